@@ -1,0 +1,39 @@
+import * as z from "zod";
+import { readJson } from "../system/json";
+import type { Project } from "./project";
+
+export const TIERS = ["light", "standard", "critical"] as const;
+export type Tier = (typeof TIERS)[number];
+
+const seconds = z.number().positive();
+
+export const agentSchema = z.object({
+  /** Any other CLI. Without it, the entry tunes the built-in agent of that name. */
+  command: z.array(z.string()).min(1).optional(),
+  vendor: z.string().min(1).optional(),
+  model: z.string().min(1).optional(),
+  /** Appended to the command line. */
+  args: z.array(z.string()).optional(),
+  env: z.record(z.string(), z.string()).optional(),
+});
+export type AgentConfig = z.infer<typeof agentSchema>;
+
+/** Every default lives here. */
+export const configSchema = z.object({
+  $schema: z.string().optional(),
+  version: z.literal(1).default(1),
+  reviewers: z.array(z.string().min(1)).default(["codex", "gemini", "claude"]),
+  implementer: z.string().min(1).default("claude"),
+  tier: z.enum(TIERS).default("standard"),
+  timeouts: z
+    .object({ check: seconds.default(1800), review: seconds.default(300), implement: seconds.default(1800) })
+    .prefault({}),
+  agents: z.record(z.string(), agentSchema).default({}),
+  guard: z.object({ allow: z.array(z.string().min(1)).default([]) }).prefault({}),
+});
+export type Config = z.infer<typeof configSchema>;
+
+export function readConfig(project: Project): Config {
+  const { file, name } = project.config;
+  return readJson(file, configSchema, name) ?? configSchema.parse({});
+}

@@ -1,0 +1,31 @@
+/**
+ * - `refused`: a rule says no.
+ * - `invalid`: bad usage or an unreadable file; nothing was written.
+ * - `unavailable`: something needed is missing or out of reach.
+ */
+export type FailureKind = "refused" | "invalid" | "unavailable";
+
+/** A failure that users can act on: the message names the cause, and the remedy says what to do. */
+export class Failure extends Error {
+  constructor(
+    readonly kind: FailureKind,
+    message: string,
+    readonly remedy: string,
+  ) {
+    super(message);
+  }
+}
+
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}
+
+/** Runs a file operation, giving `undefined` where the file is not there. */
+export function unlessMissing<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}

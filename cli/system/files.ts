@@ -1,0 +1,77 @@
+import { isUtf8 } from "node:buffer";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { Failure, unlessMissing } from "./errors";
+
+const BOM = "\ufeff";
+const MAX_TEXT_BYTES = 100 * 1024 * 1024;
+
+/** A file's text without its byte order mark, which is remembered so that a write can put it back. */
+export interface TextFile {
+  text: string;
+  bom: boolean;
+}
+
+/** Reads UTF-8 strictly, since a lossy decode would spoil the file on the next write. */
+export function readText(file: string, name = file): TextFile | undefined {
+  const stats = unlessMissing(() => fs.statSync(file));
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw new Failure("invalid", `${name} is not a file.`, "Move it out of the way.");
+  if (stats.size > MAX_TEXT_BYTES) {
+    throw new Failure("invalid", `${name} is over the limit of 100 MB.`, "Check that it is the right file.");
+  }
+  return decodeText(fs.readFileSync(file), name);
+}
+
+export function decodeText(bytes: Buffer, name: string): TextFile {
+  if (!isUtf8(bytes) || bytes.subarray(0, 2).includes(0)) {
+    throw new Failure("invalid", `${name} is not UTF-8: ${encodingFault(bytes)}.`, "Save it again as UTF-8.");
+  }
+  const text = bytes.toString("utf8");
+  return text.startsWith(BOM) ? { text: text.slice(1), bom: true } : { text, bom: false };
+}
+
+function encodingFault(bytes: Buffer): string {
+  if (/^(fffe|feff|00..|..00)$/.test(bytes.toString("hex", 0, 2))) return "it looks like UTF-16";
+  const lines = bytes.toString("latin1").split("\n");
+  return `line ${lines.findIndex((line) => !isUtf8(Buffer.from(line, "latin1"))) + 1} has bytes of another encoding`;
+}
+
+/** Temporary file, fsync, rename: a reader sees the old content or the new, whenever the writer dies. */
+export function writeFile(file: string, content: string | TextFile, mode?: number): void {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  const text = typeof content === "string" ? content : (content.bom ? BOM : "") + content.text;
+  writeFileAtomic.sync(file, text, mode === undefined ? {} : { mode });
+}
+
+/** Removes the temporary files that killed writers left beside `file`. The caller holds the file's lock. */
+export function removeLeftovers(file: string): void {
+  const prefix = `${path.basename(file)}.`;
+  for (const name of listFolder(path.dirname(file))) {
+    if (name.startsWith(prefix) && isLeftover(name)) fs.rmSync(path.join(path.dirname(file), name), { force: true });
+  }
+}
+
+/** write-file-atomic names its temporary file after the target, plus a 32-bit number. Eight digits may be a date. */
+export function isLeftover(name: string): boolean {
+  return /\.json\.(?!20\d{6}$)\d{6,10}$/.test(name);
+}
+
+export function listFolder(folder: string): string[] {
+  return unlessMissing(() => fs.readdirSync(folder)) ?? [];
+}
+
+/** Lends a fresh folder outside any project, and removes it afterwards. */
+export async function withScratchFolder<T>(use: (folder: string) => Promise<T> | T): Promise<T> {
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "foreman-")));
+  const remove = (): void => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  process.once("exit", remove);
+  try {
+    return await use(folder);
+  } finally {
+    process.off("exit", remove);
+    remove();
+  }
+}

@@ -1,0 +1,97 @@
+import { type SpawnSyncReturns, spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { cleanEnvironment } from "./environment";
+import { errorCode, Failure, unlessMissing } from "./errors";
+import { lastLines } from "./text";
+
+export interface Repository {
+  /** The working tree's top folder. */
+  top: string;
+  /** This working tree's own git folder. */
+  gitDir: string;
+  /** The git folder that all of the repository's worktrees share. */
+  commonDir: string;
+}
+
+export interface GitOptions {
+  input?: string | Buffer;
+  /** An index file to use in place of the user's. */
+  index?: string;
+  /** Settings for this call alone, as `key=value`. */
+  config?: readonly string[];
+}
+
+/** Finds the repository around a folder without starting git, which would double the cost of a short command. */
+export function findRepository(folder: string): Repository | undefined {
+  for (const top of ancestors(folder)) {
+    const marker = path.join(top, ".git");
+    const stats = unlessMissing(() => fs.statSync(marker));
+    if (!stats) continue;
+    const gitDir = stats.isFile() ? path.resolve(top, firstLine(marker).replace(/^gitdir: /, "")) : marker;
+    if (!fs.existsSync(path.join(gitDir, "HEAD"))) continue;
+    return { top, gitDir, commonDir: path.resolve(gitDir, firstLine(path.join(gitDir, "commondir"))) };
+  }
+  return undefined;
+}
+
+/** The folder itself, then each one above it. */
+export function ancestors(folder: string): string[] {
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+}
+
+function firstLine(file: string): string {
+  return unlessMissing(() => fs.readFileSync(file, "utf8").split(/\r?\n/)[0]) ?? "";
+}
+
+/** Runs a quick, local git command that ought to succeed. Those that run hooks or reach a remote are jobs. */
+export function git(cwd: string, args: readonly string[], options: GitOptions = {}): string {
+  return gitBytes(cwd, args, options).toString("utf8").replace(/\n$/, "");
+}
+
+export function gitBytes(cwd: string, args: readonly string[], options: GitOptions = {}): Buffer {
+  const result = spawnGit(cwd, args, options);
+  if (result.status === 0) return result.stdout;
+  throw new Failure(
+    "unavailable",
+    `git ${args[0]} failed: ${lastLines(result.stderr.toString(), 6) || `exit ${result.status}`}`,
+    "Mend what git reports, then try again.",
+  );
+}
+
+/** For questions that git answers with its exit code: `undefined` means no. */
+export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): string | undefined {
+  const result = spawnGit(cwd, args, options);
+  return result.status === 0 ? result.stdout.toString("utf8").replace(/\n$/, "") : undefined;
+}
+
+/** The entries of a command run with `-z`. */
+export function gitList(cwd: string, args: readonly string[], options: GitOptions = {}): string[] {
+  return git(cwd, args, options).split("\0").filter(Boolean);
+}
+
+/** The commit that a name stands for; `undefined` for HEAD where there is no commit yet. */
+export function resolveCommit(cwd: string, name = "HEAD"): string | undefined {
+  return tryGit(cwd, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
+}
+
+export function emptyTree(cwd: string): string {
+  return git(cwd, ["hash-object", "-t", "tree", "--stdin"], { input: "" });
+}
+
+function spawnGit(cwd: string, args: readonly string[], options: GitOptions): SpawnSyncReturns<Buffer> {
+  const settings = ["core.quotePath=false", ...(options.config ?? [])].flatMap((setting) => ["-c", setting]);
+  const result = spawnSync("git", ["--literal-pathspecs", "--no-optional-locks", ...settings, ...args], {
+    cwd,
+    input: options.input,
+    env: { ...cleanEnvironment(), LC_ALL: "C", GIT_INDEX_FILE: options.index },
+    maxBuffer: 1024 * 1024 * 1024,
+  });
+  if (errorCode(result.error) === "ENOENT") {
+    throw new Failure("unavailable", "git is not on PATH.", "Install git 2.38 or later.");
+  }
+  // A command that exits before reading all its input has still answered.
+  if (result.error && result.status === null) throw result.error;
+  return result;
+}

@@ -1,0 +1,97 @@
+import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import type * as z from "zod";
+import { Failure } from "./errors";
+import { readText, writeFile } from "./files";
+
+const MAX_DEPTH = 200;
+
+/** Reads and validates a JSON file. Every fault names the file and the place. */
+export function readJson<T>(file: string, schema: z.ZodType<T>, name = file): T | undefined {
+  const content = readText(file, name);
+  return content && validate(parseJson(content.text, name), schema, name);
+}
+
+export function writeJson(file: string, value: unknown): void {
+  writeFile(file, formatJson(value));
+}
+
+export function formatJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+export function parseJson(text: string, name: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw syntaxFailure(text, name);
+  }
+}
+
+export function validate<T>(value: unknown, schema: z.ZodType<T>, name: string): T {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const faults = result.error.issues.slice(0, 3).map((issue) => `${describePath(issue.path)}: ${issue.message}`);
+  const newer = result.error.issues.some((issue) => issue.path.length === 1 && issue.path[0] === "version");
+  throw new Failure(
+    "invalid",
+    `${name} cannot be read. At ${faults.join("; at ")}.`,
+    newer ? "If a newer foreman wrote it, upgrade foreman." : "Correct that value, or restore the file from git.",
+  );
+}
+
+/**
+ * Sets one value (`undefined` removes it), leaving the other lines byte for byte: their layout, line endings,
+ * key order and numbers too large for JavaScript. With `insert`, the last step of `at` is a place in an array.
+ */
+export function editJson(text: string, at: JSONPath, value: unknown, insert = false): string {
+  const indent = /^[ \t]+(?=["{[])/m.exec(text)?.[0];
+  const eol = text.includes("\r\n") ? "\r\n" : "\n";
+  const formattingOptions = { eol, insertSpaces: !indent?.startsWith("\t"), tabSize: indent?.length ?? 2 };
+  const bare = modify(text, at, value, { isArrayInsertion: insert });
+  const swapsScalar = typeof value !== "object" && bare.every((edit) => edit.content === JSON.stringify(value));
+  const minified = !indent && text.trim() !== "{}";
+  return applyEdits(
+    text,
+    swapsScalar || minified ? bare : modify(text, at, value, { isArrayInsertion: insert, formattingOptions }),
+  );
+}
+
+function describePath(steps: readonly PropertyKey[]): string {
+  const text = steps.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`)).join("");
+  return text.replace(/^\./, "") || "the top level";
+}
+
+function syntaxFailure(text: string, name: string): Failure {
+  const conflict = /^(<{7}|={7}|>{7})(\s|$)/m.exec(text);
+  if (conflict) {
+    return new Failure(
+      "invalid",
+      `${name} holds merge conflict markers at ${describePlace(text, conflict.index)}.`,
+      "Resolve the conflict, keeping what each side added, and remove the markers.",
+    );
+  }
+  const cause = text.trim() === "" ? "it is empty" : firstSyntaxError(text);
+  return new Failure("invalid", `${name} is not valid JSON: ${cause}.`, "Correct it there, or restore it from git.");
+}
+
+function firstSyntaxError(text: string): string {
+  // The parser that can name the place is recursive.
+  if (new RegExp(`^(?:\\s*(?:\\[|\\{\\s*"[^"]*"\\s*:)){${MAX_DEPTH}}`).test(text)) return "it is nested too deeply";
+  const errors: ParseError[] = [];
+  parse(text, errors, { disallowComments: true, allowTrailingComma: false });
+  const [error] = errors;
+  if (!error) return "it holds a character that JSON does not allow";
+  const trailingComma = text.slice(0, error.offset).trimEnd().endsWith(",") && /[\]}]/.test(text[error.offset] ?? "");
+  const cause = trailingComma
+    ? "a trailing comma"
+    : printParseErrorCode(error.error)
+        .replace("InvalidCommentToken", "AComment")
+        .replace(/\B[A-Z]/g, " $&")
+        .toLowerCase();
+  return `${cause} at ${describePlace(text, error.offset)}`;
+}
+
+function describePlace(text: string, offset: number): string {
+  const before = text.slice(0, offset);
+  return `line ${before.split("\n").length}, column ${offset - before.lastIndexOf("\n")}`;
+}

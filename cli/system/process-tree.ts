@@ -1,0 +1,76 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { errorCode } from "./errors";
+import { listFolder } from "./files";
+import { fromProc } from "./owner";
+
+/** The variable that marks every descendant of a job, however it detaches. Nested jobs each add their own tag. */
+export const JOB_TAGS = "FOREMAN_JOBS";
+const GRACE_MS = 2000;
+
+/** Ends a process that we started and all that it started: politely, then by force. */
+export async function endTree(leader: number, tag: string): Promise<void> {
+  if (process.platform === "win32") {
+    spawnSync("taskkill", ["/pid", String(leader), "/t", "/f"], { stdio: "ignore" });
+    return;
+  }
+  // The AI CLIs start their commands in new process groups, so the leader's group is not enough.
+  const strays = descendants(leader, tag);
+  const remaining = (): number[] =>
+    process.platform === "linux" ? descendants(leader, tag) : [-leader, ...strays].filter((pid) => signal(pid, 0));
+  for (const pid of [-leader, ...strays]) signal(pid, "SIGTERM");
+  const deadline = Date.now() + GRACE_MS;
+  let left = process.platform === "linux" ? strays : remaining();
+  while (left.length > 0 && Date.now() < deadline) {
+    await sleep(25);
+    left = remaining();
+  }
+  for (const pid of left) signal(pid, "SIGKILL");
+}
+
+interface Row {
+  pid: number;
+  parent: number;
+  ours: boolean;
+}
+
+function descendants(leader: number, tag: string): number[] {
+  const rows = process.platform === "linux" ? rowsFromProc(leader, tag) : rowsFromPs(leader);
+  const found = new Set(rows.filter((row) => row.ours).map((row) => row.pid));
+  for (const pid of found) for (const row of rows) if (row.parent === pid) found.add(row.pid);
+  return [...found];
+}
+
+function rowsFromProc(leader: number, tag: string): Row[] {
+  return listFolder("/proc").flatMap((pid) => {
+    const read = (name: string): string => fromProc(() => fs.readFileSync(`/proc/${pid}/${name}`, "latin1"));
+    const stat = /^\d+$/.test(pid) ? read("stat") : "";
+    const [state, parent, group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    if (!stat || state === "Z") return [];
+    return {
+      pid: Number(pid),
+      parent: Number(parent),
+      ours: Number(group) === leader || read("environ").includes(tag),
+    };
+  });
+}
+
+/** Without /proc, a process that has left both the group and its parent cannot be found. */
+function rowsFromPs(leader: number): Row[] {
+  const table = spawnSync("ps", ["-A", "-o", "pid=,ppid=,pgid="], { encoding: "utf8" }).stdout ?? "";
+  return [...table.matchAll(/^\s*(\d+)\s+(\d+)\s+(\d+)/gm)].map(([, pid, parent, group]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    ours: Number(group) === leader,
+  }));
+}
+
+function signal(pid: number, name: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, name);
+  } catch (error) {
+    if (errorCode(error) === "ESRCH" || errorCode(error) === "EPERM") return false;
+    throw error;
+  }
+}

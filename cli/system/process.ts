@@ -1,0 +1,138 @@
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { cleanEnvironment } from "./environment";
+import { endTree, JOB_TAGS } from "./process-tree";
+
+/** How much of the end of each stream is kept in memory, and how much of all output on disk. */
+const KEPT_BYTES = 8 * 1024 * 1024;
+const LOGGED_BYTES = 64 * 1024 * 1024;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export interface Job {
+  /** A program and its arguments, or one line for the shell. */
+  command: readonly string[] | string;
+  cwd: string;
+  /** Added to the caller's environment; `undefined` removes a variable. */
+  env?: Record<string, string | undefined>;
+  /** Written to stdin. With or without it, stdin is then closed. */
+  input?: string;
+  timeoutSeconds: number;
+  /** Where stdout and stderr are written, interleaved. */
+  logFile?: string;
+}
+
+export interface JobResult {
+  /** `missing`: the program could not be started. */
+  ended: "exited" | "timeout" | "missing";
+  /** `null` where the process did not start, or a signal ended it. */
+  exitCode: number | null;
+  stdout: string;
+  stderr: string;
+  /** Both streams, in order of arrival. */
+  output: string;
+  durationMs: number;
+}
+
+const running = new Set<() => Promise<void>>();
+let stopping = false;
+
+/** Runs a process under our own deadline. However it ends, nothing that it started is left running. */
+export async function runJob(job: Job): Promise<JobResult> {
+  const { execa } = await import("execa");
+  const [program = "", ...args] = typeof job.command === "string" ? [job.command] : job.command;
+  const tag = randomUUID();
+  const started = Date.now();
+  const child = execa(program, args, {
+    cwd: job.cwd,
+    env: { ...cleanEnvironment(), ...job.env, [JOB_TAGS]: `${process.env[JOB_TAGS] ?? ""} ${tag}`.trim() },
+    extendEnv: false,
+    shell: typeof job.command === "string",
+    ...(job.input === undefined ? { stdin: "ignore" } : { input: job.input }),
+    detached: process.platform !== "win32",
+    buffer: false,
+    reject: false,
+  });
+  const { pid } = child;
+  if (pid === undefined) {
+    const output = `${(await child).shortMessage}\n`;
+    return { ended: "missing", exitCode: null, stdout: "", stderr: output, output, durationMs: 0 };
+  }
+
+  const [stdout, stderr, output] = [new Tail(), new Tail(), new Tail()];
+  const log = job.logFile === undefined ? undefined : new Log(job.logFile);
+  const collectInto = (own: Tail) => (chunk: Buffer) => {
+    for (const sink of [own, output, log]) sink?.add(chunk);
+  };
+  child.stdout.on("data", collectInto(stdout));
+  child.stderr.on("data", collectInto(stderr));
+
+  const end = (): Promise<void> => endTree(pid, tag);
+  running.add(end);
+  // Waiting for the pipes to close would hang on a server that the job left in the background.
+  const exitCode = await new Promise<number | null | "timeout">((resolve) => {
+    const timer = setTimeout(resolve, Math.min(job.timeoutSeconds * 1000, LONGEST_TIMER_MS), "timeout");
+    child.once("exit", (code) => {
+      clearTimeout(timer);
+      resolve(code);
+    });
+  });
+  await end();
+  await Promise.race([child, sleep(1000, undefined, { ref: false })]);
+  child.stdout.destroy();
+  child.stderr.destroy();
+  running.delete(end);
+  log?.close();
+  // An interrupted job has no result: the process is about to exit, and nothing may act on a killed check.
+  if (stopping) await new Promise(() => {});
+  return {
+    ended: exitCode === "timeout" ? "timeout" : "exited",
+    exitCode: exitCode === "timeout" ? null : exitCode,
+    stdout: stdout.text(),
+    stderr: stderr.text(),
+    output: output.text(),
+    durationMs: Date.now() - started,
+  };
+}
+
+/** Ends every running job, on the way to exiting. */
+export async function stopAllJobs(): Promise<void> {
+  stopping = true;
+  await Promise.all([...running].map((end) => end()));
+}
+
+class Tail {
+  private readonly chunks: Buffer[] = [];
+  private size = 0;
+
+  add(chunk: Buffer): void {
+    this.chunks.push(chunk);
+    this.size += chunk.length;
+    while (this.size > KEPT_BYTES) this.size -= this.chunks.shift()?.length ?? this.size;
+  }
+
+  text(): string {
+    return Buffer.concat(this.chunks).toString("utf8");
+  }
+}
+
+class Log {
+  private readonly descriptor: number;
+  private size = 0;
+
+  constructor(file: string) {
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    this.descriptor = fs.openSync(file, "w", 0o600);
+  }
+
+  add(chunk: Buffer): void {
+    if (this.size > LOGGED_BYTES) return;
+    this.size += fs.writeSync(this.descriptor, chunk);
+    if (this.size > LOGGED_BYTES) fs.writeSync(this.descriptor, "\n[foreman: the log stops here, at 64 MB]\n");
+  }
+
+  close(): void {
+    fs.closeSync(this.descriptor);
+  }
+}

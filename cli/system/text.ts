@@ -1,0 +1,65 @@
+import { stripVTControlCharacters } from "node:util";
+
+/** Text from users, tools and models, without anything that a terminal would obey. */
+export function plain(text: string): string {
+  return stripVTControlCharacters(text)
+    .replace(/\r\n?/g, "\n")
+    .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
+}
+
+export function oneLine(text: string): string {
+  return plain(text).replace(/\s+/g, " ").trim();
+}
+
+/** At most `limit` characters, with a mark where the rest was cut. */
+export function clip(text: string, limit: number): string {
+  return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+export function lastLines(text: string, lines: number, width = 240): string {
+  return plain(text.slice(-64_000))
+    .trimEnd()
+    .split("\n")
+    .slice(-lines)
+    .map((line) => clip(line, width))
+    .join("\n");
+}
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount} ${amount === 1 ? noun : plural}`;
+}
+
+/** "a, b, c and 4 more" */
+export function someOf(items: readonly string[], limit = 5): string {
+  const shown = items.slice(0, limit).map((item) => clip(oneLine(item), 120));
+  return items.length > limit ? `${shown.join(", ")} and ${items.length - limit} more` : shown.join(", ");
+}
+
+/** One POSIX shell word, whatever the text. */
+export function shellWord(text: string): string {
+  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+/** The candidate that `word` is most likely a slip for, if any is near. */
+export function closest(word: string, candidates: Iterable<string>): string | undefined {
+  let best: string | undefined;
+  let least = Math.max(2, Math.floor(word.length / 3)) + 1;
+  for (const candidate of candidates) {
+    if (Math.abs(candidate.length - word.length) >= least || candidate.length > 200) continue;
+    const edits = editDistance(word.toLowerCase(), candidate.toLowerCase());
+    if (edits < least && edits < word.length) [best, least] = [candidate, edits];
+  }
+  return best;
+}
+
+function editDistance(from: string, to: string): number {
+  let row = Array.from({ length: to.length + 1 }, (_, index) => index);
+  for (let i = 0; i < from.length; i++) {
+    const next = [i + 1];
+    for (let j = 0; j < to.length; j++) {
+      next.push(Math.min((next[j] ?? 0) + 1, (row[j + 1] ?? 0) + 1, (row[j] ?? 0) + (from[i] === to[j] ? 0 : 1)));
+    }
+    row = next;
+  }
+  return row[to.length] ?? 0;
+}
