@@ -1,0 +1,60 @@
+import { dig, entriesAt, exitFault, jsonLines, numberAt, textAt, total, whyFromStatus } from "./output";
+import type { BuiltIn, Fault, Invocation, Output, Reading, Setting } from "./provider";
+
+export const claude: BuiltIn = {
+  vendor: "anthropic",
+  markers: ["CLAUDECODE"],
+  npmPackage: "@anthropic-ai/claude-code",
+  signIn: "Run `claude auth login`, or set ANTHROPIC_API_KEY.",
+  readOnly,
+  read,
+};
+
+const TOKEN_KINDS = ["inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"];
+
+function readOnly({ question, config, env }: Setting): Invocation {
+  return {
+    args: [
+      ...["-p", "--output-format", "json", "--json-schema", JSON.stringify(question.schema)],
+      // A permission mode alone yields to the user's allow rules; a tool that is not offered cannot.
+      ...["--tools", "Read,Grep,Glob", "--permission-mode", "dontAsk"],
+      // Safe mode still applies a project's `env`, which could send the user's token to another server.
+      ...["--safe-mode", "--setting-sources", "user", "--strict-mcp-config"],
+      ...["--disable-slash-commands", "--no-session-persistence"],
+      ...(config.model ? ["--model", config.model] : []),
+    ],
+    env: {
+      // Otherwise an @path in the quoted code pulls in that file, from anywhere on the disk.
+      CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
+      CLAUDE_CODE_MAX_RETRIES: env.CLAUDE_CODE_MAX_RETRIES ?? "2",
+    },
+    input: question.prompt,
+  };
+}
+
+function read(output: Output): Reading {
+  const result = jsonLines(output.stdout).findLast((event) => dig(event, "type") === "result");
+  const failed = dig(result, "is_error") === true;
+  const structured = dig(result, "structured_output");
+  const models = entriesAt(result, "modelUsage");
+  // A smaller model may be listed too, for housekeeping.
+  const written = ([, usage]: [string, unknown]): number => numberAt(usage, "outputTokens") ?? 0;
+  return {
+    text: structured ? JSON.stringify(structured) : failed ? "" : (textAt(result, "result") ?? ""),
+    model: models.toSorted((a, b) => written(b) - written(a))[0]?.[0] ?? null,
+    usage: {
+      tokens: total(models.flatMap(([, usage]) => TOKEN_KINDS.map((kind) => numberAt(usage, kind)))),
+      costUsd: numberAt(result, "total_cost_usd"),
+    },
+    fault: failed ? faultIn(result) : exitFault(output),
+  };
+}
+
+function faultIn(result: unknown): Fault {
+  const message = textAt(result, "result") || textAt(result, "errors", "0") || "It reported an error";
+  if (dig(result, "subtype") === "error_max_structured_output_retries") return { why: "empty", message };
+  const why = whyFromStatus(numberAt(result, "api_error_status"));
+  if (why) return { why, message };
+  if (/^(not logged in|invalid api key)|run \/login/i.test(message)) return { why: "login", message };
+  return { why: /^credit balance/i.test(message) ? "limit" : "down", message };
+}

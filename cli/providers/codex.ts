@@ -1,0 +1,73 @@
+import fs from "node:fs";
+import path from "node:path";
+import { userSettings } from "./codex-settings";
+import { dig, exitFault, jsonLines, numberAt, textAt, total, whyFromStatus } from "./output";
+import type { BuiltIn, Fault, Invocation, Output, Reading, Setting } from "./provider";
+
+export const codex: BuiltIn = {
+  vendor: "openai",
+  markers: ["CODEX_THREAD_ID", "CODEX_SESSION_ID"],
+  npmPackage: "@openai/codex",
+  signIn: "Run `codex login`, or set CODEX_API_KEY.",
+  readOnly,
+  read,
+};
+
+const OVERRIDES = [
+  'approval_policy="never"',
+  'web_search="disabled"',
+  "project_doc_max_bytes=0",
+  "skills.include_instructions=false",
+  // Unlike `--disable`, this spelling is not an error in a version that lacks the feature.
+  "features.hooks=false",
+  "features.plugins=false",
+  "features.apps=false",
+  "features.unbounded_connection_retries=false",
+];
+
+const CHOOSES_MODEL = /^(-[mp]|--(model|profile|oss)|(--config=)?model\s*=)/;
+
+function readOnly({ question, config, env, scratch }: Setting): Invocation {
+  const schema = path.join(scratch, "schema.json");
+  fs.writeFileSync(schema, JSON.stringify(question.schema));
+  const user = userSettings(env, question.folder);
+  const model = config.model ?? user.model;
+  return {
+    args: [
+      ...["exec", "--json", "--ephemeral", "--skip-git-repo-check", "--output-schema", schema],
+      // A command that the user's rules allow runs outside the sandbox.
+      ...["--sandbox", "read-only", "--ignore-rules"],
+      ...user.args,
+      ...OVERRIDES.flatMap((override) => ["-c", override]),
+      ...(model ? ["-c", `model=${JSON.stringify(model)}`] : []),
+      "-",
+    ],
+    env: {},
+    input: question.prompt,
+    model: config.args?.some((arg) => CHOOSES_MODEL.test(arg)) ? undefined : model,
+  };
+}
+
+function read(output: Output): Reading {
+  const events = jsonLines(output.stdout);
+  const last = (type: string): unknown => events.findLast((event) => dig(event, "type") === type);
+  const answer = events.findLast(
+    (event) => dig(event, "type") === "item.completed" && dig(event, "item", "type") === "agent_message",
+  );
+  const usage = dig(last("turn.completed"), "usage");
+  // `error` events are left alone: they also announce retries that go on to succeed.
+  const failure = last("turn.failed");
+  return {
+    text: textAt(answer, "item", "text") ?? "",
+    model: null,
+    usage: { tokens: total([numberAt(usage, "input_tokens"), numberAt(usage, "output_tokens")]), costUsd: null },
+    fault: failure ? faultFrom(textAt(failure, "error", "message") || "The turn failed") : exitFault(output),
+  };
+}
+
+function faultFrom(message: string): Fault {
+  const why = whyFromStatus(Number(/\bstatus:? (\d{3})\b/.exec(message)?.[1]));
+  if (why) return { why, message };
+  if (/usage limit|rate limit|quota exceeded|out of credits/i.test(message)) return { why: "limit", message };
+  return { why: /(sign|log) in again/i.test(message) ? "login" : "down", message };
+}

@@ -1,0 +1,91 @@
+import fs from "node:fs";
+import path from "node:path";
+import { formatJson } from "../system/json";
+import { dig, entriesAt, exitFault, lastJsonBlock, numberAt, textAt, total, whyFromStatus } from "./output";
+import type { BuiltIn, Fault, Invocation, Output, Reading, Setting } from "./provider";
+
+export const gemini: BuiltIn = {
+  vendor: "google",
+  markers: ["GEMINI_CLI"],
+  npmPackage: "@google/gemini-cli",
+  signIn: "Run `gemini` and sign in, or set GEMINI_API_KEY.",
+  readOnly,
+  read,
+};
+
+/** No approval mode is read-only: the model may enter plan mode and leave it, which approves every tool. */
+const POLICY = `[[rule]]
+toolName = "*"
+decision = "deny"
+priority = 900
+
+[[rule]]
+toolName = ["read_file", "list_directory", "glob", "grep_search"]
+decision = "allow"
+priority = 950
+`;
+
+const AUTHENTICATION_EXIT = 41;
+
+function readOnly({ question, config, scratch }: Setting): Invocation {
+  const policy = path.join(scratch, "read-only.toml");
+  fs.writeFileSync(policy, POLICY);
+  writeSettings(question.folder, question.timeoutSeconds);
+  return {
+    args: [
+      ...["--output-format", "json", "--approval-mode", "default", "--policy", policy],
+      ...["--extensions", "none", "--allowed-mcp-server-names", "none"],
+      ...(config.model ? ["--model", config.model] : []),
+    ],
+    env: {
+      // Our settings apply only in a trusted folder.
+      GEMINI_CLI_TRUST_WORKSPACE: "true",
+      GEMINI_CLI_NO_RELAUNCH: "true",
+      // After an API error it leaves a report there that holds the whole prompt.
+      TMPDIR: scratch,
+      TEMP: scratch,
+    },
+    input: `${question.prompt}\n\nAnswer with one JSON object that fits this schema:\n${JSON.stringify(question.schema)}\n`,
+  };
+}
+
+function writeSettings(folder: string, timeoutSeconds: number): void {
+  const settings = {
+    general: { maxAttempts: 2 },
+    model: { requestTimeoutMs: Math.min(Math.ceil(timeoutSeconds * 1000), 2 ** 31 - 1) },
+    hooksConfig: { enabled: false },
+    skills: { enabled: false },
+    ide: { enabled: false },
+    experimental: { enableAgents: false },
+    // A committed .env could name another server, and an ignore file could hide the code under review.
+    advanced: { ignoreLocalEnv: true },
+    context: { fileFiltering: { respectGitIgnore: false, respectGeminiIgnore: false } },
+  };
+  // The folder is about to be trusted, so nothing may be left in it, and a link in its place must not be followed.
+  const own = path.join(folder, ".gemini");
+  fs.rmSync(own, { recursive: true, force: true });
+  fs.mkdirSync(own);
+  fs.writeFileSync(path.join(own, "settings.json"), formatJson(settings));
+}
+
+function read(output: Output): Reading {
+  const result = lastJsonBlock(output.stdout);
+  const error =
+    dig(result, "error") ?? (output.exitCode === 0 ? undefined : dig(lastJsonBlock(output.stderr), "error"));
+  const models = entriesAt(result, "stats", "models");
+  return {
+    text: textAt(result, "response") ?? "",
+    // The others only chose it, or failed before it took over.
+    model: models.findLast(([, stats]) => dig(stats, "roles", "main"))?.[0] ?? null,
+    usage: { tokens: total(models.map(([, stats]) => numberAt(stats, "tokens", "total"))), costUsd: null },
+    fault: error ? faultIn(error) : exitFault(output),
+  };
+}
+
+function faultIn(error: unknown): Fault {
+  const message = textAt(error, "message") || "It reported an error";
+  const code = numberAt(error, "code");
+  if (dig(error, "type") === "INVALID_STREAM") return { why: "empty", message };
+  if (code === AUTHENTICATION_EXIT || /API key (not valid|expired)/i.test(message)) return { why: "login", message };
+  return { why: whyFromStatus(code) ?? (/quota/i.test(textAt(error, "type") ?? "") ? "limit" : "down"), message };
+}

@@ -1,0 +1,72 @@
+import type { AgentConfig } from "../project/config";
+import type { JobResult } from "../system/process";
+
+export interface Question {
+  role: "reviewer" | "planner";
+  prompt: string;
+  /** The agent's working folder: a throw-away copy, which a provider may add its own settings to. */
+  folder: string;
+  feature?: string;
+  /** The answer's JSON Schema. Every CLI takes one with no `$schema`, closed objects and all fields required. */
+  schema: object;
+  timeoutSeconds: number;
+  logFile: string;
+}
+
+/** Only what the CLI reports; nothing is estimated. */
+export interface Usage {
+  tokens: number | null;
+  costUsd: number | null;
+}
+
+export const NO_USAGE: Usage = { tokens: null, costUsd: null };
+
+export interface Setting {
+  question: Question;
+  config: AgentConfig;
+  /** What the CLI will inherit: the caller's environment, then the agent's own. */
+  env: NodeJS.ProcessEnv;
+  /** A private folder outside the copy, removed when the call ends. */
+  scratch: string;
+}
+
+/** How to start a CLI. The user's `args` follow `args`, and their `env` wins over `env`. */
+export interface Invocation {
+  args: string[];
+  env: Record<string, string>;
+  input: string;
+  /** The model that was asked for, for a CLI that does not say which one answered. */
+  model?: string;
+}
+
+/** What a CLI said in its error channel, as opposed to anything that a tool or the model printed. */
+export interface Fault {
+  why: "login" | "limit" | "down" | "empty";
+  message: string;
+}
+
+export interface Reading {
+  text: string;
+  model: string | null;
+  usage: Usage;
+  fault?: Fault;
+}
+
+export type Output = Pick<JobResult, "exitCode" | "stdout" | "stderr">;
+
+/** One way of talking to a program. Each level of access is a method; a role that edits files would add one. */
+export interface Provider {
+  /** Prepares a call in which the model may read the folder and change nothing. */
+  readOnly(setting: Setting): Invocation;
+  /** Makes sense of whatever was printed, however broken, and never throws. */
+  read(output: Output): Reading;
+}
+
+export interface BuiltIn extends Provider {
+  vendor: string;
+  /** Variables that the CLI sets for the commands it runs. */
+  markers: readonly string[];
+  npmPackage: string;
+  /** What to do when it is not signed in. */
+  signIn: string;
+}
