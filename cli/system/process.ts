@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { cleanEnvironment } from "./environment";
-import { endTree, JOB_TAGS } from "./process-tree";
+import { endTree, JOB_TAGS, watchOver } from "./process-tree";
 
 /** How much of the end of each stream is kept in memory, and how much of all output on disk. */
 const KEPT_BYTES = 8 * 1024 * 1024;
@@ -69,6 +69,7 @@ export async function runJob(job: Job): Promise<JobResult> {
   child.stderr.on("data", collectInto(stderr));
 
   const end = (): Promise<void> => endTree(pid, tag);
+  const dismissWatcher = watchOver(pid);
   running.add(end);
   // Waiting for the pipes to close would hang on a server that the job left in the background.
   const exitCode = await new Promise<number | null | "timeout">((resolve) => {
@@ -79,6 +80,7 @@ export async function runJob(job: Job): Promise<JobResult> {
     });
   });
   await end();
+  dismissWatcher();
   await Promise.race([child, sleep(1000, undefined, { ref: false })]);
   child.stdout.destroy();
   child.stderr.destroy();

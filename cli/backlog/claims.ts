@@ -1,0 +1,96 @@
+import fs from "node:fs";
+import path from "node:path";
+import * as z from "zod";
+import { type Project, treeName, withProjectLock } from "../project/project";
+import { readJson, writeJson } from "../system/json";
+
+export const LAPSE_MS = 24 * 60 * 60 * 1000;
+
+const claimSchema = z.object({
+  /** The project's prefix: a repository may hold several. */
+  project: z.string(),
+  feature: z.string(),
+  /** With no name, the claim belongs to the working tree. */
+  agent: z.string().nullable(),
+  tree: z.string(),
+  folder: z.string(),
+  since: z.string(),
+  touched: z.string(),
+});
+export type Claim = z.infer<typeof claimSchema>;
+
+const fileSchema = z.object({ version: z.literal(1), claims: z.array(claimSchema) });
+
+/** The live claims of a repository, as one caller sees them. */
+export class Claims {
+  private readonly tree: string;
+  private readonly file: string;
+
+  constructor(
+    private readonly project: Project,
+    private readonly agent: string | undefined,
+  ) {
+    this.tree = treeName(project.repository);
+    this.file = path.join(project.shared, "claims.json");
+  }
+
+  /** Those on this project's features. */
+  all(): Claim[] {
+    return this.live().filter((claim) => claim.project === this.project.prefix);
+  }
+
+  mine(): Claim | undefined {
+    return this.all().find((claim) => this.isMine(claim));
+  }
+
+  /** Every claim on this working tree, of any project. */
+  inThisTree(): Claim[] {
+    return this.live().filter((claim) => claim.tree === this.tree);
+  }
+
+  /** The features that others hold, and who holds each. */
+  taken(): Map<string, string> {
+    const others = this.all().filter((claim) => !this.isMine(claim));
+    return new Map(others.map((claim) => [claim.feature, describeHolder(claim)]));
+  }
+
+  isMine(claim: Claim): boolean {
+    if (claim.project !== this.project.prefix) return false;
+    return this.agent === undefined ? claim.agent === null && claim.tree === this.tree : claim.agent === this.agent;
+  }
+
+  /** Takes or renews the caller's one claim. */
+  hold(feature: string): void {
+    this.change((claims) => {
+      const now = new Date().toISOString();
+      const since = claims.find((claim) => this.isMine(claim) && claim.feature === feature)?.since ?? now;
+      const { prefix: project, root: folder } = this.project;
+      const claim = { project, feature, agent: this.agent ?? null, tree: this.tree, folder, since, touched: now };
+      return [...claims.filter((other) => !this.isMine(other)), claim];
+    });
+  }
+
+  /** Keeps the caller's claim from lapsing. */
+  touch(): void {
+    const touched = new Date().toISOString();
+    this.change((claims) => claims.map((claim) => (this.isMine(claim) ? { ...claim, touched } : claim)));
+  }
+
+  drop(feature: string): void {
+    this.change((claims) => claims.filter((on) => on.project !== this.project.prefix || on.feature !== feature));
+  }
+
+  private change(edit: (claims: Claim[]) => Claim[]): void {
+    withProjectLock(this.project, () => writeJson(this.file, { version: 1, claims: edit(this.live()) }));
+  }
+
+  private live(): Claim[] {
+    const treeExists = (claim: Claim): boolean => fs.existsSync(path.join(this.project.shared, "..", claim.tree));
+    const claims = readJson(this.file, fileSchema)?.claims ?? [];
+    return claims.filter((claim) => Date.now() - Date.parse(claim.touched) < LAPSE_MS && treeExists(claim));
+  }
+}
+
+export function describeHolder(claim: Claim): string {
+  return claim.agent ?? `the working tree ${claim.folder}`;
+}

@@ -1,0 +1,41 @@
+import fs from "node:fs";
+import path from "node:path";
+import * as z from "zod";
+import { type Project, withProjectLock } from "../project/project";
+import { digest } from "../system/digest";
+import { readJson, writeJson } from "../system/json";
+import { termsSchema } from "./terms";
+
+/** What is remembered about a feature from its first claim until it passes, through every release between. */
+const dossierSchema = z.object({
+  version: z.literal(1).default(1),
+  terms: termsSchema.optional(),
+  /** The vendors of all who have worked on it. */
+  implementers: z.array(z.string()).default([]),
+  lastRefusal: z.object({ at: z.string(), step: z.string(), reasons: z.array(z.string()) }).optional(),
+  refusals: z.number().default(0),
+  /** What reviewers have said against it so far. */
+  rejections: z.array(z.string()).default([]),
+});
+export type Dossier = z.infer<typeof dossierSchema>;
+
+export function readDossier(project: Project, id: string): Dossier {
+  return readJson(dossierFile(project, id), dossierSchema) ?? dossierSchema.parse({});
+}
+
+export function updateDossier(project: Project, id: string, edit: (dossier: Dossier) => Partial<Dossier>): Dossier {
+  return withProjectLock(project, () => {
+    const before = readDossier(project, id);
+    const after = { ...before, ...edit(before) };
+    if (JSON.stringify(after) !== JSON.stringify(before)) writeJson(dossierFile(project, id), after);
+    return after;
+  });
+}
+
+export function closeDossier(project: Project, id: string): void {
+  fs.rmSync(dossierFile(project, id), { force: true });
+}
+
+function dossierFile(project: Project, id: string): string {
+  return path.join(project.shared, "features", `${digest([project.prefix, id])}.json`);
+}

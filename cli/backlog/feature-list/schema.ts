@@ -1,0 +1,28 @@
+import * as z from "zod";
+import { STATUSES } from "../feature";
+
+const strings = z.array(z.string());
+const requirement = z.object({ required: z.boolean().default(false), pattern: z.string().optional() });
+
+/** What foreman reads of agent-foreman's schema. Other keys are never parsed, and so survive every edit. */
+export const featureSchema = z.object({
+  id: z.string().min(1),
+  description: z.string(),
+  module: z.string().default(""),
+  priority: z.number().default(10),
+  status: z.enum(STATUSES),
+  acceptance: strings,
+  dependsOn: strings.default([]),
+  tags: strings.default([]),
+  notes: z.string().default(""),
+  version: z.number().default(1),
+  testRequirements: z.object({ unit: requirement.optional(), e2e: requirement.optional() }).optional(),
+  e2eTags: strings.optional(),
+});
+export type StoredFeature = z.infer<typeof featureSchema>;
+
+export const listSchema = z.object({
+  features: z.array(featureSchema),
+  metadata: z.object({ projectGoal: z.string().default(""), updatedAt: z.string().optional() }),
+});
+export type FeatureList = z.infer<typeof listSchema>;

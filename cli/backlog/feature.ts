@@ -1,0 +1,72 @@
+import { TIERS, type Tier } from "../project/config";
+import { Failure } from "../system/errors";
+import { closest, shellWord } from "../system/text";
+
+export const STATUSES = ["failing", "passing", "blocked", "needs_review", "failed", "deprecated"] as const;
+export type Status = (typeof STATUSES)[number];
+
+export interface TestRequirement {
+  required: boolean;
+  pattern?: string;
+}
+
+/** A unit of work, whatever format stores it. */
+export interface Feature {
+  id: string;
+  description: string;
+  module: string;
+  /** Lower goes first. */
+  priority: number;
+  status: Status;
+  acceptance: string[];
+  dependsOn: string[];
+  tags: string[];
+  notes: string;
+  testRequirements?: { unit?: TestRequirement; e2e?: TestRequirement };
+  e2eTags?: string[];
+}
+
+/** Is it waiting for someone to build it? */
+export function isOpen(feature: Feature): boolean {
+  return feature.status === "failing" || feature.status === "needs_review";
+}
+
+export function isFinished(feature: Feature): boolean {
+  return feature.status === "passing" || feature.status === "deprecated";
+}
+
+/** Of several tier tags the strictest holds. */
+export function tierOf(feature: Pick<Feature, "tags">, fallback: Tier): Tier {
+  return TIERS.findLast((tier) => feature.tags.includes(`tier:${tier}`)) ?? fallback;
+}
+
+export function withTier(tags: readonly string[], tier: Tier): string[] {
+  return [...tags.filter((tag) => !tag.startsWith("tier:")), `tier:${tier}`];
+}
+
+/** The command of an executable criterion; `undefined` for prose. Text after the closing backtick makes it prose. */
+export function commandOf(criterion: string): string | undefined {
+  const [, fence = "", command = ""] = /^run: ?(`+)([^`].*)\1$/s.exec(criterion.trim()) ?? [];
+  return command.trim() && !command.includes(fence) ? command.trim() : undefined;
+}
+
+/** As in Markdown, a command that holds backticks gets a longer fence. */
+export function runCriterion(command: string): string {
+  const longest = Math.max(0, ...(command.match(/`+/g) ?? []).map((run) => run.length));
+  const [fence, pad] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
+  return `run: ${fence}${pad}${command.trim()}${pad}${fence}`;
+}
+
+export function requireFeature<T extends Feature>(features: readonly T[], id: string): T {
+  const [feature, twin] = features.filter((candidate) => candidate.id === id);
+  if (twin) {
+    throw new Failure("invalid", `The id "${id}" is a duplicate: two features have it.`, "Rename one in the list.");
+  }
+  if (feature) return feature;
+  const near = closest(
+    id,
+    features.map((candidate) => candidate.id),
+  );
+  const remedy = near ? `Did you mean ${shellWord(near)}?` : "Run `foreman list` to see the ids.";
+  throw new Failure("invalid", `There is no feature "${id}".`, remedy);
+}

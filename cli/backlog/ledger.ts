@@ -1,0 +1,53 @@
+import path from "node:path";
+import * as z from "zod";
+import { type Project, requireRepository, withProjectLock } from "../project/project";
+import { readJson, writeJson } from "../system/json";
+
+/** Paths from the repository's top, each with a fingerprint that shows whether the file has changed. */
+const fingerprints = z.array(z.tuple([z.string(), z.string()]));
+
+/** The one body of work that a git tree holds, from the claim that began it until the gate passes it. */
+const workSchema = z.object({
+  /** HEAD when the work began; `null` before the first commit. */
+  origin: z.string().nullable(),
+  /** HEAD, and the newest entry of its reflog, when the present watch on this tree's commits began. */
+  watch: z.object({ head: z.string().nullable(), marker: z.string().nullable() }),
+  /** Commits of earlier watches that the gate has not seen, named so as to survive a rebase. */
+  carried: z.array(z.string()),
+  /** Untracked files that were there before the work began. */
+  predating: fingerprints,
+  /** Set while nobody holds a claim here. */
+  released: z
+    .object({ at: z.string(), feature: z.string(), dirty: z.boolean(), commits: z.array(z.string()) })
+    .optional(),
+});
+export type Work = z.infer<typeof workSchema>;
+
+const ledgerSchema = z.object({
+  version: z.literal(1).default(1),
+  work: workSchema.optional(),
+  /** The user's answers about untracked files and folders. A later answer overrides an earlier one. */
+  choices: z.array(z.object({ path: z.string(), include: z.boolean() })).default([]),
+  /** Files that checks created, as the checks left them. */
+  byProducts: fingerprints.default([]),
+});
+/** What foreman remembers about one working tree. */
+export type Ledger = z.infer<typeof ledgerSchema>;
+
+export function readLedger(project: Project): Ledger {
+  return readJson(ledgerFile(project), ledgerSchema) ?? ledgerSchema.parse({});
+}
+
+export function updateLedger(project: Project, edit: (ledger: Ledger) => Partial<Ledger>): Ledger {
+  return withProjectLock(project, () => {
+    const before = readLedger(project);
+    const after = { ...before, ...edit(before) };
+    if (JSON.stringify(after) !== JSON.stringify(before)) writeJson(ledgerFile(project), after);
+    return after;
+  });
+}
+
+/** It lives in the tree's own git folder, and so goes when the worktree does. */
+function ledgerFile(project: Project): string {
+  return path.join(requireRepository(project).gitDir, "foreman", "ledger.json");
+}

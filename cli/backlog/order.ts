@@ -1,0 +1,66 @@
+import { someOf } from "../system/text";
+import { type Feature, isFinished, isOpen } from "./feature";
+
+/** Why an unfinished feature cannot be handed out. */
+export interface Waiting {
+  id: string;
+  reason: "blocked" | "failed" | "taken" | "duplicate" | "dependencies";
+  detail: string;
+  /** The features, or the holder, that it waits for. */
+  by: string[];
+}
+
+/** Which features can be handed out, and what holds the others back. */
+export class Order {
+  private readonly byId = new Map<string, Feature>();
+  private readonly duplicates = new Set<string>();
+
+  /** `taken` maps the ids that others hold to who holds them. */
+  constructor(
+    private readonly features: readonly Feature[],
+    private readonly taken: ReadonlyMap<string, string> = new Map(),
+  ) {
+    for (const feature of features) {
+      if (this.byId.has(feature.id)) this.duplicates.add(feature.id);
+      this.byId.set(feature.id, feature);
+    }
+  }
+
+  /** `needs_review` first, then priority, then file order. */
+  best(): Feature | undefined {
+    let best: Feature | undefined;
+    for (const feature of this.features) {
+      if (isOpen(feature) && (!best || goesBefore(feature, best)) && !this.obstacle(feature)) best = feature;
+    }
+    return best;
+  }
+
+  /** The root causes come first, and after them the features that only wait for others. */
+  waiting(): Waiting[] {
+    const all = this.features.flatMap((feature) => (isFinished(feature) ? [] : (this.obstacle(feature) ?? [])));
+    return all.sort((a, b) => Number(a.reason === "dependencies") - Number(b.reason === "dependencies"));
+  }
+
+  obstacle(feature: Feature): Waiting | undefined {
+    const { id, status } = feature;
+    if (this.duplicates.has(id)) return { id, reason: "duplicate", detail: "has a duplicate id", by: [] };
+    if (status === "blocked" || status === "failed") {
+      const why = feature.notes.trim().split("\n").at(-1);
+      return { id, reason: status, detail: why ? `is ${status}: ${why}` : `is ${status}`, by: [] };
+    }
+    const holder = this.taken.get(id);
+    if (holder) return { id, reason: "taken", detail: `is taken by ${holder}`, by: [holder] };
+    const by = this.unmetDependencies(feature);
+    if (by.length === 0) return undefined;
+    const named = by.map((other) => `${other} (${this.byId.get(other)?.status ?? "unknown"})`);
+    return { id, reason: "dependencies", detail: `waits for ${someOf(named)}`, by };
+  }
+
+  unmetDependencies(feature: Feature): string[] {
+    return feature.dependsOn.filter((id) => this.duplicates.has(id) || this.byId.get(id)?.status !== "passing");
+  }
+}
+
+function goesBefore(a: Feature, b: Feature): boolean {
+  return a.status === b.status ? a.priority < b.priority : a.status === "needs_review";
+}

@@ -1,0 +1,74 @@
+import * as z from "zod";
+import { TIERS } from "../project/config";
+
+export const checkResultSchema = z.object({
+  /** `typecheck`, `lint`, `build`, `test`, `e2e`, or `criterion N`. */
+  name: z.string(),
+  command: z.string(),
+  durationMs: z.number(),
+  /** `null` where the output holds no count that foreman can read. */
+  tests: z.object({ runner: z.string(), passed: z.number(), failed: z.number(), skipped: z.number() }).nullable(),
+});
+export type CheckResult = z.infer<typeof checkResultSchema>;
+
+export const findingSchema = z.object({
+  kind: z.string(),
+  severity: z.enum(["block", "notice"]),
+  path: z.string(),
+  line: z.number().optional(),
+  message: z.string(),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+export const reviewSchema = z.object({
+  reviewer: z.string(),
+  vendor: z.string(),
+  model: z.string().nullable(),
+  /** `null` where the implementer's vendor is unknown. */
+  independent: z.boolean().nullable(),
+  /** `files`: the change was too large for the prompt, and was handed over whole as files. */
+  delivery: z.enum(["prompt", "files"]),
+  criteria: z.array(
+    z.object({
+      index: z.number(),
+      met: z.boolean(),
+      evidence: z.array(z.object({ path: z.string(), line: z.number().nullable() })),
+      reason: z.string(),
+    }),
+  ),
+  vetoes: z.array(z.object({ path: z.string(), reason: z.string() })),
+  summary: z.string(),
+  durationMs: z.number(),
+  tokens: z.number().nullable(),
+  costUsd: z.number().nullable(),
+});
+export type Review = z.infer<typeof reviewSchema>;
+
+export const passedOverSchema = z.object({ reviewer: z.string(), why: z.string(), detail: z.string() });
+export type PassedOver = z.infer<typeof passedOverSchema>;
+
+/** Why a feature is passing. */
+export const receiptSchema = z.object({
+  version: z.literal(1),
+  feature: z.string(),
+  description: z.string(),
+  verifiedAt: z.string(),
+  tier: z.enum(TIERS),
+  criteria: z.array(z.object({ text: z.string(), judgedBy: z.enum(["command", "reviewer", "unjudged"]) })),
+  /** Git's ids of the judged tree, and of each file that the change touched (`null`: deleted). */
+  tree: z.string(),
+  files: z.record(z.string(), z.string().nullable()),
+  /** Untracked files that were on disk but neither judged nor committed. */
+  leftOut: z.array(z.string()),
+  checks: z.array(checkResultSchema),
+  findings: z.array(findingSchema),
+  explanation: z.string().nullable(),
+  implementer: z.object({ agent: z.string().nullable(), vendors: z.array(z.string()) }),
+  /** Whether another vendor reviewed it; `null` where none reviewed, or the implementer is unknown. */
+  independent: z.boolean().nullable(),
+  reviews: z.array(reviewSchema),
+  passedOver: z.array(passedOverSchema),
+  /** Refused attempts before this one, plus one. */
+  attempts: z.number(),
+});
+export type Receipt = z.infer<typeof receiptSchema>;

@@ -1,0 +1,65 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Tier } from "../project/config";
+import type { Project } from "../project/project";
+import { digest } from "../system/digest";
+import { listFolder } from "../system/files";
+import { readJson } from "../system/json";
+import { type Feature, tierOf } from "./feature";
+import type { Receipt } from "./receipt";
+
+const NAME = /^(.+\.[0-9a-f]{8})\.[0-9a-f]{16}\.json$/;
+
+/** `<readable id>.<digest of the id>.<digest of criteria and tier>.json`, so one listing says what is verified. */
+export function receiptName(feature: Pick<Feature, "id" | "acceptance">, tier: Tier): string {
+  return `${stem(feature.id)}.${digest([feature.acceptance, tier])}.json`;
+}
+
+function stem(id: string): string {
+  const readable = id
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, "-")
+    .replace(/^-|-$/g, "");
+  return `${readable.slice(0, 60) || "feature"}.${digest(id).slice(0, 8)}`;
+}
+
+/** The receipts folder, as listed at one moment. */
+export class Receipts {
+  private readonly byStem = new Map<string, string[]>();
+
+  constructor(private readonly project: Project) {
+    for (const name of listFolder(project.receipts.file)) {
+      const key = NAME.exec(name)?.[1];
+      if (key) this.byStem.set(key, [...(this.byStem.get(key) ?? []), name]);
+    }
+  }
+
+  /** Every receipt of a feature, whichever criteria it was given for. */
+  namesFor(id: string): string[] {
+    return this.byStem.size === 0 ? [] : (this.byStem.get(stem(id)) ?? []);
+  }
+
+  /** Passing, with a receipt for its present criteria and tier. */
+  isVerified(feature: Feature, defaultTier: Tier): boolean {
+    if (feature.status !== "passing") return false;
+    const names = this.namesFor(feature.id);
+    return names.length > 0 && names.includes(receiptName(feature, tierOf(feature, defaultTier)));
+  }
+
+  async read(name: string): Promise<Receipt | undefined> {
+    const { receiptSchema } = await import("./receipt");
+    return readJson(this.file(name), receiptSchema, `${this.project.receipts.name}/${name}`);
+  }
+
+  /** Leaving `passing` voids a receipt, even where the status was changed by hand. */
+  voidUnlessPassing(features: readonly Feature[]): void {
+    const passing = new Set(features.filter(({ status }) => status === "passing").map(({ id }) => id));
+    for (const { id } of features) {
+      if (!passing.has(id)) for (const name of this.namesFor(id)) fs.rmSync(this.file(name), { force: true });
+    }
+  }
+
+  file(name: string): string {
+    return path.join(this.project.receipts.file, name);
+  }
+}

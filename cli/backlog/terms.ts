@@ -1,0 +1,15 @@
+import * as z from "zod";
+import { agentSchema, TIERS } from "../project/config";
+
+/** What a feature must satisfy, and who says whether it does. The first claim copies them. */
+export const termsSchema = z.object({
+  criteria: z.array(z.string()),
+  tier: z.enum(TIERS),
+  reviewers: z.array(z.object({ name: z.string(), vendor: z.string(), config: agentSchema })),
+  checks: z.record(z.string(), z.string()),
+  /** Globs of files that the guard lets by. */
+  exemptions: z.array(z.string()),
+  /** Whether the feature must bring tests, and where they must be. */
+  requiredTests: z.object({ unit: z.string().optional(), e2e: z.string().optional() }).default({}),
+});
+export type Terms = z.infer<typeof termsSchema>;

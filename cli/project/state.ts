@@ -1,0 +1,31 @@
+import fs from "node:fs";
+import path from "node:path";
+import { isLeftover } from "../system/files";
+import { lastGoodFile, type Project, projectAt } from "./project";
+
+const IN_AI = /^(|.*\/)ai\/(.+)$/s;
+const STATE = /^(feature_list\.json|progress\.log|receipts\/[^/]+\.json)$/;
+/** What `init` writes beside the state. It is judged and committed, even where an ignore rule covers it. */
+export const SETUP_FILES = ["capabilities.json", "foreman.json", "init.sh", ".gitignore", ".gitattributes"];
+
+/**
+ * Tells state from work, by the path from the repository's top. In a monorepo, the state of another package that
+ * uses foreman here is state too; a test fixture that only looks like a project is not.
+ */
+export function stateFilter(project: Project): (file: string) => boolean {
+  const known = new Map([[project.prefix, true]]);
+  const isProject = (prefix: string): boolean => {
+    const other = projectAt(path.resolve(project.repository?.top ?? project.root, prefix));
+    return fs.existsSync(lastGoodFile(other, other.list));
+  };
+  return (file) => {
+    const [, prefix, name] = IN_AI.exec(file) ?? [];
+    if (prefix === undefined || !name || !(STATE.test(name) || isLeftover(name))) return false;
+    if (!known.has(prefix)) known.set(prefix, isProject(prefix));
+    return known.get(prefix) === true;
+  };
+}
+
+export function setupFiles(project: Project): string[] {
+  return SETUP_FILES.map((name) => `${project.prefix}ai/${name}`);
+}
