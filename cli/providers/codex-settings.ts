@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { unlessMissing } from "../system/errors";
+import { errorCode } from "../system/errors";
 
 /** Keys without which Codex would reach another server than the user's, or not find their login. */
 const CONNECTION = /^(model_providers?|oss_provider|profile|\w+_base_url|cli_auth_credentials_store|forced_\w+)$/;
@@ -22,7 +22,7 @@ export interface UserSettings {
  */
 export function userSettings(env: NodeJS.ProcessEnv, folder: string): UserSettings {
   const file = path.join(env.CODEX_HOME || path.join(env.HOME || os.homedir(), ".codex"), "config.toml");
-  const entries = tomlEntries(unlessMissing(() => fs.readFileSync(file, "utf8")) ?? "");
+  const entries = tomlEntries(readIfPossible(file));
   if (!entries.some(({ key }) => CONNECTION.test(key[0] ?? ""))) {
     return { args: ["--ignore-user-config"], model: modelIn(entries) };
   }
@@ -34,6 +34,16 @@ export function userSettings(env: NodeJS.ProcessEnv, folder: string): UserSettin
   ];
   const hasProfile = entries.some(({ key }) => key[0] === "profile");
   return { args: overrides.flatMap((override) => ["-c", override]), model: hasProfile ? undefined : modelIn(entries) };
+}
+
+/** A file that we cannot read is one that Codex cannot read either, so it is as well ignored. */
+function readIfPossible(file: string): string {
+  try {
+    return fs.readFileSync(file, "utf8");
+  } catch (error) {
+    if (errorCode(error)) return "";
+    throw error;
+  }
 }
 
 interface Entry {

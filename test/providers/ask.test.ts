@@ -1,0 +1,161 @@
+import fs from "node:fs";
+import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { resolveAgent } from "../../cli/providers/agent";
+import { ask } from "../../cli/providers/ask";
+import { Sandbox } from "../support/sandbox";
+
+const BUILT_INS = ["codex", "gemini", "claude"];
+let box;
+
+beforeEach(() => {
+  box = new Sandbox();
+  for (const name of Object.keys({ ...process.env, ...box.env })) vi.stubEnv(name, box.env[name]);
+});
+afterEach(() => vi.unstubAllEnvs());
+
+/** Puts a program on PATH that records how it was called, and then runs `script`. */
+function standIn(name, script = "") {
+  box.write({
+    [`${box.bin}/${name}`]: `#!/usr/bin/env node
+const fs = require("node:fs");
+const call = { args: process.argv.slice(2), env: process.env, cwd: process.cwd(), input: fs.readFileSync(0, "utf8") };
+fs.writeFileSync(${JSON.stringify(box.path("../call.json"))}, JSON.stringify(call));
+${script}`,
+  });
+}
+
+const call = () => box.json("../call.json");
+
+function put(name, config, question) {
+  return ask(resolveAgent(name, { [name]: config ?? {} }), {
+    role: "reviewer",
+    prompt: "Is it done?",
+    folder: box.dir,
+    feature: "cart.total",
+    schema: { type: "object" },
+    timeoutSeconds: 60,
+    logFile: box.path("../review.log"),
+    ...question,
+  });
+}
+
+describe("a custom agent", () => {
+  const local = { command: ["local", "first"] };
+
+  test("gets the prompt, its role and the feature, and answers on stdout", async () => {
+    standIn("local", 'console.error("thinking"); console.log("yes")');
+    const reply = await put("local", { ...local, args: ["second"], env: { MODE: "strict" }, model: "small" });
+    expect(reply).toEqual({ ok: true, text: "yes\n", model: "small", usage: { tokens: null, costUsd: null } });
+    expect(call()).toMatchObject({
+      args: ["first", "second"],
+      cwd: box.dir,
+      input: "Is it done?",
+      env: { FOREMAN_ROLE: "reviewer", FOREMAN_FEATURE: "cart.total", MODE: "strict" },
+    });
+    expect(box.read("../review.log")).toContain("thinking");
+  });
+
+  test("does not inherit the feature of an outer call", async () => {
+    vi.stubEnv("FOREMAN_FEATURE", "outer");
+    standIn("local");
+    await put("local", local, { role: "planner", feature: undefined });
+    expect(call().env).not.toHaveProperty("FOREMAN_FEATURE");
+  });
+
+  test("may live in the folder, and leave a large prompt unread", async () => {
+    box.write({ "review.sh": "#!/bin/sh\necho yes\n" });
+    const reply = await put("local", { command: ["./review.sh"] }, { prompt: "x".repeat(3_000_000) });
+    expect(reply).toMatchObject({ ok: true, text: "yes\n" });
+  });
+
+  test("under a built-in's name gets none of its flags", async () => {
+    standIn("local");
+    await put("codex", local);
+    expect(call().args).toEqual(["first"]);
+  });
+
+  test("keeps what it said before failing, and is not classified by its words", async () => {
+    standIn("local", 'console.log("no"); console.error("429 usage limit"); process.exitCode = 7');
+    expect(await put("local", local)).toMatchObject({ why: "down", text: "no\n", detail: "Exit 7: 429 usage limit." });
+  });
+
+  test.each([[["nowhere"]], [["./broken.sh"]]])("%j is absent", async (command) => {
+    box.write({ "broken.sh": "#!/no/such/interpreter\n" });
+    expect(await put("local", { command })).toMatchObject({ ok: false, why: "absent" });
+  });
+
+  test("still runs in Codex's offline sandbox, as it may need no network", async () => {
+    vi.stubEnv("CODEX_SANDBOX_NETWORK_DISABLED", "1");
+    standIn("local", 'console.log("yes")');
+    expect(await put("local", local)).toMatchObject({ ok: true });
+  });
+
+  test("has its secrets hidden, and its complaint cut to one short line", async () => {
+    const complaint = "open-sesame-123 sk-abcdefghijkl Bearer abc https://me:pw@host/?api_key=zzz \\x1b[31m";
+    standIn("local", `console.error("${complaint}" + "x".repeat(900)); process.exitCode = 1`);
+    const { detail } = await put("local", { ...local, env: { ACME_TOKEN: "open-sesame-123" } });
+    expect(detail).toMatch(
+      /^Exit 1: \[hidden] \[hidden] Bearer \[hidden] https:\/\/\[hidden]@host\/\?api_key=\[hidden] x{1,200}…$/,
+    );
+  });
+});
+
+describe.each(BUILT_INS)("%s", (name) => {
+  test("is absent where it is not on PATH", async () => {
+    expect(await put(name)).toMatchObject({ why: "absent", detail: expect.stringContaining("npm install -g @") });
+  });
+
+  test("takes the model, arguments and environment from the config, and the prompt only on stdin", async () => {
+    standIn(name);
+    await put(name, { model: "chosen-model", args: ["--extra", "1"], env: { MODE: "strict" } });
+    const { args, env, input } = call();
+    expect(args.slice(-2)).toEqual(["--extra", "1"]);
+    expect(args.join(" ")).toContain("chosen-model");
+    expect(args.join(" ")).not.toContain("Is it done?");
+    expect(input).toMatch(/^Is it done\?/);
+    expect(env.MODE).toBe("strict");
+    expect(fs.readdirSync(box.env.TMPDIR)).toEqual([]);
+  });
+
+  test.each([
+    [0, "empty"],
+    [1, "down"],
+  ])("exit %i with no output is %s", async (code, why) => {
+    standIn(name, `process.exitCode = ${code}`);
+    expect(await put(name)).toMatchObject({ ok: false, why });
+  });
+
+  test("a timeout is a timeout, whatever was printed before it", async () => {
+    standIn(name, 'console.log("usage limit, status 429"); setInterval(() => {}, 1000)');
+    expect(await put(name, {}, { timeoutSeconds: 0.5 })).toMatchObject({ ok: false, why: "timeout" });
+  });
+
+  test("is not started in Codex's offline sandbox", async () => {
+    vi.stubEnv("CODEX_SANDBOX_NETWORK_DISABLED", "1");
+    standIn(name);
+    expect(await put(name)).toMatchObject({ why: "down", detail: expect.stringContaining("no network") });
+    expect(box.exists("../call.json")).toBe(false);
+  });
+});
+
+test("Gemini's settings are not written through a link that leads out of the copy", async () => {
+  box.write({ "../elsewhere/settings.json": "mine" });
+  fs.symlinkSync(box.path("../elsewhere"), box.path(".gemini"));
+  standIn("gemini");
+  await put("gemini");
+  expect(box.read("../elsewhere/settings.json")).toBe("mine");
+  expect(box.json(".gemini/settings.json").hooksConfig).toEqual({ enabled: false });
+});
+
+test.each([
+  [{}, "from-toml"],
+  [{ model: "from-config" }, "from-config"],
+  [{ args: ["-m", "from-args"] }, null],
+])("Codex names no model, so under %j it is recorded as %s", async (config, model) => {
+  box.write({ [`${box.home}/.codex/config.toml`]: 'model = "from-toml"\n' });
+  standIn(
+    "codex",
+    'console.log(JSON.stringify({ type: "item.completed", item: { type: "agent_message", text: "y" } }))',
+  );
+  expect(await put("codex", config)).toMatchObject({ ok: true, model });
+});
