@@ -1,0 +1,73 @@
+import type { JobResult } from "../../system/process";
+import { cleanLines, withoutPrefix } from "./streams";
+
+const TAIL_CHARACTERS = 64_000;
+
+/** What package managers and make add after the failure of the command that they ran. */
+const EPILOGUE =
+  /^(npm (error|ERR!|warn|notice)|\[?(ELIFECYCLE|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL|WARN)\b|Exit status \d|spawn ENOENT$|Failed$|\/\S*:$|error Command failed|info Visit |error: script ".*" exited|make(\[\d+\])?: (\*\*\*|Leaving)|help: )/;
+const RELAYED_127 = /\bError 127$|\bELIFECYCLE\b|\bERR_PNPM_|\bexit(?:ed with)? code 127\b/m;
+
+/** As dash, bash, zsh and make put it. These need exit code 127 as well. */
+const SHELL = [
+  /^\S+: (?:(?:line )?\d+: )?(?:exec: )?(\S+): (?:command not found|not found|No such file or directory)$/i,
+  /^zsh:(?:\d+:)? command not found: (\S+)$/,
+];
+
+const PYTHON_TOOLS = "pytest|mypy|ruff|pyright|flake8|pylint|black|tox|nox|coverage|build|nose2";
+
+/** A launcher's last words where it has nothing to launch. */
+const LAUNCHERS = [
+  new RegExp(`^\\S*python[\\d.]*(?:\\.exe)?: No module named (${PYTHON_TOOLS})$`),
+  /^error: no such command: `(\S+)`$/,
+  /^error: 'cargo-(\w+)(?:\.exe)?' is not installed for the toolchain/,
+  /^error Command "(\S+)" not found\./,
+  /\bERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL\b.* Command "(\S+)" not found$/,
+  /^Command not found: (\S+)$/,
+  /^(?:\S*\/)?env: ['‘]?([\w.-]+)['’]?: No such file or directory$/,
+];
+
+/** Notices that run to several lines, and are plain enough to be believed anywhere near the end. */
+const NOTICES = [
+  /^npm (?:error|ERR!) npx canceled due to missing packages and no YES option: \["(@?[^"@]+)/m,
+  /^npm (?:error|ERR!) code ENOTCACHED\nnpm (?:error|ERR!) request to \S*\/([^\s/]+) failed/m,
+  /^error: Failed to spawn: `(\S+)`\n.*No such file or directory/m,
+  /^pyenv: (\S+): command not found$/m,
+  /^(?:Error: |ERROR: )?(?:The )?(JAVA_HOME) (?:is not set|is not defined|environment variable is not defined)/m,
+  /^'(\S+)' is not recognized as an internal or external command,$/m,
+];
+const NO_BROWSER = /^(?:\w*Error: )?browserType\.launch\w*: Executable doesn't exist at /m;
+
+/** Names the tool, where a check failed only because its own program is not installed. */
+export function missingTool(result: JobResult): string | undefined {
+  if (result.ended === "missing") return /\bspawn (.{1,300}) E[A-Z]+$/m.exec(result.output)?.[1] ?? "its program";
+  if (result.ended !== "exited" || result.exitCode === 0) return undefined;
+  const lines = cleanLines(result.output.slice(-TAIL_CHARACTERS)).map(withoutPrefix);
+  const text = lines.join("\n");
+  if (NO_BROWSER.test(text) && /\bplaywright install\b/.test(text)) return "Playwright's browser";
+
+  // A runner ends with its summary, so whatever a test printed is never the last word.
+  const last = lines.findLast((line) => !EPILOGUE.test(line)) ?? "";
+  const from127 = result.exitCode === 127 || RELAYED_127.test(lines.slice(-8).join("\n"));
+  const program = from127 ? capture(SHELL, last) : undefined;
+  if (program) return isOwnFile(program) ? undefined : program;
+  const tool = capture(LAUNCHERS, last) ?? capture(LAUNCHERS, lines.at(-1) ?? "");
+  return tool ?? capture(NOTICES, afterLastSummary(lines).slice(-10).join("\n"));
+}
+
+function capture(patterns: readonly RegExp[], text: string): string | undefined {
+  return patterns.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
+}
+
+/** `./bin/app` not being there is unfinished work, and no installation would mend it. */
+function isOwnFile(program: string): boolean {
+  return /^[^/].*\//.test(program) && !/(^|\/)(node_modules|\.?venv|vendor)\//.test(program);
+}
+
+function afterLastSummary(lines: readonly string[]): string[] {
+  return lines.slice(
+    lines.findLastIndex((line) =>
+      /\b(pass(ed|ing)?|fail(ing)?) \d|\d (passed|failed|passing|failing|fail)\b|^FAIL/.test(line),
+    ) + 1,
+  );
+}

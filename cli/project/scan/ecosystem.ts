@@ -1,0 +1,22 @@
+import type { CheckCommands } from "../capabilities";
+import type { Folder } from "./folder";
+
+/** What one ecosystem makes of one folder. Commands run in that folder. */
+export interface Finding {
+  language: string;
+  checks: CheckCommands;
+  testFramework?: string;
+  packageManager?: string;
+  bootstrap?: string;
+  dev?: string;
+}
+
+export interface Ecosystem {
+  /** Files that make a folder a package of its own. */
+  manifests: readonly string[];
+  /** Its programs, as a Makefile's recipe would name them. */
+  tools: RegExp;
+  /** Whether the commands found here already reach the packages of this ecosystem further down. */
+  coversPackages(folder: Folder): boolean;
+  detect(folder: Folder): Finding | undefined;
+}

@@ -1,0 +1,152 @@
+import fs from "node:fs";
+import path from "node:path";
+import { errorCode, Failure } from "../../system/errors";
+
+const MAX_ENTRIES = 50_000;
+const MAX_READ_BYTES = 2 * 1024 * 1024;
+
+/** Installed, generated or sample code: its tests and manifests are not the project's. */
+const NOT_OURS =
+  /^(\..*|node_modules|bower_components|vendor|third[_-]party|site-packages|venv|__pycache__|target|dist|build|coverage|testdata|(__)?fixtures(__)?|examples?|samples?|templates?)$/;
+
+interface Contents {
+  files: string[];
+  packages: Folder[];
+}
+
+/** What all the folders of one detection share. */
+export interface Survey {
+  root: string;
+  /** The repository's top, or the root where there is no repository. */
+  top: string;
+  manifests: ReadonlySet<string>;
+  /** The configuration files that were found, from the root. */
+  consulted: Set<string>;
+}
+
+/** One package's files. Names are relative to it, with forward slashes. */
+export class Folder {
+  private contents: Contents | undefined;
+
+  constructor(
+    readonly path: string,
+    private readonly survey: Survey,
+  ) {}
+
+  /** From the project's root: empty for the root itself. */
+  get name(): string {
+    return path.relative(this.survey.root, this.path).split(path.sep).join("/");
+  }
+
+  /** Its own files, without those of the packages inside it. */
+  get files(): string[] {
+    this.contents ??= this.walk();
+    return this.contents.files;
+  }
+
+  /** The nearest folders below that have a manifest, and no repository or feature list of their own. */
+  get packages(): Folder[] {
+    this.contents ??= this.walk();
+    return this.contents.packages;
+  }
+
+  has(file: string): boolean {
+    return stat(path.join(this.path, file))?.isFile() ?? false;
+  }
+
+  /** The first of these configuration files that exists. */
+  find(...files: string[]): string | undefined {
+    const found = files.find((file) => this.has(file));
+    if (found) this.survey.consulted.add(path.posix.join(this.name, found));
+    return found;
+  }
+
+  /** A configuration file's text; empty where there is none. */
+  config(file: string): string {
+    return this.find(file) ? this.text(file) : "";
+  }
+
+  /** Only ever searched, never written back, so a stray byte does no harm. PowerShell's `>` writes UTF-16. */
+  text(file: string): string {
+    if ((stat(path.join(this.path, file))?.size ?? Infinity) > MAX_READ_BYTES) return "";
+    const bytes = this.read(file, (full) => fs.readFileSync(full));
+    const text = bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8");
+    return text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  }
+
+  /** Reads a file, so that a refusal by the system names it. */
+  read<T>(file: string, reader: (full: string, name: string) => T): T {
+    const name = path.posix.join(this.name, file);
+    try {
+      return reader(path.join(this.path, file), name);
+    } catch (error) {
+      if (!errorCode(error)) throw error;
+      throw new Failure("invalid", `${name} cannot be read (${errorCode(error)}).`, "Check its permissions.");
+    }
+  }
+
+  isExecutable(file: string): boolean {
+    return ((stat(path.join(this.path, file))?.mode ?? 0) & 0o100) !== 0;
+  }
+
+  /** This folder, then each one above it as far as the top of its repository. */
+  upwards(): Folder[] {
+    const parent = path.dirname(this.path);
+    if (this.path === this.survey.top || parent === this.path) return [this];
+    return [this, ...new Folder(parent, this.survey).upwards()];
+  }
+
+  /** Breadth first, so that in a huge tree it is the deepest files that go unseen. Links are not followed. */
+  private walk(): Contents {
+    const contents: Contents = { files: [], packages: [] };
+    const queue = [""];
+    let seen = 0;
+    for (const inner of queue) {
+      if (seen > MAX_ENTRIES) break;
+      const full = path.join(this.path, inner);
+      const entries = list(full);
+      seen += entries.length;
+      if (inner && isForeign(full, entries)) continue;
+      if (inner && !isTestFolder(inner) && entries.some((entry) => this.survey.manifests.has(entry.name))) {
+        contents.packages.push(new Folder(full, this.survey));
+        continue;
+      }
+      for (const entry of entries) {
+        const name = path.posix.join(inner, entry.name);
+        if (entry.isFile()) contents.files.push(name);
+        else if (entry.isDirectory() && !NOT_OURS.test(entry.name)) queue.push(name);
+      }
+    }
+    return contents;
+  }
+}
+
+/** A test folder often has a requirements.txt or package.json, and is still part of the package around it. */
+function isTestFolder(name: string): boolean {
+  return /(^|\/)(tests?|__tests__)$/.test(name);
+}
+
+function isForeign(folder: string, entries: fs.Dirent[]): boolean {
+  return entries.some(
+    ({ name }) =>
+      [".git", "pyvenv.cfg", "conda-meta"].includes(name) ||
+      (name === "ai" && fs.existsSync(path.join(folder, "ai/feature_list.json"))),
+  );
+}
+
+/** A folder that cannot be listed, such as a container's volume, holds nothing that a check could run. */
+function list(folder: string): fs.Dirent[] {
+  try {
+    return fs.readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+  } catch {
+    return [];
+  }
+}
+
+function stat(file: string): fs.Stats | undefined {
+  try {
+    return fs.statSync(file, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}

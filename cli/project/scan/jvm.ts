@@ -1,0 +1,51 @@
+import path from "node:path";
+import { shellWord } from "../../system/text";
+import type { Ecosystem } from "./ecosystem";
+import type { Folder } from "./folder";
+
+const GRADLE_FILES = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
+
+export const maven: Ecosystem = {
+  manifests: ["pom.xml"],
+  tools: /\bmvnw?\b/i,
+  coversPackages: () => true,
+  detect(folder) {
+    if (!folder.find("pom.xml")) return undefined;
+    const mvn = `${wrapper(folder, "mvnw") ?? "mvn"} -B`;
+    return {
+      language: language(folder),
+      testFramework: "surefire",
+      packageManager: "maven",
+      checks: { build: `${mvn} -DskipTests package`, test: `${mvn} test` },
+    };
+  },
+};
+
+export const gradle: Ecosystem = {
+  manifests: GRADLE_FILES,
+  tools: /\bgradlew?\b/i,
+  coversPackages: () => true,
+  detect(folder) {
+    if (!folder.find(...GRADLE_FILES)) return undefined;
+    const program = wrapper(folder, "gradlew") ?? "gradle";
+    return {
+      language: language(folder),
+      testFramework: "gradle",
+      packageManager: "gradle",
+      // Gradle passes over tests that it thinks are up to date, which leaves no fresh report to count.
+      checks: { build: `${program} assemble`, test: `${program} cleanTest test` },
+    };
+  },
+};
+
+function wrapper(folder: Folder, name: string): string | undefined {
+  const home = folder.upwards().find((above) => above.find(name));
+  if (!home) return undefined;
+  const file = shellWord(`${path.relative(folder.path, home.path).split(path.sep).join("/") || "."}/${name}`);
+  // A wrapper committed from Windows has lost its executable bit.
+  return home.isExecutable(name) ? file : `sh ${file}`;
+}
+
+function language(folder: Folder): string {
+  return folder.files.some((file) => file.endsWith(".kt")) ? "kotlin" : "java";
+}

@@ -1,0 +1,73 @@
+import { CHECK_NAMES, type CheckName } from "../capabilities";
+import type { Folder } from "./folder";
+import { isOneShot } from "./one-shot";
+
+export const MAKEFILES = ["GNUmakefile", "makefile", "Makefile"];
+
+const TARGETS: Record<CheckName, readonly string[]> = {
+  typecheck: ["typecheck", "type-check"],
+  lint: ["lint", "lint-check"],
+  build: ["build"],
+  test: ["test", "tests", "check"],
+  e2e: ["e2e", "test-e2e"],
+};
+
+export interface MakeTarget {
+  command: string;
+  /** Its own lines and those of its prerequisites. */
+  recipe: string;
+}
+
+interface Rule {
+  prerequisites: string[];
+  lines: string[];
+}
+
+export function makeTargets(folder: Folder): Partial<Record<CheckName, MakeTarget>> {
+  const file = folder.find(...MAKEFILES);
+  const rules = parseRules(file ? folder.text(file) : "");
+  const targets: Partial<Record<CheckName, MakeTarget>> = {};
+  for (const check of CHECK_NAMES) {
+    targets[check] = TARGETS[check]
+      .filter((name) => rules.has(name))
+      .map((name) => ({ command: `make ${name}`, recipe: recipeOf(name, rules) }))
+      .find((target) => isUsable(check, target));
+  }
+  return targets;
+}
+
+function isUsable(check: CheckName, { command, recipe }: MakeTarget): boolean {
+  // Outside the GNU tradition, `check` as often means the linters.
+  if (command === "make check" && !/test/i.test(recipe)) return false;
+  if (check === "build" && /\b(docker|podman)\b/i.test(recipe)) return false;
+  return recipe !== "" && isOneShot(check, recipe);
+}
+
+function parseRules(text: string): Map<string, Rule> {
+  const rules = new Map<string, Rule>();
+  let open: Rule[] = [];
+  for (const line of text.replaceAll("\\\n", " ").split("\n")) {
+    if (line.startsWith("\t")) for (const rule of open) rule.lines.push(line.trim());
+    const [, names, needs = "", inline] = /^([^\t#:=][^#:=]*)::?([^#:;=]*)(?:;(.*)|#.*)?$/.exec(line) ?? [];
+    if (names === undefined) continue;
+    open = words(names).map((name) => {
+      const rule = rules.get(name) ?? { prerequisites: [], lines: [] };
+      rules.set(name, rule);
+      rule.prerequisites = rule.prerequisites.concat(words(needs));
+      if (inline) rule.lines.push(inline.trim());
+      return rule;
+    });
+  }
+  return rules;
+}
+
+function recipeOf(target: string, rules: ReadonlyMap<string, Rule>): string {
+  const reached = new Set([target]);
+  for (const name of reached) for (const next of rules.get(name)?.prerequisites ?? []) reached.add(next);
+  // A prerequisite with no rule here, such as `$(PROGRAMS)`, is still work to do.
+  return [...reached].flatMap((name) => rules.get(name)?.lines ?? [name]).join("\n");
+}
+
+function words(text: string): string[] {
+  return text.split(/\s+/).filter(Boolean);
+}
