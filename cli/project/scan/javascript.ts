@@ -71,7 +71,7 @@ function isWorkspace(folder: Folder): boolean {
 /** Only where every package that has the script has a fit one: a single placeholder would fail them all. */
 function workspaceCommand(check: CheckName, folder: Folder): string | undefined {
   if (!isWorkspace(folder)) return undefined;
-  const members = folder.packages.flatMap((inner) => readPackage(inner)?.scripts ?? []);
+  const members = folder.packages.map((inner) => readPackage(inner)?.scripts ?? {});
   const having = members.filter((scripts) => check in scripts || chooseScript(check, scripts));
   if (having.length === 0 || having.some((scripts) => chooseScript(check, scripts) !== check)) return undefined;
   return packageManager(folder).everywhere?.(check);
