@@ -78,7 +78,7 @@ function read(output: Output): Reading {
     // The others only chose it, or failed before it took over.
     model: models.findLast(([, stats]) => dig(stats, "roles", "main"))?.[0] ?? null,
     usage: { tokens: total(models.map(([, stats]) => numberAt(stats, "tokens", "total"))), costUsd: null },
-    fault: error ? faultIn(error) : exitFault(output),
+    fault: error ? faultIn(error) : faultFromExit(output),
   };
 }
 
@@ -88,4 +88,9 @@ function faultIn(error: unknown): Fault {
   if (dig(error, "type") === "INVALID_STREAM") return { why: "empty", message };
   if (code === AUTHENTICATION_EXIT || /API key (not valid|expired)/i.test(message)) return { why: "login", message };
   return { why: whyFromStatus(code) ?? (/quota/i.test(textAt(error, "type") ?? "") ? "limit" : "down"), message };
+}
+
+/** An expired browser login is reported before the JSON output is set up. */
+function faultFromExit(output: Output): Fault | undefined {
+  return output.exitCode === AUTHENTICATION_EXIT ? { why: "login", message: "Not signed in" } : exitFault(output);
 }

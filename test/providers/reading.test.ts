@@ -133,3 +133,7 @@ test("a usage error is quoted by its cause, not by the help that follows", () =>
   const stderr = "error: unexpected argument '--new'\n\nFor more information, try '--help'.\n";
   expect(read("codex", { exitCode: 2, stderr }).fault.message).toBe("Exit 2: error: unexpected argument '--new'");
 });
+
+test("Gemini's exit code alone can say that it is not signed in", () => {
+  expect(read("gemini", { exitCode: 41, stderr: "Manual authorization is required" }).fault.why).toBe("login");
+});
