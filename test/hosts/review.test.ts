@@ -1,0 +1,149 @@
+import fs from "node:fs";
+import path from "node:path";
+import { describe, expect, test } from "vitest";
+import { Sandbox } from "../support/sandbox";
+import { DUMMY_KEY, install } from "./support/hosts";
+import { startModel } from "./support/model-server";
+import { CRITERION, finishedWork, receipts, statusOf, verdict } from "./support/project";
+
+const DAILY_QUOTA = {
+  "@type": "type.googleapis.com/google.rpc.QuotaFailure",
+  violations: [{ quotaId: "GenerateRequestsPerDayPerProjectPerModel" }],
+};
+
+const HOSTS = [
+  { name: "codex", vendor: "openai", next: "gemini", limit: { type: "usage_limit_reached" } },
+  { name: "gemini", vendor: "google", next: "claude", limit: { status: "RESOURCE_EXHAUSTED", details: [DAILY_QUOTA] } },
+  { name: "claude", vendor: "anthropic", next: "codex", limit: { type: "rate_limit_error" } },
+];
+
+describe.each(HOSTS)("$name as the reviewer", ({ name, vendor, next, limit }) => {
+  async function reviewedBy(script, config, files) {
+    const model = await startModel(script);
+    const box = await finishedWork({ reviewers: [name], ...config }, files);
+    install[name](box, model.url);
+    return { box, requests: model.requests };
+  }
+
+  test("passes work, which is committed with a receipt naming it", async () => {
+    const { box, requests } = await reviewedBy(verdict(true), { agents: { [name]: { model: "chosen-model" } } });
+    await box.ok("done", "--json");
+
+    expect(requests[0].model).toBe("chosen-model");
+    expect(requests[0].text).toContain(CRITERION);
+    expect(requests[0].text).toContain("prices.reduce");
+    expect(receipts(box)).toMatchObject([{ reviews: [{ reviewer: name, vendor, model: "chosen-model" }] }]);
+    expect(statusOf(box)).toBe("passing");
+    expect(box.git("show", "--name-only", "--format=")).toContain("src/cart.js");
+    expect(box.git("status", "--porcelain")).toBe("");
+  });
+
+  test("rejects work, and the next reviewer is not asked for a second opinion", async () => {
+    const { box } = await reviewedBy(verdict(false, "Discounts are ignored"), { reviewers: [name, next] });
+    const second = await startModel(verdict(true));
+    install[next](box, second.url);
+    const head = box.git("rev-parse", "HEAD");
+    const result = await box.foreman("done", "--json");
+
+    expect(result.code, result.output).toBe(1);
+    expect(result.stdout).toContain("Discounts are ignored");
+    expect(second.requests).toEqual([]);
+    expect([box.git("rev-parse", "HEAD"), statusOf(box), receipts(box)]).toEqual([head, "failing", []]);
+  });
+
+  test("reads a file that is not in the diff, even one that ignore files name", async () => {
+    const files = { "docs/prices.txt": "Prices are in groats\n", ".geminiignore": "*\n" };
+    const { box, requests } = await reviewedBy([{ read: "docs/prices.txt" }, verdict(true)], {}, files);
+    await box.ok("done", "--json");
+
+    expect(requests[0].text).not.toContain("groats");
+    expect(requests[1].results[0]).toContain("Prices are in groats");
+  });
+
+  test(`at its usage limit, gives way to ${next}`, async () => {
+    const { box } = await reviewedBy({ status: 429, error: limit }, { reviewers: [name, next] });
+    install[next](box, (await startModel(verdict(true))).url);
+    await box.ok("done", "--json");
+
+    expect(receipts(box)).toMatchObject([
+      { reviews: [{ reviewer: next }], passedOver: [{ reviewer: name, why: "limit" }] },
+    ]);
+    expect(filesHolding(CRITERION, box.env.TMPDIR)).toEqual([]);
+  });
+
+  test("with its key refused, says how to sign in and does not repeat the key", async () => {
+    const { box } = await reviewedBy({ status: 401, error: { message: `${DUMMY_KEY} is revoked` } });
+    const result = await box.foreman("done", "--json");
+
+    expect(result.code, result.output).toBe(3);
+    expect(result.stdout).toMatch(/is revoked.*or set \w+_API_KEY/);
+    expect(result.output).not.toContain(DUMMY_KEY);
+  });
+
+  test("verifies nothing by exiting 0 without a verdict", async () => {
+    const { box, requests } = await reviewedBy({ text: "All criteria are met." });
+    const result = await box.foreman("done", "--json");
+
+    expect(result.code, result.output).toBe(3);
+    expect(requests).not.toEqual([]);
+    expect(statusOf(box)).toBe("failing");
+  });
+
+  test.runIf(process.platform === "linux")("left waiting by its server, is ended at our deadline", async () => {
+    let waiting = [];
+    const hang = () => {
+      waiting = reviewersIn(box);
+      return { hang: true };
+    };
+    const { box } = await reviewedBy(hang, { timeouts: { review: name === "gemini" ? 25 : 8 } });
+    const result = await box.foreman("done", "--json");
+
+    expect(result.code, result.output).toBe(3);
+    expect(result.stdout).toContain("No answer in");
+    expect(waiting).not.toEqual([]);
+    expect(reviewersIn(box)).toEqual([]);
+  });
+});
+
+test("Codex on a provider of the user's own is reached with that provider's key and model", async () => {
+  const model = await startModel(verdict(true));
+  const box = await finishedWork({ reviewers: ["codex"] });
+  const provider = `[model_providers.acme]\nname = "Acme"\nbase_url = "${model.url}/v1"\nenv_key = "ACME_KEY"\n`;
+  install.codex(box, (await startModel({ status: 400 })).url, `model = "acme-1"\nmodel_provider = "acme"\n${provider}`);
+  await box.ok("done", "--json", { env: { ACME_KEY: "dummy-acme" } });
+
+  expect(model.requests[0]).toMatchObject({ model: "acme-1", headers: { authorization: "Bearer dummy-acme" } });
+  expect(receipts(box)).toMatchObject([{ reviews: [{ model: "acme-1" }] }]);
+});
+
+test("the implementer's own vendor is asked last", async () => {
+  const [own, other] = [await startModel(verdict(true)), await startModel(verdict(true))];
+  const box = new Sandbox();
+  box.env.CLAUDECODE = "1";
+  await finishedWork({ reviewers: ["claude", "codex"] }, {}, box);
+  install.claude(box, own.url);
+  install.codex(box, other.url);
+  await box.ok("done", "--json");
+
+  expect(own.requests).toEqual([]);
+  expect(receipts(box)).toMatchObject([{ reviews: [{ reviewer: "codex", independent: true }] }]);
+});
+
+function filesHolding(text, folder) {
+  return fs
+    .readdirSync(folder, { recursive: true })
+    .map((name) => path.join(folder, name))
+    .filter((file) => fs.lstatSync(file).isFile() && fs.readFileSync(file, "utf8").includes(text));
+}
+
+/** The live processes that belong to a review in this sandbox. */
+function reviewersIn(box) {
+  return fs.readdirSync("/proc").filter((pid) => {
+    try {
+      const variables = fs.readFileSync(`/proc/${pid}/environ`, "utf8").split("\0");
+      return variables.includes(`HOME=${box.home}`) && variables.includes("FOREMAN_ROLE=reviewer");
+    } catch {
+      return false;
+    }
+  });
+}
