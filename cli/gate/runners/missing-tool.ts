@@ -23,6 +23,7 @@ const LAUNCHERS = [
   /^error: 'cargo-(\w+)(?:\.exe)?' is not installed for the toolchain/,
   /^error Command "(\S+)" not found\./,
   /\bERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL\b.* Command "(\S+)" not found$/,
+  /^× Command "(\S+)" not found$/,
   /^Command not found: (\S+)$/,
   /^(?:\S*\/)?env: ['‘]?([\w.-]+)['’]?: No such file or directory$/,
 ];

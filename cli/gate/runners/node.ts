@@ -7,6 +7,7 @@ const SUMMARY =
   /^[#ℹ] tests \d+\n(?:[#ℹ] suites \d+\n)?[#ℹ] pass (\d{1,9})\n[#ℹ] fail (\d{1,9})\n[#ℹ] cancelled (\d{1,9})\n[#ℹ] skipped (\d{1,9})\n[#ℹ] todo (\d{1,9})$/gm;
 /** In TAP a suite's result follows its children; the spec reporter opens a suite with an arrow. */
 const PASSED_FILE = /^# Subtest: (.+\.[cm]?[jt]sx?)\nok \d+ - \1$|^([✔▶]) (.+\.[cm]?[jt]sx?)(?: \([\d.]+ms\))?$/gm;
+const ASSERTS = /\b(?:assert(?:\.\w{1,30}){0,2}|expect|\w{0,12}[eE]qual)\(|\bthrow\b/;
 const MAX_READ_BYTES = 1024 * 1024;
 
 /**
@@ -46,7 +47,7 @@ function isAssertionScript(name: string, cwd: string | undefined): boolean {
     const stats = fs.statSync(file);
     if (!stats.isFile() || stats.size > MAX_READ_BYTES || !isTestFile(name.replace(/\\+/g, "/"))) return false;
     const code = fs.readFileSync(file, "utf8").replace(/\/\*[\s\S]*?(?:\*\/|$)|\/\/[^\n]*/g, "");
-    return !code.includes("node:test") && /\bassert(?:\.\w{1,30}){0,2}\(/.test(code);
+    return !code.includes("node:test") && ASSERTS.test(code);
   } catch {
     // It may have run in a container or another folder, and then it has not been shown to test anything.
     return false;

@@ -7,7 +7,7 @@ const PREFIX = new RegExp(
     /[\w@./-]{1,100}:(?:test|e2e|spec|check)[\w:.-]{0,40}:(?: |$)/, // turbo
     /[\w@./-]{1,100} (?:test|e2e|spec|check)[\w:.-]{0,40}:(?: |$)/, // pnpm, bun
     /@[\w./-]{1,100}:(?: |$)/, // lerna
-    /\[[\w@./: -]{1,100}\]:?(?: |$)/, // concurrently, yarn, and Maven's log levels
+    /\[(?!INFO\]|WARN|ERROR\]|ELIFECYCLE\]|ERR_)[\w@./: -]{1,100}\]:?(?: |$)/, // concurrently, yarn; not a log level
     /[\w.-]{1,100}[_-]\d{1,3} {1,40}\|(?: |$)/, // docker compose
   ]
     .map(({ source }) => `^${source}`)

@@ -48,7 +48,7 @@ export const RUNNERS: readonly { name: string; read: Reader }[] = [
     name: "surefire",
     // The line for each class goes on to give its time, and is left out.
     read: summaries(
-      /^Tests run: (\d{1,9}), Failures: (\d{1,9}), Errors: (\d{1,9}), Skipped: (\d{1,9})(?:, Flakes: \d+)?$|^No tests to run\.$|^Tests are skipped\.$/gm,
+      /^(?:\[[A-Z]+\] )?(?:Tests run: (\d{1,9}), Failures: (\d{1,9}), Errors: (\d{1,9}), Skipped: (\d{1,9})(?:, Flakes: \d+)?|No tests to run\.|Tests are skipped\.)$/gm,
       ([, total = 0, failures = 0, errors = 0, skipped = 0]) =>
         fromTotal(Number(total), Number(failures) + Number(errors), Number(skipped)),
     ),

@@ -27,7 +27,7 @@ const ECOSYSTEMS: readonly Ecosystem[] = [javascript, python, go, rust, maven, g
 const MANIFESTS = new Set(ECOSYSTEMS.flatMap((ecosystem) => ecosystem.manifests));
 
 /** Packages that sit beside the product, and whose tools its developers often do not install. */
-const ASIDE = /(^|\/)(docs?|website|bench(es|marks?)?|scripts|tools|demos?|playground|fuzz|tests?|tmp)(\/|$)/;
+const ASIDE = /(^|\/)(docs?|website|bench(es|marks?)?|scripts|tools|demos?|playground|fuzz|tmp)(\/|$)/;
 const MAX_DEPTH = 3;
 
 interface Part extends Finding {

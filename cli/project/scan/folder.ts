@@ -108,7 +108,8 @@ export class Folder {
       seen += entries.length;
       if (inner && isForeign(full, entries)) continue;
       if (inner && !isTestFolder(inner) && entries.some((entry) => this.survey.manifests.has(entry.name))) {
-        contents.packages.push(new Folder(full, this.survey));
+        // A package inside a test folder is a fixture, and may be broken on purpose.
+        if (!inner.split("/").some(isTestFolder)) contents.packages.push(new Folder(full, this.survey));
         continue;
       }
       for (const entry of entries) {

@@ -27,7 +27,8 @@ export function scriptCommand(check: CheckName, scripts: Scripts, manager: Packa
 
 export function chooseScript(check: CheckName, scripts: Scripts): string | undefined {
   const usable = realScripts(check, scripts).filter((name) => isOneShot(check, fullText(name, scripts)));
-  return usable.find((name) => !watchesOutsideCi(fullText(name, scripts))) ?? usable[0];
+  // test:unit may be only a part of the suite, so it never displaces another script.
+  return usable.find((name) => name !== "test:unit" && !watchesOutsideCi(fullText(name, scripts))) ?? usable[0];
 }
 
 const RUNS_SCRIPTS = /^(npm|pnpm|yarn|bun run|run-[sp]|npm-run-all)\b/;

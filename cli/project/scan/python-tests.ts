@@ -17,8 +17,9 @@ export function pythonTests(folder: Folder): TestModule[] {
     .flatMap((file) => {
       const text = folder.text(file);
       if (!/^[ \t]*(async )?def test/m.test(text)) return [];
-      const bare = /^(async )?def test|^class Test\w*(\((object)?\))?:/m.test(text);
-      const needsPytest = /^(import|from) pytest\b/m.test(text) || (bare && !/\bunittest\b/.test(text));
+      // Beside a TestCase, a plain class is a mixin.
+      const plainClass = /^class Test\w*(\((object)?\))?:/m.test(text) && !text.includes("TestCase");
+      const needsPytest = plainClass || /^(import|from) pytest\b|^(async )?def test(?!_suite\b)/m.test(text);
       // pytest would not collect app/testing.py, so a function in it is no test.
       return needsPytest && !/(^|\/)test_[^/]*$|_test\.py$/.test(file) ? [] : { file, needsPytest };
     });
