@@ -20,7 +20,11 @@ const dossierSchema = z.object({
 export type Dossier = z.infer<typeof dossierSchema>;
 
 export function readDossier(project: Project, id: string): Dossier {
-  return readJson(dossierFile(project, id), dossierSchema) ?? dossierSchema.parse({});
+  return readJson(dossierFile(project, id), dossierSchema) ?? blankDossier();
+}
+
+export function blankDossier(): Dossier {
+  return dossierSchema.parse({});
 }
 
 export function updateDossier(project: Project, id: string, edit: (dossier: Dossier) => Partial<Dossier>): Dossier {

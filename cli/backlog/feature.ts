@@ -1,4 +1,4 @@
-import { TIERS, type Tier } from "../project/config";
+import { TIERS, type Tier } from "../project/tiers";
 import { Failure } from "../system/errors";
 import { closest, shellWord } from "../system/text";
 
@@ -33,6 +33,18 @@ export function isOpen(feature: Feature): boolean {
 
 export function isFinished(feature: Feature): boolean {
   return feature.status === "passing" || feature.status === "deprecated";
+}
+
+/** The status, with `passing` told apart by whether there is proof. */
+export function standingOf({
+  status,
+  verified,
+}: {
+  status: Status;
+  verified: boolean;
+}): Exclude<Status, "passing"> | "verified" | "claimed" {
+  if (status !== "passing") return status;
+  return verified ? "verified" : "claimed";
 }
 
 /** Of several tier tags the strictest holds. */

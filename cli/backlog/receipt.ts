@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { TIERS } from "../project/config";
+import { TIERS } from "../project/tiers";
 
 export const checkResultSchema = z.object({
   /** `typecheck`, `lint`, `build`, `test`, `e2e`, or `criterion N`. */

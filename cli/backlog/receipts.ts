@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Tier } from "../project/config";
 import type { Project } from "../project/project";
+import type { Tier } from "../project/tiers";
 import { digest } from "../system/digest";
 import { listFolder } from "../system/files";
 import { readJson } from "../system/json";

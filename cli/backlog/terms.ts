@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { agentSchema, TIERS } from "../project/config";
+import { agentSchema } from "../project/config";
+import { TIERS } from "../project/tiers";
 
 /** What a feature must satisfy, and who says whether it does. The first claim copies them. */
 export const termsSchema = z.object({

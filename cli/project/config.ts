@@ -1,9 +1,7 @@
 import * as z from "zod";
 import { readJson } from "../system/json";
 import type { Project } from "./project";
-
-export const TIERS = ["light", "standard", "critical"] as const;
-export type Tier = (typeof TIERS)[number];
+import { TIERS } from "./tiers";
 
 const seconds = z.number().positive();
 

@@ -1,0 +1,133 @@
+import { git, gitList, type Repository } from "../../system/git";
+import { blobSizes, readBlobs, type TreeEntry, treeEntries } from "./trees";
+
+/** Files larger than this are never added, and never read. */
+export const MAX_FILE_BYTES = 5 * 1024 * 1024;
+const PATHS_A_CALL = 200;
+
+export interface Version extends TreeEntry {
+  size: number;
+}
+
+export interface ChangedFile {
+  /** Where it is now, or where it was if deleted. From the repository's top. */
+  path: string;
+  before: Version | undefined;
+  after: Version | undefined;
+}
+
+export interface Line {
+  number: number;
+  text: string;
+}
+
+/** The difference between two git trees, without state. */
+export class Change {
+  readonly files: ChangedFile[];
+  private blobs: Map<string, Buffer> | undefined;
+  private readonly listings = new Map<string, TreeEntry[]>();
+
+  constructor(
+    readonly repository: Repository,
+    readonly base: string,
+    readonly tree: string,
+    private readonly isState: (file: string) => boolean,
+  ) {
+    this.files = changedFiles(repository, base, tree, isState);
+  }
+
+  /** Every file of the base or of the judged tree. */
+  entries(side: "base" | "tree"): TreeEntry[] {
+    const entries =
+      this.listings.get(side) ?? treeEntries(this.repository, this[side]).filter(({ path }) => !this.isState(path));
+    this.listings.set(side, entries);
+    return entries;
+  }
+
+  /** `undefined` for a file that is absent, binary or huge. */
+  text(version: Version | undefined): string | undefined {
+    this.blobs ??= readBlobs(
+      this.repository,
+      this.files
+        .flatMap(({ before, after }) => [before, after])
+        .flatMap((each) => (each && each.size <= MAX_FILE_BYTES ? each.id : [])),
+    );
+    const bytes = version && this.blobs.get(version.id);
+    return !bytes || isBinary(bytes) ? undefined : bytes.toString("utf8").replace(/^\ufeff/, "");
+  }
+
+  /** Lines that the file has more of than before, whatever their place and indentation. */
+  addedLines(file: ChangedFile): Line[] {
+    return linesNotIn(this.text(file.after), this.text(file.before));
+  }
+
+  /** A unified diff, made without the repository's attributes or diff drivers, which could hide text. */
+  patch(files: readonly ChangedFile[]): string {
+    const parts: string[] = [];
+    for (let at = 0; at < files.length; at += PATHS_A_CALL) {
+      const paths = files
+        .slice(at, at + PATHS_A_CALL)
+        .flatMap(({ before, after }) => [before?.path ?? [], after?.path ?? []].flat());
+      const flags = ["-p", "-M", "--text", "--no-ext-diff", "--no-textconv"];
+      parts.push(git(this.repository.top, ["diff-tree", ...flags, this.base, this.tree, "--", ...paths]));
+    }
+    return parts.join("\n");
+  }
+
+  isText(file: ChangedFile): boolean {
+    return [file.before, file.after].every((each) => !each || each.mode === "160000" || this.text(each) !== undefined);
+  }
+}
+
+/** One NUL does not make source code unreadable, and must not hide it from the guard or the reviewer. */
+function isBinary(bytes: Buffer): boolean {
+  const start = bytes.subarray(0, 8000);
+  return start.includes(0) && start.filter((byte) => byte < 9).length > 4;
+}
+
+export function linesNotIn(text: string | undefined, other: string | undefined): Line[] {
+  const available = new Map<string, number>();
+  for (const line of other?.split("\n") ?? []) available.set(line.trim(), (available.get(line.trim()) ?? 0) + 1);
+  return (text?.split(/\r?\n/) ?? []).flatMap((line, index) => {
+    const left = available.get(line.trim()) ?? 0;
+    available.set(line.trim(), left - 1);
+    return left > 0 || line.trim() === "" ? [] : { number: index + 1, text: line };
+  });
+}
+
+function changedFiles(
+  repository: Repository,
+  base: string,
+  tree: string,
+  isState: (file: string) => boolean,
+): ChangedFile[] {
+  if (base === tree) return [];
+  const fields = gitList(repository.top, ["diff-tree", "-r", "-z", "-M", "--raw", "--no-abbrev", base, tree]);
+  const pairs: (TreeEntry | undefined)[][] = [];
+  for (let at = 0; at < fields.length; ) {
+    const [oldMode = "", newMode = "", oldId = "", newId = "", status = ""] = (fields[at++] ?? "").slice(1).split(" ");
+    const from = fields[at++] ?? "";
+    const to = status.startsWith("R") ? (fields[at++] ?? "") : from;
+    const sides = [
+      { path: from, mode: oldMode, id: oldId },
+      { path: to, mode: newMode, id: newId },
+    ];
+    pairs.push(sides.map((side) => (side.mode === "000000" || isState(side.path) ? undefined : side)));
+  }
+  const sizes = blobSizes(
+    repository,
+    pairs.flat().flatMap((side) => side?.id ?? []),
+  );
+  return pairs.flatMap((pair) => {
+    const [before, after] = pair.map((side) => side && { ...side, size: sizes.get(side.id) ?? 0 });
+    const present = after ?? before;
+    return present ? { path: present.path, before, after } : [];
+  });
+}
+
+/** The files that differ between two trees, by git's letter: A, D, M or T. */
+export function differences(repository: Repository, from: string, to: string): { letter: string; path: string }[] {
+  if (from === to) return [];
+  const fields = gitList(repository.top, ["diff-tree", "-r", "-z", "--name-status", from, to]);
+  return fields.flatMap((letter, at) => (at % 2 === 0 ? { letter, path: fields[at + 1] ?? "" } : []));
+}

@@ -1,0 +1,119 @@
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { unlessMissing } from "../../system/errors";
+import { git, gitBytes, gitList, type Repository } from "../../system/git";
+
+export interface TreeEntry {
+  path: string;
+  /** Git's file mode; `0` removes the entry. */
+  mode: string;
+  id: string;
+}
+
+/** A private index file, so that trees can be built without touching the user's. Call `dispose` afterwards. */
+export class ScratchIndex {
+  readonly file: string;
+
+  constructor(private readonly repository: Repository) {
+    this.file = path.join(repository.gitDir, "foreman", `index-${randomUUID()}`);
+    fs.mkdirSync(path.dirname(this.file), { recursive: true });
+  }
+
+  /** Starts from the user's index, whose record of file times spares hashing the whole tree. */
+  copyUsers(): this {
+    const source = path.join(this.repository.gitDir, "index");
+    const stats = unlessMissing(() => fs.statSync(source));
+    if (!stats) return this;
+    fs.copyFileSync(source, this.file);
+    // Git rereads files as new as the index itself; a fresh time on the copy would hide same-second edits.
+    fs.utimesSync(this.file, stats.atime, Math.floor(stats.mtimeMs / 1000));
+    return this;
+  }
+
+  run(args: readonly string[], input?: string | Buffer): string {
+    return git(this.repository.top, args, { index: this.file, input, config: TRUST_ONLY_THE_DISK });
+  }
+
+  list(args: readonly string[]): string[] {
+    return this.run(args).split("\0").filter(Boolean);
+  }
+
+  update(flags: readonly string[], paths: readonly string[]): void {
+    if (paths.length > 0) this.run(["update-index", ...flags, "-z", "--stdin"], `${paths.join("\0")}\0`);
+  }
+
+  put(entries: readonly TreeEntry[]): void {
+    const lines = entries.map(({ mode, id, path }) => `${mode} ${id}\t${path}\0`);
+    if (lines.length > 0) this.run(["update-index", "--replace", "-z", "--index-info"], lines.join(""));
+  }
+
+  dispose(): void {
+    fs.rmSync(this.file, { force: true });
+  }
+}
+
+const TRUST_ONLY_THE_DISK = [
+  "core.fsmonitor=false",
+  "core.untrackedCache=false",
+  "core.ignoreStat=false",
+  "core.trustctime=true",
+  "core.checkStat=default",
+  "core.splitIndex=false",
+  "core.safecrlf=false",
+];
+
+/** Builds a tree in a scratch index, and returns its id. */
+export function buildTree(repository: Repository, fill: (index: ScratchIndex) => void): string {
+  const index = new ScratchIndex(repository);
+  try {
+    fill(index);
+    return index.run(["write-tree"]);
+  } finally {
+    index.dispose();
+  }
+}
+
+export function treeEntries(repository: Repository, tree: string): TreeEntry[] {
+  return gitList(repository.top, ["ls-tree", "-r", "-z", "--full-tree", tree]).map((line) => {
+    const [mode = "", , id = ""] = line.split(/[ \t]/, 3);
+    return { mode, id, path: line.slice(line.indexOf("\t") + 1) };
+  });
+}
+
+/** Writes some of a tree's files into a folder. With `inertLinks`, a symbolic link becomes a plain file. */
+export function checkOut(
+  repository: Repository,
+  entries: readonly TreeEntry[],
+  folder: string,
+  { inertLinks = false } = {},
+): void {
+  const index = new ScratchIndex(repository);
+  try {
+    index.put(entries);
+    const config = inertLinks ? ["core.symlinks=false"] : [];
+    git(repository.top, ["checkout-index", "--all", "--force", `--prefix=${folder}/`], { index: index.file, config });
+  } finally {
+    index.dispose();
+  }
+}
+
+export function blobSizes(repository: Repository, ids: readonly string[]): Map<string, number> {
+  if (ids.length === 0) return new Map();
+  const format = "--batch-check=%(objectname) %(objectsize)";
+  const lines = git(repository.top, ["cat-file", format], { input: `${ids.join("\n")}\n` }).split("\n");
+  return new Map(lines.map((line) => line.split(" ")).map(([id = "", size]) => [id, Number(size) || 0]));
+}
+
+export function readBlobs(repository: Repository, ids: readonly string[]): Map<string, Buffer> {
+  const blobs = new Map<string, Buffer>();
+  if (ids.length === 0) return blobs;
+  const output = gitBytes(repository.top, ["cat-file", "--batch"], { input: `${ids.join("\n")}\n` });
+  for (let at = 0; at < output.length; ) {
+    const start = output.indexOf("\n", at) + 1;
+    const [id = "", , size] = output.toString("latin1", at, start - 1).split(" ");
+    if (size !== undefined) blobs.set(id, output.subarray(start, start + Number(size)));
+    at = size === undefined ? start : start + Number(size) + 1;
+  }
+  return blobs;
+}

@@ -1,0 +1,112 @@
+import path from "node:path";
+import { commandOf } from "../backlog/feature";
+import type { CheckResult } from "../backlog/receipt";
+import type { Terms } from "../backlog/terms";
+import { CHECK_NAMES } from "../project/capabilities";
+import { digest } from "../system/digest";
+import { runJob } from "../system/process";
+import { clip, lastLines, oneLine } from "../system/text";
+import { countJUnitReports, countTests, missingTool } from "./runners/counts";
+import { isTestFile } from "./test-files";
+import type { Progress, Stop } from "./verdict";
+
+const TAIL_LINES = 40;
+
+export interface Check {
+  name: string;
+  command: string;
+  /** Why a run of no tests would be red, where it would. */
+  needsTests?: string;
+}
+
+export interface CheckRun {
+  result: CheckResult;
+  /** Absent when the check is green. */
+  stop?: Stop;
+  output: string;
+}
+
+export interface CheckSetting {
+  cwd: string;
+  timeoutSeconds: number;
+  logFolder: string;
+  env?: Record<string, string | undefined>;
+  progress: Progress;
+}
+
+/** The project's checks, cheap ones first, then the executable criteria. */
+export function checksOf(terms: Pick<Terms, "checks" | "criteria">, needsTests?: string): Check[] {
+  const project = CHECK_NAMES.flatMap((name) => {
+    const command = terms.checks[name];
+    return command ? { name, command, needsTests: name === "test" ? needsTests : undefined } : [];
+  });
+  const criteria = terms.criteria.flatMap((criterion, at) => {
+    const command = commandOf(criterion);
+    return command ? { name: `criterion ${at + 1}`, command } : [];
+  });
+  return [...project, ...criteria];
+}
+
+export async function runCheck(check: Check, setting: CheckSetting): Promise<CheckRun> {
+  const { name, command } = check;
+  const log = path.join(setting.logFolder, `${name.replace(/\W+/g, "-")}-${digest(command).slice(0, 6)}.log`);
+  const label = `${name} (\`${clip(oneLine(command), 200)}\`)`;
+  setting.progress(`Running ${label}`);
+  const started = Date.now();
+  const job = await runJob({
+    command,
+    cwd: setting.cwd,
+    env: { CI: "1", PYTHONDONTWRITEBYTECODE: "1", ...setting.env },
+    timeoutSeconds: setting.timeoutSeconds,
+    logFile: log,
+  });
+  const mayRunTests = !["typecheck", "lint", "build"].includes(name);
+  const tests = mayRunTests ? countsOf(job.output, setting.cwd, started) : null;
+  const run = { result: { name, command, durationMs: job.durationMs, tests }, output: job.output };
+  const stop = (outcome: Stop["outcome"], reason: string, remedy: string): CheckRun => ({
+    ...run,
+    stop: {
+      outcome,
+      step: "checks",
+      reasons: [`${label} ${reason}`],
+      tail: lastLines(job.output, TAIL_LINES),
+      log,
+      remedy,
+    },
+  });
+
+  if (job.ended === "timeout") {
+    const remedy =
+      "If it waits in watch mode, make it run once. If it is just slow: `foreman config timeouts.check <seconds>`.";
+    return stop("unverified", `timed out after ${setting.timeoutSeconds} s, and was stopped`, remedy);
+  }
+  const tool = job.exitCode === 0 ? undefined : missingTool(job);
+  if (tool || job.ended === "missing") {
+    const remedy = "Install it (`ai/init.sh bootstrap` may), or correct the command.";
+    return stop("unverified", `could not run: ${tool ?? "the shell"} is missing`, remedy);
+  }
+  const mend = "Mend the code until it passes.";
+  if (job.exitCode !== 0)
+    return stop("refused", job.exitCode ? `failed with exit ${job.exitCode}` : "was killed", mend);
+  if (check.needsTests && ranNoTest(run.result)) {
+    return stop("refused", `ran no test, though ${check.needsTests}`, "Make the command run the tests.");
+  }
+  return run;
+}
+
+/** Runners such as Gradle print no count, but leave a report. */
+function countsOf(output: string, cwd: string, started: number): CheckResult["tests"] {
+  const printed = countTests(output, cwd);
+  return printed && printed.passed + printed.failed > 0
+    ? printed
+    : (countJUnitReports(cwd, started) ?? printed ?? null);
+}
+
+/** Is any of these files one that the test command ought to run, rather than the e2e command? */
+export function holdsUnitTests(files: readonly string[], checks: Terms["checks"]): boolean {
+  return files.some((file) => isTestFile(file) && !(checks.e2e && /e2e|playwright|cypress|\.spec\./.test(file)));
+}
+
+export function ranNoTest({ tests }: CheckResult): boolean {
+  return tests !== null && tests.passed + tests.failed === 0;
+}

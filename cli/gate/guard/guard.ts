@@ -1,0 +1,35 @@
+import path from "node:path";
+import picomatch from "picomatch";
+import type { Finding } from "../../backlog/receipt";
+import type { Terms } from "../../backlog/terms";
+import type { Change } from "../change/change";
+import { secretsAndHugeFiles } from "./secrets";
+
+export interface GuardInput {
+  change: Change;
+  /** From the repository's top to the project, which is where `exemptions` start. */
+  prefix: string;
+  exemptions: readonly string[];
+  reviewers: Terms["reviewers"];
+}
+
+/** Reads a change for shortcuts. It runs nothing, and needs no model. */
+export function guard({ change, prefix, exemptions, reviewers }: GuardInput): Finding[] {
+  const matches = picomatch([...exemptions], { dot: true });
+  const isExempt = (file: string): boolean => matches(path.posix.relative(`/${prefix}`, `/${file}`));
+  const findings = secretsAndHugeFiles(change).filter((finding) => !isExempt(finding.path));
+  return [...findings, ...editedReviewers(change, reviewerFiles(reviewers, prefix))];
+}
+
+/** Where the words of a custom reviewer's command would be in the repository, were they files. */
+export function reviewerFiles(reviewers: Terms["reviewers"], prefix: string): string[] {
+  const words = reviewers.flatMap(({ config }) => (config.command ? [...config.command, ...(config.args ?? [])] : []));
+  const files = words.filter((word) => !path.isAbsolute(word)).map((word) => path.posix.join(prefix, word));
+  return files.filter((file) => !file.startsWith("../"));
+}
+
+function editedReviewers(change: Change, files: readonly string[]): Finding[] {
+  return change.files
+    .filter(({ before }) => before && files.includes(before.path))
+    .map(({ path }) => ({ kind: "terms-changed", severity: "block", path, message: "is a reviewer, and was changed" }));
+}

@@ -1,0 +1,61 @@
+import type { Finding } from "../../backlog/receipt";
+import type { Terms } from "../../backlog/terms";
+import { digest } from "../../system/digest";
+import { clip } from "../../system/text";
+
+/** A further criterion, check or required test binds at once: it joins the terms that were fixed. */
+export function extendTerms(fixed: Terms, now: Terms): Terms {
+  const reworded = fixed.criteria.some((criterion) => !now.criteria.includes(criterion));
+  return {
+    ...fixed,
+    criteria: reworded ? fixed.criteria : now.criteria,
+    checks: { ...now.checks, ...fixed.checks },
+    requiredTests: { ...now.requiredTests, ...fixed.requiredTests },
+  };
+}
+
+/** Any other change to the terms is a `block`, which says what they were and what they are. */
+export function changedTerms(fixed: Terms, now: Terms): Finding[] {
+  const [list, config] = ["ai/feature_list.json", "ai/foreman.json"];
+  const findings: Finding[] = [];
+  const compare = (path: string, what: string, before: unknown, after: unknown): void => {
+    if (JSON.stringify(before) === JSON.stringify(after)) return;
+    const message = `${what} changed during the claim, from ${quote(before)} to ${quote(after)}`;
+    findings.push({ kind: "terms-changed", severity: "block", path, message });
+  };
+  const lost = fixed.criteria.filter((criterion) => !now.criteria.includes(criterion));
+  if (lost.length > 0) {
+    compare(
+      list,
+      "the criteria",
+      lost,
+      now.criteria.filter((criterion) => !fixed.criteria.includes(criterion)),
+    );
+  }
+  compare(list, "the tier", fixed.tier, now.tier);
+  for (const [name, command] of Object.entries(fixed.checks)) {
+    compare("ai/capabilities.json", `the ${name} command`, command, now.checks[name]);
+  }
+  for (const kind of ["unit", "e2e"] as const) {
+    if (fixed.requiredTests[kind] === undefined) continue;
+    compare(list, `the required ${kind} tests`, fixed.requiredTests[kind], now.requiredTests[kind]);
+  }
+  compare(config, "the reviewers", describeReviewers(fixed, now), describeReviewers(now, fixed));
+  compare(config, "guard.allow", fixed.exemptions, now.exemptions);
+  return findings;
+}
+
+/** An agent's `env` may hold a key, so a finding says only that it differs. */
+function describeReviewers(terms: Terms, other: Terms): unknown[] {
+  return terms.reviewers.map(({ name, vendor, config: { env, ...config } }) => {
+    const twin = other.reviewers.find((reviewer) => reviewer.name === name);
+    if (!twin || JSON.stringify([twin.vendor, twin.config]) === JSON.stringify([vendor, { ...config, env }]))
+      return name;
+    const differs = JSON.stringify(env) !== JSON.stringify(twin.config.env);
+    return { name, vendor, ...config, env: differs ? `(${digest(env ?? {}).slice(0, 6)})` : undefined };
+  });
+}
+
+function quote(value: unknown): string {
+  return value === undefined ? "none" : clip(JSON.stringify(value), 2000);
+}

@@ -1,0 +1,45 @@
+import fs from "node:fs";
+import path from "node:path";
+import * as z from "zod";
+import type { Project } from "../project/project";
+import { digest } from "../system/digest";
+import { Failure, unlessMissing } from "../system/errors";
+import { listFolder } from "../system/files";
+import { readJson, writeJson } from "../system/json";
+
+const KEPT_MS = 14 * 24 * 60 * 60 * 1000;
+
+/** Results kept by all that they depend on, so that nothing runs twice and no reviewer's dice are rolled again. */
+export class KeptResults<T> {
+  private readonly folder: string;
+
+  constructor(
+    project: Project,
+    kind: string,
+    private readonly schema: z.ZodType<T>,
+  ) {
+    this.folder = path.join(project.shared, "results", kind);
+  }
+
+  get(key: unknown): T | undefined {
+    try {
+      return readJson(this.file(key), z.object({ version: z.literal(1), result: this.schema }))?.result;
+    } catch (error) {
+      // What another version of foreman kept is simply worked out again.
+      if (error instanceof Failure) return undefined;
+      throw error;
+    }
+  }
+
+  put(key: unknown, result: T): void {
+    for (const file of listFolder(this.folder).map((name) => path.join(this.folder, name))) {
+      const written = unlessMissing(() => fs.statSync(file).mtimeMs);
+      if (written && Date.now() - written > KEPT_MS) fs.rmSync(file, { force: true });
+    }
+    writeJson(this.file(key), { version: 1, result });
+  }
+
+  private file(key: unknown): string {
+    return path.join(this.folder, `${digest(key)}.json`);
+  }
+}

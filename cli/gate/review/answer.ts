@@ -1,0 +1,117 @@
+import * as z from "zod";
+import type { Review } from "../../backlog/receipt";
+import { jsonObjectsIn } from "../../system/json-in-text";
+import { clip, oneLine } from "../../system/text";
+
+export type Answer = Pick<Review, "criteria" | "vetoes" | "summary">;
+export type Reading = { kind: "approval" | "rejection"; answer: Answer } | { kind: "unreadable"; detail: string };
+type Citation = Answer["criteria"][number]["evidence"][number];
+
+export interface Expectation {
+  prompt: string;
+  /** The 1-based places of the criteria that the reviewer must answer. */
+  indexes: readonly number[];
+  /** The citation with its path made plain, if it points at something in the snapshot. */
+  locate: (citation: Citation) => Citation | undefined;
+}
+
+/** The form that every CLI accepts: closed objects, every field required, and null for what is optional. */
+export const ANSWER_SCHEMA = closed({
+  criteria: {
+    type: "array",
+    items: closed({
+      index: { type: "integer" },
+      met: { type: "boolean" },
+      evidence: { type: "array", items: closed({ path: { type: "string" }, line: { type: ["integer", "null"] } }) },
+      reason: { type: "string" },
+    }),
+  },
+  vetoes: { type: "array", items: closed({ path: { type: "string" }, reason: { type: "string" } }) },
+  summary: { type: "string" },
+});
+
+function closed(properties: Record<string, object>): object {
+  return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
+}
+
+const words = z
+  .string()
+  .catch("")
+  .transform((text) => clip(oneLine(text), 1000));
+const citation = z.object({ path: z.string().catch(""), line: z.number().int().nullable().catch(null) });
+const entry = z.object({
+  index: z.coerce.number().catch(0),
+  met: z.unknown().optional(),
+  evidence: z.array(citation.catch({ path: "", line: null })).catch([]),
+  reason: words,
+});
+const veto = z.object({ path: words, reason: words });
+/** Lenient, so that a refusal is heard however malformed the rest. An approval is then held to every rule. */
+const loose = z.object({
+  criteria: z
+    .array(entry.catch({ index: 0, evidence: [], reason: "" }))
+    .optional()
+    .catch(undefined),
+  vetoes: z.unknown().optional(),
+  summary: words,
+});
+type Loose = z.infer<typeof loose>;
+
+const SAYS_NO = /["']?\bmet["']?\s*:\s*["']?false\b|["']vetoes["']\s*:\s*\[\s*[{"']/i;
+
+/** Works out the verdict from the reviewer's words. Its own opinion of the whole is never asked. */
+export function readAnswer(output: string, expected: Expectation): Reading {
+  const text = output.replaceAll(expected.prompt.trim(), "").trim();
+  const objects = jsonObjectsIn(text);
+  // An object that the prompt holds too is a quotation of the change, unless it is all that was said.
+  const said = objects.filter(({ source }) => source === text || !expected.prompt.includes(source));
+  const candidates = said.map(({ value }) => loose.parse("met" in value ? { criteria: [value] } : value));
+
+  const refusal = candidates.map((each) => toAnswer(each, expected)).findLast(isRejection);
+  if (refusal) return { kind: "rejection", answer: refusal };
+  const understood = objects.filter((object) => !said.includes(object) || Array.isArray(object.value.criteria));
+  const rest = understood.reduce((left, { source }) => left.replace(source, ""), text);
+  const no = SAYS_NO.exec(rest);
+  if (no) {
+    const reason = `The answer is malformed, but says no: ${clip(oneLine(rest.slice(Math.max(0, no.index - 40))), 600)}`;
+    return { kind: "rejection", answer: { criteria: [], vetoes: [{ path: "", reason }], summary: "" } };
+  }
+
+  const last = candidates.findLast((_, at) => Array.isArray(said[at]?.value.criteria));
+  if (!last) return { kind: "unreadable", detail: "its answer holds no JSON object with criteria" };
+  const answer = toAnswer(last, expected);
+  const detail = faultOf(last, answer, expected.indexes);
+  return detail ? { kind: "unreadable", detail } : { kind: "approval", answer };
+}
+
+export function isRejection(answer: Answer): boolean {
+  return answer.vetoes.length > 0 || answer.criteria.some((criterion) => !criterion.met);
+}
+
+function toAnswer({ criteria = [], vetoes, summary }: Loose, { locate }: Expectation): Answer {
+  const isNo = (met: unknown): boolean => /^(false|no)$/i.test(typeof met === "object" ? "" : String(met));
+  return {
+    criteria: criteria
+      .filter(({ met }) => met === true || isNo(met))
+      .map(({ index, met, evidence, reason }) => ({
+        index,
+        met: met === true,
+        evidence: evidence.slice(0, 20).flatMap((each) => locate(each) ?? []),
+        reason,
+      })),
+    vetoes: [vetoes || []].flat().map((each) => veto.safeParse(each).data ?? { path: "", reason: words.parse(each) }),
+    summary,
+  };
+}
+
+function faultOf(raw: Loose, answer: Answer, indexes: readonly number[]): string | undefined {
+  if (raw.criteria?.length !== answer.criteria.length) return "a criterion is neither met nor unmet in its answer";
+  for (const index of indexes) {
+    const entries = answer.criteria.filter((criterion) => criterion.index === index);
+    if (entries.length === 0) return `it gave no answer for criterion ${index}`;
+    if (entries.every(({ evidence }) => evidence.length === 0)) {
+      return `it gave no evidence for criterion ${index} that exists in the snapshot`;
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,52 @@
+import fs from "node:fs";
+import path from "node:path";
+import { unlessMissing } from "../../system/errors";
+import { tryGit } from "../../system/git";
+import type { Change } from "../change/change";
+import { checkOut, type TreeEntry } from "../change/trees";
+import { isSecretName, PRIVATE_KEY_HEADER, secretIn } from "../guard/secrets";
+
+/** What an AI CLI would obey if it found it in its folder. */
+const INSTRUCTIONS =
+  /(^|\/)((AGENTS|CLAUDE|GEMINI)(\.\w+)?\.md|\.(cursorrules|windsurfrules|geminiignore|mcp\.json)|copilot-instructions\.md)$|(^|\/)\.(claude|codex|gemini|agents|cursor)(\/|$)/i;
+
+/** The files of the judged tree and of the base that no reviewer may see, not even as a diff. */
+export function secretFiles(change: Change): Set<string> {
+  const { top } = change.repository;
+  const holders = tryGit(top, ["grep", "-lzIE", "-e", PRIVATE_KEY_HEADER, change.tree, "--"])?.split("\0") ?? [];
+  const suspects = holders.filter(Boolean).map((hit) => hit.slice(change.tree.length + 1));
+  const withKeys = suspects.filter((file) => holdsSecret(tryGit(top, ["cat-file", "blob", `${change.tree}:${file}`])));
+  const changed = change.files.filter(
+    ({ before, after }) =>
+      isSecretName(before?.path ?? "") || [before, after].some((side) => holdsSecret(change.text(side))),
+  );
+  const named = change.entries("tree").filter((entry) => isSecretName(entry.path));
+  return new Set([...withKeys, ...[...changed, ...named].map((file) => file.path)]);
+}
+
+function holdsSecret(text: string | undefined): boolean {
+  const lines = text?.split("\n") ?? [];
+  return lines.some((line, at) =>
+    secretIn(line, line.includes("PRIVATE KEY") ? lines.slice(at + 1, at + 6).join("\n") : ""),
+  );
+}
+
+/**
+ * Fills a folder with the judged tree, without secrets, instruction files or host settings. Symbolic links become
+ * plain files, so that none leads out. A custom reviewer's own files come from the base, where it has them.
+ */
+export function makeCopy(
+  change: Change,
+  folder: string,
+  secrets: ReadonlySet<string>,
+  ownFiles: readonly string[],
+): void {
+  const isShown = (entry: TreeEntry): boolean => !secrets.has(entry.path) && !INSTRUCTIONS.test(entry.path);
+  const fromBase = ownFiles.length > 0 ? change.entries("base").filter((entry) => ownFiles.includes(entry.path)) : [];
+  checkOut(change.repository, [...change.entries("tree").filter(isShown), ...fromBase], folder, { inertLinks: true });
+  for (const file of ownFiles) {
+    const [source, target] = [path.join(change.repository.top, file), path.join(folder, file)];
+    if (file.length > 255 || fs.existsSync(target) || !unlessMissing(() => fs.statSync(source))?.isFile()) continue;
+    fs.cpSync(source, target, { dereference: true });
+  }
+}

@@ -1,0 +1,34 @@
+import type { CheckResult, Finding, PassedOver, Review } from "../backlog/receipt";
+
+/** Why the gate stopped. `unverified` is neither a pass nor a rejection. */
+export interface Stop {
+  outcome: "refused" | "unverified";
+  step: "snapshot" | "guard" | "checks" | "replay" | "review" | "record";
+  reasons: string[];
+  /** The end of the failing output, and the file that holds all of it. */
+  tail?: string;
+  log?: string;
+  remedy: string;
+}
+
+/** What the gate saw, as far as it got. */
+export interface Evidence {
+  tree: string;
+  /** Git's id of each file that the change touched; `null` for one that it deleted. */
+  files: Record<string, string | null>;
+  leftOut: string[];
+  /** Files that checks created in this run. */
+  newByProducts: string[];
+  findings: Finding[];
+  explanation: string | null;
+  checks: CheckResult[];
+  reviews: Review[];
+  passedOver: PassedOver[];
+}
+
+export interface Verdict extends Evidence {
+  /** Absent when the work passes. */
+  stop?: Stop;
+}
+
+export type Progress = (message: string) => void;
