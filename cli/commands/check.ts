@@ -1,0 +1,43 @@
+import type { Command } from "commander";
+import type { GateOptions } from "../operations/check";
+import { exitFor } from "./exit";
+import { brief, command, good, nextStep } from "./render/style";
+import { evidenceLines, stopLines, verdictJson } from "./render/verdict";
+import { perform } from "./verb";
+
+export function withGateOptions(verb: Command): Command {
+  return verb
+    .option("--explain <why>", "put the guard's block findings to the reviewer, with your reason")
+    .option("--include <path...>", "commit these untracked files, though they predate the claim")
+    .option("--exclude <path...>", "leave these untracked files out");
+}
+
+export function check(program: Command): void {
+  withGateOptions(program.command("check [id]"))
+    .description("run the gate, and leave the status alone")
+    .action((id: string | undefined, options: GateOptions, verb: Command) =>
+      perform(verb, async (caller) => (await import("../operations/check")).check(caller, { ...options, id }), {
+        exit: ({ verdict }) => exitFor(verdict.stop?.outcome),
+        json: ({ feature, verdict }) => ({
+          feature: feature && { id: feature.id, status: feature.status },
+          ...verdictJson(verdict),
+        }),
+        text: ({ feature, verdict }, caller) =>
+          verdict.stop
+            ? stopLines(verdict, verdict.stop, "check", feature?.id, caller)
+            : [
+                good(
+                  feature
+                    ? `${brief(feature.id)} passes the gate.`
+                    : "The working tree passes the guard and the checks.",
+                ),
+                evidenceLines(verdict),
+                nextStep(
+                  feature
+                    ? `${command(caller, "done", feature.id)}${verdict.explanation ? ", with the same --explain" : ""}`
+                    : command(caller, "next"),
+                ),
+              ],
+      }),
+    );
+}

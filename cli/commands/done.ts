@@ -1,0 +1,46 @@
+import type { Command } from "commander";
+import type { DoneOptions, DoneResult } from "../operations/done";
+import type { Caller } from "../operations/workspace";
+import { count } from "../system/text";
+import { withGateOptions } from "./check";
+import { exitFor } from "./exit";
+import { brief, command, good, type Lines, nextStep } from "./render/style";
+import { evidenceLines, stopLines, verdictJson } from "./render/verdict";
+import { perform } from "./verb";
+
+export function done(program: Command): void {
+  withGateOptions(program.command("done [id]"))
+    .description("run the gate; on a pass, write the receipt and commit")
+    .option("-m, --message <text>", "the commit message, in place of feat(<module>): <description>")
+    .option("--no-commit", "record the pass, but leave committing to you")
+    .action((id: string | undefined, options: DoneOptions, verb: Command) =>
+      perform(verb, async (caller) => (await import("../operations/done")).done(caller, { ...options, id }), {
+        text,
+        json,
+        exit: (result) => exitFor(result.kind === "stopped" ? result.verdict.stop.outcome : "passed"),
+      }),
+    );
+}
+
+function json(result: DoneResult): object {
+  const feature = { id: result.feature.id, status: result.feature.status };
+  if (result.kind === "already") return { feature, outcome: "passed", alreadyVerified: true, commit: null };
+  const recorded = result.kind === "passed" ? { commit: result.commit, receipt: result.receiptFile } : { commit: null };
+  return { feature, ...verdictJson(result.verdict), ...recorded };
+}
+
+function text(result: DoneResult, caller: Caller): Lines {
+  const { id } = result.feature;
+  if (result.kind === "stopped") return stopLines(result.verdict, result.verdict.stop, "done", id, caller);
+  if (result.kind === "already") return [`${brief(id)} is already verified.`, nextStep(command(caller, "next"))];
+  const unjudged = result.receipt.criteria.filter(({ judgedBy }) => judgedBy === "unjudged").length;
+  return [
+    `${good(`Verified ${brief(id)}`)}, ${result.commit ? `and committed as ${result.commit.slice(0, 7)}` : "and not committed"}.`,
+    evidenceLines(result.verdict),
+    unjudged > 0 && `  light tier: ${count(unjudged, "prose criterion", "prose criteria")} left unjudged`,
+    `Receipt: ${result.receiptFile}`,
+    nextStep(
+      result.commit ? command(caller, "next") : `commit the work together with ai/, then ${command(caller, "next")}`,
+    ),
+  ];
+}

@@ -1,0 +1,37 @@
+import { CommanderError } from "commander";
+import { errorCode, Failure } from "../system/errors";
+import { clip, plain } from "../system/text";
+import { EXIT } from "./exit";
+import { bad } from "./render/style";
+
+const SYSTEM_REMEDIES: Record<string, string> = {
+  ENOSPC: "The disk is full: free some room, then try again.",
+  EDQUOT: "The disk quota is used up: free some room, then try again.",
+  EROFS: "That place is read-only. Inside an agent's sandbox, allow writes to the repository's .git folder.",
+  EACCES: "Check the permissions there, then try again.",
+  EPERM: "Check the permissions there. Inside an agent's sandbox, run foreman outside it.",
+};
+
+/** Prints why a verb could not do its job, and sets the exit code. */
+export function reportFailure(error: unknown, json: boolean): void {
+  if (error instanceof CommanderError && error.exitCode === 0) return;
+  const { kind, message, remedy } = asFailure(error);
+  process.exitCode = EXIT[kind];
+  if (json) process.stdout.write(`${JSON.stringify({ error: message, remedy, exitCode: EXIT[kind] }, null, 2)}\n`);
+  else process.stderr.write(`${bad("foreman:")} ${clip(plain(message), 4000)}\n${plain(remedy)}\n`);
+}
+
+function asFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  if (error instanceof CommanderError) {
+    const [message = "", suggestion] = error.message.replace(/^error: /, "").split(/\n\(?(?=Did you mean)/);
+    const remedy = suggestion?.replace(/\)$/, "") ?? "See `foreman --help`, or `foreman <verb> --help`.";
+    return new Failure("invalid", error.code === "commander.help" ? "No verb was given." : message, remedy);
+  }
+  const code = errorCode(error);
+  if (error instanceof Error && code && "syscall" in error) {
+    return new Failure("unavailable", error.message, SYSTEM_REMEDIES[code] ?? "Mend that, then try again.");
+  }
+  const detail = error instanceof Error ? `${error.name}: ${error.message}` : String(error);
+  return new Failure("unavailable", `Unexpected error: ${detail}`, "This is a fault in foreman. Please report it.");
+}

@@ -1,0 +1,36 @@
+import type { Command } from "commander";
+import type { InitResult } from "../operations/init";
+import { count, someOf } from "../system/text";
+import { checkLines } from "./render/backlog";
+import { brief, type Lines, nextStep, warnings } from "./render/style";
+import { perform } from "./verb";
+
+export function init(program: Command): void {
+  program
+    .command("init [goal...]")
+    .description("set foreman up in this folder; safe to run again")
+    .option("--restore", "bring back the last good list, keeping a backup of the present one")
+    .action((words: string[], { restore }: { restore?: boolean }, verb: Command) =>
+      perform(
+        verb,
+        async (caller) => (await import("../operations/init")).init(caller, { goal: words.join(" "), restore }),
+        { text },
+      ),
+    );
+}
+
+function text(result: InitResult): Lines {
+  const { root, goal, features, written, restored, setAside, checks } = result;
+  return [
+    `Foreman is set up in ${root}${result.newRepository ? ", a new git repository" : ""}, with ${count(features, "feature")}.`,
+    goal !== "" && `Goal: ${brief(goal, 200)}`,
+    restored.length > 0 && `Restored the last good list: ${someOf(restored)}`,
+    setAside && `The list that was there is kept as ${setAside}`,
+    written.length > 0 ? `Wrote ${someOf(written, 10)}` : restored.length === 0 && "Nothing needed writing.",
+    Object.keys(checks).length > 0
+      ? checkLines(checks)
+      : "No check command was found. The first tests that a feature adds are found and run.",
+    warnings(result.warnings),
+    nextStep(features > 0 ? "foreman next" : 'foreman add <id> "<description>" --accept "<criterion>"'),
+  ];
+}

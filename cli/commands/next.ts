@@ -1,0 +1,107 @@
+import type { Command } from "commander";
+import type { Handed, NextResult } from "../operations/next";
+import { completionOf } from "../operations/stats";
+import type { Caller } from "../operations/workspace";
+import { count, someOf } from "../system/text";
+import { EXIT } from "./exit";
+import { checkLines, problemLines, refusalLines, waitingLines, wayForward } from "./render/backlog";
+import { bold, brief, command, type Lines, nextStep, section, warnings } from "./render/style";
+import { wayOut } from "./render/verdict";
+import { perform } from "./verb";
+
+export function next(program: Command): void {
+  program
+    .command("next [id]")
+    .description("resume your claim, or claim the best feature to work on")
+    .action((id: string | undefined, _options: object, verb: Command) =>
+      perform(verb, async (caller) => (await import("../operations/next")).next(caller, { id }), {
+        text,
+        json,
+        exit: ({ kind }) => (kind === "waiting" ? EXIT.waiting : EXIT.ok),
+      }),
+    );
+}
+
+function json(result: NextResult): object {
+  const { stats, problems, root: cwd } = result;
+  const common = { stats, completion: completionOf(stats), cwd, problems: problems.slice(0, 20) };
+  if (result.kind === "complete") return { complete: true, message: allFinished(result), ...common };
+  if (result.kind === "waiting")
+    return { complete: false, waiting: result.waiting.slice(0, 50), waitingTotal: result.waiting.length, ...common };
+  const { feature, tier, resumed, goal, checks, lastRefusal } = result;
+  return {
+    feature: { ...feature, notes: feature.notes || null, tier },
+    ...common,
+    tddGuidance: null,
+    resumed,
+    goal,
+    checks,
+    lastRefusal: lastRefusal ?? null,
+    warnings: cautions(result),
+  };
+}
+
+function text(result: NextResult, caller: Caller): Lines {
+  if (result.kind === "claimed") return handedLines(result, caller, problemLines(result.problems));
+  if (result.kind === "complete") {
+    return [
+      allFinished(result),
+      nextStep(result.stats.total > 0 ? "foreman verify" : 'foreman add <id> "<description>" --accept "<criterion>"'),
+    ];
+  }
+  return [
+    "Work remains, but none can be handed out.",
+    waitingLines(result.waiting),
+    problemLines(result.problems),
+    nextStep(wayForward(result.waiting, caller)),
+  ];
+}
+
+function allFinished({ stats }: NextResult): string {
+  if (stats.total === 0) return "The list has no features yet.";
+  return `All features are finished: ${stats.verified} verified${stats.claimed > 0 ? `, ${stats.claimed} only claimed` : ""}.`;
+}
+
+function handedLines(handed: Handed, caller: Caller, problems: Lines): Lines {
+  const { feature, goal, tier, checks } = handed;
+  const everything = command(caller, "show", feature.id);
+  const notes = feature.notes.split("\n").filter((line) => line.trim());
+  return [
+    goal !== "" && `Goal: ${brief(goal, 200)}`,
+    `${handed.resumed ? "Resumed" : "Claimed"} ${bold(brief(feature.id))} (${tier}${feature.status === "needs_review" ? ", needs review" : ""}): ${brief(feature.description, 500)}`,
+    section(
+      "Criteria",
+      feature.acceptance.map((criterion, at) => `${at + 1}. ${brief(criterion, 400)}`),
+      15,
+      everything,
+    ),
+    section(
+      notes.length > 3 ? `Latest notes (all: ${everything})` : "Notes",
+      notes.slice(-3).map((line) => brief(line, 200)),
+    ),
+    refusalLines(handed.lastRefusal, 200),
+    Object.keys(checks).length > 0
+      ? checkLines(checks)
+      : ["", "No check command is known yet. The first tests that you add are found and run."],
+    problems,
+    "",
+    warnings(cautions(handed)),
+    wayOut(feature.id, caller),
+    nextStep(`build it, then ${command(caller, "done", feature.id)}`),
+  ];
+}
+
+function cautions({ resumed, gaveUp, sharedWith, changes: { modified, untracked, carriedOver } }: Handed): string[] {
+  return [
+    gaveUp && `Your claim on ${brief(gaveUp)} is released.`,
+    !resumed &&
+      modified.length > 0 &&
+      `The tree already has uncommitted changes, which will be judged with this feature: ${someOf(modified, 3)}.`,
+    !resumed &&
+      untracked.length > 0 &&
+      `The tree already has ${count(untracked.length, "untracked file")}: ${someOf(untracked, 3)}.`,
+    carriedOver && "An earlier claim left work in this tree, which will be judged with this feature.",
+    sharedWith.length > 0 &&
+      `This tree also holds a claim on ${someOf(sharedWith, 3)}; \`done\` needs a tree to itself.`,
+  ].filter((line): line is string => Boolean(line));
+}

@@ -1,0 +1,24 @@
+import type { Command } from "commander";
+import { brief, command, nextStep } from "./render/style";
+import { perform } from "./verb";
+
+export function note(program: Command): void {
+  program
+    .command("note <text...>")
+    .description("leave a note on your feature, for whoever picks it up next")
+    .option("--feature <id>", "another feature than the one you hold")
+    .action((words: string[], { feature }: { feature?: string }, verb: Command) =>
+      perform(
+        verb,
+        async (caller) => (await import("../operations/move")).note(caller, { text: words.join(" "), id: feature }),
+        {
+          text: (noted, caller) => [
+            noted.feature === null
+              ? "Noted in the log. You hold no claim, so it belongs to no feature."
+              : `Noted on ${brief(noted.feature)}.`,
+            nextStep(command(caller, "next")),
+          ],
+        },
+      ),
+    );
+}

@@ -1,0 +1,56 @@
+import { Command } from "commander";
+import { version } from "../../package.json";
+import { add } from "./add";
+import { agents } from "./agents";
+import { check } from "./check";
+import { config } from "./config";
+import { done } from "./done";
+import { edit } from "./edit";
+import { init } from "./init";
+import { list } from "./list";
+import { log } from "./log";
+import { block, deprecate, fail, reopen } from "./move";
+import { next } from "./next";
+import { note } from "./note";
+import { release } from "./release";
+import { scan } from "./scan";
+import { show } from "./show";
+import { status } from "./status";
+import { verify } from "./verify";
+
+/** Each verb loads its operation only when it runs, so that start-up costs the same however many there are. */
+const GROUPS: Record<string, ((program: Command) => void)[]> = {
+  "Every day:": [next, note, check, done, status],
+  "When it cannot be finished:": [block, fail, release],
+  "Edit the list:": [add, edit, deprecate, reopen],
+  "Look:": [list, show, log],
+  "Hold to account:": [verify],
+  "Set up:": [init, scan, agents, config],
+};
+
+const FOOTER = `
+Start:
+  foreman init "A shop"
+  foreman add cart.total "Add up the cart" --accept "An empty cart costs 0"
+  foreman next        # then build it
+  foreman done
+
+Exit codes: 0 done, 1 refused, 2 bad usage or file, 3 could not verify, 4 nothing can be handed out.`;
+
+export function createProgram(): Command {
+  const program = new Command("foreman")
+    .description("A memory in plain files for long-running agents, and a gate that they cannot talk their way past.")
+    .version(version)
+    .option("--json", "print one JSON value and nothing else")
+    .option("-C <dir>", "run as if started in that folder")
+    .option("--as <name>", "hold claims under this name, not the working tree's (or FOREMAN_AGENT)")
+    .exitOverride()
+    .configureOutput({ writeErr: () => {} })
+    .configureHelp({ showGlobalOptions: true })
+    .addHelpText("after", FOOTER);
+  for (const [heading, verbs] of Object.entries(GROUPS)) {
+    program.commandsGroup(heading);
+    for (const register of verbs) register(program);
+  }
+  return program.helpCommand("help [verb]", "show a verb's flags");
+}

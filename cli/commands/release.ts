@@ -1,0 +1,21 @@
+import type { Command } from "commander";
+import { WORK_LEFT } from "./move";
+import { brief, command, nextStep, warnings } from "./render/style";
+import { perform } from "./verb";
+
+export function release(program: Command): void {
+  program
+    .command("release [id]")
+    .description("give up your claim, or the claim on a feature whoever holds it")
+    .action((id: string | undefined, _options: object, verb: Command) =>
+      perform(verb, async (caller) => (await import("../operations/move")).release(caller, id), {
+        text: ({ released, workLeft }, caller) => [
+          released
+            ? `Released ${brief(released.feature)}${released.mine ? "" : `, which ${released.holder} held`}.`
+            : "There was no claim to release.",
+          warnings(workLeft ? [WORK_LEFT] : []),
+          nextStep(command(caller, "next")),
+        ],
+      }),
+    );
+}

@@ -1,0 +1,55 @@
+import type { Dossier } from "../../backlog/dossier";
+import type { GraphProblem } from "../../backlog/graph";
+import type { Waiting } from "../../backlog/order";
+import type { LogEntry } from "../../memory/log-line";
+import type { Caller } from "../../operations/workspace";
+import { brief, command, type Lines, section } from "./style";
+
+export function problemLines(problems: readonly GraphProblem[]): Lines {
+  return section(
+    "Problems in the list",
+    problems.map(({ message }) => brief(message, 200)),
+    5,
+  );
+}
+
+export function waitingLines(waiting: readonly Waiting[]): Lines {
+  return section(
+    "Waiting",
+    waiting.map(({ id, detail }) => brief(`${id} ${detail}`, 160)),
+    8,
+    "foreman list",
+  );
+}
+
+/** What would free the first thing that waits. */
+export function wayForward([first]: readonly Waiting[], caller: Caller): string {
+  if (first?.reason === "blocked" || first?.reason === "failed")
+    return `once the cause is gone, ${command(caller, "reopen", first.id)}`;
+  if (first?.reason === "taken")
+    return `wait for its holder or, if they have gone, ${command(caller, "release", first.id)}`;
+  return command(caller, "show", first?.id);
+}
+
+export function refusalLines(refusal: Dossier["lastRefusal"] | null, width: number): Lines {
+  return refusal
+    ? section(
+        `Last refusal (${refusal.step})`,
+        refusal.reasons.map((reason) => brief(reason, width)),
+        4,
+      )
+    : [];
+}
+
+export function logLine({ timestamp, type, feature, action, summary, reason, note }: LogEntry, width: number): string {
+  const text = summary || reason || note || action || "";
+  const about = feature && !text.includes(feature) ? `${feature}: ` : "";
+  return `${timestamp.slice(0, 16).replace("T", " ")}  ${type.padEnd(6)}  ${brief(about + text, width)}`;
+}
+
+export function checkLines(checks: Partial<Record<string, string>>): Lines {
+  return section(
+    "Checks",
+    Object.entries(checks).map(([name, line]) => `${name}: ${brief(line ?? "", 160)}`),
+  );
+}

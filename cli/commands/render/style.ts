@@ -1,0 +1,51 @@
+import colors from "picocolors";
+import type { Caller } from "../../operations/workspace";
+import { clip, oneLine, shellWord } from "../../system/text";
+
+const { FORCE_COLOR, NO_COLOR, TERM } = process.env;
+const paint = colors.createColors(
+  !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : process.stdout.isTTY === true && TERM !== "dumb"),
+);
+
+export const { bold, dim, green: good, red: bad, yellow: warn } = paint;
+
+/** Lines of output. Anything that is not a string is left out, so a line can be conditional. */
+export type Lines = (string | false | null | undefined | Lines)[];
+
+export function joinLines(lines: Lines): string {
+  const flatten = (nested: Lines): string[] =>
+    nested.flatMap((line) => (Array.isArray(line) ? flatten(line) : typeof line === "string" ? line : []));
+  return flatten(lines)
+    .join("\n")
+    .replace(/\n{3,}/g, "\n\n")
+    .trim();
+}
+
+export function brief(text: string, limit = 100): string {
+  return clip(oneLine(text), limit);
+}
+
+/** A titled list, bounded whatever its length. `rest` says where the others are. */
+export function section(title: string, items: readonly string[], limit = 10, rest = ""): Lines {
+  if (items.length === 0) return [];
+  const more = items.length > limit && `  … and ${items.length - limit} more${rest && ` (${rest})`}`;
+  return ["", bold(title), items.slice(0, limit).map((item) => `  ${item}`), more];
+}
+
+/** A command that the caller can paste. */
+export function command(caller: Caller, verb: string, id?: string): string {
+  const name = caller.agent && caller.agent !== process.env.FOREMAN_AGENT ? ` --as ${shellWord(caller.agent)}` : "";
+  return `foreman ${verb}${id === undefined ? "" : ` ${shellWord(id)}`}${name}`;
+}
+
+export function nextStep(text: string): Lines {
+  return ["", `${bold("Next:")} ${text}`];
+}
+
+export function warnings(messages: readonly string[]): Lines {
+  return messages.map((message) => `${warn("Warning:")} ${message}`);
+}
+
+export function seconds(milliseconds: number): string {
+  return `${(milliseconds / 1000).toFixed(1)} s`;
+}

@@ -1,0 +1,69 @@
+import type { CheckResult, Review } from "../../backlog/receipt";
+import type { Stop, Verdict } from "../../gate/verdict";
+import type { Caller } from "../../operations/workspace";
+import { someOf } from "../../system/text";
+import { bad, bold, brief, command, dim, type Lines, nextStep, seconds, section, warn } from "./style";
+
+export function describeCheck({ name, durationMs, tests }: CheckResult): string {
+  const counts = tests && [
+    `${tests.passed} passed`,
+    tests.failed > 0 && `${tests.failed} failed`,
+    tests.skipped > 0 && `${tests.skipped} skipped`,
+  ];
+  return `${name}: ${[...(counts ?? []), seconds(durationMs)].filter(Boolean).join(", ")}`;
+}
+
+export function describeReview({ reviewer, model, independent, delivery, summary }: Review): string {
+  const remarks = [
+    model,
+    independent === false && "same vendor as the implementer",
+    delivery === "files" && "large change, handed over as files",
+  ].filter(Boolean);
+  return `review by ${reviewer}${remarks.length > 0 ? ` (${remarks.join("; ")})` : ""}${summary && `: ${brief(summary, 200)}`}`;
+}
+
+/** What a pass rests on. */
+export function evidenceLines(verdict: Verdict): Lines {
+  const lines = [
+    ...verdict.checks.map(describeCheck),
+    ...verdict.passedOver
+      .filter(({ why }) => why !== "absent")
+      .map(({ reviewer, why, detail }) => dim(`${reviewer} passed over (${why}): ${brief(detail, 160)}`)),
+    ...verdict.reviews.map(describeReview),
+  ];
+  const findings = verdict.findings.map(({ severity, path, message }) =>
+    brief(`${severity === "block" ? "explained" : severity}: ${path}: ${message}`, 200),
+  );
+  return [lines.slice(0, 20).map((line) => `  ${line}`), section("Findings", findings, 5), byProductLines(verdict)];
+}
+
+/** A refusal always names the honest way out, which is what keeps an agent from looking for another. */
+export function stopLines(verdict: Verdict, stop: Stop, again: string, id: string | undefined, caller: Caller): Lines {
+  const heading = stop.outcome === "refused" ? bad("Refused") : warn("Could not verify");
+  return [
+    `${bold(heading)}${id === undefined ? "" : ` ${brief(id)}`} at the ${stop.step} step.`,
+    stop.reasons.slice(0, 15).map((reason) => `  - ${brief(reason, 1200)}`),
+    stop.reasons.length > 15 && `  … and ${stop.reasons.length - 15} more (--json has all)`,
+    stop.tail ? ["", stop.tail.replace(/^/gm, "  | ")] : [],
+    stop.log && `Full log: ${stop.log}`,
+    byProductLines(verdict),
+    "",
+    stop.remedy,
+    id !== undefined && wayOut(id, caller),
+    nextStep(command(caller, again, id)),
+  ];
+}
+
+export function wayOut(id: string, caller: Caller): string {
+  return `If it cannot be done honestly, say so: ${command(caller, "block", id)} -r "why" (or \`fail\`, or \`release\`).`;
+}
+
+function byProductLines({ newByProducts }: Verdict): Lines {
+  return newByProducts.length > 0
+    ? ["", `The checks created ${someOf(newByProducts)}: neither judged nor committed.`]
+    : [];
+}
+
+export function verdictJson({ stop, files, ...evidence }: Verdict): object {
+  return { outcome: stop?.outcome ?? "passed", ...stop, ...evidence, files: Object.keys(files) };
+}

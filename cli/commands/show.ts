@@ -1,0 +1,68 @@
+import type { Command } from "commander";
+import { isOpen, standingOf } from "../backlog/feature";
+import type { Receipt } from "../backlog/receipt";
+import type { ShowResult } from "../operations/look";
+import type { Caller } from "../operations/workspace";
+import { someOf } from "../system/text";
+import { refusalLines } from "./render/backlog";
+import { bold, brief, command, type Lines, nextStep, section } from "./render/style";
+import { describeCheck, describeReview } from "./render/verdict";
+import { perform } from "./verb";
+
+export function show(program: Command): void {
+  program
+    .command("show <id>")
+    .description("one feature, with its notes and its receipt")
+    .action((id: string, _options: object, verb: Command) =>
+      perform(verb, async (caller) => (await import("../operations/look")).show(caller, id), { text }),
+    );
+}
+
+function text({ feature, dependants, claim, lastRefusal, receipt, receiptFile }: ShowResult, caller: Caller): Lines {
+  const standing = standingOf(feature);
+  const notes = feature.notes.split("\n").filter((line) => line.trim());
+  const verb =
+    standing === "claimed" ? "done" : isOpen(feature) ? "next" : standing === "verified" ? "verify" : "reopen";
+  return [
+    `${bold(brief(feature.id))}: ${brief(feature.description, 2000)}`,
+    `${standing === "claimed" ? "claimed (marked passing, with no receipt)" : standing}, ${feature.tier} tier, priority ${feature.priority}`,
+    claim && `Held by ${claim.agent ?? claim.folder} since ${claim.since}`,
+    feature.dependsOn.length > 0 && `Depends on: ${someOf(feature.dependsOn, 20)}`,
+    dependants.length > 0 && `Needed by: ${someOf(dependants, 20)}`,
+    section(
+      "Criteria",
+      feature.acceptance.map((criterion, at) => `${at + 1}. ${brief(criterion, 2000)}${proofOf(receipt, at + 1)}`),
+      100,
+      "--json",
+    ),
+    section(
+      notes.length > 30 ? "Latest notes (--json has all)" : "Notes",
+      notes.slice(-30).map((line) => brief(line, 1000)),
+      30,
+    ),
+    refusalLines(lastRefusal, 600),
+    receipt &&
+      section(
+        `Receipt (${receiptFile})`,
+        [
+          `verified at ${receipt.verifiedAt}`,
+          ...receipt.checks.map(describeCheck),
+          ...receipt.reviews.map(describeReview),
+          ...receipt.findings.map(({ severity, path, message }) => brief(`${severity}: ${path}: ${message}`, 200)),
+          ...(receipt.explanation ? [`explanation: ${brief(receipt.explanation, 400)}`] : []),
+        ],
+        30,
+      ),
+    nextStep(command(caller, verb, feature.id)),
+  ];
+}
+
+function proofOf(receipt: Receipt | null, index: number): string {
+  const judgedBy = receipt?.criteria[index - 1]?.judgedBy;
+  if (judgedBy !== "reviewer") return judgedBy ? ` [${judgedBy === "command" ? "ran green" : "unjudged"}]` : "";
+  const evidence = receipt?.reviews[0]?.criteria.find((criterion) => criterion.index === index)?.evidence ?? [];
+  return ` [${someOf(
+    evidence.map(({ path, line }) => (line ? `${path}:${line}` : path)),
+    3,
+  )}]`;
+}

@@ -1,0 +1,58 @@
+import type { Command } from "commander";
+import type { StatusResult } from "../operations/look";
+import type { Stats } from "../operations/stats";
+import type { Caller } from "../operations/workspace";
+import { logLine, problemLines, waitingLines, wayForward } from "./render/backlog";
+import { bold, brief, command, type Lines, nextStep, section } from "./render/style";
+import { perform } from "./verb";
+
+export function status(program: Command): void {
+  program
+    .command("status")
+    .description("where things stand")
+    .action((_options: object, verb: Command) =>
+      perform(verb, async (caller) => (await import("../operations/look")).status(caller), { text }),
+    );
+}
+
+export function describeStats(stats: Stats): string {
+  const parts = {
+    verified: stats.verified,
+    "claimed with no receipt": stats.claimed,
+    "to do": stats.failing,
+    "to review": stats.needsReview,
+    blocked: stats.blocked,
+    failed: stats.failed,
+    deprecated: stats.deprecated,
+  };
+  const shown = Object.entries(parts).flatMap(([label, amount]) => (amount > 0 ? `${amount} ${label}` : []));
+  return stats.total === 0
+    ? "No features yet"
+    : `${stats.passing} of ${stats.total - stats.deprecated} passing: ${shown.join(", ")}`;
+}
+
+function text(result: StatusResult, caller: Caller): Lines {
+  const { goal, stats, claims, nextFeature } = result;
+  const holders = claims.map(({ feature, agent, folder, mine }) =>
+    brief(`${feature}: ${mine ? "you" : (agent ?? folder)}`, 160),
+  );
+  return [
+    goal !== "" && bold(brief(goal, 200)),
+    `${describeStats(stats)}.`,
+    nextFeature && `Up next: ${brief(`${nextFeature.id}: ${nextFeature.description}`, 160)}`,
+    section("In progress", holders, 5),
+    waitingLines(result.waiting),
+    problemLines(result.problems),
+    section(
+      "Lately",
+      result.recentActivity.map((entry) => logLine(entry, 100)),
+    ),
+    nextStep(whatNow(result, caller)),
+  ];
+}
+
+export function whatNow({ stats, nextFeature, waiting }: StatusResult, caller: Caller): string {
+  if (nextFeature) return command(caller, "next");
+  if (waiting.length > 0) return wayForward(waiting, caller);
+  return stats.total > 0 ? "foreman verify" : 'foreman add <id> "<description>" --accept "<criterion>"';
+}

@@ -1,0 +1,59 @@
+import fs from "node:fs";
+import path from "node:path";
+import { type Command, InvalidArgumentError } from "commander";
+import type { Caller } from "../operations/workspace";
+import { Failure, unlessMissing } from "../system/errors";
+import { oneLine, plain } from "../system/text";
+import { EXIT, type ExitCode } from "./exit";
+import { dim, joinLines, type Lines } from "./render/style";
+
+/** How an operation's result is shown. Text and JSON render the same value. */
+export interface View<T> {
+  text: (result: T, caller: Caller) => Lines;
+  json?: (result: T) => unknown;
+  exit?: (result: T) => ExitCode;
+}
+
+interface GlobalOptions {
+  json?: boolean;
+  C?: string;
+  as?: string;
+}
+
+/** Calls one operation for a verb, and prints what it returns. */
+export async function perform<T>(
+  command: Command,
+  operation: (caller: Caller) => Promise<T> | T,
+  view: View<T>,
+): Promise<void> {
+  const options = command.optsWithGlobals<GlobalOptions>();
+  const caller = callerOf(options);
+  const result = await operation(caller);
+  process.exitCode = view.exit?.(result) ?? EXIT.ok;
+  const output = options.json
+    ? JSON.stringify(view.json ? view.json(result) : result, null, 2)
+    : joinLines(view.text(printable(result), caller));
+  if (output) process.stdout.write(`${output}\n`);
+}
+
+export function callerOf(options: GlobalOptions): Caller {
+  const given = path.resolve(options.C ?? ".");
+  const cwd = unlessMissing(() => fs.realpathSync(given));
+  if (!cwd || !fs.statSync(cwd).isDirectory())
+    throw new Failure("invalid", `${given} is not a folder.`, "Give -C one that exists.");
+  return {
+    cwd,
+    agent: oneLine(options.as ?? process.env.FOREMAN_AGENT ?? "") || undefined,
+    progress: (message) => process.stderr.write(`${dim(plain(message))}\n`),
+  };
+}
+
+/** A copy whose strings hold nothing that a terminal would obey. */
+function printable<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value), (_, inner) => (typeof inner === "string" ? plain(inner) : inner));
+}
+
+export function wholeNumber(text: string): number {
+  if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number, 1 or more.");
+}

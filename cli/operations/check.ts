@@ -1,0 +1,180 @@
+import fs from "node:fs";
+import path from "node:path";
+import { describeHolder } from "../backlog/claims";
+import { blankDossier, type Dossier, updateDossier } from "../backlog/dossier";
+import type { Feature } from "../backlog/feature";
+import { updateLedger, type Work } from "../backlog/ledger";
+import { Order } from "../backlog/order";
+import type { Terms } from "../backlog/terms";
+import { covers } from "../gate/change/untracked";
+import { runGate } from "../gate/gate";
+import { extendTerms } from "../gate/guard/terms";
+import type { Stop, Verdict } from "../gate/verdict";
+import { readChecks } from "../project/capabilities";
+import { type Project, requireRepository } from "../project/project";
+import { adoptNewChecks } from "../project/scan/scan";
+import { implementerVendors } from "../providers/agent";
+import { digest } from "../system/digest";
+import { Failure } from "../system/errors";
+import { clip, shellWord, someOf } from "../system/text";
+import { heldByAnother } from "./move";
+import { termsOf } from "./terms";
+import { workToJudge } from "./work";
+import { type Caller, chosenFeature, openWorkspace, type Workspace } from "./workspace";
+
+const MAX_REJECTIONS_KEPT = 20;
+
+export interface GateOptions {
+  id?: string;
+  explain?: string;
+  include?: string[];
+  exclude?: string[];
+}
+
+export interface Judged {
+  terms: Terms;
+  work: Work | undefined;
+  dossier: Dossier;
+  verdict: Verdict;
+}
+
+/** Runs the gate, and leaves the status alone. With no claim and no id, it runs the guard and the checks. */
+export async function check(
+  caller: Caller,
+  options: GateOptions,
+): Promise<{ feature: Feature | null; verdict: Verdict }> {
+  const workspace = await openWorkspace(caller);
+  const feature = options.id === undefined && !workspace.claims.mine() ? undefined : admit(workspace, options.id);
+  const { verdict } = await judge(workspace, caller, feature, options);
+  if (feature && verdict.stop) rememberRefusal(workspace.project, feature.id, verdict.stop);
+  return { feature: feature ?? null, verdict };
+}
+
+/** The feature that the caller may put to the gate. */
+export function admit(workspace: Workspace, id: string | undefined): Feature {
+  const { project, list, claims } = workspace;
+  requireRepository(project);
+  const feature = chosenFeature(workspace, id);
+  const holder = claims.taken().get(feature.id);
+  if (holder) throw heldByAnother(feature.id, holder);
+  if (feature.status === "deprecated") {
+    throw new Failure(
+      "refused",
+      `${feature.id} is deprecated.`,
+      `To work on it: foreman reopen ${shellWord(feature.id)}`,
+    );
+  }
+  if (feature.acceptance.length === 0) {
+    throw new Failure(
+      "refused",
+      `${feature.id} has no criteria.`,
+      `Give it one: foreman edit ${shellWord(feature.id)} --accept "…"`,
+    );
+  }
+  const unmet = new Order(list.features).unmetDependencies(feature);
+  if (unmet.length > 0) {
+    throw new Failure(
+      "refused",
+      `${feature.id} depends on what does not pass yet: ${someOf(unmet)}.`,
+      "Finish that first: foreman next",
+    );
+  }
+  return feature;
+}
+
+/** A git tree holds one body of work, so a commit cannot be one feature's while another is under way in it. */
+export function requireTreeToItself({ project, claims }: Workspace, feature: Feature): void {
+  const others = claims
+    .inThisTree()
+    .filter((claim) => claim.project !== project.prefix || claim.feature !== feature.id);
+  const [first] = others;
+  if (!first) return;
+  const named = others.map((claim) => `${claim.feature} (${claims.isMine(claim) ? "you" : describeHolder(claim)})`);
+  const where = first.project === project.prefix ? "" : ` -C ${shellWord(first.folder)}`;
+  throw new Failure(
+    "refused",
+    `This working tree also holds a live claim on ${someOf(named)}, and one commit would mix the two.`,
+    `Release the other (foreman release ${shellWord(first.feature)}${where}), or give each agent a tree of its own (git worktree add).`,
+  );
+}
+
+export async function judge(
+  workspace: Workspace,
+  caller: Caller,
+  feature: Feature | undefined,
+  options: GateOptions,
+): Promise<Judged> {
+  const { project, config, claims } = workspace;
+  const choices = choicesFrom(project, caller.cwd, options);
+  updateLedger(project, (known) => ({
+    choices: [...known.choices.filter((old) => !choices.some((choice) => covers(choice.path, old.path))), ...choices],
+  }));
+  for (const [name, command] of Object.entries(adoptNewChecks(project))) {
+    caller.progress(`Found a ${name} command, which now applies: ${command}`);
+  }
+  if (claims.mine()) claims.touch();
+
+  const terms = termsOf(feature ?? { acceptance: [], tags: [] }, config, readChecks(project));
+  const dossier = feature
+    ? updateDossier(project, feature.id, (known) => ({
+        terms: known.terms && extendTerms(known.terms, terms),
+        implementers: known.implementers.length > 0 ? known.implementers : implementerVendors(config.agents),
+      }))
+    : blankDossier();
+  const work = feature && workToJudge(project, feature.id);
+  const verdict = await runGate({
+    project,
+    feature,
+    work,
+    fixed: dossier.terms ?? terms,
+    terms,
+    explanation: (feature && options.explain?.trim()) || undefined,
+    implementers: dossier.implementers,
+    earlierRejections: dossier.rejections,
+    timeouts: config.timeouts,
+    logFolder: logFolder(project, feature?.id ?? ""),
+    progress: caller.progress,
+  });
+  return { terms, work, dossier, verdict };
+}
+
+export function logFolder(project: Project, id: string): string {
+  return path.join(project.local, "logs", digest(id).slice(0, 8));
+}
+
+/** Keeps a refusal for the next conversation, and a rejection for the next reviewer. */
+export function rememberRefusal(project: Project, id: string, stop: Stop): void {
+  if (stop.outcome !== "refused") return;
+  const reasons = [
+    ...stop.reasons.slice(0, 10).map((reason) => clip(reason, 600)),
+    ...(stop.log ? [`Full log: ${stop.log}`] : []),
+  ];
+  updateDossier(project, id, ({ refusals, rejections }) => ({
+    lastRefusal: { at: new Date().toISOString(), step: stop.step, reasons },
+    refusals: refusals + 1,
+    rejections:
+      stop.step === "review" ? [...new Set([...rejections, ...stop.reasons])].slice(-MAX_REJECTIONS_KEPT) : rejections,
+  }));
+}
+
+/** `--include` and `--exclude`, from the repository's top. The narrower path is put last, where it wins. */
+function choicesFrom(
+  project: Project,
+  cwd: string,
+  { include = [], exclude = [] }: GateOptions,
+): { path: string; include: boolean }[] {
+  const { top } = requireRepository(project);
+  const fromTop = (given: string): string => {
+    const file = [cwd, top]
+      .map((folder) => path.resolve(folder, given))
+      .find((each) => fs.lstatSync(each, { throwIfNoEntry: false }));
+    const relative = file && path.relative(top, file).split(path.sep).join("/");
+    if (relative !== undefined && !/^\.\.(\/|$)/.test(relative)) return relative;
+    throw new Failure("invalid", `There is no ${given} in this repository.`, "Give a path that the refusal named.");
+  };
+  const choices = [
+    ...include.map((given) => ({ path: fromTop(given), include: true })),
+    ...exclude.map((given) => ({ path: fromTop(given), include: false })),
+  ];
+  return choices.sort((a, b) => a.path.length - b.path.length);
+}

@@ -1,0 +1,110 @@
+import { commandOf, type Feature } from "../backlog/feature";
+import type { Receipt } from "../backlog/receipt";
+import { Receipts } from "../backlog/receipts";
+import { keepsChanging } from "../gate/gate";
+import type { Stop, Verdict } from "../gate/verdict";
+import { record } from "../memory/log";
+import { clip, someOf } from "../system/text";
+import { admit, type GateOptions, type Judged, judge, logFolder, rememberRefusal, requireTreeToItself } from "./check";
+import { requireAbleToCommit } from "./record/commit";
+import { commitMessage } from "./record/message";
+import { recordPass } from "./record/record";
+import { type Caller, loadWorkspace, openWorkspace, type Workspace } from "./workspace";
+
+export interface DoneOptions extends GateOptions {
+  commit: boolean;
+  message?: string;
+}
+
+export type DoneResult =
+  | { kind: "already"; feature: Feature }
+  | { kind: "stopped"; feature: Feature; verdict: Verdict & { stop: Stop } }
+  | {
+      kind: "passed";
+      feature: Feature;
+      verdict: Verdict;
+      receipt: Receipt;
+      receiptFile: string;
+      commit: string | null;
+    };
+
+/** Runs the gate, and records a pass: receipt, status, log line and one commit, all or nothing. */
+export async function done(caller: Caller, options: DoneOptions): Promise<DoneResult> {
+  const workspace = await openWorkspace(caller);
+  const { project, config } = workspace;
+  const feature = admit(workspace, options.id);
+  if (new Receipts(project).isVerified(feature, config.tier)) return { kind: "already", feature };
+  requireTreeToItself(workspace, feature);
+  if (options.commit) requireAbleToCommit(project);
+
+  let result = await attempt(workspace, caller, feature, options);
+  if (result.kind === "rewritten") {
+    caller.progress(`A git hook rewrote ${someOf(result.files)}: going once more`);
+    const again = loadWorkspace(project, caller);
+    result = await attempt(again, caller, admit(again, feature.id), options);
+  }
+  if (result.kind === "rewritten") {
+    result = {
+      kind: "stopped",
+      feature,
+      verdict: { ...result.verdict, stop: keepsChanging("the git hooks", result.files) },
+    };
+  }
+  if (result.kind === "stopped" && result.verdict.stop.outcome === "refused") {
+    const { stop } = result.verdict;
+    rememberRefusal(project, feature.id, stop);
+    const summary = `Refused ${feature.id} at ${stop.step}: ${clip(stop.reasons[0] ?? "", 300)}`;
+    record(project, "VERIFY", { feature: feature.id, action: "refused", summary });
+  }
+  return result;
+}
+
+type Attempt = DoneResult | { kind: "rewritten"; files: string[]; verdict: Verdict };
+
+async function attempt(workspace: Workspace, caller: Caller, feature: Feature, options: DoneOptions): Promise<Attempt> {
+  const { project, config } = workspace;
+  const judged = await judge(workspace, caller, feature, options);
+  const { verdict } = judged;
+  if (verdict.stop) return { kind: "stopped", feature, verdict: { ...verdict, stop: verdict.stop } };
+
+  const receipt = receiptFor(feature, judged, caller.agent);
+  const recorded = await recordPass(caller, project, {
+    receipt,
+    terms: judged.terms,
+    work: judged.work,
+    commit: options.commit
+      ? {
+          message: commitMessage(feature, receipt, options.message),
+          timeoutSeconds: config.timeouts.check,
+          logFolder: logFolder(project, feature.id),
+        }
+      : undefined,
+  });
+  if ("stop" in recorded) return { kind: "stopped", feature, verdict: { ...verdict, stop: recorded.stop } };
+  if ("rewritten" in recorded) return { kind: "rewritten", files: recorded.rewritten, verdict };
+  return { kind: "passed", feature: { ...feature, status: "passing" }, verdict, receipt, ...recorded };
+}
+
+function receiptFor(feature: Feature, { terms, dossier, verdict }: Judged, agent: string | undefined): Receipt {
+  const { tree, files, leftOut, checks, findings, explanation, reviews, passedOver } = verdict;
+  const prose = reviews.length > 0 ? "reviewer" : "unjudged";
+  return {
+    version: 1,
+    feature: feature.id,
+    description: feature.description,
+    verifiedAt: new Date().toISOString(),
+    tier: terms.tier,
+    criteria: terms.criteria.map((text) => ({ text, judgedBy: commandOf(text) ? "command" : prose })),
+    tree,
+    files,
+    leftOut,
+    checks,
+    findings,
+    explanation,
+    implementer: { agent: agent ?? null, vendors: dossier.implementers },
+    independent: reviews.some((review) => review.independent) || (reviews[0]?.independent ?? null),
+    reviews,
+    passedOver,
+    attempts: dossier.refusals + 1,
+  };
+}

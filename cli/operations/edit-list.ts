@@ -1,0 +1,172 @@
+import { commandOf, type Feature, runCriterion, withTier } from "../backlog/feature";
+import { changeList, type ListEditor } from "../backlog/feature-list/edit";
+import { graphProblems } from "../backlog/graph";
+import { record } from "../memory/log";
+import { type Project, withProjectLock } from "../project/project";
+import type { Tier } from "../project/tiers";
+import { Failure } from "../system/errors";
+import { closest, oneLine, shellWord } from "../system/text";
+import { type Caller, openProject } from "./workspace";
+
+/** So that the `Feature:` trailer stays within commitlint's 100 characters a line. */
+const MAX_ID_LENGTH = 90;
+
+export interface FeatureFields {
+  accept?: string[];
+  run?: string[];
+  depends?: string[];
+  priority?: number;
+  tier?: Tier;
+  module?: string;
+  tag?: string[];
+}
+
+export interface Edited {
+  feature: Feature;
+  warnings: string[];
+}
+
+export async function add(
+  caller: Caller,
+  options: FeatureFields & { id: string; description: string },
+): Promise<Edited> {
+  const { id } = options;
+  if (id !== oneLine(id) || id === "" || id.startsWith("-") || id.length > MAX_ID_LENGTH) {
+    const remedy = `Use one line of up to ${MAX_ID_LENGTH} characters that starts with no dash, such as cart.add-item.`;
+    throw new Failure("invalid", `${JSON.stringify(id)} cannot be an id.`, remedy);
+  }
+  const description = required(options.description, "description");
+  const criteria = criteriaFrom(options);
+  const warnings = criteria.length > 0 ? [] : ["It has no criteria, so its description stands as the only one."];
+
+  const feature = logged(await openProject(caller), "add", (editor) => {
+    if (editor.features.some((other) => other.id === id)) {
+      throw new Failure(
+        "invalid",
+        `There is already a feature "${id}".`,
+        `To change it: foreman edit ${shellWord(id)}`,
+      );
+    }
+    editor.add({
+      id,
+      description,
+      module: options.module === undefined ? id.split(".")[0] || id : required(options.module, "module"),
+      priority:
+        options.priority ?? Math.floor(editor.features.reduce((last, other) => Math.max(last, other.priority), 9)) + 1,
+      status: "failing",
+      acceptance: criteria.length > 0 ? criteria : [description],
+      dependsOn: [...new Set(options.depends)],
+      tags: tagsFrom([], options),
+      notes: "",
+    });
+    return soundFeature(editor, id);
+  });
+  return { feature, warnings };
+}
+
+export interface EditOptions extends FeatureFields {
+  id: string;
+  description?: string;
+  /** Criteria to remove, by their 1-based place. */
+  drop?: number[];
+  /** Whether the given criteria and dependencies take the place of the present ones, rather than joining them. */
+  replace?: boolean;
+  dropDepends?: string[];
+  dropTag?: string[];
+}
+
+export async function edit(caller: Caller, { id, ...options }: EditOptions): Promise<Edited> {
+  if (Object.values(options).every((value) => value === undefined || value === true)) {
+    throw new Failure("invalid", "Nothing to change was given.", "See `foreman edit --help`.");
+  }
+  const warnings: string[] = [];
+  const feature = logged(await openProject(caller), "edit", (editor) => {
+    const before = { ...editor.get(id) };
+    const acceptance = editedCriteria(before, options);
+    const keptDependencies = options.replace && options.depends ? [] : before.dependsOn;
+    const reworded = JSON.stringify(acceptance) !== JSON.stringify(before.acceptance);
+    const after = editor.set(id, {
+      description: options.description === undefined ? undefined : required(options.description, "description"),
+      module: options.module === undefined ? undefined : required(options.module, "module"),
+      priority: options.priority,
+      acceptance,
+      dependsOn: joined(keptDependencies, options.depends, options.dropDepends),
+      tags: joined(tagsFrom(before.tags, options), [], options.dropTag),
+      version: before.version + Number(reworded),
+    });
+    if (after.status === "passing" && (reworded || options.tier)) {
+      warnings.push(
+        `A receipt holds only for its own criteria and tier. To verify it again: foreman done ${shellWord(id)}`,
+      );
+    }
+    return options.depends ? soundFeature(editor, id) : after;
+  });
+  return { feature, warnings };
+}
+
+function editedCriteria(feature: Feature, options: Omit<EditOptions, "id">): string[] {
+  const stray = options.drop?.find((place) => place > feature.acceptance.length);
+  if (stray !== undefined) {
+    throw new Failure(
+      "invalid",
+      `${feature.id} has no criterion ${stray}.`,
+      `See them: foreman show ${shellWord(feature.id)}`,
+    );
+  }
+  const added = criteriaFrom(options);
+  const kept =
+    options.replace && added.length > 0 ? [] : feature.acceptance.filter((_, at) => !options.drop?.includes(at + 1));
+  if (options.drop && kept.length + added.length === 0) {
+    throw new Failure("invalid", "A feature needs at least one criterion.", "Give another with --accept or --run.");
+  }
+  return joined(kept, added);
+}
+
+function logged(project: Project, action: string, change: (editor: ListEditor) => Feature): Feature {
+  return withProjectLock(project, () => {
+    const feature = changeList(project, change);
+    record(project, "CHANGE", { feature: feature.id, action, summary: `${action} on ${feature.id}` });
+    return feature;
+  });
+}
+
+function joined(present: readonly string[], added: readonly string[] = [], dropped: readonly string[] = []): string[] {
+  return [...present, ...new Set(added.filter((item) => !present.includes(item)))].filter(
+    (item) => !dropped.includes(item),
+  );
+}
+
+function criteriaFrom({ accept = [], run = [] }: FeatureFields): string[] {
+  const prose = accept.map((text) => required(text, "criterion"));
+  const mistaken = prose.find((text) => /^run:/i.test(text) && !commandOf(text));
+  if (mistaken) {
+    throw new Failure("invalid", `"${mistaken}" looks like a command, but would never be run.`, "Give it with --run.");
+  }
+  return joined([], [...prose, ...run.map((command) => runCriterion(required(command, "command")))]);
+}
+
+function tagsFrom(present: readonly string[], { tag, tier }: FeatureFields): string[] {
+  const tags = joined(present, tag);
+  return tier ? withTier(tags, tier) : tags;
+}
+
+function required(text: string, what: string): string {
+  if (text.trim()) return text.trim();
+  throw new Failure("invalid", `The ${what} is empty.`, "Give it some text.");
+}
+
+/** Refuses a change that leaves the feature with an unknown dependency or in a cycle. */
+function soundFeature(editor: ListEditor, id: string): Feature {
+  const feature = editor.get(id);
+  const problem = graphProblems(editor.features).find(({ ids }) => ids.includes(id));
+  if (!problem) return feature;
+  const ids = editor.features.map((other) => other.id);
+  const near = closest(feature.dependsOn.find((other) => !ids.includes(other)) ?? "", ids);
+  const remedy =
+    problem.kind === "cycle"
+      ? "Drop one of those dependencies."
+      : near
+        ? `Did you mean ${shellWord(near)}?`
+        : "Add that feature first.";
+  throw new Failure("invalid", `Not changed: ${problem.message}.`, remedy);
+}

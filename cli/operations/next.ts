@@ -1,0 +1,103 @@
+import { type Dossier, updateDossier } from "../backlog/dossier";
+import { type Feature, isFinished, isOpen, requireFeature, tierOf } from "../backlog/feature";
+import { keepLastGood } from "../backlog/feature-list/last-good";
+import { type GraphProblem, graphProblems } from "../backlog/graph";
+import { Order, type Waiting } from "../backlog/order";
+import { Receipts } from "../backlog/receipts";
+import { type CheckCommands, readChecks } from "../project/capabilities";
+import { withProjectLock } from "../project/project";
+import type { Tier } from "../project/tiers";
+import { implementerVendors } from "../providers/agent";
+import { Failure } from "../system/errors";
+import { shellWord } from "../system/text";
+import { type Stats, statsOf } from "./stats";
+import { termsOf } from "./terms";
+import { beginWork, type Survey, surveyTree } from "./work";
+import { type Caller, loadWorkspace, openProject, type Workspace } from "./workspace";
+
+export interface Handed {
+  kind: "claimed";
+  feature: Feature;
+  tier: Tier;
+  resumed: boolean;
+  /** The feature that the caller held before, and gave up for this one. */
+  gaveUp: string | undefined;
+  goal: string;
+  checks: CheckCommands;
+  lastRefusal: Dossier["lastRefusal"];
+  /** What was in the tree already when the claim was made. */
+  changes: { modified: string[]; untracked: string[]; carriedOver: boolean };
+  /** Other features that are claimed in this tree. */
+  sharedWith: string[];
+}
+
+export type NextResult = (Handed | { kind: "complete" } | { kind: "waiting"; waiting: Waiting[] }) & {
+  root: string;
+  stats: Stats;
+  problems: GraphProblem[];
+};
+
+/** Resumes the caller's claim, or else claims the best feature that can be worked on. */
+export async function next(caller: Caller, { id }: { id?: string }): Promise<NextResult> {
+  const project = await openProject(caller);
+  const survey = surveyTree(project);
+  return withProjectLock(project, () => {
+    const workspace = loadWorkspace(project, caller);
+    const { list, config, claims } = workspace;
+    const receipts = new Receipts(project);
+    const common = {
+      root: project.root,
+      stats: statsOf(list.features, receipts, config.tier),
+      problems: graphProblems(list.features),
+    };
+    const order = new Order(list.features, claims.taken());
+    const held = list.features.find((feature) => feature.id === claims.mine()?.feature && isOpen(feature));
+
+    const feature = id === undefined ? (held ?? order.best()) : named(list.features, id);
+    if (!feature) {
+      if (list.features.every(isFinished)) return { ...common, kind: "complete" };
+      return { ...common, kind: "waiting", waiting: order.waiting() };
+    }
+    const obstacle = feature === held ? undefined : order.obstacle(feature);
+    if (obstacle) return { ...common, kind: "waiting", waiting: [obstacle] };
+
+    const handed = claim(workspace, feature, survey, held);
+    receipts.voidUnlessPassing(list.features);
+    keepLastGood(project);
+    return { ...common, ...handed };
+  });
+}
+
+function named(features: readonly Feature[], id: string): Feature {
+  const feature = requireFeature(features, id);
+  if (!isFinished(feature)) return feature;
+  throw new Failure("refused", `${id} is ${feature.status}.`, `To work on it again: foreman reopen ${shellWord(id)}`);
+}
+
+function claim(workspace: Workspace, feature: Feature, survey: Survey, held: Feature | undefined): Handed {
+  const { project, config, list, claims } = workspace;
+  const checks = readChecks(project);
+  const terms = termsOf(feature, config, checks);
+  const { lastRefusal } = updateDossier(project, feature.id, (dossier) => ({
+    terms: dossier.terms ?? terms,
+    implementers: [...new Set([...dossier.implementers, ...implementerVendors(config.agents)])],
+  }));
+  const carriedOver = beginWork(project, feature.id, survey);
+  claims.hold(feature.id);
+  const resumed = feature === held;
+  return {
+    kind: "claimed",
+    feature,
+    tier: tierOf(feature, config.tier),
+    resumed,
+    gaveUp: resumed ? undefined : held?.id,
+    goal: list.metadata.projectGoal,
+    checks,
+    lastRefusal,
+    changes: { modified: survey.modified, untracked: survey.untracked, carriedOver },
+    sharedWith: claims
+      .inThisTree()
+      .filter((other) => !claims.isMine(other))
+      .map((other) => other.feature),
+  };
+}

@@ -1,0 +1,87 @@
+import fs from "node:fs";
+import path from "node:path";
+import { differences } from "../../gate/change/change";
+import { ScratchIndex, treeEntries } from "../../gate/change/trees";
+import { type Project, requireRepository } from "../../project/project";
+import { stateFilter } from "../../project/state";
+import { Failure } from "../../system/errors";
+import { listFolder } from "../../system/files";
+import { git, resolveCommit, tryGit } from "../../system/git";
+import type { Journal } from "./journal";
+
+const UNFINISHED = {
+  MERGE_HEAD: "merge",
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+};
+
+/** Says now what would make the commit fail, before any time is spent on checks and reviews. */
+export function requireAbleToCommit(project: Project): void {
+  const { top, gitDir } = requireRepository(project);
+  const unfinished = Object.entries(UNFINISHED).find(([marker]) => fs.existsSync(path.join(gitDir, marker)))?.[1];
+  if (unfinished) {
+    throw new Failure(
+      "refused",
+      `A git ${unfinished} is in progress.`,
+      `Finish it (git ${unfinished} --continue) or abort it first.`,
+    );
+  }
+  if (fs.existsSync(path.join(gitDir, "index.lock"))) {
+    throw new Failure(
+      "unavailable",
+      "Git's index is locked.",
+      `Wait for the other git command. If none runs, remove ${path.join(gitDir, "index.lock")}.`,
+    );
+  }
+  if (["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"].some((name) => tryGit(top, ["var", name]) === undefined)) {
+    throw new Failure(
+      "unavailable",
+      "Git has no identity to commit with.",
+      'Run `git config user.name "Your Name"` and `git config user.email you@example.com`, or pass --no-commit.',
+    );
+  }
+}
+
+/** An index that holds the judged tree plus this project's state. Other packages' state stays as committed. */
+export function stageCommit(project: Project, journal: Journal): ScratchIndex {
+  const repository = requireRepository(project);
+  const isState = stateFilter(project);
+  const isOurs = (file: string): boolean => file.startsWith(`${project.prefix}ai/`);
+  const index = new ScratchIndex(repository).copyUsers();
+  index.run(["read-tree", "--reset", journal.tree]);
+  if (journal.head)
+    index.put(treeEntries(repository, journal.head).filter(({ path }) => isState(path) && !isOurs(path)));
+  const receipts = listFolder(project.receipts.file).filter((name) => name.endsWith(".json"));
+  const names = [project.list.name, project.log.name, ...receipts.map((name) => `${project.receipts.name}/${name}`)];
+  index.update(
+    ["--add", "--replace"],
+    names.map((name) => project.prefix + name),
+  );
+  return index;
+}
+
+/** The commit that recorded the journal's pass, if it was made: the first after its HEAD, holding its receipt. */
+export function commitAfter(project: Project, journal: Journal): string | undefined {
+  const head = resolveCommit(project.root);
+  if (!head || head === journal.head) return undefined;
+  const range = journal.head ? `${journal.head}..${head}` : head;
+  const [first] = git(project.root, ["rev-list", "--first-parent", "--reverse", range]).split("\n");
+  const receipt = `${first}:${project.prefix}${project.receipts.name}/${journal.receipt}`;
+  return first && tryGit(project.root, ["cat-file", "-e", receipt]) !== undefined ? first : undefined;
+}
+
+/** Where a commit is not the judged tree plus state: a hook has staged something else. */
+export function strayFiles(project: Project, journal: Journal, commit: string): string[] {
+  const isState = stateFilter(project);
+  return differences(requireRepository(project), journal.tree, commit).flatMap(({ path }) =>
+    isState(path) ? [] : path,
+  );
+}
+
+/** Moves HEAD back over our own commit, unless it has moved on since. No file is touched. */
+export function takeBack(project: Project, journal: Journal, commit: string): void {
+  const move = journal.head ? ["HEAD", journal.head, commit] : ["-d", "HEAD", commit];
+  tryGit(project.root, ["update-ref", "-m", "reset: foreman took back a commit that it had not judged", ...move]);
+}

@@ -1,0 +1,69 @@
+import fs from "node:fs";
+import path from "node:path";
+import * as z from "zod";
+import { Claims } from "../../backlog/claims";
+import { closeDossier } from "../../backlog/dossier";
+import { STATUSES } from "../../backlog/feature";
+import { changeList } from "../../backlog/feature-list/edit";
+import { updateLedger } from "../../backlog/ledger";
+import { Receipts } from "../../backlog/receipts";
+import { retractLine } from "../../memory/log";
+import { type Project, requireRepository, withProjectLock } from "../../project/project";
+import { removeLeftovers, writeFile } from "../../system/files";
+import { git } from "../../system/git";
+import { readJson } from "../../system/json";
+import { journalFile } from "./journal-file";
+
+/** All that is needed to finish or undo a pass whose recording was cut short. */
+const journalSchema = z.object({
+  version: z.literal(1),
+  owner: z.string(),
+  project: z.string(),
+  feature: z.string(),
+  previousStatus: z.enum(STATUSES),
+  previousReceipts: z.record(z.string(), z.string()),
+  receipt: z.string(),
+  logLine: z.string(),
+  head: z.string().nullable(),
+  tree: z.string(),
+});
+export type Journal = z.infer<typeof journalSchema>;
+
+export function readJournal(project: Project): Journal | undefined {
+  return readJson(journalFile(project), journalSchema);
+}
+
+/** The pass stands: the feature's claim, terms and body of work are over. */
+export function finish(project: Project, journal: Journal, committed: boolean): void {
+  if (committed) {
+    // The commit was made from a scratch index; the user's now follows it, keeping what it knows of unchanged files.
+    const { top } = requireRepository(project);
+    git(top, ["read-tree", "--reset", "HEAD"]);
+    git(top, ["update-index", "-q", "--refresh"]);
+  }
+  withProjectLock(project, () => {
+    new Claims(project, undefined).drop(journal.feature);
+    closeDossier(project, journal.feature);
+    updateLedger(project, ({ choices }) => ({ work: undefined, choices: choices.filter(({ include }) => !include) }));
+    fs.rmSync(journalFile(project), { force: true });
+  });
+}
+
+/** The pass did not happen. Whatever others have changed in the meantime stays. */
+export function undo(project: Project, journal: Journal): void {
+  withProjectLock(project, () => {
+    const receipts = new Receipts(project);
+    fs.rmSync(receipts.file(journal.receipt), { force: true });
+    removeLeftovers(receipts.file(journal.receipt));
+    for (const [name, text] of Object.entries(journal.previousReceipts))
+      writeFile(receipts.file(path.basename(name)), text);
+    retractLine(project, journal.logLine);
+    if (fs.existsSync(project.list.file)) {
+      changeList(project, (editor) => {
+        const marked = editor.features.some(({ id, status }) => id === journal.feature && status === "passing");
+        if (marked) editor.set(journal.feature, { status: journal.previousStatus });
+      });
+    }
+    fs.rmSync(journalFile(project), { force: true });
+  });
+}

@@ -1,0 +1,169 @@
+import fs from "node:fs";
+import path from "node:path";
+import { changeList } from "../../backlog/feature-list/edit";
+import type { Work } from "../../backlog/ledger";
+import type { Receipt } from "../../backlog/receipt";
+import { Receipts, receiptName } from "../../backlog/receipts";
+import type { Terms } from "../../backlog/terms";
+import { differences } from "../../gate/change/change";
+import { takeSnapshot } from "../../gate/change/snapshot";
+import type { ScratchIndex } from "../../gate/change/trees";
+import type { Stop } from "../../gate/verdict";
+import { appendLine, newEntry } from "../../memory/log";
+import { readChecks } from "../../project/capabilities";
+import { type Project, requireRepository, withProjectLock } from "../../project/project";
+import { Failure } from "../../system/errors";
+import { resolveCommit } from "../../system/git";
+import { writeJson } from "../../system/json";
+import { thisProcess } from "../../system/owner";
+import { type JobResult, runJob } from "../../system/process";
+import { lastLines } from "../../system/text";
+import { admit, requireTreeToItself } from "../check";
+import { termsOf } from "../terms";
+import { type Caller, loadWorkspace } from "../workspace";
+import { commitAfter, stageCommit, strayFiles, takeBack } from "./commit";
+import { finish, type Journal, undo } from "./journal";
+import { journalFile } from "./journal-file";
+import { verifiedBy } from "./message";
+
+interface Commit {
+  message: string;
+  timeoutSeconds: number;
+  logFolder: string;
+}
+
+export interface Pass {
+  receipt: Receipt;
+  terms: Terms;
+  work: Work | undefined;
+  /** Absent under `--no-commit`. */
+  commit: Commit | undefined;
+}
+
+export type Recorded = { receiptFile: string; commit: string | null } | { stop: Stop } | { rewritten: string[] };
+
+/**
+ * Writes the receipt, the status and the log line, and commits them with the judged tree. A journal is written
+ * first, so that a failure here, or the next command after a crash, can undo all of it.
+ */
+export async function recordPass(caller: Caller, project: Project, pass: Pass): Promise<Recorded> {
+  const { journal, index } = withProjectLock(project, () => {
+    const journal = openJournal(caller, project, pass);
+    try {
+      writeState(project, journal, pass.receipt);
+      return { journal, index: pass.commit && stageCommit(project, journal) };
+    } catch (error) {
+      undo(project, journal);
+      throw error;
+    }
+  });
+  const receiptFile = `${project.receipts.name}/${journal.receipt}`;
+  if (!pass.commit || !index) {
+    finish(project, journal, false);
+    return { receiptFile, commit: null };
+  }
+
+  caller.progress("Committing");
+  const log = path.join(pass.commit.logFolder, "commit.log");
+  const job = await runGitCommit(project, index, pass.commit, log);
+  const commit = commitAfter(project, journal);
+  const rewritten = [
+    ...new Set([
+      ...(commit ? strayFiles(project, journal, commit) : []),
+      ...editedSince(project, pass.work, journal.tree),
+    ]),
+  ];
+  if (commit && rewritten.length === 0) {
+    finish(project, journal, true);
+    return { receiptFile, commit };
+  }
+  if (commit) takeBack(project, journal, commit);
+  undo(project, journal);
+  return rewritten.length > 0 ? { rewritten } : { stop: commitFailed(job, log) };
+}
+
+/** The gate may have run for minutes with no lock, so what it was told is confirmed first. */
+function openJournal(caller: Caller, project: Project, { receipt, terms }: Pass): Journal {
+  if (fs.existsSync(journalFile(project))) {
+    throw new Failure(
+      "refused",
+      "Another `done` is committing in this tree.",
+      "Wait for it, then run `foreman status`.",
+    );
+  }
+  const workspace = loadWorkspace(project, caller);
+  const feature = admit(workspace, receipt.feature);
+  requireTreeToItself(workspace, feature);
+  const receipts = new Receipts(project);
+  if (receipts.isVerified(feature, workspace.config.tier)) {
+    throw new Failure("refused", `Another \`done\` has recorded ${feature.id} in the meantime.`, "Run `foreman next`.");
+  }
+  if (JSON.stringify(termsOf(feature, workspace.config, readChecks(project))) !== JSON.stringify(terms)) {
+    throw new Failure("refused", `The terms of ${feature.id} changed while the gate ran.`, "Run `foreman done` again.");
+  }
+  const tests = receipt.checks.map(({ command }) => command).join("; ") || undefined;
+  const summary = `Completed ${feature.id}, verified by ${verifiedBy(receipt)}`;
+  const journal: Journal = {
+    version: 1,
+    owner: thisProcess(),
+    project: project.prefix,
+    feature: feature.id,
+    previousStatus: feature.status,
+    previousReceipts: Object.fromEntries(
+      receipts.namesFor(feature.id).map((name) => [name, fs.readFileSync(receipts.file(name), "utf8")]),
+    ),
+    receipt: receiptName(feature, terms.tier),
+    logLine: newEntry("STEP", { feature: feature.id, status: "passing", tests, summary }),
+    head: resolveCommit(project.root) ?? null,
+    tree: receipt.tree,
+  };
+  writeJson(journalFile(project), journal);
+  return journal;
+}
+
+function writeState(project: Project, journal: Journal, receipt: Receipt): void {
+  const receipts = new Receipts(project);
+  for (const name of Object.keys(journal.previousReceipts)) fs.rmSync(receipts.file(name));
+  changeList(project, (editor) => editor.set(journal.feature, { status: "passing" }));
+  writeJson(receipts.file(journal.receipt), receipt);
+  appendLine(project, journal.logLine);
+}
+
+/** A plain `git commit`, so the user's hooks run, but from our index, so the user's is as it was if they refuse. */
+async function runGitCommit(
+  project: Project,
+  index: ScratchIndex,
+  commit: Commit,
+  logFile: string,
+): Promise<JobResult> {
+  try {
+    return await runJob({
+      command: ["git", "commit", "--quiet", "--cleanup=whitespace", "--file=-"],
+      cwd: requireRepository(project).top,
+      env: { GIT_INDEX_FILE: index.file },
+      input: commit.message,
+      timeoutSeconds: commit.timeoutSeconds,
+      logFile,
+    });
+  } finally {
+    index.dispose();
+  }
+}
+
+/** Judged files that a hook rewrote, staged or not. Files that it merely left lying around do not count. */
+function editedSince(project: Project, work: Work | undefined, tree: string): string[] {
+  const now = takeSnapshot(project, work).tree;
+  return differences(requireRepository(project), tree, now).flatMap(({ letter, path }) => (letter === "A" ? [] : path));
+}
+
+function commitFailed(job: JobResult, log: string): Stop {
+  const late = job.ended === "timeout";
+  return {
+    outcome: late ? "unverified" : "refused",
+    step: "record",
+    reasons: [`${late ? "git commit timed out" : "git commit failed, as when a hook refuses"}. Nothing was recorded.`],
+    tail: lastLines(job.output, 40),
+    log,
+    remedy: "Mend what it reports; hooks are never bypassed. If it objects to the message, give another with -m.",
+  };
+}

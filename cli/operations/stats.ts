@@ -1,0 +1,39 @@
+import type { Feature } from "../backlog/feature";
+import type { Receipts } from "../backlog/receipts";
+import type { Tier } from "../project/tiers";
+
+export interface Stats {
+  passing: number;
+  /** `verified` and `claimed` add up to `passing`. */
+  verified: number;
+  claimed: number;
+  failing: number;
+  failed: number;
+  needsReview: number;
+  blocked: number;
+  deprecated: number;
+  total: number;
+}
+
+export function statsOf(features: readonly Feature[], receipts: Receipts, defaultTier: Tier): Stats {
+  const stats = {
+    passing: 0,
+    verified: 0,
+    claimed: 0,
+    failing: 0,
+    failed: 0,
+    needsReview: 0,
+    blocked: 0,
+    deprecated: 0,
+  };
+  for (const feature of features) {
+    stats[feature.status === "needs_review" ? "needsReview" : feature.status]++;
+    if (feature.status === "passing") stats[receipts.isVerified(feature, defaultTier) ? "verified" : "claimed"]++;
+  }
+  return { ...stats, total: features.length };
+}
+
+/** The share of features that pass, in per cent, of those that are not deprecated. */
+export function completionOf({ passing, total, deprecated }: Stats): number {
+  return total === deprecated ? 0 : Math.round((100 * passing) / (total - deprecated));
+}

@@ -1,0 +1,96 @@
+import { LAPSE_MS } from "../backlog/claims";
+import { readLedger, updateLedger, type Work } from "../backlog/ledger";
+import { commitsSince, currentMarker } from "../gate/change/history";
+import { contentPrint, isCache } from "../gate/change/untracked";
+import { type Project, requireRepository } from "../project/project";
+import { setupFiles, stateFilter } from "../project/state";
+import { gitList } from "../system/git";
+
+/** The working tree at a glance, without state and foreman's own files. */
+export interface Survey {
+  head: string | null;
+  marker: string | null;
+  modified: string[];
+  untracked: string[];
+}
+
+export function surveyTree(project: Project): Survey {
+  const repository = requireRepository(project);
+  const [isState, setup] = [stateFilter(project), setupFiles(project)];
+  const isUsers = (file: string): boolean => !isState(file) && !setup.includes(file);
+  const lines = gitList(repository.top, [
+    "status",
+    "--porcelain=v2",
+    "--branch",
+    "--no-ahead-behind",
+    "--no-renames",
+    "-z",
+    "-uall",
+  ]);
+  const matching = (pattern: RegExp): string[] => lines.flatMap((line) => pattern.exec(line)?.[1] ?? []);
+  const { choices, byProducts } = readLedger(project);
+  const settled = new Set([
+    ...choices.filter(({ include }) => !include).map(({ path }) => path),
+    ...byProducts.map(([file]) => file),
+  ]);
+  return {
+    head: matching(/^# branch\.oid ([0-9a-f]+)$/)[0] ?? null,
+    marker: currentMarker(repository),
+    modified: matching(/^(?:1(?: \S+){7}|u(?: \S+){9}) (.*)$/s).filter(isUsers),
+    untracked: matching(/^\? (.*?)\/?$/s).filter((file) => isUsers(file) && !isCache(file) && !settled.has(file)),
+  };
+}
+
+/** Begins this tree's body of work, or goes on with one that is there. Returns whether an earlier claim left some. */
+export function beginWork(project: Project, feature: string, survey: Survey): boolean {
+  const { top } = requireRepository(project);
+  const { work } = readLedger(project);
+  const predating = (): Work["predating"] =>
+    survey.head ? survey.untracked.map((file) => [file, contentPrint(top, file)]) : [];
+  const begun = goesOn(work, feature) ?? { ...watchAfresh(work, survey), predating: predating() };
+  updateLedger(project, () => ({ work: { ...begun, released: undefined } }));
+  return begun.carried.length > 0 || (begun.released !== undefined && leftAnything(begun.released));
+}
+
+/** The work to judge for a feature, claimed or not. With no claim, no untracked file can predate one. */
+export function workToJudge(project: Project, feature: string): Work | undefined {
+  const { work } = readLedger(project);
+  return goesOn(work, feature) ?? (work?.released?.commits.length ? watchAfresh(work, surveyTree(project)) : undefined);
+}
+
+/**
+ * A release hides nothing, so the watch on a tree's commits outlasts it. It ends after a day, or when the tree was
+ * released clean and another feature is taken, so that what its owner does by hand is not laid on that feature.
+ */
+function goesOn(work: Work | undefined, feature: string): Work | undefined {
+  if (!work?.released) return work;
+  const isRecent = Date.now() - Date.parse(work.released.at) < LAPSE_MS;
+  return isRecent && (leftAnything(work.released) || work.released.feature === feature) ? work : undefined;
+}
+
+function watchAfresh(earlier: Work | undefined, { head, marker }: Survey): Work {
+  const carried = earlier?.released?.commits ?? [];
+  return {
+    origin: earlier && carried.length > 0 ? earlier.origin : head,
+    watch: { head, marker },
+    carried,
+    predating: [],
+  };
+}
+
+function leftAnything({ dirty, commits }: NonNullable<Work["released"]>): boolean {
+  return dirty || commits.length > 0;
+}
+
+/** Notes what the last claim on this tree leaves behind. Returns whether there is anything. */
+export function suspendWork(project: Project, feature: string, survey: Survey): boolean {
+  const { work } = readLedger(project);
+  if (!work) return false;
+  const gained = survey.head ? commitsSince(requireRepository(project), work, survey.head) : [];
+  const commits = gained.filter(({ own }) => own).map(({ identity }) => identity);
+  const predating = new Map(work.predating);
+  const dirty = survey.modified.length > 0 || survey.untracked.some((file) => !predating.has(file));
+  const released = { at: new Date().toISOString(), feature, dirty, commits };
+  updateLedger(project, () => ({ work: { ...work, released } }));
+  return leftAnything(released);
+}

@@ -1,0 +1,46 @@
+import fs from "node:fs";
+import { Claims } from "../backlog/claims";
+import { type Feature, requireFeature } from "../backlog/feature";
+import { type ListFile, readList } from "../backlog/feature-list/read";
+import { type Config, readConfig } from "../project/config";
+import { type Project, requireProject } from "../project/project";
+import { Failure } from "../system/errors";
+import { journalFile } from "./record/journal-file";
+
+/** Who calls an operation, and from where. */
+export interface Caller {
+  cwd: string;
+  /** `--as`: the name that claims are held under. */
+  agent?: string;
+  /** Told what is happening during slow steps. */
+  progress: (message: string) => void;
+}
+
+export interface Workspace {
+  project: Project;
+  config: Config;
+  list: ListFile;
+  claims: Claims;
+}
+
+/** Finds the project, first finishing or undoing a `done` that was killed half-way. */
+export async function openProject(caller: Caller): Promise<Project> {
+  const project = requireProject(caller.cwd);
+  if (fs.existsSync(journalFile(project))) (await import("./record/recover")).recover(project, caller.progress);
+  return project;
+}
+
+export async function openWorkspace(caller: Caller): Promise<Workspace> {
+  return loadWorkspace(await openProject(caller), caller);
+}
+
+export function loadWorkspace(project: Project, caller: Caller): Workspace {
+  return { project, list: readList(project), config: readConfig(project), claims: new Claims(project, caller.agent) };
+}
+
+/** The feature named, or else the one that the caller holds. */
+export function chosenFeature({ list, claims }: Workspace, id: string | undefined): Feature {
+  const chosen = id ?? claims.mine()?.feature;
+  if (chosen !== undefined) return requireFeature(list.features, chosen);
+  throw new Failure("invalid", "No feature is named, and you hold no claim.", "Name one, or run `foreman next`.");
+}
