@@ -34,7 +34,7 @@ test.each([
   ],
   ["a module in capitals", "CartAPI.total", "total the cart"],
   ["a module with brackets and spaces", "Cart (v2): new!.total", "total the cart"],
-  ["a long id", `${"module".repeat(16)}.total`, "total the cart"],
+  ["the longest id", `${"module".repeat(14)}.total`, "total the cart"],
   ["no module", "42", "1st total"],
 ])("the commit for a feature with %s passes commitlint's conventional preset", async (_, id, description) => {
   const box = new Sandbox();

@@ -51,13 +51,27 @@ describe.each(HOSTS)("$name as the reviewer", ({ name, vendor, next, limit }) =>
     expect([box.git("rev-parse", "HEAD"), statusOf(box), receipts(box)]).toEqual([head, "failing", []]);
   });
 
-  test("reads a file that is not in the diff, even one that ignore files name", async () => {
-    const files = { "docs/prices.txt": "Prices are in groats\n", ".geminiignore": "*\n" };
+  test("reads a file that is not in the diff", async () => {
+    const files = { "docs/prices.txt": "Prices are in groats\n" };
     const { box, requests } = await reviewedBy([{ read: "docs/prices.txt" }, verdict(true)], {}, files);
     await box.ok("done", "--json");
 
     expect(requests[0].text).not.toContain("groats");
     expect(requests[1].results[0]).toContain("Prices are in groats");
+  });
+
+  test("in a monorepo package, reads the end of a change too large for the prompt", async () => {
+    const lastPart = ({ text }) => ({ read: text.match(/foreman-review\/[\w.-]+/g).at(-1) });
+    const { url, requests } = await startModel([lastPart, verdict(true)]);
+    const box = await finishedWork({ reviewers: [name] }, {}, new Sandbox(), "packages/shop");
+    box.write({
+      "zones.txt": `${"A row of the table of postal zones and their prices\n".repeat(24_000)}The last zone\n`,
+    });
+    install[name](box, url);
+    await box.ok("done", "--json");
+
+    expect(requests[0].text).not.toContain("The last zone");
+    expect(requests[1].results[0]).toContain("The last zone");
   });
 
   test(`at its usage limit, gives way to ${next}`, async () => {
@@ -95,7 +109,7 @@ describe.each(HOSTS)("$name as the reviewer", ({ name, vendor, next, limit }) =>
       waiting = reviewersIn(box);
       return { hang: true };
     };
-    const { box } = await reviewedBy(hang, { timeouts: { review: name === "gemini" ? 25 : 8 } });
+    const { box } = await reviewedBy(hang, { timeouts: { review: name === "gemini" ? 20 : 8 } });
     const result = await box.foreman("done", "--json");
 
     expect(result.code, result.output).toBe(3);

@@ -17,9 +17,11 @@ export const verdict = (met, reason = "The prices are summed") => ({
 });
 
 /** A repository in which one feature has been claimed and written, and waits for `done`. */
-export async function finishedWork(config, files = {}, box = new Sandbox()) {
-  box.write({ "package.json": { name: "shop", scripts: { test: "node --test" } }, ...files });
-  box.git("init", "-q");
+export async function finishedWork(config, files = {}, repository = new Sandbox(), folder = ".") {
+  const box = repository
+    .at(folder)
+    .write({ "package.json": { name: "shop", scripts: { test: "node --test" } }, ...files });
+  repository.git("init", "-q");
   await box.ok("init", "A shop");
   box.write({ "ai/foreman.json": config });
   await box.ok("add", "cart.total", "Total the cart", "--accept", CRITERION);
