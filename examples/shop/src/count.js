@@ -1,0 +1,1 @@
+exports.count = (cart) => cart.reduce((sum, line) => sum + line.quantity, 0);
