@@ -5,12 +5,11 @@ import type { Terms } from "../backlog/terms";
 import { CHECK_NAMES } from "../project/capabilities";
 import { digest } from "../system/digest";
 import { runJob } from "../system/process";
-import { clip, lastLines, oneLine } from "../system/text";
+import { clip, oneLine } from "../system/text";
 import { countJUnitReports, countTests, missingTool } from "./runners/counts";
+import { failureExcerpt } from "./runners/excerpt";
 import { isTestFile } from "./test-files";
 import type { Progress, Stop } from "./verdict";
-
-const TAIL_LINES = 40;
 
 export interface Check {
   name: string;
@@ -69,7 +68,7 @@ export async function runCheck(check: Check, setting: CheckSetting): Promise<Che
       outcome,
       step: "checks",
       reasons: [`${label} ${reason}`],
-      tail: lastLines(job.output, TAIL_LINES),
+      tail: failureExcerpt(job.output),
       log,
       remedy,
     },

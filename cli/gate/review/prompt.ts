@@ -7,7 +7,9 @@ import type { Change, ChangedFile } from "../change/change";
 
 /** Well inside what all three CLIs take whole, and leaving the model room to read files. */
 const INLINE_CHARACTERS = 200_000;
-const PART_CHARACTERS = 60_000;
+/** Codex cuts a read at about 40,000 characters, and Gemini at 2,000 lines. */
+const PART_CHARACTERS = 30_000;
+const PART_LINES = 1500;
 const PARTS_FOLDER = "foreman-review";
 
 export interface Brief {
@@ -96,8 +98,8 @@ function describeChange(change: Change, material: string, parts: readonly string
   if (change.files.length === 0) return "No file changed. Judge the code as it stands.";
   if (parts.length === 0) return quoted(material);
   return [
-    `The change to ${change.files.length} files is too large for this prompt. All of it, the list of files and then the diff, is in these files in your folder. Read them before you answer.`,
-    parts.map((name) => `- ${name}`).join("\n"),
+    `The change to ${change.files.length} files is too large for this prompt. All of it, the list of files and then the diff, is in ${parts.length} files in your folder. Read them before you answer.`,
+    `${parts[0]} to ${parts.at(-1)}, in order.`,
     `It begins:\n\n${quoted(material.slice(0, PART_CHARACTERS))}`,
   ].join("\n\n");
 }
@@ -111,10 +113,10 @@ function quoted(text: string): string {
 function splitIntoParts(text: string): Record<string, string> {
   const parts: [string, string][] = [];
   for (let start = 0; start < text.length; ) {
-    const limit = start + PART_CHARACTERS;
-    const lineEnd = text.lastIndexOf("\n", limit) + 1;
-    const end = limit >= text.length || lineEnd <= start ? limit : lineEnd;
-    parts.push([`${PARTS_FOLDER}/change-${String(parts.length + 1).padStart(3, "0")}.diff`, text.slice(start, end)]);
+    const room = text.slice(start, start + PART_CHARACTERS);
+    const wholeLines = room.split("\n").slice(0, -1).slice(0, PART_LINES);
+    const end = start + (wholeLines.length > 0 ? wholeLines.join("\n").length + 1 : room.length);
+    parts.push([`${PARTS_FOLDER}/change-${String(parts.length + 1).padStart(4, "0")}.diff`, text.slice(start, end)]);
     start = end;
   }
   return Object.fromEntries(parts);

@@ -50,7 +50,7 @@ export function stageCommit(project: Project, journal: Journal): ScratchIndex {
   const isState = stateFilter(project);
   const isOurs = (file: string): boolean => file.startsWith(`${project.prefix}ai/`);
   const index = new ScratchIndex(repository).copyUsers();
-  index.run(["read-tree", "--reset", journal.tree]);
+  index.run(["read-tree", "--reset", "-i", journal.tree]);
   if (journal.head)
     index.put(treeEntries(repository, journal.head).filter(({ path }) => isState(path) && !isOurs(path)));
   const receipts = listFolder(project.receipts.file).filter((name) => name.endsWith(".json"));

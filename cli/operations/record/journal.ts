@@ -38,7 +38,7 @@ export function finish(project: Project, journal: Journal, committed: boolean): 
   if (committed) {
     // The commit was made from a scratch index; the user's now follows it, keeping what it knows of unchanged files.
     const { top } = requireRepository(project);
-    git(top, ["read-tree", "--reset", "HEAD"]);
+    git(top, ["read-tree", "--reset", "-i", "HEAD"]);
     git(top, ["update-index", "-q", "--refresh"]);
   }
   withProjectLock(project, () => {
