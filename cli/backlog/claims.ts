@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
 import { type Project, treeName, withProjectLock } from "../project/project";
+import { Failure } from "../system/errors";
 import { readJson, writeJson } from "../system/json";
 
 export const LAPSE_MS = 24 * 60 * 60 * 1000;
@@ -86,8 +87,17 @@ export class Claims {
 
   private live(): Claim[] {
     const treeExists = (claim: Claim): boolean => fs.existsSync(path.join(this.project.shared, "..", claim.tree));
-    const claims = readJson(this.file, fileSchema)?.claims ?? [];
-    return claims.filter((claim) => Date.now() - Date.parse(claim.touched) < LAPSE_MS && treeExists(claim));
+    return this.stored().filter((claim) => Date.now() - Date.parse(claim.touched) < LAPSE_MS && treeExists(claim));
+  }
+
+  private stored(): Claim[] {
+    try {
+      return readJson(this.file, fileSchema)?.claims ?? [];
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      // The usual remedy is to restore a file from git, which never held this one.
+      throw new Failure(error.kind, error.message, "Remove it, and have each holder run `foreman next <id>` again.");
+    }
   }
 }
 

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { Setting } from "../operations/settings";
 import type { Caller } from "../operations/workspace";
 import { Failure } from "../system/errors";
+import { warnings } from "./render/style";
 import { perform } from "./verb";
 
 export function config(program: Command): void {
@@ -11,8 +12,8 @@ export function config(program: Command): void {
     .option("--unset", "remove the setting, so that its default holds")
     .action((key: string | undefined, values: string[], { unset }: { unset?: boolean }, verb: Command) =>
       perform(verb, (caller) => run(caller, key === undefined ? [] : [key, ...values], unset === true), {
-        json: (setting) => (setting.key === null ? setting.value : setting),
-        text: (setting) => settingLines(setting.key ?? "", setting.value),
+        json: (setting) => (setting.key === null ? { ...Object(setting.value), warnings: setting.warnings } : setting),
+        text: (setting) => [settingLines(setting.key ?? "", setting.value), warnings(setting.warnings)],
       }),
     );
 }

@@ -25,7 +25,10 @@ function asFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
   if (error instanceof CommanderError) {
     const [message = "", suggestion] = error.message.replace(/^error: /, "").split(/\n\(?(?=Did you mean)/);
-    const remedy = suggestion?.replace(/\)$/, "") ?? "See `foreman --help`, or `foreman <verb> --help`.";
+    const isProse = error.code === "commander.unknownOption" && /^unknown option '[^=]*\s/.test(message);
+    const remedy = isProse
+      ? "Put -- before text that starts with a dash, and any flags before that."
+      : (suggestion?.replace(/\)$/, "") ?? "See `foreman --help`, or `foreman <verb> --help`.");
     return new Failure("invalid", error.code === "commander.help" ? "No verb was given." : message, remedy);
   }
   const code = errorCode(error);

@@ -3,7 +3,7 @@ import type { StatusResult } from "../operations/look";
 import type { Stats } from "../operations/stats";
 import type { Caller } from "../operations/workspace";
 import { logLine, problemLines, waitingLines, wayForward } from "./render/backlog";
-import { bold, brief, command, type Lines, nextStep, section } from "./render/style";
+import { bold, brief, command, type Lines, nextStep, section, warnings } from "./render/style";
 import { perform } from "./verb";
 
 export function status(program: Command): void {
@@ -40,6 +40,7 @@ function text(result: StatusResult, caller: Caller): Lines {
     goal !== "" && bold(brief(goal, 200)),
     `${describeStats(stats)}.`,
     nextFeature && `Up next: ${brief(`${nextFeature.id}: ${nextFeature.description}`, 160)}`,
+    warnings(result.warnings),
     section("In progress", holders, 5),
     waitingLines(result.waiting),
     problemLines(result.problems),

@@ -3,7 +3,7 @@ import { changeList, type ListEditor } from "../backlog/feature-list/edit";
 import { graphProblems } from "../backlog/graph";
 import { record } from "../memory/log";
 import { type Project, withProjectLock } from "../project/project";
-import type { Tier } from "../project/tiers";
+import { TIERS, type Tier } from "../project/tiers";
 import { Failure } from "../system/errors";
 import { closest, oneLine, shellWord } from "../system/text";
 import { type Caller, openProject } from "./workspace";
@@ -82,6 +82,8 @@ export async function edit(caller: Caller, { id, ...options }: EditOptions): Pro
   const warnings: string[] = [];
   const feature = logged(await openProject(caller), "edit", (editor) => {
     const before = { ...editor.get(id) };
+    requirePresent(before, "dependency", before.dependsOn, options.dropDepends);
+    requirePresent(before, "tag", before.tags, options.dropTag);
     const acceptance = editedCriteria(before, options);
     const keptDependencies = options.replace && options.depends ? [] : before.dependsOn;
     const reworded = JSON.stringify(acceptance) !== JSON.stringify(before.acceptance);
@@ -94,7 +96,7 @@ export async function edit(caller: Caller, { id, ...options }: EditOptions): Pro
       tags: joined(tagsFrom(before.tags, options), [], options.dropTag),
       version: before.version + Number(reworded),
     });
-    if (after.status === "passing" && (reworded || options.tier)) {
+    if (after.status === "passing" && (reworded || tierTags(before) !== tierTags(after))) {
       warnings.push(
         `A receipt holds only for its own criteria and tier. To verify it again: foreman done ${shellWord(id)}`,
       );
@@ -102,6 +104,18 @@ export async function edit(caller: Caller, { id, ...options }: EditOptions): Pro
     return options.depends ? soundFeature(editor, id) : after;
   });
   return { feature, warnings };
+}
+
+function tierTags({ tags }: Feature): string {
+  return tags.filter((tag) => tag.startsWith("tier:")).join();
+}
+
+function requirePresent(feature: Feature, what: string, present: string[], dropped: readonly string[] = []): void {
+  const stray = dropped.find((item) => !present.includes(item));
+  if (stray === undefined) return;
+  const near = closest(stray, present);
+  const remedy = near ? `Did you mean ${shellWord(near)}?` : `See them: foreman show ${shellWord(feature.id)} --json`;
+  throw new Failure("invalid", `${feature.id} has no ${what} "${stray}".`, remedy);
 }
 
 function editedCriteria(feature: Feature, options: Omit<EditOptions, "id">): string[] {
@@ -146,6 +160,8 @@ function criteriaFrom({ accept = [], run = [] }: FeatureFields): string[] {
 }
 
 function tagsFrom(present: readonly string[], { tag, tier }: FeatureFields): string[] {
+  const mistaken = tag?.find((text) => /^tier:/i.test(text) && !TIERS.some((known) => text === `tier:${known}`));
+  if (mistaken) throw new Failure("invalid", `"${mistaken}" names no tier.`, `Give --tier one of ${TIERS.join(", ")}.`);
   const tags = joined(present, tag);
   return tier ? withTier(tags, tier) : tags;
 }

@@ -6,7 +6,7 @@ import attributesTemplate from "../../ai-template/ai/gitattributes.txt?raw";
 import ignoreTemplate from "../../ai-template/ai/gitignore.txt?raw";
 import scriptTemplate from "../../ai-template/ai/init.sh?raw";
 import { changeList } from "../backlog/feature-list/edit";
-import { keepLastGood, restoreLastGood } from "../backlog/feature-list/last-good";
+import { hasLastGood, keepLastGood, restoreLastGood } from "../backlog/feature-list/last-good";
 import { readList } from "../backlog/feature-list/read";
 import { record } from "../memory/log";
 import { type CheckCommands, readChecks } from "../project/capabilities";
@@ -14,6 +14,7 @@ import { readConfig } from "../project/config";
 import { guessGoal } from "../project/goal";
 import { findProject, type Project, projectAt, withProjectLock } from "../project/project";
 import { detect, hasManifest, type ScanResult, scan } from "../project/scan/scan";
+import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
 import { findRepository, git } from "../system/git";
 import { oneLine } from "../system/text";
@@ -39,10 +40,14 @@ export async function init(caller: Caller, options: { goal?: string; restore?: b
   // A package inside a project gets a list of its own; any other subfolder belongs to the project around it.
   const known =
     found && (found.root === caller.cwd || !hasManifest(caller.cwd)) ? await openProject(caller) : undefined;
-  const lost = known && !fs.existsSync(known.list.file);
-  const recovery = options.restore || lost ? restoreLastGood(known ?? projectAt(caller.cwd)) : undefined;
-  const root = known?.root ?? caller.cwd;
-  requireReadable(projectAt(root));
+  const target = known ?? projectAt(caller.cwd);
+  const { root } = target;
+  if (fs.statSync(path.dirname(target.list.file), { throwIfNoEntry: false })?.isDirectory() === false) {
+    throw new Failure("invalid", `ai in ${root} is not a folder.`, "Move it out of the way.");
+  }
+  const lost = !fs.existsSync(target.list.file) && hasLastGood(target);
+  const recovery = options.restore || lost ? restoreLastGood(target) : undefined;
+  requireReadable(target);
 
   const newRepository = !findRepository(root);
   if (newRepository) git(root, ["init", "--quiet"]);

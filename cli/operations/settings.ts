@@ -1,82 +1,90 @@
-import * as z from "zod";
+import type * as z from "zod";
 import { inOrder } from "../gate/review/review";
 import type { Config } from "../project/config";
 import { configSchema, readConfig } from "../project/config";
-import { findProject, requireProject, withProjectLock } from "../project/project";
+import { configWarnings, innerSchema, nearestKey } from "../project/config-keys";
+import { findProject, type Project, requireProject, withProjectLock } from "../project/project";
 import { type Agent, allAgents, implementerVendors, locateAgent, resolveAgent } from "../providers/agent";
 import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
 import { editJson, parseJson, validate } from "../system/json";
-import { closest } from "../system/text";
 import type { Caller } from "./workspace";
 
 export interface Setting {
   key: string | null;
   value: unknown;
+  warnings: string[];
 }
 
 /** One setting, or all of them, with the defaults filled in. */
 export function getSetting(caller: Caller, key: string | undefined): Setting {
-  const config = withoutSecrets(readConfig(requireProject(caller.cwd)));
-  if (key === undefined) return { key: null, value: config };
-  schemaAt(key);
-  return { key, value: key.split(".").reduce<unknown>((value, step) => Object(value)[step], config) ?? null };
+  const project = requireProject(caller.cwd);
+  if (key !== undefined) schemaAt(key);
+  return settingOf(project, key);
 }
 
-/** Sets one value in place; with none, removes it so that the default holds again. */
+/** Sets one value in place; with none, removes it so that the default holds again. An unknown key can be removed. */
 export function setSetting(caller: Caller, key: string, words: readonly string[] | undefined): Setting {
   const project = requireProject(caller.cwd);
   const { file, name } = project.config;
   const value = words && parseValue(schemaAt(key), key, words);
   withProjectLock(project, () => {
     const source = readText(file, name) ?? { text: '{\n  "version": 1\n}\n', bom: false };
-    const present = key.split(".").reduce<unknown>((inner, step) => Object(inner)[step], parseJson(source.text, name));
-    if (value === undefined && present === undefined) return;
+    const before = parseJson(source.text, name);
+    validate(before, configSchema.pick({ version: true }), name);
+    if (value === undefined && valueAt(before, key) === undefined) {
+      schemaAt(key);
+      return;
+    }
     const text = editJson(source.text, key.split("."), value);
-    const config = validate(JSON.parse(text), configSchema, name);
+    const after = parseJson(text, name);
+    if (JSON.stringify(valueAt(after, key)) !== JSON.stringify(value)) {
+      throw new Failure("invalid", `${name} repeats a key on the way to ${key}.`, "Remove one of the two.");
+    }
+    const config = validate(after, configSchema, name);
     if (key === "reviewers" || key === "implementer")
       for (const agent of [config[key]].flat()) resolveAgent(agent, config.agents);
     writeFile(file, { ...source, text });
   });
-  return getSetting(caller, key);
+  return settingOf(project, key);
+}
+
+function settingOf(project: Project, key: string | undefined): Setting {
+  const config = withoutSecrets(readConfig(project));
+  const value = key === undefined ? config : (valueAt(config, key) ?? null);
+  return { key: key ?? null, value, warnings: configWarnings(project) };
+}
+
+function valueAt(settings: unknown, key: string): unknown {
+  const inside = (value: unknown, step: string): unknown =>
+    typeof value === "object" && value && !Array.isArray(value) && Object.hasOwn(value, step)
+      ? Reflect.get(value, step)
+      : undefined;
+  return key.split(".").reduce(inside, settings);
 }
 
 function schemaAt(key: string): z.ZodType {
-  let schema: z.ZodType = configSchema;
-  for (const step of key.split(".")) {
-    const inner = unwrap(schema);
-    const shape: Record<string, z.ZodType> = inner instanceof z.ZodObject ? inner.shape : {};
-    const next =
-      inner instanceof z.ZodRecord ? (inner.valueType as z.ZodType) : Object.hasOwn(shape, step) && shape[step];
-    if (!next) {
-      const near = closest(step, Object.keys(shape));
-      throw new Failure(
-        "invalid",
-        `There is no setting "${key}".`,
-        near ? `Did you mean ${key.replace(step, near)}?` : "`foreman config` lists them.",
-      );
-    }
-    schema = next;
-  }
-  return schema;
-}
-
-function unwrap(schema: z.ZodType): z.ZodType {
-  const wraps = schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault || schema instanceof z.ZodOptional;
-  return wraps ? unwrap(schema.unwrap() as z.ZodType) : schema;
+  const steps = key.split(".");
+  return steps.reduce<z.ZodType>((schema, step, at) => {
+    const inner = innerSchema(schema, step);
+    if (inner) return inner;
+    const near = nearestKey(schema, step);
+    const remedy = near ? `Did you mean ${steps.with(at, near).join(".")}?` : "`foreman config` lists them.";
+    throw new Failure("invalid", `There is no setting "${key}".`, remedy);
+  }, configSchema);
 }
 
 /** Takes JSON, a plain string, several words, or a list with commas: whichever the setting can hold. */
 function parseValue(schema: z.ZodType, key: string, words: readonly string[]): unknown {
   const text = words.join(" ");
-  const asList =
-    words.length > 1
-      ? words
-      : text
-          .split(",")
-          .map((item) => item.trim())
-          .filter(Boolean);
-  const readings = [...jsonOrNothing(text), ...(/^[[{]/.test(text) ? [] : [text, asList])];
+  const isCommandLine = /^agents\.[^.]+\.(command|args)$/.test(key);
+  if (isCommandLine && words.length === 1 && /^[^[].*\s/s.test(text)) {
+    const remedy = `Give each word apart, after --, or give a JSON array: foreman config ${key} -- node review.mjs`;
+    throw new Failure("invalid", `${key} is a list of words, and no shell splits "${text}".`, remedy);
+  }
+  const asList = words.length > 1 || isCommandLine ? words : text.split(",");
+  const items = isCommandLine ? asList : asList.map((item) => item.replace(/,$/, "").trim()).filter(Boolean);
+  const readings = [...jsonOrNothing(text), ...(/^[[{]/.test(text) ? [] : [text, items])];
   const value = readings.find((reading) => schema.safeParse(reading).success);
   if (value !== undefined) return value;
   const why = schema.safeParse(readings[0] ?? text).error?.issues[0]?.message ?? "It is not valid JSON";

@@ -1,9 +1,9 @@
-import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import type * as z from "zod";
 import { Failure } from "./errors";
 import { readText, writeFile } from "./files";
 
-const MAX_DEPTH = 200;
+export { editJson } from "./json-edit";
 
 /** Reads and validates a JSON file. Every fault names the file and the place. */
 export function readJson<T>(file: string, schema: z.ZodType<T>, name = file): T | undefined {
@@ -39,23 +39,6 @@ export function validate<T>(value: unknown, schema: z.ZodType<T>, name: string):
   );
 }
 
-/**
- * Sets one value (`undefined` removes it), leaving the other lines byte for byte: their layout, line endings,
- * key order and numbers too large for JavaScript. With `insert`, the last step of `at` is a place in an array.
- */
-export function editJson(text: string, at: JSONPath, value: unknown, insert = false): string {
-  const indent = /^[ \t]+(?=["{[])/m.exec(text)?.[0];
-  const eol = text.includes("\r\n") ? "\r\n" : "\n";
-  const formattingOptions = { eol, insertSpaces: !indent?.startsWith("\t"), tabSize: indent?.length ?? 2 };
-  const bare = modify(text, at, value, { isArrayInsertion: insert });
-  const swapsScalar = typeof value !== "object" && bare.every((edit) => edit.content === JSON.stringify(value));
-  const minified = !indent && text.trim() !== "{}";
-  return applyEdits(
-    text,
-    swapsScalar || minified ? bare : modify(text, at, value, { isArrayInsertion: insert, formattingOptions }),
-  );
-}
-
 function describePath(steps: readonly PropertyKey[]): string {
   const text = steps.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`)).join("");
   return text.replace(/^\./, "") || "the top level";
@@ -75,10 +58,13 @@ function syntaxFailure(text: string, name: string): Failure {
 }
 
 function firstSyntaxError(text: string): string {
-  // The parser that can name the place is recursive.
-  if (new RegExp(`^(?:\\s*(?:\\[|\\{\\s*"[^"]*"\\s*:)){${MAX_DEPTH}}`).test(text)) return "it is nested too deeply";
   const errors: ParseError[] = [];
-  parse(text, errors, { disallowComments: true, allowTrailingComma: false });
+  try {
+    parse(text, errors, { disallowComments: true, allowTrailingComma: false });
+  } catch {
+    // The parser that can name the place is recursive.
+    return "it is nested too deeply";
+  }
   const [error] = errors;
   if (!error) return "it holds a character that JSON does not allow";
   const trailingComma = text.slice(0, error.offset).trimEnd().endsWith(",") && /[\]}]/.test(text[error.offset] ?? "");

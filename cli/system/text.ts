@@ -1,8 +1,14 @@
-import { stripVTControlCharacters } from "node:util";
+const ESC = "\u001b";
+/** Node's own stripVTControlCharacters also swallows the words between a colour code and a later bell. */
+const ESCAPES = new RegExp(
+  `${ESC}(?:\\[[0-?]*[ -/]*[@-~]|\\][^\\p{Cc}]*(?:\u0007|${ESC}\\\\)|[()][0-9A-Z]|[78=>cM])`,
+  "gu",
+);
 
 /** Text from users, tools and models, without anything that a terminal would obey. */
 export function plain(text: string): string {
-  return stripVTControlCharacters(text)
+  return text
+    .replace(ESCAPES, "")
     .replace(/\r\n?/g, "\n")
     .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
 }

@@ -3,7 +3,8 @@ import path from "node:path";
 import { lastGoodFile, type Place, type Project, withProjectLock } from "../../project/project";
 import { Failure, unlessMissing } from "../../system/errors";
 import { writeFile } from "../../system/files";
-import { git, gitList, resolveCommit } from "../../system/git";
+import { git, gitList, resolveCommit, tryGit } from "../../system/git";
+import { parseList } from "./parse";
 
 /** Scaffolders empty their target folder, so what is not committed yet is also kept inside .git. */
 function keptPlaces(project: Project): Place[] {
@@ -21,10 +22,24 @@ export function keepLastGood(project: Project): void {
   }
 }
 
+/** A fresh clone has kept no copy yet, but its last commit holds one. */
+export function hasLastGood(project: Project): boolean {
+  if (fs.existsSync(lastGoodFile(project, project.list))) return true;
+  if (!project.repository) return false;
+  const committed = tryGit(project.root, ["cat-file", "blob", `HEAD:./${project.list.name}`]);
+  try {
+    parseList(committed?.replace(/^\ufeff/, "") ?? "", project.list.name);
+    return true;
+  } catch (error) {
+    if (error instanceof Failure) return false;
+    throw error;
+  }
+}
+
 /** Brings back the last good list and whatever else is missing from ai/. A list that is there is set aside. */
 export function restoreLastGood(project: Project): { restored: string[]; setAside?: string } {
   return withProjectLock(project, () => {
-    if (!fs.existsSync(lastGoodFile(project, project.list))) {
+    if (!hasLastGood(project)) {
       throw new Failure("invalid", "There is no last good list to restore.", "Restore it from git, or correct it.");
     }
     const setAside = setListAside(project);

@@ -28,6 +28,7 @@ export function wayForward([first]: readonly Waiting[], caller: Caller): string 
     return `once the cause is gone, ${command(caller, "reopen", first.id)}`;
   if (first?.reason === "taken")
     return `wait for its holder or, if they have gone, ${command(caller, "release", first.id)}`;
+  if (first?.reason === "duplicate") return "give each feature its own id in ai/feature_list.json";
   return command(caller, "show", first?.id);
 }
 
