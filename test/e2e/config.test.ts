@@ -1,0 +1,60 @@
+import { expect, test } from "vitest";
+import { backlog, CONFIG } from "../support/backlog";
+
+test("sets, reads and unsets, keeping the file's other bytes", async () => {
+  const original = '\ufeff{\r\n\t"mine": [1,  2]\r\n}\r\n';
+  const box = backlog([]).write({ [CONFIG]: original });
+  expect((await box.ok("config", "reviewers", "claude,", "codex", "--json")).json.value).toEqual(["claude", "codex"]);
+  await box.ok("config", "reviewers", "--unset");
+  expect(box.read(CONFIG)).toBe(original);
+  await box.ok("config", "set", "timeouts.check", "60");
+  expect((await box.ok("config", "--json")).json).toMatchObject({
+    tier: "standard",
+    timeouts: { check: 60, review: 300 },
+  });
+});
+
+test("config and status warn of an unknown key, which can be unset", async () => {
+  const box = backlog([]).write({ [CONFIG]: { reviewer: ["codex"], agents: { codex: { modle: "x" } } } });
+  for (const verb of ["config", "status"]) {
+    expect((await box.ok(verb)).stdout).toMatch(
+      /"reviewer".*Did you mean "reviewers"\?\n.*Did you mean "agents.codex.model"/,
+    );
+    expect((await box.ok(verb, "--json")).json.warnings).toHaveLength(2);
+  }
+  await box.ok("config", "reviewer", "--unset");
+  expect(Object.keys(box.json(CONFIG))).toEqual(["agents"]);
+});
+
+test.each([
+  ["{}", ["teir", "light"], "Did you mean tier?"],
+  ["{}", ["teir", "--unset"], "Did you mean tier?"],
+  ["{}", ["tier", "lite"], "not a value"],
+  ["{}", ["timeouts.check", "0"], "not a value"],
+  ["{}", ["reviewers", "codx"], "codx"],
+  ["{}", ["agents.__proto__.model", "x"], "no setting"],
+  ["{}", ["agents.local.command", "node review.mjs"], "list of words"],
+  ["[]", ["tier", "light"], "the top level"],
+  ['{"version":2}', ["tier", "light"], "upgrade foreman"],
+  ['{"tier":"critical","tier":"standard"}', ["tier", "light"], "repeats a key"],
+])("on %s, config %j is refused", async (text, args, message) => {
+  const box = backlog([]).write({ [CONFIG]: text });
+  expect(await box.foreman("config", ...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+  expect(box.read(CONFIG)).toBe(text);
+});
+
+test("mends a bad value, and hides keys", async () => {
+  const box = backlog([]).write({ [CONFIG]: { timeouts: 5, agents: { codex: { env: { API_KEY: "hunter2" } } } } });
+  await box.ok("config", "timeouts.check", "5");
+  expect((await box.ok("config")).stdout).toMatch(/timeouts\.check = 5\n.*API_KEY = "\(hidden\)"/s);
+});
+
+test("agents says what is installed, and puts the implementer's vendor last", async () => {
+  const box = backlog([]);
+  expect((await box.ok("agents")).stdout).toContain("No reviewer is installed");
+  await box.ok("config", "agents.local.command", "--", "node", "--title=a,b");
+  await box.ok("config", "reviewers", "codex,local");
+  const { json } = await box.ok("agents", "--json", { env: { FOREMAN_IMPLEMENTER: "codex" } });
+  expect(json.reviewers).toEqual(["local", "codex"]);
+  expect(json.agents.filter(({ installed }) => installed).map(({ name }) => name)).toEqual(["local"]);
+});
