@@ -90,7 +90,7 @@ function* linesFromEnd(file: string, maxBytes: number): Generator<string> {
       }
       yield* Buffer.concat([chunk.subarray(firstWhole), ...partial])
         .toString("utf8")
-        .split("\n")
+        .split(/[\r\n]/)
         .reverse();
       partial = [chunk.subarray(0, firstWhole)];
     }

@@ -7,8 +7,8 @@ import type { Receipt } from "../backlog/receipt";
 import { Receipts, receiptName } from "../backlog/receipts";
 import { recentEntries } from "../memory/log";
 import type { LogEntry } from "../memory/log-line";
-import { configWarnings } from "../project/config-keys";
 import type { Tier } from "../project/tiers";
+import { settingWarnings } from "./setting-warnings";
 import { completionOf, type Stats, statsOf } from "./stats";
 import { type Caller, openProject, openWorkspace, type Workspace } from "./workspace";
 
@@ -51,7 +51,7 @@ export function statusOf({ project, config, list, claims }: Workspace): StatusRe
     }),
     waiting: upNext ? [] : order.waiting().slice(0, MAX_LISTED),
     problems: graphProblems(list.features).slice(0, MAX_LISTED),
-    warnings: configWarnings(project),
+    warnings: settingWarnings(project, config),
   };
 }
 

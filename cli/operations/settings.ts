@@ -2,12 +2,13 @@ import type * as z from "zod";
 import { inOrder } from "../gate/review/review";
 import type { Config } from "../project/config";
 import { configSchema, readConfig } from "../project/config";
-import { configWarnings, innerSchema, nearestKey } from "../project/config-keys";
+import { innerSchema, nearestKey } from "../project/config-keys";
 import { findProject, type Project, requireProject, withProjectLock } from "../project/project";
 import { type Agent, allAgents, implementerVendors, locateAgent, resolveAgent } from "../providers/agent";
 import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
 import { editJson, parseJson, validate } from "../system/json";
+import { settingWarnings } from "./setting-warnings";
 import type { Caller } from "./workspace";
 
 export interface Setting {
@@ -52,7 +53,7 @@ export function setSetting(caller: Caller, key: string, words: readonly string[]
 function settingOf(project: Project, key: string | undefined): Setting {
   const config = withoutSecrets(readConfig(project));
   const value = key === undefined ? config : (valueAt(config, key) ?? null);
-  return { key: key ?? null, value, warnings: configWarnings(project) };
+  return { key: key ?? null, value, warnings: settingWarnings(project, config) };
 }
 
 function valueAt(settings: unknown, key: string): unknown {

@@ -58,3 +58,8 @@ test("agents says what is installed, and puts the implementer's vendor last", as
   expect(json.reviewers).toEqual(["local", "codex"]);
   expect(json.agents.filter(({ installed }) => installed).map(({ name }) => name)).toEqual(["local"]);
 });
+
+test("warns of settings for an agent that does not exist", async () => {
+  const { stdout } = await backlog([]).ok("config", "agents.codx.model", "x");
+  expect(stdout).toMatch(/unknown agent.*codx\. Did you mean "codex"\?/);
+});

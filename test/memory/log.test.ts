@@ -34,3 +34,10 @@ test("a line is taken back without those after it, and CRLF is kept", () => {
   retractLine(project, "mine");
   expect(box.read(LOG)).toBe("first\r\ntheirs\r\n");
 });
+
+test.each(["\n", "\r\n", "\r"])("entries ended by %j are read apart", (eol) => {
+  const box = backlog([]).write({
+    [LOG]: ["one", "two"].map((summary) => newEntry("STEP", { summary }) + eol).join(""),
+  });
+  expect(recentEntries(projectAt(box.dir), { limit: 5 }).map(({ summary }) => summary)).toEqual(["one", "two"]);
+});
