@@ -4,7 +4,7 @@ import { type Feature, isFinished, isOpen } from "./feature";
 /** Why an unfinished feature cannot be handed out. */
 export interface Waiting {
   id: string;
-  reason: "blocked" | "failed" | "taken" | "duplicate" | "dependencies";
+  reason: "blocked" | "failed" | "taken" | "awaiting-merge" | "duplicate" | "dependencies";
   detail: string;
   /** The features, or the holder, that it waits for. */
   by: string[];
@@ -15,10 +15,11 @@ export class Order {
   private readonly byId = new Map<string, Feature>();
   private readonly duplicates = new Set<string>();
 
-  /** `taken` maps the ids that others hold to who holds them. */
+  /** `taken` maps the ids that others hold to who holds them, and `unmerged` those that pass elsewhere to the branch. */
   constructor(
     private readonly features: readonly Feature[],
     private readonly taken: ReadonlyMap<string, string> = new Map(),
+    private readonly unmerged: ReadonlyMap<string, string> = new Map(),
   ) {
     for (const feature of features) {
       if (this.byId.has(feature.id)) this.duplicates.add(feature.id);
@@ -50,6 +51,9 @@ export class Order {
     }
     const holder = this.taken.get(id);
     if (holder) return { id, reason: "taken", detail: `is taken by ${holder}`, by: [holder] };
+    const branch = this.unmerged.get(id);
+    if (branch)
+      return { id, reason: "awaiting-merge", detail: `passes on ${branch}, and is awaiting merge`, by: [branch] };
     const by = this.unmetDependencies(feature);
     if (by.length === 0) return undefined;
     const named = by.map((other) => `${other} (${this.byId.get(other)?.status ?? "unknown"})`);

@@ -91,7 +91,8 @@ function handedLines(handed: Handed, caller: Caller, problems: Lines): Lines {
   ];
 }
 
-function cautions({ resumed, gaveUp, sharedWith, changes: { modified, untracked, carriedOver } }: Handed): string[] {
+function cautions({ resumed, gaveUp, sharedWith, lacksReviewer, changes }: Handed): string[] {
+  const { modified, untracked, carriedOver } = changes;
   return [
     gaveUp && `Your claim on ${brief(gaveUp)} is released.`,
     !resumed &&
@@ -100,6 +101,7 @@ function cautions({ resumed, gaveUp, sharedWith, changes: { modified, untracked,
     !resumed &&
       untracked.length > 0 &&
       `The tree already has ${count(untracked.length, "untracked file")}: ${someOf(untracked, 3)}.`,
+    lacksReviewer && "No reviewer is installed, so `done` could not verify this feature: see `foreman agents`.",
     carriedOver && "An earlier claim left work in this tree, which will be judged with this feature.",
     sharedWith.length > 0 &&
       `This tree also holds a claim on ${someOf(sharedWith, 3)}; \`done\` needs a tree to itself.`,

@@ -16,7 +16,11 @@ export function note(program: Command): void {
             noted.feature === null
               ? "Noted in the log. You hold no claim, so it belongs to no feature."
               : `Noted on ${brief(noted.feature)}.`,
-            nextStep(command(caller, "next")),
+            nextStep(
+              noted.feature === null
+                ? command(caller, "next")
+                : `go on, then ${command(caller, "done", noted.feature)}`,
+            ),
           ],
         },
       ),

@@ -1,11 +1,14 @@
+import { readDossier } from "../backlog/dossier";
 import { commandOf, type Feature, runCriterion, withTier } from "../backlog/feature";
 import { changeList, type ListEditor } from "../backlog/feature-list/edit";
 import { graphProblems } from "../backlog/graph";
 import { record } from "../memory/log";
+import { readConfig } from "../project/config";
 import { type Project, withProjectLock } from "../project/project";
 import { TIERS, type Tier } from "../project/tiers";
 import { Failure } from "../system/errors";
 import { closest, oneLine, shellWord } from "../system/text";
+import { lacksReviewer, termsOf } from "./terms";
 import { type Caller, openProject } from "./workspace";
 
 /** So that the `Feature:` trailer stays within commitlint's 100 characters a line. */
@@ -39,7 +42,9 @@ export async function add(
   const criteria = criteriaFrom(options);
   const warnings = criteria.length > 0 ? [] : ["It has no criteria, so its description stands as the only one."];
 
-  const feature = logged(await openProject(caller), "add", (editor) => {
+  const project = await openProject(caller);
+  const config = readConfig(project);
+  const feature = logged(project, "add", (editor) => {
     if (editor.features.some((other) => other.id === id)) {
       throw new Failure(
         "invalid",
@@ -61,6 +66,11 @@ export async function add(
     });
     return soundFeature(editor, id);
   });
+  if (lacksReviewer(project, termsOf(feature, config, {}))) {
+    warnings.push(
+      `No reviewer is installed. To do without one, before you claim it: foreman edit ${shellWord(id)} --tier light`,
+    );
+  }
   return { feature, warnings };
 }
 
@@ -80,7 +90,8 @@ export async function edit(caller: Caller, { id, ...options }: EditOptions): Pro
     throw new Failure("invalid", "Nothing to change was given.", "See `foreman edit --help`.");
   }
   const warnings: string[] = [];
-  const feature = logged(await openProject(caller), "edit", (editor) => {
+  const project = await openProject(caller);
+  const feature = logged(project, "edit", (editor) => {
     const before = { ...editor.get(id) };
     requirePresent(before, "dependency", before.dependsOn, options.dropDepends);
     requirePresent(before, "tag", before.tags, options.dropTag);
@@ -101,6 +112,10 @@ export async function edit(caller: Caller, { id, ...options }: EditOptions): Pro
         `A receipt holds only for its own criteria and tier. To verify it again: foreman done ${shellWord(id)}`,
       );
     }
+    const loosened =
+      before.acceptance.some((text) => !acceptance.includes(text)) || tierTags(before) !== tierTags(after);
+    if (loosened && readDossier(project, id).terms)
+      warnings.push("Its terms were fixed when it was claimed, so `done` will need --explain.");
     return options.depends ? soundFeature(editor, id) : after;
   });
   return { feature, warnings };

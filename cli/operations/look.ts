@@ -2,7 +2,7 @@ import type { Claim } from "../backlog/claims";
 import { type Dossier, readDossier } from "../backlog/dossier";
 import { type Feature, isOpen, requireFeature, type Status, standingOf, tierOf } from "../backlog/feature";
 import { type GraphProblem, graphProblems } from "../backlog/graph";
-import { Order, type Waiting } from "../backlog/order";
+import type { Waiting } from "../backlog/order";
 import type { Receipt } from "../backlog/receipt";
 import { Receipts, receiptName } from "../backlog/receipts";
 import { recentEntries } from "../memory/log";
@@ -10,7 +10,7 @@ import type { LogEntry } from "../memory/log-line";
 import type { Tier } from "../project/tiers";
 import { settingWarnings } from "./setting-warnings";
 import { completionOf, type Stats, statsOf } from "./stats";
-import { type Caller, openProject, openWorkspace, type Workspace } from "./workspace";
+import { type Caller, openProject, openWorkspace, orderOf, type Workspace } from "./workspace";
 
 export interface StatusResult {
   goal: string;
@@ -33,9 +33,10 @@ export async function status(caller: Caller): Promise<StatusResult> {
   return statusOf(await openWorkspace(caller));
 }
 
-export function statusOf({ project, config, list, claims }: Workspace): StatusResult {
+export function statusOf(workspace: Workspace): StatusResult {
+  const { project, config, list, claims } = workspace;
   const stats = statsOf(list.features, new Receipts(project), config.tier);
-  const order = new Order(list.features, claims.taken());
+  const order = orderOf(workspace);
   const heldId = claims.mine()?.feature;
   const upNext = list.features.find((feature) => feature.id === heldId && isOpen(feature)) ?? order.best();
   return {

@@ -1,6 +1,7 @@
 import { describeHolder } from "../backlog/claims";
 import { type Feature, isFinished, type Status } from "../backlog/feature";
 import { changeList } from "../backlog/feature-list/edit";
+import { forgetPass } from "../backlog/unmerged";
 import { record } from "../memory/log";
 import { withProjectLock } from "../project/project";
 import { Failure } from "../system/errors";
@@ -42,6 +43,7 @@ export async function move(caller: Caller, options: { move: Move; id?: string; r
       if (reason) editor.note(id, `${label}: ${reason}`);
       return editor.set(id, { status });
     });
+    forgetPass(project, id);
     if (from !== status || reason) {
       record(project, type, {
         feature: id,

@@ -2,7 +2,7 @@ import { type Dossier, updateDossier } from "../backlog/dossier";
 import { type Feature, isFinished, isOpen, requireFeature, tierOf } from "../backlog/feature";
 import { keepLastGood } from "../backlog/feature-list/last-good";
 import { type GraphProblem, graphProblems } from "../backlog/graph";
-import { Order, type Waiting } from "../backlog/order";
+import type { Waiting } from "../backlog/order";
 import { Receipts } from "../backlog/receipts";
 import { type CheckCommands, readChecks } from "../project/capabilities";
 import { withProjectLock } from "../project/project";
@@ -11,9 +11,9 @@ import { implementerVendors } from "../providers/agent";
 import { Failure } from "../system/errors";
 import { shellWord } from "../system/text";
 import { type Stats, statsOf } from "./stats";
-import { termsOf } from "./terms";
+import { lacksReviewer, termsOf } from "./terms";
 import { beginWork, type Survey, surveyTree } from "./work";
-import { type Caller, loadWorkspace, openProject, type Workspace } from "./workspace";
+import { type Caller, loadWorkspace, openProject, orderOf, type Workspace } from "./workspace";
 
 export interface Handed {
   kind: "claimed";
@@ -29,6 +29,8 @@ export interface Handed {
   changes: { modified: string[]; untracked: string[]; carriedOver: boolean };
   /** Other features that are claimed in this tree. */
   sharedWith: string[];
+  /** It needs a review, and none of its reviewers is installed. */
+  lacksReviewer: boolean;
 }
 
 export type NextResult = (Handed | { kind: "complete" } | { kind: "waiting"; waiting: Waiting[] }) & {
@@ -50,7 +52,7 @@ export async function next(caller: Caller, { id }: { id?: string }): Promise<Nex
       stats: statsOf(list.features, receipts, config.tier),
       problems: graphProblems(list.features),
     };
-    const order = new Order(list.features, claims.taken());
+    const order = orderOf(workspace);
     const held = list.features.find((feature) => feature.id === claims.mine()?.feature && isOpen(feature));
 
     const feature = id === undefined ? (held ?? order.best()) : named(list.features, id);
@@ -95,6 +97,7 @@ function claim(workspace: Workspace, feature: Feature, survey: Survey, held: Fea
     checks,
     lastRefusal,
     changes: { modified: survey.modified, untracked: survey.untracked, carriedOver },
+    lacksReviewer: lacksReviewer(project, terms),
     sharedWith: claims
       .inThisTree()
       .filter((other) => !claims.isMine(other))

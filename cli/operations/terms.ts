@@ -2,7 +2,8 @@ import { type Feature, type TestRequirement, tierOf } from "../backlog/feature";
 import type { Terms } from "../backlog/terms";
 import type { CheckCommands } from "../project/capabilities";
 import type { Config } from "../project/config";
-import { resolveAgent } from "../providers/agent";
+import type { Project } from "../project/project";
+import { locateAgent, resolveAgent } from "../providers/agent";
 
 /** A feature's terms, as the given settings have them. */
 export function termsOf(
@@ -22,4 +23,8 @@ export function termsOf(
   };
   // Terms are compared with stored ones, so they take the stored form: no key without a value.
   return JSON.parse(JSON.stringify(terms));
+}
+
+export function lacksReviewer(project: Project, { tier, reviewers }: Terms): boolean {
+  return tier !== "light" && !reviewers.some((agent) => locateAgent(agent, project.root));
 }

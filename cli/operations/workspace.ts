@@ -2,6 +2,8 @@ import fs from "node:fs";
 import { Claims } from "../backlog/claims";
 import { type Feature, requireFeature } from "../backlog/feature";
 import { type ListFile, readList } from "../backlog/feature-list/read";
+import { Order } from "../backlog/order";
+import { awaitingMerge } from "../backlog/unmerged";
 import { type Config, readConfig } from "../project/config";
 import { type Project, requireProject } from "../project/project";
 import { Failure } from "../system/errors";
@@ -36,6 +38,10 @@ export async function openWorkspace(caller: Caller): Promise<Workspace> {
 
 export function loadWorkspace(project: Project, caller: Caller): Workspace {
   return { project, list: readList(project), config: readConfig(project), claims: new Claims(project, caller.agent) };
+}
+
+export function orderOf({ project, list, claims }: Workspace): Order {
+  return new Order(list.features, claims.taken(), awaitingMerge(project, list.features));
 }
 
 /** The feature named, or else the one that the caller holds. */

@@ -35,6 +35,13 @@ export function findRepository(folder: string): Repository | undefined {
   return undefined;
 }
 
+/** `undefined` on a detached HEAD. */
+export function currentBranch({ top, gitDir }: Repository): string | undefined {
+  const branch = /^ref: refs\/heads\/(.+)/.exec(firstLine(path.join(gitDir, "HEAD")))?.[1];
+  // A repository that keeps its refs in a reftable leaves this name in the file.
+  return branch === ".invalid" ? tryGit(top, ["symbolic-ref", "--quiet", "--short", "HEAD"]) : branch;
+}
+
 /** The folder itself, then each one above it. */
 export function ancestors(folder: string): string[] {
   const parent = path.dirname(folder);

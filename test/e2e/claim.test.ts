@@ -200,6 +200,12 @@ describe("terms", () => {
     ]);
   });
 
+  test("`edit` says so at once when it changes them", async () => {
+    const box = await shop();
+    expect((await box.ok("edit", "cart.total", "--accept", "More")).stdout).not.toContain("--explain");
+    expect((await box.ok("edit", "cart.total", "--tier", "light")).stdout).toContain("--explain");
+  });
+
   test("a wrong command can be corrected, and the new one is what runs", async () => {
     const box = (await shop({ checks: { test: "node --tset" } })).write(TOTAL_WORK).checks({ test: "node --test" });
     await box.ok("done", "--explain", "A typo");

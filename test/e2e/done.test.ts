@@ -295,6 +295,11 @@ describe("unusual repositories", () => {
     await side.write(TOTAL_WORK).ok("done");
     expect([side.status(), box.status(), box.git("status", "--porcelain")]).toEqual(["passing", "failing", ""]);
     expect(box.git("rev-list", "--count", "main..side")).toBe("1");
+
+    const waiting = [{ id: "cart.total", reason: "awaiting-merge", by: ["side"] }];
+    expect(await box.foreman("next", "--json")).toMatchObject({ code: 4, json: { waiting } });
+    await box.ok("reopen", "cart.total");
+    await box.ok("next");
   });
 
   test("in a monorepo package, whose neighbour's state is left alone", async () => {

@@ -59,6 +59,10 @@ test("with nobody answering it could not verify, which is neither kept nor a ref
 
 test("with no AI CLI it could not verify, and names the remedy", async () => {
   const box = await reviewed({ config: { reviewers: ["codex", "gemini", "claude"] } });
+  expect((await box.ok("add", "cart.tax", "Tax", "--accept", "It is added")).stdout).toMatch(
+    /No reviewer.*--tier light/,
+  );
+  expect((await box.ok("next")).stdout).toContain("No reviewer is installed");
   expect(await box.foreman("done")).toMatchObject({
     code: 3,
     stdout: expect.stringContaining("Install codex, gemini or claude"),

@@ -26,6 +26,8 @@ export function waitingLines(waiting: readonly Waiting[]): Lines {
 export function wayForward([first]: readonly Waiting[], caller: Caller): string {
   if (first?.reason === "blocked" || first?.reason === "failed")
     return `once the cause is gone, ${command(caller, "reopen", first.id)}`;
+  if (first?.reason === "awaiting-merge")
+    return `merge ${first.by[0]} or, to build it again, ${command(caller, "reopen", first.id)}`;
   if (first?.reason === "taken")
     return `wait for its holder or, if they have gone, ${command(caller, "release", first.id)}`;
   if (first?.reason === "duplicate") return "give each feature its own id in ai/feature_list.json";

@@ -7,6 +7,7 @@ import { STATUSES } from "../../backlog/feature";
 import { changeList } from "../../backlog/feature-list/edit";
 import { updateLedger } from "../../backlog/ledger";
 import { Receipts } from "../../backlog/receipts";
+import { rememberPass } from "../../backlog/unmerged";
 import { retractLine } from "../../memory/log";
 import { type Project, requireRepository, withProjectLock } from "../../project/project";
 import { removeLeftovers, writeFile } from "../../system/files";
@@ -43,6 +44,7 @@ export function finish(project: Project, journal: Journal, committed: boolean): 
   }
   withProjectLock(project, () => {
     new Claims(project, undefined).drop(journal.feature);
+    if (committed) rememberPass(project, journal.feature, `${project.receipts.name}/${journal.receipt}`);
     closeDossier(project, journal.feature);
     updateLedger(project, ({ choices }) => ({ work: undefined, choices: choices.filter(({ include }) => !include) }));
     fs.rmSync(journalFile(project), { force: true });
