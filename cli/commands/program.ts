@@ -6,6 +6,7 @@ import { check } from "./check";
 import { config } from "./config";
 import { done } from "./done";
 import { edit } from "./edit";
+import { guard } from "./guard";
 import { init } from "./init";
 import { list } from "./list";
 import { log } from "./log";
@@ -24,7 +25,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   "When it cannot be finished:": [block, fail, release],
   "Edit the list:": [add, edit, deprecate, reopen],
   "Look:": [list, show, log],
-  "Hold to account:": [verify],
+  "Hold to account:": [verify, guard],
   "Set up:": [init, scan, agents, config],
 };
 

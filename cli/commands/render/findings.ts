@@ -1,0 +1,6 @@
+import type { Finding } from "../../backlog/receipt";
+import { brief } from "./style";
+
+export function findingLine({ kind, path, line, message }: Finding): string {
+  return `${brief(path, 200)}${line ? `:${line}` : ""}: ${brief(message, 400)} [${kind}]`;
+}
