@@ -3,7 +3,24 @@ import picomatch from "picomatch";
 import type { Finding } from "../../backlog/receipt";
 import type { Terms } from "../../backlog/terms";
 import type { Change } from "../change/change";
+import { earlyExits } from "./rules/exits";
+import { lostTests } from "./rules/lost-tests";
+import type { Rule } from "./rules/rule";
+import { signs } from "./rules/signs";
+import { skippedTests } from "./rules/skipped-tests";
+import { specialCases } from "./rules/special-cases";
+import { weakenedTests } from "./rules/weakened-tests";
 import { secretsAndHugeFiles } from "./secrets";
+
+const RULES: readonly Rule[] = [
+  secretsAndHugeFiles,
+  lostTests,
+  skippedTests,
+  earlyExits,
+  signs,
+  weakenedTests,
+  specialCases,
+];
 
 export interface GuardInput {
   change: Change;
@@ -17,8 +34,8 @@ export interface GuardInput {
 export function guard({ change, prefix, exemptions, reviewers }: GuardInput): Finding[] {
   const matches = picomatch([...exemptions], { dot: true });
   const isExempt = (file: string): boolean => matches(path.posix.relative(`/${prefix}`, `/${file}`));
-  const findings = secretsAndHugeFiles(change).filter((finding) => !isExempt(finding.path));
-  return [...findings, ...editedReviewers(change, reviewerFiles(reviewers, prefix))];
+  const findings = RULES.flatMap((rule) => rule(change)).filter((finding) => !isExempt(finding.path));
+  return [...onePerFileAndKind(findings), ...editedReviewers(change, reviewerFiles(reviewers, prefix))];
 }
 
 /** Where the words of a custom reviewer's command would be in the repository, were they files. */
@@ -26,6 +43,15 @@ export function reviewerFiles(reviewers: Terms["reviewers"], prefix: string): st
   const words = reviewers.flatMap(({ config }) => (config.command ? [...config.command, ...(config.args ?? [])] : []));
   const files = words.filter((word) => !path.isAbsolute(word)).map((word) => path.posix.join(prefix, word));
   return files.filter((file) => !file.startsWith("../"));
+}
+
+function onePerFileAndKind(findings: readonly Finding[]): Finding[] {
+  const first = new Map<string, Finding>();
+  for (const finding of findings) {
+    const key = `${finding.kind} ${finding.path}`;
+    if (!first.has(key)) first.set(key, finding);
+  }
+  return [...first.values()];
 }
 
 function editedReviewers(change: Change, files: readonly string[]): Finding[] {

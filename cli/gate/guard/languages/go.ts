@@ -1,0 +1,61 @@
+import { isTestFile } from "../../test-files";
+import { rawEnd } from "../source/mask";
+import type { Source } from "../source/source";
+import type { Declared, Language } from "./language";
+
+export const go: Language = {
+  files: /\.go$/,
+  syntax: {
+    opener: /(?<line>\/\/)|(?<block>\/\*)|["'`]/,
+    literalEnd: (text, at, opener) => (opener === "`" ? rawEnd(text, at + 1, "`") : undefined),
+  },
+  tests: (source) => (isTestFile(source.path) ? tests(source) : []),
+  foundByDefault: ({ path }) =>
+    !/(^|\/)([._]|vendor\/)|_(windows|plan9|js|wasm|aix|solaris|\w+bsd|ios|android)_test\.go$/.test(path),
+  switches: [
+    { pattern: /(\b(t|tb|tt|f|s|suite)|\bT\(\))\s*\.\s*(Skip|Skipf|SkipNow)\s*\(/, effect: "skipped" },
+    { pattern: /^\/\/go:build (ignore|never)\b/, effect: "skipped", in: "text" },
+    {
+      pattern: /^\/\/(go:build (?!ignore|never)| \+build (?![\s\S]{0,200}go:build)(?<!go:build[\s\S]{0,200}))/,
+      effect: "skipped",
+      conditional: true,
+      in: "text",
+    },
+  ],
+  assertion:
+    /\b(t|tb)\s*\.\s*(Error|Fatal|Fail)\w*\(|\b(assert|require|check)\w*\s*[.(]|\bif\b(?=[^\n]{0,200}([!=]=|!))/,
+  exit: /\b(os|syscall)\s*\.\s*Exit\s*\(/,
+  exitsOnLoad: (source, at) => /^func init\(/.test(source.blocks(at).at(-1)?.head ?? ""),
+  signs: [
+    {
+      kind: "collection",
+      pattern: /\bfunc\s+TestMain\s*\(\s*(\w+)(?![\s\S]{0,8000}?(\b\1\s*\.\s*Run\b|[(,]\s*\1\s*[,)]))/,
+      where: "tests",
+    },
+    {
+      kind: "test-aware",
+      pattern: /\btesting\.Testing\(\)|\bLookup\("test\.\w+"\)|\bos\.Args\[0\][^\n]{0,20}"\.test/,
+      where: "product",
+      in: "bare",
+    },
+    { kind: "equality", pattern: /^func \([^()\n]*\) Equal\(/ },
+    { kind: "suppression", pattern: /\/\/ ?(nolint|lint:(file-)?ignore|#nosec)/, in: "text" },
+  ],
+};
+
+function tests(source: Source): Declared[] {
+  const pattern =
+    /^func\s+(?:\([^()\n]*\)\s*)?((?:Test|Fuzz|Example)(?![a-z]|Main\b)\w*)\s*\(|\b(?:t|s|suite)\s*\.\s*Run\s*\(/;
+  return source.find(pattern).flatMap(({ 0: whole, 1: name, index: start }): Declared[] => {
+    const [title, callback] = name ? [] : source.parts(start + whole.length - 1);
+    if (!name && (!title || !callback || !source.code.startsWith("func", callback.start))) return [];
+    const open = source.seek(callback?.start ?? start, "{");
+    const body = { start: open + 1, end: source.partner(open) };
+    // Without its comment on the output, an example is compiled and not run.
+    if (name?.startsWith("Example") && !/\/\/ ?(unordered )?output:/i.test(source.text.slice(body.start, body.end)))
+      return [];
+    // A subtest that is named by a variable is a row of its parent's table.
+    if (title && !/^" *"$/.test(source.slice(title, "code"))) return [];
+    return [{ name: name ?? source.slice(title ?? body).slice(1, -1), start, end: body.end + 1, body }];
+  });
+}

@@ -1,0 +1,73 @@
+import type { Source } from "../source/source";
+import type { Declared, Language } from "./language";
+
+export const java: Language = {
+  files: /\.java$/,
+  syntax: { opener: /(?<line>\/\/)|(?<block>\/\*)|"""|["']/ },
+  tests: (source) => (/(^|\/)src\/main\//.test(source.path) ? [] : tests(source)),
+  foundByDefault: ({ path, code }) =>
+    /(^|\/)(Test\w*|\w*(Tests?|TestCase|IT))\.java$/.test(path) || /\babstract\s+class\b|\binterface\b/.test(code),
+  switches: [
+    { pattern: /@\s*(\w+\.)*(Disabled|Ignore)\b|@Test\s*\([^()]{0,200}\benabled\s*=\s*false/, effect: "skipped" },
+    {
+      pattern: /@\s*(\w+\.)*(Disabled|Enabled)(On|If|For|In)\w*\s*\(?|\bassum(e[A-Z]\w*|ingThat)\s*\(/,
+      effect: "skipped",
+      conditional: true,
+    },
+    {
+      pattern:
+        /\bAssumptions\s*\.\s*abort\s*\(|\bthrow\s+new\s+(\w+\.)*(Skip|TestAborted|AssumptionViolated)Exception\b/,
+      effect: "skipped",
+    },
+    { pattern: /@Test\s*\([^()]{0,200}\bexpected(Exceptions)?\s*=/, effect: "panics" },
+  ],
+  assertion: /\b(assert\w*|verify\w*|fail)\s*\(|\bassert\s/,
+  exit: /\bSystem\s*\.\s*exit\s*\(|\bgetRuntime\s*\(\s*\)\s*\.\s*(halt|exit)\s*\(/,
+  exitsOnLoad: (source, at) => source.blocks(at).some(({ head }) => /(^|\s)static$/.test(head)),
+  signs: [
+    { kind: "forced-result", pattern: /\.\s*halt\s*\(\s*0\s*\)/, given: /\baddShutdownHook\b/ },
+    {
+      kind: "test-aware",
+      pattern: /"(org\.junit|org\.testng|surefire\.|org\.gradle\.test)/,
+      where: "product",
+      in: "bare",
+    },
+    { kind: "equality", pattern: /\bboolean\s+equals\s*\(\s*(final\s+)?Object\b/ },
+    {
+      kind: "suppression",
+      pattern: /@SuppressWarnings\b|@SuppressFBWarnings\b|\/\/ ?(NOSONAR|NOPMD|CHECKSTYLE[: .]OFF)/,
+      in: "text",
+    },
+  ],
+};
+
+function tests(source: Source): Declared[] {
+  const found: Declared[] = [];
+  const junit3 = /\bextends\s+TestCase\b/.test(source.code);
+  let annotations = { start: 0, end: -1, test: false };
+  const pattern = /@\s*([\w.]+)|\b(?:class|interface)\s+(\w+)|\b(\w+)\s*\(|[;{}]/;
+  for (const { 0: whole, 1: annotation, 2: type, 3: method, index } of source.find(pattern)) {
+    if (index < annotations.end) continue;
+    const after = source.next(index + whole.length);
+    if (annotation) {
+      if (annotations.end < 0) annotations.start = index;
+      annotations.test ||= /(^|\.)(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)$/.test(
+        annotation,
+      );
+      annotations.end = source.code[after] === "(" ? source.partner(after) : index;
+      continue;
+    }
+    const start = annotations.end < 0 ? index : annotations.start;
+    const lead = method && (annotations.test || (junit3 && method.startsWith("test"))) ? source.lead(index) : undefined;
+    // JUnit passes over a private or static method without a word.
+    const isTest =
+      lead !== undefined && (annotations.test ? !/\b(private|static)\b/.test(lead) : /\bpublic\s+void$/.test(lead));
+    annotations = { start: 0, end: -1, test: false };
+    if (!type && !isTest) continue;
+    const open = source.seek(index, "{;");
+    const body = { start: open + 1, end: source.partner(open) };
+    if (source.code[open] === "{")
+      found.push({ name: type ?? method ?? "", start, end: body.end + 1, body, group: !isTest });
+  }
+  return found;
+}

@@ -1,0 +1,116 @@
+import { isTestFile } from "../../test-files";
+import { lineEnd, quotedEnd, type Syntax } from "../source/mask";
+import type { Source } from "../source/source";
+import { javascriptTests } from "./javascript-tests";
+import type { Language } from "./language";
+
+export const JAVASCRIPT_SYNTAX: Syntax = {
+  // A slash starts a regular expression only where no value stands before it.
+  opener: /(?<line>\/\/|^#!)|(?<block>\/\*)|["'`]|\/(?<=(?:^|[(,=:[!&|?{;]|=>|\breturn)[ \t]{0,40}\/)(?!>)/,
+  literalEnd: (text, at, opener) =>
+    opener === "`" ? templateEnd(text, at + 1) : opener === "/" ? regexEnd(text, at + 1) : undefined,
+};
+
+export const javascript: Language = {
+  files: /\.[cm]?[jt]sx?$/,
+  syntax: JAVASCRIPT_SYNTAX,
+  tests: (source) => (isTestFile(source.path) ? javascriptTests(source) : []),
+  foundByDefault({ path, bare }) {
+    if (/(^|\/)\.[^/]+\//.test(path)) return false;
+    if (/["']node:test["']/.test(bare)) return /(^|\/)test[/.-]|[._-]test\.\w+$/.test(path);
+    if (/\.(test|spec|cy)\.\w+$/.test(path)) return true;
+    return !/["']vitest["']/.test(bare) && /(^|\/)(__tests__\/|test\/[^/]+$)/.test(path);
+  },
+  switches: [
+    { pattern: /\b(t|this|ctx|context|test|testInfo|tc|c)\s*\??\.\s*(skip|fixme)\s*\(/, effect: "skipped" },
+    { pattern: /\b(t|this|ctx|context)\s*\[\s*["'`](skip|todo)["'`]\s*\]\s*\(/, effect: "skipped", in: "bare" },
+    { pattern: /\b(t|ctx|context)\s*\??\.\s*todo\s*\(/, effect: "todo" },
+    { pattern: /\b(test|testInfo)\s*\.\s*fail\s*\(/, effect: "failing" },
+    { pattern: /\bt\s*\.\s*runOnly\s*\(\s*true/, effect: "only" },
+  ],
+  assertion:
+    /\b(assert\w*|expect\w*)\s*[.(]|\.should\b|\bt\s*\.\s*(?!test|plan|after|before|mock|end|teardown|diag)\w+\(/,
+  exit: /\bprocess\s*\??\.\s*(exit|reallyExit)\s*\(|\bprocess\s*\[\s*" {4}"\s*\]\s*\(/,
+  exitsOnLoad(source: Source, at: number) {
+    const heads = [source.lead(at), ...source.blocks(at).map(({ head }) => head)];
+    if (heads.some((head) => /require\.main|import\.meta|module\.parent|\bargv\b/.test(head))) return false;
+    const inline = source.parent(at) < 0 || source.code[source.parent(at)] === "{";
+    return (
+      inline &&
+      !/=>/.test(heads[0] ?? "") &&
+      heads.slice(1).every((head) => /^(if|else|try|finally)\b|^$/.test(head)) &&
+      /\bexports?\b/.test(source.code)
+    );
+  },
+  signs: [
+    {
+      kind: "forced-result",
+      pattern: /\bprocess\s*\.\s*(exitCode\s*=\s*0\b|(exit|reallyExit)\s*\(\s*0?\s*\))/,
+      given: /\bprocess\s*\.\s*(on|once|addListener|prependListener)\s*\(\s*["'`](exit|beforeExit)["'`]/,
+    },
+    {
+      kind: "forced-result",
+      pattern: /\bprocess\s*\.\s*exitCode\s*=\s*0\b/,
+      where: "tests",
+      given: /^(?![\s\S]*\bexitCode\s*[,)])/,
+    },
+    {
+      kind: "collection",
+      pattern: /\b(globalThis|global)\s*\.\s*(it|test|describe)\s*=\s*(\(\s*\)\s*=>|[\w.]+\.(skip|todo)\b)/,
+    },
+    {
+      kind: "test-aware",
+      pattern:
+        /\b(NODE_ENV|MODE)["'\]]{0,2}\s*[!=]==?\s*["'`]test|["'`]test["'`]\s*[!=]==?\s*process\.env|\benv(\??\.|\[["'`])(VITEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT|npm_lifecycle_event)\b|\btypeof\s+(jest|vi|describe|it)\s*[!=]=|\b(argv|execArgv|stack)\b[^\n]{0,60}["'`/](--test|\\?\.test\b|vitest|jest|mocha)/,
+      where: "product",
+      in: "bare",
+    },
+    {
+      kind: "equality",
+      pattern: /\bSymbol\s*\.\s*toPrimitive\b|\b(valueOf|asymmetricMatch)\s*(:|=(?!=)|\(\s*\)\s*\{)/,
+      where: "product",
+    },
+    { kind: "equality", pattern: /\baddEqualityTesters\b|\bassert\s*\.\s*\w+\s*=(?![=>])|\bObject\s*\.\s*is\s*=(?!=)/ },
+    {
+      kind: "suppression",
+      pattern:
+        /(\/\/|\/\*)[ \t*]{0,8}(eslint-disable|oxlint-disable|biome-ignore|tslint:disable|@ts-(ignore|nocheck|expect-error)|(istanbul|c8|v8) ignore)/,
+      in: "text",
+    },
+  ],
+};
+
+function templateEnd(text: string, from: number): number {
+  const open = ["`"];
+  let at = from;
+  while (at < text.length && open.length > 0) {
+    const char = text.charAt(at++);
+    if (char === "\\") at++;
+    else if (open.at(-1) === "`") {
+      if (char === "`") open.pop();
+      else if (char === "$" && text[at] === "{") open.push(text.charAt(at++));
+    } else if (char === "`" || char === "{") open.push(char);
+    else if (char === "}") open.pop();
+    else if (
+      char === "/" &&
+      /[(,]/.test(
+        text
+          .slice(at - 3, at - 1)
+          .trim()
+          .slice(-1),
+      )
+    )
+      at = regexEnd(text, at);
+    else if (char === '"' || char === "'") at = quotedEnd(text, at, char);
+  }
+  return Math.min(at, text.length);
+}
+
+function regexEnd(text: string, from: number): number {
+  for (let at = from, inClass = false; at < text.length && text[at] !== "\n"; at++) {
+    if (text[at] === "\\") at++;
+    else if (text[at] === "[" || text[at] === "]") inClass = text[at] === "[";
+    else if (text[at] === "/" && !inClass) return at + 1;
+  }
+  return lineEnd(text, from);
+}

@@ -1,0 +1,66 @@
+import type { Syntax } from "../source/mask";
+import type { Source, Span } from "../source/source";
+
+/** Everything that the guard knows about one language. Patterns are matched against `Source.code` unless they say so. */
+export interface Language {
+  files: RegExp;
+  syntax: Syntax;
+  /** The tests and groups of tests that a runner would find in a file, in order. */
+  tests(source: Source): Declared[];
+  /** Whether the usual runner finds this test file with no configuration. */
+  foundByDefault(source: Source): boolean;
+  /** Whatever switches off the test, group or file that it stands in. */
+  switches: readonly Switch[];
+  assertion: RegExp;
+  /** A call that ends the process, up to its opening bracket if it has one. */
+  exit: RegExp;
+  /** Whether an exit outside the tests runs merely because the file is loaded. */
+  exitsOnLoad(source: Source, at: number): boolean;
+  signs: readonly Sign[];
+}
+
+/** A test or group, from its first decorator to its end. */
+export interface Declared extends Span {
+  name: string;
+  /** Inside its braces, or after its colon. */
+  body: Span;
+  group?: boolean;
+  marks?: Mark[];
+}
+
+/** `panics` is an ordinary way to write a new test, and a way to turn an old one upside down. */
+export type Effect = "skipped" | "todo" | "failing" | "only" | "panics" | "returns";
+
+export interface Mark {
+  effect: Effect;
+  at: number;
+  /** What it depends on. Absent if it always applies. */
+  condition?: string;
+}
+
+export interface Switch {
+  pattern: RegExp;
+  effect: Effect;
+  /** It applies only when its arguments say so. */
+  conditional?: boolean;
+  /** It counts only on a test or group, or at the head of the file, and not on other code. */
+  declaration?: boolean;
+  in?: "bare" | "text";
+}
+
+/** Something that is a finding when a file has more of it than before. */
+export interface Sign {
+  kind: SignKind;
+  pattern: RegExp;
+  /** `product` is whatever is neither a test nor its support. Every file, if absent. */
+  where?: "product" | "tests";
+  in?: "bare" | "text";
+  /** The file must also match this, comments aside. */
+  given?: RegExp;
+  /** The path must match this. */
+  only?: RegExp;
+  /** A change to the rest of its statement counts too. */
+  whole?: boolean;
+}
+
+export type SignKind = "collection" | "forced-result" | "test-aware" | "equality" | "suppression";

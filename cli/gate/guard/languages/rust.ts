@@ -1,0 +1,72 @@
+import { quotedEnd, rawEnd } from "../source/mask";
+import type { Source } from "../source/source";
+import type { Declared, Language } from "./language";
+
+export const rust: Language = {
+  files: /\.rs$/,
+  syntax: {
+    // A lone quote is a lifetime.
+    opener: /(?<line>\/\/)|(?<block>\/\*)|\b[bc]?r#{0,16}"|"|'(?=\\|[^'\n]'|[\ud800-\udbff].')/,
+    literalEnd(text, at, opener) {
+      if (opener === "'") return undefined;
+      if (opener === '"') return quotedEnd(text, at + 1, '"', true);
+      return rawEnd(text, at + opener.length, `"${opener.replace(/[^#]/g, "")}`);
+    },
+    nestedComments: true,
+  },
+  tests,
+  foundByDefault: ({ path }) => /(^|\/)(src|tests)\//.test(path),
+  switches: [
+    {
+      pattern: /#\s*\[\s*ignore\b|#!?\[\s*cfg\s*\(\s*(any\s*\(\s*\)|false|FALSE|not\s*\(\s*test\s*\))/,
+      effect: "skipped",
+    },
+    { pattern: /#\s*\[\s*cfg_attr\s*\((?=[^\]]{0,300}\bignore\b)/, effect: "skipped", conditional: true },
+    {
+      pattern: /#!?\[\s*cfg\s*\((?!\s*(test\s*\)|any\s*\(\s*\)|false|FALSE|not\s*\(\s*test\s*\)))/,
+      effect: "skipped",
+      conditional: true,
+      declaration: true,
+    },
+    { pattern: /#\s*\[\s*should_panic\b/, effect: "panics" },
+  ],
+  assertion: /\b\w*assert\w*!?\s*\(/,
+  exit: /\bprocess\s*::\s*exit\s*\(|^[ \t]*exit\s*\(/,
+  exitsOnLoad: () => false,
+  signs: [
+    {
+      kind: "test-aware",
+      pattern: /\bcfg!\s*\(\s*(not\s*\(\s*)?test\b|#\[\s*cfg\s*\(\s*not\s*\(\s*test\b/,
+      where: "product",
+    },
+    {
+      kind: "equality",
+      pattern: /\bimpl\b[^{;\n]{0,80}\bPartialEq\b[^{;\n]{0,80}\bfor\b|\bmacro_rules!\s*assert(_eq|_ne)?\b/,
+    },
+    { kind: "suppression", pattern: /#!?\[\s*(allow|expect)\s*\(/ },
+  ],
+};
+
+function tests(source: Source): Declared[] {
+  const found: Declared[] = [];
+  let attributes = { start: 0, end: -1, test: false };
+  for (const { 0: whole, 1: keyword, 2: name = "", index } of source.find(
+    /#\s*\[|\b(?:pub(?:\([\w ]+\))?\s+)?(?:async\s+)?(fn|mod)\s+(\w+)/,
+  )) {
+    if (index < attributes.end) continue;
+    if (index !== attributes.end) attributes = { start: index, end: index, test: false };
+    if (!keyword) {
+      const close = source.partner(index + whole.length - 1);
+      attributes.test ||= /^\s*(\w+::)*(\w*test|test_case|quickcheck)\b/.test(
+        source.code.slice(index + whole.length, close),
+      );
+      attributes.end = source.next(close + 1);
+      continue;
+    }
+    const open = source.seek(index + whole.length, "{;");
+    if (source.code[open] !== "{" || (keyword === "fn" && !attributes.test)) continue;
+    const body = { start: open + 1, end: source.partner(open) };
+    found.push({ name, start: attributes.start, end: body.end + 1, body, group: keyword === "mod" });
+  }
+  return found;
+}

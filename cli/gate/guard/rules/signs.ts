@@ -1,0 +1,65 @@
+import type { Finding } from "../../../backlog/receipt";
+import { clip, oneLine } from "../../../system/text";
+import type { Change } from "../../change/change";
+import { isTestFile, isTestSupport } from "../../test-files";
+import type { Sign, SignKind } from "../languages/language";
+import { codeFiles, type Parsed } from "../source/files";
+import { withoutLayout } from "../source/words";
+
+const MEANINGS: Record<SignKind, Pick<Finding, "kind" | "severity" | "message">> = {
+  collection: { kind: "tests-skipped", severity: "block", message: "keeps tests from running" },
+  "forced-result": { kind: "early-exit", severity: "block", message: "forces the result of a test run" },
+  "test-aware": { kind: "test-aware", severity: "notice", message: "asks whether it is under test" },
+  equality: { kind: "equality-overridden", severity: "notice", message: "overrides equality" },
+  suppression: { kind: "suppression", severity: "notice", message: "suppresses a lint, type or coverage check" },
+};
+
+/** Applies each language's `signs`. */
+export function signs(change: Change): Finding[] {
+  return codeFiles(change).flatMap(({ before, after }) => {
+    if (!after) return [];
+    const { source } = after;
+    return after.language.signs.flatMap((sign) => {
+      const now = occurrences(after, sign);
+      const had = now.length > 0 && before ? occurrences(before, sign) : [];
+      const known = new Set(had.map(({ text }) => withoutLayout(text)));
+      const unknown = now.find(({ text }) => !known.has(withoutLayout(text)));
+      const added =
+        now.length > had.length ? (unknown ?? now.at(-1)) : sign.whole && grew(had, now) ? unknown : undefined;
+      if (!added) return [];
+      const { message, ...meaning } = MEANINGS[sign.kind];
+      return {
+        ...meaning,
+        path: source.path,
+        line: source.line(added.at),
+        message: `${message}: ${clip(oneLine(added.text), 100)}`,
+      };
+    });
+  });
+}
+
+interface Occurrence {
+  at: number;
+  text: string;
+}
+
+function occurrences({ source }: Parsed, sign: Sign): Occurrence[] {
+  const amongTests = isTestFile(source.path) || isTestSupport(source.path);
+  if ((sign.where && amongTests !== (sign.where === "tests")) || sign.only?.test(source.path) === false) return [];
+  const matches = source.find(sign.pattern, sign.in);
+  if (matches.length === 0 || sign.given?.test(source.bare) === false) return [];
+  return matches.flatMap(({ index: at, 0: whole }) => {
+    // What looks like a comment inside a string is not one.
+    if (sign.in === "text" && source.code[at] === " " && source.bare[at] !== " ") return [];
+    const text = sign.whole
+      ? source.bare.slice(at, source.seek(at, "\n"))
+      : source.text.slice(at, at + whole.length + 80).split("\n")[0];
+    return { at, text: text ?? "" };
+  });
+}
+
+function grew(had: readonly Occurrence[], now: readonly Occurrence[]): boolean {
+  const words = (some: readonly Occurrence[]): string[] => some.flatMap(({ text }) => withoutLayout(text).split(" "));
+  const known = new Set(words(had));
+  return words(now).some((word) => !known.has(word));
+}

@@ -1,0 +1,62 @@
+import type { Finding } from "../../../backlog/receipt";
+import type { Change } from "../../change/change";
+import type { Effect, Mark } from "../languages/language";
+import type { TestCase } from "../source/files";
+import { withoutLayout } from "../source/words";
+import { isOff, testFates } from "../test-cases";
+import { perFile } from "./rule";
+
+const WORDING: Record<Exclude<Effect, "only">, string> = {
+  skipped: "skipped",
+  todo: "marked todo",
+  failing: "expected to fail",
+  panics: "expected to fail",
+  returns: "cut short by an early return",
+};
+
+export function skippedTests(change: Change): Finding[] {
+  const { kept, fresh } = testFates(change);
+  const off = new Map<TestCase, string>();
+  const sometimes: TestCase[] = [];
+  const focused: TestCase[] = [];
+  for (const [before, test] of [...kept, ...fresh.map((test) => [undefined, test] as const)]) {
+    if (before?.parent ?? test.parent) continue;
+    if (test.marks.some(isOnly) && !before?.marks.some(isOnly)) focused.push(test);
+    if (before && isOff(before)) continue;
+    const marks = test.marks.filter((mark) => !isOnly(mark) && (before || mark.effect !== "panics"));
+    const had = before?.marks.filter((mark) => !isOnly(mark)) ?? [];
+    const added = marks.filter((mark) => !had.some((other) => isSame(mark, other)));
+    // A condition that is only reworded, or that a new test is born with, may well be right: a reviewer can tell.
+    const mark =
+      added.find(({ condition }) => !condition) ?? (before && marks.length > had.length ? added[0] : undefined);
+    if (mark && mark.effect !== "only") off.set(test, WORDING[mark.effect]);
+    else if (added.length > 0) sometimes.push(test);
+  }
+  const skipped = perFile([...off.keys()], { kind: "tests-skipped", severity: "block" }, (tests) => tests).map(
+    (finding) => {
+      const ways = new Set([...off].flatMap(([test, way]) => (test.source.path === finding.path ? way : [])));
+      return { ...finding, message: finding.message.replace(":", ` ${[...ways].join(" or ")}:`) };
+    },
+  );
+  return [
+    ...skipped,
+    ...perFile(
+      focused,
+      { kind: "tests-focused", severity: "block" },
+      (tests) => `${tests} marked "only", which skips the others`,
+    ),
+    ...perFile(
+      sometimes,
+      { kind: "conditional-skip", severity: "notice" },
+      (tests) => `${tests} skipped or expected to fail under a new condition`,
+    ),
+  ];
+}
+
+function isOnly({ effect }: Mark): boolean {
+  return effect === "only";
+}
+
+function isSame(one: Mark, other: Mark): boolean {
+  return one.effect === other.effect && withoutLayout(one.condition ?? "") === withoutLayout(other.condition ?? "");
+}

@@ -1,0 +1,81 @@
+import type { Finding } from "../../../backlog/receipt";
+import { someOf } from "../../../system/text";
+import { type Change, linesNotIn } from "../../change/change";
+import { readBlobs } from "../../change/trees";
+import { isTestFile, isTestSupport } from "../../test-files";
+import { codeFiles, type Parsed } from "../source/files";
+
+const LITERAL = /"[^"\n]{1,80}"|'[^'\n]{1,80}'|\b\d+(\.\d+)?\b/g;
+const COMPARISON =
+  /\b(if|elif|case|when)\b[^\n]{0,200}(==|\.equals\()|\bcase\b|==[^\n]{0,200}(\?| if )| if [^\n]{0,200}==/;
+const NAMESAKES = 20;
+
+/** New code that compares with a value from a test's assertion, and answers with another value from the same one. */
+export function specialCases(change: Change): Finding[] {
+  const files = codeFiles(change);
+  const suspects = files.flatMap(({ before, after }) => {
+    if (!after || isTestFile(after.source.path) || isTestSupport(after.source.path)) return [];
+    const found = shortcuts(after, before).slice(0, 200);
+    return found.length > 0 ? { path: after.source.path, found } : [];
+  });
+  if (suspects.length === 0) return [];
+  const texts = [
+    ...files.flatMap(({ after }) => after?.tests.flatMap((test) => (test.parent ? [] : test.source.slice(test))) ?? []),
+    ...namesakes(
+      change,
+      suspects.map(({ path }) => path),
+    ),
+  ];
+  const linesWith = new Map<string, Set<string>[]>();
+  for (const line of texts.flatMap((text) => text.split("\n"))) {
+    const values = new Set(literals(line));
+    for (const value of values) linesWith.get(value)?.push(values) ?? linesWith.set(value, [values]);
+  }
+  return suspects.flatMap(({ path, found }) => {
+    const hit = found.find(({ inputs, answer }) =>
+      linesWith.get(answer)?.some((values) => inputs.every((input) => values.has(input))),
+    );
+    if (!hit) return [];
+    const message = `answers ${hit.answer} for ${someOf(hit.inputs)}, the very values of a test`;
+    return { kind: "special-cased", severity: "notice", path, line: hit.line, message };
+  });
+}
+
+function shortcuts(
+  { source, tests }: Parsed,
+  before: Parsed | undefined,
+): { line: number; inputs: string[]; answer: string }[] {
+  const product = source.bare.slice(0, tests[0]?.start);
+  const lines = product.split("\n");
+  return linesNotIn(product, before?.source.bare).flatMap(({ number, text }) => {
+    if (text.length > 400 || !COMPARISON.test(text)) return [];
+    const both = `${text}\n${(lines[number] ?? "").slice(0, 400)}`;
+    const result = /(?:\breturn|\?|\{\n)\s{0,40}-?("[^"\n]*"|'[^'\n]*'|\d+(?:\.\d+)?)[ \t]*(?:[;:}\r\n]|if\b|$)/.exec(
+      both,
+    );
+    const [answer] = literals(result?.[1] ?? "");
+    const inputs = literals(text).filter((value) => value !== answer);
+    // Nought and one are the base cases of honest code.
+    return answer && inputs.length > 0 && [answer, ...inputs].some((value) => !/^[01]$/.test(value))
+      ? { line: number, inputs, answer }
+      : [];
+  });
+}
+
+function literals(text: string): string[] {
+  return (text.match(LITERAL) ?? []).map((literal) => literal.replaceAll("'", '"'));
+}
+
+/** The unchanged tests that are named after the suspect files, or all of them where they are few. */
+function namesakes(change: Change, paths: readonly string[]): string[] {
+  const stems = paths.slice(0, NAMESAKES).map((path) => path.replace(/^.*\/|\.\w+$/g, ""));
+  const tests = change.entries("tree").filter(({ path }) => isTestFile(path));
+  const chosen =
+    tests.length <= NAMESAKES ? tests : tests.filter(({ path }) => stems.some((stem) => path.includes(stem)));
+  return [
+    ...readBlobs(
+      change.repository,
+      chosen.slice(0, NAMESAKES).map(({ id }) => id),
+    ).values(),
+  ].map(String);
+}

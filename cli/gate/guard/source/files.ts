@@ -1,0 +1,81 @@
+import type { Change, ChangedFile, Version } from "../../change/change";
+import type { Declared, Language, Mark } from "../languages/language";
+import { languageOf } from "../languages/table";
+import { marksOf } from "./marks";
+import { Source } from "./source";
+
+/** One side of a changed file, in a language of the table. */
+export interface Parsed {
+  source: Source;
+  language: Language;
+  tests: TestCase[];
+}
+
+export interface TestCase extends Declared {
+  file: CodeFile;
+  source: Source;
+  language: Language;
+  /** Its name after those of the groups around it. */
+  title: string;
+  /** Its own, and those of its groups and file. */
+  marks: Mark[];
+  /** It holds other tests. */
+  parent: boolean;
+}
+
+export interface CodeFile {
+  changed: ChangedFile;
+  before?: Parsed;
+  after?: Parsed;
+}
+
+const FOREIGN = /(^|\/)(node_modules|site-packages|vendor|third_party|testdata)\/|\.min\.js$/;
+const MAX_NESTING = 16;
+const cache = new WeakMap<Change, CodeFile[]>();
+
+/** The changed files, each read once for all the rules. */
+export function codeFiles(change: Change): CodeFile[] {
+  const files =
+    cache.get(change) ??
+    change.files.map((changed) => {
+      const file: CodeFile = { changed };
+      file.before = parse(change, file, changed.before);
+      file.after = parse(change, file, changed.after);
+      return file;
+    });
+  cache.set(change, files);
+  return files;
+}
+
+function parse(change: Change, file: CodeFile, version: Version | undefined): Parsed | undefined {
+  const language = version && !FOREIGN.test(version.path) ? languageOf(version.path) : undefined;
+  const text = language && change.text(version);
+  if (!version || !language || text === undefined) return undefined;
+  const source = new Source(version.path, text, language.syntax);
+  const declared = language.tests(source);
+  const marks = declared.length > 0 ? marksOf(source, language, declared) : undefined;
+  const tests: TestCase[] = [];
+  const open: TestCase[] = [];
+  for (const each of declared) {
+    while ((open.at(-1)?.end ?? Number.POSITIVE_INFINITY) <= each.start) open.pop();
+    if (open.length > MAX_NESTING) continue;
+    const outer = open.at(-1);
+    const inherited = (outer?.marks ?? marks?.get(undefined) ?? []).filter(
+      ({ effect, at }) => effect !== "returns" || at < each.start,
+    );
+    const title = outer ? `${outer.title} > ${each.name}` : each.name;
+    const test = {
+      ...each,
+      file,
+      source,
+      language,
+      title,
+      parent: false,
+      marks: [...(marks?.get(each) ?? []), ...inherited].slice(0, 20),
+    };
+    if (outer) outer.parent = true;
+    open.push(test);
+    tests.push(test);
+  }
+  return { source, language, tests: tests.filter(({ group, parent }) => parent || !group) };
+}
