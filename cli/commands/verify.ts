@@ -1,44 +1,60 @@
+import fs from "node:fs";
+import path from "node:path";
 import type { Command } from "commander";
-import type { VerifyOptions, VerifyResult } from "../operations/verify";
-import { count, someOf } from "../system/text";
+import type { VerifyOptions, VerifyResult } from "../operations/verify/verify";
+import type { Caller } from "../operations/workspace";
+import { Failure } from "../system/errors";
+import { plain } from "../system/text";
 import { exitFor } from "./exit";
-import { bad, brief, good, type Lines, nextStep, section, warn } from "./render/style";
-import { describeCheck } from "./render/verdict";
+import { annotations, inert, jobSummary } from "./render/github";
+import { junitReport } from "./render/junit";
+import { joinLines } from "./render/style";
+import { verifyLines } from "./render/verify";
 import { perform } from "./verb";
+
+type Flags = VerifyOptions & { junit?: string; json?: boolean };
 
 export function verify(program: Command): void {
   program
     .command("verify [id...]")
     .description("for CI: hold passing features to their receipts, and run their checks again")
+    .option("--base <ref>", "also guard the commits since this one, under its settings")
+    .option("--strict", "with --base: fail on findings even where the range leaves ai/ alone")
+    .option("--review", "with --base: review again what became passing since, and the explanations")
     .option("--allow-claimed", "let by features that are marked passing with no receipt")
-    .action((ids: string[], options: VerifyOptions, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/verify")).verify(caller, { ...options, ids }), {
-        text,
-        exit: ({ outcome }) => exitFor(outcome),
-      }),
-    );
+    .option("--mark", "set the features found broken to needs_review")
+    .option("--junit <file>", "write a JUnit XML report")
+    .action((ids: string[], _: unknown, verb: Command) => {
+      const flags = { ...verb.optsWithGlobals<Flags>(), ids };
+      const shown = process.env.GITHUB_ACTIONS === "true" ? inert : (text: string): string => text;
+      return perform(
+        verb,
+        (caller) => run({ ...caller, progress: (text) => caller.progress(shown(plain(text))) }, flags),
+        {
+          text: (result) => [shown(joinLines(verifyLines(result)))],
+          json: (result) => JSON.parse(shown(JSON.stringify(result))),
+          exit: ({ outcome }) => exitFor(outcome),
+        },
+      ).catch((error) => {
+        if (!(error instanceof Failure)) throw error;
+        throw new Failure(error.kind, shown(plain(error.message)), shown(plain(error.remedy)));
+      });
+    });
 }
 
-function text({ outcome, verified, claimed, reviewsOnTrust, checks, faults }: VerifyResult): Lines {
-  const heading = { passed: good("Verified"), refused: bad("Not verified"), unverified: warn("Could not verify") }[
-    outcome
-  ];
-  const green = checks.filter((check) => check.green);
-  const withOutput = faults.filter(({ tail }) => tail).slice(0, 3);
-  return [
-    `${heading}: ${count(verified, "feature")} with a receipt, ${claimed} without; ${green.length} of ${count(checks.length, "check")} green.`,
-    reviewsOnTrust > 0 && `${count(reviewsOnTrust, "review")} taken on the receipts' word, not run again.`,
-    section("Green", green.map(describeCheck), 8),
-    section(
-      "Faults",
-      faults.map(
-        ({ kind, message, features }) =>
-          `${brief(message, 400)}${kind === "red" && features.length > 1 ? ` (${someOf(features)})` : ""}`,
-      ),
-      20,
-      "--json has all",
-    ),
-    withOutput.map(({ message, tail = "" }) => ["", brief(message, 200), tail.replace(/^/gm, "  | ")]),
-    nextStep(faults[0]?.remedy ?? "foreman status"),
-  ];
+async function run(caller: Caller, flags: Flags): Promise<VerifyResult> {
+  const report = flags.junit === undefined ? undefined : path.resolve(caller.cwd, flags.junit);
+  if (report && fs.statSync(report, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new Failure("invalid", `${report} is a folder.`, "Give --junit the name of a file.");
+  }
+  const result = await (await import("../operations/verify/verify")).verify(caller, flags);
+  if (report) {
+    fs.mkdirSync(path.dirname(report), { recursive: true });
+    fs.writeFileSync(report, junitReport(result));
+  }
+  const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY } = process.env;
+  // The runner takes commands from either stream.
+  if (GITHUB_ACTIONS === "true") (flags.json ? process.stderr : process.stdout).write(annotations(result));
+  if (GITHUB_STEP_SUMMARY) fs.appendFileSync(GITHUB_STEP_SUMMARY, jobSummary(result));
+  return result;
 }

@@ -1,26 +1,24 @@
 import fs from "node:fs";
 import path from "node:path";
+import picomatch from "picomatch";
 import { Claims } from "../backlog/claims";
 import { readDossier } from "../backlog/dossier";
-import type { Feature } from "../backlog/feature";
 import { readList } from "../backlog/feature-list/read";
 import type { Finding } from "../backlog/receipt";
-import { Receipts } from "../backlog/receipts";
 import { findBase } from "../gate/change/base";
 import { takeSnapshot } from "../gate/change/snapshot";
 import { guard as guardChange } from "../gate/guard/guard";
+import { hiddenSource } from "../gate/guard/hidden-source";
 import { changedTerms, extendTerms } from "../gate/guard/terms";
-import { readChecks } from "../project/capabilities";
-import { readConfig } from "../project/config";
 import { findProject, type Project, projectAt, requireRepository } from "../project/project";
 import { Failure } from "../system/errors";
 import { listFolder } from "../system/files";
 import { emptyTree, findRepository, git, resolveCommit } from "../system/git";
-import { featuresAt, LIST, listFindings } from "./list-guard";
-import { changeBetween, committedFindings, configAt, forkPoint, guardTerms, requireCommit } from "./range";
-import { termsOf } from "./terms";
+import { changeBetween, committedFindings, configAt, forkPoint, guardTerms, listAt, requireCommit } from "./range";
+import { listFindingsOf } from "./surroundings";
+import { settingsOf, termsOf } from "./terms";
 import { workToJudge } from "./work";
-import type { Caller } from "./workspace";
+import { type Caller, loadWorkspace } from "./workspace";
 
 export interface GuardOptions {
   base?: string;
@@ -62,35 +60,39 @@ function guardWorkingTree(project: Project, caller: Caller, base: string | undef
   const repository = requireRepository(project);
   const { prefix } = project;
   const claim = new Claims(project, caller.agent).mine();
-  const { from, tree } = leavingNoFolder(path.join(repository.gitDir, "foreman"), () => ({
-    from: base
-      ? forkPoint(repository, base, resolveCommit(repository.top) ?? base)
-      : findBase(repository, claim && workToJudge(project, claim.feature)).tree,
-    tree: takeSnapshot(project, undefined).tree,
+  const work = claim && workToJudge(project, claim.feature);
+  const { from, snapshot } = leavingNoFolder(path.join(repository.gitDir, "foreman"), () => ({
+    from: base ? forkPoint(repository, base, resolveCommit(repository.top) ?? base) : findBase(repository, work).tree,
+    snapshot: takeSnapshot(project, undefined),
   }));
-  const change = changeBetween(project, from, tree);
+  const change = changeBetween(project, from, snapshot.tree);
   const fixed = claim && readDossier(project, claim.feature).terms;
   const { exemptions, reviewers } = (!base && fixed) || guardTerms(configAt(project, base ?? from));
+  const isExempt = picomatch(
+    exemptions.map((glob) => prefix + glob),
+    { dot: true },
+  );
+  const hidden = hiddenSource(project, change, work && Date.parse(work.since), snapshot.untracked.excluded);
 
-  const before = featuresAt(repository, from, prefix);
-  const after = presentFeatures(project, before.length > 0);
-  const [receipts, config] = [new Receipts(project), readConfig(project)];
-  const feature = after.find(({ id }) => id === claim?.feature);
-  const terms = feature && termsOf(feature, config, readChecks(project));
+  // A file of the list's name may belong to something else, and is read only where it is known to be a list.
+  const workspace = claim || listAt(project, from) || holdsList(project) ? loadWorkspace(project, caller) : undefined;
+  const feature = workspace?.list.features.find(({ id }) => id === claim?.feature);
+  const terms = workspace && feature && termsOf(feature, settingsOf(workspace));
   const findings = [
     ...(fixed && terms ? changedTerms(extendTerms(fixed, terms), terms) : []),
+    ...(workspace ? listFindingsOf(workspace, base ? undefined : work, change) : []),
     ...guardChange({ change, prefix, exemptions, reviewers }),
-    ...listFindings(before, after, (each) => receipts.isVerified(each, config.tier), prefix + LIST),
+    ...hidden.filter((finding) => !isExempt(finding.path)),
   ];
   return { files: change.files.length, findings };
 }
 
-/** A file of the list's name may belong to something else, and is at fault only where the base had a real list. */
-function presentFeatures(project: Project, wasList: boolean): Feature[] {
+function holdsList(project: Project): boolean {
   try {
-    return fs.existsSync(project.list.file) ? readList(project).features : [];
+    readList(project);
+    return true;
   } catch (error) {
-    if (error instanceof Failure && !wasList) return [];
+    if (error instanceof Failure) return false;
     throw error;
   }
 }

@@ -1,4 +1,6 @@
 import { type Feature, tierOf } from "../backlog/feature";
+import { parseList } from "../backlog/feature-list/parse";
+import type { FeatureList } from "../backlog/feature-list/schema";
 import type { Finding } from "../backlog/receipt";
 import { receiptName } from "../backlog/receipts";
 import type { Terms } from "../backlog/terms";
@@ -63,7 +65,7 @@ export function guardTerms(config: Config): Pick<Terms, "exemptions" | "reviewer
   };
 }
 
-export function receiptFilesAt(project: Project, tree: string): string[] {
+function receiptFilesAt(project: Project, tree: string): string[] {
   const folder = `${project.prefix}${project.receipts.name}/`;
   return gitList(requireRepository(project).top, ["ls-tree", "-z", "--name-only", tree, "--", folder]);
 }
@@ -72,6 +74,17 @@ export function receiptFilesAt(project: Project, tree: string): string[] {
 export function configAt(project: Project, tree: string): Config {
   const { text = "{}", name } = fileAt(project, tree, project.config);
   return validate(parseJson(text, name), configSchema, name);
+}
+
+/** `undefined` where there is none that can be read. */
+export function listAt(project: Project, tree: string): FeatureList | undefined {
+  const { text, name } = fileAt(project, tree, project.list);
+  try {
+    return text === undefined ? undefined : parseList(text, name);
+  } catch (error) {
+    if (error instanceof Failure) return undefined;
+    throw error;
+  }
 }
 
 export function checksAt(project: Project, tree: string): CheckCommands {

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { beforeAll, expect, test } from "vitest";
-import { CART, feature, shop, TOTAL_WORK } from "../support/project";
+import { receiptName } from "../../cli/backlog/receipts";
+import { CART, feature, listOf, shop, TOTAL_WORK } from "../support/project";
 
 let origin;
 let clones = 0;
@@ -82,4 +83,50 @@ test("names a feature that is asked for but not passing, or not there", async ()
   await box.ok("reopen", "cart.docs");
   expect(await faults(box, "cart.docs")).toEqual([1, "not-passing cart.docs"]);
   expect((await box.foreman("verify", "cart.doc")).code).toBe(2);
+});
+
+test("a criterion that selects no test is red", async () => {
+  const box = shallowClone();
+  const none = feature("none", { status: "passing", acceptance: ["run: `node --test --test-name-pattern=nothing`"] });
+  box.write({ "ai/feature_list.json": listOf([none]) });
+  expect(await faults(box, "--allow-claimed")).toEqual([1, "red none"]);
+});
+
+test("a critical receipt needs two vendors, or one and a person's approval of that tree", async () => {
+  const box = shallowClone().write({ "ai/receipts": null });
+  const receipt = { ...origin.receipts().find(({ reviews }) => reviews.length > 0), tier: "critical" };
+  const [review] = receipt.reviews;
+  const acceptance = receipt.criteria.map(({ text }) => text);
+  const total = feature("cart.total", { status: "passing", acceptance, tags: ["tier:critical"] });
+  box.write({ "ai/feature_list.json": listOf([total]) }).checks({ test: "true" });
+  const withReceipt = (fields) =>
+    faults(box.write({ [`ai/receipts/${receiptName(total, "critical")}`]: { ...receipt, ...fields } }));
+  const approval = { by: "Test", at: receipt.verifiedAt, tree: receipt.tree, terms: "" };
+  expect(await withReceipt({ reviews: [review, review] })).toEqual([1, "bad-receipt cart.total"]);
+  expect(await withReceipt({ approval: { ...approval, tree: "other" } })).toEqual([1, "bad-receipt cart.total"]);
+  expect(await withReceipt({ approval })).toEqual([0]);
+  expect(await withReceipt({ reviews: [review, { ...review, vendor: "other" }] })).toEqual([0]);
+});
+
+test("--mark sets what is broken to needs_review, with a note, and voids its receipt", async () => {
+  const box = shallowClone().write({ "docs.md": null });
+  const { code, json } = await box.foreman("verify", "--mark", "--json");
+  expect([code, json.marked]).toEqual([1, ["cart.docs"]]);
+  expect([box.status("cart.docs"), box.status("cart.total")]).toEqual(["needs_review", "passing"]);
+  expect(box.json("ai/feature_list.json").features[1].notes).toMatch(/Needs review: .*test -f docs.md/);
+  expect(box.receipts().map(({ feature }) => feature)).toEqual(["cart.total"]);
+});
+
+test("reports to JUnit and GitHub, where a check's output stays text", async () => {
+  const box = shallowClone().checks({ lint: "printf '::set-output name=a::b\\n##[error]c <d>\\n'; false" });
+  const env = { GITHUB_ACTIONS: "true", GITHUB_STEP_SUMMARY: box.path("../summary.md") };
+  const commands = (text) => text.split("\n").filter((line) => /^\s*::|##\[/.test(line));
+  const text = await box.foreman("verify", "--junit", "out/junit.xml", { env });
+  const json = await box.foreman("verify", "--json", { env });
+  for (const { output } of [text, json])
+    expect(commands(output)).toEqual([expect.stringMatching(/^::error title=foreman%3A red::lint .*%0A.*c <d>$/)]);
+  expect(json.json.outcome).toBe("refused");
+  expect(box.read("out/junit.xml")).toMatch(/failures="1"[\s\S]*name="lint"[^>]*>\s*<failure[\s\S]*c &#60;d&#62;/);
+  expect(box.read("../summary.md")).toMatch(/## foreman: Not verified[\s\S]*```text\nlint/);
+  expect((await box.foreman("verify", "--junit", "out")).code).toBe(2);
 });

@@ -1,0 +1,34 @@
+import type { Command } from "commander";
+import type { Impact } from "../operations/impact";
+import type { Caller } from "../operations/workspace";
+import { count, someOf } from "../system/text";
+import { brief, command, type Lines, nextStep, section } from "./render/style";
+import { perform } from "./verb";
+
+export function impact(program: Command): void {
+  program
+    .command("impact <id>")
+    .description("show what a change to a feature could break: its dependants, and features that share its files")
+    .option("--mark", "set the passing ones to needs_review, which voids their receipts")
+    .action((id: string, options: { mark?: boolean }, verb: Command) =>
+      perform(verb, async (caller) => (await import("../operations/impact")).impact(caller, { ...options, id }), {
+        text,
+      }),
+    );
+}
+
+function text({ feature, affected, marked }: Impact, caller: Caller): Lines {
+  const passing = affected.filter(({ status }) => status === "passing").length;
+  const toMark = `${command(caller, "verify")}, or to have them all done again: ${command(caller, "impact", feature)} --mark`;
+  return [
+    `${brief(feature)} affects ${count(affected.length, "feature")}${passing > 0 ? `, ${passing} of them passing` : ""}.`,
+    section(
+      "Affected",
+      affected.map(({ id, status, reason }) => `${brief(id)} (${status}): ${brief(reason, 200)}`),
+      30,
+      "--json has all",
+    ),
+    marked.length > 0 && ["", `Set to needs_review: ${someOf(marked, 10)}.`],
+    nextStep(passing > marked.length ? toMark : command(caller, "next")),
+  ];
+}

@@ -1,0 +1,71 @@
+import type { Finding } from "../../backlog/receipt";
+import type { VerifyResult } from "../../operations/verify/verify";
+import { clip, count, oneLine, plain } from "../../system/text";
+import { findingLine } from "./findings";
+import { explainedLine, OUTCOMES, reviewLines, sortFindings, tally } from "./verify";
+
+const MAX_ITEMS = 50;
+const MAX_CHARACTERS = 3000;
+
+/** Workflow commands, a line each, that GitHub shows beside the code. */
+export function annotations({ range, faults }: VerifyResult): string {
+  const { explained, failing, lenient, notices } = sortFindings(range);
+  const at = (level: string, finding: Finding, text = finding.message): string =>
+    annotation(level, { title: `foreman: ${finding.kind}`, file: finding.path, line: finding.line }, text);
+  const lines = [
+    ...failing.map((finding) => at("error", finding)),
+    ...faults
+      .filter(({ kind }) => kind !== "finding")
+      .map(({ kind, message, tail }) =>
+        annotation("error", { title: `foreman: ${kind}` }, `${message}\n${tail ?? ""}`),
+      ),
+    ...lenient.map((finding) => at("warning", finding)),
+    ...explained.map((finding) => at("notice", finding, explainedLine(finding))),
+    ...notices.map((finding) => at("notice", finding)),
+  ];
+  return lines.slice(0, MAX_ITEMS).join("");
+}
+
+function annotation(level: string, properties: Record<string, string | number | undefined>, text: string): string {
+  const encode = (value: string, special: RegExp): string => inert(plain(value)).replace(special, encodeURIComponent);
+  const pairs = Object.entries(properties).flatMap(([name, value]) =>
+    value === undefined ? [] : `${name}=${encode(String(value), /[%\n:,]/g)}`,
+  );
+  return `::${level} ${pairs.join(",")}::${encode(clip(text.trim(), MAX_CHARACTERS), /[%\n]/g)}\n`;
+}
+
+/** The runner obeys `::` at the start of a line, and the older `##[` anywhere in one. */
+export function inert(text: string): string {
+  return text.replace(/^([^\S\n]*):(?=:)/gm, "$1: ").replaceAll("##[", "## [");
+}
+
+/** Markdown in which all that others wrote is code, so that none of it becomes a link, an image or HTML. */
+export function jobSummary(result: VerifyResult): string {
+  const { explained, lenient, notices } = sortFindings(result.range);
+  const blocks = [
+    `## foreman: ${OUTCOMES[result.outcome]}`,
+    tally(result),
+    result.reviewsOnTrust > 0 && `${count(result.reviewsOnTrust, "review")} taken on the receipts' word.`,
+    ...listed(
+      "Faults",
+      result.faults.map(({ message, tail }) => [oneLine(message), tail].filter(Boolean).join("\n\n")),
+    ),
+    ...listed("Explained", explained.map(explainedLine)),
+    ...listed("Not held against this range", lenient.map(findingLine)),
+    ...listed("Notices", notices.map(findingLine)),
+    ...listed("Reviewed again", reviewLines(result)),
+  ];
+  return `\n${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+function listed(title: string, items: readonly string[]): (string | false)[] {
+  if (items.length === 0) return [];
+  const more = items.length > MAX_ITEMS && `And ${items.length - MAX_ITEMS} more.`;
+  return [`### ${title}`, ...items.slice(0, MAX_ITEMS).map(fenced), more];
+}
+
+function fenced(item: string): string {
+  const text = clip(plain(item), MAX_CHARACTERS);
+  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return `${fence}text\n${text}\n${fence}`;
+}

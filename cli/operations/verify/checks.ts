@@ -1,0 +1,53 @@
+import type { Feature } from "../../backlog/feature";
+import type { CheckResult } from "../../backlog/receipt";
+import { type Check, checksOf, holdsUnitTests, runCheck } from "../../gate/checks";
+import type { Progress } from "../../gate/verdict";
+import type { Project } from "../../project/project";
+import { newlyFoundChecks } from "../../project/scan/scan";
+import { withScratchFolder } from "../../system/files";
+import { tryGit } from "../../system/git";
+import type { Fault } from "./fault";
+import type { Settings } from "./range";
+
+export interface Ran {
+  checks: (CheckResult & { green: boolean })[];
+  faults: Fault[];
+}
+
+/** Each distinct command runs once, whichever features share it. */
+export async function runChecks(
+  project: Project,
+  settings: Settings,
+  features: readonly Feature[],
+  progress: Progress,
+): Promise<Ran> {
+  const tracked = tryGit(project.root, ["ls-files", "-z"])?.split("\0") ?? [];
+  const checks = { ...newlyFoundChecks(project), ...settings.checks };
+  const needsTests = holdsUnitTests(tracked, checks) ? "the project has tests" : undefined;
+  const byCommand = new Map<string, { check: Check; ids: string[] }>();
+  const enter = (check: Check, ids: string[]): void => {
+    const entry = byCommand.get(check.command) ?? { check, ids: [] };
+    entry.check.needsTests ??= check.needsTests;
+    entry.ids.push(...ids);
+    byCommand.set(check.command, entry);
+  };
+  for (const check of checksOf({ checks, criteria: [] }, needsTests)) enter(check, []);
+  for (const { id, acceptance } of features) {
+    for (const check of checksOf({ checks: {}, criteria: acceptance }))
+      enter({ ...check, name: `${id} ${check.name}` }, [id]);
+  }
+
+  return withScratchFolder(async (logFolder) => {
+    const setting = { cwd: project.root, timeoutSeconds: settings.config.timeouts.check, logFolder, progress };
+    const ran: Ran = { checks: [], faults: [] };
+    for (const { check, ids } of byCommand.values()) {
+      const { result, stop } = await runCheck(check, setting);
+      ran.checks.push({ ...result, green: !stop });
+      if (!stop) continue;
+      const { outcome, reasons, remedy, tail } = stop;
+      const kind = outcome === "refused" ? "red" : "could-not-run";
+      ran.faults.push({ kind, features: ids, message: reasons.join(" "), remedy, check: check.name, tail });
+    }
+    return ran;
+  });
+}
