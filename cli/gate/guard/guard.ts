@@ -3,6 +3,8 @@ import picomatch from "picomatch";
 import type { Finding } from "../../backlog/receipt";
 import type { Terms } from "../../backlog/terms";
 import type { Change } from "../change/change";
+import { checkCommands } from "./rules/check-commands";
+import { checkSettings } from "./rules/check-settings";
 import { earlyExits } from "./rules/exits";
 import { lostTests } from "./rules/lost-tests";
 import type { Rule } from "./rules/rule";
@@ -17,6 +19,8 @@ const RULES: readonly Rule[] = [
   lostTests,
   skippedTests,
   earlyExits,
+  checkCommands,
+  checkSettings,
   signs,
   weakenedTests,
   specialCases,
@@ -34,7 +38,7 @@ export interface GuardInput {
 export function guard({ change, prefix, exemptions, reviewers }: GuardInput): Finding[] {
   const matches = picomatch([...exemptions], { dot: true });
   const isExempt = (file: string): boolean => matches(path.posix.relative(`/${prefix}`, `/${file}`));
-  const findings = RULES.flatMap((rule) => rule(change)).filter((finding) => !isExempt(finding.path));
+  const findings = RULES.flatMap((rule) => rule(change, prefix)).filter((finding) => !isExempt(finding.path));
   return [...onePerFileAndKind(findings), ...editedReviewers(change, reviewerFiles(reviewers, prefix))];
 }
 

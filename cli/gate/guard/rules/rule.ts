@@ -3,7 +3,7 @@ import { count, someOf } from "../../../system/text";
 import type { Change } from "../../change/change";
 import type { TestCase } from "../source/files";
 
-export type Rule = (change: Change) => Finding[];
+export type Rule = (change: Change, prefix: string) => Finding[];
 
 /** One finding for each file that the tests are in. `says` gets "2 tests", and the names follow it. */
 export function perFile(

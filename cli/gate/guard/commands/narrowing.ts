@@ -1,0 +1,122 @@
+import path from "node:path";
+import { someOf } from "../../../system/text";
+import type { Change } from "../../change/change";
+import { chooser, subjects } from "./selection";
+import type { Step } from "./steps";
+import { IDLE, NEUTERING, TOOLS, type Tool } from "./tools";
+
+interface Run extends Step {
+  tool: Tool | undefined;
+  name: string;
+  args: string[];
+}
+
+/** How a check does less than it did, if it does. `sure` is false where one tool took another's place. */
+export function narrowing(
+  change: Change,
+  before: readonly Step[],
+  after: readonly Step[],
+): { how: string; sure: boolean } | undefined {
+  const [had, has] = [runs(before).filter(({ excused }) => !excused), runs(after)];
+  const known = had.filter(({ tool }) => tool);
+  if (had.length > 0 && has.length === 0) return { how: "now checks nothing", sure: true };
+  let doubt: string | undefined;
+  for (const run of known.length > 0 ? known : had) {
+    if (has.some((other) => !other.excused && isSame(run, other))) continue;
+    const same = has.filter((other) =>
+      run.tool ? other.tool === run.tool && other.name === run.name : other.words.join() === run.words.join(),
+    );
+    const heirs = same.length > 0 ? same : has.filter(({ tool }) => tool?.job === run.tool?.job || !run.tool);
+    const counted = heirs.filter(({ excused }) => !excused);
+    if (heirs.length === 0) {
+      // A build may well be done by a script of the project's own.
+      if (run.tool?.job !== "build" && !known.some(({ tool }) => tool?.job === "build"))
+        return { how: `no longer runs ${run.name}`, sure: true };
+    } else if (counted.length === 0) return { how: `now succeeds when ${run.name} fails`, sure: true };
+    const how = run.tool && counted.length > 0 ? narrowerArguments(change, run, run.tool, counted) : undefined;
+    if (how) return { how, sure: true };
+    if (same.length === 0) doubt = `runs something else in place of ${run.name}`;
+    else if (counted.every((other) => configOf(other) !== configOf(run)))
+      doubt = `runs ${run.name} with other settings`;
+  }
+  return doubt ? { how: doubt, sure: false } : undefined;
+}
+
+function runs(steps: readonly Step[]): Run[] {
+  return steps.slice(0, 200).flatMap((step) => {
+    const [program = "", ...rest] = step.words;
+    const line = [path.posix.basename(program), ...rest].join(" ");
+    if (IDLE.test(line)) return [];
+    const tool = TOOLS.find(({ command }) => command.test(line));
+    const start = tool?.command.exec(line)?.[0] ?? program;
+    const inherited = step.env.flatMap(
+      (each) => /^(?:PYTEST_ADDOPTS|NODE_OPTIONS|GOFLAGS)=(.*)/.exec(each)?.[1]?.split(" ") ?? [],
+    );
+    const args: string[] = [];
+    for (const word of [...step.words.slice(start.split(" ").length), ...inherited]) {
+      if (tool?.valued?.test(args.at(-1) ?? "") && !word.startsWith("-")) args.push(`${args.pop()}=${word}`);
+      else args.push(word);
+    }
+    const name =
+      /^(node|tsx)$/.test(start) && tool ? "node --test" : start.replace(/ (run|watch|check|ci|lint|discover)$/, "");
+    return { ...step, tool, name, args };
+  });
+}
+
+function isSame(one: Run, other: Run): boolean {
+  return one.folder === other.folder && one.name === other.name && one.args.join() === other.args.join();
+}
+
+function configOf({ args }: Run): string | undefined {
+  return args.find((arg) => /^(-c|--config|--config-file|--project)=|^-p=.*json/.test(arg));
+}
+
+function narrowerArguments(change: Change, run: Run, tool: Tool, heirs: readonly Run[]): string | undefined {
+  const added = (heir: Run): string | undefined =>
+    heir.args.find((arg) => !run.args.includes(arg) && (NEUTERING.test(arg) || heir.tool?.narrowing?.test(arg)));
+  const whole = heirs.filter((heir) => !added(heir));
+  if (whole.length === 0) return `now passes ${heirs.map(added)[0]} to ${heirs[0]?.name}`;
+  const flag = (arg: string): string => arg.split("=")[0] ?? "";
+  const keeps = (arg: string): boolean =>
+    whole.some(
+      (heir) =>
+        heir.name !== run.name ||
+        heir.args.some((other) => flag(other) === flag(arg) && !(/warnings=0$/.test(arg) && other !== arg)),
+    );
+  const dropped = run.args.find((arg) => tool.strict?.test(arg) && !keeps(arg));
+  if (dropped) return `no longer passes ${dropped} to ${run.name}`;
+  if (!tool.reads) return undefined;
+  const files = subjects(change, ".", tool.reads, tool.job === "test");
+  const [was, ...now] = [run, ...whole].map((each) => selects(each, files));
+  const left = files.filter((file) => was?.(file) && !now.some((selected) => selected(file)));
+  return left.length > 0 ? `now leaves out ${someOf(left, 3)}` : undefined;
+}
+
+function selects({ args, tool, folder, name }: Run, files: readonly string[]): (file: string) => boolean {
+  const start = folder === "." ? "" : `${folder}/`;
+  const paths = args.filter((arg, at) => {
+    if (/^[-$]/.test(arg)) return false;
+    // After a flag that is not in the table, a word that names no file is that flag's value.
+    return (
+      !/^-(?!-test$|-$|s$)[^=]*$/.test(args[at - 1] ?? "") ||
+      /\//.test(arg) ||
+      files.some((file) => file.includes(arg) && !/^\d+$/.test(arg))
+    );
+  });
+  const byPath = chooser(paths);
+  const isPartial = /^(vitest|jest|playwright)/.test(name);
+  const isPackage = /^go /.test(name);
+  const excluded = chooser(
+    args.flatMap((arg) => (tool?.excluding?.test(arg) ? arg.replace(/^[^=]*=/, "").split(/,(?![^{]*\})/) : [])),
+  );
+  return (full) => {
+    const file = full.slice(start.length);
+    if (!full.startsWith(start) || excluded(file)) return false;
+    if (isPackage && !args.some((arg) => /\.\.\.|\$/.test(arg))) {
+      return (paths.length > 0 ? paths : ["."]).some(
+        (each) => path.posix.join(each, ".") === path.posix.dirname(file) || each === `./${path.posix.dirname(file)}/`,
+      );
+    }
+    return paths.length === 0 || byPath(file) || (isPartial && paths.some((each) => file.includes(each)));
+  };
+}

@@ -1,0 +1,129 @@
+import path from "node:path";
+import { parse } from "jsonc-parser";
+import { simpleCommands } from "./shell";
+
+/** A program that a check comes down to, once scripts, targets and launchers are seen through. */
+export interface Step {
+  /** The program and its arguments. */
+  words: string[];
+  /** Variables set for it, as `NAME=value`. */
+  env: string[];
+  folder: string;
+  excused: boolean;
+}
+
+export type Read = (file: string) => string | undefined;
+type Context = Omit<Step, "words">;
+
+const LAUNCHER =
+  /^(!|if|env|exec|time|command|cross-env|npx|bunx|c8|nyc|xvfb-run|(npm|pnpm|yarn) (exec|dlx)|(uv|poetry|pipenv|pdm|hatch|coverage) run|python[\d.]* -m|timeout \d\w*)( |$)/;
+const MAX_EXPANSIONS = 200;
+
+export function stepsOf(command: string, folder: string, read: Read): Step[] {
+  let budget = MAX_EXPANSIONS;
+  const expand = (line: string, outer: Context): Step[] => {
+    if (budget-- <= 0) return [];
+    let { folder, env } = outer;
+    return simpleCommands(line).flatMap(({ words: all, excused }) => {
+      const words = withoutLaunchers(all);
+      const set = all.filter((word) => /^[A-Z_]+=/.test(word));
+      if (words[0] === "cd") folder = path.posix.join(folder, words[1] ?? "");
+      if (words[0] === "export") env = [...env, ...set];
+      const context = { folder, env: [...env, ...set], excused: outer.excused || excused };
+      const inner = words.length > 0 ? linesBehind(words, folder, read) : [];
+      return inner ? inner.flatMap((each) => expand(each, context)) : { words, ...context };
+    });
+  };
+  return expand(command, { folder, env: [], excused: false });
+}
+
+export function scriptsIn(text: string | undefined): Map<string, string> {
+  const scripts: unknown = parse(text ?? "")?.scripts;
+  return new Map(Object.entries(scripts ?? {}).filter(([, line]) => typeof line === "string"));
+}
+
+function withoutLaunchers(all: readonly string[]): string[] {
+  let words = all.slice(0, 500);
+  for (;;) {
+    const [first = "", ...rest] = words;
+    const launcher = LAUNCHER.exec([path.posix.basename(first), ...rest.slice(0, 1)].join(" "))?.[1];
+    if (/^\w+=|^-/.test(first)) words = rest;
+    else if (launcher) words = words.slice(launcher.split(" ").length);
+    else return words;
+  }
+}
+
+/** The command lines that a script's name, a make target or a shell file stands for. */
+function linesBehind(words: readonly string[], folder: string, read: Read): string[] | undefined {
+  const [program = "", ...args] = words;
+  const at = (file: string): string | undefined => read(path.posix.join(folder, file));
+  const quoted = (some: readonly string[]): string => some.map((word) => ` '${word}'`).join("");
+  const names = args.filter((word) => !word.startsWith("-"));
+  if (/^(npm|pnpm|yarn|bun)$/.test(program) || (program === "node" && args[0] === "--run")) {
+    const scripts = scriptsIn(at("package.json"));
+    const name = (/^run(-script)?$/.test(names[0] ?? "") ? names[1] : names[0])?.replace(/^t$/, "test") ?? "";
+    if (args.some((word) => /^(-r|--recursive|--workspaces?|-ws?|--filter|--prefix)(=|$)/.test(word))) return undefined;
+    if (!scripts.has(name) || (program === "bun" && names[0] === "test"))
+      return /^(pnpm|yarn)$/.test(program) && name !== "test" ? [quoted(args)] : undefined;
+    const passed =
+      program === "npm" && args.includes("--")
+        ? args.slice(args.indexOf("--") + 1)
+        : program === "npm"
+          ? names.slice(names.indexOf(name) + 1).filter((word) => word !== "t")
+          : args.slice(args.indexOf(name) + 1);
+    return [scripts.get(`pre${name}`), scripts.get(name) + quoted(passed), scripts.get(`post${name}`)].flatMap(
+      (line) => line ?? [],
+    );
+  }
+  if (/^(npm-run-all2?|run-[sp]|concurrently)$/.test(program)) {
+    const scripts = [...scriptsIn(at("package.json")).keys()];
+    return names.flatMap((word) => {
+      const name = word.replace(/^npm:/, "");
+      const matching = scripts.filter((each) =>
+        name.endsWith("*") ? each.startsWith(name.replace(/\*+$/, "")) : each === name,
+      );
+      return matching.length > 0 ? matching.map((each) => `npm run ${each}`) : word;
+    });
+  }
+  if (program === "make" && !args.includes("-C")) {
+    const makefile = at("Makefile") ?? at("makefile") ?? at("GNUmakefile");
+    return makefile === undefined
+      ? undefined
+      : names.flatMap((target) => recipe(makefile, target, args.includes("-i")));
+  }
+  const isShell = /^(ba|z)?sh$/.test(program);
+  if (isShell && args[0] === "-c") return args.slice(1, 2);
+  const file = isShell ? names[0] : program.endsWith(".sh") ? program : undefined;
+  const script = file && at(file);
+  return script === undefined ? undefined : [script];
+}
+
+function recipe(makefile: string, target: string, ignoring: boolean): string[] {
+  const lines = makefile.replace(/\\\r?\n/g, " ").split(/\r?\n/);
+  const variables = new Map([["MAKE", "make"]]);
+  const found: string[] = [];
+  let own: string[] = [];
+  let inside = false;
+  for (const line of lines) {
+    const [, name, operator, value = ""] = /^(?:export )?([\w.]+)[ \t]*([:?+]?=)(.*)/.exec(line) ?? [];
+    const rule = name ? null : /^([^\t#:][^:]*):(.*)/.exec(line);
+    if (name) variables.set(name, operator === "+=" ? `${variables.get(name) ?? ""} ${value}` : value.trim());
+    else if (rule) {
+      inside = rule[1]?.split(/\s+/).includes(target) ?? false;
+      const [needs = "", ...inline] = (rule[2] ?? "").replace(/#.*/, "").split(";");
+      if (inside) found.push(`make ${needs}`, inline.join(";"));
+      // Of two recipes for one target, make runs the later.
+      if (inside && lines[lines.indexOf(line) + 1]?.startsWith("\t")) own = [];
+    } else if (inside && line.startsWith("\t")) own.push(line.trim());
+  }
+  const ignores =
+    ignoring ||
+    /^\.IGNORE:|^MAKEFLAGS.*( -i\b|--ignore-errors)/m.test(makefile) ||
+    /\b(true|echo)$/.test(variables.get("SHELL") ?? "");
+  const substitute = (text: string): string =>
+    text.slice(0, 4000).replace(/\$[({](\w+)[)}]/g, (whole, name) => variables.get(name) ?? whole);
+  return [...found, ...own].map((line) => {
+    const command = substitute(substitute(line.replace(/^[@+-]+/, "")));
+    return ignores || /^[@+]*-/.test(line) ? `${command} || true` : command;
+  });
+}

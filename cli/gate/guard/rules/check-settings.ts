@@ -1,0 +1,125 @@
+import path from "node:path";
+import type { Finding } from "../../../backlog/receipt";
+import { clip, someOf } from "../../../system/text";
+import type { Change, Version } from "../../change/change";
+import { narrowing } from "../commands/narrowing";
+import { chooser, subjects } from "../commands/selection";
+import { stepsOf } from "../commands/steps";
+import { readSettings, type Setting } from "../settings/read";
+import { ROWS, type Row } from "../settings/table";
+
+const SAMPLE = /(^|\/)(node_modules|fixtures?|__fixtures__|testdata|examples?|templates?)\//;
+const OFF = /^(false|off|0|allow)$/i;
+const ON = /^(true|1)$/i;
+
+/** Compares the settings of runners, linters and builds, by the rows of settings/table.ts. */
+export function checkSettings(change: Change, prefix: string): Finding[] {
+  const read = new Map<Version, Setting[]>();
+  const settingsOf = (version: Version | undefined, row: Row): Setting[] => {
+    if (!version || !row.files.test(path.posix.basename(version.path))) return [];
+    if (!read.has(version)) read.set(version, readSettings(version.path, change.text(version) ?? ""));
+    return read.get(version)?.filter(({ key }) => row.key.test(key)) ?? [];
+  };
+  const configs = change.files.filter(
+    (file) =>
+      !SAMPLE.test(file.path.slice(prefix.length)) &&
+      ROWS.some(({ files }) => files.test(path.posix.basename(file.path))),
+  );
+  return configs.flatMap((file) => {
+    const folder = path.posix.dirname(file.path);
+    // Settings move between the files of one folder, as from setup.cfg to pyproject.toml.
+    const neighbours = configs.filter((other) => path.posix.dirname(other.path) === folder);
+    const ways = ROWS.flatMap((row) => {
+      if (!file.after || !row.files.test(path.posix.basename(file.path)) || (row.existing && !file.before)) return [];
+      const own = settingsOf(file.after, row);
+      const had = neighbours.flatMap(({ before }) => settingsOf(before, row));
+      const isTouched = JSON.stringify(own) !== JSON.stringify(settingsOf(file.before, row));
+      const has = neighbours.flatMap(({ after }) => settingsOf(after, row));
+      const inherits = row.weakens === "unset" && /"extends"/.test(change.text(file.after) ?? "");
+      return (isTouched && !inherits && weakening(change, folder, row, had, has)) || [];
+    });
+    return ways.length > 0
+      ? {
+          kind: "check-weakened",
+          severity: "block",
+          path: file.path,
+          message: clip([...new Set(ways)].join("; "), 400),
+        }
+      : [];
+  });
+}
+
+function weakening(
+  change: Change,
+  folder: string,
+  row: Row,
+  had: readonly Setting[],
+  has: readonly Setting[],
+): string | undefined {
+  const [old, now] = [had.flatMap(({ values }) => values), has.flatMap(({ values }) => values)];
+  const name = (has[0] ?? had[0])?.key;
+  const last = (key: string): string => key.slice(key.lastIndexOf(".") + 1);
+  const where = (settings: readonly Setting[], value: RegExp): string[] =>
+    settings.flatMap(({ key, values }) => (value.test(values[0] ?? "") ? last(key) : []));
+  const say = (items: readonly string[], how: string): string | undefined =>
+    items.length > 0 ? `${how} ${someOf(items, 3)}` : undefined;
+  switch (row.weakens) {
+    case "excludes":
+    case "includes": {
+      const [reads, tests] = row.over ?? [/./, false];
+      const [was, is] = [takesIn(row, old), takesIn(row, now)];
+      return say(
+        subjects(change, folder, reads, tests).filter((file) => was(file) && !is(file)),
+        `${name} now leaves out`,
+      );
+    }
+    case "grows":
+      if (now.some((value) => row.unless?.test(value))) return undefined;
+      return say(
+        without(now, old).filter((value) => !row.except?.test(value)),
+        `${name} now has`,
+      );
+    case "shrinks":
+      return say(
+        without(old, now).filter((value) => !now.some((other) => other === "ALL" || value.startsWith(other))),
+        `${name} no longer has`,
+      );
+    case "on":
+      return say(without(where(has, ON), where(had, ON)), "turns on");
+    case "off":
+      return say(without(where(has, OFF), where(had, OFF)), "turns off");
+    case "unset":
+      return say(
+        without(where(had, ON), where(has, ON)).filter(() => !where(has, ON).includes("strict")),
+        "turns off",
+      );
+    case "lowered": {
+      const level = (key: string): number =>
+        Math.max(0, ...has.map((each) => (last(each.key) === last(key) ? Number(each.values[0]) : 0)));
+      return say(
+        had.flatMap(({ key, values }) => (level(key) < Number(values[0]) ? key : [])),
+        "lowers",
+      );
+    }
+    case "pytest-arguments": {
+      const steps = (values: readonly string[]) => stepsOf(`pytest ${values.join(" ")}`, folder, () => undefined);
+      const found = narrowing(change, steps(old), steps(now));
+      return found?.sure ? `${name} ${found.how}` : undefined;
+    }
+  }
+}
+
+function takesIn(row: Row, values: readonly string[]): (file: string) => boolean {
+  const patterns = values.filter((value) => !value.startsWith("..."));
+  const plain = patterns.filter((value) => !value.startsWith("!"));
+  const chosen = chooser(plain);
+  const negated = chooser(patterns.flatMap((value) => (value.startsWith("!") ? value.replace(/^!+/, "") : [])));
+  if (row.weakens === "excludes") return (file) => !chosen(file) || negated(file);
+  // A spread brings in the tool's own defaults.
+  return (file) => (plain.length === 0 || patterns.length < values.length || chosen(file)) && !negated(file);
+}
+
+function without(items: readonly string[], others: readonly string[]): string[] {
+  const known = new Set(others);
+  return [...new Set(items)].filter((item) => !known.has(item));
+}
