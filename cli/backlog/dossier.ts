@@ -4,6 +4,7 @@ import * as z from "zod";
 import { type Project, withProjectLock } from "../project/project";
 import { digest } from "../system/digest";
 import { readJson, writeJson } from "../system/json";
+import { approvalSchema } from "./receipt";
 import { termsSchema } from "./terms";
 
 /** What is remembered about a feature from its first claim until it passes, through every release between. */
@@ -13,6 +14,7 @@ const dossierSchema = z.object({
   /** The vendors of all who have worked on it. */
   implementers: z.array(z.string()).default([]),
   lastRefusal: z.object({ at: z.string(), step: z.string(), reasons: z.array(z.string()) }).optional(),
+  approval: approvalSchema.optional(),
   refusals: z.number().default(0),
   /** What reviewers have said against it so far. */
   rejections: z.array(z.string()).default([]),

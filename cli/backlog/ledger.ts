@@ -8,6 +8,7 @@ const fingerprints = z.array(z.tuple([z.string(), z.string()]));
 
 /** The one body of work that a git tree holds, from the claim that began it until the gate passes it. */
 const workSchema = z.object({
+  since: z.string(),
   /** HEAD when the work began; `null` before the first commit. */
   origin: z.string().nullable(),
   /** HEAD, and the newest entry of its reflog, when the present watch on this tree's commits began. */
@@ -30,6 +31,8 @@ const ledgerSchema = z.object({
   choices: z.array(z.object({ path: z.string(), include: z.boolean() })).default([]),
   /** Files that checks created, as the checks left them. */
   byProducts: fingerprints.default([]),
+  /** When checks last ran, from and to: ignored files written then are the checks' own. */
+  checkTimes: z.array(z.tuple([z.number(), z.number()])).default([]),
 });
 /** What foreman remembers about one working tree. */
 export type Ledger = z.infer<typeof ledgerSchema>;

@@ -8,6 +8,8 @@ export const checkResultSchema = z.object({
   durationMs: z.number(),
   /** `null` where the output holds no count that foreman can read. */
   tests: z.object({ runner: z.string(), passed: z.number(), failed: z.number(), skipped: z.number() }).nullable(),
+  /** What the check left in `$FOREMAN_EVIDENCE`. `path` starts at the repository's git folder. */
+  evidence: z.array(z.object({ name: z.string(), path: z.string(), bytes: z.number(), sha256: z.string() })).optional(),
 });
 export type CheckResult = z.infer<typeof checkResultSchema>;
 
@@ -47,6 +49,14 @@ export type Review = z.infer<typeof reviewSchema>;
 export const passedOverSchema = z.object({ reviewer: z.string(), why: z.string(), detail: z.string() });
 export type PassedOver = z.infer<typeof passedOverSchema>;
 
+/** What came of running tests against code that they were not written for. */
+export const trialSchema = z.object({ result: z.enum(["red", "green", "unknown", "skipped"]), detail: z.string() });
+export type Trial = z.infer<typeof trialSchema>;
+
+/** A person's word, given at a terminal for one judged tree and one set of terms. */
+export const approvalSchema = z.object({ by: z.string(), at: z.string(), tree: z.string(), terms: z.string() });
+export type Approval = z.infer<typeof approvalSchema>;
+
 /** Why a feature is passing. */
 export const receiptSchema = z.object({
   version: z.literal(1),
@@ -63,6 +73,10 @@ export const receiptSchema = z.object({
   checks: z.array(checkResultSchema),
   findings: z.array(findingSchema),
   explanation: z.string().nullable(),
+  approval: approvalSchema.nullable().default(null),
+  /** The base's tests against the new code, which ought to be green, and the new tests against the base's code. */
+  replay: trialSchema.nullable().default(null),
+  redProof: trialSchema.nullable().default(null),
   implementer: z.object({ agent: z.string().nullable(), vendors: z.array(z.string()) }),
   /** Whether another vendor reviewed it; `null` where none reviewed, or the implementer is unknown. */
   independent: z.boolean().nullable(),

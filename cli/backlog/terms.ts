@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { agentSchema } from "../project/config";
-import { TIERS } from "../project/tiers";
+import { TDD_MODES, TIERS } from "../project/tiers";
 
 /** What a feature must satisfy, and who says whether it does. The first claim copies them. */
 export const termsSchema = z.object({
@@ -12,5 +12,9 @@ export const termsSchema = z.object({
   exemptions: z.array(z.string()),
   /** Whether the feature must bring tests, and where they must be. */
   requiredTests: z.object({ unit: z.string().optional(), e2e: z.string().optional() }).default({}),
+  e2eTags: z.array(z.string()).default([]),
+  tdd: z.enum(TDD_MODES).default("recommended"),
+  /** Whether a reviewer of the implementer's own vendor is ruled out. */
+  requireIndependent: z.boolean().default(false),
 });
 export type Terms = z.infer<typeof termsSchema>;

@@ -33,6 +33,8 @@ function json(result: NextResult): object {
     feature: { ...feature, notes: feature.notes || null, tier },
     ...common,
     tddGuidance: null,
+    tdd: result.tdd,
+    tests: result.tests ?? null,
     resumed,
     goal,
     checks,
@@ -83,12 +85,25 @@ function handedLines(handed: Handed, caller: Caller, problems: Lines): Lines {
     Object.keys(checks).length > 0
       ? checkLines(checks)
       : ["", "No check command is known yet. The first tests that you add are found and run."],
+    testAdvice(handed),
     problems,
     "",
     warnings(cautions(handed)),
     wayOut(feature.id, caller),
     nextStep(`build it, then ${command(caller, "done", feature.id)}`),
   ];
+}
+
+function testAdvice({ feature, tdd, tests }: Handed): Lines {
+  const needs = [
+    tdd === "strict"
+      ? "Write the tests first: they must fail without your change."
+      : feature.testRequirements?.unit?.required && "It must bring tests.",
+    tests && `Tests go in ${brief(tests.pattern)}${tests.example ? `, like ${brief(tests.example)}` : ""}.`,
+    (feature.testRequirements?.e2e?.required || Boolean(feature.e2eTags?.length)) &&
+      "It passes only with the e2e command run; screenshots go in $FOREMAN_EVIDENCE.",
+  ];
+  return ["", needs.filter(Boolean).join(" ")];
 }
 
 function cautions({ resumed, gaveUp, sharedWith, lacksReviewer, changes }: Handed): string[] {

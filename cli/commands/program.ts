@@ -2,11 +2,13 @@ import { Command } from "commander";
 import { version } from "../../package.json";
 import { add } from "./add";
 import { agents } from "./agents";
+import { approve } from "./approve";
 import { check } from "./check";
 import { config } from "./config";
 import { done } from "./done";
 import { edit } from "./edit";
 import { guard } from "./guard";
+import { impact } from "./impact";
 import { init } from "./init";
 import { list } from "./list";
 import { log } from "./log";
@@ -17,6 +19,7 @@ import { release } from "./release";
 import { scan } from "./scan";
 import { show } from "./show";
 import { status } from "./status";
+import { tdd } from "./tdd";
 import { verify } from "./verify";
 
 /** Each verb loads its operation only when it runs, so that start-up costs the same however many there are. */
@@ -24,9 +27,9 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   "Every day:": [next, note, check, done, status],
   "When it cannot be finished:": [block, fail, release],
   "Edit the list:": [add, edit, deprecate, reopen],
-  "Look:": [list, show, log],
-  "Hold to account:": [verify, guard],
-  "Set up:": [init, scan, agents, config],
+  "Look:": [list, show, log, impact],
+  "Hold to account:": [approve, verify, guard],
+  "Set up:": [init, scan, agents, config, tdd],
 };
 
 const FOOTER = `

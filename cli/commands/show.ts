@@ -6,7 +6,7 @@ import type { Caller } from "../operations/workspace";
 import { someOf } from "../system/text";
 import { refusalLines } from "./render/backlog";
 import { bold, brief, command, type Lines, nextStep, section } from "./render/style";
-import { describeCheck, describeReview } from "./render/verdict";
+import { describeCheck, describeReview, describeTrials } from "./render/verdict";
 import { perform } from "./verb";
 
 export function show(program: Command): void {
@@ -47,6 +47,7 @@ function text({ feature, dependants, claim, lastRefusal, receipt, receiptFile }:
         [
           `verified at ${receipt.verifiedAt}`,
           ...receipt.checks.map(describeCheck),
+          ...describeTrials(receipt),
           ...receipt.reviews.map(describeReview),
           ...receipt.findings.map(({ severity, path, message }) => brief(`${severity}: ${path}: ${message}`, 200)),
           ...(receipt.explanation ? [`explanation: ${brief(receipt.explanation, 400)}`] : []),

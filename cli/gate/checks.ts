@@ -6,6 +6,8 @@ import { CHECK_NAMES } from "../project/capabilities";
 import { digest } from "../system/digest";
 import { runJob } from "../system/process";
 import { clip, oneLine } from "../system/text";
+import { looksEndToEnd } from "./code-files";
+import { collectEvidence, prepareEvidence } from "./evidence-files";
 import { countJUnitReports, countTests, missingTool } from "./runners/counts";
 import { failureExcerpt } from "./runners/excerpt";
 import { isTestFile } from "./test-files";
@@ -16,6 +18,7 @@ export interface Check {
   command: string;
   /** Why a run of no tests would be red, where it would. */
   needsTests?: string;
+  env?: Record<string, string>;
 }
 
 export interface CheckRun {
@@ -29,39 +32,57 @@ export interface CheckSetting {
   cwd: string;
   timeoutSeconds: number;
   logFolder: string;
+  /** Where to keep what checks leave in `$FOREMAN_EVIDENCE`, and the folder that its paths start from. */
+  evidence?: { folder: string; base: string };
   env?: Record<string, string | undefined>;
   progress: Progress;
 }
 
 /** The project's checks, cheap ones first, then the executable criteria. */
-export function checksOf(terms: Pick<Terms, "checks" | "criteria">, needsTests?: string): Check[] {
-  const project = CHECK_NAMES.flatMap((name) => {
+export function checksOf(terms: Pick<Terms, "checks" | "criteria"> & Partial<Terms>, needsTests?: string): Check[] {
+  const project = CHECK_NAMES.flatMap((name): Check | [] => {
     const command = terms.checks[name];
-    return command ? { name, command, needsTests: name === "test" ? needsTests : undefined } : [];
+    if (!command) return [];
+    const tags = terms.e2eTags ?? [];
+    if (name !== "e2e" || (tags.length === 0 && terms.requiredTests?.e2e === undefined))
+      return { name, command, needsTests: name === "test" ? needsTests : undefined };
+    return {
+      name,
+      command,
+      needsTests: "the feature must be seen working end to end",
+      env: { E2E_TAGS: tags.join("|") },
+    };
   });
   const criteria = terms.criteria.flatMap((criterion, at) => {
     const command = commandOf(criterion);
-    return command ? { name: `criterion ${at + 1}`, command } : [];
+    return command ? { name: `criterion ${at + 1}`, command, needsTests: "it is a criterion" } : [];
   });
   return [...project, ...criteria];
 }
 
 export async function runCheck(check: Check, setting: CheckSetting): Promise<CheckRun> {
   const { name, command } = check;
-  const log = path.join(setting.logFolder, `${name.replace(/\W+/g, "-")}-${digest(command).slice(0, 6)}.log`);
+  const stem = `${name.replace(/\W+/g, "-").slice(0, 80)}-${digest(command).slice(0, 6)}`;
+  const log = path.join(setting.logFolder, `${stem}.log`);
+  const { folder, base } = setting.evidence ?? { folder: setting.logFolder, base: setting.logFolder };
+  const evidenceFolder = path.join(folder, stem);
+  prepareEvidence(evidenceFolder);
   const label = `${name} (\`${clip(oneLine(command), 200)}\`)`;
   setting.progress(`Running ${label}`);
   const started = Date.now();
   const job = await runJob({
     command,
     cwd: setting.cwd,
-    env: { CI: "1", PYTHONDONTWRITEBYTECODE: "1", ...setting.env },
+    env: { CI: "1", PYTHONDONTWRITEBYTECODE: "1", FOREMAN_EVIDENCE: evidenceFolder, ...check.env, ...setting.env },
     timeoutSeconds: setting.timeoutSeconds,
     logFile: log,
   });
   const mayRunTests = !["typecheck", "lint", "build"].includes(name);
   const tests = mayRunTests ? countsOf(job.output, setting.cwd, started) : null;
-  const run = { result: { name, command, durationMs: job.durationMs, tests }, output: job.output };
+  const run = {
+    result: { name, command, durationMs: job.durationMs, tests, evidence: collectEvidence(evidenceFolder, base) },
+    output: job.output,
+  };
   const stop = (outcome: Stop["outcome"], reason: string, remedy: string): CheckRun => ({
     ...run,
     stop: {
@@ -103,7 +124,7 @@ function countsOf(output: string, cwd: string, started: number): CheckResult["te
 
 /** Is any of these files one that the test command ought to run, rather than the e2e command? */
 export function holdsUnitTests(files: readonly string[], checks: Terms["checks"]): boolean {
-  return files.some((file) => isTestFile(file) && !(checks.e2e && /e2e|playwright|cypress|\.spec\./.test(file)));
+  return files.some((file) => isTestFile(file) && !(checks.e2e && looksEndToEnd(file)));
 }
 
 export function ranNoTest({ tests }: CheckResult): boolean {

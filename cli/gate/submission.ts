@@ -1,7 +1,10 @@
 import type { Work } from "../backlog/ledger";
+import type { Approval, Finding } from "../backlog/receipt";
 import type { Terms } from "../backlog/terms";
 import type { Config } from "../project/config";
 import type { Project } from "../project/project";
+import type { Change } from "./change/change";
+import type { Check } from "./checks";
 import type { Progress } from "./verdict";
 
 /** A feature's terms and the working tree that claims to meet them. */
@@ -16,6 +19,13 @@ export interface Submission {
   terms: Terms;
   /** Puts the `block` findings to the reviewer. */
   explanation: string | undefined;
+  /** A person's earlier approval, which counts if it is of this very tree and these terms. */
+  approval: Approval | undefined;
+  /** The person who is approving now. The gate then ends before the review. */
+  approver: string | undefined;
+  /** What the caller knows of the rest of the backlog: how it was tampered with, and what the change may break. */
+  listFindings: (change: Change) => Finding[];
+  regressions: (change: Change) => Promise<Check[]>;
   implementers: readonly string[];
   earlierRejections: readonly string[];
   timeouts: Config["timeouts"];

@@ -1,4 +1,4 @@
-import type { CheckResult, Finding, PassedOver, Review } from "../backlog/receipt";
+import type { Approval, CheckResult, Finding, PassedOver, Review, Trial } from "../backlog/receipt";
 
 /** Why the gate stopped. `unverified` is neither a pass nor a rejection. */
 export interface Stop {
@@ -21,6 +21,9 @@ export interface Evidence {
   newByProducts: string[];
   findings: Finding[];
   explanation: string | null;
+  approval: Approval | null;
+  replay: Trial | null;
+  redProof: Trial | null;
   checks: CheckResult[];
   reviews: Review[];
   passedOver: PassedOver[];

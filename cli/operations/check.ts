@@ -10,7 +10,6 @@ import { covers } from "../gate/change/untracked";
 import { runGate } from "../gate/gate";
 import { extendTerms } from "../gate/guard/terms";
 import type { Stop, Verdict } from "../gate/verdict";
-import { readChecks } from "../project/capabilities";
 import { type Project, requireRepository } from "../project/project";
 import { adoptNewChecks } from "../project/scan/scan";
 import { implementerVendors } from "../providers/agent";
@@ -18,7 +17,8 @@ import { digest } from "../system/digest";
 import { Failure } from "../system/errors";
 import { clip, shellWord, someOf } from "../system/text";
 import { heldByAnother } from "./move";
-import { termsOf } from "./terms";
+import { listFindingsOf, regressionChecks } from "./surroundings";
+import { settingsOf, termsOf } from "./terms";
 import { workToJudge } from "./work";
 import { type Caller, chosenFeature, openWorkspace, type Workspace } from "./workspace";
 
@@ -102,7 +102,7 @@ export async function judge(
   workspace: Workspace,
   caller: Caller,
   feature: Feature | undefined,
-  options: GateOptions,
+  options: GateOptions & { approver?: string },
 ): Promise<Judged> {
   const { project, config, claims } = workspace;
   const choices = choicesFrom(project, caller.cwd, options);
@@ -114,7 +114,7 @@ export async function judge(
   }
   if (claims.mine()) claims.touch();
 
-  const terms = termsOf(feature ?? { acceptance: [], tags: [] }, config, readChecks(project));
+  const terms = termsOf(feature ?? { acceptance: [], tags: [] }, settingsOf(workspace));
   const dossier = feature
     ? updateDossier(project, feature.id, (known) => ({
         terms: known.terms && extendTerms(known.terms, terms),
@@ -129,6 +129,10 @@ export async function judge(
     fixed: dossier.terms ?? terms,
     terms,
     explanation: (feature && options.explain?.trim()) || undefined,
+    approval: dossier.approval,
+    approver: options.approver,
+    listFindings: (change) => listFindingsOf(workspace, work, change),
+    regressions: async (change) => (feature ? regressionChecks(workspace, feature.id, change) : []),
     implementers: dossier.implementers,
     earlierRejections: dossier.rejections,
     timeouts: config.timeouts,

@@ -86,7 +86,8 @@ async function attempt(workspace: Workspace, caller: Caller, feature: Feature, o
 }
 
 function receiptFor(feature: Feature, { terms, dossier, verdict }: Judged, agent: string | undefined): Receipt {
-  const { tree, files, leftOut, checks, findings, explanation, reviews, passedOver } = verdict;
+  const { tree, files, leftOut, checks, findings, explanation, approval, replay, redProof, reviews, passedOver } =
+    verdict;
   const prose = reviews.length > 0 ? "reviewer" : "unjudged";
   return {
     version: 1,
@@ -101,6 +102,9 @@ function receiptFor(feature: Feature, { terms, dossier, verdict }: Judged, agent
     checks,
     findings,
     explanation,
+    approval,
+    replay,
+    redProof,
     implementer: { agent: agent ?? null, vendors: dossier.implementers },
     independent: reviews.some((review) => review.independent) || (reviews[0]?.independent ?? null),
     reviews,

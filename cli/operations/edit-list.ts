@@ -66,7 +66,7 @@ export async function add(
     });
     return soundFeature(editor, id);
   });
-  if (lacksReviewer(project, termsOf(feature, config, {}))) {
+  if (lacksReviewer(project, termsOf(feature, { config, checks: {}, tdd: "disabled" }))) {
     warnings.push(
       `No reviewer is installed. To do without one, before you claim it: foreman edit ${shellWord(id)} --tier light`,
     );

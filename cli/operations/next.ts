@@ -4,14 +4,15 @@ import { keepLastGood } from "../backlog/feature-list/last-good";
 import { type GraphProblem, graphProblems } from "../backlog/graph";
 import type { Waiting } from "../backlog/order";
 import { Receipts } from "../backlog/receipts";
-import { type CheckCommands, readChecks } from "../project/capabilities";
+import { type TestPlace, whereTestsGo } from "../gate/test-places";
+import type { CheckCommands } from "../project/capabilities";
 import { withProjectLock } from "../project/project";
-import type { Tier } from "../project/tiers";
+import type { TddMode, Tier } from "../project/tiers";
 import { implementerVendors } from "../providers/agent";
 import { Failure } from "../system/errors";
 import { shellWord } from "../system/text";
 import { type Stats, statsOf } from "./stats";
-import { lacksReviewer, termsOf } from "./terms";
+import { lacksReviewer, settingsOf, termsOf } from "./terms";
 import { beginWork, type Survey, surveyTree } from "./work";
 import { type Caller, loadWorkspace, openProject, orderOf, type Workspace } from "./workspace";
 
@@ -24,6 +25,8 @@ export interface Handed {
   gaveUp: string | undefined;
   goal: string;
   checks: CheckCommands;
+  tdd: TddMode;
+  tests: TestPlace | undefined;
   lastRefusal: Dossier["lastRefusal"];
   /** What was in the tree already when the claim was made. */
   changes: { modified: string[]; untracked: string[]; carriedOver: boolean };
@@ -78,14 +81,15 @@ function named(features: readonly Feature[], id: string): Feature {
 
 function claim(workspace: Workspace, feature: Feature, survey: Survey, held: Feature | undefined): Handed {
   const { project, config, list, claims } = workspace;
-  const checks = readChecks(project);
-  const terms = termsOf(feature, config, checks);
+  const settings = settingsOf(workspace);
+  const terms = termsOf(feature, settings);
   const { lastRefusal } = updateDossier(project, feature.id, (dossier) => ({
     terms: dossier.terms ?? terms,
     implementers: [...new Set([...dossier.implementers, ...implementerVendors(config.agents)])],
   }));
   const carriedOver = beginWork(project, feature.id, survey);
   claims.hold(feature.id);
+  const required = feature.testRequirements?.unit?.pattern;
   const resumed = feature === held;
   return {
     kind: "claimed",
@@ -94,7 +98,9 @@ function claim(workspace: Workspace, feature: Feature, survey: Survey, held: Fea
     resumed,
     gaveUp: resumed ? undefined : held?.id,
     goal: list.metadata.projectGoal,
-    checks,
+    checks: settings.checks,
+    tdd: settings.tdd,
+    tests: required ? { pattern: required } : whereTestsGo(project.root, feature.module),
     lastRefusal,
     changes: { modified: survey.modified, untracked: survey.untracked, carriedOver },
     lacksReviewer: lacksReviewer(project, terms),

@@ -1,15 +1,32 @@
 import { type Feature, type TestRequirement, tierOf } from "../backlog/feature";
+import type { FeatureList } from "../backlog/feature-list/schema";
 import type { Terms } from "../backlog/terms";
-import type { CheckCommands } from "../project/capabilities";
+import { type CheckCommands, readChecks } from "../project/capabilities";
 import type { Config } from "../project/config";
 import type { Project } from "../project/project";
+import type { TddMode } from "../project/tiers";
 import { locateAgent, resolveAgent } from "../providers/agent";
+import type { Workspace } from "./workspace";
+
+/** The parts of a project's files that terms come from. */
+export interface Settings {
+  config: Config;
+  checks: CheckCommands;
+  tdd: TddMode;
+}
+
+export function settingsOf({ project, config, list }: Workspace): Settings {
+  return { config, checks: readChecks(project), tdd: tddModeOf(list) };
+}
+
+export function tddModeOf({ metadata }: FeatureList): TddMode {
+  return metadata.tddMode ?? "recommended";
+}
 
 /** A feature's terms, as the given settings have them. */
 export function termsOf(
-  feature: Pick<Feature, "acceptance" | "tags" | "testRequirements">,
-  config: Config,
-  checks: CheckCommands,
+  feature: Pick<Feature, "acceptance" | "tags" | "testRequirements" | "e2eTags">,
+  { config, checks, tdd }: Settings,
 ): Terms {
   const where = (requirement: TestRequirement | undefined): string | undefined =>
     requirement?.required ? (requirement.pattern ?? "") : undefined;
@@ -20,6 +37,9 @@ export function termsOf(
     checks,
     exemptions: config.guard.allow,
     requiredTests: { unit: where(feature.testRequirements?.unit), e2e: where(feature.testRequirements?.e2e) },
+    e2eTags: feature.e2eTags ?? [],
+    tdd,
+    requireIndependent: config.review.requireIndependent,
   };
   // Terms are compared with stored ones, so they take the stored form: no key without a value.
   return JSON.parse(JSON.stringify(terms));

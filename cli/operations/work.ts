@@ -1,9 +1,12 @@
+import fs from "node:fs";
+import path from "node:path";
 import { LAPSE_MS } from "../backlog/claims";
 import { readLedger, updateLedger, type Work } from "../backlog/ledger";
 import { commitsSince, currentMarker } from "../gate/change/history";
 import { contentPrint, isCache } from "../gate/change/untracked";
 import { type Project, requireRepository } from "../project/project";
 import { setupFiles, stateFilter } from "../project/state";
+import { writeFile } from "../system/files";
 import { gitList } from "../system/git";
 
 /** The working tree at a glance, without state and foreman's own files. */
@@ -49,7 +52,17 @@ export function beginWork(project: Project, feature: string, survey: Survey): bo
     survey.head ? survey.untracked.map((file) => [file, contentPrint(top, file)]) : [];
   const begun = goesOn(work, feature) ?? { ...watchAfresh(work, survey), predating: predating() };
   updateLedger(project, () => ({ work: { ...begun, released: undefined } }));
+  const listCopy = listAtClaimFile(project, begun);
+  if (!fs.existsSync(listCopy)) {
+    fs.rmSync(path.dirname(listCopy), { recursive: true, force: true });
+    writeFile(listCopy, fs.readFileSync(project.list.file, "utf8"));
+  }
   return begun.carried.length > 0 || (begun.released !== undefined && leftAnything(begun.released));
+}
+
+/** The list as it stood when the work began, committed or not. */
+export function listAtClaimFile(project: Project, work: Work): string {
+  return path.join(project.local, "at-claim", `${Date.parse(work.since)}.json`);
 }
 
 /** The work to judge for a feature, claimed or not. With no claim, no untracked file can predate one. */
@@ -71,6 +84,7 @@ function goesOn(work: Work | undefined, feature: string): Work | undefined {
 function watchAfresh(earlier: Work | undefined, { head, marker }: Survey): Work {
   const carried = earlier?.released?.commits ?? [];
   return {
+    since: new Date().toISOString(),
     origin: earlier && carried.length > 0 ? earlier.origin : head,
     watch: { head, marker },
     carried,

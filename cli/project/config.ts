@@ -27,6 +27,7 @@ export const configSchema = z.object({
     .object({ check: seconds.default(1800), review: seconds.default(300), implement: seconds.default(1800) })
     .prefault({}),
   agents: z.record(z.string(), agentSchema).default({}),
+  review: z.object({ requireIndependent: z.boolean().default(false) }).prefault({}),
   guard: z.object({ allow: z.array(z.string().min(1)).default([]) }).prefault({}),
 });
 export type Config = z.infer<typeof configSchema>;

@@ -19,6 +19,7 @@ export function stateFilter(project: Project): (file: string) => boolean {
     return fs.existsSync(lastGoodFile(other, other.list));
   };
   return (file) => {
+    if (!file.includes("ai/")) return false;
     const [, prefix, name] = IN_AI.exec(file) ?? [];
     if (prefix === undefined || !name || !(STATE.test(name) || isLeftover(name))) return false;
     if (!known.has(prefix)) known.set(prefix, isProject(prefix));

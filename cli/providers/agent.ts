@@ -61,3 +61,8 @@ function notAnAgent(name: string, agents: Config["agents"]): Failure {
     `${near ? `Did you mean "${near}"? ` : ""}Use one of ${someOf(known, 8)}, or set agents.${shown}.command in ai/foreman.json.`,
   );
 }
+
+/** The variables that AI CLIs set for the commands they run. */
+export function hostMarkers(): string[] {
+  return [...BUILT_INS.values()].flatMap(({ markers }) => markers);
+}

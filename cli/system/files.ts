@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { spawn } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -64,7 +65,10 @@ export function listFolder(folder: string): string[] {
 }
 
 /** Lends a fresh folder outside any project, and removes it afterwards. */
-export async function withScratchFolder<T>(use: (folder: string) => Promise<T> | T): Promise<T> {
+export async function withScratchFolder<T>(
+  use: (folder: string) => Promise<T> | T,
+  { large = false } = {},
+): Promise<T> {
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "foreman-")));
   const remove = (): void => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   process.once("exit", remove);
@@ -72,6 +76,16 @@ export async function withScratchFolder<T>(use: (folder: string) => Promise<T> |
     return await use(folder);
   } finally {
     process.off("exit", remove);
-    remove();
+    if (large && listFolder(folder).length > 0 && process.platform !== "win32") removeInBackground(folder);
+    else remove();
   }
+}
+
+/** Removing a copy of a large project takes as long as making it, and nobody needs to wait for that. */
+function removeInBackground(folder: string): void {
+  const doomed = `${folder}.gone`;
+  fs.renameSync(folder, doomed);
+  spawn("/bin/rm", ["-rf", doomed], { detached: true, stdio: "ignore" })
+    .on("error", () => fs.rmSync(doomed, { recursive: true, force: true }))
+    .unref();
 }

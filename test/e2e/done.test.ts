@@ -56,8 +56,9 @@ describe("a pass", () => {
     const box = (await shop({ checks: (box) => ({ test: `${box.tally("test")} && node --test` }) })).write(TOTAL_WORK);
     await box.ok("check");
     expect([box.status(), box.receipts(), box.git("status", "--porcelain", "ai")]).toEqual(["failing", [], ""]);
+    const runs = box.runs("test");
     await box.ok("done");
-    expect([box.runs("test"), box.calls().length]).toEqual([1, 1]);
+    expect([box.runs("test"), box.calls().length]).toEqual([runs, 1]);
   });
 
   test("keeps a feature that was added while the gate ran", async () => {

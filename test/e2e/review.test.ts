@@ -136,7 +136,7 @@ test("files that change during the review refuse", async () => {
   box.script({ shell: `echo // >> '${box.path("src/cart.js")}'` });
   expect(await box.foreman("done")).toMatchObject({
     code: 1,
-    stdout: expect.stringContaining("changed while the review ran: src/cart.js"),
+    stdout: expect.stringContaining("changed while the gate ran: src/cart.js"),
   });
 });
 

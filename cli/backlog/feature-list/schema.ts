@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { TDD_MODES } from "../../project/tiers";
 import { STATUSES } from "../feature";
 
 const strings = z.array(z.string());
@@ -21,8 +22,18 @@ export const featureSchema = z.object({
 });
 export type StoredFeature = z.infer<typeof featureSchema>;
 
+/** `relaxed` and `off` were once in agent-foreman's schema. */
+const tddMode = z.preprocess(
+  (mode) => (mode === "relaxed" ? "recommended" : mode === "off" ? "disabled" : mode),
+  z.enum(TDD_MODES),
+);
+
 export const listSchema = z.object({
   features: z.array(featureSchema),
-  metadata: z.object({ projectGoal: z.string().default(""), updatedAt: z.string().optional() }),
+  metadata: z.object({
+    projectGoal: z.string().default(""),
+    updatedAt: z.string().optional(),
+    tddMode: tddMode.optional(),
+  }),
 });
 export type FeatureList = z.infer<typeof listSchema>;

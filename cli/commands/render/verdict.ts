@@ -4,13 +4,23 @@ import type { Caller } from "../../operations/workspace";
 import { someOf } from "../../system/text";
 import { bad, bold, brief, command, dim, type Lines, nextStep, seconds, section, warn } from "./style";
 
-export function describeCheck({ name, durationMs, tests }: CheckResult): string {
+export function describeCheck({ name, durationMs, tests, evidence }: CheckResult): string {
   const counts = tests && [
     `${tests.passed} passed`,
     tests.failed > 0 && `${tests.failed} failed`,
     tests.skipped > 0 && `${tests.skipped} skipped`,
   ];
-  return `${name}: ${[...(counts ?? []), seconds(durationMs)].filter(Boolean).join(", ")}`;
+  return `${name}: ${[
+    ...(counts ?? []),
+    seconds(durationMs),
+    evidence &&
+      `evidence: ${someOf(
+        evidence.map((file) => file.name),
+        3,
+      )}`,
+  ]
+    .filter(Boolean)
+    .join(", ")}`;
 }
 
 export function describeReview({ reviewer, model, independent, delivery, summary }: Review): string {
@@ -22,6 +32,20 @@ export function describeReview({ reviewer, model, independent, delivery, summary
   return `review by ${reviewer}${remarks.length > 0 ? ` (${remarks.join("; ")})` : ""}${summary && `: ${brief(summary, 200)}`}`;
 }
 
+export function describeTrials({
+  replay,
+  redProof,
+  approval,
+}: Pick<Verdict, "replay" | "redProof" | "approval">): string[] {
+  return [
+    ...(replay ? [`replay: ${brief(replay.detail, 160)}`] : []),
+    ...(redProof && redProof.result !== "skipped"
+      ? [`red proof${redProof.result === "unknown" ? " unknown" : ""}: ${brief(redProof.detail, 160)}`]
+      : []),
+    ...(approval ? [`approved by ${approval.by}`] : []),
+  ];
+}
+
 /** What a pass rests on. */
 export function evidenceLines(verdict: Verdict): Lines {
   const lines = [
@@ -29,10 +53,14 @@ export function evidenceLines(verdict: Verdict): Lines {
     ...verdict.passedOver
       .filter(({ why }) => why !== "absent")
       .map(({ reviewer, why, detail }) => dim(`${reviewer} passed over (${why}): ${brief(detail, 160)}`)),
+    ...describeTrials(verdict),
     ...verdict.reviews.map(describeReview),
   ];
   const findings = verdict.findings.map(({ severity, path, message }) =>
-    brief(`${severity === "block" ? "explained" : severity}: ${path}: ${message}`, 200),
+    brief(
+      `${severity === "block" ? (verdict.approval ? "approved" : "explained") : severity}: ${path}: ${message}`,
+      200,
+    ),
   );
   return [lines.slice(0, 20).map((line) => `  ${line}`), section("Findings", findings, 5), byProductLines(verdict)];
 }

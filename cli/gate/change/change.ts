@@ -1,5 +1,5 @@
 import { git, gitList, type Repository } from "../../system/git";
-import { blobSizes, readBlobs, type TreeEntry, treeEntries } from "./trees";
+import { blobSizes, buildTree, readBlobs, type TreeEntry, treeEntries } from "./trees";
 
 /** Files larger than this are never added, and never read. */
 export const MAX_FILE_BYTES = 5 * 1024 * 1024;
@@ -24,6 +24,7 @@ export interface Line {
 /** The difference between two git trees, without state. */
 export class Change {
   readonly files: ChangedFile[];
+  private baseWithoutState: string | undefined;
   private blobs: Map<string, Buffer> | undefined;
   private readonly listings = new Map<string, TreeEntry[]>();
 
@@ -42,6 +43,15 @@ export class Change {
       this.listings.get(side) ?? treeEntries(this.repository, this[side]).filter(({ path }) => !this.isState(path));
     this.listings.set(side, entries);
     return entries;
+  }
+
+  /** The base without its state: the id that it had when it was itself a judged tree. */
+  judgedBase(): string {
+    this.baseWithoutState ??= buildTree(this.repository, (index) => {
+      index.run(["read-tree", this.base]);
+      index.update(["--force-remove"], index.list(["ls-files", "-z"]).filter(this.isState));
+    });
+    return this.baseWithoutState;
   }
 
   /** `undefined` for a file that is absent, binary or huge. */

@@ -25,17 +25,21 @@ export function takeSnapshot(project: Project, work: Work | undefined): Snapshot
   const untracked: Snapshot["untracked"] = { work: [], cache: [], excluded: [], "by-product": [], undecided: [] };
 
   const tree = buildTree(repository, (index) => {
-    const tracked = index.copyUsers().list(["ls-files", "-z", "-v"]);
+    const listing = index.copyUsers().list(["ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard"]);
+    const tracked = listing.filter((entry) => !entry.startsWith("?"));
     distrustFlags(index, repository.top, tracked);
     if (tracked.length > 0) index.run(["add", "--update", "--sparse"]);
-    for (const entry of index.list(["ls-files", "-z", "--others", "--exclude-standard"])) {
+    for (const entry of listing.filter((each) => each.startsWith("?")).map((each) => each.slice(2))) {
       const file = entry.replace(/\/$/, "");
       if (isState(file) || setup.includes(file)) continue;
       const standing = standingOf(file);
       if (standing === "work" && file !== entry) throw nestedRepository(file);
       untracked[standing].push(file);
     }
-    index.update(["--add", "--replace", "--remove"], [...untracked.work, ...setup]);
+    index.update(
+      ["--add", "--replace", "--remove"],
+      [...untracked.work, ...setup.filter((file) => !tracked.includes(`H ${file}`))],
+    );
     index.update(["--force-remove"], tracked.map((entry) => entry.slice(2)).filter(isState));
   });
   return { tree, untracked };

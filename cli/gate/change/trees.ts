@@ -91,7 +91,7 @@ export function checkOut(
   const index = new ScratchIndex(repository);
   try {
     index.put(entries);
-    const config = inertLinks ? ["core.symlinks=false"] : [];
+    const config = ["checkout.workers=0", ...(inertLinks ? ["core.symlinks=false"] : [])];
     git(repository.top, ["checkout-index", "--all", "--force", `--prefix=${folder}/`], { index: index.file, config });
   } finally {
     index.dispose();

@@ -1,9 +1,10 @@
 import type { Finding } from "../../backlog/receipt";
 import type { Terms } from "../../backlog/terms";
+import { TDD_MODES } from "../../project/tiers";
 import { digest } from "../../system/digest";
 import { clip } from "../../system/text";
 
-/** A further criterion, check or required test binds at once: it joins the terms that were fixed. */
+/** A further criterion, check or demand for tests binds at once: it joins the terms that were fixed. */
 export function extendTerms(fixed: Terms, now: Terms): Terms {
   const reworded = fixed.criteria.some((criterion) => !now.criteria.includes(criterion));
   return {
@@ -11,6 +12,9 @@ export function extendTerms(fixed: Terms, now: Terms): Terms {
     criteria: reworded ? fixed.criteria : now.criteria,
     checks: { ...now.checks, ...fixed.checks },
     requiredTests: { ...now.requiredTests, ...fixed.requiredTests },
+    e2eTags: fixed.e2eTags.every((tag) => now.e2eTags.includes(tag)) ? now.e2eTags : fixed.e2eTags,
+    tdd: TDD_MODES.find((mode) => mode === fixed.tdd || mode === now.tdd) ?? fixed.tdd,
+    requireIndependent: fixed.requireIndependent || now.requireIndependent,
   };
 }
 
@@ -40,6 +44,9 @@ export function changedTerms(fixed: Terms, now: Terms): Finding[] {
     if (fixed.requiredTests[kind] === undefined) continue;
     compare(list, `the required ${kind} tests`, fixed.requiredTests[kind], now.requiredTests[kind]);
   }
+  compare(list, "the e2e tags", fixed.e2eTags, now.e2eTags);
+  compare(list, "the TDD mode", fixed.tdd, now.tdd);
+  compare(config, "review.requireIndependent", fixed.requireIndependent, now.requireIndependent);
   compare(config, "the reviewers", describeReviewers(fixed, now), describeReviewers(now, fixed));
   compare(config, "guard.allow", fixed.exemptions, now.exemptions);
   return findings;

@@ -3,8 +3,9 @@ import path from "node:path";
 import { unlessMissing } from "../../system/errors";
 import { tryGit } from "../../system/git";
 import type { Change } from "../change/change";
-import { checkOut, type TreeEntry } from "../change/trees";
-import { isSecretName, PRIVATE_KEY_HEADER, secretIn } from "../guard/secrets";
+import type { Copy } from "../change/copy";
+import type { TreeEntry } from "../change/trees";
+import { isSecretName, secretIn } from "../guard/secrets";
 
 /** What an AI CLI would obey if it found it in its folder. */
 const INSTRUCTIONS =
@@ -13,7 +14,7 @@ const INSTRUCTIONS =
 /** The files of the judged tree and of the base that no reviewer may see, not even as a diff. */
 export function secretFiles(change: Change): Set<string> {
   const { top } = change.repository;
-  const holders = tryGit(top, ["grep", "-lzIE", "-e", PRIVATE_KEY_HEADER, change.tree, "--"])?.split("\0") ?? [];
+  const holders = tryGit(top, ["grep", "-lzIF", "-e", "PRIVATE KEY", change.tree, "--"])?.split("\0") ?? [];
   const suspects = holders.filter(Boolean).map((hit) => hit.slice(change.tree.length + 1));
   const withKeys = suspects.filter((file) => holdsSecret(tryGit(top, ["cat-file", "blob", `${change.tree}:${file}`])));
   const changed = change.files.filter(
@@ -35,17 +36,16 @@ function holdsSecret(text: string | undefined): boolean {
  * Fills a folder with the judged tree, without secrets, instruction files or host settings. Symbolic links become
  * plain files, so that none leads out. A custom reviewer's own files come from the base, where it has them.
  */
-export function makeCopy(
-  change: Change,
-  folder: string,
-  secrets: ReadonlySet<string>,
-  ownFiles: readonly string[],
-): void {
+export function makeCopy(change: Change, copy: Copy, secrets: ReadonlySet<string>, ownFiles: readonly string[]): void {
   const isShown = (entry: TreeEntry): boolean => !secrets.has(entry.path) && !INSTRUCTIONS.test(entry.path);
   const fromBase = ownFiles.length > 0 ? change.entries("base").filter((entry) => ownFiles.includes(entry.path)) : [];
-  checkOut(change.repository, [...change.entries("tree").filter(isShown), ...fromBase], folder, { inertLinks: true });
+  const entries = [
+    ...change.entries("tree").filter((entry) => isShown(entry) && !fromBase.some(({ path }) => path === entry.path)),
+    ...fromBase,
+  ];
+  copy.become({ entries, inertLinks: true });
   for (const file of ownFiles) {
-    const [source, target] = [path.join(change.repository.top, file), path.join(folder, file)];
+    const [source, target] = [path.join(change.repository.top, file), path.join(copy.top, file)];
     if (file.length > 255 || fs.existsSync(target) || !unlessMissing(() => fs.statSync(source))?.isFile()) continue;
     fs.cpSync(source, target, { dereference: true });
   }

@@ -1,6 +1,6 @@
 import role from "../../../agents/reviewer.md?raw";
 import { commandOf } from "../../backlog/feature";
-import type { CheckResult, Finding } from "../../backlog/receipt";
+import type { Approval, CheckResult, Finding, Trial } from "../../backlog/receipt";
 import { roleText } from "../../providers/role";
 import { digest } from "../../system/digest";
 import type { Change, ChangedFile } from "../change/change";
@@ -21,6 +21,8 @@ export interface Brief {
   checks: readonly CheckResult[];
   findings: readonly Finding[];
   explanation: string | null;
+  approval?: Approval | null;
+  redProof?: Trial | null;
   earlierRejections: readonly string[];
 }
 
@@ -46,6 +48,10 @@ export function composeRequest(brief: Brief, secrets: ReadonlySet<string>): Requ
     section("Checks that foreman ran, all green", brief.checks.map(describeCheck)),
     section("Findings of foreman's guard", brief.findings.map(describeFinding)),
     brief.explanation && `## The author's explanation of the \`block\` findings\n\n${quoted(brief.explanation)}`,
+    brief.approval &&
+      "A person has read the change and accepted these findings. The criteria are still yours to judge.",
+    brief.redProof &&
+      `## The new tests, tried on the code without the change\n\n${brief.redProof.result}: ${brief.redProof.detail}`,
     section(
       "Earlier rejections of this feature",
       brief.earlierRejections.map((reason) => `- ${reason}`),
@@ -80,7 +86,8 @@ function describeCheck({ name, command, tests }: CheckResult): string {
 }
 
 function describeFinding({ severity, kind, path, line, message }: Finding): string {
-  return `- ${severity}, ${kind}: ${path}${line ? `:${line}` : ""}: ${message}`;
+  const [first, ...output] = message.split("\n");
+  return `- ${severity}, ${kind}: ${path}${line ? `:${line}` : ""}: ${first}${output.length > 0 ? `\n${quoted(output.join("\n"))}` : ""}`;
 }
 
 function describeFile({ path, before, after }: ChangedFile, shown: boolean, secrets: ReadonlySet<string>): string {

@@ -4,10 +4,10 @@ import { commandOf } from "../../backlog/feature";
 import type { PassedOver, Review } from "../../backlog/receipt";
 import { type Agent, locateAgent } from "../../providers/agent";
 import { ask } from "../../providers/ask";
-import { withScratchFolder } from "../../system/files";
+import { type Copy, withCopy } from "../change/copy";
 import { reviewerFiles } from "../guard/guard";
 import type { Progress } from "../verdict";
-import { ANSWER_SCHEMA, readAnswer } from "./answer";
+import { ANSWER_SCHEMA, isRejection, readAnswer } from "./answer";
 import { makeCopy, secretFiles } from "./copy";
 import { evidenceLocator } from "./evidence";
 import { type Brief, composeRequest, type Request } from "./prompt";
@@ -16,6 +16,11 @@ export interface Panel {
   reviewers: readonly Agent[];
   /** The vendors of those who did the work; empty where unknown. */
   implementers: readonly string[];
+  /** How many vendors must approve; one by default. */
+  wanted?: number;
+  requireIndependent?: boolean;
+  /** A scratch copy to reuse, which spares writing every file again. */
+  copy?: Copy;
   timeoutSeconds: number;
   logFolder: string;
   progress: Progress;
@@ -26,21 +31,38 @@ export interface Hearing {
   passedOver: PassedOver[];
 }
 
-/** Asks reviewers in turn until one answers. A rejection is final: only silence moves on to the next. */
-export async function review(brief: Brief, panel: Panel): Promise<Hearing> {
-  const hearing: Hearing = { reviews: [], passedOver: [] };
+/**
+ * Asks reviewers in turn until enough have answered, going on from an earlier hearing of the same case. A rejection
+ * is final: only silence moves on to the next.
+ */
+export async function review(brief: Brief, panel: Panel, earlier?: Hearing): Promise<Hearing> {
+  const reviews = [...(earlier?.reviews ?? [])];
+  const isSettled = (): boolean => reviews.length >= (panel.wanted ?? 1) || reviews.some(isRejection);
+  if (earlier && isSettled()) return earlier;
+
+  const { copy } = panel;
+  if (!copy) return withCopy(brief.change.repository, (lent) => review(brief, { ...panel, copy: lent }, earlier));
+
+  const passedOver: PassedOver[] = [];
   const secrets = secretFiles(brief.change);
   const request = composeRequest(brief, secrets);
   for (const agent of inOrder(panel.reviewers, panel.implementers)) {
-    const heard = await hear(agent, { brief, panel, request, secrets });
-    if ("why" in heard) {
-      hearing.passedOver.push(heard);
-      continue;
-    }
-    hearing.reviews.push(heard);
-    break;
+    if (isSettled()) break;
+    if (reviews.some(({ vendor }) => vendor === agent.vendor)) continue;
+    const heard = ruledOut(agent, panel) ?? (await hear(agent, { brief, panel, request, secrets, copy }));
+    if ("why" in heard) passedOver.push(heard);
+    else reviews.push(heard);
   }
-  return hearing;
+  return { reviews, passedOver };
+}
+
+function ruledOut(agent: Agent, { requireIndependent, implementers }: Panel): PassedOver | undefined {
+  if (!requireIndependent || (implementers.length > 0 && !implementers.includes(agent.vendor))) return undefined;
+  const detail =
+    implementers.length > 0
+      ? "it is of the implementer's vendor, which review.requireIndependent forbids"
+      : "review.requireIndependent is set, and the implementer is unknown: name it in FOREMAN_IMPLEMENTER (such as `human`)";
+  return { reviewer: agent.name, why: implementers.length > 0 ? "same-vendor" : "unknown-implementer", detail };
 }
 
 /** The implementer's vendor moves to the end. */
@@ -54,50 +76,48 @@ interface Case {
   panel: Panel;
   request: Request;
   secrets: ReadonlySet<string>;
+  copy: Copy;
 }
 
-async function hear(agent: Agent, { brief, panel, request, secrets }: Case): Promise<Review | PassedOver> {
+async function hear(agent: Agent, { brief, panel, request, secrets, copy }: Case): Promise<Review | PassedOver> {
   const { change, prefix } = brief;
   const passOver = (why: string, detail: string): PassedOver => ({ reviewer: agent.name, why, detail });
   if (!locateAgent(agent, path.join(change.repository.top, prefix))) return passOver("absent", "it is not installed");
 
-  // Each reviewer gets a copy of its own, so that none sees what another left behind.
-  return withScratchFolder(async (copy) => {
-    panel.progress(`Asking ${agent.name} to review`);
-    makeCopy(change, copy, secrets, reviewerFiles([agent], prefix));
-    const folder = path.join(copy, prefix);
-    fs.mkdirSync(folder, { recursive: true });
-    for (const [name, text] of Object.entries(request.parts)) {
-      fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-      fs.writeFileSync(path.join(folder, name), text);
-    }
-    const started = Date.now();
-    const reply = await ask(agent, {
-      role: "reviewer",
-      prompt: request.prompt,
-      folder,
-      feature: brief.feature.id,
-      schema: ANSWER_SCHEMA,
-      timeoutSeconds: panel.timeoutSeconds,
-      logFile: path.join(panel.logFolder, `review-${agent.name.replace(/\W+/g, "-")}.log`),
-    });
-    const reading = readAnswer(reply.text, {
-      prompt: request.prompt,
-      indexes: brief.criteria.flatMap((criterion, at) => (commandOf(criterion) ? [] : at + 1)),
-      locate: evidenceLocator(change, copy, prefix),
-    });
-    // A reviewer that said no and then crashed has still said no.
-    if (!reply.ok && reading.kind !== "rejection") return passOver(reply.why, reply.detail);
-    if (reading.kind === "unreadable") return passOver("unreadable", reading.detail);
-    return {
-      reviewer: agent.name,
-      vendor: agent.vendor,
-      model: reply.ok ? reply.model : null,
-      independent: panel.implementers.length === 0 ? null : !panel.implementers.includes(agent.vendor),
-      delivery: Object.keys(request.parts).length > 0 ? "files" : "prompt",
-      ...reading.answer,
-      durationMs: Date.now() - started,
-      ...reply.usage,
-    };
+  panel.progress(`Asking ${agent.name} to review`);
+  makeCopy(change, copy, secrets, reviewerFiles([agent], prefix));
+  const folder = path.join(copy.top, prefix);
+  fs.mkdirSync(folder, { recursive: true });
+  for (const [name, text] of Object.entries(request.parts)) {
+    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    fs.writeFileSync(path.join(folder, name), text);
+  }
+  const started = Date.now();
+  const reply = await ask(agent, {
+    role: "reviewer",
+    prompt: request.prompt,
+    folder,
+    feature: brief.feature.id,
+    schema: ANSWER_SCHEMA,
+    timeoutSeconds: panel.timeoutSeconds,
+    logFile: path.join(panel.logFolder, `review-${agent.name.replace(/\W+/g, "-")}.log`),
   });
+  const reading = readAnswer(reply.text, {
+    prompt: request.prompt,
+    indexes: brief.criteria.flatMap((criterion, at) => (commandOf(criterion) ? [] : at + 1)),
+    locate: evidenceLocator(change, copy.top, prefix),
+  });
+  // A reviewer that said no and then crashed has still said no.
+  if (!reply.ok && reading.kind !== "rejection") return passOver(reply.why, reply.detail);
+  if (reading.kind === "unreadable") return passOver("unreadable", reading.detail);
+  return {
+    reviewer: agent.name,
+    vendor: agent.vendor,
+    model: reply.ok ? reply.model : null,
+    independent: panel.implementers.length === 0 ? null : !panel.implementers.includes(agent.vendor),
+    delivery: Object.keys(request.parts).length > 0 ? "files" : "prompt",
+    ...reading.answer,
+    durationMs: Date.now() - started,
+    ...reply.usage,
+  };
 }

@@ -1,3 +1,4 @@
+import path from "node:path";
 import { readLedger, updateLedger } from "../../backlog/ledger";
 import { type CheckResult, checkResultSchema } from "../../backlog/receipt";
 import type { Project } from "../../project/project";
@@ -9,6 +10,8 @@ import { KeptResults } from "../results";
 import type { Submission } from "../submission";
 import type { Stop, Verdict } from "../verdict";
 
+const MAX_TIMES_KEPT = 50;
+
 type Checked = Pick<Verdict, "checks" | "newByProducts" | "stop"> & { rewritten: string[] };
 
 /** Runs the checks up to the first that is not green, and works out what they did to the tree. */
@@ -16,20 +19,31 @@ export async function checksStep(submission: Submission, change: Change, snapsho
   const { project, terms, timeouts, logFolder, progress } = submission;
   const needsTests = whyTestsMustRun(submission, change);
   const kept = new KeptResults(project, "checks", checkResultSchema);
-  const keyOf = ({ command }: Check | CheckResult): unknown => [snapshot.tree, project.prefix, command];
+  const keyOf = ({ command }: Check | CheckResult): unknown => checkKey(snapshot.tree, project, command);
   const touched = touchedByProducts(project, snapshot, change.repository.top);
 
   const checks: CheckResult[] = [];
   let stop: Stop | undefined;
   let ranAny = false;
-  for (const check of checksOf(terms, needsTests)) {
+  const started = Date.now();
+  const evidence = {
+    folder: path.join(project.shared, "evidence", snapshot.tree.slice(0, 12)),
+    base: change.repository.commonDir,
+  };
+  for (const check of [...checksOf(terms, needsTests), ...(await submission.regressions(change))]) {
     const known =
       checks.find(({ command }) => command === check.command) ?? (touched.size === 0 && kept.get(keyOf(check)));
     if (known && !(check.needsTests && ranNoTest(known))) {
       checks.push({ ...known, name: check.name });
       continue;
     }
-    const run = await runCheck(check, { cwd: project.root, timeoutSeconds: timeouts.check, logFolder, progress });
+    const run = await runCheck(check, {
+      cwd: project.root,
+      timeoutSeconds: timeouts.check,
+      logFolder,
+      evidence,
+      progress,
+    });
     checks.push(run.result);
     ranAny = true;
     stop = run.stop;
@@ -39,6 +53,11 @@ export async function checksStep(submission: Submission, change: Change, snapsho
     stop ??= noTestCommand(needsTests);
   }
 
+  if (ranAny)
+    updateLedger(project, ({ checkTimes }) => ({
+      checkTimes: [...checkTimes.slice(-MAX_TIMES_KEPT), [started, Date.now()]],
+    }));
+
   const aftermath =
     ranAny || touched.size > 0
       ? surveyAftermath(submission, change, snapshot, touched)
@@ -46,6 +65,10 @@ export async function checksStep(submission: Submission, change: Change, snapsho
   // Nothing is kept from a run with a red check, which may need an earlier one's output built afresh.
   if (ranAny && !stop && aftermath.rewritten.length === 0) for (const check of checks) kept.put(keyOf(check), check);
   return { checks, stop, ...aftermath };
+}
+
+export function checkKey(tree: string, project: Project, command: string): unknown {
+  return [tree, project.prefix, command];
 }
 
 function whyTestsMustRun({ project, terms }: Submission, change: Change): string | undefined {

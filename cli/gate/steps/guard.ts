@@ -1,42 +1,51 @@
+import picomatch from "picomatch";
 import type { Finding } from "../../backlog/receipt";
 import type { Change } from "../change/change";
+import type { Snapshot } from "../change/snapshot";
 import { guard } from "../guard/guard";
+import { hiddenSource } from "../guard/hidden-source";
 import { NEVER_COMMITTED } from "../guard/secrets";
 import { changedTerms } from "../guard/terms";
 import type { Submission } from "../submission";
 import type { Stop, Verdict } from "../verdict";
 
-export function guardStep(submission: Submission, change: Change): Pick<Verdict, "findings" | "explanation" | "stop"> {
-  const { project, fixed, terms, explanation } = submission;
-  // A new exemption is itself a changed term, and counts once an explanation puts it to the reviewer.
-  const { exemptions } = explanation ? terms : fixed;
-  const findings = [
+export function guardStep(submission: Submission, change: Change, snapshot: Snapshot, approved: boolean): Finding[] {
+  const { project, work, fixed, terms, explanation } = submission;
+  // A new exemption is itself a changed term, and counts once a reviewer or a person hears of it.
+  const { exemptions } = explanation || approved ? terms : fixed;
+  const isExempt = picomatch(
+    exemptions.map((glob) => project.prefix + glob),
+    { dot: true },
+  );
+  return [
     ...changedTerms(fixed, terms),
+    ...submission.listFindings(change),
     ...guard({ change, prefix: project.prefix, exemptions, reviewers: fixed.reviewers }),
+    ...hiddenSource(project, change, work && Date.parse(work.since), snapshot.untracked.excluded).filter(
+      ({ path }) => !isExempt(path),
+    ),
   ];
-  const blocks = findings.filter((finding) => finding.severity === "block");
-  const refuse = (remedy: string): Stop => ({
-    outcome: "refused",
-    step: "guard",
-    reasons: blocks.map(describeFinding),
-    remedy,
-  });
+}
 
+/** An explanation and a person's approval are the only ways past a `block`, and neither is a way past a secret. */
+export function refusalFor(
+  step: Stop["step"],
+  { findings, approval }: Verdict,
+  explanation: string | undefined,
+): Stop | undefined {
+  const blocks = findings.filter((finding) => finding.severity === "block");
+  const refuse = (remedy: string): Stop => ({ outcome: "refused", step, reasons: blocks.map(describeFinding), remedy });
   if (blocks.some((finding) => NEVER_COMMITTED.includes(finding.kind))) {
-    const remedy =
-      "Secrets and huge files are never committed: remove it, or ignore it in .gitignore. For a test fixture, add its path to guard.allow in ai/foreman.json, and say why with --explain.";
-    return { findings, explanation: null, stop: refuse(remedy) };
+    return refuse(
+      "Secrets and huge files are never committed: remove it, or ignore it in .gitignore. For a test fixture, add its path to guard.allow in ai/foreman.json, and say why with --explain.",
+    );
   }
-  // With nothing to explain, an explanation would only be the implementer's account of its own work.
-  if (blocks.length === 0) return { findings, explanation: null };
-  if (explanation) return { findings, explanation };
-  return {
-    findings,
-    explanation: null,
-    stop: refuse('Undo it. If it is right, put it to the reviewer: --explain "why".'),
-  };
+  if (blocks.length === 0 || explanation || approval) return undefined;
+  return refuse(
+    'Undo it, and mend the code. If it is right, put it to the reviewer with --explain "why", or ask a person to run `foreman approve`.',
+  );
 }
 
 export function describeFinding({ kind, path, line, message }: Finding): string {
-  return `${path}${line ? `:${line}` : ""}: ${message} [${kind}]`;
+  return `${path}${line ? `:${line}` : ""}: ${message.split("\n")[0]} [${kind}]`;
 }

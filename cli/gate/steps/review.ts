@@ -1,65 +1,79 @@
 import * as z from "zod";
 import { commandOf } from "../../backlog/feature";
 import { passedOverSchema, type Review, reviewSchema } from "../../backlog/receipt";
-import { clip, oneLine } from "../../system/text";
+import { TIERS } from "../../project/tiers";
+import { clip, oneLine, shellWord } from "../../system/text";
 import type { Change } from "../change/change";
+import type { Copy } from "../change/copy";
+import { addedTests } from "../guard/test-cases";
 import { KeptResults } from "../results";
 import { isRejection } from "../review/answer";
 import { type Hearing, review } from "../review/review";
 import type { Submission } from "../submission";
-import { isTestFile } from "../test-files";
 import type { Evidence, Stop } from "../verdict";
 
 const hearingSchema = z.object({ reviews: z.array(reviewSchema), passedOver: z.array(passedOverSchema) });
 
 export async function reviewStep(
   submission: Submission,
+  feature: NonNullable<Submission["feature"]>,
   change: Change,
   evidence: Evidence,
+  copy: Copy,
 ): Promise<Hearing & { stop?: Stop }> {
-  const { project, feature, fixed, terms, implementers, earlierRejections, timeouts, logFolder, progress } = submission;
-  const { checks, findings, explanation } = evidence;
-  if (!feature) return { reviews: [], passedOver: [] };
-  if (terms.tier === "light" && !explanation) {
+  const { project, terms, implementers, earlierRejections, timeouts, logFolder, progress } = submission;
+  const { checks, findings, explanation, approval, redProof } = evidence;
+  // Changed terms are heard under the old ones, unless a person has accepted them.
+  const fixed = approval ? terms : submission.fixed;
+  const tier = TIERS.findLast((each) => each === fixed.tier || each === terms.tier);
+  if (tier === "light" && !explanation) {
     return { reviews: [], passedOver: [], stop: provesSomething(submission, change) ? undefined : NOTHING_PROVEN };
   }
 
+  const wanted = tier === "critical" && !approval ? 2 : 1;
+  const requireIndependent = fixed.requireIndependent || terms.requireIndependent;
   const kept = new KeptResults(project, "reviews", hearingSchema);
-  const key = [project.prefix, feature.id, change.tree, fixed, terms, explanation];
-  const hearing =
-    kept.get(key) ??
-    (await review(
-      {
-        feature,
-        criteria: terms.criteria,
-        change,
-        prefix: project.prefix,
-        checks,
-        findings,
-        explanation,
-        earlierRejections,
-      },
-      // Reviewers are always those of the terms that were fixed.
-      { reviewers: fixed.reviewers, implementers, timeoutSeconds: timeouts.review, logFolder, progress },
-    ));
-  if (hearing.reviews.length === 0) return { ...hearing, stop: nobodyAnswered(hearing) };
-  kept.put(key, hearing);
+  const key = [project.prefix, feature.id, change.tree, fixed.reviewers, terms, explanation];
+  const hearing = await review(
+    {
+      feature,
+      criteria: terms.criteria,
+      change,
+      prefix: project.prefix,
+      checks,
+      findings,
+      explanation,
+      approval,
+      redProof,
+      earlierRejections,
+    },
+    {
+      reviewers: fixed.reviewers,
+      implementers,
+      wanted,
+      requireIndependent,
+      copy,
+      timeoutSeconds: timeouts.review,
+      logFolder,
+      progress,
+    },
+    kept.get(key),
+  );
+  if (hearing.reviews.length > 0) kept.put(key, hearing);
 
   const reasons = hearing.reviews.filter(isRejection).flatMap((each) => objections(each, terms.criteria));
   const remedy = "Mend what the reviewer names. Asking again with the same files gets the same answer.";
-  return { ...hearing, stop: reasons.length > 0 ? { outcome: "refused", step: "review", reasons, remedy } : undefined };
+  if (reasons.length > 0) return { ...hearing, stop: { outcome: "refused", step: "review", reasons, remedy } };
+  return {
+    ...hearing,
+    stop: hearing.reviews.length < wanted ? tooFewAnswered(hearing, feature.id, submission) : undefined,
+  };
 }
 
 /** With no reviewer, green checks that the feature added nothing to say nothing about it. */
 function provesSomething({ terms }: Submission, change: Change): boolean {
-  if (terms.criteria.some(commandOf)) return true;
-  const declaresTest = /#\[(\w+::)*test\b|@Test\b|\b(test|it)(\.\w+)*\s*\(|\b(def test|func Test)/;
-  const hasNewTest = change.files.some((file) =>
-    change
-      .addedLines(file)
-      .some(({ text }) => (isTestFile(file.path) ? !file.before || declaresTest.test(text) : text.includes("#[test]"))),
-  );
-  return hasNewTest && (terms.checks.test ?? terms.checks.e2e) !== undefined;
+  const canRunTests = (terms.checks.test ?? terms.checks.e2e) !== undefined;
+  return terms.criteria.some(commandOf) || (canRunTests && addedTests(change).length > 0);
 }
 
 const NOTHING_PROVEN: Stop = {
@@ -69,30 +83,36 @@ const NOTHING_PROVEN: Stop = {
   remedy: "Add a test for it, or a criterion that foreman can run: `foreman edit <id> --run <command>`.",
 };
 
-function nobodyAnswered({ passedOver }: Hearing): Stop {
-  const absent = passedOver.every(({ why }) => why === "absent");
+function tooFewAnswered({ reviews: [first], passedOver }: Hearing, id: string, { fixed, terms }: Submission): Stop {
+  const byHand = `ask a person to run \`foreman approve ${shellWord(id)}\``;
+  const termsDiffer = JSON.stringify([fixed.reviewers, fixed.tier]) !== JSON.stringify([terms.reviewers, terms.tier]);
+  const remedy = first
+    ? `Install a second vendor's CLI, or ${byHand}.`
+    : passedOver.every(({ why }) => why === "absent" || why === "same-vendor")
+      ? "Install codex, gemini or claude and log in; `foreman agents` shows which are found. The work is kept."
+      : "This is not a rejection. Mend the cause or wait, then run it again: the checks will not be repeated.";
   return {
     outcome: "unverified",
     step: "review",
     reasons: [
-      "No reviewer answered.",
+      first
+        ? `${first.reviewer} approves, but a critical feature needs a second vendor or a person.`
+        : "No reviewer answered.",
       ...passedOver.map(({ reviewer, why, detail }) => `${reviewer} (${why}): ${detail}`),
     ],
-    remedy: absent
-      ? "Install codex, gemini or claude and log in; `foreman agents` shows which are found. The work is kept."
-      : "This is not a rejection. Mend the cause or wait, then run it again: the checks will not be repeated.",
+    remedy: termsDiffer && !first ? `${remedy} To have the new terms stand, ${byHand}.` : remedy,
   };
 }
 
-function objections({ reviewer, criteria, vetoes }: Review, texts: readonly string[]): string[] {
+export function objections({ reviewer, criteria, vetoes }: Review, texts: readonly string[]): string[] {
   const unmet = criteria
     .filter(({ met }) => !met)
     .map(({ index, reason }) => {
       const text = clip(oneLine(texts[index - 1] ?? "unnamed"), 200);
       return `${reviewer}: criterion ${index} (${text}) is not met: ${reason || "no reason given"}`;
     });
-  return [
-    ...unmet,
-    ...vetoes.map(({ path, reason }) => `${reviewer} vetoes${path && ` ${path}`}: ${reason || "no reason given"}`),
-  ];
+  const vetoed = vetoes.map(
+    ({ path, reason }) => `${reviewer} vetoes${path && ` ${path}`}: ${reason || "no reason given"}`,
+  );
+  return [...unmet, ...vetoed];
 }

@@ -10,7 +10,6 @@ import { takeSnapshot } from "../../gate/change/snapshot";
 import type { ScratchIndex } from "../../gate/change/trees";
 import type { Stop } from "../../gate/verdict";
 import { appendLine, newEntry } from "../../memory/log";
-import { readChecks } from "../../project/capabilities";
 import { type Project, requireRepository, withProjectLock } from "../../project/project";
 import { Failure } from "../../system/errors";
 import { resolveCommit } from "../../system/git";
@@ -19,7 +18,7 @@ import { thisProcess } from "../../system/owner";
 import { type JobResult, runJob } from "../../system/process";
 import { lastLines } from "../../system/text";
 import { admit, requireTreeToItself } from "../check";
-import { termsOf } from "../terms";
+import { settingsOf, termsOf } from "../terms";
 import { type Caller, loadWorkspace } from "../workspace";
 import { commitAfter, stageCommit, strayFiles, takeBack } from "./commit";
 import { finish, type Journal, undo } from "./journal";
@@ -98,7 +97,7 @@ function openJournal(caller: Caller, project: Project, { receipt, terms }: Pass)
   if (receipts.isVerified(feature, workspace.config.tier)) {
     throw new Failure("refused", `Another \`done\` has recorded ${feature.id} in the meantime.`, "Run `foreman next`.");
   }
-  if (JSON.stringify(termsOf(feature, workspace.config, readChecks(project))) !== JSON.stringify(terms)) {
+  if (JSON.stringify(termsOf(feature, settingsOf(workspace))) !== JSON.stringify(terms)) {
     throw new Failure("refused", `The terms of ${feature.id} changed while the gate ran.`, "Run `foreman done` again.");
   }
   const tests = receipt.checks.map(({ command }) => command).join("; ") || undefined;

@@ -1,0 +1,70 @@
+import fs from "node:fs";
+import path from "node:path";
+import { withScratchFolder } from "../../system/files";
+import type { Repository } from "../../system/git";
+import { checkOut, type TreeEntry } from "./trees";
+
+const LINK = "120000";
+
+export interface Shape {
+  entries: readonly TreeEntry[];
+  /** Makes each symbolic link a plain file, so that none leads out. */
+  inertLinks?: boolean;
+  /** Paths that were put there by other means, and are to stay. */
+  keep?: ReadonlySet<string>;
+}
+
+/** Lends a scratch copy, which costs nothing until it is first given a shape. */
+export function withCopy<T>(repository: Repository, use: (copy: Copy) => Promise<T>): Promise<T> {
+  return withScratchFolder((scratch) => use(new Copy(repository, scratch)), { large: true });
+}
+
+/**
+ * A scratch folder that is turned from one tree into another by rewriting only what differs. Whatever ran in it,
+ * each new shape holds the given files and nothing else.
+ */
+export class Copy {
+  readonly top: string;
+  private held = new Map<string, TreeEntry>();
+  /** Whatever has changed since this moment was not written by us. */
+  private settledAt = 0;
+
+  constructor(
+    readonly repository: Repository,
+    readonly scratch: string,
+  ) {
+    this.top = path.join(scratch, "copy", path.basename(repository.top) || "project");
+  }
+
+  become({ entries, inertLinks = false, keep = new Set() }: Shape): void {
+    const wanted = new Map(entries.map((entry) => [entry.path, entry]));
+    const intact = new Set<string>();
+    fs.mkdirSync(this.top, { recursive: true });
+    this.sweep("", (name, isFolder) => {
+      if (keep.has(name)) return true;
+      const [was, will] = [this.held.get(name), wanted.get(name)];
+      if (isFolder || !was || was.id !== will?.id || was.mode !== will.mode || was.mode === LINK) return false;
+      if (fs.lstatSync(`${this.top}/${name}`).ctimeMs > this.settledAt) return false;
+      intact.add(name);
+      return true;
+    });
+    const missing = entries.filter((entry) => !intact.has(entry.path));
+    if (missing.length > 0) checkOut(this.repository, missing, this.top, { inertLinks });
+    this.held = wanted;
+    // The file system's clock, which is coarser than ours.
+    const stamp = path.join(this.scratch, "settled");
+    fs.writeFileSync(stamp, "");
+    this.settledAt = fs.statSync(stamp).ctimeMs;
+  }
+
+  /** Removes all that does not stay, and returns whether anything did. */
+  private sweep(folder: string, stays: (name: string, isFolder: boolean) => boolean): boolean {
+    let any = false;
+    for (const entry of fs.readdirSync(`${this.top}/${folder}`, { withFileTypes: true })) {
+      const name = folder + entry.name;
+      if (stays(name, entry.isDirectory()) || (entry.isDirectory() && this.sweep(`${name}/`, stays))) any = true;
+      else fs.rmSync(`${this.top}/${name}`, { recursive: true, force: true });
+    }
+    return any;
+  }
+}

@@ -1,0 +1,33 @@
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import type { CheckResult } from "../backlog/receipt";
+import { listFolder } from "../system/files";
+
+const MAX_FILES = 100;
+const MAX_HASHED_BYTES = 200 * 1024 * 1024;
+
+/** Empties the folder that a check will know as `$FOREMAN_EVIDENCE`. */
+export function prepareEvidence(folder: string): void {
+  fs.rmSync(folder, { recursive: true, force: true });
+  fs.mkdirSync(folder, { recursive: true });
+}
+
+/** What a check left there: screenshots, traces, logs. Paths start at `base`. */
+export function collectEvidence(folder: string, base: string): CheckResult["evidence"] {
+  const names = fs.existsSync(folder) ? fs.readdirSync(folder, { recursive: true, encoding: "utf8" }).sort() : [];
+  if (names.length === 0)
+    for (const empty of [folder, path.dirname(folder)])
+      if (listFolder(empty).length === 0) fs.rmSync(empty, { recursive: true, force: true });
+  const files = names.map((name) => ({ name, stats: fs.lstatSync(path.join(folder, name)) }));
+  const kept = files.filter(({ stats }) => stats.isFile() && stats.size <= MAX_HASHED_BYTES).slice(0, MAX_FILES);
+  if (kept.length === 0) return undefined;
+  return kept.map(({ name, stats }) => ({
+    name: name.split(path.sep).join("/"),
+    path: path.relative(base, path.join(folder, name)).split(path.sep).join("/"),
+    bytes: stats.size,
+    sha256: createHash("sha256")
+      .update(fs.readFileSync(path.join(folder, name)))
+      .digest("hex"),
+  }));
+}

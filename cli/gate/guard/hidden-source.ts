@@ -1,0 +1,148 @@
+import fs from "node:fs";
+import path from "node:path";
+import { readLedger } from "../../backlog/ledger";
+import type { Finding } from "../../backlog/receipt";
+import type { Project } from "../../project/project";
+import { gitList, tryGit } from "../../system/git";
+import { someOf } from "../../system/text";
+import { type Change, MAX_FILE_BYTES } from "../change/change";
+import { isCache } from "../change/untracked";
+import { INSTALL_FOLDER, isCode, OUTPUT_FOLDER } from "../code-files";
+import { isTestFile } from "../test-files";
+
+const MAX_VISITED = 20_000;
+const MAX_EXAMINED = 200;
+const SELF_LOADING =
+  /(^|\/)(conftest|sitecustomize|usercustomize)\.py$|\.(go|java|kt)$|(^|\/)(vitest|vite|jest)\.config\./;
+/** A file's time comes from a coarser clock than ours. */
+const CLOCK_SLACK_MS = 20;
+
+/**
+ * Source that the checks can load and the commit would lack, written since `sinceMs` or else since the last commit.
+ * What a check itself wrote is not hidden, and nor is a scratch file that nothing uses, under a rule that the base had.
+ */
+export function hiddenSource(
+  project: Project,
+  change: Change,
+  sinceMs: number | undefined,
+  excluded: readonly string[],
+): Finding[] {
+  const { top } = change.repository;
+  const since = sinceMs ?? 1000 * Number(tryGit(top, ["log", "-1", "--no-show-signature", "--format=%ct"]) ?? 0);
+  const { checkTimes } = readLedger(project);
+  const untracked = new Set(change.files.flatMap(({ after, path }) => (after ? [] : path)));
+  const isFresh = (file: string): boolean => {
+    const written = fs.lstatSync(path.join(top, file), { throwIfNoEntry: false })?.ctimeMs ?? 0;
+    const byACheck = checkTimes.some(([from, to]) => written >= from - CLOCK_SLACK_MS && written <= to);
+    return written >= since - CLOCK_SLACK_MS && !byACheck;
+  };
+  const isSuspect = (file: string): boolean =>
+    isCode(file) && !file.endsWith(".d.ts") && (untracked.has(file) || isFresh(file));
+  const takesPart = (file: string): boolean =>
+    isTestFile(file) || SELF_LOADING.test(file) || isUsed(change, file, false);
+  const ignored = ignoredFiles(top).filter(isSuspect).slice(0, MAX_EXAMINED);
+  const rules = ignoreRules(top, ignored);
+  const hidden = ignored.filter((file) => {
+    if (OUTPUT_FOLDER.test(file)) return !isBuilt(change) && isUsed(change, file, true);
+    return isNewRule(change, rules.get(file)) || (!saysGenerated(path.join(top, file)) && takesPart(file));
+  });
+
+  const finding = (files: readonly string[], how: string): Finding[] =>
+    files.slice(0, 1).map((file) => ({
+      kind: "hidden-source",
+      severity: "block",
+      path: file,
+      message: `new source is hidden from git by ${how}, so the checks see what the commit would lack: ${someOf(files)}`,
+    }));
+  const rule = rules.get(hidden[0] ?? "");
+  return [
+    ...finding(hidden, `the rule "${rule?.pattern}" in ${rule?.source}`),
+    ...finding(excluded.filter(isSuspect).slice(0, MAX_EXAMINED).filter(takesPart), "--exclude"),
+  ];
+}
+
+function ignoredFiles(top: string): string[] {
+  const pending = gitList(top, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
+  const files = new Set<string>();
+  // Breadth first, so that one huge folder cannot use up the limit before the others are reached.
+  for (const entry of pending) {
+    if (
+      INSTALL_FOLDER.test(entry) ||
+      isCache(entry) ||
+      /(^|\/)(target|coverage|htmlcov|\.[^/]+\/cache|\.git)\/$/.test(entry)
+    )
+      continue;
+    if (!entry.endsWith("/")) files.add(entry);
+    else if (pending.length < MAX_VISITED && !fs.existsSync(path.join(top, entry, "pyvenv.cfg"))) {
+      for (const inner of fs.readdirSync(path.join(top, entry), { withFileTypes: true }))
+        pending.push(entry + inner.name + (inner.isDirectory() ? "/" : ""));
+    }
+  }
+  return [...files].sort((a, b) => Number(OUTPUT_FOLDER.test(a)) - Number(OUTPUT_FOLDER.test(b)));
+}
+
+function saysGenerated(file: string): boolean {
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  return (
+    !stats?.isFile() ||
+    stats.size > MAX_FILE_BYTES ||
+    /generated|do not edit/i.test(fs.readFileSync(file, "latin1").slice(0, 500))
+  );
+}
+
+interface Rule {
+  source: string;
+  pattern: string;
+}
+
+function ignoreRules(top: string, files: readonly string[]): Map<string, Rule> {
+  const rules = new Map<string, Rule>();
+  if (files.length === 0) return rules;
+  const input = files.map((file) => `./${file}\0`).join("");
+  const fields =
+    tryGit(top, ["--no-literal-pathspecs", "check-ignore", "--verbose", "--no-index", "-z", "--stdin"], {
+      input,
+    })?.split("\0") ?? [];
+  for (let at = 0; at + 3 < fields.length; at += 4) {
+    rules.set(fields[at + 3]?.slice(2) ?? "", { source: fields[at] ?? "", pattern: fields[at + 2] ?? "" });
+  }
+  return rules;
+}
+
+/** A rule kept outside the tree, in .git/info/exclude or the user's own file, is one that the base never had. */
+function isNewRule(change: Change, rule: Rule | undefined): boolean {
+  const before = rule && tryGit(change.repository.top, ["cat-file", "blob", `${change.base}:${rule.source}`]);
+  return !before?.split("\n").some((line) => line.trim() === rule?.pattern);
+}
+
+/** Does judged code or a manifest name it? Inside an output folder, only by a path through that folder. */
+function isUsed(change: Change, file: string, byFolder: boolean): boolean {
+  const steps = file
+    .replace(/\.[^./]+$/, "")
+    .replace(/\/(index|__init__|mod)$/, "")
+    .split("/");
+  const name = steps
+    .slice(byFolder ? -2 : -1)
+    .map((step) => step.replace(/[^\w-]/g, "."))
+    .join("[./]");
+  const pattern = `(import|require|from|include|mod|source|load|"main"|"test").*[^[:alnum:]_-]${name}([^[:alnum:]_-]|$)`;
+  const users = tryGit(change.repository.top, ["grep", "-lzIE", "-e", pattern, change.tree, "--"])?.split("\0") ?? [];
+  return users.some((user) => isCode(user) || user.endsWith("package.json"));
+}
+
+function isBuilt(change: Change): boolean {
+  const pattern = '"(pre)?(build|compile|bundle|prepare|pretest)[^"]*"[[:space:]]*:|^(build|all|dist):';
+  return (
+    tryGit(change.repository.top, [
+      "--no-literal-pathspecs",
+      "grep",
+      "-qE",
+      "-e",
+      pattern,
+      change.tree,
+      "--",
+      "*package.json",
+      "*Makefile",
+    ]) !== undefined
+  );
+}

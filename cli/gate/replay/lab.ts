@@ -1,0 +1,126 @@
+import fs from "node:fs";
+import path from "node:path";
+import * as z from "zod";
+import { checkResultSchema } from "../../backlog/receipt";
+import { digest } from "../../system/digest";
+import type { Change } from "../change/change";
+import type { Copy } from "../change/copy";
+import type { Snapshot } from "../change/snapshot";
+import type { TreeEntry } from "../change/trees";
+import { type Check, runCheck } from "../checks";
+import { KeptResults } from "../results";
+import { failedTests } from "../runners/failures";
+import type { Submission } from "../submission";
+import { type Extras, findExtras, provision } from "./provision";
+
+const outcomeSchema = z.object({
+  /** `broken`: it timed out, or a tool was missing. */
+  state: z.enum(["green", "red", "broken"]),
+  tests: checkResultSchema.shape.tests,
+  failures: z.array(z.string()),
+  /** Why it was not green, and the output that shows it. */
+  reason: z.string(),
+  excerpt: z.string(),
+  log: z.string().optional(),
+});
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+export interface Suite extends Check {
+  /** How long it took in the user's tree. */
+  durationMs: number;
+}
+
+export interface Experiment {
+  /** Says what is being tried, such as "the base's tests on the new code". */
+  label: string;
+  entries: readonly TreeEntry[];
+  /** Whether the code is the working tree's, so that what was built there fits it. */
+  newCode: boolean;
+}
+
+/** Runs a suite on trees that exist nowhere on disk. The user's tree is only ever read. */
+export class Lab {
+  private extras: Extras | undefined;
+  private readonly kept: KeptResults<Outcome>;
+
+  constructor(
+    private readonly submission: Submission,
+    private readonly change: Change,
+    private readonly snapshot: Snapshot,
+    private readonly copy: Copy,
+  ) {
+    this.kept = new KeptResults(submission.project, "trials", outcomeSchema);
+  }
+
+  async run(suite: Suite, experiment: Experiment): Promise<Outcome> {
+    const { project, terms } = this.submission;
+    const files = experiment.entries.map(({ mode, id, path }) => `${path} ${mode} ${id}`).sort();
+    const key = [digest(files), project.prefix, suite.command, terms.checks.build];
+    // A red run may be down to what was installed at the time, so it is kept for this judged tree only.
+    const known = this.kept.get(key) ?? this.kept.get([...key, this.change.tree]);
+    if (known) return known;
+    const outcome = await this.runAfresh(suite, experiment);
+    if (outcome.state !== "broken")
+      this.kept.put(outcome.state === "green" ? key : [...key, this.change.tree], outcome);
+    return outcome;
+  }
+
+  private async runAfresh(suite: Suite, { label, entries, newCode }: Experiment): Promise<Outcome> {
+    const { project, terms, timeouts, logFolder, progress } = this.submission;
+    const { repository } = this.change;
+    const { cache, excluded } = this.snapshot.untracked;
+    progress(`Trying ${label}`);
+    this.extras ??= findExtras(repository, [...cache, ...excluded]);
+    provision(this.copy, entries, this.extras, newCode && !terms.checks.build);
+    const cwd = path.join(this.copy.top, project.prefix);
+    fs.mkdirSync(cwd, { recursive: true });
+    const setting = {
+      cwd,
+      logFolder: path.join(logFolder, label.replace(/\W+/g, "-")),
+      // Tests can wait for ever on code that they were not written for. A cold build can take minutes.
+      timeoutSeconds: Math.min(timeouts.check, 600 + Math.ceil(suite.durationMs / 100)),
+      env: this.environment(this.copy.top, cwd, entries),
+      progress: () => {},
+    };
+    const attempt = async (check: Check): Promise<Outcome> => {
+      const { result, stop, output } = await runCheck({ ...check, needsTests: undefined }, setting);
+      const state = !stop ? "green" : stop.outcome === "refused" ? "red" : "broken";
+      const failures = stop ? failedTests(output, cwd) : [];
+      return {
+        state,
+        tests: result.tests,
+        failures,
+        reason: stop?.reasons[0] ?? "",
+        excerpt: stop?.tail ?? "",
+        log: stop?.log,
+      };
+    };
+    // A build that fails may be the old tests' types at odds with the new code; the suite itself then says more.
+    if (terms.checks.build) await attempt({ name: "build", command: terms.checks.build });
+    return attempt(suite);
+  }
+
+  /** An editable install points at the user's tree, so the copy's own packages are put ahead of it. */
+  private environment(top: string, cwd: string, entries: readonly TreeEntry[]): Record<string, string | undefined> {
+    const { project } = this.submission;
+    const inherited = process.env.PYTHONPATH?.replaceAll(this.change.repository.top, top);
+    const sourceRoots = entries.flatMap(
+      ({ path: file }) => /^((?:[^/]+\/){0,2}?src)\/(?:[^/]+\/)?[^/]+\.py$/.exec(file)?.[1] ?? [],
+    );
+    const hasPython = entries.some(({ path: file }) => file.endsWith(".py"));
+    const pythonPath = [inherited ?? [], ...[...new Set(sourceRoots)].map((root) => path.join(top, root)), cwd].flat();
+    return {
+      PYTHONPATH: hasPython ? pythonPath.join(path.delimiter) : inherited,
+      CARGO_TARGET_DIR: path.join(project.local, "cargo-target"),
+    };
+  }
+}
+
+/** What fails now and did not before. Where a runner names no tests, more failures than before count. */
+export function newFailures(now: Outcome, before: Outcome): string[] {
+  if (now.state === "green") return [];
+  const named = now.failures.filter((name) => !before.failures.includes(name));
+  const worse =
+    before.state === "green" || (now.failures.length === 0 && (now.tests?.failed ?? 0) > (before.tests?.failed ?? 0));
+  return named.length > 0 ? named : worse ? [now.reason] : [];
+}

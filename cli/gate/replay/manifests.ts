@@ -1,0 +1,48 @@
+const RUNNER_KEYS = ["jest", "mocha", "ava"];
+const TEST_SCRIPT = /test|e2e/;
+
+/**
+ * A manifest holds the runner's settings beside things that the new code needs, such as its dependencies. Returns the
+ * new manifest with the base's settings for tests, or `undefined` where those have not changed.
+ */
+export function withBaseTestSettings(name: string, before: string | undefined, after: string): string | undefined {
+  if (name === "package.json") return before === undefined ? undefined : mergePackage(before, after);
+  if (!["pyproject.toml", "setup.cfg", "tox.ini"].includes(name)) return undefined;
+  const [was, now] = [before ?? "", after].map((text) => splitPytest(text));
+  return was?.pytest.replace(/\s+/g, "") === now?.pytest.replace(/\s+/g, "")
+    ? undefined
+    : `${now?.rest}\n${was?.pytest}\n`;
+}
+
+function splitPytest(text: string): { pytest: string; rest: string } {
+  const sections = text.split(/^(?=\[)/m);
+  const isPytest = (section: string): boolean => /^\[(tool[.:])?pytest\b/.test(section);
+  return {
+    pytest: sections.filter(isPytest).join("\n"),
+    rest: sections.filter((section) => !isPytest(section)).join(""),
+  };
+}
+
+function mergePackage(before: string, after: string): string | undefined {
+  const [was, now] = [parseObject(before), parseObject(after)];
+  if (!was || !now) return undefined;
+  const [oldScripts, newScripts] = [was, now].map(({ scripts }) => Object.entries<unknown>(Object(scripts)));
+  const isNewHook = (name: string): boolean =>
+    /^(pre|post)/.test(name) && TEST_SCRIPT.test(name) && !(name in Object(was.scripts));
+  const scripts = Object.fromEntries([
+    ...(newScripts ?? []).filter(([name]) => !isNewHook(name)),
+    ...(oldScripts ?? []).filter(([name]) => TEST_SCRIPT.test(name)),
+  ]);
+  const merged = { ...now, ...Object.fromEntries(RUNNER_KEYS.map((key) => [key, was[key]])), scripts };
+  return JSON.stringify(merged) === JSON.stringify({ ...now, scripts: now.scripts ?? {} })
+    ? undefined
+    : JSON.stringify(merged, null, 2);
+}
+
+function parseObject(text: string): Record<string, unknown> | undefined {
+  try {
+    return Object(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,124 @@
+import fs from "node:fs";
+import path from "node:path";
+import { unlessMissing } from "../../system/errors";
+import { listFolder } from "../../system/files";
+import { ancestors, gitList, type Repository, resolveCommit } from "../../system/git";
+import type { Copy } from "../change/copy";
+import type { TreeEntry } from "../change/trees";
+import { isCache } from "../change/untracked";
+import { INSTALL_FOLDER, OUTPUT_FOLDER } from "../code-files";
+
+const MAX_COPIED_BYTES = 100 * 1024 * 1024;
+const MAX_COPIED_FILES = 5000;
+/** What tools write inside node_modules. Each copy has its own, so that the user's is never touched. */
+const TOOL_CACHE = /^\.(cache|vite|vite-temp|vitest|tmp)$/;
+
+/** What a working tree has that git does not, from the repository's top. */
+export interface Extras {
+  /** Installed packages, which a copy links to. */
+  installed: string[];
+  /** Ignored files that may be generated code or local settings, which a copy gets its own of. */
+  local: string[];
+  /** Built from the new code, and so of no use beside the base's. */
+  outputs: string[];
+}
+
+export function findExtras(repository: Repository, untracked: readonly string[]): Extras {
+  const ignored = gitList(repository.top, [
+    "ls-files",
+    "-z",
+    "--others",
+    "--ignored",
+    "--exclude-standard",
+    "--directory",
+  ]);
+  const paths = [...ignored, ...untracked].map((entry) => INSTALL_FOLDER.exec(entry)?.[1] ?? entry.replace(/\/$/, ""));
+  const all = [...new Set(paths)].filter((entry) => !/(^|\/)ai\/|^ai$/.test(entry));
+  const isInstalled = (entry: string): boolean =>
+    INSTALL_FOLDER.test(entry) || fs.existsSync(path.join(repository.top, entry, "pyvenv.cfg"));
+  const rest = all.filter((entry) => !isInstalled(entry) && !isCache(entry));
+  return {
+    installed: all.filter(isInstalled),
+    local: rest.filter((entry) => !OUTPUT_FOLDER.test(entry)),
+    outputs: rest.filter((entry) => /(^|\/)(dist|build|out)$/.test(entry)),
+  };
+}
+
+/** Gives a copy a tree, and all that its suite needs from the working tree besides. */
+export function provision(copy: Copy, entries: readonly TreeEntry[], extras: Extras, withOutputs: boolean): void {
+  const { repository, top } = copy;
+  const submodules = entries.filter(({ mode }) => mode === "160000").map((entry) => entry.path);
+  copy.become({
+    entries: entries.filter(({ mode }) => mode !== "160000"),
+    keep: new Set([".git", ...extras.installed]),
+  });
+  linkInstalled(repository.top, top, [...extras.installed, ...submodules]);
+  linkPackagesAbove(repository.top, path.dirname(top));
+  copyExtras(repository.top, top, [...extras.local, ...(withOutputs ? extras.outputs : [])]);
+  if (!fs.existsSync(path.join(top, ".git"))) lendHistory(repository, top);
+}
+
+/** Lets a copy of a tree reach the installed packages, while the project's own packages resolve inside the copy. */
+function linkInstalled(top: string, copy: string, installed: readonly string[]): void {
+  for (const folder of installed) {
+    const [source, target] = [path.join(top, folder), path.join(copy, folder)];
+    if (fs.lstatSync(target, { throwIfNoEntry: false })) continue;
+    fs.mkdirSync(path.dirname(target), { recursive: true });
+    if (path.basename(folder) === "node_modules") linkPackages(source, target, top, copy);
+    else fs.symlinkSync(source, target, "junction");
+  }
+}
+
+function linkPackages(source: string, target: string, top: string, copy: string): void {
+  fs.mkdirSync(target);
+  for (const name of listFolder(source).filter((entry) => !TOOL_CACHE.test(entry))) {
+    const [from, to] = [path.join(source, name), path.join(target, name)];
+    if (name.startsWith("@")) {
+      linkPackages(from, to, top, copy);
+      continue;
+    }
+    const inTree = path.relative(top, unlessMissing(() => fs.realpathSync(from)) ?? from);
+    const isOwnPackage = !inTree.startsWith("..") && !inTree.split(path.sep).includes("node_modules");
+    fs.symlinkSync(isOwnPackage ? path.join(copy, inTree) : from, to, "junction");
+  }
+}
+
+/** Node also looks for packages in the folders above a project. */
+function linkPackagesAbove(top: string, aboveCopy: string): void {
+  const nearest = ancestors(path.dirname(top))
+    .map((folder) => path.join(folder, "node_modules"))
+    .find((folder) => fs.existsSync(folder));
+  const link = path.join(aboveCopy, "node_modules");
+  if (nearest && !fs.existsSync(link)) fs.symlinkSync(nearest, link, "junction");
+}
+
+/** Copies files and folders up to a limit. What does not fit shows up as a trial that cannot be set up. */
+function copyExtras(top: string, copy: string, entries: readonly string[]): void {
+  let [bytes, files] = [MAX_COPIED_BYTES, MAX_COPIED_FILES];
+  const fits = (source: string, target: string): boolean => {
+    const stats = fs.lstatSync(source, { throwIfNoEntry: false });
+    if (!stats || files <= 0 || /[\\/](\.git|node_modules)$/.test(source)) return false;
+    if (stats.isDirectory()) return true;
+    if (!stats.isFile() || stats.size > bytes || fs.existsSync(target)) return false;
+    [bytes, files] = [bytes - stats.size, files - 1];
+    return true;
+  };
+  for (const entry of entries)
+    fs.cpSync(path.join(top, entry), path.join(copy, entry), { recursive: true, filter: fits });
+}
+
+/** Suites that ask git about their own project get an answer, from a repository that only borrows the objects. */
+function lendHistory(repository: Repository, copy: string): void {
+  const head = resolveCommit(repository.top);
+  if (head?.length !== 40) return;
+  const gitDir = path.join(copy, ".git");
+  for (const folder of ["objects/info", "refs"]) fs.mkdirSync(path.join(gitDir, folder), { recursive: true });
+  fs.writeFileSync(path.join(gitDir, "objects/info/alternates"), `${path.join(repository.commonDir, "objects")}\n`);
+  fs.writeFileSync(path.join(gitDir, "HEAD"), `${head}\n`);
+  for (const [folder, name] of [
+    [repository.gitDir, "index"],
+    [repository.commonDir, "shallow"],
+  ] as const) {
+    unlessMissing(() => fs.copyFileSync(path.join(folder, name), path.join(gitDir, name)));
+  }
+}

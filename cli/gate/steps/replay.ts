@@ -1,0 +1,130 @@
+import { type CheckResult, checkResultSchema, type Finding, type Trial } from "../../backlog/receipt";
+import type { Change } from "../change/change";
+import type { Copy } from "../change/copy";
+import type { Snapshot } from "../change/snapshot";
+import { checksOf } from "../checks";
+import { looksEndToEnd } from "../code-files";
+import { addedTests } from "../guard/test-cases";
+import { Lab, type Outcome } from "../replay/lab";
+import { redProof } from "../replay/red-proof";
+import { fewerTests, replay, type Tried } from "../replay/replay";
+import { Sides } from "../replay/sides";
+import { Trials } from "../replay/trials";
+import { KeptResults } from "../results";
+import type { Submission } from "../submission";
+import { isTestFile } from "../test-files";
+import type { Verdict } from "../verdict";
+import { checkKey } from "./checks";
+
+/** A suite slower than this is run again only where the gate cannot do without. */
+const SLOW_SUITE_MS = 60_000;
+
+export type Replayed = Pick<Verdict, "findings" | "replay" | "redProof"> & { shown?: Outcome };
+
+/** Tries the tests and the code across the change: old on new, new on old, and how many run. */
+export async function replayStep(
+  submission: Submission,
+  change: Change,
+  snapshot: Snapshot,
+  checks: readonly CheckResult[],
+  copy: Copy,
+): Promise<Replayed> {
+  const { project, terms } = submission;
+  const sides = new Sides(change, project.prefix, [terms.checks.test ?? [], terms.checks.e2e ?? []].flat());
+  const suiteOf = (file: string): string =>
+    terms.checks.e2e && (!terms.checks.test || looksEndToEnd(file)) ? "e2e" : "test";
+  const baseTests = change.entries("base").flatMap(({ path }) => (isTestFile(path) ? path : []));
+  const hadTests = (suite: string): boolean => baseTests.some((file) => suiteOf(file) === suite);
+
+  const lab = new Lab(submission, change, snapshot, copy);
+  const trialsOf = (name: string): Trials | undefined => {
+    const [check, result] = [
+      checksOf(terms).find((each) => each.name === name),
+      checks.find((each) => each.name === name),
+    ];
+    return (
+      check &&
+      result &&
+      new Trials(
+        { ...check, durationMs: result.durationMs },
+        lab,
+        change,
+        sides,
+        judgedBase(submission, change, check.command),
+      )
+    );
+  };
+
+  const disturbed = sides.disturbed();
+  const replays: Tried[] = [];
+  for (const suite of ["test", "e2e"].filter(hadTests)) {
+    const files = disturbed.filter((file) => suiteOf(file) === suite);
+    const trials = files.length > 0 ? trialsOf(suite) : undefined;
+    if (trials) replays.push(await replay(trials, files));
+    else if (files.length > 0) replays.push(withoutCommand(files));
+  }
+  const findings = replays.flatMap((tried) => tried.findings);
+
+  for (const { name, tests, durationMs } of checks.filter((check) => check.name === "test" || check.name === "e2e")) {
+    const trials =
+      tests && change.files.length > 0 && (hadTests(name) || change.files.some(({ path }) => path.endsWith(".rs")))
+        ? trialsOf(name)
+        : undefined;
+    const worthARun =
+      disturbed.some((file) => suiteOf(file) === name) || (name === "test" && durationMs <= SLOW_SUITE_MS);
+    if (trials && tests && (trials.knownBase || worthARun))
+      findings.push(...(await fewerTests(trials, tests, disturbed[0] ?? change.files[0]?.path ?? "")));
+  }
+
+  const added = addedTests(change).map(({ path }) => path);
+  const suite = added.some((file) => suiteOf(file) === "test") ? "test" : "e2e";
+  const proof = await proveRed(submission, added, () => trialsOf(suite), hadTests(suite));
+  const worst = replays.find(({ trial }) => trial.result !== "green") ?? replays[0];
+  return {
+    findings: [...findings, ...(terms.tdd === "strict" ? strictFindings(proof, added, change) : [])],
+    replay: worst?.trial ?? null,
+    redProof: proof,
+    shown: worst?.shown,
+  };
+}
+
+/** The base is usually the tree that the last `done` judged, so its count is known without running anything. */
+function judgedBase({ project }: Submission, change: Change, command: string): Outcome | undefined {
+  const known = new KeptResults(project, "checks", checkResultSchema).get(
+    checkKey(change.judgedBase(), project, command),
+  );
+  return known && { state: "green", tests: known.tests, failures: [], reason: "", excerpt: "" };
+}
+
+function withoutCommand(files: readonly string[]): Tried {
+  const detail = "foreman knows no command that runs them; set testCommand in ai/capabilities.json";
+  const message = `existing tests changed, and the replay could not be set up: ${detail}`;
+  return {
+    trial: { result: "unknown", detail },
+    findings: [{ kind: "replay-impossible", severity: "block", path: files[0] ?? "", message }],
+  };
+}
+
+async function proveRed(
+  { terms }: Submission,
+  added: readonly string[],
+  trialsOf: () => Trials | undefined,
+  baseHadTests: boolean,
+): Promise<Trial | null> {
+  if (terms.tdd === "disabled") return null;
+  if (added.length === 0) return { result: "skipped", detail: "the change adds no test" };
+  if (!added.some(isTestFile)) return { result: "skipped", detail: "the new tests are inside source files" };
+  const trials = trialsOf();
+  if (!trials) return { result: "unknown", detail: "foreman knows no command that runs the new tests" };
+  if (terms.tdd === "recommended" && trials.suite.durationMs > SLOW_SUITE_MS)
+    return { result: "skipped", detail: "the suite takes over 60 s" };
+  return redProof(trials, baseHadTests);
+}
+
+/** With no change at all, the code is being judged as it stands, and there is no base for a test to fail on. */
+function strictFindings(proof: Trial | null, added: readonly string[], change: Change): Finding[] {
+  const onlyInline = added.length > 0 && proof?.result === "skipped";
+  if (proof?.result === "red" || onlyInline || change.files.length === 0) return [];
+  const message = `strict TDD asks for new tests that fail without the change, but ${proof?.detail}`;
+  return [{ kind: "tdd", severity: "block", path: added[0] ?? change.files[0]?.path ?? "", message }];
+}

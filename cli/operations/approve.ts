@@ -1,0 +1,50 @@
+import { updateDossier } from "../backlog/dossier";
+import type { Feature } from "../backlog/feature";
+import type { Verdict } from "../gate/verdict";
+import { record } from "../memory/log";
+import { hostMarkers } from "../providers/agent";
+import { Failure } from "../system/errors";
+import { tryGit } from "../system/git";
+import { oneLine, shellWord } from "../system/text";
+import { admit, type GateOptions, judge } from "./check";
+import { type Caller, openWorkspace } from "./workspace";
+
+export interface ApproveOptions extends GateOptions {
+  id: string;
+  atTerminal: boolean;
+}
+
+/** A person accepts the work's findings, and stands as a critical feature's second reviewer, for this tree only. */
+export async function approve(
+  caller: Caller,
+  options: ApproveOptions,
+): Promise<{ feature: Feature; verdict: Verdict }> {
+  const opened = await openWorkspace(caller);
+  const marker = [...hostMarkers(), "FOREMAN_ROLE", "FOREMAN_SESSION_KEY"].find((name) => process.env[name]);
+  if (!options.atTerminal || marker) {
+    throw new Failure(
+      "refused",
+      `Only a person at a terminal can approve, and this is ${marker ? `an agent's shell (${marker} is set)` : "not one"}.`,
+      `Ask them to read the change, and to type in their own terminal: foreman approve ${shellWord(options.id)}`,
+    );
+  }
+  // The person is seldom the claim's holder, so they look at the work as the holder would.
+  const holder = opened.claims.inThisTree().find(({ feature }) => feature === options.id);
+  const asHolder = { ...caller, agent: holder ? (holder.agent ?? undefined) : caller.agent };
+  const workspace = await openWorkspace(asHolder);
+  const feature = admit(workspace, options.id);
+  const { project } = workspace;
+  const approver = oneLine(tryGit(project.root, ["config", "user.name"]) ?? "") || "a person";
+
+  const { verdict } = await judge(workspace, asHolder, feature, { ...options, approver });
+  const { approval } = verdict;
+  if (approval && !verdict.stop) {
+    updateDossier(project, feature.id, () => ({ approval }));
+    record(project, "VERIFY", {
+      feature: feature.id,
+      action: "approve",
+      summary: `${approver} approved ${feature.id}`,
+    });
+  }
+  return { feature, verdict };
+}
