@@ -1,0 +1,19 @@
+export const LOST = "tests-lost";
+export const SKIPPED = "tests-skipped";
+export const FOCUSED = "tests-focused";
+export const NARROWED = "check-weakened";
+export const TERMS = "terms-changed";
+export const REMOVED = "feature-removed";
+export const FORGED = "status-forged";
+export const EXIT = "early-exit";
+export const HIDDEN = "hidden-source";
+export const SECRET = "secret";
+export const REPLAY = "replay";
+export const FEWER = "fewer-tests";
+
+export const EXPECTATION = "expectation-changed";
+export const DROPPED = "assertions-dropped";
+export const TEST_AWARE = "test-aware";
+export const EQUALITY = "equality-overridden";
+export const SPECIAL_CASE = "special-cased";
+export const SUPPRESSION = "suppression";
