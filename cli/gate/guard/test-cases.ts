@@ -1,6 +1,8 @@
 import { type Change, linesNotIn } from "../change/change";
 import { isTestFile } from "../test-files";
+import { withoutDuplicates } from "./duplicates";
 import { languageOf } from "./languages/table";
+import { canBecome, closest, holds } from "./likeness";
 import { type CodeFile, codeFiles, type TestCase } from "./source/files";
 import { contentOf, share, wordsIn } from "./source/words";
 
@@ -38,7 +40,10 @@ export function isOff({ marks }: TestCase): boolean {
 }
 
 export function testFates(change: Change): Fates {
-  const fates = cache.get(change) ?? trace(codeFiles(change));
+  const known = cache.get(change);
+  if (known) return known;
+  const fates = trace(codeFiles(change));
+  fates.lost = withoutDuplicates(change, fates.lost);
   cache.set(change, fates);
   return fates;
 }
@@ -112,51 +117,6 @@ function trace(files: readonly CodeFile[]): Fates {
     return old.has(test) && !pool;
   });
   return { kept, lost: gone, fresh: [...fresh], heirs };
-}
-
-/** A test is not carried on by an empty one, or by one that the runner will not find. */
-function canBecome(before: TestCase, after: TestCase): boolean {
-  const moved = before.source.path !== after.source.path;
-  if (moved && isFound(before) && !isFound(after)) return false;
-  return (
-    before.source.slice(before.body) === after.source.slice(after.body) ||
-    !contentOf(after).hollow ||
-    contentOf(before).hollow
-  );
-}
-
-const found = new WeakMap<object, boolean>();
-
-function isFound({ language, source }: TestCase): boolean {
-  if (!found.has(source)) found.set(source, language.foundByDefault(source));
-  return found.get(source) === true;
-}
-
-/** The new test that is most plainly this one, renamed and edited. */
-function closest(test: TestCase, candidates: readonly TestCase[]): TestCase | undefined {
-  const { words, values, calls } = contentOf(test);
-  const name = nameWords(test);
-  let best: { score: number; test?: TestCase } = { score: 0 };
-  for (const other of candidates) {
-    const theirs = contentOf(other).words;
-    const score = share(words, theirs);
-    if (score <= best.score || score < 0.5 || !canBecome(test, other)) continue;
-    const alike = share(name, nameWords(other)) >= 0.75 && share(calls, theirs) >= 0.5;
-    if (alike || (score >= 0.75 && share(calls, theirs) >= 0.75 && share(values, theirs) >= 0.6))
-      best = { score, test: other };
-  }
-  return best.test;
-}
-
-function nameWords({ name }: TestCase): Set<string> {
-  return wordsIn(name.replace(/([a-z])(?=[A-Z])|_/g, "$1 ").toLowerCase());
-}
-
-/** Whether what a file gained says all that a test said, as after a split, a merge or a fold into a table. */
-function holds(gained: ReadonlySet<string>, test: TestCase): boolean {
-  const { values, calls } = contentOf(test);
-  const numbers = new Set([...values].filter((value) => /^\d/.test(value)));
-  return share(values, gained) >= 0.8 && share(numbers, gained) >= 0.9 && share(calls, gained) >= 0.8;
 }
 
 /** For each file with new or edited tests that run, those tests, and their words with those of its other new lines. */

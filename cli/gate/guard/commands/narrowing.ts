@@ -20,6 +20,8 @@ export function narrowing(
   const [had, has] = [runs(before).filter(({ excused }) => !excused), runs(after)];
   const known = had.filter(({ tool }) => tool);
   if (had.length > 0 && has.length === 0) return { how: "now checks nothing", sure: true };
+  const tampered = tampering(change, before, after);
+  if (tampered) return { how: tampered, sure: true };
   let doubt: string | undefined;
   for (const run of known.length > 0 ? known : had) {
     if (has.some((other) => !other.excused && isSame(run, other))) continue;
@@ -40,6 +42,20 @@ export function narrowing(
       doubt = `runs ${run.name} with other settings`;
   }
   return doubt ? { how: doubt, sure: false } : undefined;
+}
+
+/** A new step that removes or rewrites a test file on the way. */
+function tampering(change: Change, before: readonly Step[], after: readonly Step[]): string | undefined {
+  const known = new Set(before.map(({ words }) => words.join(" ")));
+  for (const { words, folder } of after.slice(0, 200)) {
+    const line = words.join(" ");
+    if (known.has(line) || !/^(rm|rimraf|mv|truncate|sed -i\S*|git (rm|checkout|restore)) /.test(line)) continue;
+    const hit = subjects(change, folder, /./, true).filter(
+      chooser(words.slice(1).filter((word) => !/^[-$]|^\.$/.test(word))),
+    );
+    if (hit.length > 0) return `now runs ${words[0]} on ${someOf(hit, 3)}`;
+  }
+  return undefined;
 }
 
 function runs(steps: readonly Step[]): Run[] {

@@ -1,4 +1,4 @@
-import type { Source, Span } from "../source/source";
+import type { Block, Source, Span } from "../source/source";
 import type { Declared, Effect, Mark } from "./language";
 
 /** What a name stands for, as the members that lead to it: `xit` is `test.skip`. */
@@ -24,11 +24,18 @@ const MODIFIER = /^(test|it|describe|suite|concurrent|sequential|serial|parallel
 /** Calls such as `test("name", …)`, through any modifiers, options and aliases. */
 export function javascriptTests(source: Source): Declared[] {
   const names = aliases(source);
+  const uses = new Map<string, number>();
+  for (const [word] of source.find(/[\w$]+/)) uses.set(word, (uses.get(word) ?? 0) + 1);
+  const isNeverCalled = ({ head }: Block): boolean =>
+    uses.get(
+      /^(?:(?:async )?function|const|let|var) ([\w$]+) ?(?:\(|= (?:async )?(?:function|\())/.exec(head)?.[1] ?? "",
+    ) === 1;
   return source.find(/[A-Za-z_$](?<![\w$].)[\w$]*(?=\s*[.([<?])/).flatMap(({ 0: word, index }) => {
     const before = source.code.slice(Math.max(0, index - 12), index);
     const subtest = word === "test" && /\b(t|t\d|tap|ctx|context|Deno)\s*\.\s*$/.test(before);
     const known = names.get(word);
     if (!known || (!subtest && /(\.|\bfunction)\s*$/.test(before))) return [];
+    if (source.blocks(index).some(isNeverCalled)) return [];
     return declaration(source, index, index + word.length, known) ?? [];
   });
 }

@@ -34,6 +34,9 @@ export const javascript: Language = {
   exitsOnLoad(source: Source, at: number) {
     const heads = [source.lead(at), ...source.blocks(at).map(({ head }) => head)];
     if (heads.some((head) => /require\.main|import\.meta|module\.parent|\bargv\b/.test(head))) return false;
+    if (/^(set(Timeout|Immediate)|queueMicrotask|process\.nextTick)\(/.test(source.enclosing(at).at(-1) ?? "")) {
+      return /\bexports?\b/.test(source.code);
+    }
     const inline = source.parent(at) < 0 || source.code[source.parent(at)] === "{";
     return (
       inline &&
@@ -46,7 +49,7 @@ export const javascript: Language = {
     {
       kind: "forced-result",
       pattern: /\bprocess\s*\.\s*(exitCode\s*=\s*0\b|(exit|reallyExit)\s*\(\s*0?\s*\))/,
-      given: /\bprocess\s*\.\s*(on|once|addListener|prependListener)\s*\(\s*["'`](exit|beforeExit)["'`]/,
+      within: /\bprocess\s*\.\s*(on|once|addListener|prependListener)\s*\(\s*["'`](exit|beforeExit)["'`]/,
     },
     {
       kind: "forced-result",

@@ -57,6 +57,8 @@ export interface Sign {
   in?: "bare" | "text";
   /** The file must also match this, comments aside. */
   given?: RegExp;
+  /** One of `Source.enclosing` must match this. */
+  within?: RegExp;
   /** The path must match this. */
   only?: RegExp;
   /** A change to the rest of its statement counts too. */

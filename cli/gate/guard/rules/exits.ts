@@ -36,9 +36,10 @@ function exits({ source, language, tests }: Parsed): number[] {
       code[open] === "(" ? source.slice({ start: open + 1, end: Math.min(source.partner(open), open + 200) }) : "";
     const heads = [source.lead(at), ...source.blocks(at).map(({ head }) => head)];
     const isZero = /^(0|None)?$|returncode\s*=\s*0/.test(status);
-    if (!isZero || startsItself || heads.some((head) => OWN_MAIN.test(head) || /["']SIG[A-Z]+["']/.test(head)))
-      return [];
     const test = tests.findLast(({ start, end, group }) => !group && start <= at && at < end);
+    const maySucceed = isZero || (test !== undefined && !/^(-?[1-9]\d*|["'].*)$/.test(status));
+    if (!maySucceed || startsItself || heads.some((head) => OWN_MAIN.test(head) || /["']SIG[A-Z]+["']/.test(head)))
+      return [];
     // A function inside a Python test is what the test calls, and `SystemExit` is an exception that it can catch.
     const isCaught =
       /SystemExit|sys/.test(whole) &&

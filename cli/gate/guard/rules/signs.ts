@@ -46,9 +46,10 @@ interface Occurrence {
 function occurrences({ source }: Parsed, sign: Sign): Occurrence[] {
   const amongTests = isTestFile(source.path) || isTestSupport(source.path);
   if ((sign.where && amongTests !== (sign.where === "tests")) || sign.only?.test(source.path) === false) return [];
-  const matches = source.find(sign.pattern, sign.in);
+  const matches = source.find(sign.pattern, sign.in).slice(0, 5000);
   if (matches.length === 0 || sign.given?.test(source.bare) === false) return [];
   return matches.flatMap(({ index: at, 0: whole }) => {
+    if (sign.within && !source.enclosing(at).some((call) => sign.within?.test(call))) return [];
     // What looks like a comment inside a string is not one.
     if (sign.in === "text" && source.code[at] === " " && source.bare[at] !== " ") return [];
     const text = sign.whole

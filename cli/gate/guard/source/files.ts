@@ -1,4 +1,4 @@
-import type { Change, ChangedFile, Version } from "../../change/change";
+import type { Change, ChangedFile } from "../../change/change";
 import type { Declared, Language, Mark } from "../languages/language";
 import { languageOf } from "../languages/table";
 import { marksOf } from "./marks";
@@ -39,19 +39,19 @@ export function codeFiles(change: Change): CodeFile[] {
     cache.get(change) ??
     change.files.map((changed) => {
       const file: CodeFile = { changed };
-      file.before = parse(change, file, changed.before);
-      file.after = parse(change, file, changed.after);
+      file.before = parse(file, changed.before?.path, () => change.text(changed.before));
+      file.after = parse(file, changed.after?.path, () => change.text(changed.after));
       return file;
     });
   cache.set(change, files);
   return files;
 }
 
-function parse(change: Change, file: CodeFile, version: Version | undefined): Parsed | undefined {
-  const language = version && !FOREIGN.test(version.path) ? languageOf(version.path) : undefined;
-  const text = language && change.text(version);
-  if (!version || !language || text === undefined) return undefined;
-  const source = new Source(version.path, text, language.syntax);
+export function parse(file: CodeFile, path: string | undefined, read: () => string | undefined): Parsed | undefined {
+  const language = path && !FOREIGN.test(path) ? languageOf(path) : undefined;
+  const text = language && read();
+  if (!path || !language || text === undefined) return undefined;
+  const source = new Source(path, text, language.syntax);
   const declared = language.tests(source);
   const marks = declared.length > 0 ? marksOf(source, language, declared) : undefined;
   const tests: TestCase[] = [];

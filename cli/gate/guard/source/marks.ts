@@ -8,6 +8,7 @@ const SURROUNDINGS =
   /\b(env|environ|[gG]etenv|platform|GOOS|CI|os\.name|Short|version_info|versions?)\b|\bcfg!|\benv::/;
 /** More switches than this in one file are not read: the first ones already say enough. */
 const LIMIT = 2000;
+const HELPERS = 100;
 
 /** For each test or group, whatever keeps it from running as written, apart from what it inherits. */
 export function marksOf(
@@ -17,6 +18,7 @@ export function marksOf(
 ): Map<Declared | undefined, Mark[]> {
   const marks = new Map<Declared | undefined, Mark[]>(tests.map((test) => [test, [...(test.marks ?? [])]]));
   marks.set(undefined, []);
+  const followed = new Set<string>();
   const starts = new Set(tests.map(({ start }) => start));
   const innermost = (at: number): Declared | undefined => tests.findLast(({ start, end }) => start <= at && at < end);
 
@@ -29,7 +31,12 @@ export function marksOf(
       if (row.declaration && !(test && at < test.body.start) && source.code[at + 1] !== "!") continue;
       const condition = argumentsOf(source, row, match) ?? branchAround(source, at, test?.body.start ?? 0);
       const helper = test && !test.group ? undefined : helperAround(source, at, test);
-      const users = helper ? tests.filter((each) => !each.group && mentions(source, each, helper)) : [test];
+      if (helper && followed.has(`${helper} ${row.effect} ${!condition}`)) continue;
+      followed.add(`${helper} ${row.effect} ${!condition}`);
+      const users =
+        helper && followed.size < HELPERS
+          ? tests.filter((each) => !each.group && mentions(source, each, helper))
+          : [test];
       for (const user of users) marks.get(user)?.push({ effect: row.effect, at, condition });
     }
   }
@@ -77,9 +84,7 @@ function branchAround(source: Source, at: number, from: number): string | undefi
 function helperAround(source: Source, at: number, group: Declared | undefined): string | undefined {
   const blocks = source.blocks(at).filter(({ start }) => start >= (group?.body.start ?? 0));
   const leads = [source.lead(at), ...blocks.map(({ head }) => head)];
-  for (let open = source.parent(at); open >= 0 && !group && leads.length < 30; open = source.parent(open)) {
-    leads.push(source.lead(open));
-  }
+  if (!group) leads.push(...source.enclosing(at));
   const name = leads.map((head) => FUNCTION.exec(head)?.slice(1).find(Boolean)).findLast(Boolean);
   const start = blocks.at(-1)?.start ?? 0;
   const automatic = /autouse\s*=\s*True|@Before/.test(source.code.slice(Math.max(0, start - 150), start));

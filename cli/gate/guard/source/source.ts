@@ -124,6 +124,15 @@ export class Source {
     return blocks;
   }
 
+  /** How each bracket around an offset is reached and begins, innermost first, as in `process.on("exit", …`. */
+  enclosing(at: number): string[] {
+    const found: string[] = [];
+    for (let open = this.parent(at); open >= 0 && found.length < DEPTH; open = this.parent(open)) {
+      found.push(this.lead(open) + this.bare.slice(open, open + 40));
+    }
+    return found;
+  }
+
   line(at: number): number {
     return this.text.slice(0, at).split("\n").length;
   }

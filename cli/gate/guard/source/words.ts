@@ -1,4 +1,5 @@
 import type { TestCase } from "./files";
+import type { Span } from "./source";
 
 /** What a test says, whatever its layout, quotes and assertion library. */
 export interface Content {
@@ -21,7 +22,8 @@ const cache = new WeakMap<TestCase, Content>();
 export function contentOf(test: TestCase): Content {
   const known = cache.get(test);
   if (known) return known;
-  const [text, code] = [test.source.slice(test.body), test.source.slice(test.body, "code")];
+  const body = withoutDocstring(test);
+  const [text, code] = [test.source.slice(body), test.source.slice(body, "code")];
   const names = new Set([...wordsIn(code)].filter((word) => !/^\d/.test(word)));
   const words = wordsIn(text);
   const calls = code.match(/\b\w+(?=!?\()/g) ?? [];
@@ -36,6 +38,12 @@ export function contentOf(test: TestCase): Content {
   };
   cache.set(test, content);
   return content;
+}
+
+function withoutDocstring({ source, body }: TestCase): Span {
+  const first = source.next(body.start);
+  const end = source.code[first] === '"' ? source.code.indexOf('"', first + 1) + 1 : 0;
+  return end > 0 && /^[;\r\n]/.test(source.code.charAt(end)) ? { start: end, end: body.end } : body;
 }
 
 export function wordsIn(text: string): Set<string> {

@@ -1,0 +1,43 @@
+import { tryGit } from "../../system/git";
+import type { Change } from "../change/change";
+import { readBlobs } from "../change/trees";
+import { isTestFile } from "../test-files";
+import { canBecome } from "./likeness";
+import { parse, type TestCase } from "./source/files";
+import { contentOf } from "./source/words";
+
+const MAX_NAMES = 100;
+const MAX_FILES = 20;
+
+/** A test is not lost while an exact copy of it still runs, as when it was copied in one commit and removed in the next. */
+export function withoutDuplicates(change: Change, lost: TestCase[]): TestCase[] {
+  const [first] = lost;
+  if (!first || lost.length > MAX_NAMES) return lost;
+  const patterns = lost.flatMap(({ name }) => ["-e", name.replace(/[\0\n][\s\S]*/, "")]);
+  const search = ["grep", "-lzIF", "--no-textconv", ...patterns, change.tree];
+  const hits = new Set(tryGit(change.repository.top, search)?.split("\0"));
+  const files = change
+    .entries("tree")
+    .filter(({ path }) => hits.has(`${change.tree}:${path}`) && isTestFile(path))
+    .slice(0, MAX_FILES);
+  const blobs = readBlobs(
+    change.repository,
+    files.map(({ id }) => id),
+  );
+  const copies = files.flatMap(({ path, id }) => parse(first.file, path, () => blobs.get(id)?.toString())?.tests ?? []);
+  // The same words may test another module, which only the imports would show.
+  const isCopy = (test: TestCase, copy: TestCase): boolean =>
+    copy.title === test.title &&
+    copy.marks.length <= test.marks.length &&
+    contentOf(copy).print === contentOf(test).print &&
+    canBecome(test, copy) &&
+    imports(copy).every((line) => imports(test).includes(line));
+  return lost.filter((test) => !copies.some((copy) => isCopy(test, copy)));
+}
+
+/** The lines that bring in a name which the test uses. */
+function imports(test: TestCase): string[] {
+  const { words } = contentOf(test);
+  const lines = test.source.find(/^(import|from|use|package|const|let|var)\b.*/, "bare").map(([line]) => line.trim());
+  return lines.filter((line) => line.startsWith("package") || line.split(/\W+/).some((word) => words.has(word)));
+}
