@@ -99,6 +99,7 @@ describe("the packed tarball", () => {
       "LICENSE",
       "README.md",
       "agents/reviewer.md",
+      "ai-template/github/foreman.yml",
       "bin/foreman",
       "package.json",
       `${BUNDLE}/NOTICES.txt`,

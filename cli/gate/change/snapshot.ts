@@ -5,7 +5,6 @@ import { type Project, requireRepository } from "../../project/project";
 import { setupFiles, stateFilter } from "../../project/state";
 import { Failure, unlessMissing } from "../../system/errors";
 import { tryGit } from "../../system/git";
-import { shellWord } from "../../system/text";
 import { buildTree, type ScratchIndex } from "./trees";
 import { type Standing, untrackedSorter } from "./untracked";
 
@@ -59,6 +58,6 @@ function nestedRepository(folder: string): Failure {
   return new Failure(
     "refused",
     `${folder} is a git repository of its own, so its files can be neither judged nor committed.`,
-    `Remove ${folder}/.git to make them part of this project, or pass --exclude ${shellWord(folder)}.`,
+    `Remove ${folder}/.git to make them part of this project, or ignore the folder in .gitignore.`,
   );
 }

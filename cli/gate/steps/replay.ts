@@ -18,6 +18,7 @@ import { checkKey } from "./checks";
 
 /** A suite slower than this is run again only where the gate cannot do without. */
 const SLOW_SUITE_MS = 60_000;
+const ISOLATES_FILES = /^(node:test|vitest|jest|playwright|cargo test)$/;
 
 export type Replayed = Pick<Verdict, "findings" | "replay" | "redProof"> & { shown?: Outcome };
 
@@ -55,7 +56,7 @@ export async function replayStep(
     );
   };
 
-  const disturbed = sides.disturbed();
+  const disturbed = [...sides.disturbed(), ...newNeighbours(change, checks)];
   const replays: Tried[] = [];
   for (const suite of ["test", "e2e"].filter(hadTests)) {
     const files = disturbed.filter((file) => suiteOf(file) === suite);
@@ -86,6 +87,13 @@ export async function replayStep(
     redProof: proof,
     shown: worst?.shown,
   };
+}
+
+/** Where test files share one process, a new one can patch what the old ones test. */
+function newNeighbours(change: Change, checks: readonly CheckResult[]): string[] {
+  const suite = checks.find(({ name }) => name === "test");
+  if (!suite || suite.durationMs > SLOW_SUITE_MS || ISOLATES_FILES.test(suite.tests?.runner ?? "")) return [];
+  return change.files.flatMap(({ before, path }) => (!before && isTestFile(path) && !looksEndToEnd(path) ? path : []));
 }
 
 /** The base is usually the tree that the last `done` judged, so its count is known without running anything. */
