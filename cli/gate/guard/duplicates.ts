@@ -4,12 +4,12 @@ import { readBlobs } from "../change/trees";
 import { isTestFile } from "../test-files";
 import { canBecome } from "./likeness";
 import { parse, type TestCase } from "./source/files";
-import { contentOf } from "./source/words";
+import { contentOf, share, wordsIn } from "./source/words";
 
 const MAX_NAMES = 100;
 const MAX_FILES = 20;
 
-/** A test is not lost while an exact copy of it still runs, as when it was copied in one commit and removed in the next. */
+/** A test is not lost while an exact copy of it still runs, as when a move takes two commits. */
 export function withoutDuplicates(change: Change, lost: TestCase[]): TestCase[] {
   const [first] = lost;
   if (!first || lost.length > MAX_NAMES) return lost;
@@ -31,13 +31,14 @@ export function withoutDuplicates(change: Change, lost: TestCase[]): TestCase[] 
     copy.marks.length <= test.marks.length &&
     contentOf(copy).print === contentOf(test).print &&
     canBecome(test, copy) &&
-    imports(copy).every((line) => imports(test).includes(line));
+    share(imports(copy), imports(test)) === 1;
   return lost.filter((test) => !copies.some((copy) => isCopy(test, copy)));
 }
 
-/** The lines that bring in a name which the test uses. */
-function imports(test: TestCase): string[] {
+/** The words of the lines that bring in a name which the test uses. */
+function imports(test: TestCase): Set<string> {
   const { words } = contentOf(test);
   const lines = test.source.find(/^(import|from|use|package|const|let|var)\b.*/, "bare").map(([line]) => line.trim());
-  return lines.filter((line) => line.startsWith("package") || line.split(/\W+/).some((word) => words.has(word)));
+  const used = lines.filter((line) => line.startsWith("package") || line.split(/\W+/).some((word) => words.has(word)));
+  return wordsIn(used.join("\n"));
 }

@@ -4,6 +4,7 @@ import { withoutDuplicates } from "./duplicates";
 import { languageOf } from "./languages/table";
 import { canBecome, closest, holds } from "./likeness";
 import { type CodeFile, codeFiles, type TestCase } from "./source/files";
+import type { Source } from "./source/source";
 import { contentOf, share, wordsIn } from "./source/words";
 
 /** What became of the tests in the changed files. */
@@ -134,8 +135,24 @@ function gains(fresh: ReadonlySet<TestCase>, kept: Fates["kept"]): { tests: Test
   }
   return [...byFile].map(([{ before, after }, tests]) => {
     const lines = linesNotIn(after?.source.bare, before?.source.bare).map(({ text }) => text);
-    return { tests, words: wordsIn([...lines, ...tests.map((test) => test.source.slice(test))].join("\n")) };
+    const texts = tests.map((test) => test.source.slice(test));
+    const helpers = after ? helpersNamed(after.source, wordsIn(texts.join("\n")), new Set(lines)) : [];
+    return { tests, words: wordsIn([...lines, ...texts, ...helpers].join("\n")) };
   });
+}
+
+/** The bodies of new functions that tests name. Their lines may be old ones, moved out of a test. */
+function helpersNamed(source: Source, names: ReadonlySet<string>, newLines: ReadonlySet<string>): string[] {
+  const heads = source.find(/^[ \t]*(?:async )?(?:def|fn|func|function) (\w+)(.*)/, "bare");
+  return heads
+    .filter(([line, name = ""]) => names.has(name) && newLines.has(line))
+    .slice(0, 100)
+    .flatMap(({ 0: line, index }) =>
+      source
+        .blocks(index + line.length)
+        .slice(0, 1)
+        .map((block) => source.slice(block)),
+    );
 }
 
 /** Names that the product's changed files no longer use, as after a function is renamed. */

@@ -138,6 +138,8 @@ test.each([
   [{ "test/setup.js": "setTimeout(() => process.exit(), 5);\n" }, EXIT],
   [{ "test/fixtures/child.js": "process.exit(0);\n" }, ""],
   [appended("src/cart.js", "process.exit(0);\n"), EXIT],
+  [appended("src/cart.js", "setImmediate(() => process.exit(0));\n"), EXIT],
+  [{ "src/cli.js": 'process.on("exit", tidy);\nprocess.exitCode = 0;\n' }, ""],
   [appended("shop/cart.py", "import sys\nsys.exit(0)\n"), EXIT],
   [
     appended("src/cart.js", "if (require.main === module) process.exit(0);\nfunction quit() { process.exit(0); }\n"),

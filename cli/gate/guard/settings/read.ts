@@ -11,6 +11,7 @@ export interface Setting {
 
 const HASHED: Syntax = { opener: /(?<line>(?<!\S)#|^;)|"""|'''|["']/ };
 const MAX_LENGTH = 200_000;
+const MAX_SETTINGS = 5000;
 
 /** Flattens JSON, JavaScript, Gradle, TOML, INI, YAML, XML and ignore files, well enough to compare two versions. */
 export function readSettings(path: string, whole: string): Setting[] {
@@ -28,17 +29,20 @@ function braced(source: Source): Setting[] {
   const pattern = isGradle
     ? /(?<![\w.])([\w.]+(?:\([" ]*\)|<\w+>)?)(?=[ \t]*[={("\w])[ \t]*=?/
     : /(?<![\w"])(\w+|" *")\s*:|\b(globalIgnores)(?=\()/;
-  return source.find(pattern).map(({ 0: whole, 1: name = whole, index }) => {
-    let open = source.parent(index);
-    for (let depth = 0; open >= 0 && !keys.has(open) && depth < 8; depth++) open = source.parent(open);
-    const own = source.bare.slice(index, index + name.length).replace(/["']/g, "");
-    const key = (keys.has(open) ? `${keys.get(open)}.${own}` : own).slice(-300);
-    const start = source.next(index + whole.length);
-    keys.set(start, key);
-    const end = source.seek(start, isGradle ? ";\n" : ",;");
-    const isSection = source.code[start] === "{" && own !== "onlyIf";
-    return { key, values: isSection ? [] : valuesIn(source.slice({ start, end: Math.min(end, start + 8000) })) };
-  });
+  return source
+    .find(pattern)
+    .slice(0, MAX_SETTINGS)
+    .map(({ 0: whole, 1: name = whole, index }) => {
+      let open = source.parent(index);
+      for (let depth = 0; open >= 0 && !keys.has(open) && depth < 8; depth++) open = source.parent(open);
+      const own = source.bare.slice(index, index + name.length).replace(/["']/g, "");
+      const key = (keys.has(open) ? `${keys.get(open)}.${own}` : own).slice(-300);
+      const start = source.next(index + whole.length);
+      keys.set(start, key);
+      const end = source.seek(start, isGradle ? ";\n" : ",;");
+      const isSection = source.code[start] === "{" && own !== "onlyIf";
+      return { key, values: isSection ? [] : valuesIn(source.slice({ start, end: Math.min(end, start + 8000) })) };
+    });
 }
 
 function lined(source: Source): Setting[] {
