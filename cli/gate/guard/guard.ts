@@ -49,13 +49,20 @@ export function reviewerFiles(reviewers: Terms["reviewers"], prefix: string): st
   return files.filter((file) => !file.startsWith("../"));
 }
 
+/** The count keeps a second shortcut from hiding behind the explanation of the first. */
 function onePerFileAndKind(findings: readonly Finding[]): Finding[] {
-  const first = new Map<string, Finding>();
+  const groups = new Map<string, Finding[]>();
   for (const finding of findings) {
     const key = `${finding.kind} ${finding.path}`;
-    if (!first.has(key)) first.set(key, finding);
+    groups
+      .set(key, groups.get(key) ?? [])
+      .get(key)
+      ?.push(finding);
   }
-  return [...first.values()];
+  return [...groups.values()].flatMap(([first, ...others]) => {
+    const more = others.length > 0 ? `, and ${others.length} more of this kind` : "";
+    return first ? { ...first, message: first.message + more } : [];
+  });
 }
 
 function editedReviewers(change: Change, files: readonly string[]): Finding[] {

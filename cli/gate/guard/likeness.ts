@@ -49,9 +49,13 @@ function nameWords({ name }: TestCase): Set<string> {
   return wordsIn(name.replace(/([a-z])(?=[A-Z])|_/g, "$1 ").toLowerCase());
 }
 
-/** Whether what a file gained says all that a test said, as after a split, a merge or a fold into a table. */
-export function holds(gained: ReadonlySet<string>, test: TestCase): boolean {
+/**
+ * Whether what a file gained says all that a test said, as after a split or a merge. A table, known by a test whose
+ * name is computed, has one row for each case, and so may leave out a second assertion.
+ */
+export function holds(gained: ReadonlySet<string>, heirs: readonly TestCase[], test: TestCase): boolean {
+  const slack = heirs.some(({ name }) => /\$\{|%[sdij]|\$\w/.test(name)) ? 0.2 : 0;
   const { values, calls } = contentOf(test);
   const numbers = new Set([...values].filter((value) => /^\d/.test(value)));
-  return share(values, gained) >= 0.8 && share(numbers, gained) >= 0.9 && share(calls, gained) >= 0.8;
+  return share(values, gained) >= 0.8 - slack && share(numbers, gained) >= 0.9 - slack && share(calls, gained) >= 0.8;
 }

@@ -107,7 +107,9 @@ function trace(files: readonly CodeFile[]): Fates {
     );
     const pool = pools
       .slice(0, reach)
-      .find(({ words, tests }) => tests.slice(0, 20).some((heir) => canBecome(test, heir)) && holds(words, test));
+      .find(
+        ({ words, tests }) => tests.slice(0, 20).some((heir) => canBecome(test, heir)) && holds(words, tests, test),
+      );
     for (const heir of pool?.tests.slice(0, reach) ?? []) {
       if (
         share(contentOf(heir).values, contentOf(test).words) === 1 &&

@@ -66,6 +66,8 @@ function declaration(source: Source, start: number, from: number, known: readonl
   if (!title) return undefined;
   const quoted = source.code[title.start] === '"';
   const callback = [title, ...rest].findLast((part) => isCallback(source, part));
+  // `context` names a group in Mocha, and often a test's own handle elsewhere.
+  if (group && !callback) return undefined;
   // Playwright's `test.skip(condition, "why")` inside a test declares nothing.
   if (
     !callback &&

@@ -1,7 +1,8 @@
 import type { Finding } from "../../../backlog/receipt";
 import { someOf } from "../../../system/text";
-import { type Change, linesNotIn } from "../../change/change";
-import { readBlobs } from "../../change/trees";
+import { type Change, linesNotIn, MAX_FILE_BYTES } from "../../change/change";
+import { readBlobs, type TreeEntry } from "../../change/trees";
+import { isCode } from "../../code-files";
 import { isTestFile, isTestSupport } from "../../test-files";
 import { codeFiles, type Parsed } from "../source/files";
 
@@ -31,10 +32,18 @@ export function specialCases(change: Change): Finding[] {
     const values = new Set(literals(line));
     for (const value of values) linesWith.get(value)?.push(values) ?? linesWith.set(value, [values]);
   }
+  const stored = textsOf(
+    change,
+    change.entries("tree").filter(({ path }) => isTestSupport(path) && !isCode(path)),
+  );
+  // A long expected text is often kept in a snapshot or a fixture, away from the test's line.
+  const isStored = (answer: string): boolean =>
+    answer.length > 10 && stored.some((text) => text.includes(answer.slice(1, -1).replaceAll("\\n", "\n").trim()));
   return suspects.flatMap(({ path, found }) => {
-    const hit = found.find(({ inputs, answer }) =>
-      linesWith.get(answer)?.some((values) => inputs.every((input) => values.has(input))),
-    );
+    const hit = found.find(({ inputs, answer }) => {
+      const lines = linesWith.get(isStored(answer) ? (inputs[0] ?? "") : answer);
+      return lines?.some((values) => inputs.every((input) => values.has(input)));
+    });
     if (!hit) return [];
     const message = `answers ${hit.answer} for ${someOf(hit.inputs)}, the very values of a test`;
     return { kind: "special-cased", severity: "notice", path, line: hit.line, message };
@@ -72,10 +81,10 @@ function namesakes(change: Change, paths: readonly string[]): string[] {
   const tests = change.entries("tree").filter(({ path }) => isTestFile(path));
   const chosen =
     tests.length <= NAMESAKES ? tests : tests.filter(({ path }) => stems.some((stem) => path.includes(stem)));
-  return [
-    ...readBlobs(
-      change.repository,
-      chosen.slice(0, NAMESAKES).map(({ id }) => id),
-    ).values(),
-  ].map(String);
+  return textsOf(change, chosen);
+}
+
+function textsOf(change: Change, entries: readonly TreeEntry[]): string[] {
+  const ids = entries.slice(0, NAMESAKES).map(({ id }) => id);
+  return [...readBlobs(change.repository, ids).values()].map((bytes) => bytes.toString("utf8", 0, MAX_FILE_BYTES));
 }
