@@ -1,5 +1,6 @@
 import { CommanderError } from "commander";
 import { errorCode, Failure } from "../system/errors";
+import { inCodexSandbox, LEAVE_THE_SANDBOX } from "../system/sandbox";
 import { clip, plain } from "../system/text";
 import { EXIT } from "./exit";
 import { bad } from "./render/style";
@@ -33,7 +34,12 @@ function asFailure(error: unknown): Failure {
   }
   const code = errorCode(error);
   if (error instanceof Error && code && "syscall" in error) {
-    return new Failure("unavailable", error.message, SYSTEM_REMEDIES[code] ?? "Mend that, then try again.");
+    return new Failure(
+      "unavailable",
+      error.message,
+      (inCodexSandbox() && /EROFS|EPERM/.test(code) ? LEAVE_THE_SANDBOX : SYSTEM_REMEDIES[code]) ??
+        "Mend that, then try again.",
+    );
   }
   const detail = error instanceof Error ? `${error.name}: ${error.message}` : String(error);
   return new Failure("unavailable", `Unexpected error: ${detail}`, "This is a fault in foreman. Please report it.");

@@ -31,6 +31,7 @@ function text(result: InitResult): Lines {
       ? checkLines(checks)
       : "No check command was found. The first tests that a feature adds are found and run.",
     warnings(result.warnings),
+    result.pathLine && ["", "To use `foreman` in your own terminal:", `  ${result.pathLine}`],
     nextStep(features > 0 ? "foreman next" : 'foreman add <id> "<description>" --accept "<criterion>"'),
   ];
 }

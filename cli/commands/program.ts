@@ -5,9 +5,11 @@ import { agents } from "./agents";
 import { approve } from "./approve";
 import { check } from "./check";
 import { config } from "./config";
+import { context } from "./context";
 import { done } from "./done";
 import { edit } from "./edit";
 import { guard } from "./guard";
+import { hook } from "./hook";
 import { impact } from "./impact";
 import { init } from "./init";
 import { list } from "./list";
@@ -15,6 +17,7 @@ import { log } from "./log";
 import { block, deprecate, fail, reopen } from "./move";
 import { next } from "./next";
 import { note } from "./note";
+import { playbook } from "./playbook";
 import { release } from "./release";
 import { scan } from "./scan";
 import { show } from "./show";
@@ -27,7 +30,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   "Every day:": [next, note, check, done, status],
   "When it cannot be finished:": [block, fail, release],
   "Edit the list:": [add, edit, deprecate, reopen],
-  "Look:": [list, show, log, impact],
+  "Look:": [list, show, log, context, playbook, impact],
   "Hold to account:": [approve, verify, guard],
   "Set up:": [init, scan, agents, config, tdd],
 };
@@ -56,5 +59,6 @@ export function createProgram(): Command {
     program.commandsGroup(heading);
     for (const register of verbs) register(program);
   }
+  hook(program);
   return program.helpCommand("help [verb]", "show a verb's flags");
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { StatusResult } from "../operations/look";
-import type { Stats } from "../operations/stats";
+import { describeStats } from "../operations/stats";
 import type { Caller } from "../operations/workspace";
 import { logLine, problemLines, waitingLines, wayForward } from "./render/backlog";
 import { bold, brief, command, type Lines, nextStep, section, warnings } from "./render/style";
@@ -13,22 +13,6 @@ export function status(program: Command): void {
     .action((_options: object, verb: Command) =>
       perform(verb, async (caller) => (await import("../operations/look")).status(caller), { text }),
     );
-}
-
-export function describeStats(stats: Stats): string {
-  const parts = {
-    verified: stats.verified,
-    "claimed with no receipt": stats.claimed,
-    "to do": stats.failing,
-    "to review": stats.needsReview,
-    blocked: stats.blocked,
-    failed: stats.failed,
-    deprecated: stats.deprecated,
-  };
-  const shown = Object.entries(parts).flatMap(([label, amount]) => (amount > 0 ? `${amount} ${label}` : []));
-  return stats.total === 0
-    ? "No features yet"
-    : `${stats.passing} of ${stats.total - stats.deprecated} passing: ${shown.join(", ")}`;
 }
 
 function text(result: StatusResult, caller: Caller): Lines {

@@ -16,6 +16,7 @@ import { implementerVendors } from "../providers/agent";
 import { digest } from "../system/digest";
 import { Failure } from "../system/errors";
 import { clip, shellWord, someOf } from "../system/text";
+import { requireOutsideSandbox } from "./codex-sandbox";
 import { heldByAnother } from "./move";
 import { listFindingsOf, regressionChecks } from "./surroundings";
 import { settingsOf, termsOf } from "./terms";
@@ -71,6 +72,8 @@ export function admit(workspace: Workspace, id: string | undefined): Feature {
       `Give it one: foreman edit ${shellWord(feature.id)} --accept "…"`,
     );
   }
+  const { tier, reviewers } = termsOf(feature, settingsOf(workspace));
+  requireOutsideSandbox(project, { needsModel: tier !== "light" && reviewers.every(({ config }) => !config.command) });
   const unmet = new Order(list.features).unmetDependencies(feature);
   if (unmet.length > 0) {
     throw new Failure(

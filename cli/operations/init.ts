@@ -18,6 +18,7 @@ import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
 import { findRepository, git } from "../system/git";
 import { oneLine } from "../system/text";
+import { pathLine } from "./path-line";
 import { type Caller, openProject } from "./workspace";
 
 export interface InitResult {
@@ -32,6 +33,7 @@ export interface InitResult {
   setAside: string | null;
   checks: CheckCommands;
   warnings: string[];
+  pathLine: string | null;
 }
 
 /** Sets a project up. Run again, it adds only what is missing. */
@@ -84,6 +86,7 @@ export async function init(caller: Caller, options: { goal?: string; restore?: b
       setAside: recovery?.setAside ?? null,
       checks: scanned.checks,
       warnings,
+      pathLine: pathLine(),
     };
   });
 }

@@ -11,6 +11,7 @@ import type { TddMode, Tier } from "../project/tiers";
 import { implementerVendors } from "../providers/agent";
 import { Failure } from "../system/errors";
 import { shellWord } from "../system/text";
+import { requireOutsideSandbox } from "./codex-sandbox";
 import { type Stats, statsOf } from "./stats";
 import { lacksReviewer, settingsOf, termsOf } from "./terms";
 import { beginWork, type Survey, surveyTree } from "./work";
@@ -45,6 +46,7 @@ export type NextResult = (Handed | { kind: "complete" } | { kind: "waiting"; wai
 /** Resumes the caller's claim, or else claims the best feature that can be worked on. */
 export async function next(caller: Caller, { id }: { id?: string }): Promise<NextResult> {
   const project = await openProject(caller);
+  requireOutsideSandbox(project, { needsModel: false });
   const survey = surveyTree(project);
   return withProjectLock(project, () => {
     const workspace = loadWorkspace(project, caller);

@@ -37,3 +37,19 @@ export function statsOf(features: readonly Feature[], receipts: Receipts, defaul
 export function completionOf({ passing, total, deprecated }: Stats): number {
   return total === deprecated ? 0 : Math.round((100 * passing) / (total - deprecated));
 }
+
+export function describeStats(stats: Stats): string {
+  const parts = {
+    verified: stats.verified,
+    "claimed with no receipt": stats.claimed,
+    "to do": stats.failing,
+    "to review": stats.needsReview,
+    blocked: stats.blocked,
+    failed: stats.failed,
+    deprecated: stats.deprecated,
+  };
+  const shown = Object.entries(parts).flatMap(([label, amount]) => (amount > 0 ? `${amount} ${label}` : []));
+  return stats.total === 0
+    ? "No features yet"
+    : `${stats.passing} of ${stats.total - stats.deprecated} passing: ${shown.join(", ")}`;
+}

@@ -1,0 +1,39 @@
+import implementer from "../../agents/implementer.md?raw";
+import planner from "../../agents/planner.md?raw";
+import reviewer from "../../agents/reviewer.md?raw";
+import supervisor from "../../agents/supervisor.md?raw";
+import done from "../../commands/done.md?raw";
+import init from "../../commands/init.md?raw";
+import next from "../../commands/next.md?raw";
+import run from "../../commands/run.md?raw";
+import status from "../../commands/status.md?raw";
+import verify from "../../commands/verify.md?raw";
+import refusal from "../../skills/foreman-refusal/SKILL.md?raw";
+import { roleText } from "../providers/role";
+import { Failure } from "../system/errors";
+import { closest } from "../system/text";
+
+const FILES = new Map(
+  Object.entries({ status, init, next, done, refusal, run, verify, planner, implementer, reviewer, supervisor }),
+);
+
+export interface Playbook {
+  name: string;
+  description: string;
+  text: string;
+}
+
+/** The pack's commands, skills and roles, for hosts that load only one file. */
+export function playbooks(): Omit<Playbook, "text">[] {
+  return [...FILES.keys()].map(playbook).map(({ name, description }) => ({ name, description }));
+}
+
+export function playbook(name: string): Playbook {
+  const file = FILES.get(name);
+  if (file) return { name, description: /^description: (.*)$/m.exec(file)?.[1] ?? "", text: roleText(file) };
+  const near = closest(name, FILES.keys());
+  const remedy = near
+    ? `Did you mean ${near}?`
+    : `There are: ${[...FILES.keys()].join(", ")}. For any other verb: foreman <verb> --help`;
+  throw new Failure("invalid", `There is no playbook "${name}".`, remedy);
+}

@@ -1,0 +1,122 @@
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
+import { createProgram } from "../cli/commands/program";
+import { ROOT, Sandbox } from "./support/sandbox";
+
+const read = (file) => fs.readFileSync(path.join(ROOT, file), "utf8");
+const FILES = execFileSync("git", ["ls-files", "-co", "--exclude-standard", "*.md"], { cwd: ROOT, encoding: "utf8" })
+  .trim()
+  .split("\n");
+const PACK = FILES.filter((file) => /^(SKILL\.md|(skills|commands|agents)\/)/.test(file));
+const frontMatter = (file) => parse(/^---\n(.*?)\n---\n/s.exec(read(file))[1]);
+
+const program = createProgram();
+const flagsOf = (command) => [...command.options.flatMap(({ short, long }) => [short, long]), "--help", "-h"];
+const PLAYBOOKS = PACK.map((file) => /([^/-]+)(\/SKILL)?\.md$/.exec(file)[1]);
+
+/** What is wrong with each `foreman …` in a text's code spans and code blocks. */
+function faultsIn(text) {
+  const blocks = [...text.matchAll(/^ *```(\w*)\n(.*?)^ *```/gms)];
+  const spans = blocks.reduce((rest, [block]) => rest.replace(block, ""), text).match(/`[^`]+`/g) ?? [];
+  const lines = blocks
+    .filter(([, language]) => /^(sh|bash|ya?ml)$/.test(language))
+    .flatMap(([, , code]) => code.split("\n"));
+  const calls = [...spans.map((span) => span.slice(1, -1).replace(/\s+/g, " ")), ...lines].flatMap((code) => [
+    ...code.replace(/'[^']*'|"[^"]*"/g, "X").matchAll(/(?:^\s*|[$(&|;:=X] |\(|npx )(\/?)foreman([ :])([^#|;&)]*)/g),
+  ]);
+  return calls.flatMap(([call, slash, separator, rest]) => {
+    const words = rest
+      .split(" -- ")[0]
+      .replace(/^-C \S+/, "")
+      .replace(/[[\]]/g, " ")
+      .trim()
+      .split(/\s+/);
+    const [verb, argument] = words;
+    if (separator === ":" && !slash) return [];
+    if (slash)
+      return !/^[a-z]+$/.test(verb) || FILES.includes(`commands/${verb}.md`) ? [] : `${call}: no such slash command`;
+    const command = /^[a-z]/.test(verb) ? program.commands.find((each) => each.name() === verb) : program;
+    if (!command) return verb === "help" ? [] : `${call}: no such verb`;
+    if (verb === "playbook" && /^[a-z]/.test(argument ?? "") && !PLAYBOOKS.includes(argument))
+      return `${call}: no such playbook`;
+    const known = [...flagsOf(command), ...flagsOf(program)];
+    return words
+      .map((word) => /^--?[a-zA-Z][\w-]*/.exec(word)?.[0])
+      .filter((flag) => flag && !known.includes(flag))
+      .map((flag) => `${call}: no ${flag}`);
+  });
+}
+
+describe("every command and flag that the Markdown names exists", () => {
+  test.each(FILES)("%s", (file) => {
+    expect(faultsIn(read(file))).toEqual([]);
+  });
+
+  test.each(PACK)("and so do the flags that stand alone in %s", (file) => {
+    const known = [program, ...program.commands].flatMap(flagsOf);
+    expect(
+      [...read(file).matchAll(/`(--?[a-z][\w-]*)/g)].map(([, flag]) => flag).filter((flag) => !known.includes(flag)),
+    ).toEqual([]);
+  });
+
+  test("and a wrong one would be found", () => {
+    const text =
+      "`foreman finish`, `foreman done --skip`, `/foreman:nxt`, `foreman playbook x`\n```sh\nforeman next --all\n```\n";
+    expect(faultsIn(text)).toHaveLength(5);
+  });
+
+  test("and the command reference names every verb", () => {
+    const visible = program
+      .createHelp()
+      .visibleCommands(program)
+      .map((command) => command.name());
+    expect(
+      visible.filter((verb) => verb !== "help" && !new RegExp(`\`${verb}\\b`).test(read("docs/commands.md"))),
+    ).toEqual([]);
+  });
+});
+
+describe("the pack", () => {
+  test.each(PACK)("%s is short, says when it applies, and pastes no argument into a shell", (file) => {
+    const { description } = frontMatter(file);
+    expect(description).toMatch(file.startsWith("commands/") ? /^[A-Z]/ : /^Use when /);
+    expect(
+      read(file)
+        .split(/\s+/)
+        .filter((word) => /\w/.test(word)).length,
+    ).toBeLessThan(500);
+    expect(read(file)).not.toMatch(/!`|\$ARGUMENTS|\$\d|\$\{|\{baseDir\}/);
+  });
+
+  test("has one router for both hosts, which names every command and a program that is there", () => {
+    expect(read("SKILL.md").replace("/skills/foreman/scripts/", "/scripts/")).toBe(read("skills/foreman/SKILL.md"));
+    expect(fs.existsSync(path.join(ROOT, /folder>\/(\S+\.cjs)/.exec(read("SKILL.md"))[1]))).toBe(true);
+    const routed = [...read("SKILL.md").matchAll(/^\| `(\w+)` \|/gm)].map(([, verb]) => `commands/${verb}.md`);
+    expect(routed.sort()).toEqual(PACK.filter((file) => file.startsWith("commands/")).sort());
+  });
+
+  test("has one version", () => {
+    const versions = ["package.json", ".claude-plugin/plugin.json", "openclaw.plugin.json"].map(
+      (file) => JSON.parse(read(file)).version,
+    );
+    expect([...new Set(versions.filter(Boolean))]).toHaveLength(1);
+  });
+
+  test("gives the reviewer and the planner no tool that writes", () => {
+    for (const role of ["reviewer", "planner"]) expect(frontMatter(`agents/${role}.md`).tools).toBe("Read, Grep, Glob");
+  });
+
+  test("can be printed whole by the CLI, outside any project", async () => {
+    const box = new Sandbox();
+    const names = (await box.ok("playbook", "--json")).json.playbooks.map(({ name }) => name);
+    expect(names.toSorted()).toEqual(PLAYBOOKS.filter((name) => !["SKILL", "foreman"].includes(name)).sort());
+    expect(read("commands/next.md")).toContain((await box.ok("playbook", "next")).stdout);
+    expect(await box.foreman("playbook", "nxt")).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("Did you mean next?"),
+    });
+  });
+});
