@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
+import { recentEntries } from "../memory/log";
 import { type Project, treeName, withProjectLock } from "../project/project";
 import { Failure } from "../system/errors";
 import { readJson, writeJson } from "../system/json";
@@ -17,6 +18,12 @@ const claimSchema = z.object({
   folder: z.string(),
   since: z.string(),
   touched: z.string(),
+  /** The Claude Code conversation that last worked on it. */
+  conversation: z.string().optional(),
+  /** The conversation that has had its one reminder. */
+  reminded: z.string().optional(),
+  /** The holder's last act was to leave a note. */
+  noted: z.boolean().optional(),
 });
 export type Claim = z.infer<typeof claimSchema>;
 
@@ -64,17 +71,32 @@ export class Claims {
   hold(feature: string): void {
     this.change((claims) => {
       const now = new Date().toISOString();
-      const since = claims.find((claim) => this.isMine(claim) && claim.feature === feature)?.since ?? now;
+      const { since = now, reminded } = claims.find((claim) => this.isMine(claim) && claim.feature === feature) ?? {};
       const { prefix: project, root: folder } = this.project;
       const claim = { project, feature, agent: this.agent ?? null, tree: this.tree, folder, since, touched: now };
-      return [...claims.filter((other) => !this.isMine(other)), claim];
+      return [...claims.filter((other) => !this.isMine(other)), { ...claim, conversation: conversation(), reminded }];
     });
   }
 
   /** Keeps the caller's claim from lapsing. */
   touch(): void {
-    const touched = new Date().toISOString();
-    this.change((claims) => claims.map((claim) => (this.isMine(claim) ? { ...claim, touched } : claim)));
+    const [last] = recentEntries(this.project, { limit: 1 });
+    const renew = (claim: Claim): Claim => ({
+      ...claim,
+      touched: new Date().toISOString(),
+      conversation: conversation() ?? claim.conversation,
+      noted: last?.action === "note" && last.feature === claim.feature && last.timestamp > claim.touched,
+    });
+    this.change((claims) => claims.map((claim) => (this.isMine(claim) ? renew(claim) : claim)));
+  }
+
+  /** What a conversation holds anywhere in the repository, and has neither noted nor been reminded of. */
+  dueReminder(id: string): Claim[] {
+    return this.live().filter((claim) => claim.conversation === id && claim.reminded !== id && !claim.noted);
+  }
+
+  markReminded(id: string): void {
+    this.change((claims) => claims.map((claim) => (claim.conversation === id ? { ...claim, reminded: id } : claim)));
   }
 
   drop(feature: string): void {
@@ -103,4 +125,8 @@ export class Claims {
 
 export function describeHolder(claim: Claim): string {
   return claim.agent ?? `the working tree ${claim.folder}`;
+}
+
+function conversation(): string | undefined {
+  return process.env.CLAUDE_CODE_SESSION_ID || undefined;
 }

@@ -1,0 +1,69 @@
+// Claude Code starts this before every edit and shell command. Loading the CLI costs more than starting Node, so
+// these tests only rule out what is plainly none of foreman's business. `foreman hook` decides the rest.
+const fs = require("node:fs");
+const path = require("node:path");
+
+const STATE = /(^|[\\/])ai[\\/](feature_list\.json|progress\.log|receipts)/;
+const STATE_WORD = /feature_list|progress\.log|receipts|(^|[\s"'/])ai(\/?($|[\s"';&|)])|\/\S*\*)/;
+const WRITING_PROGRAM = /\b(tee|rm|mv|cp)\s|\bsed\s.*-(\w*i|-in-place)/s;
+const REDIRECT_TARGET = />\|?\s*(?:[^\s;&|<>"'\\]|\\.|"[^"]*"|'[^']*')+/g;
+const MAX_WORDS = 100;
+
+const MAY_MATTER = {
+  "session-start": ({ cwd }) =>
+    ancestors(cwd).some((folder) => has(folder, "ai/feature_list.json")) || has(sharedFolder(cwd), "projects"),
+
+  "pre-tool-use": ({ cwd, tool_name: tool, tool_input: input }) => {
+    if (tool !== "Bash") return leadsToState(cwd, input.file_path ?? input.notebook_path);
+    const { command } = input;
+    const text = WRITING_PROGRAM.test(command) ? command : (command.match(REDIRECT_TARGET) ?? []).join(" ");
+    const words = text.match(/[^\s;&|<>()"']+/g) ?? [];
+    return STATE_WORD.test(text) || words.slice(0, MAX_WORDS).some((word) => leadsToState(cwd, word));
+  },
+
+  stop: ({ cwd, session_id: id, stop_hook_active: again }) => {
+    if (!id || again) return false;
+    const { claims } = JSON.parse(fs.readFileSync(path.join(sharedFolder(cwd), "claims.json"), "utf8"));
+    return claims.some((claim) => claim.conversation === id && claim.reminded !== id && !claim.noted);
+  },
+};
+
+try {
+  const event = process.argv[2];
+  const text = fs.readFileSync(0, "utf8");
+  if (MAY_MATTER[event](JSON.parse(text))) {
+    process.argv.splice(2, Number.POSITIVE_INFINITY, "hook", event, "--input", text);
+    require("../skills/foreman/scripts/foreman.cjs");
+  }
+} catch {
+  // No input, no repository or no claims: a hook that cannot tell has nothing to say.
+}
+
+function leadsToState(cwd, file) {
+  const given = path.isAbsolute(file) ? file : `${cwd}/${file}`;
+  const existing = [given, path.dirname(given)].find((each) => fs.existsSync(each));
+  const real = existing && path.join(fs.realpathSync.native(existing), given.slice(existing.length));
+  return STATE.test(path.normalize(given)) || STATE.test(real ?? "");
+}
+
+/** Where foreman keeps what all of a repository's worktrees share. */
+function sharedFolder(cwd) {
+  const top = ancestors(cwd).find((folder) => has(folder, ".git"));
+  let git = path.join(top, ".git");
+  if (fs.statSync(git).isFile()) git = path.resolve(top, contents(git).replace(/^gitdir: /, ""));
+  if (has(git, "commondir")) git = path.resolve(git, contents(path.join(git, "commondir")));
+  return path.join(git, "foreman");
+}
+
+function ancestors(folder) {
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+}
+
+function has(folder, name) {
+  return fs.existsSync(path.join(folder, name));
+}
+
+function contents(file) {
+  return fs.readFileSync(file, "utf8").trim();
+}
