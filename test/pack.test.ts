@@ -20,7 +20,10 @@ const PLAYBOOKS = PACK.map((file) => /([^/-]+)(\/SKILL)?\.md$/.exec(file)[1]);
 /** What is wrong with each `foreman …` in a text's code spans and code blocks. */
 function faultsIn(text) {
   const blocks = [...text.matchAll(/^ *```(\w*)\n(.*?)^ *```/gms)];
-  const spans = blocks.reduce((rest, [block]) => rest.replace(block, ""), text).match(/`[^`]+`/g) ?? [];
+  const spans =
+    blocks
+      .reduce((rest, [block]) => rest.replace(block, ""), text.replace(/(?<!`)``(?!`).*?``/g, ""))
+      .match(/`[^`]+`/g) ?? [];
   const lines = blocks
     .filter(([, language]) => /^(sh|bash|ya?ml)$/.test(language))
     .flatMap(([, , code]) => code.split("\n"));

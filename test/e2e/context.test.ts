@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fit } from "../../cli/operations/context/budget";
+import { fitWithin } from "../../cli/operations/context/budget";
 import { feature, shop } from "../support/project";
 import { Sandbox } from "../support/sandbox";
 
@@ -51,7 +51,7 @@ test("sections fit any budget, and every line is either shown or counted as left
         source: `file${at}`,
         lines: sizes.map((size) => `@${"x".repeat(size)}`),
       }));
-      const { text, leftOut } = fit(sections, budget);
+      const { text, leftOut } = fitWithin(sections, budget);
       expect(text.length).toBeLessThanOrEqual(budget);
       expect(text.split("@").length - 1 + leftOut.reduce((sum, { lines }) => sum + lines, 0)).toBe(
         sections.flatMap(({ lines }) => lines).length,
@@ -63,7 +63,7 @@ test("sections fit any budget, and every line is either shown or counted as left
 
 test("the more important section is served first, wherever it stands", () => {
   const section = (name, priority) => ({ name, priority, lines: [name.repeat(200)], source: `${name}.md` });
-  expect(fit([section("a", 2), section("b", 1)], 300)).toMatchObject({
+  expect(fitWithin([section("a", 2), section("b", 1)], 300)).toMatchObject({
     text: expect.stringMatching(/^b{200}\n\n.*a.md$/),
     leftOut: [{ name: "a" }],
   });

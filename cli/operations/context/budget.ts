@@ -30,7 +30,7 @@ export interface Fitted {
 }
 
 /** Fits sections into a number of characters, and says within that number what was left out and where it is. */
-export function fit(sections: readonly Section[], budget: number): Fitted {
+export function fitWithin(sections: readonly Section[], budget: number): Fitted {
   let reserved = 0;
   for (;;) {
     const { body, leftOut } = allot(sections, budget - reserved);

@@ -1,6 +1,6 @@
 import { Failure } from "../../system/errors";
 import { type Caller, openWorkspace } from "../workspace";
-import { DEFAULT_BUDGET, type Fitted, fit, MIN_BUDGET } from "./budget";
+import { DEFAULT_BUDGET, type Fitted, fitWithin, MIN_BUDGET } from "./budget";
 import { featureSections } from "./features";
 
 export interface ContextResult extends Fitted {
@@ -14,5 +14,5 @@ export async function context(
 ): Promise<ContextResult> {
   if (budget < MIN_BUDGET)
     throw new Failure("invalid", `A budget of ${budget} characters holds nothing.`, `Give ${MIN_BUDGET} or more.`);
-  return { ...fit(featureSections(await openWorkspace(caller)), budget), budget };
+  return { ...fitWithin(featureSections(await openWorkspace(caller)), budget), budget };
 }
