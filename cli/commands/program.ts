@@ -12,6 +12,7 @@ import { guard } from "./guard";
 import { hook } from "./hook";
 import { impact } from "./impact";
 import { init } from "./init";
+import { install, uninstall } from "./install";
 import { list } from "./list";
 import { log } from "./log";
 import { block, deprecate, fail, reopen } from "./move";
@@ -32,7 +33,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   "Edit the list:": [add, edit, deprecate, reopen],
   "Look:": [list, show, log, context, playbook, impact],
   "Hold to account:": [approve, verify, guard],
-  "Set up:": [init, scan, agents, config, tdd],
+  "Set up:": [init, scan, agents, config, tdd, install, uninstall],
 };
 
 const FOOTER = `
