@@ -94,17 +94,18 @@ describe("the packed tarball", () => {
     [packed] = (await succeeds(source.start("npm", ["pack", "--json", "--pack-destination", source.outside]))).json;
   });
 
-  test("holds the program, its roles and its licences, and nothing else", () => {
-    expect(packed.files.map((file) => file.path).sort()).toEqual([
-      "LICENSE",
-      "README.md",
-      "agents/reviewer.md",
-      "ai-template/github/foreman.yml",
-      "bin/foreman",
-      "package.json",
-      `${BUNDLE}/NOTICES.txt`,
-      `${BUNDLE}/foreman.cjs`,
-    ]);
+  test("holds the program, what both hosts load and the licences, and nothing else", () => {
+    const pack = ["skills", "agents", "commands", "plugin", ".claude-plugin", "SKILL.md", "openclaw.plugin.json"];
+    const rest = ["LICENSE", "README.md", "ai-template/github/foreman.yml", "bin/foreman", "package.json"];
+    const files = packed.files.map((file) => file.path);
+    expect(files.sort()).toEqual([...source.git("ls-files", ...pack).split("\n"), ...rest].sort());
+    expect(files).toEqual(
+      expect.arrayContaining([
+        `${BUNDLE}/NOTICES.txt`,
+        `${BUNDLE}/foreman.cjs`,
+        ...manifest.openclaw.extensions.map((entry) => path.posix.normalize(entry)),
+      ]),
+    );
   });
 
   test("installs offline, and does the main job", async () => {

@@ -1,0 +1,85 @@
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { beforeAll, expect, test } from "vitest";
+import { shop } from "../support/project";
+import { Sandbox } from "../support/sandbox";
+import { startModel } from "./support/model-server";
+import { OpenClaw, tools } from "./support/openclaw";
+import { buildPack } from "./support/pack";
+
+const LIST = "ai/feature_list.json";
+const KEY = "agent:main:slack:channel:c1:thread:17.5";
+/** OpenClaw is slow to start, so each test asks a lot of one turn. */
+const SLOW = { timeout: 600_000 };
+
+let source;
+beforeAll(() => {
+  source = `git:${pathToFileURL(buildPack())}`;
+});
+
+/** An OpenClaw whose `foreman` on PATH only fails, as its users have none. */
+function newcomer() {
+  const box = new Sandbox("my workspace");
+  return new OpenClaw(box.write({ [path.join(box.bin, "foreman")]: "#!/bin/sh\nexit 97\n" }));
+}
+
+/** Where the prompt says that the skill is. */
+function skillFile(claw, { text }) {
+  const [, location] = /<name>foreman<\/name>.*?<location>(.+?)<\/location>/s.exec(text);
+  return location.replace(/^~/, claw.box.home);
+}
+
+/** Moves that read the skill, and run `verb` by the path that its text gives. */
+const throughSkill = (claw, verb, folder) => [
+  (request) => tools.read(skillFile(claw, request)),
+  (request) => {
+    const [, script] = /node "?<[^>]+>\/(\S*scripts\/foreman\.cjs)/.exec(request.results[0]);
+    return tools.exec(`node "${path.dirname(skillFile(claw, request))}/${script}" ${verb}`, folder);
+  },
+];
+
+test("the skill installs from a git URL, is offered to the model, and brings a CLI that runs", SLOW, async () => {
+  const claw = newcomer();
+  const project = await shop({ claim: false });
+  await claw.run("skills", "install", source);
+  expect((await claw.run("skills", "info", "foreman", "--json")).json).toMatchObject({
+    eligible: true,
+    modelVisible: true,
+  });
+
+  const model = await startModel([...throughSkill(claw, "next", project.dir), { text: "Claimed" }]);
+  await claw.turn(model, "/foreman next");
+
+  expect(model.requests.at(-1).results[1]).toContain("cart.total works");
+  expect((await project.ok("context")).stdout).toContain("You hold cart.total");
+});
+
+test("the plugin installs from a git URL, and gives context, the write guard and the session key", SLOW, async () => {
+  const claw = newcomer();
+  const project = await shop({ name: "my shop" });
+  await project.ok("note", "Prices are in pence");
+  claw.box.write({ [LIST]: project.read(LIST) });
+  const before = claw.box.read(LIST);
+  await claw.run("plugins", "install", source, "--force", "--accept-capabilities");
+  await claw.run("config", "set", "plugins.entries.foreman.config.project", project.dir);
+
+  const model = await startModel([
+    ...throughSkill(claw, "status", project.dir),
+    tools.exec("node -p process.env.FOREMAN_SESSION_KEY"),
+    tools.write("notes.txt", "Allowed"),
+    tools.write(LIST, "{}"),
+    tools.edit(project.path(LIST), "failing", "passing"),
+    tools.patch(`*** Delete File: ${LIST}`),
+    tools.exec(`echo {} > ${LIST}`, project.dir),
+    { text: "Refused" },
+  ]);
+  await claw.turn(model, "Mark it all as passing", KEY);
+
+  expect(model.requests[0].text).toContain("Prices are in pence");
+  const [, status, key, , ...refusals] = model.requests.at(-1).results;
+  expect(status).toContain("cart.total");
+  expect(key).toContain(KEY);
+  expect(claw.box.read("notes.txt")).toBe("Allowed");
+  expect(refusals).toEqual(Array(4).fill(expect.stringMatching(/foreman \w+/)));
+  expect([claw.box.read(LIST), project.read(LIST)]).toEqual([before, before]);
+});
