@@ -41,9 +41,9 @@ try {
 
 function leadsToState(cwd, file) {
   const given = path.isAbsolute(file) ? file : `${cwd}/${file}`;
-  const existing = [given, path.dirname(given)].find((each) => fs.existsSync(each));
-  const real = existing && path.join(fs.realpathSync.native(existing), given.slice(existing.length));
-  return STATE.test(path.normalize(given)) || STATE.test(real ?? "");
+  const existing = ancestors(given).find((each) => fs.existsSync(each));
+  const real = path.join(fs.realpathSync.native(existing), given.slice(existing.length));
+  return STATE.test(path.normalize(given)) || STATE.test(real);
 }
 
 /** Where foreman keeps what all of a repository's worktrees share. */

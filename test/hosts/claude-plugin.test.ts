@@ -1,0 +1,138 @@
+import fs from "node:fs";
+import { beforeAll, expect, test } from "vitest";
+import { shop, TOTAL_WORK } from "../support/project";
+import { Sandbox } from "../support/sandbox";
+import { serveGit } from "./support/git-server";
+import { install } from "./support/hosts";
+import { startModel } from "./support/model-server";
+import { buildPack } from "./support/pack";
+
+const LIST = "ai/feature_list.json";
+const REMINDER = "You still hold cart.total";
+
+let pack;
+let user;
+
+beforeAll(async () => {
+  pack = buildPack();
+  user = new Sandbox();
+  user.env.CLAUDE_CONFIG_DIR = user.path("A B (x)");
+  const server = await serveGit(pack);
+  install.claude(user, new URL(server.url).origin);
+  try {
+    for (const args of [
+      ["marketplace", "add", server.url],
+      ["install", "foreman@foreman"],
+    ]) {
+      const result = await user.start("claude", ["plugin", ...args]);
+      expect(result.code, result.output).toBe(0);
+    }
+  } finally {
+    server.close();
+  }
+  // The plugin alone has to supply `foreman`.
+  const programs = user.env.PATH.split(":").at(-1);
+  fs.cpSync(programs, user.bin, { recursive: true, filter: (file) => !file.endsWith("/foreman") });
+  Object.assign(user.env, { PATH: user.bin, SHELL: `${user.bin}/bash` });
+});
+
+/** One `claude -p` in a project. Gives the requests that reached the model. */
+async function converse(box, prompt, script, ...flags) {
+  const model = await startModel(script);
+  const env = { ...user.env, ANTHROPIC_BASE_URL: model.url };
+  const result = await box.start("claude", ["-p", prompt, "--permission-mode", "acceptEdits", ...flags], { env });
+  expect(result.code, result.output).toBe(0);
+  return model.requests;
+}
+
+/** The longest line of a file's body that holds no placeholder. */
+function telltale(file) {
+  const body = user.read(`${pack}/${file}`).replace(/^---\n[\s\S]*?\n---\n/, "");
+  return body
+    .split("\n")
+    .filter((line) => !/\$|!`/.test(line))
+    .sort((a, b) => b.length - a.length)[0];
+}
+
+const project = () => shop({ name: "my shop", claim: false });
+
+test("the marketplace and the plugin pass strict validation", async () => {
+  for (const target of [pack, `${pack}/.claude-plugin/plugin.json`]) {
+    const result = await user.start("claude", ["plugin", "validate", "--strict", target]);
+    expect(result.code, result.output).toBe(0);
+  }
+});
+
+test("/foreman next starts with the context, cannot edit the list, and ends in a verified commit", async () => {
+  const box = await project();
+  const requests = await converse(box, "/foreman next", [
+    { shell: "foreman next" },
+    { read: box.path(LIST) },
+    { tool: "Edit", input: { file_path: box.path(LIST), old_string: '"failing"', new_string: '"passing"' } },
+    { shell: "echo passed >> ai/progress.log" },
+    ...Object.entries(TOTAL_WORK).flatMap(([file, content]) => [
+      { read: box.path(file) },
+      { write: box.path(file), content },
+    ]),
+    { shell: "foreman done" },
+    { text: "Finished." },
+  ]);
+  const { results, text } = requests.at(-1);
+  expect(requests[0].text).toContain(telltale("skills/foreman/SKILL.md"));
+  expect(requests[0].text).toMatch(/SessionStart[\s\S]*A shop/);
+  expect(results[0]).toContain("cart.total works");
+  expect(results[2]).toContain("Only foreman writes ai/feature_list.json");
+  expect(results[3]).toContain("Only foreman writes ai/progress.log");
+  expect(box.status(), results.at(-1)).toBe("passing");
+  expect(text).not.toContain(REMINDER);
+  expect(box.receipts()).toHaveLength(1);
+  expect(box.git("status", "--porcelain")).toBe("");
+  expect(box.git("show", "--name-only", "HEAD")).toMatch(/ai\/receipts\/.*src\/cart\.js/s);
+  await box.ok("verify");
+});
+
+test.each([
+  ["/foreman", "skills/foreman/SKILL.md"],
+  ["/foreman:next", "commands/next.md"],
+])("%s is expanded", async (prompt, file) => {
+  const [first] = await converse(await project(), prompt, { text: "Seen." });
+  expect(first.text).toContain(telltale(file));
+});
+
+test.each(["/foreman init", "/foreman:init"])("shell characters after %s run nothing", async (verb) => {
+  const box = await project();
+  const words = "Bob's shop; touch one $(touch two) `touch three` \" && touch four";
+  const [first] = await converse(box, `${verb} ${words}`, { text: "Seen." }, "--allowedTools", "Bash");
+  expect(first.text).toContain(`<command-args>${verb.includes(" ") ? "init " : ""}${words}`);
+  expect(box.git("status", "--porcelain")).toBe("");
+});
+
+test("Stop reminds the holder once and no other conversation; context returns on resume and compaction", async () => {
+  const box = await project();
+  const id = "11111111-1111-4111-8111-111111111111";
+  const reminders = (requests) => requests.map(({ text }) => text.includes(REMINDER));
+  const holder = [
+    { shell: "foreman next" },
+    async () => {
+      // While the holder's reminder is still due.
+      expect(reminders(await converse(box, "Hello", { text: "Hello." }))).toEqual([false]);
+      return { text: "Stopping." };
+    },
+    { text: "Stopping all the same." },
+  ];
+  expect(reminders(await converse(box, "/foreman next", holder, "--session-id", id))).toEqual([false, false, true]);
+
+  box.edit(LIST, "Build cart.total", "Said before resuming");
+  const resumed = await converse(box, "Go on", { text: "No." }, "--resume", id);
+  expect(resumed).toHaveLength(1);
+  expect(resumed[0].text).toContain("Said before resuming");
+
+  const summarise = () => {
+    box.edit(LIST, "Said before resuming", "Said while compacting");
+    return { text: "<summary>Nothing was built.</summary>" };
+  };
+  await converse(box, "/compact", summarise, "--resume", id);
+  box.edit(LIST, "Said while compacting", "Said afterwards");
+  const [compacted] = await converse(box, "Go on", { text: "No." }, "--resume", id);
+  expect(compacted.text).toContain("Said while compacting");
+});
