@@ -7,7 +7,7 @@ import { perform } from "./verb";
 
 export function withGateOptions(verb: Command): Command {
   return verb
-    .option("--explain <why>", "put the guard's block findings to the reviewer, with your reason")
+    .option("--explain <why>", "put what the guard or the replay objects to before the reviewer, with your reason")
     .option("--include <path...>", "commit these untracked files, though they predate the claim")
     .option("--exclude <path...>", "leave these untracked files out");
 }

@@ -9,6 +9,8 @@ import { bold, brief, command, type Lines, nextStep, section, warnings } from ".
 import { wayOut } from "./render/verdict";
 import { perform } from "./verb";
 
+const JUDGES = { light: "checks only", standard: "checks and a review", critical: "checks and two reviews" };
+
 export function next(program: Command): void {
   program
     .command("next [id]")
@@ -48,7 +50,11 @@ function text(result: NextResult, caller: Caller): Lines {
   if (result.kind === "complete") {
     return [
       allFinished(result),
-      nextStep(result.stats.total > 0 ? "foreman verify" : 'foreman add <id> "<description>" --accept "<criterion>"'),
+      nextStep(
+        result.stats.total > 0
+          ? "nothing is left to build; foreman add takes more"
+          : 'foreman add <id> "<description>" --accept "<criterion>"',
+      ),
     ];
   }
   return [
@@ -70,7 +76,7 @@ function handedLines(handed: Handed, caller: Caller, problems: Lines): Lines {
   const notes = feature.notes.split("\n").filter((line) => line.trim());
   return [
     goal !== "" && `Goal: ${brief(goal, 200)}`,
-    `${handed.resumed ? "Resumed" : "Claimed"} ${bold(brief(feature.id))} (${tier}${feature.status === "needs_review" ? ", needs review" : ""}): ${brief(feature.description, 500)}`,
+    `${handed.resumed ? "Resumed" : "Claimed"} ${bold(brief(feature.id))} (${tier} tier: ${JUDGES[tier]}${feature.status === "needs_review" ? ", needs review" : ""}): ${brief(feature.description, 500)}`,
     section(
       "Criteria",
       feature.acceptance.map((criterion, at) => `${at + 1}. ${brief(criterion, 400)}`),
@@ -115,7 +121,7 @@ function cautions({ resumed, gaveUp, sharedWith, lacksReviewer, changes }: Hande
       `The tree already has uncommitted changes, which will be judged with this feature: ${someOf(modified, 3)}.`,
     !resumed &&
       untracked.length > 0 &&
-      `The tree already has ${count(untracked.length, "untracked file")}: ${someOf(untracked, 3)}.`,
+      `The tree already has ${count(untracked.length, "untracked file")}: ${someOf(untracked, 3)}. Give \`done\` --exclude PATH for those that are not part of this feature, and --include PATH for the rest.`,
     lacksReviewer && "No reviewer is installed, so `done` could not verify this feature: see `foreman agents`.",
     carriedOver && "An earlier claim left work in this tree, which will be judged with this feature.",
     sharedWith.length > 0 &&

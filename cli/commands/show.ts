@@ -50,7 +50,6 @@ function text({ feature, dependants, claim, lastRefusal, receipt, receiptFile }:
           ...describeTrials(receipt),
           ...receipt.reviews.map(describeReview),
           ...receipt.findings.map(({ severity, path, message }) => brief(`${severity}: ${path}: ${message}`, 200)),
-          ...(receipt.explanation ? [`explanation: ${brief(receipt.explanation, 400)}`] : []),
         ],
         30,
       ),

@@ -39,5 +39,7 @@ function text(result: StatusResult, caller: Caller): Lines {
 export function whatNow({ stats, nextFeature, waiting }: StatusResult, caller: Caller): string {
   if (nextFeature) return command(caller, "next");
   if (waiting.length > 0) return wayForward(waiting, caller);
-  return stats.total > 0 ? "foreman verify" : 'foreman add <id> "<description>" --accept "<criterion>"';
+  return stats.total > 0
+    ? "nothing is left to build; foreman add takes more"
+    : 'foreman add <id> "<description>" --accept "<criterion>"';
 }

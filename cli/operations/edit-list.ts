@@ -154,7 +154,11 @@ function editedCriteria(feature: Feature, options: Omit<EditOptions, "id">): str
 function logged(project: Project, action: string, change: (editor: ListEditor) => Feature): Feature {
   return withProjectLock(project, () => {
     const feature = changeList(project, change);
-    record(project, "CHANGE", { feature: feature.id, action, summary: `${action} on ${feature.id}` });
+    record(project, "CHANGE", {
+      feature: feature.id,
+      action,
+      summary: `${action === "add" ? "Added" : "Edited"} ${feature.id}`,
+    });
     return feature;
   });
 }

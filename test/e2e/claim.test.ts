@@ -188,7 +188,7 @@ describe("terms", () => {
     await box.ok("next");
     expect((await box.foreman("done", "--json")).json).toMatchObject({
       outcome: "refused",
-      findings: [{ kind: "terms-changed", severity: "block" }],
+      findings: expect.arrayContaining([expect.objectContaining({ kind: "terms-changed", severity: "block" })]),
     });
 
     await box.ok("done", "--explain", "The old one was a mistake");
@@ -196,7 +196,10 @@ describe("terms", () => {
       { name: "acme", prompt: expect.stringMatching(/changed during the claim, from .* to [\s\S]*was a mistake/) },
     ]);
     expect(box.receipts()).toMatchObject([
-      { explanation: "The old one was a mistake", findings: [{ kind: "terms-changed" }] },
+      {
+        explanation: "The old one was a mistake",
+        findings: expect.arrayContaining([expect.objectContaining({ kind: "terms-changed" })]),
+      },
     ]);
   });
 

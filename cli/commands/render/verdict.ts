@@ -36,12 +36,16 @@ export function describeTrials({
   replay,
   redProof,
   approval,
-}: Pick<Verdict, "replay" | "redProof" | "approval">): string[] {
+  explanation,
+}: Pick<Verdict, "replay" | "redProof" | "approval" | "explanation">): string[] {
   return [
-    ...(replay ? [`replay: ${brief(replay.detail, 160)}`] : []),
+    ...(replay?.result === "green" ? [`replay: ${brief(replay.detail, 160)}`] : []),
     ...(redProof && redProof.result !== "skipped"
-      ? [`red proof${redProof.result === "unknown" ? " unknown" : ""}: ${brief(redProof.detail, 160)}`]
+      ? [
+          `${redProof.result === "unknown" ? "whether the new tests fail without the change is unknown: " : ""}${brief(redProof.detail, 160)}`,
+        ]
       : []),
+    ...(explanation ? [`explanation accepted: ${brief(explanation, 300)}`] : []),
     ...(approval ? [`approved by ${approval.by}`] : []),
   ];
 }
@@ -58,7 +62,7 @@ export function evidenceLines(verdict: Verdict): Lines {
   ];
   const findings = verdict.findings.map(({ severity, path, message }) =>
     brief(
-      `${severity === "block" ? (verdict.approval ? "approved" : "explained") : severity}: ${path}: ${message}`,
+      `${severity === "block" ? (verdict.approval ? "approved" : "explained") : severity}: ${path}: ${message.split("\n")[0]}`,
       200,
     ),
   );

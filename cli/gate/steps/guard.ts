@@ -42,7 +42,7 @@ export function refusalFor(
   }
   if (blocks.length === 0 || explanation || approval) return undefined;
   return refuse(
-    'Undo it, and mend the code. If it is right, put it to the reviewer with --explain "why", or ask a person to run `foreman approve`.',
+    'If the criteria call for this, tell the reviewer so: --explain "why" (or a person can run `foreman approve`). Otherwise undo it, and mend the code.',
   );
 }
 
