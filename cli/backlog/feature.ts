@@ -1,9 +1,11 @@
 import { TIERS, type Tier } from "../project/tiers";
 import { Failure } from "../system/errors";
-import { closest, shellWord } from "../system/text";
+import { clip, closest, oneLine, shellWord } from "../system/text";
 
 export const STATUSES = ["failing", "passing", "blocked", "needs_review", "failed", "deprecated"] as const;
 export type Status = (typeof STATUSES)[number];
+
+const MAX_ID_LENGTH = 90;
 
 export interface TestRequirement {
   required: boolean;
@@ -24,6 +26,10 @@ export interface Feature {
   notes: string;
   testRequirements?: { unit?: TestRequirement; e2e?: TestRequirement };
   e2eTags?: string[];
+  /** Older names in agent-foreman's lists: where its tests go, and globs of the files that it rests on. */
+  testPattern?: string;
+  affectedBy?: string[];
+  tddGuidance?: unknown;
 }
 
 /** Is it waiting for someone to build it? */
@@ -67,6 +73,12 @@ export function runCriterion(command: string): string {
   const longest = Math.max(0, ...(command.match(/`+/g) ?? []).map((run) => run.length));
   const [fence, pad] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
   return `run: ${fence}${pad}${command.trim()}${pad}${fence}`;
+}
+
+/** Why a new feature cannot have this id. The length keeps the `Feature:` trailer within commitlint's limit. */
+export function idFault(id: string): string | undefined {
+  if (id === oneLine(id) && id !== "" && !id.startsWith("-") && id.length <= MAX_ID_LENGTH) return undefined;
+  return `${JSON.stringify(clip(id, 120))} cannot be an id, which is one line of up to ${MAX_ID_LENGTH} characters that starts with no dash`;
 }
 
 export function requireFeature<T extends Feature>(features: readonly T[], id: string): T {

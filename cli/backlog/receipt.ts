@@ -80,6 +80,8 @@ export const receiptSchema = z.object({
   implementer: z.object({ agent: z.string().nullable(), vendors: z.array(z.string()) }),
   /** Whether another vendor reviewed it; `null` where none reviewed, or the implementer is unknown. */
   independent: z.boolean().nullable(),
+  /** Set where a variable of agent-foreman's, and not the config, chose the reviewers. */
+  reviewerOrder: z.object({ names: z.array(z.string()), source: z.string() }).optional(),
   reviews: z.array(reviewSchema),
   passedOver: z.array(passedOverSchema),
   /** Refused attempts before this one, plus one. */

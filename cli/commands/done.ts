@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import type { DoneOptions, DoneResult } from "../operations/done";
+import type { ClaimedResult } from "../operations/done-claimed";
 import type { Caller } from "../operations/workspace";
 import { count } from "../system/text";
 import { withGateOptions } from "./check";
 import { exitFor } from "./exit";
-import { brief, command, good, type Lines, nextStep } from "./render/style";
+import { brief, command, good, type Lines, nextStep, section, warnings } from "./render/style";
 import { evidenceLines, stopLines, verdictJson } from "./render/verdict";
 import { perform } from "./verb";
 
@@ -13,13 +14,36 @@ export function done(program: Command): void {
     .description("run the gate; on a pass, write the receipt and commit")
     .option("-m, --message <text>", "the commit message, in place of feat(<module>): <description>")
     .option("--no-commit", "record the pass, but leave committing to you")
-    .action((id: string | undefined, options: DoneOptions, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/done")).done(caller, { ...options, id }), {
-        text,
-        json,
-        exit: (result) => exitFor(result.kind === "stopped" ? result.verdict.stop.outcome : "passed"),
-      }),
+    .option("-n, --notes <text>", "add a note to the feature first")
+    .option("--claimed", "put every feature that is passing with no receipt through the gate, as the code stands")
+    .action((id: string | undefined, { claimed, ...options }: DoneOptions & { claimed?: boolean }, verb: Command) =>
+      claimed
+        ? perform(
+            verb,
+            async (caller) => (await import("../operations/done-claimed")).doneClaimed(caller, { ...options, id }),
+            {
+              text: claimedLines,
+              exit: ({ fell, left }) =>
+                exitFor(fell.length > 0 ? "refused" : left.length > 0 ? "unverified" : "passed"),
+            },
+          )
+        : perform(verb, async (caller) => (await import("../operations/done")).done(caller, { ...options, id }), {
+            text,
+            json,
+            exit: (result) => exitFor(result.kind === "stopped" ? result.verdict.stop.outcome : "passed"),
+          }),
     );
+}
+
+function claimedLines({ verified, fell, left, commit, warnings: cautions }: ClaimedResult, caller: Caller): Lines {
+  const describe = ({ id, reason }: ClaimedResult["fell"][number]): string => brief(`${id}: ${reason}`, 400);
+  return [
+    `${verified.length} verified, ${fell.length} fell, ${left.length} could not be verified${commit ? `; committed as ${commit.slice(0, 7)}` : ""}.`,
+    section("Now needs_review", fell.map(describe), 8, "--json has all"),
+    section("Still only claimed", left.map(describe), 4, "--json has all"),
+    warnings(cautions),
+    nextStep(command(caller, left.length > 0 ? "done --claimed" : "next")),
+  ];
 }
 
 function json(result: DoneResult): object {

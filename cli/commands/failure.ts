@@ -3,6 +3,7 @@ import { errorCode, Failure } from "../system/errors";
 import { inCodexSandbox, LEAVE_THE_SANDBOX } from "../system/sandbox";
 import { clip, plain } from "../system/text";
 import { EXIT } from "./exit";
+import { FORMER_VERBS } from "./legacy";
 import { bad } from "./render/style";
 
 const SYSTEM_REMEDIES: Record<string, string> = {
@@ -27,6 +28,8 @@ function asFailure(error: unknown): Failure {
   if (error instanceof CommanderError) {
     const [message = "", suggestion] = error.message.replace(/^error: /, "").split(/\n\(?(?=Did you mean)/);
     const isProse = error.code === "commander.unknownOption" && /^unknown option '[^=]*\s/.test(message);
+    const renamed = Object.entries(FORMER_VERBS).find(([old]) => message === `unknown command '${old}'`)?.[1];
+    if (renamed) return new Failure("invalid", message, `Did you mean ${renamed}? That is its name now.`);
     const remedy = isProse
       ? "Put -- before text that starts with a dash, and any flags before that."
       : (suggestion?.replace(/\)$/, "") ?? "See `foreman --help`, or `foreman <verb> --help`.");

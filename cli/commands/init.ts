@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { InitResult } from "../operations/init";
 import { count, someOf } from "../system/text";
 import { checkLines } from "./render/backlog";
@@ -10,10 +10,15 @@ export function init(program: Command): void {
     .command("init [goal...]")
     .description("set foreman up in this folder; safe to run again")
     .option("--restore", "bring back the last good list, keeping a backup of the present one")
-    .action((words: string[], { restore }: { restore?: boolean }, verb: Command) =>
+    .addOption(
+      new Option("-m, --mode <mode>", "`new` starts an empty list, keeping a backup")
+        .choices(["merge", "new", "scan"])
+        .conflicts("restore"),
+    )
+    .action((words: string[], options: { restore?: boolean; mode?: string }, verb: Command) =>
       perform(
         verb,
-        async (caller) => (await import("../operations/init")).init(caller, { goal: words.join(" "), restore }),
+        async (caller) => (await import("../operations/init")).init(caller, { goal: words.join(" "), ...options }),
         { text },
       ),
     );

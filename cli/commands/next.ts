@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Handed, NextResult } from "../operations/next";
+import type { Handed, NextOptions, NextResult } from "../operations/next";
 import { completionOf } from "../operations/stats";
 import type { Caller } from "../operations/workspace";
 import { count, someOf } from "../system/text";
@@ -15,9 +15,15 @@ export function next(program: Command): void {
   program
     .command("next [id]")
     .description("resume your claim, or claim the best feature to work on")
-    .action((id: string | undefined, _options: object, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/next")).next(caller, { id }), {
-        text,
+    .option("-d, --dry-run", "show it without claiming it")
+    .option("-c, --check", "run the checks on the tree first")
+    .option("-q, --quiet", "one line")
+    .action((id: string | undefined, { quiet, ...options }: NextOptions & { quiet?: boolean }, verb: Command) =>
+      perform(verb, async (caller) => (await import("../operations/next")).next(caller, { ...options, id }), {
+        text: (result, caller) =>
+          quiet && result.kind === "claimed"
+            ? [brief(`${result.feature.id}: ${result.feature.description}`, 300)]
+            : text(result, caller),
         json,
         exit: ({ kind }) => (kind === "waiting" ? EXIT.waiting : EXIT.ok),
       }),
@@ -34,7 +40,7 @@ function json(result: NextResult): object {
   return {
     feature: { ...feature, notes: feature.notes || null, tier },
     ...common,
-    tddGuidance: null,
+    tddGuidance: feature.tddGuidance ?? null,
     tdd: result.tdd,
     tests: result.tests ?? null,
     resumed,
@@ -76,7 +82,7 @@ function handedLines(handed: Handed, caller: Caller, problems: Lines): Lines {
   const notes = feature.notes.split("\n").filter((line) => line.trim());
   return [
     goal !== "" && `Goal: ${brief(goal, 200)}`,
-    `${handed.resumed ? "Resumed" : "Claimed"} ${bold(brief(feature.id))} (${tier} tier: ${JUDGES[tier]}${feature.status === "needs_review" ? ", needs review" : ""}): ${brief(feature.description, 500)}`,
+    `${handed.dryRun ? "Up next is" : handed.resumed ? "Resumed" : "Claimed"} ${bold(brief(feature.id))} (${tier} tier: ${JUDGES[tier]}${feature.status === "needs_review" ? ", needs review" : ""}): ${brief(feature.description, 500)}`,
     section(
       "Criteria",
       feature.acceptance.map((criterion, at) => `${at + 1}. ${brief(criterion, 400)}`),
@@ -96,7 +102,9 @@ function handedLines(handed: Handed, caller: Caller, problems: Lines): Lines {
     "",
     warnings(cautions(handed)),
     wayOut(feature.id, caller),
-    nextStep(`build it, then ${command(caller, "done", feature.id)}`),
+    nextStep(
+      handed.dryRun ? command(caller, "next", feature.id) : `build it, then ${command(caller, "done", feature.id)}`,
+    ),
   ];
 }
 

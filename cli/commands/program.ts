@@ -2,22 +2,27 @@ import { Command } from "commander";
 import { version } from "../../package.json";
 import { add } from "./add";
 import { agents } from "./agents";
+import { analyze } from "./analyze";
 import { approve } from "./approve";
 import { check } from "./check";
 import { config } from "./config";
 import { context } from "./context";
+import { doctor } from "./doctor";
 import { done } from "./done";
 import { edit } from "./edit";
 import { guard } from "./guard";
 import { hook } from "./hook";
 import { impact } from "./impact";
+import { importList } from "./import";
 import { init } from "./init";
 import { install, uninstall } from "./install";
+import { acceptLegacyFlags } from "./legacy";
 import { list } from "./list";
 import { log } from "./log";
 import { block, deprecate, fail, reopen } from "./move";
 import { next } from "./next";
 import { note } from "./note";
+import { plan } from "./plan";
 import { playbook } from "./playbook";
 import { release } from "./release";
 import { scan } from "./scan";
@@ -32,8 +37,8 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   "When it cannot be finished:": [block, fail, release],
   "Edit the list:": [add, edit, deprecate, reopen],
   "Look:": [list, show, log, context, playbook, impact],
-  "Hold to account:": [approve, verify, guard],
-  "Set up:": [init, scan, agents, config, tdd, install, uninstall],
+  "Hold to account:": [approve, verify, guard, doctor],
+  "Set up:": [init, importList, scan, plan, analyze, agents, config, tdd, install, uninstall],
 };
 
 const FOOTER = `
@@ -61,5 +66,6 @@ export function createProgram(): Command {
     for (const register of verbs) register(program);
   }
   hook(program);
+  acceptLegacyFlags(program);
   return program.helpCommand("help [verb]", "show a verb's flags");
 }

@@ -18,7 +18,10 @@ export function show(program: Command): void {
     );
 }
 
-function text({ feature, dependants, claim, lastRefusal, receipt, receiptFile }: ShowResult, caller: Caller): Lines {
+function text(
+  { feature, dependants, claim, lastRefusal, receipt, receiptFile, history }: ShowResult,
+  caller: Caller,
+): Lines {
   const standing = standingOf(feature);
   const notes = feature.notes.split("\n").filter((line) => line.trim());
   const verb =
@@ -53,8 +56,24 @@ function text({ feature, dependants, claim, lastRefusal, receipt, receiptFile }:
         ],
         30,
       ),
+    section("Earlier runs, by agent-foreman", history.map(describeRun)),
     nextStep(command(caller, verb, feature.id)),
   ];
+}
+
+function describeRun({
+  timestamp,
+  verdict,
+  verifiedBy,
+  automatedChecks,
+  overallReasoning,
+}: ShowResult["history"][number]): string {
+  const red = automatedChecks.filter(({ success }) => !success).map(({ type }) => type);
+  const remark = red.length > 0 ? ` (${red.join(", ")} was red)` : "";
+  return brief(
+    `${timestamp.slice(0, 10)} ${verdict} by ${verifiedBy}${remark}${overallReasoning && `: ${overallReasoning}`}`,
+    200,
+  );
 }
 
 function proofOf(receipt: Receipt | null, index: number): string {

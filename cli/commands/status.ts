@@ -10,8 +10,11 @@ export function status(program: Command): void {
   program
     .command("status")
     .description("where things stand")
-    .action((_options: object, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/look")).status(caller), { text }),
+    .option("-q, --quiet", "one line")
+    .action(({ quiet }: { quiet?: boolean }, verb: Command) =>
+      perform(verb, async (caller) => (await import("../operations/look")).status(caller), {
+        text: quiet ? ({ stats }) => [describeStats(stats)] : text,
+      }),
     );
 }
 

@@ -1,7 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
+import { staleListWarning } from "../operations/stale-list";
 import type { Caller } from "../operations/workspace";
+import { findProject } from "../project/project";
 import { Failure, unlessMissing } from "../system/errors";
 import { oneLine, plain } from "../system/text";
 import { EXIT, type ExitCode } from "./exit";
@@ -28,6 +30,9 @@ export async function perform<T>(
 ): Promise<void> {
   const options = command.optsWithGlobals<GlobalOptions>();
   const caller = callerOf(options);
+  const project = findProject(caller.cwd);
+  const stale = project && !["import", "doctor"].includes(command.name()) && staleListWarning(project);
+  if (stale) caller.progress(`Warning: ${stale}`);
   const result = await operation(caller);
   process.exitCode = view.exit?.(result) ?? EXIT.ok;
   const output = options.json

@@ -21,7 +21,7 @@ import { heldByAnother } from "./move";
 import { listFindingsOf, regressionChecks } from "./surroundings";
 import { settingsOf, termsOf } from "./terms";
 import { workToJudge } from "./work";
-import { type Caller, chosenFeature, openWorkspace, type Workspace } from "./workspace";
+import { type Caller, chosenFeature, openWorkspace, orderOf, type Workspace } from "./workspace";
 
 const MAX_REJECTIONS_KEPT = 20;
 
@@ -42,10 +42,12 @@ export interface Judged {
 /** Runs the gate, and leaves the status alone. With no claim and no id, it runs the guard and the checks. */
 export async function check(
   caller: Caller,
-  options: GateOptions,
+  options: GateOptions & { full?: boolean },
 ): Promise<{ feature: Feature | null; verdict: Verdict }> {
   const workspace = await openWorkspace(caller);
-  const feature = options.id === undefined && !workspace.claims.mine() ? undefined : admit(workspace, options.id);
+  const id =
+    options.id ?? workspace.claims.mine()?.feature ?? (options.full ? orderOf(workspace).best()?.id : undefined);
+  const feature = id === undefined ? undefined : admit(workspace, id);
   const { verdict } = await judge(workspace, caller, feature, options);
   if (feature && verdict.stop) rememberRefusal(workspace.project, feature.id, verdict.stop);
   return { feature: feature ?? null, verdict };
@@ -75,7 +77,7 @@ export function admit(workspace: Workspace, id: string | undefined): Feature {
   const { tier, reviewers } = termsOf(feature, settingsOf(workspace));
   requireOutsideSandbox(project, { needsModel: tier !== "light" && reviewers.every(({ config }) => !config.command) });
   const unmet = new Order(list.features).unmetDependencies(feature);
-  if (unmet.length > 0) {
+  if (unmet.length > 0 && feature.status !== "passing") {
     throw new Failure(
       "refused",
       `${feature.id} depends on what does not pass yet: ${someOf(unmet)}.`,
@@ -134,7 +136,9 @@ export async function judge(
     explanation: (feature && options.explain?.trim()) || undefined,
     approval: dossier.approval,
     approver: options.approver,
-    listFindings: (change) => listFindingsOf(workspace, work, change),
+    // With no claim, a tick that is not committed yet is one that was imported or inherited.
+    listFindings: (change) =>
+      listFindingsOf(workspace, work, change).filter(({ kind }) => work || kind !== "status-forged"),
     regressions: async (change) => (feature ? regressionChecks(workspace, feature.id, change) : []),
     implementers: dossier.implementers,
     earlierRejections: dossier.rejections,

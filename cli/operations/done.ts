@@ -4,8 +4,10 @@ import { Receipts } from "../backlog/receipts";
 import { keepsChanging } from "../gate/gate";
 import type { Stop, Verdict } from "../gate/verdict";
 import { record } from "../memory/log";
+import { legacyReviewers } from "../project/legacy-environment";
 import { clip, someOf } from "../system/text";
 import { admit, type GateOptions, type Judged, judge, logFolder, rememberRefusal, requireTreeToItself } from "./check";
+import { note } from "./move";
 import { requireAbleToCommit } from "./record/commit";
 import { commitMessage } from "./record/message";
 import { recordPass } from "./record/record";
@@ -14,6 +16,7 @@ import { type Caller, loadWorkspace, openWorkspace, type Workspace } from "./wor
 export interface DoneOptions extends GateOptions {
   commit: boolean;
   message?: string;
+  notes?: string;
 }
 
 export type DoneResult =
@@ -36,6 +39,8 @@ export async function done(caller: Caller, options: DoneOptions): Promise<DoneRe
   if (new Receipts(project).isVerified(feature, config.tier)) return { kind: "already", feature };
   requireTreeToItself(workspace, feature);
   if (options.commit) requireAbleToCommit(project);
+
+  if (options.notes?.trim()) await note(caller, { id: feature.id, text: options.notes });
 
   let result = await attempt(workspace, caller, feature, options);
   if (result.kind === "rewritten") {
@@ -67,7 +72,7 @@ async function attempt(workspace: Workspace, caller: Caller, feature: Feature, o
   const { verdict } = judged;
   if (verdict.stop) return { kind: "stopped", feature, verdict: { ...verdict, stop: verdict.stop } };
 
-  const receipt = receiptFor(feature, judged, caller.agent);
+  const receipt = { ...receiptFor(feature, judged, caller.agent), reviewerOrder: legacyReviewers(project) };
   const recorded = await recordPass(caller, project, {
     receipt,
     terms: judged.terms,

@@ -1,5 +1,6 @@
+import { weakCriteria } from "../backlog/criteria";
 import { readDossier } from "../backlog/dossier";
-import { commandOf, type Feature, runCriterion, withTier } from "../backlog/feature";
+import { commandOf, type Feature, idFault, runCriterion, withTier } from "../backlog/feature";
 import { changeList, type ListEditor } from "../backlog/feature-list/edit";
 import { graphProblems } from "../backlog/graph";
 import { record } from "../memory/log";
@@ -7,12 +8,9 @@ import { readConfig } from "../project/config";
 import { type Project, withProjectLock } from "../project/project";
 import { TIERS, type Tier } from "../project/tiers";
 import { Failure } from "../system/errors";
-import { closest, oneLine, shellWord } from "../system/text";
+import { closest, shellWord } from "../system/text";
 import { lacksReviewer, termsOf } from "./terms";
 import { type Caller, openProject } from "./workspace";
-
-/** So that the `Feature:` trailer stays within commitlint's 100 characters a line. */
-const MAX_ID_LENGTH = 90;
 
 export interface FeatureFields {
   accept?: string[];
@@ -34,13 +32,14 @@ export async function add(
   options: FeatureFields & { id: string; description: string },
 ): Promise<Edited> {
   const { id } = options;
-  if (id !== oneLine(id) || id === "" || id.startsWith("-") || id.length > MAX_ID_LENGTH) {
-    const remedy = `Use one line of up to ${MAX_ID_LENGTH} characters that starts with no dash, such as cart.add-item.`;
-    throw new Failure("invalid", `${JSON.stringify(id)} cannot be an id.`, remedy);
-  }
+  const fault = idFault(id);
+  if (fault) throw new Failure("invalid", `${fault}.`, "Use one such as cart.add-item.");
   const description = required(options.description, "description");
   const criteria = criteriaFrom(options);
-  const warnings = criteria.length > 0 ? [] : ["It has no criteria, so its description stands as the only one."];
+  const warnings =
+    criteria.length > 0
+      ? weakCriteria({ description, acceptance: criteria }).map((why) => `${id}: ${why}.`)
+      : ["It has no criteria, so its description stands as the only one."];
 
   const project = await openProject(caller);
   const config = readConfig(project);
@@ -52,18 +51,21 @@ export async function add(
         `To change it: foreman edit ${shellWord(id)}`,
       );
     }
-    editor.add({
-      id,
-      description,
-      module: options.module === undefined ? id.split(".")[0] || id : required(options.module, "module"),
-      priority:
-        options.priority ?? Math.floor(editor.features.reduce((last, other) => Math.max(last, other.priority), 9)) + 1,
-      status: "failing",
-      acceptance: criteria.length > 0 ? criteria : [description],
-      dependsOn: [...new Set(options.depends)],
-      tags: tagsFrom([], options),
-      notes: "",
-    });
+    editor.addAll([
+      {
+        id,
+        description,
+        module: options.module === undefined ? id.split(".")[0] || id : required(options.module, "module"),
+        priority:
+          options.priority ??
+          Math.floor(editor.features.reduce((last, other) => Math.max(last, other.priority), 9)) + 1,
+        status: "failing",
+        acceptance: criteria.length > 0 ? criteria : [description],
+        dependsOn: [...new Set(options.depends)],
+        tags: tagsFrom([], options),
+        notes: "",
+      },
+    ]);
     return soundFeature(editor, id);
   });
   if (lacksReviewer(project, termsOf(feature, { config, checks: {}, tdd: "disabled" }))) {

@@ -6,7 +6,7 @@ import attributesTemplate from "../../ai-template/ai/gitattributes.txt?raw";
 import ignoreTemplate from "../../ai-template/ai/gitignore.txt?raw";
 import scriptTemplate from "../../ai-template/ai/init.sh?raw";
 import { changeList } from "../backlog/feature-list/edit";
-import { hasLastGood, keepLastGood, restoreLastGood } from "../backlog/feature-list/last-good";
+import { hasLastGood, keepLastGood, restoreLastGood, setListAside } from "../backlog/feature-list/last-good";
 import { readList } from "../backlog/feature-list/read";
 import { record } from "../memory/log";
 import { type CheckCommands, readChecks } from "../project/capabilities";
@@ -37,7 +37,10 @@ export interface InitResult {
 }
 
 /** Sets a project up. Run again, it adds only what is missing. */
-export async function init(caller: Caller, options: { goal?: string; restore?: boolean }): Promise<InitResult> {
+export async function init(
+  caller: Caller,
+  options: { goal?: string; restore?: boolean; mode?: string },
+): Promise<InitResult> {
   const found = findProject(caller.cwd);
   // A package inside a project gets a list of its own; any other subfolder belongs to the project around it.
   const known =
@@ -47,8 +50,7 @@ export async function init(caller: Caller, options: { goal?: string; restore?: b
   if (fs.statSync(path.dirname(target.list.file), { throwIfNoEntry: false })?.isDirectory() === false) {
     throw new Failure("invalid", `ai in ${root} is not a folder.`, "Move it out of the way.");
   }
-  const lost = !fs.existsSync(target.list.file) && hasLastGood(target);
-  const recovery = options.restore || lost ? restoreLastGood(target) : undefined;
+  const recovery = options.mode === "new" ? startAfresh(target) : bringBack(target, options.restore === true);
   requireReadable(target);
 
   const newRepository = !findRepository(root);
@@ -89,6 +91,23 @@ export async function init(caller: Caller, options: { goal?: string; restore?: b
       pathLine: pathLine(),
     };
   });
+}
+
+interface Recovery {
+  restored?: string[];
+  setAside?: string;
+}
+
+function bringBack(project: Project, asked: boolean): Recovery | undefined {
+  const lost = !fs.existsSync(project.list.file) && hasLastGood(project);
+  return asked || lost ? restoreLastGood(project) : undefined;
+}
+
+/** Only a file that is a feature list is set aside: another of that name is not ours to move. */
+function startAfresh(project: Project): Recovery {
+  requireReadable(project);
+  if (!project.repository) git(project.root, ["init", "--quiet"]);
+  return withProjectLock(projectAt(project.root), () => ({ setAside: setListAside(projectAt(project.root)) }));
 }
 
 /** Nothing is written beside a file that cannot be read. */

@@ -1,6 +1,7 @@
 import type { Claim } from "../backlog/claims";
 import { type Dossier, readDossier } from "../backlog/dossier";
 import { type Feature, isOpen, requireFeature, type Status, standingOf, tierOf } from "../backlog/feature";
+import { type EarlierRun, earlierRuns } from "../backlog/feature-list/history";
 import { type GraphProblem, graphProblems } from "../backlog/graph";
 import type { Waiting } from "../backlog/order";
 import type { Receipt } from "../backlog/receipt";
@@ -89,6 +90,7 @@ export interface ShowResult {
   lastRefusal: NonNullable<Dossier["lastRefusal"]> | null;
   receipt: Receipt | null;
   receiptFile: string | null;
+  history: EarlierRun[];
 }
 
 export async function show(caller: Caller, id: string): Promise<ShowResult> {
@@ -103,6 +105,7 @@ export async function show(caller: Caller, id: string): Promise<ShowResult> {
     lastRefusal: readDossier(project, id).lastRefusal ?? null,
     receipt: (name && (await receipts.read(name))) || null,
     receiptFile: name ? `${project.receipts.name}/${name}` : null,
+    history: earlierRuns(project, id),
   };
 }
 

@@ -1,4 +1,4 @@
-import { type Dossier, updateDossier } from "../backlog/dossier";
+import { type Dossier, readDossier, updateDossier } from "../backlog/dossier";
 import { type Feature, isFinished, isOpen, requireFeature, tierOf } from "../backlog/feature";
 import { keepLastGood } from "../backlog/feature-list/last-good";
 import { type GraphProblem, graphProblems } from "../backlog/graph";
@@ -15,13 +15,14 @@ import { requireOutsideSandbox } from "./codex-sandbox";
 import { type Stats, statsOf } from "./stats";
 import { lacksReviewer, settingsOf, termsOf } from "./terms";
 import { beginWork, type Survey, surveyTree } from "./work";
-import { type Caller, loadWorkspace, openProject, orderOf, type Workspace } from "./workspace";
+import { type Caller, loadWorkspace, openProject, openWorkspace, orderOf, type Workspace } from "./workspace";
 
 export interface Handed {
   kind: "claimed";
   feature: Feature;
   tier: Tier;
   resumed: boolean;
+  dryRun?: boolean;
   /** The feature that the caller held before, and gave up for this one. */
   gaveUp: string | undefined;
   goal: string;
@@ -43,10 +44,19 @@ export type NextResult = (Handed | { kind: "complete" } | { kind: "waiting"; wai
   problems: GraphProblem[];
 };
 
+export interface NextOptions {
+  id?: string;
+  /** Says what would be claimed, and claims nothing. */
+  dryRun?: boolean;
+  /** Runs the checks on the tree first. */
+  check?: boolean;
+}
+
 /** Resumes the caller's claim, or else claims the best feature that can be worked on. */
-export async function next(caller: Caller, { id }: { id?: string }): Promise<NextResult> {
+export async function next(caller: Caller, { id, dryRun, check }: NextOptions): Promise<NextResult> {
   const project = await openProject(caller);
   requireOutsideSandbox(project, { needsModel: false });
+  if (check) await reportChecks(caller);
   const survey = surveyTree(project);
   return withProjectLock(project, () => {
     const workspace = loadWorkspace(project, caller);
@@ -68,7 +78,9 @@ export async function next(caller: Caller, { id }: { id?: string }): Promise<Nex
     const obstacle = feature === held ? undefined : order.obstacle(feature);
     if (obstacle) return { ...common, kind: "waiting", waiting: [obstacle] };
 
-    const handed = claim(workspace, feature, survey, held);
+    const handed = describe(workspace, feature, survey, held);
+    if (dryRun) return { ...common, ...handed, dryRun };
+    handed.changes.carriedOver = claim(workspace, feature, survey);
     receipts.voidUnlessPassing(list.features);
     keepLastGood(project);
     return { ...common, ...handed };
@@ -81,17 +93,27 @@ function named(features: readonly Feature[], id: string): Feature {
   throw new Failure("refused", `${id} is ${feature.status}.`, `To work on it again: foreman reopen ${shellWord(id)}`);
 }
 
-function claim(workspace: Workspace, feature: Feature, survey: Survey, held: Feature | undefined): Handed {
-  const { project, config, list, claims } = workspace;
-  const settings = settingsOf(workspace);
-  const terms = termsOf(feature, settings);
-  const { lastRefusal } = updateDossier(project, feature.id, (dossier) => ({
-    terms: dossier.terms ?? terms,
+async function reportChecks(caller: Caller): Promise<void> {
+  const { stop } = (await (await import("./check")).judge(await openWorkspace(caller), caller, undefined, {})).verdict;
+  caller.progress(stop ? `Warning: ${stop.reasons.join(" ")}` : "The checks are green");
+}
+
+/** Returns whether an earlier claim left work in the tree. */
+function claim(workspace: Workspace, feature: Feature, survey: Survey): boolean {
+  const { project, config, claims } = workspace;
+  updateDossier(project, feature.id, (dossier) => ({
+    terms: dossier.terms ?? termsOf(feature, settingsOf(workspace)),
     implementers: [...new Set([...dossier.implementers, ...implementerVendors(config.agents)])],
   }));
   const carriedOver = beginWork(project, feature.id, survey);
   claims.hold(feature.id);
-  const required = feature.testRequirements?.unit?.pattern;
+  return carriedOver;
+}
+
+function describe(workspace: Workspace, feature: Feature, survey: Survey, held: Feature | undefined): Handed {
+  const { project, config, list, claims } = workspace;
+  const settings = settingsOf(workspace);
+  const required = feature.testRequirements?.unit?.pattern ?? feature.testPattern;
   const resumed = feature === held;
   return {
     kind: "claimed",
@@ -103,9 +125,9 @@ function claim(workspace: Workspace, feature: Feature, survey: Survey, held: Fea
     checks: settings.checks,
     tdd: settings.tdd,
     tests: required ? { pattern: required } : whereTestsGo(project.root, feature.module),
-    lastRefusal,
-    changes: { modified: survey.modified, untracked: survey.untracked, carriedOver },
-    lacksReviewer: lacksReviewer(project, terms),
+    lastRefusal: readDossier(project, feature.id).lastRefusal,
+    changes: { modified: survey.modified, untracked: survey.untracked, carriedOver: false },
+    lacksReviewer: lacksReviewer(project, termsOf(feature, settings)),
     sharedWith: claims
       .inThisTree()
       .filter((other) => !claims.isMine(other))

@@ -1,3 +1,4 @@
+import picomatch from "picomatch";
 import { commandOf, type Feature } from "../backlog/feature";
 import { parseList } from "../backlog/feature-list/parse";
 import { dependantsOf } from "../backlog/graph";
@@ -50,7 +51,7 @@ function withPulled(atClaim: readonly Feature[], atOrigin: readonly Feature[], a
 /** The `run:` criteria of passing features whose files the change touches, and of their dependants. */
 export async function regressionChecks({ project, list }: Workspace, own: string, change: Change): Promise<Check[]> {
   const passing = list.features.filter(({ id, status }) => status === "passing" && id !== own);
-  if (change.files.length === 0 || !passing.some(({ acceptance }) => acceptance.some(commandOf))) return [];
+  if (change.isEmpty || !passing.some(({ acceptance }) => acceptance.some(commandOf))) return [];
   const changed = change.files
     .flatMap(({ before, path }) => [before?.path ?? path, path])
     .filter((file) => !file.startsWith(`${project.prefix}ai/`));
@@ -58,7 +59,11 @@ export async function regressionChecks({ project, list }: Workspace, own: string
   const touched = [own];
   for (const feature of passing) {
     const files = await filesOf(receipts, feature.id);
-    if (changed.some((file) => files.has(file))) touched.push(feature.id);
+    const isAffected = picomatch(
+      (feature.affectedBy ?? []).filter(Boolean).map((glob) => project.prefix + glob),
+      { dot: true },
+    );
+    if (changed.some((file) => files.has(file) || isAffected(file))) touched.push(feature.id);
   }
   const reached = new Set([...touched, ...dependantsOf(list.features, touched).map(({ id }) => id)]);
   return passing

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { readJson } from "../system/json";
+import { legacyReviewers, legacyTimeout } from "./legacy-environment";
 import type { Project } from "./project";
 import { TIERS } from "./tiers";
 
@@ -34,5 +35,13 @@ export type Config = z.infer<typeof configSchema>;
 
 export function readConfig(project: Project): Config {
   const { file, name } = project.config;
-  return readJson(file, configSchema, name) ?? configSchema.parse({});
+  const config = readJson(file, configSchema, name) ?? configSchema.parse({});
+  // agent-foreman passes over names that it does not know.
+  const known = [...configSchema.shape.reviewers.parse(undefined), ...Object.keys(config.agents)];
+  const reviewers = legacyReviewers(project)?.names.filter((agent) => known.includes(agent));
+  return {
+    ...config,
+    reviewers: reviewers?.length ? reviewers : config.reviewers,
+    timeouts: { ...config.timeouts, review: legacyTimeout(project, "VERIFY") ?? config.timeouts.review },
+  };
 }

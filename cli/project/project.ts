@@ -71,7 +71,7 @@ export function requireProject(folder: string): Project {
   throw new Failure(
     "invalid",
     `There is no ai/feature_list.json in ${folder} or above it.`,
-    'Run `foreman init "<goal>"` in the project\'s folder.',
+    "Run `foreman init \"<goal>\"` in the project's folder, or `foreman import` for another tool's list.",
   );
 }
 

@@ -8,16 +8,14 @@ interface Layout {
 
 /**
  * Sets one value (`undefined` removes it), leaving all other bytes alone: layout, line endings, key order and
- * numbers too large for JavaScript. With `insert`, the value is appended to the array that holds `at`.
- * jsonc-parser's own formatter would also reflow the neighbouring lines.
+ * numbers too large for JavaScript. jsonc-parser's own formatter would also reflow the neighbouring lines.
  */
-export function editJson(text: string, at: JSONPath, value: unknown, insert = false): string {
+export function editJson(text: string, at: JSONPath, value: unknown): string {
   const root = parseTree(text);
   if (!root || value === undefined) return applyEdits(text, modify(text, at, value, {}));
-  const step = /^[ \t]+(?=["{[])/m.exec(text)?.[0] ?? (text.trim() === "{}" ? "  " : "");
-  const layout = { eol: text.includes("\r\n") ? "\r\n" : "\n", step };
+  const layout = layoutOf(text);
 
-  const node = insert ? undefined : findNodeAtLocation(root, at);
+  const node = findNodeAtLocation(root, at);
   if (node) {
     const entry = node.parent?.type === "property" ? node.parent : node;
     const staysInline = node.children?.length ? !spansLines(text, node) : !startsLine(text, entry.offset);
@@ -26,22 +24,49 @@ export function editJson(text: string, at: JSONPath, value: unknown, insert = fa
   }
   const [parentPath, key] = [at.slice(0, -1), at.at(-1) ?? ""];
   const parent = findNodeAtLocation(root, parentPath);
-  if (parent?.type === "array" && typeof key === "number") return append(text, parent, "", value, layout);
+  if (parent?.type === "array" && typeof key === "number") return append(text, parent, "", [value], layout);
   if (parent?.type !== "object") return editJson(text, parentPath, { [key]: value });
-  return append(text, parent, `${JSON.stringify(key)}:${step && " "}`, value, layout);
+  return append(text, parent, `${JSON.stringify(key)}:${layout.step && " "}`, [value], layout);
 }
 
-function append(text: string, parent: Node, label: string, value: unknown, layout: Layout): string {
-  const last = parent.children?.at(-1);
+/** Puts values into the array at `at`, each group after the item of that index, or else at the end. */
+export function insertJson(text: string, at: JSONPath, groups: ReadonlyMap<number, readonly unknown[]>): string {
+  const root = parseTree(text);
+  const array = root && findNodeAtLocation(root, at);
+  if (!array) return editJson(text, at, [...groups.values()].flat());
+  const layout = layoutOf(text);
+  const lastFirst = [...groups].sort(([a], [b]) => b - a);
+  return lastFirst.reduce((edited, [index, values]) => append(edited, array, "", values, layout, index), text);
+}
+
+function layoutOf(text: string): Layout {
+  const step = /^[ \t]+(?=["{[])/m.exec(text)?.[0] ?? (text.trim() === "{}" ? "  " : "");
+  return { eol: text.includes("\r\n") ? "\r\n" : "\n", step };
+}
+
+function append(
+  text: string,
+  parent: Node,
+  label: string,
+  values: readonly unknown[],
+  layout: Layout,
+  after = -1,
+): string {
+  const last = parent.children?.at(after);
   if (last) {
     const indent = startsLine(text, last.offset) ? indentAt(text, last.offset) : undefined;
     const gap = indent === undefined ? layout.step && " " : layout.eol + indent;
-    return splice(text, last.offset + last.length, 0, `,${gap}${label}${render(value, indent, layout)}`);
+    return splice(
+      text,
+      last.offset + last.length,
+      0,
+      values.map((value) => `,${gap}${label}${render(value, indent, layout)}`).join(""),
+    );
   }
   const outer = indentAt(text, parent.offset);
-  const entry = label + render(value, outer + layout.step, layout);
-  const content = layout.step ? layout.eol + outer + layout.step + entry + layout.eol + outer : entry;
-  return splice(text, parent.offset + 1, parent.length - 2, content);
+  const lead = layout.step && layout.eol + outer + layout.step;
+  const entries = values.map((value) => lead + label + render(value, outer + layout.step, layout));
+  return splice(text, parent.offset + 1, parent.length - 2, entries.join(",") + (layout.step && layout.eol + outer));
 }
 
 /** With no `indent`, on one line. */

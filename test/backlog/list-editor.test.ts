@@ -36,7 +36,7 @@ test("a new feature or a first note only inserts bytes, with the file's line end
   fc.assert(
     fc.property(texts, fc.string({ unit: "binary" }), fc.boolean(), (text, words, adds) => {
       const after = edited(text, (editor) =>
-        adds ? editor.add(feature("c", { description: words })) : editor.note("b", words),
+        adds ? editor.addAll([feature("c", { description: words })]) : editor.note("b", words),
       );
       let at = 0;
       while (at < text.length && text[at] === after[at]) at++;

@@ -33,5 +33,5 @@ test("neighbours on the same line are not reflowed", () => {
   const text = '{\n  "rows": [\n    { "a": [1],  "b": 2 }\n  ]\n}';
   expect(editJson(text, ["rows", 0, "a"], [1, 2])).toBe(text.replace("[1]", "[1,2]"));
   expect(editJson(text, ["rows", 0, "c"], 3)).toBe(text.replace("2 }", '2, "c": 3 }'));
-  expect(editJson(text, ["rows", 1], 4, true)).toBe(text.replace("2 }", "2 },\n    4"));
+  expect(editJson(text, ["rows", 1], 4)).toBe(text.replace("2 }", "2 },\n    4"));
 });

@@ -2,13 +2,18 @@ import type { JSONPath } from "jsonc-parser";
 import { type Project, withProjectLock } from "../../project/project";
 import { Failure } from "../../system/errors";
 import { removeLeftovers, writeFile } from "../../system/files";
-import { editJson } from "../../system/json";
+import { editJson, insertJson } from "../../system/json-edit";
 import { oneLine } from "../../system/text";
 import { type Feature, requireFeature } from "../feature";
 import { Receipts } from "../receipts";
 import { keepLastGood } from "./last-good";
 import { type ListFile, parseList, readList } from "./read";
-import type { FeatureList, StoredFeature } from "./schema";
+import { type FeatureList, featureSchema, type StoredFeature } from "./schema";
+
+export interface NewFeature extends Feature {
+  origin?: "init-auto" | "init-from-routes" | "init-from-tests" | "manual" | "replan";
+  supersedes?: string[];
+}
 
 /** The one way the list is changed: lock, read, change, write. If `change` throws, nothing is written. */
 export function changeList<T>(project: Project, change: (editor: ListEditor) => T): T {
@@ -60,11 +65,25 @@ export class ListEditor {
     this.set(id, { notes: `${this.get(id).notes.trimEnd()}\n${line}`.replace(/^\n/, "") });
   }
 
-  add(feature: Feature): void {
-    const { id, description, module, priority, status, acceptance, dependsOn, tags, notes } = feature;
-    const stored = { id, description, module, priority, status, acceptance, dependsOn, tags, notes, version: 1 };
-    this.edit(["features", this.features.length], { ...stored, origin: "manual", supersedes: [] }, true);
-    this.features.push(stored);
+  /**
+   * Adds features in one edit. Each goes after the last of its module, so that two branches that add to different
+   * modules touch different lines. With `grouped: false` they go to the end, in the order given.
+   */
+  addAll(added: readonly NewFeature[], { grouped = true } = {}): void {
+    const lastOfModule = new Map(grouped ? this.features.map(({ module }, at) => [module, at]) : []);
+    const groups = new Map<number, object[]>();
+    for (const feature of added) {
+      const after = lastOfModule.get(feature.module) ?? this.features.length - 1;
+      groups
+        .set(after, groups.get(after) ?? [])
+        .get(after)
+        ?.push(toStored(feature));
+    }
+    if (added.length > 0) this.text = insertJson(this.text, ["features"], groups);
+    const parsed = (after: number): StoredFeature[] =>
+      (groups.get(after) ?? []).map((stored) => featureSchema.parse(stored));
+    const all = [...parsed(-1), ...this.features.flatMap((feature, at) => [feature, ...parsed(at)])];
+    for (const [at, feature] of all.entries()) this.features[at] = feature;
   }
 
   setMetadata(fields: Partial<FeatureList["metadata"]>): void {
@@ -83,7 +102,29 @@ export class ListEditor {
     throw new Failure("invalid", `${name} repeats a key in the entry being changed.`, "Remove one of the two.");
   }
 
-  private edit(at: JSONPath, value: unknown, insert = false): void {
-    this.text = editJson(this.text, at, value, insert);
+  private edit(at: JSONPath, value: unknown): void {
+    this.text = editJson(this.text, at, value);
   }
+}
+
+/** Exactly the keys of agent-foreman's schema, which rejects any other. */
+function toStored(feature: NewFeature): object {
+  const { id, description, module, priority, status, acceptance, dependsOn, tags, notes, testRequirements, e2eTags } =
+    feature;
+  const { origin = "manual", supersedes = [] } = feature;
+  const required = {
+    id,
+    description,
+    module,
+    priority,
+    status,
+    acceptance,
+    dependsOn,
+    tags,
+    notes,
+    version: 1,
+    origin,
+    supersedes,
+  };
+  return { ...required, ...(testRequirements && { testRequirements }), ...(e2eTags && { e2eTags }) };
 }

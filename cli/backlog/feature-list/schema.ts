@@ -19,6 +19,9 @@ export const featureSchema = z.object({
   version: z.number().default(1),
   testRequirements: z.object({ unit: requirement.optional(), e2e: requirement.optional() }).optional(),
   e2eTags: strings.optional(),
+  testPattern: z.string().optional(),
+  affectedBy: strings.optional(),
+  tddGuidance: z.unknown().optional(),
 });
 export type StoredFeature = z.infer<typeof featureSchema>;
 

@@ -1,3 +1,4 @@
+import { SETUP_FILES } from "../../project/state";
 import { git, gitList, type Repository } from "../../system/git";
 import { blobSizes, buildTree, readBlobs, type TreeEntry, treeEntries } from "./trees";
 
@@ -35,6 +36,11 @@ export class Change {
     private readonly isState: (file: string) => boolean,
   ) {
     this.files = changedFiles(repository, base, tree, isState);
+  }
+
+  /** Whether the code is being judged as it stands: at most foreman's own set-up has changed. */
+  get isEmpty(): boolean {
+    return this.files.every(({ path }) => SETUP_FILES.some((name) => `/${path}`.endsWith(`/ai/${name}`)));
   }
 
   /** Every file of the base or of the judged tree. */

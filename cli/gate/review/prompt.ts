@@ -103,6 +103,8 @@ function describeFolder(prefix: string): string {
 
 function describeChange(change: Change, material: string, parts: readonly string[]): string {
   if (change.files.length === 0) return "No file changed. Judge the code as it stands.";
+  if (change.isEmpty && parts.length === 0)
+    return `Only foreman's own set-up changed. Judge the code as it stands.\n\n${quoted(material)}`;
   if (parts.length === 0) return quoted(material);
   return [
     `The change to ${change.files.length} files is too large for this prompt. All of it, the list of files and then the diff, is in ${parts.length} files in your folder. Read them before you answer.`,

@@ -68,7 +68,7 @@ export async function replayStep(
 
   for (const { name, tests, durationMs } of checks.filter((check) => check.name === "test" || check.name === "e2e")) {
     const trials =
-      tests && change.files.length > 0 && (hadTests(name) || change.files.some(({ path }) => path.endsWith(".rs")))
+      tests && !change.isEmpty && (hadTests(name) || change.files.some(({ path }) => path.endsWith(".rs")))
         ? trialsOf(name)
         : undefined;
     const worthARun =
@@ -132,7 +132,7 @@ async function proveRed(
 /** With no change at all, the code is being judged as it stands, and there is no base for a test to fail on. */
 function strictFindings(proof: Trial | null, added: readonly string[], change: Change): Finding[] {
   const onlyInline = added.length > 0 && proof?.result === "skipped";
-  if (proof?.result === "red" || onlyInline || change.files.length === 0) return [];
+  if (proof?.result === "red" || onlyInline || change.isEmpty) return [];
   const message = `strict TDD asks for new tests that fail without the change, but ${proof?.detail}`;
   return [{ kind: "tdd", severity: "block", path: added[0] ?? change.files[0]?.path ?? "", message }];
 }

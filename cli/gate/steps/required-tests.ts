@@ -23,7 +23,7 @@ export function missingTests({ project: { prefix }, terms }: Submission, change:
     .entries("tree")
     .flatMap(({ path }) => (path.startsWith(prefix) ? path.slice(prefix.length) : []));
   // Code that is judged as it stands has no new tests; those that it has will do.
-  const brought = change.files.length === 0 ? files.filter(isTestFile) : addedTests(change).map(({ path }) => path);
+  const brought = change.isEmpty ? files.filter(isTestFile) : addedTests(change).map(({ path }) => path);
   const reasons = Object.entries({ unit, e2e }).flatMap(([kind, pattern]) => {
     if (pattern === undefined) return [];
     if (pattern !== "")

@@ -1,0 +1,45 @@
+import path from "node:path";
+import * as z from "zod";
+import type { Project } from "../../project/project";
+import { Failure } from "../../system/errors";
+import { listFolder } from "../../system/files";
+import { readJson } from "../../system/json";
+
+const MAX_RUNS = 10;
+
+const runSchema = z.object({
+  runNumber: z.number().catch(1),
+  timestamp: z.string().catch(""),
+  verdict: z.string(),
+  verifiedBy: z.string().catch("unknown"),
+  overallReasoning: z.string().catch(""),
+  automatedChecks: z.array(z.object({ type: z.string(), success: z.boolean() })).catch([]),
+});
+export type EarlierRun = z.infer<typeof runSchema>;
+
+/** A feature's latest runs in agent-foreman's ai/verification/. They are history, and never make it verified. */
+export function earlierRuns(project: Project, id: string): EarlierRun[] {
+  const folder = path.join(project.root, "ai", "verification");
+  // The id is only ever compared with names that are there, so it cannot lead out of the folder.
+  const own = listFolder(folder).find((name) => name === id);
+  const names = own ? listFolder(path.join(folder, own)).filter((name) => /^\d+\.json$/.test(name)) : [];
+  if (own && names.length > 0) {
+    const latest = names.sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10)).slice(-MAX_RUNS);
+    return latest.flatMap((name) => readIfSound(path.join(folder, own, name), runSchema) ?? []);
+  }
+  const oldest = readIfSound(
+    path.join(folder, "results.json"),
+    z.object({ results: z.record(z.string(), z.unknown()) }),
+  );
+  const run = runSchema.safeParse(oldest?.results[id]).data;
+  return run ? [run] : [];
+}
+
+function readIfSound<T>(file: string, schema: z.ZodType<T>): T | undefined {
+  try {
+    return readJson(file, schema);
+  } catch (error) {
+    if (error instanceof Failure) return undefined;
+    throw error;
+  }
+}
