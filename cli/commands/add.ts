@@ -2,7 +2,9 @@ import { type Command, Option } from "commander";
 import type { Edited, FeatureFields } from "../operations/edit-list";
 import type { Caller } from "../operations/workspace";
 import { TIERS } from "../project/tiers";
+import { Failure } from "../system/errors";
 import { count } from "../system/text";
+import { plannedLines } from "./plan";
 import { brief, command, type Lines, nextStep, warnings } from "./render/style";
 import { perform, wholeNumber } from "./verb";
 
@@ -17,18 +19,42 @@ export function withFeatureOptions(verb: Command): Command {
     .option("--tag <tag...>", "tags of your own");
 }
 
+interface AddOptions extends FeatureFields {
+  from?: string;
+  split?: string;
+  dryRun?: boolean;
+}
+
 export function add(program: Command): void {
-  withFeatureOptions(program.command("add <id> <description>"))
-    .description("add a feature")
-    .action((id: string, description: string, options: FeatureFields, verb: Command) =>
-      perform(
+  withFeatureOptions(program.command("add [id] [description]"))
+    .description("add a feature, or a whole plan")
+    .option("--from <file>", "add every feature of a JSON plan, or none; - for standard input")
+    .option("--split <id>", "with --from: the plan replaces this feature")
+    .option("--dry-run", "with --from: check the plan and write nothing")
+    .action((id: string | undefined, description: string | undefined, options: AddOptions, verb: Command) => {
+      const { from, split, dryRun, ...fields } = options;
+      if (from !== undefined) {
+        if (id !== undefined || Object.keys(fields).length > 0) throw misuse("--from takes no id and no fields.");
+        return perform(
+          verb,
+          async (caller) => (await import("../operations/plan/add-from")).addFrom(caller, { from, split, dryRun }),
+          { text: plannedLines },
+        );
+      }
+      if (split !== undefined || dryRun) throw misuse("--split and --dry-run need --from.");
+      if (id === undefined || description === undefined) {
+        throw misuse(`Missing required argument '${id === undefined ? "id" : "description"}'.`);
+      }
+      return perform(
         verb,
-        async (caller) => (await import("../operations/edit-list")).add(caller, { ...options, id, description }),
-        {
-          text: (added, caller) => editedLines("Added", added, caller),
-        },
-      ),
-    );
+        async (caller) => (await import("../operations/edit-list")).add(caller, { ...fields, id, description }),
+        { text: (added, caller) => editedLines("Added", added, caller) },
+      );
+    });
+}
+
+function misuse(message: string): Failure {
+  return new Failure("invalid", message, "See `foreman add --help`.");
 }
 
 export function editedLines(what: string, { feature, warnings: cautions }: Edited, caller: Caller): Lines {

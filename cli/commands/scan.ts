@@ -1,6 +1,8 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import type { ScanOptions } from "../operations/scan";
+import type { CheckCommands } from "../project/capabilities";
 import { checkLines } from "./render/backlog";
-import { nextStep } from "./render/style";
+import { type Lines, nextStep } from "./render/style";
 import { perform } from "./verb";
 
 export function scan(program: Command): void {
@@ -8,16 +10,30 @@ export function scan(program: Command): void {
     .command("scan")
     .description("find the check commands from the project's own files")
     .option("-f, --force", "drop hand edits of ai/capabilities.json")
-    .action((options: { force?: boolean }, verb: Command) =>
+    .option("--ai", "ask an AI CLI for the checks that are still missing; none is run")
+    .addOption(new Option("--agent <name>", "ask this agent only").implies({ ai: true }))
+    .addOption(new Option("-v, --verbose").hideHelp())
+    .action((options: ScanOptions, verb: Command) =>
       perform(verb, async (caller) => (await import("../operations/scan")).scan(caller, options), {
-        text: ({ checks, changed, kept, detection }) => [
+        text: ({ checks, changed, kept, detection, proposed }) => [
           `${detection.languages.join(", ") || "No known language"}: ${changed.length > 0 ? `updated ${changed.join(", ")}` : "nothing new"}.`,
           kept.length > 0 && `Kept your edit of ${kept.join(", ")}; --force would drop it.`,
           Object.keys(checks).length > 0
             ? checkLines(checks)
-            : "No check command was found. You can write them in ai/capabilities.json.",
+            : "No check command was found. You can write them in ai/capabilities.json, or try --ai.",
+          proposed && proposedLines(proposed),
           nextStep("foreman check"),
         ],
       }),
     );
+}
+
+function proposedLines(proposed: CheckCommands): Lines {
+  const lines = Object.entries(proposed).map(([check, command]) => `  ${check}: ${command}`);
+  if (lines.length === 0) return ["--ai added nothing."];
+  return [
+    "",
+    "A model proposed these. They are saved in ai/capabilities.json and have not been run. Read them:",
+    lines,
+  ];
 }

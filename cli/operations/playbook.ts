@@ -2,9 +2,12 @@ import implementer from "../../agents/implementer.md?raw";
 import planner from "../../agents/planner.md?raw";
 import reviewer from "../../agents/reviewer.md?raw";
 import supervisor from "../../agents/supervisor.md?raw";
+import analyze from "../../commands/analyze.md?raw";
+import doctor from "../../commands/doctor.md?raw";
 import done from "../../commands/done.md?raw";
 import init from "../../commands/init.md?raw";
 import next from "../../commands/next.md?raw";
+import plan from "../../commands/plan.md?raw";
 import run from "../../commands/run.md?raw";
 import status from "../../commands/status.md?raw";
 import verify from "../../commands/verify.md?raw";
@@ -14,7 +17,22 @@ import { Failure } from "../system/errors";
 import { closest } from "../system/text";
 
 const FILES = new Map(
-  Object.entries({ status, init, next, done, refusal, run, verify, planner, implementer, reviewer, supervisor }),
+  Object.entries({
+    status,
+    init,
+    plan,
+    analyze,
+    doctor,
+    next,
+    done,
+    refusal,
+    run,
+    verify,
+    planner,
+    implementer,
+    reviewer,
+    supervisor,
+  }),
 );
 
 export interface Playbook {

@@ -11,7 +11,7 @@ import {
 } from "../capabilities";
 import { type Project, withProjectLock } from "../project";
 import { type Detection, detect } from "./detect";
-import { blankFile, withChecks, withSurvey } from "./store";
+import { blankFile, withChecks, withEdits, withSurvey } from "./store";
 
 export { type Detection, detect, hasManifest } from "./detect";
 
@@ -70,6 +70,23 @@ export function adoptNewChecks(project: Project): CheckCommands {
       bom: stored.bom,
     });
     return found;
+  });
+}
+
+/** The checks that have no command, and that the user did not switch off. */
+export function emptySlots(project: Project): CheckName[] {
+  const { slots } = load(project);
+  return CHECK_NAMES.filter((check) => !slots[check].command && !slots[check].edited);
+}
+
+/** Stores those of the commands whose slots are still empty, and returns them. */
+export function fillEmptySlots(project: Project, commands: CheckCommands, detection: Detection): CheckCommands {
+  return withProjectLock(project, () => {
+    const stored = load(project);
+    const checks = newChecks(stored, { ...detection, checks: commands });
+    const text = withEdits(stored.text, { ...detection, checks });
+    if (text !== stored.text) writeFile(project.capabilities.file, { text, bom: stored.bom });
+    return checks;
   });
 }
 

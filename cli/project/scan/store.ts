@@ -29,6 +29,15 @@ export function withChecks(original: string, checks: readonly CheckName[], detec
   return text;
 }
 
+/** Sets commands that the rules did not find. They count as hand edits, or the next scan would take them out. */
+export function withEdits(original: string, given: Detection): string {
+  const checks = CHECK_NAMES.filter((check) => given.checks[check]);
+  return checks.reduce(
+    (text, check) => set(withChecks(text, [check], given), ["foreman", "detected", check], ""),
+    original,
+  );
+}
+
 /** Adds what foreman never reads. Without the commit and files, agent-foreman would write the whole file afresh. */
 export function withSurvey(original: string, project: Project, detection: Detection): string {
   let text = set(original, ["capabilities", "languages"], detection.languages);

@@ -1,0 +1,57 @@
+import type { Command } from "commander";
+import type { Feature } from "../backlog/feature";
+import type { Merged } from "../operations/plan/merge";
+import type { PlanOptions } from "../operations/plan/plan";
+import type { Caller } from "../operations/workspace";
+import { count, someOf } from "../system/text";
+import { bold, brief, command, type Lines, nextStep, section } from "./render/style";
+import { perform } from "./verb";
+
+export function plan(program: Command): void {
+  program
+    .command("plan [goal...]")
+    .description("have an AI CLI turn a goal into features, and add them")
+    .option("--from <file>", "plan from this specification; - for standard input")
+    .option("--split <id>", "replace a feature that is too big with smaller ones")
+    .option("--agent <name>", "ask this agent only")
+    .option("--dry-run", "show the plan and write nothing")
+    .action((words: string[], options: Omit<PlanOptions, "goal">, verb: Command) =>
+      perform(
+        verb,
+        async (caller) => (await import("../operations/plan/plan")).plan(caller, { ...options, goal: words.join(" ") }),
+        { text: plannedLines },
+      ),
+    );
+}
+
+export function plannedLines(merged: Merged, caller: Caller): Lines {
+  const { added, split, dryRun } = merged;
+  const what = `${count(added.length, "feature")}${split === null ? "" : ` in place of ${split}`}`;
+  return [
+    dryRun ? `Would add ${what}. Nothing was written.` : `Added ${what}.`,
+    mergedLines(merged),
+    nextStep(dryRun ? "run it again without --dry-run" : command(caller, "next")),
+  ];
+}
+
+/** Criteria are never cut: the gate will run the commands among them, and this is where they are seen first. */
+export function mergedLines({ added, kept, warnings }: Merged): Lines {
+  return [
+    added.map(featureLines),
+    kept.length > 0 && ["", `Already in the list, and left as they are: ${someOf(kept)}`],
+    section("Warnings", warnings, 20, "see --json"),
+  ];
+}
+
+function featureLines({ id, description, acceptance, dependsOn, tags }: Feature): Lines {
+  const facts = [
+    ...tags.filter((tag) => tag.startsWith("tier:")),
+    dependsOn.length > 0 ? `after ${someOf(dependsOn)}` : [],
+  ];
+  const aside = facts.flat().join("; ");
+  return [
+    "",
+    `${bold(id)}  ${brief(description, 200)}${aside && ` [${aside}]`}`,
+    acceptance.map((text) => `  - ${text.replaceAll("\n", "\n    ")}`),
+  ];
+}

@@ -1,0 +1,71 @@
+import * as z from "zod";
+import { commandOf, type Feature, idFault } from "../../backlog/feature";
+import { TIERS } from "../../project/tiers";
+import { clip, oneLine, plain } from "../../system/text";
+import { bullets, closed } from "./planner";
+
+const words = z.string().trim().min(1, "it is empty");
+const line = z.string().transform(oneLine).pipe(words);
+const distinct = z.array(words).transform((items) => [...new Set(items)]);
+
+/** Strict, since a misspelt `dependsOn` would otherwise be dropped without a word. */
+const proposedSchema = z.strictObject({
+  id: z.string(),
+  description: line,
+  module: z.string().transform(oneLine).nullish(),
+  acceptance: distinct,
+  dependsOn: distinct.nullish().transform((ids) => ids ?? []),
+  tier: z.enum(TIERS).nullish(),
+  priority: z.number().int().min(1).nullish(),
+});
+export type Proposed = z.infer<typeof proposedSchema>;
+
+const strings = { type: "array", items: { type: "string" } };
+export const FEATURES_SCHEMA = {
+  type: "array",
+  items: closed({
+    id: { type: "string" },
+    description: { type: "string" },
+    module: { type: ["string", "null"] },
+    acceptance: strings,
+    dependsOn: strings,
+    tier: { type: ["string", "null"] },
+    priority: { type: ["integer", "null"] },
+  }),
+};
+
+export const FEATURES_FORMAT = `Each item of "features" has these keys and no others: "id", "description", "module" (null for the id's first part), "acceptance" (the criteria, as strings), "dependsOn" (ids, new or existing), "tier" ("light", "critical", or null for the project's usual one) and "priority" (null: they are built in the order given).`;
+
+/** The features in a plan, and what is wrong with each taken alone. */
+export function readProposal(items: unknown): { proposed: Proposed[]; faults: string[] } {
+  if (!Array.isArray(items)) return { proposed: [], faults: ['"features" is not an array'] };
+  const proposed: Proposed[] = [];
+  const faults = items.flatMap((item, at) => {
+    const name = typeof item?.id === "string" && item.id ? clip(oneLine(item.id), 100) : `feature ${at + 1}`;
+    const { data, error } = proposedSchema.safeParse(item);
+    if (data) proposed.push(data);
+    const found = data ? faultsOf(data) : error.issues.map(({ path, message }) => [...path, message].join(": "));
+    return found.map((fault) => `${name}: ${oneLine(fault)}`);
+  });
+  return { proposed, faults };
+}
+
+function faultsOf({ id, acceptance }: Proposed): string[] {
+  const malformed = acceptance.filter((text) => /^[\s`*-]*run\s*:/i.test(text) && !commandOf(text));
+  return [
+    idFault(id) ?? [],
+    acceptance.length === 0 ? "it has no criteria" : [],
+    malformed.map(
+      (text) => `"${clip(text, 100)}" would never be run; write exactly run: \`command\`, with nothing after`,
+    ),
+    // What is shown for approval must be what would run.
+    acceptance.some((text) => plain(text) !== text) ? "a criterion holds a control character" : [],
+  ].flat();
+}
+
+export function describeExisting(features: readonly Feature[]): string {
+  if (features.length === 0) return "## Features in the list\n\nNone yet.";
+  const lines = features.map(({ id, status, description }) => `${id} (${status}): ${clip(oneLine(description), 160)}`);
+  const rule = "They stay as they are, so do not repeat them. You may depend on them. All are in ai/feature_list.json.";
+  return `## Features in the list\n\n${rule}\n\n${bullets(lines, 500)}`;
+}
