@@ -59,7 +59,7 @@ export async function ask(agent: Agent, question: Question): Promise<Reply> {
   });
 }
 
-function absence(agent: Agent, builtIn: BuiltIn | undefined): string {
+export function absence(agent: Agent, builtIn: BuiltIn | undefined): string {
   return builtIn
     ? `Not on PATH. Install it: npm install -g ${builtIn.npmPackage}`
     : `Cannot start ${clip(oneLine(programOf(agent)), 100)}. Install it, or correct the agent's command.`;

@@ -1,4 +1,4 @@
-import { dig, entriesAt, exitFault, jsonLines, numberAt, textAt, total, whyFromStatus } from "./output";
+import { dig, entriesAt, exitFault, jsonLines, lastJsonBlock, numberAt, textAt, total, whyFromStatus } from "./output";
 import type { BuiltIn, Fault, Invocation, Output, Reading, Setting } from "./provider";
 
 export const claude: BuiltIn = {
@@ -6,6 +6,7 @@ export const claude: BuiltIn = {
   markers: ["CLAUDECODE"],
   npmPackage: "@anthropic-ai/claude-code",
   signIn: "Run `claude auth login`, or set ANTHROPIC_API_KEY.",
+  loginCheck: { args: ["auth", "status"], isSignedIn },
   readOnly,
   read,
 };
@@ -48,6 +49,11 @@ function read(output: Output): Reading {
     },
     fault: failed ? faultIn(result) : exitFault(output),
   };
+}
+
+function isSignedIn({ stdout }: Output): boolean | undefined {
+  const answer = dig(lastJsonBlock(stdout), "loggedIn");
+  return typeof answer === "boolean" ? answer : undefined;
 }
 
 function faultIn(result: unknown): Fault {

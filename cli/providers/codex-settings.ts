@@ -21,8 +21,7 @@ export interface UserSettings {
  * Copying those keys to the command line instead would show their tokens to every process on the machine.
  */
 export function userSettings(env: NodeJS.ProcessEnv, folder: string): UserSettings {
-  const file = path.join(env.CODEX_HOME || path.join(env.HOME || os.homedir(), ".codex"), "config.toml");
-  const entries = tomlEntries(readIfPossible(file));
+  const entries = userEntries(env);
   if (!entries.some(({ key }) => CONNECTION.test(key[0] ?? ""))) {
     return { args: ["--ignore-user-config"], model: modelIn(entries) };
   }
@@ -34,6 +33,18 @@ export function userSettings(env: NodeJS.ProcessEnv, folder: string): UserSettin
   ];
   const hasProfile = entries.some(({ key }) => key[0] === "profile");
   return { args: overrides.flatMap((override) => ["-c", override]), model: hasProfile ? undefined : modelIn(entries) };
+}
+
+/** Does the user's config send Codex to a server that may need no OpenAI login? */
+export function hasOwnConnection(env: NodeJS.ProcessEnv): boolean {
+  return userEntries(env).some(({ key }) =>
+    /^(model_provider|oss_provider|profile|openai_base_url)$/.test(key[0] ?? ""),
+  );
+}
+
+function userEntries(env: NodeJS.ProcessEnv): Entry[] {
+  const file = path.join(env.CODEX_HOME || path.join(env.HOME || os.homedir(), ".codex"), "config.toml");
+  return tomlEntries(readIfPossible(file));
 }
 
 /** A file that we cannot read is one that Codex cannot read either, so it is as well ignored. */

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { userSettings } from "./codex-settings";
+import { hasOwnConnection, userSettings } from "./codex-settings";
 import { dig, exitFault, jsonLines, numberAt, textAt, total, whyFromStatus } from "./output";
 import type { BuiltIn, Fault, Invocation, Output, Reading, Setting } from "./provider";
 
@@ -9,6 +9,7 @@ export const codex: BuiltIn = {
   markers: ["CODEX_THREAD_ID", "CODEX_SESSION_ID"],
   npmPackage: "@openai/codex",
   signIn: "Run `codex login`, or set CODEX_API_KEY.",
+  loginCheck: { args: ["login", "status"], isSignedIn },
   readOnly,
   read,
 };
@@ -63,6 +64,12 @@ function read(output: Output): Reading {
     usage: { tokens: total([numberAt(usage, "input_tokens"), numberAt(usage, "output_tokens")]), costUsd: null },
     fault: failure ? faultFrom(textAt(failure, "error", "message") || "The turn failed") : exitFault(output),
   };
+}
+
+/** `login status` sees only a stored login: neither a key in the environment, nor a provider that needs none. */
+function isSignedIn({ exitCode, stderr }: Output, env: NodeJS.ProcessEnv): boolean | undefined {
+  if (exitCode === 0) return true;
+  return /^Not logged in/m.test(stderr) && !env.CODEX_API_KEY && !hasOwnConnection(env) ? false : undefined;
 }
 
 function faultFrom(message: string): Fault {

@@ -69,4 +69,10 @@ export interface BuiltIn extends Provider {
   npmPackage: string;
   /** What to do when it is not signed in. */
   signIn: string;
+  /** A command that reports the login without calling a model, where the CLI has one. */
+  loginCheck?: {
+    args: string[];
+    /** `undefined` where the answer settles nothing. */
+    isSignedIn(output: Output, env: NodeJS.ProcessEnv): boolean | undefined;
+  };
 }

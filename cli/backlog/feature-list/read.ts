@@ -19,8 +19,13 @@ export function readList(project: Project): ListFile {
     if (!source) throw new Failure("invalid", `${name} is gone from ${project.root}.`, "");
     return { ...parseList(source.text, name), source };
   } catch (error) {
-    if (!(error instanceof Failure) || !hasLastGood(project)) throw error;
-    const offer = "`foreman init --restore` brings back the last good list.";
-    throw new Failure(error.kind, error.message, `${error.remedy} ${offer}`.trim());
+    if (!(error instanceof Failure)) throw error;
+    const remedy = isConflict(error) ? "Run `foreman doctor --fix`, which merges the sides by feature." : error.remedy;
+    const offer = hasLastGood(project) ? "`foreman init --restore` brings back the last good list." : "";
+    throw new Failure(error.kind, error.message, `${remedy} ${offer}`.trim());
   }
+}
+
+export function isConflict(error: unknown): boolean {
+  return error instanceof Failure && error.message.includes(" holds merge conflict markers at ");
 }

@@ -1,0 +1,17 @@
+import { weakCriteria } from "../../backlog/criteria";
+import { Receipts } from "../../backlog/receipts";
+import { someOf } from "../../system/text";
+import type { Subject, Symptom } from "./examination";
+
+/** Verified features are spared, since new criteria would void their receipts. */
+export function criteria({ project, features = [], config }: Subject): Symptom[] {
+  const receipts = new Receipts(project);
+  return features.flatMap((feature): Symptom[] => {
+    if (feature.status === "deprecated" || (config && receipts.isVerified(feature, config.tier))) return [];
+    const reasons = weakCriteria(feature);
+    if (reasons.length === 0) return [];
+    const message = `${feature.id}: ${someOf(reasons, 2)}.`;
+    const remedy = 'Say what can be checked: `foreman edit <id> --accept "…"`.';
+    return [{ kind: "weak-criteria", severity: "warning", path: project.list.name, message, remedy }];
+  });
+}

@@ -1,0 +1,44 @@
+import type { Feature } from "../../backlog/feature";
+import type { Config } from "../../project/config";
+import type { Project } from "../../project/project";
+import { errorCode, Failure } from "../../system/errors";
+import type { Caller } from "../workspace";
+
+export interface Finding {
+  kind: string;
+  severity: "error" | "warning" | "info";
+  /** From the project's root; `null` where no file is at fault. */
+  path: string | null;
+  message: string;
+  /** Once `fixed`, what was done. */
+  remedy: string;
+  fixed?: true;
+}
+
+export interface Symptom extends Finding {
+  /** Only where it is safe. Returns what it did. */
+  fix?: () => string | Promise<string>;
+}
+
+/** A file that cannot be read is absent here, and reported by its own examination. */
+export interface Subject {
+  caller: Caller;
+  project: Project;
+  features?: Feature[];
+  config?: Config;
+}
+
+/** Writes nothing. A `Failure` that it throws becomes a finding. */
+export type Examination = (subject: Subject) => Symptom[] | Promise<Symptom[]>;
+
+export function unreadable(error: unknown, path: string | null): Finding {
+  const { message, remedy } = asFailure(error);
+  return { kind: "unreadable", severity: "error", path, message, remedy };
+}
+
+/** Rethrows anything that is a bug of ours. */
+export function asFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  if (!(error instanceof Error && errorCode(error))) throw error;
+  return new Failure("unavailable", error.message, "Check that file and its permissions.");
+}

@@ -1,0 +1,13 @@
+import { readConfig } from "../../project/config";
+import { settingWarnings } from "../setting-warnings";
+import type { Subject, Symptom } from "./examination";
+
+export function settings({ project }: Subject): Symptom[] {
+  return settingWarnings(project, readConfig(project)).map((message) => ({
+    kind: "unknown-setting",
+    severity: "warning",
+    path: project.config.name,
+    message,
+    remedy: "Correct it or remove it. If a newer foreman wrote it, upgrade foreman.",
+  }));
+}
