@@ -205,6 +205,12 @@ describe("the light tier", () => {
     ]);
   });
 
+  test("takes a new file of assertions for a test, however it declares them", async () => {
+    const script =
+      'require("node:test")("adds", () => require("assert").equal(require("../src/cart").total([]), 0));\n';
+    await (await light()).write({ ...TOTAL_WORK, "test/total.test.js": script }).ok("done");
+  });
+
   test("could not verify with no new test and no `run:` criterion", async () => {
     const box = (await light()).write({
       "src/cart.js": CART + TOTAL,

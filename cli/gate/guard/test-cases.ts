@@ -29,9 +29,20 @@ export function addedTests(change: Change): { path: string; name: string }[] {
   const files = change.files.filter(
     ({ path, before, after }) => after && isTestFile(path) && !languageOf(path) && !(before && isTestFile(before.path)),
   );
+  // A plain script of assertions, or a way of declaring tests that no table knows.
+  const unparsed = codeFiles(change).filter(({ changed: { path }, before, after }) => {
+    const assertion =
+      isTestFile(path) && !before && after?.tests.length === 0 ? languageOf(path)?.assertion : undefined;
+    return (
+      assertion && after && (after.source.find(assertion).length > 0 || /["'](node:)?assert\b/.test(after.source.bare))
+    );
+  });
   return [
     ...cases.map(({ source, name }) => ({ path: source.path, name })),
-    ...files.map(({ path }) => ({ path, name: path.slice(path.lastIndexOf("/") + 1) })),
+    ...[...files, ...unparsed.map(({ changed }) => changed)].map(({ path }) => ({
+      path,
+      name: path.slice(path.lastIndexOf("/") + 1),
+    })),
   ];
 }
 
