@@ -1,0 +1,120 @@
+import { Failure } from "../../system/errors";
+import { someOf } from "../../system/text";
+import { type Fields, folded, isEmpty, isFields, keysFor, textOf } from "./fields";
+import { describesWork } from "./item";
+
+const LIST_KEYS = ["features", "userstories", "stories", "tasks"];
+
+export interface Container {
+  entries: Fields[];
+  /** Tells apart the lists that one path holds: Task Master's tags, and Ralph's branches. */
+  scope?: string;
+  tag?: string;
+  goal?: string;
+  /** Other lists in the file, which `--tag` can pick. */
+  others: string[];
+}
+
+/** Finds the items in a parsed file. */
+export function findContainer(root: unknown, name: string, tag?: string): Container {
+  const lists = namedLists(root);
+  const key = chooseList([...lists.keys()], name, tag);
+  const entries = (key === undefined ? entriesOf(root) : lists.get(key)) ?? [];
+  const stray = entries.findIndex((entry) => !isFields(entry) && textOf(entry) === undefined);
+  if (!entries.some((entry) => isFields(entry) && describesWork(entry))) {
+    const cause = entries.length > 0 ? "nothing in it has a description, criteria or a status" : "it has no items";
+    throw new Failure("invalid", `${name} holds no feature list: ${cause}.`, "Name the file that does.");
+  }
+  if (stray >= 0) {
+    throw new Failure(
+      "invalid",
+      `Item ${stray + 1} of ${name} is neither an object nor text.`,
+      "Correct or remove it.",
+    );
+  }
+  const top = isFields(root) ? root : {};
+  const named = key === undefined || [...LIST_KEYS, "phases"].includes(folded(key)) ? undefined : key;
+  return {
+    entries: entries.map((entry) => (isFields(entry) ? entry : { description: entry })),
+    scope: named ?? textOf(top.branchName),
+    tag: named,
+    goal:
+      textOf(isFields(top.metadata) ? top.metadata.projectGoal : undefined) ??
+      textOf(top.description) ??
+      textOf(top.project),
+    others: [...lists].filter(([other, list]) => other !== key && list.length > 0).map(([other]) => other),
+  };
+}
+
+function namedLists(root: unknown): Map<string, unknown[]> {
+  const lists = new Map<string, unknown[]>();
+  if (!isFields(root) || isNumbered(root) || isSpreadArray(root)) return lists;
+  for (const [key, value] of Object.entries(root)) {
+    const known = LIST_KEYS.includes(folded(key));
+    const list = known ? entriesOf(value, true) : (innerList(value) ?? entriesOf(value));
+    // Beside a list, phases that hold no items of their own are only headings.
+    const headings = folded(key) === "phases" && keysFor(root, LIST_KEYS).length > 0 && !asArray(value).some(innerList);
+    if (list && !headings && (known || innerList(value) || list.some(isFields))) lists.set(key, list);
+  }
+  return lists;
+}
+
+function chooseList(keys: string[], name: string, tag: string | undefined): string | undefined {
+  if (tag !== undefined) {
+    if (keys.includes(tag)) return tag;
+    throw new Failure(
+      "invalid",
+      `${name} has no tag "${tag}".`,
+      keys.length > 0 ? `It has: ${someOf(keys, 12)}.` : "Leave out --tag.",
+    );
+  }
+  const master = keys.filter((key) => folded(key) === "master");
+  const usual = master.length > 0 ? master : keys.filter((key) => LIST_KEYS.includes(folded(key)));
+  const likely = usual.length > 0 ? usual : keys;
+  if (likely.length <= 1) return likely[0];
+  throw new Failure("invalid", `${name} holds several lists: ${someOf(likely, 12)}.`, "Pick one with --tag <name>.");
+}
+
+/** The items of an array, of one that a script turned into an object, or of a map by id. */
+function entriesOf(value: unknown, byId = false): unknown[] | undefined {
+  if (Array.isArray(value)) return value.flatMap(unlessPhase);
+  if (!isFields(value)) return undefined;
+  if (isSpreadArray(value)) {
+    const items = Object.entries(value).filter(
+      ([key, entry]) => /^\d+$/.test(key) || (isFields(entry) && (byId || describesWork(entry))),
+    );
+    return items.map(([key, entry]) => (isFields(entry) && !/^\d+$/.test(key) ? { id: key, ...entry } : entry));
+  }
+  if (!byId && !isNumbered(value)) return undefined;
+  return Object.entries(value).map(([id, entry]) => (isFields(entry) ? { id, ...entry } : entry));
+}
+
+/** The script that spread it may have added keys of its own, such as a date. */
+function isSpreadArray(fields: Fields): boolean {
+  return isFields(fields[0]) && describesWork(fields[0]) && keysFor(fields, LIST_KEYS).length === 0;
+}
+
+function isNumbered(fields: Fields): boolean {
+  const keys = Object.keys(fields);
+  return keys.length > 0 && keys.every((key) => /^\d+$/.test(key));
+}
+
+function innerList(value: unknown): unknown[] | undefined {
+  if (!isFields(value)) return undefined;
+  const [key] = keysFor(value, LIST_KEYS);
+  return key === undefined ? undefined : entriesOf(value[key], true);
+}
+
+/** A phase gives way to the features inside it. An item's own `tasks` are its subtasks, so they stay inside. */
+function unlessPhase(entry: unknown): unknown[] {
+  if (!isFields(entry)) return [entry];
+  const [key] = keysFor(entry, ["features", "userstories"]);
+  const inner = key === undefined ? undefined : entry[key];
+  if (!Array.isArray(inner) || !inner.every(isFields)) return [entry];
+  const phase = Object.fromEntries(Object.entries(entry).filter(([other]) => other !== key));
+  return inner.map((item) => (isEmpty(phase) ? item : { ...item, "part of": phase }));
+}
+
+function asArray(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}

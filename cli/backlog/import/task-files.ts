@@ -1,0 +1,115 @@
+import fs from "node:fs";
+import path from "node:path";
+import { parseDocument } from "yaml";
+import { Failure, unlessMissing } from "../../system/errors";
+import { listFolder } from "../../system/files";
+import { someOf } from "../../system/text";
+import { type Fields, isFields, textOf } from "./fields";
+
+export interface TaskFolder {
+  path: string;
+  read: (file: string) => string;
+  nameOf: (file: string) => string;
+  warn: (message: string) => void;
+}
+
+/** Completes the entries of agent-foreman's index from their Markdown files, which win where the two differ. */
+export function withTaskFiles(entries: readonly Fields[], folder: TaskFolder): Fields[] {
+  const tasks = new Map<string, Fields>();
+  const load = (file: string): Fields => {
+    const task = tasks.get(file) ?? parseTask(folder.read(file), folder.nameOf(file));
+    tasks.set(file, task);
+    return task;
+  };
+  const missing: string[] = [];
+  const completed = entries.map((entry) => {
+    const id = textOf(entry.id) ?? "";
+    const task = findTask(entry, id, folder.path, load);
+    if (!task) missing.push(id);
+    return { ...entry, ...task, id };
+  });
+  if (missing.length > 0) {
+    folder.warn(`No task file inside ${folder.nameOf(folder.path)} for ${someOf(missing)}: only the index was read.`);
+  }
+  return completed;
+}
+
+function findTask(entry: Fields, id: string, folder: string, load: (file: string) => Fields): Fields | undefined {
+  const [first = "", ...rest] = id.split(".");
+  const module = textOf(entry.module) ?? first;
+  const named = [
+    textOf(entry.filePath)?.replaceAll("\\", "/") ?? "",
+    `${module}/${id.startsWith(`${module}.`) ? id.slice(module.length + 1) : id}.md`,
+    `${first}/${rest.join(".")}.md`,
+    `${id}.md`,
+  ];
+  const taskAt = (name: string): Fields | undefined => {
+    const file = inside(folder, name);
+    return file && fs.statSync(file).isFile() ? load(file) : undefined;
+  };
+  for (const name of named) {
+    const task = taskAt(name);
+    if (task && (name === named[0] || (textOf(task.id) ?? id) === id)) return task;
+  }
+  const moduleFolder = inside(folder, module);
+  return (moduleFolder ? listFolder(moduleFolder) : [])
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => taskAt(`${module}/${name}`))
+    .find((task) => textOf(task?.id) === id);
+}
+
+/** The real path, unless it is missing or leaves the folder, by dots or by a link. */
+function inside(folder: string, name: string): string | undefined {
+  if (name.includes("\0") || name.split("/").some((step) => Buffer.byteLength(step) > 255)) return undefined;
+  const file = unlessMissing(() => fs.realpathSync(path.resolve(folder, name)));
+  return file?.startsWith(folder + path.sep) ? file : undefined;
+}
+
+function parseTask(text: string, name: string): Fields {
+  const [whole = "", head = ""] = /^\s*---[ \t]*\n(.*?)^---[ \t]*$/ms.exec(text.startsWith("---") ? text : "") ?? [];
+  if (!whole && text.startsWith("---")) throw frontMatterFault(name, "it has no closing ---");
+  return { ...frontMatter(head, name), ...parseBody(text.slice(whole.length)) };
+}
+
+function frontMatter(head: string, name: string): Fields {
+  const document = parseDocument(head, { logLevel: "error" });
+  const [error] = document.errors;
+  if (error) throw frontMatterFault(name, error.message.replace(/:?\n.*/s, ""));
+  try {
+    // Through JSON, since an alias can make a value that holds itself.
+    const value: unknown = JSON.parse(JSON.stringify(document.toJS()));
+    return isFields(value) ? value : {};
+  } catch {
+    throw frontMatterFault(name, "its aliases cannot be resolved");
+  }
+}
+
+function frontMatterFault(name: string, cause: string): Failure {
+  return new Failure("invalid", `The front matter of ${name} is not valid YAML: ${cause}.`, "Correct it there.");
+}
+
+function parseBody(body: string): Fields {
+  const acceptance: string[] = [];
+  const notes: string[] = [];
+  let description: string | undefined;
+  let inCriteria = false;
+  let inFence = false;
+  for (const line of body.split("\n")) {
+    if (/^\s*(```|~~~)/.test(line)) inFence = !inFence;
+    const [, marks, title = ""] = (!inFence && /^(##?) +(.*)/.exec(line)) || [];
+    const [, criterion] = (!inFence && /^(?:\d+[.)]|[-*]) +(?:\[[ xX]\] +)?(.*)/.exec(line)) || [];
+    if (marks) inCriteria = /^acceptance criteria:?$/i.test(title.trim());
+    if (marks === "#" && description === undefined) description = title.trim();
+    else if (marks && (inCriteria || /^notes$/i.test(title.trim()))) continue;
+    else if (inCriteria && criterion) acceptance.push(criterion);
+    else if (inCriteria && acceptance.length > 0 && /^\s+\S/.test(line))
+      acceptance.push(`${acceptance.pop()} ${line.trim()}`);
+    else notes.push(line);
+  }
+  const text = notes.join("\n").trim();
+  return {
+    ...(description && { description }),
+    ...(acceptance.length > 0 && { acceptance }),
+    ...(text && { Notes: text }),
+  };
+}
