@@ -37,6 +37,8 @@ function text(result: InitResult): Lines {
       : "No check command was found. The first tests that a feature adds are found and run.",
     warnings(result.warnings),
     result.pathLine && ["", "To use `foreman` in your own terminal:", `  ${result.pathLine}`],
-    nextStep(features > 0 ? "foreman next" : 'foreman add <id> "<description>" --accept "<criterion>"'),
+    nextStep(
+      features > 0 ? "foreman next" : 'foreman plan, or foreman add <id> "<description>" --accept "<criterion>"',
+    ),
   ];
 }
