@@ -1,19 +1,24 @@
 import { dig, entriesAt, exitFault, jsonLines, lastJsonBlock, numberAt, textAt, total, whyFromStatus } from "./output";
-import type { BuiltIn, Fault, Invocation, Output, Reading, Setting } from "./provider";
+import type { Assignment, BuiltIn, Fault, Invocation, Output, Question, Reading, Setting } from "./provider";
 
 export const claude: BuiltIn = {
   vendor: "anthropic",
   markers: ["CLAUDECODE"],
   npmPackage: "@anthropic-ai/claude-code",
+  keys: ["ANTHROPIC_API_KEY"],
   signIn: "Run `claude auth login`, or set ANTHROPIC_API_KEY.",
   loginCheck: { args: ["auth", "status"], isSignedIn },
   readOnly,
+  writing,
   read,
 };
 
 const TOKEN_KINDS = ["inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"];
 
-function readOnly({ question, config, env }: Setting): Invocation {
+/** It refuses to start on a budget of zero. */
+const LEAST_BUDGET_USD = 0.0001;
+
+function readOnly(question: Question, { config, env }: Setting): Invocation {
   return {
     args: [
       ...["-p", "--output-format", "json", "--json-schema", JSON.stringify(question.schema)],
@@ -30,6 +35,21 @@ function readOnly({ question, config, env }: Setting): Invocation {
       CLAUDE_CODE_MAX_RETRIES: env.CLAUDE_CODE_MAX_RETRIES ?? "2",
     },
     input: question.prompt,
+  };
+}
+
+function writing({ prompt, writable, maxCostUsd }: Assignment, { config, env }: Setting): Invocation {
+  return {
+    args: [
+      ...["-p", "--output-format", "json", "--permission-mode", "acceptEdits", "--allowedTools", "Bash"],
+      // For users who have turned its sandbox on.
+      ...writable.flatMap((folder) => ["--add-dir", folder]),
+      "--no-session-persistence",
+      ...(maxCostUsd === undefined ? [] : ["--max-budget-usd", Math.max(maxCostUsd, LEAST_BUDGET_USD).toFixed(4)]),
+      ...(config.model ? ["--model", config.model] : []),
+    ],
+    env: { CLAUDE_CODE_MAX_RETRIES: env.CLAUDE_CODE_MAX_RETRIES ?? "4" },
+    input: prompt,
   };
 }
 
@@ -58,7 +78,8 @@ function isSignedIn({ stdout }: Output): boolean | undefined {
 
 function faultIn(result: unknown): Fault {
   const message = textAt(result, "result") || textAt(result, "errors", "0") || "It reported an error";
-  if (dig(result, "subtype") === "error_max_structured_output_retries") return { why: "empty", message };
+  // It stopped at a cap on turns, cost or tries, which waiting would not lift.
+  if (textAt(result, "subtype")?.startsWith("error_max_")) return { why: "empty", message };
   const why = whyFromStatus(numberAt(result, "api_error_status"));
   if (why) return { why, message };
   if (/^(not logged in|invalid api key)|run \/login/i.test(message)) return { why: "login", message };

@@ -1,21 +1,25 @@
 import fs from "node:fs";
 import path from "node:path";
+import type { AgentConfig } from "../project/config";
 import { hasOwnConnection, userSettings } from "./codex-settings";
 import { dig, exitFault, jsonLines, numberAt, textAt, total, whyFromStatus } from "./output";
-import type { BuiltIn, Fault, Invocation, Output, Reading, Setting } from "./provider";
+import type { Assignment, BuiltIn, Fault, Invocation, Output, Question, Reading, Setting } from "./provider";
 
 export const codex: BuiltIn = {
   vendor: "openai",
   markers: ["CODEX_THREAD_ID", "CODEX_SESSION_ID"],
   npmPackage: "@openai/codex",
+  keys: ["CODEX_API_KEY"],
   signIn: "Run `codex login`, or set CODEX_API_KEY.",
   loginCheck: { args: ["login", "status"], isSignedIn },
   readOnly,
+  writing,
   read,
 };
 
-const OVERRIDES = [
-  'approval_policy="never"',
+const UNATTENDED = ['approval_policy="never"', "features.unbounded_connection_retries=false"];
+
+const ISOLATED = [
   'web_search="disabled"',
   "project_doc_max_bytes=0",
   "skills.include_instructions=false",
@@ -23,12 +27,11 @@ const OVERRIDES = [
   "features.hooks=false",
   "features.plugins=false",
   "features.apps=false",
-  "features.unbounded_connection_retries=false",
 ];
 
 const CHOOSES_MODEL = /^(-[mp]|--(model|profile|oss)|(--config=)?model\s*=)/;
 
-function readOnly({ question, config, env, scratch }: Setting): Invocation {
+function readOnly(question: Question, { config, env, scratch }: Setting): Invocation {
   const schema = path.join(scratch, "schema.json");
   fs.writeFileSync(schema, JSON.stringify(question.schema));
   const user = userSettings(env, question.folder);
@@ -39,14 +42,43 @@ function readOnly({ question, config, env, scratch }: Setting): Invocation {
       // A command that the user's rules allow runs outside the sandbox.
       ...["--sandbox", "read-only", "--ignore-rules"],
       ...user.args,
-      ...OVERRIDES.flatMap((override) => ["-c", override]),
+      ...[...UNATTENDED, ...ISOLATED].flatMap((override) => ["-c", override]),
       ...(model ? ["-c", `model=${JSON.stringify(model)}`] : []),
       "-",
     ],
     env: {},
     input: question.prompt,
-    model: config.args?.some((arg) => CHOOSES_MODEL.test(arg)) ? undefined : model,
+    model: unlessOverridden(model, config),
   };
+}
+
+function writing(assignment: Assignment, { config }: Setting): Invocation {
+  const overrides = [
+    ...UNATTENDED,
+    // Without it the sandbox also refuses loopback servers, and the pipes that Node starts a child process with.
+    "sandbox_workspace_write.network_access=true",
+    // A login shell may reset PATH, and the user's policy may filter the environment.
+    "allow_login_shell=false",
+    ...Object.entries(assignment.env).map(
+      ([name, value]) => `shell_environment_policy.set.${name}=${JSON.stringify(value)}`,
+    ),
+    ...(config.model ? [`model=${JSON.stringify(config.model)}`] : []),
+  ];
+  return {
+    args: [
+      ...["exec", "--json", "--ephemeral", "--sandbox", "workspace-write"],
+      ...assignment.writable.flatMap((folder) => ["--add-dir", folder]),
+      ...overrides.flatMap((override) => ["-c", override]),
+      "-",
+    ],
+    env: {},
+    input: assignment.prompt,
+    model: unlessOverridden(config.model, config),
+  };
+}
+
+function unlessOverridden(model: string | undefined, { args }: AgentConfig): string | undefined {
+  return args?.some((arg) => CHOOSES_MODEL.test(arg)) ? undefined : model;
 }
 
 function read(output: Output): Reading {

@@ -1,13 +1,18 @@
 import { exitFault } from "./output";
-import { NO_USAGE, type Provider } from "./provider";
+import { type Invocation, NO_USAGE, type Output, type Provider, type Reading, type Setting } from "./provider";
 
-/** Any other program: the prompt on stdin, the answer on stdout. Only the throw-away folder confines it. */
-export const custom: Provider = {
-  readOnly: ({ question, config }) => ({
-    args: config.command?.slice(1) ?? [],
-    env: {},
-    input: question.prompt,
-    model: config.model,
-  }),
-  read: (output) => ({ text: output.stdout, model: null, usage: NO_USAGE, fault: exitFault(output) }),
-};
+/** Any other program: the prompt on stdin, the answer on stdout. Nothing of ours confines it. */
+export const custom: Provider = { readOnly: invoke, writing: invoke, read };
+
+/** EX_TEMPFAIL in sysexits.h. */
+const LIMIT_EXIT = 75;
+
+function invoke({ prompt }: { prompt: string }, { config }: Setting): Invocation {
+  return { args: config.command?.slice(1) ?? [], env: {}, input: prompt, model: config.model };
+}
+
+function read(output: Output): Reading {
+  const fault = exitFault(output);
+  const why = output.exitCode === LIMIT_EXIT ? "limit" : "down";
+  return { text: output.stdout, model: null, usage: NO_USAGE, fault: fault && { ...fault, why } };
+}

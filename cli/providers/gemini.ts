@@ -2,19 +2,21 @@ import fs from "node:fs";
 import path from "node:path";
 import { formatJson } from "../system/json";
 import { dig, entriesAt, exitFault, lastJsonBlock, numberAt, textAt, total, whyFromStatus } from "./output";
-import type { BuiltIn, Fault, Invocation, Output, Reading, Setting } from "./provider";
+import type { Assignment, BuiltIn, Fault, Invocation, Output, Question, Reading, Setting } from "./provider";
 
 export const gemini: BuiltIn = {
   vendor: "google",
   markers: ["GEMINI_CLI"],
   npmPackage: "@google/gemini-cli",
+  keys: ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
   signIn: "Run `gemini` and sign in, or set GEMINI_API_KEY.",
   readOnly,
+  writing,
   read,
 };
 
 /** No approval mode is read-only: the model may enter plan mode and leave it, which approves every tool. */
-const POLICY = `[[rule]]
+const READ_ONLY_POLICY = `[[rule]]
 toolName = "*"
 decision = "deny"
 priority = 900
@@ -25,11 +27,24 @@ decision = "allow"
 priority = 950
 `;
 
+/** Our policy takes the place of the user's. Plan mode is shut because leaving it would approve every other tool. */
+const WRITING_POLICY = `[[rule]]
+toolName = ["enter_plan_mode", "exit_plan_mode"]
+decision = "deny"
+priority = 900
+
+[[rule]]
+toolName = "run_shell_command"
+decision = "allow"
+allowRedirection = true
+priority = 1
+`;
+
 const AUTHENTICATION_EXIT = 41;
 
-function readOnly({ question, config, scratch }: Setting): Invocation {
+function readOnly(question: Question, { config, scratch }: Setting): Invocation {
   const policy = path.join(scratch, "read-only.toml");
-  fs.writeFileSync(policy, POLICY);
+  fs.writeFileSync(policy, READ_ONLY_POLICY);
   writeSettings(question.folder, question.timeoutSeconds);
   return {
     args: [
@@ -46,6 +61,20 @@ function readOnly({ question, config, scratch }: Setting): Invocation {
       TEMP: scratch,
     },
     input: `${question.prompt}\n\nAnswer with one JSON object that fits this schema:\n${JSON.stringify(question.schema)}\n`,
+  };
+}
+
+function writing({ prompt }: Assignment, { config, scratch }: Setting): Invocation {
+  const policy = path.join(scratch, "writing.toml");
+  fs.writeFileSync(policy, WRITING_POLICY);
+  return {
+    args: [
+      // Unlike trusting the folder, this reads GEMINI.md without starting the project's hooks and servers.
+      ...["--skip-trust", "--output-format", "json", "--approval-mode", "auto_edit", "--policy", policy],
+      ...(config.model ? ["--model", config.model] : []),
+    ],
+    env: { GEMINI_CLI_NO_RELAUNCH: "true" },
+    input: prompt,
   };
 }
 

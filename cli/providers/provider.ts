@@ -13,6 +13,21 @@ export interface Question {
   logFile: string;
 }
 
+export interface Assignment {
+  prompt: string;
+  /** The real working tree, so a provider writes nothing of its own in it. */
+  folder: string;
+  feature: string;
+  timeoutSeconds: number;
+  logFile: string;
+  /** What the agent's commands need in order to run `foreman`. Not secret: it may show on a command line. */
+  env: Record<string, string>;
+  /** Other folders that `foreman note`, `check` and `block` write to. */
+  writable: string[];
+  /** What this call may spend, for a CLI that can stop itself. */
+  maxCostUsd?: number;
+}
+
 /** Only what the CLI reports; nothing is estimated. */
 export interface Usage {
   tokens: number | null;
@@ -22,11 +37,10 @@ export interface Usage {
 export const NO_USAGE: Usage = { tokens: null, costUsd: null };
 
 export interface Setting {
-  question: Question;
   config: AgentConfig;
   /** What the CLI will inherit: the caller's environment, then the agent's own. */
   env: NodeJS.ProcessEnv;
-  /** A private folder outside the copy, removed when the call ends. */
+  /** A private folder outside the agent's own, removed when the call ends. */
   scratch: string;
 }
 
@@ -54,10 +68,12 @@ export interface Reading {
 
 export type Output = Pick<JobResult, "exitCode" | "stdout" | "stderr">;
 
-/** One way of talking to a program. Each level of access is a method; a role that edits files would add one. */
+/** One way of talking to a program. Each level of access is a method. */
 export interface Provider {
   /** Prepares a call in which the model may read the folder and change nothing. */
-  readOnly(setting: Setting): Invocation;
+  readOnly(question: Question, setting: Setting): Invocation;
+  /** Prepares a call in which the model may edit the folder and run commands. */
+  writing(assignment: Assignment, setting: Setting): Invocation;
   /** Makes sense of whatever was printed, however broken, and never throws. */
   read(output: Output): Reading;
 }
@@ -67,6 +83,8 @@ export interface BuiltIn extends Provider {
   /** Variables that the CLI sets for the commands it runs. */
   markers: readonly string[];
   npmPackage: string;
+  /** Variables whose API key the CLI pays with, the one it prefers first. */
+  keys: readonly string[];
   /** What to do when it is not signed in. */
   signIn: string;
   /** A command that reports the login without calling a model, where the CLI has one. */
