@@ -1,0 +1,122 @@
+import type { RunEvent, Spent } from "../../loop/events";
+import type { Caller } from "../../operations/workspace";
+import { clip } from "../../system/text";
+import { describeEnding, eventLines } from "./run-events";
+import { describeCost, duration } from "./run-summary";
+import { brief, dim, joinLines } from "./style";
+
+const ERASE_DOWN = "\r\u001b[J";
+const [WRAP_OFF, WRAP_ON] = ["\u001b[?7l", "\u001b[?7h"];
+
+interface Work {
+  feature: string;
+  since: number;
+  step: () => string;
+}
+
+/**
+ * A row for each worker and a bar, under the lines that stay. The cursor is never hidden and rests above the rows, and
+ * each frame ends with the terminal's modes as they were, so not even kill -9 leaves anything to restore.
+ */
+export class LiveView {
+  private readonly work = new Map<number, Work>();
+  private readonly began = Date.now();
+  private readonly ticker = setInterval(() => this.draw(), 1000).unref();
+  private readonly tally = { verified: 0, failed: 0, blocked: 0 };
+  private plan?: { workers: number; features: number };
+  private spent?: Spent;
+  private progress = "";
+  private closed = false;
+
+  constructor(
+    private readonly terminal: NodeJS.WriteStream,
+    private readonly caller: Caller,
+  ) {
+    process.once("exit", () => this.close());
+    terminal.on("resize", () => this.draw());
+  }
+
+  show(event: RunEvent): void {
+    this.progress = event.type === "progress" ? brief(event.message, 300) : "";
+    this.draw(this.take(event));
+  }
+
+  close(): void {
+    if (!this.closed) this.terminal.write(ERASE_DOWN);
+    this.closed = true;
+    clearInterval(this.ticker);
+  }
+
+  /** Updates the rows, and returns the text that is to stay above them. */
+  private take(event: RunEvent): string | undefined {
+    if (event.type === "start") this.plan = event;
+    if (event.type === "start" || event.type === "warning") return joinLines(eventLines(event, this.caller));
+    if (event.type === "progress" || event.type === "summary") return undefined;
+    const { feature, worker } = event;
+    const since = this.work.get(worker)?.feature === feature ? (this.work.get(worker)?.since ?? 0) : Date.now();
+    if (event.type !== "ended") {
+      this.work.set(worker, { feature, since, step: stepOf(event) });
+      return undefined;
+    }
+    this.work.delete(worker);
+    this.tally[event.outcome]++;
+    this.spent = event.spent;
+    return `${brief(feature)} ${describeEnding(event)} ${dim(`(${duration(Date.now() - since)})`)}`;
+  }
+
+  private draw(kept?: string): void {
+    if (this.closed) return;
+    const width = Math.max(2, (this.terminal.columns || 80) - 1);
+    const rows = this.rows(width, Math.max(3, (this.terminal.rows || 24) - 2));
+    // Clipping counts characters; with wrapping off, those that take two cells cannot spill over either.
+    const frame = rows.map((row) => `\n${clip(row, width)}`).join("");
+    const back = rows.length > 0 ? `\u001b[${rows.length}A\r` : "";
+    this.terminal.write(`${ERASE_DOWN}${kept ? `${kept}\n` : ""}${WRAP_OFF}${frame}${WRAP_ON}${back}`);
+  }
+
+  private rows(width: number, height: number): string[] {
+    const progress = this.progress ? [this.progress] : [];
+    if (!this.plan) return progress;
+    const room = height - 1 - progress.length;
+    const shown = this.plan.workers > room ? room - 1 : this.plan.workers;
+    const longest = Math.max(0, ...[...this.work.values()].map(({ feature }) => feature.length));
+    const column = Math.max(2, Math.min(longest, Math.floor(width / 3)));
+    const workers = Array.from({ length: shown }, (_, at) => {
+      const work = this.work.get(at + 1);
+      if (!work) return `[${at + 1}] idle`;
+      const time = duration(Date.now() - work.since).padStart(7);
+      return `[${at + 1}] ${brief(work.feature, column).padEnd(column)} ${time}  ${work.step()}`;
+    });
+    const hidden = this.plan.workers - shown;
+    return [
+      ...workers,
+      ...(hidden > 0 ? [`… and ${hidden} more`] : []),
+      ...progress,
+      this.bar(width, this.plan.features),
+    ];
+  }
+
+  private bar(width: number, features: number): string {
+    const { verified, failed, blocked } = this.tally;
+    const cells = Math.min(24, Math.floor(width / 4));
+    const filled = Math.floor((cells * verified) / Math.max(features, verified, 1));
+    const facts = [
+      `${verified}/${features} verified`,
+      failed > 0 && `${failed} failed`,
+      blocked > 0 && `${blocked} blocked`,
+      duration(Date.now() - this.began),
+      this.spent && describeCost(this.spent),
+    ];
+    return `${"█".repeat(filled).padEnd(cells, "░")} ${facts.filter(Boolean).join(", ")}`;
+  }
+}
+
+function stepOf(event: Extract<RunEvent, { type: "claimed" | "step" | "refused" | "waiting" }>): () => string {
+  if (event.type === "waiting") {
+    const until = Date.now() + event.seconds * 1000;
+    return () => `waiting ${duration(Math.max(0, until - Date.now()))}: ${brief(event.why, 200)}`;
+  }
+  if (event.type === "claimed") return () => `claimed: ${brief(event.description, 200)}`;
+  const [step, detail = ""] = event.type === "step" ? [event.step, event.message] : ["refused", event.reasons[0]];
+  return () => `${step}${event.attempt > 1 ? `, attempt ${event.attempt}` : ""}: ${brief(detail, 200)}`;
+}

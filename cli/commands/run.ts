@@ -1,0 +1,149 @@
+import { type Command, CommanderError, InvalidArgumentError } from "commander";
+import type { Emit, RunOptions, Summary } from "../loop/events";
+import { staleListWarning } from "../operations/stale-list";
+import type { Caller } from "../operations/workspace";
+import { findProject } from "../project/project";
+import { Failure } from "../system/errors";
+import { lastLines } from "../system/text";
+import { EXIT, type ExitCode } from "./exit";
+import { LiveView } from "./render/live";
+import { eventLines } from "./render/run-events";
+import { headline } from "./render/run-summary";
+import { brief, joinLines, type Lines, warnings } from "./render/style";
+import { callerOf, wholeNumber } from "./verb";
+
+const NOTIFY_SECONDS = 60;
+
+type Flags = RunOptions & { notify?: string };
+
+export function run(program: Command): void {
+  program
+    .command("run [id]")
+    .description("build features unattended, each through the gate; --json is one event a line")
+    .option("--implementer <name>", "claude, codex, gemini, or an agent from the config", someText)
+    .option("--attempts <n>", "tries at a feature before it is failed (default: 3)", wholeNumber)
+    .option("--max-time <time>", "stop after this long: 30s, 90m, 10h (default: 10h)", timeInSeconds)
+    .option("--max-features <n>", "stop after this many features", wholeNumber)
+    .option("--max-cost <usd>", "stop once the CLIs have reported this cost", dollars)
+    .option("--max-tokens <n>", "stop once the CLIs have reported this many tokens", wholeNumber)
+    .option("--parallel <n>", "this many workers, each in a worktree", wholeNumber)
+    .option("--remote <name>", "share the list with other machines through this git remote", someText)
+    .option("--branch <name>", "land on this branch, not the current one", someText)
+    .option("--notify <command>", "run this at the end, with the summary on stdin and in FOREMAN_SUMMARY", someText)
+    .option("--dry-run", "only find out whether a run could start")
+    .exitOverride((error) => {
+      if (error.exitCode === 0 || !program.opts().json) throw error;
+      printError(asFailure(error));
+      // With exit code 0 it stops the parser, and is not reported a second time.
+      throw new CommanderError(0, error.code, error.message);
+    })
+    .action(async (id: string | undefined, flags: Flags, verb: Command) => {
+      const globals = verb.optsWithGlobals();
+      try {
+        await attend(callerOf(globals), { ...flags, id }, Boolean(globals.json));
+      } catch (error) {
+        if (!globals.json) throw error;
+        printError(asFailure(error));
+      }
+    });
+}
+
+async function attend(given: Caller, { notify, ...options }: Flags, json: boolean): Promise<void> {
+  const live =
+    !json && process.stdout.isTTY && process.env.TERM !== "dumb" ? new LiveView(process.stdout, given) : undefined;
+  const show: Emit = json ? printJson : live ? (event) => live.show(event) : (event) => print(eventLines(event, given));
+  let summary = unfinished(options);
+  const emit: Emit = (event) => {
+    if (event.type === "start") summary.remaining = event.features;
+    if (event.type === "ended") {
+      const { type, worker, spent, ...ending } = event;
+      summary.endings.push(ending);
+      summary.spent = spent;
+      if (ending.outcome === "verified") summary.remaining = Math.max(0, summary.remaining - 1);
+    }
+    // The summary is shown from what the loop returns, so that it comes once and last.
+    if (event.type !== "summary") show(event);
+  };
+  const caller: Caller = { ...given, progress: (message) => emit({ type: "progress", message }) };
+  const began = Date.now();
+  try {
+    const project = findProject(caller.cwd);
+    const stale = project && staleListWarning(project);
+    if (stale) emit({ type: "warning", message: stale });
+    summary = await (await import("../loop/run")).run(caller, options, emit);
+    live?.close();
+    process.exitCode = exitOf(summary);
+    if (json) printJson({ type: "summary", ...summary });
+    else print(eventLines({ type: "summary", ...summary }, caller), "\n");
+  } catch (error) {
+    const { message, remedy } = asFailure(error);
+    summary = { ...summary, error: { message, remedy }, durationMs: Date.now() - began };
+    throw error;
+  } finally {
+    live?.close();
+    if (notify) await announce(notify, summary, caller);
+  }
+}
+
+/** What `--notify` is told if the loop throws; the events fill it in. */
+function unfinished({ dryRun = false }: RunOptions): Summary {
+  const spent = { tokens: null, costUsd: null, calls: 0, callsOfUnknownCost: 0 };
+  return { stopped: "fatal", dryRun, error: null, endings: [], remaining: 0, waiting: [], spent, durationMs: 0 };
+}
+
+function exitOf({ stopped }: Summary): ExitCode {
+  return stopped === "complete" ? EXIT.ok : stopped === "fatal" ? EXIT.unavailable : EXIT.waiting;
+}
+
+async function announce(command: string, summary: Summary, { cwd }: Caller): Promise<void> {
+  const { runJob } = await import("../system/process");
+  const { ended, exitCode, output } = await runJob({
+    command,
+    cwd,
+    env: { FOREMAN_SUMMARY: headline(summary) },
+    input: `${JSON.stringify({ type: "summary", ...summary })}\n`,
+    timeoutSeconds: NOTIFY_SECONDS,
+  });
+  if (exitCode === 0) return;
+  const how = ended === "timeout" ? `was stopped after ${NOTIFY_SECONDS} s` : `failed (exit ${exitCode ?? "unknown"})`;
+  const said = brief(lastLines(output, 3), 300);
+  process.stderr.write(`${joinLines(warnings([`The --notify command ${how}${said ? `: ${said}` : "."}`]))}\n`);
+}
+
+function print(lines: Lines, before = ""): void {
+  process.stdout.write(`${before}${joinLines(lines)}\n`);
+}
+
+function printJson(event: object): void {
+  process.stdout.write(`${JSON.stringify(event)}\n`);
+}
+
+function printError({ kind, message, remedy }: Failure): void {
+  process.exitCode = EXIT[kind];
+  printJson({ type: "error", error: message, remedy, exitCode: EXIT[kind] });
+}
+
+function asFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  const message = error instanceof Error ? error.message : String(error);
+  return error instanceof CommanderError
+    ? new Failure("invalid", message.replace(/^error: /, ""), "See `foreman run --help`.")
+    : new Failure("unavailable", message, "Mend that, then run again.");
+}
+
+function timeInSeconds(text: string): number {
+  const [, amount, unit] = /^(\d{1,7}(?:\.\d+)?)([smh]?)$/.exec(text) ?? [];
+  const seconds = Math.round(Number(amount) * (unit === "h" ? 3600 : unit === "m" ? 60 : 1));
+  if (seconds >= 1) return seconds;
+  throw new InvalidArgumentError("Give a time of a second or more, such as 30s, 90m or 10h.");
+}
+
+function dollars(text: string): number {
+  if (/^\d{0,9}\.?\d{1,9}$/.test(text) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError("Give US dollars above 0, such as 20 or 2.50.");
+}
+
+function someText(text: string): string {
+  if (text.trim() && !text.startsWith("-")) return text;
+  throw new InvalidArgumentError("Give a value that is not empty and does not start with a dash.");
+}
