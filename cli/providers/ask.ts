@@ -62,8 +62,7 @@ export async function assign(agent: Agent, assignment: Assignment): Promise<Repl
     FOREMAN_ROLE: "implementer",
     FOREMAN_FEATURE: assignment.feature,
   };
-  // The agent's own PATH must not cost it `foreman`.
-  if (env.PATH && agent.config.env?.PATH) env.PATH = agent.config.env.PATH + path.delimiter + env.PATH;
+  if (env.PATH && agent.config.env?.PATH) env.PATH = joinPaths(env.PATH, agent.config.env.PATH);
   return start(agent, {
     ...assignment,
     env,
@@ -71,6 +70,11 @@ export async function assign(agent: Agent, assignment: Assignment): Promise<Repl
     needsAnswer: false,
     prepare: (provider, setting) => provider.writing({ ...assignment, env }, setting),
   });
+}
+
+/** The first folder of ours holds `foreman`, which the agent's own PATH must neither drop nor shadow. */
+function joinPaths(ours: string, own: string): string {
+  return ours.split(path.delimiter).toSpliced(1, 0, own).join(path.delimiter);
 }
 
 async function start(agent: Agent, task: Task): Promise<Reply> {

@@ -37,8 +37,12 @@ priority = 900
 toolName = "run_shell_command"
 decision = "allow"
 allowRedirection = true
+allowCommandSubstitution = true
 priority = 1
 `;
+
+/** The text follows stdin. Without the flag, a Gemini started by another's shell counts as interactive, and exits. */
+const HEADLESS = ["--prompt", "Do as the text above asks.", "--output-format", "json"];
 
 const AUTHENTICATION_EXIT = 41;
 
@@ -48,7 +52,7 @@ function readOnly(question: Question, { config, scratch }: Setting): Invocation 
   writeSettings(question.folder, question.timeoutSeconds);
   return {
     args: [
-      ...["--output-format", "json", "--approval-mode", "default", "--policy", policy],
+      ...[...HEADLESS, "--approval-mode", "default", "--policy", policy],
       ...["--extensions", "none", "--allowed-mcp-server-names", "none"],
       ...(config.model ? ["--model", config.model] : []),
     ],
@@ -70,7 +74,7 @@ function writing({ prompt }: Assignment, { config, scratch }: Setting): Invocati
   return {
     args: [
       // Unlike trusting the folder, this reads GEMINI.md without starting the project's hooks and servers.
-      ...["--skip-trust", "--output-format", "json", "--approval-mode", "auto_edit", "--policy", policy],
+      ...[...HEADLESS, "--skip-trust", "--approval-mode", "auto_edit", "--policy", policy],
       ...(config.model ? ["--model", config.model] : []),
     ],
     env: { GEMINI_CLI_NO_RELAUNCH: "true" },

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { resolveAgent } from "../../cli/providers/agent";
-import { ask } from "../../cli/providers/ask";
+import { ask, assign } from "../../cli/providers/ask";
 import { Sandbox } from "../support/sandbox";
 
 const BUILT_INS = ["codex", "gemini", "claude"];
@@ -36,6 +36,19 @@ function put(name, config, question) {
     timeoutSeconds: 60,
     logFile: box.path("../review.log"),
     ...question,
+  });
+}
+
+function give(name, config, assignment) {
+  return assign(resolveAgent(name, { [name]: config ?? {} }), {
+    prompt: "Build it",
+    folder: box.dir,
+    feature: "cart.total",
+    timeoutSeconds: 60,
+    logFile: box.path("../implement.log"),
+    env: { FOREMAN_AGENT: "worker-1" },
+    writable: [],
+    ...assignment,
   });
 }
 
@@ -77,6 +90,14 @@ describe("a custom agent", () => {
   test("keeps what it said before failing, and is not classified by its words", async () => {
     standIn("local", 'console.log("no"); console.error("429 usage limit"); process.exitCode = 7');
     expect(await put("local", local)).toMatchObject({ why: "down", text: "no\n", detail: "Exit 7: 429 usage limit." });
+  });
+
+  test.each([
+    [75, "limit"],
+    [1, "down"],
+  ])("that exits %i is %s in either role", async (code, why) => {
+    standIn("local", `process.exitCode = ${code}`);
+    expect([await put("local", local), await give("local", local)]).toMatchObject([{ why }, { why }]);
   });
 
   test.each([[["nowhere"]], [["./broken.sh"]]])("%j is absent", async (command) => {
@@ -158,4 +179,45 @@ test.each([
     'console.log(JSON.stringify({ type: "item.completed", item: { type: "agent_message", text: "y" } }))',
   );
   expect(await put("codex", config)).toMatchObject({ ok: true, model });
+});
+
+describe.each([...BUILT_INS, "local"])("%s as the implementer", (name) => {
+  const base = name === "local" ? { command: [name] } : {};
+
+  test("works in the tree, finds nothing of ours there, and need not say anything", async () => {
+    standIn(name);
+    const config = { ...base, args: ["--extra"], env: { FOREMAN_ROLE: "person", MODE: "strict" } };
+    expect(await give(name, config)).toMatchObject({ ok: true, text: "" });
+    expect(call()).toMatchObject({
+      cwd: box.dir,
+      input: "Build it",
+      env: { FOREMAN_ROLE: "implementer", FOREMAN_FEATURE: "cart.total", FOREMAN_AGENT: "worker-1", MODE: "strict" },
+    });
+    expect(call().args.at(-1)).toBe("--extra");
+    expect(call().args.join(" ")).not.toMatch(/yolo|bypass|danger/i);
+    expect([fs.readdirSync(box.dir), fs.readdirSync(box.env.TMPDIR)]).toEqual([[], []]);
+  });
+
+  test("times out as such, whatever it printed", async () => {
+    standIn(name, 'console.log("usage limit, status 429"); setInterval(() => {}, 1000)');
+    const reply = await give(name, base, { timeoutSeconds: 0.3 });
+    expect(reply).toMatchObject({ why: "timeout", detail: expect.stringContaining("timeouts.implement") });
+  });
+});
+
+test("an implementer with a PATH of its own keeps the loop's too, which comes first", async () => {
+  standIn("local");
+  await give("local", { command: ["local"], env: { PATH: box.env.PATH } }, { env: { PATH: "/loop:/usr/bin" } });
+  expect(call().env.PATH).toBe(`/loop:${box.env.PATH}:/usr/bin`);
+});
+
+test.each([
+  [{ subtype: "error_max_budget_usd" }, { ok: true }],
+  [{ api_error_status: 429 }, { ok: false, why: "limit" }],
+])("Claude, ending its work with %j, gives %j and what it spent", async (fields, expected) => {
+  const result = { type: "result", is_error: true, total_cost_usd: 0.5, modelUsage: { big: { inputTokens: 9 } } };
+  standIn("claude", `console.log(JSON.stringify(${JSON.stringify({ ...result, ...fields })})); process.exitCode = 1`);
+  const reply = await give("claude", {}, { maxCostUsd: 0.7 - 0.3 });
+  expect(reply).toMatchObject({ ...expected, usage: { tokens: 9, costUsd: 0.5 } });
+  expect(call().args.join(" ")).toContain("--max-budget-usd 0.4000");
 });
