@@ -18,7 +18,12 @@ describe.skipIf(!which("actionlint") && !process.env.CI)("actionlint", () => {
     expect(await lint(WORKFLOW)).toMatchObject({ code: 0, output: "" });
   });
 
-  test("would not pass it with a branch's name in the script", async () => {
+  test("passes the matrix of workers", async () => {
+    const workers = fs.readFileSync(path.join(ROOT, "examples/github-workers.yml"), "utf8");
+    expect(await lint(workers)).toMatchObject({ code: 0, output: "" });
+  });
+
+  test("would not pass the workflow with a branch's name in the script", async () => {
     const { code, output } = await lint(WORKFLOW.replace("$BASE", `\${{ github.head_ref }}`));
     expect([code, output]).toEqual([1, expect.stringContaining("untrusted")]);
   });
