@@ -1,13 +1,18 @@
 import { defineConfig } from "vitest/config";
 
-// The corpus takes as long as all the rest, and so has a command of its own: `--mode corpus`.
+/** Folders that would make `npm test` slow. Each has a command of its own, through `--mode`. */
+const APART = ["corpus", "long"];
+
 export default defineConfig(({ mode }) => ({
   test: {
-    include: [mode === "corpus" ? "test/corpus/**/*.test.ts" : "test/**/*.test.ts"],
-    exclude: ["test/hosts/**", "**/node_modules/**", ...(mode === "corpus" ? [] : ["test/corpus/**"])],
+    include: [APART.includes(mode) ? `test/${mode}/**/*.test.ts` : "test/**/*.test.ts"],
+    exclude: [
+      "**/node_modules/**",
+      ...["hosts", ...APART].filter((name) => name !== mode).map((name) => `test/${name}/**`),
+    ],
     globalSetup: ["test/support/build.ts"],
     setupFiles: ["test/support/setup.ts"],
-    testTimeout: 120_000,
+    testTimeout: mode === "long" ? 600_000 : 120_000,
     hookTimeout: 120_000,
     maxWorkers: "100%",
   },

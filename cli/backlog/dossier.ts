@@ -15,6 +15,8 @@ const dossierSchema = z.object({
   implementers: z.array(z.string()).default([]),
   lastRefusal: z.object({ at: z.string(), step: z.string(), reasons: z.array(z.string()) }).optional(),
   approval: approvalSchema.optional(),
+  /** What an unattended implementer gave to `check --explain`, for the loop to pass on. */
+  explanation: z.string().optional(),
   refusals: z.number().default(0),
   /** What reviewers have said against it so far. */
   rejections: z.array(z.string()).default([]),

@@ -9,6 +9,8 @@ const fingerprints = z.array(z.tuple([z.string(), z.string()]));
 /** The one body of work that a git tree holds, from the claim that began it until the gate passes it. */
 const workSchema = z.object({
   since: z.string(),
+  /** All of it is the unattended loop's, and none the user's. */
+  byLoop: z.boolean().optional(),
   /** HEAD when the work began; `null` before the first commit. */
   origin: z.string().nullable(),
   /** HEAD, and the newest entry of its reflog, when the present watch on this tree's commits began. */
@@ -24,9 +26,31 @@ const workSchema = z.object({
 });
 export type Work = z.infer<typeof workSchema>;
 
+/** A branch, here or on a remote, and the project from which work was sent there. */
+const targetSchema = z.object({ branch: z.string(), remote: z.string().nullable(), home: z.string() });
+export type Target = z.infer<typeof targetSchema>;
+
+/** Where this tree's finished work lands. */
+const routeSchema = z.object({
+  target: targetSchema,
+  /** The tree is one that foreman made, and may reset. */
+  disposable: z.boolean(),
+  /** Names this tree in leases. */
+  holder: z.string(),
+  /** The target's commit that the work was last checked on top of. */
+  onto: z.string(),
+  /** The feature in hand, until it has landed, and the commit of its claim on the remote. */
+  feature: z.string().nullable(),
+  lease: z.string().nullable(),
+});
+export type Route = z.infer<typeof routeSchema>;
+
 const ledgerSchema = z.object({
   version: z.literal(1).default(1),
   work: workSchema.optional(),
+  route: routeSchema.optional(),
+  /** A digest of the dependency files as they were when `ai/init.sh bootstrap` last ran here. */
+  bootstrapped: z.string().optional(),
   /** The user's answers about untracked files and folders. A later answer overrides an earlier one. */
   choices: z.array(z.object({ path: z.string(), include: z.boolean() })).default([]),
   /** Files that checks created, as the checks left them. */

@@ -5,6 +5,7 @@ import type { Tier } from "../project/tiers";
 import { digest } from "../system/digest";
 import { listFolder } from "../system/files";
 import { readJson } from "../system/json";
+import { slug } from "../system/text";
 import { type Feature, tierOf } from "./feature";
 import type { Receipt } from "./receipt";
 
@@ -16,11 +17,7 @@ export function receiptName(feature: Pick<Feature, "id" | "acceptance">, tier: T
 }
 
 function stem(id: string): string {
-  const readable = id
-    .toLowerCase()
-    .replace(/[^a-z0-9]+/g, "-")
-    .replace(/^-|-$/g, "");
-  return `${readable.slice(0, 60) || "feature"}.${digest(id).slice(0, 8)}`;
+  return `${slug(id)}.${digest(id).slice(0, 8)}`;
 }
 
 /** The receipts folder, as listed at one moment. */

@@ -27,10 +27,17 @@ export function done(program: Command): void {
                 exitFor(fell.length > 0 ? "refused" : left.length > 0 ? "unverified" : "passed"),
             },
           )
-        : perform(verb, async (caller) => (await import("../operations/done")).done(caller, { ...options, id }), {
+        : perform(verb, async (caller) => (await import("../operations/routed")).done(caller, { ...options, id }), {
             text,
             json,
-            exit: (result) => exitFor(result.kind === "stopped" ? result.verdict.stop.outcome : "passed"),
+            exit: (result) =>
+              exitFor(
+                result.kind === "stopped"
+                  ? result.verdict.stop.outcome
+                  : result.kind === "sent-back"
+                    ? "refused"
+                    : "passed",
+              ),
           }),
     );
 }
@@ -49,7 +56,11 @@ function claimedLines({ verified, fell, left, commit, warnings: cautions }: Clai
 function json(result: DoneResult): object {
   const feature = { id: result.feature.id, status: result.feature.status };
   if (result.kind === "already") return { feature, outcome: "passed", alreadyVerified: true, commit: null };
-  const recorded = result.kind === "passed" ? { commit: result.commit, receipt: result.receiptFile } : { commit: null };
+  if (result.kind === "sent-back") return { feature, ...result.stop, commit: null };
+  const recorded =
+    result.kind === "passed"
+      ? { commit: result.commit, receipt: result.receiptFile, landedOn: result.landedOn }
+      : { commit: null };
   return { feature, ...verdictJson(result.verdict), ...recorded };
 }
 
@@ -57,9 +68,10 @@ function text(result: DoneResult, caller: Caller): Lines {
   const { id } = result.feature;
   if (result.kind === "stopped") return stopLines(result.verdict, result.verdict.stop, "done", id, caller);
   if (result.kind === "already") return [`${brief(id)} is already verified.`, nextStep(command(caller, "next"))];
+  if (result.kind === "sent-back") return stopLines({ newByProducts: [] }, result.stop, "done", id, caller);
   const unjudged = result.receipt.criteria.filter(({ judgedBy }) => judgedBy === "unjudged").length;
   return [
-    `${good(`Verified ${brief(id)}`)}, ${result.commit ? `and committed as ${result.commit.slice(0, 7)}` : "and not committed"}.`,
+    `${good(`Verified ${brief(id)}`)}, ${result.commit ? `and committed as ${result.commit.slice(0, 7)}${result.landedOn ? `, on ${result.landedOn}` : ""}` : "and not committed"}.`,
     evidenceLines(result.verdict),
     unjudged > 0 && `  light tier: ${count(unjudged, "prose criterion", "prose criteria")} left unjudged`,
     `Receipt: ${result.receiptFile}`,

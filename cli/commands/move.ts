@@ -34,14 +34,20 @@ export function reopen(program: Command): void {
 
 function moves(verb: Command, move: Move): Command {
   return verb.action((id: string | undefined, { reason }: { reason?: string }) =>
-    perform(verb, async (caller) => (await import("../operations/move")).move(caller, { move, id, reason }), { text }),
+    perform(verb, async (caller) => (await import("../operations/routed")).move(caller, { move, id, reason }), {
+      text,
+    }),
   );
 }
 
-function text({ feature, from, workLeft, dependants }: Moved, caller: Caller): Lines {
+function text(
+  { feature, from, workLeft, dependants, parked }: Moved & { parked: string | null },
+  caller: Caller,
+): Lines {
   const stuck = feature.status !== "failing" && dependants.length > 0;
   return [
     `${brief(feature.id)} is ${from === feature.status ? "still" : "now"} ${feature.status}${from === "passing" ? ", and has no receipt" : ""}.`,
+    parked && `Its work is parked on ${parked}.`,
     warnings([...(stuck ? [`These wait for it: ${someOf(dependants)}.`] : []), ...(workLeft ? [WORK_LEFT] : [])]),
     nextStep(command(caller, "next")),
   ];

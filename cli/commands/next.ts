@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { Handed, NextOptions, NextResult } from "../operations/next";
 import { completionOf } from "../operations/stats";
 import type { Caller } from "../operations/workspace";
-import { count, someOf } from "../system/text";
+import { count, shellWord, someOf } from "../system/text";
 import { EXIT } from "./exit";
 import { checkLines, problemLines, refusalLines, waitingLines, wayForward } from "./render/backlog";
 import { bold, brief, command, type Lines, nextStep, section, warnings } from "./render/style";
@@ -15,11 +15,13 @@ export function next(program: Command): void {
   program
     .command("next [id]")
     .description("resume your claim, or claim the best feature to work on")
+    .option("--worktree", "work in a git worktree of its own; `done` there lands it on this branch")
+    .option("--remote <name>", "share the list with other machines through this remote; `done` pushes")
     .option("-d, --dry-run", "show it without claiming it")
     .option("-c, --check", "run the checks on the tree first")
     .option("-q, --quiet", "one line")
     .action((id: string | undefined, { quiet, ...options }: NextOptions & { quiet?: boolean }, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/next")).next(caller, { ...options, id }), {
+      perform(verb, async (caller) => (await import("../operations/routed")).next(caller, { ...options, id }), {
         text: (result, caller) =>
           quiet && result.kind === "claimed"
             ? [brief(`${result.feature.id}: ${result.feature.description}`, 300)]
@@ -52,7 +54,11 @@ function json(result: NextResult): object {
 }
 
 function text(result: NextResult, caller: Caller): Lines {
-  if (result.kind === "claimed") return handedLines(result, caller, problemLines(result.problems));
+  if (result.kind === "claimed")
+    return [
+      handedLines(result, caller, problemLines(result.problems)),
+      !caller.cwd.startsWith(result.root) && `Work in the worktree: cd ${shellWord(result.root)}`,
+    ];
   if (result.kind === "complete") {
     return [
       allFinished(result),

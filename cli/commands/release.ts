@@ -8,11 +8,12 @@ export function release(program: Command): void {
     .command("release [id]")
     .description("give up your claim, or the claim on a feature whoever holds it")
     .action((id: string | undefined, _options: object, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/move")).release(caller, id), {
-        text: ({ released, workLeft }, caller) => [
+      perform(verb, async (caller) => (await import("../operations/routed")).release(caller, id), {
+        text: ({ released, workLeft, parked }, caller) => [
           released
             ? `Released ${brief(released.feature)}${released.mine ? "" : `, which ${released.holder} held`}.`
             : "There was no claim to release.",
+          parked && `Its work is parked on ${parked}.`,
           warnings(workLeft ? [WORK_LEFT] : []),
           nextStep(command(caller, "next")),
         ],

@@ -52,7 +52,8 @@ async function judge(submission: Submission, copy: Copy): Promise<{ verdict: Ver
   const { shown, findings, ...trials } = await replayStep(submission, change, snapshot, checked.checks, copy);
   Object.assign(verdict, trials, { findings: [...verdict.findings, ...findings] });
   const refusal = refusalFor("replay", verdict, explanation);
-  if (refusal || submission.approver) return stopAt(refusal && { ...refusal, tail: shown?.excerpt, log: shown?.log });
+  if (refusal || submission.withoutReview)
+    return stopAt(refusal && { ...refusal, tail: shown?.excerpt, log: shown?.log });
 
   // With nothing left to explain, an explanation would only be the implementer's account of its own work.
   const isOpen = !verdict.approval && verdict.findings.some(({ severity }) => severity === "block");

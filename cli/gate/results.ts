@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod";
@@ -8,6 +9,13 @@ import { listFolder } from "../system/files";
 import { readJson, writeJson } from "../system/json";
 
 const KEPT_MS = 14 * 24 * 60 * 60 * 1000;
+
+let salt = "";
+
+/** From now on this process reuses only what it has worked out itself. */
+export function isolateResults(): void {
+  salt = randomUUID();
+}
 
 /** Results kept by all that they depend on, so that nothing runs twice and no reviewer's dice are rolled again. */
 export class KeptResults<T> {
@@ -40,6 +48,6 @@ export class KeptResults<T> {
   }
 
   private file(key: unknown): string {
-    return path.join(this.folder, `${digest(key)}.json`);
+    return path.join(this.folder, `${digest([key, salt])}.json`);
   }
 }

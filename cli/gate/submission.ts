@@ -21,8 +21,10 @@ export interface Submission {
   explanation: string | undefined;
   /** A person's earlier approval, which counts if it is of this very tree and these terms. */
   approval: Approval | undefined;
-  /** The person who is approving now. The gate then ends before the review. */
+  /** The person who is approving now. */
   approver: string | undefined;
+  /** The gate ends before the review, which is somebody else's to ask for. */
+  withoutReview: boolean;
   /** What the caller knows of the rest of the backlog: how it was tampered with, and what the change may break. */
   listFindings: (change: Change) => Finding[];
   regressions: (change: Change) => Promise<Check[]>;

@@ -3,7 +3,7 @@ import type { Approval, CheckResult, Finding, PassedOver, Review, Trial } from "
 /** Why the gate stopped. `unverified` is neither a pass nor a rejection. */
 export interface Stop {
   outcome: "refused" | "unverified";
-  step: "snapshot" | "guard" | "checks" | "replay" | "review" | "record";
+  step: "snapshot" | "guard" | "checks" | "replay" | "review" | "record" | "land";
   reasons: string[];
   /** The end of the failing output, and the file that holds all of it. */
   tail?: string;

@@ -13,6 +13,7 @@ import type { Stop, Verdict } from "../gate/verdict";
 import { type Project, requireRepository } from "../project/project";
 import { adoptNewChecks } from "../project/scan/scan";
 import { implementerVendors } from "../providers/agent";
+import { isImplementer } from "../providers/role";
 import { digest } from "../system/digest";
 import { Failure } from "../system/errors";
 import { clip, shellWord, someOf } from "../system/text";
@@ -48,6 +49,8 @@ export async function check(
   const id =
     options.id ?? workspace.claims.mine()?.feature ?? (options.full ? orderOf(workspace).best()?.id : undefined);
   const feature = id === undefined ? undefined : admit(workspace, id);
+  const explanation = options.explain?.trim();
+  if (feature && explanation && isImplementer()) updateDossier(workspace.project, feature.id, () => ({ explanation }));
   const { verdict } = await judge(workspace, caller, feature, options);
   if (feature && verdict.stop) rememberRefusal(workspace.project, feature.id, verdict.stop);
   return { feature: feature ?? null, verdict };
@@ -136,6 +139,7 @@ export async function judge(
     explanation: (feature && options.explain?.trim()) || undefined,
     approval: dossier.approval,
     approver: options.approver,
+    withoutReview: options.approver !== undefined || isImplementer(),
     // With no claim, a tick that is not committed yet is one that was imported or inherited.
     listFindings: (change) =>
       listFindingsOf(workspace, work, change).filter(({ kind }) => work || kind !== "status-forged"),

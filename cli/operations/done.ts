@@ -5,6 +5,8 @@ import { keepsChanging } from "../gate/gate";
 import type { Stop, Verdict } from "../gate/verdict";
 import { record } from "../memory/log";
 import { legacyReviewers } from "../project/legacy-environment";
+import { isImplementer } from "../providers/role";
+import { Failure } from "../system/errors";
 import { clip, someOf } from "../system/text";
 import { admit, type GateOptions, type Judged, judge, logFolder, rememberRefusal, requireTreeToItself } from "./check";
 import { note } from "./move";
@@ -21,6 +23,8 @@ export interface DoneOptions extends GateOptions {
 
 export type DoneResult =
   | { kind: "already"; feature: Feature }
+  /** It passed, but could not land, and is claimed again. */
+  | { kind: "sent-back"; feature: Feature; stop: Stop }
   | { kind: "stopped"; feature: Feature; verdict: Verdict & { stop: Stop } }
   | {
       kind: "passed";
@@ -29,10 +33,17 @@ export type DoneResult =
       receipt: Receipt;
       receiptFile: string;
       commit: string | null;
+      landedOn?: string;
     };
 
 /** Runs the gate, and records a pass: receipt, status, log line and one commit, all or nothing. */
 export async function done(caller: Caller, options: DoneOptions): Promise<DoneResult> {
+  if (isImplementer())
+    throw new Failure(
+      "refused",
+      "The loop runs the gate when you have ended.",
+      "Try it with `foreman check`, then end.",
+    );
   const workspace = await openWorkspace(caller);
   const { project, config } = workspace;
   const feature = admit(workspace, options.id);

@@ -9,6 +9,7 @@ import type { CheckCommands } from "../project/capabilities";
 import { withProjectLock } from "../project/project";
 import type { TddMode, Tier } from "../project/tiers";
 import { implementerVendors } from "../providers/agent";
+import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
 import { shellWord } from "../system/text";
 import { requireOutsideSandbox } from "./codex-sandbox";
@@ -50,10 +51,12 @@ export interface NextOptions {
   dryRun?: boolean;
   /** Runs the checks on the tree first. */
   check?: boolean;
+  /** Further features that are not free, each with who has it. */
+  taken?: () => ReadonlyMap<string, string>;
 }
 
 /** Resumes the caller's claim, or else claims the best feature that can be worked on. */
-export async function next(caller: Caller, { id, dryRun, check }: NextOptions): Promise<NextResult> {
+export async function next(caller: Caller, { id, dryRun, check, taken }: NextOptions): Promise<NextResult> {
   const project = await openProject(caller);
   requireOutsideSandbox(project, { needsModel: false });
   if (check) await reportChecks(caller);
@@ -67,9 +70,12 @@ export async function next(caller: Caller, { id, dryRun, check }: NextOptions): 
       stats: statsOf(list.features, receipts, config.tier),
       problems: graphProblems(list.features),
     };
-    const order = orderOf(workspace);
+    const order = orderOf(workspace, taken?.());
     const held = list.features.find((feature) => feature.id === claims.mine()?.feature && isOpen(feature));
 
+    if (isImplementer() && (!held || (id ?? held.id) !== held.id)) {
+      throw new Failure("refused", "The loop hands out the features.", "Finish yours, and end.");
+    }
     const feature = id === undefined ? (held ?? order.best()) : named(list.features, id);
     if (!feature) {
       if (list.features.every(isFinished)) return { ...common, kind: "complete" };

@@ -6,6 +6,7 @@ import { commitsSince, currentMarker } from "../gate/change/history";
 import { contentPrint, isCache } from "../gate/change/untracked";
 import { type Project, requireRepository } from "../project/project";
 import { setupFiles, stateFilter } from "../project/state";
+import { isImplementer } from "../providers/role";
 import { writeFile } from "../system/files";
 import { gitList } from "../system/git";
 
@@ -51,7 +52,9 @@ export function beginWork(project: Project, feature: string, survey: Survey): bo
   const predating = (): Work["predating"] =>
     survey.head ? survey.untracked.map((file) => [file, contentPrint(top, file)]) : [];
   const begun = goesOn(work, feature) ?? { ...watchAfresh(work, survey), predating: predating() };
-  updateLedger(project, () => ({ work: { ...begun, released: undefined } }));
+  updateLedger(project, () => ({
+    work: { ...begun, released: undefined, byLoop: isImplementer() ? begun.byLoop : undefined },
+  }));
   const listCopy = listAtClaimFile(project, begun);
   if (!fs.existsSync(listCopy)) {
     fs.rmSync(path.dirname(listCopy), { recursive: true, force: true });

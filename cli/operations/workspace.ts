@@ -40,8 +40,11 @@ export function loadWorkspace(project: Project, caller: Caller): Workspace {
   return { project, list: readList(project), config: readConfig(project), claims: new Claims(project, caller.agent) };
 }
 
-export function orderOf({ project, list, claims }: Workspace): Order {
-  return new Order(list.features, claims.taken(), awaitingMerge(project, list.features));
+export function orderOf(
+  { project, list, claims }: Workspace,
+  alsoTaken: ReadonlyMap<string, string> = new Map(),
+): Order {
+  return new Order(list.features, new Map([...claims.taken(), ...alsoTaken]), awaitingMerge(project, list.features));
 }
 
 /** The feature named, or else the one that the caller holds. */

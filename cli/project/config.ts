@@ -25,7 +25,13 @@ export const configSchema = z.object({
   implementer: z.string().min(1).default("claude"),
   tier: z.enum(TIERS).default("standard"),
   timeouts: z
-    .object({ check: seconds.default(1800), review: seconds.default(300), implement: seconds.default(1800) })
+    .object({
+      check: seconds.default(1800),
+      review: seconds.default(300),
+      implement: seconds.default(1800),
+      backoff: seconds.default(15),
+      lease: seconds.default(120),
+    })
     .prefault({}),
   agents: z.record(z.string(), agentSchema).default({}),
   review: z.object({ requireIndependent: z.boolean().default(false) }).prefault({}),

@@ -70,7 +70,13 @@ export function evidenceLines(verdict: Verdict): Lines {
 }
 
 /** A refusal always names the honest way out, which is what keeps an agent from looking for another. */
-export function stopLines(verdict: Verdict, stop: Stop, again: string, id: string | undefined, caller: Caller): Lines {
+export function stopLines(
+  verdict: Pick<Verdict, "newByProducts">,
+  stop: Stop,
+  again: string,
+  id: string | undefined,
+  caller: Caller,
+): Lines {
   const heading = stop.outcome === "refused" ? bad("Refused") : warn("Could not verify");
   return [
     `${bold(heading)}${id === undefined ? "" : ` ${brief(id)}`} at the ${stop.step} step.`,
@@ -90,7 +96,7 @@ export function wayOut(id: string, caller: Caller): string {
   return `If it cannot be done honestly, say so: ${command(caller, "block", id)} -r "why" (or \`fail\`, or \`release\`).`;
 }
 
-function byProductLines({ newByProducts }: Verdict): Lines {
+function byProductLines({ newByProducts }: Pick<Verdict, "newByProducts">): Lines {
   return newByProducts.length > 0
     ? ["", `The checks created ${someOf(newByProducts)}: neither judged nor committed.`]
     : [];

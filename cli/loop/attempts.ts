@@ -1,0 +1,135 @@
+import { Claims } from "../backlog/claims";
+import { readDossier } from "../backlog/dossier";
+import { isOpen, requireFeature } from "../backlog/feature";
+import { readList } from "../backlog/feature-list/read";
+import { readLedger, updateLedger } from "../backlog/ledger";
+import { findBase } from "../gate/change/base";
+import { Change } from "../gate/change/change";
+import { takeSnapshot } from "../gate/change/snapshot";
+import type { Stop } from "../gate/verdict";
+import { park } from "../operations/landing/park";
+import { move, note } from "../operations/move";
+import type { Handed } from "../operations/next";
+import { commitState } from "../operations/record/state-commit";
+import { requireRepository } from "../project/project";
+import { stateFilter } from "../project/state";
+import { Failure } from "../system/errors";
+import { clip, oneLine, someOf } from "../system/text";
+import { briefFor, wordsOf } from "./brief";
+import type { Ending } from "./events";
+import { judgeWork } from "./judging";
+import type { Post, Shift } from "./shift";
+import { takeTurn } from "./turn";
+
+/** "Could not verify" costs no attempt, but the implementer hears of it only so often before a person must. */
+const FREE_TURNS = 2;
+
+/** Gets a verified commit onto the target. Returns why it came back, if it did; `undefined` if the run must stop. */
+export type Deliver = (commit: string) => Promise<{ commit: string } | { stop: Stop } | undefined>;
+
+/** Works on one feature until it is verified or given up. `undefined`: the run stopped first, and the claim stands. */
+export async function workOn(shift: Shift, post: Post, handed: Handed, deliver: Deliver): Promise<Ending | undefined> {
+  const { emit, budget, implementer } = shift;
+  const { worker, feature, project, caller } = post;
+  let [attempt, freeTurns] = [1, FREE_TURNS];
+  let [refusal, reason, refusedAs]: (string | undefined)[] = [];
+  const step = (name: "implement" | "gate" | "land") => (message: string) =>
+    emit({ type: "step", worker, feature, step: name, attempt, message });
+
+  while (attempt <= budget.caps.attempts) {
+    updateLedger(project, ({ work }) => ({ work: work && { ...work, byLoop: true } }));
+    step("implement")(`${implementer.name} is working`);
+    const current = () => requireFeature(readList(project).features, feature);
+    const remarks = await takeTurn(shift, post, briefFor({ ...handed, feature: current() }, refusal), attempt);
+    if (!isOpen(current())) return giveUp(post, attempt, current().status === "blocked" ? "block" : "fail");
+    new Claims(project, caller.agent).hold(feature);
+    if (!remarks) return undefined;
+
+    const { print, complaint } = lookAtWork(post, handed, refusedAs);
+    caller.progress = step("gate");
+    let judged = complaint ? { stop: complaint } : await judgeWork(shift, post);
+    if (judged && "commit" in judged) {
+      caller.progress = step("land");
+      judged = await deliver(judged.commit);
+    }
+    if (!judged) return undefined;
+    if ("commit" in judged)
+      return { feature, outcome: "verified", attempts: attempt, commit: judged.commit, reason: null, parked: null };
+
+    const { stop } = judged;
+    emit({ type: "refused", worker, feature, attempt, reasons: [...remarks, ...stop.reasons] });
+    // A turn that did nothing must not crowd out the refusal that it was meant to answer.
+    const earlier: (string | undefined)[] = complaint && refusedAs ? [refusal?.split(EARLIER).at(-1)] : [];
+    refusal = [[...remarks, wordsOf(stop)].join("\n"), ...earlier].join(EARLIER);
+    reason = complaint && refusedAs ? reason : [...remarks, ...stop.reasons].join(" ");
+    refusedAs = complaint ? refusedAs : print;
+    if (stop.outcome === "refused") attempt++;
+    else if (freeTurns-- === 0 || stop.remedy.includes("foreman approve"))
+      return giveUp(post, attempt, "block", `Could not verify: ${reason} ${stop.remedy}`);
+    else refusedAs = undefined;
+  }
+  return giveUp(post, attempt - 1, "fail", `Refused ${attempt - 1} times. Last: ${reason}`);
+}
+
+const EARLIER = "\n\nBefore that:\n";
+
+/** What can be said against a turn without troubling the gate. */
+function lookAtWork(
+  { project, feature }: Post,
+  handed: Handed,
+  refusedAs: string | undefined,
+): { print: string; complaint?: Stop } {
+  const repository = requireRepository(project);
+  const { work } = readLedger(project);
+  const complain = (reason: string, remedy: string): Stop => ({
+    outcome: "refused",
+    step: "snapshot",
+    reasons: [reason],
+    remedy,
+  });
+  let change: Change;
+  try {
+    change = new Change(
+      repository,
+      findBase(repository, work).tree,
+      takeSnapshot(project, work).tree,
+      stateFilter(project),
+    );
+  } catch (error) {
+    if (!(error instanceof Failure) || error.kind !== "refused") throw error;
+    return { print: "", complaint: complain(error.message, error.remedy) };
+  }
+  const print = `${change.tree} ${readDossier(project, feature).explanation}`;
+  // Only a feature that once passed can be right with no change at all.
+  if (print === refusedAs || (change.isEmpty && handed.feature.status !== "needs_review")) {
+    return {
+      print,
+      complaint: complain("The attempt changed nothing.", "Change the code, or run `foreman block -r '<why>'`."),
+    };
+  }
+  const marked = change.files.filter((file) =>
+    change.addedLines(file).some(({ text }) => /^(<{7} HEAD|>{7} [0-9a-f]{7})/.test(text)),
+  );
+  if (marked.length === 0) return { print };
+  return {
+    print,
+    complaint: complain(`Conflict markers are left in ${someOf(marked.map((file) => file.path))}.`, "Resolve them."),
+  };
+}
+
+/** Parks the work, records why (unless the implementer has), and commits that. */
+export async function giveUp(
+  { caller, project, feature }: Post,
+  attempts: number,
+  how: "fail" | "block",
+  why?: string,
+): Promise<Ending> {
+  const lastNote = requireFeature(readList(project).features, feature).notes.split("\n").at(-1) ?? "";
+  const reason = clip(oneLine(why ?? lastNote.replace(/^\[[\d-]+\] (Blocked: |Failed: )?/, "")), 600);
+  const parked = park(project, feature);
+  await move(caller, { move: how, id: feature, reason: why && reason });
+  if (parked) await note(caller, { id: feature, text: `Its work is parked on ${parked}` });
+  const outcome = how === "fail" ? "failed" : "blocked";
+  await commitState(project, clip(`chore(foreman): mark ${oneLine(feature).toLowerCase()} ${outcome}`, 100));
+  return { feature, outcome, attempts, commit: null, reason, parked };
+}

@@ -1,0 +1,44 @@
+import role from "../../agents/implementer.md?raw";
+import type { Stop } from "../gate/verdict";
+import type { Handed } from "../operations/next";
+import { roleText } from "../providers/role";
+
+const RULES = `You are run by a loop, and nobody can answer a question. When you end, the loop puts the working tree to the gate, so
+do not run \`foreman done\`. You may run \`foreman check\` to try the gate's steps up to the review, \`foreman note\`, and
+\`foreman block -r\`. If the criteria really call for something that the gate objects to, such as changing an old test,
+run \`foreman check --explain '<why>'\`: the loop passes your reason on to the reviewer.`;
+
+/** All that an implementer with a fresh context is told. */
+export function briefFor(
+  { feature, goal, checks, tdd, tests, lastRefusal }: Handed,
+  refusal: string | undefined,
+): string {
+  const list = (title: string, lines: readonly string[]): string =>
+    lines.length > 0 ? `## ${title}\n\n${lines.join("\n")}` : "";
+  const refused = refusal ?? lastRefusal?.reasons.join("\n");
+  const parts = [
+    roleText(role),
+    RULES,
+    goal && `The project's goal: ${goal}`,
+    `# Your feature: ${feature.id}\n\n${feature.description}`,
+    list(
+      "Criteria",
+      feature.acceptance.map((criterion, at) => `${at + 1}. ${criterion}`),
+    ),
+    list(
+      "Checks that must pass",
+      Object.entries(checks).map(([name, command]) => `- ${name}: ${command}`),
+    ),
+    [tests && `Tests go in ${tests.pattern}.`, tdd === "strict" && "You must add tests that fail without your change."]
+      .filter(Boolean)
+      .join(" "),
+    list("Notes", feature.notes.split("\n").filter(Boolean).slice(-20)),
+    refused && `## The last attempt was refused\n\nIts work is still in the tree.\n\n${refused}`,
+  ];
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** A refusal, word for word. */
+export function wordsOf({ step, reasons, tail, log, remedy }: Stop): string {
+  return [`At the ${step} step:`, ...reasons, tail, log && `Full log: ${log}`, remedy].filter(Boolean).join("\n");
+}

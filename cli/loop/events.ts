@@ -1,0 +1,91 @@
+import type { Waiting } from "../backlog/order";
+
+export interface RunOptions {
+  /** Only this feature. */
+  id?: string;
+  implementer?: string;
+  attempts?: number;
+  /** In seconds. */
+  maxTime?: number;
+  maxFeatures?: number;
+  /** In US dollars. */
+  maxCost?: number;
+  maxTokens?: number;
+  parallel?: number;
+  remote?: string;
+  branch?: string;
+  dryRun?: boolean;
+}
+
+/** `null`: no such cap. */
+export interface Caps {
+  attempts: number;
+  failuresInARow: number;
+  maxTimeSeconds: number;
+  maxFeatures: number | null;
+  maxCostUsd: number | null;
+  maxTokens: number | null;
+}
+
+/** Only what the CLIs reported; `null` where none did. */
+export interface Spent {
+  tokens: number | null;
+  costUsd: number | null;
+  /** Model calls made, and how many of them reported no cost. */
+  calls: number;
+  callsOfUnknownCost: number;
+}
+
+export interface Ending {
+  feature: string;
+  outcome: "verified" | "failed" | "blocked";
+  attempts: number;
+  /** The commit of a verified feature. */
+  commit: string | null;
+  /** Why it failed or is blocked, and the branch that holds its work. */
+  reason: string | null;
+  parked: string | null;
+}
+
+export interface Summary {
+  /** `complete`: all that was asked for is verified. `stuck`: what remains cannot be handed out. `fatal`: see `error`. */
+  stopped: "complete" | "stuck" | "max-time" | "max-features" | "max-cost" | "max-tokens" | "failures" | "fatal";
+  /** A dry run that found nothing wrong is `complete`. */
+  dryRun: boolean;
+  error: { message: string; remedy: string } | null;
+  endings: Ending[];
+  /** How many of the features asked for are still unfinished, and what the first of them wait for. */
+  remaining: number;
+  waiting: Waiting[];
+  spent: Spent;
+  durationMs: number;
+}
+
+interface OnFeature {
+  /** From 1. */
+  worker: number;
+  feature: string;
+}
+
+/** All that the loop has to say. It never prints. */
+export type RunEvent =
+  | {
+      type: "start";
+      implementer: string;
+      reviewers: string[];
+      workers: number;
+      features: number;
+      target: string;
+      caps: Caps;
+    }
+  /** Progress that belongs to no feature, such as the preflight's. */
+  | { type: "progress"; message: string }
+  | { type: "warning"; message: string }
+  | ({ type: "claimed"; description: string } & OnFeature)
+  | ({ type: "step"; step: "implement" | "gate" | "land"; attempt: number; message: string } & OnFeature)
+  | ({ type: "refused"; attempt: number; reasons: string[] } & OnFeature)
+  | ({ type: "waiting"; seconds: number; why: string } & OnFeature)
+  | ({ type: "ended"; worker: number; spent: Spent } & Ending)
+  | ({ type: "summary" } & Summary);
+
+export type Emit = (event: RunEvent) => void;

@@ -1,0 +1,54 @@
+import { readDossier } from "../backlog/dossier";
+import type { Stop } from "../gate/verdict";
+import { type DoneResult, done } from "../operations/done";
+import { Failure } from "../system/errors";
+import { backOff, type Post, type Shift } from "./shift";
+
+/** How often a reviewer whose answers cannot be read is asked again. */
+const UNREADABLE_ROUNDS = 3;
+
+export type Judgement = { commit: string } | { stop: Stop } | undefined;
+
+/** Runs the gate, waiting out reviewers' limits and outages. `undefined` where the run has to stop. */
+export async function judgeWork(shift: Shift, post: Post): Promise<Judgement> {
+  const charged = new Set<string>();
+  for (let round = 0; ; round++) {
+    const result = await tryGate(post);
+    if (result.kind === "sent-back") return { stop: result.stop };
+    if (result.kind === "already")
+      throw new Failure(
+        "unavailable",
+        `${post.feature} was passed by another process.`,
+        "Leave this tree to the loop, and run it again.",
+      );
+    for (const review of result.verdict.reviews.filter(({ reviewer }) => !charged.has(reviewer))) {
+      shift.budget.charge(review);
+      charged.add(review.reviewer);
+    }
+    if (result.kind === "passed") return { commit: result.commit ?? "" };
+
+    const { stop, passedOver, reviews } = result.verdict;
+    if (stop.outcome === "refused" || stop.step !== "review") return { stop };
+    const whys = passedOver.map(({ why }) => why);
+    const mayRecover =
+      whys.some((why) => ["limit", "down", "timeout"].includes(why)) ||
+      (round < UNREADABLE_ROUNDS && whys.some((why) => ["unreadable", "empty"].includes(why)));
+    if (!mayRecover && reviews.length === 0 && whys.length > 0)
+      throw new Failure("unavailable", stop.reasons.join("\n"), stop.remedy);
+    if (!mayRecover) return { stop };
+    if (!(await backOff(shift, post, round, stop.reasons.slice(1).join("; ")))) return undefined;
+  }
+}
+
+/** Whatever the implementer has left that the gate cannot even read is a refusal like any other. */
+async function tryGate({ caller, project, feature }: Post): Promise<DoneResult | { kind: "sent-back"; stop: Stop }> {
+  try {
+    return await done(caller, { id: feature, commit: true, explain: readDossier(project, feature).explanation });
+  } catch (error) {
+    if (!(error instanceof Failure) || error.kind === "unavailable") throw error;
+    return {
+      kind: "sent-back",
+      stop: { outcome: "refused", step: "snapshot", reasons: [error.message], remedy: error.remedy },
+    };
+  }
+}

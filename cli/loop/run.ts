@@ -1,0 +1,129 @@
+import { type Feature, isFinished, requireFeature } from "../backlog/feature";
+import { readLedger, type Target } from "../backlog/ledger";
+import { Order } from "../backlog/order";
+import { isolateResults } from "../gate/results";
+import { inOrder } from "../gate/review/review";
+import { publishState } from "../operations/landing/publish";
+import { checkedOutAtHome, targetOf, tipOf } from "../operations/landing/target";
+import { featuresAt } from "../operations/list-guard";
+import { commitState } from "../operations/record/state-commit";
+import { type Caller, loadWorkspace, openWorkspace } from "../operations/workspace";
+import { type Project, requireProject, requireRepository } from "../project/project";
+import { resolveAgent } from "../providers/agent";
+import { isImplementer } from "../providers/role";
+import { Failure } from "../system/errors";
+import { currentBranch, tryGit } from "../system/git";
+import { Budget } from "./budget";
+import type { Emit, RunOptions, Summary } from "./events";
+import { holdTree, preflight } from "./preflight";
+import { Queue } from "./queue";
+import type { Shift } from "./shift";
+import { workAlone } from "./solo";
+import { Workers } from "./workers";
+
+const MAX_WAITING = 20;
+
+/** Builds features unattended, until all that was asked for is verified, nothing can be handed out, or a cap is met. */
+export async function run(given: Caller, options: RunOptions, emit: Emit): Promise<Summary> {
+  if (isImplementer())
+    throw new Failure("refused", "An implementer cannot start another loop.", "Build your feature, and end.");
+  const caller = { ...given, progress: (message: string) => emit({ type: "progress", message }) };
+  const letGo = await holdTree(requireProject(caller.cwd));
+  try {
+    const summary = await runHeld(caller, options, emit);
+    emit({ type: "summary", ...summary });
+    return summary;
+  } finally {
+    letGo();
+  }
+}
+
+async function runHeld(caller: Caller, options: RunOptions, emit: Emit): Promise<Summary> {
+  const workspace = await openWorkspace(caller);
+  const { project: home, config, list } = workspace;
+  const implementer = resolveAgent(options.implementer ?? config.implementer, config.agents);
+  const shift: Shift = { home, config, implementer, budget: new Budget(options), emit, halt: new AbortController() };
+  const queue = new Queue(shift, options.id);
+  const wanted = (features: readonly Feature[]): Feature[] =>
+    (options.id === undefined ? features : [requireFeature(features, options.id)]).filter(
+      (feature) => !isFinished(feature),
+    );
+  const asked = wanted(list.features);
+  const workers = options.parallel ?? 1;
+  const inWorktrees = workers > 1 || options.remote !== undefined || options.branch !== undefined;
+  const reviewers = inOrder(
+    config.reviewers.map((name) => resolveAgent(name, config.agents)),
+    [implementer.vendor],
+  );
+  const branch = options.branch ?? currentBranch(requireRepository(home)) ?? "HEAD";
+  const landsOn = options.remote ? `${options.remote}/${branch}` : branch;
+  emit({
+    type: "start",
+    implementer: implementer.name,
+    reviewers: reviewers.map(({ name }) => name),
+    workers,
+    features: asked.length,
+    target: landsOn,
+    caps: shift.budget.caps,
+  });
+
+  // The gate is to record who really did the work, and to reuse no result that the implementer could have left.
+  process.env.FOREMAN_IMPLEMENTER = implementer.name;
+  isolateResults();
+  let [target, error]: [Target?, Failure?] = [];
+  try {
+    if (asked.length > 0 || options.remote) await preflight(shift, caller, workspace, asked);
+    if (!options.dryRun && !readLedger(home).work?.byLoop)
+      await commitState(home, "chore(foreman): update the feature list");
+    target = inWorktrees ? await prepareTarget(home, options) : undefined;
+    if (!options.dryRun && (asked.length > 0 || target)) {
+      await (target ? new Workers(shift, queue, target).run(workers) : workAlone(shift, queue, caller));
+    }
+  } catch (thrown) {
+    if (!(thrown instanceof Failure) || (thrown.kind === "invalid" && shift.budget.spent.calls === 0)) throw thrown;
+    error = thrown;
+  }
+
+  const features = error || options.dryRun ? list.features : await featuresAtEnd(caller, home, target);
+  const verified = new Set(queue.endings.filter(({ outcome }) => outcome === "verified").map(({ feature }) => feature));
+  const remaining = wanted(features).filter(({ id }) => !verified.has(id));
+  const ids = new Set(remaining.map(({ id }) => id));
+  const waiting = new Order(features, workspace.claims.taken()).waiting().filter(({ id }) => ids.has(id));
+  const capped =
+    options.id === undefined && !queue.hasRoom() && waiting.length < remaining.length ? "max-features" : "stuck";
+  return {
+    stopped: error
+      ? "fatal"
+      : options.dryRun || remaining.length === 0
+        ? "complete"
+        : (shift.budget.reached() ?? capped),
+    dryRun: options.dryRun === true,
+    error: error ? { message: error.message, remedy: error.remedy } : null,
+    endings: queue.endings,
+    remaining: remaining.length,
+    waiting: waiting.slice(0, MAX_WAITING),
+    spent: shift.budget.spent,
+    durationMs: Date.now() - shift.budget.startedAt,
+  };
+}
+
+async function prepareTarget(home: Project, options: RunOptions): Promise<Target> {
+  if (readLedger(home).work?.byLoop) {
+    throw new Failure(
+      "unavailable",
+      "An earlier run left a feature unfinished in this tree.",
+      "Finish it first with plain `foreman run --max-features 1`.",
+    );
+  }
+  const target = targetOf(home, options);
+  await (options.dryRun ? tipOf(home, target) : publishState(home, target));
+  return target;
+}
+
+/** With a remote, the user's tree catches up with what has landed there, if it can do so by itself. */
+async function featuresAtEnd(caller: Caller, home: Project, target: Target | undefined): Promise<Feature[]> {
+  if (!target) return loadWorkspace(home, caller).list.features;
+  const tip = await tipOf(home, target);
+  if (target.remote && checkedOutAtHome(target)) tryGit(home.root, ["merge", "--quiet", "--ff-only", tip]);
+  return featuresAt(requireRepository(home), tip, home.prefix);
+}

@@ -1,0 +1,47 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Caller } from "../operations/workspace";
+import type { Config } from "../project/config";
+import type { Project } from "../project/project";
+import type { Agent } from "../providers/agent";
+import type { Budget } from "./budget";
+import type { Emit } from "./events";
+
+const LONGEST_WAIT_SECONDS = 15 * 60;
+
+/** What all the workers of one run share. */
+export interface Shift {
+  home: Project;
+  config: Config;
+  implementer: Agent;
+  budget: Budget;
+  emit: Emit;
+  /** Aborted when one worker meets something that ends the whole run. */
+  halt: AbortController;
+}
+
+/** One worker's place, and the feature that it has in hand. */
+export interface Post {
+  worker: number;
+  caller: Caller;
+  project: Project;
+  feature: string;
+}
+
+export function mustStop({ budget, halt }: Shift): boolean {
+  return halt.signal.aborted || budget.reached() !== undefined;
+}
+
+/** Waits, twice as long each time and never past the time cap. Returns whether the run goes on. */
+export async function backOff(shift: Shift, { worker, feature }: Post, round: number, why: string): Promise<boolean> {
+  const wanted = Math.min(shift.config.timeouts.backoff * 2 ** round, LONGEST_WAIT_SECONDS);
+  const seconds = Math.max(0, Math.min(wanted, shift.budget.secondsLeft + 0.01));
+  shift.emit({ type: "waiting", worker, feature, seconds, why });
+  await pause(shift, seconds);
+  return !mustStop(shift);
+}
+
+export async function pause({ halt }: Shift, seconds: number): Promise<void> {
+  await sleep(seconds * 1000, undefined, { signal: halt.signal }).catch((error) => {
+    if (!halt.signal.aborted) throw error;
+  });
+}

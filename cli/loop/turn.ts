@@ -1,0 +1,85 @@
+import fs from "node:fs";
+import path from "node:path";
+import { logFolder } from "../operations/check";
+import { type Project, requireRepository } from "../project/project";
+import { assign, type Reply } from "../providers/ask";
+import { Failure } from "../system/errors";
+import { writeFile } from "../system/files";
+import { shellWord, someOf } from "../system/text";
+import { protectState } from "./protect";
+import { backOff, mustStop, type Post, type Shift } from "./shift";
+
+/**
+ * One turn of the implementer, with limits and outages waited out. Returns what went wrong in it, for the next turn to
+ * be told, or `undefined` where the run has to stop. Nothing that the implementer says is read.
+ */
+export async function takeTurn(
+  shift: Shift,
+  post: Post,
+  prompt: string,
+  attempt: number,
+): Promise<string[] | undefined> {
+  const { implementer, emit } = shift;
+  const remarks: string[] = [];
+  for (let round = 0; !mustStop(shift); round++) {
+    const restore = protectState(post.project, post.feature);
+    process.once("exit", restore);
+    const reply = await call(shift, post, prompt, attempt).finally(() => process.off("exit", restore));
+    const undone = restore();
+    shift.budget.charge(reply.usage);
+    if (undone.length > 0) {
+      const message = `${implementer.name} changed or removed foreman's own files, which were put back: ${someOf(undone)}.`;
+      emit({ type: "warning", message });
+      remarks.push(message);
+    }
+    if (reply.ok || reply.why === "empty") return remarks;
+    if (reply.why === "login" || reply.why === "absent")
+      throw new Failure(
+        "unavailable",
+        `${implementer.name} cannot work: it is ${reply.why === "login" ? "not logged in" : "not installed"}.`,
+        reply.detail,
+      );
+    // A custom command that fails has no way to say that a server is down, but for the exit code that means a limit.
+    const isOutage = reply.why === "limit" || (reply.why === "down" && !implementer.config.command);
+    if (!isOutage)
+      return shift.budget.secondsLeft > 0
+        ? [...remarks, `${implementer.name} ${reply.why === "timeout" ? "timed out" : "failed"}: ${reply.detail}`]
+        : undefined;
+    await backOff(shift, post, round, `${implementer.name}: ${reply.detail}`);
+  }
+  return undefined;
+}
+
+function call(
+  { implementer, config, budget }: Shift,
+  { project, feature, caller }: Post,
+  prompt: string,
+  attempt: number,
+): Promise<Reply> {
+  const { gitDir, commonDir } = requireRepository(project);
+  const { maxCostUsd } = budget.caps;
+  return assign(implementer, {
+    prompt,
+    folder: project.root,
+    feature,
+    timeoutSeconds: Math.max(0.1, Math.min(config.timeouts.implement, budget.secondsLeft + 0.01)),
+    logFile: path.join(logFolder(project, feature), `implement-${attempt}.log`),
+    env: {
+      PATH: [shimFolder(project), implementer.config.env?.PATH ?? process.env.PATH].join(path.delimiter),
+      FOREMAN_AGENT: caller.agent ?? "",
+    },
+    writable: [...new Set([project.shared, path.join(gitDir, "foreman"), path.join(commonDir, "objects")])],
+    maxCostUsd: maxCostUsd === null ? undefined : maxCostUsd - (budget.spent.costUsd ?? 0),
+  });
+}
+
+/** The implementer gets this very foreman, whatever else goes by that name. */
+function shimFolder(project: Project): string {
+  const file = path.join(project.local, "bin", "foreman");
+  writeFile(
+    file,
+    `#!/bin/sh\nexec ${shellWord(process.execPath)} ${shellWord(fs.realpathSync(__filename))} "$@"\n`,
+    0o755,
+  );
+  return path.dirname(file);
+}

@@ -1,0 +1,184 @@
+import path from "node:path";
+import { Claims } from "../backlog/claims";
+import { isOpen } from "../backlog/feature";
+import { readList } from "../backlog/feature-list/read";
+import { readLedger, type Target } from "../backlog/ledger";
+import { type Landing, land } from "../operations/landing/land";
+import type { Tenure } from "../operations/landing/leases";
+import { park } from "../operations/landing/park";
+import { keepLease, routeOf, setRoute, take } from "../operations/landing/take";
+import { RemoteDown } from "../operations/landing/target";
+import { openWorktree, removeWorktree, worktreeFolder } from "../operations/landing/worktree";
+import type { Handed, NextResult } from "../operations/next";
+import { openProject } from "../operations/workspace";
+import type { Project } from "../project/project";
+import { listFolder } from "../system/files";
+import { type Deliver, workOn } from "./attempts";
+import type { Queue } from "./queue";
+import { backOff, mustStop, type Post, pause, type Shift } from "./shift";
+
+const POLL_SECONDS = { local: 0.2, remote: 3 };
+
+/** Several workers, each in a worktree of its own, landing on one target. */
+export class Workers {
+  private readonly tenure: Tenure;
+  /** Workers that have, or may be about to have, a feature in hand. */
+  private busy = 0;
+  /** Counts the features that have ended, so that idle workers know when to look again. */
+  private endings = 0;
+  private readonly landings = new Turns();
+  private readonly takings = new Turns();
+
+  constructor(
+    private readonly shift: Shift,
+    private readonly queue: Queue,
+    private readonly target: Target,
+  ) {
+    this.tenure = { seconds: shift.config.timeouts.lease, renewed: true };
+  }
+
+  /** Worktrees that an earlier, wider run left with work in them are finished too. */
+  async run(wanted: number): Promise<void> {
+    const left = listFolder(path.dirname(worktreeFolder(this.shift.home, "worker"))).flatMap(
+      (name) => Number(/^worker-(\d+)$/.exec(name)?.[1]) || [],
+    );
+    const numbers = new Set([...Array.from({ length: wanted }, (_, at) => at + 1), ...left]);
+    const halt = (error: unknown): void => this.shift.halt.abort(error);
+    await Promise.all([...numbers].map((worker) => this.work(worker, worker > wanted).catch(halt)));
+    this.shift.halt.signal.throwIfAborted();
+  }
+
+  private async work(worker: number, onlyLeftovers: boolean): Promise<void> {
+    const { home, emit } = this.shift;
+    const project = openWorktree(home, `worker-${worker}`);
+    setRoute(project, this.target, true);
+    const progress = (message: string): void => emit({ type: "progress", message: `Worker ${worker}: ${message}` });
+    const post = (feature: string): Post => ({ worker, project, feature, caller: { cwd: project.root, progress } });
+    try {
+      await this.whileBusy(() => this.finishLeftover(post));
+      while (!mustStop(this.shift) && (!onlyLeftovers || holdsClaim(project))) {
+        const seen = this.endings;
+        const result = await this.whileBusy(() => this.takeAndBuild(post));
+        if (result?.kind !== "claimed" && !(await this.waitForOthers(result, seen))) break;
+      }
+    } finally {
+      if (!routeOf(project).feature && !holdsClaim(project)) removeWorktree(home, project);
+    }
+  }
+
+  private async whileBusy<T>(step: () => Promise<T>): Promise<T> {
+    this.busy++;
+    return step().finally(() => this.busy--);
+  }
+
+  private async takeAndBuild(post: (feature: string) => Post): Promise<NextResult | undefined> {
+    const { queue, tenure } = this;
+    const { caller, project } = post("");
+    // One at a time, so that a cap on features holds exactly.
+    const result = await this.takings.take(async () => {
+      if (!queue.hasRoom() || mustStop(this.shift)) return undefined;
+      const taken = await this.despiteOutages(post(""), () =>
+        take(caller, project, { id: queue.only, taken: () => queue.taken(), tenure }),
+      );
+      if (taken?.kind === "claimed") queue.begin(taken.feature.id);
+      return taken;
+    });
+    if (result?.kind === "claimed") await this.build(post(result.feature.id), result).finally(() => this.endings++);
+    return result;
+  }
+
+  private async build(post: Post, handed: Handed): Promise<void> {
+    const { worker, feature } = post;
+    this.shift.emit({ type: "claimed", worker, feature, description: handed.feature.description });
+    const renewals = new Turns();
+    const renew = (): Promise<unknown> =>
+      renewals
+        .take(() => keepLease(post.project, feature, this.tenure))
+        .catch((error) => this.warn(`The lease on ${feature} was not renewed: ${error.message}`));
+    const timer = this.target.remote ? setInterval(renew, (this.tenure.seconds * 1000) / 4) : undefined;
+    const landNow = (): Promise<Landing | undefined> => this.landings.take(() => renewals.take(() => this.land(post)));
+    const deliver: Deliver = async () => {
+      const landing = await landNow();
+      return landing?.kind === "lost" ? undefined : landing;
+    };
+    try {
+      const ending = await workOn(this.shift, post, handed, deliver);
+      if (ending && (ending.outcome === "verified" || (await landNow())?.kind === "landed"))
+        this.queue.end(worker, ending);
+    } finally {
+      clearInterval(timer);
+    }
+  }
+
+  private async land(post: Post): Promise<Landing | undefined> {
+    const landing = await this.despiteOutages(post, () => land(post.caller, post.project, post.feature, this.tenure));
+    if (landing?.kind === "lost") {
+      this.queue.forget(post.feature);
+      this.warn(`Another worker has taken ${post.feature} over. The work done here is kept on ${landing.parked}.`);
+    }
+    return landing;
+  }
+
+  /** A run that was cut short may have left a commit that never landed, or work whose feature was given up. */
+  private async finishLeftover(post: (feature: string) => Post): Promise<void> {
+    const project = await openProject(post("").caller);
+    const { feature } = routeOf(project);
+    if (!feature || holdsClaim(project)) return;
+    const status = readList(project).features.find(({ id }) => id === feature);
+    if (!status || isOpen(status)) return;
+    if (readLedger(project).work) park(project, feature);
+    this.queue.begin(feature);
+    const landing = await this.landings.take(() => this.land(post(feature)));
+    if (landing?.kind !== "landed") return this.queue.forget(feature);
+    const outcome = status.status === "passing" ? "verified" : status.status === "blocked" ? "blocked" : "failed";
+    this.queue.end(post(feature).worker, {
+      feature,
+      outcome,
+      attempts: 0,
+      commit: outcome === "verified" ? landing.commit : null,
+      reason: null,
+      parked: null,
+    });
+    this.endings++;
+  }
+
+  /** Returns whether there may be more to take: a worker here or elsewhere has something that others wait for. */
+  private async waitForOthers(result: NextResult | undefined, seen: number): Promise<boolean> {
+    if (result?.kind !== "waiting") return false;
+    const elsewhere = result.waiting.some(({ reason, by }) => reason === "taken" && by[0]?.startsWith("a worker on "));
+    if (elsewhere) await pause(this.shift, Math.min(POLL_SECONDS.remote, this.tenure.seconds / 4));
+    while (!elsewhere && this.endings === seen && this.busy > 0 && !mustStop(this.shift))
+      await pause(this.shift, POLL_SECONDS.local);
+    return elsewhere || this.endings !== seen;
+  }
+
+  private async despiteOutages<T>(post: Post, step: () => Promise<T>): Promise<T | undefined> {
+    for (let round = 0; ; round++) {
+      try {
+        return await step();
+      } catch (error) {
+        if (!(error instanceof RemoteDown)) throw error;
+        if (!(await backOff(this.shift, post, round, error.message))) return undefined;
+      }
+    }
+  }
+
+  private warn(message: string): void {
+    this.shift.emit({ type: "warning", message });
+  }
+}
+
+function holdsClaim(project: Project): boolean {
+  return new Claims(project, undefined).mine() !== undefined;
+}
+
+/** Lets steps run one after another. */
+class Turns {
+  private last: Promise<unknown> = Promise.resolve();
+
+  take<T>(step: () => Promise<T>): Promise<T> {
+    const result = this.last.then(step, step);
+    this.last = result;
+    return result;
+  }
+}

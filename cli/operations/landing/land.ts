@@ -1,0 +1,202 @@
+import fs from "node:fs";
+import path from "node:path";
+import { isOpen } from "../../backlog/feature";
+import { forgetPass } from "../../backlog/unmerged";
+import { differences } from "../../gate/change/change";
+import { checksOf, runCheck } from "../../gate/checks";
+import type { Stop } from "../../gate/verdict";
+import { readChecks } from "../../project/capabilities";
+import { readConfig } from "../../project/config";
+import { type Project, requireRepository } from "../../project/project";
+import { stateFilter } from "../../project/state";
+import { Failure } from "../../system/errors";
+import { git, gitList, resolveCommit, tryGit } from "../../system/git";
+import { runJob } from "../../system/process";
+import { lastLines, slug, someOf } from "../../system/text";
+import { logFolder } from "../check";
+import { featuresAt } from "../list-guard";
+import { commitState } from "../record/state-commit";
+import type { Caller } from "../workspace";
+import { claimRef, type Tenure } from "./leases";
+import { sendBack } from "./send-back";
+import { keepLease, routeOf, updateRoute } from "./take";
+import { checkedOutAtHome, isAncestor, outOfReach, remoteGit, tipOf } from "./target";
+import { bootstrap } from "./worktree";
+
+export type Landing =
+  | { kind: "landed"; commit: string }
+  /** The feature is claimed again here, with its work uncommitted on top of the target. */
+  | { kind: "sent-back"; stop: Stop }
+  /** Someone else has the feature now. The work is kept on a branch. */
+  | { kind: "lost"; parked: string };
+
+/**
+ * Puts this tree's commits on its target: rebase, check the merged tree, and fast-forward unless the target has moved
+ * again. It can be cut short anywhere and run again.
+ */
+export async function land(caller: Caller, project: Project, feature: string, tenure: Tenure): Promise<Landing> {
+  const repository = requireRepository(project);
+  if (fs.existsSync(path.join(repository.gitDir, "rebase-merge")))
+    tryGit(repository.top, ["rebase", "--abort"]) ?? git(repository.top, ["rebase", "--quit"]);
+  await commitState(project, "chore(foreman): update the feature list");
+  const head = (): string => git(repository.top, ["rev-parse", "HEAD"]);
+  const statusAt = (commit: string) => featuresAt(repository, commit, project.prefix).find(({ id }) => id === feature);
+  const passes = statusAt("HEAD")?.status === "passing";
+
+  for (;;) {
+    const { target, onto } = routeOf(project);
+    const home = target.remote ? undefined : checkedOutAtHome(target);
+    if (home) await commitState(home, "chore(foreman): update the feature list");
+    const tip = await tipOf(project, target);
+    if (isAncestor(project, "HEAD", tip)) return settle(project, feature, { kind: "landed", commit: head() });
+    const there = statusAt(tip);
+    if ((there && !isOpen(there)) || !(await keepLease(project, feature, tenure))) {
+      const parked = `foreman/parked/${slug(feature)}-${head().slice(0, 7)}`;
+      git(repository.top, ["update-ref", `refs/heads/${parked}`, "HEAD"]);
+      git(repository.top, ["reset", "--quiet", "--keep", tip]);
+      return settle(project, feature, { kind: "lost", parked });
+    }
+    if (tip !== onto) {
+      caller.progress(`Rebasing on ${target.branch}`);
+      const stop =
+        (await rebase(project, tip, passes)) ??
+        (passes ? await checkMerged(caller, project, feature, onto, tip) : undefined);
+      if (stop?.outcome === "unverified")
+        throw new Failure("unavailable", `On the merged tree, ${stop.reasons.join(" ")}`, stop.remedy);
+      if (stop) return { kind: "sent-back", stop: await sendBack(caller, project, feature, tip, stop) };
+      updateRoute(project, { onto: tip });
+    }
+    if (await advance(project, feature, tip, head()))
+      return settle(project, feature, { kind: "landed", commit: head() });
+  }
+}
+
+function settle(project: Project, feature: string, landing: Landing): Landing {
+  if (landing.kind === "lost") forgetPass(project, feature);
+  updateRoute(project, { feature: null, lease: null, onto: git(project.root, ["rev-parse", "HEAD"]) });
+  return landing;
+}
+
+/** A commit that only says that a feature failed or is blocked simply wins where it conflicts. */
+async function rebase(project: Project, tip: string, passes: boolean): Promise<Stop | undefined> {
+  const { top } = requireRepository(project);
+  const job = await runJob({
+    command: [
+      "git",
+      "rebase",
+      "--quiet",
+      "--merge",
+      "--autostash",
+      "--no-update-refs",
+      ...(passes ? [] : ["-X", "theirs"]),
+      tip,
+    ],
+    cwd: top,
+    env: { GIT_EDITOR: "true" },
+    timeoutSeconds: readConfig(project).timeouts.check,
+  });
+  if (job.exitCode === 0) return undefined;
+  const conflicts = gitList(top, ["diff", "--name-only", "-z", "--diff-filter=U"]);
+  tryGit(top, ["rebase", "--abort"]);
+  if (conflicts.length === 0)
+    throw new Failure(
+      "unavailable",
+      `git rebase failed in ${top}: ${lastLines(job.output, 6)}`,
+      "Mend what git reports, then try again.",
+    );
+  const reasons = [`It conflicts with work that has landed since, in ${someOf(conflicts, 10)}.`];
+  return {
+    outcome: "refused",
+    step: "land",
+    reasons,
+    remedy: "Resolve the conflict markers, keeping what both sides meant.",
+  };
+}
+
+/** The project's checks, and the `run:` criteria of this feature and of those that landed in the meantime. */
+async function checkMerged(
+  caller: Caller,
+  project: Project,
+  feature: string,
+  onto: string,
+  tip: string,
+): Promise<Stop | undefined> {
+  const repository = requireRepository(project);
+  const isState = stateFilter(project);
+  if (differences(repository, onto, tip).every((file) => isState(file.path))) return undefined;
+  if (routeOf(project).disposable) await bootstrap(project, caller.progress);
+  const passedBefore = new Set(
+    featuresAt(repository, onto, project.prefix)
+      .filter(({ status }) => status === "passing")
+      .map(({ id }) => id),
+  );
+  const newer = featuresAt(repository, "HEAD", project.prefix).filter(
+    ({ id, status }) => status === "passing" && !passedBefore.has(id),
+  );
+  const checks = checksOf({ checks: readChecks(project), criteria: newer.flatMap(({ acceptance }) => acceptance) });
+  const setting = {
+    cwd: project.root,
+    timeoutSeconds: readConfig(project).timeouts.check,
+    logFolder: logFolder(project, feature),
+    progress: caller.progress,
+  };
+  for (const check of new Map(checks.map((each) => [each.command, each])).values()) {
+    const { stop } = await runCheck(check, setting);
+    if (stop)
+      return {
+        ...stop,
+        step: "land",
+        reasons: stop.reasons.map((reason) => `Together with work that has landed since, ${reason}`),
+      };
+  }
+  return undefined;
+}
+
+/** Moves the target from `tip` to `head`. Returns false where it has moved in the meantime. Nothing is ever forced. */
+async function advance(project: Project, feature: string, tip: string, head: string): Promise<boolean> {
+  const { target, lease } = routeOf(project);
+  const ref = `refs/heads/${target.branch}`;
+  if (target.remote) {
+    // The claim goes in the same atomic push, and only if it is still ours: a worker that lost it cannot land.
+    const claim = claimRef(project, feature);
+    const job = await remoteGit(project, [
+      "push",
+      "--porcelain",
+      "--atomic",
+      `--force-with-lease=${claim}:${lease}`,
+      target.remote,
+      `${head}:${ref}`,
+      `:${claim}`,
+    ]);
+    if (job.exitCode === 0) return true;
+    if (
+      /stale info|fetch first|non-fast-forward|cannot lock|failed to (lock|update ref)|incorrect old value/.test(
+        job.output,
+      )
+    )
+      return false;
+    if (!/rejected|failed to push/.test(job.output)) throw outOfReach(target.remote, job);
+    throw new Failure(
+      "unavailable",
+      `The push to ${target.remote}/${target.branch} was refused: ${lastLines(job.stderr, 6)}`,
+      `If the branch is protected, land elsewhere with --branch NAME. The work is kept in ${project.root}.`,
+    );
+  }
+  const present = resolveCommit(project.root, ref);
+  if (present && present !== tip) return false;
+  const home = checkedOutAtHome(target);
+  const moved = home
+    ? ["merge", "--quiet", "--ff-only", head]
+    : ["fetch", "--quiet", "--no-write-fetch-head", ".", `${head}:${ref}`];
+  const job = await runJob({
+    command: ["git", ...moved],
+    cwd: (home ?? project).root,
+    timeoutSeconds: readConfig(project).timeouts.check,
+  });
+  if (job.exitCode === 0 || resolveCommit(project.root, ref) !== present) return job.exitCode === 0;
+  throw new Failure(
+    "unavailable",
+    `${target.branch} cannot be fast-forwarded: ${lastLines(job.output, 6)}`,
+    `Commit or stash what is in the way in ${target.home}, then try again. The work is kept in ${project.root}.`,
+  );
+}

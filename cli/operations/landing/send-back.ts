@@ -1,0 +1,49 @@
+import fs from "node:fs";
+import { changeList } from "../../backlog/feature-list/edit";
+import { Receipts } from "../../backlog/receipts";
+import { forgetPass } from "../../backlog/unmerged";
+import type { Stop } from "../../gate/verdict";
+import { type Project, requireRepository } from "../../project/project";
+import { git, tryGit } from "../../system/git";
+import { slug } from "../../system/text";
+import { rememberRefusal } from "../check";
+import { featuresAt } from "../list-guard";
+import { next } from "../next";
+import type { Caller } from "../workspace";
+import { updateRoute } from "./take";
+
+/** Turns a pass that cannot land back into a claim on the target's tip, with the work, and its conflicts, in the tree. */
+export async function sendBack(
+  caller: Caller,
+  project: Project,
+  feature: string,
+  tip: string,
+  stop: Stop,
+): Promise<Stop> {
+  const repository = requireRepository(project);
+  const { top } = repository;
+  const work = git(top, ["rev-parse", "HEAD"]);
+  const ours = featuresAt(repository, work, project.prefix);
+  // Until the work is in the tree again, a branch holds it.
+  const rescue = `refs/heads/foreman/parked/${slug(feature)}-${work.slice(0, 7)}`;
+  git(top, ["update-ref", rescue, work]);
+  git(top, ["reset", "--quiet", "--hard", tip]);
+  forgetPass(project, feature);
+  updateRoute(project, { onto: tip });
+  await next(caller, { id: feature });
+
+  tryGit(top, ["merge", "--quiet", "--squash", "--no-commit", "--ff", work]);
+  git(top, ["reset", "--quiet"]);
+  for (const { name } of [project.list, project.log]) tryGit(project.root, ["checkout", "--quiet", tip, "--", name]);
+  const receipts = new Receipts(project);
+  for (const name of receipts.namesFor(feature)) fs.rmSync(receipts.file(name));
+  changeList(project, (editor) => {
+    editor.set(feature, { notes: ours.find(({ id }) => id === feature)?.notes });
+    editor.addAll(
+      ours.filter(({ id, status }) => status === "failing" && !editor.features.some((other) => other.id === id)),
+    );
+  });
+  git(top, ["update-ref", "-d", rescue]);
+  rememberRefusal(project, feature, stop);
+  return stop;
+}
