@@ -1,4 +1,3 @@
-import path from "node:path";
 import { withScratchFolder } from "../system/files";
 import { runJob } from "../system/process";
 import { clip, oneLine } from "../system/text";
@@ -57,12 +56,7 @@ export async function ask(agent: Agent, question: Question): Promise<Reply> {
 
 /** Has an agent work in the real tree. `ok` means only that it ended by itself: the gate judges what it left. */
 export async function assign(agent: Agent, assignment: Assignment): Promise<Reply> {
-  const env: Record<string, string> = {
-    ...assignment.env,
-    FOREMAN_ROLE: "implementer",
-    FOREMAN_FEATURE: assignment.feature,
-  };
-  if (env.PATH && agent.config.env?.PATH) env.PATH = joinPaths(env.PATH, agent.config.env.PATH);
+  const env = { ...assignment.env, FOREMAN_ROLE: "implementer", FOREMAN_FEATURE: assignment.feature };
   return start(agent, {
     ...assignment,
     env,
@@ -70,11 +64,6 @@ export async function assign(agent: Agent, assignment: Assignment): Promise<Repl
     needsAnswer: false,
     prepare: (provider, setting) => provider.writing({ ...assignment, env }, setting),
   });
-}
-
-/** The first folder of ours holds `foreman`, which the agent's own PATH must neither drop nor shadow. */
-function joinPaths(ours: string, own: string): string {
-  return ours.split(path.delimiter).toSpliced(1, 0, own).join(path.delimiter);
 }
 
 async function start(agent: Agent, task: Task): Promise<Reply> {

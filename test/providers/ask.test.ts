@@ -205,12 +205,6 @@ describe.each([...BUILT_INS, "local"])("%s as the implementer", (name) => {
   });
 });
 
-test("an implementer with a PATH of its own keeps the loop's too, which comes first", async () => {
-  standIn("local");
-  await give("local", { command: ["local"], env: { PATH: box.env.PATH } }, { env: { PATH: "/loop:/usr/bin" } });
-  expect(call().env.PATH).toBe(`/loop:${box.env.PATH}:/usr/bin`);
-});
-
 test.each([
   [{ subtype: "error_max_budget_usd" }, { ok: true }],
   [{ api_error_status: 429 }, { ok: false, why: "limit" }],
