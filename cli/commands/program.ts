@@ -25,6 +25,7 @@ import { note } from "./note";
 import { plan } from "./plan";
 import { playbook } from "./playbook";
 import { release } from "./release";
+import { run } from "./run";
 import { scan } from "./scan";
 import { show } from "./show";
 import { status } from "./status";
@@ -33,7 +34,7 @@ import { verify } from "./verify";
 
 /** Each verb loads its operation only when it runs, so that start-up costs the same however many there are. */
 const GROUPS: Record<string, ((program: Command) => void)[]> = {
-  "Every day:": [next, note, check, done, status],
+  "Every day:": [next, note, check, done, run, status],
   "When it cannot be finished:": [block, fail, release],
   "Edit the list:": [add, edit, deprecate, reopen],
   "Look:": [list, show, log, context, playbook, impact],

@@ -78,7 +78,9 @@ export class LiveView {
     const progress = this.progress ? [this.progress] : [];
     if (!this.plan) return progress;
     const room = height - 1 - progress.length;
-    const shown = this.plan.workers > room ? room - 1 : this.plan.workers;
+    // What an earlier, wider run left is finished by workers beyond those asked for.
+    const all = Math.max(this.plan.workers, ...this.work.keys());
+    const shown = all > room ? room - 1 : all;
     const longest = Math.max(0, ...[...this.work.values()].map(({ feature }) => feature.length));
     const column = Math.max(2, Math.min(longest, Math.floor(width / 3)));
     const workers = Array.from({ length: shown }, (_, at) => {
@@ -87,7 +89,7 @@ export class LiveView {
       const time = duration(Date.now() - work.since).padStart(7);
       return `[${at + 1}] ${brief(work.feature, column).padEnd(column)} ${time}  ${work.step()}`;
     });
-    const hidden = this.plan.workers - shown;
+    const hidden = all - shown;
     return [
       ...workers,
       ...(hidden > 0 ? [`… and ${hidden} more`] : []),
