@@ -26,7 +26,7 @@ export function setRoute(project: Project, target: Target, disposable: boolean):
   const onto = git(project.root, ["rev-parse", "HEAD"]);
   updateLedger(project, ({ route }) => ({
     route: route?.feature
-      ? route
+      ? { ...route, target }
       : { target, disposable, holder: route?.holder ?? randomUUID(), onto, feature: null, lease: null },
   }));
 }
