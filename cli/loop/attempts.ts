@@ -68,7 +68,7 @@ export async function workOn(shift: Shift, post: Post, handed: Handed, deliver: 
       return giveUp(post, attempt, "block", `Could not verify: ${reason} ${stop.remedy}`);
     else refusedAs = undefined;
   }
-  return giveUp(post, attempt - 1, "fail", `Refused ${attempt - 1} times. Last: ${reason}`);
+  return giveUp(post, attempt - 1, "fail", `Attempt ${attempt - 1}, the last, was refused: ${reason}`);
 }
 
 const EARLIER = "\n\nBefore that:\n";

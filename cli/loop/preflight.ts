@@ -29,7 +29,11 @@ export async function holdTree(project: Project): Promise<() => void> {
   const crashed = withProjectLock(project, () => {
     const earlier = readJson(file, z.object({ version: z.literal(1), owner: z.string() }));
     if (earlier && isAlive(earlier.owner))
-      throw new Failure("unavailable", "Another `foreman run` is working in this tree.", "Wait for it, or end it.");
+      throw new Failure(
+        "unavailable",
+        `Another \`foreman run\` is working in this tree, as process ${earlier.owner.split("-")[1]}.`,
+        "Wait for it, or end it.",
+      );
     writeJson(file, { version: 1, owner: thisProcess() });
     return earlier !== undefined;
   });

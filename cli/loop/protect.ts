@@ -1,22 +1,32 @@
 import fs from "node:fs";
 import path from "node:path";
+import * as z from "zod";
 import { readDossier, updateDossier } from "../backlog/dossier";
 import type { Feature } from "../backlog/feature";
 import { changeList } from "../backlog/feature-list/edit";
-import { readList } from "../backlog/feature-list/read";
+import { parseList, readList } from "../backlog/feature-list/read";
 import { readLedger, updateLedger } from "../backlog/ledger";
 import { type Project, withProjectLock } from "../project/project";
 import { SETUP_FILES } from "../project/state";
 import { Failure } from "../system/errors";
 import { listFolder, readText, writeFile } from "../system/files";
 import { git, gitList } from "../system/git";
+import { readJson, writeJson } from "../system/json";
+
+/** Kept on disk while a turn lasts, or a crash would let the implementer's edits stand. */
+const turnSchema = z.object({
+  version: z.literal(1),
+  feature: z.string(),
+  start: z.string(),
+  list: z.object({ text: z.string(), bom: z.boolean() }),
+});
+type Turn = z.infer<typeof turnSchema>;
 
 /**
  * Notes the state before an implementer's turn, and returns the function that puts back whatever it had no business
  * changing. Notes, new features and giving up on its own feature stand. That function names what it undid.
  */
 export function protectState(project: Project, id: string): () => string[] {
-  const list = readList(project);
   const setup = SETUP_FILES.map((name) => path.join(project.root, "ai", name)).map((file) => ({
     file,
     content: readText(file),
@@ -24,6 +34,8 @@ export function protectState(project: Project, id: string): () => string[] {
   const { terms, approval, implementers } = readDossier(project, id);
   const { work, route, choices } = readLedger(project);
   const start = work?.origin ?? git(project.root, ["rev-parse", "HEAD"]);
+  const turn: Turn = { version: 1, feature: id, start, list: readList(project).source };
+  writeJson(turnFile(project), turn);
 
   return () =>
     withProjectLock(project, () => {
@@ -37,35 +49,59 @@ export function protectState(project: Project, id: string): () => string[] {
       const lost = setup.filter(({ file, content }) => content && !fs.existsSync(file));
       for (const { file, content } of lost)
         if (content) writeFile(file, content, file.endsWith(".sh") ? 0o755 : undefined);
-      const undone = [...restoreCommitted(project, start), ...lost.map(({ file }) => `ai/${path.basename(file)}`)];
-
-      const now = featuresNow(project);
-      const allowed = now && new Map(now.map((feature) => [feature.id, feature]));
-      const expected = list.features.map((feature) => ({
-        ...feature,
-        ...permitted(feature, allowed?.get(feature.id), id),
-      }));
-      const known = new Set(list.features.map((feature) => feature.id));
-      const added = now?.filter((feature) => !known.has(feature.id)) ?? [];
-      const kept = now?.filter((feature) => known.has(feature.id));
-      const sameMode = now && readList(project).metadata.tddMode === list.metadata.tddMode;
-      if (
-        sameMode &&
-        JSON.stringify(kept) === JSON.stringify(expected) &&
-        added.every(({ status }) => status === "failing")
-      )
-        return undone;
-
-      writeFile(project.list.file, list.source);
-      changeList(project, (editor) => {
-        for (const [at, { id: each, notes, status }] of expected.entries()) {
-          if (notes !== list.features[at]?.notes || status !== list.features[at]?.status)
-            editor.set(each, { notes, status });
-        }
-        editor.addAll(added.map((feature) => ({ ...feature, status: "failing" })));
-      });
-      return [project.list.name, ...undone];
+      return [...restoreTurn(project, turn), ...lost.map(({ file }) => `ai/${path.basename(file)}`)];
     });
+}
+
+/** Does for a turn that a crash cut short what its own end would have done. Names what it undid. */
+export function restoreAfterCrash(project: Project): string[] {
+  return withProjectLock(project, () => {
+    const turn = readJson(turnFile(project), turnSchema);
+    const { work } = readLedger(project);
+    // Once a person has finished that work, the state is theirs.
+    if (turn && work?.byLoop && work.origin === turn.start) return restoreTurn(project, turn);
+    fs.rmSync(turnFile(project), { force: true });
+    return [];
+  });
+}
+
+function turnFile(project: Project): string {
+  return path.join(project.local, "turn.json");
+}
+
+function restoreTurn(project: Project, turn: Turn): string[] {
+  const undone = [...restoreList(project, turn), ...restoreCommitted(project, turn.start)];
+  fs.rmSync(turnFile(project), { force: true });
+  return undone;
+}
+
+function restoreList(project: Project, { feature: own, list: source }: Turn): string[] {
+  const list = parseList(source.text, project.list.name);
+  const now = featuresNow(project);
+  const allowed = now && new Map(now.map((feature) => [feature.id, feature]));
+  const expected = list.features.map((feature) => ({
+    ...feature,
+    ...permitted(feature, allowed?.get(feature.id), own),
+  }));
+  const known = new Set(list.features.map((feature) => feature.id));
+  const added = now?.filter((feature) => !known.has(feature.id)) ?? [];
+  const kept = now?.filter((feature) => known.has(feature.id));
+  const sameMode = now && readList(project).metadata.tddMode === list.metadata.tddMode;
+  if (
+    sameMode &&
+    JSON.stringify(kept) === JSON.stringify(expected) &&
+    added.every(({ status }) => status === "failing")
+  )
+    return [];
+
+  writeFile(project.list.file, source);
+  changeList(project, (editor) => {
+    for (const [at, { id, notes, status }] of expected.entries()) {
+      if (notes !== list.features[at]?.notes || status !== list.features[at]?.status) editor.set(id, { notes, status });
+    }
+    editor.addAll(added.map((feature) => ({ ...feature, status: "failing" })));
+  });
+  return [project.list.name];
 }
 
 function permitted(before: Feature, now: Feature | undefined, own: string): Partial<Feature> {

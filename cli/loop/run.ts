@@ -13,9 +13,11 @@ import { resolveAgent } from "../providers/agent";
 import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
 import { currentBranch, tryGit } from "../system/git";
+import { someOf } from "../system/text";
 import { Budget } from "./budget";
 import type { Emit, RunOptions, Summary } from "./events";
 import { holdTree, preflight } from "./preflight";
+import { restoreAfterCrash } from "./protect";
 import { Queue } from "./queue";
 import type { Shift } from "./shift";
 import { workAlone } from "./solo";
@@ -28,8 +30,12 @@ export async function run(given: Caller, options: RunOptions, emit: Emit): Promi
   if (isImplementer())
     throw new Failure("refused", "An implementer cannot start another loop.", "Build your feature, and end.");
   const caller = { ...given, progress: (message: string) => emit({ type: "progress", message }) };
-  const letGo = await holdTree(requireProject(caller.cwd));
+  const project = requireProject(caller.cwd);
+  const letGo = await holdTree(project);
   try {
+    const undone = options.dryRun ? [] : restoreAfterCrash(project);
+    if (undone.length > 0)
+      emit({ type: "warning", message: `Put back as before the turn that the last run died in: ${someOf(undone)}.` });
     const summary = await runHeld(caller, options, emit);
     emit({ type: "summary", ...summary });
     return summary;
