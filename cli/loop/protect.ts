@@ -6,19 +6,23 @@ import type { Feature } from "../backlog/feature";
 import { changeList } from "../backlog/feature-list/edit";
 import { parseList, readList } from "../backlog/feature-list/read";
 import { readLedger, updateLedger } from "../backlog/ledger";
-import { type Project, withProjectLock } from "../project/project";
+import { type Project, requireRepository, withProjectLock } from "../project/project";
 import { SETUP_FILES } from "../project/state";
 import { Failure } from "../system/errors";
 import { listFolder, readText, writeFile } from "../system/files";
-import { git, gitList } from "../system/git";
+import { currentBranch, git, gitList } from "../system/git";
 import { readJson, writeJson } from "../system/json";
+
+const textSchema = z.object({ text: z.string(), bom: z.boolean() });
 
 /** Kept on disk while a turn lasts, or a crash would let the implementer's edits stand. */
 const turnSchema = z.object({
   version: z.literal(1),
   feature: z.string(),
   start: z.string(),
-  list: z.object({ text: z.string(), bom: z.boolean() }),
+  branch: z.string().optional(),
+  setup: z.array(z.object({ name: z.string(), content: textSchema.optional() })),
+  list: textSchema,
 });
 type Turn = z.infer<typeof turnSchema>;
 
@@ -27,14 +31,15 @@ type Turn = z.infer<typeof turnSchema>;
  * changing. Notes, new features and giving up on its own feature stand. That function names what it undid.
  */
 export function protectState(project: Project, id: string): () => string[] {
-  const setup = SETUP_FILES.map((name) => path.join(project.root, "ai", name)).map((file) => ({
-    file,
-    content: readText(file),
-  }));
   const { terms, approval, implementers } = readDossier(project, id);
   const { work, route, choices } = readLedger(project);
   const start = work?.origin ?? git(project.root, ["rev-parse", "HEAD"]);
-  const turn: Turn = { version: 1, feature: id, start, list: readList(project).source };
+  const setup = SETUP_FILES.map((name) => ({
+    name: `ai/${name}`,
+    content: readText(path.join(project.root, "ai", name)),
+  }));
+  const branch = currentBranch(requireRepository(project)) ?? undefined;
+  const turn: Turn = { version: 1, feature: id, start, branch, setup, list: readList(project).source };
   writeJson(turnFile(project), turn);
 
   return () =>
@@ -46,10 +51,7 @@ export function protectState(project: Project, id: string): () => string[] {
         choices,
         route: route && { ...route, lease: now.route?.lease ?? route.lease },
       }));
-      const lost = setup.filter(({ file, content }) => content && !fs.existsSync(file));
-      for (const { file, content } of lost)
-        if (content) writeFile(file, content, file.endsWith(".sh") ? 0o755 : undefined);
-      return [...restoreTurn(project, turn), ...lost.map(({ file }) => `ai/${path.basename(file)}`)];
+      return restoreTurn(project, turn);
     });
 }
 
@@ -70,9 +72,32 @@ function turnFile(project: Project): string {
 }
 
 function restoreTurn(project: Project, turn: Turn): string[] {
-  const undone = [...restoreList(project, turn), ...restoreCommitted(project, turn.start)];
+  const undone = [
+    ...restoreBranch(project, turn),
+    ...restoreSetup(project, turn),
+    ...restoreList(project, turn),
+    ...restoreCommitted(project, turn.start),
+  ];
   fs.rmSync(turnFile(project), { force: true });
   return undone;
+}
+
+/** Otherwise the rest of the run would land on the implementer's branch. The files stay as they are. */
+function restoreBranch(project: Project, { branch }: Turn): string[] {
+  if (!branch || branch === currentBranch(requireRepository(project))) return [];
+  git(project.root, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
+  git(project.root, ["reset", "--quiet"]);
+  return ["the current branch"];
+}
+
+/** Only what is gone: an edit is for the gate to judge. */
+function restoreSetup({ root }: Project, { setup }: Turn): string[] {
+  return setup.flatMap(({ name, content }) => {
+    const file = path.join(root, name);
+    if (!content || fs.existsSync(file)) return [];
+    writeFile(file, content, name.endsWith(".sh") ? 0o755 : undefined);
+    return name;
+  });
 }
 
 function restoreList(project: Project, { feature: own, list: source }: Turn): string[] {

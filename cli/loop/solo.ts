@@ -3,6 +3,8 @@ import { park } from "../operations/landing/park";
 import { next } from "../operations/next";
 import { commitState } from "../operations/record/state-commit";
 import { type Caller, openWorkspace } from "../operations/workspace";
+import { Failure } from "../system/errors";
+import { shellWord } from "../system/text";
 import { workOn } from "./attempts";
 import type { Queue } from "./queue";
 import { mustStop, type Shift } from "./shift";
@@ -11,6 +13,7 @@ import { mustStop, type Shift } from "./shift";
 export async function workAlone(shift: Shift, queue: Queue, given: Caller): Promise<void> {
   const { home: project, emit } = shift;
   await parkLeftover(shift, given);
+  await requireNoOtherWork(queue.only, given);
   while (!mustStop(shift) && queue.hasRoom()) {
     const caller = { ...given };
     if (!readLedger(project).work?.byLoop) await commitState(project, "chore(foreman): update the feature list");
@@ -23,6 +26,18 @@ export async function workAlone(shift: Shift, queue: Queue, given: Caller): Prom
     if (!ending) return;
     queue.end(1, ending);
   }
+}
+
+/** Its half-done files would be committed as part of the feature that was asked for. */
+async function requireNoOtherWork(asked: string | undefined, caller: Caller): Promise<void> {
+  const { project, claims } = await openWorkspace(caller);
+  const held = claims.mine()?.feature;
+  if (asked === undefined || held === undefined || held === asked || !readLedger(project).work?.byLoop) return;
+  throw new Failure(
+    "unavailable",
+    `An earlier run left ${held} unfinished in this tree.`,
+    `Finish it first: \`foreman run ${shellWord(held)}\`.`,
+  );
 }
 
 /** A run that was killed while giving a feature up leaves work that no claim covers. */
