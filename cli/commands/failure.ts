@@ -23,7 +23,7 @@ export function reportFailure(error: unknown, json: boolean): void {
   else process.stderr.write(`${bad("foreman:")} ${clip(plain(message), 4000)}\n${plain(remedy)}\n`);
 }
 
-function asFailure(error: unknown): Failure {
+export function asFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
   if (error instanceof CommanderError) {
     const [message = "", suggestion] = error.message.replace(/^error: /, "").split(/\n\(?(?=Did you mean)/);

@@ -55,7 +55,7 @@ export function createProgram(): Command {
   const program = new Command("foreman")
     .description("A memory in plain files for long-running agents, and a gate that they cannot talk their way past.")
     .version(version)
-    .option("--json", "print one JSON value and nothing else")
+    .option("--json", "print JSON and nothing else")
     .option("-C <dir>", "run as if started in that folder")
     .option("--as <name>", "hold claims under this name, not the working tree's (or FOREMAN_AGENT)")
     .exitOverride()

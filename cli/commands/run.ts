@@ -3,9 +3,10 @@ import type { Emit, RunOptions, Summary } from "../loop/events";
 import { staleListWarning } from "../operations/stale-list";
 import type { Caller } from "../operations/workspace";
 import { findProject } from "../project/project";
-import { Failure } from "../system/errors";
+import type { Failure } from "../system/errors";
 import { lastLines } from "../system/text";
 import { EXIT, type ExitCode } from "./exit";
+import { asFailure } from "./failure";
 import { LiveView } from "./render/live";
 import { eventLines } from "./render/run-events";
 import { headline } from "./render/run-summary";
@@ -121,14 +122,6 @@ function printJson(event: object): void {
 function printError({ kind, message, remedy }: Failure): void {
   process.exitCode = EXIT[kind];
   printJson({ type: "error", error: message, remedy, exitCode: EXIT[kind] });
-}
-
-function asFailure(error: unknown): Failure {
-  if (error instanceof Failure) return error;
-  const message = error instanceof Error ? error.message : String(error);
-  return error instanceof CommanderError
-    ? new Failure("invalid", message.replace(/^error: /, ""), "See `foreman run --help`.")
-    : new Failure("unavailable", message, "Mend that, then run again.");
 }
 
 function timeInSeconds(text: string): number {

@@ -9,6 +9,7 @@ export class Budget {
   readonly spent: Spent = { tokens: null, costUsd: null, calls: 0, callsOfUnknownCost: 0 };
   readonly startedAt = Date.now();
   private failuresInARow = 0;
+  private warnedOfUnknownCost = false;
 
   constructor(options: RunOptions) {
     this.caps = {
@@ -27,6 +28,13 @@ export class Budget {
     if (tokens !== null) spent.tokens = (spent.tokens ?? 0) + tokens;
     if (costUsd === null) spent.callsOfUnknownCost++;
     else spent.costUsd = (spent.costUsd ?? 0) + costUsd;
+  }
+
+  /** Whether this is the first call that the cap on cost cannot see. */
+  isFirstUncounted({ costUsd }: Usage): boolean {
+    if (this.caps.maxCostUsd === null || costUsd !== null || this.warnedOfUnknownCost) return false;
+    this.warnedOfUnknownCost = true;
+    return true;
   }
 
   count(outcome: "verified" | "failed" | "blocked"): void {

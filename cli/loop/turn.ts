@@ -9,6 +9,9 @@ import { shellWord, someOf } from "../system/text";
 import { protectState } from "./protect";
 import { backOff, mustStop, type Post, type Shift } from "./shift";
 
+/** Some errors that pass for an outage never end, such as a model's name misspelt. By default this is over two hours. */
+const OUTAGE_ROUNDS = 14;
+
 /**
  * One turn of the implementer, with limits and outages waited out. Returns what went wrong in it, for the next turn to
  * be told, or `undefined` where the run has to stop. Nothing that the implementer says is read.
@@ -21,12 +24,14 @@ export async function takeTurn(
 ): Promise<string[] | undefined> {
   const { implementer, emit } = shift;
   const remarks: string[] = [];
-  for (let round = 0; !mustStop(shift); round++) {
+  for (let round = 0, outages = 0; !mustStop(shift); round++) {
     const restore = protectState(post.project, post.feature);
     process.once("exit", restore);
     const reply = await call(shift, post, prompt, attempt).finally(() => process.off("exit", restore));
     const undone = restore();
     shift.budget.charge(reply.usage);
+    if (reply.ok && shift.budget.isFirstUncounted(reply.usage))
+      emit({ type: "warning", message: `${implementer.name} reports no cost, so --max-cost does not limit it.` });
     if (undone.length > 0) {
       const message = `${implementer.name} changed or removed foreman's own files, which were put back: ${someOf(undone)}.`;
       emit({ type: "warning", message });
@@ -45,6 +50,13 @@ export async function takeTurn(
       return shift.budget.secondsLeft > 0
         ? [...remarks, `${implementer.name} ${reply.why === "timeout" ? "timed out" : "failed"}: ${reply.detail}`]
         : undefined;
+    outages = reply.why === "down" ? outages + 1 : 0;
+    if (outages > OUTAGE_ROUNDS)
+      throw new Failure(
+        "unavailable",
+        `${implementer.name} failed ${outages} times in a row: ${reply.detail}`,
+        "See that it works by hand, then run again. The feature in hand is kept.",
+      );
     await backOff(shift, post, round, `${implementer.name}: ${reply.detail}`);
   }
   return undefined;

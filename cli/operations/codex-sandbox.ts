@@ -1,11 +1,13 @@
 import fs from "node:fs";
 import { type Project, requireRepository } from "../project/project";
+import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
 import { inCodexSandbox, LEAVE_THE_SANDBOX } from "../system/sandbox";
 
 /** Says at once what Codex's sandbox would make fail, rather than after the checks have run. */
 export function requireOutsideSandbox(project: Project, { needsModel }: { needsModel: boolean }): void {
-  if (!inCodexSandbox()) return;
+  // The loop's implementer asks no reviewer and commits nothing.
+  if (!inCodexSandbox() || isImplementer()) return;
   const obstacles = [
     ...(needsModel && process.env.CODEX_SANDBOX_NETWORK_DISABLED === "1" ? ["no reviewer can reach a model"] : []),
     ...(isWritable(requireRepository(project).commonDir)

@@ -238,7 +238,9 @@ describe.concurrent("a run that is stopped", () => {
     ["SIGTERM", 143],
     ["SIGKILL", null],
   ])("by %s leaves no child, and the next keeps its work but not its edits of state", async (signal, code) => {
-    const turns = { a: [{ ...WORK, shell: `${PASS}; ${HANG.shell}` }, { write: { "src/rest.js": "\n" } }] };
+    const turns = {
+      a: [{ ...WORK, shell: `${PASS}; rm ai/foreman.json; ${HANG.shell}` }, { write: { "src/rest.js": "\n" } }],
+    };
     const box = await unattended({ features: ["a", "b"], turns });
     const first = box.foreman("run");
     await vi.waitFor(() => expect(box.read("../child.pid")).toMatch(/\d\n/), { timeout: 60_000 });
@@ -248,8 +250,30 @@ describe.concurrent("a run that is stopped", () => {
     expect([(await first).code, worked(box)]).toEqual([code, ["a"]]);
     await expectGone(box, "../child.pid");
 
+    expect(await run(box, "b")).toMatchObject({ code: 3, output: expect.stringContaining("left a unfinished") });
     await box.ok("run");
     expect([box.git("show", "HEAD:src/a.js"), await verified(box)]).toEqual(["// a", 2]);
     expectClean(box);
   });
+});
+
+test("work lands on the user's branch though the implementer commits on one of its own", async () => {
+  const stray = { ...WORK, shell: "git checkout -qb side; git add -A; git commit -qm wip" };
+  const box = await unattended({ turns: { a: [stray] } });
+  await box.ok("run");
+  expect([box.git("branch", "--show-current"), box.git("show", "main:src/a.js")]).toEqual(["main", "// a"]);
+  expect(Object.keys(box.receipts()[0].files)).toEqual(["src/a.js"]);
+  expectClean(box);
+});
+
+test.concurrent("an error of the implementer's CLI that never ends stops the run, and fails no feature", async () => {
+  const turns = { a: [{ say: claudeSays({ is_error: true, result: "No such model." }), exit: 1 }] };
+  const box = asClaude(await unattended({ turns, config: { implementer: "claude", timeouts: { backoff: 1e-6 } } }));
+  expect(await run(box)).toMatchObject({ code: 3, output: expect.stringContaining("failed 15 times in a row") });
+  expect(box.status("a")).toBe("failing");
+});
+
+test.concurrent("--max-cost says once that it cannot see an implementer that reports no cost", async () => {
+  const result = await run(await unattended({ features: ["a", "b"] }), "--max-cost", "5");
+  expect(ofType(result, "warning").map(({ message }) => message)).toEqual([expect.stringContaining("reports no cost")]);
 });
