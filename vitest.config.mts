@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 /** Folders that would make `npm test` slow. Each has a command of its own, through `--mode`. */
-const APART = ["corpus", "long"];
+const APART = ["corpus", "long", "projects"];
 
 export default defineConfig(({ mode }) => ({
   test: {
@@ -12,7 +12,7 @@ export default defineConfig(({ mode }) => ({
     ],
     globalSetup: ["test/support/build.ts"],
     setupFiles: ["test/support/setup.ts"],
-    testTimeout: mode === "long" ? 600_000 : 120_000,
+    testTimeout: mode === "long" || mode === "projects" ? 600_000 : 120_000,
     hookTimeout: 120_000,
     maxWorkers: "100%",
   },

@@ -3,6 +3,7 @@ import { commandOf } from "../backlog/feature";
 import type { CheckResult } from "../backlog/receipt";
 import type { Terms } from "../backlog/terms";
 import { CHECK_NAMES } from "../project/capabilities";
+import { environmentFor } from "../project/environment";
 import { digest } from "../system/digest";
 import { runJob } from "../system/process";
 import { clip, oneLine } from "../system/text";
@@ -73,7 +74,14 @@ export async function runCheck(check: Check, setting: CheckSetting): Promise<Che
   const job = await runJob({
     command,
     cwd: setting.cwd,
-    env: { CI: "1", PYTHONDONTWRITEBYTECODE: "1", FOREMAN_EVIDENCE: evidenceFolder, ...check.env, ...setting.env },
+    env: {
+      CI: "1",
+      PYTHONDONTWRITEBYTECODE: "1",
+      FOREMAN_EVIDENCE: evidenceFolder,
+      ...environmentFor(setting.cwd),
+      ...check.env,
+      ...setting.env,
+    },
     timeoutSeconds: setting.timeoutSeconds,
     logFile: log,
   });

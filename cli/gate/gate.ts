@@ -44,6 +44,9 @@ async function judge(submission: Submission, copy: Copy): Promise<{ verdict: Ver
   const early = refusalFor("guard", verdict, explanation) ?? missingTests(submission, change);
   if (early) return stopAt(early);
 
+  const hooks = await submission.rehearse?.(snapshot.tree);
+  if (hooks && (hooks.stop || hooks.rewritten.length > 0)) return stopAt(hooks.stop, hooks.rewritten);
+
   const { rewritten, ...checked } = await checksStep(submission, change, snapshot);
   Object.assign(verdict, checked);
   verdict.leftOut = [...verdict.leftOut, ...checked.newByProducts].slice(0, MAX_LEFT_OUT);

@@ -5,7 +5,7 @@ import type { Config } from "../project/config";
 import type { Project } from "../project/project";
 import type { Change } from "./change/change";
 import type { Check } from "./checks";
-import type { Progress } from "./verdict";
+import type { Progress, Stop } from "./verdict";
 
 /** A feature's terms and the working tree that claims to meet them. */
 export interface Submission {
@@ -28,6 +28,8 @@ export interface Submission {
   /** What the caller knows of the rest of the backlog: how it was tampered with, and what the change may break. */
   listFindings: (change: Change) => Finding[];
   regressions: (change: Change) => Promise<Check[]>;
+  /** Tries the user's git hooks on a judged tree before the slow steps. They may refuse, or rewrite judged files. */
+  rehearse?: (tree: string) => Promise<{ stop?: Stop; rewritten: string[] }>;
   implementers: readonly string[];
   earlierRejections: readonly string[];
   timeouts: Config["timeouts"];

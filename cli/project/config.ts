@@ -17,6 +17,11 @@ export const agentSchema = z.object({
 });
 export type AgentConfig = z.infer<typeof agentSchema>;
 
+const checkSchema = z.object({
+  /** Stands in for the full command in `check` and `done`. */
+  affected: z.string().min(1).optional(),
+});
+
 /** Every default lives here. */
 export const configSchema = z.object({
   $schema: z.string().optional(),
@@ -31,8 +36,20 @@ export const configSchema = z.object({
       implement: seconds.default(1800),
       backoff: seconds.default(15),
       lease: seconds.default(120),
+      slow: seconds.default(120),
     })
     .prefault({}),
+  branch: z.boolean().default(false),
+  checks: z
+    .object({
+      typecheck: checkSchema.optional(),
+      lint: checkSchema.optional(),
+      build: checkSchema.optional(),
+      test: checkSchema.optional(),
+      e2e: checkSchema.extend({ parallel: z.boolean().optional() }).optional(),
+    })
+    .default({}),
+  knownFailures: z.array(z.string().min(1)).default([]),
   agents: z.record(z.string(), agentSchema).default({}),
   review: z.object({ requireIndependent: z.boolean().default(false) }).prefault({}),
   guard: z.object({ allow: z.array(z.string().min(1)).default([]) }).prefault({}),

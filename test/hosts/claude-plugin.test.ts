@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import { beforeAll, expect, test } from "vitest";
+import { buildPack } from "../support/pack";
 import { shop, TOTAL_WORK } from "../support/project";
 import { Sandbox } from "../support/sandbox";
 import { serveGit } from "./support/git-server";
 import { install } from "./support/hosts";
 import { startModel } from "./support/model-server";
-import { buildPack } from "./support/pack";
 
 const LIST = "ai/feature_list.json";
 const REMINDER = "You still hold cart.total";

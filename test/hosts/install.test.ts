@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { buildPack } from "../support/pack";
 import { Sandbox } from "../support/sandbox";
 import { install } from "./support/hosts";
 import { startModel } from "./support/model-server";
 import { OpenClaw } from "./support/openclaw";
-import { buildPack } from "./support/pack";
 
 const BLOCK = "Run `foreman next` to claim one feature";
 

@@ -1,11 +1,11 @@
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, expect, test } from "vitest";
+import { buildPack } from "../support/pack";
 import { shop } from "../support/project";
 import { Sandbox } from "../support/sandbox";
 import { startModel } from "./support/model-server";
 import { OpenClaw, tools } from "./support/openclaw";
-import { buildPack } from "./support/pack";
 
 const LIST = "ai/feature_list.json";
 const KEY = "agent:main:slack:channel:c1:thread:17.5";

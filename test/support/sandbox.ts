@@ -130,7 +130,7 @@ export class Sandbox {
   /** Runs the built CLI. A last argument that is an object holds `env` and `input`. */
   foreman(...args) {
     const options = typeof args.at(-1) === "object" ? args.pop() : {};
-    return this.start(process.execPath, [CLI, ...args], options);
+    return this.start(process.execPath, [this.cli ?? CLI, ...args], options);
   }
 
   /** Runs the built CLI as a step that has to succeed. */

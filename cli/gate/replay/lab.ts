@@ -11,6 +11,7 @@ import { type Check, runCheck } from "../checks";
 import { KeptResults } from "../results";
 import { failedTests } from "../runners/failures";
 import type { Submission } from "../submission";
+import { copyEnvironment } from "./environment";
 import { type Extras, findExtras, provision } from "./provision";
 
 const outcomeSchema = z.object({
@@ -79,7 +80,7 @@ export class Lab {
       logFolder: path.join(logFolder, label.replace(/\W+/g, "-")),
       // Tests can wait for ever on code that they were not written for. A cold build can take minutes.
       timeoutSeconds: Math.min(timeouts.check, 600 + Math.ceil(suite.durationMs / 100)),
-      env: this.environment(this.copy.top, cwd, entries),
+      env: copyEnvironment(project, this.copy, entries),
       progress: () => {},
     };
     const attempt = async (check: Check): Promise<Outcome> => {
@@ -98,21 +99,6 @@ export class Lab {
     // A build that fails may be the old tests' types at odds with the new code; the suite itself then says more.
     if (terms.checks.build) await attempt({ name: "build", command: terms.checks.build });
     return attempt(suite);
-  }
-
-  /** An editable install points at the user's tree, so the copy's own packages are put ahead of it. */
-  private environment(top: string, cwd: string, entries: readonly TreeEntry[]): Record<string, string | undefined> {
-    const { project } = this.submission;
-    const inherited = process.env.PYTHONPATH?.replaceAll(this.change.repository.top, top);
-    const sourceRoots = entries.flatMap(
-      ({ path: file }) => /^((?:[^/]+\/){0,2}?src)\/(?:[^/]+\/)?[^/]+\.py$/.exec(file)?.[1] ?? [],
-    );
-    const hasPython = entries.some(({ path: file }) => file.endsWith(".py"));
-    const pythonPath = [inherited ?? [], ...[...new Set(sourceRoots)].map((root) => path.join(top, root)), cwd].flat();
-    return {
-      PYTHONPATH: hasPython ? pythonPath.join(path.delimiter) : inherited,
-      CARGO_TARGET_DIR: path.join(project.local, "cargo-target"),
-    };
   }
 }
 

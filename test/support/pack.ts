@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { CLI, ROOT, Sandbox } from "../../support/sandbox";
+import { CLI, ROOT, Sandbox } from "./sandbox";
 
 /**
  * The pack as a user would fetch it: a scratch git repository of this tree's files that git does not ignore, with the
@@ -19,4 +19,15 @@ export function buildPack() {
   box.git("init", "-q");
   box.commit("The pack");
   return box.dir;
+}
+
+/** Installs the pack as a user would, and makes it the sandbox's `foreman`, on PATH too. */
+export async function useInstalledCli(box) {
+  const prefix = path.join(box.outside, "prefix");
+  const flags = ["--global", "--install-links", "--offline", "--prefix", prefix];
+  const { code, output } = await box.start("npm", ["install", ...flags, buildPack()]);
+  if (code !== 0) throw new Error(`The pack did not install:\n${output}`);
+  box.link("foreman", path.join(prefix, "bin/foreman"));
+  box.cli = path.join(box.bin, "foreman");
+  return box;
 }

@@ -1,0 +1,72 @@
+import { readLedger, updateLedger } from "../../backlog/ledger";
+import type { Project } from "../../project/project";
+import { type Change, differences } from "../change/change";
+import { type Snapshot, takeSnapshot } from "../change/snapshot";
+import { writePrint } from "../change/untracked";
+import type { Submission } from "../submission";
+
+const MAX_TIMES_KEPT = 50;
+
+export interface Aftermath {
+  newByProducts: string[];
+  /** Judged files that the checks changed. */
+  rewritten: string[];
+}
+
+export interface Watch {
+  /** False where someone has written to a by-product, which a kept result knows nothing of. */
+  mayReuse: boolean;
+  beforeCheck: () => void;
+  finish: (ranAny: boolean) => Aftermath;
+}
+
+/** Follows what a run of checks does to the tree. */
+export function watchByProducts(submission: Submission, change: Change, snapshot: Snapshot): Watch {
+  const { project } = submission;
+  const touched = touchedByProducts(project, snapshot, change.repository.top);
+  let started: number | undefined;
+  return {
+    mayReuse: touched.size === 0,
+    beforeCheck: () => {
+      started ??= Date.now();
+    },
+    finish: (ranAny) => {
+      const from = started;
+      if (from !== undefined)
+        updateLedger(project, ({ checkTimes }) => ({
+          checkTimes: [...checkTimes.slice(-MAX_TIMES_KEPT), [from, Date.now()]],
+        }));
+      return ranAny || touched.size > 0
+        ? surveyAftermath(submission, change, snapshot, touched)
+        : { newByProducts: [], rewritten: [] };
+    },
+  };
+}
+
+/** By-products that someone has written to since the checks left them, with their present prints. */
+function touchedByProducts(project: Project, snapshot: Snapshot, top: string): Map<string, string> {
+  const left = new Map(readLedger(project).byProducts);
+  const prints = snapshot.untracked["by-product"].map((file) => [file, writePrint(top, file)] as const);
+  return new Map(prints.filter(([file, print]) => left.get(file) !== print));
+}
+
+/**
+ * Files that appeared during the checks are by-products. One that someone has since edited, and that the checks
+ * no longer write, has become work.
+ */
+function surveyAftermath(
+  { project, work }: Submission,
+  { repository }: Change,
+  before: Snapshot,
+  touched: ReadonlyMap<string, string>,
+): Aftermath {
+  let after = takeSnapshot(project, work);
+  const judged = new Set(before.untracked.work);
+  const newByProducts = after.untracked.work.filter((file) => !judged.has(file));
+  const byProducts = [...after.untracked["by-product"], ...newByProducts]
+    .map((file): [string, string] => [file, writePrint(repository.top, file)])
+    .filter(([file, print]) => touched.get(file) !== print);
+  updateLedger(project, () => ({ byProducts }));
+  if (newByProducts.length > 0 || touched.size > 0) after = takeSnapshot(project, work);
+  return { newByProducts, rewritten: differences(repository, before.tree, after.tree).map(({ path }) => path) };
+}
