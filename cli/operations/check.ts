@@ -19,6 +19,7 @@ import { Failure } from "../system/errors";
 import { clip, shellWord, someOf } from "../system/text";
 import { requireOutsideSandbox } from "./codex-sandbox";
 import { heldByAnother } from "./move";
+import { Rehearsal } from "./record/rehearsal";
 import { listFindingsOf, regressionChecks } from "./surroundings";
 import { settingsOf, termsOf } from "./terms";
 import { workToJudge } from "./work";
@@ -38,6 +39,8 @@ export interface Judged {
   work: Work | undefined;
   dossier: Dossier;
   verdict: Verdict;
+  /** The commit's subject, as the git hooks take it. Absent where no commit is in view. */
+  subject: string | undefined;
 }
 
 /** Runs the gate, and leaves the status alone. With no claim and no id, it runs the guard and the checks. */
@@ -110,7 +113,7 @@ export async function judge(
   workspace: Workspace,
   caller: Caller,
   feature: Feature | undefined,
-  options: GateOptions & { approver?: string },
+  options: GateOptions & { approver?: string; commit?: boolean; message?: string },
 ): Promise<Judged> {
   const { project, config, claims } = workspace;
   const choices = choicesFrom(project, caller.cwd, options);
@@ -130,6 +133,19 @@ export async function judge(
       }))
     : blankDossier();
   const work = feature && workToJudge(project, feature.id);
+  const logs = logFolder(project, feature?.id ?? "");
+  const rehearsal =
+    feature && options.commit !== false
+      ? new Rehearsal(project, {
+          feature,
+          work,
+          message: options.message,
+          willCommit: options.commit === true,
+          timeoutSeconds: config.timeouts.check,
+          logFolder: logs,
+          progress: caller.progress,
+        })
+      : undefined;
   const verdict = await runGate({
     project,
     feature,
@@ -144,13 +160,14 @@ export async function judge(
     listFindings: (change) =>
       listFindingsOf(workspace, work, change).filter(({ kind }) => work || kind !== "status-forged"),
     regressions: async (change) => (feature ? regressionChecks(workspace, feature.id, change) : []),
+    rehearse: rehearsal && ((tree) => rehearsal.run(tree)),
     implementers: dossier.implementers,
     earlierRejections: dossier.rejections,
     timeouts: config.timeouts,
-    logFolder: logFolder(project, feature?.id ?? ""),
+    logFolder: logs,
     progress: caller.progress,
   });
-  return { terms, work, dossier, verdict };
+  return { terms, work, dossier, verdict, subject: rehearsal?.subject };
 }
 
 export function logFolder(project: Project, id: string): string {

@@ -80,7 +80,7 @@ type Attempt = DoneResult | { kind: "rewritten"; files: string[]; verdict: Verdi
 async function attempt(workspace: Workspace, caller: Caller, feature: Feature, options: DoneOptions): Promise<Attempt> {
   const { project, config } = workspace;
   const judged = await judge(workspace, caller, feature, options);
-  const { verdict } = judged;
+  const { verdict, subject } = judged;
   if (verdict.stop) return { kind: "stopped", feature, verdict: { ...verdict, stop: verdict.stop } };
 
   const receipt = { ...receiptFor(feature, judged, caller.agent), reviewerOrder: legacyReviewers(project) };
@@ -88,9 +88,9 @@ async function attempt(workspace: Workspace, caller: Caller, feature: Feature, o
     receipt,
     terms: judged.terms,
     work: judged.work,
-    commit: options.commit
+    commit: subject
       ? {
-          message: commitMessage(feature, receipt, options.message),
+          message: commitMessage(subject, feature.id, receipt.reviews),
           timeoutSeconds: config.timeouts.check,
           logFolder: logFolder(project, feature.id),
         }

@@ -5,6 +5,7 @@ import configTemplate from "../../ai-template/ai/foreman.json.txt?raw";
 import attributesTemplate from "../../ai-template/ai/gitattributes.txt?raw";
 import ignoreTemplate from "../../ai-template/ai/gitignore.txt?raw";
 import scriptTemplate from "../../ai-template/ai/init.sh?raw";
+import prettierTemplate from "../../ai-template/ai/prettierrc.txt?raw";
 import { changeList } from "../backlog/feature-list/edit";
 import { hasLastGood, keepLastGood, restoreLastGood, setListAside } from "../backlog/feature-list/last-good";
 import { readList } from "../backlog/feature-list/read";
@@ -16,7 +17,7 @@ import { findProject, type Project, projectAt, withProjectLock } from "../projec
 import { detect, hasManifest, type ScanResult, scan } from "../project/scan/scan";
 import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
-import { findRepository, git } from "../system/git";
+import { findRepository, git, gitList } from "../system/git";
 import { oneLine } from "../system/text";
 import { pathLine } from "./path-line";
 import { type Caller, openProject } from "./workspace";
@@ -137,7 +138,14 @@ function writeTemplates(project: Project, goal: string, { detection, checks }: S
     create(project, "ai/init.sh", script, 0o755),
     complete(project, "ai/.gitignore", ignoreTemplate),
     complete(project, "ai/.gitattributes", attributesTemplate),
+    holdsUsersSource(project) ? [] : create(project, "ai/.prettierrc", () => prettierTemplate),
   ].flat();
+}
+
+/** Our .prettierrc turns Prettier off for all of ai/, which would be wrong for the user's own files there. */
+function holdsUsersSource({ root }: Project): boolean {
+  const files = gitList(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", "ai"]);
+  return files.some((file) => /\.([cm]?[jt]sx?|vue|svelte|s?css|html|mdx?|ya?ml)$/.test(file));
 }
 
 function fill(template: string, values: Record<string, string>): string {

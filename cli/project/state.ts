@@ -6,7 +6,14 @@ import { lastGoodFile, type Project, projectAt } from "./project";
 const IN_AI = /^(|.*\/)ai\/(.+)$/s;
 const STATE = /^(feature_list\.json|progress\.log|receipts\/[^/]+\.json)$/;
 /** What `init` writes beside the state. It is judged and committed, even where an ignore rule covers it. */
-export const SETUP_FILES = ["capabilities.json", "foreman.json", "init.sh", ".gitignore", ".gitattributes"];
+export const SETUP_FILES = [
+  "capabilities.json",
+  "foreman.json",
+  "init.sh",
+  ".gitignore",
+  ".gitattributes",
+  ".prettierrc",
+];
 
 /**
  * Tells state from work, by the path from the repository's top. In a monorepo, the state of another package that

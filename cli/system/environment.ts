@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
 
 /** What git sets for a hook. Inherited, they would aim every git command at the hook's own index or repository. */
@@ -9,11 +10,22 @@ export function cleanEnvironment(): NodeJS.ProcessEnv {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !GIT_LOCATION.test(name)));
   // Under this variable a nested `node --test` runs no file and exits 0.
   delete env.NODE_TEST_CONTEXT;
-  // Gemini CLI blanks core.hooksPath this way, which would skip the user's hooks without a word.
+  restoreHooks(env);
+  return env;
+}
+
+/** A host may override core.hooksPath for its commands, which would skip the user's hooks without a word. */
+function restoreHooks(env: NodeJS.ProcessEnv): void {
   for (const [name, value] of Object.entries(env)) {
     if (/^GIT_CONFIG_KEY_\d+$/.test(name) && value?.toLowerCase() === "core.hookspath") env[name] = "foreman.unused";
   }
-  return env;
+  // This is how `git -c` hands a setting down.
+  env.GIT_CONFIG_PARAMETERS &&= env.GIT_CONFIG_PARAMETERS.replace(/'core\.hookspath(?=['=])/gi, "'foreman.unused");
+  // Gemini CLI also hides the system's config, where an organisation may name its hooks.
+  if (env.GEMINI_CLI && [os.devNull, "NUL"].includes(env.GIT_CONFIG_SYSTEM ?? "")) {
+    delete env.GIT_CONFIG_SYSTEM;
+    delete env.GIT_CONFIG_NOSYSTEM;
+  }
 }
 
 /** Where a program is, found without starting it: some CLIs take seconds to print their version. */

@@ -11,6 +11,7 @@ test("sets up a folder with no repository and no AI CLI", async () => {
     [
       ".gitattributes",
       ".gitignore",
+      ".prettierrc",
       "capabilities.json",
       "feature_list.json",
       "foreman.json",

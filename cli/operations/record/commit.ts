@@ -1,12 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
-import { differences } from "../../gate/change/change";
 import { ScratchIndex, treeEntries } from "../../gate/change/trees";
 import { type Project, requireRepository } from "../../project/project";
 import { stateFilter } from "../../project/state";
 import { Failure } from "../../system/errors";
 import { listFolder } from "../../system/files";
-import { git, resolveCommit, tryGit } from "../../system/git";
+import { git, type Repository, resolveCommit, tryGit } from "../../system/git";
+import { requireHookFolder } from "./hook-folder";
 import type { Journal } from "./journal";
 
 const UNFINISHED = {
@@ -17,10 +17,15 @@ const UNFINISHED = {
   REVERT_HEAD: "revert",
 };
 
+export function unfinishedOperation({ gitDir }: Repository): string | undefined {
+  return Object.entries(UNFINISHED).find(([marker]) => fs.existsSync(path.join(gitDir, marker)))?.[1];
+}
+
 /** Says now what would make the commit fail, before any time is spent on checks and reviews. */
 export function requireAbleToCommit(project: Project): void {
-  const { top, gitDir } = requireRepository(project);
-  const unfinished = Object.entries(UNFINISHED).find(([marker]) => fs.existsSync(path.join(gitDir, marker)))?.[1];
+  const repository = requireRepository(project);
+  const { top, gitDir } = repository;
+  const unfinished = unfinishedOperation(repository);
   if (unfinished) {
     throw new Failure(
       "refused",
@@ -42,21 +47,21 @@ export function requireAbleToCommit(project: Project): void {
       'Run `git config user.name "Your Name"` and `git config user.email you@example.com`, or pass --no-commit.',
     );
   }
+  requireHookFolder(repository);
 }
 
 /** An index that holds the judged tree plus this project's state. Other packages' state stays as committed. */
-export function stageCommit(project: Project, journal: Journal): ScratchIndex {
+export function stageCommit(project: Project, { tree, head }: Pick<Journal, "tree" | "head">): ScratchIndex {
   const repository = requireRepository(project);
   const isState = stateFilter(project);
   const isOurs = (file: string): boolean => file.startsWith(`${project.prefix}ai/`);
   const index = new ScratchIndex(repository).copyUsers();
-  index.run(["read-tree", "--reset", "-i", journal.tree]);
-  if (journal.head)
-    index.put(treeEntries(repository, journal.head).filter(({ path }) => isState(path) && !isOurs(path)));
+  index.run(["read-tree", "--reset", "-i", tree]);
+  if (head) index.put(treeEntries(repository, head).filter(({ path }) => isState(path) && !isOurs(path)));
   const receipts = listFolder(project.receipts.file).filter((name) => name.endsWith(".json"));
   const names = [project.list.name, project.log.name, ...receipts.map((name) => `${project.receipts.name}/${name}`)];
   index.update(
-    ["--add", "--replace"],
+    ["--add", "--replace", "--remove"],
     names.map((name) => project.prefix + name),
   );
   return index;
@@ -70,14 +75,6 @@ export function commitAfter(project: Project, journal: Journal): string | undefi
   const [first] = git(project.root, ["rev-list", "--first-parent", "--reverse", range]).split("\n");
   const receipt = `${first}:${project.prefix}${project.receipts.name}/${journal.receipt}`;
   return first && tryGit(project.root, ["cat-file", "-e", receipt]) !== undefined ? first : undefined;
-}
-
-/** Where a commit is not the judged tree plus state: a hook has staged something else. */
-export function strayFiles(project: Project, journal: Journal, commit: string): string[] {
-  const isState = stateFilter(project);
-  return differences(requireRepository(project), journal.tree, commit).flatMap(({ path }) =>
-    isState(path) ? [] : path,
-  );
 }
 
 /** Moves HEAD back over our own commit, unless it has moved on since. No file is touched. */

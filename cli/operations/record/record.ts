@@ -5,8 +5,6 @@ import type { Work } from "../../backlog/ledger";
 import type { Receipt } from "../../backlog/receipt";
 import { Receipts, receiptName } from "../../backlog/receipts";
 import type { Terms } from "../../backlog/terms";
-import { differences } from "../../gate/change/change";
-import { takeSnapshot } from "../../gate/change/snapshot";
 import type { ScratchIndex } from "../../gate/change/trees";
 import type { Stop } from "../../gate/verdict";
 import { appendLine, newEntry } from "../../memory/log";
@@ -15,15 +13,18 @@ import { Failure } from "../../system/errors";
 import { resolveCommit } from "../../system/git";
 import { writeJson } from "../../system/json";
 import { thisProcess } from "../../system/owner";
-import { type JobResult, runJob } from "../../system/process";
+import type { JobResult } from "../../system/process";
 import { lastLines } from "../../system/text";
 import { admit, requireTreeToItself } from "../check";
 import { settingsOf, termsOf } from "../terms";
 import { type Caller, loadWorkspace } from "../workspace";
-import { commitAfter, stageCommit, strayFiles, takeBack } from "./commit";
+import { commitAfter, stageCommit, takeBack } from "./commit";
+import { watchHooks } from "./hook-effects";
+import { HookRunner } from "./hook-runner";
 import { finish, type Journal, undo } from "./journal";
 import { journalFile } from "./journal-file";
 import { verifiedBy } from "./message";
+import { commitWithState } from "./reformatted";
 
 interface Commit {
   message: string;
@@ -64,14 +65,10 @@ export async function recordPass(caller: Caller, project: Project, pass: Pass): 
 
   caller.progress("Committing");
   const log = path.join(pass.commit.logFolder, "commit.log");
+  const rewrittenSince = watchHooks(project, pass.work, journal.tree);
   const job = await runGitCommit(project, index, pass.commit, log);
   const commit = commitAfter(project, journal);
-  const rewritten = [
-    ...new Set([
-      ...(commit ? strayFiles(project, journal, commit) : []),
-      ...editedSince(project, pass.work, journal.tree),
-    ]),
-  ];
+  const rewritten = rewrittenSince(commit);
   if (commit && rewritten.length === 0) {
     finish(project, journal, true);
     return { receiptFile, commit };
@@ -101,7 +98,7 @@ function openJournal(caller: Caller, project: Project, { receipt, terms }: Pass)
     throw new Failure("refused", `The terms of ${feature.id} changed while the gate ran.`, "Run `foreman done` again.");
   }
   const tests = receipt.checks.map(({ command }) => command).join("; ") || undefined;
-  const summary = `Completed ${feature.id}, verified by ${verifiedBy(receipt)}`;
+  const summary = `Completed ${feature.id}, verified by ${verifiedBy(receipt.reviews)}`;
   const journal: Journal = {
     version: 1,
     owner: thisProcess(),
@@ -135,24 +132,12 @@ async function runGitCommit(
   commit: Commit,
   logFile: string,
 ): Promise<JobResult> {
+  const runner = new HookRunner(requireRepository(project), index, { timeoutSeconds: commit.timeoutSeconds, logFile });
   try {
-    return await runJob({
-      command: ["git", "commit", "--quiet", "--cleanup=whitespace", "--file=-"],
-      cwd: requireRepository(project).top,
-      env: { GIT_INDEX_FILE: index.file },
-      input: commit.message,
-      timeoutSeconds: commit.timeoutSeconds,
-      logFile,
-    });
+    return await commitWithState(project, index, runner, commit.message);
   } finally {
     index.dispose();
   }
-}
-
-/** Judged files that a hook rewrote, staged or not. Files that it merely left lying around do not count. */
-function editedSince(project: Project, work: Work | undefined, tree: string): string[] {
-  const now = takeSnapshot(project, work).tree;
-  return differences(requireRepository(project), tree, now).flatMap(({ letter, path }) => (letter === "A" ? [] : path));
 }
 
 function commitFailed(job: JobResult, log: string): Stop {

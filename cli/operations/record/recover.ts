@@ -2,7 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { type Project, projectAt, requireRepository, withProjectLock } from "../../project/project";
 import { isAlive } from "../../system/owner";
-import { commitAfter, strayFiles, takeBack } from "./commit";
+import { commitAfter, takeBack } from "./commit";
+import { strayFiles } from "./hook-effects";
 import { finish, readJournal, undo } from "./journal";
 import { journalFile } from "./journal-file";
 
@@ -18,7 +19,7 @@ export function recover(anyProject: Project, progress: (message: string) => void
 
     const project = projectAt(path.resolve(requireRepository(anyProject).top, journal.project));
     const commit = commitAfter(project, journal);
-    if (commit && strayFiles(project, journal, commit).length === 0) {
+    if (commit && strayFiles(project, journal.tree, commit).length === 0) {
       finish(project, journal, true);
       progress(`Finished recording ${journal.feature}, which an interrupted \`done\` had committed`);
       return;
