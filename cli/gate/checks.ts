@@ -4,6 +4,7 @@ import type { CheckResult } from "../backlog/receipt";
 import type { Terms } from "../backlog/terms";
 import { CHECK_NAMES } from "../project/capabilities";
 import { environmentFor } from "../project/environment";
+import { whyOtherCodeLoads } from "../project/environment/other-code";
 import { digest } from "../system/digest";
 import { runJob } from "../system/process";
 import { clip, oneLine } from "../system/text";
@@ -69,6 +70,15 @@ export async function runCheck(check: Check, setting: CheckSetting): Promise<Che
   const evidenceFolder = path.join(folder, stem);
   prepareEvidence(evidenceFolder);
   const label = `${name} (\`${clip(oneLine(command), 200)}\`)`;
+  const other = whyOtherCodeLoads(setting.cwd, command);
+  if (other) {
+    const reasons = [`${label} was not run: ${other.reason}`];
+    return {
+      result: { name, command, durationMs: 0, tests: null, evidence: [] },
+      stop: { outcome: "unverified", step: "checks", reasons, remedy: other.remedy },
+      output: "",
+    };
+  }
   setting.progress(`Running ${label}`);
   const started = Date.now();
   const job = await runJob({

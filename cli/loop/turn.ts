@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { logFolder } from "../operations/check";
+import { environmentFor } from "../project/environment";
 import { type Project, requireRepository } from "../project/project";
 import { assign, type Reply } from "../providers/ask";
 import { Failure } from "../system/errors";
@@ -70,6 +71,8 @@ function call(
 ): Promise<Reply> {
   const { gitDir, commonDir } = requireRepository(project);
   const { maxCostUsd } = budget.caps;
+  const searchPath = implementer.config.env?.PATH ?? process.env.PATH;
+  const env = environmentFor(project.root, searchPath);
   return assign(implementer, {
     prompt,
     folder: project.root,
@@ -77,7 +80,8 @@ function call(
     timeoutSeconds: Math.max(0.1, Math.min(config.timeouts.implement, budget.secondsLeft + 0.01)),
     logFile: path.join(logFolder(project, feature), `implement-${attempt}.log`),
     env: {
-      PATH: [shimFolder(project), implementer.config.env?.PATH ?? process.env.PATH].join(path.delimiter),
+      ...env,
+      PATH: [shimFolder(project), env.PATH ?? searchPath].join(path.delimiter),
       FOREMAN_AGENT: caller.agent ?? "",
     },
     writable: [...new Set([project.shared, path.join(gitDir, "foreman"), path.join(commonDir, "objects")])],

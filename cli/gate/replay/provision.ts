@@ -1,5 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
+import { layerVenv } from "../../project/environment/layer";
+import { isVenv, relocator } from "../../project/environment/trees";
 import { unlessMissing } from "../../system/errors";
 import { listFolder } from "../../system/files";
 import { ancestors, gitList, type Repository, resolveCommit } from "../../system/git";
@@ -10,6 +12,7 @@ import { INSTALL_FOLDER, OUTPUT_FOLDER } from "../code-files";
 
 const MAX_COPIED_BYTES = 100 * 1024 * 1024;
 const MAX_COPIED_FILES = 5000;
+const MAX_SHIM_BYTES = 16 * 1024;
 /** What tools write inside node_modules. Each copy has its own, so that the user's is never touched. */
 const TOOL_CACHE = /^\.(cache|vite|vite-temp|vitest|tmp)$/;
 
@@ -52,44 +55,50 @@ export function provision(copy: Copy, entries: readonly TreeEntry[], extras: Ext
     entries: entries.filter(({ mode }) => mode !== "160000"),
     keep: new Set([".git", ...extras.installed]),
   });
-  linkInstalled(repository.top, top, [...extras.installed, ...submodules]);
-  linkPackagesAbove(repository.top, path.dirname(top));
+  linkInstalled(copy, [...extras.installed, ...submodules]);
+  linkPackagesAbove(copy);
   copyExtras(repository.top, top, [...extras.local, ...(withOutputs ? extras.outputs : [])]);
   if (!fs.existsSync(path.join(top, ".git"))) lendHistory(repository, top);
 }
 
 /** Lets a copy of a tree reach the installed packages, while the project's own packages resolve inside the copy. */
-function linkInstalled(top: string, copy: string, installed: readonly string[]): void {
+function linkInstalled(copy: Copy, installed: readonly string[]): void {
   for (const folder of installed) {
-    const [source, target] = [path.join(top, folder), path.join(copy, folder)];
+    const [source, target] = [path.join(copy.repository.top, folder), path.join(copy.top, folder)];
     if (fs.lstatSync(target, { throwIfNoEntry: false })) continue;
     fs.mkdirSync(path.dirname(target), { recursive: true });
-    if (path.basename(folder) === "node_modules") linkPackages(source, target, top, copy);
+    if (path.basename(folder) === "node_modules") linkPackages(copy, source, target);
+    else if (isVenv(source)) layerVenv(source, target, relocator(copy.repository, copy.top));
     else fs.symlinkSync(source, target, "junction");
   }
 }
 
-function linkPackages(source: string, target: string, top: string, copy: string): void {
+function linkPackages(copy: Copy, source: string, target: string): void {
+  const relocate = relocator(copy.repository, copy.top);
   fs.mkdirSync(target);
   for (const name of listFolder(source).filter((entry) => !TOOL_CACHE.test(entry))) {
     const [from, to] = [path.join(source, name), path.join(target, name)];
-    if (name.startsWith("@")) {
-      linkPackages(from, to, top, copy);
-      continue;
-    }
-    const inTree = path.relative(top, unlessMissing(() => fs.realpathSync(from)) ?? from);
-    const isOwnPackage = !inTree.startsWith("..") && !inTree.split(path.sep).includes("node_modules");
-    fs.symlinkSync(isOwnPackage ? path.join(copy, inTree) : from, to, "junction");
+    const stats = fs.lstatSync(from);
+    if (name.startsWith("@") || name === ".bin") linkPackages(copy, from, to);
+    else if (path.basename(source) === ".bin" && stats.isFile() && stats.size < MAX_SHIM_BYTES)
+      copyShim(copy, from, to);
+    else fs.symlinkSync((stats.isSymbolicLink() && relocate(from)) || from, to, "junction");
   }
 }
 
+/** pnpm's programs are scripts that find their package from where they lie, and name the tree in NODE_PATH. */
+function copyShim({ repository, top }: Copy, from: string, to: string): void {
+  const text = fs.readFileSync(from, "utf8").replaceAll(`${repository.top}/`, () => `${top}/`);
+  fs.writeFileSync(to, text, { mode: 0o755 });
+}
+
 /** Node also looks for packages in the folders above a project. */
-function linkPackagesAbove(top: string, aboveCopy: string): void {
-  const nearest = ancestors(path.dirname(top))
+function linkPackagesAbove(copy: Copy): void {
+  const nearest = ancestors(path.dirname(copy.repository.top))
     .map((folder) => path.join(folder, "node_modules"))
     .find((folder) => fs.existsSync(folder));
-  const link = path.join(aboveCopy, "node_modules");
-  if (nearest && !fs.existsSync(link)) fs.symlinkSync(nearest, link, "junction");
+  const target = path.join(path.dirname(copy.top), "node_modules");
+  if (nearest && !fs.existsSync(target)) linkPackages(copy, nearest, target);
 }
 
 /** Copies files and folders up to a limit. What does not fit shows up as a trial that cannot be set up. */

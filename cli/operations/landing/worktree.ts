@@ -3,6 +3,8 @@ import os from "node:os";
 import path from "node:path";
 import { readLedger, updateLedger } from "../../backlog/ledger";
 import { readConfig } from "../../project/config";
+import { environmentFor } from "../../project/environment";
+import { lendVenv } from "../../project/environment/venv";
 import { type Project, projectAt, requireRepository, withProjectLock } from "../../project/project";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
@@ -40,6 +42,7 @@ export function openWorktree(home: Project, name: string): Project {
     fs.rmSync(folder, { recursive: true, force: true });
     tryGit(home.root, ["worktree", "remove", "--force", "--force", folder]);
     git(home.root, ["worktree", "add", "--quiet", "--force", "-B", branch, folder, "HEAD"]);
+    lendVenv(home.root, requireRepository(home), requireRepository(project()));
   });
   return project();
 }
@@ -74,15 +77,18 @@ export async function bootstrap(project: Project, progress: (message: string) =>
   const job = await runJob({
     command: ["bash", "ai/init.sh", "bootstrap"],
     cwd: project.root,
-    env: { CI: "1" },
+    env: { CI: "1", ...environmentFor(project.root) },
     timeoutSeconds: readConfig(project).timeouts.check,
     logFile,
   });
   if (job.exitCode !== 0) {
+    const remedy = job.output.includes("Could not find an activated virtualenv")
+      ? "A worktree may not install into your own Python. Give the project a venv: `python3 -m venv .venv`."
+      : "Make it work in a fresh checkout, and commit it.";
     throw new Failure(
       "unavailable",
       `ai/init.sh bootstrap failed in ${top}:\n${lastLines(job.output, 10)}`,
-      `Make it work in a fresh checkout, and commit it. Full log: ${logFile}`,
+      `${remedy} Full log: ${logFile}`,
     );
   }
   resetWorktree(project, "HEAD");

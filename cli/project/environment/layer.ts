@@ -1,0 +1,94 @@
+import fs from "node:fs";
+import path from "node:path";
+import { unlessMissing } from "../../system/errors";
+import { listFolder } from "../../system/files";
+import { shellWord } from "../../system/text";
+import { sitesOf, strayPointers } from "./editable";
+import { type Relocate, realPath } from "./trees";
+
+/** Sorts first, since other path files import modules from the folders that it names. */
+const BELOW = "0-foreman.pth";
+const INTERPRETER = /^(python|pypy)[\d.]*t?$/;
+/** The second form is what installers write where the interpreter's path is long or holds a space. */
+const PYTHON_SCRIPT = /^#!(.*python|\/bin\/sh\n'''exec')/;
+const WRAPPER = '#!/bin/sh\nexec "$(dirname "$0")/python" ';
+
+/**
+ * Makes `layer` a thin venv that reads the packages of `base`, but whose editable installs lead to the right tree.
+ * What is installed through it stays in it, and is kept when this runs again.
+ */
+export function layerVenv(base: string, layer: string, relocate: Relocate): void {
+  add(path.join(layer, ".gitignore"), "*\n");
+  for (const site of sitesOf(base)) layerSite(site, path.join(layer, path.relative(base, site)), relocate);
+  layerPrograms(path.join(base, "bin"), path.join(layer, "bin"));
+  add(
+    path.join(layer, "bin/activate"),
+    `export VIRTUAL_ENV=${shellWord(layer)}\nexport PATH="$VIRTUAL_ENV/bin:$PATH"\n`,
+  );
+  add(path.join(layer, "pyvenv.cfg"), fs.readFileSync(path.join(base, "pyvenv.cfg"), "utf8"));
+}
+
+function layerSite(base: string, own: string, relocate: Relocate): void {
+  const further = unlessMissing(() => fs.readFileSync(path.join(base, BELOW), "utf8")) ?? "";
+  add(path.join(own, BELOW), `${base}\n${further}`);
+  for (const pointer of strayPointers(base, relocate)) {
+    const file = path.join(own, pointer.name);
+    if ("link" in pointer) addLink(file, pointer.link);
+    else if (add(file, pointer.text) && file.endsWith(".egg-link")) copyEggInfo(path.join(base, pointer.name), own);
+  }
+  // Python reads no path file in a folder that was itself added by one.
+  for (const name of listFolder(base).filter((each) => each.endsWith(".pth"))) {
+    add(path.join(own, name), `import site; site.addpackage(${JSON.stringify(base)}, ${JSON.stringify(name)}, None)\n`);
+  }
+}
+
+/** An egg link's metadata, which its scripts need, lies beside the code, where git does not carry it along. */
+function copyEggInfo(eggLink: string, site: string): void {
+  const [source = ""] = fs.readFileSync(eggLink, "utf8").split(/\r?\n/);
+  for (const name of listFolder(source).filter((each) => each.endsWith(".egg-info")))
+    fs.cpSync(path.join(source, name), path.join(site, name), { recursive: true });
+}
+
+/** Programs are wrapped, not linked, since an installer would write through a link into the user's venv. */
+function layerPrograms(base: string, own: string): void {
+  for (const name of listFolder(base).filter((each) => !/^(de)?activate/i.test(each))) {
+    const [from, to] = [path.join(base, name), path.join(own, name)];
+    if (isThere(to) || !fs.statSync(from, { throwIfNoEntry: false })?.isFile()) continue;
+    if (INTERPRETER.test(name)) addLink(to, realPath(from));
+    else add(to, wrapperFor(from), 0o755);
+  }
+}
+
+function wrapperFor(program: string): string {
+  const head = headOf(program);
+  if (head.startsWith(WRAPPER)) return fs.readFileSync(program, "utf8");
+  return `${PYTHON_SCRIPT.test(head) ? WRAPPER : "#!/bin/sh\nexec "}${shellWord(program)} "$@"\n`;
+}
+
+function headOf(file: string): string {
+  const descriptor = fs.openSync(file, "r");
+  try {
+    const head = Buffer.alloc(512);
+    return head.toString("utf8", 0, fs.readSync(descriptor, head));
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** Writes a file unless it is there, and returns whether it did. */
+function add(file: string, text: string, mode?: number): boolean {
+  if (isThere(file)) return false;
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, text, { mode });
+  return true;
+}
+
+function addLink(file: string, target: string): void {
+  if (isThere(file)) return;
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.symlinkSync(target, file);
+}
+
+function isThere(file: string): boolean {
+  return fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined;
+}

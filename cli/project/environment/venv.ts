@@ -1,0 +1,70 @@
+import fs from "node:fs";
+import path from "node:path";
+import { digest } from "../../system/digest";
+import { findRepository, type Repository } from "../../system/git";
+import { sitesOf, strayPointers } from "./editable";
+import { layerVenv } from "./layer";
+import { isInside, isLinkedWorktree, isVenv, realPath, relocator, upToTop } from "./trees";
+
+const NAMES = [".venv", "venv"];
+
+export type Variables = Record<string, string>;
+
+/** The venv to work with in a folder: the user's where it is this tree's alone, and otherwise a layer over it. */
+export function venvFor(folder: string): string | undefined {
+  const repository = findRepository(folder);
+  const venv = findVenv(folder, repository);
+  if (!venv || !repository || (!isBorrowed(venv, repository) && !leadsElsewhere(venv, repository))) return venv;
+  const base = realPath(venv);
+  // A venv that is made again, or a tree that is moved, gets a new layer.
+  const key = digest([base, fs.statSync(path.join(base, "pyvenv.cfg")).mtimeMs, repository.top]);
+  const layer = path.join(repository.gitDir, "foreman", "venvs", key.slice(0, 8));
+  layerVenv(base, layer, relocator(repository));
+  return layer;
+}
+
+/** The tree's own venv, or else the main tree's, or else the one that is activated. */
+export function findVenv(folder: string, repository: Repository | undefined): string | undefined {
+  const top = repository?.top ?? folder;
+  const own = upToTop(folder, top);
+  const main =
+    repository && isLinkedWorktree(repository)
+      ? own.map((each) => path.join(path.dirname(repository.commonDir), path.relative(top, each)))
+      : [];
+  const named = [...own, ...main].flatMap((each) => NAMES.map((name) => path.join(each, name)));
+  const { VIRTUAL_ENV = "", UV_PROJECT_ENVIRONMENT = "" } = process.env;
+  return [...named, VIRTUAL_ENV, UV_PROJECT_ENVIRONMENT].find((each) => path.isAbsolute(each) && isVenv(each));
+}
+
+/** Gives a new worktree a layer where the tree that it came from has its venv, for commands that name that place. */
+export function lendVenv(folder: string, from: Repository, to: Repository): void {
+  const venv = findVenv(folder, from);
+  if (!venv || !isInside(venv, from.top)) return;
+  layerVenv(realPath(venv), path.join(to.top, path.relative(from.top, venv)), relocator(to));
+}
+
+export function leadsElsewhere(venv: string, repository: Repository): boolean {
+  return sitesOf(venv).some((site) => strayPointers(site, relocator(repository)).length > 0);
+}
+
+function isBorrowed(venv: string, repository: Repository): boolean {
+  const own = [repository.top, repository.gitDir];
+  return isLinkedWorktree(repository) && !own.some((folder) => isInside(realPath(venv), realPath(folder)));
+}
+
+export function activation(venv: string, searchPath = process.env.PATH): Variables {
+  return {
+    PATH: [path.join(venv, "bin"), searchPath ?? []].flat().join(path.delimiter),
+    VIRTUAL_ENV: venv,
+    PYTHONDONTWRITEBYTECODE: "1",
+  };
+}
+
+/** uv heeds neither PATH nor VIRTUAL_ENV. It also prunes the venv that it is given, so that is never the user's. */
+export function confineUv(venv: string): Variables {
+  return { UV_PROJECT_ENVIRONMENT: venv };
+}
+
+export function isInstallable(folder: string): boolean {
+  return ["pyproject.toml", "setup.py"].some((name) => fs.existsSync(path.join(folder, name)));
+}
