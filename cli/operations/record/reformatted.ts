@@ -3,7 +3,7 @@ import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { ScratchIndex } from "../../gate/change/trees";
 import { type Project, requireRepository, withProjectLock } from "../../project/project";
-import { stateFilter } from "../../project/state";
+import { setupFiles, stateFilter } from "../../project/state";
 import type { JobResult } from "../../system/process";
 import type { HookRunner } from "./hook-runner";
 
@@ -31,7 +31,7 @@ export async function commitWithState(
   return job;
 }
 
-/** State files that say on disk just what they say in the index, in another layout. */
+/** Files of ours that say on disk just what they say in the index, in another layout. */
 function reformattedState(project: Project, index: ScratchIndex): string[] {
   const { top } = requireRepository(project);
   const saysTheSame = (file: string): boolean => {
@@ -43,5 +43,6 @@ function reformattedState(project: Project, index: ScratchIndex): string[] {
     }
   };
   const modified = index.list(["ls-files", "-z", "--modified", "--", `${project.prefix}ai`]);
-  return modified.filter(stateFilter(project)).filter(saysTheSame);
+  const [isState, setup] = [stateFilter(project), setupFiles(project)];
+  return modified.filter((file) => (isState(file) || setup.includes(file)) && saysTheSame(file));
 }
