@@ -4,7 +4,7 @@ import { type Feature, isFinished, isOpen } from "./feature";
 /** Why an unfinished feature cannot be handed out. */
 export interface Waiting {
   id: string;
-  reason: "blocked" | "failed" | "taken" | "awaiting-merge" | "duplicate" | "dependencies";
+  reason: "blocked" | "failed" | "taken" | "awaiting-merge" | "on-branch" | "duplicate" | "dependencies";
   detail: string;
   /** The features, or the holder, that it waits for. */
   by: string[];
@@ -15,11 +15,15 @@ export class Order {
   private readonly byId = new Map<string, Feature>();
   private readonly duplicates = new Set<string>();
 
-  /** `taken` maps the ids that others hold to who holds them, and `unmerged` those that pass elsewhere to the branch. */
+  /**
+   * `taken` maps the ids that others hold to who holds them, `unmerged` those that pass elsewhere to the branch, and
+   * `heldBack` any others to their reason.
+   */
   constructor(
-    private readonly features: readonly Feature[],
+    readonly features: readonly Feature[],
     private readonly taken: ReadonlyMap<string, string> = new Map(),
-    private readonly unmerged: ReadonlyMap<string, string> = new Map(),
+    readonly unmerged: ReadonlyMap<string, string> = new Map(),
+    private readonly heldBack: ReadonlyMap<string, Waiting> = new Map(),
   ) {
     for (const feature of features) {
       if (this.byId.has(feature.id)) this.duplicates.add(feature.id);
@@ -39,7 +43,8 @@ export class Order {
   /** The root causes come first, and after them the features that only wait for others. */
   waiting(): Waiting[] {
     const all = this.features.flatMap((feature) => (isFinished(feature) ? [] : (this.obstacle(feature) ?? [])));
-    return all.sort((a, b) => Number(a.reason === "dependencies") - Number(b.reason === "dependencies"));
+    const isKnockOn = ({ reason }: Waiting): number => Number(reason === "dependencies" || reason === "on-branch");
+    return all.sort((a, b) => isKnockOn(a) - isKnockOn(b));
   }
 
   obstacle(feature: Feature): Waiting | undefined {
@@ -55,8 +60,11 @@ export class Order {
     if (branch)
       return { id, reason: "awaiting-merge", detail: `passes on ${branch}, and is awaiting merge`, by: [branch] };
     const by = this.unmetDependencies(feature);
-    if (by.length === 0) return undefined;
-    const named = by.map((other) => `${other} (${this.byId.get(other)?.status ?? "unknown"})`);
+    if (by.length === 0) return this.heldBack.get(id);
+    const named = by.map(
+      (other) =>
+        `${other} (${this.unmerged.has(other) ? "awaiting merge" : (this.byId.get(other)?.status ?? "unknown")})`,
+    );
     return { id, reason: "dependencies", detail: `waits for ${someOf(named)}`, by };
   }
 

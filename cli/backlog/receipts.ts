@@ -16,6 +16,10 @@ export function receiptName(feature: Pick<Feature, "id" | "acceptance">, tier: T
   return `${stem(feature.id)}.${digest([feature.acceptance, tier])}.json`;
 }
 
+export function isReceiptOf(name: string, id: string): boolean {
+  return NAME.exec(name)?.[1] === stem(id);
+}
+
 function stem(id: string): string {
   return `${slug(id)}.${digest(id).slice(0, 8)}`;
 }

@@ -3,25 +3,66 @@ import * as z from "zod";
 import { type Project, withProjectLock } from "../project/project";
 import { currentBranch, tryGit } from "../system/git";
 import { readJson, writeJson } from "../system/json";
+import { branchName, featureBranches, firstRound, hasRemote } from "./branches";
 import { type Feature, isOpen } from "./feature";
+import { isReceiptOf } from "./receipts";
 
 const MAX_REMEMBERED = 1000;
 
 const passSchema = z.object({ project: z.string(), feature: z.string(), branch: z.string(), receipt: z.string() });
 type Pass = z.infer<typeof passSchema>;
-const fileSchema = z.object({ version: z.literal(1), passes: z.array(passSchema) });
+const fileSchema = z.object({
+  version: z.literal(1),
+  passes: z.array(passSchema),
+  /** Receipts on a remote's branches, by blob, whose features have since been reopened here. */
+  dismissed: z.array(z.string()).default([]),
+});
 
-/** Features that are open in this tree but pass on another local branch, each with that branch. */
-export function awaitingMerge(project: Project, features: readonly Feature[]): Map<string, string> {
-  const here = project.repository && currentBranch(project.repository);
-  const elsewhere = readPasses(project).filter((pass) => pass.project === project.prefix && pass.branch !== here);
-  if (elsewhere.length === 0) return new Map();
+/** A feature's receipt, as a branch has it. */
+interface Proof {
+  feature: string;
+  branch: string;
+  ref: string;
+  file: string;
+  blob: string;
+}
+
+/** The open features that pass on a branch which `into` has not taken in, each with that branch. */
+export function awaitingMerge(project: Project, features: readonly Feature[], into = "HEAD"): Map<string, string> {
+  const { passes, dismissed } = readPasses(project);
   const open = new Set(features.filter(isOpen).map(({ id }) => id));
-  const stillThere = ({ branch, receipt }: Pass): boolean =>
-    tryGit(project.root, ["cat-file", "-e", `refs/heads/${branch}:${project.prefix}${receipt}`]) !== undefined;
-  return new Map(
-    elsewhere.filter((pass) => open.has(pass.feature) && stillThere(pass)).map((pass) => [pass.feature, pass.branch]),
-  );
+  const local = passes
+    .filter((pass) => pass.project === project.prefix && open.has(pass.feature))
+    .flatMap(({ feature, branch }) => proofsOn(project, feature, branch, `refs/heads/${branch}`));
+  const remote = remoteProofs(project, [...open]).filter(({ blob }) => !dismissed.includes(blob));
+  const unmerged = [...remote, ...local].filter((proof) => !wasMerged(project, proof, into));
+  return new Map(unmerged.map(({ feature, branch }) => [feature, branch]));
+}
+
+/** What other clones have pushed is known only by the branch's name. */
+function remoteProofs(project: Project, ids: readonly string[]): Proof[] {
+  if (!project.repository || !hasRemote(project.repository)) return [];
+  const pushed = featureBranches(project).filter(({ remote }) => remote);
+  const owners = new Map(pushed.length > 0 ? ids.map((id) => [branchName(project, id), id]) : []);
+  return pushed.flatMap(({ name, ref, remote }) => {
+    const feature = owners.get(firstRound(name));
+    return feature === undefined ? [] : proofsOn(project, feature, `${remote}/${name}`, ref);
+  });
+}
+
+function proofsOn(project: Project, feature: string, branch: string, ref: string): Proof[] {
+  const entries = tryGit(project.root, ["ls-tree", "-z", ref, "--", `${project.receipts.name}/`]) ?? "";
+  return entries.split("\0").flatMap((entry) => {
+    const [, blob, file] = /^\d+ blob (\w+)\t(.+)$/.exec(entry) ?? [];
+    return blob && file && isReceiptOf(path.posix.basename(file), feature) ? { feature, branch, ref, file, blob } : [];
+  });
+}
+
+/** A squash leaves no trace of the branch but the receipt itself, which a later `reopen` removes again. */
+function wasMerged({ root }: Project, { ref, file, blob }: Proof, into: string): boolean {
+  if (tryGit(root, ["merge-base", "--is-ancestor", ref, into]) !== undefined) return true;
+  const search = ["log", "-1", "--format=%H", "--no-show-signature", "--full-history", `--find-object=${blob}`];
+  return Boolean(tryGit(root, [...search, into, `^${ref}`, "--", file]));
 }
 
 /** Remembers the branch on which a feature has just passed, so that other branches do not hand it out again. */
@@ -31,20 +72,25 @@ export function rememberPass(project: Project, feature: string, receipt: string)
 }
 
 export function forgetPass(project: Project, feature: string): void {
-  replacePass(project, feature, []);
+  const pushed = remoteProofs(project, [feature]).map(({ blob }) => blob);
+  replacePass(project, feature, [], pushed);
 }
 
-function replacePass(project: Project, feature: string, added: readonly Pass[]): void {
+function replacePass(project: Project, feature: string, added: readonly Pass[], dismiss: readonly string[] = []): void {
   withProjectLock(project, () => {
-    const known = readPasses(project);
-    const others = known.filter((pass) => pass.project !== project.prefix || pass.feature !== feature);
-    if (added.length === 0 && others.length === known.length) return;
-    writeJson(passesFile(project), { version: 1, passes: [...others, ...added].slice(-MAX_REMEMBERED) });
+    const { passes, dismissed } = readPasses(project);
+    const others = passes.filter((pass) => pass.project !== project.prefix || pass.feature !== feature);
+    if (added.length + dismiss.length === 0 && others.length === passes.length) return;
+    writeJson(passesFile(project), {
+      version: 1,
+      passes: [...others, ...added].slice(-MAX_REMEMBERED),
+      dismissed: [...new Set([...dismissed, ...dismiss])].slice(-MAX_REMEMBERED),
+    });
   });
 }
 
-function readPasses(project: Project): Pass[] {
-  return readJson(passesFile(project), fileSchema)?.passes ?? [];
+function readPasses(project: Project): z.infer<typeof fileSchema> {
+  return readJson(passesFile(project), fileSchema) ?? { version: 1, passes: [], dismissed: [] };
 }
 
 function passesFile(project: Project): string {

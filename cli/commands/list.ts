@@ -9,18 +9,27 @@ export function list(program: Command): void {
   program
     .command("list")
     .description("list the features")
-    .addOption(new Option("--status <status>", "only these").choices([...STATUSES, "verified", "claimed"]))
+    .addOption(
+      new Option("--status <status>", "only these").choices([...STATUSES, "verified", "claimed", "awaiting-merge"]),
+    )
     .option("--module <name>", "only this module")
     .option("--tag <tag>", "only those with this tag")
     .option("--limit <n>", "how many lines of text to show; --json has all", wholeNumber, 50)
     .action(({ limit, ...filter }: ListOptions & { limit: number }, verb: Command) =>
       perform(verb, async (caller) => (await import("../operations/look")).list(caller, filter), {
         text: ({ features, problems }) => {
-          const rows = features.slice(0, limit).map((feature) => ({ ...feature, id: brief(feature.id, 60) }));
+          const rows = features
+            .slice(0, limit)
+            .map((feature) => ({
+              ...feature,
+              id: brief(feature.id, 60),
+              standing: feature.awaitingMerge ? "awaiting merge" : standingOf(feature),
+            }));
           const width = Math.max(0, ...rows.map(({ id }) => id.length));
+          const column = Math.max(12, ...rows.map(({ standing }) => standing.length));
           return [
             features.length === 0 && "No features.",
-            rows.map((row) => `${standingOf(row).padEnd(12)}  ${row.id.padEnd(width)}  ${brief(row.description, 70)}`),
+            rows.map((row) => `${row.standing.padEnd(column)}  ${row.id.padEnd(width)}  ${brief(row.description, 70)}`),
             features.length > limit &&
               `… and ${features.length - limit} more: narrow it with --status or --module, or raise --limit.`,
             problemLines(problems),

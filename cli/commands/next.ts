@@ -15,6 +15,8 @@ export function next(program: Command): void {
   program
     .command("next [id]")
     .description("resume your claim, or claim the best feature to work on")
+    .option("--branch", "work on a branch for this feature, for you to merge")
+    .option("--no-branch", "work on this branch, whatever the settings say")
     .option("--worktree", "work in a git worktree of its own; `done` there lands it on this branch")
     .option("--remote <name>", "share the list with other machines through this remote; `done` pushes")
     .option("-d, --dry-run", "show it without claiming it")
@@ -46,6 +48,7 @@ function json(result: NextResult): object {
     tdd: result.tdd,
     tests: result.tests ?? null,
     resumed,
+    branch: result.branch?.name ?? null,
     goal,
     checks,
     lastRefusal: lastRefusal ?? null,
@@ -89,6 +92,7 @@ function handedLines(handed: Handed, caller: Caller, problems: Lines): Lines {
   return [
     goal !== "" && `Goal: ${brief(goal, 200)}`,
     `${handed.dryRun ? "Up next is" : handed.resumed ? "Resumed" : "Claimed"} ${bold(brief(feature.id))} (${tier} tier: ${JUDGES[tier]}${feature.status === "needs_review" ? ", needs review" : ""}): ${brief(feature.description, 500)}`,
+    handed.branch && `Branch: ${handed.branch.name}, to be merged into ${handed.branch.trunk}`,
     section(
       "Criteria",
       feature.acceptance.map((criterion, at) => `${at + 1}. ${brief(criterion, 400)}`),
@@ -109,7 +113,9 @@ function handedLines(handed: Handed, caller: Caller, problems: Lines): Lines {
     warnings(cautions(handed)),
     wayOut(feature.id, caller),
     nextStep(
-      handed.dryRun ? command(caller, "next", feature.id) : `build it, then ${command(caller, "done", feature.id)}`,
+      handed.dryRun
+        ? command(caller, handed.branch ? "next --branch" : "next", feature.id)
+        : `build it, then ${command(caller, "done", feature.id)}`,
     ),
   ];
 }
@@ -126,7 +132,7 @@ function testAdvice({ feature, tdd, tests }: Handed): Lines {
   return ["", needs.filter(Boolean).join(" ")];
 }
 
-function cautions({ resumed, gaveUp, sharedWith, lacksReviewer, changes }: Handed): string[] {
+function cautions({ resumed, gaveUp, sharedWith, lacksReviewer, changes, branch }: Handed): string[] {
   const { modified, untracked, carriedOver } = changes;
   return [
     gaveUp && `Your claim on ${brief(gaveUp)} is released.`,
@@ -136,6 +142,8 @@ function cautions({ resumed, gaveUp, sharedWith, lacksReviewer, changes }: Hande
     !resumed &&
       untracked.length > 0 &&
       `The tree already has ${count(untracked.length, "untracked file")}: ${someOf(untracked, 3)}. Give \`done\` --exclude PATH for those that are not part of this feature, and --include PATH for the rest.`,
+    branch?.takesListEdits &&
+      "Uncommitted edits of the list go with this branch. Once committed, they reach other features when it is merged.",
     lacksReviewer && "No reviewer is installed, so `done` could not verify this feature: see `foreman agents`.",
     carriedOver && "An earlier claim left work in this tree, which will be judged with this feature.",
     sharedWith.length > 0 &&

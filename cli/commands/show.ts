@@ -4,7 +4,7 @@ import type { Receipt } from "../backlog/receipt";
 import type { ShowResult } from "../operations/look";
 import type { Caller } from "../operations/workspace";
 import { someOf } from "../system/text";
-import { refusalLines } from "./render/backlog";
+import { mergeOrReopen, refusalLines } from "./render/backlog";
 import { bold, brief, command, type Lines, nextStep, section } from "./render/style";
 import { describeCheck, describeReview, describeTrials } from "./render/verdict";
 import { perform } from "./verb";
@@ -29,6 +29,7 @@ function text(
   return [
     `${bold(brief(feature.id))}: ${brief(feature.description, 2000)}`,
     `${standing === "claimed" ? "claimed (marked passing, with no receipt)" : standing}, ${feature.tier} tier, priority ${feature.priority}`,
+    feature.awaitingMerge && `It passes on ${feature.awaitingMerge}, and is awaiting merge.`,
     claim && `Held by ${claim.agent ?? claim.folder} since ${claim.since}`,
     feature.dependsOn.length > 0 && `Depends on: ${someOf(feature.dependsOn, 20)}`,
     dependants.length > 0 && `Needed by: ${someOf(dependants, 20)}`,
@@ -57,7 +58,11 @@ function text(
         30,
       ),
     section("Earlier runs, by agent-foreman", history.map(describeRun)),
-    nextStep(command(caller, verb, feature.id)),
+    nextStep(
+      feature.awaitingMerge
+        ? mergeOrReopen(feature.id, feature.awaitingMerge, caller)
+        : command(caller, verb, feature.id),
+    ),
   ];
 }
 

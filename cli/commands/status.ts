@@ -13,23 +13,29 @@ export function status(program: Command): void {
     .option("-q, --quiet", "one line")
     .action(({ quiet }: { quiet?: boolean }, verb: Command) =>
       perform(verb, async (caller) => (await import("../operations/look")).status(caller), {
-        text: quiet ? ({ stats }) => [describeStats(stats)] : text,
+        text: quiet ? ({ stats, awaitingMerge }) => [describeStats(stats, awaitingMerge)] : text,
       }),
     );
 }
 
 function text(result: StatusResult, caller: Caller): Lines {
-  const { goal, stats, claims, nextFeature } = result;
+  const { goal, stats, claims, nextFeature, awaitingMerge } = result;
   const holders = claims.map(({ feature, agent, folder, mine }) =>
     brief(`${feature}: ${mine ? "you" : (agent ?? folder)}`, 160),
   );
   return [
     goal !== "" && bold(brief(goal, 200)),
-    `${describeStats(stats)}.`,
+    `${describeStats(stats, awaitingMerge)}.`,
     nextFeature && `Up next: ${brief(`${nextFeature.id}: ${nextFeature.description}`, 160)}`,
     warnings(result.warnings),
     section("In progress", holders, 5),
-    waitingLines(result.waiting),
+    section(
+      "Awaiting merge",
+      awaitingMerge.map(({ id, branch }) => brief(`${id}: ${branch}`, 160)),
+      5,
+      "foreman list --status awaiting-merge",
+    ),
+    waitingLines(result.waiting.filter(({ reason }) => reason !== "awaiting-merge")),
     problemLines(result.problems),
     section(
       "Lately",

@@ -9,9 +9,10 @@ import { Receipts, receiptName } from "../backlog/receipts";
 import { recentEntries } from "../memory/log";
 import type { LogEntry } from "../memory/log-line";
 import type { Tier } from "../project/tiers";
+import { outlookOf } from "./branching/outlook";
 import { settingWarnings } from "./setting-warnings";
 import { completionOf, type Stats, statsOf } from "./stats";
-import { type Caller, openProject, openWorkspace, orderOf, type Workspace } from "./workspace";
+import { type Caller, openProject, openWorkspace, type Workspace } from "./workspace";
 
 export interface StatusResult {
   goal: string;
@@ -22,6 +23,8 @@ export interface StatusResult {
   /** What `next` would hand this caller. */
   nextFeature: Pick<Feature, "id" | "description" | "status"> | null;
   claims: (Pick<Claim, "feature" | "agent" | "folder" | "since"> & { mine: boolean })[];
+  /** Features that pass on a branch that is not merged yet, each with its status in this tree. */
+  awaitingMerge: (Pick<Feature, "id" | "status"> & { branch: string })[];
   /** Filled only when work remains and none can be handed out. */
   waiting: Waiting[];
   problems: GraphProblem[];
@@ -37,7 +40,7 @@ export async function status(caller: Caller): Promise<StatusResult> {
 export function statusOf(workspace: Workspace): StatusResult {
   const { project, config, list, claims } = workspace;
   const stats = statsOf(list.features, new Receipts(project), config.tier);
-  const order = orderOf(workspace);
+  const order = outlookOf(workspace);
   const heldId = claims.mine()?.feature;
   const upNext = list.features.find((feature) => feature.id === heldId && isOpen(feature)) ?? order.best();
   return {
@@ -51,16 +54,25 @@ export function statusOf(workspace: Workspace): StatusResult {
       const { feature, agent, folder, since } = claim;
       return { feature, agent, folder, since, mine: claims.isMine(claim) };
     }),
+    awaitingMerge: list.features.flatMap(({ id, status }) => {
+      const branch = order.unmerged.get(id);
+      return branch ? { id, status, branch } : [];
+    }),
     waiting: upNext ? [] : order.waiting().slice(0, MAX_LISTED),
     problems: graphProblems(list.features).slice(0, MAX_LISTED),
     warnings: settingWarnings(project, config),
   };
 }
 
-export type FeatureView = Feature & { tier: Tier; verified: boolean };
+export type FeatureView = Feature & {
+  tier: Tier;
+  verified: boolean;
+  /** The unmerged branch on which it passes. */
+  awaitingMerge: string | null;
+};
 
 export interface ListOptions {
-  status?: Status | "verified" | "claimed";
+  status?: Status | "verified" | "claimed" | "awaiting-merge";
   module?: string;
   tag?: string;
 }
@@ -69,18 +81,30 @@ export async function list(
   caller: Caller,
   filter: ListOptions,
 ): Promise<{ features: FeatureView[]; problems: GraphProblem[] }> {
-  const { project, config, list } = await openWorkspace(caller);
-  const receipts = new Receipts(project);
+  const workspace = await openWorkspace(caller);
+  const { project, list } = workspace;
+  const standings = (view: FeatureView): unknown[] => [
+    view.status,
+    standingOf(view),
+    view.awaitingMerge && "awaiting-merge",
+  ];
   const features = list.features
-    .map((feature) => viewOf(feature, receipts, config.tier))
-    .filter((view) => filter.status === undefined || [view.status, standingOf(view)].includes(filter.status))
+    .map(viewer(workspace, new Receipts(project)))
+    .filter((view) => filter.status === undefined || standings(view).includes(filter.status))
     .filter((view) => filter.module === undefined || view.module === filter.module)
     .filter((view) => filter.tag === undefined || view.tags.includes(filter.tag));
   return { features, problems: graphProblems(list.features) };
 }
 
-function viewOf(feature: Feature, receipts: Receipts, defaultTier: Tier): FeatureView {
-  return { ...feature, tier: tierOf(feature, defaultTier), verified: receipts.isVerified(feature, defaultTier) };
+function viewer(workspace: Workspace, receipts: Receipts): (feature: Feature) => FeatureView {
+  const { tier } = workspace.config;
+  const { unmerged } = outlookOf(workspace);
+  return (feature) => ({
+    ...feature,
+    tier: tierOf(feature, tier),
+    verified: receipts.isVerified(feature, tier),
+    awaitingMerge: unmerged.get(feature.id) ?? null,
+  });
 }
 
 export interface ShowResult {
@@ -94,9 +118,10 @@ export interface ShowResult {
 }
 
 export async function show(caller: Caller, id: string): Promise<ShowResult> {
-  const { project, config, list, claims } = await openWorkspace(caller);
+  const workspace = await openWorkspace(caller);
+  const { project, list, claims } = workspace;
   const receipts = new Receipts(project);
-  const feature = viewOf(requireFeature(list.features, id), receipts, config.tier);
+  const feature = viewer(workspace, receipts)(requireFeature(list.features, id));
   const name = feature.verified ? receiptName(feature, feature.tier) : undefined;
   return {
     feature,

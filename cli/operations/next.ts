@@ -2,7 +2,7 @@ import { type Dossier, readDossier, updateDossier } from "../backlog/dossier";
 import { type Feature, isFinished, isOpen, requireFeature, tierOf } from "../backlog/feature";
 import { keepLastGood } from "../backlog/feature-list/last-good";
 import { type GraphProblem, graphProblems } from "../backlog/graph";
-import type { Waiting } from "../backlog/order";
+import type { Order, Waiting } from "../backlog/order";
 import { Receipts } from "../backlog/receipts";
 import { type TestPlace, whereTestsGo } from "../gate/test-places";
 import type { CheckCommands } from "../project/capabilities";
@@ -37,6 +37,14 @@ export interface Handed {
   sharedWith: string[];
   /** It needs a review, and none of its reviewers is installed. */
   lacksReviewer: boolean;
+  branch?: OnBranch;
+}
+
+export interface OnBranch {
+  name: string;
+  trunk: string;
+  /** Edits of the list that were not committed have come along to it. */
+  takesListEdits: boolean;
 }
 
 export type NextResult = (Handed | { kind: "complete" } | { kind: "waiting"; waiting: Waiting[] }) & {
@@ -53,10 +61,13 @@ export interface NextOptions {
   check?: boolean;
   /** Further features that are not free, each with who has it. */
   taken?: () => ReadonlyMap<string, string>;
+  /** For a dry run: the order to go by, in place of this tree's. */
+  order?: Order;
 }
 
 /** Resumes the caller's claim, or else claims the best feature that can be worked on. */
-export async function next(caller: Caller, { id, dryRun, check, taken }: NextOptions): Promise<NextResult> {
+export async function next(caller: Caller, options: NextOptions): Promise<NextResult> {
+  const { id, dryRun, check, taken } = options;
   const project = await openProject(caller);
   requireOutsideSandbox(project, { needsModel: false });
   if (check) await reportChecks(caller);
@@ -70,15 +81,15 @@ export async function next(caller: Caller, { id, dryRun, check, taken }: NextOpt
       stats: statsOf(list.features, receipts, config.tier),
       problems: graphProblems(list.features),
     };
-    const order = orderOf(workspace, taken?.());
-    const held = list.features.find((feature) => feature.id === claims.mine()?.feature && isOpen(feature));
+    const order = options.order ?? orderOf(workspace, taken?.());
+    const held = order.features.find((feature) => feature.id === claims.mine()?.feature && isOpen(feature));
 
     if (isImplementer() && (!held || (id ?? held.id) !== held.id)) {
       throw new Failure("refused", "The loop hands out the features.", "Finish yours, and end.");
     }
-    const feature = id === undefined ? (held ?? order.best()) : named(list.features, id);
+    const feature = id === undefined ? (held ?? order.best()) : named(order.features, id);
     if (!feature) {
-      if (list.features.every(isFinished)) return { ...common, kind: "complete" };
+      if (order.features.every(isFinished)) return { ...common, kind: "complete" };
       return { ...common, kind: "waiting", waiting: order.waiting() };
     }
     const obstacle = feature === held ? undefined : order.obstacle(feature);

@@ -1,28 +1,46 @@
 import { readLedger } from "../backlog/ledger";
+import { readConfig } from "../project/config";
 import type { Project } from "../project/project";
 import { isImplementer } from "../providers/role";
+import { Failure } from "../system/errors";
+import { isBranching, type ToMerge, toMerge } from "./branching/trunk";
 import type { DoneOptions, DoneResult } from "./done";
 import type { RouteOptions } from "./landing/by-hand";
 import type { Move, Moved, Released } from "./move";
 import type { NextOptions, NextResult } from "./next";
 import { type Caller, openProject } from "./workspace";
 
-// The everyday verbs, with the further steps that they take in a tree whose work lands elsewhere.
+// The everyday verbs, with the further steps that they take on a feature's branch, or in a tree whose work lands elsewhere.
 
-export async function next(caller: Caller, options: NextOptions & RouteOptions): Promise<NextResult> {
+export async function next(
+  caller: Caller,
+  options: NextOptions & RouteOptions & { branch?: boolean },
+): Promise<NextResult> {
   const project = await openProject(caller);
-  const routed = !options.dryRun && (options.worktree || options.remote !== undefined || hasRoute(project));
-  return routed
+  const lands = options.worktree || options.remote !== undefined || hasRoute(project);
+  if (lands && options.branch) {
+    throw new Failure(
+      "invalid",
+      "--branch leaves merging to you, but with --worktree or --remote, `done` lands the work itself.",
+      "Choose one. For several agents, run `foreman next --branch` in a `git worktree` for each.",
+    );
+  }
+  if (!lands && !isImplementer() && (options.branch ?? isBranching({ project, config: readConfig(project) })))
+    return (await import("./branching/next")).nextOnBranch(caller, options);
+  return lands && !options.dryRun
     ? (await import("./landing/by-hand")).nextToLand(caller, project, options)
     : (await import("./next")).next(caller, options);
 }
 
-export async function done(caller: Caller, options: DoneOptions): Promise<DoneResult> {
+export type Finished = DoneResult & { toMerge?: ToMerge };
+
+export async function done(caller: Caller, options: DoneOptions): Promise<Finished> {
   const project = await openProject(caller);
   const routed = options.commit && hasRoute(project);
   const id = options.id ?? (routed ? (readLedger(project).route?.feature ?? undefined) : undefined);
   const result = await (await import("./done")).done(caller, { ...options, id });
-  return routed ? (await import("./landing/by-hand")).landPass(caller, project, result) : result;
+  if (routed) return (await import("./landing/by-hand")).landPass(caller, project, result);
+  return result.kind === "passed" && result.commit ? { ...result, toMerge: toMerge(project) } : result;
 }
 
 type Parked<T> = T & { parked: string | null };

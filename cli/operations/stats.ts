@@ -38,12 +38,17 @@ export function completionOf({ passing, total, deprecated }: Stats): number {
   return total === deprecated ? 0 : Math.round((100 * passing) / (total - deprecated));
 }
 
-export function describeStats(stats: Stats): string {
+/** Open features that are awaiting merge are no longer to do. */
+export function describeStats(stats: Stats, unmerged: readonly Pick<Feature, "status">[] = []): string {
+  const [failing = 0, needsReview = 0] = ["failing", "needs_review"].map(
+    (status) => unmerged.filter((feature) => feature.status === status).length,
+  );
   const parts = {
     verified: stats.verified,
     "claimed with no receipt": stats.claimed,
-    "to do": stats.failing,
-    "to review": stats.needsReview,
+    "awaiting merge": failing + needsReview,
+    "to do": stats.failing - failing,
+    "to review": stats.needsReview - needsReview,
     blocked: stats.blocked,
     failed: stats.failed,
     deprecated: stats.deprecated,

@@ -2,13 +2,13 @@ import fs from "node:fs";
 import path from "node:path";
 import { LAPSE_MS } from "../backlog/claims";
 import { readLedger, updateLedger, type Work } from "../backlog/ledger";
-import { commitsSince, currentMarker } from "../gate/change/history";
+import { commitsSince, currentMarker, identitiesBeyond } from "../gate/change/history";
 import { contentPrint, isCache } from "../gate/change/untracked";
 import { type Project, requireRepository } from "../project/project";
 import { setupFiles, stateFilter } from "../project/state";
 import { isImplementer } from "../providers/role";
 import { writeFile } from "../system/files";
-import { gitList } from "../system/git";
+import { gitList, tryGit } from "../system/git";
 
 /** The working tree at a glance, without state and foreman's own files. */
 export interface Survey {
@@ -47,11 +47,8 @@ export function surveyTree(project: Project): Survey {
 
 /** Begins this tree's body of work, or goes on with one that is there. Returns whether an earlier claim left some. */
 export function beginWork(project: Project, feature: string, survey: Survey): boolean {
-  const { top } = requireRepository(project);
   const { work } = readLedger(project);
-  const predating = (): Work["predating"] =>
-    survey.head ? survey.untracked.map((file) => [file, contentPrint(top, file)]) : [];
-  const begun = goesOn(work, feature) ?? { ...watchAfresh(work, survey), predating: predating() };
+  const begun = goesOn(work, feature) ?? { ...watchAfresh(work, survey), predating: predating(project, survey) };
   updateLedger(project, () => ({
     work: { ...begun, released: undefined, byLoop: isImplementer() ? begun.byLoop : undefined },
   }));
@@ -61,6 +58,23 @@ export function beginWork(project: Project, feature: string, survey: Survey): bo
     writeFile(listCopy, fs.readFileSync(project.list.file, "utf8"));
   }
   return begun.carried.length > 0 || (begun.released !== undefined && leftAnything(begun.released));
+}
+
+/** Begins the work on a feature's branch, just checked out. All that the branch has beyond the trunk is part of it. */
+export function adoptBranch(project: Project, trunk: string): void {
+  const survey = surveyTree(project);
+  const work: Work = {
+    ...watchAfresh(undefined, survey),
+    origin: tryGit(project.root, ["merge-base", trunk, "HEAD"]) ?? null,
+    carried: identitiesBeyond(requireRepository(project), trunk),
+    predating: predating(project, survey),
+  };
+  updateLedger(project, () => ({ work }));
+}
+
+function predating(project: Project, { head, untracked }: Survey): Work["predating"] {
+  const { top } = requireRepository(project);
+  return head ? untracked.map((file) => [file, contentPrint(top, file)]) : [];
 }
 
 /** The list as it stood when the work began, committed or not. */
@@ -99,14 +113,19 @@ function leftAnything({ dirty, commits }: NonNullable<Work["released"]>): boolea
   return dirty || commits.length > 0;
 }
 
+/** What is not committed, less the untracked files that are no part of the work. */
+export function pendingFiles(work: Work | undefined, { modified, untracked }: Survey): string[] {
+  const older = new Map(work?.predating);
+  return [...modified, ...untracked.filter((file) => work && !older.has(file))];
+}
+
 /** Notes what the last claim on this tree leaves behind. Returns whether there is anything. */
 export function suspendWork(project: Project, feature: string, survey: Survey): boolean {
   const { work } = readLedger(project);
   if (!work) return false;
   const gained = survey.head ? commitsSince(requireRepository(project), work, survey.head) : [];
   const commits = gained.filter(({ own }) => own).map(({ identity }) => identity);
-  const predating = new Map(work.predating);
-  const dirty = survey.modified.length > 0 || survey.untracked.some((file) => !predating.has(file));
+  const dirty = pendingFiles(work, survey).length > 0;
   const released = { at: new Date().toISOString(), feature, dirty, commits };
   updateLedger(project, () => ({ work: { ...work, released } }));
   return leftAnything(released);

@@ -26,12 +26,17 @@ export function waitingLines(waiting: readonly Waiting[]): Lines {
 export function wayForward([first]: readonly Waiting[], caller: Caller): string {
   if (first?.reason === "blocked" || first?.reason === "failed")
     return `once the cause is gone, ${command(caller, "reopen", first.id)}`;
-  if (first?.reason === "awaiting-merge")
-    return `merge ${first.by[0]} or, to build it again, ${command(caller, "reopen", first.id)}`;
+  if (first?.reason === "awaiting-merge") return mergeOrReopen(first.id, first.by.join(), caller);
+  if (first?.reason === "on-branch")
+    return `merge ${first.by[0]}, or check it out and see ${command(caller, "show", first.id)}`;
   if (first?.reason === "taken")
     return `wait for its holder or, if they have gone, ${command(caller, "release", first.id)}`;
   if (first?.reason === "duplicate") return "give each feature its own id in ai/feature_list.json";
   return command(caller, "show", first?.id);
+}
+
+export function mergeOrReopen(id: string, branch: string, caller: Caller): string {
+  return `merge ${branch} (once it is merged, git fetch) or, to build it again, ${command(caller, "reopen", id)}`;
 }
 
 export function refusalLines(refusal: Dossier["lastRefusal"] | null, width: number): Lines {

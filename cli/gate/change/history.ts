@@ -68,6 +68,15 @@ export function commitsSince(repository: Repository, work: Work, head: string): 
   return commits.map((commit) => ({ ...commit, own: isOwn(commit) }));
 }
 
+/** The identities of the commits that HEAD has and another commit lacks. */
+export function identitiesBeyond({ top }: Repository, commit: string): string[] {
+  const lines = git(top, ["log", "--no-show-signature", `--format=${IDENTITY}`, "HEAD", `^${commit}`, "--"]);
+  return lines
+    .split("\n")
+    .filter(Boolean)
+    .map((identity) => digest(identity));
+}
+
 /** Names the newest entry of HEAD's reflog, so that later ones can be told from it. */
 export function currentMarker(repository: Repository): string | null {
   return readReflog(repository, ["-1"])[0]?.marker ?? null;
