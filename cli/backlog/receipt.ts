@@ -8,6 +8,11 @@ export const checkResultSchema = z.object({
   durationMs: z.number(),
   /** `null` where the output holds no count that foreman can read. */
   tests: z.object({ runner: z.string(), passed: z.number(), failed: z.number(), skipped: z.number() }).nullable(),
+  /** The command stood in for the full one, and ran only what the change affects. */
+  affected: z.boolean().optional(),
+  /** Tests that failed and then passed, and tests that failed as the config says they do. */
+  flaky: z.array(z.string()).optional(),
+  knownFailures: z.array(z.string()).optional(),
   /** What the check left in `$FOREMAN_EVIDENCE`. `path` starts at the repository's git folder. */
   evidence: z.array(z.object({ name: z.string(), path: z.string(), bytes: z.number(), sha256: z.string() })).optional(),
 });

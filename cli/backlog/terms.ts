@@ -16,5 +16,9 @@ export const termsSchema = z.object({
   tdd: z.enum(TDD_MODES).default("recommended"),
   /** Whether a reviewer of the implementer's own vendor is ruled out. */
   requireIndependent: z.boolean().default(false),
+  /** Commands that stand in for checks, by the check's name. */
+  affected: z.record(z.string(), z.string()).default({}),
+  /** Tests whose failure refuses nothing. */
+  knownFailures: z.array(z.string()).default([]),
 });
 export type Terms = z.infer<typeof termsSchema>;

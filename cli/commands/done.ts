@@ -27,18 +27,22 @@ export function done(program: Command): void {
                 exitFor(fell.length > 0 ? "refused" : left.length > 0 ? "unverified" : "passed"),
             },
           )
-        : perform(verb, async (caller) => (await import("../operations/routed")).done(caller, { ...options, id }), {
-            text,
-            json,
-            exit: (result) =>
-              exitFor(
-                result.kind === "stopped"
-                  ? result.verdict.stop.outcome
-                  : result.kind === "sent-back"
-                    ? "refused"
-                    : "passed",
-              ),
-          }),
+        : perform(
+            verb,
+            async (caller) => (await import("../operations/attach")).doneOrAttach(caller, { ...options, id }),
+            {
+              text,
+              json,
+              exit: (result) =>
+                exitFor(
+                  result.kind === "stopped"
+                    ? result.verdict.stop.outcome
+                    : result.kind === "sent-back"
+                      ? "refused"
+                      : "passed",
+                ),
+            },
+          ),
     );
 }
 

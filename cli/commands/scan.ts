@@ -1,8 +1,10 @@
 import { type Command, Option } from "commander";
+import type { Baseline } from "../operations/baseline";
 import type { ScanOptions } from "../operations/scan";
 import type { CheckCommands } from "../project/capabilities";
+import { shellWord } from "../system/text";
 import { checkLines } from "./render/backlog";
-import { type Lines, nextStep } from "./render/style";
+import { brief, type Lines, nextStep, section, warnings } from "./render/style";
 import { perform } from "./verb";
 
 export function scan(program: Command): void {
@@ -10,22 +12,39 @@ export function scan(program: Command): void {
     .command("scan")
     .description("find the check commands from the project's own files")
     .option("-f, --force", "drop hand edits of ai/capabilities.json")
+    .option("--baseline", "run the tests, and list those that fail in the config as known failures")
     .option("--ai", "ask an AI CLI for the checks that are still missing; none is run")
     .addOption(new Option("--agent <name>", "ask this agent only").implies({ ai: true }))
     .addOption(new Option("-v, --verbose").hideHelp())
     .action((options: ScanOptions, verb: Command) =>
       perform(verb, async (caller) => (await import("../operations/scan")).scan(caller, options), {
-        text: ({ checks, changed, kept, detection, proposed }) => [
+        text: ({ checks, changed, kept, detection, proposed, affected, baseline }) => [
           `${detection.languages.join(", ") || "No known language"}: ${changed.length > 0 ? `updated ${changed.join(", ")}` : "nothing new"}.`,
           kept.length > 0 && `Kept your edit of ${kept.join(", ")}; --force would drop it.`,
           Object.keys(checks).length > 0
             ? checkLines(checks)
             : "No check command was found. You can write them in ai/capabilities.json, or try --ai.",
           proposed && proposedLines(proposed),
+          affectedLines(affected),
+          baseline && baselineLines(baseline),
           nextStep("foreman check"),
         ],
       }),
     );
+}
+
+function affectedLines(affected: CheckCommands): Lines {
+  return section(
+    "If a check is slow, `check` and `done` can run it for only what a change affects",
+    Object.entries(affected).map(([name, command]) => `foreman config checks.${name}.affected ${shellWord(command)}`),
+    5,
+  );
+}
+
+function baselineLines({ knownFailures, warnings: cautions }: Baseline): Lines {
+  if (knownFailures.length === 0) return ["", "No test fails, so none is listed as a known failure."];
+  const names = knownFailures.map((name) => brief(name, 200));
+  return [section("Listed in ai/foreman.json as known failures", names, 10), warnings(cautions)];
 }
 
 function proposedLines(proposed: CheckCommands): Lines {

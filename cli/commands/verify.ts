@@ -22,6 +22,7 @@ export function verify(program: Command): void {
     .option("--strict", "with --base: fail on findings even where the range leaves ai/ alone")
     .option("--review", "with --base: review again what became passing since, and the explanations")
     .option("--allow-claimed", "let by features that are marked passing with no receipt")
+    .option("--no-checks", "leave the project's checks to your other CI; `run:` criteria are still run")
     .option("--mark", "set the features found broken to needs_review")
     .option("--junit <file>", "write a JUnit XML report")
     .action((ids: string[], _: unknown, verb: Command) => {

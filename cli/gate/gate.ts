@@ -7,6 +7,7 @@ import { findBase } from "./change/base";
 import { Change, differences } from "./change/change";
 import { type Copy, withCopy } from "./change/copy";
 import { type Snapshot, takeSnapshot } from "./change/snapshot";
+import { Lab } from "./replay/lab";
 import { checksStep } from "./steps/checks";
 import { guardStep, refusalFor } from "./steps/guard";
 import { replayStep } from "./steps/replay";
@@ -20,53 +21,80 @@ const MAX_LEFT_OUT = 200;
 /** Judges the working tree. Cheap steps go first, each can only refuse, and no state is written. */
 export function runGate(submission: Submission): Promise<Verdict> {
   return withCopy(requireRepository(submission.project), async (copy) => {
-    const first = await judge(submission, copy);
-    if (first.rewritten.length === 0) return first.verdict;
-    submission.progress(`${someOf(first.rewritten)} changed under the checks: going once more`);
-    const { verdict, rewritten } = await judge(submission, copy);
-    verdict.newByProducts.unshift(...first.verdict.newByProducts);
-    return rewritten.length === 0 ? verdict : { ...verdict, stop: keepsChanging("the checks", rewritten) };
+    const [culprits, byProducts]: [Set<string>, string[]] = [new Set(), []];
+    for (;;) {
+      const { verdict, rewrite } = await judge(submission, copy);
+      byProducts.push(...verdict.newByProducts);
+      if (!rewrite || culprits.has(rewrite.by)) {
+        const stop = rewrite ? keepsChanging(rewrite.by, rewrite.files) : verdict.stop;
+        return { ...verdict, newByProducts: byProducts, stop };
+      }
+      culprits.add(rewrite.by);
+      submission.progress(`${someOf(rewrite.files)} changed under ${rewrite.by}: going once more`);
+    }
   });
 }
 
-/** One pass. `rewritten` names judged files that the checks changed, which voids it. */
-async function judge(submission: Submission, copy: Copy): Promise<{ verdict: Verdict; rewritten: string[] }> {
-  const { project, work, feature, explanation } = submission;
+interface Pass {
+  verdict: Verdict;
+  /** Judged files changed, which voids the pass. */
+  rewrite?: { by: string; files: string[] };
+}
+
+async function judge(submission: Submission, copy: Copy): Promise<Pass> {
+  const { project, work, feature, explanation, withoutReview } = submission;
   const repository = requireRepository(project);
-  const snapshot = takeSnapshot(project, work);
+  let snapshot = takeSnapshot(project, work);
   const change = new Change(repository, findBase(repository, work).tree, snapshot.tree, stateFilter(project));
   const verdict = openVerdict(snapshot, change);
-  const stopAt = (stop: Stop | undefined, rewritten: string[] = []) => ({ verdict: { ...verdict, stop }, rewritten });
-  if (snapshot.untracked.undecided.length > 0) return stopAt(askAbout(snapshot.untracked.undecided));
+  const lab = new Lab(submission, change, snapshot, copy);
+  const end = (stop?: Stop): Pass => ({ verdict: { ...verdict, stop } });
+  const endIf = (by: string, { stop, rewritten }: { stop?: Stop; rewritten: string[] }): Pass | undefined =>
+    rewritten.length > 0 ? { ...end(stop), rewrite: { by, files: rewritten } } : stop && end(stop);
 
+  const runChecks = async (quickOnly: boolean): Promise<{ ended?: Pass; putOff: string[] }> => {
+    const checked = await checksStep(submission, change, snapshot, lab, quickOnly);
+    verdict.checks = checked.checks;
+    verdict.newByProducts.push(...checked.newByProducts);
+    verdict.leftOut = [...verdict.leftOut, ...checked.newByProducts].slice(0, MAX_LEFT_OUT);
+    return { ended: endIf("the checks", checked), putOff: checked.putOff };
+  };
+  const runReview = async (subject: NonNullable<typeof feature>): Promise<Stop | undefined> => {
+    // With nothing left to explain, an explanation would only be the implementer's account of its own work.
+    const isOpen = !verdict.approval && verdict.findings.some(({ severity }) => severity === "block");
+    verdict.explanation = (isOpen && explanation) || null;
+    const { stop, ...hearing } = await reviewStep(submission, subject, change, verdict, copy);
+    Object.assign(verdict, hearing);
+    if (stop) return stop;
+    snapshot = takeSnapshot(project, work);
+    const moved = differences(repository, change.tree, snapshot.tree);
+    return moved.length > 0 ? changedMeanwhile(moved.map(({ path }) => path)) : undefined;
+  };
+
+  if (snapshot.untracked.undecided.length > 0) return end(askAbout(snapshot.untracked.undecided));
   verdict.approval = approvalOf(submission, snapshot.tree);
   verdict.findings = guardStep(submission, change, snapshot, verdict.approval !== null);
   const early = refusalFor("guard", verdict, explanation) ?? missingTests(submission, change);
-  if (early) return stopAt(early);
+  if (early) return end(early);
 
   const hooks = await submission.rehearse?.(snapshot.tree);
-  if (hooks && (hooks.stop || hooks.rewritten.length > 0)) return stopAt(hooks.stop, hooks.rewritten);
+  const hooked = hooks && endIf("the git hooks", hooks);
+  if (hooked) return hooked;
 
-  const { rewritten, ...checked } = await checksStep(submission, change, snapshot);
-  Object.assign(verdict, checked);
-  verdict.leftOut = [...verdict.leftOut, ...checked.newByProducts].slice(0, MAX_LEFT_OUT);
-  if (checked.stop || rewritten.length > 0 || !feature) return stopAt(checked.stop, rewritten);
+  const quick = await runChecks(feature !== undefined && !withoutReview);
+  if (quick.ended || !feature) return quick.ended ?? end();
+  if (quick.putOff.length > 0) {
+    submission.progress(`Slow last time, so put after the review: ${someOf(quick.putOff)}`);
+    const stop = await runReview(feature);
+    const ended = stop ? end(stop) : (await runChecks(false)).ended;
+    if (ended) return ended;
+  }
 
-  const { shown, findings, ...trials } = await replayStep(submission, change, snapshot, checked.checks, copy);
+  const { shown, findings, ...trials } = await replayStep(submission, change, verdict.checks, lab);
   Object.assign(verdict, trials, { findings: [...verdict.findings, ...findings] });
   const refusal = refusalFor("replay", verdict, explanation);
-  if (refusal || submission.withoutReview)
-    return stopAt(refusal && { ...refusal, tail: shown?.excerpt, log: shown?.log });
-
-  // With nothing left to explain, an explanation would only be the implementer's account of its own work.
-  const isOpen = !verdict.approval && verdict.findings.some(({ severity }) => severity === "block");
-  verdict.explanation = (isOpen && explanation) || null;
-  const reviewed = await reviewStep(submission, feature, change, verdict, copy);
-  Object.assign(verdict, reviewed);
-  if (reviewed.stop) return stopAt(reviewed.stop);
-
-  const moved = differences(repository, snapshot.tree, takeSnapshot(project, work).tree);
-  return stopAt(moved.length > 0 ? changedMeanwhile(moved.map(({ path }) => path)) : undefined);
+  if (refusal) return end({ ...refusal, tail: shown?.excerpt, log: shown?.log });
+  return end(withoutReview ? undefined : await runReview(feature));
 }
 
 function approvalOf({ approval, approver, terms }: Submission, tree: string): Approval | null {

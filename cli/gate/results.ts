@@ -47,6 +47,10 @@ export class KeptResults<T> {
     writeJson(this.file(key), { version: 1, result });
   }
 
+  forget(key: unknown): void {
+    fs.rmSync(this.file(key), { force: true });
+  }
+
   private file(key: unknown): string {
     return path.join(this.folder, `${digest([key, salt])}.json`);
   }

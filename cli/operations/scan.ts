@@ -1,21 +1,35 @@
-import { type CheckCommands, readChecks } from "../project/capabilities";
+import { type CheckCommands, collectChecks, readChecks } from "../project/capabilities";
+import { readConfig } from "../project/config";
 import { emptySlots, fillEmptySlots, type ScanResult, scan as scanProject } from "../project/scan/scan";
+import type { Baseline } from "./baseline";
 import { type Caller, openProject } from "./workspace";
 
 export interface ScanOptions {
   force?: boolean;
   ai?: boolean;
+  baseline?: boolean;
   agent?: string;
 }
 
 export interface Scanned extends ScanResult {
   /** With `ai`: the commands that a model gave for empty slots. They are stored, and have not been run. */
   proposed?: CheckCommands;
+  /** Proposals for `checks.<name>.affected`, where none is set. */
+  affected: CheckCommands;
+  baseline?: Baseline;
 }
 
-export async function scan(caller: Caller, { force, ai, agent }: ScanOptions): Promise<Scanned> {
+export async function scan(caller: Caller, { force, ai, agent, baseline }: ScanOptions): Promise<Scanned> {
   const project = await openProject(caller);
-  const result = scanProject(project, { force });
+  const scanned = scanProject(project, { force });
+  const { checks } = readConfig(project);
+  const result: Scanned = {
+    ...scanned,
+    affected: collectChecks((name) =>
+      checks[name]?.affected || scanned.kept.includes(name) ? undefined : scanned.detection.affected[name],
+    ),
+    baseline: baseline ? await (await import("./baseline")).recordBaseline(caller, project) : undefined,
+  };
   if (!ai) return result;
   const wanted = emptySlots(project);
   if (wanted.length === 0) return { ...result, proposed: {} };

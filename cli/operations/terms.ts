@@ -1,7 +1,7 @@
 import { type Feature, type TestRequirement, tierOf } from "../backlog/feature";
 import type { FeatureList } from "../backlog/feature-list/schema";
 import type { Terms } from "../backlog/terms";
-import { type CheckCommands, readChecks } from "../project/capabilities";
+import { type CheckCommands, collectChecks, readChecks } from "../project/capabilities";
 import type { Config } from "../project/config";
 import type { Project } from "../project/project";
 import type { TddMode } from "../project/tiers";
@@ -40,6 +40,8 @@ export function termsOf(
     e2eTags: feature.e2eTags ?? [],
     tdd,
     requireIndependent: config.review.requireIndependent,
+    affected: collectChecks((name) => config.checks[name]?.affected),
+    knownFailures: config.knownFailures,
   };
   // Terms are compared with stored ones, so they take the stored form: no key without a value.
   return JSON.parse(JSON.stringify(terms));

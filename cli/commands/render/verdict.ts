@@ -4,7 +4,15 @@ import type { Caller } from "../../operations/workspace";
 import { someOf } from "../../system/text";
 import { bad, bold, brief, command, dim, type Lines, nextStep, seconds, section, warn } from "./style";
 
-export function describeCheck({ name, durationMs, tests, evidence }: CheckResult): string {
+export function describeCheck({
+  name,
+  durationMs,
+  tests,
+  evidence,
+  affected,
+  flaky,
+  knownFailures,
+}: CheckResult): string {
   const counts = tests && [
     `${tests.passed} passed`,
     tests.failed > 0 && `${tests.failed} failed`,
@@ -13,6 +21,9 @@ export function describeCheck({ name, durationMs, tests, evidence }: CheckResult
   return `${name}: ${[
     ...(counts ?? []),
     seconds(durationMs),
+    affected && "only what is affected",
+    flaky && `flaky: ${someOf(flaky, 3)}`,
+    knownFailures && `known failures: ${someOf(knownFailures, 3)}`,
     evidence &&
       `evidence: ${someOf(
         evidence.map((file) => file.name),

@@ -40,9 +40,9 @@ export function verifyLines(result: VerifyResult): Lines {
   ];
 }
 
-export function tally({ verified, claimed, checks }: VerifyResult): string {
+export function tally({ verified, claimed, checks, checksLeftOut }: VerifyResult): string {
   const green = checks.filter((check) => check.green).length;
-  return `${count(verified, "feature")} with a receipt, ${claimed} without; ${green} of ${count(checks.length, "check")} green.`;
+  return `${count(verified, "feature")} with a receipt, ${claimed} without; ${green} of ${count(checks.length, "check")} green.${checksLeftOut ? " The project's own checks were not run (--no-checks): that is left to your other CI." : ""}`;
 }
 
 type Findings = RangeReport["findings"];

@@ -15,6 +15,8 @@ export function extendTerms(fixed: Terms, now: Terms): Terms {
     e2eTags: fixed.e2eTags.every((tag) => now.e2eTags.includes(tag)) ? now.e2eTags : fixed.e2eTags,
     tdd: TDD_MODES.find((mode) => mode === fixed.tdd || mode === now.tdd) ?? fixed.tdd,
     requireIndependent: fixed.requireIndependent || now.requireIndependent,
+    affected: Object.fromEntries(Object.entries(fixed.affected).filter(([name]) => name in now.affected)),
+    knownFailures: fixed.knownFailures.filter((name) => now.knownFailures.includes(name)),
   };
 }
 
@@ -49,6 +51,14 @@ export function changedTerms(fixed: Terms, now: Terms): Finding[] {
   compare(config, "review.requireIndependent", fixed.requireIndependent, now.requireIndependent);
   compare(config, "the reviewers", describeReviewers(fixed, now), describeReviewers(now, fixed));
   compare(config, "guard.allow", fixed.exemptions, now.exemptions);
+  for (const [name, command] of Object.entries(now.affected)) {
+    compare(config, `checks.${name}.affected`, fixed.affected[name], command);
+  }
+  const excused = now.knownFailures.filter((name) => !fixed.knownFailures.includes(name));
+  if (excused.length > 0) {
+    const message = `knownFailures changed during the claim, gaining ${quote(excused)}`;
+    findings.push({ kind: "terms-changed", severity: "block", path: config, message });
+  }
   return findings;
 }
 

@@ -7,10 +7,11 @@ import type { Change } from "../change/change";
 import type { Copy } from "../change/copy";
 import type { Snapshot } from "../change/snapshot";
 import type { TreeEntry } from "../change/trees";
-import { type Check, runCheck } from "../checks";
+import { type Check, ranNoTest } from "../checks";
 import { KeptResults } from "../results";
 import { failedTests } from "../runners/failures";
 import type { Submission } from "../submission";
+import { runLeniently } from "../suites/imperfect";
 import { copyEnvironment } from "./environment";
 import { type Extras, findExtras, provision } from "./provision";
 
@@ -29,6 +30,8 @@ export type Outcome = z.infer<typeof outcomeSchema>;
 export interface Suite extends Check {
   /** How long it took in the user's tree. */
   durationMs: number;
+  /** The command names test files, and must be seen to run some. */
+  narrowed?: boolean;
 }
 
 export interface Experiment {
@@ -37,6 +40,8 @@ export interface Experiment {
   entries: readonly TreeEntry[];
   /** Whether the code is the working tree's, so that what was built there fits it. */
   newCode: boolean;
+  /** A failure would count against the work, so a flaky test gets a second try. */
+  oughtToPass?: boolean;
 }
 
 /** Runs a suite on trees that exist nowhere on disk. The user's tree is only ever read. */
@@ -56,7 +61,7 @@ export class Lab {
   async run(suite: Suite, experiment: Experiment): Promise<Outcome> {
     const { project, terms } = this.submission;
     const files = experiment.entries.map(({ mode, id, path }) => `${path} ${mode} ${id}`).sort();
-    const key = [digest(files), project.prefix, suite.command, terms.checks.build];
+    const key = [digest(files), project.prefix, suite.command, terms.checks.build, terms.knownFailures];
     // A red run may be down to what was installed at the time, so it is kept for this judged tree only.
     const known = this.kept.get(key) ?? this.kept.get([...key, this.change.tree]);
     if (known) return known;
@@ -66,7 +71,7 @@ export class Lab {
     return outcome;
   }
 
-  private async runAfresh(suite: Suite, { label, entries, newCode }: Experiment): Promise<Outcome> {
+  private async runAfresh(suite: Suite, { label, entries, newCode, oughtToPass }: Experiment): Promise<Outcome> {
     const { project, terms, timeouts, logFolder, progress } = this.submission;
     const { repository } = this.change;
     const { cache, excluded } = this.snapshot.untracked;
@@ -84,8 +89,10 @@ export class Lab {
       progress: () => {},
     };
     const attempt = async (check: Check): Promise<Outcome> => {
-      const { result, stop, output } = await runCheck({ ...check, needsTests: undefined }, setting);
-      const state = !stop ? "green" : stop.outcome === "refused" ? "red" : "broken";
+      const leniency = { known: terms.knownFailures, retry: oughtToPass === true };
+      const { result, stop, output } = await runLeniently({ ...check, needsTests: undefined }, setting, leniency);
+      const ranNothing = suite.narrowed && check === suite && (!result.tests || ranNoTest(result));
+      const state = stop?.outcome === "refused" ? "red" : stop || ranNothing ? "broken" : "green";
       const failures = stop ? failedTests(output, cwd) : [];
       return {
         state,
@@ -97,7 +104,7 @@ export class Lab {
       };
     };
     // A build that fails may be the old tests' types at odds with the new code; the suite itself then says more.
-    if (terms.checks.build) await attempt({ name: "build", command: terms.checks.build });
+    if (terms.checks.build && suite.name !== "build") await attempt({ name: "build", command: terms.checks.build });
     return attempt(suite);
   }
 }

@@ -13,6 +13,11 @@ export class Trials {
     readonly knownBase: Outcome | undefined,
   ) {}
 
+  /** The same trials with a command that runs only some of the tests. */
+  narrowedTo(command: string): Trials {
+    return new Trials({ ...this.suite, command, narrowed: true }, this.lab, this.change, this.sides, undefined);
+  }
+
   async base(): Promise<Outcome> {
     return (
       this.knownBase ??
@@ -25,6 +30,7 @@ export class Trials {
       label: "the base's tests on the new code",
       entries: this.sides.newCodeOldTests(),
       newCode: true,
+      oughtToPass: true,
     });
   }
 
@@ -42,6 +48,7 @@ export class Trials {
       label: "the work in a scratch copy",
       entries: this.change.entries("tree"),
       newCode: true,
+      oughtToPass: true,
     });
     return control.state === "green"
       ? undefined

@@ -78,11 +78,11 @@ function section(title: string, lines: readonly string[]): string {
 }
 
 function describeCriterion(criterion: string, at: number): string {
-  return `${at + 1}. ${criterion}${commandOf(criterion) ? " (foreman ran this and it passed: give no entry for it)" : ""}`;
+  return `${at + 1}. ${criterion}${commandOf(criterion) ? " (foreman runs this itself: give no entry for it)" : ""}`;
 }
 
-function describeCheck({ name, command, tests }: CheckResult): string {
-  return `- ${name}: \`${command}\`${tests ? ` (${tests.passed} passed, ${tests.skipped} skipped)` : ""}`;
+function describeCheck({ name, command, tests, knownFailures }: CheckResult): string {
+  return `- ${name}: \`${command}\`${tests ? ` (${tests.passed} passed, ${tests.skipped} skipped)` : ""}${knownFailures ? `, but for ${knownFailures.length} listed as failing before this work` : ""}`;
 }
 
 function describeFinding({ severity, kind, path, line, message }: Finding): string {

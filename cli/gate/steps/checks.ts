@@ -1,62 +1,88 @@
 import path from "node:path";
-import { type CheckResult, checkResultSchema } from "../../backlog/receipt";
-import type { Project } from "../../project/project";
+import type { CheckResult } from "../../backlog/receipt";
 import type { Change } from "../change/change";
 import type { Snapshot } from "../change/snapshot";
-import { type Check, checksOf, holdsUnitTests, ranNoTest, runCheck } from "../checks";
-import { KeptResults } from "../results";
+import { type Check, type CheckRun, checksOf, holdsUnitTests, ranNoTest } from "../checks";
+import type { Lab } from "../replay/lab";
 import type { Submission } from "../submission";
+import { affectedCommand, selectedNothing } from "../suites/affected";
+import { runLeniently } from "../suites/imperfect";
+import { ownTests } from "../suites/own-tests";
 import type { Stop, Verdict } from "../verdict";
-import { watchByProducts } from "./by-products";
+import { type Aftermath, watchByProducts } from "./by-products";
+import { forgetGreen, keepDuration, keepGreen, knownGreen, lastDurationMs } from "./kept-checks";
+import { withBaseResult } from "./red-at-base";
 
-type Checked = Pick<Verdict, "checks" | "newByProducts" | "stop"> & { rewritten: string[] };
+type Checked = Pick<Verdict, "checks" | "stop"> & Aftermath & { putOff: string[] };
 
-/** Runs the checks up to the first that is not green, and works out what they did to the tree. */
-export async function checksStep(submission: Submission, change: Change, snapshot: Snapshot): Promise<Checked> {
-  const { project, terms, timeouts, logFolder, progress } = submission;
+/**
+ * Runs the checks up to the first that is not green, and works out what they did to the tree. With `quickOnly`, those
+ * that were slow last time are put off.
+ */
+export async function checksStep(
+  submission: Submission,
+  change: Change,
+  snapshot: Snapshot,
+  lab: Lab,
+  quickOnly: boolean,
+): Promise<Checked> {
+  const { project, terms, timeouts, work } = submission;
   const needsTests = whyTestsMustRun(submission, change);
-  const kept = new KeptResults(project, "checks", checkResultSchema);
-  const keyOf = ({ command }: Check | CheckResult): unknown => checkKey(snapshot.tree, project, command);
   const watch = watchByProducts(submission, change, snapshot);
-
   const checks: CheckResult[] = [];
-  let stop: Stop | undefined;
-  let ranAny = false;
-  const evidence = {
-    folder: path.join(project.shared, "evidence", snapshot.tree.slice(0, 12)),
-    base: change.repository.commonDir,
-  };
+  const putOff: string[] = [];
+  const ran: CheckRun[] = [];
+
   for (const check of [...checksOf(terms, needsTests), ...(await submission.regressions(change))]) {
-    const known = checks.find(({ command }) => command === check.command) ?? (watch.mayReuse && kept.get(keyOf(check)));
+    const template = terms.affected[check.name];
+    const partial = template && affectedCommand(template, change, project.prefix, work);
+    const known =
+      checks.find(({ command }) => command === check.command) ??
+      (watch.mayReuse &&
+        (knownGreen(project, snapshot.tree, check.command) ??
+          (partial && knownGreen(project, snapshot.tree, partial))));
     if (known && !(check.needsTests && ranNoTest(known))) {
       checks.push({ ...known, name: check.name });
       continue;
     }
+    const usual = (partial && template) || check.command;
+    // Whatever follows a build may need what it makes.
+    if (quickOnly && (putOff.includes("build") || lastDurationMs(project, usual) > timeouts.slow * 1000)) {
+      putOff.push(check.name);
+      continue;
+    }
     watch.beforeCheck();
-    const run = await runCheck(check, {
-      cwd: project.root,
-      timeoutSeconds: timeouts.check,
-      logFolder,
-      evidence,
-      progress,
-    });
+    const run = await runOne(submission, change, check, partial);
+    if (!run.stop) keepDuration(project, run.result.affected ? usual : check.command, run.result.durationMs);
     checks.push(run.result);
-    ranAny = true;
-    stop = run.stop;
-    if (stop) break;
-  }
-  if (needsTests && !terms.checks.test && !checks.some((check) => check.tests && !ranNoTest(check))) {
-    stop ??= noTestCommand(needsTests);
+    ran.push(run);
+    if (run.stop) break;
   }
 
-  const aftermath = watch.finish(ranAny);
-  // Nothing is kept from a run with a red check, which may need an earlier one's output built afresh.
-  if (ranAny && !stop && aftermath.rewritten.length === 0) for (const check of checks) kept.put(keyOf(check), check);
-  return { checks, stop, ...aftermath };
+  const aftermath = watch.finish(ran.length > 0);
+  for (const { result, stop } of aftermath.rewritten.length === 0 ? ran : [])
+    if (!stop) keepGreen(project, snapshot.tree, result);
+  const last = ran.at(-1);
+  let stop = last?.stop && (await withBaseResult(submission, change, lab, last, last.stop));
+  // A red check may be down to the build's output having gone.
+  if (stop && terms.checks.build) forgetGreen(project, snapshot.tree, terms.checks.build);
+  const ranTests = checks.some((check) => check.tests && !ranNoTest(check));
+  if (needsTests && !terms.checks.test && !ranTests && putOff.length === 0) stop ??= noTestCommand(needsTests);
+  return { checks, stop, putOff, ...aftermath };
 }
 
-export function checkKey(tree: string, project: Project, command: string): unknown {
-  return [tree, project.prefix, command];
+/** Runs the command that stands in for a check, if there is one and it finds anything to run, or else the check. */
+async function runOne(submission: Submission, change: Change, check: Check, partial?: string): Promise<CheckRun> {
+  const { project, terms, timeouts, logFolder, progress } = submission;
+  const evidence = {
+    folder: path.join(project.shared, "evidence", change.tree.slice(0, 12)),
+    base: change.repository.commonDir,
+  };
+  const setting = { cwd: project.root, timeoutSeconds: timeouts.check, logFolder, evidence, progress };
+  const leniency = { known: terms.knownFailures, isOwn: (name: string) => ownTests(change)(name) };
+  const run = partial && (await runLeniently({ ...check, command: partial }, setting, leniency));
+  if (!run || selectedNothing(run)) return runLeniently(check, setting, leniency);
+  return { ...run, result: { ...run.result, affected: true } };
 }
 
 function whyTestsMustRun({ project, terms }: Submission, change: Change): string | undefined {

@@ -1,20 +1,18 @@
-import { type CheckResult, checkResultSchema, type Finding, type Trial } from "../../backlog/receipt";
+import type { CheckResult, Finding, Trial } from "../../backlog/receipt";
 import type { Change } from "../change/change";
-import type { Copy } from "../change/copy";
-import type { Snapshot } from "../change/snapshot";
 import { checksOf } from "../checks";
 import { looksEndToEnd } from "../code-files";
 import { addedTests } from "../guard/test-cases";
-import { Lab, type Outcome } from "../replay/lab";
+import type { Lab, Outcome } from "../replay/lab";
 import { redProof } from "../replay/red-proof";
 import { fewerTests, replay, type Tried } from "../replay/replay";
 import { Sides } from "../replay/sides";
 import { Trials } from "../replay/trials";
-import { KeptResults } from "../results";
 import type { Submission } from "../submission";
+import { narrowedCommand } from "../suites/narrow";
 import { isTestFile } from "../test-files";
 import type { Verdict } from "../verdict";
-import { checkKey } from "./checks";
+import { knownGreen } from "./kept-checks";
 
 /** A suite slower than this is run again only where the gate cannot do without. */
 const SLOW_SUITE_MS = 60_000;
@@ -26,9 +24,8 @@ export type Replayed = Pick<Verdict, "findings" | "replay" | "redProof"> & { sho
 export async function replayStep(
   submission: Submission,
   change: Change,
-  snapshot: Snapshot,
   checks: readonly CheckResult[],
-  copy: Copy,
+  lab: Lab,
 ): Promise<Replayed> {
   const { project, terms } = submission;
   const sides = new Sides(change, project.prefix, [terms.checks.test ?? [], terms.checks.e2e ?? []].flat());
@@ -37,7 +34,6 @@ export async function replayStep(
   const baseTests = change.entries("base").flatMap(({ path }) => (isTestFile(path) ? path : []));
   const hadTests = (suite: string): boolean => baseTests.some((file) => suiteOf(file) === suite);
 
-  const lab = new Lab(submission, change, snapshot, copy);
   const trialsOf = (name: string): Trials | undefined => {
     const [check, result] = [
       checksOf(terms).find((each) => each.name === name),
@@ -47,7 +43,7 @@ export async function replayStep(
       check &&
       result &&
       new Trials(
-        { ...check, durationMs: result.durationMs },
+        { ...check, durationMs: result.affected ? Number.POSITIVE_INFINITY : result.durationMs },
         lab,
         change,
         sides,
@@ -56,17 +52,25 @@ export async function replayStep(
     );
   };
 
+  const narrow = (trials: Trials, files: readonly string[]): Trials | undefined => {
+    const command = narrowedCommand(trials.suite.command, [...new Set(files)], change, project.prefix);
+    return command === undefined ? undefined : trials.narrowedTo(command);
+  };
+
   const disturbed = [...sides.disturbed(), ...newNeighbours(change, checks)];
   const replays: Tried[] = [];
   for (const suite of ["test", "e2e"].filter(hadTests)) {
     const files = disturbed.filter((file) => suiteOf(file) === suite);
     const trials = files.length > 0 ? trialsOf(suite) : undefined;
-    if (trials) replays.push(await replay(trials, files));
+    const selective = trials && files.every((file) => baseTests.includes(file)) ? narrow(trials, files) : undefined;
+    if (trials) replays.push((await conclusive(selective, files)) ?? (await replay(trials, files)));
     else if (files.length > 0) replays.push(withoutCommand(files));
   }
   const findings = replays.flatMap((tried) => tried.findings);
 
-  for (const { name, tests, durationMs } of checks.filter((check) => check.name === "test" || check.name === "e2e")) {
+  for (const { name, tests, durationMs } of checks.filter(
+    (check) => /^(test|e2e)$/.test(check.name) && !check.affected,
+  )) {
     const trials =
       tests && !change.isEmpty && (hadTests(name) || change.files.some(({ path }) => path.endsWith(".rs")))
         ? trialsOf(name)
@@ -79,7 +83,11 @@ export async function replayStep(
 
   const added = addedTests(change).map(({ path }) => path);
   const suite = added.some((file) => suiteOf(file) === "test") ? "test" : "e2e";
-  const proof = await proveRed(submission, added, () => trialsOf(suite), hadTests(suite));
+  const inNewFiles = added.every((file) => !baseTests.includes(file));
+  const proof = await proveRed(submission, added, hadTests(suite), () => {
+    const trials = trialsOf(suite);
+    return (trials && inNewFiles && trials.suite.durationMs > SLOW_SUITE_MS && narrow(trials, added)) || trials;
+  });
   const worst = replays.find(({ trial }) => trial.result !== "green") ?? replays[0];
   return {
     findings: [...findings, ...(terms.tdd === "strict" ? strictFindings(proof, added, change) : [])],
@@ -89,18 +97,23 @@ export async function replayStep(
   };
 }
 
+/** A replay of only some files settles the matter if it is green, or shows a new failure. */
+async function conclusive(trials: Trials | undefined, files: readonly string[]): Promise<Tried | undefined> {
+  const tried = trials && (await replay(trials, files));
+  return tried?.trial.result === "green" || tried?.shown ? tried : undefined;
+}
+
 /** Where test files share one process, a new one can patch what the old ones test. */
 function newNeighbours(change: Change, checks: readonly CheckResult[]): string[] {
   const suite = checks.find(({ name }) => name === "test");
-  if (!suite || suite.durationMs > SLOW_SUITE_MS || ISOLATES_FILES.test(suite.tests?.runner ?? "")) return [];
+  if (!suite || suite.affected || suite.durationMs > SLOW_SUITE_MS || ISOLATES_FILES.test(suite.tests?.runner ?? ""))
+    return [];
   return change.files.flatMap(({ before, path }) => (!before && isTestFile(path) && !looksEndToEnd(path) ? path : []));
 }
 
 /** The base is usually the tree that the last `done` judged, so its count is known without running anything. */
 function judgedBase({ project }: Submission, change: Change, command: string): Outcome | undefined {
-  const known = new KeptResults(project, "checks", checkResultSchema).get(
-    checkKey(change.judgedBase(), project, command),
-  );
+  const known = knownGreen(project, change.judgedBase(), command);
   return known && { state: "green", tests: known.tests, failures: [], reason: "", excerpt: "" };
 }
 
@@ -116,17 +129,17 @@ function withoutCommand(files: readonly string[]): Tried {
 async function proveRed(
   { terms }: Submission,
   added: readonly string[],
-  trialsOf: () => Trials | undefined,
   baseHadTests: boolean,
+  trialsOf: () => Trials | undefined,
 ): Promise<Trial | null> {
   if (terms.tdd === "disabled") return null;
   if (added.length === 0) return { result: "skipped", detail: "the change adds no test" };
   if (!added.some(isTestFile)) return { result: "skipped", detail: "the new tests are inside source files" };
   const trials = trialsOf();
   if (!trials) return { result: "unknown", detail: "foreman knows no command that runs the new tests" };
-  if (terms.tdd === "recommended" && trials.suite.durationMs > SLOW_SUITE_MS)
-    return { result: "skipped", detail: "the suite takes over 60 s" };
-  return redProof(trials, baseHadTests);
+  if (terms.tdd === "recommended" && !trials.suite.narrowed && trials.suite.durationMs > SLOW_SUITE_MS)
+    return { result: "skipped", detail: "the whole suite is too slow to run again" };
+  return redProof(trials, baseHadTests && !trials.suite.narrowed);
 }
 
 /** With no change at all, the code is being judged as it stands, and there is no base for a test to fail on. */

@@ -33,7 +33,10 @@ export async function reviewStep(
   const wanted = tier === "critical" && !approval ? 2 : 1;
   const requireIndependent = fixed.requireIndependent || terms.requireIndependent;
   const kept = new KeptResults(project, "reviews", hearingSchema);
-  const key = [project.prefix, feature.id, change.tree, fixed.reviewers, terms, explanation];
+  // A review that went ahead of slow checks has not heard what the replay finds.
+  const weighty = findings.filter(({ kind, severity }) => severity === "block" || kind === "replay");
+  const heard = approval ? [] : [...new Set(weighty.map(({ kind }) => kind))];
+  const key = [project.prefix, feature.id, change.tree, fixed.reviewers, terms, explanation, heard];
   const hearing = await review(
     {
       feature,

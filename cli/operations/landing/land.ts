@@ -3,7 +3,8 @@ import path from "node:path";
 import { isOpen } from "../../backlog/feature";
 import { forgetPass } from "../../backlog/unmerged";
 import { differences } from "../../gate/change/change";
-import { checksOf, runCheck } from "../../gate/checks";
+import { checksOf } from "../../gate/checks";
+import { runLeniently } from "../../gate/suites/imperfect";
 import type { Stop } from "../../gate/verdict";
 import { readChecks } from "../../project/capabilities";
 import { readConfig } from "../../project/config";
@@ -134,14 +135,15 @@ async function checkMerged(
     ({ id, status }) => status === "passing" && !passedBefore.has(id),
   );
   const checks = checksOf({ checks: readChecks(project), criteria: newer.flatMap(({ acceptance }) => acceptance) });
+  const { timeouts, knownFailures } = readConfig(project);
   const setting = {
     cwd: project.root,
-    timeoutSeconds: readConfig(project).timeouts.check,
+    timeoutSeconds: timeouts.check,
     logFolder: logFolder(project, feature),
     progress: caller.progress,
   };
   for (const check of new Map(checks.map((each) => [each.command, each])).values()) {
-    const { stop } = await runCheck(check, setting);
+    const { stop } = await runLeniently(check, setting, { known: knownFailures });
     if (stop)
       return {
         ...stop,

@@ -1,6 +1,7 @@
 import type { Feature } from "../../backlog/feature";
 import type { CheckResult } from "../../backlog/receipt";
-import { type Check, checksOf, holdsUnitTests, runCheck } from "../../gate/checks";
+import { type Check, checksOf, holdsUnitTests } from "../../gate/checks";
+import { runLeniently } from "../../gate/suites/imperfect";
 import type { Progress } from "../../gate/verdict";
 import type { Project } from "../../project/project";
 import { newlyFoundChecks } from "../../project/scan/scan";
@@ -19,6 +20,7 @@ export async function runChecks(
   project: Project,
   settings: Settings,
   features: readonly Feature[],
+  withProjectChecks: boolean,
   progress: Progress,
 ): Promise<Ran> {
   const tracked = tryGit(project.root, ["ls-files", "-z"])?.split("\0") ?? [];
@@ -31,17 +33,19 @@ export async function runChecks(
     entry.ids.push(...ids);
     byCommand.set(check.command, entry);
   };
-  for (const check of checksOf({ checks, criteria: [] }, needsTests)) enter(check, []);
+  const ofProject = checksOf({ checks, criteria: [] }, needsTests);
+  for (const check of ofProject) enter(check, []);
   for (const { id, acceptance } of features) {
     for (const check of checksOf({ checks: {}, criteria: acceptance }))
       enter({ ...check, name: `${id} ${check.name}` }, [id]);
   }
+  if (!withProjectChecks) for (const { command } of ofProject) byCommand.delete(command);
 
   return withScratchFolder(async (logFolder) => {
     const setting = { cwd: project.root, timeoutSeconds: settings.config.timeouts.check, logFolder, progress };
     const ran: Ran = { checks: [], faults: [] };
     for (const { check, ids } of byCommand.values()) {
-      const { result, stop } = await runCheck(check, setting);
+      const { result, stop } = await runLeniently(check, setting, { known: settings.config.knownFailures });
       ran.checks.push({ ...result, green: !stop });
       if (!stop) continue;
       const { outcome, reasons, remedy, tail } = stop;

@@ -69,12 +69,13 @@ function isBlock({ severity }: Finding): boolean {
 }
 
 /**
- * The base's settings, with any further check. A check command or default tier that the range changes takes over once
+ * The base's settings, with any further check. A check command, default tier or known failure that the range changes takes over once
  * that is explained, or a wrong one could never be corrected. Reviewers and exemptions never do.
  */
 function settle(project: Project, { base, from, head }: RangeReport, open: Finding[], present: Settings): Settings {
   const config = configAt(project, base);
-  if (!listAt(project, base)) return { ...present, config: { ...config, tier: present.config.tier } };
+  const { tier, knownFailures } = present.config;
+  if (!listAt(project, base)) return { ...present, config: { ...config, tier, knownFailures } };
   const isExplained = (file: string): boolean =>
     listAt(project, from) !== undefined && !open.some(({ path }) => path === project.prefix + file);
 
@@ -85,7 +86,11 @@ function settle(project: Project, { base, from, head }: RangeReport, open: Findi
     ? CHECK_NAMES.filter((name) => ofFrom[name] !== undefined && ofFrom[name] !== ofHead[name])
     : [];
   return {
-    config: { ...config, tier: strictest([retiered ? tierHead : config.tier, present.config.tier]) },
+    config: {
+      ...config,
+      tier: strictest([retiered ? tierHead : config.tier, tier]),
+      knownFailures: (isExplained(project.config.name) ? configAt(project, head) : config).knownFailures,
+    },
     checks: collectChecks((name) => (corrected.includes(name) ? ofHead[name] : (ofBase[name] ?? present.checks[name]))),
   };
 }

@@ -25,6 +25,8 @@ export interface VerifyOptions {
   strict?: boolean;
   review?: boolean;
   mark?: boolean;
+  /** `false` leaves the project's own checks to other CI. The `run:` criteria are still run. */
+  checks?: boolean;
 }
 
 export interface VerifyResult {
@@ -37,6 +39,7 @@ export interface VerifyResult {
   /** Reviews that were not run again, but taken on their receipts' word. */
   reviewsOnTrust: number;
   checks: (CheckResult & { green: boolean })[];
+  checksLeftOut: boolean;
   range: RangeReport | null;
   reviewed: Rehearing[];
   faults: Fault[];
@@ -69,7 +72,7 @@ export async function verify(caller: Caller, options: VerifyOptions): Promise<Ve
   const standings = await Promise.all(chosen.map((feature) => examine(feature, receipts, settings.config.tier)));
   const held = standings.flatMap((standing) => ("kind" in standing ? [] : standing));
   const doubts = standings.flatMap((standing) => ("kind" in standing ? standing : []));
-  const ran = await runChecks(project, settings, passing, caller.progress);
+  const ran = await runChecks(project, settings, passing, options.checks !== false, caller.progress);
   const faults: Fault[] = [
     ...graphProblems(all).map(
       ({ ids, message }): Fault => ({ kind: "list", features: ids, message, remedy: "Correct the list." }),
@@ -97,6 +100,7 @@ export async function verify(caller: Caller, options: VerifyOptions): Promise<Ve
     claimed: doubts.filter(({ kind }) => kind !== "not-passing").length,
     reviewsOnTrust: held.filter(({ feature, reviews }) => reviews.length > 0 && !heard.has(feature)).length,
     checks: ran.checks,
+    checksLeftOut: options.checks === false,
     range: range?.report ?? null,
     reviewed: again.reviewed,
     faults,

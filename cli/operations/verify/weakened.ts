@@ -40,6 +40,8 @@ function weakenings(fixed: Terms, now: Terms): RangeFinding[] {
   const lesser: Terms = {
     ...now,
     tier: TIERS.indexOf(now.tier) < TIERS.indexOf(fixed.tier) ? now.tier : fixed.tier,
+    // `verify` runs every check in full.
+    affected: {},
     exemptions: now.exemptions.every((glob) => fixed.exemptions.includes(glob)) ? fixed.exemptions : now.exemptions,
   };
   return changedTerms(extendTerms(fixed, now), lesser).map((finding) => ({

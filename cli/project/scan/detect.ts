@@ -3,6 +3,7 @@ import path from "node:path";
 import { shellWord } from "../../system/text";
 import { type CheckCommands, type CheckName, collectChecks } from "../capabilities";
 import type { Project } from "../project";
+import { affectedProposals } from "./affected";
 import type { Ecosystem, Finding } from "./ecosystem";
 import { Folder } from "./folder";
 import { go } from "./go";
@@ -15,6 +16,8 @@ import { rust } from "./rust";
 export interface Detection {
   languages: string[];
   checks: CheckCommands;
+  /** Proposals for `checks.<name>.affected`. */
+  affected: CheckCommands;
   testFramework?: string;
   packageManager?: string;
   bootstrap?: string;
@@ -50,6 +53,7 @@ export function detect(project: Project): Detection {
   return {
     languages: unique(parts.map((part) => part.language)),
     checks,
+    affected: affectedProposals(root, checks),
     testFramework: unique(tested.map((part) => part.testFramework)).join(", ") || undefined,
     packageManager: parts.find((part) => part.packageManager)?.packageManager,
     bootstrap: unique(installs).join(" && ") || undefined,

@@ -1,0 +1,34 @@
+import * as z from "zod";
+import { type CheckResult, checkResultSchema } from "../../backlog/receipt";
+import type { Project } from "../../project/project";
+import { KeptResults } from "../results";
+
+/** How a command did on a judged tree, if it was green there. */
+export function knownGreen(project: Project, tree: string, command: string): CheckResult | undefined {
+  return greens(project).get([tree, project.prefix, command]);
+}
+
+export function keepGreen(project: Project, tree: string, result: CheckResult): void {
+  greens(project).put([tree, project.prefix, result.command], result);
+}
+
+export function forgetGreen(project: Project, tree: string, command: string): void {
+  greens(project).forget([tree, project.prefix, command]);
+}
+
+/** How long a command took when it last ran, on whatever tree. */
+export function lastDurationMs(project: Project, command: string): number {
+  return durations(project).get([project.prefix, command]) ?? 0;
+}
+
+export function keepDuration(project: Project, command: string, durationMs: number): void {
+  durations(project).put([project.prefix, command], durationMs);
+}
+
+function greens(project: Project): KeptResults<CheckResult> {
+  return new KeptResults(project, "checks", checkResultSchema);
+}
+
+function durations(project: Project): KeptResults<number> {
+  return new KeptResults(project, "durations", z.number());
+}

@@ -1,0 +1,63 @@
+import path from "node:path";
+import { shellWord } from "../../system/text";
+import type { Change } from "../change/change";
+import { readBlobs, type TreeEntry } from "../change/trees";
+import { isTestFile } from "../test-files";
+
+const MAX_FILES = 200;
+/** One runner that takes test files as further arguments, and nothing after it. */
+const TAKES_FILES =
+  /^(?:\w+=\S* )*(?:[\w./-]+ ){0,3}?(?:[\w./-]*\/)?(?:vitest|jest|pytest|playwright test|node(?: --?[\w=./-]+)* --test)(?: [\w=.,:/ -]*)?$/;
+const RUNS_SCRIPT = /^(npm|pnpm|yarn) (?:(?:-r|--recursive|--no-bail) )*(?:run )?([\w:-]+)(?: --workspaces.*)?$/;
+const EVERYWHERE = / (-r|--recursive|--workspaces)\b/;
+
+/** The suite's command for these test files alone, where its runner allows. Paths are from the repository's top. */
+export function narrowedCommand(
+  command: string,
+  files: readonly string[],
+  change: Change,
+  prefix: string,
+): string | undefined {
+  const isPlainTest = (file: string): boolean => isTestFile(file) && file.startsWith(prefix);
+  if (files.length === 0 || files.length > MAX_FILES || !files.every(isPlainTest)) return undefined;
+  if (TAKES_FILES.test(command)) return `${command} ${wordsFor(files, prefix)}`;
+  const [, manager, script] = RUNS_SCRIPT.exec(command) ?? [];
+  if (!manager || !script) return undefined;
+
+  const packageOf = nearestPackage(change);
+  const root = packageOf(`${prefix}.`);
+  const isEverywhere = [command, scriptOf(change, root, script)].some(
+    (text) => RUNS_SCRIPT.exec(text)?.[2] === script && EVERYWHERE.test(text),
+  );
+  const ownerOf = isEverywhere ? packageOf : () => root;
+  const steps = [...new Set(files.map(ownerOf))].map((owner) => {
+    if (!owner || !TAKES_FILES.test(scriptOf(change, owner, script))) return undefined;
+    const folder = owner.path.slice(0, -"package.json".length);
+    const own = files.filter((file) => ownerOf(file) === owner);
+    const step = `${manager} run ${script}${manager === "npm" ? " --" : ""} ${wordsFor(own, folder)}`;
+    return folder === prefix ? step : `(cd ${wordsFor([folder], prefix)} && ${step})`;
+  });
+  return steps.every(Boolean) ? steps.join(" && ") : undefined;
+}
+
+/** Finds the package.json of the judged tree that a file belongs to. */
+export function nearestPackage(change: Change): (file: string) => TreeEntry | undefined {
+  const manifests = change
+    .entries("tree")
+    .filter((entry) => path.posix.basename(entry.path) === "package.json")
+    .sort((a, b) => b.path.length - a.path.length);
+  return (file) => manifests.find((entry) => file.startsWith(entry.path.slice(0, -"package.json".length)));
+}
+
+function scriptOf({ repository }: Change, manifest: TreeEntry | undefined, name: string): string {
+  const text = manifest && readBlobs(repository, [manifest.id]).get(manifest.id)?.toString();
+  try {
+    return String(JSON.parse(text ?? "{}").scripts?.[name] ?? "");
+  } catch {
+    return "";
+  }
+}
+
+function wordsFor(files: readonly string[], folder: string): string {
+  return files.map((file) => shellWord(file.slice(folder.length).replace(/^-/, "./-"))).join(" ");
+}

@@ -1,0 +1,43 @@
+import { tryGit } from "../../system/git";
+import type { Change } from "../change/change";
+import type { TestCase } from "../guard/source/files";
+import { testFates } from "../guard/test-cases";
+import { isTestFile } from "../test-files";
+
+/** Tells whether a change added or edited the test that a runner names. One that cannot be traced counts as such. */
+export function ownTests(change: Change): (reported: string) => boolean {
+  const { fresh, kept } = testFates(change);
+  const isSame = ([before, after]: [TestCase, TestCase]): boolean =>
+    before.source.slice(before) === after.source.slice(after);
+  const touched = new Set([...fresh, ...kept.flatMap((pair) => (isSame(pair) ? [] : pair[1]))].map(({ name }) => name));
+  const untouched = new Set(kept.filter(isSame).map(([, after]) => after.name));
+  const changed = new Set(change.files.map(({ path }) => path));
+  if (touched.size === 0 && ![...changed].some(isTestFile)) return () => false;
+
+  return (reported) => {
+    const name = leafOf(reported);
+    const file = fileOf(reported);
+    if (file && ![...changed].some((path) => `/${path}`.endsWith(`/${file}`))) return false;
+    if (touched.has(name)) return true;
+    return !untouched.has(name) && !filesHolding(change, name).some((path) => !changed.has(path));
+  };
+}
+
+/** The test file in a name, as vitest, pytest and Playwright give it. */
+export function fileOf(reported: string): string | undefined {
+  const file = /^(?:\[[^\]]+\] › )?([^\s:]+\.\w+)(?=$| > |:)/.exec(reported)?.[1];
+  return file && isTestFile(file) ? file : undefined;
+}
+
+function leafOf(reported: string): string {
+  const leaf = reported.split(/ [>›] |::/).at(-1) ?? reported;
+  return /^(test\w+)(?:\[| \(|\/)/i.exec(leaf)?.[1] ?? leaf;
+}
+
+function filesHolding({ repository, tree }: Change, name: string): string[] {
+  const found = tryGit(repository.top, ["grep", "-lzIF", "-e", name, tree]) ?? "";
+  return found.split("\0").flatMap((entry) => {
+    const path = entry.slice(tree.length + 1);
+    return isTestFile(path) ? path : [];
+  });
+}
