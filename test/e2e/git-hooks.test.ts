@@ -107,6 +107,7 @@ describe("hooks are not skipped", () => {
   test("in a worktree that lacks their generated folder", async () => {
     const box = await ready({ claim: false });
     box.write({ ".husky/_/.gitignore": "*", ".husky/_/pre-commit": "#!/bin/sh\necho husky says no; exit 1\n" });
+    box.write({ ".husky/_/husky.sh": "echo deprecated\n" });
     box.git("config", "core.hooksPath", ".husky/_");
     box.git("worktree", "add", "-q", "-b", "side", "../side");
     const side = box.at("../side").write({ "src/cart.js": "// total\n" });

@@ -47,7 +47,7 @@ export function requireAbleToCommit(project: Project): void {
       'Run `git config user.name "Your Name"` and `git config user.email you@example.com`, or pass --no-commit.',
     );
   }
-  requireHookFolder(repository);
+  requireHookFolder(project);
 }
 
 /** An index that holds the judged tree plus this project's state. Other packages' state stays as committed. */

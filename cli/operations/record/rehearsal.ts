@@ -55,7 +55,7 @@ export class Rehearsal {
     const repository = requireRepository(project);
     // Git sets this variable for a hook, and a hook that calls foreman must not be started by it in turn.
     if (isImplementer() || process.env.GIT_INDEX_FILE || unfinishedOperation(repository)) return { rewritten: [] };
-    const hooks = commitHooks(repository);
+    const hooks = commitHooks(project);
     if (hooks.size === 0) return { rewritten: [] };
 
     const kept = new KeptResults(project, "hooks", z.string());

@@ -41,7 +41,7 @@ export async function commitState(project: Project, message: string): Promise<st
 async function commitIndex(project: Project, index: ScratchIndex, message: string): Promise<void> {
   const repository = requireRepository(project);
   const runner = new HookRunner(repository, index, { timeoutSeconds: readConfig(project).timeouts.check });
-  const mayReword = message.startsWith(OUR_PREFIX) && commitHooks(repository).has("commit-msg");
+  const mayReword = message.startsWith(OUR_PREFIX) && commitHooks(project).has("commit-msg");
   const found = mayReword ? await runner.findSubject(message, { mayReword }) : { subject: message };
   const job = "refusal" in found ? found.refusal : await commitWithState(project, index, runner, found.subject);
   if (job.exitCode === 0) return;
