@@ -52,6 +52,7 @@ export function blankFile(project: Project): string {
   return withChecks(formatJson({ version: "1.0.0", capabilities }), CHECK_NAMES, {
     languages: [],
     checks: {},
+    affected: {},
     files: [],
   });
 }
