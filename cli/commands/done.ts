@@ -1,8 +1,10 @@
 import type { Command } from "commander";
-import type { DoneOptions, DoneResult } from "../operations/done";
+import type { ToMerge } from "../operations/branching/trunk";
+import type { DoneOptions } from "../operations/done";
 import type { ClaimedResult } from "../operations/done-claimed";
+import type { Finished } from "../operations/routed";
 import type { Caller } from "../operations/workspace";
-import { count } from "../system/text";
+import { count, shellWord } from "../system/text";
 import { withGateOptions } from "./check";
 import { exitFor } from "./exit";
 import { brief, command, good, type Lines, nextStep, section, warnings } from "./render/style";
@@ -57,18 +59,18 @@ function claimedLines({ verified, fell, left, commit, warnings: cautions }: Clai
   ];
 }
 
-function json(result: DoneResult): object {
+function json(result: Finished): object {
   const feature = { id: result.feature.id, status: result.feature.status };
   if (result.kind === "already") return { feature, outcome: "passed", alreadyVerified: true, commit: null };
   if (result.kind === "sent-back") return { feature, ...result.stop, commit: null };
   const recorded =
     result.kind === "passed"
-      ? { commit: result.commit, receipt: result.receiptFile, landedOn: result.landedOn }
+      ? { commit: result.commit, receipt: result.receiptFile, landedOn: result.landedOn, toMerge: result.toMerge }
       : { commit: null };
   return { feature, ...verdictJson(result.verdict), ...recorded };
 }
 
-function text(result: DoneResult, caller: Caller): Lines {
+function text(result: Finished, caller: Caller): Lines {
   const { id } = result.feature;
   if (result.kind === "stopped") return stopLines(result.verdict, result.verdict.stop, "done", id, caller);
   if (result.kind === "already") return [`${brief(id)} is already verified.`, nextStep(command(caller, "next"))];
@@ -80,7 +82,17 @@ function text(result: DoneResult, caller: Caller): Lines {
     unjudged > 0 && `  light tier: ${count(unjudged, "prose criterion", "prose criteria")} left unjudged`,
     `Receipt: ${result.receiptFile}`,
     nextStep(
-      result.commit ? command(caller, "next") : `commit the work together with ai/, then ${command(caller, "next")}`,
+      result.commit
+        ? mergeAdvice(result.toMerge) + command(caller, "next")
+        : `commit the work together with ai/, then ${command(caller, "next")}`,
     ),
   ];
+}
+
+function mergeAdvice(toMerge: ToMerge | undefined): string {
+  if (!toMerge) return "";
+  const { branch, into, remote } = toMerge;
+  return remote
+    ? `git push -u ${shellWord(remote)} ${branch}, open a pull request into ${into}, then `
+    : `merge ${branch} into ${into}, or go on with `;
 }

@@ -72,6 +72,10 @@ async function runHeld(caller: Caller, options: RunOptions, emit: Emit): Promise
     target: landsOn,
     caps: shift.budget.caps,
   });
+  if (config.branch && options.branch === undefined) {
+    const message = `The branch setting is for \`next\`: this run lands on ${landsOn}. For another branch, give --branch NAME.`;
+    emit({ type: "warning", message });
+  }
 
   // The gate is to record who really did the work, and to reuse no result that the implementer could have left.
   process.env.FOREMAN_IMPLEMENTER = implementer.name;
