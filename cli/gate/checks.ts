@@ -5,13 +5,18 @@ import type { Terms } from "../backlog/terms";
 import { CHECK_NAMES } from "../project/capabilities";
 import { environmentFor } from "../project/environment";
 import { whyOtherCodeLoads } from "../project/environment/other-code";
+import { findProject, type Project } from "../project/project";
 import { digest } from "../system/digest";
+import { withFreePort } from "../system/port";
 import { runJob } from "../system/process";
 import { clip, oneLine } from "../system/text";
+import { asideRemedy, onCleanSlate } from "./by-products/clean-slate";
 import { looksEndToEnd } from "./code-files";
-import { collectEvidence, prepareEvidence } from "./evidence-files";
+import { collectEvidence, gatherScreenshots, prepareEvidence } from "./evidence-files";
 import { countJUnitReports, countTests, missingTool } from "./runners/counts";
 import { failureExcerpt } from "./runners/excerpt";
+import { inTurn, isEndToEnd } from "./serving/end-to-end";
+import { leftoverServer, obstacleIn } from "./serving/obstacles";
 import { isTestFile } from "./test-files";
 import type { Progress, Stop } from "./verdict";
 
@@ -32,6 +37,8 @@ export interface CheckRun {
 
 export interface CheckSetting {
   cwd: string;
+  /** Set where `cwd` is in a scratch copy of this project. */
+  copyOf?: Project;
   timeoutSeconds: number;
   logFolder: string;
   /** Where to keep what checks leave in `$FOREMAN_EVIDENCE`, and the folder that its paths start from. */
@@ -62,7 +69,20 @@ export function checksOf(terms: Pick<Terms, "checks" | "criteria"> & Partial<Ter
   return [...project, ...criteria];
 }
 
-export async function runCheck(check: Check, setting: CheckSetting): Promise<CheckRun> {
+/** Runs a check when its turn has come, with a port of its own and without what earlier runs left. */
+export function runCheck(check: Check, setting: CheckSetting): Promise<CheckRun> {
+  const { cwd, copyOf, progress } = setting;
+  const project = copyOf ?? findProject(cwd);
+  const onPort = (dataAside: string[]): Promise<CheckRun> =>
+    withFreePort((port) => execute(check, setting, port, dataAside));
+  const run = (): Promise<CheckRun> =>
+    !project || copyOf || ["typecheck", "lint"].includes(check.name)
+      ? onPort([])
+      : onCleanSlate(project, { isBuild: check.name === "build", progress }, onPort);
+  return project && isEndToEnd(check) ? inTurn(project, progress, run) : run();
+}
+
+async function execute(check: Check, setting: CheckSetting, port: number, dataAside: string[]): Promise<CheckRun> {
   const { name, command } = check;
   const stem = `${name.replace(/\W+/g, "-").slice(0, 80)}-${digest(command).slice(0, 6)}`;
   const log = path.join(setting.logFolder, `${stem}.log`);
@@ -70,7 +90,9 @@ export async function runCheck(check: Check, setting: CheckSetting): Promise<Che
   const evidenceFolder = path.join(folder, stem);
   prepareEvidence(evidenceFolder);
   const label = `${name} (\`${clip(oneLine(command), 200)}\`)`;
-  const other = whyOtherCodeLoads(setting.cwd, command);
+  const other =
+    whyOtherCodeLoads(setting.cwd, command) ??
+    (isEndToEnd(check) && (await leftoverServer(setting.cwd, setting.progress)));
   if (other) {
     const reasons = [`${label} was not run: ${other.reason}`];
     return {
@@ -88,6 +110,7 @@ export async function runCheck(check: Check, setting: CheckSetting): Promise<Che
       CI: "1",
       PYTHONDONTWRITEBYTECODE: "1",
       FOREMAN_EVIDENCE: evidenceFolder,
+      FOREMAN_PORT: String(port),
       ...environmentFor(setting.cwd),
       ...check.env,
       ...setting.env,
@@ -97,6 +120,7 @@ export async function runCheck(check: Check, setting: CheckSetting): Promise<Che
   });
   const mayRunTests = !["typecheck", "lint", "build"].includes(name);
   const tests = mayRunTests ? countsOf(job.output, setting.cwd, started) : null;
+  if (mayRunTests) gatherScreenshots(setting.cwd, started, evidenceFolder);
   const run = {
     result: { name, command, durationMs: job.durationMs, tests, evidence: collectEvidence(evidenceFolder, base) },
     output: job.output,
@@ -123,7 +147,9 @@ export async function runCheck(check: Check, setting: CheckSetting): Promise<Che
     const remedy = "Install it (`ai/init.sh bootstrap` may), or correct the command.";
     return stop("unverified", `could not run: ${tool ?? "the shell"} is missing`, remedy);
   }
-  const mend = "Mend the code until it passes.";
+  const obstacle = job.exitCode === 0 ? undefined : await obstacleIn(job.output);
+  if (obstacle) return stop("unverified", `could not run: ${obstacle.reason}`, obstacle.remedy);
+  const mend = `Mend the code until it passes.${dataAside.length > 0 ? ` ${asideRemedy(dataAside)}` : ""}`;
   if (job.exitCode !== 0)
     return stop("refused", job.exitCode ? `failed with exit ${job.exitCode}` : "was killed", mend);
   if (check.needsTests && ranNoTest(run.result)) {

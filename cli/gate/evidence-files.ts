@@ -5,12 +5,26 @@ import type { CheckResult } from "../backlog/receipt";
 import { listFolder } from "../system/files";
 
 const MAX_FILES = 100;
+const MAX_SCREENSHOTS = 20;
+const PLAYWRIGHT_RESULTS = "test-results";
 const MAX_HASHED_BYTES = 200 * 1024 * 1024;
 
 /** Empties the folder that a check will know as `$FOREMAN_EVIDENCE`. */
 export function prepareEvidence(folder: string): void {
   fs.rmSync(folder, { recursive: true, force: true });
   fs.mkdirSync(folder, { recursive: true });
+}
+
+/** Adds the screenshots that Playwright has put in its own folder since `sinceMs`, which its next run would wipe. */
+export function gatherScreenshots(cwd: string, sinceMs: number, folder: string): void {
+  const results = path.join(cwd, PLAYWRIGHT_RESULTS);
+  if (!fs.statSync(results, { throwIfNoEntry: false })?.isDirectory()) return;
+  const fresh = fs.readdirSync(results, { recursive: true, encoding: "utf8" }).filter((name) => {
+    const stats = /\.(png|jpe?g)$/.test(name) ? fs.lstatSync(path.join(results, name)) : undefined;
+    return stats?.isFile() && stats.mtimeMs >= sinceMs;
+  });
+  for (const name of fresh.sort().slice(0, MAX_SCREENSHOTS))
+    fs.cpSync(path.join(results, name), path.join(folder, PLAYWRIGHT_RESULTS, name));
 }
 
 /** What a check left there: screenshots, traces, logs. Paths start at `base`. */

@@ -56,7 +56,7 @@ async function judge(submission: Submission, copy: Copy): Promise<Pass> {
     const checked = await checksStep(submission, change, snapshot, lab, quickOnly);
     verdict.checks = checked.checks;
     verdict.newByProducts.push(...checked.newByProducts);
-    verdict.leftOut = [...verdict.leftOut, ...checked.newByProducts].slice(0, MAX_LEFT_OUT);
+    verdict.leftOut = [...new Set([...verdict.leftOut, ...checked.newByProducts])].slice(0, MAX_LEFT_OUT);
     return { ended: endIf("the checks", checked), putOff: checked.putOff };
   };
   const runReview = async (subject: NonNullable<typeof feature>): Promise<Stop | undefined> => {

@@ -6,6 +6,7 @@ import { type Project, requireRepository } from "../project/project";
 import { assign, type Reply } from "../providers/ask";
 import { Failure } from "../system/errors";
 import { writeFile } from "../system/files";
+import { withFreePort } from "../system/port";
 import { shellWord, someOf } from "../system/text";
 import { protectState } from "./protect";
 import { backOff, mustStop, type Post, type Shift } from "./shift";
@@ -28,7 +29,9 @@ export async function takeTurn(
   for (let round = 0, outages = 0; !mustStop(shift); round++) {
     const restore = protectState(post.project, post.feature);
     process.once("exit", restore);
-    const reply = await call(shift, post, prompt, attempt).finally(() => process.off("exit", restore));
+    const reply = await withFreePort((port) => call(shift, post, prompt, attempt, port)).finally(() =>
+      process.off("exit", restore),
+    );
     const undone = restore();
     shift.budget.charge(reply.usage);
     if (reply.ok && shift.budget.isFirstUncounted(reply.usage))
@@ -68,6 +71,7 @@ function call(
   { project, feature, caller }: Post,
   prompt: string,
   attempt: number,
+  port: number,
 ): Promise<Reply> {
   const { gitDir, commonDir } = requireRepository(project);
   const { maxCostUsd } = budget.caps;
@@ -82,6 +86,7 @@ function call(
     env: {
       ...env,
       PATH: [shimFolder(project), env.PATH ?? searchPath].join(path.delimiter),
+      FOREMAN_PORT: String(port),
       FOREMAN_AGENT: caller.agent ?? "",
     },
     writable: [...new Set([project.shared, path.join(gitDir, "foreman"), path.join(commonDir, "objects")])],

@@ -3,7 +3,7 @@ import path from "node:path";
 import { LAPSE_MS } from "../backlog/claims";
 import { readLedger, updateLedger, type Work } from "../backlog/ledger";
 import { commitsSince, currentMarker, identitiesBeyond } from "../gate/change/history";
-import { contentPrint, isCache } from "../gate/change/untracked";
+import { contentPrint, untrackedSorter } from "../gate/change/untracked";
 import { type Project, requireRepository } from "../project/project";
 import { setupFiles, stateFilter } from "../project/state";
 import { isImplementer } from "../providers/role";
@@ -32,16 +32,12 @@ export function surveyTree(project: Project): Survey {
     "-uall",
   ]);
   const matching = (pattern: RegExp): string[] => lines.flatMap((line) => pattern.exec(line)?.[1] ?? []);
-  const { choices, byProducts } = readLedger(project);
-  const settled = new Set([
-    ...choices.filter(({ include }) => !include).map(({ path }) => path),
-    ...byProducts.map(([file]) => file),
-  ]);
+  const standingOf = untrackedSorter(repository.top, { ...readLedger(project), work: undefined });
   return {
     head: matching(/^# branch\.oid ([0-9a-f]+)$/)[0] ?? null,
     marker: currentMarker(repository),
     modified: matching(/^(?:1(?: \S+){7}|u(?: \S+){9}) (.*)$/s).filter(isUsers),
-    untracked: matching(/^\? (.*?)\/?$/s).filter((file) => isUsers(file) && !isCache(file) && !settled.has(file)),
+    untracked: matching(/^\? (.*?)\/?$/s).filter((file) => isUsers(file) && standingOf(file) === "work"),
   };
 }
 

@@ -1,14 +1,18 @@
+import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { errorCode, Failure, unlessMissing } from "./errors";
 import { listFolder } from "./files";
 import { isAlive, thisProcess } from "./owner";
 
 const PATIENCE_MS = 60_000;
-/** Locks are held for milliseconds, so one this old, whose owner cannot be asked after, is abandoned. */
+/** Locks are held for milliseconds or kept fresh, so one this old, whose owner cannot be asked after, is abandoned. */
 const FOREIGN_STALE_MS = 20_000;
 /** Beyond this, a live process with the owner's id is taken to have reused it. */
 const STALE_MS = 600_000;
+const HEARTBEAT_MS = 2000;
+const POLL_MS = 200;
 
 const held = new Set<string>();
 
@@ -28,6 +32,29 @@ export function withLock<T>(lock: string, step: () => T): T {
     return step();
   } finally {
     held.delete(lock);
+    release(lock, owner);
+  }
+}
+
+/** The same lock, for work that takes minutes. Its holder keeps it fresh, and others wait for as long as that lasts. */
+export async function withLongLock<T>(
+  lock: string,
+  work: () => Promise<T>,
+  waiting: (pid: string, seconds: number) => void,
+): Promise<T> {
+  const owner = `${thisProcess()}-${randomUUID()}`;
+  for (const since = Date.now(); !tryToTake(lock, `${lock}.${owner}`, owner); await sleep(POLL_MS)) {
+    for (const holder of listFolder(lock)) {
+      if (isStale(lock, holder)) release(lock, holder);
+      else waiting(holder.split("-")[1] ?? "", Math.floor((Date.now() - since) / 1000));
+    }
+  }
+  const refresh = (): void => unlessMissing(() => fs.utimesSync(path.join(lock, owner), new Date(), new Date()));
+  const heartbeat = setInterval(refresh, HEARTBEAT_MS);
+  try {
+    return await work();
+  } finally {
+    clearInterval(heartbeat);
     release(lock, owner);
   }
 }

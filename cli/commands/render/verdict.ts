@@ -109,7 +109,10 @@ export function wayOut(id: string, caller: Caller): string {
 
 function byProductLines({ newByProducts }: Pick<Verdict, "newByProducts">): Lines {
   return newByProducts.length > 0
-    ? ["", `The checks created ${someOf(newByProducts)}: neither judged nor committed.`]
+    ? [
+        "",
+        `Left by running the checks or the app, and neither judged nor committed: ${someOf(newByProducts)}. To commit one: --include PATH`,
+      ]
     : [];
 }
 

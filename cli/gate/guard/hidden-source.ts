@@ -5,6 +5,7 @@ import type { Finding } from "../../backlog/receipt";
 import type { Project } from "../../project/project";
 import { gitList, tryGit } from "../../system/git";
 import { someOf } from "../../system/text";
+import { REPORT_FOLDER } from "../by-products/names";
 import { type Change, MAX_FILE_BYTES } from "../change/change";
 import { isCache } from "../change/untracked";
 import { INSTALL_FOLDER, isCode, OUTPUT_FOLDER } from "../code-files";
@@ -43,6 +44,7 @@ export function hiddenSource(
   const ignored = ignoredFiles(top).filter(isSuspect).slice(0, MAX_EXAMINED);
   const rules = ignoreRules(top, ignored);
   const hidden = ignored.filter((file) => {
+    if (REPORT_FOLDER.test(file)) return isUsed(change, file, true);
     if (OUTPUT_FOLDER.test(file)) return !isBuilt(change) && isUsed(change, file, true);
     return isNewRule(change, rules.get(file)) || (!saysGenerated(path.join(top, file)) && takesPart(file));
   });
@@ -66,12 +68,7 @@ function ignoredFiles(top: string): string[] {
   const files = new Set<string>();
   // Breadth first, so that one huge folder cannot use up the limit before the others are reached.
   for (const entry of pending) {
-    if (
-      INSTALL_FOLDER.test(entry) ||
-      isCache(entry) ||
-      /(^|\/)(target|coverage|htmlcov|\.[^/]+\/cache|\.git)\/$/.test(entry)
-    )
-      continue;
+    if (INSTALL_FOLDER.test(entry) || isCache(entry) || /(^|\/)(target|\.[^/]+\/cache|\.git)\/$/.test(entry)) continue;
     if (!entry.endsWith("/")) files.add(entry);
     else if (pending.length < MAX_VISITED && !fs.existsSync(path.join(top, entry, "pyvenv.cfg"))) {
       for (const inner of fs.readdirSync(path.join(top, entry), { withFileTypes: true }))

@@ -3,6 +3,7 @@ import path from "node:path";
 import * as z from "zod";
 import { checkResultSchema } from "../../backlog/receipt";
 import { digest } from "../../system/digest";
+import { leftData } from "../by-products/clean-slate";
 import type { Change } from "../change/change";
 import type { Copy } from "../change/copy";
 import type { Snapshot } from "../change/snapshot";
@@ -76,12 +77,13 @@ export class Lab {
     const { repository } = this.change;
     const { cache, excluded } = this.snapshot.untracked;
     progress(`Trying ${label}`);
-    this.extras ??= findExtras(repository, [...cache, ...excluded]);
+    this.extras ??= findExtras(repository, [...cache, ...excluded], leftData(project));
     provision(this.copy, entries, this.extras, newCode && !terms.checks.build);
     const cwd = path.join(this.copy.top, project.prefix);
     fs.mkdirSync(cwd, { recursive: true });
     const setting = {
       cwd,
+      copyOf: project,
       logFolder: path.join(logFolder, label.replace(/\W+/g, "-")),
       // Tests can wait for ever on code that they were not written for. A cold build can take minutes.
       timeoutSeconds: Math.min(timeouts.check, 600 + Math.ceil(suite.durationMs / 100)),

@@ -26,7 +26,8 @@ export interface Extras {
   outputs: string[];
 }
 
-export function findExtras(repository: Repository, untracked: readonly string[]): Extras {
+/** `leftovers` are data files that the checks run without. */
+export function findExtras(repository: Repository, untracked: readonly string[], leftovers: readonly string[]): Extras {
   const ignored = gitList(repository.top, [
     "ls-files",
     "-z",
@@ -42,7 +43,7 @@ export function findExtras(repository: Repository, untracked: readonly string[])
   const rest = all.filter((entry) => !isInstalled(entry) && !isCache(entry));
   return {
     installed: all.filter(isInstalled),
-    local: rest.filter((entry) => !OUTPUT_FOLDER.test(entry)),
+    local: rest.filter((entry) => !OUTPUT_FOLDER.test(entry) && !leftovers.includes(entry)),
     outputs: rest.filter((entry) => /(^|\/)(dist|build|out)$/.test(entry)),
   };
 }

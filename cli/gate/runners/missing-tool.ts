@@ -37,15 +37,12 @@ const NOTICES = [
   /^(?:Error: |ERROR: )?(?:The )?(JAVA_HOME) (?:is not set|is not defined|environment variable is not defined)/m,
   /^'(\S+)' is not recognized as an internal or external command,$/m,
 ];
-const NO_BROWSER = /^(?:\w*Error: )?browserType\.launch\w*: Executable doesn't exist at /m;
 
 /** Names the tool, where a check failed only because its own program is not installed. */
 export function missingTool(result: JobResult): string | undefined {
   if (result.ended === "missing") return /\bspawn (.{1,300}) E[A-Z]+$/m.exec(result.output)?.[1] ?? "its program";
   if (result.ended !== "exited" || result.exitCode === 0) return undefined;
   const lines = cleanLines(result.output.slice(-TAIL_CHARACTERS)).map(withoutPrefix);
-  const text = lines.join("\n");
-  if (NO_BROWSER.test(text) && /\bplaywright install\b/.test(text)) return "Playwright's browser";
 
   // A runner ends with its summary, so whatever a test printed is never the last word.
   const last = lines.findLast((line) => !EPILOGUE.test(line)) ?? "";

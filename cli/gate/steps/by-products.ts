@@ -1,5 +1,6 @@
 import { readLedger, updateLedger } from "../../backlog/ledger";
 import type { Project } from "../../project/project";
+import { isNamedByProduct } from "../by-products/names";
 import { type Change, differences } from "../change/change";
 import { type Snapshot, takeSnapshot } from "../change/snapshot";
 import { writePrint } from "../change/untracked";
@@ -43,10 +44,13 @@ export function watchByProducts(submission: Submission, change: Change, snapshot
   };
 }
 
-/** By-products that someone has written to since the checks left them, with their present prints. */
+/** By-products that the checks can see, and that someone has written to since, with their present prints. */
 function touchedByProducts(project: Project, snapshot: Snapshot, top: string): Map<string, string> {
-  const left = new Map(readLedger(project).byProducts);
-  const prints = snapshot.untracked["by-product"].map((file) => [file, writePrint(top, file)] as const);
+  const { byProducts, data } = readLedger(project);
+  const left = new Map(byProducts);
+  const prints = snapshot.untracked["by-product"]
+    .filter((file) => data.built.includes(file) || !(data.left.includes(file) || isNamedByProduct(top, file)))
+    .map((file) => [file, writePrint(top, file)] as const);
   return new Map(prints.filter(([file, print]) => left.get(file) !== print));
 }
 
@@ -62,11 +66,14 @@ function surveyAftermath(
 ): Aftermath {
   let after = takeSnapshot(project, work);
   const judged = new Set(before.untracked.work);
-  const newByProducts = after.untracked.work.filter((file) => !judged.has(file));
-  const byProducts = [...after.untracked["by-product"], ...newByProducts]
+  const appeared = after.untracked.work.filter((file) => !judged.has(file));
+  const all = [...after.untracked["by-product"], ...appeared];
+  const named = new Map(readLedger(project).byProducts);
+  const newByProducts = all.filter((file) => !named.has(file));
+  const byProducts = all
     .map((file): [string, string] => [file, writePrint(repository.top, file)])
     .filter(([file, print]) => touched.get(file) !== print);
   updateLedger(project, () => ({ byProducts }));
-  if (newByProducts.length > 0 || touched.size > 0) after = takeSnapshot(project, work);
+  if (appeared.length > 0 || touched.size > 0) after = takeSnapshot(project, work);
   return { newByProducts, rewritten: differences(repository, before.tree, after.tree).map(({ path }) => path) };
 }

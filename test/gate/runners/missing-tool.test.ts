@@ -19,7 +19,6 @@ test.each([
   ["module", 1, "pytest"],
   ["npx", 1, "vitest"],
   ["npx-declined", 1, "mocha"],
-  ["browser", 1, "Playwright's browser"],
 ])("names what is missing under %s, after another runner too", (name, code, tool) => {
   const output = fixture(`missing-${name}`);
   expect(missingTool(exited(code, output))).toBe(tool);

@@ -1,0 +1,127 @@
+import fs from "node:fs";
+import path from "node:path";
+import { type Ledger, readLedger, updateLedger } from "../../backlog/ledger";
+import { type Project, withProjectLock } from "../../project/project";
+import { listFolder } from "../../system/files";
+import { gitList, type Repository } from "../../system/git";
+import { shellWord, someOf } from "../../system/text";
+import { covers, isCache, untrackedSorter } from "../change/untracked";
+import type { Progress } from "../verdict";
+import { DATA_FOLDER, isDatabase, isReport, mayBeData } from "./names";
+import { clearShelves, Shelf } from "./shelf";
+
+const MAX_COPIED_BYTES = 100 * 1024 * 1024;
+
+/** The files that may be reports or data, by how git sees them. */
+type Listing = Record<"tracked" | "untracked" | "ignored", string[]>;
+
+/**
+ * Runs a check without the reports and data that earlier runs left, and puts them back afterwards. So they can neither
+ * turn it red nor help it pass. `run` is told which data files are away. What a build makes is there for later checks.
+ */
+export async function onCleanSlate<T>(
+  project: Project,
+  { isBuild, progress }: { isBuild: boolean; progress: Progress },
+  run: (dataAside: string[]) => Promise<T>,
+): Promise<T> {
+  const { repository } = project;
+  if (!repository) return run([]);
+  const { top, gitDir } = repository;
+  if (withProjectLock(project, () => clearShelves(repository, progress))) return run([]);
+
+  const ledger = readLedger(project);
+  const before = list(repository);
+  const standingOf = untrackedSorter(top, ledger);
+  const isData = (file: string): boolean => ledger.data.left.includes(file) || isDatabase(top, file);
+  const aside = [
+    ...before.untracked.filter((file) => standingOf(file) === "by-product" && (isData(file) || isReport(top, file))),
+    ...before.ignored.filter((file) => isData(file) && isLeftover(top, ledger, file)),
+  ].filter((file) => !ledger.data.built.includes(file));
+  const dataAside = aside.filter(isData);
+  const judged = [...before.tracked, ...before.untracked.filter((file) => standingOf(file) === "work")];
+  const guarded = isBuild ? [] : judged.filter((file) => isDatabase(top, file) && isSmall(top, file));
+
+  const shelf = new Shelf(repository);
+  const putBack = (): string[] =>
+    shelf.putBack(path.join(gitDir, "foreman", "displaced"), (file) => isReport(top, file));
+  process.once("exit", putBack);
+  try {
+    for (const file of aside) shelf.take(file);
+    for (const file of guarded) shelf.takeOriginal(file);
+    const result = await run(dataAside);
+    noteData(project, repository, before, dataAside, isBuild);
+    return result;
+  } finally {
+    process.off("exit", putBack);
+    const rewritten = putBack().filter((file) => guarded.includes(file));
+    if (rewritten.length > 0) progress(rewrittenData(rewritten));
+  }
+}
+
+/** The data files that checks here are known to run without. */
+export function leftData(project: Project): string[] {
+  const { data, choices } = readLedger(project);
+  return data.left.filter((file) => !data.built.includes(file) && !isChosen(choices, file));
+}
+
+/** What to add to a red check's remedy. */
+export function asideRemedy(files: readonly string[]): string {
+  const file = shellWord(files[0] ?? "");
+  return `It ran without ${someOf(files)}, taken for data that a run left. If it needs that, \`foreman check --include ${file}\` has it committed, and \`--exclude ${file}\` leaves it in place.`;
+}
+
+function rewrittenData(files: readonly string[]): string {
+  return `The check rewrote ${someOf(files)}, which is under version control and was put back. Give the tests a file of their own, or run \`git rm --cached ${shellWord(files[0] ?? "")}\` and ignore it.`;
+}
+
+/** An ignored database from before the claim is part of the user's set-up, which the checks may need. */
+function isLeftover(top: string, { data, choices, work }: Ledger, file: string): boolean {
+  if (isChosen(choices, file)) return false;
+  if (data.left.includes(file)) return true;
+  return work !== undefined && fs.statSync(path.join(top, file)).birthtimeMs > Date.parse(work.since);
+}
+
+function isChosen(choices: Ledger["choices"], file: string): boolean {
+  return choices.some((choice) => choice.path !== "" && covers(choice.path, file));
+}
+
+/** Remembers the data files that the check made, and forgets those that are gone. */
+function noteData(project: Project, repository: Repository, before: Listing, aside: string[], isBuild: boolean): void {
+  const { top } = repository;
+  const after = list(repository);
+  const known = new Set([...before.untracked, ...before.ignored]);
+  const made = [...after.untracked, ...after.ignored].filter(
+    (file) => (aside.includes(file) || !known.has(file)) && mayBeData(top, file) && !isReport(top, file),
+  );
+  const merged = (old: string[], added: string[]): string[] => [
+    ...new Set([...old.filter((file) => known.has(file)), ...added]),
+  ];
+  updateLedger(project, ({ data }) => ({
+    data: {
+      left: merged(data.left, isBuild ? [] : [...aside, ...made]),
+      built: merged(data.built, isBuild ? made : []),
+    },
+  }));
+}
+
+function list({ top }: Repository): Listing {
+  const files = (...flags: string[]): string[] => gitList(top, ["ls-files", "-z", "--exclude-standard", ...flags]);
+  const matters = (file: string): boolean =>
+    !isCache(file) &&
+    (mayBeData(top, file) || isReport(top, file)) &&
+    fs.lstatSync(path.join(top, file), { throwIfNoEntry: false })?.isFile() === true;
+  const seen = files("-t", "--cached", "--others");
+  const tagged = (tag: string): string[] => seen.filter((entry) => entry[0] === tag).map((entry) => entry.slice(2));
+  const ignored = files("--others", "--ignored", "--directory").flatMap((entry) =>
+    DATA_FOLDER.test(entry) ? listFolder(path.join(top, entry)).map((name) => entry + name) : entry,
+  );
+  return {
+    tracked: tagged("H").filter((file) => isDatabase(top, file) && matters(file)),
+    untracked: tagged("?").filter(matters),
+    ignored: [...new Set(ignored)].filter(matters),
+  };
+}
+
+function isSmall(top: string, file: string): boolean {
+  return fs.statSync(path.join(top, file)).size <= MAX_COPIED_BYTES;
+}

@@ -1,0 +1,56 @@
+import fs from "node:fs";
+import path from "node:path";
+import { isCode } from "../code-files";
+
+/** Captures the folder above, the report's folder, and the path inside it. */
+export const REPORT_FOLDER =
+  /^(.*?\/)??(test-results|playwright-report|blob-report|coverage|htmlcov|\.nyc_output)\/(.+)$/s;
+const REPORT_FILE = /(^|\/)(\.coverage(\.[^/]+\.\d+\.\w+)?|\.eslintcache|[^/]*\.tsbuildinfo)$/;
+/** The scripts that HTML reports bring with them. */
+const REPORT_SCRIPT = /(^|\/)(prettify|sorter|block-navigation|coverage_html\w*)\.js$|^trace\//;
+/** `coverage` is also a word of the insurance trade. */
+const COVERAGE_SIGNS = [
+  "lcov.info",
+  "coverage-final.json",
+  "coverage-summary.json",
+  "clover.xml",
+  "prettify.js",
+  "tmp",
+];
+const MANIFESTS = ["package.json", "pyproject.toml", "setup.py", "ai"];
+
+const DATABASE = /\.(sqlite3?|db)(-wal|-shm|-journal)?$/;
+const RECORDS = /\.(json|jsonl|ndjson|csv)$/;
+const FIXTURE = /(^|\/)(_*fixtures?_*|testdata|seeds?|tests?|__tests__|assets|public|static|resources)\//;
+export const DATA_FOLDER = /(^|\/)\.?(data|db|var|storage)\/$/;
+
+/** Is it, by its name alone, something that running the tests or the app leaves? Paths are from `top`. */
+export function isNamedByProduct(top: string, file: string): boolean {
+  return isReport(top, file) || isDatabase(top, file);
+}
+
+export function isReport(top: string, file: string): boolean {
+  if (REPORT_FILE.test(file)) return true;
+  const [, above = "", folder, inside = ""] = REPORT_FOLDER.exec(file) ?? [];
+  if (!folder || (isCode(file) && !REPORT_SCRIPT.test(inside)) || !isPackage(top, above)) return false;
+  return folder !== "coverage" || holdsAny(path.join(top, above, folder), COVERAGE_SIGNS);
+}
+
+export function isDatabase(top: string, file: string): boolean {
+  return DATABASE.test(file) ? !FIXTURE.test(file) : path.basename(file) === "db.json" && mayBeData(top, file);
+}
+
+/** Could an app keep its records in it? Only a test's making it shows that one does. */
+export function mayBeData(top: string, file: string): boolean {
+  if (DATABASE.test(file)) return true;
+  const folder = file.slice(0, file.lastIndexOf("/") + 1);
+  return RECORDS.test(file) && !FIXTURE.test(file) && (DATA_FOLDER.test(folder) || isPackage(top, folder));
+}
+
+function isPackage(top: string, folder: string): boolean {
+  return folder === "" || holdsAny(path.join(top, folder), MANIFESTS);
+}
+
+function holdsAny(folder: string, names: readonly string[]): boolean {
+  return names.some((name) => fs.existsSync(path.join(folder, name)));
+}
