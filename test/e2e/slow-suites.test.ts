@@ -75,6 +75,16 @@ describe.concurrent("time is saved:", () => {
     expect([box.runs("lint"), box.runs("build")]).toEqual([1, 2]);
   });
 
+  test("reformatting foreman's own files voids nothing", async () => {
+    const box = await claimed({ checks: (box) => ({ test: `${box.tally("test")}; node --test` }) });
+    await box.ok("check");
+    const before = [box.runs("test"), box.calls().length];
+    for (const file of ["ai/foreman.json", "ai/capabilities.json", "ai/feature_list.json"])
+      box.write({ [file]: JSON.stringify(box.json(file), null, "\t") });
+    await box.ok("done");
+    expect([box.runs("test"), box.calls().length]).toEqual(before);
+  });
+
   test("the replay runs only the test files that changed", async () => {
     const files = {
       ...SHOP,

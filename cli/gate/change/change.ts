@@ -1,10 +1,12 @@
 import { SETUP_FILES } from "../../project/state";
+import { digest } from "../../system/digest";
 import { git, gitList, type Repository } from "../../system/git";
-import { blobSizes, buildTree, readBlobs, type TreeEntry, treeEntries } from "./trees";
+import { blobSizes, readBlobs, type TreeEntry, treeEntries } from "./trees";
 
 /** Files larger than this are never added, and never read. */
 export const MAX_FILE_BYTES = 5 * 1024 * 1024;
 const PATHS_A_CALL = 200;
+const OWN_JSON = /(^|\/)ai\/(foreman|capabilities)\.json$/;
 
 export interface Version extends TreeEntry {
   size: number;
@@ -25,7 +27,7 @@ export interface Line {
 /** The difference between two git trees, without state. */
 export class Change {
   readonly files: ChangedFile[];
-  private baseWithoutState: string | undefined;
+  private readonly prints = new Map<string, string>();
   private blobs: Map<string, Buffer> | undefined;
   private readonly listings = new Map<string, TreeEntry[]>();
 
@@ -51,13 +53,19 @@ export class Change {
     return entries;
   }
 
-  /** The base without its state: the id that it had when it was itself a judged tree. */
-  judgedBase(): string {
-    this.baseWithoutState ??= buildTree(this.repository, (index) => {
-      index.run(["read-tree", this.base]);
-      index.update(["--force-remove"], index.list(["ls-files", "-z"]).filter(this.isState));
-    });
-    return this.baseWithoutState;
+  /** Names one side's content, for results to be kept by. How foreman's own JSON is laid out makes no difference. */
+  print(side: "base" | "tree"): string {
+    const known = this.prints.get(side);
+    if (known) return known;
+    const entries = this.entries(side);
+    const own = entries.filter(({ path }) => OWN_JSON.test(path));
+    const blobs = readBlobs(
+      this.repository,
+      own.map(({ id }) => id),
+    );
+    const print = digest(entries.map(({ path, mode, id }) => `${path} ${mode} ${compact(blobs.get(id)) ?? id}`));
+    this.prints.set(side, print);
+    return print;
   }
 
   /** `undefined` for a file that is absent, binary or huge. */
@@ -92,6 +100,14 @@ export class Change {
 
   isText(file: ChangedFile): boolean {
     return [file.before, file.after].every((each) => !each || each.mode === "160000" || this.text(each) !== undefined);
+  }
+}
+
+function compact(json: Buffer | undefined): string | undefined {
+  try {
+    return json && JSON.stringify(JSON.parse(json.toString()));
+  } catch {
+    return undefined;
   }
 }
 

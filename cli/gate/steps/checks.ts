@@ -39,8 +39,8 @@ export async function checksStep(
     const known =
       checks.find(({ command }) => command === check.command) ??
       (watch.mayReuse &&
-        (knownGreen(project, snapshot.tree, check.command) ??
-          (partial && knownGreen(project, snapshot.tree, partial))));
+        (knownGreen(project, change.print("tree"), check.command) ??
+          (partial && knownGreen(project, change.print("tree"), partial))));
     if (known && !(check.needsTests && ranNoTest(known))) {
       checks.push({ ...known, name: check.name });
       continue;
@@ -61,11 +61,11 @@ export async function checksStep(
 
   const aftermath = watch.finish(ran.length > 0);
   for (const { result, stop } of aftermath.rewritten.length === 0 ? ran : [])
-    if (!stop) keepGreen(project, snapshot.tree, result);
+    if (!stop) keepGreen(project, change.print("tree"), result);
   const last = ran.at(-1);
   let stop = last?.stop && (await withBaseResult(submission, change, lab, last, last.stop));
   // A red check may be down to the build's output having gone.
-  if (stop && terms.checks.build) forgetGreen(project, snapshot.tree, terms.checks.build);
+  if (stop && terms.checks.build) forgetGreen(project, change.print("tree"), terms.checks.build);
   const ranTests = checks.some((check) => check.tests && !ranNoTest(check));
   if (needsTests && !terms.checks.test && !ranTests && putOff.length === 0) stop ??= noTestCommand(needsTests);
   return { checks, stop, putOff, ...aftermath };

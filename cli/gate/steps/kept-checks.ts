@@ -3,17 +3,17 @@ import { type CheckResult, checkResultSchema } from "../../backlog/receipt";
 import type { Project } from "../../project/project";
 import { KeptResults } from "../results";
 
-/** How a command did on a judged tree, if it was green there. */
-export function knownGreen(project: Project, tree: string, command: string): CheckResult | undefined {
-  return greens(project).get([tree, project.prefix, command]);
+/** How a command did on the files that a `Change.print` names, if it was green there. */
+export function knownGreen(project: Project, print: string, command: string): CheckResult | undefined {
+  return greens(project).get([print, project.prefix, command]);
 }
 
-export function keepGreen(project: Project, tree: string, result: CheckResult): void {
-  greens(project).put([tree, project.prefix, result.command], result);
+export function keepGreen(project: Project, print: string, result: CheckResult): void {
+  greens(project).put([print, project.prefix, result.command], result);
 }
 
-export function forgetGreen(project: Project, tree: string, command: string): void {
-  greens(project).forget([tree, project.prefix, command]);
+export function forgetGreen(project: Project, print: string, command: string): void {
+  greens(project).forget([print, project.prefix, command]);
 }
 
 /** How long a command took when it last ran, on whatever tree. */

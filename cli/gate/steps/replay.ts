@@ -113,7 +113,7 @@ function newNeighbours(change: Change, checks: readonly CheckResult[]): string[]
 
 /** The base is usually the tree that the last `done` judged, so its count is known without running anything. */
 function judgedBase({ project }: Submission, change: Change, command: string): Outcome | undefined {
-  const known = knownGreen(project, change.judgedBase(), command);
+  const known = knownGreen(project, change.print("base"), command);
   return known && { state: "green", tests: known.tests, failures: [], reason: "", excerpt: "" };
 }
 

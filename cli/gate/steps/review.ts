@@ -36,7 +36,7 @@ export async function reviewStep(
   // A review that went ahead of slow checks has not heard what the replay finds.
   const weighty = findings.filter(({ kind, severity }) => severity === "block" || kind === "replay");
   const heard = approval ? [] : [...new Set(weighty.map(({ kind }) => kind))];
-  const key = [project.prefix, feature.id, change.tree, fixed.reviewers, terms, explanation, heard];
+  const key = [project.prefix, feature.id, change.print("tree"), fixed.reviewers, terms, explanation, heard];
   const hearing = await review(
     {
       feature,
