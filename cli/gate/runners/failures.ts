@@ -1,4 +1,5 @@
 import { plain } from "../../system/text";
+import { withoutPrefix } from "./streams";
 
 const MAX_LINE = 500;
 const MAX_NAMES = 2000;
@@ -21,7 +22,8 @@ export function failedTests(output: string, cwd: string): string[] {
   const names = new Set<string>();
   for (const line of plain(output).replaceAll(`${cwd}/`, "").split("\n")) {
     if (line.length > MAX_LINE || names.size === MAX_NAMES) continue;
-    const name = FAILED.map((pattern) => pattern.exec(line)?.[1]).find(Boolean);
+    const own = withoutPrefix(line);
+    const name = FAILED.map((pattern) => pattern.exec(own)?.[1]).find(Boolean);
     if (name) names.add(name.trim());
   }
   return [...names];

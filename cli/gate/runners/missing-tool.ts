@@ -42,7 +42,7 @@ const NOTICES = [
 export function missingTool(result: JobResult): string | undefined {
   if (result.ended === "missing") return /\bspawn (.{1,300}) E[A-Z]+$/m.exec(result.output)?.[1] ?? "its program";
   if (result.ended !== "exited" || result.exitCode === 0) return undefined;
-  const lines = cleanLines(result.output.slice(-TAIL_CHARACTERS)).map(withoutPrefix);
+  const lines = cleanLines(result.output.slice(-TAIL_CHARACTERS)).map((line) => withoutPrefix(line).trim());
 
   // A runner ends with its summary, so whatever a test printed is never the last word.
   const last = lines.findLast((line) => !EPILOGUE.test(line)) ?? "";

@@ -39,6 +39,7 @@ export function cleanLines(output: string): string[] {
     .filter(Boolean);
 }
 
+/** The line as its runner wrote it, indentation and all. */
 export function withoutPrefix(line: string): string {
-  return line.replace(PREFIX, "").trim();
+  return line.replace(PREFIX, "");
 }
