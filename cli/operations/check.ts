@@ -121,7 +121,7 @@ export async function judge(
     choices: [...known.choices.filter((old) => !choices.some((choice) => covers(choice.path, old.path))), ...choices],
   }));
   for (const [name, command] of Object.entries(adoptNewChecks(project))) {
-    caller.progress(`Found a ${name} command, which now applies: ${command}`);
+    caller.progress(`Found a command for ${name}, which now applies: ${command}`);
   }
   if (claims.mine()) claims.touch();
 

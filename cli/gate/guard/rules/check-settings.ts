@@ -2,6 +2,7 @@ import path from "node:path";
 import type { Finding } from "../../../backlog/receipt";
 import { clip, someOf } from "../../../system/text";
 import type { Change, Version } from "../../change/change";
+import { looksEndToEnd } from "../../code-files";
 import { narrowing } from "../commands/narrowing";
 import { chooser, subjects } from "../commands/selection";
 import { stepsOf } from "../commands/steps";
@@ -29,6 +30,8 @@ export function checkSettings(change: Change, prefix: string): Finding[] {
     const folder = path.posix.dirname(file.path);
     // Settings move between the files of one folder, as from setup.cfg to pyproject.toml.
     const neighbours = configs.filter((other) => path.posix.dirname(other.path) === folder);
+    // A project's first Playwright settings take nothing from its unit tests.
+    const atStake = !file.before && /(^|\/)playwright\.config\./.test(file.path) ? looksEndToEnd : () => true;
     const ways = ROWS.flatMap((row) => {
       if (!file.after || !row.files.test(path.posix.basename(file.path)) || (row.existing && !file.before)) return [];
       const own = settingsOf(file.after, row);
@@ -36,7 +39,7 @@ export function checkSettings(change: Change, prefix: string): Finding[] {
       const isTouched = JSON.stringify(own) !== JSON.stringify(settingsOf(file.before, row));
       const has = neighbours.flatMap(({ after }) => settingsOf(after, row));
       const inherits = row.weakens === "unset" && /"extends"/.test(change.text(file.after) ?? "");
-      return (isTouched && !inherits && weakening(change, folder, row, had, has)) || [];
+      return (isTouched && !inherits && weakening(change, folder, row, had, has, atStake)) || [];
     });
     return ways.length > 0
       ? {
@@ -55,6 +58,7 @@ function weakening(
   row: Row,
   had: readonly Setting[],
   has: readonly Setting[],
+  atStake: (file: string) => boolean,
 ): string | undefined {
   const [old, now] = [had.flatMap(({ values }) => values), has.flatMap(({ values }) => values)];
   const name = (has[0] ?? had[0])?.key;
@@ -69,7 +73,7 @@ function weakening(
       const [reads, tests] = row.over ?? [/./, false];
       const [was, is] = [takesIn(row, old), takesIn(row, now)];
       return say(
-        subjects(change, folder, reads, tests).filter((file) => was(file) && !is(file)),
+        subjects(change, folder, reads, tests).filter((file) => atStake(file) && was(file) && !is(file)),
         `${name} now leaves out`,
       );
     }
