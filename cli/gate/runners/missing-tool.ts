@@ -1,5 +1,5 @@
 import type { JobResult } from "../../system/process";
-import { cleanLines, withoutPrefix } from "./streams";
+import { bareLines } from "./streams";
 
 const TAIL_CHARACTERS = 64_000;
 
@@ -42,7 +42,7 @@ const NOTICES = [
 export function missingTool(result: JobResult): string | undefined {
   if (result.ended === "missing") return /\bspawn (.{1,300}) E[A-Z]+$/m.exec(result.output)?.[1] ?? "its program";
   if (result.ended !== "exited" || result.exitCode === 0) return undefined;
-  const lines = cleanLines(result.output.slice(-TAIL_CHARACTERS)).map((line) => withoutPrefix(line).trim());
+  const lines = bareLines(result.output.slice(-TAIL_CHARACTERS));
 
   // A runner ends with its summary, so whatever a test printed is never the last word.
   const last = lines.findLast((line) => !EPILOGUE.test(line)) ?? "";

@@ -39,6 +39,11 @@ export function cleanLines(output: string): string[] {
     .filter(Boolean);
 }
 
+/** Clean lines, whichever package they came from. */
+export function bareLines(output: string): string[] {
+  return cleanLines(output).map((line) => withoutPrefix(line).trim());
+}
+
 /** The line as its runner wrote it, indentation and all. */
 export function withoutPrefix(line: string): string {
   return line.replace(PREFIX, "");

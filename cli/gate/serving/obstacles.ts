@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { listFolder } from "../../system/files";
 import { isTaken } from "../../system/port";
-import { cleanLines, withoutPrefix } from "../runners/streams";
+import { bareLines } from "../runners/streams";
 import type { Progress } from "../verdict";
 
 /** Something about this machine that keeps a check from saying anything of the code. */
@@ -46,7 +46,7 @@ const FAILED_ASSERTION = /^(?:E\s+)?(?:AssertionError\b|Error: expect\(|expect\(
  * held now that all the check's own processes have ended, and a browser must be absent with no assertion failed.
  */
 export async function obstacleIn(output: string): Promise<Obstacle | undefined> {
-  const lines = cleanLines(output.slice(-TAIL_CHARACTERS)).map(withoutPrefix);
+  const lines = bareLines(output.slice(-TAIL_CHARACTERS));
   const errors = lines.map((line) => line.replace(LEAD, ""));
   const port = await firstTaken(errors.flatMap((error) => PORT_TAKEN.flatMap((each) => each.exec(error)?.[1] ?? [])));
   if (port) return { reason: `port ${port} is taken`, remedy: freeing(port) };
