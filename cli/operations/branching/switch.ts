@@ -75,7 +75,8 @@ function carry(project: Project, place: Place, commit: string, merge: Merge): Ca
   if (base === undefined || ours === undefined || theirs === undefined) return [];
   if (base === ours || base.trimEnd() === theirs.trimEnd()) return [];
   const text = (side: string): string => `${side.replace(/^\ufeff/, "").replace(/\n$/, "")}\n`;
-  return [{ place, before: theirs, after: merge({ base: text(base), ours: text(ours), theirs: text(theirs) }) }];
+  const merged = merge({ base: text(base), ours: text(ours), theirs: text(theirs) });
+  return [{ place, before: theirs, after: (ours.startsWith("\ufeff") ? "\ufeff" : "") + merged }];
 }
 
 const mergeLogs: Merge = ({ base, ours, theirs }) => {
