@@ -52,24 +52,40 @@ test.each(["node_modules", "packages/app/node_modules"])("a linked %s is not ver
 });
 
 test.each([
-  ["a link, as npm makes", {}],
+  ["a link, as npm makes", () => ({})],
   [
-    "a script, as pnpm makes",
-    { "node_modules/.bin/count": '#!/bin/sh\nexec node "$(dirname "$0")/../@shop/cart/cli.js"\n' },
+    "a script that sets NODE_PATH, as pnpm makes",
+    (top) => ({ "node_modules/.bin/count": `#!/bin/sh\nNODE_PATH='${top}/packages' exec node -r cart/cli.js -e ""\n` }),
   ],
-])("a workspace's program runs the scratch copy's code when it is %s", async (_, shim) => {
-  const body = (count) => `assert.equal(execSync("node_modules/.bin/count").toString(), "${count}\\n");`;
-  const imports = 'const { execSync } = require("node:child_process");';
-  const files = { ...WORKSPACE, "packages/app/count.test.js": nodeTest({ counts: body(2) }, imports) };
-  const box = await shop({ files });
+])("a workspace's program runs the scratch copy's code when it is %s", async (_, shimIn) => {
+  const box = await shop({
+    files: WORKSPACE,
+    checks: { test: 'node_modules/.bin/count >>"$HOME/seen" && node --test' },
+  });
   await install(box);
+  const shim = shimIn(box.dir);
   for (const file of Object.keys(shim)) fs.rmSync(box.path(file));
-  box.write(shim).write({ ...BROKEN, "packages/app/count.test.js": nodeTest({ counts: body(-1) }, imports) });
+  box.write({ ...shim, ...BROKEN, "packages/app/count.test.js": countTest(-1) });
 
-  // Were the main tree's program to run, the old test would fail on the base too, and so prove nothing.
-  const { code, output } = await box.foreman("done");
-  expect(code, output).toBe(1);
-  expect(output).toMatch(/base's tests/);
+  expect((await box.foreman("done")).code).toBe(1);
+  // Only the base's code counts 2, and only the copy holds it.
+  expect(box.read(`${box.home}/seen`).split("\n")).toContain("2");
+});
+
+test.each([
+  ["absolute", (box) => box.path("src")],
+  ["relative", () => "../../../../src"],
+])("a venv's %s path to the main tree leads to the worktree", async (_, line) => {
+  const site = "lib/python3.12/site-packages";
+  const box = await shop({
+    files: WORKSPACE,
+    checks: { test: `cat "$VIRTUAL_ENV/${site}/shop.pth" >"$HOME/seen"` },
+    claim: false,
+  });
+  box.write({ ".venv/pyvenv.cfg": "", ".venv/bin/python": "", [`.venv/${site}/shop.pth`]: `${line(box)}\n` });
+  const tree = await brokenWorktree(box, "../tree");
+  await tree.foreman("check");
+  expect(box.read(`${box.home}/seen`)).toBe(`${tree.path("src")}\n`);
 });
 
 test("a venv's programs come first on PATH", async () => {

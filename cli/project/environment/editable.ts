@@ -6,8 +6,8 @@ import type { Relocate } from "./trees";
 
 /** Path files, egg links, and the import hooks that setuptools, hatch and pdm put beside them. */
 const POINTER = /\.(pth|egg-link)$|^_.*\.py$/;
-/** An absolute path, as a line of its own or as a Python string. */
-const PATH_IN_TEXT = /^\/[^\r\n]*|(?<=')\/[^'\r\n]*(?=')|(?<=")\/[^"\r\n]*(?=")/gm;
+/** A path as a line of its own, absolute or leading out of site-packages, or an absolute one as a Python string. */
+const PATH_IN_TEXT = /^(?:\.\.)?\/[^\r\n]*|(?<=')\/[^'\r\n]*(?=')|(?<=")\/[^"\r\n]*(?=")/gm;
 
 /** A part of an editable install, with the text or the link that would lead to the right tree. */
 export type Pointer = { name: string; text: string } | { name: string; link: string };
@@ -22,7 +22,7 @@ export function strayPointers(site: string, relocate: Relocate): Pointer[] {
     if (link) return { name, link };
     if (!entry.isFile() || !POINTER.test(name)) return [];
     const before = fs.readFileSync(file, "utf8");
-    const text = before.replace(PATH_IN_TEXT, (found) => relocate(found) ?? found);
+    const text = before.replace(PATH_IN_TEXT, (found) => relocate(path.resolve(site, found)) ?? found);
     return text === before ? [] : { name, text };
   });
 }
