@@ -55,6 +55,8 @@ const ledgerSchema = z.object({
   choices: z.array(z.object({ path: z.string(), include: z.boolean() })).default([]),
   /** Files that checks created, as the checks left them. */
   byProducts: fingerprints.default([]),
+  /** By-products that the user has been told of. */
+  announced: z.array(z.string()).default([]),
   /** Data files that tests left, which checks run without, and those that the build made for them. */
   data: z.object({ left: z.array(z.string()), built: z.array(z.string()) }).default({ left: [], built: [] }),
   /** When checks last ran, from and to: ignored files written then are the checks' own. */

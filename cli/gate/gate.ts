@@ -3,6 +3,7 @@ import { requireRepository } from "../project/project";
 import { stateFilter } from "../project/state";
 import { digest } from "../system/digest";
 import { shellWord, someOf } from "../system/text";
+import { shortName } from "./by-products/names";
 import { findBase } from "./change/base";
 import { Change, differences } from "./change/change";
 import { type Copy, withCopy } from "./change/copy";
@@ -108,7 +109,7 @@ function openVerdict({ tree, untracked }: Snapshot, change: Change): Verdict {
   return {
     tree,
     files: Object.fromEntries<string | null>([...gone, ...present]),
-    leftOut: [...untracked.excluded, ...untracked["by-product"]].slice(0, MAX_LEFT_OUT),
+    leftOut: [...untracked.excluded, ...new Set(untracked["by-product"].map(shortName))].slice(0, MAX_LEFT_OUT),
     newByProducts: [],
     findings: [],
     explanation: null,

@@ -45,6 +45,14 @@ test("source under a report's name is judged, and the rest cannot help a check p
   expect(committed(box)).toEqual([...Object.keys(source), "db.json", "src/cart.js"].sort());
 });
 
+test("a file is judged once it no longer passes for part of a report", async () => {
+  const box = await project("test -e coverage/sorter.js");
+  box.write({ "coverage/lcov.info": "", "coverage/sorter.js": "//" });
+  expect((await box.foreman("check")).code).toBe(1);
+  await box.write({ "coverage/lcov.info": null }).ok("done");
+  expect(committed(box)).toContain("coverage/sorter.js");
+});
+
 test("source that a rule for coverage/ ignores is hidden source", async () => {
   const box = await project("true", { ".gitignore": "coverage\n" });
   box.write({ "src/coverage/policy.js": "//\n", "src/cart.js": 'require("./coverage/policy");\n' });

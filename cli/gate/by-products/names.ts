@@ -24,9 +24,18 @@ const RECORDS = /\.(json|jsonl|ndjson|csv)$/;
 const FIXTURE = /(^|\/)(_*fixtures?_*|testdata|seeds?|tests?|__tests__|assets|public|static|resources)\//;
 export const DATA_FOLDER = /(^|\/)\.?(data|db|var|storage)\/$/;
 
-/** Is it, by its name alone, something that running the tests or the app leaves? Paths are from `top`. */
-export function isNamedByProduct(top: string, file: string): boolean {
-  return isReport(top, file) || isDatabase(top, file);
+/**
+ * Is it a report or data, which checks run without? `left` holds the data files that tests were seen to make. Paths
+ * are from `top`.
+ */
+export function isReportOrData(top: string, file: string, left: readonly string[]): boolean {
+  const fits = isReport(top, file) || isDatabase(top, file) || (left.includes(file) && mayBeData(top, file));
+  return fits && fs.lstatSync(path.join(top, file), { throwIfNoEntry: false })?.isFile() === true;
+}
+
+/** A report of many files goes by its folder. */
+export function shortName(file: string): string {
+  return file.replace(REPORT_FOLDER, "$1$2/");
 }
 
 export function isReport(top: string, file: string): boolean {

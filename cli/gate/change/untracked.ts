@@ -3,7 +3,7 @@ import path from "node:path";
 import type { Ledger } from "../../backlog/ledger";
 import { digest } from "../../system/digest";
 import { unlessMissing } from "../../system/errors";
-import { isNamedByProduct } from "../by-products/names";
+import { isReportOrData } from "../by-products/names";
 
 /** Installed packages and tool caches are never anyone's work, even where no ignore rule says so. */
 const CACHE =
@@ -14,14 +14,14 @@ export type Standing = "work" | "cache" | "excluded" | "by-product" | "undecided
 
 /** Decides which untracked files are the claim's work. Paths are from the repository's top. */
 export function untrackedSorter(top: string, ledger: Ledger): (file: string) => Standing {
-  const byProducts = new Set([...ledger.byProducts.map(([file]) => file), ...ledger.data.left]);
+  const byProducts = new Map(ledger.byProducts);
   const predating = new Map(ledger.work?.predating);
   return (file) => {
     const choice = ledger.choices.findLast((candidate) => covers(candidate.path, file));
     if (choice && !choice.include) return "excluded";
     if (choice?.path === file) return "work";
     if (isCache(file)) return "cache";
-    if (byProducts.has(file) || (!choice?.path && isNamedByProduct(top, file))) return "by-product";
+    if (byProducts.has(file) || (!choice?.path && isReportOrData(top, file, ledger.data.left))) return "by-product";
     return !choice && predating.has(file) && predating.get(file) === contentPrint(top, file) ? "undecided" : "work";
   };
 }

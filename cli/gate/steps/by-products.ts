@@ -1,6 +1,6 @@
-import { readLedger, updateLedger } from "../../backlog/ledger";
+import { type Ledger, readLedger, updateLedger } from "../../backlog/ledger";
 import type { Project } from "../../project/project";
-import { isNamedByProduct } from "../by-products/names";
+import { isReportOrData, shortName } from "../by-products/names";
 import { type Change, differences } from "../change/change";
 import { type Snapshot, takeSnapshot } from "../change/snapshot";
 import { writePrint } from "../change/untracked";
@@ -46,11 +46,11 @@ export function watchByProducts(submission: Submission, change: Change, snapshot
 
 /** By-products that the checks can see, and that someone has written to since, with their present prints. */
 function touchedByProducts(project: Project, snapshot: Snapshot, top: string): Map<string, string> {
-  const { byProducts, data } = readLedger(project);
-  const left = new Map(byProducts);
-  const prints = snapshot.untracked["by-product"]
-    .filter((file) => data.built.includes(file) || !(data.left.includes(file) || isNamedByProduct(top, file)))
-    .map((file) => [file, writePrint(top, file)] as const);
+  const ledger = readLedger(project);
+  const left = new Map(ledger.byProducts);
+  const prints = seenByChecks(ledger, top, snapshot.untracked["by-product"]).map(
+    (file) => [file, writePrint(top, file)] as const,
+  );
   return new Map(prints.filter(([file, print]) => left.get(file) !== print));
 }
 
@@ -65,15 +65,21 @@ function surveyAftermath(
   touched: ReadonlyMap<string, string>,
 ): Aftermath {
   let after = takeSnapshot(project, work);
-  const judged = new Set(before.untracked.work);
-  const appeared = after.untracked.work.filter((file) => !judged.has(file));
+  const known = new Set([...before.untracked.work, ...before.untracked["by-product"]]);
+  const appeared = after.untracked.work.filter((file) => !known.has(file));
   const all = [...after.untracked["by-product"], ...appeared];
-  const named = new Map(readLedger(project).byProducts);
-  const newByProducts = all.filter((file) => !named.has(file));
-  const byProducts = all
+  const ledger = readLedger(project);
+  const byProducts = seenByChecks(ledger, repository.top, all)
     .map((file): [string, string] => [file, writePrint(repository.top, file)])
     .filter(([file, print]) => touched.get(file) !== print);
-  updateLedger(project, () => ({ byProducts }));
+  const announced = [...new Set(all.map(shortName))];
+  const told = new Set(ledger.announced);
+  const newByProducts = announced.filter((name) => !told.has(name));
+  updateLedger(project, () => ({ byProducts, announced }));
   if (appeared.length > 0 || touched.size > 0) after = takeSnapshot(project, work);
   return { newByProducts, rewritten: differences(repository, before.tree, after.tree).map(({ path }) => path) };
+}
+
+function seenByChecks({ data }: Ledger, top: string, files: readonly string[]): string[] {
+  return files.filter((file) => data.built.includes(file) || !isReportOrData(top, file, data.left));
 }
