@@ -1,0 +1,3 @@
+import { summary } from "./summary.js";
+
+document.querySelector("p").textContent = summary([]);
