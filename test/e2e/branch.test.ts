@@ -42,6 +42,7 @@ describe("a branch for each feature", () => {
     await box.ok("next");
     expect([branchOf(box), box.git("rev-parse", "HEAD")]).toEqual(["feature/shop.name", main]);
     expect((await box.ok("status")).stdout).toContain("1 awaiting merge, 2 to do");
+    expect((await box.ok("context")).stdout).toContain("1 awaiting merge");
     expect((await box.ok("list", "--status", "awaiting-merge")).stdout).toMatch(/^awaiting merge +cart\.total .*\n\n/);
     expect((await box.ok("show", "cart.total")).stdout).toContain("passes on feature/cart.total");
     await box.write(NAME_WORK).ok("done");
@@ -113,7 +114,7 @@ describe("a branch for each feature", () => {
     expect(box.read("ai/progress.log")).not.toContain("VERIFY");
   });
 
-  test("work begun on main moves to its branch whole", async () => {
+  test("work begun on main moves to its branch whole, and stays there when reopened", async () => {
     const box = await start();
     await box.ok("next", "--no-branch");
     box.write(TOTAL_WORK);
@@ -121,6 +122,10 @@ describe("a branch for each feature", () => {
     expect((await box.foreman("next", "--branch", "--worktree")).code).toBe(2);
     expect((await box.ok("next", "--json")).json).toMatchObject({ resumed: true, branch: "feature/cart.total" });
     expect((await box.ok("done", "--json")).json.files).toEqual(Object.keys(TOTAL_WORK));
+
+    await box.ok("reopen", "cart.total");
+    expect((await box.ok("next", "--json")).json.branch).toBe("feature/cart.total");
+    expect((await box.foreman("run", "--dry-run")).output).toContain("this run lands on feature/cart.total");
   });
 });
 

@@ -20,7 +20,7 @@ export function featureSections(workspace: Workspace): Section[] {
       priority: 1,
       lines: [
         `This project's work is tracked by foreman. Goal: ${brief(status.goal, 140) || "not stated"}`,
-        `${describeStats(status.stats)}.`,
+        `${describeStats(status.stats, status.awaitingMerge)}.`,
       ],
       source: "foreman status",
     },

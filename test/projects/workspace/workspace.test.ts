@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { useInstalledCli } from "../../support/pack";
 import { nodeTest, TestProject } from "../../support/project";
 import { withRemote } from "../../support/remote";
@@ -98,6 +98,9 @@ beforeAll(async () => {
   start = box.commit("chore: plan the work");
   [mate] = withRemote(box, 1).others;
 });
+
+// Several node_modules take longer to remove than vitest allows its own teardown.
+afterAll(() => fs.promises.rm(box.outside, { recursive: true, force: true }));
 
 test("hooks that rewrite the work cost no second review or suite run", async () => {
   expect((await box.ok("next", "cart.total", "--json")).json.branch).toBe("feature/cart.total");
