@@ -7,7 +7,7 @@ import { isReportOrData } from "../by-products/names";
 
 /** Installed packages and tool caches are never anyone's work, even where no ignore rule says so. */
 const CACHE =
-  /(^|\/)(node_modules|__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache|\.venv|[^/]+\.egg-info|\.claude\/worktrees)(\/|$)|(^|\/)(\.DS_Store|\.claude\/settings\.local\.json)$/;
+  /(^|\/)(node_modules|__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache|\.venv|[^/]+\.egg-info|\.claude\/worktrees|\.husky\/_)(\/|$)|(^|\/)(\.DS_Store|\.claude\/settings\.local\.json)$/;
 const HASHED_BYTES = 1024 * 1024;
 
 export type Standing = "work" | "cache" | "excluded" | "by-product" | "undecided";

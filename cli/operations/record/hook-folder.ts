@@ -1,6 +1,5 @@
 import fs from "node:fs";
 import path from "node:path";
-import { updateLedger } from "../../backlog/ledger";
 import { type Project, requireRepository } from "../../project/project";
 import { findProgram } from "../../system/environment";
 import { Failure } from "../../system/errors";
@@ -39,11 +38,8 @@ function supplyFromMainTree(project: Project, folder: string): boolean {
   if (gitDir === commonDir || path.basename(commonDir) !== ".git" || name.startsWith("..")) return false;
   const source = path.join(path.dirname(commonDir), name);
   if (!fs.statSync(source, { throwIfNoEntry: false })?.isDirectory()) return false;
-  const started = Date.now();
   const made = fs.mkdirSync(folder, { recursive: true });
   fs.cpSync(source, folder, { recursive: true, dereference: true });
-  // Like what a check writes, the copy is not source that somebody has hidden from git.
-  updateLedger(project, ({ checkTimes }) => ({ checkTimes: [...checkTimes, [started, Date.now() + 1]] }));
   if (gitList(top, ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", name]).length === 0)
     return true;
   fs.rmSync(made ?? folder, { recursive: true });
