@@ -18,13 +18,11 @@ export function list(program: Command): void {
     .action(({ limit, ...filter }: ListOptions & { limit: number }, verb: Command) =>
       perform(verb, async (caller) => (await import("../operations/look")).list(caller, filter), {
         text: ({ features, problems }) => {
-          const rows = features
-            .slice(0, limit)
-            .map((feature) => ({
-              ...feature,
-              id: brief(feature.id, 60),
-              standing: feature.awaitingMerge ? "awaiting merge" : standingOf(feature),
-            }));
+          const rows = features.slice(0, limit).map((feature) => ({
+            ...feature,
+            id: brief(feature.id, 60),
+            standing: feature.awaitingMerge ? "awaiting merge" : standingOf(feature),
+          }));
           const width = Math.max(0, ...rows.map(({ id }) => id.length));
           const column = Math.max(12, ...rows.map(({ standing }) => standing.length));
           return [

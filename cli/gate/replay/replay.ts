@@ -15,7 +15,10 @@ export async function replay(trials: Trials, disturbed: readonly string[]): Prom
   const [path = ""] = disturbed;
   const replayed = await trials.replay();
   if (replayed.state === "green")
-    return { trial: { result: "green", detail: `the base's ${someOf(disturbed, 3)} still hold` }, findings: [] };
+    return {
+      trial: { result: "green", detail: `the base's tests still hold, whatever was done to ${someOf(disturbed, 3)}` },
+      findings: [],
+    };
   const impossible = (why: string): Tried => ({
     trial: { result: "unknown", detail: why },
     findings: [
