@@ -6,6 +6,7 @@ import { type Feature, isOpen } from "../backlog/feature";
 import { readList } from "../backlog/feature-list/read";
 import { findProject, lastGoodFile, type Project, projectAt } from "../project/project";
 import { Failure } from "../system/errors";
+import { realPath } from "../system/paths";
 import { shellWrites, type Write } from "../system/shell-writes";
 import { clip, oneLine, shellWord } from "../system/text";
 import type { Caller } from "./workspace";
@@ -114,11 +115,4 @@ function featuresOf(project: Project): Feature[] | undefined {
     if (error instanceof Failure) return undefined;
     throw error;
   }
-}
-
-/** Follows links and `..` as the system would, for a file that may not exist yet. */
-function realPath(file: string): string {
-  const parent = path.dirname(file);
-  if (fs.existsSync(file)) return fs.realpathSync.native(file);
-  return parent === file ? file : path.join(realPath(parent), path.basename(file));
 }

@@ -2,8 +2,9 @@
  * - `refused`: a rule says no.
  * - `invalid`: bad usage or an unreadable file; nothing was written.
  * - `unavailable`: something needed is missing or out of reach.
+ * - `waiting`: nothing is there for the caller yet.
  */
-export type FailureKind = "refused" | "invalid" | "unavailable";
+export type FailureKind = "refused" | "invalid" | "unavailable" | "waiting";
 
 /** A failure that users can act on: the message names the cause, and the remedy says what to do. */
 export class Failure extends Error {

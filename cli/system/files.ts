@@ -64,6 +64,12 @@ export function listFolder(folder: string): string[] {
   return unlessMissing(() => fs.readdirSync(folder)) ?? [];
 }
 
+/** Links are left out, so that a walk stays where it began. */
+export function subfolders(folder: string): string[] {
+  const entries = unlessMissing(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.flatMap((entry) => (entry.isDirectory() ? entry.name : []));
+}
+
 /** Lends a fresh folder outside any project, and removes it afterwards. */
 export async function withScratchFolder<T>(
   use: (folder: string) => Promise<T> | T,

@@ -1,0 +1,86 @@
+import fs from "node:fs";
+import path from "node:path";
+import { findStreamsRoot, ownsStreams, projectsUnder, STREAM_FOLDERS } from "../../project/layouts/workstreams";
+import { Failure } from "../../system/errors";
+import { subfolders } from "../../system/files";
+import { pathFrom } from "../../system/paths";
+import { closest, shellWord, someOf } from "../../system/text";
+
+export interface StreamProject {
+  /** Its path below `projects/`; for a workspace that is itself one project, its folder's name. */
+  name: string;
+  folder: string;
+  archived: boolean;
+}
+
+/** Where a workstream is. Nothing in it has been read. */
+export interface Workstream {
+  /** `<project>/<name>` */
+  id: string;
+  name: string;
+  folder: string;
+  project: StreamProject;
+  archived: boolean;
+}
+
+const ARCHIVES = ["workstreams/archived", "archive", "archived-workstreams"];
+
+export function requireStreamsRoot(folder: string): string {
+  const root = findStreamsRoot(folder);
+  if (root) return root;
+  throw new Failure(
+    "invalid",
+    `There are no workstreams in ${folder} or above it.`,
+    "Start in the workspace's folder with `foreman project new <name>`.",
+  );
+}
+
+export function projectsIn(root: string): StreamProject[] {
+  const workspaces = fs.existsSync(path.join(root, "projects")) ? [""] : subfolders(root);
+  const nested = workspaces.flatMap((workspace) => {
+    const parent = path.join(root, workspace, "projects");
+    return projectsUnder(parent).map((folder) => {
+      const below = pathFrom(parent, folder);
+      const name = path.posix.join(workspace, below.replace(/^archived\//, ""));
+      return { name, folder, archived: below.startsWith("archived/") };
+    });
+  });
+  return ownsStreams(root) ? [{ name: path.basename(root), folder: root, archived: false }, ...nested] : nested;
+}
+
+/** Every workstream, archived ones too. */
+export function workstreamsIn(root: string): Workstream[] {
+  return projectsIn(root).flatMap(workstreamsOf);
+}
+
+export function workstreamsOf(project: StreamProject): Workstream[] {
+  return [...STREAM_FOLDERS, ...ARCHIVES].flatMap((shelf) => {
+    const parent = path.join(project.folder, shelf);
+    const archived = project.archived || ARCHIVES.includes(shelf);
+    return subfolders(parent)
+      .filter((name) => name !== "archived" && !name.startsWith("."))
+      .map((name) => ({ id: `${project.name}/${name}`, name, folder: parent + path.sep + name, project, archived }));
+  });
+}
+
+/** By `<project>/<name>`, or by a name that only one project has. A live one goes before an archived namesake. */
+export function requireWorkstream(streams: readonly Workstream[], wanted: string): Workstream {
+  const named = streams.filter(({ id, name }) => id === wanted || name === wanted);
+  const live = named.filter(({ archived }) => !archived);
+  const [stream, ...others] = live.length > 0 ? live : named;
+  if (stream && others.length === 0) return stream;
+  if (stream) {
+    const all = someOf([stream, ...others].map(({ id }) => id));
+    throw new Failure("invalid", `"${wanted}" could be any of ${all}.`, "Give it as <project>/<name>.");
+  }
+  const near = closest(
+    wanted,
+    streams.flatMap(({ id, name }) => [id, name]),
+  );
+  const remedy = near ? `Did you mean ${shellWord(near)}?` : "`foreman stream list` shows them.";
+  throw new Failure("invalid", `There is no workstream "${wanted}".`, remedy);
+}
+
+export function workstreamAround(streams: readonly Workstream[], folder: string): Workstream | undefined {
+  return streams.find((stream) => `${folder}${path.sep}`.startsWith(`${stream.folder}${path.sep}`));
+}

@@ -1,0 +1,95 @@
+import path from "node:path";
+import { errorCode, Failure } from "../../system/errors";
+import { readText } from "../../system/files";
+import { Markdown } from "../../system/markdown/markdown";
+import { isUnset } from "../../system/markdown/values";
+import { pathFrom } from "../../system/paths";
+import { shellWord, someOf } from "../../system/text";
+import { requireWorkstream, type Workstream, workstreamAround, workstreamsIn } from "./find";
+import { BRIEF } from "./labels";
+
+/** The ids that a brief binds. The earliest briefs name Discord in the label and not in the id. */
+export function threadsOf(brief: Markdown): string[] {
+  return BRIEF.thread.flatMap((label) => {
+    const id = brief.field([label])?.value;
+    if (id === undefined || isUnset(id)) return [];
+    return label === "discord_thread_id" && /^\d+$/.test(id) ? [`discord:${id}`, id] : id;
+  });
+}
+
+/**
+ * The ids that stand for one thread: itself, and for an OpenClaw session key the platform's own form. A thread never
+ * stands for its channel.
+ */
+export function aliasesOf(thread: string): string[] {
+  const discord = /^agent:[^:]+:discord:channel:(?:\d+:thread:)?(\d+)$/.exec(thread);
+  if (discord) return [thread, `discord:${discord[1]}`];
+  // OpenClaw puts Slack's channel ids in lower case.
+  const [, channel, stamp] = /^agent:[^:]+:slack:(?:channel|group):(\w+):thread:([\d.]+)$/.exec(thread) ?? [];
+  if (channel) return [thread, `slack:${channel.toUpperCase()}/${stamp}`, `slack:${channel}/${stamp}`];
+  return [thread];
+}
+
+export interface Search {
+  matches: Workstream[];
+  /** Those whose brief could not be read, any of which might have matched. */
+  unreadable: Workstream[];
+}
+
+/** The live workstreams whose brief holds exactly this thread. */
+export function boundTo(streams: readonly Workstream[], thread: string): Search {
+  const wanted = aliasesOf(thread);
+  const tails = wanted.map((id) => id.slice(id.lastIndexOf(":") + 1));
+  const search: Search = { matches: [], unreadable: [] };
+  for (const stream of streams.filter(({ archived }) => !archived)) {
+    try {
+      const text = readText(`${stream.folder}${path.sep}BRIEF.md`)?.text ?? "";
+      if (tails.some((tail) => text.includes(tail)) && threadsOf(new Markdown(text)).some((id) => wanted.includes(id)))
+        search.matches.push(stream);
+    } catch (error) {
+      if (!(error instanceof Failure) && !errorCode(error)) throw error;
+      search.unreadable.push(stream);
+    }
+  }
+  return search;
+}
+
+export interface Wanted {
+  name?: string;
+  thread?: string;
+  cwd: string;
+}
+
+/**
+ * The workstream that is named, or bound to the thread given; else the one around the caller's folder, or bound to the
+ * host's session. `undefined` only where none was asked for and none applies.
+ */
+export function chooseWorkstream(root: string, { name, thread, cwd }: Wanted): Workstream | undefined {
+  const streams = workstreamsIn(root);
+  if (name !== undefined) return requireWorkstream(streams, name);
+  const around = thread === undefined ? workstreamAround(streams, cwd) : undefined;
+  const id = thread ?? sessionThread();
+  if (around || id === undefined) return around;
+
+  const { matches, unreadable } = boundTo(streams, id);
+  const folders = (some: Workstream[]): string =>
+    someOf(
+      some.map(({ folder }) => pathFrom(root, folder)),
+      10,
+    );
+  if (matches.length > 1) {
+    const remedy = "Bind all but one to other threads: `foreman stream bind <project>/<name> --thread ID`.";
+    throw new Failure("invalid", `${matches.length} workstreams are bound to ${id}: ${folders(matches)}.`, remedy);
+  }
+  if (matches[0] || thread === undefined) return matches[0];
+  throw new Failure(
+    "waiting",
+    `No workstream is bound to ${id}.${unreadable.length > 0 ? ` The brief cannot be read in ${folders(unreadable)}.` : ""}`,
+    `Ask which it is, then: foreman stream bind <project>/<name> --thread ${shellWord(id)}\nOr start one: foreman stream new <project>/<name> --thread ${shellWord(id)} --objective "…"`,
+  );
+}
+
+/** The conversation that the host says this is. */
+export function sessionThread(): string | undefined {
+  return process.env.FOREMAN_SESSION_KEY || undefined;
+}

@@ -1,0 +1,173 @@
+import { BULLET, type Field, type Line, labelKey, type Outline, outline, type Section, type Span } from "./parse";
+import { asValue, inert, isUnset, itemText } from "./values";
+
+export type { Field, Line, Section, Span };
+
+/** The spellings of one label or heading. */
+export type Labels = readonly string[];
+
+const keys = new WeakMap<Labels, Set<string>>();
+
+/** A Markdown file read as fields and sections. An edit returns a new one, in which only its own bytes differ. */
+export class Markdown {
+  private parsed: Outline | undefined;
+
+  constructor(readonly text: string) {}
+
+  get outline(): Outline {
+    this.parsed ??= outline(this.text);
+    return this.parsed;
+  }
+
+  get eol(): string {
+    return this.text[this.text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
+  }
+
+  /** The first with any of the labels. A pattern is matched against `Field.key`. */
+  field(labels: Labels | RegExp, within?: Span): Field | undefined {
+    return this.fields(labels, within)[0];
+  }
+
+  fields(labels: Labels | RegExp, within?: Span): Field[] {
+    const matches = matcher(labels);
+    return inside(this.outline.fields, within, ({ line }) => line.start).filter(({ key }) => matches(key));
+  }
+
+  section(titles: Labels | RegExp, within?: Span): Section | undefined {
+    const matches = matcher(titles);
+    return inside(this.outline.sections, within, ({ start }) => start).find(({ key }) => matches(key));
+  }
+
+  /** The lines under a heading that hold anything, those of deeper headings included. */
+  body(section: Section): Line[] {
+    const lines = inside(this.outline.lines, { start: section.start + 1, end: section.end }, ({ start }) => start);
+    return lines.filter(({ text }) => !/^\s*(-{3,}\s*)?$/.test(text));
+  }
+
+  /** What a field, or else a heading, of that name holds: an entry a line, without bullets or placeholders. */
+  list(labels: Labels, within?: Span): string[] {
+    const field = this.field(labels, within);
+    const section = field ? undefined : this.section(labels, within);
+    const lines = field?.below ?? (section ? this.body(section) : []);
+    return [field?.value ?? "", ...lines.map(({ text }) => itemText(text))].filter((entry) => !isUnset(entry));
+  }
+
+  /** The same as one text; `undefined` where it is absent or unset. */
+  value(labels: Labels, within?: Span): string | undefined {
+    return this.list(labels, within).join("\n") || undefined;
+  }
+
+  /** The cells of each row of the tables in a span, heads included. */
+  rows(within?: Span): { line: Line; cells: string[] }[] {
+    return inside(this.outline.lines, within, ({ start }) => start)
+      .filter(({ text }) => text.trimStart().startsWith("|") && /[^\s|:-]/.test(text))
+      .map((line) => {
+        const cells = line.text
+          .trim()
+          .replace(/^\||(?<!\\)\|$/g, "")
+          .split(/(?<!\\)\|/);
+        return { line, cells: cells.map((cell) => cell.trim()) };
+      });
+  }
+
+  /** Sets a field, or else the body of a heading. `undefined` where there is neither. */
+  set(labels: Labels, value: string, within?: Span): Markdown | undefined {
+    const field = this.field(labels, within);
+    const section = field ? undefined : this.section(labels, within);
+    return field ? this.setField(field, value) : section && this.setBody(section, value);
+  }
+
+  setField(field: Field, value: string): Markdown {
+    const { below, span, isBlock, line } = field;
+    if (below.length > 0 && (isBlock || field.value === "")) return this.replaceLines(below, value);
+    const alone = below.reduceRight<Markdown>((file, each) => file.removeLine(each), this);
+    const isBare = span.start === span.end && !field.wrapping;
+    const before = isBare && !/[\s：]/.test(this.text[span.start - 1] ?? "") ? " " : "";
+    const after = isBare && this.text.slice(span.end, line.end).startsWith("<") ? " " : "";
+    return alone.splice(span, before + asValue(value, field) + after);
+  }
+
+  /** Replaces the prose under a heading. Comments, fences, fields and deeper headings stay. */
+  setBody(section: Section, value: string): Markdown {
+    const end = this.ownEnd(section);
+    const isField = new Set(this.outline.fields.flatMap(({ line }) => (BULLET.test(line.text) ? [] : line)));
+    const own = this.body(section).filter((line) => line.start < end);
+    const firstField = own.findIndex((line, at) => at > 0 && isField.has(line));
+    const prose = firstField < 0 ? own : own.slice(0, firstField);
+    return prose.length > 0 ? this.replaceLines(prose, value) : this.addLines(section, [inert(value)]);
+  }
+
+  /** Adds a field on the line after another, written as that one is. */
+  addField(after: Field, label: string, value: string): Markdown {
+    const { line, span, wrapping } = after;
+    const [lead, joint] = [
+      this.text.slice(line.start, after.label.start),
+      this.text.slice(after.label.end, span.start),
+    ];
+    const gap = wrapping || /[\s：]$/.test(joint) ? "" : " ";
+    return this.insertAfter(after.below.at(-1) ?? line, [
+      lead + label + joint + gap + asValue(value, after) + wrapping,
+    ]);
+  }
+
+  /** Adds Markdown, made safe by the caller, after the last line under a heading and before any deeper one. */
+  addLines(section: Section, lines: readonly string[]): Markdown {
+    const end = this.ownEnd(section);
+    const last = this.body(section).findLast(({ start }) => start < end);
+    const isSpaced = this.text.startsWith(this.eol.repeat(2), section.heading.end);
+    return this.insertAfter(last ?? section.heading, !last && isSpaced ? ["", ...lines] : lines);
+  }
+
+  /** Adds Markdown, made safe by the caller, at the end of the file. */
+  append(lines: readonly string[]): Markdown {
+    const { text, eol } = this;
+    const all = [this.outline.unclosed ?? [], lines].flat();
+    return new Markdown(`${text}${text === "" || text.endsWith("\n") ? "" : eol}${all.join(eol)}${eol}`);
+  }
+
+  insertAfter({ end }: Line, lines: readonly string[]): Markdown {
+    return this.splice({ start: end, end }, lines.map((line) => this.eol + line).join(""));
+  }
+
+  removeLine({ start, end }: Line): Markdown {
+    return this.splice({ start, end: this.text.indexOf("\n", end) + 1 || this.text.length }, "");
+  }
+
+  splice({ start, end }: Span, text: string): Markdown {
+    return new Markdown(this.text.slice(0, start) + text + this.text.slice(end));
+  }
+
+  /** The first line keeps its indent and bullet, and the rest go. */
+  private replaceLines([first, ...rest]: readonly Line[], value: string): Markdown {
+    if (!first) return this;
+    const lead = BULLET.exec(first.text)?.[0] ?? /^\s*/.exec(first.text)?.[0] ?? "";
+    const box = /^\[[ xX-]\] /.test(first.text.slice(lead.length)) ? "[ ] " : "";
+    const start = rest.reduceRight<Markdown>((file, line) => file.removeLine(line), this);
+    return start.splice(first, lead.replace(/\S$/, "$& ") + box + inert(value));
+  }
+
+  private ownEnd(section: Section): number {
+    return this.outline.sections.find(({ start }) => start > section.start)?.start ?? section.end;
+  }
+}
+
+function matcher(labels: Labels | RegExp): (key: string) => boolean {
+  if (labels instanceof RegExp) return (key) => labels.test(key);
+  const wanted = keys.get(labels) ?? new Set(labels.map(labelKey));
+  keys.set(labels, wanted);
+  return (key) => wanted.has(key);
+}
+
+/** The items, which are in order, that start within a span. */
+function inside<T>(items: readonly T[], span: Span | undefined, startOf: (item: T) => number): readonly T[] {
+  const firstFrom = (offset: number): number => {
+    let [low, high] = [0, items.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (startOf(items[middle] as T) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  return span ? items.slice(firstFrom(span.start), firstFrom(span.end)) : items;
+}

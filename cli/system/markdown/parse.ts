@@ -1,0 +1,190 @@
+/** Offsets into a file's text. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** A line outside comments and code fences. `end` is before its line ending. */
+export interface Line extends Span {
+  text: string;
+}
+
+export interface Field {
+  /** In the form that `labelKey` gives. */
+  key: string;
+  line: Line;
+  /** Where the label is, and where the value is within its wrapping. */
+  label: Span;
+  span: Span;
+  wrapping: "" | "`" | '"' | "'";
+  /** The value on its own line; empty for a block. */
+  value: string;
+  /** The lines of a block, of a list or of a wrapped value that go on below it. */
+  below: Line[];
+  isBlock: boolean;
+  inFrontMatter: boolean;
+}
+
+/** From a heading to the next that is as high. */
+export interface Section extends Span {
+  key: string;
+  level: number;
+  title: string;
+  heading: Line;
+}
+
+/** What lies between the two fence lines. */
+export interface Fence extends Span {
+  language: string;
+}
+
+export interface Outline {
+  lines: Line[];
+  fields: Field[];
+  sections: Section[];
+  fences: Fence[];
+  frontMatter: Span | undefined;
+  /** What would close a fence or a comment that is still open at the end. */
+  unclosed: string | undefined;
+}
+
+const MAX_LABEL = 80;
+const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})(.*)$/s;
+const HEADING = /^ {0,3}(#{1,6})(?:[ \t]|$)/;
+export const BULLET = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)/;
+/** What follows a backticked value and is only a remark on it. */
+const REMARK = /^\s*($|[（(#—–]|-\s)/;
+
+/** Case, emphasis, a closing colon or question mark, and the choice of space, `_` or `-` do not tell labels apart. */
+export function labelKey(label: string): string {
+  return label
+    .slice(0, 4 * MAX_LABEL)
+    .toLowerCase()
+    .replace(/[*`]/g, "")
+    .replace(/[\s_-]+/g, " ")
+    .trim()
+    .replace(/ ?[:：?？]$/, "")
+    .replace(/(?<=\p{Script=Han}) | (?=\p{Script=Han})/gu, "");
+}
+
+export function outline(text: string): Outline {
+  const { lines, fences, unclosed } = visibleLines(text);
+  const closing = lines[0]?.text === "---" ? lines.find((line, at) => at > 0 && line.text === "---") : undefined;
+  const frontMatter = closing && { start: lines[1]?.start ?? 0, end: closing.start };
+  const [fields, sections, open]: [Field[], Section[], Section[]] = [[], [], []];
+  let owner: Field | undefined;
+  let afterBlank = false;
+  for (const line of lines) {
+    const inFrontMatter = frontMatter !== undefined && line.start < frontMatter.end;
+    const isBlank = line.text.trim() === "";
+    if (owner && !isBlank && !continues(owner, line, afterBlank)) owner = undefined;
+    afterBlank = isBlank;
+    if (isBlank) continue;
+    owner?.below.push(line);
+    if (owner?.isBlock) continue;
+
+    const level = inFrontMatter ? undefined : HEADING.exec(line.text)?.[1]?.length;
+    if (level) {
+      for (let last = open.at(-1); last && last.level >= level; last = open.at(-1)) {
+        last.end = line.start;
+        open.pop();
+      }
+      const title = withoutComment(line.text).trim().slice(level).trim();
+      const section = { key: labelKey(title), level, title, heading: line, start: line.start, end: text.length };
+      sections.push(section);
+      open.push(section);
+      continue;
+    }
+    const field = fieldOn(line, inFrontMatter);
+    if (field) fields.push(field);
+    owner ??= field;
+  }
+  return { lines, fields, sections, fences, frontMatter, unclosed };
+}
+
+function visibleLines(text: string): Pick<Outline, "lines" | "fences" | "unclosed"> {
+  const [lines, fences]: [Line[], Fence[]] = [[], []];
+  let unclosed: string | undefined;
+  for (let start = 0, next = 0; start < text.length; start = next) {
+    next = text.indexOf("\n", start) + 1 || text.length + 1;
+    const end = text[next - 2] === "\r" ? next - 2 : next - 1;
+    const line = text.slice(start, Math.max(start, end));
+    const [, marks, info = ""] = FENCE.exec(line) ?? [];
+    const fence = fences.at(-1);
+    if (unclosed === "-->" || (!unclosed && line.trimStart().startsWith("<!--"))) {
+      unclosed = line.includes("-->") ? undefined : "-->";
+    } else if (unclosed && fence) {
+      if (marks?.startsWith(unclosed) && info.trim() === "") [fence.end, unclosed] = [start, undefined];
+    } else if (marks) {
+      fences.push({ language: info.trim().toLowerCase(), start: Math.min(next, text.length), end: text.length });
+      unclosed = marks;
+    } else lines.push({ start, end: start + line.length, text: line });
+  }
+  return { lines, fences, unclosed };
+}
+
+/** Whether a line belongs to the field above it. */
+function continues(field: Field, { text }: Line, afterBlank: boolean): boolean {
+  const [indent, own] = [text.search(/\S/), field.line.text.search(/\S/)];
+  if (field.isBlock) return indent > own;
+  const isEmpty = field.value === "";
+  if (afterBlank && !(isEmpty && field.below.length === 0)) return false;
+  if (indent > own) return !HEADING.test(text) && (isEmpty || BULLET.test(text) || !/^\s*[\w -]{1,40}:/.test(text));
+  return isEmpty && BULLET.test(text) && !BULLET.test(field.line.text);
+}
+
+export function fieldOn(line: Line, inFrontMatter = false): Field | undefined {
+  const { text } = line;
+  const from = BULLET.exec(text)?.[0].length ?? text.search(/\S/);
+  const colon = from + text.slice(from, from + MAX_LABEL).search(/[:：]/);
+  if (colon <= from || /["'>|#[]/.test(text[from] ?? "") || text.startsWith("//", colon + 1)) return undefined;
+  const head = text.slice(from, colon);
+  const emphasis = /^(\*\*|__)/.exec(head)?.[0] ?? "";
+  const closedBefore = emphasis !== "" && head.length > 2 && head.endsWith(emphasis);
+  const afterColon = colon + 1 + (!closedBefore && text.startsWith(emphasis, colon + 1) ? emphasis.length : 0);
+  const rest = withoutComment(text.slice(afterColon));
+  const whole = rest.trim();
+  const start = line.start + afterColon + (whole ? rest.search(/\S/) : Math.min(rest.length, 1));
+  const isBlock = /^[|>][+-]?$/.test(whole);
+  const { wrapping, length } = wrappingOf(whole);
+  return {
+    key: labelKey(head),
+    line,
+    label: { start: line.start + from + emphasis.length, end: line.start + colon - (closedBefore ? 2 : 0) },
+    span: { start: start + wrapping.length, end: start + length - wrapping.length },
+    wrapping,
+    value: isBlock ? "" : unwrap(whole),
+    below: [],
+    isBlock,
+    inFrontMatter,
+  };
+}
+
+/** A value without the quotes or backticks around it, or a remark after the backticks. */
+export function unwrap(text: string): string {
+  const { wrapping, length } = wrappingOf(text);
+  const inner = text.slice(wrapping.length, length - wrapping.length);
+  if (wrapping === '"') return inner.replace(/\\(["\\])/g, "$1");
+  return wrapping === "'" ? inner.replaceAll("''", "'") : inner;
+}
+
+function wrappingOf(text: string): { wrapping: Field["wrapping"]; length: number } {
+  const [first] = text;
+  const closing = text.indexOf("`", 1);
+  if (first === "`" && closing > 0 && REMARK.test(text.slice(closing + 1, closing + 20)))
+    return { wrapping: first, length: closing + 1 };
+  const isQuoted =
+    (first === '"' || first === "'") &&
+    text.length > 1 &&
+    text.endsWith(first) &&
+    !text
+      .slice(1, -1)
+      .replace(first === '"' ? /\\./g : /''/g, "")
+      .includes(first);
+  return { wrapping: isQuoted ? first : "", length: text.length };
+}
+
+function withoutComment(text: string): string {
+  const at = text.trimEnd().endsWith("-->") ? text.indexOf("<!--") : -1;
+  return at < 0 ? text : text.slice(0, at);
+}

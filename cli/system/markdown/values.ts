@@ -1,0 +1,53 @@
+import { oneLine } from "../text";
+import { BULLET, type Field, fieldOn, unwrap } from "./parse";
+
+const UNSET =
+  /^(|null|~|-|—|–|tbd|\(define\)|\[[^\]]*\]|\{\{.*\}\}|yyyy-.*|\S*-xxx(-\S*)?|[^|]{1,30}( \| [^|]{1,30})+)$/i;
+const NONE = /^\(?(none|无)\)?[.。]?$/i;
+const MAX_PLACEHOLDER = 200;
+
+/** Whether a value is empty, or still a template's placeholder. */
+export function isUnset(value: string): boolean {
+  return value.length <= MAX_PLACEHOLDER && UNSET.test(value.trim());
+}
+
+/** For blockers and dependencies. */
+export function meansNone(value: string): boolean {
+  return isUnset(value) || NONE.test(value.trim());
+}
+
+/** A line's text without its bullet, check box and wrapping. */
+export function itemText(line: string): string {
+  return unwrap(
+    line
+      .replace(BULLET, "")
+      .replace(/^\[[ xX-]\] +/, "")
+      .trim(),
+  );
+}
+
+/** Any text as one line that can open no comment. */
+export function inline(text: string): string {
+  return oneLine(text).replaceAll("<!--", "<\\!--");
+}
+
+/** Any text as a line of its own, or a list's item. It is quoted where it would read as a field, heading or fence. */
+export function inert(text: string): string {
+  const line = inline(text);
+  const isMarkup = /^(#|```|~~~|---|===|[|>]|\[[ xX-]\])/.test(line) || BULLET.test(line) || unwrap(line) !== line;
+  return isMarkup || fieldOn({ start: 0, end: line.length, text: line }) ? quoted(line) : line;
+}
+
+/** Any text as it is to stand inside a field's wrapping. */
+export function asValue(text: string, { wrapping, inFrontMatter }: Pick<Field, "wrapping" | "inFrontMatter">): string {
+  const line = inline(text);
+  if (wrapping === "`") return line.replaceAll("`", "'");
+  if (wrapping === "'") return line.replaceAll("'", "''");
+  if (wrapping === '"') return quoted(line).slice(1, -1);
+  const misleadsYaml = inFrontMatter && /^[^\p{L}]|:( |$)| #/u.test(line) && !/^\d{4}-\d\d-\d\d\S*$/.test(line);
+  return misleadsYaml || unwrap(line) !== line || /^([|>][+-]?$|\*\*|__|\/\/)/.test(line) ? quoted(line) : line;
+}
+
+function quoted(line: string): string {
+  return `"${line.replace(/["\\]/g, "\\$&")}"`;
+}

@@ -1,0 +1,20 @@
+import fs from "node:fs";
+import path from "node:path";
+
+/** Follows links and `..` as the system would, for a file that may not exist yet. */
+export function realPath(file: string): string {
+  const parent = path.dirname(file);
+  if (fs.existsSync(file)) return fs.realpathSync.native(file);
+  return parent === file ? file : path.join(realPath(parent), path.basename(file));
+}
+
+/** Whether a path, with its links followed, is a folder or lies inside it. The folder's own path must be real. */
+export function staysWithin(folder: string, file: string): boolean {
+  const [first] = pathFrom(folder, realPath(path.resolve(folder, file))).split("/");
+  return first !== ".." && !first?.endsWith(":");
+}
+
+/** A relative path with forward slashes, as files and messages hold it. */
+export function pathFrom(folder: string, file: string): string {
+  return path.relative(folder, file).split(path.sep).join("/");
+}
