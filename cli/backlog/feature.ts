@@ -94,3 +94,14 @@ export function requireFeature<T extends Feature>(features: readonly T[], id: st
   const remedy = near ? `Did you mean ${shellWord(near)}?` : "Run `foreman list` to see the ids.";
   throw new Failure("invalid", `There is no feature "${id}".`, remedy);
 }
+
+const STREAM_TAG = "stream:";
+
+/** The tag that makes a feature part of a workstream. */
+export function streamTag(id: string): string {
+  return STREAM_TAG + id;
+}
+
+export function streamsOf({ tags }: Pick<Feature, "tags">): string[] {
+  return tags.flatMap((tag) => (tag.startsWith(STREAM_TAG) ? tag.slice(STREAM_TAG.length) : []));
+}
