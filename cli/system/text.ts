@@ -80,3 +80,7 @@ function editDistance(from: string, to: string): number {
   }
   return row[to.length] ?? 0;
 }
+
+export function isChinese(text: string): boolean {
+  return /\p{Script=Han}/u.test(text);
+}

@@ -87,13 +87,18 @@ export class Markdown {
     return alone.splice(span, before + asValue(value, field) + after);
   }
 
-  /** Replaces the prose under a heading. Comments, fences, fields and deeper headings stay. */
-  setBody(section: Section, value: string): Markdown {
+  /** What stands under a heading, before any field or deeper heading. */
+  prose(section: Section): Line[] {
     const end = this.ownEnd(section);
     const isField = new Set(this.outline.fields.flatMap(({ line }) => (BULLET.test(line.text) ? [] : line)));
     const own = this.body(section).filter((line) => line.start < end);
     const firstField = own.findIndex((line, at) => at > 0 && isField.has(line));
-    const prose = firstField < 0 ? own : own.slice(0, firstField);
+    return firstField < 0 ? own : own.slice(0, firstField);
+  }
+
+  /** Replaces the prose under a heading. Comments, fences, fields and deeper headings stay. */
+  setBody(section: Section, value: string): Markdown {
+    const prose = this.prose(section);
     return prose.length > 0 ? this.replaceLines(prose, value) : this.addLines(section, [inert(value)]);
   }
 

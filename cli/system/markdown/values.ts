@@ -48,6 +48,6 @@ export function asValue(text: string, { wrapping, inFrontMatter }: Pick<Field, "
   return misleadsYaml || unwrap(line) !== line || /^([|>][+-]?$|\*\*|__|\/\/)/.test(line) ? quoted(line) : line;
 }
 
-function quoted(line: string): string {
+export function quoted(line: string): string {
   return `"${line.replace(/["\\]/g, "\\$&")}"`;
 }

@@ -1,0 +1,111 @@
+import { addEntry, entriesOf, linesUnder } from "../../system/markdown/list";
+import type { Line, Markdown } from "../../system/markdown/markdown";
+import { BULLET } from "../../system/markdown/parse";
+import { inert, inline, itemText } from "../../system/markdown/values";
+import { withDecision } from "./decisions";
+import { editIn, readIn, withStream } from "./files";
+import type { Workstream } from "./find";
+import { languageOf, type Slot, WRITTEN, withSlot, wordsOf } from "./status";
+
+export interface Change {
+  phase?: string;
+  next?: string;
+  did?: string[];
+  /** They join those that it has, unless `unblock` clears those first. */
+  blockers?: string[];
+  unblock?: boolean;
+  notes?: string[];
+  decisions?: string[];
+}
+
+/** Where entries go when STATUS.md has no more room for them. */
+export const HISTORY = "HISTORY.md";
+const ROOM = { done: 3, notes: 2 };
+const TIMESTAMP = /^\d{4}-\d\d-\d\d([T ][\d:.]+ ?(Z|UTC|[+-][\d:]+)?)?$/;
+const TITLES = {
+  en: { history: "# History", decisions: "# Decisions" },
+  zh: { history: "# 历史记录", decisions: "# 决策记录" },
+};
+
+/** Records where a workstream stands, and returns its new STATUS.md. */
+export function checkpoint(stream: Workstream, change: Change): Markdown {
+  const day = today();
+  return withStream(stream, () =>
+    editIn(stream, "STATUS.md", (before) => {
+      const { status, displaced } = changed(before, change, day);
+      const titles = TITLES[languageOf(status)];
+      const titled = (file: Markdown, title: string): Markdown => (file.text ? file : file.append([title]));
+      const { decisions = [] } = change;
+      // Read first, so that a bad file stops the whole; written before STATUS.md, so that a crash loses nothing.
+      if (decisions.length > 0) readIn(stream, "DECISIONS.md");
+      if (displaced.length > 0) {
+        const lines = displaced.map((entry) => `- ${day} ${entry}`);
+        editIn(stream, HISTORY, (file) => titled(file, titles.history).append(lines));
+      }
+      if (decisions.length > 0) {
+        editIn(stream, "DECISIONS.md", (file) =>
+          decisions.reduce((each, text) => withDecision(each, text, day), titled(file, titles.decisions)),
+        );
+      }
+      return status;
+    }),
+  );
+}
+
+/** A STATUS.md after a change, and the entries that had to leave it. */
+export function changed(before: Markdown, change: Change, day: string): { status: Markdown; displaced: string[] } {
+  let status = before;
+  const displaced: string[] = [];
+  const displace = (slot: Slot, entries: string[]): void => {
+    displaced.push(...entries.map((entry) => `(${slot}) ${inert(entry)}`));
+  };
+  const set = (slot: Slot, value: string, isWorthKeeping: (old: string[]) => boolean): void => {
+    const old = entriesOf(status, WRITTEN[slot]);
+    if (isWorthKeeping(old)) displace(slot, old);
+    status = withSlot(status, slot).set(WRITTEN[slot], value) ?? status;
+  };
+  const add = (slot: Slot, entries: string[] = []): void => {
+    for (const text of entries) {
+      if (entriesOf(status, WRITTEN[slot]).includes(inline(text))) continue;
+      status = addEntry(withSlot(status, slot), WRITTEN[slot], text, slot === "done" ? "[x] " : "");
+    }
+  };
+  /** A list that someone made longer by hand keeps that length. Open boxes, and items with more below them, stay. */
+  const addWithinRoom = (slot: keyof typeof ROOM, entries: string[] = []): void => {
+    const room = Math.max(ROOM[slot], movable(status, slot).length);
+    add(slot, entries);
+    const oldest = movable(status, slot).slice(0, -room);
+    displace(
+      slot,
+      oldest.map(({ text }) => itemText(text)),
+    );
+    status = oldest.reduceRight((file, line) => file.removeLine(line), status);
+  };
+
+  for (const slot of ["phase", "next"] as const) {
+    const value = change[slot];
+    if (value !== undefined) set(slot, value, (old) => old.length > 1);
+  }
+  if (change.unblock) set("blockers", wordsOf(status).none, () => true);
+  add("blockers", change.blockers);
+  set("updated", day, (old) => !TIMESTAMP.test(old.join(" ")));
+  addWithinRoom("done", change.did);
+  addWithinRoom("notes", change.notes);
+  return { status, displaced };
+}
+
+function movable(status: Markdown, slot: Slot): Line[] {
+  const lines = linesUnder(status, WRITTEN[slot]);
+  const depth = (line: Line | undefined): number => line?.text.search(/\S/) ?? 0;
+  const top = depth(lines[0]);
+  return lines.filter((line, at) => {
+    const isAlone = depth(line) === top && depth(lines[at + 1]) <= top;
+    return isAlone && BULLET.test(line.text) && !/^\[[ -]\]/.test(line.text.replace(BULLET, ""));
+  });
+}
+
+/** By this machine's clock and zone. */
+export function today(): string {
+  const now = new Date();
+  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}

@@ -1,0 +1,69 @@
+import { entriesOf } from "../../system/markdown/list";
+import { type Field, Markdown, type Section } from "../../system/markdown/markdown";
+import { isChinese } from "../../system/text";
+import { STATUS } from "./labels";
+
+export type Slot = keyof typeof STATUS;
+
+/** "In progress" and `current:` are read as progress, but are no place for what is finished. */
+export const WRITTEN = { ...STATUS, done: ["Done", "Current state", "已完成"] } as const;
+
+const WORDS = {
+  en: { started: "Started", active: "In progress", paused: "Paused", done: "Done", none: "None" },
+  zh: { started: "刚开始", active: "进行中", paused: "已暂停", done: "已完成", none: "无" },
+};
+export type Language = keyof typeof WORDS;
+
+export interface Standing {
+  phase: string | null;
+  next: string | null;
+  blockers: string[];
+  updated: string | null;
+}
+
+export function standingOf(status: Markdown): Standing {
+  const value = (slot: Slot): string | null => entriesOf(status, STATUS[slot]).join(" ") || null;
+  const blockers = entriesOf(status, STATUS.blockers);
+  return { phase: value("phase"), next: value("next"), blockers, updated: value("updated") };
+}
+
+/** That of its labels, whatever language the values are in. */
+export function languageOf(status: Markdown): Language {
+  const { field, section } = exampleIn(status);
+  return isChinese((field ?? section)?.key ?? "") ? "zh" : "en";
+}
+
+export function wordsOf(status: Markdown): (typeof WORDS)[Language] {
+  return WORDS[languageOf(status)];
+}
+
+/** The file with a place for that slot: where it has none, an empty one that is written as its others are. */
+export function withSlot(status: Markdown, slot: Slot): Markdown {
+  const labels: readonly string[] = WRITTEN[slot];
+  if (status.field(labels) ?? status.section(labels)) return status;
+  const label = labels.find((each) => isChinese(each) === (languageOf(status) === "zh")) ?? slot;
+  const { field, section } = exampleIn(status);
+  if (section) return status.append(["", `${"#".repeat(section.level)} ${label}`]);
+  if (!field) return status.append([...(status.text.trim() ? [""] : []), `${label}:`]);
+  const siblings = status.fields(Object.values(STATUS).flat());
+  const last = siblings.findLast(({ inFrontMatter, line }) => {
+    return inFrontMatter === field.inFrontMatter && line.text.search(/\S/) === field.line.text.search(/\S/);
+  });
+  const isLowerCase = /^[a-z]/.test(status.text.slice(field.label.start));
+  return status.addField(last ?? field, isLowerCase ? label.toLowerCase() : label, "");
+}
+
+/** A new file under a title, holding only an empty phase that is written as the model's is. */
+export function statusLike(model: Markdown, title: string): Markdown {
+  const field = model.field(STATUS.phase);
+  const shape = field && model.text.slice(field.line.start, field.span.start - field.wrapping.length);
+  return new Markdown(`${title}\n\n${shape ?? model.section(STATUS.phase)?.heading.text ?? "Phase:"}\n`);
+}
+
+function exampleIn(status: Markdown): Partial<{ field: Field; section: Section }> {
+  for (const labels of Object.values(STATUS)) {
+    const [field, section] = [status.field(labels), status.section(labels)];
+    if (field ?? section) return field ? { field } : { section };
+  }
+  return {};
+}

@@ -1,0 +1,56 @@
+import type { Field, Labels, Line, Markdown } from "./markdown";
+import { BULLET } from "./parse";
+import { inert, inline, itemText, meansNone, quoted } from "./values";
+
+/** The lines that go on below a field, or else the prose under a heading. */
+export function linesUnder(file: Markdown, labels: Labels): Line[] {
+  const field = file.field(labels);
+  const section = file.section(labels);
+  return field?.below ?? (section ? file.prose(section) : []);
+}
+
+/** What `Markdown.set` would replace, an entry a line. Placeholders and "none" are no entries. */
+export function entriesOf(file: Markdown, labels: Labels): string[] {
+  const below = linesUnder(file, labels).map(({ text }) => itemText(text));
+  return [file.field(labels)?.value ?? "", ...below].filter((entry) => !meansNone(entry));
+}
+
+/**
+ * Adds an entry to a field or under a heading, in place of a "none". A field's one value becomes a list's first item.
+ * `box` goes before an item under a heading, unless those already there have none.
+ */
+export function addEntry(file: Markdown, labels: Labels, text: string, box = ""): Markdown {
+  const lines = linesUnder(file, labels);
+  const field = file.field(labels);
+  const section = file.section(labels);
+  const item = lines.find((line) => BULLET.test(line.text));
+  const lead = item && BULLET.exec(item.text)?.[0].replace(/\S$/, "$& ");
+  const last = lines.at(-1);
+  const isEmpty = [field?.value ?? "", ...lines.map((line) => itemText(line.text))].every(isVoid);
+  if (field) {
+    if (isEmpty) return file.setField(field, text);
+    if (!last) return asList(file, field, [field.value, text]);
+    return file.insertAfter(last, [(lead ?? `${/^\s*/.exec(last.text)?.[0]}- `) + itemOf(field, text)]);
+  }
+  if (!section) return file;
+  const added = `${lead ?? "- "}${item && !/\[[ xX-]\] /.test(item.text) ? "" : box}${inert(text)}`;
+  if (!last) return file.addLines(section, [added]);
+  return isEmpty && lines.length === 1 ? file.splice(last, added) : file.insertAfter(last, [added]);
+}
+
+/** Narrower than `meansNone`, which takes `[urgent]` or `a | b` for a placeholder: these may be someone's words. */
+function isVoid(value: string): boolean {
+  return meansNone(value) && !/[[|{]|xxx|yyyy/i.test(value);
+}
+
+function asList(file: Markdown, field: Field, entries: string[]): Markdown {
+  const { line, span, wrapping } = field;
+  const indent = /^\s*/.exec(line.text)?.[0];
+  const start = line.start + file.text.slice(line.start, span.start - wrapping.length).trimEnd().length;
+  const items = entries.map((entry) => `${indent}  - ${itemOf(field, entry)}`);
+  return file.insertAfter(line, items).splice({ start, end: span.end + wrapping.length }, "");
+}
+
+function itemOf({ inFrontMatter }: Field, text: string): string {
+  return inFrontMatter ? quoted(inline(text)) : inert(text);
+}
