@@ -1,12 +1,15 @@
 import type { Command } from "commander";
+import type { ContextOptions } from "../operations/context/context";
 import { perform, wholeNumber } from "./verb";
 
 export function context(program: Command): void {
   program
     .command("context")
     .description("what a fresh conversation needs to know")
-    .option("--budget <characters>", "the most to print (default: 9000)", wholeNumber)
-    .action((options: { budget?: number }, verb: Command) =>
+    .option("--thread <id>", "load the workstream that is bound to this thread")
+    .option("--deep", "also load its new notes, deeper files and output")
+    .option("--budget <characters>", "the most to print (default: 9000, or 30000 with --deep)", wholeNumber)
+    .action((options: ContextOptions, verb: Command) =>
       perform(verb, async (caller) => (await import("../operations/context/context")).context(caller, options), {
         text: ({ text }) => [text],
       }),

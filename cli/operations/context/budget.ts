@@ -1,6 +1,7 @@
 import { clip } from "../../system/text";
 
 export const DEFAULT_BUDGET = 9000;
+export const DEEP_BUDGET = 30_000;
 export const MIN_BUDGET = 300;
 
 /** One part of what a fresh conversation is told. */

@@ -1,18 +1,47 @@
+import { findStreamsRoot } from "../../project/layouts/workstreams";
+import { findProject } from "../../project/project";
 import { Failure } from "../../system/errors";
-import { type Caller, openWorkspace } from "../workspace";
-import { DEFAULT_BUDGET, type Fitted, fitWithin, MIN_BUDGET } from "./budget";
-import { featureSections } from "./features";
+import { noLayout } from "../no-layout";
+import type { Caller } from "../workspace";
+import { DEEP_BUDGET, DEFAULT_BUDGET, type Fitted, fitWithin, MIN_BUDGET } from "./budget";
+import type { Briefing, Layout, Request } from "./layout";
+
+const LAYOUTS: Layout[] = [
+  {
+    // A thread that is asked for by name is told how to bind it, even before the first workstream exists.
+    detect: ({ caller, thread }) => findStreamsRoot(caller.cwd) ?? (thread === undefined ? undefined : caller.cwd),
+    load: () => import("./workstream"),
+  },
+  { detect: ({ caller }) => findProject(caller.cwd)?.root, load: () => import("./features") },
+];
+
+export type ContextOptions = Partial<Pick<Request, "budget" | "thread" | "deep">>;
 
 export interface ContextResult extends Fitted {
   budget: number;
+  /** `<project>/<name>`, where a workstream was loaded. */
+  workstream: string | null;
 }
 
 /** What a fresh conversation needs to know, within a budget of characters. */
-export async function context(
-  caller: Caller,
-  { budget = DEFAULT_BUDGET }: { budget?: number } = {},
-): Promise<ContextResult> {
+export async function context(caller: Caller, options: ContextOptions = {}): Promise<ContextResult> {
+  const { thread, deep, budget = deep ? DEEP_BUDGET : DEFAULT_BUDGET } = options;
   if (budget < MIN_BUDGET)
     throw new Failure("invalid", `A budget of ${budget} characters holds nothing.`, `Give ${MIN_BUDGET} or more.`);
-  return { ...fitWithin(featureSections(await openWorkspace(caller)), budget), budget };
+
+  const request: Request = { caller, budget, thread, deep };
+  const briefings: Briefing[] = [];
+  for (const { detect, load } of LAYOUTS) {
+    const root = detect(request);
+    if (root === undefined) continue;
+    const briefing = await (await load()).briefing(root, request);
+    if (briefing.stream !== undefined) request.stream = briefing.stream;
+    briefings.push(briefing);
+  }
+  if (briefings.length === 0) throw noLayout(caller.cwd);
+
+  const ending = briefings.map(({ closing }) => (closing ? `\n\n${closing}` : "")).join("");
+  const sections = briefings.flatMap((briefing) => briefing.sections);
+  const { text, leftOut } = fitWithin(sections, budget - ending.length);
+  return { text: (text + ending).trim(), leftOut, budget, workstream: request.stream ?? null };
 }

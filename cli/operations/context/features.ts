@@ -1,18 +1,69 @@
 import { readDossier } from "../../backlog/dossier";
-import { type Feature, isOpen, tierOf } from "../../backlog/feature";
+import { type Feature, isFinished, isOpen, streamsOf, tierOf } from "../../backlog/feature";
 import { clip, oneLine, shellWord } from "../../system/text";
+import { outlookOf } from "../branching/outlook";
+import { asFailure } from "../doctor/examination";
 import { type StatusResult, statusOf } from "../look";
 import { describeStats } from "../stats";
-import type { Workspace } from "../workspace";
+import { openWorkspace, type Workspace } from "../workspace";
 import type { Section } from "./budget";
+import type { Briefing, Request } from "./layout";
 
 const brief = (text: string, limit: number): string => clip(oneLine(text), limit);
 
+export async function briefing(_root: string, { caller, stream }: Request): Promise<Briefing> {
+  try {
+    const workspace = await openWorkspace(caller);
+    if (stream) return { sections: streamSections(workspace, stream) };
+    const hidden = stream === null ? workspace.list.features.filter((each) => streamsOf(each).length > 0) : [];
+    return { sections: listSections(workspace, new Set(hidden.map(({ id }) => id))) };
+  } catch (error) {
+    if (!stream) throw error;
+    const lines = [`Features are not loaded: ${brief(asFailure(error).message, 300)}`];
+    return { sections: [{ name: "features", priority: 5, lines, source: "foreman doctor" }] };
+  }
+}
+
+/** Only the features that carry the workstream's tag. */
+function streamSections(workspace: Workspace, stream: string): Section[] {
+  const own = workspace.list.features.filter((each) => !isFinished(each) && streamsOf(each).includes(stream));
+  if (own.length === 0) return [];
+  const order = outlookOf(workspace);
+  const held = heldAmong(own, workspace);
+  const lines = own.map((feature) => {
+    const standing = order.obstacle(feature)?.reason.replace("dependencies", "waiting") ?? feature.status;
+    return `- ${brief(feature.id, 90)}: ${brief(feature.description, 110)} (${standing})`;
+  });
+  const heading = `=== Open features (foreman next --stream ${shellWord(oneLine(stream))}) ===`;
+  return [
+    { name: "features", priority: 5, heading, lines, limit: 1200, source: "foreman list" },
+    ...(held ? claimSections(workspace, held) : []),
+  ];
+}
+
+function heldAmong(features: readonly Feature[], { claims }: Workspace): Feature | undefined {
+  const heldId = claims.mine()?.feature;
+  return features.find((feature) => feature.id === heldId && isOpen(feature));
+}
+
+function statusWithout(status: StatusResult, hidden: ReadonlySet<string>): StatusResult {
+  return {
+    ...status,
+    nextFeature: hidden.has(status.nextFeature?.id ?? "") ? null : status.nextFeature,
+    claims: status.claims.filter(({ feature }) => !hidden.has(feature)),
+    waiting: status.waiting.filter(({ id, by }) => ![id, ...by].some((each) => hidden.has(each))),
+    recentActivity: status.recentActivity.filter(({ feature }) => !hidden.has(feature ?? "")),
+  };
+}
+
 /** Where the feature list stands. The limits add up to under 2,000 characters, whatever the list holds. */
-export function featureSections(workspace: Workspace): Section[] {
-  const status = statusOf(workspace);
-  const heldId = workspace.claims.mine()?.feature;
-  const held = workspace.list.features.find((feature) => feature.id === heldId && isOpen(feature));
+function listSections(workspace: Workspace, hidden: ReadonlySet<string>): Section[] {
+  const whole = statusOf(workspace);
+  const status = statusWithout(whole, hidden);
+  const held = heldAmong(
+    workspace.list.features.filter(({ id }) => !hidden.has(id)),
+    workspace,
+  );
   const activity = status.recentActivity.slice(-3);
   return [
     {
@@ -33,7 +84,7 @@ export function featureSections(workspace: Workspace): Section[] {
       keep: "last",
       source: "foreman log",
     },
-    { name: "next step", priority: 0, lines: [nextStep(status, held)], source: "foreman status" },
+    { name: "next step", priority: 0, lines: [nextStep(whole, held)], source: "foreman status" },
   ];
 }
 

@@ -1,0 +1,53 @@
+import type { Workstream } from "../../memory/workstreams/find";
+import type { Markdown } from "../../system/markdown/markdown";
+import { plainTags } from "./fields";
+import { freeFormTask } from "./free-form";
+import { structuredTags, structuredTask } from "./structured";
+import type { Entry, Task } from "./task";
+import { untitledTask } from "./untitled";
+
+export const BOARD_NAMES = ["TICK.md", "tick.md"];
+const TASK_HEADING = /^([A-Z][A-Z\d]*-\d+)(?:\s*[:：·—–-]\s*|\s+|$)(.*)$/s;
+
+/**
+ * A board's tasks, each read in its own dialect. With `mentioning`, those that do not hold that text may be left out,
+ * which saves parsing them.
+ */
+export async function readTasks(board: Markdown, mentioning = ""): Promise<Task[]> {
+  const entries = entriesOf(board).filter(({ start, end }) => board.text.slice(start, end).includes(mentioning));
+  return Promise.all(entries.map((entry) => taskOf(board, entry)));
+}
+
+/** Every tag that any task carries. */
+export function tagsOn(board: Markdown): Set<string> {
+  return new Set(
+    entriesOf(board).flatMap((entry) => (entry.data ? structuredTags(board, entry.data) : plainTags(board, entry))),
+  );
+}
+
+/** The tags that make a task part of a workstream. Only a whole tag counts. */
+export function tagsFor({ id, name }: Pick<Workstream, "id" | "name">): string[] {
+  return [name, id];
+}
+
+function taskOf(board: Markdown, entry: Entry): Task | Promise<Task> {
+  if (entry.data) return structuredTask(board, entry, entry.data);
+  return entry.caption ? freeFormTask(board, entry) : untitledTask(board, entry);
+}
+
+function entriesOf(board: Markdown): Entry[] {
+  const headed = board.outline.sections.flatMap((section) => {
+    const [, id, caption = ""] = TASK_HEADING.exec(section.title) ?? [];
+    return id && section.level > 1 ? { ...section, id, caption } : [];
+  });
+  // A fence without a status is an example in a task's prose.
+  const fences = board.outline.fences.filter(
+    ({ language, start, end }) => /^ya?ml$/.test(language) && /^(id|status):/m.test(board.text.slice(start, end)),
+  );
+  return headed.map((entry, at) => {
+    const end = Math.min(entry.end, headed[at + 1]?.start ?? entry.end);
+    const fence = fences.find(({ start }) => start > entry.start && start < end);
+    const hasOwnFields = fence && board.field(/^status$/, { start: entry.start, end: fence.start });
+    return { ...entry, end, data: hasOwnFields ? undefined : fence };
+  });
+}
