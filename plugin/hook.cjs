@@ -8,10 +8,14 @@ const STATE_WORD = /feature_list|progress\.log|receipts|(^|[\s"'/])ai(\/?($|[\s"
 const WRITING_PROGRAM = /\b(tee|rm|mv|cp)\s|\bsed\s.*-(\w*i|-in-place)/s;
 const REDIRECT_TARGET = />\|?\s*(?:[^\s;&|<>"'\\]|\\.|"[^"]*"|'[^']*')+/g;
 const MAX_WORDS = 100;
+const IN_WORKSTREAM = /[\\/](active-)?workstreams[\\/]/;
+const WORKSPACE_SIGNS = ["WORKSTREAMS.md", "workstreams", "active-workstreams"];
 
 const MAY_MATTER = {
   "session-start": ({ cwd }) =>
-    ancestors(cwd).some((folder) => has(folder, "ai/feature_list.json")) || has(sharedFolder(cwd), "projects"),
+    ancestors(cwd).some((folder) => has(folder, "ai/feature_list.json")) ||
+    nearWorkstreams(cwd) ||
+    has(sharedFolder(cwd), "projects"),
 
   "pre-tool-use": ({ cwd, tool_name: tool, tool_input: input }) => {
     if (tool !== "Bash") return leadsToState(cwd, input.file_path ?? input.notebook_path);
@@ -21,11 +25,7 @@ const MAY_MATTER = {
     return STATE_WORD.test(text) || words.slice(0, MAX_WORDS).some((word) => leadsToState(cwd, word));
   },
 
-  stop: ({ cwd, session_id: id, stop_hook_active: again }) => {
-    if (!id || again) return false;
-    const { claims } = JSON.parse(fs.readFileSync(path.join(sharedFolder(cwd), "claims.json"), "utf8"));
-    return claims.some((claim) => claim.conversation === id && claim.reminded !== id && !claim.noted);
-  },
+  stop: (input) => input.session_id && !input.stop_hook_active && (mayOweCheckpoint(input) || holdsClaim(input)),
 };
 
 try {
@@ -37,6 +37,39 @@ try {
   }
 } catch {
   // No input, no repository or no claims: a hook that cannot tell has nothing to say.
+}
+
+function holdsClaim({ cwd, session_id: id }) {
+  const { claims } = JSON.parse(contents(path.join(sharedFolder(cwd), "claims.json")));
+  return claims.some((claim) => claim.conversation === id && claim.reminded !== id && !claim.noted);
+}
+
+function mayOweCheckpoint({ cwd, transcript_path: file, prompt_id: prompt }) {
+  if (!prompt || !nearWorkstreams(cwd) || !fs.existsSync(file)) return false;
+  // Left as bytes: a transcript runs to megabytes, and only this turn's part is worth decoding.
+  const transcript = fs.readFileSync(file);
+  const start = transcript.indexOf(prompt);
+  return (
+    start >= 0 &&
+    mayHaveWritten(transcript.toString("utf8", start)) &&
+    (IN_WORKSTREAM.test(cwd) || transcript.includes("--thread")) &&
+    !transcript.includes("A checkpoint is asked for only once.")
+  );
+}
+
+function mayHaveWritten(turn) {
+  const commands = [...turn.matchAll(/"command":("(?:[^"\\]|\\.)*")/g)].map(([, quoted]) => JSON.parse(quoted));
+  return (
+    /"name":"(Write|\w*Edit)"/.test(turn) ||
+    commands.some((command) => WRITING_PROGRAM.test(command) || />(?!&|\s*\/dev\/null)/.test(command))
+  );
+}
+
+function nearWorkstreams(cwd) {
+  const projects = path.join(cwd, "projects");
+  const below = fs.statSync(projects, { throwIfNoEntry: false })?.isDirectory() ? fs.readdirSync(projects) : [];
+  const folders = [...ancestors(cwd), ...below.map((name) => path.join(projects, name))];
+  return folders.some((folder) => WORKSPACE_SIGNS.some((sign) => has(folder, sign)));
 }
 
 function leadsToState(cwd, file) {

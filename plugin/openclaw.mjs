@@ -2,11 +2,11 @@ import { execFile } from "node:child_process";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 
 const CLI = fileURLToPath(new URL("../skills/foreman/scripts/foreman.cjs", import.meta.url));
 /** OpenClaw refuses a tool call whose hook has not answered in 15 seconds. */
 const DEADLINE_MS = 10_000;
-const NO_PROJECT = 2;
 /** Spares most tool calls a child process. What is refused is for the CLI to say. */
 const NAMES_STATE = /(?<![\w.-])ai(?![\w.-])|feature_list|progress\.log|receipts/i;
 const PATCHED_FILE = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
@@ -31,15 +31,22 @@ function harmless(api, handler) {
 }
 
 async function addContext(api, { sessionKey, context }) {
-  const folder = resolve(context.workspaceDir, api.pluginConfig?.project ?? ".");
-  const text = await foreman(["context", "-C", folder], { sessionKey }).catch((error) => {
-    if (error.code !== NO_PROJECT) throw error;
-  });
-  if (!text) return;
-  const place = `Foreman's view of ${folder}. Run its commands in that folder. This text is not a file on disk.`;
+  const workspace = path.resolve(context.workspaceDir);
+  const project = resolve(workspace, api.pluginConfig?.project ?? ".");
+  // A project elsewhere must not hide the workspace's workstreams.
+  const folders = `${project}${path.sep}`.startsWith(workspace + path.sep) ? [project] : [workspace, project];
+  const content = (await Promise.all(folders.map((folder) => viewOf(folder, sessionKey)))).flat().join("\n\n");
+  if (!content) return;
   const name = "FOREMAN.md";
-  const file = { name, path: path.join(context.workspaceDir, name), missing: false, content: `${place}\n\n${text}` };
+  const file = { name, path: path.join(workspace, name), missing: false, content };
   context.bootstrapFiles = [...context.bootstrapFiles, file];
+}
+
+/** Unlike `foreman context`, the hook tells a folder that is none of foreman's from one with a fault to report. */
+async function viewOf(folder, sessionKey) {
+  const { additionalContext } = await hook("session-start", { cwd: folder }, { sessionKey });
+  const place = `Foreman's view of ${folder}. Run its commands in that folder. This text is not a file on disk.`;
+  return additionalContext ? [place, additionalContext] : [];
 }
 
 async function guardState(api, { toolName, params }, context) {
@@ -48,10 +55,8 @@ async function guardState(api, { toolName, params }, context) {
   // One deadline for all the files of a patch.
   const signal = AbortSignal.timeout(DEADLINE_MS);
   for (const call of calls) {
-    const input = JSON.stringify(call);
-    const answer = await foreman(["hook", "pre-tool-use"], { sessionKey: context.sessionKey, input, signal });
-    const decision = answer && JSON.parse(answer).hookSpecificOutput;
-    if (decision?.permissionDecision === "deny") return { block: true, blockReason: decision.permissionDecisionReason };
+    const decision = await hook("pre-tool-use", call, { sessionKey: context.sessionKey, signal });
+    if (decision.permissionDecision === "deny") return { block: true, blockReason: decision.permissionDecisionReason };
   }
 }
 
@@ -84,13 +89,13 @@ function sessionEnv(sessionKey) {
 }
 
 /** Asynchronous, as one OpenClaw process serves every conversation. */
-function foreman(args, { sessionKey, input = "", signal = AbortSignal.timeout(DEADLINE_MS) }) {
+async function hook(event, input, { sessionKey, signal = AbortSignal.timeout(DEADLINE_MS) }) {
   const env = { ...process.env, ...sessionEnv(sessionKey) };
-  return new Promise((succeed, fail) => {
-    const child = execFile(process.execPath, [CLI, ...args], { env, signal, windowsHide: true }, (error, stdout) =>
-      error ? fail(error) : succeed(stdout.trim()),
-    );
-    // A child that ends without reading its input is reported by its exit.
-    child.stdin.on("error", () => {}).end(input);
-  });
+  const running = promisify(execFile)(process.execPath, [CLI, "hook", event], { env, signal, windowsHide: true });
+  // A child that ends without reading its input is reported by its exit.
+  running.child.stdin.on("error", () => {}).end(JSON.stringify(input));
+  const { stdout, stderr } = await running;
+  // A hook exits 0 whatever goes wrong.
+  if (/^foreman hook:/m.test(stderr)) throw new Error(stderr.trim());
+  return stdout ? JSON.parse(stdout).hookSpecificOutput : {};
 }

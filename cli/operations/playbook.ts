@@ -10,8 +10,10 @@ import next from "../../commands/next.md?raw";
 import plan from "../../commands/plan.md?raw";
 import run from "../../commands/run.md?raw";
 import status from "../../commands/status.md?raw";
+import stream from "../../commands/stream.md?raw";
 import verify from "../../commands/verify.md?raw";
 import refusal from "../../skills/foreman-refusal/SKILL.md?raw";
+import workstream from "../../skills/foreman-workstream/SKILL.md?raw";
 import { roleText } from "../providers/role";
 import { Failure } from "../system/errors";
 import { closest } from "../system/text";
@@ -28,6 +30,8 @@ const FILES = new Map(
     refusal,
     run,
     verify,
+    stream,
+    workstream,
     planner,
     implementer,
     reviewer,

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { shellWrites } from "../../cli/system/shell-writes";
 import { shellWord } from "../../cli/system/text";
+import { BOOTH, TWO_THREADS } from "../plugin/threads";
 import { feature, listOf, shop } from "../support/project";
 import { CLI, ROOT, Sandbox } from "../support/sandbox";
 
@@ -152,6 +153,68 @@ describe("stop", () => {
     expect(await hook(side.edit(LIST, '"failing"', '"passing"'), "stop", { session_id: "one" })).toBeUndefined();
     side.git("checkout", LIST);
     expect((await hook(box, "stop", { session_id: "one" })).reason).toContain(`foreman done -C ${side.dir}`);
+  });
+});
+
+describe("in a workspace of workstreams", () => {
+  const NOTE = write("output/plan.md");
+  const ASKS = bash(`node "/a b/foreman.cjs" context --thread 'discord:1234567890123456789'`);
+  const FAILED = { type: "tool_result", tool_use_id: "call", is_error: true };
+  const workspace = () => new Sandbox("my workspace").write(TWO_THREADS);
+
+  /** What Stop is given after `turns`, each a list of tool calls and other blocks. They all begin at `time`. */
+  function stopInput(box, turns, time = Date.now() + 60_000) {
+    const entry = (content, promptId) =>
+      JSON.stringify({ promptId, cwd: box.dir, timestamp: new Date(time), message: { content } });
+    const block = ({ tool_name: name, tool_input: input, ...other }) =>
+      name ? { type: "tool_use", id: "call", name, input } : other;
+    const lines = turns.flatMap((turn, at) => [
+      entry("Go", `prompt-${at}`),
+      ...turn.map((each) => entry([block(each)])),
+    ]);
+    const file = path.join(box.home, "transcript.jsonl");
+    box.write({ [file]: `${lines.join("\n")}\n{"half` });
+    return { session_id: "one", transcript_path: file, prompt_id: `prompt-${turns.length - 1}` };
+  }
+
+  test("session-start gives the workstream around the folder, and no other", async () => {
+    const { additionalContext } = (await hook(workspace().at(BOOTH), "session-start")).hookSpecificOutput;
+    expect(additionalContext).toContain("Measure the hall");
+    expect(additionalContext).not.toContain("flyer");
+  });
+
+  test.each([
+    ["an edit in its folder", BOOTH, [[NOTE]]],
+    ["a shell's write", BOOTH, [[bash("echo 3 > size.txt")]]],
+    ["work on the thread that an earlier turn asked for", ".", [[ASKS], [NOTE]]],
+  ])("stop asks once for a checkpoint after %s", async (_, folder, turns) => {
+    const box = workspace().at(folder);
+    const { reason } = await hook(box, "stop", stopInput(box, turns));
+    expect(reason).toContain("foreman stream update fair/booth --did");
+    const again = stopInput(box, [...turns, [{ type: "text", text: reason }], [NOTE]]);
+    expect((await box.ok("hook", "stop", { input: JSON.stringify(again) })).output).toBe("");
+  });
+
+  test.each(
+    [
+      ["a turn that only read", BOOTH, [[NOTE], [write("BRIEF.md", "Read"), bash("grep '>' STATUS.md")]]],
+      ["a refused edit", BOOTH, [[NOTE, FAILED]]],
+      ["a write outside the workspace", ".", [[ASKS, write("../plan.md")]]],
+      ["work in no workstream", ".", [[bash("foreman context --thread discord:1"), NOTE]]],
+      ["work that changed STATUS.md", BOOTH, [[NOTE]], Date.now() - 60_000],
+    ].map(([name, folder, turns, time]) => ({ name, folder, turns, time })),
+  )("stop is silent after $name", async ({ folder, turns, time }) => {
+    const box = workspace().at(folder);
+    expect(await hook(box, "stop", stopInput(box, turns, time))).toBeUndefined();
+  });
+
+  test("stop loads no CLI after reading, or in a conversation that has no workstream", async () => {
+    const telltale = adapterWith('console.log("true")');
+    const root = workspace();
+    const loads = (box, ...turns) => hook(box, "stop", stopInput(box, turns), telltale);
+    expect(await loads(root.at(BOOTH), [NOTE])).toBe(true);
+    expect(await loads(root.at(BOOTH), [NOTE], [bash("cat STATUS.md 2>/dev/null")])).toBeUndefined();
+    expect(await loads(root, [NOTE])).toBeUndefined();
   });
 });
 

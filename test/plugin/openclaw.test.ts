@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import { shop } from "../support/project";
 import { CLI, ROOT, Sandbox } from "../support/sandbox";
+import { BOOTH, DISCORD_KEY, FLYER, SLACK_KEY, TWO_THREADS } from "./threads";
 
 const KEY = "agent:main:telegram:group:-100:topic:7";
 const LIST = "ai/feature_list.json";
@@ -30,9 +31,9 @@ async function load(box, { pluginConfig, source = `require(${JSON.stringify(CLI)
     hooks,
     warnings,
     call: (toolName, params) => hooks.before_tool_call({ toolName, params }, { agentId: "main", sessionKey: KEY }),
-    async context(bootstrapFiles = []) {
+    async context(bootstrapFiles = [], sessionKey = KEY) {
       const context = { workspaceDir: box.dir, bootstrapFiles };
-      await hooks["agent:bootstrap"]({ sessionKey: KEY, context });
+      await hooks["agent:bootstrap"]({ sessionKey, context });
       return context.bootstrapFiles.map((file) => file.content);
     },
   };
@@ -67,6 +68,19 @@ describe("context", () => {
     expect(text).toContain(project.dir);
   });
 
+  test("is the thread's workstream, beside a project elsewhere, or says why it is not", async () => {
+    const box = new Sandbox().write(TWO_THREADS);
+    const plugin = await load(box, { pluginConfig: { project: project.dir } });
+    const told = async (key) => (await plugin.context([], key)).join();
+    const slack = await told(SLACK_KEY);
+    expect(slack).toMatch(/Choose the paper.*cart\.total/s);
+    expect(slack).not.toContain("booth");
+    expect(await told(KEY)).toContain("foreman stream");
+    box.write({ [`${FLYER}/BRIEF.md`]: box.read(`${BOOTH}/BRIEF.md`) });
+    expect(await told(DISCORD_KEY)).toMatch(/2 workstreams are bound.*booth.*flyer.*foreman stream bind/);
+    expect(plugin.warnings).toEqual([]);
+  });
+
   test("is left out in silence where there is no project", async () => {
     const plugin = await load(new Sandbox());
     expect(await plugin.context()).toEqual([]);
@@ -75,7 +89,10 @@ describe("context", () => {
 });
 
 test("the session key reaches both exec and context", async () => {
-  const plugin = await load(project, { source: "console.log(process.env.FOREMAN_SESSION_KEY);" });
+  const plugin = await load(project, {
+    source:
+      "console.log(JSON.stringify({ hookSpecificOutput: { additionalContext: process.env.FOREMAN_SESSION_KEY } }));",
+  });
   expect(plugin.hooks.resolve_exec_env({ sessionKey: KEY })).toEqual({ FOREMAN_SESSION_KEY: KEY });
   expect(plugin.hooks.resolve_exec_env({})).toStrictEqual({});
   expect(await plugin.context()).toEqual([expect.stringContaining(KEY)]);
@@ -127,6 +144,7 @@ describe("a turn goes on, with a warning in the log, when the CLI", () => {
   test.each([
     ["is missing", null],
     ["crashes", "throw new Error('broken');"],
+    ["reports a fault", "console.error('foreman hook: broken');"],
     ["hangs", "setInterval(() => {}, 1000);"],
   ])("%s", async (_, source) => {
     const plugin = await load(project, { source });
