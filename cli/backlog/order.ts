@@ -32,17 +32,17 @@ export class Order {
   }
 
   /** `needs_review` first, then priority, then file order. */
-  best(): Feature | undefined {
+  best(among = this.features): Feature | undefined {
     let best: Feature | undefined;
-    for (const feature of this.features) {
+    for (const feature of among) {
       if (isOpen(feature) && (!best || goesBefore(feature, best)) && !this.obstacle(feature)) best = feature;
     }
     return best;
   }
 
   /** The root causes come first, and after them the features that only wait for others. */
-  waiting(): Waiting[] {
-    const all = this.features.flatMap((feature) => (isFinished(feature) ? [] : (this.obstacle(feature) ?? [])));
+  waiting(among = this.features): Waiting[] {
+    const all = among.flatMap((feature) => (isFinished(feature) ? [] : (this.obstacle(feature) ?? [])));
     const isKnockOn = ({ reason }: Waiting): number => Number(reason === "dependencies" || reason === "on-branch");
     return all.sort((a, b) => isKnockOn(a) - isKnockOn(b));
   }

@@ -16,6 +16,7 @@ export function withFeatureOptions(verb: Command): Command {
     .option("--priority <n>", "lower goes first; a new feature goes last", wholeNumber)
     .addOption(new Option("--tier <tier>", "how closely it is judged").choices(TIERS))
     .option("--module <name>", "the commit's scope; by default, the id up to its first dot")
+    .option("--stream <name>", "the workstream that it belongs to, as <project>/<name>")
     .option("--tag <tag...>", "tags of your own");
 }
 

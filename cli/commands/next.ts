@@ -15,6 +15,7 @@ export function next(program: Command): void {
   program
     .command("next [id]")
     .description("resume your claim, or claim the best feature to work on")
+    .option("--stream <name>", "only a feature of this workstream")
     .option("--branch", "work on a branch for this feature, for you to merge")
     .option("--no-branch", "work on this branch, whatever the settings say")
     .option("--worktree", "work in a git worktree of its own; `done` there lands it on this branch")

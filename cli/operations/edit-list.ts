@@ -1,6 +1,6 @@
 import { weakCriteria } from "../backlog/criteria";
 import { readDossier } from "../backlog/dossier";
-import { commandOf, type Feature, idFault, runCriterion, withTier } from "../backlog/feature";
+import { commandOf, type Feature, idFault, runCriterion, streamTag, withTier } from "../backlog/feature";
 import { changeList, type ListEditor } from "../backlog/feature-list/edit";
 import { graphProblems } from "../backlog/graph";
 import { record } from "../memory/log";
@@ -9,6 +9,7 @@ import { type Project, withProjectLock } from "../project/project";
 import { TIERS, type Tier } from "../project/tiers";
 import { Failure } from "../system/errors";
 import { closest, shellWord } from "../system/text";
+import { streamId } from "./stream-features";
 import { lacksReviewer, termsOf } from "./terms";
 import { type Caller, openProject } from "./workspace";
 
@@ -20,6 +21,7 @@ export interface FeatureFields {
   tier?: Tier;
   module?: string;
   tag?: string[];
+  stream?: string;
 }
 
 export interface Edited {
@@ -62,7 +64,7 @@ export async function add(
         status: "failing",
         acceptance: criteria.length > 0 ? criteria : [description],
         dependsOn: [...new Set(options.depends)],
-        tags: tagsFrom([], options),
+        tags: tagsFrom(caller, [], options),
         notes: "",
       },
     ]);
@@ -106,7 +108,7 @@ export async function edit(caller: Caller, { id, ...options }: EditOptions): Pro
       priority: options.priority,
       acceptance,
       dependsOn: joined(keptDependencies, options.depends, options.dropDepends),
-      tags: joined(tagsFrom(before.tags, options), [], options.dropTag),
+      tags: joined(tagsFrom(caller, before.tags, options), [], options.dropTag),
       version: before.version + Number(reworded),
     });
     if (after.status === "passing" && (reworded || tierTags(before) !== tierTags(after))) {
@@ -180,10 +182,10 @@ function criteriaFrom({ accept = [], run = [] }: FeatureFields): string[] {
   return joined([], [...prose, ...run.map((command) => runCriterion(required(command, "command")))]);
 }
 
-function tagsFrom(present: readonly string[], { tag, tier }: FeatureFields): string[] {
-  const mistaken = tag?.find((text) => /^tier:/i.test(text) && !TIERS.some((known) => text === `tier:${known}`));
+function tagsFrom(caller: Caller, present: readonly string[], { tag = [], tier, stream }: FeatureFields): string[] {
+  const mistaken = tag.find((text) => /^tier:/i.test(text) && !TIERS.some((known) => text === `tier:${known}`));
   if (mistaken) throw new Failure("invalid", `"${mistaken}" names no tier.`, `Give --tier one of ${TIERS.join(", ")}.`);
-  const tags = joined(present, tag);
+  const tags = joined(present, stream === undefined ? tag : [...tag, streamTag(streamId(caller, stream))]);
   return tier ? withTier(tags, tier) : tags;
 }
 

@@ -14,8 +14,13 @@ import { type Caller, openProject } from "./workspace";
 
 export async function next(
   caller: Caller,
-  options: NextOptions & RouteOptions & { branch?: boolean },
+  { stream, ...options }: NextOptions & RouteOptions & { branch?: boolean; stream?: string },
 ): Promise<NextResult> {
+  if (stream !== undefined) {
+    if (options.id !== undefined) throw new Failure("invalid", "--stream takes no id.", "Give one or the other.");
+    const chosen = await (await import("./stream-features")).nextOfStream(caller, stream);
+    return typeof chosen === "string" ? next(caller, { ...options, id: chosen }) : chosen;
+  }
   const project = await openProject(caller);
   const lands = options.worktree || options.remote !== undefined || hasRoute(project);
   if (lands && options.branch) {

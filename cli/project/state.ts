@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isLeftover } from "../system/files";
+import { memoryFilter } from "./layouts/memory-files";
 import { lastGoodFile, type Project, projectAt } from "./project";
 
 const IN_AI = /^(|.*\/)ai\/(.+)$/s;
@@ -25,7 +26,9 @@ export function stateFilter(project: Project): (file: string) => boolean {
     const other = projectAt(path.resolve(project.repository?.top ?? project.root, prefix));
     return fs.existsSync(lastGoodFile(other, other.list));
   };
+  const isMemory = memoryFilter(project);
   return (file) => {
+    if (isMemory(file)) return true;
     if (!file.includes("ai/")) return false;
     const [, prefix, name] = IN_AI.exec(file) ?? [];
     if (prefix === undefined || !name || !(STATE.test(name) || isLeftover(name))) return false;

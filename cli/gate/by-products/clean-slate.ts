@@ -8,7 +8,7 @@ import { shellWord, someOf } from "../../system/text";
 import { covers, isCache, untrackedSorter } from "../change/untracked";
 import type { Progress } from "../verdict";
 import { DATA_FOLDER, isDatabase, isReport, mayBeData } from "./names";
-import { clearShelves, Shelf } from "./shelf";
+import { clearShelves, hasShelves, Shelf } from "./shelf";
 
 const MAX_COPIED_BYTES = 100 * 1024 * 1024;
 
@@ -27,7 +27,7 @@ export async function onCleanSlate<T>(
   const { repository } = project;
   if (!repository) return run([]);
   const { top, gitDir } = repository;
-  if (withProjectLock(project, () => clearShelves(repository, progress))) return run([]);
+  if (hasShelves(repository) && withProjectLock(project, () => clearShelves(repository, progress))) return run([]);
 
   const ledger = readLedger(project);
   const before = list(repository);
@@ -93,6 +93,9 @@ function noteData(project: Project, repository: Repository, before: Listing, asi
   const made = [...after.untracked, ...after.ignored].filter(
     (file) => (aside.includes(file) || !known.has(file)) && mayBeData(top, file) && !isReport(top, file),
   );
+  const { left, built } = readLedger(project).data;
+  // Most checks leave no data, and `verify` may be running where nothing can be written.
+  if ([made, aside, left, built].every((files) => files.length === 0)) return;
   const merged = (old: string[], added: string[]): string[] => [
     ...new Set([...old.filter((file) => known.has(file)), ...added]),
   ];

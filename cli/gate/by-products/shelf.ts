@@ -63,6 +63,10 @@ export function clearShelves(repository: Repository, progress: Progress): boolea
   return owners.length > dead.length;
 }
 
+export function hasShelves(repository: Repository): boolean {
+  return listFolder(shelves(repository)).length > 0;
+}
+
 function shelves({ gitDir }: Repository): string {
   return path.join(gitDir, "foreman", "aside");
 }

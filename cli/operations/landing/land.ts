@@ -16,6 +16,7 @@ import { runJob } from "../../system/process";
 import { lastLines, slug, someOf } from "../../system/text";
 import { logFolder } from "../check";
 import { featuresAt } from "../list-guard";
+import { checkpointPass } from "../record/checkpoints";
 import { commitState } from "../record/state-commit";
 import type { Caller } from "../workspace";
 import { claimRef, type Tenure } from "./leases";
@@ -42,7 +43,8 @@ export async function land(caller: Caller, project: Project, feature: string, te
   await commitState(project, "chore(foreman): update the feature list");
   const head = (): string => git(repository.top, ["rev-parse", "HEAD"]);
   const statusAt = (commit: string) => featuresAt(repository, commit, project.prefix).find(({ id }) => id === feature);
-  const passes = statusAt("HEAD")?.status === "passing";
+  const own = statusAt("HEAD");
+  const passes = own?.status === "passing";
 
   for (;;) {
     const { target, onto } = routeOf(project);
@@ -67,8 +69,9 @@ export async function land(caller: Caller, project: Project, feature: string, te
       if (stop) return { kind: "sent-back", stop: await sendBack(caller, project, feature, tip, stop) };
       updateRoute(project, { onto: tip });
     }
-    if (await advance(project, feature, tip, head()))
-      return settle(project, feature, { kind: "landed", commit: head() });
+    if (!(await advance(project, feature, tip, head()))) continue;
+    if (own && passes) checkpointPass(target.home, own, caller.progress);
+    return settle(project, feature, { kind: "landed", commit: head() });
   }
 }
 

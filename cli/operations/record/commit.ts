@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { ScratchIndex, treeEntries } from "../../gate/change/trees";
+import { memoryFilter } from "../../project/layouts/memory-files";
 import { type Project, requireRepository } from "../../project/project";
 import { stateFilter } from "../../project/state";
 import { Failure } from "../../system/errors";
@@ -50,20 +51,20 @@ export function requireAbleToCommit(project: Project): void {
   requireHookFolder(project);
 }
 
-/** An index that holds the judged tree plus this project's state. Other packages' state stays as committed. */
+/** An index that holds the judged tree plus this project's state, and the memory files that the user tracks. Other packages' state stays as committed. */
 export function stageCommit(project: Project, { tree, head }: Pick<Journal, "tree" | "head">): ScratchIndex {
   const repository = requireRepository(project);
   const isState = stateFilter(project);
+  const isMemory = memoryFilter(project);
   const isOurs = (file: string): boolean => file.startsWith(`${project.prefix}ai/`);
   const index = new ScratchIndex(repository).copyUsers();
+  const memory = index.list(["ls-files", "-z"]).filter(isMemory);
   index.run(["read-tree", "--reset", "-i", tree]);
-  if (head) index.put(treeEntries(repository, head).filter(({ path }) => isState(path) && !isOurs(path)));
+  if (head)
+    index.put(treeEntries(repository, head).filter(({ path }) => isState(path) && !isOurs(path) && !isMemory(path)));
   const receipts = listFolder(project.receipts.file).filter((name) => name.endsWith(".json"));
   const names = [project.list.name, project.log.name, ...receipts.map((name) => `${project.receipts.name}/${name}`)];
-  index.update(
-    ["--add", "--replace", "--remove"],
-    names.map((name) => project.prefix + name),
-  );
+  index.update(["--add", "--replace", "--remove"], [...names.map((name) => project.prefix + name), ...memory]);
   return index;
 }
 

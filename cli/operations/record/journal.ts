@@ -13,6 +13,7 @@ import { type Project, requireRepository, withProjectLock } from "../../project/
 import { removeLeftovers, writeFile } from "../../system/files";
 import { git } from "../../system/git";
 import { readJson } from "../../system/json";
+import { checkpointSchema, undoCheckpoints } from "./checkpoints";
 import { journalFile } from "./journal-file";
 
 /** All that is needed to finish or undo a pass whose recording was cut short. */
@@ -27,6 +28,7 @@ const journalSchema = z.object({
   logLine: z.string(),
   head: z.string().nullable(),
   tree: z.string(),
+  checkpoints: z.array(checkpointSchema).default([]),
 });
 export type Journal = z.infer<typeof journalSchema>;
 
@@ -60,6 +62,7 @@ export function undo(project: Project, journal: Journal): void {
     for (const [name, text] of Object.entries(journal.previousReceipts))
       writeFile(receipts.file(path.basename(name)), text);
     retractLine(project, journal.logLine);
+    undoCheckpoints(journal.checkpoints);
     if (fs.existsSync(project.list.file)) {
       changeList(project, (editor) => {
         const marked = editor.features.some(({ id, status }) => id === journal.feature && status === "passing");

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { changeList } from "../../backlog/feature-list/edit";
-import type { Work } from "../../backlog/ledger";
+import { readLedger, type Work } from "../../backlog/ledger";
 import type { Receipt } from "../../backlog/receipt";
 import { Receipts, receiptName } from "../../backlog/receipts";
 import type { Terms } from "../../backlog/terms";
@@ -18,6 +18,7 @@ import { lastLines } from "../../system/text";
 import { admit, requireTreeToItself } from "../check";
 import { settingsOf, termsOf } from "../terms";
 import { type Caller, loadWorkspace } from "../workspace";
+import { checkpointPass } from "./checkpoints";
 import { commitAfter, stageCommit, takeBack } from "./commit";
 import { watchHooks } from "./hook-effects";
 import { HookRunner } from "./hook-runner";
@@ -50,7 +51,7 @@ export async function recordPass(caller: Caller, project: Project, pass: Pass): 
   const { journal, index } = withProjectLock(project, () => {
     const journal = openJournal(caller, project, pass);
     try {
-      writeState(project, journal, pass.receipt);
+      writeState(caller, project, journal, pass.receipt);
       return { journal, index: pass.commit && stageCommit(project, journal) };
     } catch (error) {
       undo(project, journal);
@@ -112,17 +113,23 @@ function openJournal(caller: Caller, project: Project, { receipt, terms }: Pass)
     logLine: newEntry("STEP", { feature: feature.id, status: "passing", tests, summary }),
     head: resolveCommit(project.root) ?? null,
     tree: receipt.tree,
+    checkpoints: [],
   };
   writeJson(journalFile(project), journal);
   return journal;
 }
 
-function writeState(project: Project, journal: Journal, receipt: Receipt): void {
+function writeState(caller: Caller, project: Project, journal: Journal, receipt: Receipt): void {
   const receipts = new Receipts(project);
   for (const name of Object.keys(journal.previousReceipts)) fs.rmSync(receipts.file(name));
-  changeList(project, (editor) => editor.set(journal.feature, { status: "passing" }));
+  const feature = changeList(project, (editor) => editor.set(journal.feature, { status: "passing" }));
   writeJson(receipts.file(journal.receipt), receipt);
   appendLine(project, journal.logLine);
+  // Work that has yet to land is noted when it has, or each landing would conflict with the last.
+  if (readLedger(project).route) return;
+  checkpointPass(project.root, feature, caller.progress, (checkpoints) =>
+    writeJson(journalFile(project), Object.assign(journal, { checkpoints })),
+  );
 }
 
 /** A plain `git commit`, so the user's hooks run, but from our index, so the user's is as it was if they refuse. */

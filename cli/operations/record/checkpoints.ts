@@ -1,0 +1,53 @@
+import path from "node:path";
+import * as z from "zod";
+import { type Feature, streamsOf } from "../../backlog/feature";
+import type { Progress } from "../../gate/verdict";
+import { checkpoint } from "../../memory/workstreams/checkpoint";
+import { type Workstream, workstreamsIn } from "../../memory/workstreams/find";
+import { findStreamsRoot } from "../../project/layouts/workstreams";
+import { errorCode, Failure } from "../../system/errors";
+import { editMarkdown, readMarkdown } from "../../system/markdown/file";
+import { Markdown } from "../../system/markdown/markdown";
+import { clip } from "../../system/text";
+
+/** A STATUS.md as it was before a pass was written into it, and after. */
+export const checkpointSchema = z.object({ file: z.string(), before: z.string(), after: z.string().optional() });
+export type Checkpoint = z.infer<typeof checkpointSchema>;
+
+/**
+ * Writes a pass into the STATUS.md of each workstream that the feature belongs to. `remember` is told of each before
+ * and after. One that cannot be written costs a warning, and not the pass.
+ */
+export function checkpointPass(
+  folder: string,
+  feature: Feature,
+  progress: Progress,
+  remember: (all: Checkpoint[]) => void = () => {},
+): void {
+  const written: Checkpoint[] = [];
+  for (const stream of streamsFor(folder, feature)) {
+    const file = path.join(stream.folder, "STATUS.md");
+    try {
+      const before = readMarkdown(file)?.text ?? "";
+      remember([...written, { file, before }]);
+      checkpoint(stream, { did: [clip(`Verified ${feature.id} (${feature.description})`, 200)] });
+      written.push({ file, before, after: readMarkdown(file)?.text });
+    } catch (error) {
+      if (!(error instanceof Failure) && !errorCode(error)) throw error;
+      progress(`Warning: the pass is not noted in ${stream.id}. ${(error as Error).message}`);
+    }
+    remember(written);
+  }
+}
+
+/** A file that somebody has written since is left as it is. */
+export function undoCheckpoints(checkpoints: readonly Checkpoint[]): void {
+  for (const { file, before, after } of checkpoints)
+    editMarkdown(file, (now) => (now.text === (after ?? now.text) ? new Markdown(before) : now));
+}
+
+function streamsFor(folder: string, feature: Feature): Workstream[] {
+  const ids = streamsOf(feature);
+  const root = ids.length > 0 ? findStreamsRoot(folder) : undefined;
+  return root ? workstreamsIn(root).filter(({ id, archived }) => ids.includes(id) && !archived) : [];
+}
