@@ -1,9 +1,10 @@
 import type { Command } from "commander";
+import type { DoctorOptions, DoctorResult } from "../operations/doctor/doctor";
 import type { Finding } from "../operations/doctor/examination";
 import { count } from "../system/text";
 import { EXIT } from "./exit";
 import { bad, brief, dim, good, type Lines, nextStep, warn } from "./render/style";
-import { perform } from "./verb";
+import { perform, wholeNumber } from "./verb";
 
 const SHOWN_OF_A_KIND = 5;
 const LABELS = { error: bad("Error:"), warning: warn("Warning:"), info: dim("Info:") };
@@ -14,9 +15,11 @@ export function doctor(program: Command): void {
     .description("find what is wrong with the project, and say how to mend it")
     .option("--fix", "mend what is safe to mend, such as a merge conflict in the list")
     .option("--strict", "exit 1 on a warning too")
-    .action((options: { fix?: boolean; strict?: boolean }, verb: Command) =>
+    .option("--stale-days <days>", "warn of a workstream with no checkpoint for longer (default: 7)", wholeNumber)
+    .action((options: DoctorOptions & { strict?: boolean }, verb: Command) =>
       perform(verb, async (caller) => (await import("../operations/doctor/doctor")).doctor(caller, options), {
         text,
+        json: ({ findings }) => ({ findings }),
         exit: ({ findings }) =>
           remaining(findings, "error") || (options.strict && remaining(findings, "warning")) ? EXIT.refused : EXIT.ok,
       }),
@@ -27,16 +30,16 @@ function remaining(findings: Finding[], severity: Finding["severity"]): number {
   return findings.filter((finding) => finding.severity === severity && !finding.fixed).length;
 }
 
-function text({ findings }: { findings: Finding[] }): Lines {
+function text({ findings, onward }: DoctorResult): Lines {
   const [errors, warnings] = [remaining(findings, "error"), remaining(findings, "warning")];
   const kinds = [...new Set(findings.map(({ kind }) => kind))];
   const merged = findings.some(({ kind, fixed }) => kind === "conflict" && fixed);
-  const onward = merged ? "git status, then finish the merge or rebase" : "foreman next";
+  const next = merged ? "git status, then finish the merge or rebase" : onward;
   return [
     kinds.map((kind) => kindLines(findings.filter((finding) => finding.kind === kind))),
     "",
     errors + warnings > 0 ? `${count(errors, "error")} and ${count(warnings, "warning")}.` : good("All is well."),
-    nextStep(errors > 0 ? "mend the errors, then foreman doctor" : onward),
+    nextStep(errors > 0 ? "mend the errors, then foreman doctor" : next),
   ];
 }
 

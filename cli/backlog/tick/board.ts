@@ -1,27 +1,47 @@
+import path from "node:path";
 import type { Workstream } from "../../memory/workstreams/find";
+import { listFolder } from "../../system/files";
 import type { Markdown } from "../../system/markdown/markdown";
+import { type ChecklistRow, checklistRows } from "./checklist";
 import { plainTags } from "./fields";
 import { freeFormTask } from "./free-form";
 import { structuredTags, structuredTask } from "./structured";
-import type { Entry, Task } from "./task";
+import type { Entry, Task, TaskState } from "./task";
 import { untitledTask } from "./untitled";
 
-export const BOARD_NAMES = ["TICK.md", "tick.md"];
+const BOARD_NAMES = ["TICK.md", "tick.md"];
+const ROW_STATES: Record<ChecklistRow["state"], TaskState> = {
+  todo: "todo",
+  doing: "in_progress",
+  waiting: "blocked",
+  done: "done",
+};
 const TASK_HEADING = /^([A-Z][A-Z\d]*-\d+)(?:\s*[:：·—–-]\s*|\s+|$)(.*)$/s;
+
+/** A project's board, by the name that it has on disk. */
+export function boardFile(projectFolder: string): string | undefined {
+  const present = listFolder(projectFolder);
+  const name = BOARD_NAMES.find((each) => present.includes(each));
+  return name && path.join(projectFolder, name);
+}
 
 /**
  * A board's tasks, each read in its own dialect. With `mentioning`, those that do not hold that text may be left out,
  * which saves parsing them.
  */
 export async function readTasks(board: Markdown, mentioning = ""): Promise<Task[]> {
-  const entries = entriesOf(board).filter(({ start, end }) => board.text.slice(start, end).includes(mentioning));
-  return Promise.all(entries.map((entry) => taskOf(board, entry)));
+  const entries = entriesOf(board);
+  if (entries.length === 0) return checklistRows(board).map(rowTask);
+  const wanted = entries.filter(({ start, end }) => board.text.slice(start, end).includes(mentioning));
+  return Promise.all(wanted.map((entry) => taskOf(board, entry)));
 }
 
 /** Every tag that any task carries. */
 export function tagsOn(board: Markdown): Set<string> {
+  const entries = entriesOf(board);
+  if (entries.length === 0) return new Set(checklistRows(board).flatMap(({ stream }) => stream ?? []));
   return new Set(
-    entriesOf(board).flatMap((entry) => (entry.data ? structuredTags(board, entry.data) : plainTags(board, entry))),
+    entries.flatMap((entry) => (entry.data ? structuredTags(board, entry.data) : plainTags(board, entry))),
   );
 }
 
@@ -33,6 +53,19 @@ export function tagsFor({ id, name }: Pick<Workstream, "id" | "name">): string[]
 function taskOf(board: Markdown, entry: Entry): Task | Promise<Task> {
   if (entry.data) return structuredTask(board, entry, entry.data);
   return entry.caption ? freeFormTask(board, entry) : untitledTask(board, entry);
+}
+
+function rowTask({ line, title, state, stream }: ChecklistRow): Task {
+  const mark = line.start + line.text.indexOf("[") + 1;
+  return {
+    dialect: "checklist",
+    title,
+    description: "",
+    state: ROW_STATES[state],
+    tags: stream ? [stream] : [],
+    dependsOn: [],
+    spans: { whole: { start: line.start, end: line.end }, state: { start: mark, end: mark + 1 } },
+  };
 }
 
 function entriesOf(board: Markdown): Entry[] {

@@ -1,9 +1,8 @@
 import path from "node:path";
-import { BOARD_NAMES, readTasks, tagsFor } from "../../backlog/tick/board";
+import { boardFile, readTasks, tagsFor } from "../../backlog/tick/board";
 import type { Task } from "../../backlog/tick/task";
 import type { Workstream } from "../../memory/workstreams/find";
 import { chooseWorkstream, sessionThread } from "../../memory/workstreams/thread";
-import { listFolder } from "../../system/files";
 import { Markdown } from "../../system/markdown/markdown";
 import { clip, oneLine, shellWord, someOf } from "../../system/text";
 import type { Section } from "./budget";
@@ -32,7 +31,7 @@ export async function briefing(root: string, { caller, thread, deep, budget }: R
     { ...fileSection(files, agents, 6), heading: "=== The project's AGENTS.md ===" },
     { ...fileSection(files, files.own("BRIEF.md"), 1, { required: true }), limit },
     { ...fileSection(files, files.own("STATUS.md"), -2, { required: true }), limit },
-    await taskSection(files, stream),
+    ...(await taskSections(files, stream)),
     ...deeperSections(files, deep),
   ];
   const problems = { name: "problems", priority: 0, lines: files.problems, limit: 1000, source: "foreman doctor" };
@@ -66,14 +65,14 @@ function fileSection(files: StreamFiles, file: string, priority: number, { requi
   return { name, priority, heading: `=== ${name} ===`, lines, source: files.name(file) };
 }
 
-async function taskSection(files: StreamFiles, stream: Workstream): Promise<Section> {
-  const present = listFolder(stream.project.folder);
-  const board = path.join(stream.project.folder, BOARD_NAMES.find((name) => present.includes(name)) ?? "TICK.md");
+async function taskSections(files: StreamFiles, stream: Workstream): Promise<Section[]> {
+  const board = boardFile(stream.project.folder);
+  if (!board) return [];
   const tasks = await readTasks(new Markdown(files.read(board) ?? ""), stream.name);
   const lines = tasks
     .filter((task) => task.state !== "done" && tagsFor(stream).some((tag) => task.tags.includes(tag)))
     .map(taskLine);
-  return { name: "tasks", priority: 3, heading: "=== Open tasks ===", lines, limit: 2000, source: files.name(board) };
+  return [{ name: "tasks", priority: 3, heading: "=== Open tasks ===", lines, limit: 2000, source: files.name(board) }];
 }
 
 function taskLine({ id, title, state, priority, holder, dependsOn, fault }: Task): string {

@@ -7,7 +7,7 @@ import type { Caller } from "../workspace";
 export interface Finding {
   kind: string;
   severity: "error" | "warning" | "info";
-  /** From the project's root; `null` where no file is at fault. */
+  /** From the top of the project or workspace; `null` where no file is at fault. */
   path: string | null;
   message: string;
   /** Once `fixed`, what was done. */
@@ -30,6 +30,17 @@ export interface Subject {
 
 /** Writes nothing. A `Failure` that it throws becomes a finding. */
 export type Examination = (subject: Subject) => Symptom[] | Promise<Symptom[]>;
+
+export interface Request {
+  caller: Caller;
+  staleDays?: number;
+}
+
+/** An examination that has its subject. `path` is where a failure to read is reported. */
+export interface Checkup {
+  path: string | null;
+  examine: () => Symptom[] | Promise<Symptom[]>;
+}
 
 export function unreadable(error: unknown, path: string | null): Finding {
   const { message, remedy } = asFailure(error);

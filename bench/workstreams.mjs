@@ -1,0 +1,81 @@
+// What `context --thread` and `doctor` cost among many workstreams. See docs/performance.md.
+//   node bench/workstreams.mjs [--workstreams 1000] [--projects 20] [--rounds 9]
+import { parseArgs } from "node:util";
+import { describeMachine, interleave, table, time } from "./support/timing.mjs";
+import { Workbench } from "./support/workbench.mjs";
+
+const { values: options } = parseArgs({
+  options: {
+    workstreams: { type: "string", default: "1000" },
+    projects: { type: "string", default: "20" },
+    rounds: { type: "string", default: "9" },
+  },
+});
+const [workstreams, projects, rounds] = [options.workstreams, options.projects, options.rounds].map(Number);
+if (![workstreams, projects, rounds].every((value) => Number.isInteger(value) && value > 0)) {
+  throw new Error("--workstreams, --projects and --rounds take whole numbers above 0");
+}
+
+const BUDGETS = { "context --thread": 5, doctor: 15 };
+const today = new Date().toISOString().slice(0, 10);
+const thread = (n) => `discord:${1491150845675000000n + BigInt(n)}`;
+
+const bench = new Workbench();
+const numbers = Array.from({ length: workstreams }, (_, n) => n);
+for (const n of numbers) bench.write(streamFiles(n));
+for (const project of numbers.slice(0, projects)) {
+  const tasks = numbers.filter((n) => n % projects === project).map(task);
+  bench.write({
+    [`projects/p${project}/PROJECT.md`]: `name: p${project}\n`,
+    [`projects/p${project}/AGENTS.md`]: "# Agents\n\nWrite plainly.\n",
+    [`projects/p${project}/TICK.md`]: `---\nproject: p${project}\n---\n\n## Tasks\n\n${tasks.join("\n")}`,
+  });
+}
+bench.run("git", "init", "-q");
+bench.run("git", "add", "-A");
+bench.run("git", "commit", "-qm", "chore: start");
+
+const last = workstreams - 1;
+const figures = interleave(
+  {
+    "node -e 0": () => ({ ms: time(() => bench.run(process.execPath, "-e", "0")) }),
+    "context --thread": () => sample(["context", "--thread", thread(last)], `Do part ${last} (`),
+    doctor: () => sample(["doctor", "--strict"], "All is well."),
+  },
+  rounds,
+);
+const rows = Object.entries(figures).map(([name, { ms }]) => [
+  `\`${name}\``,
+  `${ms.toFixed(0)} ms`,
+  (ms / figures["node -e 0"].ms).toFixed(1),
+  BUDGETS[name] ?? "",
+]);
+console.log(`${workstreams} workstreams in ${projects} projects, medians of ${rounds} rounds; ${describeMachine()}\n`);
+console.log(table([["Command", "Time", "Times `node -e 0`", "Budget"], ...rows]));
+
+function sample(args, expected) {
+  const ms = time(() => {
+    if (!bench.foreman(...args).includes(expected)) throw new Error(`${args[0]} did not print "${expected}"`);
+  });
+  return { ms };
+}
+
+/** One in ten has no date of its own, so that `doctor` has to ask git. */
+function streamFiles(n) {
+  const identity = `project: p${n % projects}\nworkstream: part-${n}\nowner: bench\ncreated: ${today}`;
+  const files = {
+    "BRIEF.md": `# BRIEF\n\nthread_id: ${thread(n)}\n${identity}\n\n## Objective\n\nBuild part ${n}.\n\n## Scope\n\n### Includes\n- The part\n\n### Excludes\n- The others\n\n## Related resources\n- \`RESOURCES.md\`\n`,
+    "STATUS.md": `# STATUS\n\nPhase: Building\nNext: Test part ${n}\nOwner: bench\nBlockers: None\n${n % 10 ? `Updated: ${today}\n` : ""}`,
+    "MEMORY.md": `# MEMORY\n\n${"- Something that was learnt\n".repeat(30)}`,
+    "DECISIONS.md": "# DECISIONS\n",
+    "STAKEHOLDERS.md": "# STAKEHOLDERS\n",
+    "RESOURCES.md": "# RESOURCES\n",
+  };
+  const folder = `projects/p${n % projects}/workstreams/part-${n}`;
+  return Object.fromEntries(Object.entries(files).map(([name, text]) => [`${folder}/${name}`, text]));
+}
+
+function task(n) {
+  const data = `id: TASK-${n}\nstatus: todo\npriority: medium\nclaimed_by: null\ntags:\n  - part-${n}\nhistory:\n  - ts: ${today}\n    who: "@bench"\n    action: created`;
+  return `### TASK-${n} · Do part ${n}\n\n\`\`\`yaml\n${data}\n\`\`\`\n`;
+}
