@@ -24,11 +24,13 @@ import { next } from "./next";
 import { note } from "./note";
 import { plan } from "./plan";
 import { playbook } from "./playbook";
+import { project } from "./project";
 import { release } from "./release";
 import { run } from "./run";
 import { scan } from "./scan";
 import { show } from "./show";
 import { status } from "./status";
+import { stream } from "./stream";
 import { tdd } from "./tdd";
 import { verify } from "./verify";
 
@@ -39,6 +41,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   "Edit the list:": [add, edit, deprecate, reopen],
   "Look:": [list, show, log, context, playbook, impact],
   "Hold to account:": [approve, verify, guard, doctor],
+  "With others:": [project, stream],
   "Set up:": [init, importList, scan, plan, analyze, agents, config, tdd, install, uninstall],
 };
 

@@ -62,3 +62,12 @@ export function wholeNumber(text: string): number {
   if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
   throw new InvalidArgumentError("Give a whole number, 1 or more.");
 }
+
+/** A verb that only holds others says which they are when given none. */
+export function withSubverbs(verb: Command): Command {
+  return verb.helpCommand(false).exitOverride((error) => {
+    if (error.code !== "commander.help" || error.exitCode === 0) throw error;
+    const names = verb.commands.map((each) => each.name()).join(", ");
+    throw new Failure("invalid", `\`foreman ${verb.name()}\` needs a verb of its own.`, `Add one of: ${names}.`);
+  });
+}

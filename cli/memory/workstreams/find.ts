@@ -23,7 +23,7 @@ export interface Workstream {
   archived: boolean;
 }
 
-const ARCHIVES = ["workstreams/archived", "archive", "archived-workstreams"];
+export const ARCHIVES = ["workstreams/archived", "archive", "archived-workstreams"];
 
 export function requireStreamsRoot(folder: string): string {
   const root = findStreamsRoot(folder);
@@ -61,6 +61,11 @@ export function workstreamsOf(project: StreamProject): Workstream[] {
       .filter((name) => name !== "archived" && !name.startsWith("."))
       .map((name) => ({ id: `${project.name}/${name}`, name, folder: parent + path.sep + name, project, archived }));
   });
+}
+
+/** The folder in which a project keeps its live workstreams. */
+export function liveShelf({ folder }: StreamProject): string {
+  return STREAM_FOLDERS.find((shelf) => fs.existsSync(path.join(folder, shelf))) ?? "workstreams";
 }
 
 /** By `<project>/<name>`, or by a name that only one project has. A live one goes before an archived namesake. */

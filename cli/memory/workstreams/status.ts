@@ -9,8 +9,15 @@ export type Slot = keyof typeof STATUS;
 export const WRITTEN = { ...STATUS, done: ["Done", "Current state", "已完成"] } as const;
 
 const WORDS = {
-  en: { started: "Started", active: "In progress", paused: "Paused", done: "Done", none: "None" },
-  zh: { started: "刚开始", active: "进行中", paused: "已暂停", done: "已完成", none: "无" },
+  en: {
+    started: "Started",
+    agree: "Decide on the first step",
+    active: "In progress",
+    paused: "Paused",
+    done: "Done",
+    none: "None",
+  },
+  zh: { started: "刚开始", agree: "确定第一步", active: "进行中", paused: "已暂停", done: "已完成", none: "无" },
 };
 export type Language = keyof typeof WORDS;
 

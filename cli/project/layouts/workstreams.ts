@@ -45,3 +45,8 @@ export function projectsUnder(parent: string, depth = 1): string[] {
       ];
     });
 }
+
+/** Whether `projectsUnder` would look at that path. */
+export function canNest(parts: readonly string[]): boolean {
+  return parts.length <= MAX_NESTING && !parts.slice(1).some((part) => NOT_PROJECTS.test(part));
+}

@@ -1,0 +1,12 @@
+import { errorCode, Failure } from "../../system/errors";
+
+/** Runs a step, and returns what was wrong with a file in place of throwing it. */
+export function faultsOf(step: () => void): string[] {
+  try {
+    step();
+    return [];
+  } catch (error) {
+    if (error instanceof Failure || (error instanceof Error && errorCode(error))) return [error.message];
+    throw error;
+  }
+}
