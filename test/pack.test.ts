@@ -45,7 +45,10 @@ function faultsIn(text) {
     if (!command) return verb === "help" ? [] : `${call}: no such verb`;
     if (verb === "playbook" && /^[a-z]/.test(argument ?? "") && !PLAYBOOKS.includes(argument))
       return `${call}: no such playbook`;
-    const known = [...flagsOf(command), ...flagsOf(program)];
+    const inner = command === program ? [] : command.commands;
+    const named = /^[a-z]+$/.test(argument ?? "") ? inner.filter((each) => each.name() === argument) : inner;
+    if (inner.length > 0 && named.length === 0) return `${call}: no such verb`;
+    const known = [command, ...named, program].flatMap(flagsOf);
     return words
       .map((word) => /^--?[a-zA-Z][\w-]*/.exec(word)?.[0])
       .filter((flag) => flag && !known.includes(flag))
@@ -59,7 +62,7 @@ describe("every command and flag that the Markdown names exists", () => {
   });
 
   test.each(PACK)("and so do the flags that stand alone in %s", (file) => {
-    const known = [program, ...program.commands].flatMap(flagsOf);
+    const known = [program, ...program.commands.flatMap((each) => [each, ...each.commands])].flatMap(flagsOf);
     expect(
       [...read(file).matchAll(/`(--?[a-z][\w-]*)/g)].map(([, flag]) => flag).filter((flag) => !known.includes(flag)),
     ).toEqual([]);
