@@ -50,7 +50,7 @@ function update(group: Command): void {
         async (caller) => (await import("../operations/streams/update")).updateStream(caller, { name, thread }, change),
         said(
           (updated) => `Updated ${line(updated)}`,
-          ({ next }) => brief(next ?? 'foreman stream update --next "…"', 200),
+          (updated) => (updated.thread ? `go on; a new conversation starts from ${takeUp(updated)}` : takeUp(updated)),
         ),
       );
     });

@@ -58,7 +58,9 @@ export function moveRow(file: Markdown, row: ChecklistRow, state: RowState): Mar
   const later = file.outline.lines.filter(({ start }) => start > row.line.start);
   const end = later.findIndex(({ text }) => !/^\s+\S/.test(text));
   const below = end < 0 ? later : later.slice(0, end);
-  const rest = [row.line, ...below].reduceRight((each, line) => each.removeLine(line), file);
+  const above = file.outline.lines.findLast(({ start }) => start < row.line.start);
+  const gap = above?.text === "" && !later[below.length]?.text ? [above] : [];
+  const rest = [...gap, row.line, ...below].reduceRight((each, line) => each.removeLine(line), file);
   const marked = row.line.text.replace(/\[.\]/, `[${STATES[state].mark}]`);
   return placed(rest, state, [marked, ...below.map(({ text }) => text)]);
 }

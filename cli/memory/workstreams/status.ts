@@ -14,10 +14,19 @@ const WORDS = {
     agree: "Decide on the first step",
     active: "In progress",
     paused: "Paused",
+    was: "was: ",
     done: "Done",
     none: "None",
   },
-  zh: { started: "刚开始", agree: "确定第一步", active: "进行中", paused: "已暂停", done: "已完成", none: "无" },
+  zh: {
+    started: "刚开始",
+    agree: "确定第一步",
+    active: "进行中",
+    paused: "已暂停",
+    was: "原为：",
+    done: "已完成",
+    none: "无",
+  },
 };
 export type Language = keyof typeof WORDS;
 

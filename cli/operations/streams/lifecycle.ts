@@ -12,8 +12,8 @@ import { requireFree, threadToBind, withBindings, withThread } from "./binding";
 import { type StreamResult, viewOf } from "./report";
 import { choose, record, requireLive, type Target } from "./update";
 
-/** A paused phase holds the one before it: `Paused (Drafting)`. */
-const PAUSED = /^(?:paused|已?暂停)(?: ?[(（](.+)[)）]$)?/i;
+/** A paused phase holds the one before it: `Paused (was: Drafting)`. */
+const PAUSED = /^(?:paused|已?暂停)(?: \((?:was: |原为：)(.+)\)$)?/i;
 
 export function bindStream(caller: Caller, { name, thread: given }: Target): StreamResult {
   const thread = threadToBind(given);
@@ -33,8 +33,8 @@ export function pauseStream(caller: Caller, target: Target, reason?: string): St
   const { root, stream } = choose(caller, target);
   return withStream(requireLive(stream), () => {
     const status = readIn(stream, "STATUS.md");
-    const [{ phase }, { paused }] = [standingOf(status), wordsOf(status)];
-    const resting = phase && PAUSED.test(phase) ? undefined : phase ? `${paused} (${phase})` : paused;
+    const [{ phase }, { paused, was }] = [standingOf(status), wordsOf(status)];
+    const resting = phase && PAUSED.test(phase) ? undefined : phase ? `${paused} (${was}${phase})` : paused;
     return record(root, stream, { phase: resting, notes: reason ? [`${paused} — ${reason}`] : [] });
   });
 }

@@ -3,6 +3,7 @@ import type { Workstream } from "../../memory/workstreams/find";
 import { BRIEF, STATUS } from "../../memory/workstreams/labels";
 import { type Standing, standingOf } from "../../memory/workstreams/status";
 import { threadsOf } from "../../memory/workstreams/thread";
+import { entriesOf } from "../../system/markdown/list";
 import { Markdown } from "../../system/markdown/markdown";
 import { pathFrom } from "../../system/paths";
 import { faultsOf } from "./faults";
@@ -36,7 +37,7 @@ export function viewOf(root: string, stream: Workstream): StreamView {
     path: pathFrom(root, stream.folder),
     archived: stream.archived,
     thread: threadsOf(brief)[0] ?? null,
-    objective: brief.value(BRIEF.objective) ?? null,
+    objective: entriesOf(brief, BRIEF.objective).join(" ") || null,
     owner: status.value(STATUS.owner) ?? brief.value(BRIEF.owner) ?? null,
     ...standingOf(status),
     faults,

@@ -1,0 +1,123 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { addRow, checklistRows, moveRow } from "../../cli/backlog/tick/checklist";
+import { changed } from "../../cli/memory/workstreams/checkpoint";
+import { withDecision } from "../../cli/memory/workstreams/decisions";
+import { STATUS } from "../../cli/memory/workstreams/labels";
+import { standingOf, WRITTEN } from "../../cli/memory/workstreams/status";
+import { entriesOf } from "../../cli/system/markdown/list";
+import { Markdown } from "../../cli/system/markdown/markdown";
+import { inert, inline, meansNone } from "../../cli/system/markdown/values";
+import { DIALECTS } from "../support/workstreams";
+
+const DAY = "2026-06-07";
+const SEEDED = { seed: 8, numRuns: 400 };
+const fileOf = (name, file) =>
+  new Markdown((DIALECTS[name].files[`${DIALECTS[name].folder}/${file}`] ?? "").replace("\ufeff", ""));
+const STATUSES = [
+  ...Object.keys(DIALECTS).map((name) => fileOf(name, "STATUS.md").text),
+  "---\nphase: one\nupdated: 2026-01-01\n---\n# Status\n",
+  "",
+];
+const PIECES = [
+  "\n",
+  "\r\n",
+  "# ",
+  "## Next",
+  "Phase: x",
+  "下一步：y",
+  "- ",
+  "[x] ",
+  "```",
+  "<!--",
+  "-->",
+  '"',
+  "'",
+  "`",
+  "\\",
+  "|",
+  "**",
+  "$&",
+  "---",
+  " ",
+  "word",
+  "(`workstreams/b`)",
+];
+const hostile = fc
+  .array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 5 })
+  .map((pieces) => pieces.join(""))
+  .filter((text) => !meansNone(inline(text)));
+const some = fc.array(hostile, { maxLength: 3 });
+const change = fc.record({ phase: hostile, next: hostile, did: some, notes: some, blockers: some });
+
+test("no text forges a field or a heading, none is lost, and what is not ours stays", () => {
+  const FOREIGN = "\n## Ours\n<!-- Phase: no -->\nwater the plants  \n";
+  const known = new Set(
+    Object.values(STATUS).flatMap((labels) => labels.map((each) => each.toLowerCase().replace("_", " "))),
+  );
+  fc.assert(
+    fc.property(fc.constantFrom(...STATUSES), fc.array(change, { minLength: 1, maxLength: 4 }), (text, changes) => {
+      const before = new Markdown(text + FOREIGN);
+      let [status, history] = [before, []];
+      for (const each of changes) {
+        const result = changed(status, each, DAY);
+        [status, history] = [result.status, [...history, ...result.displaced]];
+      }
+      expect(standingOf(status)).toEqual({
+        phase: inline(changes.at(-1).phase),
+        next: inline(changes.at(-1).next),
+        blockers: [...new Set(changes.flatMap(({ blockers }) => blockers.map(inline)))],
+        updated: DAY,
+      });
+      for (const [slot, flag] of [
+        ["done", "did"],
+        ["notes", "notes"],
+      ]) {
+        const kept = entriesOf(status, WRITTEN[slot]);
+        expect(kept.length).toBeLessThanOrEqual(4);
+        const all = [...kept.map((entry) => `(${slot}) ${inert(entry)}`), ...history];
+        for (const entry of changes.flatMap((each) => each[flag])) expect(all).toContain(`(${slot}) ${inert(entry)}`);
+      }
+      const keys = (file) => [...file.outline.fields, ...file.outline.sections].map(({ key }) => key);
+      expect(keys(status).filter((key) => !known.has(key))).toEqual(keys(before).filter((key) => !known.has(key)));
+      expect(new Set(keys(status)).size).toBe(keys(status).length);
+      expect(status.text).toContain(FOREIGN);
+    }),
+    SEEDED,
+  );
+});
+
+test("a row with any title points to its own workstream, and moves alone", () => {
+  const board = new Markdown(DIALECTS.article.files["projects/tea_shop/tick.md"]);
+  const facts = (file) => checklistRows(file).map(({ line, ...row }) => row);
+  fc.assert(
+    fc.property(hostile, fc.constantFrom("todo", "doing", "waiting", "done"), (title, state) => {
+      const added = addRow(board, title, "workstreams/a");
+      const row = checklistRows(added).find(({ stream }) => stream === "a");
+      const rows = facts(moveRow(added, row, state));
+      expect(rows.filter(({ stream }) => stream === "a")).toEqual([{ title: inline(title), state, stream: "a" }]);
+      expect(rows.filter(({ stream }) => stream !== "a")).toEqual(facts(board));
+    }),
+    SEEDED,
+  );
+});
+
+test("a list made by hand keeps its length and its open boxes, and replaced prose is kept", () => {
+  const before =
+    "## Next\n- a\n- b\n## Done\n- [ ] open\n- [x] 1\n- [x] 2\n- [x] 3\n- [x] 4\n## Last session\n2026-01-01, on tarts\n";
+  const { status, displaced } = changed(new Markdown(before), { next: "c", did: ["5"] }, DAY);
+  expect(status.text).toBe(
+    `## Next\n- c\n## Done\n- [ ] open\n- [x] 2\n- [x] 3\n- [x] 4\n- [x] 5\n## Last session\n${DAY}\n`,
+  );
+  expect(displaced).toEqual(["(next) a", "(next) b", "(updated) 2026-01-01, on tarts", "(done) 1"]);
+});
+
+test.each([
+  ["current", `\n## ${DAY} — Go\n- decision: Go\n- status: active\n`],
+  ["questions", `\n**Date:** ${DAY}\n**Decision:** Go\n`],
+  ["single", `\n## D2 — Go\n- date: ${DAY}\n`],
+  ["earliest", `- ${DAY} - Go\n`],
+])("a decision is appended as the %s dialect writes them", (name, added) => {
+  const file = fileOf(name, "DECISIONS.md");
+  expect(withDecision(file, "Go", DAY).text).toBe(file.text + added);
+});
