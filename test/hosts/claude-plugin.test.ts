@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { beforeAll, expect, test } from "vitest";
+import { BOOTH, TWO_THREADS } from "../plugin/threads";
 import { buildPack } from "../support/pack";
 import { shop, TOTAL_WORK } from "../support/project";
 import { Sandbox } from "../support/sandbox";
@@ -135,4 +136,18 @@ test("Stop reminds the holder once and no other conversation; context returns on
   box.edit(LIST, "Said while compacting", "Said afterwards");
   const [compacted] = await converse(box, "Go on", { text: "No." }, "--resume", id);
   expect(compacted.text).toContain("Said while compacting");
+});
+
+test("a workstream's folder gives its context, and Stop asks once for a checkpoint, after work only", async () => {
+  const box = new Sandbox("my workspace").write(TWO_THREADS).at(BOOTH);
+  const id = "22222222-2222-4222-8222-222222222222";
+  const asks = (requests) => requests.map(({ text }) => text.includes("but not the STATUS.md of fair/booth"));
+  const work = (name) => [{ write: box.path(`output/${name}`), content: "3 by 4" }, { text: "Written." }];
+
+  const reading = await converse(box, "Look", [{ shell: "cat STATUS.md" }, { text: "Seen." }], "--session-id", id);
+  expect(reading[0].text).toMatch(/SessionStart[\s\S]*Measure the hall/);
+  expect(reading[0].text).not.toContain("Choose the paper");
+  expect(asks(reading)).toEqual([false, false]);
+  expect(asks(await converse(box, "Work", work("plan.md"), "--resume", id))).toEqual([false, false, true]);
+  expect(await converse(box, "Work on", work("costs.md"), "--resume", id)).toHaveLength(2);
 });

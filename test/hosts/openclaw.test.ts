@@ -1,6 +1,7 @@
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, expect, test } from "vitest";
+import { BOOTH, DISCORD_KEY, FLYER, SLACK_KEY, TWO_THREADS } from "../plugin/threads";
 import { buildPack } from "../support/pack";
 import { shop } from "../support/project";
 import { Sandbox } from "../support/sandbox";
@@ -82,4 +83,39 @@ test("the plugin installs from a git URL, and gives context, the write guard and
   expect(claw.box.read("notes.txt")).toBe("Allowed");
   expect(refusals).toEqual(Array(4).fill(expect.stringMatching(/foreman \w+/)));
   expect([claw.box.read(LIST), project.read(LIST)]).toEqual([before, before]);
+});
+
+test("in one gateway, each thread gets its own workstream, fresh on each turn, and nothing else", SLOW, async () => {
+  const claw = newcomer();
+  claw.box.write(TWO_THREADS);
+  await claw.run("plugins", "install", source, "--force", "--accept-capabilities");
+  const checkpoint = throughSkill(claw, "stream update --next 'Sign the lease'");
+  const model = await startModel([...checkpoint, { text: "Noted" }]);
+  const say = await claw.serve(model);
+  /** The first request of a turn, and the system prompt in it, which holds nothing of earlier turns. */
+  async function turn(key) {
+    const at = model.requests.length;
+    await say("Go on", key);
+    const { text, body } = model.requests[at];
+    return { text, system: JSON.stringify(body.system) };
+  }
+
+  const discord = await turn(DISCORD_KEY);
+  expect(discord.system).toMatch(/Spend nothing.*Rent a corner booth.*Measure the hall/);
+  expect(discord.text).not.toMatch(/flyer|Choose the paper/);
+  // Without the plugin, the skill goes by this.
+  expect(discord.text).toContain(`session=${DISCORD_KEY}`);
+
+  const slack = await turn(SLACK_KEY);
+  expect(slack.system).toMatch(/Print a flyer.*Choose the paper/);
+  expect(slack.text).not.toMatch(/booth|Measure the hall|Sign the lease/);
+
+  const later = await turn(DISCORD_KEY);
+  expect(later.system).toContain("Sign the lease");
+  expect(later.system).not.toContain("Measure the hall");
+
+  claw.box.write({ [`${FLYER}/BRIEF.md`]: claw.box.read(`${BOOTH}/BRIEF.md`) });
+  const torn = await turn(DISCORD_KEY);
+  expect(torn.system).toMatch(/2 workstreams are bound.*booth.*flyer/);
+  expect(torn.system).not.toContain("Sign the lease");
 });

@@ -1,6 +1,8 @@
+import { once } from "node:events";
 import fs from "node:fs";
+import net from "node:net";
 import path from "node:path";
-import { inject } from "vitest";
+import { inject, onTestFinished, vi } from "vitest";
 import { Sandbox } from "../../support/sandbox";
 import { DUMMY_KEY } from "./hosts";
 
@@ -54,12 +56,46 @@ export class OpenClaw {
 
   /** One turn with no gateway, answered by `model` from `startModel`. */
   turn(model, message, sessionKey = "agent:main:main") {
+    this.#aimAt(model);
+    return this.run("agent", "--local", "--session-key", sessionKey, "--message", message, "--json");
+  }
+
+  /** Starts a gateway on loopback for the present test, where caches outlive a turn. Gives a way to take turns in it. */
+  async serve(model) {
+    const port = await freePort();
+    this.#aimAt(model);
+    this.configure((config) => {
+      config.gateway = { mode: "local", bind: "loopback", port, auth: { mode: "token", token: DUMMY_KEY } };
+      config.discovery = { mdns: { mode: "off" } };
+      config.agents.defaults.heartbeat = { every: "0m" };
+    });
+    const gateway = this.box.start("openclaw", ["gateway", "run"], { env: { OPENCLAW_NO_RESPAWN: "1" } });
+    onTestFinished(() => gateway.child.kill() && gateway);
+    const isReady = () =>
+      fetch(`http://127.0.0.1:${port}/readyz`).then(
+        ({ ok }) => ok,
+        () => false,
+      );
+    const hasEnded = () => gateway.child.exitCode !== null;
+    await vi.waitUntil(() => hasEnded() || isReady(), { timeout: 240_000, interval: 500 });
+    if (hasEnded()) throw new Error(`The gateway ended:\n${(await gateway).output}`);
+    return (message, sessionKey) => this.run("agent", "--session-key", sessionKey, "--message", message, "--json");
+  }
+
+  #aimAt(model) {
     this.configure((config) => {
       const models = [{ id: "scripted", name: "Scripted", contextWindow: 200_000, maxTokens: 8192 }];
       const loopback = { api: "anthropic-messages", baseUrl: model.url, apiKey: DUMMY_KEY, models };
       config.models = { providers: { loopback } };
       config.agents.defaults.model = { primary: "loopback/scripted" };
     });
-    return this.run("agent", "--local", "--session-key", sessionKey, "--message", message, "--json");
   }
+}
+
+async function freePort() {
+  const server = net.createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
 }
