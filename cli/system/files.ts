@@ -23,7 +23,10 @@ export function readText(file: string, name = file): TextFile | undefined {
   if (stats.size > MAX_TEXT_BYTES) {
     throw new Failure("invalid", `${name} is over the limit of 100 MB.`, "Check that it is the right file.");
   }
-  return decodeText(fs.readFileSync(file), name);
+  // Node reads a string much faster than bytes, and whatever needs a closer look shows in the string.
+  const text = fs.readFileSync(file, "utf8");
+  const isPlain = !text.startsWith(BOM) && !text.includes("\ufffd") && !text.slice(0, 2).includes("\0");
+  return isPlain ? { text, bom: false } : decodeText(fs.readFileSync(file), name);
 }
 
 export function decodeText(bytes: Buffer, name: string): TextFile {

@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { Workstream } from "../../memory/workstreams/find";
+import type { StreamProject, Workstream } from "../../memory/workstreams/find";
 import { listFolder } from "../../system/files";
 import type { Markdown } from "../../system/markdown/markdown";
 import { type ChecklistRow, checklistRows } from "./checklist";
@@ -9,7 +9,6 @@ import { structuredTags, structuredTask } from "./structured";
 import type { Entry, Task, TaskState } from "./task";
 import { untitledTask } from "./untitled";
 
-const BOARD_NAMES = ["TICK.md", "tick.md"];
 const ROW_STATES: Record<ChecklistRow["state"], TaskState> = {
   todo: "todo",
   doing: "in_progress",
@@ -19,10 +18,9 @@ const ROW_STATES: Record<ChecklistRow["state"], TaskState> = {
 const TASK_HEADING = /^([A-Z][A-Z\d]*-\d+)(?:\s*[:：·—–-]\s*|\s+|$)(.*)$/s;
 
 /** A project's board, by the name that it has on disk. */
-export function boardFile(projectFolder: string): string | undefined {
-  const present = listFolder(projectFolder);
-  const name = BOARD_NAMES.find((each) => present.includes(each));
-  return name && path.join(projectFolder, name);
+export function boardFile({ folder }: Pick<StreamProject, "folder">): string | undefined {
+  const name = listFolder(folder).find((each) => each.toLowerCase() === "tick.md");
+  return name && path.join(folder, name);
 }
 
 /**

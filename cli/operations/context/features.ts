@@ -46,10 +46,14 @@ function heldAmong(features: readonly Feature[], { claims }: Workspace): Feature
   return features.find((feature) => feature.id === heldId && isOpen(feature));
 }
 
-function statusWithout(status: StatusResult, hidden: ReadonlySet<string>): StatusResult {
+function statusWithout(workspace: Workspace, status: StatusResult, hidden: ReadonlySet<string>): StatusResult {
+  const bestOfTheRest = (): Feature | null => {
+    const order = outlookOf(workspace);
+    return order.best(order.features.filter(({ id }) => !hidden.has(id))) ?? null;
+  };
   return {
     ...status,
-    nextFeature: hidden.has(status.nextFeature?.id ?? "") ? null : status.nextFeature,
+    nextFeature: hidden.has(status.nextFeature?.id ?? "") ? bestOfTheRest() : status.nextFeature,
     claims: status.claims.filter(({ feature }) => !hidden.has(feature)),
     waiting: status.waiting.filter(({ id, by }) => ![id, ...by].some((each) => hidden.has(each))),
     recentActivity: status.recentActivity.filter(({ feature }) => !hidden.has(feature ?? "")),
@@ -59,7 +63,7 @@ function statusWithout(status: StatusResult, hidden: ReadonlySet<string>): Statu
 /** Where the feature list stands. The limits add up to under 2,000 characters, whatever the list holds. */
 function listSections(workspace: Workspace, hidden: ReadonlySet<string>): Section[] {
   const whole = statusOf(workspace);
-  const status = statusWithout(whole, hidden);
+  const status = statusWithout(workspace, whole, hidden);
   const held = heldAmong(
     workspace.list.features.filter(({ id }) => !hidden.has(id)),
     workspace,

@@ -66,7 +66,7 @@ function fileSection(files: StreamFiles, file: string, priority: number, { requi
 }
 
 async function taskSections(files: StreamFiles, stream: Workstream): Promise<Section[]> {
-  const board = boardFile(stream.project.folder);
+  const board = boardFile(stream.project);
   if (!board) return [];
   const tasks = await readTasks(new Markdown(files.read(board) ?? ""), stream.name);
   const lines = tasks

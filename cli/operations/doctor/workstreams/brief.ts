@@ -10,6 +10,8 @@ import type { Finding } from "../examination";
 import { about, type Examined } from "./subject";
 
 const IDENTITY = ["project", "workstream", "owner", "created"] as const;
+/** Spares most briefs the search line by line: no key is shorter. */
+const MAY_HOLD_SECRET = /\b[\w-]{20}|PRIVATE KEY/;
 const MARKED = /`([^`]+)`|\]\(<?([^)>]+)>?\)/g;
 /** A URL, a host's name, a pattern or a placeholder. */
 const NO_FILE = /^[a-z][\w+.-]+:|^(www\.|[\w.-]+\.(com|org|net|io|dev|ai|cn)(\/|$))|[*<{$@]/i;
@@ -25,8 +27,7 @@ export function briefFindings(root: string, stream: Examined, brief: Markdown): 
     ),
   );
 
-  // A dialect that has no such line lacks nothing.
-  const empty = IDENTITY.filter((key) => brief.field(BRIEF[key]) && !brief.value(BRIEF[key]));
+  const empty = emptyIdentity(brief);
   if (empty.length > 0)
     findings.push(finding("empty-identity", "info", `leaves ${someOf(empty)} empty.`, "Fill it in."));
 
@@ -41,7 +42,17 @@ export function briefFindings(root: string, stream: Examined, brief: Markdown): 
   return findings;
 }
 
+/** A dialect that has no such line lacks nothing, and a blank owner alone is how `stream new` says that there is none. */
+function emptyIdentity(brief: Markdown): string[] {
+  const empty = IDENTITY.filter((key) => {
+    const field = brief.field(BRIEF[key]);
+    return field?.below.length === 0 && isUnset(field.value);
+  });
+  return empty.join() === "owner" && brief.field(BRIEF.owner)?.value === "" ? [] : empty;
+}
+
 function secretsIn({ text }: Markdown): { line: number; what: string }[] {
+  if (!MAY_HOLD_SECRET.test(text)) return [];
   return text.split("\n").flatMap((line, at, lines) => {
     const what = secretIn(line, line.includes("PRIVATE KEY") ? lines.slice(at + 1, at + 6).join("\n") : "");
     return what ? { line: at + 1, what } : [];
@@ -52,7 +63,9 @@ function referencesOf(brief: Markdown): string[] {
   const field = brief.field(BRIEF.references);
   const section = field ? undefined : brief.section(BRIEF.references);
   const lines = field?.below ?? (section ? brief.body(section) : []);
-  return [field?.value ?? "", ...lines.map(({ text }) => text)].filter((line) => !secretIn(line)).flatMap(pathsIn);
+  return [field?.value ?? "", ...lines.map(({ text }) => text)]
+    .filter((line) => line && !(MAY_HOLD_SECRET.test(line) && secretIn(line)))
+    .flatMap(pathsIn);
 }
 
 /** What is in backticks or is a link's target, or else a whole item without spaces, if it looks like a path. */

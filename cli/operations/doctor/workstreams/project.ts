@@ -1,4 +1,3 @@
-import fs from "node:fs";
 import path from "node:path";
 import { boardFile, tagsFor, tagsOn } from "../../../backlog/tick/board";
 import type { StreamProject } from "../../../memory/workstreams/find";
@@ -17,14 +16,14 @@ export function projectFindings({ folder }: StreamProject, place: string): Findi
   if (lacks("AGENTS.md"))
     findings.push(missing("AGENTS.md", "Write the project's roles and standing instructions there."));
   // The dialect with a lower-case board has no PROJECT.md.
-  if (lacks("PROJECT.md") && !boardFile(folder)?.endsWith("tick.md"))
+  if (lacks("PROJECT.md") && !boardFile({ folder })?.endsWith("tick.md"))
     findings.push(missing("PROJECT.md", "Write the project's purpose and scope there."));
   if (!ownsStreams(folder)) findings.push(missing("workstreams", "Start one with `foreman stream new`."));
   return findings;
 }
 
 export function boardFindings({ folder }: StreamProject, place: string, streams: readonly Examined[]): Finding[] {
-  const file = boardFile(folder);
+  const file = boardFile({ folder });
   const name = path.posix.join(place, path.basename(file ?? "TICK.md"));
   const board = file && readMarkdown(file, name);
   if (!board) return [about(name)("missing-file", "warning", "is missing.", "Give the project a task board.")];
@@ -41,10 +40,9 @@ export function orphanProjects(root: string, projects: readonly StreamProject[])
   const used = new Set(projects.map(({ folder }) => pathFrom(parent, folder).split("/")[0]));
   // Beside a workspace that is itself the one project, `projects/` is something else.
   if (used.size === 1 && ownsStreams(root)) return [];
-  const isFresh = (name: string): boolean => fs.existsSync(path.join(parent, name, "tick.md"));
   const remedy = "Make it a project with `foreman project new`, or move it out of projects/.";
   return subfolders(parent)
-    .filter((name) => !used.has(name) && name !== "archived" && !name.startsWith(".") && !isFresh(name))
+    .filter((name) => !used.has(name) && name !== "archived" && !name.startsWith("."))
     .map((name) =>
       about(`projects/${name}`)("orphan-folder", "warning", "has no PROJECT.md and no workstreams/.", remedy),
     );

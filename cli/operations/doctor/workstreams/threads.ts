@@ -43,9 +43,9 @@ export function duplicateThreads(bindings: readonly Binding[]): Finding[] {
   const findings = new Map<string, Finding>();
   for (const thread of holders.keys()) {
     const streams = [...new Set(aliasesOf(thread).flatMap((alias) => holders.get(alias) ?? []))];
-    const [first, second] = streams;
+    const [first, second] = streams.sort((a, b) => (a.place < b.place ? -1 : 1));
     if (!first || !second || mayShare(thread, first, streams)) continue;
-    const places = streams.map(({ place }) => place).sort();
+    const places = streams.map(({ place }) => place);
     if (findings.has(places.join())) continue;
     findings.set(places.join(), {
       kind: "duplicate-thread",
