@@ -87,6 +87,13 @@ test("a Chinese workspace keeps its language and its archive", async () => {
   );
 });
 
+test("archiving warns of open tasks, and leaves a tick-md board as it is", async () => {
+  const box = workspaceIn("current");
+  const { warnings } = (await box.ok("stream", "archive", "spring-menu", "--json")).json;
+  expect(warnings).toEqual([expect.stringContaining("Taste the tarts")]);
+  expect(box.read("projects/bakery/TICK.md")).toBe(DIALECTS.current.files["projects/bakery/TICK.md"]);
+});
+
 test("twenty writers at once lose nothing, and STATUS.md stays short", async () => {
   const box = await shop();
   const all = Array.from({ length: 20 }, (_, at) => at);
@@ -96,7 +103,7 @@ test("twenty writers at once lose nothing, and STATUS.md stays short", async () 
   const kept = box.read(`${MENU}/STATUS.md`) + box.read(`${MENU}/HISTORY.md`);
   expect(kept.match(/[dn]\d+\./g).sort()).toEqual(all.flatMap((n) => [`d${n}.`, `n${n}.`]).sort());
   expect(new Set(box.read(`${MENU}/DECISIONS.md`).match(/decision: c\d+/g)).size).toBe(20);
-  expect(box.read(`${MENU}/STATUS.md`).match(/.+/g)).toHaveLength(12);
+  expect(box.read(`${MENU}/STATUS.md`).match(/.+/g)).toHaveLength(11);
   expect(fs.readdirSync(box.path("projects/shop")).sort()).toEqual(["AGENTS.md", "tick.md", "workstreams"]);
 });
 

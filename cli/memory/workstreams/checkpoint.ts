@@ -1,3 +1,5 @@
+import fs from "node:fs";
+import path from "node:path";
 import { addEntry, entriesOf, linesUnder } from "../../system/markdown/list";
 import type { Line, Markdown } from "../../system/markdown/markdown";
 import { BULLET } from "../../system/markdown/parse";
@@ -20,7 +22,7 @@ export interface Change {
 
 /** Where entries go when STATUS.md has no more room for them. */
 export const HISTORY = "HISTORY.md";
-const ROOM = { done: 3, notes: 2 };
+const ROOM = { done: 2, notes: 2 };
 const TIMESTAMP = /^\d{4}-\d\d-\d\d([T ][\d:.]+ ?(Z|UTC|[+-][\d:]+)?)?$/;
 const TITLES = {
   en: { history: "# History", decisions: "# Decisions" },
@@ -47,6 +49,8 @@ export function checkpoint(stream: Workstream, change: Change): Markdown {
           decisions.reduce((each, text) => withDecision(each, text, day), titled(file, titles.decisions)),
         );
       }
+      // Its time tells notes that were read from new ones, even where no byte changes.
+      if (status.text === before.text) fs.utimesSync(path.join(stream.folder, "STATUS.md"), new Date(), new Date());
       return status;
     }),
   );

@@ -1,17 +1,12 @@
-import path from "node:path";
+import { boardFile, readTasks, tagsFor } from "../../backlog/tick/board";
 import { addRow, checklistRows, isChecklist, moveRow, type RowState } from "../../backlog/tick/checklist";
 import { requireWithin } from "../../memory/workstreams/files";
-import type { StreamProject, Workstream } from "../../memory/workstreams/find";
-import { listFolder } from "../../system/files";
-import { editMarkdown } from "../../system/markdown/file";
+import type { Workstream } from "../../memory/workstreams/find";
+import { editMarkdown, readMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
 import { pathFrom } from "../../system/paths";
+import { someOf } from "../../system/text";
 import { faultsOf } from "./faults";
-
-export function boardFile({ folder }: Pick<StreamProject, "folder">): string | undefined {
-  const name = listFolder(folder).find((each) => each.toLowerCase() === "tick.md");
-  return name && path.join(folder, name);
-}
 
 export function addToBoard(stream: Workstream, title: string): string[] {
   return editBoard(stream, (board) =>
@@ -27,6 +22,19 @@ export function moveOnBoard(stream: Workstream, state: RowState): string[] {
     const [row, ...others] = checklistRows(board).filter((each) => each.stream === stream.name);
     return row && others.length === 0 ? moveRow(board, row, state) : board;
   });
+}
+
+/** A warning, where the board still has work for a workstream. */
+export async function tasksLeft(stream: Workstream): Promise<string[]> {
+  const file = boardFile(stream.project);
+  let board: Markdown | undefined;
+  faultsOf(() => {
+    board = file ? readMarkdown(file) : undefined;
+  });
+  const open = (board ? await readTasks(board, stream.name) : [])
+    .filter(({ state, tags }) => state !== "done" && tagsFor(stream).some((tag) => tags.includes(tag)))
+    .map(({ title }) => title);
+  return open.length > 0 ? [`Its tasks on the board are not all done: ${someOf(open)}.`] : [];
 }
 
 /** Returns warnings: the board only follows, so a fault in it undoes nothing. */

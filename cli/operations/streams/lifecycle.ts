@@ -9,6 +9,7 @@ import { Failure } from "../../system/errors";
 import { pathFrom } from "../../system/paths";
 import type { Caller } from "../workspace";
 import { requireFree, threadToBind, withBindings, withThread } from "./binding";
+import { tasksLeft } from "./board";
 import { type StreamResult, viewOf } from "./report";
 import { choose, record, requireLive, type Target } from "./update";
 
@@ -54,13 +55,14 @@ export function resumeStream(caller: Caller, target: Target): StreamResult {
   );
 }
 
-export function archiveStream(caller: Caller, target: Target): StreamResult {
+export async function archiveStream(caller: Caller, target: Target): Promise<StreamResult> {
   const { root, stream } = choose(caller, target);
-  return withStream(requireLive(stream), () => {
+  const { moved, warnings } = withStream(requireLive(stream), () => {
     const folder = vacantPlace(stream, archiveOf(root, stream));
-    const { warnings } = record(root, stream, { phase: wordsOf(readIn(stream, "STATUS.md")).done });
-    return { stream: viewOf(root, move(stream, folder)), warnings };
+    const recorded = record(root, stream, { phase: wordsOf(readIn(stream, "STATUS.md")).done });
+    return { moved: move(stream, folder), warnings: recorded.warnings };
   });
+  return { stream: viewOf(root, moved), warnings: [...warnings, ...(await tasksLeft(stream))] };
 }
 
 function restore(streams: readonly Workstream[], stream: Workstream): Workstream {

@@ -5,6 +5,7 @@ import agentsZh from "../../../ai-template/workstreams/agents.zh.md?raw";
 import boardEn from "../../../ai-template/workstreams/board.en.md?raw";
 import boardZh from "../../../ai-template/workstreams/board.zh.md?raw";
 import guide from "../../../ai-template/workstreams/guide.md?raw";
+import { boardFile } from "../../backlog/tick/board";
 import { requireWithin } from "../../memory/workstreams/files";
 import { workstreamsIn } from "../../memory/workstreams/find";
 import { languageOf } from "../../memory/workstreams/status";
@@ -14,7 +15,6 @@ import { subfolders, writeFile } from "../../system/files";
 import { pathFrom } from "../../system/paths";
 import { someOf } from "../../system/text";
 import type { Caller } from "../workspace";
-import { boardFile } from "./board";
 import { exampleAmong } from "./custom";
 import { requireFolderName } from "./names";
 
