@@ -8,12 +8,14 @@ import { shellWord, someOf } from "../../system/text";
 import { requireWorkstream, type Workstream, workstreamAround, workstreamsIn } from "./find";
 import { BRIEF } from "./labels";
 
+const THREAD_LABELS = BRIEF.thread.map((label) => [label]);
+
 /** The ids that a brief binds. The earliest briefs name Discord in the label and not in the id. */
 export function threadsOf(brief: Markdown): string[] {
-  return BRIEF.thread.flatMap((label) => {
-    const id = brief.field([label])?.value;
+  return THREAD_LABELS.flatMap((labels) => {
+    const id = brief.field(labels)?.value;
     if (id === undefined || isUnset(id)) return [];
-    return label === "discord_thread_id" && /^\d+$/.test(id) ? [`discord:${id}`, id] : id;
+    return labels[0] === "discord_thread_id" && /^\d+$/.test(id) ? [`discord:${id}`, id] : id;
   });
 }
 

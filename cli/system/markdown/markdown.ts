@@ -6,7 +6,7 @@ export type { Field, Line, Section, Span };
 /** The spellings of one label or heading. */
 export type Labels = readonly string[];
 
-const keys = new WeakMap<Labels, Set<string>>();
+const matchers = new WeakMap<Labels, (key: string) => boolean>();
 
 /** A Markdown file read as fields and sections. An edit returns a new one, in which only its own bytes differ. */
 export class Markdown {
@@ -25,7 +25,8 @@ export class Markdown {
 
   /** The first with any of the labels. A pattern is matched against `Field.key`. */
   field(labels: Labels | RegExp, within?: Span): Field | undefined {
-    return this.fields(labels, within)[0];
+    const matches = matcher(labels);
+    return inside(this.outline.fields, within, ({ line }) => line.start).find(({ key }) => matches(key));
   }
 
   fields(labels: Labels | RegExp, within?: Span): Field[] {
@@ -158,9 +159,12 @@ export class Markdown {
 
 function matcher(labels: Labels | RegExp): (key: string) => boolean {
   if (labels instanceof RegExp) return (key) => labels.test(key);
-  const wanted = keys.get(labels) ?? new Set(labels.map(labelKey));
-  keys.set(labels, wanted);
-  return (key) => wanted.has(key);
+  const known = matchers.get(labels);
+  if (known) return known;
+  const wanted = new Set(labels.map(labelKey));
+  const matches = (key: string): boolean => wanted.has(key);
+  matchers.set(labels, matches);
+  return matches;
 }
 
 /** The items, which are in order, that start within a span. */

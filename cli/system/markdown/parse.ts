@@ -55,9 +55,14 @@ export const BULLET = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)/;
 /** What follows a backticked value and is only a remark on it. */
 const REMARK = /^\s*($|[（(#—–]|-\s)/;
 
+/** A workspace repeats a few labels thousands of times. */
+const labelKeys = new Map<string, string>();
+
 /** Case, emphasis, a closing colon or question mark, and the choice of space, `_` or `-` do not tell labels apart. */
 export function labelKey(label: string): string {
-  return label
+  const known = labelKeys.get(label);
+  if (known !== undefined) return known;
+  const key = label
     .slice(0, 4 * MAX_LABEL)
     .toLowerCase()
     .replace(/[*`]/g, "")
@@ -65,6 +70,8 @@ export function labelKey(label: string): string {
     .trim()
     .replace(/ ?[:：?？]$/, "")
     .replace(/(?<=\p{Script=Han}) | (?=\p{Script=Han})/gu, "");
+  labelKeys.set(label, key);
+  return key;
 }
 
 export function outline(text: string): Outline {
@@ -109,7 +116,9 @@ function visibleLines(text: string): Pick<Outline, "lines" | "fences" | "unclose
     next = text.indexOf("\n", start) + 1 || text.length + 1;
     const end = text[next - 2] === "\r" ? next - 2 : next - 1;
     const line = text.slice(start, Math.max(start, end));
-    const [, marks, info = ""] = FENCE.exec(line) ?? [];
+    const fenceLine = FENCE.exec(line);
+    const marks = fenceLine?.[1];
+    const info = fenceLine?.[2] ?? "";
     const fence = fences.at(-1);
     if (unclosed === "-->" || (!unclosed && line.trimStart().startsWith("<!--"))) {
       unclosed = line.includes("-->") ? undefined : "-->";
@@ -135,6 +144,7 @@ function continues(field: Field, { text }: Line, afterBlank: boolean): boolean {
 
 export function fieldOn(line: Line, inFrontMatter = false): Field | undefined {
   const { text } = line;
+  if (!text.includes(":") && !text.includes("：")) return undefined;
   const from = BULLET.exec(text)?.[0].length ?? text.search(/\S/);
   const colon = from + text.slice(from, from + MAX_LABEL).search(/[:：]/);
   if (colon <= from || /["'>|#[]/.test(text[from] ?? "") || text.startsWith("//", colon + 1)) return undefined;
