@@ -3,12 +3,20 @@ import { pathFrom } from "../../system/paths";
 import type { Project } from "../project";
 import { findStreamsRoot } from "./workstreams";
 
-/** A layout's own files, by their path from its root. Only Markdown, so that no code can hide among them. */
-const LAYOUTS: readonly { findRoot: (folder: string) => string | undefined; files: RegExp }[] = [
+const STREAM_PROJECT = "(?:[^/]+/)?projects/(?:[^/]+/){0,5}";
+const SHELF = "(?:(?:active-|archived-)?workstreams(?:/archived)?|archive)/";
+const STREAM_FILE = "(?:BRIEF|STATUS|MEMORY|DECISIONS|STAKEHOLDERS|RESOURCES|SESSIONS|HISTORY|note_[^/]*)\\.md";
+
+/** A layout's own files, by their path from its root. None is code, so that none can hide among them. */
+const LAYOUTS: readonly { findRoot: (folder: string) => string | undefined; files: readonly string[] }[] = [
   {
     findRoot: findStreamsRoot,
-    files:
-      /^(?:(?:[^/]+\/)?projects\/(?:[^/]+\/){0,5})?(?:tick|TICK|REGISTRY|(?:(?:active-|archived-)?workstreams(?:\/archived)?|archive)\/[^/]+\/(?:BRIEF|STATUS|MEMORY|DECISIONS|STAKEHOLDERS|RESOURCES|SESSIONS|HISTORY|note_[^/]*))\.md$/,
+    files: [
+      "WORKSTREAMS\\.md",
+      `${STREAM_PROJECT}(?:AGENTS|PROJECT|REGISTRY)\\.md`,
+      `(?:${STREAM_PROJECT})?(?:tick|TICK)\\.md`,
+      `(?:${STREAM_PROJECT})?${SHELF}(?:[^/]+/${STREAM_FILE}|(?:[^/]+/output/)?\\.gitkeep)`,
+    ],
   },
 ];
 /** The file that names a lock's owner, there for a moment. */
@@ -17,13 +25,13 @@ const LOCK = /(^|\/)\.[^/]+\.lock[^/]*\/[0-9a-f]+-\d+-\d+$/;
 /** Tells the files that hold workstreams and memory, by the path from the repository's top. They are state. */
 export function memoryFilter(project: Project): (file: string) => boolean {
   const top = project.repository?.top ?? project.root;
-  let found: { root: string; files: RegExp }[] | undefined;
+  let found: { root: string; pattern: RegExp }[] | undefined;
   return (file) => {
-    if (!file.endsWith(".md")) return file.includes(".lock") && LOCK.test(file);
+    if (!file.endsWith(".md") && !file.endsWith(".gitkeep")) return file.includes(".lock") && LOCK.test(file);
     found ??= LAYOUTS.flatMap(({ findRoot, files }) => {
       const root = findRoot(project.root);
-      return root === undefined ? [] : { root, files };
+      return root === undefined ? [] : { root, pattern: new RegExp(`^(?:${files.join("|")})$`) };
     });
-    return found.some(({ root, files }) => files.test(pathFrom(root, path.join(top, file))));
+    return found.some(({ root, pattern }) => pattern.test(pathFrom(root, path.join(top, file))));
   };
 }
