@@ -174,3 +174,17 @@ test("whatever lines a board holds, its tasks do not overlap and each holds its 
     }),
   );
 });
+
+test("plain values are read as the YAML parser reads them", async () => {
+  const word = fc.constantFrom("done", "high", "null", "007", "a/b", '"@baker"', "TASK-2");
+  const words = fc.array(word, { minLength: 1, maxLength: 3 });
+  const list = words.chain((all) => fc.constantFrom(" []", ` [${all.join(", ")}]`, `\n  - ${all.join("\n  - ")}`));
+  await fc.assert(
+    fc.asyncProperty(word, word, list, async (status, holder, tags) => {
+      const yaml = `status: ${status}\nclaimed_by: ${holder}\ntags:${tags}\n\ndepends_on:${tags}\n`;
+      const read = (end) => readTasks(new Markdown(`### TASK-1 · T\n\`\`\`yaml\n${yaml}priority: ${end}\n\`\`\`\n`));
+      // Single quotes are left to the parser.
+      expect(await read('"low"')).toEqual(await read("'low'"));
+    }),
+  );
+});
