@@ -2,6 +2,7 @@ import path from "node:path";
 import type { StreamProject, Workstream } from "../../memory/workstreams/find";
 import { listFolder } from "../../system/files";
 import type { Markdown } from "../../system/markdown/markdown";
+import type { Fence } from "../../system/markdown/parse";
 import { type ChecklistRow, checklistRows } from "./checklist";
 import { plainTags } from "./fields";
 import { freeFormTask } from "./free-form";
@@ -71,14 +72,19 @@ function entriesOf(board: Markdown): Entry[] {
     const [, id, caption = ""] = TASK_HEADING.exec(section.title) ?? [];
     return id && section.level > 1 ? { ...section, id, caption } : [];
   });
-  // A fence without a status is an example in a task's prose.
-  const fences = board.outline.fences.filter(
-    ({ language, start, end }) => /^ya?ml$/.test(language) && /^(id|status):/m.test(board.text.slice(start, end)),
-  );
+  const { fences } = board.outline;
+  let next = 0;
   return headed.map((entry, at) => {
     const end = Math.min(entry.end, headed[at + 1]?.start ?? entry.end);
-    const fence = fences.find(({ start }) => start > entry.start && start < end);
+    const first = next;
+    while ((fences[next]?.start ?? end) < end) next++;
+    const fence = fences.slice(first, next).find((each) => each.start > entry.start && holdsTask(board, each));
     const hasOwnFields = fence && board.field(/^status$/, { start: entry.start, end: fence.start });
     return { ...entry, end, data: hasOwnFields ? undefined : fence };
   });
+}
+
+/** Any other fence is an example in a task's prose. */
+function holdsTask(board: Markdown, { language, start, end }: Fence): boolean {
+  return /^ya?ml$/.test(language) && /^(id|status):/m.test(board.text.slice(start, end));
 }
