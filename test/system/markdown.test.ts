@@ -43,7 +43,7 @@ const hostile = fc
   .filter((text) => inline(text) !== "");
 
 describe.each(SHAPES)("%j", (shape) => {
-  test.each(["\n", "\r\n"])("is read, and edited in place, with %j", (eol) => {
+  test.each(["\n", "\r\n", "\r"])("is read, and edited in place, with %j", (eol) => {
     const file = new Markdown(fileOf(shape, "ship it", eol));
     expect(file.value(LABELS)).toBe("ship it");
     expect(file.set(LABELS, "rest 一下").text).toBe(fileOf(shape, "rest 一下", eol));

@@ -1,11 +1,12 @@
 import path from "node:path";
 import { errorCode, Failure } from "../../system/errors";
 import { readText } from "../../system/files";
+import { readMarkdown } from "../../system/markdown/file";
 import { Markdown } from "../../system/markdown/markdown";
 import { isUnset } from "../../system/markdown/values";
 import { pathFrom } from "../../system/paths";
 import { shellWord, someOf } from "../../system/text";
-import { requireWorkstream, type Workstream, workstreamAround, workstreamsIn } from "./find";
+import { requireWorkstream, type StreamProject, type Workstream, workstreamAround, workstreamsIn } from "./find";
 import { BRIEF } from "./labels";
 
 const THREAD_LABELS = BRIEF.thread.map((label) => [label]);
@@ -30,6 +31,16 @@ export function aliasesOf(thread: string): string[] {
   const [, channel, stamp] = /^agent:[^:]+:slack:(?:channel|group):(\w+):thread:([\d.]+)$/.exec(thread) ?? [];
   if (channel) return [thread, `slack:${channel.toUpperCase()}/${stamp}`, `slack:${channel}/${stamp}`];
   return [thread];
+}
+
+/** Whether a project lets several of its workstreams have one such thread. */
+export function sharesThreads({ folder }: StreamProject, thread: string): boolean {
+  const platform = /^(?:agent:[^:]+:)?([^:]+):/.exec(thread)?.[1] ?? "";
+  if (platform === "discord" || platform === "slack") return false;
+  const project = readMarkdown(path.join(folder, "PROJECT.md"));
+  const listed = project?.field(["shared_thread_platforms"]);
+  const platforms = [listed?.value, listed?.below.map(({ text }) => text)].join(" ").match(/[a-z][a-z-]*/g);
+  return /^true\b/i.test(project?.value(["shared_thread_ids"]) ?? "") && platforms?.includes(platform) === true;
 }
 
 export interface Search {

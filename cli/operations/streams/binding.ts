@@ -1,10 +1,9 @@
 import path from "node:path";
 import { readIn } from "../../memory/workstreams/files";
-import { type StreamProject, type Workstream, workstreamsIn } from "../../memory/workstreams/find";
-import { aliasesOf, sessionThread, threadsOf } from "../../memory/workstreams/thread";
+import { type Workstream, workstreamsIn } from "../../memory/workstreams/find";
+import { aliasesOf, sessionThread, sharesThreads, threadsOf } from "../../memory/workstreams/thread";
 import { Failure } from "../../system/errors";
 import { withLock } from "../../system/lock";
-import { readMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
 import { isUnset } from "../../system/markdown/values";
 import { clip, oneLine } from "../../system/text";
@@ -43,22 +42,15 @@ export function requireFree(streams: readonly Workstream[], thread: string, take
         if (held.some((id) => wanted.includes(id))) holders.push(stream);
       }),
     );
-  const holder = holders.find(({ project }) => project.folder !== taker.project.folder || !shares(project, thread));
+  const holder = holders.find(
+    ({ project }) => project.folder !== taker.project.folder || !sharesThreads(project, thread),
+  );
   if (!holder) return faults.map((fault) => `${fault} It may hold the same thread.`);
   throw new Failure(
     "refused",
     `${thread} is already bound to ${holder.id}.`,
     "Use another thread, or first archive that workstream or bind it to another.",
   );
-}
-
-function shares({ folder }: StreamProject, thread: string): boolean {
-  const [platform = ""] = thread.split(":");
-  const project = readMarkdown(path.join(folder, "PROJECT.md"));
-  const listed = project?.field(["shared_thread_platforms"]);
-  const platforms = [listed?.value, listed?.below.map(({ text }) => text)].join(" ").match(/[a-z][a-z-]*/g);
-  const allows = /^true\b/i.test(project?.value(["shared_thread_ids"]) ?? "");
-  return allows && !["discord", "slack"].includes(platform) && platforms?.includes(platform) === true;
 }
 
 /** A brief bound to a thread, under the label that it has for one. */

@@ -1,4 +1,14 @@
-import { BULLET, type Field, type Line, labelKey, type Outline, outline, type Section, type Span } from "./parse";
+import {
+  BULLET,
+  type Field,
+  type Line,
+  labelKey,
+  lineEnding,
+  type Outline,
+  outline,
+  type Section,
+  type Span,
+} from "./parse";
 import { asValue, inert, isUnset, itemText } from "./values";
 
 export type { Field, Line, Section, Span };
@@ -20,7 +30,7 @@ export class Markdown {
   }
 
   get eol(): string {
-    return this.text[this.text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
+    return lineEnding(this.text);
   }
 
   /** The first with any of the labels. A pattern is matched against `Field.key`. */
@@ -128,7 +138,7 @@ export class Markdown {
   append(lines: readonly string[]): Markdown {
     const { text, eol } = this;
     const all = [this.outline.unclosed ?? [], lines].flat();
-    return new Markdown(`${text}${text === "" || text.endsWith("\n") ? "" : eol}${all.join(eol)}${eol}`);
+    return new Markdown(`${text}${text === "" || text.endsWith(eol.slice(-1)) ? "" : eol}${all.join(eol)}${eol}`);
   }
 
   insertAfter({ end }: Line, lines: readonly string[]): Markdown {
@@ -136,7 +146,7 @@ export class Markdown {
   }
 
   removeLine({ start, end }: Line): Markdown {
-    return this.splice({ start, end: this.text.indexOf("\n", end) + 1 || this.text.length }, "");
+    return this.splice({ start, end: this.text.indexOf(this.eol.slice(-1), end) + 1 || this.text.length }, "");
   }
 
   splice({ start, end }: Span, text: string): Markdown {

@@ -109,12 +109,20 @@ export function outline(text: string): Outline {
   return { lines, fields, sections, fences, frontMatter, unclosed };
 }
 
+/** That of the first line. A lone CR counts only in a file with no LF. */
+export function lineEnding(text: string): string {
+  const at = text.indexOf("\n");
+  if (at < 0) return text.includes("\r") ? "\r" : "\n";
+  return text[at - 1] === "\r" ? "\r\n" : "\n";
+}
+
 function visibleLines(text: string): Pick<Outline, "lines" | "fences" | "unclosed"> {
   const [lines, fences]: [Line[], Fence[]] = [[], []];
   let unclosed: string | undefined;
+  const ending = lineEnding(text).slice(-1);
   for (let start = 0, next = 0; start < text.length; start = next) {
-    next = text.indexOf("\n", start) + 1 || text.length + 1;
-    const end = text[next - 2] === "\r" ? next - 2 : next - 1;
+    next = text.indexOf(ending, start) + 1 || text.length + 1;
+    const end = text[next - 2] === "\r" && ending === "\n" ? next - 2 : next - 1;
     const line = text.slice(start, Math.max(start, end));
     const fenceLine = FENCE.exec(line);
     const marks = fenceLine?.[1];

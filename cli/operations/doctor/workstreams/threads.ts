@@ -1,8 +1,5 @@
-import path from "node:path";
-import { itemsOf } from "../../../backlog/tick/task";
 import { secretIn } from "../../../gate/guard/secrets";
-import { aliasesOf } from "../../../memory/workstreams/thread";
-import { readMarkdown } from "../../../system/markdown/file";
+import { aliasesOf, sharesThreads } from "../../../memory/workstreams/thread";
 import { clip, shellWord, someOf } from "../../../system/text";
 import { asFailure, type Finding } from "../examination";
 import { about, type Examined } from "./subject";
@@ -11,8 +8,6 @@ export interface Binding {
   stream: Examined;
   threads: string[];
 }
-
-const NEVER_SHARED = ["discord", "slack"];
 
 export function threadFindings({ stream, threads }: Binding): Finding[] {
   const finding = about(`${stream.place}/BRIEF.md`);
@@ -59,13 +54,8 @@ export function duplicateThreads(bindings: readonly Binding[]): Finding[] {
 }
 
 function mayShare(thread: string, { project }: Examined, streams: readonly Examined[]): boolean {
-  const platform = /^(?:agent:[^:]+:)?([^:]+):/.exec(thread)?.[1] ?? "";
-  if (NEVER_SHARED.includes(platform) || streams.some((each) => each.project !== project)) return false;
   try {
-    const file = readMarkdown(path.join(project.folder, "PROJECT.md"));
-    const listed = file?.field(["shared_thread_platforms"]);
-    if (!listed || file?.field(["shared_thread_ids"])?.value.toLowerCase() !== "true") return false;
-    return itemsOf([listed.value, ...listed.below.map(({ text }) => text)].join("\n")).includes(platform);
+    return streams.every((each) => each.project === project) && sharesThreads(project, thread);
   } catch (error) {
     // The project's own checkup reports the file.
     asFailure(error);
