@@ -22,6 +22,7 @@ import { log } from "./log";
 import { block, deprecate, fail, reopen } from "./move";
 import { next } from "./next";
 import { note } from "./note";
+import { turnToBoard } from "./ocws/verbs";
 import { plan } from "./plan";
 import { playbook } from "./playbook";
 import { project } from "./project";
@@ -61,6 +62,7 @@ export function createProgram(): Command {
     .option("--json", "print JSON and nothing else")
     .option("-C <dir>", "run as if started in that folder")
     .option("--as <name>", "hold claims under this name, not the working tree's (or FOREMAN_AGENT)")
+    .hook("preAction", turnToBoard)
     .exitOverride()
     .configureOutput({ writeErr: () => {} })
     .configureHelp({ showGlobalOptions: true })

@@ -1,0 +1,81 @@
+import { Failure } from "../../system/errors";
+
+export const STATES = ["new", "assigned", "working", "done", "failed", "archived"] as const;
+export type State = (typeof STATES)[number];
+
+export const ROLES = ["sponsor", "planner", "executor", "supervisor", "auditor", "gatekeeper"] as const;
+export type Role = (typeof ROLES)[number];
+
+/** Who makes a move. With no name it is the owner, who may take any role. */
+export interface Actor {
+  name: string | undefined;
+  roles: readonly Role[];
+}
+
+interface Rule {
+  from: readonly State[];
+  /** Absent where the state stays. */
+  to?: State;
+  by: readonly Role[];
+  /** `own`: only for the task's assignee. `others`: never for them. */
+  whose?: "own" | "others";
+  command: string;
+}
+
+/** The role matrix. A gatekeeper is a supervisor and an auditor in one. */
+export const MOVES = {
+  assign: { from: ["new", "done", "failed"], to: "assigned", by: ["planner"], command: "assign" },
+  start: { from: ["assigned"], to: "working", by: ["executor"], whose: "own", command: "next" },
+  submit: { from: ["working"], to: "done", by: ["executor"], whose: "own", command: "submit" },
+  fail: { from: ["working"], to: "failed", by: ["executor"], whose: "own", command: "fail" },
+  audit: { from: ["done"], by: ["auditor", "gatekeeper"], whose: "others", command: "check" },
+  approve: { from: ["done"], by: ["supervisor", "gatekeeper"], whose: "others", command: "approve" },
+  archive: { from: ["done"], to: "archived", by: ["planner"], whose: "others", command: "done" },
+  cancel: { from: ["done", "failed"], to: "archived", by: ["planner"], command: "deprecate" },
+} as const satisfies Record<string, Rule>;
+export type Move = keyof typeof MOVES;
+
+interface Subject {
+  id: string;
+  state: State;
+  assignee: string | undefined;
+}
+
+/** Refuses a move that the state or the actor's role rules out, and names those that are legal. */
+export function requireLegal(move: Move, task: Subject, actor: Actor): void {
+  const fault = faultOf(MOVES[move], task, actor);
+  if (!fault) return;
+  const rules: Rule[] = Object.values(MOVES);
+  const legal = rules
+    .filter(({ from }) => from.includes(task.state))
+    .map(({ command, by }) => `\`${command}\` (${by.join(" or ")})`);
+  const remedy =
+    legal.length > 0
+      ? `Legal from ${task.state}: ${legal.join(", ")}.`
+      : "An archived task has no moves: add a new one.";
+  throw new Failure("refused", fault, remedy);
+}
+
+/** For what concerns no task yet, such as adding one. */
+export function requireRole(actor: Actor, roles: readonly Role[], what: string): void {
+  if (!hasRole(actor, roles))
+    throw new Failure("refused", wrongRole(actor, what), `That is for the ${roles.join(" or ")}.`);
+}
+
+function faultOf({ from, by, whose, command }: Rule, task: Subject, actor: Actor): string | undefined {
+  if (!from.includes(task.state)) return `${task.id} is ${task.state}, so \`${command}\` is not a legal move.`;
+  if (!hasRole(actor, by)) return wrongRole(actor, `\`${command}\``);
+  if (actor.name === undefined || whose === undefined || (whose === "own") === (actor.name === task.assignee))
+    return undefined;
+  return whose === "own"
+    ? `${task.id} is assigned to ${task.assignee ?? "nobody"}, and not to ${actor.name}.`
+    : `${task.id} is ${actor.name}'s own work, and nobody judges their own.`;
+}
+
+function hasRole({ name, roles }: Actor, wanted: readonly Role[]): boolean {
+  return name === undefined || roles.some((role) => wanted.includes(role));
+}
+
+function wrongRole({ name, roles }: Actor, what: string): string {
+  return `${name} ${roles.length > 0 ? `is the ${roles.join(" and ")}` : "has no role"}, so ${what} is not theirs to do.`;
+}

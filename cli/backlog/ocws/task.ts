@@ -1,0 +1,103 @@
+import path from "node:path";
+import { TIERS, type Tier } from "../../project/tiers";
+import { Failure } from "../../system/errors";
+import { readMarkdown } from "../../system/markdown/file";
+import type { Markdown } from "../../system/markdown/markdown";
+import { isUnset, meansNone } from "../../system/markdown/values";
+import type { TaskPlace } from "./find";
+import { STATES, type State } from "./rules";
+
+/** The labels of task.md, the format's own first. */
+export const TASK = {
+  state: ["当前状态", "status"],
+  priority: ["优先级", "priority"],
+  assignee: ["责任机器人", "assignee"],
+  updated: ["最近更新时间"],
+  attempt: ["执行批次"],
+  type: ["分配类型", "任务类型"],
+  tier: ["任务等级", "任务级别", "tier"],
+  closure: ["closure_reason"],
+  dependency: ["依赖任务 ID", "依赖"],
+  goal: ["任务目标"],
+  criteria: ["验收标准"],
+} as const;
+
+export const TIER_NAMES: Record<Tier, string> = { light: "轻任务", standard: "标准任务", critical: "关键任务" };
+
+/** What a task.md says. */
+export interface Task extends TaskPlace {
+  file: Markdown;
+  title: string;
+  state: State;
+  /** 0 to 3, and 0 goes first. */
+  priority: number;
+  assignee: string | undefined;
+  /** Such as `a1`. The first generation of the format has none. */
+  attempt: string | undefined;
+  type: string | undefined;
+  tier: Tier | undefined;
+  closure: string | undefined;
+  /** As written: a task of the same project, unless it names another. */
+  dependencies: string[];
+  criteria: string[];
+}
+
+export function taskFile({ folder }: TaskPlace): string {
+  return `${folder}${path.sep}task.md`;
+}
+
+export function readTask(place: TaskPlace): Task {
+  const file = readMarkdown(taskFile(place), `task.md of ${place.id}`);
+  if (file) return parseTask(place, file);
+  throw new Failure(
+    "invalid",
+    `${place.id} has no task.md.`,
+    "Write one from 00-system/templates/, or remove the folder.",
+  );
+}
+
+export function parseTask(place: TaskPlace, file: Markdown): Task {
+  const value = (labels: readonly string[]): string | undefined => {
+    const text = file.field(labels)?.value;
+    return text === undefined || isUnset(text) ? undefined : text;
+  };
+  const state = STATES.find((each) => each === value(TASK.state)?.toLowerCase());
+  if (!state) {
+    const message = `${place.id} has ${value(TASK.state) ? `the unknown state "${value(TASK.state)}"` : "no state"}.`;
+    throw new Failure("invalid", message, `Set ${TASK.state[0]} in its task.md to one of ${STATES.join(", ")}.`);
+  }
+  const tier = value(TASK.tier);
+  const heading = file.outline.sections[0]?.level === 1 ? file.outline.sections[0].title : "";
+  return {
+    ...place,
+    file,
+    title:
+      heading
+        .replace(/^(任务|Task)\s*[:：]\s*/, "")
+        .replace(place.name, "")
+        .replace(/^\s*[:：—–-]\s*/, "")
+        .trim() ||
+      (file.list(TASK.goal)[0] ?? place.name),
+    state,
+    priority: Number(/^P([0-3])/i.exec(value(TASK.priority) ?? "")?.[1] ?? 2),
+    assignee: [value(TASK.assignee)].find((name) => name && !meansNone(name)),
+    attempt: value(TASK.attempt),
+    type: value(TASK.type),
+    tier: TIERS.find((each) => tier === each || tier === TIER_NAMES[each]),
+    closure: value(TASK.closure),
+    dependencies: file
+      .fields(TASK.dependency)
+      .flatMap((field) => (meansNone(field.value) ? [] : (field.line.text.match(DEPENDENCY) ?? []))),
+    criteria: criteriaIn(file),
+  };
+}
+
+const DEPENDENCY = /(?:PRJ-\d+[a-z0-9-]*\/)?TASK-\d+[a-z0-9-]*/g;
+
+/** Numbered fields, or a plain list. */
+function criteriaIn(file: Markdown): string[] {
+  const section = file.section(TASK.criteria);
+  const numbered = section ? file.fields(/^验收项\d*$/, section) : [];
+  const texts = numbered.map(({ value, below }) => [value, ...below.map(({ text }) => text.trim())].join(" ").trim());
+  return numbered.length > 0 ? texts.filter((text) => !isUnset(text)) : file.list(TASK.criteria);
+}

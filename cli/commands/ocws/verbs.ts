@@ -1,0 +1,28 @@
+import type { Command } from "commander";
+import { boardFor } from "../../operations/ocws/choose";
+import { Failure } from "../../system/errors";
+import { callerOf } from "../verb";
+
+/** Carries a verb out on the board at `root`. */
+export type BoardAction = (verb: Command, root: string) => Promise<void>;
+
+/** The verbs that mean something on an OCWS board, each with those of its flags that apply there. */
+const VERBS: Record<string, { flags: string[]; load: () => Promise<BoardAction> }> = {
+  // Look
+  // A task's life
+  // The gate
+};
+
+/** In an OCWS workspace, a verb's action is the board's. */
+export function turnToBoard(_program: Command, verb: Command): void {
+  const onBoard = VERBS[verb.parent?.parent ? `${verb.parent.name()} ${verb.name()}` : verb.name()];
+  const { project, ...globals } = verb.optsWithGlobals();
+  const root = onBoard && boardFor(callerOf(globals), project ?? verb.args[0]);
+  if (!root) return;
+  const stray = verb.options.find((option) => {
+    const name = option.attributeName();
+    return verb.getOptionValueSource(name) === "cli" && !onBoard.flags.includes(name);
+  });
+  if (stray) throw new Failure("invalid", `${stray.long} does not apply to an OCWS board.`, "Leave it out.");
+  verb.action(async () => (await onBoard.load())(verb, root));
+}

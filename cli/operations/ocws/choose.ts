@@ -1,0 +1,17 @@
+import fs from "node:fs";
+import path from "node:path";
+import { findOcwsRoot, ROBOTS } from "../../project/layouts/ocws";
+import { findProject } from "../../project/project";
+import type { Caller } from "../workspace";
+
+/**
+ * The OCWS workspace that a verb is meant for, if any. Where there is a feature list too, the nearer of the two wins,
+ * and in one folder the list does, unless a task, a project or a robot is named.
+ */
+export function boardFor({ cwd, agent }: Caller, named: string | undefined): string | undefined {
+  const root = findOcwsRoot(cwd);
+  const list = root === undefined ? undefined : findProject(cwd)?.root;
+  if (root === undefined || list === undefined || list.length < root.length) return root;
+  const isRobot = agent !== undefined && fs.existsSync(path.join(root, ROBOTS, agent));
+  return /^(PRJ|TASK)-\d/.test(named ?? "") || (isRobot && list === root) ? root : undefined;
+}
