@@ -1,0 +1,111 @@
+import path from "node:path";
+import { PROJECTS } from "../../project/layouts/ocws";
+import { Failure } from "../../system/errors";
+import { listFolder } from "../../system/files";
+import { readMarkdown } from "../../system/markdown/file";
+import type { Markdown } from "../../system/markdown/markdown";
+import { isUnset } from "../../system/markdown/values";
+import { pathFrom, realPath, staysWithin } from "../../system/paths";
+import type { TaskPlace } from "./find";
+import { robotFolder } from "./robots";
+import type { State } from "./rules";
+
+/** A robot's folders for notices, each with the state that it stands for. */
+export const TRAY_STATES = { inbox: "assigned", working: "working", done: "done", failed: "failed" } as const;
+export type Tray = keyof typeof TRAY_STATES;
+export const TRAYS = Object.keys(TRAY_STATES) as Tray[];
+
+export const NOTICE_PATHS = ["project_path", "task_path", "result_path"];
+/** The fields that every generation of the format requires. */
+export const NOTICE_FIELDS = [
+  "notice_id",
+  "task_id",
+  "project_id",
+  ...NOTICE_PATHS,
+  "assignee_robot",
+  "priority",
+  "status",
+];
+
+/** Where a notice or an event is. Nothing in it has been read. */
+export interface MailPlace {
+  robot: string;
+  tray: Tray;
+  /** From the workspace's root. */
+  path: string;
+}
+
+/** A notice or an event. Its ids come from its fields, since file names collide across projects. */
+export interface Mail extends MailPlace {
+  file: Markdown;
+  /** `<project>/<task>`, as a task's `id` is. */
+  taskId: string;
+  attempt: string | undefined;
+}
+
+export function trayFor(state: State): Tray | undefined {
+  return TRAYS.find((tray) => TRAY_STATES[tray] === state);
+}
+
+export function mailPlaces(
+  root: string,
+  robot: string,
+  kind: "NOTICE" | "EVENT",
+  trays: readonly Tray[] = TRAYS,
+): MailPlace[] {
+  return trays.flatMap((tray) => {
+    const folder = path.join(robotFolder(root, robot), tray);
+    const relative = pathFrom(root, folder);
+    return listFolder(folder)
+      .filter((name) => name.startsWith(`${kind}-`) && name.endsWith(".md"))
+      .map((name) => ({ robot, tray, path: `${relative}/${name}` }));
+  });
+}
+
+/** `undefined` where someone has moved it since it was listed. */
+export function readMail(root: string, place: MailPlace): Mail | undefined {
+  const file = readMarkdown(path.join(root, place.path), place.path);
+  if (!file) return undefined;
+  const taskId = `${fieldOf({ file }, "project_id") ?? ""}/${fieldOf({ file }, "task_id") ?? ""}`;
+  return { ...place, file, taskId, attempt: fieldOf({ file }, "attempt_id") };
+}
+
+export function noticesOf(root: string, robot: string, trays: readonly Tray[] = TRAYS): Mail[] {
+  return mailPlaces(root, robot, "NOTICE", trays).flatMap((place) => readMail(root, place) ?? []);
+}
+
+export function fieldOf({ file }: Pick<Mail, "file">, key: string): string | undefined {
+  const value = file.field([key])?.value;
+  return value === undefined || isUnset(value) ? undefined : value;
+}
+
+/** Only a dispatch hands out a task. Other types of notice, and those about a whole project, only inform. */
+export function grantsWork(notice: Mail): boolean {
+  const isForProject = /\/NOTICE-PRJ-(?!.*TASK-)[^/]*$/.test(notice.path) && !fieldOf(notice, "task_id");
+  return !isForProject && (fieldOf(notice, "notice_type") ?? "dispatch") === "dispatch";
+}
+
+export function missingFields(notice: Mail): string[] {
+  return NOTICE_FIELDS.filter((key) => fieldOf(notice, key) === undefined);
+}
+
+/** The path fields that lead out of the workspace, by `..`, from the file system's root or through a link. */
+export function escapingPaths(root: string, notice: Mail): string[] {
+  const real = realPath(root);
+  return NOTICE_PATHS.filter((key) => !staysWithin(real, fieldOf(notice, key) ?? "."));
+}
+
+/** The task that a notice points at. One that is incomplete, or points anywhere else than its ids say, is refused. */
+export function taskPlaceOf(root: string, notice: Mail): TaskPlace {
+  const refuse = (fault: string): Failure =>
+    new Failure("refused", `${notice.path} ${fault}.`, "`foreman doctor --fix` rebuilds a notice from its task.md.");
+  const [escaping, missing] = [escapingPaths(root, notice), missingFields(notice)];
+  if (escaping.length > 0) throw refuse(`leads out of the workspace, in ${escaping.join(" and ")}`);
+  if (missing.length > 0) throw refuse(`lacks ${missing.join(", ")}`);
+  const folder = path.resolve(root, fieldOf(notice, "task_path") ?? "").replace(/[\\/]task\.md$/, "");
+  const [top, project = "", , name = "", ...deeper] = pathFrom(root, folder).split("/");
+  const id = `${project}/${name}`;
+  if (top !== PROJECTS || deeper.length > 0 || id !== notice.taskId)
+    throw refuse(`has a task_path that is not ${notice.taskId}'s`);
+  return { id, project, name, folder };
+}
