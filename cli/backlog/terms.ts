@@ -1,6 +1,7 @@
 import * as z from "zod";
-import { agentSchema } from "../project/config";
-import { TDD_MODES, TIERS } from "../project/tiers";
+import { agentSchema, type Config } from "../project/config";
+import { TDD_MODES, TIERS, type Tier } from "../project/tiers";
+import { resolveAgent } from "../providers/agent";
 
 /** What a feature must satisfy, and who says whether it does. The first claim copies them. */
 export const termsSchema = z.object({
@@ -22,3 +23,15 @@ export const termsSchema = z.object({
   knownFailures: z.array(z.string()).default([]),
 });
 export type Terms = z.infer<typeof termsSchema>;
+
+/** The terms of work that is a folder of deliverables: it has criteria and reviewers, and none of a project's checks. */
+export function deliverableTerms(config: Config, criteria: string[], tier: Tier = config.tier): Terms {
+  return termsSchema.parse({
+    criteria,
+    tier,
+    reviewers: config.reviewers.map((name) => resolveAgent(name, config.agents)),
+    checks: {},
+    exemptions: config.guard.allow,
+    requireIndependent: config.review.requireIndependent,
+  });
+}

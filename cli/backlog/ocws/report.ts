@@ -1,0 +1,148 @@
+import fs from "node:fs";
+import path from "node:path";
+import { errorCode } from "../../system/errors";
+import { listFolder, readText } from "../../system/files";
+import { parseJson } from "../../system/json";
+import { readMarkdown } from "../../system/markdown/file";
+import type { Markdown } from "../../system/markdown/markdown";
+import { inert, inline } from "../../system/markdown/values";
+import type { TaskPlace } from "./find";
+import { TASK, type Task } from "./task";
+
+export const TERMS_FILE = "terms.json";
+const REPORT = /^verification-report.*\.md$/;
+const JUDGEMENT = ["判定", "验收结论", "结论", "verdict"];
+
+/** A verification report, whoever wrote it. */
+export interface Report {
+  /** From the task's folder. */
+  name: string;
+  result: "passed" | "returned" | "conditional" | "unfilled";
+  auditor: string | undefined;
+  /** Whether it is about the task's present attempt. */
+  isCurrent: boolean;
+  writtenMs: number;
+  /** Its remarks, which for a return say why. */
+  remarks: string[];
+}
+
+export function logsOf({ folder }: TaskPlace): string {
+  return path.join(folder, "logs");
+}
+
+/** Oldest first: by the date in the name, then by attempt, then by what follows the date. */
+export function reportNames(task: TaskPlace): string[] {
+  const names = listFolder(logsOf(task));
+  const nested = names
+    .filter((name) => name.startsWith("att-"))
+    .flatMap((folder) => listFolder(path.join(logsOf(task), folder)).map((name) => `${folder}/${name}`));
+  const rank = (name: string): string => {
+    const [, date = "", rest = ""] = /(\d{4}-?\d\d-?\d\d)?(.*)\.md$/.exec(name.replace(/.*-report-?/, "")) ?? [];
+    const sortable = `${attemptFolderOf(name) ?? ""} ${rest}`.replace(/\d+/g, (digits) => digits.padStart(9, "0"));
+    return `${date.replaceAll("-", "")} ${sortable}`;
+  };
+  return [...names, ...nested]
+    .filter((name) => REPORT.test(path.posix.basename(name)))
+    .sort((a, b) => (rank(a) < rank(b) ? -1 : 1))
+    .map((name) => `logs/${name}`);
+}
+
+export function latestReport(task: Task): Report | undefined {
+  const name = reportNames(task).at(-1);
+  return name === undefined ? undefined : readReport(task, name);
+}
+
+export function readReport(task: Task, name: string): Report | undefined {
+  const place = path.join(task.folder, name);
+  const file = readMarkdown(place, `${name} of ${task.id}`);
+  if (!file) return undefined;
+  return {
+    name,
+    result: resultOf(file),
+    auditor: file.value(["验收人", "auditor"]),
+    isCurrent: isCurrent(task, name, file),
+    writtenMs: fs.statSync(place).mtimeMs,
+    remarks: file.list(["备注"]),
+  };
+}
+
+/** Whatever says no, or yes on a condition, also holds the word for yes. */
+function resultOf(file: Markdown): Report["result"] {
+  const section = file.section(JUDGEMENT);
+  const lines = section ? file.body(section).map(({ text }) => text) : file.list(JUDGEMENT);
+  const ticked = lines.filter((line) => /\[[xX]\]/.test(line));
+  const text = (ticked.length > 0 ? ticked : lines.filter((line) => !line.includes("[ ]"))).join("\n");
+  const isConditional = text.includes("有条件通过");
+  const isReturned = /退回|[不未]予?通过|❌/.test(text);
+  const isPassed = /(?<!有条件|[不未]予?)通过/.test(text);
+  if (isConditional && isReturned && isPassed) return "unfilled";
+  return isReturned ? "returned" : isConditional ? "conditional" : isPassed ? "passed" : "unfilled";
+}
+
+/** The first generation names no attempt, so there it is told by what `assign` saw, or else by the day. */
+function isCurrent(task: Task, name: string, file: Markdown): boolean {
+  const attempt = file.value([...TASK.attempt, "attempt_id"]) ?? attemptFolderOf(name);
+  if (attempt && task.attempt) return attempt === task.attempt;
+  const terms = readText(path.join(logsOf(task), TERMS_FILE));
+  const fixed = terms && parseJson(terms.text, `logs/${TERMS_FILE} of ${task.id}`);
+  const earlier = fixed instanceof Object && "earlierReports" in fixed ? fixed.earlierReports : [];
+  if (Array.isArray(earlier) && earlier.includes(name)) return false;
+  const [audited, assigned] = [file.value(["验收时间"]), task.file.value(["分配时间"])].map((time) =>
+    Date.parse(/^\d{4}-\d\d-\d\d/.exec(time ?? "")?.[0] ?? ""),
+  );
+  // The two may have been written in different time zones.
+  return !((audited ?? Number.NaN) + 24 * 60 * 60 * 1000 < (assigned ?? Number.NaN));
+}
+
+function attemptFolderOf(name: string): string | undefined {
+  return /(?:^|\/)att-([^/]+)\//.exec(name)?.[1];
+}
+
+export interface Findings {
+  passed: boolean;
+  auditor: string;
+  method: string;
+  /** `met` is absent for what was not judged. */
+  items: { text: string; met: boolean | undefined; evidence: string }[];
+  remarks: string[];
+}
+
+/** Writes a report under a name that none has, and returns that name. */
+export function writeReport(task: Task, { passed, auditor, method, items, remarks }: Findings): string {
+  const now = new Date().toISOString();
+  const cell = (text: string): string => inline(text).replaceAll("|", "\\|") || "—";
+  const fields = {
+    任务: task.id,
+    执行批次: task.attempt,
+    验收人: auditor,
+    验收时间: now,
+    任务类型: task.type,
+    验收方式: method,
+  };
+  const text = [
+    "# 验收报告",
+    "",
+    ...Object.entries(fields).flatMap(([label, value]) => (value ? `- **${label}**：${inline(value)}` : [])),
+    "\n## 验收项\n",
+    "| # | 检查项 | 结果 | 证据 |\n|---|---|---|---|",
+    ...items.map(
+      ({ text, met, evidence }, at) =>
+        `| ${at + 1} | ${cell(text)} | ${met === undefined ? "—" : met ? "✅" : "❌"} | ${cell(evidence)} |`,
+    ),
+    `\n## 判定\n\n${passed ? "✅ 通过" : "❌ 退回"}\n\n## 备注\n`,
+    ...remarks.map((remark) => `- ${inert(remark)}`),
+  ].join("\n");
+
+  const folder = task.attempt && fs.existsSync(path.join(logsOf(task), `att-${task.attempt}`));
+  const stem = `logs/${folder ? `att-${task.attempt}/` : ""}verification-report-${now.slice(0, 10)}`;
+  fs.mkdirSync(logsOf(task), { recursive: true });
+  for (let number = 1; ; number++) {
+    const name = `${stem}${number > 1 ? `-${number}` : ""}.md`;
+    try {
+      fs.writeFileSync(path.join(task.folder, name), `${text}\n`, { flag: "wx" });
+      return name;
+    } catch (error) {
+      if (errorCode(error) !== "EEXIST") throw error;
+    }
+  }
+}
