@@ -15,7 +15,7 @@ import { replayStep } from "./steps/replay";
 import { missingTests } from "./steps/required-tests";
 import { reviewStep } from "./steps/review";
 import type { Submission } from "./submission";
-import type { Stop, Verdict } from "./verdict";
+import { blankEvidence, type Stop, type Verdict } from "./verdict";
 
 const MAX_LEFT_OUT = 200;
 
@@ -98,7 +98,10 @@ async function judge(submission: Submission, copy: Copy): Promise<Pass> {
   return end(withoutReview ? undefined : await runReview(feature));
 }
 
-function approvalOf({ approval, approver, terms }: Submission, tree: string): Approval | null {
+export function approvalOf(
+  { approval, approver, terms }: Pick<Submission, "approval" | "approver" | "terms">,
+  tree: string,
+): Approval | null {
   if (approver) return { by: approver, at: new Date().toISOString(), tree, terms: digest(terms) };
   return approval?.tree === tree && approval.terms === digest(terms) ? approval : null;
 }
@@ -107,18 +110,9 @@ function openVerdict({ tree, untracked }: Snapshot, change: Change): Verdict {
   const gone = change.files.flatMap(({ before }) => (before ? [[before.path, null] as const] : []));
   const present = change.files.flatMap(({ after }) => (after ? [[after.path, after.id] as const] : []));
   return {
-    tree,
+    ...blankEvidence(tree),
     files: Object.fromEntries<string | null>([...gone, ...present]),
     leftOut: [...untracked.excluded, ...new Set(untracked["by-product"].map(shortName))].slice(0, MAX_LEFT_OUT),
-    newByProducts: [],
-    findings: [],
-    explanation: null,
-    approval: null,
-    replay: null,
-    redProof: null,
-    checks: [],
-    reviews: [],
-    passedOver: [],
   };
 }
 
@@ -131,7 +125,7 @@ function askAbout(files: readonly string[]): Stop {
   };
 }
 
-function changedMeanwhile(files: readonly string[]): Stop {
+export function changedMeanwhile(files: readonly string[]): Stop {
   return {
     outcome: "refused",
     step: "snapshot",

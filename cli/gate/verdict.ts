@@ -29,6 +29,23 @@ export interface Evidence {
   passedOver: PassedOver[];
 }
 
+export function blankEvidence(tree: string): Evidence {
+  return {
+    tree,
+    files: {},
+    leftOut: [],
+    newByProducts: [],
+    findings: [],
+    explanation: null,
+    approval: null,
+    replay: null,
+    redProof: null,
+    checks: [],
+    reviews: [],
+    passedOver: [],
+  };
+}
+
 export interface Verdict extends Evidence {
   /** Absent when the work passes. */
   stop?: Stop;

@@ -1,7 +1,8 @@
-import { commandOf, type Feature } from "../backlog/feature";
+import type { Feature } from "../backlog/feature";
 import type { Receipt } from "../backlog/receipt";
 import { Receipts } from "../backlog/receipts";
 import { keepsChanging } from "../gate/gate";
+import { receiptOf } from "../gate/receipt";
 import type { Stop, Verdict } from "../gate/verdict";
 import { record } from "../memory/log";
 import { legacyReviewers } from "../project/legacy-environment";
@@ -102,29 +103,6 @@ async function attempt(workspace: Workspace, caller: Caller, feature: Feature, o
 }
 
 function receiptFor(feature: Feature, { terms, dossier, verdict }: Judged, agent: string | undefined): Receipt {
-  const { tree, files, leftOut, checks, findings, explanation, approval, replay, redProof, reviews, passedOver } =
-    verdict;
-  const prose = reviews.length > 0 ? "reviewer" : "unjudged";
-  return {
-    version: 1,
-    feature: feature.id,
-    description: feature.description,
-    verifiedAt: new Date().toISOString(),
-    tier: terms.tier,
-    criteria: terms.criteria.map((text) => ({ text, judgedBy: commandOf(text) ? "command" : prose })),
-    tree,
-    files,
-    leftOut,
-    checks,
-    findings,
-    explanation,
-    approval,
-    replay,
-    redProof,
-    implementer: { agent: agent ?? null, vendors: dossier.implementers },
-    independent: reviews.some((review) => review.independent) || (reviews[0]?.independent ?? null),
-    reviews,
-    passedOver,
-    attempts: dossier.refusals + 1,
-  };
+  const implementer = { agent: agent ?? null, vendors: dossier.implementers };
+  return receiptOf(feature, terms, verdict, { implementer, attempts: dossier.refusals + 1 });
 }

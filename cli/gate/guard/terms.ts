@@ -21,8 +21,8 @@ export function extendTerms(fixed: Terms, now: Terms): Terms {
 }
 
 /** Any other change to the terms is a `block`, which says what they were and what they are. */
-export function changedTerms(fixed: Terms, now: Terms): Finding[] {
-  const [list, config] = ["ai/feature_list.json", "ai/foreman.json"];
+export function changedTerms(fixed: Terms, now: Terms, list = "ai/feature_list.json"): Finding[] {
+  const config = "ai/foreman.json";
   const findings: Finding[] = [];
   const compare = (path: string, what: string, before: unknown, after: unknown): void => {
     if (JSON.stringify(before) === JSON.stringify(after)) return;

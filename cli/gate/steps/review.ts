@@ -14,8 +14,17 @@ import type { Evidence, Stop } from "../verdict";
 
 const hearingSchema = z.object({ reviews: z.array(reviewSchema), passedOver: z.array(passedOverSchema) });
 
+export interface ReviewCase
+  extends Pick<
+    Submission,
+    "project" | "fixed" | "terms" | "implementers" | "earlierRejections" | "timeouts" | "logFolder" | "progress"
+  > {
+  /** The caller sees to a critical task's second opinion. */
+  isSupervised?: boolean;
+}
+
 export async function reviewStep(
-  submission: Submission,
+  submission: ReviewCase,
   feature: NonNullable<Submission["feature"]>,
   change: Change,
   evidence: Evidence,
@@ -30,7 +39,7 @@ export async function reviewStep(
     return { reviews: [], passedOver: [], stop: provesSomething(submission, change) ? undefined : NOTHING_PROVEN };
   }
 
-  const wanted = tier === "critical" && !approval ? 2 : 1;
+  const wanted = tier === "critical" && !approval && !submission.isSupervised ? 2 : 1;
   const requireIndependent = fixed.requireIndependent || terms.requireIndependent;
   const kept = new KeptResults(project, "reviews", hearingSchema);
   // A review that went ahead of slow checks has not heard what the replay finds.
@@ -74,7 +83,7 @@ export async function reviewStep(
 }
 
 /** With no reviewer, green checks that the feature added nothing to say nothing about it. */
-function provesSomething({ terms }: Submission, change: Change): boolean {
+function provesSomething({ terms }: ReviewCase, change: Change): boolean {
   const canRunTests = (terms.checks.test ?? terms.checks.e2e) !== undefined;
   return terms.criteria.some(commandOf) || (canRunTests && addedTests(change).length > 0);
 }
@@ -86,7 +95,7 @@ const NOTHING_PROVEN: Stop = {
   remedy: "Add a test for it, or a criterion that foreman can run: `foreman edit <id> --run <command>`.",
 };
 
-function tooFewAnswered({ reviews: [first], passedOver }: Hearing, id: string, { fixed, terms }: Submission): Stop {
+function tooFewAnswered({ reviews: [first], passedOver }: Hearing, id: string, { fixed, terms }: ReviewCase): Stop {
   const byHand = `ask a person to run \`foreman approve ${shellWord(id)}\``;
   const termsDiffer = JSON.stringify([fixed.reviewers, fixed.tier]) !== JSON.stringify([terms.reviewers, terms.tier]);
   const remedy = first

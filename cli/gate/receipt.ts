@@ -1,0 +1,38 @@
+import { commandOf } from "../backlog/feature";
+import type { Receipt } from "../backlog/receipt";
+import type { Terms } from "../backlog/terms";
+import type { Verdict } from "./verdict";
+
+/** A pass, as it is kept. */
+export function receiptOf(
+  feature: { id: string; description: string },
+  terms: Terms,
+  verdict: Verdict,
+  { implementer, attempts }: Pick<Receipt, "implementer" | "attempts">,
+): Receipt {
+  const { tree, files, leftOut, checks, findings, explanation, approval, replay, redProof, reviews, passedOver } =
+    verdict;
+  const prose = reviews.length > 0 ? "reviewer" : "unjudged";
+  return {
+    version: 1,
+    feature: feature.id,
+    description: feature.description,
+    verifiedAt: new Date().toISOString(),
+    tier: terms.tier,
+    criteria: terms.criteria.map((text) => ({ text, judgedBy: commandOf(text) ? "command" : prose })),
+    tree,
+    files,
+    leftOut,
+    checks,
+    findings,
+    explanation,
+    approval,
+    replay,
+    redProof,
+    implementer,
+    independent: reviews.some((review) => review.independent) || (reviews[0]?.independent ?? null),
+    reviews,
+    passedOver,
+    attempts,
+  };
+}
