@@ -1,0 +1,112 @@
+import fs from "node:fs";
+import path from "node:path";
+import { Failure } from "../../system/errors";
+import { readText, writeFile } from "../../system/files";
+import { withLock } from "../../system/lock";
+import { editMarkdown } from "../../system/markdown/file";
+import type { Markdown } from "../../system/markdown/markdown";
+import { type NoticeFields, placeNotice } from "./dispatch";
+import { type EventType, type Payload, sendEvent } from "./events";
+import type { TaskPlace } from "./find";
+import { attemptOf } from "./record";
+import { robotsIn } from "./robots";
+import type { Actor, State } from "./rules";
+import { parseTask, readTask, type Task, taskFile } from "./task";
+
+/** What follows from a move once task.md says that it was made. */
+export interface Sequel {
+  at: string;
+  actor: Actor;
+  notice?: NoticeFields;
+  event?: { type: EventType; payload: Payload };
+}
+
+interface Journal extends Sequel {
+  version: 1;
+  from: State;
+  previousAssignee: string | undefined;
+}
+
+/** Runs a step on a task as it is now, under its lock, after finishing any move that was cut short. It may be nested. */
+export function withTask<T>(root: string, place: TaskPlace, step: (task: Task) => T): T {
+  // Taking the lock would make the folder of a task that is not there.
+  if (!fs.existsSync(taskFile(place))) readTask(place);
+  return withLock(path.join(place.folder, ".task.md.lock"), () => {
+    const task = readTask(place);
+    const journal = readJournal(place);
+    if (journal?.from === task.state) fs.rmSync(journalFile(place));
+    else if (journal) finish(root, task, journal);
+    return step(task);
+  });
+}
+
+/**
+ * Makes a move, inside `withTask`. Writing task.md is the moment at which it happens: the journal, written before,
+ * says what is then left to do, and each of those steps is safe to take again.
+ */
+export function commitMove(root: string, task: Task, file: Markdown, sequel: Sequel): Task {
+  const journal: Journal = { version: 1, from: task.state, previousAssignee: task.assignee, ...sequel };
+  const moved = parseTask(task, file);
+  writeFile(journalFile(task), JSON.stringify(journal));
+  editMarkdown(taskFile(task), () => file);
+  finish(root, moved, journal);
+  return moved;
+}
+
+export function hasUnfinishedMove(place: TaskPlace): boolean {
+  return fs.existsSync(journalFile(place));
+}
+
+/** Finishes a move that was cut short, if there is one, and gives the task. */
+export function finishMove(root: string, place: TaskPlace): Task {
+  return hasUnfinishedMove(place) ? withTask(root, place, (task) => task) : readTask(place);
+}
+
+/** Makes a task's notices, in every robot's trays, agree with its task.md. */
+export function rebuildNotice(root: string, place: TaskPlace): void {
+  withTask(root, place, (task) => {
+    placeNotice(root, task, robotsIn(root));
+    writeStatusView(task);
+  });
+}
+
+/** For other programs to read. Foreman never does. */
+export function writeStatusView(task: Task): void {
+  const view = {
+    version: 1,
+    derivedFrom: "task.md",
+    id: task.id,
+    state: task.state,
+    assignee: task.assignee ?? null,
+    attempt: task.state === "new" ? null : attemptOf(task),
+    closure: task.closure ?? null,
+  };
+  writeFile(path.join(task.folder, "status.json"), `${JSON.stringify(view, null, 2)}\n`);
+}
+
+function finish(root: string, task: Task, { previousAssignee, notice, event, actor, at }: Journal): void {
+  placeNotice(root, task, [previousAssignee, task.assignee], notice);
+  if (event) sendEvent(root, task, actor, event.type, event.payload, at);
+  writeStatusView(task);
+  fs.rmSync(journalFile(task));
+}
+
+function journalFile({ folder }: TaskPlace): string {
+  return `${folder}${path.sep}.move.json`;
+}
+
+function readJournal(place: TaskPlace): Journal | undefined {
+  const content = readText(journalFile(place));
+  if (!content) return undefined;
+  try {
+    const journal = JSON.parse(content.text);
+    if (journal.version === 1 && journal.actor && journal.at) return journal;
+  } catch {
+    // Refused below, like one from a newer foreman.
+  }
+  throw new Failure(
+    "invalid",
+    `${place.id} has a .move.json that this foreman cannot read.`,
+    "Upgrade foreman, or remove that file and run `foreman doctor --fix`.",
+  );
+}
