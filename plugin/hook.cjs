@@ -10,10 +10,11 @@ const REDIRECT_TARGET = />\|?\s*(?:[^\s;&|<>"'\\]|\\.|"[^"]*"|'[^']*')+/g;
 const MAX_WORDS = 100;
 const IN_WORKSTREAM = /[\\/](active-)?workstreams[\\/]/;
 const WORKSPACE_SIGNS = ["WORKSTREAMS.md", "workstreams", "active-workstreams"];
+const BOARD_SIGNS = ["10-projects", "20-robots"];
 
 const MAY_MATTER = {
   "session-start": ({ cwd }) =>
-    ancestors(cwd).some((folder) => has(folder, "ai/feature_list.json")) ||
+    ancestors(cwd).some((folder) => ["ai/feature_list.json", ...BOARD_SIGNS].some((sign) => has(folder, sign))) ||
     nearWorkstreams(cwd) ||
     has(sharedFolder(cwd), "projects"),
 

@@ -13,6 +13,7 @@ import status from "../../commands/status.md?raw";
 import stream from "../../commands/stream.md?raw";
 import verify from "../../commands/verify.md?raw";
 import refusal from "../../skills/foreman-refusal/SKILL.md?raw";
+import role from "../../skills/foreman-role/SKILL.md?raw";
 import workstream from "../../skills/foreman-workstream/SKILL.md?raw";
 import { roleText } from "../providers/role";
 import { Failure } from "../system/errors";
@@ -32,6 +33,7 @@ const FILES = new Map(
     verify,
     stream,
     workstream,
+    role,
     planner,
     implementer,
     reviewer,

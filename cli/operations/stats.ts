@@ -15,7 +15,11 @@ export interface Stats {
   total: number;
 }
 
-export function statsOf(features: readonly Feature[], receipts: Receipts, defaultTier: Tier): Stats {
+export function statsOf(
+  features: readonly Feature[],
+  receipts: Pick<Receipts, "isVerified">,
+  defaultTier: Tier,
+): Stats {
   const stats = {
     passing: 0,
     verified: 0,

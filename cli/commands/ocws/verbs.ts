@@ -9,6 +9,9 @@ export type BoardAction = (verb: Command, root: string) => Promise<void>;
 /** The verbs that mean something on an OCWS board, each with those of its flags that apply there. */
 const VERBS: Record<string, { flags: string[]; load: () => Promise<BoardAction> }> = {
   // Look
+  status: { flags: ["quiet"], load: async () => (await import("./look")).status },
+  list: { flags: ["status", "module", "tag", "limit"], load: async () => (await import("./look")).list },
+  show: { flags: [], load: async () => (await import("./look")).show },
   // A task's life
   // The gate
 };

@@ -1,3 +1,4 @@
+import { findOcwsRoot } from "../../project/layouts/ocws";
 import { findStreamsRoot } from "../../project/layouts/workstreams";
 import { findProject } from "../../project/project";
 import { Failure } from "../../system/errors";
@@ -13,6 +14,7 @@ const LAYOUTS: Layout[] = [
     load: () => import("./workstream"),
   },
   { detect: ({ caller }) => findProject(caller.cwd)?.root, load: () => import("./features") },
+  { detect: ({ caller }) => findOcwsRoot(caller.cwd), load: () => import("./board") },
 ];
 
 export type ContextOptions = Partial<Pick<Request, "budget" | "thread" | "deep">>;

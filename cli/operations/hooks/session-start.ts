@@ -1,3 +1,4 @@
+import { findOcwsRoot } from "../../project/layouts/ocws";
 import { findStreamsRoot } from "../../project/layouts/workstreams";
 import { findProject } from "../../project/project";
 import { Failure } from "../../system/errors";
@@ -9,7 +10,7 @@ const MAX_CONTEXT = 9_900;
 
 /** The context, or why there is none where there should be. */
 export async function briefing(caller: Caller): Promise<string | undefined> {
-  if (!findProject(caller.cwd) && !findStreamsRoot(caller.cwd)) return undefined;
+  if (!findProject(caller.cwd) && !findStreamsRoot(caller.cwd) && !findOcwsRoot(caller.cwd)) return undefined;
   try {
     const { context } = await import("../context/context");
     return clip((await context(caller, {})).text, MAX_CONTEXT);

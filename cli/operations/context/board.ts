@@ -1,0 +1,114 @@
+import { fieldOf, type Mail, mailPlaces, readMail } from "../../backlog/ocws/notice";
+import { actorOf, robotsIn, rolesOf } from "../../backlog/ocws/robots";
+import { type Actor, MOVES } from "../../backlog/ocws/rules";
+import { TASK } from "../../backlog/ocws/task";
+import { ROBOTS } from "../../project/layouts/ocws";
+import { clip, oneLine } from "../../system/text";
+import { asFailure } from "../doctor/examination";
+import { isFor, nextCommand, type Pending, pendingIn } from "../ocws/pending";
+import { describeBoard, type Survey, survey } from "../ocws/survey";
+import type { Section } from "./budget";
+import type { Briefing, Request } from "./layout";
+
+const REASONS = ["return_reason", "error_summary", "block_reason", "reassign_reason", "summary"];
+
+/** A robot is told its own part, and the owner the whole board. */
+export async function briefing(root: string, { caller }: Request): Promise<Briefing> {
+  const actor = actorOf(root, caller.agent);
+  const board = survey(root);
+  const pending = pendingIn(board);
+  const summary = `OCWS board: ${describeBoard(board.entries.map(({ view }) => view))}.`;
+  const mine = pending.filter((each) => isFor(actor, each));
+  const sections: Section[] = [
+    { name: "board", priority: 0, lines: [summary, ...introduction(actor)], source: "foreman status" },
+    listed("Tasks that cannot be read", 3, board.unreadable, "foreman doctor"),
+    ...(actor.name === undefined
+      ? [
+          listed(
+            "Robots",
+            1,
+            robotsIn(root).map((name) => `${name}: ${rolesText(rolesOf(root, name))}`),
+            `${ROBOTS}/`,
+          ),
+          listed("Open", 2, pending.map(describe), "foreman list"),
+        ]
+      : [
+          ...inHand(board, mine),
+          listed("Waiting for you", 2, mine.filter(({ move }) => move !== "submit").map(describe), "foreman list"),
+          {
+            ...listed("Unread events", 4, unreadEvents(root, actor.name), `${ROBOTS}/${actor.name}/inbox/`),
+            keep: "last" as const,
+          },
+        ]),
+  ];
+  return { sections, closing: clip(`Next: ${nextCommand(actor, pending)}`, 200) };
+}
+
+function introduction({ name, roles }: Actor): string[] {
+  const rules = "`foreman playbook role` has the rules. Never print a project's infra.md.";
+  if (name === undefined)
+    return [`With no --as you are the owner, in any role. A robot runs \`foreman context --as <name>\`. ${rules}`];
+  const moves = Object.values(MOVES).filter(({ by }) => by.some((role) => roles.includes(role)));
+  const verbs = [...(roles.includes("sponsor") ? ["add"] : []), ...moves.map(({ command }) => command)];
+  return [
+    `You are ${name}: ${rolesText(roles)}. Your moves, each with --as ${name}: ${verbs.join(", ") || "none"}.`,
+    rules,
+  ];
+}
+
+function inHand({ entries }: Survey, mine: readonly Pending[]): Section[] {
+  const held = new Set(mine.flatMap(({ id, move }) => (move === "submit" ? id : [])));
+  return entries
+    .filter(({ task }) => held.has(task.id))
+    .map(({ task, view }) => ({
+      name: "your task",
+      priority: 1,
+      heading: clip(
+        oneLine(`Your task: ${view.id}${view.attempt ? `, attempt ${view.attempt}` : ""}: ${view.description}`),
+        300,
+      ),
+      lines: [
+        `Its folder is ${view.folder}/. Read task.md and input/, and deliver in output/.`,
+        ...task.file
+          .list(TASK.goal)
+          .filter((goal) => goal !== view.description)
+          .slice(0, 5),
+        ...view.acceptance.map((criterion, at) => `${at + 1}. ${criterion}`),
+      ].map((line) => clip(oneLine(line), 600)),
+      source: `foreman show ${view.id}`,
+    }));
+}
+
+/** Oldest first, and each `event_id` once. */
+function unreadEvents(root: string, robot: string): string[] {
+  const events = new Map<string, string>();
+  for (const place of mailPlaces(root, robot, "EVENT", ["inbox"])) {
+    try {
+      const event = readMail(root, place);
+      if (event && (fieldOf(event, "status") ?? "unread") === "unread")
+        events.set(fieldOf(event, "event_id") ?? place.path, describeEvent(event));
+    } catch (error) {
+      events.set(place.path, asFailure(error).message);
+    }
+  }
+  return [...events.values()].sort();
+}
+
+function describeEvent(event: Mail): string {
+  const reason = REASONS.map((key) => fieldOf(event, key)).find(Boolean);
+  const head = [fieldOf(event, "timestamp"), fieldOf(event, "event_type"), event.taskId].filter(Boolean).join(" ");
+  return reason ? `${head}: ${reason}` : head;
+}
+
+function describe({ id, detail }: Pending): string {
+  return `${id} ${detail}`;
+}
+
+function rolesText(roles: Actor["roles"]): string {
+  return roles.join(" and ") || "no role";
+}
+
+function listed(title: string, priority: number, items: readonly string[], source: string): Section {
+  const lines = items.map((item) => `- ${clip(oneLine(item), 300)}`);
+  return { name: title.toLowerCase(), priority, heading: `${title}:`, lines, limit: 2500, source };
+}
