@@ -13,6 +13,7 @@ import { verifyLines } from "./render/verify";
 import { perform } from "./verb";
 
 type Flags = VerifyOptions & { junit?: string; json?: boolean };
+type Operation = (caller: Caller, options: VerifyOptions) => Promise<VerifyResult>;
 
 export function verify(program: Command): void {
   program
@@ -25,30 +26,36 @@ export function verify(program: Command): void {
     .option("--no-checks", "leave the project's checks to your other CI; `run:` criteria are still run")
     .option("--mark", "set the features found broken to needs_review")
     .option("--junit <file>", "write a JUnit XML report")
-    .action((ids: string[], _: unknown, verb: Command) => {
-      const flags = { ...verb.optsWithGlobals<Flags>(), ids };
-      const shown = process.env.GITHUB_ACTIONS === "true" ? inert : (text: string): string => text;
-      return perform(
-        verb,
-        (caller) => run({ ...caller, progress: (text) => caller.progress(shown(plain(text))) }, flags),
-        {
-          text: (result) => [shown(joinLines(verifyLines(result)))],
-          json: (result) => JSON.parse(shown(JSON.stringify(result))),
-          exit: ({ outcome }) => exitFor(outcome),
-        },
-      ).catch((error) => {
-        if (!(error instanceof Failure)) throw error;
-        throw new Failure(error.kind, shown(plain(error.message)), shown(plain(error.remedy)));
-      });
-    });
+    .action((_ids: string[], _: unknown, verb: Command) =>
+      performVerify(verb, async (caller, options) =>
+        (await import("../operations/verify/verify")).verify(caller, options),
+      ),
+    );
 }
 
-async function run(caller: Caller, flags: Flags): Promise<VerifyResult> {
+export function performVerify(verb: Command, operation: Operation): Promise<void> {
+  const flags = { ...verb.optsWithGlobals<Flags>(), ids: verb.args };
+  const shown = process.env.GITHUB_ACTIONS === "true" ? inert : (text: string): string => text;
+  return perform(
+    verb,
+    (caller) => run({ ...caller, progress: (text) => caller.progress(shown(plain(text))) }, flags, operation),
+    {
+      text: (result) => [shown(joinLines(verifyLines(result)))],
+      json: (result) => JSON.parse(shown(JSON.stringify(result))),
+      exit: ({ outcome }) => exitFor(outcome),
+    },
+  ).catch((error) => {
+    if (!(error instanceof Failure)) throw error;
+    throw new Failure(error.kind, shown(plain(error.message)), shown(plain(error.remedy)));
+  });
+}
+
+async function run(caller: Caller, flags: Flags, operation: Operation): Promise<VerifyResult> {
   const report = flags.junit === undefined ? undefined : path.resolve(caller.cwd, flags.junit);
   if (report && fs.statSync(report, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Failure("invalid", `${report} is a folder.`, "Give --junit the name of a file.");
   }
-  const result = await (await import("../operations/verify/verify")).verify(caller, flags);
+  const result = await operation(caller, flags);
   if (report) {
     fs.mkdirSync(path.dirname(report), { recursive: true });
     fs.writeFileSync(report, junitReport(result));

@@ -6,7 +6,7 @@ import { withScratchFolder } from "../system/files";
 import { withCopy } from "./change/copy";
 import { type CheckRun, checksOf, runCheck } from "./checks";
 import { lendFiles, type Staged, stage } from "./folder/staging";
-import { isImage, survey, type WorkFolder } from "./folder/survey";
+import { differing, idsOf, isImage, survey, type WorkFolder } from "./folder/survey";
 import { approvalOf, changedMeanwhile } from "./gate";
 import { guard, reviewerFiles } from "./guard/guard";
 import { changedTerms, extendTerms } from "./guard/terms";
@@ -41,7 +41,7 @@ export function judgeDeliverables(delivery: Delivery): Promise<Verdict> {
     const staged = stage(delivery.work, scratch);
     const verdict: Verdict = {
       ...blankEvidence(staged.print),
-      files: Object.fromEntries(staged.files.map((file) => [file.path, file.id])),
+      files: idsOf(staged),
       leftOut: staged.leftOut.slice(0, 200),
       approval: approvalOf(delivery, staged.print),
     };
@@ -122,11 +122,8 @@ function nothingDelivered({ output }: WorkFolder, { leftOut }: Staged): Stop {
 }
 
 function movedSince(work: WorkFolder, before: Staged): Stop | undefined {
-  const now = survey(work, work.output);
-  if (now.print === before.print) return undefined;
-  const [was, is] = [before, now].map(({ files }) => new Map(files.map((file) => [file.path, file.id])));
-  const names = new Set([...before.files, ...now.files].map((file) => file.path));
-  return changedMeanwhile([...names].filter((name) => was?.get(name) !== is?.get(name)));
+  const moved = differing(idsOf(before), survey(work, work.output));
+  return moved.length > 0 ? changedMeanwhile(moved) : undefined;
 }
 
 function lacksScreenshot(

@@ -1,5 +1,5 @@
 import { readDossier } from "../backlog/dossier";
-import type { Stop } from "../gate/verdict";
+import type { Stop, Verdict } from "../gate/verdict";
 import { type DoneResult, done } from "../operations/done";
 import { Failure } from "../system/errors";
 import { backOff, type Post, type Shift } from "./shift";
@@ -9,33 +9,42 @@ const UNREADABLE_ROUNDS = 3;
 
 export type Judgement = { commit: string } | { stop: Stop } | undefined;
 
-/** Runs the gate, waiting out reviewers' limits and outages. `undefined` where the run has to stop. */
+/** `undefined` where the run has to stop. */
 export async function judgeWork(shift: Shift, post: Post): Promise<Judgement> {
+  const result = await untilAnswered(shift, post, () => tryGate(post));
+  if (result?.kind === "already")
+    throw new Failure(
+      "unavailable",
+      `${post.feature} was passed by another process.`,
+      "Leave this tree to the loop, and run it again.",
+    );
+  if (result?.kind === "passed") return { commit: result.commit ?? "" };
+  return result && { stop: result.kind === "sent-back" ? result.stop : result.verdict.stop };
+}
+
+/** Runs a gate, waiting out reviewers' limits and outages. `undefined` where the run has to stop. */
+export async function untilAnswered<T extends { kind: string; verdict?: Verdict }>(
+  shift: Shift,
+  post: Post,
+  gate: () => Promise<T>,
+): Promise<T | undefined> {
   const charged = new Set<string>();
   for (let round = 0; ; round++) {
-    const result = await tryGate(post);
-    if (result.kind === "sent-back") return { stop: result.stop };
-    if (result.kind === "already")
-      throw new Failure(
-        "unavailable",
-        `${post.feature} was passed by another process.`,
-        "Leave this tree to the loop, and run it again.",
-      );
-    for (const review of result.verdict.reviews.filter(({ reviewer }) => !charged.has(reviewer))) {
+    const result = await gate();
+    if (!result.verdict) return result;
+    const { stop, passedOver, reviews } = result.verdict;
+    for (const review of reviews.filter(({ reviewer }) => !charged.has(reviewer))) {
       shift.budget.charge(review);
       charged.add(review.reviewer);
     }
-    if (result.kind === "passed") return { commit: result.commit ?? "" };
-
-    const { stop, passedOver, reviews } = result.verdict;
-    if (stop.outcome === "refused" || stop.step !== "review") return { stop };
+    if (stop?.outcome !== "unverified" || stop.step !== "review") return result;
     const whys = passedOver.map(({ why }) => why);
     const mayRecover =
       whys.some((why) => ["limit", "down", "timeout"].includes(why)) ||
       (round < UNREADABLE_ROUNDS && whys.some((why) => ["unreadable", "empty"].includes(why)));
     if (!mayRecover && reviews.length === 0 && whys.length > 0)
       throw new Failure("unavailable", stop.reasons.join("\n"), stop.remedy);
-    if (!mayRecover) return { stop };
+    if (!mayRecover) return result;
     if (!(await backOff(shift, post, round, stop.reasons.slice(1).join("; ")))) return undefined;
   }
 }

@@ -14,6 +14,16 @@ import { backOff, mustStop, type Post, type Shift } from "./shift";
 /** Some errors that pass for an outage never end, such as a model's name misspelt. By default this is over two hours. */
 const OUTAGE_ROUNDS = 14;
 
+/** Where an implementer works. */
+export interface Desk {
+  folder: string;
+  logFolder: string;
+  /** Folders outside its own that foreman writes to on its behalf. */
+  writable: string[];
+  /** Returns what puts foreman's own files back, and names those that had changed. */
+  protect: () => () => string[];
+}
+
 /**
  * One turn of the implementer, with limits and outages waited out. Returns what went wrong in it, for the next turn to
  * be told, or `undefined` where the run has to stop. Nothing that the implementer says is read.
@@ -23,13 +33,14 @@ export async function takeTurn(
   post: Post,
   prompt: string,
   attempt: number,
+  desk: Desk = deskInRepository(post),
 ): Promise<string[] | undefined> {
   const { implementer, emit } = shift;
   const remarks: string[] = [];
   for (let round = 0, outages = 0; !mustStop(shift); round++) {
-    const restore = protectState(post.project, post.feature);
+    const restore = desk.protect();
     process.once("exit", restore);
-    const reply = await withFreePort((port) => call(shift, post, prompt, attempt, port)).finally(() =>
+    const reply = await withFreePort((port) => call(shift, post, desk, prompt, attempt, port)).finally(() =>
       process.off("exit", restore),
     );
     const undone = restore();
@@ -66,30 +77,40 @@ export async function takeTurn(
   return undefined;
 }
 
+function deskInRepository({ project, feature }: Post): Desk {
+  const { gitDir, commonDir } = requireRepository(project);
+  return {
+    folder: project.root,
+    logFolder: logFolder(project, feature),
+    writable: [...new Set([project.shared, path.join(gitDir, "foreman"), path.join(commonDir, "objects")])],
+    protect: () => protectState(project, feature),
+  };
+}
+
 function call(
   { implementer, config, budget }: Shift,
   { project, feature, caller }: Post,
+  desk: Desk,
   prompt: string,
   attempt: number,
   port: number,
 ): Promise<Reply> {
-  const { gitDir, commonDir } = requireRepository(project);
   const { maxCostUsd } = budget.caps;
   const searchPath = implementer.config.env?.PATH ?? process.env.PATH;
   const env = environmentFor(project.root, searchPath);
   return assign(implementer, {
     prompt,
-    folder: project.root,
+    folder: desk.folder,
     feature,
     timeoutSeconds: Math.max(0.1, Math.min(config.timeouts.implement, budget.secondsLeft + 0.01)),
-    logFile: path.join(logFolder(project, feature), `implement-${attempt}.log`),
+    logFile: path.join(desk.logFolder, `implement-${attempt}.log`),
     env: {
       ...env,
       PATH: [shimFolder(project), env.PATH ?? searchPath].join(path.delimiter),
       FOREMAN_PORT: String(port),
       FOREMAN_AGENT: caller.agent ?? "",
     },
-    writable: [...new Set([project.shared, path.join(gitDir, "foreman"), path.join(commonDir, "objects")])],
+    writable: desk.writable,
     maxCostUsd: maxCostUsd === null ? undefined : maxCostUsd - (budget.spent.costUsd ?? 0),
   });
 }

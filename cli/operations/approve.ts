@@ -20,21 +20,13 @@ export async function approve(
   options: ApproveOptions,
 ): Promise<{ feature: Feature; verdict: Verdict }> {
   const opened = await openWorkspace(caller);
-  const marker = [...hostMarkers(), "FOREMAN_ROLE", "FOREMAN_SESSION_KEY"].find((name) => process.env[name]);
-  if (!options.atTerminal || marker) {
-    throw new Failure(
-      "refused",
-      `Only a person at a terminal can approve, and this is ${marker ? `an agent's shell (${marker} is set)` : "not one"}.`,
-      `Ask them to read the change, and to type in their own terminal: foreman approve ${shellWord(options.id)}`,
-    );
-  }
+  const approver = requirePerson(opened.project.root, options);
   // The person is seldom the claim's holder, so they look at the work as the holder would.
   const holder = opened.claims.inThisTree().find(({ feature }) => feature === options.id);
   const asHolder = { ...caller, agent: holder ? (holder.agent ?? undefined) : caller.agent };
   const workspace = await openWorkspace(asHolder);
   const feature = admit(workspace, options.id);
   const { project } = workspace;
-  const approver = oneLine(tryGit(project.root, ["config", "user.name"]) ?? "") || "a person";
 
   const { verdict } = await judge(workspace, asHolder, feature, { ...options, approver });
   const { approval } = verdict;
@@ -47,4 +39,15 @@ export async function approve(
     });
   }
   return { feature, verdict };
+}
+
+/** The name of the person at the terminal. */
+export function requirePerson(root: string, { id, atTerminal }: ApproveOptions): string {
+  const marker = [...hostMarkers(), "FOREMAN_ROLE", "FOREMAN_SESSION_KEY"].find((name) => process.env[name]);
+  if (atTerminal && !marker) return oneLine(tryGit(root, ["config", "user.name"]) ?? "") || "a person";
+  throw new Failure(
+    "refused",
+    `Only a person at a terminal can approve, and this is ${marker ? `an agent's shell (${marker} is set)` : "not one"}.`,
+    `Ask them to read the change, and to type in their own terminal: foreman approve ${shellWord(id)}`,
+  );
 }

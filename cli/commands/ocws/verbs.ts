@@ -14,6 +14,10 @@ const VERBS: Record<string, { flags: string[]; load: () => Promise<BoardAction> 
   show: { flags: [], load: async () => (await import("./look")).show },
   // A task's life
   // The gate
+  check: { flags: ["explain"], load: async () => (await import("./gate")).check },
+  done: { flags: ["explain"], load: async () => (await import("./gate")).done },
+  approve: { flags: [], load: async () => (await import("./gate")).approve },
+  verify: { flags: ["allowClaimed", "junit"], load: async () => (await import("./gate")).verify },
 };
 
 /** In an OCWS workspace, a verb's action is the board's. */

@@ -88,6 +88,10 @@ export function stopLines(
   id: string | undefined,
   caller: Caller,
 ): Lines {
+  return [reasonLines(verdict, stop, id), id !== undefined && wayOut(id, caller), nextStep(command(caller, again, id))];
+}
+
+export function reasonLines(verdict: Pick<Verdict, "newByProducts">, stop: Stop, id: string | undefined): Lines {
   const heading = stop.outcome === "refused" ? bad("Refused") : warn("Could not verify");
   return [
     `${bold(heading)}${id === undefined ? "" : ` ${brief(id)}`} at the ${stop.step} step.`,
@@ -98,8 +102,6 @@ export function stopLines(
     byProductLines(verdict),
     "",
     stop.remedy,
-    id !== undefined && wayOut(id, caller),
-    nextStep(command(caller, again, id)),
   ];
 }
 

@@ -66,6 +66,16 @@ export function survey(work: WorkFolder, subfolder: string, keep?: (id: string, 
   return { files, leftOut, print: digest(files.map((file) => [file.path, file.id])) };
 }
 
+/** The paths at which a survey differs from files that were judged, each with its id. */
+export function differing(judged: Readonly<Record<string, string | null>>, now: Survey): string[] {
+  const present = idsOf(now);
+  return Object.keys({ ...judged, ...present }).filter((name) => judged[name] !== present[name]);
+}
+
+export function idsOf({ files }: Survey): Record<string, string> {
+  return Object.fromEntries(files.map((file) => [file.path, file.id]));
+}
+
 /** PNG, JPEG, GIF or WebP, by the first bytes. */
 export function isImage(bytes: Buffer): boolean {
   return /^(89504e470d0a1a0a|ffd8ff|47494638|52494646.{8}57454250)/.test(bytes.toString("hex", 0, 12));
