@@ -5,6 +5,7 @@ import { recentEntries } from "../memory/log";
 import { type Project, treeName, withProjectLock } from "../project/project";
 import { Failure } from "../system/errors";
 import { readJson, writeJson } from "../system/json";
+import { ANONYMOUS, type Feature, sameName, UNNAMED } from "./feature";
 
 export const LAPSE_MS = 24 * 60 * 60 * 1000;
 
@@ -36,7 +37,9 @@ export class Claims {
 
   constructor(
     private readonly project: Project,
-    private readonly agent: string | undefined,
+    readonly agent: string | undefined,
+    /** The backlog, which may show claims that were made by other means. */
+    private readonly features: readonly Feature[] = [],
   ) {
     this.tree = treeName(project.repository);
     this.file = path.join(project.shared, "claims.json");
@@ -58,8 +61,17 @@ export class Claims {
 
   /** The features that others hold, and who holds each. */
   taken(): Map<string, string> {
-    const others = this.all().filter((claim) => !this.isMine(claim));
-    return new Map(others.map((claim) => [claim.feature, describeHolder(claim)]));
+    const all = this.all();
+    const written = this.features.flatMap(({ id, claimedBy }) => {
+      if (claimedBy === undefined) return [];
+      const isOurs =
+        claimedBy === UNNAMED
+          ? all.some(({ feature }) => feature === id)
+          : sameName(claimedBy, this.agent ?? ANONYMOUS);
+      return isOurs ? [] : [[id, claimedBy] as const];
+    });
+    const others = all.filter((claim) => !this.isMine(claim));
+    return new Map([...written, ...others.map((claim) => [claim.feature, describeHolder(claim)] as const)]);
   }
 
   isMine(claim: Claim): boolean {

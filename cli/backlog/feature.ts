@@ -30,6 +30,18 @@ export interface Feature {
   testPattern?: string;
   affectedBy?: string[];
   tddGuidance?: unknown;
+  /** Who has it, in a format that shows claims. */
+  claimedBy?: string;
+}
+
+/** The holder of a task that is marked as under way, with no name beside it. */
+export const UNNAMED = "someone who marked it in progress";
+/** The name that a caller with no `--as` goes by in a backlog. */
+export const ANONYMOUS = "foreman";
+
+/** Boards put an `@` before some names and not others. */
+export function sameName(a: string, b: string): boolean {
+  return a.replace(/^@/, "") === b.replace(/^@/, "");
 }
 
 /** Is it waiting for someone to build it? */

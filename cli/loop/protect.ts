@@ -4,7 +4,8 @@ import * as z from "zod";
 import { readDossier, updateDossier } from "../backlog/dossier";
 import type { Feature } from "../backlog/feature";
 import { changeList } from "../backlog/feature-list/edit";
-import { parseList, readList } from "../backlog/feature-list/read";
+import { readList } from "../backlog/feature-list/read";
+import { parseBacklog } from "../backlog/format";
 import { readLedger, updateLedger } from "../backlog/ledger";
 import { type Project, requireRepository, withProjectLock } from "../project/project";
 import { SETUP_FILES } from "../project/state";
@@ -101,7 +102,7 @@ function restoreSetup({ root }: Project, { setup }: Turn): string[] {
 }
 
 function restoreList(project: Project, { feature: own, list: source }: Turn): string[] {
-  const list = parseList(source.text, project.list.name);
+  const list = parseBacklog(project, source.text);
   const now = featuresNow(project);
   const allowed = now && new Map(now.map((feature) => [feature.id, feature]));
   const expected = list.features.map((feature) => ({
@@ -134,6 +135,7 @@ function permitted(before: Feature, now: Feature | undefined, own: string): Part
   return {
     notes: now?.notes.startsWith(before.notes.trimEnd()) ? now.notes : before.notes,
     status: gaveUp ? now.status : before.status,
+    claimedBy: gaveUp ? now.claimedBy : before.claimedBy,
   };
 }
 

@@ -8,7 +8,7 @@ import { checkedOutAtHome, targetOf, tipOf } from "../operations/landing/target"
 import { featuresAt } from "../operations/list-guard";
 import { commitState } from "../operations/record/state-commit";
 import { type Caller, loadWorkspace, openWorkspace } from "../operations/workspace";
-import { type Project, requireProject, requireRepository } from "../project/project";
+import { type Project, requireMergeable, requireProject, requireRepository } from "../project/project";
 import { resolveAgent } from "../providers/agent";
 import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
@@ -57,6 +57,7 @@ async function runHeld(caller: Caller, options: RunOptions, emit: Emit): Promise
   const asked = wanted(list.features);
   const workers = options.parallel ?? 1;
   const inWorktrees = workers > 1 || options.remote !== undefined || options.branch !== undefined;
+  if (inWorktrees) requireMergeable(home);
   const reviewers = inOrder(
     config.reviewers.map((name) => resolveAgent(name, config.agents)),
     [implementer.vendor],
@@ -135,5 +136,5 @@ async function featuresAtEnd(caller: Caller, home: Project, target: Target | und
   if (!target) return loadWorkspace(home, caller).list.features;
   const tip = await tipOf(home, target);
   if (target.remote && checkedOutAtHome(target)) tryGit(home.root, ["merge", "--quiet", "--ff-only", tip]);
-  return featuresAt(requireRepository(home), tip, home.prefix);
+  return featuresAt(requireRepository(home), tip, home);
 }

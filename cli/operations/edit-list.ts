@@ -1,7 +1,8 @@
 import { weakCriteria } from "../backlog/criteria";
 import { readDossier } from "../backlog/dossier";
 import { commandOf, type Feature, idFault, runCriterion, streamTag, withTier } from "../backlog/feature";
-import { changeList, type ListEditor } from "../backlog/feature-list/edit";
+import { changeList } from "../backlog/feature-list/edit";
+import type { Editor } from "../backlog/format";
 import { graphProblems } from "../backlog/graph";
 import { record } from "../memory/log";
 import { readConfig } from "../project/config";
@@ -11,7 +12,7 @@ import { Failure } from "../system/errors";
 import { closest, shellWord } from "../system/text";
 import { streamId } from "./stream-features";
 import { lacksReviewer, termsOf } from "./terms";
-import { type Caller, openProject } from "./workspace";
+import { atFeatureList, type Caller, openProject } from "./workspace";
 
 export interface FeatureFields {
   accept?: string[];
@@ -33,19 +34,19 @@ export async function add(
   caller: Caller,
   options: FeatureFields & { id: string; description: string },
 ): Promise<Edited> {
-  const { id } = options;
-  const fault = idFault(id);
+  const fault = idFault(options.id);
   if (fault) throw new Failure("invalid", `${fault}.`, "Use one such as cart.add-item.");
   const description = required(options.description, "description");
   const criteria = criteriaFrom(options);
   const warnings =
     criteria.length > 0
-      ? weakCriteria({ description, acceptance: criteria }).map((why) => `${id}: ${why}.`)
+      ? weakCriteria({ description, acceptance: criteria }).map((why) => `${options.id}: ${why}.`)
       : ["It has no criteria, so its description stands as the only one."];
 
-  const project = await openProject(caller);
+  const project = await openProject(options.stream === undefined ? caller : atFeatureList(caller));
   const config = readConfig(project);
-  const feature = logged(project, "add", (editor) => {
+  const feature = logged(project, caller, "add", (editor) => {
+    const id = editor.idFor?.({ id: options.id, description }) ?? options.id;
     if (editor.features.some((other) => other.id === id)) {
       throw new Failure(
         "invalid",
@@ -72,7 +73,7 @@ export async function add(
   });
   if (lacksReviewer(project, termsOf(feature, { config, checks: {}, tdd: "disabled" }))) {
     warnings.push(
-      `No reviewer is installed. To do without one, before you claim it: foreman edit ${shellWord(id)} --tier light`,
+      `No reviewer is installed. To do without one, before you claim it: foreman edit ${shellWord(feature.id)} --tier light`,
     );
   }
   return { feature, warnings };
@@ -94,8 +95,8 @@ export async function edit(caller: Caller, { id, ...options }: EditOptions): Pro
     throw new Failure("invalid", "Nothing to change was given.", "See `foreman edit --help`.");
   }
   const warnings: string[] = [];
-  const project = await openProject(caller);
-  const feature = logged(project, "edit", (editor) => {
+  const project = await openProject(options.stream === undefined ? caller : atFeatureList(caller));
+  const feature = logged(project, caller, "edit", (editor) => {
     const before = { ...editor.get(id) };
     requirePresent(before, "dependency", before.dependsOn, options.dropDepends);
     requirePresent(before, "tag", before.tags, options.dropTag);
@@ -155,9 +156,9 @@ function editedCriteria(feature: Feature, options: Omit<EditOptions, "id">): str
   return joined(kept, added);
 }
 
-function logged(project: Project, action: string, change: (editor: ListEditor) => Feature): Feature {
+function logged(project: Project, { agent }: Caller, action: string, change: (editor: Editor) => Feature): Feature {
   return withProjectLock(project, () => {
-    const feature = changeList(project, change);
+    const feature = changeList(project, change, agent);
     record(project, "CHANGE", {
       feature: feature.id,
       action,
@@ -195,7 +196,7 @@ function required(text: string, what: string): string {
 }
 
 /** Refuses a change that leaves the feature with an unknown dependency or in a cycle. */
-function soundFeature(editor: ListEditor, id: string): Feature {
+function soundFeature(editor: Editor, id: string): Feature {
   const feature = editor.get(id);
   const problem = graphProblems(editor.features).find(({ ids }) => ids.includes(id));
   if (!problem) return feature;

@@ -7,7 +7,7 @@ import { type Merge, mergeSource } from "../backlog/import/merge";
 import { readSource, type Source } from "../backlog/import/source";
 import { Receipts } from "../backlog/receipts";
 import { record } from "../memory/log";
-import { findProject, type Project, projectAt, withProjectLock } from "../project/project";
+import { findListProject, listProjectAt, type Project, withProjectLock } from "../project/project";
 import { init } from "./init";
 import { staleListWarning } from "./stale-list";
 import { type Caller, openProject } from "./workspace";
@@ -39,8 +39,8 @@ export interface Imported {
 
 /** Brings another tool's list in. Nothing is written until all of it has been read. */
 export async function importList(caller: Caller, { file, tag, dryRun = false }: ImportOptions): Promise<Imported> {
-  const found = findProject(caller.cwd);
-  const place = found ?? projectAt(caller.cwd);
+  const found = findListProject(caller.cwd);
+  const place = found ?? listProjectAt(caller.cwd);
   const source = readSource(place, file === undefined ? undefined : path.resolve(caller.cwd, file), tag);
   if (!found && !dryRun) await init(caller, { goal: source.goal });
   const merge = dryRun

@@ -13,14 +13,14 @@ import { record } from "../memory/log";
 import { type CheckCommands, readChecks } from "../project/capabilities";
 import { readConfig } from "../project/config";
 import { guessGoal } from "../project/goal";
-import { findProject, type Project, projectAt, withProjectLock } from "../project/project";
+import { findListProject, listProjectAt, type Project, withProjectLock } from "../project/project";
 import { detect, hasManifest, type ScanResult, scan } from "../project/scan/scan";
 import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
 import { findRepository, git, gitList } from "../system/git";
 import { oneLine } from "../system/text";
 import { pathLine } from "./path-line";
-import { type Caller, openProject } from "./workspace";
+import { atFeatureList, type Caller, openProject } from "./workspace";
 
 export interface InitResult {
   root: string;
@@ -42,11 +42,13 @@ export async function init(
   caller: Caller,
   options: { goal?: string; restore?: boolean; mode?: string },
 ): Promise<InitResult> {
-  const found = findProject(caller.cwd);
+  const found = findListProject(caller.cwd);
   // A package inside a project gets a list of its own; any other subfolder belongs to the project around it.
   const known =
-    found && (found.root === caller.cwd || !hasManifest(caller.cwd)) ? await openProject(caller) : undefined;
-  const target = known ?? projectAt(caller.cwd);
+    found && (found.root === caller.cwd || !hasManifest(caller.cwd))
+      ? await openProject(atFeatureList(caller))
+      : undefined;
+  const target = known ?? listProjectAt(caller.cwd);
   const { root } = target;
   if (fs.statSync(path.dirname(target.list.file), { throwIfNoEntry: false })?.isDirectory() === false) {
     throw new Failure("invalid", `ai in ${root} is not a folder.`, "Move it out of the way.");
@@ -56,7 +58,7 @@ export async function init(
 
   const newRepository = !findRepository(root);
   if (newRepository) git(root, ["init", "--quiet"]);
-  const project = projectAt(root);
+  const project = listProjectAt(root);
   return withProjectLock(project, () => {
     const goal = oneLine(options.goal ?? "");
     const hadChecks = fs.existsSync(project.capabilities.file);
@@ -108,7 +110,7 @@ function bringBack(project: Project, asked: boolean): Recovery | undefined {
 function startAfresh(project: Project): Recovery {
   requireReadable(project);
   if (!project.repository) git(project.root, ["init", "--quiet"]);
-  return withProjectLock(projectAt(project.root), () => ({ setAside: setListAside(projectAt(project.root)) }));
+  return withProjectLock(listProjectAt(project.root), () => ({ setAside: setListAside(listProjectAt(project.root)) }));
 }
 
 /** Nothing is written beside a file that cannot be read. */

@@ -1,6 +1,6 @@
 import { describeHolder } from "../backlog/claims";
 import { type Feature, isFinished, type Status } from "../backlog/feature";
-import { changeList } from "../backlog/feature-list/edit";
+import { changeList, showClaim } from "../backlog/feature-list/edit";
 import { forgetPass } from "../backlog/unmerged";
 import { record } from "../memory/log";
 import { withProjectLock } from "../project/project";
@@ -39,10 +39,14 @@ export async function move(caller: Caller, options: { move: Move; id?: string; r
     const holder = workspace.claims.taken().get(id);
     if (holder && (options.move === "fail" || options.move === "block")) throw heldByAnother(id, holder);
 
-    const feature = changeList(project, (editor) => {
-      if (reason) editor.note(id, `${label}: ${reason}`);
-      return editor.set(id, { status });
-    });
+    const feature = changeList(
+      project,
+      (editor) => {
+        if (reason) editor.note(id, `${label}: ${reason}`);
+        return editor.set(id, { status });
+      },
+      caller.agent,
+    );
     forgetPass(project, id);
     if (from !== status || reason) {
       record(project, type, {
@@ -77,10 +81,14 @@ export async function release(caller: Caller, id: string | undefined): Promise<R
     const { claims } = workspace;
     const claim = id === undefined ? claims.mine() : claims.all().find(({ feature }) => feature === id);
     if (!claim) {
-      if (id !== undefined) chosenFeature(workspace, id);
-      return { released: null, workLeft: false };
+      const holder = id === undefined ? undefined : chosenFeature(workspace, id).claimedBy;
+      if (id === undefined || holder === undefined) return { released: null, workLeft: false };
+      showClaim(project, "release", id, caller.agent);
+      return { released: { feature: id, holder, mine: !claims.taken().has(id) }, workLeft: false };
     }
     const released = { feature: claim.feature, holder: describeHolder(claim), mine: claims.isMine(claim) };
+    if (id !== undefined || !claims.taken().has(claim.feature))
+      showClaim(project, "release", claim.feature, caller.agent);
     return { released, workLeft: dropClaim(workspace, claim.feature) };
   });
 }
@@ -95,7 +103,7 @@ export async function note(
   return withProjectLock(project, () => {
     const { claims } = loadWorkspace(project, caller);
     const id = options.id ?? claims.mine()?.feature;
-    if (id !== undefined) changeList(project, (editor) => editor.note(id, text));
+    if (id !== undefined) changeList(project, (editor) => editor.note(id, text), caller.agent);
     record(project, "CHANGE", { feature: id, action: "note", summary: text });
     if (claims.mine()) claims.touch();
     return { feature: id ?? null, text };
@@ -111,6 +119,6 @@ function dropClaim({ project, claims }: Workspace, id: string): boolean {
   const here = claims.inThisTree();
   if (!claims.all().some(({ feature }) => feature === id)) return false;
   claims.drop(id);
-  const wasLastHere = here.length > 0 && claims.inThisTree().length === 0;
+  const wasLastHere = project.repository !== undefined && here.length > 0 && claims.inThisTree().length === 0;
   return wasLastHere && suspendWork(project, id, surveyTree(project));
 }

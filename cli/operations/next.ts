@@ -1,12 +1,13 @@
 import { type Dossier, readDossier, updateDossier } from "../backlog/dossier";
 import { type Feature, isFinished, isOpen, requireFeature, tierOf } from "../backlog/feature";
+import { showClaim } from "../backlog/feature-list/edit";
 import { keepLastGood } from "../backlog/feature-list/last-good";
 import { type GraphProblem, graphProblems } from "../backlog/graph";
 import type { Order, Waiting } from "../backlog/order";
 import { Receipts } from "../backlog/receipts";
 import { type TestPlace, whereTestsGo } from "../gate/test-places";
 import type { CheckCommands } from "../project/capabilities";
-import { withProjectLock } from "../project/project";
+import { requireRepository, withProjectLock } from "../project/project";
 import type { TddMode, Tier } from "../project/tiers";
 import { implementerVendors } from "../providers/agent";
 import { isImplementer } from "../providers/role";
@@ -69,9 +70,10 @@ export interface NextOptions {
 export async function next(caller: Caller, options: NextOptions): Promise<NextResult> {
   const { id, dryRun, check, taken } = options;
   const project = await openProject(caller);
+  if (project.format === "json") requireRepository(project);
   requireOutsideSandbox(project, { needsModel: false });
   if (check) await reportChecks(caller);
-  const survey = surveyTree(project);
+  const survey = project.repository && surveyTree(project);
   return withProjectLock(project, () => {
     const workspace = loadWorkspace(project, caller);
     const { list, config, claims } = workspace;
@@ -82,7 +84,10 @@ export async function next(caller: Caller, options: NextOptions): Promise<NextRe
       problems: graphProblems(list.features),
     };
     const order = options.order ?? orderOf(workspace, taken?.());
-    const held = order.features.find((feature) => feature.id === claims.mine()?.feature && isOpen(feature));
+    const mine = claims.mine()?.feature;
+    const held = order.features.find(
+      (feature) => feature.id === mine && isOpen(feature) && !(feature.claimedBy && claims.taken().has(mine)),
+    );
 
     if (isImplementer() && (!held || (id ?? held.id) !== held.id)) {
       throw new Failure("refused", "The loop hands out the features.", "Finish yours, and end.");
@@ -116,18 +121,27 @@ async function reportChecks(caller: Caller): Promise<void> {
 }
 
 /** Returns whether an earlier claim left work in the tree. */
-function claim(workspace: Workspace, feature: Feature, survey: Survey): boolean {
+function claim(workspace: Workspace, feature: Feature, survey: Survey | undefined): boolean {
   const { project, config, claims } = workspace;
+  const before = claims.mine()?.feature;
+  showClaim(project, "claim", feature.id, claims.agent);
+  if (before !== undefined && before !== feature.id && !claims.taken().has(before))
+    showClaim(project, "release", before, claims.agent);
   updateDossier(project, feature.id, (dossier) => ({
     terms: dossier.terms ?? termsOf(feature, settingsOf(workspace)),
     implementers: [...new Set([...dossier.implementers, ...implementerVendors(config.agents)])],
   }));
-  const carriedOver = beginWork(project, feature.id, survey);
+  const carriedOver = survey !== undefined && beginWork(project, feature.id, survey);
   claims.hold(feature.id);
   return carriedOver;
 }
 
-function describe(workspace: Workspace, feature: Feature, survey: Survey, held: Feature | undefined): Handed {
+function describe(
+  workspace: Workspace,
+  feature: Feature,
+  survey: Survey | undefined,
+  held: Feature | undefined,
+): Handed {
   const { project, config, list, claims } = workspace;
   const settings = settingsOf(workspace);
   const required = feature.testRequirements?.unit?.pattern ?? feature.testPattern;
@@ -143,7 +157,7 @@ function describe(workspace: Workspace, feature: Feature, survey: Survey, held: 
     tdd: settings.tdd,
     tests: required ? { pattern: required } : whereTestsGo(project.root, feature.module),
     lastRefusal: readDossier(project, feature.id).lastRefusal,
-    changes: { modified: survey.modified, untracked: survey.untracked, carriedOver: false },
+    changes: { modified: survey?.modified ?? [], untracked: survey?.untracked ?? [], carriedOver: false },
     lacksReviewer: lacksReviewer(project, termsOf(feature, settings)),
     sharedWith: claims
       .inThisTree()

@@ -1,6 +1,6 @@
 import { type Feature, tierOf } from "../backlog/feature";
-import { parseList } from "../backlog/feature-list/parse";
 import type { FeatureList } from "../backlog/feature-list/schema";
+import { parseBacklog } from "../backlog/format";
 import type { Finding } from "../backlog/receipt";
 import { receiptName } from "../backlog/receipts";
 import type { Terms } from "../backlog/terms";
@@ -14,7 +14,7 @@ import { resolveAgent } from "../providers/agent";
 import { Failure } from "../system/errors";
 import { gitList, type Repository, resolveCommit, tryGit } from "../system/git";
 import { parseJson, validate } from "../system/json";
-import { featuresAt, LIST, listFindings } from "./list-guard";
+import { featuresAt, listFindings } from "./list-guard";
 
 const FETCH = "Fetch the history: `git fetch --unshallow`, or `fetch-depth: 0` for actions/checkout.";
 
@@ -47,14 +47,14 @@ export function changeBetween(project: Project, from: string, to: string): Chang
 export function committedFindings(project: Project, change: Change, config: Config): Finding[] {
   const { repository, base, tree } = change;
   const { prefix } = project;
-  const [before = [], after = []] = [base, tree].map((side) => featuresAt(repository, side, prefix));
+  const [before = [], after = []] = [base, tree].map((side) => featuresAt(repository, side, project));
   const receipts = after.length > 0 ? receiptFilesAt(project, tree) : [];
   const tier = after.length > 0 ? configAt(project, tree).tier : config.tier;
   const isVerified = (feature: Feature): boolean =>
     receipts.includes(`${prefix}${project.receipts.name}/${receiptName(feature, tierOf(feature, tier))}`);
   return [
     ...guard({ change, prefix, ...guardTerms(config) }),
-    ...listFindings(before, after, isVerified, prefix + LIST),
+    ...listFindings(before, after, isVerified, prefix + project.list.name),
   ];
 }
 
@@ -80,7 +80,7 @@ export function configAt(project: Project, tree: string): Config {
 export function listAt(project: Project, tree: string): FeatureList | undefined {
   const { text, name } = fileAt(project, tree, project.list);
   try {
-    return text === undefined ? undefined : parseList(text, name);
+    return text === undefined ? undefined : parseBacklog(project, text, name);
   } catch (error) {
     if (error instanceof Failure) return undefined;
     throw error;

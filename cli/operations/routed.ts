@@ -1,6 +1,6 @@
 import { readLedger } from "../backlog/ledger";
 import { readConfig } from "../project/config";
-import type { Project } from "../project/project";
+import { type Project, requireMergeable } from "../project/project";
 import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
 import { isBranching, type ToMerge, toMerge } from "./branching/trunk";
@@ -8,7 +8,7 @@ import type { DoneOptions, DoneResult } from "./done";
 import type { RouteOptions } from "./landing/by-hand";
 import type { Move, Moved, Released } from "./move";
 import type { NextOptions, NextResult } from "./next";
-import { type Caller, openProject } from "./workspace";
+import { atFeatureList, type Caller, openProject } from "./workspace";
 
 // The everyday verbs, with the further steps that they take on a feature's branch, or in a tree whose work lands elsewhere.
 
@@ -19,7 +19,7 @@ export async function next(
   if (stream !== undefined) {
     if (options.id !== undefined) throw new Failure("invalid", "--stream takes no id.", "Give one or the other.");
     const chosen = await (await import("./stream-features")).nextOfStream(caller, stream);
-    return typeof chosen === "string" ? next(caller, { ...options, id: chosen }) : chosen;
+    return typeof chosen === "string" ? next(atFeatureList(caller), { ...options, id: chosen }) : chosen;
   }
   const project = await openProject(caller);
   const lands = options.worktree || options.remote !== undefined || hasRoute(project);
@@ -30,8 +30,10 @@ export async function next(
       "Choose one. For several agents, run `foreman next --branch` in a `git worktree` for each.",
     );
   }
-  if (!lands && !isImplementer() && (options.branch ?? isBranching({ project, config: readConfig(project) })))
-    return (await import("./branching/next")).nextOnBranch(caller, options);
+  const branches =
+    !lands && !isImplementer() && (options.branch ?? isBranching({ project, config: readConfig(project) }));
+  if (lands || branches) requireMergeable(project);
+  if (branches) return (await import("./branching/next")).nextOnBranch(caller, options);
   return lands && !options.dryRun
     ? (await import("./landing/by-hand")).nextToLand(caller, project, options)
     : (await import("./next")).next(caller, options);

@@ -5,7 +5,7 @@ import { requireStreamsRoot, requireWorkstream, workstreamsIn } from "../memory/
 import { outlookOf } from "./branching/outlook";
 import type { NextResult } from "./next";
 import { statsOf } from "./stats";
-import { type Caller, openWorkspace } from "./workspace";
+import { atFeatureList, type Caller, openWorkspace } from "./workspace";
 
 /** A workstream's whole id, from what the caller gave for it. */
 export function streamId(caller: Caller, given: string): string {
@@ -15,7 +15,7 @@ export function streamId(caller: Caller, given: string): string {
 /** The feature of one workstream that `next` is to hand out, or else all that `next` has to say. */
 export async function nextOfStream(caller: Caller, given: string): Promise<string | NextResult> {
   const stream = streamId(caller, given);
-  const workspace = await openWorkspace(caller);
+  const workspace = await openWorkspace(atFeatureList(caller));
   const { project, config, claims } = workspace;
   const order = outlookOf(workspace);
   const own = order.features.filter((feature) => streamsOf(feature).includes(stream));

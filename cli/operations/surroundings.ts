@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
 import { commandOf, type Feature } from "../backlog/feature";
-import { parseList } from "../backlog/feature-list/parse";
+import { parseBacklog } from "../backlog/format";
 import { dependantsOf } from "../backlog/graph";
 import type { Work } from "../backlog/ledger";
 import type { Finding } from "../backlog/receipt";
@@ -9,7 +9,7 @@ import type { Change } from "../gate/change/change";
 import { type Check, checksOf } from "../gate/checks";
 import { Failure } from "../system/errors";
 import { readText } from "../system/files";
-import { featuresAt, LIST, listFindings } from "./list-guard";
+import { featuresAt, listFindings } from "./list-guard";
 import { listAtClaimFile } from "./work";
 import type { Workspace } from "./workspace";
 
@@ -20,19 +20,19 @@ export function listFindingsOf(
   change: Change,
 ): Finding[] {
   const { repository } = change;
-  const atBase = featuresAt(repository, change.base, project.prefix);
+  const atBase = featuresAt(repository, change.base, project);
   const copy = work && readText(listAtClaimFile(project, work));
   let before = atBase;
   if (work && copy) {
-    const atOrigin = work.origin ? featuresAt(repository, work.origin, project.prefix) : [];
-    before = withPulled(parseList(copy.text, LIST).features, atOrigin, atBase);
+    const atOrigin = work.origin ? featuresAt(repository, work.origin, project) : [];
+    before = withPulled(parseBacklog(project, copy.text).features, atOrigin, atBase);
   }
   const receipts = new Receipts(project);
   return listFindings(
     before,
     list.features,
     (feature) => receipts.isVerified(feature, config.tier),
-    project.prefix + LIST,
+    project.prefix + project.list.name,
   );
 }
 

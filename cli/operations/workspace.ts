@@ -1,11 +1,12 @@
 import fs from "node:fs";
 import { Claims } from "../backlog/claims";
 import { type Feature, requireFeature } from "../backlog/feature";
-import { type ListFile, readList } from "../backlog/feature-list/read";
+import { readList } from "../backlog/feature-list/read";
+import type { ListFile } from "../backlog/format";
 import { Order } from "../backlog/order";
 import { awaitingMerge } from "../backlog/unmerged";
 import { type Config, readConfig } from "../project/config";
-import { type Project, requireProject } from "../project/project";
+import { findListProject, type Project, requireProject } from "../project/project";
 import { Failure } from "../system/errors";
 import { journalFile } from "./record/journal-file";
 
@@ -32,12 +33,18 @@ export async function openProject(caller: Caller): Promise<Project> {
   return project;
 }
 
+/** The caller, for what only a feature list can do: a board that is nearer is passed over. */
+export function atFeatureList(caller: Caller): Caller {
+  return { ...caller, cwd: requireProject(caller.cwd, findListProject).root };
+}
+
 export async function openWorkspace(caller: Caller): Promise<Workspace> {
   return loadWorkspace(await openProject(caller), caller);
 }
 
 export function loadWorkspace(project: Project, caller: Caller): Workspace {
-  return { project, list: readList(project), config: readConfig(project), claims: new Claims(project, caller.agent) };
+  const list = readList(project);
+  return { project, list, config: readConfig(project), claims: new Claims(project, caller.agent, list.features) };
 }
 
 export function orderOf(

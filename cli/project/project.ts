@@ -4,7 +4,10 @@ import path from "node:path";
 import { digest } from "../system/digest";
 import { Failure } from "../system/errors";
 import { ancestors, findRepository, type Repository } from "../system/git";
-import { withLock } from "../system/lock";
+import { withFileLock, withLock } from "../system/lock";
+import { shellWord, someOf } from "../system/text";
+import { boardIn } from "./layouts/board";
+import { projectsUnder } from "./layouts/workstreams";
 
 /** A file's path, and what to call it in messages. */
 export interface Place {
@@ -12,7 +15,9 @@ export interface Place {
   name: string;
 }
 
-/** A folder with an `ai/` in it: a repository's top, or a package inside one. */
+const LIST = "ai/feature_list.json";
+
+/** A folder with a backlog in it: a repository's top, a package inside one, or a board's folder. */
 export interface Project {
   root: string;
   repository: Repository | undefined;
@@ -22,6 +27,8 @@ export interface Project {
   shared: string;
   /** What stays out of git and belongs to this project in this worktree: logs, the last good list. */
   local: string;
+  /** How the backlog is stored, and where. */
+  format: "json" | "tick";
   list: Place;
   log: Place;
   receipts: Place;
@@ -29,7 +36,15 @@ export interface Project {
   capabilities: Place;
 }
 
+/** A folder's backlog is its feature list, or its board if it has only that. */
 export function projectAt(root: string): Project {
+  const project = listProjectAt(root);
+  const name = hasList(project) ? undefined : boardIn(root);
+  return name ? { ...project, format: "tick", list: { file: path.join(root, name), name } } : project;
+}
+
+/** The project of a folder's feature list, be there one yet or not. */
+export function listProjectAt(root: string): Project {
   const repository = findRepository(root);
   const relative = repository ? path.relative(repository.top, root).split(path.sep).join("/") : "";
   const shared = repository
@@ -42,7 +57,8 @@ export function projectAt(root: string): Project {
     prefix: relative && `${relative}/`,
     shared,
     local: path.join(shared, "projects", digest([treeName(repository), relative])),
-    list: place("ai/feature_list.json"),
+    format: "json",
+    list: place(LIST),
     log: place("ai/progress.log"),
     receipts: place("ai/receipts"),
     config: place("ai/foreman.json"),
@@ -55,23 +71,62 @@ export function treeName(repository: Repository | undefined): string {
   return (repository && path.relative(repository.commonDir, repository.gitDir)) || ".";
 }
 
-/** The nearest project at or above a folder, within its repository. One that has lost its list still counts. */
+/** The board in this very folder; or else the nearest feature list at or above it; or else the nearest board. */
 export function findProject(folder: string): Project | undefined {
+  const here = projectAt(folder);
+  if (here.format !== "json" || hasList(here)) return here;
+  return findListProject(folder) ?? nearest(folder, projectAt, ({ format }) => format !== "json");
+}
+
+export function findListProject(folder: string): Project | undefined {
+  return nearest(folder, listProjectAt, hasList);
+}
+
+/** The search ends at a repository's top. */
+function nearest(
+  folder: string,
+  at: (root: string) => Project,
+  counts: (project: Project) => boolean,
+): Project | undefined {
   for (const root of ancestors(folder)) {
-    const project = projectAt(root);
-    if (fs.existsSync(project.list.file) || fs.existsSync(lastGoodFile(project, project.list))) return project;
+    const project = at(root);
+    if (counts(project)) return project;
     if (root === project.repository?.top) break;
   }
   return undefined;
 }
 
-export function requireProject(folder: string): Project {
-  const project = findProject(folder);
+/** One that has lost its list still counts. */
+function hasList(project: Project): boolean {
+  return fs.existsSync(project.list.file) || fs.existsSync(lastGoodFile(project, project.list));
+}
+
+export function requireProject(folder: string, find = findProject): Project {
+  const project = find(folder);
   if (project) return project;
+  const boards = find === findProject ? projectsUnder(path.join(folder, "projects")).filter(boardIn) : [];
+  if (boards.length > 0) {
+    const choices = someOf(boards.map((board) => `-C ${shellWord(path.relative(process.cwd(), board))}`));
+    throw new Failure(
+      "invalid",
+      `There is no ${LIST} in ${folder} or above it, but there are task boards below.`,
+      `Choose one with ${choices}. Or run \`foreman init "<goal>"\` for a feature list.`,
+    );
+  }
   throw new Failure(
     "invalid",
-    `There is no ai/feature_list.json in ${folder} or above it.`,
+    `There is no ${LIST} in ${folder} or above it.`,
     "Run `foreman init \"<goal>\"` in the project's folder, or `foreman import` for another tool's list.",
+  );
+}
+
+/** Work that goes through branches is merged feature by feature, which is done for a feature list alone. */
+export function requireMergeable({ format, list }: Project): void {
+  if (format === "json") return;
+  throw new Failure(
+    "invalid",
+    `The tasks of ${list.name} are built in this working tree, on this branch.`,
+    "Leave out --branch, --worktree, --remote and --parallel.",
   );
 }
 
@@ -87,5 +142,7 @@ export function lastGoodFile(project: Project, place: Place): string {
 
 /** The one lock for all that foreman writes in a repository. Never held while a check, a hook or a model runs. */
 export function withProjectLock<T>(project: Project, step: () => T): T {
-  return withLock(path.join(project.shared, "lock"), step);
+  // A board is also edited by the workstream verbs, and from other machines.
+  const locked = project.format === "json" ? step : () => withFileLock(project.list.file, step);
+  return withLock(path.join(project.shared, "lock"), locked);
 }

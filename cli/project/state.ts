@@ -28,7 +28,7 @@ export function stateFilter(project: Project): (file: string) => boolean {
   };
   const isMemory = memoryFilter(project);
   return (file) => {
-    if (isMemory(file)) return true;
+    if (isMemory(file) || file === project.prefix + project.list.name) return true;
     if (!file.includes("ai/")) return false;
     const [, prefix, name] = IN_AI.exec(file) ?? [];
     if (prefix === undefined || !name || !(STATE.test(name) || isLeftover(name))) return false;

@@ -36,6 +36,11 @@ export function withLock<T>(lock: string, step: () => T): T {
   }
 }
 
+/** The lock of one file, which lies beside it. */
+export function withFileLock<T>(file: string, step: () => T): T {
+  return withLock(path.join(path.dirname(file), `.${path.basename(file)}.lock`), step);
+}
+
 /** The same lock, for work that takes minutes. Its holder keeps it fresh, and others wait for as long as that lasts. */
 export async function withLongLock<T>(
   lock: string,

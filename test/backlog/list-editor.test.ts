@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ListEditor } from "../../cli/backlog/feature-list/edit";
+import { ListEditor } from "../../cli/backlog/feature-list/editor";
 import { parseList } from "../../cli/backlog/feature-list/parse";
 import { feature, listOf } from "../support/project";
 

@@ -146,7 +146,7 @@ tags: [market, menu]
 describe.each(Object.entries(BOARDS))("a %s board", (dialect, { text, tasks, states }) => {
   test.each(["\n", "\r\n"])("gives its tasks and where their states are, with %j", async (eol) => {
     const board = new Markdown(text.replaceAll("\n", eol));
-    const read = await readTasks(board);
+    const read = readTasks(board);
     expect(read).toMatchObject(tasks.map((task) => ({ ...task, dialect })));
     const at = ({ start, end }) => board.text.slice(start, end);
     expect(read.map(({ spans }) => at(spans.state))).toEqual(states);
@@ -157,7 +157,7 @@ describe.each(Object.entries(BOARDS))("a %s board", (dialect, { text, tasks, sta
 
 test("a task with broken YAML says so, and hides no other", async () => {
   const board = new Markdown(BOARDS.structured.text.replace('"@baker"', "@baker"));
-  expect(await readTasks(board)).toMatchObject([{ fault: "its YAML is not valid" }, { fault: undefined }]);
+  expect(readTasks(board)).toMatchObject([{ fault: "its YAML is not valid" }, { fault: undefined }]);
 });
 
 test("whatever lines a board holds, its tasks do not overlap and each holds its own state", async () => {
@@ -165,7 +165,7 @@ test("whatever lines a board holds, its tasks do not overlap and each holds its 
   await fc.assert(
     fc.asyncProperty(fc.array(fc.constantFrom(...lines), { maxLength: 60, size: "max" }), async (some) => {
       let reached = 0;
-      for (const { spans } of await readTasks(new Markdown(some.join("\n")))) {
+      for (const { spans } of readTasks(new Markdown(some.join("\n")))) {
         const { whole, state = whole } = spans;
         const offsets = [reached, whole.start, state.start, state.end, whole.end];
         expect(offsets).toEqual(offsets.toSorted((a, b) => a - b));

@@ -1,15 +1,8 @@
 import type { Project } from "../../project/project";
 import { Failure } from "../../system/errors";
-import { readText, type TextFile } from "../../system/files";
+import { readText } from "../../system/files";
+import { type ListFile, parseBacklog } from "../format";
 import { hasLastGood } from "./last-good";
-import { parseList } from "./parse";
-import type { FeatureList } from "./schema";
-
-export { parseList };
-
-export interface ListFile extends FeatureList {
-  source: TextFile;
-}
 
 /** Reads the list, or says what is wrong with it and how to get a good one back. */
 export function readList(project: Project): ListFile {
@@ -17,11 +10,14 @@ export function readList(project: Project): ListFile {
   try {
     const source = readText(file, name);
     if (!source) throw new Failure("invalid", `${name} is gone from ${project.root}.`, "");
-    return { ...parseList(source.text, name), source };
+    return { ...parseBacklog(project, source.text), source };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const remedy = isConflict(error) ? "Run `foreman doctor --fix`, which merges the sides by feature." : error.remedy;
-    const offer = hasLastGood(project) ? "`foreman init --restore` brings back the last good list." : "";
+    const offer =
+      project.format === "json" && hasLastGood(project)
+        ? "`foreman init --restore` brings back the last good list."
+        : "";
     throw new Failure(error.kind, error.message, `${remedy} ${offer}`.trim());
   }
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { TDD_MODES } from "../../project/tiers";
-import { STATUSES } from "../feature";
+import { type Feature, STATUSES } from "../feature";
 
 const strings = z.array(z.string());
 const requirement = z.object({ required: z.boolean().default(false), pattern: z.string().optional() });
@@ -23,7 +23,7 @@ export const featureSchema = z.object({
   affectedBy: strings.optional(),
   tddGuidance: z.unknown().optional(),
 });
-export type StoredFeature = z.infer<typeof featureSchema>;
+export type StoredFeature = z.infer<typeof featureSchema> & Pick<Feature, "claimedBy">;
 
 /** `relaxed` and `off` were once in agent-foreman's schema. */
 const tddMode = z.preprocess(
@@ -39,4 +39,4 @@ export const listSchema = z.object({
     tddMode: tddMode.optional(),
   }),
 });
-export type FeatureList = z.infer<typeof listSchema>;
+export type FeatureList = Omit<z.infer<typeof listSchema>, "features"> & { features: StoredFeature[] };

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { count, someOf } from "../../system/text";
 import type { Feature } from "../feature";
-import type { NewFeature } from "../feature-list/edit";
+import type { NewFeature } from "../format";
 import { linkDependencies } from "./dependencies";
 import { isImported, markOf, type Placed, placeItems } from "./identity";
 import type { Item } from "./item";

@@ -1,6 +1,4 @@
-import path from "node:path";
-import type { StreamProject, Workstream } from "../../memory/workstreams/find";
-import { listFolder } from "../../system/files";
+import type { Workstream } from "../../memory/workstreams/find";
 import type { Markdown } from "../../system/markdown/markdown";
 import type { Fence } from "../../system/markdown/parse";
 import { type ChecklistRow, checklistRows } from "./checklist";
@@ -18,21 +16,15 @@ const ROW_STATES: Record<ChecklistRow["state"], TaskState> = {
 };
 const TASK_HEADING = /^([A-Z][A-Z\d]*-\d+)(?:\s*[:：·—–-]\s*|\s+|$)(.*)$/s;
 
-/** A project's board, by the name that it has on disk. */
-export function boardFile({ folder }: Pick<StreamProject, "folder">): string | undefined {
-  const name = listFolder(folder).find((each) => each.toLowerCase() === "tick.md");
-  return name && path.join(folder, name);
-}
-
 /**
  * A board's tasks, each read in its own dialect. With `mentioning`, those that do not hold that text may be left out,
  * which saves parsing them.
  */
-export async function readTasks(board: Markdown, mentioning = ""): Promise<Task[]> {
+export function readTasks(board: Markdown, mentioning = ""): Task[] {
   const entries = entriesOf(board);
   if (entries.length === 0) return checklistRows(board).map(rowTask);
   const wanted = entries.filter(({ start, end }) => board.text.slice(start, end).includes(mentioning));
-  return Promise.all(wanted.map((entry) => taskOf(board, entry)));
+  return wanted.map((entry) => taskOf(board, entry));
 }
 
 /** Every tag that any task carries. */
@@ -49,21 +41,21 @@ export function tagsFor({ id, name }: Pick<Workstream, "id" | "name">): string[]
   return [name, id];
 }
 
-function taskOf(board: Markdown, entry: Entry): Task | Promise<Task> {
+function taskOf(board: Markdown, entry: Entry): Task {
   if (entry.data) return structuredTask(board, entry, entry.data);
   return entry.caption ? freeFormTask(board, entry) : untitledTask(board, entry);
 }
 
-function rowTask({ line, title, state, stream }: ChecklistRow): Task {
+function rowTask({ line, below, title, state, stream }: ChecklistRow): Task {
   const mark = line.start + line.text.indexOf("[") + 1;
   return {
     dialect: "checklist",
     title,
-    description: "",
+    description: below.map(({ text }) => text).join("\n"),
     state: ROW_STATES[state],
     tags: stream ? [stream] : [],
     dependsOn: [],
-    spans: { whole: { start: line.start, end: line.end }, state: { start: mark, end: mark + 1 } },
+    spans: { whole: { start: line.start, end: (below.at(-1) ?? line).end }, state: { start: mark, end: mark + 1 } },
   };
 }
 

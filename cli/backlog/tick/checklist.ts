@@ -6,6 +6,8 @@ export type RowState = "todo" | "doing" | "waiting" | "done";
 
 export interface ChecklistRow {
   line: Line;
+  /** What is indented under it. */
+  below: Line[];
   /** Without its box, or the workstream's path. */
   title: string;
   state: RowState;
@@ -29,13 +31,16 @@ export function checklistRows(file: Markdown): ChecklistRow[] {
     const state = stateOf(section);
     return state ? { ...section, state } : [];
   });
-  return file.outline.lines.flatMap((line) => {
+  const { lines } = file.outline;
+  return lines.flatMap((line, at) => {
     const [, mark, text = ""] = ROW.exec(line.text) ?? [];
     if (!mark) return [];
     const [, before = text, stream, after = ""] = POINTER.exec(text) ?? [];
     const under = headed.findLast(({ start, end }) => start < line.start && line.start < end)?.state ?? "todo";
     const state = mark === " " ? under : mark === "-" ? "doing" : "done";
-    return { line, title: (before.trimEnd() + after).trim(), state, stream };
+    let end = at + 1;
+    while (/^\s+\S/.test(lines[end]?.text ?? "")) end++;
+    return { line, below: lines.slice(at + 1, end), title: (before.trimEnd() + after).trim(), state, stream };
   });
 }
 
@@ -44,7 +49,7 @@ export function isChecklist(file: Markdown): boolean {
   const { sections, frontMatter } = file.outline;
   const hasTasks = sections.some(({ title }) => /^[A-Z]+-\d+/.test(title));
   if (hasTasks || (frontMatter && file.field(["next_id", "schema_version"], frontMatter))) return false;
-  return sections.some(stateOf) || checklistRows(file).length > 0;
+  return hasStateHeadings(file) || checklistRows(file).length > 0;
 }
 
 /** `folder` is the workstream's path from the project. */
@@ -52,12 +57,22 @@ export function addRow(file: Markdown, title: string, folder: string): Markdown 
   return placed(file, "todo", [`- [ ] ${inline(title)} (\`${folder}\`)`]);
 }
 
+/** A row that points to no workstream, with items under it. Both are made safe by the caller. */
+export function addRowLines(file: Markdown, title: string, items: readonly string[]): Markdown {
+  const lines = [`- [ ] ${title}`, ...items.map((item) => `  ${item}`)];
+  const last = hasStateHeadings(file) ? undefined : checklistRows(file).at(-1);
+  return last ? file.insertAfter(last.below.at(-1) ?? last.line, lines) : placed(file, "todo", lines);
+}
+
+export function hasStateHeadings(file: Markdown): boolean {
+  return file.outline.sections.some(stateOf);
+}
+
 /** Gives a row its state's mark, and puts it last under that state's heading, with what is indented below it. */
 export function moveRow(file: Markdown, row: ChecklistRow, state: RowState): Markdown {
   if (row.state === state) return file;
   const later = file.outline.lines.filter(({ start }) => start > row.line.start);
-  const end = later.findIndex(({ text }) => !/^\s+\S/.test(text));
-  const below = end < 0 ? later : later.slice(0, end);
+  const { below } = row;
   const above = file.outline.lines.findLast(({ start }) => start < row.line.start);
   const gap = above?.text === "" && !later[below.length]?.text ? [above] : [];
   const rest = [...gap, row.line, ...below].reduceRight((each, line) => each.removeLine(line), file);

@@ -17,6 +17,7 @@ export function plainFields(board: Markdown, entry: Entry): Omit<Task, "dialect"
     state: stateOf(state?.value),
     priority: priorityOf(board.field(PRIORITY, entry)?.value),
     holder: holderOf(holder?.value),
+    claimant: holderOf(board.field(CLAIMANT, entry)?.value),
     tags: plainTags(board, entry),
     dependsOn: listed(board, DEPENDS_ON, entry).flatMap((item) => item.match(/[A-Z][A-Z\d]*-\d+/g) ?? []),
     spans: { whole: { start: entry.start, end: entry.end }, state: state?.span, holder: holder?.span },

@@ -1,4 +1,5 @@
 import type { Markdown, Span } from "../../system/markdown/markdown";
+import { oneLine } from "../../system/text";
 import { quotedLines } from "./fields";
 import { type Entry, holderOf, itemsOf, priorityOf, stateOf, type Task } from "./task";
 
@@ -20,9 +21,9 @@ interface Values {
 }
 
 /** `### TASK-001 · Title`, a `yaml` fence, and a quoted description. */
-export async function structuredTask(board: Markdown, entry: Entry, data: Span): Promise<Task> {
+export function structuredTask(board: Markdown, entry: Entry, data: Span): Task {
   const yaml = board.text.slice(data.start, data.end);
-  const { values, fault } = plainValues(yaml) ?? (await parsedValues(yaml));
+  const { values, fault } = plainValues(yaml) ?? parsedValues(yaml);
   const [status, priority, holder, tags, dependsOn] = values;
   const onBoard = (span?: Span): Span | undefined =>
     span && { start: data.start + span.start, end: data.start + span.end };
@@ -34,6 +35,7 @@ export async function structuredTask(board: Markdown, entry: Entry, data: Span):
     state: stateOf(status?.items[0]),
     priority: priorityOf(priority?.items[0]),
     holder: holderOf(holder?.items[0]),
+    claimant: holderOf(holder?.items[0]),
     tags: itemsOf(tags?.items.join("\n") ?? ""),
     dependsOn: itemsOf(dependsOn?.items.join("\n") ?? ""),
     fault,
@@ -41,6 +43,7 @@ export async function structuredTask(board: Markdown, entry: Entry, data: Span):
       whole: { start: entry.start, end: entry.end },
       state: onBoard(status?.span),
       holder: onBoard(holder?.span),
+      data,
     },
   };
 }
@@ -48,6 +51,25 @@ export async function structuredTask(board: Markdown, entry: Entry, data: Span):
 /** The tags alone, without the YAML parser, which is too slow for every task of every board. */
 export function structuredTags(board: Markdown, data: Span): string[] {
   return itemsOf(rawValue(board.text.slice(data.start, data.end), "tags")?.text.replace(/(^|\s)#.*/g, "") ?? "");
+}
+
+/** The notes in a task's history, each dated. The YAML is parsed only where it may hold one, or if `thorough`. */
+export function readHistory(
+  board: Markdown,
+  data: Span,
+  { thorough = false } = {},
+): { notes: string[]; isValid: boolean } {
+  const yaml = board.text.slice(data.start, data.end);
+  if (!thorough && !yaml.includes("note:")) return { notes: [], isValid: true };
+  const { isMap, isSeq, parseDocument } = parser();
+  const document = parseDocument(yaml.replace(/\r\n?/g, "\n"), { schema: "failsafe" });
+  const history = document.get("history");
+  const notes = (isSeq(history) ? history.items.filter(isMap) : []).flatMap((event) => {
+    const [ts, note] = [event.get("ts"), event.get("note")];
+    const day = /^\d{4}-\d\d-\d\d/.exec(String(ts))?.[0];
+    return typeof note === "string" && note ? `${day ? `[${day}] ` : ""}${oneLine(note)}` : [];
+  });
+  return { notes, isValid: document.errors.length === 0 };
 }
 
 /** Most tasks hold only single words and lists of them. Loading the parser for those would slow every turn's context. */
@@ -70,8 +92,13 @@ function rawValue(yaml: string, key: string): { text: string; span: Span } | und
   return { text, span: { start, end: start + text.length } };
 }
 
-async function parsedValues(yaml: string): Promise<Values> {
-  const { isScalar, isSeq, parseDocument } = await import("yaml");
+/** Loaded on first use, and at once, since a backlog is read under a lock. */
+function parser(): typeof import("yaml") {
+  return require("yaml");
+}
+
+function parsedValues(yaml: string): Values {
+  const { isScalar, isSeq, parseDocument } = parser();
   // This schema keeps every value a string, such as a tag of digits.
   const document = parseDocument(yaml, { schema: "failsafe" });
   const values = KEYS.map((key): Value => {

@@ -14,13 +14,15 @@ export interface Task {
   description: string;
   state: TaskState;
   priority?: TaskPriority;
+  /** Its claimant, or else its owner. */
   holder?: string;
+  claimant?: string;
   tags: string[];
   dependsOn: string[];
   /** Why some of it may be misread. */
   fault?: string;
   /** Where the whole task is, and the words that decide its state and its holder, if it has them. */
-  spans: { whole: Span; state?: Span; holder?: Span };
+  spans: { whole: Span; state?: Span; holder?: Span; data?: Span };
 }
 
 /** From a heading that starts with a task's id to the end of that task. */
@@ -32,7 +34,7 @@ export interface Entry extends Section {
   data?: Span;
 }
 
-const PRIORITIES = ["urgent", "high", "medium", "low"] as const;
+export const PRIORITIES = ["urgent", "high", "medium", "low"] as const;
 const STATES: [TaskState, RegExp][] = [
   ["done", /^(done|completed?|已完成)/],
   ["in_progress", /^(in progress|进行中)/],

@@ -31,7 +31,7 @@ export function wayForward([first]: readonly Waiting[], caller: Caller): string 
     return `merge ${first.by[0]}, or check it out and see ${command(caller, "show", first.id)}`;
   if (first?.reason === "taken")
     return `wait for its holder or, if they have gone, ${command(caller, "release", first.id)}`;
-  if (first?.reason === "duplicate") return "give each feature its own id in ai/feature_list.json";
+  if (first?.reason === "duplicate") return "give each feature its own id in the list";
   return command(caller, "show", first?.id);
 }
 

@@ -19,9 +19,9 @@ export function outlookOf(workspace: Workspace): Order {
 export function orderFrom({ project, list, claims }: Workspace, trunk: Trunk): Order {
   const repository = requireRepository(project);
   const here = currentBranch(repository) ?? "HEAD";
-  const committed = byId(featuresAt(repository, "HEAD", project.prefix));
+  const committed = byId(featuresAt(repository, "HEAD", project));
   const edited = byId(list.features.filter((feature) => !isDeepStrictEqual(feature, committed.get(feature.id))));
-  const onTrunk = featuresAt(repository, trunk.tip, project.prefix);
+  const onTrunk = featuresAt(repository, trunk.tip, project);
   const known = byId(onTrunk);
   const added = list.features.filter(({ id }) => !known.has(id) && !committed.has(id));
   const stranded = list.features.filter(({ id }) => here !== trunk.name && !known.has(id) && committed.has(id));
@@ -54,7 +54,7 @@ function givenUp(project: Project, features: readonly Feature[]): Waiting[] {
 }
 
 export function statusOn(project: Project, { ref }: Branch, id: string): Feature["status"] | undefined {
-  return featuresAt(requireRepository(project), ref, project.prefix).find((feature) => feature.id === id)?.status;
+  return featuresAt(requireRepository(project), ref, project).find((feature) => feature.id === id)?.status;
 }
 
 function onBranch(id: string, branch: string, detail: string): Waiting {

@@ -1,6 +1,6 @@
 import { findOcwsRoot } from "../../project/layouts/ocws";
 import { findStreamsRoot } from "../../project/layouts/workstreams";
-import { findProject } from "../../project/project";
+import { findListProject, findProject } from "../../project/project";
 import { Failure } from "../../system/errors";
 import { noLayout } from "../no-layout";
 import type { Caller } from "../workspace";
@@ -13,7 +13,11 @@ const LAYOUTS: Layout[] = [
     detect: ({ caller, thread }) => findStreamsRoot(caller.cwd) ?? (thread === undefined ? undefined : caller.cwd),
     load: () => import("./workstream"),
   },
-  { detect: ({ caller }) => findProject(caller.cwd)?.root, load: () => import("./features") },
+  {
+    // A board holds every workstream's tasks, so a conversation that is held to one sees it through that one alone.
+    detect: ({ caller, stream }) => (stream === undefined ? findProject : findListProject)(caller.cwd)?.root,
+    load: () => import("./features"),
+  },
   { detect: ({ caller }) => findOcwsRoot(caller.cwd), load: () => import("./board") },
 ];
 

@@ -11,9 +11,9 @@ import type { Briefing, Request } from "./layout";
 
 const brief = (text: string, limit: number): string => clip(oneLine(text), limit);
 
-export async function briefing(_root: string, { caller, stream }: Request): Promise<Briefing> {
+export async function briefing(root: string, { caller, stream }: Request): Promise<Briefing> {
   try {
-    const workspace = await openWorkspace(caller);
+    const workspace = await openWorkspace({ ...caller, cwd: root });
     if (stream) return { sections: streamSections(workspace, stream) };
     const hidden = stream === null ? workspace.list.features.filter((each) => streamsOf(each).length > 0) : [];
     return { sections: listSections(workspace, new Set(hidden.map(({ id }) => id))) };

@@ -1,8 +1,9 @@
 import path from "node:path";
-import { boardFile, readTasks, tagsFor } from "../../backlog/tick/board";
+import { readTasks, tagsFor } from "../../backlog/tick/board";
 import type { Task } from "../../backlog/tick/task";
 import type { Workstream } from "../../memory/workstreams/find";
 import { chooseWorkstream, sessionThread } from "../../memory/workstreams/thread";
+import { boardFile } from "../../project/layouts/board";
 import { Markdown } from "../../system/markdown/markdown";
 import { clip, oneLine, shellWord, someOf } from "../../system/text";
 import type { Section } from "./budget";
@@ -31,7 +32,7 @@ export async function briefing(root: string, { caller, thread, deep, budget }: R
     { ...fileSection(files, agents, 6), heading: "=== The project's AGENTS.md ===" },
     { ...fileSection(files, files.own("BRIEF.md"), 1, { required: true }), limit },
     { ...fileSection(files, files.own("STATUS.md"), -2, { required: true }), limit },
-    ...(await taskSections(files, stream)),
+    ...taskSections(files, stream),
     ...deeperSections(files, deep),
   ];
   const problems = { name: "problems", priority: 0, lines: files.problems, limit: 1000, source: "foreman doctor" };
@@ -65,10 +66,10 @@ function fileSection(files: StreamFiles, file: string, priority: number, { requi
   return { name, priority, heading: `=== ${name} ===`, lines, source: files.name(file) };
 }
 
-async function taskSections(files: StreamFiles, stream: Workstream): Promise<Section[]> {
+function taskSections(files: StreamFiles, stream: Workstream): Section[] {
   const board = boardFile(stream.project);
   if (!board) return [];
-  const tasks = await readTasks(new Markdown(files.read(board) ?? ""), stream.name);
+  const tasks = readTasks(new Markdown(files.read(board) ?? ""), stream.name);
   const lines = tasks
     .filter((task) => task.state !== "done" && tagsFor(stream).some((tag) => task.tags.includes(tag)))
     .map(taskLine);

@@ -5,6 +5,8 @@ import type { Subject, Symptom } from "./examination";
 
 /** Verified features are spared, since new criteria would void their receipts. */
 export function criteria({ project, features = [], config }: Subject): Symptom[] {
+  // On a board, a title that stands as the criterion is the custom.
+  if (project.format !== "json") return [];
   const receipts = new Receipts(project);
   return features.flatMap((feature): Symptom[] => {
     if (feature.status === "deprecated" || (config && receipts.isVerified(feature, config.tier))) return [];

@@ -42,7 +42,7 @@ export async function land(caller: Caller, project: Project, feature: string, te
     tryGit(repository.top, ["rebase", "--abort"]) ?? git(repository.top, ["rebase", "--quit"]);
   await commitState(project, "chore(foreman): update the feature list");
   const head = (): string => git(repository.top, ["rev-parse", "HEAD"]);
-  const statusAt = (commit: string) => featuresAt(repository, commit, project.prefix).find(({ id }) => id === feature);
+  const statusAt = (commit: string) => featuresAt(repository, commit, project).find(({ id }) => id === feature);
   const own = statusAt("HEAD");
   const passes = own?.status === "passing";
 
@@ -130,11 +130,11 @@ async function checkMerged(
   if (differences(repository, onto, tip).every((file) => isState(file.path))) return undefined;
   if (routeOf(project).disposable) await bootstrap(project, caller.progress);
   const passedBefore = new Set(
-    featuresAt(repository, onto, project.prefix)
+    featuresAt(repository, onto, project)
       .filter(({ status }) => status === "passing")
       .map(({ id }) => id),
   );
-  const newer = featuresAt(repository, "HEAD", project.prefix).filter(
+  const newer = featuresAt(repository, "HEAD", project).filter(
     ({ id, status }) => status === "passing" && !passedBefore.has(id),
   );
   const checks = checksOf({ checks: readChecks(project), criteria: newer.flatMap(({ acceptance }) => acceptance) });

@@ -23,7 +23,7 @@ export async function sendBack(
   const repository = requireRepository(project);
   const { top } = repository;
   const work = git(top, ["rev-parse", "HEAD"]);
-  const ours = featuresAt(repository, work, project.prefix);
+  const ours = featuresAt(repository, work, project);
   // Until the work is in the tree again, a branch holds it.
   const rescue = `refs/heads/foreman/parked/${slug(feature)}-${work.slice(0, 7)}`;
   git(top, ["update-ref", rescue, work]);

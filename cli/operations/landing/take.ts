@@ -94,9 +94,7 @@ export async function keepLease(project: Project, feature: string, tenure: Tenur
 
 async function isStillOpen(project: Project, id: string): Promise<boolean> {
   const tip = await tipOf(project, routeOf(project).target);
-  return featuresAt(requireRepository(project), tip, project.prefix).some(
-    (feature) => feature.id === id && isOpen(feature),
-  );
+  return featuresAt(requireRepository(project), tip, project).some((feature) => feature.id === id && isOpen(feature));
 }
 
 export function abandon(caller: Caller, project: Project, feature: string): void {

@@ -1,6 +1,6 @@
 import { weakCriteria } from "../../backlog/criteria";
 import { commandOf, type Feature, withTier } from "../../backlog/feature";
-import type { NewFeature } from "../../backlog/feature-list/edit";
+import type { NewFeature } from "../../backlog/format";
 import { graphProblems } from "../../backlog/graph";
 import type { Tier } from "../../project/tiers";
 import type { Proposed } from "./proposal";

@@ -3,7 +3,7 @@ import { changeList } from "../../backlog/feature-list/edit";
 import { readList } from "../../backlog/feature-list/read";
 import { record } from "../../memory/log";
 import { readConfig } from "../../project/config";
-import { findProject, type Project, projectAt, withProjectLock } from "../../project/project";
+import { findListProject, listProjectAt, type Project, withProjectLock } from "../../project/project";
 import { Failure } from "../../system/errors";
 import { count, someOf } from "../../system/text";
 import { init } from "../init";
@@ -33,8 +33,8 @@ export function lookAround(
   caller: Caller,
   options: MergeOptions,
 ): { project: Project; setting: Setting; goal: string } {
-  const found = findProject(caller.cwd);
-  const project = found ?? projectAt(caller.cwd);
+  const found = findListProject(caller.cwd);
+  const project = found ?? listProjectAt(caller.cwd);
   const list = found && readList(found);
   return {
     project,
@@ -50,7 +50,7 @@ export async function merge(caller: Caller, proposed: readonly Proposed[], optio
   const preview = sound(draft(proposed, lookAround(caller, options).setting));
   if (dryRun || preview.added.length === 0) return outcome(preview);
 
-  if (!findProject(caller.cwd)) {
+  if (!findListProject(caller.cwd)) {
     caller.progress(`Set foreman up in ${(await init(caller, { goal: options.goal })).root}`);
   }
   const project = await openProject(caller);

@@ -1,7 +1,7 @@
 import { Claims, describeHolder } from "../../backlog/claims";
 import { weakCriteria } from "../../backlog/criteria";
 import { type Feature, isFinished, requireFeature, tierOf, withTier } from "../../backlog/feature";
-import type { ListEditor, NewFeature } from "../../backlog/feature-list/edit";
+import type { Editor, NewFeature } from "../../backlog/format";
 import type { Project } from "../../project/project";
 import { TIERS, type Tier } from "../../project/tiers";
 import { Failure } from "../../system/errors";
@@ -61,7 +61,7 @@ export function rewired({ dependsOn }: Feature, whole: string, parts: readonly s
 }
 
 /** The whole stays in the list, deprecated, with its notes and criteria. */
-export function retire(editor: ListEditor, whole: string, parts: readonly string[]): void {
+export function retire(editor: Editor, whole: string, parts: readonly string[]): void {
   for (const feature of editor.features.filter(({ dependsOn }) => dependsOn.includes(whole))) {
     editor.set(feature.id, { dependsOn: rewired(feature, whole, parts) });
   }

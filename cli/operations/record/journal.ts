@@ -10,7 +10,8 @@ import { Receipts } from "../../backlog/receipts";
 import { rememberPass } from "../../backlog/unmerged";
 import { retractLine } from "../../memory/log";
 import { type Project, requireRepository, withProjectLock } from "../../project/project";
-import { removeLeftovers, writeFile } from "../../system/files";
+import { digest } from "../../system/digest";
+import { readText, removeLeftovers, writeFile } from "../../system/files";
 import { git } from "../../system/git";
 import { readJson } from "../../system/json";
 import { checkpointSchema, undoCheckpoints } from "./checkpoints";
@@ -23,6 +24,8 @@ const journalSchema = z.object({
   project: z.string(),
   feature: z.string(),
   previousStatus: z.enum(STATUSES),
+  /** A backlog that shows claims, as it was, and a digest of what the pass made of it. */
+  previousList: z.object({ text: z.string(), became: z.string() }).optional(),
   previousReceipts: z.record(z.string(), z.string()),
   receipt: z.string(),
   logLine: z.string(),
@@ -63,7 +66,10 @@ export function undo(project: Project, journal: Journal): void {
       writeFile(receipts.file(path.basename(name)), text);
     retractLine(project, journal.logLine);
     undoCheckpoints(journal.checkpoints);
-    if (fs.existsSync(project.list.file)) {
+    const list = journal.previousList && readText(project.list.file);
+    if (list && digest(list.text) === journal.previousList?.became) {
+      writeFile(project.list.file, { ...list, text: journal.previousList.text });
+    } else if (fs.existsSync(project.list.file)) {
       changeList(project, (editor) => {
         const marked = editor.features.some(({ id, status }) => id === journal.feature && status === "passing");
         if (marked) editor.set(journal.feature, { status: journal.previousStatus });

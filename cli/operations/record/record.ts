@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { changeList } from "../../backlog/feature-list/edit";
+import { formatOf } from "../../backlog/format";
 import { readLedger, type Work } from "../../backlog/ledger";
 import type { Receipt } from "../../backlog/receipt";
 import { Receipts, receiptName } from "../../backlog/receipts";
@@ -9,6 +10,7 @@ import type { ScratchIndex } from "../../gate/change/trees";
 import type { Stop } from "../../gate/verdict";
 import { appendLine, newEntry } from "../../memory/log";
 import { type Project, requireRepository, withProjectLock } from "../../project/project";
+import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
 import { resolveCommit } from "../../system/git";
 import { writeJson } from "../../system/json";
@@ -122,7 +124,22 @@ function openJournal(caller: Caller, project: Project, { receipt, terms }: Pass)
 function writeState(caller: Caller, project: Project, journal: Journal, receipt: Receipt): void {
   const receipts = new Receipts(project);
   for (const name of Object.keys(journal.previousReceipts)) fs.rmSync(receipts.file(name));
-  const feature = changeList(project, (editor) => editor.set(journal.feature, { status: "passing" }));
+  const feature = changeList(
+    project,
+    (editor) => {
+      const { text } = editor;
+      const passed = editor.set(journal.feature, { status: "passing" });
+      // There a pass changes more than the status: the claim, the history, and the tasks that waited for it.
+      if (formatOf(project).showsClaims) {
+        writeJson(
+          journalFile(project),
+          Object.assign(journal, { previousList: { text, became: digest(editor.text) } }),
+        );
+      }
+      return passed;
+    },
+    caller.agent,
+  );
   writeJson(receipts.file(journal.receipt), receipt);
   appendLine(project, journal.logLine);
   // Work that has yet to land is noted when it has, or each landing would conflict with the last.

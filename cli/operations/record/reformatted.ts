@@ -42,7 +42,14 @@ function reformattedState(project: Project, index: ScratchIndex): string[] {
       return false;
     }
   };
-  const modified = index.list(["ls-files", "-z", "--modified", "--", `${project.prefix}ai`]);
+  const modified = index.list([
+    "ls-files",
+    "-z",
+    "--modified",
+    "--",
+    `${project.prefix}ai`,
+    project.prefix + project.list.name,
+  ]);
   const [isState, setup] = [stateFilter(project), setupFiles(project)];
   return modified.filter((file) => (isState(file) || setup.includes(file)) && saysTheSame(file));
 }

@@ -1,7 +1,8 @@
-import { boardFile, readTasks, tagsFor } from "../../backlog/tick/board";
+import { readTasks, tagsFor } from "../../backlog/tick/board";
 import { addRow, checklistRows, isChecklist, moveRow, type RowState } from "../../backlog/tick/checklist";
 import { requireWithin } from "../../memory/workstreams/files";
 import type { Workstream } from "../../memory/workstreams/find";
+import { boardFile } from "../../project/layouts/board";
 import { editMarkdown, readMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
 import { pathFrom } from "../../system/paths";
@@ -25,13 +26,13 @@ export function moveOnBoard(stream: Workstream, state: RowState): string[] {
 }
 
 /** A warning, where the board still has work for a workstream. */
-export async function tasksLeft(stream: Workstream): Promise<string[]> {
+export function tasksLeft(stream: Workstream): string[] {
   const file = boardFile(stream.project);
   let board: Markdown | undefined;
   faultsOf(() => {
     board = file ? readMarkdown(file) : undefined;
   });
-  const open = (board ? await readTasks(board, stream.name) : [])
+  const open = (board ? readTasks(board, stream.name) : [])
     .filter(({ state, tags }) => state !== "done" && tagsFor(stream).some((tag) => tags.includes(tag)))
     .map(({ title }) => title);
   return open.length > 0 ? [`Its tasks on the board are not all done: ${someOf(open)}.`] : [];

@@ -62,7 +62,7 @@ export async function archiveStream(caller: Caller, target: Target): Promise<Str
     const recorded = record(root, stream, { phase: wordsOf(readIn(stream, "STATUS.md")).done });
     return { moved: move(stream, folder), warnings: recorded.warnings };
   });
-  return { stream: viewOf(root, moved), warnings: [...warnings, ...(await tasksLeft(stream))] };
+  return { stream: viewOf(root, moved), warnings: [...warnings, ...tasksLeft(stream)] };
 }
 
 function restore(streams: readonly Workstream[], stream: Workstream): Workstream {

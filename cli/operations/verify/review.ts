@@ -98,7 +98,7 @@ export async function reviewAgain(request: Request): Promise<{ reviewed: Reheari
 function becamePassing({ project, range, passing, held }: Request): Matter[] {
   const { base, from } = range.report;
   const [atBase, atFork] = [base, from].map(
-    (side) => new Map(featuresAt(range.change.repository, side, project.prefix).map((each) => [each.id, each])),
+    (side) => new Map(featuresAt(range.change.repository, side, project).map((each) => [each.id, each])),
   );
   const defaultTier = configAt(project, base).tier;
   const old = new Set(receiptsAt(project, from).map((receipt) => JSON.stringify(receipt)));

@@ -2,7 +2,6 @@ import type { Terms } from "../../backlog/terms";
 import { changedTerms, extendTerms } from "../../gate/guard/terms";
 import type { Project } from "../../project/project";
 import { TIERS } from "../../project/tiers";
-import { LIST } from "../list-guard";
 import { checksAt, configAt, listAt } from "../range";
 import { tddModeOf, termsOf } from "../terms";
 import type { RangeFinding } from "./match";
@@ -27,7 +26,7 @@ export function weakenedTerms(project: Project, from: string, to: string): Range
     if (!feature || JSON.stringify(feature) === JSON.stringify(old)) return [];
     return weakenings(termsOf(old, was), termsOf(feature, was)).map((finding) => ({
       ...finding,
-      path: LIST,
+      path: project.list.name,
       message: `for "${old.id}", ${finding.message}`,
       feature: old.id,
     }));

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { readText, writeFile } from "../files";
-import { withLock } from "../lock";
+import { withFileLock } from "../lock";
 import { Markdown } from "./markdown";
 
 export function readMarkdown(file: string, name = file): Markdown | undefined {
@@ -15,7 +15,7 @@ export function readMarkdown(file: string, name = file): Markdown | undefined {
  */
 export function editMarkdown(file: string, edit: (before: Markdown) => Markdown, name = file): Markdown {
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  return withLock(path.join(path.dirname(file), `.${path.basename(file)}.lock`), () => {
+  return withFileLock(file, () => {
     const before = readText(file, name) ?? { text: "", bom: false };
     const after = edit(new Markdown(before.text));
     if (after.text !== before.text) writeFile(file, { ...before, text: after.text });

@@ -49,6 +49,10 @@ export class Markdown {
     return inside(this.outline.sections, within, ({ start }) => start).find(({ key }) => matches(key));
   }
 
+  linesIn(span: Span): readonly Line[] {
+    return inside(this.outline.lines, span, ({ start }) => start);
+  }
+
   /** The lines under a heading that hold anything, those of deeper headings included. */
   body(section: Section): Line[] {
     const lines = inside(this.outline.lines, { start: section.start + 1, end: section.end }, ({ start }) => start);

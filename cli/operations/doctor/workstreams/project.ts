@@ -1,6 +1,7 @@
 import path from "node:path";
-import { boardFile, tagsFor, tagsOn } from "../../../backlog/tick/board";
+import { tagsFor, tagsOn } from "../../../backlog/tick/board";
 import type { StreamProject } from "../../../memory/workstreams/find";
+import { boardFile } from "../../../project/layouts/board";
 import { ownsStreams } from "../../../project/layouts/workstreams";
 import { readText, subfolders } from "../../../system/files";
 import { readMarkdown } from "../../../system/markdown/file";

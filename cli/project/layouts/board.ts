@@ -1,0 +1,21 @@
+import fs from "node:fs";
+import path from "node:path";
+import { listFolder } from "../../system/files";
+
+const NAMES = ["tick.md", "TICK.md"];
+/** A task's heading, a check box, tick-md's front matter, or the first heading of an empty checklist. */
+const BOARD_SIGN =
+  /^\ufeff?(#{2,6} +[A-Z][A-Z\d]*-\d|[-*+] +\[[ xX-]\] |next_id:|schema_version:|#{2,6} +\P{L}{0,4}([Tt][Oo] ?[Dd][Oo]|待办))/mu;
+
+/** A project's board, by the name that it has on disk. */
+export function boardFile({ folder }: { folder: string }): string | undefined {
+  const name = listFolder(folder).find((each) => each.toLowerCase() === "tick.md");
+  return name && path.join(folder, name);
+}
+
+/** The name of the board that a folder has for a backlog. A page that only shares the name is none. */
+export function boardIn(folder: string): string | undefined {
+  const file = NAMES.some((name) => fs.existsSync(path.join(folder, name))) && boardFile({ folder });
+  const isBoard = file && fs.statSync(file).isFile() && BOARD_SIGN.test(fs.readFileSync(file, "utf8"));
+  return isBoard ? path.basename(file) : undefined;
+}
