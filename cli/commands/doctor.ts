@@ -15,7 +15,11 @@ export function doctor(program: Command): void {
     .description("find what is wrong with the project, and say how to mend it")
     .option("--fix", "mend what is safe to mend, such as a merge conflict in the list")
     .option("--strict", "exit 1 on a warning too")
-    .option("--stale-days <days>", "warn of a workstream with no checkpoint for longer (default: 7)", wholeNumber)
+    .option(
+      "--stale-days <days>",
+      "warn of a workstream (default: 7) or a board's task that is idle for longer",
+      wholeNumber,
+    )
     .action((options: DoctorOptions & { strict?: boolean }, verb: Command) =>
       perform(verb, async (caller) => (await import("../operations/doctor/doctor")).doctor(caller, options), {
         text,

@@ -25,7 +25,7 @@ export function dispatchesOf(root: string, task: Task, robots: readonly (string 
 }
 
 /** A notice that has lost its project's id still names the task's folder. */
-function isAbout({ taskId, file }: Mail, task: Task): boolean {
+export function isAbout({ taskId, file }: Mail, task: Task): boolean {
   return taskId === task.id || file.text.includes(`${task.project}/tasks/${task.name}/`);
 }
 

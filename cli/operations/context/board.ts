@@ -1,4 +1,5 @@
-import { fieldOf, type Mail, mailPlaces, readMail } from "../../backlog/ocws/notice";
+import { takeMessages } from "../../backlog/ocws/events";
+import { noticesOf } from "../../backlog/ocws/notice";
 import { actorOf, robotsIn, rolesOf } from "../../backlog/ocws/robots";
 import { type Actor, MOVES } from "../../backlog/ocws/rules";
 import { TASK } from "../../backlog/ocws/task";
@@ -9,8 +10,6 @@ import { isFor, nextCommand, type Pending, pendingIn } from "../ocws/pending";
 import { describeBoard, type Survey, survey } from "../ocws/survey";
 import type { Section } from "./budget";
 import type { Briefing, Request } from "./layout";
-
-const REASONS = ["return_reason", "error_summary", "block_reason", "reassign_reason", "summary"];
 
 /** A robot is told its own part, and the owner the whole board. */
 export async function briefing(root: string, { caller }: Request): Promise<Briefing> {
@@ -79,25 +78,15 @@ function inHand({ entries }: Survey, mine: readonly Pending[]): Section[] {
     }));
 }
 
-/** Oldest first, and each `event_id` once. */
 function unreadEvents(root: string, robot: string): string[] {
-  const events = new Map<string, string>();
-  for (const place of mailPlaces(root, robot, "EVENT", ["inbox"])) {
-    try {
-      const event = readMail(root, place);
-      if (event && (fieldOf(event, "status") ?? "unread") === "unread")
-        events.set(fieldOf(event, "event_id") ?? place.path, describeEvent(event));
-    } catch (error) {
-      events.set(place.path, asFailure(error).message);
-    }
+  try {
+    return takeMessages(root, robot, noticesOf(root, robot, ["inbox"]), { dryRun: true }).map(
+      ({ type, task, from, detail }) =>
+        `${[type, task, from && `from ${from}`].filter(Boolean).join(" ")}${detail ? `: ${detail}` : ""}`,
+    );
+  } catch (error) {
+    return [asFailure(error).message];
   }
-  return [...events.values()].sort();
-}
-
-function describeEvent(event: Mail): string {
-  const reason = REASONS.map((key) => fieldOf(event, key)).find(Boolean);
-  const head = [fieldOf(event, "timestamp"), fieldOf(event, "event_type"), event.taskId].filter(Boolean).join(" ");
-  return reason ? `${head}: ${reason}` : head;
 }
 
 function describe({ id, detail }: Pending): string {

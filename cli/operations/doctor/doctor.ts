@@ -1,3 +1,4 @@
+import { findOcwsRoot } from "../../project/layouts/ocws";
 import { findStreamsRoot } from "../../project/layouts/workstreams";
 import { findProject } from "../../project/project";
 import { noLayout } from "../no-layout";
@@ -15,6 +16,7 @@ interface Layout {
 const LAYOUTS: Layout[] = [
   { detect: (folder) => findProject(folder)?.root, load: () => import("./features"), onward: "foreman next" },
   { detect: findStreamsRoot, load: () => import("./workstreams/workstreams"), onward: "foreman stream list" },
+  { detect: findOcwsRoot, load: () => import("./board/board"), onward: "foreman status" },
 ];
 
 const SEVERITIES: Finding["severity"][] = ["error", "warning", "info"];
