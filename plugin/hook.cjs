@@ -9,6 +9,7 @@ const WRITING_PROGRAM = /\b(tee|rm|mv|cp)\s|\bsed\s.*-(\w*i|-in-place)/s;
 const REDIRECT_TARGET = />\|?\s*(?:[^\s;&|<>"'\\]|\\.|"[^"]*"|'[^']*')+/g;
 const MAX_WORDS = 100;
 const IN_WORKSTREAM = /[\\/](active-)?workstreams[\\/]/;
+const BACKLOGS = ["ai/feature_list.json", "tick.md", "TICK.md"];
 const WORKSPACE_SIGNS = ["WORKSTREAMS.md", "workstreams", "active-workstreams"];
 const BOARD_SIGNS = ["10-projects", "20-robots"];
 

@@ -82,7 +82,7 @@ function text(result: Finished, caller: Caller): Lines {
     unjudged > 0 && `  light tier: ${count(unjudged, "prose criterion", "prose criteria")} left unjudged`,
     `Receipt: ${result.receiptFile}`,
     nextStep(
-      result.commit
+      result.commit || result.outsideGit
         ? mergeAdvice(result.toMerge) + command(caller, "next")
         : `commit the work together with ai/, then ${command(caller, "next")}`,
     ),

@@ -5,12 +5,13 @@ import { blankDossier, type Dossier, updateDossier } from "../backlog/dossier";
 import type { Feature } from "../backlog/feature";
 import { updateLedger, type Work } from "../backlog/ledger";
 import { Order } from "../backlog/order";
+import { Receipts } from "../backlog/receipts";
 import type { Terms } from "../backlog/terms";
 import { covers } from "../gate/change/untracked";
 import { runGate } from "../gate/gate";
 import { extendTerms } from "../gate/guard/terms";
 import type { Stop, Verdict } from "../gate/verdict";
-import { type Project, requireRepository } from "../project/project";
+import { type Project, requireRepository, worksOutsideGit } from "../project/project";
 import { adoptNewChecks } from "../project/scan/scan";
 import { implementerVendors } from "../providers/agent";
 import { isImplementer } from "../providers/role";
@@ -23,7 +24,7 @@ import { Rehearsal } from "./record/rehearsal";
 import { listFindingsOf, regressionChecks } from "./surroundings";
 import { settingsOf, termsOf } from "./terms";
 import { workToJudge } from "./work";
-import { type Caller, chosenFeature, openWorkspace, orderOf, type Workspace } from "./workspace";
+import { type Caller, chosenFeature, loadWorkspace, openWorkspace, orderOf, type Workspace } from "./workspace";
 
 const MAX_REJECTIONS_KEPT = 20;
 
@@ -62,7 +63,7 @@ export async function check(
 /** The feature that the caller may put to the gate. */
 export function admit(workspace: Workspace, id: string | undefined): Feature {
   const { project, list, claims } = workspace;
-  requireRepository(project);
+  if (!worksOutsideGit(project)) requireRepository(project);
   const feature = chosenFeature(workspace, id);
   const holder = claims.taken().get(feature.id);
   if (holder) throw heldByAnother(feature.id, holder);
@@ -93,8 +94,23 @@ export function admit(workspace: Workspace, id: string | undefined): Feature {
   return feature;
 }
 
+/** The gate may have run for minutes with no lock, so what it was told is confirmed before a pass is recorded. */
+export function readmit(caller: Caller, project: Project, id: string, terms: Terms): Workspace & { feature: Feature } {
+  const workspace = loadWorkspace(project, caller);
+  const feature = admit(workspace, id);
+  requireTreeToItself(workspace, feature);
+  if (new Receipts(project).isVerified(feature, workspace.config.tier)) {
+    throw new Failure("refused", `Another \`done\` has recorded ${id} in the meantime.`, "Run `foreman next`.");
+  }
+  if (JSON.stringify(termsOf(feature, settingsOf(workspace))) !== JSON.stringify(terms)) {
+    throw new Failure("refused", `The terms of ${id} changed while the gate ran.`, "Run `foreman done` again.");
+  }
+  return { ...workspace, feature };
+}
+
 /** A git tree holds one body of work, so a commit cannot be one feature's while another is under way in it. */
 export function requireTreeToItself({ project, claims }: Workspace, feature: Feature): void {
+  if (worksOutsideGit(project)) return;
   const others = claims
     .inThisTree()
     .filter((claim) => claim.project !== project.prefix || claim.feature !== feature.id);
@@ -116,6 +132,10 @@ export async function judge(
   options: GateOptions & { approver?: string; commit?: boolean; message?: string },
 ): Promise<Judged> {
   const { project, config, claims } = workspace;
+  if (worksOutsideGit(project)) {
+    const { judgeFolder } = await import("./outside-git");
+    return judgeFolder(workspace, caller, feature ?? admit(workspace, undefined), options);
+  }
   const choices = choicesFrom(project, caller.cwd, options);
   updateLedger(project, (known) => ({
     choices: [...known.choices.filter((old) => !choices.some((choice) => covers(choice.path, old.path))), ...choices],

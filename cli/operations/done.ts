@@ -6,6 +6,7 @@ import { receiptOf } from "../gate/receipt";
 import type { Stop, Verdict } from "../gate/verdict";
 import { record } from "../memory/log";
 import { legacyReviewers } from "../project/legacy-environment";
+import { worksOutsideGit } from "../project/project";
 import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
 import { clip, someOf } from "../system/text";
@@ -35,6 +36,8 @@ export type DoneResult =
       receiptFile: string;
       commit: string | null;
       landedOn?: string;
+      /** There is no repository to commit to. */
+      outsideGit?: boolean;
     };
 
 /** Runs the gate, and records a pass: receipt, status, log line and one commit, all or nothing. */
@@ -50,7 +53,7 @@ export async function done(caller: Caller, options: DoneOptions): Promise<DoneRe
   const feature = admit(workspace, options.id);
   if (new Receipts(project).isVerified(feature, config.tier)) return { kind: "already", feature };
   requireTreeToItself(workspace, feature);
-  if (options.commit) requireAbleToCommit(project);
+  if (options.commit && !worksOutsideGit(project)) requireAbleToCommit(project);
 
   if (options.notes?.trim()) await note(caller, { id: feature.id, text: options.notes });
 
@@ -99,7 +102,14 @@ async function attempt(workspace: Workspace, caller: Caller, feature: Feature, o
   });
   if ("stop" in recorded) return { kind: "stopped", feature, verdict: { ...verdict, stop: recorded.stop } };
   if ("rewritten" in recorded) return { kind: "rewritten", files: recorded.rewritten, verdict };
-  return { kind: "passed", feature: { ...feature, status: "passing" }, verdict, receipt, ...recorded };
+  return {
+    kind: "passed",
+    feature: { ...feature, status: "passing" },
+    verdict,
+    receipt,
+    outsideGit: worksOutsideGit(project),
+    ...recorded,
+  };
 }
 
 function receiptFor(feature: Feature, { terms, dossier, verdict }: Judged, agent: string | undefined): Receipt {

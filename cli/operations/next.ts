@@ -7,7 +7,7 @@ import type { Order, Waiting } from "../backlog/order";
 import { Receipts } from "../backlog/receipts";
 import { type TestPlace, whereTestsGo } from "../gate/test-places";
 import type { CheckCommands } from "../project/capabilities";
-import { requireRepository, withProjectLock } from "../project/project";
+import { withProjectLock, worksOutsideGit } from "../project/project";
 import type { TddMode, Tier } from "../project/tiers";
 import { implementerVendors } from "../providers/agent";
 import { isImplementer } from "../providers/role";
@@ -70,10 +70,9 @@ export interface NextOptions {
 export async function next(caller: Caller, options: NextOptions): Promise<NextResult> {
   const { id, dryRun, check, taken } = options;
   const project = await openProject(caller);
-  if (project.format === "json") requireRepository(project);
   requireOutsideSandbox(project, { needsModel: false });
   if (check) await reportChecks(caller);
-  const survey = project.repository && surveyTree(project);
+  const survey = worksOutsideGit(project) ? undefined : surveyTree(project);
   return withProjectLock(project, () => {
     const workspace = loadWorkspace(project, caller);
     const { list, config, claims } = workspace;
@@ -155,7 +154,7 @@ function describe(
     goal: list.metadata.projectGoal,
     checks: settings.checks,
     tdd: settings.tdd,
-    tests: required ? { pattern: required } : whereTestsGo(project.root, feature.module),
+    tests: required ? { pattern: required } : survey && whereTestsGo(project.root, feature.module),
     lastRefusal: readDossier(project, feature.id).lastRefusal,
     changes: { modified: survey?.modified ?? [], untracked: survey?.untracked ?? [], carriedOver: false },
     lacksReviewer: lacksReviewer(project, termsOf(feature, settings)),

@@ -120,6 +120,11 @@ export function requireProject(folder: string, find = findProject): Project {
   );
 }
 
+/** Outside git, a board's work is a folder of deliverables. A feature list always needs its repository. */
+export function worksOutsideGit({ format, repository }: Project): boolean {
+  return format !== "json" && repository === undefined;
+}
+
 /** Work that goes through branches is merged feature by feature, which is done for a feature list alone. */
 export function requireMergeable({ format, list }: Project): void {
   if (format === "json") return;

@@ -1,9 +1,10 @@
+import { worksOutsideGit } from "../../project/project";
 import { tryGit } from "../../system/git";
 import type { Subject, Symptom } from "./examination";
 
 export function repository({ project }: Subject): Symptom[] {
+  if (worksOutsideGit(project)) return [];
   if (!project.repository) {
-    if (project.format !== "json") return [];
     const message = "The project is not in a git repository, which the gate needs.";
     return [{ kind: "no-repository", severity: "error", path: null, message, remedy: "Run `foreman init`." }];
   }

@@ -9,7 +9,7 @@ import type { Terms } from "../../backlog/terms";
 import type { ScratchIndex } from "../../gate/change/trees";
 import type { Stop } from "../../gate/verdict";
 import { appendLine, newEntry } from "../../memory/log";
-import { type Project, requireRepository, withProjectLock } from "../../project/project";
+import { type Project, requireRepository, withProjectLock, worksOutsideGit } from "../../project/project";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
 import { resolveCommit } from "../../system/git";
@@ -17,9 +17,8 @@ import { writeJson } from "../../system/json";
 import { thisProcess } from "../../system/owner";
 import type { JobResult } from "../../system/process";
 import { lastLines } from "../../system/text";
-import { admit, requireTreeToItself } from "../check";
-import { settingsOf, termsOf } from "../terms";
-import { type Caller, loadWorkspace } from "../workspace";
+import { readmit } from "../check";
+import type { Caller } from "../workspace";
 import { checkpointPass } from "./checkpoints";
 import { commitAfter, stageCommit, takeBack } from "./commit";
 import { watchHooks } from "./hook-effects";
@@ -50,6 +49,7 @@ export type Recorded = { receiptFile: string; commit: string | null } | { stop: 
  * first, so that a failure here, or the next command after a crash, can undo all of it.
  */
 export async function recordPass(caller: Caller, project: Project, pass: Pass): Promise<Recorded> {
+  if (worksOutsideGit(project)) return (await import("../outside-git")).recordInFolder(caller, project, pass);
   const { journal, index } = withProjectLock(project, () => {
     const journal = openJournal(caller, project, pass);
     try {
@@ -81,7 +81,6 @@ export async function recordPass(caller: Caller, project: Project, pass: Pass): 
   return rewritten.length > 0 ? { rewritten } : { stop: commitFailed(job, log) };
 }
 
-/** The gate may have run for minutes with no lock, so what it was told is confirmed first. */
 function openJournal(caller: Caller, project: Project, { receipt, terms }: Pass): Journal {
   if (fs.existsSync(journalFile(project))) {
     throw new Failure(
@@ -90,16 +89,8 @@ function openJournal(caller: Caller, project: Project, { receipt, terms }: Pass)
       "Wait for it, then run `foreman status`.",
     );
   }
-  const workspace = loadWorkspace(project, caller);
-  const feature = admit(workspace, receipt.feature);
-  requireTreeToItself(workspace, feature);
+  const { feature } = readmit(caller, project, receipt.feature, terms);
   const receipts = new Receipts(project);
-  if (receipts.isVerified(feature, workspace.config.tier)) {
-    throw new Failure("refused", `Another \`done\` has recorded ${feature.id} in the meantime.`, "Run `foreman next`.");
-  }
-  if (JSON.stringify(termsOf(feature, settingsOf(workspace))) !== JSON.stringify(terms)) {
-    throw new Failure("refused", `The terms of ${feature.id} changed while the gate ran.`, "Run `foreman done` again.");
-  }
   const tests = receipt.checks.map(({ command }) => command).join("; ") || undefined;
   const summary = `Completed ${feature.id}, verified by ${verifiedBy(receipt.reviews)}`;
   const journal: Journal = {
