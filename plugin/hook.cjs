@@ -15,7 +15,7 @@ const BOARD_SIGNS = ["10-projects", "20-robots"];
 
 const MAY_MATTER = {
   "session-start": ({ cwd }) =>
-    ancestors(cwd).some((folder) => ["ai/feature_list.json", ...BOARD_SIGNS].some((sign) => has(folder, sign))) ||
+    ancestors(cwd).some((folder) => [...BACKLOGS, ...BOARD_SIGNS].some((sign) => has(folder, sign))) ||
     nearWorkstreams(cwd) ||
     has(sharedFolder(cwd), "projects"),
 

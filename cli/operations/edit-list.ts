@@ -72,9 +72,8 @@ export async function add(
     return soundFeature(editor, id);
   });
   if (lacksReviewer(project, termsOf(feature, { config, checks: {}, tdd: "disabled" }))) {
-    warnings.push(
-      `No reviewer is installed. To do without one, before you claim it: foreman edit ${shellWord(feature.id)} --tier light`,
-    );
+    const lighten = project.format === "json" ? `edit ${shellWord(feature.id)} --tier light` : "config tier light";
+    warnings.push(`No reviewer is installed. To do without one, before you claim it: foreman ${lighten}`);
   }
   return { feature, warnings };
 }

@@ -137,7 +137,9 @@ export function requireMergeable({ format, list }: Project): void {
 
 export function requireRepository(project: Project): Repository {
   if (project.repository) return project.repository;
-  throw new Failure("invalid", `${project.root} is not in a git repository.`, "Run `foreman init` there.");
+  // `foreman init` would put a feature list in a board's place.
+  const remedy = `Run \`${project.format === "json" ? "foreman" : "git"} init\` there.`;
+  throw new Failure("invalid", `${project.root} is not in a git repository.`, remedy);
 }
 
 /** Where the last readable copy of one of the project's files is kept. */

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { BOARDS } from "../support/boards";
+import { implement, run, turnsOf, unattended, WORK } from "../support/loop";
 import { feature, listOf, TestProject } from "../support/project";
 
 const AS = ["--as", "baker"];
@@ -131,13 +132,30 @@ test("add takes the next id, a failure waits with its reason, and what a board c
   expect(box.read("TICK.md")).toContain("status: todo\nclaimed_by: null");
 });
 
+test("run builds a board's tasks in order, and takes back a tick that the implementer made", async () => {
+  const box = await unattended();
+  const tick = "sed -i.bak 's/\\[ \\] Sweep/[x] Sweep/' tick.md && rm tick.md.bak";
+  box
+    .write({ "site/tick.md": "- [ ] Bake\n- [ ] Sweep\n", "site/ai/foreman.json": box.json("ai/foreman.json") })
+    .commit();
+  const site = implement(box, { bake: [{ ...WORK, shell: tick }] }).at("site");
+  const { code, output } = await run(site);
+  expect(code, output).toBe(0);
+  expect(site.read("tick.md")).toBe("- [x] Bake\n- [x] Sweep\n");
+  expect(turnsOf(box).map(({ feature }) => feature)).toEqual(["bake", "sweep"]);
+  expect(site.receipts()).toHaveLength(2);
+  expect(box.git("status", "--porcelain")).toBe("");
+});
+
 test("outside git, a task's deliverables are its workstream's output/, and its words are its criterion", async () => {
   const text = "## To do\n- [ ] Write the menu (`workstreams/menu`)\n  With prices.\n## Done\n";
   const box = bakery({ name: "tick.md", text }, { git: false }).write({ "workstreams/menu/BRIEF.md": "# Brief\n" });
   const { feature } = (await box.ok("next", "--json")).json;
   expect(feature).toMatchObject({ id: "menu.write-the-menu", acceptance: ["Write the menu: With prices."] });
   expect(await box.foreman("check")).toMatchObject({ code: 1, output: expect.stringContaining("output/ is empty") });
-  box.write({ "workstreams/menu/output/menu.txt": "Tarts, 3\n" });
+  box
+    .write({ "workstreams/menu/output/menu.txt": "Tarts, 3\n" })
+    .script({ evidence: "workstreams/menu/output/menu.txt" });
   expect((await box.ok("done")).stdout).not.toContain("commit the work");
   expect(box.read("tick.md")).toContain("## Done\n- [x] Write the menu (`workstreams/menu`)\n  With prices.\n");
   expect(Object.keys(box.receipts()[0].files)).toEqual(["workstreams/menu/output/menu.txt"]);
