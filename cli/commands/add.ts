@@ -8,12 +8,12 @@ import { plannedLines } from "./plan";
 import { brief, command, type Lines, nextStep, warnings } from "./render/style";
 import { perform, wholeNumber } from "./verb";
 
-export function withFeatureOptions(verb: Command): Command {
+export function withFeatureOptions(verb: Command, priority: (text: string) => unknown = wholeNumber): Command {
   return verb
     .option("--accept <text...>", "a criterion, for the reviewer to confirm")
     .option("--run <command...>", "a criterion that foreman runs: exit 0 meets it")
     .option("--depends <id...>", "features that must pass first")
-    .option("--priority <n>", "lower goes first; a new feature goes last", wholeNumber)
+    .option("--priority <n>", "lower goes first; a new feature goes last", priority)
     .addOption(new Option("--tier <tier>", "how closely it is judged").choices(TIERS))
     .option("--module <name>", "the commit's scope; by default, the id up to its first dot")
     .option("--stream <name>", "the workstream that it belongs to, as <project>/<name>")
@@ -21,19 +21,27 @@ export function withFeatureOptions(verb: Command): Command {
 }
 
 interface AddOptions extends FeatureFields {
+  project?: string;
+  type?: string;
   from?: string;
   split?: string;
   dryRun?: boolean;
 }
 
 export function add(program: Command): void {
-  withFeatureOptions(program.command("add [id] [description]"))
+  withFeatureOptions(program.command("add [id] [description]"), (text) =>
+    /^(0|P[0-3])$/i.test(text) ? text : wholeNumber(text),
+  )
     .description("add a feature, or a whole plan")
+    .option("--project <name>", "on an OCWS board: the project that the task belongs to")
+    .option("--type <type>", "on an OCWS board: backend, ui, mixed or docs")
     .option("--from <file>", "add every feature of a JSON plan, or none; - for standard input")
     .option("--split <id>", "with --from: the plan replaces this feature")
     .option("--dry-run", "with --from: check the plan and write nothing")
     .action((id: string | undefined, description: string | undefined, options: AddOptions, verb: Command) => {
-      const { from, split, dryRun, ...fields } = options;
+      const { from, split, dryRun, project, type, ...fields } = options;
+      if ((project ?? type) !== undefined) throw misuse("--project and --type are for an OCWS board.");
+      if (typeof fields.priority === "string") throw misuse("Give a whole number, 1 or more, for --priority.");
       if (from !== undefined) {
         if (id !== undefined || Object.keys(fields).length > 0) throw misuse("--from takes no id and no fields.");
         return perform(

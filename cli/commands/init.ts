@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { InitResult } from "../operations/init";
+import { Failure } from "../system/errors";
 import { count, someOf } from "../system/text";
 import { checkLines } from "./render/backlog";
 import { brief, type Lines, nextStep, warnings } from "./render/style";
@@ -15,13 +16,36 @@ export function init(program: Command): void {
         .choices(["merge", "new", "scan"])
         .conflicts("restore"),
     )
-    .action((words: string[], options: { restore?: boolean; mode?: string }, verb: Command) =>
-      perform(
-        verb,
-        async (caller) => (await import("../operations/init")).init(caller, { goal: words.join(" "), ...options }),
-        { text },
-      ),
+    .addOption(
+      new Option("--layout <layout>", "a board for several agents with roles, in place of ai/")
+        .choices(["ocws"])
+        .conflicts(["restore", "mode"]),
+    )
+    .action((words: string[], options: { restore?: boolean; mode?: string; layout?: string }, verb: Command) =>
+      options.layout
+        ? initBoard(verb, words)
+        : perform(
+            verb,
+            async (caller) => (await import("../operations/init")).init(caller, { goal: words.join(" "), ...options }),
+            { text },
+          ),
     );
+}
+
+function initBoard(verb: Command, goal: string[]): Promise<void> {
+  if (goal.length > 0)
+    throw new Failure(
+      "invalid",
+      "A board has no goal of its own.",
+      "Leave it out, and write it in a project's project.md.",
+    );
+  return perform(verb, async (caller) => (await import("../operations/ocws/set-up")).initBoard(caller), {
+    text: ({ root, written }) => [
+      `An OCWS board is set up in ${root}.`,
+      written.length > 0 ? `Wrote ${someOf(written, 10)}` : "Nothing needed writing.",
+      nextStep("foreman project new <slug>, and foreman team add robot-<name> --role <role>"),
+    ],
+  });
 }
 
 function text(result: InitResult): Lines {

@@ -4,6 +4,7 @@ import { add } from "./add";
 import { agents } from "./agents";
 import { analyze } from "./analyze";
 import { approve } from "./approve";
+import { assign } from "./assign";
 import { check } from "./check";
 import { config } from "./config";
 import { context } from "./context";
@@ -32,7 +33,9 @@ import { scan } from "./scan";
 import { show } from "./show";
 import { status } from "./status";
 import { stream } from "./stream";
+import { submit } from "./submit";
 import { tdd } from "./tdd";
+import { team } from "./team";
 import { verify } from "./verify";
 
 /** Each verb loads its operation only when it runs, so that start-up costs the same however many there are. */
@@ -42,7 +45,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   "Edit the list:": [add, edit, deprecate, reopen],
   "Look:": [list, show, log, context, playbook, impact],
   "Hold to account:": [approve, verify, guard, doctor],
-  "With others:": [project, stream],
+  "With others:": [project, stream, team, assign, submit],
   "Set up:": [init, importList, scan, plan, analyze, agents, config, tdd, install, uninstall],
 };
 

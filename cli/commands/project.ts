@@ -1,19 +1,32 @@
 import type { Command } from "commander";
+import { boardForProject } from "../operations/ocws/choose";
 import { shellWord } from "../system/text";
 import { nextStep } from "./render/style";
-import { perform, withSubverbs } from "./verb";
+import { callerOf, perform, withSubverbs } from "./verb";
 
 export function project(program: Command): void {
   withSubverbs(program.command("project"))
-    .description("start a project, to hold workstreams")
+    .description("start a project, to hold workstreams or tasks")
     .command("new <name>")
-    .description("make a project's folder, with its AGENTS.md and task board")
-    .action((name: string, _options: object, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/streams/project")).newProject(caller, name), {
+    .description("make a project's folder and its first files")
+    .action((name: string, _options: object, verb: Command) => {
+      const root = boardForProject(callerOf(verb.optsWithGlobals()));
+      if (root)
+        return perform(
+          verb,
+          async (caller) => (await import("../operations/ocws/set-up")).newProject(root, caller, name),
+          {
+            text: ({ project, path }) => [
+              `Started ${project}. Describe it in ${path}/project.md`,
+              nextStep(`foreman add <slug> "<title>" --project ${project} --accept "<criterion>"`),
+            ],
+          },
+        );
+      return perform(verb, async (caller) => (await import("../operations/streams/project")).newProject(caller, name), {
         text: ({ path, written }) => [
           written.length > 0 ? ["Wrote:", written.map((file) => `  ${file}`)] : `${path} already has all its files.`,
           nextStep(`foreman stream new ${shellWord(name)}/<name> --thread ID --objective "…"`),
         ],
-      }),
-    );
+      });
+    });
 }

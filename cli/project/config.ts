@@ -22,6 +22,13 @@ const checkSchema = z.object({
   affected: z.string().min(1).optional(),
 });
 
+const memberSchema = z.object({
+  role: z.string().min(1).optional(),
+  writes: z.array(z.string().min(1)).optional(),
+  reads: z.array(z.string().min(1)).optional(),
+  schedule: z.string().min(1).optional(),
+});
+
 /** Every default lives here. */
 export const configSchema = z.object({
   $schema: z.string().optional(),
@@ -51,6 +58,7 @@ export const configSchema = z.object({
     .default({}),
   knownFailures: z.array(z.string().min(1)).default([]),
   agents: z.record(z.string(), agentSchema).default({}),
+  team: z.record(z.string(), memberSchema).default({}),
   review: z.object({ requireIndependent: z.boolean().default(false) }).prefault({}),
   guard: z.object({ allow: z.array(z.string().min(1)).default([]) }).prefault({}),
 });

@@ -1,12 +1,13 @@
 import path from "node:path";
 import { ROBOTS, SYSTEM } from "../../project/layouts/ocws";
+import { configuredRole } from "../../project/team";
 import { Failure } from "../../system/errors";
 import { subfolders } from "../../system/files";
 import { readMarkdown } from "../../system/markdown/file";
 import { closest } from "../../system/text";
 import { type Actor, ROLES, type Role } from "./rules";
 
-const ROLE_LABELS = ["角色", "role", "roles", "角色定位", "当前角色"];
+export const ROLE_LABELS = ["角色", "role", "roles", "角色定位", "当前角色"];
 const ROLE_NAMES: Record<Role, RegExp> = {
   sponsor: /sponsor|发起人/i,
   planner: /planner|计划者|规划者/i,
@@ -28,11 +29,17 @@ export function rolesIn(text: string): Role[] {
   return ROLES.filter((role) => ROLE_NAMES[role].test(text));
 }
 
-/** From the role field of its profile, in either place where the format keeps one; failing that, from its name. */
+/** Those declared for it, or else those in its name. */
 export function rolesOf(root: string, name: string): Role[] {
+  return declaredRoles(root, name) ?? rolesIn(name);
+}
+
+/** From the role field of its profile, in either place where the format keeps one; failing that, from the settings. */
+export function declaredRoles(root: string, name: string): Role[] | undefined {
   const files = [path.join(robotFolder(root, name), "profile.md"), path.join(root, SYSTEM, "robots", `${name}.md`)];
-  const declared = files.map((file) => readMarkdown(file)?.list(ROLE_LABELS)[0]).find(Boolean);
-  return rolesIn(declared ?? name);
+  const declared =
+    files.map((file) => readMarkdown(file)?.list(ROLE_LABELS)[0]).find(Boolean) ?? configuredRole(root, name);
+  return declared === undefined ? undefined : rolesIn(declared);
 }
 
 /** `robot-` may be left off the name. */

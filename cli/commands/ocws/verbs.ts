@@ -13,6 +13,14 @@ const VERBS: Record<string, { flags: string[]; load: () => Promise<BoardAction> 
   list: { flags: ["status", "module", "tag", "limit"], load: async () => (await import("./look")).list },
   show: { flags: [], load: async () => (await import("./look")).show },
   // A task's life
+  add: {
+    flags: ["project", "accept", "run", "depends", "priority", "tier", "type"],
+    load: async () => (await import("./life")).add,
+  },
+  next: { flags: ["dryRun", "quiet"], load: async () => (await import("./next")).next },
+  note: { flags: ["feature"], load: async () => (await import("./life")).note },
+  fail: { flags: ["reason"], load: async () => (await import("./life")).fail },
+  deprecate: { flags: ["reason"], load: async () => (await import("./life")).deprecate },
   // The gate
   check: { flags: ["explain"], load: async () => (await import("./gate")).check },
   done: { flags: ["explain"], load: async () => (await import("./gate")).done },
@@ -23,8 +31,8 @@ const VERBS: Record<string, { flags: string[]; load: () => Promise<BoardAction> 
 /** In an OCWS workspace, a verb's action is the board's. */
 export function turnToBoard(_program: Command, verb: Command): void {
   const onBoard = VERBS[verb.parent?.parent ? `${verb.parent.name()} ${verb.name()}` : verb.name()];
-  const { project, ...globals } = verb.optsWithGlobals();
-  const root = onBoard && boardFor(callerOf(globals), project ?? verb.args[0]);
+  const { project, feature, ...globals } = verb.optsWithGlobals();
+  const root = onBoard && boardFor(callerOf(globals), project ?? feature ?? verb.args[0]);
   if (!root) return;
   const stray = verb.options.find((option) => {
     const name = option.attributeName();

@@ -1,0 +1,139 @@
+import fs from "node:fs";
+import path from "node:path";
+import infraTemplate from "../../../ai-template/ocws/infra.md?raw";
+import projectTemplate from "../../../ai-template/ocws/project.md?raw";
+import taskTemplate from "../../../ai-template/ocws/task.md?raw";
+import { PROJECTS } from "../../project/layouts/ocws";
+import type { Tier } from "../../project/tiers";
+import { Failure } from "../../system/errors";
+import { listFolder, writeFile } from "../../system/files";
+import { withLock } from "../../system/lock";
+import { readMarkdown } from "../../system/markdown/file";
+import { Markdown } from "../../system/markdown/markdown";
+import { asValue, inert, inline } from "../../system/markdown/values";
+import { slug as slugOf } from "../../system/text";
+import { taskPlaces } from "./find";
+import { writeStatusView } from "./journal";
+import { isLater, logChange, nameOf, RECORD, setOrAdd } from "./record";
+import { robotsIn, rolesOf } from "./robots";
+import { type Actor, requireRole } from "./rules";
+import { readTask, TASK, type Task, TIER_NAMES, taskFile } from "./task";
+
+export interface NewTask {
+  project: string;
+  slug: string;
+  title: string;
+  criteria: string[];
+  dependencies: string[];
+  priority: number;
+  tier: Tier | undefined;
+  /** In the format's own word. */
+  type: string | undefined;
+}
+
+export function fill(template: string, values: Record<string, string>): string {
+  return template.replace(/\{\{(\w+)\}\}/g, (placeholder, key) => values[key] ?? placeholder);
+}
+
+export function requireSlug(given: string, prefix = ""): void {
+  if (/^[a-z0-9]+(-[a-z0-9]+)*$/.test(given) && given.length <= 60) return;
+  const remedy = `Use up to 60 lower-case ASCII letters, digits and hyphens, such as ${prefix}${slugOf(given)}.`;
+  throw new Failure("invalid", `"${prefix}${given}" cannot be a name here.`, remedy);
+}
+
+/** Defining work is the sponsor's. The first generation has no such role, and there the planner does it. */
+export function requireSponsor(root: string, actor: Actor, what: string): void {
+  const hasSponsor = robotsIn(root).some((name) => rolesOf(root, name).includes("sponsor"));
+  requireRole(actor, [hasSponsor ? "sponsor" : "planner"], what);
+}
+
+export function createProject(root: string, actor: Actor, slug: string): string {
+  requireSponsor(root, actor, "starting a project");
+  return createNumbered("PRJ", slug, path.join(root, PROJECTS), path.join(root, PROJECTS, "archive"), (project) => ({
+    folders: ["tasks", "archive", "shared/input", "shared/output", "shared/refs"],
+    files: {
+      "project.md": fill(projectTemplate, {
+        project,
+        name: slug,
+        owner: nameOf(actor),
+        time: new Date().toISOString(),
+      }),
+      ".gitignore": "infra.md\n",
+      "infra.md": infraTemplate,
+    },
+  }));
+}
+
+export function createTask(root: string, actor: Actor, fields: NewTask): Task {
+  requireSponsor(root, actor, "adding a task");
+  const { project, slug } = fields;
+  const [tasks, archive] = [path.join(root, PROJECTS, project, "tasks"), path.join(root, PROJECTS, project, "archive")];
+  const later = usesLater(root);
+  const name = createNumbered("TASK", slug, tasks, archive, (name) => ({
+    folders: ["input", "workspace", "output", "logs"],
+    files: { "task.md": taskText(name, fields, actor, later) },
+  }));
+  const task = readTask({ id: `${project}/${name}`, project, name, folder: path.join(tasks, name) });
+  writeStatusView(task);
+  return task;
+}
+
+/** The newest task tells which generation of the format a workspace is in. */
+function usesLater(root: string): boolean {
+  const newest = taskPlaces(root).findLast((place) => fs.existsSync(taskFile(place)));
+  const file = newest && readMarkdown(taskFile(newest));
+  return file !== undefined && isLater({ file });
+}
+
+function taskText(name: string, fields: NewTask, actor: Actor, later: boolean): string {
+  const { project, title, criteria, dependencies, priority, tier, type } = fields;
+  const time = new Date().toISOString();
+  const value = (text: string): string => asValue(text, { wrapping: "", inFrontMatter: false });
+  let file = new Markdown(
+    fill(taskTemplate, {
+      task: name,
+      project,
+      time,
+      title: inline(title),
+      goal: inert(title),
+      priority: `P${priority}`,
+      dependencies: (dependencies.length > 0 ? dependencies : ["无"])
+        .map((id) => `- 依赖任务 ID：\`${id}\``)
+        .join("\n"),
+      criteria: criteria.map((text, at) => `- 验收项 ${at + 1}：${value(text)}`).join("\n"),
+    }),
+  );
+  if (tier) file = setOrAdd(file, TASK.tier, TIER_NAMES[tier]);
+  if (type) file = setOrAdd(file, [TASK.type[later ? 0 : 1]], type);
+  file = logChange(file, time, actor, "created");
+  if (!later) return file.text;
+  const table = ["| attempt_id | 执行者 | 开始 | 结束 | 结果 | 证据路径 |", "|---|---|---|---|---|---|"];
+  return setOrAdd(file, TASK.attempt, "a1").append(["", `## ${RECORD.attempts[0]}`, "", ...table]).text;
+}
+
+/** Makes `<prefix>-<number>-<slug>`, whole or not at all, with a number above all that are in use or archived. */
+function createNumbered(
+  prefix: "PRJ" | "TASK",
+  slug: string,
+  parent: string,
+  archive: string,
+  contents: (name: string) => { folders: string[]; files: Record<string, string> },
+): string {
+  requireSlug(slug);
+  return withLock(path.join(parent, ".numbers.lock"), () => {
+    const names = listFolder(parent);
+    const twin = names.find((each) => each.replace(/^[A-Z]+-\d+-/, `${prefix} `) === `${prefix} ${slug}`);
+    if (twin) throw new Failure("invalid", `There is already ${twin}.`, "Give this one another slug.");
+    const number = new RegExp(`${prefix}-(\\d+)`);
+    const used = [...names, ...listFolder(archive)].map((each) => Number(number.exec(each)?.[1] ?? 0));
+    const name = `${prefix}-${String(Math.max(0, ...used) + 1).padStart(3, "0")}-${slug}`;
+    const { folders, files } = contents(name);
+    const draft = path.join(parent, ".draft");
+    fs.rmSync(draft, { recursive: true, force: true });
+    for (const folder of folders) fs.mkdirSync(path.join(draft, folder), { recursive: true });
+    for (const [file, text] of Object.entries(files))
+      writeFile(path.join(draft, file), text, file === "infra.md" ? 0o600 : undefined);
+    fs.renameSync(draft, path.join(parent, name));
+    return name;
+  });
+}
