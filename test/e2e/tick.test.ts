@@ -148,7 +148,7 @@ test("run builds a board's tasks in order, and takes back a tick that the implem
 });
 
 test("outside git, a task's deliverables are its workstream's output/, and its words are its criterion", async () => {
-  const text = "## To do\n- [ ] Write the menu (`workstreams/menu`)\n  With prices.\n## Done\n";
+  const text = "## To do\n- [ ] Write the menu (`workstreams/menu`)\n  With prices.\n## In progress\n## Done\n";
   const box = bakery({ name: "tick.md", text }, { git: false }).write({ "workstreams/menu/BRIEF.md": "# Brief\n" });
   const { feature } = (await box.ok("next", "--json")).json;
   expect(feature).toMatchObject({ id: "menu.write-the-menu", acceptance: ["Write the menu: With prices."] });
