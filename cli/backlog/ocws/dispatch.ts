@@ -4,6 +4,7 @@ import { Failure } from "../../system/errors";
 import { readText, writeFile } from "../../system/files";
 import { Markdown } from "../../system/markdown/markdown";
 import { pathFrom } from "../../system/paths";
+import type { TaskPlace } from "./find";
 import { grantsWork, type Mail, mailPlaces, readMail, TRAY_STATES, type Tray, taskPlaceOf, trayFor } from "./notice";
 import { attemptFolder, attemptOf, isLater, mailStem, mailText, setPresent, type Values } from "./record";
 import { robotsIn } from "./robots";
@@ -25,7 +26,7 @@ export function dispatchesOf(root: string, task: Task, robots: readonly (string 
 }
 
 /** A notice that has lost its project's id still names the task's folder. */
-export function isAbout({ taskId, file }: Mail, task: Task): boolean {
+export function isAbout({ taskId, file }: Mail, task: TaskPlace): boolean {
   return taskId === task.id || file.text.includes(`${task.project}/tasks/${task.name}/`);
 }
 

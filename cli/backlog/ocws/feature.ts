@@ -65,10 +65,26 @@ export function featureOf(task: Task, places: readonly TaskPlace[]): Feature {
 export function dependenciesOf(task: Task, places: readonly TaskPlace[]): string[] {
   const ids = task.dependencies.map((given) => {
     const [name = "", project = task.project] = given.split("/").reverse();
-    const [found, twin] = places.filter(
-      (place) => place.name.startsWith(name) && isNameFor(name, place.name) && isNameFor(project, place.project),
+    const [found, twin] = (byNumber(places).get(numberOf(name)) ?? []).filter(
+      (place) => isNameFor(name, place.name) && isNameFor(project, place.project),
     );
     return found && !twin ? found.id : given;
   });
   return [...new Set(ids)];
+}
+
+const indexes = new WeakMap<readonly TaskPlace[], Map<string, TaskPlace[]>>();
+
+/** Made once for a board, or resolving all its dependencies would take quadratic time. */
+function byNumber(places: readonly TaskPlace[]): Map<string, TaskPlace[]> {
+  const known = indexes.get(places);
+  if (known) return known;
+  const index = new Map<string, TaskPlace[]>();
+  for (const place of places) index.set(numberOf(place.name), [...(index.get(numberOf(place.name)) ?? []), place]);
+  indexes.set(places, index);
+  return index;
+}
+
+function numberOf(name: string): string {
+  return name.split("-", 2)[1] ?? "";
 }

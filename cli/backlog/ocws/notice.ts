@@ -4,6 +4,7 @@ import { Failure } from "../../system/errors";
 import { listFolder } from "../../system/files";
 import { readMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
+import { labelKey } from "../../system/markdown/parse";
 import { isUnset } from "../../system/markdown/values";
 import { pathFrom, realPath, staysWithin } from "../../system/paths";
 import type { TaskPlace } from "./find";
@@ -75,7 +76,8 @@ export function noticesOf(root: string, robot: string, trays: readonly Tray[] = 
 }
 
 export function fieldOf({ file }: Pick<Mail, "file">, key: string): string | undefined {
-  const value = file.field([key])?.value;
+  const wanted = labelKey(key);
+  const value = file.outline.fields.find((field) => field.key === wanted)?.value;
   return value === undefined || isUnset(value) ? undefined : value;
 }
 

@@ -1,3 +1,4 @@
+import { readAudits } from "../../backlog/ocws/audits";
 import { latestReport } from "../../backlog/ocws/report";
 import { type Actor, MOVES, type Move } from "../../backlog/ocws/rules";
 import { Order } from "../../backlog/order";
@@ -70,7 +71,8 @@ function afterSubmission({ task, view }: Entry): [Move | null, string] {
       return view.tier === "light" ? ["archive", "was submitted, and needs no audit"] : ["audit", "awaits its audit"];
     if (report.result === "returned") return ["assign", `was returned (${report.name}): assign it again, or cancel it`];
     if (report.result === "conditional") return ["archive", `passed on a condition (${report.name})`];
-    return view.tier === "critical" ? ["approve", "awaits a supervisor's approval"] : ["archive", "passed its audit"];
+    const isUnapproved = view.tier === "critical" && !readAudits(task).approval;
+    return isUnapproved ? ["approve", "awaits a supervisor's approval"] : ["archive", "passed its audit"];
   } catch (error) {
     return [null, `has a report that cannot be read: ${asFailure(error).message}`];
   }

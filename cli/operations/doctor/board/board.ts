@@ -1,31 +1,42 @@
-import { readBoard } from "../../../backlog/ocws/feature";
+import type { TaskPlace } from "../../../backlog/ocws/find";
 import { PROJECTS, ROBOTS } from "../../../project/layouts/ocws";
-import type { Checkup, Request } from "../examination";
+import { type Checkup, type Request, type Symptom, unreadable } from "../examination";
+import { dependencyFindings } from "./dependencies";
 import { infraFindings } from "./infra";
 import { nameFindings, projectFindings, roleFindings } from "./names";
-import { noticeFindings } from "./notices";
+import { Notices } from "./notices";
 import { Site } from "./site";
-import { graphFindings, resultFindings, stateFindings, stuckFindings, unreadableFindings } from "./tasks";
+import { resultFindings, stateFindings, stuckFindings, toldApart } from "./tasks";
 
-/** Each task has a checkup of its own, so that one which cannot be read hides nothing else. */
+/** Notices are gathered before the tasks are read, and what concerns several tasks comes after. */
 export function checkups(root: string, { staleDays }: Request): Checkup[] {
-  const site = new Site(root, readBoard(root));
+  const site = new Site(root);
+  const notices = new Notices(site);
+  const ofTask = (place: TaskPlace): Symptom[] => {
+    try {
+      const task = site.read(place);
+      return [
+        ...stateFindings(site, task),
+        ...stuckFindings(site, task, staleDays),
+        ...resultFindings(site, task),
+        ...notices.against(task),
+      ];
+    } catch (error) {
+      return [toldApart(unreadable(error, site.pathOf(place)))];
+    }
+  };
   return [
-    { path: PROJECTS, examine: () => [...unreadableFindings(site), ...nameFindings(site), ...graphFindings(site)] },
+    { path: PROJECTS, examine: () => nameFindings(site) },
     ...site.projects.map((project) => ({
       path: `${PROJECTS}/${project}`,
       examine: () => projectFindings(site, project),
     })),
-    ...site.robots.map((robot) => ({ path: `${ROBOTS}/${robot}`, examine: () => roleFindings(site, robot) })),
-    ...site.board.tasks.map((task) => ({
-      path: site.pathOf(task),
-      examine: () => [
-        ...stateFindings(site, task),
-        ...stuckFindings(site, task, staleDays),
-        ...resultFindings(site, task),
-      ],
-    })),
-    { path: ROBOTS, examine: () => noticeFindings(site) },
+    ...site.robots.flatMap((robot) => [
+      { path: `${ROBOTS}/${robot}`, examine: () => roleFindings(site, robot) },
+      { path: `${ROBOTS}/${robot}`, examine: () => notices.gather(robot) },
+    ]),
+    { path: PROJECTS, examine: () => site.places.flatMap(ofTask) },
+    { path: PROJECTS, examine: () => dependencyFindings(site) },
     { path: PROJECTS, examine: () => infraFindings(site) },
   ];
 }

@@ -1,17 +1,15 @@
 import fs from "node:fs";
 import path from "node:path";
-import { TASK } from "../../../backlog/ocws/task";
 import { PROJECTS } from "../../../project/layouts/ocws";
 import { findRepository, gitList } from "../../../system/git";
 import type { Finding } from "../examination";
 import { about, type Site } from "./site";
 
 /** infra.md holds passwords, so it is looked for and never opened. */
-export function infraFindings({ root, projects, board }: Site): Finding[] {
+export function infraFindings({ root, projects, seen }: Site): Finding[] {
   const placeOf = (project: string): string => `${PROJECTS}/${project}/infra.md`;
-  // The earliest form of the format, which is told by its lack of dependencies, has no such file.
   const isExpected = (project: string): boolean =>
-    board.tasks.some((task) => task.project === project && task.file.field(TASK.dependency));
+    [...seen.values()].some(({ place, isEarliestForm }) => place.project === project && !isEarliestForm);
   const missing = projects
     .filter((project) => !fs.existsSync(path.join(root, placeOf(project))) && isExpected(project))
     .map((project) =>

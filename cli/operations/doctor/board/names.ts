@@ -16,7 +16,7 @@ const FORMS = {
 };
 const PROJECT_STATES = ["planning", "active", "on-hold", "parked", "done", "completed", "archived"];
 
-export function nameFindings({ root, projects, robots, board }: Site): Finding[] {
+export function nameFindings({ root, projects, robots, places }: Site): Finding[] {
   const misnamed = (parent: string, form: keyof typeof FORMS, names = subfolders(path.join(root, parent))): Finding[] =>
     names
       .filter((name) => !name.startsWith(".") && !FORMS[form].test(name))
@@ -29,7 +29,7 @@ export function nameFindings({ root, projects, robots, board }: Site): Finding[]
         ),
       );
   const tasksOf = (project: string): string[] =>
-    board.places.filter((place) => place.project === project).map(({ name }) => name);
+    places.filter((place) => place.project === project).map(({ name }) => name);
   return [
     ...misnamed(PROJECTS, "PRJ-001-slug"),
     ...projects.flatMap((project) => misnamed(`${PROJECTS}/${project}/tasks`, "TASK-001-slug")),

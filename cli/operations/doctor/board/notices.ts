@@ -1,5 +1,6 @@
 import { isAbout, isForThisAttempt } from "../../../backlog/ocws/dispatch";
-import { finishMove, hasUnfinishedMove, rebuildNotice } from "../../../backlog/ocws/journal";
+import type { TaskPlace } from "../../../backlog/ocws/find";
+import { finishMove, hasUnfinishedMove, rebuildNotice, withTask } from "../../../backlog/ocws/journal";
 import { start } from "../../../backlog/ocws/moves";
 import {
   escapingPaths,
@@ -21,32 +22,45 @@ import { about, type Site } from "./site";
 
 const REBUILD = "task.md wins: `foreman doctor --fix` rebuilds its notices.";
 
-export function noticeFindings(site: Site): Symptom[] {
-  const { root, board } = site;
-  const symptoms: Symptom[] = [];
-  const sound = new Map(board.places.map(({ id }): [string, Mail[]] => [id, []]));
+/** Holds the robots' notices against the tasks that they point at. */
+export class Notices {
+  private readonly sound: Map<string, Mail[]>;
   /** Tasks whose notice is broken, which is reported once and not again as missing. */
-  const broken = new Set<Task>();
-  for (const place of site.robots.flatMap((robot) => mailPlaces(root, robot, "NOTICE"))) {
-    try {
-      const notice = readMail(root, place);
-      if (!notice || !grantsWork(notice)) continue;
-      const flaw = flawOf(root, notice, sound.has(notice.taskId));
-      if (!flaw) sound.get(notice.taskId)?.push(notice);
-      else {
-        const task = board.tasks.find((each) => isAbout(notice, each));
-        if (task) broken.add(task);
-        symptoms.push(task ? { ...flaw, remedy: REBUILD, fix: () => replace(root, notice, task) } : flaw);
+  private readonly broken = new Set<string>();
+
+  constructor(private readonly site: Site) {
+    this.sound = new Map(site.places.map(({ id }) => [id, []]));
+  }
+
+  gather(robot: string): Symptom[] {
+    return mailPlaces(this.site.root, robot, "NOTICE").flatMap((place) => {
+      try {
+        const notice = readMail(this.site.root, place);
+        return notice && grantsWork(notice) ? this.admit(notice) : [];
+      } catch (error) {
+        return unreadable(error, place.path);
       }
-    } catch (error) {
-      symptoms.push(unreadable(error, place.path));
+    });
+  }
+
+  against(task: Task): Symptom[] {
+    const { site } = this;
+    if (hasUnfinishedMove(task)) return [cutShort(site, task, () => finishMove(site.root, task))];
+    return this.broken.has(task.id) ? [] : disagreements(site, task, this.sound.get(task.id) ?? []);
+  }
+
+  private admit(notice: Mail): Symptom[] {
+    const { root, places } = this.site;
+    const flaw = flawOf(root, notice, this.sound.has(notice.taskId));
+    if (!flaw) {
+      this.sound.get(notice.taskId)?.push(notice);
+      return [];
     }
+    const task = places.find((each) => isAbout(notice, each));
+    if (!task) return [flaw];
+    this.broken.add(task.id);
+    return [{ ...flaw, remedy: REBUILD, fix: () => replace(root, notice, task) }];
   }
-  for (const task of board.tasks) {
-    if (hasUnfinishedMove(task)) symptoms.push(cutShort(site, task, () => finishMove(root, task)));
-    else if (!broken.has(task)) symptoms.push(...disagreements(site, task, sound.get(task.id) ?? []));
-  }
-  return symptoms;
 }
 
 /** What is wrong with a notice whatever its task's state. */
@@ -135,12 +149,12 @@ function cutShort(site: Site, task: Task, finish: () => unknown): Symptom {
   };
 }
 
-function rebuild(root: string, task: Task): string {
+function rebuild(root: string, task: TaskPlace): string {
   rebuildNotice(root, task);
   return "Rebuilt its notices from task.md.";
 }
 
-function replace(root: string, notice: Mail, task: Task): string {
-  moveToTray(root, notice, "cache");
+function replace(root: string, notice: Mail, task: TaskPlace): string {
+  withTask(root, task, () => moveToTray(root, notice, "cache"));
   return `Moved it to cache/. ${rebuild(root, task)}`;
 }

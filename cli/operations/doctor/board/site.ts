@@ -1,22 +1,33 @@
 import path from "node:path";
-import type { Board } from "../../../backlog/ocws/feature";
-import { projectsIn, type TaskPlace } from "../../../backlog/ocws/find";
+import type { Feature } from "../../../backlog/feature";
+import { featureOf } from "../../../backlog/ocws/feature";
+import { projectsIn, type TaskPlace, taskPlaces } from "../../../backlog/ocws/find";
 import { robotsIn } from "../../../backlog/ocws/robots";
+import type { State } from "../../../backlog/ocws/rules";
+import { readTask, TASK, type Task } from "../../../backlog/ocws/task";
 import type { Finding } from "../examination";
 
 export type Diagnose = (kind: string, severity: Finding["severity"], fault: string, remedy: string) => Finding;
 
-/** A board under examination, read once. */
+/** A board under examination. It keeps little of each task, since holding thousands of parsed files is slow. */
 export class Site {
   readonly projects: string[];
   readonly robots: string[];
+  readonly places: TaskPlace[];
+  /** The tasks that have been read, by id. The format's earliest form has no dependencies, and no infra.md. */
+  readonly seen = new Map<string, { place: TaskPlace; state: State; feature: Feature; isEarliestForm: boolean }>();
 
-  constructor(
-    readonly root: string,
-    readonly board: Board,
-  ) {
+  constructor(readonly root: string) {
     this.projects = projectsIn(root);
     this.robots = robotsIn(root);
+    this.places = taskPlaces(root, this.projects);
+  }
+
+  read(place: TaskPlace): Task {
+    const task = readTask(place);
+    const isEarliestForm = !task.file.field(TASK.dependency);
+    this.seen.set(task.id, { place, state: task.state, feature: featureOf(task, this.places), isEarliestForm });
+    return task;
   }
 
   pathOf({ folder }: TaskPlace): string {

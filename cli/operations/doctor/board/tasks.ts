@@ -1,17 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
-import { graphProblems } from "../../../backlog/graph";
-import { featureOf } from "../../../backlog/ocws/feature";
 import { isNameFor } from "../../../backlog/ocws/find";
 import { standingOf } from "../../../backlog/ocws/receipt";
 import { RECORD } from "../../../backlog/ocws/record";
 import { latestReport } from "../../../backlog/ocws/report";
 import type { State } from "../../../backlog/ocws/rules";
 import { TASK, type Task, taskFile } from "../../../backlog/ocws/task";
-import { PROJECTS } from "../../../project/layouts/ocws";
 import { unlessMissing } from "../../../system/errors";
 import { isUnset } from "../../../system/markdown/values";
-import { count, someOf } from "../../../system/text";
+import { count } from "../../../system/text";
 import type { Finding } from "../examination";
 import type { Site } from "./site";
 
@@ -25,44 +22,9 @@ const PATIENCE: Partial<Record<State, { since: readonly string[]; hours: number 
   done: { since: RECORD.finishedAt, hours: 24 },
 };
 
-export function unreadableFindings(site: Site): Finding[] {
-  return site.board.unreadable.map(({ place, message, remedy }) => ({
-    kind: remedy.includes(TASK.state[0]) ? "illegal-state" : "unreadable",
-    severity: "error",
-    path: site.pathOf(place),
-    message,
-    remedy,
-  }));
-}
-
-export function graphFindings(site: Site): Finding[] {
-  const { tasks, places, unreadable } = site.board;
-  const skipped = new Set(unreadable.map(({ place }) => place.id));
-  const byId = new Map(tasks.map((task) => [task.id, task]));
-  const features = tasks.map((task) => {
-    const feature = featureOf(task, places);
-    return { ...feature, dependsOn: feature.dependsOn.filter((id) => !skipped.has(id)) };
-  });
-  const broken = graphProblems(features).map(({ kind, ids: [id = ""], message }): Finding => {
-    const task = byId.get(id);
-    const remedy = `Correct ${TASK.dependency[0]} in its task.md.`;
-    return {
-      kind,
-      severity: "error",
-      path: task ? site.pathOf(task) : PROJECTS,
-      message: `On the board: ${message}.`,
-      remedy,
-    };
-  });
-  const early = features.flatMap(({ id, dependsOn }) => {
-    const task = byId.get(id);
-    const open = dependsOn.filter((other) => (byId.get(other)?.state ?? "archived") !== "archived");
-    if (!task || task.state === "new" || task.state === "archived" || open.length === 0) return [];
-    const fault = `is ${task.state}, though it depends on ${someOf(open)}, which is not archived`;
-    return site.about(task)("open-dependency", "warning", fault, "Finish that first, or remove the dependency.");
-  });
-  // The same task in tasks/ and archive/ is reported as a number used twice.
-  return [...broken.filter(({ kind }) => kind !== "duplicate-id"), ...early];
+/** A task with no legal state cannot be read either, but is a fault of its own kind. */
+export function toldApart(unreadable: Finding): Finding {
+  return unreadable.remedy.includes(TASK.state[0]) ? { ...unreadable, kind: "illegal-state" } : unreadable;
 }
 
 export function stateFindings(site: Site, task: Task): Finding[] {
