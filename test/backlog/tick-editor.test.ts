@@ -57,3 +57,9 @@ test.each(Object.keys(BOARDS))("any edits of a %s board read back as meant, and 
     { seed: 9, numRuns: 60 },
   );
 });
+
+test("a no-break space hides no task", () => {
+  const ids = (text) => tickFormat.parse(text.replaceAll(" ", "\u00a0"), "board").features.map(({ id }) => id);
+  expect(ids("## TASK-001: Bake\n")).toEqual(["TASK-001"]);
+  expect(ids("- [ ] Bake bread\n")).toEqual(["bake-bread"]);
+});

@@ -21,7 +21,7 @@ const STATES: Record<RowState, { mark: string; en: string; zh: string; heading: 
   waiting: { mark: " ", en: "Waiting", zh: "等待中", heading: /^\P{L}*(waiting|blocked|paused|等待)/u },
   done: { mark: "x", en: "Done", zh: "已完成", heading: /^\P{L}*(done|completed|已完成)/u },
 };
-const ROW = /^[-*+] +\[([ xX-])\] +(.*)$/;
+const ROW = /^[-*+]\s+\[([\sxX-])\]\s+(.*)$/;
 /** The last one counts, since a title may name others. */
 const POINTER = /^(.*)[(（]`(?:active-)?workstreams\/([^`/]+)\/?`[)）](.*)$/;
 
@@ -37,7 +37,7 @@ export function checklistRows(file: Markdown): ChecklistRow[] {
     if (!mark) return [];
     const [, before = text, stream, after = ""] = POINTER.exec(text) ?? [];
     const under = headed.findLast(({ start, end }) => start < line.start && line.start < end)?.state ?? "todo";
-    const state = mark === " " ? under : mark === "-" ? "doing" : "done";
+    const state = mark.trim() === "" ? under : mark === "-" ? "doing" : "done";
     let end = at + 1;
     while (/^\s+\S/.test(lines[end]?.text ?? "")) end++;
     return { line, below: lines.slice(at + 1, end), title: (before.trimEnd() + after).trim(), state, stream };

@@ -5,7 +5,7 @@ import { listFolder } from "../../system/files";
 const NAMES = ["tick.md", "TICK.md"];
 /** A task's heading, a check box, tick-md's front matter, or the first heading of an empty checklist. */
 const BOARD_SIGN =
-  /^\ufeff?(#{2,6} +[A-Z][A-Z\d]*-\d|[-*+] +\[[ xX-]\] |next_id:|schema_version:|#{2,6} +\P{L}{0,4}([Tt][Oo] ?[Dd][Oo]|待办))/mu;
+  /^\ufeff?(#{2,6}\s+[A-Z][A-Z\d]*-\d|[-*+]\s+\[[\sxX-]\]\s|next_id:|schema_version:|#{2,6}\s+\P{L}{0,4}([Tt][Oo] ?[Dd][Oo]|待办))/mu;
 
 /** A project's board, by the name that it has on disk. */
 export function boardFile({ folder }: { folder: string }): string | undefined {

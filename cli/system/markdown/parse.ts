@@ -50,7 +50,7 @@ export interface Outline {
 
 const MAX_LABEL = 80;
 const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})(.*)$/s;
-const HEADING = /^ {0,3}(#{1,6})(?:[ \t]|$)/;
+const HEADING = /^ {0,3}(#{1,6})(?:[ \t\u00a0]|$)/;
 export const BULLET = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)/;
 /** What follows a backticked value and is only a remark on it. */
 const REMARK = /^\s*($|[（(#—–]|-\s)/;
