@@ -5,6 +5,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { shellWrites } from "../../cli/system/shell-writes";
 import { shellWord } from "../../cli/system/text";
 import { BOOTH, TWO_THREADS } from "../plugin/threads";
+import { handBoard } from "../support/ocws";
 import { feature, listOf, shop } from "../support/project";
 import { CLI, ROOT, Sandbox } from "../support/sandbox";
 
@@ -51,6 +52,11 @@ describe("session-start", () => {
       );
     }
   });
+});
+
+test("session-start gives a board's context", async () => {
+  const { additionalContext } = (await hook(handBoard("1.0").at("10-projects"), "session-start")).hookSpecificOutput;
+  expect(additionalContext).toContain("TASK-001-notes is ready to assign");
 });
 
 describe("pre-tool-use", () => {

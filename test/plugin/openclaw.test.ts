@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterEach, beforeAll, describe, expect, test, vi } from "vitest";
+import { handBoard } from "../support/ocws";
 import { shop } from "../support/project";
 import { CLI, ROOT, Sandbox } from "../support/sandbox";
 import { BOOTH, DISCORD_KEY, FLYER, SLACK_KEY, TWO_THREADS } from "./threads";
@@ -66,6 +67,10 @@ describe("context", () => {
     const [text] = await (await load(box, { pluginConfig: { project: folder(box) } })).context();
     expect(text).toContain("cart.total");
     expect(text).toContain(project.dir);
+  });
+
+  test("is the board's, in an OCWS workspace", async () => {
+    expect(await (await load(handBoard("1.0"))).context()).toEqual([expect.stringContaining("is ready to assign")]);
   });
 
   test("is the thread's workstream, beside a project elsewhere, or says why it is not", async () => {

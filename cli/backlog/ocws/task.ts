@@ -61,9 +61,10 @@ export function parseTask(place: TaskPlace, file: Markdown): Task {
     const text = file.field(labels)?.value;
     return text === undefined || isUnset(text) ? undefined : text;
   };
-  const state = STATES.find((each) => each === value(TASK.state)?.toLowerCase());
+  const written = value(TASK.state);
+  const state = STATES.find((each) => each === written?.toLowerCase());
   if (!state) {
-    const message = `${place.id} has ${value(TASK.state) ? `the unknown state "${value(TASK.state)}"` : "no state"}.`;
+    const message = `${place.id} has ${written ? `the unknown state "${written}"` : "no state"}.`;
     throw new Failure("invalid", message, `Set ${TASK.state[0]} in its task.md to one of ${STATES.join(", ")}.`);
   }
   const tier = value(TASK.tier);

@@ -6,6 +6,7 @@ import { TASK } from "../../backlog/ocws/task";
 import { ROBOTS } from "../../project/layouts/ocws";
 import { clip, oneLine } from "../../system/text";
 import { asFailure } from "../doctor/examination";
+import { boardFor } from "../ocws/choose";
 import { isFor, nextCommand, type Pending, pendingIn } from "../ocws/pending";
 import { describeBoard, type Survey, survey } from "../ocws/survey";
 import type { Section } from "./budget";
@@ -13,7 +14,8 @@ import type { Briefing, Request } from "./layout";
 
 /** A robot is told its own part, and the owner the whole board. */
 export async function briefing(root: string, { caller }: Request): Promise<Briefing> {
-  const actor = actorOf(root, caller.agent);
+  // Beside a feature list, the name may be that of a claim there.
+  const actor = actorOf(root, boardFor(caller, undefined) && caller.agent);
   const board = survey(root);
   const pending = pendingIn(board);
   const summary = `OCWS board: ${describeBoard(board.entries.map(({ view }) => view))}.`;

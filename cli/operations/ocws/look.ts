@@ -1,6 +1,7 @@
 import { requireFeature } from "../../backlog/feature";
 import { type GraphProblem, graphProblems } from "../../backlog/graph";
 import { isNameFor, requireTaskPlace } from "../../backlog/ocws/find";
+import { RECORD } from "../../backlog/ocws/record";
 import { latestReport, type Report } from "../../backlog/ocws/report";
 import { actorOf } from "../../backlog/ocws/robots";
 import { readTask, TASK } from "../../backlog/ocws/task";
@@ -89,7 +90,7 @@ export function show(caller: Caller, root: string, given: string): TaskDetail {
     dependants: views.flatMap(({ id, dependsOn }) => (dependsOn.includes(task.id) ? id : [])),
     pending,
     report: latestReport(task) ?? null,
-    conclusion: task.file.list(["当前结论"]),
+    conclusion: task.file.list(RECORD.conclusion),
     next: pending && isFor(actor, pending) ? nextCommand(actor, [pending]) : "foreman status",
   };
 }

@@ -1,6 +1,8 @@
 import { readAudits } from "../../backlog/ocws/audits";
+import { RECORD } from "../../backlog/ocws/record";
 import { latestReport } from "../../backlog/ocws/report";
 import { type Actor, MOVES, type Move } from "../../backlog/ocws/rules";
+import type { Task } from "../../backlog/ocws/task";
 import { Order } from "../../backlog/order";
 import { shellWord, someOf } from "../../system/text";
 import { asFailure } from "../doctor/examination";
@@ -71,9 +73,15 @@ function afterSubmission({ task, view }: Entry): [Move | null, string] {
       return view.tier === "light" ? ["archive", "was submitted, and needs no audit"] : ["audit", "awaits its audit"];
     if (report.result === "returned") return ["assign", `was returned (${report.name}): assign it again, or cancel it`];
     if (report.result === "conditional") return ["archive", `passed on a condition (${report.name})`];
-    const isUnapproved = view.tier === "critical" && !readAudits(task).approval;
+    const isUnapproved = view.tier === "critical" && !isApproved(task);
     return isUnapproved ? ["approve", "awaits a supervisor's approval"] : ["archive", "passed its audit"];
   } catch (error) {
     return [null, `has a report that cannot be read: ${asFailure(error).message}`];
   }
+}
+
+/** Since it was last handed in. Whether the approval covers the files as they are now is for `done` to say. */
+function isApproved(task: Task): boolean {
+  const { approval } = readAudits(task);
+  return approval !== undefined && !(Date.parse(approval.at) < Date.parse(task.file.value(RECORD.finishedAt) ?? ""));
 }
