@@ -4,7 +4,7 @@ import { type Feature, isFinished, isOpen } from "./feature";
 /** Why an unfinished feature cannot be handed out. */
 export interface Waiting {
   id: string;
-  reason: "blocked" | "failed" | "taken" | "awaiting-merge" | "on-branch" | "duplicate" | "dependencies";
+  reason: "blocked" | "failed" | "taken" | "awaiting-merge" | "on-branch" | "duplicate" | "dependencies" | "pending";
   detail: string;
   /** The features, or the holder, that it waits for. */
   by: string[];

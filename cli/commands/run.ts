@@ -16,6 +16,7 @@ import { callerOf, wholeNumber } from "./verb";
 const NOTIFY_SECONDS = 60;
 
 type Flags = RunOptions & { notify?: string };
+type Loop = (caller: Caller, options: RunOptions, emit: Emit) => Promise<Summary>;
 
 export function run(program: Command): void {
   program
@@ -38,18 +39,22 @@ export function run(program: Command): void {
       // With exit code 0 it stops the parser, and is not reported a second time.
       throw new CommanderError(0, error.code, error.message);
     })
-    .action(async (id: string | undefined, flags: Flags, verb: Command) => {
-      const globals = verb.optsWithGlobals();
-      try {
-        await attend(callerOf(globals), { ...flags, id }, Boolean(globals.json));
-      } catch (error) {
-        if (!globals.json) throw error;
-        printError(asFailure(error));
-      }
-    });
+    .action((_id: string | undefined, _flags: Flags, verb: Command) =>
+      performRun(verb, async (...given) => (await import("../loop/run")).run(...given)),
+    );
 }
 
-async function attend(given: Caller, { notify, ...options }: Flags, json: boolean): Promise<void> {
+export async function performRun(verb: Command, loop: Loop): Promise<void> {
+  const globals = verb.optsWithGlobals();
+  try {
+    await attend(callerOf(globals), { ...verb.opts<Flags>(), id: verb.args[0] }, Boolean(globals.json), loop);
+  } catch (error) {
+    if (!globals.json) throw error;
+    printError(asFailure(error));
+  }
+}
+
+async function attend(given: Caller, { notify, ...options }: Flags, json: boolean, loop: Loop): Promise<void> {
   const live =
     !json && process.stdout.isTTY && process.env.TERM !== "dumb" ? new LiveView(process.stdout, given) : undefined;
   const show: Emit = json ? printJson : live ? (event) => live.show(event) : (event) => print(eventLines(event, given));
@@ -60,7 +65,7 @@ async function attend(given: Caller, { notify, ...options }: Flags, json: boolea
       const { type, worker, spent, ...ending } = event;
       summary.endings.push(ending);
       summary.spent = spent;
-      if (ending.outcome === "verified") summary.remaining = Math.max(0, summary.remaining - 1);
+      if (["verified", "submitted"].includes(ending.outcome)) summary.remaining = Math.max(0, summary.remaining - 1);
     }
     // The summary is shown from what the loop returns, so that it comes once and last.
     if (event.type !== "summary") show(event);
@@ -71,7 +76,7 @@ async function attend(given: Caller, { notify, ...options }: Flags, json: boolea
     const project = findProject(caller.cwd);
     const stale = project && staleListWarning(project);
     if (stale) emit({ type: "warning", message: stale });
-    summary = await (await import("../loop/run")).run(caller, options, emit);
+    summary = await loop(caller, options, emit);
     live?.close();
     process.exitCode = exitOf(summary);
     if (json) printJson({ type: "summary", ...summary });

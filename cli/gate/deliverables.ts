@@ -52,11 +52,12 @@ export function judgeDeliverables(delivery: Delivery): Promise<Verdict> {
 
 async function judge(delivery: Delivery, staged: Staged, verdict: Verdict): Promise<Stop | undefined> {
   const { work, fixed, terms, explanation } = delivery;
-  if (staged.files.every(({ isEmpty }) => isEmpty)) return nothingDelivered(work, staged);
   verdict.findings = findingsIn(delivery, staged, verdict.approval !== null);
   const refusal = refusalFor("guard", verdict, explanation);
   if (refusal)
     return verdict.findings.some(({ kind }) => kind === "secret") ? { ...refusal, remedy: NO_SECRETS } : refusal;
+
+  if (staged.files.every(({ isEmpty }) => isEmpty)) return nothingDelivered(work, staged);
 
   for (const check of checksOf(terms)) {
     const { result, stop } = await runInFolder(delivery, check);

@@ -1,5 +1,5 @@
 import type { Usage } from "../providers/ask";
-import type { Caps, RunOptions, Spent, Summary } from "./events";
+import type { Caps, Ending, RunOptions, Spent, Summary } from "./events";
 
 const TEN_HOURS = 10 * 60 * 60;
 
@@ -37,7 +37,7 @@ export class Budget {
     return true;
   }
 
-  count(outcome: "verified" | "failed" | "blocked"): void {
+  count(outcome: Ending["outcome"]): void {
     if (outcome !== "blocked" && this.failuresInARow < this.caps.failuresInARow) {
       this.failuresInARow = outcome === "failed" ? this.failuresInARow + 1 : 0;
     }

@@ -38,7 +38,8 @@ export interface Spent {
 
 export interface Ending {
   feature: string;
-  outcome: "verified" | "failed" | "blocked";
+  /** `submitted`: on a board, an executor has handed it in for its audit. */
+  outcome: "verified" | "submitted" | "failed" | "blocked";
   attempts: number;
   /** The commit of a verified feature. */
   commit: string | null;
@@ -59,6 +60,7 @@ export interface Summary {
   waiting: Waiting[];
   spent: Spent;
   durationMs: number;
+  onBoard?: boolean;
 }
 
 interface OnFeature {

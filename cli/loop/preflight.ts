@@ -4,13 +4,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { type Feature, tierOf } from "../backlog/feature";
 import { readLedger } from "../backlog/ledger";
-import { inOrder } from "../gate/review/review";
 import { judge } from "../operations/check";
 import { requireAbleToCommit } from "../operations/record/commit";
 import { surveyTree } from "../operations/work";
 import type { Caller, Workspace } from "../operations/workspace";
 import { type Project, requireRepository, withProjectLock } from "../project/project";
-import { type Agent, resolveAgent } from "../providers/agent";
+import type { Agent } from "../providers/agent";
 import { billedKey } from "../providers/billing";
 import { loginState } from "../providers/login";
 import { Failure } from "../system/errors";
@@ -18,7 +17,7 @@ import { listFolder } from "../system/files";
 import { readJson, writeJson } from "../system/json";
 import { isAlive, thisProcess } from "../system/owner";
 import { someOf } from "../system/text";
-import type { Shift } from "./shift";
+import { reviewersOf, type Shift } from "./shift";
 
 const GIT_SETTLES_MS = 3000;
 
@@ -101,14 +100,11 @@ export async function preflight(
     );
 }
 
-async function requireAgents({ implementer, config, home, emit }: Shift, asked: readonly Feature[]): Promise<void> {
+export async function requireAgents(shift: Shift, asked: readonly Feature[]): Promise<void> {
+  const { implementer, config, home, emit } = shift;
   const needsReview = asked.some((feature) => tierOf(feature, config.tier) !== "light");
-  const listed = inOrder(
-    config.reviewers.map((name) => resolveAgent(name, config.agents)),
-    [implementer.vendor],
-  );
   const reviewers = needsReview
-    ? listed.filter(({ vendor }) => !config.review.requireIndependent || vendor !== implementer.vendor)
+    ? reviewersOf(shift).filter(({ vendor }) => !config.review.requireIndependent || vendor !== implementer.vendor)
     : [];
   const agents = [...new Map([implementer, ...reviewers].map((agent) => [agent.name, agent])).values()];
   const logins = new Map(

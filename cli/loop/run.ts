@@ -2,33 +2,27 @@ import { type Feature, isFinished, requireFeature } from "../backlog/feature";
 import { readLedger, type Target } from "../backlog/ledger";
 import { Order } from "../backlog/order";
 import { isolateResults } from "../gate/results";
-import { inOrder } from "../gate/review/review";
 import { publishState } from "../operations/landing/publish";
 import { checkedOutAtHome, targetOf, tipOf } from "../operations/landing/target";
 import { featuresAt } from "../operations/list-guard";
 import { commitState } from "../operations/record/state-commit";
 import { type Caller, loadWorkspace, openWorkspace } from "../operations/workspace";
 import { type Project, requireMergeable, requireProject, requireRepository } from "../project/project";
-import { resolveAgent } from "../providers/agent";
-import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
 import { currentBranch, tryGit } from "../system/git";
 import { someOf } from "../system/text";
-import { Budget } from "./budget";
 import type { Emit, RunOptions, Summary } from "./events";
 import { holdTree, preflight } from "./preflight";
 import { restoreAfterCrash } from "./protect";
 import { Queue } from "./queue";
-import type { Shift } from "./shift";
+import { openShift, requireNoLoopAbove, reviewersOf } from "./shift";
 import { workAlone } from "./solo";
+import { summaryOf } from "./summary";
 import { Workers } from "./workers";
-
-const MAX_WAITING = 20;
 
 /** Builds features unattended, until all that was asked for is verified, nothing can be handed out, or a cap is met. */
 export async function run(given: Caller, options: RunOptions, emit: Emit): Promise<Summary> {
-  if (isImplementer())
-    throw new Failure("refused", "An implementer cannot start another loop.", "Build your feature, and end.");
+  requireNoLoopAbove();
   const caller = { ...given, progress: (message: string) => emit({ type: "progress", message }) };
   const project = requireProject(caller.cwd);
   const letGo = await holdTree(project);
@@ -47,8 +41,8 @@ export async function run(given: Caller, options: RunOptions, emit: Emit): Promi
 async function runHeld(caller: Caller, options: RunOptions, emit: Emit): Promise<Summary> {
   const workspace = await openWorkspace(caller);
   const { project: home, config, list } = workspace;
-  const implementer = resolveAgent(options.implementer ?? config.implementer, config.agents);
-  const shift: Shift = { home, config, implementer, budget: new Budget(options), emit, halt: new AbortController() };
+  const shift = openShift(home, config, options, emit);
+  const { implementer } = shift;
   const queue = new Queue(shift, options.id);
   const wanted = (features: readonly Feature[]): Feature[] =>
     (options.id === undefined ? features : [requireFeature(features, options.id)]).filter(
@@ -58,16 +52,12 @@ async function runHeld(caller: Caller, options: RunOptions, emit: Emit): Promise
   const workers = options.parallel ?? 1;
   const inWorktrees = workers > 1 || options.remote !== undefined || options.branch !== undefined;
   if (inWorktrees) requireMergeable(home);
-  const reviewers = inOrder(
-    config.reviewers.map((name) => resolveAgent(name, config.agents)),
-    [implementer.vendor],
-  );
   const branch = options.branch ?? currentBranch(requireRepository(home)) ?? "HEAD";
   const landsOn = options.remote ? `${options.remote}/${branch}` : branch;
   emit({
     type: "start",
     implementer: implementer.name,
-    reviewers: reviewers.map(({ name }) => name),
+    reviewers: reviewersOf(shift).map(({ name }) => name),
     workers,
     features: asked.length,
     target: landsOn,
@@ -100,22 +90,7 @@ async function runHeld(caller: Caller, options: RunOptions, emit: Emit): Promise
   const remaining = wanted(features).filter(({ id }) => !verified.has(id));
   const ids = new Set(remaining.map(({ id }) => id));
   const waiting = new Order(features, workspace.claims.taken()).waiting().filter(({ id }) => ids.has(id));
-  const capped =
-    options.id === undefined && !queue.hasRoom() && waiting.length < remaining.length ? "max-features" : "stuck";
-  return {
-    stopped: error
-      ? "fatal"
-      : options.dryRun || remaining.length === 0
-        ? "complete"
-        : (shift.budget.reached() ?? capped),
-    dryRun: options.dryRun === true,
-    error: error ? { message: error.message, remedy: error.remedy } : null,
-    endings: queue.endings,
-    remaining: remaining.length,
-    waiting: waiting.slice(0, MAX_WAITING),
-    spent: shift.budget.spent,
-    durationMs: Date.now() - shift.budget.startedAt,
-  };
+  return summaryOf(shift, queue, options, { error, remaining: remaining.length, waiting });
 }
 
 async function prepareTarget(home: Project, options: RunOptions): Promise<Target> {

@@ -1,10 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { inOrder } from "../gate/review/review";
 import type { Caller } from "../operations/workspace";
 import type { Config } from "../project/config";
 import type { Project } from "../project/project";
-import type { Agent } from "../providers/agent";
-import type { Budget } from "./budget";
-import type { Emit } from "./events";
+import { type Agent, resolveAgent } from "../providers/agent";
+import { isImplementer } from "../providers/role";
+import { Failure } from "../system/errors";
+import { Budget } from "./budget";
+import type { Emit, RunOptions } from "./events";
 
 const LONGEST_WAIT_SECONDS = 15 * 60;
 
@@ -25,6 +28,23 @@ export interface Post {
   caller: Caller;
   project: Project;
   feature: string;
+}
+
+export function requireNoLoopAbove(): void {
+  if (isImplementer())
+    throw new Failure("refused", "An implementer cannot start another loop.", "Build your feature, and end.");
+}
+
+export function openShift(home: Project, config: Config, options: RunOptions, emit: Emit): Shift {
+  const implementer = resolveAgent(options.implementer ?? config.implementer, config.agents);
+  return { home, config, implementer, budget: new Budget(options), emit, halt: new AbortController() };
+}
+
+export function reviewersOf({ config, implementer }: Shift): Agent[] {
+  return inOrder(
+    config.reviewers.map((name) => resolveAgent(name, config.agents)),
+    [implementer.vendor],
+  );
 }
 
 export function mustStop({ budget, halt }: Shift): boolean {

@@ -36,15 +36,16 @@ export function reportNames(task: TaskPlace): string[] {
   const nested = names
     .filter((name) => name.startsWith("att-"))
     .flatMap((folder) => listFolder(path.join(logsOf(task), folder)).map((name) => `${folder}/${name}`));
-  const rank = (name: string): string => {
-    const [, date = "", rest = ""] = /(\d{4}-?\d\d-?\d\d)?(.*)\.md$/.exec(name.replace(/.*-report-?/, "")) ?? [];
-    const sortable = `${attemptFolderOf(name) ?? ""} ${rest}`.replace(/\d+/g, (digits) => digits.padStart(9, "0"));
-    return `${date.replaceAll("-", "")} ${sortable}`;
-  };
   return [...names, ...nested]
     .filter((name) => REPORT.test(path.posix.basename(name)))
     .sort((a, b) => (rank(a) < rank(b) ? -1 : 1))
     .map((name) => `logs/${name}`);
+}
+
+function rank(name: string): string {
+  const [, date = "", rest = ""] = /(\d{4}-?\d\d-?\d\d)?(.*)\.md$/.exec(name.replace(/.*-report-?/, "")) ?? [];
+  const sortable = `${attemptFolderOf(name) ?? ""} ${rest}`.replace(/\d+/g, (digits) => digits.padStart(9, "0"));
+  return `${date.replaceAll("-", "")} ${sortable}`;
 }
 
 export function latestReport(task: Task): Report | undefined {
@@ -134,9 +135,13 @@ export function writeReport(task: Task, { passed, auditor, method, items, remark
   ].join("\n");
 
   const folder = task.attempt && fs.existsSync(path.join(logsOf(task), `att-${task.attempt}`));
-  const stem = `logs/${folder ? `att-${task.attempt}/` : ""}verification-report-${now.slice(0, 10)}`;
+  const today = `logs/${folder ? `att-${task.attempt}/` : ""}verification-report-${now.slice(0, 10)}`;
+  // The newest must sort last, even after one that is dated by a clock ahead of ours.
+  const last = reportNames(task).at(-1);
+  const follows = (name: string): boolean => last === undefined || rank(name) > rank(last);
+  const stem = (!follows(`${today}.md`) && last?.replace(/((?<=\d{4}-\d\d-\d\d.*)-\d{1,6})?\.md$/, "")) || today;
   fs.mkdirSync(logsOf(task), { recursive: true });
-  for (let number = 1; ; number++) {
+  for (let number = (last?.startsWith(stem) && Number(last.slice(stem.length + 1, -3))) || 1; ; number++) {
     const name = `${stem}${number > 1 ? `-${number}` : ""}.md`;
     try {
       fs.writeFileSync(path.join(task.folder, name), `${text}\n`, { flag: "wx" });

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Audited } from "../../operations/ocws/audit";
+import type { Closed } from "../../operations/ocws/done";
 import type { Caller } from "../../operations/workspace";
 import { shellWord } from "../../system/text";
 import { exitFor } from "../exit";
@@ -23,7 +24,7 @@ export function done(verb: Command, root: string): Promise<void> {
   return perform(
     verb,
     async (caller) => (await import("../../operations/ocws/done")).done(caller, root, optionsOf(verb)),
-    view("done", ({ feature: { id }, verified }, caller) => [
+    view<Closed>("done", ({ feature: { id }, verified }, caller) => [
       verified
         ? `${good(`Verified ${brief(id)}`)}, and archived.`
         : `Archived ${brief(id)}, as ${warn("claimed")}: its report was written by hand, and has no receipt.`,
@@ -74,6 +75,8 @@ function view<T extends Audited>(
 
 function wayOn({ feature: { id, assignee }, verdict, awaitsApproval }: Audited, again: string, caller: Caller): string {
   if (verdict.stop?.outcome === "unverified") return command(caller, again, id);
+  if (verdict.findings.some(({ kind }) => kind === "terms-changed"))
+    return `restore the terms, since a new attempt would take them as they are; then ${command(caller, again, id)}`;
   if (awaitsApproval) return forRole("supervisor", "approve", id);
   return `the planner starts a new attempt: foreman assign ${shellWord(id)} ${assignee ? shellWord(assignee) : "--auto"}`;
 }

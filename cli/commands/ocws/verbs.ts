@@ -25,6 +25,10 @@ const VERBS: Record<string, { flags: string[]; load: () => Promise<BoardAction> 
   check: { flags: ["explain"], load: async () => (await import("./gate")).check },
   done: { flags: ["explain"], load: async () => (await import("./gate")).done },
   approve: { flags: [], load: async () => (await import("./gate")).approve },
+  run: {
+    flags: ["implementer", "attempts", "maxTime", "maxFeatures", "maxCost", "maxTokens", "notify", "dryRun"],
+    load: async () => (await import("./run")).run,
+  },
   verify: { flags: ["allowClaimed", "junit"], load: async () => (await import("./gate")).verify },
 };
 

@@ -22,7 +22,7 @@ export class LiveView {
   private readonly work = new Map<number, Work>();
   private readonly began = Date.now();
   private readonly ticker = setInterval(() => this.draw(), 1000).unref();
-  private readonly tally = { verified: 0, failed: 0, blocked: 0 };
+  private readonly tally = { verified: 0, submitted: 0, failed: 0, blocked: 0 };
   private plan?: { workers: number; features: number };
   private spent?: Spent;
   private progress = "";

@@ -37,7 +37,7 @@ export function eventLines(event: RunEvent, caller: Caller): Lines {
 }
 
 export function describeEnding({ outcome, attempts, commit, reason }: Ending): string {
-  const paint = { verified: good, failed: bad, blocked: warn }[outcome];
+  const paint = { verified: good, submitted: good, failed: bad, blocked: warn }[outcome];
   return [
     paint(outcome),
     commit && ` as ${commit.slice(0, 7)}`,

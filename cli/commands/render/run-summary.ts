@@ -19,7 +19,7 @@ const STOPS: Record<Summary["stopped"], string> = {
 export function summaryLines(summary: Summary, caller: Caller): Lines {
   const { stopped, error, endings, waiting } = summary;
   const paint = stopped === "complete" ? good : stopped === "fatal" ? bad : warn;
-  const setBack = endings.filter(({ outcome }) => outcome !== "verified");
+  const setBack = endings.filter(({ outcome }) => outcome === "failed" || outcome === "blocked");
   const verified = endings.filter(({ outcome }) => outcome === "verified").map(({ feature }) => feature);
   return [
     bold(paint(outcomeOf(summary))),
@@ -62,7 +62,7 @@ export function duration(milliseconds: number): string {
 function outcomeOf({ stopped, dryRun, endings, remaining }: Summary): string {
   if (dryRun && stopped === "complete") return "Ready to run.";
   if (stopped === "fatal" && endings.length === 0) return "Could not run.";
-  const tally = (["failed", "blocked", "verified"] as const).flatMap((outcome) => {
+  const tally = (["failed", "blocked", "submitted", "verified"] as const).flatMap((outcome) => {
     const amount = endings.filter((ending) => ending.outcome === outcome).length;
     return amount > 0 || outcome === "verified" ? `${amount} ${outcome}` : [];
   });
@@ -80,8 +80,13 @@ function describeSpent(spent: Spent): string {
   return `${count(spent.calls, "model call")}, ${tokens}, ${describeCost(spent)}`;
 }
 
-function advice({ stopped, dryRun, error, waiting }: Summary, setBack: Ending | undefined, caller: Caller): string {
+function advice(
+  { stopped, dryRun, error, waiting, onBoard }: Summary,
+  setBack: Ending | undefined,
+  caller: Caller,
+): string {
   if (error) return clip(plain(error.remedy), 1000);
+  if (onBoard && (setBack || stopped === "stuck")) return command(caller, "show", setBack?.feature ?? waiting[0]?.id);
   if (setBack)
     return `${command(caller, "show", setBack.feature)}; once the cause is gone, ${command(caller, "reopen", setBack.feature)}`;
   if (stopped === "stuck") return plain(wayForward(waiting, caller));

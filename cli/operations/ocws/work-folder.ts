@@ -10,7 +10,7 @@ import { writeFile } from "../../system/files";
 import { isUnset } from "../../system/markdown/values";
 
 /** In logs/: kept reviews, and all that checks and models printed. */
-const SCRATCH = ".foreman";
+export const SCRATCH = ".foreman";
 /** A checkout or a copy writes files in any order. */
 const CLOCK_SLACK_MS = 1000;
 /** What marks a result file, a task.md or a verification report, whatever it is called. */
