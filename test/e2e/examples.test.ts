@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { turnsOf, unattended, WORK } from "../support/loop";
 import { feature } from "../support/project";
-import { ROOT } from "../support/sandbox";
+import { CLI, ROOT, Sandbox } from "../support/sandbox";
 
 describe("examples/loop.sh", () => {
   function loop(box, env = {}) {
@@ -42,6 +42,15 @@ describe("examples/loop.sh", () => {
     const { code, output } = await loop(box);
     expect([code, box.status("a"), box.status("b")], output).toEqual([4, "blocked", "passing"]);
   });
+});
+
+test("examples/content.mjs takes three tasks to the archive, past a rejection and a failure", async () => {
+  const box = new Sandbox().write({ foreman: `#!/bin/sh\nexec '${process.execPath}' '${CLI}' "$@"\n` });
+  fs.chmodSync(box.path("foreman"), 0o755);
+  const env = { FOREMAN_BIN: box.path("foreman") };
+  const { code, output } = await box.start(process.execPath, [path.join(ROOT, "examples/content.mjs")], { env });
+  expect(code, output).toBe(0);
+  expect(output).toMatch(/It lacks When it smells.*foreman fail .*Approved .*3 features with a receipt, 0 without/s);
 });
 
 test("the workers' Build step lands on the remote, and only work that remains is forgiven", async () => {

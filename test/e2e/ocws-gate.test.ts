@@ -84,6 +84,14 @@ describe("the audit", () => {
     expect([output.includes("not-for-printing"), box.calls().length]).toEqual([false, 1]);
   });
 
+  test("an infra.md's empty, everyday or pointing values raise no alarm", async () => {
+    const infra = "[db]\r\npassword =\r\nhost = db.example.com\r\nkey_file = ~/keys/db\r\npwd = postgres\r\n";
+    const notes = "Use postgres at db.example.com (host = db.example.com), with ~/keys/db.\n";
+    await board()
+      .write({ [`10-projects/${PROJECT}/infra.md`]: infra, [at("output/notes.md")]: notes })
+      .ok("check", TASK);
+  });
+
   test("terms are fixed without an agent's env, and a change is a finding", async () => {
     const box = board().script({ ...CITING, reject: "No." });
     const config = box.json("ai/foreman.json");

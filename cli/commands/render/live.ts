@@ -99,11 +99,11 @@ export class LiveView {
   }
 
   private bar(width: number, features: number): string {
-    const { verified, failed, blocked } = this.tally;
+    const { verified, submitted, failed, blocked } = this.tally;
     const cells = Math.min(24, Math.floor(width / 4));
-    const filled = Math.floor((cells * verified) / Math.max(features, verified, 1));
+    const filled = Math.floor((cells * (verified + submitted)) / Math.max(features, verified + submitted, 1));
     const facts = [
-      `${verified}/${features} verified`,
+      submitted > 0 ? `${submitted}/${features} submitted` : `${verified}/${features} verified`,
       failed > 0 && `${failed} failed`,
       blocked > 0 && `${blocked} blocked`,
       duration(Date.now() - this.began),

@@ -7,6 +7,7 @@ import { PROJECTS } from "../../project/layouts/ocws";
 import { digest } from "../../system/digest";
 import { unlessMissing } from "../../system/errors";
 import { writeFile } from "../../system/files";
+import { unwrap } from "../../system/markdown/parse";
 import { isUnset } from "../../system/markdown/values";
 
 /** In logs/: kept reviews, and all that checks and models printed. */
@@ -15,8 +16,9 @@ export const SCRATCH = ".foreman";
 const CLOCK_SLACK_MS = 1000;
 /** What marks a result file, a task.md or a verification report, whatever it is called. */
 const ACCOUNT = /^(#+ *(完成摘要|验收报告|执行记录)\s*$|[-* ]*final_status\**\s*[:：])/m;
-const CREDENTIAL =
-  /^[-*\s]*[^=:：\n]*(?:pass|pwd|secret|token|key|密码|口令|密钥)[^=:：\n]*[=:：]\s*[`"']?(.+?)[`"']?\s*$|:\/\/[^\s:@/]+:([^\s@]+)@/gim;
+const SECRET_LABEL = /pass|pwd|secret|token|key|密码|口令|密钥/i;
+const POINTER_LABEL = /(path|file|name|url|路径)\W*$/i;
+const PASSWORD_IN_ADDRESS = /:\/\/[^\s:@/]+:([^\s@]+)@/;
 
 /** A task's folder as the gate is to see it: the deliverables and the input, and nobody's word about them. */
 export function workFolderOf(root: string, task: Task): WorkFolder {
@@ -50,12 +52,14 @@ export function scratchOf({ folder }: Task): string {
 /** The whole text, and each credential. One that could be an everyday word counts only with its label. */
 function secretsIn(file: string): string[] {
   const text = unlessMissing(() => fs.readFileSync(file, "utf8"))?.trim() ?? "";
-  const credentials = [...text.matchAll(CREDENTIAL)].flatMap(([line, labelled, inAddress]) => {
-    const value = labelled ?? inAddress ?? "";
+  const credentials = text.split(/[\r\n]+/).flatMap((line) => {
+    const [, label = "", given = ""] = /^([^=:：]*)[=:：](.*)$/.exec(line) ?? [];
+    const isLabelled = SECRET_LABEL.test(label) && !POINTER_LABEL.test(label);
+    const value = PASSWORD_IN_ADDRESS.exec(line)?.[1] ?? (isLabelled ? unwrap(given.trim()) : "");
     if (isUnset(value)) return [];
     return value.length < 6 || /^([a-z]{1,11}|\d{1,7})$/i.test(value) ? line.trim() : value;
   });
-  return text.includes("\n") ? [text, ...credentials] : credentials;
+  return /[\r\n]/.test(text) ? [text, ...credentials] : credentials;
 }
 
 /** A report written by hand names no content, so only the files' times can tell whether it is about them. */
