@@ -8,6 +8,8 @@ import { Failure, unlessMissing } from "./errors";
 
 const BOM = "\ufeff";
 const MAX_TEXT_BYTES = 100 * 1024 * 1024;
+/** write-file-atomic names its temporary file after the target, plus a 32-bit number. Eight digits may be a date. */
+const TEMPORARY = /\.(?!20\d{6}$)\d{6,10}$/;
 
 /** A file's text without its byte order mark, which is remembered so that a write can put it back. */
 export interface TextFile {
@@ -54,13 +56,13 @@ export function writeFile(file: string, content: string | TextFile, mode?: numbe
 export function removeLeftovers(file: string): void {
   const prefix = `${path.basename(file)}.`;
   for (const name of listFolder(path.dirname(file))) {
-    if (name.startsWith(prefix) && isLeftover(name)) fs.rmSync(path.join(path.dirname(file), name), { force: true });
+    if (name.startsWith(prefix) && TEMPORARY.test(name))
+      fs.rmSync(path.join(path.dirname(file), name), { force: true });
   }
 }
 
-/** write-file-atomic names its temporary file after the target, plus a 32-bit number. Eight digits may be a date. */
 export function isLeftover(name: string): boolean {
-  return /\.json\.(?!20\d{6}$)\d{6,10}$/.test(name);
+  return TEMPORARY.test(name) && path.parse(name).name.endsWith(".json");
 }
 
 export function listFolder(folder: string): string[] {

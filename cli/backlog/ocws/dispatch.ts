@@ -1,11 +1,21 @@
 import path from "node:path";
 import { PROJECTS } from "../../project/layouts/ocws";
 import { Failure } from "../../system/errors";
-import { readText, writeFile } from "../../system/files";
+import { readText, removeLeftovers, writeFile } from "../../system/files";
 import { Markdown } from "../../system/markdown/markdown";
 import { pathFrom } from "../../system/paths";
 import type { TaskPlace } from "./find";
-import { grantsWork, type Mail, mailPlaces, readMail, TRAY_STATES, type Tray, taskPlaceOf, trayFor } from "./notice";
+import {
+  fieldOf,
+  grantsWork,
+  type Mail,
+  mailPlaces,
+  readMail,
+  TRAY_STATES,
+  type Tray,
+  taskPlaceOf,
+  trayFor,
+} from "./notice";
 import { attemptFolder, attemptOf, isLater, mailStem, mailText, setPresent, type Values } from "./record";
 import { robotsIn } from "./robots";
 import { TASK, type Task, taskFile } from "./task";
@@ -26,8 +36,10 @@ export function dispatchesOf(root: string, task: Task, robots: readonly (string 
 }
 
 /** A notice that has lost its project's id still names the task's folder. */
-export function isAbout({ taskId, file }: Mail, task: TaskPlace): boolean {
-  return taskId === task.id || file.text.includes(`${task.project}/tasks/${task.name}/`);
+export function isAbout(notice: Mail, task: TaskPlace): boolean {
+  return (
+    notice.taskId === task.id || `${fieldOf(notice, "task_path")}/`.includes(`${task.project}/tasks/${task.name}/`)
+  );
 }
 
 export function isForThisAttempt(notice: Mail, task: Task): boolean {
@@ -74,6 +86,8 @@ function isSound(root: string, notice: Mail): boolean {
 function restate(file: string | undefined, task: Task, tray: Tray, fields: NoticeFields): void {
   const before = file && readText(file);
   if (!before) return;
+  // To a robot that lists its tray by hand, one would look like a second notice.
+  removeLeftovers(file);
   const all = {
     ...fields,
     status: TRAY_STATES[tray],

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { Failure } from "../../system/errors";
-import { readText, writeFile } from "../../system/files";
+import { readText, removeLeftovers, writeFile } from "../../system/files";
 import { withLock } from "../../system/lock";
 import { editMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
@@ -34,6 +34,7 @@ export function withTask<T>(root: string, place: TaskPlace, step: (task: Task) =
   return withLock(path.join(place.folder, ".task.md.lock"), () => {
     const task = readTask(place);
     const journal = readJournal(place);
+    if (journal) for (const file of [taskFile(place), statusFile(place)]) removeLeftovers(file);
     if (journal?.from === task.state) fs.rmSync(journalFile(place));
     else if (journal) finish(root, task, journal);
     return step(task);
@@ -81,7 +82,7 @@ export function writeStatusView(task: Task): void {
     attempt: task.state === "new" ? null : attemptOf(task),
     closure: task.closure ?? null,
   };
-  writeFile(path.join(task.folder, "status.json"), `${JSON.stringify(view, null, 2)}\n`);
+  writeFile(statusFile(task), `${JSON.stringify(view, null, 2)}\n`);
 }
 
 function finish(root: string, task: Task, { previousAssignee, notice, event, actor, at }: Journal): void {
@@ -89,6 +90,10 @@ function finish(root: string, task: Task, { previousAssignee, notice, event, act
   if (event) sendEvent(root, task, actor, event.type, event.payload, at);
   writeStatusView(task);
   fs.rmSync(journalFile(task));
+}
+
+function statusFile({ folder }: TaskPlace): string {
+  return path.join(folder, "status.json");
 }
 
 function journalFile({ folder }: TaskPlace): string {
