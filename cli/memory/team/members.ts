@@ -1,0 +1,82 @@
+import fs from "node:fs";
+import path from "node:path";
+import { type Config, readConfig } from "../../project/config";
+import { ROBOTS } from "../../project/layouts/ocws";
+import { findTeamRoot } from "../../project/layouts/team";
+import { projectAt } from "../../project/project";
+import { Failure } from "../../system/errors";
+import { subfolders } from "../../system/files";
+import { readMarkdown } from "../../system/markdown/file";
+import { closest } from "../../system/text";
+
+/** What OpenClaw calls the agent that lives at a workspace's root. */
+export const LEAD = "main";
+
+export interface Member {
+  name: string;
+  /** Where its soul and memory are. The lead's is the team's root. */
+  folder: string;
+  role: string | undefined;
+  /** Paths from the team's root. */
+  writes: string[];
+  reads: string[];
+  schedule: string | undefined;
+}
+
+export interface Team {
+  root: string;
+  config: Config;
+  members: Member[];
+}
+
+export function requireTeam(folder: string): Team {
+  const root = findTeamRoot(folder);
+  if (root) return teamAt(root);
+  throw new Failure("invalid", `There is no team in ${folder} or above it.`, "Start one: foreman init --layout team");
+}
+
+/** Members are found by their folders, and the config adds what each does. */
+export function teamAt(root: string): Team {
+  const config = readConfig(projectAt(root));
+  const under = (parent: string, prefix = ""): [string, string][] =>
+    subfolders(path.join(root, parent))
+      .filter((name) => name.startsWith(prefix) && !name.startsWith("."))
+      .map((name) => [name.slice(prefix.length), path.join(root, parent, name)]);
+  const folders = new Map<string, string>([
+    ...Object.keys(config.team).map((name): [string, string] => [name, path.join(root, "agents", path.basename(name))]),
+    ...under("", "workspace-"),
+    ...under(ROBOTS),
+    ...under("agents"),
+  ]);
+  if (fs.existsSync(path.join(root, "SOUL.md")) && !fs.existsSync(folders.get(LEAD) ?? "")) folders.set(LEAD, root);
+  const members = [...folders].map(([name, folder]): Member => {
+    const { role, writes = [], reads = [], schedule } = config.team[name] ?? {};
+    return { name, folder, role, writes, reads, schedule };
+  });
+  return { root, config, members };
+}
+
+/** By its folder's name, or else by the name on its card. */
+export function findMember({ members }: Team, given: string): Member | undefined {
+  const wanted = given.toLowerCase();
+  const onCard = ({ folder }: Member): boolean =>
+    readMarkdown(path.join(folder, "IDENTITY.md"))?.value(["Name", "名字", "名称"])?.toLowerCase() === wanted;
+  return (
+    members.find(({ name }) => name === given) ??
+    members.find(({ name }) => [wanted, `robot-${wanted}`].includes(name.toLowerCase())) ??
+    members.find(onCard)
+  );
+}
+
+export function requireMember(team: Team, given: string): Member {
+  const member = findMember(team, given);
+  if (member) return member;
+  const near = closest(
+    given,
+    team.members.map(({ name }) => name),
+  );
+  const remedy = near
+    ? `Did you mean ${near}?`
+    : "`foreman team list` shows the members, and `foreman team add` adds one.";
+  throw new Failure("invalid", `The team has no member "${given}".`, remedy);
+}

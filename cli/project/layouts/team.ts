@@ -1,0 +1,30 @@
+import fs from "node:fs";
+import path from "node:path";
+import { subfolders } from "../../system/files";
+import { ancestors } from "../../system/git";
+import { findOcwsRoot } from "./ocws";
+
+export const SHARED = "shared-context";
+
+/**
+ * The team's workspace that a folder is in. A member's own folder has a soul too, so the search goes on above it. An
+ * OCWS workspace is a team of robots.
+ */
+export function findTeamRoot(folder: string): string | undefined {
+  const all = ancestors(folder);
+  const has = (parent: string, name: string): boolean => fs.existsSync(path.join(parent, name));
+  const agentsHaveSouls = (each: string): boolean =>
+    subfolders(path.join(each, "agents")).some((name) => has(each, `agents/${name}/SOUL.md`));
+  const isRoot = (each: string): boolean =>
+    has(each, "SOUL.md") ||
+    has(each, `${SHARED}/FEEDBACK-LOG.md`) ||
+    (has(each, "USER.md") && has(each, "AGENTS.md")) ||
+    agentsHaveSouls(each);
+
+  const member = all.findIndex((each) => path.basename(path.dirname(each)) === "agents" && has(each, "SOUL.md"));
+  if (member >= 0) return all[member + 2];
+  const near = all.slice(0, all.findIndex((each) => has(each, ".git")) + 1 || undefined);
+  const nearest = near.find(isRoot);
+  const parent = nearest && path.basename(nearest).startsWith("workspace-") ? path.dirname(nearest) : undefined;
+  return (parent && isRoot(parent) ? parent : nearest) ?? findOcwsRoot(folder);
+}
