@@ -1,0 +1,58 @@
+import fs from "node:fs";
+import path from "node:path";
+import { unlessMissing } from "../../system/errors";
+import { listFolder } from "../../system/files";
+import { staysWithin } from "../../system/paths";
+import { userZone } from "./days";
+import type { Member, Team } from "./members";
+
+const HOUR = 3_600_000;
+
+/** What a member should know before it trusts the files that it reads. */
+export async function inputWarnings(team: Team, member: Member): Promise<string[]> {
+  const warnings: string[] = [];
+  for (const input of member.reads.filter((each) => staysWithin(team.root, each))) {
+    const writers = writersOf(team, input).filter(({ name }) => name !== member.name);
+    const written = lastWritten(team.root, [input]);
+    if (written === undefined) {
+      warnings.push(`Your input ${input} is empty or missing${writers[0] ? `; ${writers[0].name} writes it` : ""}.`);
+      continue;
+    }
+    for (const { name, schedule } of writers) {
+      if (!schedule) continue;
+      const due = (await import("./schedule")).requireSchedule(schedule, userZone(team.root)).lastDue();
+      if (written < due)
+        warnings.push(`Your input ${input} is stale: it was written ${ago(written)}, and ${name} was due ${ago(due)}.`);
+    }
+  }
+  return warnings;
+}
+
+export function writersOf({ members }: Team, file: string): Member[] {
+  return members.filter(({ writes }) => writes.some((each) => overlap(each, file)));
+}
+
+/** Whether two paths are the same, or one is a folder that holds the other. */
+export function overlap(one: string, other: string): boolean {
+  const [a = "", b = ""] = [one, other].map((each) => path.posix.join("/", each, "/"));
+  return a.startsWith(b) || b.startsWith(a);
+}
+
+/** The time of the newest file that is not empty, at or below any of these paths. */
+export function lastWritten(root: string, paths: readonly string[]): number | undefined {
+  const times = (file: string, stat: typeof fs.statSync): number[] => {
+    const found = unlessMissing(() => stat(file));
+    if (!found?.isDirectory()) return found?.isFile() && found.size > 0 ? [found.mtimeMs] : [];
+    const names = listFolder(file).filter((name) => !name.startsWith("."));
+    return names.flatMap((name) => times(path.join(file, name), fs.lstatSync));
+  };
+  const inside = paths.filter((each) => staysWithin(root, each));
+  const all = inside.flatMap((each) => times(path.resolve(root, each), fs.statSync));
+  return all.length > 0 ? all.reduce((a, b) => Math.max(a, b)) : undefined;
+}
+
+export function ago(moment: number): string {
+  const hours = Math.max(0, Date.now() - moment) / HOUR;
+  if (hours < 2) return `${Math.floor(hours * 60)} min ago`;
+  return hours < 72 ? `${Math.floor(hours)} h ago` : `${Math.floor(hours / 24)} days ago`;
+}
