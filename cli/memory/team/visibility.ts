@@ -1,0 +1,73 @@
+import path from "node:path";
+import { pathFrom, realPath, staysWithin } from "../../system/paths";
+import type { Member, Team } from "./members";
+
+/** Who is looking. With no member, it is whoever keeps their memory at the root. */
+export interface Viewer {
+  member: Pick<Member, "folder"> | undefined;
+  /** Only the user is listening. Where that is not known, it is false. */
+  direct: boolean;
+}
+
+/** A soul or a memory, and the folder of the agent that it belongs to. */
+export interface Personal {
+  home: string;
+  kind: "soul" | "log" | "private";
+}
+
+const MEMORY_NAMES = ["MEMORY.md", "memory", "private"];
+const MEMORY = /(^|\/)(memory\.md|memory|private)(\/|$)/i;
+const LOG = /^memory\/(archive\/([\d-]+\/)*)?\d{4}-\d\d-\d\d[^/]*\.md$/i;
+const FOR_ALL = /^memory\/shared(\/|$)/i;
+const CREDENTIALS = /(^|\/)(\.|infra\.md$)/i;
+
+/**
+ * Says why a file may not be shown, as the rest of a sentence that begins with its name, or `undefined` where it may.
+ * Both the name that it is asked for by and the place that its links lead to must be allowed.
+ */
+export function hiddenFrom(team: Team, { member, direct }: Viewer): (file: string) => string | undefined {
+  const root = realPath(team.root);
+  const own = member?.folder ?? team.root;
+  const linked = linkedMemory(team);
+  const objection = (name: string): string | undefined => {
+    if (CREDENTIALS.test(name)) return "may hold credentials";
+    const personal = personalAt(team, name);
+    if (personal && personal.home !== own) return "is another agent's";
+    return !direct && (personal?.kind === "private" || (!personal && isPrivate(name))) ? "is private" : undefined;
+  };
+  return (file) => {
+    const given = path.resolve(team.root, file);
+    const real = realPath(given);
+    if (!staysWithin(root, real)) return "is outside the workspace";
+    const aliases = linked.flatMap(({ name, target }) =>
+      staysWithin(target, real) ? path.posix.join(name, pathFrom(target, real)) : [],
+    );
+    return [pathFrom(team.root, given), pathFrom(root, real), ...aliases].map(objection).find(Boolean);
+  };
+}
+
+/** Whose soul or memory a path from the team's root is, if anyone's. */
+export function personalAt({ root, members }: Team, name: string): Personal | undefined {
+  const inside = (folder: string): boolean => name.toLowerCase().startsWith(`${pathFrom(root, folder).toLowerCase()}/`);
+  const homes = members.map(({ folder }) => folder).filter(inside);
+  // Two folders may differ only in case, or be one folder by two spellings.
+  const home = homes.find((folder) => name.startsWith(pathFrom(root, folder))) ?? homes[0] ?? root;
+  const rest = home === root ? name : name.slice(pathFrom(root, home).length + 1);
+  if (/^soul\.md$/i.test(rest)) return { home, kind: "soul" };
+  if (home === root && (MEMORY.exec(rest)?.index !== 0 || FOR_ALL.test(rest))) return undefined;
+  if (LOG.test(rest)) return { home, kind: "log" };
+  return isPrivate(rest) ? { home, kind: "private" } : undefined;
+}
+
+function isPrivate(name: string): boolean {
+  return MEMORY.test(name.replace(FOR_ALL, ""));
+}
+
+/** A memory that is kept elsewhere behind a link is still a memory there. */
+function linkedMemory({ root, members }: Team): { name: string; target: string }[] {
+  const realRoot = realPath(root);
+  return [...new Set([root, ...members.map(({ folder }) => folder)])]
+    .flatMap((home) => MEMORY_NAMES.map((name) => path.join(home, name)))
+    .map((file) => ({ name: pathFrom(root, file), target: realPath(file) }))
+    .filter(({ name, target }) => target !== path.join(realRoot, name) && !staysWithin(target, realRoot));
+}
