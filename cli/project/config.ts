@@ -59,6 +59,7 @@ export const configSchema = z.object({
   knownFailures: z.array(z.string().min(1)).default([]),
   agents: z.record(z.string(), agentSchema).default({}),
   team: z.record(z.string(), memberSchema).default({}),
+  probes: z.record(z.string(), z.object({ command: z.string().min(1), timeout: seconds.default(30) })).default({}),
   review: z.object({ requireIndependent: z.boolean().default(false) }).prefault({}),
   guard: z.object({ allow: z.array(z.string().min(1)).default([]) }).prefault({}),
 });
