@@ -17,13 +17,13 @@ export function init(program: Command): void {
         .conflicts("restore"),
     )
     .addOption(
-      new Option("--layout <layout>", "a board for several agents with roles, in place of ai/")
-        .choices(["ocws"])
+      new Option("--layout <layout>", "a board of robots with roles, or a team of agents, in place of ai/")
+        .choices(["ocws", "team"])
         .conflicts(["restore", "mode"]),
     )
     .action((words: string[], options: { restore?: boolean; mode?: string; layout?: string }, verb: Command) =>
       options.layout
-        ? initBoard(verb, words)
+        ? (options.layout === "team" ? initTeam : initBoard)(verb, words)
         : perform(
             verb,
             async (caller) => (await import("../operations/init")).init(caller, { goal: words.join(" "), ...options }),
@@ -44,6 +44,18 @@ function initBoard(verb: Command, goal: string[]): Promise<void> {
       `An OCWS board is set up in ${root}.`,
       written.length > 0 ? `Wrote ${someOf(written, 10)}` : "Nothing needed writing.",
       nextStep("foreman project new <slug>, and foreman team add robot-<name> --role <role>"),
+    ],
+  });
+}
+
+function initTeam(verb: Command, goal: string[]): Promise<void> {
+  if (goal.length > 0)
+    throw new Failure("invalid", "A team's goal is not set here.", "Leave it out, and write it in shared-context/THESIS.md.");
+  return perform(verb, async (caller) => (await import("../operations/team/set-up")).initTeam(caller), {
+    text: ({ root, written }) => [
+      `A team is set up in ${root}.`,
+      written.length > 0 ? `Wrote ${someOf(written, 10)}` : "Nothing needed writing.",
+      nextStep("fill in USER.md, then foreman team add <name> --role <role>"),
     ],
   });
 }

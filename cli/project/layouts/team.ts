@@ -5,6 +5,14 @@ import { ancestors } from "../../system/git";
 import { findOcwsRoot } from "./ocws";
 
 export const SHARED = "shared-context";
+export const FEEDBACK_LOG = `${SHARED}/FEEDBACK-LOG.md`;
+
+const has = (parent: string, name: string): boolean => fs.existsSync(path.join(parent, name));
+
+/** Whether agents live here. A project that only remembers has a feedback log, and no souls. */
+export function hasSouls(root: string): boolean {
+  return has(root, "SOUL.md") || subfolders(path.join(root, "agents")).some((name) => has(root, `agents/${name}/SOUL.md`));
+}
 
 /**
  * The team's workspace that a folder is in. A member's own folder has a soul too, so the search goes on above it. An
@@ -12,14 +20,8 @@ export const SHARED = "shared-context";
  */
 export function findTeamRoot(folder: string): string | undefined {
   const all = ancestors(folder);
-  const has = (parent: string, name: string): boolean => fs.existsSync(path.join(parent, name));
-  const agentsHaveSouls = (each: string): boolean =>
-    subfolders(path.join(each, "agents")).some((name) => has(each, `agents/${name}/SOUL.md`));
   const isRoot = (each: string): boolean =>
-    has(each, "SOUL.md") ||
-    has(each, `${SHARED}/FEEDBACK-LOG.md`) ||
-    (has(each, "USER.md") && has(each, "AGENTS.md")) ||
-    agentsHaveSouls(each);
+    has(each, FEEDBACK_LOG) || (has(each, "USER.md") && has(each, "AGENTS.md")) || hasSouls(each);
 
   const member = all.findIndex((each) => path.basename(path.dirname(each)) === "agents" && has(each, "SOUL.md"));
   if (member >= 0) return all[member + 2];

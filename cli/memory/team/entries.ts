@@ -1,0 +1,108 @@
+import type { Markdown, Section } from "../../system/markdown/markdown";
+import { BULLET } from "../../system/markdown/parse";
+import { inert, inline, itemText } from "../../system/markdown/values";
+
+const DAY = /\d{4}-\d\d-\d\d/;
+const DATED = /^[*[]*\d{4}-\d\d-\d\d[*\]]*(?:[:：]\**\s*|\s+[-—–]\s+)/;
+const SIGNATURE = / \(via [^()]{1,80}\)$/;
+const SHELVES = {
+  lesson: { title: "Hard Lessons", matches: /\blessons\b|教训/ },
+  note: { title: "Notes", matches: /^\P{L}*(notes|笔记|备忘)$/u },
+};
+
+/** One thing that a file remembers: an item or a line of prose, with the lines that it wraps onto. */
+export interface Entry {
+  text: string;
+  line: number;
+}
+
+export function entriesIn(file: Markdown): Entry[] {
+  const { lines, sections } = file.outline;
+  const headings = new Set(sections.map(({ heading }) => heading));
+  const entries: Entry[] = [];
+  const ending = file.eol.slice(-1);
+  let [number, counted] = [1, 0];
+  let item: Entry | undefined;
+  for (const line of lines) {
+    number += file.text.slice(counted, line.start).split(ending).length - 1;
+    counted = line.start;
+    const text = itemText(line.text);
+    if (headings.has(line) || !/[^\s|=_*-]/.test(line.text)) item = undefined;
+    else if (item && /^\s/.test(line.text) && !BULLET.test(line.text)) item.text += ` ${text}`;
+    else {
+      entries.push({ text, line: number });
+      item = BULLET.test(line.text) ? entries.at(-1) : undefined;
+    }
+  }
+  return entries;
+}
+
+/** What an entry says, whenever and by whomever. Signs inside it count: `> 3` is not `< 3`. */
+export function gist(entry: string): string {
+  let said = inline(entry).replace(SIGNATURE, "");
+  while (DATED.test(said)) said = said.replace(DATED, "");
+  return said
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[.!。\s]{1,9}$/, "");
+}
+
+export function findRepeat(file: Markdown, text: string): Entry | undefined {
+  const wanted = gist(text);
+  return entriesIn(file).find((entry) => [entry.text, entry.text.replace(SIGNATURE, "")].map(gist).includes(wanted));
+}
+
+/** At the end of a file. A new one gets the title. */
+export function withNote(file: Markdown, title: string, text: string): Markdown {
+  const titled = file.text === "" ? file.append([`# ${inline(title)}`]) : file;
+  return appendItem(titled, inert(text));
+}
+
+/** Under MEMORY.md's notes or its hard lessons, which are added where they are missing. */
+export function withKept(file: Markdown, shelf: keyof typeof SHELVES, text: string): Markdown {
+  const { title, matches } = SHELVES[shelf];
+  const titled = file.text === "" ? file.append(["# MEMORY.md"]) : file;
+  const section = titled.section(matches);
+  if (!section) return appendItem(titled.append([...gapAfter(titled), `## ${title}`]), inert(text));
+  const next = titled.outline.sections.find(({ start }) => start > section.start);
+  const own = titled.body(section).filter(({ start }) => start < (next?.start ?? section.end));
+  const last = own.at(-1);
+  const item = bulletOf(own) + inert(text);
+  return last && /^\s/.test(last.text) === false && !BULLET.test(last.text)
+    ? titled.insertAfter(last, ["", item])
+    : titled.addLines(section, [item]);
+}
+
+/** At the end of the feedback log, dated as its last entry is. It never lands under a heading that would narrow it. */
+export function withCorrection(file: Markdown, text: string, day: string, by: string | undefined): Markdown {
+  const signed = by ? `${text} (via ${by.replace(/[()]/g, "").slice(0, 80)})` : text;
+  const section = file.outline.sections.at(-1);
+  const dayAbove = section && DAY.exec(section.title)?.[0];
+  if (!section || (!dayAbove && isGeneral(file, section))) return appendItem(file, `${day}: ${inline(signed)}`);
+  if (section.title === day) return appendItem(file, inert(signed));
+  const level = dayAbove ? section.level : Math.min(section.level, 2);
+  return appendItem(file.append([...gapAfter(file), `${"#".repeat(level)} ${day}`]), inert(signed));
+}
+
+function isGeneral({ outline }: Markdown, section: Section): boolean {
+  return (
+    (section.level === 1 && outline.sections.length === 1) ||
+    /^(log|entries|corrections|feedback|all agents|记录|反馈)$/.test(section.key)
+  );
+}
+
+function appendItem(file: Markdown, item: string): Markdown {
+  const lines = file.linesIn({ start: file.outline.sections.at(-1)?.start ?? 0, end: file.text.length });
+  const isInList = BULLET.test(lines.findLast(({ text }) => /^\S/.test(text))?.text ?? "");
+  return file.append([...(isInList ? [] : gapAfter(file)), bulletOf(lines) + item]);
+}
+
+/** The mark for the next item of the last list among the lines. */
+function bulletOf(lines: readonly { text: string }[]): string {
+  const mark = lines.map(({ text }) => /^([-*+]|\d{1,8}[.)]) (?![-* ]*$)/.exec(text)?.[0]).findLast(Boolean) ?? "- ";
+  return mark.replace(/\d+/, (number) => String(Number(number) + 1));
+}
+
+function gapAfter({ text, eol }: Markdown): string[] {
+  return text === "" || text.endsWith(eol + eol) ? [] : [""];
+}

@@ -1,0 +1,34 @@
+import path from "node:path";
+import { rolesOf } from "../../backlog/ocws/robots";
+import { type Member, requireTeam } from "../../memory/team/members";
+import { ROBOTS } from "../../project/layouts/ocws";
+import { readMarkdown } from "../../system/markdown/file";
+import { pathFrom, staysWithin } from "../../system/paths";
+import type { Caller } from "../workspace";
+
+export interface Listed extends Omit<Member, "folder"> {
+  path: string;
+  /** From IDENTITY.md. */
+  card: Record<"name" | "role" | "vibe" | "emoji", string | undefined>;
+}
+
+export function listTeam({ cwd }: Caller): { root: string; members: Listed[] } {
+  const { root, members } = requireTeam(cwd);
+  const describe = ({ folder, ...member }: Member): Listed => {
+    const isRobot = path.dirname(folder) === path.join(root, ROBOTS);
+    const card = cardOf(root, path.join(folder, "IDENTITY.md"));
+    const role = (isRobot && rolesOf(root, member.name).join(" and ")) || member.role || card.role;
+    return { ...member, role, path: pathFrom(root, folder) || ".", card };
+  };
+  return { root, members: members.map(describe).sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path)) };
+}
+
+function cardOf(root: string, file: string): Listed["card"] {
+  const card = staysWithin(root, file) ? readMarkdown(file, pathFrom(root, file)) : undefined;
+  return {
+    name: card?.value(["Name", "名字", "名称"]),
+    role: card?.value(["Role", "角色"]),
+    vibe: card?.value(["Vibe", "风格"]),
+    emoji: card?.value(["Emoji"]),
+  };
+}
