@@ -13,7 +13,7 @@ const FILES = execFileSync("git", ["ls-files", "-co", "--exclude-standard", "*.m
 const PACK = FILES.filter((file) => /^(SKILL\.md|(skills|commands|agents)\/)/.test(file));
 const frontMatter = (file) => parse(/^---\n(.*?)\n---\n/s.exec(read(file))[1]);
 
-const program = createProgram();
+const program = await createProgram([]);
 const flagsOf = (command) => [...command.options.flatMap(({ short, long }) => [short, long]), "--help", "-h"];
 const PLAYBOOKS = PACK.map((file) => /([^/-]+)(\/SKILL)?\.md$/.exec(file)[1]);
 

@@ -42,10 +42,11 @@ export interface Format {
   showsClaims: boolean;
 }
 
-const FORMATS: Record<Project["format"], Format> = { json: jsonFormat, tick: tickFormat };
+/** A format's code is loaded only for a project that uses it. */
+const FORMATS: Record<Project["format"], () => Format> = { json: () => jsonFormat, tick: () => tickFormat };
 
 export function formatOf({ format }: Project): Format {
-  return FORMATS[format];
+  return FORMATS[format]();
 }
 
 /** Any text of a project's backlog, such as a commit's. */

@@ -18,6 +18,6 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
 }
 
 const args = process.argv.slice(2);
-createProgram()
-  .parseAsync(args.length > 0 ? args : ["--help"], { from: "user" })
+createProgram(args)
+  .then((program) => program.parseAsync(args.length > 0 ? args : ["--help"], { from: "user" }))
   .catch((error) => reportFailure(error, args.includes("--json")));

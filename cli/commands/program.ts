@@ -1,52 +1,66 @@
 import { Command } from "commander";
 import { version } from "../../package.json";
-import { add } from "./add";
-import { agents } from "./agents";
-import { analyze } from "./analyze";
-import { approve } from "./approve";
-import { assign } from "./assign";
-import { check } from "./check";
-import { config } from "./config";
-import { context } from "./context";
-import { doctor } from "./doctor";
-import { done } from "./done";
-import { edit } from "./edit";
-import { guard } from "./guard";
-import { hook } from "./hook";
-import { impact } from "./impact";
-import { importList } from "./import";
-import { init } from "./init";
-import { install, uninstall } from "./install";
 import { acceptLegacyFlags } from "./legacy";
-import { list } from "./list";
-import { log } from "./log";
-import { block, deprecate, fail, reopen } from "./move";
-import { next } from "./next";
-import { note } from "./note";
 import { turnToBoard } from "./ocws/verbs";
-import { plan } from "./plan";
-import { playbook } from "./playbook";
-import { project } from "./project";
-import { release } from "./release";
-import { run } from "./run";
-import { scan } from "./scan";
-import { show } from "./show";
-import { status } from "./status";
-import { stream } from "./stream";
-import { submit } from "./submit";
-import { tdd } from "./tdd";
-import { team } from "./team";
-import { verify } from "./verify";
 
-/** Each verb loads its operation only when it runs, so that start-up costs the same however many there are. */
-const GROUPS: Record<string, ((program: Command) => void)[]> = {
-  "Every day:": [next, note, check, done, run, status],
-  "When it cannot be finished:": [block, fail, release],
-  "Edit the list:": [add, edit, deprecate, reopen],
-  "Look:": [list, show, log, context, playbook, impact],
-  "Hold to account:": [approve, verify, guard, doctor],
-  "With others:": [project, stream, team, assign, submit],
-  "Set up:": [init, importList, scan, plan, analyze, agents, config, tdd, install, uninstall],
+type Register = (program: Command) => void;
+
+/** Only the verb that is called gets loaded, so that start-up costs the same however many there are. */
+const GROUPS: Record<string, Record<string, () => Promise<Register>>> = {
+  "Every day:": {
+    next: async () => (await import("./next")).next,
+    note: async () => (await import("./note")).note,
+    check: async () => (await import("./check")).check,
+    done: async () => (await import("./done")).done,
+    run: async () => (await import("./run")).run,
+    status: async () => (await import("./status")).status,
+  },
+  "When it cannot be finished:": {
+    block: async () => (await import("./move")).block,
+    fail: async () => (await import("./move")).fail,
+    release: async () => (await import("./release")).release,
+  },
+  "Edit the list:": {
+    add: async () => (await import("./add")).add,
+    edit: async () => (await import("./edit")).edit,
+    deprecate: async () => (await import("./move")).deprecate,
+    reopen: async () => (await import("./move")).reopen,
+  },
+  "Look:": {
+    list: async () => (await import("./list")).list,
+    show: async () => (await import("./show")).show,
+    log: async () => (await import("./log")).log,
+    context: async () => (await import("./context")).context,
+    playbook: async () => (await import("./playbook")).playbook,
+    impact: async () => (await import("./impact")).impact,
+  },
+  "Hold to account:": {
+    approve: async () => (await import("./approve")).approve,
+    verify: async () => (await import("./verify")).verify,
+    guard: async () => (await import("./guard")).guard,
+    doctor: async () => (await import("./doctor")).doctor,
+  },
+  "With others:": {
+    project: async () => (await import("./project")).project,
+    stream: async () => (await import("./stream")).stream,
+    team: async () => (await import("./team")).team,
+    remember: async () => (await import("./remember")).remember,
+    assign: async () => (await import("./assign")).assign,
+    submit: async () => (await import("./submit")).submit,
+  },
+  "Set up:": {
+    init: async () => (await import("./init")).init,
+    import: async () => (await import("./import")).importList,
+    scan: async () => (await import("./scan")).scan,
+    plan: async () => (await import("./plan")).plan,
+    analyze: async () => (await import("./analyze")).analyze,
+    agents: async () => (await import("./agents")).agents,
+    config: async () => (await import("./config")).config,
+    tdd: async () => (await import("./tdd")).tdd,
+    install: async () => (await import("./install")).install,
+    uninstall: async () => (await import("./install")).uninstall,
+  },
+  "For hosts:": { hook: async () => (await import("./hook")).hook },
 };
 
 const FOOTER = `
@@ -58,7 +72,7 @@ Start:
 
 Exit codes: 0 done, 1 refused, 2 bad usage or file, 3 could not verify, 4 nothing can be handed out.`;
 
-export function createProgram(): Command {
+export async function createProgram(args: readonly string[]): Promise<Command> {
   const program = new Command("foreman")
     .description("A memory in plain files for long-running agents, and a gate that they cannot talk their way past.")
     .version(version)
@@ -70,11 +84,18 @@ export function createProgram(): Command {
     .configureOutput({ writeErr: () => {} })
     .configureHelp({ showGlobalOptions: true })
     .addHelpText("after", FOOTER);
+  const called = verbIn(args);
   for (const [heading, verbs] of Object.entries(GROUPS)) {
     program.commandsGroup(heading);
-    for (const register of verbs) register(program);
+    for (const [name, load] of Object.entries(verbs)) if ((called ?? name) === name) (await load())(program);
   }
-  hook(program);
   acceptLegacyFlags(program);
-  return program.helpCommand("help [verb]", "show a verb's flags");
+  return program.commandsGroup("Set up:").helpCommand("help [verb]", "show a verb's flags");
+}
+
+/** The verb, where it is plain to see. Help, and the suggestion for a slip, need them all. */
+function verbIn([first = "", ...rest]: readonly string[]): string | undefined {
+  if (first === "--json") return verbIn(rest);
+  if (first === "-C" || first === "--as") return verbIn(rest.slice(1));
+  return Object.values(GROUPS).some((verbs) => Object.hasOwn(verbs, first)) ? first : undefined;
 }
