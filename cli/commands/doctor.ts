@@ -3,9 +3,14 @@ import type { DoctorOptions, DoctorResult } from "../operations/doctor/doctor";
 import type { Finding } from "../operations/doctor/examination";
 import { count } from "../system/text";
 import { EXIT } from "./exit";
+import { asFailure } from "./failure";
+import { announce, someText } from "./notify";
 import { bad, brief, dim, good, type Lines, nextStep, warn } from "./render/style";
 import { perform, wholeNumber } from "./verb";
 
+type Flags = DoctorOptions & { strict?: boolean; notify?: string };
+
+const SUMMARISED = 3;
 const SHOWN_OF_A_KIND = 5;
 const LABELS = { error: bad("Error:"), warning: warn("Warning:"), info: dim("Info:") };
 
@@ -20,14 +25,43 @@ export function doctor(program: Command): void {
       "warn of a workstream (default: 7) or a board's task that is idle for longer",
       wholeNumber,
     )
-    .action((options: DoctorOptions & { strict?: boolean }, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/doctor/doctor")).doctor(caller, options), {
-        text,
+    .option("--notify <command>", "run this if the exit code is not 0, and otherwise print nothing", someText)
+    .action(attend);
+}
+
+async function attend({ strict, notify, ...options }: Flags, verb: Command): Promise<void> {
+  const faults = (findings: Finding[]): Finding[] =>
+    findings.filter(({ severity, fixed }) => !fixed && (severity === "error" || (strict && severity === "warning")));
+  let cwd = process.cwd();
+  let found: Finding[] = [];
+  try {
+    await perform(
+      verb,
+      async (caller) => {
+        cwd = caller.cwd;
+        const result = await (await import("../operations/doctor/doctor")).doctor(caller, options);
+        found = faults(result.findings);
+        return result;
+      },
+      {
+        text: (result) => (notify && found.length === 0 && !process.stdout.isTTY ? [] : text(result)),
         json: ({ findings }) => ({ findings }),
-        exit: ({ findings }) =>
-          remaining(findings, "error") || (options.strict && remaining(findings, "warning")) ? EXIT.refused : EXIT.ok,
-      }),
+        exit: () => (found.length > 0 ? EXIT.refused : EXIT.ok),
+      },
     );
+  } catch (error) {
+    // A watchdog that cannot look must not pass for one that sees nothing wrong.
+    const { message, remedy } = asFailure(error);
+    found = [{ kind: "unreadable", severity: "error", path: null, message, remedy }];
+    throw error;
+  } finally {
+    if (notify && found.length > 0) await announce(notify, cwd, summary(found), { findings: found });
+  }
+}
+
+function summary(findings: Finding[]): string {
+  const first = findings.slice(0, SUMMARISED).map(({ message }) => brief(message, 200));
+  return `foreman doctor found ${count(findings.length, "problem")}: ${first.join(" ")}`;
 }
 
 function remaining(findings: Finding[], severity: Finding["severity"]): number {

@@ -4,16 +4,14 @@ import { staleListWarning } from "../operations/stale-list";
 import type { Caller } from "../operations/workspace";
 import { findProject } from "../project/project";
 import type { Failure } from "../system/errors";
-import { lastLines } from "../system/text";
 import { EXIT, type ExitCode } from "./exit";
 import { asFailure } from "./failure";
+import { announce, someText } from "./notify";
 import { LiveView } from "./render/live";
 import { eventLines } from "./render/run-events";
 import { headline } from "./render/run-summary";
-import { brief, joinLines, type Lines, warnings } from "./render/style";
+import { joinLines, type Lines } from "./render/style";
 import { callerOf, wholeNumber } from "./verb";
-
-const NOTIFY_SECONDS = 60;
 
 type Flags = RunOptions & { notify?: string };
 type Loop = (caller: Caller, options: RunOptions, emit: Emit) => Promise<Summary>;
@@ -87,7 +85,7 @@ async function attend(given: Caller, { notify, ...options }: Flags, json: boolea
     throw error;
   } finally {
     live?.close();
-    if (notify) await announce(notify, summary, caller);
+    if (notify) await announce(notify, caller.cwd, headline(summary), { type: "summary", ...summary });
   }
 }
 
@@ -99,21 +97,6 @@ function unfinished({ dryRun = false }: RunOptions): Summary {
 
 function exitOf({ stopped }: Summary): ExitCode {
   return stopped === "complete" ? EXIT.ok : stopped === "fatal" ? EXIT.unavailable : EXIT.waiting;
-}
-
-async function announce(command: string, summary: Summary, { cwd }: Caller): Promise<void> {
-  const { runJob } = await import("../system/process");
-  const { ended, exitCode, output } = await runJob({
-    command,
-    cwd,
-    env: { FOREMAN_SUMMARY: headline(summary) },
-    input: `${JSON.stringify({ type: "summary", ...summary })}\n`,
-    timeoutSeconds: NOTIFY_SECONDS,
-  });
-  if (exitCode === 0) return;
-  const how = ended === "timeout" ? `was stopped after ${NOTIFY_SECONDS} s` : `failed (exit ${exitCode ?? "unknown"})`;
-  const said = brief(lastLines(output, 3), 300);
-  process.stderr.write(`${joinLines(warnings([`The --notify command ${how}${said ? `: ${said}` : "."}`]))}\n`);
 }
 
 function print(lines: Lines, before = ""): void {
@@ -139,9 +122,4 @@ function timeInSeconds(text: string): number {
 function dollars(text: string): number {
   if (/^\d{0,9}\.?\d{1,9}$/.test(text) && Number(text) > 0) return Number(text);
   throw new InvalidArgumentError("Give US dollars above 0, such as 20 or 2.50.");
-}
-
-function someText(text: string): string {
-  if (text.trim() && !text.startsWith("-")) return text;
-  throw new InvalidArgumentError("Give a value that is not empty and does not start with a dash.");
 }

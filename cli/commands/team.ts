@@ -3,6 +3,7 @@ import type { Listed } from "../operations/team/list";
 import type { Added, Duties } from "../operations/team/set-up";
 import { count, shellWord, someOf } from "../system/text";
 import { brief, type Lines, nextStep, section } from "./render/style";
+import { teamSchedule } from "./team-schedule";
 import { perform, withSubverbs } from "./verb";
 
 export function team(program: Command): void {
@@ -30,6 +31,7 @@ export function team(program: Command): void {
         ],
       }),
     );
+  teamSchedule(parent);
 }
 
 function addedLines(added: Added): Lines {

@@ -5,7 +5,7 @@ import { dayIn } from "./days";
 
 /** Moments are milliseconds since 1970. */
 export interface Schedule {
-  /** The last time that it was due, before `moment`. */
+  /** The last time that it was due, up to `moment`. */
   lastDue: (moment?: number) => number;
   /** The next times that it is due. */
   upcoming: (amount: number, moment?: number) => number[];
@@ -27,7 +27,8 @@ export function requireSchedule(expression: string, zone: string | undefined): S
   const cron = new Cron(expression, options);
   if (!cron.nextRun()) throw bad("that day never comes.");
   return {
-    lastDue: (moment = Date.now()) => cron.previousRuns(1, new Date(moment))[0]?.getTime() ?? 0,
+    lastDue: (moment = Date.now()) =>
+      cron.previousRuns(1, new Date(moment - (moment % 1000) + 1000))[0]?.getTime() ?? 0,
     upcoming: (amount, moment = Date.now()) => cron.nextRuns(amount, new Date(moment)).map(Number),
   };
 }

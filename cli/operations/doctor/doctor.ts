@@ -1,4 +1,5 @@
 import { findOcwsRoot } from "../../project/layouts/ocws";
+import { findTeamRoot } from "../../project/layouts/team";
 import { findStreamsRoot } from "../../project/layouts/workstreams";
 import { findProject } from "../../project/project";
 import { noLayout } from "../no-layout";
@@ -17,6 +18,7 @@ const LAYOUTS: Layout[] = [
   { detect: (folder) => findProject(folder)?.root, load: () => import("./features"), onward: "foreman next" },
   { detect: findStreamsRoot, load: () => import("./workstreams/workstreams"), onward: "foreman stream list" },
   { detect: findOcwsRoot, load: () => import("./board/board"), onward: "foreman status" },
+  { detect: findTeamRoot, load: () => import("./team/team"), onward: "foreman team list" },
 ];
 
 const SEVERITIES: Finding["severity"][] = ["error", "warning", "info"];
@@ -49,8 +51,10 @@ export async function doctor(caller: Caller, options: DoctorOptions): Promise<Do
       }
     }
   }
+  // Layouts and members share files, and so may find the same fault.
+  const distinct = [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
   return {
-    findings: SEVERITIES.flatMap((severity) => findings.filter((finding) => finding.severity === severity)),
+    findings: SEVERITIES.flatMap((severity) => distinct.filter((finding) => finding.severity === severity)),
     onward: present[0].onward,
   };
 }

@@ -1,0 +1,26 @@
+import { InvalidArgumentError } from "commander";
+import { lastLines } from "../system/text";
+import { brief, joinLines, warnings } from "./render/style";
+
+const NOTIFY_SECONDS = 60;
+
+/** Runs a `--notify` command. Its failure is a warning, and changes no exit code. */
+export async function announce(command: string, cwd: string, summary: string, details: object): Promise<void> {
+  const { runJob } = await import("../system/process");
+  const { ended, exitCode, output } = await runJob({
+    command,
+    cwd,
+    env: { FOREMAN_SUMMARY: summary },
+    input: `${JSON.stringify(details)}\n`,
+    timeoutSeconds: NOTIFY_SECONDS,
+  });
+  if (exitCode === 0) return;
+  const how = ended === "timeout" ? `was stopped after ${NOTIFY_SECONDS} s` : `failed (exit ${exitCode ?? "unknown"})`;
+  const said = brief(lastLines(output, 3), 300);
+  process.stderr.write(`${joinLines(warnings([`The --notify command ${how}${said ? `: ${said}` : "."}`]))}\n`);
+}
+
+export function someText(text: string): string {
+  if (text.trim() && !text.startsWith("-")) return text;
+  throw new InvalidArgumentError("Give a value that is not empty and does not start with a dash.");
+}
