@@ -71,7 +71,9 @@ function reachedFromMain() {
 /** A part as the loader reads it: CommonJS, on one line, in ASCII. */
 async function partLine({ name, text }) {
   const supported = { "dynamic-import": false, "template-literal": false };
-  const { code } = await transform(text, { format: "cjs", target: "node20", minify: true, supported });
+  // The general way to import a default copies every key of the module, which adds up at start.
+  const plain = text.replace(/\bimport ([\w$]+) from("node:[\w/]+");/g, "var $1=require($2);");
+  const { code } = await transform(plain, { format: "cjs", target: "node20", minify: true, supported });
   const line = code.trimEnd().replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   if (/[\r\n]/.test(line)) throw new Error(`${name} does not fit on one line`);
   return `//: ${name} ${line}`;

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import * as z from "zod";
+import * as v from "valibot";
 import { recentEntries } from "../memory/log";
 import { type Project, treeName, withProjectLock } from "../project/project";
 import { Failure } from "../system/errors";
@@ -9,26 +9,26 @@ import { ANONYMOUS, type Feature, sameName, UNNAMED } from "./feature";
 
 export const LAPSE_MS = 24 * 60 * 60 * 1000;
 
-const claimSchema = z.object({
+const claimSchema = v.object({
   /** The project's prefix: a repository may hold several. */
-  project: z.string(),
-  feature: z.string(),
+  project: v.string(),
+  feature: v.string(),
   /** With no name, the claim belongs to the working tree. */
-  agent: z.string().nullable(),
-  tree: z.string(),
-  folder: z.string(),
-  since: z.string(),
-  touched: z.string(),
+  agent: v.nullable(v.string()),
+  tree: v.string(),
+  folder: v.string(),
+  since: v.string(),
+  touched: v.string(),
   /** The Claude Code conversation that last worked on it. */
-  conversation: z.string().optional(),
+  conversation: v.optional(v.string()),
   /** The conversation that has had its one reminder. */
-  reminded: z.string().optional(),
+  reminded: v.optional(v.string()),
   /** The holder's last act was to leave a note. */
-  noted: z.boolean().optional(),
+  noted: v.optional(v.boolean()),
 });
-export type Claim = z.infer<typeof claimSchema>;
+export type Claim = v.InferOutput<typeof claimSchema>;
 
-const fileSchema = z.object({ version: z.literal(1), claims: z.array(claimSchema) });
+const fileSchema = v.object({ version: v.literal(1), claims: v.array(claimSchema) });
 
 /** The live claims of a repository, as one caller sees them. */
 export class Claims {

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import * as z from "zod";
+import * as v from "valibot";
 import { type Project, withProjectLock } from "../project/project";
 import { digest } from "../system/digest";
 import { readJson, writeJson } from "../system/json";
@@ -8,27 +8,27 @@ import { approvalSchema } from "./receipt";
 import { termsSchema } from "./terms";
 
 /** What is remembered about a feature from its first claim until it passes, through every release between. */
-const dossierSchema = z.object({
-  version: z.literal(1).default(1),
-  terms: termsSchema.optional(),
+const dossierSchema = v.object({
+  version: v.optional(v.literal(1), 1),
+  terms: v.optional(termsSchema),
   /** The vendors of all who have worked on it. */
-  implementers: z.array(z.string()).default([]),
-  lastRefusal: z.object({ at: z.string(), step: z.string(), reasons: z.array(z.string()) }).optional(),
-  approval: approvalSchema.optional(),
+  implementers: v.optional(v.array(v.string()), []),
+  lastRefusal: v.optional(v.object({ at: v.string(), step: v.string(), reasons: v.array(v.string()) })),
+  approval: v.optional(approvalSchema),
   /** What an unattended implementer gave to `check --explain`, for the loop to pass on. */
-  explanation: z.string().optional(),
-  refusals: z.number().default(0),
+  explanation: v.optional(v.string()),
+  refusals: v.optional(v.number(), 0),
   /** What reviewers have said against it so far. */
-  rejections: z.array(z.string()).default([]),
+  rejections: v.optional(v.array(v.string()), []),
 });
-export type Dossier = z.infer<typeof dossierSchema>;
+export type Dossier = v.InferOutput<typeof dossierSchema>;
 
 export function readDossier(project: Project, id: string): Dossier {
   return readJson(dossierFile(project, id), dossierSchema) ?? blankDossier();
 }
 
 export function blankDossier(): Dossier {
-  return dossierSchema.parse({});
+  return v.parse(dossierSchema, {});
 }
 
 export function updateDossier(project: Project, id: string, edit: (dossier: Dossier) => Partial<Dossier>): Dossier {

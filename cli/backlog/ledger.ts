@@ -1,72 +1,72 @@
 import path from "node:path";
-import * as z from "zod";
+import * as v from "valibot";
 import { type Project, requireRepository, withProjectLock } from "../project/project";
 import { readJson, writeJson } from "../system/json";
 
 /** Paths from the repository's top, each with a fingerprint that shows whether the file has changed. */
-const fingerprints = z.array(z.tuple([z.string(), z.string()]));
+const fingerprints = v.array(v.tuple([v.string(), v.string()]));
 
 /** The one body of work that a git tree holds, from the claim that began it until the gate passes it. */
-const workSchema = z.object({
-  since: z.string(),
+const workSchema = v.object({
+  since: v.string(),
   /** All of it is the unattended loop's, and none the user's. */
-  byLoop: z.boolean().optional(),
+  byLoop: v.optional(v.boolean()),
   /** HEAD when the work began; `null` before the first commit. */
-  origin: z.string().nullable(),
+  origin: v.nullable(v.string()),
   /** HEAD, and the newest entry of its reflog, when the present watch on this tree's commits began. */
-  watch: z.object({ head: z.string().nullable(), marker: z.string().nullable() }),
+  watch: v.object({ head: v.nullable(v.string()), marker: v.nullable(v.string()) }),
   /** Commits of earlier watches that the gate has not seen, named so as to survive a rebase. */
-  carried: z.array(z.string()),
+  carried: v.array(v.string()),
   /** Untracked files that were there before the work began. */
   predating: fingerprints,
   /** Set while nobody holds a claim here. */
-  released: z
-    .object({ at: z.string(), feature: z.string(), dirty: z.boolean(), commits: z.array(z.string()) })
-    .optional(),
+  released: v.optional(
+    v.object({ at: v.string(), feature: v.string(), dirty: v.boolean(), commits: v.array(v.string()) }),
+  ),
 });
-export type Work = z.infer<typeof workSchema>;
+export type Work = v.InferOutput<typeof workSchema>;
 
 /** A branch, here or on a remote, and the project from which work was sent there. */
-const targetSchema = z.object({ branch: z.string(), remote: z.string().nullable(), home: z.string() });
-export type Target = z.infer<typeof targetSchema>;
+const targetSchema = v.object({ branch: v.string(), remote: v.nullable(v.string()), home: v.string() });
+export type Target = v.InferOutput<typeof targetSchema>;
 
 /** Where this tree's finished work lands. */
-const routeSchema = z.object({
+const routeSchema = v.object({
   target: targetSchema,
   /** The tree is one that foreman made, and may reset. */
-  disposable: z.boolean(),
+  disposable: v.boolean(),
   /** Names this tree in leases. */
-  holder: z.string(),
+  holder: v.string(),
   /** The target's commit that the work was last checked on top of. */
-  onto: z.string(),
+  onto: v.string(),
   /** The feature in hand, until it has landed, and the commit of its claim on the remote. */
-  feature: z.string().nullable(),
-  lease: z.string().nullable(),
+  feature: v.nullable(v.string()),
+  lease: v.nullable(v.string()),
 });
-export type Route = z.infer<typeof routeSchema>;
+export type Route = v.InferOutput<typeof routeSchema>;
 
-const ledgerSchema = z.object({
-  version: z.literal(1).default(1),
-  work: workSchema.optional(),
-  route: routeSchema.optional(),
+const ledgerSchema = v.object({
+  version: v.optional(v.literal(1), 1),
+  work: v.optional(workSchema),
+  route: v.optional(routeSchema),
   /** A digest of the dependency files as they were when `ai/init.sh bootstrap` last ran here. */
-  bootstrapped: z.string().optional(),
+  bootstrapped: v.optional(v.string()),
   /** The user's answers about untracked files and folders. A later answer overrides an earlier one. */
-  choices: z.array(z.object({ path: z.string(), include: z.boolean() })).default([]),
+  choices: v.optional(v.array(v.object({ path: v.string(), include: v.boolean() })), []),
   /** Files that checks created, as the checks left them. */
-  byProducts: fingerprints.default([]),
+  byProducts: v.optional(fingerprints, []),
   /** By-products that the user has been told of. */
-  announced: z.array(z.string()).default([]),
+  announced: v.optional(v.array(v.string()), []),
   /** Data files that tests left, which checks run without, and those that the build made for them. */
-  data: z.object({ left: z.array(z.string()), built: z.array(z.string()) }).default({ left: [], built: [] }),
+  data: v.optional(v.object({ left: v.array(v.string()), built: v.array(v.string()) }), { left: [], built: [] }),
   /** When checks last ran, from and to: ignored files written then are the checks' own. */
-  checkTimes: z.array(z.tuple([z.number(), z.number()])).default([]),
+  checkTimes: v.optional(v.array(v.tuple([v.number(), v.number()])), []),
 });
 /** What foreman remembers about one working tree. */
-export type Ledger = z.infer<typeof ledgerSchema>;
+export type Ledger = v.InferOutput<typeof ledgerSchema>;
 
 export function readLedger(project: Project): Ledger {
-  return readJson(ledgerFile(project), ledgerSchema) ?? ledgerSchema.parse({});
+  return readJson(ledgerFile(project), ledgerSchema) ?? v.parse(ledgerSchema, {});
 }
 
 export function updateLedger(project: Project, edit: (ledger: Ledger) => Partial<Ledger>): Ledger {

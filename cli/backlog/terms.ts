@@ -1,32 +1,32 @@
-import * as z from "zod";
+import * as v from "valibot";
 import { agentSchema, type Config } from "../project/config";
 import { TDD_MODES, TIERS, type Tier } from "../project/tiers";
 import { resolveAgent } from "../providers/agent";
 
 /** What a feature must satisfy, and who says whether it does. The first claim copies them. */
-export const termsSchema = z.object({
-  criteria: z.array(z.string()),
-  tier: z.enum(TIERS),
-  reviewers: z.array(z.object({ name: z.string(), vendor: z.string(), config: agentSchema })),
-  checks: z.record(z.string(), z.string()),
+export const termsSchema = v.object({
+  criteria: v.array(v.string()),
+  tier: v.picklist(TIERS),
+  reviewers: v.array(v.object({ name: v.string(), vendor: v.string(), config: agentSchema })),
+  checks: v.record(v.string(), v.string()),
   /** Globs of files that the guard lets by. */
-  exemptions: z.array(z.string()),
+  exemptions: v.array(v.string()),
   /** Whether the feature must bring tests, and where they must be. */
-  requiredTests: z.object({ unit: z.string().optional(), e2e: z.string().optional() }).default({}),
-  e2eTags: z.array(z.string()).default([]),
-  tdd: z.enum(TDD_MODES).default("recommended"),
+  requiredTests: v.optional(v.object({ unit: v.optional(v.string()), e2e: v.optional(v.string()) }), {}),
+  e2eTags: v.optional(v.array(v.string()), []),
+  tdd: v.optional(v.picklist(TDD_MODES), "recommended"),
   /** Whether a reviewer of the implementer's own vendor is ruled out. */
-  requireIndependent: z.boolean().default(false),
+  requireIndependent: v.optional(v.boolean(), false),
   /** Commands that stand in for checks, by the check's name. */
-  affected: z.record(z.string(), z.string()).default({}),
+  affected: v.optional(v.record(v.string(), v.string()), {}),
   /** Tests whose failure refuses nothing. */
-  knownFailures: z.array(z.string()).default([]),
+  knownFailures: v.optional(v.array(v.string()), []),
 });
-export type Terms = z.infer<typeof termsSchema>;
+export type Terms = v.InferOutput<typeof termsSchema>;
 
 /** The terms of work that is a folder of deliverables: it has criteria and reviewers, and none of a project's checks. */
 export function deliverableTerms(config: Config, criteria: string[], tier: Tier = config.tier): Terms {
-  return termsSchema.parse({
+  return v.parse(termsSchema, {
     criteria,
     tier,
     reviewers: config.reviewers.map((name) => resolveAgent(name, config.agents)),

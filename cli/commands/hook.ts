@@ -1,5 +1,6 @@
 import { text } from "node:stream/consumers";
 import type { Command } from "commander";
+import { print } from "./output";
 import { callerOf } from "./verb";
 
 export function hook(program: Command): void {
@@ -15,7 +16,7 @@ export function hook(program: Command): void {
         const given = JSON.parse(input ?? (process.stdin.isTTY ? "" : await text(process.stdin)));
         const caller = callerOf(verb.optsWithGlobals());
         const answer = await answerHook(event, given, caller);
-        if (answer) process.stdout.write(`${JSON.stringify(answer)}\n`);
+        if (answer) print("stdout", `${JSON.stringify(answer)}\n`);
       } catch (error) {
         // Any exit code but 0 would put an error into the conversation, or block it.
         process.stderr.write(`foreman hook: ${error instanceof Error ? error.message : error}\n`);

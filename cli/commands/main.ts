@@ -1,14 +1,9 @@
 import os from "node:os";
-import { errorCode } from "../system/errors";
 import { reportFailure } from "./failure";
+import { tolerateClosedPipes } from "./output";
 import { createProgram } from "./program";
 
-for (const stream of [process.stdout, process.stderr]) {
-  // A reader that has seen enough, such as `head`, is no fault, and must not cut a write to the list short.
-  stream.on("error", (error) => {
-    if (errorCode(error) !== "EPIPE") throw error;
-  });
-}
+tolerateClosedPipes();
 
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
   process.on(signal, async () => {

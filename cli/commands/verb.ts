@@ -7,6 +7,7 @@ import { findProject } from "../project/project";
 import { Failure, unlessMissing } from "../system/errors";
 import { oneLine, plain } from "../system/text";
 import { EXIT, type ExitCode } from "./exit";
+import { print } from "./output";
 import { dim, joinLines, type Lines } from "./render/style";
 
 /** How an operation's result is shown. Text and JSON render the same value. */
@@ -38,7 +39,7 @@ export async function perform<T>(
   const output = options.json
     ? JSON.stringify(view.json ? view.json(result) : result, null, 2)
     : joinLines(view.text(printable(result), caller));
-  if (output) process.stdout.write(`${output}\n`);
+  if (output) print("stdout", `${output}\n`);
 }
 
 export function callerOf(options: GlobalOptions): Caller {
@@ -49,7 +50,7 @@ export function callerOf(options: GlobalOptions): Caller {
   return {
     cwd,
     agent: oneLine(options.as ?? process.env.FOREMAN_AGENT ?? "") || undefined,
-    progress: (message) => process.stderr.write(`${dim(plain(message))}\n`),
+    progress: (message) => print("stderr", `${dim(plain(message))}\n`),
   };
 }
 

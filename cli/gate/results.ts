@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import * as z from "zod";
+import * as v from "valibot";
 import type { Project } from "../project/project";
 import { digest } from "../system/digest";
 import { Failure, unlessMissing } from "../system/errors";
@@ -24,14 +24,14 @@ export class KeptResults<T> {
   constructor(
     project: Project,
     kind: string,
-    private readonly schema: z.ZodType<T>,
+    private readonly schema: v.GenericSchema<unknown, T>,
   ) {
     this.folder = path.join(project.shared, "results", kind);
   }
 
   get(key: unknown): T | undefined {
     try {
-      return readJson(this.file(key), z.object({ version: z.literal(1), result: this.schema }))?.result;
+      return readJson(this.file(key), v.object({ version: v.literal(1), result: this.schema }))?.result;
     } catch (error) {
       // What another version of foreman kept is simply worked out again.
       if (error instanceof Failure) return undefined;

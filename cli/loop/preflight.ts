@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import * as z from "zod";
+import * as v from "valibot";
 import { type Feature, tierOf } from "../backlog/feature";
 import { readLedger } from "../backlog/ledger";
 import { judge } from "../operations/check";
@@ -26,7 +26,7 @@ export async function holdTree(project: Project): Promise<() => void> {
   const { gitDir, commonDir } = requireRepository(project);
   const file = path.join(gitDir, "foreman", "run.json");
   const crashed = withProjectLock(project, () => {
-    const earlier = readJson(file, z.object({ version: z.literal(1), owner: z.string() }));
+    const earlier = readJson(file, v.object({ version: v.literal(1), owner: v.string() }));
     if (earlier && isAlive(earlier.owner))
       throw new Failure(
         "unavailable",

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import * as z from "zod";
+import * as v from "valibot";
 import { readDossier, updateDossier } from "../backlog/dossier";
 import type { Feature } from "../backlog/feature";
 import { changeList } from "../backlog/feature-list/edit";
@@ -14,18 +14,18 @@ import { listFolder, readText, writeFile } from "../system/files";
 import { currentBranch, git, gitList } from "../system/git";
 import { readJson, writeJson } from "../system/json";
 
-const textSchema = z.object({ text: z.string(), bom: z.boolean() });
+const textSchema = v.object({ text: v.string(), bom: v.boolean() });
 
 /** Kept on disk while a turn lasts, or a crash would let the implementer's edits stand. */
-const turnSchema = z.object({
-  version: z.literal(1),
-  feature: z.string(),
-  start: z.string(),
-  branch: z.string().optional(),
-  setup: z.array(z.object({ name: z.string(), content: textSchema.optional() })),
+const turnSchema = v.object({
+  version: v.literal(1),
+  feature: v.string(),
+  start: v.string(),
+  branch: v.optional(v.string()),
+  setup: v.array(v.object({ name: v.string(), content: v.optional(textSchema) })),
   list: textSchema,
 });
-type Turn = z.infer<typeof turnSchema>;
+type Turn = v.InferOutput<typeof turnSchema>;
 
 /**
  * Notes the state before an implementer's turn, and returns the function that puts back whatever it had no business

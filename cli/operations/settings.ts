@@ -1,4 +1,4 @@
-import type * as z from "zod";
+import * as v from "valibot";
 import { inOrder } from "../gate/review/review";
 import type { Config } from "../project/config";
 import { configSchema, readConfig } from "../project/config";
@@ -7,7 +7,7 @@ import { findProject, type Project, requireProject, withProjectLock } from "../p
 import { type Agent, allAgents, implementerVendors, locateAgent, resolveAgent } from "../providers/agent";
 import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
-import { editJson, parseJson, validate } from "../system/json";
+import { editJson, faultOf, parseJson, validate } from "../system/json";
 import { settingWarnings } from "./setting-warnings";
 import type { Caller } from "./workspace";
 
@@ -32,7 +32,7 @@ export function setSetting(caller: Caller, key: string, words: readonly string[]
   withProjectLock(project, () => {
     const source = readText(file, name) ?? { text: '{\n  "version": 1\n}\n', bom: false };
     const before = parseJson(source.text, name);
-    validate(before, configSchema.pick({ version: true }), name);
+    validate(before, v.pick(configSchema, ["version"]), name);
     if (value === undefined && valueAt(before, key) === undefined) {
       schemaAt(key);
       return;
@@ -64,9 +64,9 @@ function valueAt(settings: unknown, key: string): unknown {
   return key.split(".").reduce(inside, settings);
 }
 
-function schemaAt(key: string): z.ZodType {
+function schemaAt(key: string): v.GenericSchema {
   const steps = key.split(".");
-  return steps.reduce<z.ZodType>((schema, step, at) => {
+  return steps.reduce<v.GenericSchema>((schema, step, at) => {
     const inner = innerSchema(schema, step);
     if (inner) return inner;
     const near = nearestKey(schema, step);
@@ -76,7 +76,7 @@ function schemaAt(key: string): z.ZodType {
 }
 
 /** Takes JSON, a plain string, several words, or a list with commas: whichever the setting can hold. */
-function parseValue(schema: z.ZodType, key: string, words: readonly string[]): unknown {
+function parseValue(schema: v.GenericSchema, key: string, words: readonly string[]): unknown {
   const text = words.join(" ");
   const isCommandLine = /^agents\.[^.]+\.(command|args)$/.test(key);
   if (isCommandLine && words.length === 1 && /^[^[].*\s/s.test(text)) {
@@ -86,12 +86,13 @@ function parseValue(schema: z.ZodType, key: string, words: readonly string[]): u
   const asList = words.length > 1 || isCommandLine ? words : text.split(",");
   const items = isCommandLine ? asList : asList.map((item) => item.replace(/,$/, "").trim()).filter(Boolean);
   const readings = [...jsonOrNothing(text), ...(/^[[{]/.test(text) ? [] : [text, items])];
-  const value = readings.find((reading) => schema.safeParse(reading).success);
+  const value = readings.find((reading) => v.safeParse(schema, reading).success);
   if (value !== undefined) return value;
-  const why = schema.safeParse(readings[0] ?? text).error?.issues[0]?.message ?? "It is not valid JSON";
+  const [issue] = v.safeParse(schema, readings[0] ?? text).issues ?? [];
+  const why = issue ? faultOf(issue) : "it is not valid JSON";
   throw new Failure(
     "invalid",
-    `${text} is not a value for ${key}. ${why}.`,
+    `${text} is not a value for ${key}: ${why}.`,
     `\`foreman config ${key}\` shows the present one.`,
   );
 }
@@ -127,7 +128,7 @@ export interface AgentsResult {
 /** Works outside a project too, with the defaults. */
 export function agents(caller: Caller): AgentsResult {
   const project = findProject(caller.cwd);
-  const config = project ? readConfig(project) : configSchema.parse({});
+  const config = project ? readConfig(project) : v.parse(configSchema, {});
   const vendors = implementerVendors(config.agents);
   const describe = (agent: Agent): AgentsResult["agents"][number] => {
     const path = locateAgent(agent, project?.root ?? caller.cwd) ?? null;

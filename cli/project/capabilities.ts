@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as v from "valibot";
 import { Failure } from "../system/errors";
 import { readText } from "../system/files";
 import { parseJson, validate } from "../system/json";
@@ -28,12 +28,12 @@ export interface Slot {
 }
 export type Slots = Record<CheckName, Slot>;
 
-const flag = z.boolean().nullish();
-const command = z.string().trim().nullish();
-const info = z.object({ available: flag, command }).nullish();
+const flag = v.nullish(v.boolean());
+const command = v.nullish(v.pipe(v.string(), v.trim()));
+const info = v.nullish(v.object({ available: flag, command }));
 
-const fileSchema = z.object({
-  capabilities: z.object({
+const fileSchema = v.object({
+  capabilities: v.object({
     hasTypeCheck: flag,
     typeCheckCommand: command,
     typeCheckInfo: info,
@@ -49,9 +49,9 @@ const fileSchema = z.object({
     e2eInfo: info,
   }),
   /** What `scan` last wrote for each check. It has never written a check that is absent here. */
-  foreman: z.object({ version: z.number(), detected: z.record(z.string(), z.string()).optional() }).optional(),
+  foreman: v.optional(v.object({ version: v.number(), detected: v.optional(v.record(v.string(), v.string())) })),
 });
-type CapabilitiesFile = z.infer<typeof fileSchema>;
+type CapabilitiesFile = v.InferOutput<typeof fileSchema>;
 
 export function readChecks(project: Project): CheckCommands {
   const { file, name } = project.capabilities;

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as v from "valibot";
 import { readJson } from "../system/json";
 import { clip, closest } from "../system/text";
 import { configSchema } from "./config";
@@ -7,22 +7,20 @@ import type { Project } from "./project";
 const MAX_WARNINGS = 5;
 
 /** What the setting `step` inside `schema` may hold; `undefined` where there is no such setting. */
-export function innerSchema(schema: z.ZodType, step: string): z.ZodType | undefined {
+export function innerSchema(schema: v.GenericSchema, step: string): v.GenericSchema | undefined {
   const inner = unwrap(schema);
   if (step === "" || step in Object.prototype) return undefined;
-  if (inner instanceof z.ZodRecord) return inner.valueType as z.ZodType;
-  return inner instanceof z.ZodObject ? inner.shape[step] : undefined;
+  return inner.type === "record" ? inner.value : inner.entries?.[step];
 }
 
-export function nearestKey(schema: z.ZodType, step: string): string | undefined {
-  const inner = unwrap(schema);
-  return closest(step, inner instanceof z.ZodObject ? Object.keys(inner.shape) : []);
+export function nearestKey(schema: v.GenericSchema, step: string): string | undefined {
+  return closest(step, Object.keys(unwrap(schema).entries ?? {}));
 }
 
 /** An unknown key is no error, since a newer foreman may have written it, but it is most often a slip. */
 export function configWarnings(project: Project): string[] {
   const { file, name } = project.config;
-  return unknownKeys(readJson(file, z.unknown(), name), configSchema, "")
+  return unknownKeys(readJson(file, v.unknown(), name), configSchema, "")
     .slice(0, MAX_WARNINGS)
     .map(({ key, near }) => {
       const advice = near ? `Did you mean "${near}"?` : "`foreman config` lists the settings.";
@@ -30,7 +28,7 @@ export function configWarnings(project: Project): string[] {
     });
 }
 
-function unknownKeys(value: unknown, schema: z.ZodType, prefix: string): { key: string; near?: string }[] {
+function unknownKeys(value: unknown, schema: v.GenericSchema, prefix: string): { key: string; near?: string }[] {
   if (typeof value !== "object" || value === null || Array.isArray(value)) return [];
   return Object.entries(value).flatMap(([step, inner]) => {
     const known = innerSchema(schema, step);
@@ -40,7 +38,9 @@ function unknownKeys(value: unknown, schema: z.ZodType, prefix: string): { key: 
   });
 }
 
-function unwrap(schema: z.ZodType): z.ZodType {
-  const wraps = schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault || schema instanceof z.ZodOptional;
-  return wraps ? unwrap(schema.unwrap() as z.ZodType) : schema;
+/** The parts of an optional, an object and a record. */
+type Compound = v.GenericSchema & { wrapped?: Compound; entries?: Record<string, Compound>; value?: Compound };
+
+function unwrap(schema: Compound): Compound {
+  return schema.wrapped ? unwrap(schema.wrapped) : schema;
 }

@@ -1,75 +1,80 @@
-import * as z from "zod";
+import * as v from "valibot";
 import { readJson } from "../system/json";
 import { legacyReviewers, legacyTimeout } from "./legacy-environment";
 import type { Project } from "./project";
 import { TIERS } from "./tiers";
 
-const seconds = z.number().positive();
+const seconds = v.pipe(v.number(), v.gtValue(0));
 
-export const agentSchema = z.object({
+export const agentSchema = v.object({
   /** Any other CLI. Without it, the entry tunes the built-in agent of that name. */
-  command: z.array(z.string()).min(1).optional(),
-  vendor: z.string().min(1).optional(),
-  model: z.string().min(1).optional(),
+  command: v.optional(v.pipe(v.array(v.string()), v.nonEmpty())),
+  vendor: v.optional(v.pipe(v.string(), v.nonEmpty())),
+  model: v.optional(v.pipe(v.string(), v.nonEmpty())),
   /** Appended to the command line. */
-  args: z.array(z.string()).optional(),
-  env: z.record(z.string(), z.string()).optional(),
+  args: v.optional(v.array(v.string())),
+  env: v.optional(v.record(v.string(), v.string())),
 });
-export type AgentConfig = z.infer<typeof agentSchema>;
+export type AgentConfig = v.InferOutput<typeof agentSchema>;
 
-const checkSchema = z.object({
+const checkSchema = v.object({
   /** Stands in for the full command in `check` and `done`. */
-  affected: z.string().min(1).optional(),
+  affected: v.optional(v.pipe(v.string(), v.nonEmpty())),
 });
 
-const memberSchema = z.object({
-  role: z.string().min(1).optional(),
-  writes: z.array(z.string().min(1)).optional(),
-  reads: z.array(z.string().min(1)).optional(),
-  schedule: z.string().min(1).optional(),
+const memberSchema = v.object({
+  role: v.optional(v.pipe(v.string(), v.nonEmpty())),
+  writes: v.optional(v.array(v.pipe(v.string(), v.nonEmpty()))),
+  reads: v.optional(v.array(v.pipe(v.string(), v.nonEmpty()))),
+  schedule: v.optional(v.pipe(v.string(), v.nonEmpty())),
 });
 
 /** Every default lives here. */
-export const configSchema = z.object({
-  $schema: z.string().optional(),
-  version: z.literal(1).default(1),
-  reviewers: z.array(z.string().min(1)).default(["codex", "gemini", "claude"]),
-  implementer: z.string().min(1).default("claude"),
-  tier: z.enum(TIERS).default("standard"),
-  timeouts: z
-    .object({
-      check: seconds.default(1800),
-      review: seconds.default(300),
-      implement: seconds.default(1800),
-      backoff: seconds.default(15),
-      lease: seconds.default(120),
-      slow: seconds.default(120),
-    })
-    .prefault({}),
-  branch: z.boolean().default(false),
-  checks: z
-    .object({
-      typecheck: checkSchema.optional(),
-      lint: checkSchema.optional(),
-      build: checkSchema.optional(),
-      test: checkSchema.optional(),
-      e2e: checkSchema.extend({ parallel: z.boolean().optional() }).optional(),
-    })
-    .default({}),
-  knownFailures: z.array(z.string().min(1)).default([]),
-  agents: z.record(z.string(), agentSchema).default({}),
-  team: z.record(z.string(), memberSchema).default({}),
-  probes: z.record(z.string(), z.object({ command: z.string().min(1), timeout: seconds.default(30) })).default({}),
-  review: z.object({ requireIndependent: z.boolean().default(false) }).prefault({}),
-  guard: z.object({ allow: z.array(z.string().min(1)).default([]) }).prefault({}),
+export const configSchema = v.object({
+  $schema: v.optional(v.string()),
+  version: v.optional(v.literal(1), 1),
+  reviewers: v.optional(v.array(v.pipe(v.string(), v.nonEmpty())), ["codex", "gemini", "claude"]),
+  implementer: v.optional(v.pipe(v.string(), v.nonEmpty()), "claude"),
+  tier: v.optional(v.picklist(TIERS), "standard"),
+  timeouts: v.optional(
+    v.object({
+      check: v.optional(seconds, 1800),
+      review: v.optional(seconds, 300),
+      implement: v.optional(seconds, 1800),
+      backoff: v.optional(seconds, 15),
+      lease: v.optional(seconds, 120),
+      slow: v.optional(seconds, 120),
+    }),
+    {},
+  ),
+  branch: v.optional(v.boolean(), false),
+  checks: v.optional(
+    v.object({
+      typecheck: v.optional(checkSchema),
+      lint: v.optional(checkSchema),
+      build: v.optional(checkSchema),
+      test: v.optional(checkSchema),
+      e2e: v.optional(v.object({ ...checkSchema.entries, parallel: v.optional(v.boolean()) })),
+    }),
+    {},
+  ),
+  knownFailures: v.optional(v.array(v.pipe(v.string(), v.nonEmpty())), []),
+  agents: v.optional(v.record(v.string(), agentSchema), {}),
+  team: v.optional(v.record(v.string(), memberSchema), {}),
+  probes: v.optional(
+    v.record(v.string(), v.object({ command: v.pipe(v.string(), v.nonEmpty()), timeout: v.optional(seconds, 30) })),
+    {},
+  ),
+  review: v.optional(v.object({ requireIndependent: v.optional(v.boolean(), false) }), {}),
+  guard: v.optional(v.object({ allow: v.optional(v.array(v.pipe(v.string(), v.nonEmpty())), []) }), {}),
 });
-export type Config = z.infer<typeof configSchema>;
+export type Config = v.InferOutput<typeof configSchema>;
 
 export function readConfig(project: Project): Config {
   const { file, name } = project.config;
-  const config = readJson(file, configSchema, name) ?? configSchema.parse({});
+  const config = readJson(file, configSchema, name) ?? v.parse(configSchema, {});
   // agent-foreman passes over names that it does not know.
-  const known = [...configSchema.shape.reviewers.parse(undefined), ...Object.keys(config.agents)];
+  const known = [...configSchema.entries.reviewers.default, ...Object.keys(config.agents)];
   const reviewers = legacyReviewers(project)?.names.filter((agent) => known.includes(agent));
   return {
     ...config,

@@ -3,8 +3,9 @@ import { spawn } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { Failure, unlessMissing } from "./errors";
+
+export { writeFile } from "./write";
 
 const BOM = "\ufeff";
 const MAX_TEXT_BYTES = 100 * 1024 * 1024;
@@ -43,13 +44,6 @@ function encodingFault(bytes: Buffer): string {
   if (/^(fffe|feff|00..|..00)$/.test(bytes.toString("hex", 0, 2))) return "it looks like UTF-16";
   const lines = bytes.toString("latin1").split("\n");
   return `line ${lines.findIndex((line) => !isUtf8(Buffer.from(line, "latin1"))) + 1} has bytes of another encoding`;
-}
-
-/** Temporary file, fsync, rename: a reader sees the old content or the new, whenever the writer dies. */
-export function writeFile(file: string, content: string | TextFile, mode?: number): void {
-  fs.mkdirSync(path.dirname(file), { recursive: true });
-  const text = typeof content === "string" ? content : (content.bom ? BOM : "") + content.text;
-  writeFileAtomic.sync(file, text, mode === undefined ? {} : { mode });
 }
 
 /** Removes the temporary files that killed writers left beside `file`. The caller holds the file's lock. */

@@ -1,12 +1,12 @@
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import type * as z from "zod";
+import * as v from "valibot";
 import { Failure } from "./errors";
 import { readText, writeFile } from "./files";
 
 export { editJson } from "./json-edit";
 
 /** Reads and validates a JSON file. Every fault names the file and the place. */
-export function readJson<T>(file: string, schema: z.ZodType<T>, name = file): T | undefined {
+export function readJson<T>(file: string, schema: v.GenericSchema<unknown, T>, name = file): T | undefined {
   const content = readText(file, name);
   return content && validate(parseJson(content.text, name), schema, name);
 }
@@ -27,11 +27,12 @@ export function parseJson(text: string, name: string): unknown {
   }
 }
 
-export function validate<T>(value: unknown, schema: z.ZodType<T>, name: string): T {
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  const faults = result.error.issues.slice(0, 3).map((issue) => `${describePath(issue.path)}: ${issue.message}`);
-  const newer = result.error.issues.some((issue) => issue.path.length === 1 && issue.path[0] === "version");
+export function validate<T>(value: unknown, schema: v.GenericSchema<unknown, T>, name: string): T {
+  // Valibot would take an array for an object that has none of the keys.
+  const result = v.safeParse(schema, Array.isArray(value) && schema.type === "object" ? null : value);
+  if (result.success) return result.output;
+  const faults = result.issues.slice(0, 3).map((issue) => `${pathOf(issue) || "the top level"}: ${faultOf(issue)}`);
+  const newer = result.issues.some((issue) => pathOf(issue) === "version");
   throw new Failure(
     "invalid",
     `${name} cannot be read. At ${faults.join("; at ")}.`,
@@ -39,9 +40,23 @@ export function validate<T>(value: unknown, schema: z.ZodType<T>, name: string):
   );
 }
 
-function describePath(steps: readonly PropertyKey[]): string {
-  const text = steps.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`)).join("");
-  return text.replace(/^\./, "") || "the top level";
+export function ifValid<T>(schema: v.GenericSchema<unknown, T>, value: unknown): T | undefined {
+  const result = v.safeParse(schema, value);
+  return result.success ? result.output : undefined;
+}
+
+/** What is wrong with a value, without quoting it: it may be a secret, or very long. */
+export function faultOf({ kind, type, expected, input, message }: v.BaseIssue<unknown>): string {
+  if (kind !== "schema") return type === "non_empty" ? "it is empty" : message.replace(/ but received .*/s, "");
+  if (expected === "never") return "there is no such key";
+  return input === undefined
+    ? "it is missing"
+    : `expected ${expected?.replace(/^(Object|Array)$/, (word) => word.toLowerCase())}`;
+}
+
+export function pathOf({ path }: v.BaseIssue<unknown>): string {
+  const steps = (path ?? []).map(({ key }) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`));
+  return steps.join("").replace(/^\./, "");
 }
 
 function syntaxFailure(text: string, name: string): Failure {

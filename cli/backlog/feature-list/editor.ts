@@ -1,4 +1,5 @@
 import type { JSONPath } from "jsonc-parser";
+import * as v from "valibot";
 import { Failure } from "../../system/errors";
 import { editJson, insertJson } from "../../system/json-edit";
 import { oneLine } from "../../system/text";
@@ -56,7 +57,7 @@ export class ListEditor implements Editor {
     }
     if (added.length > 0) this.text = insertJson(this.text, ["features"], groups);
     const parsed = (after: number): StoredFeature[] =>
-      (groups.get(after) ?? []).map((stored) => featureSchema.parse(stored));
+      (groups.get(after) ?? []).map((stored) => v.parse(featureSchema, stored));
     const all = [...parsed(-1), ...this.features.flatMap((feature, at) => [feature, ...parsed(at)])];
     for (const [at, feature] of all.entries()) this.features[at] = feature;
   }

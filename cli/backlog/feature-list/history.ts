@@ -1,21 +1,21 @@
 import path from "node:path";
-import * as z from "zod";
+import * as v from "valibot";
 import type { Project } from "../../project/project";
 import { Failure } from "../../system/errors";
 import { listFolder } from "../../system/files";
-import { readJson } from "../../system/json";
+import { ifValid, readJson } from "../../system/json";
 
 const MAX_RUNS = 10;
 
-const runSchema = z.object({
-  runNumber: z.number().catch(1),
-  timestamp: z.string().catch(""),
-  verdict: z.string(),
-  verifiedBy: z.string().catch("unknown"),
-  overallReasoning: z.string().catch(""),
-  automatedChecks: z.array(z.object({ type: z.string(), success: z.boolean() })).catch([]),
+const runSchema = v.object({
+  runNumber: v.fallback(v.number(), 1),
+  timestamp: v.fallback(v.string(), ""),
+  verdict: v.string(),
+  verifiedBy: v.fallback(v.string(), "unknown"),
+  overallReasoning: v.fallback(v.string(), ""),
+  automatedChecks: v.fallback(v.array(v.object({ type: v.string(), success: v.boolean() })), []),
 });
-export type EarlierRun = z.infer<typeof runSchema>;
+export type EarlierRun = v.InferOutput<typeof runSchema>;
 
 /** A feature's latest runs in agent-foreman's ai/verification/. They are history, and never make it verified. */
 export function earlierRuns(project: Project, id: string): EarlierRun[] {
@@ -29,13 +29,13 @@ export function earlierRuns(project: Project, id: string): EarlierRun[] {
   }
   const oldest = readIfSound(
     path.join(folder, "results.json"),
-    z.object({ results: z.record(z.string(), z.unknown()) }),
+    v.object({ results: v.record(v.string(), v.unknown()) }),
   );
-  const run = runSchema.safeParse(oldest?.results[id]).data;
+  const run = ifValid(runSchema, oldest?.results[id]);
   return run ? [run] : [];
 }
 
-function readIfSound<T>(file: string, schema: z.ZodType<T>): T | undefined {
+function readIfSound<T>(file: string, schema: v.GenericSchema<unknown, T>): T | undefined {
   try {
     return readJson(file, schema);
   } catch (error) {

@@ -1,4 +1,5 @@
 import { getNodePath, type Node, parseTree } from "jsonc-parser";
+import * as v from "valibot";
 import { Failure } from "../../system/errors";
 import { editJson } from "../../system/json";
 import { clip, someOf } from "../../system/text";
@@ -87,7 +88,7 @@ class Merger {
     const known = this.clashes.length;
     const text = this.container(pieces, at);
     if (this.clashes.length > known) return text;
-    const read = (json: string): StoredFeature => featureSchema.parse(JSON.parse(json));
+    const read = (json: string): StoredFeature => v.parse(featureSchema, JSON.parse(json));
     const [merged, ours, theirs] = [read(text), read(raw(pieces[1])), read(raw(pieces[2]))];
     const before = pieces[0] && read(raw(pieces[0])).status;
     const remark = (json: string, line: string): string => {

@@ -1,42 +1,43 @@
-import * as z from "zod";
+import * as v from "valibot";
 import { TDD_MODES } from "../../project/tiers";
 import { type Feature, STATUSES } from "../feature";
 
-const strings = z.array(z.string());
-const requirement = z.object({ required: z.boolean().default(false), pattern: z.string().optional() });
+const strings = v.array(v.string());
+const requirement = v.object({ required: v.optional(v.boolean(), false), pattern: v.optional(v.string()) });
 
 /** What foreman reads of agent-foreman's schema. Other keys are never parsed, and so survive every edit. */
-export const featureSchema = z.object({
-  id: z.string().min(1),
-  description: z.string(),
-  module: z.string().default(""),
-  priority: z.number().default(10),
-  status: z.enum(STATUSES),
+export const featureSchema = v.object({
+  id: v.pipe(v.string(), v.nonEmpty()),
+  description: v.string(),
+  module: v.optional(v.string(), ""),
+  priority: v.optional(v.number(), 10),
+  status: v.picklist(STATUSES),
   acceptance: strings,
-  dependsOn: strings.default([]),
-  tags: strings.default([]),
-  notes: z.string().default(""),
-  version: z.number().default(1),
-  testRequirements: z.object({ unit: requirement.optional(), e2e: requirement.optional() }).optional(),
-  e2eTags: strings.optional(),
-  testPattern: z.string().optional(),
-  affectedBy: strings.optional(),
-  tddGuidance: z.unknown().optional(),
+  dependsOn: v.optional(strings, []),
+  tags: v.optional(strings, []),
+  notes: v.optional(v.string(), ""),
+  version: v.optional(v.number(), 1),
+  testRequirements: v.optional(v.object({ unit: v.optional(requirement), e2e: v.optional(requirement) })),
+  e2eTags: v.optional(strings),
+  testPattern: v.optional(v.string()),
+  affectedBy: v.optional(strings),
+  tddGuidance: v.optional(v.unknown()),
 });
-export type StoredFeature = z.infer<typeof featureSchema> & Pick<Feature, "claimedBy">;
+export type StoredFeature = v.InferOutput<typeof featureSchema> & Pick<Feature, "claimedBy">;
 
 /** `relaxed` and `off` were once in agent-foreman's schema. */
-const tddMode = z.preprocess(
-  (mode) => (mode === "relaxed" ? "recommended" : mode === "off" ? "disabled" : mode),
-  z.enum(TDD_MODES),
+const tddMode = v.pipe(
+  v.unknown(),
+  v.transform((mode) => (mode === "relaxed" ? "recommended" : mode === "off" ? "disabled" : mode)),
+  v.picklist(TDD_MODES),
 );
 
-export const listSchema = z.object({
-  features: z.array(featureSchema),
-  metadata: z.object({
-    projectGoal: z.string().default(""),
-    updatedAt: z.string().optional(),
-    tddMode: tddMode.optional(),
+export const listSchema = v.object({
+  features: v.array(featureSchema),
+  metadata: v.object({
+    projectGoal: v.optional(v.string(), ""),
+    updatedAt: v.optional(v.string()),
+    tddMode: v.optional(tddMode),
   }),
 });
-export type FeatureList = Omit<z.infer<typeof listSchema>, "features"> & { features: StoredFeature[] };
+export type FeatureList = Omit<v.InferOutput<typeof listSchema>, "features"> & { features: StoredFeature[] };

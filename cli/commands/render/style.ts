@@ -1,13 +1,20 @@
-import colors from "picocolors";
 import type { Caller } from "../../operations/workspace";
 import { clip, oneLine, shellWord } from "../../system/text";
+import { isTerminal } from "../output";
 
 const { FORCE_COLOR, NO_COLOR, TERM } = process.env;
-const paint = colors.createColors(
-  !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : process.stdout.isTTY === true && TERM !== "dumb"),
-);
+const isColoured = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : TERM !== "dumb" && isTerminal("stdout"));
 
-export const { bold, dim, green: good, red: bad, yellow: warn } = paint;
+/** The library opens stdout as it loads, so it is left alone where there is no colour. */
+function painter(name: "bold" | "dim" | "green" | "red" | "yellow"): (text: string) => string {
+  return isColoured ? require("picocolors").createColors(true)[name] : (text) => text;
+}
+
+export const bold = painter("bold");
+export const dim = painter("dim");
+export const good = painter("green");
+export const bad = painter("red");
+export const warn = painter("yellow");
 
 /** Lines of output. Anything that is not a string is left out, so a line can be conditional. */
 export type Lines = (string | false | null | undefined | Lines)[];

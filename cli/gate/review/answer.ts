@@ -1,5 +1,6 @@
-import * as z from "zod";
+import * as v from "valibot";
 import type { Review } from "../../backlog/receipt";
+import { ifValid } from "../../system/json";
 import { jsonObjectsIn } from "../../system/json-in-text";
 import { clip, oneLine } from "../../system/text";
 
@@ -34,28 +35,28 @@ function closed(properties: Record<string, object>): object {
   return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
 }
 
-const words = z
-  .string()
-  .catch("")
-  .transform((text) => clip(oneLine(text), 1000));
-const citation = z.object({ path: z.string().catch(""), line: z.number().int().nullable().catch(null) });
-const entry = z.object({
-  index: z.coerce.number().catch(0),
-  met: z.unknown().optional(),
-  evidence: z.array(citation.catch({ path: "", line: null })).catch([]),
+const words = v.pipe(
+  v.fallback(v.string(), ""),
+  v.transform((text) => clip(oneLine(text), 1000)),
+);
+const citation = v.object({
+  path: v.fallback(v.string(), ""),
+  line: v.fallback(v.nullable(v.pipe(v.number(), v.integer())), null),
+});
+const entry = v.object({
+  index: v.fallback(v.pipe(v.unknown(), v.toNumber()), 0),
+  met: v.optional(v.unknown()),
+  evidence: v.fallback(v.array(v.fallback(citation, { path: "", line: null })), []),
   reason: words,
 });
-const veto = z.object({ path: words, reason: words });
+const veto = v.object({ path: words, reason: words });
 /** Lenient, so that a refusal is heard however malformed the rest. An approval is then held to every rule. */
-const loose = z.object({
-  criteria: z
-    .array(entry.catch({ index: 0, evidence: [], reason: "" }))
-    .optional()
-    .catch(undefined),
-  vetoes: z.unknown().optional(),
+const loose = v.object({
+  criteria: v.fallback(v.optional(v.array(v.fallback(entry, { index: 0, evidence: [], reason: "" }))), undefined),
+  vetoes: v.optional(v.unknown()),
   summary: words,
 });
-type Loose = z.infer<typeof loose>;
+type Loose = v.InferOutput<typeof loose>;
 
 const SAYS_NO = /["']?\bmet["']?\s*:\s*["']?false\b|["']vetoes["']\s*:\s*\[\s*[{"']/i;
 
@@ -65,7 +66,7 @@ export function readAnswer(output: string, expected: Expectation): Reading {
   const objects = jsonObjectsIn(text);
   // An object that the prompt holds too is a quotation of the change, unless it is all that was said.
   const said = objects.filter(({ source }) => source === text || !expected.prompt.includes(source));
-  const candidates = said.map(({ value }) => loose.parse("met" in value ? { criteria: [value] } : value));
+  const candidates = said.map(({ value }) => v.parse(loose, "met" in value ? { criteria: [value] } : value));
 
   const refusal = candidates.map((each) => toAnswer(each, expected)).findLast(isRejection);
   if (refusal) return { kind: "rejection", answer: refusal };
@@ -99,7 +100,7 @@ function toAnswer({ criteria = [], vetoes, summary }: Loose, { locate }: Expecta
         evidence: evidence.slice(0, 20).flatMap((each) => locate(each) ?? []),
         reason,
       })),
-    vetoes: [vetoes || []].flat().map((each) => veto.safeParse(each).data ?? { path: "", reason: words.parse(each) }),
+    vetoes: [vetoes || []].flat().map((each) => ifValid(veto, each) ?? { path: "", reason: v.parse(words, each) }),
     summary,
   };
 }

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as v from "valibot";
 import { commandOf } from "../../backlog/feature";
 import { passedOverSchema, type Review, reviewSchema } from "../../backlog/receipt";
 import { TIERS } from "../../project/tiers";
@@ -12,7 +12,7 @@ import { type Hearing, review } from "../review/review";
 import type { Submission } from "../submission";
 import type { Evidence, Stop } from "../verdict";
 
-const hearingSchema = z.object({ reviews: z.array(reviewSchema), passedOver: z.array(passedOverSchema) });
+const hearingSchema = v.object({ reviews: v.array(reviewSchema), passedOver: v.array(passedOverSchema) });
 
 export interface ReviewCase
   extends Pick<

@@ -1,21 +1,21 @@
 import path from "node:path";
-import * as z from "zod";
+import * as v from "valibot";
 import { shellWrites, type Write } from "../../system/shell-writes";
 
-export const toolInputSchema = z
-  .object({ file_path: z.string(), notebook_path: z.string(), command: z.string() })
-  .partial();
+export const toolInputSchema = v.partial(
+  v.object({ file_path: v.string(), notebook_path: v.string(), command: v.string() }),
+);
 
-export const inputSchema = z.object({
-  cwd: z.string().default("."),
-  session_id: z.string().nullish(),
-  prompt_id: z.string().nullish(),
-  transcript_path: z.string().nullish(),
-  stop_hook_active: z.boolean().nullish(),
-  tool_name: z.string().default(""),
-  tool_input: toolInputSchema.default({}),
+export const inputSchema = v.object({
+  cwd: v.optional(v.string(), "."),
+  session_id: v.nullish(v.string()),
+  prompt_id: v.nullish(v.string()),
+  transcript_path: v.nullish(v.string()),
+  stop_hook_active: v.nullish(v.boolean()),
+  tool_name: v.optional(v.string(), ""),
+  tool_input: v.optional(toolInputSchema, {}),
 });
-export type Input = z.infer<typeof inputSchema>;
+export type Input = v.InferOutput<typeof inputSchema>;
 export type ToolCall = Pick<Input, "tool_name" | "tool_input">;
 
 const EDITING_TOOLS = ["Edit", "Write", "MultiEdit", "NotebookEdit"];

@@ -1,28 +1,29 @@
 import { randomUUID } from "node:crypto";
 import os from "node:os";
-import * as z from "zod";
+import * as v from "valibot";
 import { readLedger, updateLedger } from "../../backlog/ledger";
 import type { Project } from "../../project/project";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
 import { emptyTree, git } from "../../system/git";
+import { ifValid } from "../../system/json";
 import { jsonObjectsIn } from "../../system/json-in-text";
 import { isAlive, thisProcess } from "../../system/owner";
 import { lastLines } from "../../system/text";
 import { CLAIM_REFS, outOfReach, remoteGit, seenRefs } from "./target";
 
 /** A claim among machines is a ref on the remote, pointing at a commit whose message is this. */
-const leaseSchema = z.object({
-  version: z.literal(1),
-  feature: z.string(),
+const leaseSchema = v.object({
+  version: v.literal(1),
+  feature: v.string(),
   /** Names the tree that holds it, and the machine for people to read. */
-  tree: z.string(),
-  host: z.string(),
+  tree: v.string(),
+  host: v.string(),
   /** The loop that renews it, if one does. */
-  process: z.string().nullable(),
-  expires: z.string(),
+  process: v.nullable(v.string()),
+  expires: v.string(),
 });
-export type Lease = z.infer<typeof leaseSchema> & { commit: string };
+export type Lease = v.InferOutput<typeof leaseSchema> & { commit: string };
 
 export interface Tenure {
   seconds: number;
@@ -42,7 +43,7 @@ export function leasesSeen(project: Project): Lease[] {
   ]);
   return listing.split("\n").flatMap((line) => {
     const [commit = "", name = ""] = line.split(" ");
-    const lease = leaseSchema.safeParse(jsonObjectsIn(line)[0]?.value).data;
+    const lease = ifValid(leaseSchema, jsonObjectsIn(line)[0]?.value);
     return lease && claimRef(project, lease.feature).endsWith(name) ? { ...lease, commit } : [];
   });
 }
@@ -65,7 +66,7 @@ export async function writeLease(
   expected: string | undefined,
   tenure: Tenure,
 ): Promise<boolean> {
-  const lease: z.infer<typeof leaseSchema> = {
+  const lease: v.InferOutput<typeof leaseSchema> = {
     version: 1,
     feature,
     tree: readLedger(project).route?.holder ?? randomUUID(),

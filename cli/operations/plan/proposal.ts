@@ -1,24 +1,28 @@
-import * as z from "zod";
+import * as v from "valibot";
 import { commandOf, type Feature, idFault } from "../../backlog/feature";
 import { TIERS } from "../../project/tiers";
+import { faultOf, pathOf } from "../../system/json";
 import { clip, oneLine, plain } from "../../system/text";
 import { bullets, closed } from "./planner";
 
-const words = z.string().trim().min(1, "it is empty");
-const line = z.string().transform(oneLine).pipe(words);
-const distinct = z.array(words).transform((items) => [...new Set(items)]);
+const words = v.pipe(v.string(), v.trim(), v.nonEmpty());
+const line = v.pipe(v.string(), v.transform(oneLine), words);
+const distinct = v.pipe(
+  v.array(words),
+  v.transform((items) => [...new Set(items)]),
+);
 
 /** Strict, since a misspelt `dependsOn` would otherwise be dropped without a word. */
-const proposedSchema = z.strictObject({
-  id: z.string(),
+const proposedSchema = v.strictObject({
+  id: v.string(),
   description: line,
-  module: z.string().transform(oneLine).nullish(),
+  module: v.nullish(v.pipe(v.string(), v.transform(oneLine))),
   acceptance: distinct,
-  dependsOn: distinct.nullish().transform((ids) => ids ?? []),
-  tier: z.enum(TIERS).nullish(),
-  priority: z.number().int().min(1).nullish(),
+  dependsOn: v.nullish(distinct, []),
+  tier: v.nullish(v.picklist(TIERS)),
+  priority: v.nullish(v.pipe(v.number(), v.integer(), v.minValue(1))),
 });
-export type Proposed = z.infer<typeof proposedSchema>;
+export type Proposed = v.InferOutput<typeof proposedSchema>;
 
 const strings = { type: "array", items: { type: "string" } };
 export const FEATURES_SCHEMA = {
@@ -42,9 +46,11 @@ export function readProposal(items: unknown): { proposed: Proposed[]; faults: st
   const proposed: Proposed[] = [];
   const faults = items.flatMap((item, at) => {
     const name = typeof item?.id === "string" && item.id ? clip(oneLine(item.id), 100) : `feature ${at + 1}`;
-    const { data, error } = proposedSchema.safeParse(item);
-    if (data) proposed.push(data);
-    const found = data ? faultsOf(data) : error.issues.map(({ path, message }) => [...path, message].join(": "));
+    const result = v.safeParse(proposedSchema, item);
+    if (result.success) proposed.push(result.output);
+    const found = result.success
+      ? faultsOf(result.output)
+      : result.issues.map((issue) => `${pathOf(issue) || "it"}: ${faultOf(issue)}`);
     return found.map((fault) => `${name}: ${oneLine(fault)}`);
   });
   return { proposed, faults };

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import * as z from "zod";
+import * as v from "valibot";
 import { Claims } from "../../backlog/claims";
 import { closeDossier } from "../../backlog/dossier";
 import { STATUSES } from "../../backlog/feature";
@@ -18,22 +18,22 @@ import { checkpointSchema, undoCheckpoints } from "./checkpoints";
 import { journalFile } from "./journal-file";
 
 /** All that is needed to finish or undo a pass whose recording was cut short. */
-const journalSchema = z.object({
-  version: z.literal(1),
-  owner: z.string(),
-  project: z.string(),
-  feature: z.string(),
-  previousStatus: z.enum(STATUSES),
+const journalSchema = v.object({
+  version: v.literal(1),
+  owner: v.string(),
+  project: v.string(),
+  feature: v.string(),
+  previousStatus: v.picklist(STATUSES),
   /** A backlog that shows claims, as it was, and a digest of what the pass made of it. */
-  previousList: z.object({ text: z.string(), became: z.string() }).optional(),
-  previousReceipts: z.record(z.string(), z.string()),
-  receipt: z.string(),
-  logLine: z.string(),
-  head: z.string().nullable(),
-  tree: z.string(),
-  checkpoints: z.array(checkpointSchema).default([]),
+  previousList: v.optional(v.object({ text: v.string(), became: v.string() })),
+  previousReceipts: v.record(v.string(), v.string()),
+  receipt: v.string(),
+  logLine: v.string(),
+  head: v.nullable(v.string()),
+  tree: v.string(),
+  checkpoints: v.optional(v.array(checkpointSchema), []),
 });
-export type Journal = z.infer<typeof journalSchema>;
+export type Journal = v.InferOutput<typeof journalSchema>;
 
 export function readJournal(project: Project): Journal | undefined {
   return readJson(journalFile(project), journalSchema);

@@ -1,36 +1,40 @@
-import * as z from "zod";
+import * as v from "valibot";
 import type { Member, Team } from "../../memory/team/members";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
-import { parseJson, validate } from "../../system/json";
+import { ifValid, parseJson, validate } from "../../system/json";
 import { jsonObjectsIn } from "../../system/json-in-text";
 import { runJob } from "../../system/process";
 import { lastLines, oneLine } from "../../system/text";
 
 const TIMEOUT_SECONDS = 120;
 
-const jobSchema = z.object({
-  id: z.string(),
-  name: z.string().nullish(),
-  agentId: z.string().nullish(),
-  declarationKey: z.string().nullish(),
-  enabled: z.boolean().default(true),
-  createdAtMs: z.number().nullish(),
-  schedule: z.object({ kind: z.string().nullish(), expr: z.string().nullish(), tz: z.string().nullish() }).prefault({}),
-  state: z
-    .object({
-      lastRunAtMs: z.number().nullish(),
-      lastRunStatus: z.string().nullish(),
+const jobSchema = v.object({
+  id: v.string(),
+  name: v.nullish(v.string()),
+  agentId: v.nullish(v.string()),
+  declarationKey: v.nullish(v.string()),
+  enabled: v.optional(v.boolean(), true),
+  createdAtMs: v.nullish(v.number()),
+  schedule: v.optional(
+    v.object({ kind: v.nullish(v.string()), expr: v.nullish(v.string()), tz: v.nullish(v.string()) }),
+    {},
+  ),
+  state: v.optional(
+    v.object({
+      lastRunAtMs: v.nullish(v.number()),
+      lastRunStatus: v.nullish(v.string()),
       /** What earlier releases call `lastRunStatus`. */
-      lastStatus: z.string().nullish(),
-      lastError: z.string().nullish(),
-    })
-    .prefault({}),
+      lastStatus: v.nullish(v.string()),
+      lastError: v.nullish(v.string()),
+    }),
+    {},
+  ),
 });
-export type CronJob = z.infer<typeof jobSchema>;
+export type CronJob = v.InferOutput<typeof jobSchema>;
 
-const agentsSchema = z.array(z.object({ id: z.string(), workspace: z.string() }));
-const refusalSchema = z.object({ error: z.object({ message: z.string() }) });
+const agentsSchema = v.array(v.object({ id: v.string(), workspace: v.string() }));
+const refusalSchema = v.object({ error: v.object({ message: v.string() }) });
 
 /** OpenClaw's ids are lower-case ASCII, and it would call every member with a Chinese name `main`. */
 export function agentId({ name }: Member): string {
@@ -44,10 +48,10 @@ export function jobKey({ root }: Team, member?: Member): string {
 
 export async function listJobs(cwd: string): Promise<CronJob[]> {
   const answer = jsonObjectsIn(await openclaw(cwd, ["cron", "list", "--all", "--json"])).at(-1)?.value;
-  return validate(answer, z.object({ jobs: z.array(jobSchema) }), "The answer of `openclaw cron list`").jobs;
+  return validate(answer, v.object({ jobs: v.array(jobSchema) }), "The answer of `openclaw cron list`").jobs;
 }
 
-export async function listAgents(cwd: string): Promise<z.infer<typeof agentsSchema>> {
+export async function listAgents(cwd: string): Promise<v.InferOutput<typeof agentsSchema>> {
   const name = "The answer of `openclaw agents list`";
   return validate(parseJson(await openclaw(cwd, ["agents", "list", "--json"]), name), agentsSchema, name);
 }
@@ -57,7 +61,7 @@ export async function openclaw(cwd: string, args: string[]): Promise<string> {
   if (result.exitCode === 0) return result.stdout;
   if (result.ended === "missing")
     throw new Failure("unavailable", "openclaw is not on PATH.", "Install it, or: foreman team schedule --crontab");
-  const refusal = refusalSchema.safeParse(jsonObjectsIn(result.stdout).at(-1)?.value).data?.error.message;
+  const refusal = ifValid(refusalSchema, jsonObjectsIn(result.stdout).at(-1)?.value)?.error.message;
   const why =
     result.ended === "timeout" ? `no answer in ${TIMEOUT_SECONDS} s` : (refusal ?? lastLines(result.output, 3));
   throw new Failure(

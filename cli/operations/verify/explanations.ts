@@ -3,7 +3,7 @@ import { readBlobs, treeEntries } from "../../gate/change/trees";
 import { type Project, requireRepository } from "../../project/project";
 import { Failure } from "../../system/errors";
 import { git, gitList, type Repository, tryGit } from "../../system/git";
-import { parseJson } from "../../system/json";
+import { ifValid, parseJson } from "../../system/json";
 import { clip, oneLine } from "../../system/text";
 import { lackOf } from "./receipts";
 
@@ -73,7 +73,7 @@ export function identityOf({ feature, verifiedAt, tree }: Receipt): string {
 function parseReceipts(repository: Repository, ids: readonly string[]): Receipt[] {
   return [...readBlobs(repository, ids).values()].flatMap((bytes) => {
     try {
-      return receiptSchema.safeParse(parseJson(bytes.toString().replace(/^\ufeff/, ""), "a receipt")).data ?? [];
+      return ifValid(receiptSchema, parseJson(bytes.toString().replace(/^\ufeff/, ""), "a receipt")) ?? [];
     } catch (error) {
       if (error instanceof Failure) return [];
       throw error;

@@ -1,17 +1,17 @@
-import * as z from "zod";
+import * as v from "valibot";
 import { readJson } from "../../system/json";
 import type { Folder } from "./folder";
 
 /** npm shrugs at odd values, such as a list of comments among the scripts, so only broken JSON is a fault here. */
-const names = z.record(z.string(), z.string().catch("")).catch({});
-const packageSchema = z.object({
+const names = v.fallback(v.record(v.string(), v.fallback(v.string(), "")), {});
+const packageSchema = v.object({
   scripts: names,
   dependencies: names,
   devDependencies: names,
-  packageManager: z.string().catch(""),
-  workspaces: z.unknown().optional(),
+  packageManager: v.fallback(v.string(), ""),
+  workspaces: v.optional(v.unknown()),
 });
-export type PackageJson = z.infer<typeof packageSchema>;
+export type PackageJson = v.InferOutput<typeof packageSchema>;
 
 export interface PackageManager {
   name: string;
