@@ -8,6 +8,7 @@ import { Failure, unlessMissing } from "./errors";
 export { writeFile } from "./write";
 
 const BOM = "\ufeff";
+const AS_TEXT = { encoding: "utf8" } as const;
 const MAX_TEXT_BYTES = 100 * 1024 * 1024;
 /** write-file-atomic names its temporary file after the target, plus a 32-bit number. Eight digits may be a date. */
 const TEMPORARY = /\.(?!20\d{6}$)\d{6,10}$/;
@@ -27,7 +28,7 @@ export function readText(file: string, name = file): TextFile | undefined {
     throw new Failure("invalid", `${name} is over the limit of 100 MB.`, "Check that it is the right file.");
   }
   // Node reads a string much faster than bytes, and whatever needs a closer look shows in the string.
-  const text = fs.readFileSync(file, "utf8");
+  const text = fs.readFileSync(file, AS_TEXT);
   const isPlain = !text.startsWith(BOM) && !text.includes("\ufffd") && !text.slice(0, 2).includes("\0");
   return isPlain ? { text, bom: false } : decodeText(fs.readFileSync(file), name);
 }

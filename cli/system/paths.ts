@@ -4,14 +4,17 @@ import path from "node:path";
 /** Follows links and `..` as the system would, for a file that may not exist yet. */
 export function realPath(file: string): string {
   const parent = path.dirname(file);
-  if (fs.existsSync(file)) return fs.realpathSync.native(file);
-  return parent === file ? file : path.join(realPath(parent), path.basename(file));
+  try {
+    return fs.realpathSync.native(file);
+  } catch {
+    return parent === file ? file : path.join(realPath(parent), path.basename(file));
+  }
 }
 
 /** Whether a path, with its links followed, is a folder or lies inside it. The folder's own path must be real. */
 export function staysWithin(folder: string, file: string): boolean {
-  const [first] = pathFrom(folder, realPath(path.resolve(folder, file))).split("/");
-  return first !== ".." && !first?.endsWith(":");
+  const real = realPath(path.resolve(folder, file));
+  return real === folder || real.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
 }
 
 /** A relative path with forward slashes, as files and messages hold it. */

@@ -69,8 +69,13 @@ export function parseTask(place: TaskPlace, file: Markdown): Task {
   }
   const tier = value(TASK.tier);
   const heading = file.outline.sections[0]?.level === 1 ? file.outline.sections[0].title : "";
+  // A spread would make this several times slower, and a board reads thousands.
+  const { id, project, name, folder } = place;
   return {
-    ...place,
+    id,
+    project,
+    name,
+    folder,
     file,
     title:
       heading
@@ -81,7 +86,7 @@ export function parseTask(place: TaskPlace, file: Markdown): Task {
       (file.list(TASK.goal)[0] ?? place.name),
     state,
     priority: Number(/^P([0-3])/i.exec(value(TASK.priority) ?? "")?.[1] ?? 2),
-    assignee: [value(TASK.assignee)].find((name) => name && !meansNone(name)),
+    assignee: [value(TASK.assignee)].find((robot) => robot && !meansNone(robot)),
     attempt: value(TASK.attempt),
     type: value(TASK.type),
     tier: TIERS.find((each) => tier === each || tier === TIER_NAMES[each]),

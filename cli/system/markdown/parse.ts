@@ -49,6 +49,7 @@ export interface Outline {
 }
 
 const MAX_LABEL = 80;
+const NEVER_A_LABEL = "\"'>|#[";
 const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})(.*)$/s;
 const HEADING = /^ {0,3}(#{1,6})(?:[ \t\u00a0]|$)/;
 export const BULLET = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)/;
@@ -120,15 +121,16 @@ function visibleLines(text: string): Pick<Outline, "lines" | "fences" | "unclose
   const [lines, fences]: [Line[], Fence[]] = [[], []];
   let unclosed: string | undefined;
   const ending = lineEnding(text).slice(-1);
+  const mayHide = /```|~~~|<!--/.test(text);
   for (let start = 0, next = 0; start < text.length; start = next) {
     next = text.indexOf(ending, start) + 1 || text.length + 1;
     const end = text[next - 2] === "\r" && ending === "\n" ? next - 2 : next - 1;
     const line = text.slice(start, Math.max(start, end));
-    const fenceLine = FENCE.exec(line);
+    const fenceLine = mayHide ? FENCE.exec(line) : null;
     const marks = fenceLine?.[1];
     const info = fenceLine?.[2] ?? "";
     const fence = fences.at(-1);
-    if (unclosed === "-->" || (!unclosed && line.trimStart().startsWith("<!--"))) {
+    if (unclosed === "-->" || (mayHide && !unclosed && line.trimStart().startsWith("<!--"))) {
       unclosed = line.includes("-->") ? undefined : "-->";
     } else if (unclosed && fence) {
       if (marks?.startsWith(unclosed) && info.trim() === "") [fence.end, unclosed] = [start, undefined];
@@ -142,7 +144,8 @@ function visibleLines(text: string): Pick<Outline, "lines" | "fences" | "unclose
 
 /** Whether a line belongs to the field above it. */
 function continues(field: Field, { text }: Line, afterBlank: boolean): boolean {
-  const [indent, own] = [text.search(/\S/), field.line.text.search(/\S/)];
+  const indent = indentOf(text);
+  const own = indentOf(field.line.text);
   if (field.isBlock) return indent > own;
   const isEmpty = field.value === "";
   if (afterBlank && !(isEmpty && field.below.length === 0)) return false;
@@ -150,20 +153,25 @@ function continues(field: Field, { text }: Line, afterBlank: boolean): boolean {
   return isEmpty && BULLET.test(text) && !BULLET.test(field.line.text);
 }
 
+function indentOf(text: string): number {
+  return text.length - text.trimStart().length;
+}
+
 export function fieldOn(line: Line, inFrontMatter = false): Field | undefined {
   const { text } = line;
-  if (!text.includes(":") && !text.includes("：")) return undefined;
-  const from = BULLET.exec(text)?.[0].length ?? text.search(/\S/);
-  const colon = from + text.slice(from, from + MAX_LABEL).search(/[:：]/);
-  if (colon <= from || /["'>|#[]/.test(text[from] ?? "") || text.startsWith("//", colon + 1)) return undefined;
+  const colon = text.search(/[:：]/);
+  if (colon < 0) return undefined;
+  const from = BULLET.exec(text)?.[0].length ?? indentOf(text);
+  const isLabel = colon > from && colon < from + MAX_LABEL && !NEVER_A_LABEL.includes(text.charAt(from));
+  if (!isLabel || text.startsWith("//", colon + 1)) return undefined;
   const head = text.slice(from, colon);
-  const emphasis = /^(\*\*|__)/.exec(head)?.[0] ?? "";
+  const emphasis = head.startsWith("**") || head.startsWith("__") ? head.slice(0, 2) : "";
   const closedBefore = emphasis !== "" && head.length > 2 && head.endsWith(emphasis);
   const afterColon = colon + 1 + (!closedBefore && text.startsWith(emphasis, colon + 1) ? emphasis.length : 0);
   const rest = withoutComment(text.slice(afterColon));
   const whole = rest.trim();
-  const start = line.start + afterColon + (whole ? rest.search(/\S/) : Math.min(rest.length, 1));
-  const isBlock = /^[|>][+-]?$/.test(whole);
+  const start = line.start + afterColon + (whole ? indentOf(rest) : Math.min(rest.length, 1));
+  const isBlock = whole.length < 3 && /^[|>][+-]?$/.test(whole);
   const { wrapping, length } = wrappingOf(whole);
   return {
     key: labelKey(head),
@@ -171,7 +179,7 @@ export function fieldOn(line: Line, inFrontMatter = false): Field | undefined {
     label: { start: line.start + from + emphasis.length, end: line.start + colon - (closedBefore ? 2 : 0) },
     span: { start: start + wrapping.length, end: start + length - wrapping.length },
     wrapping,
-    value: isBlock ? "" : unwrap(whole),
+    value: isBlock ? "" : inner(whole, wrapping, length),
     below: [],
     isBlock,
     inFrontMatter,
@@ -181,15 +189,23 @@ export function fieldOn(line: Line, inFrontMatter = false): Field | undefined {
 /** A value without the quotes or backticks around it, or a remark after the backticks. */
 export function unwrap(text: string): string {
   const { wrapping, length } = wrappingOf(text);
-  const inner = text.slice(wrapping.length, length - wrapping.length);
-  if (wrapping === '"') return inner.replace(/\\(["\\])/g, "$1");
-  return wrapping === "'" ? inner.replaceAll("''", "'") : inner;
+  return inner(text, wrapping, length);
+}
+
+function inner(text: string, wrapping: Field["wrapping"], length: number): string {
+  const value = text.slice(wrapping.length, length - wrapping.length);
+  if (wrapping === '"') return value.replace(/\\(["\\])/g, "$1");
+  return wrapping === "'" ? value.replaceAll("''", "'") : value;
 }
 
 function wrappingOf(text: string): { wrapping: Field["wrapping"]; length: number } {
-  const [first] = text;
-  const closing = text.indexOf("`", 1);
-  if (first === "`" && closing > 0 && REMARK.test(text.slice(closing + 1, closing + 20)))
+  const first = text[0];
+  const closing = first === "`" ? text.indexOf("`", 1) : -1;
+  if (
+    first === "`" &&
+    closing > 0 &&
+    (closing + 1 === text.length || REMARK.test(text.slice(closing + 1, closing + 20)))
+  )
     return { wrapping: first, length: closing + 1 };
   const isQuoted =
     (first === '"' || first === "'") &&
@@ -203,6 +219,6 @@ function wrappingOf(text: string): { wrapping: Field["wrapping"]; length: number
 }
 
 function withoutComment(text: string): string {
-  const at = text.trimEnd().endsWith("-->") ? text.indexOf("<!--") : -1;
-  return at < 0 ? text : text.slice(0, at);
+  const at = text.indexOf("<!--");
+  return at < 0 || !text.trimEnd().endsWith("-->") ? text : text.slice(0, at);
 }

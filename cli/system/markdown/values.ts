@@ -1,14 +1,19 @@
 import { oneLine } from "../text";
 import { BULLET, type Field, fieldOn, unwrap } from "./parse";
 
-const UNSET =
-  /^(|null|~|-|—|–|tbd|\(define\)|\[[^\]]*\]|\{\{.*\}\}|yyyy-.*|\S*-xxx(-\S*)?|[^|]{1,30}( \| [^|]{1,30})+)$/i;
+const UNSET = /^(|null|~|-|—|–|tbd|\(define\)|\[[^\]]*\]|\{\{.*\}\}|yyyy-.*)$/i;
+const SAMPLE_NAME = /^\S*-xxx(-\S*)?$/i;
+const UNCHOSEN = /^[^|]{1,30}( \| [^|]{1,30})+$/;
 const NONE = /^\(?(none|无)\)?[.。]?$/i;
 const MAX_PLACEHOLDER = 200;
 
 /** Whether a value is empty, or still a template's placeholder. */
 export function isUnset(value: string): boolean {
-  return value.length <= MAX_PLACEHOLDER && UNSET.test(value.trim());
+  if (value.length > MAX_PLACEHOLDER) return false;
+  const text = value.trim();
+  return (
+    UNSET.test(text) || (/-xxx/i.test(text) && SAMPLE_NAME.test(text)) || (text.includes("|") && UNCHOSEN.test(text))
+  );
 }
 
 /** For blockers and dependencies. */
