@@ -48,9 +48,9 @@ function grace(schedule: Schedule): number {
 /** Ours, or else the one that was made by hand for this agent and ran last. OpenClaw's own jobs have keys. */
 function jobOf(team: Team, member: Member, jobs: CronJob[]): CronJob | undefined {
   const byHand = jobs
-    .filter((job) => !job.declarationKey && job.enabled && job.schedule.kind !== "at")
+    .filter((job) => !job.declarationKey && job.schedule.kind !== "at")
     .filter((job) => [job.agentId, job.name?.toLowerCase()].includes(agentId(member)))
-    .sort((a, b) => (b.state.lastRunAtMs ?? 0) - (a.state.lastRunAtMs ?? 0));
+    .sort((a, b) => Number(b.enabled) - Number(a.enabled) || (b.state.lastRunAtMs ?? 0) - (a.state.lastRunAtMs ?? 0));
   return jobs.find(({ declarationKey }) => declarationKey === jobKey(team, member)) ?? byHand[0];
 }
 
