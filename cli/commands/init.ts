@@ -50,7 +50,11 @@ function initBoard(verb: Command, goal: string[]): Promise<void> {
 
 function initTeam(verb: Command, goal: string[]): Promise<void> {
   if (goal.length > 0)
-    throw new Failure("invalid", "A team's goal is not set here.", "Leave it out, and write it in shared-context/THESIS.md.");
+    throw new Failure(
+      "invalid",
+      "A team's goal is not set here.",
+      "Leave it out, and write it in shared-context/THESIS.md.",
+    );
   return perform(verb, async (caller) => (await import("../operations/team/set-up")).initTeam(caller), {
     text: ({ root, written }) => [
       `A team is set up in ${root}.`,

@@ -53,6 +53,7 @@ function json(result: NextResult): object {
     goal,
     checks,
     lastRefusal: lastRefusal ?? null,
+    corrections: result.corrections,
     warnings: cautions(result),
   };
 }
@@ -103,6 +104,11 @@ function handedLines(handed: Handed, caller: Caller, problems: Lines): Lines {
     section(
       notes.length > 3 ? `Latest notes (all: ${everything})` : "Notes",
       notes.slice(-3).map((line) => brief(line, 200)),
+    ),
+    section(
+      "Corrections that hold for all work here",
+      handed.corrections.map((correction) => `- ${correction}`),
+      handed.corrections.length,
     ),
     refusalLines(handed.lastRefusal, 200),
     Object.keys(checks).length > 0

@@ -1,6 +1,10 @@
 import { type Command, Option } from "commander";
 import type { RememberOptions } from "../operations/team/remember";
-import { perform } from "./verb";
+import type { SearchOptions } from "../operations/team/search";
+import { Failure } from "../system/errors";
+import { count } from "../system/text";
+import { brief, section } from "./render/style";
+import { perform, wholeNumber } from "./verb";
 
 const REACH = {
   agent: "It is loaded today and tomorrow, in groups too. Add --keep for what must last.",
@@ -8,17 +12,49 @@ const REACH = {
   team: "Every agent loads it.",
 };
 
+type Options = RememberOptions & SearchOptions & { search?: boolean };
+
 export function remember(program: Command): void {
+  const places = ["keep", "lesson", "about"];
   program
     .command("remember [text...]")
-    .description("write something down for later sessions, or look it up")
+    .description("write something down for a later day, or look it up")
     .option("--keep", "in the agent's private MEMORY.md, not in today's log")
     .option("--lesson", "in MEMORY.md, under its hard lessons")
     .option("--about <subject>", "in a private folder for that person or project")
-    .addOption(new Option("--team", "in FEEDBACK-LOG.md, for every agent").conflicts(["keep", "lesson", "about"]))
-    .action((words: string[], options: RememberOptions, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/team/remember")).remember(caller, words.join(" "), options), {
-        text: ({ file, reach, stored }) => [`${stored ? "Remembered" : "That is already"} in ${file}. ${REACH[reach]}`],
-      }),
+    .addOption(new Option("--team", "in FEEDBACK-LOG.md, for every agent").conflicts(places))
+    .addOption(new Option("--search", "look the words up in logs and memory").conflicts([...places, "team"]))
+    .option("--direct", "with --search: only the user is listening, so private memory counts")
+    .option("-n, --limit <count>", "with --search: how many to show (10)", wholeNumber)
+    .action((words: string[], options: Options, verb: Command) =>
+      (options.search ? lookUp : writeDown)(verb, words.join(" "), options),
     );
+}
+
+function writeDown(verb: Command, text: string, options: Options): Promise<void> {
+  if (options.direct || options.limit) {
+    const remedy = "Leave it out. To keep something private, give --keep.";
+    throw new Failure("invalid", `${options.direct ? "--direct" : "--limit"} goes with --search.`, remedy);
+  }
+  return perform(
+    verb,
+    async (caller) => (await import("../operations/team/remember")).remember(caller, text, options),
+    {
+      text: ({ file, reach, stored }) => [`${stored ? "Remembered" : "That is already"} in ${file}. ${REACH[reach]}`],
+    },
+  );
+}
+
+function lookUp(verb: Command, words: string, options: SearchOptions): Promise<void> {
+  return perform(verb, async (caller) => (await import("../operations/team/search")).search(caller, words, options), {
+    text: ({ matches, total, direct }) => [
+      total === 0 && "Nothing matches.",
+      section(
+        `${total > matches.length ? `The best ${matches.length} of ` : ""}${count(total, "match", "matches")}`,
+        matches.map(({ file, line, text }) => `${file}:${line}: ${brief(text, 300)}`),
+        matches.length,
+      ),
+      !direct && ["", "Private memory was not searched. When you are alone with the user, add --direct."],
+    ],
+  });
 }

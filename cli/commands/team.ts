@@ -1,6 +1,8 @@
 import type { Command } from "commander";
+import { ago } from "../memory/team/freshness";
 import type { Listed } from "../operations/team/list";
 import type { Added, Duties } from "../operations/team/set-up";
+import type { Tidied } from "../operations/team/tidy";
 import { count, shellWord, someOf } from "../system/text";
 import { brief, type Lines, nextStep, section } from "./render/style";
 import { teamSchedule } from "./team-schedule";
@@ -31,13 +33,24 @@ export function team(program: Command): void {
         ],
       }),
     );
+  parent
+    .command("tidy")
+    .description("archive old daily logs, and list the corrections and refusals that keep coming back")
+    .option("-d, --dry-run", "move nothing")
+    .action((options: { dryRun?: boolean }, verb: Command) =>
+      perform(verb, async (caller) => (await import("../operations/team/tidy")).tidy(caller, options), {
+        text: tidiedLines,
+      }),
+    );
   teamSchedule(parent);
 }
 
 function addedLines(added: Added): Lines {
   const { name, roles, path, written } = added;
   return [
-    roles ? `${name} is the ${roles.join(" and ")}, with its inbox in ${path}/.` : `${name} is on the team, in ${path}/.`,
+    roles
+      ? `${name} is the ${roles.join(" and ")}, with its inbox in ${path}/.`
+      : `${name} is on the team, in ${path}/.`,
     written.length > 0 && `Wrote ${someOf(written)}`,
     dutyLine(added),
     nextStep(`foreman ${roles ? "next" : "context"} --as ${shellWord(name)}`),
@@ -45,10 +58,11 @@ function addedLines(added: Added): Lines {
 }
 
 function memberLines(member: Listed): string {
-  const { name, role, card } = member;
+  const { name, role, card, lastOutput } = member;
   const title = [card.emoji, name, card.name && card.name !== name && `(${card.name})`].filter(Boolean).join(" ");
   const about = [role, card.vibe].filter(Boolean).join("; ");
-  return [brief(about ? `${title}: ${about}` : title, 200), dutyLine(member)].filter(Boolean).join("\n    ");
+  const output = lastOutput ? `last output ${ago(Date.parse(lastOutput))}` : "no output yet";
+  return [brief(about ? `${title}: ${about}` : title, 200), dutyLine(member), output].filter(Boolean).join("\n    ");
 }
 
 function dutyLine({ schedule, writes = [], reads = [] }: Duties): string | false {
@@ -58,4 +72,22 @@ function dutyLine({ schedule, writes = [], reads = [] }: Duties): string | false
     reads.length > 0 && `reads ${someOf(reads)}`,
   ].filter(Boolean);
   return parts.length > 0 && parts.join("; ");
+}
+
+function tidiedLines({ archived, candidates, dryRun }: Tidied): Lines {
+  const lines = (wanted: string): string[] =>
+    candidates
+      .filter(({ kind }) => kind === wanted)
+      .map(
+        ({ text, times, among, belongs }) =>
+          `${brief(text, 200)} (${times} times: ${someOf(among, 3)}; for ${belongs})`,
+      );
+  return [
+    archived.length > 0
+      ? `${dryRun ? "Would move" : "Moved"} ${count(archived.length, "old log")} to memory/archive/, where a search still finds them.`
+      : "No log is old enough to archive.",
+    section("Corrections that keep coming back", lines("correction"), 10, "--json"),
+    section("Refusals that keep coming back", lines("refusal"), 10, "--json"),
+    candidates.length > 0 && nextStep('foreman remember "<the rule>" --as <name>, with --lesson or --team'),
+  ];
 }

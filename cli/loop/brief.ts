@@ -10,7 +10,7 @@ run \`foreman check --explain '<why>'\`: the loop passes your reason on to the r
 
 /** All that an implementer with a fresh context is told. */
 export function briefFor(
-  { feature, goal, checks, tdd, tests, lastRefusal }: Handed,
+  { feature, goal, checks, tdd, tests, lastRefusal, corrections }: Handed,
   refusal: string | undefined,
 ): string {
   const list = (title: string, lines: readonly string[]): string =>
@@ -32,10 +32,16 @@ export function briefFor(
     [tests && `Tests go in ${tests.pattern}.`, tdd === "strict" && "You must add tests that fail without your change."]
       .filter(Boolean)
       .join(" "),
+    correctionsPart(corrections),
     list("Notes", feature.notes.split("\n").filter(Boolean).slice(-20)),
     refused && `## The last attempt was refused\n\nIts work is still in the tree.\n\n${refused}`,
   ];
   return `${parts.filter(Boolean).join("\n\n")}\n`;
+}
+
+export function correctionsPart(corrections: readonly string[]): string {
+  const items = corrections.map((correction) => `- ${correction}`).join("\n");
+  return items && `## Corrections that hold for all work here\n\n${items}`;
 }
 
 /** A refusal, word for word. */

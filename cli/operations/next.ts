@@ -6,6 +6,7 @@ import { type GraphProblem, graphProblems } from "../backlog/graph";
 import type { Order, Waiting } from "../backlog/order";
 import { Receipts } from "../backlog/receipts";
 import { type TestPlace, whereTestsGo } from "../gate/test-places";
+import { standingCorrections } from "../memory/team/corrections";
 import type { CheckCommands } from "../project/capabilities";
 import { withProjectLock, worksOutsideGit } from "../project/project";
 import type { TddMode, Tier } from "../project/tiers";
@@ -32,6 +33,8 @@ export interface Handed {
   tdd: TddMode;
   tests: TestPlace | undefined;
   lastRefusal: Dossier["lastRefusal"];
+  /** From the feedback log, oldest first. */
+  corrections: string[];
   /** What was in the tree already when the claim was made. */
   changes: { modified: string[]; untracked: string[]; carriedOver: boolean };
   /** Other features that are claimed in this tree. */
@@ -156,6 +159,7 @@ function describe(
     tdd: settings.tdd,
     tests: required ? { pattern: required } : survey && whereTestsGo(project.root, feature.module),
     lastRefusal: readDossier(project, feature.id).lastRefusal,
+    corrections: standingCorrections(project.root),
     changes: { modified: survey?.modified ?? [], untracked: survey?.untracked ?? [], carriedOver: false },
     lacksReviewer: lacksReviewer(project, termsOf(feature, settings)),
     sharedWith: claims

@@ -4,9 +4,11 @@ import { AUDITS_FILE } from "../../backlog/ocws/audits";
 import { attemptFolder } from "../../backlog/ocws/record";
 import { latestReport, TERMS_FILE } from "../../backlog/ocws/report";
 import { TASK, type Task } from "../../backlog/ocws/task";
+import { standingCorrections } from "../../memory/team/corrections";
 import { scratchOf } from "../../operations/ocws/work-folder";
 import { ROBOTS } from "../../project/layouts/ocws";
 import { readText, writeFile } from "../../system/files";
+import { correctionsPart } from "../brief";
 import type { Desk } from "../turn";
 
 const PROTECTED = [`logs/${TERMS_FILE}`, AUDITS_FILE];
@@ -38,6 +40,7 @@ export function briefFor(task: Task, refusal: string | undefined): string {
     `# Your task: ${task.id}\n\n${task.file.value(TASK.goal) ?? task.title}`,
     `## Criteria\n\n${task.criteria.map((criterion, at) => `${at + 1}. ${criterion}`).join("\n")}`,
     `Put the deliverables where the criteria say, or else in ${attemptFolder(task, "output")}.`,
+    correctionsPart(standingCorrections(task.folder)),
     returned && `## The last attempt was returned\n\nIts work is still under output/.\n\n${returned}`,
   ];
   return `${parts.filter(Boolean).join("\n\n")}\n`;

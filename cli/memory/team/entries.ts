@@ -1,10 +1,11 @@
-import type { Markdown, Section } from "../../system/markdown/markdown";
+import type { Markdown } from "../../system/markdown/markdown";
 import { BULLET } from "../../system/markdown/parse";
 import { inert, inline, itemText } from "../../system/markdown/values";
 
 const DAY = /\d{4}-\d\d-\d\d/;
 const DATED = /^[*[]*\d{4}-\d\d-\d\d[*\]]*(?:[:：]\**\s*|\s+[-—–]\s+)/;
-const SIGNATURE = / \(via [^()]{1,80}\)$/;
+const SIGNATURE = /( \(via [^()]{1,80}\))+$/;
+const GENERAL = /^(log|entries|corrections|feedback|all agents|记录|反馈)$/;
 const SHELVES = {
   lesson: { title: "Hard Lessons", matches: /\blessons\b|教训/ },
   note: { title: "Notes", matches: /^\P{L}*(notes|笔记|备忘)$/u },
@@ -49,7 +50,7 @@ export function gist(entry: string): string {
 
 export function findRepeat(file: Markdown, text: string): Entry | undefined {
   const wanted = gist(text);
-  return entriesIn(file).find((entry) => [entry.text, entry.text.replace(SIGNATURE, "")].map(gist).includes(wanted));
+  return entriesIn(file).find((entry) => gist(entry.text) === wanted);
 }
 
 /** At the end of a file. A new one gets the title. */
@@ -68,7 +69,7 @@ export function withKept(file: Markdown, shelf: keyof typeof SHELVES, text: stri
   const own = titled.body(section).filter(({ start }) => start < (next?.start ?? section.end));
   const last = own.at(-1);
   const item = bulletOf(own) + inert(text);
-  return last && /^\s/.test(last.text) === false && !BULLET.test(last.text)
+  return last && /^\S/.test(last.text) && !BULLET.test(last.text)
     ? titled.insertAfter(last, ["", item])
     : titled.addLines(section, [item]);
 }
@@ -76,19 +77,13 @@ export function withKept(file: Markdown, shelf: keyof typeof SHELVES, text: stri
 /** At the end of the feedback log, dated as its last entry is. It never lands under a heading that would narrow it. */
 export function withCorrection(file: Markdown, text: string, day: string, by: string | undefined): Markdown {
   const signed = by ? `${text} (via ${by.replace(/[()]/g, "").slice(0, 80)})` : text;
-  const section = file.outline.sections.at(-1);
-  const dayAbove = section && DAY.exec(section.title)?.[0];
-  if (!section || (!dayAbove && isGeneral(file, section))) return appendItem(file, `${day}: ${inline(signed)}`);
-  if (section.title === day) return appendItem(file, inert(signed));
-  const level = dayAbove ? section.level : Math.min(section.level, 2);
-  return appendItem(file.append([...gapAfter(file), `${"#".repeat(level)} ${day}`]), inert(signed));
-}
-
-function isGeneral({ outline }: Markdown, section: Section): boolean {
-  return (
-    (section.level === 1 && outline.sections.length === 1) ||
-    /^(log|entries|corrections|feedback|all agents|记录|反馈)$/.test(section.key)
-  );
+  const { sections } = file.outline;
+  const title = sections[0]?.level === 1 && !DAY.test(sections[0].title) ? sections[0] : undefined;
+  const above = sections.filter((each) => each !== title && each.end === file.text.length && !GENERAL.test(each.key));
+  const [outermost] = above;
+  if (!outermost) return appendItem(file, `${day}: ${inline(signed)}`);
+  if (above.every((each) => each.title === day)) return appendItem(file, inert(signed));
+  return appendItem(file.append([...gapAfter(file), `${"#".repeat(outermost.level)} ${day}`]), inert(signed));
 }
 
 function appendItem(file: Markdown, item: string): Markdown {

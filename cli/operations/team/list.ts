@@ -1,5 +1,6 @@
 import path from "node:path";
 import { rolesOf } from "../../backlog/ocws/robots";
+import { lastWritten } from "../../memory/team/freshness";
 import { type Member, requireTeam } from "../../memory/team/members";
 import { ROBOTS } from "../../project/layouts/ocws";
 import { readMarkdown } from "../../system/markdown/file";
@@ -10,6 +11,8 @@ export interface Listed extends Omit<Member, "folder"> {
   path: string;
   /** From IDENTITY.md. */
   card: Record<"name" | "role" | "vibe" | "emoji", string | undefined>;
+  /** When the files that it writes last changed; failing those, its logs. */
+  lastOutput: string | null;
 }
 
 export function listTeam({ cwd }: Caller): { root: string; members: Listed[] } {
@@ -18,7 +21,10 @@ export function listTeam({ cwd }: Caller): { root: string; members: Listed[] } {
     const isRobot = path.dirname(folder) === path.join(root, ROBOTS);
     const card = cardOf(root, path.join(folder, "IDENTITY.md"));
     const role = (isRobot && rolesOf(root, member.name).join(" and ")) || member.role || card.role;
-    return { ...member, role, path: pathFrom(root, folder) || ".", card };
+    const own = ["memory", ...(isRobot ? ["done"] : [])].map((name) => path.join(folder, name));
+    const written = lastWritten(root, member.writes.length > 0 ? member.writes : own);
+    const lastOutput = written === undefined ? null : new Date(written).toISOString();
+    return { ...member, role, path: pathFrom(root, folder) || ".", card, lastOutput };
   };
   return { root, members: members.map(describe).sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path)) };
 }

@@ -42,7 +42,8 @@ export function remember(caller: Caller, given: string, options: RememberOptions
     const remedy = "Put it in a file of its own, and remember that file's path.";
     throw new Failure("invalid", `That is ${text.length} characters, over the limit of ${MAX_LENGTH}.`, remedy);
   }
-  if (gist(text) === "") throw new Failure("invalid", "There is nothing to remember.", 'Give it: foreman remember "<text>"');
+  if (gist(text) === "")
+    throw new Failure("invalid", "There is nothing to remember.", 'Give it: foreman remember "<text>"');
   for (const each of [given, options.about ?? "", caller.agent ?? ""]) refuseSecrets(each);
 
   const team = openMemory(caller);
@@ -79,8 +80,17 @@ function targetOf(team: Team, caller: Caller, text: string, options: RememberOpt
 }
 
 function subjectFolder(subject: string): string {
-  const name = oneLine(subject).normalize("NFC").toLowerCase().replace(/^@|['’]/g, "").replaceAll(" ", "-");
-  if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,59}$/u.test(name) && !RESERVED.includes(name) && !/^\d{4}(-\d\d)*$/.test(name)) return name;
+  const name = oneLine(subject)
+    .normalize("NFC")
+    .toLowerCase()
+    .replace(/^@|['’]/g, "")
+    .replaceAll(" ", "-");
+  if (
+    /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,59}$/u.test(name) &&
+    !RESERVED.includes(name) &&
+    !/^\d{4}(-\d\d)*$/.test(name)
+  )
+    return name;
   const remedy = `Give a person's or a project's name, in up to 60 letters and digits. A date, ${RESERVED.join(" and ")} are taken.`;
   throw new Failure("invalid", `Nothing can be filed under "${subject}".`, remedy);
 }

@@ -2,7 +2,15 @@ import fs from "node:fs";
 import path from "node:path";
 import { requireSlug } from "../../backlog/ocws/create";
 import { userZone } from "../../memory/team/days";
-import { findMember, LEAD, type Member, requireMember, requireTeam, type Team, teamAt } from "../../memory/team/members";
+import {
+  findMember,
+  LEAD,
+  type Member,
+  requireMember,
+  requireTeam,
+  type Team,
+  teamAt,
+} from "../../memory/team/members";
 import { requireSchedule } from "../../memory/team/schedule";
 import { findOcwsRoot, ROBOTS } from "../../project/layouts/ocws";
 import { findTeamRoot, hasSouls } from "../../project/layouts/team";
@@ -43,7 +51,9 @@ export function addMember(caller: Caller, given: string, wanted: Duties): Added 
   const known = findMember(team, given);
   const isRobot =
     findOcwsRoot(caller.cwd) === team.root &&
-    (known ? path.dirname(known.folder) === path.join(team.root, ROBOTS) : given.startsWith("robot-") || !hasSouls(team.root));
+    (known
+      ? path.dirname(known.folder) === path.join(team.root, ROBOTS)
+      : given.startsWith("robot-") || !hasSouls(team.root));
   // A robot's role has its home in its profile.
   const added = isRobot ? { ...addRobot(caller, given, duties.role), written: [] } : addAgent(team, given, duties.role);
   store(team.root, added.name, isRobot ? { ...duties, role: undefined } : duties);

@@ -2,7 +2,7 @@ import path from "node:path";
 import { findMemoryRoot } from "../../memory/team/home";
 import { LEAD, type Member, requireMember, type Team, teamAt } from "../../memory/team/members";
 import { findOcwsRoot } from "../../project/layouts/ocws";
-import { hasSouls } from "../../project/layouts/team";
+import { hasSouls, souledFolders } from "../../project/layouts/team";
 import { findStreamsRoot } from "../../project/layouts/workstreams";
 import { Failure } from "../../system/errors";
 import type { Caller } from "../workspace";
@@ -16,19 +16,23 @@ export function openMemory({ cwd }: Caller): Team {
   }
   const team = teamAt(root);
   if (isSetUp(team)) return team;
-  return { ...team, members: [{ name: LEAD, folder: root, role: undefined, writes: [], reads: [], schedule: undefined }] };
+  return {
+    ...team,
+    members: [{ name: LEAD, folder: root, role: undefined, writes: [], reads: [], schedule: undefined }],
+  };
 }
 
-export function isSetUp({ root, config, members }: Team): boolean {
+export function isSetUp({ root, config }: Team): boolean {
   const isMarked = hasSouls(root) || findOcwsRoot(root) === root || Object.keys(config.team).length > 0;
-  return isMarked || members.some(({ folder }) => folder !== root && hasSouls(folder));
+  return isMarked || souledFolders(root).length > 0;
 }
 
 /** The member that is named, or else the one whose folder the caller is in. */
 export function speakerOf(team: Team, { cwd, agent }: Caller): Member {
   if (!isSetUp(team)) return requireMember(team, LEAD);
   if (agent) return requireMember(team, agent);
-  const isHere = ({ folder }: Member): boolean => folder !== team.root && (cwd + path.sep).startsWith(folder + path.sep);
+  const isHere = ({ folder }: Member): boolean =>
+    folder !== team.root && (cwd + path.sep).startsWith(folder + path.sep);
   const member = team.members.find(isHere) ?? team.members.find(({ folder }) => folder === team.root);
   if (member) return member;
   throw new Failure("invalid", "Whose memory is meant?", "Add --as NAME. `foreman team list` shows the members.");

@@ -18,7 +18,12 @@ import { withFileLock } from "../../system/lock";
 import { pathFrom, staysWithin } from "../../system/paths";
 
 export const FEEDBACK_FILES = { [FEEDBACK_LOG]: feedbackLog };
-export const TEAM_FILES = { "AGENTS.md": rootRules, "USER.md": user, [`${SHARED}/THESIS.md`]: thesis, ...FEEDBACK_FILES };
+export const TEAM_FILES = {
+  "AGENTS.md": rootRules,
+  "USER.md": user,
+  [`${SHARED}/THESIS.md`]: thesis,
+  ...FEEDBACK_FILES,
+};
 const OWN_FILES = { "SOUL.md": soul, "IDENTITY.md": identity, "MEMORY.md": memory };
 export const LEAD_FILES = { ...OWN_FILES, "HEARTBEAT.md": heartbeat };
 export const MEMBER_FILES = { ...OWN_FILES, "AGENTS.md": memberRules, "ROLE-GUIDE.md": roleGuide };

@@ -11,7 +11,16 @@ const has = (parent: string, name: string): boolean => fs.existsSync(path.join(p
 
 /** Whether agents live here. A project that only remembers has a feedback log, and no souls. */
 export function hasSouls(root: string): boolean {
-  return has(root, "SOUL.md") || subfolders(path.join(root, "agents")).some((name) => has(root, `agents/${name}/SOUL.md`));
+  return (
+    has(root, "SOUL.md") || subfolders(path.join(root, "agents")).some((name) => has(root, `agents/${name}/SOUL.md`))
+  );
+}
+
+/** The folders of the agents below a root, as paths from it. */
+export function souledFolders(root: string): string[] {
+  const agents = subfolders(path.join(root, "agents")).map((name) => `agents/${name}`);
+  const workspaces = subfolders(root).filter((name) => name.startsWith("workspace-"));
+  return [...agents, ...workspaces].filter((folder) => has(root, `${folder}/SOUL.md`));
 }
 
 /**
