@@ -4,7 +4,7 @@ import { Failure } from "../system/errors";
 export function noLayout(folder: string): Failure {
   return new Failure(
     "invalid",
-    `There is no ai/feature_list.json in ${folder} or above it, and no workstreams or board.`,
-    "Run `foreman init \"<goal>\"` in the project's folder, `foreman import` for another tool's list, or `foreman project new <name>` for workstreams.",
+    `There is no ai/feature_list.json in ${folder} or above it, and no workstreams, board or team.`,
+    "Run `foreman init \"<goal>\"` in the project's folder, `foreman import` for another tool's list, `foreman project new <name>` for workstreams, or `foreman init --layout team`.",
   );
 }

@@ -3,7 +3,8 @@ import { inOrder } from "../gate/review/review";
 import type { Config } from "../project/config";
 import { configSchema, readConfig } from "../project/config";
 import { innerSchema, nearestKey } from "../project/config-keys";
-import { findProject, type Project, requireProject, withProjectLock } from "../project/project";
+import { findTeamRoot } from "../project/layouts/team";
+import { findProject, type Project, projectAt, requireProject, withProjectLock } from "../project/project";
 import { type Agent, allAgents, implementerVendors, locateAgent, resolveAgent } from "../providers/agent";
 import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
@@ -19,14 +20,14 @@ export interface Setting {
 
 /** One setting, or all of them, with the defaults filled in. */
 export function getSetting(caller: Caller, key: string | undefined): Setting {
-  const project = requireProject(caller.cwd);
+  const project = configuredAt(caller.cwd);
   if (key !== undefined) schemaAt(key);
   return settingOf(project, key);
 }
 
 /** Sets one value in place; with none, removes it so that the default holds again. An unknown key can be removed. */
 export function setSetting(caller: Caller, key: string, words: readonly string[] | undefined): Setting {
-  const project = requireProject(caller.cwd);
+  const project = configuredAt(caller.cwd);
   const { file, name } = project.config;
   const value = words && parseValue(schemaAt(key), key, words);
   withProjectLock(project, () => {
@@ -48,6 +49,12 @@ export function setSetting(caller: Caller, key: string, words: readonly string[]
     writeFile(file, { ...source, text });
   });
   return settingOf(project, key);
+}
+
+/** A team has settings too, with no feature list. */
+function configuredAt(folder: string): Project {
+  const team = findProject(folder) ? undefined : findTeamRoot(folder);
+  return team ? projectAt(team) : requireProject(folder);
 }
 
 function settingOf(project: Project, key: string | undefined): Setting {

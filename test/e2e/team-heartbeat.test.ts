@@ -52,7 +52,7 @@ describe("the heartbeat", () => {
   test("probes run, HEARTBEAT.md does not, and --notify hears only of trouble", async () => {
     const box = new TimedTeam(at(0)).write({ "HEARTBEAT.md": "Run `touch ran`\n\n```sh\ntouch ran\n```\n" });
     const watch = () => box.foreman("doctor", "--notify", 'cat > told; echo "$FOREMAN_SUMMARY" > summary');
-    box.write({ [CONFIG]: { probes: { fine: { command: "true" } } } });
+    await box.ok("config", "probes.fine.command", "test -f USER.md");
     expect(await watch()).toMatchObject({ code: 0, output: "" });
     expect(box.exists("told")).toBe(false);
 
