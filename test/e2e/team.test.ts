@@ -80,6 +80,12 @@ describe.concurrent("a team", () => {
     expect(filesIn(box)).toEqual(before);
   });
 
+  test("leaves a board inside it to its robots", async () => {
+    const board = byHand({ "board/10-projects/.gitkeep": "", "board/20-robots/.gitkeep": "" }).at("board");
+    await board.ok("team", "add", "writer", "--role", "executor");
+    expect(board.exists("20-robots/robot-writer/inbox")).toBe(true);
+  });
+
   test("has robots for members on a board", async () => {
     const box = await newBoard(["robot-writer"]);
     await box.ok("team", "add", "writer", "--writes", "drafts", "--schedule", "0 8 * * *");

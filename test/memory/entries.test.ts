@@ -90,6 +90,7 @@ test.each([
 
 test("a repeat may differ in case, spacing, date and full stop, but not in a sign", () => {
   expect(gist("2026-01-01: NO  emoji. (via scout)")).toBe(gist("No emoji"));
+  expect(findRepeat(new Markdown("# Log\n-\u00a0No\u00a0emoji\n"), "No emoji")).toEqual({ text: "No emoji", line: 2 });
   expect(gist("Keep it > 3")).not.toBe(gist("Keep it < 3"));
 });
 

@@ -1,6 +1,7 @@
 import type { Markdown } from "../../system/markdown/markdown";
 import { BULLET } from "../../system/markdown/parse";
 import { inert, inline, itemText } from "../../system/markdown/values";
+import { oneLine } from "../../system/text";
 
 const DAY = /\d{4}-\d\d-\d\d/;
 const DATED = /^[*[]*\d{4}-\d\d-\d\d[*\]]*(?:[:：]\**\s*|\s+[-—–]\s+)/;
@@ -27,7 +28,7 @@ export function entriesIn(file: Markdown): Entry[] {
   for (const line of lines) {
     number += file.text.slice(counted, line.start).split(ending).length - 1;
     counted = line.start;
-    const text = itemText(line.text);
+    const text = itemText(oneLine(line.text));
     if (headings.has(line) || !/[^\s|=_*-]/.test(line.text)) item = undefined;
     else if (item && /^\s/.test(line.text) && !BULLET.test(line.text)) item.text += ` ${text}`;
     else {

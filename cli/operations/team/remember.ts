@@ -4,6 +4,7 @@ import { findRepeat, gist, withCorrection, withKept, withNote } from "../../memo
 import { findMember, type Team } from "../../memory/team/members";
 import { FEEDBACK_LOG } from "../../project/layouts/team";
 import { Failure } from "../../system/errors";
+import { subfolders } from "../../system/files";
 import { editMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
 import { pathFrom } from "../../system/paths";
@@ -73,13 +74,19 @@ function targetOf(team: Team, caller: Caller, text: string, options: RememberOpt
   if (about === undefined && !keep && !lesson)
     return { file: path.join(folder, `memory/${day}.md`), reach: "agent", add: (file) => withNote(file, day, text) };
   return {
-    file: path.join(folder, about === undefined ? "" : `memory/${subjectFolder(about)}`, "MEMORY.md"),
+    file: path.join(folder, about === undefined ? "" : subjectFolder(folder, about), "MEMORY.md"),
     reach: "private",
     add: (file) => withKept(file, lesson ? "lesson" : "note", text),
   };
 }
 
-function subjectFolder(subject: string): string {
+/** One that is there already keeps its spelling. */
+function subjectFolder(home: string, subject: string): string {
+  const name = subjectName(subject);
+  return `memory/${subfolders(path.join(home, "memory")).find((each) => each.toLowerCase() === name) ?? name}`;
+}
+
+function subjectName(subject: string): string {
   const name = oneLine(subject)
     .normalize("NFC")
     .toLowerCase()

@@ -23,11 +23,14 @@ export function souledFolders(root: string): string[] {
   return [...agents, ...workspaces].filter((folder) => has(root, `${folder}/SOUL.md`));
 }
 
-/**
- * The team's workspace that a folder is in. A member's own folder has a soul too, so the search goes on above it. An
- * OCWS workspace is a team of robots.
- */
+/** The nearest team's workspace that a folder is in. An OCWS workspace is a team of robots. */
 export function findTeamRoot(folder: string): string | undefined {
+  const [agents, robots] = [findAgentsRoot(folder), findOcwsRoot(folder)];
+  return (robots?.length ?? 0) > (agents?.length ?? 0) ? robots : agents;
+}
+
+/** A member's own folder has a soul too, so the search goes on above it. */
+function findAgentsRoot(folder: string): string | undefined {
   const all = ancestors(folder);
   const isRoot = (each: string): boolean =>
     has(each, FEEDBACK_LOG) || (has(each, "USER.md") && has(each, "AGENTS.md")) || hasSouls(each);
@@ -37,5 +40,5 @@ export function findTeamRoot(folder: string): string | undefined {
   const near = all.slice(0, all.findIndex((each) => has(each, ".git")) + 1 || undefined);
   const nearest = near.find(isRoot);
   const parent = nearest && path.basename(nearest).startsWith("workspace-") ? path.dirname(nearest) : undefined;
-  return (parent && isRoot(parent) ? parent : nearest) ?? findOcwsRoot(folder);
+  return parent && isRoot(parent) ? parent : nearest;
 }
