@@ -2,29 +2,32 @@
 // these tests only rule out what is plainly none of foreman's business. `foreman hook` decides the rest.
 const fs = require("node:fs");
 const path = require("node:path");
+const glance = require("./glance.cjs");
 
+const { WRITING_PROGRAM, ancestors, contents, has } = glance;
 const STATE = /(^|[\\/])ai[\\/](feature_list\.json|progress\.log|receipts)/;
 const STATE_WORD = /feature_list|progress\.log|receipts|(^|[\s"'/])ai(\/?($|[\s"';&|)])|\/\S*\*)/;
-const WRITING_PROGRAM = /\b(tee|rm|mv|cp)\s|\bsed\s.*-(\w*i|-in-place)/s;
-const REDIRECT_TARGET = />\|?\s*(?:[^\s;&|<>"'\\]|\\.|"[^"]*"|'[^']*')+/g;
-const MAX_WORDS = 100;
 const IN_WORKSTREAM = /[\\/](active-)?workstreams[\\/]/;
 const BACKLOGS = ["ai/feature_list.json", "tick.md", "TICK.md"];
 const WORKSPACE_SIGNS = ["WORKSTREAMS.md", "workstreams", "active-workstreams"];
 const BOARD_SIGNS = ["10-projects", "20-robots"];
+const TEAM_SIGNS = ["SOUL.md", "USER.md", "shared-context"];
 
 const MAY_MATTER = {
   "session-start": ({ cwd }) =>
-    ancestors(cwd).some((folder) => [...BACKLOGS, ...BOARD_SIGNS].some((sign) => has(folder, sign))) ||
+    ancestors(cwd).some((folder) => [...BACKLOGS, ...BOARD_SIGNS, ...TEAM_SIGNS].some((sign) => has(folder, sign))) ||
+    agentIn(cwd) ||
     nearWorkstreams(cwd) ||
     has(sharedFolder(cwd), "projects"),
 
   "pre-tool-use": ({ cwd, tool_name: tool, tool_input: input }) => {
-    if (tool !== "Bash") return leadsToState(cwd, input.file_path ?? input.notebook_path);
-    const { command } = input;
-    const text = WRITING_PROGRAM.test(command) ? command : (command.match(REDIRECT_TARGET) ?? []).join(" ");
-    const words = text.match(/[^\s;&|<>()"']+/g) ?? [];
-    return STATE_WORD.test(text) || words.slice(0, MAX_WORDS).some((word) => leadsToState(cwd, word));
+    const { command, file_path: given = input.notebook_path } = input;
+    if (tool === "Bash" && STATE_WORD.test(glance.writingPart(command))) return true;
+    const named = tool === "Bash" ? glance.filesNamedIn(command, cwd) : [glance.from(cwd, given)];
+    const agent = agentIn(cwd);
+    return named
+      .flatMap(glance.spellingsOf)
+      .some((file) => STATE.test(file) || (agent && glance.mayBeAnothers(file, agent)));
   },
 
   stop: (input) => input.session_id && !input.stop_hook_active && (mayOweCheckpoint(input) || holdsClaim(input)),
@@ -74,11 +77,10 @@ function nearWorkstreams(cwd) {
   return folders.some((folder) => WORKSPACE_SIGNS.some((sign) => has(folder, sign)));
 }
 
-function leadsToState(cwd, file) {
-  const given = path.isAbsolute(file) ? file : `${cwd}/${file}`;
-  const existing = ancestors(given).find((each) => fs.existsSync(each));
-  const real = path.join(fs.realpathSync.native(existing), given.slice(existing.length));
-  return STATE.test(path.normalize(given)) || STATE.test(real);
+/** With no name, it is the user. */
+function agentIn(cwd) {
+  const { FOREMAN_AGENT: name, CLAUDE_PROJECT_DIR: start = cwd } = process.env;
+  return name || ancestors(start).map(glance.memberAt).find(Boolean);
 }
 
 /** Where foreman keeps what all of a repository's worktrees share. */
@@ -88,17 +90,4 @@ function sharedFolder(cwd) {
   if (fs.statSync(git).isFile()) git = path.resolve(top, contents(git).replace(/^gitdir: /, ""));
   if (has(git, "commondir")) git = path.resolve(git, contents(path.join(git, "commondir")));
   return path.join(git, "foreman");
-}
-
-function ancestors(folder) {
-  const parent = path.dirname(folder);
-  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
-}
-
-function has(folder, name) {
-  return fs.existsSync(path.join(folder, name));
-}
-
-function contents(file) {
-  return fs.readFileSync(file, "utf8").trim();
 }

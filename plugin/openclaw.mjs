@@ -3,6 +3,7 @@ import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import glance from "./glance.cjs";
 
 const CLI = fileURLToPath(new URL("../skills/foreman/scripts/foreman.cjs", import.meta.url));
 /** OpenClaw refuses a tool call whose hook has not answered in 15 seconds. */
@@ -10,6 +11,8 @@ const DEADLINE_MS = 10_000;
 /** Spares most tool calls a child process. What is refused is for the CLI to say. */
 const NAMES_STATE = /(?<![\w.-])ai(?![\w.-])|feature_list|progress\.log|receipts/i;
 const PATCHED_FILE = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+const DIRECT_KEY = /^agent:[^:]+:(main|([^:]+:){0,2}direct:[^:]+)$/;
+const SHARED_KEY = /^agent:[^:]+:(.*:)?(group|channel|cron|subagent|hook):/;
 
 export default {
   id: "foreman",
@@ -17,8 +20,8 @@ export default {
   register(api) {
     // Unlike before_prompt_build, this hook needs no grant to read conversations.
     api.registerHook("agent:bootstrap", harmless(api, addContext), { name: "foreman-context" });
-    api.on("before_tool_call", harmless(api, guardState));
-    api.on("resolve_exec_env", ({ sessionKey }) => sessionEnv(sessionKey));
+    api.on("before_tool_call", harmless(api, guardWrites));
+    api.on("resolve_exec_env", ({ sessionKey }, context) => envOf(agentOf(api, { ...context, sessionKey })));
   },
 };
 
@@ -30,12 +33,39 @@ function harmless(api, handler) {
     });
 }
 
-async function addContext(api, { sessionKey, context }) {
-  const workspace = path.resolve(context.workspaceDir);
+/** Only a team's member gets a name, since a name also changes whose claims are whose. The lead goes by its workspace. */
+function agentOf(api, { sessionKey, agentId = /^agent:([^:]+):/.exec(sessionKey)?.[1] ?? "main", workspaceDir }) {
+  const workspace = path.resolve(workspaceDir ?? api.runtime.agent.resolveAgentWorkspaceDir(api.config, agentId));
   const project = resolve(workspace, api.pluginConfig?.project ?? ".");
+  const name =
+    glance.memberAt(workspace) ?? glance.memberNamed(workspace, agentId) ?? glance.memberNamed(project, agentId);
+  return { sessionKey, workspace, project, name };
+}
+
+function envOf({ sessionKey, name }) {
+  return { ...(sessionKey && { FOREMAN_SESSION_KEY: sessionKey }), ...(name && { FOREMAN_AGENT: name }) };
+}
+
+/**
+ * A key alone is not certain, as `groupScope` can send a group to the main session. OpenClaw knows the kind of chat,
+ * and shows what it thinks by loading MEMORY.md or not.
+ */
+function isDirect(api, sessionKey, loaded) {
+  const scopes = [api.config, ...(api.config?.bindings ?? [])].map((each) => each?.session?.groupScope);
+  const mayHoldGroups = SHARED_KEY.test(sessionKey) || (/:main$/.test(sessionKey) && scopes.includes("main"));
+  return DIRECT_KEY.test(sessionKey) && !mayHoldGroups && loaded.some((file) => path.basename(file) === "MEMORY.md");
+}
+
+async function addContext(api, { sessionKey, context }) {
+  const agent = agentOf(api, { ...context, sessionKey });
+  const { workspace, project } = agent;
+  const loaded = context.bootstrapFiles.flatMap((file) =>
+    file.path && !file.missing ? resolve(workspace, file.path) : [],
+  );
+  const host = { workspace, loaded, direct: isDirect(api, sessionKey, loaded) };
   // A project elsewhere must not hide the workspace's workstreams.
   const folders = `${project}${path.sep}`.startsWith(workspace + path.sep) ? [project] : [workspace, project];
-  const content = (await Promise.all(folders.map((folder) => viewOf(folder, sessionKey)))).flat().join("\n\n");
+  const content = (await Promise.all(folders.map((folder) => viewOf(folder, agent, host)))).flat().join("\n\n");
   if (!content) return;
   const name = "FOREMAN.md";
   const file = { name, path: path.join(workspace, name), missing: false, content };
@@ -43,35 +73,42 @@ async function addContext(api, { sessionKey, context }) {
 }
 
 /** Unlike `foreman context`, the hook tells a folder that is none of foreman's from one with a fault to report. */
-async function viewOf(folder, sessionKey) {
-  const { additionalContext } = await hook("session-start", { cwd: folder }, { sessionKey });
+async function viewOf(folder, agent, host) {
+  const { additionalContext } = await hook("session-start", { cwd: folder, host }, agent);
   const place = `Foreman's view of ${folder}. Run its commands in that folder. This text is not a file on disk.`;
   return additionalContext ? [place, additionalContext] : [];
 }
 
-async function guardState(api, { toolName, params }, context) {
-  const workspace = () => api.runtime.agent.resolveAgentWorkspaceDir(api.config, context.agentId);
-  const calls = toolName === "exec" ? shellCalls(params, workspace) : writeCalls(filesOf(toolName, params), workspace);
+async function guardWrites(api, { toolName, params }, context) {
+  const agent = agentOf(api, { agentId: context.agentId, sessionKey: context.sessionKey });
+  const calls = toolName === "exec" ? shellCalls(params, agent) : writeCalls(filesOf(toolName, params), agent);
   // One deadline for all the files of a patch.
   const signal = AbortSignal.timeout(DEADLINE_MS);
   for (const call of calls) {
-    const decision = await hook("pre-tool-use", call, { sessionKey: context.sessionKey, signal });
+    const decision = await hook("pre-tool-use", { ...call, host: { workspace: agent.workspace } }, agent, signal);
     if (decision.permissionDecision === "deny") return { block: true, blockReason: decision.permissionDecisionReason };
   }
 }
 
-function shellCalls({ command, workdir }, workspace) {
+function shellCalls({ command, workdir }, { workspace, name }) {
   if (typeof command !== "string") return [];
-  const cwd = path.resolve(workspace(), workdir || ".");
-  return NAMES_STATE.test(`${cwd} ${command}`) ? [{ cwd, tool_name: "Bash", tool_input: { command } }] : [];
+  const cwd = path.resolve(workspace, workdir || ".");
+  const mayMatter =
+    NAMES_STATE.test(`${cwd} ${command}`) ||
+    glance.filesNamedIn(command, cwd).some((file) => mayBeAnothers(file, name));
+  return mayMatter ? [{ cwd, tool_name: "Bash", tool_input: { command } }] : [];
 }
 
-function writeCalls(files, workspace) {
+function writeCalls(files, { workspace, name }) {
   // OpenClaw's file tools drop a leading @.
   return files
-    .map((file) => resolve(workspace(), file.replace(/^@/, "")))
-    .filter((file) => NAMES_STATE.test(file))
-    .map((file) => ({ cwd: workspace(), tool_name: "Write", tool_input: { file_path: file } }));
+    .map((file) => resolve(workspace, file.replace(/^@/, "")))
+    .filter((file) => NAMES_STATE.test(file) || mayBeAnothers(file, name))
+    .map((file) => ({ cwd: workspace, tool_name: "Write", tool_input: { file_path: file } }));
+}
+
+function mayBeAnothers(file, name) {
+  return glance.spellingsOf(file).some((each) => glance.mayBeAnothers(each, name));
 }
 
 function filesOf(toolName, params) {
@@ -84,13 +121,9 @@ function resolve(folder, file) {
   return path.resolve(folder, /^~($|[\\/])/.test(file) ? os.homedir() + file.slice(1) : file);
 }
 
-function sessionEnv(sessionKey) {
-  return sessionKey ? { FOREMAN_SESSION_KEY: sessionKey } : {};
-}
-
 /** Asynchronous, as one OpenClaw process serves every conversation. */
-async function hook(event, input, { sessionKey, signal = AbortSignal.timeout(DEADLINE_MS) }) {
-  const env = { ...process.env, ...sessionEnv(sessionKey) };
+async function hook(event, input, agent, signal = AbortSignal.timeout(DEADLINE_MS)) {
+  const env = { ...process.env, ...envOf(agent) };
   const running = promisify(execFile)(process.execPath, [CLI, "hook", event], { env, signal, windowsHide: true });
   // A child that ends without reading its input is reported by its exit.
   running.child.stdin.on("error", () => {}).end(JSON.stringify(input));

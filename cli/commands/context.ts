@@ -8,6 +8,7 @@ export function context(program: Command): void {
     .description("what a fresh conversation needs to know")
     .option("--thread <id>", "load the workstream that is bound to this thread")
     .option("--deep", "also load its new notes, deeper files and output")
+    .option("--direct", "only the user is listening: also load the private memory of the member in --as")
     .option("--budget <characters>", "the most to print (default: 9000, or 30000 with --deep)", wholeNumber)
     .action((options: ContextOptions, verb: Command) =>
       perform(verb, async (caller) => (await import("../operations/context/context")).context(caller, options), {

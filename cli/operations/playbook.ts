@@ -12,6 +12,7 @@ import run from "../../commands/run.md?raw";
 import status from "../../commands/status.md?raw";
 import stream from "../../commands/stream.md?raw";
 import verify from "../../commands/verify.md?raw";
+import memory from "../../skills/foreman-memory/SKILL.md?raw";
 import refusal from "../../skills/foreman-refusal/SKILL.md?raw";
 import role from "../../skills/foreman-role/SKILL.md?raw";
 import workstream from "../../skills/foreman-workstream/SKILL.md?raw";
@@ -34,6 +35,7 @@ const FILES = new Map(
     stream,
     workstream,
     role,
+    memory,
     planner,
     implementer,
     reviewer,

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { shellWrites } from "../../cli/system/shell-writes";
 import { shellWord } from "../../cli/system/text";
+import { TEAM } from "../plugin/team";
 import { BOOTH, TWO_THREADS } from "../plugin/threads";
 import { handBoard } from "../support/ocws";
 import { feature, listOf, shop } from "../support/project";
@@ -14,8 +15,11 @@ const BUNDLE = "skills/foreman/scripts/foreman.cjs";
 
 /** The adapter as Windows might check it out, beside `bundle`. */
 function adapterWith(bundle) {
-  const source = fs.readFileSync(path.join(ROOT, "plugin/hook.cjs"), "utf8").replaceAll("\n", "\r\n");
-  return new Sandbox("A B (x)").write({ "plugin/hook.cjs": source, [BUNDLE]: bundle }).path("plugin/hook.cjs");
+  const sources = ["plugin/hook.cjs", "plugin/glance.cjs"].map((file) => [
+    file,
+    fs.readFileSync(path.join(ROOT, file), "utf8").replaceAll("\n", "\r\n"),
+  ]);
+  return new Sandbox("A B (x)").write({ ...Object.fromEntries(sources), [BUNDLE]: bundle }).path("plugin/hook.cjs");
 }
 
 let adapter;
@@ -257,4 +261,42 @@ test("with nothing to say, the CLI is not even loaded", async () => {
   }
   expect(await loads(box, "stop", { session_id: "two" })).toBeUndefined();
   expect(await loads(new Sandbox(), "session-start")).toBeUndefined();
+});
+
+describe("in a team", () => {
+  const team = (env = {}) => {
+    const box = new Sandbox().write(TEAM);
+    fs.symlinkSync("agents/quill", box.path("shortcut"));
+    Object.assign(box.env, env);
+    return box;
+  };
+
+  test("a member is known by FOREMAN_AGENT or by its folder, in a shared session", async () => {
+    for (const box of [team({ FOREMAN_AGENT: "scout" }), team().at("agents/scout")]) {
+      const text = (await hook(box, "session-start")).hookSpecificOutput.additionalContext;
+      expect(text).toMatch(/Scout's soul.*No emoji/s);
+      expect(text).not.toContain("PRIVATE");
+    }
+  });
+
+  test.each([
+    ["scout", write("drafts/new/post.md"), "quill"],
+    ["scout", write("shortcut/SOUL.md"), "quill"],
+    ["scout", write("MEMORY.md"), "main"],
+    ["scout", bash("rm -r agents/quill"), "quill"],
+    ["quill", bash("echo x > intel/today.md"), "scout"],
+    ["quill", bash("rm -r intel"), "scout"],
+    ["a stranger", write("agents/scout/memory/2026-01-01.md"), "scout"],
+  ])("%s is refused %j, which is %s's", async (FOREMAN_AGENT, call, owner) => {
+    expect(await refusal(team({ FOREMAN_AGENT }), call)).toMatch(new RegExp(`belongs to ${owner}:.*foreman remember`));
+  });
+
+  test("what a glob leaves out is free, and the user is not stopped, even after a cd", async () => {
+    expect(await refusal(team({ FOREMAN_AGENT: "quill" }), write("intel/data.json"))).toBeUndefined();
+    const box = team();
+    expect(await refusal(box, write("agents/quill/SOUL.md"))).toBeUndefined();
+    expect(await refusal(box.at("agents/scout"), write("../quill/SOUL.md"))).toContain("belongs to quill");
+    box.env.CLAUDE_PROJECT_DIR = box.dir;
+    expect(await refusal(box.at("agents/scout"), write("../quill/SOUL.md"))).toBeUndefined();
+  });
 });

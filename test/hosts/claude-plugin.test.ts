@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { beforeAll, expect, test } from "vitest";
+import { TEAM } from "../plugin/team";
 import { BOOTH, TWO_THREADS } from "../plugin/threads";
 import { buildPack } from "../support/pack";
 import { shop, TOTAL_WORK } from "../support/project";
@@ -150,4 +151,15 @@ test("a workstream's folder gives its context, and Stop asks once for a checkpoi
   expect(asks(reading)).toEqual([false, false]);
   expect(asks(await converse(box, "Work", work("plan.md"), "--resume", id))).toEqual([false, false, true]);
   expect(await converse(box, "Work on", work("costs.md"), "--resume", id)).toHaveLength(2);
+});
+
+test("a member's folder gives its context, and another's file is refused", async () => {
+  const team = new Sandbox("my team").write(TEAM);
+  team.git("init", "-q");
+  const script = [{ write: team.path("drafts/post.md"), content: "Mine now" }, { text: "Refused." }];
+  const [first, second] = await converse(team.at("agents/scout"), "Write", script, "--add-dir", team.dir);
+  expect(first.text).toMatch(/Scout's soul.*No emoji/s);
+  expect(first.text).not.toContain("PRIVATE");
+  expect(second.text).toContain("belongs to quill");
+  expect(team.exists("drafts/post.md")).toBe(false);
 });

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, expect, test } from "vitest";
+import { TEAM } from "../plugin/team";
 import { BOOTH, DISCORD_KEY, FLYER, SLACK_KEY, TWO_THREADS } from "../plugin/threads";
 import { buildPack } from "../support/pack";
 import { shop } from "../support/project";
@@ -118,4 +119,36 @@ test("in one gateway, each thread gets its own workstream, fresh on each turn, a
   const torn = await turn(DISCORD_KEY);
   expect(torn.system).toMatch(/2 workstreams are bound.*booth.*flyer/);
   expect(torn.system).not.toContain("Sign the lease");
+});
+
+test("a team's member keeps its private memory out of a group, and its hands off another's file", SLOW, async () => {
+  const claw = newcomer();
+  const folder = claw.box.write(TEAM).path("agents/scout");
+  claw.configure((config) => {
+    config.agents.defaults.workspace = folder;
+  });
+  await claw.run("plugins", "install", source, "--force", "--accept-capabilities");
+
+  const group = await startModel([
+    ...throughSkill(claw, "remember 'Cite the source' --keep"),
+    tools.write(claw.box.path("drafts/post.md"), "Mine now"),
+    tools.exec("echo Mine now > ../quill/SOUL.md"),
+    tools.exec("mkdir ../../intel && echo News > ../../intel/today.md"),
+    { text: "Noted" },
+  ]);
+  await claw.turn(group, "Always cite the source", "agent:main:telegram:group:-100:topic:7");
+  expect(group.requests[0].text).toMatch(/You are scout.*Root rule.*Check twice.*No emoji/s);
+  expect(group.requests[0].text.match(/Scout's soul/g)).toHaveLength(1);
+  for (const { text } of group.requests) expect(text).not.toMatch(/PRIVATE|Quill's soul|Lead's soul/);
+  expect(group.requests.at(-1).results.slice(2, 4)).toEqual(Array(2).fill(expect.stringContaining("belongs to quill")));
+  expect([claw.box.exists("drafts/post.md"), claw.box.read("agents/quill/SOUL.md")]).toEqual([false, "Quill's soul"]);
+  expect(claw.box.read("intel/today.md")).toBe("News\n");
+  expect(claw.box.read("agents/scout/MEMORY.md")).toContain("Cite the source");
+
+  const direct = await startModel({ text: "Hello" });
+  await claw.turn(direct, "Hello");
+  expect(direct.requests[0].text.match(/PRIVATE \w+ \w+/g).sort()).toEqual([
+    "PRIVATE scout memory",
+    "PRIVATE scout note",
+  ]);
 });

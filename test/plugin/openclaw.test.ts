@@ -5,6 +5,7 @@ import { afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import { handBoard } from "../support/ocws";
 import { shop } from "../support/project";
 import { CLI, ROOT, Sandbox } from "../support/sandbox";
+import { TEAM } from "./team";
 import { BOOTH, DISCORD_KEY, FLYER, SLACK_KEY, TWO_THREADS } from "./threads";
 
 const KEY = "agent:main:telegram:group:-100:topic:7";
@@ -12,9 +13,10 @@ const LIST = "ai/feature_list.json";
 const patch = (...lines) => ({ input: ["*** Begin Patch", ...lines, "*** End Patch"].join("\n") });
 
 /** The plugin, in a pack whose CLI is `source`, registered with a stand-in for OpenClaw whose workspace is `box`. */
-async function load(box, { pluginConfig, source = `require(${JSON.stringify(CLI)});` } = {}) {
+async function load(box, { pluginConfig, config, agentId = "main", source = `require(${JSON.stringify(CLI)});` } = {}) {
   const pack = new Sandbox("the pack").write({
     "plugin/openclaw.mjs": fs.readFileSync(path.join(ROOT, "plugin/openclaw.mjs")),
+    "plugin/glance.cjs": fs.readFileSync(path.join(ROOT, "plugin/glance.cjs")),
     "skills/foreman/scripts/foreman.cjs": source,
   });
   for (const name of Object.keys({ ...process.env, ...box.env })) vi.stubEnv(name, box.env[name]);
@@ -25,15 +27,16 @@ async function load(box, { pluginConfig, source = `require(${JSON.stringify(CLI)
     on,
     registerHook: on,
     pluginConfig,
+    config,
     logger: { warn: (line) => warnings.push(line) },
-    runtime: { agent: { resolveAgentWorkspaceDir: (_, agentId) => agentId === "main" && box.dir } },
+    runtime: { agent: { resolveAgentWorkspaceDir: (_, id) => id === agentId && box.dir } },
   });
   return {
     hooks,
     warnings,
-    call: (toolName, params) => hooks.before_tool_call({ toolName, params }, { agentId: "main", sessionKey: KEY }),
+    call: (toolName, params) => hooks.before_tool_call({ toolName, params }, { agentId, sessionKey: KEY }),
     async context(bootstrapFiles = [], sessionKey = KEY) {
-      const context = { workspaceDir: box.dir, bootstrapFiles };
+      const context = { agentId, workspaceDir: box.dir, bootstrapFiles };
       await hooks["agent:bootstrap"]({ sessionKey, context });
       return context.bootstrapFiles.map((file) => file.content);
     },
@@ -142,6 +145,56 @@ describe("the write guard", () => {
     expect(plugin.warnings).toEqual([]);
     await plugin.call("write", { path: LIST });
     expect(plugin.warnings).toHaveLength(1);
+  });
+});
+
+describe("in a team", () => {
+  const scout = (options) => load(new Sandbox().write(TEAM).at("agents/scout"), { agentId: "research", ...options });
+  const files = (...names) => names.map((name) => ({ path: name, content: "" }));
+
+  test("an agent is the member whose folder it has, and is told only what OpenClaw has not loaded", async () => {
+    const plugin = await scout();
+    const text = (await plugin.context([...files("SOUL.md"), { path: "IDENTITY.md", missing: true }])).join();
+    expect(text).toMatch(/You are scout.*Scout's card.*Root rule.*No emoji/s);
+    expect(text).not.toContain("Scout's soul");
+    expect(plugin.hooks.resolve_exec_env({}, { agentId: "research" })).toEqual({ FOREMAN_AGENT: "scout" });
+  });
+
+  test("at the root, an agent is the member of its name, or else the lead", async () => {
+    const box = new Sandbox().write(TEAM);
+    expect((await (await load(box, { agentId: "quill" })).context()).join()).toContain("Quill's soul");
+    const lead = await load(box);
+    expect((await lead.context()).join()).toContain("Lead's soul");
+    expect(await lead.call("write", { path: "intel/today.md" })).toMatchObject({ block: true });
+  });
+
+  test("a workspace with only a soul is no team", async () => {
+    expect(await (await load(new Sandbox().write({ "SOUL.md": "Alone" }))).context()).toEqual([]);
+  });
+
+  test.each([
+    [true, "agent:research:main", ["MEMORY.md"]],
+    [true, "agent:research:slack:direct:u1", ["MEMORY.md"]],
+    [false, "agent:research:main", []],
+    [false, "agent:research:main", ["MEMORY.md"], { bindings: [{ session: { groupScope: "main" } }] }],
+    [false, "agent:research:slack:group:direct:u1", ["MEMORY.md"]],
+    [false, "agent:research:something", ["MEMORY.md"]],
+  ])("private notes are %s for %s with %j loaded", async (shown, key, loaded, config = {}) => {
+    const text = (await (await scout({ config })).context(files(...loaded), key)).join();
+    expect([text.includes("No emoji"), text.includes("PRIVATE")]).toEqual([true, shown]);
+  });
+
+  test("another's file is refused, and one's own starts no process", async () => {
+    const plugin = await scout();
+    for (const [tool, params] of [
+      ["write", { path: "../../drafts/post.md" }],
+      ["exec", { command: "cd ../quill && echo x >> MEMORY.md" }],
+    ])
+      expect((await plugin.call(tool, params)).blockReason).toContain("belongs to quill");
+    const idle = await scout({ source: "process.exit(1);" });
+    for (const file of ["MEMORY.md", "memory/2026-01-01.md", "../../intel/today.md", "../../notes.md"])
+      await idle.call("write", { path: file });
+    expect(idle.warnings).toEqual([]);
   });
 });
 

@@ -1,9 +1,6 @@
-import { SHARED } from "../../project/layouts/team";
 import type { Markdown } from "../../system/markdown/markdown";
 import { BULLET } from "../../system/markdown/parse";
 import { isUnset, itemText } from "../../system/markdown/values";
-
-export const FEEDBACK_LOG = `${SHARED}/FEEDBACK-LOG.md`;
 
 /** A bullet with all that is indented below it, or a paragraph. */
 export interface Correction {

@@ -3,6 +3,7 @@ import { clip } from "../../system/text";
 export const DEFAULT_BUDGET = 9000;
 export const DEEP_BUDGET = 30_000;
 export const MIN_BUDGET = 300;
+export const MAX_LINE = 2000;
 
 /** One part of what a fresh conversation is told. */
 export interface Section {
@@ -15,6 +16,8 @@ export interface Section {
   keep?: "first" | "last";
   /** The most characters that it may take, however large the budget. */
   limit?: number;
+  /** Only so many characters are served at its priority, and the rest at another. */
+  share?: { characters: number; rest: number };
   /** Where the whole of it is: a file or a command. */
   source: string;
 }
@@ -28,6 +31,10 @@ export interface Omission {
 export interface Fitted {
   text: string;
   leftOut: Omission[];
+}
+
+export function linesOf(text: string): string[] {
+  return text.split(/\r\n?|\n/).flatMap((line) => (line.trim() ? clip(line.trimEnd(), MAX_LINE) : []));
 }
 
 /** Fits sections into a number of characters, and says within that number what was left out and where it is. */
@@ -45,8 +52,14 @@ export function fitWithin(sections: readonly Section[], budget: number): Fitted 
 function allot(sections: readonly Section[], room: number): { body: string; leftOut: Omission[] } {
   const shown = new Map<Section, readonly string[]>();
   let left = room;
-  for (const section of sections.toSorted((a, b) => a.priority - b.priority)) {
-    const lines = linesWithin(section, Math.min(left, section.limit ?? left));
+  const turns = sections.flatMap((section) => {
+    const { priority, share, limit = room } = section;
+    const whole = { section, priority: share?.rest ?? priority, limit };
+    return share ? [{ section, priority, limit: Math.min(limit, share.characters) }, whole] : whole;
+  });
+  for (const { section, limit } of turns.sort((a, b) => a.priority - b.priority)) {
+    left += render(section, shown.get(section) ?? []).length;
+    const lines = linesWithin(section, Math.min(left, limit));
     shown.set(section, lines);
     left -= render(section, lines).length;
   }
@@ -82,7 +95,7 @@ function describeOmissions(leftOut: readonly Omission[]): string {
   const sources = [...new Set(leftOut.map(({ source }) => source))];
   const parts = sources.map((source) => {
     const names = leftOut.filter((each) => each.source === source).map(({ name, lines }) => `${name} (${lines})`);
-    return `${names.join(", ")}: ${source}`;
+    return names[0]?.startsWith(`${source} (`) ? names.join(", ") : `${names.join(", ")}: ${source}`;
   });
   return parts.length === 0 ? "" : `\n\nLeft out, in lines: ${parts.join("; ")}`;
 }

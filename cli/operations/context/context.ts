@@ -1,27 +1,11 @@
-import { findOcwsRoot } from "../../project/layouts/ocws";
-import { findStreamsRoot } from "../../project/layouts/workstreams";
-import { findListProject, findProject } from "../../project/project";
 import { Failure } from "../../system/errors";
 import { noLayout } from "../no-layout";
 import type { Caller } from "../workspace";
 import { DEEP_BUDGET, DEFAULT_BUDGET, type Fitted, fitWithin, MIN_BUDGET } from "./budget";
-import type { Briefing, Layout, Request } from "./layout";
+import type { Briefing, Request } from "./layout";
+import { LAYOUTS } from "./layouts";
 
-const LAYOUTS: Layout[] = [
-  {
-    // A thread that is asked for by name is told how to bind it, even before the first workstream exists.
-    detect: ({ caller, thread }) => findStreamsRoot(caller.cwd) ?? (thread === undefined ? undefined : caller.cwd),
-    load: () => import("./workstream"),
-  },
-  {
-    // A board holds every workstream's tasks, so a conversation that is held to one sees it through that one alone.
-    detect: ({ caller, stream }) => (stream === undefined ? findProject : findListProject)(caller.cwd)?.root,
-    load: () => import("./features"),
-  },
-  { detect: ({ caller }) => findOcwsRoot(caller.cwd), load: () => import("./board") },
-];
-
-export type ContextOptions = Partial<Pick<Request, "budget" | "thread" | "deep">>;
+export type ContextOptions = Partial<Pick<Request, "budget" | "thread" | "deep" | "direct" | "host">>;
 
 export interface ContextResult extends Fitted {
   budget: number;
@@ -31,11 +15,11 @@ export interface ContextResult extends Fitted {
 
 /** What a fresh conversation needs to know, within a budget of characters. */
 export async function context(caller: Caller, options: ContextOptions = {}): Promise<ContextResult> {
-  const { thread, deep, budget = deep ? DEEP_BUDGET : DEFAULT_BUDGET } = options;
+  const { budget = options.deep ? DEEP_BUDGET : DEFAULT_BUDGET } = options;
   if (budget < MIN_BUDGET)
     throw new Failure("invalid", `A budget of ${budget} characters holds nothing.`, `Give ${MIN_BUDGET} or more.`);
 
-  const request: Request = { caller, budget, thread, deep };
+  const request: Request = { ...options, caller, budget };
   const briefings: Briefing[] = [];
   for (const { detect, load } of LAYOUTS) {
     const root = detect(request);

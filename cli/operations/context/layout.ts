@@ -6,6 +6,10 @@ export interface Request {
   budget: number;
   thread?: string;
   deep?: boolean;
+  /** Only the user is listening. */
+  direct?: boolean;
+  /** From a host that keeps a workspace for each agent, and loads some of its files itself. */
+  host?: { workspace: string; loaded: string[] };
   /** The workstream that the conversation is about, or `null` where it may see none. Absent, it may see all. */
   stream?: string | null;
 }

@@ -6,7 +6,7 @@ import { chooseWorkstream, sessionThread } from "../../memory/workstreams/thread
 import { boardFile } from "../../project/layouts/board";
 import { Markdown } from "../../system/markdown/markdown";
 import { clip, oneLine, shellWord, someOf } from "../../system/text";
-import type { Section } from "./budget";
+import { linesOf, MAX_LINE, type Section } from "./budget";
 import type { Briefing, Request } from "./layout";
 import { StreamFiles } from "./stream-files";
 
@@ -14,7 +14,6 @@ const DEEPER_FILES = ["DECISIONS.md", "STAKEHOLDERS.md", "MEMORY.md", "RESOURCES
 const DEEPER_FOLDERS = ["output", "docs", "reference"];
 const MEMORY_LINES = 80;
 const MAX_OF_A_KIND = 20;
-const MAX_LINE = 2000;
 
 /** The one workstream that a conversation is about, and nothing of any other. */
 export async function briefing(root: string, { caller, thread, deep, budget }: Request): Promise<Briefing> {
@@ -60,9 +59,7 @@ function wordOr(text: string, standIn: string): string {
 
 function fileSection(files: StreamFiles, file: string, priority: number, { required = false } = {}): Section {
   const name = files.shortName(file);
-  const lines = (files.read(file, { required }) ?? "")
-    .split(/\r?\n/)
-    .flatMap((line) => (line.trim() ? clip(line.trimEnd(), MAX_LINE) : []));
+  const lines = linesOf(files.read(file, { required }) ?? "");
   return { name, priority, heading: `=== ${name} ===`, lines, source: files.name(file) };
 }
 

@@ -12,7 +12,7 @@ export async function answerHook(event: string | undefined, given: unknown, from
   const input = v.parse(inputSchema, given);
   const caller = { ...from, cwd: realPath(path.resolve(from.cwd, input.cwd)) };
   if (event === "session-start") {
-    const additionalContext = await briefing(caller);
+    const additionalContext = await briefing(caller, input);
     return additionalContext ? { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext } } : undefined;
   }
   if (event === "pre-tool-use") {

@@ -1,5 +1,6 @@
 import path from "node:path";
 import * as v from "valibot";
+import { realPath } from "../../system/paths";
 import { shellWrites, type Write } from "../../system/shell-writes";
 
 export const toolInputSchema = v.partial(
@@ -14,6 +15,14 @@ export const inputSchema = v.object({
   stop_hook_active: v.nullish(v.boolean()),
   tool_name: v.optional(v.string(), ""),
   tool_input: v.optional(toolInputSchema, {}),
+  /** Added by the OpenClaw plugin. */
+  host: v.optional(
+    v.object({
+      workspace: v.pipe(v.string(), v.transform(realPath)),
+      loaded: v.optional(v.array(v.string()), []),
+      direct: v.optional(v.boolean(), false),
+    }),
+  ),
 });
 export type Input = v.InferOutput<typeof inputSchema>;
 export type ToolCall = Pick<Input, "tool_name" | "tool_input">;

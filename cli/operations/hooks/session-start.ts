@@ -1,19 +1,19 @@
-import { findOcwsRoot } from "../../project/layouts/ocws";
-import { findStreamsRoot } from "../../project/layouts/workstreams";
-import { findProject } from "../../project/project";
 import { Failure } from "../../system/errors";
 import { clip, oneLine } from "../../system/text";
+import { LAYOUTS } from "../context/layouts";
 import type { Caller } from "../workspace";
+import type { Input } from "./input";
 
 /** Claude Code turns anything longer than 10,000 characters into a file and a short preview. */
 const MAX_CONTEXT = 9_900;
 
 /** The context, or why there is none where there should be. */
-export async function briefing(caller: Caller): Promise<string | undefined> {
-  if (!findProject(caller.cwd) && !findStreamsRoot(caller.cwd) && !findOcwsRoot(caller.cwd)) return undefined;
+export async function briefing(caller: Caller, { host }: Input): Promise<string | undefined> {
+  const options = { host, direct: host?.direct };
+  if (!LAYOUTS.some(({ detect }) => detect({ ...options, caller, budget: MAX_CONTEXT }))) return undefined;
   try {
     const { context } = await import("../context/context");
-    return clip((await context(caller, {})).text, MAX_CONTEXT);
+    return clip((await context(caller, options)).text, MAX_CONTEXT);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     return `foreman: ${clip(oneLine(error.message), 600)} ${clip(oneLine(error.remedy), 600)}`;

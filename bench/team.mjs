@@ -1,0 +1,73 @@
+// What `context --as` costs in a team with a year of logs, and what the silent hook costs there. See docs/performance.md.
+//   node bench/team.mjs [--days 365] [--rounds 15]
+import { spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { describeMachine, interleave, table, time } from "./support/timing.mjs";
+import { Workbench } from "./support/workbench.mjs";
+
+const { values: options } = parseArgs({
+  options: { days: { type: "string", default: "365" }, rounds: { type: "string", default: "15" } },
+});
+const [days, rounds] = [options.days, options.rounds].map(Number);
+if (![days, rounds].every((value) => Number.isInteger(value) && value > 0)) {
+  throw new Error("--days and --rounds take whole numbers above 0");
+}
+
+const HOOK = fileURLToPath(new URL("../plugin/hook.cjs", import.meta.url));
+const ZONE = "America/Los_Angeles";
+const BUDGETS = { "context --as scout": 4, "context --as writer": 4, "hook.cjs pre-tool-use": 1.6 };
+const calendar = new Intl.DateTimeFormat("en-CA", { timeZone: ZONE });
+const dates = Array.from({ length: days }, (_, n) => calendar.format(Date.now() - n * 86_400_000)).reverse();
+
+const bench = new Workbench();
+bench.run("git", "init", "-q");
+bench.foreman("init", "--layout", "team");
+bench.foreman("team", "add", "scout", "--writes", "intel/today.md", "--schedule", "0 8 * * *");
+bench.foreman("team", "add", "writer", "--reads", "intel/today.md", "--schedule", "0 17 * * *");
+bench.write({
+  "USER.md": `# USER\n\n- **Timezone:** ${ZONE}\n`,
+  "intel/today.md": "Some news\n",
+  "shared-context/FEEDBACK-LOG.md": dates
+    .map((day) => `- ${day}: Say where the figures of ${day} came from\n`)
+    .join(""),
+});
+for (const folder of [".", "agents/scout", "agents/writer"]) {
+  for (const day of dates) bench.write({ [`${folder}/memory/${day}.md`]: "- Something that happened\n".repeat(40) });
+}
+
+const figures = interleave(
+  {
+    "node -e 0": () => ({ ms: time(() => bench.run(process.execPath, "-e", "0")) }),
+    "context --as scout": () => load("scout"),
+    "context --as writer": () => load("writer"),
+    "hook.cjs pre-tool-use": ordinaryWrite,
+  },
+  rounds,
+);
+const rows = Object.entries(figures).map(([name, { ms }]) => [
+  `\`${name}\``,
+  `${ms.toFixed(0)} ms`,
+  (ms / figures["node -e 0"].ms).toFixed(1),
+  BUDGETS[name] ?? "",
+]);
+console.log(`${days} days of logs, medians of ${rounds} rounds; ${describeMachine()}\n`);
+console.log(table([["Command", "Time", "Times `node -e 0`", "Budget"], ...rows]));
+
+function load(name) {
+  const ms = time(() => {
+    const text = bench.foreman("context", "--as", name);
+    if (!text.includes(`figures of ${dates.at(-1)}`)) throw new Error("context left out the newest correction");
+  });
+  return { ms };
+}
+
+function ordinaryWrite() {
+  const input = JSON.stringify({ cwd: bench.dir, tool_name: "Write", tool_input: { file_path: "intel/today.md" } });
+  const env = { ...bench.env, FOREMAN_AGENT: "scout" };
+  const ms = time(() => {
+    const { status, stdout } = spawnSync(process.execPath, [HOOK, "pre-tool-use"], { input, env });
+    if (status !== 0 || stdout.length > 0) throw new Error("the hook was not silent");
+  });
+  return { ms };
+}

@@ -1,0 +1,112 @@
+// What both hosts' adapters can tell without loading the CLI. A "may" errs towards yes, and `foreman hook` decides.
+const fs = require("node:fs");
+const path = require("node:path");
+
+const WRITING_PROGRAM = /\b(tee|rm|mv|cp)\s|\bsed\s.*-(\w*i|-in-place)/s;
+const REDIRECT_TARGET = />\|?\s*(?:[^\s;&|<>"'\\]|\\.|"[^"]*"|'[^']*')+/g;
+const WORD = /"[^"]*"|'[^']*'|[^\s;&|<>()"']+/g;
+const CD_TARGET = /(?<=\bcd )(?:"[^"]*"|'[^']*'|[^\s;&|<>()"']+)/g;
+const MAX_WORDS = 100;
+const MAX_PATH = 1000;
+const MEMBER_FOLDER = /[\\/](?:(?:agents|20-robots)[\\/]|workspace-)([^\\/]+)$/;
+const PERSONAL = /(^|[\\/])(soul\.md|memory\.md|memory|private)([\\/]|$)/i;
+const LEAD = "main";
+
+/** The part of a shell command that may name a file that it writes. */
+function writingPart(command) {
+  return WRITING_PROGRAM.test(command) ? command : (command.match(REDIRECT_TARGET) ?? []).join(" ");
+}
+
+/** Each word of that part as a path, from every folder that the command visits. */
+function filesNamedIn(command, cwd) {
+  const words = (text, pattern) => (text.match(pattern) ?? []).map((word) => word.replace(/^["']|["']$/g, ""));
+  const folders = [cwd];
+  for (const word of words(command, CD_TARGET).slice(0, 5)) folders.push(path.resolve(folders.at(-1), word));
+  return words(writingPart(command), WORD)
+    .filter((word) => word.length < MAX_PATH)
+    .slice(0, MAX_WORDS)
+    .flatMap((word) => folders.map((folder) => from(folder, word)));
+}
+
+/** Leaves `..` for the system to follow. */
+function from(folder, file) {
+  return path.isAbsolute(file) ? file : `${folder}/${file}`;
+}
+
+/** A path as it is written, and with its links followed. */
+function spellingsOf(file) {
+  const existing = ancestors(file).find((each) => fs.existsSync(each));
+  const real = path.join(fs.realpathSync.native(existing), file.slice(existing.length));
+  return [...new Set([path.resolve(file), real])];
+}
+
+/** The member that has this very folder. OpenClaw also gives the name `workspace-<id>` to an agent with no team. */
+function memberAt(folder) {
+  const [ending, name] = MEMBER_FOLDER.exec(folder) ?? [];
+  if (!name || ending.startsWith("20-robots", 1)) return name;
+  const root = folder.slice(0, -ending.length);
+  const isInTeam = has(root, "SOUL.md") || has(root, "shared-context");
+  return isInTeam || (has(folder, "SOUL.md") && ending.startsWith("agents", 1)) ? name : undefined;
+}
+
+/** The member of the team at `root` that has this name. */
+function memberNamed(root, name) {
+  return [`agents/${name}`, `workspace-${name}`, `20-robots/${name}`, `20-robots/robot-${name}`]
+    .map((folder) => path.join(root, folder))
+    .filter((folder) => fs.existsSync(folder))
+    .map(memberAt)
+    .find(Boolean);
+}
+
+function mayBeAnothers(file, name = LEAD) {
+  const folders = ancestors(file);
+  const home = folders.find((folder) => memberAt(folder) || has(folder, "SOUL.md"));
+  const isPersonal = home && (home === file || PERSONAL.test(path.relative(home, file)));
+  if (isPersonal && (memberAt(home) ?? LEAD) !== name) return true;
+  return /[\\/](agents|20-robots)$/.test(file) || folders.some((root) => mayBeListed(root, file, name));
+}
+
+/** Goes by what stands before a glob's first wildcard. */
+function mayBeListed(root, file, name) {
+  if (!has(root, "ai/foreman.json")) return false;
+  return Object.entries(teamIn(path.join(root, "ai/foreman.json")))
+    .flatMap(([member, entry]) => (member === name ? [] : (entry?.writes ?? [])))
+    .map((written) => path.join(root, String(written).replace(/[*?[{(!].*/, ""), "."))
+    .some((start) => file.startsWith(start) || start.startsWith(file + path.sep));
+}
+
+function teamIn(config) {
+  try {
+    return JSON.parse(contents(config)).team ?? {};
+  } catch {
+    // `foreman doctor` reports a config that cannot be read.
+    return {};
+  }
+}
+
+function ancestors(folder) {
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+}
+
+function has(folder, name) {
+  return fs.existsSync(path.join(folder, name));
+}
+
+function contents(file) {
+  return fs.readFileSync(file, "utf8").trim();
+}
+
+module.exports = {
+  WRITING_PROGRAM,
+  ancestors,
+  contents,
+  filesNamedIn,
+  from,
+  has,
+  mayBeAnothers,
+  memberAt,
+  memberNamed,
+  spellingsOf,
+  writingPart,
+};
