@@ -1,6 +1,9 @@
+import fs from "node:fs";
 import path from "node:path";
+import { guidesListedIn } from "../../../memory/team/guides";
 import type { Member, Team } from "../../../memory/team/members";
 import { readText } from "../../../system/files";
+import { Markdown } from "../../../system/markdown/markdown";
 import { pathFrom, staysWithin } from "../../../system/paths";
 import type { Symptom } from "../examination";
 
@@ -38,8 +41,12 @@ export function hostFiles({ root }: Team, { folder, name }: Member): Symptom[] {
 }
 
 export function pathsLeadingOut({ root }: Team, { name, folder, writes, reads }: Member): Symptom[] {
-  const loaded = [...Object.keys(HOST_LIMITS), "memory"].map((file) => pathFrom(root, path.join(folder, file)));
-  return [...writes, ...reads, ...loaded]
+  const rules = filesIn(root, folder).find(({ file }) => path.basename(file) === "AGENTS.md");
+  const guides = guidesListedIn(new Markdown(rules?.text ?? "")).flatMap(
+    (guide) => [folder, root].map((home) => path.resolve(home, guide)).find(fs.existsSync) ?? [],
+  );
+  const loaded = [...Object.keys(HOST_LIMITS), "memory", ...guides];
+  return [...new Set([...writes, ...reads, ...loaded.map((file) => pathFrom(root, path.resolve(folder, file)))])]
     .filter((file) => !staysWithin(root, file))
     .map((file) => ({
       kind: "outside-path",
