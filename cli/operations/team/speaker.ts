@@ -1,4 +1,4 @@
-import path from "node:path";
+import { callingMember } from "../../memory/team/caller";
 import { findMemoryRoot } from "../../memory/team/home";
 import { LEAD, type Member, requireMember, type Team, teamAt } from "../../memory/team/members";
 import { findOcwsRoot } from "../../project/layouts/ocws";
@@ -31,9 +31,7 @@ export function isSetUp({ root, config }: Team): boolean {
 export function speakerOf(team: Team, { cwd, agent }: Caller): Member {
   if (!isSetUp(team)) return requireMember(team, LEAD);
   if (agent) return requireMember(team, agent);
-  const isHere = ({ folder }: Member): boolean =>
-    folder !== team.root && (cwd + path.sep).startsWith(folder + path.sep);
-  const member = team.members.find(isHere) ?? team.members.find(({ folder }) => folder === team.root);
+  const member = callingMember(team, { cwd }) ?? team.members.find(({ folder }) => folder === team.root);
   if (member) return member;
   throw new Failure("invalid", "Whose memory is meant?", "Add --as NAME. `foreman team list` shows the members.");
 }
