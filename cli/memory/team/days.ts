@@ -15,13 +15,25 @@ export function userZone(root: string): string | undefined {
 
 /** The date of a moment in a zone, as YYYY-MM-DD. */
 export function dayIn(zone: string | undefined, moment = new Date()): string {
-  if (zone === undefined)
-    return new Date(moment.getTime() - moment.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+  const offset = zone === undefined ? moment.getTimezoneOffset() : quickOffset(zone, moment);
+  if (offset !== undefined) return new Date(moment.getTime() - offset * 60_000).toISOString().slice(0, 10);
   try {
     return new Intl.DateTimeFormat("en-CA", { timeZone: zone }).format(moment);
   } catch {
     throw new Failure("invalid", `"${zone}" is not a time zone.`, "In USER.md, give one such as Europe/Berlin.");
   }
+}
+
+/** Intl takes as long to load as Node to start. Date is quick, but takes a zone that it does not know for UTC. */
+function quickOffset(zone: string, moment: Date): number | undefined {
+  if (zone === "UTC") return 0;
+  if (ZONE_NAME.exec(zone)?.[0] !== zone) return undefined;
+  const before = process.env.TZ;
+  process.env.TZ = zone;
+  const [now, halfAYearOn] = [0, 182].map((days) => new Date(moment.getTime() + days * 86_400_000).getTimezoneOffset());
+  if (before === undefined) delete process.env.TZ;
+  else process.env.TZ = before;
+  return now || halfAYearOn ? now : undefined;
 }
 
 export function daysBefore(day: string, days: number): string {
