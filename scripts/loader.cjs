@@ -16,8 +16,10 @@ function exportsOf(name) {
   if (!sources.has(name)) return require(name);
   if (!modules.has(name)) {
     modules.set(name, { exports: {} });
-    const run = compileFunction(sources.get(name), ["module", "require", "__filename"], { filename: name });
-    run(modules.get(name), requireLazily, __filename);
+    const run = compileFunction(sources.get(name), ["module", "require", "__filename", "__dirname"], {
+      filename: name,
+    });
+    run(modules.get(name), requireLazily, __filename, __dirname);
   }
   return modules.get(name).exports;
 }
