@@ -6,7 +6,6 @@ import { readMarkdown } from "../../system/markdown/file";
 import { clip, oneLine } from "../../system/text";
 import { correctionsIn } from "./feedback";
 import { findMemoryRoot } from "./home";
-import type { Team } from "./members";
 import { hiddenFrom } from "./visibility";
 
 const MAX_CHARACTERS = 6000;
@@ -15,9 +14,7 @@ const MAX_CHARACTERS = 6000;
 export function standingCorrections(folder: string): string[] {
   const root = findMemoryRoot(folder);
   if (!root || !fs.existsSync(path.join(root, FEEDBACK_LOG))) return [];
-  const objection = hiddenFrom({ root, members: [] } as unknown as Team, { member: undefined, direct: false })(
-    FEEDBACK_LOG,
-  );
+  const objection = hiddenFrom({ root, members: [] }, { member: undefined, direct: false })(FEEDBACK_LOG);
   if (objection) return [`(${FEEDBACK_LOG} is not loaded: it ${objection}.)`];
   try {
     const log = readMarkdown(path.join(root, FEEDBACK_LOG), FEEDBACK_LOG);

@@ -28,12 +28,28 @@ export function dayIn(zone: string | undefined, moment = new Date()): string {
 function quickOffset(zone: string, moment: Date): number | undefined {
   if (zone === "UTC") return 0;
   if (ZONE_NAME.exec(zone)?.[0] !== zone) return undefined;
+  const [now, halfAYearOn] = asLocal(zone, () =>
+    [0, 182].map((days) => new Date(moment.getTime() + days * 86_400_000).getTimezoneOffset()),
+  );
+  return now || halfAYearOn ? now : undefined;
+}
+
+/** Whether `asLocal` is sure to work for a zone. */
+export function isKnownToDate(zone: string): boolean {
+  return quickOffset(zone, new Date()) !== undefined;
+}
+
+/** Takes a step with a zone, if one is given, as this process's own. */
+export function asLocal<T>(zone: string | undefined, step: () => T): T {
+  if (zone === undefined) return step();
   const before = process.env.TZ;
   process.env.TZ = zone;
-  const [now, halfAYearOn] = [0, 182].map((days) => new Date(moment.getTime() + days * 86_400_000).getTimezoneOffset());
-  if (before === undefined) delete process.env.TZ;
-  else process.env.TZ = before;
-  return now || halfAYearOn ? now : undefined;
+  try {
+    return step();
+  } finally {
+    if (before === undefined) delete process.env.TZ;
+    else process.env.TZ = before;
+  }
 }
 
 export function daysBefore(day: string, days: number): string {

@@ -1,12 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
+import picomatch from "picomatch";
 import { unlessMissing } from "../../system/errors";
 import { listFolder } from "../../system/files";
-import { staysWithin } from "../../system/paths";
+import { pathFrom, staysWithin } from "../../system/paths";
 import { userZone } from "./days";
 import type { Member, Team } from "./members";
 
 const HOUR = 3_600_000;
+const GLOB = /[*?[{]/;
 
 /** What a member should know before it trusts the files that it reads. */
 export async function inputWarnings(team: Team, member: Member): Promise<string[]> {
@@ -32,21 +34,29 @@ export function writersOf({ members }: Team, file: string): Member[] {
   return members.filter(({ writes }) => writes.some((each) => overlap(each, file)));
 }
 
-/** Whether two paths are the same, or one is a folder that holds the other. */
+/** Whether two paths or globs are the same, or one takes in the other. */
 export function overlap(one: string, other: string): boolean {
-  const [a = "", b = ""] = [one, other].map((each) => path.posix.join("/", each, "/"));
-  return a.startsWith(b) || b.startsWith(a);
+  return takesIn(one, other) || takesIn(other, one);
+}
+
+/** Whether a file is the one that is listed, lies in that folder, or matches that glob. */
+export function takesIn(listed: string, file: string): boolean {
+  const [wanted = "", name = ""] = [listed, file].map((each) => path.posix.join(".", each, "."));
+  if (wanted === "." || `${name}/`.startsWith(`${wanted}/`)) return true;
+  return GLOB.test(wanted) && picomatch.isMatch(name, [wanted, `${wanted}/**`], { dot: true });
 }
 
 /** The time of the newest file that is not empty, at or below any of these paths. */
 export function lastWritten(root: string, paths: readonly string[]): number | undefined {
   const times = (file: string, stat: typeof fs.statSync): number[] => {
+    const isListed = (): boolean => paths.some((each) => takesIn(each, pathFrom(root, file)));
     const found = unlessMissing(() => stat(file));
-    if (!found?.isDirectory()) return found?.isFile() && found.size > 0 ? [found.mtimeMs] : [];
+    if (!found?.isDirectory()) return found?.isFile() && found.size > 0 && isListed() ? [found.mtimeMs] : [];
     const names = listFolder(file).filter((name) => !name.startsWith("."));
     return names.flatMap((name) => times(path.join(file, name), fs.lstatSync));
   };
-  const inside = paths.filter((each) => staysWithin(root, each));
+  const starts = paths.map((each) => (GLOB.test(each) ? picomatch.scan(each).base : each));
+  const inside = starts.filter((each) => staysWithin(root, each));
   const all = inside.flatMap((each) => times(path.resolve(root, each), fs.statSync));
   return all.length > 0 ? all.reduce((a, b) => Math.max(a, b)) : undefined;
 }

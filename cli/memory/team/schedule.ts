@@ -1,7 +1,7 @@
 import { Cron } from "croner";
 import { Failure } from "../../system/errors";
 import { clip } from "../../system/text";
-import { dayIn } from "./days";
+import { asLocal, dayIn, isKnownToDate } from "./days";
 
 /** Moments are milliseconds since 1970. */
 export interface Schedule {
@@ -21,14 +21,17 @@ export function requireSchedule(expression: string, zone: string | undefined): S
       'Give the minute, hour, day, month and weekday, such as "0 8 * * 1-5".',
     );
   if (!/^[\w*,/#?+-]+( +[\w*,/#?+-]+){4}$/.test(expression.trim())) throw bad("it needs five fields.");
-  const options = { timezone: zone, mode: "5-part" } as const;
+  // Given a zone, croner loads Intl, which is slow.
+  const local = zone !== undefined && isKnownToDate(zone) ? zone : undefined;
+  const options = { timezone: local ? undefined : zone, mode: "5-part" } as const;
   const verdict = Cron.validate(expression, options);
   if (!verdict.valid) throw bad(verdict.message.replace(/^CronPattern: /, ""));
   const cron = new Cron(expression, options);
   if (!cron.nextRun()) throw bad("that day never comes.");
   return {
     lastDue: (moment = Date.now()) =>
-      cron.previousRuns(1, new Date(moment - (moment % 1000) + 1000))[0]?.getTime() ?? 0,
-    upcoming: (amount, moment = Date.now()) => cron.nextRuns(amount, new Date(moment)).map(Number),
+      asLocal(local, () => cron.previousRuns(1, new Date(moment - (moment % 1000) + 1000))[0]?.getTime() ?? 0),
+    upcoming: (amount, moment = Date.now()) =>
+      asLocal(local, () => cron.nextRuns(amount, new Date(moment)).map(Number)),
   };
 }

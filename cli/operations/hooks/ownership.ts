@@ -1,6 +1,6 @@
 import path from "node:path";
-import picomatch from "picomatch";
 import { callingMember } from "../../memory/team/caller";
+import { takesIn } from "../../memory/team/freshness";
 import { type Member, type Team, teamAt } from "../../memory/team/members";
 import { personalAt } from "../../memory/team/visibility";
 import { FEEDBACK_LOG, findTeamRoot } from "../../project/layouts/team";
@@ -36,26 +36,14 @@ function ownersOf(team: Team, name: string): Member[] {
   const home = personalAt(team, name)?.home;
   const keepers = team.members.filter(({ folder }) => folder === home);
   if (keepers.length > 0) return keepers;
-  return team.members.filter(({ writes }) =>
-    writes
-      .map(normal)
-      .some((each) => holds(each, name) || picomatch.isMatch(name, [each, `${each}/**`], { dot: true })),
-  );
+  return team.members.filter(({ writes }) => writes.some((each) => takesIn(each, name)));
 }
 
 /** Those who would lose something with a folder. */
 function ownersBelow({ root, members }: Team, name: string): Member[] {
   return members.filter(({ folder, writes }) =>
-    [pathFrom(root, folder), ...writes].some((each) => holds(normal(name), normal(each))),
+    [pathFrom(root, folder), ...writes].some((each) => takesIn(name, each)),
   );
-}
-
-function holds(folder: string, name: string): boolean {
-  return folder === "." || `${name}/`.startsWith(`${folder}/`);
-}
-
-function normal(name: string): string {
-  return path.posix.join(".", name, ".");
 }
 
 function reason(name: string, owners: readonly Member[]): string {
