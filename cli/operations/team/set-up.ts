@@ -51,7 +51,7 @@ export function addMember(caller: Caller, given: string, wanted: Duties): Added 
   const known = findMember(team, given);
   const isRobot =
     findOcwsRoot(caller.cwd) === team.root &&
-    (known
+    (known && fs.existsSync(known.folder)
       ? path.dirname(known.folder) === path.join(team.root, ROBOTS)
       : given.startsWith("robot-") || !hasSouls(team.root));
   // A robot's role has its home in its profile.
