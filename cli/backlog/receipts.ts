@@ -20,8 +20,12 @@ export function isReceiptOf(name: string, id: string): boolean {
   return NAME.exec(name)?.[1] === stem(id);
 }
 
+const stems = new Map<string, string>();
+
 function stem(id: string): string {
-  return `${slug(id)}.${digest(id).slice(0, 8)}`;
+  const known = stems.get(id) ?? `${slug(id)}.${digest(id).slice(0, 8)}`;
+  stems.set(id, known);
+  return known;
 }
 
 /** The receipts folder, as listed at one moment. */
@@ -55,6 +59,8 @@ export class Receipts {
   /** Leaving `passing` voids a receipt, even where the status was changed by hand. */
   voidUnlessPassing(features: readonly Feature[]): void {
     const passing = new Set(features.filter(({ status }) => status === "passing").map(({ id }) => id));
+    const justified = [...passing].filter((id) => this.namesFor(id).length > 0);
+    if (justified.length === this.byStem.size) return;
     for (const { id } of features) {
       if (!passing.has(id)) for (const name of this.namesFor(id)) fs.rmSync(this.file(name), { force: true });
     }

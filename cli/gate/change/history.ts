@@ -1,5 +1,8 @@
+import fs from "node:fs";
+import path from "node:path";
 import type { Work } from "../../backlog/ledger";
 import { digest } from "../../system/digest";
+import { unlessMissing } from "../../system/errors";
 import { git, type Repository, resolveCommit, tryGit } from "../../system/git";
 
 export interface Commit {
@@ -79,7 +82,15 @@ export function identitiesBeyond({ top }: Repository, commit: string): string[] 
 
 /** Names the newest entry of HEAD's reflog, so that later ones can be told from it. */
 export function currentMarker(repository: Repository): string | null {
-  return readReflog(repository, ["-1"])[0]?.marker ?? null;
+  // Reading the file spares `next` a git process. A repository that keeps its refs in a reftable has none.
+  const log = unlessMissing(() => fs.readFileSync(path.join(repository.gitDir, "logs", "HEAD"), "utf8")) ?? "";
+  const last = log.slice(log.lastIndexOf("\n", log.length - 2) + 1);
+  const [, id, seconds, message = ""] = /^\w+ (?!0+ )(\w+) [^\t]*> (\d+) [+-]\d{4}(?:\t(.*))?\n$/.exec(last) ?? [];
+  return id ? markerOf(id, `HEAD@{${seconds}}`, message) : (readReflog(repository, ["-1"])[0]?.marker ?? null);
+}
+
+function markerOf(id: string, when: string | undefined, message: string): string {
+  return digest([id, when, message]);
 }
 
 function movesSince(repository: Repository, marker: string | null, head: string): Move[] | undefined {
@@ -103,7 +114,7 @@ function readReflog(repository: Repository, limit: readonly string[]): Move[] {
   ]);
   return (text ? text.split("\n") : []).map((line) => {
     const [id = "", when, message = "", identity] = line.split("\0");
-    return { id, identity: digest(identity), marker: digest([id, when, message]), kind: kindOf(message) };
+    return { id, identity: digest(identity), marker: markerOf(id, when, message), kind: kindOf(message) };
   });
 }
 
