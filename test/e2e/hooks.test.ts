@@ -24,7 +24,7 @@ function adapterWith(bundle) {
 
 let adapter;
 beforeAll(() => {
-  adapter = adapterWith(fs.readFileSync(CLI));
+  adapter = adapterWith(`require(${JSON.stringify(CLI)});`);
 });
 
 async function hook(box, event, fields = {}, script = adapter) {

@@ -96,13 +96,21 @@ describe("the packed tarball", () => {
 
   test("holds the program, what both hosts load and the licences, and nothing else", () => {
     const pack = ["skills", "agents", "commands", "plugin", ".claude-plugin", "SKILL.md", "openclaw.plugin.json"];
-    const rest = ["LICENSE", "README.md", "ai-template/github/foreman.yml", "bin/foreman", "package.json"];
+    const rest = [
+      "LICENSE",
+      "README.md",
+      "ai-template/foreman.schema.json",
+      "ai-template/github/foreman.yml",
+      "bin/foreman",
+      "package.json",
+    ];
     const files = packed.files.map((file) => file.path);
     expect(files.sort()).toEqual([...source.git("ls-files", ...pack).split("\n"), ...rest].sort());
     expect(files).toEqual(
       expect.arrayContaining([
         `${BUNDLE}/NOTICES.txt`,
         `${BUNDLE}/foreman.cjs`,
+        `${BUNDLE}/modules.txt`,
         ...manifest.openclaw.extensions.map((entry) => path.posix.normalize(entry)),
       ]),
     );

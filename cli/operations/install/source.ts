@@ -45,6 +45,7 @@ function ownSkill(): Files {
   const files: Files = new Map([
     ["SKILL.md", { bytes: Buffer.from(skillText), mode: 0o644 }],
     [BUNDLE, { bytes: fs.readFileSync(__filename), mode: 0o755 }],
+    ["scripts/modules.txt", { bytes: fs.readFileSync(path.join(__dirname, "modules.txt")), mode: 0o644 }],
   ]);
   const notices = path.join(__dirname, "NOTICES.txt");
   // A host that copies only the files that SKILL.md names leaves this one behind.
