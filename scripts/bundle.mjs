@@ -71,14 +71,14 @@ function reachedFromMain() {
 /** A part as the loader reads it: CommonJS, on one line, in ASCII. */
 async function partLine({ name, text }) {
   const supported = { "dynamic-import": false, "template-literal": false };
-  // esbuild's general ways to import and export copy every key through a getter, which adds up at start.
-  const plain = text
+  // esbuild's general ways to import and export copy every key, which adds up at start.
+  const [exported = "", names = ""] = /\bexport\{([^{}]*)\};\s*$/.exec(text) ?? [];
+  const getters = [...names.matchAll(/([\w$]+)(?: as ([\w$]+))?/g)].map(
+    ([, own, as = own]) => `get ${as}(){return ${own}}`,
+  );
+  const plain = `module.exports={${getters}};${text.slice(0, text.length - exported.length)}`
     .replace(/\bimport ([\w$]+) from("node:[\w/]+");/g, "var $1=require($2);")
-    .replace(/\bimport\(("\.\/[\w.-]+\.js")\)/g, "Promise.resolve(require($1))")
-    .replace(
-      /\bexport(\{[^{}]*\});\s*$/,
-      (_, names) => `module.exports=${names.replace(/([\w$]+) as ([\w$]+)/g, "$2:$1")};`,
-    );
+    .replace(/\bimport\(("\.\/[\w.-]+\.js")\)/g, "Promise.resolve(require($1))");
   const { code } = await transform(plain, { format: "cjs", target: "node20", minify: true, supported });
   const line = code.trimEnd().replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   if (/[\r\n]/.test(line)) throw new Error(`${name} does not fit on one line`);
