@@ -1,21 +1,33 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { Setting } from "../operations/settings";
 import type { Caller } from "../operations/workspace";
 import { Failure } from "../system/errors";
 import { warnings } from "./render/style";
 import { perform } from "./verb";
 
+interface Options {
+  unset?: boolean;
+  schema?: boolean;
+}
+
 export function config(program: Command): void {
   program
     .command("config [key] [value...]")
     .description("show the settings in ai/foreman.json, or one, or set one")
     .option("--unset", "remove the setting, so that its default holds")
-    .action((key: string | undefined, values: string[], { unset }: { unset?: boolean }, verb: Command) =>
-      perform(verb, (caller) => run(caller, key === undefined ? [] : [key, ...values], unset === true), {
+    .addOption(new Option("--schema", "print the file's JSON Schema, for an editor").conflicts("unset"))
+    .action((key: string | undefined, values: string[], { unset, schema }: Options, verb: Command) => {
+      if (schema) return perform(verb, () => jsonSchema(key), { text: (all) => [JSON.stringify(all, null, 2)] });
+      return perform(verb, (caller) => run(caller, key === undefined ? [] : [key, ...values], unset === true), {
         json: (setting) => (setting.key === null ? { ...Object(setting.value), warnings: setting.warnings } : setting),
         text: (setting) => [settingLines(setting.key ?? "", setting.value), warnings(setting.warnings)],
-      }),
-    );
+      });
+    });
+}
+
+async function jsonSchema(key: string | undefined): Promise<object> {
+  if (key !== undefined) throw new Failure("invalid", "--schema is for the whole file.", "Leave the key out.");
+  return (await import("../operations/settings")).JSON_SCHEMA;
 }
 
 /** `config get KEY`, `config set KEY VALUE` and `config unset KEY` work too, as other tools have taught people. */

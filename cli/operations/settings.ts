@@ -3,6 +3,7 @@ import { inOrder } from "../gate/review/review";
 import type { Config } from "../project/config";
 import { configSchema, readConfig } from "../project/config";
 import { innerSchema, nearestKey } from "../project/config-keys";
+import { findOcwsRoot } from "../project/layouts/ocws";
 import { findTeamRoot } from "../project/layouts/team";
 import { findProject, type Project, projectAt, requireProject, withProjectLock } from "../project/project";
 import { type Agent, allAgents, implementerVendors, locateAgent, resolveAgent } from "../providers/agent";
@@ -11,6 +12,8 @@ import { readText, writeFile } from "../system/files";
 import { editJson, faultOf, parseJson, validate } from "../system/json";
 import { settingWarnings } from "./setting-warnings";
 import type { Caller } from "./workspace";
+
+export { default as JSON_SCHEMA } from "../../ai-template/foreman.schema.json";
 
 export interface Setting {
   key: string | null;
@@ -51,10 +54,10 @@ export function setSetting(caller: Caller, key: string, words: readonly string[]
   return settingOf(project, key);
 }
 
-/** A team has settings too, with no feature list. */
+/** A team or a board has settings too, with no feature list. */
 function configuredAt(folder: string): Project {
-  const team = findProject(folder) ? undefined : findTeamRoot(folder);
-  return team ? projectAt(team) : requireProject(folder);
+  const root = findProject(folder) ? undefined : (findTeamRoot(folder) ?? findOcwsRoot(folder));
+  return root ? projectAt(root) : requireProject(folder);
 }
 
 function settingOf(project: Project, key: string | undefined): Setting {

@@ -17,6 +17,13 @@ export function nearestKey(schema: v.GenericSchema, step: string): string | unde
   return closest(step, Object.keys(unwrap(schema).entries ?? {}));
 }
 
+/** Every setting whose key holds no name of the user's choosing. */
+export function settingKeys(schema: v.GenericSchema = configSchema, prefix = ""): string[] {
+  return Object.entries(unwrap(schema).entries ?? {}).flatMap(([step, inner]) =>
+    unwrap(inner).entries ? settingKeys(inner, `${prefix}${step}.`) : prefix + step,
+  );
+}
+
 /** An unknown key is no error, since a newer foreman may have written it, but it is most often a slip. */
 export function configWarnings(project: Project): string[] {
   const { file, name } = project.config;

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { backlog, CONFIG } from "../support/backlog";
+import { TestProject } from "../support/project";
 
 test("sets, reads and unsets, keeping the file's other bytes", async () => {
   const original = '\ufeff{\r\n\t"mine": [1,  2]\r\n}\r\n';
@@ -62,4 +63,22 @@ test("agents says what is installed, and puts the implementer's vendor last", as
 test("warns of settings for an agent that does not exist", async () => {
   const { stdout } = await backlog([]).ok("config", "agents.codx.model", "x");
   expect(stdout).toMatch(/unknown agent.*codx\. Did you mean "codex"\?/);
+});
+
+test.each(["team", "ocws"])("in the %s layout, config and doctor name an unknown key at any depth", async (layout) => {
+  const box = new TestProject();
+  await box.ok("init", "--layout", layout);
+  box.write({ [CONFIG]: { team: { main: { shedule: "" } }, checks: { e2e: { paralel: true } } } });
+  for (const verb of ["config", "doctor"]) {
+    const { stdout } = await box.foreman(verb);
+    expect(stdout).toContain('Did you mean "team.main.schedule"?');
+    expect(stdout).toContain('Did you mean "checks.e2e.parallel"?');
+  }
+});
+
+test("--schema prints the JSON Schema anywhere, and the settings can point to it", async () => {
+  const { stdout, json } = await new TestProject().ok("config", "--schema");
+  expect(json.properties.tier).toMatchObject({ default: "standard", enum: ["light", "standard", "critical"] });
+  const box = backlog([]).write({ "ai/foreman.schema.json": stdout });
+  expect((await box.ok("config", "$schema", "./foreman.schema.json", "--json")).json.warnings).toEqual([]);
 });

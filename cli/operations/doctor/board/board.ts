@@ -1,6 +1,8 @@
 import type { TaskPlace } from "../../../backlog/ocws/find";
 import { PROJECTS, ROBOTS } from "../../../project/layouts/ocws";
+import { projectAt } from "../../../project/project";
 import { type Checkup, type Request, type Symptom, unreadable } from "../examination";
+import { settings } from "../settings";
 import { dependencyFindings } from "./dependencies";
 import { infraFindings } from "./infra";
 import { nameFindings, projectFindings, roleFindings } from "./names";
@@ -9,7 +11,8 @@ import { Site } from "./site";
 import { resultFindings, stateFindings, stuckFindings, toldApart } from "./tasks";
 
 /** Notices are gathered before the tasks are read, and what concerns several tasks comes after. */
-export function checkups(root: string, { staleDays }: Request): Checkup[] {
+export function checkups(root: string, { caller, staleDays }: Request): Checkup[] {
+  const home = projectAt(root);
   const site = new Site(root);
   const notices = new Notices(site);
   const ofTask = (place: TaskPlace): Symptom[] => {
@@ -38,5 +41,6 @@ export function checkups(root: string, { staleDays }: Request): Checkup[] {
     { path: PROJECTS, examine: () => site.places.flatMap(ofTask) },
     { path: PROJECTS, examine: () => dependencyFindings(site) },
     { path: PROJECTS, examine: () => infraFindings(site) },
+    { path: home.config.name, examine: () => settings({ caller, project: home }) },
   ];
 }
