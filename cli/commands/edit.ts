@@ -5,6 +5,7 @@ import { perform, wholeNumber } from "./verb";
 
 export function edit(program: Command): void {
   withFeatureOptions(program.command("edit <id>"))
+    .summary("change a feature")
     .description("change a feature; criteria, dependencies and tags are added to those it has")
     .option("--description <text>", "a new description")
     .option("--replace", "the criteria or dependencies given take the place of the present ones")

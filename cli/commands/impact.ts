@@ -8,6 +8,7 @@ import { perform } from "./verb";
 export function impact(program: Command): void {
   program
     .command("impact <id>")
+    .summary("show what a change to a feature could break")
     .description("show what a change to a feature could break: its dependants, and features that share its files")
     .option("--mark", "set the passing ones to needs_review, which voids their receipts")
     .action((id: string, options: { mark?: boolean }, verb: Command) =>

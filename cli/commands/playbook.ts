@@ -5,6 +5,7 @@ import { perform } from "./verb";
 export function playbook(program: Command): void {
   program
     .command("playbook [name]")
+    .summary("print an agent's instructions for a job or a role")
     .description("print an agent's instructions for a job or a role, or list them")
     .action(async (name: string | undefined, _options: object, verb: Command) => {
       const operation = await import("../operations/playbook");

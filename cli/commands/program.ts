@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { version } from "../../package.json";
+import { helpJson, helpText } from "./help/help";
 import { acceptLegacyFlags } from "./legacy";
 import { turnToBoard } from "./ocws/verbs";
 
@@ -12,9 +13,9 @@ const GROUPS: Record<string, Record<string, () => Promise<Register>>> = {
     note: async () => (await import("./note")).note,
     check: async () => (await import("./check")).check,
     done: async () => (await import("./done")).done,
-    run: async () => (await import("./run")).run,
     status: async () => (await import("./status")).status,
   },
+  "Unattended:": { run: async () => (await import("./run")).run },
   "When it cannot be finished:": {
     block: async () => (await import("./move")).block,
     fail: async () => (await import("./move")).fail,
@@ -59,18 +60,10 @@ const GROUPS: Record<string, Record<string, () => Promise<Register>>> = {
     tdd: async () => (await import("./tdd")).tdd,
     install: async () => (await import("./install")).install,
     uninstall: async () => (await import("./install")).uninstall,
+    completion: async () => (await import("./completion/completion")).completion,
   },
   "For hosts:": { hook: async () => (await import("./hook")).hook },
 };
-
-const FOOTER = `
-Start:
-  foreman init "A shop"
-  foreman add cart.total "Add up the cart" --accept "An empty cart costs 0"
-  foreman next        # then build it
-  foreman done
-
-Exit codes: 0 done, 1 refused, 2 bad usage or file, 3 could not verify, 4 nothing can be handed out.`;
 
 export async function createProgram(args: readonly string[]): Promise<Command> {
   const program = new Command("foreman")
@@ -78,23 +71,27 @@ export async function createProgram(args: readonly string[]): Promise<Command> {
     .version(version)
     .option("--json", "print JSON and nothing else")
     .option("-C <dir>", "run as if started in that folder")
-    .option("--as <name>", "hold claims under this name, not the working tree's (or FOREMAN_AGENT)")
+    .option("--as <name>", "hold claims under this name (or FOREMAN_AGENT)")
     .hook("preAction", turnToBoard)
     .exitOverride()
     .configureOutput({ writeErr: () => {} })
-    .configureHelp({ showGlobalOptions: true })
-    .addHelpText("after", FOOTER);
+    .configureHelp({
+      showGlobalOptions: true,
+      subcommandTerm: (verb) => verb.name(),
+      formatHelp: (command, helper) => (args.includes("--json") ? helpJson : helpText)(command, helper),
+    });
   const called = verbIn(args);
   for (const [heading, verbs] of Object.entries(GROUPS)) {
     program.commandsGroup(heading);
     for (const [name, load] of Object.entries(verbs)) if ((called ?? name) === name) (await load())(program);
   }
   acceptLegacyFlags(program);
-  return program.commandsGroup("Set up:").helpCommand("help [verb]", "show a verb's flags");
+  return program.commandsGroup("Set up:").helpCommand("help [verb]", "show a verb's flags and examples");
 }
 
-/** The verb, where it is plain to see. Help, and the suggestion for a slip, need them all. */
+/** The verb, where it is plain to see. Help, completion and the suggestion for a slip need them all. */
 function verbIn([first = "", ...rest]: readonly string[]): string | undefined {
+  if (first === "completion") return undefined;
   if (first === "--json") return verbIn(rest);
   if (first === "-C" || first === "--as") return verbIn(rest.slice(1));
   return Object.values(GROUPS).some((verbs) => Object.hasOwn(verbs, first)) ? first : undefined;

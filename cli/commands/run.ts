@@ -19,6 +19,7 @@ type Loop = (caller: Caller, options: RunOptions, emit: Emit) => Promise<Summary
 export function run(program: Command): void {
   program
     .command("run [id]")
+    .summary("build features one after another, each through the gate")
     .description("build features unattended, each through the gate; --json is one event a line")
     .option("--implementer <name>", "claude, codex, gemini, or an agent from the config", someText)
     .option("--attempts <n>", "tries at a feature before it is failed (default: 3)", wholeNumber)

@@ -96,7 +96,7 @@ function bind(group: Command): void {
 
 function pause(group: Command): void {
   about(group, "pause")
-    .description("set a workstream aside; it keeps its thread, and does not go stale")
+    .description("set a workstream aside: it keeps its thread, and is not stale")
     .option("-r, --reason <why>", "why", words)
     .action((name: string | undefined, { thread, reason }, verb: Command) =>
       perform(
@@ -124,7 +124,7 @@ function resume(group: Command): void {
 
 function archive(group: Command): void {
   about(group, "archive")
-    .description("move a finished workstream to the archive, which frees its thread")
+    .description("archive a finished workstream, which frees its thread")
     .action((name: string | undefined, { thread }, verb: Command) =>
       perform(
         verb,

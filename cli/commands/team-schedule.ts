@@ -7,6 +7,7 @@ import { perform } from "./verb";
 export function teamSchedule(team: Command): void {
   team
     .command("schedule")
+    .summary("print the commands that schedule the team")
     .description("print the OpenClaw commands that schedule the team, and a crontab line that watches it")
     .option("--apply", "run the OpenClaw commands")
     .addOption(

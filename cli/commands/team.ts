@@ -12,7 +12,7 @@ export function team(program: Command): void {
   const parent = withSubverbs(program.command("team")).description("the agents who work here");
   parent
     .command("add <name>")
-    .description("add an agent to a team or a robot to a board; run again, it updates")
+    .description("add or update an agent in a team, or a robot on a board")
     .option("--role <role>", "what it does; for a robot: sponsor, planner, executor, supervisor, auditor or gatekeeper")
     .option("--writes <paths...>", "the files that it alone writes, from the team's root")
     .option("--reads <paths...>", "the files that it needs from others")
@@ -35,6 +35,7 @@ export function team(program: Command): void {
     );
   parent
     .command("tidy")
+    .summary("archive old daily logs, and list what keeps coming back")
     .description("archive old daily logs, and list the corrections and refusals that keep coming back")
     .option("-d, --dry-run", "move nothing")
     .action((options: { dryRun?: boolean }, verb: Command) =>

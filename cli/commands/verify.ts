@@ -18,6 +18,7 @@ type Operation = (caller: Caller, options: VerifyOptions) => Promise<VerifyResul
 export function verify(program: Command): void {
   program
     .command("verify [id...]")
+    .summary("for CI: check that what passed still does")
     .description("for CI: hold passing features to their receipts, and run their checks again")
     .option("--base <ref>", "also guard the commits since this one, under its settings")
     .option("--strict", "with --base: fail on findings even where the range leaves ai/ alone")

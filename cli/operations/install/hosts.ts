@@ -46,13 +46,13 @@ const HOSTS: Record<string, Host> = {
     prompt: "/foreman",
   }),
 };
+export const HOST_NAMES = Object.keys(HOSTS);
 
 export function requireHost(name: string): Host {
   const host = Object.hasOwn(HOSTS, name) ? HOSTS[name] : undefined;
   if (host) return host;
-  const names = Object.keys(HOSTS);
-  const near = closest(name, names) ?? names.find((known) => name.toLowerCase().startsWith(known));
-  const remedy = `${near ? `Did you mean ${near}? ` : ""}The hosts are ${names.join(", ")}.`;
+  const near = closest(name, HOST_NAMES) ?? HOST_NAMES.find((known) => name.toLowerCase().startsWith(known));
+  const remedy = `${near ? `Did you mean ${near}? ` : ""}The hosts are ${HOST_NAMES.join(", ")}.`;
   throw new Failure("invalid", `There is no host called "${name}".`, remedy);
 }
 

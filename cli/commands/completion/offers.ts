@@ -1,0 +1,59 @@
+import os from "node:os";
+import { type Argument, type Command, Option } from "commander";
+import { type Name, type NameKind, namesOf } from "../../operations/names";
+import { plain } from "../../system/text";
+import { brief } from "../render/style";
+import { callerOf } from "../verb";
+import { type Position, positionIn } from "./line";
+
+/** What a flag or an argument names. An entry that starts with its verb comes first; `null` is a name yet to be made. */
+const KINDS: Record<string, NameKind | null> = {
+  id: "feature",
+  "--feature": "feature",
+  "--depends": "feature",
+  "--drop-depends": "feature",
+  "--split": "feature",
+  "add id": null,
+  task: "task",
+  robot: "robot",
+  "project/name": "workstream",
+  "--stream": "workstream",
+  "new project/name": null,
+  key: "setting",
+  host: "host",
+  "playbook name": "playbook",
+};
+
+/** Names come from files that anyone may have written, so only those that mean nothing to any shell are offered. */
+const INERT = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_./:+,-]{0,200}$/u;
+
+/** What could finish the last word of a command line. */
+export function offersFor(program: Command, line: string): Name[] {
+  const position = positionIn(program, line);
+  return candidates(position)
+    .map(({ name, about = "" }) => ({ name: position.lead + name, about: brief(plain(about), 70) }))
+    .filter(({ name }) => name.startsWith(position.word));
+}
+
+function candidates({ command, slot, word, takesFlag, folder }: Position): Name[] {
+  const helper = command.createHelp();
+  if (takesFlag && word.startsWith("-")) {
+    const flags = [...helper.visibleOptions(command), ...helper.visibleGlobalOptions(command)];
+    return flags.map(({ long, short, description }) => ({ name: long ?? short ?? "", about: description }));
+  }
+  if (slot?.argChoices) return slot.argChoices.map((name) => ({ name }));
+  if (!slot) {
+    const verbs = takesFlag ? helper.visibleCommands(command) : [];
+    return verbs.map((verb) => ({ name: verb.name(), about: helper.subcommandDescription(verb) }));
+  }
+  const kind = kindOf(command, slot);
+  if (!kind) return [];
+  const caller = callerOf({ C: folder?.replace(/^~(?=\/|$)/, os.homedir) });
+  return namesOf(kind, caller).filter(({ name }) => INERT.test(name));
+}
+
+function kindOf(command: Command, slot: Option | Argument): NameKind | null | undefined {
+  const name = slot instanceof Option ? (slot.long ?? "") : slot.name();
+  const own = `${command.name()} ${name}`;
+  return KINDS[own in KINDS ? own : name];
+}
