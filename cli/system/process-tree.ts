@@ -8,6 +8,8 @@ import { fromProc } from "./owner";
 /** The variable that marks every descendant of a job, however it detaches. Nested jobs each add their own tag. */
 export const JOB_TAGS = "FOREMAN_JOBS";
 const GRACE_MS = 2000;
+/** Other systems have none, or another kind, and on Linux it may not be mounted. */
+const HAS_PROC = fs.existsSync("/proc/self/environ");
 
 /** Ends a process that we started and all that it started: politely, then by force. */
 export async function endTree(leader: number, tag: string): Promise<void> {
@@ -18,10 +20,10 @@ export async function endTree(leader: number, tag: string): Promise<void> {
   // The AI CLIs start their commands in new process groups, so the leader's group is not enough.
   const strays = descendants(leader, tag);
   const remaining = (): number[] =>
-    process.platform === "linux" ? descendants(leader, tag) : [-leader, ...strays].filter((pid) => signal(pid, 0));
+    HAS_PROC ? descendants(leader, tag) : [-leader, ...strays].filter((pid) => signal(pid, 0));
   for (const pid of [-leader, ...strays]) signal(pid, "SIGTERM");
   const deadline = Date.now() + GRACE_MS;
-  let left = process.platform === "linux" ? strays : remaining();
+  let left = HAS_PROC ? strays : remaining();
   while (left.length > 0 && Date.now() < deadline) {
     await sleep(25);
     left = remaining();
@@ -52,7 +54,7 @@ interface Row {
 }
 
 function descendants(leader: number, tag: string): number[] {
-  const rows = process.platform === "linux" ? rowsFromProc(leader, tag) : rowsFromPs(leader);
+  const rows = HAS_PROC ? rowsFromProc(leader, tag) : rowsFromPs(leader);
   const found = new Set(rows.filter((row) => row.ours).map((row) => row.pid));
   for (const pid of found) for (const row of rows) if (row.parent === pid) found.add(row.pid);
   return [...found];

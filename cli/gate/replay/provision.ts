@@ -83,6 +83,8 @@ function linkPackages(copy: Copy, source: string, target: string): void {
     if (name.startsWith("@") || name === ".bin") linkPackages(copy, from, to);
     else if (path.basename(source) === ".bin" && stats.isFile() && stats.size < MAX_SHIM_BYTES)
       copyShim(copy, from, to);
+    // A junction leads only to a folder, and any other link needs a privilege there.
+    else if (process.platform === "win32" && stats.isFile()) fs.copyFileSync(from, to);
     else fs.symlinkSync((stats.isSymbolicLink() && relocate(from)) || from, to, "junction");
   }
 }

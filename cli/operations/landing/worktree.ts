@@ -81,6 +81,8 @@ export async function bootstrap(project: Project, progress: (message: string) =>
     timeoutSeconds: readConfig(project).timeouts.check,
     logFile,
   });
+  if (job.ended === "missing")
+    throw new Failure("unavailable", "ai/init.sh bootstrap needs bash.", "Install it, or put it on PATH.");
   if (job.exitCode !== 0) {
     const remedy = job.output.includes("Could not find an activated virtualenv")
       ? "A worktree may not install into your own Python. Give the project a venv: `python3 -m venv .venv`."
