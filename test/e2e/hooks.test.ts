@@ -300,3 +300,17 @@ describe("in a team", () => {
     expect(await refusal(box.at("agents/scout"), write("../quill/SOUL.md"))).toBeUndefined();
   });
 });
+
+test("the hooks run from a CRLF checkout of the whole program, under a path with spaces and brackets", async () => {
+  const script = adapterWith("");
+  const folder = path.resolve(script, "../..", path.dirname(BUNDLE));
+  for (const name of fs.readdirSync(path.dirname(CLI))) {
+    const text = fs.readFileSync(path.join(path.dirname(CLI), name), "utf8");
+    fs.writeFileSync(path.join(folder, name), text.replaceAll("\n", "\r\n"));
+  }
+  const box = await shop({ name: "C D (y)" });
+  expect((await hook(box, "session-start", {}, script)).hookSpecificOutput.additionalContext).toContain("cart.total");
+  expect((await hook(box, "pre-tool-use", bash("rm -r ai"), script)).hookSpecificOutput.permissionDecision).toBe(
+    "deny",
+  );
+});

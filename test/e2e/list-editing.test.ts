@@ -88,3 +88,19 @@ test("two branches that change neighbouring features merge", async () => {
   expect([box.status("a"), box.status("b")]).toEqual(["deprecated", "blocked"]);
   expect((await box.ok("log", "--json")).json.entries).toHaveLength(3);
 });
+
+test("one id added on two branches is reported after the merge, and neither feature is lost", async () => {
+  const box = backlog([feature("a")]);
+  box.git("branch", "side");
+  for (const branch of ["side", "main"]) {
+    box.git("checkout", "-q", branch);
+    await box.ok("add", "b", `Made on ${branch}`);
+    box.commit();
+  }
+  await box.start("git", ["merge", "side"]);
+  expect(await box.foreman("doctor", "--fix")).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('disagree on description of "b"'),
+  });
+  expect(box.read(LIST)).toMatch(/Made on main.*Made on side/s);
+});

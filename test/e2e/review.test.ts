@@ -147,3 +147,18 @@ test("`run:` criteria need no answer, and keep their place in the numbering", as
     { criteria: [{ judgedBy: "command" }, { judgedBy: "reviewer" }], reviews: [{ criteria: [{ index: 2 }] }] },
   ]);
 });
+
+test("green old tests and an approval that cites a file which was never made pass nothing", async () => {
+  const box = await shop({ features: [feature("cart.total", { acceptance: ["src/total.js adds the prices"] })] });
+  box.write({ "src/cart.js": `${SHOP["src/cart.js"]}// total\n` }).script({ evidence: "src/total.js" });
+  expect([(await box.foreman("done")).code, box.status(), box.receipts()]).toEqual([3, "failing", []]);
+});
+
+test("an end-to-end runner that is not installed passes nothing, though the reviewer would", async () => {
+  const box = await reviewed({ checks: { e2e: "nosuchbrowser test" } });
+  expect(await box.foreman("done")).toMatchObject({
+    code: 3,
+    stdout: expect.stringContaining("nosuchbrowser is missing"),
+  });
+  expect([box.status(), box.receipts()]).toEqual(["failing", []]);
+});

@@ -277,3 +277,11 @@ test.concurrent("--max-cost says once that it cannot see an implementer that rep
   const result = await run(await unattended({ features: ["a", "b"] }), "--max-cost", "5");
   expect(ofType(result, "warning").map(({ message }) => message)).toEqual([expect.stringContaining("reports no cost")]);
 });
+
+test.concurrent("a reviewer with a new objection each round is asked three times, and then a person is", async () => {
+  const box = await unattended({ turns: { a: [{ shell: "echo // more >> src/cart.js" }] } });
+  box.script({ reject: "Still more", shell: `sed -i.old '2s/more/& more/' '${box.path("../acme.json")}'` });
+  const { code, stdout } = await box.foreman("run");
+  expect([code, box.calls().length, box.status("a")]).toEqual([4, 3, "failed"]);
+  expect(stdout).toMatch(/Needs you.*Still more more more/s);
+});
