@@ -30,7 +30,7 @@ const { outputFiles, metafile } = await build({
   mainFields: ["module", "main"],
   minify: true,
   legalComments: "none",
-  loader: { ".md": "text", ".sh": "text", ".yml": "text", ".txt": "text" },
+  loader: { ".md": "text", ".sh": "text", ".yml": "text", ".txt": "text", ".css": "text", ".browser.js": "text" },
   metafile: true,
   write: false,
 });

@@ -15,6 +15,8 @@ const dossierSchema = v.object({
   implementers: v.optional(v.array(v.string()), []),
   lastRefusal: v.optional(v.object({ at: v.string(), step: v.string(), reasons: v.array(v.string()) })),
   approval: v.optional(approvalSchema),
+  /** The last `done` stopped for want of one. */
+  awaitsApproval: v.optional(v.boolean()),
   /** What an unattended implementer gave to `check --explain`, for the loop to pass on. */
   explanation: v.optional(v.string()),
   refusals: v.optional(v.number(), 0),

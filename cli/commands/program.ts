@@ -34,6 +34,7 @@ const GROUPS: Record<string, Record<string, () => Promise<Register>>> = {
     context: async () => (await import("./context")).context,
     playbook: async () => (await import("./playbook")).playbook,
     impact: async () => (await import("./impact")).impact,
+    report: async () => (await import("./report")).report,
   },
   "Hold to account:": {
     approve: async () => (await import("./approve")).approve,

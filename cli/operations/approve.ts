@@ -31,7 +31,7 @@ export async function approve(
   const { verdict } = await judge(workspace, asHolder, feature, { ...options, approver });
   const { approval } = verdict;
   if (approval && !verdict.stop) {
-    updateDossier(project, feature.id, () => ({ approval }));
+    updateDossier(project, feature.id, () => ({ approval, awaitsApproval: undefined }));
     record(project, "VERIFY", {
       feature: feature.id,
       action: "approve",

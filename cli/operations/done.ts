@@ -1,3 +1,4 @@
+import { updateDossier } from "../backlog/dossier";
 import type { Feature } from "../backlog/feature";
 import type { Receipt } from "../backlog/receipt";
 import { Receipts } from "../backlog/receipts";
@@ -69,6 +70,11 @@ export async function done(caller: Caller, options: DoneOptions): Promise<DoneRe
       feature,
       verdict: { ...result.verdict, stop: keepsChanging("the git hooks", result.files) },
     };
+  }
+  if (result.kind === "stopped") {
+    const { outcome, remedy } = result.verdict.stop;
+    const awaitsApproval = (outcome === "unverified" && remedy.includes("foreman approve")) || undefined;
+    updateDossier(project, feature.id, () => ({ awaitsApproval }));
   }
   if (result.kind === "stopped" && result.verdict.stop.outcome === "refused") {
     const { stop } = result.verdict;

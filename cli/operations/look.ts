@@ -96,7 +96,7 @@ export async function list(
   return { features, problems: graphProblems(list.features) };
 }
 
-function viewer(workspace: Workspace, receipts: Receipts): (feature: Feature) => FeatureView {
+export function viewer(workspace: Workspace, receipts: Receipts): (feature: Feature) => FeatureView {
   const { tier } = workspace.config;
   const { unmerged } = outlookOf(workspace);
   return (feature) => ({

@@ -49,10 +49,14 @@ export function refusalLines(refusal: Dossier["lastRefusal"] | null, width: numb
     : [];
 }
 
-export function logLine({ timestamp, type, feature, action, summary, reason, note }: LogEntry, width: number): string {
+export function logLine(entry: LogEntry, width: number): string {
+  const { timestamp, type, action } = entry;
+  return `${timestamp.slice(0, 16).replace("T", " ")}  ${(action === "note" ? "NOTE" : type).padEnd(6)}  ${logText(entry, width)}`;
+}
+
+export function logText({ feature, action, summary, reason, note }: LogEntry, width: number): string {
   const text = summary || reason || note || action || "";
-  const about = feature && !text.includes(feature) ? `${feature}: ` : "";
-  return `${timestamp.slice(0, 16).replace("T", " ")}  ${(action === "note" ? "NOTE" : type).padEnd(6)}  ${brief(about + text, width)}`;
+  return brief(feature && !text.includes(feature) ? `${feature}: ${text}` : text, width);
 }
 
 export function checkLines(checks: Partial<Record<string, string>>): Lines {

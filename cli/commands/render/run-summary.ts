@@ -29,6 +29,7 @@ export function summaryLines(summary: Summary, caller: Caller): Lines {
     "",
     verified.length > 0 && `Verified: ${someOf(verified, 8)}.`,
     summary.spent.calls > 0 && `Took ${duration(summary.durationMs)}; ${describeSpent(summary.spent)}.`,
+    endings.length > 0 && "For a page of it all, with the receipts: foreman report",
     nextStep(advice(summary, setBack[0], caller)),
   ];
 }

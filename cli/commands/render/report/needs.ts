@@ -1,0 +1,41 @@
+import type { Need, Report } from "../../../operations/report/model";
+import { type Html, html, type Part } from "./html";
+import { amount, badge, link, list, MARKS, type Places } from "./parts";
+
+const SHOWN_OF_A_KIND = 3;
+const FOLDED_OF_A_KIND = 100;
+
+export function needsSection({ needs, warnings, root }: Report, places: Places): Html {
+  const kinds = [...new Set(needs.map(({ kind }) => kind))];
+  const groups = kinds.map((kind) =>
+    group(
+      needs.filter((need) => need.kind === kind),
+      places,
+    ),
+  );
+  const cautions = warnings.map(({ message, remedy }) => html`${message} <span class="soft">${remedy}</span>`);
+  return html`${needs.length === 0 ? html`<p class="card calm verified">✓ Nothing needs you.</p>` : groups}
+    ${warnings.length > 0 && html`<details class="more"><summary>Doctor's warnings: ${amount(warnings.length)}</summary>${list(cautions, 100)}</details>`}
+    ${needs.length > 0 && html`<p class="soft small">Run these in <code>${root}</code></p>`}`;
+}
+
+/** The first few of each kind are in view, so that a hundred of one hide none of another. */
+function group(needs: readonly Need[], places: Places): Part {
+  const [shown, rest] = [needs.slice(0, SHOWN_OF_A_KIND), needs.slice(SHOWN_OF_A_KIND)];
+  const beyond = rest.length - FOLDED_OF_A_KIND;
+  return [
+    shown.map((need) => card(need, places)),
+    rest[0] &&
+      html`<details class="more"><summary>${MARKS[rest[0].kind].label}: ${amount(rest.length)} more</summary>
+        ${rest.slice(0, FOLDED_OF_A_KIND).map((need) => card(need, places))}
+        ${beyond > 0 && html`<p class="soft">… and ${amount(beyond)} more. <code>foreman report --json</code> has all.</p>`}
+      </details>`,
+  ];
+}
+
+function card({ kind, id, detail, advice, command }: Need, places: Places): Html {
+  return html`<article class="card need ${kind}">
+    <div><p>${badge(kind)} ${id !== null && link(id, places)}</p><p class="prose">${detail}</p></div>
+    <div>${advice !== null && html`<p class="soft small">${advice}</p>`}<p class="command"><code>${command}</code></p></div>
+  </article>`;
+}

@@ -1,0 +1,57 @@
+import { createHash } from "node:crypto";
+import path from "node:path";
+import { OPENING } from "../../../operations/report/destination";
+import type { Report } from "../../../operations/report/model";
+import { count } from "../../../system/text";
+import { brief } from "../style";
+import { featuresSection, graphSection } from "./features";
+import graphScript from "./graph.browser.js?raw";
+import { Html, html } from "./html";
+import { needsSection } from "./needs";
+import { streamsSection, teamSection } from "./others";
+import pageScript from "./page.browser.js?raw";
+import pageStyle from "./page.css?raw";
+import { placesOf, time } from "./parts";
+import { progressSection, tally } from "./progress";
+
+export function headline({ needs }: Pick<Report, "needs">): string {
+  return needs.length === 0 ? "Nothing needs you" : `${count(needs.length, "thing needs", "things need")} you`;
+}
+
+export function renderPage(report: Report): string {
+  const { items, streams, members } = report;
+  const places = placesOf(items);
+  const title = brief(report.goal, 200) || path.basename(report.root);
+  const hasEdges = items.some(({ dependsOn }) => dependsOn.some((id) => places.has(id)));
+  const sections = [
+    { id: "needs", name: "Needs you", body: needsSection(report, places) },
+    items.length > 0 && { id: "progress", name: "Progress", body: progressSection(report) },
+    hasEdges && { id: "dependencies", name: "Dependencies", body: graphSection() },
+    items.length > 0 && { id: "features", name: "Features", body: featuresSection(report, places) },
+    streams.length > 0 && { id: "workstreams", name: "Workstreams", body: streamsSection(report) },
+    members.length > 0 && { id: "team", name: "Team", body: teamSection(report) },
+  ].flatMap((section) => section || []);
+
+  const [style, script, graph] = [inline(pageStyle), inline(pageScript), inline(graphScript)];
+  const policy = `default-src 'none'; img-src data:; style-src ${style.hash}; script-src ${script.hash} ${graph.hash}; base-uri 'none'; form-action 'none'`;
+  const page = html`<html lang="en"><head><meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${new Html(policy)}">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <title>${title}: foreman report</title><link rel="icon" href="data:,">
+    <style>${style.source}</style></head><body>
+    <header>
+      <p class="soft small">Foreman report, ${time(report.madeAt)}</p>
+      <h1>${title}</h1>
+      ${items.length > 0 && tally(items)}
+    </header>
+    <nav>${sections.map(({ id, name }) => html`<a href="#${id}">${name}</a>`)}</nav>
+    <main>${sections.map(({ id, name, body }) => html`<section id="${id}"><h2>${id === "needs" && report.needs.length > 0 ? headline(report) : name}</h2>${body}</section>`)}</main>
+    <script type="module">${script.source}</script><script type="module">${graph.source}</script></body></html>`;
+  return `${OPENING}${page.markup}\n`;
+}
+
+/** The policy lets in this very text and no other. A browser hashes it with its line endings made plain. */
+function inline(text: string): { source: Html; hash: string } {
+  const source = text.replaceAll("\r\n", "\n");
+  return { source: new Html(source), hash: `'sha256-${createHash("sha256").update(source).digest("base64")}'` };
+}

@@ -1,0 +1,89 @@
+import type { CheckResult, Receipt, Review } from "../../../backlog/receipt";
+import type { Screenshots } from "../../../operations/report/model";
+import { someOf } from "../../../system/text";
+import { describeCost } from "../run-summary";
+import { describeCheck, describeReview, describeTrials } from "../verdict";
+import { type Html, html, type Part } from "./html";
+import { amount, facts, time, titled } from "./parts";
+
+const JUDGED = { command: "ran green", reviewer: "confirmed by review", unjudged: "unjudged" };
+const ABSENT = {
+  missing: "not on this machine",
+  changed: "changed since the receipt",
+  "not-a-picture": "not a picture",
+  "too-large": "too large to show",
+  "no-room": "no room left on the page",
+};
+
+export function receiptParts(receipt: Receipt, screenshots: Screenshots): Part {
+  const { verifiedAt, attempts, implementer, reviews, checks, findings, passedOver, files } = receipt;
+  const evidence = checks.flatMap((check) => check.evidence ?? []);
+  return [
+    facts({
+      "Passed the gate": time(verifiedAt),
+      Attempts: String(attempts),
+      "Built by": implementer.agent ?? (implementer.vendors.join(", ") || "unknown"),
+      "Cost of building": "unknown",
+      Reviews: reviewCost(reviews),
+    }),
+    titled(
+      "Criteria",
+      receipt.criteria.map(
+        ({ text, judgedBy }, at) =>
+          html`${text} <span class="soft">(${JUDGED[judgedBy]})</span>${proofs(reviews, at + 1)}`,
+      ),
+    ),
+    titled("Checks", [
+      ...checks.map((check) => html`${describeCheck({ ...check, evidence: undefined })} <code>${check.command}</code>`),
+      ...describeTrials(receipt),
+    ]),
+    titled("Reviews", [
+      ...reviews.map(describeReview),
+      ...passedOver.map(({ reviewer, why, detail }) => `${reviewer} passed over (${why}): ${detail}`),
+    ]),
+    titled(
+      "Findings",
+      findings.map(
+        ({ severity, path, line, message }) => html`<b>${severity}</b> <code>${place(path, line)}</code> ${message}`,
+      ),
+    ),
+    titled(
+      "Evidence",
+      evidence.map((file) => evidenceFile(file, screenshots)),
+    ),
+    titled("Files changed", Object.keys(files).length > 0 ? [someOf(Object.keys(files), 20)] : []),
+  ];
+}
+
+/** A review that named no price is never counted as free. */
+export function reviewCost(reviews: readonly Review[]): string {
+  if (reviews.length === 0) return "none";
+  const known = reviews.flatMap(({ costUsd }) => costUsd ?? []);
+  return describeCost({
+    tokens: null,
+    costUsd: known.length > 0 ? known.reduce((sum, cost) => sum + cost) : null,
+    calls: reviews.length,
+    callsOfUnknownCost: reviews.length - known.length,
+  });
+}
+
+function proofs(reviews: readonly Review[], index: number): Part {
+  return reviews.map(({ reviewer, criteria }) =>
+    criteria
+      .filter((criterion) => criterion.index === index)
+      .map(({ reason, evidence }) => {
+        const places = evidence.map(({ path, line }) => html` <code>${place(path, line)}</code>`);
+        return html`<p class="soft small">${reviewer}: ${reason}${places}</p>`;
+      }),
+  );
+}
+
+function place(path: string, line: number | null | undefined): string {
+  return line ? `${path}:${line}` : path;
+}
+
+function evidenceFile(file: NonNullable<CheckResult["evidence"]>[number], screenshots: Screenshots): Html {
+  const shot = screenshots.get(file.sha256);
+  return html`${file.name} <span class="soft">${amount(file.bytes)} bytes${shot && "absent" in shot && `, ${ABSENT[shot.absent]}`}</span>
+    <code>${file.path}</code>${shot && "url" in shot && html`<img data-picture="${file.sha256}" alt="${file.name}">`}`;
+}

@@ -1,0 +1,47 @@
+import { pathToFileURL } from "node:url";
+import type { Command } from "commander";
+import { type Report, STATES } from "../operations/report/model";
+import { Failure } from "../system/errors";
+import { print } from "./output";
+import { nextStep, warnings } from "./render/style";
+import { perform } from "./verb";
+
+export function report(program: Command): void {
+  program
+    .command("report [file]")
+    .description("write one offline HTML page: what needs you, progress and receipts (- for stdout)")
+    .action(write);
+}
+
+async function write(name: string | undefined, _options: object, verb: Command): Promise<void> {
+  if (name === "") throw new Failure("invalid", "The file's name is empty.", "Name a file, or leave it out.");
+  if (name === "-" && verb.optsWithGlobals().json)
+    throw new Failure("invalid", "The page and --json cannot both go to stdout.", "Name a file, or leave out --json.");
+  const { gatherReport } = await import("../operations/report/report");
+  const { saveReport } = await import("../operations/report/destination");
+  const { headline, renderPage } = await import("./render/report/page");
+  if (name === "-")
+    return perform(verb, async (caller) => print("stdout", renderPage(await gatherReport(caller))), { text: () => [] });
+  return perform(
+    verb,
+    async (caller) => {
+      const gathered = await gatherReport(caller);
+      return {
+        ...saveReport(caller, name, renderPage(gathered)),
+        states: countStates(gathered),
+        needs: gathered.needs,
+      };
+    },
+    {
+      text: (result) => [
+        `${headline(result)}. Wrote ${result.file}`,
+        warnings(result.warnings),
+        nextStep(`open ${pathToFileURL(result.file)}`),
+      ],
+    },
+  );
+}
+
+function countStates({ items }: Report): Record<string, number> {
+  return Object.fromEntries(STATES.map((state) => [state, items.filter((item) => item.state === state).length]));
+}
