@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { TIERS } from "../project/tiers";
+import { recordOf } from "../system/json";
 
 export const checkResultSchema = v.object({
   /** `typecheck`, `lint`, `build`, `test`, `e2e`, or `criterion N`. */
@@ -74,7 +75,7 @@ export const receiptSchema = v.object({
   criteria: v.array(v.object({ text: v.string(), judgedBy: v.picklist(["command", "reviewer", "unjudged"]) })),
   /** Git's ids of the judged tree, and of each file that the change touched (`null`: deleted). */
   tree: v.string(),
-  files: v.record(v.string(), v.nullable(v.string())),
+  files: recordOf(v.nullable(v.string())),
   /** Untracked files that were on disk but neither judged nor committed. */
   leftOut: v.array(v.string()),
   checks: v.array(checkResultSchema),

@@ -4,10 +4,12 @@ import { inCodexSandbox, LEAVE_THE_SANDBOX } from "../system/sandbox";
 import { clip, plain } from "../system/text";
 import { EXIT } from "./exit";
 import { FORMER_VERBS } from "./legacy";
+import { print } from "./output";
 import { bad } from "./render/style";
 
 const SYSTEM_REMEDIES: Record<string, string> = {
   ENOSPC: "The disk is full: free some room, then try again.",
+  EFBIG: "The system allows no file that large: raise `ulimit -f`, then try again.",
   EDQUOT: "The disk quota is used up: free some room, then try again.",
   EROFS: "That place is read-only. Inside an agent's sandbox, allow writes to the repository's .git folder.",
   EACCES: "Check the permissions there, then try again.",
@@ -19,8 +21,8 @@ export function reportFailure(error: unknown, json: boolean): void {
   if (error instanceof CommanderError && error.exitCode === 0) return;
   const { kind, message, remedy } = asFailure(error);
   process.exitCode = EXIT[kind];
-  if (json) process.stdout.write(`${JSON.stringify({ error: message, remedy, exitCode: EXIT[kind] }, null, 2)}\n`);
-  else process.stderr.write(`${bad("foreman:")} ${clip(plain(message), 4000)}\n${plain(remedy)}\n`);
+  if (json) print("stdout", `${JSON.stringify({ error: message, remedy, exitCode: EXIT[kind] }, null, 2)}\n`);
+  else print("stderr", `${bad("foreman:")} ${clip(plain(message), 4000)}\n${plain(remedy)}\n`);
 }
 
 export function asFailure(error: unknown): Failure {

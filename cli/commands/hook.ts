@@ -1,5 +1,6 @@
 import { text } from "node:stream/consumers";
 import type { Command } from "commander";
+import { plain } from "../system/text";
 import { print } from "./output";
 import { callerOf } from "./verb";
 
@@ -19,7 +20,7 @@ export function hook(program: Command): void {
         if (answer) print("stdout", `${JSON.stringify(answer)}\n`);
       } catch (error) {
         // Any exit code but 0 would put an error into the conversation, or block it.
-        process.stderr.write(`foreman hook: ${error instanceof Error ? error.message : error}\n`);
+        print("stderr", `foreman hook: ${plain(error instanceof Error ? error.message : String(error))}\n`);
       }
     });
 }

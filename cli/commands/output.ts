@@ -1,10 +1,16 @@
 import fs from "node:fs";
 import { errorCode } from "../system/errors";
+import { asCode } from "../system/text";
+import { EXIT } from "./exit";
 
 const DESCRIPTORS = { stdout: 1, stderr: 2 } as const;
 type Name = keyof typeof DESCRIPTORS;
 
+/** JSON.stringify leaves these as they are, and a terminal obeys them. */
+const OBEYED = /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
+
 const opened = new Set<Name>();
+let isLossReported = false;
 
 /**
  * A reader that has seen enough, such as `head`, is no fault, and must not cut a write to the list short. Opening a
@@ -15,7 +21,7 @@ export function tolerateClosedPipes(): void {
     const open = Object.getOwnPropertyDescriptor(process, name)?.get;
     const get = (): NodeJS.WriteStream => {
       const stream: NodeJS.WriteStream = open?.call(process);
-      if (!opened.has(name)) stream.on("error", ignoreClosedPipe);
+      if (!opened.has(name)) stream.on("error", (error) => noteLoss(name, error));
       opened.add(name);
       return stream;
     };
@@ -29,13 +35,15 @@ export function isTerminal(name: Name): boolean {
 
 /** Writes to a pipe or a file without opening its stream, where that can be done at once. */
 export function print(name: Name, text: string): void {
-  let rest = Buffer.from(text);
+  let rest = Buffer.from(text.replace(OBEYED, asCode));
   try {
     const isDirect = !opened.has(name) && !mayBeTerminal(name);
     while (isDirect && rest.length > 0) rest = rest.subarray(fs.writeSync(DESCRIPTORS[name], rest));
   } catch (error) {
-    if (errorCode(error) === "EPIPE") return;
-    if (errorCode(error) !== "EAGAIN") throw error;
+    if (errorCode(error) !== "EAGAIN") {
+      noteLoss(name, error);
+      return;
+    }
   }
   if (rest.length > 0) process[name].write(rest);
 }
@@ -44,6 +52,15 @@ function mayBeTerminal(name: Name): boolean {
   return fs.fstatSync(DESCRIPTORS[name]).isCharacterDevice();
 }
 
-function ignoreClosedPipe(error: Error): void {
-  if (errorCode(error) !== "EPIPE") throw error;
+/** The verb goes on to its end, and only then does lost output turn a success into a failure. */
+function noteLoss(name: Name, error: unknown): void {
+  if (name === "stderr" || errorCode(error) === "EPIPE" || isLossReported) return;
+  isLossReported = true;
+  print(
+    "stderr",
+    `foreman: The output could not be written (${errorCode(error)}).\nWhat the command did stands: see \`foreman status\` before repeating it.\n`,
+  );
+  process.once("exit", () => {
+    process.exitCode ||= EXIT.unavailable;
+  });
 }

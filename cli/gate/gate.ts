@@ -25,7 +25,7 @@ export function runGate(submission: Submission): Promise<Verdict> {
     const [culprits, byProducts]: [Set<string>, string[]] = [new Set(), []];
     for (;;) {
       const { verdict, rewrite } = await judge(submission, copy);
-      byProducts.push(...verdict.newByProducts);
+      for (const file of verdict.newByProducts) byProducts.push(file);
       if (!rewrite || culprits.has(rewrite.by)) {
         const stop = rewrite ? keepsChanging(rewrite.by, rewrite.files) : verdict.stop;
         return { ...verdict, newByProducts: byProducts, stop };
@@ -56,7 +56,7 @@ async function judge(submission: Submission, copy: Copy): Promise<Pass> {
   const runChecks = async (quickOnly: boolean): Promise<{ ended?: Pass; putOff: string[] }> => {
     const checked = await checksStep(submission, change, snapshot, lab, quickOnly);
     verdict.checks = checked.checks;
-    verdict.newByProducts.push(...checked.newByProducts);
+    verdict.newByProducts = verdict.newByProducts.concat(checked.newByProducts);
     verdict.leftOut = [...new Set([...verdict.leftOut, ...checked.newByProducts])].slice(0, MAX_LEFT_OUT);
     return { ended: endIf("the checks", checked), putOff: checked.putOff };
   };

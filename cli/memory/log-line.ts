@@ -1,3 +1,5 @@
+import { asCode } from "../system/text";
+
 const TYPES = ["INIT", "STEP", "CHANGE", "REPLAN", "VERIFY"] as const;
 /** In the order that agent-foreman writes them. */
 const KEYS = ["goal", "feature", "status", "action", "reason", "tests", "note", "summary"] as const;
@@ -24,10 +26,6 @@ export function formatEntry(entry: LogEntry): string {
     return `${key}="${text.replaceAll('"', '\\"')}"`;
   });
   return [entry.timestamp, entry.type, ...fields].join(" ");
-}
-
-function asCode(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
 /** Reads either field order. Prose, and lines that other tools broke, are not entries. */

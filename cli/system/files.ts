@@ -4,12 +4,12 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { Failure, unlessMissing } from "./errors";
+import { MAX_TEXT_BYTES } from "./limits";
 
 export { writeFile } from "./write";
 
 const BOM = "\ufeff";
 const AS_TEXT = { encoding: "utf8" } as const;
-const MAX_TEXT_BYTES = 100 * 1024 * 1024;
 /** write-file-atomic names its temporary file after the target, plus a 32-bit number. Eight digits may be a date. */
 const TEMPORARY = /\.(?!20\d{6}$)\d{6,10}$/;
 

@@ -98,6 +98,9 @@ function spawnGit(cwd: string, args: readonly string[], options: GitOptions): Sp
   if (errorCode(result.error) === "ENOENT") {
     throw new Failure("unavailable", "git is not on PATH.", "Install git 2.38 or later.");
   }
+  if (errorCode(result.error) === "ENOBUFS") {
+    throw new Failure("unavailable", `git ${args[0]} printed more than 1 GB.`, "Make the change or the range smaller.");
+  }
   // A command that exits before reading all its input has still answered.
   if (result.error && result.status === null) throw result.error;
   return result;

@@ -2,8 +2,12 @@ import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import * as v from "valibot";
 import { Failure } from "./errors";
 import { readText, writeFile } from "./files";
+import { isTooDeep, MAX_DEPTH } from "./limits";
 
 export { editJson } from "./json-edit";
+
+const CORRECT_IT = "Correct that value, or restore the file from git.";
+const DROPPED_KEYS = ["__proto__", "constructor", "prototype"];
 
 /** Reads and validates a JSON file. Every fault names the file and the place. */
 export function readJson<T>(file: string, schema: v.GenericSchema<unknown, T>, name = file): T | undefined {
@@ -20,23 +24,65 @@ export function formatJson(value: unknown): string {
 }
 
 export function parseJson(text: string, name: string): unknown {
+  let value: unknown;
   try {
-    return JSON.parse(text);
+    value = JSON.parse(text);
   } catch {
     throw syntaxFailure(text, name);
   }
+  if (typeof value !== "object" || value === null || !isTooDeep(value)) return value;
+  throw new Failure(
+    "invalid",
+    `${name} is nested too deeply: the limit is ${MAX_DEPTH} levels.`,
+    "Flatten that value.",
+  );
 }
 
 export function validate<T>(value: unknown, schema: v.GenericSchema<unknown, T>, name: string): T {
-  // Valibot would take an array for an object that has none of the keys.
-  const result = v.safeParse(schema, Array.isArray(value) && schema.type === "object" ? null : value);
+  const oversight = overlooked(value, schema, []);
+  if (oversight) throw new Failure("invalid", `${name} cannot be read. At ${oversight}.`, CORRECT_IT);
+  const result = v.safeParse(schema, value);
   if (result.success) return result.output;
   const faults = result.issues.slice(0, 3).map((issue) => `${pathOf(issue) || "the top level"}: ${faultOf(issue)}`);
   const newer = result.issues.some((issue) => pathOf(issue) === "version");
   throw new Failure(
     "invalid",
     `${name} cannot be read. At ${faults.join("; at ")}.`,
-    newer ? "If a newer foreman wrote it, upgrade foreman." : "Correct that value, or restore the file from git.",
+    newer ? "If a newer foreman wrote it, upgrade foreman." : CORRECT_IT,
+  );
+}
+
+/** The parts of valibot's schemas that hold others. */
+interface Shape {
+  type: string;
+  wrapped?: Shape;
+  entries?: Record<string, Shape>;
+  value?: Shape;
+}
+
+/** Valibot takes an array for an object, and drops some keys of a record. Lists are too long to look into. */
+function overlooked(value: unknown, schema: Shape, path: readonly string[]): string | undefined {
+  if (typeof value !== "object" || value === null || "fallback" in schema) return undefined;
+  if (schema.wrapped) return overlooked(value, schema.wrapped, path);
+  if (!schema.entries && schema.type !== "record") return undefined;
+  if (Array.isArray(value)) return `${path.join(".") || "the top level"}: expected object`;
+  for (const [key, inner] of Object.entries(value)) {
+    const isDropped = DROPPED_KEYS.includes(key);
+    if (isDropped && !schema.entries) return `${[...path, key].join(".")}: that name is reserved`;
+    const shape = isDropped ? undefined : (schema.entries?.[key] ?? schema.value);
+    const fault = shape && overlooked(inner, shape, [...path, key]);
+    if (fault) return fault;
+  }
+  return undefined;
+}
+
+/** A record that keeps every key, for names that we do not choose, such as those of files. */
+export function recordOf<T>(value: v.GenericSchema<unknown, T>): v.GenericSchema<unknown, Record<string, T>> {
+  return v.pipe(
+    v.custom<object>((input) => typeof input === "object" && input !== null && !Array.isArray(input)),
+    v.transform((input) => Object.entries(input)),
+    v.array(v.tuple([v.string(), value])),
+    v.transform((entries) => Object.fromEntries(entries)),
   );
 }
 
@@ -48,6 +94,7 @@ export function ifValid<T>(schema: v.GenericSchema<unknown, T>, value: unknown):
 /** What is wrong with a value, without quoting it: it may be a secret, or very long. */
 export function faultOf({ kind, type, expected, input, message }: v.BaseIssue<unknown>): string {
   if (kind !== "schema") return type === "non_empty" ? "it is empty" : message.replace(/ but received .*/s, "");
+  if (type === "custom" && input !== undefined) return "it is of the wrong type";
   if (expected === "never") return "there is no such key";
   return input === undefined
     ? "it is missing"

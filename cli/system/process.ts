@@ -43,6 +43,7 @@ export async function runJob(job: Job): Promise<JobResult> {
   const { execa } = await import("execa");
   const [program = "", ...args] = typeof job.command === "string" ? [job.command] : job.command;
   const tag = randomUUID();
+  const log = job.logFile === undefined ? undefined : new Log(job.logFile);
   const started = Date.now();
   const child = execa(program, args, {
     cwd: job.cwd,
@@ -56,12 +57,12 @@ export async function runJob(job: Job): Promise<JobResult> {
   });
   const { pid } = child;
   if (pid === undefined) {
+    log?.close();
     const output = `${(await child).shortMessage}\n`;
     return { ended: "missing", exitCode: null, stdout: "", stderr: output, output, durationMs: 0 };
   }
 
   const [stdout, stderr, output] = [new Tail(), new Tail(), new Tail()];
-  const log = job.logFile === undefined ? undefined : new Log(job.logFile);
   const collectInto = (own: Tail) => (chunk: Buffer) => {
     for (const sink of [own, output, log]) sink?.add(chunk);
   };
@@ -122,6 +123,7 @@ class Tail {
 class Log {
   private readonly descriptor: number;
   private size = 0;
+  private fault: unknown;
 
   constructor(file: string) {
     fs.mkdirSync(path.dirname(file), { recursive: true });
@@ -129,12 +131,19 @@ class Log {
   }
 
   add(chunk: Buffer): void {
-    if (this.size > LOGGED_BYTES) return;
-    this.size += fs.writeSync(this.descriptor, chunk);
-    if (this.size > LOGGED_BYTES) fs.writeSync(this.descriptor, "\n[foreman: the log stops here, at 64 MB]\n");
+    if (this.size > LOGGED_BYTES || this.fault) return;
+    this.size += chunk.length;
+    try {
+      fs.writeFileSync(this.descriptor, chunk);
+      if (this.size > LOGGED_BYTES) fs.writeFileSync(this.descriptor, "\n[foreman: the log stops here, at 64 MB]\n");
+    } catch (error) {
+      // Thrown from a stream's listener, it would end the process with the job still running.
+      this.fault = error;
+    }
   }
 
   close(): void {
     fs.closeSync(this.descriptor);
+    if (this.fault) throw this.fault;
   }
 }

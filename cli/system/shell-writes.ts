@@ -11,7 +11,7 @@ export interface Write {
 
 const TOKEN =
   /#[^\n]*|\d?>&[\d-]|[\d&]?>[>|]?|<+|[;&|()\n]|(?:[^\s;&|()<>"'\\]|\\[\s\S]|"(?:[^"\\]|\\[\s\S])*"|'[^']*')+/g;
-const HERE_DOCUMENT = /(?<!<)<<-?[ \t]*["'\\]?(\w+)["']?([^\n]*)\n[\s\S]*?(?:^\t*\1$|(?![\s\S]))/gm;
+const HERE_DOCUMENT = /(?<!<)<<-?[ \t]*["'\\]?(\w+)["']?([^\n]*)(?:\n|$)[\s\S]*?(?:^\t*\1$|(?![\s\S]))/gm;
 const PREFIX = /^(\w+=.*|sudo|command|env|time|if|then|else|do|[{!])$/s;
 const MAX_LENGTH = 100_000;
 

@@ -13,6 +13,11 @@ export function plain(text: string): string {
     .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
 }
 
+/** A character as JSON would escape it. */
+export function asCode(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
 export function oneLine(text: string): string {
   return plain(text).replace(/\s+/g, " ").trim();
 }

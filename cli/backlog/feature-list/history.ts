@@ -3,7 +3,7 @@ import * as v from "valibot";
 import type { Project } from "../../project/project";
 import { Failure } from "../../system/errors";
 import { listFolder } from "../../system/files";
-import { ifValid, readJson } from "../../system/json";
+import { ifValid, readJson, recordOf } from "../../system/json";
 
 const MAX_RUNS = 10;
 
@@ -27,10 +27,7 @@ export function earlierRuns(project: Project, id: string): EarlierRun[] {
     const latest = names.sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10)).slice(-MAX_RUNS);
     return latest.flatMap((name) => readIfSound(path.join(folder, own, name), runSchema) ?? []);
   }
-  const oldest = readIfSound(
-    path.join(folder, "results.json"),
-    v.object({ results: v.record(v.string(), v.unknown()) }),
-  );
+  const oldest = readIfSound(path.join(folder, "results.json"), v.object({ results: recordOf(v.unknown()) }));
   const run = ifValid(runSchema, oldest?.results[id]);
   return run ? [run] : [];
 }

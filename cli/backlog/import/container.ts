@@ -1,4 +1,5 @@
 import { Failure } from "../../system/errors";
+import { requireFewFeatures } from "../../system/limits";
 import { someOf } from "../../system/text";
 import { type Fields, folded, isEmpty, isFields, keysFor, textOf } from "./fields";
 import { describesWork } from "./item";
@@ -20,6 +21,7 @@ export function findContainer(root: unknown, name: string, tag?: string): Contai
   const lists = namedLists(root);
   const key = chooseList([...lists.keys()], name, tag);
   const entries = (key === undefined ? entriesOf(root) : lists.get(key)) ?? [];
+  requireFewFeatures(entries.length, name);
   const stray = entries.findIndex((entry) => !isFields(entry) && textOf(entry) === undefined);
   if (!entries.some((entry) => isFields(entry) && describesWork(entry))) {
     const cause = entries.length > 0 ? "nothing in it has a description, criteria or a status" : "it has no items";

@@ -1,10 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { Failure } from "../../system/errors";
+import { MAX_DEPTH } from "../../system/limits";
+import { unusedName } from "./fields";
 
 /** Bytes 80 to 9F. Some releases of Node decode this code page as Latin-1, which has no letters there. */
 const WINDOWS_1252 = "€\0‚ƒ„…†‡ˆ‰Š‹Œ\0Ž\0\0‘’“”•–—˜™š›œ\0žŸ";
-const MAX_DEPTH = 100;
 
 /** A file's text with LF line ends, however it was saved. A guess at the encoding is told to `warn`. */
 export function decodeLeniently(bytes: Buffer, name: string, warn: (message: string) => void): string {
@@ -72,10 +73,9 @@ function nodeValue(node: Node, text: string, depth: number): unknown {
   if (type === "number" && Math.abs(node.value) > Number.MAX_SAFE_INTEGER) return text.slice(offset, offset + length);
   if (type !== "object") return node.value;
   const entries = new Map<string, unknown>();
+  const repeats = new Map<string, number>();
   for (const { children: [key, value] = [] } of children) {
-    let name = String(key?.value);
-    for (let repeat = 2; entries.has(name); repeat++) name = `${key?.value}-${repeat}`;
-    entries.set(name, value && nodeValue(value, text, depth + 1));
+    entries.set(unusedName(String(key?.value), entries, repeats), value && nodeValue(value, text, depth + 1));
   }
   return Object.fromEntries(entries);
 }

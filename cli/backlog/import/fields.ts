@@ -29,6 +29,14 @@ export function isEmpty(value: unknown): boolean {
   return typeof value !== "boolean" && textOf(value) === undefined;
 }
 
+/** The stem, or else the stem with a number. `counts` remembers how far each has got, since twins may be thousands. */
+export function unusedName(stem: string, used: { has(name: string): boolean }, counts: Map<string, number>): string {
+  let [name, twin] = [stem, counts.get(stem) ?? 1];
+  while (used.has(name)) name = `${stem}-${++twin}`;
+  counts.set(stem, twin);
+  return name;
+}
+
 /** Any value on one line, or on its own lines if it is text that has them. */
 export function spelled(value: unknown): string {
   if (isFields(value)) {

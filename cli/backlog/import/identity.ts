@@ -1,6 +1,7 @@
 import { digest } from "../../system/digest";
 import { oneLine } from "../../system/text";
 import { type Feature, idFault } from "../feature";
+import { unusedName } from "./fields";
 import type { Item } from "./item";
 import type { Source } from "./source";
 
@@ -38,9 +39,10 @@ export function placeItems(source: Source, features: readonly Feature[]): Placed
     own.set(item, item.id);
     used.add(item.id);
   }
+  const twins = new Map<string, number>();
   return source.items.map((item) => {
     const present = pairs.get(item);
-    return { item, present, id: present?.id ?? own.get(item) ?? freshId(source, item, used) };
+    return { item, present, id: present?.id ?? own.get(item) ?? freshId(source, item, used, twins) };
   });
 }
 
@@ -52,7 +54,9 @@ function pairUp(source: Source, features: readonly Feature[]): Map<Item, Feature
     const free = new Map<string, Feature[]>();
     for (const feature of features.filter((other) => !paired.has(other))) {
       const key = JSON.stringify(ofFeature(feature));
-      free.set(key, [...(free.get(key) ?? []), feature]);
+      const alike = free.get(key) ?? [];
+      free.set(key, alike);
+      alike.push(feature);
     }
     for (const item of source.items.filter((other) => !pairs.has(other))) {
       const feature = free.get(JSON.stringify(ofItem(item)))?.shift();
@@ -74,13 +78,12 @@ function pairUp(source: Source, features: readonly Feature[]): Map<Item, Feature
   return pairs;
 }
 
-function freshId({ scope }: Source, item: Item, used: Set<string>): string {
+function freshId({ scope }: Source, item: Item, used: Set<string>, twins: Map<string, number>): string {
   const usable = item.id !== undefined && !idFault(`${item.id}-00000`) ? item.id : undefined;
   const plain = usable ?? (slug(item.id ?? "") || slug(item.label) || "item");
   const scoped = scope && `${slug(scope.replace(/^ralph\//, ""))}.${plain}`;
   const stem = used.has(plain) && scoped && !idFault(`${scoped}-00000`) ? scoped : plain;
-  let id = stem;
-  for (let twin = 2; used.has(id); twin++) id = `${stem}-${twin}`;
+  const id = unusedName(stem, used, twins);
   used.add(id);
   return id;
 }

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import { parseDocument } from "yaml";
 import { Failure, unlessMissing } from "../../system/errors";
 import { listFolder } from "../../system/files";
 import { someOf } from "../../system/text";
+import { parseYaml } from "../../system/yaml";
 import { type Fields, isFields, textOf } from "./fields";
 
 export interface TaskFolder {
@@ -65,16 +65,15 @@ function inside(folder: string, name: string): string | undefined {
   return file?.startsWith(folder + path.sep) ? file : undefined;
 }
 
-function parseTask(text: string, name: string): Fields {
-  const [whole = "", head = ""] = /^\s*---[ \t]*\n(.*?)^---[ \t]*$/ms.exec(text.startsWith("---") ? text : "") ?? [];
+export function parseTask(text: string, name: string): Fields {
+  const [whole = "", head = ""] = /---[ \t]*\n(.*?)^---[ \t]*$/msy.exec(text) ?? [];
   if (!whole && text.startsWith("---")) throw frontMatterFault(name, "it has no closing ---");
   return { ...frontMatter(head, name), ...parseBody(text.slice(whole.length)) };
 }
 
 function frontMatter(head: string, name: string): Fields {
-  const document = parseDocument(head, { logLevel: "error" });
-  const [error] = document.errors;
-  if (error) throw frontMatterFault(name, error.message.replace(/:?\n.*/s, ""));
+  const { document, fault } = parseYaml(head);
+  if (fault) throw frontMatterFault(name, fault);
   try {
     // Through JSON, since an alias can make a value that holds itself.
     const value: unknown = JSON.parse(JSON.stringify(document.toJS()));

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { readConfig } from "../../project/config";
 import { projectAt } from "../../project/project";
 import { digest } from "../../system/digest";
-import { readJson, writeJson } from "../../system/json";
+import { readJson, recordOf, writeJson } from "../../system/json";
 import { deliverableTerms, type Terms, termsSchema } from "../terms";
 import { logsOf, reportNames, TERMS_FILE } from "./report";
 import type { Task } from "./task";
@@ -14,7 +14,7 @@ const fixedSchema = v.object({
   type: v.nullable(v.string()),
   terms: termsSchema,
   /** A digest of each reviewer's `env`, which may hold a key and so is not kept. */
-  environments: v.record(v.string(), v.string()),
+  environments: recordOf(v.string()),
 });
 
 export interface TaskTerms {

@@ -1,4 +1,5 @@
 import { Failure } from "../../system/errors";
+import { requireFewFeatures } from "../../system/limits";
 import { Markdown } from "../../system/markdown/markdown";
 import type { Format } from "../format";
 import { BoardEditor } from "./editor";
@@ -10,7 +11,9 @@ export const tickFormat: Format = {
       throw new Failure("invalid", `${name} holds an unresolved merge conflict.`, "Keep one side of each, by hand.");
     }
     const board = new Markdown(text);
-    return { features: featuresOn(board), metadata: { projectGoal: goalOf(board) } };
+    const features = featuresOn(board);
+    requireFewFeatures(features.length, name);
+    return { features, metadata: { projectGoal: goalOf(board) } };
   },
   editor: (list, name, agent) => new BoardEditor(list, name, agent),
   showsClaims: true,

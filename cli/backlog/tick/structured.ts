@@ -1,5 +1,6 @@
 import type { Markdown, Span } from "../../system/markdown/markdown";
 import { oneLine } from "../../system/text";
+import { isMap, isScalar, isSeq, parseYaml } from "../../system/yaml";
 import { quotedLines } from "./fields";
 import { type Entry, holderOf, itemsOf, priorityOf, stateOf, type Task } from "./task";
 
@@ -61,15 +62,14 @@ export function readHistory(
 ): { notes: string[]; isValid: boolean } {
   const yaml = board.text.slice(data.start, data.end);
   if (!thorough && !yaml.includes("note:")) return { notes: [], isValid: true };
-  const { isMap, isSeq, parseDocument } = parser();
-  const document = parseDocument(yaml.replace(/\r\n?/g, "\n"), { schema: "failsafe" });
+  const { document, fault } = parseYaml(yaml.replace(/\r\n?/g, "\n"), "failsafe");
   const history = document.get("history");
   const notes = (isSeq(history) ? history.items.filter(isMap) : []).flatMap((event) => {
     const [ts, note] = [event.get("ts"), event.get("note")];
     const day = /^\d{4}-\d\d-\d\d/.exec(String(ts))?.[0];
     return typeof note === "string" && note ? `${day ? `[${day}] ` : ""}${oneLine(note)}` : [];
   });
-  return { notes, isValid: document.errors.length === 0 };
+  return { notes, isValid: !fault };
 }
 
 /** Most tasks hold only single words and lists of them. Loading the parser for those would slow every turn's context. */
@@ -92,19 +92,13 @@ function rawValue(yaml: string, key: string): { text: string; span: Span } | und
   return { text, span: { start, end: start + text.length } };
 }
 
-/** Loaded on first use, and at once, since a backlog is read under a lock. */
-function parser(): typeof import("yaml") {
-  return require("yaml");
-}
-
 function parsedValues(yaml: string): Values {
-  const { isScalar, isSeq, parseDocument } = parser();
   // This schema keeps every value a string, such as a tag of digits.
-  const document = parseDocument(yaml, { schema: "failsafe" });
+  const { document, fault } = parseYaml(yaml, "failsafe");
   const values = KEYS.map((key): Value => {
     const node = document.get(key, true);
     const items = (isSeq(node) ? node.items : [node]).flatMap((item) => (isScalar(item) ? String(item.value) : []));
     return { items, span: isScalar(node) && node.range ? { start: node.range[0], end: node.range[1] } : undefined };
   });
-  return { values, fault: document.errors.length > 0 ? "its YAML is not valid" : undefined };
+  return { values, fault: fault && "its YAML is not valid" };
 }

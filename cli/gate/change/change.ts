@@ -1,10 +1,15 @@
 import { SETUP_FILES } from "../../project/state";
 import { digest } from "../../system/digest";
+import { Failure } from "../../system/errors";
 import { git, gitList, type Repository } from "../../system/git";
+import { MB } from "../../system/limits";
 import { blobSizes, readBlobs, type TreeEntry, treeEntries } from "./trees";
 
 /** Files larger than this are never added, and never read. */
-export const MAX_FILE_BYTES = 5 * 1024 * 1024;
+export const MAX_FILE_BYTES = 5 * MB;
+const MAX_FILES = 50_000;
+/** Both sides of every file that is read are in memory at once. */
+const MAX_READ_BYTES = 500 * MB;
 const PATHS_A_CALL = 200;
 const OWN_JSON = /(^|\/)ai\/(foreman|capabilities)\.json$/;
 
@@ -70,12 +75,7 @@ export class Change {
 
   /** `undefined` for a file that is absent, binary or huge. */
   text(version: Version | undefined): string | undefined {
-    this.blobs ??= readBlobs(
-      this.repository,
-      this.files
-        .flatMap(({ before, after }) => [before, after])
-        .flatMap((each) => (each && each.size <= MAX_FILE_BYTES ? each.id : [])),
-    );
+    this.blobs ??= readBlobs(this.repository, idsToRead(this.files));
     const bytes = version && this.blobs.get(version.id);
     return !bytes || isBinary(bytes) ? undefined : bytes.toString("utf8").replace(/^\ufeff/, "");
   }
@@ -101,6 +101,19 @@ export class Change {
   isText(file: ChangedFile): boolean {
     return [file.before, file.after].every((each) => !each || each.mode === "160000" || this.text(each) !== undefined);
   }
+}
+
+function idsToRead(files: readonly ChangedFile[]): string[] {
+  const versions = files
+    .flatMap(({ before, after }) => [before, after])
+    .flatMap((each) => (each && each.size <= MAX_FILE_BYTES ? each : []));
+  const bytes = versions.reduce((sum, { size }) => sum + size, 0);
+  if (files.length <= MAX_FILES && bytes <= MAX_READ_BYTES) return versions.map(({ id }) => id);
+  throw new Failure(
+    "unavailable",
+    `The change is too large to judge: ${files.length} files and ${Math.ceil(bytes / MB)} MB, where the limits are ${MAX_FILES} and ${MAX_READ_BYTES / MB} MB.`,
+    "Have git ignore what is generated or installed, or split the change.",
+  );
 }
 
 function compact(json: Buffer | undefined): string | undefined {

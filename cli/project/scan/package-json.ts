@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import { readJson } from "../../system/json";
+import { readJson, recordOf } from "../../system/json";
 import type { Folder } from "./folder";
 
 /** npm shrugs at odd values, such as a list of comments among the scripts, so only broken JSON is a fault here. */
-const names = v.fallback(v.record(v.string(), v.fallback(v.string(), "")), {});
+const names = v.fallback(recordOf(v.fallback(v.string(), "")), {});
 const packageSchema = v.object({
   scripts: names,
   dependencies: names,

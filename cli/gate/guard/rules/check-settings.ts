@@ -99,7 +99,7 @@ function weakening(
       );
     case "lowered": {
       const level = (key: string): number =>
-        Math.max(0, ...has.map((each) => (last(each.key) === last(key) ? Number(each.values[0]) : 0)));
+        has.reduce((most, each) => (last(each.key) === last(key) ? Math.max(most, Number(each.values[0])) : most), 0);
       return say(
         had.flatMap(({ key, values }) => (level(key) < Number(values[0]) ? key : [])),
         "lowers",

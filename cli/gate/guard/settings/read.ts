@@ -62,7 +62,7 @@ function lined(source: Source): Setting[] {
         `${isYaml && around.length > 0 ? `${around.at(-1)?.key}.` : section}${name.replaceAll('"', "")}`.slice(-300);
       around.push({ indent, key });
       settings.push({ key, values: valuesIn(value) });
-    } else settings.at(-1)?.values.push(...valuesIn(text.replace(/^- /, "")));
+    } else for (const each of valuesIn(text.replace(/^- /, ""))) settings.at(-1)?.values.push(each);
   }
   return settings;
 }

@@ -84,7 +84,7 @@ function branchAround(source: Source, at: number, from: number): string | undefi
 function helperAround(source: Source, at: number, group: Declared | undefined): string | undefined {
   const blocks = source.blocks(at).filter(({ start }) => start >= (group?.body.start ?? 0));
   const leads = [source.lead(at), ...blocks.map(({ head }) => head)];
-  if (!group) leads.push(...source.enclosing(at));
+  if (!group) for (const lead of source.enclosing(at)) leads.push(lead);
   const name = leads.map((head) => FUNCTION.exec(head)?.slice(1).find(Boolean)).findLast(Boolean);
   const start = blocks.at(-1)?.start ?? 0;
   const automatic = /autouse\s*=\s*True|@Before/.test(source.code.slice(Math.max(0, start - 150), start));
