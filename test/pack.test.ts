@@ -98,7 +98,7 @@ describe("the pack", () => {
   });
 
   test("has one router for both hosts, which names every command and a program that is there", () => {
-    expect(read("SKILL.md").replace("/skills/foreman/scripts/", "/scripts/")).toBe(read("skills/foreman/SKILL.md"));
+    expect(read("SKILL.md").replaceAll("skills/foreman/scripts/", "scripts/")).toBe(read("skills/foreman/SKILL.md"));
     expect(fs.existsSync(path.join(ROOT, /folder>\/(\S+\.cjs)/.exec(read("SKILL.md"))[1]))).toBe(true);
     const routed = [...read("SKILL.md").matchAll(/^\| `(\w+)` \|/gm)].map(([, verb]) => `commands/${verb}.md`);
     expect(routed.sort()).toEqual(PACK.filter((file) => file.startsWith("commands/")).sort());
