@@ -18,8 +18,12 @@ export function requireFewFeatures(amount: number, name: string): void {
 /** Whatever edits or prints a value recurses into it. */
 export function isTooDeep(value: object, depth = 1): boolean {
   if (depth > MAX_DEPTH) return true;
-  for (const inner of Array.isArray(value) ? value : Object.values(value)) {
-    if (typeof inner === "object" && inner !== null && isTooDeep(inner, depth + 1)) return true;
-  }
+  if (Array.isArray(value)) {
+    for (let at = 0; at < value.length; at++) if (holdsTooDeep(value[at], depth)) return true;
+  } else for (const key in value) if (holdsTooDeep((value as Record<string, unknown>)[key], depth)) return true;
   return false;
+}
+
+function holdsTooDeep(inner: unknown, depth: number): boolean {
+  return typeof inner === "object" && inner !== null && isTooDeep(inner, depth + 1);
 }
