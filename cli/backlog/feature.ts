@@ -82,7 +82,7 @@ export function commandOf(criterion: string): string | undefined {
 
 /** As in Markdown, a command that holds backticks gets a longer fence. */
 export function runCriterion(command: string): string {
-  const longest = Math.max(0, ...(command.match(/`+/g) ?? []).map((run) => run.length));
+  const longest = (command.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
   const [fence, pad] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
   return `run: ${fence}${pad}${command.trim()}${pad}${fence}`;
 }

@@ -7,6 +7,7 @@ import type { Failure } from "../system/errors";
 import { EXIT, type ExitCode } from "./exit";
 import { asFailure } from "./failure";
 import { announce, someText } from "./notify";
+import { print } from "./output";
 import { LiveView } from "./render/live";
 import { eventLines } from "./render/run-events";
 import { headline } from "./render/run-summary";
@@ -56,7 +57,11 @@ export async function performRun(verb: Command, loop: Loop): Promise<void> {
 async function attend(given: Caller, { notify, ...options }: Flags, json: boolean, loop: Loop): Promise<void> {
   const live =
     !json && process.stdout.isTTY && process.env.TERM !== "dumb" ? new LiveView(process.stdout, given) : undefined;
-  const show: Emit = json ? printJson : live ? (event) => live.show(event) : (event) => print(eventLines(event, given));
+  const show: Emit = json
+    ? printJson
+    : live
+      ? (event) => live.show(event)
+      : (event) => printLines(eventLines(event, given));
   let summary = unfinished(options);
   const emit: Emit = (event) => {
     if (event.type === "start") summary.remaining = event.features;
@@ -79,7 +84,7 @@ async function attend(given: Caller, { notify, ...options }: Flags, json: boolea
     live?.close();
     process.exitCode = exitOf(summary);
     if (json) printJson({ type: "summary", ...summary });
-    else print(eventLines({ type: "summary", ...summary }, caller), "\n");
+    else printLines(eventLines({ type: "summary", ...summary }, caller), "\n");
   } catch (error) {
     const { message, remedy } = asFailure(error);
     summary = { ...summary, error: { message, remedy }, durationMs: Date.now() - began };
@@ -100,12 +105,12 @@ function exitOf({ stopped }: Summary): ExitCode {
   return stopped === "complete" ? EXIT.ok : stopped === "fatal" ? EXIT.unavailable : EXIT.waiting;
 }
 
-function print(lines: Lines, before = ""): void {
-  process.stdout.write(`${before}${joinLines(lines)}\n`);
+function printLines(lines: Lines, before = ""): void {
+  print("stdout", `${before}${joinLines(lines)}\n`);
 }
 
 function printJson(event: object): void {
-  process.stdout.write(`${JSON.stringify(event)}\n`);
+  print("stdout", `${JSON.stringify(event)}\n`);
 }
 
 function printError({ kind, message, remedy }: Failure): void {

@@ -16,7 +16,10 @@ export interface LogEntry extends LogFields {
  * What cannot stand in a line is written as `\uXXXX`: control characters, a backslash that would start an escape,
  * and the `=` of a key, since other readers look for keys anywhere in the line.
  */
-const UNSAFE = new RegExp(`[\\p{Cc}\\p{Cs}\\u2028\\u2029]|\\\\(?=["u]|$)|(?<=${KEYS.join("|")})=`, "gu");
+const UNSAFE = new RegExp(
+  `[\\p{Cc}\\p{Cs}\\u2028-\\u202e\\u2066-\\u2069]|\\\\(?=["u]|$)|(?<=${KEYS.join("|")})=`,
+  "gu",
+);
 
 export function formatEntry(entry: LogEntry): string {
   const fields = KEYS.flatMap((key) => {

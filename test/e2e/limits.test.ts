@@ -39,6 +39,7 @@ test("deep nesting is refused, even in a key that foreman does not read", async 
     "old/a/c.md": `---\nx: ${nested(101)}\n---\n`,
   });
   await refuses(box, ["import", "old"], "nested deeper than 100 levels");
+  await refuses(box.write({ "old/a/c.md": `---\nx: ${nested(MB)}\n---\n` }), ["import", "old"], "limit of 1 MB");
   await refuses(box.write({ [LIST]: list(100_000) }), ["edit", "a.b", "--priority", "2"], "the limit is 100 levels");
 });
 

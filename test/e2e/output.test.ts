@@ -39,7 +39,7 @@ test.runIf(fs.existsSync("/dev/full"))("output that is lost is reported, and the
 test("a write that the system cuts short leaves the list as it was", async () => {
   const box = new Sandbox().write({ "ai/feature_list.json": listOf([]) });
   const before = box.read("ai/feature_list.json");
-  const { code } = await shell(box, `ulimit -f 4; foreman add a.new New --accept ${"x".repeat(6000)}`);
-  expect(code).not.toBe(0);
+  const { code, stderr } = await shell(box, `ulimit -f 4; foreman add a.new New --accept ${"x".repeat(6000)}`);
+  expect([code, stderr]).toEqual([3, expect.stringContaining("file too large")]);
   expect(box.read("ai/feature_list.json")).toBe(before);
 });

@@ -61,7 +61,7 @@ export function explainer(
       from = tree;
     }
     const since = piece(from, change.tree).filter(isKin);
-    unexplained.push(...since.map(({ message }) => message));
+    for (const { message } of since) unexplained.push(message);
 
     if (unexplained.includes(finding.message)) return [];
     const same = explained.filter(({ message }) => message === finding.message);

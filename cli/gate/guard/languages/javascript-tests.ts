@@ -76,7 +76,8 @@ function declaration(source: Source, start: number, from: number, known: readonl
     return undefined;
   }
   if (rest.length === 0 && !callback && marks.length === 0) marks.push({ effect: "todo", at: start });
-  for (const part of [title, ...rest]) if (part !== callback) marks.push(...options(source, part));
+  for (const part of [title, ...rest])
+    if (part !== callback) for (const mark of options(source, part)) marks.push(mark);
   const text = source.slice({ start: title.start, end: Math.min(title.end, title.start + 300) });
   const name = title === callback ? "(unnamed)" : quoted ? text.replace(/^.|["'`]$|\\/g, "") : text;
   const end = source.partner(at) + 1;
