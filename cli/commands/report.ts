@@ -4,7 +4,7 @@ import { type Report, STATES } from "../operations/report/model";
 import { Failure } from "../system/errors";
 import { print } from "./output";
 import { nextStep, warnings } from "./render/style";
-import { perform } from "./verb";
+import { callerOf, perform } from "./verb";
 
 export function report(program: Command): void {
   program
@@ -20,8 +20,7 @@ async function write(name: string | undefined, _options: object, verb: Command):
   const { gatherReport } = await import("../operations/report/report");
   const { saveReport } = await import("../operations/report/destination");
   const { headline, renderPage } = await import("./render/report/page");
-  if (name === "-")
-    return perform(verb, async (caller) => print("stdout", renderPage(await gatherReport(caller))), { text: () => [] });
+  if (name === "-") return print("stdout", renderPage(await gatherReport(callerOf(verb.optsWithGlobals()))));
   return perform(
     verb,
     async (caller) => {

@@ -45,5 +45,5 @@ function isReport(file: string): boolean {
 function isSeenByGit(file: string): boolean {
   const repository = findRepository(path.dirname(file));
   if (!repository || staysWithin(repository.commonDir, file)) return false;
-  return tryGit(repository.top, ["check-ignore", "--quiet", "--", file]) === undefined;
+  return tryGit(repository.top, ["--no-literal-pathspecs", "check-ignore", "--quiet", "--", file]) === undefined;
 }

@@ -4,7 +4,7 @@ import { isFinished, isOpen, standingOf } from "../../backlog/feature";
 import { Receipts, receiptName } from "../../backlog/receipts";
 import { recentEntries } from "../../memory/log";
 import type { LogEntry } from "../../memory/log-line";
-import { shellWord } from "../../system/text";
+import { count, shellWord, someOf } from "../../system/text";
 import { type FeatureView, viewer } from "../look";
 import { type Caller, openWorkspace } from "../workspace";
 import type { Backlog, Item, Need, Salvage, State } from "./model";
@@ -37,7 +37,15 @@ export async function featureBacklog(caller: Caller, salvage: Salvage): Promise<
     const need = needOf(view, item.state, latest.get(id));
     if (need) backlog.needs.push({ kind: item.state, id, ...need });
   }
-  return backlog;
+  return { ...backlog, needs: [...backlog.needs, ...claimedNeed(backlog.items)] };
+}
+
+/** One command settles them all, so they are one need. */
+function claimedNeed(items: readonly Item[]): Need[] {
+  const ids = items.flatMap(({ id, state }) => (state === "claimed" ? id : []));
+  if (ids.length === 0) return [];
+  const detail = `${count(ids.length, "feature is", "features are")} marked passing with no receipt: ${someOf(ids)}.`;
+  return [{ kind: "claimed", id: null, detail, advice: null, command: "foreman done --claimed" }];
 }
 
 function stateOf(view: FeatureView, holder: string | null, dossier: Dossier | undefined): State {
@@ -72,8 +80,6 @@ function needOf(view: FeatureView, state: State, latest: LogEntry | undefined): 
       const branch = view.awaitingMerge ?? "";
       return { detail: `It passes on ${branch}.`, advice: null, command: `git merge ${shellWord(branch)}` };
     }
-    case "claimed":
-      return { detail: "It is marked passing, with no receipt.", advice: null, command: "foreman done --claimed" };
     default:
       return undefined;
   }

@@ -67,7 +67,8 @@ export type Screenshots = Map<
 >;
 
 export interface Report extends Backlog {
-  root: string;
+  /** The top folder's name. */
+  folder: string;
   madeAt: string;
   progress: Progress;
   screenshots: Screenshots;

@@ -1,3 +1,4 @@
+import path from "node:path";
 import { findOcwsRoot } from "../../project/layouts/ocws";
 import { findTeamRoot } from "../../project/layouts/team";
 import { findStreamsRoot } from "../../project/layouts/workstreams";
@@ -60,7 +61,7 @@ export async function gatherReport(caller: Caller): Promise<Report> {
   ];
   const now = new Date();
   return {
-    root,
+    folder: path.basename(root),
     madeAt: now.toISOString(),
     goal: backlogs[0]?.goal ?? "",
     needs: needs.sort((a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind)),
@@ -70,13 +71,15 @@ export async function gatherReport(caller: Caller): Promise<Report> {
     screenshots: screenshotsOf(items),
     streams,
     members,
-    // Each feature that is only claimed is a need already.
+    // What is only claimed is a need already.
     warnings: findings.filter(({ severity, kind }) => severity === "warning" && kind !== "claimed"),
   };
 }
 
 function errorNeed({ message, remedy }: Finding): Need {
-  return { kind: "error", id: null, detail: message, advice: remedy, command: "foreman doctor" };
+  const [, command] = /^Run `(foreman [^`]+)`\.$/.exec(remedy) ?? [];
+  const way = command ? { advice: null, command } : { advice: remedy, command: "foreman doctor" };
+  return { kind: "error", id: null, detail: message, ...way };
 }
 
 function streamNeed({ id, blockers }: StreamView): Need {

@@ -2,7 +2,7 @@ import { type Item, type Report, type Screenshots, STATES } from "../../../opera
 import { brief } from "../style";
 import { Html, html, type Part } from "./html";
 import { badge, facts, link, MARKS, type Places, titled } from "./parts";
-import { receiptParts } from "./receipt";
+import { receiptFacts, receiptParts } from "./receipt";
 
 const LATEST_NOTES = 20;
 
@@ -35,7 +35,7 @@ function row(item: Item, at: number, places: Places, screenshots: Screenshots): 
     <summary>${badge(state)}<span class="id">${id}</span><span class="about">${brief(description, 140)}</span></summary>
     <div class="body">
       ${description.length > 140 && html`<p class="prose">${description}</p>`}
-      ${facts({ Tier: item.tier, "Held by": item.holder, Tags: item.tags.join(", ") })}
+      ${facts({ Tier: item.tier, "Held by": item.holder, Tags: item.tags.join(", "), ...(receipt && receiptFacts(receipt)) })}
       ${receipt ? receiptParts(receipt, screenshots) : titled("Criteria", item.acceptance)}
       ${titled("Last refusal", item.refusal)}
       ${titled("Latest notes", item.notes.split("\n").filter(Boolean).slice(-LATEST_NOTES))}

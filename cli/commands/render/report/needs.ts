@@ -5,7 +5,7 @@ import { amount, badge, link, list, MARKS, type Places } from "./parts";
 const SHOWN_OF_A_KIND = 3;
 const FOLDED_OF_A_KIND = 100;
 
-export function needsSection({ needs, warnings, root }: Report, places: Places): Html {
+export function needsSection({ needs, warnings, folder }: Report, places: Places): Html {
   const kinds = [...new Set(needs.map(({ kind }) => kind))];
   const groups = kinds.map((kind) =>
     group(
@@ -16,7 +16,7 @@ export function needsSection({ needs, warnings, root }: Report, places: Places):
   const cautions = warnings.map(({ message, remedy }) => html`${message} <span class="soft">${remedy}</span>`);
   return html`${needs.length === 0 ? html`<p class="card calm verified">✓ Nothing needs you.</p>` : groups}
     ${warnings.length > 0 && html`<details class="more"><summary>Doctor's warnings: ${amount(warnings.length)}</summary>${list(cautions, 100)}</details>`}
-    ${needs.length > 0 && html`<p class="soft small">Run these in <code>${root}</code></p>`}`;
+    ${needs.length > 0 && html`<p class="soft small">Run these in the folder <code>${folder}</code>.</p>`}`;
 }
 
 /** The first few of each kind are in view, so that a hundred of one hide none of another. */

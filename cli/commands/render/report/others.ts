@@ -14,10 +14,18 @@ export function streamsSection({ streams }: Report): Html {
   return html`<div class="cards">${cards}</div>`;
 }
 
-export function teamSection({ members }: Report): Html {
+export function teamSection({ members, needs }: Report): Html {
+  // The heartbeat's findings start with the member's name.
+  const troubles = (name: string): Html[] =>
+    needs
+      .filter(
+        ({ kind, detail }) => kind === "error" && [`${name} `, `${name}'s `].some((start) => detail.startsWith(start)),
+      )
+      .map(({ detail }) => html`<p>${badge("error")} ${detail}</p>`);
   const cards = members.map(
     ({ name, role, schedule, writes, lastOutput }) => html`<article class="card">
       <p><span class="id">${name}</span> <span class="soft">${role}</span></p>
+      ${troubles(name)}
       ${facts({
         "Last output": lastOutput ? time(lastOutput) : "none yet",
         Schedule: schedule && html`<code>${schedule}</code>`,

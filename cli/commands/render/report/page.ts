@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import path from "node:path";
 import { OPENING } from "../../../operations/report/destination";
 import type { Report } from "../../../operations/report/model";
 import { count } from "../../../system/text";
@@ -21,7 +20,7 @@ export function headline({ needs }: Pick<Report, "needs">): string {
 export function renderPage(report: Report): string {
   const { items, streams, members } = report;
   const places = placesOf(items);
-  const title = brief(report.goal, 200) || path.basename(report.root);
+  const title = brief(report.goal, 200) || report.folder;
   const hasEdges = items.some(({ dependsOn }) => dependsOn.some((id) => places.has(id)));
   const sections = [
     { id: "needs", name: "Needs you", body: needsSection(report, places) },

@@ -1,4 +1,4 @@
-import { type Item, isPassing, type Progress, type Report, STATES } from "../../../operations/report/model";
+import { type Item, isPassing, type Progress, type Report, STATES, type State } from "../../../operations/report/model";
 import { count } from "../../../system/text";
 import { logText } from "../backlog";
 import { Html, html, type Part } from "./html";
@@ -6,12 +6,15 @@ import { amount, badge, facts, time } from "./parts";
 import { reviewCost } from "./receipt";
 
 const [WIDTH, HEIGHT] = [1000, 200];
-const LATEST_ENTRIES = 6;
+const LATEST_ENTRIES = 4;
+/** The bar fills from the left. */
+const BAR_ORDER = [...new Set<State>(["verified", "claimed", ...STATES.filter((state) => state !== "open"), "open"])];
 
 export function tally(items: readonly Item[]): Html {
-  const shares = STATES.toReversed()
-    .map((state) => ({ state, size: items.filter((item) => item.state === state).length }))
-    .filter(({ size }) => size > 0);
+  const shares = BAR_ORDER.map((state) => ({
+    state,
+    size: items.filter((item) => item.state === state).length,
+  })).filter(({ size }) => size > 0);
   const wanted = shares.filter(({ state }) => state !== "dropped");
   const sum = (some: typeof shares): number => some.reduce((total, { size }) => total + size, 0);
   const bars = wanted.map(
@@ -61,7 +64,7 @@ function chart({ points, refusals, undated }: Progress, total: number): Part {
     </svg>
     <div class="span soft small">${time(first.at)}${time(last.at)}</div>
     <figcaption class="soft small">Passing, over time.
-      ${refusals.length > 0 && `The ticks below the line mark ${count(refusals.length, "stop")} at the gate.`}
+      ${refusals.length > 0 && `Ticks mark ${count(refusals.length, "refusal")} by the gate.`}
       ${undated > 0 && `${amount(undated)} with no date counted from the start.`}</figcaption>
   </figure>`;
 }

@@ -4,7 +4,7 @@ import { someOf } from "../../../system/text";
 import { describeCost } from "../run-summary";
 import { describeCheck, describeReview, describeTrials } from "../verdict";
 import { type Html, html, type Part } from "./html";
-import { amount, facts, time, titled } from "./parts";
+import { amount, time, titled } from "./parts";
 
 const JUDGED = { command: "ran green", reviewer: "confirmed by review", unjudged: "unjudged" };
 const ABSENT = {
@@ -15,17 +15,20 @@ const ABSENT = {
   "no-room": "no room left on the page",
 };
 
+export function receiptFacts({ verifiedAt, attempts, implementer, reviews }: Receipt): Record<string, Part> {
+  return {
+    "Passed the gate": time(verifiedAt),
+    Attempts: String(attempts),
+    "Built by": implementer.agent ?? (implementer.vendors.join(", ") || "unknown"),
+    "Cost of building": "unknown",
+    Reviews: reviewCost(reviews),
+  };
+}
+
 export function receiptParts(receipt: Receipt, screenshots: Screenshots): Part {
-  const { verifiedAt, attempts, implementer, reviews, checks, findings, passedOver, files } = receipt;
+  const { reviews, checks, findings, passedOver, files } = receipt;
   const evidence = checks.flatMap((check) => check.evidence ?? []);
   return [
-    facts({
-      "Passed the gate": time(verifiedAt),
-      Attempts: String(attempts),
-      "Built by": implementer.agent ?? (implementer.vendors.join(", ") || "unknown"),
-      "Cost of building": "unknown",
-      Reviews: reviewCost(reviews),
-    }),
     titled(
       "Criteria",
       receipt.criteria.map(
