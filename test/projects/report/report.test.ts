@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { HOUR, TimedTeam } from "../../support/heartbeat";
 import { feature, listOf, shop, TOTAL_WORK } from "../../support/project";
 import { Sandbox, which } from "../../support/sandbox";
 import { afterANight } from "./night";
@@ -98,6 +99,19 @@ test("text that looks like markup stays text, with or without the policy, and a 
     await expect.poll(() => page.locator("img").evaluate((image) => image.naturalWidth)).toBe(480);
     expect(await overhang(page)).toBe(0);
   }
+});
+
+test("a team that has gone quiet, and its workstreams, with no features", async () => {
+  const box = new TimedTeam("2026-03-02T12:00:00Z");
+  await box.ok("project", "new", "site");
+  await box.ok("stream", "new", "site/launch", "--objective", "Go live");
+  await box.ok("stream", "update", "launch", "--next", "Buy a domain", "--blocker", "No budget");
+  const page = await open(box.setClock(box.now + 72 * HOUR));
+  expect(await page.locator("nav a").allTextContents()).toEqual(["Needs you", "Workstreams", "Team"]);
+  expect(await page.textContent("#team")).toMatch(/Error \S+ was due/);
+  await picture(page, "team");
+  await page.setViewportSize(PHONE.viewport);
+  expect(await overhang(page)).toBe(0);
 });
 
 test("at 2,000 features, search, filter and the graph stay usable", async () => {
