@@ -1,19 +1,10 @@
 // What `next --as` and `doctor` cost on a board with many tasks. See docs/performance.md.
 //   node bench/board.mjs [--tasks 1000] [--projects 20] [--executors 10] [--rounds 9]
-import { parseArgs } from "node:util";
-import { describeMachine, interleave, table, time } from "./support/timing.mjs";
+import { readOptions } from "./support/options.mjs";
+import { budgetTable, describeMachine, interleave, time } from "./support/timing.mjs";
 import { Workbench } from "./support/workbench.mjs";
 
-const DEFAULTS = { tasks: "1000", projects: "20", executors: "10", rounds: "9" };
-const { values: options } = parseArgs({
-  options: Object.fromEntries(
-    Object.entries(DEFAULTS).map(([name, value]) => [name, { type: "string", default: value }]),
-  ),
-});
-const [tasks, projects, executors, rounds] = Object.keys(DEFAULTS).map((name) => Number(options[name]));
-if (![tasks, projects, executors, rounds].every((value) => Number.isInteger(value) && value > 0)) {
-  throw new Error("--tasks, --projects, --executors and --rounds take whole numbers above 0");
-}
+const { tasks, projects, executors, rounds } = readOptions({ tasks: 1000, projects: 20, executors: 10, rounds: 9 });
 
 const BUDGETS = { "next --as": 4, doctor: 15 };
 /** Of every ten tasks. */
@@ -45,14 +36,8 @@ const figures = interleave(
   },
   rounds,
 );
-const rows = Object.entries(figures).map(([name, { ms }]) => [
-  `\`${name}\``,
-  `${ms.toFixed(0)} ms`,
-  (ms / figures["node -e 0"].ms).toFixed(1),
-  BUDGETS[name] ?? "",
-]);
 console.log(`${tasks} tasks in ${projects} projects, medians of ${rounds} rounds; ${describeMachine()}\n`);
-console.log(table([["Command", "Time", "Times `node -e 0`", "Budget"], ...rows]));
+console.log(budgetTable(figures, BUDGETS));
 
 /** The task is given up afterwards, or the next call would only resume it. */
 function claim() {

@@ -1,21 +1,11 @@
 // How much time `foreman done` adds to that of the suite and the reviewer. See docs/performance.md.
 //   node bench/done.mjs [--rounds 9] [--files 5000] [--timeline]
-import { parseArgs } from "node:util";
+import { readOptions } from "./support/options.mjs";
 import { largeProject, nodeTest } from "./support/project.mjs";
 import { covered, describeMachine, interleave, table, time } from "./support/timing.mjs";
 import { Workbench } from "./support/workbench.mjs";
 
-const { values: options } = parseArgs({
-  options: {
-    rounds: { type: "string", default: "9" },
-    files: { type: "string", default: "5000" },
-    timeline: { type: "boolean" },
-  },
-});
-const [rounds, files] = [options.rounds, options.files].map(Number);
-if (![rounds, files].every((value) => Number.isInteger(value) && value > 0)) {
-  throw new Error("--rounds and --files take whole numbers above 0");
-}
+const { rounds, files, timeline } = readOptions({ rounds: 9, files: 5000, timeline: false });
 
 const FEATURE = {
   "src/total.js": "exports.total = (items) => items.reduce((sum, item) => sum + item.price, 0);\n",
@@ -45,7 +35,7 @@ const rows = Object.entries(medians).map(([name, { total, others, own }]) => [
 const head = ["Feature", "`done`", "Suite and reviewer", "Foreman's own", "`done` / theirs", "Own / `node -e 0`"];
 console.log(table([head, ...rows]));
 
-if (options.timeline) {
+if (timeline) {
   bench.watch("git");
   for (const [name, work] of Object.entries(WORK)) printTimeline(name, finish(work));
 }

@@ -3,22 +3,12 @@
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { parseArgs } from "node:util";
+import { readOptions } from "./support/options.mjs";
 import { nodeTest } from "./support/project.mjs";
 import { describeMachine, table, time } from "./support/timing.mjs";
 import { Workbench } from "./support/workbench.mjs";
 
-const { values: options } = parseArgs({
-  options: {
-    features: { type: "string", default: "16" },
-    seconds: { type: "string", default: "5" },
-    workers: { type: "string", default: "4" },
-  },
-});
-const [features, seconds, workers] = [options.features, options.seconds, options.workers].map(Number);
-if (![features, seconds, workers].every((value) => Number.isInteger(value) && value > 0)) {
-  throw new Error("--features, --seconds and --workers take whole numbers above 0");
-}
+const { features, seconds, workers } = readOptions({ features: 16, seconds: 5, workers: 4 });
 
 const REVIEWER = fileURLToPath(new URL("support/instant-reviewer.cjs", import.meta.url));
 const IMPLEMENTER = `cat > /dev/null

@@ -2,17 +2,11 @@
 //   node bench/team.mjs [--days 365] [--rounds 15]
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { parseArgs } from "node:util";
-import { describeMachine, interleave, table, time } from "./support/timing.mjs";
+import { readOptions } from "./support/options.mjs";
+import { budgetTable, describeMachine, interleave, time } from "./support/timing.mjs";
 import { Workbench } from "./support/workbench.mjs";
 
-const { values: options } = parseArgs({
-  options: { days: { type: "string", default: "365" }, rounds: { type: "string", default: "15" } },
-});
-const [days, rounds] = [options.days, options.rounds].map(Number);
-if (![days, rounds].every((value) => Number.isInteger(value) && value > 0)) {
-  throw new Error("--days and --rounds take whole numbers above 0");
-}
+const { days, rounds } = readOptions({ days: 365, rounds: 15 });
 
 const HOOK = fileURLToPath(new URL("../plugin/hook.cjs", import.meta.url));
 const ZONE = "America/Los_Angeles";
@@ -45,14 +39,8 @@ const figures = interleave(
   },
   rounds,
 );
-const rows = Object.entries(figures).map(([name, { ms }]) => [
-  `\`${name}\``,
-  `${ms.toFixed(0)} ms`,
-  (ms / figures["node -e 0"].ms).toFixed(1),
-  BUDGETS[name] ?? "",
-]);
 console.log(`${days} days of logs, medians of ${rounds} rounds; ${describeMachine()}\n`);
-console.log(table([["Command", "Time", "Times `node -e 0`", "Budget"], ...rows]));
+console.log(budgetTable(figures, BUDGETS));
 
 function load(name) {
   const ms = time(() => {

@@ -1,20 +1,10 @@
 // What `context --thread` and `doctor` cost among many workstreams. See docs/performance.md.
 //   node bench/workstreams.mjs [--workstreams 1000] [--projects 20] [--rounds 9]
-import { parseArgs } from "node:util";
-import { describeMachine, interleave, table, time } from "./support/timing.mjs";
+import { readOptions } from "./support/options.mjs";
+import { budgetTable, describeMachine, interleave, time } from "./support/timing.mjs";
 import { Workbench } from "./support/workbench.mjs";
 
-const { values: options } = parseArgs({
-  options: {
-    workstreams: { type: "string", default: "1000" },
-    projects: { type: "string", default: "20" },
-    rounds: { type: "string", default: "9" },
-  },
-});
-const [workstreams, projects, rounds] = [options.workstreams, options.projects, options.rounds].map(Number);
-if (![workstreams, projects, rounds].every((value) => Number.isInteger(value) && value > 0)) {
-  throw new Error("--workstreams, --projects and --rounds take whole numbers above 0");
-}
+const { workstreams, projects, rounds } = readOptions({ workstreams: 1000, projects: 20, rounds: 9 });
 
 const BUDGETS = { "context --thread": 5, doctor: 15 };
 const today = new Date().toISOString().slice(0, 10);
@@ -44,14 +34,8 @@ const figures = interleave(
   },
   rounds,
 );
-const rows = Object.entries(figures).map(([name, { ms }]) => [
-  `\`${name}\``,
-  `${ms.toFixed(0)} ms`,
-  (ms / figures["node -e 0"].ms).toFixed(1),
-  BUDGETS[name] ?? "",
-]);
 console.log(`${workstreams} workstreams in ${projects} projects, medians of ${rounds} rounds; ${describeMachine()}\n`);
-console.log(table([["Command", "Time", "Times `node -e 0`", "Budget"], ...rows]));
+console.log(budgetTable(figures, BUDGETS));
 
 function sample(args, expected) {
   const ms = time(() => {

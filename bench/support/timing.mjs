@@ -42,6 +42,17 @@ export function table(rows) {
   return [rows[0], widths.map((width) => "-".repeat(width)), ...rows.slice(1)].map(line).join("\n");
 }
 
+/** Each subject's time, also as a multiple of the subject `node -e 0`, beside its budget. */
+export function budgetTable(figures, budgets) {
+  const rows = Object.entries(figures).map(([name, { ms }]) => [
+    `\`${name}\``,
+    `${ms.toFixed(0)} ms`,
+    (ms / figures["node -e 0"].ms).toFixed(1),
+    budgets[name] ?? "",
+  ]);
+  return table([["Command", "Time", "Times `node -e 0`", "Budget"], ...rows]);
+}
+
 function median(values) {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[Math.floor((sorted.length - 1) / 2)] + sorted[Math.floor(sorted.length / 2)]) / 2;
