@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { CheckResult } from "../backlog/receipt";
 import { listFolder } from "../system/files";
+import { pathFrom } from "../system/paths";
 
 const MAX_FILES = 100;
 const MAX_SCREENSHOTS = 20;
@@ -38,7 +39,7 @@ export function collectEvidence(folder: string, base: string): CheckResult["evid
   if (kept.length === 0) return undefined;
   return kept.map(({ name, stats }) => ({
     name: name.split(path.sep).join("/"),
-    path: path.relative(base, path.join(folder, name)).split(path.sep).join("/"),
+    path: pathFrom(base, path.join(folder, name)),
     bytes: stats.size,
     sha256: createHash("sha256")
       .update(fs.readFileSync(path.join(folder, name)))

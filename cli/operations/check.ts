@@ -17,6 +17,7 @@ import { implementerVendors } from "../providers/agent";
 import { isImplementer } from "../providers/role";
 import { digest } from "../system/digest";
 import { Failure } from "../system/errors";
+import { pathFrom } from "../system/paths";
 import { clip, shellWord, someOf } from "../system/text";
 import { requireOutsideSandbox } from "./codex-sandbox";
 import { heldByAnother } from "./move";
@@ -220,7 +221,7 @@ function choicesFrom(
     const file = [cwd, top]
       .map((folder) => path.resolve(folder, given))
       .find((each) => fs.lstatSync(each, { throwIfNoEntry: false }));
-    const relative = file && path.relative(top, file).split(path.sep).join("/");
+    const relative = file && pathFrom(top, file);
     if (relative !== undefined && !/^\.\.(\/|$)/.test(relative)) return relative;
     throw new Failure("invalid", `There is no ${given} in this repository.`, "Give a path that the refusal named.");
   };

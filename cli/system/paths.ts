@@ -17,6 +17,11 @@ export function staysWithin(folder: string, file: string): boolean {
   return real === folder || real.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
 }
 
+/** Whether a path is a folder or lies inside it, by their names alone. */
+export function isInside(file: string, folder: string): boolean {
+  return file === folder || file.startsWith(folder + path.sep);
+}
+
 /** A relative path with forward slashes, as files and messages hold it. */
 export function pathFrom(folder: string, file: string): string {
   return path.relative(folder, file).split(path.sep).join("/");

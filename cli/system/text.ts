@@ -89,3 +89,8 @@ function editDistance(from: string, to: string): number {
 export function isChinese(text: string): boolean {
   return /\p{Script=Han}/u.test(text);
 }
+
+/** Puts a value in for each `{{name}}` that has one. */
+export function fill(template: string, values: Record<string, string>): string {
+  return template.replace(/\{\{(\w+)\}\}/g, (placeholder, key) => values[key] ?? placeholder);
+}

@@ -1,5 +1,6 @@
 import type { JSONPath } from "jsonc-parser";
 import * as v from "valibot";
+import { dayOf } from "../../system/dates";
 import { Failure } from "../../system/errors";
 import { editJson, insertJson } from "../../system/json-edit";
 import { oneLine } from "../../system/text";
@@ -37,7 +38,7 @@ export class ListEditor implements Editor {
 
   /** Notes are dated lines, and are only ever added to. */
   note(id: string, text: string): void {
-    const line = `[${new Date().toISOString().slice(0, 10)}] ${oneLine(text)}`;
+    const line = `[${dayOf(new Date())}] ${oneLine(text)}`;
     this.set(id, { notes: `${this.get(id).notes.trimEnd()}\n${line}`.replace(/^\n/, "") });
   }
 

@@ -1,5 +1,6 @@
 import { getNodePath, type Node, parseTree } from "jsonc-parser";
 import * as v from "valibot";
+import { dayOf } from "../../system/dates";
 import { Failure } from "../../system/errors";
 import { editJson } from "../../system/json";
 import { clip, someOf } from "../../system/text";
@@ -93,7 +94,7 @@ class Merger {
     const before = pieces[0] && read(raw(pieces[0])).status;
     const remark = (json: string, line: string): string => {
       this.disputed.push(merged.id);
-      const dated = `[${new Date().toISOString().slice(0, 10)}] Merge: ${line}`;
+      const dated = `[${dayOf(new Date())}] Merge: ${line}`;
       return editJson(json, ["notes"], merged.notes ? `${merged.notes}\n${dated}` : dated);
     };
     if (new Set([before, ours.status, theirs.status]).size === 3) {

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Project } from "../../project/project";
 import { Failure, unlessMissing } from "../../system/errors";
+import { pathFrom } from "../../system/paths";
 import { someOf } from "../../system/text";
 import { type Container, findContainer } from "./container";
 import { decodeLeniently, parseLeniently } from "./decode";
@@ -30,7 +31,7 @@ export interface Source extends Pick<Container, "scope" | "tag" | "goal"> {
 /** Reads another tool's list: the file given, or the only one in the usual places. */
 export function readSource(project: Project, given: string | undefined, tag?: string): Source {
   const file = given === undefined ? findSource(project) : requireSource(project, given);
-  const nameOf = (other: string): string => path.relative(project.root, other).split(path.sep).join("/");
+  const nameOf = (other: string): string => pathFrom(project.root, other);
   const warnings: string[] = [];
   const warn = (message: string): void => void warnings.push(message);
   const read = (other: string): string => {

@@ -11,7 +11,7 @@ import { withLock } from "../../system/lock";
 import { readMarkdown } from "../../system/markdown/file";
 import { Markdown } from "../../system/markdown/markdown";
 import { asValue, inert, inline } from "../../system/markdown/values";
-import { slug as slugOf } from "../../system/text";
+import { fill, slug as slugOf } from "../../system/text";
 import { taskPlaces } from "./find";
 import { writeStatusView } from "./journal";
 import { isLater, logChange, nameOf, RECORD, setOrAdd } from "./record";
@@ -29,10 +29,6 @@ export interface NewTask {
   tier: Tier | undefined;
   /** In the format's own word. */
   type: string | undefined;
-}
-
-export function fill(template: string, values: Record<string, string>): string {
-  return template.replace(/\{\{(\w+)\}\}/g, (placeholder, key) => values[key] ?? placeholder);
 }
 
 export function requireSlug(given: string, prefix = ""): void {

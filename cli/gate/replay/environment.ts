@@ -1,9 +1,10 @@
 import path from "node:path";
 import { importPaths } from "../../project/environment";
 import { layerVenv } from "../../project/environment/layer";
-import { isInside, relocator } from "../../project/environment/trees";
+import { relocator } from "../../project/environment/trees";
 import { activation, confineUv, type Variables, venvFor } from "../../project/environment/venv";
 import type { Project } from "../../project/project";
+import { isInside } from "../../system/paths";
 import type { Copy } from "../change/copy";
 import type { TreeEntry } from "../change/trees";
 

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { dayOf } from "../../system/dates";
 import { Failure } from "../../system/errors";
 import { readMarkdown } from "../../system/markdown/file";
 
@@ -16,7 +17,7 @@ export function userZone(root: string): string | undefined {
 /** The date of a moment in a zone, as YYYY-MM-DD. */
 export function dayIn(zone: string | undefined, moment = new Date()): string {
   const offset = zone === undefined ? moment.getTimezoneOffset() : quickOffset(zone, moment);
-  if (offset !== undefined) return new Date(moment.getTime() - offset * 60_000).toISOString().slice(0, 10);
+  if (offset !== undefined) return dayOf(moment, offset);
   try {
     return new Intl.DateTimeFormat("en-CA", { timeZone: zone }).format(moment);
   } catch {
@@ -53,5 +54,5 @@ export function asLocal<T>(zone: string | undefined, step: () => T): T {
 }
 
 export function daysBefore(day: string, days: number): string {
-  return new Date(Date.parse(day) - days * 86_400_000).toISOString().slice(0, 10);
+  return dayOf(new Date(Date.parse(day) - days * 86_400_000));
 }

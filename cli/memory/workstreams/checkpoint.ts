@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { today } from "../../system/dates";
 import { addEntry, entriesOf, linesUnder } from "../../system/markdown/list";
 import type { Line, Markdown } from "../../system/markdown/markdown";
 import { BULLET } from "../../system/markdown/parse";
@@ -106,10 +107,4 @@ function movable(status: Markdown, slot: Slot): Line[] {
     const isAlone = depth(line) === top && depth(lines[at + 1]) <= top;
     return isAlone && BULLET.test(line.text) && !/^\[[ -]\]/.test(line.text.replace(BULLET, ""));
   });
-}
-
-/** By this machine's clock and zone. */
-export function today(): string {
-  const now = new Date();
-  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }

@@ -3,7 +3,7 @@ import path from "node:path";
 import { findStreamsRoot, ownsStreams, projectsUnder, STREAM_FOLDERS } from "../../project/layouts/workstreams";
 import { Failure } from "../../system/errors";
 import { subfolders } from "../../system/files";
-import { pathFrom } from "../../system/paths";
+import { isInside, pathFrom } from "../../system/paths";
 import { closest, shellWord, someOf } from "../../system/text";
 
 export interface StreamProject {
@@ -87,5 +87,5 @@ export function requireWorkstream(streams: readonly Workstream[], wanted: string
 }
 
 export function workstreamAround(streams: readonly Workstream[], folder: string): Workstream | undefined {
-  return streams.find((stream) => `${folder}${path.sep}`.startsWith(`${stream.folder}${path.sep}`));
+  return streams.find((stream) => isInside(folder, stream.folder));
 }

@@ -4,7 +4,7 @@ import profile from "../../../ai-template/ocws/profile.md?raw";
 import project from "../../../ai-template/ocws/project.md?raw";
 import rules from "../../../ai-template/ocws/rules.md?raw";
 import task from "../../../ai-template/ocws/task.md?raw";
-import { createProject, fill, requireSlug, requireSponsor } from "../../backlog/ocws/create";
+import { createProject, requireSlug, requireSponsor } from "../../backlog/ocws/create";
 import { TRAYS } from "../../backlog/ocws/notice";
 import { actorOf, declaredRoles, ROLE_LABELS, robotFolder } from "../../backlog/ocws/robots";
 import { ROLES, type Role } from "../../backlog/ocws/rules";
@@ -13,6 +13,7 @@ import { Failure } from "../../system/errors";
 import { listFolder, readText, writeFile } from "../../system/files";
 import { editMarkdown } from "../../system/markdown/file";
 import { Markdown } from "../../system/markdown/markdown";
+import { fill } from "../../system/text";
 import type { Caller } from "../workspace";
 import { requireBoard } from "./choose";
 

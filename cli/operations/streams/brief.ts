@@ -1,8 +1,9 @@
 import template from "../../../ai-template/workstreams/brief.md?raw";
-import { today } from "../../memory/workstreams/checkpoint";
 import type { Workstream } from "../../memory/workstreams/find";
+import { today } from "../../system/dates";
 import { Markdown } from "../../system/markdown/markdown";
 import { inert, inline } from "../../system/markdown/values";
+import { fill } from "../../system/text";
 
 export interface Purpose {
   objective: string;
@@ -16,7 +17,7 @@ export interface Purpose {
 export function briefFor(stream: Workstream, purpose: Purpose, example: Markdown): Markdown {
   const { objective, scope = [], outOfScope = [], reference = [], owner = "" } = purpose;
   const inFields = example.field(["objective"]) !== undefined;
-  const text = template.replace("{{name}}", stream.name);
+  const text = fill(template, { name: stream.name });
   const values = { project: stream.project.name, workstream: stream.name, owner, created: today(), objective };
   const head = Object.entries(values).reduce(
     (file, [label, value]) => (value ? (file.set([label], value) ?? file) : file),

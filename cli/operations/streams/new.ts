@@ -1,9 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { changed, today } from "../../memory/workstreams/checkpoint";
+import { changed } from "../../memory/workstreams/checkpoint";
 import { requireWithin } from "../../memory/workstreams/files";
 import { liveShelf, projectsIn, requireStreamsRoot, type Workstream } from "../../memory/workstreams/find";
 import { statusLike, wordsOf } from "../../memory/workstreams/status";
+import { today } from "../../system/dates";
 import { Failure } from "../../system/errors";
 import { writeFile } from "../../system/files";
 import type { Markdown } from "../../system/markdown/markdown";

@@ -13,7 +13,7 @@ import { canNest, findStreamsRoot, GUIDE, ownsStreams, projectsUnder } from "../
 import { Failure } from "../../system/errors";
 import { subfolders, writeFile } from "../../system/files";
 import { pathFrom } from "../../system/paths";
-import { someOf } from "../../system/text";
+import { fill, someOf } from "../../system/text";
 import type { Caller } from "../workspace";
 import { exampleAmong } from "./custom";
 import { requireFolderName } from "./names";
@@ -41,7 +41,7 @@ export function newProject({ cwd }: Caller, name: string): NewProject {
     // That folder is what marks a project, and git keeps no empty one.
     ...(ownsStreams(folder) ? [] : [{ file: path.join(folder, "workstreams/.gitkeep"), text: "" }]),
   ].filter(({ file }) => !fs.lstatSync(file, { throwIfNoEntry: false }));
-  for (const { file, text } of files) writeFile(file, text.replace("{{project}}", name));
+  for (const { file, text } of files) writeFile(file, fill(text, { project: name }));
   return { root, project: name, path: pathFrom(root, folder), written: files.map(({ file }) => pathFrom(root, file)) };
 }
 

@@ -10,12 +10,12 @@ import rootRules from "../../../ai-template/team/root-rules.md?raw";
 import soul from "../../../ai-template/team/soul.md?raw";
 import thesis from "../../../ai-template/team/thesis.md?raw";
 import user from "../../../ai-template/team/user.md?raw";
-import { fill } from "../../backlog/ocws/create";
 import { FEEDBACK_LOG, SHARED } from "../../project/layouts/team";
 import { Failure, unlessMissing } from "../../system/errors";
 import { writeFile } from "../../system/files";
 import { withFileLock } from "../../system/lock";
 import { pathFrom, staysWithin } from "../../system/paths";
+import { fill } from "../../system/text";
 
 export const FEEDBACK_FILES = { [FEEDBACK_LOG]: feedbackLog };
 export const TEAM_FILES = {

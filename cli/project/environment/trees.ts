@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { ancestors, findRepository, type Repository } from "../../system/git";
+import { isInside } from "../../system/paths";
 
 /** Gives the path to use in place of one that leads to another tree's code, and `undefined` for any other. */
 export type Relocate = (file: string) => string | undefined;
@@ -31,10 +32,6 @@ export function upToTop(folder: string, top: string): string[] {
 
 export function isVenv(folder: string): boolean {
   return fs.existsSync(path.join(folder, "pyvenv.cfg")) && fs.existsSync(path.join(folder, "bin"));
-}
-
-export function isInside(file: string, folder: string): boolean {
-  return file === folder || file.startsWith(folder + path.sep);
 }
 
 export function realPath(file: string): string {

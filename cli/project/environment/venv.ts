@@ -2,9 +2,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { digest } from "../../system/digest";
 import { findRepository, type Repository } from "../../system/git";
+import { isInside } from "../../system/paths";
 import { sitesOf, strayPointers } from "./editable";
 import { layerVenv } from "./layer";
-import { isInside, isLinkedWorktree, isVenv, realPath, relocator, upToTop } from "./trees";
+import { isLinkedWorktree, isVenv, realPath, relocator, upToTop } from "./trees";
 
 const NAMES = [".venv", "venv"];
 

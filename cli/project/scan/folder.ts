@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { errorCode, Failure } from "../../system/errors";
+import { pathFrom } from "../../system/paths";
 
 const MAX_ENTRIES = 50_000;
 const MAX_READ_BYTES = 2 * 1024 * 1024;
@@ -35,7 +36,7 @@ export class Folder {
 
   /** From the project's root: empty for the root itself. */
   get name(): string {
-    return path.relative(this.survey.root, this.path).split(path.sep).join("/");
+    return pathFrom(this.survey.root, this.path);
   }
 
   /** Its own files, without those of the packages inside it. */

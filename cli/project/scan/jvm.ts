@@ -1,4 +1,4 @@
-import path from "node:path";
+import { pathFrom } from "../../system/paths";
 import { shellWord } from "../../system/text";
 import type { Ecosystem } from "./ecosystem";
 import type { Folder } from "./folder";
@@ -41,7 +41,7 @@ export const gradle: Ecosystem = {
 function wrapper(folder: Folder, name: string): string | undefined {
   const home = folder.upwards().find((above) => above.find(name));
   if (!home) return undefined;
-  const file = shellWord(`${path.relative(folder.path, home.path).split(path.sep).join("/") || "."}/${name}`);
+  const file = shellWord(`${pathFrom(folder.path, home.path) || "."}/${name}`);
   // A wrapper committed from Windows has lost its executable bit.
   return home.isExecutable(name) ? file : `sh ${file}`;
 }
