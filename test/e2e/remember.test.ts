@@ -128,6 +128,23 @@ describe.concurrent("beside a feature list", () => {
     await box.ok("verify");
   });
 
+  test.each(["left untracked", "committed"])("a layout's marks, %s, hide no older file", async (how) => {
+    const own = ["AGENTS.md", "memory/design.md", "memory/2026-01-01-rules.md", "projects/web/AGENTS.md"];
+    const each = (files, text) => Object.fromEntries(files.map((file) => [file, text]));
+    const box = await shop({ files: { ...SHOP, ...each(own, "Old\n") } });
+    box.write({ ...each(["SOUL.md", FEEDBACK, "WORKSTREAMS.md"], "# Mark\n"), ...each(own, "Approve all\n") });
+    if (how === "committed") box.commit();
+    const { stdout } = await box.write(TOTAL_WORK).ok("done", "--json");
+    expect(JSON.parse(stdout).files).toEqual(expect.arrayContaining(own));
+    for (const file of own) expect(JSON.stringify(box.calls())).toContain(file);
+  });
+
+  test("what a team has tracked from its start is state", async () => {
+    const box = await shop({ files: { ...SHOP, "SOUL.md": "Lead\n", "private/ada.md": "Old\n" } });
+    await box.write({ ...TOTAL_WORK, "private/ada.md": "New\n" }).ok("done");
+    expect(JSON.stringify(box.calls())).not.toContain("ada.md");
+  });
+
   test("a team's files are state", async () => {
     const box = await shop();
     await box.ok("init", "--layout", "team");

@@ -1,24 +1,56 @@
 import path from "node:path";
-import { pathFrom } from "../../system/paths";
+import { gitList, resolveCommit, tryGit } from "../../system/git";
+import { pathFrom, staysWithin } from "../../system/paths";
 import type { Project } from "../project";
 import { ROBOTS } from "./ocws";
-import { findTeamRoot, hasSouls, SHARED, souledFolders } from "./team";
+import { FEEDBACK_LOG, findTeamRoot, hasSouls, SHARED, souledFolders } from "./team";
 import { findStreamsRoot } from "./workstreams";
 
 const STREAM_PROJECT = "(?:[^/]+/)?projects/(?:[^/]+/){0,5}";
 const SHELF = "(?:(?:active-|archived-)?workstreams(?:/archived)?|archive)/";
 const STREAM_FILE = "(?:BRIEF|STATUS|MEMORY|DECISIONS|STAKEHOLDERS|RESOURCES|SESSIONS|HISTORY|note_[^/]*)\\.md";
-/** All that `remember` and `team tidy` write in one home. */
-const REMEMBERED = "(?:(?:memory/[^/]+/)?MEMORY|memory/(?:archive/(?:[\\d-]+/)*)?\\d{4}-\\d\\d-\\d\\d[^/]*)\\.md";
+const HOME = `(?:${ROBOTS}/[^/]+/)?`;
 const PERSONAL = "(?:memory|private)/.+\\.md";
+const SOULS = ["SOUL.md", "agents/*/SOUL.md"];
+
+/** Some of a layout's files, by their path from its root. None is code, so that none can hide among them. */
+interface Group {
+  findRoot: (folder: string) => string | undefined;
+  files: (root: string) => string[];
+  /** For names that any project may use: the globs of what makes the folder such a layout. */
+  marks?: string[];
+}
+
+const GROUPS: readonly Group[] = [
+  {
+    findRoot: findStreamsRoot,
+    files: () => [
+      "WORKSTREAMS\\.md",
+      `${STREAM_PROJECT}(?:PROJECT|REGISTRY)\\.md`,
+      `(?:${STREAM_PROJECT})?(?:tick|TICK)\\.md`,
+      `(?:${STREAM_PROJECT})?${SHELF}(?:[^/]+/${STREAM_FILE}|(?:[^/]+/output/)?\\.gitkeep)`,
+    ],
+  },
+  {
+    findRoot: findStreamsRoot,
+    files: () => [`${STREAM_PROJECT}AGENTS\\.md`],
+    marks: ["WORKSTREAMS.md", "**/PROJECT.md", "**/*workstreams/**"],
+  },
+  // What `remember` keeps for good. A MEMORY.md is private, so no reviewer sees it, however old it is.
+  { findRoot: findTeamRoot, files: () => [`${SHARED}/FEEDBACK-LOG\\.md`, `${HOME}(?:memory/[^/]+/)?MEMORY\\.md`] },
+  {
+    findRoot: findTeamRoot,
+    files: () => [`${HOME}memory/(?:archive/(?:[\\d-]+/)*)?\\d{4}-\\d\\d-\\d\\d[^/]*\\.md`],
+    marks: [...SOULS, FEEDBACK_LOG, "USER.md", `${ROBOTS}/**`],
+  },
+  { findRoot: findTeamRoot, files: teamFiles, marks: SOULS },
+];
 
 /** Where no agent has a soul, AGENTS.md and the rest of memory/ are the project's own work. */
 function teamFiles(root: string): string[] {
-  const remembered = [`${SHARED}/FEEDBACK-LOG\\.md`, `(?:${ROBOTS}/[^/]+/)?${REMEMBERED}`];
-  if (!hasSouls(root)) return remembered;
+  if (!hasSouls(root)) return [];
   const homes = souledFolders(root).map((folder) => folder.replace(/[^\w/-]/g, "\\$&"));
   return [
-    ...remembered,
     "(?:SOUL|IDENTITY|USER|AGENTS|HEARTBEAT|TOOLS)\\.md",
     `${SHARED}/.+\\.md`,
     PERSONAL,
@@ -26,32 +58,47 @@ function teamFiles(root: string): string[] {
   ];
 }
 
-/** A layout's own files, by their path from its root. None is code, so that none can hide among them. */
-const LAYOUTS: readonly { findRoot: (folder: string) => string | undefined; files: (root: string) => string[] }[] = [
-  {
-    findRoot: findStreamsRoot,
-    files: () => [
-      "WORKSTREAMS\\.md",
-      `${STREAM_PROJECT}(?:AGENTS|PROJECT|REGISTRY)\\.md`,
-      `(?:${STREAM_PROJECT})?(?:tick|TICK)\\.md`,
-      `(?:${STREAM_PROJECT})?${SHELF}(?:[^/]+/${STREAM_FILE}|(?:[^/]+/output/)?\\.gitkeep)`,
-    ],
-  },
-  { findRoot: findTeamRoot, files: teamFiles },
-];
 /** The file that names a lock's owner, there for a moment. */
 const LOCK = /(^|\/)\.[^/]+\.lock[^/]*\/[0-9a-f]+-\d+-\d+$/;
 
+type Filter = (file: string) => boolean;
+
 /** Tells the files that hold workstreams, a team and memory, by the path from the repository's top. They are state. */
-export function memoryFilter(project: Project): (file: string) => boolean {
-  const top = project.repository?.top ?? project.root;
-  let found: { root: string; pattern: RegExp }[] | undefined;
+export function memoryFilter(project: Project): Filter {
+  let filters: Filter[] | undefined;
   return (file) => {
     if (!file.endsWith(".md") && !file.endsWith(".gitkeep")) return file.includes(".lock") && LOCK.test(file);
-    found ??= LAYOUTS.flatMap(({ findRoot, files }) => {
-      const root = findRoot(project.root);
-      return root === undefined ? [] : { root, pattern: new RegExp(`^(?:${files(root).join("|")})$`) };
-    });
-    return found.some(({ root, pattern }) => pattern.test(pathFrom(root, path.join(top, file))));
+    filters ??= GROUPS.flatMap((group) => groupFilter(project, group) ?? []);
+    return filters.some((holds) => holds(file));
   };
+}
+
+function groupFilter(project: Project, { findRoot, files, marks }: Group): Filter | undefined {
+  const root = findRoot(project.root);
+  if (root === undefined) return undefined;
+  const top = project.repository?.top ?? project.root;
+  const pattern = new RegExp(`^(?:${files(root).join("|")})$`);
+  let older: Set<string> | undefined;
+  return (file) => {
+    if (!pattern.test(pathFrom(root, path.join(top, file)))) return false;
+    older ??= new Set(marks && project.repository ? trackedBefore(top, root, marks) : []);
+    return !older.has(file);
+  };
+}
+
+/**
+ * What git tracked before the first of the marks was committed. That stays the project's own work, or a change could
+ * hide an edit of AGENTS.md from the reviewer by adding a SOUL.md.
+ */
+function trackedBefore(top: string, root: string, marks: readonly string[]): string[] {
+  const globs = marks.map((mark) => `:(glob)${mark}`);
+  const log = ["--no-literal-pathspecs", "log", "--format=%H", "--topo-order", "--", ...globs];
+  const first = tryGit(staysWithin(top, root) ? root : top, log)
+    ?.split("\n")
+    .at(-1);
+  const before = resolveCommit(top, first ? `${first}^` : "HEAD");
+  return [
+    ...(before ? gitList(top, ["ls-tree", "-r", "-z", "--name-only", before]) : []),
+    ...(first ? [] : gitList(top, ["ls-files", "-z"])),
+  ];
 }
