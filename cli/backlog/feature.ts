@@ -4,6 +4,8 @@ import { clip, closest, oneLine, shellWord } from "../system/text";
 
 export const STATUSES = ["failing", "passing", "blocked", "needs_review", "failed", "deprecated"] as const;
 export type Status = (typeof STATUSES)[number];
+/** All that a list of features can be narrowed to. */
+export const STANDINGS: readonly string[] = [...STATUSES, "verified", "claimed", "awaiting-merge"];
 
 const MAX_ID_LENGTH = 90;
 

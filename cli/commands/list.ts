@@ -1,16 +1,19 @@
 import { type Command, Option } from "commander";
-import { STATUSES, standingOf } from "../backlog/feature";
+import { STANDINGS, standingOf } from "../backlog/feature";
+import { STATES } from "../backlog/ocws/rules";
 import type { ListOptions } from "../operations/look";
 import { problemLines } from "./render/backlog";
 import { brief, nextStep } from "./render/style";
 import { perform, wholeNumber } from "./verb";
+
+const FILTERS = [...STANDINGS, ...STATES, "cancelled"];
 
 export function list(program: Command): void {
   program
     .command("list")
     .description("list the features")
     .addOption(
-      new Option("--status <status>", "only these").choices([...STATUSES, "verified", "claimed", "awaiting-merge"]),
+      new Option("--status <status>", "only these; on a board, a task's state too").choices([...new Set(FILTERS)]),
     )
     .option("--module <name>", "only this module")
     .option("--tag <tag>", "only those with this tag")

@@ -79,6 +79,7 @@ export type RunEvent =
       features: number;
       target: string;
       caps: Caps;
+      onBoard?: boolean;
     }
   /** Progress that belongs to no feature, such as the preflight's. */
   | { type: "progress"; message: string }

@@ -117,7 +117,7 @@ export async function requireAgents(shift: Shift, asked: readonly Feature[]): Pr
     throw new Failure(
       "unavailable",
       `The implementer ${implementer.name} is not installed or not logged in.`,
-      remedy(implementer),
+      `${remedy(implementer)}\nOr name another with --implementer.`,
     );
   if (needsReview && reviewers.every(isOut)) {
     throw new Failure(

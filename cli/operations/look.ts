@@ -1,6 +1,6 @@
 import type { Claim } from "../backlog/claims";
 import { type Dossier, readDossier } from "../backlog/dossier";
-import { type Feature, isOpen, requireFeature, type Status, standingOf, tierOf } from "../backlog/feature";
+import { type Feature, isOpen, requireFeature, STANDINGS, standingOf, tierOf } from "../backlog/feature";
 import { type EarlierRun, earlierRuns } from "../backlog/feature-list/history";
 import { type GraphProblem, graphProblems } from "../backlog/graph";
 import type { Waiting } from "../backlog/order";
@@ -9,6 +9,7 @@ import { Receipts, receiptName } from "../backlog/receipts";
 import { recentEntries } from "../memory/log";
 import type { LogEntry } from "../memory/log-line";
 import type { Tier } from "../project/tiers";
+import { Failure } from "../system/errors";
 import { outlookOf } from "./branching/outlook";
 import { settingWarnings } from "./setting-warnings";
 import { completionOf, type Stats, statsOf } from "./stats";
@@ -72,7 +73,7 @@ export type FeatureView = Feature & {
 };
 
 export interface ListOptions {
-  status?: Status | "verified" | "claimed" | "awaiting-merge";
+  status?: string;
   module?: string;
   tag?: string;
 }
@@ -83,6 +84,10 @@ export async function list(
 ): Promise<{ features: FeatureView[]; problems: GraphProblem[] }> {
   const workspace = await openWorkspace(caller);
   const { project, list } = workspace;
+  if (filter.status !== undefined && !STANDINGS.includes(filter.status)) {
+    const message = `Only a task on an OCWS board can be ${filter.status}.`;
+    throw new Failure("invalid", message, `Give --status one of: ${STANDINGS.join(", ")}.`);
+  }
   const standings = (view: FeatureView): unknown[] => [
     view.status,
     standingOf(view),

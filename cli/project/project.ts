@@ -7,7 +7,8 @@ import { ancestors, findRepository, type Repository } from "../system/git";
 import { withFileLock, withLock } from "../system/lock";
 import { shellWord, someOf } from "../system/text";
 import { boardIn } from "./layouts/board";
-import { projectsUnder } from "./layouts/workstreams";
+import { findTeamRoot } from "./layouts/team";
+import { findStreamsRoot, projectsUnder } from "./layouts/workstreams";
 
 /** A file's path, and what to call it in messages. */
 export interface Place {
@@ -110,14 +111,15 @@ export function requireProject(folder: string, find = findProject): Project {
     throw new Failure(
       "invalid",
       `There is no ${LIST} in ${folder} or above it, but there are task boards below.`,
-      `Choose one with ${choices}. Or run \`foreman init "<goal>"\` for a feature list.`,
+      `Choose one with ${choices}. Or run \`foreman init "<goal>"\` for a feature list. \`foreman stream list\` shows the workstreams.`,
     );
   }
-  throw new Failure(
-    "invalid",
-    `There is no ${LIST} in ${folder} or above it.`,
+  const remedies = [
+    findStreamsRoot(folder) && "`foreman stream list` shows the workstreams here.",
+    findTeamRoot(folder) && "`foreman team list` shows the team here.",
     "Run `foreman init \"<goal>\"` in the project's folder, or `foreman import` for another tool's list.",
-  );
+  ];
+  throw new Failure("invalid", `There is no ${LIST} in ${folder} or above it.`, remedies.filter(Boolean).join(" "));
 }
 
 /** Outside git, a board's work is a folder of deliverables. A feature list always needs its repository. */

@@ -50,7 +50,7 @@ test("examples/content.mjs takes three tasks to the archive, past a rejection an
   const env = { FOREMAN_BIN: box.path("foreman") };
   const { code, output } = await box.start(process.execPath, [path.join(ROOT, "examples/content.mjs")], { env });
   expect(code, output).toBe(0);
-  expect(output).toMatch(/It lacks When it smells.*foreman fail .*Approved .*3 features with a receipt, 0 without/s);
+  expect(output).toMatch(/It lacks When it smells.*foreman fail .*Approved .*3 tasks with a receipt, 0 without/s);
 });
 
 test("the workers' Build step lands on the remote, and only work that remains is forgiven", async () => {

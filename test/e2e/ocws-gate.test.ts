@@ -163,8 +163,9 @@ describe("run", () => {
     const second = { name: "TASK-002-draft", depends: [TASK] };
     const box = board({ state: "new", criteria: ["run: `test -f output/mended`"] }, { others: [second], config });
     await ends(box, 2, "--parallel does not apply", "run", "--parallel", "2");
+    await ends(box, 0, "2 tasks to build", "run", "--dry-run");
     await ends(box, 0, "verified after 2 attempts", "run");
-    await ends(box, 0, "2 features with a receipt", "verify");
+    await ends(box, 0, "2 tasks with a receipt", "verify");
   });
 
   test("as the owner, stops at --attempts, trusts no report of the implementer's, and takes nobody's work", async () => {

@@ -30,7 +30,7 @@ function messageLine({ type, task, from, detail }: Message): string {
 
 function text(result: Next, caller: Caller, dryRun: boolean): Lines {
   if (!("feature" in result)) {
-    if (result.complete) return ["No task is open.", nextStep('foreman add <slug> "<title>" --accept "<criterion>"')];
+    if (result.complete) return ["No task is open.", nextStep(result.next)];
     return [
       `Work remains, but no task waits in ${caller.agent ? "your" : "any"} inbox.`,
       nextStep(command(caller, "status")),

@@ -2,16 +2,16 @@ import type { Caps, Ending, RunEvent } from "../../loop/events";
 import type { Caller } from "../../operations/workspace";
 import { count, someOf } from "../../system/text";
 import { duration, money, summaryLines } from "./run-summary";
-import { bad, brief, dim, good, type Lines, warn, warnings } from "./style";
+import { bad, brief, dim, good, type Lines, unitOf, warn, warnings } from "./style";
 
 /** An event as lines for a log. All that others wrote is cut to one line, so it cannot pass for a line of ours. */
 export function eventLines(event: RunEvent, caller: Caller): Lines {
   switch (event.type) {
     case "start":
       return [
-        `${count(event.features, "feature")} to build on ${brief(event.target)}, with ${count(event.workers, "worker")}.`,
+        `${count(event.features, unitOf(event.onBoard))} to build on ${brief(event.target)}, with ${count(event.workers, "worker")}.`,
         `Implementer: ${brief(event.implementer)}. Reviewers: ${someOf(event.reviewers) || "none"}.`,
-        `Caps: ${describeCaps(event.caps)}.`,
+        `Caps: ${describeCaps(event.caps, unitOf(event.onBoard))}.`,
       ];
     case "progress":
       return [dim(brief(event.message, 300))];
@@ -52,12 +52,12 @@ function about({ worker, feature }: { worker: number; feature: string }): string
   return `[${worker}] ${brief(feature)}:`;
 }
 
-function describeCaps(caps: Caps): string {
+function describeCaps(caps: Caps, unit: string): string {
   return [
     duration(caps.maxTimeSeconds * 1000),
-    `${count(caps.attempts, "attempt")} a feature`,
-    `${count(caps.failuresInARow, "failed feature")} in a row`,
-    caps.maxFeatures !== null && count(caps.maxFeatures, "feature"),
+    `${count(caps.attempts, "attempt")} a ${unit}`,
+    `${count(caps.failuresInARow, `failed ${unit}`)} in a row`,
+    caps.maxFeatures !== null && count(caps.maxFeatures, unit),
     caps.maxTokens !== null && count(caps.maxTokens, "token"),
     caps.maxCostUsd === null ? "none on cost" : money(caps.maxCostUsd),
   ]

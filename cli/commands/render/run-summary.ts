@@ -2,18 +2,18 @@ import type { Ending, Spent, Summary } from "../../loop/events";
 import type { Caller } from "../../operations/workspace";
 import { clip, count, plain, someOf } from "../../system/text";
 import { waitingLines, wayForward } from "./backlog";
-import { bad, bold, brief, command, good, type Lines, nextStep, section, warn } from "./style";
+import { bad, bold, brief, command, good, type Lines, nextStep, section, unitOf, warn } from "./style";
 
-const STOPS: Record<Summary["stopped"], string> = {
+const stops = (unit: string): Record<Summary["stopped"], string> => ({
   complete: "Complete",
   stuck: "Nothing more can be handed out",
   "max-time": "Stopped at the time cap",
-  "max-features": "Stopped at the feature cap",
+  "max-features": `Stopped at the ${unit} cap`,
   "max-cost": "Stopped at the cost cap",
   "max-tokens": "Stopped at the token cap",
-  failures: "Stopped after too many failed features in a row",
+  failures: `Stopped after too many failed ${unit}s in a row`,
   fatal: "Could not go on",
-};
+});
 
 /** What needs a person comes before what went well. */
 export function summaryLines(summary: Summary, caller: Caller): Lines {
@@ -60,14 +60,14 @@ export function duration(milliseconds: number): string {
   return `${seconds}s`;
 }
 
-function outcomeOf({ stopped, dryRun, endings, remaining }: Summary): string {
+function outcomeOf({ stopped, dryRun, endings, remaining, onBoard }: Summary): string {
   if (dryRun && stopped === "complete") return "Ready to run.";
   if (stopped === "fatal" && endings.length === 0) return "Could not run.";
   const tally = (["failed", "blocked", "submitted", "verified"] as const).flatMap((outcome) => {
     const amount = endings.filter((ending) => ending.outcome === outcome).length;
     return amount > 0 || outcome === "verified" ? `${amount} ${outcome}` : [];
   });
-  return `${STOPS[stopped]}: ${tally.join(", ")}${remaining > 0 ? `; ${remaining} unfinished in all` : ""}.`;
+  return `${stops(unitOf(onBoard))[stopped]}: ${tally.join(", ")}${remaining > 0 ? `; ${remaining} unfinished in all` : ""}.`;
 }
 
 function setBackLines({ feature, outcome, reason, parked }: Ending): string {

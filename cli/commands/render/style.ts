@@ -56,3 +56,8 @@ export function warnings(messages: readonly string[]): Lines {
 export function seconds(milliseconds: number): string {
   return `${(milliseconds / 1000).toFixed(1)} s`;
 }
+
+/** What one piece of work is called. */
+export function unitOf(onBoard: boolean | undefined): string {
+  return onBoard ? "task" : "feature";
+}

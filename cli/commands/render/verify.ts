@@ -3,7 +3,7 @@ import type { RangeReport } from "../../operations/verify/range";
 import type { VerifyResult } from "../../operations/verify/verify";
 import { count, someOf } from "../../system/text";
 import { findingLine } from "./findings";
-import { bad, brief, good, type Lines, nextStep, section, warn } from "./style";
+import { bad, brief, good, type Lines, nextStep, section, unitOf, warn } from "./style";
 import { describeCheck, describeReview } from "./verdict";
 
 export const OUTCOMES = { passed: "Verified", refused: "Not verified", unverified: "Could not verify" } as const;
@@ -40,9 +40,9 @@ export function verifyLines(result: VerifyResult): Lines {
   ];
 }
 
-export function tally({ verified, claimed, checks, checksLeftOut }: VerifyResult): string {
+export function tally({ verified, claimed, checks, checksLeftOut, onBoard }: VerifyResult): string {
   const green = checks.filter((check) => check.green).length;
-  return `${count(verified, "feature")} with a receipt, ${claimed} without; ${green} of ${count(checks.length, "check")} green.${checksLeftOut ? " The project's own checks were not run (--no-checks): that is left to your other CI." : ""}`;
+  return `${count(verified, unitOf(onBoard))} with a receipt, ${claimed} without; ${green} of ${count(checks.length, "check")} green.${checksLeftOut ? " The project's own checks were not run (--no-checks): that is left to your other CI." : ""}`;
 }
 
 type Findings = RangeReport["findings"];

@@ -36,7 +36,11 @@ export async function reviewStep(
   const fixed = approval ? terms : submission.fixed;
   const tier = TIERS.findLast((each) => each === fixed.tier || each === terms.tier);
   if (tier === "light" && !explanation) {
-    return { reviews: [], passedOver: [], stop: provesSomething(submission, change) ? undefined : NOTHING_PROVEN };
+    return {
+      reviews: [],
+      passedOver: [],
+      stop: provesSomething(submission, change) ? undefined : nothingProven(project, feature.id),
+    };
   }
 
   const wanted = tier === "critical" && !approval && !submission.isSupervised ? 2 : 1;
@@ -88,12 +92,18 @@ function provesSomething({ terms }: ReviewCase, change: Change): boolean {
   return terms.criteria.some(commandOf) || (canRunTests && addedTests(change).length > 0);
 }
 
-const NOTHING_PROVEN: Stop = {
-  outcome: "unverified",
-  step: "review",
-  reasons: ["Nothing shows that this light feature works: it has no `run:` criterion, and adds no test that runs."],
-  remedy: "Add a test for it, or a criterion that foreman can run: `foreman edit <id> --run <command>`.",
-};
+function nothingProven({ format, list }: ReviewCase["project"], id: string): Stop {
+  const how =
+    format === "json"
+      ? `\`foreman edit ${shellWord(id)} --run <command>\``
+      : `in ${list.name}, give the task the line "- run: \`<command>\`", and keep each present criterion as a "- [ ]" line`;
+  return {
+    outcome: "unverified",
+    step: "review",
+    reasons: ["Nothing shows that this light feature works: it has no `run:` criterion, and adds no test that runs."],
+    remedy: `Add a test for it, or a criterion that foreman can run: ${how}.`,
+  };
+}
 
 function tooFewAnswered({ reviews: [first], passedOver }: Hearing, id: string, { fixed, terms }: ReviewCase): Stop {
   const byHand = `ask a person to run \`foreman approve ${shellWord(id)}\``;

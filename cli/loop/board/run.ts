@@ -44,6 +44,7 @@ export async function runBoard(root: string, caller: Caller, options: RunOptions
     features: asked.size,
     target: actor.name ? `the inbox of ${actor.name}` : "the board",
     caps: shift.budget.caps,
+    onBoard: true,
   });
 
   process.env.FOREMAN_IMPLEMENTER = shift.implementer.name;

@@ -3,6 +3,7 @@ import { noticesOf } from "../../backlog/ocws/notice";
 import { actorOf, robotsIn, rolesOf } from "../../backlog/ocws/robots";
 import { type Actor, MOVES } from "../../backlog/ocws/rules";
 import { TASK } from "../../backlog/ocws/task";
+import { findMember, teamAt } from "../../memory/team/members";
 import { ROBOTS } from "../../project/layouts/ocws";
 import { clip, oneLine } from "../../system/text";
 import { asFailure } from "../doctor/examination";
@@ -14,6 +15,7 @@ import type { Briefing, Request } from "./layout";
 
 /** A robot is told its own part, and the owner the whole board. */
 export async function briefing(root: string, { caller }: Request): Promise<Briefing> {
+  if (caller.agent !== undefined && isOnlyMember(root, caller.agent)) return { sections: [] };
   // Beside a feature list, the name may be that of a claim there.
   const actor = actorOf(root, boardFor(caller, undefined) && caller.agent);
   const board = survey(root);
@@ -43,6 +45,12 @@ export async function briefing(root: string, { caller }: Request): Promise<Brief
         ]),
   ];
   return { sections, closing: clip(`Next: ${nextCommand(actor, pending)}`, 200) };
+}
+
+/** A member of the team who is no robot has no part on the board. */
+function isOnlyMember(root: string, name: string): boolean {
+  const member = findMember(teamAt(root), name);
+  return member !== undefined && !robotsIn(root).includes(member.name);
 }
 
 function introduction({ name, roles }: Actor): string[] {

@@ -56,7 +56,7 @@ function subjectOf(caller: Caller, project: Project): Subject {
   };
 }
 
-function ifReadable<T>(read: (project: Project) => T, project: Project): T | undefined {
+export function ifReadable<T>(read: (project: Project) => T, project: Project): T | undefined {
   try {
     return read(project);
   } catch (error) {

@@ -64,7 +64,7 @@ export function list(root: string, { status, module, tag }: ListOptions): { feat
   const { entries, unreadable } = survey(root);
   const features = entries
     .map(({ view }) => view)
-    .filter((view) => status === undefined || status === view.status || status === view.standing)
+    .filter((view) => status === undefined || [view.status, view.state, view.standing].some((each) => each === status))
     .filter((view) => module === undefined || isNameFor(module, view.module))
     .filter((view) => tag === undefined || view.tags.includes(tag));
   return { features, warnings: unreadable };

@@ -14,6 +14,7 @@ import { Failure } from "../../system/errors";
 import { listFolder } from "../../system/files";
 import type { Caller } from "../workspace";
 import { type Handed, handed } from "./handed";
+import { nextCommand } from "./pending";
 
 interface Claim {
   task: Task;
@@ -21,7 +22,7 @@ interface Claim {
 }
 
 type Standing =
-  | { complete: true }
+  | { complete: true; next: string }
   | { complete: false; waiting: { id: string; reason: string; detail: string; by: string | null }[] };
 
 export type Next = { cwd: string; events: Message[]; warnings: string[] } & (
@@ -58,7 +59,7 @@ export function nextTask(root: string, { agent }: Caller, id: string | undefined
     events: actor.name ? takeMessages(root, actor.name, inbox, { dryRun }) : [],
     warnings: faults.slice(0, 5).map(({ message, remedy }) => `${message} ${remedy}`),
   };
-  if (!claimed) return { ...standing(root), ...common };
+  if (!claimed) return { ...standing(root, actor), ...common };
   const { task, resumed } = claimed;
   return { feature: handed(root, task), resumed, notes: task.file.list(RECORD.changes).slice(-3), ...common };
 }
@@ -110,7 +111,7 @@ function orFault<T>(faults: Failure[], step: () => T): T | undefined {
 }
 
 /** Whether any work remains. One open task settles that, and those whose notice is archived need no reading. */
-function standing(root: string): Standing {
+function standing(root: string, actor: Actor): Standing {
   for (const project of projectsIn(root).reverse()) {
     const archived = listFolder(path.join(root, PROJECTS, project, "archive")).join("\n");
     for (const place of taskPlaces(root, [project]).reverse()) {
@@ -122,5 +123,5 @@ function standing(root: string): Standing {
       return { complete: false, waiting: [{ id: place.id, reason, detail, by: task?.assignee ?? null }] };
     }
   }
-  return { complete: true };
+  return { complete: true, next: nextCommand(actor, []) };
 }

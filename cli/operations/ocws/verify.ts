@@ -69,6 +69,7 @@ export async function verify(
     reviewed: [],
     faults,
     marked: [],
+    onBoard: true,
   };
 }
 

@@ -44,6 +44,7 @@ export interface VerifyResult {
   reviewed: Rehearing[];
   faults: Fault[];
   marked: string[];
+  onBoard?: boolean;
 }
 
 const BROKEN: readonly Fault["kind"][] = ["criteria-changed", "bad-receipt", "red", "rejected"];

@@ -1,7 +1,9 @@
 import type { TaskPlace } from "../../../backlog/ocws/find";
+import { readConfig } from "../../../project/config";
 import { PROJECTS, ROBOTS } from "../../../project/layouts/ocws";
 import { projectAt } from "../../../project/project";
 import { type Checkup, type Request, type Symptom, unreadable } from "../examination";
+import { ifReadable } from "../features";
 import { settings } from "../settings";
 import { dependencyFindings } from "./dependencies";
 import { infraFindings } from "./infra";
@@ -13,6 +15,7 @@ import { resultFindings, stateFindings, stuckFindings, toldApart } from "./tasks
 /** Notices are gathered before the tasks are read, and what concerns several tasks comes after. */
 export function checkups(root: string, { caller, staleDays }: Request): Checkup[] {
   const home = projectAt(root);
+  const tier = ifReadable(readConfig, home)?.tier;
   const site = new Site(root);
   const notices = new Notices(site);
   const ofTask = (place: TaskPlace): Symptom[] => {
@@ -21,7 +24,7 @@ export function checkups(root: string, { caller, staleDays }: Request): Checkup[
       return [
         ...stateFindings(site, task),
         ...stuckFindings(site, task, staleDays),
-        ...resultFindings(site, task),
+        ...resultFindings(site, task, tier),
         ...notices.against(task),
       ];
     } catch (error) {

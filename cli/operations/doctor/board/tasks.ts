@@ -6,6 +6,7 @@ import { RECORD } from "../../../backlog/ocws/record";
 import { latestReport } from "../../../backlog/ocws/report";
 import type { State } from "../../../backlog/ocws/rules";
 import { TASK, type Task, taskFile } from "../../../backlog/ocws/task";
+import type { Tier } from "../../../project/tiers";
 import { unlessMissing } from "../../../system/errors";
 import { isUnset } from "../../../system/markdown/values";
 import { count } from "../../../system/text";
@@ -62,7 +63,7 @@ function momentOf(text: string): number {
   return Date.parse(`${day}T${time.replace(" ", "")}`);
 }
 
-export function resultFindings(site: Site, task: Task): Finding[] {
+export function resultFindings(site: Site, task: Task, defaultTier: Tier | undefined): Finding[] {
   const found = site.about(task);
   if (task.state === "done" && !holdsFile(path.join(task.folder, "output")))
     return [
@@ -85,7 +86,7 @@ export function resultFindings(site: Site, task: Task): Finding[] {
         `Fill in ${RECORD.finishedAt[0]} and ${RECORD.conclusion[0]} in its task.md.`,
       ),
     ];
-  if (task.tier === "light" || standingOf(task) !== "claimed") return [];
+  if ((task.tier ?? defaultTier) === "light" || standingOf(task) !== "claimed") return [];
   const report = latestReport(task);
   if (report?.isCurrent && (report.result === "passed" || report.result === "conditional")) return [];
   const remedy = `Set its ${TASK.state[0]} back to done and have it audited or, if it was called off, set ${TASK.closure[0]} to cancelled.`;
