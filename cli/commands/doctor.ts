@@ -3,7 +3,7 @@ import type { DoctorOptions, DoctorResult } from "../operations/doctor/doctor";
 import type { Finding } from "../operations/doctor/examination";
 import { count } from "../system/text";
 import { EXIT } from "./exit";
-import { asFailure } from "./failure";
+import { explainError } from "./failure";
 import { announce, someText } from "./notify";
 import { bad, brief, dim, good, type Lines, nextStep, warn } from "./render/style";
 import { perform, wholeNumber } from "./verb";
@@ -51,7 +51,7 @@ async function attend({ strict, notify, ...options }: Flags, verb: Command): Pro
     );
   } catch (error) {
     // A watchdog that cannot look must not pass for one that sees nothing wrong.
-    const { message, remedy } = asFailure(error);
+    const { message, remedy } = explainError(error);
     found = [{ kind: "unreadable", severity: "error", path: null, message, remedy }];
     throw error;
   } finally {

@@ -19,13 +19,14 @@ const SYSTEM_REMEDIES: Record<string, string> = {
 /** Prints why a verb could not do its job, and sets the exit code. */
 export function reportFailure(error: unknown, json: boolean): void {
   if (error instanceof CommanderError && error.exitCode === 0) return;
-  const { kind, message, remedy } = asFailure(error);
+  const { kind, message, remedy } = explainError(error);
   process.exitCode = EXIT[kind];
   if (json) print("stdout", `${JSON.stringify({ error: message, remedy, exitCode: EXIT[kind] }, null, 2)}\n`);
   else print("stderr", `${bad("foreman:")} ${clip(plain(message), 4000)}\n${plain(remedy)}\n`);
 }
 
-export function asFailure(error: unknown): Failure {
+/** Whatever was thrown, even by a bug of ours, as a cause and a remedy. */
+export function explainError(error: unknown): Failure {
   if (error instanceof Failure) return error;
   if (error instanceof CommanderError) {
     const [message = "", suggestion] = error.message.replace(/^error: /, "").split(/\n\(?(?=Did you mean)/);

@@ -5,7 +5,7 @@ import type { Caller } from "../operations/workspace";
 import { findProject } from "../project/project";
 import type { Failure } from "../system/errors";
 import { EXIT, type ExitCode } from "./exit";
-import { asFailure } from "./failure";
+import { explainError } from "./failure";
 import { announce, someText } from "./notify";
 import { print } from "./output";
 import { LiveView } from "./render/live";
@@ -35,7 +35,7 @@ export function run(program: Command): void {
     .option("--dry-run", "only find out whether a run could start")
     .exitOverride((error) => {
       if (error.exitCode === 0 || !program.opts().json) throw error;
-      printError(asFailure(error));
+      printError(explainError(error));
       // With exit code 0 it stops the parser, and is not reported a second time.
       throw new CommanderError(0, error.code, error.message);
     })
@@ -50,7 +50,7 @@ export async function performRun(verb: Command, loop: Loop): Promise<void> {
     await attend(callerOf(globals), { ...verb.opts<Flags>(), id: verb.args[0] }, Boolean(globals.json), loop);
   } catch (error) {
     if (!globals.json) throw error;
-    printError(asFailure(error));
+    printError(explainError(error));
   }
 }
 
@@ -86,7 +86,7 @@ async function attend(given: Caller, { notify, ...options }: Flags, json: boolea
     if (json) printJson({ type: "summary", ...summary });
     else printLines(eventLines({ type: "summary", ...summary }, caller), "\n");
   } catch (error) {
-    const { message, remedy } = asFailure(error);
+    const { message, remedy } = explainError(error);
     summary = { ...summary, error: { message, remedy }, durationMs: Date.now() - began };
     throw error;
   } finally {

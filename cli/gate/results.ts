@@ -4,7 +4,7 @@ import path from "node:path";
 import * as v from "valibot";
 import type { Project } from "../project/project";
 import { digest } from "../system/digest";
-import { Failure, unlessMissing } from "../system/errors";
+import { unlessFailure, unlessMissing } from "../system/errors";
 import { listFolder } from "../system/files";
 import { readJson, writeJson } from "../system/json";
 
@@ -30,13 +30,10 @@ export class KeptResults<T> {
   }
 
   get(key: unknown): T | undefined {
-    try {
-      return readJson(this.file(key), v.object({ version: v.literal(1), result: this.schema }))?.result;
-    } catch (error) {
-      // What another version of foreman kept is simply worked out again.
-      if (error instanceof Failure) return undefined;
-      throw error;
-    }
+    // What another version of foreman kept is simply worked out again.
+    return unlessFailure(
+      () => readJson(this.file(key), v.object({ version: v.literal(1), result: this.schema }))?.result,
+    );
   }
 
   put(key: unknown, result: T): void {

@@ -9,7 +9,7 @@ import { parseBacklog } from "../backlog/format";
 import { readLedger, updateLedger } from "../backlog/ledger";
 import { type Project, requireRepository, withProjectLock } from "../project/project";
 import { SETUP_FILES } from "../project/state";
-import { Failure } from "../system/errors";
+import { unlessFailure } from "../system/errors";
 import { listFolder, readText, writeFile } from "../system/files";
 import { currentBranch, git, gitList } from "../system/git";
 import { readJson, writeJson } from "../system/json";
@@ -140,12 +140,7 @@ function permitted(before: Feature, now: Feature | undefined, own: string): Part
 }
 
 function featuresNow(project: Project): Feature[] | undefined {
-  try {
-    return readList(project).features;
-  } catch (error) {
-    if (error instanceof Failure) return undefined;
-    throw error;
-  }
+  return unlessFailure(() => readList(project).features);
 }
 
 /** The receipts were all committed before the turn, and so was the log up to then. */

@@ -11,7 +11,7 @@ import { guard as guardChange } from "../gate/guard/guard";
 import { hiddenSource } from "../gate/guard/hidden-source";
 import { changedTerms, extendTerms } from "../gate/guard/terms";
 import { findProject, type Project, projectAt, requireRepository } from "../project/project";
-import { Failure } from "../system/errors";
+import { Failure, succeeds } from "../system/errors";
 import { listFolder } from "../system/files";
 import { emptyTree, findRepository, git, resolveCommit } from "../system/git";
 import { changeBetween, committedFindings, configAt, forkPoint, guardTerms, listAt, requireCommit } from "./range";
@@ -88,13 +88,7 @@ function guardWorkingTree(project: Project, caller: Caller, base: string | undef
 }
 
 function holdsList(project: Project): boolean {
-  try {
-    readList(project);
-    return true;
-  } catch (error) {
-    if (error instanceof Failure) return false;
-    throw error;
-  }
+  return succeeds(() => readList(project));
 }
 
 /** Scratch indexes need a folder, which a repository that does not use foreman should not be left with. */

@@ -2,7 +2,7 @@ import type { Feature } from "../backlog/feature";
 import { parseBacklog } from "../backlog/format";
 import type { Finding } from "../backlog/receipt";
 import type { Project } from "../project/project";
-import { Failure } from "../system/errors";
+import { unlessFailure } from "../system/errors";
 import { type Repository, tryGit } from "../system/git";
 
 /** Reads a change to the list for ways of making the work look smaller, or more finished, than it is. */
@@ -40,10 +40,5 @@ export function listFindings(
 /** The features as a commit or tree has them: none where it has no list, or one that cannot be read. */
 export function featuresAt(repository: Repository, tree: string, project: Project): Feature[] {
   const text = tryGit(repository.top, ["cat-file", "blob", `${tree}:${project.prefix}${project.list.name}`]);
-  try {
-    return text === undefined ? [] : parseBacklog(project, text).features;
-  } catch (error) {
-    if (error instanceof Failure) return [];
-    throw error;
-  }
+  return unlessFailure(() => (text === undefined ? [] : parseBacklog(project, text).features)) ?? [];
 }

@@ -11,7 +11,7 @@ import { type Config, configSchema } from "../project/config";
 import { type Place, type Project, requireRepository } from "../project/project";
 import { stateFilter } from "../project/state";
 import { resolveAgent } from "../providers/agent";
-import { Failure } from "../system/errors";
+import { Failure, unlessFailure } from "../system/errors";
 import { gitList, type Repository, resolveCommit, tryGit } from "../system/git";
 import { parseJson, validate } from "../system/json";
 import { featuresAt, listFindings } from "./list-guard";
@@ -79,12 +79,7 @@ export function configAt(project: Project, tree: string): Config {
 /** `undefined` where there is none that can be read. */
 export function listAt(project: Project, tree: string): FeatureList | undefined {
   const { text, name } = fileAt(project, tree, project.list);
-  try {
-    return text === undefined ? undefined : parseBacklog(project, text, name);
-  } catch (error) {
-    if (error instanceof Failure) return undefined;
-    throw error;
-  }
+  return unlessFailure(() => (text === undefined ? undefined : parseBacklog(project, text, name)));
 }
 
 export function checksAt(project: Project, tree: string): CheckCommands {

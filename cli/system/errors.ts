@@ -30,3 +30,25 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
     throw error;
   }
 }
+
+/** Runs a step, giving `undefined` where it ends in a `Failure`. */
+export function unlessFailure<T>(step: () => T): T | undefined {
+  try {
+    return step();
+  } catch (error) {
+    if (error instanceof Failure) return undefined;
+    throw error;
+  }
+}
+
+/** Whether a step ends without a `Failure`. */
+export function succeeds(step: () => unknown): boolean {
+  return unlessFailure(() => [step()]) !== undefined;
+}
+
+/** What was wrong with a file, by our rules or the system's. Anything else is a bug of ours, and is thrown again. */
+export function asFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  if (!(error instanceof Error && errorCode(error))) throw error;
+  return new Failure("unavailable", error.message, "Check that file and its permissions.");
+}

@@ -1,5 +1,5 @@
 import type { Project } from "../../project/project";
-import { Failure } from "../../system/errors";
+import { Failure, unlessFailure } from "../../system/errors";
 import type { TextFile } from "../../system/files";
 import { tryGit } from "../../system/git";
 import { type Merged, mergeLists, type Sides } from "./merge";
@@ -28,13 +28,8 @@ function fromStages({ root, list }: Project, text: string): Merged | undefined {
   if (!ours || !theirs) return undefined;
   const staged = new Set([base ?? "", ours, theirs].flatMap(linesOf).map((line) => line.trim()));
   if (linesOf(text).some((line) => !MARKER.test(line) && !staged.has(line.trim()))) return undefined;
-  try {
-    return mergeLists({ base, ours, theirs });
-  } catch (error) {
-    // A person may have settled the disagreement by deleting lines, which only the markers show.
-    if (error instanceof Failure) return undefined;
-    throw error;
-  }
+  // A person may have settled the disagreement by deleting lines, which only the markers show.
+  return unlessFailure(() => mergeLists({ base, ours, theirs }));
 }
 
 function markedSides(text: string): Sides {

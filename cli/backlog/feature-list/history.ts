@@ -1,7 +1,7 @@
 import path from "node:path";
 import * as v from "valibot";
 import type { Project } from "../../project/project";
-import { Failure } from "../../system/errors";
+import { unlessFailure } from "../../system/errors";
 import { listFolder } from "../../system/files";
 import { ifValid, readJson, recordOf } from "../../system/json";
 
@@ -33,10 +33,5 @@ export function earlierRuns(project: Project, id: string): EarlierRun[] {
 }
 
 function readIfSound<T>(file: string, schema: v.GenericSchema<unknown, T>): T | undefined {
-  try {
-    return readJson(file, schema);
-  } catch (error) {
-    if (error instanceof Failure) return undefined;
-    throw error;
-  }
+  return unlessFailure(() => readJson(file, schema));
 }

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { lastGoodFile, type Place, type Project, withProjectLock } from "../../project/project";
-import { Failure, unlessMissing } from "../../system/errors";
+import { Failure, succeeds, unlessMissing } from "../../system/errors";
 import { writeFile } from "../../system/files";
 import { git, gitList, resolveCommit, tryGit } from "../../system/git";
 import { parseList } from "./parse";
@@ -27,13 +27,7 @@ export function hasLastGood(project: Project): boolean {
   if (fs.existsSync(lastGoodFile(project, project.list))) return true;
   if (!project.repository) return false;
   const committed = tryGit(project.root, ["cat-file", "blob", `HEAD:./${project.list.name}`]);
-  try {
-    parseList(committed?.replace(/^\ufeff/, "") ?? "", project.list.name);
-    return true;
-  } catch (error) {
-    if (error instanceof Failure) return false;
-    throw error;
-  }
+  return succeeds(() => parseList(committed?.replace(/^\ufeff/, "") ?? "", project.list.name));
 }
 
 /** Brings back the last good list and whatever else is missing from ai/. A list that is there is set aside. */

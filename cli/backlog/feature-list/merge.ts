@@ -1,7 +1,7 @@
 import { getNodePath, type Node, parseTree } from "jsonc-parser";
 import * as v from "valibot";
 import { dayOf } from "../../system/dates";
-import { Failure } from "../../system/errors";
+import { Failure, succeeds } from "../../system/errors";
 import { editJson } from "../../system/json";
 import { clip, someOf } from "../../system/text";
 import type { Status } from "../feature";
@@ -197,10 +197,5 @@ function pieceOf(source: string): Piece {
 
 /** An ancestor that is itself broken is as good as none. */
 function isList(text: string): boolean {
-  try {
-    return Boolean(parseList(text, "The ancestor"));
-  } catch (error) {
-    if (error instanceof Failure) return false;
-    throw error;
-  }
+  return succeeds(() => parseList(text, "The ancestor"));
 }

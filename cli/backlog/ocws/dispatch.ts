@@ -1,6 +1,6 @@
 import path from "node:path";
 import { PROJECTS } from "../../project/layouts/ocws";
-import { Failure } from "../../system/errors";
+import { succeeds } from "../../system/errors";
 import { readText, removeLeftovers, writeFile } from "../../system/files";
 import { Markdown } from "../../system/markdown/markdown";
 import { pathFrom } from "../../system/paths";
@@ -74,13 +74,7 @@ export function placeNotice(
 }
 
 function isSound(root: string, notice: Mail): boolean {
-  try {
-    taskPlaceOf(root, notice);
-    return true;
-  } catch (error) {
-    if (error instanceof Failure) return false;
-    throw error;
-  }
+  return succeeds(() => taskPlaceOf(root, notice));
 }
 
 function restate(file: string | undefined, task: Task, tray: Tray, fields: NoticeFields): void {

@@ -1,4 +1,4 @@
-import { errorCode, Failure } from "../../system/errors";
+import { asFailure } from "../../system/errors";
 import type { Feature, Status } from "../feature";
 import { isNameFor, type TaskPlace, taskPlaces } from "./find";
 import type { State } from "./rules";
@@ -33,9 +33,8 @@ export function readBoard(root: string): Board {
     try {
       board.tasks.push(readTask(place));
     } catch (error) {
-      if (!(error instanceof Error && (error instanceof Failure || errorCode(error)))) throw error;
-      const remedy = error instanceof Failure ? error.remedy : "Check that file and its permissions.";
-      board.unreadable.push({ place, message: error.message, remedy });
+      const { message, remedy } = asFailure(error);
+      board.unreadable.push({ place, message, remedy });
     }
   }
   return board;

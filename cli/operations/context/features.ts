@@ -1,8 +1,8 @@
 import { readDossier } from "../../backlog/dossier";
 import { type Feature, isFinished, isOpen, streamsOf, tierOf } from "../../backlog/feature";
+import { asFailure } from "../../system/errors";
 import { clip, oneLine, shellWord } from "../../system/text";
 import { outlookOf } from "../branching/outlook";
-import { asFailure } from "../doctor/examination";
 import { type StatusResult, statusOf } from "../look";
 import { describeStats } from "../stats";
 import { openWorkspace, type Workspace } from "../workspace";

@@ -1,11 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { type Workstream, workstreamAround, workstreamsIn } from "../../memory/workstreams/find";
-import { unlessMissing } from "../../system/errors";
+import { asFailure, unlessMissing } from "../../system/errors";
 import { readText } from "../../system/files";
 import { pathFrom, realPath, staysWithin } from "../../system/paths";
 import { oneLine } from "../../system/text";
-import { asFailure } from "../doctor/examination";
 
 const MAX_DEPTH = 3;
 

@@ -2,10 +2,10 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Team } from "../../memory/team/members";
 import { hiddenFrom, type Viewer } from "../../memory/team/visibility";
+import { asFailure } from "../../system/errors";
 import { listFolder, readText, subfolders } from "../../system/files";
 import { pathFrom, realPath } from "../../system/paths";
 import { clip, oneLine } from "../../system/text";
-import { asFailure } from "../doctor/examination";
 
 /** The files that one member may be shown. What cannot or may not be read is noted, and stops nothing. */
 export class TeamFiles {

@@ -2,9 +2,10 @@ import { findOcwsRoot } from "../../project/layouts/ocws";
 import { findTeamRoot } from "../../project/layouts/team";
 import { findStreamsRoot } from "../../project/layouts/workstreams";
 import { findProject } from "../../project/project";
+import { asFailure } from "../../system/errors";
 import { noLayout } from "../no-layout";
 import type { Caller } from "../workspace";
-import { asFailure, type Checkup, type Finding, type Request, type Symptom, unreadable } from "./examination";
+import { type Checkup, type Finding, type Request, type Symptom, unreadable } from "./examination";
 
 interface Layout {
   /** The layout's top folder, if the caller is in one. */

@@ -1,7 +1,7 @@
 import type { Feature } from "../../backlog/feature";
 import type { Config } from "../../project/config";
 import type { Project } from "../../project/project";
-import { errorCode, Failure } from "../../system/errors";
+import { asFailure } from "../../system/errors";
 import type { Caller } from "../workspace";
 
 export interface Finding {
@@ -45,11 +45,4 @@ export interface Checkup {
 export function unreadable(error: unknown, path: string | null): Finding {
   const { message, remedy } = asFailure(error);
   return { kind: "unreadable", severity: "error", path, message, remedy };
-}
-
-/** Rethrows anything that is a bug of ours. */
-export function asFailure(error: unknown): Failure {
-  if (error instanceof Failure) return error;
-  if (!(error instanceof Error && errorCode(error))) throw error;
-  return new Failure("unavailable", error.message, "Check that file and its permissions.");
 }

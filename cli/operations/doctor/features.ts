@@ -1,12 +1,13 @@
 import { readList } from "../../backlog/feature-list/read";
 import { readConfig } from "../../project/config";
 import { type Project, projectAt } from "../../project/project";
+import { asFailure } from "../../system/errors";
 import type { Caller } from "../workspace";
 import { capabilities } from "./capabilities";
 import { claimed } from "./claimed";
 import { claims } from "./claims";
 import { criteria } from "./criteria";
-import { asFailure, type Checkup, type Examination, type Request, type Subject } from "./examination";
+import type { Checkup, Examination, Request, Subject } from "./examination";
 import { graph } from "./graph";
 import { interrupted } from "./interrupted";
 import { list, staleList } from "./list";

@@ -4,8 +4,8 @@ import { latestReport } from "../../backlog/ocws/report";
 import { type Actor, MOVES, type Move } from "../../backlog/ocws/rules";
 import type { Task } from "../../backlog/ocws/task";
 import { Order } from "../../backlog/order";
+import { asFailure } from "../../system/errors";
 import { shellWord, someOf } from "../../system/text";
-import { asFailure } from "../doctor/examination";
 import type { Survey } from "./survey";
 
 /** The move that an unfinished task waits for. */

@@ -5,7 +5,7 @@ import type { Progress } from "../../gate/verdict";
 import { checkpoint } from "../../memory/workstreams/checkpoint";
 import { type Workstream, workstreamsIn } from "../../memory/workstreams/find";
 import { findStreamsRoot } from "../../project/layouts/workstreams";
-import { errorCode, Failure } from "../../system/errors";
+import { asFailure } from "../../system/errors";
 import { editMarkdown, readMarkdown } from "../../system/markdown/file";
 import { Markdown } from "../../system/markdown/markdown";
 import { clip } from "../../system/text";
@@ -33,8 +33,7 @@ export function checkpointPass(
       checkpoint(stream, { did: [clip(`Verified ${feature.id} (${feature.description})`, 200)] });
       written.push({ file, before, after: readMarkdown(file)?.text });
     } catch (error) {
-      if (!(error instanceof Failure) && !errorCode(error)) throw error;
-      progress(`Warning: the pass is not noted in ${stream.id}. ${(error as Error).message}`);
+      progress(`Warning: the pass is not noted in ${stream.id}. ${asFailure(error).message}`);
     }
     remember(written);
   }

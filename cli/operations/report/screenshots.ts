@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { isImage } from "../../gate/folder/survey";
+import { asFailure } from "../../system/errors";
 import { staysWithin } from "../../system/paths";
-import { asFailure } from "../doctor/examination";
 import type { Item, Screenshots } from "./model";
 
 const MAX_BYTES_EACH = 300 * 1024;

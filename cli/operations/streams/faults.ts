@@ -1,4 +1,4 @@
-import { errorCode, Failure } from "../../system/errors";
+import { asFailure } from "../../system/errors";
 
 /** Runs a step, and returns what was wrong with a file in place of throwing it. */
 export function faultsOf(step: () => void): string[] {
@@ -6,7 +6,6 @@ export function faultsOf(step: () => void): string[] {
     step();
     return [];
   } catch (error) {
-    if (error instanceof Failure || (error instanceof Error && errorCode(error))) return [error.message];
-    throw error;
+    return [asFailure(error).message];
   }
 }

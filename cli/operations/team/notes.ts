@@ -1,6 +1,6 @@
 import path from "node:path";
 import { type Entry, entriesIn } from "../../memory/team/entries";
-import { errorCode, Failure } from "../../system/errors";
+import { asFailure, Failure } from "../../system/errors";
 import { listFolder, subfolders } from "../../system/files";
 import { readMarkdown } from "../../system/markdown/file";
 import { pathFrom } from "../../system/paths";
@@ -31,8 +31,8 @@ export function readNotes(root: string, files: readonly string[], warn: (message
       const content = readMarkdown(each, file);
       return content ? entriesIn(content).map((entry) => ({ file, ...entry })) : [];
     } catch (error) {
-      if (!(error instanceof Failure) && !errorCode(error)) throw error;
-      warn(`Warning: ${error instanceof Failure ? error.message : `${file} cannot be read.`} It is left out.`);
+      const { message } = asFailure(error);
+      warn(`Warning: ${error instanceof Failure ? message : `${file} cannot be read.`} It is left out.`);
       return [];
     }
   });

@@ -1,7 +1,7 @@
 import { type Receipt, receiptSchema } from "../../backlog/receipt";
 import { readBlobs, treeEntries } from "../../gate/change/trees";
 import { type Project, requireRepository } from "../../project/project";
-import { Failure } from "../../system/errors";
+import { unlessFailure } from "../../system/errors";
 import { git, gitList, type Repository, tryGit } from "../../system/git";
 import { ifValid, parseJson } from "../../system/json";
 import { clip, oneLine } from "../../system/text";
@@ -72,12 +72,11 @@ export function identityOf({ feature, verifiedAt, tree }: Receipt): string {
 
 function parseReceipts(repository: Repository, ids: readonly string[]): Receipt[] {
   return [...readBlobs(repository, ids).values()].flatMap((bytes) => {
-    try {
-      return ifValid(receiptSchema, parseJson(bytes.toString().replace(/^\ufeff/, ""), "a receipt")) ?? [];
-    } catch (error) {
-      if (error instanceof Failure) return [];
-      throw error;
-    }
+    return (
+      unlessFailure(
+        () => ifValid(receiptSchema, parseJson(bytes.toString().replace(/^\ufeff/, ""), "a receipt")) ?? [],
+      ) ?? []
+    );
   });
 }
 

@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { Finding } from "../../../backlog/receipt";
 import { type CheckCommands, parseChecks } from "../../../project/capabilities";
-import { Failure } from "../../../system/errors";
+import { unlessFailure } from "../../../system/errors";
 import type { Change } from "../../change/change";
 import { readBlobs } from "../../change/trees";
 import { narrowing } from "../commands/narrowing";
@@ -72,12 +72,7 @@ function commandsIn(
 
 /** A file that cannot be read gives no checks, which after the change is itself a finding. */
 function checksIn(text: string | undefined): CheckCommands {
-  try {
-    return text ? parseChecks(text, CAPABILITIES) : {};
-  } catch (error) {
-    if (error instanceof Failure) return {};
-    throw error;
-  }
+  return unlessFailure(() => (text ? parseChecks(text, CAPABILITIES) : {})) ?? {};
 }
 
 function reader(change: Change, side: "base" | "tree"): Read {

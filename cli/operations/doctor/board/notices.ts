@@ -17,7 +17,8 @@ import {
 import { ROLES } from "../../../backlog/ocws/rules";
 import { TASK, type Task } from "../../../backlog/ocws/task";
 import { moveToTray } from "../../../backlog/ocws/trays";
-import { asFailure, type Finding, type Symptom, unreadable } from "../examination";
+import { asFailure } from "../../../system/errors";
+import { type Finding, type Symptom, unreadable } from "../examination";
 import { about, type Site } from "./site";
 
 const REBUILD = "task.md wins: `foreman doctor --fix` rebuilds its notices.";

@@ -6,11 +6,11 @@ import type { Shift, Timetable } from "../../../memory/team/order";
 import type { Schedule } from "../../../memory/team/schedule";
 import { projectAt } from "../../../project/project";
 import { findProgram } from "../../../system/environment";
-import { unlessMissing } from "../../../system/errors";
+import { asFailure, unlessMissing } from "../../../system/errors";
 import { pathFrom } from "../../../system/paths";
 import { shellWord } from "../../../system/text";
 import { agentId, type CronJob, jobKey, listJobs } from "../../schedule/openclaw";
-import { asFailure, type Symptom } from "../examination";
+import type { Symptom } from "../examination";
 
 const HOUR = 3_600_000;
 const APPLY = "Run: foreman team schedule --apply";

@@ -2,10 +2,11 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { RESTING, STATUS } from "../../../memory/workstreams/labels";
+import { asFailure } from "../../../system/errors";
 import { findRepository, tryGit } from "../../../system/git";
 import type { Markdown } from "../../../system/markdown/markdown";
 import { count, shellWord } from "../../../system/text";
-import { asFailure, type Finding } from "../examination";
+import type { Finding } from "../examination";
 import { about, type Examined } from "./subject";
 
 const DEFAULT_DAYS = 7;

@@ -1,7 +1,8 @@
 import { secretIn } from "../../../gate/guard/secrets";
 import { aliasesOf, sharesThreads } from "../../../memory/workstreams/thread";
+import { asFailure } from "../../../system/errors";
 import { clip, shellWord, someOf } from "../../../system/text";
-import { asFailure, type Finding } from "../examination";
+import type { Finding } from "../examination";
 import { about, type Examined } from "./subject";
 
 export interface Binding {
