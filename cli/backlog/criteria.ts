@@ -1,4 +1,4 @@
-import { clip, oneLine } from "../system/text";
+import { brief, oneLine } from "../system/text";
 import { commandOf, type Feature } from "./feature";
 
 /** Endings that promise nothing that could be checked, whatever stands before them. */
@@ -20,7 +20,7 @@ export function weakCriteria({ description, acceptance }: Pick<Feature, "descrip
     return ["its criteria are filler: they ask only that the checks pass"];
   return acceptance
     .filter(isFiller)
-    .map((criterion) => `the criterion "${clip(oneLine(criterion), 80)}" is filler, which nothing could fail`);
+    .map((criterion) => `the criterion "${brief(criterion, 80)}" is filler, which nothing could fail`);
 }
 
 function isFiller(criterion: string): boolean {

@@ -3,9 +3,9 @@ import type { Edited, FeatureFields } from "../operations/edit-list";
 import type { Caller } from "../operations/workspace";
 import { TIERS } from "../project/tiers";
 import { Failure } from "../system/errors";
-import { count } from "../system/text";
+import { brief, count } from "../system/text";
 import { plannedLines } from "./plan";
-import { brief, command, type Lines, nextStep, warnings } from "./render/style";
+import { command, type Lines, nextStep, warnings } from "./render/style";
 import { perform, wholeNumber } from "./verb";
 
 export function withFeatureOptions(verb: Command, priority: (text: string) => unknown = wholeNumber): Command {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { count } from "../system/text";
+import { brief, count } from "../system/text";
 import { exitFor } from "./exit";
-import { brief, command, good, nextStep } from "./render/style";
+import { command, good, nextStep } from "./render/style";
 import { evidenceLines, stopLines, verdictJson } from "./render/verdict";
 import { perform } from "./verb";
 

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { GateOptions } from "../operations/check";
+import { brief } from "../system/text";
 import { exitFor } from "./exit";
-import { brief, command, good, nextStep } from "./render/style";
+import { command, good, nextStep } from "./render/style";
 import { evidenceLines, stopLines, verdictJson } from "./render/verdict";
 import { perform } from "./verb";
 

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import type { DoctorOptions, DoctorResult } from "../operations/doctor/doctor";
 import type { Finding } from "../operations/doctor/examination";
-import { count } from "../system/text";
+import { brief, count } from "../system/text";
 import { EXIT } from "./exit";
 import { explainError } from "./failure";
 import { announce, someText } from "./notify";
-import { bad, brief, dim, good, type Lines, nextStep, warn } from "./render/style";
+import { bad, dim, good, type Lines, nextStep, warn } from "./render/style";
 import { perform, wholeNumber } from "./verb";
 
 type Flags = DoctorOptions & { strict?: boolean; notify?: string };

@@ -4,10 +4,10 @@ import type { DoneOptions } from "../operations/done";
 import type { ClaimedResult } from "../operations/done-claimed";
 import type { Finished } from "../operations/routed";
 import type { Caller } from "../operations/workspace";
-import { count, shellWord } from "../system/text";
+import { brief, count, shellWord } from "../system/text";
 import { withGateOptions } from "./check";
 import { exitFor } from "./exit";
-import { brief, command, good, type Lines, nextStep, section, warnings } from "./render/style";
+import { command, good, type Lines, nextStep, section, warnings } from "./render/style";
 import { evidenceLines, stopLines, verdictJson } from "./render/verdict";
 import { perform } from "./verb";
 

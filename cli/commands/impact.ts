@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { Impact } from "../operations/impact";
 import type { Caller } from "../operations/workspace";
-import { count, someOf } from "../system/text";
-import { brief, command, type Lines, nextStep, section } from "./render/style";
+import { brief, count, someOf } from "../system/text";
+import { command, type Lines, nextStep, section } from "./render/style";
 import { perform } from "./verb";
 
 export function impact(program: Command): void {

@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
 import type { InitResult } from "../operations/init";
 import { Failure } from "../system/errors";
-import { count, someOf } from "../system/text";
+import { brief, count, someOf } from "../system/text";
 import { checkLines } from "./render/backlog";
-import { brief, type Lines, nextStep, warnings } from "./render/style";
+import { type Lines, nextStep, warnings } from "./render/style";
 import { perform } from "./verb";
 
 export function init(program: Command): void {

@@ -2,8 +2,9 @@ import { type Command, Option } from "commander";
 import { STANDINGS, standingOf } from "../backlog/feature";
 import { STATES } from "../backlog/ocws/rules";
 import type { ListOptions } from "../operations/look";
+import { brief } from "../system/text";
 import { problemLines } from "./render/backlog";
-import { brief, nextStep } from "./render/style";
+import { nextStep } from "./render/style";
 import { perform, wholeNumber } from "./verb";
 
 const FILTERS = [...STANDINGS, ...STATES, "cancelled"];

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { Move, Moved } from "../operations/move";
 import type { Caller } from "../operations/workspace";
-import { someOf } from "../system/text";
-import { brief, command, type Lines, nextStep, warnings } from "./render/style";
+import { brief, someOf } from "../system/text";
+import { command, type Lines, nextStep, warnings } from "./render/style";
 import { perform } from "./verb";
 
 export const WORK_LEFT =

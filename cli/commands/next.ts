@@ -2,10 +2,10 @@ import type { Command } from "commander";
 import type { Handed, NextOptions, NextResult } from "../operations/next";
 import { completionOf } from "../operations/stats";
 import type { Caller } from "../operations/workspace";
-import { count, shellWord, someOf } from "../system/text";
+import { brief, count, shellWord, someOf } from "../system/text";
 import { EXIT } from "./exit";
 import { checkLines, problemLines, refusalLines, waitingLines, wayForward } from "./render/backlog";
-import { bold, brief, command, type Lines, nextStep, section, warnings } from "./render/style";
+import { bold, command, type Lines, nextStep, section, warnings } from "./render/style";
 import { wayOut } from "./render/verdict";
 import { perform } from "./verb";
 

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { brief, command, nextStep } from "./render/style";
+import { brief } from "../system/text";
+import { command, nextStep } from "./render/style";
 import { perform } from "./verb";
 
 export function note(program: Command): void {

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from "commander";
-import { lastLines } from "../system/text";
-import { brief, joinLines, warnings } from "./render/style";
+import { brief, lastLines } from "../system/text";
+import { joinLines, warnings } from "./render/style";
 
 const NOTIFY_SECONDS = 60;
 

@@ -3,8 +3,8 @@ import type { Feature } from "../backlog/feature";
 import type { Merged } from "../operations/plan/merge";
 import type { PlanOptions } from "../operations/plan/plan";
 import type { Caller } from "../operations/workspace";
-import { count, someOf } from "../system/text";
-import { bold, brief, command, type Lines, nextStep, section } from "./render/style";
+import { brief, count, someOf } from "../system/text";
+import { bold, command, type Lines, nextStep, section } from "./render/style";
 import { perform } from "./verb";
 
 export function plan(program: Command): void {

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
+import { brief } from "../system/text";
 import { WORK_LEFT } from "./move";
-import { brief, command, nextStep, warnings } from "./render/style";
+import { command, nextStep, warnings } from "./render/style";
 import { perform } from "./verb";
 
 export function release(program: Command): void {

@@ -2,8 +2,8 @@ import { type Command, Option } from "commander";
 import type { RememberOptions } from "../operations/team/remember";
 import type { SearchOptions } from "../operations/team/search";
 import { Failure } from "../system/errors";
-import { count } from "../system/text";
-import { brief, section } from "./render/style";
+import { brief, count } from "../system/text";
+import { section } from "./render/style";
 import { perform, wholeNumber } from "./verb";
 
 const REACH = {

@@ -2,9 +2,9 @@ import { type Command, Option } from "commander";
 import type { Baseline } from "../operations/baseline";
 import type { ScanOptions } from "../operations/scan";
 import type { CheckCommands } from "../project/capabilities";
-import { shellWord } from "../system/text";
+import { brief, shellWord } from "../system/text";
 import { checkLines } from "./render/backlog";
-import { brief, type Lines, nextStep, section, warnings } from "./render/style";
+import { type Lines, nextStep, section, warnings } from "./render/style";
 import { perform } from "./verb";
 
 export function scan(program: Command): void {

@@ -3,9 +3,9 @@ import { isOpen, standingOf } from "../backlog/feature";
 import type { Receipt } from "../backlog/receipt";
 import type { ShowResult } from "../operations/look";
 import type { Caller } from "../operations/workspace";
-import { someOf } from "../system/text";
+import { brief, someOf } from "../system/text";
 import { mergeOrReopen, refusalLines } from "./render/backlog";
-import { bold, brief, command, type Lines, nextStep, section } from "./render/style";
+import { bold, command, type Lines, nextStep, section } from "./render/style";
 import { describeCheck, describeReview, describeTrials } from "./render/verdict";
 import { perform } from "./verb";
 

@@ -2,8 +2,9 @@ import type { Command } from "commander";
 import type { StatusResult } from "../operations/look";
 import { describeStats } from "../operations/stats";
 import type { Caller } from "../operations/workspace";
+import { brief } from "../system/text";
 import { logLine, problemLines, waitingLines, wayForward } from "./render/backlog";
-import { bold, brief, command, type Lines, nextStep, section, warnings } from "./render/style";
+import { bold, command, type Lines, nextStep, section, warnings } from "./render/style";
 import { perform } from "./verb";
 
 export function status(program: Command): void {

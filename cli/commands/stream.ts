@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { StreamResult, StreamView } from "../operations/streams/report";
-import { count, oneLine, shellWord } from "../system/text";
-import { brief, type Lines, nextStep, section, warnings } from "./render/style";
+import { brief, count, oneLine, shellWord } from "../system/text";
+import { type Lines, nextStep, section, warnings } from "./render/style";
 import { perform, type View, withSubverbs } from "./verb";
 
 const MAX_LISTED = 50;

@@ -3,8 +3,8 @@ import { ago } from "../memory/team/freshness";
 import type { Listed } from "../operations/team/list";
 import type { Added, Duties } from "../operations/team/set-up";
 import type { Tidied } from "../operations/team/tidy";
-import { count, shellWord, someOf } from "../system/text";
-import { brief, type Lines, nextStep, section } from "./render/style";
+import { brief, count, shellWord, someOf } from "../system/text";
+import { type Lines, nextStep, section } from "./render/style";
 import { teamSchedule } from "./team-schedule";
 import { perform, withSubverbs } from "./verb";
 

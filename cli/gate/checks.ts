@@ -9,7 +9,7 @@ import { findProject, type Project } from "../project/project";
 import { digest } from "../system/digest";
 import { withFreePort } from "../system/port";
 import { runJob } from "../system/process";
-import { clip, oneLine } from "../system/text";
+import { brief } from "../system/text";
 import { asideRemedy, onCleanSlate } from "./by-products/clean-slate";
 import { looksEndToEnd } from "./code-files";
 import { collectEvidence, gatherScreenshots, prepareEvidence } from "./evidence-files";
@@ -89,7 +89,7 @@ async function execute(check: Check, setting: CheckSetting, port: number, dataAs
   const { folder, base } = setting.evidence ?? { folder: setting.logFolder, base: setting.logFolder };
   const evidenceFolder = path.join(folder, stem);
   prepareEvidence(evidenceFolder);
-  const label = `${name} (\`${clip(oneLine(command), 200)}\`)`;
+  const label = `${name} (\`${brief(command, 200)}\`)`;
   const other =
     whyOtherCodeLoads(setting.cwd, command) ??
     (isEndToEnd(check) && (await leftoverServer(setting.cwd, setting.progress)));

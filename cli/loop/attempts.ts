@@ -14,7 +14,7 @@ import { commitState } from "../operations/record/state-commit";
 import { requireRepository } from "../project/project";
 import { stateFilter } from "../project/state";
 import { Failure } from "../system/errors";
-import { clip, oneLine, someOf } from "../system/text";
+import { brief, clip, oneLine, someOf } from "../system/text";
 import { briefFor, wordsOf } from "./brief";
 import type { Ending } from "./events";
 import { judgeWork } from "./judging";
@@ -125,7 +125,7 @@ export async function giveUp(
   why?: string,
 ): Promise<Ending> {
   const lastNote = requireFeature(readList(project).features, feature).notes.split("\n").at(-1) ?? "";
-  const reason = clip(oneLine(why ?? lastNote.replace(/^\[[\d-]+\] (Blocked: |Failed: )?/, "")), 600);
+  const reason = brief(why ?? lastNote.replace(/^\[[\d-]+\] (Blocked: |Failed: )?/, ""), 600);
   const parked = park(project, feature);
   await move(caller, { move: how, id: feature, reason: why && reason });
   if (parked) await note(caller, { id: feature, text: `Its work is parked on ${parked}` });

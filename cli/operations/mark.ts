@@ -2,7 +2,7 @@ import { changeList } from "../backlog/feature-list/edit";
 import { forgetPass } from "../backlog/unmerged";
 import { record } from "../memory/log";
 import { type Project, withProjectLock } from "../project/project";
-import { clip, oneLine } from "../system/text";
+import { brief } from "../system/text";
 
 /** Sets those of the features that pass to `needs_review`, which voids their receipts. Returns their ids. */
 export function markForReview(
@@ -15,7 +15,7 @@ export function markForReview(
     const marked = changeList(project, (editor) =>
       doubted.flatMap(({ id, reason }) => {
         if (editor.get(id).status !== "passing") return [];
-        const summary = `Needs review: ${clip(oneLine(reason), 400)}`;
+        const summary = `Needs review: ${brief(reason, 400)}`;
         editor.note(id, summary);
         editor.set(id, { status: "needs_review" });
         return { id, summary };

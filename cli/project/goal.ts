@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { listFolder } from "../system/files";
-import { clip, oneLine } from "../system/text";
+import { brief } from "../system/text";
 
 /** What a project says of itself: its manifest's description, else the README's first sentence, else its name. */
 export function guessGoal(root: string): string {
@@ -18,5 +18,5 @@ export function guessGoal(root: string): string {
     .split("\n")
     .slice(0, 20)
     .find((line) => /^\p{L}/u.test(line));
-  return clip(oneLine(described?.[1]?.replaceAll('\\"', '"') ?? opening ?? path.basename(root)), 300);
+  return brief(described?.[1]?.replaceAll('\\"', '"') ?? opening ?? path.basename(root), 300);
 }

@@ -1,7 +1,7 @@
 import type { AgentConfig, Config } from "../project/config";
 import { findProgram } from "../system/environment";
 import { Failure } from "../system/errors";
-import { clip, closest, oneLine, someOf } from "../system/text";
+import { brief, closest, someOf } from "../system/text";
 import { BUILT_INS } from "./built-ins";
 
 /** Plain data, so that a claim can keep it among its terms. */
@@ -50,7 +50,7 @@ function knownNames(agents: Config["agents"]): string[] {
 }
 
 function notAnAgent(name: string, agents: Config["agents"]): Failure {
-  const shown = clip(oneLine(name), 80);
+  const shown = brief(name, 80);
   const known = knownNames(agents);
   const near = closest(name, known);
   return new Failure(

@@ -1,6 +1,6 @@
 import { withScratchFolder } from "../system/files";
 import { runJob } from "../system/process";
-import { clip, oneLine } from "../system/text";
+import { brief } from "../system/text";
 import { type Agent, locateAgent, programOf } from "./agent";
 import { BUILT_INS } from "./built-ins";
 import { custom } from "./custom";
@@ -106,11 +106,11 @@ async function start(agent: Agent, task: Task): Promise<Reply> {
 export function absence(agent: Agent, builtIn: BuiltIn | undefined): string {
   return builtIn
     ? `Not on PATH. Install it: npm install -g ${builtIn.npmPackage}`
-    : `Cannot start ${clip(oneLine(programOf(agent)), 100)}. Install it, or correct the agent's command.`;
+    : `Cannot start ${brief(programOf(agent), 100)}. Install it, or correct the agent's command.`;
 }
 
 function describe(fault: Fault, builtIn: BuiltIn | undefined, env: NodeJS.ProcessEnv): string {
-  const message = clip(oneLine(redact(fault.message, env)), 200).replace(/(?<![.!?…])$/, ".");
+  const message = brief(redact(fault.message, env), 200).replace(/(?<![.!?…])$/, ".");
   if (fault.why === "login" && builtIn) return `${message} ${builtIn.signIn}`;
   return fault.why === "limit" ? `${message} Wait for the limit to reset, or use another agent.` : message;
 }

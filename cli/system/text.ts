@@ -27,6 +27,11 @@ export function clip(text: string, limit: number): string {
   return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
+/** Any text as one line of at most `limit` characters. */
+export function brief(text: string, limit = 100): string {
+  return clip(oneLine(text), limit);
+}
+
 export function lastLines(text: string, lines: number, width = 240): string {
   return plain(text.slice(-64_000))
     .trimEnd()
@@ -42,7 +47,7 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
 
 /** "a, b, c and 4 more" */
 export function someOf(items: readonly string[], limit = 5): string {
-  const shown = items.slice(0, limit).map((item) => clip(oneLine(item), 120));
+  const shown = items.slice(0, limit).map((item) => brief(item, 120));
   return items.length > limit ? `${shown.join(", ")} and ${items.length - limit} more` : shown.join(", ");
 }
 

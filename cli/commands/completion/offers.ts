@@ -1,8 +1,7 @@
 import os from "node:os";
 import { type Argument, type Command, Option } from "commander";
 import { type Name, type NameKind, namesOf } from "../../operations/names";
-import { plain } from "../../system/text";
-import { brief } from "../render/style";
+import { brief, plain } from "../../system/text";
 import { callerOf } from "../verb";
 import { type Position, positionIn } from "./line";
 

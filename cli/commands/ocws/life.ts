@@ -1,6 +1,6 @@
 import { Failure } from "../../system/errors";
-import { count, shellWord } from "../../system/text";
-import { brief, command, nextStep, warnings } from "../render/style";
+import { brief, count, shellWord } from "../../system/text";
+import { command, nextStep, warnings } from "../render/style";
 import { perform } from "../verb";
 import type { BoardAction } from "./verbs";
 

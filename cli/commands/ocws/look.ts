@@ -1,9 +1,9 @@
 import type { ListOptions } from "../../operations/look";
 import * as look from "../../operations/ocws/look";
 import { STANDINGS } from "../../operations/ocws/survey";
-import { someOf } from "../../system/text";
+import { brief, someOf } from "../../system/text";
 import { problemLines } from "../render/backlog";
-import { bold, brief, type Lines, nextStep, section, warnings } from "../render/style";
+import { bold, type Lines, nextStep, section, warnings } from "../render/style";
 import { perform } from "../verb";
 import type { BoardAction } from "./verbs";
 

@@ -1,8 +1,9 @@
 import type { Message } from "../../backlog/ocws/events";
 import { type Next, nextTask } from "../../operations/ocws/next";
 import type { Caller } from "../../operations/workspace";
+import { brief } from "../../system/text";
 import { EXIT } from "../exit";
-import { bold, brief, command, type Lines, nextStep, section, warnings } from "../render/style";
+import { bold, command, type Lines, nextStep, section, warnings } from "../render/style";
 import { perform } from "../verb";
 import type { BoardAction } from "./verbs";
 

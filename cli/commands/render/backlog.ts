@@ -3,7 +3,8 @@ import type { GraphProblem } from "../../backlog/graph";
 import type { Waiting } from "../../backlog/order";
 import type { LogEntry } from "../../memory/log-line";
 import type { Caller } from "../../operations/workspace";
-import { brief, command, type Lines, section } from "./style";
+import { brief } from "../../system/text";
+import { command, type Lines, section } from "./style";
 
 export function problemLines(problems: readonly GraphProblem[]): Lines {
   return section(

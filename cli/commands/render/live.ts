@@ -1,9 +1,9 @@
 import type { RunEvent, Spent } from "../../loop/events";
 import type { Caller } from "../../operations/workspace";
-import { clip } from "../../system/text";
+import { brief, clip } from "../../system/text";
 import { describeEnding, eventLines } from "./run-events";
 import { describeCost, duration } from "./run-summary";
-import { brief, dim, joinLines } from "./style";
+import { dim, joinLines } from "./style";
 
 const ERASE_DOWN = "\r\u001b[J";
 const [WRAP_OFF, WRAP_ON] = ["\u001b[?7l", "\u001b[?7h"];

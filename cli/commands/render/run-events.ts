@@ -1,8 +1,8 @@
 import type { Caps, Ending, RunEvent } from "../../loop/events";
 import type { Caller } from "../../operations/workspace";
-import { count, someOf } from "../../system/text";
+import { brief, count, someOf } from "../../system/text";
 import { duration, money, summaryLines } from "./run-summary";
-import { bad, brief, dim, good, type Lines, unitOf, warn, warnings } from "./style";
+import { bad, dim, good, type Lines, unitOf, warn, warnings } from "./style";
 
 /** An event as lines for a log. All that others wrote is cut to one line, so it cannot pass for a line of ours. */
 export function eventLines(event: RunEvent, caller: Caller): Lines {

@@ -1,8 +1,8 @@
 import type { Ending, Spent, Summary } from "../../loop/events";
 import type { Caller } from "../../operations/workspace";
-import { clip, count, plain, someOf } from "../../system/text";
+import { brief, clip, count, plain, someOf } from "../../system/text";
 import { waitingLines, wayForward } from "./backlog";
-import { bad, bold, brief, command, good, type Lines, nextStep, section, unitOf, warn } from "./style";
+import { bad, bold, command, good, type Lines, nextStep, section, unitOf, warn } from "./style";
 
 const stops = (unit: string): Record<Summary["stopped"], string> => ({
   complete: "Complete",

@@ -1,5 +1,5 @@
 import type { Caller } from "../../operations/workspace";
-import { clip, oneLine, shellWord } from "../../system/text";
+import { shellWord } from "../../system/text";
 import { isTerminal } from "../output";
 
 const { FORCE_COLOR, NO_COLOR, TERM } = process.env;
@@ -26,10 +26,6 @@ export function joinLines(lines: Lines): string {
     .join("\n")
     .replace(/\n{3,}/g, "\n\n")
     .trim();
-}
-
-export function brief(text: string, limit = 100): string {
-  return clip(oneLine(text), limit);
 }
 
 /** A titled list, bounded whatever its length. `rest` says where the others are. */

@@ -1,8 +1,8 @@
 import type { CheckResult, Review } from "../../backlog/receipt";
 import type { Stop, Verdict } from "../../gate/verdict";
 import type { Caller } from "../../operations/workspace";
-import { someOf } from "../../system/text";
-import { bad, bold, brief, command, dim, type Lines, nextStep, seconds, section, warn } from "./style";
+import { brief, someOf } from "../../system/text";
+import { bad, bold, command, dim, type Lines, nextStep, seconds, section, warn } from "./style";
 
 export function describeCheck({
   name,

@@ -1,9 +1,9 @@
 import type { Explanation } from "../../operations/verify/explanations";
 import type { RangeReport } from "../../operations/verify/range";
 import type { VerifyResult } from "../../operations/verify/verify";
-import { count, someOf } from "../../system/text";
+import { brief, count, someOf } from "../../system/text";
 import { findingLine } from "./findings";
-import { bad, brief, good, type Lines, nextStep, section, unitOf, warn } from "./style";
+import { bad, good, type Lines, nextStep, section, unitOf, warn } from "./style";
 import { describeCheck, describeReview } from "./verdict";
 
 export const OUTCOMES = { passed: "Verified", refused: "Not verified", unverified: "Could not verify" } as const;

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { Review } from "../../backlog/receipt";
 import { ifValid } from "../../system/json";
 import { jsonObjectsIn } from "../../system/json-in-text";
-import { clip, oneLine } from "../../system/text";
+import { brief } from "../../system/text";
 
 export type Answer = Pick<Review, "criteria" | "vetoes" | "summary">;
 export type Reading = { kind: "approval" | "rejection"; answer: Answer } | { kind: "unreadable"; detail: string };
@@ -37,7 +37,7 @@ function closed(properties: Record<string, object>): object {
 
 const words = v.pipe(
   v.fallback(v.string(), ""),
-  v.transform((text) => clip(oneLine(text), 1000)),
+  v.transform((text) => brief(text, 1000)),
 );
 const citation = v.object({
   path: v.fallback(v.string(), ""),
@@ -74,7 +74,7 @@ export function readAnswer(output: string, expected: Expectation): Reading {
   const rest = understood.reduce((left, { source }) => left.replace(source, ""), text);
   const no = SAYS_NO.exec(rest);
   if (no) {
-    const reason = `The answer is malformed, but says no: ${clip(oneLine(rest.slice(Math.max(0, no.index - 40))), 600)}`;
+    const reason = `The answer is malformed, but says no: ${brief(rest.slice(Math.max(0, no.index - 40)), 600)}`;
     return { kind: "rejection", answer: { criteria: [], vetoes: [{ path: "", reason }], summary: "" } };
   }
 

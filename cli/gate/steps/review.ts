@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { commandOf } from "../../backlog/feature";
 import { passedOverSchema, type Review, reviewSchema } from "../../backlog/receipt";
 import { TIERS } from "../../project/tiers";
-import { clip, oneLine, shellWord } from "../../system/text";
+import { brief, shellWord } from "../../system/text";
 import type { Change } from "../change/change";
 import type { Copy } from "../change/copy";
 import { addedTests } from "../guard/test-cases";
@@ -130,7 +130,7 @@ export function objections({ reviewer, criteria, vetoes }: Review, texts: readon
   const unmet = criteria
     .filter(({ met }) => !met)
     .map(({ index, reason }) => {
-      const text = clip(oneLine(texts[index - 1] ?? "unnamed"), 200);
+      const text = brief(texts[index - 1] ?? "unnamed", 200);
       return `${reviewer}: criterion ${index} (${text}) is not met: ${reason || "no reason given"}`;
     });
   const vetoed = vetoes.map(

@@ -3,7 +3,7 @@ import path from "node:path";
 import { FEEDBACK_LOG } from "../../project/layouts/team";
 import { Failure } from "../../system/errors";
 import { readMarkdown } from "../../system/markdown/file";
-import { clip, oneLine } from "../../system/text";
+import { brief } from "../../system/text";
 import { correctionsIn } from "./feedback";
 import { findMemoryRoot } from "./home";
 import { hiddenFrom } from "./visibility";
@@ -18,9 +18,7 @@ export function standingCorrections(folder: string): string[] {
   if (objection) return [`(${FEEDBACK_LOG} is not loaded: it ${objection}.)`];
   try {
     const log = readMarkdown(path.join(root, FEEDBACK_LOG), FEEDBACK_LOG);
-    const all = (log ? correctionsIn(log) : []).map(({ topics, text }) =>
-      clip(oneLine([...topics, text].join(": ")), 2200),
-    );
+    const all = (log ? correctionsIn(log) : []).map(({ topics, text }) => brief([...topics, text].join(": "), 2200));
     let room = MAX_CHARACTERS;
     const older = all.findLastIndex((text) => {
       room -= text.length;

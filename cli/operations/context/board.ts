@@ -6,7 +6,7 @@ import { TASK } from "../../backlog/ocws/task";
 import { findMember, teamAt } from "../../memory/team/members";
 import { ROBOTS } from "../../project/layouts/ocws";
 import { asFailure } from "../../system/errors";
-import { clip, oneLine } from "../../system/text";
+import { brief, clip, oneLine } from "../../system/text";
 import { boardFor } from "../ocws/choose";
 import { isFor, nextCommand, type Pending, pendingIn } from "../ocws/pending";
 import { describeBoard, type Survey, survey } from "../ocws/survey";
@@ -83,7 +83,7 @@ function inHand({ entries }: Survey, mine: readonly Pending[]): Section[] {
           .filter((goal) => goal !== view.description)
           .slice(0, 5),
         ...view.acceptance.map((criterion, at) => `${at + 1}. ${criterion}`),
-      ].map((line) => clip(oneLine(line), 600)),
+      ].map((line) => brief(line, 600)),
       source: `foreman show ${view.id}`,
     }));
 }
@@ -108,6 +108,6 @@ function rolesText(roles: Actor["roles"]): string {
 }
 
 function listed(title: string, priority: number, items: readonly string[], source: string): Section {
-  const lines = items.map((item) => `- ${clip(oneLine(item), 300)}`);
+  const lines = items.map((item) => `- ${brief(item, 300)}`);
   return { name: title.toLowerCase(), priority, heading: `${title}:`, lines, limit: 2500, source };
 }

@@ -1,15 +1,13 @@
 import { readDossier } from "../../backlog/dossier";
 import { type Feature, isFinished, isOpen, streamsOf, tierOf } from "../../backlog/feature";
 import { asFailure } from "../../system/errors";
-import { clip, oneLine, shellWord } from "../../system/text";
+import { brief, oneLine, shellWord } from "../../system/text";
 import { outlookOf } from "../branching/outlook";
 import { type StatusResult, statusOf } from "../look";
 import { describeStats } from "../stats";
 import { openWorkspace, type Workspace } from "../workspace";
 import type { Section } from "./budget";
 import type { Briefing, Request } from "./layout";
-
-const brief = (text: string, limit: number): string => clip(oneLine(text), limit);
 
 export async function briefing(root: string, { caller, stream }: Request): Promise<Briefing> {
   try {

@@ -5,7 +5,7 @@ import { hiddenFrom, type Viewer } from "../../memory/team/visibility";
 import { asFailure } from "../../system/errors";
 import { listFolder, readText, subfolders } from "../../system/files";
 import { pathFrom, realPath } from "../../system/paths";
-import { clip, oneLine } from "../../system/text";
+import { brief, oneLine } from "../../system/text";
 
 /** The files that one member may be shown. What cannot or may not be read is noted, and stops nothing. */
 export class TeamFiles {
@@ -23,7 +23,7 @@ export class TeamFiles {
   }
 
   name(file: string): string {
-    return clip(oneLine(pathFrom(this.team.root, file)), 120);
+    return brief(pathFrom(this.team.root, file), 120);
   }
 
   read(file: string): string | undefined {

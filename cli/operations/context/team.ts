@@ -11,7 +11,7 @@ import { findProject } from "../../project/project";
 import { Failure } from "../../system/errors";
 import { subfolders } from "../../system/files";
 import { Markdown } from "../../system/markdown/markdown";
-import { clip, oneLine, shellWord, someOf } from "../../system/text";
+import { brief, clip, oneLine, shellWord, someOf } from "../../system/text";
 import { linesOf, MAX_LINE, type Section } from "./budget";
 import type { Briefing, Request } from "./layout";
 import { markdownIn, TeamFiles } from "./team-files";
@@ -136,10 +136,10 @@ function roster({ members }: Team): Section {
 }
 
 function line(name: string, text: string): Section {
-  return { name, priority: 0, lines: text ? [clip(oneLine(text), 300)] : [], source: "foreman team list" };
+  return { name, priority: 0, lines: text ? [brief(text, 300)] : [], source: "foreman team list" };
 }
 
 function warnings(all: readonly string[]): Section {
-  const lines = all.map((each) => `Warning: ${clip(oneLine(each), 300)}`);
+  const lines = all.map((each) => `Warning: ${brief(each, 300)}`);
   return { name: "warnings", priority: 0, lines, limit: 1000, source: "foreman doctor" };
 }

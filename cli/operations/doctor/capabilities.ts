@@ -1,7 +1,7 @@
 import { CHECK_NAMES, type CheckName, parseSlots } from "../../project/capabilities";
 import { adoptNewChecks, detect } from "../../project/scan/scan";
 import { readText } from "../../system/files";
-import { clip, oneLine } from "../../system/text";
+import { brief } from "../../system/text";
 import { type Subject, type Symptom, unreadable } from "./examination";
 
 /** A check may be added unasked, but never changed or dropped: that could weaken the gate. */
@@ -15,7 +15,7 @@ export function capabilities({ project }: Subject): Symptom[] {
   } catch (error) {
     return [unreadable(error, null)];
   }
-  const shown = (command: string): string => (command ? `\`${clip(oneLine(command), 100)}\`` : "nothing");
+  const shown = (command: string): string => (command ? `\`${brief(command, 100)}\`` : "nothing");
   return CHECK_NAMES.flatMap((check): Symptom[] => {
     const [stored, detected] = [slots?.[check].command ?? "", found[check] ?? ""];
     if (slots?.[check].edited || stored === detected) return [];

@@ -6,7 +6,7 @@ import { personalAt } from "../../memory/team/visibility";
 import { FEEDBACK_LOG, findTeamRoot } from "../../project/layouts/team";
 import { pathFrom } from "../../system/paths";
 import type { Write } from "../../system/shell-writes";
-import { clip, oneLine, someOf } from "../../system/text";
+import { brief, someOf } from "../../system/text";
 import type { Caller } from "../workspace";
 import type { Input } from "./input";
 
@@ -52,5 +52,5 @@ function reason(name: string, owners: readonly Member[]): string {
     name === FEEDBACK_LOG
       ? "Add to it"
       : `Write a file of your own, or ask ${who} or the user. Record a correction for all`;
-  return `${clip(oneLine(name), 200) || "This folder"} belongs to ${who}: each file has one writer. ${instead} with \`foreman remember '<text>' --team\`.`;
+  return `${brief(name, 200) || "This folder"} belongs to ${who}: each file has one writer. ${instead} with \`foreman remember '<text>' --team\`.`;
 }

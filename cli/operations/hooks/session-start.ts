@@ -1,5 +1,5 @@
 import { Failure } from "../../system/errors";
-import { clip, oneLine } from "../../system/text";
+import { brief, clip } from "../../system/text";
 import { LAYOUTS } from "../context/layouts";
 import type { Caller } from "../workspace";
 import type { Input } from "./input";
@@ -16,6 +16,6 @@ export async function briefing(caller: Caller, { host }: Input): Promise<string 
     return clip((await context(caller, options)).text, MAX_CONTEXT);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    return `foreman: ${clip(oneLine(error.message), 600)} ${clip(oneLine(error.remedy), 600)}`;
+    return `foreman: ${brief(error.message, 600)} ${brief(error.remedy, 600)}`;
   }
 }

@@ -1,7 +1,7 @@
 import { Claims } from "../../backlog/claims";
 import { isOpen } from "../../backlog/feature";
 import { findProject, projectAt } from "../../project/project";
-import { clip, oneLine, shellWord } from "../../system/text";
+import { brief, shellWord } from "../../system/text";
 import type { Caller } from "../workspace";
 import { checkpointRequest } from "./checkpoint";
 import { featuresOf } from "./features";
@@ -23,7 +23,7 @@ function claimReminder(cwd: string, conversation: string): string | undefined {
   const folder = findProject(cwd)?.root === claim.folder ? "" : ` -C ${shellWord(claim.folder)}`;
   const flags = `${folder}${claim.agent === null ? "" : ` --as ${shellWord(claim.agent)}`}`;
   return (
-    `You still hold ${clip(oneLine(claim.feature), 200)}, which is not finished. Finish it with \`foreman done${flags}\`, ` +
+    `You still hold ${brief(claim.feature, 200)}, which is not finished. Finish it with \`foreman done${flags}\`, ` +
     `or say where it stands for whoever comes next: \`foreman note "<what is done, what is left>"${flags}\`. ` +
     "This reminder comes only once."
   );

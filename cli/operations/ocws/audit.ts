@@ -12,7 +12,7 @@ import type { Verdict } from "../../gate/verdict";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
 import { pathFrom } from "../../system/paths";
-import { clip, oneLine } from "../../system/text";
+import { brief } from "../../system/text";
 import { requirePerson } from "../approve";
 import type { Caller } from "../workspace";
 import { caseOf, judgeTask, type TaskCase } from "./judge";
@@ -82,7 +82,7 @@ export async function auditCase(caller: Caller, subject: TaskCase, actor: Actor,
     const receipt = stop ? undefined : receiptFor(subject, verdict, { auditor, report });
     const name = receipt && writeReceipt(task, receipt);
     if (!stop) sendEvent(root, task, actor, "task.verified");
-    else sendEvent(root, task, actor, "task.returned", { return_reason: clip(oneLine(stop.reasons.join(" ")), 600) });
+    else sendEvent(root, task, actor, "task.returned", { return_reason: brief(stop.reasons.join(" "), 600) });
     return {
       ...unrecorded(task, verdict),
       report: fromRoot(root, task, report),

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { commandOf, type Feature, idFault } from "../../backlog/feature";
 import { TIERS } from "../../project/tiers";
 import { faultOf, pathOf } from "../../system/json";
-import { clip, oneLine, plain } from "../../system/text";
+import { brief, clip, oneLine, plain } from "../../system/text";
 import { bullets, closed } from "./planner";
 
 const words = v.pipe(v.string(), v.trim(), v.nonEmpty());
@@ -45,7 +45,7 @@ export function readProposal(items: unknown): { proposed: Proposed[]; faults: st
   if (!Array.isArray(items)) return { proposed: [], faults: ['"features" is not an array'] };
   const proposed: Proposed[] = [];
   const faults = items.flatMap((item, at) => {
-    const name = typeof item?.id === "string" && item.id ? clip(oneLine(item.id), 100) : `feature ${at + 1}`;
+    const name = typeof item?.id === "string" && item.id ? brief(item.id, 100) : `feature ${at + 1}`;
     const result = v.safeParse(proposedSchema, item);
     if (result.success) proposed.push(result.output);
     const found = result.success
@@ -71,7 +71,7 @@ function faultsOf({ id, acceptance }: Proposed): string[] {
 
 export function describeExisting(features: readonly Feature[]): string {
   if (features.length === 0) return "## Features in the list\n\nNone yet.";
-  const lines = features.map(({ id, status, description }) => `${id} (${status}): ${clip(oneLine(description), 160)}`);
+  const lines = features.map(({ id, status, description }) => `${id} (${status}): ${brief(description, 160)}`);
   const rule = "They stay as they are, so do not repeat them. You may depend on them. All are in ai/feature_list.json.";
   return `## Features in the list\n\n${rule}\n\n${bullets(lines, 500)}`;
 }

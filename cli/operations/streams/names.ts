@@ -1,5 +1,5 @@
 import { Failure } from "../../system/errors";
-import { clip, oneLine } from "../../system/text";
+import { brief } from "../../system/text";
 
 const NAME = /^[\p{L}\p{N}]([\p{L}\p{M}\p{N}._-]{0,62}[\p{L}\p{M}\p{N}_-])?$/u;
 /** The layout's own folders, and what Windows cannot hold. */
@@ -11,7 +11,7 @@ export function requireFolderName(name: string): void {
   if (NAME.test(name)) return;
   throw new Failure(
     "invalid",
-    `"${clip(oneLine(name), 80)}" cannot be a folder's name here.`,
+    `"${brief(name, 80)}" cannot be a folder's name here.`,
     "Use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or a digit.",
   );
 }

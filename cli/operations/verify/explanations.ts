@@ -4,7 +4,7 @@ import { type Project, requireRepository } from "../../project/project";
 import { unlessFailure } from "../../system/errors";
 import { git, gitList, type Repository, tryGit } from "../../system/git";
 import { ifValid, parseJson } from "../../system/json";
-import { clip, oneLine } from "../../system/text";
+import { brief } from "../../system/text";
 import { lackOf } from "./receipts";
 
 export interface Explanation {
@@ -47,7 +47,7 @@ export function stepsIn(project: Project, from: string, head: string): Step[] {
       files.flatMap((file) => tryGit(top, ["rev-parse", "--verify", "--quiet", `${commit}:${file}`]) ?? []),
     ).filter((receipt) => !known.has(identityOf(receipt)) && known.add(identityOf(receipt)));
     const receipts = fresh.filter((receipt) => !lackOf(receipt)).flatMap(accountOf);
-    const explanation = { by: "trailer", source: commit, text: clip(oneLine(said), 4000) } as const;
+    const explanation = { by: "trailer", source: commit, text: brief(said, 4000) } as const;
     if (!said && receipts.length === 0) return [];
     const tree = tryGit(top, ["merge-tree", "--write-tree", from, commit]) ?? commit;
     return { tree, trailer: said ? { explanation, touched } : undefined, receipts };

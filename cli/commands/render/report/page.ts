@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
 import { OPENING } from "../../../operations/report/destination";
 import type { Report } from "../../../operations/report/model";
-import { count } from "../../../system/text";
-import { brief } from "../style";
+import { brief, count } from "../../../system/text";
 import { featuresSection, graphSection } from "./features";
 import graphScript from "./graph.browser.js?raw";
 import { Html, html } from "./html";

@@ -1,5 +1,5 @@
 import type { Finding } from "../../../backlog/receipt";
-import { clip, oneLine } from "../../../system/text";
+import { brief } from "../../../system/text";
 import type { Change } from "../../change/change";
 import { isTestFile, isTestSupport } from "../../test-files";
 import type { Sign, SignKind } from "../languages/language";
@@ -32,7 +32,7 @@ export function signs(change: Change): Finding[] {
         ...meaning,
         path: source.path,
         line: source.line(added.at),
-        message: `${message}: ${clip(oneLine(added.text), 100)}`,
+        message: `${message}: ${brief(added.text, 100)}`,
       };
     });
   });
