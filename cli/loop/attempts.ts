@@ -1,8 +1,8 @@
 import { Claims } from "../backlog/claims";
 import { readDossier } from "../backlog/dossier";
 import { isOpen, requireFeature } from "../backlog/feature";
-import { readList } from "../backlog/feature-list/read";
 import { readLedger, updateLedger } from "../backlog/ledger";
+import { readList } from "../backlog/read-list";
 import { findBase } from "../gate/change/base";
 import { Change } from "../gate/change/change";
 import { takeSnapshot } from "../gate/change/snapshot";

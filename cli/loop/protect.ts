@@ -1,15 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as v from "valibot";
+import { changeList } from "../backlog/change-list";
 import { readDossier, updateDossier } from "../backlog/dossier";
 import type { Feature } from "../backlog/feature";
-import { changeList } from "../backlog/feature-list/edit";
-import { readList } from "../backlog/feature-list/read";
 import { parseBacklog } from "../backlog/format";
 import { readLedger, updateLedger } from "../backlog/ledger";
+import { featuresIfSound, readList } from "../backlog/read-list";
 import { type Project, requireRepository, withProjectLock } from "../project/project";
 import { SETUP_FILES } from "../project/state";
-import { unlessFailure } from "../system/errors";
 import { listFolder, readText, writeFile } from "../system/files";
 import { currentBranch, git, gitList } from "../system/git";
 import { readJson, writeJson } from "../system/json";
@@ -103,7 +102,7 @@ function restoreSetup({ root }: Project, { setup }: Turn): string[] {
 
 function restoreList(project: Project, { feature: own, list: source }: Turn): string[] {
   const list = parseBacklog(project, source.text);
-  const now = featuresNow(project);
+  const now = featuresIfSound(project);
   const allowed = now && new Map(now.map((feature) => [feature.id, feature]));
   const expected = list.features.map((feature) => ({
     ...feature,
@@ -137,10 +136,6 @@ function permitted(before: Feature, now: Feature | undefined, own: string): Part
     status: gaveUp ? now.status : before.status,
     claimedBy: gaveUp ? now.claimedBy : before.claimedBy,
   };
-}
-
-function featuresNow(project: Project): Feature[] | undefined {
-  return unlessFailure(() => readList(project).features);
 }
 
 /** The receipts were all committed before the turn, and so was the log up to then. */

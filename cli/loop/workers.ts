@@ -1,8 +1,8 @@
 import path from "node:path";
 import { Claims } from "../backlog/claims";
 import { isOpen } from "../backlog/feature";
-import { readList } from "../backlog/feature-list/read";
 import { readLedger, type Target } from "../backlog/ledger";
+import { readList } from "../backlog/read-list";
 import { type Landing, land } from "../operations/landing/land";
 import type { Tenure } from "../operations/landing/leases";
 import { park } from "../operations/landing/park";

@@ -1,4 +1,4 @@
-import { changeList } from "../backlog/feature-list/edit";
+import { changeList } from "../backlog/change-list";
 import { Receipts } from "../backlog/receipts";
 import type { Stop } from "../gate/verdict";
 import { record } from "../memory/log";

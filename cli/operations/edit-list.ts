@@ -1,7 +1,7 @@
+import { changeList } from "../backlog/change-list";
 import { weakCriteria } from "../backlog/criteria";
 import { readDossier } from "../backlog/dossier";
 import { commandOf, type Feature, idFault, runCriterion, streamTag, withTier } from "../backlog/feature";
-import { changeList } from "../backlog/feature-list/edit";
 import type { Editor } from "../backlog/format";
 import { graphProblems } from "../backlog/graph";
 import { record } from "../memory/log";

@@ -3,7 +3,7 @@ import path from "node:path";
 import picomatch from "picomatch";
 import { Claims } from "../backlog/claims";
 import { readDossier } from "../backlog/dossier";
-import { readList } from "../backlog/feature-list/read";
+import { readList } from "../backlog/read-list";
 import type { Finding } from "../backlog/receipt";
 import { findBase } from "../gate/change/base";
 import { takeSnapshot } from "../gate/change/snapshot";

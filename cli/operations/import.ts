@@ -1,10 +1,10 @@
 import path from "node:path";
+import { changeList } from "../backlog/change-list";
 import { weakCriteria } from "../backlog/criteria";
 import { commandOf, type Feature } from "../backlog/feature";
-import { changeList } from "../backlog/feature-list/edit";
-import { readList } from "../backlog/feature-list/read";
 import { type Merge, mergeSource } from "../backlog/import/merge";
 import { readSource, type Source } from "../backlog/import/source";
+import { readList } from "../backlog/read-list";
 import { Receipts } from "../backlog/receipts";
 import { record } from "../memory/log";
 import { findListProject, listProjectAt, type Project, withProjectLock } from "../project/project";

@@ -1,7 +1,7 @@
 import type { Claim } from "../backlog/claims";
 import { type Dossier, readDossier } from "../backlog/dossier";
+import { type EarlierRun, earlierRuns } from "../backlog/earlier-runs";
 import { type Feature, isOpen, requireFeature, STANDINGS, standingOf, tierOf } from "../backlog/feature";
-import { type EarlierRun, earlierRuns } from "../backlog/feature-list/history";
 import { type GraphProblem, graphProblems } from "../backlog/graph";
 import type { Waiting } from "../backlog/order";
 import type { Receipt } from "../backlog/receipt";

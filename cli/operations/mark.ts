@@ -1,4 +1,4 @@
-import { changeList } from "../backlog/feature-list/edit";
+import { changeList } from "../backlog/change-list";
 import { forgetPass } from "../backlog/unmerged";
 import { record } from "../memory/log";
 import { type Project, withProjectLock } from "../project/project";

@@ -1,6 +1,6 @@
+import { changeList, showClaim } from "../backlog/change-list";
 import { describeHolder } from "../backlog/claims";
 import { type Feature, isFinished, type Status } from "../backlog/feature";
-import { changeList, showClaim } from "../backlog/feature-list/edit";
 import { forgetPass } from "../backlog/unmerged";
 import { record } from "../memory/log";
 import { withProjectLock } from "../project/project";

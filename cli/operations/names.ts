@@ -1,6 +1,6 @@
-import { readList } from "../backlog/feature-list/read";
 import { taskPlaces } from "../backlog/ocws/find";
 import { robotsIn } from "../backlog/ocws/robots";
+import { readList } from "../backlog/read-list";
 import { workstreamsIn } from "../memory/workstreams/find";
 import { settingKeys } from "../project/config-keys";
 import { findOcwsRoot } from "../project/layouts/ocws";

@@ -1,6 +1,6 @@
+import { showClaim } from "../backlog/change-list";
 import { type Dossier, readDossier, updateDossier } from "../backlog/dossier";
 import { type Feature, isFinished, isOpen, requireFeature, tierOf } from "../backlog/feature";
-import { showClaim } from "../backlog/feature-list/edit";
 import { keepLastGood } from "../backlog/feature-list/last-good";
 import { type GraphProblem, graphProblems } from "../backlog/graph";
 import type { Order, Waiting } from "../backlog/order";

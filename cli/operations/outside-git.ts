@@ -1,6 +1,6 @@
+import { changeList } from "../backlog/change-list";
 import { closeDossier, updateDossier } from "../backlog/dossier";
 import type { Feature } from "../backlog/feature";
-import { changeList } from "../backlog/feature-list/edit";
 import type { Receipt } from "../backlog/receipt";
 import { Receipts, receiptName } from "../backlog/receipts";
 import type { Terms } from "../backlog/terms";

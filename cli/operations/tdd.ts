@@ -1,4 +1,4 @@
-import { changeList } from "../backlog/feature-list/edit";
+import { changeList } from "../backlog/change-list";
 import { record } from "../memory/log";
 import { withProjectLock } from "../project/project";
 import type { TddMode } from "../project/tiers";

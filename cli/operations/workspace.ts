@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import { Claims } from "../backlog/claims";
 import { type Feature, requireFeature } from "../backlog/feature";
-import { readList } from "../backlog/feature-list/read";
 import type { ListFile } from "../backlog/format";
 import { Order } from "../backlog/order";
+import { readList } from "../backlog/read-list";
 import { awaitingMerge } from "../backlog/unmerged";
 import { type Config, readConfig } from "../project/config";
 import { findListProject, type Project, requireProject } from "../project/project";

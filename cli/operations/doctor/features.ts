@@ -1,4 +1,4 @@
-import { readList } from "../../backlog/feature-list/read";
+import { readList } from "../../backlog/read-list";
 import { readConfig } from "../../project/config";
 import { type Project, projectAt } from "../../project/project";
 import { asFailure } from "../../system/errors";

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { resolveConflict } from "../../backlog/feature-list/conflict";
 import { keepLastGood } from "../../backlog/feature-list/last-good";
-import { isConflict, readList } from "../../backlog/feature-list/read";
+import { isConflict, readList } from "../../backlog/read-list";
 import { type Project, withProjectLock } from "../../project/project";
 import { readText, writeFile } from "../../system/files";
 import { tryGit } from "../../system/git";

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
+import { featuresIfSound } from "../../backlog/read-list";
 import { findProject, lastGoodFile, type Project, projectAt } from "../../project/project";
 import { realPath } from "../../system/paths";
 import type { Write } from "../../system/shell-writes";
 import type { Caller } from "../workspace";
-import { featuresOf } from "./features";
 import { type Input, writesOf } from "./input";
 import { ownershipRefusal } from "./ownership";
 
@@ -44,5 +44,5 @@ function isGuarded(project: Project, cwd: string): boolean {
     project.root === project.repository?.top ||
     fs.existsSync(lastGoodFile(project, project.list)) ||
     findProject(cwd)?.root === project.root;
-  return isReal && featuresOf(project) !== undefined;
+  return isReal && featuresIfSound(project) !== undefined;
 }

@@ -1,10 +1,10 @@
 import { Claims } from "../../backlog/claims";
 import { isOpen } from "../../backlog/feature";
+import { featuresIfSound } from "../../backlog/read-list";
 import { findProject, projectAt } from "../../project/project";
 import { brief, shellWord } from "../../system/text";
 import type { Caller } from "../workspace";
 import { checkpointRequest } from "./checkpoint";
-import { featuresOf } from "./features";
 import type { Input } from "./input";
 
 /** What a conversation should write down before it stops. */
@@ -17,7 +17,9 @@ function claimReminder(cwd: string, conversation: string): string | undefined {
   const claims = new Claims(projectAt(cwd), undefined);
   const claim = claims
     .dueReminder(conversation)
-    .find(({ folder, feature }) => featuresOf(projectAt(folder))?.some((each) => each.id === feature && isOpen(each)));
+    .find(({ folder, feature }) =>
+      featuresIfSound(projectAt(folder))?.some((each) => each.id === feature && isOpen(each)),
+    );
   if (!claim) return undefined;
   claims.markReminded(conversation);
   const folder = findProject(cwd)?.root === claim.folder ? "" : ` -C ${shellWord(claim.folder)}`;

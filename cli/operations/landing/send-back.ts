@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { changeList } from "../../backlog/feature-list/edit";
+import { changeList } from "../../backlog/change-list";
 import { Receipts } from "../../backlog/receipts";
 import { forgetPass } from "../../backlog/unmerged";
 import type { Stop } from "../../gate/verdict";

@@ -1,6 +1,6 @@
+import { changeList } from "../../backlog/change-list";
 import type { Feature } from "../../backlog/feature";
-import { changeList } from "../../backlog/feature-list/edit";
-import { readList } from "../../backlog/feature-list/read";
+import { readList } from "../../backlog/read-list";
 import { record } from "../../memory/log";
 import { readConfig } from "../../project/config";
 import { findListProject, listProjectAt, type Project, withProjectLock } from "../../project/project";

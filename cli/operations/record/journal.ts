@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as v from "valibot";
+import { changeList } from "../../backlog/change-list";
 import { Claims } from "../../backlog/claims";
 import { closeDossier } from "../../backlog/dossier";
 import { STATUSES } from "../../backlog/feature";
-import { changeList } from "../../backlog/feature-list/edit";
 import { updateLedger } from "../../backlog/ledger";
 import { Receipts } from "../../backlog/receipts";
 import { rememberPass } from "../../backlog/unmerged";

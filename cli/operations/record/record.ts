@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { changeList } from "../../backlog/feature-list/edit";
+import { changeList } from "../../backlog/change-list";
 import { formatOf } from "../../backlog/format";
 import { readLedger, type Work } from "../../backlog/ledger";
 import type { Receipt } from "../../backlog/receipt";

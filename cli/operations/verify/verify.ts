@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { requireFeature } from "../../backlog/feature";
-import { readList } from "../../backlog/feature-list/read";
 import { graphProblems } from "../../backlog/graph";
+import { readList } from "../../backlog/read-list";
 import type { CheckResult } from "../../backlog/receipt";
 import { Receipts } from "../../backlog/receipts";
 import type { Stop } from "../../gate/verdict";

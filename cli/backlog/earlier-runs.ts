@@ -1,9 +1,9 @@
 import path from "node:path";
 import * as v from "valibot";
-import type { Project } from "../../project/project";
-import { unlessFailure } from "../../system/errors";
-import { listFolder } from "../../system/files";
-import { ifValid, readJson, recordOf } from "../../system/json";
+import type { Project } from "../project/project";
+import { unlessFailure } from "../system/errors";
+import { listFolder } from "../system/files";
+import { ifValid, readJson, recordOf } from "../system/json";
 
 const MAX_RUNS = 10;
 

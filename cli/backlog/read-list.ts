@@ -1,8 +1,9 @@
-import type { Project } from "../../project/project";
-import { Failure } from "../../system/errors";
-import { readText } from "../../system/files";
-import { type ListFile, parseBacklog } from "../format";
-import { hasLastGood } from "./last-good";
+import type { Project } from "../project/project";
+import { Failure, unlessFailure } from "../system/errors";
+import { readText } from "../system/files";
+import type { Feature } from "./feature";
+import { hasLastGood } from "./feature-list/last-good";
+import { type ListFile, parseBacklog } from "./format";
 
 /** Reads the list, or says what is wrong with it and how to get a good one back. */
 export function readList(project: Project): ListFile {
@@ -20,6 +21,11 @@ export function readList(project: Project): ListFile {
         : "";
     throw new Failure(error.kind, error.message, `${remedy} ${offer}`.trim());
   }
+}
+
+/** `undefined` where the list cannot be read. */
+export function featuresIfSound(project: Project): Feature[] | undefined {
+  return unlessFailure(() => readList(project).features);
 }
 
 export function isConflict(error: unknown): boolean {

@@ -1,9 +1,9 @@
-import { type Project, withProjectLock } from "../../project/project";
-import { removeLeftovers, writeFile } from "../../system/files";
-import { type Editor, formatOf } from "../format";
-import { Receipts } from "../receipts";
-import { keepLastGood } from "./last-good";
-import { readList } from "./read";
+import { type Project, withProjectLock } from "../project/project";
+import { removeLeftovers, writeFile } from "../system/files";
+import { keepLastGood } from "./feature-list/last-good";
+import { type Editor, formatOf } from "./format";
+import { readList } from "./read-list";
+import { Receipts } from "./receipts";
 
 /** The one way the list is changed: lock, read, change, write. If `change` throws, nothing is written. */
 export function changeList<T>(project: Project, change: (editor: Editor) => T, agent?: string): T {
