@@ -38,7 +38,7 @@ export const LAYOUTS: Layout[] = [
     detect: ({ caller, stream }) => (stream === undefined ? findProject : findListProject)(caller.cwd)?.root,
     load: () => import("./features"),
   },
-  { detect: ({ caller }) => findOcwsRoot(caller.cwd), load: () => import("./board") },
+  { detect: ({ caller }) => findOcwsRoot(caller.cwd), load: () => import("./ocws") },
 ];
 
 /** Every OpenClaw workspace has a soul. One with nothing more is taken for a team only when it is asked for. */

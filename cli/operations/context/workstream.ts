@@ -3,7 +3,7 @@ import { readTasks, tagsFor } from "../../backlog/tick/board";
 import type { Task } from "../../backlog/tick/task";
 import type { Workstream } from "../../memory/workstreams/find";
 import { chooseWorkstream, sessionThread } from "../../memory/workstreams/thread";
-import { boardFile } from "../../project/layouts/board";
+import { boardFile } from "../../project/layouts/tick";
 import { Markdown } from "../../system/markdown/markdown";
 import { clip, oneLine, shellWord, someOf } from "../../system/text";
 import { linesOf, MAX_LINE, type Section } from "./budget";

@@ -18,7 +18,7 @@ interface Layout {
 const LAYOUTS: Layout[] = [
   { detect: (folder) => findProject(folder)?.root, load: () => import("./features"), onward: "foreman next" },
   { detect: findStreamsRoot, load: () => import("./workstreams/workstreams"), onward: "foreman stream list" },
-  { detect: findOcwsRoot, load: () => import("./board/board"), onward: "foreman status" },
+  { detect: findOcwsRoot, load: () => import("./ocws/ocws"), onward: "foreman status" },
   { detect: findTeamRoot, load: () => import("./team/team"), onward: "foreman team list" },
 ];
 

@@ -11,9 +11,9 @@ import { listStreams } from "../streams/list";
 import type { StreamView } from "../streams/report";
 import { listTeam } from "../team/list";
 import type { Caller } from "../workspace";
-import { boardBacklog } from "./board";
 import { featureBacklog } from "./features";
 import { type Need, type Report, type Salvage, STATES } from "./model";
+import { boardBacklog } from "./ocws";
 import { progressOf } from "./progress";
 import { screenshotsOf } from "./screenshots";
 

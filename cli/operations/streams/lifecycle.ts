@@ -9,8 +9,8 @@ import { Failure } from "../../system/errors";
 import { pathFrom } from "../../system/paths";
 import type { Caller } from "../workspace";
 import { requireFree, threadToBind, withBindings, withThread } from "./binding";
-import { tasksLeft } from "./board";
 import { type StreamResult, viewOf } from "./report";
+import { tasksLeft } from "./tick";
 import { choose, record, requireLive, type Target } from "./update";
 
 /** A paused phase holds the one before it: `Paused (was: Drafting)`. */

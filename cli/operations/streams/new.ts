@@ -11,11 +11,11 @@ import type { Markdown } from "../../system/markdown/markdown";
 import { clip, oneLine, shellWord, someOf } from "../../system/text";
 import type { Caller } from "../workspace";
 import { requireFree, threadToBind, withBindings, withThread } from "./binding";
-import { addToBoard } from "./board";
 import { briefFor, type Purpose } from "./brief";
 import { exampleAmong, nearestFirst } from "./custom";
 import { requireFolderName } from "./names";
 import { type StreamResult, viewOf } from "./report";
+import { addToBoard } from "./tick";
 
 const MAX_ROW_TITLE = 80;
 

@@ -8,7 +8,7 @@ import guide from "../../../ai-template/workstreams/guide.md?raw";
 import { requireWithin } from "../../memory/workstreams/files";
 import { workstreamsIn } from "../../memory/workstreams/find";
 import { languageOf } from "../../memory/workstreams/status";
-import { boardFile } from "../../project/layouts/board";
+import { boardFile } from "../../project/layouts/tick";
 import { canNest, findStreamsRoot, GUIDE, ownsStreams, projectsUnder } from "../../project/layouts/workstreams";
 import { Failure } from "../../system/errors";
 import { subfolders, writeFile } from "../../system/files";

@@ -8,8 +8,8 @@ import { boundTo, chooseWorkstream } from "../../memory/workstreams/thread";
 import { Failure } from "../../system/errors";
 import { shellWord } from "../../system/text";
 import type { Caller } from "../workspace";
-import { moveOnBoard } from "./board";
 import { type StreamResult, viewOf } from "./report";
+import { moveOnBoard } from "./tick";
 
 export interface Target {
   name?: string;

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { tagsFor, tagsOn } from "../../../backlog/tick/board";
 import type { StreamProject } from "../../../memory/workstreams/find";
-import { boardFile } from "../../../project/layouts/board";
+import { boardFile } from "../../../project/layouts/tick";
 import { ownsStreams } from "../../../project/layouts/workstreams";
 import { readText, subfolders } from "../../../system/files";
 import { readMarkdown } from "../../../system/markdown/file";

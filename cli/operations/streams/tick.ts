@@ -2,7 +2,7 @@ import { readTasks, tagsFor } from "../../backlog/tick/board";
 import { addRow, checklistRows, isChecklist, moveRow, type RowState } from "../../backlog/tick/checklist";
 import { requireWithin } from "../../memory/workstreams/files";
 import type { Workstream } from "../../memory/workstreams/find";
-import { boardFile } from "../../project/layouts/board";
+import { boardFile } from "../../project/layouts/tick";
 import { editMarkdown, readMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
 import { pathFrom } from "../../system/paths";
