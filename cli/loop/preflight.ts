@@ -6,7 +6,7 @@ import { type Feature, tierOf } from "../backlog/feature";
 import { readLedger } from "../backlog/ledger";
 import { judge } from "../operations/check";
 import { requireAbleToCommit } from "../operations/record/commit";
-import { surveyTree } from "../operations/work";
+import { surveyTree } from "../operations/submission/work";
 import type { Caller, Workspace } from "../operations/workspace";
 import { type Project, requireRepository, withProjectLock } from "../project/project";
 import type { Agent } from "../providers/agent";

@@ -6,7 +6,8 @@ import { hostMarkers } from "../providers/agent";
 import { Failure } from "../system/errors";
 import { tryGit } from "../system/git";
 import { oneLine, shellWord } from "../system/text";
-import { admit, type GateOptions, judge } from "./check";
+import { type GateOptions, judge } from "./check";
+import { admit } from "./submission/admit";
 import { type Caller, openWorkspace } from "./workspace";
 
 export interface ApproveOptions extends GateOptions {

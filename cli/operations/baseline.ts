@@ -8,7 +8,7 @@ import { Failure } from "../system/errors";
 import { someOf } from "../system/text";
 import { logFolder } from "./check";
 import { setSetting } from "./settings";
-import { surveyTree } from "./work";
+import { surveyTree } from "./submission/work";
 import type { Caller } from "./workspace";
 
 export interface Baseline {

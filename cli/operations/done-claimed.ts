@@ -9,7 +9,7 @@ import { judge } from "./check";
 import { type DoneOptions, done } from "./done";
 import { requireAbleToCommit } from "./record/commit";
 import { commitState } from "./record/state-commit";
-import { surveyTree } from "./work";
+import { surveyTree } from "./submission/work";
 import { type Caller, openWorkspace, type Workspace } from "./workspace";
 
 interface Unproven {

@@ -11,11 +11,12 @@ import { worksOutsideGit } from "../project/project";
 import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
 import { clip, someOf } from "../system/text";
-import { admit, type GateOptions, type Judged, judge, logFolder, rememberRefusal, requireTreeToItself } from "./check";
+import { type GateOptions, type Judged, judge, logFolder, rememberRefusal } from "./check";
 import { note } from "./move";
 import { requireAbleToCommit } from "./record/commit";
 import { commitMessage } from "./record/message";
 import { recordPass } from "./record/record";
+import { admit, requireTreeToItself } from "./submission/admit";
 import { type Caller, loadWorkspace, openWorkspace, type Workspace } from "./workspace";
 
 export interface DoneOptions extends GateOptions {

@@ -11,7 +11,7 @@ import { TIERS, type Tier } from "../project/tiers";
 import { Failure } from "../system/errors";
 import { closest, shellWord } from "../system/text";
 import { streamId } from "./stream-features";
-import { lacksReviewer, termsOf } from "./terms";
+import { lacksReviewer, termsOf } from "./submission/terms";
 import { atFeatureList, type Caller, openProject } from "./workspace";
 
 export interface FeatureFields {

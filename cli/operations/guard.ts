@@ -14,10 +14,18 @@ import { findProject, type Project, projectAt, requireRepository } from "../proj
 import { Failure, succeeds } from "../system/errors";
 import { listFolder } from "../system/files";
 import { emptyTree, findRepository, git, resolveCommit } from "../system/git";
-import { changeBetween, committedFindings, configAt, forkPoint, guardTerms, listAt, requireCommit } from "./range";
-import { listFindingsOf } from "./surroundings";
-import { settingsOf, termsOf } from "./terms";
-import { workToJudge } from "./work";
+import {
+  changeBetween,
+  committedFindings,
+  configAt,
+  forkPoint,
+  guardTerms,
+  listAt,
+  requireCommit,
+} from "./submission/range";
+import { listFindingsOf } from "./submission/surroundings";
+import { settingsOf, termsOf } from "./submission/terms";
+import { workToJudge } from "./submission/work";
 import { type Caller, loadWorkspace } from "./workspace";
 
 export interface GuardOptions {

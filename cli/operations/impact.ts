@@ -7,8 +7,8 @@ import { type Project, requireRepository } from "../project/project";
 import { setupFiles } from "../project/state";
 import { someOf } from "../system/text";
 import { markForReview } from "./mark";
-import { changeBetween } from "./range";
-import { workToJudge } from "./work";
+import { changeBetween } from "./submission/range";
+import { workToJudge } from "./submission/work";
 import { type Caller, openWorkspace } from "./workspace";
 
 export interface Affected {

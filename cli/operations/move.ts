@@ -6,7 +6,7 @@ import { record } from "../memory/log";
 import { withProjectLock } from "../project/project";
 import { Failure } from "../system/errors";
 import { oneLine, shellWord } from "../system/text";
-import { surveyTree, suspendWork } from "./work";
+import { surveyTree, suspendWork } from "./submission/work";
 import { type Caller, chosenFeature, loadWorkspace, openProject, type Workspace } from "./workspace";
 
 /** Every way that a status changes, other than through the gate. */

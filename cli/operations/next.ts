@@ -14,10 +14,10 @@ import { implementerVendors } from "../providers/agent";
 import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
 import { shellWord } from "../system/text";
-import { requireOutsideSandbox } from "./codex-sandbox";
 import { type Stats, statsOf } from "./stats";
-import { lacksReviewer, settingsOf, termsOf } from "./terms";
-import { beginWork, type Survey, surveyTree } from "./work";
+import { requireOutsideSandbox } from "./submission/codex-sandbox";
+import { lacksReviewer, settingsOf, termsOf } from "./submission/terms";
+import { beginWork, type Survey, surveyTree } from "./submission/work";
 import { type Caller, loadWorkspace, openProject, openWorkspace, orderOf, type Workspace } from "./workspace";
 
 export interface Handed {

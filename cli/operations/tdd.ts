@@ -2,7 +2,7 @@ import { changeList } from "../backlog/change-list";
 import { record } from "../memory/log";
 import { withProjectLock } from "../project/project";
 import type { TddMode } from "../project/tiers";
-import { tddModeOf } from "./terms";
+import { tddModeOf } from "./submission/terms";
 import { type Caller, openWorkspace } from "./workspace";
 
 /** Shows the mode, or sets it. */

@@ -6,7 +6,7 @@ import { Failure } from "../../system/errors";
 import { currentBranch, git, resolveCommit, tryGit } from "../../system/git";
 import { someOf } from "../../system/text";
 import { type NextOptions, type NextResult, next, type OnBranch } from "../next";
-import { adoptBranch, pendingFiles, surveyTree } from "../work";
+import { adoptBranch, pendingFiles, surveyTree } from "../submission/work";
 import { type Caller, openWorkspace, type Workspace } from "../workspace";
 import { orderFrom, statusOn } from "./outlook";
 import { reportBrokenSwitch, switchTo } from "./switch";

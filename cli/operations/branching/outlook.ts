@@ -5,7 +5,7 @@ import { Order, type Waiting } from "../../backlog/order";
 import { awaitingMerge } from "../../backlog/unmerged";
 import { type Project, requireRepository } from "../../project/project";
 import { currentBranch } from "../../system/git";
-import { featuresAt } from "../list-guard";
+import { featuresAt } from "../submission/list-guard";
 import { orderOf, type Workspace } from "../workspace";
 import { isBranching, type Trunk, trunkOf } from "./trunk";
 

@@ -7,8 +7,8 @@ import { type Project, requireRepository } from "../../project/project";
 import { git, tryGit } from "../../system/git";
 import { slug } from "../../system/text";
 import { rememberRefusal } from "../check";
-import { featuresAt } from "../list-guard";
 import { next } from "../next";
+import { featuresAt } from "../submission/list-guard";
 import type { Caller } from "../workspace";
 import { updateRoute } from "./take";
 

@@ -6,8 +6,8 @@ import { type Route, readLedger, type Target, updateLedger } from "../../backlog
 import { type Project, requireRepository } from "../../project/project";
 import { Failure } from "../../system/errors";
 import { git, tryGit } from "../../system/git";
-import { featuresAt } from "../list-guard";
 import { type NextResult, next } from "../next";
+import { featuresAt } from "../submission/list-guard";
 import type { Caller } from "../workspace";
 import { dropLease, isInForce, isOurs, leasesSeen, type Tenure, writeLease } from "./leases";
 import { park } from "./park";

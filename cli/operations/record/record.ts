@@ -17,7 +17,7 @@ import { writeJson } from "../../system/json";
 import { thisProcess } from "../../system/owner";
 import type { JobResult } from "../../system/process";
 import { lastLines } from "../../system/text";
-import { readmit } from "../check";
+import { readmit } from "../submission/admit";
 import type { Caller } from "../workspace";
 import { checkpointPass } from "./checkpoints";
 import { commitAfter, stageCommit, takeBack } from "./commit";
@@ -49,7 +49,8 @@ export type Recorded = { receiptFile: string; commit: string | null } | { stop: 
  * first, so that a failure here, or the next command after a crash, can undo all of it.
  */
 export async function recordPass(caller: Caller, project: Project, pass: Pass): Promise<Recorded> {
-  if (worksOutsideGit(project)) return (await import("../outside-git")).recordInFolder(caller, project, pass);
+  if (worksOutsideGit(project))
+    return (await import("../submission/outside-git")).recordInFolder(caller, project, pass);
   const { journal, index } = withProjectLock(project, () => {
     const journal = openJournal(caller, project, pass);
     try {

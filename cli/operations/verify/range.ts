@@ -6,8 +6,16 @@ import { CHECK_NAMES, collectChecks } from "../../project/capabilities";
 import { type Project, requireRepository } from "../../project/project";
 import { TIERS, type Tier } from "../../project/tiers";
 import { gitList } from "../../system/git";
-import { changeBetween, checksAt, committedFindings, configAt, forkPoint, listAt, requireCommit } from "../range";
-import type { Settings as AllSettings } from "../terms";
+import {
+  changeBetween,
+  checksAt,
+  committedFindings,
+  configAt,
+  forkPoint,
+  listAt,
+  requireCommit,
+} from "../submission/range";
+import type { Settings as AllSettings } from "../submission/terms";
 import { type Explanation, stepsIn } from "./explanations";
 import type { Fault } from "./fault";
 import { explainer, type RangeFinding } from "./match";

@@ -2,8 +2,8 @@ import type { Terms } from "../../backlog/terms";
 import { changedTerms, extendTerms } from "../../gate/guard/terms";
 import type { Project } from "../../project/project";
 import { TIERS } from "../../project/tiers";
-import { checksAt, configAt, listAt } from "../range";
-import { tddModeOf, termsOf } from "../terms";
+import { checksAt, configAt, listAt } from "../submission/range";
+import { tddModeOf, termsOf } from "../submission/terms";
 import type { RangeFinding } from "./match";
 
 /** Settings and features that ask for less at `to` than at `from`. Taking foreman up weakens nothing. */

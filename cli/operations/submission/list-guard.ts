@@ -1,9 +1,9 @@
-import type { Feature } from "../backlog/feature";
-import { parseBacklog } from "../backlog/format";
-import type { Finding } from "../backlog/receipt";
-import type { Project } from "../project/project";
-import { unlessFailure } from "../system/errors";
-import { type Repository, tryGit } from "../system/git";
+import type { Feature } from "../../backlog/feature";
+import { parseBacklog } from "../../backlog/format";
+import type { Finding } from "../../backlog/receipt";
+import type { Project } from "../../project/project";
+import { unlessFailure } from "../../system/errors";
+import { type Repository, tryGit } from "../../system/git";
 
 /** Reads a change to the list for ways of making the work look smaller, or more finished, than it is. */
 export function listFindings(

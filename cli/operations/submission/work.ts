@@ -1,14 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
-import { LAPSE_MS } from "../backlog/claims";
-import { readLedger, updateLedger, type Work } from "../backlog/ledger";
-import { commitsSince, currentMarker, identitiesBeyond } from "../gate/change/history";
-import { contentPrint, untrackedSorter } from "../gate/change/untracked";
-import { type Project, requireRepository } from "../project/project";
-import { setupFiles, stateFilter } from "../project/state";
-import { isImplementer } from "../providers/role";
-import { writeFile } from "../system/files";
-import { gitList, tryGit } from "../system/git";
+import { LAPSE_MS } from "../../backlog/claims";
+import { readLedger, updateLedger, type Work } from "../../backlog/ledger";
+import { commitsSince, currentMarker, identitiesBeyond } from "../../gate/change/history";
+import { contentPrint, untrackedSorter } from "../../gate/change/untracked";
+import { type Project, requireRepository } from "../../project/project";
+import { setupFiles, stateFilter } from "../../project/state";
+import { isImplementer } from "../../providers/role";
+import { writeFile } from "../../system/files";
+import { gitList, tryGit } from "../../system/git";
 
 /** The working tree at a glance, without state and foreman's own files. */
 export interface Survey {

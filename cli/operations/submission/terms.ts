@@ -1,12 +1,12 @@
-import { type Feature, type TestRequirement, tierOf } from "../backlog/feature";
-import type { FeatureList } from "../backlog/feature-list/schema";
-import type { Terms } from "../backlog/terms";
-import { type CheckCommands, collectChecks, readChecks } from "../project/capabilities";
-import type { Config } from "../project/config";
-import type { Project } from "../project/project";
-import type { TddMode } from "../project/tiers";
-import { locateAgent, resolveAgent } from "../providers/agent";
-import type { Workspace } from "./workspace";
+import { type Feature, type TestRequirement, tierOf } from "../../backlog/feature";
+import type { FeatureList } from "../../backlog/feature-list/schema";
+import type { Terms } from "../../backlog/terms";
+import { type CheckCommands, collectChecks, readChecks } from "../../project/capabilities";
+import type { Config } from "../../project/config";
+import type { Project } from "../../project/project";
+import type { TddMode } from "../../project/tiers";
+import { locateAgent, resolveAgent } from "../../providers/agent";
+import type { Workspace } from "../workspace";
 
 /** The parts of a project's files that terms come from. */
 export interface Settings {

@@ -1,17 +1,17 @@
 import picomatch from "picomatch";
-import { commandOf, type Feature } from "../backlog/feature";
-import { parseBacklog } from "../backlog/format";
-import { dependantsOf } from "../backlog/graph";
-import type { Work } from "../backlog/ledger";
-import type { Finding } from "../backlog/receipt";
-import { Receipts } from "../backlog/receipts";
-import type { Change } from "../gate/change/change";
-import { type Check, checksOf } from "../gate/checks";
-import { Failure } from "../system/errors";
-import { readText } from "../system/files";
+import { commandOf, type Feature } from "../../backlog/feature";
+import { parseBacklog } from "../../backlog/format";
+import { dependantsOf } from "../../backlog/graph";
+import type { Work } from "../../backlog/ledger";
+import type { Finding } from "../../backlog/receipt";
+import { Receipts } from "../../backlog/receipts";
+import type { Change } from "../../gate/change/change";
+import { type Check, checksOf } from "../../gate/checks";
+import { Failure } from "../../system/errors";
+import { readText } from "../../system/files";
+import type { Workspace } from "../workspace";
 import { featuresAt, listFindings } from "./list-guard";
 import { listAtClaimFile } from "./work";
-import type { Workspace } from "./workspace";
 
 /** What has been done to the rest of the list during the claim. What came with a pull is not the claim's doing. */
 export function listFindingsOf(
