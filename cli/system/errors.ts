@@ -46,9 +46,15 @@ export function succeeds(step: () => unknown): boolean {
   return unlessFailure(() => [step()]) !== undefined;
 }
 
-/** What was wrong with a file, by our rules or the system's. Anything else is a bug of ours, and is thrown again. */
+/** What was wrong with a file, by our rules or the system's. */
 export function asFailure(error: unknown): Failure {
-  if (error instanceof Failure) return error;
-  if (!(error instanceof Error && errorCode(error))) throw error;
-  return new Failure("unavailable", error.message, "Check that file and its permissions.");
+  rethrowIfBug(error);
+  return error instanceof Failure
+    ? error
+    : new Failure("unavailable", error.message, "Check that file and its permissions.");
+}
+
+/** What is neither a `Failure` nor an error of the system's is a bug of ours, and must not be hidden. */
+export function rethrowIfBug(error: unknown): asserts error is Error {
+  if (!(error instanceof Failure) && !errorCode(error)) throw error;
 }

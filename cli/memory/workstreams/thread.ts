@@ -1,5 +1,5 @@
 import path from "node:path";
-import { asFailure, Failure } from "../../system/errors";
+import { Failure, rethrowIfBug } from "../../system/errors";
 import { readText } from "../../system/files";
 import { readMarkdown } from "../../system/markdown/file";
 import { Markdown } from "../../system/markdown/markdown";
@@ -60,7 +60,7 @@ export function boundTo(streams: readonly Workstream[], thread: string): Search 
       if (tails.some((tail) => text.includes(tail)) && threadsOf(new Markdown(text)).some((id) => wanted.includes(id)))
         search.matches.push(stream);
     } catch (error) {
-      asFailure(error);
+      rethrowIfBug(error);
       search.unreadable.push(stream);
     }
   }

@@ -1,7 +1,7 @@
 import { readList } from "../../backlog/read-list";
 import { readConfig } from "../../project/config";
 import { type Project, projectAt } from "../../project/project";
-import { asFailure } from "../../system/errors";
+import { rethrowIfBug } from "../../system/errors";
 import type { Caller } from "../workspace";
 import { capabilities } from "./capabilities";
 import { claimed } from "./claimed";
@@ -61,7 +61,7 @@ export function ifReadable<T>(read: (project: Project) => T, project: Project): 
   try {
     return read(project);
   } catch (error) {
-    asFailure(error);
+    rethrowIfBug(error);
     return undefined;
   }
 }

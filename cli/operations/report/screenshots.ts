@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { isImage } from "../../gate/folder/survey";
-import { asFailure } from "../../system/errors";
+import { rethrowIfBug } from "../../system/errors";
 import { staysWithin } from "../../system/paths";
 import type { Item, Screenshots } from "./model";
 
@@ -43,7 +43,7 @@ function readPicture(base: string, evidence: { path: string; sha256: string }, r
     if (createHash("sha256").update(bytes).digest("hex") !== evidence.sha256) return "changed";
     return isImage(bytes) ? bytes : "not-a-picture";
   } catch (error) {
-    asFailure(error);
+    rethrowIfBug(error);
     return "missing";
   }
 }

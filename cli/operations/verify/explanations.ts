@@ -72,11 +72,8 @@ export function identityOf({ feature, verifiedAt, tree }: Receipt): string {
 
 function parseReceipts(repository: Repository, ids: readonly string[]): Receipt[] {
   return [...readBlobs(repository, ids).values()].flatMap((bytes) => {
-    return (
-      unlessFailure(
-        () => ifValid(receiptSchema, parseJson(bytes.toString().replace(/^\ufeff/, ""), "a receipt")) ?? [],
-      ) ?? []
-    );
+    const text = bytes.toString().replace(/^\ufeff/, "");
+    return unlessFailure(() => ifValid(receiptSchema, parseJson(text, "a receipt"))) ?? [];
   });
 }
 

@@ -4,7 +4,7 @@ import { unlessMissing } from "../../system/errors";
 import { listFolder } from "../../system/files";
 import { shellWord } from "../../system/text";
 import { sitesOf, strayPointers } from "./editable";
-import { type Relocate, realPath } from "./trees";
+import { type Relocate, realIfThere } from "./trees";
 
 /** Sorts first, since other path files import modules from the folders that it names. */
 const BELOW = "0-foreman.pth";
@@ -54,7 +54,7 @@ function layerPrograms(base: string, own: string): void {
   for (const name of listFolder(base).filter((each) => !/^(de)?activate/i.test(each))) {
     const [from, to] = [path.join(base, name), path.join(own, name)];
     if (isThere(to) || !fs.statSync(from, { throwIfNoEntry: false })?.isFile()) continue;
-    if (INTERPRETER.test(name)) addLink(to, realPath(from));
+    if (INTERPRETER.test(name)) addLink(to, realIfThere(from));
     else add(to, wrapperFor(from), 0o755);
   }
 }

@@ -5,7 +5,7 @@ import { unlessMissing } from "../../system/errors";
 import { ancestors, findRepository, gitList, type Repository } from "../../system/git";
 import { shellWord } from "../../system/text";
 import { strayPointers } from "./editable";
-import { isLinkedWorktree, isVenv, realPath, relocator, upToTop } from "./trees";
+import { isLinkedWorktree, isVenv, realIfThere, relocator, upToTop } from "./trees";
 import { findVenv, isInstallable, leadsElsewhere } from "./venv";
 
 const PRINT_SITES = "import site; print(*site.getsitepackages(), site.getusersitepackages(), sep='\\n')";
@@ -64,7 +64,7 @@ function workspaceLink(folder: string, repository: Repository): OtherCode | unde
       if (!modules || !relocate(path.join(modules, name))) continue;
       const unlink = fs.lstatSync(modules).isSymbolicLink() ? `Remove the link ${shellWord(modules)}. ` : "";
       return {
-        reason: `${name} resolves to ${realPath(path.join(modules, name))}, which is another working tree's code`,
+        reason: `${name} resolves to ${realIfThere(path.join(modules, name))}, which is another working tree's code`,
         remedy: `${unlink}Install this worktree's own packages (\`ai/init.sh bootstrap\` may).`,
       };
     }

@@ -8,12 +8,12 @@ export type Relocate = (file: string) => string | undefined;
 
 /** Leads from the code in any working tree of a repository to the same place under `top`. */
 export function relocator(repository: Repository, top = repository.top): Relocate {
-  const commonDir = realPath(repository.commonDir);
+  const commonDir = realIfThere(repository.commonDir);
   return (file) => {
     if (!path.isAbsolute(file)) return undefined;
-    const real = realPath(file);
+    const real = realIfThere(file);
     const owner = unlessUnreadable(() => findRepository(real));
-    if (!owner || realPath(owner.commonDir) !== commonDir || owner.top === realPath(top)) return undefined;
+    if (!owner || realIfThere(owner.commonDir) !== commonDir || owner.top === realIfThere(top)) return undefined;
     const isInstalled = ancestors(real).some(
       (folder) => isInside(folder, owner.top) && (path.basename(folder) === "node_modules" || isVenv(folder)),
     );
@@ -34,7 +34,7 @@ export function isVenv(folder: string): boolean {
   return fs.existsSync(path.join(folder, "pyvenv.cfg")) && fs.existsSync(path.join(folder, "bin"));
 }
 
-export function realPath(file: string): string {
+export function realIfThere(file: string): string {
   return unlessUnreadable(() => fs.realpathSync(file)) ?? file;
 }
 

@@ -5,7 +5,7 @@ import { findRepository, type Repository } from "../../system/git";
 import { isInside } from "../../system/paths";
 import { sitesOf, strayPointers } from "./editable";
 import { layerVenv } from "./layer";
-import { isLinkedWorktree, isVenv, realPath, relocator, upToTop } from "./trees";
+import { isLinkedWorktree, isVenv, realIfThere, relocator, upToTop } from "./trees";
 
 const NAMES = [".venv", "venv"];
 
@@ -16,7 +16,7 @@ export function venvFor(folder: string): string | undefined {
   const repository = findRepository(folder);
   const venv = findVenv(folder, repository);
   if (!venv || !repository || (!isBorrowed(venv, repository) && !leadsElsewhere(venv, repository))) return venv;
-  const base = realPath(venv);
+  const base = realIfThere(venv);
   // A venv that is made again, or a tree that is moved, gets a new layer.
   const key = digest([base, fs.statSync(path.join(base, "pyvenv.cfg")).mtimeMs, repository.top]);
   const layer = path.join(repository.gitDir, "foreman", "venvs", key.slice(0, 8));
@@ -41,7 +41,7 @@ export function findVenv(folder: string, repository: Repository | undefined): st
 export function lendVenv(folder: string, from: Repository, to: Repository): void {
   const venv = findVenv(folder, from);
   if (!venv || !isInside(venv, from.top)) return;
-  layerVenv(realPath(venv), path.join(to.top, path.relative(from.top, venv)), relocator(to));
+  layerVenv(realIfThere(venv), path.join(to.top, path.relative(from.top, venv)), relocator(to));
 }
 
 export function leadsElsewhere(venv: string, repository: Repository): boolean {
@@ -50,7 +50,7 @@ export function leadsElsewhere(venv: string, repository: Repository): boolean {
 
 function isBorrowed(venv: string, repository: Repository): boolean {
   const own = [repository.top, repository.gitDir];
-  return isLinkedWorktree(repository) && !own.some((folder) => isInside(realPath(venv), realPath(folder)));
+  return isLinkedWorktree(repository) && !own.some((folder) => isInside(realIfThere(venv), realIfThere(folder)));
 }
 
 export function activation(venv: string, searchPath = process.env.PATH): Variables {

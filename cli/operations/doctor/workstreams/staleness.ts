@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { RESTING, STATUS } from "../../../memory/workstreams/labels";
-import { asFailure } from "../../../system/errors";
+import { rethrowIfBug } from "../../../system/errors";
 import { findRepository, tryGit } from "../../../system/git";
 import type { Markdown } from "../../../system/markdown/markdown";
 import { count, shellWord } from "../../../system/text";
@@ -82,7 +82,7 @@ function statusLog(root: string): string {
     );
   } catch (error) {
     // Workstreams do not need git to be installed.
-    asFailure(error);
+    rethrowIfBug(error);
     return "";
   }
 }

@@ -1,6 +1,6 @@
 import { secretIn } from "../../../gate/guard/secrets";
 import { aliasesOf, sharesThreads } from "../../../memory/workstreams/thread";
-import { asFailure } from "../../../system/errors";
+import { rethrowIfBug } from "../../../system/errors";
 import { clip, shellWord, someOf } from "../../../system/text";
 import type { Finding } from "../examination";
 import { about, type Examined } from "./subject";
@@ -59,7 +59,7 @@ function mayShare(thread: string, { project }: Examined, streams: readonly Exami
     return streams.every((each) => each.project === project) && sharesThreads(project, thread);
   } catch (error) {
     // The project's own checkup reports the file.
-    asFailure(error);
+    rethrowIfBug(error);
     return false;
   }
 }
