@@ -21,7 +21,7 @@ export const checkResultSchema = v.object({
 });
 export type CheckResult = v.InferOutput<typeof checkResultSchema>;
 
-export const findingSchema = v.object({
+const findingSchema = v.object({
   kind: v.string(),
   severity: v.picklist(["block", "notice"]),
   path: v.string(),
@@ -58,7 +58,7 @@ export const passedOverSchema = v.object({ reviewer: v.string(), why: v.string()
 export type PassedOver = v.InferOutput<typeof passedOverSchema>;
 
 /** What came of running tests against code that they were not written for. */
-export const trialSchema = v.object({ result: v.picklist(["red", "green", "unknown", "skipped"]), detail: v.string() });
+const trialSchema = v.object({ result: v.picklist(["red", "green", "unknown", "skipped"]), detail: v.string() });
 export type Trial = v.InferOutput<typeof trialSchema>;
 
 /** A person's word, given at a terminal for one judged tree and one set of terms. */

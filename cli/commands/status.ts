@@ -46,7 +46,7 @@ function text(result: StatusResult, caller: Caller): Lines {
   ];
 }
 
-export function whatNow({ stats, nextFeature, waiting }: StatusResult, caller: Caller): string {
+function whatNow({ stats, nextFeature, waiting }: StatusResult, caller: Caller): string {
   if (nextFeature) return command(caller, "next");
   if (waiting.length > 0) return wayForward(waiting, caller);
   return stats.total > 0

@@ -118,7 +118,7 @@ function lookAtWork(
 }
 
 /** Parks the work, records why (unless the implementer has), and commits that. */
-export async function giveUp(
+async function giveUp(
   { caller, project, feature }: Post,
   attempts: number,
   how: "fail" | "block",

@@ -16,17 +16,9 @@ export const TRAY_STATES = { inbox: "assigned", working: "working", done: "done"
 export type Tray = keyof typeof TRAY_STATES;
 export const TRAYS = Object.keys(TRAY_STATES) as Tray[];
 
-export const NOTICE_PATHS = ["project_path", "task_path", "result_path"];
+const NOTICE_PATHS = ["project_path", "task_path", "result_path"];
 /** The fields that every generation of the format requires. */
-export const NOTICE_FIELDS = [
-  "notice_id",
-  "task_id",
-  "project_id",
-  ...NOTICE_PATHS,
-  "assignee_robot",
-  "priority",
-  "status",
-];
+const NOTICE_FIELDS = ["notice_id", "task_id", "project_id", ...NOTICE_PATHS, "assignee_robot", "priority", "status"];
 
 /** Where a notice or an event is. Nothing in it has been read. */
 export interface MailPlace {

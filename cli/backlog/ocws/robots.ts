@@ -25,7 +25,7 @@ export function robotFolder(root: string, name: string): string {
   return path.join(root, ROBOTS, name);
 }
 
-export function rolesIn(text: string): Role[] {
+function rolesIn(text: string): Role[] {
   return ROLES.filter((role) => ROLE_NAMES[role].test(text));
 }
 

@@ -17,7 +17,7 @@ const STATUSES: Record<TaskState, Status> = {
   done: "passing",
 };
 /** How a note stands in the dialects that keep no history. */
-export const NOTE = /^(?:\s+- )?(\[\d{4}-\d\d-\d\d\] .*)$/;
+const NOTE = /^(?:\s+- )?(\[\d{4}-\d\d-\d\d\] .*)$/;
 const BOX = /^\[[ xX-]\] +/;
 const CRITERIA = /^((acceptance|success) criteria|acceptance|criteria|done when|definition of done|验收标准)$/;
 
@@ -38,7 +38,7 @@ export function idOf({ id, title, tags }: Pick<Task, "id" | "title" | "tags">): 
   return [...new Set([...tags, [...words.join("-")].slice(0, 48).join("")])].join(".");
 }
 
-export function featureOf(board: Markdown, task: Task): StoredFeature {
+function featureOf(board: Markdown, task: Task): StoredFeature {
   const lines = board.linesIn(task.spans.whole).map(({ text }) => text);
   const criteria = criteriaAmong(lines.slice(1));
   const prose = task.description.split("\n").filter((line) => !NOTE.test(line));

@@ -7,7 +7,7 @@ const SECRET_NAME =
   /^(\.env(\..+)?|.+\.env|id_(rsa|dsa|ecdsa|ed25519)|\.netrc|\.pypirc|\.git-credentials|.+\.(p12|pfx|jks|keystore))$/i;
 
 /** For git grep. */
-export const PRIVATE_KEY_HEADER = "-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----";
+const PRIVATE_KEY_HEADER = "-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----";
 
 /** Only shapes that are secrets by their own look: a guess from a variable's name would cry wolf. */
 const SECRET_TEXT: readonly [what: string, shape: RegExp][] = [

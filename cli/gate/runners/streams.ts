@@ -31,7 +31,7 @@ export function outputStreams(output: string): string[] {
 }
 
 /** The lines that hold anything, trimmed and without colours. */
-export function cleanLines(output: string): string[] {
+function cleanLines(output: string): string[] {
   return output
     .replace(ESCAPE, "")
     .split(/[\r\n]/)

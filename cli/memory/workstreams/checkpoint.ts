@@ -22,7 +22,7 @@ export interface Change {
 }
 
 /** Where entries go when STATUS.md has no more room for them. */
-export const HISTORY = "HISTORY.md";
+const HISTORY = "HISTORY.md";
 const ROOM = { done: 2, notes: 2 };
 const TIMESTAMP = /^\d{4}-\d\d-\d\d([T ][\d:.]+ ?(Z|UTC|[+-][\d:]+)?)?$/;
 const TITLES = {

@@ -97,7 +97,7 @@ async function isStillOpen(project: Project, id: string): Promise<boolean> {
   return featuresAt(requireRepository(project), tip, project).some((feature) => feature.id === id && isOpen(feature));
 }
 
-export function abandon(caller: Caller, project: Project, feature: string): void {
+function abandon(caller: Caller, project: Project, feature: string): void {
   const claims = new Claims(project, caller.agent);
   if (claims.mine()?.feature === feature) claims.drop(feature);
   closeDossier(project, feature);

@@ -66,7 +66,7 @@ export function receiptsAt(project: Project, commit: string): Receipt[] {
 }
 
 /** The same for a receipt that was only reformatted, whose explanation is thereby no newer. */
-export function identityOf({ feature, verifiedAt, tree }: Receipt): string {
+function identityOf({ feature, verifiedAt, tree }: Receipt): string {
   return JSON.stringify([feature, verifiedAt, tree]);
 }
 

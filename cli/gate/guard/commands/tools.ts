@@ -22,7 +22,7 @@ export const PYTHON = /\.py$/;
 export const NEUTERING =
   /^(--help|--version|--dry-run|--exit-zero|--list(-?[tT]ests)?|--show-?[cC]onfig|--print-config)(=|$)/;
 
-export const PYTEST: Tool = {
+const PYTEST: Tool = {
   command: /^(pytest|py\.test)\b/,
   job: "test",
   narrowing:
