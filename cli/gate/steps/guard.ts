@@ -18,7 +18,7 @@ export function guardStep(submission: Submission, change: Change, snapshot: Snap
     { dot: true },
   );
   return [
-    ...changedTerms(fixed, terms),
+    ...changedTerms(fixed, terms, project.list.name),
     ...submission.listFindings(change),
     ...guard({ change, prefix: project.prefix, exemptions, reviewers: fixed.reviewers }),
     ...hiddenSource(project, change, work && Date.parse(work.since), snapshot.untracked.excluded).filter(
