@@ -87,7 +87,7 @@ function guardWorkingTree(project: Project, caller: Caller, base: string | undef
   const feature = workspace?.list.features.find(({ id }) => id === claim?.feature);
   const terms = workspace && feature && termsOf(feature, settingsOf(workspace));
   const findings = [
-    ...(fixed && terms ? changedTerms(extendTerms(fixed, terms), terms) : []),
+    ...(fixed && terms ? changedTerms(extendTerms(fixed, terms), terms, project.list.name) : []),
     ...(workspace ? listFindingsOf(workspace, base ? undefined : work, change) : []),
     ...guardChange({ change, prefix, exemptions, reviewers }),
     ...hidden.filter((finding) => !isExempt(finding.path)),

@@ -53,9 +53,9 @@ test("a light task in a tick.md is told to add its criterion by hand", async () 
   const advice = await said(box.write({ "menu.txt": "Soup\n" }), "done");
   expect(advice).toContain("in tick.md, give the task the line");
   expect(advice).not.toContain("foreman edit");
-  await box
-    .write({ "tick.md": `${box.read("tick.md")}  - [ ] Write the menu\n  - run: \`test -s menu.txt\`\n` })
-    .ok("done");
+  const append = (line) => box.write({ "tick.md": `${box.read("tick.md")}  ${line}\n` });
+  expect(await said(append("- run: `test -s menu.txt`"), "done")).toContain("tick.md: the criteria changed");
+  await append("- [ ] Write the menu").ok("done");
 });
 
 test("a blocked feature passes when it is named and the gate passes", async () => {
@@ -63,4 +63,9 @@ test("a blocked feature passes when it is named and the gate passes", async () =
   await box.ok("block", "-r", "No key yet");
   await box.write({ "src/total.js": "exports.total = () => 0;\n" }).ok("done", "cart.total");
   expect(box.status()).toBe("passing");
+});
+
+test("a run with no implementer installed says how to name another", async () => {
+  const box = await shop({ claim: false });
+  expect(await said(box, "run", "--dry-run")).toMatch(/npm install -g .*name another with --implementer/s);
 });
