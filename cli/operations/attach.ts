@@ -9,6 +9,7 @@ import { isImplementer } from "../providers/role";
 import { digest } from "../system/digest";
 import { readJson, writeJson } from "../system/json";
 import { isAlive, thisProcess } from "../system/owner";
+import { inCodexSandbox } from "../system/sandbox";
 import type { DoneOptions, DoneResult } from "./done";
 import { done } from "./routed";
 import type { Caller } from "./workspace";
@@ -26,7 +27,8 @@ const endedSchema = v.object({
 /** `done`, unless one is running in this tree already: an agent whose shell gave up waiting will ask again. */
 export async function doneOrAttach(caller: Caller, options: DoneOptions): Promise<DoneResult> {
   const project = requireProject(caller.cwd);
-  if (isImplementer() || !project.repository) return done(caller, options);
+  // Codex's sandbox hides other processes, and may forbid writing here, which `done` itself explains.
+  if (isImplementer() || inCodexSandbox() || !project.repository) return done(caller, options);
   const [running = "", ended = ""] = ["done.json", "done-result.json"].map((name) => path.join(project.local, name));
   const request = digest([
     caller.agent,
