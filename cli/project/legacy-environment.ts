@@ -37,8 +37,10 @@ function fromFiles(project: Project, name: string): LegacyValue | undefined {
     "~/.agent-foreman.env": path.join(os.homedir(), ".agent-foreman.env"),
   };
   for (const [label, file] of Object.entries(files)) {
+    const content = readIfAllowed(file);
+    if (!content.includes(name)) continue;
     const value = new RegExp(`^\\W*(?:export +)?${name} *= *["']?([^"'#\\r\\n]*)`, "gm");
-    const text = readIfAllowed(file).replace(/^\s*#.*$/gm, "");
+    const text = content.replace(/^\s*#.*$/gm, "");
     const found = value.exec(text)?.[1]?.trim();
     if (found) return { value: found, source: `${name} in ${label}` };
   }

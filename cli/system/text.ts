@@ -64,7 +64,9 @@ export function slug(text: string): string {
 
 /** One POSIX shell word, whatever the text. */
 export function shellWord(text: string): string {
-  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+  // The second pattern is slow to compile, and seldom needed.
+  const isBare = /^[\w@%+=:,./-]+$/.test(text) || /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(text);
+  return isBare ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
 /** The candidate that `word` is most likely a slip for, if any is near. */
