@@ -2,8 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { isOpen } from "../../backlog/feature";
 import { forgetPass } from "../../backlog/unmerged";
-import { differences } from "../../gate/change/change";
+import { Change, differences } from "../../gate/change/change";
 import { checksOf } from "../../gate/checks";
+import { keepGreen } from "../../gate/steps/kept-checks";
 import { runLeniently } from "../../gate/suites/imperfect";
 import type { Stop } from "../../gate/verdict";
 import { readChecks } from "../../project/capabilities";
@@ -128,7 +129,10 @@ async function checkMerged(
   const repository = requireRepository(project);
   const isState = stateFilter(project);
   if (differences(repository, onto, tip).every((file) => isState(file.path))) return undefined;
-  if (routeOf(project).disposable) await bootstrap(project, caller.progress);
+  const isDisposable = routeOf(project).disposable;
+  const head = git(repository.top, ["rev-parse", "HEAD"]);
+  const merged = new Change(repository, head, head, isState);
+  if (isDisposable) await bootstrap(project, caller.progress);
   const passedBefore = new Set(
     featuresAt(repository, onto, project)
       .filter(({ status }) => status === "passing")
@@ -146,13 +150,15 @@ async function checkMerged(
     progress: caller.progress,
   };
   for (const check of new Map(checks.map((each) => [each.command, each])).values()) {
-    const { stop } = await runLeniently(check, setting, { known: knownFailures });
+    const { result, stop } = await runLeniently(check, setting, { known: knownFailures });
     if (stop)
       return {
         ...stop,
         step: "land",
         reasons: stop.reasons.map((reason) => `Together with work that has landed since, ${reason}`),
       };
+    // The merged tree is the next feature's base, whose tests then need not be counted again.
+    if (isDisposable) keepGreen(project, merged.print("tree"), result);
   }
   return undefined;
 }
