@@ -80,7 +80,19 @@ export function gitList(cwd: string, args: readonly string[], options: GitOption
 
 /** The commit that a name stands for; `undefined` for HEAD where there is no commit yet. */
 export function resolveCommit(cwd: string, name = "HEAD"): string | undefined {
-  return tryGit(cwd, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
+  return (
+    looseBranch(cwd, name) ?? tryGit(cwd, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`])
+  );
+}
+
+/** A branch that moved lately has a file of its own, which is much quicker to read than git is to start. */
+function looseBranch(cwd: string, name: string): string | undefined {
+  const repository = findRepository(cwd);
+  const ref =
+    repository && name === "HEAD" ? firstLine(path.join(repository.gitDir, name)).replace(/^ref: /, "") : name;
+  const file = repository && /^refs\/heads(\/\w[\w-]*)+$/.test(ref) && path.join(repository.commonDir, ref);
+  const isFile = file && unlessMissing(() => fs.statSync(file))?.isFile();
+  return isFile ? /^[0-9a-f]{40,64}$/.exec(firstLine(file))?.[0] : undefined;
 }
 
 export function emptyTree(cwd: string): string {

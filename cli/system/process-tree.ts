@@ -60,18 +60,27 @@ function descendants(leader: number, tag: string): number[] {
   return [...found];
 }
 
+function statOf(pid: string): { state?: string; parent?: string; group?: string; started: number } {
+  const stat = fromProc(() => fs.readFileSync(`/proc/${pid}/stat`, "utf8"));
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return { state: fields[0], parent: fields[1], group: fields[2], started: Number(fields[19]) };
+}
+
+/** What began before this process is none of its descendants. */
 function rowsFromProc(leader: number, tag: string): Row[] {
-  return listFolder("/proc").flatMap((pid) => {
-    const read = (name: string): string => fromProc(() => fs.readFileSync(`/proc/${pid}/${name}`, "latin1"));
-    const stat = /^\d+$/.test(pid) ? read("stat") : "";
-    const [state, parent, group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    if (!stat || state === "Z") return [];
-    return {
-      pid: Number(pid),
-      parent: Number(parent),
-      ours: Number(group) === leader || read("environ").includes(tag),
-    };
-  });
+  const ownStart = statOf("self").started;
+  return listFolder("/proc")
+    .filter((pid) => /^\d+$/.test(pid))
+    .flatMap((pid) => {
+      const read = (name: string): string => fromProc(() => fs.readFileSync(`/proc/${pid}/${name}`, "latin1"));
+      const { state, parent, group, started } = statOf(pid);
+      if (!state || state === "Z" || started < ownStart) return [];
+      return {
+        pid: Number(pid),
+        parent: Number(parent),
+        ours: Number(group) === leader || read("environ").includes(tag),
+      };
+    });
 }
 
 /** Without /proc, a process that has left both the group and its parent cannot be found. */

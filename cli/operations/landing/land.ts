@@ -42,7 +42,7 @@ export async function land(caller: Caller, project: Project, feature: string, te
   if (fs.existsSync(path.join(repository.gitDir, "rebase-merge")))
     tryGit(repository.top, ["rebase", "--abort"]) ?? git(repository.top, ["rebase", "--quit"]);
   await commitState(project, "chore(foreman): update the feature list");
-  const head = (): string => git(repository.top, ["rev-parse", "HEAD"]);
+  const head = (): string => resolveCommit(repository.top) ?? "HEAD";
   const statusAt = (commit: string) => featuresAt(repository, commit, project).find(({ id }) => id === feature);
   const own = statusAt("HEAD");
   const passes = own?.status === "passing";
@@ -130,8 +130,7 @@ async function checkMerged(
   const isState = stateFilter(project);
   if (differences(repository, onto, tip).every((file) => isState(file.path))) return undefined;
   const isDisposable = routeOf(project).disposable;
-  const head = git(repository.top, ["rev-parse", "HEAD"]);
-  const merged = new Change(repository, head, head, isState);
+  const merged = new Change(repository, "HEAD", "HEAD", isState);
   if (isDisposable) await bootstrap(project, caller.progress);
   const passedBefore = new Set(
     featuresAt(repository, onto, project)
