@@ -8,7 +8,7 @@ import type { Tenure } from "../operations/landing/leases";
 import { park } from "../operations/landing/park";
 import { keepLease, routeOf, setRoute, take } from "../operations/landing/take";
 import { RemoteDown } from "../operations/landing/target";
-import { bootstrap, openWorktree, removeWorktree, worktreeFolder } from "../operations/landing/worktree";
+import { openWorktree, removeWorktree, worktreeFolder } from "../operations/landing/worktree";
 import type { Handed, NextResult } from "../operations/next";
 import { openProject } from "../operations/workspace";
 import type { Project } from "../project/project";
@@ -56,9 +56,6 @@ export class Workers {
     const post = (feature: string): Post => ({ worker, project, feature, caller: { cwd: project.root, progress } });
     try {
       await this.whileBusy(() => this.finishLeftover(post));
-      // Features are taken one at a time, and no worker should wait there for another's installation.
-      if (!onlyLeftovers && !routeOf(project).feature && !holdsClaim(project))
-        await this.whileBusy(() => bootstrap(project, progress));
       while (!mustStop(this.shift) && (!onlyLeftovers || holdsClaim(project))) {
         const seen = this.endings;
         const result = await this.whileBusy(() => this.takeAndBuild(post));
