@@ -10,7 +10,7 @@ import { featuresIfSound, readList } from "../backlog/read-list";
 import { type Project, requireRepository, withProjectLock } from "../project/project";
 import { SETUP_FILES } from "../project/state";
 import { listFolder, readText, writeFile } from "../system/files";
-import { currentBranch, git, gitList } from "../system/git";
+import { currentBranch, git, gitList, headOf } from "../system/git";
 import { readJson, writeJson } from "../system/json";
 
 const textSchema = v.object({ text: v.string(), bom: v.boolean() });
@@ -33,7 +33,7 @@ type Turn = v.InferOutput<typeof turnSchema>;
 export function protectState(project: Project, id: string): () => string[] {
   const { terms, approval, implementers } = readDossier(project, id);
   const { work, route, choices } = readLedger(project);
-  const start = work?.origin ?? git(project.root, ["rev-parse", "HEAD"]);
+  const start = work?.origin ?? headOf(project.root);
   const setup = SETUP_FILES.map((name) => ({
     name: `ai/${name}`,
     content: readText(path.join(project.root, "ai", name)),

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { cleanEnvironment } from "./environment";
 import { errorCode, Failure, unlessMissing } from "./errors";
+import { onceIfLasting } from "./git-answers";
 import { lastLines } from "./text";
 
 export interface Repository {
@@ -85,6 +86,11 @@ export function resolveCommit(cwd: string, name = "HEAD"): string | undefined {
   );
 }
 
+/** Where there has to be a commit. */
+export function headOf(cwd: string): string {
+  return looseBranch(cwd, "HEAD") ?? git(cwd, ["rev-parse", "HEAD"]);
+}
+
 /** A branch that moved lately has a file of its own, which is much quicker to read than git is to start. */
 function looseBranch(cwd: string, name: string): string | undefined {
   const repository = findRepository(cwd);
@@ -100,6 +106,10 @@ export function emptyTree(cwd: string): string {
 }
 
 function spawnGit(cwd: string, args: readonly string[], options: GitOptions): SpawnSyncReturns<Buffer> {
+  return onceIfLasting({ cwd, args, input: options.input }, () => startGit(cwd, args, options));
+}
+
+function startGit(cwd: string, args: readonly string[], options: GitOptions): SpawnSyncReturns<Buffer> {
   const settings = ["core.quotePath=false", ...(options.config ?? [])].flatMap((setting) => ["-c", setting]);
   const result = spawnSync("git", ["--literal-pathspecs", "--no-optional-locks", ...settings, ...args], {
     cwd,

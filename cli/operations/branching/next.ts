@@ -3,7 +3,7 @@ import { isOpen } from "../../backlog/feature";
 import { readLedger } from "../../backlog/ledger";
 import { type Project, requireRepository } from "../../project/project";
 import { Failure } from "../../system/errors";
-import { currentBranch, git, resolveCommit, tryGit } from "../../system/git";
+import { currentBranch, git, headOf, resolveCommit, tryGit } from "../../system/git";
 import { someOf } from "../../system/text";
 import { type NextOptions, type NextResult, next, type OnBranch } from "../next";
 import { adoptBranch, pendingFiles, surveyTree } from "../submission/work";
@@ -38,7 +38,7 @@ export async function nextOnBranch(caller: Caller, options: NextOptions): Promis
   const chosen = await next(caller, { id: options.id, dryRun: true, order });
   if (chosen.kind !== "claimed") return chosen;
   const { id } = chosen.feature;
-  const head = git(project.root, ["rev-parse", "HEAD"]);
+  const head = headOf(project.root);
   // Work that was begun on the trunk moves to its branch as it stands.
   const start = chosen.resumed && here === trunk.name ? head : trunk.tip;
   const { name, commit } =

@@ -12,7 +12,7 @@ import { readConfig } from "../../project/config";
 import { type Project, requireRepository } from "../../project/project";
 import { stateFilter } from "../../project/state";
 import { Failure } from "../../system/errors";
-import { git, gitList, resolveCommit, tryGit } from "../../system/git";
+import { git, gitList, headOf, resolveCommit, tryGit } from "../../system/git";
 import { runJob } from "../../system/process";
 import { lastLines, slug, someOf } from "../../system/text";
 import { logFolder } from "../check";
@@ -42,7 +42,7 @@ export async function land(caller: Caller, project: Project, feature: string, te
   if (fs.existsSync(path.join(repository.gitDir, "rebase-merge")))
     tryGit(repository.top, ["rebase", "--abort"]) ?? git(repository.top, ["rebase", "--quit"]);
   await commitState(project, "chore(foreman): update the feature list");
-  const head = (): string => resolveCommit(repository.top) ?? "HEAD";
+  const head = (): string => headOf(repository.top);
   const statusAt = (commit: string) => featuresAt(repository, commit, project).find(({ id }) => id === feature);
   const own = statusAt("HEAD");
   const passes = own?.status === "passing";
@@ -78,7 +78,7 @@ export async function land(caller: Caller, project: Project, feature: string, te
 
 function settle(project: Project, feature: string, landing: Landing): Landing {
   if (landing.kind === "lost") forgetPass(project, feature);
-  updateRoute(project, { feature: null, lease: null, onto: git(project.root, ["rev-parse", "HEAD"]) });
+  updateRoute(project, { feature: null, lease: null, onto: headOf(project.root) });
   return landing;
 }
 

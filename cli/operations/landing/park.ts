@@ -7,7 +7,7 @@ import { buildTree, checkOut, treeEntries } from "../../gate/change/trees";
 import { secretsAndHugeFiles } from "../../gate/guard/secrets";
 import { type Project, requireRepository } from "../../project/project";
 import { stateFilter } from "../../project/state";
-import { git, resolveCommit } from "../../system/git";
+import { git, headOf, resolveCommit } from "../../system/git";
 import { oneLine, slug } from "../../system/text";
 
 /**
@@ -18,7 +18,7 @@ export function park(project: Project, feature: string): string | null {
   const repository = requireRepository(project);
   const { top } = repository;
   const { work } = readLedger(project);
-  const head = git(top, ["rev-parse", "HEAD"]);
+  const head = headOf(top);
   const start = (work?.origin && resolveCommit(top, work.origin)) || head;
   const isState = stateFilter(project);
   const change = new Change(repository, start, takeSnapshot(project, work).tree, isState);

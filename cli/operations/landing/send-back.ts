@@ -4,7 +4,7 @@ import { Receipts } from "../../backlog/receipts";
 import { forgetPass } from "../../backlog/unmerged";
 import type { Stop } from "../../gate/verdict";
 import { type Project, requireRepository } from "../../project/project";
-import { git, tryGit } from "../../system/git";
+import { git, headOf, tryGit } from "../../system/git";
 import { slug } from "../../system/text";
 import { rememberRefusal } from "../check";
 import { next } from "../next";
@@ -22,7 +22,7 @@ export async function sendBack(
 ): Promise<Stop> {
   const repository = requireRepository(project);
   const { top } = repository;
-  const work = git(top, ["rev-parse", "HEAD"]);
+  const work = headOf(top);
   const ours = featuresAt(repository, work, project);
   // Until the work is in the tree again, a branch holds it.
   const rescue = `refs/heads/foreman/parked/${slug(feature)}-${work.slice(0, 7)}`;

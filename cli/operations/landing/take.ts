@@ -5,7 +5,7 @@ import { isOpen } from "../../backlog/feature";
 import { type Route, readLedger, type Target, updateLedger } from "../../backlog/ledger";
 import { type Project, requireRepository } from "../../project/project";
 import { Failure } from "../../system/errors";
-import { git, tryGit } from "../../system/git";
+import { headOf, tryGit } from "../../system/git";
 import { type NextResult, next } from "../next";
 import { featuresAt } from "../submission/list-guard";
 import type { Caller } from "../workspace";
@@ -23,7 +23,7 @@ export interface Taking {
 
 /** From now on, what is finished in this tree lands on the target. `disposable`: the tree is foreman's own. */
 export function setRoute(project: Project, target: Target, disposable: boolean): void {
-  const onto = git(project.root, ["rev-parse", "HEAD"]);
+  const onto = headOf(project.root);
   updateLedger(project, ({ route }) => ({
     route: route?.feature
       ? { ...route, target }

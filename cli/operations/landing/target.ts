@@ -2,7 +2,7 @@ import type { Target } from "../../backlog/ledger";
 import { type Project, projectAt, requireRepository, treeName } from "../../project/project";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
-import { currentBranch, git, resolveCommit, tryGit } from "../../system/git";
+import { currentBranch, git, headOf, resolveCommit, tryGit } from "../../system/git";
 import { type JobResult, runJob } from "../../system/process";
 import { lastLines } from "../../system/text";
 
@@ -45,7 +45,7 @@ export async function tipOf(project: Project, { branch, remote, home }: Target):
     if (job.exitCode !== 0) throw outOfReach(remote, job);
   }
   const ref = `${remote ? seenRefs(project) : "refs"}/heads/${branch}`;
-  return resolveCommit(project.root, ref) ?? git(home, ["rev-parse", "HEAD"]);
+  return resolveCommit(project.root, ref) ?? headOf(home);
 }
 
 /** Each tree keeps its own view of the remote, so that workers who fetch at once do not lock each other out. */
