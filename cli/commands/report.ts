@@ -9,6 +9,7 @@ import { callerOf, perform } from "./verb";
 export function report(program: Command): void {
   program
     .command("report [file]")
+    .summary("write one offline HTML page: what needs you, progress, receipts")
     .description("write one offline HTML page: what needs you, progress and receipts (- for stdout)")
     .action(write);
 }
