@@ -3,7 +3,6 @@ import fs from "node:fs";
 import path from "node:path";
 import { cleanEnvironment } from "./environment";
 import { errorCode, Failure, unlessMissing } from "./errors";
-import { onceIfLasting } from "./git-answers";
 import { lastLines } from "./text";
 
 export interface Repository {
@@ -106,10 +105,6 @@ export function emptyTree(cwd: string): string {
 }
 
 function spawnGit(cwd: string, args: readonly string[], options: GitOptions): SpawnSyncReturns<Buffer> {
-  return onceIfLasting({ cwd, args, input: options.input }, () => startGit(cwd, args, options));
-}
-
-function startGit(cwd: string, args: readonly string[], options: GitOptions): SpawnSyncReturns<Buffer> {
   const settings = ["core.quotePath=false", ...(options.config ?? [])].flatMap((setting) => ["-c", setting]);
   const result = spawnSync("git", ["--literal-pathspecs", "--no-optional-locks", ...settings, ...args], {
     cwd,
