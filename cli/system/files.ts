@@ -10,8 +10,8 @@ export { writeFile } from "./write";
 
 const BOM = "\ufeff";
 const AS_TEXT = { encoding: "utf8" } as const;
-/** write-file-atomic names its temporary file after the target, plus a 32-bit number. Eight digits may be a date. */
-const TEMPORARY = /\.(?!20\d{6}$)\d{6,10}$/;
+/** A temporary file is named after its target, plus ten digits. */
+const TEMPORARY = /\.\d{10}$/;
 
 /** A file's text without its byte order mark, which is remembered so that a write can put it back. */
 export interface TextFile {

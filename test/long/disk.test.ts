@@ -97,3 +97,21 @@ test.each(Object.keys(VERBS))("%s breaks the locks of a process that died holdin
   await box.ok(...args);
   holds(box);
 });
+
+test("an install onto a disk that fills puts no half file in place", async () => {
+  const box = new Sandbox();
+  const skill = path.join(box.home, ".codex/skills/foreman");
+  const installed = () =>
+    (fs.existsSync(skill) ? fs.readdirSync(skill, { recursive: true }) : [])
+      .filter((name) => fs.statSync(path.join(skill, name)).isFile())
+      .map((name) => [name, fs.statSync(path.join(skill, name)).size]);
+  const [env, counted] = [{ NODE_OPTIONS, FAIL_WITH: "ENOSPC" }, path.join(box.outside, "count")];
+  await box.ok("install", "codex", { env: { ...env, FAIL_AT: "Infinity", FAIL_COUNT: counted } });
+  const whole = installed();
+
+  for (let at = Number(box.read(counted)); at > 0; at--) {
+    fs.rmSync(path.join(box.home, ".codex"), { recursive: true, force: true });
+    expect((await box.foreman("install", "codex", { env: { ...env, FAIL_AT: String(at) } })).code).toBe(3);
+    expect(whole).toEqual(expect.arrayContaining(installed()));
+  }
+});

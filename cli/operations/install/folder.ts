@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { Failure, unlessMissing } from "../../system/errors";
 import { listFolder, readText, writeFile } from "../../system/files";
+import { replaceFile } from "../../system/write";
 
 /** Lists the files that an install put in a folder, one a line. A folder without it is not ours. */
 const MANIFEST = ".foreman-files";
@@ -51,11 +51,7 @@ export function removeFolder(folder: string, force: boolean): Change {
 /** The manifest goes first, so that an interrupted install can be run again. */
 export function writeFolder(folder: string, files: Files): void {
   writeManifest(folder, [...files.keys()]);
-  for (const [name, { bytes, mode }] of files) {
-    const file = path.join(folder, name);
-    fs.mkdirSync(path.dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, bytes, { mode });
-  }
+  for (const [name, { bytes, mode }] of files) replaceFile(path.join(folder, name), bytes, mode);
 }
 
 /** The plain files under a folder. Links are not followed, and dependencies and history are left out. */
