@@ -82,6 +82,7 @@ async function judge(submission: Submission, copy: Copy): Promise<Pass> {
   const hooked = hooks && endIf("the git hooks", hooks);
   if (hooked) return hooked;
 
+  if (feature) copy.anticipate(change.entries("tree"));
   const quick = await runChecks(feature !== undefined && !withoutReview);
   if (quick.ended || !feature) return quick.ended ?? end();
   if (quick.putOff.length > 0) {

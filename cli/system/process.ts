@@ -21,6 +21,8 @@ export interface Job {
   timeoutSeconds: number;
   /** Where stdout and stderr are written, interleaved. */
   logFile?: string;
+  /** Brings the deadline forward to the moment that it is aborted. */
+  signal?: AbortSignal;
 }
 
 export interface JobResult {
@@ -75,10 +77,13 @@ export async function runJob(job: Job): Promise<JobResult> {
   // Waiting for the pipes to close would hang on a server that the job left in the background.
   const exitCode = await new Promise<number | null | "timeout">((resolve) => {
     const timer = setTimeout(resolve, Math.min(job.timeoutSeconds * 1000, LONGEST_TIMER_MS), "timeout");
-    child.once("exit", (code) => {
+    const settle = (code: number | null | "timeout"): void => {
       clearTimeout(timer);
       resolve(code);
-    });
+    };
+    child.once("exit", settle);
+    if (job.signal?.aborted) settle("timeout");
+    job.signal?.addEventListener("abort", () => settle("timeout"), { once: true });
   });
   await end();
   dismissWatcher();

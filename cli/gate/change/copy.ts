@@ -1,10 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
+import { rethrowIfBug } from "../../system/errors";
 import { withScratchFolder } from "../../system/files";
 import type { Repository } from "../../system/git";
-import { checkOut, type TreeEntry } from "./trees";
+import { checkOut, checkOutMeanwhile, type TreeEntry } from "./trees";
 
 const LINK = "120000";
+/** A smaller tree is written in less time than it takes to start and watch another process. */
+const WORTH_A_HEAD_START = 500;
 
 export interface Shape {
   entries: readonly TreeEntry[];
@@ -16,7 +19,11 @@ export interface Shape {
 
 /** Lends a scratch copy, which costs nothing until it is first given a shape. */
 export function withCopy<T>(repository: Repository, use: (copy: Copy) => Promise<T>): Promise<T> {
-  return withScratchFolder((scratch) => use(new Copy(repository, scratch)), { large: true });
+  const lend = (scratch: string): Promise<T> => {
+    const copy = new Copy(repository, scratch);
+    return use(copy).finally(() => copy.abandon());
+  };
+  return withScratchFolder(lend, { large: true });
 }
 
 /**
@@ -28,6 +35,8 @@ export class Copy {
   private held = new Map<string, TreeEntry>();
   /** Whatever has changed since this moment was not written by us. */
   private settledAt = 0;
+  private headStart: Promise<void> | undefined;
+  private readonly abandoned = new AbortController();
 
   constructor(
     readonly repository: Repository,
@@ -36,8 +45,22 @@ export class Copy {
     this.top = path.join(scratch, "copy", path.basename(repository.top) || "project");
   }
 
-  become({ entries, inertLinks = false, keep = new Set() }: Shape): void {
-    const wanted = new Map(entries.map((entry) => [entry.path, entry]));
+  /** Starts to write a large tree while other steps run. Should that fail, `become` meets the cause and reports it. */
+  anticipate(entries: readonly TreeEntry[]): void {
+    if (this.held.size > 0 || entries.length < WORTH_A_HEAD_START) return;
+    this.headStart ??= checkOutMeanwhile(this.repository, entries, this.top, this.abandoned.signal)
+      .then((isWhole) => (isWhole ? this.settle(byPath(entries)) : undefined))
+      .catch(rethrowIfBug);
+  }
+
+  async abandon(): Promise<void> {
+    this.abandoned.abort();
+    await this.headStart;
+  }
+
+  async become({ entries, inertLinks = false, keep = new Set() }: Shape): Promise<void> {
+    await this.headStart;
+    const wanted = byPath(entries);
     const intact = new Set<string>();
     fs.mkdirSync(this.top, { recursive: true });
     this.sweep("", (name, isFolder) => {
@@ -50,11 +73,15 @@ export class Copy {
     });
     const missing = entries.filter((entry) => !intact.has(entry.path));
     if (missing.length > 0) checkOut(this.repository, missing, this.top, { inertLinks });
-    this.held = wanted;
+    this.settle(wanted);
+  }
+
+  private settle(held: Map<string, TreeEntry>): void {
     // The file system's clock, which is coarser than ours.
     const stamp = path.join(this.scratch, "settled");
     fs.writeFileSync(stamp, "");
     this.settledAt = fs.statSync(stamp).ctimeMs;
+    this.held = held;
   }
 
   /** Removes all that does not stay, and returns whether anything did. */
@@ -67,4 +94,8 @@ export class Copy {
     }
     return any;
   }
+}
+
+function byPath(entries: readonly TreeEntry[]): Map<string, TreeEntry> {
+  return new Map(entries.map((entry) => [entry.path, entry]));
 }

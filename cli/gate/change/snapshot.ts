@@ -5,7 +5,8 @@ import { type Project, requireRepository } from "../../project/project";
 import { setupFiles, stateFilter } from "../../project/state";
 import { Failure, unlessMissing } from "../../system/errors";
 import { tryGit } from "../../system/git";
-import { buildTree, type ScratchIndex } from "./trees";
+import { unlessJustBuilt } from "./just-built";
+import { ScratchIndex } from "./trees";
 import { type Standing, untrackedSorter } from "./untracked";
 
 export interface Snapshot {
@@ -19,29 +20,51 @@ export interface Snapshot {
 export function takeSnapshot(project: Project, work: Work | undefined): Snapshot {
   const repository = requireRepository(project);
   const isState = stateFilter(project);
-  const standingOf = untrackedSorter(repository.top, { ...readLedger(project), work });
   const setup = setupFiles(project).filter((file) => fs.existsSync(path.join(repository.top, file)));
-  const untracked: Snapshot["untracked"] = { work: [], cache: [], excluded: [], "by-product": [], undecided: [] };
+  const index = new ScratchIndex(repository).copyUsers();
+  try {
+    const listing = listFiles(index);
+    const others = listing.others.filter((entry) => !isState(withoutSlash(entry)) && !setup.includes(entry));
+    const untracked = sortUntracked(project, work, others);
+    const added = [...untracked.work, ...setup.filter((file) => !listing.tracked.includes(`H ${file}`))];
+    const dropped = listing.tracked.map((entry) => entry.slice(2)).filter(isState);
+    const build = (): string => {
+      distrustFlags(index, repository.top, listing.tracked);
+      if (listing.tracked.length > 0) index.run(["add", "--update", "--sparse"]);
+      index.update(["--add", "--replace", "--remove"], added);
+      index.update(["--force-remove"], dropped);
+      return index.run(["write-tree"]);
+    };
+    // Git's word on what is modified holds only for entries with no flag and no conflict.
+    if (listing.tracked.some((entry) => entry[0] !== "H")) return { tree: build(), untracked };
+    const changed = [...listing.modified.filter((file) => !isState(file)), ...added];
+    return { tree: unlessJustBuilt(repository, { index: index.file, changed, dropped }, build), untracked };
+  } finally {
+    index.dispose();
+  }
+}
 
-  const tree = buildTree(repository, (index) => {
-    const listing = index.copyUsers().list(["ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard"]);
-    const tracked = listing.filter((entry) => !entry.startsWith("?"));
-    distrustFlags(index, repository.top, tracked);
-    if (tracked.length > 0) index.run(["add", "--update", "--sparse"]);
-    for (const entry of listing.filter((each) => each.startsWith("?")).map((each) => each.slice(2))) {
-      const file = entry.replace(/\/$/, "");
-      if (isState(file) || setup.includes(file)) continue;
-      const standing = standingOf(file);
-      if (standing === "work" && file !== entry) throw nestedRepository(file);
-      untracked[standing].push(file);
-    }
-    index.update(
-      ["--add", "--replace", "--remove"],
-      [...untracked.work, ...setup.filter((file) => !tracked.includes(`H ${file}`))],
-    );
-    index.update(["--force-remove"], tracked.map((entry) => entry.slice(2)).filter(isState));
-  });
-  return { tree, untracked };
+/** Tracked entries keep git's tag, such as `H `. */
+function listFiles(index: ScratchIndex): Record<"tracked" | "modified" | "others", string[]> {
+  const entries = index.list(["ls-files", "-z", "-v", "--cached", "--modified", "--others", "--exclude-standard"]);
+  const tagged = (tag: string): string[] => entries.filter((entry) => entry[0] === tag).map((entry) => entry.slice(2));
+  return { tracked: entries.filter((entry) => !/^[Cc?]/.test(entry)), modified: tagged("C"), others: tagged("?") };
+}
+
+function sortUntracked(project: Project, work: Work | undefined, entries: readonly string[]): Snapshot["untracked"] {
+  const standingOf = untrackedSorter(requireRepository(project).top, { ...readLedger(project), work });
+  const untracked: Snapshot["untracked"] = { work: [], cache: [], excluded: [], "by-product": [], undecided: [] };
+  for (const entry of entries) {
+    const file = withoutSlash(entry);
+    const standing = standingOf(file);
+    if (standing === "work" && file !== entry) throw nestedRepository(file);
+    untracked[standing].push(file);
+  }
+  return untracked;
+}
+
+function withoutSlash(entry: string): string {
+  return entry.replace(/\/$/, "");
 }
 
 /** `assume-unchanged` and `skip-worktree` make git overlook an edit. Only a sparse checkout's absent files keep theirs. */

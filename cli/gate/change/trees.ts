@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { unlessMissing } from "../../system/errors";
 import { git, gitBytes, gitList, type Repository } from "../../system/git";
+import { runJob } from "../../system/process";
 
 export interface TreeEntry {
   path: string;
@@ -92,10 +93,37 @@ export function checkOut(
   try {
     index.put(entries);
     const config = ["checkout.workers=0", ...(inertLinks ? ["core.symlinks=false"] : [])];
-    git(repository.top, ["checkout-index", "--all", "--force", `--prefix=${folder}/`], { index: index.file, config });
+    git(repository.top, checkOutTo(folder), { index: index.file, config });
   } finally {
     index.dispose();
   }
+}
+
+/** The same on one core, while this process goes on. Returns whether every file was written. */
+export async function checkOutMeanwhile(
+  repository: Repository,
+  entries: readonly TreeEntry[],
+  folder: string,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const index = new ScratchIndex(repository);
+  try {
+    index.put(entries);
+    const { exitCode } = await runJob({
+      command: ["git", "-c", "checkout.workers=1", ...checkOutTo(folder)],
+      cwd: repository.top,
+      env: { GIT_INDEX_FILE: index.file },
+      timeoutSeconds: Number.POSITIVE_INFINITY,
+      signal,
+    });
+    return exitCode === 0;
+  } finally {
+    index.dispose();
+  }
+}
+
+function checkOutTo(folder: string): string[] {
+  return ["checkout-index", "--all", "--force", `--prefix=${folder}/`];
 }
 
 export function blobSizes(repository: Repository, ids: readonly string[]): Map<string, number> {

@@ -78,7 +78,7 @@ export class Lab {
     const { cache, excluded } = this.snapshot.untracked;
     progress(`Trying ${label}`);
     this.extras ??= findExtras(repository, [...cache, ...excluded], leftData(project));
-    provision(this.copy, entries, this.extras, newCode && !terms.checks.build);
+    await provision(this.copy, entries, this.extras, newCode && !terms.checks.build);
     const cwd = path.join(this.copy.top, project.prefix);
     fs.mkdirSync(cwd, { recursive: true });
     const setting = {

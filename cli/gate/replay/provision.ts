@@ -49,10 +49,15 @@ export function findExtras(repository: Repository, untracked: readonly string[],
 }
 
 /** Gives a copy a tree, and all that its suite needs from the working tree besides. */
-export function provision(copy: Copy, entries: readonly TreeEntry[], extras: Extras, withOutputs: boolean): void {
+export async function provision(
+  copy: Copy,
+  entries: readonly TreeEntry[],
+  extras: Extras,
+  withOutputs: boolean,
+): Promise<void> {
   const { repository, top } = copy;
   const submodules = entries.filter(({ mode }) => mode === "160000").map((entry) => entry.path);
-  copy.become({
+  await copy.become({
     entries: entries.filter(({ mode }) => mode !== "160000"),
     keep: new Set([".git", ...extras.installed]),
   });

@@ -36,14 +36,19 @@ function holdsSecret(text: string | undefined): boolean {
  * Fills a folder with the judged tree, without secrets, instruction files or host settings. Symbolic links become
  * plain files, so that none leads out. A custom reviewer's own files come from the base, where it has them.
  */
-export function makeCopy(change: Change, copy: Copy, secrets: ReadonlySet<string>, ownFiles: readonly string[]): void {
+export async function makeCopy(
+  change: Change,
+  copy: Copy,
+  secrets: ReadonlySet<string>,
+  ownFiles: readonly string[],
+): Promise<void> {
   const isShown = (entry: TreeEntry): boolean => !secrets.has(entry.path) && !INSTRUCTIONS.test(entry.path);
   const fromBase = ownFiles.length > 0 ? change.entries("base").filter((entry) => ownFiles.includes(entry.path)) : [];
   const entries = [
     ...change.entries("tree").filter((entry) => isShown(entry) && !fromBase.some(({ path }) => path === entry.path)),
     ...fromBase,
   ];
-  copy.become({ entries, inertLinks: true });
+  await copy.become({ entries, inertLinks: true });
   for (const file of ownFiles) {
     const [source, target] = [path.join(change.repository.top, file), path.join(copy.top, file)];
     if (file.length > 255 || fs.existsSync(target) || !unlessMissing(() => fs.statSync(source))?.isFile()) continue;

@@ -51,7 +51,7 @@ export function consult<T>(
           role: "planner",
           prompt,
           // An absent agent is only asked for its remedy, which needs no copy.
-          folder: isInstalled ? view.freshFor(agent) : scratch,
+          folder: isInstalled ? await view.freshFor(agent) : scratch,
           schema: closed(question.fields),
           timeoutSeconds: config.timeouts.review,
           logFile: path.join(scratch, "planner.log"),

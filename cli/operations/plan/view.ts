@@ -18,7 +18,7 @@ const INSTALLED = ["node_modules", ".venv", "venv", "__pycache__", "target"];
 export interface View {
   files: string[];
   /** Makes the copy as new, whatever the last agent did to it, and returns its folder. */
-  freshFor: (agent: Agent) => string;
+  freshFor: (agent: Agent) => Promise<string>;
 }
 
 /** The snapshot goes into a repository of its own in `scratch`: the project may have none, and must not change. */
@@ -40,8 +40,8 @@ export function viewOf({ root, repository: own }: Project, scratch: string): Vie
   const copy = new Copy(repository, scratch);
   return {
     files,
-    freshFor(agent: Agent): string {
-      makeCopy(change, copy, secrets, []);
+    async freshFor(agent: Agent): Promise<string> {
+      await makeCopy(change, copy, secrets, []);
       for (const file of reviewerFiles([agent], "")) {
         const source = path.join(root, file);
         if (file.length <= 255 && isSmallFile(source)) fs.cpSync(source, path.join(copy.top, file));

@@ -47,7 +47,7 @@ function reformattedState(project: Project, index: ScratchIndex): string[] {
     "-z",
     "--modified",
     "--",
-    `${project.prefix}ai`,
+    `${project.prefix}ai/`,
     project.prefix + project.list.name,
   ]);
   const [isState, setup] = [stateFilter(project), setupFiles(project)];
