@@ -40,12 +40,14 @@ export interface Format {
   editor(list: ListFile, name: string, agent: string | undefined): Editor;
   /** Whether claims are written in the file too, for other tools and people to see. */
   showsClaims: boolean;
+  /** Tells a user how to give a feature a `run:` criterion. */
+  howToAddCommand(id: string, name: string): string;
 }
 
 /** A format's code is loaded only for a project that uses it. */
 const FORMATS: Record<Project["format"], () => Format> = { json: () => jsonFormat, tick: () => tickFormat };
 
-export function formatOf({ format }: Project): Format {
+export function formatOf({ format }: Pick<Project, "format">): Format {
   return FORMATS[format]();
 }
 

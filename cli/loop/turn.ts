@@ -1,8 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { logFolder } from "../operations/check";
 import { environmentFor } from "../project/environment";
-import { type Project, requireRepository } from "../project/project";
+import { logFolder, type Project, requireRepository } from "../project/project";
 import { assign, type Reply } from "../providers/ask";
 import { Failure } from "../system/errors";
 import { writeFile } from "../system/files";

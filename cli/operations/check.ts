@@ -8,11 +8,10 @@ import { covers } from "../gate/change/untracked";
 import { runGate } from "../gate/gate";
 import { extendTerms } from "../gate/guard/terms";
 import type { Stop, Verdict } from "../gate/verdict";
-import { type Project, requireRepository, worksOutsideGit } from "../project/project";
+import { logFolder, type Project, requireRepository, worksOutsideGit } from "../project/project";
 import { adoptNewChecks } from "../project/scan/scan";
 import { implementerVendors } from "../providers/agent";
 import { isImplementer } from "../providers/role";
-import { digest } from "../system/digest";
 import { Failure } from "../system/errors";
 import { pathFrom } from "../system/paths";
 import { clip } from "../system/text";
@@ -120,10 +119,6 @@ export async function judge(
     progress: caller.progress,
   });
   return { terms, work, dossier, verdict, subject: rehearsal?.subject };
-}
-
-export function logFolder(project: Project, id: string): string {
-  return path.join(project.local, "logs", digest(id).slice(0, 8));
 }
 
 /** Keeps a refusal for the next conversation, and a rejection for the next reviewer. */

@@ -6,8 +6,8 @@ import { Failure } from "../system/errors";
 import { ancestors, findRepository, type Repository } from "../system/git";
 import { withFileLock, withLock } from "../system/lock";
 import { shellWord, someOf } from "../system/text";
+import { type BoardFormat, findBoard } from "./layouts/boards";
 import { findTeamRoot } from "./layouts/team";
-import { boardIn } from "./layouts/tick";
 import { findStreamsRoot, projectsUnder } from "./layouts/workstreams";
 
 /** A file's path, and what to call it in messages. */
@@ -29,7 +29,7 @@ export interface Project {
   /** What stays out of git and belongs to this project in this worktree: logs, the last good list. */
   local: string;
   /** How the backlog is stored, and where. */
-  format: "json" | "tick";
+  format: "json" | BoardFormat;
   list: Place;
   log: Place;
   receipts: Place;
@@ -40,8 +40,9 @@ export interface Project {
 /** A folder's backlog is its feature list, or its board if it has only that. */
 export function projectAt(root: string): Project {
   const project = listProjectAt(root);
-  const name = hasList(project) ? undefined : boardIn(root);
-  return name ? { ...project, format: "tick", list: { file: path.join(root, name), name } } : project;
+  const board = hasList(project) ? undefined : findBoard(root);
+  if (!board) return project;
+  return { ...project, format: board.format, list: { file: path.join(root, board.name), name: board.name } };
 }
 
 /** The project of a folder's feature list, be there one yet or not. */
@@ -105,7 +106,7 @@ function hasList(project: Project): boolean {
 export function requireProject(folder: string, find = findProject): Project {
   const project = find(folder);
   if (project) return project;
-  const boards = find === findProject ? projectsUnder(path.join(folder, "projects")).filter(boardIn) : [];
+  const boards = find === findProject ? projectsUnder(path.join(folder, "projects")).filter(findBoard) : [];
   if (boards.length > 0) {
     const choices = someOf(boards.map((board) => `-C ${shellWord(path.relative(process.cwd(), board))}`));
     throw new Failure(
@@ -147,6 +148,10 @@ export function requireRepository(project: Project): Repository {
 /** Where the last readable copy of one of the project's files is kept. */
 export function lastGoodFile(project: Project, place: Place): string {
   return path.join(project.local, "last-good", path.basename(place.file));
+}
+
+export function logFolder(project: Project, id: string): string {
+  return path.join(project.local, "logs", digest(id).slice(0, 8));
 }
 
 /** The one lock for all that foreman writes in a repository. Never held while a check, a hook or a model runs. */

@@ -17,4 +17,6 @@ export const tickFormat: Format = {
   },
   editor: (list, name, agent) => new BoardEditor(list, name, agent),
   showsClaims: true,
+  howToAddCommand: (_, name) =>
+    `in ${name}, give the task the line "- run: \`<command>\`", and keep each present criterion as a "- [ ]" line`,
 };

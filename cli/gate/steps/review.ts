@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { commandOf } from "../../backlog/feature";
+import { formatOf } from "../../backlog/format";
 import { passedOverSchema, type Review, reviewSchema } from "../../backlog/receipt";
 import { TIERS } from "../../project/tiers";
 import { brief, shellWord } from "../../system/text";
@@ -92,11 +93,8 @@ function provesSomething({ terms }: ReviewCase, change: Change): boolean {
   return terms.criteria.some(commandOf) || (canRunTests && addedTests(change).length > 0);
 }
 
-function nothingProven({ format, list }: ReviewCase["project"], id: string): Stop {
-  const how =
-    format === "json"
-      ? `\`foreman edit ${shellWord(id)} --run <command>\``
-      : `in ${list.name}, give the task the line "- run: \`<command>\`", and keep each present criterion as a "- [ ]" line`;
+function nothingProven(project: ReviewCase["project"], id: string): Stop {
+  const how = formatOf(project).howToAddCommand(id, project.list.name);
   return {
     outcome: "unverified",
     step: "review",
