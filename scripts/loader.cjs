@@ -6,7 +6,9 @@ const { compileFunction } = require("node:vm");
 /** Many modules import these, and few commands come to use them. */
 const COSTLY_BUILT_IN = /^(node:)?(child_process|crypto|timers\/promises)$/;
 
-const all = readFileSync(`${__dirname}/modules.txt`);
+const stored = readFileSync(`${__dirname}/modules.txt`);
+/** The index counts bytes, and a checkout may have turned each line's end into CRLF. */
+const all = stored.at(-2) === 13 ? Buffer.from(stored.toString("latin1").replaceAll("\r\n", "\n")) : stored;
 const first = all.indexOf(10) + 1;
 /** Where each module starts, counted from the first. */
 const starts = JSON.parse(all.toString("latin1", 0, first));
