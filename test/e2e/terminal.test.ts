@@ -3,6 +3,7 @@ import { backlog, LIST } from "../support/backlog";
 import { unattended } from "../support/loop";
 import { handBoard, PROJECT, TASK } from "../support/ocws";
 import { feature } from "../support/project";
+import { which } from "../support/sandbox";
 
 const ODD = ["$(touch ran)", "`touch ran`", "a;touch ran", "a\ntouch ran", "a b", "*", "--force", "a\u001b[2J"];
 const project = () =>
@@ -54,11 +55,12 @@ describe("completion", () => {
     expect(await offers(box, "stream pause ")).toEqual(["shop/launch"]);
   });
 
-  test.each([
+  test.for([
     ["bash", "bash --norc", ""],
     ["zsh", "zsh -f", "bindkey -e; autoload compinit; compinit -uD; "],
     ["fish", "fish --no-config", ""],
-  ])("works at the Tab key in %s", async (shell, start, prelude) => {
+  ])("works at the Tab key in %s", async ([shell, start, prelude], { skip }) => {
+    skip(!which(shell) && process.env.CI !== "true", `${shell} is not installed`);
     const box = project();
     if (shell !== "bash") box.link(shell);
     box.write({ "../tab": (await box.ok("completion", shell)).stdout, "prd.json": "" });

@@ -97,6 +97,7 @@ export class Sandbox {
 
   /** Puts a program on the sandbox's PATH. */
   link(name, file = which(name)) {
+    if (!file) throw new Error(`This test needs ${name} on PATH. Install it, or run .ci/run, which does.`);
     fs.symlinkSync(file, path.join(this.bin, name));
     return this;
   }
