@@ -29,7 +29,10 @@ const VERBS = ["status", "context", "next"];
 const LOG_LINE = '2026-01-01T00:00:00.000Z CHANGE feature=part0.item-0 action=note summary="Tried another way"\n';
 
 if (!options["no-peer"] && !fs.existsSync(PEER))
-  execFileSync("npm", ["ci", "--no-audit", "--no-fund"], { cwd: here("peer"), stdio: ["ignore", 2, 2] });
+  execFileSync("npm", ["install", "--no-package-lock", "--no-audit", "--no-fund"], {
+    cwd: here("peer"),
+    stdio: ["ignore", 2, 2],
+  });
 const bench = new Workbench();
 const columns = [...sizes.map((size) => ({ size })), { size: sizes[0], hugeLog: true }].map(setUp);
 const subjects = columns.flatMap((column) =>
