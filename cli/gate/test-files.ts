@@ -31,9 +31,12 @@ const TEST_PLACES = [
   /(^|\/)tests?\/.*\.(ba)?sh$/,
 ];
 const JVM_TEST = /^(Test[A-Z]\w*|\w*(Tests?|TestCase|IT|Spec))\.(java|kt|groovy|scala)$/;
+/** Every name and folder of tests above has one of these, and most of a large tree is ruled out by it at once. */
+const ANY_SIGN = /test|spec|e2e|cypress|\.cy\.|\.bats$/i;
 
 /** Whether a file holds test cases, going by its path, which has forward slashes. */
 export function isTestFile(path: string): boolean {
+  if (!ANY_SIGN.test(path)) return false;
   const name = baseName(path);
   const inside = belowTestFolder(path);
   if (INSTALLED.test(path) || SUPPORT_NAME.test(name)) return false;

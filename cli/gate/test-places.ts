@@ -23,7 +23,7 @@ const CUSTOMS: readonly [manifest: RegExp, pattern: string][] = [
 /** Where new tests go, by the way that most of the project's tests are placed and named. */
 export function whereTestsGo(root: string, module: string): TestPlace | undefined {
   const files = gitList(root, ["ls-files", "-z"]);
-  const tests = files.filter((file) => /test|spec/i.test(file) && isTestFile(file) && !looksEndToEnd(file));
+  const tests = files.filter((file) => isTestFile(file) && !looksEndToEnd(file));
   const byPattern = new Map<string, string[]>();
   for (const file of tests) {
     const pattern = patternOf(file);

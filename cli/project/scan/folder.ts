@@ -114,7 +114,7 @@ export class Folder {
         continue;
       }
       for (const entry of entries) {
-        const name = path.posix.join(inner, entry.name);
+        const name = inner ? `${inner}/${entry.name}` : entry.name;
         if (entry.isFile()) contents.files.push(name);
         else if (entry.isDirectory() && !NOT_OURS.test(entry.name)) queue.push(name);
       }
