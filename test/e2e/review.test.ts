@@ -106,6 +106,22 @@ test("the copy has no state, secrets, instruction files, host settings or links,
   expect([box.exists("src/cart.js"), fs.existsSync(call.cwd)]).toEqual([true, false]);
 });
 
+test("a file that git decrypts is not in the copy, and the attribute hides no change", async () => {
+  const files = { ...SHOP, ".gitattributes": "deploy/* filter=git-crypt\n", "deploy/live.yml": "password: uhagre2\n" };
+  const box = (await shop({ files })).link("tr");
+  for (const way of ["clean", "smudge"]) box.git("config", `filter.git-crypt.${way}`, "tr a-z n-za-m");
+  fs.rmSync(box.path("deploy/live.yml"));
+  box.git("checkout", "deploy");
+  expect(box.read("deploy/live.yml")).toContain("hunter2");
+  box.write({ ...TOTAL_WORK, "src/.gitattributes": "cart.js filter=secret\n" });
+  await box.script({ read: true }).ok("done");
+
+  const [call] = box.calls();
+  expect(JSON.stringify(call)).not.toContain("hunter");
+  expect(call.files).toContain("test/total.test.js");
+  expect(call.prompt).toContain("+exports.total");
+});
+
 test("a change too large for the prompt is handed over whole, as files, and the receipt says so", async () => {
   const big = (name) =>
     Array.from({ length: 60_000 }, (_, n) => `export const ${name}${n} = "${"x".repeat(20)}";\n`).join("");

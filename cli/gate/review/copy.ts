@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { unlessMissing } from "../../system/errors";
-import { tryGit } from "../../system/git";
+import { git, tryGit } from "../../system/git";
 import type { Change } from "../change/change";
 import type { Copy } from "../change/copy";
 import type { TreeEntry } from "../change/trees";
@@ -10,6 +10,9 @@ import { isSecretName, secretIn } from "../guard/secrets";
 /** What an AI CLI would obey if it found it in its folder. */
 const INSTRUCTIONS =
   /(^|\/)((AGENTS|CLAUDE|GEMINI)(\.\w+)?\.md|\.(cursorrules|windsurfrules|geminiignore|mcp\.json)|copilot-instructions\.md)$|(^|\/)\.(claude|codex|gemini|agents|cursor)(\/|$)/i;
+
+/** The git filters of git-crypt, transcrypt and their like, which decrypt a file as it is checked out. */
+const DECRYPTS = /crypt|sops|secret|vault|strongbox|(^|[-_])age(nix)?$/i;
 
 /** The files of the judged tree and of the base that no reviewer may see, not even as a diff. */
 export function secretFiles(change: Change): Set<string> {
@@ -32,6 +35,15 @@ function holdsSecret(text: string | undefined): boolean {
   );
 }
 
+/** These are left out of the copy alone. The diff shows them as git stores them, so the attribute hides no change. */
+function encryptedFiles(change: Change): Set<string> {
+  const paths = change.entries("tree").map((entry) => entry.path);
+  if (!paths.some((file) => /(?<!(^|\/)ai\/)\.gitattributes$/.test(file))) return new Set();
+  const answer = git(change.repository.top, ["check-attr", "-z", "--stdin", "filter"], { input: paths.join("\0") });
+  const fields = answer.split("\0");
+  return new Set(paths.filter((_, at) => DECRYPTS.test(fields[at * 3 + 2] ?? "")));
+}
+
 /**
  * Fills a folder with the judged tree, without secrets, instruction files or host settings. Symbolic links become
  * plain files, so that none leads out. A custom reviewer's own files come from the base, where it has them.
@@ -42,7 +54,8 @@ export async function makeCopy(
   secrets: ReadonlySet<string>,
   ownFiles: readonly string[],
 ): Promise<void> {
-  const isShown = (entry: TreeEntry): boolean => !secrets.has(entry.path) && !INSTRUCTIONS.test(entry.path);
+  const withheld = new Set([...secrets, ...encryptedFiles(change)]);
+  const isShown = (entry: TreeEntry): boolean => !withheld.has(entry.path) && !INSTRUCTIONS.test(entry.path);
   const fromBase = ownFiles.length > 0 ? change.entries("base").filter((entry) => ownFiles.includes(entry.path)) : [];
   const entries = [
     ...change.entries("tree").filter((entry) => isShown(entry) && !fromBase.some(({ path }) => path === entry.path)),
