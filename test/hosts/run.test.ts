@@ -18,27 +18,34 @@ const WORK = [
   { text: "Ended" },
 ];
 
+/** A model of its own saves Gemini the request that chooses one, so that every token can be accounted for. */
+const CHOSEN_MODEL = { gemini: { model: "chosen-model" } };
+/** These tests' HOME is under /tmp, where Codex would let a command write. A user's is not. */
+const AS_A_USER = "sandbox_workspace_write.exclude_slash_tmp = true\n";
+
+async function shop(files) {
+  const box = new Sandbox().write({
+    "package.json": { name: "shop", scripts: { test: "node --test" } },
+    "test/start.test.js":
+      'require("node:test")("starts", () => require("node:assert").ok(require("../package.json")));\n',
+    ...files,
+  });
+  box.git("init", "-q");
+  await box.ok("init", "A shop");
+  await box.ok("add", "cart.total", "Total the cart", "--accept", CRITERION);
+  return box;
+}
+
 /** `unpriced` counts the calls, of the two, whose CLI reports no cost. */
 test.each([
   { name: "codex", rules: "AGENTS.md", key: "CODEX_API_KEY", reviewer: "gemini", unpriced: 2 },
   { name: "gemini", rules: "GEMINI.md", key: "GEMINI_API_KEY", reviewer: "claude", unpriced: 1 },
   { name: "claude", rules: "CLAUDE.md", key: "ANTHROPIC_API_KEY", reviewer: "codex", unpriced: 1 },
 ])("$name builds a feature that $reviewer reviews", async ({ name, rules, key, reviewer, unpriced }) => {
-  const box = new Sandbox().write({
-    "package.json": { name: "shop", scripts: { test: "node --test" } },
-    "test/start.test.js":
-      'require("node:test")("starts", () => require("node:assert").ok(require("../package.json")));\n',
-    [rules]: "Prices are in groats.\n",
-  });
-  box.git("init", "-q");
-  await box.ok("init", "A shop");
-  // A model of its own saves Gemini the request that chooses one, so that every token can be accounted for.
-  box.write({ "ai/foreman.json": { reviewers: [name, reviewer], agents: { gemini: { model: "chosen-model" } } } });
-  await box.ok("add", "cart.total", "Total the cart", "--accept", CRITERION);
-  box.commit();
+  const box = await shop({ [rules]: "Prices are in groats.\n" });
+  box.write({ "ai/foreman.json": { reviewers: [name, reviewer], agents: CHOSEN_MODEL } }).commit();
   const [builder, judge] = [await startModel(WORK), await startModel(verdict(true))];
-  // These tests' HOME is under /tmp, where Codex would let a command write. A user's is not.
-  install[name](box, builder.url, name === "codex" ? "sandbox_workspace_write.exclude_slash_tmp = true\n" : {});
+  install[name](box, builder.url, name === "codex" ? AS_A_USER : {});
   install[reviewer](box, judge.url);
   // The run has to bring its own `foreman`, as it must for a user who has only the skill.
   box.write({ [`${box.bin}/foreman`]: "#!/bin/sh\nexit 127\n" });
@@ -72,6 +79,22 @@ test.each([
     calls: 2,
     callsOfUnknownCost: unpriced,
   });
+});
+
+test.each(["codex", "gemini", "claude"])("%s builds, notes and checks in a worker's worktree", async (name) => {
+  const box = await shop({});
+  const reviewer = name === "claude" ? "codex" : "claude";
+  box.write({ "ai/foreman.json": { reviewers: [reviewer], agents: CHOSEN_MODEL } }).commit();
+  const checked = { shell: 'foreman check && foreman note "The check was green in $(basename $PWD)"' };
+  const builder = await startModel([...WORK.slice(0, 2), checked, { text: "Ended" }]);
+  install[name](box, builder.url, name === "codex" ? AS_A_USER : {});
+  install[reviewer](box, (await startModel(verdict(true))).url);
+
+  await box.ok("run", "--implementer", name, "--parallel", "2", "--max-time", "2m");
+
+  expect(box.git("show", "HEAD:ai/progress.log")).toContain("The check was green in worker-");
+  expect(box.git("show", "HEAD:src/cart.js")).toBe(SOLUTION.trim());
+  expect([statusOf(box), box.git("status", "--porcelain")]).toEqual(["passing", ""]);
 });
 
 test("Gemini reviews work that is checked from Gemini's own shell", async () => {
