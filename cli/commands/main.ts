@@ -4,6 +4,8 @@ import { tolerateClosedPipes } from "./output";
 import { createProgram } from "./program";
 
 tolerateClosedPipes();
+// Each worker of a run has its own things to put back on exit.
+process.setMaxListeners(0);
 
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
   process.on(signal, async () => {

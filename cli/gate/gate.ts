@@ -2,6 +2,7 @@ import type { Approval } from "../backlog/receipt";
 import { requireRepository } from "../project/project";
 import { stateFilter } from "../project/state";
 import { digest } from "../system/digest";
+import { unlessFailure } from "../system/errors";
 import { shellWord, someOf } from "../system/text";
 import { shortName } from "./by-products/names";
 import { findBase } from "./change/base";
@@ -82,7 +83,7 @@ async function judge(submission: Submission, copy: Copy): Promise<Pass> {
   const hooked = hooks && endIf("the git hooks", hooks);
   if (hooked) return hooked;
 
-  if (feature) copy.anticipate(change.entries("tree"));
+  if (feature) copy.anticipate(change);
   const quick = await runChecks(feature !== undefined && !withoutReview);
   if (quick.ended || !feature) return quick.ended ?? end();
   if (quick.putOff.length > 0) {
@@ -92,6 +93,9 @@ async function judge(submission: Submission, copy: Copy): Promise<Pass> {
     if (ended) return ended;
   }
 
+  // The review will ask this, which reads the whole tree, and a trial leaves us idle.
+  if (!withoutReview && submission.terms.tier !== "light")
+    setImmediate(() => unlessFailure(() => change.mentionKeys()));
   const { shown, findings, ...trials } = await replayStep(submission, change, verdict.checks, lab);
   Object.assign(verdict, trials, { findings: [...verdict.findings, ...findings] });
   const refusal = refusalFor("replay", verdict, explanation);

@@ -1,9 +1,9 @@
 import { SETUP_FILES } from "../../project/state";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
-import { git, gitList, type Repository } from "../../system/git";
+import { git, gitList, type Repository, tryGit } from "../../system/git";
 import { MB } from "../../system/limits";
-import { blobSizes, readBlobs, type TreeEntry, treeEntries } from "./trees";
+import { blobSizes, filtersOf, readBlobs, type TreeEntry, treeEntries } from "./trees";
 
 /** Files larger than this are never added, and never read. */
 export const MAX_FILE_BYTES = 5 * MB;
@@ -36,6 +36,8 @@ export class Change {
   readonly files: ChangedFile[];
   private readonly prints = new Map<string, string>();
   private blobs: Map<string, Buffer> | undefined;
+  private filtered: Map<string, string> | undefined;
+  private keyHolders: string[] | undefined;
   private readonly listings = new Map<string, TreeEntry[]>();
 
   constructor(
@@ -58,6 +60,25 @@ export class Change {
       this.listings.get(side) ?? treeEntries(this.repository, this[side]).filter(({ path }) => !this.isState(path));
     this.listings.set(side, entries);
     return entries;
+  }
+
+  /** The judged tree's files that git passes through a filter, each with the filter's name. */
+  filters(): Map<string, string> {
+    this.filtered ??= filtersOf(
+      this.repository,
+      this.entries("tree").map(({ path }) => path),
+    );
+    return this.filtered;
+  }
+
+  /** The judged tree's files that speak of a private key, changed or not. */
+  mentionKeys(): string[] {
+    const search = ["grep", "-lzIF", "-e", "PRIVATE KEY", this.tree, "--"];
+    this.keyHolders ??= (tryGit(this.repository.top, search) ?? "")
+      .split("\0")
+      .filter(Boolean)
+      .map((hit) => hit.slice(this.tree.length + 1));
+    return this.keyHolders;
   }
 
   /** Names one side's content, for results to be kept by. How foreman's own JSON is laid out makes no difference. */

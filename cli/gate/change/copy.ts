@@ -1,8 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { rethrowIfBug } from "../../system/errors";
 import { withScratchFolder } from "../../system/files";
 import type { Repository } from "../../system/git";
+import type { Change } from "./change";
 import { checkOut, checkOutMeanwhile, type TreeEntry } from "./trees";
 
 const LINK = "120000";
@@ -13,8 +15,8 @@ export interface Shape {
   entries: readonly TreeEntry[];
   /** Makes each symbolic link a plain file, so that none leads out. */
   inertLinks?: boolean;
-  /** Paths that were put there by other means, and are to stay. */
-  keep?: ReadonlySet<string>;
+  /** Leaves the copy's `fixtures` in place. */
+  keepFixtures?: boolean;
 }
 
 /** Lends a scratch copy, which costs nothing until it is first given a shape. */
@@ -32,9 +34,12 @@ export function withCopy<T>(repository: Repository, use: (copy: Copy) => Promise
  */
 export class Copy {
   readonly top: string;
+  /** Paths that were put there by other means, and are costly to make again. */
+  readonly fixtures = new Set<string>();
   private held = new Map<string, TreeEntry>();
   /** Whatever has changed since this moment was not written by us. */
   private settledAt = 0;
+  private hasBeenUsed = false;
   private headStart: Promise<void> | undefined;
   private readonly abandoned = new AbortController();
 
@@ -45,12 +50,17 @@ export class Copy {
     this.top = path.join(scratch, "copy", path.basename(repository.top) || "project");
   }
 
-  /** Starts to write a large tree while other steps run. Should that fail, `become` meets the cause and reports it. */
-  anticipate(entries: readonly TreeEntry[]): void {
-    if (this.held.size > 0 || entries.length < WORTH_A_HEAD_START) return;
-    this.headStart ??= checkOutMeanwhile(this.repository, entries, this.top, this.abandoned.signal)
-      .then((isWhole) => (isWhole ? this.settle(byPath(entries)) : undefined))
-      .catch(rethrowIfBug);
+  /** Starts to write a large tree while other steps wait. Should that fail, `become` meets the cause and reports it. */
+  anticipate(change: Change): void {
+    if (this.hasBeenUsed || change.entries("tree").length < WORTH_A_HEAD_START) return;
+    const { signal } = this.abandoned;
+    const write = async (): Promise<void> => {
+      await setImmediate(undefined, { signal });
+      // A filter may decrypt, download or ask for a password, which is not to be done on a guess.
+      const entries = change.entries("tree").filter((entry) => !change.filters().has(entry.path));
+      if (await checkOutMeanwhile(this.repository, entries, this.top, signal)) this.settle(byPath(entries));
+    };
+    this.headStart ??= write().catch(rethrowIfBug);
   }
 
   async abandon(): Promise<void> {
@@ -58,22 +68,24 @@ export class Copy {
     await this.headStart;
   }
 
-  async become({ entries, inertLinks = false, keep = new Set() }: Shape): Promise<void> {
+  async become({ entries, inertLinks = false, keepFixtures = false }: Shape): Promise<void> {
     await this.headStart;
+    if (!keepFixtures) this.fixtures.clear();
     const wanted = byPath(entries);
     const intact = new Set<string>();
     fs.mkdirSync(this.top, { recursive: true });
     this.sweep("", (name, isFolder) => {
-      if (keep.has(name)) return true;
+      if (this.fixtures.has(name)) return true;
       const [was, will] = [this.held.get(name), wanted.get(name)];
       if (isFolder || !was || was.id !== will?.id || was.mode !== will.mode || was.mode === LINK) return false;
-      if (fs.lstatSync(`${this.top}/${name}`).ctimeMs > this.settledAt) return false;
+      if (this.hasBeenUsed && fs.lstatSync(`${this.top}/${name}`).ctimeMs > this.settledAt) return false;
       intact.add(name);
       return true;
     });
     const missing = entries.filter((entry) => !intact.has(entry.path));
     if (missing.length > 0) checkOut(this.repository, missing, this.top, { inertLinks });
     this.settle(wanted);
+    this.hasBeenUsed = true;
   }
 
   private settle(held: Map<string, TreeEntry>): void {

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { digest } from "../../system/digest";
-import { unlessMissing } from "../../system/errors";
+import { rethrowIfBug, unlessMissing } from "../../system/errors";
 import type { Repository } from "../../system/git";
 
 /** Past these, git builds the tree about as quickly as we could tell that it need not. */
@@ -29,27 +29,26 @@ export function unlessJustBuilt(repository: Repository, makings: Makings, build:
   return tree;
 }
 
-/** `undefined` where a file is anything but small and plain, or gone. */
 function printOf(top: string, { index, changed, dropped }: Makings): string | undefined {
   if (changed.length > MAX_FILES) return undefined;
-  const files = changed.map((name) => {
-    const file = path.join(top, name);
-    const stats = unlessMissing(() => fs.lstatSync(file));
-    // A name that is not UTF-8 cannot be looked up from here, and would seem to be gone.
-    if (!stats) return name.includes("\ufffd") ? undefined : [name];
-    const bytes = stats.isFile() && stats.size <= MAX_FILE_BYTES ? readable(file) : undefined;
-    return bytes && [name, stats.mode, stats.ctimeMs, digest(bytes)];
-  });
-  return files.includes(undefined) ? undefined : digest([digest(readable(index) ?? null), files, dropped]);
-}
-
-/** What is wrong with a file is for git to say, when it builds the tree. */
-function readable(file: string): Buffer | undefined {
   try {
-    return fs.readFileSync(file);
-  } catch {
+    const files = changed.map((name) => filePrint(top, name));
+    return files.includes(undefined) ? undefined : digest([digest(fs.readFileSync(index)), files, dropped]);
+  } catch (error) {
+    // Whether a file that cannot be read matters is for git to say, as it builds the tree.
+    rethrowIfBug(error);
     return undefined;
   }
+}
+
+/** `undefined` unless the file is small and plain, or gone. */
+function filePrint(top: string, name: string): unknown[] | undefined {
+  const file = path.join(top, name);
+  const stats = unlessMissing(() => fs.lstatSync(file));
+  // A name that is not UTF-8 cannot be looked up from here, and would seem to be gone.
+  if (!stats) return name.includes("\ufffd") ? undefined : [name];
+  if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return undefined;
+  return [name, stats.mode, stats.ctimeMs, digest(fs.readFileSync(file))];
 }
 
 /** Nothing refers to a snapshot, so `git gc` may have taken it. */

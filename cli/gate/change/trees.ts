@@ -19,6 +19,7 @@ export class ScratchIndex {
   constructor(private readonly repository: Repository) {
     this.file = path.join(repository.gitDir, "foreman", `index-${randomUUID()}`);
     fs.mkdirSync(path.dirname(this.file), { recursive: true });
+    process.once("exit", this.dispose);
   }
 
   /** Starts from the user's index, whose record of file times spares hashing the whole tree. */
@@ -49,9 +50,10 @@ export class ScratchIndex {
     if (lines.length > 0) this.run(["update-index", "--replace", "-z", "--index-info"], lines.join(""));
   }
 
-  dispose(): void {
+  readonly dispose = (): void => {
+    process.off("exit", this.dispose);
     fs.rmSync(this.file, { force: true });
-  }
+  };
 }
 
 const TRUST_ONLY_THE_DISK = [
@@ -124,6 +126,16 @@ export async function checkOutMeanwhile(
 
 function checkOutTo(folder: string): string[] {
   return ["checkout-index", "--all", "--force", `--prefix=${folder}/`];
+}
+
+/** Git is asked only where the paths hold attributes other than those that foreman writes. */
+export function filtersOf(repository: Repository, paths: readonly string[]): Map<string, string> {
+  if (!paths.some((file) => /(?<!(^|\/)ai\/)\.gitattributes$/.test(file))) return new Map();
+  const fields = git(repository.top, ["check-attr", "-z", "--stdin", "filter"], { input: paths.join("\0") }).split(
+    "\0",
+  );
+  const filters = paths.map((file, at): [string, string] => [file, fields[at * 3 + 2] ?? ""]);
+  return new Map(filters.filter(([, name]) => !/^(unspecified|unset)$/.test(name)));
 }
 
 export function blobSizes(repository: Repository, ids: readonly string[]): Map<string, number> {

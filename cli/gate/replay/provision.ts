@@ -59,16 +59,22 @@ export async function provision(
   const submodules = entries.filter(({ mode }) => mode === "160000").map((entry) => entry.path);
   await copy.become({
     entries: entries.filter(({ mode }) => mode !== "160000"),
-    keep: new Set([".git", ...extras.installed]),
+    keepFixtures: true,
   });
-  linkInstalled(copy, [...extras.installed, ...submodules]);
+  // A folder that the tree has files in, such as vendor/, is not linked, and changes with the tree.
+  for (const folder of [".git", ...linkInstalled(copy, extras.installed)]) copy.fixtures.add(folder);
+  linkInstalled(copy, submodules);
   linkPackagesAbove(copy);
   copyExtras(repository.top, top, [...extras.local, ...(withOutputs ? extras.outputs : [])]);
   if (!fs.existsSync(path.join(top, ".git"))) lendHistory(repository, top);
 }
 
-/** Lets a copy of a tree reach the installed packages, while the project's own packages resolve inside the copy. */
-function linkInstalled(copy: Copy, installed: readonly string[]): void {
+/**
+ * Lets a copy of a tree reach the installed packages, while the project's own packages resolve inside the copy.
+ * Returns the folders that it made.
+ */
+function linkInstalled(copy: Copy, installed: readonly string[]): string[] {
+  const made: string[] = [];
   for (const folder of installed) {
     const [source, target] = [path.join(copy.repository.top, folder), path.join(copy.top, folder)];
     if (fs.lstatSync(target, { throwIfNoEntry: false })) continue;
@@ -76,7 +82,9 @@ function linkInstalled(copy: Copy, installed: readonly string[]): void {
     if (path.basename(folder) === "node_modules") linkPackages(copy, source, target);
     else if (isVenv(source)) layerVenv(source, target, relocator(copy.repository, copy.top));
     else fs.symlinkSync(source, target, "junction");
+    made.push(folder);
   }
+  return made;
 }
 
 function linkPackages(copy: Copy, source: string, target: string): void {

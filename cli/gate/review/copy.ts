@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { unlessMissing } from "../../system/errors";
-import { git, tryGit } from "../../system/git";
+import { tryGit } from "../../system/git";
 import type { Change } from "../change/change";
 import type { Copy } from "../change/copy";
 import type { TreeEntry } from "../change/trees";
@@ -17,9 +17,9 @@ const DECRYPTS = /crypt|sops|secret|vault|strongbox|(^|[-_])age(nix)?$/i;
 /** The files of the judged tree and of the base that no reviewer may see, not even as a diff. */
 export function secretFiles(change: Change): Set<string> {
   const { top } = change.repository;
-  const holders = tryGit(top, ["grep", "-lzIF", "-e", "PRIVATE KEY", change.tree, "--"])?.split("\0") ?? [];
-  const suspects = holders.filter(Boolean).map((hit) => hit.slice(change.tree.length + 1));
-  const withKeys = suspects.filter((file) => holdsSecret(tryGit(top, ["cat-file", "blob", `${change.tree}:${file}`])));
+  const withKeys = change
+    .mentionKeys()
+    .filter((file) => holdsSecret(tryGit(top, ["cat-file", "blob", `${change.tree}:${file}`])));
   const changed = change.files.filter(
     ({ before, after }) =>
       isSecretName(before?.path ?? "") || [before, after].some((side) => holdsSecret(change.text(side))),
@@ -36,12 +36,8 @@ function holdsSecret(text: string | undefined): boolean {
 }
 
 /** These are left out of the copy alone. The diff shows them as git stores them, so the attribute hides no change. */
-function encryptedFiles(change: Change): Set<string> {
-  const paths = change.entries("tree").map((entry) => entry.path);
-  if (!paths.some((file) => /(?<!(^|\/)ai\/)\.gitattributes$/.test(file))) return new Set();
-  const answer = git(change.repository.top, ["check-attr", "-z", "--stdin", "filter"], { input: paths.join("\0") });
-  const fields = answer.split("\0");
-  return new Set(paths.filter((_, at) => DECRYPTS.test(fields[at * 3 + 2] ?? "")));
+function encryptedFiles(change: Change): string[] {
+  return [...change.filters()].flatMap(([file, filter]) => (DECRYPTS.test(filter) ? file : []));
 }
 
 /**
