@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorCode } from "./errors";
@@ -29,22 +29,6 @@ export async function endTree(leader: number, tag: string): Promise<void> {
     left = remaining();
   }
   for (const pid of left) signal(pid, "SIGKILL");
-}
-
-/**
- * Ends a job's process group if foreman is killed outright, when no handler of ours can run: a small shell waits on
- * a pipe that closes with us. Returns the function that dismisses it.
- */
-export function watchOver(leader: number): () => void {
-  if (process.platform === "win32") return () => {};
-  const script = 'read -r _ || { kill -s TERM -- "-$0" && sleep 2; kill -s KILL -- "-$0"; }';
-  const watcher = spawn("/bin/sh", ["-c", script, String(leader)], {
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-  });
-  // It is a second line of defence: the job runs without it.
-  for (const source of [watcher, watcher.stdin]) source.on("error", () => {});
-  return () => watcher.stdin.end("\n");
 }
 
 interface Row {

@@ -3,7 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { cleanEnvironment } from "./environment";
-import { endTree, JOB_TAGS, watchOver } from "./process-tree";
+import { endTree, JOB_TAGS } from "./process-tree";
+import { stopWatching, watchOver } from "./watcher";
 
 /** How much of the end of each stream is kept in memory, and how much of all output on disk. */
 const KEPT_BYTES = 8 * 1024 * 1024;
@@ -47,6 +48,7 @@ export async function runJob(job: Job): Promise<JobResult> {
   const tag = randomUUID();
   const log = job.logFile === undefined ? undefined : new Log(job.logFile);
   const started = Date.now();
+  watchOver(tag);
   const child = execa(program, args, {
     cwd: job.cwd,
     env: { ...cleanEnvironment(), ...job.env, [JOB_TAGS]: `${process.env[JOB_TAGS] ?? ""} ${tag}`.trim() },
@@ -59,6 +61,7 @@ export async function runJob(job: Job): Promise<JobResult> {
   });
   const { pid } = child;
   if (pid === undefined) {
+    stopWatching(tag);
     log?.close();
     const output = `${(await child).shortMessage}\n`;
     return { ended: "missing", exitCode: null, stdout: "", stderr: output, output, durationMs: 0 };
@@ -72,7 +75,7 @@ export async function runJob(job: Job): Promise<JobResult> {
   child.stderr.on("data", collectInto(stderr));
 
   const end = (): Promise<void> => endTree(pid, tag);
-  const dismissWatcher = watchOver(pid);
+  watchOver(tag, pid);
   running.add(end);
   // Waiting for the pipes to close would hang on a server that the job left in the background.
   const exitCode = await new Promise<number | null | "timeout">((resolve) => {
@@ -86,7 +89,7 @@ export async function runJob(job: Job): Promise<JobResult> {
     job.signal?.addEventListener("abort", () => settle("timeout"), { once: true });
   });
   await end();
-  dismissWatcher();
+  stopWatching(tag);
   await Promise.race([child, sleep(1000, undefined, { ref: false })]);
   child.stdout.destroy();
   child.stderr.destroy();

@@ -1,5 +1,5 @@
-import { describe, expect, test } from "vitest";
-import { run, turnsOf, unattended, WORK } from "../support/loop";
+import { describe, expect, test, vi } from "vitest";
+import { expectGone, run, turnsOf, unattended, WORK } from "../support/loop";
 import { feature } from "../support/project";
 import { landed, withRemote } from "../support/remote";
 
@@ -89,6 +89,19 @@ describe("run --parallel", () => {
     const { code, summary } = await run(box, "--parallel", "3", "--max-features", "2", "--branch", "night");
     expect([code, summary.stopped, landed(box, "night").length, landed(box)]).toEqual([4, "max-features", 2, []]);
     expect([(await run(box, "--branch", "night")).code, landed(box, "night").toSorted()]).toEqual([0, ["a", "b", "c"]]);
+  });
+
+  test("killed outright, leaves none of the implementers that were at work", async () => {
+    const box = await unattended({ features: ["a", "b", "c", "d"] });
+    const hang = (id, setUp = "") => [{ shell: `${setUp} echo $$ > '${box.path(`../${id}.pid`)}'; exec sleep 600` }];
+    // Between the first and the last to hang, a whole feature's jobs come and go.
+    script(box, { a: hang("a"), c: hang("c", "trap '' TERM;"), d: hang("d") });
+    const running = box.foreman("run", "--parallel", "3");
+    const pidFiles = ["../a.pid", "../c.pid", "../d.pid"];
+    for (const file of pidFiles) await vi.waitFor(() => expect(box.read(file)).toMatch(/\d\n/), { timeout: 60_000 });
+    running.child.kill("SIGKILL");
+    expect([(await running).signal, landed(box)]).toEqual(["SIGKILL", ["b"]]);
+    for (const file of pidFiles) await expectGone(box, file);
   });
 
   test("stops with the remedy when bootstrap fails", async () => {

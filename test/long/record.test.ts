@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
+import { expectGone } from "../support/loop";
 import { shop } from "../support/project";
 import { CLI } from "../support/sandbox";
 
@@ -129,6 +130,11 @@ describe("no process is left", () => {
     expectNothingRecorded(box);
   });
 
+  test("after kill -9 during a check", async () => {
+    const box = await ready({ checks: { test: STUBBORN } });
+    expect((await stopWhenStarted(box, "../child.pid", "SIGKILL")).signal).toBe("SIGKILL");
+  });
+
   test("after a reviewer is late, and the next is asked", async () => {
     const box = await ready({ reviewers: ["acme", "beta"], config: { timeouts: { review: 3 } } });
     await box.script({ shell: `echo $$ > '${box.path("../child.pid")}'; sleep 600` }).ok("done");
@@ -144,9 +150,4 @@ async function stopWhenStarted(box, pidFile, signal) {
   const result = await run;
   await expectGone(box, pidFile);
   return result;
-}
-
-function expectGone(box, pidFile) {
-  const state = async () => (await box.start("ps", ["-o", "stat=", "-p", box.read(pidFile).trim()])).stdout;
-  return vi.waitFor(async () => expect(await state()).toMatch(/^(Z.*\n)?$/), { timeout: 10_000, interval: 200 });
 }
