@@ -20,7 +20,13 @@ export interface GitOptions {
   index?: string;
   /** Settings for this call alone, as `key=value`. */
   config?: readonly string[];
+  /** The objects that alone decide the answer. Where each is named by its hash, git need not be asked twice. */
+  about?: readonly string[];
 }
+
+const HASH = /^[0-9a-f]{40}([0-9a-f]{24})?$/;
+const REMEMBERED = { answers: 64, bytesEach: 256 * 1024 };
+const answers = new Map<string, SpawnSyncReturns<Buffer>>();
 
 /** Finds the repository around a folder without starting git, which would double the cost of a short command. */
 export function findRepository(folder: string): Repository | undefined {
@@ -58,7 +64,7 @@ export function git(cwd: string, args: readonly string[], options: GitOptions = 
 }
 
 export function gitBytes(cwd: string, args: readonly string[], options: GitOptions = {}): Buffer {
-  const result = spawnGit(cwd, args, options);
+  const result = askGit(cwd, args, options);
   if (result.status === 0) return result.stdout;
   throw new Failure(
     "unavailable",
@@ -69,7 +75,7 @@ export function gitBytes(cwd: string, args: readonly string[], options: GitOptio
 
 /** For questions that git answers with its exit code: `undefined` means no. */
 export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): string | undefined {
-  const result = spawnGit(cwd, args, options);
+  const result = askGit(cwd, args, options);
   return result.status === 0 ? result.stdout.toString("utf8").replace(/\n$/, "") : undefined;
 }
 
@@ -97,11 +103,20 @@ function looseBranch(cwd: string, name: string): string | undefined {
     repository && name === "HEAD" ? firstLine(path.join(repository.gitDir, name)).replace(/^ref: /, "") : name;
   const file = repository && /^refs\/heads(\/\w[\w-]*)+$/.test(ref) && path.join(repository.commonDir, ref);
   const isFile = file && unlessMissing(() => fs.statSync(file))?.isFile();
-  return isFile ? /^[0-9a-f]{40,64}$/.exec(firstLine(file))?.[0] : undefined;
+  return isFile ? HASH.exec(firstLine(file))?.[0] : undefined;
 }
 
 export function emptyTree(cwd: string): string {
   return git(cwd, ["hash-object", "-t", "tree", "--stdin"], { input: "" });
+}
+
+function askGit(cwd: string, args: readonly string[], options: GitOptions): SpawnSyncReturns<Buffer> {
+  if (!options.about?.every((name) => HASH.test(name))) return spawnGit(cwd, args, options);
+  const question = JSON.stringify([cwd, args, options.about]);
+  const result = answers.get(question) ?? spawnGit(cwd, args, options);
+  if (result.status === 0 && result.stdout.length <= REMEMBERED.bytesEach) answers.set(question, result);
+  for (const oldest of [...answers.keys()].slice(0, -REMEMBERED.answers)) answers.delete(oldest);
+  return result;
 }
 
 function spawnGit(cwd: string, args: readonly string[], options: GitOptions): SpawnSyncReturns<Buffer> {

@@ -21,7 +21,7 @@ export function findBase(repository: Repository, work: Work | undefined): Base {
 }
 
 function treeOf(repository: Repository, commit: string): string {
-  return git(repository.top, ["rev-parse", `${commit}^{tree}`]);
+  return git(repository.top, ["rev-parse", `${commit}^{tree}`], { about: [commit] });
 }
 
 function withoutOwn(repository: Repository, head: string, commits: readonly Commit[]): string {

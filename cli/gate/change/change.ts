@@ -168,7 +168,8 @@ function changedFiles(
   isState: (file: string) => boolean,
 ): ChangedFile[] {
   if (base === tree) return [];
-  const fields = gitList(repository.top, ["diff-tree", "-r", "-z", "-M", "--raw", "--no-abbrev", base, tree]);
+  const about = [base, tree];
+  const fields = gitList(repository.top, ["diff-tree", "-r", "-z", "-M", "--raw", "--no-abbrev", ...about], { about });
   const pairs: (TreeEntry | undefined)[][] = [];
   for (let at = 0; at < fields.length; ) {
     const [oldMode = "", newMode = "", oldId = "", newId = "", status = ""] = (fields[at++] ?? "").slice(1).split(" ");

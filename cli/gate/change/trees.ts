@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { unlessMissing } from "../../system/errors";
-import { git, gitBytes, gitList, type Repository } from "../../system/git";
+import { type GitOptions, git, gitBytes, gitList, type Repository } from "../../system/git";
 import { runJob } from "../../system/process";
 
 export interface TreeEntry {
@@ -78,7 +78,7 @@ export function buildTree(repository: Repository, fill: (index: ScratchIndex) =>
 }
 
 export function treeEntries(repository: Repository, tree: string): TreeEntry[] {
-  return gitList(repository.top, ["ls-tree", "-r", "-z", "--full-tree", tree]).map((line) => {
+  return gitList(repository.top, ["ls-tree", "-r", "-z", "--full-tree", tree], { about: [tree] }).map((line) => {
     const [mode = "", , id = ""] = line.split(/[ \t]/, 3);
     return { mode, id, path: line.slice(line.indexOf("\t") + 1) };
   });
@@ -141,14 +141,14 @@ export function filtersOf(repository: Repository, paths: readonly string[]): Map
 export function blobSizes(repository: Repository, ids: readonly string[]): Map<string, number> {
   if (ids.length === 0) return new Map();
   const format = "--batch-check=%(objectname) %(objectsize)";
-  const lines = git(repository.top, ["cat-file", format], { input: `${ids.join("\n")}\n` }).split("\n");
+  const lines = git(repository.top, ["cat-file", format], batchOf(ids)).split("\n");
   return new Map(lines.map((line) => line.split(" ")).map(([id = "", size]) => [id, Number(size) || 0]));
 }
 
 export function readBlobs(repository: Repository, ids: readonly string[]): Map<string, Buffer> {
   const blobs = new Map<string, Buffer>();
   if (ids.length === 0) return blobs;
-  const output = gitBytes(repository.top, ["cat-file", "--batch"], { input: `${ids.join("\n")}\n` });
+  const output = gitBytes(repository.top, ["cat-file", "--batch"], batchOf(ids));
   for (let at = 0; at < output.length; ) {
     const start = output.indexOf("\n", at) + 1;
     const [id = "", , size] = output.toString("latin1", at, start - 1).split(" ");
@@ -156,4 +156,8 @@ export function readBlobs(repository: Repository, ids: readonly string[]): Map<s
     at = size === undefined ? start : start + Number(size) + 1;
   }
   return blobs;
+}
+
+function batchOf(ids: readonly string[]): GitOptions {
+  return { input: `${ids.join("\n")}\n`, about: ids };
 }

@@ -43,7 +43,7 @@ export async function land(caller: Caller, project: Project, feature: string, te
   await commitState(project, "chore(foreman): update the feature list");
   const head = (): string => headOf(repository.top);
   const statusAt = (commit: string) => featuresAt(repository, commit, project).find(({ id }) => id === feature);
-  const own = statusAt("HEAD");
+  const own = statusAt(head());
   const passes = own?.status === "passing";
 
   for (;;) {
@@ -129,14 +129,15 @@ async function checkMerged(
   const isState = stateFilter(project);
   if (differences(repository, onto, tip).every((file) => isState(file.path))) return undefined;
   const isDisposable = routeOf(project).disposable;
-  const merged = new Change(repository, "HEAD", "HEAD", isState);
+  const head = headOf(repository.top);
+  const merged = new Change(repository, head, head, isState);
   if (isDisposable) await bootstrap(project, caller.progress);
   const passedBefore = new Set(
     featuresAt(repository, onto, project)
       .filter(({ status }) => status === "passing")
       .map(({ id }) => id),
   );
-  const newer = featuresAt(repository, "HEAD", project).filter(
+  const newer = featuresAt(repository, head, project).filter(
     ({ id, status }) => status === "passing" && !passedBefore.has(id),
   );
   const checks = checksOf({ checks: readChecks(project), criteria: newer.flatMap(({ acceptance }) => acceptance) });

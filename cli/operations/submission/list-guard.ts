@@ -39,6 +39,7 @@ export function listFindings(
 
 /** The features as a commit or tree has them: none where it has no list, or one that cannot be read. */
 export function featuresAt(repository: Repository, tree: string, project: Project): Feature[] {
-  const text = tryGit(repository.top, ["cat-file", "blob", `${tree}:${project.prefix}${project.list.name}`]);
+  const list = `${tree}:${project.prefix}${project.list.name}`;
+  const text = tryGit(repository.top, ["cat-file", "blob", list], { about: [tree] });
   return unlessFailure(() => (text === undefined ? [] : parseBacklog(project, text).features)) ?? [];
 }
