@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { inOrder } from "../gate/review/review";
 import type { Caller } from "../operations/workspace";
@@ -37,7 +38,10 @@ export function requireNoLoopAbove(): void {
 
 export function openShift(home: Project, config: Config, options: RunOptions, emit: Emit): Shift {
   const implementer = resolveAgent(options.implementer ?? config.implementer, config.agents);
-  return { home, config, implementer, budget: new Budget(options), emit, halt: new AbortController() };
+  const halt = new AbortController();
+  // Every worker that waits listens to it.
+  setMaxListeners(0, halt.signal);
+  return { home, config, implementer, budget: new Budget(options), emit, halt };
 }
 
 export function reviewersOf({ config, implementer }: Shift): Agent[] {

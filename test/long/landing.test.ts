@@ -104,6 +104,18 @@ describe("run --parallel", () => {
     for (const file of pidFiles) await expectGone(box, file);
   });
 
+  test("lets a dozen workers wait for one, with no warning from Node", async () => {
+    const box = await unattended({ features: ["a", feature("b", { dependsOn: ["a"] })] });
+    box.write({ "ai/init.sh": `${box.tally("bootstrap")}\n` }).commit();
+    script(box, { a: [{ ...WORK, shell: `${once(box, "go")}; sleep 1` }] });
+    const running = box.foreman("run", "--parallel", "13");
+    await vi.waitFor(() => expect(box.runs("bootstrap")).toBe(13), { timeout: 60_000 });
+    box.write({ "../go": "" });
+    const { code, output } = await running;
+    expect([code, landed(box)], output).toEqual([0, ["a", "b"]]);
+    expect(output).not.toContain("(node:");
+  });
+
   test("stops with the remedy when bootstrap fails", async () => {
     const box = await unattended();
     box.write({ "ai/init.sh": "#!/bin/sh\necho no network; exit 1\n" }).commit();
