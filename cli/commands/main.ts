@@ -1,11 +1,12 @@
+import { setMaxListeners } from "node:events";
 import os from "node:os";
 import { reportFailure } from "./failure";
 import { tolerateClosedPipes } from "./output";
 import { createProgram } from "./program";
 
 tolerateClosedPipes();
-// Each worker of a run has its own things to put back on exit.
-process.setMaxListeners(0);
+// Each worker of a run listens for itself: for the exit, and for a halt.
+setMaxListeners(0);
 
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
   process.on(signal, async () => {

@@ -1,4 +1,3 @@
-import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { inOrder } from "../gate/review/review";
 import type { Caller } from "../operations/workspace";
@@ -38,10 +37,7 @@ export function requireNoLoopAbove(): void {
 
 export function openShift(home: Project, config: Config, options: RunOptions, emit: Emit): Shift {
   const implementer = resolveAgent(options.implementer ?? config.implementer, config.agents);
-  const halt = new AbortController();
-  // Every worker that waits listens to it.
-  setMaxListeners(0, halt.signal);
-  return { home, config, implementer, budget: new Budget(options), emit, halt };
+  return { home, config, implementer, budget: new Budget(options), emit, halt: new AbortController() };
 }
 
 export function reviewersOf({ config, implementer }: Shift): Agent[] {
