@@ -12,8 +12,6 @@ const MAX_FILES = 50_000;
 const MAX_READ_BYTES = 500 * MB;
 const PATHS_A_CALL = 200;
 const OWN_JSON = /(^|\/)ai\/(foreman|capabilities)\.json$/;
-/** Foreman's own JSON files without their layout, by blob. They are the same few in tree after tree. */
-const compacted = new Map<string, string | undefined>();
 
 export interface Version extends TreeEntry {
   size: number;
@@ -86,8 +84,8 @@ export class Change {
     const known = this.prints.get(side);
     if (known) return known;
     const entries = this.entries(side);
-    const unread = entries.filter(({ path, id }) => OWN_JSON.test(path) && !compacted.has(id)).map(({ id }) => id);
-    for (const [id, json] of readBlobs(this.repository, unread)) compacted.set(id, compact(json));
+    const own = entries.filter(({ path }) => OWN_JSON.test(path)).map(({ id }) => id);
+    const compacted = new Map([...readBlobs(this.repository, own)].map(([id, json]) => [id, compact(json)]));
     const content = ({ path, id }: TreeEntry): string => (OWN_JSON.test(path) && compacted.get(id)) || id;
     const print = digest(entries.map((entry) => `${entry.path} ${entry.mode} ${content(entry)}`));
     this.prints.set(side, print);
