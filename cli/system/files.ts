@@ -21,8 +21,12 @@ export interface TextFile {
 
 /** Reads UTF-8 strictly, since a lossy decode would spoil the file on the next write. */
 export function readText(file: string, name = file): TextFile | undefined {
-  const stats = unlessMissing(() => fs.statSync(file));
-  if (!stats) return undefined;
+  // Another process may remove it at any point of this.
+  return unlessMissing(() => readPresentText(file, name));
+}
+
+function readPresentText(file: string, name: string): TextFile {
+  const stats = fs.statSync(file);
   if (!stats.isFile()) throw new Failure("invalid", `${name} is not a file.`, "Move it out of the way.");
   if (stats.size > MAX_TEXT_BYTES) {
     throw new Failure("invalid", `${name} is over the limit of 100 MB.`, "Check that it is the right file.");

@@ -139,6 +139,21 @@ describe.concurrent("time is saved:", () => {
     expect([one.json.commit, box.runs("lint"), box.calls().length]).toEqual([box.git("rev-parse", "HEAD"), 1, 1]);
   });
 
+  test("a done that ends just as the next looks at it is no error", async () => {
+    const box = await claimed({ files: { "src/cart.js": CART } });
+    const [preload, vanished] = [box.path("../vanish.cjs"), box.path("../vanished")];
+    box.write({
+      [preload]: `const fs = require("node:fs"), { statSync } = fs;
+        fs.statSync = (file, options) => {
+          if (!String(file).endsWith("/done.json") || fs.existsSync("${vanished}")) return statSync(file, options);
+          fs.writeFileSync("${vanished}", "{}");
+          return statSync("${vanished}", options);
+        };`,
+    });
+    await box.ok("done", { env: { NODE_OPTIONS: `--require ${preload}` } });
+    expect([box.status(), box.exists("../vanished")]).toEqual(["passing", true]);
+  });
+
   test("verify --no-checks runs only the criteria, and says so", async () => {
     const box = await claimed({
       features: [feature("cart.total", { acceptance: ["run: `node --test test/total.test.js`"] })],
