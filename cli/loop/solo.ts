@@ -17,7 +17,7 @@ export async function workAlone(shift: Shift, queue: Queue, given: Caller): Prom
   while (!mustStop(shift) && queue.hasRoom()) {
     const caller = { ...given };
     if (!readLedger(project).work?.byLoop) await commitState(project, "chore(foreman): update the feature list");
-    const handed = await next(caller, { id: queue.only });
+    const handed = await next(caller, { id: queue.only, byLoop: true });
     if (handed.kind !== "claimed") return;
     const feature = handed.feature.id;
     queue.begin(feature);

@@ -67,6 +67,8 @@ export interface NextOptions {
   taken?: () => ReadonlyMap<string, string>;
   /** For a dry run: the order to go by, in place of this tree's. */
   order?: Order;
+  /** The caller is the unattended loop. */
+  byLoop?: boolean;
 }
 
 /** Resumes the caller's claim, or else claims the best feature that can be worked on. */
@@ -104,7 +106,7 @@ export async function next(caller: Caller, options: NextOptions): Promise<NextRe
 
     const handed = describe(workspace, feature, survey, held);
     if (dryRun) return { ...common, ...handed, dryRun };
-    handed.changes.carriedOver = claim(workspace, feature, survey);
+    handed.changes.carriedOver = claim(workspace, feature, survey, options.byLoop || isImplementer());
     receipts.voidUnlessPassing(list.features);
     keepLastGood(project);
     return { ...common, ...handed };
@@ -123,7 +125,7 @@ async function reportChecks(caller: Caller): Promise<void> {
 }
 
 /** Returns whether an earlier claim left work in the tree. */
-function claim(workspace: Workspace, feature: Feature, survey: Survey | undefined): boolean {
+function claim(workspace: Workspace, feature: Feature, survey: Survey | undefined, byLoop: boolean): boolean {
   const { project, config, claims } = workspace;
   const before = claims.mine()?.feature;
   showClaim(project, "claim", feature.id, claims.agent);
@@ -133,7 +135,7 @@ function claim(workspace: Workspace, feature: Feature, survey: Survey | undefine
     terms: dossier.terms ?? termsOf(feature, settingsOf(workspace)),
     implementers: [...new Set([...dossier.implementers, ...implementerVendors(config.agents)])],
   }));
-  const carriedOver = survey !== undefined && beginWork(project, feature.id, survey);
+  const carriedOver = survey !== undefined && beginWork(project, feature.id, survey, byLoop);
   claims.hold(feature.id);
   return carriedOver;
 }

@@ -257,6 +257,22 @@ describe.concurrent("a run that is stopped", () => {
   });
 });
 
+test("a run that is killed as it resumes a feature leaves the work its own", async () => {
+  const box = await unattended({ turns: { a: [HANG, { write: { "src/rest.js": "\n" } }] } });
+  const first = box.foreman("run");
+  await vi.waitFor(() => expect(box.read("../child.pid")).toMatch(/\d\n/), { timeout: 60_000 });
+  first.child.kill("SIGKILL");
+  await first;
+  box.write({
+    "../die.cjs": `const fs = require("node:fs"), { renameSync } = fs;
+      fs.renameSync = (from, to) => { renameSync(from, to); if (to.endsWith("ledger.json")) process.kill(process.pid, "SIGKILL"); };`,
+  });
+  const second = await box.foreman("run", { env: { NODE_OPTIONS: `--require ${box.path("../die.cjs")}` } });
+  expect(second.signal).toBe("SIGKILL");
+  await box.ok("run");
+  expect(box.git("show", "HEAD:src/a.js")).toBe("// a");
+});
+
 test("work lands on the user's branch though the implementer commits on one of its own", async () => {
   const stray = { ...WORK, shell: "git checkout -qb side; git add -A; git commit -qm wip" };
   const box = await unattended({ turns: { a: [stray] } });

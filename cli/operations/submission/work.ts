@@ -6,7 +6,6 @@ import { commitsSince, currentMarker, identitiesBeyond } from "../../gate/change
 import { contentPrint, untrackedSorter } from "../../gate/change/untracked";
 import { type Project, requireRepository } from "../../project/project";
 import { setupFiles, stateFilter } from "../../project/state";
-import { isImplementer } from "../../providers/role";
 import { writeFile } from "../../system/files";
 import { gitList, tryGit } from "../../system/git";
 
@@ -41,12 +40,15 @@ export function surveyTree(project: Project): Survey {
   };
 }
 
-/** Begins this tree's body of work, or goes on with one that is there. Returns whether an earlier claim left some. */
-export function beginWork(project: Project, feature: string, survey: Survey): boolean {
+/**
+ * Begins this tree's body of work, or goes on with one that is there. Returns whether an earlier claim left some.
+ * The loop's work stays the loop's only if the loop goes on with it.
+ */
+export function beginWork(project: Project, feature: string, survey: Survey, byLoop: boolean): boolean {
   const { work } = readLedger(project);
   const begun = goesOn(work, feature) ?? { ...watchAfresh(work, survey), predating: predating(project, survey) };
   updateLedger(project, () => ({
-    work: { ...begun, released: undefined, byLoop: isImplementer() ? begun.byLoop : undefined },
+    work: { ...begun, released: undefined, byLoop: byLoop ? begun.byLoop : undefined },
   }));
   const listCopy = listAtClaimFile(project, begun);
   if (!fs.existsSync(listCopy)) {
