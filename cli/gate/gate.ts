@@ -8,6 +8,7 @@ import { shortName } from "./by-products/names";
 import { findBase } from "./change/base";
 import { Change, differences } from "./change/change";
 import { type Copy, withCopy } from "./change/copy";
+import { obstacleIn } from "./change/obstacles";
 import { type Snapshot, takeSnapshot } from "./change/snapshot";
 import { Lab } from "./replay/lab";
 import { checksStep } from "./steps/checks";
@@ -73,6 +74,8 @@ async function judge(submission: Submission, copy: Copy): Promise<Pass> {
     return moved.length > 0 ? changedMeanwhile(moved.map(({ path }) => path)) : undefined;
   };
 
+  const obstacle = obstacleIn(repository, snapshot);
+  if (obstacle) return end(obstacle);
   if (snapshot.untracked.undecided.length > 0) return end(askAbout(snapshot.untracked.undecided));
   verdict.approval = approvalOf(submission, snapshot.tree);
   verdict.findings = guardStep(submission, change, snapshot, verdict.approval !== null);

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isLeftover } from "../system/files";
+import { tryGit } from "../system/git";
 import { memoryFilter } from "./layouts/memory-files";
 import { lastGoodFile, type Project, projectAt } from "./project";
 
@@ -39,4 +40,12 @@ export function stateFilter(project: Project): (file: string) => boolean {
 
 export function setupFiles(project: Project): string[] {
   return SETUP_FILES.map((name) => `${project.prefix}ai/${name}`);
+}
+
+/** Whether the user keeps ai/ out of git: a rule ignores the folder as a whole, and nothing in it is tracked. */
+export function isStateIgnored({ repository, root }: Project): boolean {
+  if (!repository) return false;
+  // No rule for some files, such as `*.json`, matches this name.
+  const probe = ["--no-literal-pathspecs", "check-ignore", "--quiet", "--no-index", "ai/any-file"];
+  return tryGit(root, probe) !== undefined && tryGit(root, ["ls-files", "--", "ai/"]) === "";
 }

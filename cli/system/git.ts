@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { cleanEnvironment } from "./environment";
 import { errorCode, Failure, unlessMissing } from "./errors";
+import { decodeLosslessly, encodeLosslessly } from "./raw-names";
 import { lastLines } from "./text";
 
 export interface Repository {
@@ -60,7 +61,7 @@ function firstLine(file: string): string {
 
 /** Runs a quick, local git command that ought to succeed. Those that run hooks or reach a remote are jobs. */
 export function git(cwd: string, args: readonly string[], options: GitOptions = {}): string {
-  return gitBytes(cwd, args, options).toString("utf8").replace(/\n$/, "");
+  return textOf(args, gitBytes(cwd, args, options)).replace(/\n$/, "");
 }
 
 export function gitBytes(cwd: string, args: readonly string[], options: GitOptions = {}): Buffer {
@@ -76,7 +77,12 @@ export function gitBytes(cwd: string, args: readonly string[], options: GitOptio
 /** For questions that git answers with its exit code: `undefined` means no. */
 export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): string | undefined {
   const result = askGit(cwd, args, options);
-  return result.status === 0 ? result.stdout.toString("utf8").replace(/\n$/, "") : undefined;
+  return result.status === 0 ? textOf(args, result.stdout).replace(/\n$/, "") : undefined;
+}
+
+/** File names, which `-z` asks for, must lead back to their files even where they are not UTF-8. */
+function textOf(args: readonly string[], output: Buffer): string {
+  return args.some((arg) => /^-[a-z]*z/.test(arg)) ? decodeLosslessly(output) : output.toString("utf8");
 }
 
 /** The entries of a command run with `-z`. */
@@ -123,7 +129,7 @@ function spawnGit(cwd: string, args: readonly string[], options: GitOptions): Sp
   const settings = ["core.quotePath=false", ...(options.config ?? [])].flatMap((setting) => ["-c", setting]);
   const result = spawnSync("git", ["--literal-pathspecs", "--no-optional-locks", ...settings, ...args], {
     cwd,
-    input: options.input,
+    input: typeof options.input === "string" ? encodeLosslessly(options.input) : options.input,
     env: { ...cleanEnvironment(), LC_ALL: "C", GIT_INDEX_FILE: options.index },
     maxBuffer: 1024 * 1024 * 1024,
   });

@@ -3,6 +3,7 @@ import path from "node:path";
 import { digest } from "../../system/digest";
 import { rethrowIfBug, unlessMissing } from "../../system/errors";
 import type { Repository } from "../../system/git";
+import { hasRawBytes } from "../../system/raw-names";
 
 /** Past these, git builds the tree about as quickly as we could tell that it need not. */
 const MAX_FILES = 200;
@@ -46,7 +47,7 @@ function filePrint(top: string, name: string): unknown[] | undefined {
   const file = path.join(top, name);
   const stats = unlessMissing(() => fs.lstatSync(file));
   // A name that is not UTF-8 cannot be looked up from here, and would seem to be gone.
-  if (!stats) return name.includes("\ufffd") ? undefined : [name];
+  if (!stats) return hasRawBytes(name) ? undefined : [name];
   if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return undefined;
   return [name, stats.mode, stats.ctimeMs, digest(fs.readFileSync(file))];
 }

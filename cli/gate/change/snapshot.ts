@@ -3,17 +3,21 @@ import path from "node:path";
 import { readLedger, type Work } from "../../backlog/ledger";
 import { type Project, requireRepository } from "../../project/project";
 import { setupFiles, stateFilter } from "../../project/state";
-import { Failure, unlessMissing } from "../../system/errors";
-import { tryGit } from "../../system/git";
+import { unlessFailure, unlessMissing } from "../../system/errors";
+import { resolveCommit, tryGit } from "../../system/git";
 import { unlessJustBuilt } from "./just-built";
-import { ScratchIndex } from "./trees";
-import { type Standing, untrackedSorter } from "./untracked";
+import { ScratchIndex, treeEntries } from "./trees";
+import { covers, type Standing, untrackedSorter } from "./untracked";
 
 export interface Snapshot {
   /** The judged tree: the files as they are on disk, without state and ignored files. */
   tree: string;
   /** Untracked files that are not ignored, by how each was treated. Only `work` is in the tree. */
   untracked: Record<Standing, string[]>;
+  /** What the tree cannot hold, for the gate to refuse: conflicts, repositories inside this one, files that git cannot add. */
+  unmerged: string[];
+  nested: string[];
+  unreadable: string[];
 }
 
 /** Records the working tree as a git tree, whatever the index says of it, and leaving the index alone. */
@@ -25,20 +29,52 @@ export function takeSnapshot(project: Project, work: Work | undefined): Snapshot
   try {
     const listing = listFiles(index);
     const others = listing.others.filter((entry) => !isState(withoutSlash(entry)) && !setup.includes(entry));
-    const untracked = sortUntracked(project, work, others);
+    const ledger = { ...readLedger(project), work };
+    const standingOf = untrackedSorter(repository.top, ledger);
+    const untracked: Snapshot["untracked"] = { work: [], cache: [], excluded: [], "by-product": [], undecided: [] };
+    const nested: string[] = [];
+    for (const entry of others) {
+      const file = withoutSlash(entry);
+      const standing = standingOf(file);
+      (standing === "work" && file !== entry ? nested : untracked[standing]).push(file);
+    }
+    const tracked = listing.tracked.map((entry) => entry.slice(2));
+    const named = ledger.choices.filter(({ path, include }) => path && !include);
+    const refused = tracked.filter(
+      (file) => named.some(({ path }) => covers(path, file)) && standingOf(file) === "excluded",
+    );
+    const start = refused.length > 0 && (work?.byLoop ? work.origin : resolveCommit(repository.top));
+    const committed = new Set(start ? treeEntries(repository, start).map(({ path }) => path) : []);
     const added = [...untracked.work, ...setup.filter((file) => !listing.tracked.includes(`H ${file}`))];
-    const dropped = listing.tracked.map((entry) => entry.slice(2)).filter(isState);
+    const dropped = [...tracked.filter(isState), ...refused.filter((file) => !committed.has(file))];
+    const changed = [...listing.modified.filter((file) => !isState(file)), ...added];
+    const unreadable: string[] = [];
     const build = (): string => {
       distrustFlags(index, repository.top, listing.tracked);
-      if (listing.tracked.length > 0) index.run(["add", "--update", "--sparse"]);
-      index.update(["--add", "--replace", "--remove"], added);
+      const add = (files: string[]): boolean => {
+        index.update(["--add", "--replace", "--remove"], files);
+        return true;
+      };
+      const addAll = (): boolean => {
+        if (tracked.length > 0) index.run(["add", "--update", "--sparse"]);
+        return add(added);
+      };
+      if (!unlessFailure(addAll)) {
+        for (const file of new Set([...index.list(["ls-files", "-z", "--modified"]), ...added]))
+          if (!unlessFailure(() => add([file]))) unreadable.push(file);
+        index.update(
+          ["--force-remove"],
+          index.list(["ls-files", "-z", "--unmerged"]).map((line) => line.slice(line.indexOf("\t") + 1)),
+        );
+      }
       index.update(["--force-remove"], dropped);
       return index.run(["write-tree"]);
     };
     // Git's word on what is modified holds only for entries with no flag and no conflict.
-    if (listing.tracked.some((entry) => entry[0] !== "H")) return { tree: build(), untracked };
-    const changed = [...listing.modified.filter((file) => !isState(file)), ...added];
-    return { tree: unlessJustBuilt(repository, { index: index.file, changed, dropped }, build), untracked };
+    const isPlain = listing.tracked.every((entry) => entry[0] === "H");
+    const tree = isPlain ? unlessJustBuilt(repository, { index: index.file, changed, dropped }, build) : build();
+    const unmerged = [...new Set(listing.tracked.filter((entry) => /^m/i.test(entry)).map((entry) => entry.slice(2)))];
+    return { tree, untracked, unmerged, nested, unreadable };
   } finally {
     index.dispose();
   }
@@ -49,18 +85,6 @@ function listFiles(index: ScratchIndex): Record<"tracked" | "modified" | "others
   const entries = index.list(["ls-files", "-z", "-v", "--cached", "--modified", "--others", "--exclude-standard"]);
   const tagged = (tag: string): string[] => entries.filter((entry) => entry[0] === tag).map((entry) => entry.slice(2));
   return { tracked: entries.filter((entry) => !/^[Cc?]/.test(entry)), modified: tagged("C"), others: tagged("?") };
-}
-
-function sortUntracked(project: Project, work: Work | undefined, entries: readonly string[]): Snapshot["untracked"] {
-  const standingOf = untrackedSorter(requireRepository(project).top, { ...readLedger(project), work });
-  const untracked: Snapshot["untracked"] = { work: [], cache: [], excluded: [], "by-product": [], undecided: [] };
-  for (const entry of entries) {
-    const file = withoutSlash(entry);
-    const standing = standingOf(file);
-    if (standing === "work" && file !== entry) throw nestedRepository(file);
-    untracked[standing].push(file);
-  }
-  return untracked;
 }
 
 function withoutSlash(entry: string): string {
@@ -75,12 +99,4 @@ function distrustFlags(index: ScratchIndex, top: string, tracked: readonly strin
   const sparse = skipped.length > 0 && tryGit(top, ["config", "--bool", "core.sparseCheckout"]) === "true";
   const isOnDisk = (file: string): boolean => unlessMissing(() => fs.lstatSync(path.join(top, file))) !== undefined;
   index.update(["--no-skip-worktree"], sparse ? skipped.filter(isOnDisk) : skipped);
-}
-
-function nestedRepository(folder: string): Failure {
-  return new Failure(
-    "refused",
-    `${folder} is a git repository of its own, so its files can be neither judged nor committed.`,
-    `Remove ${folder}/.git to make them part of this project, or ignore the folder in .gitignore.`,
-  );
 }
