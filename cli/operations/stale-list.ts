@@ -3,6 +3,7 @@ import path from "node:path";
 import { recentEntries } from "../memory/log";
 import type { Project } from "../project/project";
 import { tryGit } from "../system/git";
+import { shellWord } from "../system/text";
 
 const INDEXES = ["ai/tasks/index.json", "ai/features/index.json"];
 
@@ -15,7 +16,7 @@ export function staleListWarning(project: Project): string | undefined {
   );
   const since = imported ? Date.parse(imported.timestamp) : changedAt(project, project.list.name);
   if (changedAt(project, index) <= since) return undefined;
-  return `${index} is newer than ${project.list.name}, which is the one that foreman reads. To bring it in: foreman import ${index}`;
+  return `${index} is newer than ${project.list.name}, which is the one that foreman reads. To bring it in: foreman import ${shellWord(index)}`;
 }
 
 /** A fresh clone resets file times, so what the file says of itself comes first, and then git. */

@@ -3,7 +3,7 @@ import path from "node:path";
 import type { Project } from "../../project/project";
 import { Failure, unlessMissing } from "../../system/errors";
 import { pathFrom } from "../../system/paths";
-import { someOf } from "../../system/text";
+import { shellWord, someOf } from "../../system/text";
 import { type Container, findContainer } from "./container";
 import { decodeLeniently, parseLeniently } from "./decode";
 import { isFields } from "./fields";
@@ -59,7 +59,7 @@ function findSource(project: Project): string {
   throw new Failure(
     "invalid",
     `There are several lists: ${[only, ...more].join(", ")}.`,
-    `Name one: foreman import ${only}`,
+    `Name one: foreman import ${shellWord(only)}`,
   );
 }
 

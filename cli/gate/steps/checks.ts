@@ -35,7 +35,7 @@ export async function checksStep(
 
   for (const check of [...checksOf(terms, needsTests), ...(await submission.regressions(change))]) {
     const template = terms.affected[check.name];
-    const partial = template && affectedCommand(template, change, project.prefix, work);
+    const partial = template && affectedCommand(template, change, project.prefix, work, submission.progress);
     const known =
       checks.find(({ command }) => command === check.command) ??
       (watch.mayReuse &&

@@ -1,10 +1,11 @@
 import path from "node:path";
 import type { Work } from "../../backlog/ledger";
 import { gitList } from "../../system/git";
-import { shellWord } from "../../system/text";
 import { findBase } from "../change/base";
 import type { Change } from "../change/change";
 import { type CheckRun, ranNoTest } from "../checks";
+import type { Progress } from "../verdict";
+import { fileWords, whyUnsafe } from "./file-words";
 import { nearestPackage } from "./narrow";
 
 const MAX_COMMAND = 30_000;
@@ -18,6 +19,7 @@ export function affectedCommand(
   change: Change,
   prefix: string,
   work: Work | undefined,
+  progress: Progress,
 ): string | undefined {
   const { head, ownCommits } = findBase(change.repository, work);
   const base = ownCommits.length > 0 ? ownCommits[0]?.parents[0] : head;
@@ -28,8 +30,15 @@ export function affectedCommand(
   );
   if (template.includes("{files}") ? !isListable : /\bpnpm\b.*\[/.test(template) && hidesFromPnpm(change))
     return undefined;
-  const words = files.map((file) => shellWord(path.posix.relative(`/${prefix}`, `/${file.path}`).replace(/^-/, "./-")));
-  const command = template.replace(/\{(base|files)\}/g, (_, name) => (name === "base" ? base : words.join(" ")));
+  const names = files.map((file) => path.posix.relative(`/${prefix}`, `/${file.path}`));
+  const unsafe = template.includes("{files}") && whyUnsafe(template, names);
+  if (unsafe) {
+    progress(`The full check runs in place of the command for what is affected: ${unsafe}.`);
+    return undefined;
+  }
+  const command = template.replace(/\{(base|files)\}/g, (_, name) =>
+    name === "base" ? base : (fileWords(names) ?? ""),
+  );
   return command.length > MAX_COMMAND ? undefined : command;
 }
 

@@ -1,8 +1,8 @@
 import path from "node:path";
-import { shellWord } from "../../system/text";
 import type { Change } from "../change/change";
 import { readBlobs, type TreeEntry } from "../change/trees";
 import { isTestFile } from "../test-files";
+import { fileWords } from "./file-words";
 
 const MAX_FILES = 200;
 /** One runner that takes test files as further arguments, and nothing after it. */
@@ -20,6 +20,7 @@ export function narrowedCommand(
 ): string | undefined {
   const isPlainTest = (file: string): boolean => isTestFile(file) && file.startsWith(prefix);
   if (files.length === 0 || files.length > MAX_FILES || !files.every(isPlainTest)) return undefined;
+  if (fileWords(files) === undefined) return undefined;
   if (TAKES_FILES.test(command)) return `${command} ${wordsFor(files, prefix)}`;
   const [, manager, script] = RUNS_SCRIPT.exec(command) ?? [];
   if (!manager || !script) return undefined;
@@ -59,5 +60,5 @@ function scriptOf({ repository }: Change, manifest: TreeEntry | undefined, name:
 }
 
 function wordsFor(files: readonly string[], folder: string): string {
-  return files.map((file) => shellWord(file.slice(folder.length).replace(/^-/, "./-"))).join(" ");
+  return fileWords(files.map((file) => file.slice(folder.length))) ?? "";
 }

@@ -6,7 +6,7 @@ import { TASK } from "../../backlog/ocws/task";
 import { findMember, teamAt } from "../../memory/team/members";
 import { ROBOTS } from "../../project/layouts/ocws";
 import { asFailure } from "../../system/errors";
-import { brief, clip, oneLine } from "../../system/text";
+import { brief, clip, oneLine, shellWord } from "../../system/text";
 import { boardFor } from "../ocws/choose";
 import { isFor, nextCommand, type Pending, pendingIn } from "../ocws/pending";
 import { describeBoard, type Survey, survey } from "../ocws/survey";
@@ -84,7 +84,7 @@ function inHand({ entries }: Survey, mine: readonly Pending[]): Section[] {
           .slice(0, 5),
         ...view.acceptance.map((criterion, at) => `${at + 1}. ${criterion}`),
       ].map((line) => brief(line, 600)),
-      source: `foreman show ${view.id}`,
+      source: `foreman show ${shellWord(view.id)}`,
     }));
 }
 

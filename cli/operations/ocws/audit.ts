@@ -12,7 +12,7 @@ import type { Verdict } from "../../gate/verdict";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
 import { pathFrom } from "../../system/paths";
-import { brief } from "../../system/text";
+import { brief, shellWord } from "../../system/text";
 import { requirePerson } from "../approve";
 import type { Caller } from "../workspace";
 import { caseOf, judgeTask, type TaskCase } from "./judge";
@@ -98,7 +98,11 @@ export function whileUnmoved<T>(root: string, judged: Task, step: () => T): T {
     digest([state, attempt, assignee, criteria, tier, type]);
   return withTask(root, judged, (task) => {
     if (essence(task) === essence(judged)) return step();
-    throw new Failure("refused", `${task.id} was moved or edited while the gate ran.`, `foreman show ${task.id}`);
+    throw new Failure(
+      "refused",
+      `${task.id} was moved or edited while the gate ran.`,
+      `foreman show ${shellWord(task.id)}`,
+    );
   });
 }
 

@@ -13,7 +13,7 @@ import { TIERS } from "../../project/tiers";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
 import { withScratchFolder } from "../../system/files";
-import { someOf } from "../../system/text";
+import { shellWord, someOf } from "../../system/text";
 import { type Fault, refuses } from "../verify/fault";
 import { lackOf } from "../verify/receipts";
 import type { VerifyOptions, VerifyResult } from "../verify/verify";
@@ -84,7 +84,8 @@ function examine(task: Task, work: WorkFolder): TaskReceipt | Fault {
   const standing = standingOf(task);
   if (standing === "claimed")
     return fault("claimed", "is only claimed: it is archived, with no receipt for its present criteria", LET_BY);
-  if (standing !== "verified") return fault("not-passing", `is ${standing}, not verified`, `foreman show ${task.id}`);
+  if (standing !== "verified")
+    return fault("not-passing", `is ${standing}, not verified`, `foreman show ${shellWord(task.id)}`);
   try {
     const receipt = readReceipt(task);
     const givenFor = [receipt?.feature, receipt?.attempt, receipt?.criteria.map(({ text }) => text)];

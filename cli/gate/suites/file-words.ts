@@ -1,0 +1,40 @@
+import { shellWord } from "../../system/text";
+
+/** No shell gives these characters a meaning, inside quotes or outside. */
+const PLAIN_NAME = /^[\p{L}\p{M}\p{N}_@%+=:,./-]+$/u;
+/**
+ * Also spaces, and the brackets and `$id` of web frameworks' routes. These need quotes, but start no command even if
+ * the program hands its arguments to a second shell, as `ssh` does.
+ */
+const QUOTABLE_NAME = /^(?:[\p{L}\p{M}\p{N}_@%+=:,./ ()[\]-]|\$(?=[A-Za-z.]))+$/u;
+/** `{files}` where a shell expects a program. After `NAME=`, the second file would be one. */
+const AS_PROGRAM =
+  /(?:^|[;&|(`\n]|(?:sh +-\w*c|\beval) +["']?)\s*(?:(?:\w+=\S*|env|exec|time|then|do|else|[{!])\s+)*(?:\w+=[^\s"']*|["'])?\{files\}/;
+
+/** File names as arguments at the end of a command. `undefined` where a name could run as a command. */
+export function fileWords(files: readonly string[]): string | undefined {
+  if (!files.every((file) => QUOTABLE_NAME.test(file))) return undefined;
+  return files
+    .map((file) => file.replace(/^-/, "./-"))
+    .map((file) => (PLAIN_NAME.test(file) ? file : shellWord(file)))
+    .join(" ");
+}
+
+/** Why these names cannot safely stand for `{files}` in a command, with the remedy. `undefined` where they can. */
+export function whyUnsafe(template: string, files: readonly string[]): string | undefined {
+  if (AS_PROGRAM.test(template))
+    return 'its {files} stands where a program is expected. Put it after the program, or write NAME="{files}"';
+  const odd = files.find((file) => !QUOTABLE_NAME.test(file));
+  if (odd !== undefined) return `a shell could run part of the name ${JSON.stringify(odd)}. Rename that file`;
+  const quoted = files.find((file) => !PLAIN_NAME.test(file));
+  if (quoted === undefined || isBare(template)) return undefined;
+  return `the name ${JSON.stringify(quoted)} needs quotes of its own. Write {files} outside all quotes, as in sh -c 'jest "$@"' sh {files}`;
+}
+
+/** Is each `{files}` outside all quotes, so that ours work? In doubt, no. */
+function isBare(template: string): boolean {
+  const rest = template.replace(/'[^']*'|"(?:[^"`\\$]|\$(?!\())*"|\\./gs, (part) =>
+    part.includes("{files}") ? "'" : "x",
+  );
+  return !/['"`]|<<|\beval\b/.test(rest) && !template.includes("\\{files}");
+}
