@@ -4,6 +4,7 @@ import * as v from "valibot";
 import { type Project, withProjectLock } from "../project/project";
 import { digest } from "../system/digest";
 import { readJson, writeJson } from "../system/json";
+import { maskStrings } from "../system/secrets";
 import { approvalSchema } from "./receipt";
 import { termsSchema } from "./terms";
 
@@ -36,7 +37,7 @@ export function blankDossier(): Dossier {
 export function updateDossier(project: Project, id: string, edit: (dossier: Dossier) => Partial<Dossier>): Dossier {
   return withProjectLock(project, () => {
     const before = readDossier(project, id);
-    const after = { ...before, ...edit(before) };
+    const after = { ...before, ...maskStrings(edit(before), ["terms", "approval"]) };
     if (JSON.stringify(after) !== JSON.stringify(before)) writeJson(dossierFile(project, id), after);
     return after;
   });

@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from "commander";
+import { maskSecrets, maskStrings } from "../system/secrets";
 import { brief, lastLines } from "../system/text";
 import { joinLines, warnings } from "./render/style";
 
@@ -10,8 +11,8 @@ export async function announce(command: string, cwd: string, summary: string, de
   const { ended, exitCode, output } = await runJob({
     command,
     cwd,
-    env: { FOREMAN_SUMMARY: summary },
-    input: `${JSON.stringify(details)}\n`,
+    env: { FOREMAN_SUMMARY: maskSecrets(summary) },
+    input: `${JSON.stringify(maskStrings(details))}\n`,
     timeoutSeconds: NOTIFY_SECONDS,
   });
   if (exitCode === 0) return;

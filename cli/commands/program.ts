@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { version } from "../../package.json";
 import { helpJson, helpText } from "./help/help";
 import { acceptLegacyFlags } from "./legacy";
+import { maskInput } from "./mask-input";
 import { turnToBoard } from "./ocws/verbs";
 
 type Register = (program: Command) => void;
@@ -73,6 +74,7 @@ export async function createProgram(args: readonly string[]): Promise<Command> {
     .option("--json", "print JSON and nothing else")
     .option("-C <dir>", "run as if started in that folder")
     .option("--as <name>", "hold claims under this name (or FOREMAN_AGENT)")
+    .hook("preAction", maskInput)
     .hook("preAction", turnToBoard)
     .exitOverride()
     .configureOutput({ writeErr: () => {} })

@@ -9,8 +9,9 @@ import { findProject, type Project } from "../project/project";
 import { digest } from "../system/digest";
 import { withFreePort } from "../system/port";
 import { runJob } from "../system/process";
-import { brief } from "../system/text";
-import { asideRemedy, onCleanSlate } from "./by-products/clean-slate";
+import { maskSecrets } from "../system/secrets";
+import { brief, plain } from "../system/text";
+import { type DataFiles, dataRemedy, NO_DATA, onCleanSlate } from "./by-products/clean-slate";
 import { looksEndToEnd } from "./code-files";
 import { collectEvidence, gatherScreenshots, prepareEvidence } from "./evidence-files";
 import { countJUnitReports, countTests, missingTool } from "./runners/counts";
@@ -73,23 +74,22 @@ export function checksOf(terms: Pick<Terms, "checks" | "criteria"> & Partial<Ter
 export function runCheck(check: Check, setting: CheckSetting): Promise<CheckRun> {
   const { cwd, copyOf, progress } = setting;
   const project = copyOf ?? findProject(cwd);
-  const onPort = (dataAside: string[]): Promise<CheckRun> =>
-    withFreePort((port) => execute(check, setting, port, dataAside));
+  const onPort = (data: DataFiles): Promise<CheckRun> => withFreePort((port) => execute(check, setting, port, data));
   const run = (): Promise<CheckRun> =>
     !project || copyOf || ["typecheck", "lint"].includes(check.name)
-      ? onPort([])
+      ? onPort(NO_DATA)
       : onCleanSlate(project, { isBuild: check.name === "build", progress }, onPort);
   return project && isEndToEnd(check) ? inTurn(project, progress, run) : run();
 }
 
-async function execute(check: Check, setting: CheckSetting, port: number, dataAside: string[]): Promise<CheckRun> {
+async function execute(check: Check, setting: CheckSetting, port: number, data: DataFiles): Promise<CheckRun> {
   const { name, command } = check;
   const stem = `${name.replace(/\W+/g, "-").slice(0, 80)}-${digest(command).slice(0, 6)}`;
   const log = path.join(setting.logFolder, `${stem}.log`);
   const { folder, base } = setting.evidence ?? { folder: setting.logFolder, base: setting.logFolder };
   const evidenceFolder = path.join(folder, stem);
   prepareEvidence(evidenceFolder);
-  const label = `${name} (\`${brief(command, 200)}\`)`;
+  const label = `${name} (\`${brief(maskSecrets(command), 200)}\`)`;
   const other =
     whyOtherCodeLoads(setting.cwd, command) ??
     (isEndToEnd(check) && (await leftoverServer(setting.cwd, setting.progress)));
@@ -131,7 +131,7 @@ async function execute(check: Check, setting: CheckSetting, port: number, dataAs
       outcome,
       step: "checks",
       reasons: [`${label} ${reason}`],
-      tail: failureExcerpt(job.output),
+      tail: failureExcerpt(maskSecrets(plain(job.output))),
       log,
       remedy,
     },
@@ -149,7 +149,7 @@ async function execute(check: Check, setting: CheckSetting, port: number, dataAs
   }
   const obstacle = job.exitCode === 0 ? undefined : await obstacleIn(job.output);
   if (obstacle) return stop("unverified", `could not run: ${obstacle.reason}`, obstacle.remedy);
-  const mend = `Mend the code until it passes.${dataAside.length > 0 ? ` ${asideRemedy(dataAside)}` : ""}`;
+  const mend = `Mend the code until it passes.${dataRemedy(data)}`;
   if (job.exitCode !== 0)
     return stop("refused", job.exitCode ? `failed with exit ${job.exitCode}` : "was killed", mend);
   if (check.needsTests && ranNoTest(run.result)) {

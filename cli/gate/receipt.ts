@@ -1,7 +1,11 @@
 import { commandOf } from "../backlog/feature";
 import type { Receipt } from "../backlog/receipt";
 import type { Terms } from "../backlog/terms";
+import { maskStrings } from "../system/secrets";
 import type { Verdict } from "./verdict";
+
+/** What is later compared with the tree, and so is never masked. Nor are the terms. */
+const COMPARED = ["tree", "files", "leftOut", "path", "approval", "vendor"];
 
 /** A pass, as it is kept. */
 export function receiptOf(
@@ -11,7 +15,7 @@ export function receiptOf(
   { implementer, attempts }: Pick<Receipt, "implementer" | "attempts">,
 ): Receipt {
   const { tree, files, leftOut, checks, findings, explanation, approval, replay, redProof, reviews, passedOver } =
-    verdict;
+    maskStrings(verdict, COMPARED);
   const prose = reviews.length > 0 ? "reviewer" : "unjudged";
   return {
     version: 1,

@@ -2,6 +2,7 @@ import role from "../../agents/implementer.md?raw";
 import type { Stop } from "../gate/verdict";
 import type { Handed } from "../operations/next";
 import { roleText } from "../providers/role";
+import { maskSecrets } from "../system/secrets";
 
 const RULES = `You are run by a loop, and nobody can answer a question. When you end, the loop puts the working tree to the gate, so
 do not run \`foreman done\`. You may run \`foreman check\` to try the gate's steps up to the review, \`foreman note\`, and
@@ -15,7 +16,7 @@ export function briefFor(
 ): string {
   const list = (title: string, lines: readonly string[]): string =>
     lines.length > 0 ? `## ${title}\n\n${lines.join("\n")}` : "";
-  const refused = refusal ?? lastRefusal?.reasons.join("\n");
+  const refused = refusal ?? maskSecrets(lastRefusal?.reasons.join("\n") ?? "");
   const parts = [
     roleText(role),
     RULES,
@@ -33,7 +34,7 @@ export function briefFor(
       .filter(Boolean)
       .join(" "),
     correctionsPart(corrections),
-    list("Notes", feature.notes.split("\n").filter(Boolean).slice(-20)),
+    list("Notes", maskSecrets(feature.notes).split("\n").filter(Boolean).slice(-20)),
     refused && `## The last attempt was refused\n\nIts work is still in the tree.\n\n${refused}`,
   ];
   return `${parts.filter(Boolean).join("\n\n")}\n`;
@@ -46,5 +47,7 @@ export function correctionsPart(corrections: readonly string[]): string {
 
 /** A refusal, word for word. */
 export function wordsOf({ step, reasons, tail, log, remedy }: Stop): string {
-  return [`At the ${step} step:`, ...reasons, tail, log && `Full log: ${log}`, remedy].filter(Boolean).join("\n");
+  return maskSecrets(
+    [`At the ${step} step:`, ...reasons, tail, log && `Full log: ${log}`, remedy].filter(Boolean).join("\n"),
+  );
 }

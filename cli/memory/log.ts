@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { type Project, withProjectLock } from "../project/project";
 import { unlessMissing } from "../system/errors";
+import { maskStrings } from "../system/secrets";
 import { formatEntry, type LogEntry, type LogFields, parseEntry } from "./log-line";
 
 const CHUNK_BYTES = 64 * 1024;
@@ -10,7 +11,7 @@ const NEWLINE = 10;
 const GLANCE_BYTES = 1024 * 1024;
 
 export function newEntry(type: LogEntry["type"], fields: LogFields): string {
-  return formatEntry({ timestamp: new Date().toISOString(), type, ...fields });
+  return formatEntry({ timestamp: new Date().toISOString(), type, ...maskStrings(fields, ["feature"]) });
 }
 
 export function record(project: Project, type: LogEntry["type"], fields: LogFields): void {

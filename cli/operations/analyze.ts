@@ -1,6 +1,7 @@
 import path from "node:path";
 import { Failure } from "../system/errors";
 import { readText, type TextFile, writeFile } from "../system/files";
+import { maskSecrets } from "../system/secrets";
 import { plain } from "../system/text";
 import { draft } from "./plan/draft";
 import { lookAround, type Merged, merge } from "./plan/merge";
@@ -53,6 +54,6 @@ export async function analyze(
 
   // Read again: someone may have written in it while the model was thinking.
   const document = present();
-  writeFile(file, { ...document, text: withSurveyBlock(document.text, value.survey, name) });
+  writeFile(file, { ...document, text: withSurveyBlock(document.text, maskSecrets(value.survey), name) });
   return { agent, file: name, claimed: claim ? await merge(caller, value.proposed, AS_CLAIMED) : null };
 }

@@ -1,5 +1,6 @@
 import { withScratchFolder } from "../system/files";
 import { runJob } from "../system/process";
+import { maskSecrets } from "../system/secrets";
 import { brief } from "../system/text";
 import { type Agent, locateAgent, programOf } from "./agent";
 import { BUILT_INS } from "./built-ins";
@@ -15,7 +16,6 @@ import {
   type Setting,
   type Usage,
 } from "./provider";
-import { redact } from "./redact";
 
 export type { Assignment, Question, Usage };
 
@@ -57,20 +57,25 @@ export async function ask(agent: Agent, question: Question): Promise<Reply> {
 /** Has an agent work in the real tree. `ok` means only that it ended by itself: the gate judges what it left. */
 export async function assign(agent: Agent, assignment: Assignment): Promise<Reply> {
   const env = { ...assignment.env, FOREMAN_ROLE: "implementer", FOREMAN_FEATURE: assignment.feature };
-  return start(agent, {
+  const reply = await start(agent, {
     ...assignment,
     env,
     deadline: "implement",
     needsAnswer: false,
     prepare: (provider, setting) => provider.writing({ ...assignment, env }, setting),
   });
+  return { ...reply, text: maskSecrets(reply.text, environmentOf(agent)) };
+}
+
+export function environmentOf(agent: Agent): NodeJS.ProcessEnv {
+  return { ...process.env, ...agent.config.env };
 }
 
 async function start(agent: Agent, task: Task): Promise<Reply> {
   const { config } = agent;
   const builtIn = config.command ? undefined : BUILT_INS.get(agent.name);
   const provider = builtIn ?? custom;
-  const env = { ...process.env, ...config.env };
+  const env = environmentOf(agent);
   const unasked = { ok: false, text: "", usage: NO_USAGE } as const;
 
   const program = locateAgent(agent, task.folder);
@@ -110,7 +115,7 @@ export function absence(agent: Agent, builtIn: BuiltIn | undefined): string {
 }
 
 function describe(fault: Fault, builtIn: BuiltIn | undefined, env: NodeJS.ProcessEnv): string {
-  const message = brief(redact(fault.message, env), 200).replace(/(?<![.!?…])$/, ".");
+  const message = brief(maskSecrets(fault.message, env), 200).replace(/(?<![.!?…])$/, ".");
   if (fault.why === "login" && builtIn) return `${message} ${builtIn.signIn}`;
   return fault.why === "limit" ? `${message} Wait for the limit to reset, or use another agent.` : message;
 }

@@ -3,7 +3,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { cleanEnvironment } from "./environment";
+import { unlessMissing } from "./errors";
 import { endTree, JOB_TAGS } from "./process-tree";
+import { maskSecrets } from "./secrets";
 import { stopWatching, watchOver } from "./watcher";
 
 /** How much of the end of each stream is kept in memory, and how much of all output on disk. */
@@ -20,7 +22,7 @@ export interface Job {
   /** Written to stdin. With or without it, stdin is then closed. */
   input?: string;
   timeoutSeconds: number;
-  /** Where stdout and stderr are written, interleaved. */
+  /** Where stdout and stderr are written, interleaved. Its secrets are masked when the job ends. */
   logFile?: string;
   /** Brings the deadline forward to the moment that it is aborted. */
   signal?: AbortSignal;
@@ -46,7 +48,7 @@ export async function runJob(job: Job): Promise<JobResult> {
   const { execa } = await import("execa");
   const [program = "", ...args] = typeof job.command === "string" ? [job.command] : job.command;
   const tag = randomUUID();
-  const log = job.logFile === undefined ? undefined : new Log(job.logFile);
+  const log = job.logFile === undefined ? undefined : new Log(job.logFile, { ...process.env, ...job.env });
   const started = Date.now();
   watchOver(tag);
   const child = execa(program, args, {
@@ -133,7 +135,10 @@ class Log {
   private size = 0;
   private fault: unknown;
 
-  constructor(file: string) {
+  constructor(
+    private readonly file: string,
+    private readonly env: NodeJS.ProcessEnv,
+  ) {
     fs.mkdirSync(path.dirname(file), { recursive: true });
     this.descriptor = fs.openSync(file, "w", 0o600);
   }
@@ -150,8 +155,12 @@ class Log {
     }
   }
 
+  /** Masks the log as a whole, since a secret can span chunks and lines. */
   close(): void {
     fs.closeSync(this.descriptor);
     if (this.fault) throw this.fault;
+    const text = unlessMissing(() => fs.readFileSync(this.file, "utf8")) ?? "";
+    const masked = maskSecrets(text, this.env);
+    if (masked !== text) fs.writeFileSync(this.file, masked);
   }
 }

@@ -1,3 +1,5 @@
+import { maskSecrets } from "./secrets";
+
 const ESC = "\u001b";
 /** Node's own stripVTControlCharacters also swallows the words between a colour code and a later bell. */
 const ESCAPES = new RegExp(
@@ -32,8 +34,9 @@ export function brief(text: string, limit = 100): string {
   return clip(oneLine(text), limit);
 }
 
+/** The end of a program's output, fit to show, store or send. */
 export function lastLines(text: string, lines: number, width = 240): string {
-  return plain(text.slice(-64_000))
+  return maskSecrets(plain(text.slice(-64_000)))
     .trimEnd()
     .split("\n")
     .slice(-lines)

@@ -112,7 +112,7 @@ describe("a custom agent", () => {
   });
 
   test("has its secrets hidden, and its complaint cut to one short line", async () => {
-    const complaint = "open-sesame-123 sk-abcdefghijkl Bearer abc https://me:pw@host/?api_key=zzz \\x1b[31m";
+    const complaint = "open-sesame-123 sk-abcd****ijkl Bearer abcd1234 https://me:pw@host/?api_key=zzz \\x1b[31m";
     standIn("local", `console.error("${complaint}" + "x".repeat(900)); process.exitCode = 1`);
     const { detail } = await put("local", { ...local, env: { ACME_TOKEN: "open-sesame-123" } });
     expect(detail).toMatch(

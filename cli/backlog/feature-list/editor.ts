@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { dayOf } from "../../system/dates";
 import { Failure } from "../../system/errors";
 import { editJson, insertJson } from "../../system/json-edit";
+import { maskSecrets } from "../../system/secrets";
 import { oneLine } from "../../system/text";
 import { requireFeature } from "../feature";
 import type { Editor, ListFile, NewFeature } from "../format";
@@ -38,7 +39,7 @@ export class ListEditor implements Editor {
 
   /** Notes are dated lines, and are only ever added to. */
   note(id: string, text: string): void {
-    const line = `[${dayOf(new Date())}] ${oneLine(text)}`;
+    const line = `[${dayOf(new Date())}] ${maskSecrets(oneLine(text))}`;
     this.set(id, { notes: `${this.get(id).notes.trimEnd()}\n${line}`.replace(/^\n/, "") });
   }
 

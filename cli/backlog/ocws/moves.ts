@@ -1,5 +1,6 @@
 import { editMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
+import { maskSecrets } from "../../system/secrets";
 import { dispatchesOf, isForThisAttempt } from "./dispatch";
 import type { TaskPlace } from "./find";
 import { commitMove, withTask } from "./journal";
@@ -38,7 +39,8 @@ const ENDINGS = {
   fail: { state: "failed", type: "task.failed", key: "error_summary", said: "failed" },
 } as const;
 
-function endAttempt(root: string, place: TaskPlace, actor: Actor, move: keyof typeof ENDINGS, text: string): Task {
+function endAttempt(root: string, place: TaskPlace, actor: Actor, move: keyof typeof ENDINGS, given: string): Task {
+  const text = maskSecrets(given);
   return withTask(root, place, (found) => {
     const task = withClaimRecorded(root, found, actor);
     requireLegal(move, task, actor);

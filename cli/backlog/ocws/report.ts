@@ -6,6 +6,7 @@ import { parseJson } from "../../system/json";
 import { readMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
 import { inert, inline } from "../../system/markdown/values";
+import { maskStrings } from "../../system/secrets";
 import type { TaskPlace } from "./find";
 import { TASK, type Task } from "./task";
 
@@ -109,7 +110,8 @@ export interface Findings {
 }
 
 /** Writes a report under a name that none has, and returns that name. */
-export function writeReport(task: Task, { passed, auditor, method, items, remarks }: Findings): string {
+export function writeReport(task: Task, findings: Findings): string {
+  const { passed, auditor, method, items, remarks } = maskStrings(findings);
   const now = new Date().toISOString();
   const cell = (text: string): string => inline(text).replaceAll("|", "\\|") || "—";
   const fields = {

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { Failure } from "../../system/errors";
 import { Markdown } from "../../system/markdown/markdown";
 import { quoted } from "../../system/markdown/values";
+import { maskSecrets } from "../../system/secrets";
 import { oneLine } from "../../system/text";
 import { ANONYMOUS, type Feature, requireFeature, type Status, sameName } from "../feature";
 import type { FeatureList, StoredFeature } from "../feature-list/schema";
@@ -76,7 +77,7 @@ export class BoardEditor implements Editor {
 
   note(id: string, text: string): void {
     const task = this.task(this.get(id).id);
-    const note = oneLine(text);
+    const note = maskSecrets(oneLine(text));
     if (task.spans.data) this.record(task, {}, { action: "commented", note });
     else this.become(withNote(this.board, task, `[${this.now.slice(0, 10)}] ${note}`));
   }

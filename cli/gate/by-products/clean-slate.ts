@@ -7,7 +7,8 @@ import { gitList, type Repository } from "../../system/git";
 import { shellWord, someOf } from "../../system/text";
 import { covers, isCache, untrackedSorter } from "../change/untracked";
 import type { Progress } from "../verdict";
-import { DATA_FOLDER, isDatabase, isReport, mayBeData } from "./names";
+import { heldOpen, mayBeLive } from "./live";
+import { DATA_FOLDER, isDatabase, isReport, mainFile, mayBeData } from "./names";
 import { clearShelves, hasShelves, Shelf } from "./shelf";
 
 const MAX_COPIED_BYTES = 100 * 1024 * 1024;
@@ -15,46 +16,61 @@ const MAX_COPIED_BYTES = 100 * 1024 * 1024;
 /** The files that may be reports or data, by how git sees them. */
 type Listing = Record<"tracked" | "untracked" | "ignored", string[]>;
 
+/** The data files that were away while a check ran, and those that stayed because a program may be using them. */
+export type DataFiles = Record<"aside" | "live", readonly string[]>;
+export const NO_DATA: DataFiles = { aside: [], live: [] };
+
 /**
  * Runs a check without the reports and data that earlier runs left, and puts them back afterwards. So they can neither
- * turn it red nor help it pass. `run` is told which data files are away. What a build makes is there for later checks.
+ * turn it red nor help it pass. What a build makes is there for later checks. A database that is in use is never
+ * moved, as that would lose what is written to it meanwhile.
  */
 export async function onCleanSlate<T>(
   project: Project,
   { isBuild, progress }: { isBuild: boolean; progress: Progress },
-  run: (dataAside: string[]) => Promise<T>,
+  run: (data: DataFiles) => Promise<T>,
 ): Promise<T> {
   const { repository } = project;
-  if (!repository) return run([]);
+  if (!repository) return run(NO_DATA);
   const { top, gitDir } = repository;
-  if (hasShelves(repository) && withProjectLock(project, () => clearShelves(repository, progress))) return run([]);
+  if (hasShelves(repository) && withProjectLock(project, () => clearShelves(repository, progress))) return run(NO_DATA);
 
   const ledger = readLedger(project);
   const before = list(repository);
   const standingOf = untrackedSorter(top, ledger);
   const isData = (file: string): boolean => ledger.data.left.includes(file) || isDatabase(top, file);
-  const aside = [
+  const leftovers = [
     ...before.untracked.filter((file) => standingOf(file) === "by-product" && (isData(file) || isReport(top, file))),
     ...before.ignored.filter((file) => isData(file) && isLeftover(top, ledger, file)),
   ].filter((file) => !ledger.data.built.includes(file));
-  const dataAside = aside.filter(isData);
   const judged = [...before.tracked, ...before.untracked.filter((file) => standingOf(file) === "work")];
-  const guarded = isBuild ? [] : judged.filter((file) => isDatabase(top, file) && isSmall(top, file));
+  const databases = isBuild ? [] : judged.filter((file) => isDatabase(top, file) && isSmall(top, file));
+  const open = heldOpen(top, [...leftovers.filter(isData), ...databases]);
+  const isLive = (file: string): boolean => open.has(file) || mayBeLive(file, before.ignored.includes(file), ledger);
+  // A database and its journals go together, or stay together.
+  const stays = (main: string): boolean =>
+    isLive(main) || (!leftovers.includes(main) && fs.existsSync(path.join(top, main)));
+  const aside = leftovers.filter((file) => !stays(mainFile(file)));
+  const dataAside = aside.filter(isData);
+  const guarded = databases.filter((file) => !open.has(mainFile(file)));
 
   const shelf = new Shelf(repository);
-  const putBack = (): string[] =>
-    shelf.putBack(path.join(gitDir, "foreman", "displaced"), (file) => isReport(top, file));
+  const displaced = path.join(gitDir, "foreman", "displaced");
+  const putBack = (): string[] => shelf.putBack(displaced, (file) => isReport(top, file));
   process.once("exit", putBack);
   try {
     for (const file of aside) shelf.take(file);
     for (const file of guarded) shelf.takeOriginal(file);
-    const result = await run(dataAside);
+    const result = await run({
+      aside: dataAside,
+      live: leftovers.filter((file) => file === mainFile(file) && isLive(file)),
+    });
     noteData(project, repository, before, dataAside, isBuild);
     return result;
   } finally {
     process.off("exit", putBack);
     const rewritten = putBack().filter((file) => guarded.includes(file));
-    if (rewritten.length > 0) progress(rewrittenData(rewritten));
+    if (rewritten.length > 0) progress(rewrittenData(rewritten, displaced));
   }
 }
 
@@ -65,13 +81,18 @@ export function leftData(project: Project): string[] {
 }
 
 /** What to add to a red check's remedy. */
-export function asideRemedy(files: readonly string[]): string {
+export function dataRemedy({ aside, live }: DataFiles): string {
+  const stayed = ` It ran with ${someOf(live)} in place, since a program may be using that. If an earlier test run left it, delete it.`;
+  return (aside.length > 0 ? ` ${asideRemedy(aside)}` : "") + (live.length > 0 ? stayed : "");
+}
+
+function asideRemedy(files: readonly string[]): string {
   const file = shellWord(files[0] ?? "");
   return `It ran without ${someOf(files)}, taken for data that a run left. If it needs that, \`foreman check --include ${file}\` has it committed, and \`--exclude ${file}\` leaves it in place.`;
 }
 
-function rewrittenData(files: readonly string[]): string {
-  return `The check rewrote ${someOf(files)}, which is under version control and was put back. Give the tests a file of their own, or run \`git rm --cached ${shellWord(files[0] ?? "")}\` and ignore it.`;
+function rewrittenData(files: readonly string[], displaced: string): string {
+  return `The check rewrote ${someOf(files)}, which is under version control and was put back. The rewritten one is in ${displaced}. Give the tests a file of their own, or run \`git rm --cached ${shellWord(files[0] ?? "")}\` and ignore it.`;
 }
 
 /** An ignored database from before the claim is part of the user's set-up, which the checks may need. */

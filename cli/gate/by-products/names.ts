@@ -49,6 +49,15 @@ export function isDatabase(top: string, file: string): boolean {
   return DATABASE.test(file) ? !FIXTURE.test(file) : path.basename(file) === "db.json" && mayBeData(top, file);
 }
 
+export function isSqlite(file: string): boolean {
+  return DATABASE.test(file);
+}
+
+/** The database that a journal belongs to, or else the file itself. */
+export function mainFile(file: string): string {
+  return file.replace(DATABASE, ".$1");
+}
+
 /** Could an app keep its records in it? Only a test's making it shows that one does. */
 export function mayBeData(top: string, file: string): boolean {
   if (DATABASE.test(file)) return true;

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import type { Review } from "../../backlog/receipt";
 import { ifValid } from "../../system/json";
 import { jsonObjectsIn } from "../../system/json-in-text";
+import { maskSecrets } from "../../system/secrets";
 import { brief } from "../../system/text";
 
 export type Answer = Pick<Review, "criteria" | "vetoes" | "summary">;
@@ -10,6 +11,8 @@ type Citation = Answer["criteria"][number]["evidence"][number];
 
 export interface Expectation {
   prompt: string;
+  /** The reviewer's variables, whose secrets are masked in its words. */
+  env?: NodeJS.ProcessEnv;
   /** The 1-based places of the criteria that the reviewer must answer. */
   indexes: readonly number[];
   /** The citation with its path made plain, if it points at something in the snapshot. */
@@ -35,10 +38,7 @@ function closed(properties: Record<string, object>): object {
   return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
 }
 
-const words = v.pipe(
-  v.fallback(v.string(), ""),
-  v.transform((text) => brief(text, 1000)),
-);
+const words = v.fallback(v.string(), "");
 const citation = v.object({
   path: v.fallback(v.string(), ""),
   line: v.fallback(v.nullable(v.pipe(v.number(), v.integer())), null),
@@ -72,9 +72,9 @@ export function readAnswer(output: string, expected: Expectation): Reading {
   if (refusal) return { kind: "rejection", answer: refusal };
   const understood = objects.filter((object) => !said.includes(object) || Array.isArray(object.value.criteria));
   const rest = understood.reduce((left, { source }) => left.replace(source, ""), text);
-  const no = SAYS_NO.exec(rest);
-  if (no) {
-    const reason = `The answer is malformed, but says no: ${brief(rest.slice(Math.max(0, no.index - 40)), 600)}`;
+  if (SAYS_NO.test(rest)) {
+    const shown = maskSecrets(rest, expected.env);
+    const reason = `The answer is malformed, but says no: ${brief(shown.slice(Math.max(0, shown.search(SAYS_NO) - 40)), 600)}`;
     return { kind: "rejection", answer: { criteria: [], vetoes: [{ path: "", reason }], summary: "" } };
   }
 
@@ -89,7 +89,8 @@ export function isRejection(answer: Answer): boolean {
   return answer.vetoes.length > 0 || answer.criteria.some((criterion) => !criterion.met);
 }
 
-function toAnswer({ criteria = [], vetoes, summary }: Loose, { locate }: Expectation): Answer {
+function toAnswer({ criteria = [], vetoes, summary }: Loose, { locate, env }: Expectation): Answer {
+  const kept = (text: string): string => brief(maskSecrets(text, env), 1000);
   const isNo = (met: unknown): boolean => /^(false|no)$/i.test(typeof met === "object" ? "" : String(met));
   return {
     criteria: criteria
@@ -98,10 +99,13 @@ function toAnswer({ criteria = [], vetoes, summary }: Loose, { locate }: Expecta
         index,
         met: met === true,
         evidence: evidence.slice(0, 20).flatMap((each) => locate(each) ?? []),
-        reason,
+        reason: kept(reason),
       })),
-    vetoes: [vetoes || []].flat().map((each) => ifValid(veto, each) ?? { path: "", reason: v.parse(words, each) }),
-    summary,
+    vetoes: [vetoes || []]
+      .flat()
+      .map((each) => ifValid(veto, each) ?? { path: "", reason: v.parse(words, each) })
+      .map(({ path, reason }) => ({ path: kept(path), reason: kept(reason) })),
+    summary: kept(summary),
   };
 }
 

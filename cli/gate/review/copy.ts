@@ -2,10 +2,11 @@ import fs from "node:fs";
 import path from "node:path";
 import { unlessMissing } from "../../system/errors";
 import { tryGit } from "../../system/git";
+import { secretIn } from "../../system/secrets";
 import type { Change } from "../change/change";
 import type { Copy } from "../change/copy";
 import type { TreeEntry } from "../change/trees";
-import { isSecretName, secretIn } from "../guard/secrets";
+import { isSecretName } from "../guard/secrets";
 
 /** What an AI CLI would obey if it found it in its folder. */
 const INSTRUCTIONS =

@@ -3,6 +3,7 @@ import { commandOf } from "../../backlog/feature";
 import type { Approval, CheckResult, Finding, Trial } from "../../backlog/receipt";
 import { roleText } from "../../providers/role";
 import { digest } from "../../system/digest";
+import { maskStrings } from "../../system/secrets";
 import type { Change, ChangedFile } from "../change/change";
 
 /** Well inside what all three CLIs take whole, and leaving the model room to read files. */
@@ -33,7 +34,9 @@ export interface Request {
 }
 
 /** Nothing in it is the implementer's account of success: no notes, no commit messages, no output. */
-export function composeRequest(brief: Brief, secrets: ReadonlySet<string>): Request {
+export function composeRequest(given: Brief, secrets: ReadonlySet<string>): Request {
+  // The reviewer must judge the real criteria and the real code: a mask there could hide a fault.
+  const brief = maskStrings(given, ["change", "criteria", "id", "path", "prefix"]);
   const { change, feature } = brief;
   const shown = change.files.filter((file) => !secrets.has(file.path) && change.isText(file));
   const visible = new Set(shown);

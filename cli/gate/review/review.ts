@@ -3,7 +3,7 @@ import path from "node:path";
 import { commandOf } from "../../backlog/feature";
 import type { PassedOver, Review } from "../../backlog/receipt";
 import { type Agent, locateAgent } from "../../providers/agent";
-import { ask } from "../../providers/ask";
+import { ask, environmentOf } from "../../providers/ask";
 import { type Copy, withCopy } from "../change/copy";
 import { reviewerFiles } from "../guard/guard";
 import type { Progress } from "../verdict";
@@ -104,6 +104,7 @@ async function hear(agent: Agent, { brief, panel, request, secrets, copy }: Case
   });
   const reading = readAnswer(reply.text, {
     prompt: request.prompt,
+    env: environmentOf(agent),
     indexes: brief.criteria.flatMap((criterion, at) => (commandOf(criterion) ? [] : at + 1)),
     locate: evidenceLocator(change, copy.top, prefix),
   });

@@ -1,11 +1,10 @@
-import { secretIn } from "../../gate/guard/secrets";
 import { Failure } from "../../system/errors";
+import { maskSecrets, secretIn } from "../../system/secrets";
 import { oneLine } from "../../system/text";
 
 const LABEL =
   "(?:pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|secret|private)[ _-]?key|密码|口令|密钥|令牌)";
 const GIVEN = new RegExp(`(${LABEL})["'*]{0,3} ?([:=]|\\bis\\b:?|[是为]:?)[ *"'\`]{0,4}([!-~]+)( [a-z])?`, "gi");
-const IN_USE = /\bBearer [\w.~+/-]{20}|:\/\/[^\s/:@]+:[^\s/@$<{]+@|\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\./;
 /** Says where a secret is, and not what it is. */
 const POINTER = /^([$<{[(~/]|\.\/|\.env|op:\/\/|https?:\/\/|process\.env|[A-Z]+(_[A-Z]+)+$|\*+$|1Password$)/;
 
@@ -13,7 +12,7 @@ const POINTER = /^([$<{[(~/]|\.\/|\.env|op:\/\/|https?:\/\/|process\.env|[A-Z]+(
 export function refuseSecrets(text: string): void {
   const line = oneLine(text.normalize("NFKC")).replace(/\p{Cf}/gu, "");
   const what =
-    secretIn(text) ?? secretIn(line) ?? (IN_USE.test(line) || isGivenAway(line) ? "a password or a key" : "");
+    secretIn(text) ?? secretIn(line) ?? (maskSecrets(line) !== line || isGivenAway(line) ? "a password or a key" : "");
   if (!what) return;
   const remedy = "Say where it is kept instead, such as the name of an environment variable.";
   throw new Failure("refused", `That holds ${what}, and nothing was written.`, remedy);

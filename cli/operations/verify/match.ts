@@ -1,5 +1,6 @@
 import type { Finding } from "../../backlog/receipt";
 import type { Change } from "../../gate/change/change";
+import { isMaskOf } from "../../system/secrets";
 import type { Explanation, Step } from "./explanations";
 
 export interface RangeFinding extends Finding {
@@ -52,7 +53,7 @@ export function explainer(
       if (listed.length === 0) continue;
       for (const { message, gateMessage = message, feature } of piece(from, tree).filter(isKin)) {
         const own = listed.filter((each) => !feature || feature === each.feature);
-        const exact = own.find((each) => each.message === gateMessage);
+        const exact = own.find((each) => isMaskOf(each.message, gateMessage));
         const spent = exact ? [exact] : addingUpTo(message, own);
         listed = listed.filter((each) => !spent.includes(each));
         if (spent.length > 0) explained.push(...spent.map(({ explanation }) => ({ message, explanation })));

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { secretIn } from "../../../gate/guard/secrets";
 import { BRIEF } from "../../../memory/workstreams/labels";
 import type { Markdown } from "../../../system/markdown/markdown";
 import { isUnset, itemText } from "../../../system/markdown/values";
+import { secretIn } from "../../../system/secrets";
 import { someOf } from "../../../system/text";
 import type { Finding } from "../examination";
 import { about, type Examined } from "./subject";

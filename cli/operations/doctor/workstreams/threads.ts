@@ -1,6 +1,6 @@
-import { secretIn } from "../../../gate/guard/secrets";
 import { aliasesOf, sharesThreads } from "../../../memory/workstreams/thread";
 import { rethrowIfBug } from "../../../system/errors";
+import { secretIn } from "../../../system/secrets";
 import { clip, shellWord, someOf } from "../../../system/text";
 import type { Finding } from "../examination";
 import { about, type Examined } from "./subject";

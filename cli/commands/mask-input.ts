@@ -1,0 +1,41 @@
+import type { Command } from "commander";
+import { maskSecrets, secretIn } from "../system/secrets";
+import { print } from "./output";
+
+/** The options and arguments that hold free text, which foreman stores. Criteria are terms, and stay as written. */
+const OPTIONS = [
+  ...["reason", "notes", "explain", "message", "description"],
+  ...["objective", "scope", "outOfScope", "reference", "phase", "next", "did", "blocker", "note", "decision", "role"],
+];
+const ARGUMENTS = ["text", "goal", "description"];
+
+/** Masks the free text that a verb was given, before the verb sees it. */
+export function maskInput(_program: Command, verb: Command): void {
+  // It refuses a secret, so that the agent says where the secret is kept instead.
+  if (verb.name() === "remember") return;
+  let found = false;
+  const mask = (text: string): string => {
+    const masked = maskSecrets(text);
+    found ||= masked !== text;
+    return masked;
+  };
+
+  for (const name of OPTIONS) {
+    const value = verb.getOptionValue(name);
+    if (typeof value !== "string" && !Array.isArray(value)) continue;
+    const masked = Array.isArray(value) ? value.map(mask) : mask(value);
+    verb.setOptionValueWithSource(name, masked, verb.getOptionValueSource(name) ?? "cli");
+  }
+  for (const [at, argument] of verb.registeredArguments.entries()) {
+    const given = [verb.processedArgs[at] ?? []].flat().join(" ");
+    const masked = ARGUMENTS.includes(argument.name()) ? mask(given) : given;
+    if (masked === given) continue;
+    verb.processedArgs[at] = argument.variadic ? [masked] : masked;
+    verb.args.splice(at, argument.variadic ? verb.args.length : 1, masked);
+  }
+  if (found) print("stderr", "Warning: what looks like a secret in your text is stored as [hidden].\n");
+
+  const criteria: string[] = ["accept", "run"].flatMap((name) => verb.getOptionValue(name) ?? []);
+  const what = criteria.map((text) => secretIn(text)).find(Boolean);
+  if (what) print("stderr", `Warning: a criterion holds ${what}, and is stored as written. Name a variable instead.\n`);
+}
