@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { run, unattended } from "../support/loop";
-import { feature, shop } from "../support/project";
+import { feature, nodeTest, shop } from "../support/project";
 
 const SECRET = "made-up-4711-value";
 const env = { DEPLOY_TOKEN: SECRET };
@@ -56,4 +56,16 @@ test("workstream and board files hold no secret, and memory refuses one", async 
   const { json } = await box.ok("-C", board, "add", "pay", `Pay with ${SECRET}`, "--accept", "paid", "--json", { env });
   await box.ok("-C", board, "note", "--feature", json.feature.id, "used", SECRET, { env });
   expect([leaks(box.path(".")), leaks(board)]).toEqual([[], []]);
+});
+
+test("a masked finding on a receipt still explains the range, where the variable is not set", async () => {
+  const files = { ...FILES, "test/a.test.js": nodeTest({ [`logs in as ${SECRET}`]: "assert.ok(cart);", loads: "" }) };
+  const box = await shop({ files });
+  const base = box.git("rev-parse", "HEAD");
+  box.write({ "test/a.test.js": nodeTest({ loads: "" }), "src/cart.js": "//\n" });
+  await box.ok("done", "--explain", `${SECRET} is revoked`, { env });
+  const receipt = JSON.stringify(box.receipts());
+  expect([receipt.includes("logs in as [hidden]"), receipt.includes(SECRET)]).toEqual([true, false]);
+  expect(box.calls()[0].prompt).toContain("[hidden] is revoked");
+  await box.ok("verify", "--base", base);
 });
