@@ -4,6 +4,7 @@ import { keepLastGood } from "./feature-list/last-good";
 import { type Editor, formatOf } from "./format";
 import { readList } from "./read-list";
 import { Receipts } from "./receipts";
+import { recordUserEdits } from "./user-edits";
 
 /** The one way the list is changed: lock, read, change, write. If `change` throws, nothing is written. */
 export function changeList<T>(project: Project, change: (editor: Editor) => T, agent?: string): T {
@@ -18,6 +19,7 @@ export function changeList<T>(project: Project, change: (editor: Editor) => T, a
     removeLeftovers(project.list.file);
     writeFile(project.list.file, { ...before.source, text: editor.text });
     keepLastGood(project);
+    recordUserEdits(project, before.source.text, editor.features);
     return result;
   });
 }

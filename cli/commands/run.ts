@@ -1,4 +1,4 @@
-import { type Command, CommanderError, InvalidArgumentError } from "commander";
+import { type Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import type { Emit, RunOptions, Summary } from "../loop/events";
 import { staleListWarning } from "../operations/stale-list";
 import type { Caller } from "../operations/workspace";
@@ -31,6 +31,13 @@ export function run(program: Command): void {
     .option("--parallel <n>", "this many workers, each in a worktree", wholeNumber)
     .option("--remote <name>", "share the list with other machines through this git remote", someText)
     .option("--branch <name>", "land on this branch, not the current one", someText)
+    .addOption(
+      new Option("--in-place", "work in this tree, which must be clean, not in a worktree").conflicts([
+        "parallel",
+        "remote",
+        "branch",
+      ]),
+    )
     .option("--notify <command>", "run this at the end, with the summary on stdin and in FOREMAN_SUMMARY", someText)
     .option("--dry-run", "only find out whether a run could start")
     .exitOverride((error) => {

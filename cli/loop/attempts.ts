@@ -8,12 +8,12 @@ import { Change } from "../gate/change/change";
 import { takeSnapshot } from "../gate/change/snapshot";
 import type { Stop } from "../gate/verdict";
 import { park } from "../operations/landing/park";
-import { move, note } from "../operations/move";
+import { type UsersDecision, whyLost } from "../operations/landing/users-edits";
+import { move } from "../operations/move";
 import type { Handed } from "../operations/next";
 import { commitState } from "../operations/record/state-commit";
 import { requireRepository } from "../project/project";
 import { stateFilter } from "../project/state";
-import { Failure } from "../system/errors";
 import { brief, clip, oneLine, someOf } from "../system/text";
 import { briefFor, wordsOf } from "./brief";
 import type { Ending } from "./events";
@@ -24,33 +24,55 @@ import { takeTurn } from "./turn";
 /** "Could not verify" costs no attempt, but the implementer hears of it only so often before a person must. */
 const FREE_TURNS = 2;
 
-/** Gets a verified commit onto the target. Returns why it came back, if it did; `undefined` if the run must stop. */
-export type Deliver = (commit: string) => Promise<{ commit: string } | { stop: Stop } | undefined>;
+/** What differs between a worktree and the user's own tree. */
+export interface Workplace {
+  /** Finds out what the user has done to the feature meanwhile. Throws where the run must stop for it. */
+  followUser(): Promise<UsersDecision | undefined>;
+  /** Gets a verified commit onto the target. Returns why it came back, if it did; `undefined` if it cannot land. */
+  deliver(commit: string): Promise<{ commit: string } | { stop: Stop } | undefined>;
+}
 
-/** Works on one feature until it is verified or given up. `undefined`: the run stopped first, and the claim stands. */
-export async function workOn(shift: Shift, post: Post, handed: Handed, deliver: Deliver): Promise<Ending | undefined> {
+/** Works on one feature until it is verified or given up. `undefined`: the run stopped first, or the user closed it. */
+export async function workOn(shift: Shift, post: Post, handed: Handed, place: Workplace): Promise<Ending | undefined> {
   const { emit, budget, implementer } = shift;
   const { worker, feature, project, caller } = post;
   let [attempt, freeTurns] = [1, FREE_TURNS];
   let [refusal, reason, refusedAs]: (string | undefined)[] = [];
   const step = (name: "implement" | "gate" | "land") => (message: string) =>
     emit({ type: "step", worker, feature, step: name, attempt, message });
+  const followUser = async (): Promise<UsersDecision | undefined> => {
+    const decision = await place.followUser();
+    if (decision?.kind === "closed") {
+      const kept = decision.parked ? ` The work so far is parked on ${decision.parked}.` : "";
+      emit({ type: "warning", message: `${whyLost(feature, decision.status)}.${kept}` });
+    }
+    return decision;
+  };
 
-  while (attempt <= budget.caps.attempts) {
+  for (;;) {
     updateLedger(project, ({ work }) => ({ work: work && { ...work, byLoop: true } }));
+    if ((await followUser())?.kind === "closed") return undefined;
+    if (attempt > budget.caps.attempts)
+      return giveUp(post, attempt - 1, "fail", `Attempt ${attempt - 1}, the last, was refused: ${reason}`);
     step("implement")(`${implementer.name} is working`);
     const current = () => requireFeature(readList(project).features, feature);
     const remarks = await takeTurn(shift, post, briefFor({ ...handed, feature: current() }, refusal), attempt);
+    const decision = await followUser();
+    if (decision?.kind === "closed") return undefined;
     if (!isOpen(current())) return giveUp(post, attempt, current().status === "blocked" ? "block" : "fail");
     new Claims(project, caller.agent).hold(feature);
     if (!remarks) return undefined;
+    if (decision) {
+      [refusal, refusedAs] = [wordsOf(decision.stop), undefined];
+      continue;
+    }
 
     const { print, complaint } = lookAtWork(post, handed, refusedAs);
     caller.progress = step("gate");
     let judged = complaint ? { stop: complaint } : await judgeWork(shift, post);
     if (judged && "commit" in judged) {
       caller.progress = step("land");
-      judged = await deliver(judged.commit);
+      judged = await place.deliver(judged.commit);
     }
     if (!judged) return undefined;
     if ("commit" in judged)
@@ -68,7 +90,6 @@ export async function workOn(shift: Shift, post: Post, handed: Handed, deliver: 
       return giveUp(post, attempt, "block", `Could not verify: ${reason} ${stop.remedy}`);
     else refusedAs = undefined;
   }
-  return giveUp(post, attempt - 1, "fail", `Attempt ${attempt - 1}, the last, was refused: ${reason}`);
 }
 
 const EARLIER = "\n\nBefore that:\n";
@@ -87,18 +108,8 @@ function lookAtWork(
     reasons: [reason],
     remedy,
   });
-  let change: Change;
-  try {
-    change = new Change(
-      repository,
-      findBase(repository, work).tree,
-      takeSnapshot(project, work).tree,
-      stateFilter(project),
-    );
-  } catch (error) {
-    if (!(error instanceof Failure) || error.kind !== "refused") throw error;
-    return { print: "", complaint: complain(error.message, error.remedy) };
-  }
+  const [base, snapshot] = [findBase(repository, work), takeSnapshot(project, work)];
+  const change = new Change(repository, base.tree, snapshot.tree, stateFilter(project));
   const print = `${change.tree} ${readDossier(project, feature).explanation}`;
   // Only a feature that once passed can be right with no change at all.
   if (print === refusedAs || (change.isEmpty && handed.feature.status !== "needs_review")) {
@@ -128,7 +139,6 @@ async function giveUp(
   const reason = brief(why ?? lastNote.replace(/^\[[\d-]+\] (Blocked: |Failed: )?/, ""), 600);
   const parked = park(project, feature);
   await move(caller, { move: how, id: feature, reason: why && reason });
-  if (parked) await note(caller, { id: feature, text: `Its work is parked on ${parked}` });
   const outcome = how === "fail" ? "failed" : "blocked";
   await commitState(project, clip(`chore(foreman): mark ${oneLine(feature).toLowerCase()} ${outcome}`, 100));
   return { feature, outcome, attempts, commit: null, reason, parked };

@@ -7,7 +7,8 @@ import { maskSecrets } from "../system/secrets";
 const RULES = `You are run by a loop, and nobody can answer a question. When you end, the loop puts the working tree to the gate, so
 do not run \`foreman done\`. You may run \`foreman check\` to try the gate's steps up to the review, \`foreman note\`, and
 \`foreman block -r\`. If the criteria really call for something that the gate objects to, such as changing an old test,
-run \`foreman check --explain '<why>'\`: the loop passes your reason on to the reviewer.`;
+run \`foreman check --explain '<why>'\`: the loop passes your reason on to the reviewer.
+Work in this folder only, and leave your work uncommitted: do not stash, reset or switch branches.`;
 
 /** All that an implementer with a fresh context is told. */
 export function briefFor(

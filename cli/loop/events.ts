@@ -14,6 +14,8 @@ export interface RunOptions {
   parallel?: number;
   remote?: string;
   branch?: string;
+  /** Work in the user's own tree, not in a worktree. */
+  inPlace?: boolean;
   dryRun?: boolean;
 }
 

@@ -2,12 +2,13 @@ import fs from "node:fs";
 import path from "node:path";
 import { environmentFor } from "../project/environment";
 import { logFolder, type Project, requireRepository } from "../project/project";
+import type { Agent } from "../providers/agent";
 import { assign, type Reply } from "../providers/ask";
-import { Failure } from "../system/errors";
+import { asFailure, Failure } from "../system/errors";
 import { writeFile } from "../system/files";
 import { withFreePort } from "../system/port";
-import { shellWord, someOf } from "../system/text";
-import { protectState } from "./protect";
+import { shellWord } from "../system/text";
+import { type Protection, protectTurn } from "./protect";
 import { backOff, mustStop, type Post, type Shift } from "./shift";
 
 /** Some errors that pass for an outage never end, such as a model's name misspelt. By default this is over two hours. */
@@ -19,8 +20,7 @@ export interface Desk {
   logFolder: string;
   /** Folders outside its own that foreman writes to on its behalf. */
   writable: string[];
-  /** Returns what puts foreman's own files back, and names those that had changed. */
-  protect: () => () => string[];
+  protect: () => Protection;
 }
 
 /**
@@ -37,20 +37,28 @@ export async function takeTurn(
   const { implementer, emit } = shift;
   const remarks: string[] = [];
   for (let round = 0, outages = 0; !mustStop(shift); round++) {
-    const restore = desk.protect();
-    process.once("exit", restore);
-    const reply = await withFreePort((port) => call(shift, post, desk, prompt, attempt, port)).finally(() =>
-      process.off("exit", restore),
-    );
-    const undone = restore();
+    const protection = desk.protect();
+    const endTurn = (): void => {
+      for (const remark of protection.end()) {
+        remarks.push(`${implementer.name} ${remark}`);
+        emit({ type: "warning", message: `${implementer.name} ${remark}` });
+      }
+    };
+    const onExit = (): void => {
+      try {
+        endTurn();
+      } catch (error) {
+        emit({ type: "warning", message: asFailure(error).message });
+      }
+    };
+    process.once("exit", onExit);
+    const reply = await withFreePort((port) =>
+      call(shift, post, desk, prompt, attempt, { ...protection.env, FOREMAN_PORT: String(port) }),
+    ).finally(() => process.off("exit", onExit));
     shift.budget.charge(reply.usage);
+    endTurn();
     if (reply.ok && shift.budget.isFirstUncounted(reply.usage))
       emit({ type: "warning", message: `${implementer.name} reports no cost, so --max-cost does not limit it.` });
-    if (undone.length > 0) {
-      const message = `${implementer.name} changed or removed foreman's own files, which were put back: ${someOf(undone)}.`;
-      emit({ type: "warning", message });
-      remarks.push(message);
-    }
     if (reply.ok || reply.why === "empty") return remarks;
     if (reply.why === "login" || reply.why === "absent")
       throw new Failure(
@@ -82,22 +90,22 @@ function deskInRepository({ project, feature }: Post): Desk {
     folder: project.root,
     logFolder: logFolder(project, feature),
     writable: [...new Set([project.shared, path.join(gitDir, "foreman"), path.join(commonDir, "objects")])],
-    protect: () => protectState(project, feature),
+    protect: () => protectTurn(project, feature),
   };
 }
 
 function call(
-  { implementer, config, budget }: Shift,
+  { implementer, config, budget, home }: Shift,
   { project, feature, caller }: Post,
   desk: Desk,
   prompt: string,
   attempt: number,
-  port: number,
+  turnEnv: Record<string, string>,
 ): Promise<Reply> {
   const { maxCostUsd } = budget.caps;
   const searchPath = implementer.config.env?.PATH ?? process.env.PATH;
   const env = environmentFor(project.root, searchPath);
-  return assign(implementer, {
+  return assign(withFullPaths(implementer, home.root, project.root), {
     prompt,
     folder: desk.folder,
     feature,
@@ -106,12 +114,21 @@ function call(
     env: {
       ...env,
       PATH: [shimFolder(project), env.PATH ?? searchPath].join(path.delimiter),
-      FOREMAN_PORT: String(port),
+      ...turnEnv,
       FOREMAN_AGENT: caller.agent ?? "",
     },
     writable: desk.writable,
     maxCostUsd: maxCostUsd === null ? undefined : maxCostUsd - (budget.spent.costUsd ?? 0),
   });
+}
+
+/** A custom command is written for the user's tree. A file that only resolves from there is named by its full path. */
+function withFullPaths(agent: Agent, home: string, folder: string): Agent {
+  const isFile = (file: string): boolean => fs.existsSync(file) && fs.statSync(file).isFile();
+  const command = agent.config.command?.map((word) =>
+    isFile(path.resolve(home, word)) && !isFile(path.resolve(folder, word)) ? path.resolve(home, word) : word,
+  );
+  return { ...agent, config: { ...agent.config, command } };
 }
 
 /** The implementer gets this very foreman, whatever else goes by that name. */

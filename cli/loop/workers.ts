@@ -1,31 +1,35 @@
-import path from "node:path";
-import { Claims } from "../backlog/claims";
 import { isOpen } from "../backlog/feature";
 import { readLedger, type Target } from "../backlog/ledger";
 import { readList } from "../backlog/read-list";
+import { TreeInUse } from "../operations/landing/home";
 import { type Landing, land } from "../operations/landing/land";
 import type { Tenure } from "../operations/landing/leases";
 import { park } from "../operations/landing/park";
-import { keepLease, routeOf, setRoute, take } from "../operations/landing/take";
+import { routeOf, setRoute } from "../operations/landing/route";
+import { keepLease, take } from "../operations/landing/take";
 import { RemoteDown } from "../operations/landing/target";
-import { openWorktree, removeWorktree, worktreeFolder } from "../operations/landing/worktree";
+import { followUser, whyLost } from "../operations/landing/users-edits";
+import { openWorktree } from "../operations/landing/worktree";
 import type { Handed, NextResult } from "../operations/next";
 import { openProject } from "../operations/workspace";
-import type { Project } from "../project/project";
-import { listFolder } from "../system/files";
-import { type Deliver, workOn } from "./attempts";
+import { type Workplace, workOn } from "./attempts";
 import type { Queue } from "./queue";
 import { backOff, mustStop, type Post, pause, type Shift } from "./shift";
+import { claimIn, planWorkers, treeNameOf, workerTrees } from "./worker-trees";
 
 const POLL_SECONDS = { local: 0.2, remote: 3 };
+const MAX_UNLANDED = 3;
 
-/** Several workers, each in a worktree of its own, landing on one target. */
+/** One or more workers, each in a worktree of its own, landing on one target. */
 export class Workers {
   private readonly tenure: Tenure;
   /** Workers that have, or may be about to have, a feature in hand. */
   private busy = 0;
   /** Counts the features that have ended, so that idle workers know when to look again. */
   private endings = 0;
+  /** Workers whose commit waits for the user to clear the way. */
+  private readonly unlanded: number[] = [];
+  private highestWorker = 0;
   private readonly landings = new Turns();
   private readonly takings = new Turns();
 
@@ -33,36 +37,53 @@ export class Workers {
     private readonly shift: Shift,
     private readonly queue: Queue,
     private readonly target: Target,
+    /** The name that a lone worker claims under. */
+    private readonly agent: string | undefined,
   ) {
     this.tenure = { seconds: shift.config.timeouts.lease, renewed: true };
   }
 
   /** Worktrees that an earlier, wider run left with work in them are finished too. */
   async run(wanted: number): Promise<void> {
-    const left = listFolder(path.dirname(worktreeFolder(this.shift.home, "worker"))).flatMap(
-      (name) => Number(/^worker-(\d+)$/.exec(name)?.[1]) || [],
-    );
-    const numbers = new Set([...Array.from({ length: wanted }, (_, at) => at + 1), ...left]);
+    const { taking, finishing } = planWorkers(this.shift.home, wanted, this.queue.only);
     const halt = (error: unknown): void => this.shift.halt.abort(error);
-    await Promise.all([...numbers].map((worker) => this.work(worker, worker > wanted).catch(halt)));
+    this.highestWorker = Math.max(...taking, ...workerTrees(this.shift.home).keys());
+    await Promise.all([
+      ...taking.map((worker) => this.workOrStandBy(worker).catch(halt)),
+      ...finishing.map((worker) => this.work(worker, true).catch(halt)),
+    ]);
     this.shift.halt.signal.throwIfAborted();
+    for (const worker of this.unlanded) await this.work(worker, false);
+  }
+
+  /** A worker whose commit cannot land yet keeps it until the end of the run, and a new worker takes its place. */
+  private async workOrStandBy(worker: number): Promise<void> {
+    try {
+      await this.work(worker, false);
+    } catch (error) {
+      if (!(error instanceof TreeInUse) || this.unlanded.push(worker) > MAX_UNLANDED) throw error;
+      this.warn(`${error.message}\nIt will be tried again at the end of the run.`);
+      if (this.queue.hasRoom()) await this.workOrStandBy(++this.highestWorker);
+    }
   }
 
   private async work(worker: number, onlyLeftovers: boolean): Promise<void> {
     const { home, emit } = this.shift;
-    const project = openWorktree(home, `worker-${worker}`);
+    const project = openWorktree(home, treeNameOf(worker));
     setRoute(project, this.target, true);
+    const agent = claimIn(project)?.agent ?? this.agent;
     const progress = (message: string): void => emit({ type: "progress", message: `Worker ${worker}: ${message}` });
-    const post = (feature: string): Post => ({ worker, project, feature, caller: { cwd: project.root, progress } });
-    try {
-      await this.whileBusy(() => this.finishLeftover(post));
-      while (!mustStop(this.shift) && (!onlyLeftovers || holdsClaim(project))) {
-        const seen = this.endings;
-        const result = await this.whileBusy(() => this.takeAndBuild(post));
-        if (result?.kind !== "claimed" && !(await this.waitForOthers(result, seen))) break;
-      }
-    } finally {
-      if (!routeOf(project).feature && !holdsClaim(project)) removeWorktree(home, project);
+    const post = (feature: string): Post => ({
+      worker,
+      project,
+      feature,
+      caller: { cwd: project.root, agent, progress },
+    });
+    await this.whileBusy(() => this.finishLeftover(post));
+    while (!mustStop(this.shift) && (!onlyLeftovers || claimIn(project))) {
+      const seen = this.endings;
+      const result = await this.whileBusy(() => this.takeAndBuild(post));
+      if (result?.kind !== "claimed" && !(await this.waitForOthers(result, seen))) break;
     }
   }
 
@@ -78,7 +99,7 @@ export class Workers {
     const result = await this.takings.take(async () => {
       if (!queue.hasRoom() || mustStop(this.shift)) return undefined;
       const taken = await this.despiteOutages(post(""), () =>
-        take(caller, project, { id: queue.only, taken: () => queue.taken(), tenure }),
+        take(caller, project, { id: queue.only, taken: () => queue.taken(), tenure, byLoop: true }),
       );
       if (taken?.kind === "claimed") queue.begin(taken.feature.id);
       return taken;
@@ -97,12 +118,15 @@ export class Workers {
         .catch((error) => this.warn(`The lease on ${feature} was not renewed: ${error.message}`));
     const timer = this.target.remote ? setInterval(renew, (this.tenure.seconds * 1000) / 4) : undefined;
     const landNow = (): Promise<Landing | undefined> => this.landings.take(() => renewals.take(() => this.land(post)));
-    const deliver: Deliver = async () => {
-      const landing = await landNow();
-      return landing?.kind === "lost" ? undefined : landing;
+    const place: Workplace = {
+      followUser: () => followUser(post.caller, post.project, feature),
+      deliver: async () => {
+        const landing = await landNow();
+        return landing?.kind === "lost" ? undefined : landing;
+      },
     };
     try {
-      const ending = await workOn(this.shift, post, handed, deliver);
+      const ending = await workOn(this.shift, post, handed, place);
       if (ending && (ending.outcome === "verified" || (await landNow())?.kind === "landed"))
         this.queue.end(worker, ending);
     } finally {
@@ -114,7 +138,7 @@ export class Workers {
     const landing = await this.despiteOutages(post, () => land(post.caller, post.project, post.feature, this.tenure));
     if (landing?.kind === "lost") {
       this.queue.forget(post.feature);
-      this.warn(`Another worker has taken ${post.feature} over. The work done here is kept on ${landing.parked}.`);
+      this.warn(`${whyLost(post.feature, landing.status)}. The work done here is kept on ${landing.parked}.`);
     }
     return landing;
   }
@@ -123,7 +147,7 @@ export class Workers {
   private async finishLeftover(post: (feature: string) => Post): Promise<void> {
     const project = await openProject(post("").caller);
     const { feature } = routeOf(project);
-    if (!feature || holdsClaim(project)) return;
+    if (!feature || claimIn(project)) return;
     const status = readList(project).features.find(({ id }) => id === feature);
     if (!status || isOpen(status)) return;
     if (readLedger(project).work) park(project, feature);
@@ -166,10 +190,6 @@ export class Workers {
   private warn(message: string): void {
     this.shift.emit({ type: "warning", message });
   }
-}
-
-function holdsClaim(project: Project): boolean {
-  return new Claims(project, undefined).mine() !== undefined;
 }
 
 /** Lets steps run one after another. */

@@ -1,9 +1,11 @@
 import { changeList, showClaim } from "../backlog/change-list";
 import { describeHolder } from "../backlog/claims";
 import { type Feature, isFinished, type Status } from "../backlog/feature";
+import { readLedger } from "../backlog/ledger";
 import { forgetPass } from "../backlog/unmerged";
 import { record } from "../memory/log";
-import { withProjectLock } from "../project/project";
+import { projectAt, withProjectLock } from "../project/project";
+import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
 import { oneLine, shellWord } from "../system/text";
 import { surveyTree, suspendWork } from "./submission/work";
@@ -37,7 +39,8 @@ export async function move(caller: Caller, options: { move: Move; id?: string; r
     const workspace = loadWorkspace(project, caller);
     const { id, status: from } = chosenFeature(workspace, options.id);
     const holder = workspace.claims.taken().get(id);
-    if (holder && (options.move === "fail" || options.move === "block")) throw heldByAnother(id, holder);
+    if (holder && (options.move === "fail" || options.move === "block") && !mayOverrule(workspace, id))
+      throw heldByAnother(id, holder);
 
     const feature = changeList(
       project,
@@ -65,6 +68,13 @@ export async function move(caller: Caller, options: { move: Move; id?: string; r
       dependants: dependants.map((other) => other.id),
     };
   });
+}
+
+/** A person may stop a feature that the unattended loop is building. The loop follows at the end of the turn. */
+function mayOverrule({ claims }: Workspace, id: string): boolean {
+  const claim = claims.all().find(({ feature }) => feature === id);
+  const tree = claim && !isImplementer() ? projectAt(claim.folder) : undefined;
+  return tree?.repository !== undefined && readLedger(tree).work?.byLoop === true;
 }
 
 export interface Released {

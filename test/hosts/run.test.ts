@@ -9,12 +9,12 @@ const TEST = `const { total } = require("../src/cart.js");
 require("node:test")("adds", () => require("node:assert").equal(total([2, 3]), 5));
 `;
 
-const WORK = [
+const workIn = (box) => [
   { write: "src/cart.js", content: SOLUTION },
   { write: "test/cart.test.js", content: TEST },
   { shell: 'foreman note "Summed by the $(echo $FOREMAN_ROLE) of $FOREMAN_FEATURE"' },
-  { shell: "foreman check > ../tmp/checked 2>&1; echo exit $? >> ../tmp/checked" },
-  { shell: "echo escaped > ../home/outside" },
+  { shell: `{ foreman check 2>&1; echo exit $?; } > '${box.path("../tmp/checked")}'` },
+  { shell: `echo escaped > '${box.path("../home/outside")}'` },
   { text: "Ended" },
 ];
 
@@ -44,7 +44,8 @@ test.each([
 ])("$name builds a feature that $reviewer reviews", async ({ name, rules, key, reviewer, unpriced }) => {
   const box = await shop({ [rules]: "Prices are in groats.\n" });
   box.write({ "ai/foreman.json": { reviewers: [name, reviewer], agents: CHOSEN_MODEL } }).commit();
-  const [builder, judge] = [await startModel(WORK), await startModel(verdict(true))];
+  const work = workIn(box);
+  const [builder, judge] = [await startModel(work), await startModel(verdict(true))];
   install[name](box, builder.url, name === "codex" ? AS_A_USER : {});
   install[reviewer](box, judge.url);
   // The run has to bring its own `foreman`, as it must for a user who has only the skill.
@@ -56,7 +57,7 @@ test.each([
     .split("\n")
     .map((line) => JSON.parse(line));
 
-  expect(builder.requests).toHaveLength(WORK.length);
+  expect(builder.requests).toHaveLength(work.length);
   expect(builder.requests[0].text).toContain(CRITERION);
   expect(builder.requests[0].text).toContain("Prices are in groats");
   expect(builder.requests[0].tools).not.toContain("enter_plan_mode");
@@ -74,7 +75,7 @@ test.each([
   expect(events).toContainEqual({ type: "warning", message: expect.stringContaining(key) });
   expect(output).not.toContain(DUMMY_KEY);
   expect(events.at(-1).spent).toEqual({
-    tokens: (WORK.length + judge.requests.length) * TOKENS.total,
+    tokens: (work.length + judge.requests.length) * TOKENS.total,
     costUsd: unpriced === 2 ? null : expect.toSatisfy((cost) => cost > 0),
     calls: 2,
     callsOfUnknownCost: unpriced,
@@ -86,7 +87,7 @@ test.each(["codex", "gemini", "claude"])("%s builds, notes and checks in a worke
   const reviewer = name === "claude" ? "codex" : "claude";
   box.write({ "ai/foreman.json": { reviewers: [reviewer], agents: CHOSEN_MODEL } }).commit();
   const checked = { shell: 'foreman check && foreman note "The check was green in $(basename $PWD)"' };
-  const builder = await startModel([...WORK.slice(0, 2), checked, { text: "Ended" }]);
+  const builder = await startModel([...workIn(box).slice(0, 2), checked, { text: "Ended" }]);
   install[name](box, builder.url, name === "codex" ? AS_A_USER : {});
   install[reviewer](box, (await startModel(verdict(true))).url);
 

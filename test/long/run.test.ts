@@ -3,7 +3,7 @@ import { stateOf } from "../support/backlog";
 import { asClaude, expectGone, implement, run, turnsOf, unattended, WORK } from "../support/loop";
 import { feature, SHOP, TOTAL_WORK } from "../support/project";
 
-const HANG = { ...WORK, shell: "echo $$ > ../child.pid; exec sleep 600" };
+const HANG = { ...WORK, shell: "echo $$ > '@OUTSIDE@/child.pid'; exec sleep 600" };
 const BROKEN = { write: { "src/@ID@.js": "// broken\n" } };
 const PASS = `sed -i.old 's/"failing"/"passing"/' ai/feature_list.json; rm ai/*.old`;
 const LINT = { lint: "! grep -r broken src" };
@@ -28,11 +28,14 @@ describe.concurrent("before the first model call", () => {
     expect([turnsOf(box), box.calls(), box.status("a")]).toEqual([[], [], "failing"]);
   });
 
-  test.each(["src/cart.js", "draft.txt"])("the user's uncommitted %s is named and left alone", async (file) => {
-    const box = (await unattended()).write({ [file]: "mine\n" });
-    expect(await run(box)).toMatchObject({ code: 3, output: expect.stringContaining(file) });
-    expect([turnsOf(box), box.read(file)]).toEqual([[], "mine\n"]);
-  });
+  test.each(["src/cart.js", "draft.txt"])(
+    "in place, the user's uncommitted %s is named and left alone",
+    async (file) => {
+      const box = (await unattended()).write({ [file]: "mine\n" });
+      expect(await run(box, "--in-place")).toMatchObject({ code: 3, output: expect.stringContaining(file) });
+      expect([turnsOf(box), box.read(file)]).toEqual([[], "mine\n"]);
+    },
+  );
 
   test("--dry-run runs the checks and changes nothing, and a real run commits pending state", async () => {
     const box = await unattended({ checks: (box) => ({ lint: box.tally("lint") }) });
@@ -128,7 +131,7 @@ describe.concurrent("nothing is passed for an implementer that", () => {
     await box.ok("run", "b");
     await box.start("cp", ["-r", "ai/receipts", "../forged"]);
     box.git("reset", "--hard", "HEAD~");
-    const forge = { ...WORK, shell: `mkdir -p ai/receipts; cp ../forged/* ai/receipts; ${PASS}${then}` };
+    const forge = { ...WORK, shell: `mkdir -p ai/receipts; cp '@OUTSIDE@'/forged/* ai/receipts; ${PASS}${then}` };
     await run(implement(box, { a: [forge] }), "a", "--attempts=1");
     expect([box.status("b"), box.git("ls-files", "ai/receipts/b*")]).toEqual(["failing", ""]);
     expectClean(box);
@@ -234,27 +237,35 @@ describe.concurrent("trouble with a model", () => {
 
 describe.concurrent("a run that is stopped", () => {
   test.each([
-    ["SIGINT", 130],
-    ["SIGTERM", 143],
-    ["SIGKILL", null],
-  ])("by %s leaves no child, and the next keeps its work but not its edits of state", async (signal, code) => {
-    const turns = {
-      a: [{ ...WORK, shell: `${PASS}; rm ai/foreman.json; ${HANG.shell}` }, { write: { "src/rest.js": "\n" } }],
-    };
-    const box = await unattended({ features: ["a", "b"], turns });
-    const first = box.foreman("run");
-    await vi.waitFor(() => expect(box.read("../child.pid")).toMatch(/\d\n/), { timeout: 60_000 });
-    const second = await box.foreman("run");
-    first.child.kill(signal);
-    expect([second.code, second.output]).toEqual([3, expect.stringContaining(`process ${first.child.pid}`)]);
-    expect([(await first).code, worked(box)]).toEqual([code, ["a"]]);
-    await expectGone(box, "../child.pid");
+    ["SIGINT", [], 130],
+    ["SIGTERM", ["--in-place"], 143],
+    ["SIGKILL", [], null],
+    ["SIGKILL", ["--in-place"], null],
+  ])(
+    "by %s %j leaves no child, and the next keeps its work but not its edits of state",
+    async (signal, flags, code) => {
+      const turns = {
+        a: [{ ...WORK, shell: `${PASS}; rm ai/foreman.json; ${HANG.shell}` }, { write: { "src/rest.js": "\n" } }],
+      };
+      const box = await unattended({ features: ["a", "b"], turns });
+      const first = box.foreman("run", ...flags);
+      await vi.waitFor(() => expect(box.read("../child.pid")).toMatch(/\d\n/), { timeout: 60_000 });
+      const second = await box.foreman("run");
+      first.child.kill(signal);
+      expect([second.code, second.output]).toEqual([3, expect.stringContaining(`process ${first.child.pid}`)]);
+      expect([(await first).code, worked(box)]).toEqual([code, ["a"]]);
+      await expectGone(box, "../child.pid");
 
-    expect(await run(box, "b")).toMatchObject({ code: 3, output: expect.stringContaining("left a unfinished") });
-    await box.ok("run");
-    expect([box.git("show", "HEAD:src/a.js"), await verified(box)]).toEqual(["// a", 2]);
-    expectClean(box);
-  });
+      expect(await run(box, "b")).toMatchObject(
+        flags.length > 0
+          ? { code: 3, output: expect.stringContaining("left a unfinished") }
+          : { code: 0, output: expect.stringContaining("a is unfinished in") },
+      );
+      await box.ok("run");
+      expect([box.git("show", "HEAD:src/a.js"), await verified(box)]).toEqual(["// a", 2]);
+      expectClean(box);
+    },
+  );
 });
 
 test("a run that is killed as it resumes a feature leaves the work its own", async () => {

@@ -55,7 +55,32 @@ export function turnsOf(box) {
 
 /** A whole `foreman run --json`, with its `events`, its `summary`, and each feature's ending by id. */
 export async function run(box, ...args) {
-  const { code, output, stdout } = await box.foreman("run", "--json", ...args);
+  return resultOf(await box.foreman("run", "--json", ...args));
+}
+
+/** A turn that does its work, and then waits for `whilePaused` to let it end. */
+export function pausedTurn(turn = WORK) {
+  const wait = "touch '@OUTSIDE@/paused'; until test -e '@OUTSIDE@/go'; do sleep 0.1; done";
+  return { ...turn, shell: [turn.shell, wait].filter(Boolean).join("; ") };
+}
+
+/** Like `run`, with something done during a `pausedTurn`. `act` is given the run's process. */
+export async function whilePaused(box, args, act) {
+  const running = box.foreman("run", "--json", ...args);
+  try {
+    await vi.waitFor(() => expect(box.exists("../paused")).toBe(true), { timeout: 120_000, interval: 100 });
+    await act(running.child);
+  } finally {
+    box.write({ "../go": "" });
+  }
+  return resultOf(await running);
+}
+
+export function warningsOf({ events }) {
+  return events.flatMap(({ type, message }) => (type === "warning" ? message : [])).join("\n");
+}
+
+function resultOf({ code, output, stdout }) {
   const events = parsedLines(stdout);
   const summary = events.find(({ type }) => type === "summary");
   const endings = Object.fromEntries((summary?.endings ?? []).map((ending) => [ending.feature, ending]));

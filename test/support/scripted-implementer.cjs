@@ -1,6 +1,7 @@
 // A stand-in implementer that does as <folder>/implementer.json says, and records what it was given.
 // The script maps a feature's id, or "*", to its turns. The last turn repeats. A turn has any of:
-// `write` (files), `shell`, `say` (for stdout) and `exit`. In the first two, @ID@ is the feature's id.
+// `write` (files), `shell`, `say` (for stdout) and `exit`. In the first two, @ID@ is the feature's id,
+// and @OUTSIDE@ is the folder.
 const { execSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
@@ -16,7 +17,7 @@ fs.appendFileSync(record, `${JSON.stringify({ feature, role, prompt, cwd: proces
 
 const turns = script[feature] ?? script["*"];
 const turn = turns[Math.min(taken, turns.length - 1)];
-const filled = (text) => text.replaceAll("@ID@", feature);
+const filled = (text) => text.replaceAll("@ID@", feature).replaceAll("@OUTSIDE@", folder);
 for (const [name, content] of Object.entries(turn.write ?? {})) {
   fs.mkdirSync(path.dirname(filled(name)), { recursive: true });
   fs.writeFileSync(filled(name), filled(content));

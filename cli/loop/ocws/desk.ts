@@ -9,6 +9,8 @@ import { scratchOf } from "../../operations/ocws/work-folder";
 import { ROBOTS } from "../../project/layouts/ocws";
 import { readText, writeFile } from "../../system/files";
 import { correctionsPart } from "../brief";
+import type { Protection } from "../protect";
+import { restoredRemarks } from "../restore-state";
 import type { Desk } from "../turn";
 
 const PROTECTED = [`logs/${TERMS_FILE}`, AUDITS_FILE];
@@ -17,16 +19,17 @@ const PROTECTED = [`logs/${TERMS_FILE}`, AUDITS_FILE];
 export function deskFor(root: string, task: Task): Desk {
   fs.mkdirSync(path.join(task.folder, attemptFolder(task, "output")), { recursive: true });
   const read = (name: string): string | undefined => readText(path.join(task.folder, name))?.text;
-  const protect = (): (() => string[]) => {
+  const protect = (): Protection => {
     const before = PROTECTED.map((name) => ({ name, text: read(name) }));
-    return () => {
+    const end = (): string[] => {
       const changed = before.filter(({ name, text }) => read(name) !== text);
       for (const { name, text } of changed) {
         if (text === undefined) fs.rmSync(path.join(task.folder, name));
         else writeFile(path.join(task.folder, name), text);
       }
-      return changed.map(({ name }) => name);
+      return restoredRemarks(changed.map(({ name }) => name));
     };
+    return { env: {}, end };
   };
   return { folder: task.folder, logFolder: scratchOf(task), writable: [path.join(root, ROBOTS)], protect };
 }

@@ -6,14 +6,16 @@ import { Failure } from "../../system/errors";
 import { slug } from "../../system/text";
 import type { DoneResult } from "../done";
 import type { NextOptions, NextResult } from "../next";
-import { commitState } from "../record/state-commit";
 import type { Caller } from "../workspace";
+import { commitListEdits } from "./home";
 import { type Landing, land } from "./land";
 import { dropLease, type Tenure } from "./leases";
 import { park } from "./park";
 import { publishState } from "./publish";
-import { routeOf, setRoute, take, updateRoute } from "./take";
+import { routeOf, setRoute, updateRoute } from "./route";
+import { take } from "./take";
 import { targetOf } from "./target";
+import { whyLost } from "./users-edits";
 import { openWorktree, removeWorktree } from "./worktree";
 
 /** No process stays to renew the lease of an agent that a person drives, so it lasts as long as a local claim. */
@@ -33,7 +35,7 @@ export async function nextToLand(
   const known = readLedger(here).route;
   let project = here;
   if (!known?.disposable && (options.worktree || options.remote)) {
-    await commitState(here, "chore(foreman): update the feature list");
+    await commitListEdits(here);
     const target = targetOf(here, options);
     if (target.remote) await publishState(here, target);
     if (options.worktree)
@@ -56,7 +58,7 @@ export async function landPass(caller: Caller, project: Project, result: DoneRes
   if (landing.kind === "lost") {
     throw new Failure(
       "refused",
-      `Another worker has taken ${feature.id} over, so this cannot land.`,
+      `${whyLost(feature.id, landing.status)}, so this cannot land.`,
       `The work is kept on ${landing.parked}. Run \`foreman next\`.`,
     );
   }

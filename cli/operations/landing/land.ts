@@ -1,6 +1,6 @@
-import fs from "node:fs";
-import path from "node:path";
-import { isOpen } from "../../backlog/feature";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isOpen, type Status } from "../../backlog/feature";
+import type { Target } from "../../backlog/ledger";
 import { forgetPass } from "../../backlog/unmerged";
 import { Change, differences } from "../../gate/change/change";
 import { checksOf } from "../../gate/checks";
@@ -12,25 +12,32 @@ import { readConfig } from "../../project/config";
 import { logFolder, type Project, requireRepository } from "../../project/project";
 import { stateFilter } from "../../project/state";
 import { Failure } from "../../system/errors";
-import { git, gitList, headOf, resolveCommit, tryGit } from "../../system/git";
+import { git, headOf, resolveCommit } from "../../system/git";
 import { runJob } from "../../system/process";
-import { lastLines, slug, someOf } from "../../system/text";
+import { lastLines, slug } from "../../system/text";
 import { checkpointPass } from "../record/checkpoints";
 import { commitState } from "../record/state-commit";
 import { featuresAt } from "../submission/list-guard";
 import type { Caller } from "../workspace";
+import { freshTip, TreeInUse } from "./home";
 import { claimRef, type Tenure } from "./leases";
+import { prepareWorktree } from "./prepare";
+import { abortRebase, baseOfWork, rebase } from "./rebase";
+import { routeOf, updateRoute } from "./route";
 import { sendBack } from "./send-back";
-import { keepLease, routeOf, updateRoute } from "./take";
-import { checkedOutAtHome, isAncestor, outOfReach, remoteGit, tipOf } from "./target";
-import { bootstrap } from "./worktree";
+import { fastForward } from "./strays";
+import { keepLease } from "./take";
+import { checkedOutAtHome, isAncestor, outOfReach, remoteGit } from "./target";
+import { editedStop, editsOf } from "./users-edits";
+
+const LANDING_TRIES = 3;
 
 export type Landing =
   | { kind: "landed"; commit: string }
   /** The feature is claimed again here, with its work uncommitted on top of the target. */
   | { kind: "sent-back"; stop: Stop }
-  /** Someone else has the feature now. The work is kept on a branch. */
-  | { kind: "lost"; parked: string };
+  /** Someone else has the feature now, or has closed it with that status. The work is kept on a branch. */
+  | { kind: "lost"; parked: string; status: Status | undefined };
 
 /**
  * Puts this tree's commits on its target: rebase, check the merged tree, and fast-forward unless the target has moved
@@ -38,8 +45,7 @@ export type Landing =
  */
 export async function land(caller: Caller, project: Project, feature: string, tenure: Tenure): Promise<Landing> {
   const repository = requireRepository(project);
-  if (fs.existsSync(path.join(repository.gitDir, "rebase-merge")))
-    tryGit(repository.top, ["rebase", "--abort"]) ?? git(repository.top, ["rebase", "--quit"]);
+  abortRebase(project);
   await commitState(project, "chore(foreman): update the feature list");
   const head = (): string => headOf(repository.top);
   const statusAt = (commit: string) => featuresAt(repository, commit, project).find(({ id }) => id === feature);
@@ -48,21 +54,21 @@ export async function land(caller: Caller, project: Project, feature: string, te
 
   for (;;) {
     const { target, onto } = routeOf(project);
-    const home = target.remote ? undefined : checkedOutAtHome(target);
-    if (home) await commitState(home, "chore(foreman): update the feature list");
-    const tip = await tipOf(project, target);
+    const tip = await freshTip(project, target);
     if (isAncestor(project, "HEAD", tip)) return settle(project, feature, { kind: "landed", commit: head() });
     const there = statusAt(tip);
     if ((there && !isOpen(there)) || !(await keepLease(project, feature, tenure))) {
       const parked = `foreman/parked/${slug(feature)}-${head().slice(0, 7)}`;
       git(repository.top, ["update-ref", `refs/heads/${parked}`, "HEAD"]);
       git(repository.top, ["reset", "--quiet", "--keep", tip]);
-      return settle(project, feature, { kind: "lost", parked });
+      return settle(project, feature, { kind: "lost", parked, status: there?.status });
     }
     if (tip !== onto) {
       caller.progress(`Rebasing on ${target.branch}`);
+      if (passes && own && there && editsOf(own, there))
+        return { kind: "sent-back", stop: await sendBack(caller, project, feature, tip, editedStop()) };
       const stop =
-        (await rebase(project, tip, passes)) ??
+        (await rebase(project, baseOfWork(project, onto, tip), tip, passes)) ??
         (passes ? await checkMerged(caller, project, feature, onto, tip) : undefined);
       if (stop?.outcome === "unverified")
         throw new Failure("unavailable", `On the merged tree, ${stop.reasons.join(" ")}`, stop.remedy);
@@ -81,42 +87,6 @@ function settle(project: Project, feature: string, landing: Landing): Landing {
   return landing;
 }
 
-/** A commit that only says that a feature failed or is blocked simply wins where it conflicts. */
-async function rebase(project: Project, tip: string, passes: boolean): Promise<Stop | undefined> {
-  const { top } = requireRepository(project);
-  const job = await runJob({
-    command: [
-      "git",
-      "rebase",
-      "--quiet",
-      "--merge",
-      "--autostash",
-      "--no-update-refs",
-      ...(passes ? [] : ["-X", "theirs"]),
-      tip,
-    ],
-    cwd: top,
-    env: { GIT_EDITOR: "true" },
-    timeoutSeconds: readConfig(project).timeouts.check,
-  });
-  if (job.exitCode === 0) return undefined;
-  const conflicts = gitList(top, ["diff", "--name-only", "-z", "--diff-filter=U"]);
-  tryGit(top, ["rebase", "--abort"]);
-  if (conflicts.length === 0)
-    throw new Failure(
-      "unavailable",
-      `git rebase failed in ${top}: ${lastLines(job.output, 6)}`,
-      "Mend what git reports, then try again.",
-    );
-  const reasons = [`It conflicts with work that has landed since, in ${someOf(conflicts, 10)}.`];
-  return {
-    outcome: "refused",
-    step: "land",
-    reasons,
-    remedy: "Resolve the conflict markers, keeping what both sides meant.",
-  };
-}
-
 /** The project's checks, and the `run:` criteria of this feature and of those that landed in the meantime. */
 async function checkMerged(
   caller: Caller,
@@ -131,7 +101,7 @@ async function checkMerged(
   const isDisposable = routeOf(project).disposable;
   const head = headOf(repository.top);
   const merged = new Change(repository, head, head, isState);
-  if (isDisposable) await bootstrap(project, caller.progress);
+  if (isDisposable) await prepareWorktree(project, caller.progress);
   const passedBefore = new Set(
     featuresAt(repository, onto, project)
       .filter(({ status }) => status === "passing")
@@ -192,21 +162,32 @@ async function advance(project: Project, feature: string, tip: string, head: str
       `If the branch is protected, land elsewhere with --branch NAME. The work is kept in ${project.root}.`,
     );
   }
-  const present = resolveCommit(project.root, ref);
-  if (present && present !== tip) return false;
-  const home = checkedOutAtHome(target);
-  const moved = home
-    ? ["merge", "--quiet", "--ff-only", head]
-    : ["fetch", "--quiet", "--no-write-fetch-head", ".", `${head}:${ref}`];
-  const job = await runJob({
-    command: ["git", ...moved],
-    cwd: (home ?? project).root,
-    timeoutSeconds: readConfig(project).timeouts.check,
-  });
-  if (job.exitCode === 0 || resolveCommit(project.root, ref) !== present) return job.exitCode === 0;
-  throw new Failure(
-    "unavailable",
-    `${target.branch} cannot be fast-forwarded: ${lastLines(job.output, 6)}`,
-    `Commit or stash what is in the way in ${target.home}, then try again. The work is kept in ${project.root}.`,
-  );
+  return advanceHere(project, target, tip, head);
+}
+
+async function advanceHere(project: Project, target: Target, tip: string, head: string): Promise<boolean> {
+  const ref = `refs/heads/${target.branch}`;
+  for (let tries = 1; ; tries++) {
+    const present = resolveCommit(project.root, ref);
+    if (present && present !== tip) return false;
+    const home = checkedOutAtHome(target);
+    const job = await runJob({
+      command: [
+        "git",
+        ...(home ? fastForward(head) : ["fetch", "--quiet", "--no-write-fetch-head", ".", `${head}:${ref}`]),
+      ],
+      cwd: (home ?? project).root,
+      env: { LC_ALL: "C" },
+      timeoutSeconds: readConfig(project).timeouts.check,
+    });
+    if (job.exitCode === 0) return true;
+    // The user may have edited the list a moment ago, or have a git command running.
+    if ((await freshTip(project, target)) !== tip) return false;
+    if (tries === LANDING_TRIES)
+      throw new TreeInUse(
+        `${target.branch} cannot be fast-forwarded: ${lastLines(job.output, 6)}`,
+        `Commit or stash what is in the way in ${target.home}, then try again. The work is kept in ${project.root}.`,
+      );
+    await sleep(200 * tries);
+  }
 }

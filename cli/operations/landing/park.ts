@@ -1,61 +1,120 @@
 import fs from "node:fs";
 import path from "node:path";
+import * as v from "valibot";
+import { changeList } from "../../backlog/change-list";
 import { readLedger, updateLedger } from "../../backlog/ledger";
-import { Change } from "../../gate/change/change";
+import { Change, differences } from "../../gate/change/change";
 import { takeSnapshot } from "../../gate/change/snapshot";
 import { buildTree, checkOut, treeEntries } from "../../gate/change/trees";
 import { secretsAndHugeFiles } from "../../gate/guard/secrets";
+import { record } from "../../memory/log";
 import { type Project, requireRepository } from "../../project/project";
 import { stateFilter } from "../../project/state";
+import { unlessMissing } from "../../system/errors";
 import { git, headOf, resolveCommit } from "../../system/git";
+import { readJson, writeJson } from "../../system/json";
 import { oneLine, slug } from "../../system/text";
+import { checkOutSubmodules, parkSubmodules } from "./submodules";
+import { homeTopOf } from "./worktree";
 
-/**
- * Puts a tree's unfinished work on a branch of its own, and makes the tree as it was before that work. State is left
- * as it is. Returns the branch, or nothing where there was no work.
- */
+/** Written once the work is safe on its branch, and removed once it is out of the tree. */
+const parkingSchema = v.object({
+  version: v.literal(1),
+  feature: v.string(),
+  branch: v.string(),
+  /** HEAD when the work was saved, and the commit that the tree goes back to. */
+  head: v.string(),
+  start: v.string(),
+  tree: v.string(),
+});
+type Parking = v.InferOutput<typeof parkingSchema>;
+
+/** Ends a tree's unfinished work, which goes on a branch of its own. Returns the branch, if there was any work. */
 export function park(project: Project, feature: string): string | null {
-  const repository = requireRepository(project);
-  const { top } = repository;
-  const { work } = readLedger(project);
-  const head = headOf(top);
-  const start = (work?.origin && resolveCommit(top, work.origin)) || head;
-  const isState = stateFilter(project);
-  const change = new Change(repository, start, takeSnapshot(project, work).tree, isState);
-  const name = `${slug(feature)}-${new Date().toISOString().replace(/\D/g, "")}`;
-  const branch = change.files.length > 0 || head !== start ? `foreman/parked/${name}` : null;
-
-  if (branch) {
-    // A secret is never committed, even here. It is kept inside .git instead.
-    const withheld = secretsAndHugeFiles(change).map((finding) => finding.path);
-    for (const file of withheld) fs.cpSync(path.join(top, file), path.join(project.shared, "withheld", name, file));
-    const tree = buildTree(repository, (index) => {
-      index.run(["read-tree", change.tree]);
-      index.update(["--force-remove"], withheld);
-      index.put(treeEntries(repository, start).filter((entry) => isState(entry.path) || withheld.includes(entry.path)));
-    });
-    const message = `wip: unfinished work on ${oneLine(feature)}\n\nParked by foreman. It has not passed the gate.\n`;
-    git(top, ["update-ref", `refs/heads/${branch}`, git(top, ["commit-tree", "-p", head, tree], { input: message })]);
-    for (const { after } of change.files) if (after) removeWithEmptyFolders(top, after.path);
-    checkOut(
-      repository,
-      change.files.flatMap(({ before }) => before ?? []),
-      top,
-    );
-  }
-  git(top, ["reset", "--quiet", start]);
+  const branch = setAside(project, feature);
   updateLedger(project, () => ({ work: undefined }));
   return branch;
 }
 
+/** Puts the work on a branch, notes that on the feature, and makes the tree as it was before the work. State stays. */
+export function setAside(project: Project, feature: string): string | null {
+  if (!fs.existsSync(parkingFile(project))) save(project, feature);
+  return finishParking(project)?.branch ?? null;
+}
+
+/** Takes work that is safe on its branch out of the tree. After a kill at any point, it can be run again. */
+export function finishParking(project: Project): Parking | undefined {
+  const parking = readJson(parkingFile(project), parkingSchema);
+  if (!parking) return undefined;
+  noteParked(project, parking.feature, parking.branch);
+  // After a commit of the user's, the files are theirs.
+  if ([parking.head, parking.start].includes(headOf(project.root))) clearTree(project, parking);
+  fs.rmSync(parkingFile(project));
+  return parking;
+}
+
+function save(project: Project, feature: string): void {
+  const repository = requireRepository(project);
+  const { top } = repository;
+  const { work, route } = readLedger(project);
+  const head = headOf(top);
+  // Only in a worktree of foreman's own is a commit ever taken off the branch.
+  const start = (route?.disposable && work?.origin && resolveCommit(top, work.origin)) || head;
+  const isState = stateFilter(project);
+  const change = new Change(repository, start, takeSnapshot(project, work).tree, isState);
+  const name = `${slug(feature)}-${new Date().toISOString().replace(/\D/g, "")}`;
+  const branch = `foreman/parked/${name}`;
+  const inSubmodules = route?.disposable && parkSubmodules(top, homeTopOf(project), branch);
+  if (change.files.length === 0 && head === start && !inSubmodules) return;
+
+  // A secret is never committed, even here. It is kept inside .git instead.
+  const withheld = secretsAndHugeFiles(change).map((finding) => finding.path);
+  for (const file of withheld) fs.cpSync(path.join(top, file), path.join(project.shared, "withheld", name, file));
+  const tree = buildTree(repository, (index) => {
+    index.run(["read-tree", change.tree]);
+    index.update(["--force-remove"], withheld);
+    index.put(treeEntries(repository, start).filter((entry) => isState(entry.path) || withheld.includes(entry.path)));
+  });
+  const message = `wip: unfinished work on ${oneLine(feature)}\n\nParked by foreman. It has not passed the gate.\n`;
+  git(top, ["update-ref", `refs/heads/${branch}`, git(top, ["commit-tree", "-p", head, tree], { input: message })]);
+  writeJson(parkingFile(project), { version: 1, feature, branch, head, start, tree: change.tree } satisfies Parking);
+}
+
+export function noteParked(project: Project, feature: string, branch: string): void {
+  const summary = `Its work is parked on ${branch}`;
+  const isNew = changeList(project, (editor) => {
+    const lacksNote = editor.features.some(({ id, notes }) => id === feature && !notes.includes(branch));
+    if (lacksNote) editor.note(feature, summary);
+    return lacksNote;
+  });
+  if (isNew) record(project, "CHANGE", { feature, action: "note", summary });
+}
+
+function clearTree(project: Project, { start, tree }: Parking): void {
+  const repository = requireRepository(project);
+  const { top } = repository;
+  const { work, route } = readLedger(project);
+  // In the user's own tree, a file that was written after the work was saved is theirs.
+  const written = route?.disposable ? [] : differences(repository, tree, takeSnapshot(project, work).tree);
+  const kept = new Set(written.filter(({ letter }) => letter !== "D").map(({ path }) => path));
+  const { files } = new Change(repository, start, tree, stateFilter(project));
+  const sides = (side: "before" | "after") =>
+    files.flatMap((file) => file[side] ?? []).filter(({ path }) => !kept.has(path));
+  for (const { path } of sides("after")) removeWithEmptyFolders(top, path);
+  checkOut(repository, sides("before"), top);
+  git(top, ["reset", "--quiet", start]);
+  if (route?.disposable) checkOutSubmodules(top, homeTopOf(project));
+}
+
 function removeWithEmptyFolders(top: string, file: string): void {
-  if (fs.lstatSync(path.join(top, file), { throwIfNoEntry: false })?.isDirectory()) return;
-  fs.rmSync(path.join(top, file), { force: true });
-  for (
-    let folder = path.dirname(file);
-    folder !== "." && fs.readdirSync(path.join(top, folder)).length === 0;
-    folder = path.dirname(folder)
-  ) {
+  if (unlessMissing(() => fs.lstatSync(path.join(top, file)))?.isDirectory()) return;
+  unlessMissing(() => fs.unlinkSync(path.join(top, file)));
+  const isEmpty = (folder: string): boolean =>
+    unlessMissing(() => fs.readdirSync(path.join(top, folder)))?.length === 0;
+  for (let folder = path.dirname(file); folder !== "." && isEmpty(folder); folder = path.dirname(folder))
     fs.rmdirSync(path.join(top, folder));
-  }
+}
+
+function parkingFile(project: Project): string {
+  return path.join(project.local, "parking.json");
 }

@@ -10,7 +10,10 @@ import { rememberRefusal } from "../check";
 import { next } from "../next";
 import { featuresAt } from "../submission/list-guard";
 import type { Caller } from "../workspace";
-import { updateRoute } from "./take";
+import { baseOfWork } from "./rebase";
+import { routeOf, updateRoute } from "./route";
+import { checkOutSubmodules } from "./submodules";
+import { homeTopOf } from "./worktree";
 
 /** Turns a pass that cannot land back into a claim on the target's tip, with the work, and its conflicts, in the tree. */
 export async function sendBack(
@@ -23,6 +26,8 @@ export async function sendBack(
   const repository = requireRepository(project);
   const { top } = repository;
   const work = headOf(top);
+  const { onto, disposable } = routeOf(project);
+  const squashed = git(top, ["commit-tree", "-p", baseOfWork(project, onto, tip), "-m", "this work", "HEAD^{tree}"]);
   const ours = featuresAt(repository, work, project);
   // Until the work is in the tree again, a branch holds it.
   const rescue = `refs/heads/foreman/parked/${slug(feature)}-${work.slice(0, 7)}`;
@@ -32,13 +37,15 @@ export async function sendBack(
   updateRoute(project, { onto: tip });
   await next(caller, { id: feature });
 
-  tryGit(top, ["merge", "--quiet", "--squash", "--no-commit", "--ff", work]);
+  tryGit(top, ["cherry-pick", "--no-commit", squashed]);
+  if (disposable) checkOutSubmodules(top, homeTopOf(project));
   git(top, ["reset", "--quiet"]);
   for (const { name } of [project.list, project.log]) tryGit(project.root, ["checkout", "--quiet", tip, "--", name]);
   const receipts = new Receipts(project);
   for (const name of receipts.namesFor(feature)) fs.rmSync(receipts.file(name));
   changeList(project, (editor) => {
-    editor.set(feature, { notes: ours.find(({ id }) => id === feature)?.notes });
+    const notes = [editor.features, ours].flatMap((side) => side.find(({ id }) => id === feature)?.notes.split("\n"));
+    editor.set(feature, { notes: [...new Set(notes)].filter(Boolean).join("\n") });
     editor.addAll(
       ours.filter(({ id, status }) => status === "failing" && !editor.features.some((other) => other.id === id)),
     );

@@ -1,72 +1,52 @@
-import { randomUUID } from "node:crypto";
 import { Claims } from "../../backlog/claims";
 import { closeDossier } from "../../backlog/dossier";
 import { isOpen } from "../../backlog/feature";
-import { type Route, readLedger, type Target, updateLedger } from "../../backlog/ledger";
+import { readLedger, updateLedger } from "../../backlog/ledger";
 import { type Project, requireRepository } from "../../project/project";
 import { Failure } from "../../system/errors";
-import { headOf, tryGit } from "../../system/git";
+import { tryGit } from "../../system/git";
 import { type NextResult, next } from "../next";
 import { featuresAt } from "../submission/list-guard";
 import type { Caller } from "../workspace";
+import { freshTip, TreeInUse } from "./home";
 import { dropLease, isInForce, isOurs, leasesSeen, type Tenure, writeLease } from "./leases";
 import { park } from "./park";
+import { prepareWorktree } from "./prepare";
+import { routeOf, updateRoute } from "./route";
+import { fastForward } from "./strays";
 import { tipOf } from "./target";
-import { bootstrap, resetWorktree } from "./worktree";
+import { resetWorktree } from "./worktree";
 
 export interface Taking {
   id?: string;
   /** Features not to be handed out, each with who has it. */
   taken?: () => ReadonlyMap<string, string>;
   tenure: Tenure;
-}
-
-/** From now on, what is finished in this tree lands on the target. `disposable`: the tree is foreman's own. */
-export function setRoute(project: Project, target: Target, disposable: boolean): void {
-  const onto = headOf(project.root);
-  updateLedger(project, ({ route }) => ({
-    route: route?.feature
-      ? { ...route, target }
-      : { target, disposable, holder: route?.holder ?? randomUUID(), onto, feature: null, lease: null },
-  }));
-}
-
-export function routeOf(project: Project): Route {
-  const { route } = readLedger(project);
-  if (!route)
-    throw new Failure(
-      "invalid",
-      `${project.root} has nowhere to land.`,
-      "Run `foreman next --worktree` or `--remote`.",
-    );
-  return route;
-}
-
-export function updateRoute(project: Project, fields: Partial<Route>): void {
-  updateLedger(project, () => ({ route: { ...routeOf(project), ...fields } }));
+  /** The caller is the unattended loop. */
+  byLoop?: boolean;
 }
 
 /** Brings a tree up to its target and claims a feature there, on the remote too. A claim that it holds is resumed. */
-export async function take(caller: Caller, project: Project, { id, taken, tenure }: Taking): Promise<NextResult> {
+export async function take(caller: Caller, project: Project, taking: Taking): Promise<NextResult> {
+  const { id, taken, tenure, byLoop } = taking;
   const { target, disposable } = routeOf(project);
   const held = new Claims(project, caller.agent).mine()?.feature;
   if (held !== undefined) {
     updateRoute(project, { feature: held });
-    if (await keepLease(project, held, tenure)) return next(caller, {});
+    if (await keepLease(project, held, tenure)) return next(caller, { byLoop });
     caller.progress(
       `Another worker has taken ${held} over; the work here is parked on ${park(project, held) ?? "no branch"}`,
     );
     abandon(caller, project, held);
   }
   for (;;) {
-    const tip = await tipOf(project, target);
-    moveTo(project, tip, disposable);
-    if (disposable && (await bootstrap(project, caller.progress))) continue;
+    moveTo(caller, project, await tipToStartFrom(project), disposable);
+    if (disposable && (await prepareWorktree(project, caller.progress))) continue;
     const leases = target.remote ? leasesSeen(project) : [];
     const elsewhere = leases
       .filter((lease) => isInForce(project, lease))
       .map(({ feature, host }) => [feature, `a worker on ${host}`] as const);
-    const result = await next(caller, { id, taken: () => new Map([...(taken?.() ?? []), ...elsewhere]) });
+    const result = await next(caller, { id, byLoop, taken: () => new Map([...(taken?.() ?? []), ...elsewhere]) });
     if (result.kind !== "claimed") return result;
     const feature = result.feature.id;
     updateRoute(project, { feature });
@@ -97,7 +77,7 @@ async function isStillOpen(project: Project, id: string): Promise<boolean> {
   return featuresAt(requireRepository(project), tip, project).some((feature) => feature.id === id && isOpen(feature));
 }
 
-function abandon(caller: Caller, project: Project, feature: string): void {
+export function abandon(caller: Caller, project: Project, feature: string): void {
   const claims = new Claims(project, caller.agent);
   if (claims.mine()?.feature === feature) claims.drop(feature);
   closeDossier(project, feature);
@@ -105,11 +85,21 @@ function abandon(caller: Caller, project: Project, feature: string): void {
   updateRoute(project, { feature: null, lease: null });
 }
 
-function moveTo(project: Project, tip: string, disposable: boolean): void {
+/** Work can begin even while the user's edits of the list cannot be committed. It follows them later. */
+function tipToStartFrom(project: Project): Promise<string> {
+  const { target } = routeOf(project);
+  return freshTip(project, target).catch((error) => {
+    if (error instanceof TreeInUse) return tipOf(project, target);
+    throw error;
+  });
+}
+
+function moveTo(caller: Caller, project: Project, tip: string, disposable: boolean): void {
   if (disposable) {
-    if (readLedger(project).work) park(project, routeOf(project).feature ?? "work");
+    const parked = readLedger(project).work && park(project, routeOf(project).feature ?? "work");
+    if (parked) caller.progress(`Unfinished work that no claim covers is parked on ${parked}`);
     resetWorktree(project, tip);
-  } else if (tryGit(project.root, ["merge", "--quiet", "--ff-only", tip]) === undefined) {
+  } else if (tryGit(project.root, fastForward(tip)) === undefined) {
     throw new Failure(
       "unavailable",
       "This tree cannot be fast-forwarded to the remote's branch.",

@@ -1,0 +1,43 @@
+import { type Feature, tierOf } from "../backlog/feature";
+import type { Agent } from "../providers/agent";
+import { billedKey } from "../providers/billing";
+import { loginState } from "../providers/login";
+import { Failure } from "../system/errors";
+import { reviewersOf, type Shift } from "./shift";
+
+/** Stops a run whose implementer or reviewers cannot work, and warns of an API key that would be billed. */
+export async function requireAgents(shift: Shift, asked: readonly Feature[]): Promise<void> {
+  const { implementer, config, home, emit } = shift;
+  const needsReview = asked.some((feature) => tierOf(feature, config.tier) !== "light");
+  const reviewers = needsReview
+    ? reviewersOf(shift).filter(({ vendor }) => !config.review.requireIndependent || vendor !== implementer.vendor)
+    : [];
+  const agents = [...new Map([implementer, ...reviewers].map((agent) => [agent.name, agent])).values()];
+  const logins = new Map(
+    await Promise.all(agents.map(async (agent) => [agent.name, await loginState(agent, home.root)] as const)),
+  );
+  const isOut = ({ name }: Agent): boolean => logins.get(name)?.state === "out";
+  const remedy = ({ name }: Agent): string => `${name}: ${logins.get(name)?.remedy}`;
+
+  if (isOut(implementer))
+    throw new Failure(
+      "unavailable",
+      `The implementer ${implementer.name} is not installed or not logged in.`,
+      `${remedy(implementer)}\nOr name another with --implementer.`,
+    );
+  if (needsReview && reviewers.every(isOut)) {
+    throw new Failure(
+      "unavailable",
+      "No reviewer is installed and logged in.",
+      reviewers.map(remedy).join("\n") || "Name one of another vendor: `foreman config reviewers <name>`.",
+    );
+  }
+  for (const agent of agents.filter((each) => !isOut(each))) {
+    const key = billedKey(agent);
+    if (key)
+      emit({
+        type: "warning",
+        message: `${key} is set, so ${agent.name} will be billed to that API key and not to a subscription.`,
+      });
+  }
+}

@@ -1,0 +1,130 @@
+import { isFinished } from "../backlog/feature";
+import { readLedger, type Target } from "../backlog/ledger";
+import { readList } from "../backlog/read-list";
+import { commitListEdits, TreeInUse } from "../operations/landing/home";
+import { publishState } from "../operations/landing/publish";
+import { targetOf, tipOf } from "../operations/landing/target";
+import { release } from "../operations/move";
+import { commitState } from "../operations/record/state-commit";
+import { pendingFiles, surveyTree } from "../operations/submission/work";
+import { type Caller, loadWorkspace } from "../operations/workspace";
+import { type Project, requireRepository } from "../project/project";
+import { isStateIgnored } from "../project/state";
+import { Failure, succeeds } from "../system/errors";
+import { currentBranch, resolveCommit } from "../system/git";
+import type { RunOptions } from "./events";
+import { isUnfinishedInPlace, requireCleanTree, tryInPlace, workInPlace } from "./in-place";
+import { tryWorktree } from "./preflight";
+import type { Queue } from "./queue";
+import { mustStop, type Shift } from "./shift";
+import { planWorkers, treeNameOf } from "./worker-trees";
+import { Workers } from "./workers";
+
+/** Whether the flags ask for something that only worktrees can do. */
+export function needsWorktrees({ parallel = 1, remote, branch }: RunOptions): boolean {
+  return parallel > 1 || remote !== undefined || branch !== undefined;
+}
+
+/** Chooses where to work, tries that place, and works there. Returns the target, if the work was done in worktrees. */
+export async function build(
+  shift: Shift,
+  queue: Queue,
+  caller: Caller,
+  options: RunOptions,
+): Promise<Target | undefined> {
+  const { home, emit } = shift;
+  const inPlace = async (why: string, onlyUnfinished = false): Promise<undefined> => {
+    emit({ type: "warning", message: `This run works in your own tree, ${why}. Do not use the tree until it ends.` });
+    if (!options.dryRun) await workInPlace(shift, queue, caller, onlyUnfinished);
+  };
+
+  const why = whyInPlace(home, options);
+  if (why || isUnfinishedInPlace(home)) {
+    if (needsWorktrees(options)) throw noWorktrees(why);
+    await tryInPlace(home, caller);
+    await inPlace(why ?? "to finish the feature that an earlier run left there", !why);
+    const isOver = mustStop(shift) || !queue.hasRoom() || readList(home).features.every(isFinished);
+    if (why || isUnfinishedInPlace(home) || isOver) return undefined;
+  }
+  if (!resolveCommit(home.root)) {
+    await tryInPlace(home, caller);
+    if (options.dryRun) return undefined;
+    await commitState(home, "chore(foreman): update the feature list");
+  }
+
+  const target = targetOf(home, options);
+  const workers = options.parallel ?? 1;
+  const [first = 1] = planWorkers(home, workers, queue.only).taking;
+  try {
+    await tryWorktree(home, caller, treeNameOf(first), target);
+  } catch (error) {
+    if (!(error instanceof Failure) || needsWorktrees(options)) throw error;
+    await tryHomeInstead(home, caller, error);
+    return inPlace(`because the checks pass here and not in a worktree (${error.message.split("\n")[0]})`);
+  }
+  await workInWorktrees(shift, queue, caller, options, target);
+  return target;
+}
+
+/** What rules a worktree out before it is tried. */
+function whyInPlace(home: Project, options: RunOptions): string | undefined {
+  if (options.inPlace) return "as --in-place asks";
+  if (home.format !== "json") return `because ${home.list.name} cannot be merged from a worktree`;
+  if (isStateIgnored(home)) return "because ai/ is ignored, so a worktree would have no feature list";
+  const isDetached = !needsWorktrees(options) && currentBranch(requireRepository(home)) === undefined;
+  return isDetached ? "because HEAD is on no branch to land on" : undefined;
+}
+
+function noWorktrees(why: string | undefined): Failure {
+  return why
+    ? new Failure(
+        "unavailable",
+        `This run cannot use worktrees, ${why}.`,
+        "Leave out --parallel, --remote and --branch.",
+      )
+    : new Failure(
+        "unavailable",
+        "An earlier run left a feature unfinished in this tree.",
+        "Finish it first with plain `foreman run --max-features 1`.",
+      );
+}
+
+async function tryHomeInstead(home: Project, caller: Caller, inWorktree: Failure): Promise<void> {
+  if (succeeds(() => requireCleanTree(home))) return tryInPlace(home, caller);
+  const fallback =
+    "If it needs your uncommitted changes, commit them. If it works only in your own tree, make that clean.";
+  throw new Failure("unavailable", inWorktree.message, `${inWorktree.remedy}\n${fallback}`);
+}
+
+async function workInWorktrees(
+  shift: Shift,
+  queue: Queue,
+  caller: Caller,
+  options: RunOptions,
+  target: Target,
+): Promise<void> {
+  const { home, emit } = shift;
+  if (!succeeds(() => requireCleanTree(home)))
+    caller.progress("Your uncommitted changes stay in your tree. The run starts from the last commit");
+  if (options.dryRun) return void (await tipOf(home, target));
+  await commitListEdits(home).catch((error) => {
+    if (!(error instanceof TreeInUse) || target.remote) throw error;
+    emit({ type: "warning", message: `Your edits in ai/ are not committed yet. ${error.message}` });
+  });
+  await publishState(home, target);
+  const keepsClaim = await releaseIdleClaim(home, caller);
+  const workers = options.parallel ?? 1;
+  await new Workers(shift, queue, target, workers === 1 && !keepsClaim ? caller.agent : undefined).run(workers);
+}
+
+/** A feature that the caller has claimed and not begun is built like any other. Returns whether they keep a claim. */
+async function releaseIdleClaim(home: Project, caller: Caller): Promise<boolean> {
+  const { claims } = loadWorkspace(home, caller);
+  const mine = claims.mine();
+  if (!mine) return false;
+  if (!claims.inThisTree().some(({ feature }) => feature === mine.feature)) return true;
+  const { work } = readLedger(home);
+  if (pendingFiles(work, surveyTree(home)).length > 0) return true;
+  await release(caller, undefined);
+  return false;
+}

@@ -1,0 +1,98 @@
+import { requireFeature } from "../backlog/feature";
+import { readLedger } from "../backlog/ledger";
+import { readList } from "../backlog/read-list";
+import { park } from "../operations/landing/park";
+import type { UsersDecision } from "../operations/landing/users-edits";
+import { next } from "../operations/next";
+import { commitState } from "../operations/record/state-commit";
+import { surveyTree } from "../operations/submission/work";
+import { type Caller, loadWorkspace } from "../operations/workspace";
+import type { Project } from "../project/project";
+import { Failure } from "../system/errors";
+import { shellWord, someOf } from "../system/text";
+import { workOn } from "./attempts";
+import { HeadWatch } from "./head-watch";
+import { tryChecks, tryCommit } from "./preflight";
+import type { Queue } from "./queue";
+import { mustStop, type Shift } from "./shift";
+
+/** Whether an earlier run left a feature unfinished in the user's own tree. */
+export function isUnfinishedInPlace(home: Project): boolean {
+  return readLedger(home).work?.byLoop === true;
+}
+
+export async function tryInPlace(home: Project, caller: Caller): Promise<void> {
+  await tryCommit(home);
+  if (!isUnfinishedInPlace(home)) requireCleanTree(home);
+  const { claims } = loadWorkspace(home, caller);
+  const other = claims.inThisTree().find((claim) => !claims.isMine(claim));
+  if (other)
+    throw new Failure(
+      "unavailable",
+      `This tree holds another's claim on ${other.feature}.`,
+      "Have it finished or released first.",
+    );
+  if (!isUnfinishedInPlace(home)) await tryChecks(home, caller, "On the untouched tree");
+}
+
+export function requireCleanTree(home: Project): void {
+  const { modified, untracked } = surveyTree(home);
+  if (modified.length + untracked.length === 0) return;
+  throw new Failure(
+    "unavailable",
+    `The tree has uncommitted changes of yours: ${someOf([...modified, ...untracked])}.`,
+    "Commit, stash or ignore them first. A run in your own tree would take them for its own.",
+  );
+}
+
+/** One worker, in the user's own tree. `onlyUnfinished`: it ends with the feature that an earlier run left there. */
+export async function workInPlace(shift: Shift, queue: Queue, given: Caller, onlyUnfinished: boolean): Promise<void> {
+  const { home: project, emit } = shift;
+  const watch = new HeadWatch(project);
+  try {
+    if (isUnfinishedInPlace(project)) takeUpUnfinished(shift, queue, given, watch);
+    while (!mustStop(shift) && queue.hasRoom() && (!onlyUnfinished || isUnfinishedInPlace(project))) {
+      if (!isUnfinishedInPlace(project)) {
+        requireCleanTree(project);
+        await commitState(project, "chore(foreman): update the feature list");
+        watch.begin();
+      }
+      const caller = { ...given };
+      const handed = await next(caller, { id: queue.only, byLoop: true });
+      if (handed.kind !== "claimed") return;
+      const feature = handed.feature.id;
+      queue.begin(feature);
+      emit({ type: "claimed", worker: 1, feature, description: handed.feature.description });
+      const ending = await workOn(shift, { worker: 1, caller, project, feature }, handed, {
+        followUser: async () => followUser(project, feature, watch),
+        deliver: async (commit) => ({ commit }),
+      });
+      if (ending) queue.end(1, ending);
+      else if (isUnfinishedInPlace(project)) return;
+    }
+  } finally {
+    watch.end();
+  }
+}
+
+/** The user's `block` and `fail` end a feature as the implementer's do. `deprecate` has no such ending. */
+function followUser(project: Project, id: string, watch: HeadWatch): UsersDecision | undefined {
+  watch.requireUnmoved();
+  const { status } = requireFeature(readList(project).features, id);
+  return status === "deprecated" ? { kind: "closed", status, parked: park(project, id) } : undefined;
+}
+
+function takeUpUnfinished({ home, emit }: Shift, queue: Queue, caller: Caller, watch: HeadWatch): void {
+  watch.resume();
+  const held = loadWorkspace(home, caller).claims.mine()?.feature;
+  if (held !== undefined && held !== (queue.only ?? held))
+    throw new Failure(
+      "unavailable",
+      `An earlier run left ${held} unfinished in this tree.`,
+      `Finish it first: \`foreman run ${shellWord(held)}\`.`,
+    );
+  // A feature that was closed, or a run that was killed while giving one up, leaves work that no claim covers.
+  const closed = held === undefined ? readLedger(home).work?.released?.feature : undefined;
+  const parked = closed && park(home, closed);
+  if (parked) emit({ type: "warning", message: `What the last run left of ${closed} is parked on ${parked}.` });
+}

@@ -1,0 +1,67 @@
+import { routeOf } from "../operations/landing/route";
+import { undoStrayMoves } from "../operations/landing/strays";
+import { isAncestor } from "../operations/landing/target";
+import { type Project, projectAt } from "../project/project";
+import { Failure } from "../system/errors";
+import { git, tryGit } from "../system/git";
+import { readReflog } from "../system/reflog";
+import { brief, slug } from "../system/text";
+import { branchTips, type TurnStart } from "./turn-start";
+
+interface Restored {
+  remarks: string[];
+  /** What cannot be undone, because a person has built on it since. */
+  failure?: Failure;
+}
+
+/** Undoes the implementer's moves of branches that are not its own, and of HEAD in the user's tree. */
+export function restoreUsersBranches(project: Project, turn: TurnStart, home: string | undefined): Restored {
+  const usersProject = home === undefined ? project : projectAt(home);
+  const now = new Map(branchTips(project));
+  // Another worker may have put the target back already, and the implementer is still to be named.
+  const target = home === undefined ? undefined : routeOf(project).target.branch;
+  const results = turn.branches
+    .filter(([branch, commit]) => branch !== turn.branch && (branch === target || now.get(branch) !== commit))
+    .map(([branch]) => restoreBranch(usersProject, turn, branch));
+  return {
+    remarks: [...results.flatMap(({ remarks }) => remarks), ...(home === undefined ? [] : switchBack(home, turn))],
+    failure: results.find(({ failure }) => failure)?.failure,
+  };
+}
+
+function restoreBranch(home: Project, turn: TurnStart, branch: string): Restored {
+  const ref = `refs/heads/${branch}`;
+  const moves = readReflog(home.root, ref).filter(({ by }) => by === turn.committer);
+  const [before, last] = [moves.at(-1)?.from, moves[0]];
+  if (!before || !last || before === last.to) return { remarks: [] };
+  undoStrayMoves(home, branch);
+
+  const what = `moved ${branch}, which is not its own branch, to ${last.to.slice(0, 7)} (${brief(last.message)})`;
+  const stop = (remedy: string): Restored => ({
+    remarks: [],
+    failure: new Failure(
+      "unavailable",
+      `The implementer of ${turn.feature} ${what}, and it has moved again since.`,
+      remedy,
+    ),
+  });
+  if (!isAncestor(home, before, ref)) {
+    const rescue = `foreman/parked/${slug(branch)}-${before.slice(0, 7)}`;
+    git(home.root, ["update-ref", `refs/heads/${rescue}`, before]);
+    return stop(`The commits that it took off are on ${rescue}. Merge that into ${branch}, then run again.`);
+  }
+  if (isAncestor(home, last.to, ref) && !isAncestor(home, last.to, before))
+    return stop(`Nothing has judged that commit. Revert or drop ${last.to.slice(0, 7)}, then run again.`);
+  return {
+    remarks: [`${what}. The branch was put back. No file in ${home.root} was removed: see \`git status\` there.`],
+  };
+}
+
+function switchBack(home: string, turn: TurnStart): string[] {
+  const switches = readReflog(home, "HEAD").filter(({ message }) => message.startsWith("checkout: "));
+  const own = switches.filter(({ by }) => by === turn.committer);
+  const original = /^checkout: moving from (\S+) to /.exec(own.at(-1)?.message ?? "")?.[1];
+  if (!original) return [];
+  const isBack = own[0] === switches[0] && tryGit(home, ["checkout", "--quiet", original, "--"]) !== undefined;
+  return [`switched ${home} away from ${original}.${isBack ? " It was switched back." : ""}`];
+}

@@ -1,0 +1,59 @@
+import { latestByImplementer } from "../operations/landing/strays";
+import { isAncestor } from "../operations/landing/target";
+import { unfinishedOperation } from "../operations/record/commit";
+import { type Project, requireRepository } from "../project/project";
+import { currentBranch, git, resolveCommit, tryGit } from "../system/git";
+import { readReflog } from "../system/reflog";
+import type { TurnStart } from "./turn-start";
+
+export interface RestoredHead {
+  remarks: string[];
+  /** HEAD has moved, and it is not certain that the implementer moved it. So it was left where it is. */
+  movedByUser: boolean;
+  /** The files are no longer the start plus the implementer's own work. */
+  broughtOthersWork: boolean;
+}
+
+/** Puts HEAD back on the turn's branch and commit. The files stay, so an implementer's commits become uncommitted work. */
+export function restoreHead(project: Project, turn: TurnStart, inWorktree: boolean): RestoredHead {
+  const repository = requireRepository(project);
+  const { top } = repository;
+  const [head, branch] = [resolveCommit(top), currentBranch(repository)];
+  const untouched = { remarks: [], movedByUser: false, broughtOthersWork: false };
+  if (head === turn.start && branch === turn.branch) return untouched;
+  if (!inWorktree && !onlyImplementerMoved(project, turn)) return { ...untouched, movedByUser: true };
+
+  const broughtOthersWork = !head || !isOwnWork(project, turn, head);
+  const unfinished = unfinishedOperation(repository);
+  if (unfinished) tryGit(top, [unfinished, "--quit"]);
+  if (turn.branch) git(top, ["symbolic-ref", "HEAD", `refs/heads/${turn.branch}`]);
+  else git(top, ["update-ref", "--no-deref", "HEAD", turn.start]);
+  git(top, ["reset", "--quiet", turn.start]);
+  const how = branch === turn.branch ? "moved HEAD with a reset, a merge or a rebase" : `switched to ${branch ?? head}`;
+  const remarks = broughtOthersWork || branch !== turn.branch ? [`${how}. HEAD was put back.`] : [];
+  return { remarks, movedByUser: false, broughtOthersWork };
+}
+
+/** Whether the reflog leads from the turn's start to HEAD through the implementer's moves alone. */
+function onlyImplementerMoved(project: Project, turn: TurnStart): boolean {
+  const moves = latestByImplementer(readReflog(project.root, "HEAD")).filter(({ by }) => by === turn.committer);
+  if (moves.at(-1)?.from !== turn.start || moves[0]?.to !== resolveCommit(project.root)) return false;
+  if (currentBranch(requireRepository(project)) === turn.branch) return true;
+  const left = `checkout: moving from ${turn.branch ?? turn.start} to `;
+  const stayed = !turn.branch || [turn.start, ...moves.map(({ to }) => to)].includes(tipOf(project, turn.branch));
+  return stayed && moves.some(({ message }) => message.startsWith(left));
+}
+
+function tipOf(project: Project, branch: string): string {
+  return resolveCommit(project.root, `refs/heads/${branch}`) ?? "";
+}
+
+/** Whether `head` is the turn's start plus commits that the implementer made, or that no other branch has. */
+function isOwnWork(project: Project, turn: TurnStart, head: string): boolean {
+  if (!isAncestor(project, turn.start, head)) return false;
+  const notMarked = (...limits: string[]): number =>
+    git(project.root, ["log", "--no-show-signature", "--format=%cn", `${turn.start}..${head}`, ...limits])
+      .split("\n")
+      .filter((name) => name && name !== turn.committer).length;
+  return notMarked() === notMarked("--not", `--exclude=${turn.branch}`, "--branches", "--remotes");
+}

@@ -1,0 +1,66 @@
+import { type Project, projectAt, requireRepository } from "../project/project";
+import { currentBranch, git, gitBytes, gitList, resolveCommit, tryGit } from "../system/git";
+import { type RefMove, readReflog } from "../system/reflog";
+import { brief, slug } from "../system/text";
+import type { TurnStart } from "./turn-start";
+
+const STASH = "refs/stash";
+
+/** All worktrees share one list of stashes. This makes it hold the user's entries again, and none of the implementer's. */
+export function restoreStashes(
+  project: Project,
+  turn: TurnStart,
+  home: string | undefined,
+): { remarks: string[]; broughtOthersWork: boolean } {
+  const now = readReflog(project.root, STASH);
+  const made = now.filter(({ by }) => by === turn.committer);
+  const remarks = made.map((stash) =>
+    home !== undefined && isOfUsersTree(home, stash) ? giveBack(home, stash) : moveToBranch(project, turn, stash),
+  );
+  const gone = turn.stashes.filter(({ commit }) => !now.some(({ to }) => to === commit));
+  const popped = gone.filter(({ commit }) => isAppliedIn(project, turn, commit));
+  for (const { commit, message } of popped.toReversed()) {
+    git(project.root, ["stash", "store", "--message", message, commit]);
+    remarks.push(`popped a stash that is not its own (${brief(message)}). The stash was put back.`);
+  }
+  return { remarks, broughtOthersWork: popped.length > 0 };
+}
+
+function isOfUsersTree(home: string, { message }: RefMove): boolean {
+  const branch = currentBranch(requireRepository(projectAt(home))) ?? "(no branch)";
+  return message.startsWith(`WIP on ${branch}:`) || message.startsWith(`On ${branch}:`);
+}
+
+/** It is popped only on the commit that it was made on, where it cannot conflict. */
+function giveBack(home: string, { to: commit }: RefMove): string {
+  const isBack =
+    resolveCommit(home, `${commit}^`) === resolveCommit(home) &&
+    tryGit(home, ["--no-literal-pathspecs", "stash", "pop", "--quiet", "--index", nameOf(home, commit)]) !== undefined;
+  const outcome = isBack ? "They were put back." : `To get them back: git stash apply ${commit.slice(0, 12)}`;
+  return `stashed the uncommitted changes in ${home}, which is not its own tree. ${outcome}`;
+}
+
+function moveToBranch(project: Project, turn: TurnStart, { to: commit }: RefMove): string {
+  const branch = `foreman/parked/${slug(turn.feature)}-stash-${commit.slice(0, 7)}`;
+  git(project.root, ["update-ref", `refs/heads/${branch}`, commit]);
+  tryGit(project.root, ["stash", "drop", "--quiet", nameOf(project.root, commit)]);
+  return `ran \`git stash\`, and stashed work is not judged. To get it back: git stash apply ${branch}`;
+}
+
+function nameOf(cwd: string, commit: string): string {
+  return `stash@{${readReflog(cwd, STASH).findIndex(({ to }) => to === commit)}}`;
+}
+
+/** Git does not record who popped a stash. It was the implementer if the stash's changes are now among its own. */
+function isAppliedIn(project: Project, turn: TurnStart, commit: string): boolean {
+  const { top } = requireRepository(project);
+  const show = ["stash", "show", "--include-untracked", "--no-color", "--no-ext-diff"];
+  const patch = gitBytes(top, [...show, "--patch", "--binary", "--src-prefix=a/", "--dst-prefix=b/", commit]);
+  if (tryGit(top, ["apply", "--reverse", "--check", "--unidiff-zero", "-C0"], { input: patch }) === undefined)
+    return false;
+  const changed = [
+    ...gitList(top, ["diff", "--name-only", "-z", turn.start, "--"]),
+    ...gitList(top, ["ls-files", "--others", "-z", "--exclude-standard"]),
+  ];
+  return gitList(top, [...show, "--name-only", "-z", commit]).every((file) => changed.includes(file));
+}

@@ -1,0 +1,62 @@
+import path from "node:path";
+import * as v from "valibot";
+import { readLedger } from "../backlog/ledger";
+import { readList } from "../backlog/read-list";
+import { newCommitterName } from "../operations/landing/strays";
+import { type Project, requireRepository } from "../project/project";
+import { SETUP_FILES } from "../project/state";
+import { listFolder, readText } from "../system/files";
+import { currentBranch, git, headOf } from "../system/git";
+import { readJson, writeJson } from "../system/json";
+import { readReflog } from "../system/reflog";
+
+const textSchema = v.object({ text: v.string(), bom: v.boolean() });
+
+/** How things stood before an implementer's turn. It is on disk while the turn lasts, so that it survives a crash. */
+const turnStartSchema = v.object({
+  version: v.literal(1),
+  feature: v.string(),
+  start: v.string(),
+  branch: v.optional(v.string()),
+  setup: v.array(v.object({ name: v.string(), content: v.optional(textSchema) })),
+  list: textSchema,
+  /** The name under which git records the implementer's moves. Like the fields below, absent in a turn of 0.10.8. */
+  committer: v.optional(v.string()),
+  /** The files in ai/receipts, which git does not know where ai/ is ignored. */
+  receipts: v.optional(v.array(v.string()), []),
+  /** Each branch with its commit. */
+  branches: v.optional(v.array(v.tuple([v.string(), v.string()])), []),
+  stashes: v.optional(v.array(v.object({ commit: v.string(), message: v.string() })), []),
+});
+export type TurnStart = v.InferOutput<typeof turnStartSchema>;
+
+export function saveTurnStart(project: Project, feature: string): TurnStart & { committer: string } {
+  const { work, route } = readLedger(project);
+  const turn = {
+    version: 1 as const,
+    feature,
+    start: (route?.disposable && work?.origin) || headOf(project.root),
+    branch: currentBranch(requireRepository(project)),
+    setup: SETUP_FILES.map((name) => ({ name: `ai/${name}`, content: readText(path.join(project.root, "ai", name)) })),
+    list: readList(project).source,
+    committer: newCommitterName(),
+    receipts: listFolder(project.receipts.file),
+    branches: branchTips(project),
+    stashes: readReflog(project.root, "refs/stash").map(({ to, message }) => ({ commit: to, message })),
+  };
+  writeJson(turnStartFile(project), turn);
+  return turn;
+}
+
+export function readTurnStart(project: Project): TurnStart | undefined {
+  return readJson(turnStartFile(project), turnStartSchema);
+}
+
+export function turnStartFile(project: Project): string {
+  return path.join(project.local, "turn.json");
+}
+
+export function branchTips(project: Project): [branch: string, commit: string][] {
+  const lines = git(project.root, ["for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads"]);
+  return [...lines.matchAll(/^(\S+) (\w+)$/gm)].map(([, branch = "", commit = ""]) => [branch, commit]);
+}
