@@ -1,0 +1,79 @@
+// An implementer that uses git in ways that it should not.
+import { describe, expect, test } from "vitest";
+import { implement, pausedTurn, run, turnsOf, unattended, WORK, warningsOf, whilePaused } from "../support/loop";
+import { landed } from "../support/remote";
+
+const subjects = (box) => box.git("log", "--format=%s", "main").split("\n");
+
+describe.concurrent.each([[[]], [["--in-place"]]])("in its own tree, with %j", (flags) => {
+  test("a reset is named, and the earlier feature stays whole", async () => {
+    const turns = { b: [{ ...WORK, shell: "git reset -q --hard HEAD~" }, WORK] };
+    const box = await unattended({ features: ["a", "b"], turns });
+    const result = await run(box, ...flags);
+    expect([result.code, landed(box), box.read("src/a.js")], result.output).toEqual([0, ["a", "b"], "// a\n"]);
+    expect(warningsOf(result)).toContain("builder moved HEAD");
+    await box.ok("verify");
+  });
+
+  test("a stash is named to the next turn, and leaves the user's stashes as they were", async () => {
+    const back = { shell: "git stash apply $(git for-each-ref --format='%(refname)' refs/heads/foreman/parked)" };
+    const box = await unattended({ turns: { a: [{ ...WORK, shell: "git stash -qu" }, back] } });
+    box.write({ "src/cart.js": "// mine\n" }).git("stash", "-q");
+    const before = box.git("stash", "list");
+    expect([(await run(box, ...flags)).code, box.read("src/a.js"), box.git("stash", "list")]).toEqual([
+      0,
+      "// a\n",
+      before,
+    ]);
+    expect(turnsOf(box)[1].prompt).toContain("git stash apply foreman/parked/a-stash-");
+  });
+
+  test.each([
+    ["the user's stash", "git stash pop -q"],
+    ["the user's branch", "git switch -q experiment"],
+  ])("%s does not become part of the feature", async (_, shell) => {
+    const box = await unattended({ turns: { a: [{ ...WORK, shell }, WORK] } });
+    box.git("switch", "-qc", "experiment");
+    box.write({ "half.txt": "mine\n" }).commit("half");
+    box.git("switch", "-q", "main");
+    box.write({ "src/cart.js": "// mine\n" }).git("stash", "-q");
+    const mine = () => [box.git("stash", "list"), box.git("rev-parse", "experiment")];
+    const before = mine();
+    const result = await run(box, ...flags);
+    expect([result.code, mine(), Object.keys(box.receipts()[0].files)], result.output).toEqual([
+      0,
+      before,
+      ["src/a.js"],
+    ]);
+  });
+});
+
+describe.concurrent("in the user's tree", () => {
+  const stray = (box, shell) => ({ ...WORK, shell: `cd '${box.dir}'; ${shell}` });
+
+  test.each([
+    ["a commit", "git add -A; git commit -qm stray", /moved main.*stray/],
+    ["a reset", "git reset -q HEAD~", /moved main.*reset/],
+    ["a stash", "git stash -qu", /stashed the uncommitted changes/],
+    ["a switch", "git switch -qc stray", /away from main/],
+  ])("%s is named and undone", async (_, shell, named) => {
+    const box = await unattended({ features: ["a", "b"] });
+    implement(box, { b: [stray(box, shell)] }).write({ "src/cart.js": "// mine\n", "draft.txt": "mine\n" });
+    const result = await run(box);
+    expect([result.code, landed(box), subjects(box).includes("stray")], result.output).toEqual([0, ["a", "b"], false]);
+    expect(warningsOf(result)).toMatch(named);
+    expect([box.git("status", "--short", "--branch"), box.read("src/cart.js"), box.git("stash", "list")]).toEqual([
+      "## main\n M src/cart.js\n?? draft.txt",
+      "// mine\n",
+      "",
+    ]);
+  });
+
+  test("a commit that the user has built on stays, and stops the run", async () => {
+    const box = await unattended();
+    implement(box, { a: [pausedTurn(stray(box, "git commit -qm stray --allow-empty"))] });
+    const result = await whilePaused(box, [], () => box.git("commit", "-qm", "mine", "--allow-empty"));
+    expect([result.code, subjects(box).slice(0, 2)]).toEqual([3, ["mine", "stray"]]);
+    expect(result.summary.error.remedy).toContain(box.git("rev-parse", "--short=7", "main~"));
+  });
+});
