@@ -21,6 +21,10 @@ export const checkResultSchema = v.object({
 });
 export type CheckResult = v.InferOutput<typeof checkResultSchema>;
 
+/** Tests that no check runs, and one of their files. */
+const unrunTestsSchema = v.object({ language: v.string(), path: v.string() });
+export type UnrunTests = v.InferOutput<typeof unrunTestsSchema>;
+
 const findingSchema = v.object({
   kind: v.string(),
   severity: v.picklist(["block", "notice"]),
@@ -79,6 +83,8 @@ export const receiptSchema = v.object({
   /** Untracked files that were on disk but neither judged nor committed. */
   leftOut: v.array(v.string()),
   checks: v.array(checkResultSchema),
+  /** Present where `allowUnrunTests` let it pass. */
+  unrunTests: v.optional(v.array(unrunTestsSchema)),
   findings: v.array(findingSchema),
   explanation: v.nullable(v.string()),
   approval: v.optional(v.nullable(approvalSchema), null),

@@ -21,6 +21,8 @@ export const termsSchema = v.object({
   affected: v.optional(v.record(v.string(), v.string()), {}),
   /** Tests whose failure refuses nothing. */
   knownFailures: v.optional(v.array(v.string()), []),
+  /** Absent unless set, so that the digests of terms stored without it still hold. */
+  allowUnrunTests: v.optional(v.literal(true)),
 });
 export type Terms = v.InferOutput<typeof termsSchema>;
 

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
+import { describeUnrun, UNRUN_REMEDY } from "../gate/suites/unrun-message";
 import type { Baseline } from "../operations/baseline";
-import type { ScanOptions } from "../operations/scan";
+import type { Scanned, ScanOptions } from "../operations/scan";
 import type { CheckCommands } from "../project/capabilities";
 import { brief, shellWord } from "../system/text";
 import { checkLines } from "./render/backlog";
@@ -18,19 +19,26 @@ export function scan(program: Command): void {
     .addOption(new Option("-v, --verbose").hideHelp())
     .action((options: ScanOptions, verb: Command) =>
       perform(verb, async (caller) => (await import("../operations/scan")).scan(caller, options), {
-        text: ({ checks, changed, kept, detection, proposed, affected, baseline }) => [
+        text: ({ checks, changed, kept, detection, proposed, affected, baseline, ...unrun }) => [
           `${detection.languages.join(", ") || "No known language"}: ${changed.length > 0 ? `updated ${changed.join(", ")}` : "nothing new"}.`,
           kept.length > 0 && `Kept your edit of ${kept.join(", ")}; --force would drop it.`,
           Object.keys(checks).length > 0
             ? checkLines(checks)
             : "No check command was found. You can write them in ai/capabilities.json, or try --ai.",
           proposed && proposedLines(proposed),
+          unrunLines(unrun),
           affectedLines(affected),
           baseline && baselineLines(baseline),
           nextStep("foreman check"),
         ],
       }),
     );
+}
+
+function unrunLines({ unrunTests, allowUnrunTests }: Pick<Scanned, "unrunTests" | "allowUnrunTests">): Lines {
+  if (unrunTests.length === 0) return [];
+  if (allowUnrunTests) return [`${describeUnrun(unrunTests)} allowUnrunTests allows it.`];
+  return [warnings([`${describeUnrun(unrunTests)} No feature can pass.`]), UNRUN_REMEDY];
 }
 
 function affectedLines(affected: CheckCommands): Lines {

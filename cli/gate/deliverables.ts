@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { commandOf } from "../backlog/feature";
 import type { Finding } from "../backlog/receipt";
 import { type Project, projectAt } from "../project/project";
 import { withScratchFolder } from "../system/files";
@@ -28,6 +29,8 @@ export interface Delivery
   /** What the caller has found for itself. */
   findings?: readonly Finding[];
   needsScreenshot?: boolean;
+  /** Set where a light task needs a `run:` criterion: says how to add one. */
+  howToAddCommand?: string;
   /** Where reviews are kept, so that asking again rolls no dice. */
   keptIn: string;
 }
@@ -69,7 +72,7 @@ async function judge(delivery: Delivery, staged: Staged, verdict: Verdict): Prom
 
   const isOpen = !verdict.approval && verdict.findings.some(({ severity }) => severity === "block");
   verdict.explanation = (isOpen && explanation) || null;
-  if (fixed.tier === "light" && terms.tier === "light" && !isOpen) return undefined;
+  if (fixed.tier === "light" && terms.tier === "light" && !isOpen) return nothingProven(delivery);
   const { change } = staged;
   lendFiles(staged, delivery.home, reviewerFiles([...fixed.reviewers, ...terms.reviewers], ""));
   const { stop: objection, ...hearing } = await withCopy(change.repository, (copy) =>
@@ -120,6 +123,17 @@ function nothingDelivered({ output }: WorkFolder, { leftOut }: Staged): Stop {
   const aside = leftOut.length > 0 ? ` Links and accounts of the work do not count: ${leftOut[0]}.` : "";
   const reasons = [`${output ? `${output}/` : "The folder"} is empty.${aside}`];
   return { outcome: "refused", step: "snapshot", reasons, remedy: "Put the deliverables there." };
+}
+
+/** A folder has no base, so only a command can show that a task with no review was done. */
+function nothingProven({ terms, howToAddCommand }: Delivery): Stop | undefined {
+  if (howToAddCommand === undefined || terms.criteria.some(commandOf)) return undefined;
+  return {
+    outcome: "unverified",
+    step: "review",
+    reasons: ["Nothing shows that this light task is done: it has no `run:` criterion."],
+    remedy: `Add a criterion that foreman can run: ${howToAddCommand}. Or take it off the light tier, so that it is reviewed.`,
+  };
 }
 
 function movedSince(work: WorkFolder, before: Staged): Stop | undefined {

@@ -58,6 +58,7 @@ async function judge(submission: Submission, copy: Copy): Promise<Pass> {
   const runChecks = async (quickOnly: boolean): Promise<{ ended?: Pass; putOff: string[] }> => {
     const checked = await checksStep(submission, change, snapshot, lab, quickOnly);
     verdict.checks = checked.checks;
+    verdict.unrunTests = checked.unrunTests;
     verdict.newByProducts = verdict.newByProducts.concat(checked.newByProducts);
     verdict.leftOut = [...new Set([...verdict.leftOut, ...checked.newByProducts])].slice(0, MAX_LEFT_OUT);
     return { ended: endIf("the checks", checked), putOff: checked.putOff };

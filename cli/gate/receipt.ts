@@ -28,6 +28,7 @@ export function receiptOf(
     files,
     leftOut,
     checks,
+    unrunTests: verdict.unrunTests,
     findings,
     explanation,
     approval,

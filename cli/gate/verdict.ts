@@ -1,4 +1,4 @@
-import type { Approval, CheckResult, Finding, PassedOver, Review, Trial } from "../backlog/receipt";
+import type { Approval, CheckResult, Finding, PassedOver, Review, Trial, UnrunTests } from "../backlog/receipt";
 
 /** Why the gate stopped. `unverified` is neither a pass nor a rejection. */
 export interface Stop {
@@ -25,6 +25,8 @@ export interface Evidence {
   replay: Trial | null;
   redProof: Trial | null;
   checks: CheckResult[];
+  /** Absent where the checks run all of the tests. */
+  unrunTests?: UnrunTests[];
   reviews: Review[];
   passedOver: PassedOver[];
 }

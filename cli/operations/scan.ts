@@ -1,5 +1,8 @@
+import type { UnrunTests } from "../backlog/receipt";
+import { unrunTestsOnDisk } from "../gate/suites/unrun";
 import { type CheckCommands, collectChecks, readChecks } from "../project/capabilities";
 import { readConfig } from "../project/config";
+import type { Project } from "../project/project";
 import { emptySlots, fillEmptySlots, type ScanResult, scan as scanProject } from "../project/scan/scan";
 import type { Baseline } from "./baseline";
 import { type Caller, openProject } from "./workspace";
@@ -17,13 +20,28 @@ export interface Scanned extends ScanResult {
   /** Proposals for `checks.<name>.affected`, where none is set. */
   affected: CheckCommands;
   baseline?: Baseline;
+  /** Tests that no check runs, and whether the settings allow that. */
+  unrunTests: UnrunTests[];
+  allowUnrunTests: boolean;
 }
 
-export async function scan(caller: Caller, { force, ai, agent, baseline }: ScanOptions): Promise<Scanned> {
+export async function scan(caller: Caller, options: ScanOptions): Promise<Scanned> {
   const project = await openProject(caller);
+  const found = await findChecks(caller, project, options);
+  const { allowUnrunTests } = readConfig(project);
+  return { ...found, unrunTests: unrunTestsOnDisk(project.root, found.checks), allowUnrunTests };
+}
+
+type Found = Omit<Scanned, "unrunTests" | "allowUnrunTests">;
+
+async function findChecks(
+  caller: Caller,
+  project: Project,
+  { force, ai, agent, baseline }: ScanOptions,
+): Promise<Found> {
   const scanned = scanProject(project, { force });
   const { checks } = readConfig(project);
-  const result: Scanned = {
+  const result: Found = {
     ...scanned,
     affected: collectChecks((name) =>
       checks[name]?.affected || scanned.kept.includes(name) ? undefined : scanned.detection.affected[name],

@@ -83,6 +83,7 @@ export const configSchema = v.object({
     {},
   ),
   knownFailures: setting("Tests whose failure refuses nothing.", texts, []),
+  allowUnrunTests: setting("Lets features pass though the project has tests that no check runs.", v.boolean(), false),
   agents: setting("Reviewers and implementers, by name.", v.record(v.string(), agentSchema), {}),
   team: setting("A team's members or a board's robots, by name.", v.record(v.string(), memberSchema), {}),
   probes: setting("Commands that a team's doctor runs, by name.", v.record(v.string(), probeSchema), {}),

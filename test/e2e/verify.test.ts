@@ -98,7 +98,7 @@ test("a critical receipt needs two vendors, or one and a person's approval of th
   const [review] = receipt.reviews;
   const acceptance = receipt.criteria.map(({ text }) => text);
   const total = feature("cart.total", { status: "passing", acceptance, tags: ["tier:critical"] });
-  box.write({ "ai/feature_list.json": listOf([total]) }).checks({ test: "true" });
+  box.write({ "ai/feature_list.json": listOf([total]) });
   const withReceipt = (fields) =>
     faults(box.write({ [`ai/receipts/${receiptName(total, "critical")}`]: { ...receipt, ...fields } }));
   const approval = { by: "Test", at: receipt.verifiedAt, tree: receipt.tree, terms: "" };

@@ -11,7 +11,7 @@ const NAME_WORK = { "src/name.js": 'exports.name = "Shop";\n' };
 const SKIPPED = { "test/count.test.js": SHOP["test/count.test.js"].replace('test("', 'test.skip("') };
 
 const start = (config = { branch: true }) =>
-  shop({ features: FEATURES, config, checks: { test: "true" }, claim: false });
+  shop({ features: FEATURES, config: { ...config, allowUnrunTests: true }, checks: { test: "true" }, claim: false });
 const branchOf = (box) => box.git("branch", "--show-current");
 const unmerged = async (box) => (await box.ok("status", "--json")).json.awaitingMerge.map(({ branch }) => branch);
 

@@ -62,7 +62,9 @@ describe("replay", () => {
       expect.objectContaining({ kind: "replay", severity: "notice" }),
     );
     bend(box).edit("test/wrong.test.js", "0);", "7);");
-    expect((await done(box)).reasons).toEqual([expect.stringMatching(/fail on the new code: counts items\./)]);
+    expect((await done(box)).reasons).toEqual([
+      expect.stringMatching(/fail on the new code: test\/count.test.js > counts items\./),
+    ]);
   });
 
   test("that cannot be set up is a block that says so", async () => {
@@ -122,7 +124,7 @@ describe("red proof", () => {
     await box.write(TOTAL_WORK).ok("done");
     expect(box.receipts()[0].redProof).toEqual({
       result: "red",
-      detail: "the new tests fail without the change: adds prices",
+      detail: "the new tests fail without the change: test/total.test.js > adds prices",
     });
   });
 

@@ -169,9 +169,11 @@ describe.concurrent("a test that fails once", () => {
   test("is flaky if it was there before, in the gate and in verify", async () => {
     const box = await claimed({ files: { ...SHOP, "test/net.test.js": nodeTest({ connects: failsOnce("net") }) } });
     await box.ok("done");
-    expect(box.receipts()[0].checks).toMatchObject([{ flaky: ["connects"], tests: { passed: 3, failed: 0 } }]);
+    expect(box.receipts()[0].checks).toMatchObject([
+      { flaky: ["test/net.test.js > connects"], tests: { passed: 3, failed: 0 } },
+    ]);
     box.write({ "../home/net": null });
-    expect((await box.ok("verify")).stdout).toContain("flaky: connects");
+    expect((await box.ok("verify")).stdout).toContain("flaky: test/net.test.js > connects");
   });
 
   test.each([
@@ -204,17 +206,20 @@ describe.concurrent("a suite that was red before", () => {
   test("passes once its failures are listed, while any other failure refuses", async () => {
     const box = await shop({ files: { ...SHOP, ...BROKEN }, claim: false });
     await box.ok("scan", "--baseline");
-    expect(box.json("ai/foreman.json").knownFailures).toEqual(["adds tax"]);
+    expect(box.json("ai/foreman.json").knownFailures).toEqual(["test/tax.test.js > adds tax"]);
     box.commit();
     await box.ok("next");
     box.write(TOTAL_WORK).edit("src/cart.js", "items.length", "0");
     expect((await box.foreman("done")).code).toBe(1);
 
-    await box.ok("config", "knownFailures", '["adds tax", "counts items"]');
+    await box.ok("config", "knownFailures", '["test/tax.test.js > adds tax", "counts items"]');
     expect((await box.foreman("done")).stdout).toMatch(/knownFailures changed.*counts items/);
     box.git("checkout", "ai/foreman.json");
     await box.write(TOTAL_WORK).ok("done");
-    expect(box.receipts()[0]).toMatchObject({ checks: [{ knownFailures: ["adds tax"] }], redProof: { result: "red" } });
+    expect(box.receipts()[0]).toMatchObject({
+      checks: [{ knownFailures: ["test/tax.test.js > adds tax"] }],
+      redProof: { result: "red" },
+    });
     await box.ok("verify");
   });
 

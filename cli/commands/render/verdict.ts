@@ -1,4 +1,5 @@
 import type { CheckResult, Review } from "../../backlog/receipt";
+import { describeUnrun } from "../../gate/suites/unrun-message";
 import type { Stop, Verdict } from "../../gate/verdict";
 import type { Caller } from "../../operations/workspace";
 import { brief, someOf } from "../../system/text";
@@ -48,8 +49,10 @@ export function describeTrials({
   redProof,
   approval,
   explanation,
-}: Pick<Verdict, "replay" | "redProof" | "approval" | "explanation">): string[] {
+  unrunTests,
+}: Pick<Verdict, "replay" | "redProof" | "approval" | "explanation" | "unrunTests">): string[] {
   return [
+    ...(unrunTests ? [`${describeUnrun(unrunTests)} allowUnrunTests allows it.`] : []),
     ...(replay?.result === "green" ? [`replay: ${brief(replay.detail, 160)}`] : []),
     ...(redProof && redProof.result !== "skipped"
       ? [

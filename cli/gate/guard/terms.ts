@@ -17,6 +17,7 @@ export function extendTerms(fixed: Terms, now: Terms): Terms {
     requireIndependent: fixed.requireIndependent || now.requireIndependent,
     affected: Object.fromEntries(Object.entries(fixed.affected).filter(([name]) => name in now.affected)),
     knownFailures: fixed.knownFailures.filter((name) => now.knownFailures.includes(name)),
+    allowUnrunTests: fixed.allowUnrunTests && now.allowUnrunTests,
   };
 }
 
@@ -54,6 +55,7 @@ export function changedTerms(fixed: Terms, now: Terms, list = "ai/feature_list.j
   for (const [name, command] of Object.entries(now.affected)) {
     compare(config, `checks.${name}.affected`, fixed.affected[name], command);
   }
+  if (now.allowUnrunTests) compare(config, "allowUnrunTests", fixed.allowUnrunTests ?? false, true);
   const excused = now.knownFailures.filter((name) => !fixed.knownFailures.includes(name));
   if (excused.length > 0) {
     const message = `knownFailures changed during the claim, gaining ${quote(excused)}`;

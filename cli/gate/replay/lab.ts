@@ -56,7 +56,7 @@ export class Lab {
     private readonly snapshot: Snapshot,
     private readonly copy: Copy,
   ) {
-    this.kept = new KeptResults(submission.project, "trials", outcomeSchema);
+    this.kept = new KeptResults(submission.project, "trials-2", outcomeSchema);
   }
 
   async run(suite: Suite, experiment: Experiment): Promise<Outcome> {
@@ -95,7 +95,7 @@ export class Lab {
       const { result, stop, output } = await runLeniently({ ...check, needsTests: undefined }, setting, leniency);
       const ranNothing = suite.narrowed && check === suite && (!result.tests || ranNoTest(result));
       const state = stop?.outcome === "refused" ? "red" : stop || ranNothing ? "broken" : "green";
-      const failures = stop ? failedTests(output, cwd) : [];
+      const failures = stop || result.knownFailures ? failedTests(output, cwd) : [];
       return {
         state,
         tests: result.tests,

@@ -1,30 +1,136 @@
 import { plain } from "../../system/text";
+import { isTestFile } from "../test-files";
+import { type FailedTest, type FailureReader, nameOf } from "./failed-test";
+import { nodeSpec, nodeTap } from "./node-failures";
 import { withoutPrefix } from "./streams";
 
 const MAX_LINE = 500;
 const MAX_NAMES = 2000;
+const MAX_MOCHA_DEPTH = 20;
+const MOCHA_FILE = [/^\s+at (?:[^(]* \()?(?:file:\/\/)?([^()]+):\d+:\d+\)?$/, /^\s+Error: Timeout of .* \(([^()]+)\)$/];
 
-/** How each runner names a test that failed. */
-const FAILED: readonly RegExp[] = [
-  /^\s*not ok \d+ - (?!.*# (?:TODO|SKIP))(.+)$/, // node:test, TAP
-  /^\s*✖ (.+) \([\d.]+m?s\)$/, // node:test, spec
-  /^\s*FAIL +(?:\|[^|]+\| +)?(\S+ > .+|\S+(?= \[))/, // vitest
-  /^\s*● (?!Console$)(.+)$/, // jest
-  /^\s{2,}\d+\) (.+?)(?: ─*)?$/, // mocha, Playwright
-  /^(?:FAILED|ERROR) ([^\s(]\S*\.py(?:::.+?)?)(?: - .*)?$/, // pytest
-  /^(?:FAIL|ERROR): (\S+ \(.+\))/, // unittest
-  /^\s*--- FAIL: (\S+)/, // go test
-  /^test (\S+) \.\.\. FAILED$/, // cargo test
-];
+/** For a runner that says all in one line. */
+function eachLine(pattern: RegExp, read: (...groups: string[]) => FailedTest): FailureReader {
+  return (lines) =>
+    lines.flatMap((line) => {
+      const match = pattern.exec(line);
+      return match ? read(...match.slice(1)) : [];
+    });
+}
 
-/** The tests that a run names as failed, without the folder that it ran in. Empty for an unknown runner. */
-export function failedTests(output: string, cwd: string): string[] {
-  const names = new Set<string>();
-  for (const line of plain(output).replaceAll(`${cwd}/`, "").split("\n")) {
-    if (line.length > MAX_LINE || names.size === MAX_NAMES) continue;
-    const own = withoutPrefix(line);
-    const name = FAILED.map((pattern) => pattern.exec(own)?.[1]).find(Boolean);
-    if (name) names.add(name.trim());
+const vitest = eachLine(/^\s*FAIL +(?:\|([^|]+)\| +)?(\S+ > .+|\S+(?= \[))/, (scope, id) => {
+  const [file, ...titles] = id.split(" > ");
+  return { scope, file, titles, shortNames: [id] };
+});
+
+const playwright = eachLine(/^\s{2,}\d+\) ((?:\[[^\]]+\] › )?\S+:\d+:\d+ › .+?)(?: ─*)?$/, (id) => ({
+  id,
+  file: /(\S+):\d+:\d+ › /.exec(id)?.[1],
+  titles: id.split(" › ").slice(-1),
+  shortNames: [id],
+}));
+
+/** The reason follows " - ", which a parameter may hold too. */
+const pytest = eachLine(/^(?:FAILED|ERROR) ([^\s(]\S*\.py(?:::[^\s[]+(?:\[.*?\])?)?)(?: - .*)?$/, (id) => {
+  const [file, ...titles] = id.replace(/\[.*/, "").split("::");
+  return { id, file, titles, shortNames: id.split(" - ", 1) };
+});
+
+const unittest = eachLine(/^(?:FAIL|ERROR): ((\S+ \(.+\)).*)/, (id, short) => ({
+  id,
+  titles: [],
+  shortNames: [short],
+}));
+
+const jest: FailureReader = (lines) => {
+  let place: Pick<FailedTest, "scope" | "file"> = {};
+  return lines.flatMap((line) => {
+    const [, scope, file] = /^ ?FAIL +(?:(\S+) +)??(?:\.\/)?(\S+\.\w+)(?: \(.*\))?$/.exec(line) ?? [];
+    if (file) place = { scope, file };
+    const title = /^\s*● (?!Console$)(.+)$/.exec(line)?.[1];
+    return title ? { ...place, titles: title.split(" › "), shortNames: [title] } : [];
+  });
+};
+
+/** After the counts, each failure has one line for each suite. Only its error tells the file. */
+const mocha: FailureReader = (lines) => {
+  const failed: FailedTest[] = [];
+  const inTree = new Set<string>();
+  let [due, total] = [1, 0];
+  let last: FailedTest | undefined;
+  for (const [at, line] of lines.entries()) {
+    const count = /^ {2}(\d+) failing$/.exec(line)?.[1];
+    if (count) [due, total] = [1, Number(count)];
+    if (/^ {2}\d+ passing \(/.test(line)) last = undefined;
+    const frame = MOCHA_FILE.map((pattern) => pattern.exec(line)?.[1]).find(Boolean);
+    if (last && frame && isTestFile(frame)) last.file = frame;
+    const [, indent, number, first] = /^( {2,})(\d+)\) (.+)$/.exec(line) ?? [];
+    if (!first) continue;
+    if (due > total) inTree.add(`${number} ${first}`);
+    if (due > total || indent !== "  " || Number(number) !== due) continue;
+    due++;
+    const titles = [first];
+    while (titles.length < MAX_MOCHA_DEPTH && lines[at + titles.length]?.search(/\S/) === 5 + 2 * titles.length)
+      titles.push(lines[at + titles.length]?.trim() ?? "");
+    const own = (titles.pop() ?? "").replace(/:$/, "");
+    last = { titles: [...titles, own], shortNames: inTree.has(`${number} ${own}`) ? [first, own] : [first] };
+    failed.push(last);
   }
-  return [...names];
+  return failed;
+};
+
+/** A package's name follows its tests. One that does not build fails with no test to name. */
+const go: FailureReader = (lines) => {
+  const failed: FailedTest[] = [];
+  let placed = 0;
+  for (const line of lines) {
+    const title = /^\s*--- FAIL: (\S+)/.exec(line)?.[1];
+    if (title) failed.push({ titles: [title], shortNames: [title] });
+    const scope = /^FAIL\t(\S+)/.exec(line)?.[1];
+    if (!scope) continue;
+    if (placed === failed.length) failed.push({ titles: ["the package"], shortNames: [] });
+    for (const test of failed.slice(placed)) test.scope = scope;
+    placed = failed.length;
+  }
+  return failed;
+};
+
+/** Every crate has a src/lib.rs, so unit tests go by the name of their program. */
+const cargo: FailureReader = (lines) => {
+  let place: Pick<FailedTest, "scope" | "file"> = {};
+  return lines.flatMap((line) => {
+    const [, unit, file, program] = /^\s+Running (unittests )?(\S+) \(.*\/([^/]+)-\w+(?:\.exe)?\)$/.exec(line) ?? [];
+    if (file) place = { scope: unit && program, file };
+    if (/^\s+Doc-tests /.test(line)) place = {};
+    const title = /^test (.+?)(?: - should panic)? \.\.\. FAILED$/.exec(line)?.[1];
+    return title ? { ...place, titles: [title], shortNames: [title] } : [];
+  });
+};
+
+const READERS = [nodeTap, nodeSpec, vitest, jest, mocha, playwright, pytest, unittest, go, cargo];
+
+/** The failures that a run reports, without the folder that it ran in. Empty for an unknown runner. */
+export function readFailures(output: string, cwd: string): FailedTest[] {
+  const streams = new Map<string, string[]>();
+  for (const line of plain(output).replaceAll(`${cwd}/`, "").split("\n")) {
+    const own = withoutPrefix(line);
+    if (line.length > MAX_LINE || !own.trim()) continue;
+    const prefix = line.slice(0, line.length - own.length).trim();
+    const lines = streams.get(prefix) ?? [];
+    streams.set(prefix, lines);
+    lines.push(own.trimEnd());
+  }
+  const failed = [...streams].flatMap(([prefix, lines]) => {
+    const source = prefix.replace(/[ :](?:test|e2e|spec|check)[\w:.-]*$|[[\]]|[ :|]+$/g, "");
+    return READERS.flatMap((read) => read(lines)).map((test) => ({
+      ...test,
+      scope: [source, test.scope].filter(Boolean).join(" ") || undefined,
+    }));
+  });
+  return [...new Map(failed.map((test) => [nameOf(test), test])).values()].slice(0, MAX_NAMES);
+}
+
+/** The full names of the tests that failed. */
+export function failedTests(output: string, cwd: string): string[] {
+  return readFailures(output, cwd).flatMap((test) => (test.isParent ? [] : nameOf(test)));
 }

@@ -1,19 +1,22 @@
 import path from "node:path";
-import type { CheckResult } from "../../backlog/receipt";
+import type { CheckResult, UnrunTests } from "../../backlog/receipt";
 import type { Change } from "../change/change";
 import type { Snapshot } from "../change/snapshot";
+import { readBlobs } from "../change/trees";
 import { type Check, type CheckRun, checksOf, holdsUnitTests, ranNoTest } from "../checks";
 import type { Lab } from "../replay/lab";
 import type { Submission } from "../submission";
 import { affectedCommand, selectedNothing } from "../suites/affected";
 import { runLeniently } from "../suites/imperfect";
 import { ownTests } from "../suites/own-tests";
+import { unrunTests } from "../suites/unrun";
+import { describeUnrun, UNRUN_REMEDY } from "../suites/unrun-message";
 import type { Stop, Verdict } from "../verdict";
 import { type Aftermath, watchByProducts } from "./by-products";
 import { forgetGreen, keepDuration, keepGreen, knownGreen, lastDurationMs } from "./kept-checks";
 import { withBaseResult } from "./red-at-base";
 
-type Checked = Pick<Verdict, "checks" | "stop"> & Aftermath & { putOff: string[] };
+type Checked = Pick<Verdict, "checks" | "stop" | "unrunTests"> & Aftermath & { putOff: string[] };
 
 /**
  * Runs the checks up to the first that is not green, and works out what they did to the tree. With `quickOnly`, those
@@ -52,7 +55,7 @@ export async function checksStep(
       continue;
     }
     watch.beforeCheck();
-    const run = await runOne(submission, change, check, partial);
+    const run = await runOne(submission, change, lab, check, partial);
     if (!run.stop) keepDuration(project, run.result.affected ? usual : check.command, run.result.durationMs);
     checks.push(run.result);
     ran.push(run);
@@ -67,19 +70,33 @@ export async function checksStep(
   // A red check may be down to the build's output having gone.
   if (stop && terms.checks.build) forgetGreen(project, change.print("tree"), terms.checks.build);
   const ranTests = checks.some((check) => check.tests && !ranNoTest(check));
-  if (needsTests && !terms.checks.test && !ranTests && putOff.length === 0) stop ??= noTestCommand(needsTests);
-  return { checks, stop, putOff, ...aftermath };
+  const isRequired = terms.requiredTests.unit !== undefined;
+  if (isRequired && !terms.checks.test && !ranTests && putOff.length === 0) stop ??= NO_TEST_COMMAND;
+  const unrun = stop ? [] : testsLeftOut(submission, change);
+  if (unrun.length > 0 && !terms.allowUnrunTests)
+    stop = { outcome: "refused", step: "checks", reasons: [describeUnrun(unrun)], remedy: UNRUN_REMEDY };
+  return { checks, stop, putOff, unrunTests: unrun.length > 0 ? unrun : undefined, ...aftermath };
 }
 
 /** Runs the command that stands in for a check, if there is one and it finds anything to run, or else the check. */
-async function runOne(submission: Submission, change: Change, check: Check, partial?: string): Promise<CheckRun> {
+async function runOne(
+  submission: Submission,
+  change: Change,
+  lab: Lab,
+  check: Check,
+  partial?: string,
+): Promise<CheckRun> {
   const { project, terms, timeouts, logFolder, progress } = submission;
   const evidence = {
     folder: path.join(project.shared, "evidence", change.tree.slice(0, 12)),
     base: change.repository.commonDir,
   };
   const setting = { cwd: project.root, timeoutSeconds: timeouts.check, logFolder, evidence, progress };
-  const leniency = { known: terms.knownFailures, isOwn: (name: string) => ownTests(change)(name) };
+  const failedAtBase = async (): Promise<string[]> => {
+    const base = { label: "the base", entries: change.entries("base"), newCode: false };
+    return (await lab.run({ ...check, durationMs: Number.POSITIVE_INFINITY }, base)).failures;
+  };
+  const leniency = { known: terms.knownFailures, isOwn: (name: string) => ownTests(change)(name), failedAtBase };
   const run = partial && (await runLeniently({ ...check, command: partial }, setting, leniency));
   if (!run || selectedNothing(run)) return runLeniently(check, setting, leniency);
   return { ...run, result: { ...run.result, affected: true } };
@@ -87,18 +104,30 @@ async function runOne(submission: Submission, change: Change, check: Check, part
 
 function whyTestsMustRun({ project, terms }: Submission, change: Change): string | undefined {
   if (terms.requiredTests.unit !== undefined) return "the feature requires tests";
-  const { prefix } = project;
-  const files = change
-    .entries("base")
-    .flatMap(({ path }) => (path.startsWith(prefix) ? path.slice(prefix.length) : []));
+  const files = filesOf(change, "base", project.prefix);
   return holdsUnitTests(files, terms.checks) ? "the project had tests before this change" : undefined;
 }
 
-function noTestCommand(why: string): Stop {
-  return {
-    outcome: "refused",
-    step: "checks",
-    reasons: [`No test ran, though ${why}: foreman knows no test command.`],
-    remedy: "Run `foreman scan`, or set testCommand in ai/capabilities.json.",
+/** Deleting tests that nothing ran is no way out, so those of the base count too. */
+function testsLeftOut({ project: { root, prefix }, fixed, terms }: Submission, change: Change): UnrunTests[] {
+  const checks = Object.entries(terms.checks);
+  const present = unrunTests(root, filesOf(change, "tree", prefix), checks);
+  const deleted = change.files.flatMap(({ before, after }) => (before && !after ? before : []));
+  if (present.length > 0 || deleted.length === 0) return present;
+  const read = (file: string): string | undefined => {
+    const entry = deleted.find(({ path }) => path === prefix + file);
+    return entry && readBlobs(change.repository, [entry.id]).get(entry.id)?.toString();
   };
+  return unrunTests(root, filesOf(change, "base", prefix), [...checks, ...Object.entries(fixed.checks)], read);
 }
+
+function filesOf(change: Change, side: "base" | "tree", prefix: string): string[] {
+  return change.entries(side).flatMap(({ path }) => (path.startsWith(prefix) ? path.slice(prefix.length) : []));
+}
+
+const NO_TEST_COMMAND: Stop = {
+  outcome: "refused",
+  step: "checks",
+  reasons: ["No test ran, though the feature requires tests: foreman knows no test command."],
+  remedy: "Run `foreman scan`, or set testCommand in ai/capabilities.json.",
+};

@@ -1,7 +1,9 @@
 import { CHECK_NAMES } from "../../project/capabilities";
 import { someOf } from "../../system/text";
 import { type Check, type CheckRun, type CheckSetting, runCheck } from "../checks";
-import { failedTests } from "../runners/failures";
+import { type FailedTest, nameOf } from "../runners/failed-test";
+import { readFailures } from "../runners/failures";
+import { matchKnown } from "./known-failures";
 
 const MAX_NAMES_KEPT = 200;
 /** Such a command leaves tests unrun once one has failed. */
@@ -13,6 +15,8 @@ export interface Leniency {
   known: readonly string[];
   /** Whether the work being judged added or edited a test. Its failure is never excused. */
   isOwn?: (name: string) => boolean;
+  /** The tests that fail without the work. They settle which test an entry with no file means. */
+  failedAtBase?: () => Promise<readonly string[]>;
   retry?: boolean;
 }
 
@@ -23,13 +27,23 @@ export interface Leniency {
 export async function runLeniently(check: Check, setting: CheckSetting, leniency: Leniency): Promise<CheckRun> {
   const { isOwn = () => false, retry = true } = leniency;
   const isSuite = CHECK_NAMES.some((name) => name === check.name);
-  const known = new Set(isSuite ? leniency.known : []);
   const attempt = async (): Promise<{ run: CheckRun; failed: string[] }> => {
     const run = await runCheck(check, setting);
-    const failed = run.stop?.outcome === "refused" && run.result.tests ? failedTests(run.output, setting.cwd) : [];
-    const excused = failed.filter((name) => known.has(name) && !isOwn(name));
-    if (failed.length > 0 && excused.length === failed.length) return { run: excuse(run, excused), failed: [] };
-    return { run, failed: failed.filter((name) => !excused.includes(name)) };
+    const { stop, result, output } = run;
+    if (stop?.outcome !== "refused" || !result.tests) return { run, failed: [] };
+    const reported = readFailures(output, setting.cwd);
+    const tests = reported.filter(({ isParent }) => !isParent);
+    const excusable = isSuite && leniency.known.length > 0 ? tests.filter((test) => !isOwn(nameOf(test))) : [];
+    const { certain, doubtful, nameless } = matchKnown(excusable, leniency.known, setting.cwd);
+    const excused = [...certain, ...(await settle(doubtful, leniency, setting))];
+    const failed = tests.map(nameOf).filter((name) => !excused.includes(name));
+    if (excused.length > 0 && failed.length === 0 && result.tests.failed <= reported.length)
+      return { run: excuse(run, excused), failed };
+    const unclear = [...nameless, ...doubtful.map(nameOf)].filter((name) => failed.includes(name));
+    if (unclear.length === 0) return { run, failed };
+    const reason = `An entry in knownFailures fits more than one test, so it does not excuse: ${someOf(unclear)}`;
+    const remedy = `${stop.remedy} If it failed before this work, ${nameless.length > 0 ? "give it a name of its own, and " : ""}list it again: \`foreman scan --baseline\`.`;
+    return { run: { ...run, stop: { ...stop, reasons: [...stop.reasons, reason], remedy } }, failed };
   };
 
   const first = await attempt();
@@ -44,9 +58,19 @@ export function stopsAtFirstFailure(command: string): boolean {
   return STOPS_EARLY.test(command);
 }
 
+/** The doubtful failures that are excused. With no base to ask, an entry excuses one test at most. */
+async function settle(doubtful: readonly FailedTest[], leniency: Leniency, setting: CheckSetting): Promise<string[]> {
+  if (doubtful.length === 0) return [];
+  setting.progress("An entry in knownFailures may fit several tests. `foreman scan --baseline` writes full names");
+  const atBase = await leniency.failedAtBase?.();
+  if (atBase) return doubtful.map(nameOf).filter((name) => atBase.includes(name));
+  const entries = doubtful.map(({ shortNames }) => shortNames.join("\n"));
+  return doubtful.filter((_, at) => entries.filter((entry) => entry === entries[at]).length === 1).map(nameOf);
+}
+
 function excuse(run: CheckRun, names: readonly string[]): CheckRun {
   const { stop, result } = run;
-  if (!stop || (result.tests?.failed ?? 0) > names.length) return run;
+  if (!stop) return run;
   if (!stopsAtFirstFailure(result.command))
     return { ...run, stop: undefined, result: { ...result, knownFailures: names.slice(0, MAX_NAMES_KEPT) } };
   const remedy =

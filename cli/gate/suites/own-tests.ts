@@ -23,9 +23,9 @@ export function ownTests(change: Change): (reported: string) => boolean {
   };
 }
 
-/** The test file in a name, as vitest, pytest and Playwright give it. */
+/** The test file in a name, where the runner gives one. */
 export function fileOf(reported: string): string | undefined {
-  const file = /^(?:\[[^\]]+\] › )?([^\s:]+\.\w+)(?=$| > |:)/.exec(reported)?.[1];
+  const file = /^(?:\[[^\]]+\] › )*([^\s:]+\.\w+)(?=$| > |:)/.exec(reported)?.[1];
   return file && isTestFile(file) ? file : undefined;
 }
 

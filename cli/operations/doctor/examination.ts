@@ -1,7 +1,7 @@
 import type { Feature } from "../../backlog/feature";
 import type { Config } from "../../project/config";
 import type { Project } from "../../project/project";
-import { asFailure } from "../../system/errors";
+import { asFailure, rethrowIfBug } from "../../system/errors";
 import type { Caller } from "../workspace";
 
 export interface Finding {
@@ -45,4 +45,13 @@ export interface Checkup {
 export function unreadable(error: unknown, path: string | null): Finding {
   const { message, remedy } = asFailure(error);
   return { kind: "unreadable", severity: "error", path, message, remedy };
+}
+
+export function ifReadable<T>(read: (project: Project) => T, project: Project): T | undefined {
+  try {
+    return read(project);
+  } catch (error) {
+    rethrowIfBug(error);
+    return undefined;
+  }
 }

@@ -1,13 +1,12 @@
 import { readList } from "../../backlog/read-list";
 import { readConfig } from "../../project/config";
 import { type Project, projectAt } from "../../project/project";
-import { rethrowIfBug } from "../../system/errors";
 import type { Caller } from "../workspace";
 import { capabilities } from "./capabilities";
 import { claimed } from "./claimed";
 import { claims } from "./claims";
 import { criteria } from "./criteria";
-import type { Checkup, Examination, Request, Subject } from "./examination";
+import { type Checkup, type Examination, ifReadable, type Request, type Subject } from "./examination";
 import { graph } from "./graph";
 import { interrupted } from "./interrupted";
 import { list, staleList } from "./list";
@@ -16,6 +15,7 @@ import { receipts } from "./receipts";
 import { repository } from "./repository";
 import { reviewers } from "./reviewers";
 import { settings } from "./settings";
+import { unrunTests } from "./unrun-tests";
 
 /** Each sees what those before it have fixed. The path is where a failure to read is reported. */
 const EXAMINATIONS: [Examination, ("list" | "log" | "receipts" | "config" | "capabilities")?][] = [
@@ -23,6 +23,7 @@ const EXAMINATIONS: [Examination, ("list" | "log" | "receipts" | "config" | "cap
   [list, "list"],
   [settings, "config"],
   [capabilities, "capabilities"],
+  [unrunTests, "capabilities"],
   [graph, "list"],
   [claimed, "list"],
   [receipts, "receipts"],
@@ -55,13 +56,4 @@ function subjectOf(caller: Caller, project: Project): Subject {
     features: ifReadable(readList, project)?.features,
     config: ifReadable(readConfig, project),
   };
-}
-
-export function ifReadable<T>(read: (project: Project) => T, project: Project): T | undefined {
-  try {
-    return read(project);
-  } catch (error) {
-    rethrowIfBug(error);
-    return undefined;
-  }
 }

@@ -1,6 +1,7 @@
 import { changeList } from "../../backlog/change-list";
 import { closeDossier, updateDossier } from "../../backlog/dossier";
 import type { Feature } from "../../backlog/feature";
+import { formatOf } from "../../backlog/format";
 import type { Receipt } from "../../backlog/receipt";
 import { Receipts, receiptName } from "../../backlog/receipts";
 import type { Terms } from "../../backlog/terms";
@@ -45,6 +46,7 @@ export async function judgeFolder(
     fixed: dossier.terms ?? terms,
     terms,
     termsFile: project.list.name,
+    howToAddCommand: formatOf(project).howToAddCommand(feature.id, project.list.name),
     explanation: options.explain?.trim() || undefined,
     approval: dossier.approval,
     approver: options.approver,

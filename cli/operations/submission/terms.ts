@@ -42,6 +42,7 @@ export function termsOf(
     requireIndependent: config.review.requireIndependent,
     affected: collectChecks((name) => config.checks[name]?.affected),
     knownFailures: config.knownFailures,
+    allowUnrunTests: config.allowUnrunTests || undefined,
   };
   // Terms are compared with stored ones, so they take the stored form: no key without a value.
   return JSON.parse(JSON.stringify(terms));

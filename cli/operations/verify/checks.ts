@@ -2,6 +2,8 @@ import type { Feature } from "../../backlog/feature";
 import type { CheckResult } from "../../backlog/receipt";
 import { type Check, checksOf, holdsUnitTests } from "../../gate/checks";
 import { runLeniently } from "../../gate/suites/imperfect";
+import { unrunTests } from "../../gate/suites/unrun";
+import { describeUnrun, UNRUN_REMEDY } from "../../gate/suites/unrun-message";
 import type { Progress } from "../../gate/verdict";
 import type { Project } from "../../project/project";
 import { newlyFoundChecks } from "../../project/scan/scan";
@@ -44,6 +46,11 @@ export async function runChecks(
   return withScratchFolder(async (logFolder) => {
     const setting = { cwd: project.root, timeoutSeconds: settings.config.timeouts.check, logFolder, progress };
     const ran: Ran = { checks: [], faults: [] };
+    const unrun = withProjectChecks ? unrunTests(project.root, tracked, Object.entries(checks)) : [];
+    if (unrun.length > 0 && settings.config.allowUnrunTests)
+      progress(`${describeUnrun(unrun)} allowUnrunTests allows it`);
+    else if (unrun.length > 0)
+      ran.faults.push({ kind: "unrun-tests", features: [], message: describeUnrun(unrun), remedy: UNRUN_REMEDY });
     for (const { check, ids } of byCommand.values()) {
       const { result, stop } = await runLeniently(check, setting, { known: settings.config.knownFailures });
       ran.checks.push({ ...result, green: !stop });

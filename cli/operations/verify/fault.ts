@@ -6,6 +6,7 @@ export interface Fault {
     | "not-passing"
     | "list"
     | "red"
+    | "unrun-tests"
     | "could-not-run"
     | "finding"
     | "rejected"

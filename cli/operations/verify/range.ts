@@ -77,13 +77,14 @@ function isBlock({ severity }: Finding): boolean {
 }
 
 /**
- * The base's settings, with any further check. A check command, default tier or known failure that the range changes takes over once
- * that is explained, or a wrong one could never be corrected. Reviewers and exemptions never do.
+ * The base's settings, with any further check. A check command, default tier, known failure or `allowUnrunTests` that
+ * the range changes takes over once that is explained, or a wrong one could never be corrected.
+ * Reviewers and exemptions never do.
  */
 function settle(project: Project, { base, from, head }: RangeReport, open: Finding[], present: Settings): Settings {
   const config = configAt(project, base);
-  const { tier, knownFailures } = present.config;
-  if (!listAt(project, base)) return { ...present, config: { ...config, tier, knownFailures } };
+  const { tier, knownFailures, allowUnrunTests } = present.config;
+  if (!listAt(project, base)) return { ...present, config: { ...config, tier, knownFailures, allowUnrunTests } };
   const isExplained = (file: string): boolean =>
     listAt(project, from) !== undefined && !open.some(({ path }) => path === project.prefix + file);
 
@@ -93,11 +94,13 @@ function settle(project: Project, { base, from, head }: RangeReport, open: Findi
   const corrected = isExplained(project.capabilities.name)
     ? CHECK_NAMES.filter((name) => ofFrom[name] !== undefined && ofFrom[name] !== ofHead[name])
     : [];
+  const excuses = isExplained(project.config.name) ? configAt(project, head) : config;
   return {
     config: {
       ...config,
       tier: strictest([retiered ? tierHead : config.tier, tier]),
-      knownFailures: (isExplained(project.config.name) ? configAt(project, head) : config).knownFailures,
+      knownFailures: excuses.knownFailures,
+      allowUnrunTests: excuses.allowUnrunTests,
     },
     checks: collectChecks((name) => (corrected.includes(name) ? ofHead[name] : (ofBase[name] ?? present.checks[name]))),
   };

@@ -5,7 +5,7 @@ import { type CheckCommands, type CheckName, collectChecks } from "../capabiliti
 import type { Project } from "../project";
 import { affectedProposals } from "./affected";
 import type { Ecosystem, Finding } from "./ecosystem";
-import { Folder } from "./folder";
+import { ASIDE, Folder } from "./folder";
 import { go } from "./go";
 import { javascript } from "./javascript";
 import { gradle, maven } from "./jvm";
@@ -29,8 +29,6 @@ export interface Detection {
 const ECOSYSTEMS: readonly Ecosystem[] = [javascript, python, go, rust, maven, gradle];
 const MANIFESTS = new Set(ECOSYSTEMS.flatMap((ecosystem) => ecosystem.manifests));
 
-/** Packages that sit beside the product, and whose tools its developers often do not install. */
-const ASIDE = /(^|\/)(docs?|website|bench(es|marks?)?|scripts|tools|demos?|playground|fuzz|tmp)(\/|$)/;
 const MAX_DEPTH = 3;
 
 interface Part extends Finding {

@@ -7,8 +7,11 @@ const MAX_ENTRIES = 50_000;
 const MAX_READ_BYTES = 2 * 1024 * 1024;
 
 /** Installed, generated or sample code: its tests and manifests are not the project's. */
-const NOT_OURS =
+export const NOT_OURS =
   /^(\..*|node_modules|bower_components|vendor|third[_-]party|site-packages|venv|__pycache__|target|dist|build|coverage|testdata|(__)?fixtures(__)?|examples?|samples?|templates?)$/;
+
+/** Packages that sit beside the product, and whose tools its developers often do not install. */
+export const ASIDE = /(^|\/)(docs?|website|bench(es|marks?)?|scripts|tools|demos?|playground|fuzz|tmp)(\/|$)/;
 
 interface Contents {
   files: string[];

@@ -1,0 +1,129 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { UnrunTests } from "../../backlog/receipt";
+import { ASIDE, NOT_OURS } from "../../project/scan/folder";
+import { OTHER_TESTS, STACKS, type Stack } from "../../project/scan/stacks";
+import { tryGit } from "../../system/git";
+import { looksEndToEnd } from "../code-files";
+import { simpleCommands } from "../guard/commands/shell";
+import { type Read, stepsOf } from "../guard/commands/steps";
+import { IDLE, TOOLS } from "../guard/commands/tools";
+import { isTestFile } from "../test-files";
+
+const MAX_FILES_READ = 2000;
+const MAX_READ_BYTES = 2 * 1024 * 1024;
+/** Other people's code, and the sample tests that app generators leave. */
+const BORROWED =
+  /(^|\/)(Pods|deps|_build|_deps|extern(al)?|3rdparty|RunnerTests)\/|(^|\/)Example(Unit|Instrumented)Test\./;
+/** Steps that prepare a run or tidy up after it. */
+const PLUMBING =
+  /^(false|test|\[+|for|cp|mv|ln|touch|chmod|grep|sed|awk|head|tail|find|source|\.|trap|wait|pwd|dirname|git|prettier|pip3?)( |$)|^\S+ (install|ci|sync|restore|deps\.get|pub get|build|assemble)( |$)|^cmake /;
+
+/** A step of a check that may run tests. */
+interface Runner {
+  folder: string;
+  /** Empty for a program that foreman does not know, which is taken to run them all. */
+  stacks: Stack[];
+  onlyEndToEnd: boolean;
+}
+
+/**
+ * The tests among `files` that no check runs, with one example for each language. It goes by the programs that the
+ * commands come down to, and runs nothing. `checks` are pairs of a name and a command.
+ */
+export function unrunTests(
+  root: string,
+  files: readonly string[],
+  checks: readonly [string, string][],
+  read: Read = readerOf(root),
+): UnrunTests[] {
+  const own = ownFiles(files);
+  const main = own.filter((file) => !ASIDE.test(file.replace(/(^|\/)(src|tests?|spec)\/.*/, "")));
+  const candidates = STACKS.map((stack) => ({ stack, tests: main.filter((file) => stack.files.test(file)) }));
+  const runners = checks.flatMap(([name, command]) => runnersOf(name, command, root));
+  const unrun = new Map<string, string>();
+  for (const { stack, tests } of candidates) {
+    const reaches = runners
+      .filter(({ stacks }) => stacks.length === 0 || stacks.includes(stack))
+      .map(({ folder, stacks, onlyEndToEnd }) => {
+        // A runner that starts in a folder with no tests, such as build/, finds them elsewhere.
+        const inReach = stacks.length > 0 ? tests : candidates.flatMap((each) => each.tests);
+        const within = inReach.some((file) => file.startsWith(`${folder}/`)) ? `${folder}/` : "";
+        return (file: string) =>
+          file.startsWith(within) && (!onlyEndToEnd || looksEndToEnd(file) || /\.(spec|cy)\./.test(file));
+      });
+    const example = tests
+      .filter((file) => !reaches.some((reach) => reach(file)))
+      .slice(0, MAX_FILES_READ)
+      .find((file) => !stack.holds || stack.holds.test(read(file) ?? ""));
+    if (example && !unrun.has(stack.language)) unrun.set(stack.language, example);
+  }
+  if (unrun.size > 0) return [...unrun].map(([language, file]) => ({ language, path: file }));
+
+  // Any command might run these, so they count only where there is none.
+  const hasCommand = checks.some(
+    ([name, command]) =>
+      /^(test|e2e)$/.test(name) && simpleCommands(command).some(({ words }) => !isIdle(words.join(" "))),
+  );
+  if (hasCommand || runners.length > 0) return [];
+  const other = own.find((file) => {
+    const stack = STACKS.find(({ files }) => files.test(file));
+    return stack ? (stack.holds?.test(read(file) ?? "") ?? true) : OTHER_TESTS.test(file) || isTestFile(file);
+  });
+  return other ? [{ language: "other", path: other }] : [];
+}
+
+/** The same for the files on disk that git does not ignore. Outside git there are none. */
+export function unrunTestsOnDisk(root: string, checks: Readonly<Record<string, string>>): UnrunTests[] {
+  const files = tryGit(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?.split("\0") ?? [];
+  return unrunTests(root, files, Object.entries(checks));
+}
+
+function runnersOf(check: string, command: string, root: string): Runner[] {
+  return stepsOf(command, ".", readerOf(root)).flatMap(({ words, folder }) => {
+    const line = [path.posix.basename(words[0] ?? ""), ...words.slice(1)].join(" ");
+    const stacks = STACKS.filter(({ runners }) => runners.test(line));
+    const isSuite = check === "test" || check === "e2e";
+    const isBuildTool = /^(cmake|gradlew?) /.test(line) && stacks.length > 0;
+    if (isIdle(line) || (PLUMBING.test(line) && !isBuildTool)) return [];
+    if (TOOLS.some(({ command, job }) => job !== "test" && command.test(line))) return [];
+    // A package manager or task runner that cannot be seen through runs tests only as a test check.
+    if (!isSuite && (stacks.length === 0 || /^(npm|pnpm|yarn|bun|turbo|nx|lerna|rake)\b/.test(line))) return [];
+    const onlyEndToEnd = check === "e2e" && (stacks.length === 0 || /playwright|cypress/.test(line));
+    return { folder: folder.replace(/\/$/, ""), stacks, onlyEndToEnd };
+  });
+}
+
+/** A program given on the command line may do anything. */
+function isIdle(line: string): boolean {
+  return IDLE.test(line) && !/^(node|python)/.test(line);
+}
+
+/** Without installed code, samples, and projects that have a feature list of their own. */
+function ownFiles(files: readonly string[]): string[] {
+  const list = "/ai/feature_list.json";
+  const others = files.filter((file) => file.endsWith(list)).map((file) => file.slice(0, 1 - list.length));
+  const verdicts = new Map<string, boolean>();
+  const isOwnFolder = (folder: string): boolean => {
+    // A JVM package is often named com.example.
+    const names = folder.replace(/(^|\/)src\/\w+\/(java|kotlin|scala|groovy)\/.*/, "").split("/");
+    const isOwn =
+      verdicts.get(folder) ??
+      !(names.some((name) => NOT_OURS.test(name)) || others.some((other) => folder.startsWith(other)));
+    verdicts.set(folder, isOwn);
+    return isOwn;
+  };
+  return files.filter((file) => isOwnFolder(file.slice(0, file.lastIndexOf("/") + 1)) && !BORROWED.test(file));
+}
+
+function readerOf(root: string): Read {
+  return (file) => {
+    try {
+      const full = path.join(root, file);
+      const stats = fs.statSync(full);
+      return stats.isFile() && stats.size <= MAX_READ_BYTES ? fs.readFileSync(full, "utf8") : undefined;
+    } catch {
+      return undefined;
+    }
+  };
+}
