@@ -1,6 +1,7 @@
 import path from "node:path";
 import * as v from "valibot";
 import { type Project, requireRepository, withProjectLock } from "../project/project";
+import { TIERS } from "../project/tiers";
 import { readJson, writeJson } from "../system/json";
 
 /** Paths from the repository's top, each with a fingerprint that shows whether the file has changed. */
@@ -19,6 +20,9 @@ const workSchema = v.object({
   carried: v.array(v.string()),
   /** Untracked files that were there before the work began. */
   predating: fingerprints,
+  /** Tracked files that had uncommitted edits then, and the commits of the stash. */
+  edited: v.optional(v.array(v.string())),
+  stashes: v.optional(v.array(v.string())),
   /** Set while nobody holds a claim here. */
   released: v.optional(
     v.object({ at: v.string(), feature: v.string(), dirty: v.boolean(), commits: v.array(v.string()) }),
@@ -48,11 +52,28 @@ export type Route = v.InferOutput<typeof routeSchema>;
 const ledgerSchema = v.object({
   version: v.optional(v.literal(1), 1),
   work: v.optional(workSchema),
+  /** The feature that was last claimed or judged here. Its key is its project's prefix and its id. */
+  task: v.optional(
+    v.object({ key: v.string(), id: v.string(), streams: v.array(v.string()), agent: v.optional(v.string()) }),
+  ),
+  /** The files that claims left behind when they ended with no pass. */
+  left: v.optional(
+    v.array(v.object({ key: v.string(), id: v.string(), tier: v.picklist(TIERS), files: v.array(v.string()) })),
+    [],
+  ),
+  /** The changed files that the last pass left out. They stay out for as long as they stay the same. */
+  leftOut: v.optional(fingerprints, []),
   route: v.optional(routeSchema),
   /** A digest of the dependency files as they were when `ai/init.sh bootstrap` last ran here. */
   bootstrapped: v.optional(v.string()),
-  /** The user's answers about untracked files and folders. A later answer overrides an earlier one. */
-  choices: v.optional(v.array(v.object({ path: v.string(), include: v.boolean() })), []),
+  /**
+   * The user's answers about files and folders. A later answer overrides an earlier one. One that is not `current` was
+   * given for an earlier task, and holds only for untracked files.
+   */
+  choices: v.optional(
+    v.array(v.object({ path: v.string(), include: v.boolean(), current: v.optional(v.boolean()) })),
+    [],
+  ),
   /** Files that checks created, as the checks left them. */
   byProducts: v.optional(fingerprints, []),
   /** By-products that the user has been told of. */

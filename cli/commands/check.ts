@@ -9,8 +9,8 @@ import { perform } from "./verb";
 export function withGateOptions(verb: Command): Command {
   return verb
     .option("--explain <why>", "put what the guard or the replay objects to before the reviewer, with your reason")
-    .option("--include <path...>", "commit these untracked files, though they predate the claim")
-    .option("--exclude <path...>", "leave these untracked files out");
+    .option("--include <path...>", "commit these files, though they may not be this feature's work")
+    .option("--exclude <path...>", "leave these files out of the commit, and as they are on disk");
 }
 
 export function check(program: Command): void {

@@ -4,6 +4,7 @@ import type { DoneOptions } from "../operations/done";
 import type { ClaimedResult } from "../operations/done-claimed";
 import type { Finished } from "../operations/routed";
 import type { Caller } from "../operations/workspace";
+import { STATE_IGNORED } from "../project/state";
 import { brief, count, shellWord } from "../system/text";
 import { withGateOptions } from "./check";
 import { exitFor } from "./exit";
@@ -81,10 +82,11 @@ function text(result: Finished, caller: Caller): Lines {
     evidenceLines(result.verdict),
     unjudged > 0 && `  light tier: ${count(unjudged, "prose criterion", "prose criteria")} left unjudged`,
     `Receipt: ${result.receiptFile}`,
+    result.withoutState === true && STATE_IGNORED,
     nextStep(
       result.commit || result.outsideGit
         ? mergeAdvice(result.toMerge) + command(caller, "next")
-        : `commit the work together with ai/, then ${command(caller, "next")}`,
+        : `commit the work${result.withoutState ? "" : " together with ai/"}, then ${command(caller, "next")}`,
     ),
   ];
 }

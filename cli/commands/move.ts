@@ -6,7 +6,7 @@ import { command, type Lines, nextStep, warnings } from "./render/style";
 import { perform } from "./verb";
 
 export const WORK_LEFT =
-  "The work stays in the tree, and would be judged with the next feature. To put uncommitted work aside: git stash -u -- :/ ':!ai'";
+  "The work stays in the tree, and the next `done` asks about it. To put uncommitted work aside: git stash -u -- :/ ':!ai'";
 
 export function block(program: Command): void {
   moves(program.command("block [id]"), "block")

@@ -145,14 +145,14 @@ function cautions({ resumed, gaveUp, sharedWith, lacksReviewer, changes, branch 
     gaveUp && `Your claim on ${brief(gaveUp)} is released.`,
     !resumed &&
       modified.length > 0 &&
-      `The tree already has uncommitted changes, which will be judged with this feature: ${someOf(modified, 3)}.`,
+      `The tree already has uncommitted changes: ${someOf(modified, 3)}. \`done\` will ask whether they are part of this feature.`,
     !resumed &&
       untracked.length > 0 &&
       `The tree already has ${count(untracked.length, "untracked file")}: ${someOf(untracked, 3)}. Give \`done\` --exclude PATH for those that are not part of this feature, and --include PATH for the rest.`,
     branch?.takesListEdits &&
       "Uncommitted edits of the list go with this branch. Once committed, they reach other features when it is merged.",
     lacksReviewer && "No reviewer is installed, so `done` could not verify this feature: see `foreman agents`.",
-    carriedOver && "An earlier claim left work in this tree, which will be judged with this feature.",
+    carriedOver && "An earlier claim left work in this tree. `done` asks about what another feature left uncommitted.",
     sharedWith.length > 0 &&
       `This tree also holds a claim on ${someOf(sharedWith, 3)}; \`done\` needs a tree to itself.`,
   ].filter((line): line is string => Boolean(line));

@@ -10,6 +10,7 @@ import { Change, differences } from "./change/change";
 import { type Copy, withCopy } from "./change/copy";
 import { obstacleIn } from "./change/obstacles";
 import { type Snapshot, takeSnapshot } from "./change/snapshot";
+import { judgedTier } from "./left-work";
 import { Lab } from "./replay/lab";
 import { checksStep } from "./steps/checks";
 import { guardStep, refusalFor } from "./steps/guard";
@@ -51,6 +52,8 @@ async function judge(submission: Submission, copy: Copy): Promise<Pass> {
   const change = new Change(repository, findBase(repository, work).tree, snapshot.tree, stateFilter(project));
   const verdict = openVerdict(snapshot, change);
   const lab = new Lab(submission, change, snapshot, copy);
+  const { tier, notices } = judgedTier(submission, change);
+  const terms = { ...submission.terms, tier };
   const end = (stop?: Stop): Pass => ({ verdict: { ...verdict, stop } });
   const endIf = (by: string, { stop, rewritten }: { stop?: Stop; rewritten: string[] }): Pass | undefined =>
     rewritten.length > 0 ? { ...end(stop), rewrite: { by, files: rewritten } } : stop && end(stop);
@@ -61,25 +64,30 @@ async function judge(submission: Submission, copy: Copy): Promise<Pass> {
     verdict.unrunTests = checked.unrunTests;
     verdict.newByProducts = verdict.newByProducts.concat(checked.newByProducts);
     verdict.leftOut = [...new Set([...verdict.leftOut, ...checked.newByProducts])].slice(0, MAX_LEFT_OUT);
+    if (checked.stop && snapshot.aside.length > 0) checked.stop.remedy += ` ${ranWithout(snapshot.aside)}`;
     return { ended: endIf("the checks", checked), putOff: checked.putOff };
   };
   const runReview = async (subject: NonNullable<typeof feature>): Promise<Stop | undefined> => {
     // With nothing left to explain, an explanation would only be the implementer's account of its own work.
     const isOpen = !verdict.approval && verdict.findings.some(({ severity }) => severity === "block");
     verdict.explanation = (isOpen && explanation) || null;
-    const { stop, ...hearing } = await reviewStep(submission, subject, change, verdict, copy);
+    const { stop, ...hearing } = await reviewStep({ ...submission, terms }, subject, change, verdict, copy);
     Object.assign(verdict, hearing);
     if (stop) return stop;
     snapshot = takeSnapshot(project, work);
-    const moved = differences(repository, change.tree, snapshot.tree);
-    return moved.length > 0 ? changedMeanwhile(moved.map(({ path }) => path)) : undefined;
+    const moved = [
+      ...differences(repository, change.tree, snapshot.tree).map(({ path }) => path),
+      ...snapshot.doubts.map(({ file }) => file),
+    ];
+    return moved.length > 0 ? changedMeanwhile(moved) : undefined;
   };
 
-  const obstacle = obstacleIn(repository, snapshot);
+  const obstacle = obstacleIn(submission, snapshot, change);
   if (obstacle) return end(obstacle);
-  if (snapshot.untracked.undecided.length > 0) return end(askAbout(snapshot.untracked.undecided));
+  if (snapshot.aside.length > 0)
+    submission.progress(`Left out, so the checks run in a copy without these changes: ${someOf(snapshot.aside)}`);
   verdict.approval = approvalOf(submission, snapshot.tree);
-  verdict.findings = guardStep(submission, change, snapshot, verdict.approval !== null);
+  verdict.findings = [...guardStep(submission, change, snapshot, verdict.approval !== null), ...notices];
   const early = refusalFor("guard", verdict, explanation) ?? missingTests(submission, change);
   if (early) return end(early);
 
@@ -98,8 +106,7 @@ async function judge(submission: Submission, copy: Copy): Promise<Pass> {
   }
 
   // The review will ask this, which reads the whole tree, and a trial leaves us idle.
-  if (!withoutReview && submission.terms.tier !== "light")
-    setImmediate(() => unlessFailure(() => change.mentionKeys()));
+  if (!withoutReview && tier !== "light") setImmediate(() => unlessFailure(() => change.mentionKeys()));
   const { shown, findings, ...trials } = await replayStep(submission, change, verdict.checks, lab);
   Object.assign(verdict, trials, { findings: [...verdict.findings, ...findings] });
   const refusal = refusalFor("replay", verdict, explanation);
@@ -115,23 +122,21 @@ export function approvalOf(
   return approval?.tree === tree && approval.terms === digest(terms) ? approval : null;
 }
 
-function openVerdict({ tree, untracked }: Snapshot, change: Change): Verdict {
+function openVerdict({ tree, untracked, aside }: Snapshot, change: Change): Verdict {
   const gone = change.files.flatMap(({ before }) => (before ? [[before.path, null] as const] : []));
   const present = change.files.flatMap(({ after }) => (after ? [[after.path, after.id] as const] : []));
   return {
     ...blankEvidence(tree),
     files: Object.fromEntries<string | null>([...gone, ...present]),
-    leftOut: [...untracked.excluded, ...new Set(untracked["by-product"].map(shortName))].slice(0, MAX_LEFT_OUT),
+    leftOut: [...aside, ...untracked.excluded, ...new Set(untracked["by-product"].map(shortName))].slice(
+      0,
+      MAX_LEFT_OUT,
+    ),
   };
 }
 
-function askAbout(files: readonly string[]): Stop {
-  return {
-    outcome: "refused",
-    step: "snapshot",
-    reasons: [`Untracked files were here before the claim, and have not changed: ${someOf(files, 20)}`],
-    remedy: `Say whether they belong in the commit: --include PATH or --exclude PATH, for example \`--exclude ${shellWord(files[0] ?? "")}\`. A folder covers all in it, and the answer is remembered.`,
-  };
+function ranWithout(files: readonly string[]): string {
+  return `It ran in a copy without the changes to ${someOf(files)}. If the feature needs one, commit it too: --include ${shellWord(files[0] ?? "")}. To run the checks in your own tree, stash those changes.`;
 }
 
 export function changedMeanwhile(files: readonly string[]): Stop {

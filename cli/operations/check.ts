@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { blankDossier, type Dossier, updateDossier } from "../backlog/dossier";
 import type { Feature } from "../backlog/feature";
-import { updateLedger, type Work } from "../backlog/ledger";
+import { type Ledger, updateLedger, type Work } from "../backlog/ledger";
 import type { Terms } from "../backlog/terms";
 import { covers } from "../gate/change/untracked";
 import { runGate } from "../gate/gate";
@@ -13,13 +13,14 @@ import { adoptNewChecks } from "../project/scan/scan";
 import { implementerVendors } from "../providers/agent";
 import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
+import { tryGit } from "../system/git";
 import { pathFrom } from "../system/paths";
 import { clip } from "../system/text";
 import { Rehearsal } from "./record/rehearsal";
 import { admit } from "./submission/admit";
 import { listFindingsOf, regressionChecks } from "./submission/surroundings";
 import { settingsOf, termsOf } from "./submission/terms";
-import { workToJudge } from "./submission/work";
+import { turnTo, workToJudge } from "./submission/work";
 import { type Caller, openWorkspace, orderOf, type Workspace } from "./workspace";
 
 const MAX_REJECTIONS_KEPT = 20;
@@ -68,6 +69,7 @@ export async function judge(
     return judgeFolder(workspace, caller, feature ?? admit(workspace, undefined), options);
   }
   const choices = choicesFrom(project, caller.cwd, options);
+  if (feature) turnTo(project, feature, caller.agent);
   updateLedger(project, (known) => ({
     choices: [...known.choices.filter((old) => !choices.some((choice) => covers(choice.path, old.path))), ...choices],
   }));
@@ -137,23 +139,22 @@ export function rememberRefusal(project: Project, id: string, stop: Stop): void 
 }
 
 /** `--include` and `--exclude`, from the repository's top. The narrower path is put last, where it wins. */
-function choicesFrom(
-  project: Project,
-  cwd: string,
-  { include = [], exclude = [] }: GateOptions,
-): { path: string; include: boolean }[] {
+function choicesFrom(project: Project, cwd: string, { include = [], exclude = [] }: GateOptions): Ledger["choices"] {
   const { top } = requireRepository(project);
+  // A file may have been deleted, or have a name that is not UTF-8 and so cannot be looked up.
+  const isKnown = (file: string): boolean =>
+    fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined ||
+    file.includes("\ufffd") ||
+    tryGit(top, ["cat-file", "-e", `HEAD:${pathFrom(top, file)}`]) !== undefined;
   const fromTop = (given: string): string => {
-    const file = [cwd, top]
-      .map((folder) => path.resolve(folder, given))
-      .find((each) => fs.lstatSync(each, { throwIfNoEntry: false }));
+    const file = [cwd, top].map((folder) => path.resolve(folder, given)).find(isKnown);
     const relative = file && pathFrom(top, file);
     if (relative !== undefined && !/^\.\.(\/|$)/.test(relative)) return relative;
     throw new Failure("invalid", `There is no ${given} in this repository.`, "Give a path that the refusal named.");
   };
   const choices = [
-    ...include.map((given) => ({ path: fromTop(given), include: true })),
-    ...exclude.map((given) => ({ path: fromTop(given), include: false })),
+    ...include.map((given) => ({ path: fromTop(given), include: true, current: true })),
+    ...exclude.map((given) => ({ path: fromTop(given), include: false, current: true })),
   ];
   return choices.sort((a, b) => a.path.length - b.path.length);
 }

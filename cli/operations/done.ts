@@ -8,6 +8,7 @@ import type { Stop, Verdict } from "../gate/verdict";
 import { record } from "../memory/log";
 import { legacyReviewers } from "../project/legacy-environment";
 import { logFolder, worksOutsideGit } from "../project/project";
+import { isStateIgnored } from "../project/state";
 import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
 import { clip, someOf } from "../system/text";
@@ -40,6 +41,8 @@ export type DoneResult =
       landedOn?: string;
       /** There is no repository to commit to. */
       outsideGit?: boolean;
+      /** The user keeps ai/ out of git. */
+      withoutState?: boolean;
     };
 
 /** Runs the gate, and records a pass: receipt, status, log line and one commit, all or nothing. */
@@ -95,10 +98,12 @@ async function attempt(workspace: Workspace, caller: Caller, feature: Feature, o
   if (verdict.stop) return { kind: "stopped", feature, verdict: { ...verdict, stop: verdict.stop } };
 
   const receipt = { ...receiptFor(feature, judged, caller.agent), reviewerOrder: legacyReviewers(project) };
+  const withoutState = isStateIgnored(project);
   const recorded = await recordPass(caller, project, {
     receipt,
     terms: judged.terms,
     work: judged.work,
+    withoutState,
     commit: subject
       ? {
           message: commitMessage(subject, feature.id, receipt.reviews),
@@ -115,6 +120,7 @@ async function attempt(workspace: Workspace, caller: Caller, feature: Feature, o
     verdict,
     receipt,
     outsideGit: worksOutsideGit(project),
+    withoutState,
     ...recorded,
   };
 }

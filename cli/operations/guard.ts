@@ -71,7 +71,7 @@ function guardWorkingTree(project: Project, caller: Caller, base: string | undef
   const work = claim && workToJudge(project, claim.feature);
   const { from, snapshot } = leavingNoFolder(path.join(repository.gitDir, "foreman"), () => ({
     from: base ? forkPoint(repository, base, resolveCommit(repository.top) ?? base) : findBase(repository, work).tree,
-    snapshot: takeSnapshot(project, undefined),
+    snapshot: takeSnapshot(project, undefined, { withHidden: true }),
   }));
   const change = changeBetween(project, from, snapshot.tree);
   const fixed = claim && readDossier(project, claim.feature).terms;

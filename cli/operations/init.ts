@@ -15,6 +15,7 @@ import { readConfig } from "../project/config";
 import { guessGoal } from "../project/goal";
 import { findListProject, listProjectAt, type Project, withProjectLock } from "../project/project";
 import { detect, hasManifest, type ScanResult, scan } from "../project/scan/scan";
+import { isStateIgnored, STATE_IGNORED } from "../project/state";
 import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
 import { findRepository, git, gitList } from "../system/git";
@@ -68,7 +69,7 @@ export async function init(
       ...writeTemplates(project, goal, scanned),
     ];
     const { metadata, features } = readList(project);
-    const warnings: string[] = [];
+    const warnings = isStateIgnored(project) ? [STATE_IGNORED] : [];
     if (goal && !metadata.projectGoal) changeList(project, (editor) => editor.setMetadata({ projectGoal: goal }));
     else if (goal && goal !== metadata.projectGoal)
       warnings.push(`The list keeps its goal. To change it, edit projectGoal in ${project.list.name}.`);

@@ -3,6 +3,7 @@ import { type Dossier, readDossier, updateDossier } from "../backlog/dossier";
 import { type Feature, isFinished, isOpen, requireFeature, tierOf } from "../backlog/feature";
 import { keepLastGood } from "../backlog/feature-list/last-good";
 import { type GraphProblem, graphProblems } from "../backlog/graph";
+import { readLedger } from "../backlog/ledger";
 import type { Order, Waiting } from "../backlog/order";
 import { Receipts } from "../backlog/receipts";
 import { type TestPlace, whereTestsGo } from "../gate/test-places";
@@ -17,7 +18,7 @@ import { shellWord } from "../system/text";
 import { type Stats, statsOf } from "./stats";
 import { requireOutsideSandbox } from "./submission/codex-sandbox";
 import { lacksReviewer, settingsOf, termsOf } from "./submission/terms";
-import { beginWork, type Survey, surveyTree } from "./submission/work";
+import { beginWork, type Survey, surveyTree, suspendWork, turnTo } from "./submission/work";
 import { type Caller, loadWorkspace, openProject, openWorkspace, orderOf, type Workspace } from "./workspace";
 
 export interface Handed {
@@ -135,6 +136,14 @@ function claim(workspace: Workspace, feature: Feature, survey: Survey | undefine
     terms: dossier.terms ?? termsOf(feature, settingsOf(workspace)),
     implementers: [...new Set([...dossier.implementers, ...implementerVendors(config.agents)])],
   }));
+  if (survey) {
+    // A claim that was given up for this one, or has lapsed, leaves its work as a release does.
+    const { work, task } = readLedger(project);
+    const isOver = (id: string): boolean => id === before || !claims.inThisTree().some((each) => each.feature === id);
+    if (work && !work.released && task?.key === project.prefix + task?.id && task.id !== feature.id && isOver(task.id))
+      suspendWork(project, task.id, survey);
+    turnTo(project, feature, claims.agent);
+  }
   const carriedOver = survey !== undefined && beginWork(project, feature.id, survey, byLoop);
   claims.hold(feature.id);
   return carriedOver;

@@ -7,7 +7,7 @@ import { lastGoodFile, type Project, projectAt } from "./project";
 
 const IN_AI = /^(|.*\/)ai\/(.+)$/s;
 const STATE = /^(feature_list\.json|progress\.log|receipts\/[^/]+\.json)$/;
-/** What `init` writes beside the state. It is judged and committed, even where an ignore rule covers it. */
+/** What `init` writes beside the state. It is judged and committed, unless ai/ is ignored as a whole. */
 export const SETUP_FILES = [
   "capabilities.json",
   "foreman.json",
@@ -41,6 +41,9 @@ export function stateFilter(project: Project): (file: string) => boolean {
 export function setupFiles(project: Project): string[] {
   return SETUP_FILES.map((name) => `${project.prefix}ai/${name}`);
 }
+
+export const STATE_IGNORED =
+  "ai/ is ignored, so it stays out of git. CI can run `foreman guard`, but cannot check the features, their criteria or their receipts.";
 
 /** Whether the user keeps ai/ out of git: a rule ignores the folder as a whole, and nothing in it is tracked. */
 export function isStateIgnored({ repository, root }: Project): boolean {

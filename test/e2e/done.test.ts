@@ -324,12 +324,16 @@ describe("unusual repositories", () => {
     expect(a.receipts()[0].reviews[0].criteria[0].evidence).toEqual([{ path: "packages/a/src/cart.js", line: 1 }]);
   });
 
-  test.each(["--assume-unchanged", "--skip-worktree"])("an edit hidden by %s is judged and committed", async (flag) => {
-    const box = await shop();
-    box.git("update-index", flag, "src/cart.js");
-    await box.write(TOTAL_WORK).ok("done");
-    expect(box.git("show", "HEAD:src/cart.js")).toContain("exports.total");
-  });
+  test.each(["--assume-unchanged", "--skip-worktree"])(
+    "an edit hidden by %s is committed once included",
+    async (flag) => {
+      const box = await shop();
+      box.git("update-index", flag, "src/cart.js");
+      expect((await box.write(TOTAL_WORK).foreman("done")).code).toBe(1);
+      await box.ok("done", "--include", "src/cart.js");
+      expect(box.git("show", "HEAD:src/cart.js")).toContain("exports.total");
+    },
+  );
 
   test("what is on disk is judged, not what is staged, and a refusal leaves the index alone", async () => {
     const box = (await shop()).write(TOTAL_WORK);
@@ -343,7 +347,7 @@ describe("unusual repositories", () => {
   test("a repository left inside the project by a scaffolder is named", async () => {
     const box = (await shop()).write({ ...TOTAL_WORK, "web/app.js": "\n" });
     box.git("init", "-q", "web");
-    expect(await box.foreman("done")).toMatchObject({ code: 1, stderr: expect.stringContaining("Remove web/.git") });
+    expect(await box.foreman("done")).toMatchObject({ code: 1, stdout: expect.stringContaining("Remove web/.git") });
   });
 
   test("no id reaches a path or a shell", async () => {

@@ -66,7 +66,7 @@ describe("the change", () => {
     box.write({ "src/c.js": "// c\n" }).git("add", "src/c.js");
     box.git("commit", "-qm", "chore: between claims");
     expect((await box.ok("next", id)).stdout).toContain("An earlier claim left work");
-    expect(await changeOf(box)).toEqual(["src/a.js", "src/b.js", "src/c.js"]);
+    expect(await changeOf(box, "--include", ".")).toEqual(["src/a.js", "src/b.js", "src/c.js"]);
   });
 
   test("is not hidden by releasing and naming the feature with no claim", async () => {

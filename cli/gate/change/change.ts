@@ -3,6 +3,7 @@ import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
 import { git, gitList, type Repository, tryGit } from "../../system/git";
 import { MB } from "../../system/limits";
+import { hasRawBytes } from "../../system/raw-names";
 import { blobSizes, filtersOf, readBlobs, type TreeEntry, treeEntries } from "./trees";
 
 /** Files larger than this are never added, and never read. */
@@ -112,7 +113,8 @@ export class Change {
         .slice(at, at + PATHS_A_CALL)
         .flatMap(({ before, after }) => [before?.path ?? [], after?.path ?? []].flat());
       const flags = ["-p", "-M", "--text", "--no-ext-diff", "--no-textconv"];
-      parts.push(git(this.repository.top, ["diff-tree", ...flags, this.base, this.tree, "--", ...paths]));
+      const diff = ["--no-literal-pathspecs", "diff-tree", ...flags, this.base, this.tree];
+      parts.push(git(this.repository.top, [...diff, "--", ...paths.map(pathspecOf)]));
     }
     return parts.join("\n");
   }
@@ -120,6 +122,11 @@ export class Change {
   isText(file: ChangedFile): boolean {
     return [file.before, file.after].every((each) => !each || each.mode === "160000" || this.text(each) !== undefined);
   }
+}
+
+/** A byte that is not UTF-8 cannot go on a command line, so a wildcard stands for it. */
+function pathspecOf(file: string): string {
+  return hasRawBytes(file) ? `:(glob)${file.replace(/[^\w/.-]/gu, "?")}` : `:(literal)${file}`;
 }
 
 function idsToRead(files: readonly ChangedFile[]): string[] {

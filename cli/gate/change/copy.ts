@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import path from "node:path";
 import { setImmediate } from "node:timers/promises";
@@ -101,11 +102,19 @@ export class Copy {
     let any = false;
     for (const entry of fs.readdirSync(`${this.top}/${folder}`, { withFileTypes: true })) {
       const name = folder + entry.name;
+      if (name.includes("\ufffd")) removeRawNames(`${this.top}/${folder}`);
+      if (name.includes("\ufffd") && !fs.existsSync(`${this.top}/${name}`)) continue;
       if (stays(name, entry.isDirectory()) || (entry.isDirectory() && this.sweep(`${name}/`, stays))) any = true;
       else fs.rmSync(`${this.top}/${name}`, { recursive: true, force: true });
     }
     return any;
   }
+}
+
+/** A name that is not UTF-8 cannot be looked up as text, so such a file is written afresh for each shape. */
+function removeRawNames(folder: string): void {
+  for (const name of fs.readdirSync(folder, { encoding: "buffer" }))
+    if (!isUtf8(name)) fs.rmSync(Buffer.concat([Buffer.from(folder), name]), { recursive: true, force: true });
 }
 
 function byPath(entries: readonly TreeEntry[]): Map<string, TreeEntry> {

@@ -1,16 +1,27 @@
-import type { Repository } from "../../system/git";
-import { someOf } from "../../system/text";
+import { shellWord, someOf } from "../../system/text";
+import type { Submission } from "../submission";
 import type { Stop } from "../verdict";
+import type { Change } from "./change";
+import { uncommittedIn, unseenRepositoryWithWork } from "./inner-repositories";
+import type { Doubt } from "./ownership";
 import type { Snapshot } from "./snapshot";
+import { SUBMODULE } from "./trees";
 
-/** Refuses a working tree that a commit could not hold as the checks would see it. */
-export function obstacleIn(_repository: Repository, { unmerged, nested, unreadable }: Snapshot): Stop | undefined {
-  const refuse = (reason: string, remedy: string): Stop => ({
-    outcome: "refused",
-    step: "snapshot",
-    reasons: [reason],
-    remedy,
-  });
+/** Refuses a working tree that a commit could not hold as the checks would see it, or whose work is in doubt. */
+export function obstacleIn(submission: Submission, snapshot: Snapshot, change: Change): Stop | undefined {
+  return (
+    unrecordable(snapshot) ??
+    inSubmodules(submission, snapshot, change) ??
+    askAbout(snapshot) ??
+    inUnseenRepository(submission, snapshot, change)
+  );
+}
+
+function refuse(reason: string | string[], remedy: string): Stop {
+  return { outcome: "refused", step: "snapshot", reasons: [reason].flat(), remedy };
+}
+
+function unrecordable({ unmerged, nested, unreadable }: Snapshot): Stop | undefined {
   if (unmerged.length > 0) {
     return refuse(
       `Git has unresolved conflicts in: ${someOf(unmerged)}`,
@@ -23,11 +34,66 @@ export function obstacleIn(_repository: Repository, { unmerged, nested, unreadab
       `Remove ${nested[0]}/.git to make them part of this project, or ignore the folder in .gitignore.`,
     );
   }
-  if (unreadable.length > 0) {
-    return refuse(
-      `Git cannot add: ${someOf(unreadable)}`,
-      "`git add --dry-run PATH` says why. Fix that, or leave the file out with --exclude PATH.",
-    );
+  if (unreadable.length === 0) return undefined;
+  return refuse(
+    `Git cannot add: ${someOf(unreadable)}`,
+    "`git add --dry-run PATH` says why. Fix that, or leave the file out with --exclude PATH.",
+  );
+}
+
+/** The checks use a submodule as it is on disk, even in a copy, so it must be as the commit will name it. */
+function inSubmodules({ project }: Submission, { aside }: Snapshot, change: Change): Stop | undefined {
+  for (const { path } of change.entries("tree").filter(({ mode }) => mode === SUBMODULE)) {
+    const name = shellWord(path);
+    const files = uncommittedIn(project, path);
+    if (files.length > 0) {
+      return refuse(
+        `The submodule ${path} has uncommitted work, which the checks would see and the commit would lack: ${someOf(files)}`,
+        `If it is part of this feature, commit it there (git -C ${name} add -A && git -C ${name} commit), and push that commit. If not: git -C ${name} stash -u`,
+      );
+    }
+    if (aside.includes(path)) {
+      return refuse(
+        `The submodule ${path} is left out, but is not at the commit that HEAD names.`,
+        `Run \`git submodule update ${name}\`, or commit it as it is with --include ${name}.`,
+      );
+    }
   }
   return undefined;
+}
+
+const QUESTIONS: Record<Doubt, string> = {
+  left: "An earlier claim left this work, which is judged at the stricter tier of the two if you include it",
+  older: "These files already had uncommitted edits before the claim, and are included or excluded as a whole",
+  hidden: "These files were edited, but skip-worktree or assume-unchanged hides them, so include each by its name",
+  displaced: "These changes seem to come from an older stash, an undone commit or a submodule that was not updated",
+  foreign: "These files belong to others",
+};
+
+function askAbout({ untracked, doubts }: Snapshot): Stop | undefined {
+  const groups = [
+    ["Untracked files were here before the claim, and have not changed", untracked.undecided] as const,
+    ...Object.entries(QUESTIONS).map(
+      ([kind, question]) => [question, doubts.flatMap(({ file, doubt }) => (doubt === kind ? file : []))] as const,
+    ),
+  ].filter(([, files]) => files.length > 0);
+  const first = groups[0]?.[1][0];
+  if (first === undefined) return undefined;
+  return refuse(
+    groups.map(([question, files]) => `${question}: ${someOf(files, 20)}`),
+    `Say whether they belong in the commit: --include PATH or --exclude PATH, for example \`--exclude ${shellWord(first)}\`. A folder covers all in it, and the answer is remembered.`,
+  );
+}
+
+function inUnseenRepository(
+  { project, feature, work }: Submission,
+  snapshot: Snapshot,
+  change: Change,
+): Stop | undefined {
+  const folder = feature && change.isEmpty && unseenRepositoryWithWork(project, work, snapshot.untracked.excluded);
+  if (!folder) return undefined;
+  return refuse(
+    `The only work is in ${folder}, a git repository that this one leaves out, so it can be neither judged nor committed.`,
+    `Keep this feature in a list of that repository (foreman init -C ${shellWord(folder)}), or make it a submodule and commit the work there.`,
+  );
 }

@@ -2,26 +2,34 @@ import fs from "node:fs";
 import path from "node:path";
 import { readLedger, type Work } from "../../backlog/ledger";
 import { type Project, requireRepository } from "../../project/project";
-import { setupFiles, stateFilter } from "../../project/state";
+import { isStateIgnored, setupFiles, stateFilter } from "../../project/state";
 import { unlessFailure, unlessMissing } from "../../system/errors";
 import { resolveCommit, tryGit } from "../../system/git";
 import { unlessJustBuilt } from "./just-built";
-import { ScratchIndex, treeEntries } from "./trees";
-import { covers, type Standing, untrackedSorter } from "./untracked";
+import { type Candidate, type Doubt, ownershipSorter } from "./ownership";
+import { buildTree, rawDifferences, ScratchIndex, treeEntries } from "./trees";
+import { covers, pathOnDisk, type Standing, untrackedSorter } from "./untracked";
 
 export interface Snapshot {
-  /** The judged tree: the files as they are on disk, without state and ignored files. */
+  /** The judged tree: HEAD with the task's work as it is on disk, without state and ignored files. */
   tree: string;
   /** Untracked files that are not ignored, by how each was treated. Only `work` is in the tree. */
   untracked: Record<Standing, string[]>;
+  /** Changed files that are not the task's, and that the checks must not see. The tree has them as HEAD does. */
+  aside: string[];
+  /** The same for files that the user has yet to decide on. */
+  doubts: { file: string; doubt: Doubt }[];
   /** What the tree cannot hold, for the gate to refuse: conflicts, repositories inside this one, files that git cannot add. */
   unmerged: string[];
   nested: string[];
   unreadable: string[];
 }
 
-/** Records the working tree as a git tree, whatever the index says of it, and leaving the index alone. */
-export function takeSnapshot(project: Project, work: Work | undefined): Snapshot {
+/**
+ * Records the working tree as a git tree, whatever the index says of it, and leaving the index alone. `withHidden`
+ * takes in the edits that an index flag hides, for a caller that only reads them.
+ */
+export function takeSnapshot(project: Project, work: Work | undefined, { withHidden = false } = {}): Snapshot {
   const repository = requireRepository(project);
   const isState = stateFilter(project);
   const setup = setupFiles(project).filter((file) => fs.existsSync(path.join(repository.top, file)));
@@ -32,21 +40,45 @@ export function takeSnapshot(project: Project, work: Work | undefined): Snapshot
     const ledger = { ...readLedger(project), work };
     const standingOf = untrackedSorter(repository.top, ledger);
     const untracked: Snapshot["untracked"] = { work: [], cache: [], excluded: [], "by-product": [], undecided: [] };
-    const nested: string[] = [];
+    const ownershipOf = ownershipSorter(project, ledger);
+    const rest: Pick<Snapshot, "aside" | "doubts" | "nested"> = { aside: [], doubts: [], nested: [] };
+    /** Files the candidate under `rest` if it is not the task's, and says what it is. */
+    const sort = (candidate: Candidate): "work" | "aside" | "ask" | undefined => {
+      const ownership = ownershipOf(candidate);
+      if (ownership?.is === "aside") rest.aside.push(candidate.file);
+      if (ownership?.is === "ask") rest.doubts.push({ file: candidate.file, doubt: ownership.doubt });
+      return ownership?.is;
+    };
+    const sortUntracked = (file: string): Standing | undefined => {
+      const standing = standingOf(file);
+      if (standing === "cache" || standing === "by-product") return standing;
+      const is = sort({ file });
+      return is === undefined ? standing : is === "work" ? is : undefined;
+    };
     for (const entry of others) {
       const file = withoutSlash(entry);
-      const standing = standingOf(file);
-      (standing === "work" && file !== entry ? nested : untracked[standing]).push(file);
+      const standing = sortUntracked(file);
+      if (standing) (standing === "work" && file !== entry ? rest.nested : untracked[standing]).push(file);
     }
+
+    // Staging an excluded file does not undo the answer, and nor does a commit by the loop's implementer.
+    const head = resolveCommit(repository.top);
     const tracked = listing.tracked.map((entry) => entry.slice(2));
     const named = ledger.choices.filter(({ path, include }) => path && !include);
     const refused = tracked.filter(
-      (file) => named.some(({ path }) => covers(path, file)) && standingOf(file) === "excluded",
+      (file) => !isState(file) && named.some(({ path }) => covers(path, file)) && standingOf(file) === "excluded",
     );
-    const start = refused.length > 0 && (work?.byLoop ? work.origin : resolveCommit(repository.top));
+    const start = refused.length > 0 && (work?.byLoop ? work.origin : head);
     const committed = new Set(start ? treeEntries(repository, start).map(({ path }) => path) : []);
-    const added = [...untracked.work, ...setup.filter((file) => !listing.tracked.includes(`H ${file}`))];
-    const dropped = [...tracked.filter(isState), ...refused.filter((file) => !committed.has(file))];
+    const staged = refused.filter((file) => !committed.has(file));
+    const dropped = tracked.filter(isState);
+    for (const file of staged) {
+      const standing = sortUntracked(file);
+      if (standing !== "work") dropped.push(file);
+      if (standing === "excluded") untracked.excluded.push(file);
+    }
+    const newSetup = setup.filter((file) => !listing.tracked.includes(`H ${file}`));
+    const added = [...untracked.work, ...(newSetup.length > 0 && isStateIgnored(project) ? [] : newSetup)];
     const changed = [...listing.modified.filter((file) => !isState(file)), ...added];
     const unreadable: string[] = [];
     const build = (): string => {
@@ -72,9 +104,25 @@ export function takeSnapshot(project: Project, work: Work | undefined): Snapshot
     };
     // Git's word on what is modified holds only for entries with no flag and no conflict.
     const isPlain = listing.tracked.every((entry) => entry[0] === "H");
-    const tree = isPlain ? unlessJustBuilt(repository, { index: index.file, changed, dropped }, build) : build();
+    const onDisk = isPlain ? unlessJustBuilt(repository, { index: index.file, changed, dropped }, build) : build();
     const unmerged = [...new Set(listing.tracked.filter((entry) => /^m/i.test(entry)).map((entry) => entry.slice(2)))];
-    return { tree, untracked, unmerged, nested, unreadable };
+
+    const flagged = withHidden ? [] : listing.tracked.filter((entry) => /^[hsS]/.test(entry));
+    const hidden = new Set(flagged.map((entry) => entry.slice(2)));
+    const sorted = new Set([...untracked.work, ...staged, ...unmerged]);
+    const heldBack = (head ? rawDifferences(repository, head, onDisk) : []).flatMap(({ before, after }) => {
+      const { path: file, id } = after;
+      if (isState(file) || sorted.has(file)) return [];
+      return (sort({ file, id, isHidden: hidden.has(file) }) ?? "work") === "work" ? [] : before;
+    });
+    const tree =
+      heldBack.length === 0
+        ? onDisk
+        : buildTree(repository, (judged) => {
+            judged.run(["read-tree", onDisk]);
+            judged.put(heldBack);
+          });
+    return { tree, untracked, ...rest, unmerged, unreadable };
   } finally {
     index.dispose();
   }
@@ -97,6 +145,6 @@ function distrustFlags(index: ScratchIndex, top: string, tracked: readonly strin
   index.update(["--no-assume-unchanged"], flagged(/^[a-z]/));
   const skipped = flagged(/^s/i);
   const sparse = skipped.length > 0 && tryGit(top, ["config", "--bool", "core.sparseCheckout"]) === "true";
-  const isOnDisk = (file: string): boolean => unlessMissing(() => fs.lstatSync(path.join(top, file))) !== undefined;
+  const isOnDisk = (file: string): boolean => unlessMissing(() => fs.lstatSync(pathOnDisk(top, file))) !== undefined;
   index.update(["--no-skip-worktree"], sparse ? skipped.filter(isOnDisk) : skipped);
 }

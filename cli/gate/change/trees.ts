@@ -5,6 +5,8 @@ import { unlessMissing } from "../../system/errors";
 import { type GitOptions, git, gitBytes, gitList, type Repository } from "../../system/git";
 import { runJob } from "../../system/process";
 
+export const SUBMODULE = "160000";
+
 export interface TreeEntry {
   path: string;
   /** Git's file mode; `0` removes the entry. */
@@ -81,6 +83,24 @@ export function treeEntries(repository: Repository, tree: string): TreeEntry[] {
   return gitList(repository.top, ["ls-tree", "-r", "-z", "--full-tree", tree], { about: [tree] }).map((line) => {
     const [mode = "", , id = ""] = line.split(/[ \t]/, 3);
     return { mode, id, path: line.slice(line.indexOf("\t") + 1) };
+  });
+}
+
+/** Both sides of each path that differs. The side that lacks it has mode `0`. */
+export function rawDifferences(
+  repository: Repository,
+  from: string,
+  to: string,
+): Record<"before" | "after", TreeEntry>[] {
+  if (from === to) return [];
+  const about = [from, to];
+  const flags = ["-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules=none"];
+  const fields = gitList(repository.top, ["diff-tree", ...flags, ...about], { about });
+  return fields.flatMap((field, at) => {
+    if (at % 2 === 1) return [];
+    const [oldMode = "", newMode = "", oldId = "", newId = ""] = field.slice(1).split(" ");
+    const side = (mode: string, id: string): TreeEntry => ({ path: fields[at + 1] ?? "", mode: String(+mode), id });
+    return { before: side(oldMode, oldId), after: side(newMode, newId) };
   });
 }
 

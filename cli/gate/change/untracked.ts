@@ -3,6 +3,7 @@ import path from "node:path";
 import type { Ledger } from "../../backlog/ledger";
 import { digest } from "../../system/digest";
 import { unlessMissing } from "../../system/errors";
+import { encodeLosslessly, hasRawBytes } from "../../system/raw-names";
 import { isReportOrData } from "../by-products/names";
 
 /** Installed packages and tool caches are never anyone's work, even where no ignore rule says so. */
@@ -22,7 +23,8 @@ export function untrackedSorter(top: string, ledger: Ledger): (file: string) => 
     if (choice?.path === file) return "work";
     if (isCache(file)) return "cache";
     if (byProducts.has(file) || (!choice?.path && isReportOrData(top, file, ledger.data.left))) return "by-product";
-    return !choice && predating.has(file) && predating.get(file) === contentPrint(top, file) ? "undecided" : "work";
+    if (choice || !predating.has(file) || predating.get(file) !== contentPrint(top, file)) return "work";
+    return ledger.work?.byLoop ? "excluded" : "undecided";
   };
 }
 
@@ -32,20 +34,26 @@ export function isCache(file: string): boolean {
 
 /** Is `file` the named path, or inside it? The empty path is the whole repository. */
 export function covers(named: string, file: string): boolean {
+  // A name that is not UTF-8 is printed, and so given back, with U+FFFD for each stray byte.
+  if (named.includes("\ufffd") && hasRawBytes(file)) return covers(named, Buffer.from(file).toString());
   return named === "" || file === named || file.startsWith(`${named}/`);
+}
+
+export function pathOnDisk(top: string, file: string): string | Buffer {
+  return hasRawBytes(file) ? encodeLosslessly(path.join(top, file)) : path.join(top, file);
 }
 
 /** Differs once the file's content does. */
 export function contentPrint(top: string, file: string): string {
-  const stats = unlessMissing(() => fs.lstatSync(path.join(top, file)));
+  const stats = unlessMissing(() => fs.lstatSync(pathOnDisk(top, file)));
   if (stats?.isDirectory()) return "folder";
   return stats?.isFile() && stats.size <= HASHED_BYTES
-    ? digest(fs.readFileSync(path.join(top, file)))
+    ? digest(fs.readFileSync(pathOnDisk(top, file)))
     : writePrint(top, file);
 }
 
 /** Differs once the file has been written, even with the same content. */
 export function writePrint(top: string, file: string): string {
-  const stats = unlessMissing(() => fs.lstatSync(path.join(top, file)));
+  const stats = unlessMissing(() => fs.lstatSync(pathOnDisk(top, file)));
   return stats ? `${stats.size}:${stats.mtimeMs}` : "";
 }

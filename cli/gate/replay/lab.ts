@@ -5,10 +5,10 @@ import { checkResultSchema } from "../../backlog/receipt";
 import { digest } from "../../system/digest";
 import { leftData } from "../by-products/clean-slate";
 import type { Change } from "../change/change";
-import type { Copy } from "../change/copy";
+import { Copy } from "../change/copy";
 import type { Snapshot } from "../change/snapshot";
 import type { TreeEntry } from "../change/trees";
-import { type Check, ranNoTest } from "../checks";
+import { type Check, type CheckSetting, ranNoTest, runCheck } from "../checks";
 import { KeptResults } from "../results";
 import { failedTests } from "../runners/failures";
 import type { Submission } from "../submission";
@@ -45,6 +45,8 @@ export interface Experiment {
   oughtToPass?: boolean;
 }
 
+export type Place = Pick<CheckSetting, "cwd" | "copyOf" | "env">;
+
 /** Runs a suite on trees that exist nowhere on disk. The user's tree is only ever read. */
 export class Lab {
   private extras: Extras | undefined;
@@ -72,22 +74,47 @@ export class Lab {
     return outcome;
   }
 
-  private async runAfresh(suite: Suite, { label, entries, newCode, oughtToPass }: Experiment): Promise<Outcome> {
-    const { project, terms, timeouts, logFolder, progress } = this.submission;
-    const { repository } = this.change;
+  /**
+   * Says where each of one round of the gate's checks runs. If the working tree has changes that the commit will lack,
+   * that is a copy of the judged tree. A build whose result the round has reused is run there again, for its output.
+   */
+  placeForChecks(): (check: Check) => Promise<Place | undefined> {
+    const { terms, timeouts, logFolder, progress } = this.submission;
+    // The shared copy will not do: a red check may have it turned into the base, and then be tried again.
+    const copy = new Copy(this.change.repository, path.join(this.copy.scratch, "checks"));
+    let place: Place | undefined;
+    let command = terms.checks.build;
+    return async ({ name }) => {
+      if (this.snapshot.aside.length === 0) return undefined;
+      place ??= await this.prepare(copy, this.change.entries("tree"), true);
+      if (["typecheck", "lint"].includes(name)) return place;
+      if (command && name !== "build")
+        await runCheck({ name: "build", command }, { ...place, timeoutSeconds: timeouts.check, logFolder, progress });
+      command = undefined;
+      return place;
+    };
+  }
+
+  private async prepare(copy: Copy, entries: readonly TreeEntry[], newCode: boolean): Promise<Place> {
+    const { project, terms } = this.submission;
     const { cache, excluded } = this.snapshot.untracked;
-    progress(`Trying ${label}`);
-    this.extras ??= findExtras(repository, [...cache, ...excluded], leftData(project));
-    await provision(this.copy, entries, this.extras, newCode && !terms.checks.build);
-    const cwd = path.join(this.copy.top, project.prefix);
+    this.extras ??= findExtras(this.change.repository, [...cache, ...excluded], leftData(project));
+    await provision(copy, entries, this.extras, newCode && !terms.checks.build);
+    const cwd = path.join(copy.top, project.prefix);
     fs.mkdirSync(cwd, { recursive: true });
+    return { cwd, copyOf: project, env: copyEnvironment(project, copy, entries) };
+  }
+
+  private async runAfresh(suite: Suite, { label, entries, newCode, oughtToPass }: Experiment): Promise<Outcome> {
+    const { terms, timeouts, logFolder, progress } = this.submission;
+    progress(`Trying ${label}`);
+    const place = await this.prepare(this.copy, entries, newCode);
+    const { cwd } = place;
     const setting = {
-      cwd,
-      copyOf: project,
+      ...place,
       logFolder: path.join(logFolder, label.replace(/\W+/g, "-")),
       // Tests can wait for ever on code that they were not written for. A cold build can take minutes.
       timeoutSeconds: Math.min(timeouts.check, 600 + Math.ceil(suite.durationMs / 100)),
-      env: copyEnvironment(project, this.copy, entries),
       progress: () => {},
     };
     const attempt = async (check: Check): Promise<Outcome> => {

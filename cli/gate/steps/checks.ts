@@ -4,7 +4,7 @@ import type { Change } from "../change/change";
 import type { Snapshot } from "../change/snapshot";
 import { readBlobs } from "../change/trees";
 import { type Check, type CheckRun, checksOf, holdsUnitTests, ranNoTest } from "../checks";
-import type { Lab } from "../replay/lab";
+import type { Lab, Place } from "../replay/lab";
 import type { Submission } from "../submission";
 import { affectedCommand, selectedNothing } from "../suites/affected";
 import { runLeniently } from "../suites/imperfect";
@@ -32,6 +32,7 @@ export async function checksStep(
   const { project, terms, timeouts, work } = submission;
   const needsTests = whyTestsMustRun(submission, change);
   const watch = watchByProducts(submission, change, snapshot);
+  const placeFor = lab.placeForChecks();
   const checks: CheckResult[] = [];
   const putOff: string[] = [];
   const ran: CheckRun[] = [];
@@ -55,7 +56,7 @@ export async function checksStep(
       continue;
     }
     watch.beforeCheck();
-    const run = await runOne(submission, change, lab, check, partial);
+    const run = await runOne(submission, change, lab, check, partial, await placeFor(check));
     if (!run.stop) keepDuration(project, run.result.affected ? usual : check.command, run.result.durationMs);
     checks.push(run.result);
     ran.push(run);
@@ -85,13 +86,14 @@ async function runOne(
   lab: Lab,
   check: Check,
   partial?: string,
+  place?: Place,
 ): Promise<CheckRun> {
   const { project, terms, timeouts, logFolder, progress } = submission;
   const evidence = {
     folder: path.join(project.shared, "evidence", change.tree.slice(0, 12)),
     base: change.repository.commonDir,
   };
-  const setting = { cwd: project.root, timeoutSeconds: timeouts.check, logFolder, evidence, progress };
+  const setting = { cwd: project.root, timeoutSeconds: timeouts.check, logFolder, evidence, progress, ...place };
   const failedAtBase = async (): Promise<string[]> => {
     const base = { label: "the base", entries: change.entries("base"), newCode: false };
     return (await lab.run({ ...check, durationMs: Number.POSITIVE_INFINITY }, base)).failures;

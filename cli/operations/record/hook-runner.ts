@@ -16,7 +16,7 @@ export class HookRunner {
   ) {}
 
   commit(message: string): Promise<JobResult> {
-    return this.git(["commit", "--quiet", "--cleanup=whitespace", "--file=-"], message);
+    return this.git(["commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"], message);
   }
 
   /** Runs one hook as `git commit` would, but makes no commit. */

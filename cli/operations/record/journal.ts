@@ -8,12 +8,14 @@ import { STATUSES } from "../../backlog/feature";
 import { updateLedger } from "../../backlog/ledger";
 import { Receipts } from "../../backlog/receipts";
 import { rememberPass } from "../../backlog/unmerged";
+import { contentPrint } from "../../gate/change/untracked";
 import { retractLine } from "../../memory/log";
 import { type Project, requireRepository, withProjectLock } from "../../project/project";
 import { digest } from "../../system/digest";
 import { readText, removeLeftovers, writeFile } from "../../system/files";
-import { git } from "../../system/git";
+import { git, gitList, tryGit } from "../../system/git";
 import { readJson } from "../../system/json";
+import { lastingChoices, onlyFiles } from "../submission/work";
 import { checkpointSchema, undoCheckpoints } from "./checkpoints";
 import { journalFile } from "./journal-file";
 
@@ -31,6 +33,10 @@ const journalSchema = v.object({
   logLine: v.string(),
   head: v.nullable(v.string()),
   tree: v.string(),
+  /** Changed files that the commit leaves out. */
+  leftOut: v.optional(v.array(v.string()), []),
+  /** ai/ is ignored, so the commit holds no receipt. */
+  withoutState: v.optional(v.boolean()),
   checkpoints: v.optional(v.array(checkpointSchema), []),
 });
 export type Journal = v.InferOutput<typeof journalSchema>;
@@ -41,19 +47,44 @@ export function readJournal(project: Project): Journal | undefined {
 
 /** The pass stands: the feature's claim, terms and body of work are over. */
 export function finish(project: Project, journal: Journal, committed: boolean): void {
-  if (committed) {
-    // The commit was made from a scratch index; the user's now follows it, keeping what it knows of unchanged files.
-    const { top } = requireRepository(project);
-    git(top, ["read-tree", "--reset", "-i", "HEAD"]);
-    git(top, ["update-index", "-q", "--refresh"]);
-  }
+  const { top } = requireRepository(project);
+  const leftOut = new Set(journal.leftOut);
+  if (committed) followCommit(top, leftOut);
   withProjectLock(project, () => {
     new Claims(project, undefined).drop(journal.feature);
     if (committed) rememberPass(project, journal.feature, `${project.receipts.name}/${journal.receipt}`);
     closeDossier(project, journal.feature);
-    updateLedger(project, ({ choices }) => ({ work: undefined, choices: choices.filter(({ include }) => !include) }));
+    updateLedger(project, ({ choices, left }) => ({
+      work: undefined,
+      task: undefined,
+      choices: lastingChoices(choices),
+      left: onlyFiles(left, leftOut),
+      leftOut: journal.leftOut.map((file) => [file, contentPrint(top, file)]),
+    }));
     fs.rmSync(journalFile(project), { force: true });
   });
+}
+
+/**
+ * The commit was made from a scratch index. The user's now follows it, but keeps its entries for the files that were
+ * left out: what is staged there may be nowhere else. One write does it, so a kill cannot lose them.
+ */
+function followCommit(top: string, leftOut: ReadonlySet<string>): void {
+  if (leftOut.size === 0) git(top, ["read-tree", "--reset", "-i", "HEAD"]);
+  else {
+    const stale = gitList(top, [
+      "diff-index",
+      "--cached",
+      "-z",
+      "--name-only",
+      "--ignore-submodules=none",
+      "HEAD",
+      "--",
+    ]);
+    const input = stale.filter((file) => !leftOut.has(file)).join("\0");
+    if (input) git(top, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], { input });
+  }
+  tryGit(top, ["update-index", "-q", "--refresh"]);
 }
 
 /** The pass did not happen. Whatever others have changed in the meantime stays. */

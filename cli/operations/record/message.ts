@@ -8,8 +8,12 @@ const WIDTH = 100;
 const NARROWER = [72, 50];
 
 export function commitMessage(subject: string, id: string, reviews: readonly Review[]): string {
-  const trailers = [`Feature: ${oneLine(id)}`, clip(`Verified-by: ${verifiedBy(reviews)}`, WIDTH)];
+  const trailers = [featureTrailer(id), clip(`Verified-by: ${verifiedBy(reviews)}`, WIDTH)];
   return `${subject}\n\n${trailers.join("\n")}\n`;
+}
+
+export function featureTrailer(id: string): string {
+  return `Feature: ${oneLine(id)}`;
 }
 
 export function verifiedBy(reviews: readonly Review[]): string {

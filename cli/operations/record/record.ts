@@ -6,6 +6,7 @@ import { readLedger, type Work } from "../../backlog/ledger";
 import type { Receipt } from "../../backlog/receipt";
 import { Receipts, receiptName } from "../../backlog/receipts";
 import type { Terms } from "../../backlog/terms";
+import { takeSnapshot } from "../../gate/change/snapshot";
 import type { ScratchIndex } from "../../gate/change/trees";
 import type { Stop } from "../../gate/verdict";
 import { appendLine, newEntry } from "../../memory/log";
@@ -38,6 +39,8 @@ export interface Pass {
   receipt: Receipt;
   terms: Terms;
   work: Work | undefined;
+  /** The user keeps ai/ out of git. */
+  withoutState?: boolean;
   /** Absent under `--no-commit`. */
   commit: Commit | undefined;
 }
@@ -82,7 +85,7 @@ export async function recordPass(caller: Caller, project: Project, pass: Pass): 
   return rewritten.length > 0 ? { rewritten } : { stop: commitFailed(job, log) };
 }
 
-function openJournal(caller: Caller, project: Project, { receipt, terms }: Pass): Journal {
+function openJournal(caller: Caller, project: Project, { receipt, terms, work, withoutState }: Pass): Journal {
   if (fs.existsSync(journalFile(project))) {
     throw new Failure(
       "refused",
@@ -94,6 +97,7 @@ function openJournal(caller: Caller, project: Project, { receipt, terms }: Pass)
   const receipts = new Receipts(project);
   const tests = receipt.checks.map(({ command }) => command).join("; ") || undefined;
   const summary = `Completed ${feature.id}, verified by ${verifiedBy(receipt.reviews)}`;
+  const snapshot = receipt.leftOut.length > 0 ? takeSnapshot(project, work) : undefined;
   const journal: Journal = {
     version: 1,
     owner: thisProcess(),
@@ -107,6 +111,8 @@ function openJournal(caller: Caller, project: Project, { receipt, terms }: Pass)
     logLine: newEntry("STEP", { feature: feature.id, status: "passing", tests, summary }),
     head: resolveCommit(project.root) ?? null,
     tree: receipt.tree,
+    leftOut: snapshot ? [...snapshot.aside, ...snapshot.untracked.excluded] : [],
+    withoutState,
     checkpoints: [],
   };
   writeJson(journalFile(project), journal);

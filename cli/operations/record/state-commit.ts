@@ -1,7 +1,7 @@
 import { ScratchIndex } from "../../gate/change/trees";
 import { readConfig } from "../../project/config";
 import { type Project, requireRepository } from "../../project/project";
-import { setupFiles } from "../../project/state";
+import { isStateIgnored, setupFiles } from "../../project/state";
 import { Failure } from "../../system/errors";
 import { git, gitList, resolveCommit } from "../../system/git";
 import { lastLines } from "../../system/text";
@@ -18,7 +18,9 @@ export async function commitState(project: Project, message: string): Promise<st
   const { top } = repository;
   const state = [project.list, project.log, project.receipts].map(({ name }) => project.prefix + name);
   const ours = [...state, ...setupFiles(project)];
-  const pending = gitList(top, ["status", "--porcelain", "-z", "--no-renames", "--ignored", "-uall", "--", ...ours]);
+  const listed = gitList(top, ["status", "--porcelain", "-z", "--no-renames", "--ignored", "-uall", "--", ...ours]);
+  const isIgnored = listed.some((line) => line.startsWith("!!")) && isStateIgnored(project);
+  const pending = listed.filter((line) => !(isIgnored && line.startsWith(`${project.prefix}ai/`, 3)));
   if (pending.length === 0) return undefined;
   requireAbleToCommit(project);
 

@@ -1,9 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
 import { LAPSE_MS } from "../../backlog/claims";
-import { readLedger, updateLedger, type Work } from "../../backlog/ledger";
+import { readDossier } from "../../backlog/dossier";
+import { type Feature, streamsOf } from "../../backlog/feature";
+import { type Ledger, readLedger, updateLedger, type Work } from "../../backlog/ledger";
+import { findBase } from "../../gate/change/base";
+import { differences } from "../../gate/change/change";
+import { stashes } from "../../gate/change/displaced";
 import { commitsSince, currentMarker, identitiesBeyond } from "../../gate/change/history";
-import { contentPrint, untrackedSorter } from "../../gate/change/untracked";
+import { contentPrint, covers, untrackedSorter } from "../../gate/change/untracked";
 import { type Project, requireRepository } from "../../project/project";
 import { setupFiles, stateFilter } from "../../project/state";
 import { writeFile } from "../../system/files";
@@ -15,6 +20,8 @@ export interface Survey {
   marker: string | null;
   modified: string[];
   untracked: string[];
+  /** Untracked files that the user has excluded. */
+  excluded: string[];
 }
 
 export function surveyTree(project: Project): Survey {
@@ -32,11 +39,14 @@ export function surveyTree(project: Project): Survey {
   ]);
   const matching = (pattern: RegExp): string[] => lines.flatMap((line) => pattern.exec(line)?.[1] ?? []);
   const standingOf = untrackedSorter(repository.top, { ...readLedger(project), work: undefined });
+  const others = matching(/^\? (.*?)\/?$/s).filter(isUsers);
+  const standings = others.map(standingOf);
   return {
     head: matching(/^# branch\.oid ([0-9a-f]+)$/)[0] ?? null,
     marker: currentMarker(repository),
     modified: matching(/^(?:1(?: \S+){7}|u(?: \S+){9}) (.*)$/s).filter(isUsers),
-    untracked: matching(/^\? (.*?)\/?$/s).filter((file) => isUsers(file) && standingOf(file) === "work"),
+    untracked: others.filter((_, at) => standings[at] === "work"),
+    excluded: others.filter((_, at) => standings[at] === "excluded"),
   };
 }
 
@@ -45,17 +55,24 @@ export function surveyTree(project: Project): Survey {
  * The loop's work stays the loop's only if the loop goes on with it.
  */
 export function beginWork(project: Project, feature: string, survey: Survey, byLoop: boolean): boolean {
-  const { work } = readLedger(project);
-  const begun = goesOn(work, feature) ?? { ...watchAfresh(work, survey), predating: predating(project, survey) };
-  updateLedger(project, () => ({
+  const { work, left } = readLedger(project);
+  const kept = goesOn(work, feature);
+  const begun =
+    kept && !kept.released ? kept : { ...(kept ?? watchAfresh(work, survey)), ...predating(project, survey) };
+  if (kept?.released?.dirty && !left.some(({ id }) => id === kept.released?.feature))
+    noteLeftWork(project, kept.released.feature, kept, survey);
+  const present = left.length > 0 ? new Set(changedFiles(project, begun, survey)) : undefined;
+  const ledger = updateLedger(project, (known) => ({
     work: { ...begun, released: undefined, byLoop: byLoop ? begun.byLoop : undefined },
+    left: present ? onlyFiles(known.left, present) : known.left,
   }));
   const listCopy = listAtClaimFile(project, begun);
   if (!fs.existsSync(listCopy)) {
     fs.rmSync(path.dirname(listCopy), { recursive: true, force: true });
     writeFile(listCopy, fs.readFileSync(project.list.file, "utf8"));
   }
-  return begun.carried.length > 0 || (begun.released !== undefined && leftAnything(begun.released));
+  const isLeft = ledger.left.some(({ key }) => key !== project.prefix + feature);
+  return isLeft || begun.carried.length > 0 || (begun.released !== undefined && leftAnything(begun.released));
 }
 
 /** Begins the work on a feature's branch, just checked out. All that the branch has beyond the trunk is part of it. */
@@ -65,14 +82,70 @@ export function adoptBranch(project: Project, trunk: string): void {
     ...watchAfresh(undefined, survey),
     origin: tryGit(project.root, ["merge-base", trunk, "HEAD"]) ?? null,
     carried: identitiesBeyond(requireRepository(project), trunk),
-    predating: predating(project, survey),
+    ...predating(project, survey),
   };
   updateLedger(project, () => ({ work }));
 }
 
-function predating(project: Project, { head, untracked }: Survey): Work["predating"] {
-  const { top } = requireRepository(project);
-  return head ? untracked.map((file) => [file, contentPrint(top, file)]) : [];
+/** What is in the tree and the stash before a claim, and so is not its work. */
+function predating(project: Project, survey: Survey): Pick<Work, "predating" | "edited" | "stashes"> {
+  const repository = requireRepository(project);
+  if (!survey.head) return { predating: [] };
+  return {
+    predating: survey.untracked.map((file) => [file, contentPrint(repository.top, file)]),
+    edited: survey.modified,
+    stashes: stashes(repository),
+  };
+}
+
+/** Notes which feature the tree's work is now for. What was said of files for another one does not carry over. */
+export function turnTo(project: Project, feature: Feature, agent: string | undefined): void {
+  const task = { key: project.prefix + feature.id, id: feature.id, streams: streamsOf(feature), agent };
+  updateLedger(project, (known) => ({
+    task,
+    choices: known.task && known.task.key !== task.key ? lastingChoices(known.choices) : known.choices,
+  }));
+}
+
+export function lastingChoices(choices: Ledger["choices"]): Ledger["choices"] {
+  return choices.flatMap(({ path, include }) => (include ? [] : { path, include }));
+}
+
+export function onlyFiles(left: Ledger["left"], kept: ReadonlySet<string>): Ledger["left"] {
+  return left
+    .map((each) => ({ ...each, files: each.files.filter((file) => kept.has(file)) }))
+    .filter(({ files }) => files.length > 0);
+}
+
+/** What differs from the work's base, committed or not. */
+function changedFiles(project: Project, work: Work, survey: Survey): string[] {
+  return [...survey.modified, ...survey.untracked, ...survey.excluded, ...committedFiles(project, work, survey)];
+}
+
+function committedFiles(project: Project, work: Work, { head }: Survey): string[] {
+  if (!head || head === work.origin) return [];
+  const repository = requireRepository(project);
+  const [isState, setup] = [stateFilter(project), setupFiles(project)];
+  const files = differences(repository, findBase(repository, work).tree, head).map(({ path }) => path);
+  return files.filter((file) => !isState(file) && !setup.includes(file));
+}
+
+/** Remembers a feature's unfinished files, so that the next one cannot take them in unasked or at a lower tier. */
+export function noteLeftWork(project: Project, id: string, work: Work, survey: Survey): void {
+  const key = project.prefix + id;
+  const tier = readDossier(project, id).terms?.tier ?? "standard";
+  const committed = committedFiles(project, work, survey);
+  updateLedger(project, ({ left, choices }) => {
+    const [own, others] = [left.filter((each) => each.key === key), left.filter((each) => each.key !== key)];
+    const older = new Set([...(work.edited ?? []), ...others.flatMap(({ files }) => files)]);
+    const untouched = new Map(work.predating);
+    const isOwn = (file: string): boolean =>
+      choices.findLast((choice) => choice.current && choice.path !== "" && covers(choice.path, file))?.include ??
+      (!older.has(file) && untouched.get(file) !== contentPrint(requireRepository(project).top, file));
+    const pending = [...survey.modified, ...survey.untracked].filter(isOwn);
+    const files = [...new Set([...own.flatMap((each) => each.files), ...pending, ...committed])];
+    return { left: files.length > 0 ? [...others, { key, id, tier, files }] : others };
+  });
 }
 
 /** The list as it stood when the work began, committed or not. */
@@ -125,6 +198,7 @@ export function suspendWork(project: Project, feature: string, survey: Survey): 
   const commits = gained.filter(({ own }) => own).map(({ identity }) => identity);
   const dirty = pendingFiles(work, survey).length > 0;
   const released = { at: new Date().toISOString(), feature, dirty, commits };
+  noteLeftWork(project, feature, work, survey);
   updateLedger(project, () => ({ work: { ...work, released } }));
   return leftAnything(released);
 }
