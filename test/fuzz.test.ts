@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import * as v from "valibot";
 import { describe, expect, test } from "vitest";
+import * as z from "zod/mini";
 import { Failure } from "../cli/system/errors";
 import { parseJson, recordOf, validate } from "../cli/system/json";
 import { PARSERS } from "./support/parsers";
@@ -53,5 +53,5 @@ test.each([
 
 test("a record of file names keeps those that objects inherit", () => {
   const text = '{"constructor":"a","prototype":"b","__proto__":"c"}';
-  expect(JSON.stringify(validate(parseJson(text, "files"), recordOf(v.string()), "files"))).toBe(text);
+  expect(JSON.stringify(validate(parseJson(text, "files"), recordOf(z.string()), "files"))).toBe(text);
 });

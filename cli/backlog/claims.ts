@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { recentEntries } from "../memory/log";
 import { type Project, treeName, withProjectLock } from "../project/project";
 import { Failure } from "../system/errors";
@@ -9,26 +9,26 @@ import { ANONYMOUS, type Feature, sameName, UNNAMED } from "./feature";
 
 export const LAPSE_MS = 24 * 60 * 60 * 1000;
 
-const claimSchema = v.object({
+const claimSchema = z.object({
   /** The project's prefix: a repository may hold several. */
-  project: v.string(),
-  feature: v.string(),
+  project: z.string(),
+  feature: z.string(),
   /** With no name, the claim belongs to the working tree. */
-  agent: v.nullable(v.string()),
-  tree: v.string(),
-  folder: v.string(),
-  since: v.string(),
-  touched: v.string(),
+  agent: z.nullable(z.string()),
+  tree: z.string(),
+  folder: z.string(),
+  since: z.string(),
+  touched: z.string(),
   /** The Claude Code conversation that last worked on it. */
-  conversation: v.optional(v.string()),
+  conversation: z.optional(z.string()),
   /** The conversation that has had its one reminder. */
-  reminded: v.optional(v.string()),
+  reminded: z.optional(z.string()),
   /** The holder's last act was to leave a note. */
-  noted: v.optional(v.boolean()),
+  noted: z.optional(z.boolean()),
 });
-export type Claim = v.InferOutput<typeof claimSchema>;
+export type Claim = z.infer<typeof claimSchema>;
 
-const fileSchema = v.object({ version: v.literal(1), claims: v.array(claimSchema) });
+const fileSchema = z.object({ version: z.literal(1), claims: z.array(claimSchema) });
 
 /** The live claims of a repository, as one caller sees them. */
 export class Claims {

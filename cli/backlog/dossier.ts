@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { type Project, withProjectLock } from "../project/project";
 import { digest } from "../system/digest";
 import { readJson, writeJson } from "../system/json";
@@ -9,29 +9,29 @@ import { approvalSchema } from "./receipt";
 import { termsSchema } from "./terms";
 
 /** What is remembered about a feature from its first claim until it passes, through every release between. */
-const dossierSchema = v.object({
-  version: v.optional(v.literal(1), 1),
-  terms: v.optional(termsSchema),
+const dossierSchema = z.object({
+  version: z.prefault(z.literal(1), 1),
+  terms: z.optional(termsSchema),
   /** The vendors of all who have worked on it. */
-  implementers: v.optional(v.array(v.string()), []),
-  lastRefusal: v.optional(v.object({ at: v.string(), step: v.string(), reasons: v.array(v.string()) })),
-  approval: v.optional(approvalSchema),
+  implementers: z.prefault(z.array(z.string()), []),
+  lastRefusal: z.optional(z.object({ at: z.string(), step: z.string(), reasons: z.array(z.string()) })),
+  approval: z.optional(approvalSchema),
   /** The last `done` stopped for want of one. */
-  awaitsApproval: v.optional(v.boolean()),
+  awaitsApproval: z.optional(z.boolean()),
   /** What an unattended implementer gave to `check --explain`, for the loop to pass on. */
-  explanation: v.optional(v.string()),
-  refusals: v.optional(v.number(), 0),
+  explanation: z.optional(z.string()),
+  refusals: z.prefault(z.number(), 0),
   /** What reviewers have said against it so far. */
-  rejections: v.optional(v.array(v.string()), []),
+  rejections: z.prefault(z.array(z.string()), []),
 });
-export type Dossier = v.InferOutput<typeof dossierSchema>;
+export type Dossier = z.infer<typeof dossierSchema>;
 
 export function readDossier(project: Project, id: string): Dossier {
   return readJson(dossierFile(project, id), dossierSchema) ?? blankDossier();
 }
 
 export function blankDossier(): Dossier {
-  return v.parse(dossierSchema, {});
+  return z.parse(dossierSchema, {});
 }
 
 export function updateDossier(project: Project, id: string, edit: (dossier: Dossier) => Partial<Dossier>): Dossier {

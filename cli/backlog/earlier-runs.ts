@@ -1,5 +1,5 @@
 import path from "node:path";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import type { Project } from "../project/project";
 import { unlessFailure } from "../system/errors";
 import { listFolder } from "../system/files";
@@ -7,15 +7,15 @@ import { ifValid, readJson, recordOf } from "../system/json";
 
 const MAX_RUNS = 10;
 
-const runSchema = v.object({
-  runNumber: v.fallback(v.number(), 1),
-  timestamp: v.fallback(v.string(), ""),
-  verdict: v.string(),
-  verifiedBy: v.fallback(v.string(), "unknown"),
-  overallReasoning: v.fallback(v.string(), ""),
-  automatedChecks: v.fallback(v.array(v.object({ type: v.string(), success: v.boolean() })), []),
+const runSchema = z.object({
+  runNumber: z.catch(z.number(), 1),
+  timestamp: z.catch(z.string(), ""),
+  verdict: z.string(),
+  verifiedBy: z.catch(z.string(), "unknown"),
+  overallReasoning: z.catch(z.string(), ""),
+  automatedChecks: z.catch(z.array(z.object({ type: z.string(), success: z.boolean() })), []),
 });
-export type EarlierRun = v.InferOutput<typeof runSchema>;
+export type EarlierRun = z.infer<typeof runSchema>;
 
 /** A feature's latest runs in agent-foreman's ai/verification/. They are history, and never make it verified. */
 export function earlierRuns(project: Project, id: string): EarlierRun[] {
@@ -27,11 +27,11 @@ export function earlierRuns(project: Project, id: string): EarlierRun[] {
     const latest = names.sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10)).slice(-MAX_RUNS);
     return latest.flatMap((name) => readIfSound(path.join(folder, own, name), runSchema) ?? []);
   }
-  const oldest = readIfSound(path.join(folder, "results.json"), v.object({ results: recordOf(v.unknown()) }));
+  const oldest = readIfSound(path.join(folder, "results.json"), z.object({ results: recordOf(z.unknown()) }));
   const run = ifValid(runSchema, oldest?.results[id]);
   return run ? [run] : [];
 }
 
-function readIfSound<T>(file: string, schema: v.GenericSchema<unknown, T>): T | undefined {
+function readIfSound<T>(file: string, schema: z.ZodMiniType<T>): T | undefined {
   return unlessFailure(() => readJson(file, schema));
 }

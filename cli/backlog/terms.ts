@@ -1,34 +1,34 @@
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { agentSchema, type Config } from "../project/config";
 import { TDD_MODES, TIERS, type Tier } from "../project/tiers";
 import { resolveAgent } from "../providers/agent";
 
 /** What a feature must satisfy, and who says whether it does. The first claim copies them. */
-export const termsSchema = v.object({
-  criteria: v.array(v.string()),
-  tier: v.picklist(TIERS),
-  reviewers: v.array(v.object({ name: v.string(), vendor: v.string(), config: agentSchema })),
-  checks: v.record(v.string(), v.string()),
+export const termsSchema = z.object({
+  criteria: z.array(z.string()),
+  tier: z.enum(TIERS),
+  reviewers: z.array(z.object({ name: z.string(), vendor: z.string(), config: agentSchema })),
+  checks: z.record(z.string(), z.string()),
   /** Globs of files that the guard lets by. */
-  exemptions: v.array(v.string()),
+  exemptions: z.array(z.string()),
   /** Whether the feature must bring tests, and where they must be. */
-  requiredTests: v.optional(v.object({ unit: v.optional(v.string()), e2e: v.optional(v.string()) }), {}),
-  e2eTags: v.optional(v.array(v.string()), []),
-  tdd: v.optional(v.picklist(TDD_MODES), "recommended"),
+  requiredTests: z.prefault(z.object({ unit: z.optional(z.string()), e2e: z.optional(z.string()) }), {}),
+  e2eTags: z.prefault(z.array(z.string()), []),
+  tdd: z.prefault(z.enum(TDD_MODES), "recommended"),
   /** Whether a reviewer of the implementer's own vendor is ruled out. */
-  requireIndependent: v.optional(v.boolean(), false),
+  requireIndependent: z.prefault(z.boolean(), false),
   /** Commands that stand in for checks, by the check's name. */
-  affected: v.optional(v.record(v.string(), v.string()), {}),
+  affected: z.prefault(z.record(z.string(), z.string()), {}),
   /** Tests whose failure refuses nothing. */
-  knownFailures: v.optional(v.array(v.string()), []),
+  knownFailures: z.prefault(z.array(z.string()), []),
   /** Absent unless set, so that the digests of terms stored without it still hold. */
-  allowUnrunTests: v.optional(v.literal(true)),
+  allowUnrunTests: z.optional(z.literal(true)),
 });
-export type Terms = v.InferOutput<typeof termsSchema>;
+export type Terms = z.infer<typeof termsSchema>;
 
 /** The terms of work that is a folder of deliverables: it has criteria and reviewers, and none of a project's checks. */
 export function deliverableTerms(config: Config, criteria: string[], tier: Tier = config.tier): Terms {
-  return v.parse(termsSchema, {
+  return z.parse(termsSchema, {
     criteria,
     tier,
     reviewers: config.reviewers.map((name) => resolveAgent(name, config.agents)),

@@ -1,5 +1,5 @@
 import path from "node:path";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { type Project, withProjectLock } from "../project/project";
 import { currentBranch, tryGit } from "../system/git";
 import { readJson, writeJson } from "../system/json";
@@ -9,13 +9,13 @@ import { isReceiptOf } from "./receipts";
 
 const MAX_REMEMBERED = 1000;
 
-const passSchema = v.object({ project: v.string(), feature: v.string(), branch: v.string(), receipt: v.string() });
-type Pass = v.InferOutput<typeof passSchema>;
-const fileSchema = v.object({
-  version: v.literal(1),
-  passes: v.array(passSchema),
+const passSchema = z.object({ project: z.string(), feature: z.string(), branch: z.string(), receipt: z.string() });
+type Pass = z.infer<typeof passSchema>;
+const fileSchema = z.object({
+  version: z.literal(1),
+  passes: z.array(passSchema),
   /** Receipts on a remote's branches, by blob, whose features have since been reopened here. */
-  dismissed: v.optional(v.array(v.string()), []),
+  dismissed: z.prefault(z.array(z.string()), []),
 });
 
 /** A feature's receipt, as a branch has it. */
@@ -89,7 +89,7 @@ function replacePass(project: Project, feature: string, added: readonly Pass[], 
   });
 }
 
-function readPasses(project: Project): v.InferOutput<typeof fileSchema> {
+function readPasses(project: Project): z.infer<typeof fileSchema> {
   return readJson(passesFile(project), fileSchema) ?? { version: 1, passes: [], dismissed: [] };
 }
 

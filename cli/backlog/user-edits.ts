@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import type { Project } from "../project/project";
 import { isImplementer } from "../providers/role";
 import { readJson, writeJson } from "../system/json";
@@ -11,9 +11,9 @@ import { parseBacklog } from "./format";
 // The loop undoes an implementer's edits of the list. This file records those that a person makes in the same tree
 // during the turn, so that they are kept.
 
-const fileSchema = v.object({
-  version: v.literal(1),
-  edits: v.array(v.object({ id: v.string(), fields: v.record(v.string(), v.unknown()) })),
+const fileSchema = z.object({
+  version: z.literal(1),
+  edits: z.array(z.object({ id: z.string(), fields: z.record(z.string(), z.unknown()) })),
 });
 
 export function startRecordingUserEdits(project: Project): void {

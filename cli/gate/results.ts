@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import type { Project } from "../project/project";
 import { digest } from "../system/digest";
 import { unlessFailure, unlessMissing } from "../system/errors";
@@ -24,7 +24,7 @@ export class KeptResults<T> {
   constructor(
     project: Project,
     kind: string,
-    private readonly schema: v.GenericSchema<unknown, T>,
+    private readonly schema: z.ZodMiniType<T>,
   ) {
     this.folder = path.join(project.shared, "results", kind);
   }
@@ -32,7 +32,7 @@ export class KeptResults<T> {
   get(key: unknown): T | undefined {
     // What another version of foreman kept is simply worked out again.
     return unlessFailure(
-      () => readJson(this.file(key), v.object({ version: v.literal(1), result: this.schema }))?.result,
+      () => readJson(this.file(key), z.object({ version: z.literal(1), result: this.schema }))?.result,
     );
   }
 

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { readLedger, updateLedger } from "../backlog/ledger";
 import { isAncestor } from "../operations/landing/target";
 import { surveyTree } from "../operations/submission/work";
@@ -12,12 +12,12 @@ import { readJson, writeJson } from "../system/json";
 import { readReflog } from "../system/reflog";
 import { someOf } from "../system/text";
 
-const positionSchema = v.object({
-  version: v.literal(1),
-  branch: v.optional(v.string()),
-  head: v.optional(v.string()),
+const positionSchema = z.object({
+  version: z.literal(1),
+  branch: z.optional(z.string()),
+  head: z.optional(z.string()),
 });
-type Position = v.InferOutput<typeof positionSchema>;
+type Position = z.infer<typeof positionSchema>;
 
 /** Stops a run in the user's own tree as soon as somebody else has used that tree, and leaves the work to them. */
 export class HeadWatch {

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { type Project, requireRepository, withProjectLock } from "../project/project";
 import { Failure } from "../system/errors";
 import { listFolder } from "../system/files";
@@ -18,7 +18,7 @@ export async function lockRun(project: Project): Promise<() => void> {
   const file = path.join(repository.gitDir, "foreman", "run.json");
   const isNewer = writtenAfterHeartbeat(file);
   const crashed = withProjectLock(project, () => {
-    const earlier = readJson(file, v.object({ version: v.literal(1), owner: v.string() }));
+    const earlier = readJson(file, z.object({ version: z.literal(1), owner: z.string() }));
     if (earlier && isAlive(earlier.owner))
       throw new Failure(
         "unavailable",

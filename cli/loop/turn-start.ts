@@ -1,5 +1,5 @@
 import path from "node:path";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { readLedger } from "../backlog/ledger";
 import { readList } from "../backlog/read-list";
 import { newCommitterName } from "../operations/landing/strays";
@@ -10,25 +10,25 @@ import { currentBranch, git, headOf } from "../system/git";
 import { readJson, writeJson } from "../system/json";
 import { readReflog } from "../system/reflog";
 
-const textSchema = v.object({ text: v.string(), bom: v.boolean() });
+const textSchema = z.object({ text: z.string(), bom: z.boolean() });
 
 /** How things stood before an implementer's turn. It is on disk while the turn lasts, so that it survives a crash. */
-const turnStartSchema = v.object({
-  version: v.literal(1),
-  feature: v.string(),
-  start: v.string(),
-  branch: v.optional(v.string()),
-  setup: v.array(v.object({ name: v.string(), content: v.optional(textSchema) })),
+const turnStartSchema = z.object({
+  version: z.literal(1),
+  feature: z.string(),
+  start: z.string(),
+  branch: z.optional(z.string()),
+  setup: z.array(z.object({ name: z.string(), content: z.optional(textSchema) })),
   list: textSchema,
   /** The name under which git records the implementer's moves. Like the fields below, absent in a turn of 0.10.8. */
-  committer: v.optional(v.string()),
+  committer: z.optional(z.string()),
   /** The files in ai/receipts, which git does not know where ai/ is ignored. */
-  receipts: v.optional(v.array(v.string()), []),
+  receipts: z.prefault(z.array(z.string()), []),
   /** Each branch with its commit. */
-  branches: v.optional(v.array(v.tuple([v.string(), v.string()])), []),
-  stashes: v.optional(v.array(v.object({ commit: v.string(), message: v.string() })), []),
+  branches: z.prefault(z.array(z.tuple([z.string(), z.string()])), []),
+  stashes: z.prefault(z.array(z.object({ commit: z.string(), message: z.string() })), []),
 });
-export type TurnStart = v.InferOutput<typeof turnStartSchema>;
+export type TurnStart = z.infer<typeof turnStartSchema>;
 
 export function saveTurnStart(project: Project, feature: string): TurnStart & { committer: string } {
   const { work, route } = readLedger(project);

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { readLedger } from "../backlog/ledger";
 import { takeSnapshot } from "../gate/change/snapshot";
 import { type Project, requireProject, withProjectLock } from "../project/project";
@@ -16,12 +16,12 @@ import type { Caller } from "./workspace";
 
 const POLL_MS = 200;
 
-const runningSchema = v.object({ version: v.literal(1), owner: v.string(), doing: v.string() });
-const endedSchema = v.object({
-  version: v.literal(1),
-  owner: v.string(),
-  request: v.string(),
-  result: v.custom<DoneResult>(() => true),
+const runningSchema = z.object({ version: z.literal(1), owner: z.string(), doing: z.string() });
+const endedSchema = z.object({
+  version: z.literal(1),
+  owner: z.string(),
+  request: z.string(),
+  result: z.custom<DoneResult>(),
 });
 
 /** `done`, unless one is running in this tree already: an agent whose shell gave up waiting will ask again. */

@@ -1,4 +1,4 @@
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { inOrder } from "../gate/review/review";
 import type { Config } from "../project/config";
 import { configSchema, readConfig } from "../project/config";
@@ -9,7 +9,7 @@ import { findProject, type Project, projectAt, requireProject, withProjectLock }
 import { type Agent, allAgents, implementerVendors, locateAgent, resolveAgent } from "../providers/agent";
 import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
-import { editJson, faultOf, parseJson, validate } from "../system/json";
+import { editJson, faultsIn, parseJson, validate } from "../system/json";
 import { settingWarnings } from "./setting-warnings";
 import type { Caller } from "./workspace";
 
@@ -36,7 +36,7 @@ export function setSetting(caller: Caller, key: string, words: readonly string[]
   withProjectLock(project, () => {
     const source = readText(file, name) ?? { text: '{\n  "version": 1\n}\n', bom: false };
     const before = parseJson(source.text, name);
-    validate(before, v.pick(configSchema, ["version"]), name);
+    validate(before, z.pick(configSchema, { version: true }), name);
     if (value === undefined && valueAt(before, key) === undefined) {
       schemaAt(key);
       return;
@@ -74,9 +74,9 @@ function valueAt(settings: unknown, key: string): unknown {
   return key.split(".").reduce(inside, settings);
 }
 
-function schemaAt(key: string): v.GenericSchema {
+function schemaAt(key: string): z.ZodMiniType {
   const steps = key.split(".");
-  return steps.reduce<v.GenericSchema>((schema, step, at) => {
+  return steps.reduce<z.ZodMiniType>((schema, step, at) => {
     const inner = innerSchema(schema, step);
     if (inner) return inner;
     const near = nearestKey(schema, step);
@@ -86,7 +86,7 @@ function schemaAt(key: string): v.GenericSchema {
 }
 
 /** Takes JSON, a plain string, several words, or a list with commas: whichever the setting can hold. */
-function parseValue(schema: v.GenericSchema, key: string, words: readonly string[]): unknown {
+function parseValue(schema: z.ZodMiniType, key: string, words: readonly string[]): unknown {
   const text = words.join(" ");
   const isCommandLine = /^agents\.[^.]+\.(command|args)$/.test(key);
   if (isCommandLine && words.length === 1 && /^[^[].*\s/s.test(text)) {
@@ -96,10 +96,9 @@ function parseValue(schema: v.GenericSchema, key: string, words: readonly string
   const asList = words.length > 1 || isCommandLine ? words : text.split(",");
   const items = isCommandLine ? asList : asList.map((item) => item.replace(/,$/, "").trim()).filter(Boolean);
   const readings = [...jsonOrNothing(text), ...(/^[[{]/.test(text) ? [] : [text, items])];
-  const value = readings.find((reading) => v.safeParse(schema, reading).success);
+  const value = readings.find((reading) => z.safeParse(schema, reading).success);
   if (value !== undefined) return value;
-  const [issue] = v.safeParse(schema, readings[0] ?? text).issues ?? [];
-  const why = issue ? faultOf(issue) : "it is not valid JSON";
+  const why = faultsIn(schema, readings[0] ?? text)[0]?.message ?? "it is not valid JSON";
   throw new Failure(
     "invalid",
     `${text} is not a value for ${key}: ${why}.`,
@@ -138,7 +137,7 @@ export interface AgentsResult {
 /** Works outside a project too, with the defaults. */
 export function agents(caller: Caller): AgentsResult {
   const project = findProject(caller.cwd);
-  const config = project ? readConfig(project) : v.parse(configSchema, {});
+  const config = project ? readConfig(project) : z.parse(configSchema, {});
   const vendors = implementerVendors(config.agents);
   const describe = (agent: Agent): AgentsResult["agents"][number] => {
     const path = locateAgent(agent, project?.root ?? caller.cwd) ?? null;

@@ -1,4 +1,4 @@
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { Failure } from "../system/errors";
 import { readText } from "../system/files";
 import { parseJson, validate } from "../system/json";
@@ -28,12 +28,12 @@ export interface Slot {
 }
 export type Slots = Record<CheckName, Slot>;
 
-const flag = v.nullish(v.boolean());
-const command = v.nullish(v.pipe(v.string(), v.trim()));
-const info = v.nullish(v.object({ available: flag, command }));
+const flag = z.nullish(z.boolean());
+const command = z.nullish(z.string().check(z.trim()));
+const info = z.nullish(z.object({ available: flag, command }));
 
-const fileSchema = v.object({
-  capabilities: v.object({
+const fileSchema = z.object({
+  capabilities: z.object({
     hasTypeCheck: flag,
     typeCheckCommand: command,
     typeCheckInfo: info,
@@ -49,9 +49,9 @@ const fileSchema = v.object({
     e2eInfo: info,
   }),
   /** What `scan` last wrote for each check. It has never written a check that is absent here. */
-  foreman: v.optional(v.object({ version: v.number(), detected: v.optional(v.record(v.string(), v.string())) })),
+  foreman: z.optional(z.object({ version: z.number(), detected: z.optional(z.record(z.string(), z.string())) })),
 });
-type CapabilitiesFile = v.InferOutput<typeof fileSchema>;
+type CapabilitiesFile = z.infer<typeof fileSchema>;
 
 export function readChecks(project: Project): CheckCommands {
   const { file, name } = project.capabilities;

@@ -1,5 +1,5 @@
-import * as v from "valibot";
-import { readJson } from "../system/json";
+import * as z from "zod/mini";
+import { partsOf, readJson } from "../system/json";
 import { clip, closest } from "../system/text";
 import { configSchema } from "./config";
 import type { Project } from "./project";
@@ -7,27 +7,27 @@ import type { Project } from "./project";
 const MAX_WARNINGS = 5;
 
 /** What the setting `step` inside `schema` may hold; `undefined` where there is no such setting. */
-export function innerSchema(schema: v.GenericSchema, step: string): v.GenericSchema | undefined {
-  const inner = unwrap(schema);
+export function innerSchema(schema: z.ZodMiniType, step: string): z.ZodMiniType | undefined {
+  const { shape, valueType } = partsOf(schema);
   if (step === "" || step in Object.prototype) return undefined;
-  return inner.type === "record" ? inner.value : inner.entries?.[step];
+  return valueType ?? shape?.[step];
 }
 
-export function nearestKey(schema: v.GenericSchema, step: string): string | undefined {
-  return closest(step, Object.keys(unwrap(schema).entries ?? {}));
+export function nearestKey(schema: z.ZodMiniType, step: string): string | undefined {
+  return closest(step, Object.keys(partsOf(schema).shape ?? {}));
 }
 
 /** Every setting whose key holds no name of the user's choosing. */
-export function settingKeys(schema: v.GenericSchema = configSchema, prefix = ""): string[] {
-  return Object.entries(unwrap(schema).entries ?? {}).flatMap(([step, inner]) =>
-    unwrap(inner).entries ? settingKeys(inner, `${prefix}${step}.`) : prefix + step,
+export function settingKeys(schema: z.ZodMiniType = configSchema, prefix = ""): string[] {
+  return Object.entries(partsOf(schema).shape ?? {}).flatMap(([step, inner]) =>
+    partsOf(inner).shape ? settingKeys(inner, `${prefix}${step}.`) : prefix + step,
   );
 }
 
 /** An unknown key is no error, since a newer foreman may have written it, but it is most often a slip. */
 export function configWarnings(project: Project): string[] {
   const { file, name } = project.config;
-  return unknownKeys(readJson(file, v.unknown(), name), configSchema, "")
+  return unknownKeys(readJson(file, z.unknown(), name), configSchema, "")
     .slice(0, MAX_WARNINGS)
     .map(({ key, near }) => {
       const advice = near ? `Did you mean "${near}"?` : "`foreman config` lists the settings.";
@@ -35,7 +35,7 @@ export function configWarnings(project: Project): string[] {
     });
 }
 
-function unknownKeys(value: unknown, schema: v.GenericSchema, prefix: string): { key: string; near?: string }[] {
+function unknownKeys(value: unknown, schema: z.ZodMiniType, prefix: string): { key: string; near?: string }[] {
   if (typeof value !== "object" || value === null || Array.isArray(value)) return [];
   return Object.entries(value).flatMap(([step, inner]) => {
     const known = innerSchema(schema, step);
@@ -43,11 +43,4 @@ function unknownKeys(value: unknown, schema: v.GenericSchema, prefix: string): {
     const near = nearestKey(schema, step);
     return [{ key: prefix + step, near: near && prefix + near }];
   });
-}
-
-/** The parts of an optional, an object and a record. */
-type Compound = v.GenericSchema & { wrapped?: Compound; entries?: Record<string, Compound>; value?: Compound };
-
-function unwrap(schema: Compound): Compound {
-  return schema.wrapped ? unwrap(schema.wrapped) : schema;
 }

@@ -1,60 +1,61 @@
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { readJson } from "../system/json";
 import { legacyReviewers, legacyTimeout } from "./legacy-environment";
 import type { Project } from "./project";
 import { TIERS } from "./tiers";
 
-const seconds = v.pipe(v.number(), v.gtValue(0));
-const text = v.pipe(v.string(), v.nonEmpty());
-const texts = v.array(text);
+const DEFAULT_REVIEWERS = ["codex", "gemini", "claude"];
+
+const seconds = z.number().check(z.gt(0));
+const text = z.string().check(z.minLength(1));
+const texts = z.array(text);
 
 /** An optional key. Editors show its description, by way of ai-template/foreman.schema.json. */
-function setting<S extends v.GenericSchema, const D extends v.Default<S, undefined> = undefined>(
-  description: string,
-  schema: S,
-  fallback?: D,
-): v.OptionalSchema<v.GenericSchema<v.InferInput<S>, v.InferOutput<S>>, D> {
-  return v.optional(v.pipe(schema, v.description(description)), fallback as D);
+function setting<S extends z.ZodMiniType>(description: string, schema: S): z.ZodMiniOptional<S>;
+function setting<S extends z.ZodMiniType>(description: string, schema: S, fallback: z.input<S>): z.ZodMiniPrefault<S>;
+function setting(description: string, schema: z.ZodMiniType, fallback?: unknown): z.ZodMiniType {
+  const optional = fallback === undefined ? z.optional(schema) : z.prefault(schema, fallback);
+  return optional.register(z.globalRegistry, { description });
 }
 
-export const agentSchema = v.object({
+export const agentSchema = z.object({
   command: setting(
     "Any other CLI, as a program and its arguments. Without it, the entry tunes the built-in agent of that name.",
-    v.pipe(v.array(v.string()), v.nonEmpty()),
+    z.array(z.string()).check(z.minLength(1)),
   ),
   vendor: setting("Whose model it is. A review by another vendor than the implementer's is independent.", text),
   model: setting("The model to ask for.", text),
-  args: setting("Appended to the command line.", v.array(v.string())),
-  env: setting("Added to its environment.", v.record(v.string(), v.string())),
+  args: setting("Appended to the command line.", z.array(z.string())),
+  env: setting("Added to its environment.", z.record(z.string(), z.string())),
 });
-export type AgentConfig = v.InferOutput<typeof agentSchema>;
+export type AgentConfig = z.infer<typeof agentSchema>;
 
-const checkSchema = v.object({
+const checkSchema = z.object({
   affected: setting("A command for only what a change affects. It stands in for the full one in check and done.", text),
 });
 
-const memberSchema = v.object({
+const memberSchema = z.object({
   role: setting("What the member does. For a robot, its role if its profile names none.", text),
   writes: setting("Files or folders, from the team's root, that it alone writes.", texts),
   reads: setting("Files or folders, from the team's root, that it needs.", texts),
   schedule: setting("Five cron fields, in the time zone of USER.md.", text),
 });
 
-const probeSchema = v.object({
-  command: v.pipe(text, v.description("A shell command that must exit 0.")),
+const probeSchema = z.object({
+  command: text.check(z.describe("A shell command that must exit 0.")),
   timeout: setting("Seconds for that command.", seconds, 30),
 });
 
 /** Every default lives here. */
-export const configSchema = v.object({
-  $schema: setting("Where an editor finds this schema. foreman does not read it.", v.string()),
-  version: setting("The version of this file's format.", v.literal(1), 1),
-  reviewers: setting("Whom to ask for a review, in order.", texts, ["codex", "gemini", "claude"]),
+export const configSchema = z.object({
+  $schema: setting("Where an editor finds this schema. foreman does not read it.", z.string()),
+  version: setting("The version of this file's format.", z.literal(1), 1),
+  reviewers: setting("Whom to ask for a review, in order.", texts, DEFAULT_REVIEWERS),
   implementer: setting("Who builds the features in foreman run.", text, "claude"),
-  tier: setting("How closely a feature with no tier of its own is judged.", v.picklist(TIERS), "standard"),
+  tier: setting("How closely a feature with no tier of its own is judged.", z.enum(TIERS), "standard"),
   timeouts: setting(
     "Limits and waits, in seconds.",
-    v.object({
+    z.object({
       check: setting("Seconds for each check, and for the commit with its hooks.", seconds, 1800),
       review: setting("Seconds for each call of a reviewer.", seconds, 300),
       implement: setting("Seconds for each turn of the implementer.", seconds, 1800),
@@ -64,35 +65,35 @@ export const configSchema = v.object({
     }),
     {},
   ),
-  branch: setting("Whether foreman next works on a branch for each feature.", v.boolean(), false),
+  branch: setting("Whether foreman next works on a branch for each feature.", z.boolean(), false),
   checks: setting(
     "How the checks run. Their commands are in ai/capabilities.json.",
-    v.object({
+    z.object({
       typecheck: setting("The type check.", checkSchema),
       lint: setting("The linter.", checkSchema),
       build: setting("The build.", checkSchema),
       test: setting("The tests.", checkSchema),
       e2e: setting(
         "The end-to-end tests.",
-        v.object({
-          ...checkSchema.entries,
-          parallel: setting("Lets several workers run them at once. By default they take turns.", v.boolean()),
+        z.object({
+          ...checkSchema.shape,
+          parallel: setting("Lets several workers run them at once. By default they take turns.", z.boolean()),
         }),
       ),
     }),
     {},
   ),
   knownFailures: setting("Tests whose failure refuses nothing.", texts, []),
-  allowUnrunTests: setting("Lets features pass though the project has tests that no check runs.", v.boolean(), false),
-  agents: setting("Reviewers and implementers, by name.", v.record(v.string(), agentSchema), {}),
-  team: setting("A team's members or a board's robots, by name.", v.record(v.string(), memberSchema), {}),
-  probes: setting("Commands that a team's doctor runs, by name.", v.record(v.string(), probeSchema), {}),
+  allowUnrunTests: setting("Lets features pass though the project has tests that no check runs.", z.boolean(), false),
+  agents: setting("Reviewers and implementers, by name.", z.record(z.string(), agentSchema), {}),
+  team: setting("A team's members or a board's robots, by name.", z.record(z.string(), memberSchema), {}),
+  probes: setting("Commands that a team's doctor runs, by name.", z.record(z.string(), probeSchema), {}),
   review: setting(
     "Who may review.",
-    v.object({
+    z.object({
       requireIndependent: setting(
         "Forbids a reviewer of the implementer's vendor, and any reviewer while the implementer is unknown.",
-        v.boolean(),
+        z.boolean(),
         false,
       ),
     }),
@@ -100,17 +101,17 @@ export const configSchema = v.object({
   ),
   guard: setting(
     "The search for shortcuts in a change.",
-    v.object({ allow: setting("Globs, from the project's folder, exempt from the guard's rules.", texts, []) }),
+    z.object({ allow: setting("Globs, from the project's folder, exempt from the guard's rules.", texts, []) }),
     {},
   ),
 });
-export type Config = v.InferOutput<typeof configSchema>;
+export type Config = z.infer<typeof configSchema>;
 
 export function readConfig(project: Project): Config {
   const { file, name } = project.config;
-  const config = readJson(file, configSchema, name) ?? v.parse(configSchema, {});
+  const config = readJson(file, configSchema, name) ?? z.parse(configSchema, {});
   // agent-foreman passes over names that it does not know.
-  const known = [...configSchema.entries.reviewers.default, ...Object.keys(config.agents)];
+  const known = [...DEFAULT_REVIEWERS, ...Object.keys(config.agents)];
   const reviewers = legacyReviewers(project)?.names.filter((agent) => known.includes(agent));
   return {
     ...config,

@@ -1,5 +1,5 @@
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { Failure } from "./errors";
 import { readText, writeFile } from "./files";
 import { isTooDeep, MAX_DEPTH } from "./limits";
@@ -7,10 +7,12 @@ import { isTooDeep, MAX_DEPTH } from "./limits";
 export { editJson } from "./json-edit";
 
 const CORRECT_IT = "Correct that value, or restore the file from git.";
-const DROPPED_KEYS = ["__proto__", "constructor", "prototype"];
+const RESERVED_KEYS = ["__proto__", "constructor", "prototype"];
+/** zod's names for types, where JSON has another. */
+const TYPE_NAMES: Record<string, string> = { record: "object", tuple: "array", int: "a whole number" };
 
 /** Reads and validates a JSON file. Every fault names the file and the place. */
-export function readJson<T>(file: string, schema: v.GenericSchema<unknown, T>, name = file): T | undefined {
+export function readJson<T>(file: string, schema: z.ZodMiniType<T>, name = file): T | undefined {
   const content = readText(file, name);
   return content && validate(parseJson(content.text, name), schema, name);
 }
@@ -38,72 +40,97 @@ export function parseJson(text: string, name: string): unknown {
   );
 }
 
-export function validate<T>(value: unknown, schema: v.GenericSchema<unknown, T>, name: string): T {
-  const oversight = overlooked(value, schema, []);
-  if (oversight) throw new Failure("invalid", `${name} cannot be read. At ${oversight}.`, CORRECT_IT);
-  const result = v.safeParse(schema, value);
-  if (result.success) return result.output;
-  const faults = result.issues.slice(0, 3).map((issue) => `${pathOf(issue) || "the top level"}: ${faultOf(issue)}`);
-  const newer = result.issues.some((issue) => pathOf(issue) === "version");
+export function validate<T>(value: unknown, schema: z.ZodMiniType<T>, name: string): T {
+  const reserved = findReservedKey(value, schema);
+  if (reserved) {
+    throw new Failure("invalid", `${name} cannot be read. At ${reserved}: that name is reserved.`, CORRECT_IT);
+  }
+  const result = z.safeParse(schema, value);
+  if (result.success) return result.data;
+  const faults = faultsIn(schema, value);
+  const shown = faults.slice(0, 3).map(({ path, message }) => `${path || "the top level"}: ${message}`);
   throw new Failure(
     "invalid",
-    `${name} cannot be read. At ${faults.join("; at ")}.`,
-    newer ? "If a newer foreman wrote it, upgrade foreman." : CORRECT_IT,
+    `${name} cannot be read. At ${shown.join("; at ")}.`,
+    faults.some(({ path }) => path === "version") ? "If a newer foreman wrote it, upgrade foreman." : CORRECT_IT,
   );
 }
 
-/** The parts of valibot's schemas that hold others. */
-interface Shape {
-  type: string;
-  wrapped?: Shape;
-  entries?: Record<string, Shape>;
-  value?: Shape;
+export function ifValid<T>(schema: z.ZodMiniType<T>, value: unknown): T | undefined {
+  return z.safeParse(schema, value).data;
 }
 
-/** Valibot takes an array for an object, and drops some keys of a record. Lists are too long to look into. */
-function overlooked(value: unknown, schema: Shape, path: readonly string[]): string | undefined {
-  if (typeof value !== "object" || value === null || "fallback" in schema) return undefined;
-  if (schema.wrapped) return overlooked(value, schema.wrapped, path);
-  if (!schema.entries && schema.type !== "record") return undefined;
-  if (Array.isArray(value)) return `${path.join(".") || "the top level"}: expected object`;
+/** What is wrong with a value, and where. The value is never quoted: it may be a secret, or very long. */
+export function faultsIn(schema: z.ZodMiniType, value: unknown): { path: string; message: string }[] {
+  const issues = z.safeParse(schema, value, { error: describeIssue }).error?.issues ?? [];
+  return issues.flatMap((issue) => {
+    const paths = issue.code === "unrecognized_keys" ? issue.keys.map((key) => [...issue.path, key]) : [issue.path];
+    return paths.map((path) => ({ path: formatPath(path), message: issue.message }));
+  });
+}
+
+function describeIssue(issue: z.core.$ZodRawIssue): string {
+  if (issue.input === undefined) return "it is missing";
+  switch (issue.code) {
+    case "invalid_type":
+      return `expected ${TYPE_NAMES[issue.expected] ?? issue.expected}`;
+    case "invalid_value":
+      return `expected ${issue.values.map((value) => JSON.stringify(value)).join(" or ")}`;
+    case "too_small":
+      if (issue.origin !== "number") return "it is empty";
+      return `expected ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}`;
+    case "too_big":
+      return "it is too large";
+    case "unrecognized_keys":
+      return "there is no such key";
+    default:
+      return "it is of the wrong type";
+  }
+}
+
+function formatPath(path: readonly PropertyKey[]): string {
+  const steps = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`));
+  return steps.join("").replace(/^\./, "");
+}
+
+/** What an object's or a record's schema holds, whether or not it is optional. */
+export function partsOf(schema: z.ZodMiniType): { shape?: Record<string, z.ZodMiniType>; valueType?: z.ZodMiniType } {
+  if (schema instanceof z.ZodMiniOptional || schema instanceof z.ZodMiniPrefault) {
+    return partsOf(schema.def.innerType as z.ZodMiniType);
+  }
+  if (schema instanceof z.ZodMiniRecord) return { valueType: schema.def.valueType as z.ZodMiniType };
+  return schema instanceof z.ZodMiniObject ? { shape: schema.shape as Record<string, z.ZodMiniType> } : {};
+}
+
+/** The path of a record's key that JavaScript gives a meaning. zod would drop `__proto__` and say nothing. */
+function findReservedKey(value: unknown, schema: z.ZodMiniType): string | undefined {
+  if (!isObject(value)) return undefined;
+  const { shape, valueType } = partsOf(schema);
+  if (!shape && !valueType) return undefined;
   for (const [key, inner] of Object.entries(value)) {
-    const isDropped = DROPPED_KEYS.includes(key);
-    if (isDropped && !schema.entries) return `${[...path, key].join(".")}: that name is reserved`;
-    const shape = isDropped ? undefined : (schema.entries?.[key] ?? schema.value);
-    const fault = shape && overlooked(inner, shape, [...path, key]);
-    if (fault) return fault;
+    if (valueType && RESERVED_KEYS.includes(key)) return key;
+    const innerSchema = shape && Object.hasOwn(shape, key) ? shape[key] : valueType;
+    const found = innerSchema && findReservedKey(inner, innerSchema);
+    if (found) return `${key}.${found}`;
   }
   return undefined;
 }
 
 /** A record that keeps every key, for names that we do not choose, such as those of files. */
-export function recordOf<T>(value: v.GenericSchema<unknown, T>): v.GenericSchema<unknown, Record<string, T>> {
-  return v.pipe(
-    v.custom<object>((input) => typeof input === "object" && input !== null && !Array.isArray(input)),
-    v.transform((input) => Object.entries(input)),
-    v.array(v.tuple([v.string(), value])),
-    v.transform((entries) => Object.fromEntries(entries)),
+export function recordOf<T>(value: z.ZodMiniType<T>): z.ZodMiniType<Record<string, T>> {
+  const entries = z.pipe(
+    z.custom<object>(isObject),
+    z.transform((input) => Object.entries(input)),
+  );
+  const checked = z.pipe(entries, z.array(z.tuple([z.string(), value])));
+  return z.pipe(
+    checked,
+    z.transform((pairs) => Object.fromEntries(pairs)),
   );
 }
 
-export function ifValid<T>(schema: v.GenericSchema<unknown, T>, value: unknown): T | undefined {
-  const result = v.safeParse(schema, value);
-  return result.success ? result.output : undefined;
-}
-
-/** What is wrong with a value, without quoting it: it may be a secret, or very long. */
-export function faultOf({ kind, type, expected, input, message }: v.BaseIssue<unknown>): string {
-  if (kind !== "schema") return type === "non_empty" ? "it is empty" : message.replace(/ but received .*/s, "");
-  if (type === "custom" && input !== undefined) return "it is of the wrong type";
-  if (expected === "never") return "there is no such key";
-  return input === undefined
-    ? "it is missing"
-    : `expected ${expected?.replace(/^(Object|Array)$/, (word) => word.toLowerCase())}`;
-}
-
-export function pathOf({ path }: v.BaseIssue<unknown>): string {
-  const steps = (path ?? []).map(({ key }) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`));
-  return steps.join("").replace(/^\./, "");
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function syntaxFailure(text: string, name: string): Failure {

@@ -1,11 +1,14 @@
-import { toJsonSchema } from "@valibot/to-json-schema";
 import { expect, test } from "vitest";
+import * as z from "zod/mini";
 import { configSchema } from "../../cli/project/config";
 
 /** foreman ignores an unknown key with a warning, so an editor should mark it too. */
-const generated = toJsonSchema(configSchema, {
-  overrideSchema: ({ jsonSchema }) =>
-    jsonSchema.properties ? { ...jsonSchema, additionalProperties: false } : undefined,
+const generated = z.toJSONSchema(configSchema, {
+  target: "draft-07",
+  io: "input",
+  override: ({ jsonSchema }) => {
+    if (jsonSchema.properties) jsonSchema.additionalProperties = false;
+  },
 });
 
 test("the committed JSON Schema is fresh (`npx vitest run config-schema -u` writes it)", async () => {

@@ -1,5 +1,5 @@
 import type { JSONPath } from "jsonc-parser";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { dayOf } from "../../system/dates";
 import { Failure } from "../../system/errors";
 import { editJson, insertJson } from "../../system/json-edit";
@@ -59,7 +59,7 @@ export class ListEditor implements Editor {
     }
     if (added.length > 0) this.text = insertJson(this.text, ["features"], groups);
     const parsed = (after: number): StoredFeature[] =>
-      (groups.get(after) ?? []).map((stored) => v.parse(featureSchema, stored));
+      (groups.get(after) ?? []).map((stored) => z.parse(featureSchema, stored));
     const all = [...parsed(-1), ...this.features.flatMap((feature, at) => [feature, ...parsed(at)])];
     for (const [at, feature] of all.entries()) this.features[at] = feature;
   }

@@ -1,5 +1,5 @@
 import { getNodePath, type Node, parseTree } from "jsonc-parser";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { dayOf } from "../../system/dates";
 import { Failure, succeeds } from "../../system/errors";
 import { editJson } from "../../system/json";
@@ -89,7 +89,7 @@ class Merger {
     const known = this.clashes.length;
     const text = this.container(pieces, at);
     if (this.clashes.length > known) return text;
-    const read = (json: string): StoredFeature => v.parse(featureSchema, JSON.parse(json));
+    const read = (json: string): StoredFeature => z.parse(featureSchema, JSON.parse(json));
     const [merged, ours, theirs] = [read(text), read(raw(pieces[1])), read(raw(pieces[2]))];
     const before = pieces[0] && read(raw(pieces[0])).status;
     const remark = (json: string, line: string): string => {

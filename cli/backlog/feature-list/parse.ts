@@ -1,17 +1,13 @@
 import { Failure } from "../../system/errors";
-import { ifValid, parseJson, validate } from "../../system/json";
+import { parseJson, validate } from "../../system/json";
 import { requireFewFeatures } from "../../system/limits";
-import { type FeatureList, featureSchema, listSchema } from "./schema";
-import { usualFeature } from "./usual";
+import { type FeatureList, listSchema } from "./schema";
 
 export function parseList(text: string, name: string): FeatureList {
   const value = parseJson(text, name);
   if (looksLikeList(value)) {
     requireFewFeatures(value.features.length, name);
-    const features = value.features.map((item) => usualFeature(item) ?? ifValid(featureSchema, item));
-    // Only the whole schema can say where a fault is.
-    if (!features.every((feature) => feature !== undefined)) return validate(value, listSchema, name);
-    return { ...validate({ ...value, features: [] }, listSchema, name), features };
+    return validate(value, listSchema, name);
   }
   throw new Failure(
     "invalid",

@@ -1,43 +1,42 @@
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { TDD_MODES } from "../../project/tiers";
 import { type Feature, STATUSES } from "../feature";
 
-const strings = v.array(v.string());
-const requirement = v.object({ required: v.optional(v.boolean(), false), pattern: v.optional(v.string()) });
+const strings = z.array(z.string());
+const requirement = z.object({ required: z.prefault(z.boolean(), false), pattern: z.optional(z.string()) });
 
 /** What foreman reads of agent-foreman's schema. Other keys are never parsed, and so survive every edit. */
-export const featureSchema = v.object({
-  id: v.pipe(v.string(), v.nonEmpty()),
-  description: v.string(),
-  module: v.optional(v.string(), ""),
-  priority: v.optional(v.number(), 10),
-  status: v.picklist(STATUSES),
+export const featureSchema = z.object({
+  id: z.string().check(z.minLength(1)),
+  description: z.string(),
+  module: z.prefault(z.string(), ""),
+  priority: z.prefault(z.number(), 10),
+  status: z.enum(STATUSES),
   acceptance: strings,
-  dependsOn: v.optional(strings, []),
-  tags: v.optional(strings, []),
-  notes: v.optional(v.string(), ""),
-  version: v.optional(v.number(), 1),
-  testRequirements: v.optional(v.object({ unit: v.optional(requirement), e2e: v.optional(requirement) })),
-  e2eTags: v.optional(strings),
-  testPattern: v.optional(v.string()),
-  affectedBy: v.optional(strings),
-  tddGuidance: v.optional(v.unknown()),
+  dependsOn: z.prefault(strings, []),
+  tags: z.prefault(strings, []),
+  notes: z.prefault(z.string(), ""),
+  version: z.prefault(z.number(), 1),
+  testRequirements: z.optional(z.object({ unit: z.optional(requirement), e2e: z.optional(requirement) })),
+  e2eTags: z.optional(strings),
+  testPattern: z.optional(z.string()),
+  affectedBy: z.optional(strings),
+  tddGuidance: z.optional(z.unknown()),
 });
-export type StoredFeature = v.InferOutput<typeof featureSchema> & Pick<Feature, "claimedBy">;
+export type StoredFeature = z.infer<typeof featureSchema> & Pick<Feature, "claimedBy">;
 
 /** `relaxed` and `off` were once in agent-foreman's schema. */
-const tddMode = v.pipe(
-  v.unknown(),
-  v.transform((mode) => (mode === "relaxed" ? "recommended" : mode === "off" ? "disabled" : mode)),
-  v.picklist(TDD_MODES),
+const tddMode = z.pipe(
+  z.transform((mode) => (mode === "relaxed" ? "recommended" : mode === "off" ? "disabled" : mode)),
+  z.enum(TDD_MODES),
 );
 
-export const listSchema = v.object({
-  features: v.array(featureSchema),
-  metadata: v.object({
-    projectGoal: v.optional(v.string(), ""),
-    updatedAt: v.optional(v.string()),
-    tddMode: v.optional(tddMode),
+export const listSchema = z.object({
+  features: z.array(featureSchema),
+  metadata: z.object({
+    projectGoal: z.prefault(z.string(), ""),
+    updatedAt: z.optional(z.string()),
+    tddMode: z.optional(tddMode),
   }),
 });
-export type FeatureList = Omit<v.InferOutput<typeof listSchema>, "features"> & { features: StoredFeature[] };
+export type FeatureList = Omit<z.infer<typeof listSchema>, "features"> & { features: StoredFeature[] };

@@ -1,4 +1,4 @@
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { count, someOf } from "../../system/text";
 import type { Feature } from "../feature";
 import type { NewFeature } from "../format";
@@ -7,18 +7,18 @@ import { isImported, markOf, type Placed, placeItems } from "./identity";
 import type { Item } from "./item";
 import type { Source } from "./source";
 
-const strings = v.array(v.string());
-const requirement = v.strictObject({ required: v.boolean(), pattern: v.optional(v.string()) });
+const strings = z.array(z.string());
+const requirement = z.strictObject({ required: z.boolean(), pattern: z.optional(z.string()) });
 /** The fields of a task file that the list has too. */
 const NATIVE = {
-  origin: v.picklist(["init-auto", "init-from-routes", "init-from-tests", "manual", "replan"]),
+  origin: z.enum(["init-auto", "init-from-routes", "init-from-tests", "manual", "replan"]),
   tags: strings,
   supersedes: strings,
   e2eTags: strings,
-  testRequirements: v.object({
-    unit: v.optional(v.strictObject({ ...requirement.entries, cases: v.optional(strings) })),
-    e2e: v.optional(
-      v.strictObject({ ...requirement.entries, tags: v.optional(strings), scenarios: v.optional(strings) }),
+  testRequirements: z.object({
+    unit: z.optional(z.strictObject({ ...requirement.shape, cases: z.optional(strings) })),
+    e2e: z.optional(
+      z.strictObject({ ...requirement.shape, tags: z.optional(strings), scenarios: z.optional(strings) }),
     ),
   }),
 };
@@ -105,8 +105,8 @@ function toFeature(source: Source, { item, id, present }: Placed, priority: numb
 
 function nativeFields({ native }: Source, { fields }: Item): Partial<NewFeature> {
   const valid = Object.entries(native ? NATIVE : {}).flatMap(([key, schema]) => {
-    const result = v.safeParse(schema, fields[key]);
-    return result.success ? [[key, result.output]] : [];
+    const result = z.safeParse(schema, fields[key]);
+    return result.success ? [[key, result.data]] : [];
   });
   return Object.fromEntries(valid);
 }

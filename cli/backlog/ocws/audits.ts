@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { readJson, writeJson } from "../../system/json";
 import { approvalSchema, receiptSchema } from "../receipt";
 import { receiptName } from "./receipt";
@@ -9,21 +9,21 @@ import type { Task } from "./task";
 export const AUDITS_FILE = "logs/audits.json";
 
 /** What the gate remembers of a task, through all its attempts. */
-const auditsSchema = v.object({
-  version: v.optional(v.literal(1), 1),
+const auditsSchema = z.object({
+  version: z.prefault(z.literal(1), 1),
   /** The reports that foreman wrote. Any other was written by hand. */
-  reports: v.optional(v.array(v.string()), []),
+  reports: z.prefault(z.array(z.string()), []),
   /** The deliverables that were refused, each by its print. */
-  refused: v.optional(v.array(v.string()), []),
-  rejections: v.optional(v.array(v.string()), []),
-  approval: v.optional(approvalSchema),
+  refused: z.prefault(z.array(z.string()), []),
+  rejections: z.prefault(z.array(z.string()), []),
+  approval: z.optional(approvalSchema),
 });
-export type Audits = v.InferOutput<typeof auditsSchema>;
+export type Audits = z.infer<typeof auditsSchema>;
 
 export function readAudits(task: Task): Audits {
   return (
     readJson(path.join(task.folder, AUDITS_FILE), auditsSchema, `${AUDITS_FILE} of ${task.id}`) ??
-    v.parse(auditsSchema, {})
+    z.parse(auditsSchema, {})
   );
 }
 
@@ -33,14 +33,14 @@ export function updateAudits(task: Task, change: (known: Audits) => Partial<Audi
 }
 
 /** `terms` is a digest, and `report` starts at the task's folder. */
-const taskReceiptSchema = v.object({
-  ...receiptSchema.entries,
-  attempt: v.nullable(v.string()),
-  auditor: v.string(),
-  report: v.string(),
-  terms: v.string(),
+const taskReceiptSchema = z.object({
+  ...receiptSchema.shape,
+  attempt: z.nullable(z.string()),
+  auditor: z.string(),
+  report: z.string(),
+  terms: z.string(),
 });
-export type TaskReceipt = v.InferOutput<typeof taskReceiptSchema>;
+export type TaskReceipt = z.infer<typeof taskReceiptSchema>;
 
 export function awaitsApproval({ tier, approval }: TaskReceipt): boolean {
   return tier === "critical" && !approval;

@@ -1,5 +1,5 @@
 import path from "node:path";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { readConfig } from "../../project/config";
 import { projectAt } from "../../project/project";
 import { digest } from "../../system/digest";
@@ -8,13 +8,13 @@ import { deliverableTerms, type Terms, termsSchema } from "../terms";
 import { logsOf, reportNames, TERMS_FILE } from "./report";
 import type { Task } from "./task";
 
-const fixedSchema = v.object({
-  version: v.literal(1),
-  attempt: v.nullable(v.string()),
-  type: v.nullable(v.string()),
+const fixedSchema = z.object({
+  version: z.literal(1),
+  attempt: z.nullable(z.string()),
+  type: z.nullable(z.string()),
   terms: termsSchema,
   /** A digest of each reviewer's `env`, which may hold a key and so is not kept. */
-  environments: recordOf(v.string()),
+  environments: recordOf(z.string()),
 });
 
 export interface TaskTerms {

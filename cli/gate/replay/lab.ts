@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { checkResultSchema } from "../../backlog/receipt";
 import { digest } from "../../system/digest";
 import { leftData } from "../by-products/clean-slate";
@@ -16,17 +16,17 @@ import { runLeniently } from "../suites/imperfect";
 import { copyEnvironment } from "./environment";
 import { type Extras, findExtras, provision } from "./provision";
 
-const outcomeSchema = v.object({
+const outcomeSchema = z.object({
   /** `broken`: it timed out, or a tool was missing. */
-  state: v.picklist(["green", "red", "broken"]),
-  tests: checkResultSchema.entries.tests,
-  failures: v.array(v.string()),
+  state: z.enum(["green", "red", "broken"]),
+  tests: checkResultSchema.shape.tests,
+  failures: z.array(z.string()),
   /** Why it was not green, and the output that shows it. */
-  reason: v.string(),
-  excerpt: v.string(),
-  log: v.optional(v.string()),
+  reason: z.string(),
+  excerpt: z.string(),
+  log: z.optional(z.string()),
 });
-export type Outcome = v.InferOutput<typeof outcomeSchema>;
+export type Outcome = z.infer<typeof outcomeSchema>;
 
 export interface Suite extends Check {
   /** How long it took in the user's tree. */

@@ -1,4 +1,4 @@
-import * as v from "valibot";
+import * as z from "zod/mini";
 import type { Review } from "../../backlog/receipt";
 import { ifValid } from "../../system/json";
 import { jsonObjectsIn } from "../../system/json-in-text";
@@ -38,25 +38,25 @@ function closed(properties: Record<string, object>): object {
   return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
 }
 
-const words = v.fallback(v.string(), "");
-const citation = v.object({
-  path: v.fallback(v.string(), ""),
-  line: v.fallback(v.nullable(v.pipe(v.number(), v.integer())), null),
+const words = z.catch(z.string(), "");
+const citation = z.object({
+  path: z.catch(z.string(), ""),
+  line: z.catch(z.nullable(z.int()), null),
 });
-const entry = v.object({
-  index: v.fallback(v.pipe(v.unknown(), v.toNumber()), 0),
-  met: v.optional(v.unknown()),
-  evidence: v.fallback(v.array(v.fallback(citation, { path: "", line: null })), []),
+const entry = z.object({
+  index: z.catch(z.coerce.number(), 0),
+  met: z.optional(z.unknown()),
+  evidence: z.catch(z.array(z.catch(citation, { path: "", line: null })), []),
   reason: words,
 });
-const veto = v.object({ path: words, reason: words });
+const veto = z.object({ path: words, reason: words });
 /** Lenient, so that a refusal is heard however malformed the rest. An approval is then held to every rule. */
-const loose = v.object({
-  criteria: v.fallback(v.optional(v.array(v.fallback(entry, { index: 0, evidence: [], reason: "" }))), undefined),
-  vetoes: v.optional(v.unknown()),
+const loose = z.object({
+  criteria: z.catch(z.optional(z.array(z.catch(entry, { index: 0, evidence: [], reason: "" }))), undefined),
+  vetoes: z.optional(z.unknown()),
   summary: words,
 });
-type Loose = v.InferOutput<typeof loose>;
+type Loose = z.infer<typeof loose>;
 
 const SAYS_NO = /["']?\bmet["']?\s*:\s*["']?false\b|["']vetoes["']\s*:\s*\[\s*[{"']/i;
 
@@ -66,7 +66,7 @@ export function readAnswer(output: string, expected: Expectation): Reading {
   const objects = jsonObjectsIn(text);
   // An object that the prompt holds too is a quotation of the change, unless it is all that was said.
   const said = objects.filter(({ source }) => source === text || !expected.prompt.includes(source));
-  const candidates = said.map(({ value }) => v.parse(loose, "met" in value ? { criteria: [value] } : value));
+  const candidates = said.map(({ value }) => z.parse(loose, "met" in value ? { criteria: [value] } : value));
 
   const refusal = candidates.map((each) => toAnswer(each, expected)).findLast(isRejection);
   if (refusal) return { kind: "rejection", answer: refusal };
@@ -103,7 +103,7 @@ function toAnswer({ criteria = [], vetoes, summary }: Loose, { locate, env }: Ex
       })),
     vetoes: [vetoes || []]
       .flat()
-      .map((each) => ifValid(veto, each) ?? { path: "", reason: v.parse(words, each) })
+      .map((each) => ifValid(veto, each) ?? { path: "", reason: z.parse(words, each) })
       .map(({ path, reason }) => ({ path: kept(path), reason: kept(reason) })),
     summary: kept(summary),
   };

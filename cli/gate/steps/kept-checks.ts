@@ -1,4 +1,4 @@
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { type CheckResult, checkResultSchema } from "../../backlog/receipt";
 import type { Project } from "../../project/project";
 import { KeptResults } from "../results";
@@ -30,5 +30,5 @@ function greens(project: Project): KeptResults<CheckResult> {
 }
 
 function durations(project: Project): KeptResults<number> {
-  return new KeptResults(project, "durations", v.number());
+  return new KeptResults(project, "durations", z.number());
 }

@@ -1,4 +1,4 @@
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { commandOf } from "../../backlog/feature";
 import { formatOf } from "../../backlog/format";
 import { passedOverSchema, type Review, reviewSchema } from "../../backlog/receipt";
@@ -13,7 +13,7 @@ import { type Hearing, review } from "../review/review";
 import type { Submission } from "../submission";
 import type { Evidence, Stop } from "../verdict";
 
-const hearingSchema = v.object({ reviews: v.array(reviewSchema), passedOver: v.array(passedOverSchema) });
+const hearingSchema = z.object({ reviews: z.array(reviewSchema), passedOver: z.array(passedOverSchema) });
 
 export interface ReviewCase
   extends Pick<

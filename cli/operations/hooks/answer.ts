@@ -1,5 +1,5 @@
 import path from "node:path";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { realPath } from "../../system/paths";
 import type { Caller } from "../workspace";
 import { inputSchema } from "./input";
@@ -9,7 +9,7 @@ import { reminder } from "./stop";
 
 /** The answer to one of Claude Code's hooks, in its own JSON. `undefined` where there is nothing to say. */
 export async function answerHook(event: string | undefined, given: unknown, from: Caller): Promise<object | undefined> {
-  const input = v.parse(inputSchema, given);
+  const input = z.parse(inputSchema, given);
   const caller = { ...from, cwd: realPath(path.resolve(from.cwd, input.cwd)) };
   if (event === "session-start") {
     const additionalContext = await briefing(caller, input);

@@ -1,30 +1,30 @@
 import path from "node:path";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { realPath } from "../../system/paths";
 import { shellWrites, type Write } from "../../system/shell-writes";
 
-export const toolInputSchema = v.partial(
-  v.object({ file_path: v.string(), notebook_path: v.string(), command: v.string() }),
+export const toolInputSchema = z.partial(
+  z.object({ file_path: z.string(), notebook_path: z.string(), command: z.string() }),
 );
 
-export const inputSchema = v.object({
-  cwd: v.optional(v.string(), "."),
-  session_id: v.nullish(v.string()),
-  prompt_id: v.nullish(v.string()),
-  transcript_path: v.nullish(v.string()),
-  stop_hook_active: v.nullish(v.boolean()),
-  tool_name: v.optional(v.string(), ""),
-  tool_input: v.optional(toolInputSchema, {}),
+export const inputSchema = z.object({
+  cwd: z.prefault(z.string(), "."),
+  session_id: z.nullish(z.string()),
+  prompt_id: z.nullish(z.string()),
+  transcript_path: z.nullish(z.string()),
+  stop_hook_active: z.nullish(z.boolean()),
+  tool_name: z.prefault(z.string(), ""),
+  tool_input: z.prefault(toolInputSchema, {}),
   /** Added by the OpenClaw plugin. */
-  host: v.optional(
-    v.object({
-      workspace: v.pipe(v.string(), v.transform(realPath)),
-      loaded: v.optional(v.array(v.string()), []),
-      direct: v.optional(v.boolean(), false),
+  host: z.optional(
+    z.object({
+      workspace: z.pipe(z.string(), z.transform(realPath)),
+      loaded: z.prefault(z.array(z.string()), []),
+      direct: z.prefault(z.boolean(), false),
     }),
   ),
 });
-export type Input = v.InferOutput<typeof inputSchema>;
+export type Input = z.infer<typeof inputSchema>;
 export type ToolCall = Pick<Input, "tool_name" | "tool_input">;
 
 const EDITING_TOOLS = ["Edit", "Write", "MultiEdit", "NotebookEdit"];

@@ -1,18 +1,18 @@
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { ifValid } from "../../system/json";
 import { type ToolCall, toolInputSchema } from "./input";
 
 // Claude Code promises nothing about this format, so whatever does not fit is passed over.
-const entrySchema = v.object({
-  promptId: v.optional(v.string()),
-  timestamp: v.string(),
-  cwd: v.string(),
-  message: v.object({ content: v.fallback(v.array(v.unknown()), []) }),
+const entrySchema = z.object({
+  promptId: z.optional(z.string()),
+  timestamp: z.string(),
+  cwd: z.string(),
+  message: z.object({ content: z.catch(z.array(z.unknown()), []) }),
 });
-const callSchema = v.object({ type: v.literal("tool_use"), id: v.string(), name: v.string(), input: toolInputSchema });
-const errorSchema = v.object({ tool_use_id: v.string(), is_error: v.literal(true) });
+const callSchema = z.object({ type: z.literal("tool_use"), id: z.string(), name: z.string(), input: toolInputSchema });
+const errorSchema = z.object({ tool_use_id: z.string(), is_error: z.literal(true) });
 
-export type Entry = v.InferOutput<typeof entrySchema>;
+export type Entry = z.infer<typeof entrySchema>;
 
 export function entriesOf(transcript: string): Entry[] {
   return transcript.split("\n").flatMap((line) => {

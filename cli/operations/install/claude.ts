@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { Failure, unlessMissing } from "../../system/errors";
 import type { Caller } from "../workspace";
 import { putFolder, removeFolder } from "./folder";
@@ -9,8 +9,8 @@ import { type Host, home, runHost } from "./host";
 const MARKETPLACE = "foreman";
 const PLUGIN = "foreman@foreman";
 
-const marketplaces = v.array(v.object({ name: v.string(), path: v.optional(v.string()) }));
-const plugins = v.array(v.object({ id: v.string(), scope: v.optional(v.string()) }));
+const marketplaces = z.array(z.object({ name: z.string(), path: z.optional(z.string()) }));
+const plugins = z.array(z.object({ id: z.string(), scope: z.optional(z.string()) }));
 
 /** Claude Code runs a folder's plugin from that folder, so it gets a copy that outlives the source. */
 export const claude: Host = {
@@ -64,10 +64,10 @@ async function isInstalled(caller: Caller): Promise<boolean> {
   return (await listed(caller, plugins, "list")).some(({ id, scope }) => id === PLUGIN && scope === "user");
 }
 
-async function listed<T>(caller: Caller, shape: v.GenericSchema<unknown, T>, ...args: string[]): Promise<T> {
+async function listed<T>(caller: Caller, shape: z.ZodMiniType<T>, ...args: string[]): Promise<T> {
   const answer = await plugin(caller, ...args, "--json");
   try {
-    return v.parse(shape, JSON.parse(answer));
+    return z.parse(shape, JSON.parse(answer));
   } catch {
     throw new Failure(
       "unavailable",

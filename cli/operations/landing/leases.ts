@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import os from "node:os";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { readLedger, updateLedger } from "../../backlog/ledger";
 import type { Project } from "../../project/project";
 import { digest } from "../../system/digest";
@@ -13,17 +13,17 @@ import { lastLines } from "../../system/text";
 import { CLAIM_REFS, outOfReach, remoteGit, seenRefs } from "./target";
 
 /** A claim among machines is a ref on the remote, pointing at a commit whose message is this. */
-const leaseSchema = v.object({
-  version: v.literal(1),
-  feature: v.string(),
+const leaseSchema = z.object({
+  version: z.literal(1),
+  feature: z.string(),
   /** Names the tree that holds it, and the machine for people to read. */
-  tree: v.string(),
-  host: v.string(),
+  tree: z.string(),
+  host: z.string(),
   /** The loop that renews it, if one does. */
-  process: v.nullable(v.string()),
-  expires: v.string(),
+  process: z.nullable(z.string()),
+  expires: z.string(),
 });
-export type Lease = v.InferOutput<typeof leaseSchema> & { commit: string };
+export type Lease = z.infer<typeof leaseSchema> & { commit: string };
 
 export interface Tenure {
   seconds: number;
@@ -66,7 +66,7 @@ export async function writeLease(
   expected: string | undefined,
   tenure: Tenure,
 ): Promise<boolean> {
-  const lease: v.InferOutput<typeof leaseSchema> = {
+  const lease: z.infer<typeof leaseSchema> = {
     version: 1,
     feature,
     tree: readLedger(project).route?.holder ?? randomUUID(),

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { changeList } from "../../backlog/change-list";
 import { readLedger, updateLedger } from "../../backlog/ledger";
 import { Change, differences } from "../../gate/change/change";
@@ -18,16 +18,16 @@ import { checkOutSubmodules, parkSubmodules } from "./submodules";
 import { homeTopOf } from "./worktree";
 
 /** Written once the work is safe on its branch, and removed once it is out of the tree. */
-const parkingSchema = v.object({
-  version: v.literal(1),
-  feature: v.string(),
-  branch: v.string(),
+const parkingSchema = z.object({
+  version: z.literal(1),
+  feature: z.string(),
+  branch: z.string(),
   /** HEAD when the work was saved, and the commit that the tree goes back to. */
-  head: v.string(),
-  start: v.string(),
-  tree: v.string(),
+  head: z.string(),
+  start: z.string(),
+  tree: z.string(),
 });
-type Parking = v.InferOutput<typeof parkingSchema>;
+type Parking = z.infer<typeof parkingSchema>;
 
 /** Ends a tree's unfinished work, which goes on a branch of its own. Returns the branch, if there was any work. */
 export function park(project: Project, feature: string): string | null {

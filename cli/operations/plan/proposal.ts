@@ -1,28 +1,31 @@
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { commandOf, type Feature, idFault } from "../../backlog/feature";
 import { TIERS } from "../../project/tiers";
-import { faultOf, pathOf } from "../../system/json";
+import { faultsIn } from "../../system/json";
 import { brief, clip, oneLine, plain } from "../../system/text";
 import { bullets, closed } from "./planner";
 
-const words = v.pipe(v.string(), v.trim(), v.nonEmpty());
-const line = v.pipe(v.string(), v.transform(oneLine), words);
-const distinct = v.pipe(
-  v.array(words),
-  v.transform((items) => [...new Set(items)]),
+const words = z.string().check(z.trim(), z.minLength(1));
+const line = z.string().check(z.overwrite(oneLine), z.trim(), z.minLength(1));
+const distinct = z.pipe(
+  z.array(words),
+  z.transform((items) => [...new Set(items)]),
 );
 
 /** Strict, since a misspelt `dependsOn` would otherwise be dropped without a word. */
-const proposedSchema = v.strictObject({
-  id: v.string(),
+const proposedSchema = z.strictObject({
+  id: z.string(),
   description: line,
-  module: v.nullish(v.pipe(v.string(), v.transform(oneLine))),
+  module: z.nullish(z.pipe(z.string(), z.transform(oneLine))),
   acceptance: distinct,
-  dependsOn: v.nullish(distinct, []),
-  tier: v.nullish(v.picklist(TIERS)),
-  priority: v.nullish(v.pipe(v.number(), v.integer(), v.minValue(1))),
+  dependsOn: z.pipe(
+    z.nullish(distinct),
+    z.transform((ids) => ids ?? []),
+  ),
+  tier: z.nullish(z.enum(TIERS)),
+  priority: z.nullish(z.int().check(z.gte(1))),
 });
-export type Proposed = v.InferOutput<typeof proposedSchema>;
+export type Proposed = z.infer<typeof proposedSchema>;
 
 const strings = { type: "array", items: { type: "string" } };
 export const FEATURES_SCHEMA = {
@@ -46,11 +49,11 @@ export function readProposal(items: unknown): { proposed: Proposed[]; faults: st
   const proposed: Proposed[] = [];
   const faults = items.flatMap((item, at) => {
     const name = typeof item?.id === "string" && item.id ? brief(item.id, 100) : `feature ${at + 1}`;
-    const result = v.safeParse(proposedSchema, item);
-    if (result.success) proposed.push(result.output);
+    const result = z.safeParse(proposedSchema, item);
+    if (result.success) proposed.push(result.data);
     const found = result.success
-      ? faultsOf(result.output)
-      : result.issues.map((issue) => `${pathOf(issue) || "it"}: ${faultOf(issue)}`);
+      ? faultsOf(result.data)
+      : faultsIn(proposedSchema, item).map(({ path, message }) => `${path || "it"}: ${message}`);
     return found.map((fault) => `${name}: ${oneLine(fault)}`);
   });
   return { proposed, faults };

@@ -1,5 +1,5 @@
 import path from "node:path";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { type Feature, streamsOf } from "../../backlog/feature";
 import type { Progress } from "../../gate/verdict";
 import { checkpoint } from "../../memory/workstreams/checkpoint";
@@ -11,8 +11,8 @@ import { Markdown } from "../../system/markdown/markdown";
 import { clip } from "../../system/text";
 
 /** A STATUS.md as it was before a pass was written into it, and after. */
-export const checkpointSchema = v.object({ file: v.string(), before: v.string(), after: v.optional(v.string()) });
-export type Checkpoint = v.InferOutput<typeof checkpointSchema>;
+export const checkpointSchema = z.object({ file: z.string(), before: z.string(), after: z.optional(z.string()) });
+export type Checkpoint = z.infer<typeof checkpointSchema>;
 
 /**
  * Writes a pass into the STATUS.md of each workstream that the feature belongs to. `remember` is told of each before

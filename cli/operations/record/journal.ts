@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { changeList } from "../../backlog/change-list";
 import { Claims } from "../../backlog/claims";
 import { closeDossier } from "../../backlog/dossier";
@@ -20,26 +20,26 @@ import { checkpointSchema, undoCheckpoints } from "./checkpoints";
 import { journalFile } from "./journal-file";
 
 /** All that is needed to finish or undo a pass whose recording was cut short. */
-const journalSchema = v.object({
-  version: v.literal(1),
-  owner: v.string(),
-  project: v.string(),
-  feature: v.string(),
-  previousStatus: v.picklist(STATUSES),
+const journalSchema = z.object({
+  version: z.literal(1),
+  owner: z.string(),
+  project: z.string(),
+  feature: z.string(),
+  previousStatus: z.enum(STATUSES),
   /** A backlog that shows claims, as it was, and a digest of what the pass made of it. */
-  previousList: v.optional(v.object({ text: v.string(), became: v.string() })),
-  previousReceipts: v.record(v.string(), v.string()),
-  receipt: v.string(),
-  logLine: v.string(),
-  head: v.nullable(v.string()),
-  tree: v.string(),
+  previousList: z.optional(z.object({ text: z.string(), became: z.string() })),
+  previousReceipts: z.record(z.string(), z.string()),
+  receipt: z.string(),
+  logLine: z.string(),
+  head: z.nullable(z.string()),
+  tree: z.string(),
   /** Changed files that the commit leaves out. */
-  leftOut: v.optional(v.array(v.string()), []),
+  leftOut: z.prefault(z.array(z.string()), []),
   /** ai/ is ignored, so the commit holds no receipt. */
-  withoutState: v.optional(v.boolean()),
-  checkpoints: v.optional(v.array(checkpointSchema), []),
+  withoutState: z.optional(z.boolean()),
+  checkpoints: z.prefault(z.array(checkpointSchema), []),
 });
-export type Journal = v.InferOutput<typeof journalSchema>;
+export type Journal = z.infer<typeof journalSchema>;
 
 export function readJournal(project: Project): Journal | undefined {
   return readJson(journalFile(project), journalSchema);

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import * as v from "valibot";
+import * as z from "zod/mini";
 import type { Feature } from "../../backlog/feature";
 import type { Work } from "../../backlog/ledger";
 import type { ScratchIndex } from "../../gate/change/trees";
@@ -58,7 +58,7 @@ export class Rehearsal {
     const hooks = commitHooks(project);
     if (hooks.size === 0) return { rewritten: [] };
 
-    const kept = new KeptResults(project, "hooks", v.string());
+    const kept = new KeptResults(project, "hooks", z.string());
     const scripts = [...hooks].map(([name, file]) => [name, digest(fs.readFileSync(file))]);
     const filesKey = [tree, scripts];
     const messageKey = [...filesKey, plan.feature.id, this.subject, this.isOurSubject];

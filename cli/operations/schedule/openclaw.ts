@@ -1,4 +1,4 @@
-import * as v from "valibot";
+import * as z from "zod/mini";
 import type { Member, Team } from "../../memory/team/members";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
@@ -9,32 +9,32 @@ import { lastLines, oneLine } from "../../system/text";
 
 const TIMEOUT_SECONDS = 120;
 
-const jobSchema = v.object({
-  id: v.string(),
-  name: v.nullish(v.string()),
-  agentId: v.nullish(v.string()),
-  declarationKey: v.nullish(v.string()),
-  enabled: v.optional(v.boolean(), true),
-  createdAtMs: v.nullish(v.number()),
-  schedule: v.optional(
-    v.object({ kind: v.nullish(v.string()), expr: v.nullish(v.string()), tz: v.nullish(v.string()) }),
+const jobSchema = z.object({
+  id: z.string(),
+  name: z.nullish(z.string()),
+  agentId: z.nullish(z.string()),
+  declarationKey: z.nullish(z.string()),
+  enabled: z.prefault(z.boolean(), true),
+  createdAtMs: z.nullish(z.number()),
+  schedule: z.prefault(
+    z.object({ kind: z.nullish(z.string()), expr: z.nullish(z.string()), tz: z.nullish(z.string()) }),
     {},
   ),
-  state: v.optional(
-    v.object({
-      lastRunAtMs: v.nullish(v.number()),
-      lastRunStatus: v.nullish(v.string()),
+  state: z.prefault(
+    z.object({
+      lastRunAtMs: z.nullish(z.number()),
+      lastRunStatus: z.nullish(z.string()),
       /** What earlier releases call `lastRunStatus`. */
-      lastStatus: v.nullish(v.string()),
-      lastError: v.nullish(v.string()),
+      lastStatus: z.nullish(z.string()),
+      lastError: z.nullish(z.string()),
     }),
     {},
   ),
 });
-export type CronJob = v.InferOutput<typeof jobSchema>;
+export type CronJob = z.infer<typeof jobSchema>;
 
-const agentsSchema = v.array(v.object({ id: v.string(), workspace: v.string() }));
-const refusalSchema = v.object({ error: v.object({ message: v.string() }) });
+const agentsSchema = z.array(z.object({ id: z.string(), workspace: z.string() }));
+const refusalSchema = z.object({ error: z.object({ message: z.string() }) });
 
 /** OpenClaw's ids are lower-case ASCII, and it would call every member with a Chinese name `main`. */
 export function agentId({ name }: Member): string {
@@ -48,10 +48,10 @@ export function jobKey({ root }: Team, member?: Member): string {
 
 export async function listJobs(cwd: string): Promise<CronJob[]> {
   const answer = jsonObjectsIn(await openclaw(cwd, ["cron", "list", "--all", "--json"])).at(-1)?.value;
-  return validate(answer, v.object({ jobs: v.array(jobSchema) }), "The answer of `openclaw cron list`").jobs;
+  return validate(answer, z.object({ jobs: z.array(jobSchema) }), "The answer of `openclaw cron list`").jobs;
 }
 
-export async function listAgents(cwd: string): Promise<v.InferOutput<typeof agentsSchema>> {
+export async function listAgents(cwd: string): Promise<z.infer<typeof agentsSchema>> {
   const name = "The answer of `openclaw agents list`";
   return validate(parseJson(await openclaw(cwd, ["agents", "list", "--json"]), name), agentsSchema, name);
 }

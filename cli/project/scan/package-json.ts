@@ -1,17 +1,17 @@
-import * as v from "valibot";
+import * as z from "zod/mini";
 import { readJson, recordOf } from "../../system/json";
 import type { Folder } from "./folder";
 
 /** npm shrugs at odd values, such as a list of comments among the scripts, so only broken JSON is a fault here. */
-const names = v.fallback(recordOf(v.fallback(v.string(), "")), {});
-const packageSchema = v.object({
+const names = z.catch(recordOf(z.catch(z.string(), "")), {});
+const packageSchema = z.object({
   scripts: names,
   dependencies: names,
   devDependencies: names,
-  packageManager: v.fallback(v.string(), ""),
-  workspaces: v.optional(v.unknown()),
+  packageManager: z.catch(z.string(), ""),
+  workspaces: z.optional(z.unknown()),
 });
-export type PackageJson = v.InferOutput<typeof packageSchema>;
+export type PackageJson = z.infer<typeof packageSchema>;
 
 export interface PackageManager {
   name: string;
