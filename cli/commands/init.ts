@@ -74,7 +74,7 @@ function text(result: InitResult): Lines {
     written.length > 0 ? `Wrote ${someOf(written, 10)}` : restored.length === 0 && "Nothing needed writing.",
     Object.keys(checks).length > 0
       ? checkLines(checks)
-      : "No check command was found. The first tests that a feature adds are found and run.",
+      : "No check command was found. Tests in a language that `foreman scan` knows are found when a feature adds them. For others, set testCommand in ai/capabilities.json.",
     warnings(result.warnings),
     result.pathLine && ["", "To use `foreman` in your own terminal:", `  ${result.pathLine}`],
     nextStep(
