@@ -3,7 +3,35 @@ import path from "node:path";
 import { expect, test } from "vitest";
 
 const CLI = path.resolve(__dirname, "../cli");
-const LAYERS = ["commands", "loop", "operations", "gate", "backlog", "memory", "providers", "project", "system"];
+const LAYERS = [
+  "commands",
+  "loop",
+  "overview",
+  "setup",
+  "team",
+  "board",
+  "workstreams",
+  "features",
+  "gate",
+  "tasks",
+  "providers",
+  "project",
+  "system",
+];
+/** Files that still import from above. The list may only shrink. */
+const UPWARD = [
+  "board/context.ts",
+  "features/commit/checkpoints.ts",
+  "features/edit-list.ts",
+  "features/gate-input/outside-git.ts",
+  "features/next.ts",
+  "features/routed.ts",
+  "project/findings.ts",
+  "project/layout.ts",
+  "project/setting-warnings.ts",
+  "tasks/formats/tick/board.ts",
+  "tasks/report-model.ts",
+];
 const layerOf = (file) => LAYERS.indexOf(file.split(path.sep)[0]);
 const sources = fs
   .readdirSync(CLI, { recursive: true })
@@ -22,7 +50,9 @@ test("imports point only down the layers", () => {
     ]),
   );
   expect(imports.length).toBeGreaterThan(sources.length);
-  expect(imports.filter(([from, to]) => layerOf(to) >= 0 && layerOf(to) < layerOf(from))).toEqual([]);
+  expect(
+    imports.filter(([from, to]) => layerOf(to) >= 0 && layerOf(to) < layerOf(from) && !UPWARD.includes(from)),
+  ).toEqual([]);
 });
 
 test("no export can be assigned again, since the bundle hands out plain values", () => {

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import type { Edited, FeatureFields } from "../operations/edit-list";
-import type { Caller } from "../operations/workspace";
+import type { Edited, FeatureFields } from "../features/edit-list";
+import type { Caller } from "../features/workspace";
 import { TIERS } from "../project/tiers";
 import { Failure } from "../system/errors";
 import { brief, count } from "../system/text";
@@ -46,7 +46,7 @@ export function add(program: Command): void {
         if (id !== undefined || Object.keys(fields).length > 0) throw misuse("--from takes no id and no fields.");
         return perform(
           verb,
-          async (caller) => (await import("../operations/plan/add-from")).addFrom(caller, { from, split, dryRun }),
+          async (caller) => (await import("../setup/plan/add-from")).addFrom(caller, { from, split, dryRun }),
           { text: plannedLines },
         );
       }
@@ -56,7 +56,7 @@ export function add(program: Command): void {
       }
       return perform(
         verb,
-        async (caller) => (await import("../operations/edit-list")).add(caller, { ...fields, id, description }),
+        async (caller) => (await import("../features/edit-list")).add(caller, { ...fields, id, description }),
         { text: (added, caller) => editedLines("Added", added, caller) },
       );
     });

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { AgentsResult } from "../operations/settings";
+import type { AgentsResult } from "../setup/settings";
 import { dim, good, type Lines, nextStep } from "./render/style";
 import { perform } from "./verb";
 
@@ -8,7 +8,7 @@ export function agents(program: Command): void {
     .command("agents")
     .description("which AI CLIs are installed, and the order in which they review")
     .action((_options: object, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/settings")).agents(caller), { text }),
+      perform(verb, async (caller) => (await import("../setup/settings")).agents(caller), { text }),
     );
 }
 

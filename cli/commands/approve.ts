@@ -13,7 +13,7 @@ export function approve(program: Command): void {
       perform(
         verb,
         async (caller) =>
-          (await import("../operations/approve")).approve(caller, { id, atTerminal: process.stdin.isTTY === true }),
+          (await import("../features/approve")).approve(caller, { id, atTerminal: process.stdin.isTTY === true }),
         {
           exit: ({ verdict }) => exitFor(verdict.stop?.outcome),
           json: ({ feature, verdict }) => ({

@@ -12,15 +12,11 @@ export function assign(program: Command): void {
     .action((task: string, robot: string | undefined, { auto = false }: { auto?: boolean }, verb: Command) => {
       if (auto === (robot !== undefined))
         throw new Failure("invalid", "Give either a robot or --auto.", "See `foreman assign --help`.");
-      return perform(
-        verb,
-        async (caller) => (await import("../operations/ocws/plan-moves")).assignTask(caller, task, robot),
-        {
-          text: ({ feature: { id, assignee, attempt } }) => [
-            `Assigned ${id} to ${assignee}, as attempt ${attempt}.`,
-            nextStep(`the executor runs foreman next --as ${shellWord(assignee ?? "")}`),
-          ],
-        },
-      );
+      return perform(verb, async (caller) => (await import("../board/plan-moves")).assignTask(caller, task, robot), {
+        text: ({ feature: { id, assignee, attempt } }) => [
+          `Assigned ${id} to ${assignee}, as attempt ${attempt}.`,
+          nextStep(`the executor runs foreman next --as ${shellWord(assignee ?? "")}`),
+        ],
+      });
     });
 }

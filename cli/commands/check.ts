@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { GateOptions } from "../operations/check";
+import type { GateOptions } from "../features/check";
 import { brief } from "../system/text";
 import { exitFor } from "./exit";
 import { command, good, nextStep } from "./render/style";
@@ -17,7 +17,7 @@ export function check(program: Command): void {
   withGateOptions(program.command("check [id]"))
     .description("run the gate, and leave the status alone")
     .action((id: string | undefined, options: GateOptions, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/check")).check(caller, { ...options, id }), {
+      perform(verb, async (caller) => (await import("../features/check")).check(caller, { ...options, id }), {
         exit: ({ verdict }) => exitFor(verdict.stop?.outcome),
         json: ({ feature, verdict }) => ({
           feature: feature && { id: feature.id, status: feature.status },

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import type { Setting } from "../operations/settings";
-import type { Caller } from "../operations/workspace";
+import type { Caller } from "../features/workspace";
+import type { Setting } from "../setup/settings";
 import { Failure } from "../system/errors";
 import { warnings } from "./render/style";
 import { perform } from "./verb";
@@ -27,12 +27,12 @@ export function config(program: Command): void {
 
 async function jsonSchema(key: string | undefined): Promise<object> {
   if (key !== undefined) throw new Failure("invalid", "--schema is for the whole file.", "Leave the key out.");
-  return (await import("../operations/settings")).JSON_SCHEMA;
+  return (await import("../setup/settings")).JSON_SCHEMA;
 }
 
 /** `config get KEY`, `config set KEY VALUE` and `config unset KEY` work too, as other tools have taught people. */
 async function run(caller: Caller, words: readonly string[], unset: boolean): Promise<Setting> {
-  const { getSetting, setSetting } = await import("../operations/settings");
+  const { getSetting, setSetting } = await import("../setup/settings");
   const mode = ["get", "set", "unset", "list"].find((word) => word === words[0]);
   const [key, ...values] = mode ? words.slice(1) : words;
   const removes = unset || mode === "unset";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { DoctorOptions, DoctorResult } from "../operations/doctor/doctor";
-import type { Finding } from "../operations/doctor/examination";
+import type { DoctorOptions, DoctorResult } from "../overview/doctor";
+import type { Finding } from "../project/findings";
 import { brief, count } from "../system/text";
 import { EXIT } from "./exit";
 import { explainError } from "./failure";
@@ -39,7 +39,7 @@ async function attend({ strict, notify, ...options }: Flags, verb: Command): Pro
       verb,
       async (caller) => {
         cwd = caller.cwd;
-        const result = await (await import("../operations/doctor/doctor")).doctor(caller, options);
+        const result = await (await import("../overview/doctor")).doctor(caller, options);
         found = faults(result.findings);
         return result;
       },

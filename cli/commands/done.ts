@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import type { ToMerge } from "../operations/branching/trunk";
-import type { DoneOptions } from "../operations/done";
-import type { ClaimedResult } from "../operations/done-claimed";
-import type { Finished } from "../operations/routed";
-import type { Caller } from "../operations/workspace";
+import type { ToMerge } from "../features/branches/trunk";
+import type { DoneOptions } from "../features/done";
+import type { ClaimedResult } from "../features/done-claimed";
+import type { Finished } from "../features/routed";
+import type { Caller } from "../features/workspace";
 import { STATE_IGNORED } from "../project/state";
 import { brief, count, shellWord } from "../system/text";
 import { withGateOptions } from "./check";
@@ -23,7 +23,7 @@ export function done(program: Command): void {
       claimed
         ? perform(
             verb,
-            async (caller) => (await import("../operations/done-claimed")).doneClaimed(caller, { ...options, id }),
+            async (caller) => (await import("../features/done-claimed")).doneClaimed(caller, { ...options, id }),
             {
               text: claimedLines,
               exit: ({ fell, left }) =>
@@ -32,7 +32,7 @@ export function done(program: Command): void {
           )
         : perform(
             verb,
-            async (caller) => (await import("../operations/attach")).doneOrAttach(caller, { ...options, id }),
+            async (caller) => (await import("../features/attach")).doneOrAttach(caller, { ...options, id }),
             {
               text,
               json,

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { EditOptions } from "../operations/edit-list";
+import type { EditOptions } from "../features/edit-list";
 import { editedLines, withFeatureOptions } from "./add";
 import { perform, wholeNumber } from "./verb";
 
@@ -16,7 +16,7 @@ export function edit(program: Command): void {
     .option("--drop-depends <id...>", "remove dependencies")
     .option("--drop-tag <tag...>", "remove tags")
     .action((id: string, options: EditOptions, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/edit-list")).edit(caller, { ...options, id }), {
+      perform(verb, async (caller) => (await import("../features/edit-list")).edit(caller, { ...options, id }), {
         text: (edited, caller) => editedLines("Changed", edited, caller),
       }),
     );

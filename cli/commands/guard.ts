@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import type { Finding } from "../backlog/receipt";
-import type { GuardOptions, GuardResult } from "../operations/guard";
+import type { GuardOptions, GuardResult } from "../features/guard";
 import { count } from "../system/text";
+import type { Finding } from "../tasks/receipt";
 import { EXIT } from "./exit";
 import { findingLine } from "./render/findings";
 import { bad, good, type Lines, nextStep, section } from "./render/style";
@@ -14,7 +14,7 @@ export function guard(program: Command): void {
     .option("--base <ref>", "compare from where the head left this commit (default: the claim's base, or HEAD)")
     .option("--head <ref>", "read this commit, not the working tree (alone: against its parent)")
     .action((options: GuardOptions, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/guard")).guard(caller, options), {
+      perform(verb, async (caller) => (await import("../features/guard")).guard(caller, options), {
         text,
         exit: ({ findings }) => (findings.some(isBlock) ? EXIT.refused : EXIT.ok),
       }),

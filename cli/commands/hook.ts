@@ -13,7 +13,7 @@ export function hook(program: Command): void {
     .allowExcessArguments()
     .action(async (event: string | undefined, { input }: { input?: string }, verb: Command) => {
       try {
-        const { answerHook } = await import("../operations/hooks/answer");
+        const { answerHook } = await import("../overview/hooks/answer");
         const given = JSON.parse(input ?? (process.stdin.isTTY ? "" : await text(process.stdin)));
         const caller = callerOf(verb.optsWithGlobals());
         const answer = await answerHook(event, given, caller);

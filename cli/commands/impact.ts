@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Impact } from "../operations/impact";
-import type { Caller } from "../operations/workspace";
+import type { Impact } from "../features/impact";
+import type { Caller } from "../features/workspace";
 import { brief, count, someOf } from "../system/text";
 import { command, type Lines, nextStep, section } from "./render/style";
 import { perform } from "./verb";
@@ -12,7 +12,7 @@ export function impact(program: Command): void {
     .description("show what a change to a feature could break: its dependants, and features that share its files")
     .option("--mark", "set the passing ones to needs_review, which voids their receipts")
     .action((id: string, options: { mark?: boolean }, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/impact")).impact(caller, { ...options, id }), {
+      perform(verb, async (caller) => (await import("../features/impact")).impact(caller, { ...options, id }), {
         text,
       }),
     );

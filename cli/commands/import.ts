@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Imported, ImportOptions } from "../operations/import";
-import type { Caller } from "../operations/workspace";
+import type { Caller } from "../features/workspace";
+import type { Imported, ImportOptions } from "../setup/import";
 import { count, oneLine, shellWord, someOf } from "../system/text";
 import { command, type Lines, nextStep, warnings } from "./render/style";
 import { perform } from "./verb";
@@ -12,7 +12,7 @@ export function importList(program: Command): void {
     .option("--tag <name>", "the Task Master tag, or the named list, to take")
     .option("--dry-run", "show what would arrive, and write nothing")
     .action((file: string | undefined, options: ImportOptions, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/import")).importList(caller, { ...options, file }), {
+      perform(verb, async (caller) => (await import("../setup/import")).importList(caller, { ...options, file }), {
         text: (result, caller) => importLines(result, caller, file),
       }),
     );

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { InstallOptions } from "../operations/install/install";
+import type { InstallOptions } from "../setup/install/install";
 import { nextStep } from "./render/style";
 import { perform } from "./verb";
 
@@ -13,7 +13,7 @@ export function install(program: Command): void {
     .option("--from <source>", "a git URL or a folder to install from, in place of this copy")
     .option("-f, --force", "replace something of the same name that foreman did not install")
     .action((name: string, options: InstallOptions, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/install/install")).install(caller, name, options), {
+      perform(verb, async (caller) => (await import("../setup/install/install")).install(caller, name, options), {
         text: ({ host, title, prompt, folder, files, instructions, changed }) => [
           files === "unchanged"
             ? `${title} already has this foreman, in ${folder}.${changed ? "" : " Nothing changed."}`
@@ -34,21 +34,17 @@ export function uninstall(program: Command): void {
     .argument("[host]", HOSTS, "claude")
     .option("-f, --force", "remove something of the same name that foreman did not install")
     .action((name: string, options: InstallOptions, verb: Command) =>
-      perform(
-        verb,
-        async (caller) => (await import("../operations/install/install")).uninstall(caller, name, options),
-        {
-          text: ({ host, title, folder, files, instructions, changed }) => [
-            files === "removed"
-              ? `Removed foreman from ${title} (${folder}).`
-              : `foreman is not installed for ${title}.${changed ? "" : " Nothing changed."}`,
-            instructions?.changed && `Took ${host} out of ${instructions.file}. The block goes with its last host.`,
-            instructions &&
-              files === "removed" &&
-              `To clear ${instructions.name} in another project, run this there too.`,
-            nextStep(`foreman install ${host}, to have it back`),
-          ],
-        },
-      ),
+      perform(verb, async (caller) => (await import("../setup/install/install")).uninstall(caller, name, options), {
+        text: ({ host, title, folder, files, instructions, changed }) => [
+          files === "removed"
+            ? `Removed foreman from ${title} (${folder}).`
+            : `foreman is not installed for ${title}.${changed ? "" : " Nothing changed."}`,
+          instructions?.changed && `Took ${host} out of ${instructions.file}. The block goes with its last host.`,
+          instructions &&
+            files === "removed" &&
+            `To clear ${instructions.name} in another project, run this there too.`,
+          nextStep(`foreman install ${host}, to have it back`),
+        ],
+      }),
     );
 }

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
-import { STANDINGS, standingOf } from "../backlog/feature";
-import { STATES } from "../backlog/ocws/rules";
-import type { ListOptions } from "../operations/look";
+import { STATES } from "../board/files/rules";
+import type { ListOptions } from "../features/look";
 import { brief } from "../system/text";
+import { STANDINGS, standingOf } from "../tasks/feature";
 import { problemLines } from "./render/backlog";
 import { nextStep } from "./render/style";
 import { perform, wholeNumber } from "./verb";
@@ -20,7 +20,7 @@ export function list(program: Command): void {
     .option("--tag <tag>", "only those with this tag")
     .option("--limit <n>", "how many lines of text to show; --json has all", wholeNumber, 50)
     .action(({ limit, ...filter }: ListOptions & { limit: number }, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/look")).list(caller, filter), {
+      perform(verb, async (caller) => (await import("../features/look")).list(caller, filter), {
         text: ({ features, problems }) => {
           const rows = features.slice(0, limit).map((feature) => ({
             ...feature,

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Move, Moved } from "../operations/move";
-import type { Caller } from "../operations/workspace";
+import type { Move, Moved } from "../features/move";
+import type { Caller } from "../features/workspace";
 import { brief, someOf } from "../system/text";
 import { command, type Lines, nextStep, warnings } from "./render/style";
 import { perform } from "./verb";
@@ -34,7 +34,7 @@ export function reopen(program: Command): void {
 
 function moves(verb: Command, move: Move): Command {
   return verb.action((id: string | undefined, { reason }: { reason?: string }) =>
-    perform(verb, async (caller) => (await import("../operations/routed")).move(caller, { move, id, reason }), {
+    perform(verb, async (caller) => (await import("../features/routed")).move(caller, { move, id, reason }), {
       text,
     }),
   );

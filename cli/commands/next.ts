@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import type { Handed, NextOptions, NextResult } from "../operations/next";
-import { completionOf } from "../operations/stats";
-import type { Caller } from "../operations/workspace";
+import type { ClaimedTask, NextOptions, NextResult } from "../features/next";
+import type { Caller } from "../features/workspace";
 import { brief, count, shellWord, someOf } from "../system/text";
+import { completionOf } from "../tasks/stats";
 import { EXIT } from "./exit";
 import { checkLines, problemLines, refusalLines, waitingLines, wayForward } from "./render/backlog";
 import { bold, command, type Lines, nextStep, section, warnings } from "./render/style";
@@ -24,7 +24,7 @@ export function next(program: Command): void {
     .option("-c, --check", "run the checks on the tree first")
     .option("-q, --quiet", "one line")
     .action((id: string | undefined, { quiet, ...options }: NextOptions & { quiet?: boolean }, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/routed")).next(caller, { ...options, id }), {
+      perform(verb, async (caller) => (await import("../features/routed")).next(caller, { ...options, id }), {
         text: (result, caller) =>
           quiet && result.kind === "claimed"
             ? [brief(`${result.feature.id}: ${result.feature.description}`, 300)]
@@ -61,7 +61,7 @@ function json(result: NextResult): object {
 function text(result: NextResult, caller: Caller): Lines {
   if (result.kind === "claimed")
     return [
-      handedLines(result, caller, problemLines(result.problems)),
+      claimedTaskLines(result, caller, problemLines(result.problems)),
       !caller.cwd.startsWith(result.root) && `Work in the worktree: cd ${shellWord(result.root)}`,
     ];
   if (result.kind === "complete") {
@@ -87,14 +87,14 @@ function allFinished({ stats }: NextResult): string {
   return `All features are finished: ${stats.verified} verified${stats.claimed > 0 ? `, ${stats.claimed} only claimed` : ""}.`;
 }
 
-function handedLines(handed: Handed, caller: Caller, problems: Lines): Lines {
-  const { feature, goal, tier, checks } = handed;
+function claimedTaskLines(claimedTask: ClaimedTask, caller: Caller, problems: Lines): Lines {
+  const { feature, goal, tier, checks } = claimedTask;
   const everything = command(caller, "show", feature.id);
   const notes = feature.notes.split("\n").filter((line) => line.trim());
   return [
     goal !== "" && `Goal: ${brief(goal, 200)}`,
-    `${handed.dryRun ? "Up next is" : handed.resumed ? "Resumed" : "Claimed"} ${bold(brief(feature.id))} (${tier} tier: ${JUDGES[tier]}${feature.status === "needs_review" ? ", needs review" : ""}): ${brief(feature.description, 500)}`,
-    handed.branch && `Branch: ${handed.branch.name}, to be merged into ${handed.branch.trunk}`,
+    `${claimedTask.dryRun ? "Up next is" : claimedTask.resumed ? "Resumed" : "Claimed"} ${bold(brief(feature.id))} (${tier} tier: ${JUDGES[tier]}${feature.status === "needs_review" ? ", needs review" : ""}): ${brief(feature.description, 500)}`,
+    claimedTask.branch && `Branch: ${claimedTask.branch.name}, to be merged into ${claimedTask.branch.trunk}`,
     section(
       "Criteria",
       feature.acceptance.map((criterion, at) => `${at + 1}. ${brief(criterion, 400)}`),
@@ -107,27 +107,27 @@ function handedLines(handed: Handed, caller: Caller, problems: Lines): Lines {
     ),
     section(
       "Corrections that hold for all work here",
-      handed.corrections.map((correction) => `- ${correction}`),
-      handed.corrections.length,
+      claimedTask.corrections.map((correction) => `- ${correction}`),
+      claimedTask.corrections.length,
     ),
-    refusalLines(handed.lastRefusal, 200),
+    refusalLines(claimedTask.lastRefusal, 200),
     Object.keys(checks).length > 0
       ? checkLines(checks)
       : ["", "No check command is known yet. The first tests that you add are found and run."],
-    testAdvice(handed),
+    testAdvice(claimedTask),
     problems,
     "",
-    warnings(cautions(handed)),
+    warnings(cautions(claimedTask)),
     wayOut(feature.id, caller),
     nextStep(
-      handed.dryRun
-        ? command(caller, handed.branch ? "next --branch" : "next", feature.id)
+      claimedTask.dryRun
+        ? command(caller, claimedTask.branch ? "next --branch" : "next", feature.id)
         : `build it, then ${command(caller, "done", feature.id)}`,
     ),
   ];
 }
 
-function testAdvice({ feature, tdd, tests }: Handed): Lines {
+function testAdvice({ feature, tdd, tests }: ClaimedTask): Lines {
   const needs = [
     tdd === "strict"
       ? "Write the tests first: they must fail without your change."
@@ -139,7 +139,7 @@ function testAdvice({ feature, tdd, tests }: Handed): Lines {
   return ["", needs.filter(Boolean).join(" ")];
 }
 
-function cautions({ resumed, gaveUp, sharedWith, lacksReviewer, changes, branch }: Handed): string[] {
+function cautions({ resumed, gaveUp, sharedWith, lacksReviewer, changes, branch }: ClaimedTask): string[] {
   const { modified, untracked, carriedOver } = changes;
   return [
     gaveUp && `Your claim on ${brief(gaveUp)} is released.`,

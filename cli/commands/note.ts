@@ -11,7 +11,7 @@ export function note(program: Command): void {
     .action((words: string[], { feature }: { feature?: string }, verb: Command) =>
       perform(
         verb,
-        async (caller) => (await import("../operations/move")).note(caller, { text: words.join(" "), id: feature }),
+        async (caller) => (await import("../features/move")).note(caller, { text: words.join(" "), id: feature }),
         {
           text: (noted, caller) => [
             noted.feature === null

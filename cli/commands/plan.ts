@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import type { Feature } from "../backlog/feature";
-import type { Merged } from "../operations/plan/merge";
-import type { PlanOptions } from "../operations/plan/plan";
-import type { Caller } from "../operations/workspace";
+import type { Caller } from "../features/workspace";
+import type { Merged } from "../setup/plan/merge";
+import type { PlanOptions } from "../setup/plan/plan";
 import { brief, count, someOf } from "../system/text";
+import type { Feature } from "../tasks/feature";
 import { bold, command, type Lines, nextStep, section } from "./render/style";
 import { perform } from "./verb";
 
@@ -18,7 +18,7 @@ export function plan(program: Command): void {
     .action((words: string[], options: Omit<PlanOptions, "goal">, verb: Command) =>
       perform(
         verb,
-        async (caller) => (await import("../operations/plan/plan")).plan(caller, { ...options, goal: words.join(" ") }),
+        async (caller) => (await import("../setup/plan/plan")).plan(caller, { ...options, goal: words.join(" ") }),
         { text: plannedLines },
       ),
     );

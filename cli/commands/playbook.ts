@@ -8,7 +8,7 @@ export function playbook(program: Command): void {
     .summary("print an agent's instructions for a job or a role")
     .description("print an agent's instructions for a job or a role, or list them")
     .action(async (name: string | undefined, _options: object, verb: Command) => {
-      const operation = await import("../operations/playbook");
+      const operation = await import("../setup/playbook");
       if (name !== undefined) return perform(verb, () => operation.playbook(name), { text: ({ text }) => [text] });
       return perform(verb, () => ({ playbooks: operation.playbooks() }), {
         text: ({ playbooks }) => [

@@ -1,9 +1,9 @@
 import { Command } from "commander";
 import { version } from "../../package.json";
+import { turnToBoard } from "./board/verbs";
 import { helpJson, helpText } from "./help/help";
 import { acceptLegacyFlags } from "./legacy";
 import { maskInput } from "./mask-input";
-import { turnToBoard } from "./ocws/verbs";
 
 type Register = (program: Command) => void;
 

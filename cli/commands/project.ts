@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { boardForProject } from "../operations/ocws/choose";
+import { boardForProject } from "../board/choose";
 import { shellWord } from "../system/text";
 import { nextStep } from "./render/style";
 import { callerOf, perform, withSubverbs } from "./verb";
@@ -12,17 +12,13 @@ export function project(program: Command): void {
     .action((name: string, _options: object, verb: Command) => {
       const root = boardForProject(callerOf(verb.optsWithGlobals()));
       if (root)
-        return perform(
-          verb,
-          async (caller) => (await import("../operations/ocws/set-up")).newProject(root, caller, name),
-          {
-            text: ({ project, path }) => [
-              `Started ${project}. Describe it in ${path}/project.md`,
-              nextStep(`foreman add <slug> "<title>" --project ${project} --accept "<criterion>"`),
-            ],
-          },
-        );
-      return perform(verb, async (caller) => (await import("../operations/streams/project")).newProject(caller, name), {
+        return perform(verb, async (caller) => (await import("../board/set-up")).newProject(root, caller, name), {
+          text: ({ project, path }) => [
+            `Started ${project}. Describe it in ${path}/project.md`,
+            nextStep(`foreman add <slug> "<title>" --project ${project} --accept "<criterion>"`),
+          ],
+        });
+      return perform(verb, async (caller) => (await import("../workstreams/project")).newProject(caller, name), {
         text: ({ path, written }) => [
           written.length > 0 ? ["Wrote:", written.map((file) => `  ${file}`)] : `${path} already has all its files.`,
           nextStep(`foreman stream new ${shellWord(name)}/<name> --thread ID --objective "…"`),

@@ -9,7 +9,7 @@ export function release(program: Command): void {
     .command("release [id]")
     .description("give up your claim, or the claim on a feature whoever holds it")
     .action((id: string | undefined, _options: object, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/routed")).release(caller, id), {
+      perform(verb, async (caller) => (await import("../features/routed")).release(caller, id), {
         text: ({ released, workLeft, parked }, caller) => [
           released
             ? `Released ${brief(released.feature)}${released.mine ? "" : `, which ${released.holder} held`}.`

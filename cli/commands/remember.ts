@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
-import type { RememberOptions } from "../operations/team/remember";
-import type { SearchOptions } from "../operations/team/search";
 import { Failure } from "../system/errors";
 import { brief, count } from "../system/text";
+import type { RememberOptions } from "../team/remember";
+import type { SearchOptions } from "../team/search";
 import { section } from "./render/style";
 import { perform, wholeNumber } from "./verb";
 
@@ -36,17 +36,13 @@ function writeDown(verb: Command, text: string, options: Options): Promise<void>
     const remedy = "Leave it out. To keep something private, give --keep.";
     throw new Failure("invalid", `${options.direct ? "--direct" : "--limit"} goes with --search.`, remedy);
   }
-  return perform(
-    verb,
-    async (caller) => (await import("../operations/team/remember")).remember(caller, text, options),
-    {
-      text: ({ file, reach, stored }) => [`${stored ? "Remembered" : "That is already"} in ${file}. ${REACH[reach]}`],
-    },
-  );
+  return perform(verb, async (caller) => (await import("../team/remember")).remember(caller, text, options), {
+    text: ({ file, reach, stored }) => [`${stored ? "Remembered" : "That is already"} in ${file}. ${REACH[reach]}`],
+  });
 }
 
 function lookUp(verb: Command, words: string, options: SearchOptions): Promise<void> {
-  return perform(verb, async (caller) => (await import("../operations/team/search")).search(caller, words, options), {
+  return perform(verb, async (caller) => (await import("../team/search")).search(caller, words, options), {
     text: ({ matches, total, direct }) => [
       total === 0 && "Nothing matches.",
       section(

@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import type { Command } from "commander";
-import { type Report, STATES } from "../operations/report/model";
 import { Failure } from "../system/errors";
+import { type Report, STATES } from "../tasks/report-model";
 import { print } from "./output";
 import { nextStep, warnings } from "./render/style";
 import { callerOf, perform } from "./verb";
@@ -18,8 +18,8 @@ async function write(name: string | undefined, _options: object, verb: Command):
   if (name === "") throw new Failure("invalid", "The file's name is empty.", "Name a file, or leave it out.");
   if (name === "-" && verb.optsWithGlobals().json)
     throw new Failure("invalid", "The page and --json cannot both go to stdout.", "Name a file, or leave out --json.");
-  const { gatherReport } = await import("../operations/report/report");
-  const { saveReport } = await import("../operations/report/destination");
+  const { gatherReport } = await import("../overview/report/report");
+  const { saveReport } = await import("../overview/report/destination");
   const { headline, renderPage } = await import("./render/report/page");
   if (name === "-") return print("stdout", renderPage(await gatherReport(callerOf(verb.optsWithGlobals()))));
   return perform(

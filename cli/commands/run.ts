@@ -1,7 +1,7 @@
 import { type Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { staleListWarning } from "../features/stale-list";
+import type { Caller } from "../features/workspace";
 import type { Emit, RunOptions, Summary } from "../loop/events";
-import { staleListWarning } from "../operations/stale-list";
-import type { Caller } from "../operations/workspace";
 import { findProject } from "../project/project";
 import type { Failure } from "../system/errors";
 import { EXIT, type ExitCode } from "./exit";

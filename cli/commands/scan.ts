@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
 import { describeUnrun, UNRUN_REMEDY } from "../gate/suites/unrun-message";
-import type { Baseline } from "../operations/baseline";
-import type { Scanned, ScanOptions } from "../operations/scan";
 import type { CheckCommands } from "../project/capabilities";
+import type { Baseline } from "../setup/baseline";
+import type { Scanned, ScanOptions } from "../setup/scan";
 import { brief, shellWord } from "../system/text";
 import { checkLines } from "./render/backlog";
 import { type Lines, nextStep, section, warnings } from "./render/style";
@@ -18,7 +18,7 @@ export function scan(program: Command): void {
     .addOption(new Option("--agent <name>", "ask this agent only").implies({ ai: true }))
     .addOption(new Option("-v, --verbose").hideHelp())
     .action((options: ScanOptions, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/scan")).scan(caller, options), {
+      perform(verb, async (caller) => (await import("../setup/scan")).scan(caller, options), {
         text: ({ checks, changed, kept, detection, proposed, affected, baseline, ...unrun }) => [
           `${detection.languages.join(", ") || "No known language"}: ${changed.length > 0 ? `updated ${changed.join(", ")}` : "nothing new"}.`,
           kept.length > 0 && `Kept your edit of ${kept.join(", ")}; --force would drop it.`,

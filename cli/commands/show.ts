@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { isOpen, standingOf } from "../backlog/feature";
-import type { Receipt } from "../backlog/receipt";
-import type { ShowResult } from "../operations/look";
-import type { Caller } from "../operations/workspace";
+import type { ShowResult } from "../features/look";
+import type { Caller } from "../features/workspace";
 import { brief, someOf } from "../system/text";
+import { isOpen, standingOf } from "../tasks/feature";
+import type { Receipt } from "../tasks/receipt";
 import { mergeOrReopen, refusalLines } from "./render/backlog";
 import { bold, command, type Lines, nextStep, section } from "./render/style";
 import { describeCheck, describeReview, describeTrials } from "./render/verdict";
@@ -14,7 +14,7 @@ export function show(program: Command): void {
     .command("show <id>")
     .description("one feature, with its notes and its receipt")
     .action((id: string, _options: object, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/look")).show(caller, id), { text }),
+      perform(verb, async (caller) => (await import("../features/look")).show(caller, id), { text }),
     );
 }
 

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import type { StatusResult } from "../operations/look";
-import { describeStats } from "../operations/stats";
-import type { Caller } from "../operations/workspace";
+import type { StatusResult } from "../features/look";
+import type { Caller } from "../features/workspace";
 import { brief } from "../system/text";
+import { describeStats } from "../tasks/stats";
 import { logLine, problemLines, waitingLines, wayForward } from "./render/backlog";
 import { bold, command, type Lines, nextStep, section, warnings } from "./render/style";
 import { perform } from "./verb";
@@ -13,7 +13,7 @@ export function status(program: Command): void {
     .description("where things stand")
     .option("-q, --quiet", "one line")
     .action(({ quiet }: { quiet?: boolean }, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/look")).status(caller), {
+      perform(verb, async (caller) => (await import("../features/look")).status(caller), {
         text: quiet ? ({ stats, awaitingMerge }) => [describeStats(stats, awaitingMerge)] : text,
       }),
     );

@@ -1,11 +1,11 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { StreamResult, StreamView } from "../operations/streams/report";
 import { brief, count, oneLine, shellWord } from "../system/text";
+import type { StreamResult, StreamView } from "../workstreams/report";
 import { type Lines, nextStep, section, warnings } from "./render/style";
 import { perform, type View, withSubverbs } from "./verb";
 
 const MAX_LISTED = 50;
-const lifecycle = () => import("../operations/streams/lifecycle");
+const lifecycle = () => import("../workstreams/lifecycle");
 
 export function stream(program: Command): void {
   const group = withSubverbs(program.command("stream")).description("keep each chat thread's work in its own folder");
@@ -25,7 +25,7 @@ function start(group: Command): void {
     .action((id: string, request, verb: Command) =>
       perform(
         verb,
-        async (caller) => (await import("../operations/streams/new")).newStream(caller, id, request),
+        async (caller) => (await import("../workstreams/new")).newStream(caller, id, request),
         said(
           ({ id, path, thread }) => `Started ${id} in ${path}, ${thread ? `bound to ${thread}` : "with no thread"}.`,
         ),
@@ -47,7 +47,7 @@ function update(group: Command): void {
       const change = { ...rest, blockers: blocker, notes: note, decisions: decision };
       return perform(
         verb,
-        async (caller) => (await import("../operations/streams/update")).updateStream(caller, { name, thread }, change),
+        async (caller) => (await import("../workstreams/update")).updateStream(caller, { name, thread }, change),
         said(
           (updated) => `Updated ${line(updated)}`,
           (updated) => (updated.thread ? `go on; a new conversation starts from ${takeUp(updated)}` : takeUp(updated)),
@@ -62,7 +62,7 @@ function list(group: Command): void {
     .description("show the workstreams, their threads and phases")
     .option("--all", "archived ones too")
     .action(({ all }: { all?: boolean }, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/streams/list")).listStreams(caller, all), {
+      perform(verb, async (caller) => (await import("../workstreams/list")).listStreams(caller, all), {
         text: ({ streams }) => [
           streams.length === 0 && "There are no workstreams.",
           section(count(streams.length, "workstream"), streams.map(line), MAX_LISTED, "--json has them all"),
@@ -142,7 +142,7 @@ function registry(group: Command): void {
     .command("registry")
     .description("write REGISTRY.md, an index of the workstreams")
     .action((_options: object, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/streams/list")).writeRegistry(caller), {
+      perform(verb, async (caller) => (await import("../workstreams/list")).writeRegistry(caller), {
         text: ({ path, workstreams, incomplete, unbound }) => [
           `Wrote ${path}: ${count(workstreams, "workstream")}, ${incomplete} incomplete, ${unbound} unbound.`,
           nextStep("foreman doctor"),

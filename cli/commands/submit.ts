@@ -9,9 +9,9 @@ export function submit(program: Command): void {
     .description("hand in your task on an OCWS board, for its audit")
     .requiredOption("-n, --notes <summary>", "what you made")
     .action((task: string | undefined, { notes }: { notes: string }, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/ocws/work-moves")).submitTask(caller, task, notes), {
+      perform(verb, async (caller) => (await import("../board/work-moves")).submitTask(caller, task, notes), {
         text: ({ feature: { id, tier }, warnings: cautions }, caller) => [
-          `${id} is handed in, and waits for the ${tier === "light" ? "planner: foreman done" : "auditor: foreman check"} ${shellWord(id)}`,
+          `${id} is claimedTask in, and waits for the ${tier === "light" ? "planner: foreman done" : "auditor: foreman check"} ${shellWord(id)}`,
           warnings(cautions),
           nextStep(command(caller, "next")),
         ],

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Plan, ScheduleOptions } from "../operations/schedule/schedule";
+import type { Plan, ScheduleOptions } from "../team/schedule/schedule";
 import { someText } from "./notify";
 import type { Lines } from "./render/style";
 import { perform } from "./verb";
@@ -18,7 +18,7 @@ export function teamSchedule(team: Command): void {
     )
     .option("--notify <command>", "what the watchdog runs when something is wrong", someText)
     .action((options: ScheduleOptions, verb: Command) =>
-      perform(verb, async (caller) => (await import("../operations/schedule/schedule")).schedule(caller, options), {
+      perform(verb, async (caller) => (await import("../team/schedule/schedule")).schedule(caller, options), {
         text: (plan) => [
           plan.warnings.map((warning) => `# Warning: ${warning}`),
           options.crontab ? asCrontab(plan) : options.apply ? applied(plan) : asScript(plan),

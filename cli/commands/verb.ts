@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
-import { staleListWarning } from "../operations/stale-list";
-import type { Caller } from "../operations/workspace";
+import { staleListWarning } from "../features/stale-list";
+import type { Caller } from "../features/workspace";
 import { findProject } from "../project/project";
 import { Failure, unlessMissing } from "../system/errors";
 import { oneLine, plain } from "../system/text";

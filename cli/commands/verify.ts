@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Command } from "commander";
-import type { VerifyOptions, VerifyResult } from "../operations/verify/verify";
-import type { Caller } from "../operations/workspace";
+import type { VerifyOptions, VerifyResult } from "../features/verify/verify";
+import type { Caller } from "../features/workspace";
 import { Failure } from "../system/errors";
 import { plain } from "../system/text";
 import { exitFor } from "./exit";
@@ -29,7 +29,7 @@ export function verify(program: Command): void {
     .option("--junit <file>", "write a JUnit XML report")
     .action((_ids: string[], _: unknown, verb: Command) =>
       performVerify(verb, async (caller, options) =>
-        (await import("../operations/verify/verify")).verify(caller, options),
+        (await import("../features/verify/verify")).verify(caller, options),
       ),
     );
 }

@@ -1,7 +1,4 @@
 import path from "node:path";
-import { commandOf } from "../backlog/feature";
-import type { CheckResult } from "../backlog/receipt";
-import type { Terms } from "../backlog/terms";
 import { CHECK_NAMES } from "../project/capabilities";
 import { environmentFor } from "../project/environment";
 import { whyOtherCodeLoads } from "../project/environment/other-code";
@@ -11,6 +8,9 @@ import { withFreePort } from "../system/port";
 import { runJob } from "../system/process";
 import { maskSecrets } from "../system/secrets";
 import { brief, plain } from "../system/text";
+import { commandOf } from "../tasks/feature";
+import type { CheckResult } from "../tasks/receipt";
+import type { Terms } from "../tasks/terms";
 import { type DataFiles, dataRemedy, NO_DATA, onCleanSlate } from "./by-products/clean-slate";
 import { looksEndToEnd } from "./code-files";
 import { collectEvidence, gatherScreenshots, prepareEvidence } from "./evidence-files";

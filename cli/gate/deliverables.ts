@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import { commandOf } from "../backlog/feature";
-import type { Finding } from "../backlog/receipt";
 import { type Project, projectAt } from "../project/project";
 import { withScratchFolder } from "../system/files";
+import { commandOf } from "../tasks/feature";
+import type { Finding } from "../tasks/receipt";
 import { withCopy } from "./change/copy";
 import { type CheckRun, checksOf, runCheck } from "./checks";
 import { lendFiles, type Staged, stage } from "./folder/staging";
@@ -75,10 +75,10 @@ async function judge(delivery: Delivery, staged: Staged, verdict: Verdict): Prom
   if (fixed.tier === "light" && terms.tier === "light" && !isOpen) return nothingProven(delivery);
   const { change } = staged;
   lendFiles(staged, delivery.home, reviewerFiles([...fixed.reviewers, ...terms.reviewers], ""));
-  const { stop: objection, ...hearing } = await withCopy(change.repository, (copy) =>
+  const { stop: objection, ...reviewResult } = await withCopy(change.repository, (copy) =>
     reviewStep({ ...delivery, project: projectOf(delivery) }, delivery.feature, change, verdict, copy),
   );
-  Object.assign(verdict, hearing);
+  Object.assign(verdict, reviewResult);
   return movedSince(work, staged) ?? objection;
 }
 

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import type { CheckResult } from "../backlog/receipt";
 import { listFolder } from "../system/files";
 import { pathFrom } from "../system/paths";
+import type { CheckResult } from "../tasks/receipt";
 
 const MAX_FILES = 100;
 const MAX_SCREENSHOTS = 20;

@@ -1,9 +1,9 @@
-import type { Approval } from "../backlog/receipt";
 import { requireRepository } from "../project/project";
 import { stateFilter } from "../project/state";
 import { digest } from "../system/digest";
 import { unlessFailure } from "../system/errors";
 import { shellWord, someOf } from "../system/text";
+import type { Approval } from "../tasks/receipt";
 import { shortName } from "./by-products/names";
 import { findBase } from "./change/base";
 import { Change, differences } from "./change/change";
@@ -11,7 +11,7 @@ import { type Copy, withCopy } from "./change/copy";
 import { obstacleIn } from "./change/obstacles";
 import { type Snapshot, takeSnapshot } from "./change/snapshot";
 import { judgedTier } from "./left-work";
-import { Lab } from "./replay/lab";
+import { ScratchRunner } from "./replay/scratch-runner";
 import { checksStep } from "./steps/checks";
 import { guardStep, refusalFor } from "./steps/guard";
 import { replayStep } from "./steps/replay";
@@ -51,7 +51,7 @@ async function judge(submission: Submission, copy: Copy): Promise<Pass> {
   let snapshot = takeSnapshot(project, work);
   const change = new Change(repository, findBase(repository, work).tree, snapshot.tree, stateFilter(project));
   const verdict = openVerdict(snapshot, change);
-  const lab = new Lab(submission, change, snapshot, copy);
+  const scratchRunner = new ScratchRunner(submission, change, snapshot, copy);
   const { tier, notices } = judgedTier(submission, change);
   const terms = { ...submission.terms, tier };
   const end = (stop?: Stop): Pass => ({ verdict: { ...verdict, stop } });
@@ -59,7 +59,7 @@ async function judge(submission: Submission, copy: Copy): Promise<Pass> {
     rewritten.length > 0 ? { ...end(stop), rewrite: { by, files: rewritten } } : stop && end(stop);
 
   const runChecks = async (quickOnly: boolean): Promise<{ ended?: Pass; putOff: string[] }> => {
-    const checked = await checksStep(submission, change, snapshot, lab, quickOnly);
+    const checked = await checksStep(submission, change, snapshot, scratchRunner, quickOnly);
     verdict.checks = checked.checks;
     verdict.unrunTests = checked.unrunTests;
     verdict.newByProducts = verdict.newByProducts.concat(checked.newByProducts);
@@ -71,8 +71,8 @@ async function judge(submission: Submission, copy: Copy): Promise<Pass> {
     // With nothing left to explain, an explanation would only be the implementer's account of its own work.
     const isOpen = !verdict.approval && verdict.findings.some(({ severity }) => severity === "block");
     verdict.explanation = (isOpen && explanation) || null;
-    const { stop, ...hearing } = await reviewStep({ ...submission, terms }, subject, change, verdict, copy);
-    Object.assign(verdict, hearing);
+    const { stop, ...reviewResult } = await reviewStep({ ...submission, terms }, subject, change, verdict, copy);
+    Object.assign(verdict, reviewResult);
     if (stop) return stop;
     snapshot = takeSnapshot(project, work);
     const moved = [
@@ -91,7 +91,7 @@ async function judge(submission: Submission, copy: Copy): Promise<Pass> {
   const early = refusalFor("guard", verdict, explanation) ?? missingTests(submission, change);
   if (early) return end(early);
 
-  const hooks = await submission.rehearse?.(snapshot.tree);
+  const hooks = await submission.tryHooks?.(snapshot.tree);
   const hooked = hooks && endIf("the git hooks", hooks);
   if (hooked) return hooked;
 
@@ -107,7 +107,7 @@ async function judge(submission: Submission, copy: Copy): Promise<Pass> {
 
   // The review will ask this, which reads the whole tree, and a trial leaves us idle.
   if (!withoutReview && tier !== "light") setImmediate(() => unlessFailure(() => change.mentionKeys()));
-  const { shown, findings, ...trials } = await replayStep(submission, change, verdict.checks, lab);
+  const { shown, findings, ...trials } = await replayStep(submission, change, verdict.checks, scratchRunner);
   Object.assign(verdict, trials, { findings: [...verdict.findings, ...findings] });
   const refusal = refusalFor("replay", verdict, explanation);
   if (refusal) return end({ ...refusal, tail: shown?.excerpt, log: shown?.log });

@@ -1,6 +1,6 @@
-import { readLedger } from "../backlog/ledger";
-import type { Finding } from "../backlog/receipt";
 import { TIERS, type Tier } from "../project/tiers";
+import type { Finding } from "../tasks/receipt";
+import { readWorktreeState } from "../tasks/worktree-state";
 import type { Change } from "./change/change";
 import type { Submission } from "./submission";
 
@@ -10,7 +10,7 @@ export function judgedTier(
   change: Change,
 ): { tier: Tier; notices: Finding[] } {
   const changed = new Set(change.files.flatMap(({ path, before }) => [path, before?.path]));
-  const taken = (feature ? readLedger(project).left : []).flatMap(({ key, id, tier, files }) => {
+  const taken = (feature ? readWorktreeState(project).left : []).flatMap(({ key, id, tier, files }) => {
     const path = files.find((file) => changed.has(file));
     return path !== undefined && key !== project.prefix + feature?.id ? { id, tier, path } : [];
   });

@@ -1,7 +1,7 @@
-import { commandOf } from "../backlog/feature";
-import type { Receipt } from "../backlog/receipt";
-import type { Terms } from "../backlog/terms";
 import { maskStrings } from "../system/secrets";
+import { commandOf } from "../tasks/feature";
+import type { Receipt } from "../tasks/receipt";
+import type { Terms } from "../tasks/terms";
 import type { Verdict } from "./verdict";
 
 /** What is later compared with the tree, and so is never masked. Nor are the terms. */

@@ -1,8 +1,8 @@
-import type { Work } from "../backlog/ledger";
-import type { Approval, Finding } from "../backlog/receipt";
-import type { Terms } from "../backlog/terms";
 import type { Config } from "../project/config";
 import type { Project } from "../project/project";
+import type { Approval, Finding } from "../tasks/receipt";
+import type { Terms } from "../tasks/terms";
+import type { Work } from "../tasks/worktree-state";
 import type { Change } from "./change/change";
 import type { Check } from "./checks";
 import type { Progress, Stop } from "./verdict";
@@ -29,7 +29,7 @@ export interface Submission {
   listFindings: (change: Change) => Finding[];
   regressions: (change: Change) => Promise<Check[]>;
   /** Tries the user's git hooks on a judged tree before the slow steps. They may refuse, or rewrite judged files. */
-  rehearse?: (tree: string) => Promise<{ stop?: Stop; rewritten: string[] }>;
+  tryHooks?: (tree: string) => Promise<{ stop?: Stop; rewritten: string[] }>;
   implementers: readonly string[];
   earlierRejections: readonly string[];
   timeouts: Config["timeouts"];

@@ -1,4 +1,4 @@
-import type { Approval, CheckResult, Finding, PassedOver, Review, Trial, UnrunTests } from "../backlog/receipt";
+import type { Approval, CheckResult, Finding, PassedOver, Review, Trial, UnrunTests } from "../tasks/receipt";
 
 /** Why the gate stopped. `unverified` is neither a pass nor a rejection. */
 export interface Stop {

@@ -1,16 +1,16 @@
-import { type Feature, tierOf } from "../backlog/feature";
 import type { Agent } from "../providers/agent";
 import { billedKey } from "../providers/billing";
 import { loginState } from "../providers/login";
 import { Failure } from "../system/errors";
-import { reviewersOf, type Shift } from "./shift";
+import { type Feature, tierOf } from "../tasks/feature";
+import { type RunContext, reviewersOf } from "./context";
 
 /** Stops a run whose implementer or reviewers cannot work, and warns of an API key that would be billed. */
-export async function requireAgents(shift: Shift, asked: readonly Feature[]): Promise<void> {
-  const { implementer, config, home, emit } = shift;
+export async function requireAgents(run: RunContext, asked: readonly Feature[]): Promise<void> {
+  const { implementer, config, home, emit } = run;
   const needsReview = asked.some((feature) => tierOf(feature, config.tier) !== "light");
   const reviewers = needsReview
-    ? reviewersOf(shift).filter(({ vendor }) => !config.review.requireIndependent || vendor !== implementer.vendor)
+    ? reviewersOf(run).filter(({ vendor }) => !config.review.requireIndependent || vendor !== implementer.vendor)
     : [];
   const agents = [...new Map([implementer, ...reviewers].map((agent) => [agent.name, agent])).values()];
   const logins = new Map(

@@ -1,24 +1,24 @@
-import { Claims } from "../backlog/claims";
-import { readDossier } from "../backlog/dossier";
-import { isOpen, requireFeature } from "../backlog/feature";
-import { readLedger, updateLedger } from "../backlog/ledger";
-import { readList } from "../backlog/read-list";
+import { commitState } from "../features/commit/state-commit";
+import { move } from "../features/move";
+import type { ClaimedTask } from "../features/next";
+import { park } from "../features/worktrees/park";
+import { type UsersDecision, whyLost } from "../features/worktrees/users-edits";
 import { findBase } from "../gate/change/base";
 import { Change } from "../gate/change/change";
 import { takeSnapshot } from "../gate/change/snapshot";
 import type { Stop } from "../gate/verdict";
-import { park } from "../operations/landing/park";
-import { type UsersDecision, whyLost } from "../operations/landing/users-edits";
-import { move } from "../operations/move";
-import type { Handed } from "../operations/next";
-import { commitState } from "../operations/record/state-commit";
 import { requireRepository } from "../project/project";
 import { stateFilter } from "../project/state";
 import { brief, clip, oneLine, someOf } from "../system/text";
+import { Claims } from "../tasks/claims";
+import { isOpen, requireFeature } from "../tasks/feature";
+import { readList } from "../tasks/read-list";
+import { readTaskHistory } from "../tasks/task-history";
+import { readWorktreeState, updateWorktreeState } from "../tasks/worktree-state";
 import { briefFor, wordsOf } from "./brief";
+import type { RunContext, WorkerContext } from "./context";
 import type { Ending } from "./events";
 import { judgeWork } from "./judging";
-import type { Post, Shift } from "./shift";
 import { takeTurn } from "./turn";
 
 /** "Could not verify" costs no attempt, but the implementer hears of it only so often before a person must. */
@@ -33,9 +33,14 @@ export interface Workplace {
 }
 
 /** Works on one feature until it is verified or given up. `undefined`: the run stopped first, or the user closed it. */
-export async function workOn(shift: Shift, post: Post, handed: Handed, place: Workplace): Promise<Ending | undefined> {
-  const { emit, budget, implementer } = shift;
-  const { worker, feature, project, caller } = post;
+export async function workOn(
+  run: RunContext,
+  context: WorkerContext,
+  claimedTask: ClaimedTask,
+  place: Workplace,
+): Promise<Ending | undefined> {
+  const { emit, budget, implementer } = run;
+  const { worker, feature, project, caller } = context;
   let [attempt, freeTurns] = [1, FREE_TURNS];
   let [refusal, reason, refusedAs]: (string | undefined)[] = [];
   const step = (name: "implement" | "gate" | "land") => (message: string) =>
@@ -50,16 +55,16 @@ export async function workOn(shift: Shift, post: Post, handed: Handed, place: Wo
   };
 
   for (;;) {
-    updateLedger(project, ({ work }) => ({ work: work && { ...work, byLoop: true } }));
+    updateWorktreeState(project, ({ work }) => ({ work: work && { ...work, byLoop: true } }));
     if ((await followUser())?.kind === "closed") return undefined;
     if (attempt > budget.caps.attempts)
-      return giveUp(post, attempt - 1, "fail", `Attempt ${attempt - 1}, the last, was refused: ${reason}`);
+      return giveUp(context, attempt - 1, "fail", `Attempt ${attempt - 1}, the last, was refused: ${reason}`);
     step("implement")(`${implementer.name} is working`);
     const current = () => requireFeature(readList(project).features, feature);
-    const remarks = await takeTurn(shift, post, briefFor({ ...handed, feature: current() }, refusal), attempt);
+    const remarks = await takeTurn(run, context, briefFor({ ...claimedTask, feature: current() }, refusal), attempt);
     const decision = await followUser();
     if (decision?.kind === "closed") return undefined;
-    if (!isOpen(current())) return giveUp(post, attempt, current().status === "blocked" ? "block" : "fail");
+    if (!isOpen(current())) return giveUp(context, attempt, current().status === "blocked" ? "block" : "fail");
     new Claims(project, caller.agent).hold(feature);
     if (!remarks) return undefined;
     if (decision) {
@@ -67,9 +72,9 @@ export async function workOn(shift: Shift, post: Post, handed: Handed, place: Wo
       continue;
     }
 
-    const { print, complaint } = lookAtWork(post, handed, refusedAs);
+    const { print, complaint } = lookAtWork(context, claimedTask, refusedAs);
     caller.progress = step("gate");
-    let judged = complaint ? { stop: complaint } : await judgeWork(shift, post);
+    let judged = complaint ? { stop: complaint } : await judgeWork(run, context);
     if (judged && "commit" in judged) {
       caller.progress = step("land");
       judged = await place.deliver(judged.commit);
@@ -87,7 +92,7 @@ export async function workOn(shift: Shift, post: Post, handed: Handed, place: Wo
     refusedAs = complaint ? refusedAs : print;
     if (stop.outcome === "refused") attempt++;
     else if (freeTurns-- === 0 || stop.remedy.includes("foreman approve"))
-      return giveUp(post, attempt, "block", `Could not verify: ${reason} ${stop.remedy}`);
+      return giveUp(context, attempt, "block", `Could not verify: ${reason} ${stop.remedy}`);
     else refusedAs = undefined;
   }
 }
@@ -96,12 +101,12 @@ const EARLIER = "\n\nBefore that:\n";
 
 /** What can be said against a turn without troubling the gate. */
 function lookAtWork(
-  { project, feature }: Post,
-  handed: Handed,
+  { project, feature }: WorkerContext,
+  claimedTask: ClaimedTask,
   refusedAs: string | undefined,
 ): { print: string; complaint?: Stop } {
   const repository = requireRepository(project);
-  const { work } = readLedger(project);
+  const { work } = readWorktreeState(project);
   const complain = (reason: string, remedy: string): Stop => ({
     outcome: "refused",
     step: "snapshot",
@@ -110,9 +115,9 @@ function lookAtWork(
   });
   const [base, snapshot] = [findBase(repository, work), takeSnapshot(project, work)];
   const change = new Change(repository, base.tree, snapshot.tree, stateFilter(project));
-  const print = `${change.tree} ${readDossier(project, feature).explanation}`;
+  const print = `${change.tree} ${readTaskHistory(project, feature).explanation}`;
   // Only a feature that once passed can be right with no change at all.
-  if (print === refusedAs || (change.isEmpty && handed.feature.status !== "needs_review")) {
+  if (print === refusedAs || (change.isEmpty && claimedTask.feature.status !== "needs_review")) {
     return {
       print,
       complaint: complain("The attempt changed nothing.", "Change the code, or run `foreman block -r '<why>'`."),
@@ -130,7 +135,7 @@ function lookAtWork(
 
 /** Parks the work, records why (unless the implementer has), and commits that. */
 async function giveUp(
-  { caller, project, feature }: Post,
+  { caller, project, feature }: WorkerContext,
   attempts: number,
   how: "fail" | "block",
   why?: string,

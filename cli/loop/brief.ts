@@ -1,6 +1,6 @@
 import role from "../../agents/implementer.md?raw";
+import type { ClaimedTask } from "../features/next";
 import type { Stop } from "../gate/verdict";
-import type { Handed } from "../operations/next";
 import { roleText } from "../providers/role";
 import { maskSecrets } from "../system/secrets";
 
@@ -12,7 +12,7 @@ Work in this folder only, and leave your work uncommitted: do not stash, reset o
 
 /** All that an implementer with a fresh context is told. */
 export function briefFor(
-  { feature, goal, checks, tdd, tests, lastRefusal, corrections }: Handed,
+  { feature, goal, checks, tdd, tests, lastRefusal, corrections }: ClaimedTask,
   refusal: string | undefined,
 ): string {
   const list = (title: string, lines: readonly string[]): string =>

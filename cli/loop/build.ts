@@ -1,22 +1,22 @@
-import { isFinished } from "../backlog/feature";
-import { readLedger, type Target } from "../backlog/ledger";
-import { readList } from "../backlog/read-list";
-import { commitListEdits, TreeInUse } from "../operations/landing/home";
-import { publishState } from "../operations/landing/publish";
-import { targetOf, tipOf } from "../operations/landing/target";
-import { release } from "../operations/move";
-import { commitState } from "../operations/record/state-commit";
-import { pendingFiles, surveyTree } from "../operations/submission/work";
-import { type Caller, loadWorkspace } from "../operations/workspace";
+import { commitState } from "../features/commit/state-commit";
+import { pendingFiles, surveyTree } from "../features/gate-input/work";
+import { release } from "../features/move";
+import { type Caller, loadWorkspace } from "../features/workspace";
+import { commitListEdits, TreeInUse } from "../features/worktrees/home";
+import { publishState } from "../features/worktrees/publish";
+import { targetOf, tipOf } from "../features/worktrees/target";
 import { type Project, requireRepository } from "../project/project";
 import { isStateIgnored } from "../project/state";
 import { Failure, succeeds } from "../system/errors";
 import { currentBranch, resolveCommit } from "../system/git";
+import { isFinished } from "../tasks/feature";
+import { readList } from "../tasks/read-list";
+import { readWorktreeState, type Target } from "../tasks/worktree-state";
+import { mustStop, type RunContext } from "./context";
 import type { RunOptions } from "./events";
 import { isUnfinishedInPlace, requireCleanTree, tryInPlace, workInPlace } from "./in-place";
 import { tryWorktree } from "./preflight";
 import type { Queue } from "./queue";
-import { mustStop, type Shift } from "./shift";
 import { planWorkers, treeNameOf } from "./worker-trees";
 import { Workers } from "./workers";
 
@@ -27,15 +27,15 @@ export function needsWorktrees({ parallel = 1, remote, branch }: RunOptions): bo
 
 /** Chooses where to work, tries that place, and works there. Returns the target, if the work was done in worktrees. */
 export async function build(
-  shift: Shift,
+  run: RunContext,
   queue: Queue,
   caller: Caller,
   options: RunOptions,
 ): Promise<Target | undefined> {
-  const { home, emit } = shift;
+  const { home, emit } = run;
   const inPlace = async (why: string, onlyUnfinished = false): Promise<undefined> => {
     emit({ type: "warning", message: `This run works in your own tree, ${why}. Do not use the tree until it ends.` });
-    if (!options.dryRun) await workInPlace(shift, queue, caller, onlyUnfinished);
+    if (!options.dryRun) await workInPlace(run, queue, caller, onlyUnfinished);
   };
 
   const why = whyInPlace(home, options);
@@ -43,7 +43,7 @@ export async function build(
     if (needsWorktrees(options)) throw noWorktrees(why);
     await tryInPlace(home, caller);
     await inPlace(why ?? "to finish the feature that an earlier run left there", !why);
-    const isOver = mustStop(shift) || !queue.hasRoom() || readList(home).features.every(isFinished);
+    const isOver = mustStop(run) || !queue.hasRoom() || readList(home).features.every(isFinished);
     if (why || isUnfinishedInPlace(home) || isOver) return undefined;
   }
   if (!resolveCommit(home.root)) {
@@ -62,7 +62,7 @@ export async function build(
     await tryHomeInstead(home, caller, error);
     return inPlace(`because the checks pass here and not in a worktree (${error.message.split("\n")[0]})`);
   }
-  await workInWorktrees(shift, queue, caller, options, target);
+  await workInWorktrees(run, queue, caller, options, target);
   return target;
 }
 
@@ -97,13 +97,13 @@ async function tryHomeInstead(home: Project, caller: Caller, inWorktree: Failure
 }
 
 async function workInWorktrees(
-  shift: Shift,
+  run: RunContext,
   queue: Queue,
   caller: Caller,
   options: RunOptions,
   target: Target,
 ): Promise<void> {
-  const { home, emit } = shift;
+  const { home, emit } = run;
   if (!succeeds(() => requireCleanTree(home)))
     caller.progress("Your uncommitted changes stay in your tree. The run starts from the last commit");
   if (options.dryRun) return void (await tipOf(home, target));
@@ -114,7 +114,7 @@ async function workInWorktrees(
   await publishState(home, target);
   const keepsClaim = await releaseIdleClaim(home, caller);
   const workers = options.parallel ?? 1;
-  await new Workers(shift, queue, target, workers === 1 && !keepsClaim ? caller.agent : undefined).run(workers);
+  await new Workers(run, queue, target, workers === 1 && !keepsClaim ? caller.agent : undefined).start(workers);
 }
 
 /** A feature that the caller has claimed and not begun is built like any other. Returns whether they keep a claim. */
@@ -123,7 +123,7 @@ async function releaseIdleClaim(home: Project, caller: Caller): Promise<boolean>
   const mine = claims.mine();
   if (!mine) return false;
   if (!claims.inThisTree().some(({ feature }) => feature === mine.feature)) return true;
-  const { work } = readLedger(home);
+  const { work } = readWorktreeState(home);
   if (pendingFiles(work, surveyTree(home)).length > 0) return true;
   await release(caller, undefined);
   return false;

@@ -1,4 +1,4 @@
-import type { Waiting } from "../backlog/order";
+import type { Waiting } from "../tasks/order";
 
 export interface RunOptions {
   /** Only this feature. */

@@ -1,9 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod/mini";
-import { readLedger, updateLedger } from "../backlog/ledger";
-import { isAncestor } from "../operations/landing/target";
-import { surveyTree } from "../operations/submission/work";
+import { surveyTree } from "../features/gate-input/work";
+import { isAncestor } from "../features/worktrees/target";
 import { type Project, requireRepository } from "../project/project";
 import { Failure } from "../system/errors";
 import { currentBranch, resolveCommit } from "../system/git";
@@ -11,6 +10,7 @@ import { startHeartbeat, writtenAfterHeartbeat } from "../system/heartbeat";
 import { readJson, writeJson } from "../system/json";
 import { readReflog } from "../system/reflog";
 import { someOf } from "../system/text";
+import { readWorktreeState, updateWorktreeState } from "../tasks/worktree-state";
 
 const positionSchema = z.object({
   version: z.literal(1),
@@ -55,7 +55,7 @@ export class HeadWatch {
 
   end(): void {
     this.stopHeartbeat();
-    if (!readLedger(this.project).work?.byLoop) fs.rmSync(this.file, { force: true });
+    if (!readWorktreeState(this.project).work?.byLoop) fs.rmSync(this.file, { force: true });
   }
 
   private watch(position: Position): void {
@@ -72,7 +72,7 @@ export class HeadWatch {
 
   /** 0.10.8 recorded no position, and let an implementer commit. Such commits stay on the branch. */
   private positionOfOldRun(): Position {
-    const { origin, since = "" } = readLedger(this.project).work ?? {};
+    const { origin, since = "" } = readWorktreeState(this.project).work ?? {};
     const switched = readReflog(this.project.root, "HEAD").some(
       ({ message, time }) => message.startsWith("checkout: ") && time >= Math.floor(Date.parse(since) / 1000),
     );
@@ -81,7 +81,7 @@ export class HeadWatch {
   }
 
   private stop(what: string): never {
-    updateLedger(this.project, ({ work }) => ({ work: work && { ...work, byLoop: undefined } }));
+    updateWorktreeState(this.project, ({ work }) => ({ work: work && { ...work, byLoop: undefined } }));
     throw new Failure(
       "unavailable",
       `${what}, and this run did not do that. It has stopped, and has left the tree as it is.`,

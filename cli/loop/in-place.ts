@@ -1,24 +1,24 @@
-import { requireFeature } from "../backlog/feature";
-import { readLedger } from "../backlog/ledger";
-import { readList } from "../backlog/read-list";
-import { park } from "../operations/landing/park";
-import type { UsersDecision } from "../operations/landing/users-edits";
-import { next } from "../operations/next";
-import { commitState } from "../operations/record/state-commit";
-import { surveyTree } from "../operations/submission/work";
-import { type Caller, loadWorkspace } from "../operations/workspace";
+import { commitState } from "../features/commit/state-commit";
+import { surveyTree } from "../features/gate-input/work";
+import { next } from "../features/next";
+import { type Caller, loadWorkspace } from "../features/workspace";
+import { park } from "../features/worktrees/park";
+import type { UsersDecision } from "../features/worktrees/users-edits";
 import type { Project } from "../project/project";
 import { Failure } from "../system/errors";
 import { shellWord, someOf } from "../system/text";
+import { requireFeature } from "../tasks/feature";
+import { readList } from "../tasks/read-list";
+import { readWorktreeState } from "../tasks/worktree-state";
 import { workOn } from "./attempts";
+import { mustStop, type RunContext } from "./context";
 import { HeadWatch } from "./head-watch";
 import { tryChecks, tryCommit } from "./preflight";
 import type { Queue } from "./queue";
-import { mustStop, type Shift } from "./shift";
 
 /** Whether an earlier run left a feature unfinished in the user's own tree. */
 export function isUnfinishedInPlace(home: Project): boolean {
-  return readLedger(home).work?.byLoop === true;
+  return readWorktreeState(home).work?.byLoop === true;
 }
 
 export async function tryInPlace(home: Project, caller: Caller): Promise<void> {
@@ -46,24 +46,29 @@ export function requireCleanTree(home: Project): void {
 }
 
 /** One worker, in the user's own tree. `onlyUnfinished`: it ends with the feature that an earlier run left there. */
-export async function workInPlace(shift: Shift, queue: Queue, given: Caller, onlyUnfinished: boolean): Promise<void> {
-  const { home: project, emit } = shift;
+export async function workInPlace(
+  run: RunContext,
+  queue: Queue,
+  given: Caller,
+  onlyUnfinished: boolean,
+): Promise<void> {
+  const { home: project, emit } = run;
   const watch = new HeadWatch(project);
   try {
-    if (isUnfinishedInPlace(project)) takeUpUnfinished(shift, queue, given, watch);
-    while (!mustStop(shift) && queue.hasRoom() && (!onlyUnfinished || isUnfinishedInPlace(project))) {
+    if (isUnfinishedInPlace(project)) takeUpUnfinished(run, queue, given, watch);
+    while (!mustStop(run) && queue.hasRoom() && (!onlyUnfinished || isUnfinishedInPlace(project))) {
       if (!isUnfinishedInPlace(project)) {
         requireCleanTree(project);
         await commitState(project, "chore(foreman): update the feature list");
         watch.begin();
       }
       const caller = { ...given };
-      const handed = await next(caller, { id: queue.only, byLoop: true });
-      if (handed.kind !== "claimed") return;
-      const feature = handed.feature.id;
+      const claimedTask = await next(caller, { id: queue.only, byLoop: true });
+      if (claimedTask.kind !== "claimed") return;
+      const feature = claimedTask.feature.id;
       queue.begin(feature);
-      emit({ type: "claimed", worker: 1, feature, description: handed.feature.description });
-      const ending = await workOn(shift, { worker: 1, caller, project, feature }, handed, {
+      emit({ type: "claimed", worker: 1, feature, description: claimedTask.feature.description });
+      const ending = await workOn(run, { worker: 1, caller, project, feature }, claimedTask, {
         followUser: async () => followUser(project, feature, watch),
         deliver: async (commit) => ({ commit }),
       });
@@ -82,7 +87,7 @@ function followUser(project: Project, id: string, watch: HeadWatch): UsersDecisi
   return status === "deprecated" ? { kind: "closed", status, parked: park(project, id) } : undefined;
 }
 
-function takeUpUnfinished({ home, emit }: Shift, queue: Queue, caller: Caller, watch: HeadWatch): void {
+function takeUpUnfinished({ home, emit }: RunContext, queue: Queue, caller: Caller, watch: HeadWatch): void {
   watch.resume();
   const held = loadWorkspace(home, caller).claims.mine()?.feature;
   if (held !== undefined && held !== (queue.only ?? held))
@@ -92,7 +97,7 @@ function takeUpUnfinished({ home, emit }: Shift, queue: Queue, caller: Caller, w
       `Finish it first: \`foreman run ${shellWord(held)}\`.`,
     );
   // A feature that was closed, or a run that was killed while giving one up, leaves work that no claim covers.
-  const closed = held === undefined ? readLedger(home).work?.released?.feature : undefined;
+  const closed = held === undefined ? readWorktreeState(home).work?.released?.feature : undefined;
   const parked = closed && park(home, closed);
   if (parked) emit({ type: "warning", message: `What the last run left of ${closed} is parked on ${parked}.` });
 }

@@ -1,8 +1,8 @@
-import { readDossier } from "../backlog/dossier";
+import { type DoneResult, done } from "../features/done";
 import type { Stop, Verdict } from "../gate/verdict";
-import { type DoneResult, done } from "../operations/done";
 import { Failure } from "../system/errors";
-import { backOff, type Post, type Shift } from "./shift";
+import { readTaskHistory } from "../tasks/task-history";
+import { backOff, type RunContext, type WorkerContext } from "./context";
 
 /** How often a reviewer whose answers cannot be read is asked again. */
 const UNREADABLE_ROUNDS = 3;
@@ -10,12 +10,12 @@ const UNREADABLE_ROUNDS = 3;
 export type Judgement = { commit: string } | { stop: Stop } | undefined;
 
 /** `undefined` where the run has to stop. */
-export async function judgeWork(shift: Shift, post: Post): Promise<Judgement> {
-  const result = await untilAnswered(shift, post, () => tryGate(post));
+export async function judgeWork(run: RunContext, context: WorkerContext): Promise<Judgement> {
+  const result = await untilAnswered(run, context, () => tryGate(context));
   if (result?.kind === "already")
     throw new Failure(
       "unavailable",
-      `${post.feature} was passed by another process.`,
+      `${context.feature} was passed by another process.`,
       "Leave this tree to the loop, and run it again.",
     );
   if (result?.kind === "passed") return { commit: result.commit ?? "" };
@@ -24,8 +24,8 @@ export async function judgeWork(shift: Shift, post: Post): Promise<Judgement> {
 
 /** Runs a gate, waiting out reviewers' limits and outages. `undefined` where the run has to stop. */
 export async function untilAnswered<T extends { kind: string; verdict?: Verdict }>(
-  shift: Shift,
-  post: Post,
+  run: RunContext,
+  context: WorkerContext,
   gate: () => Promise<T>,
 ): Promise<T | undefined> {
   const charged = new Set<string>();
@@ -34,7 +34,7 @@ export async function untilAnswered<T extends { kind: string; verdict?: Verdict 
     if (!result.verdict) return result;
     const { stop, passedOver, reviews } = result.verdict;
     for (const review of reviews.filter(({ reviewer }) => !charged.has(reviewer))) {
-      shift.budget.charge(review);
+      run.budget.charge(review);
       charged.add(review.reviewer);
     }
     if (stop?.outcome !== "unverified" || stop.step !== "review") return result;
@@ -45,14 +45,18 @@ export async function untilAnswered<T extends { kind: string; verdict?: Verdict 
     if (!mayRecover && reviews.length === 0 && whys.length > 0)
       throw new Failure("unavailable", stop.reasons.join("\n"), stop.remedy);
     if (!mayRecover) return result;
-    if (!(await backOff(shift, post, round, stop.reasons.slice(1).join("; ")))) return undefined;
+    if (!(await backOff(run, context, round, stop.reasons.slice(1).join("; ")))) return undefined;
   }
 }
 
 /** Whatever the implementer has left that the gate cannot even read is a refusal like any other. */
-async function tryGate({ caller, project, feature }: Post): Promise<DoneResult | { kind: "sent-back"; stop: Stop }> {
+async function tryGate({
+  caller,
+  project,
+  feature,
+}: WorkerContext): Promise<DoneResult | { kind: "sent-back"; stop: Stop }> {
   try {
-    return await done(caller, { id: feature, commit: true, explain: readDossier(project, feature).explanation });
+    return await done(caller, { id: feature, commit: true, explain: readTaskHistory(project, feature).explanation });
   } catch (error) {
     if (!(error instanceof Failure) || error.kind === "unavailable") throw error;
     return {

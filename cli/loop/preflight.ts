@@ -1,18 +1,18 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Target } from "../backlog/ledger";
-import { judge } from "../operations/check";
-import { prepareWorktree } from "../operations/landing/prepare";
-import { setRoute } from "../operations/landing/route";
-import { openWorktree, resetWorktree } from "../operations/landing/worktree";
-import { requireAbleToCommit } from "../operations/record/commit";
-import { type Caller, loadWorkspace } from "../operations/workspace";
+import { judge } from "../features/check";
+import { requireAbleToCommit } from "../features/commit/commit";
+import { type Caller, loadWorkspace } from "../features/workspace";
+import { prepareWorktree } from "../features/worktrees/prepare";
+import { setRoute } from "../features/worktrees/route";
+import { openWorktree, resetWorktree } from "../features/worktrees/worktree";
 import { type Project, requireRepository } from "../project/project";
 import { SETUP_FILES } from "../project/state";
 import { Failure } from "../system/errors";
 import { emptyTree, git, headOf, tryGit } from "../system/git";
 import { runJob } from "../system/process";
 import { lastLines } from "../system/text";
+import type { Target } from "../tasks/worktree-state";
 import { holdsWork } from "./worker-trees";
 
 const SIGNING_SECONDS = 30;

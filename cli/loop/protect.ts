@@ -1,10 +1,10 @@
 import fs from "node:fs";
-import { readDossier, updateDossier } from "../backlog/dossier";
-import { readLedger, updateLedger } from "../backlog/ledger";
-import { startRecordingUserEdits, stopRecordingUserEdits } from "../backlog/user-edits";
-import { setAside } from "../operations/landing/park";
+import { setAside } from "../features/worktrees/park";
 import { type Project, withProjectLock } from "../project/project";
 import { tryGit } from "../system/git";
+import { readTaskHistory, updateTaskHistory } from "../tasks/task-history";
+import { startRecordingUserEdits, stopRecordingUserEdits } from "../tasks/user-edits";
+import { readWorktreeState, updateWorktreeState } from "../tasks/worktree-state";
 import { restoreUsersBranches } from "./restore-branches";
 import { restoreHead } from "./restore-head";
 import { restoreStashes } from "./restore-stashes";
@@ -21,14 +21,14 @@ export interface Protection {
 
 /** Notes, new features and giving up on its own feature stand. Nothing that a person has done is undone. */
 export function protectTurn(project: Project, id: string): Protection {
-  const { terms, approval, implementers } = readDossier(project, id);
-  const { work, route, choices } = readLedger(project);
+  const { terms, approval, implementers } = readTaskHistory(project, id);
+  const { work, route, choices } = readWorktreeState(project);
   startRecordingUserEdits(project);
   const turn = saveTurnStart(project, id);
   const restoreRecords = (): void => {
-    updateDossier(project, id, () => ({ terms, approval, implementers }));
+    updateTaskHistory(project, id, () => ({ terms, approval, implementers }));
     // The loop renews the lease meanwhile.
-    updateLedger(project, (now) => ({
+    updateWorktreeState(project, (now) => ({
       work,
       choices,
       route: route && { ...route, lease: now.route?.lease ?? route.lease },
@@ -43,7 +43,7 @@ export function protectTurn(project: Project, id: string): Protection {
 /** Does for a turn that a crash cut short what its own end would have done. */
 export function endCrashedTurn(project: Project): string[] {
   const turn = readTurnStart(project);
-  const { work, route } = readLedger(project);
+  const { work, route } = readWorktreeState(project);
   // Once a person has taken that work over, the tree is theirs.
   if (turn && work?.byLoop) return endTurn(project, turn, route?.disposable ? route.target.home : undefined);
   forgetTurn(project);

@@ -1,5 +1,5 @@
+import type { RunContext } from "./context";
 import type { Ending } from "./events";
-import type { Shift } from "./shift";
 
 /** Which features this run has begun, and how those that are over ended. */
 export class Queue {
@@ -7,14 +7,14 @@ export class Queue {
   private readonly begun = new Set<string>();
 
   constructor(
-    private readonly shift: Shift,
+    private readonly run: RunContext,
     /** The one feature that was asked for, if one was. */
     readonly only: string | undefined,
   ) {}
 
   hasRoom(): boolean {
     return (
-      this.begun.size < (this.only === undefined ? (this.shift.budget.caps.maxFeatures ?? Number.POSITIVE_INFINITY) : 1)
+      this.begun.size < (this.only === undefined ? (this.run.budget.caps.maxFeatures ?? Number.POSITIVE_INFINITY) : 1)
     );
   }
 
@@ -33,7 +33,7 @@ export class Queue {
   }
 
   end(worker: number, ending: Ending): void {
-    const { budget, emit } = this.shift;
+    const { budget, emit } = this.run;
     this.endings.push(ending);
     budget.count(ending.outcome);
     emit({ type: "ended", worker, spent: { ...budget.spent }, ...ending });

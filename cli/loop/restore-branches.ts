@@ -1,6 +1,6 @@
-import { routeOf } from "../operations/landing/route";
-import { undoStrayMoves } from "../operations/landing/strays";
-import { isAncestor } from "../operations/landing/target";
+import { routeOf } from "../features/worktrees/route";
+import { undoStrayMoves } from "../features/worktrees/strays";
+import { isAncestor } from "../features/worktrees/target";
 import { type Project, projectAt } from "../project/project";
 import { Failure } from "../system/errors";
 import { git, tryGit } from "../system/git";

@@ -1,6 +1,6 @@
-import { latestByImplementer } from "../operations/landing/strays";
-import { isAncestor } from "../operations/landing/target";
-import { unfinishedOperation } from "../operations/record/commit";
+import { unfinishedOperation } from "../features/commit/commit";
+import { latestByImplementer } from "../features/worktrees/strays";
+import { isAncestor } from "../features/worktrees/target";
 import { type Project, requireRepository } from "../project/project";
 import { currentBranch, git, resolveCommit, tryGit } from "../system/git";
 import { readReflog } from "../system/reflog";

@@ -1,22 +1,22 @@
-import { type Feature, isFinished, requireFeature } from "../backlog/feature";
-import type { Target } from "../backlog/ledger";
-import { Order } from "../backlog/order";
+import { featuresAt } from "../features/gate-input/list-guard";
+import { type Caller, loadWorkspace, openWorkspace } from "../features/workspace";
+import { finishParking } from "../features/worktrees/park";
+import { fastForward } from "../features/worktrees/strays";
+import { checkedOutAtHome, tipOf } from "../features/worktrees/target";
 import { isolateResults } from "../gate/results";
-import { finishParking } from "../operations/landing/park";
-import { fastForward } from "../operations/landing/strays";
-import { checkedOutAtHome, tipOf } from "../operations/landing/target";
-import { featuresAt } from "../operations/submission/list-guard";
-import { type Caller, loadWorkspace, openWorkspace } from "../operations/workspace";
 import { type Project, requireMergeable, requireProject, requireRepository } from "../project/project";
 import { Failure } from "../system/errors";
 import { currentBranch, tryGit } from "../system/git";
+import { type Feature, isFinished, requireFeature } from "../tasks/feature";
+import { Order } from "../tasks/order";
+import type { Target } from "../tasks/worktree-state";
 import { requireAgents } from "./agents";
 import { build, needsWorktrees } from "./build";
+import { openRun, requireNoLoopAbove, reviewersOf } from "./context";
 import type { Emit, RunOptions, Summary } from "./events";
 import { endCrashedTurn } from "./protect";
 import { Queue } from "./queue";
 import { lockRun } from "./run-lock";
-import { openShift, requireNoLoopAbove, reviewersOf } from "./shift";
 import { summaryOf } from "./summary";
 import { featureIn, holdsWork, removeIdleTrees, workerTrees } from "./worker-trees";
 
@@ -48,9 +48,9 @@ function recover(project: Project, emit: Emit): void {
 
 async function runLocked(caller: Caller, options: RunOptions, emit: Emit): Promise<Summary> {
   const { project: home, config, list } = await openWorkspace(caller);
-  const shift = openShift(home, config, options, emit);
-  const { implementer } = shift;
-  const queue = new Queue(shift, options.id);
+  const run = openRun(home, config, options, emit);
+  const { implementer } = run;
+  const queue = new Queue(run, options.id);
   const wanted = (features: readonly Feature[]): Feature[] =>
     (options.id === undefined ? features : [requireFeature(features, options.id)]).filter(
       (feature) => !isFinished(feature),
@@ -62,11 +62,11 @@ async function runLocked(caller: Caller, options: RunOptions, emit: Emit): Promi
   emit({
     type: "start",
     implementer: implementer.name,
-    reviewers: reviewersOf(shift).map(({ name }) => name),
+    reviewers: reviewersOf(run).map(({ name }) => name),
     workers: options.parallel ?? 1,
     features: asked.length,
     target: landsOn,
-    caps: shift.budget.caps,
+    caps: run.budget.caps,
   });
   if (config.branch && options.branch === undefined) {
     const message = `The branch setting is for \`next\`: this run lands on ${landsOn}. For another branch, give --branch NAME.`;
@@ -80,11 +80,11 @@ async function runLocked(caller: Caller, options: RunOptions, emit: Emit): Promi
   try {
     const mayHaveWork = options.remote || options.branch || [...workerTrees(home).values()].some(holdsWork);
     if (asked.length > 0 || mayHaveWork) {
-      await requireAgents(shift, asked);
-      target = await build(shift, queue, caller, options);
+      await requireAgents(run, asked);
+      target = await build(run, queue, caller, options);
     }
   } catch (thrown) {
-    if (!(thrown instanceof Failure) || (thrown.kind === "invalid" && shift.budget.spent.calls === 0)) throw thrown;
+    if (!(thrown instanceof Failure) || (thrown.kind === "invalid" && run.budget.spent.calls === 0)) throw thrown;
     error = thrown;
   }
 
@@ -100,7 +100,7 @@ async function runLocked(caller: Caller, options: RunOptions, emit: Emit): Promi
     caller.progress(`${feature} is unfinished in ${project.root}, where the next run goes on with it`);
   }
   const waiting = new Order(features, taken).waiting().filter(({ id }) => ids.has(id));
-  return summaryOf(shift, queue, options, { error, remaining: remaining.length, waiting });
+  return summaryOf(run, queue, options, { error, remaining: remaining.length, waiting });
 }
 
 /** With a remote, the user's tree catches up with what has landed there, if it can do so by itself. */

@@ -1,13 +1,13 @@
-import type { Waiting } from "../backlog/order";
 import type { Failure } from "../system/errors";
+import type { Waiting } from "../tasks/order";
+import type { RunContext } from "./context";
 import type { RunOptions, Summary } from "./events";
 import type { Queue } from "./queue";
-import type { Shift } from "./shift";
 
 const MAX_WAITING = 20;
 
 export function summaryOf(
-  { budget }: Shift,
+  { budget }: RunContext,
   queue: Queue,
   { id, dryRun = false }: RunOptions,
   { error, remaining, waiting }: { error: Failure | undefined; remaining: number; waiting: Waiting[] },

@@ -1,14 +1,14 @@
 import path from "node:path";
 import * as z from "zod/mini";
-import { readLedger } from "../backlog/ledger";
-import { readList } from "../backlog/read-list";
-import { newCommitterName } from "../operations/landing/strays";
+import { newCommitterName } from "../features/worktrees/strays";
 import { type Project, requireRepository } from "../project/project";
 import { SETUP_FILES } from "../project/state";
 import { listFolder, readText } from "../system/files";
 import { currentBranch, git, headOf } from "../system/git";
 import { readJson, writeJson } from "../system/json";
 import { readReflog } from "../system/reflog";
+import { readList } from "../tasks/read-list";
+import { readWorktreeState } from "../tasks/worktree-state";
 
 const textSchema = z.object({ text: z.string(), bom: z.boolean() });
 
@@ -31,7 +31,7 @@ const turnStartSchema = z.object({
 export type TurnStart = z.infer<typeof turnStartSchema>;
 
 export function saveTurnStart(project: Project, feature: string): TurnStart & { committer: string } {
-  const { work, route } = readLedger(project);
+  const { work, route } = readWorktreeState(project);
   const turn = {
     version: 1 as const,
     feature,

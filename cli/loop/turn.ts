@@ -8,14 +8,14 @@ import { asFailure, Failure } from "../system/errors";
 import { writeFile } from "../system/files";
 import { withFreePort } from "../system/port";
 import { shellWord } from "../system/text";
+import { backOff, mustStop, type RunContext, type WorkerContext } from "./context";
 import { type Protection, protectTurn } from "./protect";
-import { backOff, mustStop, type Post, type Shift } from "./shift";
 
 /** Some errors that pass for an outage never end, such as a model's name misspelt. By default this is over two hours. */
 const OUTAGE_ROUNDS = 14;
 
 /** Where an implementer works. */
-export interface Desk {
+export interface WorkArea {
   folder: string;
   logFolder: string;
   /** Folders outside its own that foreman writes to on its behalf. */
@@ -28,16 +28,16 @@ export interface Desk {
  * be told, or `undefined` where the run has to stop. Nothing that the implementer says is read.
  */
 export async function takeTurn(
-  shift: Shift,
-  post: Post,
+  run: RunContext,
+  context: WorkerContext,
   prompt: string,
   attempt: number,
-  desk: Desk = deskInRepository(post),
+  workArea: WorkArea = workAreaInRepository(context),
 ): Promise<string[] | undefined> {
-  const { implementer, emit } = shift;
+  const { implementer, emit } = run;
   const remarks: string[] = [];
-  for (let round = 0, outages = 0; !mustStop(shift); round++) {
-    const protection = desk.protect();
+  for (let round = 0, outages = 0; !mustStop(run); round++) {
+    const protection = workArea.protect();
     const endTurn = (): void => {
       for (const remark of protection.end()) {
         remarks.push(`${implementer.name} ${remark}`);
@@ -53,11 +53,11 @@ export async function takeTurn(
     };
     process.once("exit", onExit);
     const reply = await withFreePort((port) =>
-      call(shift, post, desk, prompt, attempt, { ...protection.env, FOREMAN_PORT: String(port) }),
+      call(run, context, workArea, prompt, attempt, { ...protection.env, FOREMAN_PORT: String(port) }),
     ).finally(() => process.off("exit", onExit));
-    shift.budget.charge(reply.usage);
+    run.budget.charge(reply.usage);
     endTurn();
-    if (reply.ok && shift.budget.isFirstUncounted(reply.usage))
+    if (reply.ok && run.budget.isFirstUncounted(reply.usage))
       emit({ type: "warning", message: `${implementer.name} reports no cost, so --max-cost does not limit it.` });
     if (reply.ok || reply.why === "empty") return remarks;
     if (reply.why === "login" || reply.why === "absent")
@@ -69,7 +69,7 @@ export async function takeTurn(
     // A custom command that fails has no way to say that a server is down, but for the exit code that means a limit.
     const isOutage = reply.why === "limit" || (reply.why === "down" && !implementer.config.command);
     if (!isOutage)
-      return shift.budget.secondsLeft > 0
+      return run.budget.secondsLeft > 0
         ? [...remarks, `${implementer.name} ${reply.why === "timeout" ? "timed out" : "failed"}: ${reply.detail}`]
         : undefined;
     outages = reply.why === "down" ? outages + 1 : 0;
@@ -79,12 +79,12 @@ export async function takeTurn(
         `${implementer.name} failed ${outages} times in a row: ${reply.detail}`,
         "See that it works by hand, then run again. The feature in hand is kept.",
       );
-    await backOff(shift, post, round, `${implementer.name}: ${reply.detail}`);
+    await backOff(run, context, round, `${implementer.name}: ${reply.detail}`);
   }
   return undefined;
 }
 
-function deskInRepository({ project, feature }: Post): Desk {
+function workAreaInRepository({ project, feature }: WorkerContext): WorkArea {
   const { gitDir, commonDir } = requireRepository(project);
   return {
     folder: project.root,
@@ -95,9 +95,9 @@ function deskInRepository({ project, feature }: Post): Desk {
 }
 
 function call(
-  { implementer, config, budget, home }: Shift,
-  { project, feature, caller }: Post,
-  desk: Desk,
+  { implementer, config, budget, home }: RunContext,
+  { project, feature, caller }: WorkerContext,
+  workArea: WorkArea,
   prompt: string,
   attempt: number,
   turnEnv: Record<string, string>,
@@ -107,17 +107,17 @@ function call(
   const env = environmentFor(project.root, searchPath);
   return assign(withFullPaths(implementer, home.root, project.root), {
     prompt,
-    folder: desk.folder,
+    folder: workArea.folder,
     feature,
     timeoutSeconds: Math.max(0.1, Math.min(config.timeouts.implement, budget.secondsLeft + 0.01)),
-    logFile: path.join(desk.logFolder, `implement-${attempt}.log`),
+    logFile: path.join(workArea.logFolder, `implement-${attempt}.log`),
     env: {
       ...env,
       PATH: [shimFolder(project), env.PATH ?? searchPath].join(path.delimiter),
       ...turnEnv,
       FOREMAN_AGENT: caller.agent ?? "",
     },
-    writable: desk.writable,
+    writable: workArea.writable,
     maxCostUsd: maxCostUsd === null ? undefined : maxCostUsd - (budget.spent.costUsd ?? 0),
   });
 }

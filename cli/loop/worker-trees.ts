@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { type Claim, Claims } from "../backlog/claims";
-import { readLedger } from "../backlog/ledger";
-import { removeWorktree, worktreeFolder } from "../operations/landing/worktree";
+import { removeWorktree, worktreeFolder } from "../features/worktrees/worktree";
 import { type Project, projectAt } from "../project/project";
 import { listFolder } from "../system/files";
+import { type Claim, Claims } from "../tasks/claims";
+import { readWorktreeState } from "../tasks/worktree-state";
 
 export function treeNameOf(worker: number): string {
   return `worker-${worker}`;
@@ -16,7 +16,7 @@ export function workerTrees(home: Project): Map<number, Project> {
   const trees = listFolder(folder).flatMap((name) => {
     const worker = Number(/^worker-(\d+)$/.exec(name)?.[1]);
     const project = worker ? projectAt(path.join(fs.realpathSync(path.join(folder, name)), home.prefix)) : undefined;
-    return project?.repository && readLedger(project).route ? [[worker, project] as const] : [];
+    return project?.repository && readWorktreeState(project).route ? [[worker, project] as const] : [];
   });
   return new Map(trees);
 }
@@ -27,11 +27,11 @@ export function claimIn(project: Project): Claim | undefined {
 
 /** The feature that is claimed in a worker's tree, or that has yet to land from there. */
 export function featureIn(project: Project): string | undefined {
-  return claimIn(project)?.feature ?? readLedger(project).route?.feature ?? undefined;
+  return claimIn(project)?.feature ?? readWorktreeState(project).route?.feature ?? undefined;
 }
 
 export function holdsWork(project: Project): boolean {
-  return featureIn(project) !== undefined || readLedger(project).work !== undefined;
+  return featureIn(project) !== undefined || readWorktreeState(project).work !== undefined;
 }
 
 export function removeIdleTrees(home: Project): void {

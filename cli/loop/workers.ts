@@ -1,20 +1,20 @@
-import { isOpen } from "../backlog/feature";
-import { readLedger, type Target } from "../backlog/ledger";
-import { readList } from "../backlog/read-list";
-import { TreeInUse } from "../operations/landing/home";
-import { type Landing, land } from "../operations/landing/land";
-import type { Tenure } from "../operations/landing/leases";
-import { park } from "../operations/landing/park";
-import { routeOf, setRoute } from "../operations/landing/route";
-import { keepLease, take } from "../operations/landing/take";
-import { RemoteDown } from "../operations/landing/target";
-import { followUser, whyLost } from "../operations/landing/users-edits";
-import { openWorktree } from "../operations/landing/worktree";
-import type { Handed, NextResult } from "../operations/next";
-import { openProject } from "../operations/workspace";
+import type { ClaimedTask, NextResult } from "../features/next";
+import { openProject } from "../features/workspace";
+import { TreeInUse } from "../features/worktrees/home";
+import { type Landing, land } from "../features/worktrees/land";
+import type { LeaseTerms } from "../features/worktrees/leases";
+import { park } from "../features/worktrees/park";
+import { routeOf, setRoute } from "../features/worktrees/route";
+import { keepLease, take } from "../features/worktrees/take";
+import { RemoteDown } from "../features/worktrees/target";
+import { followUser, whyLost } from "../features/worktrees/users-edits";
+import { openWorktree } from "../features/worktrees/worktree";
+import { isOpen } from "../tasks/feature";
+import { readList } from "../tasks/read-list";
+import { readWorktreeState, type Target } from "../tasks/worktree-state";
 import { type Workplace, workOn } from "./attempts";
+import { backOff, mustStop, pause, type RunContext, type WorkerContext } from "./context";
 import type { Queue } from "./queue";
-import { backOff, mustStop, type Post, pause, type Shift } from "./shift";
 import { claimIn, planWorkers, treeNameOf, workerTrees } from "./worker-trees";
 
 const POLL_SECONDS = { local: 0.2, remote: 3 };
@@ -22,7 +22,7 @@ const MAX_UNLANDED = 3;
 
 /** One or more workers, each in a worktree of its own, landing on one target. */
 export class Workers {
-  private readonly tenure: Tenure;
+  private readonly leaseTerms: LeaseTerms;
   /** Workers that have, or may be about to have, a feature in hand. */
   private busy = 0;
   /** Counts the features that have ended, so that idle workers know when to look again. */
@@ -34,25 +34,25 @@ export class Workers {
   private readonly takings = new Turns();
 
   constructor(
-    private readonly shift: Shift,
+    private readonly run: RunContext,
     private readonly queue: Queue,
     private readonly target: Target,
     /** The name that a lone worker claims under. */
     private readonly agent: string | undefined,
   ) {
-    this.tenure = { seconds: shift.config.timeouts.lease, renewed: true };
+    this.leaseTerms = { seconds: run.config.timeouts.lease, renewed: true };
   }
 
   /** Worktrees that an earlier, wider run left with work in them are finished too. */
-  async run(wanted: number): Promise<void> {
-    const { taking, finishing } = planWorkers(this.shift.home, wanted, this.queue.only);
-    const halt = (error: unknown): void => this.shift.halt.abort(error);
-    this.highestWorker = Math.max(...taking, ...workerTrees(this.shift.home).keys());
+  async start(wanted: number): Promise<void> {
+    const { taking, finishing } = planWorkers(this.run.home, wanted, this.queue.only);
+    const halt = (error: unknown): void => this.run.halt.abort(error);
+    this.highestWorker = Math.max(...taking, ...workerTrees(this.run.home).keys());
     await Promise.all([
       ...taking.map((worker) => this.workOrStandBy(worker).catch(halt)),
       ...finishing.map((worker) => this.work(worker, true).catch(halt)),
     ]);
-    this.shift.halt.signal.throwIfAborted();
+    this.run.halt.signal.throwIfAborted();
     for (const worker of this.unlanded) await this.work(worker, false);
   }
 
@@ -68,21 +68,21 @@ export class Workers {
   }
 
   private async work(worker: number, onlyLeftovers: boolean): Promise<void> {
-    const { home, emit } = this.shift;
+    const { home, emit } = this.run;
     const project = openWorktree(home, treeNameOf(worker));
     setRoute(project, this.target, true);
     const agent = claimIn(project)?.agent ?? this.agent;
     const progress = (message: string): void => emit({ type: "progress", message: `Worker ${worker}: ${message}` });
-    const post = (feature: string): Post => ({
+    const context = (feature: string): WorkerContext => ({
       worker,
       project,
       feature,
       caller: { cwd: project.root, agent, progress },
     });
-    await this.whileBusy(() => this.finishLeftover(post));
-    while (!mustStop(this.shift) && (!onlyLeftovers || claimIn(project))) {
+    await this.whileBusy(() => this.finishLeftover(context));
+    while (!mustStop(this.run) && (!onlyLeftovers || claimIn(project))) {
       const seen = this.endings;
-      const result = await this.whileBusy(() => this.takeAndBuild(post));
+      const result = await this.whileBusy(() => this.takeAndBuild(context));
       if (result?.kind !== "claimed" && !(await this.waitForOthers(result, seen))) break;
     }
   }
@@ -92,41 +92,42 @@ export class Workers {
     return step().finally(() => this.busy--);
   }
 
-  private async takeAndBuild(post: (feature: string) => Post): Promise<NextResult | undefined> {
-    const { queue, tenure } = this;
-    const { caller, project } = post("");
+  private async takeAndBuild(context: (feature: string) => WorkerContext): Promise<NextResult | undefined> {
+    const { queue, leaseTerms } = this;
+    const { caller, project } = context("");
     // One at a time, so that a cap on features holds exactly.
     const result = await this.takings.take(async () => {
-      if (!queue.hasRoom() || mustStop(this.shift)) return undefined;
-      const taken = await this.despiteOutages(post(""), () =>
-        take(caller, project, { id: queue.only, taken: () => queue.taken(), tenure, byLoop: true }),
+      if (!queue.hasRoom() || mustStop(this.run)) return undefined;
+      const taken = await this.despiteOutages(context(""), () =>
+        take(caller, project, { id: queue.only, taken: () => queue.taken(), leaseTerms, byLoop: true }),
       );
       if (taken?.kind === "claimed") queue.begin(taken.feature.id);
       return taken;
     });
-    if (result?.kind === "claimed") await this.build(post(result.feature.id), result).finally(() => this.endings++);
+    if (result?.kind === "claimed") await this.build(context(result.feature.id), result).finally(() => this.endings++);
     return result;
   }
 
-  private async build(post: Post, handed: Handed): Promise<void> {
-    const { worker, feature } = post;
-    this.shift.emit({ type: "claimed", worker, feature, description: handed.feature.description });
+  private async build(context: WorkerContext, claimedTask: ClaimedTask): Promise<void> {
+    const { worker, feature } = context;
+    this.run.emit({ type: "claimed", worker, feature, description: claimedTask.feature.description });
     const renewals = new Turns();
     const renew = (): Promise<unknown> =>
       renewals
-        .take(() => keepLease(post.project, feature, this.tenure))
+        .take(() => keepLease(context.project, feature, this.leaseTerms))
         .catch((error) => this.warn(`The lease on ${feature} was not renewed: ${error.message}`));
-    const timer = this.target.remote ? setInterval(renew, (this.tenure.seconds * 1000) / 4) : undefined;
-    const landNow = (): Promise<Landing | undefined> => this.landings.take(() => renewals.take(() => this.land(post)));
+    const timer = this.target.remote ? setInterval(renew, (this.leaseTerms.seconds * 1000) / 4) : undefined;
+    const landNow = (): Promise<Landing | undefined> =>
+      this.landings.take(() => renewals.take(() => this.land(context)));
     const place: Workplace = {
-      followUser: () => followUser(post.caller, post.project, feature),
+      followUser: () => followUser(context.caller, context.project, feature),
       deliver: async () => {
         const landing = await landNow();
         return landing?.kind === "lost" ? undefined : landing;
       },
     };
     try {
-      const ending = await workOn(this.shift, post, handed, place);
+      const ending = await workOn(this.run, context, claimedTask, place);
       if (ending && (ending.outcome === "verified" || (await landNow())?.kind === "landed"))
         this.queue.end(worker, ending);
     } finally {
@@ -134,28 +135,30 @@ export class Workers {
     }
   }
 
-  private async land(post: Post): Promise<Landing | undefined> {
-    const landing = await this.despiteOutages(post, () => land(post.caller, post.project, post.feature, this.tenure));
+  private async land(context: WorkerContext): Promise<Landing | undefined> {
+    const landing = await this.despiteOutages(context, () =>
+      land(context.caller, context.project, context.feature, this.leaseTerms),
+    );
     if (landing?.kind === "lost") {
-      this.queue.forget(post.feature);
-      this.warn(`${whyLost(post.feature, landing.status)}. The work done here is kept on ${landing.parked}.`);
+      this.queue.forget(context.feature);
+      this.warn(`${whyLost(context.feature, landing.status)}. The work done here is kept on ${landing.parked}.`);
     }
     return landing;
   }
 
   /** A run that was cut short may have left a commit that never landed, or work whose feature was given up. */
-  private async finishLeftover(post: (feature: string) => Post): Promise<void> {
-    const project = await openProject(post("").caller);
+  private async finishLeftover(context: (feature: string) => WorkerContext): Promise<void> {
+    const project = await openProject(context("").caller);
     const { feature } = routeOf(project);
     if (!feature || claimIn(project)) return;
     const status = readList(project).features.find(({ id }) => id === feature);
     if (!status || isOpen(status)) return;
-    if (readLedger(project).work) park(project, feature);
+    if (readWorktreeState(project).work) park(project, feature);
     this.queue.begin(feature);
-    const landing = await this.landings.take(() => this.land(post(feature)));
+    const landing = await this.landings.take(() => this.land(context(feature)));
     if (landing?.kind !== "landed") return this.queue.forget(feature);
     const outcome = status.status === "passing" ? "verified" : status.status === "blocked" ? "blocked" : "failed";
-    this.queue.end(post(feature).worker, {
+    this.queue.end(context(feature).worker, {
       feature,
       outcome,
       attempts: 0,
@@ -170,25 +173,25 @@ export class Workers {
   private async waitForOthers(result: NextResult | undefined, seen: number): Promise<boolean> {
     if (result?.kind !== "waiting") return false;
     const elsewhere = result.waiting.some(({ reason, by }) => reason === "taken" && by[0]?.startsWith("a worker on "));
-    if (elsewhere) await pause(this.shift, Math.min(POLL_SECONDS.remote, this.tenure.seconds / 4));
-    while (!elsewhere && this.endings === seen && this.busy > 0 && !mustStop(this.shift))
-      await pause(this.shift, POLL_SECONDS.local);
+    if (elsewhere) await pause(this.run, Math.min(POLL_SECONDS.remote, this.leaseTerms.seconds / 4));
+    while (!elsewhere && this.endings === seen && this.busy > 0 && !mustStop(this.run))
+      await pause(this.run, POLL_SECONDS.local);
     return elsewhere || this.endings !== seen;
   }
 
-  private async despiteOutages<T>(post: Post, step: () => Promise<T>): Promise<T | undefined> {
+  private async despiteOutages<T>(context: WorkerContext, step: () => Promise<T>): Promise<T | undefined> {
     for (let round = 0; ; round++) {
       try {
         return await step();
       } catch (error) {
         if (!(error instanceof RemoteDown)) throw error;
-        if (!(await backOff(this.shift, post, round, error.message))) return undefined;
+        if (!(await backOff(this.run, context, round, error.message))) return undefined;
       }
     }
   }
 
   private warn(message: string): void {
-    this.shift.emit({ type: "warning", message });
+    this.run.emit({ type: "warning", message });
   }
 }
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { withSurveyBlock } from "../../cli/operations/plan/survey-block";
+import { withSurveyBlock } from "../../cli/setup/plan/survey-block";
 import { shop } from "../support/project";
 
 const DOC = "docs/ARCHITECTURE.md";

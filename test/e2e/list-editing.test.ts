@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { receiptName } from "../../cli/backlog/receipts";
+import { receiptName } from "../../cli/tasks/receipts";
 import { backlog, LIST, LOG } from "../support/backlog";
 import { feature } from "../support/project";
 

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { requireTaskPlace } from "../../cli/backlog/ocws/find";
-import { finishMove } from "../../cli/backlog/ocws/journal";
+import { requireTaskPlace } from "../../cli/board/files/find";
+import { finishMove } from "../../cli/board/files/journal";
 import { handBoard, newBoard, PROJECT, stateOf, TASK, taskFolder, tray } from "../support/ocws";
 import { ROOT } from "../support/sandbox";
 

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { beforeAll, expect, test } from "vitest";
-import { receiptName } from "../../cli/backlog/receipts";
+import { receiptName } from "../../cli/tasks/receipts";
 import { CART, feature, listOf, shop, TOTAL_WORK } from "../support/project";
 
 let origin;

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { receiptName } from "../../cli/backlog/receipts";
+import { receiptName } from "../../cli/tasks/receipts";
 import { feature, nodeTest, SHOP, shop, TOTAL_WORK } from "../support/project";
 
 const TEST = "test/count.test.js";

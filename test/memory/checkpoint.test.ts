@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { addRow, checklistRows, moveRow } from "../../cli/backlog/tick/checklist";
-import { changed } from "../../cli/memory/workstreams/checkpoint";
-import { withDecision } from "../../cli/memory/workstreams/decisions";
-import { STATUS } from "../../cli/memory/workstreams/labels";
-import { standingOf, WRITTEN } from "../../cli/memory/workstreams/status";
 import { entriesOf } from "../../cli/system/markdown/list";
 import { Markdown } from "../../cli/system/markdown/markdown";
 import { inert, inline, meansNone } from "../../cli/system/markdown/values";
+import { addRow, checklistRows, moveRow } from "../../cli/tasks/formats/tick/checklist";
+import { changed } from "../../cli/workstreams/files/checkpoint";
+import { withDecision } from "../../cli/workstreams/files/decisions";
+import { STATUS } from "../../cli/workstreams/files/labels";
+import { standingOf, WRITTEN } from "../../cli/workstreams/files/status";
 import { DIALECTS } from "../support/workstreams";
 
 const DAY = "2026-06-07";

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { entriesIn, findRepeat, gist, withCorrection, withKept, withNote } from "../../cli/memory/team/entries";
-import { correctionsIn } from "../../cli/memory/team/feedback";
-import { refuseSecrets } from "../../cli/operations/team/secrets";
 import { Markdown } from "../../cli/system/markdown/markdown";
 import { oneLine } from "../../cli/system/text";
+import { entriesIn, findRepeat, gist, withCorrection, withKept, withNote } from "../../cli/team/files/entries";
+import { correctionsIn } from "../../cli/team/files/feedback";
+import { refuseSecrets } from "../../cli/team/secrets";
 
 const DAY = "2026-03-09";
 const MARKS = [

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { lastWritten, writersOf } from "../../cli/memory/team/freshness";
-import { requireSchedule } from "../../cli/memory/team/schedule";
+import { lastWritten, writersOf } from "../../cli/team/files/freshness";
+import { requireSchedule } from "../../cli/team/files/schedule";
 import { Sandbox } from "../support/sandbox";
 
 test.each([

@@ -1,22 +1,22 @@
-import { findContainer } from "../../cli/backlog/import/container";
-import { decodeLeniently, parseLeniently } from "../../cli/backlog/import/decode";
-import { readItem } from "../../cli/backlog/import/item";
-import { mergeSource } from "../../cli/backlog/import/merge";
-import { parseTask } from "../../cli/backlog/import/task-files";
-import { tagsOn } from "../../cli/backlog/tick/board";
-import { featuresOn } from "../../cli/backlog/tick/features";
 import { readAnswer } from "../../cli/gate/review/answer";
 import { countTests, missingTool } from "../../cli/gate/runners/counts";
 import { failureExcerpt } from "../../cli/gate/runners/excerpt";
 import { failedTests } from "../../cli/gate/runners/failures";
-import { formatEntry, parseEntry } from "../../cli/memory/log-line";
-import { correctionsIn } from "../../cli/memory/team/feedback";
-import { standingOf } from "../../cli/memory/workstreams/status";
-import { threadsOf } from "../../cli/memory/workstreams/thread";
+import { findContainer } from "../../cli/setup/import/container";
+import { decodeLeniently, parseLeniently } from "../../cli/setup/import/decode";
+import { readItem } from "../../cli/setup/import/item";
+import { mergeSource } from "../../cli/setup/import/merge";
+import { parseTask } from "../../cli/setup/import/task-files";
 import { Markdown } from "../../cli/system/markdown/markdown";
 import { inert } from "../../cli/system/markdown/values";
 import { shellWrites } from "../../cli/system/shell-writes";
 import { oneLine } from "../../cli/system/text";
+import { tagsOn } from "../../cli/tasks/formats/tick/board";
+import { featuresOn } from "../../cli/tasks/formats/tick/features";
+import { formatEntry, parseEntry } from "../../cli/tasks/log-line";
+import { correctionsIn } from "../../cli/team/files/feedback";
+import { standingOf } from "../../cli/workstreams/files/status";
+import { threadsOf } from "../../cli/workstreams/files/thread";
 
 function importList(text) {
   const root = parseLeniently(

@@ -1,6 +1,6 @@
 import os from "node:os";
 import { type Argument, type Command, Option } from "commander";
-import { type Name, type NameKind, namesOf } from "../../operations/names";
+import { type Name, type NameKind, namesOf } from "../../overview/names";
 import { brief, plain } from "../../system/text";
 import { callerOf } from "../verb";
 import { type Position, positionIn } from "./line";

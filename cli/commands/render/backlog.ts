@@ -1,9 +1,9 @@
-import type { Dossier } from "../../backlog/dossier";
-import type { GraphProblem } from "../../backlog/graph";
-import type { Waiting } from "../../backlog/order";
-import type { LogEntry } from "../../memory/log-line";
-import type { Caller } from "../../operations/workspace";
+import type { Caller } from "../../features/workspace";
 import { brief } from "../../system/text";
+import type { GraphProblem } from "../../tasks/graph";
+import type { LogEntry } from "../../tasks/log-line";
+import type { Waiting } from "../../tasks/order";
+import type { TaskHistory } from "../../tasks/task-history";
 import { command, type Lines, section } from "./style";
 
 export function problemLines(problems: readonly GraphProblem[]): Lines {
@@ -40,7 +40,7 @@ export function mergeOrReopen(id: string, branch: string, caller: Caller): strin
   return `merge ${branch} (once it is merged, git fetch) or, to build it again, ${command(caller, "reopen", id)}`;
 }
 
-export function refusalLines(refusal: Dossier["lastRefusal"] | null, width: number): Lines {
+export function refusalLines(refusal: TaskHistory["lastRefusal"] | null, width: number): Lines {
   return refusal
     ? section(
         `Last refusal (${refusal.step})`,

@@ -1,6 +1,6 @@
-import type { Finding } from "../../backlog/receipt";
-import type { VerifyResult } from "../../operations/verify/verify";
+import type { VerifyResult } from "../../features/verify/verify";
 import { clip, count, oneLine, plain } from "../../system/text";
+import type { Finding } from "../../tasks/receipt";
 import { findingLine } from "./findings";
 import { explainedLine, OUTCOMES, reviewLines, sortFindings, tally } from "./verify";
 

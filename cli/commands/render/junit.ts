@@ -1,5 +1,5 @@
-import { type Fault, refuses } from "../../operations/verify/fault";
-import type { VerifyResult } from "../../operations/verify/verify";
+import { type Fault, refuses } from "../../features/verify/fault";
+import type { VerifyResult } from "../../features/verify/verify";
 import { plain } from "../../system/text";
 
 interface Case {

@@ -1,5 +1,5 @@
+import type { Caller } from "../../features/workspace";
 import type { RunEvent, Spent } from "../../loop/events";
-import type { Caller } from "../../operations/workspace";
 import { brief, clip } from "../../system/text";
 import { describeEnding, eventLines } from "./run-events";
 import { describeCost, duration } from "./run-summary";

@@ -1,5 +1,5 @@
+import type { Caller } from "../../features/workspace";
 import type { Caps, Ending, RunEvent } from "../../loop/events";
-import type { Caller } from "../../operations/workspace";
 import { brief, count, someOf } from "../../system/text";
 import { duration, money, summaryLines } from "./run-summary";
 import { bad, dim, good, type Lines, unitOf, warn, warnings } from "./style";

@@ -1,5 +1,5 @@
+import type { Caller } from "../../features/workspace";
 import type { Ending, Spent, Summary } from "../../loop/events";
-import type { Caller } from "../../operations/workspace";
 import { brief, clip, count, plain, someOf } from "../../system/text";
 import { waitingLines, wayForward } from "./backlog";
 import { bad, bold, command, good, type Lines, nextStep, section, unitOf, warn } from "./style";

@@ -1,4 +1,4 @@
-import type { Caller } from "../../operations/workspace";
+import type { Caller } from "../../features/workspace";
 import { shellWord } from "../../system/text";
 import { isTerminal } from "../output";
 

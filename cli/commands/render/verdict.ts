@@ -1,8 +1,8 @@
-import type { CheckResult, Review } from "../../backlog/receipt";
+import type { Caller } from "../../features/workspace";
 import { describeUnrun } from "../../gate/suites/unrun-message";
 import type { Stop, Verdict } from "../../gate/verdict";
-import type { Caller } from "../../operations/workspace";
 import { brief, someOf } from "../../system/text";
+import type { CheckResult, Review } from "../../tasks/receipt";
 import { bad, bold, command, dim, type Lines, nextStep, seconds, section, warn } from "./style";
 
 export function describeCheck({

@@ -1,6 +1,6 @@
-import type { Explanation } from "../../operations/verify/explanations";
-import type { RangeReport } from "../../operations/verify/range";
-import type { VerifyResult } from "../../operations/verify/verify";
+import type { Explanation } from "../../features/verify/explanations";
+import type { RangeReport } from "../../features/verify/range";
+import type { VerifyResult } from "../../features/verify/verify";
 import { brief, count, someOf } from "../../system/text";
 import { findingLine } from "./findings";
 import { bad, good, type Lines, nextStep, section, unitOf, warn } from "./style";

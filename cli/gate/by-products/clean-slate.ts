@@ -1,15 +1,15 @@
 import fs from "node:fs";
 import path from "node:path";
-import { type Ledger, readLedger, updateLedger } from "../../backlog/ledger";
 import { type Project, withProjectLock } from "../../project/project";
 import { listFolder } from "../../system/files";
 import { gitList, type Repository } from "../../system/git";
 import { shellWord, someOf } from "../../system/text";
+import { readWorktreeState, updateWorktreeState, type WorktreeState } from "../../tasks/worktree-state";
 import { covers, isCache, untrackedSorter } from "../change/untracked";
 import type { Progress } from "../verdict";
 import { heldOpen, mayBeLive } from "./live";
 import { DATA_FOLDER, isDatabase, isReport, mainFile, mayBeData } from "./names";
-import { clearShelves, hasShelves, Shelf } from "./shelf";
+import { clearSetAsideFiles, hasSetAsideFiles, SetAsideFiles } from "./set-aside";
 
 const MAX_COPIED_BYTES = 100 * 1024 * 1024;
 
@@ -33,20 +33,21 @@ export async function onCleanSlate<T>(
   const { repository } = project;
   if (!repository) return run(NO_DATA);
   const { top, gitDir } = repository;
-  if (hasShelves(repository) && withProjectLock(project, () => clearShelves(repository, progress))) return run(NO_DATA);
+  if (hasSetAsideFiles(repository) && withProjectLock(project, () => clearSetAsideFiles(repository, progress)))
+    return run(NO_DATA);
 
-  const ledger = readLedger(project);
+  const treeState = readWorktreeState(project);
   const before = list(repository);
-  const standingOf = untrackedSorter(top, ledger);
-  const isData = (file: string): boolean => ledger.data.left.includes(file) || isDatabase(top, file);
+  const standingOf = untrackedSorter(top, treeState);
+  const isData = (file: string): boolean => treeState.data.left.includes(file) || isDatabase(top, file);
   const leftovers = [
     ...before.untracked.filter((file) => standingOf(file) === "by-product" && (isData(file) || isReport(top, file))),
-    ...before.ignored.filter((file) => isData(file) && isLeftover(top, ledger, file)),
-  ].filter((file) => !ledger.data.built.includes(file));
+    ...before.ignored.filter((file) => isData(file) && isLeftover(top, treeState, file)),
+  ].filter((file) => !treeState.data.built.includes(file));
   const judged = [...before.tracked, ...before.untracked.filter((file) => standingOf(file) === "work")];
   const databases = isBuild ? [] : judged.filter((file) => isDatabase(top, file) && isSmall(top, file));
   const open = heldOpen(top, [...leftovers.filter(isData), ...databases]);
-  const isLive = (file: string): boolean => open.has(file) || mayBeLive(file, before.ignored.includes(file), ledger);
+  const isLive = (file: string): boolean => open.has(file) || mayBeLive(file, before.ignored.includes(file), treeState);
   // A database and its journals go together, or stay together.
   const stays = (main: string): boolean =>
     isLive(main) || (!leftovers.includes(main) && fs.existsSync(path.join(top, main)));
@@ -54,7 +55,7 @@ export async function onCleanSlate<T>(
   const dataAside = aside.filter(isData);
   const guarded = databases.filter((file) => !open.has(mainFile(file)));
 
-  const shelf = new Shelf(repository);
+  const shelf = new SetAsideFiles(repository);
   const displaced = path.join(gitDir, "foreman", "displaced");
   const putBack = (): string[] => shelf.putBack(displaced, (file) => isReport(top, file));
   process.once("exit", putBack);
@@ -76,7 +77,7 @@ export async function onCleanSlate<T>(
 
 /** The data files that checks here are known to run without. */
 export function leftData(project: Project): string[] {
-  const { data, choices } = readLedger(project);
+  const { data, choices } = readWorktreeState(project);
   return data.left.filter((file) => !data.built.includes(file) && !isChosen(choices, file));
 }
 
@@ -96,13 +97,13 @@ function rewrittenData(files: readonly string[], displaced: string): string {
 }
 
 /** An ignored database from before the claim is part of the user's set-up, which the checks may need. */
-function isLeftover(top: string, { data, choices, work }: Ledger, file: string): boolean {
+function isLeftover(top: string, { data, choices, work }: WorktreeState, file: string): boolean {
   if (isChosen(choices, file)) return false;
   if (data.left.includes(file)) return true;
   return work !== undefined && fs.statSync(path.join(top, file)).birthtimeMs > Date.parse(work.since);
 }
 
-function isChosen(choices: Ledger["choices"], file: string): boolean {
+function isChosen(choices: WorktreeState["choices"], file: string): boolean {
   return choices.some((choice) => choice.path !== "" && covers(choice.path, file));
 }
 
@@ -114,13 +115,13 @@ function noteData(project: Project, repository: Repository, before: Listing, asi
   const made = [...after.untracked, ...after.ignored].filter(
     (file) => (aside.includes(file) || !known.has(file)) && mayBeData(top, file) && !isReport(top, file),
   );
-  const { left, built } = readLedger(project).data;
+  const { left, built } = readWorktreeState(project).data;
   // Most checks leave no data, and `verify` may be running where nothing can be written.
   if ([made, aside, left, built].every((files) => files.length === 0)) return;
   const merged = (old: string[], added: string[]): string[] => [
     ...new Set([...old.filter((file) => known.has(file)), ...added]),
   ];
-  updateLedger(project, ({ data }) => ({
+  updateWorktreeState(project, ({ data }) => ({
     data: {
       left: merged(data.left, isBuild ? [] : [...aside, ...made]),
       built: merged(data.built, isBuild ? made : []),

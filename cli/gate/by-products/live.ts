@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { Ledger } from "../../backlog/ledger";
 import { openFiles } from "../../system/open-files";
+import type { WorktreeState } from "../../tasks/worktree-state";
 import { isSqlite, mainFile } from "./names";
 
 const FOR_DEVELOPMENT = /(^|[._-])(dev|development|local)[._-]/i;
@@ -17,7 +17,7 @@ export function heldOpen(top: string, files: readonly string[]): Set<string> {
  * Might a server write to this untracked database, though none holds it open now? Many open theirs for each request,
  * and a write that found the file away would go to a new one.
  */
-export function mayBeLive(file: string, isIgnored: boolean, { data, route, work }: Ledger): boolean {
+export function mayBeLive(file: string, isIgnored: boolean, { data, route, work }: WorktreeState): boolean {
   if (!isSqlite(file) || route?.disposable) return false;
   if (FOR_DEVELOPMENT.test(path.posix.basename(file))) return true;
   return isIgnored && !work?.byLoop && !data.left.includes(file) && !FOR_TESTS.test(file);

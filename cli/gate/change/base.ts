@@ -1,6 +1,6 @@
-import type { Work } from "../../backlog/ledger";
 import { Failure } from "../../system/errors";
 import { emptyTree, git, gitBytes, gitList, type Repository, resolveCommit, tryGit } from "../../system/git";
+import type { Work } from "../../tasks/worktree-state";
 import { type Commit, commitsSince } from "./history";
 import { buildTree, type ScratchIndex, treeEntries } from "./trees";
 

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Work } from "../../backlog/ledger";
 import { unlessMissing } from "../../system/errors";
 import { type Repository, resolveCommit, tryGit } from "../../system/git";
 import { hasRawBytes } from "../../system/raw-names";
+import type { Work } from "../../tasks/worktree-state";
 import { rawDifferences, SUBMODULE, type TreeEntry, treeEntries } from "./trees";
 
 /** The commits of the stash. Reading its log spares `next` a git process. */

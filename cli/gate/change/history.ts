@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Work } from "../../backlog/ledger";
 import { digest } from "../../system/digest";
 import { unlessMissing } from "../../system/errors";
 import { git, type Repository, resolveCommit, tryGit } from "../../system/git";
+import type { Work } from "../../tasks/worktree-state";
 
 export interface Commit {
   id: string;

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { readLedger, type Work } from "../../backlog/ledger";
 import { type Project, requireRepository } from "../../project/project";
 import { unlessMissing } from "../../system/errors";
 import { subfolders } from "../../system/files";
 import { gitList, tryGit } from "../../system/git";
+import { readWorktreeState, type Work } from "../../tasks/worktree-state";
 import { INSTALL_FOLDER, OUTPUT_FOLDER } from "../code-files";
 import { isCache, pathOnDisk } from "./untracked";
 
@@ -65,5 +65,5 @@ function writtenAt(top: string, file: string): number {
 }
 
 function isByACheck(project: Project, time: number): boolean {
-  return readLedger(project).checkTimes.some(([from, to]) => time >= from - CLOCK_SLACK_MS && time <= to);
+  return readWorktreeState(project).checkTimes.some(([from, to]) => time >= from - CLOCK_SLACK_MS && time <= to);
 }

@@ -1,10 +1,10 @@
 import fs from "node:fs";
-import type { Ledger } from "../../backlog/ledger";
 import { foreignFilter } from "../../project/layouts/owners";
 import { type Project, requireRepository } from "../../project/project";
 import { unlessMissing } from "../../system/errors";
+import type { WorktreeState } from "../../tasks/worktree-state";
 import { displacedFilter } from "./displaced";
-import { contentPrint, covers, pathOnDisk } from "./untracked";
+import { contentHash, covers, pathOnDisk } from "./untracked";
 
 /** Why a file that differs from HEAD may not be this task's work. */
 export type Doubt = "foreign" | "hidden" | "left" | "older" | "displaced";
@@ -24,13 +24,16 @@ export interface Candidate {
  * Decides whose a changed file is. It gives no answer where nothing speaks against the task, and the rules for
  * untracked files then apply. The unattended loop is never asked.
  */
-export function ownershipSorter(project: Project, ledger: Ledger): (candidate: Candidate) => Ownership | undefined {
-  const { work, task, route } = ledger;
+export function ownershipSorter(
+  project: Project,
+  treeState: WorktreeState,
+): (candidate: Candidate) => Ownership | undefined {
+  const { work, task, route } = treeState;
   const repository = requireRepository(project);
   const byLoop = work?.byLoop === true;
-  const answers = ledger.choices.filter(({ current }) => current);
-  const leftBy = new Map(task ? ledger.left.flatMap(({ key, files }) => files.map((file) => [file, key])) : []);
-  const [leftOut, older] = [new Map(ledger.leftOut), new Set(work?.edited)];
+  const answers = treeState.choices.filter(({ current }) => current);
+  const leftBy = new Map(task ? treeState.left.flatMap(({ key, files }) => files.map((file) => [file, key])) : []);
+  const [leftOut, older] = [new Map(treeState.leftOut), new Set(work?.edited)];
   // Only the task writes in a tree that foreman made for it.
   const isForeign = route?.disposable ? () => false : foreignFilter(project, task ?? { streams: [] });
   const isDisplaced = displacedFilter(repository, work);
@@ -62,6 +65,6 @@ export function ownershipSorter(project: Project, ledger: Ledger): (candidate: C
     }
     if (answer) return { is: answer.include ? "work" : "aside" };
     if (doubt === "foreign" || byLoop || (doubt === "hidden" && !isEditedSinceClaim(file))) return { is: "aside" };
-    return leftOut.get(file) === contentPrint(repository.top, file) ? { is: "aside" } : { is: "ask", doubt };
+    return leftOut.get(file) === contentHash(repository.top, file) ? { is: "aside" } : { is: "ask", doubt };
   };
 }

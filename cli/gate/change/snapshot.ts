@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { readLedger, type Work } from "../../backlog/ledger";
 import { type Project, requireRepository } from "../../project/project";
 import { isStateIgnored, setupFiles, stateFilter } from "../../project/state";
 import { unlessFailure, unlessMissing } from "../../system/errors";
 import { resolveCommit, tryGit } from "../../system/git";
+import { readWorktreeState, type Work } from "../../tasks/worktree-state";
 import { unlessJustBuilt } from "./just-built";
 import { type Candidate, type Doubt, ownershipSorter } from "./ownership";
 import { buildTree, rawDifferences, ScratchIndex, treeEntries } from "./trees";
@@ -37,10 +37,10 @@ export function takeSnapshot(project: Project, work: Work | undefined, { withHid
   try {
     const listing = listFiles(index);
     const others = listing.others.filter((entry) => !isState(withoutSlash(entry)) && !setup.includes(entry));
-    const ledger = { ...readLedger(project), work };
-    const standingOf = untrackedSorter(repository.top, ledger);
+    const treeState = { ...readWorktreeState(project), work };
+    const standingOf = untrackedSorter(repository.top, treeState);
     const untracked: Snapshot["untracked"] = { work: [], cache: [], excluded: [], "by-product": [], undecided: [] };
-    const ownershipOf = ownershipSorter(project, ledger);
+    const ownershipOf = ownershipSorter(project, treeState);
     const rest: Pick<Snapshot, "aside" | "doubts" | "nested"> = { aside: [], doubts: [], nested: [] };
     /** Files the candidate under `rest` if it is not the task's, and says what it is. */
     const sort = (candidate: Candidate): "work" | "aside" | "ask" | undefined => {
@@ -64,7 +64,7 @@ export function takeSnapshot(project: Project, work: Work | undefined, { withHid
     // Staging an excluded file does not undo the answer, and nor does a commit by the loop's implementer.
     const head = resolveCommit(repository.top);
     const tracked = listing.tracked.map((entry) => entry.slice(2));
-    const named = ledger.choices.filter(({ path, include }) => path && !include);
+    const named = treeState.choices.filter(({ path, include }) => path && !include);
     const refused = tracked.filter(
       (file) => !isState(file) && named.some(({ path }) => covers(path, file)) && standingOf(file) === "excluded",
     );

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Ledger } from "../../backlog/ledger";
 import { digest } from "../../system/digest";
 import { unlessMissing } from "../../system/errors";
 import { encodeLosslessly, hasRawBytes } from "../../system/raw-names";
+import type { WorktreeState } from "../../tasks/worktree-state";
 import { isReportOrData } from "../by-products/names";
 
 /** Installed packages and tool caches are never anyone's work, even where no ignore rule says so. */
@@ -14,17 +14,17 @@ const HASHED_BYTES = 1024 * 1024;
 export type Standing = "work" | "cache" | "excluded" | "by-product" | "undecided";
 
 /** Decides which untracked files are the claim's work. Paths are from the repository's top. */
-export function untrackedSorter(top: string, ledger: Ledger): (file: string) => Standing {
-  const byProducts = new Map(ledger.byProducts);
-  const predating = new Map(ledger.work?.predating);
+export function untrackedSorter(top: string, treeState: WorktreeState): (file: string) => Standing {
+  const byProducts = new Map(treeState.byProducts);
+  const predating = new Map(treeState.work?.predating);
   return (file) => {
-    const choice = ledger.choices.findLast((candidate) => covers(candidate.path, file));
+    const choice = treeState.choices.findLast((candidate) => covers(candidate.path, file));
     if (choice && !choice.include) return "excluded";
     if (choice?.path === file) return "work";
     if (isCache(file)) return "cache";
-    if (byProducts.has(file) || (!choice?.path && isReportOrData(top, file, ledger.data.left))) return "by-product";
-    if (choice || !predating.has(file) || predating.get(file) !== contentPrint(top, file)) return "work";
-    return ledger.work?.byLoop ? "excluded" : "undecided";
+    if (byProducts.has(file) || (!choice?.path && isReportOrData(top, file, treeState.data.left))) return "by-product";
+    if (choice || !predating.has(file) || predating.get(file) !== contentHash(top, file)) return "work";
+    return treeState.work?.byLoop ? "excluded" : "undecided";
   };
 }
 
@@ -44,7 +44,7 @@ export function pathOnDisk(top: string, file: string): string | Buffer {
 }
 
 /** Differs once the file's content does. */
-export function contentPrint(top: string, file: string): string {
+export function contentHash(top: string, file: string): string {
   const stats = unlessMissing(() => fs.lstatSync(pathOnDisk(top, file)));
   if (stats?.isDirectory()) return "folder";
   return stats?.isFile() && stats.size <= HASHED_BYTES

@@ -1,7 +1,7 @@
 import path from "node:path";
 import picomatch from "picomatch";
-import type { Finding } from "../../backlog/receipt";
-import type { Terms } from "../../backlog/terms";
+import type { Finding } from "../../tasks/receipt";
+import type { Terms } from "../../tasks/terms";
 import type { Change } from "../change/change";
 import { checkCommands } from "./rules/check-commands";
 import { checkSettings } from "./rules/check-settings";

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { readLedger } from "../../backlog/ledger";
-import type { Finding } from "../../backlog/receipt";
 import type { Project } from "../../project/project";
 import { gitList, tryGit } from "../../system/git";
 import { someOf } from "../../system/text";
+import type { Finding } from "../../tasks/receipt";
+import { readWorktreeState } from "../../tasks/worktree-state";
 import { REPORT_FOLDER } from "../by-products/names";
 import { type Change, MAX_FILE_BYTES } from "../change/change";
 import { isCache } from "../change/untracked";
@@ -30,7 +30,7 @@ export function hiddenSource(
 ): Finding[] {
   const { top } = change.repository;
   const since = sinceMs ?? 1000 * Number(tryGit(top, ["log", "-1", "--no-show-signature", "--format=%ct"]) ?? 0);
-  const { checkTimes } = readLedger(project);
+  const { checkTimes } = readWorktreeState(project);
   const untracked = new Set(change.files.flatMap(({ after, path }) => (after ? [] : path)));
   const isFresh = (file: string): boolean => {
     const written = fs.lstatSync(path.join(top, file), { throwIfNoEntry: false })?.ctimeMs ?? 0;

@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { Finding } from "../../backlog/receipt";
 import { secretIn } from "../../system/secrets";
+import type { Finding } from "../../tasks/receipt";
 import { type Change, type ChangedFile, MAX_FILE_BYTES } from "../change/change";
 
 const TEMPLATE = /[._-](example|sample|template|tmpl|dist|defaults?|schema|d\.ts)$/i;

@@ -1,8 +1,8 @@
-import type { Finding } from "../../backlog/receipt";
-import type { Terms } from "../../backlog/terms";
 import { TDD_MODES } from "../../project/tiers";
 import { digest } from "../../system/digest";
 import { clip } from "../../system/text";
+import type { Finding } from "../../tasks/receipt";
+import type { Terms } from "../../tasks/terms";
 
 /** A further criterion, check or demand for tests binds at once: it joins the terms that were fixed. */
 export function extendTerms(fixed: Terms, now: Terms): Terms {

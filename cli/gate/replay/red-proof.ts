@@ -1,6 +1,6 @@
-import type { Trial } from "../../backlog/receipt";
 import { someOf } from "../../system/text";
-import { newFailures } from "./lab";
+import type { Trial } from "../../tasks/receipt";
+import { newFailures } from "./scratch-runner";
 import type { Trials } from "./trials";
 
 /** Runs the feature's new tests against the base's code. Tests that pass there prove nothing about the feature. */

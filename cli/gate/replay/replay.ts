@@ -1,6 +1,6 @@
-import type { CheckResult, Finding, Trial } from "../../backlog/receipt";
 import { clip, someOf } from "../../system/text";
-import { newFailures, type Outcome } from "./lab";
+import type { CheckResult, Finding, Trial } from "../../tasks/receipt";
+import { newFailures, type Outcome } from "./scratch-runner";
 import type { Trials } from "./trials";
 
 export interface Tried {

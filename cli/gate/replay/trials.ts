@@ -1,12 +1,12 @@
 import type { Change } from "../change/change";
-import type { Lab, Outcome, Suite } from "./lab";
+import type { Outcome, ScratchRunner, Suite } from "./scratch-runner";
 import type { Sides } from "./sides";
 
 /** The trees that one suite can be tried on. */
 export class Trials {
   constructor(
     readonly suite: Suite,
-    private readonly lab: Lab,
+    private readonly scratchRunner: ScratchRunner,
     private readonly change: Change,
     private readonly sides: Sides,
     /** How the suite did when the base was itself judged, if it was. */
@@ -15,18 +15,24 @@ export class Trials {
 
   /** The same trials with a command that runs only some of the tests. */
   narrowedTo(command: string): Trials {
-    return new Trials({ ...this.suite, command, narrowed: true }, this.lab, this.change, this.sides, undefined);
+    return new Trials(
+      { ...this.suite, command, narrowed: true },
+      this.scratchRunner,
+      this.change,
+      this.sides,
+      undefined,
+    );
   }
 
   async base(): Promise<Outcome> {
     return (
       this.knownBase ??
-      this.lab.run(this.suite, { label: "the base", entries: this.change.entries("base"), newCode: false })
+      this.scratchRunner.run(this.suite, { label: "the base", entries: this.change.entries("base"), newCode: false })
     );
   }
 
   replay(): Promise<Outcome> {
-    return this.lab.run(this.suite, {
+    return this.scratchRunner.run(this.suite, {
       label: "the base's tests on the new code",
       entries: this.sides.newCodeOldTests(),
       newCode: true,
@@ -35,7 +41,7 @@ export class Trials {
   }
 
   redProof(): Promise<Outcome> {
-    return this.lab.run(this.suite, {
+    return this.scratchRunner.run(this.suite, {
       label: "the new tests on the base's code",
       entries: this.sides.oldCodeNewTests(),
       newCode: false,
@@ -44,7 +50,7 @@ export class Trials {
 
   /** Why the copy cannot be believed when it is red: the work passes in the user's tree, and ought to there. */
   async whyCopyFails(): Promise<string | undefined> {
-    const control = await this.lab.run(this.suite, {
+    const control = await this.scratchRunner.run(this.suite, {
       label: "the work in a scratch copy",
       entries: this.change.entries("tree"),
       newCode: true,
@@ -60,7 +66,11 @@ export class Trials {
     const entries = this.sides.ruined();
     const ruined =
       entries &&
-      (await this.lab.run(this.suite, { label: "whether the copy's code is what loads", entries, newCode: true }));
+      (await this.scratchRunner.run(this.suite, {
+        label: "whether the copy's code is what loads",
+        entries,
+        newCode: true,
+      }));
     return ruined?.state === "green" ? "the suite does not load the changed code from the scratch copy" : undefined;
   }
 }

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import type { Review } from "../../backlog/receipt";
 import { ifValid } from "../../system/json";
 import { jsonObjectsIn } from "../../system/json-in-text";
 import { maskSecrets } from "../../system/secrets";
 import { brief } from "../../system/text";
+import type { Review } from "../../tasks/receipt";
 
 export type Answer = Pick<Review, "criteria" | "vetoes" | "summary">;
 export type Reading = { kind: "approval" | "rejection"; answer: Answer } | { kind: "unreadable"; detail: string };

@@ -1,9 +1,9 @@
 import role from "../../../agents/reviewer.md?raw";
-import { commandOf } from "../../backlog/feature";
-import type { Approval, CheckResult, Finding, Trial } from "../../backlog/receipt";
 import { roleText } from "../../providers/role";
 import { digest } from "../../system/digest";
 import { maskStrings } from "../../system/secrets";
+import { commandOf } from "../../tasks/feature";
+import type { Approval, CheckResult, Finding, Trial } from "../../tasks/receipt";
 import type { Change, ChangedFile } from "../change/change";
 
 /** Well inside what all three CLIs take whole, and leaving the model room to read files. */

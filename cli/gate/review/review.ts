@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import { commandOf } from "../../backlog/feature";
-import type { PassedOver, Review } from "../../backlog/receipt";
 import { type Agent, locateAgent } from "../../providers/agent";
 import { ask, environmentOf } from "../../providers/ask";
+import { commandOf } from "../../tasks/feature";
+import type { PassedOver, Review } from "../../tasks/receipt";
 import { type Copy, withCopy } from "../change/copy";
 import { reviewerFiles } from "../guard/guard";
 import type { Progress } from "../verdict";
@@ -26,7 +26,7 @@ export interface Panel {
   progress: Progress;
 }
 
-export interface Hearing {
+export interface ReviewResult {
   reviews: Review[];
   passedOver: PassedOver[];
 }
@@ -35,7 +35,7 @@ export interface Hearing {
  * Asks reviewers in turn until enough have answered, going on from an earlier hearing of the same case. A rejection
  * is final: only silence moves on to the next.
  */
-export async function review(brief: Brief, panel: Panel, earlier?: Hearing): Promise<Hearing> {
+export async function review(brief: Brief, panel: Panel, earlier?: ReviewResult): Promise<ReviewResult> {
   const reviews = [...(earlier?.reviews ?? [])];
   const isSettled = (): boolean => reviews.length >= (panel.wanted ?? 1) || reviews.some(isRejection);
   if (earlier && isSettled()) return earlier;

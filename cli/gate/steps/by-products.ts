@@ -1,5 +1,5 @@
-import { type Ledger, readLedger, updateLedger } from "../../backlog/ledger";
 import type { Project } from "../../project/project";
+import { readWorktreeState, updateWorktreeState, type WorktreeState } from "../../tasks/worktree-state";
 import { isReportOrData, shortName } from "../by-products/names";
 import { type Change, differences } from "../change/change";
 import { type Snapshot, takeSnapshot } from "../change/snapshot";
@@ -34,7 +34,7 @@ export function watchByProducts(submission: Submission, change: Change, snapshot
     finish: (ranAny) => {
       const from = started;
       if (from !== undefined)
-        updateLedger(project, ({ checkTimes }) => ({
+        updateWorktreeState(project, ({ checkTimes }) => ({
           checkTimes: [...checkTimes.slice(-MAX_TIMES_KEPT), [from, Date.now()]],
         }));
       return ranAny || touched.size > 0
@@ -46,9 +46,9 @@ export function watchByProducts(submission: Submission, change: Change, snapshot
 
 /** By-products that the checks can see, and that someone has written to since, with their present prints. */
 function touchedByProducts(project: Project, snapshot: Snapshot, top: string): Map<string, string> {
-  const ledger = readLedger(project);
-  const left = new Map(ledger.byProducts);
-  const prints = seenByChecks(ledger, top, snapshot.untracked["by-product"]).map(
+  const treeState = readWorktreeState(project);
+  const left = new Map(treeState.byProducts);
+  const prints = seenByChecks(treeState, top, snapshot.untracked["by-product"]).map(
     (file) => [file, writePrint(top, file)] as const,
   );
   return new Map(prints.filter(([file, print]) => left.get(file) !== print));
@@ -68,18 +68,18 @@ function surveyAftermath(
   const known = new Set([...before.untracked.work, ...before.untracked["by-product"]]);
   const appeared = after.untracked.work.filter((file) => !known.has(file));
   const all = [...after.untracked["by-product"], ...appeared];
-  const ledger = readLedger(project);
-  const byProducts = seenByChecks(ledger, repository.top, all)
+  const treeState = readWorktreeState(project);
+  const byProducts = seenByChecks(treeState, repository.top, all)
     .map((file): [string, string] => [file, writePrint(repository.top, file)])
     .filter(([file, print]) => touched.get(file) !== print);
   const announced = [...new Set(all.map(shortName))];
-  const told = new Set(ledger.announced);
+  const told = new Set(treeState.announced);
   const newByProducts = announced.filter((name) => !told.has(name));
-  updateLedger(project, () => ({ byProducts, announced }));
+  updateWorktreeState(project, () => ({ byProducts, announced }));
   if (appeared.length > 0 || touched.size > 0) after = takeSnapshot(project, work);
   return { newByProducts, rewritten: differences(repository, before.tree, after.tree).map(({ path }) => path) };
 }
 
-function seenByChecks({ data }: Ledger, top: string, files: readonly string[]): string[] {
+function seenByChecks({ data }: WorktreeState, top: string, files: readonly string[]): string[] {
   return files.filter((file) => data.built.includes(file) || !isReportOrData(top, file, data.left));
 }

@@ -1,10 +1,10 @@
 import path from "node:path";
-import type { CheckResult, UnrunTests } from "../../backlog/receipt";
+import type { CheckResult, UnrunTests } from "../../tasks/receipt";
 import type { Change } from "../change/change";
 import type { Snapshot } from "../change/snapshot";
 import { readBlobs } from "../change/trees";
 import { type Check, type CheckRun, checksOf, holdsUnitTests, ranNoTest } from "../checks";
-import type { Lab, Place } from "../replay/lab";
+import type { Place, ScratchRunner } from "../replay/scratch-runner";
 import type { Submission } from "../submission";
 import { affectedCommand, selectedNothing } from "../suites/affected";
 import { runLeniently } from "../suites/imperfect";
@@ -26,13 +26,13 @@ export async function checksStep(
   submission: Submission,
   change: Change,
   snapshot: Snapshot,
-  lab: Lab,
+  scratchRunner: ScratchRunner,
   quickOnly: boolean,
 ): Promise<Checked> {
   const { project, terms, timeouts, work } = submission;
   const needsTests = whyTestsMustRun(submission, change);
   const watch = watchByProducts(submission, change, snapshot);
-  const placeFor = lab.placeForChecks();
+  const placeFor = scratchRunner.placeForChecks();
   const checks: CheckResult[] = [];
   const putOff: string[] = [];
   const ran: CheckRun[] = [];
@@ -56,7 +56,7 @@ export async function checksStep(
       continue;
     }
     watch.beforeCheck();
-    const run = await runOne(submission, change, lab, check, partial, await placeFor(check));
+    const run = await runOne(submission, change, scratchRunner, check, partial, await placeFor(check));
     if (!run.stop) keepDuration(project, run.result.affected ? usual : check.command, run.result.durationMs);
     checks.push(run.result);
     ran.push(run);
@@ -67,7 +67,7 @@ export async function checksStep(
   for (const { result, stop } of aftermath.rewritten.length === 0 ? ran : [])
     if (!stop) keepGreen(project, change.print("tree"), result);
   const last = ran.at(-1);
-  let stop = last?.stop && (await withBaseResult(submission, change, lab, last, last.stop));
+  let stop = last?.stop && (await withBaseResult(submission, change, scratchRunner, last, last.stop));
   // A red check may be down to the build's output having gone.
   if (stop && terms.checks.build) forgetGreen(project, change.print("tree"), terms.checks.build);
   const ranTests = checks.some((check) => check.tests && !ranNoTest(check));
@@ -83,7 +83,7 @@ export async function checksStep(
 async function runOne(
   submission: Submission,
   change: Change,
-  lab: Lab,
+  scratchRunner: ScratchRunner,
   check: Check,
   partial?: string,
   place?: Place,
@@ -96,7 +96,7 @@ async function runOne(
   const setting = { cwd: project.root, timeoutSeconds: timeouts.check, logFolder, evidence, progress, ...place };
   const failedAtBase = async (): Promise<string[]> => {
     const base = { label: "the base", entries: change.entries("base"), newCode: false };
-    return (await lab.run({ ...check, durationMs: Number.POSITIVE_INFINITY }, base)).failures;
+    return (await scratchRunner.run({ ...check, durationMs: Number.POSITIVE_INFINITY }, base)).failures;
   };
   const leniency = { known: terms.knownFailures, isOwn: (name: string) => ownTests(change)(name), failedAtBase };
   const run = partial && (await runLeniently({ ...check, command: partial }, setting, leniency));

@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import type { Finding } from "../../backlog/receipt";
+import type { Finding } from "../../tasks/receipt";
 import type { Change } from "../change/change";
 import type { Snapshot } from "../change/snapshot";
 import { guard } from "../guard/guard";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { type CheckResult, checkResultSchema } from "../../backlog/receipt";
 import type { Project } from "../../project/project";
+import { type CheckResult, checkResultSchema } from "../../tasks/receipt";
 import { KeptResults } from "../results";
 
 /** How a command did on the files that a `Change.print` names, if it was green there. */

@@ -1,7 +1,7 @@
 import { someOf } from "../../system/text";
 import type { Change } from "../change/change";
 import { type CheckRun, checksOf } from "../checks";
-import type { Lab } from "../replay/lab";
+import type { ScratchRunner } from "../replay/scratch-runner";
 import { failedTests } from "../runners/failures";
 import type { Submission } from "../submission";
 import { narrowedCommand } from "../suites/narrow";
@@ -13,7 +13,7 @@ import { knownGreen } from "./kept-checks";
 export async function withBaseResult(
   submission: Submission,
   change: Change,
-  lab: Lab,
+  scratchRunner: ScratchRunner,
   run: CheckRun,
   stop: Stop,
 ): Promise<Stop> {
@@ -29,7 +29,7 @@ export async function withBaseResult(
 
   const files = [...new Set(suspects.map((name) => project.prefix + (fileOf(name) ?? "")))];
   const command = narrowedCommand(check.command, files, change, project.prefix) ?? check.command;
-  const base = await lab.run(
+  const base = await scratchRunner.run(
     { ...check, command, durationMs: run.result.durationMs },
     { label: "the base", entries: change.entries("base"), newCode: false },
   );

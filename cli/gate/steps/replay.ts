@@ -1,11 +1,11 @@
-import type { CheckResult, Finding, Trial } from "../../backlog/receipt";
+import type { CheckResult, Finding, Trial } from "../../tasks/receipt";
 import type { Change } from "../change/change";
 import { checksOf } from "../checks";
 import { looksEndToEnd } from "../code-files";
 import { addedTests } from "../guard/test-cases";
-import type { Lab, Outcome } from "../replay/lab";
 import { redProof } from "../replay/red-proof";
 import { fewerTests, replay, type Tried } from "../replay/replay";
+import type { Outcome, ScratchRunner } from "../replay/scratch-runner";
 import { Sides } from "../replay/sides";
 import { Trials } from "../replay/trials";
 import type { Submission } from "../submission";
@@ -25,7 +25,7 @@ export async function replayStep(
   submission: Submission,
   change: Change,
   checks: readonly CheckResult[],
-  lab: Lab,
+  scratchRunner: ScratchRunner,
 ): Promise<Replayed> {
   const { project, terms } = submission;
   const sides = new Sides(change, project.prefix, [terms.checks.test ?? [], terms.checks.e2e ?? []].flat());
@@ -44,7 +44,7 @@ export async function replayStep(
       result &&
       new Trials(
         { ...check, durationMs: result.affected ? Number.POSITIVE_INFINITY : result.durationMs },
-        lab,
+        scratchRunner,
         change,
         sides,
         judgedBase(submission, change, check.command),

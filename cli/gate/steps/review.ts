@@ -1,19 +1,19 @@
 import * as z from "zod/mini";
-import { commandOf } from "../../backlog/feature";
-import { formatOf } from "../../backlog/format";
-import { passedOverSchema, type Review, reviewSchema } from "../../backlog/receipt";
 import { TIERS } from "../../project/tiers";
 import { brief, shellWord } from "../../system/text";
+import { commandOf } from "../../tasks/feature";
+import { formatOf } from "../../tasks/format";
+import { passedOverSchema, type Review, reviewSchema } from "../../tasks/receipt";
 import type { Change } from "../change/change";
 import type { Copy } from "../change/copy";
 import { addedTests } from "../guard/test-cases";
 import { KeptResults } from "../results";
 import { isRejection } from "../review/answer";
-import { type Hearing, review } from "../review/review";
+import { type ReviewResult, review } from "../review/review";
 import type { Submission } from "../submission";
 import type { Evidence, Stop } from "../verdict";
 
-const hearingSchema = z.object({ reviews: z.array(reviewSchema), passedOver: z.array(passedOverSchema) });
+const reviewResultSchema = z.object({ reviews: z.array(reviewSchema), passedOver: z.array(passedOverSchema) });
 
 export interface ReviewCase
   extends Pick<
@@ -30,7 +30,7 @@ export async function reviewStep(
   change: Change,
   evidence: Evidence,
   copy: Copy,
-): Promise<Hearing & { stop?: Stop }> {
+): Promise<ReviewResult & { stop?: Stop }> {
   const { project, terms, implementers, earlierRejections, timeouts, logFolder, progress } = submission;
   const { checks, findings, explanation, approval, redProof } = evidence;
   // Changed terms are heard under the old ones, unless a person has accepted them.
@@ -46,12 +46,12 @@ export async function reviewStep(
 
   const wanted = tier === "critical" && !approval && !submission.isSupervised ? 2 : 1;
   const requireIndependent = fixed.requireIndependent || terms.requireIndependent;
-  const kept = new KeptResults(project, "reviews", hearingSchema);
+  const kept = new KeptResults(project, "reviews", reviewResultSchema);
   // A review that went ahead of slow checks has not heard what the replay finds.
   const weighty = findings.filter(({ kind, severity }) => severity === "block" || kind === "replay");
   const heard = approval ? [] : [...new Set(weighty.map(({ kind }) => kind))];
   const key = [project.prefix, feature.id, change.print("tree"), fixed.reviewers, terms, explanation, heard];
-  const hearing = await review(
+  const reviewResult = await review(
     {
       feature,
       criteria: terms.criteria,
@@ -76,14 +76,14 @@ export async function reviewStep(
     },
     kept.get(key),
   );
-  if (hearing.reviews.length > 0) kept.put(key, hearing);
+  if (reviewResult.reviews.length > 0) kept.put(key, reviewResult);
 
-  const reasons = hearing.reviews.filter(isRejection).flatMap((each) => objections(each, terms.criteria));
+  const reasons = reviewResult.reviews.filter(isRejection).flatMap((each) => objections(each, terms.criteria));
   const remedy = "Mend what the reviewer names. Asking again with the same files gets the same answer.";
-  if (reasons.length > 0) return { ...hearing, stop: { outcome: "refused", step: "review", reasons, remedy } };
+  if (reasons.length > 0) return { ...reviewResult, stop: { outcome: "refused", step: "review", reasons, remedy } };
   return {
-    ...hearing,
-    stop: hearing.reviews.length < wanted ? tooFewAnswered(hearing, feature.id, submission) : undefined,
+    ...reviewResult,
+    stop: reviewResult.reviews.length < wanted ? tooFewAnswered(reviewResult, feature.id, submission) : undefined,
   };
 }
 
@@ -103,7 +103,11 @@ function nothingProven(project: ReviewCase["project"], id: string): Stop {
   };
 }
 
-function tooFewAnswered({ reviews: [first], passedOver }: Hearing, id: string, { fixed, terms }: ReviewCase): Stop {
+function tooFewAnswered(
+  { reviews: [first], passedOver }: ReviewResult,
+  id: string,
+  { fixed, terms }: ReviewCase,
+): Stop {
   const byHand = `ask a person to run \`foreman approve ${shellWord(id)}\``;
   const termsDiffer = JSON.stringify([fixed.reviewers, fixed.tier]) !== JSON.stringify([terms.reviewers, terms.tier]);
   const remedy = first

@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { Work } from "../../backlog/ledger";
 import { gitList } from "../../system/git";
+import type { Work } from "../../tasks/worktree-state";
 import { findBase } from "../change/base";
 import type { Change } from "../change/change";
 import { type CheckRun, ranNoTest } from "../checks";

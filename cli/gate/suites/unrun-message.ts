@@ -1,5 +1,5 @@
-import type { UnrunTests } from "../../backlog/receipt";
 import { someOf } from "../../system/text";
+import type { UnrunTests } from "../../tasks/receipt";
 
 export function describeUnrun(unrun: readonly UnrunTests[]): string {
   const kinds = unrun.map(({ language, path: file }) => (language === "other" ? file : `${language} (${file})`));

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { UnrunTests } from "../../backlog/receipt";
 import { ASIDE, NOT_OURS } from "../../project/scan/folder";
 import { OTHER_TESTS, STACKS, type Stack } from "../../project/scan/stacks";
 import { tryGit } from "../../system/git";
+import type { UnrunTests } from "../../tasks/receipt";
 import { looksEndToEnd } from "../code-files";
 import { simpleCommands } from "../guard/commands/shell";
 import { type Read, stepsOf } from "../guard/commands/steps";

@@ -1,5 +1,5 @@
-import { type Item, type Report, type Screenshots, STATES } from "../../../operations/report/model";
 import { brief } from "../../../system/text";
+import { type Item, type Report, type Screenshots, STATES } from "../../../tasks/report-model";
 import { Html, html, type Part } from "./html";
 import { badge, facts, link, MARKS, type Places, titled } from "./parts";
 import { receiptFacts, receiptParts } from "./receipt";

@@ -1,4 +1,4 @@
-import type { Need, Report } from "../../../operations/report/model";
+import type { Need, Report } from "../../../tasks/report-model";
 import { type Html, html, type Part } from "./html";
 import { amount, badge, link, list, MARKS, type Places } from "./parts";
 

@@ -1,4 +1,4 @@
-import type { Report } from "../../../operations/report/model";
+import type { Report } from "../../../tasks/report-model";
 import { type Html, html } from "./html";
 import { badge, facts, time } from "./parts";
 

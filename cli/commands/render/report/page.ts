@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { OPENING } from "../../../operations/report/destination";
-import type { Report } from "../../../operations/report/model";
+import { OPENING } from "../../../overview/report/destination";
 import { brief, count } from "../../../system/text";
+import type { Report } from "../../../tasks/report-model";
 import { featuresSection, graphSection } from "./features";
 import graphScript from "./graph.browser.js?raw";
 import { Html, html } from "./html";

@@ -1,4 +1,4 @@
-import type { Item, Need } from "../../../operations/report/model";
+import type { Item, Need } from "../../../tasks/report-model";
 import { type Html, html, type Part } from "./html";
 
 /** Each state has a sign and a name, so that colour is never alone in telling it. */

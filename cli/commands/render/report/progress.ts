@@ -1,5 +1,5 @@
-import { type Item, isPassing, type Progress, type Report, STATES, type State } from "../../../operations/report/model";
 import { count } from "../../../system/text";
+import { type Item, isPassing, type Progress, type Report, STATES, type State } from "../../../tasks/report-model";
 import { logText } from "../backlog";
 import { Html, html, type Part } from "./html";
 import { amount, badge, facts, time } from "./parts";

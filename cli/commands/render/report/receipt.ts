@@ -1,6 +1,6 @@
-import type { CheckResult, Receipt, Review } from "../../../backlog/receipt";
-import type { Screenshots } from "../../../operations/report/model";
 import { someOf } from "../../../system/text";
+import type { CheckResult, Receipt, Review } from "../../../tasks/receipt";
+import type { Screenshots } from "../../../tasks/report-model";
 import { describeCost } from "../run-summary";
 import { describeCheck, describeReview, describeTrials } from "../verdict";
 import { type Html, html, type Part } from "./html";

@@ -1,7 +1,7 @@
 import path from "node:path";
-import type { Finding } from "../../../backlog/receipt";
 import { type CheckCommands, parseChecks } from "../../../project/capabilities";
 import { unlessFailure } from "../../../system/errors";
+import type { Finding } from "../../../tasks/receipt";
 import type { Change } from "../../change/change";
 import { readBlobs } from "../../change/trees";
 import { narrowing } from "../commands/narrowing";

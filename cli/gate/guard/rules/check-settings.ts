@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { Finding } from "../../../backlog/receipt";
 import { clip, someOf } from "../../../system/text";
+import type { Finding } from "../../../tasks/receipt";
 import type { Change, Version } from "../../change/change";
 import { looksEndToEnd } from "../../code-files";
 import { narrowing } from "../commands/narrowing";

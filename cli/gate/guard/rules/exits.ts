@@ -1,4 +1,4 @@
-import type { Finding } from "../../../backlog/receipt";
+import type { Finding } from "../../../tasks/receipt";
 import type { Change } from "../../change/change";
 import { isTestFile, isTestSupport } from "../../test-files";
 import { codeFiles, type Parsed } from "../source/files";

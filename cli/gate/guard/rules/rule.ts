@@ -1,5 +1,5 @@
-import type { Finding } from "../../../backlog/receipt";
 import { count, someOf } from "../../../system/text";
+import type { Finding } from "../../../tasks/receipt";
 import type { Change } from "../../change/change";
 import type { TestCase } from "../source/files";
 

@@ -1,5 +1,5 @@
-import type { Finding } from "../../../backlog/receipt";
 import { brief } from "../../../system/text";
+import type { Finding } from "../../../tasks/receipt";
 import type { Change } from "../../change/change";
 import { isTestFile, isTestSupport } from "../../test-files";
 import type { Sign, SignKind } from "../languages/language";

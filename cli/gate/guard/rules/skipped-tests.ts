@@ -1,4 +1,4 @@
-import type { Finding } from "../../../backlog/receipt";
+import type { Finding } from "../../../tasks/receipt";
 import type { Change } from "../../change/change";
 import type { Effect, Mark } from "../languages/language";
 import type { TestCase } from "../source/files";

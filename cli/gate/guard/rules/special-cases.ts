@@ -1,5 +1,5 @@
-import type { Finding } from "../../../backlog/receipt";
 import { someOf } from "../../../system/text";
+import type { Finding } from "../../../tasks/receipt";
 import { type Change, linesNotIn, MAX_FILE_BYTES } from "../../change/change";
 import { readBlobs, type TreeEntry } from "../../change/trees";
 import { isCode } from "../../code-files";

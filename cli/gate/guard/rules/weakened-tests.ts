@@ -1,4 +1,4 @@
-import type { Finding } from "../../../backlog/receipt";
+import type { Finding } from "../../../tasks/receipt";
 import { type Change, linesNotIn } from "../../change/change";
 import type { TestCase } from "../source/files";
 import { contentOf, share, withoutLayout, wordsIn } from "../source/words";

@@ -1,0 +1,85 @@
+import type { Caller } from "../features/workspace";
+import type { Tier } from "../project/tiers";
+import { Failure } from "../system/errors";
+import { isUnset } from "../system/markdown/values";
+import { pathFrom } from "../system/paths";
+import { oneLine, someOf } from "../system/text";
+import { runCriterion } from "../tasks/feature";
+import { type ClaimedTask, claimedTask } from "./claimed-task";
+import { createTask } from "./files/create";
+import { isNameFor, projectsIn, requireProjectName, requireTaskPlace, taskPlaces } from "./files/find";
+import { actorOf } from "./files/robots";
+
+const TYPES = { backend: "后端", ui: "前端", mixed: "混合", docs: "文档" };
+
+export interface TaskFields {
+  project?: string;
+  accept?: string[];
+  run?: string[];
+  depends?: string[];
+  priority?: number | string;
+  tier?: Tier;
+  type?: string;
+}
+
+export function addTask(
+  root: string,
+  { cwd, agent }: Caller,
+  slug: string,
+  title: string,
+  { accept = [], run = [], depends = [], ...fields }: TaskFields,
+): { feature: ClaimedTask; warnings: string[] } {
+  const project = projectFor(root, cwd, fields.project);
+  const blank = [title, ...accept, ...run].find((text) => isUnset(oneLine(text)) && !run.includes(text));
+  if (blank !== undefined || run.some((command) => !oneLine(command)))
+    throw new Failure("invalid", `"${blank ?? ""}" would be read as a blank in task.md.`, "Say it in plain words.");
+  if (run.some((command) => oneLine(command) !== command.trim()))
+    throw new Failure(
+      "invalid",
+      "task.md cannot keep the line breaks, tabs or runs of spaces in that command.",
+      "Put it in a script in the task's input/, and give --run that.",
+    );
+  const criteria = [...new Set([...accept, ...run.map(runCriterion)])];
+  const task = createTask(root, actorOf(root, agent), {
+    project,
+    slug,
+    title,
+    criteria: criteria.length > 0 ? criteria : [title],
+    dependencies: [...new Set(depends.map((given) => dependencyFor(root, project, given)))],
+    priority: priorityOf(fields.priority ?? 2),
+    tier: fields.tier,
+    type: fields.type === undefined ? undefined : typeOf(fields.type),
+  });
+  const warnings = criteria.length > 0 ? [] : ["It has no criterion, so its title stands as one."];
+  return { feature: claimedTask(root, task), warnings };
+}
+
+/** The one named, else the one that the caller is in, else the only one. */
+function projectFor(root: string, cwd: string, given: string | undefined): string {
+  if (given !== undefined) return requireProjectName(root, given);
+  const projects = projectsIn(root);
+  const here = pathFrom(root, cwd).split("/")[1];
+  const project = projects.find((name) => name === here || projects.length === 1);
+  if (project) return project;
+  const remedy = projects.length > 0 ? `Give --project one of: ${someOf(projects, 10)}.` : "foreman project new <slug>";
+  throw new Failure("invalid", "A task needs a project.", remedy);
+}
+
+/** A name with no project is looked for in the task's own first. */
+function dependencyFor(root: string, project: string, given: string): string {
+  const isNear = taskPlaces(root, [project]).some(({ name }) => isNameFor(given, name));
+  const place = requireTaskPlace(root, isNear ? `${project}/${given}` : given);
+  return place.project === project ? place.name : place.id;
+}
+
+function priorityOf(given: number | string): number {
+  const digit = /^P?([0-3])$/i.exec(String(given))?.[1];
+  if (digit) return Number(digit);
+  throw new Failure("invalid", `A task cannot have the priority ${given}.`, "Give P0, P1, P2 or P3; P0 goes first.");
+}
+
+function typeOf(given: string): string {
+  const type = Object.entries(TYPES).find((names) => names.includes(given.toLowerCase()));
+  if (type) return type[1];
+  throw new Failure("invalid", `There is no type "${given}".`, `Give one of: ${Object.keys(TYPES).join(", ")}.`);
+}

@@ -1,0 +1,155 @@
+import { requirePerson } from "../features/approve";
+import type { Caller } from "../features/workspace";
+import { receiptOf } from "../gate/receipt";
+import type { Verdict } from "../gate/verdict";
+import { digest } from "../system/digest";
+import { Failure } from "../system/errors";
+import { pathFrom } from "../system/paths";
+import { brief, shellWord } from "../system/text";
+import { commandOf } from "../tasks/feature";
+import { awaitsApproval, type TaskReceipt, updateAudits, voidReceipt, writeReceipt } from "./files/audits";
+import { sendEvent } from "./files/events";
+import { requireTaskPlace } from "./files/find";
+import { finishMove, withTask } from "./files/journal";
+import { type Findings, writeReport } from "./files/report";
+import { actorOf } from "./files/robots";
+import { type Actor, type Move, requireLegal } from "./files/rules";
+import type { Task } from "./files/task";
+import { caseOf, judgeTask, type TaskCase } from "./judge";
+
+const MAX_KEPT = 20;
+
+export interface AuditOptions {
+  id?: string;
+  explain?: string;
+}
+
+export interface Audited {
+  feature: { id: string; state: Task["state"]; assignee: string | null };
+  verdict: Verdict;
+  /** From the workspace's root. */
+  report: string | null;
+  receipt: string | null;
+  awaitsApproval: boolean;
+}
+
+/** The audit: the gate on a task's output/. It writes a report, and leaves the state alone. */
+export function audit(caller: Caller, root: string, { id, explain }: AuditOptions): Promise<Audited> {
+  const { task, actor } = admit(caller, root, id, "audit");
+  return auditCase(caller, caseOf(root, task), actor, explain);
+}
+
+/** A supervisor accepts these deliverables under these terms, and with them the guard's findings. */
+export async function approve(
+  caller: Caller,
+  root: string,
+  options: { id: string; atTerminal: boolean },
+): Promise<Audited> {
+  const { task, actor } = admit(caller, root, options.id, "approve");
+  const approver = actor.name ?? requirePerson(root, options);
+  const verdict = await judgeTask(caller, caseOf(root, task), { approver, withoutReview: true });
+  const { approval, stop } = verdict;
+  if (approval && !stop) whileUnmoved(root, task, () => updateAudits(task, () => ({ approval })));
+  return unrecorded(task, verdict);
+}
+
+export function admit(caller: Caller, root: string, id: string | undefined, move: Move): { task: Task; actor: Actor } {
+  if (id === undefined)
+    throw new Failure("invalid", "On a board, name the task.", "`foreman list --status done` shows those that wait.");
+  const [task, actor] = [finishMove(root, requireTaskPlace(root, id)), actorOf(root, caller.agent)];
+  requireLegal(move, task, actor);
+  return { task, actor };
+}
+
+/** "Could not verify" is neither a pass nor a return, so it leaves no report. */
+export async function auditCase(caller: Caller, subject: TaskCase, actor: Actor, explain?: string): Promise<Audited> {
+  const { root, task } = subject;
+  const verdict = await judgeTask(caller, subject, { explanation: explain?.trim() || undefined });
+  const { stop } = verdict;
+  if (stop?.outcome === "unverified") return unrecorded(task, verdict);
+  const isAuditor = actor.name && actor.roles.some((role) => role === "auditor" || role === "gatekeeper");
+  const auditor = (isAuditor && actor.name) || "foreman";
+
+  return whileUnmoved(root, task, () => {
+    voidReceipt(task);
+    const report = writeReport(task, findingsOf(subject, verdict, auditor));
+    const adding = (known: string[], more: string[]): string[] => [...new Set([...known, ...more])].slice(-MAX_KEPT);
+    updateAudits(task, ({ reports, refused, rejections }) => ({
+      reports: [...reports, report],
+      refused: adding(refused, stop ? [verdict.tree] : []),
+      rejections: adding(rejections, stop?.step === "review" ? stop.reasons : []),
+    }));
+    const receipt = stop ? undefined : receiptFor(subject, verdict, { auditor, report });
+    const name = receipt && writeReceipt(task, receipt);
+    if (!stop) sendEvent(root, task, actor, "task.verified");
+    else sendEvent(root, task, actor, "task.returned", { return_reason: brief(stop.reasons.join(" "), 600) });
+    return {
+      ...unrecorded(task, verdict),
+      report: fromRoot(root, task, report),
+      receipt: name ? fromRoot(root, task, name) : null,
+      awaitsApproval: receipt !== undefined && awaitsApproval(receipt),
+    };
+  });
+}
+
+/** No lock is held while the gate runs, so what it found is recorded only if the task is still as it was. */
+export function whileUnmoved<T>(root: string, judged: Task, step: () => T): T {
+  const essence = ({ state, attempt, assignee, criteria, tier, type }: Task): string =>
+    digest([state, attempt, assignee, criteria, tier, type]);
+  return withTask(root, judged, (task) => {
+    if (essence(task) === essence(judged)) return step();
+    throw new Failure(
+      "refused",
+      `${task.id} was moved or edited while the gate ran.`,
+      `foreman show ${shellWord(task.id)}`,
+    );
+  });
+}
+
+export function unrecorded({ id, state, assignee }: Task, verdict: Verdict): Audited {
+  const feature = { id, state, assignee: assignee ?? null };
+  return { feature, verdict, report: null, receipt: null, awaitsApproval: false };
+}
+
+export function fromRoot(root: string, { folder }: Task, name: string): string {
+  return `${pathFrom(root, folder)}/${name}`;
+}
+
+function receiptFor(
+  { task, terms, tier, implementers, audits }: TaskCase,
+  verdict: Verdict,
+  audited: Pick<TaskReceipt, "auditor" | "report">,
+): TaskReceipt {
+  const implementer = { agent: task.assignee ?? null, vendors: implementers };
+  const history = { implementer, attempts: audits.refused.length + 1 };
+  const receipt = receiptOf({ id: task.id, description: task.title }, { ...terms, tier }, verdict, history);
+  return { ...receipt, ...audited, attempt: task.attempt ?? null, terms: digest(terms) };
+}
+
+function findingsOf({ terms, tier }: TaskCase, { stop, checks, reviews }: Verdict, auditor: string): Findings {
+  const items = terms.criteria.map((text, at) => {
+    if (commandOf(text)) {
+      const name = `criterion ${at + 1}`;
+      if (!checks.some((check) => check.name === name)) return { text, met: undefined, evidence: "" };
+      const red = stop?.reasons.find((reason) => reason.startsWith(`${name} `));
+      return { text, met: !red, evidence: red ?? "exit 0" };
+    }
+    const answers = reviews.flatMap(({ criteria }) => criteria.filter(({ index }) => index === at + 1));
+    const evidence = answers.flatMap(({ evidence, reason }) => [
+      ...evidence.map(({ path, line }) => (line ? `${path}:${line}` : path)),
+      reason,
+    ]);
+    return {
+      text,
+      met: answers.length > 0 ? answers.every(({ met }) => met) : undefined,
+      evidence: evidence.join("; "),
+    };
+  });
+  return {
+    passed: !stop,
+    auditor,
+    method: [`foreman's gate, ${tier} tier`, ...reviews.map(({ reviewer }) => `review by ${reviewer}`)].join("; "),
+    items,
+    remarks: stop ? [...stop.reasons, stop.remedy] : reviews.flatMap(({ summary }) => summary || []),
+  };
+}

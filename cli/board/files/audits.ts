@@ -1,0 +1,69 @@
+import fs from "node:fs";
+import path from "node:path";
+import * as z from "zod/mini";
+import { readJson, writeJson } from "../../system/json";
+import { approvalSchema, receiptSchema } from "../../tasks/receipt";
+import { receiptName } from "./receipt";
+import type { Task } from "./task";
+
+export const AUDITS_FILE = "logs/audits.json";
+
+/** What the gate remembers of a task, through all its attempts. */
+const auditsSchema = z.object({
+  version: z.prefault(z.literal(1), 1),
+  /** The reports that foreman wrote. Any other was written by hand. */
+  reports: z.prefault(z.array(z.string()), []),
+  /** The deliverables that were refused, each by its print. */
+  refused: z.prefault(z.array(z.string()), []),
+  rejections: z.prefault(z.array(z.string()), []),
+  approval: z.optional(approvalSchema),
+});
+export type Audits = z.infer<typeof auditsSchema>;
+
+export function readAudits(task: Task): Audits {
+  return (
+    readJson(path.join(task.folder, AUDITS_FILE), auditsSchema, `${AUDITS_FILE} of ${task.id}`) ??
+    z.parse(auditsSchema, {})
+  );
+}
+
+export function updateAudits(task: Task, change: (known: Audits) => Partial<Audits>): void {
+  const known = readAudits(task);
+  writeJson(path.join(task.folder, AUDITS_FILE), { ...known, ...change(known) });
+}
+
+/** `terms` is a digest, and `report` starts at the task's folder. */
+const taskReceiptSchema = z.object({
+  ...receiptSchema.shape,
+  attempt: z.nullable(z.string()),
+  auditor: z.string(),
+  report: z.string(),
+  terms: z.string(),
+});
+export type TaskReceipt = z.infer<typeof taskReceiptSchema>;
+
+export function awaitsApproval({ tier, approval }: TaskReceipt): boolean {
+  return tier === "critical" && !approval;
+}
+
+export function readReceipt(task: Task): TaskReceipt | undefined {
+  const read = (name: string) => readJson(path.join(task.folder, name), taskReceiptSchema, `${name} of ${task.id}`);
+  return read(receiptName(task)) ?? read(pendingName(task));
+}
+
+/** One that awaits a supervisor goes by another name, so that it makes no task verified. Returns the name. */
+export function writeReceipt(task: Task, receipt: TaskReceipt): string {
+  const name = awaitsApproval(receipt) ? pendingName(task) : receiptName(task);
+  writeJson(path.join(task.folder, name), receipt);
+  for (const other of [receiptName(task), pendingName(task)])
+    if (other !== name) fs.rmSync(path.join(task.folder, other), { force: true });
+  return name;
+}
+
+export function voidReceipt(task: Task): void {
+  for (const name of [receiptName(task), pendingName(task)]) fs.rmSync(path.join(task.folder, name), { force: true });
+}
+
+function pendingName(task: Task): string {
+  return receiptName(task).replace(/\.json$/, ".pending.json");
+}

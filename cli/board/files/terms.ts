@@ -1,0 +1,65 @@
+import path from "node:path";
+import * as z from "zod/mini";
+import { readConfig } from "../../project/config";
+import { projectAt } from "../../project/project";
+import { digest } from "../../system/digest";
+import { readJson, recordOf, writeJson } from "../../system/json";
+import { deliverableTerms, type Terms, termsSchema } from "../../tasks/terms";
+import { logsOf, reportNames, TERMS_FILE } from "./report";
+import type { Task } from "./task";
+
+const fixedSchema = z.object({
+  version: z.literal(1),
+  attempt: z.nullable(z.string()),
+  type: z.nullable(z.string()),
+  terms: termsSchema,
+  /** A digest of each reviewer's `env`, which may hold a key and so is not kept. */
+  environments: recordOf(z.string()),
+});
+
+export interface TaskTerms {
+  terms: Terms;
+  type: string | null;
+}
+
+/** As task.md and the settings have them now. */
+export function presentTerms(root: string, task: Task): TaskTerms {
+  return { terms: deliverableTerms(readConfig(projectAt(root)), task.criteria, task.tier), type: task.type ?? null };
+}
+
+/** Begins an attempt, which no report so far belongs to. `task` is as the assignment leaves it. */
+export function fixTerms(root: string, task: Task): void {
+  keep(task, presentTerms(root, task), reportNames(task));
+}
+
+/** The terms of the present attempt. A task that was assigned by hand has them fixed now. */
+export function fixedTerms(task: Task, present: TaskTerms): TaskTerms {
+  const fixed = readJson(fileOf(task), fixedSchema, `logs/${TERMS_FILE} of ${task.id}`);
+  if (fixed?.attempt !== (task.attempt ?? null)) {
+    keep(task, present, []);
+    return present;
+  }
+  const reviewers = fixed.terms.reviewers.map((reviewer) => {
+    const env = present.terms.reviewers.find(({ name }) => name === reviewer.name)?.config.env;
+    const isSame = env && digest(env) === fixed.environments[reviewer.name];
+    return isSame ? { ...reviewer, config: { ...reviewer.config, env } } : reviewer;
+  });
+  return { type: fixed.type, terms: { ...fixed.terms, reviewers } };
+}
+
+function keep(task: Task, { terms, type }: TaskTerms, earlierReports: string[]): void {
+  const reviewers = terms.reviewers.map(({ config: { env, ...config }, ...agent }) => ({ ...agent, config }));
+  const environments = terms.reviewers.flatMap(({ name, config }) => (config.env ? [[name, digest(config.env)]] : []));
+  writeJson(fileOf(task), {
+    version: 1,
+    attempt: task.attempt ?? null,
+    type,
+    terms: { ...terms, reviewers },
+    environments: Object.fromEntries(environments),
+    earlierReports,
+  });
+}
+
+function fileOf(task: Task): string {
+  return path.join(logsOf(task), TERMS_FILE);
+}

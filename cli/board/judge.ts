@@ -1,0 +1,101 @@
+import type { Caller } from "../features/workspace";
+import { type Delivery, judgeDeliverables } from "../gate/deliverables";
+import { type Survey, survey, type WorkFolder } from "../gate/folder/survey";
+import type { Verdict } from "../gate/verdict";
+import { readConfig } from "../project/config";
+import { projectAt } from "../project/project";
+import { TIERS, type Tier } from "../project/tiers";
+import { implementerVendors } from "../providers/agent";
+import { isImplementer } from "../providers/role";
+import { Failure } from "../system/errors";
+import type { Finding } from "../tasks/receipt";
+import type { Terms } from "../tasks/terms";
+import { type Audits, readAudits } from "./files/audits";
+import type { Task } from "./files/task";
+import { fixedTerms, presentTerms } from "./files/terms";
+import { scratchOf, workFolderOf } from "./work-folder";
+
+const WITHOUT_INTERFACE = /^([AD]\b|后端|文档|backend|doc|config)/i;
+const INTERFACE_FILE = /\.(html?|css|[jt]sx|vue|svelte)$/i;
+const SEEN_WORKING =
+  "It is a user interface, so it must have been seen working in a real browser. Veto pictures among the deliverables that are offered as screenshots of that and are not.";
+
+/** All that the gate needs to know of a task, read once. */
+export interface TaskCase {
+  root: string;
+  task: Task;
+  fixed: Terms;
+  terms: Terms;
+  /** The stricter of the two. */
+  tier: Tier;
+  findings: Finding[];
+  work: WorkFolder;
+  delivered: Survey;
+  isInterface: boolean;
+  implementers: string[];
+  audits: Audits;
+}
+
+export function caseOf(root: string, task: Task): TaskCase {
+  if (isImplementer())
+    throw new Failure("refused", "An implementer judges no work.", "Put the deliverables in output/, and end.");
+  const present = presentTerms(root, task);
+  if (task.criteria.length === 0 && present.terms.tier !== "light")
+    throw new Failure("refused", `${task.id} has no criteria.`, "Write them under 验收标准 in its task.md.");
+  const fixed = fixedTerms(task, present);
+  const work = workFolderOf(root, task);
+  const delivered = survey(work, work.output);
+  const types = [fixed.type, present.type].flatMap((type) => type ?? []);
+  const message = `the type changed during the attempt, from ${fixed.type} to ${present.type ?? "none"}`;
+  const isRetyped = fixed.type !== null && fixed.type !== present.type;
+  // The host's markers would name the auditor's vendor, and not the executor's.
+  const { FOREMAN_IMPLEMENTER } = process.env;
+  return {
+    root,
+    task,
+    fixed: fixed.terms,
+    terms: present.terms,
+    tier: TIERS.findLast((tier) => tier === fixed.terms.tier || tier === present.terms.tier) ?? present.terms.tier,
+    findings: isRetyped ? [{ kind: "terms-changed", severity: "block", path: "task.md", message }] : [],
+    work,
+    delivered,
+    isInterface:
+      fixed.type === null && delivered.files.some(({ path }) => INTERFACE_FILE.test(path))
+        ? true
+        : types.some((type) => !WITHOUT_INTERFACE.test(type)),
+    implementers: implementerVendors(readConfig(projectAt(root)).agents, { FOREMAN_IMPLEMENTER }),
+    audits: readAudits(task),
+  };
+}
+
+export function judgeTask(
+  caller: Caller,
+  { root, task, fixed, terms, findings, work, isInterface, implementers, audits }: TaskCase,
+  options: Partial<Pick<Delivery, "explanation" | "approver" | "withoutReview" | "needsScreenshot">>,
+): Promise<Verdict> {
+  const goal = task.file.value(["任务目标"]);
+  const description = [...new Set([task.title, goal, isInterface && SEEN_WORKING])].filter(Boolean).join("\n\n");
+  const scratch = scratchOf(task);
+  return judgeDeliverables({
+    feature: { id: task.id, description },
+    work,
+    home: root,
+    fixed,
+    terms,
+    termsFile: "task.md",
+    findings,
+    needsScreenshot: isInterface,
+    explanation: undefined,
+    approval: audits.approval,
+    approver: undefined,
+    withoutReview: false,
+    isSupervised: true,
+    implementers,
+    earlierRejections: audits.rejections,
+    timeouts: readConfig(projectAt(root)).timeouts,
+    keptIn: scratch,
+    logFolder: scratch,
+    progress: caller.progress,
+    ...options,
+  });
+}

@@ -1,0 +1,96 @@
+import type { ListOptions } from "../features/look";
+import type { Caller } from "../features/workspace";
+import { requireFeature } from "../tasks/feature";
+import { type GraphProblem, graphProblems } from "../tasks/graph";
+import { completionOf, type Stats, statsOf } from "../tasks/stats";
+import { isNameFor, requireTaskPlace } from "./files/find";
+import { RECORD } from "./files/record";
+import { latestReport, type Report } from "./files/report";
+import { actorOf } from "./files/robots";
+import { readTask, TASK } from "./files/task";
+import { isFor, nextCommand, type Pending, pendingIn } from "./pending";
+import { describeBoard, survey, type TaskView } from "./survey";
+
+export interface BoardStatus {
+  goal: string;
+  updatedAt: string | null;
+  summary: string;
+  stats: Stats;
+  completion: number;
+  recentActivity: { timestamp: string; type: string; feature: string; summary: string }[];
+  /** The first task that the caller can move, and that move. */
+  nextFeature: (Pick<TaskView, "id" | "description" | "status"> & Pick<Pending, "move">) | null;
+  pending: Pending[];
+  /** The command to run next. */
+  next: string;
+  problems: GraphProblem[];
+  warnings: string[];
+}
+
+export function status(caller: Caller, root: string): BoardStatus {
+  const board = survey(root);
+  const views = board.entries.map(({ view }) => view);
+  const verified = new Set(views.flatMap(({ id, verified }) => (verified ? id : [])));
+  const stats = statsOf(views, { isVerified: ({ id }) => verified.has(id) }, "standard");
+  const pending = pendingIn(board);
+  const actor = actorOf(root, caller.agent);
+  const first = pending.find((each) => isFor(actor, each));
+  const next = views.find(({ id }) => id === first?.id);
+  const recentActivity = board.entries
+    .flatMap(({ task }) => {
+      const time = new Date(task.file.value(TASK.updated) ?? Number.NaN);
+      const summary = `is ${task.state}`;
+      return Number.isNaN(+time) ? [] : { timestamp: time.toISOString(), type: "STEP", feature: task.id, summary };
+    })
+    .sort((a, b) => (a.timestamp < b.timestamp ? -1 : 1))
+    .slice(-5);
+  return {
+    goal: "",
+    updatedAt: recentActivity.at(-1)?.timestamp ?? null,
+    summary: describeBoard(views),
+    stats,
+    completion: completionOf(stats),
+    recentActivity,
+    nextFeature:
+      first && next ? { id: next.id, description: next.description, status: next.status, move: first.move } : null,
+    pending,
+    next: nextCommand(actor, pending),
+    problems: graphProblems(views),
+    warnings: board.unreadable,
+  };
+}
+
+export function list(root: string, { status, module, tag }: ListOptions): { features: TaskView[]; warnings: string[] } {
+  const { entries, unreadable } = survey(root);
+  const features = entries
+    .map(({ view }) => view)
+    .filter((view) => status === undefined || [view.status, view.state, view.standing].some((each) => each === status))
+    .filter((view) => module === undefined || isNameFor(module, view.module))
+    .filter((view) => tag === undefined || view.tags.includes(tag));
+  return { features, warnings: unreadable };
+}
+
+export interface TaskDetail {
+  feature: TaskView;
+  dependants: string[];
+  pending: Pending | null;
+  report: Report | null;
+  conclusion: string[];
+  next: string;
+}
+
+export function show(caller: Caller, root: string, given: string): TaskDetail {
+  const task = readTask(requireTaskPlace(root, given));
+  const board = survey(root);
+  const views = board.entries.map(({ view }) => view);
+  const actor = actorOf(root, caller.agent);
+  const pending = pendingIn(board).find(({ id }) => id === task.id) ?? null;
+  return {
+    feature: requireFeature(views, task.id),
+    dependants: views.flatMap(({ id, dependsOn }) => (dependsOn.includes(task.id) ? id : [])),
+    pending,
+    report: latestReport(task) ?? null,
+    conclusion: task.file.list(RECORD.conclusion),
+    next: pending && isFor(actor, pending) ? nextCommand(actor, [pending]) : "foreman status",
+  };
+}

@@ -1,0 +1,127 @@
+import path from "node:path";
+import type { Caller } from "../features/workspace";
+import { PROJECTS } from "../project/layouts/ocws";
+import { Failure } from "../system/errors";
+import { listFolder } from "../system/files";
+import { type ClaimedTask, claimedTask } from "./claimed-task";
+import { dispatchesOf, isForThisAttempt, placeNotice } from "./files/dispatch";
+import { type Message, takeMessages } from "./files/events";
+import { projectsIn, requireTaskPlace, type TaskPlace, taskPlaces } from "./files/find";
+import { finishMove, withTask } from "./files/journal";
+import { start } from "./files/moves";
+import { fieldOf, grantsWork, type Mail, noticesOf, readMail, taskPlaceOf } from "./files/notice";
+import { RECORD } from "./files/record";
+import { actorOf, robotsIn } from "./files/robots";
+import { type Actor, requireLegal } from "./files/rules";
+import { readTask, type Task } from "./files/task";
+import { nextCommand } from "./pending";
+
+interface Claim {
+  task: Task;
+  resumed: boolean;
+}
+
+type Standing =
+  | { complete: true; next: string }
+  | { complete: false; waiting: { id: string; reason: string; detail: string; by: string | null }[] };
+
+export type Next = { cwd: string; events: Message[]; warnings: string[] } & (
+  | { feature: ClaimedTask; resumed: boolean; notes: string[] }
+  | Standing
+);
+
+const ENDED = ["done", "failed", "archived"];
+const REBUILD = "`foreman doctor --fix` rebuilds a notice from its task.md.";
+
+/** Resumes a robot's task or claims its most urgent, and hands it its messages. The owner reads every inbox. */
+export function nextTask(root: string, { agent }: Caller, id: string | undefined, dryRun: boolean): Next {
+  const actor = actorOf(root, agent);
+  const robots = actor.name ? [actor.name] : robotsIn(root);
+  const faults: Failure[] = [];
+  const inbox = robots.flatMap((robot) => noticesOf(root, robot, ["inbox"]));
+  // Listed second, so that a notice on its way from the one to the other is not missed.
+  const working = (): Mail[] => robots.flatMap((robot) => noticesOf(root, robot, ["working"]));
+  const claimFirst = (notices: Mail[]): Claim | undefined => {
+    for (const notice of byUrgency(notices.filter(grantsWork))) {
+      const claimed = orFault(faults, () => claim(root, notice, actor, dryRun));
+      if (claimed) return claimed;
+    }
+    return undefined;
+  };
+  const claimed =
+    id === undefined
+      ? (claimFirst(working()) ?? claimFirst(inbox))
+      : claimNamed(root, requireTaskPlace(root, id), actor, dryRun);
+  if (!claimed && faults[0]) throw faults[0];
+
+  const common = {
+    cwd: root,
+    events: actor.name ? takeMessages(root, actor.name, inbox, { dryRun }) : [],
+    warnings: faults.slice(0, 5).map(({ message, remedy }) => `${message} ${remedy}`),
+  };
+  if (!claimed) return { ...standing(root, actor), ...common };
+  const { task, resumed } = claimed;
+  return { feature: claimedTask(root, task), resumed, notes: task.file.list(RECORD.changes).slice(-3), ...common };
+}
+
+function byUrgency(notices: Mail[]): Mail[] {
+  const rank = (notice: Mail): string =>
+    `${fieldOf(notice, "priority") ?? "P9"} ${fieldOf(notice, "created_at") ?? ""}`;
+  const ranked = notices.map((notice) => ({ notice, rank: rank(notice) }));
+  return ranked.sort((a, b) => Number(a.rank > b.rank) - Number(a.rank < b.rank)).map(({ notice }) => notice);
+}
+
+/** `undefined` where the notice has gone elsewhere since it was read. */
+function claim(root: string, notice: Mail, actor: Actor, dryRun: boolean): Claim | undefined {
+  const look = (task: Task): Claim | undefined => {
+    if (!readMail(root, notice)) return undefined;
+    // Someone who works by hand has changed task.md, and has not moved the notice after it.
+    const lags = notice.tray === "inbox" ? task.state === "working" : ENDED.includes(task.state);
+    if (!isForThisAttempt(notice, task) || !(lags || task.state === "assigned" || task.state === "working")) {
+      const message = `${notice.path} disagrees with ${task.id}, which is ${task.state}, with ${task.assignee ?? "nobody"}.`;
+      throw new Failure("refused", message, REBUILD);
+    }
+    if (lags && !dryRun) placeNotice(root, task, [notice.robot]);
+    if (task.state !== "assigned") return task.state === "working" ? { task, resumed: true } : undefined;
+    const started = dryRun ? task : start(root, notice, actor);
+    return started && { task: started, resumed: notice.tray === "working" };
+  };
+  const place = taskPlaceOf(root, notice);
+  return dryRun ? look(readTask(place)) : withTask(root, place, look);
+}
+
+function claimNamed(root: string, place: TaskPlace, actor: Actor, dryRun: boolean): Claim | undefined {
+  const task = finishMove(root, place);
+  if (task.state === "working" && (actor.name ?? task.assignee) === task.assignee) return { task, resumed: true };
+  requireLegal("start", task, actor);
+  const notice = dispatchesOf(root, task, [task.assignee]).find(({ tray }) => tray === "inbox" || tray === "working");
+  if (!notice) throw new Failure("refused", `${task.id} has no notice in the inbox of ${task.assignee}.`, REBUILD);
+  return claim(root, notice, actor, dryRun);
+}
+
+/** One bad notice keeps nobody from the next. */
+function orFault<T>(faults: Failure[], step: () => T): T | undefined {
+  try {
+    return step();
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    faults.push(error);
+    return undefined;
+  }
+}
+
+/** Whether any work remains. One open task settles that, and those whose notice is archived need no reading. */
+function standing(root: string, actor: Actor): Standing {
+  for (const project of projectsIn(root).reverse()) {
+    const archived = listFolder(path.join(root, PROJECTS, project, "archive")).join("\n");
+    for (const place of taskPlaces(root, [project]).reverse()) {
+      if (archived.includes(place.name)) continue;
+      const task = orFault([], () => readTask(place));
+      if (task?.state === "archived") continue;
+      const detail = `It is ${task?.state ?? "unreadable"}.`;
+      const reason = task?.state === "failed" ? "failed" : task?.assignee ? "taken" : "unassigned";
+      return { complete: false, waiting: [{ id: place.id, reason, detail, by: task?.assignee ?? null }] };
+    }
+  }
+  return { complete: true, next: nextCommand(actor, []) };
+}

@@ -1,0 +1,68 @@
+import path from "node:path";
+import type { Caller } from "../features/workspace";
+import { Failure } from "../system/errors";
+import { listFolder } from "../system/files";
+import { isUnset } from "../system/markdown/values";
+import { oneLine, someOf } from "../system/text";
+import { requireBoard } from "./choose";
+import { type ClaimedTask, claimedTask } from "./claimed-task";
+import { requireTaskPlace, type TaskPlace } from "./files/find";
+import { addNote, fail, submit } from "./files/moves";
+import { grantsWork, noticesOf, taskPlaceOf } from "./files/notice";
+import { actorOf, robotsIn } from "./files/robots";
+import type { Actor } from "./files/rules";
+
+export function submitTask(
+  { cwd, agent }: Caller,
+  id: string | undefined,
+  summary: string,
+): { feature: ClaimedTask; warnings: string[] } {
+  const root = requireBoard(cwd);
+  const actor = actorOf(root, agent);
+  const text = requireWords(summary, "-n", "what you made");
+  const feature = claimedTask(root, submit(root, taskMeant(root, actor, id), actor, text));
+  const isEmpty = listFolder(path.join(root, feature.output)).length === 0;
+  return { feature, warnings: isEmpty ? [`${feature.output} is empty, so there is nothing to accept.`] : [] };
+}
+
+export function failTask(
+  root: string,
+  { agent }: Caller,
+  id: string | undefined,
+  reason: string,
+): { feature: ClaimedTask } {
+  const actor = actorOf(root, agent);
+  const why = requireWords(reason, "-r", "what was tried, and what went wrong");
+  return { feature: claimedTask(root, fail(root, taskMeant(root, actor, id), actor, why)) };
+}
+
+export function noteOnTask(
+  root: string,
+  { agent }: Caller,
+  id: string | undefined,
+  words: string,
+): { feature: string; text: string } {
+  const actor = actorOf(root, agent);
+  const text = requireWords(words, "A note", "what the next reader should know");
+  return { feature: addNote(root, taskMeant(root, actor, id), actor, text).id, text };
+}
+
+export function requireWords(given: string, flag: string, what: string): string {
+  const text = oneLine(given);
+  if (isUnset(text)) throw new Failure("invalid", `${flag} needs some words.`, `Say ${what}.`);
+  return text;
+}
+
+/** The task named, or else the one that the caller is working on. */
+function taskMeant(root: string, { name }: Actor, id: string | undefined): TaskPlace {
+  if (id !== undefined) return requireTaskPlace(root, id);
+  const held = (name ? [name] : robotsIn(root)).flatMap((robot) => noticesOf(root, robot, ["working"]));
+  const [notice, ...others] = held.filter(grantsWork);
+  if (notice && others.length === 0) return taskPlaceOf(root, notice);
+  const tasks = someOf(held.map(({ taskId }) => taskId));
+  throw new Failure(
+    "invalid",
+    notice ? `Several tasks are in work: ${tasks}.` : "No task is in work.",
+    "Name the task.",
+  );
+}

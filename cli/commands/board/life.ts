@@ -1,0 +1,48 @@
+import { Failure } from "../../system/errors";
+import { brief, count, shellWord } from "../../system/text";
+import { command, nextStep, warnings } from "../render/style";
+import { perform } from "../verb";
+import type { BoardAction } from "./verbs";
+
+export const add: BoardAction = async (verb, root) => {
+  const [slug, title] = verb.args;
+  if (slug === undefined || title === undefined)
+    throw new Failure(
+      "invalid",
+      "A task needs a slug and a title.",
+      'foreman add <slug> "<title>" --accept "<criterion>"',
+    );
+  const { addTask } = await import("../../board/add");
+  return perform(verb, (caller) => addTask(root, caller, slug, title, verb.opts()), {
+    text: ({ feature, warnings: cautions }) => [
+      `Added ${feature.id}: ${count(feature.acceptance.length, "criterion", "criteria")}, priority P${feature.priority}.`,
+      `Its inputs go in ${feature.path}/input/`,
+      warnings(cautions),
+      nextStep(`the planner runs foreman assign ${shellWord(feature.id)} --auto`),
+    ],
+  });
+};
+
+export const fail: BoardAction = async (verb, root) => {
+  const { failTask } = await import("../../board/work-moves");
+  return perform(verb, (caller) => failTask(root, caller, verb.args[0], verb.opts().reason), {
+    text: ({ feature }, caller) => [
+      `${feature.id} is now failed. The planner assigns it again, or cancels it.`,
+      nextStep(command(caller, "next")),
+    ],
+  });
+};
+
+export const deprecate: BoardAction = async (verb, root) => {
+  const { cancelTask } = await import("../../board/plan-moves");
+  return perform(verb, (caller) => cancelTask(root, caller, verb.args[0] ?? "", verb.opts().reason), {
+    text: ({ feature }, caller) => [`${feature.id} is archived as cancelled.`, nextStep(command(caller, "status"))],
+  });
+};
+
+export const note: BoardAction = async (verb, root) => {
+  const { noteOnTask } = await import("../../board/work-moves");
+  return perform(verb, (caller) => noteOnTask(root, caller, verb.opts().feature, verb.args.join(" ")), {
+    text: ({ feature }, caller) => [`Noted on ${brief(feature, 200)}.`, nextStep(command(caller, "next"))],
+  });
+};

@@ -1,0 +1,76 @@
+import fs from "node:fs";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import * as z from "zod/mini";
+import { takeSnapshot } from "../gate/change/snapshot";
+import { type Project, requireProject, withProjectLock } from "../project/project";
+import { isImplementer } from "../providers/role";
+import { digest } from "../system/digest";
+import { readJson, writeJson } from "../system/json";
+import { isAlive, thisProcess } from "../system/owner";
+import { inCodexSandbox } from "../system/sandbox";
+import { readWorktreeState } from "../tasks/worktree-state";
+import type { DoneOptions, DoneResult } from "./done";
+import { done } from "./routed";
+import type { Caller } from "./workspace";
+
+const POLL_MS = 200;
+
+const runningSchema = z.object({ version: z.literal(1), owner: z.string(), doing: z.string() });
+const endedSchema = z.object({
+  version: z.literal(1),
+  owner: z.string(),
+  request: z.string(),
+  result: z.custom<DoneResult>(),
+});
+
+/** `done`, unless one is running in this tree already: an agent whose shell gave up waiting will ask again. */
+export async function doneOrAttach(caller: Caller, options: DoneOptions): Promise<DoneResult> {
+  const project = requireProject(caller.cwd);
+  // Codex's sandbox hides other processes, and may forbid writing here, which `done` itself explains.
+  if (isImplementer() || inCodexSandbox() || !project.repository) return done(caller, options);
+  const [running = "", ended = ""] = ["done.json", "done-result.json"].map((name) => path.join(project.local, name));
+  const request = digest([
+    caller.agent,
+    options.explain,
+    options.include,
+    options.exclude,
+    options.message,
+    options.commit,
+  ]);
+  const announce = (doing: string): void => writeJson(running, { version: 1, owner: thisProcess(), doing });
+  const liveOne = () => [readJson(running, runningSchema)].find((other) => other && isAlive(other.owner));
+
+  for (;;) {
+    const other = withProjectLock(project, () => liveOne() ?? announce("Starting"));
+    if (!other) break;
+    caller.progress("A `done` is running here already: attaching to it");
+    for (let [now, said] = [liveOne(), ""]; now?.owner === other.owner; now = liveOne()) {
+      if (now.doing !== said) caller.progress(now.doing);
+      said = now.doing;
+      await sleep(POLL_MS);
+    }
+    const last = readJson(ended, endedSchema);
+    if (last?.owner === other.owner && last.request === request && stillAnswers(project, last.result, options.id))
+      return last.result;
+  }
+  try {
+    const progress = (message: string): void => {
+      announce(message);
+      caller.progress(message);
+    };
+    const result = await done({ ...caller, progress }, options);
+    writeJson(ended, { version: 1, owner: thisProcess(), request, result });
+    return result;
+  } finally {
+    fs.rmSync(running, { force: true });
+  }
+}
+
+/** A refusal of files that have been edited since is no answer. */
+function stillAnswers(project: Project, result: DoneResult, id: string | undefined): boolean {
+  if (id !== undefined && id !== result.feature.id) return false;
+  return (
+    result.kind !== "stopped" || result.verdict.tree === takeSnapshot(project, readWorktreeState(project).work).tree
+  );
+}

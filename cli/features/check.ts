@@ -1,0 +1,165 @@
+import fs from "node:fs";
+import path from "node:path";
+import { covers } from "../gate/change/untracked";
+import { runGate } from "../gate/gate";
+import { extendTerms } from "../gate/guard/terms";
+import type { Stop, Verdict } from "../gate/verdict";
+import { logFolder, type Project, requireRepository, worksOutsideGit } from "../project/project";
+import { adoptNewChecks } from "../project/scan/scan";
+import { implementerVendors } from "../providers/agent";
+import { isImplementer } from "../providers/role";
+import { Failure } from "../system/errors";
+import { tryGit } from "../system/git";
+import { pathFrom } from "../system/paths";
+import { clip } from "../system/text";
+import type { Feature } from "../tasks/feature";
+import { emptyTaskHistory, type TaskHistory, updateTaskHistory } from "../tasks/task-history";
+import type { Terms } from "../tasks/terms";
+import { updateWorktreeState, type Work, type WorktreeState } from "../tasks/worktree-state";
+import { HookDryRun } from "./commit/hook-dry-run";
+import { admit } from "./gate-input/admit";
+import { listFindingsOf, regressionChecks } from "./gate-input/surroundings";
+import { settingsOf, termsOf } from "./gate-input/terms";
+import { turnTo, workToJudge } from "./gate-input/work";
+import { type Caller, openWorkspace, orderOf, type Workspace } from "./workspace";
+
+const MAX_REJECTIONS_KEPT = 20;
+
+export interface GateOptions {
+  id?: string;
+  explain?: string;
+  include?: string[];
+  exclude?: string[];
+}
+
+export interface Judged {
+  terms: Terms;
+  work: Work | undefined;
+  history: TaskHistory;
+  verdict: Verdict;
+  /** The commit's subject, as the git hooks take it. Absent where no commit is in view. */
+  subject: string | undefined;
+}
+
+/** Runs the gate, and leaves the status alone. With no claim and no id, it runs the guard and the checks. */
+export async function check(
+  caller: Caller,
+  options: GateOptions & { full?: boolean },
+): Promise<{ feature: Feature | null; verdict: Verdict }> {
+  const workspace = await openWorkspace(caller);
+  const id =
+    options.id ?? workspace.claims.mine()?.feature ?? (options.full ? orderOf(workspace).best()?.id : undefined);
+  const feature = id === undefined ? undefined : admit(workspace, id);
+  const explanation = options.explain?.trim();
+  if (feature && explanation && isImplementer())
+    updateTaskHistory(workspace.project, feature.id, () => ({ explanation }));
+  const { verdict } = await judge(workspace, caller, feature, options);
+  if (feature && verdict.stop) rememberRefusal(workspace.project, feature.id, verdict.stop);
+  return { feature: feature ?? null, verdict };
+}
+
+export async function judge(
+  workspace: Workspace,
+  caller: Caller,
+  feature: Feature | undefined,
+  options: GateOptions & { approver?: string; commit?: boolean; message?: string },
+): Promise<Judged> {
+  const { project, config, claims } = workspace;
+  if (worksOutsideGit(project)) {
+    const { judgeFolder } = await import("./gate-input/outside-git");
+    return judgeFolder(workspace, caller, feature ?? admit(workspace, undefined), options);
+  }
+  const choices = choicesFrom(project, caller.cwd, options);
+  if (feature) turnTo(project, feature, caller.agent);
+  updateWorktreeState(project, (known) => ({
+    choices: [...known.choices.filter((old) => !choices.some((choice) => covers(choice.path, old.path))), ...choices],
+  }));
+  for (const [name, command] of Object.entries(adoptNewChecks(project))) {
+    caller.progress(`Found a command for ${name}, which now applies: ${command}`);
+  }
+  if (claims.mine()) claims.touch();
+
+  const terms = termsOf(feature ?? { acceptance: [], tags: [] }, settingsOf(workspace));
+  const history = feature
+    ? updateTaskHistory(project, feature.id, (known) => ({
+        terms: known.terms && extendTerms(known.terms, terms),
+        implementers: known.implementers.length > 0 ? known.implementers : implementerVendors(config.agents),
+      }))
+    : emptyTaskHistory();
+  const work = feature && workToJudge(project, feature.id);
+  const logs = logFolder(project, feature?.id ?? "");
+  const hookDryRun =
+    feature && options.commit !== false
+      ? new HookDryRun(project, {
+          feature,
+          work,
+          message: options.message,
+          willCommit: options.commit === true,
+          timeoutSeconds: config.timeouts.check,
+          logFolder: logs,
+          progress: caller.progress,
+        })
+      : undefined;
+  const verdict = await runGate({
+    project,
+    feature,
+    work,
+    fixed: history.terms ?? terms,
+    terms,
+    explanation: (feature && options.explain?.trim()) || undefined,
+    approval: history.approval,
+    approver: options.approver,
+    withoutReview: options.approver !== undefined || isImplementer(),
+    // With no claim, a tick that is not committed yet is one that was imported or inherited.
+    listFindings: (change) =>
+      listFindingsOf(workspace, work, change).filter(({ kind }) => work || kind !== "status-forged"),
+    regressions: async (change) => (feature ? regressionChecks(workspace, feature.id, change) : []),
+    tryHooks: hookDryRun && ((tree) => hookDryRun.run(tree)),
+    implementers: history.implementers,
+    earlierRejections: history.rejections,
+    timeouts: config.timeouts,
+    logFolder: logs,
+    progress: caller.progress,
+  });
+  return { terms, work, history, verdict, subject: hookDryRun?.subject };
+}
+
+/** Keeps a refusal for the next conversation, and a rejection for the next reviewer. */
+export function rememberRefusal(project: Project, id: string, stop: Stop): void {
+  if (stop.outcome !== "refused") return;
+  const reasons = [
+    ...stop.reasons.slice(0, 10).map((reason) => clip(reason, 600)),
+    ...(stop.log ? [`Full log: ${stop.log}`] : []),
+  ];
+  updateTaskHistory(project, id, ({ refusals, rejections }) => ({
+    lastRefusal: { at: new Date().toISOString(), step: stop.step, reasons },
+    refusals: refusals + 1,
+    rejections:
+      stop.step === "review" ? [...new Set([...rejections, ...stop.reasons])].slice(-MAX_REJECTIONS_KEPT) : rejections,
+  }));
+}
+
+/** `--include` and `--exclude`, from the repository's top. The narrower path is put last, where it wins. */
+function choicesFrom(
+  project: Project,
+  cwd: string,
+  { include = [], exclude = [] }: GateOptions,
+): WorktreeState["choices"] {
+  const { top } = requireRepository(project);
+  // A file may have been deleted, or have a name that is not UTF-8 and so cannot be looked up.
+  const isKnown = (file: string): boolean =>
+    fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined ||
+    file.includes("\ufffd") ||
+    tryGit(top, ["cat-file", "-e", `HEAD:${pathFrom(top, file)}`]) !== undefined;
+  const fromTop = (given: string): string => {
+    const file = [cwd, top].map((folder) => path.resolve(folder, given)).find(isKnown);
+    const relative = file && pathFrom(top, file);
+    if (relative !== undefined && !/^\.\.(\/|$)/.test(relative)) return relative;
+    throw new Failure("invalid", `There is no ${given} in this repository.`, "Give a path that the refusal named.");
+  };
+  const choices = [
+    ...include.map((given) => ({ path: fromTop(given), include: true, current: true })),
+    ...exclude.map((given) => ({ path: fromTop(given), include: false, current: true })),
+  ];
+  return choices.sort((a, b) => a.path.length - b.path.length);
+}

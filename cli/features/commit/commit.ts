@@ -1,0 +1,109 @@
+import fs from "node:fs";
+import path from "node:path";
+import { ScratchIndex, treeEntries } from "../../gate/change/trees";
+import { memoryFilter } from "../../project/layouts/memory-files";
+import { foreignFilter } from "../../project/layouts/owners";
+import { type Project, requireRepository } from "../../project/project";
+import { isStateIgnored, stateFilter } from "../../project/state";
+import { Failure } from "../../system/errors";
+import { listFolder } from "../../system/files";
+import { git, type Repository, resolveCommit, tryGit } from "../../system/git";
+import { readWorktreeState } from "../../tasks/worktree-state";
+import { requireHookFolder } from "./hook-folder";
+import type { Journal } from "./journal";
+import { featureTrailer } from "./message";
+
+const UNFINISHED = {
+  MERGE_HEAD: "merge",
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+};
+
+export function unfinishedOperation({ gitDir }: Repository): string | undefined {
+  return Object.entries(UNFINISHED).find(([marker]) => fs.existsSync(path.join(gitDir, marker)))?.[1];
+}
+
+/** Says now what would make the commit fail, before any time is spent on checks and reviews. */
+export function requireAbleToCommit(project: Project): void {
+  const repository = requireRepository(project);
+  const { top, gitDir } = repository;
+  const unfinished = unfinishedOperation(repository);
+  if (unfinished) {
+    throw new Failure(
+      "refused",
+      `A git ${unfinished} is in progress.`,
+      `Finish it (git ${unfinished} --continue) or abort it first.`,
+    );
+  }
+  if (fs.existsSync(path.join(gitDir, "index.lock"))) {
+    throw new Failure(
+      "unavailable",
+      "Git's index is locked.",
+      `Wait for the other git command. If none runs, remove ${path.join(gitDir, "index.lock")}.`,
+    );
+  }
+  if (["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"].some((name) => tryGit(top, ["var", name]) === undefined)) {
+    throw new Failure(
+      "unavailable",
+      "Git has no identity to commit with.",
+      'Run `git config user.name "Your Name"` and `git config user.email you@example.com`, or pass --no-commit.',
+    );
+  }
+  requireHookFolder(project);
+}
+
+/**
+ * An index that holds the judged tree plus this project's state, and the memory files that the user tracks. The state
+ * of other packages, workstreams and members stays as committed, and so does a memory file that an index flag hides.
+ */
+export function stageCommit(project: Project, { tree, head }: Pick<Journal, "tree" | "head">): ScratchIndex {
+  const repository = requireRepository(project);
+  const isState = stateFilter(project);
+  const isMemory = memoryFilter(project);
+  const { task, route } = readWorktreeState(project);
+  const isForeign = route?.disposable ? () => false : foreignFilter(project, task ?? { streams: [] });
+  const isOurs = (file: string): boolean => file.startsWith(`${project.prefix}ai/`);
+  const index = new ScratchIndex(repository).copyUsers();
+  const entries = index.list(["ls-files", "-z", "-v"]);
+  const files = entries.map((entry) => entry.slice(2));
+  const [tracked, memory] = [
+    new Set(files),
+    files.filter((file, at) => isMemory(file) && entries[at]?.[0] === "H" && !isForeign(file)),
+  ];
+  const staysAsCommitted = (file: string): boolean =>
+    isMemory(file) ? tracked.has(file) || isForeign(file) : isState(file) && !isOurs(file);
+  index.run(["read-tree", "--reset", "-i", tree]);
+  if (head) index.put(treeEntries(repository, head).filter(({ path }) => staysAsCommitted(path)));
+  const receipts = listFolder(project.receipts.file).filter((name) => name.endsWith(".json"));
+  const names = [project.list.name, project.log.name, ...receipts.map((name) => `${project.receipts.name}/${name}`)];
+  const isIgnored = !files.some(isOurs) && isStateIgnored(project);
+  const state = names.map((name) => project.prefix + name).filter((file) => !(isIgnored && isOurs(file)));
+  index.update(["--add", "--replace", "--remove"], [...state, ...memory]);
+  return index;
+}
+
+/**
+ * The commit that recorded the journal's pass, if it was made: the first after its HEAD, holding its receipt. Where ai/
+ * is kept out of git, its trailer tells.
+ */
+export function commitAfter(project: Project, journal: Journal): string | undefined {
+  const head = resolveCommit(project.root);
+  if (!head || head === journal.head) return undefined;
+  const range = journal.head ? `${journal.head}..${head}` : head;
+  const [first] = git(project.root, ["rev-list", "--first-parent", "--reverse", range]).split("\n");
+  if (!first) return undefined;
+  if (journal.withoutState) {
+    const lines = git(project.root, ["cat-file", "commit", first]).split("\n");
+    return lines.includes(featureTrailer(journal.feature)) ? first : undefined;
+  }
+  const receipt = `${first}:${project.prefix}${project.receipts.name}/${journal.receipt}`;
+  return tryGit(project.root, ["cat-file", "-e", receipt]) !== undefined ? first : undefined;
+}
+
+/** Moves HEAD back over our own commit, unless it has moved on since. No file is touched. */
+export function takeBack(project: Project, journal: Journal, commit: string): void {
+  const move = journal.head ? ["HEAD", journal.head, commit] : ["-d", "HEAD", commit];
+  tryGit(project.root, ["update-ref", "-m", "reset: foreman took back a commit that it had not judged", ...move]);
+}

@@ -1,0 +1,132 @@
+import fs from "node:fs";
+import path from "node:path";
+import * as z from "zod/mini";
+import type { ScratchIndex } from "../../gate/change/trees";
+import { KeptResults } from "../../gate/results";
+import type { Progress, Stop } from "../../gate/verdict";
+import { type Project, requireRepository } from "../../project/project";
+import { isImplementer } from "../../providers/role";
+import { digest } from "../../system/digest";
+import { Failure } from "../../system/errors";
+import { resolveCommit } from "../../system/git";
+import type { JobResult } from "../../system/process";
+import { lastLines, plain } from "../../system/text";
+import type { Feature } from "../../tasks/feature";
+import type { Work } from "../../tasks/worktree-state";
+import { stageCommit, unfinishedOperation } from "./commit";
+import { watchHooks } from "./hook-effects";
+import { commitHooks } from "./hook-folder";
+import { HookRunner } from "./hook-runner";
+import { commitMessage, subjectOf } from "./message";
+
+interface Plan {
+  feature: Feature;
+  work: Work | undefined;
+  /** What `-m` gave. */
+  message: string | undefined;
+  /** False for `check`, which takes no `-m` and so only warns of a subject that the hooks refuse. */
+  willCommit: boolean;
+  timeoutSeconds: number;
+  logFolder: string;
+  progress: Progress;
+}
+
+type Outcome = { stop?: Stop; rewritten: string[] };
+
+/** Meets the user's commit hooks before the slow steps, while a refusal or a reformatted file still costs little. */
+export class HookDryRun {
+  /** What to commit with: as planned, or as reworded for the hooks. */
+  subject: string;
+  private readonly isOurSubject: boolean;
+  private readonly log: string;
+
+  constructor(
+    private readonly project: Project,
+    private readonly plan: Plan,
+  ) {
+    const given = plain(plan.message ?? "").trim();
+    this.subject = given || subjectOf(plan.feature);
+    this.isOurSubject = !given;
+    this.log = path.join(plan.logFolder, "hooks.log");
+  }
+
+  async run(tree: string): Promise<Outcome> {
+    const { project, plan } = this;
+    const repository = requireRepository(project);
+    // Git sets this variable for a hook, and a hook that calls foreman must not be started by it in turn.
+    if (isImplementer() || process.env.GIT_INDEX_FILE || unfinishedOperation(repository)) return { rewritten: [] };
+    const hooks = commitHooks(project);
+    if (hooks.size === 0) return { rewritten: [] };
+
+    const kept = new KeptResults(project, "hooks", z.string());
+    const scripts = [...hooks].map(([name, file]) => [name, digest(fs.readFileSync(file))]);
+    const filesKey = [tree, scripts];
+    const messageKey = [...filesKey, plan.feature.id, this.subject, this.isOurSubject];
+    const accepted = kept.get(messageKey);
+    if (accepted) {
+      this.subject = accepted;
+      return { rewritten: [] };
+    }
+
+    plan.progress("Trying the git hooks");
+    const index = stageCommit(project, { tree, head: resolveCommit(repository.top) ?? null });
+    try {
+      const runner = new HookRunner(repository, index, { timeoutSeconds: plan.timeoutSeconds, logFile: this.log });
+      if (hooks.has("pre-commit") && !kept.get(filesKey)) {
+        const outcome = await this.tryFiles(runner, index, tree);
+        if (outcome.stop || outcome.rewritten.length > 0) return outcome;
+        kept.put(filesKey, tree);
+      }
+      const found = await runner.findSubject(this.subject, {
+        mayReword: this.isOurSubject,
+        compose: (subject) => commitMessage(subject, plan.feature.id, []),
+        files: index.list(["diff", "--cached", "--name-only", "-z"]),
+      });
+      if ("refusal" in found) return { stop: this.subjectRefused(found.refusal), rewritten: [] };
+      if (found.subject !== this.subject) plan.progress(`Reworded the subject for the git hooks: ${found.subject}`);
+      this.subject = found.subject;
+      kept.put(messageKey, found.subject);
+      return { rewritten: [] };
+    } finally {
+      index.dispose();
+    }
+  }
+
+  /** A hook that mends files and then fails is asking to be run again, so rewriting counts before refusing. */
+  private async tryFiles(runner: HookRunner, index: ScratchIndex, tree: string): Promise<Outcome> {
+    const rewrittenSince = watchHooks(this.project, this.plan.work, tree);
+    const job = await runner.run("pre-commit");
+    const rewritten = rewrittenSince(index.run(["write-tree"]));
+    if (job.exitCode === 0 || (rewritten.length > 0 && job.ended === "exited")) return { rewritten };
+    const remedy = "Mend what it reports; hooks are never bypassed.";
+    return { stop: this.stopFor(job, "The pre-commit hook refuses the change.", remedy), rewritten: [] };
+  }
+
+  private subjectRefused(job: JobResult): Stop | undefined {
+    const reason = `The git hooks refuse the commit message "${this.subject.split("\n")[0]}".`;
+    if (!this.plan.willCommit) {
+      this.plan.progress(`${reason} Give \`done\` another with -m. See ${this.log}`);
+      return undefined;
+    }
+    // No implementer can mend this, and every later feature would meet it too.
+    if (this.isOurSubject && this.plan.work?.byLoop && job.ended === "exited") {
+      throw new Failure(
+        "unavailable",
+        `${reason} No other wording passed either.\n${lastLines(job.output, 8)}`,
+        "Finish this feature with `foreman done -m '<subject>'`. For unattended runs, have a prepare-commit-msg hook add what is required.",
+      );
+    }
+    return this.stopFor(job, reason, "Give one that they accept with -m; hooks are never bypassed.");
+  }
+
+  private stopFor(job: JobResult, reason: string, remedy: string): Stop {
+    const shown = { step: "record", tail: lastLines(job.output, 40), log: this.log } as const;
+    if (job.ended !== "timeout") return { ...shown, outcome: "refused", reasons: [reason], remedy };
+    return {
+      ...shown,
+      outcome: "unverified",
+      reasons: [`A git hook timed out after ${this.plan.timeoutSeconds} s.`],
+      remedy: "If it needs longer, raise timeouts.check in ai/foreman.json.",
+    };
+  }
+}

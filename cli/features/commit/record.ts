@@ -1,0 +1,175 @@
+import fs from "node:fs";
+import path from "node:path";
+import { takeSnapshot } from "../../gate/change/snapshot";
+import type { ScratchIndex } from "../../gate/change/trees";
+import type { Stop } from "../../gate/verdict";
+import { type Project, requireRepository, withProjectLock, worksOutsideGit } from "../../project/project";
+import { digest } from "../../system/digest";
+import { Failure } from "../../system/errors";
+import { resolveCommit } from "../../system/git";
+import { writeJson } from "../../system/json";
+import { thisProcess } from "../../system/owner";
+import type { JobResult } from "../../system/process";
+import { lastLines } from "../../system/text";
+import { changeList } from "../../tasks/change-list";
+import { formatOf } from "../../tasks/format";
+import { appendLine, newEntry } from "../../tasks/log";
+import type { Receipt } from "../../tasks/receipt";
+import { Receipts, receiptName } from "../../tasks/receipts";
+import type { Terms } from "../../tasks/terms";
+import { readWorktreeState, type Work } from "../../tasks/worktree-state";
+import { readmit } from "../gate-input/admit";
+import type { Caller } from "../workspace";
+import { checkpointPass } from "./checkpoints";
+import { commitAfter, stageCommit, takeBack } from "./commit";
+import { watchHooks } from "./hook-effects";
+import { HookRunner } from "./hook-runner";
+import { finish, type Journal, undo } from "./journal";
+import { journalFile } from "./journal-file";
+import { verifiedBy } from "./message";
+import { commitWithState } from "./reformatted";
+
+interface Commit {
+  message: string;
+  timeoutSeconds: number;
+  logFolder: string;
+}
+
+export interface Pass {
+  receipt: Receipt;
+  terms: Terms;
+  work: Work | undefined;
+  /** The user keeps ai/ out of git. */
+  withoutState?: boolean;
+  /** Absent under `--no-commit`. */
+  commit: Commit | undefined;
+}
+
+export type Recorded = { receiptFile: string; commit: string | null } | { stop: Stop } | { rewritten: string[] };
+
+/**
+ * Writes the receipt, the status and the log line, and commits them with the judged tree. A journal is written
+ * first, so that a failure here, or the next command after a crash, can undo all of it.
+ */
+export async function recordPass(caller: Caller, project: Project, pass: Pass): Promise<Recorded> {
+  if (worksOutsideGit(project))
+    return (await import("../gate-input/outside-git")).recordInFolder(caller, project, pass);
+  const { journal, index } = withProjectLock(project, () => {
+    const journal = openJournal(caller, project, pass);
+    try {
+      writeState(caller, project, journal, pass.receipt);
+      return { journal, index: pass.commit && stageCommit(project, journal) };
+    } catch (error) {
+      undo(project, journal);
+      throw error;
+    }
+  });
+  const receiptFile = `${project.receipts.name}/${journal.receipt}`;
+  if (!pass.commit || !index) {
+    finish(project, journal, false);
+    return { receiptFile, commit: null };
+  }
+
+  caller.progress("Committing");
+  const log = path.join(pass.commit.logFolder, "commit.log");
+  const rewrittenSince = watchHooks(project, pass.work, journal.tree);
+  const job = await runGitCommit(project, index, pass.commit, log);
+  const commit = commitAfter(project, journal);
+  const rewritten = rewrittenSince(commit);
+  if (commit && rewritten.length === 0) {
+    finish(project, journal, true);
+    return { receiptFile, commit };
+  }
+  if (commit) takeBack(project, journal, commit);
+  undo(project, journal);
+  return rewritten.length > 0 ? { rewritten } : { stop: commitFailed(job, log) };
+}
+
+function openJournal(caller: Caller, project: Project, { receipt, terms, work, withoutState }: Pass): Journal {
+  if (fs.existsSync(journalFile(project))) {
+    throw new Failure(
+      "refused",
+      "Another `done` is committing in this tree.",
+      "Wait for it, then run `foreman status`.",
+    );
+  }
+  const { feature } = readmit(caller, project, receipt.feature, terms);
+  const receipts = new Receipts(project);
+  const tests = receipt.checks.map(({ command }) => command).join("; ") || undefined;
+  const summary = `Completed ${feature.id}, verified by ${verifiedBy(receipt.reviews)}`;
+  const snapshot = receipt.leftOut.length > 0 ? takeSnapshot(project, work) : undefined;
+  const journal: Journal = {
+    version: 1,
+    owner: thisProcess(),
+    project: project.prefix,
+    feature: feature.id,
+    previousStatus: feature.status,
+    previousReceipts: Object.fromEntries(
+      receipts.namesFor(feature.id).map((name) => [name, fs.readFileSync(receipts.file(name), "utf8")]),
+    ),
+    receipt: receiptName(feature, terms.tier),
+    logLine: newEntry("STEP", { feature: feature.id, status: "passing", tests, summary }),
+    head: resolveCommit(project.root) ?? null,
+    tree: receipt.tree,
+    leftOut: snapshot ? [...snapshot.aside, ...snapshot.untracked.excluded] : [],
+    withoutState,
+    checkpoints: [],
+  };
+  writeJson(journalFile(project), journal);
+  return journal;
+}
+
+function writeState(caller: Caller, project: Project, journal: Journal, receipt: Receipt): void {
+  const receipts = new Receipts(project);
+  for (const name of Object.keys(journal.previousReceipts)) fs.rmSync(receipts.file(name));
+  const feature = changeList(
+    project,
+    (editor) => {
+      const { text } = editor;
+      const passed = editor.set(journal.feature, { status: "passing" });
+      // There a pass changes more than the status: the claim, the history, and the tasks that waited for it.
+      if (formatOf(project).showsClaims) {
+        writeJson(
+          journalFile(project),
+          Object.assign(journal, { previousList: { text, became: digest(editor.text) } }),
+        );
+      }
+      return passed;
+    },
+    caller.agent,
+  );
+  writeJson(receipts.file(journal.receipt), receipt);
+  appendLine(project, journal.logLine);
+  // Work that has yet to land is noted when it has, or each landing would conflict with the last.
+  if (readWorktreeState(project).route) return;
+  checkpointPass(project.root, feature, caller.progress, (checkpoints) =>
+    writeJson(journalFile(project), Object.assign(journal, { checkpoints })),
+  );
+}
+
+/** A plain `git commit`, so the user's hooks run, but from our index, so the user's is as it was if they refuse. */
+async function runGitCommit(
+  project: Project,
+  index: ScratchIndex,
+  commit: Commit,
+  logFile: string,
+): Promise<JobResult> {
+  const runner = new HookRunner(requireRepository(project), index, { timeoutSeconds: commit.timeoutSeconds, logFile });
+  try {
+    return await commitWithState(project, index, runner, commit.message);
+  } finally {
+    index.dispose();
+  }
+}
+
+function commitFailed(job: JobResult, log: string): Stop {
+  const late = job.ended === "timeout";
+  return {
+    outcome: late ? "unverified" : "refused",
+    step: "record",
+    reasons: [`${late ? "git commit timed out" : "git commit failed, as when a hook refuses"}. Nothing was recorded.`],
+    tail: lastLines(job.output, 40),
+    log,
+    remedy: "Mend what it reports; hooks are never bypassed. If it objects to the message, give another with -m.",
+  };
+}

@@ -1,0 +1,142 @@
+import type { Briefing, Request } from "../project/layout";
+import type { Section } from "../project/sections";
+import { asFailure } from "../system/errors";
+import { brief, oneLine, shellWord } from "../system/text";
+import { type Feature, isFinished, isOpen, streamsOf, tierOf } from "../tasks/feature";
+import { describeStats } from "../tasks/stats";
+import { readTaskHistory } from "../tasks/task-history";
+import { outlookOf } from "./branches/outlook";
+import { type StatusResult, statusOf } from "./look";
+import { openWorkspace, type Workspace } from "./workspace";
+
+export async function briefing(root: string, { caller, stream }: Request): Promise<Briefing> {
+  try {
+    const workspace = await openWorkspace({ ...caller, cwd: root });
+    if (stream) return { sections: streamSections(workspace, stream) };
+    const hidden = stream === null ? workspace.list.features.filter((each) => streamsOf(each).length > 0) : [];
+    return { sections: listSections(workspace, new Set(hidden.map(({ id }) => id))) };
+  } catch (error) {
+    if (!stream) throw error;
+    const lines = [`Features are not loaded: ${brief(asFailure(error).message, 300)}`];
+    return { sections: [{ name: "features", priority: 5, lines, source: "foreman doctor" }] };
+  }
+}
+
+/** Only the features that carry the workstream's tag. */
+function streamSections(workspace: Workspace, stream: string): Section[] {
+  const own = workspace.list.features.filter((each) => !isFinished(each) && streamsOf(each).includes(stream));
+  if (own.length === 0) return [];
+  const order = outlookOf(workspace);
+  const held = heldAmong(own, workspace);
+  const lines = own.map((feature) => {
+    const standing = order.obstacle(feature)?.reason.replace("dependencies", "waiting") ?? feature.status;
+    return `- ${brief(feature.id, 90)}: ${brief(feature.description, 110)} (${standing})`;
+  });
+  const heading = `=== Open features (foreman next --stream ${shellWord(oneLine(stream))}) ===`;
+  return [
+    { name: "features", priority: 5, heading, lines, limit: 1200, source: "foreman list" },
+    ...(held ? claimSections(workspace, held) : []),
+  ];
+}
+
+function heldAmong(features: readonly Feature[], { claims }: Workspace): Feature | undefined {
+  const heldId = claims.mine()?.feature;
+  return features.find((feature) => feature.id === heldId && isOpen(feature));
+}
+
+function statusWithout(workspace: Workspace, status: StatusResult, hidden: ReadonlySet<string>): StatusResult {
+  const bestOfTheRest = (): Feature | null => {
+    const order = outlookOf(workspace);
+    return order.best(order.features.filter(({ id }) => !hidden.has(id))) ?? null;
+  };
+  return {
+    ...status,
+    nextFeature: hidden.has(status.nextFeature?.id ?? "") ? bestOfTheRest() : status.nextFeature,
+    claims: status.claims.filter(({ feature }) => !hidden.has(feature)),
+    waiting: status.waiting.filter(({ id, by }) => ![id, ...by].some((each) => hidden.has(each))),
+    recentActivity: status.recentActivity.filter(({ feature }) => !hidden.has(feature ?? "")),
+  };
+}
+
+/** Where the feature list stands. The limits add up to under 2,000 characters, whatever the list holds. */
+function listSections(workspace: Workspace, hidden: ReadonlySet<string>): Section[] {
+  const whole = statusOf(workspace);
+  const status = statusWithout(workspace, whole, hidden);
+  const held = heldAmong(
+    workspace.list.features.filter(({ id }) => !hidden.has(id)),
+    workspace,
+  );
+  const activity = status.recentActivity.slice(-3);
+  return [
+    {
+      name: "goal",
+      priority: 1,
+      lines: [
+        `This project's work is tracked by foreman. Goal: ${brief(status.goal, 140) || "not stated"}`,
+        `${describeStats(status.stats, status.awaitingMerge)}.`,
+      ],
+      source: "foreman status",
+    },
+    ...(held ? claimSections(workspace, held) : [outlook(status)]),
+    {
+      name: "log",
+      priority: 9,
+      heading: "Lately:",
+      lines: activity.map(({ timestamp, summary }) => `${timestamp.slice(0, 10)} ${brief(summary, 65)}`),
+      keep: "last",
+      source: "foreman log",
+    },
+    { name: "next step", priority: 0, lines: [nextStep(whole, held)], source: "foreman status" },
+  ];
+}
+
+function claimSections({ project, config }: Workspace, feature: Feature): Section[] {
+  const source = `foreman show ${feature.id.length > 40 ? "<id>" : shellWord(oneLine(feature.id))}`;
+  const refusal = readTaskHistory(project, feature.id).lastRefusal;
+  const notes = feature.notes.split("\n").filter((line) => line.trim());
+  const title = `You hold ${brief(feature.id, 60)} (${tierOf(feature, config.tier)}): ${brief(feature.description, 110)}`;
+  const criteria = feature.acceptance.map((criterion, at) => `${at + 1}. ${brief(criterion, 160)}`);
+  return [
+    { name: "feature", priority: 2, lines: [title], source },
+    { name: "criteria", priority: 5, lines: criteria, limit: 340, source },
+    {
+      name: "notes",
+      priority: 4,
+      heading: "Notes:",
+      lines: notes.map((line) => brief(line, 200)),
+      keep: "last",
+      limit: 330,
+      source,
+    },
+    {
+      name: "refusal",
+      priority: 3,
+      heading: `Last refusal (${refusal?.step}):`,
+      lines: refusal?.reasons.map((reason) => brief(reason, 190)) ?? [],
+      limit: 240,
+      source,
+    },
+  ];
+}
+
+function outlook({ nextFeature, claims, waiting }: StatusResult): Section {
+  const lines = [
+    ...(nextFeature ? [`Up next: ${nextFeature.id}: ${nextFeature.description}`] : []),
+    ...claims.map(({ feature, agent, folder }) => `${feature} is held by ${agent ?? folder}`),
+    ...waiting.filter(({ reason }) => reason !== "taken").map(({ id, detail }) => `${id} ${detail}`),
+  ];
+  return {
+    name: "outlook",
+    priority: 2,
+    lines: lines.map((line) => brief(line, 160)),
+    limit: 800,
+    source: "foreman status",
+  };
+}
+
+function nextStep({ nextFeature, waiting, stats }: StatusResult, held: Feature | undefined): string {
+  if (held) return "Next: `foreman next` resumes it; only `foreman done` marks it passing.";
+  if (nextFeature) return "Next: `foreman next` claims a feature; only `foreman done` marks it passing.";
+  if (waiting.length > 0) return "Next: `foreman status` says what would free the rest.";
+  return stats.total === 0 ? "Next: add features with `foreman add`." : "Next: `foreman verify`.";
+}

@@ -1,0 +1,13 @@
+import { readConfig } from "../../project/config";
+import type { Subject, Symptom } from "../../project/findings";
+import { settingWarnings } from "../../project/setting-warnings";
+
+export function settings({ project }: Subject): Symptom[] {
+  return settingWarnings(project, readConfig(project)).map((message) => ({
+    kind: "unknown-setting",
+    severity: "warning",
+    path: project.config.name,
+    message,
+    remedy: "Correct it or remove it. If a newer foreman wrote it, upgrade foreman.",
+  }));
+}

@@ -1,0 +1,211 @@
+import { readConfig } from "../project/config";
+import { type Project, withProjectLock } from "../project/project";
+import { TIERS, type Tier } from "../project/tiers";
+import { Failure } from "../system/errors";
+import { closest, shellWord } from "../system/text";
+import { changeList } from "../tasks/change-list";
+import { weakCriteria } from "../tasks/criteria";
+import { commandOf, type Feature, idFault, runCriterion, streamTag, withTier } from "../tasks/feature";
+import type { Editor } from "../tasks/format";
+import { graphProblems } from "../tasks/graph";
+import { record } from "../tasks/log";
+import { readTaskHistory } from "../tasks/task-history";
+import { streamId } from "../workstreams/features";
+import { lacksReviewer, termsOf } from "./gate-input/terms";
+import { atFeatureList, type Caller, openProject } from "./workspace";
+
+export interface FeatureFields {
+  accept?: string[];
+  run?: string[];
+  depends?: string[];
+  priority?: number;
+  tier?: Tier;
+  module?: string;
+  tag?: string[];
+  stream?: string;
+}
+
+export interface Edited {
+  feature: Feature;
+  warnings: string[];
+}
+
+export async function add(
+  caller: Caller,
+  options: FeatureFields & { id: string; description: string },
+): Promise<Edited> {
+  const fault = idFault(options.id);
+  if (fault) throw new Failure("invalid", `${fault}.`, "Use one such as cart.add-item.");
+  const description = required(options.description, "description");
+  const criteria = criteriaFrom(options);
+  const warnings =
+    criteria.length > 0
+      ? weakCriteria({ description, acceptance: criteria }).map((why) => `${options.id}: ${why}.`)
+      : ["It has no criteria, so its description stands as the only one."];
+
+  const project = await openProject(options.stream === undefined ? caller : atFeatureList(caller));
+  const config = readConfig(project);
+  const feature = logged(project, caller, "add", (editor) => {
+    const id = editor.idFor?.({ id: options.id, description }) ?? options.id;
+    if (editor.features.some((other) => other.id === id)) {
+      throw new Failure(
+        "invalid",
+        `There is already a feature "${id}".`,
+        `To change it: foreman edit ${shellWord(id)}`,
+      );
+    }
+    editor.addAll([
+      {
+        id,
+        description,
+        module: options.module === undefined ? id.split(".")[0] || id : required(options.module, "module"),
+        priority:
+          options.priority ??
+          Math.floor(editor.features.reduce((last, other) => Math.max(last, other.priority), 9)) + 1,
+        status: "failing",
+        acceptance: criteria.length > 0 ? criteria : [description],
+        dependsOn: [...new Set(options.depends)],
+        tags: tagsFrom(caller, [], options),
+        notes: "",
+      },
+    ]);
+    return soundFeature(editor, id);
+  });
+  if (lacksReviewer(project, termsOf(feature, { config, checks: {}, tdd: "disabled" }))) {
+    const lighten = project.format === "json" ? `edit ${shellWord(feature.id)} --tier light` : "config tier light";
+    warnings.push(`No reviewer is installed. To do without one, before you claim it: foreman ${lighten}`);
+  }
+  return { feature, warnings };
+}
+
+export interface EditOptions extends FeatureFields {
+  id: string;
+  description?: string;
+  /** Criteria to remove, by their 1-based place. */
+  drop?: number[];
+  /** Whether the given criteria and dependencies take the place of the present ones, rather than joining them. */
+  replace?: boolean;
+  dropDepends?: string[];
+  dropTag?: string[];
+}
+
+export async function edit(caller: Caller, { id, ...options }: EditOptions): Promise<Edited> {
+  if (Object.values(options).every((value) => value === undefined || value === true)) {
+    throw new Failure("invalid", "Nothing to change was given.", "See `foreman edit --help`.");
+  }
+  const warnings: string[] = [];
+  const project = await openProject(options.stream === undefined ? caller : atFeatureList(caller));
+  const feature = logged(project, caller, "edit", (editor) => {
+    const before = { ...editor.get(id) };
+    requirePresent(before, "dependency", before.dependsOn, options.dropDepends);
+    requirePresent(before, "tag", before.tags, options.dropTag);
+    const acceptance = editedCriteria(before, options);
+    const keptDependencies = options.replace && options.depends ? [] : before.dependsOn;
+    const reworded = JSON.stringify(acceptance) !== JSON.stringify(before.acceptance);
+    const after = editor.set(id, {
+      description: options.description === undefined ? undefined : required(options.description, "description"),
+      module: options.module === undefined ? undefined : required(options.module, "module"),
+      priority: options.priority,
+      acceptance,
+      dependsOn: joined(keptDependencies, options.depends, options.dropDepends),
+      tags: joined(tagsFrom(caller, before.tags, options), [], options.dropTag),
+      version: before.version + Number(reworded),
+    });
+    if (after.status === "passing" && (reworded || tierTags(before) !== tierTags(after))) {
+      warnings.push(
+        `A receipt holds only for its own criteria and tier. To verify it again: foreman done ${shellWord(id)}`,
+      );
+    }
+    const loosened =
+      before.acceptance.some((text) => !acceptance.includes(text)) || tierTags(before) !== tierTags(after);
+    if (loosened && readTaskHistory(project, id).terms)
+      warnings.push("Its terms were fixed when it was claimed, so `done` will need --explain.");
+    return options.depends ? soundFeature(editor, id) : after;
+  });
+  return { feature, warnings };
+}
+
+function tierTags({ tags }: Feature): string {
+  return tags.filter((tag) => tag.startsWith("tier:")).join();
+}
+
+function requirePresent(feature: Feature, what: string, present: string[], dropped: readonly string[] = []): void {
+  const stray = dropped.find((item) => !present.includes(item));
+  if (stray === undefined) return;
+  const near = closest(stray, present);
+  const remedy = near ? `Did you mean ${shellWord(near)}?` : `See them: foreman show ${shellWord(feature.id)} --json`;
+  throw new Failure("invalid", `${feature.id} has no ${what} "${stray}".`, remedy);
+}
+
+function editedCriteria(feature: Feature, options: Omit<EditOptions, "id">): string[] {
+  const stray = options.drop?.find((place) => place > feature.acceptance.length);
+  if (stray !== undefined) {
+    throw new Failure(
+      "invalid",
+      `${feature.id} has no criterion ${stray}.`,
+      `See them: foreman show ${shellWord(feature.id)}`,
+    );
+  }
+  const added = criteriaFrom(options);
+  const kept =
+    options.replace && added.length > 0 ? [] : feature.acceptance.filter((_, at) => !options.drop?.includes(at + 1));
+  if (options.drop && kept.length + added.length === 0) {
+    throw new Failure("invalid", "A feature needs at least one criterion.", "Give another with --accept or --run.");
+  }
+  return joined(kept, added);
+}
+
+function logged(project: Project, { agent }: Caller, action: string, change: (editor: Editor) => Feature): Feature {
+  return withProjectLock(project, () => {
+    const feature = changeList(project, change, agent);
+    record(project, "CHANGE", {
+      feature: feature.id,
+      action,
+      summary: `${action === "add" ? "Added" : "Edited"} ${feature.id}`,
+    });
+    return feature;
+  });
+}
+
+function joined(present: readonly string[], added: readonly string[] = [], dropped: readonly string[] = []): string[] {
+  return [...present, ...new Set(added.filter((item) => !present.includes(item)))].filter(
+    (item) => !dropped.includes(item),
+  );
+}
+
+function criteriaFrom({ accept = [], run = [] }: FeatureFields): string[] {
+  const prose = accept.map((text) => required(text, "criterion"));
+  const mistaken = prose.find((text) => /^run:/i.test(text) && !commandOf(text));
+  if (mistaken) {
+    throw new Failure("invalid", `"${mistaken}" looks like a command, but would never be run.`, "Give it with --run.");
+  }
+  return joined([], [...prose, ...run.map((command) => runCriterion(required(command, "command")))]);
+}
+
+function tagsFrom(caller: Caller, present: readonly string[], { tag = [], tier, stream }: FeatureFields): string[] {
+  const mistaken = tag.find((text) => /^tier:/i.test(text) && !TIERS.some((known) => text === `tier:${known}`));
+  if (mistaken) throw new Failure("invalid", `"${mistaken}" names no tier.`, `Give --tier one of ${TIERS.join(", ")}.`);
+  const tags = joined(present, stream === undefined ? tag : [...tag, streamTag(streamId(caller, stream))]);
+  return tier ? withTier(tags, tier) : tags;
+}
+
+function required(text: string, what: string): string {
+  if (text.trim()) return text.trim();
+  throw new Failure("invalid", `The ${what} is empty.`, "Give it some text.");
+}
+
+/** Refuses a change that leaves the feature with an unknown dependency or in a cycle. */
+function soundFeature(editor: Editor, id: string): Feature {
+  const feature = editor.get(id);
+  const problem = graphProblems(editor.features).find(({ ids }) => ids.includes(id));
+  if (!problem) return feature;
+  const ids = editor.features.map((other) => other.id);
+  const near = closest(feature.dependsOn.find((other) => !ids.includes(other)) ?? "", ids);
+  const remedy =
+    problem.kind === "cycle"
+      ? "Drop one of those dependencies."
+      : near
+        ? `Did you mean ${shellWord(near)}?`
+        : "Add that feature first.";
+  throw new Failure("invalid", `Not changed: ${problem.message}.`, remedy);
+}

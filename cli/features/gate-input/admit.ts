@@ -1,0 +1,77 @@
+import { type Project, requireRepository, worksOutsideGit } from "../../project/project";
+import { Failure } from "../../system/errors";
+import { shellWord, someOf } from "../../system/text";
+import { describeHolder } from "../../tasks/claims";
+import type { Feature } from "../../tasks/feature";
+import { Order } from "../../tasks/order";
+import { Receipts } from "../../tasks/receipts";
+import type { Terms } from "../../tasks/terms";
+import { heldByAnother } from "../move";
+import { type Caller, chosenFeature, loadWorkspace, type Workspace } from "../workspace";
+import { requireOutsideSandbox } from "./codex-sandbox";
+import { settingsOf, termsOf } from "./terms";
+
+/** The feature that the caller may put to the gate. */
+export function admit(workspace: Workspace, id: string | undefined): Feature {
+  const { project, list, claims } = workspace;
+  if (!worksOutsideGit(project)) requireRepository(project);
+  const feature = chosenFeature(workspace, id);
+  const holder = claims.taken().get(feature.id);
+  if (holder) throw heldByAnother(feature.id, holder);
+  if (feature.status === "deprecated") {
+    throw new Failure(
+      "refused",
+      `${feature.id} is deprecated.`,
+      `To work on it: foreman reopen ${shellWord(feature.id)}`,
+    );
+  }
+  if (feature.acceptance.length === 0) {
+    throw new Failure(
+      "refused",
+      `${feature.id} has no criteria.`,
+      `Give it one: foreman edit ${shellWord(feature.id)} --accept "…"`,
+    );
+  }
+  const { tier, reviewers } = termsOf(feature, settingsOf(workspace));
+  requireOutsideSandbox(project, { needsModel: tier !== "light" && reviewers.every(({ config }) => !config.command) });
+  const unmet = new Order(list.features).unmetDependencies(feature);
+  if (unmet.length > 0 && feature.status !== "passing") {
+    throw new Failure(
+      "refused",
+      `${feature.id} depends on what does not pass yet: ${someOf(unmet)}.`,
+      "Finish that first: foreman next",
+    );
+  }
+  return feature;
+}
+
+/** The gate may have run for minutes with no lock, so what it was told is confirmed before a pass is recorded. */
+export function readmit(caller: Caller, project: Project, id: string, terms: Terms): Workspace & { feature: Feature } {
+  const workspace = loadWorkspace(project, caller);
+  const feature = admit(workspace, id);
+  requireTreeToItself(workspace, feature);
+  if (new Receipts(project).isVerified(feature, workspace.config.tier)) {
+    throw new Failure("refused", `Another \`done\` has recorded ${id} in the meantime.`, "Run `foreman next`.");
+  }
+  if (JSON.stringify(termsOf(feature, settingsOf(workspace))) !== JSON.stringify(terms)) {
+    throw new Failure("refused", `The terms of ${id} changed while the gate ran.`, "Run `foreman done` again.");
+  }
+  return { ...workspace, feature };
+}
+
+/** A git tree holds one body of work, so a commit cannot be one feature's while another is under way in it. */
+export function requireTreeToItself({ project, claims }: Workspace, feature: Feature): void {
+  if (worksOutsideGit(project)) return;
+  const others = claims
+    .inThisTree()
+    .filter((claim) => claim.project !== project.prefix || claim.feature !== feature.id);
+  const [first] = others;
+  if (!first) return;
+  const named = others.map((claim) => `${claim.feature} (${claims.isMine(claim) ? "you" : describeHolder(claim)})`);
+  const where = first.project === project.prefix ? "" : ` -C ${shellWord(first.folder)}`;
+  throw new Failure(
+    "refused",
+    `This working tree also holds a live claim on ${someOf(named)}, and one commit would mix the two.`,
+    `Release the other (foreman release ${shellWord(first.feature)}${where}), or give each agent a tree of its own (git worktree add).`,
+  );
+}

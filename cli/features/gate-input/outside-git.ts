@@ -1,0 +1,94 @@
+import { judgeDeliverables } from "../../gate/deliverables";
+import type { WorkFolder } from "../../gate/folder/survey";
+import { extendTerms } from "../../gate/guard/terms";
+import { memoryFilter } from "../../project/layouts/memory-files";
+import { findStreamsRoot } from "../../project/layouts/workstreams";
+import { logFolder, type Project, withProjectLock } from "../../project/project";
+import { implementerVendors } from "../../providers/agent";
+import { isImplementer } from "../../providers/role";
+import { writeJson } from "../../system/json";
+import { pathFrom } from "../../system/paths";
+import { changeList } from "../../tasks/change-list";
+import type { Feature } from "../../tasks/feature";
+import { formatOf } from "../../tasks/format";
+import { tagsFor } from "../../tasks/formats/tick/board";
+import { record } from "../../tasks/log";
+import type { Receipt } from "../../tasks/receipt";
+import { Receipts, receiptName } from "../../tasks/receipts";
+import { deleteTaskHistory, updateTaskHistory } from "../../tasks/task-history";
+import type { Terms } from "../../tasks/terms";
+import { workstreamsIn } from "../../workstreams/files/find";
+import type { GateOptions, Judged } from "../check";
+import { verifiedBy } from "../commit/message";
+import type { Caller, Workspace } from "../workspace";
+import { readmit } from "./admit";
+import { settingsOf, termsOf } from "./terms";
+
+// A board need not be in a repository. Its work is then a folder of deliverables, and a pass is no commit.
+
+export async function judgeFolder(
+  workspace: Workspace,
+  caller: Caller,
+  feature: Feature,
+  options: GateOptions & { approver?: string },
+): Promise<Judged> {
+  const { project, config, claims } = workspace;
+  if (claims.mine()) claims.touch();
+  const terms = termsOf(feature, settingsOf(workspace));
+  const history = updateTaskHistory(project, feature.id, (known) => ({
+    terms: known.terms && extendTerms(known.terms, terms),
+    implementers: known.implementers.length > 0 ? known.implementers : implementerVendors(config.agents),
+  }));
+  const verdict = await judgeDeliverables({
+    feature,
+    work: workFolderOf(project, feature),
+    home: project.root,
+    fixed: history.terms ?? terms,
+    terms,
+    termsFile: project.list.name,
+    howToAddCommand: formatOf(project).howToAddCommand(feature.id, project.list.name),
+    explanation: options.explain?.trim() || undefined,
+    approval: history.approval,
+    approver: options.approver,
+    withoutReview: options.approver !== undefined || isImplementer(),
+    implementers: history.implementers,
+    earlierRejections: history.rejections,
+    timeouts: config.timeouts,
+    keptIn: project.shared,
+    logFolder: logFolder(project, feature.id),
+    progress: caller.progress,
+  });
+  return { terms, work: undefined, history, verdict, subject: undefined };
+}
+
+/** The status goes first: a crash in between leaves a task claimed, never one wrongly verified. */
+export function recordInFolder(
+  caller: Caller,
+  project: Project,
+  pass: { receipt: Receipt; terms: Terms },
+): { receiptFile: string; commit: null } {
+  return withProjectLock(project, () => {
+    const { feature, claims } = readmit(caller, project, pass.receipt.feature, pass.terms);
+    const { id } = feature;
+    const name = receiptName(feature, pass.terms.tier);
+    changeList(project, (editor) => editor.set(id, { status: "passing" }), caller.agent);
+    writeJson(new Receipts(project).file(name), pass.receipt);
+    const summary = `Completed ${id}, verified by ${verifiedBy(pass.receipt.reviews)}`;
+    record(project, "STEP", { feature: id, status: "passing", summary });
+    claims.drop(id);
+    deleteTaskHistory(project, id);
+    return { receiptFile: `${project.receipts.name}/${name}`, commit: null };
+  });
+}
+
+/** The output/ of the task's workstream, or else the board's folder without the board and the state. */
+function workFolderOf(project: Project, { tags }: Feature): WorkFolder {
+  const root = findStreamsRoot(project.root);
+  const stream = (root === undefined ? [] : workstreamsIn(root)).find(
+    (each) => each.project.folder === project.root && tagsFor(each).some((tag) => tags.includes(tag)),
+  );
+  const isMemory = memoryFilter(project);
+  const isWithheld = (name: string): boolean => ["ai", ".tick", project.list.name].includes(name) || isMemory(name);
+  const output = stream ? `${pathFrom(project.root, stream.folder)}/output` : "";
+  return { root: project.root, output, isWithheld, secrets: [] };
+}

@@ -1,0 +1,93 @@
+import { Change } from "../../gate/change/change";
+import { guard } from "../../gate/guard/guard";
+import { type CheckCommands, parseChecks } from "../../project/capabilities";
+import { type Config, configSchema } from "../../project/config";
+import { type Place, type Project, requireRepository } from "../../project/project";
+import { stateFilter } from "../../project/state";
+import { resolveAgent } from "../../providers/agent";
+import { Failure, unlessFailure } from "../../system/errors";
+import { gitList, type Repository, resolveCommit, tryGit } from "../../system/git";
+import { parseJson, validate } from "../../system/json";
+import { type Feature, tierOf } from "../../tasks/feature";
+import { parseBacklog } from "../../tasks/format";
+import type { FeatureList } from "../../tasks/formats/feature-list/schema";
+import type { Finding } from "../../tasks/receipt";
+import { receiptName } from "../../tasks/receipts";
+import type { Terms } from "../../tasks/terms";
+import { featuresAt, listFindings } from "./list-guard";
+
+const FETCH = "Fetch the history: `git fetch --unshallow`, or `fetch-depth: 0` for actions/checkout.";
+
+export function requireCommit(repository: Repository, ref: string): string {
+  const commit = resolveCommit(repository.top, ref);
+  if (commit) return commit;
+  if (isShallow(repository)) throw new Failure("unavailable", `This shallow clone lacks "${ref}".`, FETCH);
+  throw new Failure("invalid", `There is no commit "${ref}".`, "Name a commit, or a branch such as origin/main.");
+}
+
+/** Where `head` left `base`, so that what the base has gained since is not read as deleted. */
+export function forkPoint(repository: Repository, base: string, head: string): string {
+  const commit = tryGit(repository.top, ["merge-base", base, head]);
+  if (commit) return commit;
+  if (isShallow(repository)) {
+    throw new Failure("unavailable", "This shallow clone lacks the commit where the head left the base.", FETCH);
+  }
+  throw new Failure("invalid", "The base and the head share no history.", "Name the branch that this one came from.");
+}
+
+function isShallow({ top }: Repository): boolean {
+  return tryGit(top, ["rev-parse", "--is-shallow-repository"]) === "true";
+}
+
+export function changeBetween(project: Project, from: string, to: string): Change {
+  return new Change(requireRepository(project), from, to, stateFilter(project));
+}
+
+/** The guard's findings on a change between two commits or trees, with those on the list. */
+export function committedFindings(project: Project, change: Change, config: Config): Finding[] {
+  const { repository, base, tree } = change;
+  const { prefix } = project;
+  const [before = [], after = []] = [base, tree].map((side) => featuresAt(repository, side, project));
+  const receipts = after.length > 0 ? receiptFilesAt(project, tree) : [];
+  const tier = after.length > 0 ? configAt(project, tree).tier : config.tier;
+  const isVerified = (feature: Feature): boolean =>
+    receipts.includes(`${prefix}${project.receipts.name}/${receiptName(feature, tierOf(feature, tier))}`);
+  return [
+    ...guard({ change, prefix, ...guardTerms(config) }),
+    ...listFindings(before, after, isVerified, prefix + project.list.name),
+  ];
+}
+
+export function guardTerms(config: Config): Pick<Terms, "exemptions" | "reviewers"> {
+  return {
+    exemptions: config.guard.allow,
+    reviewers: config.reviewers.map((name) => resolveAgent(name, config.agents)),
+  };
+}
+
+function receiptFilesAt(project: Project, tree: string): string[] {
+  const folder = `${project.prefix}${project.receipts.name}/`;
+  return gitList(requireRepository(project).top, ["ls-tree", "-z", "--name-only", tree, "--", folder]);
+}
+
+/** The settings as a commit or tree has them. */
+export function configAt(project: Project, tree: string): Config {
+  const { text = "{}", name } = fileAt(project, tree, project.config);
+  return validate(parseJson(text, name), configSchema, name);
+}
+
+/** `undefined` where there is none that can be read. */
+export function listAt(project: Project, tree: string): FeatureList | undefined {
+  const { text, name } = fileAt(project, tree, project.list);
+  return unlessFailure(() => (text === undefined ? undefined : parseBacklog(project, text, name)));
+}
+
+export function checksAt(project: Project, tree: string): CheckCommands {
+  const { text, name } = fileAt(project, tree, project.capabilities);
+  return text === undefined ? {} : parseChecks(text, name);
+}
+
+function fileAt(project: Project, tree: string, { name }: Place): { text: string | undefined; name: string } {
+  const text = tryGit(requireRepository(project).top, ["cat-file", "blob", `${tree}:${project.prefix}${name}`]);
+  return { text: text?.replace(/^\ufeff/, ""), name: `${name} at ${tree.slice(0, 12)}` };
+}

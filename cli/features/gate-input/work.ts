@@ -1,0 +1,204 @@
+import fs from "node:fs";
+import path from "node:path";
+import { findBase } from "../../gate/change/base";
+import { differences } from "../../gate/change/change";
+import { stashes } from "../../gate/change/displaced";
+import { commitsSince, currentMarker, identitiesBeyond } from "../../gate/change/history";
+import { contentHash, covers, untrackedSorter } from "../../gate/change/untracked";
+import { type Project, requireRepository } from "../../project/project";
+import { setupFiles, stateFilter } from "../../project/state";
+import { writeFile } from "../../system/files";
+import { gitList, tryGit } from "../../system/git";
+import { LAPSE_MS } from "../../tasks/claims";
+import { type Feature, streamsOf } from "../../tasks/feature";
+import { readTaskHistory } from "../../tasks/task-history";
+import { readWorktreeState, updateWorktreeState, type Work, type WorktreeState } from "../../tasks/worktree-state";
+
+/** The working tree at a glance, without state and foreman's own files. */
+export interface Survey {
+  head: string | null;
+  marker: string | null;
+  modified: string[];
+  untracked: string[];
+  /** Untracked files that the user has excluded. */
+  excluded: string[];
+}
+
+export function surveyTree(project: Project): Survey {
+  const repository = requireRepository(project);
+  const [isState, setup] = [stateFilter(project), setupFiles(project)];
+  const isUsers = (file: string): boolean => !isState(file) && !setup.includes(file);
+  const lines = gitList(repository.top, [
+    "status",
+    "--porcelain=v2",
+    "--branch",
+    "--no-ahead-behind",
+    "--no-renames",
+    "-z",
+    "-uall",
+  ]);
+  const matching = (pattern: RegExp): string[] => lines.flatMap((line) => pattern.exec(line)?.[1] ?? []);
+  const standingOf = untrackedSorter(repository.top, { ...readWorktreeState(project), work: undefined });
+  const others = matching(/^\? (.*?)\/?$/s).filter(isUsers);
+  const standings = others.map(standingOf);
+  return {
+    head: matching(/^# branch\.oid ([0-9a-f]+)$/)[0] ?? null,
+    marker: currentMarker(repository),
+    modified: matching(/^(?:1(?: \S+){7}|u(?: \S+){9}) (.*)$/s).filter(isUsers),
+    untracked: others.filter((_, at) => standings[at] === "work"),
+    excluded: others.filter((_, at) => standings[at] === "excluded"),
+  };
+}
+
+/**
+ * Begins this tree's body of work, or goes on with one that is there. Returns whether an earlier claim left some.
+ * The loop's work stays the loop's only if the loop goes on with it.
+ */
+export function beginWork(project: Project, feature: string, survey: Survey, byLoop: boolean): boolean {
+  const { work, left } = readWorktreeState(project);
+  const kept = goesOn(work, feature);
+  const begun =
+    kept && !kept.released ? kept : { ...(kept ?? watchAfresh(work, survey)), ...predating(project, survey) };
+  if (kept?.released?.dirty && !left.some(({ id }) => id === kept.released?.feature))
+    noteLeftWork(project, kept.released.feature, kept, survey);
+  const present = left.length > 0 ? new Set(changedFiles(project, begun, survey)) : undefined;
+  const treeState = updateWorktreeState(project, (known) => ({
+    work: { ...begun, released: undefined, byLoop: byLoop ? begun.byLoop : undefined },
+    left: present ? onlyFiles(known.left, present) : known.left,
+  }));
+  const listCopy = listAtClaimFile(project, begun);
+  if (!fs.existsSync(listCopy)) {
+    fs.rmSync(path.dirname(listCopy), { recursive: true, force: true });
+    writeFile(listCopy, fs.readFileSync(project.list.file, "utf8"));
+  }
+  const isLeft = treeState.left.some(({ key }) => key !== project.prefix + feature);
+  return isLeft || begun.carried.length > 0 || (begun.released !== undefined && leftAnything(begun.released));
+}
+
+/** Begins the work on a feature's branch, just checked out. All that the branch has beyond the trunk is part of it. */
+export function adoptBranch(project: Project, trunk: string): void {
+  const survey = surveyTree(project);
+  const work: Work = {
+    ...watchAfresh(undefined, survey),
+    origin: tryGit(project.root, ["merge-base", trunk, "HEAD"]) ?? null,
+    carried: identitiesBeyond(requireRepository(project), trunk),
+    ...predating(project, survey),
+  };
+  updateWorktreeState(project, () => ({ work }));
+}
+
+/** What is in the tree and the stash before a claim, and so is not its work. */
+function predating(project: Project, survey: Survey): Pick<Work, "predating" | "edited" | "stashes"> {
+  const repository = requireRepository(project);
+  if (!survey.head) return { predating: [] };
+  return {
+    predating: survey.untracked.map((file) => [file, contentHash(repository.top, file)]),
+    edited: survey.modified,
+    stashes: stashes(repository),
+  };
+}
+
+/** Notes which feature the tree's work is now for. What was said of files for another one does not carry over. */
+export function turnTo(project: Project, feature: Feature, agent: string | undefined): void {
+  const task = { key: project.prefix + feature.id, id: feature.id, streams: streamsOf(feature), agent };
+  updateWorktreeState(project, (known) => ({
+    task,
+    choices: known.task && known.task.key !== task.key ? lastingChoices(known.choices) : known.choices,
+  }));
+}
+
+export function lastingChoices(choices: WorktreeState["choices"]): WorktreeState["choices"] {
+  return choices.flatMap(({ path, include }) => (include ? [] : { path, include }));
+}
+
+export function onlyFiles(left: WorktreeState["left"], kept: ReadonlySet<string>): WorktreeState["left"] {
+  return left
+    .map((each) => ({ ...each, files: each.files.filter((file) => kept.has(file)) }))
+    .filter(({ files }) => files.length > 0);
+}
+
+/** What differs from the work's base, committed or not. */
+function changedFiles(project: Project, work: Work, survey: Survey): string[] {
+  return [...survey.modified, ...survey.untracked, ...survey.excluded, ...committedFiles(project, work, survey)];
+}
+
+function committedFiles(project: Project, work: Work, { head }: Survey): string[] {
+  if (!head || head === work.origin) return [];
+  const repository = requireRepository(project);
+  const [isState, setup] = [stateFilter(project), setupFiles(project)];
+  const files = differences(repository, findBase(repository, work).tree, head).map(({ path }) => path);
+  return files.filter((file) => !isState(file) && !setup.includes(file));
+}
+
+/** Remembers a feature's unfinished files, so that the next one cannot take them in unasked or at a lower tier. */
+export function noteLeftWork(project: Project, id: string, work: Work, survey: Survey): void {
+  const key = project.prefix + id;
+  const tier = readTaskHistory(project, id).terms?.tier ?? "standard";
+  const committed = committedFiles(project, work, survey);
+  updateWorktreeState(project, ({ left, choices }) => {
+    const [own, others] = [left.filter((each) => each.key === key), left.filter((each) => each.key !== key)];
+    const older = new Set([...(work.edited ?? []), ...others.flatMap(({ files }) => files)]);
+    const untouched = new Map(work.predating);
+    const isOwn = (file: string): boolean =>
+      choices.findLast((choice) => choice.current && choice.path !== "" && covers(choice.path, file))?.include ??
+      (!older.has(file) && untouched.get(file) !== contentHash(requireRepository(project).top, file));
+    const pending = [...survey.modified, ...survey.untracked].filter(isOwn);
+    const files = [...new Set([...own.flatMap((each) => each.files), ...pending, ...committed])];
+    return { left: files.length > 0 ? [...others, { key, id, tier, files }] : others };
+  });
+}
+
+/** The list as it stood when the work began, committed or not. */
+export function listAtClaimFile(project: Project, work: Work): string {
+  return path.join(project.local, "at-claim", `${Date.parse(work.since)}.json`);
+}
+
+/** The work to judge for a feature, claimed or not. With no claim, no untracked file can predate one. */
+export function workToJudge(project: Project, feature: string): Work | undefined {
+  const { work } = readWorktreeState(project);
+  return goesOn(work, feature) ?? (work?.released?.commits.length ? watchAfresh(work, surveyTree(project)) : undefined);
+}
+
+/**
+ * A release hides nothing, so the watch on a tree's commits outlasts it. It ends after a day, or when the tree was
+ * released clean and another feature is taken, so that what its owner does by hand is not laid on that feature.
+ */
+function goesOn(work: Work | undefined, feature: string): Work | undefined {
+  if (!work?.released) return work;
+  const isRecent = Date.now() - Date.parse(work.released.at) < LAPSE_MS;
+  return isRecent && (leftAnything(work.released) || work.released.feature === feature) ? work : undefined;
+}
+
+function watchAfresh(earlier: Work | undefined, { head, marker }: Survey): Work {
+  const carried = earlier?.released?.commits ?? [];
+  return {
+    since: new Date().toISOString(),
+    origin: earlier && carried.length > 0 ? earlier.origin : head,
+    watch: { head, marker },
+    carried,
+    predating: [],
+  };
+}
+
+function leftAnything({ dirty, commits }: NonNullable<Work["released"]>): boolean {
+  return dirty || commits.length > 0;
+}
+
+/** What is not committed, less the untracked files that are no part of the work. */
+export function pendingFiles(work: Work | undefined, { modified, untracked }: Survey): string[] {
+  const older = new Map(work?.predating);
+  return [...modified, ...untracked.filter((file) => work && !older.has(file))];
+}
+
+/** Notes what the last claim on this tree leaves behind. Returns whether there is anything. */
+export function suspendWork(project: Project, feature: string, survey: Survey): boolean {
+  const { work } = readWorktreeState(project);
+  if (!work) return false;
+  const gained = survey.head ? commitsSince(requireRepository(project), work, survey.head) : [];
+  const commits = gained.filter(({ own }) => own).map(({ identity }) => identity);
+  const dirty = pendingFiles(work, survey).length > 0;
+  const released = { at: new Date().toISOString(), feature, dirty, commits };
+  noteLeftWork(project, feature, work, survey);
+  updateWorktreeState(project, () => ({ work: { ...work, released } }));
+  return leftAnything(released);
+}

@@ -1,0 +1,110 @@
+import fs from "node:fs";
+import path from "node:path";
+import picomatch from "picomatch";
+import { findBase } from "../gate/change/base";
+import { takeSnapshot } from "../gate/change/snapshot";
+import { guard as guardChange } from "../gate/guard/guard";
+import { hiddenSource } from "../gate/guard/hidden-source";
+import { changedTerms, extendTerms } from "../gate/guard/terms";
+import { findProject, type Project, projectAt, requireRepository } from "../project/project";
+import { Failure, succeeds } from "../system/errors";
+import { listFolder } from "../system/files";
+import { emptyTree, findRepository, git, resolveCommit } from "../system/git";
+import { Claims } from "../tasks/claims";
+import { readList } from "../tasks/read-list";
+import type { Finding } from "../tasks/receipt";
+import { readTaskHistory } from "../tasks/task-history";
+import {
+  changeBetween,
+  committedFindings,
+  configAt,
+  forkPoint,
+  guardTerms,
+  listAt,
+  requireCommit,
+} from "./gate-input/range";
+import { listFindingsOf } from "./gate-input/surroundings";
+import { settingsOf, termsOf } from "./gate-input/terms";
+import { workToJudge } from "./gate-input/work";
+import { type Caller, loadWorkspace } from "./workspace";
+
+export interface GuardOptions {
+  base?: string;
+  head?: string;
+}
+
+export interface GuardResult {
+  /** How many files the change touches. */
+  files: number;
+  findings: Finding[];
+}
+
+/** Reads a change for shortcuts, in any repository. It runs nothing, and writes only git objects. */
+export function guard(caller: Caller, { base, head }: GuardOptions): GuardResult {
+  const repository = findRepository(caller.cwd);
+  if (!repository) throw new Failure("invalid", `${caller.cwd} is not in a git repository.`, "Run this in one.");
+  const project = findProject(caller.cwd) ?? projectAt(repository.top);
+  const from = base === undefined ? undefined : requireCommit(repository, base);
+  return head === undefined
+    ? guardWorkingTree(project, caller, from)
+    : guardCommits(project, from, requireCommit(repository, head));
+}
+
+function guardCommits(project: Project, base: string | undefined, head: string): GuardResult {
+  const repository = requireRepository(project);
+  const from = base ? forkPoint(repository, base, head) : parentOf(project, head);
+  const change = changeBetween(project, from, head);
+  return { files: change.files.length, findings: committedFindings(project, change, configAt(project, base ?? from)) };
+}
+
+/** The commit's own text is read, since git shows a shallow clone's oldest commit as having no parent. */
+function parentOf(project: Project, commit: string): string {
+  const repository = requireRepository(project);
+  const parent = /^tree \w+\nparent (\w+)/.exec(git(repository.top, ["cat-file", "commit", commit]))?.[1];
+  return parent ? requireCommit(repository, parent) : emptyTree(repository.top);
+}
+
+function guardWorkingTree(project: Project, caller: Caller, base: string | undefined): GuardResult {
+  const repository = requireRepository(project);
+  const { prefix } = project;
+  const claim = new Claims(project, caller.agent).mine();
+  const work = claim && workToJudge(project, claim.feature);
+  const { from, snapshot } = leavingNoFolder(path.join(repository.gitDir, "foreman"), () => ({
+    from: base ? forkPoint(repository, base, resolveCommit(repository.top) ?? base) : findBase(repository, work).tree,
+    snapshot: takeSnapshot(project, undefined, { withHidden: true }),
+  }));
+  const change = changeBetween(project, from, snapshot.tree);
+  const fixed = claim && readTaskHistory(project, claim.feature).terms;
+  const { exemptions, reviewers } = (!base && fixed) || guardTerms(configAt(project, base ?? from));
+  const isExempt = picomatch(
+    exemptions.map((glob) => prefix + glob),
+    { dot: true },
+  );
+  const hidden = hiddenSource(project, change, work && Date.parse(work.since), snapshot.untracked.excluded);
+
+  // A file of the list's name may belong to something else, and is read only where it is known to be a list.
+  const workspace = claim || listAt(project, from) || holdsList(project) ? loadWorkspace(project, caller) : undefined;
+  const feature = workspace?.list.features.find(({ id }) => id === claim?.feature);
+  const terms = workspace && feature && termsOf(feature, settingsOf(workspace));
+  const findings = [
+    ...(fixed && terms ? changedTerms(extendTerms(fixed, terms), terms, project.list.name) : []),
+    ...(workspace ? listFindingsOf(workspace, base ? undefined : work, change) : []),
+    ...guardChange({ change, prefix, exemptions, reviewers }),
+    ...hidden.filter((finding) => !isExempt(finding.path)),
+  ];
+  return { files: change.files.length, findings };
+}
+
+function holdsList(project: Project): boolean {
+  return succeeds(() => readList(project));
+}
+
+/** Scratch indexes need a folder, which a repository that does not use foreman should not be left with. */
+function leavingNoFolder<T>(folder: string, step: () => T): T {
+  const existed = fs.existsSync(folder);
+  try {
+    return step();
+  } finally {
+    if (!existed && fs.existsSync(folder) && listFolder(folder).length === 0) fs.rmdirSync(folder);
+  }
+}

@@ -1,0 +1,147 @@
+import { settingWarnings } from "../project/setting-warnings";
+import type { Tier } from "../project/tiers";
+import { Failure } from "../system/errors";
+import type { Claim } from "../tasks/claims";
+import { type EarlierRun, earlierRuns } from "../tasks/earlier-runs";
+import { type Feature, isOpen, requireFeature, STANDINGS, standingOf, tierOf } from "../tasks/feature";
+import { type GraphProblem, graphProblems } from "../tasks/graph";
+import { recentEntries } from "../tasks/log";
+import type { LogEntry } from "../tasks/log-line";
+import type { Waiting } from "../tasks/order";
+import type { Receipt } from "../tasks/receipt";
+import { Receipts, receiptName } from "../tasks/receipts";
+import { completionOf, type Stats, statsOf } from "../tasks/stats";
+import { readTaskHistory, type TaskHistory } from "../tasks/task-history";
+import { outlookOf } from "./branches/outlook";
+import { type Caller, openProject, openWorkspace, type Workspace } from "./workspace";
+
+export interface StatusResult {
+  goal: string;
+  updatedAt: string | null;
+  stats: Stats;
+  completion: number;
+  recentActivity: (LogEntry & { summary: string })[];
+  /** What `next` would hand this caller. */
+  nextFeature: Pick<Feature, "id" | "description" | "status"> | null;
+  claims: (Pick<Claim, "feature" | "agent" | "folder" | "since"> & { mine: boolean })[];
+  /** Features that pass on a branch that is not merged yet, each with its status in this tree. */
+  awaitingMerge: (Pick<Feature, "id" | "status"> & { branch: string })[];
+  /** Filled only when work remains and none can be handed out. */
+  waiting: Waiting[];
+  problems: GraphProblem[];
+  warnings: string[];
+}
+
+const MAX_LISTED = 20;
+
+export async function status(caller: Caller): Promise<StatusResult> {
+  return statusOf(await openWorkspace(caller));
+}
+
+export function statusOf(workspace: Workspace): StatusResult {
+  const { project, config, list, claims } = workspace;
+  const stats = statsOf(list.features, new Receipts(project), config.tier);
+  const order = outlookOf(workspace);
+  const heldId = claims.mine()?.feature;
+  const upNext = list.features.find((feature) => feature.id === heldId && isOpen(feature)) ?? order.best();
+  return {
+    goal: list.metadata.projectGoal,
+    updatedAt: list.metadata.updatedAt ?? null,
+    stats,
+    completion: completionOf(stats),
+    recentActivity: recentEntries(project, { limit: 5 }).map((entry) => ({ summary: "", ...entry })),
+    nextFeature: upNext ? { id: upNext.id, description: upNext.description, status: upNext.status } : null,
+    claims: claims.all().map((claim) => {
+      const { feature, agent, folder, since } = claim;
+      return { feature, agent, folder, since, mine: claims.isMine(claim) };
+    }),
+    awaitingMerge: list.features.flatMap(({ id, status }) => {
+      const branch = order.unmerged.get(id);
+      return branch ? { id, status, branch } : [];
+    }),
+    waiting: upNext ? [] : order.waiting().slice(0, MAX_LISTED),
+    problems: graphProblems(list.features).slice(0, MAX_LISTED),
+    warnings: settingWarnings(project, config),
+  };
+}
+
+export type FeatureView = Feature & {
+  tier: Tier;
+  verified: boolean;
+  /** The unmerged branch on which it passes. */
+  awaitingMerge: string | null;
+};
+
+export interface ListOptions {
+  status?: string;
+  module?: string;
+  tag?: string;
+}
+
+export async function list(
+  caller: Caller,
+  filter: ListOptions,
+): Promise<{ features: FeatureView[]; problems: GraphProblem[] }> {
+  const workspace = await openWorkspace(caller);
+  const { project, list } = workspace;
+  if (filter.status !== undefined && !STANDINGS.includes(filter.status)) {
+    const message = `Only a task on an OCWS board can be ${filter.status}.`;
+    throw new Failure("invalid", message, `Give --status one of: ${STANDINGS.join(", ")}.`);
+  }
+  const standings = (view: FeatureView): unknown[] => [
+    view.status,
+    standingOf(view),
+    view.awaitingMerge && "awaiting-merge",
+  ];
+  const features = list.features
+    .map(viewer(workspace, new Receipts(project)))
+    .filter((view) => filter.status === undefined || standings(view).includes(filter.status))
+    .filter((view) => filter.module === undefined || view.module === filter.module)
+    .filter((view) => filter.tag === undefined || view.tags.includes(filter.tag));
+  return { features, problems: graphProblems(list.features) };
+}
+
+export function viewer(workspace: Workspace, receipts: Receipts): (feature: Feature) => FeatureView {
+  const { tier } = workspace.config;
+  const { unmerged } = outlookOf(workspace);
+  return (feature) => ({
+    ...feature,
+    tier: tierOf(feature, tier),
+    verified: receipts.isVerified(feature, tier),
+    awaitingMerge: unmerged.get(feature.id) ?? null,
+  });
+}
+
+export interface ShowResult {
+  feature: FeatureView;
+  dependants: string[];
+  claim: Claim | null;
+  lastRefusal: NonNullable<TaskHistory["lastRefusal"]> | null;
+  receipt: Receipt | null;
+  receiptFile: string | null;
+  history: EarlierRun[];
+}
+
+export async function show(caller: Caller, id: string): Promise<ShowResult> {
+  const workspace = await openWorkspace(caller);
+  const { project, list, claims } = workspace;
+  const receipts = new Receipts(project);
+  const feature = viewer(workspace, receipts)(requireFeature(list.features, id));
+  const name = feature.verified ? receiptName(feature, feature.tier) : undefined;
+  return {
+    feature,
+    dependants: list.features.filter((other) => other.dependsOn.includes(id)).map((other) => other.id),
+    claim: claims.all().find((claim) => claim.feature === id) ?? null,
+    lastRefusal: readTaskHistory(project, id).lastRefusal ?? null,
+    receipt: (name && (await receipts.read(name))) || null,
+    receiptFile: name ? `${project.receipts.name}/${name}` : null,
+    history: earlierRuns(project, id),
+  };
+}
+
+export async function log(
+  caller: Caller,
+  query: { limit: number; feature?: string },
+): Promise<{ entries: LogEntry[] }> {
+  return { entries: recentEntries(await openProject(caller), { ...query, thorough: true }) };
+}

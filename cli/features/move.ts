@@ -1,0 +1,134 @@
+import { projectAt, withProjectLock } from "../project/project";
+import { isImplementer } from "../providers/role";
+import { Failure } from "../system/errors";
+import { oneLine, shellWord } from "../system/text";
+import { changeList, showClaim } from "../tasks/change-list";
+import { describeHolder } from "../tasks/claims";
+import { type Feature, isFinished, type Status } from "../tasks/feature";
+import { record } from "../tasks/log";
+import { forgetPass } from "../tasks/unmerged";
+import { readWorktreeState } from "../tasks/worktree-state";
+import { surveyTree, suspendWork } from "./gate-input/work";
+import { type Caller, chosenFeature, loadWorkspace, openProject, type Workspace } from "./workspace";
+
+/** Every way that a status changes, other than through the gate. */
+const MOVES = {
+  fail: { status: "failed", label: "Failed", type: "VERIFY" },
+  block: { status: "blocked", label: "Blocked", type: "CHANGE" },
+  deprecate: { status: "deprecated", label: "Deprecated", type: "CHANGE" },
+  reopen: { status: "failing", label: "Reopened", type: "CHANGE" },
+} as const satisfies Record<string, { status: Status; label: string; type: string }>;
+export type Move = keyof typeof MOVES;
+
+export interface Moved {
+  feature: Feature;
+  from: Status;
+  /** Whether the claim's work is still in the tree, where the gate will meet it with the next feature. */
+  workLeft: boolean;
+  /** Unfinished features that depend on this one. */
+  dependants: string[];
+}
+
+export async function move(caller: Caller, options: { move: Move; id?: string; reason?: string }): Promise<Moved> {
+  const project = await openProject(caller);
+  const { status, label, type } = MOVES[options.move];
+  const reason = options.reason && oneLine(options.reason);
+  if (options.reason !== undefined && !reason) throw new Failure("invalid", "The reason is empty.", 'Say why: -r "…"');
+
+  return withProjectLock(project, () => {
+    const workspace = loadWorkspace(project, caller);
+    const { id, status: from } = chosenFeature(workspace, options.id);
+    const holder = workspace.claims.taken().get(id);
+    if (holder && (options.move === "fail" || options.move === "block") && !mayOverrule(workspace, id))
+      throw heldByAnother(id, holder);
+
+    const feature = changeList(
+      project,
+      (editor) => {
+        if (reason) editor.note(id, `${label}: ${reason}`);
+        return editor.set(id, { status });
+      },
+      caller.agent,
+    );
+    forgetPass(project, id);
+    if (from !== status || reason) {
+      record(project, type, {
+        feature: id,
+        status,
+        action: options.move,
+        reason,
+        summary: `${label} ${id}${reason ? `: ${reason}` : ""}`,
+      });
+    }
+    const dependants = workspace.list.features.filter((other) => other.dependsOn.includes(id) && !isFinished(other));
+    return {
+      feature,
+      from,
+      workLeft: status !== "failing" && dropClaim(workspace, id),
+      dependants: dependants.map((other) => other.id),
+    };
+  });
+}
+
+/** A person may stop a feature that the unattended loop is building. The loop follows at the end of the turn. */
+function mayOverrule({ claims }: Workspace, id: string): boolean {
+  const claim = claims.all().find(({ feature }) => feature === id);
+  const tree = claim && !isImplementer() ? projectAt(claim.folder) : undefined;
+  return tree?.repository !== undefined && readWorktreeState(tree).work?.byLoop === true;
+}
+
+export interface Released {
+  /** `null` where there was no claim to release. */
+  released: { feature: string; holder: string; mine: boolean } | null;
+  workLeft: boolean;
+}
+
+/** Gives a claim up. Naming the feature releases it whoever holds it, which is the way past an agent that has gone. */
+export async function release(caller: Caller, id: string | undefined): Promise<Released> {
+  const project = await openProject(caller);
+  return withProjectLock(project, () => {
+    const workspace = loadWorkspace(project, caller);
+    const { claims } = workspace;
+    const claim = id === undefined ? claims.mine() : claims.all().find(({ feature }) => feature === id);
+    if (!claim) {
+      const holder = id === undefined ? undefined : chosenFeature(workspace, id).claimedBy;
+      if (id === undefined || holder === undefined) return { released: null, workLeft: false };
+      showClaim(project, "release", id, caller.agent);
+      return { released: { feature: id, holder, mine: !claims.taken().has(id) }, workLeft: false };
+    }
+    const released = { feature: claim.feature, holder: describeHolder(claim), mine: claims.isMine(claim) };
+    if (id !== undefined || !claims.taken().has(claim.feature))
+      showClaim(project, "release", claim.feature, caller.agent);
+    return { released, workLeft: dropClaim(workspace, claim.feature) };
+  });
+}
+
+export async function note(
+  caller: Caller,
+  options: { text: string; id?: string },
+): Promise<{ feature: string | null; text: string }> {
+  const project = await openProject(caller);
+  const text = options.text.trim();
+  if (!oneLine(text)) throw new Failure("invalid", "The note is empty.", 'Give it some text: foreman note "…"');
+  return withProjectLock(project, () => {
+    const { claims } = loadWorkspace(project, caller);
+    const id = options.id ?? claims.mine()?.feature;
+    if (id !== undefined) changeList(project, (editor) => editor.note(id, text), caller.agent);
+    record(project, "CHANGE", { feature: id, action: "note", summary: text });
+    if (claims.mine()) claims.touch();
+    return { feature: id ?? null, text };
+  });
+}
+
+export function heldByAnother(id: string, holder: string): Failure {
+  const remedy = `If that is you, pass the same --as, or run this in that tree. If they have gone: foreman release ${shellWord(id)}`;
+  return new Failure("refused", `${id} is claimed by ${holder}.`, remedy);
+}
+
+function dropClaim({ project, claims }: Workspace, id: string): boolean {
+  const here = claims.inThisTree();
+  if (!claims.all().some(({ feature }) => feature === id)) return false;
+  claims.drop(id);
+  const wasLastHere = project.repository !== undefined && here.length > 0 && claims.inThisTree().length === 0;
+  return wasLastHere && suspendWork(project, id, surveyTree(project));
+}

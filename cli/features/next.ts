@@ -1,0 +1,181 @@
+import { type TestPlace, whereTestsGo } from "../gate/test-places";
+import type { CheckCommands } from "../project/capabilities";
+import { withProjectLock, worksOutsideGit } from "../project/project";
+import type { TddMode, Tier } from "../project/tiers";
+import { implementerVendors } from "../providers/agent";
+import { isImplementer } from "../providers/role";
+import { Failure } from "../system/errors";
+import { shellWord } from "../system/text";
+import { showClaim } from "../tasks/change-list";
+import { type Feature, isFinished, isOpen, requireFeature, tierOf } from "../tasks/feature";
+import { keepLastGood } from "../tasks/formats/feature-list/last-good";
+import { type GraphProblem, graphProblems } from "../tasks/graph";
+import type { Order, Waiting } from "../tasks/order";
+import { Receipts } from "../tasks/receipts";
+import { type Stats, statsOf } from "../tasks/stats";
+import { readTaskHistory, type TaskHistory, updateTaskHistory } from "../tasks/task-history";
+import { readWorktreeState } from "../tasks/worktree-state";
+import { standingCorrections } from "../team/files/corrections";
+import { requireOutsideSandbox } from "./gate-input/codex-sandbox";
+import { lacksReviewer, settingsOf, termsOf } from "./gate-input/terms";
+import { beginWork, type Survey, surveyTree, suspendWork, turnTo } from "./gate-input/work";
+import { type Caller, loadWorkspace, openProject, openWorkspace, orderOf, type Workspace } from "./workspace";
+
+export interface ClaimedTask {
+  kind: "claimed";
+  feature: Feature;
+  tier: Tier;
+  resumed: boolean;
+  dryRun?: boolean;
+  /** The feature that the caller held before, and gave up for this one. */
+  gaveUp: string | undefined;
+  goal: string;
+  checks: CheckCommands;
+  tdd: TddMode;
+  tests: TestPlace | undefined;
+  lastRefusal: TaskHistory["lastRefusal"];
+  /** From the feedback log, oldest first. */
+  corrections: string[];
+  /** What was in the tree already when the claim was made. */
+  changes: { modified: string[]; untracked: string[]; carriedOver: boolean };
+  /** Other features that are claimed in this tree. */
+  sharedWith: string[];
+  /** It needs a review, and none of its reviewers is installed. */
+  lacksReviewer: boolean;
+  branch?: OnBranch;
+}
+
+export interface OnBranch {
+  name: string;
+  trunk: string;
+  /** Edits of the list that were not committed have come along to it. */
+  takesListEdits: boolean;
+}
+
+export type NextResult = (ClaimedTask | { kind: "complete" } | { kind: "waiting"; waiting: Waiting[] }) & {
+  root: string;
+  stats: Stats;
+  problems: GraphProblem[];
+};
+
+export interface NextOptions {
+  id?: string;
+  /** Says what would be claimed, and claims nothing. */
+  dryRun?: boolean;
+  /** Runs the checks on the tree first. */
+  check?: boolean;
+  /** Further features that are not free, each with who has it. */
+  taken?: () => ReadonlyMap<string, string>;
+  /** For a dry run: the order to go by, in place of this tree's. */
+  order?: Order;
+  /** The caller is the unattended loop. */
+  byLoop?: boolean;
+}
+
+/** Resumes the caller's claim, or else claims the best feature that can be worked on. */
+export async function next(caller: Caller, options: NextOptions): Promise<NextResult> {
+  const { id, dryRun, check, taken } = options;
+  const project = await openProject(caller);
+  requireOutsideSandbox(project, { needsModel: false });
+  if (check) await reportChecks(caller);
+  const survey = worksOutsideGit(project) ? undefined : surveyTree(project);
+  return withProjectLock(project, () => {
+    const workspace = loadWorkspace(project, caller);
+    const { list, config, claims } = workspace;
+    const receipts = new Receipts(project);
+    const common = {
+      root: project.root,
+      stats: statsOf(list.features, receipts, config.tier),
+      problems: graphProblems(list.features),
+    };
+    const order = options.order ?? orderOf(workspace, taken?.());
+    const mine = claims.mine()?.feature;
+    const held = order.features.find(
+      (feature) => feature.id === mine && isOpen(feature) && !(feature.claimedBy && claims.taken().has(mine)),
+    );
+
+    if (isImplementer() && (!held || (id ?? held.id) !== held.id)) {
+      throw new Failure("refused", "The loop hands out the features.", "Finish yours, and end.");
+    }
+    const feature = id === undefined ? (held ?? order.best()) : named(order.features, id);
+    if (!feature) {
+      if (order.features.every(isFinished)) return { ...common, kind: "complete" };
+      return { ...common, kind: "waiting", waiting: order.waiting() };
+    }
+    const obstacle = feature === held ? undefined : order.obstacle(feature);
+    if (obstacle) return { ...common, kind: "waiting", waiting: [obstacle] };
+
+    const claimedTask = describe(workspace, feature, survey, held);
+    if (dryRun) return { ...common, ...claimedTask, dryRun };
+    claimedTask.changes.carriedOver = claim(workspace, feature, survey, options.byLoop || isImplementer());
+    receipts.voidUnlessPassing(list.features);
+    keepLastGood(project);
+    return { ...common, ...claimedTask };
+  });
+}
+
+function named(features: readonly Feature[], id: string): Feature {
+  const feature = requireFeature(features, id);
+  if (!isFinished(feature)) return feature;
+  throw new Failure("refused", `${id} is ${feature.status}.`, `To work on it again: foreman reopen ${shellWord(id)}`);
+}
+
+async function reportChecks(caller: Caller): Promise<void> {
+  const { stop } = (await (await import("./check")).judge(await openWorkspace(caller), caller, undefined, {})).verdict;
+  caller.progress(stop ? `Warning: ${stop.reasons.join(" ")}` : "The checks are green");
+}
+
+/** Returns whether an earlier claim left work in the tree. */
+function claim(workspace: Workspace, feature: Feature, survey: Survey | undefined, byLoop: boolean): boolean {
+  const { project, config, claims } = workspace;
+  const before = claims.mine()?.feature;
+  showClaim(project, "claim", feature.id, claims.agent);
+  if (before !== undefined && before !== feature.id && !claims.taken().has(before))
+    showClaim(project, "release", before, claims.agent);
+  updateTaskHistory(project, feature.id, (history) => ({
+    terms: history.terms ?? termsOf(feature, settingsOf(workspace)),
+    implementers: [...new Set([...history.implementers, ...implementerVendors(config.agents)])],
+  }));
+  if (survey) {
+    // A claim that was given up for this one, or has lapsed, leaves its work as a release does.
+    const { work, task } = readWorktreeState(project);
+    const isOver = (id: string): boolean => id === before || !claims.inThisTree().some((each) => each.feature === id);
+    if (work && !work.released && task?.key === project.prefix + task?.id && task.id !== feature.id && isOver(task.id))
+      suspendWork(project, task.id, survey);
+    turnTo(project, feature, claims.agent);
+  }
+  const carriedOver = survey !== undefined && beginWork(project, feature.id, survey, byLoop);
+  claims.hold(feature.id);
+  return carriedOver;
+}
+
+function describe(
+  workspace: Workspace,
+  feature: Feature,
+  survey: Survey | undefined,
+  held: Feature | undefined,
+): ClaimedTask {
+  const { project, config, list, claims } = workspace;
+  const settings = settingsOf(workspace);
+  const required = feature.testRequirements?.unit?.pattern ?? feature.testPattern;
+  const resumed = feature === held;
+  return {
+    kind: "claimed",
+    feature,
+    tier: tierOf(feature, config.tier),
+    resumed,
+    gaveUp: resumed ? undefined : held?.id,
+    goal: list.metadata.projectGoal,
+    checks: settings.checks,
+    tdd: settings.tdd,
+    tests: required ? { pattern: required } : survey && whereTestsGo(project.root, feature.module),
+    lastRefusal: readTaskHistory(project, feature.id).lastRefusal,
+    corrections: standingCorrections(project.root),
+    changes: { modified: survey?.modified ?? [], untracked: survey?.untracked ?? [], carriedOver: false },
+    lacksReviewer: lacksReviewer(project, termsOf(feature, settings)),
+    sharedWith: claims
+      .inThisTree()
+      .filter((other) => !claims.isMine(other))
+      .map((other) => other.feature),
+  };
+}

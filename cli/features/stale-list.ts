@@ -1,0 +1,32 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Project } from "../project/project";
+import { tryGit } from "../system/git";
+import { shellWord } from "../system/text";
+import { recentEntries } from "../tasks/log";
+
+const INDEXES = ["ai/tasks/index.json", "ai/features/index.json"];
+
+/** Later versions of agent-foreman moved to a file for each task, and left the old list behind to go stale. */
+export function staleListWarning(project: Project): string | undefined {
+  const index = INDEXES.find((name) => fs.existsSync(path.join(project.root, name)));
+  if (!index) return undefined;
+  const imported = recentEntries(project, { limit: Number.POSITIVE_INFINITY, thorough: true }).findLast(
+    ({ action, note }) => action === "import" && note?.startsWith(path.posix.dirname(index)),
+  );
+  const since = imported ? Date.parse(imported.timestamp) : changedAt(project, project.list.name);
+  if (changedAt(project, index) <= since) return undefined;
+  return `${index} is newer than ${project.list.name}, which is the one that foreman reads. To bring it in: foreman import ${shellWord(index)}`;
+}
+
+/** A fresh clone resets file times, so what the file says of itself comes first, and then git. */
+function changedAt({ root }: Project, name: string): number {
+  const file = path.join(root, name);
+  if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile()) return 0;
+  const stated = Date.parse(/"updatedAt"\s*:\s*"([^"]+)"/.exec(fs.readFileSync(file, "utf8"))?.[1] ?? "");
+  return (
+    stated ||
+    1000 * Number(tryGit(root, ["log", "-1", "--no-show-signature", "--format=%ct", "--", name])) ||
+    fs.statSync(file).mtimeMs
+  );
+}

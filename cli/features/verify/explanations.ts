@@ -1,0 +1,86 @@
+import { readBlobs, treeEntries } from "../../gate/change/trees";
+import { type Project, requireRepository } from "../../project/project";
+import { unlessFailure } from "../../system/errors";
+import { git, gitList, type Repository, tryGit } from "../../system/git";
+import { ifValid, parseJson } from "../../system/json";
+import { brief } from "../../system/text";
+import { type Receipt, receiptSchema } from "../../tasks/receipt";
+import { lackOf } from "./receipts";
+
+export interface Explanation {
+  by: "receipt" | "approval" | "trailer";
+  /** The receipt's feature, or the trailer's commit. */
+  source: string;
+  text: string;
+}
+
+/** A commit that explains something. */
+export interface Step {
+  /** The code as of that commit, with what the base had gained by the range's start. */
+  tree: string;
+  trailer?: { explanation: Explanation; touched: string[] };
+  receipts: { explanation: Explanation; receipt: Receipt }[];
+}
+
+/** Squashing indents or buries each commit's trailers, so they are read anywhere in a message. */
+const TRAILER = /^([ \t]*)Foreman-Explain:[ \t]*(\S.*(?:\n\1[ \t]+\S.*)*)/gim;
+
+/** The commits of a range that bring an explanation, oldest first. */
+export function stepsIn(project: Project, from: string, head: string): Step[] {
+  const repository = requireRepository(project);
+  const { top } = repository;
+  const folder = `${project.prefix}${project.receipts.name}/`;
+  const range = [head, `^${from}`, "--"];
+  const withReceipts = new Set(git(top, ["rev-list", "--no-merges", "--full-history", ...range, folder]).split("\n"));
+  const known = new Set(withReceipts.has("") ? [] : receiptsAt(project, from).map(identityOf));
+  const log = ["log", "-z", "--no-show-signature", "--topo-order", "--reverse", "--format=%H %P%n%B", ...range];
+
+  return gitList(top, log).flatMap((entry) => {
+    const [commit = "", parent] = entry.slice(0, entry.indexOf("\n")).trim().split(" ");
+    const said = [...entry.matchAll(TRAILER)].map(([, , text = ""]) => text).join(" ");
+    if (!said && !withReceipts.has(commit)) return [];
+    const sides = parent ? [parent, commit] : ["--root", "--no-commit-id", commit];
+    const touched = gitList(top, ["diff-tree", "-r", "-z", "--name-only", ...sides]);
+    const files = withReceipts.has(commit) ? touched.filter((file) => file.startsWith(folder)) : [];
+    const fresh = parseReceipts(
+      repository,
+      files.flatMap((file) => tryGit(top, ["rev-parse", "--verify", "--quiet", `${commit}:${file}`]) ?? []),
+    ).filter((receipt) => !known.has(identityOf(receipt)) && known.add(identityOf(receipt)));
+    const receipts = fresh.filter((receipt) => !lackOf(receipt)).flatMap(accountOf);
+    const explanation = { by: "trailer", source: commit, text: brief(said, 4000) } as const;
+    if (!said && receipts.length === 0) return [];
+    const tree = tryGit(top, ["merge-tree", "--write-tree", from, commit]) ?? commit;
+    return { tree, trailer: said ? { explanation, touched } : undefined, receipts };
+  });
+}
+
+/** Those that can be read. */
+export function receiptsAt(project: Project, commit: string): Receipt[] {
+  const repository = requireRepository(project);
+  const folder = `${commit}:${project.prefix}${project.receipts.name}`;
+  if (tryGit(repository.top, ["cat-file", "-t", folder]) !== "tree") return [];
+  return parseReceipts(
+    repository,
+    treeEntries(repository, folder).map(({ id }) => id),
+  );
+}
+
+/** The same for a receipt that was only reformatted, whose explanation is thereby no newer. */
+function identityOf({ feature, verifiedAt, tree }: Receipt): string {
+  return JSON.stringify([feature, verifiedAt, tree]);
+}
+
+function parseReceipts(repository: Repository, ids: readonly string[]): Receipt[] {
+  return [...readBlobs(repository, ids).values()].flatMap((bytes) => {
+    const text = bytes.toString().replace(/^\ufeff/, "");
+    return unlessFailure(() => ifValid(receiptSchema, parseJson(text, "a receipt"))) ?? [];
+  });
+}
+
+export function accountOf(receipt: Receipt): Step["receipts"] {
+  const { feature: source, explanation, approval, findings } = receipt;
+  if (!findings.some(({ severity }) => severity === "block")) return [];
+  if (explanation) return [{ receipt, explanation: { by: "receipt", source, text: explanation } }];
+  if (!approval) return [];
+  return [{ receipt, explanation: { by: "approval", source, text: `Approved by ${approval.by} at ${approval.at}` } }];
+}

@@ -1,0 +1,118 @@
+import { type Change, differences } from "../../gate/change/change";
+import { NEVER_COMMITTED } from "../../gate/guard/secrets";
+import { describeFinding } from "../../gate/steps/guard";
+import { CHECK_NAMES, collectChecks } from "../../project/capabilities";
+import { type Project, requireRepository } from "../../project/project";
+import { TIERS, type Tier } from "../../project/tiers";
+import { gitList } from "../../system/git";
+import type { Finding } from "../../tasks/receipt";
+import {
+  changeBetween,
+  checksAt,
+  committedFindings,
+  configAt,
+  forkPoint,
+  listAt,
+  requireCommit,
+} from "../gate-input/range";
+import type { Settings as AllSettings } from "../gate-input/terms";
+import { type Explanation, stepsIn } from "./explanations";
+import type { Fault } from "./fault";
+import { explainer, type RangeFinding } from "./match";
+import { weakenedTerms } from "./weakened";
+
+export type Settings = Omit<AllSettings, "tdd">;
+
+export interface RangeReport {
+  /** The commit that `--base` names, the one where HEAD left it, and HEAD. */
+  base: string;
+  from: string;
+  head: string;
+  /** Whether an unexplained `block` is a fault, or only an annotation. */
+  binding: boolean;
+  findings: (Finding & { explanations: Explanation[] })[];
+  /** Tracked files that differ from HEAD: the checks see those edits, but the range does not. */
+  uncommitted: string[];
+}
+
+export interface Range {
+  report: RangeReport;
+  change: Change;
+  faults: Fault[];
+  /** What the rest of `verify` goes by. */
+  settings: Settings;
+}
+
+/** Guards the commits from `ref` to HEAD under `ref`'s settings, and looks for an explanation of each `block`. */
+export function guardRange(project: Project, ref: string, present: Settings, strict: boolean): Range {
+  const repository = requireRepository(project);
+  const [base, head] = [requireCommit(repository, ref), requireCommit(repository, "HEAD")];
+  const from = forkPoint(repository, base, head);
+  const config = configAt(project, base);
+  const change = changeBetween(project, from, head);
+  const read = (start: string, end: string): RangeFinding[] => [
+    ...weakenedTerms(project, start, end),
+    ...committedFindings(project, start === from && end === head ? change : changeBetween(project, start, end), config),
+  ];
+
+  const found = read(from, head);
+  const explain = explainer(change, found.some(isBlock) ? stepsIn(project, from, head) : [], read, found);
+  const findings = found.map((finding) => {
+    const { kind, severity, path, line, message } = finding;
+    const explainable = isBlock(finding) && !NEVER_COMMITTED.includes(kind);
+    return { kind, severity, path, line, message, explanations: explainable ? explain(finding) : [] };
+  });
+  const binding =
+    strict || differences(repository, from, head).some(({ path }) => path.startsWith(`${project.prefix}ai/`));
+  const open = findings.filter((finding) => isBlock(finding) && finding.explanations.length === 0);
+  const uncommitted = gitList(repository.top, ["status", "-z", "--porcelain", "--no-renames", "-uno"]).map((entry) =>
+    entry.slice(3),
+  );
+  const report = { base, from, head, binding, findings, uncommitted };
+  return { report, change, faults: binding ? open.map(faultOf) : [], settings: settle(project, report, open, present) };
+}
+
+function isBlock({ severity }: Finding): boolean {
+  return severity === "block";
+}
+
+/**
+ * The base's settings, with any further check. A check command, default tier, known failure or `allowUnrunTests` that
+ * the range changes takes over once that is explained, or a wrong one could never be corrected.
+ * Reviewers and exemptions never do.
+ */
+function settle(project: Project, { base, from, head }: RangeReport, open: Finding[], present: Settings): Settings {
+  const config = configAt(project, base);
+  const { tier, knownFailures, allowUnrunTests } = present.config;
+  if (!listAt(project, base)) return { ...present, config: { ...config, tier, knownFailures, allowUnrunTests } };
+  const isExplained = (file: string): boolean =>
+    listAt(project, from) !== undefined && !open.some(({ path }) => path === project.prefix + file);
+
+  const [tierFrom = config.tier, tierHead = config.tier] = [from, head].map((side) => configAt(project, side).tier);
+  const retiered = tierFrom !== tierHead && isExplained(project.config.name);
+  const [ofBase = {}, ofFrom = {}, ofHead = {}] = [base, from, head].map((side) => checksAt(project, side));
+  const corrected = isExplained(project.capabilities.name)
+    ? CHECK_NAMES.filter((name) => ofFrom[name] !== undefined && ofFrom[name] !== ofHead[name])
+    : [];
+  const excuses = isExplained(project.config.name) ? configAt(project, head) : config;
+  return {
+    config: {
+      ...config,
+      tier: strictest([retiered ? tierHead : config.tier, tier]),
+      knownFailures: excuses.knownFailures,
+      allowUnrunTests: excuses.allowUnrunTests,
+    },
+    checks: collectChecks((name) => (corrected.includes(name) ? ofHead[name] : (ofBase[name] ?? present.checks[name]))),
+  };
+}
+
+export function strictest(tiers: readonly Tier[]): Tier {
+  return TIERS.findLast((tier) => tiers.includes(tier)) ?? "light";
+}
+
+function faultOf(finding: Finding): Fault {
+  const remedy = NEVER_COMMITTED.includes(finding.kind)
+    ? "Take it out of these commits, and revoke it if it is a secret. For a fixture, merge a guard.allow entry first."
+    : "Undo it. If it is right, add `Foreman-Explain: <why>` to the message of the last commit that touches that file.";
+  return { kind: "finding", features: [], message: describeFinding(finding), remedy };
+}

@@ -1,0 +1,48 @@
+import { isRejection } from "../../gate/review/answer";
+import type { Tier } from "../../project/tiers";
+import { Failure } from "../../system/errors";
+import { type Feature, tierOf } from "../../tasks/feature";
+import type { Receipt } from "../../tasks/receipt";
+import { type Receipts, receiptName } from "../../tasks/receipts";
+import type { Fault } from "./fault";
+
+/** The receipt that makes a feature verified, or what is wrong. */
+export async function examine(feature: Feature, receipts: Receipts, defaultTier: Tier): Promise<Receipt | Fault> {
+  const { id } = feature;
+  const fault = (
+    kind: Fault["kind"],
+    message: string,
+    remedy = "Put it through the gate: foreman done <id>",
+  ): Fault => ({ kind, features: [id], message: `${id} ${message}`, remedy });
+  if (feature.status !== "passing") return fault("not-passing", `is ${feature.status}, not passing`);
+  if (receipts.namesFor(id).length === 0)
+    return fault("claimed", "is only claimed: it is marked passing, with no receipt");
+  if (!receipts.isVerified(feature, defaultTier))
+    return fault("criteria-changed", "has had its criteria or tier changed since its receipt");
+
+  const tier = tierOf(feature, defaultTier);
+  const remedy = "Restore the receipt from git, or run `foreman reopen <id>` and `foreman done <id>`.";
+  try {
+    const receipt = await receipts.read(receiptName(feature, tier));
+    const terms = JSON.stringify([receipt?.feature, receipt?.tier, receipt?.criteria.map(({ text }) => text)]);
+    if (!receipt || terms !== JSON.stringify([id, tier, feature.acceptance]))
+      return fault("bad-receipt", "has a receipt that was given for something else", remedy);
+    const lack = lackOf(receipt);
+    return lack ? fault("bad-receipt", `has a receipt with ${lack}`, remedy) : receipt;
+  } catch (error) {
+    if (error instanceof Failure) return fault("bad-receipt", `has an unreadable receipt: ${error.message}`, remedy);
+    throw error;
+  }
+}
+
+/** Why the gate could not have given this receipt, if it could not. */
+export function lackOf({ tier, tree, reviews, approval, explanation, findings }: Receipt): string | undefined {
+  const vendors = reviews.some(isRejection) ? 0 : new Set(reviews.map(({ vendor }) => vendor)).size;
+  const approved = approval?.tree === tree;
+  if (tier !== "light" && vendors === 0) return "no approving review";
+  if (tier === "critical" && vendors < 2 && !approved)
+    return "neither a second vendor's review nor a person's approval";
+  const accepted = approved || (explanation !== null && vendors > 0);
+  if (!accepted && findings.some(({ severity }) => severity === "block")) return "a finding that nobody accepted";
+  return undefined;
+}

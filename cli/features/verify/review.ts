@@ -1,0 +1,139 @@
+import { reviewerFiles } from "../../gate/guard/guard";
+import { isRejection } from "../../gate/review/answer";
+import { type ReviewResult, review } from "../../gate/review/review";
+import { objections } from "../../gate/steps/review";
+import type { Progress } from "../../gate/verdict";
+import type { Project } from "../../project/project";
+import { withScratchFolder } from "../../system/files";
+import { commandOf, type Feature, tierOf } from "../../tasks/feature";
+import type { CheckResult, Receipt } from "../../tasks/receipt";
+import { featuresAt } from "../gate-input/list-guard";
+import { configAt, guardTerms } from "../gate-input/range";
+import { accountOf, type Explanation, receiptsAt } from "./explanations";
+import type { Fault } from "./fault";
+import { type Range, strictest } from "./range";
+
+export interface RepeatReview extends ReviewResult {
+  /** `null` where only the range's explanations were reviewed. */
+  feature: string | null;
+}
+
+interface Request {
+  project: Project;
+  range: Range;
+  passing: readonly Feature[];
+  held: readonly Receipt[];
+  checks: readonly CheckResult[];
+  progress: Progress;
+}
+
+interface ReviewSubject {
+  feature: Pick<Feature, "id" | "description" | "acceptance">;
+  receipt?: Receipt;
+  /** How many vendors must approve. */
+  wanted: number;
+}
+
+const EXPLANATIONS_ALONE: ReviewSubject = {
+  feature: {
+    id: "range",
+    description: "Commits that finish no feature, but that explain findings of the guard.",
+    acceptance: ["Every `block` finding is justified by the author's explanation"],
+  },
+  wanted: 1,
+};
+
+/** Has the base's reviewers judge what became passing in the range, and the range's explanations. */
+export async function reviewAgain(request: Request): Promise<{ reviewed: RepeatReview[]; faults: Fault[] }> {
+  const { project, range, checks, progress } = request;
+  const { change, report } = range;
+  const config = configAt(project, report.base);
+  const added = new Set(change.files.filter(({ before, path }) => before?.path !== path).map(({ path }) => path));
+  const reviewers = guardTerms(config).reviewers.filter(
+    (agent) => !reviewerFiles([agent], project.prefix).some((file) => added.has(file)),
+  );
+  const findings = report.findings.filter(
+    ({ severity, explanations }) => severity !== "block" || explanations.length > 0,
+  );
+  const explanations = findings.flatMap((finding) => finding.explanations);
+  const matters = becamePassing(request);
+  if (matters.length === 0 && explanations.length > 0) matters.push(EXPLANATIONS_ALONE);
+
+  const result: { reviewed: RepeatReview[]; faults: Fault[] } = { reviewed: [], faults: [] };
+  for (const matter of matters) {
+    const { feature, receipt, wanted } = matter;
+    // Findings that came of running tests are on the receipt alone.
+    const ofReceipt = receipt?.findings.filter(({ message }) => !findings.some((each) => each.message === message));
+    const own = receipt ? accountOf(receipt).map(({ explanation }) => explanation) : [];
+    const reviewResult = await withScratchFolder((logFolder) =>
+      review(
+        {
+          feature,
+          criteria: feature.acceptance,
+          change,
+          prefix: project.prefix,
+          checks,
+          findings: [...findings, ...(ofReceipt ?? [])],
+          explanation: [...new Set([...explanations, ...own].map(quote))].join("\n\n") || null,
+          earlierRejections: [],
+        },
+        {
+          reviewers,
+          implementers: receipt?.implementer.vendors ?? [],
+          wanted,
+          requireIndependent: config.review.requireIndependent,
+          timeoutSeconds: config.timeouts.review,
+          logFolder,
+          progress,
+        },
+      ),
+    );
+    result.reviewed.push({ feature: matter === EXPLANATIONS_ALONE ? null : feature.id, ...reviewResult });
+    result.faults.push(...faultsOf(matter, reviewResult));
+  }
+  return result;
+}
+
+/** A feature is held to the stricter of its tiers at the base and now, and a new one to the base's default at least. */
+function becamePassing({ project, range, passing, held }: Request): ReviewSubject[] {
+  const { base, from } = range.report;
+  const [atBase, atFork] = [base, from].map(
+    (side) => new Map(featuresAt(range.change.repository, side, project).map((each) => [each.id, each])),
+  );
+  const defaultTier = configAt(project, base).tier;
+  const old = new Set(receiptsAt(project, from).map((receipt) => JSON.stringify(receipt)));
+  return passing.flatMap((feature) => {
+    const receipt = held.find((each) => each.feature === feature.id);
+    const before = atFork?.get(feature.id);
+    const stood = receipt ? old.has(JSON.stringify(receipt)) : `${before?.acceptance}` === `${feature.acceptance}`;
+    if (before?.status === "passing" && stood) return [];
+    const tier = strictest([
+      tierOf(atBase?.get(feature.id) ?? { tags: [] }, defaultTier),
+      tierOf(feature, range.settings.config.tier),
+    ]);
+    const provedByChecks = tier === "light" && feature.acceptance.some(commandOf);
+    if (provedByChecks && !(receipt && accountOf(receipt).length > 0)) return [];
+    return { feature, receipt, wanted: tier === "critical" ? 2 : 1 };
+  });
+}
+
+function quote({ by, source, text }: Explanation): string {
+  if (by === "trailer") return `Commit ${source.slice(0, 12)}: ${text}`;
+  return `The receipt of ${source}${by === "approval" ? " gives no reason, and says unconfirmed" : ""}: ${text}`;
+}
+
+function faultsOf(matter: ReviewSubject, { reviews, passedOver }: ReviewResult): Fault[] {
+  const { feature, wanted } = matter;
+  const [features, name] = matter === EXPLANATIONS_ALONE ? [[], "The range"] : [[feature.id], feature.id];
+  const reasons = reviews.filter(isRejection).flatMap((each) => objections(each, feature.acceptance));
+  if (reasons.length > 0) {
+    const message = `${name} is rejected on review: ${reasons.join("; ")}`;
+    return [{ kind: "rejected", features, message, remedy: "Mend what the reviewer names." }];
+  }
+  const vendors = new Set(reviews.map(({ vendor }) => vendor)).size;
+  if (vendors >= wanted) return [];
+  const silent = passedOver.map(({ reviewer, why, detail }) => `; ${reviewer} (${why}): ${detail}`).join("");
+  const message = `${name} ${vendors === 0 ? "was reviewed by nobody" : "is critical, and lacks a second vendor's review"}${silent}`;
+  const remedy = "Install the reviewers that the base's ai/foreman.json names, and give them their keys.";
+  return [{ kind: "not-reviewed", features, message, remedy }];
+}

@@ -1,0 +1,62 @@
+import fs from "node:fs";
+import { type Config, readConfig } from "../project/config";
+import { findListProject, type Project, requireProject } from "../project/project";
+import { Failure } from "../system/errors";
+import { Claims } from "../tasks/claims";
+import { type Feature, requireFeature } from "../tasks/feature";
+import type { ListFile } from "../tasks/format";
+import { Order } from "../tasks/order";
+import { readList } from "../tasks/read-list";
+import { awaitingMerge } from "../tasks/unmerged";
+import { journalFile } from "./commit/journal-file";
+
+/** Who calls an operation, and from where. */
+export interface Caller {
+  cwd: string;
+  /** `--as`: the name that claims are held under. */
+  agent?: string;
+  /** Told what is happening during slow steps. */
+  progress: (message: string) => void;
+}
+
+export interface Workspace {
+  project: Project;
+  config: Config;
+  list: ListFile;
+  claims: Claims;
+}
+
+/** Finds the project, first finishing or undoing a `done` that was killed half-way. */
+export async function openProject(caller: Caller): Promise<Project> {
+  const project = requireProject(caller.cwd);
+  if (fs.existsSync(journalFile(project))) (await import("./commit/recover")).recover(project, caller.progress);
+  return project;
+}
+
+/** The caller, for what only a feature list can do: a board that is nearer is passed over. */
+export function atFeatureList(caller: Caller): Caller {
+  return { ...caller, cwd: requireProject(caller.cwd, findListProject).root };
+}
+
+export async function openWorkspace(caller: Caller): Promise<Workspace> {
+  return loadWorkspace(await openProject(caller), caller);
+}
+
+export function loadWorkspace(project: Project, caller: Caller): Workspace {
+  const list = readList(project);
+  return { project, list, config: readConfig(project), claims: new Claims(project, caller.agent, list.features) };
+}
+
+export function orderOf(
+  { project, list, claims }: Workspace,
+  alsoTaken: ReadonlyMap<string, string> = new Map(),
+): Order {
+  return new Order(list.features, new Map([...claims.taken(), ...alsoTaken]), awaitingMerge(project, list.features));
+}
+
+/** The feature named, or else the one that the caller holds. */
+export function chosenFeature({ list, claims }: Workspace, id: string | undefined): Feature {
+  const chosen = id ?? claims.mine()?.feature;
+  if (chosen !== undefined) return requireFeature(list.features, chosen);
+  throw new Failure("invalid", "No feature is named, and you hold no claim.", "Name one, or run `foreman next`.");
+}

@@ -1,0 +1,91 @@
+import { randomUUID } from "node:crypto";
+import type { Project } from "../../project/project";
+import { Failure } from "../../system/errors";
+import { slug } from "../../system/text";
+import { Claims, LAPSE_MS } from "../../tasks/claims";
+import { readWorktreeState } from "../../tasks/worktree-state";
+import type { DoneResult } from "../done";
+import type { NextOptions, NextResult } from "../next";
+import type { Caller } from "../workspace";
+import { commitListEdits } from "./home";
+import { type Landing, land } from "./land";
+import { dropLease, type LeaseTerms } from "./leases";
+import { park } from "./park";
+import { publishState } from "./publish";
+import { routeOf, setRoute, updateRoute } from "./route";
+import { take } from "./take";
+import { targetOf } from "./target";
+import { whyLost } from "./users-edits";
+import { openWorktree, removeWorktree } from "./worktree";
+
+/** No process stays to renew the lease of an agent that a person drives, so it lasts as long as a local claim. */
+const BY_HAND: LeaseTerms = { seconds: LAPSE_MS / 1000, renewed: false };
+
+export interface RouteOptions {
+  worktree?: boolean;
+  remote?: string;
+}
+
+/** `next`, in a tree whose work lands elsewhere, or is about to. */
+export async function nextToLand(
+  caller: Caller,
+  here: Project,
+  options: NextOptions & RouteOptions,
+): Promise<NextResult> {
+  const known = readWorktreeState(here).route;
+  let project = here;
+  if (!known?.disposable && (options.worktree || options.remote)) {
+    await commitListEdits(here);
+    const target = targetOf(here, options);
+    if (target.remote) await publishState(here, target);
+    if (options.worktree)
+      project = openWorktree(here, caller.agent ? `agent-${slug(caller.agent)}` : `work-${randomUUID().slice(0, 6)}`);
+    setRoute(project, target, project !== here);
+  }
+  const inside = { ...caller, cwd: project.root };
+  await landLeftover(inside, project);
+  const result = await take(inside, project, { id: options.id, leaseTerms: BY_HAND });
+  if (result.kind === "claimed" || project === here) return result;
+  removeWorktree(here, project);
+  return { ...result, root: here.root };
+}
+
+/** Lands what `done` has committed, now or before a landing that was cut short. */
+export async function landPass(caller: Caller, project: Project, result: DoneResult): Promise<DoneResult> {
+  const { feature } = result;
+  if (result.kind === "stopped" || routeOf(project).feature !== feature.id) return result;
+  const landing = await land(caller, project, feature.id, BY_HAND);
+  if (landing.kind === "lost") {
+    throw new Failure(
+      "refused",
+      `${whyLost(feature.id, landing.status)}, so this cannot land.`,
+      `The work is kept on ${landing.parked}. Run \`foreman next\`.`,
+    );
+  }
+  if (landing.kind === "sent-back")
+    return { kind: "sent-back", feature: { ...feature, status: "failing" }, stop: landing.stop };
+  const landedOn = routeOf(project).target.branch;
+  return result.kind === "passed" ? { ...result, commit: landing.commit, landedOn } : result;
+}
+
+/** After `block`, `fail` or `release`: the others are told, and the feature is theirs to take. Returns where the work went. */
+export async function giveBack(
+  caller: Caller,
+  project: Project,
+  feature: string,
+  statusChanged: boolean,
+): Promise<string | null> {
+  const { disposable, feature: routed } = routeOf(project);
+  if (routed !== feature) return null;
+  const parked = disposable ? park(project, feature) : null;
+  if (statusChanged && disposable) await land(caller, project, feature, BY_HAND);
+  await dropLease(project);
+  updateRoute(project, { feature: null });
+  return parked;
+}
+
+async function landLeftover(caller: Caller, project: Project): Promise<Landing | undefined> {
+  const { feature } = routeOf(project);
+  const unfinished = readWorktreeState(project).work || new Claims(project, caller.agent).mine();
+  return feature && !unfinished ? land(caller, project, feature, BY_HAND) : undefined;
+}

@@ -1,0 +1,198 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Change, differences } from "../../gate/change/change";
+import { checksOf } from "../../gate/checks";
+import { keepGreen } from "../../gate/steps/kept-checks";
+import { runLeniently } from "../../gate/suites/imperfect";
+import type { Stop } from "../../gate/verdict";
+import { readChecks } from "../../project/capabilities";
+import { readConfig } from "../../project/config";
+import { logFolder, type Project, requireRepository } from "../../project/project";
+import { stateFilter } from "../../project/state";
+import { Failure } from "../../system/errors";
+import { git, headOf, resolveCommit } from "../../system/git";
+import { runJob } from "../../system/process";
+import { lastLines, slug } from "../../system/text";
+import { isOpen, type Status } from "../../tasks/feature";
+import { forgetPass } from "../../tasks/unmerged";
+import type { Target } from "../../tasks/worktree-state";
+import { checkpointPass } from "../commit/checkpoints";
+import { commitState } from "../commit/state-commit";
+import { featuresAt } from "../gate-input/list-guard";
+import type { Caller } from "../workspace";
+import { freshTip, TreeInUse } from "./home";
+import { claimRef, type LeaseTerms } from "./leases";
+import { prepareWorktree } from "./prepare";
+import { abortRebase, baseOfWork, rebase } from "./rebase";
+import { routeOf, updateRoute } from "./route";
+import { sendBack } from "./send-back";
+import { fastForward } from "./strays";
+import { keepLease } from "./take";
+import { checkedOutAtHome, isAncestor, outOfReach, remoteGit } from "./target";
+import { editedStop, editsOf } from "./users-edits";
+
+const LANDING_TRIES = 3;
+
+export type Landing =
+  | { kind: "landed"; commit: string }
+  /** The feature is claimed again here, with its work uncommitted on top of the target. */
+  | { kind: "sent-back"; stop: Stop }
+  /** Someone else has the feature now, or has closed it with that status. The work is kept on a branch. */
+  | { kind: "lost"; parked: string; status: Status | undefined };
+
+/**
+ * Puts this tree's commits on its target: rebase, check the merged tree, and fast-forward unless the target has moved
+ * again. It can be cut short anywhere and run again.
+ */
+export async function land(
+  caller: Caller,
+  project: Project,
+  feature: string,
+  leaseTerms: LeaseTerms,
+): Promise<Landing> {
+  const repository = requireRepository(project);
+  abortRebase(project);
+  await commitState(project, "chore(foreman): update the feature list");
+  const head = (): string => headOf(repository.top);
+  const statusAt = (commit: string) => featuresAt(repository, commit, project).find(({ id }) => id === feature);
+  const own = statusAt(head());
+  const passes = own?.status === "passing";
+
+  for (;;) {
+    const { target, onto } = routeOf(project);
+    const tip = await freshTip(project, target);
+    if (isAncestor(project, "HEAD", tip)) return settle(project, feature, { kind: "landed", commit: head() });
+    const there = statusAt(tip);
+    if ((there && !isOpen(there)) || !(await keepLease(project, feature, leaseTerms))) {
+      const parked = `foreman/parked/${slug(feature)}-${head().slice(0, 7)}`;
+      git(repository.top, ["update-ref", `refs/heads/${parked}`, "HEAD"]);
+      git(repository.top, ["reset", "--quiet", "--keep", tip]);
+      return settle(project, feature, { kind: "lost", parked, status: there?.status });
+    }
+    if (tip !== onto) {
+      caller.progress(`Rebasing on ${target.branch}`);
+      if (passes && own && there && editsOf(own, there))
+        return { kind: "sent-back", stop: await sendBack(caller, project, feature, tip, editedStop()) };
+      const stop =
+        (await rebase(project, baseOfWork(project, onto, tip), tip, passes)) ??
+        (passes ? await checkMerged(caller, project, feature, onto, tip) : undefined);
+      if (stop?.outcome === "unverified")
+        throw new Failure("unavailable", `On the merged tree, ${stop.reasons.join(" ")}`, stop.remedy);
+      if (stop) return { kind: "sent-back", stop: await sendBack(caller, project, feature, tip, stop) };
+      updateRoute(project, { onto: tip });
+    }
+    if (!(await advance(project, feature, tip, head()))) continue;
+    if (own && passes) checkpointPass(target.home, own, caller.progress);
+    return settle(project, feature, { kind: "landed", commit: head() });
+  }
+}
+
+function settle(project: Project, feature: string, landing: Landing): Landing {
+  if (landing.kind === "lost") forgetPass(project, feature);
+  updateRoute(project, { feature: null, lease: null, onto: headOf(project.root) });
+  return landing;
+}
+
+/** The project's checks, and the `run:` criteria of this feature and of those that landed in the meantime. */
+async function checkMerged(
+  caller: Caller,
+  project: Project,
+  feature: string,
+  onto: string,
+  tip: string,
+): Promise<Stop | undefined> {
+  const repository = requireRepository(project);
+  const isState = stateFilter(project);
+  if (differences(repository, onto, tip).every((file) => isState(file.path))) return undefined;
+  const isDisposable = routeOf(project).disposable;
+  const head = headOf(repository.top);
+  const merged = new Change(repository, head, head, isState);
+  if (isDisposable) await prepareWorktree(project, caller.progress);
+  const passedBefore = new Set(
+    featuresAt(repository, onto, project)
+      .filter(({ status }) => status === "passing")
+      .map(({ id }) => id),
+  );
+  const newer = featuresAt(repository, head, project).filter(
+    ({ id, status }) => status === "passing" && !passedBefore.has(id),
+  );
+  const checks = checksOf({ checks: readChecks(project), criteria: newer.flatMap(({ acceptance }) => acceptance) });
+  const { timeouts, knownFailures } = readConfig(project);
+  const setting = {
+    cwd: project.root,
+    timeoutSeconds: timeouts.check,
+    logFolder: logFolder(project, feature),
+    progress: caller.progress,
+  };
+  for (const check of new Map(checks.map((each) => [each.command, each])).values()) {
+    const { result, stop } = await runLeniently(check, setting, { known: knownFailures });
+    if (stop)
+      return {
+        ...stop,
+        step: "land",
+        reasons: stop.reasons.map((reason) => `Together with work that has landed since, ${reason}`),
+      };
+    // The merged tree is the next feature's base, whose tests then need not be counted again.
+    if (isDisposable) keepGreen(project, merged.print("tree"), result);
+  }
+  return undefined;
+}
+
+/** Moves the target from `tip` to `head`. Returns false where it has moved in the meantime. Nothing is ever forced. */
+async function advance(project: Project, feature: string, tip: string, head: string): Promise<boolean> {
+  const { target, lease } = routeOf(project);
+  const ref = `refs/heads/${target.branch}`;
+  if (target.remote) {
+    // The claim goes in the same atomic push, and only if it is still ours: a worker that lost it cannot land.
+    const claim = claimRef(project, feature);
+    const job = await remoteGit(project, [
+      "push",
+      "--porcelain",
+      "--atomic",
+      `--force-with-lease=${claim}:${lease}`,
+      target.remote,
+      `${head}:${ref}`,
+      `:${claim}`,
+    ]);
+    if (job.exitCode === 0) return true;
+    if (
+      /stale info|fetch first|non-fast-forward|cannot lock|failed to (lock|update ref)|incorrect old value/.test(
+        job.output,
+      )
+    )
+      return false;
+    if (!/rejected|failed to push/.test(job.output)) throw outOfReach(target.remote, job);
+    throw new Failure(
+      "unavailable",
+      `The push to ${target.remote}/${target.branch} was refused: ${lastLines(job.stderr, 6)}`,
+      `If the branch is protected, land elsewhere with --branch NAME. The work is kept in ${project.root}.`,
+    );
+  }
+  return advanceHere(project, target, tip, head);
+}
+
+async function advanceHere(project: Project, target: Target, tip: string, head: string): Promise<boolean> {
+  const ref = `refs/heads/${target.branch}`;
+  for (let tries = 1; ; tries++) {
+    const present = resolveCommit(project.root, ref);
+    if (present && present !== tip) return false;
+    const home = checkedOutAtHome(target);
+    const job = await runJob({
+      command: [
+        "git",
+        ...(home ? fastForward(head) : ["fetch", "--quiet", "--no-write-fetch-head", ".", `${head}:${ref}`]),
+      ],
+      cwd: (home ?? project).root,
+      env: { LC_ALL: "C" },
+      timeoutSeconds: readConfig(project).timeouts.check,
+    });
+    if (job.exitCode === 0) return true;
+    // The user may have edited the list a moment ago, or have a git command running.
+    if ((await freshTip(project, target)) !== tip) return false;
+    if (tries === LANDING_TRIES)
+      throw new TreeInUse(
+        `${target.branch} cannot be fast-forwarded: ${lastLines(job.output, 6)}`,
+        `Commit or stash what is in the way in ${target.home}, then try again. The work is kept in ${project.root}.`,
+      );
+    await sleep(200 * tries);
+  }
+}

@@ -1,0 +1,118 @@
+import { randomUUID } from "node:crypto";
+import os from "node:os";
+import * as z from "zod/mini";
+import type { Project } from "../../project/project";
+import { digest } from "../../system/digest";
+import { Failure } from "../../system/errors";
+import { emptyTree, git } from "../../system/git";
+import { ifValid } from "../../system/json";
+import { jsonObjectsIn } from "../../system/json-in-text";
+import { isAlive, thisProcess } from "../../system/owner";
+import { lastLines } from "../../system/text";
+import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
+import { CLAIM_REFS, outOfReach, remoteGit, seenRefs } from "./target";
+
+/** A claim among machines is a ref on the remote, pointing at a commit whose message is this. */
+const leaseSchema = z.object({
+  version: z.literal(1),
+  feature: z.string(),
+  /** Names the tree that holds it, and the machine for people to read. */
+  tree: z.string(),
+  host: z.string(),
+  /** The loop that renews it, if one does. */
+  process: z.nullable(z.string()),
+  expires: z.string(),
+});
+export type Lease = z.infer<typeof leaseSchema> & { commit: string };
+
+export interface LeaseTerms {
+  seconds: number;
+  renewed: boolean;
+}
+
+export function claimRef(project: Project, feature: string): string {
+  return `${CLAIM_REFS}/${digest([project.prefix, feature])}`;
+}
+
+/** The leases on this project's features, as last fetched. */
+export function leasesSeen(project: Project): Lease[] {
+  const listing = git(project.root, [
+    "for-each-ref",
+    "--format=%(objectname) %(refname:lstrip=-1) %(subject)",
+    `${seenRefs(project)}/claims`,
+  ]);
+  return listing.split("\n").flatMap((line) => {
+    const [commit = "", name = ""] = line.split(" ");
+    const lease = ifValid(leaseSchema, jsonObjectsIn(line)[0]?.value);
+    return lease && claimRef(project, lease.feature).endsWith(name) ? { ...lease, commit } : [];
+  });
+}
+
+/** A holder that is known to have died need not be waited for. */
+export function isInForce(project: Project, lease: Lease): boolean {
+  if (isOurs(project, lease)) return false;
+  return Date.parse(lease.expires) > Date.now() && (lease.process === null || isAlive(lease.process) !== false);
+}
+
+export function isOurs(project: Project, lease: Lease): boolean {
+  return lease.tree === readWorktreeState(project).route?.holder;
+}
+
+/** Creates or replaces a feature's claim, provided that the remote still has `expected` there. Git decides the race. */
+export async function writeLease(
+  project: Project,
+  remote: string,
+  feature: string,
+  expected: string | undefined,
+  leaseTerms: LeaseTerms,
+): Promise<boolean> {
+  const lease: z.infer<typeof leaseSchema> = {
+    version: 1,
+    feature,
+    tree: readWorktreeState(project).route?.holder ?? randomUUID(),
+    host: os.hostname(),
+    process: leaseTerms.renewed ? thisProcess() : null,
+    expires: new Date(Date.now() + leaseTerms.seconds * 1000).toISOString(),
+  };
+  const commit = git(project.root, ["commit-tree", "--no-gpg-sign", emptyTree(project.root)], {
+    input: JSON.stringify(lease),
+  });
+  const won = await pushClaim(project, remote, feature, expected, commit);
+  if (won) updateWorktreeState(project, ({ route }) => ({ route: route && { ...route, lease: commit } }));
+  return won;
+}
+
+export async function dropLease(project: Project): Promise<void> {
+  const { route } = readWorktreeState(project);
+  if (!route?.target.remote || !route.feature || !route.lease) return;
+  await pushClaim(project, route.target.remote, route.feature, route.lease, "");
+  updateWorktreeState(project, () => ({ route: { ...route, lease: null } }));
+}
+
+async function pushClaim(
+  project: Project,
+  remote: string,
+  feature: string,
+  expected: string | undefined,
+  commit: string,
+): Promise<boolean> {
+  const ref = claimRef(project, feature);
+  // A claim carries no code, so there is nothing for a pre-push hook to test.
+  const job = await remoteGit(project, [
+    "push",
+    "--porcelain",
+    "--no-verify",
+    `--force-with-lease=${ref}:${expected ?? ""}`,
+    remote,
+    `${commit}:${ref}`,
+  ]);
+  if (job.exitCode === 0) return true;
+  if (/stale info|failed to (update|lock|delete)|cannot lock|already exists|incorrect old value/.test(job.output))
+    return false;
+  if (!job.stdout.includes("rejected")) throw outOfReach(remote, job);
+  throw new Failure(
+    "unavailable",
+    `${remote} refuses foreman's claims: ${lastLines(job.output, 4)}`,
+    `Allow pushes to ${CLAIM_REFS}/* there.`,
+  );
+}

@@ -1,0 +1,82 @@
+import fs from "node:fs";
+import path from "node:path";
+import { readConfig } from "../../project/config";
+import { environmentFor } from "../../project/environment";
+import { type Project, requireRepository } from "../../project/project";
+import { digest } from "../../system/digest";
+import { Failure } from "../../system/errors";
+import { gitList } from "../../system/git";
+import { runJob } from "../../system/process";
+import { lastLines, someOf } from "../../system/text";
+import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
+import { copyMissing, ignoredFiles } from "./ignored-files";
+import { checkOutSubmodules } from "./submodules";
+import { homeTopOf, resetWorktree } from "./worktree";
+
+const DEPENDENCY_FILE =
+  /(^|\/)(package\.json|[\w-]*lock\w*(\.\w+)?|[\w.]+\.lockb?|pyproject\.toml|requirements[\w-]*\.txt|go\.(mod|sum)|Cargo\.toml|ai\/init\.sh)$/;
+
+/**
+ * Gives a worktree what the checks need: submodules, the user's small ignored files, and installed packages. It does so
+ * again only when the dependencies have changed. Returns whether it did.
+ */
+export async function prepareWorktree(project: Project, progress: (message: string) => void): Promise<boolean> {
+  const [{ top }, homeTop] = [requireRepository(project), homeTopOf(project)];
+  checkOutSubmodules(top, homeTop);
+  const dependencies = digest(
+    gitList(top, ["ls-files", "-z", "--stage"]).filter((entry) =>
+      DEPENDENCY_FILE.test(entry.slice(entry.indexOf("\t") + 1)),
+    ),
+  );
+  if (readWorktreeState(project).bootstrapped === dependencies) return false;
+
+  const { small, packages } = ignoredFiles(homeTop);
+  neverCommit(project, [...small, ...packages]);
+  copyMissing(homeTop, top, small);
+  const failure = await bootstrap(project, progress);
+  const copied = copyMissing(homeTop, top, packages);
+  if (failure && copied.length === 0) throw failure;
+  if (failure) progress(`Warning: ai/init.sh bootstrap failed, so your own ${someOf(copied)} was copied instead`);
+  resetWorktree(project, "HEAD");
+  updateWorktreeState(project, () => ({ bootstrapped: dependencies }));
+  return true;
+}
+
+/** The user's ignored files stay out of every commit, even if the implementer adds them or drops the ignore rule. */
+function neverCommit(project: Project, paths: readonly string[]): void {
+  updateWorktreeState(project, ({ choices }) => ({
+    choices: [
+      ...choices.filter(({ path }) => !paths.includes(path)),
+      ...paths.map((path) => ({ path, include: false })),
+    ],
+  }));
+}
+
+/** Runs `ai/init.sh bootstrap`, and returns how it failed. */
+async function bootstrap(project: Project, progress: (message: string) => void): Promise<Failure | undefined> {
+  const script = path.join(project.root, "ai/init.sh");
+  if (!fs.existsSync(script)) return undefined;
+  progress("Running ai/init.sh bootstrap");
+  // With core.autocrlf, git gives the script line endings that bash cannot read.
+  const text = fs.readFileSync(script, "latin1");
+  if (text.includes("\r\n")) fs.writeFileSync(script, text.replaceAll("\r\n", "\n"), "latin1");
+  const logFile = path.join(project.local, "logs", "bootstrap.log");
+  const job = await runJob({
+    command: ["bash", "ai/init.sh", "bootstrap"],
+    cwd: project.root,
+    env: { CI: "1", ...environmentFor(project.root) },
+    timeoutSeconds: readConfig(project).timeouts.check,
+    logFile,
+  });
+  if (job.exitCode === 0) return undefined;
+  if (job.ended === "missing")
+    return new Failure("unavailable", "ai/init.sh bootstrap needs bash.", "Install it, or put it on PATH.");
+  const remedy = job.output.includes("Could not find an activated virtualenv")
+    ? "A worktree may not install into your own Python. Give the project a venv: `python3 -m venv .venv`."
+    : "Make it work in a fresh checkout, and commit it.";
+  return new Failure(
+    "unavailable",
+    `ai/init.sh bootstrap failed in ${project.root}:\n${lastLines(job.output, 10)}`,
+    `${remedy} Full log: ${logFile}`,
+  );
+}

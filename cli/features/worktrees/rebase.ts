@@ -1,0 +1,74 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Stop } from "../../gate/verdict";
+import { readConfig } from "../../project/config";
+import { type Project, requireRepository } from "../../project/project";
+import { Failure, unlessFailure } from "../../system/errors";
+import { readText, writeFile } from "../../system/files";
+import { git, gitList, tryGit } from "../../system/git";
+import { type JobResult, runJob } from "../../system/process";
+import { lastLines, someOf } from "../../system/text";
+import { resolveConflict } from "../../tasks/formats/feature-list/conflict";
+import { isAncestor } from "./target";
+
+/**
+ * The commit on which this tree's own commits stand. That is `onto`, or a later one of the target's where a rebase was
+ * not recorded. It is never an older one, or commits that the user has dropped from the target would come back.
+ */
+export function baseOfWork(project: Project, onto: string, tip: string): string {
+  const shared = tryGit(project.root, ["merge-base", "HEAD", tip]);
+  if (!shared || shared === onto) return onto;
+  return isAncestor(project, onto, shared) || !isAncestor(project, onto, "HEAD") ? shared : onto;
+}
+
+/** Moves the commits after `base` onto `tip`. A commit that only says that a feature failed or is blocked always moves. */
+export async function rebase(project: Project, base: string, tip: string, passes: boolean): Promise<Stop | undefined> {
+  const { top } = requireRepository(project);
+  const run = (...args: string[]): Promise<JobResult> =>
+    runJob({
+      command: ["git", "-c", "rebase.updateRefs=false", "rebase", ...args],
+      cwd: top,
+      env: { GIT_EDITOR: "true" },
+      timeoutSeconds: readConfig(project).timeouts.check,
+    });
+  let job = await run("--quiet", "--merge", "--autostash", "--onto", tip, base);
+  while (job.exitCode !== 0) {
+    const conflicts = gitList(top, ["diff", "--name-only", "-z", "--diff-filter=U"]);
+    const open = conflicts.filter((file) => !resolve(project, file, passes));
+    if (conflicts.length > 0 && open.length === 0) {
+      job = await run("--continue");
+      continue;
+    }
+    abortRebase(project);
+    if (open.length === 0)
+      throw new Failure(
+        "unavailable",
+        `git rebase failed in ${top}: ${lastLines(job.output, 6)}`,
+        "Fix what git reports, then try again.",
+      );
+    return {
+      outcome: "refused",
+      step: "land",
+      reasons: [`It conflicts with work that has landed since, in ${someOf(open, 10)}.`],
+      remedy: "Resolve the conflict markers, keeping what both sides meant.",
+    };
+  }
+  return undefined;
+}
+
+export function abortRebase(project: Project): void {
+  const { top, gitDir } = requireRepository(project);
+  if (fs.existsSync(path.join(gitDir, "rebase-merge")))
+    tryGit(top, ["rebase", "--abort"]) ?? git(top, ["rebase", "--quit"]);
+}
+
+/** The list is merged by feature and field, so that the user's edits stand beside the worker's. */
+function resolve(project: Project, file: string, passes: boolean): boolean {
+  const { top } = requireRepository(project);
+  const list = file === project.prefix + project.list.name ? readText(project.list.file) : undefined;
+  const merged = list && unlessFailure(() => resolveConflict(project, list));
+  if (merged) writeFile(project.list.file, merged);
+  else if (passes || tryGit(top, ["checkout", "--theirs", "--", file]) === undefined) return false;
+  git(top, ["add", "--force", "--", file]);
+  return true;
+}

@@ -1,0 +1,56 @@
+import fs from "node:fs";
+import type { Stop } from "../../gate/verdict";
+import { type Project, requireRepository } from "../../project/project";
+import { git, headOf, tryGit } from "../../system/git";
+import { slug } from "../../system/text";
+import { changeList } from "../../tasks/change-list";
+import { Receipts } from "../../tasks/receipts";
+import { forgetPass } from "../../tasks/unmerged";
+import { rememberRefusal } from "../check";
+import { featuresAt } from "../gate-input/list-guard";
+import { next } from "../next";
+import type { Caller } from "../workspace";
+import { baseOfWork } from "./rebase";
+import { routeOf, updateRoute } from "./route";
+import { checkOutSubmodules } from "./submodules";
+import { homeTopOf } from "./worktree";
+
+/** Turns a pass that cannot land back into a claim on the target's tip, with the work, and its conflicts, in the tree. */
+export async function sendBack(
+  caller: Caller,
+  project: Project,
+  feature: string,
+  tip: string,
+  stop: Stop,
+): Promise<Stop> {
+  const repository = requireRepository(project);
+  const { top } = repository;
+  const work = headOf(top);
+  const { onto, disposable } = routeOf(project);
+  const squashed = git(top, ["commit-tree", "-p", baseOfWork(project, onto, tip), "-m", "this work", "HEAD^{tree}"]);
+  const ours = featuresAt(repository, work, project);
+  // Until the work is in the tree again, a branch holds it.
+  const rescue = `refs/heads/foreman/parked/${slug(feature)}-${work.slice(0, 7)}`;
+  git(top, ["update-ref", rescue, work]);
+  git(top, ["reset", "--quiet", "--hard", tip]);
+  forgetPass(project, feature);
+  updateRoute(project, { onto: tip });
+  await next(caller, { id: feature });
+
+  tryGit(top, ["cherry-pick", "--no-commit", squashed]);
+  if (disposable) checkOutSubmodules(top, homeTopOf(project));
+  git(top, ["reset", "--quiet"]);
+  for (const { name } of [project.list, project.log]) tryGit(project.root, ["checkout", "--quiet", tip, "--", name]);
+  const receipts = new Receipts(project);
+  for (const name of receipts.namesFor(feature)) fs.rmSync(receipts.file(name));
+  changeList(project, (editor) => {
+    const notes = [editor.features, ours].flatMap((side) => side.find(({ id }) => id === feature)?.notes.split("\n"));
+    editor.set(feature, { notes: [...new Set(notes)].filter(Boolean).join("\n") });
+    editor.addAll(
+      ours.filter(({ id, status }) => status === "failing" && !editor.features.some((other) => other.id === id)),
+    );
+  });
+  git(top, ["update-ref", "-d", rescue]);
+  rememberRefusal(project, feature, stop);
+  return stop;
+}

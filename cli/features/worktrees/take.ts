@@ -1,0 +1,113 @@
+import { type Project, requireRepository } from "../../project/project";
+import { Failure } from "../../system/errors";
+import { tryGit } from "../../system/git";
+import { Claims } from "../../tasks/claims";
+import { isOpen } from "../../tasks/feature";
+import { deleteTaskHistory } from "../../tasks/task-history";
+import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
+import { featuresAt } from "../gate-input/list-guard";
+import { type NextResult, next } from "../next";
+import type { Caller } from "../workspace";
+import { freshTip, TreeInUse } from "./home";
+import { dropLease, isInForce, isOurs, type LeaseTerms, leasesSeen, writeLease } from "./leases";
+import { park } from "./park";
+import { prepareWorktree } from "./prepare";
+import { routeOf, updateRoute } from "./route";
+import { fastForward } from "./strays";
+import { tipOf } from "./target";
+import { resetWorktree } from "./worktree";
+
+export interface Taking {
+  id?: string;
+  /** Features not to be handed out, each with who has it. */
+  taken?: () => ReadonlyMap<string, string>;
+  leaseTerms: LeaseTerms;
+  /** The caller is the unattended loop. */
+  byLoop?: boolean;
+}
+
+/** Brings a tree up to its target and claims a feature there, on the remote too. A claim that it holds is resumed. */
+export async function take(caller: Caller, project: Project, taking: Taking): Promise<NextResult> {
+  const { id, taken, leaseTerms, byLoop } = taking;
+  const { target, disposable } = routeOf(project);
+  const held = new Claims(project, caller.agent).mine()?.feature;
+  if (held !== undefined) {
+    updateRoute(project, { feature: held });
+    if (await keepLease(project, held, leaseTerms)) return next(caller, { byLoop });
+    caller.progress(
+      `Another worker has taken ${held} over; the work here is parked on ${park(project, held) ?? "no branch"}`,
+    );
+    abandon(caller, project, held);
+  }
+  for (;;) {
+    moveTo(caller, project, await tipToStartFrom(project), disposable);
+    if (disposable && (await prepareWorktree(project, caller.progress))) continue;
+    const leases = target.remote ? leasesSeen(project) : [];
+    const elsewhere = leases
+      .filter((lease) => isInForce(project, lease))
+      .map(({ feature, host }) => [feature, `a worker on ${host}`] as const);
+    const result = await next(caller, { id, byLoop, taken: () => new Map([...(taken?.() ?? []), ...elsewhere]) });
+    if (result.kind !== "claimed") return result;
+    const feature = result.feature.id;
+    updateRoute(project, { feature });
+    if (!target.remote) return result;
+
+    const expected = leases.find((lease) => lease.feature === feature)?.commit;
+    // Its last holder may have landed it, and so freed the claim, since we looked.
+    if (
+      (await writeLease(project, target.remote, feature, expected, leaseTerms)) &&
+      (await isStillOpen(project, feature))
+    )
+      return result;
+    await dropLease(project);
+    abandon(caller, project, feature);
+  }
+}
+
+/** Renews this tree's lease, or takes it again if it lapsed and nobody else did. Returns whether it is ours. */
+export async function keepLease(project: Project, feature: string, leaseTerms: LeaseTerms): Promise<boolean> {
+  const { target, lease } = routeOf(project);
+  if (!target.remote) return true;
+  if (lease && (await writeLease(project, target.remote, feature, lease, leaseTerms))) return true;
+  if (!(await isStillOpen(project, feature))) return false;
+  const present = leasesSeen(project).find((each) => each.feature === feature);
+  if (present && !isOurs(project, present) && isInForce(project, present)) return false;
+  return writeLease(project, target.remote, feature, present?.commit, leaseTerms);
+}
+
+async function isStillOpen(project: Project, id: string): Promise<boolean> {
+  const tip = await tipOf(project, routeOf(project).target);
+  return featuresAt(requireRepository(project), tip, project).some((feature) => feature.id === id && isOpen(feature));
+}
+
+export function abandon(caller: Caller, project: Project, feature: string): void {
+  const claims = new Claims(project, caller.agent);
+  if (claims.mine()?.feature === feature) claims.drop(feature);
+  deleteTaskHistory(project, feature);
+  updateWorktreeState(project, () => ({ work: undefined }));
+  updateRoute(project, { feature: null, lease: null });
+}
+
+/** Work can begin even while the user's edits of the list cannot be committed. It follows them later. */
+function tipToStartFrom(project: Project): Promise<string> {
+  const { target } = routeOf(project);
+  return freshTip(project, target).catch((error) => {
+    if (error instanceof TreeInUse) return tipOf(project, target);
+    throw error;
+  });
+}
+
+function moveTo(caller: Caller, project: Project, tip: string, disposable: boolean): void {
+  if (disposable) {
+    const parked = readWorktreeState(project).work && park(project, routeOf(project).feature ?? "work");
+    if (parked) caller.progress(`Unfinished work that no claim covers is parked on ${parked}`);
+    resetWorktree(project, tip);
+  } else if (tryGit(project.root, fastForward(tip)) === undefined) {
+    throw new Failure(
+      "unavailable",
+      "This tree cannot be fast-forwarded to the remote's branch.",
+      "Commit what is pending, ai/ too, and run `git pull --rebase`.",
+    );
+  }
+  updateRoute(project, { onto: tip, feature: null, lease: null });
+}

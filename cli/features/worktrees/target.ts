@@ -1,0 +1,83 @@
+import { type Project, projectAt, requireRepository, treeName } from "../../project/project";
+import { digest } from "../../system/digest";
+import { Failure } from "../../system/errors";
+import { currentBranch, git, headOf, resolveCommit, tryGit } from "../../system/git";
+import { type JobResult, runJob } from "../../system/process";
+import { lastLines } from "../../system/text";
+import type { Target } from "../../tasks/worktree-state";
+
+const REMOTE_SECONDS = 600;
+export const CLAIM_REFS = "refs/foreman/claims";
+
+/** Where finished work is to land: this tree's branch unless another is named, here or on a remote. */
+export function targetOf(project: Project, { remote, branch }: { remote?: string; branch?: string }): Target {
+  const repository = requireRepository(project);
+  const name = branch ?? currentBranch(repository);
+  if (name === undefined)
+    throw new Failure("invalid", "HEAD is on no branch to land on.", "Check one out, or name one with --branch.");
+  if (name.startsWith("-") || tryGit(project.root, ["check-ref-format", `refs/heads/${name}`]) === undefined) {
+    throw new Failure("invalid", `"${name}" cannot be a branch's name.`, "Give --branch another.");
+  }
+  if (remote !== undefined && !git(project.root, ["remote"]).split("\n").includes(remote)) {
+    throw new Failure("invalid", `There is no remote "${remote}".`, "`git remote` lists them.");
+  }
+  if (!resolveCommit(project.root))
+    throw new Failure("unavailable", "The repository has no commit yet.", "Make the first one.");
+  return { branch: name, remote: remote ?? null, home: project.root };
+}
+
+/** The target's newest commit. For a remote, this also fetches its claims. A new branch starts from the home tree's HEAD. */
+export async function tipOf(project: Project, { branch, remote, home }: Target): Promise<string> {
+  if (remote) {
+    const seen = seenRefs(project);
+    // With a pattern, a branch that is not there yet is no error.
+    const specs = [`+refs/heads/${branch}*:${seen}/heads/${branch}*`, `+${CLAIM_REFS}/*:${seen}/claims/*`];
+    const job = await remoteGit(project, [
+      "fetch",
+      "--quiet",
+      "--prune",
+      "--no-tags",
+      "--no-write-fetch-head",
+      "--refmap=",
+      remote,
+      ...specs,
+    ]);
+    if (job.exitCode !== 0) throw outOfReach(remote, job);
+  }
+  const ref = `${remote ? seenRefs(project) : "refs"}/heads/${branch}`;
+  return resolveCommit(project.root, ref) ?? headOf(home);
+}
+
+/** Each tree keeps its own view of the remote, so that workers who fetch at once do not lock each other out. */
+export function seenRefs(project: Project): string {
+  return `refs/foreman/seen/${digest(treeName(project.repository))}`;
+}
+
+export function remoteGit(project: Project, args: readonly string[]): Promise<JobResult> {
+  return runJob({
+    command: ["git", ...args],
+    cwd: project.root,
+    env: { GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" },
+    timeoutSeconds: REMOTE_SECONDS,
+  });
+}
+
+export class RemoteDown extends Failure {}
+
+export function outOfReach(remote: string, job: JobResult): Failure {
+  return new RemoteDown(
+    "unavailable",
+    `${remote} cannot be reached: ${lastLines(job.output, 3)}`,
+    "Check the network and your access, then try again. No work is lost.",
+  );
+}
+
+/** The home project, if the target branch is what it has checked out. */
+export function checkedOutAtHome({ branch, home }: Target): Project | undefined {
+  const project = projectAt(home);
+  return project.repository && currentBranch(project.repository) === branch ? project : undefined;
+}
+
+export function isAncestor(project: Project, older: string, newer: string): boolean {
+  return tryGit(project.root, ["merge-base", "--is-ancestor", older, newer]) !== undefined;
+}

@@ -1,0 +1,63 @@
+import type { Stop } from "../../gate/verdict";
+import { readConfig } from "../../project/config";
+import { type Project, projectAt } from "../../project/project";
+import { changeList } from "../../tasks/change-list";
+import { type Feature, isOpen, requireFeature, type Status, tierOf } from "../../tasks/feature";
+import { readList } from "../../tasks/read-list";
+import { updateTaskHistory } from "../../tasks/task-history";
+import type { Caller } from "../workspace";
+import { usersFeatures } from "./home";
+import { noteParked, park } from "./park";
+import { routeOf } from "./route";
+import { abandon } from "./take";
+import { checkedOutAtHome } from "./target";
+
+type Edits = Pick<Feature, "description" | "acceptance" | "tags">;
+
+export type UsersDecision = { kind: "edited"; stop: Stop } | { kind: "closed"; status: Status; parked: string | null };
+
+/** Follows what the user has done, in their own tree, to the feature that a worker has in hand. */
+export async function followUser(caller: Caller, project: Project, id: string): Promise<UsersDecision | undefined> {
+  const { target } = routeOf(project);
+  const theirs = (await usersFeatures(project, target)).find((feature) => feature.id === id);
+  if (!theirs) return undefined;
+  if (!isOpen(theirs)) {
+    const parked = park(project, id);
+    abandon(caller, project, id);
+    const home = checkedOutAtHome(target);
+    if (home && parked) noteParked(home, id, parked);
+    return { kind: "closed", status: theirs.status, parked };
+  }
+  const edits = editsOf(requireFeature(readList(project).features, id), theirs);
+  if (!edits) return undefined;
+  acceptNewTerms(projectAt(target.home), theirs);
+  changeList(project, (editor) => editor.set(id, edits));
+  return { kind: "edited", stop: editedStop() };
+}
+
+/** The user has changed a feature that the loop is building, so the gate must not hold that against the implementer. */
+export function acceptNewTerms(project: Project, feature: Feature): void {
+  const edited = { criteria: feature.acceptance, tier: tierOf(feature, readConfig(project).tier) };
+  updateTaskHistory(project, feature.id, ({ terms }) => ({ terms: terms && { ...terms, ...edited } }));
+}
+
+/** What the work is judged by, as the user has it, where that differs from the worker's copy. */
+export function editsOf(ours: Feature, theirs: Feature): Edits | undefined {
+  const pick = ({ description, acceptance, tags }: Feature): Edits => ({ description, acceptance, tags });
+  return JSON.stringify(pick(ours)) === JSON.stringify(pick(theirs)) ? undefined : pick(theirs);
+}
+
+/** It is no fault of the work's, so it costs no attempt. */
+export function editedStop(): Stop {
+  return {
+    outcome: "unverified",
+    step: "land",
+    reasons: ["The feature was edited while it was being built."],
+    remedy: "Read its description and criteria again, and make the work meet them.",
+  };
+}
+
+export function whyLost(id: string, status: Status | undefined): string {
+  const isClosed = status === "blocked" || status === "failed" || status === "deprecated";
+  return isClosed ? `${id} was marked ${status} in the meantime` : `Another worker has taken ${id} over`;
+}

@@ -1,0 +1,69 @@
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { lendVenv } from "../../project/environment/venv";
+import { type Project, projectAt, requireRepository, withProjectLock } from "../../project/project";
+import { digest } from "../../system/digest";
+import { git, tryGit } from "../../system/git";
+import { slug } from "../../system/text";
+import { readWorktreeState } from "../../tasks/worktree-state";
+import { routeOf } from "./route";
+import { checkOutSubmodules, removeSubmodules } from "./submodules";
+
+const INSTALLED = ["node_modules", ".venv", "venv", "*.egg-info"];
+
+/**
+ * Worktrees live outside the project, where its tools neither find them nor lend them its packages, and outside the
+ * temporary folder, since one may hold a night's work.
+ */
+export function worktreeFolder(home: Project, name: string): string {
+  const { top, commonDir } = requireRepository(home);
+  const cache = process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache");
+  return path.join(
+    cache,
+    "foreman",
+    `${slug(path.basename(top))}-${digest([commonDir, top, home.prefix]).slice(0, 8)}`,
+    name,
+  );
+}
+
+/** The project in a worktree of that name, which is made if it is not there. */
+export function openWorktree(home: Project, name: string): Project {
+  const folder = worktreeFolder(home, name);
+  const project = (): Project => projectAt(path.join(fs.realpathSync(folder), home.prefix));
+  withProjectLock(home, () => {
+    // One with no route yet was being made when its maker was killed, and holds nothing.
+    if (fs.existsSync(folder) && project().repository && readWorktreeState(project()).route) return;
+    fs.rmSync(folder, { recursive: true, force: true });
+    tryGit(home.root, ["worktree", "remove", "--force", "--force", folder]);
+    git(home.root, ["worktree", "add", "--quiet", "--force", "-B", branchOf(folder), folder, "HEAD"]);
+    lendVenv(home.root, requireRepository(home), requireRepository(project()));
+  });
+  return project();
+}
+
+export function removeWorktree(home: Project, project: Project): void {
+  const repository = requireRepository(project);
+  withProjectLock(home, () => {
+    removeSubmodules(repository.top, requireRepository(home).top);
+    git(home.root, ["worktree", "remove", "--force", "--force", repository.top]);
+    tryGit(home.root, ["branch", "--quiet", "-D", branchOf(repository.top)]);
+  });
+}
+
+function branchOf(folder: string): string {
+  return `foreman/${path.basename(folder)}-${path.basename(path.dirname(folder)).slice(-8)}`;
+}
+
+/** Makes a worktree of ours exactly that commit, keeping what is installed in it. */
+export function resetWorktree(project: Project, commit: string): void {
+  const { top } = requireRepository(project);
+  git(top, ["reset", "--quiet", "--hard", commit]);
+  git(top, ["clean", "--quiet", "-ffd", ...INSTALLED.flatMap((name) => ["-e", name])]);
+  checkOutSubmodules(top, homeTopOf(project));
+}
+
+/** The top of the user's tree, from which this worktree was made. */
+export function homeTopOf(project: Project): string {
+  return requireRepository(projectAt(routeOf(project).target.home)).top;
+}

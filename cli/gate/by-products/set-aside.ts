@@ -1,0 +1,94 @@
+import fs from "node:fs";
+import path from "node:path";
+import { errorCode } from "../../system/errors";
+import { listFolder } from "../../system/files";
+import type { Repository } from "../../system/git";
+import { isAlive, thisProcess } from "../../system/owner";
+import { someOf } from "../../system/text";
+import type { Progress } from "../verdict";
+
+/**
+ * Where a tree's files wait while a check runs. It is named for its process, so that another can put them back after a
+ * crash. Of two files that want one place, the loser is kept too.
+ */
+export class SetAsideFiles {
+  private readonly folder: string;
+
+  constructor(
+    private readonly repository: Repository,
+    owner = thisProcess(),
+  ) {
+    this.folder = path.join(shelves(repository), owner);
+  }
+
+  take(file: string): void {
+    move(path.join(this.repository.top, file), path.join(this.folder, file));
+  }
+
+  /** Leaves a copy in the file's place. */
+  takeOriginal(file: string): void {
+    this.take(file);
+    fs.copyFileSync(path.join(this.folder, file), path.join(this.repository.top, file), fs.constants.COPYFILE_FICLONE);
+  }
+
+  /** Empties the shelf. Returns the files that met another in their place, and put that in `displaced`. */
+  putBack(displaced: string, givesWay: (file: string) => boolean = () => false): string[] {
+    const met = filesIn(this.folder).filter((file) => {
+      const [waiting, place] = [path.join(this.folder, file), path.join(this.repository.top, file)];
+      const stats = fs.lstatSync(place, { throwIfNoEntry: false });
+      if (stats && givesWay(file)) {
+        move(waiting, path.join(displaced, file));
+        return false;
+      }
+      const differs = stats !== undefined && !(stats.isFile() && haveSameContent(waiting, place));
+      if (differs) move(place, path.join(displaced, file));
+      move(waiting, place);
+      return differs;
+    });
+    fs.rmSync(this.folder, { recursive: true, force: true });
+    return met;
+  }
+}
+
+/** Puts back what killed processes left on their shelves. Returns whether a live one has files there now. */
+export function clearSetAsideFiles(repository: Repository, progress: Progress): boolean {
+  const owners = listFolder(shelves(repository));
+  const dead = owners.filter((owner) => !isAlive(owner));
+  for (const owner of dead) {
+    const displaced = path.join(repository.gitDir, "foreman", `displaced-${Date.now()}`);
+    const met = new SetAsideFiles(repository, owner).putBack(displaced);
+    const kept = met.length > 0 ? ` What had taken the place of ${someOf(met)} is in ${displaced}.` : "";
+    progress(`Put back the files that an interrupted check had set aside.${kept}`);
+  }
+  return owners.length > dead.length;
+}
+
+export function hasSetAsideFiles(repository: Repository): boolean {
+  return listFolder(shelves(repository)).length > 0;
+}
+
+function shelves({ gitDir }: Repository): string {
+  return path.join(gitDir, "foreman", "aside");
+}
+
+function filesIn(folder: string): string[] {
+  const names = fs.existsSync(folder) ? fs.readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
+  return names.filter((name) => fs.lstatSync(path.join(folder, name)).isFile());
+}
+
+function haveSameContent(one: string, other: string): boolean {
+  const { size } = fs.statSync(one);
+  return size === fs.statSync(other).size && size < 2 ** 30 && fs.readFileSync(one).equals(fs.readFileSync(other));
+}
+
+function move(from: string, to: string): void {
+  fs.mkdirSync(path.dirname(to), { recursive: true });
+  try {
+    fs.renameSync(from, to);
+  } catch (error) {
+    // A worktree can be on another disk than its git folder.
+    if (errorCode(error) !== "EXDEV") throw error;
+    fs.cpSync(from, to, { recursive: true, preserveTimestamps: true });
+    fs.rmSync(from, { recursive: true });
+  }
+}

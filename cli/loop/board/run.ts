@@ -1,0 +1,121 @@
+import fs from "node:fs";
+import path from "node:path";
+import { requireTaskPlace } from "../../board/files/find";
+import { finishMove, withTask } from "../../board/files/journal";
+import { actorOf } from "../../board/files/robots";
+import { type Actor, requireRole } from "../../board/files/rules";
+import type { Task } from "../../board/files/task";
+import { isFor, type Pending, pendingIn } from "../../board/pending";
+import { survey } from "../../board/survey";
+import { SCRATCH, scratchOf } from "../../board/work-folder";
+import type { Caller } from "../../features/workspace";
+import { isolateResults } from "../../gate/results";
+import { readConfig } from "../../project/config";
+import { projectAt } from "../../project/project";
+import { Failure } from "../../system/errors";
+import { readText, writeFile } from "../../system/files";
+import { isAlive, thisProcess } from "../../system/owner";
+import type { Waiting } from "../../tasks/order";
+import { requireAgents } from "../agents";
+import { mustStop, openRun, type RunContext, requireNoLoopAbove, reviewersOf } from "../context";
+import type { Emit, RunOptions, Summary } from "../events";
+import { Queue } from "../queue";
+import { summaryOf } from "../summary";
+import { TaskRun } from "./task";
+
+/** Works a board unattended: an executor's own inbox or, for the owner, every task from assignment to archive. */
+export async function runBoard(root: string, caller: Caller, options: RunOptions, emit: Emit): Promise<Summary> {
+  requireNoLoopAbove();
+  const actor = actorOf(root, caller.agent);
+  requireRole(actor, ["executor"], "`run`");
+  const only = options.id === undefined ? undefined : requireTaskPlace(root, options.id).id;
+  const home = projectAt(root);
+  const run = openRun(home, readConfig(home), options, emit);
+  const queue = new Queue(run, only);
+  const wanted = (): Pending[] =>
+    pendingIn(survey(root)).filter((each) => (only ? each.id === only : !actor.name || isFor(actor, each)));
+  const asked = new Set(wanted().map(({ id }) => id));
+  const reviewed = survey(root).entries.flatMap(({ view }) => (asked.has(view.id) && !actor.name ? view : []));
+  emit({
+    type: "start",
+    implementer: run.implementer.name,
+    reviewers: actor.name ? [] : reviewersOf(run).map(({ name }) => name),
+    workers: 1,
+    features: asked.size,
+    target: actor.name ? `the inbox of ${actor.name}` : "the board",
+    caps: run.budget.caps,
+    onBoard: true,
+  });
+
+  process.env.FOREMAN_IMPLEMENTER = run.implementer.name;
+  isolateResults();
+  let error: Failure | undefined;
+  try {
+    if (asked.size > 0) await requireAgents(run, reviewed);
+    if (!options.dryRun) await workThrough(run, queue, caller, actor, wanted);
+  } catch (thrown) {
+    if (!(thrown instanceof Failure)) throw thrown;
+    error = thrown;
+  }
+
+  const endedAs = new Map(queue.endings.map(({ feature, outcome }) => [feature, outcome]));
+  const left = wanted().filter(({ id }) => endedAs.get(id) !== "submitted");
+  const setBack = [...endedAs].flatMap(([id, outcome]) => (["failed", "blocked"].includes(outcome) ? id : []));
+  const waiting = left
+    .filter((each) => endedAs.has(each.id) || !isOpen(root, actor, each, only))
+    .map(({ id, move, detail }): Waiting => ({ id, reason: move ? "pending" : "dependencies", detail, by: [] }));
+  const remaining = new Set([...left.map(({ id }) => id), ...setBack]).size;
+  return { ...summaryOf(run, queue, options, { error, remaining, waiting }), onBoard: true };
+}
+
+async function workThrough(
+  run: RunContext,
+  queue: Queue,
+  caller: Caller,
+  actor: Actor,
+  wanted: () => Pending[],
+): Promise<void> {
+  const { root } = run.home;
+  while (!mustStop(run) && queue.hasRoom()) {
+    const taken = queue.taken();
+    const next = wanted().find((each) => !taken.has(each.id) && isOpen(root, actor, each, queue.only));
+    if (!next) return;
+    const task = withTask(root, requireTaskPlace(root, next.id), (found) => (hold(found) ? found : undefined));
+    if (!task) continue;
+    queue.begin(task.id);
+    run.emit({ type: "claimed", worker: 1, feature: task.id, description: task.title });
+    const ending = await new TaskRun(run, { worker: 1, caller, project: run.home, feature: task.id }, task).toEnd();
+    if (!ending) return;
+    fs.rmSync(holdFile(task), { force: true });
+    queue.end(1, ending);
+  }
+}
+
+/**
+ * Work in hand is resumed only by its executor, or where a run that has died left it. A failure needs a person to look
+ * at its cause, so it is tried again only when named.
+ */
+function isOpen(root: string, actor: Actor, pending: Pending, only: string | undefined): boolean {
+  if (!isFor(actor, pending)) return false;
+  const task = finishMove(root, requireTaskPlace(root, pending.id));
+  if (isHeld(task)) return false;
+  if (task.state === "working") return actor.name !== undefined || fs.existsSync(holdFile(task));
+  return task.state !== "failed" || only !== undefined;
+}
+
+function hold(task: Task): boolean {
+  if (isHeld(task) || task.state === "archived") return false;
+  scratchOf(task);
+  writeFile(holdFile(task), JSON.stringify({ version: 1, owner: thisProcess() }));
+  return true;
+}
+
+/** Of a run on another machine nothing can be known, so it counts as alive. */
+function isHeld(task: Task): boolean {
+  const owner = /"owner":"(.*?)"/.exec(readText(holdFile(task))?.text ?? "")?.[1];
+  return owner !== undefined && owner !== thisProcess() && isAlive(owner) !== false;
+}
+
+function holdFile({ folder }: Task): string {
+  return path.join(folder, "logs", SCRATCH, "run.json");
+}

@@ -1,0 +1,57 @@
+import { boardFor } from "../board/choose";
+import { taskPlaces } from "../board/files/find";
+import { robotsIn } from "../board/files/robots";
+import type { Caller } from "../features/workspace";
+import { settingKeys } from "../project/config-keys";
+import { findOcwsRoot } from "../project/layouts/ocws";
+import { findStreamsRoot } from "../project/layouts/workstreams";
+import { findProject } from "../project/project";
+import { HOST_NAMES } from "../setup/install/hosts";
+import { playbooks } from "../setup/playbook";
+import { readList } from "../tasks/read-list";
+import { workstreamsIn } from "../workstreams/files/find";
+
+export interface Name {
+  name: string;
+  about?: string;
+}
+
+const FINDERS = {
+  feature: (caller) => (boardFor(caller, undefined) ? tasks(caller) : [...features(caller), ...tasks(caller)]),
+  task: tasks,
+  robot: ({ cwd }) => within(findOcwsRoot(cwd), robotsIn),
+  workstream: ({ cwd }) => within(findStreamsRoot(cwd), (root) => workstreamsIn(root).map(({ id }) => id)),
+  setting: () => settingKeys().map(named),
+  host: () => HOST_NAMES.map(named),
+  playbook: () => playbooks().map(({ name, description }) => ({ name, about: description })),
+} satisfies Record<string, (caller: Caller) => Name[]>;
+
+export type NameKind = keyof typeof FINDERS;
+
+/** Everything of one kind that a command could name from the caller's folder. Writes nothing. */
+export function namesOf(kind: NameKind, caller: Caller): Name[] {
+  return FINDERS[kind](caller);
+}
+
+function features({ cwd }: Caller): Name[] {
+  const project = findProject(cwd);
+  return project ? readList(project).features.map(({ id, description }) => ({ name: id, about: description })) : [];
+}
+
+/** A task goes by its whole id, and also by its own name where no other project has that. */
+function tasks({ cwd }: Caller): Name[] {
+  return within(findOcwsRoot(cwd), (root) => {
+    const places = taskPlaces(root);
+    const counts = new Map<string, number>();
+    for (const { name } of places) counts.set(name, (counts.get(name) ?? 0) + 1);
+    return places.flatMap(({ id, name }) => (counts.get(name) === 1 ? [name, id] : [id]));
+  });
+}
+
+function within(root: string | undefined, list: (root: string) => string[]): Name[] {
+  return root ? list(root).map(named) : [];
+}
+
+function named(name: string): Name {
+  return { name };
+}

@@ -1,0 +1,49 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Caller } from "../../features/workspace";
+import { projectAt } from "../../project/project";
+import { Failure, unlessMissing } from "../../system/errors";
+import { writeFile } from "../../system/files";
+import { findRepository, tryGit } from "../../system/git";
+import { realPath, staysWithin } from "../../system/paths";
+import { reportRoot } from "./report";
+
+const SIGNATURE = "<!doctype html>\n<!-- foreman report, version ";
+/** How every report starts, by which a later one knows that it may replace it. */
+export const OPENING = `${SIGNATURE}1 -->\n`;
+
+/** Writes the page to the file named, or else where git does not look. */
+export function saveReport(
+  caller: Caller,
+  name: string | undefined,
+  page: string,
+): { file: string; warnings: string[] } {
+  const { local, repository } = projectAt(reportRoot(caller));
+  const file = name === undefined ? path.join(local, "report.html") : path.resolve(caller.cwd, name);
+  if (unlessMissing(() => fs.lstatSync(file)) && !isReport(file)) {
+    const remedy = "Name another file, or move that one away.";
+    throw new Failure("invalid", `${file} is there already, and is not a report of foreman's.`, remedy);
+  }
+  // Outside git, the default is in the temporary folder, which other users can read.
+  writeFile(file, page, name === undefined && !repository ? 0o600 : undefined);
+  const warning = "Git sees this file, so it may be judged and committed as work. Ignore it, or move it away.";
+  return { file, warnings: isSeenByGit(realPath(file)) ? [warning] : [] };
+}
+
+function isReport(file: string): boolean {
+  if (!unlessMissing(() => fs.statSync(file))?.isFile()) return false;
+  const descriptor = fs.openSync(file, "r");
+  try {
+    const start = Buffer.alloc(OPENING.length);
+    fs.readSync(descriptor, start);
+    return start.toString("latin1").replace("\r\n", "\n").startsWith(SIGNATURE);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+function isSeenByGit(file: string): boolean {
+  const repository = findRepository(path.dirname(file));
+  if (!repository || staysWithin(repository.commonDir, file)) return false;
+  return tryGit(repository.top, ["--no-literal-pathspecs", "check-ignore", "--quiet", "--", file]) === undefined;
+}

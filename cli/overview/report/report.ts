@@ -1,0 +1,88 @@
+import path from "node:path";
+import { boardBacklog } from "../../board/report";
+import { featureBacklog } from "../../features/report/features";
+import { progressOf } from "../../features/report/progress";
+import { screenshotsOf } from "../../features/report/screenshots";
+import type { Caller } from "../../features/workspace";
+import { type Finding, unreadable } from "../../project/findings";
+import { findOcwsRoot } from "../../project/layouts/ocws";
+import { findTeamRoot } from "../../project/layouts/team";
+import { findStreamsRoot } from "../../project/layouts/workstreams";
+import { findProject } from "../../project/project";
+import { shellWord } from "../../system/text";
+import { type Need, type Report, type Salvage, STATES } from "../../tasks/report-model";
+import { listTeam } from "../../team/list";
+import { listStreams } from "../../workstreams/list";
+import type { StreamView } from "../../workstreams/report";
+import { doctor } from "../doctor";
+import { noLayout } from "../no-layout";
+
+const URGENCY: readonly Need["kind"][] = ["error", ...STATES];
+
+/** The top folder of the first layout that is present. */
+export function reportRoot({ cwd }: Caller): string {
+  const root = findProject(cwd)?.root ?? findOcwsRoot(cwd) ?? findStreamsRoot(cwd) ?? findTeamRoot(cwd);
+  if (root === undefined) throw noLayout(cwd);
+  return root;
+}
+
+/** All that the page shows, of every layout that is present. */
+export async function gatherReport(caller: Caller): Promise<Report> {
+  const { cwd } = caller;
+  const root = reportRoot(caller);
+  const faults: Finding[] = [];
+  const salvage: Salvage = async (read) => {
+    try {
+      return await read();
+    } catch (error) {
+      faults.push(unreadable(error, null));
+      return undefined;
+    }
+  };
+
+  const board = findOcwsRoot(cwd);
+  const backlogs = [
+    findProject(cwd) && (await salvage(() => featureBacklog(caller, salvage))),
+    board && (await salvage(() => boardBacklog(board, salvage))),
+  ].flatMap((backlog) => backlog || []);
+  const streams = (findStreamsRoot(cwd) && (await salvage(() => listStreams(caller).streams))) || [];
+  const members = (findTeamRoot(cwd) && (await salvage(() => listTeam(caller).members))) || [];
+  const { findings } = await doctor(caller, {});
+  const errors = new Map(
+    [...faults, ...findings].flatMap((finding) => (finding.severity === "error" ? [[finding.message, finding]] : [])),
+  );
+
+  const items = backlogs.flatMap((backlog) => backlog.items);
+  const log = backlogs.flatMap((backlog) => backlog.log);
+  const needs = [
+    ...[...errors.values()].map(errorNeed),
+    ...backlogs.flatMap((backlog) => backlog.needs),
+    ...streams.filter(({ blockers }) => blockers.length > 0).map(streamNeed),
+  ];
+  const now = new Date();
+  return {
+    folder: path.basename(root),
+    madeAt: now.toISOString(),
+    goal: backlogs[0]?.goal ?? "",
+    needs: needs.sort((a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind)),
+    items,
+    log: log.sort((a, b) => Date.parse(a.timestamp) - Date.parse(b.timestamp)),
+    progress: progressOf({ items, log }, +now),
+    screenshots: screenshotsOf(items),
+    streams,
+    members,
+    // What is only claimed is a need already.
+    warnings: findings.filter(({ severity, kind }) => severity === "warning" && kind !== "claimed"),
+  };
+}
+
+function errorNeed({ message, remedy }: Finding): Need {
+  const [, command] = /^Run `(foreman [^`]+)`\.$/.exec(remedy) ?? [];
+  const way = command ? { advice: null, command } : { advice: remedy, command: "foreman doctor" };
+  return { kind: "error", id: null, detail: message, ...way };
+}
+
+function streamNeed({ id, blockers }: StreamView): Need {
+  const command = `foreman stream update ${shellWord(id)} --unblock`;
+  return { kind: "blocked", id, detail: blockers.join("\n"), advice: "Once the cause is gone:", command };
+}

@@ -1,0 +1,57 @@
+import type { Caller } from "../features/workspace";
+import { asFailure, rethrowIfBug } from "../system/errors";
+import type { Feature } from "../tasks/feature";
+import type { Config } from "./config";
+import type { Project } from "./project";
+
+export interface Finding {
+  kind: string;
+  severity: "error" | "warning" | "info";
+  /** From the top of the project or workspace; `null` where no file is at fault. */
+  path: string | null;
+  message: string;
+  /** Once `fixed`, what was done. */
+  remedy: string;
+  fixed?: true;
+}
+
+export interface Symptom extends Finding {
+  /** Only where it is safe. Returns what it did. */
+  fix?: () => string | Promise<string>;
+}
+
+/** A file that cannot be read is absent here, and reported by its own examination. */
+export interface Subject {
+  caller: Caller;
+  project: Project;
+  features?: Feature[];
+  config?: Config;
+}
+
+/** Writes nothing. A `Failure` that it throws becomes a finding. */
+export type Examination = (subject: Subject) => Symptom[] | Promise<Symptom[]>;
+
+export interface Request {
+  caller: Caller;
+  staleDays?: number;
+}
+
+/** An examination that has its subject. `path` is where a failure to read is reported. */
+export interface Checkup {
+  path: string | null;
+  examine: () => Symptom[] | Promise<Symptom[]>;
+}
+
+export function unreadable(error: unknown, path: string | null): Finding {
+  const { message, remedy } = asFailure(error);
+  return { kind: "unreadable", severity: "error", path, message, remedy };
+}
+
+export function ifReadable<T>(read: (project: Project) => T, project: Project): T | undefined {
+  try {
+    return read(project);
+  } catch (error) {
+    rethrowIfBug(error);
+    return undefined;
+  }
+}

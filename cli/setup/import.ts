@@ -1,0 +1,98 @@
+import path from "node:path";
+import { staleListWarning } from "../features/stale-list";
+import { type Caller, openProject } from "../features/workspace";
+import { findListProject, listProjectAt, type Project, withProjectLock } from "../project/project";
+import { changeList } from "../tasks/change-list";
+import { weakCriteria } from "../tasks/criteria";
+import { commandOf, type Feature } from "../tasks/feature";
+import { record } from "../tasks/log";
+import { readList } from "../tasks/read-list";
+import { Receipts } from "../tasks/receipts";
+import { type Merge, mergeSource } from "./import/merge";
+import { readSource, type Source } from "./import/source";
+import { init } from "./init";
+
+export interface ImportOptions {
+  file?: string;
+  tag?: string;
+  dryRun?: boolean;
+}
+
+export interface Imported {
+  source: string;
+  tag: string | null;
+  dryRun: boolean;
+  /** Whether the project was set up first, or in a dry run would be. */
+  initialized: boolean;
+  items: number;
+  added: Feature[];
+  updated: Feature[];
+  /** How many of the added and updated are passing, which without a receipt is only claimed. */
+  claimed: number;
+  mapping: Merge["mapping"];
+  /** Features whose criteria are missing or filler. */
+  weak: { id: string; reasons: string[] }[];
+  /** Imported criteria that the gate will run. */
+  commands: { id: string; command: string }[];
+  warnings: string[];
+}
+
+/** Brings another tool's list in. Nothing is written until all of it has been read. */
+export async function importList(caller: Caller, { file, tag, dryRun = false }: ImportOptions): Promise<Imported> {
+  const found = findListProject(caller.cwd);
+  const place = found ?? listProjectAt(caller.cwd);
+  const source = readSource(place, file === undefined ? undefined : path.resolve(caller.cwd, file), tag);
+  if (!found && !dryRun) await init(caller, { goal: source.goal });
+  const merge = dryRun
+    ? mergeInto(place, source, found ? readList(found).features : [])
+    : write(await openProject(caller), source);
+  const { added, updated, mapping } = merge;
+  const changed = [...added, ...updated];
+  const bare = new Set(merge.withoutCriteria);
+  return {
+    source: source.name,
+    tag: source.tag ?? null,
+    dryRun,
+    initialized: !found,
+    items: source.items.length,
+    added,
+    updated,
+    claimed: changed.filter(({ status }) => status === "passing").length,
+    mapping,
+    weak: changed
+      .map((feature) => ({
+        id: feature.id,
+        reasons: weakCriteria(bare.has(feature.id) ? { ...feature, acceptance: [] } : feature),
+      }))
+      .filter(({ reasons }) => reasons.length > 0),
+    commands: changed.flatMap(({ id, acceptance }) =>
+      acceptance.flatMap((text) => commandOf(text) ?? []).map((command) => ({ id, command })),
+    ),
+    warnings: [...source.warnings, ...merge.warnings],
+  };
+}
+
+function mergeInto(project: Project, source: Source, features: readonly Feature[]): Merge {
+  const receipts = new Receipts(project);
+  return mergeSource(source, features, (id) => receipts.namesFor(id).length > 0);
+}
+
+function write(project: Project, source: Source): Merge {
+  return withProjectLock(project, () => {
+    const merge = changeList(project, (editor) => {
+      const planned = mergeInto(project, source, editor.features);
+      for (const { id, origin: _origin, supersedes: _supersedes, testRequirements, ...fields } of planned.updated) {
+        editor.set(id, { ...fields, testRequirements: editor.get(id).testRequirements ?? testRequirements });
+      }
+      editor.addAll(planned.added, { grouped: false });
+      return planned;
+    });
+    const { added, updated } = merge;
+    // The entry is also what ends the warning about a stale list.
+    if (added.length + updated.length > 0 || (source.native && staleListWarning(project))) {
+      const summary = `Imported ${source.name}: ${added.length} added, ${updated.length} updated`;
+      record(project, "CHANGE", { action: "import", note: source.name, summary });
+    }
+    return merge;
+  });
+}

@@ -1,0 +1,82 @@
+import fs from "node:fs";
+import path from "node:path";
+import * as z from "zod/mini";
+import type { Caller } from "../../features/workspace";
+import { Failure, unlessMissing } from "../../system/errors";
+import { putFolder, removeFolder } from "./folder";
+import { type Host, home, runHost } from "./host";
+
+const MARKETPLACE = "foreman";
+const PLUGIN = "foreman@foreman";
+
+const marketplaces = z.array(z.object({ name: z.string(), path: z.optional(z.string()) }));
+const plugins = z.array(z.object({ id: z.string(), scope: z.optional(z.string()) }));
+
+/** Claude Code runs a folder's plugin from that folder, so it gets a copy that outlives the source. */
+export const claude: Host = {
+  title: "Claude Code",
+  takes: "pack",
+  folder,
+  prompt: "/foreman",
+
+  async install(caller, files, force) {
+    const owner = await marketplaceOwner(caller, force, "replace");
+    const change = await putFolder(folder(), files, force);
+    if (owner === "other") await plugin(caller, "marketplace", "remove", MARKETPLACE);
+    if (owner !== "us") await plugin(caller, "marketplace", "add", folder());
+    if (owner !== "us" || !(await isInstalled(caller))) {
+      await plugin(caller, "install", PLUGIN);
+      return "installed";
+    }
+    if (change === "unchanged") return change;
+    await plugin(caller, "update", PLUGIN);
+    return "updated";
+  },
+
+  async uninstall(caller, force) {
+    const owner = await marketplaceOwner(caller, force, "remove");
+    const change = removeFolder(folder(), force);
+    if (!owner) return change;
+    // This uninstalls the marketplace's plugin too.
+    await plugin(caller, "marketplace", "remove", MARKETPLACE);
+    return "removed";
+  },
+};
+
+function folder(): string {
+  return path.join(home("CLAUDE_CONFIG_DIR", ".claude"), "foreman-pack");
+}
+
+async function marketplaceOwner(caller: Caller, force: boolean, verb: string): Promise<"us" | "other" | undefined> {
+  const found = (await listed(caller, marketplaces, "marketplace", "list")).find(({ name }) => name === MARKETPLACE);
+  if (!found) return undefined;
+  const real = (file: string): string => unlessMissing(() => fs.realpathSync(file)) ?? file;
+  if (found.path && real(found.path) === real(folder())) return "us";
+  if (force) return "other";
+  throw new Failure(
+    "refused",
+    `Claude Code has a marketplace called ${MARKETPLACE} that \`foreman install\` did not add. Nothing was changed.`,
+    `See it with \`claude plugin marketplace list\`. Pass --force to ${verb} it.`,
+  );
+}
+
+async function isInstalled(caller: Caller): Promise<boolean> {
+  return (await listed(caller, plugins, "list")).some(({ id, scope }) => id === PLUGIN && scope === "user");
+}
+
+async function listed<T>(caller: Caller, shape: z.ZodMiniType<T>, ...args: string[]): Promise<T> {
+  const answer = await plugin(caller, ...args, "--json");
+  try {
+    return z.parse(shape, JSON.parse(answer));
+  } catch {
+    throw new Failure(
+      "unavailable",
+      `\`claude plugin ${args.join(" ")} --json\` did not print a list that foreman can read.`,
+      "Run `claude update`, then try again.",
+    );
+  }
+}
+
+function plugin(caller: Caller, ...args: string[]): Promise<string> {
+  return runHost(caller, { name: "claude", npmPackage: "@anthropic-ai/claude-code" }, "plugin", ...args);
+}

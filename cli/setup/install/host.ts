@@ -1,0 +1,52 @@
+import os from "node:os";
+import path from "node:path";
+import type { Caller } from "../../features/workspace";
+import { findProgram } from "../../system/environment";
+import { Failure } from "../../system/errors";
+import { runJob } from "../../system/process";
+import { lastLines, shellWord } from "../../system/text";
+import type { Change, Files } from "./folder";
+import type { Part } from "./source";
+
+export interface Host {
+  title: string;
+  takes: Part;
+  /** Where our files go. */
+  folder: () => string;
+  /** The project's file that this host reads at the start. None where a hook does that job. */
+  instructions?: string;
+  /** What the user types in the host to begin. */
+  prompt: string;
+  install: (caller: Caller, files: Files, force: boolean) => Promise<Change>;
+  uninstall: (caller: Caller, force: boolean) => Promise<Change> | Change;
+}
+
+export interface Program {
+  name: string;
+  npmPackage: string;
+}
+
+/** The folder that a variable names, or else one under the user's home. */
+export function home(variable: string, ...fallback: string[]): string {
+  const named = process.env[variable]?.replace(/^~(?=$|[\\/])/, () => os.homedir());
+  return named ? path.resolve(named) : path.join(os.homedir(), ...fallback);
+}
+
+/** Runs one of a host's own commands, and returns its stdout. */
+export async function runHost(caller: Caller, { name, npmPackage }: Program, ...args: string[]): Promise<string> {
+  const program = findProgram(name, caller.cwd);
+  if (!program) {
+    throw new Failure(
+      "unavailable",
+      `${name} is not on the PATH, and this needs its commands.`,
+      `Install it with \`npm install -g ${npmPackage}\`, then try again.`,
+    );
+  }
+  const line = [name, ...args].map(shellWord).join(" ");
+  caller.progress(line);
+  // Away from the project, whose own settings for the host have no say in a user-wide install.
+  const job = await runJob({ command: [program, ...args], cwd: os.homedir(), timeoutSeconds: 300 });
+  if (job.exitCode === 0) return job.stdout;
+  const cause = job.ended === "timeout" ? "no answer in 5 minutes" : lastLines(job.output, 6) || `exit ${job.exitCode}`;
+  throw new Failure("unavailable", `\`${line}\` failed: ${cause}`, `Mend what ${name} reports, then try again.`);
+}

@@ -1,0 +1,72 @@
+import path from "node:path";
+import body from "../../../ai-template/agents-block.md?raw";
+import type { Caller } from "../../features/workspace";
+import { findProject } from "../../project/project";
+import { withBlock, withoutBlock } from "./block";
+import type { Change } from "./folder";
+import type { Host } from "./host";
+import { requireHost } from "./hosts";
+import { planEdit } from "./instructions";
+import { readSource } from "./source";
+
+export interface InstallOptions {
+  force?: boolean;
+  from?: string;
+}
+
+export interface Installation {
+  host: string;
+  title: string;
+  prompt: string;
+  folder: string;
+  files: Change;
+  /** Absent for a host that needs no block. Its `file` is `null` outside a project. */
+  instructions?: { name: string; file: string | null; changed: boolean };
+  changed: boolean;
+}
+
+export function install(caller: Caller, name: string, { force = false, from }: InstallOptions): Promise<Installation> {
+  return carryOut(
+    caller,
+    name,
+    async (host) => host.install(caller, await readSource(caller, host.takes, from), force),
+    (text, file) => withBlock(text, name, body, file),
+  );
+}
+
+export function uninstall(caller: Caller, name: string, { force = false }: InstallOptions): Promise<Installation> {
+  return carryOut(
+    caller,
+    name,
+    (host) => host.uninstall(caller, force),
+    (text, file) => withoutBlock(text, name, file),
+  );
+}
+
+async function carryOut(
+  caller: Caller,
+  name: string,
+  act: (host: Host) => Promise<Change> | Change,
+  edit: (text: string | undefined, file: string) => string | undefined,
+): Promise<Installation> {
+  const host = requireHost(name);
+  const root = findProject(caller.cwd)?.root;
+  const file = root && host.instructions ? path.join(root, host.instructions) : null;
+  const plan = (): (() => void) | undefined =>
+    file ? planEdit(file, (text) => edit(text, path.basename(file))) : undefined;
+  // A damaged file must stop us before the host is touched. It is read again after, as a host can take a minute.
+  plan();
+  const files = await act(host);
+  const write = plan();
+  write?.();
+  const edited = write !== undefined;
+  return {
+    host: name,
+    title: host.title,
+    prompt: host.prompt,
+    folder: host.folder(),
+    files,
+    ...(host.instructions && { instructions: { name: host.instructions, file, changed: edited } }),
+    changed: edited || files !== "unchanged",
+  };
+}

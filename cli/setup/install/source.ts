@@ -1,0 +1,96 @@
+import fs from "node:fs";
+import path from "node:path";
+import skillText from "../../../skills/foreman/SKILL.md?raw";
+import type { Caller } from "../../features/workspace";
+import { Failure } from "../../system/errors";
+import { withScratchFolder } from "../../system/files";
+import { runJob } from "../../system/process";
+import { lastLines } from "../../system/text";
+import { type Files, filesIn } from "./folder";
+
+const SKILL = "skills/foreman";
+const BUNDLE = "scripts/foreman.cjs";
+const MARKETPLACE = ".claude-plugin/marketplace.json";
+/** What a plugin runs from. There is no lock file, since Claude Code would install the development tools from it. */
+const PACK_FOLDERS = [".claude-plugin", "agents", "bin", "commands", "plugin", "skills"];
+const PACK_FILES = ["package.json", "LICENSE"];
+
+/** The whole pack, or the self-contained skill folder. */
+export type Part = "pack" | "skill";
+
+/** The files to install: from a folder, from a git URL, or else from around the running bundle. */
+export async function readSource(caller: Caller, part: Part, from?: string): Promise<Files> {
+  if (from === undefined) return part === "skill" ? ownSkill() : ownPack();
+  const folder = path.resolve(caller.cwd, from);
+  if (from && fs.existsSync(folder)) return readPart(folder, part, from);
+  if (!/^(\w[\w+]*:\/\/|\w[\w.-]*@[\w.-]+:)/.test(from)) {
+    throw new Failure("invalid", `"${from}" is neither a folder nor a git URL.`, "Give --from one that holds foreman.");
+  }
+  const shown = from.replace(/\/\/[^/]*@/, "//");
+  caller.progress(`Fetching ${shown}`);
+  return withScratchFolder(async (clone) => {
+    const { exitCode, output } = await runJob({
+      command: ["git", "-c", "core.autocrlf=false", "clone", "--quiet", "--depth=1", "--", from, clone],
+      cwd: caller.cwd,
+      env: { GIT_TERMINAL_PROMPT: "0" },
+      timeoutSeconds: 300,
+    });
+    if (exitCode === 0) return readPart(clone, part, shown);
+    const cause = lastLines(output.replaceAll(from, shown), 4) || "git gave no answer";
+    throw new Failure("unavailable", `Could not clone ${shown}: ${cause}`, "Check the URL, or give --from a folder.");
+  });
+}
+
+function ownSkill(): Files {
+  const files: Files = new Map([
+    ["SKILL.md", { bytes: Buffer.from(skillText), mode: 0o644 }],
+    [BUNDLE, { bytes: fs.readFileSync(__filename), mode: 0o755 }],
+    ["scripts/modules.txt", { bytes: fs.readFileSync(path.join(__dirname, "modules.txt")), mode: 0o644 }],
+  ]);
+  const notices = path.join(__dirname, "NOTICES.txt");
+  // A host that copies only the files that SKILL.md names leaves this one behind.
+  if (fs.existsSync(notices)) files.set("scripts/NOTICES.txt", { bytes: fs.readFileSync(notices), mode: 0o644 });
+  return files;
+}
+
+function ownPack(): Files {
+  const root = path.resolve(__dirname, "../../..");
+  if (isPack(root)) return readPart(root, "pack", root);
+  throw new Failure(
+    "unavailable",
+    `This host needs the whole pack, and ${__filename} is not inside one.`,
+    "Add --from with foreman's git URL, or with a clone of it.",
+  );
+}
+
+function isPack(root: string): boolean {
+  return has(root, MARKETPLACE, `${SKILL}/SKILL.md`, `${SKILL}/${BUNDLE}`);
+}
+
+function readPart(root: string, part: Part, name: string): Files {
+  if (part === "pack" && isPack(root)) {
+    const inFolders = PACK_FOLDERS.flatMap((folder) => filesIn(root, `${folder}/`));
+    return read(root, [...inFolders, ...PACK_FILES.filter((file) => has(root, file))]);
+  }
+  const skill = [path.join(root, SKILL), root].find((folder) => has(folder, "SKILL.md", BUNDLE));
+  if (part === "skill" && skill) return read(skill, filesIn(skill));
+  const needed = `${part === "pack" ? MARKETPLACE : "SKILL.md"} and ${BUNDLE}`;
+  throw new Failure(
+    "invalid",
+    `${name} does not hold foreman's ${part}, with ${needed}.`,
+    "Give --from foreman's git URL, or the top folder of a clone.",
+  );
+}
+
+function has(root: string, ...names: string[]): boolean {
+  return names.every((name) => fs.existsSync(path.join(root, name)));
+}
+
+function read(root: string, names: string[]): Files {
+  return new Map(
+    names.map((name) => {
+      const file = path.join(root, name);
+      return [name, { bytes: fs.readFileSync(file), mode: fs.statSync(file).mode & 0o100 ? 0o755 : 0o644 }];
+    }),
+  );
+}

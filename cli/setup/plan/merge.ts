@@ -1,0 +1,93 @@
+import { type Caller, openProject } from "../../features/workspace";
+import { readConfig } from "../../project/config";
+import { findListProject, listProjectAt, type Project, withProjectLock } from "../../project/project";
+import { Failure } from "../../system/errors";
+import { count, someOf } from "../../system/text";
+import { changeList } from "../../tasks/change-list";
+import type { Feature } from "../../tasks/feature";
+import { record } from "../../tasks/log";
+import { readList } from "../../tasks/read-list";
+import { init } from "../init";
+import { type Draft, draft, type Setting } from "./draft";
+import { bullets } from "./planner";
+import type { Proposed } from "./proposal";
+import { requireSplittable, retire } from "./split";
+
+export interface MergeOptions extends Pick<Setting, "skipKnown" | "fields"> {
+  split?: string;
+  dryRun?: boolean;
+  /** For a project that has yet to be set up. */
+  goal?: string;
+}
+
+export interface Merged {
+  added: Feature[];
+  kept: string[];
+  split: string | null;
+  dryRun: boolean;
+  warnings: string[];
+}
+
+/** The project as it stands, found without writing anything. It need not have been set up. */
+export function lookAround(
+  caller: Caller,
+  options: MergeOptions,
+): { project: Project; setting: Setting; goal: string } {
+  const found = findListProject(caller.cwd);
+  const project = found ?? listProjectAt(caller.cwd);
+  const list = found && readList(found);
+  return {
+    project,
+    setting: settingOf(project, list?.features ?? [], options),
+    goal: list?.metadata.projectGoal ?? "",
+  };
+}
+
+/** Adds all of a proposal or none. It is judged again under the lock, since the list may have changed meanwhile. */
+export async function merge(caller: Caller, proposed: readonly Proposed[], options: MergeOptions): Promise<Merged> {
+  const { split = null, dryRun = false } = options;
+  const outcome = ({ added, kept, flaws }: Draft): Merged => ({ added, kept, split, dryRun, warnings: flaws });
+  const preview = sound(draft(proposed, lookAround(caller, options).setting));
+  if (dryRun || preview.added.length === 0) return outcome(preview);
+
+  if (!findListProject(caller.cwd)) {
+    caller.progress(`Set foreman up in ${(await init(caller, { goal: options.goal })).root}`);
+  }
+  const project = await openProject(caller);
+  return withProjectLock(project, () => {
+    const final = changeList(project, (editor) => {
+      const made = sound(draft(proposed, settingOf(project, editor.features, options)));
+      editor.addAll(made.added);
+      if (split !== null) retire(editor, split, idsOf(made));
+      return made;
+    });
+    record(project, "REPLAN", {
+      feature: options.split,
+      note: someOf(idsOf(final), 20),
+      summary: `${split === null ? "Added" : `Split ${split} into`} ${count(final.added.length, "feature")}`,
+    });
+    return outcome(final);
+  });
+}
+
+export function unusable(faults: readonly string[]): Failure {
+  return new Failure("invalid", `Nothing was added.\n${bullets(faults)}`, "Correct those, and try again.");
+}
+
+function settingOf(
+  project: Project,
+  existing: readonly Feature[],
+  { split, skipKnown, fields }: MergeOptions,
+): Setting {
+  const whole = split === undefined ? undefined : requireSplittable(project, existing, split);
+  return { existing, usualTier: readConfig(project).tier, split: whole, skipKnown, fields };
+}
+
+function sound(made: Draft): Draft {
+  if (made.faults.length > 0) throw unusable(made.faults);
+  return made;
+}
+
+function idsOf({ added }: Draft): string[] {
+  return added.map(({ id }) => id);
+}

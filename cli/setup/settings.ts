@@ -1,0 +1,161 @@
+import * as z from "zod/mini";
+import type { Caller } from "../features/workspace";
+import { inOrder } from "../gate/review/review";
+import type { Config } from "../project/config";
+import { configSchema, readConfig } from "../project/config";
+import { innerSchema, nearestKey } from "../project/config-keys";
+import { findOcwsRoot } from "../project/layouts/ocws";
+import { findTeamRoot } from "../project/layouts/team";
+import { findProject, type Project, projectAt, requireProject, withProjectLock } from "../project/project";
+import { settingWarnings } from "../project/setting-warnings";
+import { type Agent, allAgents, implementerVendors, locateAgent, resolveAgent } from "../providers/agent";
+import { Failure } from "../system/errors";
+import { readText, writeFile } from "../system/files";
+import { editJson, faultsIn, parseJson, validate } from "../system/json";
+
+export { default as JSON_SCHEMA } from "../../ai-template/foreman.schema.json";
+
+export interface Setting {
+  key: string | null;
+  value: unknown;
+  warnings: string[];
+}
+
+/** One setting, or all of them, with the defaults filled in. */
+export function getSetting(caller: Caller, key: string | undefined): Setting {
+  const project = configuredAt(caller.cwd);
+  if (key !== undefined) schemaAt(key);
+  return settingOf(project, key);
+}
+
+/** Sets one value in place; with none, removes it so that the default holds again. An unknown key can be removed. */
+export function setSetting(caller: Caller, key: string, words: readonly string[] | undefined): Setting {
+  const project = configuredAt(caller.cwd);
+  const { file, name } = project.config;
+  const value = words && parseValue(schemaAt(key), key, words);
+  withProjectLock(project, () => {
+    const source = readText(file, name) ?? { text: '{\n  "version": 1\n}\n', bom: false };
+    const before = parseJson(source.text, name);
+    validate(before, z.pick(configSchema, { version: true }), name);
+    if (value === undefined && valueAt(before, key) === undefined) {
+      schemaAt(key);
+      return;
+    }
+    const text = editJson(source.text, key.split("."), value);
+    const after = parseJson(text, name);
+    if (JSON.stringify(valueAt(after, key)) !== JSON.stringify(value)) {
+      throw new Failure("invalid", `${name} repeats a key on the way to ${key}.`, "Remove one of the two.");
+    }
+    const config = validate(after, configSchema, name);
+    if (key === "reviewers" || key === "implementer")
+      for (const agent of [config[key]].flat()) resolveAgent(agent, config.agents);
+    writeFile(file, { ...source, text });
+  });
+  return settingOf(project, key);
+}
+
+/** A team or a board has settings too, with no feature list. */
+function configuredAt(folder: string): Project {
+  const root = findProject(folder) ? undefined : (findTeamRoot(folder) ?? findOcwsRoot(folder));
+  return root ? projectAt(root) : requireProject(folder);
+}
+
+function settingOf(project: Project, key: string | undefined): Setting {
+  const config = withoutSecrets(readConfig(project));
+  const value = key === undefined ? config : (valueAt(config, key) ?? null);
+  return { key: key ?? null, value, warnings: settingWarnings(project, config) };
+}
+
+function valueAt(settings: unknown, key: string): unknown {
+  const inside = (value: unknown, step: string): unknown =>
+    typeof value === "object" && value && !Array.isArray(value) && Object.hasOwn(value, step)
+      ? Reflect.get(value, step)
+      : undefined;
+  return key.split(".").reduce(inside, settings);
+}
+
+function schemaAt(key: string): z.ZodMiniType {
+  const steps = key.split(".");
+  return steps.reduce<z.ZodMiniType>((schema, step, at) => {
+    const inner = innerSchema(schema, step);
+    if (inner) return inner;
+    const near = nearestKey(schema, step);
+    const remedy = near ? `Did you mean ${steps.with(at, near).join(".")}?` : "`foreman config` lists them.";
+    throw new Failure("invalid", `There is no setting "${key}".`, remedy);
+  }, configSchema);
+}
+
+/** Takes JSON, a plain string, several words, or a list with commas: whichever the setting can hold. */
+function parseValue(schema: z.ZodMiniType, key: string, words: readonly string[]): unknown {
+  const text = words.join(" ");
+  const isCommandLine = /^agents\.[^.]+\.(command|args)$/.test(key);
+  if (isCommandLine && words.length === 1 && /^[^[].*\s/s.test(text)) {
+    const remedy = `Give each word apart, after --, or give a JSON array: foreman config ${key} -- node review.mjs`;
+    throw new Failure("invalid", `${key} is a list of words, and no shell splits "${text}".`, remedy);
+  }
+  const asList = words.length > 1 || isCommandLine ? words : text.split(",");
+  const items = isCommandLine ? asList : asList.map((item) => item.replace(/,$/, "").trim()).filter(Boolean);
+  const readings = [...jsonOrNothing(text), ...(/^[[{]/.test(text) ? [] : [text, items])];
+  const value = readings.find((reading) => z.safeParse(schema, reading).success);
+  if (value !== undefined) return value;
+  const why = faultsIn(schema, readings[0] ?? text)[0]?.message ?? "it is not valid JSON";
+  throw new Failure(
+    "invalid",
+    `${text} is not a value for ${key}: ${why}.`,
+    `\`foreman config ${key}\` shows the present one.`,
+  );
+}
+
+function jsonOrNothing(text: string): unknown[] {
+  try {
+    return [JSON.parse(text)];
+  } catch {
+    return [];
+  }
+}
+
+/** An agent's `env` may hold a key. */
+function withoutSecrets(config: Config): Config {
+  const hide = (env: Record<string, string>): Record<string, string> =>
+    Object.fromEntries(
+      Object.entries(env).map(([name, value]) => [name, /key|token|secret|password/i.test(name) ? "(hidden)" : value]),
+    );
+  const agents = Object.entries(config.agents).map(([name, agent]) => [
+    name,
+    agent.env ? { ...agent, env: hide(agent.env) } : agent,
+  ]);
+  return { ...config, agents: Object.fromEntries(agents) };
+}
+
+export interface AgentsResult {
+  agents: { name: string; vendor: string; installed: boolean; path: string | null; model: string | null }[];
+  /** The order in which reviewers would be asked about this caller's work. */
+  reviewers: string[];
+  implementerVendors: string[];
+}
+
+/** Works outside a project too, with the defaults. */
+export function agents(caller: Caller): AgentsResult {
+  const project = findProject(caller.cwd);
+  const config = project ? readConfig(project) : z.parse(configSchema, {});
+  const vendors = implementerVendors(config.agents);
+  const describe = (agent: Agent): AgentsResult["agents"][number] => {
+    const path = locateAgent(agent, project?.root ?? caller.cwd) ?? null;
+    return {
+      name: agent.name,
+      vendor: agent.vendor,
+      installed: path !== null,
+      path,
+      model: agent.config.model ?? null,
+    };
+  };
+  const reviewers = inOrder(
+    config.reviewers.map((name) => resolveAgent(name, config.agents)),
+    vendors,
+  );
+  return {
+    agents: allAgents(config.agents).map(describe),
+    reviewers: reviewers.map(({ name }) => name),
+    implementerVendors: vendors,
+  };
+}

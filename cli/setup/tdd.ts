@@ -1,0 +1,17 @@
+import { tddModeOf } from "../features/gate-input/terms";
+import { type Caller, openWorkspace } from "../features/workspace";
+import { withProjectLock } from "../project/project";
+import type { TddMode } from "../project/tiers";
+import { changeList } from "../tasks/change-list";
+import { record } from "../tasks/log";
+
+/** Shows the mode, or sets it. */
+export async function tdd(caller: Caller, mode: TddMode | undefined): Promise<{ mode: TddMode }> {
+  const { project, list } = await openWorkspace(caller);
+  if (mode === undefined || mode === tddModeOf(list)) return { mode: tddModeOf(list) };
+  withProjectLock(project, () => {
+    changeList(project, (editor) => editor.setMetadata({ tddMode: mode }));
+    record(project, "CHANGE", { feature: "tdd-mode", action: "config", summary: `Set the TDD mode to ${mode}` });
+  });
+  return { mode };
+}

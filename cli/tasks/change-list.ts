@@ -1,0 +1,30 @@
+import { type Project, withProjectLock } from "../project/project";
+import { removeLeftovers, writeFile } from "../system/files";
+import { type Editor, formatOf } from "./format";
+import { keepLastGood } from "./formats/feature-list/last-good";
+import { readList } from "./read-list";
+import { Receipts } from "./receipts";
+import { recordUserEdits } from "./user-edits";
+
+/** The one way the list is changed: lock, read, change, write. If `change` throws, nothing is written. */
+export function changeList<T>(project: Project, change: (editor: Editor) => T, agent?: string): T {
+  return withProjectLock(project, () => {
+    const before = readList(project);
+    const editor = formatOf(project).editor(before, project.list.name, agent);
+    const result = change(editor);
+    if (editor.text === before.source.text) return result;
+    editor.confirm(project.list.name);
+    // The receipts go first: a crash in between leaves a feature claimed, never one wrongly verified.
+    new Receipts(project).voidUnlessPassing(editor.features);
+    removeLeftovers(project.list.file);
+    writeFile(project.list.file, { ...before.source, text: editor.text });
+    keepLastGood(project);
+    recordUserEdits(project, before.source.text, editor.features);
+    return result;
+  });
+}
+
+/** Writes a claim, or its end, where the backlog shows claims. */
+export function showClaim(project: Project, act: "claim" | "release", id: string, agent: string | undefined): void {
+  if (formatOf(project).showsClaims) changeList(project, (editor) => editor[act]?.(id), agent);
+}

@@ -1,0 +1,33 @@
+import type { Project } from "../project/project";
+import { Failure, unlessFailure } from "../system/errors";
+import { readText } from "../system/files";
+import type { Feature } from "./feature";
+import { type ListFile, parseBacklog } from "./format";
+import { hasLastGood } from "./formats/feature-list/last-good";
+
+/** Reads the list, or says what is wrong with it and how to get a good one back. */
+export function readList(project: Project): ListFile {
+  const { file, name } = project.list;
+  try {
+    const source = readText(file, name);
+    if (!source) throw new Failure("invalid", `${name} is gone from ${project.root}.`, "");
+    return { ...parseBacklog(project, source.text), source };
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const remedy = isConflict(error) ? "Run `foreman doctor --fix`, which merges the sides by feature." : error.remedy;
+    const offer =
+      project.format === "json" && hasLastGood(project)
+        ? "`foreman init --restore` brings back the last good list."
+        : "";
+    throw new Failure(error.kind, error.message, `${remedy} ${offer}`.trim());
+  }
+}
+
+/** `undefined` where the list cannot be read. */
+export function featuresIfSound(project: Project): Feature[] | undefined {
+  return unlessFailure(() => readList(project).features);
+}
+
+export function isConflict(error: unknown): boolean {
+  return error instanceof Failure && error.message.includes(" holds merge conflict markers at ");
+}

@@ -1,0 +1,86 @@
+import type { Finding } from "../project/findings";
+import type { Tier } from "../project/tiers";
+import type { Listed } from "../team/list";
+import type { StreamView } from "../workstreams/report";
+import type { Feature } from "./feature";
+import type { LogEntry } from "./log-line";
+import type { Receipt } from "./receipt";
+
+/** Where a feature or a board's task stands, in the order in which a person cares. */
+export const STATES = [
+  "failed",
+  "blocked",
+  "approval",
+  "review",
+  "merge",
+  "claimed",
+  "working",
+  "open",
+  "verified",
+  "dropped",
+] as const;
+export type State = (typeof STATES)[number];
+
+export interface Item extends Pick<Feature, "id" | "description" | "acceptance" | "dependsOn" | "tags" | "notes"> {
+  state: State;
+  tier: Tier;
+  holder: string | null;
+  /** Why it was last turned back. */
+  refusal: string[];
+  receipt: Receipt | null;
+  /** Where the paths of its receipt's evidence start. */
+  evidenceBase: string;
+}
+
+/** Something that waits for a person. */
+export interface Need {
+  kind: State | "error";
+  /** The feature, task or workstream, if it is about one. */
+  id: string | null;
+  detail: string;
+  /** What to do first, or instead, where a command cannot say it. */
+  advice: string | null;
+  command: string;
+}
+
+/** What one feature list, tick.md or board brings to the report. */
+export interface Backlog {
+  goal: string;
+  items: Item[];
+  needs: Need[];
+  /** Oldest first. */
+  log: LogEntry[];
+}
+
+export interface Progress {
+  /** How many were passing from each moment on. Times are in milliseconds. */
+  points: { at: number; passing: number }[];
+  refusals: number[];
+  /** Those that pass with no record of when, and so count from the start. */
+  undated: number;
+}
+
+/** By SHA-256: the picture as a data URL, or why it is not on the page. */
+export type Screenshots = Map<
+  string,
+  { url: string } | { absent: "missing" | "changed" | "not-a-picture" | "too-large" | "no-room" }
+>;
+
+export interface Report extends Backlog {
+  /** The top folder's name. */
+  folder: string;
+  madeAt: string;
+  progress: Progress;
+  screenshots: Screenshots;
+  streams: StreamView[];
+  members: Listed[];
+  /** Doctor's. Its errors are among the needs. */
+  warnings: Finding[];
+}
+
+/** Reads one part. What cannot be read becomes an error on the page, and hides nothing else. */
+export type Salvage = <T>(read: () => T | Promise<T>) => Promise<T | undefined>;
+
+export function isPassing({ state }: Item): boolean {
+  return state === "verified" || state === "claimed";
+}

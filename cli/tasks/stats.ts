@@ -1,0 +1,64 @@
+import type { Tier } from "../project/tiers";
+import type { Feature } from "./feature";
+import type { Receipts } from "./receipts";
+
+export interface Stats {
+  passing: number;
+  /** `verified` and `claimed` add up to `passing`. */
+  verified: number;
+  claimed: number;
+  failing: number;
+  failed: number;
+  needsReview: number;
+  blocked: number;
+  deprecated: number;
+  total: number;
+}
+
+export function statsOf(
+  features: readonly Feature[],
+  receipts: Pick<Receipts, "isVerified">,
+  defaultTier: Tier,
+): Stats {
+  const stats = {
+    passing: 0,
+    verified: 0,
+    claimed: 0,
+    failing: 0,
+    failed: 0,
+    needsReview: 0,
+    blocked: 0,
+    deprecated: 0,
+  };
+  for (const feature of features) {
+    stats[feature.status === "needs_review" ? "needsReview" : feature.status]++;
+    if (feature.status === "passing") stats[receipts.isVerified(feature, defaultTier) ? "verified" : "claimed"]++;
+  }
+  return { ...stats, total: features.length };
+}
+
+/** The share of features that pass, in per cent, of those that are not deprecated. */
+export function completionOf({ passing, total, deprecated }: Stats): number {
+  return total === deprecated ? 0 : Math.round((100 * passing) / (total - deprecated));
+}
+
+/** Open features that are awaiting merge are no longer to do. */
+export function describeStats(stats: Stats, unmerged: readonly Pick<Feature, "status">[] = []): string {
+  const [failing = 0, needsReview = 0] = ["failing", "needs_review"].map(
+    (status) => unmerged.filter((feature) => feature.status === status).length,
+  );
+  const parts = {
+    verified: stats.verified,
+    "claimed with no receipt": stats.claimed,
+    "awaiting merge": failing + needsReview,
+    "to do": stats.failing - failing,
+    "to review": stats.needsReview - needsReview,
+    blocked: stats.blocked,
+    failed: stats.failed,
+    deprecated: stats.deprecated,
+  };
+  const shown = Object.entries(parts).flatMap(([label, amount]) => (amount > 0 ? `${amount} ${label}` : []));
+  return stats.total === 0
+    ? "No features yet"
+    : `${stats.passing} of ${stats.total - stats.deprecated} passing: ${shown.join(", ")}`;
+}

@@ -1,0 +1,56 @@
+import fs from "node:fs";
+import path from "node:path";
+import * as z from "zod/mini";
+import { type Project, withProjectLock } from "../project/project";
+import { digest } from "../system/digest";
+import { readJson, writeJson } from "../system/json";
+import { maskStrings } from "../system/secrets";
+import { approvalSchema } from "./receipt";
+import { termsSchema } from "./terms";
+
+/** What is remembered about a feature from its first claim until it passes, through every release between. */
+const taskHistorySchema = z.object({
+  version: z.prefault(z.literal(1), 1),
+  terms: z.optional(termsSchema),
+  /** The vendors of all who have worked on it. */
+  implementers: z.prefault(z.array(z.string()), []),
+  lastRefusal: z.optional(z.object({ at: z.string(), step: z.string(), reasons: z.array(z.string()) })),
+  approval: z.optional(approvalSchema),
+  /** The last `done` stopped for want of one. */
+  awaitsApproval: z.optional(z.boolean()),
+  /** What an unattended implementer gave to `check --explain`, for the loop to pass on. */
+  explanation: z.optional(z.string()),
+  refusals: z.prefault(z.number(), 0),
+  /** What reviewers have said against it so far. */
+  rejections: z.prefault(z.array(z.string()), []),
+});
+export type TaskHistory = z.infer<typeof taskHistorySchema>;
+
+export function readTaskHistory(project: Project, id: string): TaskHistory {
+  return readJson(taskHistoryFile(project, id), taskHistorySchema) ?? emptyTaskHistory();
+}
+
+export function emptyTaskHistory(): TaskHistory {
+  return z.parse(taskHistorySchema, {});
+}
+
+export function updateTaskHistory(
+  project: Project,
+  id: string,
+  edit: (history: TaskHistory) => Partial<TaskHistory>,
+): TaskHistory {
+  return withProjectLock(project, () => {
+    const before = readTaskHistory(project, id);
+    const after = { ...before, ...maskStrings(edit(before), ["terms", "approval"]) };
+    if (JSON.stringify(after) !== JSON.stringify(before)) writeJson(taskHistoryFile(project, id), after);
+    return after;
+  });
+}
+
+export function deleteTaskHistory(project: Project, id: string): void {
+  fs.rmSync(taskHistoryFile(project, id), { force: true });
+}
+
+function taskHistoryFile(project: Project, id: string): string {
+  return path.join(project.shared, "features", `${digest([project.prefix, id])}.json`);
+}

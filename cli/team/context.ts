@@ -1,0 +1,145 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Briefing, Request } from "../project/layout";
+import { FEEDBACK_LOG, SHARED } from "../project/layouts/team";
+import { findProject } from "../project/project";
+import { linesOf, MAX_LINE, type Section } from "../project/sections";
+import { Failure } from "../system/errors";
+import { subfolders } from "../system/files";
+import { Markdown } from "../system/markdown/markdown";
+import { brief, clip, oneLine, shellWord, someOf } from "../system/text";
+import { markdownIn, TeamFiles } from "./context-files";
+import { callingMember } from "./files/caller";
+import { dayIn, daysBefore, userZone } from "./files/days";
+import { correctionsIn } from "./files/feedback";
+import { inputWarnings } from "./files/freshness";
+import { guidesListedIn } from "./files/guides";
+import { type Member, requireMember, type Team, teamAt } from "./files/members";
+
+/** Each part first gets a share of the budget, so that none crowds another out. The logs get what is left. */
+const CORRECTIONS = { priority: -3, part: 1 / 2, rest: 7 };
+const IDENTITY = { priority: 3, part: 1 / 10, rest: 7.5 };
+const KNOWLEDGE = { priority: 6, part: 1 / 20, rest: 8 };
+const LOGS = 11;
+type Rank = typeof IDENTITY;
+
+/** These have a place of their own or none, whatever an AGENTS.md lists. */
+const NO_GUIDE = /^(\.\/)?(SOUL|IDENTITY|USER|AGENTS|MEMORY|HEARTBEAT)\.md$/;
+
+/** A member is told who it is and what it has learnt. Everyone gets the corrections. */
+export async function briefing(root: string, request: Request): Promise<Briefing> {
+  const { budget, direct = false, host } = request;
+  const team = teamAt(root);
+  const member = memberFor(team, request);
+  const files = new TeamFiles(team, { member, direct }, host?.loaded ?? []);
+  const corrections = correctionSection(team, files, budget);
+
+  const folder = member?.folder ?? root;
+  const own = (name: string): string => path.join(folder, name);
+  const both = (name: string): string[] => [path.join(root, name), own(name)];
+  const load = (rank: Rank, all: string[], keep?: "last"): Section[] =>
+    all.map((file) => {
+      const name = files.name(file);
+      const lines = linesOf(files.readOnce(file) ?? "");
+      return { name, heading: `=== ${name} ===`, lines, keep, source: name, ...ranked(rank, budget) };
+    });
+  const memory = (): Section[] =>
+    direct
+      ? [...load(IDENTITY, [own("MEMORY.md")], "last"), ...load(KNOWLEDGE, privateNotes(folder, files), "last")]
+      : [];
+  if (!member) {
+    // A project with no team has one memory, at its root.
+    const rest = team.members.length > 0 ? [roster(team)] : [...memory(), logSection(team, root, files)];
+    return { sections: [corrections, ...rest, warnings([...files.problems])] };
+  }
+
+  const logs = logSection(team, folder, files);
+  const sections = [
+    ...load(IDENTITY, [own("SOUL.md"), own("IDENTITY.md"), ...both("USER.md"), ...both("AGENTS.md")]),
+    ...memory(),
+    ...load(KNOWLEDGE, guides(team, member, files)),
+    ...load(KNOWLEDGE, [...files.list(path.join(root, SHARED)), ...files.list(path.join(root, "memory/shared"), 1)]),
+  ];
+  const kind = direct ? "a direct session" : "a shared session, so private memory is left out";
+  const as = shellWord(oneLine(member.name));
+  return {
+    sections: [
+      line("title", `You are ${as}${member.role ? ` (${member.role})` : ""}, in ${kind}.`),
+      warnings([...(await inputWarnings(team, member)), ...files.problems]),
+      ...sections,
+      corrections,
+      logs,
+      line("reminder", `When you are corrected: foreman remember '<the rule>' --as ${as} --keep (--team for everyone)`),
+    ],
+  };
+}
+
+function memberFor(team: Team, { caller, direct, host }: Request): Member | undefined {
+  const member = callingMember(team, { ...caller, workspace: host?.workspace });
+  if (member || host || team.members.length === 0) return member;
+  // Beside a feature list, the name may be that of a claim there.
+  if (caller.agent !== undefined && (direct || !findProject(caller.cwd))) return requireMember(team, caller.agent);
+  if (direct) throw new Failure("invalid", "--direct loads one member's private memory.", "Say whose: --as NAME");
+  return undefined;
+}
+
+function ranked({ priority, part, rest }: Rank, budget: number): Pick<Section, "priority" | "share"> {
+  return { priority, share: { characters: budget * part, rest } };
+}
+
+function correctionSection({ root }: Team, files: TeamFiles, budget: number): Section {
+  const log = new Markdown(files.readOnce(path.join(root, FEEDBACK_LOG)) ?? "");
+  const lines = correctionsIn(log).map(({ day, topics, text }) => {
+    const label = [day ?? [], topics].flat().join(", ");
+    // So that the newest fits the smallest budget.
+    return clip(`- ${label && `${clip(label, 80)}: `}${text}`, Math.min(MAX_LINE, Math.floor(budget / 3)));
+  });
+  const heading = "=== Corrections to follow ===";
+  return { name: "corrections", heading, lines, keep: "last", source: FEEDBACK_LOG, ...ranked(CORRECTIONS, budget) };
+}
+
+/** One section for both days, so that the oldest lines go first. */
+function logSection({ root }: Team, folder: string, files: TeamFiles): Section {
+  const today = dayIn(userZone(root));
+  const memory = path.join(folder, "memory");
+  const lines = markdownIn(memory, new RegExp(`^(${daysBefore(today, 1)}|${today})`)).flatMap((file) => {
+    const entries = linesOf(files.readOnce(file) ?? "");
+    return entries.length > 0 ? [`--- ${oneLine(path.basename(file))} ---`, ...entries] : [];
+  });
+  const heading = `=== Your log, up to today (${today}) ===`;
+  return { name: "log", priority: LOGS, heading, lines, keep: "last", source: `${files.name(memory)}/` };
+}
+
+/** A listed path is looked for in the member's folder, then at the root. */
+function guides({ root }: Team, { folder }: Member, files: TeamFiles): string[] {
+  return [root, folder]
+    .flatMap((home) => guidesListedIn(new Markdown(files.read(path.join(home, "AGENTS.md")) ?? "")))
+    .filter((name) => !NO_GUIDE.test(name))
+    .flatMap((name) => [folder, root].map((home) => path.resolve(home, name)).find(fs.existsSync) ?? []);
+}
+
+function privateNotes(folder: string, files: TeamFiles): string[] {
+  const memory = path.join(folder, "memory");
+  const folders = subfolders(memory).flatMap((name) => (/^(archive$|\.)/.test(name) ? [] : path.join(memory, name)));
+  return [
+    ...markdownIn(memory, /^[^.\d]/),
+    ...[...folders, path.join(folder, "private")].flatMap((each) => files.list(each, 1)),
+  ];
+}
+
+function roster({ members }: Team): Section {
+  const names = someOf(
+    members.map(({ name }) => name),
+    12,
+  );
+  return line("team", names && `The team: ${names}. A member runs \`foreman context --as <name>\`.`);
+}
+
+function line(name: string, text: string): Section {
+  return { name, priority: 0, lines: text ? [brief(text, 300)] : [], source: "foreman team list" };
+}
+
+function warnings(all: readonly string[]): Section {
+  const lines = all.map((each) => `Warning: ${brief(each, 300)}`);
+  return { name: "warnings", priority: 0, lines, limit: 1000, source: "foreman doctor" };
+}

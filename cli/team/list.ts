@@ -1,0 +1,40 @@
+import path from "node:path";
+import { rolesOf } from "../board/files/robots";
+import type { Caller } from "../features/workspace";
+import { ROBOTS } from "../project/layouts/ocws";
+import { readMarkdown } from "../system/markdown/file";
+import { pathFrom, staysWithin } from "../system/paths";
+import { lastWritten } from "./files/freshness";
+import { type Member, requireTeam } from "./files/members";
+
+export interface Listed extends Omit<Member, "folder"> {
+  path: string;
+  /** From IDENTITY.md. */
+  card: Record<"name" | "role" | "vibe" | "emoji", string | undefined>;
+  /** When the files that it writes last changed; failing those, its logs. */
+  lastOutput: string | null;
+}
+
+export function listTeam({ cwd }: Caller): { root: string; members: Listed[] } {
+  const { root, members } = requireTeam(cwd);
+  const describe = ({ folder, ...member }: Member): Listed => {
+    const isRobot = path.dirname(folder) === path.join(root, ROBOTS);
+    const card = cardOf(root, path.join(folder, "IDENTITY.md"));
+    const role = (isRobot && rolesOf(root, member.name).join(" and ")) || member.role || card.role;
+    const own = ["memory", ...(isRobot ? ["done"] : [])].map((name) => path.join(folder, name));
+    const written = lastWritten(root, member.writes.length > 0 ? member.writes : own);
+    const lastOutput = written === undefined ? null : new Date(written).toISOString();
+    return { ...member, role, path: pathFrom(root, folder) || ".", card, lastOutput };
+  };
+  return { root, members: members.map(describe).sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path)) };
+}
+
+function cardOf(root: string, file: string): Listed["card"] {
+  const card = staysWithin(root, file) ? readMarkdown(file, pathFrom(root, file)) : undefined;
+  return {
+    name: card?.value(["Name", "名字", "名称"]),
+    role: card?.value(["Role", "角色"]),
+    vibe: card?.value(["Vibe", "风格"]),
+    emoji: card?.value(["Emoji"]),
+  };
+}

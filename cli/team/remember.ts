@@ -1,0 +1,103 @@
+import path from "node:path";
+import type { Caller } from "../features/workspace";
+import { FEEDBACK_LOG } from "../project/layouts/team";
+import { Failure } from "../system/errors";
+import { subfolders } from "../system/files";
+import { editMarkdown } from "../system/markdown/file";
+import type { Markdown } from "../system/markdown/markdown";
+import { pathFrom } from "../system/paths";
+import { oneLine } from "../system/text";
+import { dayIn, userZone } from "./files/days";
+import { findRepeat, gist, withCorrection, withKept, withNote } from "./files/entries";
+import { findMember, type Team } from "./files/members";
+import { refuseSecrets } from "./secrets";
+import { isSetUp, openMemory, speakerOf } from "./speaker";
+import { FEEDBACK_FILES, requireWithin, writeMissing } from "./templates";
+
+const MAX_LENGTH = 2000;
+/** Folders of memory/ that are not private. */
+const RESERVED = ["shared", "archive"];
+
+export interface RememberOptions {
+  keep?: boolean;
+  lesson?: boolean;
+  team?: boolean;
+  about?: string;
+}
+
+export interface Remembered {
+  file: string;
+  /** Who loads it: the agent anywhere, the agent when alone with the user, or everyone. */
+  reach: "agent" | "private" | "team";
+  /** False for a repeat. */
+  stored: boolean;
+}
+
+interface Target extends Omit<Remembered, "stored"> {
+  add: (file: Markdown) => Markdown;
+}
+
+export function remember(caller: Caller, given: string, options: RememberOptions): Remembered {
+  const text = oneLine(given);
+  if (text.length > MAX_LENGTH) {
+    const remedy = "Put it in a file of its own, and remember that file's path.";
+    throw new Failure("invalid", `That is ${text.length} characters, over the limit of ${MAX_LENGTH}.`, remedy);
+  }
+  if (gist(text) === "")
+    throw new Failure("invalid", "There is nothing to remember.", 'Give it: foreman remember "<text>"');
+  for (const each of [given, options.about ?? "", caller.agent ?? ""]) refuseSecrets(each);
+
+  const team = openMemory(caller);
+  const { file, reach, add } = targetOf(team, caller, text, options);
+  requireWithin(team.root, file);
+  // In a project with no team, the feedback log is what tells memory from the project's own files.
+  if (options.team || !isSetUp(team)) writeMissing(team.root, team.root, FEEDBACK_FILES);
+  const name = pathFrom(team.root, file);
+  let stored = false;
+  const addOnce = (before: Markdown): Markdown => {
+    stored = !findRepeat(before, text);
+    return stored ? add(before) : before;
+  };
+  editMarkdown(file, addOnce, name);
+  return { file: name, reach, stored };
+}
+
+function targetOf(team: Team, caller: Caller, text: string, options: RememberOptions): Target {
+  const day = dayIn(userZone(team.root));
+  if (options.team) {
+    const by = caller.agent && (findMember(team, caller.agent)?.name ?? caller.agent);
+    const add = (file: Markdown): Markdown => withCorrection(file, text, day, by);
+    return { file: path.join(team.root, FEEDBACK_LOG), reach: "team", add };
+  }
+  const { folder } = speakerOf(team, caller);
+  const { about, keep, lesson } = options;
+  if (about === undefined && !keep && !lesson)
+    return { file: path.join(folder, `memory/${day}.md`), reach: "agent", add: (file) => withNote(file, day, text) };
+  return {
+    file: path.join(folder, about === undefined ? "" : subjectFolder(folder, about), "MEMORY.md"),
+    reach: "private",
+    add: (file) => withKept(file, lesson ? "lesson" : "note", text),
+  };
+}
+
+/** One that is there already keeps its spelling. */
+function subjectFolder(home: string, subject: string): string {
+  const name = subjectName(subject);
+  return `memory/${subfolders(path.join(home, "memory")).find((each) => each.toLowerCase() === name) ?? name}`;
+}
+
+function subjectName(subject: string): string {
+  const name = oneLine(subject)
+    .normalize("NFC")
+    .toLowerCase()
+    .replace(/^@|['’]/g, "")
+    .replaceAll(" ", "-");
+  if (
+    /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,59}$/u.test(name) &&
+    !RESERVED.includes(name) &&
+    !/^\d{4}(-\d\d)*$/.test(name)
+  )
+    return name;
+  const remedy = `Give a person's or a project's name, in up to 60 letters and digits. A date, ${RESERVED.join(" and ")} are taken.`;
+  throw new Failure("invalid", `Nothing can be filed under "${subject}".`, remedy);
+}

@@ -1,0 +1,70 @@
+import path from "node:path";
+import type { Caller } from "../features/workspace";
+import { SHARED } from "../project/layouts/team";
+import { Failure } from "../system/errors";
+import { clip, isChinese } from "../system/text";
+import { hiddenFrom } from "./files/visibility";
+import { termsIn } from "./files/words";
+import { dayOfLog, markdownBelow, type Note, readNotes } from "./notes";
+import { openMemory, speakerOf } from "./speaker";
+
+/** BM25's usual constants. */
+const SATURATION = 1.2;
+const LENGTH_WEIGHT = 0.75;
+
+export interface SearchOptions {
+  direct?: boolean;
+  limit?: number;
+}
+
+export interface Found {
+  matches: Note[];
+  total: number;
+  direct: boolean;
+}
+
+export function search(caller: Caller, words: string, { direct = false, limit = 10 }: SearchOptions): Found {
+  const wanted = [...new Set(termsIn(words))];
+  if (wanted.length === 0)
+    throw new Failure("invalid", `"${clip(words, 100)}" holds no word to look for.`, "Give a name or a subject.");
+  const team = openMemory(caller);
+  const member = speakerOf(team, caller);
+  const hidden = hiddenFrom(team, { member, direct });
+  const folders = [
+    ...["memory", "private"].map((name) => path.join(member.folder, name)),
+    ...[SHARED, "memory/shared"].map((name) => path.join(team.root, name)),
+  ];
+  const files = new Set([path.join(member.folder, "MEMORY.md"), ...folders.flatMap(markdownBelow)]);
+  const visible = [...files].filter((file) => !hidden(file));
+  const ranked = rank(readNotes(team.root, visible, caller.progress), wanted);
+  const matches = ranked.slice(0, limit).map((note) => ({ ...note, text: clip(note.text, 2200) }));
+  return { matches, total: ranked.length, direct };
+}
+
+/** Those with the most of the terms come first, then by BM25, then what is kept before logs, newest first. */
+function rank(notes: readonly Note[], wanted: readonly string[]): Note[] {
+  const counted = notes.map((note) => {
+    // What is filed under a name is about it, without saying so.
+    const subject = /(?:^|\/)memory\/([^/]+)\/MEMORY\.md$/.exec(note.file)?.[1] ?? "";
+    const terms = termsIn(`${note.text} ${subject}`);
+    const timesOf = (term: string): number =>
+      term.length === 1 && isChinese(term)
+        ? (note.text + subject).split(term).length - 1
+        : terms.filter((each) => each === term).length;
+    return { note, length: terms.length, times: wanted.map(timesOf) };
+  });
+  const usualLength = counted.reduce((sum, { length }) => sum + length, 0) / counted.length;
+  const rarity = wanted.map((_, at) => {
+    const holders = counted.filter(({ times }) => times[at]).length;
+    return Math.log(1 + (counted.length - holders + 0.5) / (holders + 0.5));
+  });
+  return counted
+    .filter(({ times }) => times.some(Boolean))
+    .map(({ note, length, times }) => {
+      const damping = SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * length) / usualLength);
+      const score = times.reduce((sum, each, at) => sum + ((rarity[at] ?? 0) * each) / (each + damping), 0);
+      return { note, score, hits: times.filter(Boolean).length, age: Date.parse(dayOfLog(note.file) ?? "9999") };
+    })
+    .sort((a, b) => b.hits - a.hits || b.score - a.score || b.age - a.age || b.note.line - a.note.line)
+    .map(({ note }) => note);
+}

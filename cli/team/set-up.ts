@@ -1,0 +1,93 @@
+import fs from "node:fs";
+import path from "node:path";
+import { requireSlug } from "../board/files/create";
+import { addRobot } from "../board/set-up";
+import type { Caller } from "../features/workspace";
+import { findOcwsRoot, ROBOTS } from "../project/layouts/ocws";
+import { findTeamRoot, hasSouls } from "../project/layouts/team";
+import { projectAt, withProjectLock } from "../project/project";
+import { Failure } from "../system/errors";
+import { readText, writeFile } from "../system/files";
+import { editJson } from "../system/json";
+import { inline } from "../system/markdown/values";
+import { pathFrom } from "../system/paths";
+import { userZone } from "./files/days";
+import { findMember, LEAD, type Member, requireMember, requireTeam, type Team, teamAt } from "./files/members";
+import { requireSchedule } from "./files/schedule";
+import { LEAD_FILES, MEMBER_FILES, requireWithin, TEAM_FILES, writeMissing } from "./templates";
+
+const LEAD_ROLE = "Leads the team and talks with the user";
+
+/** Adds only what is missing. A team that has done without a lead, as a board does, is given none. */
+export function initTeam({ cwd }: Caller): { root: string; layout: "team"; written: string[] } {
+  const root = findTeamRoot(cwd) ?? cwd;
+  const isLeaderless = !fs.existsSync(path.join(root, "SOUL.md")) && (hasSouls(root) || findOcwsRoot(root) === root);
+  const files = { ...TEAM_FILES, ...(isLeaderless ? {} : LEAD_FILES) };
+  return { root, layout: "team", written: writeMissing(root, root, files, { name: LEAD, role: LEAD_ROLE }) };
+}
+
+export type Duties = Partial<Pick<Member, "role" | "writes" | "reads" | "schedule">>;
+
+export interface Added extends Duties {
+  name: string;
+  path: string;
+  /** A robot's, on its board. */
+  roles?: string[];
+  written: string[];
+}
+
+/** Run again, it changes the duties that are given and keeps the rest. An empty one is removed. */
+export function addMember(caller: Caller, given: string, wanted: Duties): Added {
+  const team = requireTeam(caller.cwd);
+  const duties = checked(team.root, wanted);
+  const known = findMember(team, given);
+  const isRobot =
+    findOcwsRoot(caller.cwd) === team.root &&
+    (known && fs.existsSync(known.folder)
+      ? path.dirname(known.folder) === path.join(team.root, ROBOTS)
+      : given.startsWith("robot-") || !hasSouls(team.root));
+  // A robot's role has its home in its profile.
+  const added = isRobot ? { ...addRobot(caller, given, duties.role), written: [] } : addAgent(team, given, duties.role);
+  store(team.root, added.name, isRobot ? { ...duties, role: undefined } : duties);
+  const { role, writes, reads, schedule } = requireMember(teamAt(team.root), added.name);
+  return { ...added, role, writes, reads, schedule };
+}
+
+function checked(root: string, { role, writes, reads, schedule }: Duties): Duties {
+  const fromRoot = (given: string): string => {
+    const file = path.resolve(root, given.replaceAll("\\", "/"));
+    if (file === root || given.startsWith("~") || /\p{Cc}/u.test(given))
+      throw new Failure("invalid", `"${given}" names nothing in the workspace.`, "Give a path such as intel/today.md.");
+    requireWithin(root, file);
+    return pathFrom(root, file) + (given.endsWith("/") ? "/" : "");
+  };
+  const paths = (all?: string[]): string[] | undefined => all && [...new Set(all.filter(Boolean).map(fromRoot))];
+  if (schedule) requireSchedule(schedule, userZone(root));
+  return { role: role && inline(role), writes: paths(writes), reads: paths(reads), schedule: schedule?.trim() };
+}
+
+/** An agent that has a soul keeps its folder as it is. */
+function addAgent(team: Team, given: string, role: string | undefined): Added {
+  const { root } = team;
+  const known = findMember(team, given);
+  if (!known) requireSlug(given);
+  const { name, folder } = known ?? { name: given, folder: path.join(root, "agents", given) };
+  const files = fs.existsSync(path.join(folder, "SOUL.md")) ? {} : MEMBER_FILES;
+  const written = writeMissing(root, folder, files, { name, role: role || known?.role || "TBD" });
+  return { name, path: pathFrom(root, folder) || ".", written };
+}
+
+function store(root: string, member: string, duties: Duties): void {
+  const project = projectAt(root);
+  const { file, name } = project.config;
+  withProjectLock(project, () => {
+    const source = readText(file, name) ?? { text: '{\n  "version": 1\n}\n', bom: false };
+    const present = teamAt(root).config.team[member] ?? {};
+    let { text } = source;
+    for (const [key, value] of Object.entries(duties)) {
+      if (value === undefined || (value.length === 0 && !(key in present))) continue;
+      text = editJson(text, ["team", member, key], value.length > 0 ? value : undefined);
+    }
+    if (text !== source.text) writeFile(file, { ...source, text });
+  });
+}

@@ -1,0 +1,37 @@
+import type { Caller } from "../features/workspace";
+import { findOcwsRoot } from "../project/layouts/ocws";
+import { hasSouls, souledFolders } from "../project/layouts/team";
+import { findStreamsRoot } from "../project/layouts/workstreams";
+import { Failure } from "../system/errors";
+import { callingMember } from "./files/caller";
+import { findMemoryRoot } from "./files/home";
+import { LEAD, type Member, requireMember, type Team, teamAt } from "./files/members";
+
+/** A project with no team set up has one memory, at its root, which all who work in it share. */
+export function openMemory({ cwd }: Caller): Team {
+  const root = findMemoryRoot(cwd) ?? findStreamsRoot(cwd);
+  if (!root) {
+    const remedy = 'Run `foreman init --layout team`, or `foreman init "<goal>"` for a feature list.';
+    throw new Failure("invalid", `There is no team or project in ${cwd} or above it.`, remedy);
+  }
+  const team = teamAt(root);
+  if (isSetUp(team)) return team;
+  return {
+    ...team,
+    members: [{ name: LEAD, folder: root, role: undefined, writes: [], reads: [], schedule: undefined }],
+  };
+}
+
+export function isSetUp({ root, config }: Team): boolean {
+  const isMarked = hasSouls(root) || findOcwsRoot(root) === root || Object.keys(config.team).length > 0;
+  return isMarked || souledFolders(root).length > 0;
+}
+
+/** The member that is named, or else the one whose folder the caller is in. */
+export function speakerOf(team: Team, { cwd, agent }: Caller): Member {
+  if (!isSetUp(team)) return requireMember(team, LEAD);
+  if (agent) return requireMember(team, agent);
+  const member = callingMember(team, { cwd }) ?? team.members.find(({ folder }) => folder === team.root);
+  if (member) return member;
+  throw new Failure("invalid", "Whose memory is meant?", "Add --as NAME. `foreman team list` shows the members.");
+}

@@ -1,0 +1,69 @@
+import path from "node:path";
+import { Failure } from "../system/errors";
+import { withLock } from "../system/lock";
+import type { Markdown } from "../system/markdown/markdown";
+import { isUnset } from "../system/markdown/values";
+import { clip, oneLine } from "../system/text";
+import { faultsOf } from "./faults";
+import { readIn } from "./files/files";
+import { type Workstream, workstreamsIn } from "./files/find";
+import { aliasesOf, sessionThread, sharesThreads, threadsOf } from "./files/thread";
+
+/** All of an OpenClaw agent's direct messages arrive under this one key. */
+const SHARED_SESSION = /^agent:[^:]+:main$/;
+const ID = /^[^\s\p{C}"'`<>\\]{1,300}$/u;
+
+/** The id to store: the one given, or else the host's session, in the platform's own form where there is one. */
+export function threadToBind(given: string | undefined): string | undefined {
+  const id = given ?? sessionThread();
+  if (id === undefined || (given === undefined && SHARED_SESSION.test(id))) return undefined;
+  if (ID.test(id) && !isUnset(id) && !/:$|^slack:[^/]*$/.test(id)) return aliasesOf(id)[1] ?? id;
+  throw new Failure(
+    "invalid",
+    `"${clip(oneLine(id), 80)}" is not a thread's id.`,
+    "Give it as <platform>:<id>, such as discord:123 or slack:<channel>/<timestamp>.",
+  );
+}
+
+/** While this is held, no thread is bound and no name is taken anywhere in the workspace. */
+export function withBindings<T>(root: string, step: (streams: Workstream[]) => T): T {
+  return withLock(path.join(root, ".threads.lock"), () => step(workstreamsIn(root)));
+}
+
+/** Refuses a thread that another live workstream has. Returns warnings, of briefs that could not be asked. */
+export function requireFree(streams: readonly Workstream[], thread: string, taker: Workstream): string[] {
+  const wanted = aliasesOf(thread);
+  const holders: Workstream[] = [];
+  const faults = streams
+    .filter(({ archived, folder }) => !archived && folder !== taker.folder)
+    .flatMap((stream) =>
+      faultsOf(() => {
+        const held = threadsOf(readIn(stream, "BRIEF.md")).flatMap(aliasesOf);
+        if (held.some((id) => wanted.includes(id))) holders.push(stream);
+      }),
+    );
+  const holder = holders.find(
+    ({ project }) => project.folder !== taker.project.folder || !sharesThreads(project, thread),
+  );
+  if (!holder) return faults.map((fault) => `${fault} It may hold the same thread.`);
+  throw new Failure(
+    "refused",
+    `${thread} is already bound to ${holder.id}.`,
+    "Use another thread, or first archive that workstream or bind it to another.",
+  );
+}
+
+/** A brief bound to a thread, under the label that it has for one. */
+export function withThread(brief: Markdown, thread: string): Markdown {
+  const own = thread.startsWith("claude-code:") ? brief.field(["thread_id_claude_code"]) : undefined;
+  const [general, discord] = [brief.field(["thread_id"]), brief.field(["discord_thread_id"])];
+  if (own) return brief.setField(own, thread);
+  if (general) return brief.setField(general, thread);
+  if (discord) return brief.setField(discord, thread.replace(/^discord:(?=\d+$)/, ""));
+  const other = brief.field(["thread_id_claude_code"]);
+  if (other) return brief.addField(other, "thread_id", thread);
+  const [title] = brief.outline.sections;
+  const added =
+    title?.level === 1 ? brief.insertAfter(title.heading, ["", "thread_id:"]) : brief.append(["", "thread_id:"]);
+  return withThread(added, thread);
+}

@@ -1,0 +1,113 @@
+import path from "node:path";
+import type { Briefing, Request } from "../project/layout";
+import { boardFile } from "../project/layouts/tick";
+import { linesOf, MAX_LINE, type Section } from "../project/sections";
+import { Markdown } from "../system/markdown/markdown";
+import { clip, oneLine, shellWord, someOf } from "../system/text";
+import { readTasks, tagsFor } from "../tasks/formats/tick/board";
+import type { Task } from "../tasks/formats/tick/task";
+import { StreamFiles } from "./context-files";
+import type { Workstream } from "./files/find";
+import { chooseWorkstream, sessionThread } from "./files/thread";
+
+const DEEPER_FILES = ["DECISIONS.md", "STAKEHOLDERS.md", "MEMORY.md", "RESOURCES.md"];
+const DEEPER_FOLDERS = ["output", "docs", "reference"];
+const MEMORY_LINES = 80;
+const MAX_OF_A_KIND = 20;
+
+/** The one workstream that a conversation is about, and nothing of any other. */
+export async function briefing(root: string, { caller, thread, deep, budget }: Request): Promise<Briefing> {
+  const stream = chooseWorkstream(root, { thread, cwd: caller.cwd });
+  if (!stream) return unbound();
+
+  const files = new StreamFiles(root, stream);
+  // So that one overgrown file leaves room for the others.
+  const limit = Math.max(MAX_LINE, budget / 2);
+  const folder = files.name(stream.folder);
+  const title = `Workstream ${stream.id}${stream.archived ? " (archived)" : ""}, in ${folder}/`;
+  const agents = path.join(stream.project.folder, "AGENTS.md");
+  const sections = [
+    { name: "title", priority: -1, lines: [oneLine(title)], source: folder },
+    { ...fileSection(files, agents, 6), heading: "=== The project's AGENTS.md ===" },
+    { ...fileSection(files, files.own("BRIEF.md"), 1, { required: true }), limit },
+    { ...fileSection(files, files.own("STATUS.md"), -2, { required: true }), limit },
+    ...taskSections(files, stream),
+    ...deeperSections(files, deep),
+  ];
+  const problems = { name: "problems", priority: 0, lines: files.problems, limit: 1000, source: "foreman doctor" };
+  const target = wordOr(stream.id, "<project>/<name>");
+  return {
+    stream: stream.id,
+    sections: [...sections, problems],
+    closing: `Before you stop: foreman stream update ${target} --did "…" --next "…"`,
+  };
+}
+
+function unbound(): Briefing {
+  const session = sessionThread();
+  if (session === undefined)
+    return { sections: [], closing: "Workstreams: `foreman stream list`, then `foreman context --thread ID`." };
+  const closing = `This thread has no workstream. To bind one: foreman stream bind <project>/<name> --thread ${wordOr(session, '"$FOREMAN_SESSION_KEY"')}`;
+  return { stream: null, sections: [], closing };
+}
+
+/** A closing line must fit the smallest budget. */
+function wordOr(text: string, standIn: string): string {
+  const word = shellWord(text);
+  return word.length <= 120 && word === oneLine(word) ? word : standIn;
+}
+
+function fileSection(files: StreamFiles, file: string, priority: number, { required = false } = {}): Section {
+  const name = files.shortName(file);
+  const lines = linesOf(files.read(file, { required }) ?? "");
+  return { name, priority, heading: `=== ${name} ===`, lines, source: files.name(file) };
+}
+
+function taskSections(files: StreamFiles, stream: Workstream): Section[] {
+  const board = boardFile(stream.project);
+  if (!board) return [];
+  const tasks = readTasks(new Markdown(files.read(board) ?? ""), stream.name);
+  const lines = tasks
+    .filter((task) => task.state !== "done" && tagsFor(stream).some((tag) => task.tags.includes(tag)))
+    .map(taskLine);
+  return [{ name: "tasks", priority: 3, heading: "=== Open tasks ===", lines, limit: 2000, source: files.name(board) }];
+}
+
+function taskLine({ id, title, state, priority, holder, dependsOn, fault }: Task): string {
+  const after = dependsOn.length > 0 && `after ${someOf(dependsOn)}`;
+  const facts = [state, priority, holder && `held by ${holder}`, after, fault].filter(Boolean).join(", ");
+  return oneLine(`- ${id ?? ""} ${clip(title, 160)} (${clip(facts, 200)})`);
+}
+
+/** Always named, so that what the budget leaves out is still known of. */
+function deeperSections(files: StreamFiles, deep = false): Section[] {
+  const present = files.list(".");
+  const checkpoint = files.modified(files.own("STATUS.md"));
+  const notes = present.filter(
+    (file) => /^note_.*\.md$/.test(path.basename(file)) && files.modified(file) > checkpoint,
+  );
+  const kinds: [label: string, files: string[]][] = [
+    ["Notes newer than STATUS.md", notes.toReversed()],
+    ["Deeper files", DEEPER_FILES.map((name) => files.own(name)).filter((file) => present.includes(file))],
+    ...DEEPER_FOLDERS.map((folder): [string, string[]] => [`In ${folder}/`, files.list(folder, { nested: true })]),
+  ];
+  const lines = kinds.flatMap(([label, all]) => {
+    const names = all.map((file) => files.shortName(file));
+    return all.length > 0 ? `${label}: ${someOf(names, MAX_OF_A_KIND)}` : [];
+  });
+  const heading = deep ? "=== Also here ===" : "=== Not loaded (--deep loads them) ===";
+  const loaded = deep ? kinds.flatMap(([, all]) => all.slice(0, MAX_OF_A_KIND)) : [];
+  return [
+    { name: "file names", priority: 4, heading, lines, source: files.name(files.own(".")) },
+    ...loaded.map((file) => newestLast(fileSection(files, file, 10))),
+  ];
+}
+
+/** These two grow at the end. */
+function newestLast(section: Section): Section {
+  if (section.name === "DECISIONS.md") return { ...section, keep: "last" };
+  if (section.name !== "MEMORY.md") return section;
+  const heading =
+    section.lines.length > MEMORY_LINES ? `=== MEMORY.md, its last ${MEMORY_LINES} lines ===` : section.heading;
+  return { ...section, heading, lines: section.lines.slice(-MEMORY_LINES), keep: "last" };
+}

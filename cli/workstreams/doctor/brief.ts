@@ -1,0 +1,82 @@
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import type { Finding } from "../../project/findings";
+import type { Markdown } from "../../system/markdown/markdown";
+import { isUnset, itemText } from "../../system/markdown/values";
+import { secretIn } from "../../system/secrets";
+import { someOf } from "../../system/text";
+import { BRIEF } from "../files/labels";
+import { about, type Examined } from "./subject";
+
+const IDENTITY = ["project", "workstream", "owner", "created"] as const;
+/** Spares most briefs the search line by line: no key is shorter. */
+const MAY_HOLD_SECRET = /\b[\w-]{20}|PRIVATE KEY/;
+const MARKED = /`([^`]+)`|\]\(<?([^)>]+)>?\)/g;
+/** A URL, a host's name, a pattern or a placeholder. */
+const NO_FILE = /^[a-z][\w+.-]+:|^(www\.|[\w.-]+\.(com|org|net|io|dev|ai|cn)(\/|$))|[*<{$@]/i;
+
+export function briefFindings(root: string, stream: Examined, brief: Markdown): Finding[] {
+  const finding = about(`${stream.place}/BRIEF.md`);
+  const findings = secretsIn(brief).map(({ line, what }) =>
+    finding(
+      "secret",
+      "error",
+      `holds ${what}, on line ${line}.`,
+      "Revoke it, and name only where the new one is kept.",
+    ),
+  );
+
+  const empty = emptyIdentity(brief);
+  if (empty.length > 0)
+    findings.push(finding("empty-identity", "info", `leaves ${someOf(empty)} empty.`, "Fill it in."));
+
+  const bases = [stream.folder, stream.project.folder, root];
+  const dead = referencesOf(brief).filter(
+    (file) => !bases.some((base) => fs.existsSync(path.resolve(base, file.replace(/^~(?=\/)/, os.homedir)))),
+  );
+  if (dead.length > 0) {
+    const remedy = "Correct the path, or remove it. It may start at the workstream, the project or the workspace.";
+    findings.push(finding("dead-reference", "warning", `refers to what is not there: ${someOf(dead)}.`, remedy));
+  }
+  return findings;
+}
+
+/** A dialect that has no such line lacks nothing, and a blank owner alone is how `stream new` says that there is none. */
+function emptyIdentity(brief: Markdown): string[] {
+  const empty = IDENTITY.filter((key) => {
+    const field = brief.field(BRIEF[key]);
+    return field?.below.length === 0 && isUnset(field.value);
+  });
+  return empty.join() === "owner" && brief.field(BRIEF.owner)?.value === "" ? [] : empty;
+}
+
+function secretsIn({ text }: Markdown): { line: number; what: string }[] {
+  if (!MAY_HOLD_SECRET.test(text)) return [];
+  return text.split("\n").flatMap((line, at, lines) => {
+    const what = secretIn(line, line.includes("PRIVATE KEY") ? lines.slice(at + 1, at + 6).join("\n") : "");
+    return what ? { line: at + 1, what } : [];
+  });
+}
+
+function referencesOf(brief: Markdown): string[] {
+  const field = brief.field(BRIEF.references);
+  const section = field ? undefined : brief.section(BRIEF.references);
+  const lines = field?.below ?? (section ? brief.body(section) : []);
+  return [field?.value ?? "", ...lines.map(({ text }) => text)]
+    .filter((line) => line && !(MAY_HOLD_SECRET.test(line) && secretIn(line)))
+    .flatMap(pathsIn);
+}
+
+/** What is in backticks or is a link's target, or else a whole item without spaces, if it looks like a path. */
+function pathsIn(line: string): string[] {
+  const marked = [...line.replace(/\[[^[\]]*\]\(/g, "](").matchAll(MARKED)].map(
+    ([, quoted, target = ""]) => quoted ?? target.replaceAll("%20", " "),
+  );
+  const candidates = marked.length > 0 ? marked : [itemText(line)].filter((item) => !/\s/.test(item));
+  return candidates
+    .map((each) => each.replace(/#.*|:\d+$/, ""))
+    .filter(
+      (each) => /\/|\.[a-z]\w{0,7}$/i.test(each) && !NO_FILE.test(each) && !isUnset(each) && !/^n\/a$/i.test(each),
+    );
+}

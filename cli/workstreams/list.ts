@@ -1,0 +1,76 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Caller } from "../features/workspace";
+import { writeFile } from "../system/files";
+import { inline } from "../system/markdown/values";
+import { pathFrom } from "../system/paths";
+import { requireWithin } from "./files/files";
+import { projectsIn, requireStreamsRoot, workstreamsIn } from "./files/find";
+import { type StreamView, viewOf } from "./report";
+
+export function listStreams({ cwd }: Caller, all = false): { streams: StreamView[] } {
+  const root = requireStreamsRoot(cwd);
+  const streams = workstreamsIn(root).filter(({ archived }) => all || !archived);
+  return { streams: streams.map((stream) => viewOf(root, stream)) };
+}
+
+export interface Registry {
+  path: string;
+  projects: number;
+  workstreams: number;
+  healthy: number;
+  incomplete: number;
+  unbound: number;
+}
+
+/** Writes REGISTRY.md, an index for people. It holds no time, so it changes only when a workstream does. */
+export function writeRegistry(caller: Caller): Registry {
+  const root = requireStreamsRoot(caller.cwd);
+  const rows = listStreams(caller).streams.map((stream) => ({ ...stream, health: healthOf(stream) }));
+  const having = (health: string): typeof rows => rows.filter((row) => row.health === health);
+  const counts = {
+    projects: projectsIn(root).filter(({ archived }) => !archived).length,
+    workstreams: rows.length,
+    healthy: having("healthy").length,
+    incomplete: having("incomplete").length,
+    unbound: having("unbound").length,
+  };
+  const listed = (title: string, some: typeof rows): string[] =>
+    some.length > 0 ? ["", `## ${title} Workstreams`, "", ...some.map(({ id }) => `- ${inline(id)}`)] : [];
+  const lines = [
+    "# Workstream Registry",
+    "",
+    "Written by `foreman stream registry`, which replaces any edit. A thread is never looked up here.",
+    "",
+    "## Summary",
+    "",
+    `- Projects: ${counts.projects}`,
+    `- Workstreams (non-archived): ${counts.workstreams}`,
+    `- Healthy: ${counts.healthy}`,
+    `- Incomplete: ${counts.incomplete}`,
+    `- Unbound: ${counts.unbound}`,
+    "",
+    "## Workstreams",
+    "",
+    "| Project | Workstream | Thread ID | Phase | Owner | Health | Path |",
+    "|---|---|---|---|---|---|---|",
+    ...rows.map(({ id, thread, phase, owner, health, path: folder }) =>
+      tableRow([path.posix.dirname(id), path.posix.basename(id), thread, phase, owner, health, folder]),
+    ),
+    ...listed("Unbound", having("unbound")),
+    ...listed("Incomplete", having("incomplete")),
+  ];
+  const file = path.join(root, fs.existsSync(path.join(root, "projects")) ? "projects" : "", "REGISTRY.md");
+  requireWithin(root, file);
+  writeFile(file, `${lines.join("\n")}\n`);
+  return { path: pathFrom(root, file), ...counts };
+}
+
+function healthOf({ thread, objective, phase, faults }: StreamView): string {
+  if (faults.length === 0 && !thread) return "unbound";
+  return faults.length === 0 && objective && phase ? "healthy" : "incomplete";
+}
+
+function tableRow(cells: (string | null)[]): string {
+  return `| ${cells.map((cell) => inline(cell ?? "—").replace(/[\\|]/g, "\\$&")).join(" | ")} |`;
+}

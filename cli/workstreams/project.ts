@@ -1,0 +1,63 @@
+import fs from "node:fs";
+import path from "node:path";
+import agentsEn from "../../ai-template/workstreams/agents.en.md?raw";
+import agentsZh from "../../ai-template/workstreams/agents.zh.md?raw";
+import boardEn from "../../ai-template/workstreams/board.en.md?raw";
+import boardZh from "../../ai-template/workstreams/board.zh.md?raw";
+import guide from "../../ai-template/workstreams/guide.md?raw";
+import type { Caller } from "../features/workspace";
+import { boardFile } from "../project/layouts/tick";
+import { canNest, findStreamsRoot, GUIDE, ownsStreams, projectsUnder } from "../project/layouts/workstreams";
+import { Failure } from "../system/errors";
+import { subfolders, writeFile } from "../system/files";
+import { pathFrom } from "../system/paths";
+import { fill, someOf } from "../system/text";
+import { exampleAmong } from "./custom";
+import { requireWithin } from "./files/files";
+import { workstreamsIn } from "./files/find";
+import { languageOf } from "./files/status";
+import { requireFolderName } from "./names";
+
+const TEMPLATES = { en: { agents: agentsEn, board: boardEn }, zh: { agents: agentsZh, board: boardZh } };
+
+export interface NewProject {
+  root: string;
+  project: string;
+  path: string;
+  written: string[];
+}
+
+/** Adds only what is missing. Outside any workspace, the caller's folder becomes one. */
+export function newProject({ cwd }: Caller, name: string): NewProject {
+  const found = findStreamsRoot(cwd);
+  const root = found ?? cwd;
+  const folder = placeFor(root, name);
+  requireWithin(root, folder);
+  const { agents, board } = TEMPLATES[languageOf(exampleAmong(workstreamsIn(root)).status)];
+  const files = [
+    ...(found ? [] : [{ file: path.join(root, GUIDE), text: guide }]),
+    { file: path.join(folder, "AGENTS.md"), text: agents },
+    { file: boardFile({ folder }) ?? path.join(folder, "tick.md"), text: board },
+    // That folder is what marks a project, and git keeps no empty one.
+    ...(ownsStreams(folder) ? [] : [{ file: path.join(folder, "workstreams/.gitkeep"), text: "" }]),
+  ].filter(({ file }) => !fs.lstatSync(file, { throwIfNoEntry: false }));
+  for (const { file, text } of files) writeFile(file, fill(text, { project: name }));
+  return { root, project: name, path: pathFrom(root, folder), written: files.map(({ file }) => pathFrom(root, file)) };
+}
+
+/** In a folder of several workspaces, a project's name begins with its workspace's. */
+function placeFor(root: string, name: string): string {
+  const parts = name.split("/");
+  for (const part of parts) requireFolderName(part);
+  const workspaces = fs.existsSync(path.join(root, "projects"))
+    ? []
+    : subfolders(root).filter((each) => projectsUnder(path.join(root, each, "projects")).length > 0);
+  const workspace = workspaces.length > 0 ? (parts.shift() ?? "") : "";
+  if (workspace && (parts.length === 0 || !workspaces.includes(workspace))) {
+    const remedy = `Give it as <workspace>/<name>, starting with one of: ${someOf(workspaces)}.`;
+    throw new Failure("invalid", "This folder holds whole workspaces, not projects.", remedy);
+  }
+  if (!canNest(parts))
+    throw new Failure("invalid", `A project at ${name} would not be found again.`, "Give it a name with no slash.");
+  return path.join(root, workspace, "projects", ...parts);
+}

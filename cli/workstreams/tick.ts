@@ -1,0 +1,49 @@
+import { boardFile } from "../project/layouts/tick";
+import { editMarkdown, readMarkdown } from "../system/markdown/file";
+import type { Markdown } from "../system/markdown/markdown";
+import { pathFrom } from "../system/paths";
+import { someOf } from "../system/text";
+import { readTasks, tagsFor } from "../tasks/formats/tick/board";
+import { addRow, checklistRows, isChecklist, moveRow, type RowState } from "../tasks/formats/tick/checklist";
+import { faultsOf } from "./faults";
+import { requireWithin } from "./files/files";
+import type { Workstream } from "./files/find";
+
+export function addToBoard(stream: Workstream, title: string): string[] {
+  return editBoard(stream, (board) =>
+    checklistRows(board).some((row) => row.stream === stream.name)
+      ? board
+      : addRow(board, title, pathFrom(stream.project.folder, stream.folder)),
+  );
+}
+
+/** Several rows that point to one workstream are its tasks, and its own state says nothing of theirs. */
+export function moveOnBoard(stream: Workstream, state: RowState): string[] {
+  return editBoard(stream, (board) => {
+    const [row, ...others] = checklistRows(board).filter((each) => each.stream === stream.name);
+    return row && others.length === 0 ? moveRow(board, row, state) : board;
+  });
+}
+
+/** A warning, where the board still has work for a workstream. */
+export function tasksLeft(stream: Workstream): string[] {
+  const file = boardFile(stream.project);
+  let board: Markdown | undefined;
+  faultsOf(() => {
+    board = file ? readMarkdown(file) : undefined;
+  });
+  const open = (board ? readTasks(board, stream.name) : [])
+    .filter(({ state, tags }) => state !== "done" && tagsFor(stream).some((tag) => tags.includes(tag)))
+    .map(({ title }) => title);
+  return open.length > 0 ? [`Its tasks on the board are not all done: ${someOf(open)}.`] : [];
+}
+
+/** Returns warnings: the board only follows, so a fault in it undoes nothing. */
+function editBoard({ project }: Workstream, edit: (board: Markdown) => Markdown): string[] {
+  const file = boardFile(project);
+  return faultsOf(() => {
+    if (!file) return;
+    requireWithin(project.folder, file);
+    editMarkdown(file, (board) => (isChecklist(board) ? edit(board) : board));
+  }).map((fault) => `The task board was left as it was: ${fault}`);
+}
