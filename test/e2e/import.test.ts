@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { SHAPES } from "../backlog/import/shapes";
 import { feature, shop, TOTAL_WORK } from "../support/project";
 import { Sandbox } from "../support/sandbox";
+import { SHAPES } from "../tasks/import/shapes";
 
 const LIST = "ai/feature_list.json";
 const features = (box) => box.json(LIST).features;
