@@ -1,4 +1,4 @@
-import type { Caller } from "../features/workspace";
+import type { Session } from "../project/session";
 import type { Tier } from "../project/tiers";
 import { Failure } from "../system/errors";
 import { isUnset } from "../system/markdown/values";
@@ -24,7 +24,7 @@ export interface TaskFields {
 
 export function addTask(
   root: string,
-  { cwd, agent }: Caller,
+  { cwd, agent }: Session,
   slug: string,
   title: string,
   { accept = [], run = [], depends = [], ...fields }: TaskFields,

@@ -1,7 +1,7 @@
 import { requirePerson } from "../features/approve";
-import type { Caller } from "../features/workspace";
 import { receiptOf } from "../gate/receipt";
 import type { Verdict } from "../gate/verdict";
+import type { Session } from "../project/session";
 import { digest } from "../system/digest";
 import { Failure } from "../system/errors";
 import { pathFrom } from "../system/paths";
@@ -34,37 +34,42 @@ export interface Audited {
 }
 
 /** The audit: the gate on a task's output/. It writes a report, and leaves the state alone. */
-export function audit(caller: Caller, root: string, { id, explain }: AuditOptions): Promise<Audited> {
-  const { task, actor } = admit(caller, root, id, "audit");
-  return auditCase(caller, caseOf(root, task), actor, explain);
+export function audit(session: Session, root: string, { id, explain }: AuditOptions): Promise<Audited> {
+  const { task, actor } = admit(session, root, id, "audit");
+  return auditCase(session, caseOf(root, task), actor, explain);
 }
 
 /** A supervisor accepts these deliverables under these terms, and with them the guard's findings. */
 export async function approve(
-  caller: Caller,
+  session: Session,
   root: string,
   options: { id: string; atTerminal: boolean },
 ): Promise<Audited> {
-  const { task, actor } = admit(caller, root, options.id, "approve");
+  const { task, actor } = admit(session, root, options.id, "approve");
   const approver = actor.name ?? requirePerson(root, options);
-  const verdict = await judgeTask(caller, caseOf(root, task), { approver, withoutReview: true });
+  const verdict = await judgeTask(session, caseOf(root, task), { approver, withoutReview: true });
   const { approval, stop } = verdict;
   if (approval && !stop) whileUnmoved(root, task, () => updateAudits(task, () => ({ approval })));
   return unrecorded(task, verdict);
 }
 
-export function admit(caller: Caller, root: string, id: string | undefined, move: Move): { task: Task; actor: Actor } {
+export function admit(
+  session: Session,
+  root: string,
+  id: string | undefined,
+  move: Move,
+): { task: Task; actor: Actor } {
   if (id === undefined)
     throw new Failure("invalid", "On a board, name the task.", "`foreman list --status done` shows those that wait.");
-  const [task, actor] = [finishMove(root, requireTaskPlace(root, id)), actorOf(root, caller.agent)];
+  const [task, actor] = [finishMove(root, requireTaskPlace(root, id)), actorOf(root, session.agent)];
   requireLegal(move, task, actor);
   return { task, actor };
 }
 
 /** "Could not verify" is neither a pass nor a return, so it leaves no report. */
-export async function auditCase(caller: Caller, subject: TaskCase, actor: Actor, explain?: string): Promise<Audited> {
+export async function auditCase(session: Session, subject: TaskCase, actor: Actor, explain?: string): Promise<Audited> {
   const { root, task } = subject;
-  const verdict = await judgeTask(caller, subject, { explanation: explain?.trim() || undefined });
+  const verdict = await judgeTask(session, subject, { explanation: explain?.trim() || undefined });
   const { stop } = verdict;
   if (stop?.outcome === "unverified") return unrecorded(task, verdict);
   const isAuditor = actor.name && actor.roles.some((role) => role === "auditor" || role === "gatekeeper");

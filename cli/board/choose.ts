@@ -1,16 +1,16 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Caller } from "../features/workspace";
 import { findOcwsRoot, ROBOTS } from "../project/layouts/ocws";
 import { findStreamsRoot } from "../project/layouts/workstreams";
 import { findProject } from "../project/project";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 
 /**
  * The OCWS workspace that a verb is meant for, if any. Where there is a feature list too, the nearer of the two wins,
  * and in one folder the list does, unless a task, a project or a robot is named.
  */
-export function boardFor({ cwd, agent }: Caller, named: string | undefined): string | undefined {
+export function boardFor({ cwd, agent }: Session, named: string | undefined): string | undefined {
   const root = findOcwsRoot(cwd);
   const list = root === undefined ? undefined : findProject(cwd)?.root;
   if (root === undefined || list === undefined || list.length < root.length) return root;
@@ -30,7 +30,7 @@ export function requireBoard(cwd: string): string {
 }
 
 /** A feature list has no projects, so only workstreams that are nearer take a new one from the board. */
-export function boardForProject({ cwd }: Caller): string | undefined {
+export function boardForProject({ cwd }: Session): string | undefined {
   const root = findOcwsRoot(cwd);
   return root && (findStreamsRoot(cwd)?.length ?? 0) <= root.length ? root : undefined;
 }

@@ -14,10 +14,10 @@ import { isFor, nextCommand, type Pending, pendingIn } from "./pending";
 import { describeBoard, type Survey, survey } from "./survey";
 
 /** A robot is told its own part, and the owner the whole board. */
-export async function briefing(root: string, { caller }: Request): Promise<Briefing> {
-  if (caller.agent !== undefined && isOnlyMember(root, caller.agent)) return { sections: [] };
+export async function briefing(root: string, { session }: Request): Promise<Briefing> {
+  if (session.agent !== undefined && isOnlyMember(root, session.agent)) return { sections: [] };
   // Beside a feature list, the name may be that of a claim there.
-  const actor = actorOf(root, boardFor(caller, undefined) && caller.agent);
+  const actor = actorOf(root, boardFor(session, undefined) && session.agent);
   const board = survey(root);
   const pending = pendingIn(board);
   const summary = `OCWS board: ${describeBoard(board.entries.map(({ view }) => view))}.`;

@@ -1,8 +1,8 @@
 import { lackOf } from "../features/verify/receipts";
-import type { Caller } from "../features/workspace";
 import { survey } from "../gate/folder/survey";
 import { approvalOf, changedMeanwhile } from "../gate/gate";
 import { blankEvidence, type Stop, type Verdict } from "../gate/verdict";
+import type { Session } from "../project/session";
 import { digest } from "../system/digest";
 import { type Audited, type AuditOptions, admit, auditCase, fromRoot, unrecorded, whileUnmoved } from "./audit";
 import { readAudits, readReceipt, voidReceipt, writeReceipt } from "./files/audits";
@@ -18,14 +18,14 @@ export interface Closed extends Audited {
 }
 
 /** Archives a task on a passing report for this attempt and these deliverables, running the gate if there is none. */
-export async function done(caller: Caller, root: string, { id, explain }: AuditOptions): Promise<Closed> {
-  const { task, actor } = admit(caller, root, id, "archive");
+export async function done(session: Session, root: string, { id, explain }: AuditOptions): Promise<Closed> {
+  const { task, actor } = admit(session, root, id, "archive");
   const subject = caseOf(root, task);
   const report = latestReport(task);
   const audited =
     onReceipt(subject, report) ??
-    (await onWord(caller, subject, report)) ??
-    (await auditCase(caller, subject, actor, explain));
+    (await onWord(session, subject, report)) ??
+    (await auditCase(session, subject, actor, explain));
   return audited.verdict.stop ? { ...audited, verified: false } : close(subject, actor, audited);
 }
 
@@ -52,7 +52,7 @@ function onReceipt({ root, task, terms, delivered }: TaskCase, report: Report | 
 }
 
 /** A report written by hand stands in for the review alone, and never outvotes the gate's own refusal. */
-async function onWord(caller: Caller, subject: TaskCase, report: Report | undefined): Promise<Audited | undefined> {
+async function onWord(session: Session, subject: TaskCase, report: Report | undefined): Promise<Audited | undefined> {
   const { root, task, audits, delivered } = subject;
   if (!report?.isCurrent || audits.reports.includes(report.name)) return undefined;
   const outcome = (verdict: Verdict): Audited => ({
@@ -69,7 +69,7 @@ async function onWord(caller: Caller, subject: TaskCase, report: Report | undefi
   // Whoever audits by hand keeps their screenshots beside the report.
   const needsScreenshot =
     subject.isInterface && !survey(logsFolderOf(task), "logs").files.some(({ isImage }) => isImage);
-  const verdict = await judgeTask(caller, subject, { withoutReview: true, needsScreenshot });
+  const verdict = await judgeTask(session, subject, { withoutReview: true, needsScreenshot });
   return verdict.stop?.step === "guard" ? undefined : outcome(verdict);
 }
 

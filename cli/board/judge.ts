@@ -1,9 +1,9 @@
-import type { Caller } from "../features/workspace";
 import { type Delivery, judgeDeliverables } from "../gate/deliverables";
 import { type Survey, survey, type WorkFolder } from "../gate/folder/survey";
 import type { Verdict } from "../gate/verdict";
 import { readConfig } from "../project/config";
 import { projectAt } from "../project/project";
+import type { Session } from "../project/session";
 import { TIERS, type Tier } from "../project/tiers";
 import { implementerVendors } from "../providers/agent";
 import { isImplementer } from "../providers/role";
@@ -69,7 +69,7 @@ export function caseOf(root: string, task: Task): TaskCase {
 }
 
 export function judgeTask(
-  caller: Caller,
+  session: Session,
   { root, task, fixed, terms, findings, work, isInterface, implementers, audits }: TaskCase,
   options: Partial<Pick<Delivery, "explanation" | "approver" | "withoutReview" | "needsScreenshot">>,
 ): Promise<Verdict> {
@@ -95,7 +95,7 @@ export function judgeTask(
     timeouts: readConfig(projectAt(root)).timeouts,
     keptIn: scratch,
     logFolder: scratch,
-    progress: caller.progress,
+    progress: session.progress,
     ...options,
   });
 }

@@ -1,5 +1,5 @@
 import type { ListOptions } from "../features/look";
-import type { Caller } from "../features/workspace";
+import type { Session } from "../project/session";
 import { requireFeature } from "../tasks/feature";
 import { type GraphProblem, graphProblems } from "../tasks/graph";
 import { completionOf, type Stats, statsOf } from "../tasks/stats";
@@ -27,13 +27,13 @@ export interface BoardStatus {
   warnings: string[];
 }
 
-export function status(caller: Caller, root: string): BoardStatus {
+export function status(session: Session, root: string): BoardStatus {
   const board = survey(root);
   const views = board.entries.map(({ view }) => view);
   const verified = new Set(views.flatMap(({ id, verified }) => (verified ? id : [])));
   const stats = statsOf(views, { isVerified: ({ id }) => verified.has(id) }, "standard");
   const pending = pendingIn(board);
-  const actor = actorOf(root, caller.agent);
+  const actor = actorOf(root, session.agent);
   const first = pending.find((each) => isFor(actor, each));
   const next = views.find(({ id }) => id === first?.id);
   const recentActivity = board.entries
@@ -79,11 +79,11 @@ export interface TaskDetail {
   next: string;
 }
 
-export function show(caller: Caller, root: string, given: string): TaskDetail {
+export function show(session: Session, root: string, given: string): TaskDetail {
   const task = readTask(requireTaskPlace(root, given));
   const board = survey(root);
   const views = board.entries.map(({ view }) => view);
-  const actor = actorOf(root, caller.agent);
+  const actor = actorOf(root, session.agent);
   const pending = pendingIn(board).find(({ id }) => id === task.id) ?? null;
   return {
     feature: requireFeature(views, task.id),

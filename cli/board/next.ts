@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { Caller } from "../features/workspace";
 import { PROJECTS } from "../project/layouts/ocws";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { listFolder } from "../system/files";
 import { type ClaimedTask, claimedTask } from "./claimed-task";
@@ -34,7 +34,7 @@ const ENDED = ["done", "failed", "archived"];
 const REBUILD = "`foreman doctor --fix` rebuilds a notice from its task.md.";
 
 /** Resumes a robot's task or claims its most urgent, and hands it its messages. The owner reads every inbox. */
-export function nextTask(root: string, { agent }: Caller, id: string | undefined, dryRun: boolean): Next {
+export function nextTask(root: string, { agent }: Session, id: string | undefined, dryRun: boolean): Next {
   const actor = actorOf(root, agent);
   const robots = actor.name ? [actor.name] : robotsIn(root);
   const faults: Failure[] = [];

@@ -4,8 +4,8 @@ import profile from "../../ai-template/ocws/profile.md?raw";
 import project from "../../ai-template/ocws/project.md?raw";
 import rules from "../../ai-template/ocws/rules.md?raw";
 import task from "../../ai-template/ocws/task.md?raw";
-import type { Caller } from "../features/workspace";
 import { findOcwsRoot, PROJECTS, ROBOTS, SYSTEM } from "../project/layouts/ocws";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { listFolder, readText, writeFile } from "../system/files";
 import { editMarkdown } from "../system/markdown/file";
@@ -18,7 +18,7 @@ import { actorOf, declaredRoles, ROLE_LABELS, robotFolder } from "./files/robots
 import { ROLES, type Role } from "./files/rules";
 
 /** Adds only what is missing. A workspace that has rules or templates of its own gets none of ours. */
-export function initBoard({ cwd }: Caller): { root: string; layout: "ocws"; written: string[] } {
+export function initBoard({ cwd }: Session): { root: string; layout: "ocws"; written: string[] } {
   const root = findOcwsRoot(cwd) ?? cwd;
   const files = Object.entries({
     [`${SYSTEM}/rules/workflow.md`]: rules,
@@ -42,7 +42,7 @@ export interface NewProject {
   written: string[];
 }
 
-export function newProject(root: string, { agent }: Caller, slug: string): NewProject {
+export function newProject(root: string, { agent }: Session, slug: string): NewProject {
   const name = createProject(root, actorOf(root, agent), slug);
   const folder = `${PROJECTS}/${name}`;
   const written = ["project.md", "infra.md", ".gitignore"].map((file) => `${folder}/${file}`);
@@ -51,7 +51,7 @@ export function newProject(root: string, { agent }: Caller, slug: string): NewPr
 
 /** Run again, it adds only what is missing. It never changes a role. */
 export function addRobot(
-  { cwd, agent }: Caller,
+  { cwd, agent }: Session,
   given: string,
   wanted: string | undefined,
 ): { name: string; roles: Role[]; path: string } {

@@ -1,12 +1,12 @@
 import { type Fault, refuses } from "../features/verify/fault";
 import { lackOf } from "../features/verify/receipts";
 import type { VerifyOptions, VerifyResult } from "../features/verify/verify";
-import type { Caller } from "../features/workspace";
 import { checksOf } from "../gate/checks";
 import { runInFolder } from "../gate/deliverables";
 import { differing, survey, type WorkFolder } from "../gate/folder/survey";
 import { readConfig } from "../project/config";
 import { projectAt } from "../project/project";
+import type { Session } from "../project/session";
 import { TIERS } from "../project/tiers";
 import { digest } from "../system/digest";
 import { Failure } from "../system/errors";
@@ -22,7 +22,7 @@ import { workFolderOf } from "./work-folder";
 
 /** Holds archived tasks to their receipts, and runs their `run:` criteria again. It writes nothing on the board. */
 export async function verify(
-  caller: Caller,
+  session: Session,
   root: string,
   { ids, allowClaimed }: VerifyOptions,
 ): Promise<VerifyResult> {
@@ -37,7 +37,7 @@ export async function verify(
     remedy,
   }));
   const [held, checks]: [TaskReceipt[], VerifyResult["checks"]] = [[], []];
-  const setting = { home: root, timeouts: readConfig(projectAt(root)).timeouts, progress: caller.progress };
+  const setting = { home: root, timeouts: readConfig(projectAt(root)).timeouts, progress: session.progress };
 
   for (const task of chosen) {
     const work = workFolderOf(root, task);

@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { Caller } from "../features/workspace";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { listFolder } from "../system/files";
 import { isUnset } from "../system/markdown/values";
@@ -13,7 +13,7 @@ import { actorOf, robotsIn } from "./files/robots";
 import type { Actor } from "./files/rules";
 
 export function submitTask(
-  { cwd, agent }: Caller,
+  { cwd, agent }: Session,
   id: string | undefined,
   summary: string,
 ): { feature: ClaimedTask; warnings: string[] } {
@@ -27,7 +27,7 @@ export function submitTask(
 
 export function failTask(
   root: string,
-  { agent }: Caller,
+  { agent }: Session,
   id: string | undefined,
   reason: string,
 ): { feature: ClaimedTask } {
@@ -38,7 +38,7 @@ export function failTask(
 
 export function noteOnTask(
   root: string,
-  { agent }: Caller,
+  { agent }: Session,
   id: string | undefined,
   words: string,
 ): { feature: string; text: string } {

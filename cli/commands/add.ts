@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { Edited, FeatureFields } from "../features/edit-list";
-import type { Caller } from "../features/workspace";
+import type { Session } from "../project/session";
 import { TIERS } from "../project/tiers";
 import { Failure } from "../system/errors";
 import { brief, count } from "../system/text";
@@ -46,7 +46,7 @@ export function add(program: Command): void {
         if (id !== undefined || Object.keys(fields).length > 0) throw misuse("--from takes no id and no fields.");
         return perform(
           verb,
-          async (caller) => (await import("../setup/plan/add-from")).addFrom(caller, { from, split, dryRun }),
+          async (session) => (await import("../setup/plan/add-from")).addFrom(session, { from, split, dryRun }),
           { text: plannedLines },
         );
       }
@@ -56,8 +56,8 @@ export function add(program: Command): void {
       }
       return perform(
         verb,
-        async (caller) => (await import("../features/edit-list")).add(caller, { ...fields, id, description }),
-        { text: (added, caller) => editedLines("Added", added, caller) },
+        async (session) => (await import("../features/edit-list")).add(session, { ...fields, id, description }),
+        { text: (added, session) => editedLines("Added", added, session) },
       );
     });
 }
@@ -66,10 +66,10 @@ function misuse(message: string): Failure {
   return new Failure("invalid", message, "See `foreman add --help`.");
 }
 
-export function editedLines(what: string, { feature, warnings: cautions }: Edited, caller: Caller): Lines {
+export function editedLines(what: string, { feature, warnings: cautions }: Edited, session: Session): Lines {
   return [
     `${what} ${brief(feature.id)}: ${count(feature.acceptance.length, "criterion", "criteria")}, priority ${feature.priority}.`,
     warnings(cautions),
-    nextStep(command(caller, "next")),
+    nextStep(command(session, "next")),
   ];
 }

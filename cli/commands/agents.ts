@@ -8,7 +8,7 @@ export function agents(program: Command): void {
     .command("agents")
     .description("which AI CLIs are installed, and the order in which they review")
     .action((_options: object, verb: Command) =>
-      perform(verb, async (caller) => (await import("../setup/settings")).agents(caller), { text }),
+      perform(verb, async (session) => (await import("../setup/settings")).agents(session), { text }),
     );
 }
 

@@ -12,7 +12,7 @@ export function analyze(program: Command): void {
     .option("--agent <name>", "ask this agent only")
     .addOption(new Option("-v, --verbose").hideHelp())
     .action((output: string | undefined, options: { claim?: boolean; agent?: string }, verb: Command) =>
-      perform(verb, async (caller) => (await import("../setup/analyze")).analyze(caller, { ...options, output }), {
+      perform(verb, async (session) => (await import("../setup/analyze")).analyze(session, { ...options, output }), {
         text: ({ agent, file, claimed }) => [
           `Wrote the survey by ${agent} into ${file}.`,
           claimed && [`Entered ${count(claimed.added.length, "feature")} as claimed.`, mergedLines(claimed)],

@@ -12,21 +12,21 @@ export function approve(program: Command): void {
     .action((id: string, _options: object, verb: Command) =>
       perform(
         verb,
-        async (caller) =>
-          (await import("../features/approve")).approve(caller, { id, atTerminal: process.stdin.isTTY === true }),
+        async (session) =>
+          (await import("../features/approve")).approve(session, { id, atTerminal: process.stdin.isTTY === true }),
         {
           exit: ({ verdict }) => exitFor(verdict.stop?.outcome),
           json: ({ feature, verdict }) => ({
             feature: { id: feature.id, status: feature.status },
             ...verdictJson(verdict),
           }),
-          text: ({ verdict }, caller) =>
+          text: ({ verdict }, session) =>
             verdict.stop
-              ? stopLines(verdict, verdict.stop, "approve", id, caller)
+              ? stopLines(verdict, verdict.stop, "approve", id, session)
               : [
                   `${good(`Approved ${brief(id)}`)}, with ${count(Object.keys(verdict.files).length, "changed file")}. Any further edit voids this.`,
                   evidenceLines(verdict),
-                  nextStep(command(caller, "done", id)),
+                  nextStep(command(session, "done", id)),
                 ],
         },
       ),

@@ -17,15 +17,15 @@ export function check(program: Command): void {
   withGateOptions(program.command("check [id]"))
     .description("run the gate, and leave the status alone")
     .action((id: string | undefined, options: GateOptions, verb: Command) =>
-      perform(verb, async (caller) => (await import("../features/check")).check(caller, { ...options, id }), {
+      perform(verb, async (session) => (await import("../features/check")).check(session, { ...options, id }), {
         exit: ({ verdict }) => exitFor(verdict.stop?.outcome),
         json: ({ feature, verdict }) => ({
           feature: feature && { id: feature.id, status: feature.status },
           ...verdictJson(verdict),
         }),
-        text: ({ feature, verdict }, caller) =>
+        text: ({ feature, verdict }, session) =>
           verdict.stop
-            ? stopLines(verdict, verdict.stop, "check", feature?.id, caller)
+            ? stopLines(verdict, verdict.stop, "check", feature?.id, session)
             : [
                 good(
                   feature
@@ -35,8 +35,8 @@ export function check(program: Command): void {
                 evidenceLines(verdict),
                 nextStep(
                   feature
-                    ? `${command(caller, "done", feature.id)}${verdict.explanation ? ", with the same --explain" : ""}`
-                    : command(caller, "next"),
+                    ? `${command(session, "done", feature.id)}${verdict.explanation ? ", with the same --explain" : ""}`
+                    : command(session, "next"),
                 ),
               ],
       }),

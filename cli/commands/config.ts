@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Caller } from "../features/workspace";
+import type { Session } from "../project/session";
 import type { Setting } from "../setup/settings";
 import { Failure } from "../system/errors";
 import { warnings } from "./render/style";
@@ -18,7 +18,7 @@ export function config(program: Command): void {
     .addOption(new Option("--schema", "print the file's JSON Schema, for an editor").conflicts("unset"))
     .action((key: string | undefined, values: string[], { unset, schema }: Options, verb: Command) => {
       if (schema) return perform(verb, () => jsonSchema(key), { text: (all) => [JSON.stringify(all, null, 2)] });
-      return perform(verb, (caller) => run(caller, key === undefined ? [] : [key, ...values], unset === true), {
+      return perform(verb, (session) => run(session, key === undefined ? [] : [key, ...values], unset === true), {
         json: (setting) => (setting.key === null ? { ...Object(setting.value), warnings: setting.warnings } : setting),
         text: (setting) => [settingLines(setting.key ?? "", setting.value), warnings(setting.warnings)],
       });
@@ -31,12 +31,12 @@ async function jsonSchema(key: string | undefined): Promise<object> {
 }
 
 /** `config get KEY`, `config set KEY VALUE` and `config unset KEY` work too, as other tools have taught people. */
-async function run(caller: Caller, words: readonly string[], unset: boolean): Promise<Setting> {
+async function run(session: Session, words: readonly string[], unset: boolean): Promise<Setting> {
   const { getSetting, setSetting } = await import("../setup/settings");
   const mode = ["get", "set", "unset", "list"].find((word) => word === words[0]);
   const [key, ...values] = mode ? words.slice(1) : words;
   const removes = unset || mode === "unset";
-  if (!removes && mode !== "set" && values.length === 0) return getSetting(caller, key);
+  if (!removes && mode !== "set" && values.length === 0) return getSetting(session, key);
   if (key === undefined || removes !== (values.length === 0) || mode === "get") {
     throw new Failure(
       "invalid",
@@ -44,7 +44,7 @@ async function run(caller: Caller, words: readonly string[], unset: boolean): Pr
       "Use `foreman config KEY [VALUE]`, or `foreman config KEY --unset`.",
     );
   }
-  return setSetting(caller, key, removes ? undefined : values);
+  return setSetting(session, key, removes ? undefined : values);
 }
 
 function settingLines(key: string, value: unknown): string[] {

@@ -11,7 +11,7 @@ export function context(program: Command): void {
     .option("--direct", "only the user is listening: also load the private memory of the member in --as")
     .option("--budget <characters>", "the most to print (default: 9000, or 30000 with --deep)", wholeNumber)
     .action((options: ContextOptions, verb: Command) =>
-      perform(verb, async (caller) => (await import("../overview/context/context")).context(caller, options), {
+      perform(verb, async (session) => (await import("../overview/context/context")).context(session, options), {
         text: ({ text }) => [text],
       }),
     );

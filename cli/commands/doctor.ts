@@ -37,9 +37,9 @@ async function attend({ strict, notify, ...options }: Flags, verb: Command): Pro
   try {
     await perform(
       verb,
-      async (caller) => {
-        cwd = caller.cwd;
-        const result = await (await import("../overview/doctor")).doctor(caller, options);
+      async (session) => {
+        cwd = session.cwd;
+        const result = await (await import("../overview/doctor")).doctor(session, options);
         found = faults(result.findings);
         return result;
       },

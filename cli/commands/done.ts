@@ -3,7 +3,7 @@ import type { ToMerge } from "../features/branches/trunk";
 import type { DoneOptions } from "../features/done";
 import type { ClaimedResult } from "../features/done-claimed";
 import type { Finished } from "../features/routed";
-import type { Caller } from "../features/workspace";
+import type { Session } from "../project/session";
 import { STATE_IGNORED } from "../project/state";
 import { brief, count, shellWord } from "../system/text";
 import { withGateOptions } from "./check";
@@ -23,7 +23,7 @@ export function done(program: Command): void {
       claimed
         ? perform(
             verb,
-            async (caller) => (await import("../features/done-claimed")).doneClaimed(caller, { ...options, id }),
+            async (session) => (await import("../features/done-claimed")).doneClaimed(session, { ...options, id }),
             {
               text: claimedLines,
               exit: ({ fell, left }) =>
@@ -32,7 +32,7 @@ export function done(program: Command): void {
           )
         : perform(
             verb,
-            async (caller) => (await import("../features/attach")).doneOrAttach(caller, { ...options, id }),
+            async (session) => (await import("../features/attach")).doneOrAttach(session, { ...options, id }),
             {
               text,
               json,
@@ -49,14 +49,14 @@ export function done(program: Command): void {
     );
 }
 
-function claimedLines({ verified, fell, left, commit, warnings: cautions }: ClaimedResult, caller: Caller): Lines {
+function claimedLines({ verified, fell, left, commit, warnings: cautions }: ClaimedResult, session: Session): Lines {
   const describe = ({ id, reason }: ClaimedResult["fell"][number]): string => brief(`${id}: ${reason}`, 400);
   return [
     `${verified.length} verified, ${fell.length} fell, ${left.length} could not be verified${commit ? `; committed as ${commit.slice(0, 7)}` : ""}.`,
     section("Now needs_review", fell.map(describe), 8, "--json has all"),
     section("Still only claimed", left.map(describe), 4, "--json has all"),
     warnings(cautions),
-    nextStep(command(caller, left.length > 0 ? "done --claimed" : "next")),
+    nextStep(command(session, left.length > 0 ? "done --claimed" : "next")),
   ];
 }
 
@@ -71,11 +71,11 @@ function json(result: Finished): object {
   return { feature, ...verdictJson(result.verdict), ...recorded };
 }
 
-function text(result: Finished, caller: Caller): Lines {
+function text(result: Finished, session: Session): Lines {
   const { id } = result.feature;
-  if (result.kind === "stopped") return stopLines(result.verdict, result.verdict.stop, "done", id, caller);
-  if (result.kind === "already") return [`${brief(id)} is already verified.`, nextStep(command(caller, "next"))];
-  if (result.kind === "sent-back") return stopLines({ newByProducts: [] }, result.stop, "done", id, caller);
+  if (result.kind === "stopped") return stopLines(result.verdict, result.verdict.stop, "done", id, session);
+  if (result.kind === "already") return [`${brief(id)} is already verified.`, nextStep(command(session, "next"))];
+  if (result.kind === "sent-back") return stopLines({ newByProducts: [] }, result.stop, "done", id, session);
   const unjudged = result.receipt.criteria.filter(({ judgedBy }) => judgedBy === "unjudged").length;
   return [
     `${good(`Verified ${brief(id)}`)}, ${result.commit ? `and committed as ${result.commit.slice(0, 7)}${result.landedOn ? `, on ${result.landedOn}` : ""}` : "and not committed"}.`,
@@ -85,8 +85,8 @@ function text(result: Finished, caller: Caller): Lines {
     result.withoutState === true && STATE_IGNORED,
     nextStep(
       result.commit || result.outsideGit
-        ? mergeAdvice(result.toMerge) + command(caller, "next")
-        : `commit the work${result.withoutState ? "" : " together with ai/"}, then ${command(caller, "next")}`,
+        ? mergeAdvice(result.toMerge) + command(session, "next")
+        : `commit the work${result.withoutState ? "" : " together with ai/"}, then ${command(session, "next")}`,
     ),
   ];
 }

@@ -16,8 +16,8 @@ export function edit(program: Command): void {
     .option("--drop-depends <id...>", "remove dependencies")
     .option("--drop-tag <tag...>", "remove tags")
     .action((id: string, options: EditOptions, verb: Command) =>
-      perform(verb, async (caller) => (await import("../features/edit-list")).edit(caller, { ...options, id }), {
-        text: (edited, caller) => editedLines("Changed", edited, caller),
+      perform(verb, async (session) => (await import("../features/edit-list")).edit(session, { ...options, id }), {
+        text: (edited, session) => editedLines("Changed", edited, session),
       }),
     );
 }

@@ -14,7 +14,7 @@ export function guard(program: Command): void {
     .option("--base <ref>", "compare from where the head left this commit (default: the claim's base, or HEAD)")
     .option("--head <ref>", "read this commit, not the working tree (alone: against its parent)")
     .action((options: GuardOptions, verb: Command) =>
-      perform(verb, async (caller) => (await import("../features/guard")).guard(caller, options), {
+      perform(verb, async (session) => (await import("../features/guard")).guard(session, options), {
         text,
         exit: ({ findings }) => (findings.some(isBlock) ? EXIT.refused : EXIT.ok),
       }),

@@ -2,7 +2,7 @@ import { text } from "node:stream/consumers";
 import type { Command } from "commander";
 import { plain } from "../system/text";
 import { print } from "./output";
-import { callerOf } from "./verb";
+import { sessionOf } from "./verb";
 
 export function hook(program: Command): void {
   program
@@ -15,8 +15,8 @@ export function hook(program: Command): void {
       try {
         const { answerHook } = await import("../overview/hooks/answer");
         const given = JSON.parse(input ?? (process.stdin.isTTY ? "" : await text(process.stdin)));
-        const caller = callerOf(verb.optsWithGlobals());
-        const answer = await answerHook(event, given, caller);
+        const session = sessionOf(verb.optsWithGlobals());
+        const answer = await answerHook(event, given, session);
         if (answer) print("stdout", `${JSON.stringify(answer)}\n`);
       } catch (error) {
         // Any exit code but 0 would put an error into the conversation, or block it.

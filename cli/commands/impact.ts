@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Impact } from "../features/impact";
-import type { Caller } from "../features/workspace";
+import type { Session } from "../project/session";
 import { brief, count, someOf } from "../system/text";
 import { command, type Lines, nextStep, section } from "./render/style";
 import { perform } from "./verb";
@@ -12,15 +12,15 @@ export function impact(program: Command): void {
     .description("show what a change to a feature could break: its dependants, and features that share its files")
     .option("--mark", "set the passing ones to needs_review, which voids their receipts")
     .action((id: string, options: { mark?: boolean }, verb: Command) =>
-      perform(verb, async (caller) => (await import("../features/impact")).impact(caller, { ...options, id }), {
+      perform(verb, async (session) => (await import("../features/impact")).impact(session, { ...options, id }), {
         text,
       }),
     );
 }
 
-function text({ feature, affected, marked }: Impact, caller: Caller): Lines {
+function text({ feature, affected, marked }: Impact, session: Session): Lines {
   const passing = affected.filter(({ status }) => status === "passing").length;
-  const toMark = `${command(caller, "verify")}, or to have them all done again: ${command(caller, "impact", feature)} --mark`;
+  const toMark = `${command(session, "verify")}, or to have them all done again: ${command(session, "impact", feature)} --mark`;
   return [
     `${brief(feature)} affects ${count(affected.length, "feature")}${passing > 0 ? `, ${passing} of them passing` : ""}.`,
     section(
@@ -30,6 +30,6 @@ function text({ feature, affected, marked }: Impact, caller: Caller): Lines {
       "--json has all",
     ),
     marked.length > 0 && ["", `Set to needs_review: ${someOf(marked, 10)}.`],
-    nextStep(passing > marked.length ? toMark : command(caller, "next")),
+    nextStep(passing > marked.length ? toMark : command(session, "next")),
   ];
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Caller } from "../features/workspace";
+import type { Session } from "../project/session";
 import type { Imported, ImportOptions } from "../setup/import";
 import { count, oneLine, shellWord, someOf } from "../system/text";
 import { command, type Lines, nextStep, warnings } from "./render/style";
@@ -12,13 +12,13 @@ export function importList(program: Command): void {
     .option("--tag <name>", "the Task Master tag, or the named list, to take")
     .option("--dry-run", "show what would arrive, and write nothing")
     .action((file: string | undefined, options: ImportOptions, verb: Command) =>
-      perform(verb, async (caller) => (await import("../setup/import")).importList(caller, { ...options, file }), {
-        text: (result, caller) => importLines(result, caller, file),
+      perform(verb, async (session) => (await import("../setup/import")).importList(session, { ...options, file }), {
+        text: (result, session) => importLines(result, session, file),
       }),
     );
 }
 
-function importLines(result: Imported, caller: Caller, file: string | undefined): Lines {
+function importLines(result: Imported, session: Session, file: string | undefined): Lines {
   const { source, tag, dryRun, items, added, updated, claimed, weak, commands } = result;
   const changed = added.length + updated.length;
   const tally = [
@@ -48,6 +48,6 @@ function importLines(result: Imported, caller: Caller, file: string | undefined)
         : []),
     ]),
     dryRun && "Nothing was written.",
-    nextStep(command(caller, dryRun ? again : claimed > 0 ? "done --claimed" : "next")),
+    nextStep(command(session, dryRun ? again : claimed > 0 ? "done --claimed" : "next")),
   ];
 }

@@ -26,7 +26,7 @@ export function init(program: Command): void {
         ? (options.layout === "team" ? initTeam : initBoard)(verb, words)
         : perform(
             verb,
-            async (caller) => (await import("../setup/init")).init(caller, { goal: words.join(" "), ...options }),
+            async (session) => (await import("../setup/init")).init(session, { goal: words.join(" "), ...options }),
             { text },
           ),
     );
@@ -39,7 +39,7 @@ function initBoard(verb: Command, goal: string[]): Promise<void> {
       "A board has no goal of its own.",
       "Leave it out, and write it in a project's project.md.",
     );
-  return perform(verb, async (caller) => (await import("../board/set-up")).initBoard(caller), {
+  return perform(verb, async (session) => (await import("../board/set-up")).initBoard(session), {
     text: ({ root, written }) => [
       `An OCWS board is set up in ${root}.`,
       written.length > 0 ? `Wrote ${someOf(written, 10)}` : "Nothing needed writing.",
@@ -55,7 +55,7 @@ function initTeam(verb: Command, goal: string[]): Promise<void> {
       "A team's goal is not set here.",
       "Leave it out, and write it in shared-context/THESIS.md.",
     );
-  return perform(verb, async (caller) => (await import("../team/set-up")).initTeam(caller), {
+  return perform(verb, async (session) => (await import("../team/set-up")).initTeam(session), {
     text: ({ root, written }) => [
       `A team is set up in ${root}.`,
       written.length > 0 ? `Wrote ${someOf(written, 10)}` : "Nothing needed writing.",

@@ -13,7 +13,7 @@ export function install(program: Command): void {
     .option("--from <source>", "a git URL or a folder to install from, in place of this copy")
     .option("-f, --force", "replace something of the same name that foreman did not install")
     .action((name: string, options: InstallOptions, verb: Command) =>
-      perform(verb, async (caller) => (await import("../setup/install/install")).install(caller, name, options), {
+      perform(verb, async (session) => (await import("../setup/install/install")).install(session, name, options), {
         text: ({ host, title, prompt, folder, files, instructions, changed }) => [
           files === "unchanged"
             ? `${title} already has this foreman, in ${folder}.${changed ? "" : " Nothing changed."}`
@@ -34,7 +34,7 @@ export function uninstall(program: Command): void {
     .argument("[host]", HOSTS, "claude")
     .option("-f, --force", "remove something of the same name that foreman did not install")
     .action((name: string, options: InstallOptions, verb: Command) =>
-      perform(verb, async (caller) => (await import("../setup/install/install")).uninstall(caller, name, options), {
+      perform(verb, async (session) => (await import("../setup/install/install")).uninstall(session, name, options), {
         text: ({ host, title, folder, files, instructions, changed }) => [
           files === "removed"
             ? `Removed foreman from ${title} (${folder}).`

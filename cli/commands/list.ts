@@ -20,7 +20,7 @@ export function list(program: Command): void {
     .option("--tag <tag>", "only those with this tag")
     .option("--limit <n>", "how many lines of text to show; --json has all", wholeNumber, 50)
     .action(({ limit, ...filter }: ListOptions & { limit: number }, verb: Command) =>
-      perform(verb, async (caller) => (await import("../features/look")).list(caller, filter), {
+      perform(verb, async (session) => (await import("../features/look")).list(session, filter), {
         text: ({ features, problems }) => {
           const rows = features.slice(0, limit).map((feature) => ({
             ...feature,

@@ -9,7 +9,7 @@ export function log(program: Command): void {
     .description("the latest entries of the progress log, or of one feature")
     .option("-n, --limit <n>", "how many", wholeNumber, 20)
     .action((feature: string | undefined, { limit }: { limit: number }, verb: Command) =>
-      perform(verb, async (caller) => (await import("../features/look")).log(caller, { limit, feature }), {
+      perform(verb, async (session) => (await import("../features/look")).log(session, { limit, feature }), {
         text: ({ entries }) => [
           entries.length === 0 && "No entries.",
           entries.map((entry) => logLine(entry, 300)),

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Move, Moved } from "../features/move";
-import type { Caller } from "../features/workspace";
+import type { Session } from "../project/session";
 import { brief, someOf } from "../system/text";
 import { command, type Lines, nextStep, warnings } from "./render/style";
 import { perform } from "./verb";
@@ -34,7 +34,7 @@ export function reopen(program: Command): void {
 
 function moves(verb: Command, move: Move): Command {
   return verb.action((id: string | undefined, { reason }: { reason?: string }) =>
-    perform(verb, async (caller) => (await import("../features/routed")).move(caller, { move, id, reason }), {
+    perform(verb, async (session) => (await import("../features/routed")).move(session, { move, id, reason }), {
       text,
     }),
   );
@@ -42,13 +42,13 @@ function moves(verb: Command, move: Move): Command {
 
 function text(
   { feature, from, workLeft, dependants, parked }: Moved & { parked: string | null },
-  caller: Caller,
+  session: Session,
 ): Lines {
   const stuck = feature.status !== "failing" && dependants.length > 0;
   return [
     `${brief(feature.id)} is ${from === feature.status ? "still" : "now"} ${feature.status}${from === "passing" ? ", and has no receipt" : ""}.`,
     parked && `Its work is parked on ${parked}.`,
     warnings([...(stuck ? [`These wait for it: ${someOf(dependants)}.`] : []), ...(workLeft ? [WORK_LEFT] : [])]),
-    nextStep(command(caller, "next")),
+    nextStep(command(session, "next")),
   ];
 }

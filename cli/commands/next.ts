@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { ClaimedTask, NextOptions, NextResult } from "../features/next";
-import type { Caller } from "../features/workspace";
+import type { Session } from "../project/session";
 import { brief, count, shellWord, someOf } from "../system/text";
 import { completionOf } from "../tasks/stats";
 import { EXIT } from "./exit";
@@ -24,11 +24,11 @@ export function next(program: Command): void {
     .option("-c, --check", "run the checks on the tree first")
     .option("-q, --quiet", "one line")
     .action((id: string | undefined, { quiet, ...options }: NextOptions & { quiet?: boolean }, verb: Command) =>
-      perform(verb, async (caller) => (await import("../features/routed")).next(caller, { ...options, id }), {
-        text: (result, caller) =>
+      perform(verb, async (session) => (await import("../features/routed")).next(session, { ...options, id }), {
+        text: (result, session) =>
           quiet && result.kind === "claimed"
             ? [brief(`${result.feature.id}: ${result.feature.description}`, 300)]
-            : text(result, caller),
+            : text(result, session),
         json,
         exit: ({ kind }) => (kind === "waiting" ? EXIT.waiting : EXIT.ok),
       }),
@@ -58,11 +58,11 @@ function json(result: NextResult): object {
   };
 }
 
-function text(result: NextResult, caller: Caller): Lines {
+function text(result: NextResult, session: Session): Lines {
   if (result.kind === "claimed")
     return [
-      claimedTaskLines(result, caller, problemLines(result.problems)),
-      !caller.cwd.startsWith(result.root) && `Work in the worktree: cd ${shellWord(result.root)}`,
+      claimedTaskLines(result, session, problemLines(result.problems)),
+      !session.cwd.startsWith(result.root) && `Work in the worktree: cd ${shellWord(result.root)}`,
     ];
   if (result.kind === "complete") {
     return [
@@ -78,7 +78,7 @@ function text(result: NextResult, caller: Caller): Lines {
     "Work remains, but none can be handed out.",
     waitingLines(result.waiting),
     problemLines(result.problems),
-    nextStep(wayForward(result.waiting, caller)),
+    nextStep(wayForward(result.waiting, session)),
   ];
 }
 
@@ -87,9 +87,9 @@ function allFinished({ stats }: NextResult): string {
   return `All features are finished: ${stats.verified} verified${stats.claimed > 0 ? `, ${stats.claimed} only claimed` : ""}.`;
 }
 
-function claimedTaskLines(claimedTask: ClaimedTask, caller: Caller, problems: Lines): Lines {
+function claimedTaskLines(claimedTask: ClaimedTask, session: Session, problems: Lines): Lines {
   const { feature, goal, tier, checks } = claimedTask;
-  const everything = command(caller, "show", feature.id);
+  const everything = command(session, "show", feature.id);
   const notes = feature.notes.split("\n").filter((line) => line.trim());
   return [
     goal !== "" && `Goal: ${brief(goal, 200)}`,
@@ -118,11 +118,11 @@ function claimedTaskLines(claimedTask: ClaimedTask, caller: Caller, problems: Li
     problems,
     "",
     warnings(cautions(claimedTask)),
-    wayOut(feature.id, caller),
+    wayOut(feature.id, session),
     nextStep(
       claimedTask.dryRun
-        ? command(caller, claimedTask.branch ? "next --branch" : "next", feature.id)
-        : `build it, then ${command(caller, "done", feature.id)}`,
+        ? command(session, claimedTask.branch ? "next --branch" : "next", feature.id)
+        : `build it, then ${command(session, "done", feature.id)}`,
     ),
   ];
 }

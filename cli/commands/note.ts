@@ -11,16 +11,16 @@ export function note(program: Command): void {
     .action((words: string[], { feature }: { feature?: string }, verb: Command) =>
       perform(
         verb,
-        async (caller) => (await import("../features/move")).note(caller, { text: words.join(" "), id: feature }),
+        async (session) => (await import("../features/move")).note(session, { text: words.join(" "), id: feature }),
         {
-          text: (noted, caller) => [
+          text: (noted, session) => [
             noted.feature === null
               ? "Noted in the log. You hold no claim, so it belongs to no feature."
               : `Noted on ${brief(noted.feature)}.`,
             nextStep(
               noted.feature === null
-                ? command(caller, "next")
-                : `go on, then ${command(caller, "done", noted.feature)}`,
+                ? command(session, "next")
+                : `go on, then ${command(session, "done", noted.feature)}`,
             ),
           ],
         },

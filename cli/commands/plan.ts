@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Caller } from "../features/workspace";
+import type { Session } from "../project/session";
 import type { Merged } from "../setup/plan/merge";
 import type { PlanOptions } from "../setup/plan/plan";
 import { brief, count, someOf } from "../system/text";
@@ -18,19 +18,19 @@ export function plan(program: Command): void {
     .action((words: string[], options: Omit<PlanOptions, "goal">, verb: Command) =>
       perform(
         verb,
-        async (caller) => (await import("../setup/plan/plan")).plan(caller, { ...options, goal: words.join(" ") }),
+        async (session) => (await import("../setup/plan/plan")).plan(session, { ...options, goal: words.join(" ") }),
         { text: plannedLines },
       ),
     );
 }
 
-export function plannedLines(merged: Merged, caller: Caller): Lines {
+export function plannedLines(merged: Merged, session: Session): Lines {
   const { added, split, dryRun } = merged;
   const what = `${count(added.length, "feature")}${split === null ? "" : ` in place of ${split}`}`;
   return [
     dryRun ? `Would add ${what}. Nothing was written.` : `Added ${what}.`,
     mergedLines(merged),
-    nextStep(dryRun ? "run it again without --dry-run" : command(caller, "next")),
+    nextStep(dryRun ? "run it again without --dry-run" : command(session, "next")),
   ];
 }
 

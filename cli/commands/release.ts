@@ -9,14 +9,14 @@ export function release(program: Command): void {
     .command("release [id]")
     .description("give up your claim, or the claim on a feature whoever holds it")
     .action((id: string | undefined, _options: object, verb: Command) =>
-      perform(verb, async (caller) => (await import("../features/routed")).release(caller, id), {
-        text: ({ released, workLeft, parked }, caller) => [
+      perform(verb, async (session) => (await import("../features/routed")).release(session, id), {
+        text: ({ released, workLeft, parked }, session) => [
           released
             ? `Released ${brief(released.feature)}${released.mine ? "" : `, which ${released.holder} held`}.`
             : "There was no claim to release.",
           parked && `Its work is parked on ${parked}.`,
           warnings(workLeft ? [WORK_LEFT] : []),
-          nextStep(command(caller, "next")),
+          nextStep(command(session, "next")),
         ],
       }),
     );

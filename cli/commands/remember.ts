@@ -36,13 +36,13 @@ function writeDown(verb: Command, text: string, options: Options): Promise<void>
     const remedy = "Leave it out. To keep something private, give --keep.";
     throw new Failure("invalid", `${options.direct ? "--direct" : "--limit"} goes with --search.`, remedy);
   }
-  return perform(verb, async (caller) => (await import("../team/remember")).remember(caller, text, options), {
+  return perform(verb, async (session) => (await import("../team/remember")).remember(session, text, options), {
     text: ({ file, reach, stored }) => [`${stored ? "Remembered" : "That is already"} in ${file}. ${REACH[reach]}`],
   });
 }
 
 function lookUp(verb: Command, words: string, options: SearchOptions): Promise<void> {
-  return perform(verb, async (caller) => (await import("../team/search")).search(caller, words, options), {
+  return perform(verb, async (session) => (await import("../team/search")).search(session, words, options), {
     text: ({ matches, total, direct }) => [
       total === 0 && "Nothing matches.",
       section(

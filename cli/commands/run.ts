@@ -1,8 +1,7 @@
 import { type Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { staleListWarning } from "../features/stale-list";
-import type { Caller } from "../features/workspace";
 import type { Emit, RunOptions, Summary } from "../loop/events";
-import { findProject } from "../project/project";
+import type { Session } from "../project/session";
 import type { Failure } from "../system/errors";
 import { EXIT, type ExitCode } from "./exit";
 import { explainError } from "./failure";
@@ -12,10 +11,10 @@ import { LiveView } from "./render/live";
 import { eventLines } from "./render/run-events";
 import { headline } from "./render/run-summary";
 import { joinLines, type Lines } from "./render/style";
-import { callerOf, wholeNumber } from "./verb";
+import { sessionOf, wholeNumber } from "./verb";
 
 type Flags = RunOptions & { notify?: string };
-type Loop = (caller: Caller, options: RunOptions, emit: Emit) => Promise<Summary>;
+type Loop = (session: Session, options: RunOptions, emit: Emit) => Promise<Summary>;
 
 export function run(program: Command): void {
   program
@@ -54,14 +53,14 @@ export function run(program: Command): void {
 export async function performRun(verb: Command, loop: Loop): Promise<void> {
   const globals = verb.optsWithGlobals();
   try {
-    await attend(callerOf(globals), { ...verb.opts<Flags>(), id: verb.args[0] }, Boolean(globals.json), loop);
+    await attend(sessionOf(globals), { ...verb.opts<Flags>(), id: verb.args[0] }, Boolean(globals.json), loop);
   } catch (error) {
     if (!globals.json) throw error;
     printError(explainError(error));
   }
 }
 
-async function attend(given: Caller, { notify, ...options }: Flags, json: boolean, loop: Loop): Promise<void> {
+async function attend(given: Session, { notify, ...options }: Flags, json: boolean, loop: Loop): Promise<void> {
   const live =
     !json && process.stdout.isTTY && process.env.TERM !== "dumb" ? new LiveView(process.stdout, given) : undefined;
   const show: Emit = json
@@ -81,24 +80,24 @@ async function attend(given: Caller, { notify, ...options }: Flags, json: boolea
     // The summary is shown from what the loop returns, so that it comes once and last.
     if (event.type !== "summary") show(event);
   };
-  const caller: Caller = { ...given, progress: (message) => emit({ type: "progress", message }) };
+  const session = given.with({ progress: (message) => emit({ type: "progress", message }) });
   const began = Date.now();
   try {
-    const project = findProject(caller.cwd);
+    const project = session.findProject();
     const stale = project && staleListWarning(project);
     if (stale) emit({ type: "warning", message: stale });
-    summary = await loop(caller, options, emit);
+    summary = await loop(session, options, emit);
     live?.close();
     process.exitCode = exitOf(summary);
     if (json) printJson({ type: "summary", ...summary });
-    else printLines(eventLines({ type: "summary", ...summary }, caller), "\n");
+    else printLines(eventLines({ type: "summary", ...summary }, session), "\n");
   } catch (error) {
     const { message, remedy } = explainError(error);
     summary = { ...summary, error: { message, remedy }, durationMs: Date.now() - began };
     throw error;
   } finally {
     live?.close();
-    if (notify) await announce(notify, caller.cwd, headline(summary), { type: "summary", ...summary });
+    if (notify) await announce(notify, session.cwd, headline(summary), { type: "summary", ...summary });
   }
 }
 

@@ -18,7 +18,7 @@ export function scan(program: Command): void {
     .addOption(new Option("--agent <name>", "ask this agent only").implies({ ai: true }))
     .addOption(new Option("-v, --verbose").hideHelp())
     .action((options: ScanOptions, verb: Command) =>
-      perform(verb, async (caller) => (await import("../setup/scan")).scan(caller, options), {
+      perform(verb, async (session) => (await import("../setup/scan")).scan(session, options), {
         text: ({ checks, changed, kept, detection, proposed, affected, baseline, ...unrun }) => [
           `${detection.languages.join(", ") || "No known language"}: ${changed.length > 0 ? `updated ${changed.join(", ")}` : "nothing new"}.`,
           kept.length > 0 && `Kept your edit of ${kept.join(", ")}; --force would drop it.`,

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { ShowResult } from "../features/look";
-import type { Caller } from "../features/workspace";
+import type { Session } from "../project/session";
 import { brief, someOf } from "../system/text";
 import { isOpen, standingOf } from "../tasks/feature";
 import type { Receipt } from "../tasks/receipt";
@@ -14,13 +14,13 @@ export function show(program: Command): void {
     .command("show <id>")
     .description("one feature, with its notes and its receipt")
     .action((id: string, _options: object, verb: Command) =>
-      perform(verb, async (caller) => (await import("../features/look")).show(caller, id), { text }),
+      perform(verb, async (session) => (await import("../features/look")).show(session, id), { text }),
     );
 }
 
 function text(
   { feature, dependants, claim, lastRefusal, receipt, receiptFile, history }: ShowResult,
-  caller: Caller,
+  session: Session,
 ): Lines {
   const standing = standingOf(feature);
   const notes = feature.notes.split("\n").filter((line) => line.trim());
@@ -60,8 +60,8 @@ function text(
     section("Earlier runs, by agent-foreman", history.map(describeRun)),
     nextStep(
       feature.awaitingMerge
-        ? mergeOrReopen(feature.id, feature.awaitingMerge, caller)
-        : command(caller, verb, feature.id),
+        ? mergeOrReopen(feature.id, feature.awaitingMerge, session)
+        : command(session, verb, feature.id),
     ),
   ];
 }

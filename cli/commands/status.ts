@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { StatusResult } from "../features/look";
-import type { Caller } from "../features/workspace";
+import type { Session } from "../project/session";
 import { brief } from "../system/text";
 import { describeStats } from "../tasks/stats";
 import { logLine, problemLines, waitingLines, wayForward } from "./render/backlog";
@@ -13,13 +13,13 @@ export function status(program: Command): void {
     .description("where things stand")
     .option("-q, --quiet", "one line")
     .action(({ quiet }: { quiet?: boolean }, verb: Command) =>
-      perform(verb, async (caller) => (await import("../features/look")).status(caller), {
+      perform(verb, async (session) => (await import("../features/look")).status(session), {
         text: quiet ? ({ stats, awaitingMerge }) => [describeStats(stats, awaitingMerge)] : text,
       }),
     );
 }
 
-function text(result: StatusResult, caller: Caller): Lines {
+function text(result: StatusResult, session: Session): Lines {
   const { goal, stats, claims, nextFeature, awaitingMerge } = result;
   const holders = claims.map(({ feature, agent, folder, mine }) =>
     brief(`${feature}: ${mine ? "you" : (agent ?? folder)}`, 160),
@@ -42,13 +42,13 @@ function text(result: StatusResult, caller: Caller): Lines {
       "Lately",
       result.recentActivity.map((entry) => logLine(entry, 100)),
     ),
-    nextStep(whatNow(result, caller)),
+    nextStep(whatNow(result, session)),
   ];
 }
 
-function whatNow({ stats, nextFeature, waiting }: StatusResult, caller: Caller): string {
-  if (nextFeature) return command(caller, "next");
-  if (waiting.length > 0) return wayForward(waiting, caller);
+function whatNow({ stats, nextFeature, waiting }: StatusResult, session: Session): string {
+  if (nextFeature) return command(session, "next");
+  if (waiting.length > 0) return wayForward(waiting, session);
   return stats.total > 0
     ? "nothing is left to build; foreman add takes more"
     : 'foreman add <id> "<description>" --accept "<criterion>"';

@@ -25,7 +25,7 @@ function start(group: Command): void {
     .action((id: string, request, verb: Command) =>
       perform(
         verb,
-        async (caller) => (await import("../workstreams/new")).newStream(caller, id, request),
+        async (session) => (await import("../workstreams/new")).newStream(session, id, request),
         said(
           ({ id, path, thread }) => `Started ${id} in ${path}, ${thread ? `bound to ${thread}` : "with no thread"}.`,
         ),
@@ -47,7 +47,7 @@ function update(group: Command): void {
       const change = { ...rest, blockers: blocker, notes: note, decisions: decision };
       return perform(
         verb,
-        async (caller) => (await import("../workstreams/update")).updateStream(caller, { name, thread }, change),
+        async (session) => (await import("../workstreams/update")).updateStream(session, { name, thread }, change),
         said(
           (updated) => `Updated ${line(updated)}`,
           (updated) => (updated.thread ? `go on; a new conversation starts from ${takeUp(updated)}` : takeUp(updated)),
@@ -62,7 +62,7 @@ function list(group: Command): void {
     .description("show the workstreams, their threads and phases")
     .option("--all", "archived ones too")
     .action(({ all }: { all?: boolean }, verb: Command) =>
-      perform(verb, async (caller) => (await import("../workstreams/list")).listStreams(caller, all), {
+      perform(verb, async (session) => (await import("../workstreams/list")).listStreams(session, all), {
         text: ({ streams }) => [
           streams.length === 0 && "There are no workstreams.",
           section(count(streams.length, "workstream"), streams.map(line), MAX_LISTED, "--json has them all"),
@@ -88,7 +88,7 @@ function bind(group: Command): void {
     .action((name: string | undefined, { thread }: { thread?: string }, verb: Command) =>
       perform(
         verb,
-        async (caller) => (await lifecycle()).bindStream(caller, { name, thread }),
+        async (session) => (await lifecycle()).bindStream(session, { name, thread }),
         said((bound) => `${bound.id} is bound to ${bound.thread}.`),
       ),
     );
@@ -101,7 +101,7 @@ function pause(group: Command): void {
     .action((name: string | undefined, { thread, reason }, verb: Command) =>
       perform(
         verb,
-        async (caller) => (await lifecycle()).pauseStream(caller, { name, thread }, reason),
+        async (session) => (await lifecycle()).pauseStream(session, { name, thread }, reason),
         said(
           ({ id }) => `${id} is paused.`,
           ({ id }) => `when it is time, foreman stream resume ${shellWord(id)}`,
@@ -116,7 +116,7 @@ function resume(group: Command): void {
     .action((name: string | undefined, { thread }, verb: Command) =>
       perform(
         verb,
-        async (caller) => (await lifecycle()).resumeStream(caller, { name, thread }),
+        async (session) => (await lifecycle()).resumeStream(session, { name, thread }),
         said((resumed) => `Resumed ${line(resumed)}`),
       ),
     );
@@ -128,7 +128,7 @@ function archive(group: Command): void {
     .action((name: string | undefined, { thread }, verb: Command) =>
       perform(
         verb,
-        async (caller) => (await lifecycle()).archiveStream(caller, { name, thread }),
+        async (session) => (await lifecycle()).archiveStream(session, { name, thread }),
         said(
           ({ id, path }) => `Archived ${id} in ${path}.`,
           () => "foreman stream list",
@@ -142,7 +142,7 @@ function registry(group: Command): void {
     .command("registry")
     .description("write REGISTRY.md, an index of the workstreams")
     .action((_options: object, verb: Command) =>
-      perform(verb, async (caller) => (await import("../workstreams/list")).writeRegistry(caller), {
+      perform(verb, async (session) => (await import("../workstreams/list")).writeRegistry(session), {
         text: ({ path, workstreams, incomplete, unbound }) => [
           `Wrote ${path}: ${count(workstreams, "workstream")}, ${incomplete} incomplete, ${unbound} unbound.`,
           nextStep("foreman doctor"),

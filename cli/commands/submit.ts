@@ -9,11 +9,11 @@ export function submit(program: Command): void {
     .description("hand in your task on an OCWS board, for its audit")
     .requiredOption("-n, --notes <summary>", "what you made")
     .action((task: string | undefined, { notes }: { notes: string }, verb: Command) =>
-      perform(verb, async (caller) => (await import("../board/work-moves")).submitTask(caller, task, notes), {
-        text: ({ feature: { id, tier }, warnings: cautions }, caller) => [
+      perform(verb, async (session) => (await import("../board/work-moves")).submitTask(session, task, notes), {
+        text: ({ feature: { id, tier }, warnings: cautions }, session) => [
           `${id} is claimedTask in, and waits for the ${tier === "light" ? "planner: foreman done" : "auditor: foreman check"} ${shellWord(id)}`,
           warnings(cautions),
-          nextStep(command(caller, "next")),
+          nextStep(command(session, "next")),
         ],
       }),
     );

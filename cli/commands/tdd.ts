@@ -15,10 +15,10 @@ export function tdd(program: Command): void {
     .addArgument(new Argument("[mode]").choices(TDD_MODES))
     .description("show or set how firmly new tests must fail without their feature")
     .action((mode: TddMode | undefined, _options: object, verb: Command) =>
-      perform(verb, async (caller) => (await import("../setup/tdd")).tdd(caller, mode), {
-        text: (result, caller) => [
+      perform(verb, async (session) => (await import("../setup/tdd")).tdd(session, mode), {
+        text: (result, session) => [
           `TDD is ${result.mode}: ${MEANINGS[result.mode]}.`,
-          nextStep(command(caller, "next")),
+          nextStep(command(session, "next")),
         ],
       }),
     );

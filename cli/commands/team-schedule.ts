@@ -18,7 +18,7 @@ export function teamSchedule(team: Command): void {
     )
     .option("--notify <command>", "what the watchdog runs when something is wrong", someText)
     .action((options: ScheduleOptions, verb: Command) =>
-      perform(verb, async (caller) => (await import("../team/schedule/schedule")).schedule(caller, options), {
+      perform(verb, async (session) => (await import("../team/schedule/schedule")).schedule(session, options), {
         text: (plan) => [
           plan.warnings.map((warning) => `# Warning: ${warning}`),
           options.crontab ? asCrontab(plan) : options.apply ? applied(plan) : asScript(plan),

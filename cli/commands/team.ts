@@ -18,7 +18,7 @@ export function team(program: Command): void {
     .option("--reads <paths...>", "the files that it needs from others")
     .option("--schedule <cron>", "when it runs, in the user's time zone")
     .action((name: string, duties: Duties, verb: Command) =>
-      perform(verb, async (caller) => (await import("../team/set-up")).addMember(caller, name, duties), {
+      perform(verb, async (session) => (await import("../team/set-up")).addMember(session, name, duties), {
         text: addedLines,
       }),
     );
@@ -26,7 +26,7 @@ export function team(program: Command): void {
     .command("list")
     .description("show each member's name card, schedule and last output")
     .action((_: object, verb: Command) =>
-      perform(verb, async (caller) => (await import("../team/list")).listTeam(caller), {
+      perform(verb, async (session) => (await import("../team/list")).listTeam(session), {
         text: ({ members }) => [
           section(count(members.length, "member"), members.map(memberLines), 50, "--json"),
           nextStep(members.length > 0 ? "foreman context --as <name>" : "foreman team add <name>"),
@@ -39,7 +39,7 @@ export function team(program: Command): void {
     .description("archive old daily logs, and list the corrections and refusals that keep coming back")
     .option("-d, --dry-run", "move nothing")
     .action((options: { dryRun?: boolean }, verb: Command) =>
-      perform(verb, async (caller) => (await import("../team/tidy")).tidy(caller, options), {
+      perform(verb, async (session) => (await import("../team/tidy")).tidy(session, options), {
         text: tidiedLines,
       }),
     );

@@ -2,8 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { staleListWarning } from "../features/stale-list";
-import type { Caller } from "../features/workspace";
-import { findProject } from "../project/project";
+import { Session } from "../project/session";
 import { Failure, unlessMissing } from "../system/errors";
 import { oneLine, plain } from "../system/text";
 import { EXIT, type ExitCode } from "./exit";
@@ -12,7 +11,7 @@ import { dim, joinLines, type Lines } from "./render/style";
 
 /** How an operation's result is shown. Text and JSON render the same value. */
 export interface View<T> {
-  text: (result: T, caller: Caller) => Lines;
+  text: (result: T, session: Session) => Lines;
   json?: (result: T) => unknown;
   exit?: (result: T) => ExitCode;
 }
@@ -26,32 +25,34 @@ interface GlobalOptions {
 /** Calls one operation for a verb, and prints what it returns. */
 export async function perform<T>(
   command: Command,
-  operation: (caller: Caller) => Promise<T> | T,
+  operation: (session: Session) => Promise<T> | T,
   view: View<T>,
 ): Promise<void> {
   const options = command.optsWithGlobals<GlobalOptions>();
-  const caller = callerOf(options);
-  const project = findProject(caller.cwd);
+  const session = sessionOf(options);
+  const project = session.findProject();
   const stale = project && !["import", "doctor"].includes(command.name()) && staleListWarning(project);
-  if (stale) caller.progress(`Warning: ${stale}`);
-  const result = await operation(caller);
+  if (stale) session.progress(`Warning: ${stale}`);
+  const result = await operation(session);
   process.exitCode = view.exit?.(result) ?? EXIT.ok;
   const output = options.json
     ? JSON.stringify(view.json ? view.json(result) : result, null, 2)
-    : joinLines(view.text(printable(result), caller));
+    : joinLines(view.text(printable(result), session));
   if (output) print("stdout", `${output}\n`);
 }
 
-export function callerOf(options: GlobalOptions): Caller {
+export function sessionOf(options: GlobalOptions): Session {
   const given = path.resolve(options.C ?? ".");
   const cwd = unlessMissing(() => fs.realpathSync(given));
   if (!cwd || !fs.statSync(cwd).isDirectory())
     throw new Failure("invalid", `${given} is not a folder.`, "Give -C one that exists.");
-  return {
+  return new Session({
     cwd,
     agent: oneLine(options.as ?? process.env.FOREMAN_AGENT ?? "") || undefined,
     progress: (message) => print("stderr", `${dim(plain(message))}\n`),
-  };
+    isImplementer: process.env.FOREMAN_ROLE === "implementer",
+    implementer: process.env.FOREMAN_IMPLEMENTER?.trim() || undefined,
+  });
 }
 
 /** A copy whose strings hold nothing that a terminal would obey. */

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Command } from "commander";
 import type { VerifyOptions, VerifyResult } from "../features/verify/verify";
-import type { Caller } from "../features/workspace";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { plain } from "../system/text";
 import { exitFor } from "./exit";
@@ -13,7 +13,7 @@ import { verifyLines } from "./render/verify";
 import { perform } from "./verb";
 
 type Flags = VerifyOptions & { junit?: string; json?: boolean };
-type Operation = (caller: Caller, options: VerifyOptions) => Promise<VerifyResult>;
+type Operation = (session: Session, options: VerifyOptions) => Promise<VerifyResult>;
 
 export function verify(program: Command): void {
   program
@@ -28,8 +28,8 @@ export function verify(program: Command): void {
     .option("--mark", "set the features found broken to needs_review")
     .option("--junit <file>", "write a JUnit XML report")
     .action((_ids: string[], _: unknown, verb: Command) =>
-      performVerify(verb, async (caller, options) =>
-        (await import("../features/verify/verify")).verify(caller, options),
+      performVerify(verb, async (session, options) =>
+        (await import("../features/verify/verify")).verify(session, options),
       ),
     );
 }
@@ -39,7 +39,7 @@ export function performVerify(verb: Command, operation: Operation): Promise<void
   const shown = process.env.GITHUB_ACTIONS === "true" ? inert : (text: string): string => text;
   return perform(
     verb,
-    (caller) => run({ ...caller, progress: (text) => caller.progress(shown(plain(text))) }, flags, operation),
+    (session) => run(session.with({ progress: (text) => session.progress(shown(plain(text))) }), flags, operation),
     {
       text: (result) => [shown(joinLines(verifyLines(result)))],
       json: (result) => JSON.parse(shown(JSON.stringify(result))),
@@ -51,12 +51,12 @@ export function performVerify(verb: Command, operation: Operation): Promise<void
   });
 }
 
-async function run(caller: Caller, flags: Flags, operation: Operation): Promise<VerifyResult> {
-  const report = flags.junit === undefined ? undefined : path.resolve(caller.cwd, flags.junit);
+async function run(session: Session, flags: Flags, operation: Operation): Promise<VerifyResult> {
+  const report = flags.junit === undefined ? undefined : path.resolve(session.cwd, flags.junit);
   if (report && fs.statSync(report, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Failure("invalid", `${report} is a folder.`, "Give --junit the name of a file.");
   }
-  const result = await operation(caller, flags);
+  const result = await operation(session, flags);
   if (report) {
     fs.mkdirSync(path.dirname(report), { recursive: true });
     fs.writeFileSync(report, junitReport(result));

@@ -1,4 +1,5 @@
 import type { Verdict } from "../gate/verdict";
+import type { Session } from "../project/session";
 import { hostMarkers } from "../providers/agent";
 import { Failure } from "../system/errors";
 import { tryGit } from "../system/git";
@@ -8,7 +9,7 @@ import { record } from "../tasks/log";
 import { updateTaskHistory } from "../tasks/task-history";
 import { type GateOptions, judge } from "./check";
 import { admit } from "./gate-input/admit";
-import { type Caller, openWorkspace } from "./workspace";
+import { openWorkspace } from "./workspace";
 
 export interface ApproveOptions extends GateOptions {
   id: string;
@@ -17,14 +18,14 @@ export interface ApproveOptions extends GateOptions {
 
 /** A person accepts the work's findings, and stands as a critical feature's second reviewer, for this tree only. */
 export async function approve(
-  caller: Caller,
+  session: Session,
   options: ApproveOptions,
 ): Promise<{ feature: Feature; verdict: Verdict }> {
-  const opened = await openWorkspace(caller);
+  const opened = await openWorkspace(session);
   const approver = requirePerson(opened.project.root, options);
   // The person is seldom the claim's holder, so they look at the work as the holder would.
   const holder = opened.claims.inThisTree().find(({ feature }) => feature === options.id);
-  const asHolder = { ...caller, agent: holder ? (holder.agent ?? undefined) : caller.agent };
+  const asHolder = session.with({ agent: holder ? (holder.agent ?? undefined) : session.agent });
   const workspace = await openWorkspace(asHolder);
   const feature = admit(workspace, options.id);
   const { project } = workspace;

@@ -3,7 +3,8 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
 import { takeSnapshot } from "../gate/change/snapshot";
-import { type Project, requireProject, withProjectLock } from "../project/project";
+import { type Project, withProjectLock } from "../project/project";
+import type { Session } from "../project/session";
 import { isImplementer } from "../providers/role";
 import { digest } from "../system/digest";
 import { readJson, writeJson } from "../system/json";
@@ -12,7 +13,6 @@ import { inCodexSandbox } from "../system/sandbox";
 import { readWorktreeState } from "../tasks/worktree-state";
 import type { DoneOptions, DoneResult } from "./done";
 import { done } from "./routed";
-import type { Caller } from "./workspace";
 
 const POLL_MS = 200;
 
@@ -25,13 +25,13 @@ const endedSchema = z.object({
 });
 
 /** `done`, unless one is running in this tree already: an agent whose shell gave up waiting will ask again. */
-export async function doneOrAttach(caller: Caller, options: DoneOptions): Promise<DoneResult> {
-  const project = requireProject(caller.cwd);
+export async function doneOrAttach(session: Session, options: DoneOptions): Promise<DoneResult> {
+  const project = session.requireProject();
   // Codex's sandbox hides other processes, and may forbid writing here, which `done` itself explains.
-  if (isImplementer() || inCodexSandbox() || !project.repository) return done(caller, options);
+  if (isImplementer() || inCodexSandbox() || !project.repository) return done(session, options);
   const [running = "", ended = ""] = ["done.json", "done-result.json"].map((name) => path.join(project.local, name));
   const request = digest([
-    caller.agent,
+    session.agent,
     options.explain,
     options.include,
     options.exclude,
@@ -44,9 +44,9 @@ export async function doneOrAttach(caller: Caller, options: DoneOptions): Promis
   for (;;) {
     const other = withProjectLock(project, () => liveOne() ?? announce("Starting"));
     if (!other) break;
-    caller.progress("A `done` is running here already: attaching to it");
+    session.progress("A `done` is running here already: attaching to it");
     for (let [now, said] = [liveOne(), ""]; now?.owner === other.owner; now = liveOne()) {
-      if (now.doing !== said) caller.progress(now.doing);
+      if (now.doing !== said) session.progress(now.doing);
       said = now.doing;
       await sleep(POLL_MS);
     }
@@ -57,9 +57,9 @@ export async function doneOrAttach(caller: Caller, options: DoneOptions): Promis
   try {
     const progress = (message: string): void => {
       announce(message);
-      caller.progress(message);
+      session.progress(message);
     };
-    const result = await done({ ...caller, progress }, options);
+    const result = await done(session.with({ progress }), options);
     writeJson(ended, { version: 1, owner: thisProcess(), request, result });
     return result;
   } finally {

@@ -6,6 +6,7 @@ import { extendTerms } from "../gate/guard/terms";
 import type { Stop, Verdict } from "../gate/verdict";
 import { logFolder, type Project, requireRepository, worksOutsideGit } from "../project/project";
 import { adoptNewChecks } from "../project/scan/scan";
+import type { Session } from "../project/session";
 import { implementerVendors } from "../providers/agent";
 import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
@@ -21,7 +22,7 @@ import { admit } from "./gate-input/admit";
 import { listFindingsOf, regressionChecks } from "./gate-input/surroundings";
 import { settingsOf, termsOf } from "./gate-input/terms";
 import { turnTo, workToJudge } from "./gate-input/work";
-import { type Caller, openWorkspace, orderOf, type Workspace } from "./workspace";
+import { openWorkspace, orderOf, type Workspace } from "./workspace";
 
 const MAX_REJECTIONS_KEPT = 20;
 
@@ -43,39 +44,39 @@ export interface Judged {
 
 /** Runs the gate, and leaves the status alone. With no claim and no id, it runs the guard and the checks. */
 export async function check(
-  caller: Caller,
+  session: Session,
   options: GateOptions & { full?: boolean },
 ): Promise<{ feature: Feature | null; verdict: Verdict }> {
-  const workspace = await openWorkspace(caller);
+  const workspace = await openWorkspace(session);
   const id =
     options.id ?? workspace.claims.mine()?.feature ?? (options.full ? orderOf(workspace).best()?.id : undefined);
   const feature = id === undefined ? undefined : admit(workspace, id);
   const explanation = options.explain?.trim();
   if (feature && explanation && isImplementer())
     updateTaskHistory(workspace.project, feature.id, () => ({ explanation }));
-  const { verdict } = await judge(workspace, caller, feature, options);
+  const { verdict } = await judge(workspace, session, feature, options);
   if (feature && verdict.stop) rememberRefusal(workspace.project, feature.id, verdict.stop);
   return { feature: feature ?? null, verdict };
 }
 
 export async function judge(
   workspace: Workspace,
-  caller: Caller,
+  session: Session,
   feature: Feature | undefined,
   options: GateOptions & { approver?: string; commit?: boolean; message?: string },
 ): Promise<Judged> {
   const { project, config, claims } = workspace;
   if (worksOutsideGit(project)) {
     const { judgeFolder } = await import("./gate-input/outside-git");
-    return judgeFolder(workspace, caller, feature ?? admit(workspace, undefined), options);
+    return judgeFolder(workspace, session, feature ?? admit(workspace, undefined), options);
   }
-  const choices = choicesFrom(project, caller.cwd, options);
-  if (feature) turnTo(project, feature, caller.agent);
+  const choices = choicesFrom(project, session.cwd, options);
+  if (feature) turnTo(project, feature, session.agent);
   updateWorktreeState(project, (known) => ({
     choices: [...known.choices.filter((old) => !choices.some((choice) => covers(choice.path, old.path))), ...choices],
   }));
   for (const [name, command] of Object.entries(adoptNewChecks(project))) {
-    caller.progress(`Found a command for ${name}, which now applies: ${command}`);
+    session.progress(`Found a command for ${name}, which now applies: ${command}`);
   }
   if (claims.mine()) claims.touch();
 
@@ -97,7 +98,7 @@ export async function judge(
           willCommit: options.commit === true,
           timeoutSeconds: config.timeouts.check,
           logFolder: logs,
-          progress: caller.progress,
+          progress: session.progress,
         })
       : undefined;
   const verdict = await runGate({
@@ -119,7 +120,7 @@ export async function judge(
     earlierRejections: history.rejections,
     timeouts: config.timeouts,
     logFolder: logs,
-    progress: caller.progress,
+    progress: session.progress,
   });
   return { terms, work, history, verdict, subject: hookDryRun?.subject };
 }

@@ -9,9 +9,9 @@ import { outlookOf } from "./branches/outlook";
 import { type StatusResult, statusOf } from "./look";
 import { openWorkspace, type Workspace } from "./workspace";
 
-export async function briefing(root: string, { caller, stream }: Request): Promise<Briefing> {
+export async function briefing(root: string, { session, stream }: Request): Promise<Briefing> {
   try {
-    const workspace = await openWorkspace({ ...caller, cwd: root });
+    const workspace = await openWorkspace(session.with({ cwd: root }));
     if (stream) return { sections: streamSections(workspace, stream) };
     const hidden = stream === null ? workspace.list.features.filter((each) => streamsOf(each).length > 0) : [];
     return { sections: listSections(workspace, new Set(hidden.map(({ id }) => id))) };

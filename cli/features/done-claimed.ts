@@ -1,5 +1,6 @@
 import type { Stop } from "../gate/verdict";
 import { type Project, withProjectLock } from "../project/project";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { clip, count, someOf } from "../system/text";
 import { changeList } from "../tasks/change-list";
@@ -10,7 +11,7 @@ import { requireAbleToCommit } from "./commit/commit";
 import { commitState } from "./commit/state-commit";
 import { type DoneOptions, done } from "./done";
 import { surveyTree } from "./gate-input/work";
-import { type Caller, openWorkspace, type Workspace } from "./workspace";
+import { openWorkspace, type Workspace } from "./workspace";
 
 interface Unproven {
   id: string;
@@ -28,8 +29,8 @@ export interface ClaimedResult {
 }
 
 /** Puts every claimed feature through the gate as the code stands. Each is recorded as it ends, so it can be resumed. */
-export async function doneClaimed(caller: Caller, options: DoneOptions): Promise<ClaimedResult> {
-  const workspace = await openWorkspace(caller);
+export async function doneClaimed(session: Session, options: DoneOptions): Promise<ClaimedResult> {
+  const workspace = await openWorkspace(session);
   const { project, list, config } = workspace;
   const receipts = new Receipts(project);
   const ids = list.features
@@ -39,12 +40,12 @@ export async function doneClaimed(caller: Caller, options: DoneOptions): Promise
   const result: ClaimedResult = { verified: [], fell: [], left: [], commit: null, warnings };
 
   // The project's own checks are the same for all, so they run once: kept if green, and everyone's refusal if red.
-  const shared = ids.length > 0 ? (await judge(workspace, caller, undefined, options)).verdict.stop : undefined;
+  const shared = ids.length > 0 ? (await judge(workspace, session, undefined, options)).verdict.stop : undefined;
   if (shared && shared.step !== "checks") throw new Failure("refused", shared.reasons.join(" "), shared.remedy);
   let halted = shared;
   for (const [at, id] of ids.entries()) {
-    if (!halted) caller.progress(`[${at + 1}/${ids.length}] ${id}`);
-    const { stop, halts } = halted ? { stop: halted, halts: true } : await tryOne(caller, id);
+    if (!halted) session.progress(`[${at + 1}/${ids.length}] ${id}`);
+    const { stop, halts } = halted ? { stop: halted, halts: true } : await tryOne(session, id);
     if (halts) halted = stop;
     const reason = clip(stop?.reasons.join(" ") ?? "", 600);
     if (!stop) result.verified.push(id);
@@ -81,9 +82,9 @@ function requireSettledTree({ project, claims }: Workspace, options: DoneOptions
 }
 
 /** `halts`: no reviewer can be reached, so there is no use in trying the rest. */
-async function tryOne(caller: Caller, id: string): Promise<{ stop?: Stop; halts?: boolean }> {
+async function tryOne(session: Session, id: string): Promise<{ stop?: Stop; halts?: boolean }> {
   try {
-    const result = await done(caller, { id, commit: false });
+    const result = await done(session, { id, commit: false });
     if (result.kind !== "stopped") return {};
     const { stop, passedOver, reviews } = result.verdict;
     const unreachable =

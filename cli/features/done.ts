@@ -3,6 +3,7 @@ import { receiptOf } from "../gate/receipt";
 import type { Stop, Verdict } from "../gate/verdict";
 import { legacyReviewers } from "../project/legacy-environment";
 import { logFolder, worksOutsideGit } from "../project/project";
+import type { Session } from "../project/session";
 import { isStateIgnored } from "../project/state";
 import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
@@ -18,7 +19,7 @@ import { commitMessage } from "./commit/message";
 import { recordPass } from "./commit/record";
 import { admit, requireTreeToItself } from "./gate-input/admit";
 import { note } from "./move";
-import { type Caller, loadWorkspace, openWorkspace, type Workspace } from "./workspace";
+import { loadWorkspace, openWorkspace, type Workspace } from "./workspace";
 
 export interface DoneOptions extends GateOptions {
   commit: boolean;
@@ -46,27 +47,27 @@ export type DoneResult =
     };
 
 /** Runs the gate, and records a pass: receipt, status, log line and one commit, all or nothing. */
-export async function done(caller: Caller, options: DoneOptions): Promise<DoneResult> {
+export async function done(session: Session, options: DoneOptions): Promise<DoneResult> {
   if (isImplementer())
     throw new Failure(
       "refused",
       "The loop runs the gate when you have ended.",
       "Try it with `foreman check`, then end.",
     );
-  const workspace = await openWorkspace(caller);
+  const workspace = await openWorkspace(session);
   const { project, config } = workspace;
   const feature = admit(workspace, options.id);
   if (new Receipts(project).isVerified(feature, config.tier)) return { kind: "already", feature };
   requireTreeToItself(workspace, feature);
   if (options.commit && !worksOutsideGit(project)) requireAbleToCommit(project);
 
-  if (options.notes?.trim()) await note(caller, { id: feature.id, text: options.notes });
+  if (options.notes?.trim()) await note(session, { id: feature.id, text: options.notes });
 
-  let result = await attempt(workspace, caller, feature, options);
+  let result = await attempt(workspace, session, feature, options);
   if (result.kind === "rewritten") {
-    caller.progress(`A git hook rewrote ${someOf(result.files)}: going once more`);
-    const again = loadWorkspace(project, caller);
-    result = await attempt(again, caller, admit(again, feature.id), options);
+    session.progress(`A git hook rewrote ${someOf(result.files)}: going once more`);
+    const again = loadWorkspace(project, session);
+    result = await attempt(again, session, admit(again, feature.id), options);
   }
   if (result.kind === "rewritten") {
     result = {
@@ -91,15 +92,20 @@ export async function done(caller: Caller, options: DoneOptions): Promise<DoneRe
 
 type Attempt = DoneResult | { kind: "rewritten"; files: string[]; verdict: Verdict };
 
-async function attempt(workspace: Workspace, caller: Caller, feature: Feature, options: DoneOptions): Promise<Attempt> {
+async function attempt(
+  workspace: Workspace,
+  session: Session,
+  feature: Feature,
+  options: DoneOptions,
+): Promise<Attempt> {
   const { project, config } = workspace;
-  const judged = await judge(workspace, caller, feature, options);
+  const judged = await judge(workspace, session, feature, options);
   const { verdict, subject } = judged;
   if (verdict.stop) return { kind: "stopped", feature, verdict: { ...verdict, stop: verdict.stop } };
 
-  const receipt = { ...receiptFor(feature, judged, caller.agent), reviewerOrder: legacyReviewers(project) };
+  const receipt = { ...receiptFor(feature, judged, session.agent), reviewerOrder: legacyReviewers(project) };
   const withoutState = isStateIgnored(project);
-  const recorded = await recordPass(caller, project, {
+  const recorded = await recordPass(session, project, {
     receipt,
     terms: judged.terms,
     work: judged.work,

@@ -1,5 +1,6 @@
 import { readConfig } from "../project/config";
 import { type Project, withProjectLock } from "../project/project";
+import type { Session } from "../project/session";
 import { TIERS, type Tier } from "../project/tiers";
 import { Failure } from "../system/errors";
 import { closest, shellWord } from "../system/text";
@@ -12,7 +13,7 @@ import { record } from "../tasks/log";
 import { readTaskHistory } from "../tasks/task-history";
 import { streamId } from "../workstreams/features";
 import { lacksReviewer, termsOf } from "./gate-input/terms";
-import { atFeatureList, type Caller, openProject } from "./workspace";
+import { atFeatureList, openProject } from "./workspace";
 
 export interface FeatureFields {
   accept?: string[];
@@ -31,7 +32,7 @@ export interface Edited {
 }
 
 export async function add(
-  caller: Caller,
+  session: Session,
   options: FeatureFields & { id: string; description: string },
 ): Promise<Edited> {
   const fault = idFault(options.id);
@@ -43,9 +44,9 @@ export async function add(
       ? weakCriteria({ description, acceptance: criteria }).map((why) => `${options.id}: ${why}.`)
       : ["It has no criteria, so its description stands as the only one."];
 
-  const project = await openProject(options.stream === undefined ? caller : atFeatureList(caller));
+  const project = await openProject(options.stream === undefined ? session : atFeatureList(session));
   const config = readConfig(project);
-  const feature = logged(project, caller, "add", (editor) => {
+  const feature = logged(project, session, "add", (editor) => {
     const id = editor.idFor?.({ id: options.id, description }) ?? options.id;
     if (editor.features.some((other) => other.id === id)) {
       throw new Failure(
@@ -65,7 +66,7 @@ export async function add(
         status: "failing",
         acceptance: criteria.length > 0 ? criteria : [description],
         dependsOn: [...new Set(options.depends)],
-        tags: tagsFrom(caller, [], options),
+        tags: tagsFrom(session, [], options),
         notes: "",
       },
     ]);
@@ -89,13 +90,13 @@ export interface EditOptions extends FeatureFields {
   dropTag?: string[];
 }
 
-export async function edit(caller: Caller, { id, ...options }: EditOptions): Promise<Edited> {
+export async function edit(session: Session, { id, ...options }: EditOptions): Promise<Edited> {
   if (Object.values(options).every((value) => value === undefined || value === true)) {
     throw new Failure("invalid", "Nothing to change was given.", "See `foreman edit --help`.");
   }
   const warnings: string[] = [];
-  const project = await openProject(options.stream === undefined ? caller : atFeatureList(caller));
-  const feature = logged(project, caller, "edit", (editor) => {
+  const project = await openProject(options.stream === undefined ? session : atFeatureList(session));
+  const feature = logged(project, session, "edit", (editor) => {
     const before = { ...editor.get(id) };
     requirePresent(before, "dependency", before.dependsOn, options.dropDepends);
     requirePresent(before, "tag", before.tags, options.dropTag);
@@ -108,7 +109,7 @@ export async function edit(caller: Caller, { id, ...options }: EditOptions): Pro
       priority: options.priority,
       acceptance,
       dependsOn: joined(keptDependencies, options.depends, options.dropDepends),
-      tags: joined(tagsFrom(caller, before.tags, options), [], options.dropTag),
+      tags: joined(tagsFrom(session, before.tags, options), [], options.dropTag),
       version: before.version + Number(reworded),
     });
     if (after.status === "passing" && (reworded || tierTags(before) !== tierTags(after))) {
@@ -155,7 +156,7 @@ function editedCriteria(feature: Feature, options: Omit<EditOptions, "id">): str
   return joined(kept, added);
 }
 
-function logged(project: Project, { agent }: Caller, action: string, change: (editor: Editor) => Feature): Feature {
+function logged(project: Project, { agent }: Session, action: string, change: (editor: Editor) => Feature): Feature {
   return withProjectLock(project, () => {
     const feature = changeList(project, change, agent);
     record(project, "CHANGE", {
@@ -182,10 +183,10 @@ function criteriaFrom({ accept = [], run = [] }: FeatureFields): string[] {
   return joined([], [...prose, ...run.map((command) => runCriterion(required(command, "command")))]);
 }
 
-function tagsFrom(caller: Caller, present: readonly string[], { tag = [], tier, stream }: FeatureFields): string[] {
+function tagsFrom(session: Session, present: readonly string[], { tag = [], tier, stream }: FeatureFields): string[] {
   const mistaken = tag.find((text) => /^tier:/i.test(text) && !TIERS.some((known) => text === `tier:${known}`));
   if (mistaken) throw new Failure("invalid", `"${mistaken}" names no tier.`, `Give --tier one of ${TIERS.join(", ")}.`);
-  const tags = joined(present, stream === undefined ? tag : [...tag, streamTag(streamId(caller, stream))]);
+  const tags = joined(present, stream === undefined ? tag : [...tag, streamTag(streamId(session, stream))]);
   return tier ? withTier(tags, tier) : tags;
 }
 

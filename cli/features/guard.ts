@@ -6,7 +6,8 @@ import { takeSnapshot } from "../gate/change/snapshot";
 import { guard as guardChange } from "../gate/guard/guard";
 import { hiddenSource } from "../gate/guard/hidden-source";
 import { changedTerms, extendTerms } from "../gate/guard/terms";
-import { findProject, type Project, projectAt, requireRepository } from "../project/project";
+import { type Project, projectAt, requireRepository } from "../project/project";
+import type { Session } from "../project/session";
 import { Failure, succeeds } from "../system/errors";
 import { listFolder } from "../system/files";
 import { emptyTree, findRepository, git, resolveCommit } from "../system/git";
@@ -26,7 +27,7 @@ import {
 import { listFindingsOf } from "./gate-input/surroundings";
 import { settingsOf, termsOf } from "./gate-input/terms";
 import { workToJudge } from "./gate-input/work";
-import { type Caller, loadWorkspace } from "./workspace";
+import { loadWorkspace } from "./workspace";
 
 export interface GuardOptions {
   base?: string;
@@ -40,13 +41,13 @@ export interface GuardResult {
 }
 
 /** Reads a change for shortcuts, in any repository. It runs nothing, and writes only git objects. */
-export function guard(caller: Caller, { base, head }: GuardOptions): GuardResult {
-  const repository = findRepository(caller.cwd);
-  if (!repository) throw new Failure("invalid", `${caller.cwd} is not in a git repository.`, "Run this in one.");
-  const project = findProject(caller.cwd) ?? projectAt(repository.top);
+export function guard(session: Session, { base, head }: GuardOptions): GuardResult {
+  const repository = findRepository(session.cwd);
+  if (!repository) throw new Failure("invalid", `${session.cwd} is not in a git repository.`, "Run this in one.");
+  const project = session.findProject() ?? projectAt(repository.top);
   const from = base === undefined ? undefined : requireCommit(repository, base);
   return head === undefined
-    ? guardWorkingTree(project, caller, from)
+    ? guardWorkingTree(project, session, from)
     : guardCommits(project, from, requireCommit(repository, head));
 }
 
@@ -64,10 +65,10 @@ function parentOf(project: Project, commit: string): string {
   return parent ? requireCommit(repository, parent) : emptyTree(repository.top);
 }
 
-function guardWorkingTree(project: Project, caller: Caller, base: string | undefined): GuardResult {
+function guardWorkingTree(project: Project, session: Session, base: string | undefined): GuardResult {
   const repository = requireRepository(project);
   const { prefix } = project;
-  const claim = new Claims(project, caller.agent).mine();
+  const claim = new Claims(project, session.agent).mine();
   const work = claim && workToJudge(project, claim.feature);
   const { from, snapshot } = leavingNoFolder(path.join(repository.gitDir, "foreman"), () => ({
     from: base ? forkPoint(repository, base, resolveCommit(repository.top) ?? base) : findBase(repository, work).tree,
@@ -83,7 +84,7 @@ function guardWorkingTree(project: Project, caller: Caller, base: string | undef
   const hidden = hiddenSource(project, change, work && Date.parse(work.since), snapshot.untracked.excluded);
 
   // A file of the list's name may belong to something else, and is read only where it is known to be a list.
-  const workspace = claim || listAt(project, from) || holdsList(project) ? loadWorkspace(project, caller) : undefined;
+  const workspace = claim || listAt(project, from) || holdsList(project) ? loadWorkspace(project, session) : undefined;
   const feature = workspace?.list.features.find(({ id }) => id === claim?.feature);
   const terms = workspace && feature && termsOf(feature, settingsOf(workspace));
   const findings = [

@@ -1,6 +1,7 @@
 import { findBase } from "../gate/change/base";
 import { takeSnapshot } from "../gate/change/snapshot";
 import { type Project, requireRepository } from "../project/project";
+import type { Session } from "../project/session";
 import { setupFiles } from "../project/state";
 import { someOf } from "../system/text";
 import { type Feature, requireFeature, type Status } from "../tasks/feature";
@@ -9,7 +10,7 @@ import { Receipts } from "../tasks/receipts";
 import { changeBetween } from "./gate-input/range";
 import { workToJudge } from "./gate-input/work";
 import { markForReview } from "./mark";
-import { type Caller, openWorkspace } from "./workspace";
+import { openWorkspace } from "./workspace";
 
 export interface Affected {
   id: string;
@@ -29,8 +30,8 @@ export interface Impact {
 }
 
 /** The features that a change to this one could break: those that share its files, and all that depends on either. */
-export async function impact(caller: Caller, options: { id: string; mark?: boolean }): Promise<Impact> {
-  const { project, list, claims } = await openWorkspace(caller);
+export async function impact(session: Session, options: { id: string; mark?: boolean }): Promise<Impact> {
+  const { project, list, claims } = await openWorkspace(session);
   const { features } = list;
   const { id } = requireFeature(features, options.id);
   const receipts = new Receipts(project);

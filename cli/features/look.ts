@@ -1,3 +1,4 @@
+import type { Session } from "../project/session";
 import { settingWarnings } from "../project/setting-warnings";
 import type { Tier } from "../project/tiers";
 import { Failure } from "../system/errors";
@@ -13,7 +14,7 @@ import { Receipts, receiptName } from "../tasks/receipts";
 import { completionOf, type Stats, statsOf } from "../tasks/stats";
 import { readTaskHistory, type TaskHistory } from "../tasks/task-history";
 import { outlookOf } from "./branches/outlook";
-import { type Caller, openProject, openWorkspace, type Workspace } from "./workspace";
+import { openProject, openWorkspace, type Workspace } from "./workspace";
 
 export interface StatusResult {
   goal: string;
@@ -34,8 +35,8 @@ export interface StatusResult {
 
 const MAX_LISTED = 20;
 
-export async function status(caller: Caller): Promise<StatusResult> {
-  return statusOf(await openWorkspace(caller));
+export async function status(session: Session): Promise<StatusResult> {
+  return statusOf(await openWorkspace(session));
 }
 
 export function statusOf(workspace: Workspace): StatusResult {
@@ -79,10 +80,10 @@ export interface ListOptions {
 }
 
 export async function list(
-  caller: Caller,
+  session: Session,
   filter: ListOptions,
 ): Promise<{ features: FeatureView[]; problems: GraphProblem[] }> {
-  const workspace = await openWorkspace(caller);
+  const workspace = await openWorkspace(session);
   const { project, list } = workspace;
   if (filter.status !== undefined && !STANDINGS.includes(filter.status)) {
     const message = `Only a task on an OCWS board can be ${filter.status}.`;
@@ -122,8 +123,8 @@ export interface ShowResult {
   history: EarlierRun[];
 }
 
-export async function show(caller: Caller, id: string): Promise<ShowResult> {
-  const workspace = await openWorkspace(caller);
+export async function show(session: Session, id: string): Promise<ShowResult> {
+  const workspace = await openWorkspace(session);
   const { project, list, claims } = workspace;
   const receipts = new Receipts(project);
   const feature = viewer(workspace, receipts)(requireFeature(list.features, id));
@@ -140,8 +141,8 @@ export async function show(caller: Caller, id: string): Promise<ShowResult> {
 }
 
 export async function log(
-  caller: Caller,
+  session: Session,
   query: { limit: number; feature?: string },
 ): Promise<{ entries: LogEntry[] }> {
-  return { entries: recentEntries(await openProject(caller), { ...query, thorough: true }) };
+  return { entries: recentEntries(await openProject(session), { ...query, thorough: true }) };
 }

@@ -1,4 +1,5 @@
 import { projectAt, withProjectLock } from "../project/project";
+import type { Session } from "../project/session";
 import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
 import { oneLine, shellWord } from "../system/text";
@@ -9,7 +10,7 @@ import { record } from "../tasks/log";
 import { forgetPass } from "../tasks/unmerged";
 import { readWorktreeState } from "../tasks/worktree-state";
 import { surveyTree, suspendWork } from "./gate-input/work";
-import { type Caller, chosenFeature, loadWorkspace, openProject, type Workspace } from "./workspace";
+import { chosenFeature, loadWorkspace, openProject, type Workspace } from "./workspace";
 
 /** Every way that a status changes, other than through the gate. */
 const MOVES = {
@@ -29,14 +30,14 @@ export interface Moved {
   dependants: string[];
 }
 
-export async function move(caller: Caller, options: { move: Move; id?: string; reason?: string }): Promise<Moved> {
-  const project = await openProject(caller);
+export async function move(session: Session, options: { move: Move; id?: string; reason?: string }): Promise<Moved> {
+  const project = await openProject(session);
   const { status, label, type } = MOVES[options.move];
   const reason = options.reason && oneLine(options.reason);
   if (options.reason !== undefined && !reason) throw new Failure("invalid", "The reason is empty.", 'Say why: -r "…"');
 
   return withProjectLock(project, () => {
-    const workspace = loadWorkspace(project, caller);
+    const workspace = loadWorkspace(project, session);
     const { id, status: from } = chosenFeature(workspace, options.id);
     const holder = workspace.claims.taken().get(id);
     if (holder && (options.move === "fail" || options.move === "block") && !mayOverrule(workspace, id))
@@ -48,7 +49,7 @@ export async function move(caller: Caller, options: { move: Move; id?: string; r
         if (reason) editor.note(id, `${label}: ${reason}`);
         return editor.set(id, { status });
       },
-      caller.agent,
+      session.agent,
     );
     forgetPass(project, id);
     if (from !== status || reason) {
@@ -84,36 +85,36 @@ export interface Released {
 }
 
 /** Gives a claim up. Naming the feature releases it whoever holds it, which is the way past an agent that has gone. */
-export async function release(caller: Caller, id: string | undefined): Promise<Released> {
-  const project = await openProject(caller);
+export async function release(session: Session, id: string | undefined): Promise<Released> {
+  const project = await openProject(session);
   return withProjectLock(project, () => {
-    const workspace = loadWorkspace(project, caller);
+    const workspace = loadWorkspace(project, session);
     const { claims } = workspace;
     const claim = id === undefined ? claims.mine() : claims.all().find(({ feature }) => feature === id);
     if (!claim) {
       const holder = id === undefined ? undefined : chosenFeature(workspace, id).claimedBy;
       if (id === undefined || holder === undefined) return { released: null, workLeft: false };
-      showClaim(project, "release", id, caller.agent);
+      showClaim(project, "release", id, session.agent);
       return { released: { feature: id, holder, mine: !claims.taken().has(id) }, workLeft: false };
     }
     const released = { feature: claim.feature, holder: describeHolder(claim), mine: claims.isMine(claim) };
     if (id !== undefined || !claims.taken().has(claim.feature))
-      showClaim(project, "release", claim.feature, caller.agent);
+      showClaim(project, "release", claim.feature, session.agent);
     return { released, workLeft: dropClaim(workspace, claim.feature) };
   });
 }
 
 export async function note(
-  caller: Caller,
+  session: Session,
   options: { text: string; id?: string },
 ): Promise<{ feature: string | null; text: string }> {
-  const project = await openProject(caller);
+  const project = await openProject(session);
   const text = options.text.trim();
   if (!oneLine(text)) throw new Failure("invalid", "The note is empty.", 'Give it some text: foreman note "…"');
   return withProjectLock(project, () => {
-    const { claims } = loadWorkspace(project, caller);
+    const { claims } = loadWorkspace(project, session);
     const id = options.id ?? claims.mine()?.feature;
-    if (id !== undefined) changeList(project, (editor) => editor.note(id, text), caller.agent);
+    if (id !== undefined) changeList(project, (editor) => editor.note(id, text), session.agent);
     record(project, "CHANGE", { feature: id, action: "note", summary: text });
     if (claims.mine()) claims.touch();
     return { feature: id ?? null, text };

@@ -1,6 +1,7 @@
 import { type TestPlace, whereTestsGo } from "../gate/test-places";
 import type { CheckCommands } from "../project/capabilities";
 import { withProjectLock, worksOutsideGit } from "../project/project";
+import type { Session } from "../project/session";
 import type { TddMode, Tier } from "../project/tiers";
 import { implementerVendors } from "../providers/agent";
 import { isImplementer } from "../providers/role";
@@ -19,7 +20,7 @@ import { standingCorrections } from "../team/files/corrections";
 import { requireOutsideSandbox } from "./gate-input/codex-sandbox";
 import { lacksReviewer, settingsOf, termsOf } from "./gate-input/terms";
 import { beginWork, type Survey, surveyTree, suspendWork, turnTo } from "./gate-input/work";
-import { type Caller, loadWorkspace, openProject, openWorkspace, orderOf, type Workspace } from "./workspace";
+import { loadWorkspace, openProject, openWorkspace, orderOf, type Workspace } from "./workspace";
 
 export interface ClaimedTask {
   kind: "claimed";
@@ -73,14 +74,14 @@ export interface NextOptions {
 }
 
 /** Resumes the caller's claim, or else claims the best feature that can be worked on. */
-export async function next(caller: Caller, options: NextOptions): Promise<NextResult> {
+export async function next(session: Session, options: NextOptions): Promise<NextResult> {
   const { id, dryRun, check, taken } = options;
-  const project = await openProject(caller);
+  const project = await openProject(session);
   requireOutsideSandbox(project, { needsModel: false });
-  if (check) await reportChecks(caller);
+  if (check) await reportChecks(session);
   const survey = worksOutsideGit(project) ? undefined : surveyTree(project);
   return withProjectLock(project, () => {
-    const workspace = loadWorkspace(project, caller);
+    const workspace = loadWorkspace(project, session);
     const { list, config, claims } = workspace;
     const receipts = new Receipts(project);
     const common = {
@@ -120,9 +121,10 @@ function named(features: readonly Feature[], id: string): Feature {
   throw new Failure("refused", `${id} is ${feature.status}.`, `To work on it again: foreman reopen ${shellWord(id)}`);
 }
 
-async function reportChecks(caller: Caller): Promise<void> {
-  const { stop } = (await (await import("./check")).judge(await openWorkspace(caller), caller, undefined, {})).verdict;
-  caller.progress(stop ? `Warning: ${stop.reasons.join(" ")}` : "The checks are green");
+async function reportChecks(session: Session): Promise<void> {
+  const { stop } = (await (await import("./check")).judge(await openWorkspace(session), session, undefined, {}))
+    .verdict;
+  session.progress(stop ? `Warning: ${stop.reasons.join(" ")}` : "The checks are green");
 }
 
 /** Returns whether an earlier claim left work in the tree. */

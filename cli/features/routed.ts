@@ -1,5 +1,6 @@
 import { readConfig } from "../project/config";
 import { type Project, requireMergeable } from "../project/project";
+import type { Session } from "../project/session";
 import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
 import { readWorktreeState } from "../tasks/worktree-state";
@@ -7,21 +8,21 @@ import { isBranching, type ToMerge, toMerge } from "./branches/trunk";
 import type { DoneOptions, DoneResult } from "./done";
 import type { Move, Moved, Released } from "./move";
 import type { NextOptions, NextResult } from "./next";
-import { atFeatureList, type Caller, openProject } from "./workspace";
+import { atFeatureList, openProject } from "./workspace";
 import type { RouteOptions } from "./worktrees/by-hand";
 
 // The everyday verbs, with the further steps that they take on a feature's branch, or in a tree whose work lands elsewhere.
 
 export async function next(
-  caller: Caller,
+  session: Session,
   { stream, ...options }: NextOptions & RouteOptions & { branch?: boolean; stream?: string },
 ): Promise<NextResult> {
   if (stream !== undefined) {
     if (options.id !== undefined) throw new Failure("invalid", "--stream takes no id.", "Give one or the other.");
-    const chosen = await (await import("../workstreams/features")).nextOfStream(caller, stream);
-    return typeof chosen === "string" ? next(atFeatureList(caller), { ...options, id: chosen }) : chosen;
+    const chosen = await (await import("../workstreams/features")).nextOfStream(session, stream);
+    return typeof chosen === "string" ? next(atFeatureList(session), { ...options, id: chosen }) : chosen;
   }
-  const project = await openProject(caller);
+  const project = await openProject(session);
   const lands = options.worktree || options.remote !== undefined || hasRoute(project);
   if (lands && options.branch) {
     throw new Failure(
@@ -33,46 +34,46 @@ export async function next(
   const branches =
     !lands && !isImplementer() && (options.branch ?? isBranching({ project, config: readConfig(project) }));
   if (lands || branches) requireMergeable(project);
-  if (branches) return (await import("./branches/next")).nextOnBranch(caller, options);
+  if (branches) return (await import("./branches/next")).nextOnBranch(session, options);
   return lands && !options.dryRun
-    ? (await import("./worktrees/by-hand")).nextToLand(caller, project, options)
-    : (await import("./next")).next(caller, options);
+    ? (await import("./worktrees/by-hand")).nextToLand(session, project, options)
+    : (await import("./next")).next(session, options);
 }
 
 export type Finished = DoneResult & { toMerge?: ToMerge };
 
-export async function done(caller: Caller, options: DoneOptions): Promise<Finished> {
-  const project = await openProject(caller);
+export async function done(session: Session, options: DoneOptions): Promise<Finished> {
+  const project = await openProject(session);
   const routed = options.commit && hasRoute(project);
   const id = options.id ?? (routed ? (readWorktreeState(project).route?.feature ?? undefined) : undefined);
-  const result = await (await import("./done")).done(caller, { ...options, id });
-  if (routed) return (await import("./worktrees/by-hand")).landPass(caller, project, result);
+  const result = await (await import("./done")).done(session, { ...options, id });
+  if (routed) return (await import("./worktrees/by-hand")).landPass(session, project, result);
   return result.kind === "passed" && result.commit ? { ...result, toMerge: toMerge(project) } : result;
 }
 
 type Parked<T> = T & { parked: string | null };
 
 export async function move(
-  caller: Caller,
+  session: Session,
   options: { move: Move; id?: string; reason?: string },
 ): Promise<Parked<Moved>> {
-  const moved = await (await import("./move")).move(caller, options);
-  return withParked(moved, options.move === "reopen" ? null : await giveBack(caller, moved.feature.id, true));
+  const moved = await (await import("./move")).move(session, options);
+  return withParked(moved, options.move === "reopen" ? null : await giveBack(session, moved.feature.id, true));
 }
 
-export async function release(caller: Caller, id: string | undefined): Promise<Parked<Released>> {
-  const result = await (await import("./move")).release(caller, id);
-  return withParked(result, result.released && (await giveBack(caller, result.released.feature, false)));
+export async function release(session: Session, id: string | undefined): Promise<Parked<Released>> {
+  const result = await (await import("./move")).release(session, id);
+  return withParked(result, result.released && (await giveBack(session, result.released.feature, false)));
 }
 
 function withParked<T extends { workLeft: boolean }>(result: T, parked: string | null): Parked<T> {
   return { ...result, workLeft: result.workLeft && !parked, parked };
 }
 
-async function giveBack(caller: Caller, feature: string, statusChanged: boolean): Promise<string | null> {
-  const project = await openProject(caller);
+async function giveBack(session: Session, feature: string, statusChanged: boolean): Promise<string | null> {
+  const project = await openProject(session);
   return hasRoute(project)
-    ? (await import("./worktrees/by-hand")).giveBack(caller, project, feature, statusChanged)
+    ? (await import("./worktrees/by-hand")).giveBack(session, project, feature, statusChanged)
     : null;
 }
 

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { type Config, readConfig } from "../project/config";
 import { findListProject, type Project, requireProject } from "../project/project";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { Claims } from "../tasks/claims";
 import { type Feature, requireFeature } from "../tasks/feature";
@@ -10,15 +11,6 @@ import { readList } from "../tasks/read-list";
 import { awaitingMerge } from "../tasks/unmerged";
 import { journalFile } from "./commit/journal-file";
 
-/** Who calls an operation, and from where. */
-export interface Caller {
-  cwd: string;
-  /** `--as`: the name that claims are held under. */
-  agent?: string;
-  /** Told what is happening during slow steps. */
-  progress: (message: string) => void;
-}
-
 export interface Workspace {
   project: Project;
   config: Config;
@@ -27,24 +19,24 @@ export interface Workspace {
 }
 
 /** Finds the project, first finishing or undoing a `done` that was killed half-way. */
-export async function openProject(caller: Caller): Promise<Project> {
-  const project = requireProject(caller.cwd);
-  if (fs.existsSync(journalFile(project))) (await import("./commit/recover")).recover(project, caller.progress);
+export async function openProject(session: Session): Promise<Project> {
+  const project = session.requireProject();
+  if (fs.existsSync(journalFile(project))) (await import("./commit/recover")).recover(project, session.progress);
   return project;
 }
 
 /** The caller, for what only a feature list can do: a board that is nearer is passed over. */
-export function atFeatureList(caller: Caller): Caller {
-  return { ...caller, cwd: requireProject(caller.cwd, findListProject).root };
+export function atFeatureList(session: Session): Session {
+  return session.with({ cwd: requireProject(session.cwd, findListProject).root });
 }
 
-export async function openWorkspace(caller: Caller): Promise<Workspace> {
-  return loadWorkspace(await openProject(caller), caller);
+export async function openWorkspace(session: Session): Promise<Workspace> {
+  return loadWorkspace(await openProject(session), session);
 }
 
-export function loadWorkspace(project: Project, caller: Caller): Workspace {
+export function loadWorkspace(project: Project, session: Session): Workspace {
   const list = readList(project);
-  return { project, list, config: readConfig(project), claims: new Claims(project, caller.agent, list.features) };
+  return { project, list, config: readConfig(project), claims: new Claims(project, session.agent, list.features) };
 }
 
 export function orderOf(

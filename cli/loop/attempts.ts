@@ -40,7 +40,7 @@ export async function workOn(
   place: Workplace,
 ): Promise<Ending | undefined> {
   const { emit, budget, implementer } = run;
-  const { worker, feature, project, caller } = context;
+  const { worker, feature, project, session } = context;
   let [attempt, freeTurns] = [1, FREE_TURNS];
   let [refusal, reason, refusedAs]: (string | undefined)[] = [];
   const step = (name: "implement" | "gate" | "land") => (message: string) =>
@@ -65,7 +65,7 @@ export async function workOn(
     const decision = await followUser();
     if (decision?.kind === "closed") return undefined;
     if (!isOpen(current())) return giveUp(context, attempt, current().status === "blocked" ? "block" : "fail");
-    new Claims(project, caller.agent).hold(feature);
+    new Claims(project, session.agent).hold(feature);
     if (!remarks) return undefined;
     if (decision) {
       [refusal, refusedAs] = [wordsOf(decision.stop), undefined];
@@ -73,10 +73,10 @@ export async function workOn(
     }
 
     const { print, complaint } = lookAtWork(context, claimedTask, refusedAs);
-    caller.progress = step("gate");
+    session.progress = step("gate");
     let judged = complaint ? { stop: complaint } : await judgeWork(run, context);
     if (judged && "commit" in judged) {
-      caller.progress = step("land");
+      session.progress = step("land");
       judged = await place.deliver(judged.commit);
     }
     if (!judged) return undefined;
@@ -135,7 +135,7 @@ function lookAtWork(
 
 /** Parks the work, records why (unless the implementer has), and commits that. */
 async function giveUp(
-  { caller, project, feature }: WorkerContext,
+  { session, project, feature }: WorkerContext,
   attempts: number,
   how: "fail" | "block",
   why?: string,
@@ -143,7 +143,7 @@ async function giveUp(
   const lastNote = requireFeature(readList(project).features, feature).notes.split("\n").at(-1) ?? "";
   const reason = brief(why ?? lastNote.replace(/^\[[\d-]+\] (Blocked: |Failed: )?/, ""), 600);
   const parked = park(project, feature);
-  await move(caller, { move: how, id: feature, reason: why && reason });
+  await move(session, { move: how, id: feature, reason: why && reason });
   const outcome = how === "fail" ? "failed" : "blocked";
   await commitState(project, clip(`chore(foreman): mark ${oneLine(feature).toLowerCase()} ${outcome}`, 100));
   return { feature, outcome, attempts, commit: null, reason, parked };

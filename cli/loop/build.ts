@@ -1,11 +1,12 @@
 import { commitState } from "../features/commit/state-commit";
 import { pendingFiles, surveyTree } from "../features/gate-input/work";
 import { release } from "../features/move";
-import { type Caller, loadWorkspace } from "../features/workspace";
+import { loadWorkspace } from "../features/workspace";
 import { commitListEdits, TreeInUse } from "../features/worktrees/home";
 import { publishState } from "../features/worktrees/publish";
 import { targetOf, tipOf } from "../features/worktrees/target";
 import { type Project, requireRepository } from "../project/project";
+import type { Session } from "../project/session";
 import { isStateIgnored } from "../project/state";
 import { Failure, succeeds } from "../system/errors";
 import { currentBranch, resolveCommit } from "../system/git";
@@ -29,25 +30,25 @@ export function needsWorktrees({ parallel = 1, remote, branch }: RunOptions): bo
 export async function build(
   run: RunContext,
   queue: Queue,
-  caller: Caller,
+  session: Session,
   options: RunOptions,
 ): Promise<Target | undefined> {
   const { home, emit } = run;
   const inPlace = async (why: string, onlyUnfinished = false): Promise<undefined> => {
     emit({ type: "warning", message: `This run works in your own tree, ${why}. Do not use the tree until it ends.` });
-    if (!options.dryRun) await workInPlace(run, queue, caller, onlyUnfinished);
+    if (!options.dryRun) await workInPlace(run, queue, session, onlyUnfinished);
   };
 
   const why = whyInPlace(home, options);
   if (why || isUnfinishedInPlace(home)) {
     if (needsWorktrees(options)) throw noWorktrees(why);
-    await tryInPlace(home, caller);
+    await tryInPlace(home, session);
     await inPlace(why ?? "to finish the feature that an earlier run left there", !why);
     const isOver = mustStop(run) || !queue.hasRoom() || readList(home).features.every(isFinished);
     if (why || isUnfinishedInPlace(home) || isOver) return undefined;
   }
   if (!resolveCommit(home.root)) {
-    await tryInPlace(home, caller);
+    await tryInPlace(home, session);
     if (options.dryRun) return undefined;
     await commitState(home, "chore(foreman): update the feature list");
   }
@@ -56,13 +57,13 @@ export async function build(
   const workers = options.parallel ?? 1;
   const [first = 1] = planWorkers(home, workers, queue.only).taking;
   try {
-    await tryWorktree(home, caller, treeNameOf(first), target);
+    await tryWorktree(home, session, treeNameOf(first), target);
   } catch (error) {
     if (!(error instanceof Failure) || needsWorktrees(options)) throw error;
-    await tryHomeInstead(home, caller, error);
+    await tryHomeInstead(home, session, error);
     return inPlace(`because the checks pass here and not in a worktree (${error.message.split("\n")[0]})`);
   }
-  await workInWorktrees(run, queue, caller, options, target);
+  await workInWorktrees(run, queue, session, options, target);
   return target;
 }
 
@@ -89,8 +90,8 @@ function noWorktrees(why: string | undefined): Failure {
       );
 }
 
-async function tryHomeInstead(home: Project, caller: Caller, inWorktree: Failure): Promise<void> {
-  if (succeeds(() => requireCleanTree(home))) return tryInPlace(home, caller);
+async function tryHomeInstead(home: Project, session: Session, inWorktree: Failure): Promise<void> {
+  if (succeeds(() => requireCleanTree(home))) return tryInPlace(home, session);
   const fallback =
     "If it needs your uncommitted changes, commit them. If it works only in your own tree, make that clean.";
   throw new Failure("unavailable", inWorktree.message, `${inWorktree.remedy}\n${fallback}`);
@@ -99,32 +100,33 @@ async function tryHomeInstead(home: Project, caller: Caller, inWorktree: Failure
 async function workInWorktrees(
   run: RunContext,
   queue: Queue,
-  caller: Caller,
+  session: Session,
   options: RunOptions,
   target: Target,
 ): Promise<void> {
   const { home, emit } = run;
   if (!succeeds(() => requireCleanTree(home)))
-    caller.progress("Your uncommitted changes stay in your tree. The run starts from the last commit");
+    session.progress("Your uncommitted changes stay in your tree. The run starts from the last commit");
   if (options.dryRun) return void (await tipOf(home, target));
   await commitListEdits(home).catch((error) => {
     if (!(error instanceof TreeInUse) || target.remote) throw error;
     emit({ type: "warning", message: `Your edits in ai/ are not committed yet. ${error.message}` });
   });
   await publishState(home, target);
-  const keepsClaim = await releaseIdleClaim(home, caller);
+  const keepsClaim = await releaseIdleClaim(home, session);
   const workers = options.parallel ?? 1;
-  await new Workers(run, queue, target, workers === 1 && !keepsClaim ? caller.agent : undefined).start(workers);
+  const agent = workers === 1 && !keepsClaim ? session.agent : undefined;
+  await new Workers(run, queue, target, session.with({ agent })).start(workers);
 }
 
 /** A feature that the caller has claimed and not begun is built like any other. Returns whether they keep a claim. */
-async function releaseIdleClaim(home: Project, caller: Caller): Promise<boolean> {
-  const { claims } = loadWorkspace(home, caller);
+async function releaseIdleClaim(home: Project, session: Session): Promise<boolean> {
+  const { claims } = loadWorkspace(home, session);
   const mine = claims.mine();
   if (!mine) return false;
   if (!claims.inThisTree().some(({ feature }) => feature === mine.feature)) return true;
   const { work } = readWorktreeState(home);
   if (pendingFiles(work, surveyTree(home)).length > 0) return true;
-  await release(caller, undefined);
+  await release(session, undefined);
   return false;
 }

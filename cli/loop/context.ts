@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Caller } from "../features/workspace";
 import { inOrder } from "../gate/review/review";
 import type { Config } from "../project/config";
 import type { Project } from "../project/project";
+import type { Session } from "../project/session";
 import { type Agent, resolveAgent } from "../providers/agent";
 import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
@@ -25,7 +25,7 @@ export interface RunContext {
 /** One worker's place, and the feature that it has in hand. */
 export interface WorkerContext {
   worker: number;
-  caller: Caller;
+  session: Session;
   project: Project;
   feature: string;
 }

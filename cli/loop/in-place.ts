@@ -1,10 +1,11 @@
 import { commitState } from "../features/commit/state-commit";
 import { surveyTree } from "../features/gate-input/work";
 import { next } from "../features/next";
-import { type Caller, loadWorkspace } from "../features/workspace";
+import { loadWorkspace } from "../features/workspace";
 import { park } from "../features/worktrees/park";
 import type { UsersDecision } from "../features/worktrees/users-edits";
 import type { Project } from "../project/project";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { shellWord, someOf } from "../system/text";
 import { requireFeature } from "../tasks/feature";
@@ -21,10 +22,10 @@ export function isUnfinishedInPlace(home: Project): boolean {
   return readWorktreeState(home).work?.byLoop === true;
 }
 
-export async function tryInPlace(home: Project, caller: Caller): Promise<void> {
+export async function tryInPlace(home: Project, session: Session): Promise<void> {
   await tryCommit(home);
   if (!isUnfinishedInPlace(home)) requireCleanTree(home);
-  const { claims } = loadWorkspace(home, caller);
+  const { claims } = loadWorkspace(home, session);
   const other = claims.inThisTree().find((claim) => !claims.isMine(claim));
   if (other)
     throw new Failure(
@@ -32,7 +33,7 @@ export async function tryInPlace(home: Project, caller: Caller): Promise<void> {
       `This tree holds another's claim on ${other.feature}.`,
       "Have it finished or released first.",
     );
-  if (!isUnfinishedInPlace(home)) await tryChecks(home, caller, "On the untouched tree");
+  if (!isUnfinishedInPlace(home)) await tryChecks(home, session, "On the untouched tree");
 }
 
 export function requireCleanTree(home: Project): void {
@@ -49,7 +50,7 @@ export function requireCleanTree(home: Project): void {
 export async function workInPlace(
   run: RunContext,
   queue: Queue,
-  given: Caller,
+  given: Session,
   onlyUnfinished: boolean,
 ): Promise<void> {
   const { home: project, emit } = run;
@@ -62,13 +63,13 @@ export async function workInPlace(
         await commitState(project, "chore(foreman): update the feature list");
         watch.begin();
       }
-      const caller = { ...given };
-      const claimedTask = await next(caller, { id: queue.only, byLoop: true });
+      const session = given.with({});
+      const claimedTask = await next(session, { id: queue.only, byLoop: true });
       if (claimedTask.kind !== "claimed") return;
       const feature = claimedTask.feature.id;
       queue.begin(feature);
       emit({ type: "claimed", worker: 1, feature, description: claimedTask.feature.description });
-      const ending = await workOn(run, { worker: 1, caller, project, feature }, claimedTask, {
+      const ending = await workOn(run, { worker: 1, session, project, feature }, claimedTask, {
         followUser: async () => followUser(project, feature, watch),
         deliver: async (commit) => ({ commit }),
       });
@@ -87,9 +88,9 @@ function followUser(project: Project, id: string, watch: HeadWatch): UsersDecisi
   return status === "deprecated" ? { kind: "closed", status, parked: park(project, id) } : undefined;
 }
 
-function takeUpUnfinished({ home, emit }: RunContext, queue: Queue, caller: Caller, watch: HeadWatch): void {
+function takeUpUnfinished({ home, emit }: RunContext, queue: Queue, session: Session, watch: HeadWatch): void {
   watch.resume();
-  const held = loadWorkspace(home, caller).claims.mine()?.feature;
+  const held = loadWorkspace(home, session).claims.mine()?.feature;
   if (held !== undefined && held !== (queue.only ?? held))
     throw new Failure(
       "unavailable",

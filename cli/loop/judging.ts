@@ -51,12 +51,12 @@ export async function untilAnswered<T extends { kind: string; verdict?: Verdict 
 
 /** Whatever the implementer has left that the gate cannot even read is a refusal like any other. */
 async function tryGate({
-  caller,
+  session,
   project,
   feature,
 }: WorkerContext): Promise<DoneResult | { kind: "sent-back"; stop: Stop }> {
   try {
-    return await done(caller, { id: feature, commit: true, explain: readTaskHistory(project, feature).explanation });
+    return await done(session, { id: feature, commit: true, explain: readTaskHistory(project, feature).explanation });
   } catch (error) {
     if (!(error instanceof Failure) || error.kind === "unavailable") throw error;
     return {

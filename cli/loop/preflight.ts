@@ -2,11 +2,12 @@ import fs from "node:fs";
 import path from "node:path";
 import { judge } from "../features/check";
 import { requireAbleToCommit } from "../features/commit/commit";
-import { type Caller, loadWorkspace } from "../features/workspace";
+import { loadWorkspace } from "../features/workspace";
 import { prepareWorktree } from "../features/worktrees/prepare";
 import { setRoute } from "../features/worktrees/route";
 import { openWorktree, resetWorktree } from "../features/worktrees/worktree";
 import { type Project, requireRepository } from "../project/project";
+import type { Session } from "../project/session";
 import { SETUP_FILES } from "../project/state";
 import { Failure } from "../system/errors";
 import { emptyTree, git, headOf, tryGit } from "../system/git";
@@ -20,15 +21,15 @@ const SIGNING_SECONDS = 30;
 // These stop a run, before any model is called, on what would make every feature fail.
 
 /** Makes a worker's tree, and tries a commit and the checks in it. One that holds unfinished work has passed before. */
-export async function tryWorktree(home: Project, caller: Caller, name: string, target: Target): Promise<void> {
+export async function tryWorktree(home: Project, session: Session, name: string, target: Target): Promise<void> {
   const project = openWorktree(home, name);
   setRoute(project, target, true);
   if (holdsWork(project)) return tryCommit(project);
   resetWorktree(project, headOf(home.root));
   copyPendingState(home, project);
-  await prepareWorktree(project, caller.progress);
+  await prepareWorktree(project, session.progress);
   await tryCommit(project);
-  await tryChecks(project, { cwd: project.root, progress: caller.progress }, "In a fresh worktree");
+  await tryChecks(project, session.with({ cwd: project.root, agent: undefined }), "In a fresh worktree");
 }
 
 /** The user's ai/ may not be committed yet. This commits it in the worker's tree alone, which is reset before any work. */
@@ -63,8 +64,8 @@ export async function tryCommit(project: Project): Promise<void> {
   );
 }
 
-export async function tryChecks(project: Project, caller: Caller, where: string): Promise<void> {
-  const { stop } = (await judge(loadWorkspace(project, caller), caller, undefined, {})).verdict;
+export async function tryChecks(project: Project, session: Session, where: string): Promise<void> {
+  const { stop } = (await judge(loadWorkspace(project, session), session, undefined, {})).verdict;
   if (!stop) return;
   throw new Failure(
     "unavailable",

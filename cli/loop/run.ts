@@ -1,10 +1,11 @@
 import { featuresAt } from "../features/gate-input/list-guard";
-import { type Caller, loadWorkspace, openWorkspace } from "../features/workspace";
+import { loadWorkspace, openWorkspace } from "../features/workspace";
 import { finishParking } from "../features/worktrees/park";
 import { fastForward } from "../features/worktrees/strays";
 import { checkedOutAtHome, tipOf } from "../features/worktrees/target";
 import { isolateResults } from "../gate/results";
-import { type Project, requireMergeable, requireProject, requireRepository } from "../project/project";
+import { type Project, requireMergeable, requireRepository } from "../project/project";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { currentBranch, tryGit } from "../system/git";
 import { type Feature, isFinished, requireFeature } from "../tasks/feature";
@@ -21,14 +22,14 @@ import { summaryOf } from "./summary";
 import { featureIn, holdsWork, removeIdleTrees, workerTrees } from "./worker-trees";
 
 /** Builds features unattended, until all that was asked for is verified, nothing can be handed out, or a cap is met. */
-export async function run(given: Caller, options: RunOptions, emit: Emit): Promise<Summary> {
+export async function run(given: Session, options: RunOptions, emit: Emit): Promise<Summary> {
   requireNoLoopAbove();
-  const caller = { ...given, progress: (message: string) => emit({ type: "progress", message }) };
-  const home = requireProject(caller.cwd);
+  const session = given.with({ progress: (message) => emit({ type: "progress", message }) });
+  const home = session.requireProject();
   const unlock = await lockRun(home);
   try {
     if (!options.dryRun) for (const project of [home, ...workerTrees(home).values()]) recover(project, emit);
-    const summary = await runLocked(caller, options, emit);
+    const summary = await runLocked(session, options, emit);
     emit({ type: "summary", ...summary });
     return summary;
   } finally {
@@ -46,8 +47,8 @@ function recover(project: Project, emit: Emit): void {
     emit({ type: "warning", message: `In the turn that the last run died in, the implementer ${remark}` });
 }
 
-async function runLocked(caller: Caller, options: RunOptions, emit: Emit): Promise<Summary> {
-  const { project: home, config, list } = await openWorkspace(caller);
+async function runLocked(session: Session, options: RunOptions, emit: Emit): Promise<Summary> {
+  const { project: home, config, list } = await openWorkspace(session);
   const run = openRun(home, config, options, emit);
   const { implementer } = run;
   const queue = new Queue(run, options.id);
@@ -81,31 +82,31 @@ async function runLocked(caller: Caller, options: RunOptions, emit: Emit): Promi
     const mayHaveWork = options.remote || options.branch || [...workerTrees(home).values()].some(holdsWork);
     if (asked.length > 0 || mayHaveWork) {
       await requireAgents(run, asked);
-      target = await build(run, queue, caller, options);
+      target = await build(run, queue, session, options);
     }
   } catch (thrown) {
     if (!(thrown instanceof Failure) || (thrown.kind === "invalid" && run.budget.spent.calls === 0)) throw thrown;
     error = thrown;
   }
 
-  const features = error || options.dryRun ? list.features : await featuresAtEnd(caller, home, target);
+  const features = error || options.dryRun ? list.features : await featuresAtEnd(session, home, target);
   const verified = new Set(queue.endings.filter(({ outcome }) => outcome === "verified").map(({ feature }) => feature));
   const remaining = wanted(features).filter(({ id }) => !verified.has(id));
   const ids = new Set(remaining.map(({ id }) => id));
-  const taken = loadWorkspace(home, caller).claims.taken();
+  const taken = loadWorkspace(home, session).claims.taken();
   for (const project of workerTrees(home).values()) {
     const feature = featureIn(project);
     if (feature === undefined) continue;
     taken.delete(feature);
-    caller.progress(`${feature} is unfinished in ${project.root}, where the next run goes on with it`);
+    session.progress(`${feature} is unfinished in ${project.root}, where the next run goes on with it`);
   }
   const waiting = new Order(features, taken).waiting().filter(({ id }) => ids.has(id));
   return summaryOf(run, queue, options, { error, remaining: remaining.length, waiting });
 }
 
 /** With a remote, the user's tree catches up with what has landed there, if it can do so by itself. */
-async function featuresAtEnd(caller: Caller, home: Project, target: Target | undefined): Promise<Feature[]> {
-  if (!target) return loadWorkspace(home, caller).list.features;
+async function featuresAtEnd(session: Session, home: Project, target: Target | undefined): Promise<Feature[]> {
+  if (!target) return loadWorkspace(home, session).list.features;
   const tip = await tipOf(home, target);
   if (target.remote && checkedOutAtHome(target)) tryGit(home.root, fastForward(tip));
   return featuresAt(requireRepository(home), tip, home);

@@ -96,7 +96,7 @@ function workAreaInRepository({ project, feature }: WorkerContext): WorkArea {
 
 function call(
   { implementer, config, budget, home }: RunContext,
-  { project, feature, caller }: WorkerContext,
+  { project, feature, session }: WorkerContext,
   workArea: WorkArea,
   prompt: string,
   attempt: number,
@@ -115,7 +115,7 @@ function call(
       ...env,
       PATH: [shimFolder(project), env.PATH ?? searchPath].join(path.delimiter),
       ...turnEnv,
-      FOREMAN_AGENT: caller.agent ?? "",
+      FOREMAN_AGENT: session.agent ?? "",
     },
     writable: workArea.writable,
     maxCostUsd: maxCostUsd === null ? undefined : maxCostUsd - (budget.spent.costUsd ?? 0),

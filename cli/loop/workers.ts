@@ -9,6 +9,7 @@ import { keepLease, take } from "../features/worktrees/take";
 import { RemoteDown } from "../features/worktrees/target";
 import { followUser, whyLost } from "../features/worktrees/users-edits";
 import { openWorktree } from "../features/worktrees/worktree";
+import type { Session } from "../project/session";
 import { isOpen } from "../tasks/feature";
 import { readList } from "../tasks/read-list";
 import { readWorktreeState, type Target } from "../tasks/worktree-state";
@@ -37,8 +38,8 @@ export class Workers {
     private readonly run: RunContext,
     private readonly queue: Queue,
     private readonly target: Target,
-    /** The name that a lone worker claims under. */
-    private readonly agent: string | undefined,
+    /** Its `agent` is the name that a lone worker claims under. */
+    private readonly session: Session,
   ) {
     this.leaseTerms = { seconds: run.config.timeouts.lease, renewed: true };
   }
@@ -71,13 +72,13 @@ export class Workers {
     const { home, emit } = this.run;
     const project = openWorktree(home, treeNameOf(worker));
     setRoute(project, this.target, true);
-    const agent = claimIn(project)?.agent ?? this.agent;
+    const agent = claimIn(project)?.agent ?? this.session.agent;
     const progress = (message: string): void => emit({ type: "progress", message: `Worker ${worker}: ${message}` });
     const context = (feature: string): WorkerContext => ({
       worker,
       project,
       feature,
-      caller: { cwd: project.root, agent, progress },
+      session: this.session.with({ cwd: project.root, agent, progress }),
     });
     await this.whileBusy(() => this.finishLeftover(context));
     while (!mustStop(this.run) && (!onlyLeftovers || claimIn(project))) {
@@ -94,12 +95,12 @@ export class Workers {
 
   private async takeAndBuild(context: (feature: string) => WorkerContext): Promise<NextResult | undefined> {
     const { queue, leaseTerms } = this;
-    const { caller, project } = context("");
+    const { session, project } = context("");
     // One at a time, so that a cap on features holds exactly.
     const result = await this.takings.take(async () => {
       if (!queue.hasRoom() || mustStop(this.run)) return undefined;
       const taken = await this.despiteOutages(context(""), () =>
-        take(caller, project, { id: queue.only, taken: () => queue.taken(), leaseTerms, byLoop: true }),
+        take(session, project, { id: queue.only, taken: () => queue.taken(), leaseTerms, byLoop: true }),
       );
       if (taken?.kind === "claimed") queue.begin(taken.feature.id);
       return taken;
@@ -120,7 +121,7 @@ export class Workers {
     const landNow = (): Promise<Landing | undefined> =>
       this.landings.take(() => renewals.take(() => this.land(context)));
     const place: Workplace = {
-      followUser: () => followUser(context.caller, context.project, feature),
+      followUser: () => followUser(context.session, context.project, feature),
       deliver: async () => {
         const landing = await landNow();
         return landing?.kind === "lost" ? undefined : landing;
@@ -137,7 +138,7 @@ export class Workers {
 
   private async land(context: WorkerContext): Promise<Landing | undefined> {
     const landing = await this.despiteOutages(context, () =>
-      land(context.caller, context.project, context.feature, this.leaseTerms),
+      land(context.session, context.project, context.feature, this.leaseTerms),
     );
     if (landing?.kind === "lost") {
       this.queue.forget(context.feature);
@@ -148,7 +149,7 @@ export class Workers {
 
   /** A run that was cut short may have left a commit that never landed, or work whose feature was given up. */
   private async finishLeftover(context: (feature: string) => WorkerContext): Promise<void> {
-    const project = await openProject(context("").caller);
+    const project = await openProject(context("").session);
     const { feature } = routeOf(project);
     if (!feature || claimIn(project)) return;
     const status = readList(project).features.find(({ id }) => id === feature);

@@ -1,9 +1,9 @@
-import type { Caller } from "../features/workspace";
 import { type Checkup, type Finding, type Request, type Symptom, unreadable } from "../project/findings";
 import { findOcwsRoot } from "../project/layouts/ocws";
 import { findTeamRoot } from "../project/layouts/team";
 import { findStreamsRoot } from "../project/layouts/workstreams";
 import { findProject } from "../project/project";
+import type { Session } from "../project/session";
 import { asFailure } from "../system/errors";
 import { noLayout } from "./no-layout";
 
@@ -28,7 +28,7 @@ const LAYOUTS: Layout[] = [
 
 const SEVERITIES: Finding["severity"][] = ["error", "warning", "info"];
 
-export interface DoctorOptions extends Omit<Request, "caller"> {
+export interface DoctorOptions extends Omit<Request, "session"> {
   fix?: boolean;
 }
 
@@ -38,16 +38,16 @@ export interface DoctorResult {
 }
 
 /** Everything that is wrong in each layout that is present, gravest first. Writes only with `fix`. */
-export async function doctor(caller: Caller, options: DoctorOptions): Promise<DoctorResult> {
+export async function doctor(session: Session, options: DoctorOptions): Promise<DoctorResult> {
   const present = LAYOUTS.flatMap((layout) => {
-    const root = layout.detect(caller.cwd);
+    const root = layout.detect(session.cwd);
     return root === undefined ? [] : { ...layout, root };
   });
-  if (!present[0]) throw noLayout(caller.cwd);
+  if (!present[0]) throw noLayout(session.cwd);
 
   const findings: Finding[] = [];
   for (const { root, load } of present) {
-    for (const { examine, path } of (await load()).checkups(root, { ...options, caller })) {
+    for (const { examine, path } of (await load()).checkups(root, { ...options, session })) {
       try {
         for (const { fix, ...finding } of await examine())
           findings.push(options.fix && fix ? await treat(finding, fix) : finding);

@@ -1,11 +1,11 @@
 import { boardFor } from "../board/choose";
 import { taskPlaces } from "../board/files/find";
 import { robotsIn } from "../board/files/robots";
-import type { Caller } from "../features/workspace";
 import { settingKeys } from "../project/config-keys";
 import { findOcwsRoot } from "../project/layouts/ocws";
 import { findStreamsRoot } from "../project/layouts/workstreams";
 import { findProject } from "../project/project";
+import type { Session } from "../project/session";
 import { HOST_NAMES } from "../setup/install/hosts";
 import { playbooks } from "../setup/playbook";
 import { readList } from "../tasks/read-list";
@@ -17,29 +17,29 @@ export interface Name {
 }
 
 const FINDERS = {
-  feature: (caller) => (boardFor(caller, undefined) ? tasks(caller) : [...features(caller), ...tasks(caller)]),
+  feature: (session) => (boardFor(session, undefined) ? tasks(session) : [...features(session), ...tasks(session)]),
   task: tasks,
   robot: ({ cwd }) => within(findOcwsRoot(cwd), robotsIn),
   workstream: ({ cwd }) => within(findStreamsRoot(cwd), (root) => workstreamsIn(root).map(({ id }) => id)),
   setting: () => settingKeys().map(named),
   host: () => HOST_NAMES.map(named),
   playbook: () => playbooks().map(({ name, description }) => ({ name, about: description })),
-} satisfies Record<string, (caller: Caller) => Name[]>;
+} satisfies Record<string, (session: Session) => Name[]>;
 
 export type NameKind = keyof typeof FINDERS;
 
 /** Everything of one kind that a command could name from the caller's folder. Writes nothing. */
-export function namesOf(kind: NameKind, caller: Caller): Name[] {
-  return FINDERS[kind](caller);
+export function namesOf(kind: NameKind, session: Session): Name[] {
+  return FINDERS[kind](session);
 }
 
-function features({ cwd }: Caller): Name[] {
+function features({ cwd }: Session): Name[] {
   const project = findProject(cwd);
   return project ? readList(project).features.map(({ id, description }) => ({ name: id, about: description })) : [];
 }
 
 /** A task goes by its whole id, and also by its own name where no other project has that. */
-function tasks({ cwd }: Caller): Name[] {
+function tasks({ cwd }: Session): Name[] {
   return within(findOcwsRoot(cwd), (root) => {
     const places = taskPlaces(root);
     const counts = new Map<string, number>();

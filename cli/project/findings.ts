@@ -1,8 +1,8 @@
-import type { Caller } from "../features/workspace";
 import { asFailure, rethrowIfBug } from "../system/errors";
 import type { Feature } from "../tasks/feature";
 import type { Config } from "./config";
 import type { Project } from "./project";
+import type { Session } from "./session";
 
 export interface Finding {
   kind: string;
@@ -22,7 +22,7 @@ export interface Symptom extends Finding {
 
 /** A file that cannot be read is absent here, and reported by its own examination. */
 export interface Subject {
-  caller: Caller;
+  session: Session;
   project: Project;
   features?: Feature[];
   config?: Config;
@@ -32,7 +32,7 @@ export interface Subject {
 export type Examination = (subject: Subject) => Symptom[] | Promise<Symptom[]>;
 
 export interface Request {
-  caller: Caller;
+  session: Session;
   staleDays?: number;
 }
 

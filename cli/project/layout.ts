@@ -1,8 +1,8 @@
-import type { Caller } from "../features/workspace";
 import type { Section } from "./sections";
+import type { Session } from "./session";
 
 export interface Request {
-  caller: Caller;
+  session: Session;
   budget: number;
   thread?: string;
   deep?: boolean;

@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { Caller } from "../features/workspace";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { readText, type TextFile, writeFile } from "../system/files";
 import { maskSecrets } from "../system/secrets";
@@ -14,7 +14,7 @@ const SURVEY = `Survey the codebase in this folder for a programmer who is new t
 
 Answer with one JSON object. Its key "survey" holds Markdown, with headings from level 2 down: what the project does; its languages and frameworks; each module with its path and its job; how a request or a command flows through them; how to build, run and test it; and what is unfinished or untested. Say only what you saw in the files, and name them.`;
 
-const FEATURES = `Its key "features" lists the behaviours that the code already has, each one that a user or a caller can observe. Give each an id such as cart.add-item, and two to five criteria that state an input and its exact result. Where an existing test proves one, write the criterion as exactly run: \`command\`. ${FEATURES_FORMAT}`;
+const FEATURES = `Its key "features" lists the behaviours that the code already has, each one that a user or a session can observe. Give each an id such as cart.add-item, and two to five criteria that state an input and its exact result. Where an existing test proves one, write the criterion as exactly run: \`command\`. ${FEATURES_FORMAT}`;
 
 const AS_CLAIMED = { skipKnown: true, fields: { status: "passing", origin: "init-auto" } } as const;
 
@@ -26,19 +26,19 @@ export interface Analysis {
 }
 
 export async function analyze(
-  caller: Caller,
+  session: Session,
   { output, claim, agent: named }: { output?: string; claim?: boolean; agent?: string },
 ): Promise<Analysis> {
-  const { project, setting } = lookAround(caller, AS_CLAIMED);
-  const file = path.resolve(caller.cwd, output ?? path.join(project.root, "docs/ARCHITECTURE.md"));
-  const name = path.relative(caller.cwd, file);
+  const { project, setting } = lookAround(session, AS_CLAIMED);
+  const file = path.resolve(session.cwd, output ?? path.join(project.root, "docs/ARCHITECTURE.md"));
+  const name = path.relative(session.cwd, file);
   if (!/\.(md|markdown|txt)$/i.test(file)) {
     throw new Failure("invalid", `"${output}" is not a Markdown file.`, "Name one that ends in .md.");
   }
   const present = (): TextFile => readText(file, name) ?? { text: "", bom: false };
   untouchedBlock(present().text, name);
 
-  const { agent, value } = await consult<{ survey: string; proposed: Proposed[] }>(caller, project, {
+  const { agent, value } = await consult<{ survey: string; proposed: Proposed[] }>(session, project, {
     agent: named,
     fields: { survey: { type: "string" }, ...(claim && { features: FEATURES_SCHEMA }) },
     byHand: "Or write the survey yourself.",
@@ -55,5 +55,5 @@ export async function analyze(
   // Read again: someone may have written in it while the model was thinking.
   const document = present();
   writeFile(file, { ...document, text: withSurveyBlock(document.text, maskSecrets(value.survey), name) });
-  return { agent, file: name, claimed: claim ? await merge(caller, value.proposed, AS_CLAIMED) : null };
+  return { agent, file: name, claimed: claim ? await merge(session, value.proposed, AS_CLAIMED) : null };
 }

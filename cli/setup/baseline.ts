@@ -1,5 +1,4 @@
 import { surveyTree } from "../features/gate-input/work";
-import type { Caller } from "../features/workspace";
 import { checksOf, runCheck } from "../gate/checks";
 import { failedTests } from "../gate/runners/failures";
 import { stopsAtFirstFailure } from "../gate/suites/imperfect";
@@ -7,6 +6,7 @@ import { readChecks } from "../project/capabilities";
 import { readConfig } from "../project/config";
 import type { Project } from "../project/project";
 import { logFolder } from "../project/project";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { someOf } from "../system/text";
 import { setSetting } from "./settings";
@@ -17,7 +17,7 @@ export interface Baseline {
 }
 
 /** Lists in the config the tests that fail twice running on the committed code. */
-export async function recordBaseline(caller: Caller, project: Project): Promise<Baseline> {
+export async function recordBaseline(session: Session, project: Project): Promise<Baseline> {
   const { modified } = surveyTree(project);
   if (modified.length > 0) {
     throw new Failure(
@@ -30,7 +30,7 @@ export async function recordBaseline(caller: Caller, project: Project): Promise<
     cwd: project.root,
     timeoutSeconds: readConfig(project).timeouts.check,
     logFolder: logFolder(project, ""),
-    progress: caller.progress,
+    progress: session.progress,
   };
   const { test, e2e } = readChecks(project);
   const baseline: Baseline = { knownFailures: [], warnings: [] };
@@ -54,7 +54,7 @@ export async function recordBaseline(caller: Caller, project: Project): Promise<
       );
   }
   setSetting(
-    caller,
+    session,
     "knownFailures",
     baseline.knownFailures.length > 0 ? [JSON.stringify(baseline.knownFailures)] : undefined,
   );

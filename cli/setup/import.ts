@@ -1,7 +1,8 @@
 import path from "node:path";
 import { staleListWarning } from "../features/stale-list";
-import { type Caller, openProject } from "../features/workspace";
+import { openProject } from "../features/workspace";
 import { findListProject, listProjectAt, type Project, withProjectLock } from "../project/project";
+import type { Session } from "../project/session";
 import { changeList } from "../tasks/change-list";
 import { weakCriteria } from "../tasks/criteria";
 import { commandOf, type Feature } from "../tasks/feature";
@@ -38,14 +39,14 @@ export interface Imported {
 }
 
 /** Brings another tool's list in. Nothing is written until all of it has been read. */
-export async function importList(caller: Caller, { file, tag, dryRun = false }: ImportOptions): Promise<Imported> {
-  const found = findListProject(caller.cwd);
-  const place = found ?? listProjectAt(caller.cwd);
-  const source = readSource(place, file === undefined ? undefined : path.resolve(caller.cwd, file), tag);
-  if (!found && !dryRun) await init(caller, { goal: source.goal });
+export async function importList(session: Session, { file, tag, dryRun = false }: ImportOptions): Promise<Imported> {
+  const found = findListProject(session.cwd);
+  const place = found ?? listProjectAt(session.cwd);
+  const source = readSource(place, file === undefined ? undefined : path.resolve(session.cwd, file), tag);
+  if (!found && !dryRun) await init(session, { goal: source.goal });
   const merge = dryRun
     ? mergeInto(place, source, found ? readList(found).features : [])
-    : write(await openProject(caller), source);
+    : write(await openProject(session), source);
   const { added, updated, mapping } = merge;
   const changed = [...added, ...updated];
   const bare = new Set(merge.withoutCriteria);

@@ -6,12 +6,13 @@ import attributesTemplate from "../../ai-template/ai/gitattributes.txt?raw";
 import ignoreTemplate from "../../ai-template/ai/gitignore.txt?raw";
 import scriptTemplate from "../../ai-template/ai/init.sh?raw";
 import prettierTemplate from "../../ai-template/ai/prettierrc.txt?raw";
-import { atFeatureList, type Caller, openProject } from "../features/workspace";
+import { atFeatureList, openProject } from "../features/workspace";
 import { type CheckCommands, readChecks } from "../project/capabilities";
 import { readConfig } from "../project/config";
 import { guessGoal } from "../project/goal";
 import { findListProject, listProjectAt, type Project, withProjectLock } from "../project/project";
 import { detect, hasManifest, type ScanResult, scan } from "../project/scan/scan";
+import type { Session } from "../project/session";
 import { isStateIgnored, STATE_IGNORED } from "../project/state";
 import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
@@ -40,16 +41,16 @@ export interface InitResult {
 
 /** Sets a project up. Run again, it adds only what is missing. */
 export async function init(
-  caller: Caller,
+  session: Session,
   options: { goal?: string; restore?: boolean; mode?: string },
 ): Promise<InitResult> {
-  const found = findListProject(caller.cwd);
+  const found = findListProject(session.cwd);
   // A package inside a project gets a list of its own; any other subfolder belongs to the project around it.
   const known =
-    found && (found.root === caller.cwd || !hasManifest(caller.cwd))
-      ? await openProject(atFeatureList(caller))
+    found && (found.root === session.cwd || !hasManifest(session.cwd))
+      ? await openProject(atFeatureList(session))
       : undefined;
-  const target = known ?? listProjectAt(caller.cwd);
+  const target = known ?? listProjectAt(session.cwd);
   const { root } = target;
   if (fs.statSync(path.dirname(target.list.file), { throwIfNoEntry: false })?.isDirectory() === false) {
     throw new Failure("invalid", `ai in ${root} is not a folder.`, "Move it out of the way.");

@@ -1,9 +1,10 @@
-import { type Caller, openProject } from "../features/workspace";
+import { openProject } from "../features/workspace";
 import { unrunTestsOnDisk } from "../gate/suites/unrun";
 import { type CheckCommands, collectChecks, readChecks } from "../project/capabilities";
 import { readConfig } from "../project/config";
 import type { Project } from "../project/project";
 import { emptySlots, fillEmptySlots, type ScanResult, scan as scanProject } from "../project/scan/scan";
+import type { Session } from "../project/session";
 import type { UnrunTests } from "../tasks/receipt";
 import type { Baseline } from "./baseline";
 
@@ -25,9 +26,9 @@ export interface Scanned extends ScanResult {
   allowUnrunTests: boolean;
 }
 
-export async function scan(caller: Caller, options: ScanOptions): Promise<Scanned> {
-  const project = await openProject(caller);
-  const found = await findChecks(caller, project, options);
+export async function scan(session: Session, options: ScanOptions): Promise<Scanned> {
+  const project = await openProject(session);
+  const found = await findChecks(session, project, options);
   const { allowUnrunTests } = readConfig(project);
   return { ...found, unrunTests: unrunTestsOnDisk(project.root, found.checks), allowUnrunTests };
 }
@@ -35,7 +36,7 @@ export async function scan(caller: Caller, options: ScanOptions): Promise<Scanne
 type Found = Omit<Scanned, "unrunTests" | "allowUnrunTests">;
 
 async function findChecks(
-  caller: Caller,
+  session: Session,
   project: Project,
   { force, ai, agent, baseline }: ScanOptions,
 ): Promise<Found> {
@@ -46,12 +47,12 @@ async function findChecks(
     affected: collectChecks((name) =>
       checks[name]?.affected || scanned.kept.includes(name) ? undefined : scanned.detection.affected[name],
     ),
-    baseline: baseline ? await (await import("./baseline")).recordBaseline(caller, project) : undefined,
+    baseline: baseline ? await (await import("./baseline")).recordBaseline(session, project) : undefined,
   };
   if (!ai) return result;
   const wanted = emptySlots(project);
   if (wanted.length === 0) return { ...result, proposed: {} };
   const { proposeChecks } = await import("./plan/propose-checks");
-  const proposed = fillEmptySlots(project, await proposeChecks(caller, project, wanted, agent), result.detection);
+  const proposed = fillEmptySlots(project, await proposeChecks(session, project, wanted, agent), result.detection);
   return { ...result, checks: readChecks(project), proposed };
 }

@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import type { Caller } from "../features/workspace";
 import { inOrder } from "../gate/review/review";
 import type { Config } from "../project/config";
 import { configSchema, readConfig } from "../project/config";
@@ -7,6 +6,7 @@ import { innerSchema, nearestKey } from "../project/config-keys";
 import { findOcwsRoot } from "../project/layouts/ocws";
 import { findTeamRoot } from "../project/layouts/team";
 import { findProject, type Project, projectAt, requireProject, withProjectLock } from "../project/project";
+import type { Session } from "../project/session";
 import { settingWarnings } from "../project/setting-warnings";
 import { type Agent, allAgents, implementerVendors, locateAgent, resolveAgent } from "../providers/agent";
 import { Failure } from "../system/errors";
@@ -22,15 +22,15 @@ export interface Setting {
 }
 
 /** One setting, or all of them, with the defaults filled in. */
-export function getSetting(caller: Caller, key: string | undefined): Setting {
-  const project = configuredAt(caller.cwd);
+export function getSetting(session: Session, key: string | undefined): Setting {
+  const project = configuredAt(session.cwd);
   if (key !== undefined) schemaAt(key);
   return settingOf(project, key);
 }
 
 /** Sets one value in place; with none, removes it so that the default holds again. An unknown key can be removed. */
-export function setSetting(caller: Caller, key: string, words: readonly string[] | undefined): Setting {
-  const project = configuredAt(caller.cwd);
+export function setSetting(session: Session, key: string, words: readonly string[] | undefined): Setting {
+  const project = configuredAt(session.cwd);
   const { file, name } = project.config;
   const value = words && parseValue(schemaAt(key), key, words);
   withProjectLock(project, () => {
@@ -135,12 +135,12 @@ export interface AgentsResult {
 }
 
 /** Works outside a project too, with the defaults. */
-export function agents(caller: Caller): AgentsResult {
-  const project = findProject(caller.cwd);
+export function agents(session: Session): AgentsResult {
+  const project = session.findProject();
   const config = project ? readConfig(project) : z.parse(configSchema, {});
   const vendors = implementerVendors(config.agents);
   const describe = (agent: Agent): AgentsResult["agents"][number] => {
-    const path = locateAgent(agent, project?.root ?? caller.cwd) ?? null;
+    const path = locateAgent(agent, project?.root ?? session.cwd) ?? null;
     return {
       name: agent.name,
       vendor: agent.vendor,

@@ -1,13 +1,14 @@
 import { tddModeOf } from "../features/gate-input/terms";
-import { type Caller, openWorkspace } from "../features/workspace";
+import { openWorkspace } from "../features/workspace";
 import { withProjectLock } from "../project/project";
+import type { Session } from "../project/session";
 import type { TddMode } from "../project/tiers";
 import { changeList } from "../tasks/change-list";
 import { record } from "../tasks/log";
 
 /** Shows the mode, or sets it. */
-export async function tdd(caller: Caller, mode: TddMode | undefined): Promise<{ mode: TddMode }> {
-  const { project, list } = await openWorkspace(caller);
+export async function tdd(session: Session, mode: TddMode | undefined): Promise<{ mode: TddMode }> {
+  const { project, list } = await openWorkspace(session);
   if (mode === undefined || mode === tddModeOf(list)) return { mode: tddModeOf(list) };
   withProjectLock(project, () => {
     changeList(project, (editor) => editor.setMetadata({ tddMode: mode }));

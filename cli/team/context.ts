@@ -74,11 +74,11 @@ export async function briefing(root: string, request: Request): Promise<Briefing
   };
 }
 
-function memberFor(team: Team, { caller, direct, host }: Request): Member | undefined {
-  const member = callingMember(team, { ...caller, workspace: host?.workspace });
+function memberFor(team: Team, { session, direct, host }: Request): Member | undefined {
+  const member = callingMember(team, { ...session, workspace: host?.workspace });
   if (member || host || team.members.length === 0) return member;
   // Beside a feature list, the name may be that of a claim there.
-  if (caller.agent !== undefined && (direct || !findProject(caller.cwd))) return requireMember(team, caller.agent);
+  if (session.agent !== undefined && (direct || !findProject(session.cwd))) return requireMember(team, session.agent);
   if (direct) throw new Failure("invalid", "--direct loads one member's private memory.", "Say whose: --as NAME");
   return undefined;
 }

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { rolesOf } from "../board/files/robots";
-import type { Caller } from "../features/workspace";
 import { ROBOTS } from "../project/layouts/ocws";
+import type { Session } from "../project/session";
 import { readMarkdown } from "../system/markdown/file";
 import { pathFrom, staysWithin } from "../system/paths";
 import { lastWritten } from "./files/freshness";
@@ -15,7 +15,7 @@ export interface Listed extends Omit<Member, "folder"> {
   lastOutput: string | null;
 }
 
-export function listTeam({ cwd }: Caller): { root: string; members: Listed[] } {
+export function listTeam({ cwd }: Session): { root: string; members: Listed[] } {
   const { root, members } = requireTeam(cwd);
   const describe = ({ folder, ...member }: Member): Listed => {
     const isRobot = path.dirname(folder) === path.join(root, ROBOTS);

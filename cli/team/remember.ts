@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { Caller } from "../features/workspace";
 import { FEEDBACK_LOG } from "../project/layouts/team";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { subfolders } from "../system/files";
 import { editMarkdown } from "../system/markdown/file";
@@ -37,7 +37,7 @@ interface Target extends Omit<Remembered, "stored"> {
   add: (file: Markdown) => Markdown;
 }
 
-export function remember(caller: Caller, given: string, options: RememberOptions): Remembered {
+export function remember(session: Session, given: string, options: RememberOptions): Remembered {
   const text = oneLine(given);
   if (text.length > MAX_LENGTH) {
     const remedy = "Put it in a file of its own, and remember that file's path.";
@@ -45,10 +45,10 @@ export function remember(caller: Caller, given: string, options: RememberOptions
   }
   if (gist(text) === "")
     throw new Failure("invalid", "There is nothing to remember.", 'Give it: foreman remember "<text>"');
-  for (const each of [given, options.about ?? "", caller.agent ?? ""]) refuseSecrets(each);
+  for (const each of [given, options.about ?? "", session.agent ?? ""]) refuseSecrets(each);
 
-  const team = openMemory(caller);
-  const { file, reach, add } = targetOf(team, caller, text, options);
+  const team = openMemory(session);
+  const { file, reach, add } = targetOf(team, session, text, options);
   requireWithin(team.root, file);
   // In a project with no team, the feedback log is what tells memory from the project's own files.
   if (options.team || !isSetUp(team)) writeMissing(team.root, team.root, FEEDBACK_FILES);
@@ -62,14 +62,14 @@ export function remember(caller: Caller, given: string, options: RememberOptions
   return { file: name, reach, stored };
 }
 
-function targetOf(team: Team, caller: Caller, text: string, options: RememberOptions): Target {
+function targetOf(team: Team, session: Session, text: string, options: RememberOptions): Target {
   const day = dayIn(userZone(team.root));
   if (options.team) {
-    const by = caller.agent && (findMember(team, caller.agent)?.name ?? caller.agent);
+    const by = session.agent && (findMember(team, session.agent)?.name ?? session.agent);
     const add = (file: Markdown): Markdown => withCorrection(file, text, day, by);
     return { file: path.join(team.root, FEEDBACK_LOG), reach: "team", add };
   }
-  const { folder } = speakerOf(team, caller);
+  const { folder } = speakerOf(team, session);
   const { about, keep, lesson } = options;
   if (about === undefined && !keep && !lesson)
     return { file: path.join(folder, `memory/${day}.md`), reach: "agent", add: (file) => withNote(file, day, text) };

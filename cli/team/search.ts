@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { Caller } from "../features/workspace";
 import { SHARED } from "../project/layouts/team";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { clip, isChinese } from "../system/text";
 import { hiddenFrom } from "./files/visibility";
@@ -23,12 +23,12 @@ export interface Found {
   direct: boolean;
 }
 
-export function search(caller: Caller, words: string, { direct = false, limit = 10 }: SearchOptions): Found {
+export function search(session: Session, words: string, { direct = false, limit = 10 }: SearchOptions): Found {
   const wanted = [...new Set(termsIn(words))];
   if (wanted.length === 0)
     throw new Failure("invalid", `"${clip(words, 100)}" holds no word to look for.`, "Give a name or a subject.");
-  const team = openMemory(caller);
-  const member = speakerOf(team, caller);
+  const team = openMemory(session);
+  const member = speakerOf(team, session);
   const hidden = hiddenFrom(team, { member, direct });
   const folders = [
     ...["memory", "private"].map((name) => path.join(member.folder, name)),
@@ -36,7 +36,7 @@ export function search(caller: Caller, words: string, { direct = false, limit = 
   ];
   const files = new Set([path.join(member.folder, "MEMORY.md"), ...folders.flatMap(markdownBelow)]);
   const visible = [...files].filter((file) => !hidden(file));
-  const ranked = rank(readNotes(team.root, visible, caller.progress), wanted);
+  const ranked = rank(readNotes(team.root, visible, session.progress), wanted);
   const matches = ranked.slice(0, limit).map((note) => ({ ...note, text: clip(note.text, 2200) }));
   return { matches, total: ranked.length, direct };
 }

@@ -2,10 +2,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { requireSlug } from "../board/files/create";
 import { addRobot } from "../board/set-up";
-import type { Caller } from "../features/workspace";
 import { findOcwsRoot, ROBOTS } from "../project/layouts/ocws";
 import { findTeamRoot, hasSouls } from "../project/layouts/team";
 import { projectAt, withProjectLock } from "../project/project";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
 import { editJson } from "../system/json";
@@ -19,7 +19,7 @@ import { LEAD_FILES, MEMBER_FILES, requireWithin, TEAM_FILES, writeMissing } fro
 const LEAD_ROLE = "Leads the team and talks with the user";
 
 /** Adds only what is missing. A team that has done without a lead, as a board does, is given none. */
-export function initTeam({ cwd }: Caller): { root: string; layout: "team"; written: string[] } {
+export function initTeam({ cwd }: Session): { root: string; layout: "team"; written: string[] } {
   const root = findTeamRoot(cwd) ?? cwd;
   const isLeaderless = !fs.existsSync(path.join(root, "SOUL.md")) && (hasSouls(root) || findOcwsRoot(root) === root);
   const files = { ...TEAM_FILES, ...(isLeaderless ? {} : LEAD_FILES) };
@@ -37,17 +37,19 @@ export interface Added extends Duties {
 }
 
 /** Run again, it changes the duties that are given and keeps the rest. An empty one is removed. */
-export function addMember(caller: Caller, given: string, wanted: Duties): Added {
-  const team = requireTeam(caller.cwd);
+export function addMember(session: Session, given: string, wanted: Duties): Added {
+  const team = requireTeam(session.cwd);
   const duties = checked(team.root, wanted);
   const known = findMember(team, given);
   const isRobot =
-    findOcwsRoot(caller.cwd) === team.root &&
+    findOcwsRoot(session.cwd) === team.root &&
     (known && fs.existsSync(known.folder)
       ? path.dirname(known.folder) === path.join(team.root, ROBOTS)
       : given.startsWith("robot-") || !hasSouls(team.root));
   // A robot's role has its home in its profile.
-  const added = isRobot ? { ...addRobot(caller, given, duties.role), written: [] } : addAgent(team, given, duties.role);
+  const added = isRobot
+    ? { ...addRobot(session, given, duties.role), written: [] }
+    : addAgent(team, given, duties.role);
   store(team.root, added.name, isRobot ? { ...duties, role: undefined } : duties);
   const { role, writes, reads, schedule } = requireMember(teamAt(team.root), added.name);
   return { ...added, role, writes, reads, schedule };

@@ -1,14 +1,14 @@
-import type { Caller } from "../features/workspace";
 import { findOcwsRoot } from "../project/layouts/ocws";
 import { hasSouls, souledFolders } from "../project/layouts/team";
 import { findStreamsRoot } from "../project/layouts/workstreams";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { callingMember } from "./files/caller";
 import { findMemoryRoot } from "./files/home";
 import { LEAD, type Member, requireMember, type Team, teamAt } from "./files/members";
 
 /** A project with no team set up has one memory, at its root, which all who work in it share. */
-export function openMemory({ cwd }: Caller): Team {
+export function openMemory({ cwd }: Session): Team {
   const root = findMemoryRoot(cwd) ?? findStreamsRoot(cwd);
   if (!root) {
     const remedy = 'Run `foreman init --layout team`, or `foreman init "<goal>"` for a feature list.';
@@ -28,7 +28,7 @@ export function isSetUp({ root, config }: Team): boolean {
 }
 
 /** The member that is named, or else the one whose folder the caller is in. */
-export function speakerOf(team: Team, { cwd, agent }: Caller): Member {
+export function speakerOf(team: Team, { cwd, agent }: Session): Member {
   if (!isSetUp(team)) return requireMember(team, LEAD);
   if (agent) return requireMember(team, agent);
   const member = callingMember(team, { cwd }) ?? team.members.find(({ folder }) => folder === team.root);

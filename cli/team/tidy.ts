@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Caller } from "../features/workspace";
 import { findProject } from "../project/project";
+import type { Session } from "../project/session";
 import { unlessMissing } from "../system/errors";
 import { withFileLock } from "../system/lock";
 import { pathFrom, staysWithin } from "../system/paths";
@@ -21,17 +21,17 @@ export interface Tidied {
 }
 
 /** A member that is named tidies only its own memory, and is shown nothing of another's. */
-export function tidy(caller: Caller, { dryRun = false }: { dryRun?: boolean }): Tidied {
-  const team = openMemory(caller);
-  const members = caller.agent ? [speakerOf(team, caller)] : team.members;
+export function tidy(session: Session, { dryRun = false }: { dryRun?: boolean }): Tidied {
+  const team = openMemory(session);
+  const members = session.agent ? [speakerOf(team, session)] : team.members;
   const today = dayIn(userZone(team.root));
   const since = daysBefore(today, DAYS_LOOKED_AT);
-  const project = findProject(caller.cwd) ?? findProject(team.root);
+  const project = session.findProject() ?? findProject(team.root);
   const candidates = [
-    ...recurringCorrections(team, members, since, caller.progress),
+    ...recurringCorrections(team, members, since, session.progress),
     ...(project ? recurringRefusals(project, since) : []),
   ];
-  const moves = members.flatMap((member) => oldLogs(team.root, member, daysBefore(today, DAYS_KEPT), caller));
+  const moves = members.flatMap((member) => oldLogs(team.root, member, daysBefore(today, DAYS_KEPT), session));
   const archived = moves.flatMap(({ from, shelf }) => {
     const to = dryRun ? freePlace(from, shelf) : archive(from, shelf);
     return to ? { from: pathFrom(team.root, from), to: pathFrom(team.root, to) } : [];
@@ -39,14 +39,19 @@ export function tidy(caller: Caller, { dryRun = false }: { dryRun?: boolean }): 
   return { archived, candidates, dryRun };
 }
 
-function oldLogs(root: string, { folder }: Member, before: string, caller: Caller): { from: string; shelf: string }[] {
+function oldLogs(
+  root: string,
+  { folder }: Member,
+  before: string,
+  session: Session,
+): { from: string; shelf: string }[] {
   return markdownIn(path.join(folder, "memory")).flatMap((from) => {
     const day = dayOfLog(from);
     // A link that is moved may lead elsewhere.
     if (!day || day >= before || !unlessMissing(() => fs.lstatSync(from))?.isFile()) return [];
     const shelf = path.join(folder, "memory/archive", day.slice(0, 4));
     if (staysWithin(root, from) && staysWithin(root, shelf)) return { from, shelf };
-    caller.progress(`Warning: ${pathFrom(root, from)} stays: it or its archive is outside the workspace.`);
+    session.progress(`Warning: ${pathFrom(root, from)} stays: it or its archive is outside the workspace.`);
     return [];
   });
 }

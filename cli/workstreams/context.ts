@@ -16,8 +16,8 @@ const MEMORY_LINES = 80;
 const MAX_OF_A_KIND = 20;
 
 /** The one workstream that a conversation is about, and nothing of any other. */
-export async function briefing(root: string, { caller, thread, deep, budget }: Request): Promise<Briefing> {
-  const stream = chooseWorkstream(root, { thread, cwd: caller.cwd });
+export async function briefing(root: string, { session, thread, deep, budget }: Request): Promise<Briefing> {
+  const stream = chooseWorkstream(root, { thread, cwd: session.cwd });
   if (!stream) return unbound();
 
   const files = new StreamFiles(root, stream);

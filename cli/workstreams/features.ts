@@ -1,6 +1,7 @@
 import { outlookOf } from "../features/branches/outlook";
 import type { NextResult } from "../features/next";
-import { atFeatureList, type Caller, openWorkspace } from "../features/workspace";
+import { atFeatureList, openWorkspace } from "../features/workspace";
+import type { Session } from "../project/session";
 import { isFinished, streamsOf } from "../tasks/feature";
 import { graphProblems } from "../tasks/graph";
 import { Receipts } from "../tasks/receipts";
@@ -8,14 +9,14 @@ import { statsOf } from "../tasks/stats";
 import { requireStreamsRoot, requireWorkstream, workstreamsIn } from "./files/find";
 
 /** A workstream's whole id, from what the caller gave for it. */
-export function streamId(caller: Caller, given: string): string {
-  return requireWorkstream(workstreamsIn(requireStreamsRoot(caller.cwd)), given).id;
+export function streamId(session: Session, given: string): string {
+  return requireWorkstream(workstreamsIn(requireStreamsRoot(session.cwd)), given).id;
 }
 
 /** The feature of one workstream that `next` is to hand out, or else all that `next` has to say. */
-export async function nextOfStream(caller: Caller, given: string): Promise<string | NextResult> {
-  const stream = streamId(caller, given);
-  const workspace = await openWorkspace(atFeatureList(caller));
+export async function nextOfStream(session: Session, given: string): Promise<string | NextResult> {
+  const stream = streamId(session, given);
+  const workspace = await openWorkspace(atFeatureList(session));
   const { project, config, claims } = workspace;
   const order = outlookOf(workspace);
   const own = order.features.filter((feature) => streamsOf(feature).includes(stream));

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Caller } from "../features/workspace";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { pathFrom } from "../system/paths";
 import { requireFree, threadToBind, withBindings, withThread } from "./binding";
@@ -16,10 +16,10 @@ import { choose, record, requireLive, type Target } from "./update";
 /** A paused phase holds the one before it: `Paused (was: Drafting)`. */
 const PAUSED = /^(?:paused|已?暂停)(?: \((?:was: |原为：)(.+)\)$)?/i;
 
-export function bindStream(caller: Caller, { name, thread: given }: Target): StreamResult {
+export function bindStream(session: Session, { name, thread: given }: Target): StreamResult {
   const thread = threadToBind(given);
   if (!thread) throw new Failure("invalid", "This is no thread of its own.", "Give one with --thread ID.");
-  const { root, stream } = choose(caller, { name });
+  const { root, stream } = choose(session, { name });
   return withBindings(root, (streams) => {
     const warnings = requireFree(streams, thread, requireLive(stream));
     const before = threadsOf(readIn(stream, "BRIEF.md"));
@@ -30,8 +30,8 @@ export function bindStream(caller: Caller, { name, thread: given }: Target): Str
   });
 }
 
-export function pauseStream(caller: Caller, target: Target, reason?: string): StreamResult {
-  const { root, stream } = choose(caller, target);
+export function pauseStream(session: Session, target: Target, reason?: string): StreamResult {
+  const { root, stream } = choose(session, target);
   return withStream(requireLive(stream), () => {
     const status = readIn(stream, "STATUS.md");
     const [{ phase }, { paused, was }] = [standingOf(status), wordsOf(status)];
@@ -41,8 +41,8 @@ export function pauseStream(caller: Caller, target: Target, reason?: string): St
 }
 
 /** Takes up one that is paused, or brings one back from the archive. */
-export function resumeStream(caller: Caller, target: Target): StreamResult {
-  const { root, stream } = choose(caller, target);
+export function resumeStream(session: Session, target: Target): StreamResult {
+  const { root, stream } = choose(session, target);
   return withBindings(root, (streams) =>
     withStream(stream, () => {
       const status = readIn(stream, "STATUS.md");
@@ -55,8 +55,8 @@ export function resumeStream(caller: Caller, target: Target): StreamResult {
   );
 }
 
-export async function archiveStream(caller: Caller, target: Target): Promise<StreamResult> {
-  const { root, stream } = choose(caller, target);
+export async function archiveStream(session: Session, target: Target): Promise<StreamResult> {
+  const { root, stream } = choose(session, target);
   const { moved, warnings } = withStream(requireLive(stream), () => {
     const folder = vacantPlace(stream, archiveOf(root, stream));
     const recorded = record(root, stream, { phase: wordsOf(readIn(stream, "STATUS.md")).done });

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Caller } from "../features/workspace";
+import type { Session } from "../project/session";
 import { writeFile } from "../system/files";
 import { inline } from "../system/markdown/values";
 import { pathFrom } from "../system/paths";
@@ -8,7 +8,7 @@ import { requireWithin } from "./files/files";
 import { projectsIn, requireStreamsRoot, workstreamsIn } from "./files/find";
 import { type StreamView, viewOf } from "./report";
 
-export function listStreams({ cwd }: Caller, all = false): { streams: StreamView[] } {
+export function listStreams({ cwd }: Session, all = false): { streams: StreamView[] } {
   const root = requireStreamsRoot(cwd);
   const streams = workstreamsIn(root).filter(({ archived }) => all || !archived);
   return { streams: streams.map((stream) => viewOf(root, stream)) };
@@ -24,9 +24,9 @@ export interface Registry {
 }
 
 /** Writes REGISTRY.md, an index for people. It holds no time, so it changes only when a workstream does. */
-export function writeRegistry(caller: Caller): Registry {
-  const root = requireStreamsRoot(caller.cwd);
-  const rows = listStreams(caller).streams.map((stream) => ({ ...stream, health: healthOf(stream) }));
+export function writeRegistry(session: Session): Registry {
+  const root = requireStreamsRoot(session.cwd);
+  const rows = listStreams(session).streams.map((stream) => ({ ...stream, health: healthOf(stream) }));
   const having = (health: string): typeof rows => rows.filter((row) => row.health === health);
   const counts = {
     projects: projectsIn(root).filter(({ archived }) => !archived).length,

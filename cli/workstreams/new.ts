@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Caller } from "../features/workspace";
+import type { Session } from "../project/session";
 import { today } from "../system/dates";
 import { Failure } from "../system/errors";
 import { writeFile } from "../system/files";
@@ -19,7 +19,7 @@ import { addToBoard } from "./tick";
 
 const MAX_ROW_TITLE = 80;
 
-export function newStream({ cwd }: Caller, id: string, request: Purpose & { thread?: string }): StreamResult {
+export function newStream({ cwd }: Session, id: string, request: Purpose & { thread?: string }): StreamResult {
   const root = requireStreamsRoot(cwd);
   const stream = placeFor(root, id);
   const thread = threadToBind(request.thread);

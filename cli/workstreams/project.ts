@@ -5,9 +5,9 @@ import agentsZh from "../../ai-template/workstreams/agents.zh.md?raw";
 import boardEn from "../../ai-template/workstreams/board.en.md?raw";
 import boardZh from "../../ai-template/workstreams/board.zh.md?raw";
 import guide from "../../ai-template/workstreams/guide.md?raw";
-import type { Caller } from "../features/workspace";
 import { boardFile } from "../project/layouts/tick";
 import { canNest, findStreamsRoot, GUIDE, ownsStreams, projectsUnder } from "../project/layouts/workstreams";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { subfolders, writeFile } from "../system/files";
 import { pathFrom } from "../system/paths";
@@ -28,7 +28,7 @@ export interface NewProject {
 }
 
 /** Adds only what is missing. Outside any workspace, the caller's folder becomes one. */
-export function newProject({ cwd }: Caller, name: string): NewProject {
+export function newProject({ cwd }: Session, name: string): NewProject {
   const found = findStreamsRoot(cwd);
   const root = found ?? cwd;
   const folder = placeFor(root, name);

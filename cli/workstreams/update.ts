@@ -1,4 +1,4 @@
-import type { Caller } from "../features/workspace";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { shellWord } from "../system/text";
 import type { RowState } from "../tasks/formats/tick/checklist";
@@ -16,12 +16,12 @@ export interface Target {
   thread?: string;
 }
 
-export function updateStream(caller: Caller, target: Target, change: Change): StreamResult {
+export function updateStream(session: Session, target: Target, change: Change): StreamResult {
   if (Object.values(change).every((value) => value === undefined)) {
     const remedy = "Give --did, --next, --phase, --blocker, --unblock, --note or --decision.";
     throw new Failure("invalid", "There is nothing to record.", remedy);
   }
-  const { root, stream } = choose(caller, target);
+  const { root, stream } = choose(session, target);
   return record(root, requireLive(stream), change);
 }
 
@@ -34,7 +34,7 @@ export function record(root: string, stream: Workstream, change: Change): Stream
 }
 
 /** A name and a thread that are both given must agree. */
-export function choose({ cwd }: Caller, { name, thread }: Target): { root: string; stream: Workstream } {
+export function choose({ cwd }: Session, { name, thread }: Target): { root: string; stream: Workstream } {
   const root = requireStreamsRoot(cwd);
   const stream = chooseWorkstream(root, { name, thread, cwd });
   if (!stream) {

@@ -12,7 +12,7 @@ import { Site } from "./site";
 import { resultFindings, stateFindings, stuckFindings, toldApart } from "./tasks";
 
 /** Notices are gathered before the tasks are read, and what concerns several tasks comes after. */
-export function checkups(root: string, { caller, staleDays }: Request): Checkup[] {
+export function checkups(root: string, { session, staleDays }: Request): Checkup[] {
   const home = projectAt(root);
   const tier = ifReadable(readConfig, home)?.tier;
   const site = new Site(root);
@@ -43,6 +43,6 @@ export function checkups(root: string, { caller, staleDays }: Request): Checkup[
     { path: PROJECTS, examine: () => site.places.flatMap(ofTask) },
     { path: PROJECTS, examine: () => dependencyFindings(site) },
     { path: PROJECTS, examine: () => infraFindings(site) },
-    { path: home.config.name, examine: () => settings({ caller, project: home }) },
+    { path: home.config.name, examine: () => settings({ session, project: home }) },
   ];
 }

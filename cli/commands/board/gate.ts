@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Audited } from "../../board/audit";
 import type { Closed } from "../../board/done";
-import type { Caller } from "../../features/workspace";
+import type { Session } from "../../project/session";
 import { brief, shellWord } from "../../system/text";
 import { exitFor } from "../exit";
 import { command, good, type Lines, nextStep, warn } from "../render/style";
@@ -12,7 +12,7 @@ import { performVerify } from "../verify";
 export function check(verb: Command, root: string): Promise<void> {
   return perform(
     verb,
-    async (caller) => (await import("../../board/audit")).audit(caller, root, optionsOf(verb)),
+    async (session) => (await import("../../board/audit")).audit(session, root, optionsOf(verb)),
     view("check", ({ feature: { id }, awaitsApproval }) => [
       good(`${brief(id)} passes the audit.`),
       awaitsApproval ? forRole("supervisor", "approve", id) : forRole("planner", "done", id),
@@ -23,12 +23,12 @@ export function check(verb: Command, root: string): Promise<void> {
 export function done(verb: Command, root: string): Promise<void> {
   return perform(
     verb,
-    async (caller) => (await import("../../board/done")).done(caller, root, optionsOf(verb)),
-    view<Closed>("done", ({ feature: { id }, verified }, caller) => [
+    async (session) => (await import("../../board/done")).done(session, root, optionsOf(verb)),
+    view<Closed>("done", ({ feature: { id }, verified }, session) => [
       verified
         ? `${good(`Verified ${brief(id)}`)}, and archived.`
         : `Archived ${brief(id)}, as ${warn("claimed")}: its report was written by hand, and has no receipt.`,
-      command(caller, "status"),
+      command(session, "status"),
     ]),
   );
 }
@@ -37,7 +37,7 @@ export function approve(verb: Command, root: string): Promise<void> {
   const options = { id: verb.args[0] ?? "", atTerminal: process.stdin.isTTY === true };
   return perform(
     verb,
-    async (caller) => (await import("../../board/audit")).approve(caller, root, options),
+    async (session) => (await import("../../board/audit")).approve(session, root, options),
     view("approve", ({ feature: { id } }) => [
       `${good(`Approved ${brief(id)}`)}. Any further edit of its deliverables voids this.`,
       forRole("planner", "done", id),
@@ -46,8 +46,8 @@ export function approve(verb: Command, root: string): Promise<void> {
 }
 
 export function verify(verb: Command, root: string): Promise<void> {
-  return performVerify(verb, async (caller, options) =>
-    (await import("../../board/verify")).verify(caller, root, options),
+  return performVerify(verb, async (session, options) =>
+    (await import("../../board/verify")).verify(session, root, options),
   );
 }
 
@@ -57,26 +57,30 @@ function optionsOf(verb: Command): { id?: string; explain?: string } {
 
 function view<T extends Audited>(
   again: string,
-  passed: (result: T, caller: Caller) => [headline: string, next: string],
+  passed: (result: T, session: Session) => [headline: string, next: string],
 ): View<T> {
   return {
     exit: ({ verdict }) => exitFor(verdict.stop?.outcome),
     json: ({ verdict, ...rest }) => ({ ...rest, ...verdictJson(verdict) }),
-    text: (result, caller) => {
+    text: (result, session) => {
       const { feature, verdict, report, receipt } = result;
       const files: Lines = [report && `Report: ${report}`, receipt && `Receipt: ${receipt}`];
       if (verdict.stop)
-        return [reasonLines(verdict, verdict.stop, feature.id), files, nextStep(wayOn(result, again, caller))];
-      const [headline, next] = passed(result, caller);
+        return [reasonLines(verdict, verdict.stop, feature.id), files, nextStep(wayOn(result, again, session))];
+      const [headline, next] = passed(result, session);
       return [headline, evidenceLines(verdict), files, nextStep(next)];
     },
   };
 }
 
-function wayOn({ feature: { id, assignee }, verdict, awaitsApproval }: Audited, again: string, caller: Caller): string {
-  if (verdict.stop?.outcome === "unverified") return command(caller, again, id);
+function wayOn(
+  { feature: { id, assignee }, verdict, awaitsApproval }: Audited,
+  again: string,
+  session: Session,
+): string {
+  if (verdict.stop?.outcome === "unverified") return command(session, again, id);
   if (verdict.findings.some(({ kind }) => kind === "terms-changed"))
-    return `restore the terms, since a new attempt would take them as they are; then ${command(caller, again, id)}`;
+    return `restore the terms, since a new attempt would take them as they are; then ${command(session, again, id)}`;
   if (awaitsApproval) return forRole("supervisor", "approve", id);
   return `the planner starts a new attempt: foreman assign ${shellWord(id)} ${assignee ? shellWord(assignee) : "--auto"}`;
 }

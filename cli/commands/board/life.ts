@@ -13,7 +13,7 @@ export const add: BoardAction = async (verb, root) => {
       'foreman add <slug> "<title>" --accept "<criterion>"',
     );
   const { addTask } = await import("../../board/add");
-  return perform(verb, (caller) => addTask(root, caller, slug, title, verb.opts()), {
+  return perform(verb, (session) => addTask(root, session, slug, title, verb.opts()), {
     text: ({ feature, warnings: cautions }) => [
       `Added ${feature.id}: ${count(feature.acceptance.length, "criterion", "criteria")}, priority P${feature.priority}.`,
       `Its inputs go in ${feature.path}/input/`,
@@ -25,24 +25,24 @@ export const add: BoardAction = async (verb, root) => {
 
 export const fail: BoardAction = async (verb, root) => {
   const { failTask } = await import("../../board/work-moves");
-  return perform(verb, (caller) => failTask(root, caller, verb.args[0], verb.opts().reason), {
-    text: ({ feature }, caller) => [
+  return perform(verb, (session) => failTask(root, session, verb.args[0], verb.opts().reason), {
+    text: ({ feature }, session) => [
       `${feature.id} is now failed. The planner assigns it again, or cancels it.`,
-      nextStep(command(caller, "next")),
+      nextStep(command(session, "next")),
     ],
   });
 };
 
 export const deprecate: BoardAction = async (verb, root) => {
   const { cancelTask } = await import("../../board/plan-moves");
-  return perform(verb, (caller) => cancelTask(root, caller, verb.args[0] ?? "", verb.opts().reason), {
-    text: ({ feature }, caller) => [`${feature.id} is archived as cancelled.`, nextStep(command(caller, "status"))],
+  return perform(verb, (session) => cancelTask(root, session, verb.args[0] ?? "", verb.opts().reason), {
+    text: ({ feature }, session) => [`${feature.id} is archived as cancelled.`, nextStep(command(session, "status"))],
   });
 };
 
 export const note: BoardAction = async (verb, root) => {
   const { noteOnTask } = await import("../../board/work-moves");
-  return perform(verb, (caller) => noteOnTask(root, caller, verb.opts().feature, verb.args.join(" ")), {
-    text: ({ feature }, caller) => [`Noted on ${brief(feature, 200)}.`, nextStep(command(caller, "next"))],
+  return perform(verb, (session) => noteOnTask(root, session, verb.opts().feature, verb.args.join(" ")), {
+    text: ({ feature }, session) => [`Noted on ${brief(feature, 200)}.`, nextStep(command(session, "next"))],
   });
 };

@@ -8,7 +8,7 @@ import { perform } from "../verb";
 import type { BoardAction } from "./verbs";
 
 export const status: BoardAction = (verb, root) =>
-  perform(verb, (caller) => look.status(caller, root), {
+  perform(verb, (session) => look.status(session, root), {
     text: ({ summary, pending, problems, warnings, next }) =>
       verb.opts().quiet
         ? [summary]
@@ -48,7 +48,7 @@ export const list: BoardAction = (verb, root) => {
 };
 
 export const show: BoardAction = (verb, root) =>
-  perform(verb, (caller) => look.show(caller, root, verb.args[0] ?? ""), {
+  perform(verb, (session) => look.show(session, root, verb.args[0] ?? ""), {
     text: ({ feature: task, dependants, pending, report, conclusion, next }) => [
       `${bold(brief(task.id, 200))}: ${brief(task.description, 2000)}`,
       [

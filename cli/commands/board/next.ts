@@ -1,6 +1,6 @@
 import type { Message } from "../../board/files/events";
 import { type Next, nextTask } from "../../board/next";
-import type { Caller } from "../../features/workspace";
+import type { Session } from "../../project/session";
 import { brief } from "../../system/text";
 import { EXIT } from "../exit";
 import { bold, command, type Lines, nextStep, section, warnings } from "../render/style";
@@ -9,8 +9,8 @@ import type { BoardAction } from "./verbs";
 
 export const next: BoardAction = (verb, root) => {
   const { dryRun = false, quiet } = verb.opts();
-  return perform(verb, (caller) => nextTask(root, caller, verb.args[0], dryRun), {
-    text: (result, caller) => [
+  return perform(verb, (session) => nextTask(root, session, verb.args[0], dryRun), {
+    text: (result, session) => [
       section(
         "Messages",
         result.events.map((event) => messageLine(event)),
@@ -19,7 +19,7 @@ export const next: BoardAction = (verb, root) => {
       result.events.length > 0 && "",
       quiet && "feature" in result
         ? brief(`${result.feature.id}: ${result.feature.description}`, 300)
-        : text(result, caller, dryRun),
+        : text(result, session, dryRun),
     ],
     exit: (result) => ("waiting" in result ? EXIT.waiting : EXIT.ok),
   });
@@ -29,12 +29,12 @@ function messageLine({ type, task, from, detail }: Message): string {
   return brief([type, task, from && `from ${from}`].filter(Boolean).join(" ") + (detail ? `: ${detail}` : ""), 400);
 }
 
-function text(result: Next, caller: Caller, dryRun: boolean): Lines {
+function text(result: Next, session: Session, dryRun: boolean): Lines {
   if (!("feature" in result)) {
     if (result.complete) return ["No task is open.", nextStep(result.next)];
     return [
-      `Work remains, but no task waits in ${caller.agent ? "your" : "any"} inbox.`,
-      nextStep(command(caller, "status")),
+      `Work remains, but no task waits in ${session.agent ? "your" : "any"} inbox.`,
+      nextStep(command(session, "status")),
     ];
   }
   const { id, description, acceptance, attempt, path, output } = result.feature;
@@ -45,7 +45,7 @@ function text(result: Next, caller: Caller, dryRun: boolean): Lines {
       "Criteria",
       acceptance.map((criterion, at) => `${at + 1}. ${brief(criterion, 400)}`),
       15,
-      command(caller, "show", id),
+      command(session, "show", id),
     ),
     section(
       "Latest notes",
@@ -53,7 +53,7 @@ function text(result: Next, caller: Caller, dryRun: boolean): Lines {
     ),
     "",
     warnings(result.warnings),
-    `If it cannot be done: ${command(caller, "fail", id)} -r "<why>"`,
-    nextStep(dryRun ? command(caller, "next", id) : `do it, then ${command(caller, "submit", id)} -n "<summary>"`),
+    `If it cannot be done: ${command(session, "fail", id)} -r "<why>"`,
+    nextStep(dryRun ? command(session, "next", id) : `do it, then ${command(session, "submit", id)} -n "<summary>"`),
   ];
 }

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { boardFor } from "../../board/choose";
 import { Failure } from "../../system/errors";
-import { callerOf } from "../verb";
+import { sessionOf } from "../verb";
 
 /** Carries a verb out on the board at `root`. */
 export type BoardAction = (verb: Command, root: string) => Promise<void>;
@@ -36,7 +36,7 @@ const VERBS: Record<string, { flags: string[]; load: () => Promise<BoardAction> 
 export function turnToBoard(_program: Command, verb: Command): void {
   const onBoard = VERBS[verb.parent?.parent ? `${verb.parent.name()} ${verb.name()}` : verb.name()];
   const { project, feature, ...globals } = verb.optsWithGlobals();
-  const root = onBoard && boardFor(callerOf(globals), project ?? feature ?? verb.args[0]);
+  const root = onBoard && boardFor(sessionOf(globals), project ?? feature ?? verb.args[0]);
   if (!root) return;
   const stray = verb.options.find((option) => {
     const name = option.attributeName();

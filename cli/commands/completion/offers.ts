@@ -2,7 +2,7 @@ import os from "node:os";
 import { type Argument, type Command, Option } from "commander";
 import { type Name, type NameKind, namesOf } from "../../overview/names";
 import { brief, plain } from "../../system/text";
-import { callerOf } from "../verb";
+import { sessionOf } from "../verb";
 import { type Position, positionIn } from "./line";
 
 /** What a flag or an argument names. An entry that starts with its verb comes first; `null` is a name yet to be made. */
@@ -47,8 +47,8 @@ function candidates({ command, slot, word, takesFlag, folder }: Position): Name[
   }
   const kind = kindOf(command, slot);
   if (!kind) return [];
-  const caller = callerOf({ C: folder?.replace(/^~(?=\/|$)/, os.homedir) });
-  return namesOf(kind, caller).filter(({ name }) => INERT.test(name));
+  const session = sessionOf({ C: folder?.replace(/^~(?=\/|$)/, os.homedir) });
+  return namesOf(kind, session).filter(({ name }) => INERT.test(name));
 }
 
 function kindOf(command: Command, slot: Option | Argument): NameKind | null | undefined {

@@ -1,4 +1,4 @@
-import type { Caller } from "../../features/workspace";
+import type { Session } from "../../project/session";
 import { brief } from "../../system/text";
 import type { GraphProblem } from "../../tasks/graph";
 import type { LogEntry } from "../../tasks/log-line";
@@ -24,20 +24,20 @@ export function waitingLines(waiting: readonly Waiting[]): Lines {
 }
 
 /** What would free the first thing that waits. */
-export function wayForward([first]: readonly Waiting[], caller: Caller): string {
+export function wayForward([first]: readonly Waiting[], session: Session): string {
   if (first?.reason === "blocked" || first?.reason === "failed")
-    return `once the cause is gone, ${command(caller, "reopen", first.id)}`;
-  if (first?.reason === "awaiting-merge") return mergeOrReopen(first.id, first.by.join(), caller);
+    return `once the cause is gone, ${command(session, "reopen", first.id)}`;
+  if (first?.reason === "awaiting-merge") return mergeOrReopen(first.id, first.by.join(), session);
   if (first?.reason === "on-branch")
-    return `merge ${first.by[0]}, or check it out and see ${command(caller, "show", first.id)}`;
+    return `merge ${first.by[0]}, or check it out and see ${command(session, "show", first.id)}`;
   if (first?.reason === "taken")
-    return `wait for its holder or, if they have gone, ${command(caller, "release", first.id)}`;
+    return `wait for its holder or, if they have gone, ${command(session, "release", first.id)}`;
   if (first?.reason === "duplicate") return "give each feature its own id in the list";
-  return command(caller, "show", first?.id);
+  return command(session, "show", first?.id);
 }
 
-export function mergeOrReopen(id: string, branch: string, caller: Caller): string {
-  return `merge ${branch} (once it is merged, git fetch) or, to build it again, ${command(caller, "reopen", id)}`;
+export function mergeOrReopen(id: string, branch: string, session: Session): string {
+  return `merge ${branch} (once it is merged, git fetch) or, to build it again, ${command(session, "reopen", id)}`;
 }
 
 export function refusalLines(refusal: TaskHistory["lastRefusal"] | null, width: number): Lines {

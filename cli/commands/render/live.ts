@@ -1,5 +1,5 @@
-import type { Caller } from "../../features/workspace";
 import type { RunEvent, Spent } from "../../loop/events";
+import type { Session } from "../../project/session";
 import { brief, clip } from "../../system/text";
 import { describeEnding, eventLines } from "./run-events";
 import { describeCost, duration } from "./run-summary";
@@ -30,7 +30,7 @@ export class LiveView {
 
   constructor(
     private readonly terminal: NodeJS.WriteStream,
-    private readonly caller: Caller,
+    private readonly session: Session,
   ) {
     process.once("exit", () => this.close());
     terminal.on("resize", () => this.draw());
@@ -50,7 +50,7 @@ export class LiveView {
   /** Updates the rows, and returns the text that is to stay above them. */
   private take(event: RunEvent): string | undefined {
     if (event.type === "start") this.plan = event;
-    if (event.type === "start" || event.type === "warning") return joinLines(eventLines(event, this.caller));
+    if (event.type === "start" || event.type === "warning") return joinLines(eventLines(event, this.session));
     if (event.type === "progress" || event.type === "summary") return undefined;
     const { feature, worker } = event;
     const since = this.work.get(worker)?.feature === feature ? (this.work.get(worker)?.since ?? 0) : Date.now();

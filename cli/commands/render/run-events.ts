@@ -1,11 +1,11 @@
-import type { Caller } from "../../features/workspace";
 import type { Caps, Ending, RunEvent } from "../../loop/events";
+import type { Session } from "../../project/session";
 import { brief, count, someOf } from "../../system/text";
 import { duration, money, summaryLines } from "./run-summary";
 import { bad, dim, good, type Lines, unitOf, warn, warnings } from "./style";
 
 /** An event as lines for a log. All that others wrote is cut to one line, so it cannot pass for a line of ours. */
-export function eventLines(event: RunEvent, caller: Caller): Lines {
+export function eventLines(event: RunEvent, session: Session): Lines {
   switch (event.type) {
     case "start":
       return [
@@ -32,7 +32,7 @@ export function eventLines(event: RunEvent, caller: Caller): Lines {
     case "ended":
       return [`${about(event)} ${describeEnding(event)}`];
     case "summary":
-      return summaryLines(event, caller);
+      return summaryLines(event, session);
   }
 }
 

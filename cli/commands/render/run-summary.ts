@@ -1,5 +1,5 @@
-import type { Caller } from "../../features/workspace";
 import type { Ending, Spent, Summary } from "../../loop/events";
+import type { Session } from "../../project/session";
 import { brief, clip, count, plain, someOf } from "../../system/text";
 import { waitingLines, wayForward } from "./backlog";
 import { bad, bold, command, good, type Lines, nextStep, section, unitOf, warn } from "./style";
@@ -16,7 +16,7 @@ const stops = (unit: string): Record<Summary["stopped"], string> => ({
 });
 
 /** What needs a person comes before what went well. */
-export function summaryLines(summary: Summary, caller: Caller): Lines {
+export function summaryLines(summary: Summary, session: Session): Lines {
   const { stopped, error, endings, waiting } = summary;
   const paint = stopped === "complete" ? good : stopped === "fatal" ? bad : warn;
   const setBack = endings.filter(({ outcome }) => outcome === "failed" || outcome === "blocked");
@@ -30,7 +30,7 @@ export function summaryLines(summary: Summary, caller: Caller): Lines {
     verified.length > 0 && `Verified: ${someOf(verified, 8)}.`,
     summary.spent.calls > 0 && `Took ${duration(summary.durationMs)}; ${describeSpent(summary.spent)}.`,
     endings.length > 0 && "For a page of it all, with the receipts: foreman report",
-    nextStep(advice(summary, setBack[0], caller)),
+    nextStep(advice(summary, setBack[0], session)),
   ];
 }
 
@@ -84,13 +84,13 @@ function describeSpent(spent: Spent): string {
 function advice(
   { stopped, dryRun, error, waiting, onBoard }: Summary,
   setBack: Ending | undefined,
-  caller: Caller,
+  session: Session,
 ): string {
   if (error) return clip(plain(error.remedy), 1000);
-  if (onBoard && (setBack || stopped === "stuck")) return command(caller, "show", setBack?.feature ?? waiting[0]?.id);
+  if (onBoard && (setBack || stopped === "stuck")) return command(session, "show", setBack?.feature ?? waiting[0]?.id);
   if (setBack)
-    return `${command(caller, "show", setBack.feature)}; once the cause is gone, ${command(caller, "reopen", setBack.feature)}`;
-  if (stopped === "stuck") return plain(wayForward(waiting, caller));
-  if (stopped !== "complete") return `${command(caller, "run")} carries on`;
-  return dryRun ? "the same command without --dry-run" : command(caller, "status");
+    return `${command(session, "show", setBack.feature)}; once the cause is gone, ${command(session, "reopen", setBack.feature)}`;
+  if (stopped === "stuck") return plain(wayForward(waiting, session));
+  if (stopped !== "complete") return `${command(session, "run")} carries on`;
+  return dryRun ? "the same command without --dry-run" : command(session, "status");
 }

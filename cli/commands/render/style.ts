@@ -1,4 +1,4 @@
-import type { Caller } from "../../features/workspace";
+import type { Session } from "../../project/session";
 import { shellWord } from "../../system/text";
 import { isTerminal } from "../output";
 
@@ -36,8 +36,8 @@ export function section(title: string, items: readonly string[], limit = 10, res
 }
 
 /** A command that the caller can paste. */
-export function command(caller: Caller, verb: string, id?: string): string {
-  const name = caller.agent && caller.agent !== process.env.FOREMAN_AGENT ? ` --as ${shellWord(caller.agent)}` : "";
+export function command(session: Session, verb: string, id?: string): string {
+  const name = session.agent && session.agent !== process.env.FOREMAN_AGENT ? ` --as ${shellWord(session.agent)}` : "";
   return `foreman ${verb}${id === undefined ? "" : ` ${shellWord(id)}`}${name}`;
 }
 

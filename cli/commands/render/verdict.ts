@@ -1,6 +1,6 @@
-import type { Caller } from "../../features/workspace";
 import { describeUnrun } from "../../gate/suites/unrun-message";
 import type { Stop, Verdict } from "../../gate/verdict";
+import type { Session } from "../../project/session";
 import { brief, someOf } from "../../system/text";
 import type { CheckResult, Review } from "../../tasks/receipt";
 import { bad, bold, command, dim, type Lines, nextStep, seconds, section, warn } from "./style";
@@ -89,9 +89,13 @@ export function stopLines(
   stop: Stop,
   again: string,
   id: string | undefined,
-  caller: Caller,
+  session: Session,
 ): Lines {
-  return [reasonLines(verdict, stop, id), id !== undefined && wayOut(id, caller), nextStep(command(caller, again, id))];
+  return [
+    reasonLines(verdict, stop, id),
+    id !== undefined && wayOut(id, session),
+    nextStep(command(session, again, id)),
+  ];
 }
 
 export function reasonLines(verdict: Pick<Verdict, "newByProducts">, stop: Stop, id: string | undefined): Lines {
@@ -108,8 +112,8 @@ export function reasonLines(verdict: Pick<Verdict, "newByProducts">, stop: Stop,
   ];
 }
 
-export function wayOut(id: string, caller: Caller): string {
-  return `If it cannot be done honestly, say so: ${command(caller, "block", id)} -r "why" (or \`fail\`, or \`release\`).`;
+export function wayOut(id: string, session: Session): string {
+  return `If it cannot be done honestly, say so: ${command(session, "block", id)} -r "why" (or \`fail\`, or \`release\`).`;
 }
 
 function byProductLines({ newByProducts }: Pick<Verdict, "newByProducts">): Lines {

@@ -1,4 +1,5 @@
 import { type Project, requireRepository } from "../../project/project";
+import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
 import { currentBranch, git, headOf, resolveCommit, tryGit } from "../../system/git";
 import { someOf } from "../../system/text";
@@ -7,7 +8,7 @@ import { isOpen } from "../../tasks/feature";
 import { readWorktreeState } from "../../tasks/worktree-state";
 import { adoptBranch, pendingFiles, surveyTree } from "../gate-input/work";
 import { type NextOptions, type NextResult, next, type OnBranch } from "../next";
-import { type Caller, openWorkspace, type Workspace } from "../workspace";
+import { openWorkspace, type Workspace } from "../workspace";
 import { orderFrom, statusOn } from "./outlook";
 import { reportBrokenSwitch, switchTo } from "./switch";
 import { recordTrunk, type Trunk, trunkOf } from "./trunk";
@@ -18,8 +19,8 @@ interface Destination {
 }
 
 /** `next`, on the feature's own branch. The feature is chosen first, so the tree stays as it is when there is none. */
-export async function nextOnBranch(caller: Caller, options: NextOptions): Promise<NextResult> {
-  const workspace = await openWorkspace(caller);
+export async function nextOnBranch(session: Session, options: NextOptions): Promise<NextResult> {
+  const workspace = await openWorkspace(session);
   const { project, list, claims } = workspace;
   reportBrokenSwitch(project);
   const trunk = requireTrunk(workspace);
@@ -35,7 +36,7 @@ export async function nextOnBranch(caller: Caller, options: NextOptions): Promis
   );
   const isBack = ownFeature && ownFeature.id === (options.id ?? claims.mine()?.feature);
   const order = isBack ? undefined : orderFrom(workspace, trunk);
-  const chosen = await next(caller, { id: options.id, dryRun: true, order });
+  const chosen = await next(session, { id: options.id, dryRun: true, order });
   if (chosen.kind !== "claimed") return chosen;
   const { id } = chosen.feature;
   const head = headOf(project.root);
@@ -51,7 +52,7 @@ export async function nextOnBranch(caller: Caller, options: NextOptions): Promis
   if (name !== here) await switchTo(workspace, name, commit);
   recordTrunk(project, name, trunk);
   if (leavesWork || !readWorktreeState(project).work) adoptBranch(project, trunk.tip);
-  return on(name, await next(caller, { ...options, id }));
+  return on(name, await next(session, { ...options, id }));
 }
 
 function requireTrunk(workspace: Workspace): Trunk {

@@ -4,6 +4,7 @@ import { takeSnapshot } from "../../gate/change/snapshot";
 import type { ScratchIndex } from "../../gate/change/trees";
 import type { Stop } from "../../gate/verdict";
 import { type Project, requireRepository, withProjectLock, worksOutsideGit } from "../../project/project";
+import type { Session } from "../../project/session";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
 import { resolveCommit } from "../../system/git";
@@ -19,7 +20,6 @@ import { Receipts, receiptName } from "../../tasks/receipts";
 import type { Terms } from "../../tasks/terms";
 import { readWorktreeState, type Work } from "../../tasks/worktree-state";
 import { readmit } from "../gate-input/admit";
-import type { Caller } from "../workspace";
 import { checkpointPass } from "./checkpoints";
 import { commitAfter, stageCommit, takeBack } from "./commit";
 import { watchHooks } from "./hook-effects";
@@ -51,13 +51,13 @@ export type Recorded = { receiptFile: string; commit: string | null } | { stop: 
  * Writes the receipt, the status and the log line, and commits them with the judged tree. A journal is written
  * first, so that a failure here, or the next command after a crash, can undo all of it.
  */
-export async function recordPass(caller: Caller, project: Project, pass: Pass): Promise<Recorded> {
+export async function recordPass(session: Session, project: Project, pass: Pass): Promise<Recorded> {
   if (worksOutsideGit(project))
-    return (await import("../gate-input/outside-git")).recordInFolder(caller, project, pass);
+    return (await import("../gate-input/outside-git")).recordInFolder(session, project, pass);
   const { journal, index } = withProjectLock(project, () => {
-    const journal = openJournal(caller, project, pass);
+    const journal = openJournal(session, project, pass);
     try {
-      writeState(caller, project, journal, pass.receipt);
+      writeState(session, project, journal, pass.receipt);
       return { journal, index: pass.commit && stageCommit(project, journal) };
     } catch (error) {
       undo(project, journal);
@@ -70,7 +70,7 @@ export async function recordPass(caller: Caller, project: Project, pass: Pass): 
     return { receiptFile, commit: null };
   }
 
-  caller.progress("Committing");
+  session.progress("Committing");
   const log = path.join(pass.commit.logFolder, "commit.log");
   const rewrittenSince = watchHooks(project, pass.work, journal.tree);
   const job = await runGitCommit(project, index, pass.commit, log);
@@ -85,7 +85,7 @@ export async function recordPass(caller: Caller, project: Project, pass: Pass): 
   return rewritten.length > 0 ? { rewritten } : { stop: commitFailed(job, log) };
 }
 
-function openJournal(caller: Caller, project: Project, { receipt, terms, work, withoutState }: Pass): Journal {
+function openJournal(session: Session, project: Project, { receipt, terms, work, withoutState }: Pass): Journal {
   if (fs.existsSync(journalFile(project))) {
     throw new Failure(
       "refused",
@@ -93,7 +93,7 @@ function openJournal(caller: Caller, project: Project, { receipt, terms, work, w
       "Wait for it, then run `foreman status`.",
     );
   }
-  const { feature } = readmit(caller, project, receipt.feature, terms);
+  const { feature } = readmit(session, project, receipt.feature, terms);
   const receipts = new Receipts(project);
   const tests = receipt.checks.map(({ command }) => command).join("; ") || undefined;
   const summary = `Completed ${feature.id}, verified by ${verifiedBy(receipt.reviews)}`;
@@ -119,7 +119,7 @@ function openJournal(caller: Caller, project: Project, { receipt, terms, work, w
   return journal;
 }
 
-function writeState(caller: Caller, project: Project, journal: Journal, receipt: Receipt): void {
+function writeState(session: Session, project: Project, journal: Journal, receipt: Receipt): void {
   const receipts = new Receipts(project);
   for (const name of Object.keys(journal.previousReceipts)) fs.rmSync(receipts.file(name));
   const feature = changeList(
@@ -136,13 +136,13 @@ function writeState(caller: Caller, project: Project, journal: Journal, receipt:
       }
       return passed;
     },
-    caller.agent,
+    session.agent,
   );
   writeJson(receipts.file(journal.receipt), receipt);
   appendLine(project, journal.logLine);
   // Work that has yet to land is noted when it has, or each landing would conflict with the last.
   if (readWorktreeState(project).route) return;
-  checkpointPass(project.root, feature, caller.progress, (checkpoints) =>
+  checkpointPass(project.root, feature, session.progress, (checkpoints) =>
     writeJson(journalFile(project), Object.assign(journal, { checkpoints })),
   );
 }

@@ -8,8 +8,8 @@ import { release } from "../move";
 const HOUR_MS = 60 * 60 * 1000;
 const IDLE_HOURS = 4;
 
-export function claims({ caller, project, features }: Subject): Symptom[] {
-  return new Claims(project, caller.agent).all().flatMap((claim): Symptom[] => {
+export function claims({ session, project, features }: Subject): Symptom[] {
+  return new Claims(project, session.agent).all().flatMap((claim): Symptom[] => {
     const stuck = (why: string, fix?: Symptom["fix"]): Symptom[] => {
       const message = `${claim.feature} is held by ${describeHolder(claim)}, but ${why}.`;
       const remedy = `If nobody is working on it, run \`foreman release ${shellWord(claim.feature)}\`.`;
@@ -21,7 +21,7 @@ export function claims({ caller, project, features }: Subject): Symptom[] {
       // It may be on another branch, so this claim is not released unasked.
       if (!feature) return stuck("it is not in the list");
       if (isFinished(feature)) {
-        return stuck(`it is ${feature.status}`, () => release(caller, feature.id).then(() => "Released the claim."));
+        return stuck(`it is ${feature.status}`, () => release(session, feature.id).then(() => "Released the claim."));
       }
     }
     const hours = Math.floor((Date.now() - Date.parse(claim.touched)) / HOUR_MS);

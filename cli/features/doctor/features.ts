@@ -1,8 +1,8 @@
 import { readConfig } from "../../project/config";
 import { type Checkup, type Examination, ifReadable, type Request, type Subject } from "../../project/findings";
 import { type Project, projectAt } from "../../project/project";
+import type { Session } from "../../project/session";
 import { readList } from "../../tasks/read-list";
-import type { Caller } from "../workspace";
 import { capabilities } from "./capabilities";
 import { claimed } from "./claimed";
 import { claims } from "./claims";
@@ -35,13 +35,13 @@ const EXAMINATIONS: [Examination, ("list" | "log" | "receipts" | "config" | "cap
   [reviewers, "config"],
 ];
 
-export function checkups(root: string, { caller }: Request): Checkup[] {
+export function checkups(root: string, { session }: Request): Checkup[] {
   const project = projectAt(root);
   let subject: Subject | undefined;
   return EXAMINATIONS.map(([examination, place]) => ({
     path: place ? project[place].name : null,
     examine: async () => {
-      subject ??= subjectOf(caller, project);
+      subject ??= subjectOf(session, project);
       const symptoms = await examination(subject);
       if (symptoms.some(({ fix }) => fix)) subject = undefined;
       return symptoms;
@@ -49,9 +49,9 @@ export function checkups(root: string, { caller }: Request): Checkup[] {
   }));
 }
 
-function subjectOf(caller: Caller, project: Project): Subject {
+function subjectOf(session: Session, project: Project): Subject {
   return {
-    caller,
+    session,
     project,
     features: ifReadable(readList, project)?.features,
     config: ifReadable(readConfig, project),

@@ -4,11 +4,11 @@ import { Failure } from "../../system/errors";
 import { journalFile } from "../commit/journal-file";
 import { openProject } from "../workspace";
 
-export function interrupted({ caller, project }: Subject): Symptom[] {
+export function interrupted({ session, project }: Subject): Symptom[] {
   const pending = (): boolean => fs.existsSync(journalFile(project));
   if (!pending()) return [];
   const fix = async (): Promise<string> => {
-    await openProject(caller);
+    await openProject(session);
     if (pending()) throw new Failure("unavailable", "It is still running.", "Wait for it to end.");
     return "Finished or undid its record.";
   };

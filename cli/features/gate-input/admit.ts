@@ -1,4 +1,5 @@
 import { type Project, requireRepository, worksOutsideGit } from "../../project/project";
+import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
 import { shellWord, someOf } from "../../system/text";
 import { describeHolder } from "../../tasks/claims";
@@ -7,7 +8,7 @@ import { Order } from "../../tasks/order";
 import { Receipts } from "../../tasks/receipts";
 import type { Terms } from "../../tasks/terms";
 import { heldByAnother } from "../move";
-import { type Caller, chosenFeature, loadWorkspace, type Workspace } from "../workspace";
+import { chosenFeature, loadWorkspace, type Workspace } from "../workspace";
 import { requireOutsideSandbox } from "./codex-sandbox";
 import { settingsOf, termsOf } from "./terms";
 
@@ -46,8 +47,13 @@ export function admit(workspace: Workspace, id: string | undefined): Feature {
 }
 
 /** The gate may have run for minutes with no lock, so what it was told is confirmed before a pass is recorded. */
-export function readmit(caller: Caller, project: Project, id: string, terms: Terms): Workspace & { feature: Feature } {
-  const workspace = loadWorkspace(project, caller);
+export function readmit(
+  session: Session,
+  project: Project,
+  id: string,
+  terms: Terms,
+): Workspace & { feature: Feature } {
+  const workspace = loadWorkspace(project, session);
   const feature = admit(workspace, id);
   requireTreeToItself(workspace, feature);
   if (new Receipts(project).isVerified(feature, workspace.config.tier)) {

@@ -4,6 +4,7 @@ import { extendTerms } from "../../gate/guard/terms";
 import { memoryFilter } from "../../project/layouts/memory-files";
 import { findStreamsRoot } from "../../project/layouts/workstreams";
 import { logFolder, type Project, withProjectLock } from "../../project/project";
+import type { Session } from "../../project/session";
 import { implementerVendors } from "../../providers/agent";
 import { isImplementer } from "../../providers/role";
 import { writeJson } from "../../system/json";
@@ -20,7 +21,7 @@ import type { Terms } from "../../tasks/terms";
 import { workstreamsIn } from "../../workstreams/files/find";
 import type { GateOptions, Judged } from "../check";
 import { verifiedBy } from "../commit/message";
-import type { Caller, Workspace } from "../workspace";
+import type { Workspace } from "../workspace";
 import { readmit } from "./admit";
 import { settingsOf, termsOf } from "./terms";
 
@@ -28,7 +29,7 @@ import { settingsOf, termsOf } from "./terms";
 
 export async function judgeFolder(
   workspace: Workspace,
-  caller: Caller,
+  session: Session,
   feature: Feature,
   options: GateOptions & { approver?: string },
 ): Promise<Judged> {
@@ -56,22 +57,22 @@ export async function judgeFolder(
     timeouts: config.timeouts,
     keptIn: project.shared,
     logFolder: logFolder(project, feature.id),
-    progress: caller.progress,
+    progress: session.progress,
   });
   return { terms, work: undefined, history, verdict, subject: undefined };
 }
 
 /** The status goes first: a crash in between leaves a task claimed, never one wrongly verified. */
 export function recordInFolder(
-  caller: Caller,
+  session: Session,
   project: Project,
   pass: { receipt: Receipt; terms: Terms },
 ): { receiptFile: string; commit: null } {
   return withProjectLock(project, () => {
-    const { feature, claims } = readmit(caller, project, pass.receipt.feature, pass.terms);
+    const { feature, claims } = readmit(session, project, pass.receipt.feature, pass.terms);
     const { id } = feature;
     const name = receiptName(feature, pass.terms.tier);
-    changeList(project, (editor) => editor.set(id, { status: "passing" }), caller.agent);
+    changeList(project, (editor) => editor.set(id, { status: "passing" }), session.agent);
     writeJson(new Receipts(project).file(name), pass.receipt);
     const summary = `Completed ${id}, verified by ${verifiedBy(pass.receipt.reviews)}`;
     record(project, "STEP", { feature: id, status: "passing", summary });

@@ -1,3 +1,4 @@
+import type { Session } from "../../project/session";
 import { count, shellWord, someOf } from "../../system/text";
 import { describeHolder } from "../../tasks/claims";
 import { isFinished, isOpen, standingOf } from "../../tasks/feature";
@@ -7,14 +8,14 @@ import { Receipts, receiptName } from "../../tasks/receipts";
 import type { Backlog, Item, Need, Salvage, State } from "../../tasks/report-model";
 import { readTaskHistory, type TaskHistory } from "../../tasks/task-history";
 import { type FeatureView, viewer } from "../look";
-import { type Caller, openWorkspace } from "../workspace";
+import { openWorkspace } from "../workspace";
 
 const MAX_LOG_ENTRIES = 50_000;
 const STATE_OF = { needs_review: "review", failing: "open", deprecated: "dropped" } as const;
 
 /** A feature list, or a tick.md. */
-export async function featureBacklog(caller: Caller, salvage: Salvage): Promise<Backlog> {
-  const workspace = await openWorkspace(caller);
+export async function featureBacklog(session: Session, salvage: Salvage): Promise<Backlog> {
+  const workspace = await openWorkspace(session);
   const { project, list, claims } = workspace;
   const receipts = new Receipts(project);
   const log = (await salvage(() => recentEntries(project, { limit: MAX_LOG_ENTRIES, thorough: true }))) ?? [];

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import type { Stop } from "../../gate/verdict";
 import { readChecks } from "../../project/capabilities";
 import { readConfig } from "../../project/config";
-import { requireProject } from "../../project/project";
+import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
 import { requireFeature } from "../../tasks/feature";
 import { graphProblems } from "../../tasks/graph";
@@ -11,7 +11,7 @@ import type { CheckResult } from "../../tasks/receipt";
 import { Receipts } from "../../tasks/receipts";
 import { journalFile } from "../commit/journal-file";
 import { markForReview } from "../mark";
-import { type Caller, openProject } from "../workspace";
+import { openProject } from "../workspace";
 import { runChecks } from "./checks";
 import { type Fault, refuses } from "./fault";
 import { guardRange, type RangeReport } from "./range";
@@ -50,12 +50,12 @@ export interface VerifyResult {
 const BROKEN: readonly Fault["kind"][] = ["criteria-changed", "bad-receipt", "red", "rejected"];
 
 /** Holds passing features to their receipts, and runs their checks again. Only `mark` changes the project. */
-export async function verify(caller: Caller, options: VerifyOptions): Promise<VerifyResult> {
+export async function verify(session: Session, options: VerifyOptions): Promise<VerifyResult> {
   if (options.base === undefined && (options.review || options.strict)) {
     const flag = options.review ? "--review" : "--strict";
     throw new Failure("invalid", `${flag} needs a range.`, `Name its start: foreman verify ${flag} --base origin/main`);
   }
-  const project = options.mark ? await openProject(caller) : requireProject(caller.cwd);
+  const project = options.mark ? await openProject(session) : session.requireProject();
   const { features: all } = readList(project);
   const chosen =
     options.ids.length > 0
@@ -63,7 +63,7 @@ export async function verify(caller: Caller, options: VerifyOptions): Promise<Ve
       : all.filter(({ status }) => status === "passing");
   const passing = chosen.filter(({ status }) => status === "passing");
   if (fs.existsSync(journalFile(project)))
-    caller.progress("A `done` is under way or was interrupted; `foreman status` settles it");
+    session.progress("A `done` is under way or was interrupted; `foreman status` settles it");
 
   const present = { config: readConfig(project), checks: readChecks(project) };
   const range =
@@ -73,7 +73,7 @@ export async function verify(caller: Caller, options: VerifyOptions): Promise<Ve
   const standings = await Promise.all(chosen.map((feature) => examine(feature, receipts, settings.config.tier)));
   const held = standings.flatMap((standing) => ("kind" in standing ? [] : standing));
   const doubts = standings.flatMap((standing) => ("kind" in standing ? standing : []));
-  const ran = await runChecks(project, settings, passing, options.checks !== false, caller.progress);
+  const ran = await runChecks(project, settings, passing, options.checks !== false, session.progress);
   const faults: Fault[] = [
     ...graphProblems(all).map(
       ({ ids, message }): Fault => ({ kind: "list", features: ids, message, remedy: "Correct the list." }),
@@ -86,7 +86,7 @@ export async function verify(caller: Caller, options: VerifyOptions): Promise<Ve
   // As in the gate, no model is paid to look at work that has already failed.
   const again =
     range && options.review && faults.length === 0
-      ? await reviewAgain({ project, range, passing, held, checks: ran.checks, progress: caller.progress })
+      ? await reviewAgain({ project, range, passing, held, checks: ran.checks, progress: session.progress })
       : { reviewed: [], faults: [] };
   faults.push(...again.faults);
   const heard = new Set(again.reviewed.map(({ feature }) => feature));

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type { Project } from "../../project/project";
+import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
 import { slug } from "../../system/text";
 import { Claims, LAPSE_MS } from "../../tasks/claims";
 import { readWorktreeState } from "../../tasks/worktree-state";
 import type { DoneResult } from "../done";
 import type { NextOptions, NextResult } from "../next";
-import type { Caller } from "../workspace";
 import { commitListEdits } from "./home";
 import { type Landing, land } from "./land";
 import { dropLease, type LeaseTerms } from "./leases";
@@ -28,7 +28,7 @@ export interface RouteOptions {
 
 /** `next`, in a tree whose work lands elsewhere, or is about to. */
 export async function nextToLand(
-  caller: Caller,
+  session: Session,
   here: Project,
   options: NextOptions & RouteOptions,
 ): Promise<NextResult> {
@@ -39,10 +39,10 @@ export async function nextToLand(
     const target = targetOf(here, options);
     if (target.remote) await publishState(here, target);
     if (options.worktree)
-      project = openWorktree(here, caller.agent ? `agent-${slug(caller.agent)}` : `work-${randomUUID().slice(0, 6)}`);
+      project = openWorktree(here, session.agent ? `agent-${slug(session.agent)}` : `work-${randomUUID().slice(0, 6)}`);
     setRoute(project, target, project !== here);
   }
-  const inside = { ...caller, cwd: project.root };
+  const inside = session.with({ cwd: project.root });
   await landLeftover(inside, project);
   const result = await take(inside, project, { id: options.id, leaseTerms: BY_HAND });
   if (result.kind === "claimed" || project === here) return result;
@@ -51,10 +51,10 @@ export async function nextToLand(
 }
 
 /** Lands what `done` has committed, now or before a landing that was cut short. */
-export async function landPass(caller: Caller, project: Project, result: DoneResult): Promise<DoneResult> {
+export async function landPass(session: Session, project: Project, result: DoneResult): Promise<DoneResult> {
   const { feature } = result;
   if (result.kind === "stopped" || routeOf(project).feature !== feature.id) return result;
-  const landing = await land(caller, project, feature.id, BY_HAND);
+  const landing = await land(session, project, feature.id, BY_HAND);
   if (landing.kind === "lost") {
     throw new Failure(
       "refused",
@@ -70,7 +70,7 @@ export async function landPass(caller: Caller, project: Project, result: DoneRes
 
 /** After `block`, `fail` or `release`: the others are told, and the feature is theirs to take. Returns where the work went. */
 export async function giveBack(
-  caller: Caller,
+  session: Session,
   project: Project,
   feature: string,
   statusChanged: boolean,
@@ -78,14 +78,14 @@ export async function giveBack(
   const { disposable, feature: routed } = routeOf(project);
   if (routed !== feature) return null;
   const parked = disposable ? park(project, feature) : null;
-  if (statusChanged && disposable) await land(caller, project, feature, BY_HAND);
+  if (statusChanged && disposable) await land(session, project, feature, BY_HAND);
   await dropLease(project);
   updateRoute(project, { feature: null });
   return parked;
 }
 
-async function landLeftover(caller: Caller, project: Project): Promise<Landing | undefined> {
+async function landLeftover(session: Session, project: Project): Promise<Landing | undefined> {
   const { feature } = routeOf(project);
-  const unfinished = readWorktreeState(project).work || new Claims(project, caller.agent).mine();
-  return feature && !unfinished ? land(caller, project, feature, BY_HAND) : undefined;
+  const unfinished = readWorktreeState(project).work || new Claims(project, session.agent).mine();
+  return feature && !unfinished ? land(session, project, feature, BY_HAND) : undefined;
 }

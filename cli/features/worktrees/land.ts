@@ -7,6 +7,7 @@ import type { Stop } from "../../gate/verdict";
 import { readChecks } from "../../project/capabilities";
 import { readConfig } from "../../project/config";
 import { logFolder, type Project, requireRepository } from "../../project/project";
+import type { Session } from "../../project/session";
 import { stateFilter } from "../../project/state";
 import { Failure } from "../../system/errors";
 import { git, headOf, resolveCommit } from "../../system/git";
@@ -18,7 +19,6 @@ import type { Target } from "../../tasks/worktree-state";
 import { checkpointPass } from "../commit/checkpoints";
 import { commitState } from "../commit/state-commit";
 import { featuresAt } from "../gate-input/list-guard";
-import type { Caller } from "../workspace";
 import { freshTip, TreeInUse } from "./home";
 import { claimRef, type LeaseTerms } from "./leases";
 import { prepareWorktree } from "./prepare";
@@ -44,7 +44,7 @@ export type Landing =
  * again. It can be cut short anywhere and run again.
  */
 export async function land(
-  caller: Caller,
+  session: Session,
   project: Project,
   feature: string,
   leaseTerms: LeaseTerms,
@@ -69,19 +69,19 @@ export async function land(
       return settle(project, feature, { kind: "lost", parked, status: there?.status });
     }
     if (tip !== onto) {
-      caller.progress(`Rebasing on ${target.branch}`);
+      session.progress(`Rebasing on ${target.branch}`);
       if (passes && own && there && editsOf(own, there))
-        return { kind: "sent-back", stop: await sendBack(caller, project, feature, tip, editedStop()) };
+        return { kind: "sent-back", stop: await sendBack(session, project, feature, tip, editedStop()) };
       const stop =
         (await rebase(project, baseOfWork(project, onto, tip), tip, passes)) ??
-        (passes ? await checkMerged(caller, project, feature, onto, tip) : undefined);
+        (passes ? await checkMerged(session, project, feature, onto, tip) : undefined);
       if (stop?.outcome === "unverified")
         throw new Failure("unavailable", `On the merged tree, ${stop.reasons.join(" ")}`, stop.remedy);
-      if (stop) return { kind: "sent-back", stop: await sendBack(caller, project, feature, tip, stop) };
+      if (stop) return { kind: "sent-back", stop: await sendBack(session, project, feature, tip, stop) };
       updateRoute(project, { onto: tip });
     }
     if (!(await advance(project, feature, tip, head()))) continue;
-    if (own && passes) checkpointPass(target.home, own, caller.progress);
+    if (own && passes) checkpointPass(target.home, own, session.progress);
     return settle(project, feature, { kind: "landed", commit: head() });
   }
 }
@@ -94,7 +94,7 @@ function settle(project: Project, feature: string, landing: Landing): Landing {
 
 /** The project's checks, and the `run:` criteria of this feature and of those that landed in the meantime. */
 async function checkMerged(
-  caller: Caller,
+  session: Session,
   project: Project,
   feature: string,
   onto: string,
@@ -106,7 +106,7 @@ async function checkMerged(
   const isDisposable = routeOf(project).disposable;
   const head = headOf(repository.top);
   const merged = new Change(repository, head, head, isState);
-  if (isDisposable) await prepareWorktree(project, caller.progress);
+  if (isDisposable) await prepareWorktree(project, session.progress);
   const passedBefore = new Set(
     featuresAt(repository, onto, project)
       .filter(({ status }) => status === "passing")
@@ -121,7 +121,7 @@ async function checkMerged(
     cwd: project.root,
     timeoutSeconds: timeouts.check,
     logFolder: logFolder(project, feature),
-    progress: caller.progress,
+    progress: session.progress,
   };
   for (const check of new Map(checks.map((each) => [each.command, each])).values()) {
     const { result, stop } = await runLeniently(check, setting, { known: knownFailures });

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import type { Stop } from "../../gate/verdict";
 import { type Project, requireRepository } from "../../project/project";
+import type { Session } from "../../project/session";
 import { git, headOf, tryGit } from "../../system/git";
 import { slug } from "../../system/text";
 import { changeList } from "../../tasks/change-list";
@@ -9,7 +10,6 @@ import { forgetPass } from "../../tasks/unmerged";
 import { rememberRefusal } from "../check";
 import { featuresAt } from "../gate-input/list-guard";
 import { next } from "../next";
-import type { Caller } from "../workspace";
 import { baseOfWork } from "./rebase";
 import { routeOf, updateRoute } from "./route";
 import { checkOutSubmodules } from "./submodules";
@@ -17,7 +17,7 @@ import { homeTopOf } from "./worktree";
 
 /** Turns a pass that cannot land back into a claim on the target's tip, with the work, and its conflicts, in the tree. */
 export async function sendBack(
-  caller: Caller,
+  session: Session,
   project: Project,
   feature: string,
   tip: string,
@@ -35,7 +35,7 @@ export async function sendBack(
   git(top, ["reset", "--quiet", "--hard", tip]);
   forgetPass(project, feature);
   updateRoute(project, { onto: tip });
-  await next(caller, { id: feature });
+  await next(session, { id: feature });
 
   tryGit(top, ["cherry-pick", "--no-commit", squashed]);
   if (disposable) checkOutSubmodules(top, homeTopOf(project));

@@ -1,4 +1,5 @@
 import { type Project, requireRepository } from "../../project/project";
+import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
 import { tryGit } from "../../system/git";
 import { Claims } from "../../tasks/claims";
@@ -7,7 +8,6 @@ import { deleteTaskHistory } from "../../tasks/task-history";
 import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
 import { featuresAt } from "../gate-input/list-guard";
 import { type NextResult, next } from "../next";
-import type { Caller } from "../workspace";
 import { freshTip, TreeInUse } from "./home";
 import { dropLease, isInForce, isOurs, type LeaseTerms, leasesSeen, writeLease } from "./leases";
 import { park } from "./park";
@@ -27,26 +27,26 @@ export interface Taking {
 }
 
 /** Brings a tree up to its target and claims a feature there, on the remote too. A claim that it holds is resumed. */
-export async function take(caller: Caller, project: Project, taking: Taking): Promise<NextResult> {
+export async function take(session: Session, project: Project, taking: Taking): Promise<NextResult> {
   const { id, taken, leaseTerms, byLoop } = taking;
   const { target, disposable } = routeOf(project);
-  const held = new Claims(project, caller.agent).mine()?.feature;
+  const held = new Claims(project, session.agent).mine()?.feature;
   if (held !== undefined) {
     updateRoute(project, { feature: held });
-    if (await keepLease(project, held, leaseTerms)) return next(caller, { byLoop });
-    caller.progress(
+    if (await keepLease(project, held, leaseTerms)) return next(session, { byLoop });
+    session.progress(
       `Another worker has taken ${held} over; the work here is parked on ${park(project, held) ?? "no branch"}`,
     );
-    abandon(caller, project, held);
+    abandon(session, project, held);
   }
   for (;;) {
-    moveTo(caller, project, await tipToStartFrom(project), disposable);
-    if (disposable && (await prepareWorktree(project, caller.progress))) continue;
+    moveTo(session, project, await tipToStartFrom(project), disposable);
+    if (disposable && (await prepareWorktree(project, session.progress))) continue;
     const leases = target.remote ? leasesSeen(project) : [];
     const elsewhere = leases
       .filter((lease) => isInForce(project, lease))
       .map(({ feature, host }) => [feature, `a worker on ${host}`] as const);
-    const result = await next(caller, { id, byLoop, taken: () => new Map([...(taken?.() ?? []), ...elsewhere]) });
+    const result = await next(session, { id, byLoop, taken: () => new Map([...(taken?.() ?? []), ...elsewhere]) });
     if (result.kind !== "claimed") return result;
     const feature = result.feature.id;
     updateRoute(project, { feature });
@@ -60,7 +60,7 @@ export async function take(caller: Caller, project: Project, taking: Taking): Pr
     )
       return result;
     await dropLease(project);
-    abandon(caller, project, feature);
+    abandon(session, project, feature);
   }
 }
 
@@ -80,8 +80,8 @@ async function isStillOpen(project: Project, id: string): Promise<boolean> {
   return featuresAt(requireRepository(project), tip, project).some((feature) => feature.id === id && isOpen(feature));
 }
 
-export function abandon(caller: Caller, project: Project, feature: string): void {
-  const claims = new Claims(project, caller.agent);
+export function abandon(session: Session, project: Project, feature: string): void {
+  const claims = new Claims(project, session.agent);
   if (claims.mine()?.feature === feature) claims.drop(feature);
   deleteTaskHistory(project, feature);
   updateWorktreeState(project, () => ({ work: undefined }));
@@ -97,10 +97,10 @@ function tipToStartFrom(project: Project): Promise<string> {
   });
 }
 
-function moveTo(caller: Caller, project: Project, tip: string, disposable: boolean): void {
+function moveTo(session: Session, project: Project, tip: string, disposable: boolean): void {
   if (disposable) {
     const parked = readWorktreeState(project).work && park(project, routeOf(project).feature ?? "work");
-    if (parked) caller.progress(`Unfinished work that no claim covers is parked on ${parked}`);
+    if (parked) session.progress(`Unfinished work that no claim covers is parked on ${parked}`);
     resetWorktree(project, tip);
   } else if (tryGit(project.root, fastForward(tip)) === undefined) {
     throw new Failure(

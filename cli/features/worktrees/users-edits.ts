@@ -1,11 +1,11 @@
 import type { Stop } from "../../gate/verdict";
 import { readConfig } from "../../project/config";
 import { type Project, projectAt } from "../../project/project";
+import type { Session } from "../../project/session";
 import { changeList } from "../../tasks/change-list";
 import { type Feature, isOpen, requireFeature, type Status, tierOf } from "../../tasks/feature";
 import { readList } from "../../tasks/read-list";
 import { updateTaskHistory } from "../../tasks/task-history";
-import type { Caller } from "../workspace";
 import { usersFeatures } from "./home";
 import { noteParked, park } from "./park";
 import { routeOf } from "./route";
@@ -17,13 +17,13 @@ type Edits = Pick<Feature, "description" | "acceptance" | "tags">;
 export type UsersDecision = { kind: "edited"; stop: Stop } | { kind: "closed"; status: Status; parked: string | null };
 
 /** Follows what the user has done, in their own tree, to the feature that a worker has in hand. */
-export async function followUser(caller: Caller, project: Project, id: string): Promise<UsersDecision | undefined> {
+export async function followUser(session: Session, project: Project, id: string): Promise<UsersDecision | undefined> {
   const { target } = routeOf(project);
   const theirs = (await usersFeatures(project, target)).find((feature) => feature.id === id);
   if (!theirs) return undefined;
   if (!isOpen(theirs)) {
     const parked = park(project, id);
-    abandon(caller, project, id);
+    abandon(session, project, id);
     const home = checkedOutAtHome(target);
     if (home && parked) noteParked(home, id, parked);
     return { kind: "closed", status: theirs.status, parked };

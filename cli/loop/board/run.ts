@@ -8,10 +8,10 @@ import type { Task } from "../../board/files/task";
 import { isFor, type Pending, pendingIn } from "../../board/pending";
 import { survey } from "../../board/survey";
 import { SCRATCH, scratchOf } from "../../board/work-folder";
-import type { Caller } from "../../features/workspace";
 import { isolateResults } from "../../gate/results";
 import { readConfig } from "../../project/config";
 import { projectAt } from "../../project/project";
+import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
 import { readText, writeFile } from "../../system/files";
 import { isAlive, thisProcess } from "../../system/owner";
@@ -24,9 +24,9 @@ import { summaryOf } from "../summary";
 import { TaskRun } from "./task";
 
 /** Works a board unattended: an executor's own inbox or, for the owner, every task from assignment to archive. */
-export async function runBoard(root: string, caller: Caller, options: RunOptions, emit: Emit): Promise<Summary> {
+export async function runBoard(root: string, session: Session, options: RunOptions, emit: Emit): Promise<Summary> {
   requireNoLoopAbove();
-  const actor = actorOf(root, caller.agent);
+  const actor = actorOf(root, session.agent);
   requireRole(actor, ["executor"], "`run`");
   const only = options.id === undefined ? undefined : requireTaskPlace(root, options.id).id;
   const home = projectAt(root);
@@ -52,7 +52,7 @@ export async function runBoard(root: string, caller: Caller, options: RunOptions
   let error: Failure | undefined;
   try {
     if (asked.size > 0) await requireAgents(run, reviewed);
-    if (!options.dryRun) await workThrough(run, queue, caller, actor, wanted);
+    if (!options.dryRun) await workThrough(run, queue, session, actor, wanted);
   } catch (thrown) {
     if (!(thrown instanceof Failure)) throw thrown;
     error = thrown;
@@ -71,7 +71,7 @@ export async function runBoard(root: string, caller: Caller, options: RunOptions
 async function workThrough(
   run: RunContext,
   queue: Queue,
-  caller: Caller,
+  session: Session,
   actor: Actor,
   wanted: () => Pending[],
 ): Promise<void> {
@@ -84,7 +84,7 @@ async function workThrough(
     if (!task) continue;
     queue.begin(task.id);
     run.emit({ type: "claimed", worker: 1, feature: task.id, description: task.title });
-    const ending = await new TaskRun(run, { worker: 1, caller, project: run.home, feature: task.id }, task).toEnd();
+    const ending = await new TaskRun(run, { worker: 1, session, project: run.home, feature: task.id }, task).toEnd();
     if (!ending) return;
     fs.rmSync(holdFile(task), { force: true });
     queue.end(1, ending);

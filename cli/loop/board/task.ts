@@ -51,7 +51,7 @@ export class TaskRun {
       this.attempts++;
       if (!isBuilt && !(await this.build())) return undefined;
       if (this.task.state === "failed") return this.ending("failed", this.task.file.value(RECORD.conclusion));
-      if (context.caller.agent) return this.ending("submitted");
+      if (context.session.agent) return this.ending("submitted");
 
       const judged = await this.judge(isBuilt);
       if (!judged) return undefined;
@@ -77,7 +77,7 @@ export class TaskRun {
     const { root, run, context } = this;
     if (["done", "failed"].includes(this.task.state)) this.requireSameTerms();
     if (!["assigned", "working"].includes(this.task.state))
-      this.task = assign(root, this.task, actorOf(root, context.caller.agent), this.task.assignee);
+      this.task = assign(root, this.task, actorOf(root, context.session.agent), this.task.assignee);
     const agent = this.task.assignee;
     const executor = actorOf(root, agent);
     if (this.task.state === "assigned") {
@@ -90,7 +90,7 @@ export class TaskRun {
     fixedTerms(this.task, presentTerms(root, this.task));
 
     this.step("implement", `${run.implementer.name} is working`);
-    const asExecutor = { ...context, caller: { ...context.caller, agent } };
+    const asExecutor = { ...context, session: context.session.with({ agent }) };
     const brief = briefFor(this.task, this.refusal);
     const remarks = await takeTurn(run, asExecutor, brief, this.attempts, workAreaOf(root, this.task));
     if (!remarks) return false;
@@ -113,16 +113,16 @@ export class TaskRun {
   /** Nothing in logs/ is taken on trust once the implementer has had a turn there. */
   private async judge(wasFoundDone: boolean): Promise<Audited | undefined> {
     const { root, run, context } = this;
-    const caller = { ...context.caller, progress: (message: string) => this.step("gate", message) };
+    const session = context.session.with({ progress: (message) => this.step("gate", message) });
     const options = { id: context.feature };
     if (!wasFoundDone || !readReceipt(this.task)) {
       const audited = await untilAnswered(run, context, async () => ({
         kind: "audit",
-        ...(await audit(caller, root, options)),
+        ...(await audit(session, root, options)),
       }));
       if (!audited || audited.verdict.stop) return audited;
     }
-    return done(caller, root, options);
+    return done(session, root, options);
   }
 
   private step(step: "implement" | "gate", message: string): void {

@@ -1,6 +1,6 @@
-import type { Caller } from "../../features/workspace";
 import type { Briefing, Request } from "../../project/layout";
 import { DEEP_BUDGET, DEFAULT_BUDGET, type Fitted, fitWithin, MIN_BUDGET } from "../../project/sections";
+import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
 import { noLayout } from "../no-layout";
 import { LAYOUTS } from "./layouts";
@@ -14,12 +14,12 @@ export interface ContextResult extends Fitted {
 }
 
 /** What a fresh conversation needs to know, within a budget of characters. */
-export async function context(caller: Caller, options: ContextOptions = {}): Promise<ContextResult> {
+export async function context(session: Session, options: ContextOptions = {}): Promise<ContextResult> {
   const { budget = options.deep ? DEEP_BUDGET : DEFAULT_BUDGET } = options;
   if (budget < MIN_BUDGET)
     throw new Failure("invalid", `A budget of ${budget} characters holds nothing.`, `Give ${MIN_BUDGET} or more.`);
 
-  const request: Request = { ...options, caller, budget };
+  const request: Request = { ...options, session, budget };
   const briefings: Briefing[] = [];
   for (const { detect, load } of LAYOUTS) {
     const root = detect(request);
@@ -28,7 +28,7 @@ export async function context(caller: Caller, options: ContextOptions = {}): Pro
     if (briefing.stream !== undefined) request.stream = briefing.stream;
     briefings.push(briefing);
   }
-  if (briefings.length === 0) throw noLayout(caller.cwd);
+  if (briefings.length === 0) throw noLayout(session.cwd);
 
   const ending = briefings.map(({ closing }) => (closing ? `\n\n${closing}` : "")).join("");
   const sections = briefings.flatMap((briefing) => briefing.sections);

@@ -15,36 +15,36 @@ export const LAYOUTS: Layout[] = [
     // A host's agent has its team even in a project below its workspace that is a repository of its own.
     detect: (request) => {
       const workspace = request.host?.workspace;
-      return workspace && staysWithin(workspace, request.caller.cwd) ? teamAround(workspace, request) : undefined;
+      return workspace && staysWithin(workspace, request.session.cwd) ? teamAround(workspace, request) : undefined;
     },
     load: () => import("../../team/context"),
   },
   {
     detect: (request) => {
-      const { caller, host } = request;
-      if (!host) return teamAround(findMemoryRoot(caller.cwd) ?? caller.cwd, request);
-      const root = teamAround(caller.cwd, request);
+      const { session, host } = request;
+      if (!host) return teamAround(findMemoryRoot(session.cwd) ?? session.cwd, request);
+      const root = teamAround(session.cwd, request);
       return root === findTeamRoot(host.workspace) ? undefined : root;
     },
     load: () => import("../../team/context"),
   },
   {
     // A thread that is asked for by name is told how to bind it, even before the first workstream exists.
-    detect: ({ caller, thread }) => findStreamsRoot(caller.cwd) ?? (thread === undefined ? undefined : caller.cwd),
+    detect: ({ session, thread }) => findStreamsRoot(session.cwd) ?? (thread === undefined ? undefined : session.cwd),
     load: () => import("../../workstreams/context"),
   },
   {
     // A board holds every workstream's tasks, so a conversation that is held to one sees it through that one alone.
-    detect: ({ caller, stream }) => (stream === undefined ? findProject : findListProject)(caller.cwd)?.root,
+    detect: ({ session, stream }) => (stream === undefined ? findProject : findListProject)(session.cwd)?.root,
     load: () => import("../../features/context"),
   },
-  { detect: ({ caller }) => findOcwsRoot(caller.cwd), load: () => import("../../board/context") },
+  { detect: ({ session }) => findOcwsRoot(session.cwd), load: () => import("../../board/context") },
 ];
 
 /** Every OpenClaw workspace has a soul. One with nothing more is taken for a team only when it is asked for. */
-function teamAround(folder: string, { caller, direct, host }: Request): string | undefined {
+function teamAround(folder: string, { session, direct, host }: Request): string | undefined {
   const root = findTeamRoot(folder);
-  if (root === undefined || caller.agent !== undefined || (direct && !host)) return root;
+  if (root === undefined || session.agent !== undefined || (direct && !host)) return root;
   const hasMembers = listFolder(root).some((name) => name === "agents" || name.startsWith("workspace-"));
   return hasMembers || fs.existsSync(path.join(root, SHARED)) ? root : undefined;
 }

@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { Caller } from "../../features/workspace";
 import { FEEDBACK_LOG, findTeamRoot } from "../../project/layouts/team";
+import type { Session } from "../../project/session";
 import { pathFrom } from "../../system/paths";
 import type { Write } from "../../system/shell-writes";
 import { brief, someOf } from "../../system/text";
@@ -11,16 +11,16 @@ import { personalAt } from "../../team/files/visibility";
 import type { Input } from "./input";
 
 /** One writer, many readers. A caller with no name is the user, who may write anything. */
-export function ownershipRefusal(caller: Caller, { host }: Input, write: Write): string | undefined {
+export function ownershipRefusal(session: Session, { host }: Input, write: Write): string | undefined {
   // Where Claude Code was started, since a `cd` makes nobody another agent.
-  const cwd = host?.workspace ?? process.env.CLAUDE_PROJECT_DIR ?? caller.cwd;
+  const cwd = host?.workspace ?? process.env.CLAUDE_PROJECT_DIR ?? session.cwd;
   const roots = new Set([cwd, path.dirname(write.file)].flatMap((folder) => findTeamRoot(folder) ?? []));
   for (const root of roots) {
     const name = pathFrom(root, write.file);
     if (/^\.\.(\/|$)/.test(name)) continue;
     const team = teamAt(root);
-    const member = callingMember(team, { agent: caller.agent, cwd, workspace: host?.workspace });
-    if (!member && caller.agent === undefined && !host) continue;
+    const member = callingMember(team, { agent: session.agent, cwd, workspace: host?.workspace });
+    if (!member && session.agent === undefined && !host) continue;
     const owners = ownersOf(team, name);
     const others = [
       ...(member && owners.includes(member) ? [] : owners),

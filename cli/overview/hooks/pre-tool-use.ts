@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Caller } from "../../features/workspace";
 import { findProject, lastGoodFile, type Project, projectAt } from "../../project/project";
+import type { Session } from "../../project/session";
 import { realPath } from "../../system/paths";
 import type { Write } from "../../system/shell-writes";
 import { featuresIfSound } from "../../tasks/read-list";
@@ -18,20 +18,20 @@ const INSTEAD: Record<string, string> = {
   receipts: "Use `foreman done` to earn a receipt, or `foreman reopen <id>` to take a pass back.",
 };
 
-export function refusal(caller: Caller, input: Input): string | undefined {
-  for (const { file, removes } of writesOf(caller.cwd, input)) {
+export function refusal(session: Session, input: Input): string | undefined {
+  for (const { file, removes } of writesOf(session.cwd, input)) {
     // Removing a link leaves what it points to.
     const real = removes ? path.join(realPath(path.dirname(file)), path.basename(file)) : realPath(file);
     for (const candidate of new Set([real, path.resolve(file)])) {
       const write = { file: candidate, removes };
-      const reason = stateRefusal(caller, write) ?? ownershipRefusal(caller, input, write);
+      const reason = stateRefusal(session, write) ?? ownershipRefusal(session, input, write);
       if (reason) return reason;
     }
   }
   return undefined;
 }
 
-function stateRefusal({ cwd }: Caller, { file, removes }: Write): string | undefined {
+function stateRefusal({ cwd }: Session, { file, removes }: Write): string | undefined {
   const [, root, name] = STATE_PATH.exec(file) ?? [];
   if (root === undefined || (!name && !removes) || !isGuarded(projectAt(realPath(root || path.sep)), cwd))
     return undefined;

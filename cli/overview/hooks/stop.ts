@@ -1,5 +1,5 @@
-import type { Caller } from "../../features/workspace";
 import { findProject, projectAt } from "../../project/project";
+import type { Session } from "../../project/session";
 import { brief, shellWord } from "../../system/text";
 import { Claims } from "../../tasks/claims";
 import { isOpen } from "../../tasks/feature";
@@ -8,7 +8,7 @@ import { checkpointRequest } from "./checkpoint";
 import type { Input } from "./input";
 
 /** What a conversation should write down before it stops. */
-export function reminder({ cwd }: Caller, input: Input): string | undefined {
+export function reminder({ cwd }: Session, input: Input): string | undefined {
   if (!input.session_id || input.stop_hook_active) return undefined;
   return [checkpointRequest(cwd, input), claimReminder(cwd, input.session_id)].filter(Boolean).join("\n\n");
 }

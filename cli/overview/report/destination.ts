@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Caller } from "../../features/workspace";
 import { projectAt } from "../../project/project";
+import type { Session } from "../../project/session";
 import { Failure, unlessMissing } from "../../system/errors";
 import { writeFile } from "../../system/files";
 import { findRepository, tryGit } from "../../system/git";
@@ -14,12 +14,12 @@ export const OPENING = `${SIGNATURE}1 -->\n`;
 
 /** Writes the page to the file named, or else where git does not look. */
 export function saveReport(
-  caller: Caller,
+  session: Session,
   name: string | undefined,
   page: string,
 ): { file: string; warnings: string[] } {
-  const { local, repository } = projectAt(reportRoot(caller));
-  const file = name === undefined ? path.join(local, "report.html") : path.resolve(caller.cwd, name);
+  const { local, repository } = projectAt(reportRoot(session));
+  const file = name === undefined ? path.join(local, "report.html") : path.resolve(session.cwd, name);
   if (unlessMissing(() => fs.lstatSync(file)) && !isReport(file)) {
     const remedy = "Name another file, or move that one away.";
     throw new Failure("invalid", `${file} is there already, and is not a report of foreman's.`, remedy);

@@ -3,12 +3,12 @@ import { boardBacklog } from "../../board/report";
 import { featureBacklog } from "../../features/report/features";
 import { progressOf } from "../../features/report/progress";
 import { screenshotsOf } from "../../features/report/screenshots";
-import type { Caller } from "../../features/workspace";
 import { type Finding, unreadable } from "../../project/findings";
 import { findOcwsRoot } from "../../project/layouts/ocws";
 import { findTeamRoot } from "../../project/layouts/team";
 import { findStreamsRoot } from "../../project/layouts/workstreams";
 import { findProject } from "../../project/project";
+import type { Session } from "../../project/session";
 import { shellWord } from "../../system/text";
 import { type Need, type Report, type Salvage, STATES } from "../../tasks/report-model";
 import { listTeam } from "../../team/list";
@@ -20,16 +20,16 @@ import { noLayout } from "../no-layout";
 const URGENCY: readonly Need["kind"][] = ["error", ...STATES];
 
 /** The top folder of the first layout that is present. */
-export function reportRoot({ cwd }: Caller): string {
+export function reportRoot({ cwd }: Session): string {
   const root = findProject(cwd)?.root ?? findOcwsRoot(cwd) ?? findStreamsRoot(cwd) ?? findTeamRoot(cwd);
   if (root === undefined) throw noLayout(cwd);
   return root;
 }
 
 /** All that the page shows, of every layout that is present. */
-export async function gatherReport(caller: Caller): Promise<Report> {
-  const { cwd } = caller;
-  const root = reportRoot(caller);
+export async function gatherReport(session: Session): Promise<Report> {
+  const { cwd } = session;
+  const root = reportRoot(session);
   const faults: Finding[] = [];
   const salvage: Salvage = async (read) => {
     try {
@@ -42,12 +42,12 @@ export async function gatherReport(caller: Caller): Promise<Report> {
 
   const board = findOcwsRoot(cwd);
   const backlogs = [
-    findProject(cwd) && (await salvage(() => featureBacklog(caller, salvage))),
+    findProject(cwd) && (await salvage(() => featureBacklog(session, salvage))),
     board && (await salvage(() => boardBacklog(board, salvage))),
   ].flatMap((backlog) => backlog || []);
-  const streams = (findStreamsRoot(cwd) && (await salvage(() => listStreams(caller).streams))) || [];
-  const members = (findTeamRoot(cwd) && (await salvage(() => listTeam(caller).members))) || [];
-  const { findings } = await doctor(caller, {});
+  const streams = (findStreamsRoot(cwd) && (await salvage(() => listStreams(session).streams))) || [];
+  const members = (findTeamRoot(cwd) && (await salvage(() => listTeam(session).members))) || [];
+  const { findings } = await doctor(session, {});
   const errors = new Map(
     [...faults, ...findings].flatMap((finding) => (finding.severity === "error" ? [[finding.message, finding]] : [])),
   );

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod/mini";
-import type { Caller } from "../../features/workspace";
+import type { Session } from "../../project/session";
 import { Failure, unlessMissing } from "../../system/errors";
 import { putFolder, removeFolder } from "./folder";
 import { type Host, home, runHost } from "./host";
@@ -19,26 +19,26 @@ export const claude: Host = {
   folder,
   prompt: "/foreman",
 
-  async install(caller, files, force) {
-    const owner = await marketplaceOwner(caller, force, "replace");
+  async install(session, files, force) {
+    const owner = await marketplaceOwner(session, force, "replace");
     const change = await putFolder(folder(), files, force);
-    if (owner === "other") await plugin(caller, "marketplace", "remove", MARKETPLACE);
-    if (owner !== "us") await plugin(caller, "marketplace", "add", folder());
-    if (owner !== "us" || !(await isInstalled(caller))) {
-      await plugin(caller, "install", PLUGIN);
+    if (owner === "other") await plugin(session, "marketplace", "remove", MARKETPLACE);
+    if (owner !== "us") await plugin(session, "marketplace", "add", folder());
+    if (owner !== "us" || !(await isInstalled(session))) {
+      await plugin(session, "install", PLUGIN);
       return "installed";
     }
     if (change === "unchanged") return change;
-    await plugin(caller, "update", PLUGIN);
+    await plugin(session, "update", PLUGIN);
     return "updated";
   },
 
-  async uninstall(caller, force) {
-    const owner = await marketplaceOwner(caller, force, "remove");
+  async uninstall(session, force) {
+    const owner = await marketplaceOwner(session, force, "remove");
     const change = removeFolder(folder(), force);
     if (!owner) return change;
     // This uninstalls the marketplace's plugin too.
-    await plugin(caller, "marketplace", "remove", MARKETPLACE);
+    await plugin(session, "marketplace", "remove", MARKETPLACE);
     return "removed";
   },
 };
@@ -47,8 +47,8 @@ function folder(): string {
   return path.join(home("CLAUDE_CONFIG_DIR", ".claude"), "foreman-pack");
 }
 
-async function marketplaceOwner(caller: Caller, force: boolean, verb: string): Promise<"us" | "other" | undefined> {
-  const found = (await listed(caller, marketplaces, "marketplace", "list")).find(({ name }) => name === MARKETPLACE);
+async function marketplaceOwner(session: Session, force: boolean, verb: string): Promise<"us" | "other" | undefined> {
+  const found = (await listed(session, marketplaces, "marketplace", "list")).find(({ name }) => name === MARKETPLACE);
   if (!found) return undefined;
   const real = (file: string): string => unlessMissing(() => fs.realpathSync(file)) ?? file;
   if (found.path && real(found.path) === real(folder())) return "us";
@@ -60,12 +60,12 @@ async function marketplaceOwner(caller: Caller, force: boolean, verb: string): P
   );
 }
 
-async function isInstalled(caller: Caller): Promise<boolean> {
-  return (await listed(caller, plugins, "list")).some(({ id, scope }) => id === PLUGIN && scope === "user");
+async function isInstalled(session: Session): Promise<boolean> {
+  return (await listed(session, plugins, "list")).some(({ id, scope }) => id === PLUGIN && scope === "user");
 }
 
-async function listed<T>(caller: Caller, shape: z.ZodMiniType<T>, ...args: string[]): Promise<T> {
-  const answer = await plugin(caller, ...args, "--json");
+async function listed<T>(session: Session, shape: z.ZodMiniType<T>, ...args: string[]): Promise<T> {
+  const answer = await plugin(session, ...args, "--json");
   try {
     return z.parse(shape, JSON.parse(answer));
   } catch {
@@ -77,6 +77,6 @@ async function listed<T>(caller: Caller, shape: z.ZodMiniType<T>, ...args: strin
   }
 }
 
-function plugin(caller: Caller, ...args: string[]): Promise<string> {
-  return runHost(caller, { name: "claude", npmPackage: "@anthropic-ai/claude-code" }, "plugin", ...args);
+function plugin(session: Session, ...args: string[]): Promise<string> {
+  return runHost(session, { name: "claude", npmPackage: "@anthropic-ai/claude-code" }, "plugin", ...args);
 }

@@ -1,6 +1,6 @@
 import os from "node:os";
 import path from "node:path";
-import type { Caller } from "../../features/workspace";
+import type { Session } from "../../project/session";
 import { findProgram } from "../../system/environment";
 import { Failure } from "../../system/errors";
 import { runJob } from "../../system/process";
@@ -17,8 +17,8 @@ export interface Host {
   instructions?: string;
   /** What the user types in the host to begin. */
   prompt: string;
-  install: (caller: Caller, files: Files, force: boolean) => Promise<Change>;
-  uninstall: (caller: Caller, force: boolean) => Promise<Change> | Change;
+  install: (session: Session, files: Files, force: boolean) => Promise<Change>;
+  uninstall: (session: Session, force: boolean) => Promise<Change> | Change;
 }
 
 export interface Program {
@@ -33,8 +33,8 @@ export function home(variable: string, ...fallback: string[]): string {
 }
 
 /** Runs one of a host's own commands, and returns its stdout. */
-export async function runHost(caller: Caller, { name, npmPackage }: Program, ...args: string[]): Promise<string> {
-  const program = findProgram(name, caller.cwd);
+export async function runHost(session: Session, { name, npmPackage }: Program, ...args: string[]): Promise<string> {
+  const program = findProgram(name, session.cwd);
   if (!program) {
     throw new Failure(
       "unavailable",
@@ -43,7 +43,7 @@ export async function runHost(caller: Caller, { name, npmPackage }: Program, ...
     );
   }
   const line = [name, ...args].map(shellWord).join(" ");
-  caller.progress(line);
+  session.progress(line);
   // Away from the project, whose own settings for the host have no say in a user-wide install.
   const job = await runJob({ command: [program, ...args], cwd: os.homedir(), timeoutSeconds: 300 });
   if (job.exitCode === 0) return job.stdout;

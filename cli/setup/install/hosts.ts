@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Caller } from "../../features/workspace";
+import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
 import { withScratchFolder } from "../../system/files";
 import { closest } from "../../system/text";
@@ -62,15 +62,15 @@ function skillHost({ root, installer, ...host }: SkillHost): Host {
     ...host,
     takes: "skill",
     folder,
-    install: (caller, files, force) =>
-      putFolder(folder(), files, force, installer && (() => handOver(caller, installer, files, folder()))),
+    install: (session, files, force) =>
+      putFolder(folder(), files, force, installer && (() => handOver(session, installer, files, folder()))),
     uninstall: (_, force) => removeFolder(folder(), force),
   };
 }
 
 /** Gives the host a clean copy, since hosts copy all that is in the folder they are given. */
 function handOver(
-  caller: Caller,
+  session: Session,
   installer: Program & { flags: string[] },
   files: Files,
   target: string,
@@ -78,7 +78,7 @@ function handOver(
   return withScratchFolder(async (scratch) => {
     const copy = path.join(scratch, "foreman");
     writeFolder(copy, files);
-    const said = await runHost(caller, installer, "skills", "install", copy, ...installer.flags);
+    const said = await runHost(session, installer, "skills", "install", copy, ...installer.flags);
     if (fs.existsSync(path.join(target, "SKILL.md"))) return;
     throw new Failure(
       "unavailable",

@@ -1,7 +1,6 @@
 import path from "node:path";
 import body from "../../../ai-template/agents-block.md?raw";
-import type { Caller } from "../../features/workspace";
-import { findProject } from "../../project/project";
+import type { Session } from "../../project/session";
 import { withBlock, withoutBlock } from "./block";
 import type { Change } from "./folder";
 import type { Host } from "./host";
@@ -25,32 +24,36 @@ export interface Installation {
   changed: boolean;
 }
 
-export function install(caller: Caller, name: string, { force = false, from }: InstallOptions): Promise<Installation> {
+export function install(
+  session: Session,
+  name: string,
+  { force = false, from }: InstallOptions,
+): Promise<Installation> {
   return carryOut(
-    caller,
+    session,
     name,
-    async (host) => host.install(caller, await readSource(caller, host.takes, from), force),
+    async (host) => host.install(session, await readSource(session, host.takes, from), force),
     (text, file) => withBlock(text, name, body, file),
   );
 }
 
-export function uninstall(caller: Caller, name: string, { force = false }: InstallOptions): Promise<Installation> {
+export function uninstall(session: Session, name: string, { force = false }: InstallOptions): Promise<Installation> {
   return carryOut(
-    caller,
+    session,
     name,
-    (host) => host.uninstall(caller, force),
+    (host) => host.uninstall(session, force),
     (text, file) => withoutBlock(text, name, file),
   );
 }
 
 async function carryOut(
-  caller: Caller,
+  session: Session,
   name: string,
   act: (host: Host) => Promise<Change> | Change,
   edit: (text: string | undefined, file: string) => string | undefined,
 ): Promise<Installation> {
   const host = requireHost(name);
-  const root = findProject(caller.cwd)?.root;
+  const root = session.findProject()?.root;
   const file = root && host.instructions ? path.join(root, host.instructions) : null;
   const plan = (): (() => void) | undefined =>
     file ? planEdit(file, (text) => edit(text, path.basename(file))) : undefined;

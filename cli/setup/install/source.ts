@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import skillText from "../../../skills/foreman/SKILL.md?raw";
-import type { Caller } from "../../features/workspace";
+import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
 import { withScratchFolder } from "../../system/files";
 import { runJob } from "../../system/process";
@@ -19,19 +19,19 @@ const PACK_FILES = ["package.json", "LICENSE"];
 export type Part = "pack" | "skill";
 
 /** The files to install: from a folder, from a git URL, or else from around the running bundle. */
-export async function readSource(caller: Caller, part: Part, from?: string): Promise<Files> {
+export async function readSource(session: Session, part: Part, from?: string): Promise<Files> {
   if (from === undefined) return part === "skill" ? ownSkill() : ownPack();
-  const folder = path.resolve(caller.cwd, from);
+  const folder = path.resolve(session.cwd, from);
   if (from && fs.existsSync(folder)) return readPart(folder, part, from);
   if (!/^(\w[\w+]*:\/\/|\w[\w.-]*@[\w.-]+:)/.test(from)) {
     throw new Failure("invalid", `"${from}" is neither a folder nor a git URL.`, "Give --from one that holds foreman.");
   }
   const shown = from.replace(/\/\/[^/]*@/, "//");
-  caller.progress(`Fetching ${shown}`);
+  session.progress(`Fetching ${shown}`);
   return withScratchFolder(async (clone) => {
     const { exitCode, output } = await runJob({
       command: ["git", "-c", "core.autocrlf=false", "clone", "--quiet", "--depth=1", "--", from, clone],
-      cwd: caller.cwd,
+      cwd: session.cwd,
       env: { GIT_TERMINAL_PROMPT: "0" },
       timeoutSeconds: 300,
     });

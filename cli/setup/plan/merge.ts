@@ -1,6 +1,7 @@
-import { type Caller, openProject } from "../../features/workspace";
+import { openProject } from "../../features/workspace";
 import { readConfig } from "../../project/config";
 import { findListProject, listProjectAt, type Project, withProjectLock } from "../../project/project";
+import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
 import { count, someOf } from "../../system/text";
 import { changeList } from "../../tasks/change-list";
@@ -30,11 +31,11 @@ export interface Merged {
 
 /** The project as it stands, found without writing anything. It need not have been set up. */
 export function lookAround(
-  caller: Caller,
+  session: Session,
   options: MergeOptions,
 ): { project: Project; setting: Setting; goal: string } {
-  const found = findListProject(caller.cwd);
-  const project = found ?? listProjectAt(caller.cwd);
+  const found = findListProject(session.cwd);
+  const project = found ?? listProjectAt(session.cwd);
   const list = found && readList(found);
   return {
     project,
@@ -44,16 +45,16 @@ export function lookAround(
 }
 
 /** Adds all of a proposal or none. It is judged again under the lock, since the list may have changed meanwhile. */
-export async function merge(caller: Caller, proposed: readonly Proposed[], options: MergeOptions): Promise<Merged> {
+export async function merge(session: Session, proposed: readonly Proposed[], options: MergeOptions): Promise<Merged> {
   const { split = null, dryRun = false } = options;
   const outcome = ({ added, kept, flaws }: Draft): Merged => ({ added, kept, split, dryRun, warnings: flaws });
-  const preview = sound(draft(proposed, lookAround(caller, options).setting));
+  const preview = sound(draft(proposed, lookAround(session, options).setting));
   if (dryRun || preview.added.length === 0) return outcome(preview);
 
-  if (!findListProject(caller.cwd)) {
-    caller.progress(`Set foreman up in ${(await init(caller, { goal: options.goal })).root}`);
+  if (!findListProject(session.cwd)) {
+    session.progress(`Set foreman up in ${(await init(session, { goal: options.goal })).root}`);
   }
-  const project = await openProject(caller);
+  const project = await openProject(session);
   return withProjectLock(project, () => {
     const final = changeList(project, (editor) => {
       const made = sound(draft(proposed, settingOf(project, editor.features, options)));

@@ -1,5 +1,5 @@
 import role from "../../../agents/planner.md?raw";
-import type { Caller } from "../../features/workspace";
+import type { Session } from "../../project/session";
 import { roleText } from "../../providers/role";
 import { Failure } from "../../system/errors";
 import type { Feature } from "../../tasks/feature";
@@ -26,11 +26,11 @@ export interface Planned extends Merged {
   agent: string;
 }
 
-export async function plan(caller: Caller, options: PlanOptions): Promise<Planned> {
+export async function plan(session: Session, options: PlanOptions): Promise<Planned> {
   const { from, split, dryRun } = options;
   const merging = { split, dryRun, skipKnown: split === undefined, fields: { origin: "replan" } } as const;
-  const { project, setting, goal: standing } = lookAround(caller, merging);
-  const specification = from === undefined ? "" : await readSpecification(caller, from);
+  const { project, setting, goal: standing } = lookAround(session, merging);
+  const specification = from === undefined ? "" : await readSpecification(session, from);
   const goal = options.goal.trim();
   if (!goal && !specification && !standing && !setting.split) {
     throw new Failure(
@@ -41,7 +41,7 @@ export async function plan(caller: Caller, options: PlanOptions): Promise<Planne
   }
 
   let needsScaffold = false;
-  const { agent, value } = await consult<Proposed[]>(caller, project, {
+  const { agent, value } = await consult<Proposed[]>(session, project, {
     agent: options.agent,
     fields: { features: FEATURES_SCHEMA },
     byHand: "Or write the plan yourself: foreman playbook plan",
@@ -70,11 +70,11 @@ export async function plan(caller: Caller, options: PlanOptions): Promise<Planne
       return { value, faults: [...faults, ...made.faults], flaws: made.flaws };
     },
   });
-  return { agent, ...(await merge(caller, value, { ...merging, goal })) };
+  return { agent, ...(await merge(session, value, { ...merging, goal })) };
 }
 
-async function readSpecification(caller: Caller, from: string): Promise<string> {
-  const { text, name } = await readSource(caller, from);
+async function readSpecification(session: Session, from: string): Promise<string> {
+  const { text, name } = await readSource(session, from);
   if (text.length <= MAX_SPECIFICATION) return text;
   throw new Failure("invalid", `${name} is over ${MAX_SPECIFICATION} characters.`, "Plan it a part at a time.");
 }

@@ -1,7 +1,7 @@
 import path from "node:path";
-import type { Caller } from "../../features/workspace";
 import { readConfig } from "../../project/config";
 import type { Project } from "../../project/project";
+import type { Session } from "../../project/session";
 import { type Agent, locateAgent, resolveAgent } from "../../providers/agent";
 import { ask } from "../../providers/ask";
 import { Failure } from "../../system/errors";
@@ -32,7 +32,7 @@ export interface Judgement<T> {
 
 /** Puts a question to the first agent that answers, and sends a faulty answer back once. It writes nothing. */
 export function consult<T>(
-  caller: Caller,
+  session: Session,
   project: Project,
   question: Consultation<T>,
 ): Promise<{ agent: string; value: T }> {
@@ -46,7 +46,7 @@ export function consult<T>(
     const hear = async (prompt: string): Promise<Judgement<T> & { agent: string; text: string }> => {
       for (const agent of agents.filter((each) => !silent.has(each))) {
         const isInstalled = locateAgent(agent, project.root) !== undefined;
-        if (isInstalled) caller.progress(`Asking ${agent.name}`);
+        if (isInstalled) session.progress(`Asking ${agent.name}`);
         const reply = await ask(agent, {
           role: "planner",
           prompt,
@@ -60,7 +60,7 @@ export function consult<T>(
           const text = reply.text.replaceAll(prompt.trim(), "");
           return { ...judged(text, question), agent: agent.name, text };
         }
-        if (isInstalled) caller.progress(`${agent.name}: ${reply.detail}`);
+        if (isInstalled) session.progress(`${agent.name}: ${reply.detail}`);
         silent.set(agent, `  ${agent.name}: ${reply.detail}`);
       }
       const remedy = `Mend one of those, or name another with --agent. ${question.byHand}`;
@@ -71,7 +71,7 @@ export function consult<T>(
     let heard = await hear(prompt);
     const objections = [...heard.faults, ...(heard.flaws ?? [])];
     if (objections.length > 0) {
-      caller.progress(`Sending the answer back: ${someOf(objections, 2)}`);
+      session.progress(`Sending the answer back: ${someOf(objections, 2)}`);
       const last = `## Your last answer\n\n${clip(heard.text.trim(), 100_000)}`;
       const order = `## What is wrong with it\n\n${bullets(objections, 100)}\n\nGive the whole answer again, corrected.`;
       heard = await hear([prompt, last, order].join("\n\n"));

@@ -1,6 +1,6 @@
-import type { Caller } from "../../features/workspace";
 import { type CheckCommands, type CheckName, collectChecks } from "../../project/capabilities";
 import type { Project } from "../../project/project";
+import type { Session } from "../../project/session";
 import { plain } from "../../system/text";
 import { weakCriteria } from "../../tasks/criteria";
 import { runCriterion } from "../../tasks/feature";
@@ -12,12 +12,12 @@ Answer with one JSON object, whose key "checks" holds an object with the keys be
 
 /** Asks the planner for the commands of these checks, and of no others. */
 export async function proposeChecks(
-  caller: Caller,
+  session: Session,
   project: Project,
   wanted: readonly CheckName[],
   agent: string | undefined,
 ): Promise<CheckCommands> {
-  const { value } = await consult<CheckCommands>(caller, project, {
+  const { value } = await consult<CheckCommands>(session, project, {
     agent,
     fields: { checks: closed(Object.fromEntries(wanted.map((check) => [check, { type: ["string", "null"] }]))) },
     byHand: `Or write the commands in ${project.capabilities.name}.`,

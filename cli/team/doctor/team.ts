@@ -9,7 +9,7 @@ import { probes } from "./probes";
 import { order, owners } from "./sharing";
 
 /** A bad schedule or time zone ends the whole examination, as it does every other command. */
-export function checkups(root: string, { caller }: Request): Checkup[] {
+export function checkups(root: string, { session }: Request): Checkup[] {
   const project = projectAt(root);
   const path = project.config.name;
   let team: Team;
@@ -23,7 +23,7 @@ export function checkups(root: string, { caller }: Request): Checkup[] {
     { path, examine: () => heartbeat(team, timetable) },
     { path, examine: () => probes(team, path) },
     { path, examine: () => [...owners(team, path), ...order(team, timetable, path)] },
-    { path, examine: () => settings({ caller, project }) },
+    { path, examine: () => settings({ session, project }) },
     ...team.members.flatMap((member) => [
       { path: null, examine: () => hostFiles(team, member) },
       { path: null, examine: () => pathsLeadingOut(team, member) },

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Caller } from "../../features/workspace";
+import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
 import { realPath } from "../../system/paths";
 import { shellWord } from "../../system/text";
@@ -30,8 +30,8 @@ export interface Plan {
   warnings: string[];
 }
 
-export async function schedule(caller: Caller, options: ScheduleOptions): Promise<Plan> {
-  const team = requireTeam(caller.cwd);
+export async function schedule(session: Session, options: ScheduleOptions): Promise<Plan> {
+  const team = requireTeam(session.cwd);
   const timetable = timetableOf(team);
   const { zone, shifts } = timetable;
   if (shifts.length === 0 && !options.apply)
@@ -48,7 +48,7 @@ export async function schedule(caller: Caller, options: ScheduleOptions): Promis
   const watchdog = crontabLine(HOURLY, team.root, needs, [...foreman(), "doctor", "--notify", notify]);
   const commands = crontab
     ? shifts.map((shift) => agentLine(team, shift, crontab))
-    : (options.apply ? await apply(caller, team, shifts, zone) : registration(team, shifts, zone)).map(commandLine);
+    : (options.apply ? await apply(session, team, shifts, zone) : registration(team, shifts, zone)).map(commandLine);
   const members = shifts.map(({ member }) => member.name);
   return { members, zone: zone ?? null, commands, watchdog, warnings: earlyReaders(team, timetable) };
 }
@@ -68,7 +68,7 @@ function registration(team: Team, shifts: Shift[], zone: string | undefined, kno
   });
 }
 
-async function apply(caller: Caller, team: Team, shifts: Shift[], zone: string | undefined): Promise<string[][]> {
+async function apply(session: Session, team: Team, shifts: Shift[], zone: string | undefined): Promise<string[][]> {
   const jobs = await listJobs(team.root);
   const agents = await listAgents(team.root);
   for (const { member } of shifts) {
@@ -85,7 +85,7 @@ async function apply(caller: Caller, team: Team, shifts: Shift[], zone: string |
   const known = agents.map(({ id }) => id);
   const steps = [...registration(team, shifts, zone, known), ...dropped.map(({ id }) => ["cron", "rm", id])];
   for (const args of steps) {
-    caller.progress(commandLine(args.slice(0, args[2] === "--name" ? 4 : 3)));
+    session.progress(commandLine(args.slice(0, args[2] === "--name" ? 4 : 3)));
     await openclaw(team.root, args);
   }
   return steps;
