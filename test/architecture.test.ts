@@ -21,14 +21,8 @@ const LAYERS = [
 /** Files that still import from above. The list may only shrink. */
 const UPWARD = [
   "board/context.ts",
-  "features/commit/checkpoints.ts",
-  "features/edit-list.ts",
-  "features/gate-input/outside-git.ts",
-  "features/next.ts",
-  "features/routed.ts",
   "project/findings.ts",
   "project/layout.ts",
-  "project/setting-warnings.ts",
   "tasks/formats/tick/board.ts",
   "tasks/report-model.ts",
 ];

@@ -36,7 +36,7 @@ export interface Audited {
 /** The audit: the gate on a task's output/. It writes a report, and leaves the state alone. */
 export function audit(session: Session, root: string, { id, explain }: AuditOptions): Promise<Audited> {
   const { task, actor } = admit(session, root, id, "audit");
-  return auditCase(session, caseOf(root, task), actor, explain);
+  return auditCase(session, caseOf(session, root, task), actor, explain);
 }
 
 /** A supervisor accepts these deliverables under these terms, and with them the guard's findings. */
@@ -47,7 +47,7 @@ export async function approve(
 ): Promise<Audited> {
   const { task, actor } = admit(session, root, options.id, "approve");
   const approver = actor.name ?? requirePerson(root, options);
-  const verdict = await judgeTask(session, caseOf(root, task), { approver, withoutReview: true });
+  const verdict = await judgeTask(session, caseOf(session, root, task), { approver, withoutReview: true });
   const { approval, stop } = verdict;
   if (approval && !stop) whileUnmoved(root, task, () => updateAudits(task, () => ({ approval })));
   return unrecorded(task, verdict);

@@ -20,7 +20,7 @@ export interface Closed extends Audited {
 /** Archives a task on a passing report for this attempt and these deliverables, running the gate if there is none. */
 export async function done(session: Session, root: string, { id, explain }: AuditOptions): Promise<Closed> {
   const { task, actor } = admit(session, root, id, "archive");
-  const subject = caseOf(root, task);
+  const subject = caseOf(session, root, task);
   const report = latestReport(task);
   const audited =
     onReceipt(subject, report) ??

@@ -6,7 +6,6 @@ import { projectAt } from "../project/project";
 import type { Session } from "../project/session";
 import { TIERS, type Tier } from "../project/tiers";
 import { implementerVendors } from "../providers/agent";
-import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
 import type { Finding } from "../tasks/receipt";
 import type { Terms } from "../tasks/terms";
@@ -36,8 +35,8 @@ export interface TaskCase {
   audits: Audits;
 }
 
-export function caseOf(root: string, task: Task): TaskCase {
-  if (isImplementer())
+export function caseOf(session: Session, root: string, task: Task): TaskCase {
+  if (session.isImplementer)
     throw new Failure("refused", "An implementer judges no work.", "Put the deliverables in output/, and end.");
   const present = presentTerms(root, task);
   if (task.criteria.length === 0 && present.terms.tier !== "light")
@@ -48,8 +47,6 @@ export function caseOf(root: string, task: Task): TaskCase {
   const types = [fixed.type, present.type].flatMap((type) => type ?? []);
   const message = `the type changed during the attempt, from ${fixed.type} to ${present.type ?? "none"}`;
   const isRetyped = fixed.type !== null && fixed.type !== present.type;
-  // The host's markers would name the auditor's vendor, and not the executor's.
-  const { FOREMAN_IMPLEMENTER } = process.env;
   return {
     root,
     task,
@@ -63,7 +60,8 @@ export function caseOf(root: string, task: Task): TaskCase {
       fixed.type === null && delivered.files.some(({ path }) => INTERFACE_FILE.test(path))
         ? true
         : types.some((type) => !WITHOUT_INTERFACE.test(type)),
-    implementers: implementerVendors(readConfig(projectAt(root)).agents, { FOREMAN_IMPLEMENTER }),
+    // The variables of the AI CLI would name the auditor's vendor, and not the executor's.
+    implementers: implementerVendors(readConfig(projectAt(root)).agents, session.implementer, {}),
     audits: readAudits(task),
   };
 }
@@ -95,6 +93,7 @@ export function judgeTask(
     timeouts: readConfig(projectAt(root)).timeouts,
     keptIn: scratch,
     logFolder: scratch,
+    resultsSalt: session.resultsSalt,
     progress: session.progress,
     ...options,
   });

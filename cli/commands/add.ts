@@ -56,10 +56,21 @@ export function add(program: Command): void {
       }
       return perform(
         verb,
-        async (session) => (await import("../features/edit-list")).add(session, { ...fields, id, description }),
+        async (session) =>
+          (await import("../features/edit-list")).add(session, {
+            ...(await withStreamId(session, fields)),
+            id,
+            description,
+          }),
         { text: (added, session) => editedLines("Added", added, session) },
       );
     });
+}
+
+/** `--stream` may give only a part of a workstream's id. */
+export async function withStreamId<T extends FeatureFields>(session: Session, fields: T): Promise<T> {
+  if (fields.stream === undefined) return fields;
+  return { ...fields, stream: (await import("../workstreams/features")).streamId(session, fields.stream) };
 }
 
 function misuse(message: string): Failure {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { EditOptions } from "../features/edit-list";
-import { editedLines, withFeatureOptions } from "./add";
+import { editedLines, withFeatureOptions, withStreamId } from "./add";
 import { perform, wholeNumber } from "./verb";
 
 export function edit(program: Command): void {
@@ -16,8 +16,13 @@ export function edit(program: Command): void {
     .option("--drop-depends <id...>", "remove dependencies")
     .option("--drop-tag <tag...>", "remove tags")
     .action((id: string, options: EditOptions, verb: Command) =>
-      perform(verb, async (session) => (await import("../features/edit-list")).edit(session, { ...options, id }), {
-        text: (edited, session) => editedLines("Changed", edited, session),
-      }),
+      perform(
+        verb,
+        async (session) =>
+          (await import("../features/edit-list")).edit(session, { ...(await withStreamId(session, options)), id }),
+        {
+          text: (edited, session) => editedLines("Changed", edited, session),
+        },
+      ),
     );
 }

@@ -23,15 +23,27 @@ export function next(program: Command): void {
     .option("-d, --dry-run", "show it without claiming it")
     .option("-c, --check", "run the checks on the tree first")
     .option("-q, --quiet", "one line")
-    .action((id: string | undefined, { quiet, ...options }: NextOptions & { quiet?: boolean }, verb: Command) =>
-      perform(verb, async (session) => (await import("../features/routed")).next(session, { ...options, id }), {
-        text: (result, session) =>
-          quiet && result.kind === "claimed"
-            ? [brief(`${result.feature.id}: ${result.feature.description}`, 300)]
-            : text(result, session),
-        json,
-        exit: ({ kind }) => (kind === "waiting" ? EXIT.waiting : EXIT.ok),
-      }),
+    .action(
+      (
+        id: string | undefined,
+        { quiet, stream, ...options }: NextOptions & { quiet?: boolean; stream?: string },
+        verb: Command,
+      ) =>
+        perform(
+          verb,
+          async (session) =>
+            stream === undefined
+              ? (await import("../features/routed")).next(session, { ...options, id })
+              : (await import("../workstreams/features")).nextOfStream(session, stream, { ...options, id }),
+          {
+            text: (result, session) =>
+              quiet && result.kind === "claimed"
+                ? [brief(`${result.feature.id}: ${result.feature.description}`, 300)]
+                : text(result, session),
+            json,
+            exit: ({ kind }) => (kind === "waiting" ? EXIT.waiting : EXIT.ok),
+          },
+        ),
     );
 }
 

@@ -11,7 +11,7 @@ export function submit(program: Command): void {
     .action((task: string | undefined, { notes }: { notes: string }, verb: Command) =>
       perform(verb, async (session) => (await import("../board/work-moves")).submitTask(session, task, notes), {
         text: ({ feature: { id, tier }, warnings: cautions }, session) => [
-          `${id} is claimedTask in, and waits for the ${tier === "light" ? "planner: foreman done" : "auditor: foreman check"} ${shellWord(id)}`,
+          `${id} is handed in, and waits for the ${tier === "light" ? "planner: foreman done" : "auditor: foreman check"} ${shellWord(id)}`,
           warnings(cautions),
           nextStep(command(session, "next")),
         ],

@@ -51,7 +51,10 @@ export function sessionOf(options: GlobalOptions): Session {
     agent: oneLine(options.as ?? process.env.FOREMAN_AGENT ?? "") || undefined,
     progress: (message) => print("stderr", `${dim(plain(message))}\n`),
     isImplementer: process.env.FOREMAN_ROLE === "implementer",
-    implementer: process.env.FOREMAN_IMPLEMENTER?.trim() || undefined,
+    implementer: process.env.FOREMAN_IMPLEMENTER,
+    resultsSalt: "",
+    corrections: async (folder) => (await import("../team/files/corrections")).standingCorrections(folder),
+    workstreams: async (folder) => (await import("../workstreams/features")).linkedWorkstreams(folder),
   });
 }
 

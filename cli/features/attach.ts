@@ -5,7 +5,6 @@ import * as z from "zod/mini";
 import { takeSnapshot } from "../gate/change/snapshot";
 import { type Project, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
-import { isImplementer } from "../providers/role";
 import { digest } from "../system/digest";
 import { readJson, writeJson } from "../system/json";
 import { isAlive, thisProcess } from "../system/owner";
@@ -28,7 +27,7 @@ const endedSchema = z.object({
 export async function doneOrAttach(session: Session, options: DoneOptions): Promise<DoneResult> {
   const project = session.requireProject();
   // Codex's sandbox hides other processes, and may forbid writing here, which `done` itself explains.
-  if (isImplementer() || inCodexSandbox() || !project.repository) return done(session, options);
+  if (session.isImplementer || inCodexSandbox() || !project.repository) return done(session, options);
   const [running = "", ended = ""] = ["done.json", "done-result.json"].map((name) => path.join(project.local, name));
   const request = digest([
     session.agent,

@@ -8,7 +8,6 @@ import { logFolder, type Project, requireRepository, worksOutsideGit } from "../
 import { adoptNewChecks } from "../project/scan/scan";
 import type { Session } from "../project/session";
 import { implementerVendors } from "../providers/agent";
-import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
 import { tryGit } from "../system/git";
 import { pathFrom } from "../system/paths";
@@ -52,7 +51,7 @@ export async function check(
     options.id ?? workspace.claims.mine()?.feature ?? (options.full ? orderOf(workspace).best()?.id : undefined);
   const feature = id === undefined ? undefined : admit(workspace, id);
   const explanation = options.explain?.trim();
-  if (feature && explanation && isImplementer())
+  if (feature && explanation && session.isImplementer)
     updateTaskHistory(workspace.project, feature.id, () => ({ explanation }));
   const { verdict } = await judge(workspace, session, feature, options);
   if (feature && verdict.stop) rememberRefusal(workspace.project, feature.id, verdict.stop);
@@ -84,14 +83,15 @@ export async function judge(
   const history = feature
     ? updateTaskHistory(project, feature.id, (known) => ({
         terms: known.terms && extendTerms(known.terms, terms),
-        implementers: known.implementers.length > 0 ? known.implementers : implementerVendors(config.agents),
+        implementers:
+          known.implementers.length > 0 ? known.implementers : implementerVendors(config.agents, session.implementer),
       }))
     : emptyTaskHistory();
   const work = feature && workToJudge(project, feature.id);
   const logs = logFolder(project, feature?.id ?? "");
   const hookDryRun =
     feature && options.commit !== false
-      ? new HookDryRun(project, {
+      ? new HookDryRun(session, project, {
           feature,
           work,
           message: options.message,
@@ -110,7 +110,7 @@ export async function judge(
     explanation: (feature && options.explain?.trim()) || undefined,
     approval: history.approval,
     approver: options.approver,
-    withoutReview: options.approver !== undefined || isImplementer(),
+    withoutReview: options.approver !== undefined || session.isImplementer,
     // With no claim, a tick that is not committed yet is one that was imported or inherited.
     listFindings: (change) =>
       listFindingsOf(workspace, work, change).filter(({ kind }) => work || kind !== "status-forged"),
@@ -120,6 +120,7 @@ export async function judge(
     earlierRejections: history.rejections,
     timeouts: config.timeouts,
     logFolder: logs,
+    resultsSalt: session.resultsSalt,
     progress: session.progress,
   });
   return { terms, work, history, verdict, subject: hookDryRun?.subject };

@@ -50,7 +50,7 @@ export async function doneClaimed(session: Session, options: DoneOptions): Promi
     const reason = clip(stop?.reasons.join(" ") ?? "", 600);
     if (!stop) result.verified.push(id);
     else if (stop.outcome === "unverified") result.left.push({ id, reason: `${reason} ${stop.remedy}` });
-    else result.fell.push(demote(project, id, reason));
+    else result.fell.push(demote(session, project, id, reason));
   }
   if (options.commit)
     result.commit =
@@ -96,12 +96,16 @@ async function tryOne(session: Session, id: string): Promise<{ stop?: Stop; halt
   }
 }
 
-function demote(project: Project, id: string, reason: string): Unproven {
+function demote({ isImplementer }: Session, project: Project, id: string, reason: string): Unproven {
   withProjectLock(project, () => {
-    changeList(project, (editor) => {
-      editor.note(id, `Was claimed, but did not pass the gate: ${reason}`);
-      editor.set(id, { status: "needs_review" });
-    });
+    changeList(
+      project,
+      (editor) => {
+        editor.note(id, `Was claimed, but did not pass the gate: ${reason}`);
+        editor.set(id, { status: "needs_review" });
+      },
+      { isImplementer },
+    );
     record(project, "VERIFY", {
       feature: id,
       status: "needs_review",

@@ -5,7 +5,6 @@ import { legacyReviewers } from "../project/legacy-environment";
 import { logFolder, worksOutsideGit } from "../project/project";
 import type { Session } from "../project/session";
 import { isStateIgnored } from "../project/state";
-import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
 import { clip, someOf } from "../system/text";
 import type { Feature } from "../tasks/feature";
@@ -48,7 +47,7 @@ export type DoneResult =
 
 /** Runs the gate, and records a pass: receipt, status, log line and one commit, all or nothing. */
 export async function done(session: Session, options: DoneOptions): Promise<DoneResult> {
-  if (isImplementer())
+  if (session.isImplementer)
     throw new Failure(
       "refused",
       "The loop runs the gate when you have ended.",

@@ -11,7 +11,6 @@ import type { Editor } from "../tasks/format";
 import { graphProblems } from "../tasks/graph";
 import { record } from "../tasks/log";
 import { readTaskHistory } from "../tasks/task-history";
-import { streamId } from "../workstreams/features";
 import { lacksReviewer, termsOf } from "./gate-input/terms";
 import { atFeatureList, openProject } from "./workspace";
 
@@ -23,6 +22,7 @@ export interface FeatureFields {
   tier?: Tier;
   module?: string;
   tag?: string[];
+  /** The full id of a workstream. */
   stream?: string;
 }
 
@@ -66,7 +66,7 @@ export async function add(
         status: "failing",
         acceptance: criteria.length > 0 ? criteria : [description],
         dependsOn: [...new Set(options.depends)],
-        tags: tagsFrom(session, [], options),
+        tags: tagsFrom([], options),
         notes: "",
       },
     ]);
@@ -109,7 +109,7 @@ export async function edit(session: Session, { id, ...options }: EditOptions): P
       priority: options.priority,
       acceptance,
       dependsOn: joined(keptDependencies, options.depends, options.dropDepends),
-      tags: joined(tagsFrom(session, before.tags, options), [], options.dropTag),
+      tags: joined(tagsFrom(before.tags, options), [], options.dropTag),
       version: before.version + Number(reworded),
     });
     if (after.status === "passing" && (reworded || tierTags(before) !== tierTags(after))) {
@@ -156,9 +156,9 @@ function editedCriteria(feature: Feature, options: Omit<EditOptions, "id">): str
   return joined(kept, added);
 }
 
-function logged(project: Project, { agent }: Session, action: string, change: (editor: Editor) => Feature): Feature {
+function logged(project: Project, session: Session, action: string, change: (editor: Editor) => Feature): Feature {
   return withProjectLock(project, () => {
-    const feature = changeList(project, change, agent);
+    const feature = changeList(project, change, session);
     record(project, "CHANGE", {
       feature: feature.id,
       action,
@@ -183,10 +183,10 @@ function criteriaFrom({ accept = [], run = [] }: FeatureFields): string[] {
   return joined([], [...prose, ...run.map((command) => runCriterion(required(command, "command")))]);
 }
 
-function tagsFrom(session: Session, present: readonly string[], { tag = [], tier, stream }: FeatureFields): string[] {
+function tagsFrom(present: readonly string[], { tag = [], tier, stream }: FeatureFields): string[] {
   const mistaken = tag.find((text) => /^tier:/i.test(text) && !TIERS.some((known) => text === `tier:${known}`));
   if (mistaken) throw new Failure("invalid", `"${mistaken}" names no tier.`, `Give --tier one of ${TIERS.join(", ")}.`);
-  const tags = joined(present, stream === undefined ? tag : [...tag, streamTag(streamId(session, stream))]);
+  const tags = joined(present, stream === undefined ? tag : [...tag, streamTag(stream)]);
   return tier ? withTier(tags, tier) : tags;
 }
 

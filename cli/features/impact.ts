@@ -60,7 +60,7 @@ export async function impact(session: Session, options: { id: string; mark?: boo
       return { id: other.id, status: other.status, dependsOn, files, reason };
     });
   const doubted = affected.map((other) => ({ id: other.id, reason: `${id} affects it, as it ${other.reason}` }));
-  return { feature: id, affected, marked: options.mark ? markForReview(project, "impact", doubted) : [] };
+  return { feature: id, affected, marked: options.mark ? markForReview(session, project, "impact", doubted) : [] };
 }
 
 async function receiptFiles(receipts: Receipts, id: string): Promise<string[]> {

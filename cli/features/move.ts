@@ -1,6 +1,5 @@
 import { projectAt, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
-import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
 import { oneLine, shellWord } from "../system/text";
 import { changeList, showClaim } from "../tasks/change-list";
@@ -49,7 +48,7 @@ export async function move(session: Session, options: { move: Move; id?: string;
         if (reason) editor.note(id, `${label}: ${reason}`);
         return editor.set(id, { status });
       },
-      session.agent,
+      session,
     );
     forgetPass(project, id);
     if (from !== status || reason) {
@@ -72,9 +71,9 @@ export async function move(session: Session, options: { move: Move; id?: string;
 }
 
 /** A person may stop a feature that the unattended loop is building. The loop follows at the end of the turn. */
-function mayOverrule({ claims }: Workspace, id: string): boolean {
+function mayOverrule({ session, claims }: Workspace, id: string): boolean {
   const claim = claims.all().find(({ feature }) => feature === id);
-  const tree = claim && !isImplementer() ? projectAt(claim.folder) : undefined;
+  const tree = claim && !session.isImplementer ? projectAt(claim.folder) : undefined;
   return tree?.repository !== undefined && readWorktreeState(tree).work?.byLoop === true;
 }
 
@@ -94,12 +93,11 @@ export async function release(session: Session, id: string | undefined): Promise
     if (!claim) {
       const holder = id === undefined ? undefined : chosenFeature(workspace, id).claimedBy;
       if (id === undefined || holder === undefined) return { released: null, workLeft: false };
-      showClaim(project, "release", id, session.agent);
+      showClaim(project, "release", id, session);
       return { released: { feature: id, holder, mine: !claims.taken().has(id) }, workLeft: false };
     }
     const released = { feature: claim.feature, holder: describeHolder(claim), mine: claims.isMine(claim) };
-    if (id !== undefined || !claims.taken().has(claim.feature))
-      showClaim(project, "release", claim.feature, session.agent);
+    if (id !== undefined || !claims.taken().has(claim.feature)) showClaim(project, "release", claim.feature, session);
     return { released, workLeft: dropClaim(workspace, claim.feature) };
   });
 }
@@ -114,7 +112,7 @@ export async function note(
   return withProjectLock(project, () => {
     const { claims } = loadWorkspace(project, session);
     const id = options.id ?? claims.mine()?.feature;
-    if (id !== undefined) changeList(project, (editor) => editor.note(id, text), session.agent);
+    if (id !== undefined) changeList(project, (editor) => editor.note(id, text), session);
     record(project, "CHANGE", { feature: id, action: "note", summary: text });
     if (claims.mine()) claims.touch();
     return { feature: id ?? null, text };

@@ -4,7 +4,6 @@ import { withProjectLock, worksOutsideGit } from "../project/project";
 import type { Session } from "../project/session";
 import type { TddMode, Tier } from "../project/tiers";
 import { implementerVendors } from "../providers/agent";
-import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
 import { shellWord } from "../system/text";
 import { showClaim } from "../tasks/change-list";
@@ -16,7 +15,6 @@ import { Receipts } from "../tasks/receipts";
 import { type Stats, statsOf } from "../tasks/stats";
 import { readTaskHistory, type TaskHistory, updateTaskHistory } from "../tasks/task-history";
 import { readWorktreeState } from "../tasks/worktree-state";
-import { standingCorrections } from "../team/files/corrections";
 import { requireOutsideSandbox } from "./gate-input/codex-sandbox";
 import { lacksReviewer, settingsOf, termsOf } from "./gate-input/terms";
 import { beginWork, type Survey, surveyTree, suspendWork, turnTo } from "./gate-input/work";
@@ -77,9 +75,10 @@ export interface NextOptions {
 export async function next(session: Session, options: NextOptions): Promise<NextResult> {
   const { id, dryRun, check, taken } = options;
   const project = await openProject(session);
-  requireOutsideSandbox(project, { needsModel: false });
+  requireOutsideSandbox(session, project, { needsModel: false });
   if (check) await reportChecks(session);
   const survey = worksOutsideGit(project) ? undefined : surveyTree(project);
+  const corrections = await session.corrections(project.root);
   return withProjectLock(project, () => {
     const workspace = loadWorkspace(project, session);
     const { list, config, claims } = workspace;
@@ -95,7 +94,7 @@ export async function next(session: Session, options: NextOptions): Promise<Next
       (feature) => feature.id === mine && isOpen(feature) && !(feature.claimedBy && claims.taken().has(mine)),
     );
 
-    if (isImplementer() && (!held || (id ?? held.id) !== held.id)) {
+    if (session.isImplementer && (!held || (id ?? held.id) !== held.id)) {
       throw new Failure("refused", "The loop hands out the features.", "Finish yours, and end.");
     }
     const feature = id === undefined ? (held ?? order.best()) : named(order.features, id);
@@ -106,9 +105,9 @@ export async function next(session: Session, options: NextOptions): Promise<Next
     const obstacle = feature === held ? undefined : order.obstacle(feature);
     if (obstacle) return { ...common, kind: "waiting", waiting: [obstacle] };
 
-    const claimedTask = describe(workspace, feature, survey, held);
+    const claimedTask = { ...describe(workspace, feature, survey, held), corrections };
     if (dryRun) return { ...common, ...claimedTask, dryRun };
-    claimedTask.changes.carriedOver = claim(workspace, feature, survey, options.byLoop || isImplementer());
+    claimedTask.changes.carriedOver = claim(workspace, feature, survey, options.byLoop || session.isImplementer);
     receipts.voidUnlessPassing(list.features);
     keepLastGood(project);
     return { ...common, ...claimedTask };
@@ -129,14 +128,14 @@ async function reportChecks(session: Session): Promise<void> {
 
 /** Returns whether an earlier claim left work in the tree. */
 function claim(workspace: Workspace, feature: Feature, survey: Survey | undefined, byLoop: boolean): boolean {
-  const { project, config, claims } = workspace;
+  const { session, project, config, claims } = workspace;
   const before = claims.mine()?.feature;
-  showClaim(project, "claim", feature.id, claims.agent);
+  showClaim(project, "claim", feature.id, session);
   if (before !== undefined && before !== feature.id && !claims.taken().has(before))
-    showClaim(project, "release", before, claims.agent);
+    showClaim(project, "release", before, session);
   updateTaskHistory(project, feature.id, (history) => ({
     terms: history.terms ?? termsOf(feature, settingsOf(workspace)),
-    implementers: [...new Set([...history.implementers, ...implementerVendors(config.agents)])],
+    implementers: [...new Set([...history.implementers, ...implementerVendors(config.agents, session.implementer)])],
   }));
   if (survey) {
     // A claim that was given up for this one, or has lapsed, leaves its work as a release does.
@@ -156,7 +155,7 @@ function describe(
   feature: Feature,
   survey: Survey | undefined,
   held: Feature | undefined,
-): ClaimedTask {
+): Omit<ClaimedTask, "corrections"> {
   const { project, config, list, claims } = workspace;
   const settings = settingsOf(workspace);
   const required = feature.testRequirements?.unit?.pattern ?? feature.testPattern;
@@ -172,7 +171,6 @@ function describe(
     tdd: settings.tdd,
     tests: required ? { pattern: required } : survey && whereTestsGo(project.root, feature.module),
     lastRefusal: readTaskHistory(project, feature.id).lastRefusal,
-    corrections: standingCorrections(project.root),
     changes: { modified: survey?.modified ?? [], untracked: survey?.untracked ?? [], carriedOver: false },
     lacksReviewer: lacksReviewer(project, termsOf(feature, settings)),
     sharedWith: claims

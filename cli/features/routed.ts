@@ -1,29 +1,22 @@
 import { readConfig } from "../project/config";
 import { type Project, requireMergeable } from "../project/project";
 import type { Session } from "../project/session";
-import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
 import { readWorktreeState } from "../tasks/worktree-state";
 import { isBranching, type ToMerge, toMerge } from "./branches/trunk";
 import type { DoneOptions, DoneResult } from "./done";
 import type { Move, Moved, Released } from "./move";
 import type { NextOptions, NextResult } from "./next";
-import { atFeatureList, openProject } from "./workspace";
+import { openProject } from "./workspace";
 import type { RouteOptions } from "./worktrees/by-hand";
 
 // The everyday verbs, with the further steps that they take on a feature's branch, or in a tree whose work lands elsewhere.
 
-export async function next(
-  session: Session,
-  { stream, ...options }: NextOptions & RouteOptions & { branch?: boolean; stream?: string },
-): Promise<NextResult> {
-  if (stream !== undefined) {
-    if (options.id !== undefined) throw new Failure("invalid", "--stream takes no id.", "Give one or the other.");
-    const chosen = await (await import("../workstreams/features")).nextOfStream(session, stream);
-    return typeof chosen === "string" ? next(atFeatureList(session), { ...options, id: chosen }) : chosen;
-  }
+export type RoutedNextOptions = NextOptions & RouteOptions & { branch?: boolean };
+
+export async function next(session: Session, options: RoutedNextOptions): Promise<NextResult> {
   const project = await openProject(session);
-  const lands = options.worktree || options.remote !== undefined || hasRoute(project);
+  const lands = options.worktree || options.remote !== undefined || hasRoute(session, project);
   if (lands && options.branch) {
     throw new Failure(
       "invalid",
@@ -32,7 +25,9 @@ export async function next(
     );
   }
   const branches =
-    !lands && !isImplementer() && (options.branch ?? isBranching({ project, config: readConfig(project) }));
+    !lands &&
+    !session.isImplementer &&
+    (options.branch ?? isBranching({ session, project, config: readConfig(project) }));
   if (lands || branches) requireMergeable(project);
   if (branches) return (await import("./branches/next")).nextOnBranch(session, options);
   return lands && !options.dryRun
@@ -44,7 +39,7 @@ export type Finished = DoneResult & { toMerge?: ToMerge };
 
 export async function done(session: Session, options: DoneOptions): Promise<Finished> {
   const project = await openProject(session);
-  const routed = options.commit && hasRoute(project);
+  const routed = options.commit && hasRoute(session, project);
   const id = options.id ?? (routed ? (readWorktreeState(project).route?.feature ?? undefined) : undefined);
   const result = await (await import("./done")).done(session, { ...options, id });
   if (routed) return (await import("./worktrees/by-hand")).landPass(session, project, result);
@@ -72,12 +67,12 @@ function withParked<T extends { workLeft: boolean }>(result: T, parked: string |
 
 async function giveBack(session: Session, feature: string, statusChanged: boolean): Promise<string | null> {
   const project = await openProject(session);
-  return hasRoute(project)
+  return hasRoute(session, project)
     ? (await import("./worktrees/by-hand")).giveBack(session, project, feature, statusChanged)
     : null;
 }
 
 /** Under `foreman run`, landing is the loop's business and not its implementer's. */
-function hasRoute(project: Project): boolean {
-  return project.repository !== undefined && !isImplementer() && readWorktreeState(project).route !== undefined;
+function hasRoute(session: Session, project: Project): boolean {
+  return project.repository !== undefined && !session.isImplementer && readWorktreeState(project).route !== undefined;
 }

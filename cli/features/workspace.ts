@@ -12,6 +12,7 @@ import { awaitingMerge } from "../tasks/unmerged";
 import { journalFile } from "./commit/journal-file";
 
 export interface Workspace {
+  session: Session;
   project: Project;
   config: Config;
   list: ListFile;
@@ -21,7 +22,7 @@ export interface Workspace {
 /** Finds the project, first finishing or undoing a `done` that was killed half-way. */
 export async function openProject(session: Session): Promise<Project> {
   const project = session.requireProject();
-  if (fs.existsSync(journalFile(project))) (await import("./commit/recover")).recover(project, session.progress);
+  if (fs.existsSync(journalFile(project))) (await import("./commit/recover")).recover(session, project);
   return project;
 }
 
@@ -36,7 +37,13 @@ export async function openWorkspace(session: Session): Promise<Workspace> {
 
 export function loadWorkspace(project: Project, session: Session): Workspace {
   const list = readList(project);
-  return { project, list, config: readConfig(project), claims: new Claims(project, session.agent, list.features) };
+  return {
+    session,
+    project,
+    list,
+    config: readConfig(project),
+    claims: new Claims(project, session.agent, list.features),
+  };
 }
 
 export function orderOf(

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod/mini";
@@ -10,23 +9,25 @@ import { readJson, writeJson } from "../system/json";
 
 const KEPT_MS = 14 * 24 * 60 * 60 * 1000;
 
-let salt = "";
-
-/** From now on this process reuses only what it has worked out itself. */
-export function isolateResults(): void {
-  salt = randomUUID();
+/** Whose results they are. */
+export interface ResultScope {
+  project: Project;
+  /** See `Session.resultsSalt`. */
+  resultsSalt: string;
 }
 
 /** Results kept by all that they depend on, so that nothing runs twice and no reviewer's dice are rolled again. */
 export class KeptResults<T> {
   private readonly folder: string;
+  private readonly salt: string;
 
   constructor(
-    project: Project,
+    { project, resultsSalt }: ResultScope,
     kind: string,
     private readonly schema: z.ZodMiniType<T>,
   ) {
     this.folder = path.join(project.shared, "results", kind);
+    this.salt = resultsSalt;
   }
 
   get(key: unknown): T | undefined {
@@ -49,6 +50,6 @@ export class KeptResults<T> {
   }
 
   private file(key: unknown): string {
-    return path.join(this.folder, `${digest([key, salt])}.json`);
+    return path.join(this.folder, `${digest([key, this.salt])}.json`);
   }
 }

@@ -34,5 +34,6 @@ export interface Submission {
   earlierRejections: readonly string[];
   timeouts: Config["timeouts"];
   logFolder: string;
+  resultsSalt: string;
   progress: Progress;
 }

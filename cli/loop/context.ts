@@ -1,10 +1,10 @@
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { inOrder } from "../gate/review/review";
 import type { Config } from "../project/config";
 import type { Project } from "../project/project";
 import type { Session } from "../project/session";
 import { type Agent, resolveAgent } from "../providers/agent";
-import { isImplementer } from "../providers/role";
 import { Failure } from "../system/errors";
 import { Budget } from "./budget";
 import type { Emit, RunOptions } from "./events";
@@ -30,14 +30,19 @@ export interface WorkerContext {
   feature: string;
 }
 
-export function requireNoLoopAbove(): void {
-  if (isImplementer())
+export function requireNoLoopAbove(session: Session): void {
+  if (session.isImplementer)
     throw new Failure("refused", "An implementer cannot start another loop.", "Build your feature, and end.");
 }
 
 export function openRun(home: Project, config: Config, options: RunOptions, emit: Emit): RunContext {
   const implementer = resolveAgent(options.implementer ?? config.implementer, config.agents);
   return { home, config, implementer, budget: new Budget(options), emit, halt: new AbortController() };
+}
+
+/** The gate is to record who really did the work, and to reuse no result that the implementer could have left. */
+export function sessionForRun(session: Session, { implementer }: RunContext): Session {
+  return session.with({ implementer: implementer.name, resultsSalt: randomUUID() });
 }
 
 export function reviewersOf({ config, implementer }: RunContext): Agent[] {

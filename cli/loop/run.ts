@@ -3,7 +3,6 @@ import { loadWorkspace, openWorkspace } from "../features/workspace";
 import { finishParking } from "../features/worktrees/park";
 import { fastForward } from "../features/worktrees/strays";
 import { checkedOutAtHome, tipOf } from "../features/worktrees/target";
-import { isolateResults } from "../gate/results";
 import { type Project, requireMergeable, requireRepository } from "../project/project";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
@@ -13,7 +12,7 @@ import { Order } from "../tasks/order";
 import type { Target } from "../tasks/worktree-state";
 import { requireAgents } from "./agents";
 import { build, needsWorktrees } from "./build";
-import { openRun, requireNoLoopAbove, reviewersOf } from "./context";
+import { openRun, requireNoLoopAbove, reviewersOf, sessionForRun } from "./context";
 import type { Emit, RunOptions, Summary } from "./events";
 import { endCrashedTurn } from "./protect";
 import { Queue } from "./queue";
@@ -23,7 +22,7 @@ import { featureIn, holdsWork, removeIdleTrees, workerTrees } from "./worker-tre
 
 /** Builds features unattended, until all that was asked for is verified, nothing can be handed out, or a cap is met. */
 export async function run(given: Session, options: RunOptions, emit: Emit): Promise<Summary> {
-  requireNoLoopAbove();
+  requireNoLoopAbove(given);
   const session = given.with({ progress: (message) => emit({ type: "progress", message }) });
   const home = session.requireProject();
   const unlock = await lockRun(home);
@@ -74,15 +73,12 @@ async function runLocked(session: Session, options: RunOptions, emit: Emit): Pro
     emit({ type: "warning", message });
   }
 
-  // The gate is to record who really did the work, and to reuse no result that the implementer could have left.
-  process.env.FOREMAN_IMPLEMENTER = implementer.name;
-  isolateResults();
   let [target, error]: [Target?, Failure?] = [];
   try {
     const mayHaveWork = options.remote || options.branch || [...workerTrees(home).values()].some(holdsWork);
     if (asked.length > 0 || mayHaveWork) {
       await requireAgents(run, asked);
-      target = await build(run, queue, session, options);
+      target = await build(run, queue, sessionForRun(session, run), options);
     }
   } catch (thrown) {
     if (!(thrown instanceof Failure) || (thrown.kind === "invalid" && run.budget.spent.calls === 0)) throw thrown;

@@ -115,6 +115,7 @@ function call(
       ...env,
       PATH: [shimFolder(project), env.PATH ?? searchPath].join(path.delimiter),
       ...turnEnv,
+      FOREMAN_IMPLEMENTER: implementer.name,
       FOREMAN_AGENT: session.agent ?? "",
     },
     writable: workArea.writable,

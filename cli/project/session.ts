@@ -1,46 +1,59 @@
 import { findProject, type Project, requireProject } from "./project";
 
-export interface SessionOptions {
-  cwd: string;
-  /** The name that claims are held under: `--as`, or else FOREMAN_AGENT. */
-  agent?: string;
-  /** Shows what is happening during slow steps. */
-  progress: (message: string) => void;
-  /** The command was started by the implementer of `foreman run` (FOREMAN_ROLE). */
-  isImplementer?: boolean;
-  /** Who writes the code, if that was stated: the implementer of `foreman run`, or else FOREMAN_IMPLEMENTER. */
-  implementer?: string;
-}
+type Fields = Omit<Session, "findProject" | "requireProject" | "with">;
 
-/** Who runs a command, and where. commands/ opens one for each command, and it is passed down from there. */
+/**
+ * Who runs a command, and where. commands/ creates one for each command, and it is passed down from there.
+ * It does not hold the list or the settings: they can change at any time, and are read again under the lock.
+ */
 export class Session {
-  readonly cwd: string;
-  readonly agent: string | undefined;
-  progress: (message: string) => void;
-  readonly isImplementer: boolean;
-  readonly implementer: string | undefined;
-  private found: Project | undefined;
+  declare readonly cwd: string;
+  /** The name that claims are held under: `--as`, or else FOREMAN_AGENT. */
+  declare readonly agent: string | undefined;
+  /** The command was started by the implementer of `foreman run` (FOREMAN_ROLE). */
+  declare readonly isImplementer: boolean;
+  /** Who writes the code, if that was stated: the implementer of `foreman run`, or else FOREMAN_IMPLEMENTER. */
+  declare readonly implementer: string | undefined;
+  /** Part of the key of every cached result. `foreman run` sets a random one, so that it reuses only its own results. */
+  declare readonly resultsSalt: string;
+  /** Shows what is happening during slow steps. */
+  declare progress: (message: string) => void;
+  /** The team's corrections that apply in a folder, oldest first. */
+  declare readonly corrections: (folder: string) => Promise<string[]>;
+  /** The workstreams of the workspace that a folder is in. */
+  declare readonly workstreams: (folder: string) => Promise<LinkedWorkstream[]>;
+  private project: Project | undefined;
 
-  constructor(private readonly options: SessionOptions) {
-    this.cwd = options.cwd;
-    this.agent = options.agent;
-    this.progress = options.progress;
-    this.isImplementer = options.isImplementer ?? false;
-    this.implementer = options.implementer;
+  constructor(fields: Fields) {
+    Object.assign(this, fields);
   }
 
   /** The project that `cwd` belongs to, if any. Once found, it is not looked up again. */
   findProject(): Project | undefined {
-    this.found ??= findProject(this.cwd);
-    return this.found;
+    this.project ??= findProject(this.cwd);
+    return this.project;
   }
 
   requireProject(): Project {
     return this.findProject() ?? requireProject(this.cwd);
   }
 
-  /** A copy for another folder, another agent and so on. */
-  with(changes: Partial<SessionOptions>): Session {
-    return new Session({ ...this.options, progress: this.progress, ...changes });
+  /** A copy for another folder, another agent and so on. If `cwd` is given, the project is looked up again. */
+  with(changes: Partial<Fields>): Session {
+    const copy = new Session({ ...this, ...changes });
+    copy.project = changes.cwd === undefined ? this.project : undefined;
+    return copy;
   }
+}
+
+/** What features/ needs from a workstream. It cannot import workstreams/, which is a higher layer. */
+export interface LinkedWorkstream {
+  id: string;
+  folder: string;
+  projectFolder: string;
+  archived: boolean;
+  /** The tags that make a task on a board part of it. */
+  tags: string[];
+  /** Adds a line to the finished work in its STATUS.md. */
+  checkpoint: (did: string) => void;
 }

@@ -32,10 +32,17 @@ export function programOf(agent: Agent): string {
   return agent.config.command?.[0] ?? agent.name;
 }
 
-/** Whose model may be doing the work. Markers are inherited, so nested hosts give several. */
-export function implementerVendors(agents: Config["agents"], env: NodeJS.ProcessEnv = process.env): string[] {
-  const stated = env.FOREMAN_IMPLEMENTER?.trim();
-  if (stated) return [allAgents(agents).find(({ name }) => name === stated)?.vendor ?? vendorNamed(stated)];
+/**
+ * Whose model may be doing the work: the one stated, or else each AI CLI whose variables are set.
+ * Those are inherited, so nested CLIs give several.
+ */
+export function implementerVendors(
+  agents: Config["agents"],
+  stated: string | undefined,
+  env: NodeJS.ProcessEnv = process.env,
+): string[] {
+  if (stated?.trim())
+    return [allAgents(agents).find(({ name }) => name === stated.trim())?.vendor ?? vendorNamed(stated)];
   return [...BUILT_INS.values()].filter(({ markers }) => markers.some((name) => env[name])).map(({ vendor }) => vendor);
 }
 

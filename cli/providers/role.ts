@@ -2,8 +2,3 @@
 export function roleText(file: string): string {
   return file.replace(/^---\n.*?\n---\n/s, "").trim();
 }
-
-/** Whether this foreman was called by the implementer of an unattended loop. */
-export function isImplementer(): boolean {
-  return process.env.FOREMAN_ROLE === "implementer";
-}

@@ -14,7 +14,7 @@ const SURVEY = `Survey the codebase in this folder for a programmer who is new t
 
 Answer with one JSON object. Its key "survey" holds Markdown, with headings from level 2 down: what the project does; its languages and frameworks; each module with its path and its job; how a request or a command flows through them; how to build, run and test it; and what is unfinished or untested. Say only what you saw in the files, and name them.`;
 
-const FEATURES = `Its key "features" lists the behaviours that the code already has, each one that a user or a session can observe. Give each an id such as cart.add-item, and two to five criteria that state an input and its exact result. Where an existing test proves one, write the criterion as exactly run: \`command\`. ${FEATURES_FORMAT}`;
+const FEATURES = `Its key "features" lists the behaviours that the code already has, each one that a user or a caller can observe. Give each an id such as cart.add-item, and two to five criteria that state an input and its exact result. Where an existing test proves one, write the criterion as exactly run: \`command\`. ${FEATURES_FORMAT}`;
 
 const AS_CLAIMED = { skipKnown: true, fields: { status: "passing", origin: "init-auto" } } as const;
 

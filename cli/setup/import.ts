@@ -1,6 +1,6 @@
 import path from "node:path";
 import { staleListWarning } from "../features/stale-list";
-import { openProject } from "../features/workspace";
+import { atFeatureList, openProject } from "../features/workspace";
 import { findListProject, listProjectAt, type Project, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
 import { changeList } from "../tasks/change-list";
@@ -46,7 +46,7 @@ export async function importList(session: Session, { file, tag, dryRun = false }
   if (!found && !dryRun) await init(session, { goal: source.goal });
   const merge = dryRun
     ? mergeInto(place, source, found ? readList(found).features : [])
-    : write(await openProject(session), source);
+    : write(session, await openProject(atFeatureList(session)), source);
   const { added, updated, mapping } = merge;
   const changed = [...added, ...updated];
   const bare = new Set(merge.withoutCriteria);
@@ -78,16 +78,20 @@ function mergeInto(project: Project, source: Source, features: readonly Feature[
   return mergeSource(source, features, (id) => receipts.namesFor(id).length > 0);
 }
 
-function write(project: Project, source: Source): Merge {
+function write(session: Session, project: Project, source: Source): Merge {
   return withProjectLock(project, () => {
-    const merge = changeList(project, (editor) => {
-      const planned = mergeInto(project, source, editor.features);
-      for (const { id, origin: _origin, supersedes: _supersedes, testRequirements, ...fields } of planned.updated) {
-        editor.set(id, { ...fields, testRequirements: editor.get(id).testRequirements ?? testRequirements });
-      }
-      editor.addAll(planned.added, { grouped: false });
-      return planned;
-    });
+    const merge = changeList(
+      project,
+      (editor) => {
+        const planned = mergeInto(project, source, editor.features);
+        for (const { id, origin: _origin, supersedes: _supersedes, testRequirements, ...fields } of planned.updated) {
+          editor.set(id, { ...fields, testRequirements: editor.get(id).testRequirements ?? testRequirements });
+        }
+        editor.addAll(planned.added, { grouped: false });
+        return planned;
+      },
+      session,
+    );
     const { added, updated } = merge;
     // The entry is also what ends the warning about a stale list.
     if (added.length + updated.length > 0 || (source.native && staleListWarning(project))) {

@@ -71,7 +71,8 @@ export async function init(
     ];
     const { metadata, features } = readList(project);
     const warnings = isStateIgnored(project) ? [STATE_IGNORED] : [];
-    if (goal && !metadata.projectGoal) changeList(project, (editor) => editor.setMetadata({ projectGoal: goal }));
+    if (goal && !metadata.projectGoal)
+      changeList(project, (editor) => editor.setMetadata({ projectGoal: goal }), session);
     else if (goal && goal !== metadata.projectGoal)
       warnings.push(`The list keeps its goal. To change it, edit projectGoal in ${project.list.name}.`);
     if (!fs.existsSync(project.log.file)) {

@@ -7,8 +7,8 @@ import { findOcwsRoot } from "../project/layouts/ocws";
 import { findTeamRoot } from "../project/layouts/team";
 import { findProject, type Project, projectAt, requireProject, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
-import { settingWarnings } from "../project/setting-warnings";
 import { type Agent, allAgents, implementerVendors, locateAgent, resolveAgent } from "../providers/agent";
+import { settingWarnings } from "../providers/setting-warnings";
 import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
 import { editJson, faultsIn, parseJson, validate } from "../system/json";
@@ -138,7 +138,7 @@ export interface AgentsResult {
 export function agents(session: Session): AgentsResult {
   const project = session.findProject();
   const config = project ? readConfig(project) : z.parse(configSchema, {});
-  const vendors = implementerVendors(config.agents);
+  const vendors = implementerVendors(config.agents, session.implementer);
   const describe = (agent: Agent): AgentsResult["agents"][number] => {
     const path = locateAgent(agent, project?.root ?? session.cwd) ?? null;
     return {

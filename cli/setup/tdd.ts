@@ -11,7 +11,7 @@ export async function tdd(session: Session, mode: TddMode | undefined): Promise<
   const { project, list } = await openWorkspace(session);
   if (mode === undefined || mode === tddModeOf(list)) return { mode: tddModeOf(list) };
   withProjectLock(project, () => {
-    changeList(project, (editor) => editor.setMetadata({ tddMode: mode }));
+    changeList(project, (editor) => editor.setMetadata({ tddMode: mode }), session);
     record(project, "CHANGE", { feature: "tdd-mode", action: "config", summary: `Set the TDD mode to ${mode}` });
   });
   return { mode };

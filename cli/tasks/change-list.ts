@@ -1,4 +1,5 @@
 import { type Project, withProjectLock } from "../project/project";
+import type { Session } from "../project/session";
 import { removeLeftovers, writeFile } from "../system/files";
 import { type Editor, formatOf } from "./format";
 import { keepLastGood } from "./formats/feature-list/last-good";
@@ -6,11 +7,14 @@ import { readList } from "./read-list";
 import { Receipts } from "./receipts";
 import { recordUserEdits } from "./user-edits";
 
+/** Who changes the list. Left out where it is foreman itself, in the loop or while it lands work. */
+type Author = Partial<Pick<Session, "agent" | "isImplementer">>;
+
 /** The one way the list is changed: lock, read, change, write. If `change` throws, nothing is written. */
-export function changeList<T>(project: Project, change: (editor: Editor) => T, agent?: string): T {
+export function changeList<T>(project: Project, change: (editor: Editor) => T, by: Author = {}): T {
   return withProjectLock(project, () => {
     const before = readList(project);
-    const editor = formatOf(project).editor(before, project.list.name, agent);
+    const editor = formatOf(project).editor(before, project.list.name, by.agent);
     const result = change(editor);
     if (editor.text === before.source.text) return result;
     editor.confirm(project.list.name);
@@ -19,12 +23,12 @@ export function changeList<T>(project: Project, change: (editor: Editor) => T, a
     removeLeftovers(project.list.file);
     writeFile(project.list.file, { ...before.source, text: editor.text });
     keepLastGood(project);
-    recordUserEdits(project, before.source.text, editor.features);
+    if (!by.isImplementer) recordUserEdits(project, before.source.text, editor.features);
     return result;
   });
 }
 
 /** Writes a claim, or its end, where the backlog shows claims. */
-export function showClaim(project: Project, act: "claim" | "release", id: string, agent: string | undefined): void {
-  if (formatOf(project).showsClaims) changeList(project, (editor) => editor[act]?.(id), agent);
+export function showClaim(project: Project, act: "claim" | "release", id: string, by: Author): void {
+  if (formatOf(project).showsClaims) changeList(project, (editor) => editor[act]?.(id), by);
 }

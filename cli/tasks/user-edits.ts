@@ -3,7 +3,6 @@ import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
 import type { Project } from "../project/project";
-import { isImplementer } from "../providers/role";
 import { readJson, writeJson } from "../system/json";
 import type { Feature } from "./feature";
 import { parseBacklog } from "./format";
@@ -21,7 +20,7 @@ export function startRecordingUserEdits(project: Project): void {
 }
 
 export function recordUserEdits(project: Project, textBefore: string, after: readonly Feature[]): void {
-  const recorded = isImplementer() ? undefined : readJson(editsFile(project), fileSchema);
+  const recorded = readJson(editsFile(project), fileSchema);
   if (!recorded) return;
   const earlier = new Map(parseBacklog(project, textBefore).features.map((feature) => [feature.id, feature]));
   const edits = after.flatMap((feature) => {

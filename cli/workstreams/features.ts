@@ -1,11 +1,16 @@
 import { outlookOf } from "../features/branches/outlook";
 import type { NextResult } from "../features/next";
+import { next, type RoutedNextOptions } from "../features/routed";
 import { atFeatureList, openWorkspace } from "../features/workspace";
-import type { Session } from "../project/session";
+import { findStreamsRoot } from "../project/layouts/workstreams";
+import type { LinkedWorkstream, Session } from "../project/session";
+import { Failure } from "../system/errors";
 import { isFinished, streamsOf } from "../tasks/feature";
+import { tagsFor } from "../tasks/formats/tick/board";
 import { graphProblems } from "../tasks/graph";
 import { Receipts } from "../tasks/receipts";
 import { statsOf } from "../tasks/stats";
+import { checkpoint } from "./files/checkpoint";
 import { requireStreamsRoot, requireWorkstream, workstreamsIn } from "./files/find";
 
 /** A workstream's whole id, from what the caller gave for it. */
@@ -13,8 +18,9 @@ export function streamId(session: Session, given: string): string {
   return requireWorkstream(workstreamsIn(requireStreamsRoot(session.cwd)), given).id;
 }
 
-/** The feature of one workstream that `next` is to hand out, or else all that `next` has to say. */
-export async function nextOfStream(session: Session, given: string): Promise<string | NextResult> {
+/** `next`, among the features of one workstream. */
+export async function nextOfStream(session: Session, given: string, options: RoutedNextOptions): Promise<NextResult> {
+  if (options.id !== undefined) throw new Failure("invalid", "--stream takes no id.", "Give one or the other.");
   const stream = streamId(session, given);
   const workspace = await openWorkspace(atFeatureList(session));
   const { project, config, claims } = workspace;
@@ -22,10 +28,23 @@ export async function nextOfStream(session: Session, given: string): Promise<str
   const own = order.features.filter((feature) => streamsOf(feature).includes(stream));
   const held = own.find((feature) => feature.id === claims.mine()?.feature && !isFinished(feature));
   const chosen = held ?? order.best(own);
-  if (chosen) return chosen.id;
+  if (chosen) return next(workspace.session, { ...options, id: chosen.id });
   const stats = statsOf(own, new Receipts(project), config.tier);
   const common = { root: project.root, stats, problems: graphProblems(order.features) };
   return own.every(isFinished)
     ? { ...common, kind: "complete" }
     : { ...common, kind: "waiting", waiting: order.waiting(own) };
+}
+
+/** The workstreams of the workspace that a folder is in, as features/ sees them. */
+export function linkedWorkstreams(folder: string): LinkedWorkstream[] {
+  const root = findStreamsRoot(folder);
+  return (root === undefined ? [] : workstreamsIn(root)).map((stream) => ({
+    id: stream.id,
+    folder: stream.folder,
+    projectFolder: stream.project.folder,
+    archived: stream.archived,
+    tags: tagsFor(stream),
+    checkpoint: (did) => checkpoint(stream, { did: [did] }),
+  }));
 }

@@ -60,5 +60,5 @@ test.each([
   [{ FOREMAN_IMPLEMENTER: "local" }, ["acme"]],
   [{ FOREMAN_IMPLEMENTER: "Mistral" }, ["mistral"]],
 ])("the implementer under %j is %j", (env, vendors) => {
-  expect(implementerVendors({ local: { command, vendor: "Acme" } }, env)).toEqual(vendors);
+  expect(implementerVendors({ local: { command, vendor: "Acme" } }, env.FOREMAN_IMPLEMENTER, env)).toEqual(vendors);
 });

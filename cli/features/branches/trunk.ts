@@ -1,5 +1,4 @@
 import type { Project } from "../../project/project";
-import { isImplementer } from "../../providers/role";
 import { currentBranch, git, resolveCommit, tryGit } from "../../system/git";
 import { branchName, FOLDER, firstRound } from "../../tasks/branches";
 import { readWorktreeState } from "../../tasks/worktree-state";
@@ -13,8 +12,8 @@ export interface Trunk {
 }
 
 /** Whether `next` gives each feature a branch: by the setting, or because this branch is one that it made. */
-export function isBranching({ project, config }: Pick<Workspace, "project" | "config">): boolean {
-  if (!project.repository || isImplementer()) return false;
+export function isBranching({ session, project, config }: Pick<Workspace, "session" | "project" | "config">): boolean {
+  if (!project.repository || session.isImplementer) return false;
   return (config.branch || recordedTrunk(project) !== undefined) && !readWorktreeState(project).route;
 }
 

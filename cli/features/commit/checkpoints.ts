@@ -1,14 +1,12 @@
 import path from "node:path";
 import * as z from "zod/mini";
 import type { Progress } from "../../gate/verdict";
-import { findStreamsRoot } from "../../project/layouts/workstreams";
+import type { LinkedWorkstream } from "../../project/session";
 import { asFailure } from "../../system/errors";
 import { editMarkdown, readMarkdown } from "../../system/markdown/file";
 import { Markdown } from "../../system/markdown/markdown";
 import { clip } from "../../system/text";
 import { type Feature, streamsOf } from "../../tasks/feature";
-import { checkpoint } from "../../workstreams/files/checkpoint";
-import { type Workstream, workstreamsIn } from "../../workstreams/files/find";
 
 /** A STATUS.md as it was before a pass was written into it, and after. */
 export const checkpointSchema = z.object({ file: z.string(), before: z.string(), after: z.optional(z.string()) });
@@ -19,18 +17,18 @@ export type Checkpoint = z.infer<typeof checkpointSchema>;
  * and after. One that cannot be written costs a warning, and not the pass.
  */
 export function checkpointPass(
-  folder: string,
+  workstreams: readonly LinkedWorkstream[],
   feature: Feature,
   progress: Progress,
   remember: (all: Checkpoint[]) => void = () => {},
 ): void {
   const written: Checkpoint[] = [];
-  for (const stream of streamsFor(folder, feature)) {
+  for (const stream of workstreams.filter(({ id, archived }) => streamsOf(feature).includes(id) && !archived)) {
     const file = path.join(stream.folder, "STATUS.md");
     try {
       const before = readMarkdown(file)?.text ?? "";
       remember([...written, { file, before }]);
-      checkpoint(stream, { did: [clip(`Verified ${feature.id} (${feature.description})`, 200)] });
+      stream.checkpoint(clip(`Verified ${feature.id} (${feature.description})`, 200));
       written.push({ file, before, after: readMarkdown(file)?.text });
     } catch (error) {
       progress(`Warning: the pass is not noted in ${stream.id}. ${asFailure(error).message}`);
@@ -43,10 +41,4 @@ export function checkpointPass(
 export function undoCheckpoints(checkpoints: readonly Checkpoint[]): void {
   for (const { file, before, after } of checkpoints)
     editMarkdown(file, (now) => (now.text === (after ?? now.text) ? new Markdown(before) : now));
-}
-
-function streamsFor(folder: string, feature: Feature): Workstream[] {
-  const ids = streamsOf(feature);
-  const root = ids.length > 0 ? findStreamsRoot(folder) : undefined;
-  return root ? workstreamsIn(root).filter(({ id, archived }) => ids.includes(id) && !archived) : [];
 }

@@ -5,7 +5,7 @@ import type { ScratchIndex } from "../../gate/change/trees";
 import { KeptResults } from "../../gate/results";
 import type { Progress, Stop } from "../../gate/verdict";
 import { type Project, requireRepository } from "../../project/project";
-import { isImplementer } from "../../providers/role";
+import type { Session } from "../../project/session";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
 import { resolveCommit } from "../../system/git";
@@ -41,6 +41,7 @@ export class HookDryRun {
   private readonly log: string;
 
   constructor(
+    private readonly session: Session,
     private readonly project: Project,
     private readonly plan: Plan,
   ) {
@@ -51,14 +52,15 @@ export class HookDryRun {
   }
 
   async run(tree: string): Promise<Outcome> {
-    const { project, plan } = this;
+    const { session, project, plan } = this;
     const repository = requireRepository(project);
     // Git sets this variable for a hook, and a hook that calls foreman must not be started by it in turn.
-    if (isImplementer() || process.env.GIT_INDEX_FILE || unfinishedOperation(repository)) return { rewritten: [] };
+    if (session.isImplementer || process.env.GIT_INDEX_FILE || unfinishedOperation(repository))
+      return { rewritten: [] };
     const hooks = commitHooks(project);
     if (hooks.size === 0) return { rewritten: [] };
 
-    const kept = new KeptResults(project, "hooks", z.string());
+    const kept = new KeptResults({ project, resultsSalt: session.resultsSalt }, "hooks", z.string());
     const scripts = [...hooks].map(([name, file]) => [name, digest(fs.readFileSync(file))]);
     const filesKey = [tree, scripts];
     const messageKey = [...filesKey, plan.feature.id, this.subject, this.isOurSubject];

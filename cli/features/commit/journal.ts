@@ -3,6 +3,7 @@ import path from "node:path";
 import * as z from "zod/mini";
 import { contentHash } from "../../gate/change/untracked";
 import { type Project, requireRepository, withProjectLock } from "../../project/project";
+import type { Session } from "../../project/session";
 import { digest } from "../../system/digest";
 import { readText, removeLeftovers, writeFile } from "../../system/files";
 import { git, gitList, tryGit } from "../../system/git";
@@ -88,7 +89,7 @@ function followCommit(top: string, leftOut: ReadonlySet<string>): void {
 }
 
 /** The pass did not happen. Whatever others have changed in the meantime stays. */
-export function undo(project: Project, journal: Journal): void {
+export function undo(session: Session, project: Project, journal: Journal): void {
   withProjectLock(project, () => {
     const receipts = new Receipts(project);
     fs.rmSync(receipts.file(journal.receipt), { force: true });
@@ -101,10 +102,14 @@ export function undo(project: Project, journal: Journal): void {
     if (list && digest(list.text) === journal.previousList?.became) {
       writeFile(project.list.file, { ...list, text: journal.previousList.text });
     } else if (fs.existsSync(project.list.file)) {
-      changeList(project, (editor) => {
-        const marked = editor.features.some(({ id, status }) => id === journal.feature && status === "passing");
-        if (marked) editor.set(journal.feature, { status: journal.previousStatus });
-      });
+      changeList(
+        project,
+        (editor) => {
+          const marked = editor.features.some(({ id, status }) => id === journal.feature && status === "passing");
+          if (marked) editor.set(journal.feature, { status: journal.previousStatus });
+        },
+        { isImplementer: session.isImplementer },
+      );
     }
     fs.rmSync(journalFile(project), { force: true });
   });

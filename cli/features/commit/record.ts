@@ -4,7 +4,7 @@ import { takeSnapshot } from "../../gate/change/snapshot";
 import type { ScratchIndex } from "../../gate/change/trees";
 import type { Stop } from "../../gate/verdict";
 import { type Project, requireRepository, withProjectLock, worksOutsideGit } from "../../project/project";
-import type { Session } from "../../project/session";
+import type { LinkedWorkstream, Session } from "../../project/session";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
 import { resolveCommit } from "../../system/git";
@@ -54,13 +54,14 @@ export type Recorded = { receiptFile: string; commit: string | null } | { stop: 
 export async function recordPass(session: Session, project: Project, pass: Pass): Promise<Recorded> {
   if (worksOutsideGit(project))
     return (await import("../gate-input/outside-git")).recordInFolder(session, project, pass);
+  const workstreams = await session.workstreams(project.root);
   const { journal, index } = withProjectLock(project, () => {
     const journal = openJournal(session, project, pass);
     try {
-      writeState(session, project, journal, pass.receipt);
+      writeState(session, project, journal, pass.receipt, workstreams);
       return { journal, index: pass.commit && stageCommit(project, journal) };
     } catch (error) {
-      undo(project, journal);
+      undo(session, project, journal);
       throw error;
     }
   });
@@ -81,7 +82,7 @@ export async function recordPass(session: Session, project: Project, pass: Pass)
     return { receiptFile, commit };
   }
   if (commit) takeBack(project, journal, commit);
-  undo(project, journal);
+  undo(session, project, journal);
   return rewritten.length > 0 ? { rewritten } : { stop: commitFailed(job, log) };
 }
 
@@ -119,7 +120,13 @@ function openJournal(session: Session, project: Project, { receipt, terms, work,
   return journal;
 }
 
-function writeState(session: Session, project: Project, journal: Journal, receipt: Receipt): void {
+function writeState(
+  session: Session,
+  project: Project,
+  journal: Journal,
+  receipt: Receipt,
+  workstreams: readonly LinkedWorkstream[],
+): void {
   const receipts = new Receipts(project);
   for (const name of Object.keys(journal.previousReceipts)) fs.rmSync(receipts.file(name));
   const feature = changeList(
@@ -136,13 +143,13 @@ function writeState(session: Session, project: Project, journal: Journal, receip
       }
       return passed;
     },
-    session.agent,
+    session,
   );
   writeJson(receipts.file(journal.receipt), receipt);
   appendLine(project, journal.logLine);
   // Work that has yet to land is noted when it has, or each landing would conflict with the last.
   if (readWorktreeState(project).route) return;
-  checkpointPass(project.root, feature, session.progress, (checkpoints) =>
+  checkpointPass(workstreams, feature, session.progress, (checkpoints) =>
     writeJson(journalFile(project), Object.assign(journal, { checkpoints })),
   );
 }

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { type Project, projectAt, requireRepository, withProjectLock } from "../../project/project";
+import type { Session } from "../../project/session";
 import { isAlive } from "../../system/owner";
 import { commitAfter, takeBack } from "./commit";
 import { strayFiles } from "./hook-effects";
@@ -11,7 +12,7 @@ import { journalFile } from "./journal-file";
 const ABANDONED_MS = 60 * 60 * 1000;
 
 /** Finishes a killed `done` whose commit was made, and undoes one whose commit was not. */
-export function recover(anyProject: Project, progress: (message: string) => void): void {
+export function recover(session: Session, anyProject: Project): void {
   withProjectLock(anyProject, () => {
     const journal = readJournal(anyProject);
     if (!journal) return;
@@ -21,11 +22,13 @@ export function recover(anyProject: Project, progress: (message: string) => void
     const commit = commitAfter(project, journal);
     if (commit && strayFiles(project, journal.tree, commit).length === 0) {
       finish(project, journal, true);
-      progress(`Finished recording ${journal.feature}, which an interrupted \`done\` had committed`);
+      session.progress(`Finished recording ${journal.feature}, which an interrupted \`done\` had committed`);
       return;
     }
     if (commit) takeBack(project, journal, commit);
-    undo(project, journal);
-    progress(`Undid the half-recorded pass of ${journal.feature}; the work is untouched, and \`done\` can run again`);
+    undo(session, project, journal);
+    session.progress(
+      `Undid the half-recorded pass of ${journal.feature}; the work is untouched, and \`done\` can run again`,
+    );
   });
 }

@@ -1,6 +1,6 @@
 import { readConfig } from "../../project/config";
 import type { Subject, Symptom } from "../../project/findings";
-import { settingWarnings } from "../../project/setting-warnings";
+import { settingWarnings } from "../../providers/setting-warnings";
 
 export function settings({ project }: Subject): Symptom[] {
   return settingWarnings(project, readConfig(project)).map((message) => ({

@@ -34,7 +34,9 @@ export function admit(workspace: Workspace, id: string | undefined): Feature {
     );
   }
   const { tier, reviewers } = termsOf(feature, settingsOf(workspace));
-  requireOutsideSandbox(project, { needsModel: tier !== "light" && reviewers.every(({ config }) => !config.command) });
+  requireOutsideSandbox(workspace.session, project, {
+    needsModel: tier !== "light" && reviewers.every(({ config }) => !config.command),
+  });
   const unmet = new Order(list.features).unmetDependencies(feature);
   if (unmet.length > 0 && feature.status !== "passing") {
     throw new Failure(

@@ -1,13 +1,17 @@
 import fs from "node:fs";
 import { type Project, requireRepository } from "../../project/project";
-import { isImplementer } from "../../providers/role";
+import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
 import { inCodexSandbox, LEAVE_THE_SANDBOX } from "../../system/sandbox";
 
 /** Says at once what Codex's sandbox would make fail, rather than after the checks have run. */
-export function requireOutsideSandbox(project: Project, { needsModel }: { needsModel: boolean }): void {
+export function requireOutsideSandbox(
+  session: Session,
+  project: Project,
+  { needsModel }: { needsModel: boolean },
+): void {
   // The loop's implementer asks no reviewer and commits nothing.
-  if (!inCodexSandbox() || isImplementer()) return;
+  if (!inCodexSandbox() || session.isImplementer) return;
   const obstacles = [
     ...(needsModel && process.env.CODEX_SANDBOX_NETWORK_DISABLED === "1" ? ["no reviewer can reach a model"] : []),
     ...(isWritable(requireRepository(project).commonDir)

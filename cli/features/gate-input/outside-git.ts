@@ -2,23 +2,19 @@ import { judgeDeliverables } from "../../gate/deliverables";
 import type { WorkFolder } from "../../gate/folder/survey";
 import { extendTerms } from "../../gate/guard/terms";
 import { memoryFilter } from "../../project/layouts/memory-files";
-import { findStreamsRoot } from "../../project/layouts/workstreams";
 import { logFolder, type Project, withProjectLock } from "../../project/project";
 import type { Session } from "../../project/session";
 import { implementerVendors } from "../../providers/agent";
-import { isImplementer } from "../../providers/role";
 import { writeJson } from "../../system/json";
 import { pathFrom } from "../../system/paths";
 import { changeList } from "../../tasks/change-list";
 import type { Feature } from "../../tasks/feature";
 import { formatOf } from "../../tasks/format";
-import { tagsFor } from "../../tasks/formats/tick/board";
 import { record } from "../../tasks/log";
 import type { Receipt } from "../../tasks/receipt";
 import { Receipts, receiptName } from "../../tasks/receipts";
 import { deleteTaskHistory, updateTaskHistory } from "../../tasks/task-history";
 import type { Terms } from "../../tasks/terms";
-import { workstreamsIn } from "../../workstreams/files/find";
 import type { GateOptions, Judged } from "../check";
 import { verifiedBy } from "../commit/message";
 import type { Workspace } from "../workspace";
@@ -38,11 +34,12 @@ export async function judgeFolder(
   const terms = termsOf(feature, settingsOf(workspace));
   const history = updateTaskHistory(project, feature.id, (known) => ({
     terms: known.terms && extendTerms(known.terms, terms),
-    implementers: known.implementers.length > 0 ? known.implementers : implementerVendors(config.agents),
+    implementers:
+      known.implementers.length > 0 ? known.implementers : implementerVendors(config.agents, session.implementer),
   }));
   const verdict = await judgeDeliverables({
     feature,
-    work: workFolderOf(project, feature),
+    work: await workFolderOf(session, project, feature),
     home: project.root,
     fixed: history.terms ?? terms,
     terms,
@@ -51,12 +48,13 @@ export async function judgeFolder(
     explanation: options.explain?.trim() || undefined,
     approval: history.approval,
     approver: options.approver,
-    withoutReview: options.approver !== undefined || isImplementer(),
+    withoutReview: options.approver !== undefined || session.isImplementer,
     implementers: history.implementers,
     earlierRejections: history.rejections,
     timeouts: config.timeouts,
     keptIn: project.shared,
     logFolder: logFolder(project, feature.id),
+    resultsSalt: session.resultsSalt,
     progress: session.progress,
   });
   return { terms, work: undefined, history, verdict, subject: undefined };
@@ -72,7 +70,7 @@ export function recordInFolder(
     const { feature, claims } = readmit(session, project, pass.receipt.feature, pass.terms);
     const { id } = feature;
     const name = receiptName(feature, pass.terms.tier);
-    changeList(project, (editor) => editor.set(id, { status: "passing" }), session.agent);
+    changeList(project, (editor) => editor.set(id, { status: "passing" }), session);
     writeJson(new Receipts(project).file(name), pass.receipt);
     const summary = `Completed ${id}, verified by ${verifiedBy(pass.receipt.reviews)}`;
     record(project, "STEP", { feature: id, status: "passing", summary });
@@ -83,10 +81,9 @@ export function recordInFolder(
 }
 
 /** The output/ of the task's workstream, or else the board's folder without the board and the state. */
-function workFolderOf(project: Project, { tags }: Feature): WorkFolder {
-  const root = findStreamsRoot(project.root);
-  const stream = (root === undefined ? [] : workstreamsIn(root)).find(
-    (each) => each.project.folder === project.root && tagsFor(each).some((tag) => tags.includes(tag)),
+async function workFolderOf(session: Session, project: Project, { tags }: Feature): Promise<WorkFolder> {
+  const stream = (await session.workstreams(project.root)).find(
+    (each) => each.projectFolder === project.root && each.tags.some((tag) => tags.includes(tag)),
   );
   const isMemory = memoryFilter(project);
   const isWithheld = (name: string): boolean => ["ai", ".tick", project.list.name].includes(name) || isMemory(name);

@@ -105,6 +105,6 @@ export async function verify(session: Session, options: VerifyOptions): Promise<
     range: range?.report ?? null,
     reviewed: again.reviewed,
     faults,
-    marked: markForReview(project, "verify", broken),
+    marked: markForReview(session, project, "verify", broken),
   };
 }

@@ -81,7 +81,7 @@ export async function land(
       updateRoute(project, { onto: tip });
     }
     if (!(await advance(project, feature, tip, head()))) continue;
-    if (own && passes) checkpointPass(target.home, own, session.progress);
+    if (own && passes) checkpointPass(await session.workstreams(target.home), own, session.progress);
     return settle(project, feature, { kind: "landed", commit: head() });
   }
 }
@@ -132,7 +132,7 @@ async function checkMerged(
         reasons: stop.reasons.map((reason) => `Together with work that has landed since, ${reason}`),
       };
     // The merged tree is the next feature's base, whose tests then need not be counted again.
-    if (isDisposable) keepGreen(project, merged.print("tree"), result);
+    if (isDisposable) keepGreen({ project, resultsSalt: session.resultsSalt }, merged.print("tree"), result);
   }
   return undefined;
 }

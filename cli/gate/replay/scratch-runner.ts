@@ -58,7 +58,7 @@ export class ScratchRunner {
     private readonly snapshot: Snapshot,
     private readonly copy: Copy,
   ) {
-    this.kept = new KeptResults(submission.project, "trials-2", outcomeSchema);
+    this.kept = new KeptResults(submission, "trials-2", outcomeSchema);
   }
 
   async run(suite: Suite, experiment: Experiment): Promise<Outcome> {

@@ -43,21 +43,21 @@ export async function checksStep(
     const known =
       checks.find(({ command }) => command === check.command) ??
       (watch.mayReuse &&
-        (knownGreen(project, change.print("tree"), check.command) ??
-          (partial && knownGreen(project, change.print("tree"), partial))));
+        (knownGreen(submission, change.print("tree"), check.command) ??
+          (partial && knownGreen(submission, change.print("tree"), partial))));
     if (known && !(check.needsTests && ranNoTest(known))) {
       checks.push({ ...known, name: check.name });
       continue;
     }
     const usual = (partial && template) || check.command;
     // Whatever follows a build may need what it makes.
-    if (quickOnly && (putOff.includes("build") || lastDurationMs(project, usual) > timeouts.slow * 1000)) {
+    if (quickOnly && (putOff.includes("build") || lastDurationMs(submission, usual) > timeouts.slow * 1000)) {
       putOff.push(check.name);
       continue;
     }
     watch.beforeCheck();
     const run = await runOne(submission, change, scratchRunner, check, partial, await placeFor(check));
-    if (!run.stop) keepDuration(project, run.result.affected ? usual : check.command, run.result.durationMs);
+    if (!run.stop) keepDuration(submission, run.result.affected ? usual : check.command, run.result.durationMs);
     checks.push(run.result);
     ran.push(run);
     if (run.stop) break;
@@ -65,11 +65,11 @@ export async function checksStep(
 
   const aftermath = watch.finish(ran.length > 0);
   for (const { result, stop } of aftermath.rewritten.length === 0 ? ran : [])
-    if (!stop) keepGreen(project, change.print("tree"), result);
+    if (!stop) keepGreen(submission, change.print("tree"), result);
   const last = ran.at(-1);
   let stop = last?.stop && (await withBaseResult(submission, change, scratchRunner, last, last.stop));
   // A red check may be down to the build's output having gone.
-  if (stop && terms.checks.build) forgetGreen(project, change.print("tree"), terms.checks.build);
+  if (stop && terms.checks.build) forgetGreen(submission, change.print("tree"), terms.checks.build);
   const ranTests = checks.some((check) => check.tests && !ranNoTest(check));
   const isRequired = terms.requiredTests.unit !== undefined;
   if (isRequired && !terms.checks.test && !ranTests && putOff.length === 0) stop ??= NO_TEST_COMMAND;

@@ -20,7 +20,7 @@ export async function withBaseResult(
   const { project, terms } = submission;
   const check = checksOf({ checks: terms.checks, criteria: [] }).find(({ name }) => name === run.result.name);
   const hasBase = !change.isEmpty && change.entries("base").length > 0;
-  if (!check || !hasBase || stop.outcome !== "refused" || knownGreen(project, change.print("base"), check.command))
+  if (!check || !hasBase || stop.outcome !== "refused" || knownGreen(submission, change.print("base"), check.command))
     return stop;
   const isOwn = ownTests(change);
   const named = failedTests(run.output, project.root);

@@ -112,8 +112,8 @@ function newNeighbours(change: Change, checks: readonly CheckResult[]): string[]
 }
 
 /** The base is usually the tree that the last `done` judged, so its count is known without running anything. */
-function judgedBase({ project }: Submission, change: Change, command: string): Outcome | undefined {
-  const known = knownGreen(project, change.print("base"), command);
+function judgedBase(submission: Submission, change: Change, command: string): Outcome | undefined {
+  const known = knownGreen(submission, change.print("base"), command);
   return known && { state: "green", tests: known.tests, failures: [], reason: "", excerpt: "" };
 }
 

@@ -18,7 +18,15 @@ const reviewResultSchema = z.object({ reviews: z.array(reviewSchema), passedOver
 export interface ReviewCase
   extends Pick<
     Submission,
-    "project" | "fixed" | "terms" | "implementers" | "earlierRejections" | "timeouts" | "logFolder" | "progress"
+    | "project"
+    | "fixed"
+    | "terms"
+    | "implementers"
+    | "earlierRejections"
+    | "timeouts"
+    | "logFolder"
+    | "resultsSalt"
+    | "progress"
   > {
   /** The caller sees to a critical task's second opinion. */
   isSupervised?: boolean;
@@ -46,7 +54,7 @@ export async function reviewStep(
 
   const wanted = tier === "critical" && !approval && !submission.isSupervised ? 2 : 1;
   const requireIndependent = fixed.requireIndependent || terms.requireIndependent;
-  const kept = new KeptResults(project, "reviews", reviewResultSchema);
+  const kept = new KeptResults(submission, "reviews", reviewResultSchema);
   // A review that went ahead of slow checks has not heard what the replay finds.
   const weighty = findings.filter(({ kind, severity }) => severity === "block" || kind === "replay");
   const heard = approval ? [] : [...new Set(weighty.map(({ kind }) => kind))];

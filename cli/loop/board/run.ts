@@ -8,7 +8,6 @@ import type { Task } from "../../board/files/task";
 import { isFor, type Pending, pendingIn } from "../../board/pending";
 import { survey } from "../../board/survey";
 import { SCRATCH, scratchOf } from "../../board/work-folder";
-import { isolateResults } from "../../gate/results";
 import { readConfig } from "../../project/config";
 import { projectAt } from "../../project/project";
 import type { Session } from "../../project/session";
@@ -17,7 +16,7 @@ import { readText, writeFile } from "../../system/files";
 import { isAlive, thisProcess } from "../../system/owner";
 import type { Waiting } from "../../tasks/order";
 import { requireAgents } from "../agents";
-import { mustStop, openRun, type RunContext, requireNoLoopAbove, reviewersOf } from "../context";
+import { mustStop, openRun, type RunContext, requireNoLoopAbove, reviewersOf, sessionForRun } from "../context";
 import type { Emit, RunOptions, Summary } from "../events";
 import { Queue } from "../queue";
 import { summaryOf } from "../summary";
@@ -25,7 +24,7 @@ import { TaskRun } from "./task";
 
 /** Works a board unattended: an executor's own inbox or, for the owner, every task from assignment to archive. */
 export async function runBoard(root: string, session: Session, options: RunOptions, emit: Emit): Promise<Summary> {
-  requireNoLoopAbove();
+  requireNoLoopAbove(session);
   const actor = actorOf(root, session.agent);
   requireRole(actor, ["executor"], "`run`");
   const only = options.id === undefined ? undefined : requireTaskPlace(root, options.id).id;
@@ -47,12 +46,10 @@ export async function runBoard(root: string, session: Session, options: RunOptio
     onBoard: true,
   });
 
-  process.env.FOREMAN_IMPLEMENTER = run.implementer.name;
-  isolateResults();
   let error: Failure | undefined;
   try {
     if (asked.size > 0) await requireAgents(run, reviewed);
-    if (!options.dryRun) await workThrough(run, queue, session, actor, wanted);
+    if (!options.dryRun) await workThrough(run, queue, sessionForRun(session, run), actor, wanted);
   } catch (thrown) {
     if (!(thrown instanceof Failure)) throw thrown;
     error = thrown;

@@ -105,7 +105,7 @@ export class TaskRun {
 
   /** A new attempt fixes the terms anew, which would make good whatever the implementer did to them. */
   private requireSameTerms(): void {
-    const { fixed, terms, findings } = caseOf(this.root, this.task);
+    const { fixed, terms, findings } = caseOf(this.context.session, this.root, this.task);
     if (changedTerms(fixed, terms).length + findings.length === 0) return;
     throw new Failure("refused", "Its terms changed during the attempt.", "Read its task.md, then assign it yourself.");
   }

@@ -54,14 +54,19 @@ export async function merge(session: Session, proposed: readonly Proposed[], opt
   if (!findListProject(session.cwd)) {
     session.progress(`Set foreman up in ${(await init(session, { goal: options.goal })).root}`);
   }
-  const project = await openProject(session);
+  // Look the project up again, because `init` may have just created it.
+  const project = await openProject(session.with({ cwd: session.cwd }));
   return withProjectLock(project, () => {
-    const final = changeList(project, (editor) => {
-      const made = sound(draft(proposed, settingOf(project, editor.features, options)));
-      editor.addAll(made.added);
-      if (split !== null) retire(editor, split, idsOf(made));
-      return made;
-    });
+    const final = changeList(
+      project,
+      (editor) => {
+        const made = sound(draft(proposed, settingOf(project, editor.features, options)));
+        editor.addAll(made.added);
+        if (split !== null) retire(editor, split, idsOf(made));
+        return made;
+      },
+      { isImplementer: session.isImplementer },
+    );
     record(project, "REPLAN", {
       feature: options.split,
       note: someOf(idsOf(final), 20),

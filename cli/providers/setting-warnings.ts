@@ -1,8 +1,8 @@
-import { allAgents } from "../providers/agent";
+import type { Config } from "../project/config";
+import { configWarnings } from "../project/config-keys";
+import type { Project } from "../project/project";
 import { closest, someOf } from "../system/text";
-import type { Config } from "./config";
-import { configWarnings } from "./config-keys";
-import type { Project } from "./project";
+import { allAgents } from "./agent";
 
 /** What in the config has no effect, and so is probably a slip. */
 export function settingWarnings(project: Project, { agents }: Config): string[] {
