@@ -49,10 +49,6 @@ test("imports point only down the layers", () => {
   ).toEqual([]);
 });
 
-test("no export can be assigned again, since the bundle hands out plain values", () => {
-  expect(sources.filter(({ text }) => /^export (let|var) /m.test(text)).map(({ file }) => file)).toEqual([]);
-});
-
 test("only commands print or set exit codes", () => {
   const printing = sources.filter(({ text }) => /\bconsole\.\w|\bprocess\.(stdout|stderr|exit)/.test(text));
   expect([...new Set(printing.map(({ file }) => file.split(path.sep)[0]))]).toEqual(["commands"]);

@@ -4,13 +4,14 @@ import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { createProgram } from "../cli/commands/program";
-import { ROOT, Sandbox } from "./support/sandbox";
+import { CLI, ROOT, Sandbox } from "./support/sandbox";
 
 const read = (file) => fs.readFileSync(path.join(ROOT, file), "utf8");
 const FILES = execFileSync("git", ["ls-files", "-co", "--exclude-standard", "*.md"], { cwd: ROOT, encoding: "utf8" })
   .trim()
   .split("\n");
 const PACK = FILES.filter((file) => /^(SKILL\.md|(skills|commands|agents)\/)/.test(file));
+const withoutFileList = (text) => text.replace(/\nFor installers, .*/s, "");
 const frontMatter = (file) => parse(/^---\n(.*?)\n---\n/s.exec(read(file))[1]);
 
 const program = await createProgram([]);
@@ -90,7 +91,7 @@ describe("the pack", () => {
     const { description } = frontMatter(file);
     expect(description).toMatch(file.startsWith("commands/") ? /^[A-Z]/ : /^Use when /);
     expect(
-      read(file)
+      withoutFileList(read(file))
         .split(/\s+/)
         .filter((word) => /\w/.test(word)).length,
     ).toBeLessThan(500);
@@ -98,7 +99,9 @@ describe("the pack", () => {
   });
 
   test("has one router for both hosts, which names every command and a program that is there", () => {
-    expect(read("SKILL.md").replaceAll("skills/foreman/scripts/", "scripts/")).toBe(read("skills/foreman/SKILL.md"));
+    expect(read("SKILL.md").replaceAll("skills/foreman/scripts/", "scripts/")).toBe(
+      withoutFileList(read("skills/foreman/SKILL.md")),
+    );
     expect(fs.existsSync(path.join(ROOT, /folder>\/(\S+\.cjs)/.exec(read("SKILL.md"))[1]))).toBe(true);
     const routed = [...read("SKILL.md").matchAll(/^\| `(\w+)` \|/gm)].map(([, verb]) => `commands/${verb}.md`);
     expect(routed.sort()).toEqual(PACK.filter((file) => file.startsWith("commands/")).sort());
@@ -124,5 +127,35 @@ describe("the pack", () => {
       code: 2,
       stderr: expect.stringContaining("Did you mean next?"),
     });
+  });
+});
+
+describe("the bundle", () => {
+  const built = path.dirname(CLI);
+  const names = fs.readdirSync(built).sort();
+
+  test("is named file by file in skills/foreman/SKILL.md, for installers that copy nothing else", () => {
+    expect([...new Set(read("skills/foreman/SKILL.md").match(/(?<=scripts\/)[\w.-]+/g))].sort()).toEqual(names);
+  });
+
+  test.each(names)("%s can be read by a person or a scanner, and runs no code from a string", (name) => {
+    const text = fs.readFileSync(path.join(built, name), "utf8");
+    expect(Buffer.byteLength(text)).toBeLessThan(1024 * 1024);
+    expect(text.length / text.split("\n").length).toBeLessThan(100);
+    expect(text.match(/\beval\(|\bnew Function\(|require\("(node:)?vm"\)/g)).toBeNull();
+  });
+
+  test("--check names stale, missing and left-over files, and a rebuild removes only its own", async () => {
+    const box = new Sandbox();
+    const bundle = (...flags) =>
+      box.start(process.execPath, [path.join(ROOT, "scripts/bundle.mjs"), box.dir, ...flags]);
+    fs.cpSync(built, box.dir, { recursive: true });
+    box.write({ "old.cjs": box.read("gate.cjs"), "gate.cjs": "", "loop.cjs": null, "mine.cjs": "" });
+    const { code, stderr } = await bundle("--check");
+    expect([code, stderr.match(/\w+\.cjs/g).sort()]).toEqual([1, ["gate.cjs", "loop.cjs", "mine.cjs", "old.cjs"]]);
+    await bundle();
+    expect(fs.readdirSync(box.dir).sort()).toEqual([...names, "mine.cjs"].sort());
+    box.write({ "mine.cjs": null });
+    expect((await bundle("--check")).code).toBe(0);
   });
 });

@@ -4,6 +4,7 @@ import { environmentFor } from "../project/environment";
 import { logFolder, type Project, requireRepository } from "../project/project";
 import type { Agent } from "../providers/agent";
 import { assign, type Reply } from "../providers/ask";
+import { entryFile } from "../system/bundle";
 import { asFailure, Failure } from "../system/errors";
 import { writeFile } from "../system/files";
 import { withFreePort } from "../system/port";
@@ -135,10 +136,6 @@ function withFullPaths(agent: Agent, home: string, folder: string): Agent {
 /** The implementer gets this very foreman, whatever else goes by that name. */
 function shimFolder(project: Project): string {
   const file = path.join(project.local, "bin", "foreman");
-  writeFile(
-    file,
-    `#!/bin/sh\nexec ${shellWord(process.execPath)} ${shellWord(fs.realpathSync(__filename))} "$@"\n`,
-    0o755,
-  );
+  writeFile(file, `#!/bin/sh\nexec ${shellWord(process.execPath)} ${shellWord(entryFile())} "$@"\n`, 0o755);
   return path.dirname(file);
 }

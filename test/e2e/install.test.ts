@@ -110,7 +110,7 @@ describe("the packed tarball", () => {
       expect.arrayContaining([
         `${BUNDLE}/NOTICES.txt`,
         `${BUNDLE}/foreman.cjs`,
-        `${BUNDLE}/modules.txt`,
+        `${BUNDLE}/gate.cjs`,
         ...manifest.openclaw.extensions.map((entry) => path.posix.normalize(entry)),
       ]),
     );

@@ -15,6 +15,7 @@ export function buildPack() {
     const source = path.join(ROOT, file);
     if (fs.statSync(source, { throwIfNoEntry: false })?.isFile()) fs.cpSync(source, box.path(file));
   }
+  fs.rmSync(box.path("skills/foreman/scripts"), { recursive: true, force: true });
   fs.cpSync(path.dirname(CLI), box.path("skills/foreman/scripts"), { recursive: true });
   box.git("init", "-q");
   box.commit("The pack");

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import skillText from "../../../skills/foreman/SKILL.md?raw";
 import type { Session } from "../../project/session";
+import { entryFile } from "../../system/bundle";
 import { Failure } from "../../system/errors";
 import { withScratchFolder } from "../../system/files";
 import { runJob } from "../../system/process";
@@ -42,23 +43,22 @@ export async function readSource(session: Session, part: Part, from?: string): P
 }
 
 function ownSkill(): Files {
-  const files: Files = new Map([
-    ["SKILL.md", { bytes: Buffer.from(skillText), mode: 0o644 }],
-    [BUNDLE, { bytes: fs.readFileSync(__filename), mode: 0o755 }],
-    ["scripts/modules.txt", { bytes: fs.readFileSync(path.join(__dirname, "modules.txt")), mode: 0o644 }],
-  ]);
-  const notices = path.join(__dirname, "NOTICES.txt");
-  // A host that copies only the files that SKILL.md names leaves this one behind.
-  if (fs.existsSync(notices)) files.set("scripts/NOTICES.txt", { bytes: fs.readFileSync(notices), mode: 0o644 });
+  const folder = path.dirname(entryFile());
+  const names = fs.readdirSync(folder).filter((name) => name.endsWith(".cjs") || name === "NOTICES.txt");
+  const files: Files = new Map([["SKILL.md", { bytes: Buffer.from(skillText), mode: 0o644 }]]);
+  for (const name of names) {
+    const inSkill = `scripts/${name}`;
+    files.set(inSkill, { bytes: fs.readFileSync(path.join(folder, name)), mode: inSkill === BUNDLE ? 0o755 : 0o644 });
+  }
   return files;
 }
 
 function ownPack(): Files {
-  const root = path.resolve(__dirname, "../../..");
+  const root = path.resolve(entryFile(), "../../../..");
   if (isPack(root)) return readPart(root, "pack", root);
   throw new Failure(
     "unavailable",
-    `This host needs the whole pack, and ${__filename} is not inside one.`,
+    `This host needs the whole pack, and ${entryFile()} is not inside one.`,
     "Add --from with foreman's git URL, or with a clone of it.",
   );
 }

@@ -1,6 +1,6 @@
-import fs from "node:fs";
 import path from "node:path";
 import type { Session } from "../../project/session";
+import { entryFile } from "../../system/bundle";
 import { Failure } from "../../system/errors";
 import { realPath } from "../../system/paths";
 import { shellWord } from "../../system/text";
@@ -106,7 +106,7 @@ function prompt({ root }: Team, { name, writes }: Member): string {
 
 /** By its path, since a scheduler may have no `foreman` on PATH. */
 function foreman(): string[] {
-  return ["node", fs.realpathSync(__filename)];
+  return ["node", entryFile()];
 }
 
 function programOf(command: string): string {
