@@ -136,7 +136,9 @@ function findingsOf({ terms, tier }: TaskCase, { stop, checks, reviews }: Verdic
     if (commandOf(text)) {
       const name = `criterion ${at + 1}`;
       if (!checks.some((check) => check.name === name)) return { text, met: undefined, evidence: "" };
-      const red = stop?.reasons.find((reason) => reason.startsWith(`${name} `));
+      // The checks end at the first one that fails.
+      const isRed = (stop?.code === "check-failed" || stop?.code === "tests-not-run") && checks.at(-1)?.name === name;
+      const red = isRed ? stop.reasons[0] : undefined;
       return { text, met: !red, evidence: red ?? "exit 0" };
     }
     const answers = reviews.flatMap(({ criteria }) => criteria.filter(({ index }) => index === at + 1));

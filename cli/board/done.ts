@@ -84,7 +84,7 @@ function close({ root, task, terms, tier, work }: TaskCase, actor: Actor, audite
           ? UNAPPROVED
           : undefined;
     const verdict = { ...audited.verdict, approval, stop };
-    if (stop) return { ...audited, verdict, awaitsApproval: stop === UNAPPROVED, verified: false };
+    if (stop) return { ...audited, verdict, awaitsApproval: stop.code === "needs-approval", verified: false };
 
     const receipt = readReceipt(task);
     const isEarned = receipt?.tree === tree && fromRoot(root, task, receipt.report) === audited.report;
@@ -96,6 +96,7 @@ function close({ root, task, terms, tier, work }: TaskCase, actor: Actor, audite
 }
 
 const UNAPPROVED: Stop = {
+  code: "needs-approval",
   outcome: "refused",
   step: "record",
   reasons: ["It has passed the audit, but a critical task also needs a supervisor's approval of these deliverables."],
@@ -104,6 +105,7 @@ const UNAPPROVED: Stop = {
 
 function returnedBy({ name, auditor, remarks }: Report): Stop {
   return {
+    code: "review-rejected",
     outcome: "refused",
     step: "review",
     reasons: [`${auditor ?? "An auditor"} returned it in ${name}.`, ...remarks],

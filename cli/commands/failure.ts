@@ -19,9 +19,9 @@ const SYSTEM_REMEDIES: Record<string, string> = {
 /** Prints why a verb could not do its job, and sets the exit code. */
 export function reportFailure(error: unknown, json: boolean): void {
   if (error instanceof CommanderError && error.exitCode === 0) return;
-  const { kind, message, remedy } = explainError(error);
+  const { kind, code, message, remedy } = explainError(error);
   process.exitCode = EXIT[kind];
-  if (json) print("stdout", `${JSON.stringify({ error: message, remedy, exitCode: EXIT[kind] }, null, 2)}\n`);
+  if (json) print("stdout", `${JSON.stringify({ error: message, code, remedy, exitCode: EXIT[kind] }, null, 2)}\n`);
   else print("stderr", `${bad("foreman:")} ${clip(plain(message), 4000)}\n${plain(remedy)}\n`);
 }
 

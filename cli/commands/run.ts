@@ -119,9 +119,9 @@ function printJson(event: object): void {
   print("stdout", `${JSON.stringify(event)}\n`);
 }
 
-function printError({ kind, message, remedy }: Failure): void {
+function printError({ kind, code, message, remedy }: Failure): void {
   process.exitCode = EXIT[kind];
-  printJson({ type: "error", error: message, remedy, exitCode: EXIT[kind] });
+  printJson({ type: "error", error: message, code, remedy, exitCode: EXIT[kind] });
 }
 
 function timeInSeconds(text: string): number {

@@ -47,7 +47,7 @@ export function performVerify(verb: Command, operation: Operation): Promise<void
     },
   ).catch((error) => {
     if (!(error instanceof Failure)) throw error;
-    throw new Failure(error.kind, shown(plain(error.message)), shown(plain(error.remedy)));
+    throw new Failure(error.kind, shown(plain(error.message)), shown(plain(error.remedy)), error.code);
   });
 }
 

@@ -1,4 +1,4 @@
-import type { Stop } from "../gate/verdict";
+import { type Stop, stopFrom } from "../gate/verdict";
 import { type Project, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
@@ -41,7 +41,8 @@ export async function doneClaimed(session: Session, options: DoneOptions): Promi
 
   // The project's own checks are the same for all, so they run once: kept if green, and everyone's refusal if red.
   const shared = ids.length > 0 ? (await judge(workspace, session, undefined, options)).verdict.stop : undefined;
-  if (shared && shared.step !== "checks") throw new Failure("refused", shared.reasons.join(" "), shared.remedy);
+  if (shared && shared.step !== "checks")
+    throw new Failure("refused", shared.reasons.join(" "), shared.remedy, shared.code);
   let halted = shared;
   for (const [at, id] of ids.entries()) {
     if (!halted) session.progress(`[${at + 1}/${ids.length}] ${id}`);
@@ -92,7 +93,7 @@ async function tryOne(session: Session, id: string): Promise<{ stop?: Stop; halt
     return { stop, halts: unreachable };
   } catch (error) {
     if (!(error instanceof Failure) || error.kind === "unavailable") throw error;
-    return { stop: { outcome: "unverified", step: "snapshot", reasons: [error.message], remedy: error.remedy } };
+    return { stop: stopFrom(error, "unverified") };
   }
 }
 

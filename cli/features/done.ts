@@ -76,8 +76,7 @@ export async function done(session: Session, options: DoneOptions): Promise<Done
     };
   }
   if (result.kind === "stopped") {
-    const { outcome, remedy } = result.verdict.stop;
-    const awaitsApproval = (outcome === "unverified" && remedy.includes("foreman approve")) || undefined;
+    const awaitsApproval = result.verdict.stop.code === "needs-approval" || undefined;
     updateTaskHistory(project, feature.id, () => ({ awaitsApproval }));
   }
   if (result.kind === "stopped" && result.verdict.stop.outcome === "refused") {

@@ -97,7 +97,7 @@ async function execute(check: Check, setting: CheckSetting, port: number, data: 
     const reasons = [`${label} was not run: ${other.reason}`];
     return {
       result: { name, command, durationMs: 0, tests: null, evidence: [] },
-      stop: { outcome: "unverified", step: "checks", reasons, remedy: other.remedy },
+      stop: { code: "check-could-not-run", outcome: "unverified", step: "checks", reasons, remedy: other.remedy },
       output: "",
     };
   }
@@ -125,10 +125,11 @@ async function execute(check: Check, setting: CheckSetting, port: number, data: 
     result: { name, command, durationMs: job.durationMs, tests, evidence: collectEvidence(evidenceFolder, base) },
     output: job.output,
   };
-  const stop = (outcome: Stop["outcome"], reason: string, remedy: string): CheckRun => ({
+  const stop = (code: Stop["code"], reason: string, remedy: string): CheckRun => ({
     ...run,
     stop: {
-      outcome,
+      code,
+      outcome: code === "check-failed" || code === "tests-not-run" ? "refused" : "unverified",
       step: "checks",
       reasons: [`${label} ${reason}`],
       tail: failureExcerpt(maskSecrets(plain(job.output))),
@@ -140,20 +141,20 @@ async function execute(check: Check, setting: CheckSetting, port: number, data: 
   if (job.ended === "timeout") {
     const remedy =
       "If it waits in watch mode, make it run once. If it is just slow: `foreman config timeouts.check <seconds>`.";
-    return stop("unverified", `timed out after ${setting.timeoutSeconds} s, and was stopped`, remedy);
+    return stop("check-timed-out", `timed out after ${setting.timeoutSeconds} s, and was stopped`, remedy);
   }
   const tool = job.exitCode === 0 ? undefined : missingTool(job);
   if (tool || job.ended === "missing") {
     const remedy = "Install it (`ai/init.sh bootstrap` may), or correct the command.";
-    return stop("unverified", `could not run: ${tool ?? "the shell"} is missing`, remedy);
+    return stop("check-could-not-run", `could not run: ${tool ?? "the shell"} is missing`, remedy);
   }
   const obstacle = job.exitCode === 0 ? undefined : await obstacleIn(job.output);
-  if (obstacle) return stop("unverified", `could not run: ${obstacle.reason}`, obstacle.remedy);
+  if (obstacle) return stop("check-could-not-run", `could not run: ${obstacle.reason}`, obstacle.remedy);
   const mend = `Mend the code until it passes.${dataRemedy(data)}`;
   if (job.exitCode !== 0)
-    return stop("refused", job.exitCode ? `failed with exit ${job.exitCode}` : "was killed", mend);
+    return stop("check-failed", job.exitCode ? `failed with exit ${job.exitCode}` : "was killed", mend);
   if (check.needsTests && ranNoTest(run.result)) {
-    return stop("refused", `ran no test, though ${check.needsTests}`, "Make the command run the tests.");
+    return stop("tests-not-run", `ran no test, though ${check.needsTests}`, "Make the command run the tests.");
   }
   return run;
 }

@@ -122,13 +122,14 @@ function projectOf({ home, keptIn }: Pick<Delivery, "home" | "keptIn">): Project
 function nothingDelivered({ output }: WorkFolder, { leftOut }: Staged): Stop {
   const aside = leftOut.length > 0 ? ` Links and accounts of the work do not count: ${leftOut[0]}.` : "";
   const reasons = [`${output ? `${output}/` : "The folder"} is empty.${aside}`];
-  return { outcome: "refused", step: "snapshot", reasons, remedy: "Put the deliverables there." };
+  return { code: "no-work", outcome: "refused", step: "snapshot", reasons, remedy: "Put the deliverables there." };
 }
 
 /** A folder has no base, so only a command can show that a task with no review was done. */
 function nothingProven({ terms, howToAddCommand }: Delivery): Stop | undefined {
   if (howToAddCommand === undefined || terms.criteria.some(commandOf)) return undefined;
   return {
+    code: "no-proof",
     outcome: "unverified",
     step: "review",
     reasons: ["Nothing shows that this light task is done: it has no `run:` criterion."],
@@ -150,6 +151,7 @@ function lacksScreenshot(
   const left = checks.flatMap(({ evidence = [] }) => evidence);
   if (left.some((file) => isImage(fs.readFileSync(path.join(work.root, file.path))))) return undefined;
   return {
+    code: "no-screenshot",
     outcome: "refused",
     step: "checks",
     reasons: ["A user interface must be seen working in a browser, and there is no screenshot."],

@@ -141,6 +141,7 @@ function ranWithout(files: readonly string[]): string {
 
 export function changedMeanwhile(files: readonly string[]): Stop {
   return {
+    code: "files-changed",
     outcome: "refused",
     step: "snapshot",
     reasons: [`Files changed while the gate ran: ${someOf(files)}`],
@@ -150,6 +151,7 @@ export function changedMeanwhile(files: readonly string[]): Stop {
 
 export function keepsChanging(culprit: string, files: readonly string[]): Stop {
   return {
+    code: "files-changed",
     outcome: "refused",
     step: "snapshot",
     reasons: [`Judged files changed under ${culprit}, twice running: ${someOf(files)}`],

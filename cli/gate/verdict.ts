@@ -1,7 +1,9 @@
+import type { Code, Failure } from "../system/errors";
 import type { Approval, CheckResult, Finding, PassedOver, Review, Trial, UnrunTests } from "../tasks/receipt";
 
 /** Why the gate stopped. `unverified` is neither a pass nor a rejection. */
 export interface Stop {
+  code: Code;
   outcome: "refused" | "unverified";
   step: "snapshot" | "guard" | "checks" | "replay" | "review" | "record" | "land";
   reasons: string[];
@@ -9,6 +11,11 @@ export interface Stop {
   tail?: string;
   log?: string;
   remedy: string;
+}
+
+/** A failure that came before the gate could judge anything. */
+export function stopFrom({ code, message, remedy }: Failure, outcome: Stop["outcome"]): Stop {
+  return { code, outcome, step: "snapshot", reasons: [message], remedy };
 }
 
 /** What the gate saw, as far as it got. */

@@ -91,7 +91,7 @@ export async function workOn(
     reason = complaint && refusedAs ? reason : [...remarks, ...stop.reasons].join(" ");
     refusedAs = complaint ? refusedAs : print;
     if (stop.outcome === "refused") attempt++;
-    else if (freeTurns-- === 0 || stop.remedy.includes("foreman approve"))
+    else if (freeTurns-- === 0 || stop.code === "needs-approval")
       return giveUp(context, attempt, "block", `Could not verify: ${reason} ${stop.remedy}`);
     else refusedAs = undefined;
   }
@@ -107,7 +107,8 @@ function lookAtWork(
 ): { print: string; complaint?: Stop } {
   const repository = requireRepository(project);
   const { work } = readWorktreeState(project);
-  const complain = (reason: string, remedy: string): Stop => ({
+  const complain = (code: Stop["code"], reason: string, remedy: string): Stop => ({
+    code,
     outcome: "refused",
     step: "snapshot",
     reasons: [reason],
@@ -120,7 +121,11 @@ function lookAtWork(
   if (print === refusedAs || (change.isEmpty && claimedTask.feature.status !== "needs_review")) {
     return {
       print,
-      complaint: complain("The attempt changed nothing.", "Change the code, or run `foreman block -r '<why>'`."),
+      complaint: complain(
+        "no-work",
+        "The attempt changed nothing.",
+        "Change the code, or run `foreman block -r '<why>'`.",
+      ),
     };
   }
   const marked = change.files.filter((file) =>
@@ -129,7 +134,11 @@ function lookAtWork(
   if (marked.length === 0) return { print };
   return {
     print,
-    complaint: complain(`Conflict markers are left in ${someOf(marked.map((file) => file.path))}.`, "Resolve them."),
+    complaint: complain(
+      "merge-conflict",
+      `Conflict markers are left in ${someOf(marked.map((file) => file.path))}.`,
+      "Resolve them.",
+    ),
   };
 }
 

@@ -1,5 +1,5 @@
 import { type DoneResult, done } from "../features/done";
-import type { Stop, Verdict } from "../gate/verdict";
+import { type Stop, stopFrom, type Verdict } from "../gate/verdict";
 import { Failure } from "../system/errors";
 import { readTaskHistory } from "../tasks/task-history";
 import { backOff, type RunContext, type WorkerContext } from "./context";
@@ -43,7 +43,7 @@ export async function untilAnswered<T extends { kind: string; verdict?: Verdict 
       whys.some((why) => ["limit", "down", "timeout"].includes(why)) ||
       (round < UNREADABLE_ROUNDS && whys.some((why) => ["unreadable", "empty"].includes(why)));
     if (!mayRecover && reviews.length === 0 && whys.length > 0)
-      throw new Failure("unavailable", stop.reasons.join("\n"), stop.remedy);
+      throw new Failure("unavailable", stop.reasons.join("\n"), stop.remedy, stop.code);
     if (!mayRecover) return result;
     if (!(await backOff(run, context, round, stop.reasons.slice(1).join("; ")))) return undefined;
   }
@@ -61,7 +61,7 @@ async function tryGate({
     if (!(error instanceof Failure) || error.kind === "unavailable") throw error;
     return {
       kind: "sent-back",
-      stop: { outcome: "refused", step: "snapshot", reasons: [error.message], remedy: error.remedy },
+      stop: stopFrom(error, "refused"),
     };
   }
 }

@@ -6,18 +6,49 @@
  */
 export type FailureKind = "refused" | "invalid" | "unavailable" | "waiting";
 
+/**
+ * Why a command failed or the gate stopped. Programs decide by the code; messages are for people, and may be reworded.
+ * docs/commands.md explains each one. A failure with no code of its own has its kind as its code.
+ */
+export type Code =
+  | FailureKind
+  | "merge-conflict"
+  | "illegal-state"
+  | "cannot-commit"
+  | "unclear-ownership"
+  | "no-work"
+  | "files-changed"
+  | "terms-edited"
+  | "blocking-finding"
+  | "secret-or-huge-file"
+  | "tests-missing"
+  | "tests-not-run"
+  | "check-failed"
+  | "check-timed-out"
+  | "check-could-not-run"
+  | "no-screenshot"
+  | "no-proof"
+  | "review-rejected"
+  | "no-reviewer"
+  | "needs-approval"
+  | "hook-refused"
+  | "hook-timed-out";
+
 /** A failure that users can act on: the message names the cause, and the remedy says what to do. */
 export class Failure extends Error {
   constructor(
     readonly kind: FailureKind,
     message: string,
     readonly remedy: string,
+    readonly code: Code = kind,
   ) {
     super(message);
   }
 }
 
+/** The operating system's code for an error, such as `ENOENT`. */
 export function errorCode(error: unknown): string | undefined {
+  if (error instanceof Failure) return undefined;
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
 

@@ -140,6 +140,7 @@ function syntaxFailure(text: string, name: string): Failure {
       "invalid",
       `${name} holds merge conflict markers at ${describePlace(text, conflict.index)}.`,
       "Resolve the conflict, keeping what each side added, and remove the markers.",
+      "merge-conflict",
     );
   }
   const cause = text.trim() === "" ? "it is empty" : firstSyntaxError(text);

@@ -19,7 +19,7 @@ export function readList(project: Project): ListFile {
       project.format === "json" && hasLastGood(project)
         ? "`foreman init --restore` brings back the last good list."
         : "";
-    throw new Failure(error.kind, error.message, `${remedy} ${offer}`.trim());
+    throw new Failure(error.kind, error.message, `${remedy} ${offer}`.trim(), error.code);
   }
 }
 
@@ -29,5 +29,5 @@ export function featuresIfSound(project: Project): Feature[] | undefined {
 }
 
 export function isConflict(error: unknown): boolean {
-  return error instanceof Failure && error.message.includes(" holds merge conflict markers at ");
+  return error instanceof Failure && error.code === "merge-conflict";
 }

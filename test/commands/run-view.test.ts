@@ -61,7 +61,10 @@ describe("flags", () => {
   ])("%s is refused in one line of JSON", async (...args) => {
     const { code, events } = await run(new Sandbox(), ...args);
     const error = expect.stringContaining(args[0].split("=")[0]);
-    expect([code, events]).toEqual([2, [{ type: "error", error, remedy: expect.any(String), exitCode: 2 }]]);
+    expect([code, events]).toEqual([
+      2,
+      [{ type: "error", error, code: "invalid", remedy: expect.any(String), exitCode: 2 }],
+    ]);
   });
 
   test("the caps reach the loop in either spelling, and the summary comes once and last", async () => {

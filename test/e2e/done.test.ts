@@ -108,6 +108,7 @@ describe("checks", () => {
     const box = (await shop({ features: [feature("cart.total", { acceptance })] })).write(TOTAL_WORK);
     expect((await box.foreman("done", "--json")).json).toMatchObject({
       outcome: "refused",
+      code: "check-failed",
       reasons: [expect.stringContaining("criterion 2")],
     });
     box.write({ "docs/total.md": "Total\n" });

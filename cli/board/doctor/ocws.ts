@@ -3,13 +3,14 @@ import { readConfig } from "../../project/config";
 import { type Checkup, ifReadable, type Request, type Symptom, unreadable } from "../../project/findings";
 import { PROJECTS, ROBOTS } from "../../project/layouts/ocws";
 import { projectAt } from "../../project/project";
+import { asFailure } from "../../system/errors";
 import type { TaskPlace } from "../files/find";
 import { dependencyFindings } from "./dependencies";
 import { infraFindings } from "./infra";
 import { nameFindings, projectFindings, roleFindings } from "./names";
 import { Notices } from "./notices";
 import { Site } from "./site";
-import { resultFindings, stateFindings, stuckFindings, toldApart } from "./tasks";
+import { resultFindings, stateFindings, stuckFindings } from "./tasks";
 
 /** Notices are gathered before the tasks are read, and what concerns several tasks comes after. */
 export function checkups(root: string, { session, staleDays }: Request): Checkup[] {
@@ -27,7 +28,8 @@ export function checkups(root: string, { session, staleDays }: Request): Checkup
         ...notices.against(task),
       ];
     } catch (error) {
-      return [toldApart(unreadable(error, site.pathOf(place)))];
+      const finding = unreadable(error, site.pathOf(place));
+      return [asFailure(error).code === "illegal-state" ? { ...finding, kind: "illegal-state" } : finding];
     }
   };
   return [

@@ -23,11 +23,6 @@ const PATIENCE: Partial<Record<State, { since: readonly string[]; hours: number 
   done: { since: RECORD.finishedAt, hours: 24 },
 };
 
-/** A task with no legal state cannot be read either, but is a fault of its own kind. */
-export function toldApart(unreadable: Finding): Finding {
-  return unreadable.remedy.includes(TASK.state[0]) ? { ...unreadable, kind: "illegal-state" } : unreadable;
-}
-
 export function stateFindings(site: Site, task: Task): Finding[] {
   const { state, assignee, file } = task;
   const found = site.about(task);

@@ -65,7 +65,12 @@ export function parseTask(place: TaskPlace, file: Markdown): Task {
   const state = STATES.find((each) => each === written?.toLowerCase());
   if (!state) {
     const message = `${place.id} has ${written ? `the unknown state "${written}"` : "no state"}.`;
-    throw new Failure("invalid", message, `Set ${TASK.state[0]} in its task.md to one of ${STATES.join(", ")}.`);
+    throw new Failure(
+      "invalid",
+      message,
+      `Set ${TASK.state[0]} in its task.md to one of ${STATES.join(", ")}.`,
+      "illegal-state",
+    );
   }
   const tier = value(TASK.tier);
   const heading = file.outline.sections[0]?.level === 1 ? file.outline.sections[0].title : "";

@@ -123,9 +123,11 @@ export class HookDryRun {
 
   private stopFor(job: JobResult, reason: string, remedy: string): Stop {
     const shown = { step: "record", tail: lastLines(job.output, 40), log: this.log } as const;
-    if (job.ended !== "timeout") return { ...shown, outcome: "refused", reasons: [reason], remedy };
+    if (job.ended !== "timeout")
+      return { ...shown, code: "hook-refused", outcome: "refused", reasons: [reason], remedy };
     return {
       ...shown,
+      code: "hook-timed-out",
       outcome: "unverified",
       reasons: [`A git hook timed out after ${this.plan.timeoutSeconds} s.`],
       remedy: "If it needs longer, raise timeouts.check in ai/foreman.json.",

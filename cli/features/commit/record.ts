@@ -172,6 +172,7 @@ async function runGitCommit(
 function commitFailed(job: JobResult, log: string): Stop {
   const late = job.ended === "timeout";
   return {
+    code: late ? "hook-timed-out" : "hook-refused",
     outcome: late ? "unverified" : "refused",
     step: "record",
     reasons: [`${late ? "git commit timed out" : "git commit failed, as when a hook refuses"}. Nothing was recorded.`],

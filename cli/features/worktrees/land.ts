@@ -76,7 +76,7 @@ export async function land(
         (await rebase(project, baseOfWork(project, onto, tip), tip, passes)) ??
         (passes ? await checkMerged(session, project, feature, onto, tip) : undefined);
       if (stop?.outcome === "unverified")
-        throw new Failure("unavailable", `On the merged tree, ${stop.reasons.join(" ")}`, stop.remedy);
+        throw new Failure("unavailable", `On the merged tree, ${stop.reasons.join(" ")}`, stop.remedy, stop.code);
       if (stop) return { kind: "sent-back", stop: await sendBack(session, project, feature, tip, stop) };
       updateRoute(project, { onto: tip });
     }

@@ -47,6 +47,7 @@ export async function rebase(project: Project, base: string, tip: string, passes
         "Fix what git reports, then try again.",
       );
     return {
+      code: "merge-conflict",
       outcome: "refused",
       step: "land",
       reasons: [`It conflicts with work that has landed since, in ${someOf(open, 10)}.`],

@@ -50,6 +50,7 @@ export function editsOf(ours: Feature, theirs: Feature): Edits | undefined {
 /** It is no fault of the work's, so it costs no attempt. */
 export function editedStop(): Stop {
   return {
+    code: "terms-edited",
     outcome: "unverified",
     step: "land",
     reasons: ["The feature was edited while it was being built."],

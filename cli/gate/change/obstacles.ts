@@ -17,8 +17,8 @@ export function obstacleIn(submission: Submission, snapshot: Snapshot, change: C
   );
 }
 
-function refuse(reason: string | string[], remedy: string): Stop {
-  return { outcome: "refused", step: "snapshot", reasons: [reason].flat(), remedy };
+function refuse(reason: string | string[], remedy: string, code: Stop["code"] = "cannot-commit"): Stop {
+  return { code, outcome: "refused", step: "snapshot", reasons: [reason].flat(), remedy };
 }
 
 function unrecordable({ unmerged, nested, unreadable }: Snapshot): Stop | undefined {
@@ -26,6 +26,7 @@ function unrecordable({ unmerged, nested, unreadable }: Snapshot): Stop | undefi
     return refuse(
       `Git has unresolved conflicts in: ${someOf(unmerged)}`,
       "Resolve each one, and mark it with `git add PATH`.",
+      "merge-conflict",
     );
   }
   if (nested[0] !== undefined) {
@@ -82,6 +83,7 @@ function askAbout({ untracked, doubts }: Snapshot): Stop | undefined {
   return refuse(
     groups.map(([question, files]) => `${question}: ${someOf(files, 20)}`),
     `Say whether they belong in the commit: --include PATH or --exclude PATH, for example \`--exclude ${shellWord(first)}\`. A folder covers all in it, and the answer is remembered.`,
+    "unclear-ownership",
   );
 }
 

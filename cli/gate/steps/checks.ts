@@ -75,7 +75,13 @@ export async function checksStep(
   if (isRequired && !terms.checks.test && !ranTests && putOff.length === 0) stop ??= NO_TEST_COMMAND;
   const unrun = stop ? [] : testsLeftOut(submission, change);
   if (unrun.length > 0 && !terms.allowUnrunTests)
-    stop = { outcome: "refused", step: "checks", reasons: [describeUnrun(unrun)], remedy: UNRUN_REMEDY };
+    stop = {
+      code: "tests-not-run",
+      outcome: "refused",
+      step: "checks",
+      reasons: [describeUnrun(unrun)],
+      remedy: UNRUN_REMEDY,
+    };
   return { checks, stop, putOff, unrunTests: unrun.length > 0 ? unrun : undefined, ...aftermath };
 }
 
@@ -128,6 +134,7 @@ function filesOf(change: Change, side: "base" | "tree", prefix: string): string[
 }
 
 const NO_TEST_COMMAND: Stop = {
+  code: "tests-not-run",
   outcome: "refused",
   step: "checks",
   reasons: ["No test ran, though the feature requires tests: foreman knows no test command."],

@@ -34,14 +34,22 @@ export function refusalFor(
   explanation: string | undefined,
 ): Stop | undefined {
   const blocks = findings.filter((finding) => finding.severity === "block");
-  const refuse = (remedy: string): Stop => ({ outcome: "refused", step, reasons: blocks.map(describeFinding), remedy });
+  const refuse = (code: Stop["code"], remedy: string): Stop => ({
+    code,
+    outcome: "refused",
+    step,
+    reasons: blocks.map(describeFinding),
+    remedy,
+  });
   if (blocks.some((finding) => NEVER_COMMITTED.includes(finding.kind))) {
     return refuse(
+      "secret-or-huge-file",
       "Secrets and huge files are never committed: remove it, or ignore it in .gitignore. For a test fixture, add its path to guard.allow in ai/foreman.json, and say why with --explain.",
     );
   }
   if (blocks.length === 0 || explanation || approval) return undefined;
   return refuse(
+    "blocking-finding",
     'If the criteria call for this, tell the reviewer so: --explain "why" (or a person can run `foreman approve`). Otherwise undo it, and mend the code.',
   );
 }

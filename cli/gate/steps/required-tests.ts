@@ -11,6 +11,7 @@ export function missingTests({ project: { prefix }, terms }: Submission, change:
   const { unit, e2e } = terms.requiredTests;
   if ((e2e !== undefined || terms.e2eTags.length > 0) && !terms.checks.e2e) {
     return {
+      code: "check-could-not-run",
       outcome: "unverified",
       step: "checks",
       reasons: ["The feature has to be seen working end to end, and foreman knows no e2e command."],
@@ -34,5 +35,7 @@ export function missingTests({ project: { prefix }, terms }: Submission, change:
       ? []
       : `It requires ${kind} tests, and the change adds none`;
   });
-  return reasons.length > 0 ? { outcome: "refused", step: "checks", reasons, remedy: "Write those tests." } : undefined;
+  return reasons.length > 0
+    ? { code: "tests-missing", outcome: "refused", step: "checks", reasons, remedy: "Write those tests." }
+    : undefined;
 }

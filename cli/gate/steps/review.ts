@@ -88,7 +88,8 @@ export async function reviewStep(
 
   const reasons = reviewResult.reviews.filter(isRejection).flatMap((each) => objections(each, terms.criteria));
   const remedy = "Mend what the reviewer names. Asking again with the same files gets the same answer.";
-  if (reasons.length > 0) return { ...reviewResult, stop: { outcome: "refused", step: "review", reasons, remedy } };
+  if (reasons.length > 0)
+    return { ...reviewResult, stop: { code: "review-rejected", outcome: "refused", step: "review", reasons, remedy } };
   return {
     ...reviewResult,
     stop: reviewResult.reviews.length < wanted ? tooFewAnswered(reviewResult, feature.id, submission) : undefined,
@@ -104,6 +105,7 @@ function provesSomething({ terms }: ReviewCase, change: Change): boolean {
 function nothingProven(project: ReviewCase["project"], id: string): Stop {
   const how = formatOf(project).howToAddCommand(id, project.list.name);
   return {
+    code: "no-proof",
     outcome: "unverified",
     step: "review",
     reasons: ["Nothing shows that this light feature works: it has no `run:` criterion, and adds no test that runs."],
@@ -124,6 +126,7 @@ function tooFewAnswered(
       ? "Install codex, gemini or claude and log in; `foreman agents` shows which are found. The work is kept."
       : "This is not a rejection. Mend the cause or wait, then run it again: the checks will not be repeated.";
   return {
+    code: first || termsDiffer ? "needs-approval" : "no-reviewer",
     outcome: "unverified",
     step: "review",
     reasons: [

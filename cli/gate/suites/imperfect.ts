@@ -75,5 +75,5 @@ function excuse(run: CheckRun, names: readonly string[]): CheckRun {
     return { ...run, stop: undefined, result: { ...result, knownFailures: names.slice(0, MAX_NAMES_KEPT) } };
   const remedy =
     "Only known failures showed, but this command stops at the first failure, so other tests did not run. Make it run them all, as with `pnpm -r --no-bail` or `turbo run --continue`.";
-  return { ...run, stop: { ...stop, outcome: "unverified", remedy } };
+  return { ...run, stop: { ...stop, code: "tests-not-run", outcome: "unverified", remedy } };
 }
