@@ -5,10 +5,10 @@ import { isUnset } from "../system/markdown/values";
 import { pathFrom } from "../system/paths";
 import { oneLine, someOf } from "../system/text";
 import { runCriterion } from "../tasks/feature";
-import { type ClaimedTask, claimedTask } from "./claimed-task";
 import { createTask } from "./files/create";
 import { isNameFor, projectsIn, requireProjectName, requireTaskPlace, taskPlaces } from "./files/find";
 import { actorOf } from "./files/robots";
+import { type TaskResult, taskResult } from "./view";
 
 const TYPES = { backend: "后端", ui: "前端", mixed: "混合", docs: "文档" };
 
@@ -28,7 +28,7 @@ export function addTask(
   slug: string,
   title: string,
   { accept = [], run = [], depends = [], ...fields }: TaskFields,
-): { feature: ClaimedTask; warnings: string[] } {
+): { feature: TaskResult; warnings: string[] } {
   const project = projectFor(root, cwd, fields.project);
   const blank = [title, ...accept, ...run].find((text) => isUnset(oneLine(text)) && !run.includes(text));
   if (blank !== undefined || run.some((command) => !oneLine(command)))
@@ -51,7 +51,7 @@ export function addTask(
     type: fields.type === undefined ? undefined : typeOf(fields.type),
   });
   const warnings = criteria.length > 0 ? [] : ["It has no criterion, so its title stands as one."];
-  return { feature: claimedTask(root, task), warnings };
+  return { feature: taskResult(root, task), warnings };
 }
 
 /** The one named, else the one that the caller is in, else the only one. */

@@ -1,6 +1,5 @@
-import type { Briefing, Request } from "../project/layout";
+import type { ContextPart, ContextRequest, Section } from "../project/context";
 import { ROBOTS } from "../project/layouts/ocws";
-import type { Section } from "../project/sections";
 import { asFailure } from "../system/errors";
 import { brief, clip, oneLine, shellWord } from "../system/text";
 import { findMember, teamAt } from "../team/files/members";
@@ -10,15 +9,14 @@ import { noticesOf } from "./files/notice";
 import { actorOf, robotsIn, rolesOf } from "./files/robots";
 import { type Actor, MOVES } from "./files/rules";
 import { TASK } from "./files/task";
-import { isFor, nextCommand, type Pending, pendingIn } from "./pending";
-import { describeBoard, type Survey, survey } from "./survey";
+import { type BoardView, describeBoard, isFor, nextCommand, type Pending, pendingIn, viewBoard } from "./view";
 
 /** A robot is told its own part, and the owner the whole board. */
-export async function briefing(root: string, { session }: Request): Promise<Briefing> {
+export async function contextPart(root: string, { session }: ContextRequest): Promise<ContextPart> {
   if (session.agent !== undefined && isOnlyMember(root, session.agent)) return { sections: [] };
   // Beside a feature list, the name may be that of a claim there.
   const actor = actorOf(root, boardFor(session, undefined) && session.agent);
-  const board = survey(root);
+  const board = viewBoard(root);
   const pending = pendingIn(board);
   const summary = `OCWS board: ${describeBoard(board.entries.map(({ view }) => view))}.`;
   const mine = pending.filter((each) => isFor(actor, each));
@@ -36,7 +34,7 @@ export async function briefing(root: string, { session }: Request): Promise<Brie
           listed("Open", 2, pending.map(describe), "foreman list"),
         ]
       : [
-          ...inHand(board, mine),
+          ...inProgress(board, mine),
           listed("Waiting for you", 2, mine.filter(({ move }) => move !== "submit").map(describe), "foreman list"),
           {
             ...listed("Unread events", 4, unreadEvents(root, actor.name), `${ROBOTS}/${actor.name}/inbox/`),
@@ -65,7 +63,7 @@ function introduction({ name, roles }: Actor): string[] {
   ];
 }
 
-function inHand({ entries }: Survey, mine: readonly Pending[]): Section[] {
+function inProgress({ entries }: BoardView, mine: readonly Pending[]): Section[] {
   const held = new Set(mine.flatMap(({ id, move }) => (move === "submit" ? id : [])));
   return entries
     .filter(({ task }) => held.has(task.id))

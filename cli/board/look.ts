@@ -4,12 +4,10 @@ import { requireFeature } from "../tasks/feature";
 import { type GraphProblem, graphProblems } from "../tasks/graph";
 import { completionOf, type Stats, statsOf } from "../tasks/stats";
 import { isNameFor, requireTaskPlace } from "./files/find";
-import { RECORD } from "./files/record";
 import { latestReport, type Report } from "./files/report";
 import { actorOf } from "./files/robots";
-import { readTask, TASK } from "./files/task";
-import { isFor, nextCommand, type Pending, pendingIn } from "./pending";
-import { describeBoard, survey, type TaskView } from "./survey";
+import { RECORD, readTask, TASK } from "./files/task";
+import { describeBoard, isFor, nextCommand, type Pending, pendingIn, type TaskView, viewBoard } from "./view";
 
 export interface BoardStatus {
   goal: string;
@@ -28,7 +26,7 @@ export interface BoardStatus {
 }
 
 export function status(session: Session, root: string): BoardStatus {
-  const board = survey(root);
+  const board = viewBoard(root);
   const views = board.entries.map(({ view }) => view);
   const verified = new Set(views.flatMap(({ id, verified }) => (verified ? id : [])));
   const stats = statsOf(views, { isVerified: ({ id }) => verified.has(id) }, "standard");
@@ -61,7 +59,7 @@ export function status(session: Session, root: string): BoardStatus {
 }
 
 export function list(root: string, { status, module, tag }: ListOptions): { features: TaskView[]; warnings: string[] } {
-  const { entries, unreadable } = survey(root);
+  const { entries, unreadable } = viewBoard(root);
   const features = entries
     .map(({ view }) => view)
     .filter((view) => status === undefined || [view.status, view.state, view.standing].some((each) => each === status))
@@ -81,7 +79,7 @@ export interface TaskDetail {
 
 export function show(session: Session, root: string, given: string): TaskDetail {
   const task = readTask(requireTaskPlace(root, given));
-  const board = survey(root);
+  const board = viewBoard(root);
   const views = board.entries.map(({ view }) => view);
   const actor = actorOf(root, session.agent);
   const pending = pendingIn(board).find(({ id }) => id === task.id) ?? null;

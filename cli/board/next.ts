@@ -3,31 +3,29 @@ import { PROJECTS } from "../project/layouts/ocws";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { listFolder } from "../system/files";
-import { type ClaimedTask, claimedTask } from "./claimed-task";
 import { dispatchesOf, isForThisAttempt, placeNotice } from "./files/dispatch";
 import { type Message, takeMessages } from "./files/events";
 import { projectsIn, requireTaskPlace, type TaskPlace, taskPlaces } from "./files/find";
 import { finishMove, withTask } from "./files/journal";
 import { start } from "./files/moves";
 import { fieldOf, grantsWork, type Mail, noticesOf, readMail, taskPlaceOf } from "./files/notice";
-import { RECORD } from "./files/record";
 import { actorOf, robotsIn } from "./files/robots";
 import { type Actor, requireLegal } from "./files/rules";
-import { readTask, type Task } from "./files/task";
-import { nextCommand } from "./pending";
+import { RECORD, readTask, type Task } from "./files/task";
+import { nextCommand, type TaskResult, taskResult } from "./view";
 
 interface Claim {
   task: Task;
   resumed: boolean;
 }
 
-type Standing =
+type Remaining =
   | { complete: true; next: string }
   | { complete: false; waiting: { id: string; reason: string; detail: string; by: string | null }[] };
 
 export type Next = { cwd: string; events: Message[]; warnings: string[] } & (
-  | { feature: ClaimedTask; resumed: boolean; notes: string[] }
-  | Standing
+  | { feature: TaskResult; resumed: boolean; notes: string[] }
+  | Remaining
 );
 
 const ENDED = ["done", "failed", "archived"];
@@ -59,9 +57,9 @@ export function nextTask(root: string, { agent }: Session, id: string | undefine
     events: actor.name ? takeMessages(root, actor.name, inbox, { dryRun }) : [],
     warnings: faults.slice(0, 5).map(({ message, remedy }) => `${message} ${remedy}`),
   };
-  if (!claimed) return { ...standing(root, actor), ...common };
+  if (!claimed) return { ...remainingWork(root, actor), ...common };
   const { task, resumed } = claimed;
-  return { feature: claimedTask(root, task), resumed, notes: task.file.list(RECORD.changes).slice(-3), ...common };
+  return { feature: taskResult(root, task), resumed, notes: task.file.list(RECORD.changes).slice(-3), ...common };
 }
 
 function byUrgency(notices: Mail[]): Mail[] {
@@ -111,7 +109,7 @@ function orFault<T>(faults: Failure[], step: () => T): T | undefined {
 }
 
 /** Whether any work remains. One open task settles that, and those whose notice is archived need no reading. */
-function standing(root: string, actor: Actor): Standing {
+function remainingWork(root: string, actor: Actor): Remaining {
   for (const project of projectsIn(root).reverse()) {
     const archived = listFolder(path.join(root, PROJECTS, project, "archive")).join("\n");
     for (const place of taskPlaces(root, [project]).reverse()) {

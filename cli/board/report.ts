@@ -1,12 +1,10 @@
 import { shellWord } from "../system/text";
-import type { LogEntry } from "../tasks/log-line";
-import type { Backlog, Salvage, State } from "../tasks/report-model";
+import type { LogEntry } from "../tasks/log";
+import type { Backlog, State, TryRead } from "../tasks/report-model";
 import { readReceipt } from "./files/audits";
-import { RECORD } from "./files/record";
 import { latestReport } from "./files/report";
-import { TASK, type Task } from "./files/task";
-import { nextCommand, type Pending, pendingIn } from "./pending";
-import { survey, type TaskView } from "./survey";
+import { RECORD, TASK, type Task } from "./files/task";
+import { nextCommand, type Pending, pendingIn, type TaskView, viewBoard } from "./view";
 
 const OWNER = { name: undefined, roles: [] };
 const STATE_OF: Record<TaskView["standing"], State> = {
@@ -21,16 +19,16 @@ const STATE_OF: Record<TaskView["standing"], State> = {
 };
 
 /** An OCWS board. Of its files, only those of tasks are read. */
-export async function boardBacklog(root: string, salvage: Salvage): Promise<Backlog> {
-  const board = survey(root);
+export async function boardBacklog(root: string, tryRead: TryRead): Promise<Backlog> {
+  const board = viewBoard(root);
   const moves = new Map(pendingIn(board).map((pending) => [pending.id, pending]));
   const backlog: Backlog = { goal: "", items: [], needs: [], log: [] };
   for (const { task, view } of board.entries) {
     const { id, description, acceptance, dependsOn, tags, tier } = view;
     const pending = moves.get(id);
     const state = stateOf(view, pending);
-    const audit = pending && (await salvage(() => latestReport(task)));
-    const receipt = (await salvage(() => readReceipt(task))) ?? null;
+    const audit = pending && (await tryRead(() => latestReport(task)));
+    const receipt = (await tryRead(() => readReceipt(task))) ?? null;
     backlog.items.push({
       ...{ id, description, acceptance, dependsOn, tags, tier, state, receipt },
       notes: task.file.list(RECORD.conclusion).join("\n"),

@@ -13,9 +13,8 @@ import { Failure } from "../system/errors";
 import { withScratchFolder } from "../system/files";
 import { shellWord, someOf } from "../system/text";
 import { readReceipt, type TaskReceipt } from "./files/audits";
-import { readBoard } from "./files/feature";
+import { detailedState, readBoard } from "./files/feature";
 import { requireTaskPlace } from "./files/find";
-import { standingOf } from "./files/receipt";
 import { readReport } from "./files/report";
 import { readTask, type Task } from "./files/task";
 import { workFolderOf } from "./work-folder";
@@ -28,7 +27,7 @@ export async function verify(
 ): Promise<VerifyResult> {
   const board = ids.length === 0 ? readBoard(root) : undefined;
   const chosen =
-    board?.tasks.filter((task) => ["verified", "claimed"].includes(standingOf(task))) ??
+    board?.tasks.filter((task) => ["verified", "claimed"].includes(detailedState(task))) ??
     [...new Set(ids)].map((id) => readTask(requireTaskPlace(root, id)));
   const faults: Fault[] = (board?.unreadable ?? []).map(({ place, message, remedy }) => ({
     kind: "list",
@@ -41,7 +40,7 @@ export async function verify(
 
   for (const task of chosen) {
     const work = workFolderOf(root, task);
-    const found = examine(task, work);
+    const found = run(task, work);
     if (!("kind" in found)) held.push(found);
     else if (found.kind !== "claimed" || !allowClaimed) faults.push(found);
     for (const check of task.state === "archived" ? checksOf({ checks: {}, criteria: task.criteria }) : []) {
@@ -61,7 +60,7 @@ export async function verify(
     features: chosen.length,
     ids: chosen.map(({ id }) => id),
     verified: held.length,
-    claimed: chosen.filter((task) => ["verified", "claimed"].includes(standingOf(task))).length - held.length,
+    claimed: chosen.filter((task) => ["verified", "claimed"].includes(detailedState(task))).length - held.length,
     reviewsOnTrust: held.filter(({ reviews }) => reviews.length > 0).length,
     checks,
     checksLeftOut: false,
@@ -74,14 +73,14 @@ export async function verify(
 }
 
 /** The receipt that makes a task verified, or what is wrong. */
-function examine(task: Task, work: WorkFolder): TaskReceipt | Fault {
+function run(task: Task, work: WorkFolder): TaskReceipt | Fault {
   const fault = (kind: Fault["kind"], message: string, remedy = RESTORE): Fault => ({
     kind,
     features: [task.id],
     message: `${task.id} ${message}`,
     remedy,
   });
-  const standing = standingOf(task);
+  const standing = detailedState(task);
   if (standing === "claimed")
     return fault("claimed", "is only claimed: it is archived, with no receipt for its present criteria", LET_BY);
   if (standing !== "verified")

@@ -12,7 +12,7 @@ export function assign(program: Command): void {
     .action((task: string, robot: string | undefined, { auto = false }: { auto?: boolean }, verb: Command) => {
       if (auto === (robot !== undefined))
         throw new Failure("invalid", "Give either a robot or --auto.", "See `foreman assign --help`.");
-      return perform(verb, async (session) => (await import("../board/plan-moves")).assignTask(session, task, robot), {
+      return perform(verb, async (session) => (await import("../board/actions")).assignTask(session, task, robot), {
         text: ({ feature: { id, assignee, attempt } }) => [
           `Assigned ${id} to ${assignee}, as attempt ${attempt}.`,
           nextStep(`the executor runs foreman next --as ${shellWord(assignee ?? "")}`),

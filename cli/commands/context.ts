@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ContextOptions } from "../overview/context/context";
+import type { ContextOptions } from "../overview/context";
 import { perform, wholeNumber } from "./verb";
 
 export function context(program: Command): void {
@@ -11,7 +11,7 @@ export function context(program: Command): void {
     .option("--direct", "only the user is listening: also load the private memory of the member in --as")
     .option("--budget <characters>", "the most to print (default: 9000, or 30000 with --deep)", wholeNumber)
     .action((options: ContextOptions, verb: Command) =>
-      perform(verb, async (session) => (await import("../overview/context/context")).context(session, options), {
+      perform(verb, async (session) => (await import("../overview/context")).context(session, options), {
         text: ({ text }) => [text],
       }),
     );

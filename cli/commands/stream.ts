@@ -1,11 +1,11 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { brief, count, oneLine, shellWord } from "../system/text";
-import type { StreamResult, StreamView } from "../workstreams/report";
+import type { StreamResult, StreamView } from "../workstreams/list";
 import { type Lines, nextStep, section, warnings } from "./render/style";
 import { perform, type View, withSubverbs } from "./verb";
 
 const MAX_LISTED = 50;
-const lifecycle = () => import("../workstreams/lifecycle");
+const lifecycle = () => import("../workstreams/update");
 
 export function stream(program: Command): void {
   const group = withSubverbs(program.command("stream")).description("keep each chat thread's work in its own folder");

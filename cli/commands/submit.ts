@@ -9,7 +9,7 @@ export function submit(program: Command): void {
     .description("hand in your task on an OCWS board, for its audit")
     .requiredOption("-n, --notes <summary>", "what you made")
     .action((task: string | undefined, { notes }: { notes: string }, verb: Command) =>
-      perform(verb, async (session) => (await import("../board/work-moves")).submitTask(session, task, notes), {
+      perform(verb, async (session) => (await import("../board/actions")).submitTask(session, task, notes), {
         text: ({ feature: { id, tier }, warnings: cautions }, session) => [
           `${id} is handed in, and waits for the ${tier === "light" ? "planner: foreman done" : "auditor: foreman check"} ${shellWord(id)}`,
           warnings(cautions),

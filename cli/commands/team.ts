@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { brief, count, shellWord, someOf } from "../system/text";
 import { ago } from "../team/files/freshness";
-import type { Listed } from "../team/list";
-import type { Added, Duties } from "../team/set-up";
+import type { ListedMember } from "../team/list";
+import type { Added, MemberSettings } from "../team/set-up";
 import type { Tidied } from "../team/tidy";
 import { type Lines, nextStep, section } from "./render/style";
 import { teamSchedule } from "./team-schedule";
@@ -17,7 +17,7 @@ export function team(program: Command): void {
     .option("--writes <paths...>", "the files that it alone writes, from the team's root")
     .option("--reads <paths...>", "the files that it needs from others")
     .option("--schedule <cron>", "when it runs, in the user's time zone")
-    .action((name: string, duties: Duties, verb: Command) =>
+    .action((name: string, duties: MemberSettings, verb: Command) =>
       perform(verb, async (session) => (await import("../team/set-up")).addMember(session, name, duties), {
         text: addedLines,
       }),
@@ -58,7 +58,7 @@ function addedLines(added: Added): Lines {
   ];
 }
 
-function memberLines(member: Listed): string {
+function memberLines(member: ListedMember): string {
   const { name, role, card, lastOutput } = member;
   const title = [card.emoji, name, card.name && card.name !== name && `(${card.name})`].filter(Boolean).join(" ");
   const about = [role, card.vibe].filter(Boolean).join("; ");
@@ -66,7 +66,7 @@ function memberLines(member: Listed): string {
   return [brief(about ? `${title}: ${about}` : title, 200), dutyLine(member), output].filter(Boolean).join("\n    ");
 }
 
-function dutyLine({ schedule, writes = [], reads = [] }: Duties): string | false {
+function dutyLine({ schedule, writes = [], reads = [] }: MemberSettings): string | false {
   const parts = [
     schedule && `runs at ${brief(schedule)}`,
     writes.length > 0 && `writes ${someOf(writes)}`,

@@ -1,5 +1,4 @@
-import type { Briefing, Request } from "../project/layout";
-import type { Section } from "../project/sections";
+import type { ContextPart, ContextRequest, Section } from "../project/context";
 import { asFailure } from "../system/errors";
 import { brief, oneLine, shellWord } from "../system/text";
 import { type Feature, isFinished, isOpen, streamsOf, tierOf } from "../tasks/feature";
@@ -9,7 +8,7 @@ import { outlookOf } from "./branches/outlook";
 import { type StatusResult, statusOf } from "./look";
 import { openWorkspace, type Workspace } from "./workspace";
 
-export async function briefing(root: string, { session, stream }: Request): Promise<Briefing> {
+export async function contextPart(root: string, { session, stream }: ContextRequest): Promise<ContextPart> {
   try {
     const workspace = await openWorkspace(session.with({ cwd: root }));
     if (stream) return { sections: streamSections(workspace, stream) };

@@ -1,16 +1,22 @@
-import { type Checkup, type Finding, type Request, type Symptom, unreadable } from "../project/findings";
+import {
+  type DoctorCheck,
+  type DoctorRequest,
+  type Finding,
+  type FixableFinding,
+  unreadable,
+} from "../project/findings";
 import { findOcwsRoot } from "../project/layouts/ocws";
 import { findTeamRoot } from "../project/layouts/team";
 import { findStreamsRoot } from "../project/layouts/workstreams";
 import { findProject } from "../project/project";
 import type { Session } from "../project/session";
 import { asFailure } from "../system/errors";
-import { noLayout } from "./no-layout";
+import { noLayout } from "./layouts";
 
 interface Layout {
   /** The layout's top folder, if the caller is in one. */
   detect: (folder: string) => string | undefined;
-  load: () => Promise<{ checkups: (root: string, request: Request) => Checkup[] }>;
+  load: () => Promise<{ doctorChecks: (root: string, request: DoctorRequest) => DoctorCheck[] }>;
   /** What to run once all is well. The first layout that is present decides. */
   onward: string;
 }
@@ -18,17 +24,17 @@ interface Layout {
 const LAYOUTS: Layout[] = [
   {
     detect: (folder) => findProject(folder)?.root,
-    load: () => import("../features/doctor/features"),
+    load: () => import("../features/doctor/doctor"),
     onward: "foreman next",
   },
-  { detect: findStreamsRoot, load: () => import("../workstreams/doctor/workstreams"), onward: "foreman stream list" },
-  { detect: findOcwsRoot, load: () => import("../board/doctor/ocws"), onward: "foreman status" },
-  { detect: findTeamRoot, load: () => import("../team/doctor/team"), onward: "foreman team list" },
+  { detect: findStreamsRoot, load: () => import("../workstreams/doctor/doctor"), onward: "foreman stream list" },
+  { detect: findOcwsRoot, load: () => import("../board/doctor/doctor"), onward: "foreman status" },
+  { detect: findTeamRoot, load: () => import("../team/doctor"), onward: "foreman team list" },
 ];
 
 const SEVERITIES: Finding["severity"][] = ["error", "warning", "info"];
 
-export interface DoctorOptions extends Omit<Request, "session"> {
+export interface DoctorOptions extends Omit<DoctorRequest, "session"> {
   fix?: boolean;
 }
 
@@ -47,9 +53,9 @@ export async function doctor(session: Session, options: DoctorOptions): Promise<
 
   const findings: Finding[] = [];
   for (const { root, load } of present) {
-    for (const { examine, path } of (await load()).checkups(root, { ...options, session })) {
+    for (const { run, path } of (await load()).doctorChecks(root, { ...options, session })) {
       try {
-        for (const { fix, ...finding } of await examine())
+        for (const { fix, ...finding } of await run())
           findings.push(options.fix && fix ? await treat(finding, fix) : finding);
       } catch (error) {
         findings.push(unreadable(error, path));
@@ -64,7 +70,7 @@ export async function doctor(session: Session, options: DoctorOptions): Promise<
   };
 }
 
-async function treat(finding: Finding, fix: NonNullable<Symptom["fix"]>): Promise<Finding> {
+async function treat(finding: Finding, fix: NonNullable<FixableFinding["fix"]>): Promise<Finding> {
   try {
     return { ...finding, remedy: await fix(), fixed: true };
   } catch (error) {

@@ -15,13 +15,13 @@ export interface Finding {
   fixed?: true;
 }
 
-export interface Symptom extends Finding {
+export interface FixableFinding extends Finding {
   /** Only where it is safe. Returns what it did. */
   fix?: () => string | Promise<string>;
 }
 
 /** A file that cannot be read is absent here, and reported by its own examination. */
-export interface Subject {
+export interface ListState {
   session: Session;
   project: Project;
   features?: Feature[];
@@ -29,18 +29,20 @@ export interface Subject {
 }
 
 /** Writes nothing. A `Failure` that it throws becomes a finding. */
-export type Examination = (subject: Subject) => Symptom[] | Promise<Symptom[]>;
+export type ListCheck = (subject: ListState) => FixableFinding[] | Promise<FixableFinding[]>;
 
-export interface Request {
+export interface DoctorRequest {
   session: Session;
   staleDays?: number;
 }
 
 /** An examination that has its subject. `path` is where a failure to read is reported. */
-export interface Checkup {
+export interface DoctorCheck {
   path: string | null;
-  examine: () => Symptom[] | Promise<Symptom[]>;
+  run: () => FixableFinding[] | Promise<FixableFinding[]>;
 }
+
+export type MakeFinding = (kind: string, severity: Finding["severity"], rest: string, remedy: string) => Finding;
 
 export function unreadable(error: unknown, path: string | null): Finding {
   const { message, remedy } = asFailure(error);
@@ -54,4 +56,9 @@ export function ifReadable<T>(read: (project: Project) => T, project: Project): 
     rethrowIfBug(error);
     return undefined;
   }
+}
+
+/** Makes findings about one file or folder. Each message starts with `name`, and goes on with `rest`. */
+export function about(path: string, name = path): MakeFinding {
+  return (kind, severity, rest, remedy) => ({ kind, severity, path, message: `${name} ${rest}`, remedy });
 }

@@ -6,8 +6,8 @@ import { Failure } from "../system/errors";
 import { ancestors, findRepository, type Repository } from "../system/git";
 import { withFileLock, withLock } from "../system/lock";
 import { shellWord, someOf } from "../system/text";
-import { type BoardFormat, findBoard } from "./layouts/boards";
 import { findTeamRoot } from "./layouts/team";
+import { type BoardFormat, findBoard } from "./layouts/tick";
 import { findStreamsRoot, projectsUnder } from "./layouts/workstreams";
 
 /** A file's path, and what to call it in messages. */

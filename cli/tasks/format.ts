@@ -1,9 +1,9 @@
 import type { Project } from "../project/project";
 import type { TextFile } from "../system/files";
 import type { Feature } from "./feature";
-import { jsonFormat } from "./formats/feature-list/format";
+import { jsonFormat } from "./formats/feature-list/editor";
 import type { FeatureList, StoredFeature } from "./formats/feature-list/schema";
-import { tickFormat } from "./formats/tick/format";
+import { tickFormat } from "./formats/tick/editor";
 
 export interface ListFile extends FeatureList {
   source: TextFile;

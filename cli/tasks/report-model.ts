@@ -1,9 +1,9 @@
 import type { Finding } from "../project/findings";
 import type { Tier } from "../project/tiers";
-import type { Listed } from "../team/list";
-import type { StreamView } from "../workstreams/report";
+import type { ListedMember } from "../team/list";
+import type { StreamView } from "../workstreams/list";
 import type { Feature } from "./feature";
-import type { LogEntry } from "./log-line";
+import type { LogEntry } from "./log";
 import type { Receipt } from "./receipt";
 
 /** Where a feature or a board's task stands, in the order in which a person cares. */
@@ -73,13 +73,13 @@ export interface Report extends Backlog {
   progress: Progress;
   screenshots: Screenshots;
   streams: StreamView[];
-  members: Listed[];
+  members: ListedMember[];
   /** Doctor's. Its errors are among the needs. */
   warnings: Finding[];
 }
 
 /** Reads one part. What cannot be read becomes an error on the page, and hides nothing else. */
-export type Salvage = <T>(read: () => T | Promise<T>) => Promise<T | undefined>;
+export type TryRead = <T>(read: () => T | Promise<T>) => Promise<T | undefined>;
 
 export function isPassing({ state }: Item): boolean {
   return state === "verified" || state === "claimed";

@@ -1,33 +1,32 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Briefing, Request } from "../project/layout";
+import { type ContextPart, type ContextRequest, linesOf, MAX_LINE, type Section } from "../project/context";
 import { FEEDBACK_LOG, SHARED } from "../project/layouts/team";
 import { findProject } from "../project/project";
-import { linesOf, MAX_LINE, type Section } from "../project/sections";
-import { Failure } from "../system/errors";
-import { subfolders } from "../system/files";
+import { asFailure, Failure } from "../system/errors";
+import { listFolder, readText, subfolders } from "../system/files";
 import { Markdown } from "../system/markdown/markdown";
+import { pathFrom, realPath, staysWithin } from "../system/paths";
 import { brief, clip, oneLine, shellWord, someOf } from "../system/text";
-import { markdownIn, TeamFiles } from "./context-files";
-import { callingMember } from "./files/caller";
+import { correctionsIn } from "./files/corrections";
 import { dayIn, daysBefore, userZone } from "./files/days";
-import { correctionsIn } from "./files/feedback";
-import { inputWarnings } from "./files/freshness";
+import { ago, lastWritten, writersOf } from "./files/freshness";
 import { guidesListedIn } from "./files/guides";
-import { type Member, requireMember, type Team, teamAt } from "./files/members";
+import { callingMember, type Member, requireMember, type Team, teamAt } from "./files/members";
+import { hiddenFrom, type Viewer } from "./files/visibility";
 
 /** Each part first gets a share of the budget, so that none crowds another out. The logs get what is left. */
 const CORRECTIONS = { priority: -3, part: 1 / 2, rest: 7 };
 const IDENTITY = { priority: 3, part: 1 / 10, rest: 7.5 };
 const KNOWLEDGE = { priority: 6, part: 1 / 20, rest: 8 };
 const LOGS = 11;
-type Rank = typeof IDENTITY;
-
 /** These have a place of their own or none, whatever an AGENTS.md lists. */
 const NO_GUIDE = /^(\.\/)?(SOUL|IDENTITY|USER|AGENTS|MEMORY|HEARTBEAT)\.md$/;
 
+type Rank = typeof IDENTITY;
+
 /** A member is told who it is and what it has learnt. Everyone gets the corrections. */
-export async function briefing(root: string, request: Request): Promise<Briefing> {
+export async function contextPart(root: string, request: ContextRequest): Promise<ContextPart> {
   const { budget, direct = false, host } = request;
   const team = teamAt(root);
   const member = memberFor(team, request);
@@ -74,7 +73,7 @@ export async function briefing(root: string, request: Request): Promise<Briefing
   };
 }
 
-function memberFor(team: Team, { session, direct, host }: Request): Member | undefined {
+function memberFor(team: Team, { session, direct, host }: ContextRequest): Member | undefined {
   const member = callingMember(team, { ...session, workspace: host?.workspace });
   if (member || host || team.members.length === 0) return member;
   // Beside a feature list, the name may be that of a claim there.
@@ -102,7 +101,7 @@ function correctionSection({ root }: Team, files: TeamFiles, budget: number): Se
 function logSection({ root }: Team, folder: string, files: TeamFiles): Section {
   const today = dayIn(userZone(root));
   const memory = path.join(folder, "memory");
-  const lines = markdownIn(memory, new RegExp(`^(${daysBefore(today, 1)}|${today})`)).flatMap((file) => {
+  const lines = markdownNamed(memory, new RegExp(`^(${daysBefore(today, 1)}|${today})`)).flatMap((file) => {
     const entries = linesOf(files.readOnce(file) ?? "");
     return entries.length > 0 ? [`--- ${oneLine(path.basename(file))} ---`, ...entries] : [];
   });
@@ -122,7 +121,7 @@ function privateNotes(folder: string, files: TeamFiles): string[] {
   const memory = path.join(folder, "memory");
   const folders = subfolders(memory).flatMap((name) => (/^(archive$|\.)/.test(name) ? [] : path.join(memory, name)));
   return [
-    ...markdownIn(memory, /^[^.\d]/),
+    ...markdownNamed(memory, /^[^.\d]/),
     ...[...folders, path.join(folder, "private")].flatMap((each) => files.list(each, 1)),
   ];
 }
@@ -142,4 +141,87 @@ function line(name: string, text: string): Section {
 function warnings(all: readonly string[]): Section {
   const lines = all.map((each) => `Warning: ${brief(each, 300)}`);
   return { name: "warnings", priority: 0, lines, limit: 1000, source: "foreman doctor" };
+}
+
+/** The files that one member may be shown. What cannot or may not be read is noted, and stops nothing. */
+class TeamFiles {
+  readonly problems = new Set<string>();
+  private readonly whyHidden: (file: string) => string | undefined;
+  private readonly shown: Set<string>;
+
+  constructor(
+    private readonly team: Team,
+    viewer: Viewer,
+    loadedByHost: readonly string[],
+  ) {
+    this.whyHidden = hiddenFrom(team, viewer);
+    this.shown = new Set(loadedByHost.map(realPath));
+  }
+
+  name(file: string): string {
+    return brief(pathFrom(this.team.root, file), 120);
+  }
+
+  read(file: string): string | undefined {
+    return this.attempt(file, () => readText(file, this.name(file))?.text);
+  }
+
+  /** A file is shown once, however many names lead to it. */
+  readOnce(file: string): string | undefined {
+    const text = this.read(file);
+    if (text === undefined || this.shown.has(realPath(file))) return undefined;
+    this.shown.add(realPath(file));
+    return text;
+  }
+
+  /** The Markdown files in a folder, and in those below it to some depth. */
+  list(folder: string, depth = 0): string[] {
+    const walk = (): string[] => [
+      ...markdownNamed(folder),
+      ...(depth > 0 ? subfolders(folder) : [])
+        .filter((name) => !name.startsWith("."))
+        .flatMap((name) => this.list(path.join(folder, name), depth - 1)),
+    ];
+    return this.attempt(folder, walk) ?? [];
+  }
+
+  private attempt<T>(file: string, read: () => T): T | undefined {
+    if (!fs.existsSync(file)) return undefined;
+    try {
+      const reason = this.whyHidden(file);
+      if (!reason) return read();
+      this.problems.add(`Not loaded: ${this.name(file)} ${reason}.`);
+    } catch (error) {
+      this.problems.add(`Not loaded: ${oneLine(asFailure(error).message)}`);
+    }
+    return undefined;
+  }
+}
+
+function markdownNamed(folder: string, start = /^[^.]/): string[] {
+  return listFolder(folder)
+    .filter((name) => start.test(name) && name.endsWith(".md"))
+    .map((name) => path.basename(name, ".md"))
+    .sort()
+    .map((name) => path.join(folder, `${name}.md`));
+}
+
+/** What a member should know before it trusts the files that it reads. */
+async function inputWarnings(team: Team, member: Member): Promise<string[]> {
+  const warnings: string[] = [];
+  for (const input of member.reads.filter((each) => staysWithin(team.root, each))) {
+    const writers = writersOf(team, input).filter(({ name }) => name !== member.name);
+    const written = lastWritten(team.root, [input]);
+    if (written === undefined) {
+      warnings.push(`Your input ${input} is empty or missing${writers[0] ? `; ${writers[0].name} writes it` : ""}.`);
+      continue;
+    }
+    for (const { name, schedule } of writers) {
+      if (!schedule) continue;
+      const due = (await import("./files/timetable")).requireSchedule(schedule, userZone(team.root)).lastDue();
+      if (written < due)
+        warnings.push(`Your input ${input} is stale: it was written ${ago(written)}, and ${name} was due ${ago(due)}.`);
+    }
+  }
+  return warnings;
 }

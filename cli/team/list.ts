@@ -7,7 +7,7 @@ import { pathFrom, staysWithin } from "../system/paths";
 import { lastWritten } from "./files/freshness";
 import { type Member, requireTeam } from "./files/members";
 
-export interface Listed extends Omit<Member, "folder"> {
+export interface ListedMember extends Omit<Member, "folder"> {
   path: string;
   /** From IDENTITY.md. */
   card: Record<"name" | "role" | "vibe" | "emoji", string | undefined>;
@@ -15,9 +15,9 @@ export interface Listed extends Omit<Member, "folder"> {
   lastOutput: string | null;
 }
 
-export function listTeam({ cwd }: Session): { root: string; members: Listed[] } {
+export function listTeam({ cwd }: Session): { root: string; members: ListedMember[] } {
   const { root, members } = requireTeam(cwd);
-  const describe = ({ folder, ...member }: Member): Listed => {
+  const describe = ({ folder, ...member }: Member): ListedMember => {
     const isRobot = path.dirname(folder) === path.join(root, ROBOTS);
     const card = cardOf(root, path.join(folder, "IDENTITY.md"));
     const role = (isRobot && rolesOf(root, member.name).join(" and ")) || member.role || card.role;
@@ -29,7 +29,7 @@ export function listTeam({ cwd }: Session): { root: string; members: Listed[] } 
   return { root, members: members.map(describe).sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path)) };
 }
 
-function cardOf(root: string, file: string): Listed["card"] {
+function cardOf(root: string, file: string): ListedMember["card"] {
   const card = staysWithin(root, file) ? readMarkdown(file, pathFrom(root, file)) : undefined;
   return {
     name: card?.value(["Name", "名字", "名称"]),

@@ -6,17 +6,23 @@ import { subfolders } from "../system/files";
 import { editMarkdown } from "../system/markdown/file";
 import type { Markdown } from "../system/markdown/markdown";
 import { pathFrom } from "../system/paths";
+import { maskSecrets, secretIn } from "../system/secrets";
 import { oneLine } from "../system/text";
 import { dayIn, userZone } from "./files/days";
 import { findRepeat, gist, withCorrection, withKept, withNote } from "./files/entries";
 import { findMember, type Team } from "./files/members";
-import { refuseSecrets } from "./secrets";
-import { isSetUp, openMemory, speakerOf } from "./speaker";
+import { isSetUp, memoryOwner, openMemory } from "./speaker";
 import { FEEDBACK_FILES, requireWithin, writeMissing } from "./templates";
 
 const MAX_LENGTH = 2000;
 /** Folders of memory/ that are not private. */
 const RESERVED = ["shared", "archive"];
+
+const LABEL =
+  "(?:pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|secret|private)[ _-]?key|密码|口令|密钥|令牌)";
+const GIVEN = new RegExp(`(${LABEL})["'*]{0,3} ?([:=]|\\bis\\b:?|[是为]:?)[ *"'\`]{0,4}([!-~]+)( [a-z])?`, "gi");
+/** Says where a secret is, and not what it is. */
+const POINTER = /^([$<{[(~/]|\.\/|\.env|op:\/\/|https?:\/\/|process\.env|[A-Z]+(_[A-Z]+)+$|\*+$|1Password$)/;
 
 export interface RememberOptions {
   keep?: boolean;
@@ -62,6 +68,16 @@ export function remember(session: Session, given: string, options: RememberOptio
   return { file: name, reach, stored };
 }
 
+/** Stricter than the guard, since a false alarm here costs only a rewording. The secret is never quoted. */
+export function refuseSecrets(text: string): void {
+  const line = oneLine(text.normalize("NFKC")).replace(/\p{Cf}/gu, "");
+  const what =
+    secretIn(text) ?? secretIn(line) ?? (maskSecrets(line) !== line || isGivenAway(line) ? "a password or a key" : "");
+  if (!what) return;
+  const remedy = "Say where it is kept instead, such as the name of an environment variable.";
+  throw new Failure("refused", `That holds ${what}, and nothing was written.`, remedy);
+}
+
 function targetOf(team: Team, session: Session, text: string, options: RememberOptions): Target {
   const day = dayIn(userZone(team.root));
   if (options.team) {
@@ -69,7 +85,7 @@ function targetOf(team: Team, session: Session, text: string, options: RememberO
     const add = (file: Markdown): Markdown => withCorrection(file, text, day, by);
     return { file: path.join(team.root, FEEDBACK_LOG), reach: "team", add };
   }
-  const { folder } = speakerOf(team, session);
+  const { folder } = memoryOwner(team, session);
   const { about, keep, lesson } = options;
   if (about === undefined && !keep && !lesson)
     return { file: path.join(folder, `memory/${day}.md`), reach: "agent", add: (file) => withNote(file, day, text) };
@@ -100,4 +116,16 @@ function subjectName(subject: string): string {
     return name;
   const remedy = `Give a person's or a project's name, in up to 60 letters and digits. A date, ${RESERVED.join(" and ")} are taken.`;
   throw new Failure("invalid", `Nothing can be filed under "${subject}".`, remedy);
+}
+
+function isGivenAway(line: string): boolean {
+  return [...line.matchAll(GIVEN)].some(([, label = "", joint, given = "", goesOn]) => {
+    const value = given.replace(/["'`.,;)]+$/, "");
+    if (value.length < 4 || POINTER.test(value)) return false;
+    const isPassword = /^(pass|pwd|密码|口令)/i.test(label);
+    const isWord = /^[A-Za-z][a-z]*(-[a-z]+)?$/.test(value);
+    // "The password is wrong" and "Password: never ask for it" are prose.
+    if (isWord) return isPassword && !/^is$/i.test(joint ?? "") && !goesOn;
+    return isPassword || value.length >= 8;
+  });
 }

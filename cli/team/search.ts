@@ -3,10 +3,10 @@ import { SHARED } from "../project/layouts/team";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { clip, isChinese } from "../system/text";
+import { dayOfLog, markdownBelow, type Note, readNotes } from "./files/entries";
 import { hiddenFrom } from "./files/visibility";
 import { termsIn } from "./files/words";
-import { dayOfLog, markdownBelow, type Note, readNotes } from "./notes";
-import { openMemory, speakerOf } from "./speaker";
+import { memoryOwner, openMemory } from "./speaker";
 
 /** BM25's usual constants. */
 const SATURATION = 1.2;
@@ -28,7 +28,7 @@ export function search(session: Session, words: string, { direct = false, limit 
   if (wanted.length === 0)
     throw new Failure("invalid", `"${clip(words, 100)}" holds no word to look for.`, "Give a name or a subject.");
   const team = openMemory(session);
-  const member = speakerOf(team, session);
+  const member = memoryOwner(team, session);
   const hidden = hiddenFrom(team, { member, direct });
   const folders = [
     ...["memory", "private"].map((name) => path.join(member.folder, name)),

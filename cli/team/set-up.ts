@@ -3,7 +3,7 @@ import path from "node:path";
 import { requireSlug } from "../board/files/create";
 import { addRobot } from "../board/set-up";
 import { findOcwsRoot, ROBOTS } from "../project/layouts/ocws";
-import { findTeamRoot, hasSouls } from "../project/layouts/team";
+import { findTeamRoot, hasAgents } from "../project/layouts/team";
 import { projectAt, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
@@ -13,7 +13,7 @@ import { inline } from "../system/markdown/values";
 import { pathFrom } from "../system/paths";
 import { userZone } from "./files/days";
 import { findMember, LEAD, type Member, requireMember, requireTeam, type Team, teamAt } from "./files/members";
-import { requireSchedule } from "./files/schedule";
+import { requireSchedule } from "./files/timetable";
 import { LEAD_FILES, MEMBER_FILES, requireWithin, TEAM_FILES, writeMissing } from "./templates";
 
 const LEAD_ROLE = "Leads the team and talks with the user";
@@ -21,14 +21,14 @@ const LEAD_ROLE = "Leads the team and talks with the user";
 /** Adds only what is missing. A team that has done without a lead, as a board does, is given none. */
 export function initTeam({ cwd }: Session): { root: string; layout: "team"; written: string[] } {
   const root = findTeamRoot(cwd) ?? cwd;
-  const isLeaderless = !fs.existsSync(path.join(root, "SOUL.md")) && (hasSouls(root) || findOcwsRoot(root) === root);
+  const isLeaderless = !fs.existsSync(path.join(root, "SOUL.md")) && (hasAgents(root) || findOcwsRoot(root) === root);
   const files = { ...TEAM_FILES, ...(isLeaderless ? {} : LEAD_FILES) };
   return { root, layout: "team", written: writeMissing(root, root, files, { name: LEAD, role: LEAD_ROLE }) };
 }
 
-export type Duties = Partial<Pick<Member, "role" | "writes" | "reads" | "schedule">>;
+export type MemberSettings = Partial<Pick<Member, "role" | "writes" | "reads" | "schedule">>;
 
-export interface Added extends Duties {
+export interface Added extends MemberSettings {
   name: string;
   path: string;
   /** A robot's, on its board. */
@@ -36,26 +36,26 @@ export interface Added extends Duties {
   written: string[];
 }
 
-/** Run again, it changes the duties that are given and keeps the rest. An empty one is removed. */
-export function addMember(session: Session, given: string, wanted: Duties): Added {
+/** Run again, it changes the settings that are given and keeps the rest. An empty one is removed. */
+export function addMember(session: Session, given: string, wanted: MemberSettings): Added {
   const team = requireTeam(session.cwd);
-  const duties = checked(team.root, wanted);
+  const settings = checked(team.root, wanted);
   const known = findMember(team, given);
   const isRobot =
     findOcwsRoot(session.cwd) === team.root &&
     (known && fs.existsSync(known.folder)
       ? path.dirname(known.folder) === path.join(team.root, ROBOTS)
-      : given.startsWith("robot-") || !hasSouls(team.root));
+      : given.startsWith("robot-") || !hasAgents(team.root));
   // A robot's role has its home in its profile.
   const added = isRobot
-    ? { ...addRobot(session, given, duties.role), written: [] }
-    : addAgent(team, given, duties.role);
-  store(team.root, added.name, isRobot ? { ...duties, role: undefined } : duties);
+    ? { ...addRobot(session, given, settings.role), written: [] }
+    : addAgent(team, given, settings.role);
+  store(team.root, added.name, isRobot ? { ...settings, role: undefined } : settings);
   const { role, writes, reads, schedule } = requireMember(teamAt(team.root), added.name);
   return { ...added, role, writes, reads, schedule };
 }
 
-function checked(root: string, { role, writes, reads, schedule }: Duties): Duties {
+function checked(root: string, { role, writes, reads, schedule }: MemberSettings): MemberSettings {
   const fromRoot = (given: string): string => {
     const file = path.resolve(root, given.replaceAll("\\", "/"));
     if (file === root || given.startsWith("~") || /\p{Cc}/u.test(given))
@@ -79,14 +79,14 @@ function addAgent(team: Team, given: string, role: string | undefined): Added {
   return { name, path: pathFrom(root, folder) || ".", written };
 }
 
-function store(root: string, member: string, duties: Duties): void {
+function store(root: string, member: string, settings: MemberSettings): void {
   const project = projectAt(root);
   const { file, name } = project.config;
   withProjectLock(project, () => {
     const source = readText(file, name) ?? { text: '{\n  "version": 1\n}\n', bom: false };
     const present = teamAt(root).config.team[member] ?? {};
     let { text } = source;
-    for (const [key, value] of Object.entries(duties)) {
+    for (const [key, value] of Object.entries(settings)) {
       if (value === undefined || (value.length === 0 && !(key in present))) continue;
       text = editJson(text, ["team", member, key], value.length > 0 ? value : undefined);
     }

@@ -1,11 +1,10 @@
+import { findMemoryRoot } from "../project/layouts/memory-files";
 import { findOcwsRoot } from "../project/layouts/ocws";
-import { hasSouls, souledFolders } from "../project/layouts/team";
+import { agentFolders, hasAgents } from "../project/layouts/team";
 import { findStreamsRoot } from "../project/layouts/workstreams";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
-import { callingMember } from "./files/caller";
-import { findMemoryRoot } from "./files/home";
-import { LEAD, type Member, requireMember, type Team, teamAt } from "./files/members";
+import { callingMember, LEAD, type Member, requireMember, type Team, teamAt } from "./files/members";
 
 /** A project with no team set up has one memory, at its root, which all who work in it share. */
 export function openMemory({ cwd }: Session): Team {
@@ -23,12 +22,12 @@ export function openMemory({ cwd }: Session): Team {
 }
 
 export function isSetUp({ root, config }: Team): boolean {
-  const isMarked = hasSouls(root) || findOcwsRoot(root) === root || Object.keys(config.team).length > 0;
-  return isMarked || souledFolders(root).length > 0;
+  const isMarked = hasAgents(root) || findOcwsRoot(root) === root || Object.keys(config.team).length > 0;
+  return isMarked || agentFolders(root).length > 0;
 }
 
 /** The member that is named, or else the one whose folder the caller is in. */
-export function speakerOf(team: Team, { cwd, agent }: Session): Member {
+export function memoryOwner(team: Team, { cwd, agent }: Session): Member {
   if (!isSetUp(team)) return requireMember(team, LEAD);
   if (agent) return requireMember(team, agent);
   const member = callingMember(team, { cwd }) ?? team.members.find(({ folder }) => folder === team.root);

@@ -4,8 +4,7 @@ import { withLock } from "../system/lock";
 import type { Markdown } from "../system/markdown/markdown";
 import { isUnset } from "../system/markdown/values";
 import { clip, oneLine } from "../system/text";
-import { faultsOf } from "./faults";
-import { readIn } from "./files/files";
+import { faultsOf, readIn } from "./files/files";
 import { type Workstream, workstreamsIn } from "./files/find";
 import { aliasesOf, sessionThread, sharesThreads, threadsOf } from "./files/thread";
 

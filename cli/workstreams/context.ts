@@ -1,13 +1,15 @@
+import fs from "node:fs";
 import path from "node:path";
-import type { Briefing, Request } from "../project/layout";
+import { type ContextPart, type ContextRequest, linesOf, MAX_LINE, type Section } from "../project/context";
 import { boardFile } from "../project/layouts/tick";
-import { linesOf, MAX_LINE, type Section } from "../project/sections";
+import { asFailure, unlessMissing } from "../system/errors";
+import { readText } from "../system/files";
 import { Markdown } from "../system/markdown/markdown";
+import { pathFrom, realPath, staysWithin } from "../system/paths";
 import { clip, oneLine, shellWord, someOf } from "../system/text";
 import { readTasks, tagsFor } from "../tasks/formats/tick/board";
 import type { Task } from "../tasks/formats/tick/task";
-import { StreamFiles } from "./context-files";
-import type { Workstream } from "./files/find";
+import { type Workstream, workstreamAround, workstreamsIn } from "./files/find";
 import { chooseWorkstream, sessionThread } from "./files/thread";
 
 const DEEPER_FILES = ["DECISIONS.md", "STAKEHOLDERS.md", "MEMORY.md", "RESOURCES.md"];
@@ -15,8 +17,13 @@ const DEEPER_FOLDERS = ["output", "docs", "reference"];
 const MEMORY_LINES = 80;
 const MAX_OF_A_KIND = 20;
 
+const MAX_DEPTH = 3;
+
 /** The one workstream that a conversation is about, and nothing of any other. */
-export async function briefing(root: string, { session, thread, deep, budget }: Request): Promise<Briefing> {
+export async function contextPart(
+  root: string,
+  { session, thread, deep, budget }: ContextRequest,
+): Promise<ContextPart> {
   const stream = chooseWorkstream(root, { thread, cwd: session.cwd });
   if (!stream) return unbound();
 
@@ -43,7 +50,7 @@ export async function briefing(root: string, { session, thread, deep, budget }: 
   };
 }
 
-function unbound(): Briefing {
+function unbound(): ContextPart {
   const session = sessionThread();
   if (session === undefined)
     return { sections: [], closing: "Workstreams: `foreman stream list`, then `foreman context --thread ID`." };
@@ -110,4 +117,75 @@ function newestLast(section: Section): Section {
   const heading =
     section.lines.length > MEMORY_LINES ? `=== MEMORY.md, its last ${MEMORY_LINES} lines ===` : section.heading;
   return { ...section, heading, lines: section.lines.slice(-MEMORY_LINES), keep: "last" };
+}
+
+/** The files that one workstream may show. What cannot or may not be read is noted, and stops nothing. */
+class StreamFiles {
+  readonly problems: string[] = [];
+  private all: Workstream[] | undefined;
+
+  constructor(
+    private readonly root: string,
+    private readonly stream: Workstream,
+  ) {}
+
+  own(name: string): string {
+    return path.join(this.stream.folder, name);
+  }
+
+  /** From the workspace's top. */
+  name(file: string): string {
+    return oneLine(pathFrom(this.root, file));
+  }
+
+  /** From the workstream's folder, or the project's. */
+  shortName(file: string): string {
+    return oneLine(pathFrom(this.stream.folder, file).replace(/^(\.\.\/)+/, ""));
+  }
+
+  read(file: string, { required = false } = {}): string | undefined {
+    return this.attempt(file, () => {
+      const text = readText(file, this.shortName(file))?.text;
+      if (text === undefined && required) this.problems.push(`${this.shortName(file)} is missing.`);
+      return text;
+    });
+  }
+
+  /** The files in one of its folders, by name. */
+  list(name: string, { nested = false } = {}): string[] {
+    const walk = (folder: string, depth: number): string[] =>
+      (unlessMissing(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [])
+        .filter((entry) => !/^(\.|node_modules$)/.test(entry.name))
+        .flatMap((entry) => {
+          const file = path.join(folder, entry.name);
+          return entry.isDirectory() && depth > 0 ? walk(file, depth - 1) : file;
+        });
+    return this.attempt(this.own(name), () => walk(this.own(name), nested ? MAX_DEPTH : 0).sort()) ?? [];
+  }
+
+  modified(file: string): number {
+    return fs.existsSync(file) ? fs.statSync(file).mtimeMs : 0;
+  }
+
+  private attempt<T>(file: string, read: () => T): T | undefined {
+    try {
+      const stray = this.strayLink(file);
+      if (!stray) return read();
+      this.problems.push(`Not loaded: ${this.shortName(file)} is a link ${stray}.`);
+    } catch (error) {
+      this.problems.push(`Not loaded: ${oneLine(asFailure(error).message)}`);
+    }
+    return undefined;
+  }
+
+  private strayLink(file: string): string | undefined {
+    const real = realPath(file);
+    if (real === file) return undefined;
+    if (!staysWithin(this.root, real)) return "out of the workspace";
+    this.all ??= workstreamsIn(this.root);
+    const owner = workstreamAround(this.all, real);
+    if (owner) return owner.folder === this.stream.folder ? undefined : "into another workstream";
+    const holdsAny = this.all.some(({ folder }) => folder.startsWith(real + path.sep));
+    return holdsAny ? "to a folder of workstreams" : undefined;
+  }
 }

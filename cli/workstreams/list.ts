@@ -2,17 +2,15 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Session } from "../project/session";
 import { writeFile } from "../system/files";
+import { entriesOf } from "../system/markdown/list";
+import { Markdown } from "../system/markdown/markdown";
 import { inline } from "../system/markdown/values";
 import { pathFrom } from "../system/paths";
-import { requireWithin } from "./files/files";
-import { projectsIn, requireStreamsRoot, workstreamsIn } from "./files/find";
-import { type StreamView, viewOf } from "./report";
-
-export function listStreams({ cwd }: Session, all = false): { streams: StreamView[] } {
-  const root = requireStreamsRoot(cwd);
-  const streams = workstreamsIn(root).filter(({ archived }) => all || !archived);
-  return { streams: streams.map((stream) => viewOf(root, stream)) };
-}
+import { faultsOf, readIn, requireWithin } from "./files/files";
+import { projectsIn, requireStreamsRoot, type Workstream, workstreamsIn } from "./files/find";
+import { BRIEF, STATUS } from "./files/labels";
+import { type StatusFields, statusFields } from "./files/status";
+import { threadsOf } from "./files/thread";
 
 export interface Registry {
   path: string;
@@ -21,6 +19,28 @@ export interface Registry {
   healthy: number;
   incomplete: number;
   unbound: number;
+}
+
+export interface StreamView extends StatusFields {
+  id: string;
+  path: string;
+  archived: boolean;
+  thread: string | null;
+  objective: string | null;
+  owner: string | null;
+  /** Why a file could not be read. What the other holds is still given. */
+  faults: string[];
+}
+
+export interface StreamResult {
+  stream: StreamView;
+  warnings: string[];
+}
+
+export function listStreams({ cwd }: Session, all = false): { streams: StreamView[] } {
+  const root = requireStreamsRoot(cwd);
+  const streams = workstreamsIn(root).filter(({ archived }) => all || !archived);
+  return { streams: streams.map((stream) => viewOf(root, stream)) };
 }
 
 /** Writes REGISTRY.md, an index for people. It holds no time, so it changes only when a workstream does. */
@@ -64,6 +84,26 @@ export function writeRegistry(session: Session): Registry {
   requireWithin(root, file);
   writeFile(file, `${lines.join("\n")}\n`);
   return { path: pathFrom(root, file), ...counts };
+}
+
+export function viewOf(root: string, stream: Workstream): StreamView {
+  const files = { "BRIEF.md": new Markdown(""), "STATUS.md": new Markdown("") };
+  const faults = (["BRIEF.md", "STATUS.md"] as const).flatMap((name) =>
+    faultsOf(() => {
+      files[name] = readIn(stream, name);
+    }),
+  );
+  const { "BRIEF.md": brief, "STATUS.md": status } = files;
+  return {
+    id: stream.id,
+    path: pathFrom(root, stream.folder),
+    archived: stream.archived,
+    thread: threadsOf(brief)[0] ?? null,
+    objective: entriesOf(brief, BRIEF.objective).join(" ") || null,
+    owner: status.value(STATUS.owner) ?? brief.value(BRIEF.owner) ?? null,
+    ...statusFields(status),
+    faults,
+  };
 }
 
 function healthOf({ thread, objective, phase, faults }: StreamView): string {

@@ -1,25 +1,42 @@
 import fs from "node:fs";
 import path from "node:path";
+import template from "../../ai-template/workstreams/brief.md?raw";
 import type { Session } from "../project/session";
 import { today } from "../system/dates";
 import { Failure } from "../system/errors";
 import { writeFile } from "../system/files";
-import type { Markdown } from "../system/markdown/markdown";
-import { clip, oneLine, shellWord, someOf } from "../system/text";
+import { Markdown } from "../system/markdown/markdown";
+import { inert, inline } from "../system/markdown/values";
+import { brief, clip, fill, oneLine, shellWord, someOf } from "../system/text";
 import { requireFree, threadToBind, withBindings, withThread } from "./binding";
-import { briefFor, type Purpose } from "./brief";
-import { exampleAmong, nearestFirst } from "./custom";
 import { changed } from "./files/checkpoint";
-import { requireWithin } from "./files/files";
-import { liveShelf, projectsIn, requireStreamsRoot, type Workstream } from "./files/find";
+import { faultsOf, readIn, requireWithin } from "./files/files";
+import { liveFolder, projectsIn, requireStreamsRoot, type StreamProject, type Workstream } from "./files/find";
+import { STATUS } from "./files/labels";
 import { statusLike, wordsOf } from "./files/status";
-import { requireFolderName } from "./names";
-import { type StreamResult, viewOf } from "./report";
+import { type StreamResult, viewOf } from "./list";
 import { addToBoard } from "./tick";
 
 const MAX_ROW_TITLE = 80;
 
-export function newStream({ cwd }: Session, id: string, request: Purpose & { thread?: string }): StreamResult {
+const NAME = /^[\p{L}\p{N}]([\p{L}\p{M}\p{N}._-]{0,62}[\p{L}\p{M}\p{N}_-])?$/u;
+/** The layout's own folders, and what Windows cannot hold. */
+const RESERVED = /^(archived?|.*workstreams|node_modules|con|prn|aux|nul|com\d|lpt\d)$/i;
+
+export interface BriefFields {
+  objective: string;
+  scope?: string[];
+  outOfScope?: string[];
+  reference?: string[];
+  owner?: string;
+}
+
+export interface Example {
+  brief: Markdown;
+  status: Markdown;
+}
+
+export function newStream({ cwd }: Session, id: string, request: BriefFields & { thread?: string }): StreamResult {
   const root = requireStreamsRoot(cwd);
   const stream = placeFor(root, id);
   const thread = threadToBind(request.thread);
@@ -32,6 +49,29 @@ export function newStream({ cwd }: Session, id: string, request: Purpose & { thr
     warnings.push(...addToBoard(stream, clip(oneLine(request.objective), MAX_ROW_TITLE)));
     return { stream: viewOf(root, stream), warnings };
   });
+}
+
+/** The first workstream that shows how they are written here. With none, its files are empty. */
+export function exampleAmong(streams: readonly Workstream[]): Example {
+  for (const stream of streams) {
+    let example: Example | undefined;
+    faultsOf(() => {
+      example = { brief: readIn(stream, "BRIEF.md"), status: readIn(stream, "STATUS.md") };
+    });
+    if (example?.status.field(STATUS.phase) ?? example?.status.section(STATUS.phase)) return example;
+  }
+  return { brief: new Markdown(""), status: new Markdown("") };
+}
+
+/** A name that is one plain folder on every system. */
+export function requireFolderName(name: string): void {
+  if (RESERVED.test(name)) throw new Failure("invalid", `"${name}" is a reserved name.`, "Choose another.");
+  if (NAME.test(name)) return;
+  throw new Failure(
+    "invalid",
+    `"${brief(name, 80)}" cannot be a folder's name here.`,
+    "Use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or a digit.",
+  );
 }
 
 /** The project can be left out where there is only one. */
@@ -51,7 +91,7 @@ function placeFor(root: string, id: string): Workstream {
       `${known}To start one: foreman project new ${wanted ? shellWord(wanted) : "<name>"}`,
     );
   }
-  const folder = path.join(project.folder, liveShelf(project), name);
+  const folder = path.join(project.folder, liveFolder(project), name);
   requireWithin(root, folder);
   return { id: `${project.name}/${name}`, name, folder, project, archived: false };
 }
@@ -80,4 +120,39 @@ function create({ folder, name }: Workstream, brief: Markdown, status: Markdown)
   writeFile(path.join(draft, "BRIEF.md"), brief.text);
   writeFile(path.join(draft, "STATUS.md"), status.text);
   fs.renameSync(draft, folder);
+}
+
+/** A new BRIEF.md, with no thread yet: in fields where the example's objective is one, and else under headings. */
+function briefFor(stream: Workstream, purpose: BriefFields, example: Markdown): Markdown {
+  const { objective, scope = [], outOfScope = [], reference = [], owner = "" } = purpose;
+  const inFields = example.field(["objective"]) !== undefined;
+  const text = fill(template, { name: stream.name });
+  const values = { project: stream.project.name, workstream: stream.name, owner, created: today(), objective };
+  const head = Object.entries(values).reduce(
+    (file, [label, value]) => (value ? (file.set([label], value) ?? file) : file),
+    new Markdown(inFields ? text.replace("\n## Objective", "objective:") : text),
+  );
+  const part = (field: string, heading: string, items: string[]): string[] => {
+    if (items.length === 0) return [];
+    return inFields
+      ? [field, ...items.map((item) => `  - ${item}`)]
+      : ["", heading, ...items.map((item) => `- ${item}`)];
+  };
+  const rest = [
+    ...part("scope:", "## In scope", scope.map(inert)),
+    ...part("out_of_scope:", "## Out of scope", outOfScope.map(inert)),
+    ...part("references:", "## References", reference.map(asReference)),
+  ];
+  return rest.length > 0 ? head.append(rest) : head;
+}
+
+/** A path goes in backticks, which is how one is told from prose. */
+function asReference(text: string): string {
+  return /^[^\s`:：]+$/.test(inline(text)) ? `\`${inline(text)}\`` : inert(text);
+}
+
+/** The project's own workstreams, then those of the rest of the workspace. */
+function nearestFirst(streams: readonly Workstream[], project?: StreamProject): Workstream[] {
+  const isOwn = (stream: Workstream): number => Number(stream.project.folder === project?.folder);
+  return streams.toSorted((a, b) => isOwn(b) - isOwn(a));
 }

@@ -12,11 +12,10 @@ import { Failure } from "../system/errors";
 import { subfolders, writeFile } from "../system/files";
 import { pathFrom } from "../system/paths";
 import { fill, someOf } from "../system/text";
-import { exampleAmong } from "./custom";
 import { requireWithin } from "./files/files";
 import { workstreamsIn } from "./files/find";
 import { languageOf } from "./files/status";
-import { requireFolderName } from "./names";
+import { exampleAmong, requireFolderName } from "./new";
 
 const TEMPLATES = { en: { agents: agentsEn, board: boardEn }, zh: { agents: agentsZh, board: boardZh } };
 

@@ -5,8 +5,7 @@ import { pathFrom } from "../system/paths";
 import { someOf } from "../system/text";
 import { readTasks, tagsFor } from "../tasks/formats/tick/board";
 import { addRow, checklistRows, isChecklist, moveRow, type RowState } from "../tasks/formats/tick/checklist";
-import { faultsOf } from "./faults";
-import { requireWithin } from "./files/files";
+import { faultsOf, requireWithin } from "./files/files";
 import type { Workstream } from "./files/find";
 
 export function addToBoard(stream: Workstream, title: string): string[] {

@@ -1,22 +1,29 @@
+import fs from "node:fs";
+import path from "node:path";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
+import { pathFrom } from "../system/paths";
 import { shellWord } from "../system/text";
 import type { RowState } from "../tasks/formats/tick/checklist";
-import { type Change, checkpoint } from "./files/checkpoint";
-import { withStream } from "./files/files";
-import { requireStreamsRoot, type Workstream } from "./files/find";
-import { RESTING } from "./files/labels";
-import { type Standing, standingOf } from "./files/status";
-import { boundTo, chooseWorkstream } from "./files/thread";
-import { type StreamResult, viewOf } from "./report";
-import { moveOnBoard } from "./tick";
+import { requireFree, threadToBind, withBindings, withThread } from "./binding";
+import { checkpoint, type StatusUpdate } from "./files/checkpoint";
+import { editIn, readIn, requireWithin, withStream } from "./files/files";
+import { ARCHIVES, liveFolder, requireStreamsRoot, type Workstream, workstreamsIn } from "./files/find";
+import { INACTIVE } from "./files/labels";
+import { type StatusFields, statusFields, wordsOf } from "./files/status";
+import { boundTo, chooseWorkstream, threadsOf } from "./files/thread";
+import { type StreamResult, viewOf } from "./list";
+import { moveOnBoard, tasksLeft } from "./tick";
+
+/** A paused phase holds the one before it: `Paused (was: Drafting)`. */
+const PAUSED = /^(?:paused|已?暂停)(?: \((?:was: |原为：)(.+)\)$)?/i;
 
 export interface Target {
   name?: string;
   thread?: string;
 }
 
-export function updateStream(session: Session, target: Target, change: Change): StreamResult {
+export function updateStream(session: Session, target: Target, change: StatusUpdate): StreamResult {
   if (Object.values(change).every((value) => value === undefined)) {
     const remedy = "Give --did, --next, --phase, --blocker, --unblock, --note or --decision.";
     throw new Failure("invalid", "There is nothing to record.", remedy);
@@ -26,15 +33,64 @@ export function updateStream(session: Session, target: Target, change: Change): 
 }
 
 /** A checkpoint, which the workstream's row on the board follows. */
-export function record(root: string, stream: Workstream, change: Change): StreamResult {
+export function record(root: string, stream: Workstream, change: StatusUpdate): StreamResult {
   return withStream(stream, () => {
-    const warnings = moveOnBoard(stream, rowState(standingOf(checkpoint(stream, change))));
+    const warnings = moveOnBoard(stream, rowState(statusFields(checkpoint(stream, change))));
     return { stream: viewOf(root, stream), warnings };
   });
 }
 
+export function bindStream(session: Session, { name, thread: given }: Target): StreamResult {
+  const thread = threadToBind(given);
+  if (!thread) throw new Failure("invalid", "This is no thread of its own.", "Give one with --thread ID.");
+  const { root, stream } = choose(session, { name });
+  return withBindings(root, (streams) => {
+    const warnings = requireFree(streams, thread, requireLive(stream));
+    const before = threadsOf(readIn(stream, "BRIEF.md"));
+    const after = threadsOf(withStream(stream, () => editIn(stream, "BRIEF.md", (brief) => withThread(brief, thread))));
+    const dropped = before.find((id) => !after.includes(id));
+    if (dropped) warnings.push(`${dropped} no longer leads here.`);
+    return { stream: { ...viewOf(root, stream), thread }, warnings };
+  });
+}
+
+export function pauseStream(session: Session, target: Target, reason?: string): StreamResult {
+  const { root, stream } = choose(session, target);
+  return withStream(requireLive(stream), () => {
+    const status = readIn(stream, "STATUS.md");
+    const [{ phase }, { paused, was }] = [statusFields(status), wordsOf(status)];
+    const resting = phase && PAUSED.test(phase) ? undefined : phase ? `${paused} (${was}${phase})` : paused;
+    return record(root, stream, { phase: resting, notes: reason ? [`${paused} — ${reason}`] : [] });
+  });
+}
+
+/** Takes up one that is paused, or brings one back from the archive. */
+export function resumeStream(session: Session, target: Target): StreamResult {
+  const { root, stream } = choose(session, target);
+  return withBindings(root, (streams) =>
+    withStream(stream, () => {
+      const status = readIn(stream, "STATUS.md");
+      const phase = statusFields(status).phase ?? "";
+      if (!stream.archived && !INACTIVE.test(phase))
+        throw new Failure("refused", `${stream.id} is not paused.`, "Go on with `foreman stream update`.");
+      const live = stream.archived ? restore(streams, stream) : stream;
+      return record(root, live, { phase: PAUSED.exec(phase)?.[1] ?? wordsOf(status).active });
+    }),
+  );
+}
+
+export async function archiveStream(session: Session, target: Target): Promise<StreamResult> {
+  const { root, stream } = choose(session, target);
+  const { moved, warnings } = withStream(requireLive(stream), () => {
+    const folder = vacantPlace(stream, archiveOf(root, stream));
+    const recorded = record(root, stream, { phase: wordsOf(readIn(stream, "STATUS.md")).done });
+    return { moved: moveFolder(stream, folder), warnings: recorded.warnings };
+  });
+  return { stream: viewOf(root, moved), warnings: [...warnings, ...tasksLeft(stream)] };
+}
+
 /** A name and a thread that are both given must agree. */
-export function choose({ cwd }: Session, { name, thread }: Target): { root: string; stream: Workstream } {
+function choose({ cwd }: Session, { name, thread }: Target): { root: string; stream: Workstream } {
   const root = requireStreamsRoot(cwd);
   const stream = chooseWorkstream(root, { name, thread, cwd });
   if (!stream) {
@@ -46,7 +102,7 @@ export function choose({ cwd }: Session, { name, thread }: Target): { root: stri
   return { root, stream };
 }
 
-export function requireLive(stream: Workstream): Workstream {
+function requireLive(stream: Workstream): Workstream {
   if (!stream.archived) return stream;
   throw new Failure(
     "refused",
@@ -55,8 +111,40 @@ export function requireLive(stream: Workstream): Workstream {
   );
 }
 
-function rowState({ phase, blockers }: Standing): RowState {
+function rowState({ phase, blockers }: StatusFields): RowState {
   if (/^(done|completed?|finished|已完成)[.。]?$/i.test(phase ?? "")) return "done";
   if (/^backlog/i.test(phase ?? "")) return "todo";
-  return RESTING.test(phase ?? "") || blockers.length > 0 ? "waiting" : "doing";
+  return INACTIVE.test(phase ?? "") || blockers.length > 0 ? "waiting" : "doing";
+}
+
+function restore(streams: readonly Workstream[], stream: Workstream): Workstream {
+  const { project } = stream;
+  if (project.archived)
+    throw new Failure("refused", `All of ${project.name} is archived.`, "Move it out of projects/archived/ first.");
+  for (const thread of threadsOf(readIn(stream, "BRIEF.md"))) requireFree(streams, thread, stream);
+  return moveFolder(stream, vacantPlace(stream, liveFolder(project)));
+}
+
+/** Where this project, or else this workspace, already keeps them. */
+function archiveOf(root: string, stream: Workstream): string {
+  const { folder, project } = stream;
+  const own = ARCHIVES.find((shelf) => fs.existsSync(path.join(project.folder, shelf)));
+  if (own) return own;
+  if (path.basename(path.dirname(folder)) === "active-workstreams") return "archived-workstreams";
+  const other = workstreamsIn(root).find((each) => each.archived && !each.project.archived);
+  if (other) return pathFrom(other.project.folder, path.dirname(other.folder));
+  return readIn(stream, "BRIEF.md").field(["objective"]) ? "archive" : "workstreams/archived";
+}
+
+function vacantPlace({ project, name }: Workstream, shelf: string): string {
+  const folder = path.join(project.folder, shelf, name);
+  requireWithin(project.folder, folder);
+  if (fs.existsSync(folder)) throw new Failure("refused", `${folder} is in the way.`, "Rename it, then try again.");
+  return folder;
+}
+
+function moveFolder(stream: Workstream, folder: string): Workstream {
+  fs.mkdirSync(path.dirname(folder), { recursive: true });
+  fs.renameSync(stream.folder, folder);
+  return { ...stream, folder, archived: !stream.archived };
 }

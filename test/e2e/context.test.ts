@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fitWithin } from "../../cli/project/sections";
+import { fitWithin } from "../../cli/project/context";
 import { feature, shop } from "../support/project";
 import { Sandbox } from "../support/sandbox";
 

@@ -4,10 +4,9 @@ import { entriesOf } from "../../cli/system/markdown/list";
 import { Markdown } from "../../cli/system/markdown/markdown";
 import { inert, inline, meansNone } from "../../cli/system/markdown/values";
 import { addRow, checklistRows, moveRow } from "../../cli/tasks/formats/tick/checklist";
-import { changed } from "../../cli/workstreams/files/checkpoint";
-import { withDecision } from "../../cli/workstreams/files/decisions";
+import { changed, withDecision } from "../../cli/workstreams/files/checkpoint";
 import { STATUS } from "../../cli/workstreams/files/labels";
-import { standingOf, WRITTEN } from "../../cli/workstreams/files/status";
+import { statusFields, WRITTEN } from "../../cli/workstreams/files/status";
 import { DIALECTS } from "../support/workstreams";
 
 const DAY = "2026-06-07";
@@ -63,7 +62,7 @@ test("no text forges a field or a heading, none is lost, and what is not ours st
         const result = changed(status, each, DAY);
         [status, history] = [result.status, [...history, ...result.displaced]];
       }
-      expect(standingOf(status)).toEqual({
+      expect(statusFields(status)).toEqual({
         phase: inline(changes.at(-1).phase),
         next: inline(changes.at(-1).next),
         blockers: [...new Set(changes.flatMap(({ blockers }) => blockers.map(inline)))],

@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Markdown } from "../../cli/system/markdown/markdown";
 import { oneLine } from "../../cli/system/text";
+import { correctionsIn } from "../../cli/team/files/corrections";
 import { entriesIn, findRepeat, gist, withCorrection, withKept, withNote } from "../../cli/team/files/entries";
-import { correctionsIn } from "../../cli/team/files/feedback";
-import { refuseSecrets } from "../../cli/team/secrets";
+import { refuseSecrets } from "../../cli/team/remember";
 
 const DAY = "2026-03-09";
 const MARKS = [

@@ -1,8 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { projectAt } from "../../cli/project/project";
-import { appendLine, newEntry, recentEntries, retractLine } from "../../cli/tasks/log";
-import { formatEntry, parseEntry } from "../../cli/tasks/log-line";
+import { appendLine, formatEntry, newEntry, parseEntry, recentEntries, retractLine } from "../../cli/tasks/log";
 import { backlog, LOG } from "../support/backlog";
 
 const awkward = fc.constantFrom("\\", '"', "\n", "\r", " ", "u0041", "feature=", "=", "\u2028", "\ud800", "\ufeff");

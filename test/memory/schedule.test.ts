@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { lastWritten, writersOf } from "../../cli/team/files/freshness";
-import { requireSchedule } from "../../cli/team/files/schedule";
+import { requireSchedule } from "../../cli/team/files/timetable";
 import { Sandbox } from "../support/sandbox";
 
 test.each([

@@ -11,11 +11,10 @@ import { Markdown } from "../../cli/system/markdown/markdown";
 import { inert } from "../../cli/system/markdown/values";
 import { shellWrites } from "../../cli/system/shell-writes";
 import { oneLine } from "../../cli/system/text";
-import { tagsOn } from "../../cli/tasks/formats/tick/board";
-import { featuresOn } from "../../cli/tasks/formats/tick/features";
-import { formatEntry, parseEntry } from "../../cli/tasks/log-line";
-import { correctionsIn } from "../../cli/team/files/feedback";
-import { standingOf } from "../../cli/workstreams/files/status";
+import { featuresOn, tagsOn } from "../../cli/tasks/formats/tick/board";
+import { formatEntry, parseEntry } from "../../cli/tasks/log";
+import { correctionsIn } from "../../cli/team/files/corrections";
+import { statusFields } from "../../cli/workstreams/files/status";
 import { threadsOf } from "../../cli/workstreams/files/thread";
 
 function importList(text) {
@@ -41,7 +40,7 @@ export const PARSERS = {
   markdown: parser(
     (text) => {
       const file = new Markdown(text);
-      return [standingOf(file), threadsOf(file), correctionsIn(file), inert(text)];
+      return [statusFields(file), threadsOf(file), correctionsIn(file), inert(text)];
     },
     ["§", "Next: §x", "## Next\n§x", "Blockers:\n- §x", "thread_id: §x", "---\n§\n---\n"],
     ["`", "```\n", "<!--", "-->", "# a\n", "## Next\n", "Next: a\n", "- a\n", "**", " | ", "~"],

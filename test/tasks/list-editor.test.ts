@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ListEditor } from "../../cli/tasks/formats/feature-list/editor";
-import { parseList } from "../../cli/tasks/formats/feature-list/parse";
+import { parseList } from "../../cli/tasks/formats/feature-list/schema";
 import { feature, listOf } from "../support/project";
 
 const layouts = [

@@ -1,12 +1,10 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { assign } from "../../cli/board/files/assign";
 import { createTask } from "../../cli/board/files/create";
 import { sendEvent } from "../../cli/board/files/events";
 import { requireTaskPlace } from "../../cli/board/files/find";
 import { rebuildNotice } from "../../cli/board/files/journal";
-import { archive, fail, submit } from "../../cli/board/files/moves";
-import { cancel } from "../../cli/board/files/returned";
+import { archive, assign, cancel, fail, submit } from "../../cli/board/files/moves";
 import { actorOf } from "../../cli/board/files/robots";
 import { readTask } from "../../cli/board/files/task";
 import { nextTask } from "../../cli/board/next";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { oneLine } from "../../cli/system/text";
-import { tickFormat } from "../../cli/tasks/formats/tick/format";
+import { tickFormat } from "../../cli/tasks/formats/tick/editor";
 import { BOARDS } from "../support/boards";
 import { feature } from "../support/project";
 

@@ -1,4 +1,4 @@
-import { type Finding, type Symptom, unreadable } from "../../project/findings";
+import { type Finding, type FixableFinding, unreadable } from "../../project/findings";
 import { asFailure } from "../../system/errors";
 import { isAbout, isForThisAttempt } from "../files/dispatch";
 import type { TaskPlace } from "../files/find";
@@ -11,6 +11,7 @@ import {
   type Mail,
   mailPlaces,
   missingFields,
+  moveToTray,
   readMail,
   TRAY_STATES,
   taskPlaceOf,
@@ -18,8 +19,7 @@ import {
 } from "../files/notice";
 import { ROLES } from "../files/rules";
 import { TASK, type Task } from "../files/task";
-import { moveToTray } from "../files/trays";
-import { about, type Site } from "./site";
+import { about, type BoardIndex } from "./board-index";
 
 const REBUILD = "task.md wins: `foreman doctor --fix` rebuilds its notices.";
 
@@ -29,14 +29,14 @@ export class Notices {
   /** Tasks whose notice is broken, which is reported once and not again as missing. */
   private readonly broken = new Set<string>();
 
-  constructor(private readonly site: Site) {
-    this.sound = new Map(site.places.map(({ id }) => [id, []]));
+  constructor(private readonly board: BoardIndex) {
+    this.sound = new Map(board.places.map(({ id }) => [id, []]));
   }
 
-  gather(robot: string): Symptom[] {
-    return mailPlaces(this.site.root, robot, "NOTICE").flatMap((place) => {
+  gather(robot: string): FixableFinding[] {
+    return mailPlaces(this.board.root, robot, "NOTICE").flatMap((place) => {
       try {
-        const notice = readMail(this.site.root, place);
+        const notice = readMail(this.board.root, place);
         return notice && grantsWork(notice) ? this.admit(notice) : [];
       } catch (error) {
         return unreadable(error, place.path);
@@ -44,14 +44,14 @@ export class Notices {
     });
   }
 
-  against(task: Task): Symptom[] {
-    const { site } = this;
-    if (hasUnfinishedMove(task)) return [cutShort(site, task, () => finishMove(site.root, task))];
-    return this.broken.has(task.id) ? [] : disagreements(site, task, this.sound.get(task.id) ?? []);
+  against(task: Task): FixableFinding[] {
+    const { board } = this;
+    if (hasUnfinishedMove(task)) return [unfinishedMove(board, task, () => finishMove(board.root, task))];
+    return this.broken.has(task.id) ? [] : disagreements(board, task, this.sound.get(task.id) ?? []);
   }
 
-  private admit(notice: Mail): Symptom[] {
-    const { root, places } = this.site;
+  private admit(notice: Mail): FixableFinding[] {
+    const { root, places } = this.board;
     const flaw = flawOf(root, notice, this.sound.has(notice.taskId));
     if (!flaw) {
       this.sound.get(notice.taskId)?.push(notice);
@@ -79,21 +79,21 @@ function flawOf(root: string, notice: Mail, hasTask: boolean): Finding | undefin
   return hasTask ? undefined : flaw("orphan-notice", `is for ${notice.taskId}, and there is no such task`);
 }
 
-function disagreements(site: Site, task: Task, notices: readonly Mail[]): Symptom[] {
-  const { root } = site;
+function disagreements(board: BoardIndex, task: Task, notices: readonly Mail[]): FixableFinding[] {
+  const { root } = board;
   const tray = trayFor(task.state);
   const current = notices.filter((notice) => isForThisAttempt(notice, task));
   const claimed = task.state === "assigned" && current.find((notice) => notice.tray === "working");
-  if (claimed) return [cutShort(site, task, () => start(root, claimed, { name: claimed.robot, roles: ROLES }))];
+  if (claimed) return [unfinishedMove(board, task, () => start(root, claimed, { name: claimed.robot, roles: ROLES }))];
   // With no robot to deliver to, the task's own state is what needs mending.
-  if (tray && !site.robots.includes(task.assignee ?? "")) return [];
+  if (tray && !board.robots.includes(task.assignee ?? "")) return [];
 
-  const mendable = (finding: Finding): Symptom => ({ ...finding, fix: () => rebuild(root, task) });
+  const fixable = (finding: Finding): FixableFinding => ({ ...finding, fix: () => rebuild(root, task) });
   const right = current.find((notice) => notice.tray === tray);
   if (tray && notices.length === 0)
     return [
-      mendable(
-        site.about(task)(
+      fixable(
+        board.about(task)(
           "missing-notice",
           "error",
           `is ${task.state}, but ${task.assignee} has no notice of it`,
@@ -109,7 +109,7 @@ function disagreements(site: Site, task: Task, notices: readonly Mail[]): Sympto
     const fault = notice === right ? wrongField(notice, task) : misplaced(notice, task, right);
     const isResult = task.state === "working" && !isLive && current.includes(notice);
     return fault
-      ? mendable(about(notice.path)(isResult ? "no-result" : "notice-mismatch", "error", fault, REBUILD))
+      ? fixable(about(notice.path)(isResult ? "no-result" : "notice-mismatch", "error", fault, REBUILD))
       : [];
   });
 }
@@ -134,13 +134,13 @@ function wrongField(notice: Mail, task: Task): string | undefined {
   return key && `has ${key} ${fieldOf(notice, key)}, where task.md calls for ${value}`;
 }
 
-function cutShort(site: Site, task: Task, finish: () => unknown): Symptom {
+function unfinishedMove(board: BoardIndex, task: Task, finish: () => unknown): FixableFinding {
   const fix = (): string => {
     finish();
     return "Brought task.md and the notices into step.";
   };
   return {
-    ...site.about(task)(
+    ...board.about(task)(
       "interrupted",
       "warning",
       "has a move that was cut short",

@@ -4,62 +4,56 @@ import type { Finding } from "../../project/findings";
 import type { Tier } from "../../project/tiers";
 import { unlessMissing } from "../../system/errors";
 import { isUnset } from "../../system/markdown/values";
-import { count } from "../../system/text";
+import { count, someOf } from "../../system/text";
+import { graphProblems } from "../../tasks/graph";
+import { detailedState } from "../files/feature";
 import { isNameFor } from "../files/find";
-import { standingOf } from "../files/receipt";
-import { RECORD } from "../files/record";
 import { latestReport } from "../files/report";
 import type { State } from "../files/rules";
-import { TASK, type Task, taskFile } from "../files/task";
-import type { Site } from "./site";
+import { RECORD, TASK, type Task, taskFile } from "../files/task";
+import type { BoardIndex } from "./board-index";
 
 const HOUR = 3_600_000;
 const OWN_IDS = { name: ["任务 ID"], project: ["所属项目"] } as const;
 
 /** For each state that waits on someone: the field that says since when, and the hours allowed. */
-const PATIENCE: Partial<Record<State, { since: readonly string[]; hours: number }>> = {
+const WAIT_LIMITS: Partial<Record<State, { since: readonly string[]; hours: number }>> = {
   assigned: { since: RECORD.assignedAt, hours: 4 },
   working: { since: RECORD.startedAt, hours: 4 },
   done: { since: RECORD.finishedAt, hours: 24 },
 };
 
-export function stateFindings(site: Site, task: Task): Finding[] {
+export function stateFindings(board: BoardIndex, task: Task): Finding[] {
   const { state, assignee, file } = task;
-  const found = site.about(task);
+  const found = board.about(task);
   const findings = (["name", "project"] as const).flatMap((part) => {
     const given = file.field(OWN_IDS[part])?.value ?? "";
     if (isUnset(given) || isNameFor(given, task[part])) return [];
     return found("bad-name", "error", `gives its ${OWN_IDS[part][0]} as "${given}"`, "Make it the folder's name.");
   });
-  if (state !== "new" && state !== "archived" && !site.robots.includes(assignee ?? "")) {
+  if (state !== "new" && state !== "archived" && !board.robots.includes(assignee ?? "")) {
     const fault = assignee ? `is ${state} for ${assignee}, who is not in 20-robots/` : `is ${state} with no assignee`;
     findings.push(found("illegal-state", "error", fault, `Set ${TASK.assignee[0]} in its task.md to a robot's name.`));
   }
   return findings;
 }
 
-export function stuckFindings(site: Site, task: Task, staleDays: number | undefined): Finding[] {
-  const patience = PATIENCE[task.state];
-  if (!patience) return [];
-  const recorded = [patience.since, TASK.updated].map((labels) => momentOf(task.file.field(labels)?.value ?? ""));
+export function stuckFindings(board: BoardIndex, task: Task, staleDays: number | undefined): Finding[] {
+  const limit = WAIT_LIMITS[task.state];
+  if (!limit) return [];
+  const recorded = [limit.since, TASK.updated].map((labels) => momentOf(task.file.field(labels)?.value ?? ""));
   const hours = (Date.now() - (recorded.find(Number.isFinite) ?? fs.statSync(taskFile(task)).mtimeMs)) / HOUR;
-  if (hours <= (staleDays === undefined ? patience.hours : 24 * staleDays)) return [];
+  if (hours <= (staleDays === undefined ? limit.hours : 24 * staleDays)) return [];
   const age = hours < 48 ? count(Math.floor(hours), "hour") : count(Math.floor(hours / 24), "day");
   const remedy =
     task.state === "done"
       ? "`foreman status` says which move it waits for."
       : "Ask its executor. Once that has stopped for certain, `foreman fail` the working task and assign it again.";
-  return [site.about(task)("stuck", "warning", `has been ${task.state} for ${age}`, remedy)];
+  return [board.about(task)("stuck", "warning", `has been ${task.state} for ${age}`, remedy)];
 }
 
-/** A day with no time counts from its end. */
-function momentOf(text: string): number {
-  const [, day, time = "23:59"] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:[\d:.]+ ?(?:Z|[+-]\d\d:?\d\d)?))?/.exec(text) ?? [];
-  return Date.parse(`${day}T${time.replace(" ", "")}`);
-}
-
-export function resultFindings(site: Site, task: Task, defaultTier: Tier | undefined): Finding[] {
-  const found = site.about(task);
+export function resultFindings(board: BoardIndex, task: Task, defaultTier: Tier | undefined): Finding[] {
+  const found = board.about(task);
   if (task.state === "done" && !holdsFile(path.join(task.folder, "output")))
     return [
       found(
@@ -81,11 +75,44 @@ export function resultFindings(site: Site, task: Task, defaultTier: Tier | undef
         `Fill in ${RECORD.finishedAt[0]} and ${RECORD.conclusion[0]} in its task.md.`,
       ),
     ];
-  if ((task.tier ?? defaultTier) === "light" || standingOf(task) !== "claimed") return [];
+  if ((task.tier ?? defaultTier) === "light" || detailedState(task) !== "claimed") return [];
   const report = latestReport(task);
   if (report?.isCurrent && (report.result === "passed" || report.result === "conditional")) return [];
   const remedy = `Set its ${TASK.state[0]} back to done and have it audited or, if it was called off, set ${TASK.closure[0]} to cancelled.`;
   return [found("unaudited", "error", "is archived with no passing report", remedy)];
+}
+
+export function dependencyFindings(board: BoardIndex): Finding[] {
+  const { seen, places } = board;
+  const unread = new Set(places.flatMap(({ id }) => (seen.has(id) ? [] : id)));
+  const features = [...seen.values()].map(({ feature }) => ({
+    ...feature,
+    dependsOn: feature.dependsOn.filter((id) => !unread.has(id)),
+  }));
+  const broken = graphProblems(features).map(({ kind, ids: [id = ""], message }): Finding => {
+    const place = seen.get(id)?.place;
+    const remedy = `Correct ${TASK.dependency[0]} in its task.md.`;
+    return {
+      kind,
+      severity: "error",
+      path: place ? board.pathOf(place) : null,
+      message: `On the board: ${message}.`,
+      remedy,
+    };
+  });
+  const early = [...seen.values()].flatMap(({ place, state, feature }) => {
+    const open = feature.dependsOn.filter((id) => (seen.get(id)?.state ?? "archived") !== "archived");
+    if (state === "new" || state === "archived" || open.length === 0) return [];
+    const fault = `is ${state}, though it depends on ${someOf(open)}, which is not archived`;
+    return board.about(place)("open-dependency", "warning", fault, "Finish that first, or remove the dependency.");
+  });
+  return [...broken, ...early];
+}
+
+/** A day with no time counts from its end. */
+function momentOf(text: string): number {
+  const [, day, time = "23:59"] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:[\d:.]+ ?(?:Z|[+-]\d\d:?\d\d)?))?/.exec(text) ?? [];
+  return Date.parse(`${day}T${time.replace(" ", "")}`);
 }
 
 function holdsFile(folder: string): boolean {

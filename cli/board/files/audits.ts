@@ -3,7 +3,7 @@ import path from "node:path";
 import * as z from "zod/mini";
 import { readJson, writeJson } from "../../system/json";
 import { approvalSchema, receiptSchema } from "../../tasks/receipt";
-import { receiptName } from "./receipt";
+import { receiptName } from "./feature";
 import type { Task } from "./task";
 
 export const AUDITS_FILE = "logs/audits.json";

@@ -14,10 +14,20 @@ import { asValue, inert, inline } from "../../system/markdown/values";
 import { fill, slug as slugOf } from "../../system/text";
 import { taskPlaces } from "./find";
 import { writeStatusView } from "./journal";
-import { isLater, logChange, nameOf, RECORD, setOrAdd } from "./record";
 import { robotsIn, rolesOf } from "./robots";
 import { type Actor, requireRole } from "./rules";
-import { readTask, TASK, type Task, TIER_NAMES, taskFile } from "./task";
+import {
+  isRevisedFormat,
+  logChange,
+  nameOf,
+  RECORD,
+  readTask,
+  setOrAdd,
+  TASK,
+  type Task,
+  TIER_NAMES,
+  taskFile,
+} from "./task";
 
 export interface NewTask {
   project: string;
@@ -64,7 +74,7 @@ export function createTask(root: string, actor: Actor, fields: NewTask): Task {
   requireSponsor(root, actor, "adding a task");
   const { project, slug } = fields;
   const [tasks, archive] = [path.join(root, PROJECTS, project, "tasks"), path.join(root, PROJECTS, project, "archive")];
-  const later = usesLater(root);
+  const later = usesRevisedFormat(root);
   const name = createNumbered("TASK", slug, tasks, archive, (name) => ({
     folders: ["input", "workspace", "output", "logs"],
     files: { "task.md": taskText(name, fields, actor, later) },
@@ -75,10 +85,10 @@ export function createTask(root: string, actor: Actor, fields: NewTask): Task {
 }
 
 /** The newest task tells which generation of the format a workspace is in. */
-function usesLater(root: string): boolean {
+function usesRevisedFormat(root: string): boolean {
   const newest = taskPlaces(root).findLast((place) => fs.existsSync(taskFile(place)));
   const file = newest && readMarkdown(taskFile(newest));
-  return file !== undefined && isLater({ file });
+  return file !== undefined && isRevisedFormat({ file });
 }
 
 function taskText(name: string, fields: NewTask, actor: Actor, later: boolean): string {

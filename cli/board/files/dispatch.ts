@@ -6,20 +6,32 @@ import { Markdown } from "../../system/markdown/markdown";
 import { pathFrom } from "../../system/paths";
 import type { TaskPlace } from "./find";
 import {
+  deliver,
   fieldOf,
   grantsWork,
   type Mail,
   mailPlaces,
+  moveMail,
+  moveToTray,
   readMail,
   TRAY_STATES,
   type Tray,
   taskPlaceOf,
   trayFor,
 } from "./notice";
-import { attemptFolder, attemptOf, isLater, mailStem, mailText, setPresent, type Values } from "./record";
 import { robotsIn } from "./robots";
-import { TASK, type Task, taskFile } from "./task";
-import { deliver, moveMail, moveToTray } from "./trays";
+import {
+  attemptFolder,
+  attemptOf,
+  isRevisedFormat,
+  mailStem,
+  mailText,
+  setPresent,
+  TASK,
+  type Task,
+  taskFile,
+  type Values,
+} from "./task";
 
 /** A notice's optional fields, such as `started_at`. */
 export type NoticeFields = Record<string, string>;
@@ -62,22 +74,22 @@ export function placeNotice(
     return;
   }
   const tray = trayFor(task.state);
-  const usable = notices.filter((notice) => tray && isForThisAttempt(notice, task) && isSound(root, notice));
+  const usable = notices.filter((notice) => tray && isForThisAttempt(notice, task) && isValidNotice(root, notice));
   // One that is already in working/ has been claimed by hand, and to put it back would hand the task out twice.
   const wanted: (Tray | undefined)[] = tray === "inbox" ? ["working", "inbox"] : [tray, ...usable.map((n) => n.tray)];
   const kept = wanted.flatMap((each) => usable.filter((notice) => notice.tray === each))[0];
   for (const notice of notices) if (notice !== kept) moveToTray(root, notice, "cache");
   if (!tray || !task.assignee || !robotsIn(root).includes(task.assignee)) return;
   if (!kept) deliver(root, task.assignee, tray, `NOTICE-${mailStem(task)}`, noticeText(root, task, fields));
-  else if (kept.tray === tray) restate(path.join(root, kept.path), task, tray, fields);
-  else if (tray !== "inbox") restate(moveToTray(root, kept, tray), task, tray, fields);
+  else if (kept.tray === tray) updateFields(path.join(root, kept.path), task, tray, fields);
+  else if (tray !== "inbox") updateFields(moveToTray(root, kept, tray), task, tray, fields);
 }
 
-function isSound(root: string, notice: Mail): boolean {
+function isValidNotice(root: string, notice: Mail): boolean {
   return succeeds(() => taskPlaceOf(root, notice));
 }
 
-function restate(file: string | undefined, task: Task, tray: Tray, fields: NoticeFields): void {
+function updateFields(file: string | undefined, task: Task, tray: Tray, fields: NoticeFields): void {
   const before = file && readText(file);
   if (!before) return;
   // To a robot that lists its tray by hand, one would look like a second notice.
@@ -101,8 +113,8 @@ function noticeText(root: string, task: Task, fields: NoticeFields): string {
       notice_id: id,
       task_id: task.name,
       project_id: task.project,
-      attempt_id: isLater(task) ? attemptOf(task) : task.attempt,
-      ...(isLater(task) && { notice_type: "dispatch", sender_robot: assigned_by ?? "owner" }),
+      attempt_id: isRevisedFormat(task) ? attemptOf(task) : task.attempt,
+      ...(isRevisedFormat(task) && { notice_type: "dispatch", sender_robot: assigned_by ?? "owner" }),
       assignee_robot: task.assignee,
       assigned_by,
       priority: `P${task.priority}`,

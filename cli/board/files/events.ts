@@ -2,12 +2,10 @@ import path from "node:path";
 import { listFolder } from "../../system/files";
 import { readMarkdown } from "../../system/markdown/file";
 import { pathFrom } from "../../system/paths";
-import { fieldOf, grantsWork, type Mail, mailPlaces, readMail } from "./notice";
-import { mailStem, mailText, nameOf } from "./record";
+import { deliver, fieldOf, grantsWork, type Mail, mailPlaces, moveToTray, readMail } from "./notice";
 import { robotFolder, robotsIn, rolesOf } from "./robots";
 import type { Actor, Role } from "./rules";
-import { type Task, taskFile } from "./task";
-import { deliver, moveToTray } from "./trays";
+import { mailStem, mailText, nameOf, type Task, taskFile } from "./task";
 
 export type EventType = `task.${"completed" | "verified" | "failed" | "blocked" | "returned" | "reassigned"}`;
 

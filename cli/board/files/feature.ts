@@ -1,3 +1,6 @@
+import fs from "node:fs";
+import path from "node:path";
+import { digest } from "../../system/digest";
 import { asFailure } from "../../system/errors";
 import type { Feature, Status } from "../../tasks/feature";
 import { isNameFor, type TaskPlace, taskPlaces } from "./find";
@@ -12,6 +15,8 @@ const STATUS_OF: Record<State, Status> = {
   failed: "failed",
   archived: "passing",
 };
+
+const indexes = new WeakMap<readonly TaskPlace[], Map<string, TaskPlace[]>>();
 
 export interface UnreadableTask {
   place: TaskPlace;
@@ -38,11 +43,6 @@ export function readBoard(root: string): Board {
     }
   }
   return board;
-}
-
-/** Archived with the work given up, and not accepted. */
-export function isCancelled({ state, closure }: Task): boolean {
-  return state === "archived" && /^(cancell?ed|terminated)/i.test(closure ?? "");
 }
 
 /** `places` are those among which its dependencies are looked for. */
@@ -72,7 +72,22 @@ export function dependenciesOf(task: Task, places: readonly TaskPlace[]): string
   return [...new Set(ids)];
 }
 
-const indexes = new WeakMap<readonly TaskPlace[], Map<string, TaskPlace[]>>();
+/** From the task's folder. The name holds all that the receipt is for, so one look says whether there is one. */
+export function receiptName({ attempt, criteria, tier, type }: Task): string {
+  return `logs/receipt-${digest([attempt, criteria, tier, type])}.json`;
+}
+
+/** `archived` proves nothing: the task may have been called off, or closed with no receipt. */
+export function detailedState(task: Task): Exclude<Task["state"], "archived"> | "verified" | "claimed" | "cancelled" {
+  if (task.state !== "archived") return task.state;
+  if (isCancelled(task)) return "cancelled";
+  return fs.existsSync(path.join(task.folder, receiptName(task))) ? "verified" : "claimed";
+}
+
+/** Archived with the work given up, and not accepted. */
+function isCancelled({ state, closure }: Task): boolean {
+  return state === "archived" && /^(cancell?ed|terminated)/i.test(closure ?? "");
+}
 
 /** Made once for a board, or resolving all its dependencies would take quadratic time. */
 function byNumber(places: readonly TaskPlace[]): Map<string, TaskPlace[]> {

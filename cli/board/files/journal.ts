@@ -8,20 +8,19 @@ import type { Markdown } from "../../system/markdown/markdown";
 import { type NoticeFields, placeNotice } from "./dispatch";
 import { type EventType, type Payload, sendEvent } from "./events";
 import type { TaskPlace } from "./find";
-import { attemptOf } from "./record";
 import { robotsIn } from "./robots";
 import type { Actor, State } from "./rules";
-import { parseTask, readTask, type Task, taskFile } from "./task";
+import { attemptOf, parseTask, readTask, type Task, taskFile } from "./task";
 
 /** What follows from a move once task.md says that it was made. */
-export interface Sequel {
+export interface MoveEffects {
   at: string;
   actor: Actor;
   notice?: NoticeFields;
   event?: { type: EventType; payload: Payload };
 }
 
-interface Journal extends Sequel {
+interface Journal extends MoveEffects {
   version: 1;
   from: State;
   previousAssignee: string | undefined;
@@ -45,8 +44,8 @@ export function withTask<T>(root: string, place: TaskPlace, step: (task: Task) =
  * Makes a move, inside `withTask`. Writing task.md is the moment at which it happens: the journal, written before,
  * says what is then left to do, and each of those steps is safe to take again.
  */
-export function commitMove(root: string, task: Task, file: Markdown, sequel: Sequel): Task {
-  const journal: Journal = { version: 1, from: task.state, previousAssignee: task.assignee, ...sequel };
+export function commitMove(root: string, task: Task, file: Markdown, effects: MoveEffects): Task {
+  const journal: Journal = { version: 1, from: task.state, previousAssignee: task.assignee, ...effects };
   const moved = parseTask(task, file);
   writeFile(journalFile(task), JSON.stringify(journal));
   editMarkdown(taskFile(task), () => file);

@@ -24,7 +24,7 @@ export const add: BoardAction = async (verb, root) => {
 };
 
 export const fail: BoardAction = async (verb, root) => {
-  const { failTask } = await import("../../board/work-moves");
+  const { failTask } = await import("../../board/actions");
   return perform(verb, (session) => failTask(root, session, verb.args[0], verb.opts().reason), {
     text: ({ feature }, session) => [
       `${feature.id} is now failed. The planner assigns it again, or cancels it.`,
@@ -34,14 +34,14 @@ export const fail: BoardAction = async (verb, root) => {
 };
 
 export const deprecate: BoardAction = async (verb, root) => {
-  const { cancelTask } = await import("../../board/plan-moves");
+  const { cancelTask } = await import("../../board/actions");
   return perform(verb, (session) => cancelTask(root, session, verb.args[0] ?? "", verb.opts().reason), {
     text: ({ feature }, session) => [`${feature.id} is archived as cancelled.`, nextStep(command(session, "status"))],
   });
 };
 
 export const note: BoardAction = async (verb, root) => {
-  const { noteOnTask } = await import("../../board/work-moves");
+  const { noteOnTask } = await import("../../board/actions");
   return perform(verb, (session) => noteOnTask(root, session, verb.opts().feature, verb.args.join(" ")), {
     text: ({ feature }, session) => [`Noted on ${brief(feature, 200)}.`, nextStep(command(session, "next"))],
   });

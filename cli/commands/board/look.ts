@@ -1,5 +1,5 @@
 import * as look from "../../board/look";
-import { STANDINGS } from "../../board/survey";
+import { STATE_LABELS } from "../../board/view";
 import type { ListOptions } from "../../features/look";
 import { brief, someOf } from "../../system/text";
 import { problemLines } from "../render/backlog";
@@ -52,7 +52,7 @@ export const show: BoardAction = (verb, root) =>
     text: ({ feature: task, dependants, pending, report, conclusion, next }) => [
       `${bold(brief(task.id, 200))}: ${brief(task.description, 2000)}`,
       [
-        task.standing === task.state ? task.state : `${task.state} (${STANDINGS[task.standing]})`,
+        task.standing === task.state ? task.state : `${task.state} (${STATE_LABELS[task.standing]})`,
         `${task.tier} tier`,
         `P${task.priority}`,
         task.assignee ? brief(task.assignee) : [],

@@ -1,7 +1,7 @@
 import type { Session } from "../../project/session";
 import { brief } from "../../system/text";
 import type { GraphProblem } from "../../tasks/graph";
-import type { LogEntry } from "../../tasks/log-line";
+import type { LogEntry } from "../../tasks/log";
 import type { Waiting } from "../../tasks/order";
 import type { TaskHistory } from "../../tasks/task-history";
 import { command, type Lines, section } from "./style";

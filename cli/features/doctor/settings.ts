@@ -1,8 +1,8 @@
 import { readConfig } from "../../project/config";
-import type { Subject, Symptom } from "../../project/findings";
+import type { FixableFinding, ListState } from "../../project/findings";
 import { settingWarnings } from "../../providers/setting-warnings";
 
-export function settings({ project }: Subject): Symptom[] {
+export function checkSettings({ project }: ListState): FixableFinding[] {
   return settingWarnings(project, readConfig(project)).map((message) => ({
     kind: "unknown-setting",
     severity: "warning",

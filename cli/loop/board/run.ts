@@ -5,8 +5,7 @@ import { finishMove, withTask } from "../../board/files/journal";
 import { actorOf } from "../../board/files/robots";
 import { type Actor, requireRole } from "../../board/files/rules";
 import type { Task } from "../../board/files/task";
-import { isFor, type Pending, pendingIn } from "../../board/pending";
-import { survey } from "../../board/survey";
+import { isFor, type Pending, pendingIn, viewBoard } from "../../board/view";
 import { SCRATCH, scratchOf } from "../../board/work-folder";
 import { readConfig } from "../../project/config";
 import { projectAt } from "../../project/project";
@@ -32,9 +31,9 @@ export async function runBoard(root: string, session: Session, options: RunOptio
   const run = openRun(home, readConfig(home), options, emit);
   const queue = new Queue(run, only);
   const wanted = (): Pending[] =>
-    pendingIn(survey(root)).filter((each) => (only ? each.id === only : !actor.name || isFor(actor, each)));
+    pendingIn(viewBoard(root)).filter((each) => (only ? each.id === only : !actor.name || isFor(actor, each)));
   const asked = new Set(wanted().map(({ id }) => id));
-  const reviewed = survey(root).entries.flatMap(({ view }) => (asked.has(view.id) && !actor.name ? view : []));
+  const reviewed = viewBoard(root).entries.flatMap(({ view }) => (asked.has(view.id) && !actor.name ? view : []));
   emit({
     type: "start",
     implementer: run.implementer.name,

@@ -1,14 +1,12 @@
 import { type Audited, audit } from "../../board/audit";
 import { done } from "../../board/done";
-import { assign } from "../../board/files/assign";
 import { readReceipt } from "../../board/files/audits";
 import { dispatchesOf, isForThisAttempt } from "../../board/files/dispatch";
 import { finishMove } from "../../board/files/journal";
-import { start, submit } from "../../board/files/moves";
-import { RECORD } from "../../board/files/record";
+import { assign, start, submit } from "../../board/files/moves";
 import { latestReport } from "../../board/files/report";
 import { actorOf } from "../../board/files/robots";
-import type { Task } from "../../board/files/task";
+import { RECORD, type Task } from "../../board/files/task";
 import { fixedTerms, presentTerms } from "../../board/files/terms";
 import { caseOf } from "../../board/judge";
 import { changedTerms } from "../../gate/guard/terms";

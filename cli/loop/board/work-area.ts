@@ -1,9 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { AUDITS_FILE } from "../../board/files/audits";
-import { attemptFolder } from "../../board/files/record";
 import { latestReport, TERMS_FILE } from "../../board/files/report";
-import { TASK, type Task } from "../../board/files/task";
+import { attemptFolder, TASK, type Task } from "../../board/files/task";
 import { scratchOf } from "../../board/work-folder";
 import { ROBOTS } from "../../project/layouts/ocws";
 import { readText, writeFile } from "../../system/files";

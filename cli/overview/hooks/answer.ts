@@ -1,11 +1,16 @@
 import path from "node:path";
 import * as z from "zod/mini";
 import type { Session } from "../../project/session";
+import { Failure } from "../../system/errors";
 import { realPath } from "../../system/paths";
-import { inputSchema } from "./input";
+import { brief, clip } from "../../system/text";
+import { LAYOUTS } from "../layouts";
+import { type Input, inputSchema } from "./input";
 import { refusal } from "./pre-tool-use";
-import { briefing } from "./session-start";
 import { reminder } from "./stop";
+
+/** Claude Code turns anything longer than 10,000 characters into a file and a short preview. */
+const MAX_CONTEXT = 9_900;
 
 /** The answer to one of Claude Code's hooks, in its own JSON. `undefined` where there is nothing to say. */
 export async function answerHook(
@@ -16,7 +21,7 @@ export async function answerHook(
   const input = z.parse(inputSchema, given);
   const session = from.with({ cwd: realPath(path.resolve(from.cwd, input.cwd)) });
   if (event === "session-start") {
-    const additionalContext = await briefing(session, input);
+    const additionalContext = await startContext(session, input);
     return additionalContext ? { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext } } : undefined;
   }
   if (event === "pre-tool-use") {
@@ -27,4 +32,17 @@ export async function answerHook(
   if (event !== "stop") throw new Error("The event must be session-start, pre-tool-use or stop.");
   const reason = reminder(session, input);
   return reason ? { decision: "block", reason } : undefined;
+}
+
+/** The context, or why there is none where there should be. */
+async function startContext(session: Session, { host }: Input): Promise<string | undefined> {
+  const options = { host, direct: host?.direct };
+  if (!LAYOUTS.some(({ detect }) => detect({ ...options, session, budget: MAX_CONTEXT }))) return undefined;
+  try {
+    const { context } = await import("../context");
+    return clip((await context(session, options)).text, MAX_CONTEXT);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    return `foreman: ${brief(error.message, 600)} ${brief(error.remedy, 600)}`;
+  }
 }

@@ -1,8 +1,6 @@
 import path from "node:path";
 import { boardBacklog } from "../../board/report";
-import { featureBacklog } from "../../features/report/features";
-import { progressOf } from "../../features/report/progress";
-import { screenshotsOf } from "../../features/report/screenshots";
+import { featureBacklog } from "../../features/report";
 import { type Finding, unreadable } from "../../project/findings";
 import { findOcwsRoot } from "../../project/layouts/ocws";
 import { findTeamRoot } from "../../project/layouts/team";
@@ -10,12 +8,13 @@ import { findStreamsRoot } from "../../project/layouts/workstreams";
 import { findProject } from "../../project/project";
 import type { Session } from "../../project/session";
 import { shellWord } from "../../system/text";
-import { type Need, type Report, type Salvage, STATES } from "../../tasks/report-model";
+import { type Need, type Report, STATES, type TryRead } from "../../tasks/report-model";
 import { listTeam } from "../../team/list";
-import { listStreams } from "../../workstreams/list";
-import type { StreamView } from "../../workstreams/report";
+import { listStreams, type StreamView } from "../../workstreams/list";
 import { doctor } from "../doctor";
-import { noLayout } from "../no-layout";
+import { noLayout } from "../layouts";
+import { progressOf } from "./progress";
+import { screenshotsOf } from "./screenshots";
 
 const URGENCY: readonly Need["kind"][] = ["error", ...STATES];
 
@@ -31,7 +30,7 @@ export async function gatherReport(session: Session): Promise<Report> {
   const { cwd } = session;
   const root = reportRoot(session);
   const faults: Finding[] = [];
-  const salvage: Salvage = async (read) => {
+  const tryRead: TryRead = async (read) => {
     try {
       return await read();
     } catch (error) {
@@ -42,11 +41,11 @@ export async function gatherReport(session: Session): Promise<Report> {
 
   const board = findOcwsRoot(cwd);
   const backlogs = [
-    findProject(cwd) && (await salvage(() => featureBacklog(session, salvage))),
-    board && (await salvage(() => boardBacklog(board, salvage))),
+    findProject(cwd) && (await tryRead(() => featureBacklog(session, tryRead))),
+    board && (await tryRead(() => boardBacklog(board, tryRead))),
   ].flatMap((backlog) => backlog || []);
-  const streams = (findStreamsRoot(cwd) && (await salvage(() => listStreams(session).streams))) || [];
-  const members = (findTeamRoot(cwd) && (await salvage(() => listTeam(session).members))) || [];
+  const streams = (findStreamsRoot(cwd) && (await tryRead(() => listStreams(session).streams))) || [];
+  const members = (findTeamRoot(cwd) && (await tryRead(() => listTeam(session).members))) || [];
   const { findings } = await doctor(session, {});
   const errors = new Map(
     [...faults, ...findings].flatMap((finding) => (finding.severity === "error" ? [[finding.message, finding]] : [])),

@@ -1,9 +1,10 @@
+import fs from "node:fs";
 import path from "node:path";
-import { gitList, resolveCommit, tryGit } from "../../system/git";
+import { findRepository, gitList, resolveCommit, tryGit } from "../../system/git";
 import { pathFrom, staysWithin } from "../../system/paths";
-import type { Project } from "../project";
+import { findProject, type Project } from "../project";
 import { ROBOTS } from "./ocws";
-import { FEEDBACK_LOG, findTeamRoot, hasSouls, SHARED, souledFolders } from "./team";
+import { agentFolders, FEEDBACK_LOG, findTeamRoot, hasAgents, SHARED } from "./team";
 import { findStreamsRoot } from "./workstreams";
 
 const STREAM_PROJECT = "(?:[^/]+/)?projects/(?:[^/]+/){0,5}";
@@ -12,14 +13,6 @@ const STREAM_FILE = "(?:BRIEF|STATUS|MEMORY|DECISIONS|STAKEHOLDERS|RESOURCES|SES
 const HOME = `(?:${ROBOTS}/[^/]+/)?`;
 const PERSONAL = "(?:memory|private)/.+\\.md";
 const SOULS = ["SOUL.md", "agents/*/SOUL.md"];
-
-/** Some of a layout's files, by their path from its root. None is code, so that none can hide among them. */
-interface Group {
-  findRoot: (folder: string) => string | undefined;
-  files: (root: string) => string[];
-  /** For names that any project may use: the globs of what makes the folder such a layout. */
-  marks?: string[];
-}
 
 const GROUPS: readonly Group[] = [
   {
@@ -46,20 +39,16 @@ const GROUPS: readonly Group[] = [
   { findRoot: findTeamRoot, files: teamFiles, marks: SOULS },
 ];
 
-/** Where no agent has a soul, AGENTS.md and the rest of memory/ are the project's own work. */
-function teamFiles(root: string): string[] {
-  if (!hasSouls(root)) return [];
-  const homes = souledFolders(root).map((folder) => folder.replace(/[^\w/-]/g, "\\$&"));
-  return [
-    "(?:SOUL|IDENTITY|USER|AGENTS|HEARTBEAT|TOOLS)\\.md",
-    `${SHARED}/.+\\.md`,
-    PERSONAL,
-    ...homes.map((home) => `${home}/(?:[^/]+\\.md|${PERSONAL})`),
-  ];
-}
-
 /** The file that names a lock's owner, there for a moment. */
 const LOCK = /(^|\/)\.[^/]+\.lock[^/]*\/[0-9a-f]+-\d+-\d+$/;
+
+/** Some of a layout's files, by their path from its root. None is code, so that none can hide among them. */
+interface Group {
+  findRoot: (folder: string) => string | undefined;
+  files: (root: string) => string[];
+  /** For names that any project may use: the globs of what makes the folder such a layout. */
+  marks?: string[];
+}
 
 type Filter = (file: string) => boolean;
 
@@ -71,6 +60,30 @@ export function memoryFilter(project: Project): Filter {
     filters ??= GROUPS.flatMap((group) => groupFilter(project, group) ?? []);
     return filters.some((holds) => holds(file));
   };
+}
+
+/**
+ * Where memory is kept for a folder: in its team, or else in its project. A linked worktree comes and goes and lacks
+ * what is not committed, so it shares the memory of the main one.
+ */
+export function findMemoryRoot(folder: string): string | undefined {
+  const root = findTeamRoot(folder) ?? findProject(folder)?.root;
+  const repository = root === undefined ? undefined : findRepository(root);
+  if (!root || !repository || repository.gitDir === repository.commonDir) return root;
+  const main = path.join(path.dirname(repository.commonDir), path.relative(repository.top, root));
+  return path.basename(repository.commonDir) === ".git" && fs.existsSync(main) ? (findTeamRoot(main) ?? main) : root;
+}
+
+/** Where no agent has a soul, AGENTS.md and the rest of memory/ are the project's own work. */
+function teamFiles(root: string): string[] {
+  if (!hasAgents(root)) return [];
+  const homes = agentFolders(root).map((folder) => folder.replace(/[^\w/-]/g, "\\$&"));
+  return [
+    "(?:SOUL|IDENTITY|USER|AGENTS|HEARTBEAT|TOOLS)\\.md",
+    `${SHARED}/.+\\.md`,
+    PERSONAL,
+    ...homes.map((home) => `${home}/(?:[^/]+\\.md|${PERSONAL})`),
+  ];
 }
 
 function groupFilter(project: Project, { findRoot, files, marks }: Group): Filter | undefined {

@@ -10,14 +10,14 @@ export const FEEDBACK_LOG = `${SHARED}/FEEDBACK-LOG.md`;
 const has = (parent: string, name: string): boolean => fs.existsSync(path.join(parent, name));
 
 /** Whether agents live here. A project that only remembers has a feedback log, and no souls. */
-export function hasSouls(root: string): boolean {
+export function hasAgents(root: string): boolean {
   return (
     has(root, "SOUL.md") || subfolders(path.join(root, "agents")).some((name) => has(root, `agents/${name}/SOUL.md`))
   );
 }
 
 /** The folders of the agents below a root, as paths from it. */
-export function souledFolders(root: string): string[] {
+export function agentFolders(root: string): string[] {
   const agents = subfolders(path.join(root, "agents")).map((name) => `agents/${name}`);
   const workspaces = subfolders(root).filter((name) => name.startsWith("workspace-"));
   return [...agents, ...workspaces].filter((folder) => has(root, `${folder}/SOUL.md`));
@@ -33,7 +33,7 @@ export function findTeamRoot(folder: string): string | undefined {
 function findAgentsRoot(folder: string): string | undefined {
   const all = ancestors(folder);
   const isRoot = (each: string): boolean =>
-    has(each, FEEDBACK_LOG) || (has(each, "USER.md") && has(each, "AGENTS.md")) || hasSouls(each);
+    has(each, FEEDBACK_LOG) || (has(each, "USER.md") && has(each, "AGENTS.md")) || hasAgents(each);
 
   const member = all.findIndex((each) => path.basename(path.dirname(each)) === "agents" && has(each, "SOUL.md"));
   if (member >= 0) return all[member + 2];

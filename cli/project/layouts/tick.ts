@@ -7,14 +7,29 @@ const NAMES = ["tick.md", "TICK.md"];
 const BOARD_SIGN =
   /^\ufeff?(#{2,6}\s+[A-Z][A-Z\d]*-\d|[-*+]\s+\[[\sxX-]\]\s|next_id:|schema_version:|#{2,6}\s+\P{L}{0,4}([Tt][Oo] ?[Dd][Oo]|待办))/mu;
 
+/** The storage formats beside our own list. Each gives the name of its file in a folder that has one. */
+const FINDERS = {
+  tick: boardIn,
+} satisfies Record<string, (folder: string) => string | undefined>;
+
+export type BoardFormat = keyof typeof FINDERS;
+
 /** A project's board, by the name that it has on disk. */
 export function boardFile({ folder }: { folder: string }): string | undefined {
   const name = listFolder(folder).find((each) => each.toLowerCase() === "tick.md");
   return name && path.join(folder, name);
 }
 
+export function findBoard(folder: string): { format: BoardFormat; name: string } | undefined {
+  for (const format of Object.keys(FINDERS) as BoardFormat[]) {
+    const name = FINDERS[format](folder);
+    if (name !== undefined) return { format, name };
+  }
+  return undefined;
+}
+
 /** The name of the board that a folder has for a backlog. A page that only shares the name is none. */
-export function boardIn(folder: string): string | undefined {
+function boardIn(folder: string): string | undefined {
   const file = NAMES.some((name) => fs.existsSync(path.join(folder, name))) && boardFile({ folder });
   const isBoard = file && fs.statSync(file).isFile() && BOARD_SIGN.test(fs.readFileSync(file, "utf8"));
   return isBoard ? path.basename(file) : undefined;

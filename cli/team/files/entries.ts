@@ -1,6 +1,11 @@
+import path from "node:path";
+import { asFailure, Failure } from "../../system/errors";
+import { listFolder, subfolders } from "../../system/files";
+import { readMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
 import { BULLET } from "../../system/markdown/parse";
 import { inert, inline, itemText } from "../../system/markdown/values";
+import { pathFrom } from "../../system/paths";
 import { oneLine } from "../../system/text";
 
 const DAY = /\d{4}-\d\d-\d\d/;
@@ -16,6 +21,11 @@ const SHELVES = {
 export interface Entry {
   text: string;
   line: number;
+}
+
+export interface Note extends Entry {
+  /** From the team's root. */
+  file: string;
 }
 
 export function entriesIn(file: Markdown): Entry[] {
@@ -39,7 +49,7 @@ export function entriesIn(file: Markdown): Entry[] {
   return entries;
 }
 
-/** What an entry says, whenever and by whomever. Signs inside it count: `> 3` is not `< 3`. */
+/** What an entry says, whenever and by whomever. CallerHints inside it count: `> 3` is not `< 3`. */
 export function gist(entry: string): string {
   let said = inline(entry).replace(SIGNATURE, "");
   while (DATED.test(said)) said = said.replace(DATED, "");
@@ -85,6 +95,34 @@ export function withCorrection(file: Markdown, text: string, day: string, by: st
   if (!outermost) return appendItem(file, `${day}: ${inline(signed)}`);
   if (above.every((each) => each.title === day)) return appendItem(file, inert(signed));
   return appendItem(file.append([...gapAfter(file), `${"#".repeat(outermost.level)} ${day}`]), inert(signed));
+}
+
+export function markdownIn(folder: string): string[] {
+  return listFolder(folder).flatMap((name) => (/^[^.].*\.md$/i.test(name) ? path.join(folder, name) : []));
+}
+
+export function markdownBelow(folder: string): string[] {
+  return [...markdownIn(folder), ...subfolders(folder).flatMap((name) => markdownBelow(path.join(folder, name)))];
+}
+
+/** The day in a daily log's name. */
+export function dayOfLog(file: string): string | undefined {
+  return /^\d{4}-\d\d-\d\d/.exec(path.basename(file))?.[0];
+}
+
+/** One file that cannot be read does not hide the others. */
+export function readNotes(root: string, files: readonly string[], warn: (message: string) => void): Note[] {
+  return files.flatMap((each) => {
+    const file = pathFrom(root, each);
+    try {
+      const content = readMarkdown(each, file);
+      return content ? entriesIn(content).map((entry) => ({ file, ...entry })) : [];
+    } catch (error) {
+      const { message } = asFailure(error);
+      warn(`Warning: ${error instanceof Failure ? message : `${file} cannot be read.`} It is left out.`);
+      return [];
+    }
+  });
 }
 
 function appendItem(file: Markdown, item: string): Markdown {

@@ -4,31 +4,10 @@ import picomatch from "picomatch";
 import { unlessMissing } from "../../system/errors";
 import { listFolder } from "../../system/files";
 import { pathFrom, staysWithin } from "../../system/paths";
-import { userZone } from "./days";
 import type { Member, Team } from "./members";
 
 const HOUR = 3_600_000;
 const GLOB = /[*?[{]/;
-
-/** What a member should know before it trusts the files that it reads. */
-export async function inputWarnings(team: Team, member: Member): Promise<string[]> {
-  const warnings: string[] = [];
-  for (const input of member.reads.filter((each) => staysWithin(team.root, each))) {
-    const writers = writersOf(team, input).filter(({ name }) => name !== member.name);
-    const written = lastWritten(team.root, [input]);
-    if (written === undefined) {
-      warnings.push(`Your input ${input} is empty or missing${writers[0] ? `; ${writers[0].name} writes it` : ""}.`);
-      continue;
-    }
-    for (const { name, schedule } of writers) {
-      if (!schedule) continue;
-      const due = (await import("./schedule")).requireSchedule(schedule, userZone(team.root)).lastDue();
-      if (written < due)
-        warnings.push(`Your input ${input} is stale: it was written ${ago(written)}, and ${name} was due ${ago(due)}.`);
-    }
-  }
-  return warnings;
-}
 
 export function writersOf({ members }: Team, file: string): Member[] {
   return members.filter(({ writes }) => writes.some((each) => overlap(each, file)));
@@ -36,11 +15,11 @@ export function writersOf({ members }: Team, file: string): Member[] {
 
 /** Whether two paths or globs are the same, or one takes in the other. */
 export function overlap(one: string, other: string): boolean {
-  return takesIn(one, other) || takesIn(other, one);
+  return covers(one, other) || covers(other, one);
 }
 
 /** Whether a file is the one that is listed, lies in that folder, or matches that glob. */
-export function takesIn(listed: string, file: string): boolean {
+export function covers(listed: string, file: string): boolean {
   const [wanted = "", name = ""] = [listed, file].map((each) => path.posix.join(".", each, "."));
   if (wanted === "." || `${name}/`.startsWith(`${wanted}/`)) return true;
   return GLOB.test(wanted) && picomatch.isMatch(name, [wanted, `${wanted}/**`], { dot: true });
@@ -49,7 +28,7 @@ export function takesIn(listed: string, file: string): boolean {
 /** The time of the newest file that is not empty, at or below any of these paths. */
 export function lastWritten(root: string, paths: readonly string[]): number | undefined {
   const times = (file: string, stat: typeof fs.statSync): number[] => {
-    const isListed = (): boolean => paths.some((each) => takesIn(each, pathFrom(root, file)));
+    const isListed = (): boolean => paths.some((each) => covers(each, pathFrom(root, file)));
     const found = unlessMissing(() => stat(file));
     if (!found?.isDirectory()) return found?.isFile() && found.size > 0 && isListed() ? [found.mtimeMs] : [];
     const names = listFolder(file).filter((name) => !name.startsWith("."));

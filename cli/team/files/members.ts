@@ -7,6 +7,7 @@ import { projectAt } from "../../project/project";
 import { Failure } from "../../system/errors";
 import { subfolders } from "../../system/files";
 import { readMarkdown } from "../../system/markdown/file";
+import { realPath, staysWithin } from "../../system/paths";
 import { closest } from "../../system/text";
 
 /** What OpenClaw calls the agent that lives at a workspace's root. */
@@ -27,6 +28,14 @@ export interface Team {
   root: string;
   config: Config;
   members: Member[];
+}
+
+export interface CallerHints {
+  /** `--as`, or FOREMAN_AGENT. */
+  agent?: string | undefined;
+  cwd: string;
+  /** The folder that a host keeps for this agent. */
+  workspace?: string | undefined;
 }
 
 export function requireTeam(folder: string): Team {
@@ -79,4 +88,13 @@ export function requireMember(team: Team, given: string): Member {
     ? `Did you mean ${near}?`
     : "`foreman team list` shows the members, and `foreman team add` adds one.";
   throw new Failure("invalid", `The team has no member "${given}".`, remedy);
+}
+
+/** By its name, or else by its folder. The user works at the root too, so only a host can place the lead there. */
+export function callingMember(team: Team, { agent, cwd, workspace }: CallerHints): Member | undefined {
+  const named = agent === undefined ? undefined : findMember(team, agent);
+  if (named || (agent !== undefined && workspace === undefined)) return named;
+  return team.members.find(({ folder }) =>
+    folder === team.root ? folder === workspace : staysWithin(realPath(folder), workspace ?? cwd),
+  );
 }

@@ -2,7 +2,7 @@ import path from "node:path";
 import { pathFrom, realPath, staysWithin } from "../../system/paths";
 import type { Member, Team } from "./members";
 
-type Household = Pick<Team, "root" | "members">;
+type TeamFolders = Pick<Team, "root" | "members">;
 
 /** Who is looking. With no member, it is whoever keeps their memory at the root. */
 export interface Viewer {
@@ -27,7 +27,7 @@ const CREDENTIALS = /(^|\/)(\.|infra\.md$)/i;
  * Says why a file may not be shown, as the rest of a sentence that begins with its name, or `undefined` where it may.
  * Both the name that it is asked for by and the place that its links lead to must be allowed.
  */
-export function hiddenFrom(team: Household, { member, direct }: Viewer): (file: string) => string | undefined {
+export function hiddenFrom(team: TeamFolders, { member, direct }: Viewer): (file: string) => string | undefined {
   const root = realPath(team.root);
   const own = member?.folder ?? team.root;
   const linked = linkedMemory(team);
@@ -49,7 +49,7 @@ export function hiddenFrom(team: Household, { member, direct }: Viewer): (file: 
 }
 
 /** Whose soul or memory a path from the team's root is, if anyone's. */
-export function personalAt({ root, members }: Household, name: string): Personal | undefined {
+export function personalAt({ root, members }: TeamFolders, name: string): Personal | undefined {
   const inside = (folder: string): boolean => name.toLowerCase().startsWith(`${pathFrom(root, folder).toLowerCase()}/`);
   const homes = members.map(({ folder }) => folder).filter(inside);
   // Two folders may differ only in case, or be one folder by two spellings.
@@ -66,7 +66,7 @@ function isPrivate(name: string): boolean {
 }
 
 /** A memory that is kept elsewhere behind a link is still a memory there. */
-function linkedMemory({ root, members }: Household): { name: string; target: string }[] {
+function linkedMemory({ root, members }: TeamFolders): { name: string; target: string }[] {
   const realRoot = realPath(root);
   return [...new Set([root, ...members.map(({ folder }) => folder)])]
     .flatMap((home) => MEMORY_NAMES.map((name) => path.join(home, name)))

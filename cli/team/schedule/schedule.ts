@@ -1,17 +1,20 @@
 import path from "node:path";
 import type { Session } from "../../project/session";
 import { entryFile } from "../../system/bundle";
+import { findProgram } from "../../system/environment";
 import { Failure } from "../../system/errors";
 import { realPath } from "../../system/paths";
 import { shellWord } from "../../system/text";
 import { LEAD, type Member, requireTeam, type Team } from "../files/members";
-import { earlyReaders, type Shift, timetableOf } from "../files/order";
-import { crontabLine } from "./crontab";
+import { earlyReaders, type ScheduledMember, timetableOf } from "../files/timetable";
 import { agentId, jobKey, listAgents, listJobs, openclaw } from "./openclaw";
 
 const HOURLY = "0 * * * *";
 /** Enough where cron sends mail, since the report itself is printed. */
 const DO_NOTHING = "true";
+
+const SYSTEM_FOLDERS = ["/usr/bin", "/bin"];
+const PLAIN_FIELD = /^(?:[\d*,/-]|[a-z]{3})+$/i;
 
 export interface ScheduleOptions {
   apply?: boolean;
@@ -33,8 +36,8 @@ export interface Plan {
 export async function schedule(session: Session, options: ScheduleOptions): Promise<Plan> {
   const team = requireTeam(session.cwd);
   const timetable = timetableOf(team);
-  const { zone, shifts } = timetable;
-  if (shifts.length === 0 && !options.apply)
+  const { zone, scheduled } = timetable;
+  if (scheduled.length === 0 && !options.apply)
     throw new Failure(
       "invalid",
       "No member has a schedule.",
@@ -47,15 +50,17 @@ export async function schedule(session: Session, options: ScheduleOptions): Prom
   ];
   const watchdog = crontabLine(HOURLY, team.root, needs, [...foreman(), "doctor", "--notify", notify]);
   const commands = crontab
-    ? shifts.map((shift) => agentLine(team, shift, crontab))
-    : (options.apply ? await apply(session, team, shifts, zone) : registration(team, shifts, zone)).map(commandLine);
-  const members = shifts.map(({ member }) => member.name);
+    ? scheduled.map((entry) => agentLine(team, entry, crontab))
+    : (options.apply ? await apply(session, team, scheduled, zone) : registration(team, scheduled, zone)).map(
+        commandLine,
+      );
+  const members = scheduled.map(({ member }) => member.name);
   return { members, zone: zone ?? null, commands, watchdog, warnings: earlyReaders(team, timetable) };
 }
 
 /** Arguments for `openclaw`. `known` are the agents that it has already. */
-function registration(team: Team, shifts: Shift[], zone: string | undefined, known = [LEAD]): string[][] {
-  return shifts.flatMap(({ member, expression }) => {
+function registration(team: Team, scheduled: ScheduledMember[], zone: string | undefined, known = [LEAD]): string[][] {
+  return scheduled.flatMap(({ member, expression }) => {
     const id = agentId(member);
     const agent = ["agents", "add", id, "--workspace", member.folder, "--non-interactive"];
     const job = [
@@ -68,10 +73,15 @@ function registration(team: Team, shifts: Shift[], zone: string | undefined, kno
   });
 }
 
-async function apply(session: Session, team: Team, shifts: Shift[], zone: string | undefined): Promise<string[][]> {
+async function apply(
+  session: Session,
+  team: Team,
+  scheduled: ScheduledMember[],
+  zone: string | undefined,
+): Promise<string[][]> {
   const jobs = await listJobs(team.root);
   const agents = await listAgents(team.root);
-  for (const { member } of shifts) {
+  for (const { member } of scheduled) {
     const namesake = agents.find(({ id }) => id === agentId(member));
     if (namesake && ![member.folder, team.root].includes(realPath(namesake.workspace)))
       throw new Failure(
@@ -80,10 +90,10 @@ async function apply(session: Session, team: Team, shifts: Shift[], zone: string
         "Change that agent's workspace in OpenClaw, or give the member another name.",
       );
   }
-  const wanted = shifts.map(({ member }) => jobKey(team, member));
+  const wanted = scheduled.map(({ member }) => jobKey(team, member));
   const dropped = jobs.filter(({ declarationKey: key }) => key?.startsWith(jobKey(team)) && !wanted.includes(key));
   const known = agents.map(({ id }) => id);
-  const steps = [...registration(team, shifts, zone, known), ...dropped.map(({ id }) => ["cron", "rm", id])];
+  const steps = [...registration(team, scheduled, zone, known), ...dropped.map(({ id }) => ["cron", "rm", id])];
   for (const args of steps) {
     session.progress(commandLine(args.slice(0, args[2] === "--name" ? 4 : 3)));
     await openclaw(team.root, args);
@@ -91,7 +101,7 @@ async function apply(session: Session, team: Team, shifts: Shift[], zone: string
   return steps;
 }
 
-function agentLine(team: Team, { member, expression }: Shift, command: string): string {
+function agentLine(team: Team, { member, expression }: ScheduledMember, command: string): string {
   const words = ["env", `FOREMAN_AGENT=${member.name}`, "sh", "-c", `${command} "$0"`, prompt(team, member)];
   return crontabLine(expression, team.root, [programOf(command), "foreman"], words);
 }
@@ -115,4 +125,27 @@ function programOf(command: string): string {
 
 function commandLine(args: string[]): string {
   return ["openclaw", ...args].map(shellWord).join(" ");
+}
+
+/** `needs` names the programs that the command starts, as cron's own PATH holds next to nothing. */
+function crontabLine(expression: string, folder: string, needs: string[], command: string[]): string {
+  if (!expression.split(" ").every((field) => PLAIN_FIELD.test(field)))
+    throw new Failure("invalid", `crontab cannot read "${expression}".`, "Give a schedule without L, W, #, + or ?.");
+  const words = command.map(crontabWord).join(" ");
+  return `${expression} cd ${crontabWord(folder)} && PATH=${crontabWord(searchPath(needs, folder))} ${words}`;
+}
+
+/** Cron ends the command at a bare %, even in quotes, and takes a backslash before % or another as an escape. */
+function crontabWord(text: string): string {
+  if (/[\r\n]/.test(text))
+    throw new Failure("invalid", `A crontab line cannot hold ${JSON.stringify(text)}.`, "Take out the line break.");
+  return shellWord(text)
+    .replace(/\\(?=[\\%])/g, "\\''")
+    .replaceAll("%", "\\%");
+}
+
+function searchPath(programs: string[], cwd: string): string {
+  const needed = ["node", ...programs].map((name) => path.dirname(findProgram(name, cwd) ?? ""));
+  const folders = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.resolve(cwd, folder));
+  return [...new Set([...folders.filter((folder) => needed.includes(folder)), ...SYSTEM_FOLDERS])].join(":");
 }

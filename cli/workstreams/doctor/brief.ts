@@ -1,13 +1,15 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import type { Finding } from "../../project/findings";
+import { about, type Finding } from "../../project/findings";
+import { rethrowIfBug } from "../../system/errors";
 import type { Markdown } from "../../system/markdown/markdown";
 import { isUnset, itemText } from "../../system/markdown/values";
 import { secretIn } from "../../system/secrets";
-import { someOf } from "../../system/text";
+import { clip, shellWord, someOf } from "../../system/text";
+import type { PlacedWorkstream } from "../files/find";
 import { BRIEF } from "../files/labels";
-import { about, type Examined } from "./subject";
+import { aliasesOf, sharesThreads } from "../files/thread";
 
 const IDENTITY = ["project", "workstream", "owner", "created"] as const;
 /** Spares most briefs the search line by line: no key is shorter. */
@@ -16,7 +18,12 @@ const MARKED = /`([^`]+)`|\]\(<?([^)>]+)>?\)/g;
 /** A URL, a host's name, a pattern or a placeholder. */
 const NO_FILE = /^[a-z][\w+.-]+:|^(www\.|[\w.-]+\.(com|org|net|io|dev|ai|cn)(\/|$))|[*<{$@]/i;
 
-export function briefFindings(root: string, stream: Examined, brief: Markdown): Finding[] {
+export interface Binding {
+  stream: PlacedWorkstream;
+  threads: string[];
+}
+
+export function briefFindings(root: string, stream: PlacedWorkstream, brief: Markdown): Finding[] {
   const finding = about(`${stream.place}/BRIEF.md`);
   const findings = secretsIn(brief).map(({ line, what }) =>
     finding(
@@ -40,6 +47,40 @@ export function briefFindings(root: string, stream: Examined, brief: Markdown): 
     findings.push(finding("dead-reference", "warning", `refers to what is not there: ${someOf(dead)}.`, remedy));
   }
   return findings;
+}
+
+export function threadFindings({ stream, threads }: Binding): Finding[] {
+  const finding = about(`${stream.place}/BRIEF.md`);
+  const remedy = `Run \`foreman stream bind ${shellWord(stream.id)} --thread ID\`.`;
+  if (threads.length === 0) return [finding("missing-thread", "warning", "binds no thread.", remedy)];
+  return threads.flatMap((thread) => {
+    const fault = faultOf(thread, stream);
+    return fault ? finding("malformed-thread", "warning", `has a thread id that ${fault}.`, remedy) : [];
+  });
+}
+
+/** The threads that would find more than one workstream, whichever of its forms each brief holds. */
+export function duplicateThreads(bindings: readonly Binding[]): Finding[] {
+  const holders = new Map<string, PlacedWorkstream[]>();
+  for (const { stream, threads } of bindings) {
+    for (const thread of threads) holders.set(thread, [...(holders.get(thread) ?? []), stream]);
+  }
+  const findings = new Map<string, Finding>();
+  for (const thread of holders.keys()) {
+    const streams = [...new Set(aliasesOf(thread).flatMap((alias) => holders.get(alias) ?? []))];
+    const [first, second] = streams.sort((a, b) => (a.place < b.place ? -1 : 1));
+    if (!first || !second || mayShare(thread, first, streams)) continue;
+    const places = streams.map(({ place }) => place);
+    if (findings.has(places.join())) continue;
+    findings.set(places.join(), {
+      kind: "duplicate-thread",
+      severity: "error",
+      path: `${first.place}/BRIEF.md`,
+      message: `${secretIn(thread) ? "One thread" : clip(thread, 120)} is bound to ${someOf(places)}.`,
+      remedy: "Bind all but one to other threads: `foreman stream bind <project>/<name> --thread ID`.",
+    });
+  }
+  return [...findings.values()];
 }
 
 /** A dialect that has no such line lacks nothing, and a blank owner alone is how `stream new` says that there is none. */
@@ -79,4 +120,24 @@ function pathsIn(line: string): string[] {
     .filter(
       (each) => /\/|\.[a-z]\w{0,7}$/i.test(each) && !NO_FILE.test(each) && !isUnset(each) && !/^n\/a$/i.test(each),
     );
+}
+
+function faultOf(thread: string, { place }: PlacedWorkstream): string | undefined {
+  if (/^(thread_)?\d+$/.test(thread)) return undefined;
+  const [, platform, id = ""] = /^([a-z][a-z-]*):(\S.*)$/.exec(thread) ?? [];
+  if (!platform) return "is not <platform>:<id>, with the platform in lower case";
+  if (platform === "slack" && !/.\/./.test(id)) return "is not slack:<channel>/<timestamp>";
+  // In a container of workspaces, the path starts at the workspace.
+  const isElsewhere = platform === "claude-code" && id !== place && id !== place.replace(/^[^/]+\/(?=projects\/)/, "");
+  return isElsewhere ? "does not name its own folder" : undefined;
+}
+
+function mayShare(thread: string, { project }: PlacedWorkstream, streams: readonly PlacedWorkstream[]): boolean {
+  try {
+    return streams.every((each) => each.project === project) && sharesThreads(project, thread);
+  } catch (error) {
+    // The project's own checkup reports the file.
+    rethrowIfBug(error);
+    return false;
+  }
 }

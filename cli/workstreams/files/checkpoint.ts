@@ -4,22 +4,11 @@ import { today } from "../../system/dates";
 import { addEntry, entriesOf, linesUnder } from "../../system/markdown/list";
 import type { Line, Markdown } from "../../system/markdown/markdown";
 import { BULLET } from "../../system/markdown/parse";
-import { inert, inline, itemText } from "../../system/markdown/values";
-import { withDecision } from "./decisions";
+import { asValue, inert, inline, itemText } from "../../system/markdown/values";
+import { clip } from "../../system/text";
 import { editIn, readIn, withStream } from "./files";
 import type { Workstream } from "./find";
 import { languageOf, type Slot, WRITTEN, withSlot, wordsOf } from "./status";
-
-export interface Change {
-  phase?: string;
-  next?: string;
-  did?: string[];
-  /** They join those that it has, unless `unblock` clears those first. */
-  blockers?: string[];
-  unblock?: boolean;
-  notes?: string[];
-  decisions?: string[];
-}
 
 /** Where entries go when STATUS.md has no more room for them. */
 const HISTORY = "HISTORY.md";
@@ -30,8 +19,21 @@ const TITLES = {
   zh: { history: "# 历史记录", decisions: "# 决策记录" },
 };
 
+const MAX_TITLE = 60;
+
+export interface StatusUpdate {
+  phase?: string;
+  next?: string;
+  did?: string[];
+  /** They join those that it has, unless `unblock` clears those first. */
+  blockers?: string[];
+  unblock?: boolean;
+  notes?: string[];
+  decisions?: string[];
+}
+
 /** Records where a workstream stands, and returns its new STATUS.md. */
-export function checkpoint(stream: Workstream, change: Change): Markdown {
+export function checkpoint(stream: Workstream, change: StatusUpdate): Markdown {
   const day = today();
   return withStream(stream, () =>
     editIn(stream, "STATUS.md", (before) => {
@@ -58,7 +60,11 @@ export function checkpoint(stream: Workstream, change: Change): Markdown {
 }
 
 /** A STATUS.md after a change, and the entries that had to leave it. */
-export function changed(before: Markdown, change: Change, day: string): { status: Markdown; displaced: string[] } {
+export function changed(
+  before: Markdown,
+  change: StatusUpdate,
+  day: string,
+): { status: Markdown; displaced: string[] } {
   let status = before;
   const displaced: string[] = [];
   const displace = (slot: Slot, entries: string[]): void => {
@@ -97,6 +103,19 @@ export function changed(before: Markdown, change: Change, day: string): { status
   addWithinRoom("done", change.did);
   addWithinRoom("notes", change.notes);
   return { status, displaced };
+}
+
+/** Appends a decision in the form that the earlier ones have. */
+export function withDecision(file: Markdown, decision: string, day: string): Markdown {
+  const text = inline(decision);
+  const value = asValue(text, { wrapping: "", inFrontMatter: false });
+  const numbers = file.outline.sections.flatMap(({ title }) => /^D(\d+)\b/.exec(title)?.[1] ?? []).map(Number);
+  if (numbers.length > 0) return file.append(["", `## D${Math.max(...numbers) + 1} — ${text}`, `- date: ${day}`]);
+  if (file.field(["Decision"])?.line.text.startsWith("**"))
+    return file.append(["", `**Date:** ${day}`, `**Decision:** ${value}`]);
+  if (file.outline.lines.some((line) => /^- \d{4}-\d\d-\d\d /.test(line.text)))
+    return file.append([`- ${day} - ${text}`]);
+  return file.append(["", `## ${day} — ${clip(text, MAX_TITLE)}`, `- decision: ${value}`, "- status: active"]);
 }
 
 function movable(status: Markdown, slot: Slot): Line[] {

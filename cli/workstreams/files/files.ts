@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { Failure } from "../../system/errors";
+import { asFailure, Failure } from "../../system/errors";
 import { withLock } from "../../system/lock";
 import { editMarkdown, readMarkdown } from "../../system/markdown/file";
 import { Markdown } from "../../system/markdown/markdown";
@@ -29,4 +29,14 @@ export function withStream<T>({ id, folder, project }: Workstream, step: () => T
     if (fs.existsSync(folder)) return step();
     throw new Failure("refused", `${id} was moved just now.`, "`foreman stream list --all` shows where it is.");
   });
+}
+
+/** Runs a step, and returns what was wrong with a file in place of throwing it. */
+export function faultsOf(step: () => void): string[] {
+  try {
+    step();
+    return [];
+  } catch (error) {
+    return [asFailure(error).message];
+  }
 }

@@ -6,6 +6,8 @@ import { subfolders } from "../../system/files";
 import { isInside, pathFrom } from "../../system/paths";
 import { closest, shellWord, someOf } from "../../system/text";
 
+export const ARCHIVES = ["workstreams/archived", "archive", "archived-workstreams"];
+
 export interface StreamProject {
   /** Its path below `projects/`; for a workspace that is itself one project, its folder's name. */
   name: string;
@@ -23,7 +25,10 @@ export interface Workstream {
   archived: boolean;
 }
 
-export const ARCHIVES = ["workstreams/archived", "archive", "archived-workstreams"];
+/** A workstream, with its folder's path from the workspace's top. */
+export interface PlacedWorkstream extends Workstream {
+  place: string;
+}
 
 export function requireStreamsRoot(folder: string): string {
   const root = findStreamsRoot(folder);
@@ -64,7 +69,7 @@ export function workstreamsOf(project: StreamProject): Workstream[] {
 }
 
 /** The folder in which a project keeps its live workstreams. */
-export function liveShelf({ folder }: StreamProject): string {
+export function liveFolder({ folder }: StreamProject): string {
   return STREAM_FOLDERS.find((shelf) => fs.existsSync(path.join(folder, shelf))) ?? "workstreams";
 }
 

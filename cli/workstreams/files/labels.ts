@@ -23,4 +23,4 @@ export const STATUS = {
 } as const;
 
 /** Phases in which nobody is expected to be at work. */
-export const RESTING = /^(paused|backlog|已暂停|暂停|已完成)/i;
+export const INACTIVE = /^(paused|backlog|已暂停|暂停|已完成)/i;

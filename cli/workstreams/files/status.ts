@@ -30,14 +30,14 @@ const WORDS = {
 };
 export type Language = keyof typeof WORDS;
 
-export interface Standing {
+export interface StatusFields {
   phase: string | null;
   next: string | null;
   blockers: string[];
   updated: string | null;
 }
 
-export function standingOf(status: Markdown): Standing {
+export function statusFields(status: Markdown): StatusFields {
   const value = (slot: Slot): string | null => entriesOf(status, STATUS[slot]).join(" ") || null;
   const blockers = entriesOf(status, STATUS.blockers);
   return { phase: value("phase"), next: value("next"), blockers, updated: value("updated") };

@@ -4,11 +4,17 @@ import { dayOf } from "../../../system/dates";
 import { Failure } from "../../../system/errors";
 import { editJson, insertJson } from "../../../system/json-edit";
 import { maskSecrets } from "../../../system/secrets";
-import { oneLine } from "../../../system/text";
+import { oneLine, shellWord } from "../../../system/text";
 import { requireFeature } from "../../feature";
-import type { Editor, ListFile, NewFeature } from "../../format";
-import { parseList } from "./parse";
-import { type FeatureList, featureSchema, type StoredFeature } from "./schema";
+import type { Editor, Format, ListFile, NewFeature } from "../../format";
+import { type FeatureList, featureSchema, parseList, type StoredFeature } from "./schema";
+
+export const jsonFormat: Format = {
+  parse: parseList,
+  editor: (list) => new ListEditor(list),
+  showsClaims: false,
+  howToAddCommand: (id) => `\`foreman edit ${shellWord(id)} --run <command>\``,
+};
 
 /** Edits the list's text in place, so that only the lines concerned differ and two branches merge cleanly. */
 export class ListEditor implements Editor {

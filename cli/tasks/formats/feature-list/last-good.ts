@@ -4,7 +4,7 @@ import { lastGoodFile, type Place, type Project, withProjectLock } from "../../.
 import { Failure, succeeds, unlessMissing } from "../../../system/errors";
 import { writeFile } from "../../../system/files";
 import { git, gitList, resolveCommit, tryGit } from "../../../system/git";
-import { parseList } from "./parse";
+import { parseList } from "./schema";
 
 /** Scaffolders empty their target folder, so what is not committed yet is also kept inside .git. */
 function keptPlaces(project: Project): Place[] {

@@ -5,8 +5,7 @@ import { Failure, succeeds } from "../../../system/errors";
 import { editJson } from "../../../system/json";
 import { clip, someOf } from "../../../system/text";
 import type { Status } from "../../feature";
-import { parseList } from "./parse";
-import { featureSchema, type StoredFeature } from "./schema";
+import { featureSchema, parseList, type StoredFeature } from "./schema";
 
 export interface Sides {
   base?: string;

@@ -1,19 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import { Failure } from "../../../system/errors";
+import { requireFewFeatures } from "../../../system/limits";
 import { Markdown } from "../../../system/markdown/markdown";
 import { quoted } from "../../../system/markdown/values";
 import { maskSecrets } from "../../../system/secrets";
 import { oneLine } from "../../../system/text";
 import { ANONYMOUS, type Feature, requireFeature, type Status, sameName } from "../../feature";
-import type { Editor, ListFile } from "../../format";
+import type { Editor, Format, ListFile } from "../../format";
 import type { FeatureList, StoredFeature } from "../feature-list/schema";
-import { readTasks } from "./board";
-import { featuresOn, idOf } from "./features";
+import { featuresOn, goalOf, idOf, readTasks } from "./board";
 import { newId, withTask } from "./new-task";
-import { readHistory } from "./structured";
+import { withClaimant, withNote, withState } from "./plain";
+import { type Event, editAgentRow, editFence, editFrontMatter, readHistory, registeredName } from "./structured";
 import type { Task, TaskState } from "./task";
-import { withClaimant, withNote, withState } from "./write-plain";
-import { type Event, editAgentRow, editFence, editFrontMatter, registeredName } from "./write-structured";
 
 /** A board knows no failure, so a task that has failed waits, and its note says why. */
 const MOVES: Partial<Record<Status, { to: TaskState; action: string }>> = {
@@ -24,8 +23,24 @@ const MOVES: Partial<Record<Status, { to: TaskState; action: string }>> = {
   failed: { to: "blocked", action: "blocked" },
 };
 
+export const tickFormat: Format = {
+  parse(text, name) {
+    if (/^<{7} /m.test(text) && /^>{7} /m.test(text)) {
+      throw new Failure("invalid", `${name} holds an unresolved merge conflict.`, "Keep one side of each, by hand.");
+    }
+    const board = new Markdown(text);
+    const features = featuresOn(board);
+    requireFewFeatures(features.length, name);
+    return { features, metadata: { projectGoal: goalOf(board) } };
+  },
+  editor: (list, name, agent) => new BoardEditor(list, name, agent),
+  showsClaims: true,
+  howToAddCommand: (_, name) =>
+    `in ${name}, give the task the line "- run: \`<command>\`", and keep each present criterion as a "- [ ]" line`,
+};
+
 /** Makes on a board the edits that tick-md would, and leaves every other byte. */
-export class BoardEditor implements Editor {
+class BoardEditor implements Editor {
   readonly metadata: FeatureList["metadata"];
   private board: Markdown;
   private parsed: StoredFeature[] | undefined;

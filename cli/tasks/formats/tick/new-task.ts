@@ -2,11 +2,10 @@ import { Failure } from "../../../system/errors";
 import type { Markdown } from "../../../system/markdown/markdown";
 import { inline, quoted } from "../../../system/markdown/values";
 import type { Feature } from "../../feature";
-import { readTasks } from "./board";
+import { idOf, readTasks } from "./board";
 import { addRowLines, isChecklist } from "./checklist";
-import { idOf } from "./features";
+import { type Event, editFrontMatter, historyLines } from "./structured";
 import { PRIORITIES, type Task } from "./task";
-import { type Event, editFrontMatter, historyLines } from "./write-structured";
 
 const ID = /^([A-Z][A-Z\d]*)-(\d+)$/;
 

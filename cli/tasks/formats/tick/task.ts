@@ -35,7 +35,7 @@ export interface Entry extends Section {
 }
 
 export const PRIORITIES = ["urgent", "high", "medium", "low"] as const;
-const STATES: [TaskState, RegExp][] = [
+const STATE_WORDS: [TaskState, RegExp][] = [
   ["done", /^(done|completed?|已完成)/],
   ["in_progress", /^(in progress|进行中)/],
   ["review", /^(in )?review/],
@@ -47,7 +47,7 @@ const STATES: [TaskState, RegExp][] = [
 /** A word that is unknown leaves the task to do, so that it stays in sight. */
 export function stateOf(text = ""): TaskState {
   const key = labelKey(text).replace(/^\P{L}+/u, "");
-  return STATES.find(([, words]) => words.test(key))?.[0] ?? "todo";
+  return STATE_WORDS.find(([, words]) => words.test(key))?.[0] ?? "todo";
 }
 
 export function priorityOf(text = ""): TaskPriority | undefined {

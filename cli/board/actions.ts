@@ -1,0 +1,79 @@
+import path from "node:path";
+import type { Session } from "../project/session";
+import { Failure } from "../system/errors";
+import { listFolder } from "../system/files";
+import { isUnset } from "../system/markdown/values";
+import { oneLine, someOf } from "../system/text";
+import { requireBoard } from "./choose";
+import { requireTaskPlace, type TaskPlace } from "./files/find";
+import { addNote, assign, cancel, fail, submit } from "./files/moves";
+import { grantsWork, noticesOf, taskPlaceOf } from "./files/notice";
+import { actorOf, requireRobot, robotsIn } from "./files/robots";
+import type { Actor } from "./files/rules";
+import { type TaskResult, taskResult } from "./view";
+
+export function submitTask(
+  { cwd, agent }: Session,
+  id: string | undefined,
+  summary: string,
+): { feature: TaskResult; warnings: string[] } {
+  const root = requireBoard(cwd);
+  const actor = actorOf(root, agent);
+  const text = requireWords(summary, "-n", "what you made");
+  const feature = taskResult(root, submit(root, taskMeant(root, actor, id), actor, text));
+  const isEmpty = listFolder(path.join(root, feature.output)).length === 0;
+  return { feature, warnings: isEmpty ? [`${feature.output} is empty, so there is nothing to accept.`] : [] };
+}
+
+export function failTask(
+  root: string,
+  { agent }: Session,
+  id: string | undefined,
+  reason: string,
+): { feature: TaskResult } {
+  const actor = actorOf(root, agent);
+  const why = requireWords(reason, "-r", "what was tried, and what went wrong");
+  return { feature: taskResult(root, fail(root, taskMeant(root, actor, id), actor, why)) };
+}
+
+export function noteOnTask(
+  root: string,
+  { agent }: Session,
+  id: string | undefined,
+  words: string,
+): { feature: string; text: string } {
+  const actor = actorOf(root, agent);
+  const text = requireWords(words, "A note", "what the next reader should know");
+  return { feature: addNote(root, taskMeant(root, actor, id), actor, text).id, text };
+}
+
+export function assignTask({ cwd, agent }: Session, id: string, robot: string | undefined): { feature: TaskResult } {
+  const root = requireBoard(cwd);
+  const to = robot === undefined ? undefined : requireRobot(root, robot);
+  return { feature: taskResult(root, assign(root, requireTaskPlace(root, id), actorOf(root, agent), to)) };
+}
+
+export function cancelTask(root: string, { agent }: Session, id: string, reason = ""): { feature: TaskResult } {
+  const why = requireWords(reason, "-r", "why it is cancelled");
+  return { feature: taskResult(root, cancel(root, requireTaskPlace(root, id), actorOf(root, agent), why)) };
+}
+
+function requireWords(given: string, flag: string, what: string): string {
+  const text = oneLine(given);
+  if (isUnset(text)) throw new Failure("invalid", `${flag} needs some words.`, `Say ${what}.`);
+  return text;
+}
+
+/** The task named, or else the one that the caller is working on. */
+function taskMeant(root: string, { name }: Actor, id: string | undefined): TaskPlace {
+  if (id !== undefined) return requireTaskPlace(root, id);
+  const held = (name ? [name] : robotsIn(root)).flatMap((robot) => noticesOf(root, robot, ["working"]));
+  const [notice, ...others] = held.filter(grantsWork);
+  if (notice && others.length === 0) return taskPlaceOf(root, notice);
+  const tasks = someOf(held.map(({ taskId }) => taskId));
+  throw new Failure(
+    "invalid",
+    notice ? `Several tasks are in work: ${tasks}.` : "No task is in work.",
+    "Name the task.",
+  );
+}

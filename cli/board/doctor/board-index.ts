@@ -1,0 +1,45 @@
+import path from "node:path";
+import type { Finding } from "../../project/findings";
+import type { Feature } from "../../tasks/feature";
+import { featureOf } from "../files/feature";
+import { projectsIn, type TaskPlace, taskPlaces } from "../files/find";
+import { robotsIn } from "../files/robots";
+import type { State } from "../files/rules";
+import { readTask, TASK, type Task } from "../files/task";
+
+export type MakeFinding = (kind: string, severity: Finding["severity"], fault: string, remedy: string) => Finding;
+
+/** A board under examination. It keeps little of each task, since holding thousands of parsed files is slow. */
+export class BoardIndex {
+  readonly projects: string[];
+  readonly robots: string[];
+  readonly places: TaskPlace[];
+  /** The tasks that have been read, by id. The format's earliest form has no dependencies, and no infra.md. */
+  readonly seen = new Map<string, { place: TaskPlace; state: State; feature: Feature; isEarliestForm: boolean }>();
+
+  constructor(readonly root: string) {
+    this.projects = projectsIn(root);
+    this.robots = robotsIn(root);
+    this.places = taskPlaces(root, this.projects);
+  }
+
+  read(place: TaskPlace): Task {
+    const task = readTask(place);
+    const isEarliestForm = !task.file.field(TASK.dependency);
+    this.seen.set(task.id, { place, state: task.state, feature: featureOf(task, this.places), isEarliestForm });
+    return task;
+  }
+
+  pathOf({ folder }: TaskPlace): string {
+    return `${folder.slice(this.root.length + 1).replaceAll(path.sep, "/")}/task.md`;
+  }
+
+  about(task: TaskPlace): MakeFinding {
+    return about(this.pathOf(task), task.id);
+  }
+}
+
+/** Makes findings whose message begins with the name of what is at fault. */
+export function about(place: string, name = place): MakeFinding {
+  return (kind, severity, fault, remedy) => ({ kind, severity, path: place, message: `${name} ${fault}.`, remedy });
+}

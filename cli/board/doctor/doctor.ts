@@ -1,0 +1,54 @@
+import { checkSettings } from "../../features/doctor/settings";
+import { readConfig } from "../../project/config";
+import {
+  type DoctorCheck,
+  type DoctorRequest,
+  type FixableFinding,
+  ifReadable,
+  unreadable,
+} from "../../project/findings";
+import { PROJECTS, ROBOTS } from "../../project/layouts/ocws";
+import { projectAt } from "../../project/project";
+import { asFailure } from "../../system/errors";
+import type { TaskPlace } from "../files/find";
+import { BoardIndex } from "./board-index";
+import { infraFindings, nameFindings, projectFindings, roleFindings } from "./folders";
+import { Notices } from "./notices";
+import { dependencyFindings, resultFindings, stateFindings, stuckFindings } from "./tasks";
+
+/** Notices are gathered before the tasks are read, and what concerns several tasks comes after. */
+export function doctorChecks(root: string, { session, staleDays }: DoctorRequest): DoctorCheck[] {
+  const home = projectAt(root);
+  const tier = ifReadable(readConfig, home)?.tier;
+  const board = new BoardIndex(root);
+  const notices = new Notices(board);
+  const ofTask = (place: TaskPlace): FixableFinding[] => {
+    try {
+      const task = board.read(place);
+      return [
+        ...stateFindings(board, task),
+        ...stuckFindings(board, task, staleDays),
+        ...resultFindings(board, task, tier),
+        ...notices.against(task),
+      ];
+    } catch (error) {
+      const finding = unreadable(error, board.pathOf(place));
+      return [asFailure(error).code === "illegal-state" ? { ...finding, kind: "illegal-state" } : finding];
+    }
+  };
+  return [
+    { path: PROJECTS, run: () => nameFindings(board) },
+    ...board.projects.map((project) => ({
+      path: `${PROJECTS}/${project}`,
+      run: () => projectFindings(board, project),
+    })),
+    ...board.robots.flatMap((robot) => [
+      { path: `${ROBOTS}/${robot}`, run: () => roleFindings(board, robot) },
+      { path: `${ROBOTS}/${robot}`, run: () => notices.gather(robot) },
+    ]),
+    { path: PROJECTS, run: () => board.places.flatMap(ofTask) },
+    { path: PROJECTS, run: () => dependencyFindings(board) },
+    { path: PROJECTS, run: () => infraFindings(board) },
+    { path: home.config.name, run: () => checkSettings({ session, project: home }) },
+  ];
+}

@@ -1,0 +1,169 @@
+import { readConfig } from "../project/config";
+import { projectAt } from "../project/project";
+import type { Tier } from "../project/tiers";
+import { asFailure } from "../system/errors";
+import { pathFrom } from "../system/paths";
+import { count, shellWord, someOf } from "../system/text";
+import type { Feature } from "../tasks/feature";
+import { Order } from "../tasks/order";
+import { readAudits } from "./files/audits";
+import { detailedState, featureOf, readBoard } from "./files/feature";
+import { taskPlaces } from "./files/find";
+import { latestReport } from "./files/report";
+import { type Actor, MOVES, type Move, type State } from "./files/rules";
+import { attemptFolder, attemptOf, RECORD, type Task } from "./files/task";
+
+export const STATE_LABELS: Record<TaskView["standing"], string> = {
+  new: "new",
+  assigned: "assigned",
+  working: "working",
+  done: "done and not yet archived",
+  failed: "failed",
+  verified: "verified",
+  claimed: "claimed with no receipt",
+  cancelled: "cancelled",
+};
+
+export interface TaskView extends Feature {
+  tier: Tier;
+  verified: boolean;
+  state: State;
+  /** The state, with `archived` told apart by how it came about. */
+  standing: ReturnType<typeof detailedState>;
+  assignee: string | null;
+  attempt: string | null;
+  /** From the workspace's root. */
+  folder: string;
+}
+
+export interface BoardView {
+  entries: { task: Task; view: TaskView }[];
+  /** A message for each task that cannot be read. */
+  unreadable: string[];
+}
+
+/** The move that an unfinished task waits for. */
+export interface Pending {
+  id: string;
+  /** `null` where nobody can move it yet. */
+  move: Move | null;
+  detail: string;
+  assignee: string | null;
+}
+
+type Entry = BoardView["entries"][number];
+
+export type TaskResult = ReturnType<typeof taskResult>;
+
+/** The whole board, for the verbs that only look. */
+export function viewBoard(root: string): BoardView {
+  const { places, tasks, unreadable } = readBoard(root);
+  const { tier } = readConfig(projectAt(root));
+  const viewOf = (task: Task): TaskView => {
+    const standing = detailedState(task);
+    return {
+      ...featureOf(task, places),
+      tier: task.tier ?? tier,
+      verified: standing === "verified",
+      state: task.state,
+      standing,
+      assignee: task.assignee ?? null,
+      attempt: task.attempt ?? null,
+      folder: pathFrom(root, task.folder),
+    };
+  };
+  return {
+    entries: tasks.map((task) => ({ task, view: viewOf(task) })),
+    unreadable: unreadable.map(({ message }) => message),
+  };
+}
+
+/** Such as "3 tasks: 1 working, 2 verified". */
+export function describeBoard(views: readonly Pick<TaskView, "standing">[]): string {
+  const parts = Object.entries(STATE_LABELS).flatMap(([standing, label]) => {
+    const amount = views.filter((view) => view.standing === standing).length;
+    return amount > 0 ? `${amount} ${label}` : [];
+  });
+  return views.length === 0 ? "No tasks yet" : `${count(views.length, "task")}: ${parts.join(", ")}`;
+}
+
+/** Work in hand comes first, and then the more urgent. */
+export function pendingIn({ entries }: BoardView): Pending[] {
+  const order = new Order(entries.map(({ view }) => view));
+  const rank = ({ view }: Entry): number => view.priority - (view.state === "working" ? 10 : 0);
+  return entries
+    .filter(({ view }) => view.state !== "archived")
+    .sort((a, b) => rank(a) - rank(b))
+    .map((entry) => {
+      const [move, detail] = awaited(entry, order);
+      return { id: entry.view.id, move, detail, assignee: entry.view.assignee };
+    });
+}
+
+/** Whether the role matrix gives the move to this actor. */
+export function isFor({ name, roles }: Actor, { move, assignee }: Pending): boolean {
+  if (move === null || name === undefined) return move !== null;
+  const rule = MOVES[move];
+  const isTheirs = !("whose" in rule) || (rule.whose === "own") === (name === assignee);
+  return isTheirs && rule.by.some((role) => roles.includes(role));
+}
+
+/** The command for the first move that is the actor's. The owner is pointed to a robot's work only when none is left. */
+export function nextCommand(actor: Actor, pending: readonly Pending[]): string {
+  const mine = pending.filter((each) => isFor(actor, each));
+  const isExecution = ({ move }: Pending): boolean => move === "start" || move === "submit";
+  const first = (actor.name === undefined ? mine.find((each) => !isExecution(each)) : undefined) ?? mine[0];
+  const name = actor.name ?? (first && isExecution(first) ? first.assignee : null);
+  const as = name ? ` --as ${shellWord(name)}` : "";
+  if (!first?.move) {
+    if (!actor.roles.includes("sponsor")) return "nothing waits for you";
+    return `foreman add <slug> "<title>" --project <project> --accept "<criterion>"${as}`;
+  }
+  const call = `foreman ${MOVES[first.move].command} ${shellWord(first.id)}`;
+  if (first.move === "submit") return `once the work is in output/, ${call} -n "<summary>"${as}`;
+  return `${call}${first.move === "assign" ? " --auto" : ""}${as}`;
+}
+
+/** A task as the verbs that move it report it. No other task is read. */
+export function taskResult(root: string, task: Task) {
+  const path = pathFrom(root, task.folder);
+  return {
+    ...featureOf(task, task.dependencies.length > 0 ? taskPlaces(root) : []),
+    state: task.state,
+    assignee: task.assignee ?? null,
+    attempt: task.state === "new" ? null : attemptOf(task),
+    tier: task.tier ?? null,
+    path,
+    output: `${path}/${attemptFolder(task, "output")}`,
+  };
+}
+
+function awaited(entry: Entry, order: Order): [Move | null, string] {
+  const { view } = entry;
+  if (view.state === "assigned") return ["start", `is in the inbox of ${view.assignee ?? "nobody"}`];
+  if (view.state === "working") return ["submit", `is being worked on by ${view.assignee ?? "nobody"}`];
+  if (view.state === "failed") return ["assign", "failed: assign it again, or cancel it"];
+  if (view.state === "done") return afterSubmission(entry);
+  const open = order.unmetDependencies(view);
+  return open.length > 0 ? [null, `waits for ${someOf(open)}`] : ["assign", "is ready to assign"];
+}
+
+function afterSubmission({ task, view }: Entry): [Move | null, string] {
+  try {
+    const report = latestReport(task);
+    if (!report?.isCurrent || report.result === "unfilled")
+      return view.tier === "light" ? ["archive", "was submitted, and needs no audit"] : ["audit", "awaits its audit"];
+    if (report.result === "returned") return ["assign", `was returned (${report.name}): assign it again, or cancel it`];
+    if (report.result === "conditional") return ["archive", `passed on a condition (${report.name})`];
+    const isUnapproved = view.tier === "critical" && !isApproved(task);
+    return isUnapproved ? ["approve", "awaits a supervisor's approval"] : ["archive", "passed its audit"];
+  } catch (error) {
+    return [null, `has a report that cannot be read: ${asFailure(error).message}`];
+  }
+}
+
+/** Since it was last handed in. Whether the approval covers the files as they are now is for `done` to say. */
+function isApproved(task: Task): boolean {
+  const { approval } = readAudits(task);
+  return approval !== undefined && !(Date.parse(approval.at) < Date.parse(task.file.value(RECORD.finishedAt) ?? ""));
+}

@@ -1,0 +1,144 @@
+import path from "node:path";
+import { unrunTestsOnDisk } from "../../gate/suites/unrun";
+import { describeUnrun, UNRUN_REMEDY } from "../../gate/suites/unrun-message";
+import { CHECK_NAMES, type CheckName, parseSlots, readChecks } from "../../project/capabilities";
+import { type FixableFinding, ifReadable, type ListState, unreadable } from "../../project/findings";
+import { type Project, withProjectLock, worksOutsideGit } from "../../project/project";
+import { adoptNewChecks, detect, newlyFoundChecks } from "../../project/scan/scan";
+import { locateAgent, resolveAgent } from "../../providers/agent";
+import { loginState } from "../../providers/login";
+import { Failure } from "../../system/errors";
+import { readText, writeFile } from "../../system/files";
+import { git, tryGit } from "../../system/git";
+import { brief, someOf } from "../../system/text";
+
+/** A check may be added unasked, but never changed or dropped: that could weaken the gate. */
+export function checkCapabilities({ project }: ListState): FixableFinding[] {
+  const { file, name } = project.capabilities;
+  const content = readText(file, name);
+  const slots = content && parseSlots(content.text, name);
+  let found: Partial<Record<CheckName, string>>;
+  try {
+    found = detect(project).checks;
+  } catch (error) {
+    return [unreadable(error, null)];
+  }
+  const shown = (command: string): string => (command ? `\`${brief(command, 100)}\`` : "nothing");
+  return CHECK_NAMES.flatMap((check): FixableFinding[] => {
+    const [stored, detected] = [slots?.[check].command ?? "", found[check] ?? ""];
+    if (slots?.[check].edited || stored === detected) return [];
+    const adopt = (): string => {
+      adoptNewChecks(project);
+      return `Added the ${check} check.`;
+    };
+    const message = `The ${check} check runs ${shown(stored)}, but the project's files now give ${shown(detected)}.`;
+    const [remedy, fix] = ["Run `foreman scan`.", stored ? undefined : adopt];
+    return [{ kind: "stale-capabilities", severity: "warning", path: name, message, remedy, fix }];
+  });
+}
+
+/** Goes by the checks that `done` would run, which takes up new ones first. */
+export function checkUnrunTests({ project, config }: ListState): FixableFinding[] {
+  const checks = ifReadable(() => ({ ...newlyFoundChecks(project), ...readChecks(project) }), project);
+  const unrun = config && checks ? unrunTestsOnDisk(project.root, checks) : [];
+  if (unrun.length === 0) return [];
+  const found = { kind: "unrun-tests", path: project.capabilities.name };
+  if (!config?.allowUnrunTests)
+    return [
+      { ...found, severity: "error", message: `${describeUnrun(unrun)} No feature can pass.`, remedy: UNRUN_REMEDY },
+    ];
+  const remedy = "To have them run, add a command for them and set allowUnrunTests to false.";
+  return [{ ...found, severity: "info", message: `${describeUnrun(unrun)} allowUnrunTests allows it.`, remedy }];
+}
+
+export function checkLog({ project }: ListState): FixableFinding[] {
+  if (!project.repository) return [];
+  const { name } = project.log;
+  const isIgnored = (file: string): boolean =>
+    tryGit(project.root, ["--no-literal-pathspecs", "check-ignore", "--quiet", "--", file]) !== undefined;
+  const mergesByUnion = (): boolean => git(project.root, ["check-attr", "merge", "--", name]).endsWith(": union");
+  const findings: FixableFinding[] = [];
+  const about = { severity: "warning", path: name } as const;
+
+  if (isIgnored(name)) {
+    // Git reads no rule inside a folder that is itself ignored.
+    const cure = isIgnored("ai")
+      ? { remedy: `Remove the rule that \`git check-ignore -v ${name}\` shows.` }
+      : addRule(project, "ai/.gitignore", "!progress.log", () => !isIgnored(name));
+    findings.push({ kind: "ignored-log", ...about, message: `Git ignores ${name}, so no clone gets it.`, ...cure });
+  }
+  if (!mergesByUnion()) {
+    const message = `${name} lacks merge=union, so two branches that write to it will conflict.`;
+    const cure = addRule(project, "ai/.gitattributes", "progress.log merge=union", mergesByUnion);
+    findings.push({ kind: "log-merge", ...about, message, ...cure });
+  }
+  return findings;
+}
+
+export function checkRepository({ project }: ListState): FixableFinding[] {
+  if (worksOutsideGit(project)) return [];
+  if (!project.repository) {
+    const message = "The project is not in a git repository, which the gate needs.";
+    return [{ kind: "no-repository", severity: "error", path: null, message, remedy: "Run `foreman init`." }];
+  }
+  if (["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"].every((name) => tryGit(project.root, ["var", name]))) return [];
+  const message = "Git has no name and email for you, so `foreman done` cannot commit.";
+  const remedy = 'Run `git config user.name "Your Name"` and `git config user.email you@example.com`.';
+  return [{ kind: "git-identity", severity: "warning", path: null, message, remedy }];
+}
+
+/** One reviewer is enough, so the state of each is only information. */
+export async function checkReviewers({ project, config }: ListState): Promise<FixableFinding[]> {
+  if (!config) return [];
+  const path = project.config.name;
+  const findings: FixableFinding[] = [];
+  const agents = [...new Set(config.reviewers)].flatMap((name) => {
+    try {
+      return resolveAgent(name, config.agents);
+    } catch (error) {
+      findings.push({ ...unreadable(error, path), kind: "unknown-reviewer" });
+      return [];
+    }
+  });
+  const logins = await Promise.all(
+    agents.map(async (agent) => ({ agent, ...(await loginState(agent, project.root)) })),
+  );
+  const ready = logins.filter(({ state }) => state === "in").map(({ agent }) => agent.name);
+  const others = ready.length > 0 ? ` Logged in: ${someOf(ready)}.` : "";
+  for (const { agent, state, remedy } of logins) {
+    if (!remedy) continue;
+    const [kind, how] = !locateAgent(agent, project.root)
+      ? ["reviewer-absent", "is not installed"]
+      : state === "out"
+        ? ["reviewer-logged-out", "is not logged in"]
+        : ["reviewer-unchecked", "is installed, but only a model call could show whether it is logged in"];
+    findings.push({ kind, severity: "info", path, message: `The reviewer ${agent.name} ${how}.${others}`, remedy });
+  }
+  if (logins.every(({ state }) => state === "out")) {
+    const message = "No reviewer is installed and logged in, so nothing that needs a review can pass.";
+    const remedy = "Set one up, and name it with `foreman config reviewers <name>`.";
+    findings.push({ kind: "no-reviewer", severity: "warning", path, message, remedy });
+  }
+  return findings;
+}
+
+function addRule(
+  project: Project,
+  name: string,
+  rule: string,
+  holds: () => boolean,
+): Pick<FixableFinding, "remedy" | "fix"> {
+  const file = path.join(project.root, name);
+  const append = (): string => {
+    const { text, bom } = readText(file, name) ?? { text: "", bom: false };
+    const eol = text.includes("\r\n") ? "\r\n" : "\n";
+    if (!text.trimEnd().endsWith(rule))
+      writeFile(file, { text: text + (/[^\n]$/.test(text) ? eol : "") + rule + eol, bom });
+    if (holds()) return `Added \`${rule}\` to ${name}.`;
+    throw new Failure("refused", `Another rule overrides the one in ${name}.`, "Look in .git/info/ for it.");
+  };
+  return {
+    remedy: `Add \`${rule}\` to ${name}, or run \`foreman doctor --fix\`.`,
+    fix: () => withProjectLock(project, append),
+  };
+}

@@ -1,0 +1,43 @@
+import {
+  type ContextPart,
+  type ContextRequest,
+  DEEP_BUDGET,
+  DEFAULT_BUDGET,
+  type Fitted,
+  fitWithin,
+  MIN_BUDGET,
+} from "../project/context";
+import type { Session } from "../project/session";
+import { Failure } from "../system/errors";
+import { LAYOUTS, noLayout } from "./layouts";
+
+export type ContextOptions = Partial<Pick<ContextRequest, "budget" | "thread" | "deep" | "direct" | "host">>;
+
+export interface ContextResult extends Fitted {
+  budget: number;
+  /** `<project>/<name>`, where a workstream was loaded. */
+  workstream: string | null;
+}
+
+/** What a fresh conversation needs to know, within a budget of characters. */
+export async function context(session: Session, options: ContextOptions = {}): Promise<ContextResult> {
+  const { budget = options.deep ? DEEP_BUDGET : DEFAULT_BUDGET } = options;
+  if (budget < MIN_BUDGET)
+    throw new Failure("invalid", `A budget of ${budget} characters holds nothing.`, `Give ${MIN_BUDGET} or more.`);
+
+  const request: ContextRequest = { ...options, session, budget };
+  const parts: ContextPart[] = [];
+  for (const { detect, load } of LAYOUTS) {
+    const root = detect(request);
+    if (root === undefined) continue;
+    const contextPart = await (await load()).contextPart(root, request);
+    if (contextPart.stream !== undefined) request.stream = contextPart.stream;
+    parts.push(contextPart);
+  }
+  if (parts.length === 0) throw noLayout(session.cwd);
+
+  const ending = parts.map(({ closing }) => (closing ? `\n\n${closing}` : "")).join("");
+  const sections = parts.flatMap((contextPart) => contextPart.sections);
+  const { text, leftOut } = fitWithin(sections, budget - ending.length);
+  return { text: (text + ending).trim(), leftOut, budget, workstream: request.stream ?? null };
+}

@@ -1,0 +1,101 @@
+import { Cron } from "croner";
+import { Failure } from "../../system/errors";
+import { clip } from "../../system/text";
+import { asLocal, dayIn, isKnownToDate, userZone } from "./days";
+import { writersOf } from "./freshness";
+import type { Member, Team } from "./members";
+
+const RUNS_COMPARED = 31;
+
+export interface ScheduledMember {
+  member: Member;
+  expression: string;
+  schedule: Schedule;
+}
+
+export interface Timetable {
+  zone: string | undefined;
+  /** Writers come before their readers. */
+  scheduled: ScheduledMember[];
+}
+
+/** Moments are milliseconds since 1970. */
+export interface Schedule {
+  /** The last time that it was due, up to `moment`. */
+  lastDue: (moment?: number) => number;
+  /** The next times that it is due. */
+  upcoming: (amount: number, moment?: number) => number[];
+}
+
+/** Throws on a bad zone or expression. */
+export function timetableOf(team: Team): Timetable {
+  const zone = userZone(team.root);
+  dayIn(zone);
+  const scheduled = withSources(team, team.members).flatMap((member) => {
+    const expression = member.schedule?.trim().replace(/ +/g, " ");
+    return expression === undefined ? [] : { member, expression, schedule: requireSchedule(expression, zone) };
+  });
+  return { zone, scheduled };
+}
+
+/** Readers whose day is over before their writer's begins. Among members that feed each other, one has to be first. */
+export function earlyReaders(team: Team, { zone, scheduled }: Timetable): string[] {
+  return scheduled.flatMap((reader) =>
+    scheduled
+      .filter(({ member }) => sourcesOf(team, reader.member).includes(member))
+      .filter(({ member }) => !withSources(team, [member]).includes(reader.member))
+      .filter((writer) => endsBefore(reader.schedule, writer.schedule, zone))
+      .map(
+        ({ member, expression }) =>
+          `${reader.member.name} (${reader.expression}) reads what ${member.name} (${expression}) writes, but does not run after it.`,
+      ),
+  );
+}
+
+/** Five fields, which OpenClaw and crontab read alike. Without a zone, this machine's holds. */
+export function requireSchedule(expression: string, zone: string | undefined): Schedule {
+  dayIn(zone);
+  const bad = (why: string): Failure =>
+    new Failure(
+      "invalid",
+      `"${clip(expression, 100)}" is not a cron schedule: ${why}`,
+      'Give the minute, hour, day, month and weekday, such as "0 8 * * 1-5".',
+    );
+  if (!/^[\w*,/#?+-]+( +[\w*,/#?+-]+){4}$/.test(expression.trim())) throw bad("it needs five fields.");
+  // Given a zone, croner loads Intl, which is slow.
+  const local = zone !== undefined && isKnownToDate(zone) ? zone : undefined;
+  const options = { timezone: local ? undefined : zone, mode: "5-part" } as const;
+  const verdict = Cron.validate(expression, options);
+  if (!verdict.valid) throw bad(verdict.message.replace(/^CronPattern: /, ""));
+  const cron = new Cron(expression, options);
+  if (!cron.nextRun()) throw bad("that day never comes.");
+  return {
+    lastDue: (moment = Date.now()) =>
+      asLocal(local, () => cron.previousRuns(1, new Date(moment - (moment % 1000) + 1000))[0]?.getTime() ?? 0),
+    upcoming: (amount, moment = Date.now()) =>
+      asLocal(local, () => cron.nextRuns(amount, new Date(moment)).map(Number)),
+  };
+}
+
+function endsBefore(reader: Schedule, writer: Schedule, zone: string | undefined): boolean {
+  const day = (moment = 0): string => dayIn(zone, new Date(moment));
+  const runs = reader.upcoming(RUNS_COMPARED);
+  return runs.slice(0, -1).some((run, at) => {
+    const [today, justBefore] = [day(run), run - 1000];
+    if (day(runs[at + 1]) === today || day(writer.lastDue(justBefore)) === today) return false;
+    return day(writer.upcoming(1, justBefore)[0]) === today;
+  });
+}
+
+function sourcesOf(team: Team, { reads }: Member): Member[] {
+  return reads.flatMap((input) => writersOf(team, input));
+}
+
+/** These members, each after all that it draws on. */
+function withSources(team: Team, members: Member[], seen = new Set<Member>()): Member[] {
+  return members.flatMap((member) => {
+    if (seen.has(member)) return [];
+    seen.add(member);
+    return [...withSources(team, sourcesOf(team, member), seen), member];
+  });
+}

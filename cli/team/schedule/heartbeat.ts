@@ -1,0 +1,108 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { FixableFinding } from "../../project/findings";
+import { projectAt } from "../../project/project";
+import { findProgram } from "../../system/environment";
+import { asFailure, unlessMissing } from "../../system/errors";
+import { pathFrom } from "../../system/paths";
+import { shellWord } from "../../system/text";
+import { ago, lastWritten } from "../files/freshness";
+import type { Member, Team } from "../files/members";
+import type { Schedule, ScheduledMember, Timetable } from "../files/timetable";
+import { agentId, type CronJob, jobKey, listJobs } from "./openclaw";
+
+const HOUR = 3_600_000;
+const APPLY = "Run: foreman team schedule --apply";
+
+/** A job's next run proves nothing, since a stalled scheduler goes on moving it. Only runs and output count. */
+export async function heartbeat(team: Team, { scheduled, zone }: Timetable): Promise<FixableFinding[]> {
+  const findings: FixableFinding[] = [];
+  let jobs: CronJob[] | undefined;
+  try {
+    if (scheduled.length > 0 && findProgram("openclaw", team.root)) jobs = await listJobs(team.root);
+  } catch (error) {
+    const { message, remedy } = asFailure(error);
+    findings.push(finding("scheduler-down", "error", message, remedy));
+  }
+  for (const entry of scheduled) {
+    const job = jobs && jobOf(team, entry.member, jobs);
+    const due = entry.schedule.lastDue(Date.now() - grace(entry.schedule));
+    const owed = due > (job?.createdAtMs ?? 0) && due > joined(team, entry.member) ? due : undefined;
+    const faults = [
+      jobs && setUp(team, entry, zone, job),
+      job && lastRun(entry.member, job, owed),
+      owed === undefined ? undefined : output(team, entry.member, owed),
+    ];
+    findings.push(...faults.filter((fault) => fault !== undefined));
+  }
+  return findings;
+}
+
+/** A twelfth of the time between runs, within limits: a daily job is late after 26 hours. */
+function grace(schedule: Schedule): number {
+  const [next = 0, after = 0] = schedule.upcoming(2, schedule.lastDue() - 1000);
+  return Math.min(2 * HOUR, Math.max(HOUR / 2, (after - next) / 12));
+}
+
+/** Ours, or else the one that was made by hand for this agent and ran last. OpenClaw's own jobs have keys. */
+function jobOf(team: Team, member: Member, jobs: CronJob[]): CronJob | undefined {
+  const byHand = jobs
+    .filter((job) => !job.declarationKey && job.schedule.kind !== "at")
+    .filter((job) => [job.agentId, job.name?.toLowerCase()].includes(agentId(member)))
+    .sort((a, b) => Number(b.enabled) - Number(a.enabled) || (b.state.lastRunAtMs ?? 0) - (a.state.lastRunAtMs ?? 0));
+  return jobs.find(({ declarationKey }) => declarationKey === jobKey(team, member)) ?? byHand[0];
+}
+
+/** No file records it, so it is the age of the member's oldest file. Until it has written, new settings count too. */
+function joined({ root }: Team, member: Member): number {
+  const changed = (file: string): number[] => unlessMissing(() => [fs.statSync(file).mtimeMs]) ?? [];
+  const own = ["SOUL.md", "IDENTITY.md", "AGENTS.md"].flatMap((name) => changed(path.join(member.folder, name)));
+  const configured = lastWritten(root, outputsOf(root, member)) ? [] : changed(projectAt(root).config.file);
+  return Math.max(own.length > 0 ? Math.min(...own) : 0, ...configured);
+}
+
+function setUp(
+  team: Team,
+  { member, expression }: ScheduledMember,
+  zone?: string,
+  job?: CronJob,
+): FixableFinding | undefined {
+  if (!job)
+    return finding("no-job", "info", `OpenClaw has no job for ${member.name}, so only its output is judged.`, APPLY);
+  const [has, wants] = [`${job.schedule.expr} ${job.schedule.tz ?? ""}`.trim(), `${expression} ${zone ?? ""}`.trim()];
+  if (job.declarationKey !== jobKey(team, member) || has === wants) return undefined;
+  return finding("job-differs", "warning", `OpenClaw runs ${member.name} at "${has}", not "${wants}".`, APPLY);
+}
+
+function lastRun({ name }: Member, { id, enabled, state }: CronJob, due = 0): FixableFinding | undefined {
+  const { lastRunAtMs: ran, lastError } = state;
+  const status = state.lastRunStatus ?? state.lastStatus;
+  const cron = (verb: string): string => `openclaw cron ${verb} ${shellWord(id)}`;
+  if (!enabled) return finding("job-disabled", "error", `${name}'s job is disabled.`, `Run: ${cron("enable")}`);
+  if ((ran ?? 0) < due) {
+    const message = `${name} was due ${ago(due)}, but ${ran ? `last ran ${ago(ran)}` : "has never run"}.`;
+    return finding("late-run", "error", message, `Restart the gateway if it has stalled, then: ${cron("run")}`);
+  }
+  if (!ran || status === "ok") return undefined;
+  const message = `${name}'s run ${ago(ran)} ended as "${status ?? "unknown"}"${lastError ? `: ${lastError}` : "."}`;
+  return finding("failed-run", "error", message, `See why: ${cron("runs --id")}`);
+}
+
+function output({ root }: Team, member: Member, due: number): FixableFinding | undefined {
+  const files = outputsOf(root, member);
+  const written = lastWritten(root, files);
+  if (written !== undefined && written >= due) return undefined;
+  const state = written === undefined ? "is empty or missing" : `was last written ${ago(written)}`;
+  const message = `${member.name} was due ${ago(due)}, but ${files.join(", ")} ${state}.`;
+  const remedy = "See that the scheduler runs, and what the last run did. `foreman team schedule` sets it up.";
+  return { ...finding("stale-output", "error", message, remedy), path: files[0] ?? null };
+}
+
+/** A member that owns no file is judged by its logs. */
+function outputsOf(root: string, { writes, folder }: Member): string[] {
+  return writes.length > 0 ? writes : [pathFrom(root, path.join(folder, "memory"))];
+}
+
+function finding(kind: string, severity: FixableFinding["severity"], message: string, remedy: string): FixableFinding {
+  return { kind, severity, path: null, message, remedy };
+}

@@ -1,0 +1,114 @@
+import path from "node:path";
+import { about, type DoctorCheck, type DoctorRequest, type Finding } from "../../project/findings";
+import { boardFile } from "../../project/layouts/tick";
+import { ownsStreams } from "../../project/layouts/workstreams";
+import { readText, subfolders } from "../../system/files";
+import { readMarkdown } from "../../system/markdown/file";
+import type { Markdown } from "../../system/markdown/markdown";
+import { pathFrom } from "../../system/paths";
+import { tagsFor, tagsOn } from "../../tasks/formats/tick/board";
+import { type PlacedWorkstream, projectsIn, type StreamProject, workstreamsOf } from "../files/find";
+import { threadsOf } from "../files/thread";
+import { type Binding, briefFindings, duplicateThreads, threadFindings } from "./brief";
+import { memoryFindings, Staleness, statusFindings } from "./status";
+
+/** Each file has a checkup of its own, so that one which cannot be read hides nothing else. */
+export function doctorChecks(root: string, { staleDays }: DoctorRequest): DoctorCheck[] {
+  const projects = projectsIn(root);
+  const staleness = new Staleness(root, staleDays);
+  const bindings: Binding[] = [];
+  const withBrief = new Set<PlacedWorkstream>();
+
+  const ofBrief = (stream: PlacedWorkstream, brief: Markdown | undefined): Finding[] => {
+    if (!brief) {
+      const remedy = "Write its BRIEF.md, or move the folder out of the workstreams.";
+      return [about(stream.place)("orphan-folder", "warning", "has no BRIEF.md, so no thread finds it.", remedy)];
+    }
+    withBrief.add(stream);
+    const binding = { stream, threads: threadsOf(brief) };
+    bindings.push(binding);
+    return [...threadFindings(binding), ...briefFindings(root, stream, brief)];
+  };
+  const ofStatus = (stream: PlacedWorkstream, status: Markdown | undefined): Finding[] => {
+    if (!status && !withBrief.has(stream)) return [];
+    return [...statusFindings(stream, status), ...(status ? staleness.findings(stream, status) : [])];
+  };
+  const ofProject = (project: StreamProject): DoctorCheck[] => {
+    const place = pathFrom(root, project.folder) || ".";
+    const streams = workstreamsOf(project).flatMap((stream) => {
+      const below = stream.folder.slice(root.length + 1).replaceAll(path.sep, "/");
+      return stream.archived ? [] : { ...stream, place: below };
+    });
+    return [
+      ...streams.flatMap((stream) => [
+        fileCheck(stream, "BRIEF.md", ofBrief),
+        fileCheck(stream, "STATUS.md", ofStatus),
+        fileCheck(stream, "MEMORY.md", memoryFindings),
+      ]),
+      { path: place, run: () => projectFindings(project, place) },
+      {
+        path: place,
+        run: () =>
+          boardFindings(
+            project,
+            place,
+            streams.filter((each) => withBrief.has(each)),
+          ),
+      },
+    ];
+  };
+  return [
+    ...projects.filter(({ archived }) => !archived).flatMap(ofProject),
+    { path: null, run: () => orphanProjects(root, projects) },
+    { path: null, run: () => duplicateThreads(bindings) },
+  ];
+}
+
+function fileCheck(
+  stream: PlacedWorkstream,
+  name: string,
+  run: (stream: PlacedWorkstream, file: Markdown | undefined) => Finding[],
+): DoctorCheck {
+  const place = `${stream.place}/${name}`;
+  return { path: place, run: () => run(stream, readMarkdown(stream.folder + path.sep + name, place)) };
+}
+
+function projectFindings({ folder }: StreamProject, place: string): Finding[] {
+  const lacks = (name: string): boolean => !readText(path.join(folder, name), path.posix.join(place, name));
+  const missing = (name: string, remedy: string): Finding =>
+    about(path.posix.join(place, name))("missing-file", "info", "is missing.", remedy);
+  const findings: Finding[] = [];
+  if (lacks("AGENTS.md"))
+    findings.push(missing("AGENTS.md", "Write the project's roles and standing instructions there."));
+  // The dialect with a lower-case board has no PROJECT.md.
+  if (lacks("PROJECT.md") && !boardFile({ folder })?.endsWith("tick.md"))
+    findings.push(missing("PROJECT.md", "Write the project's purpose and scope there."));
+  if (!ownsStreams(folder)) findings.push(missing("workstreams", "Start one with `foreman stream new`."));
+  return findings;
+}
+
+function boardFindings({ folder }: StreamProject, place: string, streams: readonly PlacedWorkstream[]): Finding[] {
+  const file = boardFile({ folder });
+  const name = path.posix.join(place, path.basename(file ?? "TICK.md"));
+  const board = file && readMarkdown(file, name);
+  if (!board) return [about(name)("missing-file", "warning", "is missing.", "Give the project a task board.")];
+  const tags = tagsOn(board);
+  const remedy = "Add a task that is tagged with the workstream's name, or in a checklist points to its folder.";
+  return streams
+    .filter((stream) => !tagsFor(stream).some((tag) => tags.has(tag)))
+    .map((stream) => about(name)("not-on-board", "warning", `has no task for ${stream.name}.`, remedy));
+}
+
+/** The folders in `projects/` that are no project and hold none. */
+function orphanProjects(root: string, projects: readonly StreamProject[]): Finding[] {
+  const parent = path.join(root, "projects");
+  const used = new Set(projects.map(({ folder }) => pathFrom(parent, folder).split("/")[0]));
+  // Beside a workspace that is itself the one project, `projects/` is something else.
+  if (used.size === 1 && ownsStreams(root)) return [];
+  const remedy = "Make it a project with `foreman project new`, or move it out of projects/.";
+  return subfolders(parent)
+    .filter((name) => !used.has(name) && name !== "archived" && !name.startsWith("."))
+    .map((name) =>
+      about(`projects/${name}`)("orphan-folder", "warning", "has no PROJECT.md and no workstreams/.", remedy),
+    );
+}

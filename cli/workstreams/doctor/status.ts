@@ -1,0 +1,121 @@
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { about, type Finding } from "../../project/findings";
+import { rethrowIfBug } from "../../system/errors";
+import { findRepository, tryGit } from "../../system/git";
+import type { Markdown } from "../../system/markdown/markdown";
+import { count, shellWord } from "../../system/text";
+import type { PlacedWorkstream } from "../files/find";
+import { INACTIVE, STATUS } from "../files/labels";
+
+const STATUS_LINES = 15;
+const MEMORY_LINES = { aim: 50, most: 80 };
+
+const DEFAULT_DAYS = 7;
+const DAY = 86_400_000;
+
+interface Commit {
+  time: number;
+  blob: string;
+}
+
+export function statusFindings({ id, place }: PlacedWorkstream, status: Markdown | undefined): Finding[] {
+  const finding = about(`${place}/STATUS.md`);
+  const lines = status?.text.replace(/<!--[\s\S]*?(-->|$)/g, "").match(/\S.*/g)?.length ?? 0;
+  if (lines === 0) {
+    const remedy = `Run \`foreman stream update ${shellWord(id)} --phase "…" --next "…"\`.`;
+    return [finding("missing-file", "warning", status ? "is empty." : "is missing.", remedy)];
+  }
+  if (lines <= STATUS_LINES) return [];
+  const remedy = "Keep only where the work stands, and move the rest to MEMORY.md.";
+  return [finding("oversize-status", "warning", `has ${lines} lines, over the limit of ${STATUS_LINES}.`, remedy)];
+}
+
+export function memoryFindings({ place }: PlacedWorkstream, memory: Markdown | undefined): Finding[] {
+  const lines = memory?.text.trimEnd().split("\n").length ?? 0;
+  if (lines <= MEMORY_LINES.aim) return [];
+  const isOver = lines > MEMORY_LINES.most;
+  const message = `has ${lines} lines, over the ${isOver ? `limit of ${MEMORY_LINES.most}` : `aim of ${MEMORY_LINES.aim}`}.`;
+  const remedy = "Move the detail to the workstream's docs/.";
+  return [about(`${place}/MEMORY.md`)("oversize-memory", isOver ? "warning" : "info", message, remedy)];
+}
+
+/** Finds work that has had no checkpoint for long. A file's time comes last, since a fresh clone resets it. */
+export class Staleness {
+  private commits: Map<string, Commit> | undefined;
+
+  constructor(
+    private readonly root: string,
+    private readonly limit = DEFAULT_DAYS,
+  ) {}
+
+  findings(stream: PlacedWorkstream, status: Markdown): Finding[] {
+    const [time, source] = this.lastCheckpoint(stream, status);
+    const days = Math.floor((Date.now() - time) / DAY);
+    if (days <= this.limit || INACTIVE.test(status.value(STATUS.phase)?.replace(/^\P{L}+/u, "") ?? "")) return [];
+    const id = shellWord(stream.id);
+    const remedy = `Run \`foreman stream update ${id} --next "…"\`, or \`foreman stream pause ${id}\`.`;
+    return [
+      about(`${stream.place}/STATUS.md`)("stale", "warning", `is ${count(days, "day")} old, by ${source}.`, remedy),
+    ];
+  }
+
+  private lastCheckpoint({ folder, place }: PlacedWorkstream, status: Markdown): [time: number, source: string] {
+    const [, year, month, day] = /(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)/.exec(status.value(STATUS.updated) ?? "") ?? [];
+    if (year) return [new Date(Number(year), Number(month) - 1, Number(day)).getTime(), "its own date"];
+
+    const file = path.join(folder, "STATUS.md");
+    this.commits ??= lastCommits(this.root);
+    const commit = this.commits.get(`${place}/STATUS.md`);
+    if (commit && isUnchanged(file, commit.blob)) return [commit.time, "its last commit"];
+    return [fs.statSync(file).mtimeMs, "the file's time"];
+  }
+}
+
+/** The newest commit of every STATUS.md, from one call. */
+function lastCommits(root: string): Map<string, Commit> {
+  const commits = new Map<string, Commit>();
+  let time = 0;
+  for (const [, seconds, blob = "", file = ""] of statusLog(root).matchAll(
+    /@(\d+)\0|:\d+ \d+ \w+ (\w+) \w+\0([^\0]*)\0/g,
+  )) {
+    if (seconds) time = Number(seconds) * 1000;
+    else if (!commits.has(file)) commits.set(file, { time, blob });
+  }
+  return commits;
+}
+
+function statusLog(root: string): string {
+  if (!findRepository(root)) return "";
+  const shape = [
+    "--format=@%at",
+    "--raw",
+    "--root",
+    "--no-abbrev",
+    "--no-renames",
+    "--no-show-signature",
+    "--relative",
+    "-z",
+  ];
+  try {
+    return (
+      tryGit(root, ["--no-literal-pathspecs", "log", ...shape, "--", "*/STATUS.md"], {
+        config: ["log.follow=false"],
+      }) ?? ""
+    );
+  } catch (error) {
+    // Workstreams do not need git to be installed.
+    rethrowIfBug(error);
+    return "";
+  }
+}
+
+/** Whether a file is still that blob, which may have been given CRLF on checkout. */
+function isUnchanged(file: string, blob: string): boolean {
+  const bytes = fs.readFileSync(file, "latin1");
+  return [bytes, bytes.replaceAll("\r\n", "\n")].some((each) => {
+    const hash = createHash(blob.length === 40 ? "sha1" : "sha256");
+    return hash.update(`blob ${each.length}\0${each}`, "latin1").digest("hex") === blob;
+  });
+}
