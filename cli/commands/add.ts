@@ -3,10 +3,10 @@ import type { Edited, FeatureFields } from "../features/edit-list";
 import type { Session } from "../project/session";
 import { TIERS } from "../project/tiers";
 import { Failure } from "../system/errors";
-import { brief, count } from "../system/text";
+import { brief, count, shellWord } from "../system/text";
 import { plannedLines } from "./plan";
 import { command, type Lines, nextStep, warnings } from "./render/style";
-import { perform, wholeNumber } from "./verb";
+import { Call, wholeNumber } from "./verb";
 
 export function withFeatureOptions(verb: Command, priority: (text: string) => unknown = wholeNumber): Command {
   return verb
@@ -39,32 +39,64 @@ export function add(program: Command): void {
     .option("--split <id>", "with --from: the plan replaces this feature")
     .option("--dry-run", "with --from: check the plan and write nothing")
     .action((id: string | undefined, description: string | undefined, options: AddOptions, verb: Command) => {
-      const { from, split, dryRun, project, type, ...fields } = options;
-      if ((project ?? type) !== undefined) throw misuse("--project and --type are for an OCWS board.");
-      if (typeof fields.priority === "string") throw misuse("Give a whole number, 1 or more, for --priority.");
-      if (from !== undefined) {
-        if (id !== undefined || Object.keys(fields).length > 0) throw misuse("--from takes no id and no fields.");
-        return perform(
-          verb,
-          async (session) => (await import("../setup/plan/add-from")).addFrom(session, { from, split, dryRun }),
-          { text: plannedLines },
-        );
-      }
-      if (split !== undefined || dryRun) throw misuse("--split and --dry-run need --from.");
-      if (id === undefined || description === undefined) {
-        throw misuse(`Missing required argument '${id === undefined ? "id" : "description"}'.`);
-      }
-      return perform(
-        verb,
-        async (session) =>
-          (await import("../features/edit-list")).add(session, {
-            ...(await withStreamId(session, fields)),
-            id,
-            description,
-          }),
-        { text: (added, session) => editedLines("Added", added, session) },
-      );
+      const call = new Call(verb);
+      const root = call.boardRoot(["project", "accept", "run", "depends", "priority", "tier", "type"]);
+      return root ? onBoard(call, root, id, description, options) : onList(call, id, description, options);
     });
+}
+
+function onList(
+  call: Call,
+  id: string | undefined,
+  description: string | undefined,
+  options: AddOptions,
+): Promise<void> {
+  const { from, split, dryRun, project, type, ...fields } = options;
+  if ((project ?? type) !== undefined) throw misuse("--project and --type are for an OCWS board.");
+  if (typeof fields.priority === "string") throw misuse("Give a whole number, 1 or more, for --priority.");
+  if (from !== undefined) {
+    if (id !== undefined || Object.keys(fields).length > 0) throw misuse("--from takes no id and no fields.");
+    return call.perform(
+      async (session) => (await import("../setup/plan/add-from")).addFrom(session, { from, split, dryRun }),
+      { text: plannedLines },
+    );
+  }
+  if (split !== undefined || dryRun) throw misuse("--split and --dry-run need --from.");
+  if (id === undefined || description === undefined) {
+    throw misuse(`Missing required argument '${id === undefined ? "id" : "description"}'.`);
+  }
+  return call.perform(
+    async (session) =>
+      (await import("../features/edit-list")).add(session, {
+        ...(await withStreamId(session, fields)),
+        id,
+        description,
+      }),
+    { text: (added, session) => editedLines("Added", added, session) },
+  );
+}
+
+function onBoard(
+  call: Call,
+  root: string,
+  slug: string | undefined,
+  title: string | undefined,
+  options: AddOptions,
+): Promise<void> {
+  if (slug === undefined || title === undefined)
+    throw new Failure(
+      "invalid",
+      "A task needs a slug and a title.",
+      'foreman add <slug> "<title>" --accept "<criterion>"',
+    );
+  return call.perform(async (session) => (await import("../board/add")).addTask(root, session, slug, title, options), {
+    text: ({ feature, warnings: cautions }) => [
+      `Added ${feature.id}: ${count(feature.acceptance.length, "criterion", "criteria")}, priority P${feature.priority}.`,
+      `Its inputs go in ${feature.path}/input/`,
+      warnings(cautions),
+      nextStep(`the planner runs foreman assign ${shellWord(feature.id)} --auto`),
+    ],
+  });
 }
 
 /** `--stream` may give only a part of a workstream's id. */

@@ -2,9 +2,12 @@ import type { Command } from "commander";
 import type { GateOptions } from "../features/check";
 import { brief } from "../system/text";
 import { exitFor } from "./exit";
+import { auditView, forRole } from "./render/board";
 import { command, good, nextStep } from "./render/style";
 import { evidenceLines, stopLines, verdictJson } from "./render/verdict";
-import { perform } from "./verb";
+import { Call } from "./verb";
+
+type Options = GateOptions & { id?: string };
 
 export function withGateOptions(verb: Command): Command {
   return verb
@@ -16,29 +19,43 @@ export function withGateOptions(verb: Command): Command {
 export function check(program: Command): void {
   withGateOptions(program.command("check [id]"))
     .description("run the gate, and leave the status alone")
-    .action((id: string | undefined, options: GateOptions, verb: Command) =>
-      perform(verb, async (session) => (await import("../features/check")).check(session, { ...options, id }), {
-        exit: ({ verdict }) => exitFor(verdict.stop?.outcome),
-        json: ({ feature, verdict }) => ({
-          feature: feature && { id: feature.id, status: feature.status },
-          ...verdictJson(verdict),
-        }),
-        text: ({ feature, verdict }, session) =>
-          verdict.stop
-            ? stopLines(verdict, verdict.stop, "check", feature?.id, session)
-            : [
-                good(
-                  feature
-                    ? `${brief(feature.id)} passes the gate.`
-                    : "The working tree passes the guard and the checks.",
-                ),
-                evidenceLines(verdict),
-                nextStep(
-                  feature
-                    ? `${command(session, "done", feature.id)}${verdict.explanation ? ", with the same --explain" : ""}`
-                    : command(session, "next"),
-                ),
-              ],
-      }),
-    );
+    .action((id: string | undefined, options: GateOptions, verb: Command) => {
+      const call = new Call(verb);
+      const root = call.boardRoot(["explain"]);
+      return root ? onBoard(call, root, { ...options, id }) : onList(call, { ...options, id });
+    });
+}
+
+function onList(call: Call, options: Options): Promise<void> {
+  return call.perform(async (session) => (await import("../features/check")).check(session, options), {
+    exit: ({ verdict }) => exitFor(verdict.stop?.outcome),
+    json: ({ feature, verdict }) => ({
+      feature: feature && { id: feature.id, status: feature.status },
+      ...verdictJson(verdict),
+    }),
+    text: ({ feature, verdict }, session) =>
+      verdict.stop
+        ? stopLines(verdict, verdict.stop, "check", feature?.id, session)
+        : [
+            good(
+              feature ? `${brief(feature.id)} passes the gate.` : "The working tree passes the guard and the checks.",
+            ),
+            evidenceLines(verdict),
+            nextStep(
+              feature
+                ? `${command(session, "done", feature.id)}${verdict.explanation ? ", with the same --explain" : ""}`
+                : command(session, "next"),
+            ),
+          ],
+  });
+}
+
+function onBoard(call: Call, root: string, options: Options): Promise<void> {
+  return call.perform(
+    async (session) => (await import("../board/audit")).audit(session, root, options),
+    auditView("check", ({ feature: { id }, awaitsApproval }) => [
+      good(`${brief(id)} passes the audit.`),
+      awaitsApproval ? forRole("supervisor", "approve", id) : forRole("planner", "done", id),
+    ]),
+  );
 }

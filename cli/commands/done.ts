@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { Closed } from "../board/done";
 import type { ToMerge } from "../features/branches/trunk";
 import type { DoneOptions } from "../features/done";
 import type { ClaimedResult } from "../features/done-claimed";
@@ -8,9 +9,10 @@ import { STATE_IGNORED } from "../project/state";
 import { brief, count, shellWord } from "../system/text";
 import { withGateOptions } from "./check";
 import { exitFor } from "./exit";
-import { command, good, type Lines, nextStep, section, warnings } from "./render/style";
+import { auditView } from "./render/board";
+import { command, good, type Lines, nextStep, section, warn, warnings } from "./render/style";
 import { evidenceLines, stopLines, verdictJson } from "./render/verdict";
-import { perform } from "./verb";
+import { Call } from "./verb";
 
 export function done(program: Command): void {
   withGateOptions(program.command("done [id]"))
@@ -19,34 +21,44 @@ export function done(program: Command): void {
     .option("--no-commit", "record the pass, but leave committing to you")
     .option("-n, --notes <text>", "add a note to the feature first")
     .option("--claimed", "put every feature that is passing with no receipt through the gate, as the code stands")
-    .action((id: string | undefined, { claimed, ...options }: DoneOptions & { claimed?: boolean }, verb: Command) =>
-      claimed
-        ? perform(
-            verb,
-            async (session) => (await import("../features/done-claimed")).doneClaimed(session, { ...options, id }),
-            {
-              text: claimedLines,
-              exit: ({ fell, left }) =>
-                exitFor(fell.length > 0 ? "refused" : left.length > 0 ? "unverified" : "passed"),
-            },
-          )
-        : perform(
-            verb,
-            async (session) => (await import("../features/attach")).doneOrAttach(session, { ...options, id }),
-            {
-              text,
-              json,
-              exit: (result) =>
-                exitFor(
-                  result.kind === "stopped"
-                    ? result.verdict.stop.outcome
-                    : result.kind === "sent-back"
-                      ? "refused"
-                      : "passed",
-                ),
-            },
-          ),
-    );
+    .action((id: string | undefined, { claimed, ...flags }: DoneOptions & { claimed?: boolean }, verb: Command) => {
+      const options = { ...flags, id };
+      const call = new Call(verb);
+      const root = call.boardRoot(["explain"]);
+      if (root) return onBoard(call, root, options);
+      return claimed ? onUnverified(call, options) : onList(call, options);
+    });
+}
+
+function onList(call: Call, options: DoneOptions): Promise<void> {
+  return call.perform(async (session) => (await import("../features/attach")).doneOrAttach(session, options), {
+    text,
+    json,
+    exit: (result) =>
+      exitFor(
+        result.kind === "stopped" ? result.verdict.stop.outcome : result.kind === "sent-back" ? "refused" : "passed",
+      ),
+  });
+}
+
+/** `done --claimed` */
+function onUnverified(call: Call, options: DoneOptions): Promise<void> {
+  return call.perform(async (session) => (await import("../features/done-claimed")).doneClaimed(session, options), {
+    text: claimedLines,
+    exit: ({ fell, left }) => exitFor(fell.length > 0 ? "refused" : left.length > 0 ? "unverified" : "passed"),
+  });
+}
+
+function onBoard(call: Call, root: string, options: DoneOptions): Promise<void> {
+  return call.perform(
+    async (session) => (await import("../board/done")).done(session, root, options),
+    auditView<Closed>("done", ({ feature: { id }, verified }, session) => [
+      verified
+        ? `${good(`Verified ${brief(id)}`)}, and archived.`
+        : `Archived ${brief(id)}, as ${warn("claimed")}: its report was written by hand, and has no receipt.`,
+      command(session, "status"),
+    ]),
+  );
 }
 
 function claimedLines({ verified, fell, left, commit, warnings: cautions }: ClaimedResult, session: Session): Lines {

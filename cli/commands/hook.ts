@@ -2,7 +2,7 @@ import { text } from "node:stream/consumers";
 import type { Command } from "commander";
 import { plain } from "../system/text";
 import { print } from "./output";
-import { sessionOf } from "./verb";
+import { openSession } from "./verb";
 
 export function hook(program: Command): void {
   program
@@ -15,7 +15,7 @@ export function hook(program: Command): void {
       try {
         const { answerHook } = await import("../overview/hooks/answer");
         const given = JSON.parse(input ?? (process.stdin.isTTY ? "" : await text(process.stdin)));
-        const session = sessionOf(verb.optsWithGlobals());
+        const session = openSession(verb.optsWithGlobals());
         const answer = await answerHook(event, given, session);
         if (answer) print("stdout", `${JSON.stringify(answer)}\n`);
       } catch (error) {

@@ -3,41 +3,79 @@ import type { Move, Moved } from "../features/move";
 import type { Session } from "../project/session";
 import { brief, someOf } from "../system/text";
 import { command, type Lines, nextStep, warnings } from "./render/style";
-import { perform } from "./verb";
+import { Call } from "./verb";
 
 export const WORK_LEFT =
   "The work stays in the tree, and the next `done` asks about it. To put uncommitted work aside: git stash -u -- :/ ':!ai'";
 
+interface Options {
+  reason?: string;
+}
+
 export function block(program: Command): void {
-  moves(program.command("block [id]"), "block")
+  program
+    .command("block [id]")
     .description("say that a feature waits on something outside your reach")
-    .requiredOption("-r, --reason <why>", "what it waits for");
+    .requiredOption("-r, --reason <why>", "what it waits for")
+    .action((id: string | undefined, { reason }: Options, verb: Command) =>
+      onList(new Call(verb), "block", id, reason),
+    );
 }
 
 export function fail(program: Command): void {
-  moves(program.command("fail [id]"), "fail")
+  program
+    .command("fail [id]")
     .description("say that a feature was tried and could not be made to work")
-    .requiredOption("-r, --reason <why>", "what was tried, and what went wrong");
+    .requiredOption("-r, --reason <why>", "what was tried, and what went wrong")
+    .action((id: string | undefined, { reason }: Required<Options>, verb: Command) => {
+      const call = new Call(verb);
+      const root = call.boardRoot(["reason"]);
+      if (!root) return onList(call, "fail", id, reason);
+      return call.perform(
+        async (session) => (await import("../board/actions")).failTask(root, session, id, reason),
+        {
+          text: ({ feature }, session) => [
+            `${feature.id} is now failed. The planner assigns it again, or cancels it.`,
+            nextStep(command(session, "next")),
+          ],
+        },
+      );
+    });
 }
 
 export function deprecate(program: Command): void {
-  moves(program.command("deprecate <id>"), "deprecate")
+  program
+    .command("deprecate <id>")
     .description("mark a feature as no longer wanted")
-    .option("-r, --reason <why>", "why");
+    .option("-r, --reason <why>", "why")
+    .action((id: string, { reason }: Options, verb: Command) => {
+      const call = new Call(verb);
+      const root = call.boardRoot(["reason"]);
+      if (!root) return onList(call, "deprecate", id, reason);
+      return call.perform(
+        async (session) => (await import("../board/actions")).cancelTask(root, session, id, reason),
+        {
+          text: ({ feature }, session) => [
+            `${feature.id} is archived as cancelled.`,
+            nextStep(command(session, "status")),
+          ],
+        },
+      );
+    });
 }
 
 export function reopen(program: Command): void {
-  moves(program.command("reopen <id>"), "reopen")
-    .description("put a feature back among those to do, voiding its receipt")
-    .option("-r, --reason <why>", "why");
+  program
+    .command("reopen <id>")
+    .description("put a feature back among those to do, and cancel its receipt")
+    .option("-r, --reason <why>", "why")
+    .action((id: string, { reason }: Options, verb: Command) => onList(new Call(verb), "reopen", id, reason));
 }
 
-function moves(verb: Command, move: Move): Command {
-  return verb.action((id: string | undefined, { reason }: { reason?: string }) =>
-    perform(verb, async (session) => (await import("../features/routed")).move(session, { move, id, reason }), {
-      text,
-    }),
-  );
+function onList(call: Call, move: Move, id: string | undefined, reason: string | undefined): Promise<void> {
+  return call.perform(async (session) => (await import("../features/routed")).move(session, { move, id, reason }), {
+    text,
+  });
 }
 
 function text(

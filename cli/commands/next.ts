@@ -1,4 +1,6 @@
 import type { Command } from "commander";
+import type { Message } from "../board/files/events";
+import type { Next } from "../board/next";
 import type { ClaimedTask, NextOptions, NextResult } from "../features/next";
 import type { Session } from "../project/session";
 import { brief, count, shellWord, someOf } from "../system/text";
@@ -7,7 +9,9 @@ import { EXIT } from "./exit";
 import { checkLines, problemLines, refusalLines, waitingLines, wayForward } from "./render/backlog";
 import { bold, command, type Lines, nextStep, section, warnings } from "./render/style";
 import { wayOut } from "./render/verdict";
-import { perform } from "./verb";
+import { Call } from "./verb";
+
+type Options = NextOptions & { quiet?: boolean; stream?: string };
 
 const JUDGES = { light: "checks only", standard: "checks and a review", critical: "checks and two reviews" };
 
@@ -23,28 +27,45 @@ export function next(program: Command): void {
     .option("-d, --dry-run", "show it without claiming it")
     .option("-c, --check", "run the checks on the tree first")
     .option("-q, --quiet", "one line")
-    .action(
-      (
-        id: string | undefined,
-        { quiet, stream, ...options }: NextOptions & { quiet?: boolean; stream?: string },
-        verb: Command,
-      ) =>
-        perform(
-          verb,
-          async (session) =>
-            stream === undefined
-              ? (await import("../features/routed")).next(session, { ...options, id })
-              : (await import("../workstreams/features")).nextOfStream(session, stream, { ...options, id }),
-          {
-            text: (result, session) =>
-              quiet && result.kind === "claimed"
-                ? [brief(`${result.feature.id}: ${result.feature.description}`, 300)]
-                : text(result, session),
-            json,
-            exit: ({ kind }) => (kind === "waiting" ? EXIT.waiting : EXIT.ok),
-          },
-        ),
-    );
+    .action((id: string | undefined, options: Options, verb: Command) => {
+      const call = new Call(verb);
+      const root = call.boardRoot(["dryRun", "quiet"]);
+      return root ? onBoard(call, root, id, options) : onList(call, id, options);
+    });
+}
+
+function onList(call: Call, id: string | undefined, { quiet, stream, ...options }: Options): Promise<void> {
+  return call.perform(
+    async (session) =>
+      stream === undefined
+        ? (await import("../features/routed")).next(session, { ...options, id })
+        : (await import("../workstreams/features")).nextOfStream(session, stream, { ...options, id }),
+    {
+      text: (result, session) =>
+        quiet && result.kind === "claimed"
+          ? [brief(`${result.feature.id}: ${result.feature.description}`, 300)]
+          : text(result, session),
+      json,
+      exit: ({ kind }) => (kind === "waiting" ? EXIT.waiting : EXIT.ok),
+    },
+  );
+}
+
+function onBoard(call: Call, root: string, id: string | undefined, { dryRun = false, quiet }: Options): Promise<void> {
+  return call.perform(async (session) => (await import("../board/next")).nextTask(root, session, id, dryRun), {
+    text: (result, session) => [
+      section(
+        "Messages",
+        result.events.map((event) => messageLine(event)),
+        result.events.length,
+      ),
+      result.events.length > 0 && "",
+      quiet && "feature" in result
+        ? brief(`${result.feature.id}: ${result.feature.description}`, 300)
+        : boardText(result, session, dryRun),
+    ],
+    exit: (result) => ("waiting" in result ? EXIT.waiting : EXIT.ok),
+  });
 }
 
 function json(result: NextResult): object {
@@ -168,4 +189,37 @@ function cautions({ resumed, gaveUp, sharedWith, lacksReviewer, changes, branch 
     sharedWith.length > 0 &&
       `This tree also holds a claim on ${someOf(sharedWith, 3)}; \`done\` needs a tree to itself.`,
   ].filter((line): line is string => Boolean(line));
+}
+
+function messageLine({ type, task, from, detail }: Message): string {
+  return brief([type, task, from && `from ${from}`].filter(Boolean).join(" ") + (detail ? `: ${detail}` : ""), 400);
+}
+
+function boardText(result: Next, session: Session, dryRun: boolean): Lines {
+  if (!("feature" in result)) {
+    if (result.complete) return ["No task is open.", nextStep(result.next)];
+    return [
+      `Work remains, but no task waits in ${session.agent ? "your" : "any"} inbox.`,
+      nextStep(command(session, "status")),
+    ];
+  }
+  const { id, description, acceptance, attempt, path, output } = result.feature;
+  return [
+    `${dryRun ? "Up next is" : result.resumed ? "Resumed" : "Claimed"} ${bold(brief(id, 200))} (attempt ${attempt}): ${brief(description, 500)}`,
+    `Read ${path}/task.md, and put what you make in ${output}`,
+    section(
+      "Criteria",
+      acceptance.map((criterion, at) => `${at + 1}. ${brief(criterion, 400)}`),
+      15,
+      command(session, "show", id),
+    ),
+    section(
+      "Latest notes",
+      result.notes.map((line) => brief(line, 300)),
+    ),
+    "",
+    warnings(result.warnings),
+    `If it cannot be done: ${command(session, "fail", id)} -r "<why>"`,
+    nextStep(dryRun ? command(session, "next", id) : `do it, then ${command(session, "submit", id)} -n "<summary>"`),
+  ];
 }

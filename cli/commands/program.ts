@@ -1,6 +1,5 @@
 import { Command } from "commander";
 import { version } from "../../package.json";
-import { turnToBoard } from "./board/verbs";
 import { helpJson, helpText } from "./help/help";
 import { acceptLegacyFlags } from "./legacy";
 import { maskInput } from "./mask-input";
@@ -75,7 +74,6 @@ export async function createProgram(args: readonly string[]): Promise<Command> {
     .option("-C <dir>", "run as if started in that folder")
     .option("--as <name>", "hold claims under this name (or FOREMAN_AGENT)")
     .hook("preAction", maskInput)
-    .hook("preAction", turnToBoard)
     .exitOverride()
     .configureOutput({ writeErr: () => {} })
     .configureHelp({

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { boardForProject } from "../board/choose";
 import { shellWord } from "../system/text";
 import { nextStep } from "./render/style";
-import { perform, sessionOf, withSubverbs } from "./verb";
+import { Call, withSubverbs } from "./verb";
 
 export function project(program: Command): void {
   withSubverbs(program.command("project"))
@@ -10,15 +10,16 @@ export function project(program: Command): void {
     .command("new <name>")
     .description("make a project's folder and its first files")
     .action((name: string, _options: object, verb: Command) => {
-      const root = boardForProject(sessionOf(verb.optsWithGlobals()));
+      const call = new Call(verb);
+      const root = boardForProject(call.session);
       if (root)
-        return perform(verb, async (session) => (await import("../board/set-up")).newProject(root, session, name), {
+        return call.perform(async (session) => (await import("../board/set-up")).newProject(root, session, name), {
           text: ({ project, path }) => [
             `Started ${project}. Describe it in ${path}/project.md`,
             nextStep(`foreman add <slug> "<title>" --project ${project} --accept "<criterion>"`),
           ],
         });
-      return perform(verb, async (session) => (await import("../workstreams/project")).newProject(session, name), {
+      return call.perform(async (session) => (await import("../workstreams/project")).newProject(session, name), {
         text: ({ path, written }) => [
           written.length > 0 ? ["Wrote:", written.map((file) => `  ${file}`)] : `${path} already has all its files.`,
           nextStep(`foreman stream new ${shellWord(name)}/<name> --thread ID --objective "…"`),

@@ -4,7 +4,7 @@ import { Failure } from "../system/errors";
 import { type Report, STATES } from "../tasks/report-model";
 import { print } from "./output";
 import { nextStep, warnings } from "./render/style";
-import { perform, sessionOf } from "./verb";
+import { openSession, perform } from "./verb";
 
 export function report(program: Command): void {
   program
@@ -21,7 +21,7 @@ async function write(name: string | undefined, _options: object, verb: Command):
   const { gatherReport } = await import("../overview/report/report");
   const { saveReport } = await import("../overview/report/destination");
   const { headline, renderPage } = await import("./render/report/page");
-  if (name === "-") return print("stdout", renderPage(await gatherReport(sessionOf(verb.optsWithGlobals()))));
+  if (name === "-") return print("stdout", renderPage(await gatherReport(openSession(verb.optsWithGlobals()))));
   return perform(
     verb,
     async (session) => {

@@ -11,10 +11,12 @@ import { LiveView } from "./render/live";
 import { eventLines } from "./render/run-events";
 import { headline } from "./render/run-summary";
 import { joinLines, type Lines } from "./render/style";
-import { sessionOf, wholeNumber } from "./verb";
+import { Call, wholeNumber } from "./verb";
 
 type Flags = RunOptions & { notify?: string };
 type Loop = (session: Session, options: RunOptions, emit: Emit) => Promise<Summary>;
+
+const BOARD_FLAGS = ["implementer", "attempts", "maxTime", "maxFeatures", "maxCost", "maxTokens", "notify", "dryRun"];
 
 export function run(program: Command): void {
   program
@@ -45,22 +47,24 @@ export function run(program: Command): void {
       // With exit code 0 it stops the parser, and is not reported a second time.
       throw new CommanderError(0, error.code, error.message);
     })
-    .action((_id: string | undefined, _flags: Flags, verb: Command) =>
-      performRun(verb, async (...given) => (await import("../loop/run")).run(...given)),
-    );
+    .action(async (id: string | undefined, flags: Flags, verb: Command) => {
+      const call = new Call(verb);
+      const root = call.boardRoot(BOARD_FLAGS);
+      const loop: Loop = async (...given) =>
+        root
+          ? (await import("../loop/board/run")).runBoard(root, ...given)
+          : (await import("../loop/run")).run(...given);
+      const json = Boolean(verb.optsWithGlobals().json);
+      try {
+        await runAndReport(call.session, { ...flags, id }, json, loop);
+      } catch (error) {
+        if (!json) throw error;
+        printError(explainError(error));
+      }
+    });
 }
 
-export async function performRun(verb: Command, loop: Loop): Promise<void> {
-  const globals = verb.optsWithGlobals();
-  try {
-    await attend(sessionOf(globals), { ...verb.opts<Flags>(), id: verb.args[0] }, Boolean(globals.json), loop);
-  } catch (error) {
-    if (!globals.json) throw error;
-    printError(explainError(error));
-  }
-}
-
-async function attend(given: Session, { notify, ...options }: Flags, json: boolean, loop: Loop): Promise<void> {
+async function runAndReport(given: Session, { notify, ...options }: Flags, json: boolean, loop: Loop): Promise<void> {
   const live =
     !json && process.stdout.isTTY && process.env.TERM !== "dumb" ? new LiveView(process.stdout, given) : undefined;
   const show: Emit = json

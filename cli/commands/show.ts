@@ -7,15 +7,59 @@ import type { Receipt } from "../tasks/receipt";
 import { mergeOrReopen, refusalLines } from "./render/backlog";
 import { bold, command, type Lines, nextStep, section } from "./render/style";
 import { describeCheck, describeReview, describeTrials } from "./render/verdict";
-import { perform } from "./verb";
+import { Call } from "./verb";
 
 export function show(program: Command): void {
   program
     .command("show <id>")
     .description("one feature, with its notes and its receipt")
-    .action((id: string, _options: object, verb: Command) =>
-      perform(verb, async (session) => (await import("../features/look")).show(session, id), { text }),
-    );
+    .action((id: string, _options: object, verb: Command) => {
+      const call = new Call(verb);
+      const root = call.boardRoot();
+      return root ? onBoard(call, root, id) : onList(call, id);
+    });
+}
+
+function onList(call: Call, id: string): Promise<void> {
+  return call.perform(async (session) => (await import("../features/look")).show(session, id), { text });
+}
+
+async function onBoard(call: Call, root: string, id: string): Promise<void> {
+  const { STATE_LABELS } = await import("../board/view");
+  return call.perform(async (session) => (await import("../board/look")).show(session, root, id), {
+    text: ({ feature: task, dependants, pending, report, conclusion, next }) => [
+      `${bold(brief(task.id, 200))}: ${brief(task.description, 2000)}`,
+      [
+        task.standing === task.state ? task.state : `${task.state} (${STATE_LABELS[task.standing]})`,
+        `${task.tier} tier`,
+        `P${task.priority}`,
+        task.assignee ? brief(task.assignee) : [],
+        task.attempt ? `attempt ${brief(task.attempt)}` : [],
+      ]
+        .flat()
+        .join(", "),
+      pending && `It ${brief(pending.detail, 300)}.`,
+      `Folder: ${task.folder}`,
+      task.dependsOn.length > 0 && `Depends on: ${someOf(task.dependsOn, 20)}`,
+      dependants.length > 0 && `Needed by: ${someOf(dependants, 20)}`,
+      section(
+        "Criteria",
+        task.acceptance.map((criterion, at) => `${at + 1}. ${brief(criterion, 2000)}`),
+        100,
+        "--json",
+      ),
+      section(
+        "Where it stands",
+        conclusion.map((line) => brief(line, 600)),
+      ),
+      report &&
+        section(`Latest report (${report.name})`, [
+          `${report.result}${report.auditor ? `, by ${brief(report.auditor)}` : ""}${report.isCurrent ? "" : ", of an earlier attempt"}`,
+          ...report.remarks.map((remark) => brief(remark, 600)),
+        ]),
+      nextStep(next),
+    ],
+  });
 }
 
 function text(

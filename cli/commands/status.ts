@@ -4,19 +4,46 @@ import type { Session } from "../project/session";
 import { brief } from "../system/text";
 import { describeStats } from "../tasks/stats";
 import { logLine, problemLines, waitingLines, wayForward } from "./render/backlog";
+import { unreadableLines } from "./render/board";
 import { bold, command, type Lines, nextStep, section, warnings } from "./render/style";
-import { perform } from "./verb";
+import { Call } from "./verb";
 
 export function status(program: Command): void {
   program
     .command("status")
     .description("where things stand")
     .option("-q, --quiet", "one line")
-    .action(({ quiet }: { quiet?: boolean }, verb: Command) =>
-      perform(verb, async (session) => (await import("../features/look")).status(session), {
-        text: quiet ? ({ stats, awaitingMerge }) => [describeStats(stats, awaitingMerge)] : text,
-      }),
-    );
+    .action(({ quiet = false }: { quiet?: boolean }, verb: Command) => {
+      const call = new Call(verb);
+      const root = call.boardRoot(["quiet"]);
+      return root ? onBoard(call, root, quiet) : onList(call, quiet);
+    });
+}
+
+function onList(call: Call, quiet: boolean): Promise<void> {
+  return call.perform(async (session) => (await import("../features/look")).status(session), {
+    text: quiet ? ({ stats, awaitingMerge }) => [describeStats(stats, awaitingMerge)] : text,
+  });
+}
+
+function onBoard(call: Call, root: string, quiet: boolean): Promise<void> {
+  return call.perform(async (session) => (await import("../board/look")).status(session, root), {
+    text: ({ summary, pending, problems, warnings: unreadable, next }) =>
+      quiet
+        ? [summary]
+        : [
+            `${summary}.`,
+            unreadableLines(unreadable),
+            section(
+              "Open",
+              pending.map(({ id, detail }) => brief(`${id} ${detail}`, 200)),
+              10,
+              "foreman list",
+            ),
+            problemLines(problems),
+            nextStep(next),
+          ],
+  });
 }
 
 function text(result: StatusResult, session: Session): Lines {

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
+import { boardFor } from "../board/choose";
 import { staleListWarning } from "../features/stale-list";
 import { Session } from "../project/session";
 import { Failure, unlessMissing } from "../system/errors";
@@ -16,32 +17,59 @@ export interface View<T> {
   exit?: (result: T) => ExitCode;
 }
 
+type Operation<T> = (session: Session) => Promise<T> | T;
+
 interface GlobalOptions {
   json?: boolean;
   C?: string;
   as?: string;
 }
 
-/** Calls one operation for a verb, and prints what it returns. */
-export async function perform<T>(
-  command: Command,
-  operation: (session: Session) => Promise<T> | T,
-  view: View<T>,
-): Promise<void> {
-  const options = command.optsWithGlobals<GlobalOptions>();
-  const session = sessionOf(options);
-  const project = session.findProject();
-  const stale = project && !["import", "doctor"].includes(command.name()) && staleListWarning(project);
-  if (stale) session.progress(`Warning: ${stale}`);
-  const result = await operation(session);
-  process.exitCode = view.exit?.(result) ?? EXIT.ok;
-  const output = options.json
-    ? JSON.stringify(view.json ? view.json(result) : result, null, 2)
-    : joinLines(view.text(printable(result), session));
-  if (output) print("stdout", `${output}\n`);
+/** One call of a verb, with its session. */
+export class Call {
+  readonly session: Session;
+
+  constructor(private readonly verb: Command) {
+    this.session = openSession(verb.optsWithGlobals());
+  }
+
+  /**
+   * The root of the OCWS board that this call is meant for, or `undefined` if it is meant for a feature list.
+   * `boardFlags` are the verb's flags that apply to a board. There, any other flag is an error.
+   */
+  boardRoot(boardFlags: readonly string[] = []): string | undefined {
+    const { verb } = this;
+    const { project, feature } = verb.opts();
+    const root = boardFor(this.session, project ?? feature ?? verb.args[0]);
+    if (!root) return undefined;
+    const given = verb.options.filter((option) => verb.getOptionValueSource(option.attributeName()) === "cli");
+    const wrong = given.find((option) => !boardFlags.includes(option.attributeName()));
+    if (wrong) throw new Failure("invalid", `${wrong.long} does not apply to an OCWS board.`, "Leave it out.");
+    return root;
+  }
+
+  /** Runs one operation, prints what it returns and sets the exit code. */
+  async perform<T>(operation: Operation<T>, view: View<T>): Promise<void> {
+    const { verb, session } = this;
+    const project = session.findProject();
+    const stale = project && !["import", "doctor"].includes(verb.name()) && staleListWarning(project);
+    if (stale) session.progress(`Warning: ${stale}`);
+    const result = await operation(session);
+    process.exitCode = view.exit?.(result) ?? EXIT.ok;
+    const output = verb.optsWithGlobals<GlobalOptions>().json
+      ? JSON.stringify(view.json ? view.json(result) : result, null, 2)
+      : joinLines(view.text(printable(result), session));
+    if (output) print("stdout", `${output}\n`);
+  }
 }
 
-export function sessionOf(options: GlobalOptions): Session {
+/** The short form, for a verb that has no choice to make between a list and a board. */
+export function perform<T>(verb: Command, operation: Operation<T>, view: View<T>): Promise<void> {
+  return new Call(verb).perform(operation, view);
+}
+
+/** This is the one place that reads FOREMAN_AGENT, FOREMAN_ROLE and FOREMAN_IMPLEMENTER into a session. */
+export function openSession(options: GlobalOptions): Session {
   const given = path.resolve(options.C ?? ".");
   const cwd = unlessMissing(() => fs.realpathSync(given));
   if (!cwd || !fs.statSync(cwd).isDirectory())

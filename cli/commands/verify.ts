@@ -10,7 +10,7 @@ import { annotations, inert, jobSummary } from "./render/github";
 import { junitReport } from "./render/junit";
 import { joinLines } from "./render/style";
 import { verifyLines } from "./render/verify";
-import { perform } from "./verb";
+import { Call } from "./verb";
 
 type Flags = VerifyOptions & { junit?: string; json?: boolean };
 type Operation = (session: Session, options: VerifyOptions) => Promise<VerifyResult>;
@@ -27,28 +27,32 @@ export function verify(program: Command): void {
     .option("--no-checks", "leave the project's checks to your other CI; `run:` criteria are still run")
     .option("--mark", "set the features found broken to needs_review")
     .option("--junit <file>", "write a JUnit XML report")
-    .action((_ids: string[], _: unknown, verb: Command) =>
-      performVerify(verb, async (session, options) =>
-        (await import("../features/verify/verify")).verify(session, options),
-      ),
-    );
+    .action((ids: string[], _: unknown, verb: Command) => {
+      const call = new Call(verb);
+      const root = call.boardRoot(["allowClaimed", "junit"]);
+      return performVerify(call, { ...verb.optsWithGlobals<Flags>(), ids }, async (session, options) =>
+        root
+          ? (await import("../board/verify")).verify(session, root, options)
+          : (await import("../features/verify/verify")).verify(session, options),
+      );
+    });
 }
 
-export function performVerify(verb: Command, operation: Operation): Promise<void> {
-  const flags = { ...verb.optsWithGlobals<Flags>(), ids: verb.args };
+function performVerify(call: Call, flags: Flags, operation: Operation): Promise<void> {
   const shown = process.env.GITHUB_ACTIONS === "true" ? inert : (text: string): string => text;
-  return perform(
-    verb,
-    (session) => run(session.with({ progress: (text) => session.progress(shown(plain(text))) }), flags, operation),
-    {
-      text: (result) => [shown(joinLines(verifyLines(result)))],
-      json: (result) => JSON.parse(shown(JSON.stringify(result))),
-      exit: ({ outcome }) => exitFor(outcome),
-    },
-  ).catch((error) => {
-    if (!(error instanceof Failure)) throw error;
-    throw new Failure(error.kind, shown(plain(error.message)), shown(plain(error.remedy)), error.code);
-  });
+  return call
+    .perform(
+      (session) => run(session.with({ progress: (text) => session.progress(shown(plain(text))) }), flags, operation),
+      {
+        text: (result) => [shown(joinLines(verifyLines(result)))],
+        json: (result) => JSON.parse(shown(JSON.stringify(result))),
+        exit: ({ outcome }) => exitFor(outcome),
+      },
+    )
+    .catch((error) => {
+      if (!(error instanceof Failure)) throw error;
+      throw new Failure(error.kind, shown(plain(error.message)), shown(plain(error.remedy)), error.code);
+    });
 }
 
 async function run(session: Session, flags: Flags, operation: Operation): Promise<VerifyResult> {

@@ -2,7 +2,7 @@ import os from "node:os";
 import { type Argument, type Command, Option } from "commander";
 import { type Name, type NameKind, namesOf } from "../../overview/names";
 import { brief, plain } from "../../system/text";
-import { sessionOf } from "../verb";
+import { openSession } from "../verb";
 import { type Position, positionIn } from "./line";
 
 /** What a flag or an argument names. An entry that starts with its verb comes first; `null` is a name yet to be made. */
@@ -47,7 +47,7 @@ function candidates({ command, slot, word, takesFlag, folder }: Position): Name[
   }
   const kind = kindOf(command, slot);
   if (!kind) return [];
-  const session = sessionOf({ C: folder?.replace(/^~(?=\/|$)/, os.homedir) });
+  const session = openSession({ C: folder?.replace(/^~(?=\/|$)/, os.homedir) });
   return namesOf(kind, session).filter(({ name }) => INERT.test(name));
 }
 
