@@ -1,0 +1,768 @@
+# What foreman 0.10.8 did. Written by record.mjs: do not edit.
+verbs:
+  - next
+  - note
+  - check
+  - done
+  - status
+  - run
+  - block
+  - fail
+  - release
+  - add
+  - edit
+  - deprecate
+  - reopen
+  - list
+  - show
+  - log
+  - context
+  - playbook
+  - impact
+  - report
+  - approve
+  - verify
+  - guard
+  - doctor
+  - project new
+  - stream new
+  - stream update
+  - stream list
+  - stream bind
+  - stream pause
+  - stream resume
+  - stream archive
+  - stream registry
+  - team add
+  - team list
+  - team tidy
+  - team schedule
+  - remember
+  - assign
+  - submit
+  - init
+  - import
+  - scan
+  - plan
+  - analyze
+  - agents
+  - config
+  - tdd
+  - install
+  - uninstall
+  - completion
+  - help
+usage:
+  - foreman -V
+  - foreman -V may be left out
+  - foreman --version
+  - foreman --version may be left out
+  - foreman --json
+  - foreman --json may be left out
+  - foreman -C <value>
+  - foreman -C may be left out
+  - foreman --as <value>
+  - foreman --as may be left out
+  - foreman -h
+  - foreman -h may be left out
+  - foreman --help
+  - foreman --help may be left out
+  - foreman next argument 1
+  - foreman next argument 1 may be left out
+  - foreman next --stream <value>
+  - foreman next --stream may be left out
+  - foreman next --branch
+  - foreman next --branch may be left out
+  - foreman next --no-branch
+  - foreman next --no-branch may be left out
+  - foreman next --worktree
+  - foreman next --worktree may be left out
+  - foreman next --remote <value>
+  - foreman next --remote may be left out
+  - foreman next -d
+  - foreman next -d may be left out
+  - foreman next --dry-run
+  - foreman next --dry-run may be left out
+  - foreman next -c
+  - foreman next -c may be left out
+  - foreman next --check
+  - foreman next --check may be left out
+  - foreman next -q
+  - foreman next -q may be left out
+  - foreman next --quiet
+  - foreman next --quiet may be left out
+  - foreman next -h
+  - foreman next -h may be left out
+  - foreman next --help
+  - foreman next --help may be left out
+  - foreman note argument 1
+  - foreman note argument 1 may be repeated
+  - foreman note --feature <value>
+  - foreman note --feature may be left out
+  - foreman note -h
+  - foreman note -h may be left out
+  - foreman note --help
+  - foreman note --help may be left out
+  - foreman check argument 1
+  - foreman check argument 1 may be left out
+  - foreman check --explain <value>
+  - foreman check --explain may be left out
+  - foreman check --include <value...>
+  - foreman check --include may be left out
+  - foreman check --exclude <value...>
+  - foreman check --exclude may be left out
+  - foreman check -h
+  - foreman check -h may be left out
+  - foreman check --help
+  - foreman check --help may be left out
+  - foreman done argument 1
+  - foreman done argument 1 may be left out
+  - foreman done --explain <value>
+  - foreman done --explain may be left out
+  - foreman done --include <value...>
+  - foreman done --include may be left out
+  - foreman done --exclude <value...>
+  - foreman done --exclude may be left out
+  - foreman done -m <value>
+  - foreman done -m may be left out
+  - foreman done --message <value>
+  - foreman done --message may be left out
+  - foreman done --no-commit
+  - foreman done --no-commit may be left out
+  - foreman done -n <value>
+  - foreman done -n may be left out
+  - foreman done --notes <value>
+  - foreman done --notes may be left out
+  - foreman done --claimed
+  - foreman done --claimed may be left out
+  - foreman done -h
+  - foreman done -h may be left out
+  - foreman done --help
+  - foreman done --help may be left out
+  - foreman status -q
+  - foreman status -q may be left out
+  - foreman status --quiet
+  - foreman status --quiet may be left out
+  - foreman status -h
+  - foreman status -h may be left out
+  - foreman status --help
+  - foreman status --help may be left out
+  - foreman run argument 1
+  - foreman run argument 1 may be left out
+  - foreman run --implementer <value>
+  - foreman run --implementer may be left out
+  - foreman run --attempts <value>
+  - foreman run --attempts may be left out
+  - foreman run --max-time <value>
+  - foreman run --max-time may be left out
+  - foreman run --max-features <value>
+  - foreman run --max-features may be left out
+  - foreman run --max-cost <value>
+  - foreman run --max-cost may be left out
+  - foreman run --max-tokens <value>
+  - foreman run --max-tokens may be left out
+  - foreman run --parallel <value>
+  - foreman run --parallel may be left out
+  - foreman run --remote <value>
+  - foreman run --remote may be left out
+  - foreman run --branch <value>
+  - foreman run --branch may be left out
+  - foreman run --notify <value>
+  - foreman run --notify may be left out
+  - foreman run --dry-run
+  - foreman run --dry-run may be left out
+  - foreman run -h
+  - foreman run -h may be left out
+  - foreman run --help
+  - foreman run --help may be left out
+  - foreman block argument 1
+  - foreman block argument 1 may be left out
+  - foreman block -r <value>
+  - foreman block --reason <value>
+  - foreman block -h
+  - foreman block -h may be left out
+  - foreman block --help
+  - foreman block --help may be left out
+  - foreman fail argument 1
+  - foreman fail argument 1 may be left out
+  - foreman fail -r <value>
+  - foreman fail --reason <value>
+  - foreman fail -h
+  - foreman fail -h may be left out
+  - foreman fail --help
+  - foreman fail --help may be left out
+  - foreman release argument 1
+  - foreman release argument 1 may be left out
+  - foreman release -h
+  - foreman release -h may be left out
+  - foreman release --help
+  - foreman release --help may be left out
+  - foreman add argument 1
+  - foreman add argument 1 may be left out
+  - foreman add argument 2
+  - foreman add argument 2 may be left out
+  - foreman add --accept <value...>
+  - foreman add --accept may be left out
+  - foreman add --run <value...>
+  - foreman add --run may be left out
+  - foreman add --depends <value...>
+  - foreman add --depends may be left out
+  - foreman add --priority <value>
+  - foreman add --priority may be left out
+  - foreman add --tier <value>
+  - foreman add --tier may be left out
+  - foreman add --tier may be light
+  - foreman add --tier may be standard
+  - foreman add --tier may be critical
+  - foreman add --module <value>
+  - foreman add --module may be left out
+  - foreman add --stream <value>
+  - foreman add --stream may be left out
+  - foreman add --tag <value...>
+  - foreman add --tag may be left out
+  - foreman add --project <value>
+  - foreman add --project may be left out
+  - foreman add --type <value>
+  - foreman add --type may be left out
+  - foreman add --from <value>
+  - foreman add --from may be left out
+  - foreman add --split <value>
+  - foreman add --split may be left out
+  - foreman add --dry-run
+  - foreman add --dry-run may be left out
+  - foreman add -h
+  - foreman add -h may be left out
+  - foreman add --help
+  - foreman add --help may be left out
+  - foreman edit argument 1
+  - foreman edit --accept <value...>
+  - foreman edit --accept may be left out
+  - foreman edit --run <value...>
+  - foreman edit --run may be left out
+  - foreman edit --depends <value...>
+  - foreman edit --depends may be left out
+  - foreman edit --priority <value>
+  - foreman edit --priority may be left out
+  - foreman edit --tier <value>
+  - foreman edit --tier may be left out
+  - foreman edit --tier may be light
+  - foreman edit --tier may be standard
+  - foreman edit --tier may be critical
+  - foreman edit --module <value>
+  - foreman edit --module may be left out
+  - foreman edit --stream <value>
+  - foreman edit --stream may be left out
+  - foreman edit --tag <value...>
+  - foreman edit --tag may be left out
+  - foreman edit --description <value>
+  - foreman edit --description may be left out
+  - foreman edit --replace
+  - foreman edit --replace may be left out
+  - foreman edit --drop <value...>
+  - foreman edit --drop may be left out
+  - foreman edit --drop-depends <value...>
+  - foreman edit --drop-depends may be left out
+  - foreman edit --drop-tag <value...>
+  - foreman edit --drop-tag may be left out
+  - foreman edit -h
+  - foreman edit -h may be left out
+  - foreman edit --help
+  - foreman edit --help may be left out
+  - foreman deprecate argument 1
+  - foreman deprecate -r <value>
+  - foreman deprecate -r may be left out
+  - foreman deprecate --reason <value>
+  - foreman deprecate --reason may be left out
+  - foreman deprecate -h
+  - foreman deprecate -h may be left out
+  - foreman deprecate --help
+  - foreman deprecate --help may be left out
+  - foreman reopen argument 1
+  - foreman reopen -r <value>
+  - foreman reopen -r may be left out
+  - foreman reopen --reason <value>
+  - foreman reopen --reason may be left out
+  - foreman reopen -h
+  - foreman reopen -h may be left out
+  - foreman reopen --help
+  - foreman reopen --help may be left out
+  - foreman list --status <value>
+  - foreman list --status may be left out
+  - foreman list --status may be failing
+  - foreman list --status may be passing
+  - foreman list --status may be blocked
+  - foreman list --status may be needs_review
+  - foreman list --status may be failed
+  - foreman list --status may be deprecated
+  - foreman list --status may be verified
+  - foreman list --status may be claimed
+  - foreman list --status may be awaiting-merge
+  - foreman list --status may be new
+  - foreman list --status may be assigned
+  - foreman list --status may be working
+  - foreman list --status may be done
+  - foreman list --status may be archived
+  - foreman list --status may be cancelled
+  - foreman list --module <value>
+  - foreman list --module may be left out
+  - foreman list --tag <value>
+  - foreman list --tag may be left out
+  - foreman list --limit <value>
+  - foreman list --limit may be left out
+  - foreman list --limit is 50 by default
+  - foreman list -h
+  - foreman list -h may be left out
+  - foreman list --help
+  - foreman list --help may be left out
+  - foreman show argument 1
+  - foreman show -h
+  - foreman show -h may be left out
+  - foreman show --help
+  - foreman show --help may be left out
+  - foreman log argument 1
+  - foreman log argument 1 may be left out
+  - foreman log -n <value>
+  - foreman log -n may be left out
+  - foreman log -n is 20 by default
+  - foreman log --limit <value>
+  - foreman log --limit may be left out
+  - foreman log --limit is 20 by default
+  - foreman log -h
+  - foreman log -h may be left out
+  - foreman log --help
+  - foreman log --help may be left out
+  - foreman context --thread <value>
+  - foreman context --thread may be left out
+  - foreman context --deep
+  - foreman context --deep may be left out
+  - foreman context --direct
+  - foreman context --direct may be left out
+  - foreman context --budget <value>
+  - foreman context --budget may be left out
+  - foreman context -h
+  - foreman context -h may be left out
+  - foreman context --help
+  - foreman context --help may be left out
+  - foreman playbook argument 1
+  - foreman playbook argument 1 may be left out
+  - foreman playbook -h
+  - foreman playbook -h may be left out
+  - foreman playbook --help
+  - foreman playbook --help may be left out
+  - foreman impact argument 1
+  - foreman impact --mark
+  - foreman impact --mark may be left out
+  - foreman impact -h
+  - foreman impact -h may be left out
+  - foreman impact --help
+  - foreman impact --help may be left out
+  - foreman report argument 1
+  - foreman report argument 1 may be left out
+  - foreman report -h
+  - foreman report -h may be left out
+  - foreman report --help
+  - foreman report --help may be left out
+  - foreman approve argument 1
+  - foreman approve -h
+  - foreman approve -h may be left out
+  - foreman approve --help
+  - foreman approve --help may be left out
+  - foreman verify argument 1
+  - foreman verify argument 1 may be left out
+  - foreman verify argument 1 may be repeated
+  - foreman verify --base <value>
+  - foreman verify --base may be left out
+  - foreman verify --strict
+  - foreman verify --strict may be left out
+  - foreman verify --review
+  - foreman verify --review may be left out
+  - foreman verify --allow-claimed
+  - foreman verify --allow-claimed may be left out
+  - foreman verify --no-checks
+  - foreman verify --no-checks may be left out
+  - foreman verify --mark
+  - foreman verify --mark may be left out
+  - foreman verify --junit <value>
+  - foreman verify --junit may be left out
+  - foreman verify -h
+  - foreman verify -h may be left out
+  - foreman verify --help
+  - foreman verify --help may be left out
+  - foreman guard --base <value>
+  - foreman guard --base may be left out
+  - foreman guard --head <value>
+  - foreman guard --head may be left out
+  - foreman guard -h
+  - foreman guard -h may be left out
+  - foreman guard --help
+  - foreman guard --help may be left out
+  - foreman doctor --fix
+  - foreman doctor --fix may be left out
+  - foreman doctor --strict
+  - foreman doctor --strict may be left out
+  - foreman doctor --stale-days <value>
+  - foreman doctor --stale-days may be left out
+  - foreman doctor --notify <value>
+  - foreman doctor --notify may be left out
+  - foreman doctor -h
+  - foreman doctor -h may be left out
+  - foreman doctor --help
+  - foreman doctor --help may be left out
+  - foreman project -h
+  - foreman project -h may be left out
+  - foreman project --help
+  - foreman project --help may be left out
+  - foreman project new argument 1
+  - foreman project new -h
+  - foreman project new -h may be left out
+  - foreman project new --help
+  - foreman project new --help may be left out
+  - foreman stream -h
+  - foreman stream -h may be left out
+  - foreman stream --help
+  - foreman stream --help may be left out
+  - foreman stream new argument 1
+  - foreman stream new --objective <value>
+  - foreman stream new --thread <value>
+  - foreman stream new --thread may be left out
+  - foreman stream new --scope <value>
+  - foreman stream new --scope may be left out
+  - foreman stream new --out-of-scope <value>
+  - foreman stream new --out-of-scope may be left out
+  - foreman stream new --reference <value>
+  - foreman stream new --reference may be left out
+  - foreman stream new --owner <value>
+  - foreman stream new --owner may be left out
+  - foreman stream new -h
+  - foreman stream new -h may be left out
+  - foreman stream new --help
+  - foreman stream new --help may be left out
+  - foreman stream update argument 1
+  - foreman stream update argument 1 may be left out
+  - foreman stream update --thread <value>
+  - foreman stream update --thread may be left out
+  - foreman stream update --phase <value>
+  - foreman stream update --phase may be left out
+  - foreman stream update --next <value>
+  - foreman stream update --next may be left out
+  - foreman stream update --did <value>
+  - foreman stream update --did may be left out
+  - foreman stream update --blocker <value>
+  - foreman stream update --blocker may be left out
+  - foreman stream update --unblock
+  - foreman stream update --unblock may be left out
+  - foreman stream update --note <value>
+  - foreman stream update --note may be left out
+  - foreman stream update --decision <value>
+  - foreman stream update --decision may be left out
+  - foreman stream update -h
+  - foreman stream update -h may be left out
+  - foreman stream update --help
+  - foreman stream update --help may be left out
+  - foreman stream list --all
+  - foreman stream list --all may be left out
+  - foreman stream list -h
+  - foreman stream list -h may be left out
+  - foreman stream list --help
+  - foreman stream list --help may be left out
+  - foreman stream bind argument 1
+  - foreman stream bind argument 1 may be left out
+  - foreman stream bind --thread <value>
+  - foreman stream bind --thread may be left out
+  - foreman stream bind -h
+  - foreman stream bind -h may be left out
+  - foreman stream bind --help
+  - foreman stream bind --help may be left out
+  - foreman stream pause argument 1
+  - foreman stream pause argument 1 may be left out
+  - foreman stream pause --thread <value>
+  - foreman stream pause --thread may be left out
+  - foreman stream pause -r <value>
+  - foreman stream pause -r may be left out
+  - foreman stream pause --reason <value>
+  - foreman stream pause --reason may be left out
+  - foreman stream pause -h
+  - foreman stream pause -h may be left out
+  - foreman stream pause --help
+  - foreman stream pause --help may be left out
+  - foreman stream resume argument 1
+  - foreman stream resume argument 1 may be left out
+  - foreman stream resume --thread <value>
+  - foreman stream resume --thread may be left out
+  - foreman stream resume -h
+  - foreman stream resume -h may be left out
+  - foreman stream resume --help
+  - foreman stream resume --help may be left out
+  - foreman stream archive argument 1
+  - foreman stream archive argument 1 may be left out
+  - foreman stream archive --thread <value>
+  - foreman stream archive --thread may be left out
+  - foreman stream archive -h
+  - foreman stream archive -h may be left out
+  - foreman stream archive --help
+  - foreman stream archive --help may be left out
+  - foreman stream registry -h
+  - foreman stream registry -h may be left out
+  - foreman stream registry --help
+  - foreman stream registry --help may be left out
+  - foreman team -h
+  - foreman team -h may be left out
+  - foreman team --help
+  - foreman team --help may be left out
+  - foreman team add argument 1
+  - foreman team add --role <value>
+  - foreman team add --role may be left out
+  - foreman team add --writes <value...>
+  - foreman team add --writes may be left out
+  - foreman team add --reads <value...>
+  - foreman team add --reads may be left out
+  - foreman team add --schedule <value>
+  - foreman team add --schedule may be left out
+  - foreman team add -h
+  - foreman team add -h may be left out
+  - foreman team add --help
+  - foreman team add --help may be left out
+  - foreman team list -h
+  - foreman team list -h may be left out
+  - foreman team list --help
+  - foreman team list --help may be left out
+  - foreman team tidy -d
+  - foreman team tidy -d may be left out
+  - foreman team tidy --dry-run
+  - foreman team tidy --dry-run may be left out
+  - foreman team tidy -h
+  - foreman team tidy -h may be left out
+  - foreman team tidy --help
+  - foreman team tidy --help may be left out
+  - foreman team schedule --apply
+  - foreman team schedule --apply may be left out
+  - foreman team schedule --crontab [value]
+  - foreman team schedule --crontab may be left out
+  - foreman team schedule --notify <value>
+  - foreman team schedule --notify may be left out
+  - foreman team schedule -h
+  - foreman team schedule -h may be left out
+  - foreman team schedule --help
+  - foreman team schedule --help may be left out
+  - foreman remember argument 1
+  - foreman remember argument 1 may be left out
+  - foreman remember argument 1 may be repeated
+  - foreman remember --keep
+  - foreman remember --keep may be left out
+  - foreman remember --lesson
+  - foreman remember --lesson may be left out
+  - foreman remember --about <value>
+  - foreman remember --about may be left out
+  - foreman remember --team
+  - foreman remember --team may be left out
+  - foreman remember --search
+  - foreman remember --search may be left out
+  - foreman remember --direct
+  - foreman remember --direct may be left out
+  - foreman remember -n <value>
+  - foreman remember -n may be left out
+  - foreman remember --limit <value>
+  - foreman remember --limit may be left out
+  - foreman remember -h
+  - foreman remember -h may be left out
+  - foreman remember --help
+  - foreman remember --help may be left out
+  - foreman assign argument 1
+  - foreman assign argument 2
+  - foreman assign argument 2 may be left out
+  - foreman assign --auto
+  - foreman assign --auto may be left out
+  - foreman assign -h
+  - foreman assign -h may be left out
+  - foreman assign --help
+  - foreman assign --help may be left out
+  - foreman submit argument 1
+  - foreman submit argument 1 may be left out
+  - foreman submit -n <value>
+  - foreman submit --notes <value>
+  - foreman submit -h
+  - foreman submit -h may be left out
+  - foreman submit --help
+  - foreman submit --help may be left out
+  - foreman init argument 1
+  - foreman init argument 1 may be left out
+  - foreman init argument 1 may be repeated
+  - foreman init --restore
+  - foreman init --restore may be left out
+  - foreman init -m <value>
+  - foreman init -m may be left out
+  - foreman init -m may be merge
+  - foreman init -m may be new
+  - foreman init -m may be scan
+  - foreman init --mode <value>
+  - foreman init --mode may be left out
+  - foreman init --mode may be merge
+  - foreman init --mode may be new
+  - foreman init --mode may be scan
+  - foreman init --layout <value>
+  - foreman init --layout may be left out
+  - foreman init --layout may be ocws
+  - foreman init --layout may be team
+  - foreman init -h
+  - foreman init -h may be left out
+  - foreman init --help
+  - foreman init --help may be left out
+  - foreman import argument 1
+  - foreman import argument 1 may be left out
+  - foreman import --tag <value>
+  - foreman import --tag may be left out
+  - foreman import --dry-run
+  - foreman import --dry-run may be left out
+  - foreman import -h
+  - foreman import -h may be left out
+  - foreman import --help
+  - foreman import --help may be left out
+  - foreman scan -f
+  - foreman scan -f may be left out
+  - foreman scan --force
+  - foreman scan --force may be left out
+  - foreman scan --baseline
+  - foreman scan --baseline may be left out
+  - foreman scan --ai
+  - foreman scan --ai may be left out
+  - foreman scan --agent <value>
+  - foreman scan --agent may be left out
+  - foreman scan -h
+  - foreman scan -h may be left out
+  - foreman scan --help
+  - foreman scan --help may be left out
+  - foreman plan argument 1
+  - foreman plan argument 1 may be left out
+  - foreman plan argument 1 may be repeated
+  - foreman plan --from <value>
+  - foreman plan --from may be left out
+  - foreman plan --split <value>
+  - foreman plan --split may be left out
+  - foreman plan --agent <value>
+  - foreman plan --agent may be left out
+  - foreman plan --dry-run
+  - foreman plan --dry-run may be left out
+  - foreman plan -h
+  - foreman plan -h may be left out
+  - foreman plan --help
+  - foreman plan --help may be left out
+  - foreman analyze argument 1
+  - foreman analyze argument 1 may be left out
+  - foreman analyze --claim
+  - foreman analyze --claim may be left out
+  - foreman analyze --agent <value>
+  - foreman analyze --agent may be left out
+  - foreman analyze -h
+  - foreman analyze -h may be left out
+  - foreman analyze --help
+  - foreman analyze --help may be left out
+  - foreman agents -h
+  - foreman agents -h may be left out
+  - foreman agents --help
+  - foreman agents --help may be left out
+  - foreman config argument 1
+  - foreman config argument 1 may be left out
+  - foreman config argument 2
+  - foreman config argument 2 may be left out
+  - foreman config argument 2 may be repeated
+  - foreman config --unset
+  - foreman config --unset may be left out
+  - foreman config --schema
+  - foreman config --schema may be left out
+  - foreman config -h
+  - foreman config -h may be left out
+  - foreman config --help
+  - foreman config --help may be left out
+  - foreman tdd argument 1
+  - foreman tdd argument 1 may be left out
+  - foreman tdd argument 1 may be strict
+  - foreman tdd argument 1 may be recommended
+  - foreman tdd argument 1 may be disabled
+  - foreman tdd -h
+  - foreman tdd -h may be left out
+  - foreman tdd --help
+  - foreman tdd --help may be left out
+  - foreman install argument 1
+  - foreman install argument 1 may be left out
+  - foreman install --from <value>
+  - foreman install --from may be left out
+  - foreman install -f
+  - foreman install -f may be left out
+  - foreman install --force
+  - foreman install --force may be left out
+  - foreman install -h
+  - foreman install -h may be left out
+  - foreman install --help
+  - foreman install --help may be left out
+  - foreman uninstall argument 1
+  - foreman uninstall argument 1 may be left out
+  - foreman uninstall -f
+  - foreman uninstall -f may be left out
+  - foreman uninstall --force
+  - foreman uninstall --force may be left out
+  - foreman uninstall -h
+  - foreman uninstall -h may be left out
+  - foreman uninstall --help
+  - foreman uninstall --help may be left out
+  - foreman completion argument 1
+  - foreman completion argument 1 may be bash
+  - foreman completion argument 1 may be zsh
+  - foreman completion argument 1 may be fish
+  - foreman completion -h
+  - foreman completion -h may be left out
+  - foreman completion --help
+  - foreman completion --help may be left out
+  - foreman help argument 1
+  - foreman help argument 1 may be left out
+settings:
+  - $schema
+  - version
+  - reviewers
+  - implementer
+  - tier
+  - tier may be light
+  - tier may be standard
+  - tier may be critical
+  - timeouts
+  - timeouts.check
+  - timeouts.review
+  - timeouts.implement
+  - timeouts.backoff
+  - timeouts.lease
+  - timeouts.slow
+  - branch
+  - checks
+  - checks.typecheck
+  - checks.typecheck.affected
+  - checks.lint
+  - checks.lint.affected
+  - checks.build
+  - checks.build.affected
+  - checks.test
+  - checks.test.affected
+  - checks.e2e
+  - checks.e2e.affected
+  - checks.e2e.parallel
+  - knownFailures
+  - agents
+  - agents.*
+  - agents.*.command
+  - agents.*.vendor
+  - agents.*.model
+  - agents.*.args
+  - agents.*.env
+  - agents.*.env.*
+  - team
+  - team.*
+  - team.*.role
+  - team.*.writes
+  - team.*.reads
+  - team.*.schedule
+  - probes
+  - probes.*
+  - probes.*.command
+  - probes.*.timeout
+  - review
+  - review.requireIndependent
+  - guard
+  - guard.allow
