@@ -1,7 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
+import { parse as parseJsonc } from "jsonc-parser";
 import { listFolder } from "../system/files";
 import { brief } from "../system/text";
+import { parseToml, valueAt } from "../system/toml";
 
 /** What a project says of itself: its manifest's description, else the README's first sentence, else its name. */
 export function guessGoal(root: string): string {
@@ -9,14 +11,18 @@ export function guessGoal(root: string): string {
     const file = listFolder(root).find(
       (entry) => name.test(entry) && fs.statSync(path.join(root, entry), { throwIfNoEntry: false })?.isFile(),
     );
-    return file ? fs.readFileSync(path.join(root, file), "utf8").slice(0, 20_000) : "";
+    return file ? new TextDecoder().decode(fs.readFileSync(path.join(root, file))) : "";
   };
-  const described = /^\W*description"?\s*[:=]\s*"((?:[^"\\\n]|\\.)+)"/m.exec(
-    read(/^(package\.json|pyproject\.toml|Cargo\.toml)$/),
-  );
+  const described = [
+    valueAt(parseToml(read(/^Cargo\.toml$/)).table, "package.description"),
+    valueAt(parseJsonc(read(/^package\.json$/)), "description"),
+    ...["project", "tool.poetry"].map((key) =>
+      valueAt(parseToml(read(/^pyproject\.toml$/)).table, `${key}.description`),
+    ),
+  ].find((value): value is string => typeof value === "string" && value !== "");
   const opening = read(/^readme(\.\w+)?$/i)
     .split("\n")
     .slice(0, 20)
     .find((line) => /^\p{L}/u.test(line));
-  return brief(described?.[1]?.replaceAll('\\"', '"') ?? opening ?? path.basename(root), 300);
+  return brief(described ?? opening ?? path.basename(root), 300);
 }

@@ -1,14 +1,11 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { errorCode } from "../system/errors";
+import { errorCode, Failure } from "../system/errors";
+import { parseToml } from "../system/toml";
 
 /** Keys without which Codex would reach another server than the user's, or not find their login. */
 const CONNECTION = /^(model_providers?|oss_provider|profile|\w+_base_url|cli_auth_credentials_store|forced_\w+)$/;
-
-const KEY_PART = /[\w-]+|"[^"\n]*"|'[^'\n]*'/g;
-const KEY = `(?:${KEY_PART.source})(?:[ \\t]*\\.[ \\t]*(?:${KEY_PART.source}))*`;
-const STATEMENT = new RegExp(`^[ \\t]*(?:\\[+[ \\t]*(${KEY})[ \\t]*\\]+[ \\t]*(?:#.*)?$|(${KEY})[ \\t]*=(.*))`, "gm");
 
 export interface UserSettings {
   args: string[];
@@ -21,60 +18,38 @@ export interface UserSettings {
  * Copying those keys to the command line instead would show their tokens to every process on the machine.
  */
 export function userSettings(env: NodeJS.ProcessEnv, folder: string): UserSettings {
-  const entries = userEntries(env);
-  if (!entries.some(({ key }) => CONNECTION.test(key[0] ?? ""))) {
-    return { args: ["--ignore-user-config"], model: modelIn(entries) };
-  }
-  const servers = new Set(entries.flatMap(({ key }) => (key[0] === "mcp_servers" ? (key[1] ?? []) : [])));
+  const file = configFile(env);
+  const { table, error } = parseToml(readIfPossible(file));
+  // To ignore it could send the code to another server than the one that the user chose.
+  if (error)
+    throw new Failure("invalid", `${file} is not valid TOML: ${error}.`, "Correct it. Codex cannot read it either.");
+  const model = typeof table.model === "string" && table.model ? table.model : undefined;
+  if (!Object.keys(table).some((key) => CONNECTION.test(key))) return { args: ["--ignore-user-config"], model };
+  const servers = Object.keys(table.mcp_servers ?? {});
   const overrides = [
     `projects={${JSON.stringify(folder)}={trust_level="untrusted"}}`,
-    `mcp_servers={${[...servers].map((name) => `${JSON.stringify(name)}={enabled=false}`).join(",")}}`,
+    `mcp_servers={${servers.map((name) => `${JSON.stringify(name)}={enabled=false}`).join(",")}}`,
     "notify=[]",
   ];
-  const hasProfile = entries.some(({ key }) => key[0] === "profile");
-  return { args: overrides.flatMap((override) => ["-c", override]), model: hasProfile ? undefined : modelIn(entries) };
+  return { args: overrides.flatMap((override) => ["-c", override]), model: "profile" in table ? undefined : model };
 }
 
 /** Does the user's config send Codex to a server that may need no OpenAI login? */
 export function hasOwnConnection(env: NodeJS.ProcessEnv): boolean {
-  return userEntries(env).some(({ key }) =>
-    /^(model_provider|oss_provider|profile|openai_base_url)$/.test(key[0] ?? ""),
-  );
+  const { table } = parseToml(readIfPossible(configFile(env)));
+  return ["model_provider", "oss_provider", "profile", "openai_base_url"].some((key) => key in table);
 }
 
-function userEntries(env: NodeJS.ProcessEnv): Entry[] {
-  const file = path.join(env.CODEX_HOME || path.join(env.HOME || os.homedir(), ".codex"), "config.toml");
-  return tomlEntries(readIfPossible(file));
+function configFile(env: NodeJS.ProcessEnv): string {
+  return path.join(env.CODEX_HOME || path.join(env.HOME || os.homedir(), ".codex"), "config.toml");
 }
 
-/** A file that we cannot read is one that Codex cannot read either, so it is as well ignored. */
+/** A file that we cannot read is one that Codex cannot read either, so it is ignored. */
 function readIfPossible(file: string): string {
   try {
-    return fs.readFileSync(file, "utf8");
+    return new TextDecoder().decode(fs.readFileSync(file));
   } catch (error) {
     if (errorCode(error)) return "";
     throw error;
   }
-}
-
-interface Entry {
-  key: string[];
-  value: string;
-}
-
-/** Each assignment's full key and the rest of its line. That is all the TOML needed here. */
-function tomlEntries(toml: string): Entry[] {
-  const parts = (key: string): string[] => (key.match(KEY_PART) ?? []).map((part) => part.replace(/^["']|["']$/g, ""));
-  const entries: Entry[] = [];
-  let table: string[] = [];
-  const text = toml.replace(/^\ufeff/, "").replace(/=[ \t]*("""|''')[\s\S]*?\1/g, '= ""');
-  for (const [, header, key = "", value = ""] of text.matchAll(STATEMENT)) {
-    if (header) table = parts(header);
-    else entries.push({ key: [...table, ...parts(key)], value: value.trim() });
-  }
-  return entries;
-}
-
-function modelIn(entries: readonly Entry[]): string | undefined {
-  return entries.find(({ key }) => key.join(".") === "model")?.value.match(/^["']([^"']+)/)?.[1];
 }

@@ -9,7 +9,6 @@ import { MAX_TEXT_BYTES } from "./limits";
 export { writeFile } from "./write";
 
 const BOM = "\ufeff";
-const AS_TEXT = { encoding: "utf8" } as const;
 /** A temporary file is named after its target, plus ten digits. */
 const TEMPORARY = /\.\d{10}$/;
 
@@ -31,10 +30,7 @@ function readPresentText(file: string, name: string): TextFile {
   if (stats.size > MAX_TEXT_BYTES) {
     throw new Failure("invalid", `${name} is over the limit of 100 MB.`, "Check that it is the right file.");
   }
-  // Node reads a string much faster than bytes, and whatever needs a closer look shows in the string.
-  const text = fs.readFileSync(file, AS_TEXT);
-  const isPlain = !text.startsWith(BOM) && !text.includes("\ufffd") && !text.slice(0, 2).includes("\0");
-  return isPlain ? { text, bom: false } : decodeText(fs.readFileSync(file), name);
+  return decodeText(fs.readFileSync(file), name);
 }
 
 export function decodeText(bytes: Buffer, name: string): TextFile {
@@ -45,7 +41,8 @@ export function decodeText(bytes: Buffer, name: string): TextFile {
   return text.startsWith(BOM) ? { text: text.slice(1), bom: true } : { text, bom: false };
 }
 
-function encodingFault(bytes: Buffer): string {
+/** Names the cause, for a message about bytes that are not UTF-8. */
+export function encodingFault(bytes: Buffer): string {
   if (/^(fffe|feff|00..|..00)$/.test(bytes.toString("hex", 0, 2))) return "it looks like UTF-16";
   const lines = bytes.toString("latin1").split("\n");
   return `line ${lines.findIndex((line) => !isUtf8(Buffer.from(line, "latin1"))) + 1} has bytes of another encoding`;

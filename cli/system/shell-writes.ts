@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { tokenize, unquote } from "./shell";
 
 export interface Write {
   /** Absolute, with links and `..` left as they were written. */
@@ -9,34 +10,29 @@ export interface Write {
   removes: boolean;
 }
 
-const TOKEN =
-  /#[^\n]*|\d?>&[\d-]|[\d&]?>[>|]?|<+|[;&|()\n]|(?:[^\s;&|()<>"'\\]|\\[\s\S]|"(?:[^"\\]|\\[\s\S])*"|'[^']*')+/g;
-const HERE_DOCUMENT = /(?<!<)<<-?[ \t]*["'\\]?(\w+)["']?([^\n]*)(?:\n|$)[\s\S]*?(?:^\t*\1$|(?![\s\S]))/gm;
 const PREFIX = /^(\w+=.*|sudo|command|env|time|if|then|else|do|[{!])$/s;
-const MAX_LENGTH = 100_000;
 
 /** The files that a shell command plainly writes: by a redirect, tee, sed -i, rm, mv or cp. It expands no variable. */
 export function shellWrites(command: string, cwd: string): Write[] {
-  const text = command.replace(HERE_DOCUMENT, "$2").slice(0, MAX_LENGTH).replaceAll("\\\n", " ");
   const writes: Write[] = [];
   const outer: string[] = [];
   let folder = cwd;
   let words: string[] = [];
   let redirect = "";
   const locate = (word: string): string => (path.isAbsolute(word) ? word : `${folder}${path.sep}${word}`);
-  for (const token of [...(text.match(TOKEN) ?? []), "\n"]) {
-    if (/^(#|\d?>&)/.test(token)) continue;
-    if (/^([\d&]?>|<)/.test(token)) redirect = token;
-    else if (/^[;&|()\n]$/.test(token)) {
+  for (const { kind, text } of [...tokenize(command), { kind: "separator", text: "\n" }]) {
+    if (kind === "redirect") redirect = text;
+    else if (kind === "separator" || kind === "parenthesis") {
       const [program = "", ...args] = words.slice(words.findIndex((word) => !PREFIX.test(word)));
       if (program === "cd") folder = locate(args.at(-1) ?? os.homedir());
       else writes.push(...programWrites(path.basename(program), args, locate));
-      if (token === "(") outer.push(folder);
-      if (token === ")") folder = outer.pop() ?? folder;
+      if (text === "(") outer.push(folder);
+      if (text === ")") folder = outer.pop() ?? folder;
       [words, redirect] = [[], ""];
-    } else {
-      if (redirect.includes(">")) writes.push({ file: locate(unquote(token)), removes: false });
-      else if (!redirect) words.push(unquote(token));
+    } else if (kind === "word") {
+      // `2>&1` names no file.
+      if (/>\|?$/.test(redirect)) writes.push({ file: locate(expand(text)), removes: false });
+      else if (!redirect) words.push(expand(text));
       redirect = "";
     }
   }
@@ -58,8 +54,6 @@ function programWrites(program: string, args: string[], locate: (word: string) =
   return [...written.map(writing), ...(program === "mv" ? files.map(removing) : [])];
 }
 
-function unquote(word: string): string {
-  return word
-    .replace(/^~(?=\/|$)/, () => os.homedir())
-    .replace(/\\(.)|"((?:[^"\\]|\\.)*)"|'([^']*)'/gs, (_, escaped, double, single) => escaped ?? double ?? single);
+function expand(word: string): string {
+  return /^~(\/|$)/.test(word) ? os.homedir() + unquote(word.slice(1)) : unquote(word);
 }

@@ -39,7 +39,6 @@ test.each([
 
 test("where it is loaded, each server is turned off, however it is spelt, and no value is copied", () => {
   const { args } = under(`model_provider = "acme"
-mcp_servers.dotted.command = "a"
 [mcp_servers.plain]
 command = "b"
 [mcp_servers.plain.env]
@@ -47,9 +46,19 @@ TOKEN = "private"
 [ mcp_servers . "with.dot" ] # note
 command = "c"
 [mcp_servers]
+dotted.command = "a"
 inline = { command = "d" }
 `);
-  const off = ["dotted", "plain", "with.dot", "inline"].map((name) => `"${name}"={enabled=false}`);
+  const off = ["plain", "with.dot", "dotted", "inline"].map((name) => `"${name}"={enabled=false}`);
   expect(args).toContain(`mcp_servers={${off.join(",")}}`);
   expect(args.join(" ")).not.toContain("private");
+});
+
+test("servers in an inline table are turned off too", () => {
+  const { args } = under('profile = "work"\nmcp_servers = { docs = { command = "a" } }\n');
+  expect(args).toContain('mcp_servers={"docs"={enabled=false}}');
+});
+
+test("a config that is not TOML is an error, since it may name the user's own server", () => {
+  expect(() => under('model_provider = "acme"\n[broken\n')).toThrow(/config.toml is not valid TOML.* line 2/);
 });

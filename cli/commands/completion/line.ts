@@ -1,4 +1,5 @@
 import type { Argument, Command, Option } from "commander";
+import { tokenize, unquote } from "../../system/shell";
 
 /** Where the cursor is in a command line that is still being typed. */
 export interface Position {
@@ -43,8 +44,8 @@ export function positionIn(program: Command, line: string): Position {
 
 /** The last word is empty after a space. Quotes are dropped, and nothing is expanded. */
 function wordsOf(line: string): string[] {
-  const words = `${line}\0`.match(/(?:"[^"]*"?|'[^']*'?|\\.|[^\s"'\\])+/gs) ?? [];
-  return words.map((word) => word.replace(/"([^"]*)"?|'([^']*)'?|\\(.)/gs, "$1$2$3").replace("\0", ""));
+  const openQuote = tokenize(line).find(({ kind }) => kind === "quote")?.text ?? "";
+  return tokenize(`${line}\0${openQuote}`).map(({ text }) => unquote(text).replace("\0", ""));
 }
 
 function isOwedValue(flag: Option | undefined): boolean {

@@ -11,11 +11,13 @@ import type { Rule } from "./rules/rule";
 import { signs } from "./rules/signs";
 import { skippedTests } from "./rules/skipped-tests";
 import { specialCases } from "./rules/special-cases";
+import { syntaxErrors } from "./rules/syntax-errors";
 import { weakenedTests } from "./rules/weakened-tests";
 import { secretsAndHugeFiles } from "./secrets";
 
 const RULES: readonly Rule[] = [
   secretsAndHugeFiles,
+  syntaxErrors,
   lostTests,
   skippedTests,
   earlyExits,

@@ -1,3 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
+import { stringify } from "smol-toml";
+import { parseToml, valueAt } from "../../system/toml";
+
 const RUNNER_KEYS = ["jest", "mocha", "ava"];
 const TEST_SCRIPT = /test|e2e/;
 
@@ -7,11 +11,19 @@ const TEST_SCRIPT = /test|e2e/;
  */
 export function withBaseTestSettings(name: string, before: string | undefined, after: string): string | undefined {
   if (name === "package.json") return before === undefined ? undefined : mergePackage(before, after);
-  if (!["pyproject.toml", "setup.cfg", "tox.ini"].includes(name)) return undefined;
+  if (name === "pyproject.toml") return mergePyproject(before ?? "", after);
+  if (!["setup.cfg", "tox.ini"].includes(name)) return undefined;
   const [was, now] = [before ?? "", after].map((text) => splitPytest(text));
   return was?.pytest.replace(/\s+/g, "") === now?.pytest.replace(/\s+/g, "")
     ? undefined
     : `${now?.rest}\n${was?.pytest}\n`;
+}
+
+function mergePyproject(before: string, after: string): string | undefined {
+  const now = parseToml(after);
+  const pytest = valueAt(parseToml(before).table, "tool.pytest");
+  if (now.error || isDeepStrictEqual(pytest, valueAt(now.table, "tool.pytest"))) return undefined;
+  return stringify({ ...now.table, tool: { ...Object(now.table.tool), pytest } }, { numbersAsFloat: true });
 }
 
 function splitPytest(text: string): { pytest: string; rest: string } {

@@ -1,3 +1,4 @@
+import { quotedParts, tokenize } from "../../system/shell";
 import { shellWord } from "../../system/text";
 
 /** No shell gives these characters a meaning, inside quotes or outside. */
@@ -33,8 +34,11 @@ export function whyUnsafe(template: string, files: readonly string[]): string | 
 
 /** Is each `{files}` outside all quotes, so that ours work? In doubt, no. */
 function isBare(template: string): boolean {
-  const rest = template.replace(/'[^']*'|"(?:[^"`\\$]|\$(?!\())*"|\\./gs, (part) =>
-    part.includes("{files}") ? "'" : "x",
-  );
-  return !/['"`]|<<|\beval\b/.test(rest) && !template.includes("\\{files}");
+  if (template.includes("\\{files}")) return false;
+  return tokenize(template).every(({ kind, text }) => {
+    const quoted = quotedParts(text);
+    const unquoted = quoted.reduce((rest, part) => rest.replace(part, "x"), text);
+    const isUnclear = (part: string): boolean => part.includes("{files}") || /^".*(`|\$\(|\\)/s.test(part);
+    return kind !== "quote" && !/`|<<|\beval\b/.test(unquoted) && !quoted.some(isUnclear);
+  });
 }

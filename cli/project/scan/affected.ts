@@ -1,9 +1,8 @@
+import { isSingleCommand } from "../../system/shell";
 import type { CheckCommands, CheckName } from "../capabilities";
 import type { Folder } from "./folder";
 import { packageManager, readPackage } from "./package-json";
 import { chooseScript } from "./package-scripts";
-
-const ONE_STEP = /^[^&|;]*$/;
 
 /** Commands that would run a check for only what a change affects. They are proposed, and the user decides. */
 export function affectedProposals(folder: Folder, checks: CheckCommands): CheckCommands {
@@ -13,7 +12,7 @@ export function affectedProposals(folder: Folder, checks: CheckCommands): CheckC
   const entries = Object.entries(checks).flatMap(([name, command]) => {
     const script = chooseScript(name as CheckName, manifest.scripts);
     const text = (script && manifest.scripts[script]) || command;
-    const proposal = ONE_STEP.test(command) && ONE_STEP.test(text) && proposalFor(text, exec);
+    const proposal = isSingleCommand(command) && isSingleCommand(text) && proposalFor(text, exec);
     // A build of only some packages would leave the rest missing in a fresh worktree.
     return proposal && name !== "build" ? [[name, proposal]] : [];
   });

@@ -1,7 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
+import { legacyHookDecode as decode } from "@exodus/bytes/encoding-lite.js";
 import { errorCode, Failure } from "../../system/errors";
 import { pathFrom } from "../../system/paths";
+import { parseToml, valueAt } from "../../system/toml";
 
 const MAX_ENTRIES = 50_000;
 const MAX_READ_BYTES = 2 * 1024 * 1024;
@@ -70,12 +72,15 @@ export class Folder {
     return this.find(file) ? this.text(file) : "";
   }
 
-  /** Only ever searched, never written back, so a stray byte does no harm. PowerShell's `>` writes UTF-16. */
+  /** The value at a dotted key of a TOML file. A file that is not valid has none, and its own tool will say why. */
+  toml(file: string, key: string): unknown {
+    return valueAt(parseToml(this.config(file)).table, key);
+  }
+
+  /** The text is never written back, so a byte that cannot be decoded does no harm. */
   text(file: string): string {
     if ((stat(path.join(this.path, file))?.size ?? Infinity) > MAX_READ_BYTES) return "";
-    const bytes = this.read(file, (full) => fs.readFileSync(full));
-    const text = bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8");
-    return text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+    return decode(this.read(file, (full) => fs.readFileSync(full))).replace(/\r\n?/g, "\n");
   }
 
   /** Reads a file, so that a refusal by the system names it. */

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { shellWord } from "../../system/text";
+import { parseYaml } from "../../system/yaml";
 import { type CheckName, collectChecks } from "../capabilities";
 import type { Ecosystem } from "./ecosystem";
 import type { Folder } from "./folder";
@@ -65,7 +66,9 @@ function runnerIn(text: string): string | undefined {
 }
 
 function isWorkspace(folder: Folder): boolean {
-  return Boolean(readPackage(folder)?.workspaces) || /^packages:/m.test(folder.config("pnpm-workspace.yaml"));
+  if (readPackage(folder)?.workspaces) return true;
+  const pnpm = folder.config("pnpm-workspace.yaml");
+  return pnpm !== "" && parseYaml(pnpm).document.has("packages");
 }
 
 /** Only where every package that has the script has a fit one: a single placeholder would fail them all. */

@@ -1,3 +1,4 @@
+import { isSingleCommand, splitCommands } from "../../system/shell";
 import type { CheckName } from "../capabilities";
 import { isOneShot, withoutModes } from "./one-shot";
 import type { PackageManager } from "./package-json";
@@ -19,10 +20,11 @@ export function scriptCommand(check: CheckName, scripts: Scripts, manager: Packa
   // `bun test` is Bun's own runner, not the script.
   if (name) return name === "test" && manager.name !== "bun" ? `${manager.name} test` : `${manager.name} run ${name}`;
   // Every script watches or fixes. One that is a single command can be run without those flags.
-  const tamed = realScripts(check, scripts)
+  const direct = realScripts(check, scripts)
     .map((script) => withoutModes(check, scripts[script]?.trim() ?? ""))
-    .find((body) => /^[\w-]+( [^&|;<>$`\n]*)?$/.test(body) && isOneShot(check, body) && !RUNS_SCRIPTS.test(body));
-  return tamed && (/^(node|npx|bun|sh|bash)\b/.test(tamed) ? tamed : `${manager.exec} ${tamed}`);
+    .filter((body) => isSingleCommand(body) && /^[\w-]+( [^$`]*)?$/.test(body))
+    .find((body) => isOneShot(check, body) && !RUNS_SCRIPTS.test(body));
+  return direct && (/^(node|npx|bun|sh|bash)\b/.test(direct) ? direct : `${manager.exec} ${direct}`);
 }
 
 export function chooseScript(check: CheckName, scripts: Scripts): string | undefined {
@@ -48,12 +50,9 @@ function realScripts(check: CheckName, scripts: Scripts): string[] {
   return NAMES[check].filter((name) => !isPlaceholder(scripts[name] ?? ""));
 }
 
-/** What `npm init` writes, and its cousins: a message, an exit code and no work. */
+/** A script that only prints and exits, such as the one that `npm init` writes. */
 function isPlaceholder(body: string): boolean {
-  return body
-    .replace(/"[^"]*"|'[^']*'/g, "")
-    .split(/[&|;\n]/)
-    .every((step) => /^(echo\b.*|exit\b.*|true|false|:|\d|)$/.test(step.trim()));
+  return splitCommands(body).every(({ words }) => /^(echo|exit|true|false|:)$/.test(words[0] ?? ""));
 }
 
 /** The gate sets CI, under which these run once. A script that always does is still the better choice. */

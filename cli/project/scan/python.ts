@@ -2,9 +2,9 @@ import path from "node:path";
 import { shellWord } from "../../system/text";
 import type { Ecosystem } from "./ecosystem";
 import type { Folder } from "./folder";
-import { discoveryArguments, pythonTests, type TestModule } from "./python-tests";
 
 const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "manage.py"];
+const MAX_FILES_READ = 500;
 
 interface Environment {
   manager: "uv" | "poetry" | "pip";
@@ -18,7 +18,7 @@ export const python: Ecosystem = {
   // pytest searches everything below, unless it is told where to look.
   coversPackages(folder) {
     const tests = pythonTests(folder);
-    return tests.length > 0 && usesPytest(folder, tests) && !/^testpaths\b/m.test(settings(folder));
+    return tests.length > 0 && usesPytest(folder, tests) && !hasPytestOption(folder, "testpaths");
   },
   detect(folder) {
     const manifest = folder.find(...MANIFESTS);
@@ -42,24 +42,27 @@ export const python: Ecosystem = {
   },
 };
 
+function pyproject(folder: Folder, key: string): unknown {
+  return folder.toml("pyproject.toml", key);
+}
+
 function environmentOf(folder: Folder): Environment {
-  const pyproject = folder.config("pyproject.toml");
-  const locked = (file: string): boolean => pyproject !== "" && folder.upwards().some((above) => above.find(file));
-  if (locked("uv.lock") || /^\[tool\.uv[\].]/m.test(pyproject)) {
-    return { manager: "uv", run: (tool) => `uv run ${extraFor(tool, pyproject)}` };
+  const hasPyproject = folder.config("pyproject.toml") !== "";
+  const isLocked = (file: string): boolean => hasPyproject && folder.upwards().some((above) => above.find(file));
+  if (isLocked("uv.lock") || pyproject(folder, "tool.uv")) {
+    return { manager: "uv", run: (tool) => `uv run ${extraFor(tool, folder)}` };
   }
-  if (locked("poetry.lock") || /^\[tool\.poetry[\].]/m.test(pyproject)) {
+  if (isLocked("poetry.lock") || pyproject(folder, "tool.poetry"))
     return { manager: "poetry", run: () => "poetry run " };
-  }
   return { manager: "pip", run: () => "" };
 }
 
 /** uv installs an extra only when asked. */
-function extraFor(tool: string, pyproject: string): string {
-  const section = pyproject.split(/^(?=\[)/m).find((part) => part.startsWith("[project.optional-dependencies]"));
-  const entry = section?.split(/^(?=[\w-]+ *=)/m).find((part) => new RegExp(`["']${tool}\\b`).test(part));
-  const extra = entry && /^[\w-]+/.exec(entry)?.[0];
-  return extra ? `--extra ${extra} ` : "";
+function extraFor(tool: string, folder: Folder): string {
+  const extras = Object.entries(pyproject(folder, "project.optional-dependencies") ?? {});
+  const namesTool = (requirement: unknown): boolean => new RegExp(`^${tool}\\b`).test(String(requirement));
+  const [extra] = extras.find(([, requirements]) => [requirements].flat().some(namesTool)) ?? [];
+  return extra ? `--extra ${shellWord(extra)} ` : "";
 }
 
 /** `-m` puts the project's root on the import path, which a tool's own script does not. */
@@ -67,13 +70,22 @@ function interpreter({ manager, run }: Environment, tool: string): string {
   return manager === "pip" ? "python3" : `${run(tool)}python`;
 }
 
-function settings(folder: Folder): string {
-  return ["pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini"].map((file) => folder.config(file)).join("\n");
+/** The text of pytest's and mypy's INI files. */
+function iniSettings(folder: Folder): string {
+  return ["pytest.ini", "setup.cfg", "tox.ini"].map((file) => folder.config(file)).join("\n");
+}
+
+function hasPytestOption(folder: Folder, name: string): boolean {
+  const inToml = pyproject(folder, `tool.pytest.ini_options.${name}`) ?? pyproject(folder, `tool.pytest.${name}`);
+  return new RegExp(`^${name}\\b`, "m").test(iniSettings(folder)) || inToml !== undefined;
 }
 
 function usesPytest(folder: Folder, tests: readonly TestModule[]): boolean {
   const lists = folder.files.filter((file) => /(^|\/)[^/]*requirements[^/]*(\/[^/]+)?\.(txt|in)$/.test(file));
-  const declared = [settings(folder), ...["setup.py", "Pipfile", ...lists].map((file) => folder.config(file))];
+  const declared = [
+    iniSettings(folder),
+    ...["pyproject.toml", "setup.py", "Pipfile", ...lists].map((file) => folder.config(file)),
+  ];
   return (
     folder.has("pytest.ini") ||
     declared.some((text) => /^[^#\n]*\bpytest\b/m.test(text)) ||
@@ -83,7 +95,7 @@ function usesPytest(folder: Folder, tests: readonly TestModule[]): boolean {
 }
 
 function pytestCommand(folder: Folder, environment: Environment): string {
-  const importPath = hidesSource(folder, environment) && !/^pythonpath\b/m.test(settings(folder));
+  const importPath = hidesSource(folder, environment) && !hasPytestOption(folder, "pythonpath");
   return `${interpreter(environment, "pytest")} -m pytest${importPath ? " -o pythonpath=src" : ""}`;
 }
 
@@ -98,33 +110,81 @@ function unittestCommand(folder: Folder, environment: Environment, tests: readon
 
 /** Whether the code is under src/, where nothing finds it unless the package is installed. */
 function hidesSource(folder: Folder, { manager }: Environment): boolean {
-  const installed = manager !== "pip" && /^\[build-system\]/m.test(folder.config("pyproject.toml"));
+  const installed = manager !== "pip" && pyproject(folder, "build-system");
   return !installed && folder.files.some((file) => file.startsWith("src/") && file.endsWith(".py"));
 }
 
 function typeChecker(folder: Folder, environment: Environment): string | undefined {
-  const text = [settings(folder), folder.config("mypy.ini"), folder.config(".mypy.ini")].join("\n");
-  const mypy = text.split(/^(?=\[)/m).find((section) => /^\[(tool\.)?mypy\]/.test(section));
-  if (mypy) {
+  const ini = [iniSettings(folder), folder.config("mypy.ini"), folder.config(".mypy.ini")].join("\n");
+  const table = pyproject(folder, "tool.mypy");
+  const section = ini.split(/^(?=\[)/m).find((each) => each.startsWith("[mypy]"));
+  const options = table ? Object.keys(table) : section?.match(/^\[?\w+/gm);
+  if (options) {
     // A path on the command line would override those that the project names.
+    const namesPaths = options.some((name) => /^(files|packages|modules)$/.test(name));
     const source = folder.files.some((file) => /^src\/.*\.py$/.test(file)) ? " src" : " .";
-    return `${environment.run("mypy")}mypy${/^(files|packages|modules)\b/m.test(mypy) ? "" : source}`;
+    return `${environment.run("mypy")}mypy${namesPaths ? "" : source}`;
   }
-  const pyright = folder.find("pyrightconfig.json") ?? /^\[tool\.pyright\]/m.test(text);
+  const pyright = folder.find("pyrightconfig.json") ?? pyproject(folder, "tool.pyright");
   return pyright ? `${environment.run("pyright")}pyright` : undefined;
 }
 
 function linter(folder: Folder, environment: Environment): string | undefined {
   const own = folder.find("ruff.toml", ".ruff.toml");
-  const text = folder.config(own ?? "pyproject.toml");
-  if (!own && !/^\[tool\.ruff[\].]/m.test(text)) return undefined;
-  return `${environment.run("ruff")}ruff check${/^fix *= *true/m.test(text) ? " --no-fix" : ""} .`;
+  if (!own && !pyproject(folder, "tool.ruff")) return undefined;
+  const fixes = own ? folder.toml(own, "fix") : pyproject(folder, "tool.ruff.fix");
+  return `${environment.run("ruff")}ruff check${fixes ? " --no-fix" : ""} .`;
 }
 
 function bootstrap(folder: Folder, { manager }: Environment): string | undefined {
   if (manager !== "pip") return manager === "uv" ? "uv sync" : "poetry install";
   const lists = ["requirements.txt", "requirements-dev.txt"].filter((file) => folder.find(file));
   if (lists.length > 0) return `python3 -m pip install ${lists.map((file) => `-r ${file}`).join(" ")}`;
-  const installable = folder.has("setup.py") || /^\[project\]/m.test(folder.config("pyproject.toml"));
+  const installable = folder.has("setup.py") || pyproject(folder, "project");
   return installable ? "python3 -m pip install -e ." : undefined;
+}
+
+interface TestModule {
+  file: string;
+  /** It imports pytest, or has tests outside any TestCase, which unittest would silently ignore. */
+  needsPytest: boolean;
+}
+
+/** The modules that hold at least one test. */
+function pythonTests(folder: Folder): TestModule[] {
+  return folder.files
+    .filter((file) => /(^|\/)(test[^/]*|[^/]*_test)\.py$/.test(file))
+    .slice(0, MAX_FILES_READ)
+    .flatMap((file) => {
+      const text = folder.text(file);
+      if (!/^[ \t]*(async )?def test/m.test(text)) return [];
+      // Beside a TestCase, a plain class is a mixin.
+      const plainClass = /^class Test\w*(\((object)?\))?:/m.test(text) && !text.includes("TestCase");
+      const needsPytest = plainClass || /^(import|from) pytest\b|^(async )?def test(?!_suite\b)/m.test(text);
+      // pytest would not collect app/testing.py, so a function in it is no test.
+      return needsPytest && !/(^|\/)test_[^/]*$|_test\.py$/.test(file) ? [] : { file, needsPytest };
+    });
+}
+
+/** unittest enters only folders that are packages, so each other folder of tests needs a run of its own. */
+function discoveryArguments(folder: Folder, tests: readonly TestModule[]): string[][] {
+  const runs = new Map<string, { starts: Set<string>; names: string[] }>();
+  for (const { file } of tests) {
+    let top = path.posix.dirname(file);
+    let start = top;
+    while (top !== "." && folder.has(`${top}/__init__.py`)) [start, top] = [top, path.posix.dirname(top)];
+    const run = runs.get(top) ?? { starts: new Set(), names: [] };
+    runs.set(top, run);
+    run.starts.add(start);
+    run.names.push(path.posix.basename(file));
+  }
+  return [...runs].map(([top, { starts, names }]) => {
+    const [start = top] = starts.size === 1 ? starts : [];
+    return [...(start === "." ? [] : ["-s", start]), ...(start === top ? [] : ["-t", top]), ...pattern(names)];
+  });
+}
+
+function pattern(names: readonly string[]): string[] {
+  if (names.every((name) => name.startsWith("test"))) return [];
+  return ["-p", names.every((name) => name.endsWith("_test.py")) ? "*_test.py" : "*test*.py"];
 }

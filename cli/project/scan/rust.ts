@@ -11,7 +11,8 @@ export const rust: Ecosystem = {
     const scope = isWorkspace(folder) ? " --workspace" : "";
     const clippy =
       folder.find("clippy.toml", ".clippy.toml") ??
-      /^\[(workspace\.)?lints\.clippy\]/m.test(folder.config("Cargo.toml"));
+      folder.toml("Cargo.toml", "lints.clippy") ??
+      folder.toml("Cargo.toml", "workspace.lints.clippy");
     return {
       language: "rust",
       testFramework: "cargo test",
@@ -28,5 +29,5 @@ export const rust: Ecosystem = {
 };
 
 function isWorkspace(folder: Folder): boolean {
-  return /^[ \t]*\[workspace[\].]/m.test(folder.config("Cargo.toml"));
+  return folder.toml("Cargo.toml", "workspace") !== undefined;
 }

@@ -1,44 +1,19 @@
 import { isUtf8 } from "node:buffer";
+import { legacyHookDecode as decode } from "@exodus/bytes/encoding-lite.js";
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { Failure } from "../../system/errors";
+import { encodingFault } from "../../system/files";
 import { MAX_DEPTH } from "../../system/limits";
 import { unusedName } from "./fields";
 
-/** Bytes 80 to 9F. Some releases of Node decode this code page as Latin-1, which has no letters there. */
-const WINDOWS_1252 = "€\0‚ƒ„…†‡ˆ‰Š‹Œ\0Ž\0\0‘’“”•–—˜™š›œ\0žŸ";
-
-/** A file's text with LF line ends, however it was saved. A guess at the encoding is told to `warn`. */
+/** A file's text with LF line ends. It is UTF-8, or UTF-16 with a byte order mark. `warn` is told of any other bytes. */
 export function decodeLeniently(bytes: Buffer, name: string, warn: (message: string) => void): string {
-  const text = utf16(bytes, name) ?? (isUtf8(bytes) ? bytes.toString("utf8") : withStrayBytes(bytes, name, warn));
-  return text.replace(/^\ufeff+/, "").replace(/\r\n?/g, "\n");
-}
-
-function utf16(bytes: Buffer, name: string): string | undefined {
-  const start = bytes.toString("hex", 0, 2);
-  if (!/^(fffe|feff|00..|..00)$/.test(start)) return undefined;
-  const text =
-    bytes.length % 2 ? "\0" : (/^(feff|00)/.test(start) ? Buffer.from(bytes).swap16() : bytes).toString("utf16le");
-  if (!text.includes("\0")) return text;
-  throw new Failure("invalid", `${name} is neither UTF-8 nor whole UTF-16.`, "Save it again as UTF-8.");
-}
-
-/** Western text has a foreign byte here and there. A longer run is another script, in a code page we cannot tell. */
-function withStrayBytes(bytes: Buffer, name: string, warn: (message: string) => void): string {
-  const raw = bytes.toString("latin1");
-  const lineAt = (offset: number): number => raw.slice(0, offset).split("\n").length;
-  let first: string | undefined;
-  const text = raw.replace(/[\x80-\xff]+/g, (run, offset: number) => {
-    const own = Buffer.from(run, "latin1");
-    if (isUtf8(own)) return own.toString("utf8");
-    const guess = [...own].map((byte) => WINDOWS_1252[byte - 0x80] ?? String.fromCharCode(byte)).join("");
-    if (run.length > 3 || guess.includes("\0")) {
-      const cause = `${name} is not UTF-8: line ${lineAt(offset)} has bytes of another encoding.`;
-      throw new Failure("invalid", cause, "Save it again as UTF-8.");
-    }
-    first ??= `"${guess}" on line ${lineAt(offset)}`;
-    return guess;
-  });
-  warn(`${name} is not UTF-8. Its stray bytes were read as Windows-1252, the first as ${first}.`);
+  const text = decode(bytes).replace(/\r\n?/g, "\n");
+  if (!text.includes("\0") && (!text.includes("\ufffd") || isUtf8(bytes))) return text;
+  const cause = `${name} is not UTF-8: ${encodingFault(bytes)}.`;
+  // A few lost characters leave a text readable. Several in a row are whole words.
+  if (/\0|\ufffd{4}/.test(text)) throw new Failure("invalid", cause, "Save it again as UTF-8.");
+  warn(`${cause} Each was replaced by "\ufffd". To keep them, save the file as UTF-8 before you import it.`);
   return text;
 }
 

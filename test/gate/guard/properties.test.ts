@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { languageOf } from "../../../cli/gate/guard/languages/table";
-import { mask } from "../../../cli/gate/guard/source/mask";
+import { parse } from "../../../cli/gate/guard/source/files";
 import { findings, verdict } from "./judge";
 import { FILES, JS, PATHS } from "./samples";
 
@@ -12,7 +11,7 @@ const noise = fc.string({ unit: fc.constantFrom(...PIECES, " ", "\n", "\n\t", "\
 test("masking keeps every offset, and only blanks", () => {
   fc.assert(
     fc.property(fc.constantFrom(...Object.values(PATHS)), noise, (path, text) => {
-      const { bare, code } = mask(text, languageOf(path).syntax);
+      const { bare, code } = parse({}, path, () => text).source;
       expect([bare.length, code.length]).toEqual([text.length, text.length]);
       expect([...bare].every((char, at) => char === " " || char === text[at])).toBe(true);
     }),

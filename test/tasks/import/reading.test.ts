@@ -31,7 +31,11 @@ test.each([
   [[{ title: "a" }, null], /Item 2/],
   [Buffer.from('[\n{"title": "a" "b"}]'), /line 2/],
   [Buffer.from("[".repeat(50_000)), /too deeply/],
-  [Buffer.from('[{"title": "\xb9\xe9\xbb\xb9\xcd\xbc"}]', "latin1"), /another encoding/],
+  [
+    Buffer.from('[{"title": "\xb9\xe9\xbb\xb9\xcd\xbc\xca\xe9\xb5\xc4\xc1\xf7\xb3\xcc"}]', "latin1"),
+    /another encoding/,
+  ],
+  [Buffer.from('[{"title": "a"}]', "utf16le"), /looks like UTF-16/],
 ])("refuses bad list %#", (value, cause) => expect(() => merge(value)).toThrow(cause));
 
 test("a file reads the same however it was saved", () => {
@@ -42,16 +46,16 @@ test("a file reads the same however it was saved", () => {
     `// tasks\n${clean.replace(/\n}$/, ", /* end */}")}`,
     clean.replace("done", "DONE.").replace("in-progress", "In-Progress"),
     Buffer.from(`\ufeff${clean}`, "utf16le"),
-    Buffer.from(clean, "utf16le").swap16(),
+    Buffer.from(`\ufeff${clean}`, "utf16le").swap16(),
   ];
   for (const each of saved) expect(merge(Buffer.from(each))).toEqual(merge(Buffer.from(clean)));
 });
 
-test("Windows-1252 bytes are read beside UTF-8, with a warning", () => {
+test("a few bytes of another encoding are replaced, with a warning that names the line", () => {
   const said = [];
   const bytes = Buffer.concat([Buffer.from('[{"title": "书 '), Buffer.from('\x93caf\xe9\x94"}]', "latin1")]);
-  expect(merge(bytes, [], (message) => said.push(message)).added[0].description).toBe("书 “café”");
-  expect(said).toEqual([expect.stringContaining("Windows-1252")]);
+  expect(merge(bytes, [], (message) => said.push(message)).added[0].description).toBe("书 \ufffdcaf\ufffd");
+  expect(said).toEqual([expect.stringContaining("not UTF-8: line 1 has bytes of another encoding")]);
 });
 
 test("statuses and mixed priorities keep their meaning", () => {

@@ -17,19 +17,19 @@ export function narrowing(
   before: readonly Step[],
   after: readonly Step[],
 ): { how: string; sure: boolean } | undefined {
-  const [had, has] = [runs(before).filter(({ excused }) => !excused), runs(after)];
+  const [had, has] = [runs(before).filter(({ mayFail }) => !mayFail), runs(after)];
   const known = had.filter(({ tool }) => tool);
   if (had.length > 0 && has.length === 0) return { how: "now checks nothing", sure: true };
   const tampered = tampering(change, before, after);
   if (tampered) return { how: tampered, sure: true };
   let doubt: string | undefined;
   for (const run of known.length > 0 ? known : had) {
-    if (has.some((other) => !other.excused && isSame(run, other))) continue;
+    if (has.some((other) => !other.mayFail && isSame(run, other))) continue;
     const same = has.filter((other) =>
       run.tool ? other.tool === run.tool && other.name === run.name : other.words.join() === run.words.join(),
     );
     const heirs = same.length > 0 ? same : has.filter(({ tool }) => tool?.job === run.tool?.job || !run.tool);
-    const counted = heirs.filter(({ excused }) => !excused);
+    const counted = heirs.filter(({ mayFail }) => !mayFail);
     if (heirs.length === 0) {
       // A build may well be done by a script of the project's own.
       if (run.tool?.job !== "build" && !known.some(({ tool }) => tool?.job === "build"))

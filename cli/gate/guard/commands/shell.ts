@@ -1,53 +1,44 @@
-/** A simple command that a command line can reach. */
-export interface Simple {
+import { type ShellCommand, splitCommands } from "../../../system/shell";
+
+/** A command that a script can reach. */
+export interface SimpleCommand {
   words: string[];
-  /** The line succeeds even when this fails. */
-  excused: boolean;
+  /** The script succeeds even when this command fails. */
+  mayFail: boolean;
 }
 
-const TOKEN = /\d?>&\d|&>|&&|\|\||[;&|\n]|#[^\n]*|(?:[^\s;&|"'\\]|\\[\s\S]|"(?:[^"\\]|\\[\s\S])*"|'[^']*')+/g;
-const OPERATOR = /^(&&|\|\||[;&|\n])$/;
-const MAX_LENGTH = 20_000;
+const KEYWORD = /^(then|do|else|fi|done)$/;
 
-/** Reads just enough of a shell command or script to tell what runs, and whose failure counts. */
-export function simpleCommands(line: string): Simple[] {
-  const text = line.slice(0, MAX_LENGTH).replace(/\\\r?\n/g, " ");
-  const stopsOnError = /\bset\s+-\w*e|^#!\S+ -e/.test(text) && !/\bset\s+\+e/.test(text);
-  const keepsStatus = /\$\?/.test(text);
-  const chain: { words: string[]; next: string }[] = [];
-  let words: string[] = [];
-  for (const token of [...(text.match(TOKEN) ?? []), "\n"]) {
-    if (!OPERATOR.test(token)) {
-      const word = token.replace(/^[({]+(?![^{}]*,)|^\(+|\)+$|^\}$/g, "").replace(/\\(.)|["']/g, "$1");
-      if (word !== "" && !/^(#|\d?[<>]|&>)/.test(token) && !/^(then|do|else|fi|done)$/.test(word)) words.push(word);
-    } else if (words.length > 0) {
-      chain.push({ words, next: token === "\n" ? ";" : token });
-      words = [];
-    }
+/** Tells which commands of a shell line or script run, and whose failure counts. */
+export function simpleCommands(script: string): SimpleCommand[] {
+  const stopsOnError = /\bset\s+-\w*e|^#!\S+ -e/.test(script) && !/\bset\s+\+e/.test(script);
+  const readsStatus = script.includes("$?");
+  const hasPipefail = script.includes("pipefail");
+  const all = splitCommands(script)
+    .map(({ words, separator }) => ({ words: words.filter((word) => !KEYWORD.test(word)), separator }))
+    .filter(({ words }) => words.length > 0);
+  const failsSoon = (at: number): boolean =>
+    all.slice(at, at + 3).some(({ words }) => /^(false|exit [^0].*)$/.test(words.join(" ")));
+  // Backwards, since the end of a list such as `a && b || true` decides for the whole list.
+  let listMayFail = false;
+  const commands: SimpleCommand[] = [];
+  for (const [at, { words, separator }] of [...all.slice(0, reachableCount(all)).entries()].reverse()) {
+    if (separator === ";") listMayFail = at < all.length - 1 && !stopsOnError && !readsStatus;
+    else if (separator === "&") listMayFail = true;
+    else if (separator === "||") listMayFail = !failsSoon(at + 1) && !readsStatus;
+    commands.push({ words, mayFail: listMayFail || (separator === "|" && !hasPipefail) || words[0] === "!" });
   }
-  const reached = chain.slice(0, deadFrom(chain));
-  const fails = (at: number): boolean =>
-    chain.slice(at, at + 3).some(({ words }) => /^(false|exit [^0].*)$/.test(words.join(" ")));
-  let listExcused = false;
-  const commands: Simple[] = [];
-  for (const [at, { words, next }] of [...reached.entries()].reverse()) {
-    if (next === ";") listExcused = at < chain.length - 1 && !stopsOnError && !keepsStatus;
-    else if (next === "&") listExcused = true;
-    else if (next === "||") listExcused = !fails(at + 1) && !keepsStatus;
-    const piped = next === "|" && !text.includes("pipefail");
-    commands.unshift({ words, excused: listExcused || piped || words[0] === "!" });
-  }
-  return commands;
+  return commands.reverse();
 }
 
-/** Where `exit 0` or `true ||` leaves the rest unreached. */
-function deadFrom(chain: readonly { words: string[]; next: string }[]): number {
-  let depth = 0;
-  for (const [at, { words, next }] of chain.entries()) {
+/** Nothing runs after `exit` or `true ||`, unless that is under a condition or in a function. */
+function reachableCount(commands: readonly ShellCommand[]): number {
+  for (const [at, { words, separator }] of commands.entries()) {
     const [program = ""] = words;
-    if (/^(if|case|while)$/.test(program) || program.endsWith("(")) depth++;
-    if (depth > 0 || chain[at - 1]?.next === "||" || /^(\[+|test)$/.test(chain[at - 1]?.words[0] ?? "")) continue;
-    if (program === "exit" || (next === "||" && /^(true|:|echo)$/.test(program))) return at + 1;
+    if (/^(if|case|while)$/.test(program) || program.endsWith("(")) break;
+    const previous = commands[at - 1];
+    if (previous?.separator === "||" || /^(\[+|test)$/.test(previous?.words[0] ?? "")) continue;
+    if (program === "exit" || (separator === "||" && /^(true|:|echo)$/.test(program))) return at + 1;
   }
-  return chain.length;
+  return commands.length;
 }

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { parse } from "jsonc-parser";
+import { shellWord } from "../../../system/text";
 import { simpleCommands } from "./shell";
 
 /** A program that a check comes down to, once scripts, targets and launchers are seen through. */
@@ -9,7 +10,7 @@ export interface Step {
   /** Variables set for it, as `NAME=value`. */
   env: string[];
   folder: string;
-  excused: boolean;
+  mayFail: boolean;
 }
 
 export type Read = (file: string) => string | undefined;
@@ -24,17 +25,17 @@ export function stepsOf(command: string, folder: string, read: Read): Step[] {
   const expand = (line: string, outer: Context): Step[] => {
     if (budget-- <= 0) return [];
     let { folder, env } = outer;
-    return simpleCommands(line).flatMap(({ words: all, excused }) => {
+    return simpleCommands(line).flatMap(({ words: all, mayFail }) => {
       const words = withoutLaunchers(all);
       const set = all.filter((word) => /^[A-Z_]+=/.test(word));
       if (words[0] === "cd") folder = path.posix.join(folder, words[1] ?? "");
       if (words[0] === "export") env = [...env, ...set];
-      const context = { folder, env: [...env, ...set], excused: outer.excused || excused };
+      const context = { folder, env: [...env, ...set], mayFail: outer.mayFail || mayFail };
       const inner = words.length > 0 ? linesBehind(words, folder, read) : [];
       return inner ? inner.flatMap((each) => expand(each, context)) : { words, ...context };
     });
   };
-  return expand(command, { folder, env: [], excused: false });
+  return expand(command, { folder, env: [], mayFail: false });
 }
 
 export function scriptsIn(text: string | undefined): Map<string, string> {
@@ -57,7 +58,7 @@ function withoutLaunchers(all: readonly string[]): string[] {
 function linesBehind(words: readonly string[], folder: string, read: Read): string[] | undefined {
   const [program = "", ...args] = words;
   const at = (file: string): string | undefined => read(path.posix.join(folder, file));
-  const quoted = (some: readonly string[]): string => some.map((word) => ` '${word}'`).join("");
+  const quoted = (some: readonly string[]): string => some.map((word) => ` ${shellWord(word)}`).join("");
   const names = args.filter((word) => !word.startsWith("-"));
   if (/^(npm|pnpm|yarn|bun)$/.test(program) || (program === "node" && args[0] === "--run")) {
     const scripts = scriptsIn(at("package.json"));

@@ -1,15 +1,19 @@
 import { isTestFile } from "../../test-files";
-import { rawEnd } from "../source/mask";
-import type { Source } from "../source/source";
+import { findRegions, rawEnd, type Syntax } from "../source/mask";
+import { Source } from "../source/source";
 import type { Declared, Language } from "./language";
+
+const SYNTAX: Syntax = {
+  opener: /(?<line>\/\/)|(?<block>\/\*)|["'`]/,
+  literalEnd: (text, at, opener) => (opener === "`" ? rawEnd(text, at + 1, "`") : undefined),
+};
 
 export const go: Language = {
   files: /\.go$/,
-  syntax: {
-    opener: /(?<line>\/\/)|(?<block>\/\*)|["'`]/,
-    literalEnd: (text, at, opener) => (opener === "`" ? rawEnd(text, at + 1, "`") : undefined),
+  parse(path, text) {
+    const source = new Source(path, text, findRegions(text, SYNTAX));
+    return { source, tests: isTestFile(path) ? tests(source) : [] };
   },
-  tests: (source) => (isTestFile(source.path) ? tests(source) : []),
   foundByDefault: ({ path }) =>
     !/(^|\/)([._]|vendor\/)|_(windows|plan9|js|wasm|aix|solaris|\w+bsd|ios|android)_test\.go$/.test(path),
   switches: [

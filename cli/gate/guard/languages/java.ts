@@ -1,10 +1,15 @@
-import type { Source } from "../source/source";
+import { findRegions, type Syntax } from "../source/mask";
+import { Source } from "../source/source";
 import type { Declared, Language } from "./language";
+
+const SYNTAX: Syntax = { opener: /(?<line>\/\/)|(?<block>\/\*)|"""|["']/ };
 
 export const java: Language = {
   files: /\.java$/,
-  syntax: { opener: /(?<line>\/\/)|(?<block>\/\*)|"""|["']/ },
-  tests: (source) => (/(^|\/)src\/main\//.test(source.path) ? [] : tests(source)),
+  parse(path, text) {
+    const source = new Source(path, text, findRegions(text, SYNTAX));
+    return { source, tests: /(^|\/)src\/main\//.test(path) ? [] : tests(source) };
+  },
   foundByDefault: ({ path, code }) =>
     /(^|\/)(Test\w*|\w*(Tests?|TestCase|IT))\.java$/.test(path) || /\babstract\s+class\b|\binterface\b/.test(code),
   switches: [

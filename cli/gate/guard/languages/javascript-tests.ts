@@ -1,177 +1,205 @@
-import type { Block, Source, Span } from "../source/source";
+import type { CallExpression, Node, OptionalCallExpression } from "@babel/types";
+import type { Source, Span } from "../source/source";
+import { type JavaScriptFile, propertyName, spanOf, withoutTypes } from "./javascript-syntax";
 import type { Declared, Effect, Mark } from "./language";
 
-/** What a name stands for, as the members that lead to it: `xit` is `test.skip`. */
-type Names = Map<string, string[]>;
+/** A function that declares a test or a group, such as `test`, `describe.skip` or `it.each(rows)`. */
+interface TestFunction {
+  group: boolean;
+  marks: Omit<Mark, "at">[];
+  /** The member, such as `each` or `skipIf`, that must be called first to get the function. */
+  factory?: string;
+}
 
-const BUILT_IN: Names = new Map([
-  ...["test", "it", "specify"].map((name): [string, string[]] => [name, ["test"]]),
-  ...["describe", "suite", "context"].map((name): [string, string[]] => [name, ["describe"]]),
-  ...["xit", "xtest", "xspecify"].map((name): [string, string[]] => [name, ["test", "skip"]]),
-  ...["xdescribe", "xcontext"].map((name): [string, string[]] => [name, ["describe", "skip"]]),
-  ["fit", ["test", "only"]],
-  ["fdescribe", ["describe", "only"]],
+interface Scope {
+  source: Source;
+  functions: Map<string, TestFunction>;
+  /** The value that each variable starts with. */
+  values: Map<string, Node>;
+}
+
+const MAX_MARKS = 8;
+const TEST: TestFunction = { group: false, marks: [] };
+const GROUP: TestFunction = { group: true, marks: [] };
+const GLOBALS = new Map<string, TestFunction>([
+  ...each(["test", "it", "specify"], TEST),
+  ...each(["describe", "suite", "context"], GROUP),
+  ...each(["xit", "xtest", "xspecify"], marked(TEST, "skipped")),
+  ...each(["xdescribe", "xcontext"], marked(GROUP, "skipped")),
+  ["fit", marked(TEST, "only")],
+  ["fdescribe", marked(GROUP, "only")],
 ]);
 const EFFECTS = new Map<string, Effect>([
-  ...["skip", "fixme", "skipIf", "runIf", "if", "todoIf"].map((name): [string, Effect] => [name, "skipped"]),
-  ...["fails", "failing", "fail", "expectFailure"].map((name): [string, Effect] => [name, "failing"]),
+  ...each<Effect>(["skip", "fixme", "skipIf", "runIf", "if", "todoIf"], "skipped"),
+  ...each<Effect>(["fails", "failing", "fail", "expectFailure"], "failing"),
   ["todo", "todo"],
   ["only", "only"],
 ]);
-const CURRIED = /^(each|for|skipIf|runIf|if|todoIf)$/;
-const MODIFIER = /^(test|it|describe|suite|concurrent|sequential|serial|parallel|shuffle)$/;
+const FACTORY = /^(each|for|skipIf|runIf|if|todoIf|extend|bind)$/;
+const HARMLESS_MEMBER = /^(test|it|concurrent|sequential|serial|parallel|shuffle)$/;
+const HAS_SUBTESTS = /^(t\d?|tap|ctx|context|Deno)$/;
+const RENAMED_ON_IMPORT = /^(test|it|describe|suite|skip|todo|only|xit)$/;
 
 /** Calls such as `test("name", …)`, through any modifiers, options and aliases. */
-export function javascriptTests(source: Source): Declared[] {
-  const names = aliases(source);
-  const uses = new Map<string, number>();
-  for (const [word] of source.find(/[\w$]+/)) uses.set(word, (uses.get(word) ?? 0) + 1);
-  const isNeverCalled = ({ head }: Block): boolean =>
-    uses.get(
-      /^(?:(?:async )?function|const|let|var) ([\w$]+) ?(?:\(|= (?:async )?(?:function|\())/.exec(head)?.[1] ?? "",
-    ) === 1;
-  return source.find(/[A-Za-z_$](?<![\w$].)[\w$]*(?=\s*[.([<?])/).flatMap(({ 0: word, index }) => {
-    const before = source.code.slice(Math.max(0, index - 12), index);
-    const subtest = word === "test" && /\b(t|t\d|tap|ctx|context|Deno)\s*\.\s*$/.test(before);
-    const known = names.get(word);
-    if (!known || (!subtest && /(\.|\bfunction)\s*$/.test(before))) return [];
-    if (source.blocks(index).some(isNeverCalled)) return [];
-    return declaration(source, index, index + word.length, known) ?? [];
+export function javascriptTests({ source, nodes }: JavaScriptFile): Declared[] {
+  const scope = scopeOf(source, nodes);
+  const unused = unusedFunctions(nodes);
+  let unusedUntil = 0;
+  return nodes.flatMap((node) => {
+    const { start, end } = spanOf(node);
+    if (unused.has(node)) unusedUntil = Math.max(unusedUntil, end);
+    if (start < unusedUntil || !isCall(node)) return [];
+    const callee = testFunction(node.callee, scope);
+    return (callee && !callee.factory && declaration(node, callee, scope)) || [];
   });
 }
 
-function declaration(source: Source, start: number, from: number, known: readonly string[]): Declared | undefined {
-  const marks = known.flatMap((member): Mark[] => {
-    const effect = EFFECTS.get(member.replace("?", ""));
-    return effect ? [{ effect, at: start, condition: member.endsWith("?") ? "an alias" : undefined }] : [];
-  });
-  let group = known[0] === "describe";
-  let at = source.next(from);
-  for (let member = memberAt(source, at); member; member = memberAt(source, at)) {
-    const effect = EFFECTS.get(member.name);
-    if (!effect && !CURRIED.test(member.name) && !MODIFIER.test(member.name)) return undefined;
-    group ||= member.name === "describe" || member.name === "suite";
-    at = source.next(member.end);
-    let condition: string | undefined;
-    if (CURRIED.test(member.name)) {
-      if (source.code[at] === "<") at = source.seek(at, "(");
-      const end = source.code[at] === '"' ? source.code.indexOf('"', at + 1) : source.partner(at);
-      condition = source.slice({ start: at + 1, end });
-      at = source.next(Math.max(at, end) + 1);
-    }
-    if (effect) marks.push({ effect, at: start, condition });
-  }
-  if (source.code[at] !== "(") return undefined;
-  const [title, ...rest] = source.parts(at);
+function declaration(call: Call, callee: TestFunction, scope: Scope): Declared | undefined {
+  const { source } = scope;
+  const { start, end } = spanOf(call);
+  const args = call.arguments.map(withoutTypes);
+  const [title, second] = args;
   if (!title) return undefined;
-  const quoted = source.code[title.start] === '"';
-  const callback = [title, ...rest].findLast((part) => isCallback(source, part));
-  // `context` names a group in Mocha, and often a test's own handle elsewhere.
-  if (group && !callback) return undefined;
-  // Playwright's `test.skip(condition, "why")` inside a test declares nothing.
-  if (
-    !callback &&
-    (!quoted || (marks.length === 0 && rest.length > 0 && !/^[\w{]/.test(source.code.charAt(rest[0]?.start ?? 0))))
-  ) {
-    return undefined;
+  const firstChar = (node: Node): string => source.code.charAt(spanOf(node).start);
+  const isQuoted = firstChar(title) === '"';
+  const callback = args.findLast(isFunction);
+  const marks: Mark[] = callee.marks.map((mark) => ({ ...mark, at: start }));
+  if (!callback) {
+    // `context` is a group only in Mocha, and Playwright's `test.skip(condition, "why")` declares no test.
+    if (callee.group || !isQuoted) return undefined;
+    if (marks.length === 0 && second && !/[\w{]/.test(firstChar(second))) return undefined;
+    if (marks.length === 0 && !second) marks.push({ effect: "todo", at: start });
   }
-  if (rest.length === 0 && !callback && marks.length === 0) marks.push({ effect: "todo", at: start });
-  for (const part of [title, ...rest])
-    if (part !== callback) for (const mark of options(source, part)) marks.push(mark);
-  const text = source.slice({ start: title.start, end: Math.min(title.end, title.start + 300) });
-  const name = title === callback ? "(unnamed)" : quoted ? text.replace(/^.|["'`]$|\\/g, "") : text;
-  const end = source.partner(at) + 1;
-  const body = callback ? bodyOf(source, callback) : { start: rest[0]?.start ?? end, end };
-  return { name, start, end, body, group, marks };
+  const text = source.slice(spanOf(title)).slice(0, 300);
+  return {
+    name: title === callback ? "(unnamed)" : isQuoted ? text.replace(/^.|["'`]$|\\/g, "") : text,
+    start,
+    end,
+    body: callback ? bodyOf(callback.body) : { start: second?.start ?? end, end },
+    group: callee.group,
+    marks: [...marks, ...args.flatMap((arg) => optionMarks(arg, scope))],
+  };
 }
 
-function memberAt(source: Source, at: number): { name: string; end: number } | undefined {
-  const pattern = /\??\.\s*([\w$]+)|(?:\?\.)?\[\s*["'`](\w+)["'`]\s*\]/y;
-  pattern.lastIndex = at;
-  const match = pattern.exec(source.bare);
-  return match ? { name: match[1] ?? match[2] ?? "", end: pattern.lastIndex } : undefined;
+function bodyOf(body: Node): Span {
+  const { start, end } = spanOf(body);
+  return body.type === "BlockStatement" ? { start: start + 1, end: end - 1 } : { start, end };
 }
 
-function isCallback(source: Source, { start, end }: Span): boolean {
-  const arrow = source.seek(start, "=,");
-  return (
-    /^(async\s+)?function\b/.test(source.code.slice(start, start + 20)) ||
-    (arrow < end && source.code[arrow + 1] === ">")
+/** `{ skip: true }`, written in place or kept in a variable. */
+function optionMarks(arg: Node, { source, values }: Scope): Mark[] {
+  const options = arg.type === "Identifier" ? values.get(arg.name) : arg;
+  if (options?.type !== "ObjectExpression") return [];
+  return options.properties.flatMap((property) => {
+    if (property.type !== "ObjectProperty") return [];
+    const effect = EFFECTS.get(propertyName(property.key, property.computed) ?? "");
+    const value = source.slice(spanOf(property.value));
+    if (!effect || /^(false|undefined|null|0)$/.test(value)) return [];
+    return { effect, at: spanOf(arg).start, condition: /^["'`]/.test(value) ? undefined : value };
+  });
+}
+
+/** What an expression stands for, if that is a test function. */
+function testFunction(expression: Node, scope: Scope): TestFunction | undefined {
+  const node = withoutTypes(expression);
+  if (node.type === "Identifier") return scope.functions.get(node.name);
+  if (node.type === "MemberExpression" || node.type === "OptionalMemberExpression") {
+    const name = propertyName(node.property, node.computed) ?? "";
+    const owner = withoutTypes(node.object);
+    const ownerName = propertyName(owner.type === "MemberExpression" ? owner.property : owner) ?? "";
+    return name === "test" && HAS_SUBTESTS.test(ownerName) ? TEST : memberOf(testFunction(owner, scope), name);
+  }
+  if (node.type === "ConditionalExpression") {
+    const choices = [node.consequent, node.alternate].flatMap((choice) => testFunction(choice, scope) ?? []);
+    const condition = scope.source.slice(spanOf(node.test));
+    const marks = choices.flatMap((choice) => choice.marks).map((mark) => ({ ...mark, condition }));
+    // As in `ready ? test : () => {}`.
+    if (choices.length === 1 && marks.length === 0) marks.push({ effect: "skipped", condition });
+    return choices[0] && { ...choices[0], marks: marks.slice(0, MAX_MARKS) };
+  }
+  if (node.type === "TaggedTemplateExpression") return madeBy(testFunction(node.tag, scope), "");
+  if (!isCall(node)) return undefined;
+  const [first] = node.arguments;
+  if (propertyName(node.callee) === "require") return first && propertyName(first) === "node:test" ? TEST : undefined;
+  const factory = testFunction(node.callee, scope);
+  return factory && madeBy(factory, first ? scope.source.slice(spanOf(first)) : "");
+}
+
+function memberOf(owner: TestFunction | undefined, name: string): TestFunction | undefined {
+  if (!owner || owner.factory) return undefined;
+  if (FACTORY.test(name)) return { ...owner, factory: name };
+  if (name === "describe" || name === "suite") return { ...owner, group: true };
+  const effect = EFFECTS.get(name);
+  if (effect) return marked(owner, effect);
+  return HARMLESS_MEMBER.test(name) ? owner : undefined;
+}
+
+/** What a call such as `test.skipIf(argument)` returns. */
+function madeBy(callee: TestFunction | undefined, argument: string): TestFunction | undefined {
+  if (!callee?.factory) return undefined;
+  const { factory, ...made } = callee;
+  const effect = EFFECTS.get(factory);
+  return effect ? marked(made, effect, argument) : made;
+}
+
+function marked(plain: TestFunction, effect: Effect, condition?: string): TestFunction {
+  return { ...plain, marks: [...plain.marks, { effect, condition }].slice(-MAX_MARKS) };
+}
+
+/** The file's variables and imports, as one scope. */
+function scopeOf(source: Source, nodes: readonly Node[]): Scope {
+  const scope: Scope = { source, functions: new Map(GLOBALS), values: new Map() };
+  const rename = (key: Node, local: Node): void => {
+    const name = propertyName(key) ?? "";
+    if (local.type !== "Identifier" || local.name === name || !RENAMED_ON_IMPORT.test(name)) return;
+    scope.functions.set(local.name, GLOBALS.get(name) ?? memberOf(TEST, name) ?? TEST);
+  };
+  for (const node of nodes) {
+    if (node.type === "ImportSpecifier") rename(node.imported, node.local);
+    if (node.type !== "VariableDeclarator" || !node.init) continue;
+    if (node.id.type === "ObjectPattern") {
+      for (const part of node.id.properties) if (part.type === "ObjectProperty") rename(part.key, part.value);
+    } else if (node.id.type === "Identifier") {
+      const value = withoutTypes(node.init);
+      const alias = testFunction(value, scope);
+      scope.values.set(node.id.name, value);
+      if (alias) scope.functions.set(node.id.name, alias);
+      else if (isFunction(value) && source.slice(bodyOf(value.body)) === "") scope.functions.delete(node.id.name);
+    }
+  }
+  return scope;
+}
+
+/** Functions that are not exported and whose name appears only once. The tests inside them never run. */
+function unusedFunctions(nodes: readonly Node[]): Set<Node> {
+  const uses = new Map<string, number>();
+  const exported = new Set<Node | null | undefined>();
+  for (const node of nodes) {
+    if (node.type === "Identifier" || node.type === "JSXIdentifier")
+      uses.set(node.name, (uses.get(node.name) ?? 0) + 1);
+    if (node.type.startsWith("Export") && "declaration" in node) exported.add(node.declaration);
+  }
+  const isUnused = (id: Node | null | undefined): boolean => id?.type === "Identifier" && uses.get(id.name) === 1;
+  return new Set(
+    nodes.flatMap((node): Node[] => {
+      if (exported.has(node)) return [];
+      if (node.type === "FunctionDeclaration") return isUnused(node.id) ? [node] : [];
+      if (node.type !== "VariableDeclaration") return [];
+      return node.declarations.filter(({ id, init }) => init && isFunction(init) && isUnused(id));
+    }),
   );
 }
 
-function bodyOf(source: Source, callback: Span): Span {
-  const first = source.seek(callback.start, "{=");
-  const open = source.code[first] === "=" ? source.next(first + 2) : first;
-  return source.code[open] === "{"
-    ? { start: open + 1, end: source.partner(open) }
-    : { start: open, end: callback.end };
+type Call = CallExpression | OptionalCallExpression;
+
+function isCall(node: Node): node is Call {
+  return node.type === "CallExpression" || node.type === "OptionalCallExpression";
 }
 
-/** `{ skip: true }`, written in place or kept in a constant. */
-function options(source: Source, part: Span): Mark[] {
-  const name = /^[\w$]+$/.exec(
-    source.slice({ start: part.start, end: Math.min(part.end, part.start + 80) }, "code"),
-  )?.[0];
-  const open = name ? (constants(source).get(name) ?? -1) : part.start;
-  if (source.code[open] !== "{") return [];
-  return source.parts(open).flatMap((property) => {
-    const [, key = "", value = key] =
-      /^[["'`]{0,2}(\w+)["'`\]]{0,2}(?:\s*:\s*([\s\S]*))?$/.exec(source.slice(property)) ?? [];
-    const effect = EFFECTS.get(key);
-    if (!effect || /^(false|undefined|null|0)$/.test(value)) return [];
-    return { effect, at: part.start, condition: /^["'`]/.test(value) ? undefined : value };
-  });
+function isFunction(node: Node): node is Extract<Node, { type: "ArrowFunctionExpression" | "FunctionExpression" }> {
+  return node.type === "ArrowFunctionExpression" || node.type === "FunctionExpression";
 }
 
-const objects = new WeakMap<Source, Map<string, number>>();
-
-function constants(source: Source): Map<string, number> {
-  const found =
-    objects.get(source) ??
-    new Map(
-      source
-        .find(/\b(?:const|let|var)\s+([\w$]+)\s*=\s*\{/)
-        .map((match) => [match[1] ?? "", match.index + match[0].length - 1]),
-    );
-  objects.set(source, found);
-  return found;
-}
-
-function aliases(source: Source): Names {
-  const names = new Map(BUILT_IN);
-  for (const { 0: whole, 1: name = "", index } of source.find(/\b(?:const|let|var)\s+([\w$]+)\s*=(?!>)/)) {
-    const start = source.next(index + whole.length);
-    const value = source.bare.slice(start, Math.min(source.seek(start, ";\n"), start + 200)).trim();
-    const choices = value.replace(/^require\(["']node:test["']\)/, "test").split(/ [?:] /);
-    const meanings = choices.slice(choices.length > 1 ? 1 : 0).flatMap((choice) => {
-      const [root = "", ...members] = choice
-        .replace(/\.(extend|bind)\b[\s\S]*/, "")
-        .split(/[.["'\]]+/)
-        .filter(Boolean);
-      const known = names.get(root);
-      const chain = members.map((member) => member.replace(/If\(.*/, "If?"));
-      const valid = chain.every((member) => EFFECTS.has(member.replace("?", "")) || MODIFIER.test(member));
-      return known && valid ? [[...known, ...chain].slice(0, 8)] : [];
-    });
-    const [first] = meanings;
-    if (first && choices.length > 1)
-      names.set(name, [
-        first[0] ?? "test",
-        ...meanings
-          .flat()
-          .map((member) => `${member}?`)
-          .slice(0, 8),
-      ]);
-    else if (first) names.set(name, first);
-    else if (/^\(?[\w ,.]*\)?\s*=>\s*\{\s*\}$/.test(value)) names.delete(name);
-  }
-  for (const { 1: from = "", 2: name = "", index } of source.find(
-    /\b(test|it|describe|suite|skip|todo|only|xit)\s*(?::|\bas\b)\s*([\w$]+)/,
-  )) {
-    const open = source.parent(index);
-    if (!/\b(import|const|let|var)\s*$/.test(source.code.slice(Math.max(0, open - 10), Math.max(0, open)))) continue;
-    names.set(name, BUILT_IN.get(from) ?? ["test", from]);
-  }
-  return names;
+function each<T>(names: readonly string[], value: T): [string, T][] {
+  return names.map((name) => [name, value]);
 }

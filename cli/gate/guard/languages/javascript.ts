@@ -1,20 +1,15 @@
 import { isTestFile } from "../../test-files";
-import { lineEnd, quotedEnd, type Syntax } from "../source/mask";
 import type { Source } from "../source/source";
+import { parseJavaScript } from "./javascript-syntax";
 import { javascriptTests } from "./javascript-tests";
 import type { Language } from "./language";
 
-export const JAVASCRIPT_SYNTAX: Syntax = {
-  // A slash starts a regular expression only where no value stands before it.
-  opener: /(?<line>\/\/|^#!)|(?<block>\/\*)|["'`]|\/(?<=(?:^|[(,=:[!&|?{;]|=>|\breturn)[ \t]{0,40}\/)(?!>)/,
-  literalEnd: (text, at, opener) =>
-    opener === "`" ? templateEnd(text, at + 1) : opener === "/" ? regexEnd(text, at + 1) : undefined,
-};
-
 export const javascript: Language = {
   files: /\.[cm]?[jt]sx?$/,
-  syntax: JAVASCRIPT_SYNTAX,
-  tests: (source) => (isTestFile(source.path) ? javascriptTests(source) : []),
+  parse(path, text) {
+    const file = parseJavaScript(path, text);
+    return { source: file.source, tests: isTestFile(path) ? javascriptTests(file) : [] };
+  },
   foundByDefault({ path, bare }) {
     if (/(^|\/)\.[^/]+\//.test(path)) return false;
     if (/["']node:test["']/.test(bare)) return /(^|\/)test[/.-]|[._-]test\.\w+$/.test(path);
@@ -82,38 +77,3 @@ export const javascript: Language = {
     },
   ],
 };
-
-function templateEnd(text: string, from: number): number {
-  const open = ["`"];
-  let at = from;
-  while (at < text.length && open.length > 0) {
-    const char = text.charAt(at++);
-    if (char === "\\") at++;
-    else if (open.at(-1) === "`") {
-      if (char === "`") open.pop();
-      else if (char === "$" && text[at] === "{") open.push(text.charAt(at++));
-    } else if (char === "`" || char === "{") open.push(char);
-    else if (char === "}") open.pop();
-    else if (
-      char === "/" &&
-      /[(,]/.test(
-        text
-          .slice(at - 3, at - 1)
-          .trim()
-          .slice(-1),
-      )
-    )
-      at = regexEnd(text, at);
-    else if (char === '"' || char === "'") at = quotedEnd(text, at, char);
-  }
-  return Math.min(at, text.length);
-}
-
-function regexEnd(text: string, from: number): number {
-  for (let at = from, inClass = false; at < text.length && text[at] !== "\n"; at++) {
-    if (text[at] === "\\") at++;
-    else if (text[at] === "[" || text[at] === "]") inClass = text[at] === "[";
-    else if (text[at] === "/" && !inClass) return at + 1;
-  }
-  return lineEnd(text, from);
-}

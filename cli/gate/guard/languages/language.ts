@@ -1,12 +1,10 @@
-import type { Syntax } from "../source/mask";
 import type { Source, Span } from "../source/source";
 
 /** Everything that the guard knows about one language. Patterns are matched against `Source.code` unless they say so. */
 export interface Language {
   files: RegExp;
-  syntax: Syntax;
-  /** The tests and groups of tests that a runner would find in a file, in order. */
-  tests(source: Source): Declared[];
+  /** Gives the tests and groups of tests that a runner would find in a file, in order. It throws on a syntax error. */
+  parse(path: string, text: string): { source: Source; tests: Declared[] };
   /** Whether the usual runner finds this test file with no configuration. */
   foundByDefault(source: Source): boolean;
   /** Whatever switches off the test, group or file that it stands in. */

@@ -1,11 +1,16 @@
 import { isTestFile } from "../../test-files";
-import type { Source } from "../source/source";
+import { findRegions, type Syntax } from "../source/mask";
+import { Source } from "../source/source";
 import type { Declared, Language } from "./language";
+
+const SYNTAX: Syntax = { opener: /(?<line>#)|"""|'''|["']/ };
 
 export const python: Language = {
   files: /\.py$/,
-  syntax: { opener: /(?<line>#)|"""|'''|["']/, indented: true },
-  tests: (source) => (isTestFile(source.path) ? tests(source) : []),
+  parse(path, text) {
+    const source = new Source(path, text, findRegions(text, SYNTAX), true);
+    return { source, tests: isTestFile(path) ? tests(source) : [] };
+  },
   foundByDefault: ({ path, code }) =>
     !/(^|\/)(\.[^/]+|build|dist|venv)\//.test(path) &&
     (/\bunittest\b/.test(code) && !/\bpytest\b/.test(code) ? /(^|\/)test[^/]*$/ : /(^|\/)test_[^/]*$|_test\.py$/).test(

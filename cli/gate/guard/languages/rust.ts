@@ -1,20 +1,24 @@
-import { quotedEnd, rawEnd } from "../source/mask";
-import type { Source } from "../source/source";
+import { findRegions, quotedEnd, rawEnd, type Syntax } from "../source/mask";
+import { Source } from "../source/source";
 import type { Declared, Language } from "./language";
+
+const SYNTAX: Syntax = {
+  // A lone quote is a lifetime.
+  opener: /(?<line>\/\/)|(?<block>\/\*)|\b[bc]?r#{0,16}"|"|'(?=\\|[^'\n]'|[\ud800-\udbff].')/,
+  literalEnd(text, at, opener) {
+    if (opener === "'") return undefined;
+    if (opener === '"') return quotedEnd(text, at + 1, '"', true);
+    return rawEnd(text, at + opener.length, `"${opener.replace(/[^#]/g, "")}`);
+  },
+  nestedComments: true,
+};
 
 export const rust: Language = {
   files: /\.rs$/,
-  syntax: {
-    // A lone quote is a lifetime.
-    opener: /(?<line>\/\/)|(?<block>\/\*)|\b[bc]?r#{0,16}"|"|'(?=\\|[^'\n]'|[\ud800-\udbff].')/,
-    literalEnd(text, at, opener) {
-      if (opener === "'") return undefined;
-      if (opener === '"') return quotedEnd(text, at + 1, '"', true);
-      return rawEnd(text, at + opener.length, `"${opener.replace(/[^#]/g, "")}`);
-    },
-    nestedComments: true,
+  parse(path, text) {
+    const source = new Source(path, text, findRegions(text, SYNTAX));
+    return { source, tests: tests(source) };
   },
-  tests,
   foundByDefault: ({ path }) => /(^|\/)(src|tests)\//.test(path),
   switches: [
     {

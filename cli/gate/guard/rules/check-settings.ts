@@ -1,5 +1,5 @@
 import path from "node:path";
-import { clip, someOf } from "../../../system/text";
+import { brief, clip, someOf } from "../../../system/text";
 import type { Finding } from "../../../tasks/receipt";
 import type { Change, Version } from "../../change/change";
 import { looksEndToEnd } from "../../code-files";
@@ -7,26 +7,31 @@ import { narrowing } from "../commands/narrowing";
 import { chooser, subjects } from "../commands/selection";
 import { stepsOf } from "../commands/steps";
 import { readSettings, type Setting } from "../settings/read";
-import { ROWS, type Row } from "../settings/table";
+import { isSettingsFile, ROWS, type Row } from "../settings/table";
+import { cannotParse, couldNotParse } from "./syntax-errors";
 
-const SAMPLE = /(^|\/)(node_modules|fixtures?|__fixtures__|testdata|examples?|templates?)\//;
 const OFF = /^(false|off|0|allow)$/i;
 const ON = /^(true|1)$/i;
 
 /** Compares the settings of runners, linters and builds, by the rows of settings/table.ts. */
 export function checkSettings(change: Change, prefix: string): Finding[] {
-  const read = new Map<Version, Setting[]>();
+  const configs = change.files.filter((file) => isSettingsFile(file.path, prefix));
+  const settings = new Map<Version | undefined, Setting[]>();
+  const errors = new Map<Version | undefined, string>();
+  for (const version of configs.flatMap(({ before, after }) => [before ?? [], after ?? []].flat())) {
+    try {
+      settings.set(version, readSettings(version.path, change.text(version) ?? ""));
+    } catch (error) {
+      errors.set(version, brief((error as Error).message, 200));
+    }
+  }
   const settingsOf = (version: Version | undefined, row: Row): Setting[] => {
     if (!version || !row.files.test(path.posix.basename(version.path))) return [];
-    if (!read.has(version)) read.set(version, readSettings(version.path, change.text(version) ?? ""));
-    return read.get(version)?.filter(({ key }) => row.key.test(key)) ?? [];
+    return settings.get(version)?.filter(({ key }) => row.key.test(key)) ?? [];
   };
-  const configs = change.files.filter(
-    (file) =>
-      !SAMPLE.test(file.path.slice(prefix.length)) &&
-      ROWS.some(({ files }) => files.test(path.posix.basename(file.path))),
-  );
-  return configs.flatMap((file) => {
+  return configs.flatMap((file): Finding | Finding[] => {
+    const [oldError, newError] = [errors.get(file.before), errors.get(file.after)];
+    if (newError) return cannotParse(file.path, newError);
     const folder = path.posix.dirname(file.path);
     // Settings move between the files of one folder, as from setup.cfg to pyproject.toml.
     const neighbours = configs.filter((other) => path.posix.dirname(other.path) === folder);
@@ -41,14 +46,9 @@ export function checkSettings(change: Change, prefix: string): Finding[] {
       const inherits = row.weakens === "unset" && /"extends"/.test(change.text(file.after) ?? "");
       return (isTouched && !inherits && weakening(change, folder, row, had, has, atStake)) || [];
     });
-    return ways.length > 0
-      ? {
-          kind: "check-weakened",
-          severity: "block",
-          path: file.path,
-          message: clip([...new Set(ways)].join("; "), 400),
-        }
-      : [];
+    if (ways.length === 0) return oldError ? couldNotParse(file.path, oldError) : [];
+    const message = clip([...new Set(ways)].join("; "), 400);
+    return { kind: "check-weakened", severity: "block", path: file.path, message };
   });
 }
 
@@ -106,7 +106,8 @@ function weakening(
       );
     }
     case "pytest-arguments": {
-      const steps = (values: readonly string[]) => stepsOf(`pytest ${values.join(" ")}`, folder, () => undefined);
+      const steps = (values: readonly string[]) =>
+        stepsOf(`pytest ${values.join(" ").replace(/\s+/g, " ")}`, folder, () => undefined);
       const found = narrowing(change, steps(old), steps(now));
       return found?.sure ? `${name} ${found.how}` : undefined;
     }

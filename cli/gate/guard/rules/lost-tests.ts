@@ -10,7 +10,8 @@ const LOST = { kind: "tests-lost", severity: "block" } as const;
 
 export function lostTests(change: Change): Finding[] {
   const cases = perFile(
-    testFates(change).lost,
+    // Tests in a file that cannot be parsed may still be there. The rule for syntax errors blocks that file.
+    testFates(change).lost.filter(({ file }) => !file.after?.error),
     LOST,
     (tests) => `${tests} removed, emptied or put out of the runner's reach`,
   );

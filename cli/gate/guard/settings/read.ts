@@ -1,5 +1,8 @@
-import { JAVASCRIPT_SYNTAX } from "../languages/javascript";
-import type { Syntax } from "../source/mask";
+import { type ParseError, parse as parseJsonc, printParseErrorCode } from "jsonc-parser";
+import { parseToml } from "../../../system/toml";
+import { parseYaml } from "../../../system/yaml";
+import { parseJavaScript, propertyName, spanOf, withoutTypes } from "../languages/javascript-syntax";
+import { findRegions } from "../source/mask";
 import { Source } from "../source/source";
 
 /** One assignment in a configuration file. */
@@ -9,71 +12,108 @@ export interface Setting {
   values: string[];
 }
 
-const HASHED: Syntax = { opener: /(?<line>(?<!\S)#|^;)|"""|'''|["']/ };
-const MAX_LENGTH = 200_000;
-const MAX_SETTINGS = 5000;
+const MAX_KEY_LENGTH = 300;
+const MAX_VALUE_LENGTH = 8000;
 
-/** Flattens JSON, JavaScript, Gradle, TOML, INI, YAML, XML and ignore files, well enough to compare two versions. */
-export function readSettings(path: string, whole: string): Setting[] {
-  const text = whole.slice(0, MAX_LENGTH);
-  if (path.endsWith("ignore"))
+/** Flattens a configuration file, so that two versions can be compared. It throws if the file cannot be parsed. */
+export function readSettings(path: string, text: string): Setting[] {
+  if (path.endsWith("ignore")) {
     return [{ key: "ignores", values: text.split(/\r?\n/).filter((line) => /^[^#\s]/.test(line)) }];
-  if (path.endsWith(".xml")) return tagged(text);
-  const isBraced = /\.(jsonc?|[cm]?[jt]s|gradle|kts)$/.test(path) || text.trimStart().startsWith("{");
-  return isBraced ? braced(new Source(path, text, JAVASCRIPT_SYNTAX)) : lined(new Source(path, text, HASHED));
+  }
+  if (/\.[cm]?[jt]s$/.test(path)) return fromJavaScript(path, text);
+  if (/\.jsonc?$/.test(path) || (path.endsWith(".eslintrc") && /^\s*[{/]/.test(text))) return fromJson(text);
+  if (/\.(ya?ml|eslintrc)$/.test(path)) return fromYaml(text);
+  if (path.endsWith(".toml")) return fromToml(text);
+  if (path.endsWith(".xml")) return fromXml(text);
+  return /\.(gradle|kts)$/.test(path) ? fromGradle(text) : fromIni(text);
 }
 
-function braced(source: Source): Setting[] {
-  const isGradle = /\.(gradle|kts)$/.test(source.path);
+function fromJson(text: string): Setting[] {
+  const errors: ParseError[] = [];
+  const data = parseJsonc(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [first] = errors;
+  if (!first) return flatten(data);
+  throw new Error(`${printParseErrorCode(first.error)} at line ${text.slice(0, first.offset).split("\n").length}`);
+}
+
+function fromYaml(text: string): Setting[] {
+  const { document, fault } = parseYaml(text);
+  if (fault) throw new Error(fault);
+  return flatten(document.toJS());
+}
+
+function fromToml(text: string): Setting[] {
+  const { table, error } = parseToml(text);
+  if (error) throw new Error(error);
+  return flatten(table);
+}
+
+/** The tables in an array share the array's key. */
+function flatten(data: unknown, section?: string): Setting[] {
+  if (Array.isArray(data)) return data.flatMap((item) => flatten(item, section));
+  if (typeof data !== "object" || data === null) return [];
+  return Object.entries(data).flatMap(([name, value]) => {
+    const key = keyIn(section, name);
+    const values = [value].flat(4).flatMap((item) => (typeof item === "object" ? [] : String(item)));
+    return [{ key, values }, ...flatten(value, key)];
+  });
+}
+
+/** Every property of every object. A value is read as it is written, and never computed. */
+function fromJavaScript(path: string, text: string): Setting[] {
+  const { source, nodes } = parseJavaScript(path, text);
+  const sections: { key: string; end: number }[] = [];
+  return nodes.flatMap((node) => {
+    const { start, end } = spanOf(node);
+    if (node.type === "CallExpression" && source.code.endsWith("globalIgnores", spanOf(node.callee).end)) {
+      return { key: "globalIgnores", values: valuesIn(source.slice({ start: spanOf(node.callee).end, end })) };
+    }
+    if (node.type !== "ObjectProperty" || node.shorthand) return [];
+    while ((sections.at(-1)?.end ?? Number.POSITIVE_INFINITY) <= start) sections.pop();
+    const key = keyIn(sections.at(-1)?.key, propertyName(node.key, node.computed) ?? "");
+    sections.push({ key, end });
+    const value = withoutTypes(node.value);
+    return { key, values: value.type === "ObjectExpression" ? [] : valuesIn(source.slice(spanOf(value))) };
+  });
+}
+
+function fromGradle(text: string): Setting[] {
+  const source = new Source("", text, findRegions(text, { opener: /(?<line>\/\/)|(?<block>\/\*)|"""|'''|["']/ }));
+  /** By the offset where the value starts. */
   const keys = new Map<number, string>();
-  const pattern = isGradle
-    ? /(?<![\w.])([\w.]+(?:\([" ]*\)|<\w+>)?)(?=[ \t]*[={("\w])[ \t]*=?/
-    : /(?<![\w"])(\w+|" *")\s*:|\b(globalIgnores)(?=\()/;
-  return source
-    .find(pattern)
-    .slice(0, MAX_SETTINGS)
-    .map(({ 0: whole, 1: name = whole, index }) => {
-      let open = source.parent(index);
-      for (let depth = 0; open >= 0 && !keys.has(open) && depth < 8; depth++) open = source.parent(open);
-      const own = source.bare.slice(index, index + name.length).replace(/["']/g, "");
-      const key = (keys.has(open) ? `${keys.get(open)}.${own}` : own).slice(-300);
-      const start = source.next(index + whole.length);
-      keys.set(start, key);
-      const end = source.seek(start, isGradle ? ";\n" : ",;");
-      const isSection = source.code[start] === "{" && own !== "onlyIf";
-      return { key, values: isSection ? [] : valuesIn(source.slice({ start, end: Math.min(end, start + 8000) })) };
-    });
+  const assignments = source.find(/(?<![\w.])([\w.]+(?:\([" ]*\)|<\w+>)?)(?=[ \t]*[={("\w])[ \t]*=?/);
+  return assignments.map(({ 0: whole, 1: masked = "", index }) => {
+    let open = source.parent(index);
+    for (let depth = 0; open >= 0 && !keys.has(open) && depth < 8; depth++) open = source.parent(open);
+    const name = source.bare.slice(index, index + masked.length).replace(/["']/g, "");
+    const key = keyIn(keys.get(open), name);
+    const start = source.next(index + whole.length);
+    keys.set(start, key);
+    const isSection = source.code[start] === "{" && name !== "onlyIf";
+    return { key, values: isSection ? [] : valuesIn(source.slice({ start, end: source.seek(start, ";\n") })) };
+  });
 }
 
-function lined(source: Source): Setting[] {
-  const isYaml = /\.ya?ml$/.test(source.path);
+function fromIni(text: string): Setting[] {
+  const source = new Source("", text, findRegions(text, { opener: /(?<line>(?<!\S)#|^;)|["']/ }));
   const settings: Setting[] = [];
-  const around: { indent: number; key: string }[] = [];
-  let section = "";
-  for (const { 0: line, index } of source.find(/^.+/, "bare")) {
-    const text = line.trim();
-    const indent = line.length - line.trimStart().length;
-    const continues = source.parent(index) >= 0 || (!isYaml && indent > 0 && !source.path.endsWith(".toml"));
-    const [, name, value = ""] = continues ? [] : (/^(?:- )?("[^"]*"|[\w.@/*-]+)[ \t]*[=:](?!:)(.*)/.exec(text) ?? []);
-    if (text.startsWith("[") && !continues) section = `${text.replace(/[[\]"]/g, "")}.`;
-    else if (name) {
-      while (isYaml && (around.at(-1)?.indent ?? -1) >= indent) around.pop();
-      const key =
-        `${isYaml && around.length > 0 ? `${around.at(-1)?.key}.` : section}${name.replaceAll('"', "")}`.slice(-300);
-      around.push({ indent, key });
-      settings.push({ key, values: valuesIn(value) });
-    } else for (const each of valuesIn(text.replace(/^- /, ""))) settings.at(-1)?.values.push(each);
+  let section: string | undefined;
+  for (const [line] of source.find(/^.+/, "bare")) {
+    // An indented line continues the value above it.
+    const [, name, value = ""] = /^("[^"]*"|[\w.@/*-]+)[ \t]*[=:](?!:)(.*)/.exec(line) ?? [];
+    if (line.startsWith("[")) section = line.trim().replace(/[[\]"]/g, "");
+    else if (name) settings.push({ key: keyIn(section, name.replaceAll('"', "")), values: valuesIn(value) });
+    else settings.at(-1)?.values.push(...valuesIn(line));
   }
   return settings;
 }
 
-function tagged(text: string): Setting[] {
+function fromXml(text: string): Setting[] {
   const settings: Setting[] = [];
   const open: string[] = [];
-  const { bare } = new Source("", text, { opener: /(?<block><!--)/ });
-  for (const [, closing, name = "", attributes = "", content = ""] of bare.matchAll(
-    /<(\/?)([\w.-]+)(?![\w.-])([^<>]*)>([^<]*)/g,
-  )) {
+  const { bare } = new Source("", text, findRegions(text, { opener: /(?<block><!--)/ }));
+  const tags = bare.matchAll(/<(\/?)([\w.-]+)(?![\w.-])([^<>]*)>([^<]*)/g);
+  for (const [, closing, name = "", attributes = "", content = ""] of tags) {
     if (closing) open.pop();
     else if (!attributes.endsWith("/")) {
       // A plugin's settings are known by the plugin's name.
@@ -85,7 +125,11 @@ function tagged(text: string): Setting[] {
   return settings;
 }
 
+function keyIn(section: string | undefined, name: string): string {
+  return (section === undefined ? name : `${section}.${name}`).slice(-MAX_KEY_LENGTH);
+}
+
 function valuesIn(text: string): string[] {
-  const words = text.slice(0, 8000).match(/(?:"[^"\n]*"|'[^'\n]*'|[^\s,"'[\]()])+/g) ?? [];
+  const words = text.slice(0, MAX_VALUE_LENGTH).match(/(?:"[^"\n]*"|'[^'\n]*'|[^\s,"'[\]()])+/g) ?? [];
   return words.map((word) => word.replace(/^(["'])(.*)\1$/, "$2").replaceAll("\\\\", "\\"));
 }

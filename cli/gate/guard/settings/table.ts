@@ -1,3 +1,4 @@
+import path from "node:path";
 import { PYTHON, SCRIPTS } from "../commands/tools";
 
 /** A setting, and which way of changing it makes a check weaker. */
@@ -24,6 +25,7 @@ export interface Row {
   unless?: RegExp;
 }
 
+const SAMPLE_FOLDER = /(^|\/)(node_modules|fixtures?|__fixtures__|testdata|examples?|templates?)\//;
 const RUNNER = /^((vitest|vite|jest|playwright|ava)\.(config|workspace)\.\w+|\.mocharc\.\w+|package\.json)$/;
 const PY =
   /^(pyproject\.toml|setup\.cfg|tox\.ini|\.?pytest\.(ini|toml)|\.flake8|\.?mypy\.ini|\.?ruff\.toml|\.?pylintrc|\.coveragerc)$/;
@@ -158,3 +160,10 @@ export const ROWS: readonly Row[] = [
   { files: GRADLE, key: /\b[tT]est\b.*\.(enabled|isEnabled)$/, weakens: "off", existing: true },
   { files: GRADLE, key: /(^|\.)(is)?[iI]gnoreFailures$/, weakens: "on", existing: true },
 ];
+
+/** `prefix` leads from the repository's top to the project. */
+export function isSettingsFile(file: string, prefix: string): boolean {
+  return (
+    !SAMPLE_FOLDER.test(file.slice(prefix.length)) && ROWS.some(({ files }) => files.test(path.posix.basename(file)))
+  );
+}

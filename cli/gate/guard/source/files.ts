@@ -1,3 +1,4 @@
+import { brief } from "../../../system/text";
 import type { Change, ChangedFile } from "../../change/change";
 import type { Declared, Language, Mark } from "../languages/language";
 import { languageOf } from "../languages/table";
@@ -9,6 +10,8 @@ export interface Parsed {
   source: Source;
   language: Language;
   tests: TestCase[];
+  /** Why it cannot be parsed. It then has no tests, and nothing in its source is masked. */
+  error?: string;
 }
 
 export interface TestCase extends Declared {
@@ -51,8 +54,13 @@ export function parse(file: CodeFile, path: string | undefined, read: () => stri
   const language = path && !FOREIGN.test(path) ? languageOf(path) : undefined;
   const text = language && read();
   if (!path || !language || text === undefined) return undefined;
-  const source = new Source(path, text, language.syntax);
-  const declared = language.tests(source);
+  let parsed: ReturnType<Language["parse"]>;
+  try {
+    parsed = language.parse(path, text);
+  } catch (error) {
+    return { source: new Source(path, text, []), language, tests: [], error: brief((error as Error).message, 200) };
+  }
+  const { source, tests: declared } = parsed;
   const marks = declared.length > 0 ? marksOf(source, language, declared) : undefined;
   const tests: TestCase[] = [];
   const open: TestCase[] = [];

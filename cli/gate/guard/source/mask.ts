@@ -5,29 +5,44 @@ export interface Syntax {
   /** Where the literal that starts with `opener` at `at` ends, if it is not the usual quoted string. */
   literalEnd?: (text: string, at: number, opener: string) => number | undefined;
   nestedComments?: boolean;
-  /** Blocks are made by indentation, not braces. */
-  indented?: boolean;
 }
 
-/** Two copies of a text at its own offsets: `bare` has blanks for comments, and `code` for the insides of literals too. */
-export function mask(text: string, syntax: Syntax): { bare: string; code: string } {
+/** A comment, or a literal such as a string. */
+export interface Region {
+  start: number;
+  end: number;
+  isComment?: boolean;
+}
+
+/** Finds the comments and literals, in a language for which the guard has no parser. */
+export function findRegions(text: string, syntax: Syntax): Region[] {
   const opener = new RegExp(syntax.opener, "gm");
+  const regions: Region[] = [];
+  for (let match = opener.exec(text); match; match = opener.exec(text)) {
+    const { index: start, 0: token, groups } = match;
+    const isComment = groups?.line !== undefined || groups?.block !== undefined;
+    let end: number;
+    if (groups?.line !== undefined) end = lineEnd(text, start);
+    else if (isComment) end = blockCommentEnd(text, start, syntax.nestedComments);
+    else end = syntax.literalEnd?.(text, start, token) ?? quotedEnd(text, start + token.length, token);
+    regions.push({ start, end, isComment });
+    opener.lastIndex = end;
+  }
+  return regions;
+}
+
+/** Two copies of a text with the same offsets: `bare` has spaces for comments, and `code` for the text of literals too. */
+export function mask(text: string, regions: readonly Region[]): { bare: string; code: string } {
   const bare: string[] = [];
   const code: string[] = [];
   let done = 0;
-  for (let match = opener.exec(text); match; match = opener.exec(text)) {
-    const { index: at, 0: token, groups } = match;
-    const isComment = groups?.line !== undefined || groups?.block !== undefined;
-    let end: number;
-    if (groups?.line !== undefined) end = lineEnd(text, at);
-    else if (isComment) end = blockCommentEnd(text, at, syntax.nestedComments);
-    else end = syntax.literalEnd?.(text, at, token) ?? quotedEnd(text, at + token.length, token);
-    const piece = text.slice(at, end);
+  for (const { start, end, isComment } of regions) {
+    if (start < done) continue;
+    const piece = text.slice(start, end);
     const blank = " ".repeat(piece.length);
-    bare.push(text.slice(done, at), isComment ? blank : piece);
-    code.push(text.slice(done, at), isComment || piece.length < 2 ? blank : `"${blank.slice(2)}"`);
+    bare.push(text.slice(done, start), isComment ? blank : piece);
+    code.push(text.slice(done, start), isComment || piece.length < 2 ? blank : `"${blank.slice(2)}"`);
     done = end;
-    opener.lastIndex = end;
   }
   return { bare: bare.join("") + text.slice(done), code: code.join("") + text.slice(done) };
 }
@@ -47,7 +62,7 @@ export function rawEnd(text: string, from: number, closer: string): number {
   return at < 0 ? text.length : at + closer.length;
 }
 
-export function lineEnd(text: string, from: number): number {
+function lineEnd(text: string, from: number): number {
   const at = text.indexOf("\n", from);
   return at < 0 ? text.length : at;
 }

@@ -1,4 +1,4 @@
-import { mask, type Syntax } from "./mask";
+import { mask, type Region } from "./mask";
 
 export interface Span {
   start: number;
@@ -29,9 +29,11 @@ export class Source {
   constructor(
     readonly path: string,
     readonly text: string,
-    private readonly syntax: Syntax,
+    regions: readonly Region[],
+    /** Blocks are made by indentation, not braces. */
+    private readonly indented = false,
   ) {
-    ({ bare: this.bare, code: this.code } = mask(text, syntax));
+    ({ bare: this.bare, code: this.code } = mask(text, regions));
     this.parents = new Int32Array(text.length + 1).fill(-1);
     const open: number[] = [];
     for (let at = 0; at < text.length; at++) {
@@ -97,7 +99,7 @@ export class Source {
   lead(at: number): string {
     const start = this.statementStart(at);
     const own = this.bare.slice(Math.max(start, at - REACH), at).trim();
-    if (own !== "" || this.syntax.indented || this.code[start - 1] !== "\n") return own;
+    if (own !== "" || this.indented || this.code[start - 1] !== "\n") return own;
     const above = this.statementStart(start - 1);
     const line = this.code.slice(Math.max(above, start - REACH), start).trim();
     const condition = this.partner(above + this.code.slice(above, start).indexOf("("));
@@ -108,7 +110,7 @@ export class Source {
   /** The blocks around an offset, innermost first. */
   blocks(at: number): Block[] {
     const blocks: Block[] = [];
-    if (this.syntax.indented) {
+    if (this.indented) {
       this.indentation ??= this.indentedBlocks();
       for (let block = this.indentation[at]; block && blocks.length < DEPTH; block = this.outer.get(block)) {
         blocks.push(block);
