@@ -53,7 +53,7 @@ export function run(program: Command): void {
       const loop: Loop = async (...given) =>
         root
           ? (await import("../loop/board/run")).runBoard(root, ...given)
-          : (await import("../loop/run")).run(...given);
+          : (await import("../loop/list/run")).runList(...given);
       const json = Boolean(verb.optsWithGlobals().json);
       try {
         await runAndReport(call.session, { ...flags, id }, json, loop);
@@ -96,8 +96,8 @@ async function runAndReport(given: Session, { notify, ...options }: Flags, json:
     if (json) printJson({ type: "summary", ...summary });
     else printLines(eventLines({ type: "summary", ...summary }, session), "\n");
   } catch (error) {
-    const { message, remedy } = explainError(error);
-    summary = { ...summary, error: { message, remedy }, durationMs: Date.now() - began };
+    const { code, message, remedy } = explainError(error);
+    summary = { ...summary, error: { code, message, remedy }, durationMs: Date.now() - began };
     throw error;
   } finally {
     live?.close();

@@ -3,7 +3,7 @@ import { billedKey } from "../providers/billing";
 import { loginState } from "../providers/login";
 import { Failure } from "../system/errors";
 import { type Feature, tierOf } from "../tasks/feature";
-import { type RunContext, reviewersOf } from "./context";
+import { type RunContext, reviewersOf } from "./run";
 
 /** Stops a run whose implementer or reviewers cannot work, and warns of an API key that would be billed. */
 export async function requireAgents(run: RunContext, asked: readonly Feature[]): Promise<void> {

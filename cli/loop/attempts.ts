@@ -1,159 +1,105 @@
-import { commitState } from "../features/commit/state-commit";
-import { move } from "../features/move";
-import type { ClaimedTask } from "../features/next";
-import { park } from "../features/worktrees/park";
-import { type UsersDecision, whyLost } from "../features/worktrees/users-edits";
-import { findBase } from "../gate/change/base";
-import { Change } from "../gate/change/change";
-import { takeSnapshot } from "../gate/change/snapshot";
-import type { Stop } from "../gate/verdict";
-import { requireRepository } from "../project/project";
-import { stateFilter } from "../project/state";
-import { brief, clip, oneLine, someOf } from "../system/text";
-import { Claims } from "../tasks/claims";
-import { isOpen, requireFeature } from "../tasks/feature";
-import { readList } from "../tasks/read-list";
-import { readTaskHistory } from "../tasks/task-history";
-import { readWorktreeState, updateWorktreeState } from "../tasks/worktree-state";
-import { briefFor, wordsOf } from "./brief";
-import type { RunContext, WorkerContext } from "./context";
+import type { Stop, Verdict } from "../gate/verdict";
+import { Failure } from "../system/errors";
+import { brief } from "../system/text";
 import type { Ending } from "./events";
-import { judgeWork } from "./judging";
-import { takeTurn } from "./turn";
+import { describeStop } from "./prompt";
+import { backOff, type RunContext, type WorkerContext } from "./run";
 
-/** "Could not verify" costs no attempt, but the implementer hears of it only so often before a person must. */
-const FREE_TURNS = 2;
+/** How often a reviewer whose answers cannot be read is asked again. */
+const UNREADABLE_ROUNDS = 3;
+const EARLIER_REFUSAL = "\n\nBefore that:\n";
 
-/** What differs between a worktree and the user's own tree. */
-export interface Workplace {
-  /** Finds out what the user has done to the feature meanwhile. Throws where the run must stop for it. */
-  followUser(): Promise<UsersDecision | undefined>;
-  /** Gets a verified commit onto the target. Returns why it came back, if it did; `undefined` if it cannot land. */
-  deliver(commit: string): Promise<{ commit: string } | { stop: Stop } | undefined>;
+/** A feature of a list or a task of a board, as the attempt loop sees it. */
+export interface TaskRunner {
+  /** How often "could not verify" goes back to the implementer, at no cost in attempts, before a person is asked. */
+  readonly freeTurns: number;
+  /** One turn of the implementer, and then the gate. */
+  attempt(attempt: Attempt): Promise<AttemptResult>;
+  /** Records that the task failed or is blocked. Returns `undefined` if the user has closed it in the meantime. */
+  giveUp(outcome: "failed" | "blocked", reason: string): Promise<{ parked: string | null } | undefined>;
 }
 
-/** Works on one feature until it is verified or given up. `undefined`: the run stopped first, or the user closed it. */
-export async function workOn(
+export interface Attempt {
+  /** From 1. */
+  number: number;
+  /** Why the attempt before it was refused, for the implementer's prompt. */
+  refusal: string | undefined;
+  report(step: "implement" | "gate" | "land", message: string): void;
+}
+
+export type AttemptResult =
+  | ({ kind: "ended" } & Pick<Ending, "outcome"> & Partial<Pick<Ending, "commit" | "reason" | "parked">>)
+  /** `remarks` say what the implementer did wrong in its turn. `keepsRefusal`: the earlier refusal is still unanswered. */
+  | { kind: "stopped"; stop: Stop; remarks: string[]; keepsRefusal?: boolean }
+  /** The user changed the task during the turn, so it is tried again at no cost. */
+  | { kind: "edited"; stop: Stop }
+  /** The run must stop, or the task is no longer this worker's. */
+  | { kind: "interrupted" };
+
+/** Tries one task until it passes or is given up. `undefined`: it was interrupted, and has no ending. */
+export async function attemptTask(
   run: RunContext,
   context: WorkerContext,
-  claimedTask: ClaimedTask,
-  place: Workplace,
+  task: TaskRunner,
 ): Promise<Ending | undefined> {
-  const { emit, budget, implementer } = run;
-  const { worker, feature, project, session } = context;
-  let [attempt, freeTurns] = [1, FREE_TURNS];
-  let [refusal, reason, refusedAs]: (string | undefined)[] = [];
-  const step = (name: "implement" | "gate" | "land") => (message: string) =>
-    emit({ type: "step", worker, feature, step: name, attempt, message });
-  const followUser = async (): Promise<UsersDecision | undefined> => {
-    const decision = await place.followUser();
-    if (decision?.kind === "closed") {
-      const kept = decision.parked ? ` The work so far is parked on ${decision.parked}.` : "";
-      emit({ type: "warning", message: `${whyLost(feature, decision.status)}.${kept}` });
-    }
-    return decision;
+  const { worker, feature } = context;
+  let [attempt, freeTurns, reason] = [1, task.freeTurns, ""];
+  let refusal: string | undefined;
+  const report: Attempt["report"] = (step, message) =>
+    run.emit({ type: "step", worker, feature, step, attempt, message });
+  const giveUp = async (outcome: "failed" | "blocked", why: string): Promise<Ending | undefined> => {
+    const recorded = await task.giveUp(outcome, brief(why, 600));
+    return recorded && { feature, outcome, attempts: attempt, commit: null, reason: brief(why, 600), ...recorded };
   };
 
   for (;;) {
-    updateWorktreeState(project, ({ work }) => ({ work: work && { ...work, byLoop: true } }));
-    if ((await followUser())?.kind === "closed") return undefined;
-    if (attempt > budget.caps.attempts)
-      return giveUp(context, attempt - 1, "fail", `Attempt ${attempt - 1}, the last, was refused: ${reason}`);
-    step("implement")(`${implementer.name} is working`);
-    const current = () => requireFeature(readList(project).features, feature);
-    const remarks = await takeTurn(run, context, briefFor({ ...claimedTask, feature: current() }, refusal), attempt);
-    const decision = await followUser();
-    if (decision?.kind === "closed") return undefined;
-    if (!isOpen(current())) return giveUp(context, attempt, current().status === "blocked" ? "block" : "fail");
-    new Claims(project, session.agent).hold(feature);
-    if (!remarks) return undefined;
-    if (decision) {
-      [refusal, refusedAs] = [wordsOf(decision.stop), undefined];
+    const result = await task.attempt({ number: attempt, refusal, report });
+    if (result.kind === "interrupted") return undefined;
+    if (result.kind === "ended") {
+      const { outcome, commit = null, reason: why, parked = null } = result;
+      return { feature, outcome, attempts: attempt, commit, reason: why ? brief(why, 600) : null, parked };
+    }
+    if (result.kind === "edited") {
+      refusal = describeStop(result.stop);
       continue;
     }
 
-    const { print, complaint } = lookAtWork(context, claimedTask, refusedAs);
-    session.progress = step("gate");
-    let judged = complaint ? { stop: complaint } : await judgeWork(run, context);
-    if (judged && "commit" in judged) {
-      session.progress = step("land");
-      judged = await place.deliver(judged.commit);
+    const { stop, remarks, keepsRefusal } = result;
+    run.emit({ type: "refused", worker, feature, attempt, reasons: [...remarks, ...stop.reasons] });
+    const earlier: string = keepsRefusal ? EARLIER_REFUSAL + refusal?.split(EARLIER_REFUSAL).at(-1) : "";
+    refusal = [...remarks, describeStop(stop)].join("\n") + earlier;
+    if (!keepsRefusal) reason = [...remarks, ...stop.reasons].join(" ");
+    if (stop.outcome === "unverified") {
+      if (freeTurns-- === 0 || stop.code === "needs-approval")
+        return giveUp("blocked", `Could not verify: ${reason} ${stop.remedy}`);
+    } else if (attempt < run.budget.caps.attempts) attempt++;
+    else return giveUp("failed", `Attempt ${attempt}, the last, was refused: ${reason}`);
+  }
+}
+
+/** Runs a gate, and runs it again while its reviewers are at a usage limit or down. `undefined`: the run must stop. */
+export async function untilAnswered<T extends { kind: string; verdict?: Verdict }>(
+  run: RunContext,
+  context: WorkerContext,
+  gate: () => Promise<T>,
+): Promise<T | undefined> {
+  const charged = new Set<string>();
+  for (let round = 0; ; round++) {
+    const result = await gate();
+    if (!result.verdict) return result;
+    const { stop, passedOver, reviews } = result.verdict;
+    for (const review of reviews.filter(({ reviewer }) => !charged.has(reviewer))) {
+      run.budget.charge(review);
+      charged.add(review.reviewer);
     }
-    if (!judged) return undefined;
-    if ("commit" in judged)
-      return { feature, outcome: "verified", attempts: attempt, commit: judged.commit, reason: null, parked: null };
-
-    const { stop } = judged;
-    emit({ type: "refused", worker, feature, attempt, reasons: [...remarks, ...stop.reasons] });
-    // A turn that did nothing must not crowd out the refusal that it was meant to answer.
-    const earlier: (string | undefined)[] = complaint && refusedAs ? [refusal?.split(EARLIER).at(-1)] : [];
-    refusal = [[...remarks, wordsOf(stop)].join("\n"), ...earlier].join(EARLIER);
-    reason = complaint && refusedAs ? reason : [...remarks, ...stop.reasons].join(" ");
-    refusedAs = complaint ? refusedAs : print;
-    if (stop.outcome === "refused") attempt++;
-    else if (freeTurns-- === 0 || stop.code === "needs-approval")
-      return giveUp(context, attempt, "block", `Could not verify: ${reason} ${stop.remedy}`);
-    else refusedAs = undefined;
+    if (stop?.outcome !== "unverified" || stop.step !== "review") return result;
+    const causes = passedOver.map(({ why }) => why);
+    const mayRecover =
+      causes.some((cause) => ["limit", "down", "timeout"].includes(cause)) ||
+      (round < UNREADABLE_ROUNDS && causes.some((cause) => ["unreadable", "empty"].includes(cause)));
+    if (!mayRecover && reviews.length === 0 && causes.length > 0)
+      throw new Failure("unavailable", stop.reasons.join("\n"), stop.remedy, stop.code);
+    if (!mayRecover) return result;
+    if (!(await backOff(run, context, round, stop.reasons.slice(1).join("; ")))) return undefined;
   }
-}
-
-const EARLIER = "\n\nBefore that:\n";
-
-/** What can be said against a turn without troubling the gate. */
-function lookAtWork(
-  { project, feature }: WorkerContext,
-  claimedTask: ClaimedTask,
-  refusedAs: string | undefined,
-): { print: string; complaint?: Stop } {
-  const repository = requireRepository(project);
-  const { work } = readWorktreeState(project);
-  const complain = (code: Stop["code"], reason: string, remedy: string): Stop => ({
-    code,
-    outcome: "refused",
-    step: "snapshot",
-    reasons: [reason],
-    remedy,
-  });
-  const [base, snapshot] = [findBase(repository, work), takeSnapshot(project, work)];
-  const change = new Change(repository, base.tree, snapshot.tree, stateFilter(project));
-  const print = `${change.tree} ${readTaskHistory(project, feature).explanation}`;
-  // Only a feature that once passed can be right with no change at all.
-  if (print === refusedAs || (change.isEmpty && claimedTask.feature.status !== "needs_review")) {
-    return {
-      print,
-      complaint: complain(
-        "no-work",
-        "The attempt changed nothing.",
-        "Change the code, or run `foreman block -r '<why>'`.",
-      ),
-    };
-  }
-  const marked = change.files.filter((file) =>
-    change.addedLines(file).some(({ text }) => /^(<{7} HEAD|>{7} [0-9a-f]{7})/.test(text)),
-  );
-  if (marked.length === 0) return { print };
-  return {
-    print,
-    complaint: complain(
-      "merge-conflict",
-      `Conflict markers are left in ${someOf(marked.map((file) => file.path))}.`,
-      "Resolve them.",
-    ),
-  };
-}
-
-/** Parks the work, records why (unless the implementer has), and commits that. */
-async function giveUp(
-  { session, project, feature }: WorkerContext,
-  attempts: number,
-  how: "fail" | "block",
-  why?: string,
-): Promise<Ending> {
-  const lastNote = requireFeature(readList(project).features, feature).notes.split("\n").at(-1) ?? "";
-  const reason = brief(why ?? lastNote.replace(/^\[[\d-]+\] (Blocked: |Failed: )?/, ""), 600);
-  const parked = park(project, feature);
-  await move(session, { move: how, id: feature, reason: why && reason });
-  const outcome = how === "fail" ? "failed" : "blocked";
-  await commitState(project, clip(`chore(foreman): mark ${oneLine(feature).toLowerCase()} ${outcome}`, 100));
-  return { feature, outcome, attempts, commit: null, reason, parked };
 }

@@ -1,3 +1,4 @@
+import type { Code } from "../system/errors";
 import type { Waiting } from "../tasks/order";
 
 export interface RunOptions {
@@ -55,7 +56,7 @@ export interface Summary {
   stopped: "complete" | "stuck" | "max-time" | "max-features" | "max-cost" | "max-tokens" | "failures" | "fatal";
   /** A dry run that found nothing wrong is `complete`. */
   dryRun: boolean;
-  error: { message: string; remedy: string } | null;
+  error: { code: Code; message: string; remedy: string } | null;
   endings: Ending[];
   /** How many of the features asked for are still unfinished, and what the first of them wait for. */
   remaining: number;

@@ -1,24 +1,24 @@
-import type { RunContext } from "./context";
-import type { Ending } from "./events";
+import type { Budget } from "./budget";
+import type { Emit, Ending } from "./events";
 
-/** Which features this run has begun, and how those that are over ended. */
+/** Which features this run has begun, and how the finished ones ended. */
 export class Queue {
   readonly endings: Ending[] = [];
   private readonly begun = new Set<string>();
 
   constructor(
-    private readonly run: RunContext,
+    private readonly budget: Budget,
+    private readonly emit: Emit,
     /** The one feature that was asked for, if one was. */
     readonly only: string | undefined,
   ) {}
 
   hasRoom(): boolean {
-    return (
-      this.begun.size < (this.only === undefined ? (this.run.budget.caps.maxFeatures ?? Number.POSITIVE_INFINITY) : 1)
-    );
+    const limit = this.only === undefined ? this.budget.caps.maxFeatures : 1;
+    return limit === null || this.begun.size < limit;
   }
 
-  /** Those that may not be handed out again: a feature stays taken until it lands, and is tried once in a run. */
+  /** The features that must not be handed out again: a run tries each feature once. */
   taken(): Map<string, string> {
     return new Map([...this.begun].map((id) => [id, "this run"]));
   }
@@ -27,15 +27,14 @@ export class Queue {
     this.begun.add(feature);
   }
 
-  /** Another machine has taken it over, so it was never this run's to count. */
+  /** For a feature that somebody else has taken over or closed. It does not count toward the cap. */
   forget(feature: string): void {
     this.begun.delete(feature);
   }
 
   end(worker: number, ending: Ending): void {
-    const { budget, emit } = this.run;
     this.endings.push(ending);
-    budget.count(ending.outcome);
-    emit({ type: "ended", worker, spent: { ...budget.spent }, ...ending });
+    this.budget.count(ending.outcome);
+    this.emit({ type: "ended", worker, spent: { ...this.budget.spent }, ...ending });
   }
 }

@@ -1,109 +1,103 @@
-import { featuresAt } from "../features/gate-input/list-guard";
-import { loadWorkspace, openWorkspace } from "../features/workspace";
-import { finishParking } from "../features/worktrees/park";
-import { fastForward } from "../features/worktrees/strays";
-import { checkedOutAtHome, tipOf } from "../features/worktrees/target";
-import { type Project, requireMergeable, requireRepository } from "../project/project";
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { inOrder } from "../gate/review/review";
+import type { Config } from "../project/config";
+import type { Project } from "../project/project";
 import type { Session } from "../project/session";
+import { type Agent, resolveAgent } from "../providers/agent";
 import { Failure } from "../system/errors";
-import { currentBranch, tryGit } from "../system/git";
-import { type Feature, isFinished, requireFeature } from "../tasks/feature";
-import { Order } from "../tasks/order";
-import type { Target } from "../tasks/worktree-state";
-import { requireAgents } from "./agents";
-import { build, needsWorktrees } from "./build";
-import { openRun, requireNoLoopAbove, reviewersOf, sessionForRun } from "./context";
+import type { Waiting } from "../tasks/order";
+import { Budget } from "./budget";
 import type { Emit, RunOptions, Summary } from "./events";
-import { endCrashedTurn } from "./protect";
 import { Queue } from "./queue";
-import { lockRun } from "./run-lock";
-import { summaryOf } from "./summary";
-import { featureIn, holdsWork, removeIdleTrees, workerTrees } from "./worker-trees";
 
-/** Builds features unattended, until all that was asked for is verified, nothing can be handed out, or a cap is met. */
-export async function run(given: Session, options: RunOptions, emit: Emit): Promise<Summary> {
-  requireNoLoopAbove(given);
-  const session = given.with({ progress: (message) => emit({ type: "progress", message }) });
-  const home = session.requireProject();
-  const unlock = await lockRun(home);
-  try {
-    if (!options.dryRun) for (const project of [home, ...workerTrees(home).values()]) recover(project, emit);
-    const summary = await runLocked(session, options, emit);
-    emit({ type: "summary", ...summary });
-    return summary;
-  } finally {
-    removeIdleTrees(home);
-    unlock();
-  }
+const LONGEST_WAIT_SECONDS = 15 * 60;
+const MAX_WAITING_SHOWN = 20;
+
+/** What all the workers of one run share. */
+export interface RunContext {
+  home: Project;
+  config: Config;
+  implementer: Agent;
+  options: RunOptions;
+  budget: Budget;
+  queue: Queue;
+  emit: Emit;
+  /** Aborted when one worker meets something that ends the whole run. */
+  halt: AbortController;
 }
 
-/** Completes what a killed run was in the middle of. */
-function recover(project: Project, emit: Emit): void {
-  const parking = finishParking(project);
-  if (parking)
-    emit({ type: "warning", message: `What the last run left of ${parking.feature} is parked on ${parking.branch}.` });
-  for (const remark of endCrashedTurn(project))
-    emit({ type: "warning", message: `In the turn that the last run died in, the implementer ${remark}` });
+/** One worker's tree, and the feature that it is working on. */
+export interface WorkerContext {
+  worker: number;
+  session: Session;
+  project: Project;
+  feature: string;
 }
 
-async function runLocked(session: Session, options: RunOptions, emit: Emit): Promise<Summary> {
-  const { project: home, config, list } = await openWorkspace(session);
-  const run = openRun(home, config, options, emit);
-  const { implementer } = run;
-  const queue = new Queue(run, options.id);
-  const wanted = (features: readonly Feature[]): Feature[] =>
-    (options.id === undefined ? features : [requireFeature(features, options.id)]).filter(
-      (feature) => !isFinished(feature),
-    );
-  const asked = wanted(list.features);
-  if (needsWorktrees(options)) requireMergeable(home);
-  const branch = options.branch ?? currentBranch(requireRepository(home)) ?? "HEAD";
-  const landsOn = options.remote ? `${options.remote}/${branch}` : branch;
-  emit({
-    type: "start",
-    implementer: implementer.name,
-    reviewers: reviewersOf(run).map(({ name }) => name),
-    workers: options.parallel ?? 1,
-    features: asked.length,
-    target: landsOn,
-    caps: run.budget.caps,
+export function requireNoLoopAbove(session: Session): void {
+  if (session.isImplementer)
+    throw new Failure("refused", "An implementer cannot start another loop.", "Build your feature, and end.");
+}
+
+export function openRun(home: Project, config: Config, options: RunOptions, emit: Emit): RunContext {
+  const implementer = resolveAgent(options.implementer ?? config.implementer, config.agents);
+  const budget = new Budget(options);
+  const queue = new Queue(budget, emit, options.id);
+  return { home, config, implementer, options, budget, queue, emit, halt: new AbortController() };
+}
+
+/** `error` ended the run early. `remaining` counts the features that were asked for and are not finished. */
+export function summaryOf(
+  { budget, queue, options }: RunContext,
+  { error, remaining, waiting }: { error: Failure | undefined; remaining: number; waiting: Waiting[] },
+): Summary {
+  const { id, dryRun = false } = options;
+  const capped = id === undefined && !queue.hasRoom() && waiting.length < remaining ? "max-features" : "stuck";
+  return {
+    stopped: error ? "fatal" : dryRun || remaining === 0 ? "complete" : (budget.reached() ?? capped),
+    dryRun,
+    error: error ? { code: error.code, message: error.message, remedy: error.remedy } : null,
+    endings: queue.endings,
+    remaining,
+    waiting: waiting.slice(0, MAX_WAITING_SHOWN),
+    spent: budget.spent,
+    durationMs: Date.now() - budget.startedAt,
+  };
+}
+
+/** With it, the gate records the real implementer, and reuses no cached result that the implementer could have forged. */
+export function sessionForRun(session: Session, { implementer }: RunContext): Session {
+  return session.with({ implementer: implementer.name, resultsSalt: randomUUID() });
+}
+
+export function reviewersOf({ config, implementer }: RunContext): Agent[] {
+  return inOrder(
+    config.reviewers.map((name) => resolveAgent(name, config.agents)),
+    [implementer.vendor],
+  );
+}
+
+export function mustStop({ budget, halt }: RunContext): boolean {
+  return halt.signal.aborted || budget.reached() !== undefined;
+}
+
+/** Waits, twice as long each time and never past the time cap. Returns whether the run goes on. */
+export async function backOff(
+  run: RunContext,
+  { worker, feature }: WorkerContext,
+  round: number,
+  why: string,
+): Promise<boolean> {
+  const wanted = Math.min(run.config.timeouts.backoff * 2 ** round, LONGEST_WAIT_SECONDS);
+  const seconds = Math.max(0, Math.min(wanted, run.budget.secondsLeft + 0.01));
+  run.emit({ type: "waiting", worker, feature, seconds, why });
+  await pause(run, seconds);
+  return !mustStop(run);
+}
+
+export async function pause({ halt }: RunContext, seconds: number): Promise<void> {
+  await sleep(seconds * 1000, undefined, { signal: halt.signal }).catch((error) => {
+    if (!halt.signal.aborted) throw error;
   });
-  if (config.branch && options.branch === undefined) {
-    const message = `The branch setting is for \`next\`: this run lands on ${landsOn}. For another branch, give --branch NAME.`;
-    emit({ type: "warning", message });
-  }
-
-  let [target, error]: [Target?, Failure?] = [];
-  try {
-    const mayHaveWork = options.remote || options.branch || [...workerTrees(home).values()].some(holdsWork);
-    if (asked.length > 0 || mayHaveWork) {
-      await requireAgents(run, asked);
-      target = await build(run, queue, sessionForRun(session, run), options);
-    }
-  } catch (thrown) {
-    if (!(thrown instanceof Failure) || (thrown.kind === "invalid" && run.budget.spent.calls === 0)) throw thrown;
-    error = thrown;
-  }
-
-  const features = error || options.dryRun ? list.features : await featuresAtEnd(session, home, target);
-  const verified = new Set(queue.endings.filter(({ outcome }) => outcome === "verified").map(({ feature }) => feature));
-  const remaining = wanted(features).filter(({ id }) => !verified.has(id));
-  const ids = new Set(remaining.map(({ id }) => id));
-  const taken = loadWorkspace(home, session).claims.taken();
-  for (const project of workerTrees(home).values()) {
-    const feature = featureIn(project);
-    if (feature === undefined) continue;
-    taken.delete(feature);
-    session.progress(`${feature} is unfinished in ${project.root}, where the next run goes on with it`);
-  }
-  const waiting = new Order(features, taken).waiting().filter(({ id }) => ids.has(id));
-  return summaryOf(run, queue, options, { error, remaining: remaining.length, waiting });
-}
-
-/** With a remote, the user's tree catches up with what has landed there, if it can do so by itself. */
-async function featuresAtEnd(session: Session, home: Project, target: Target | undefined): Promise<Feature[]> {
-  if (!target) return loadWorkspace(home, session).list.features;
-  const tip = await tipOf(home, target);
-  if (target.remote && checkedOutAtHome(target)) tryGit(home.root, fastForward(tip));
-  return featuresAt(requireRepository(home), tip, home);
 }

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { environmentFor } from "../project/environment";
-import { logFolder, type Project, requireRepository } from "../project/project";
+import type { Project } from "../project/project";
 import type { Agent } from "../providers/agent";
 import { assign, type Reply } from "../providers/ask";
 import { entryFile } from "../system/bundle";
@@ -9,31 +9,31 @@ import { asFailure, Failure } from "../system/errors";
 import { writeFile } from "../system/files";
 import { withFreePort } from "../system/port";
 import { shellWord } from "../system/text";
-import { backOff, mustStop, type RunContext, type WorkerContext } from "./context";
-import { type Protection, protectTurn } from "./protect";
+import type { Protection } from "./protect/protect";
+import { backOff, mustStop, type RunContext, type WorkerContext } from "./run";
 
-/** Some errors that pass for an outage never end, such as a model's name misspelt. By default this is over two hours. */
+/** Some errors look like an outage but never end, such as a wrong model name. By default these rounds take over two hours. */
 const OUTAGE_ROUNDS = 14;
 
 /** Where an implementer works. */
 export interface WorkArea {
   folder: string;
   logFolder: string;
-  /** Folders outside its own that foreman writes to on its behalf. */
+  /** Other folders that must be writable, because foreman commands write there when the implementer runs them. */
   writable: string[];
   protect: () => Protection;
 }
 
 /**
- * One turn of the implementer, with limits and outages waited out. Returns what went wrong in it, for the next turn to
- * be told, or `undefined` where the run has to stop. Nothing that the implementer says is read.
+ * Runs the implementer once, and again after a usage limit or an outage. Returns remarks on what went wrong, for its next
+ * prompt, or `undefined` if the run must stop. What the implementer prints is never trusted, so it is not read.
  */
 export async function takeTurn(
   run: RunContext,
   context: WorkerContext,
   prompt: string,
   attempt: number,
-  workArea: WorkArea = workAreaInRepository(context),
+  workArea: WorkArea,
 ): Promise<string[] | undefined> {
   const { implementer, emit } = run;
   const remarks: string[] = [];
@@ -67,7 +67,7 @@ export async function takeTurn(
         `${implementer.name} cannot work: it is ${reply.why === "login" ? "not logged in" : "not installed"}.`,
         reply.detail,
       );
-    // A custom command that fails has no way to say that a server is down, but for the exit code that means a limit.
+    // A custom command can report a usage limit, but not an outage. Any other failure of it counts as its turn.
     const isOutage = reply.why === "limit" || (reply.why === "down" && !implementer.config.command);
     if (!isOutage)
       return run.budget.secondsLeft > 0
@@ -83,16 +83,6 @@ export async function takeTurn(
     await backOff(run, context, round, `${implementer.name}: ${reply.detail}`);
   }
   return undefined;
-}
-
-function workAreaInRepository({ project, feature }: WorkerContext): WorkArea {
-  const { gitDir, commonDir } = requireRepository(project);
-  return {
-    folder: project.root,
-    logFolder: logFolder(project, feature),
-    writable: [...new Set([project.shared, path.join(gitDir, "foreman"), path.join(commonDir, "objects")])],
-    protect: () => protectTurn(project, feature),
-  };
 }
 
 function call(
@@ -133,7 +123,7 @@ function withFullPaths(agent: Agent, home: string, folder: string): Agent {
   return { ...agent, config: { ...agent.config, command } };
 }
 
-/** The implementer gets this very foreman, whatever else goes by that name. */
+/** A folder for PATH, so that `foreman` means this same program for the implementer. */
 function shimFolder(project: Project): string {
   const file = path.join(project.local, "bin", "foreman");
   writeFile(file, `#!/bin/sh\nexec ${shellWord(process.execPath)} ${shellWord(entryFile())} "$@"\n`, 0o755);

@@ -11,12 +11,10 @@ import { commitListEdits } from "./home";
 import { type Landing, land } from "./land";
 import { dropLease, type LeaseTerms } from "./leases";
 import { park } from "./park";
-import { publishState } from "./publish";
-import { routeOf, setRoute, updateRoute } from "./route";
 import { take } from "./take";
-import { targetOf } from "./target";
+import { publishState, targetOf } from "./target";
 import { whyLost } from "./users-edits";
-import { openWorktree, removeWorktree } from "./worktree";
+import { openWorktree, removeWorktree, routeOf, setRoute, updateRoute } from "./worktree";
 
 /** No process stays to renew the lease of an agent that a person drives, so it lasts as long as a local claim. */
 const BY_HAND: LeaseTerms = { seconds: LAPSE_MS / 1000, renewed: false };
@@ -44,7 +42,7 @@ export async function nextToLand(
   }
   const inside = session.with({ cwd: project.root });
   await landLeftover(inside, project);
-  const result = await take(inside, project, { id: options.id, leaseTerms: BY_HAND });
+  const { leasedElsewhere: _, ...result } = await take(inside, project, { id: options.id, leaseTerms: BY_HAND });
   if (result.kind === "claimed" || project === here) return result;
   removeWorktree(here, project);
   return { ...result, root: here.root };

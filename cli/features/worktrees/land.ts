@@ -19,16 +19,15 @@ import type { Target } from "../../tasks/worktree-state";
 import { checkpointPass } from "../commit/checkpoints";
 import { commitState } from "../commit/state-commit";
 import { featuresAt } from "../gate-input/list-guard";
-import { freshTip, TreeInUse } from "./home";
+import { fastForward, freshTip, TreeInUse } from "./home";
 import { claimRef, type LeaseTerms } from "./leases";
 import { prepareWorktree } from "./prepare";
 import { abortRebase, baseOfWork, rebase } from "./rebase";
-import { routeOf, updateRoute } from "./route";
 import { sendBack } from "./send-back";
-import { fastForward } from "./strays";
 import { keepLease } from "./take";
 import { checkedOutAtHome, isAncestor, outOfReach, remoteGit } from "./target";
 import { editedStop, editsOf } from "./users-edits";
+import { routeOf, updateRoute } from "./worktree";
 
 const LANDING_TRIES = 3;
 

@@ -11,9 +11,8 @@ import { rememberRefusal } from "../check";
 import { featuresAt } from "../gate-input/list-guard";
 import { next } from "../next";
 import { baseOfWork } from "./rebase";
-import { routeOf, updateRoute } from "./route";
 import { checkOutSubmodules } from "./submodules";
-import { homeTopOf } from "./worktree";
+import { homeTopOf, routeOf, updateRoute } from "./worktree";
 
 /** Turns a pass that cannot land back into a claim on the target's tip, with the work, and its conflicts, in the tree. */
 export async function sendBack(

@@ -8,16 +8,14 @@ import { deleteTaskHistory } from "../../tasks/task-history";
 import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
 import { featuresAt } from "../gate-input/list-guard";
 import { type NextResult, next } from "../next";
-import { freshTip, TreeInUse } from "./home";
+import { fastForward, freshTip, TreeInUse } from "./home";
 import { dropLease, isInForce, isOurs, type LeaseTerms, leasesSeen, writeLease } from "./leases";
 import { park } from "./park";
 import { prepareWorktree } from "./prepare";
-import { routeOf, updateRoute } from "./route";
-import { fastForward } from "./strays";
 import { tipOf } from "./target";
-import { resetWorktree } from "./worktree";
+import { resetWorktree, routeOf, updateRoute } from "./worktree";
 
-export interface Taking {
+export interface TakeOptions {
   id?: string;
   /** Features not to be handed out, each with who has it. */
   taken?: () => ReadonlyMap<string, string>;
@@ -26,9 +24,12 @@ export interface Taking {
   byLoop?: boolean;
 }
 
+/** `leasedElsewhere`: the features that workers on other machines hold. */
+export type TakeResult = NextResult & { leasedElsewhere?: string[] };
+
 /** Brings a tree up to its target and claims a feature there, on the remote too. A claim that it holds is resumed. */
-export async function take(session: Session, project: Project, taking: Taking): Promise<NextResult> {
-  const { id, taken, leaseTerms, byLoop } = taking;
+export async function take(session: Session, project: Project, options: TakeOptions): Promise<TakeResult> {
+  const { id, taken, leaseTerms, byLoop } = options;
   const { target, disposable } = routeOf(project);
   const held = new Claims(project, session.agent).mine()?.feature;
   if (held !== undefined) {
@@ -47,7 +48,7 @@ export async function take(session: Session, project: Project, taking: Taking): 
       .filter((lease) => isInForce(project, lease))
       .map(({ feature, host }) => [feature, `a worker on ${host}`] as const);
     const result = await next(session, { id, byLoop, taken: () => new Map([...(taken?.() ?? []), ...elsewhere]) });
-    if (result.kind !== "claimed") return result;
+    if (result.kind !== "claimed") return { ...result, leasedElsewhere: elsewhere.map(([feature]) => feature) };
     const feature = result.feature.id;
     updateRoute(project, { feature });
     if (!target.remote) return result;

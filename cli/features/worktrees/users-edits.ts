@@ -8,9 +8,9 @@ import { readList } from "../../tasks/read-list";
 import { updateTaskHistory } from "../../tasks/task-history";
 import { usersFeatures } from "./home";
 import { noteParked, park } from "./park";
-import { routeOf } from "./route";
 import { abandon } from "./take";
 import { checkedOutAtHome } from "./target";
+import { routeOf } from "./worktree";
 
 type Edits = Pick<Feature, "description" | "acceptance" | "tags">;
 

@@ -1,13 +1,14 @@
+import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { lendVenv } from "../../project/environment/venv";
 import { type Project, projectAt, requireRepository, withProjectLock } from "../../project/project";
 import { digest } from "../../system/digest";
-import { git, tryGit } from "../../system/git";
+import { Failure } from "../../system/errors";
+import { git, headOf, tryGit } from "../../system/git";
 import { slug } from "../../system/text";
-import { readWorktreeState } from "../../tasks/worktree-state";
-import { routeOf } from "./route";
+import { type Route, readWorktreeState, type Target, updateWorktreeState } from "../../tasks/worktree-state";
 import { checkOutSubmodules, removeSubmodules } from "./submodules";
 
 const INSTALLED = ["node_modules", ".venv", "venv", "*.egg-info"];
@@ -66,4 +67,29 @@ export function resetWorktree(project: Project, commit: string): void {
 /** The top of the user's tree, from which this worktree was made. */
 export function homeTopOf(project: Project): string {
   return requireRepository(projectAt(routeOf(project).target.home)).top;
+}
+
+/** From now on, what is finished in this tree lands on the target. `disposable`: the tree is foreman's own. */
+export function setRoute(project: Project, target: Target, disposable: boolean): void {
+  const onto = headOf(project.root);
+  updateWorktreeState(project, ({ route }) => ({
+    route: route?.feature
+      ? { ...route, target }
+      : { target, disposable, holder: route?.holder ?? randomUUID(), onto, feature: null, lease: null },
+  }));
+}
+
+export function routeOf(project: Project): Route {
+  const { route } = readWorktreeState(project);
+  if (!route)
+    throw new Failure(
+      "invalid",
+      `${project.root} has nowhere to land.`,
+      "Run `foreman next --worktree` or `--remote`.",
+    );
+  return route;
+}
+
+export function updateRoute(project: Project, fields: Partial<Route>): void {
+  updateWorktreeState(project, () => ({ route: { ...routeOf(project), ...fields } }));
 }

@@ -15,11 +15,10 @@ import { readText, writeFile } from "../../system/files";
 import { isAlive, thisProcess } from "../../system/owner";
 import type { Waiting } from "../../tasks/order";
 import { requireAgents } from "../agents";
-import { mustStop, openRun, type RunContext, requireNoLoopAbove, reviewersOf, sessionForRun } from "../context";
+import { attemptTask } from "../attempts";
 import type { Emit, RunOptions, Summary } from "../events";
-import { Queue } from "../queue";
-import { summaryOf } from "../summary";
-import { TaskRun } from "./task";
+import { mustStop, openRun, type RunContext, requireNoLoopAbove, reviewersOf, sessionForRun, summaryOf } from "../run";
+import { BoardTaskRunner } from "./task";
 
 /** Works a board unattended: an executor's own inbox or, for the owner, every task from assignment to archive. */
 export async function runBoard(root: string, session: Session, options: RunOptions, emit: Emit): Promise<Summary> {
@@ -28,8 +27,8 @@ export async function runBoard(root: string, session: Session, options: RunOptio
   requireRole(actor, ["executor"], "`run`");
   const only = options.id === undefined ? undefined : requireTaskPlace(root, options.id).id;
   const home = projectAt(root);
-  const run = openRun(home, readConfig(home), options, emit);
-  const queue = new Queue(run, only);
+  const run = openRun(home, readConfig(home), { ...options, id: only }, emit);
+  const { queue } = run;
   const wanted = (): Pending[] =>
     pendingIn(viewBoard(root)).filter((each) => (only ? each.id === only : !actor.name || isFor(actor, each)));
   const asked = new Set(wanted().map(({ id }) => id));
@@ -48,7 +47,7 @@ export async function runBoard(root: string, session: Session, options: RunOptio
   let error: Failure | undefined;
   try {
     if (asked.size > 0) await requireAgents(run, reviewed);
-    if (!options.dryRun) await workThrough(run, queue, sessionForRun(session, run), actor, wanted);
+    if (!options.dryRun) await workThrough(run, sessionForRun(session, run), actor, wanted);
   } catch (thrown) {
     if (!(thrown instanceof Failure)) throw thrown;
     error = thrown;
@@ -61,16 +60,11 @@ export async function runBoard(root: string, session: Session, options: RunOptio
     .filter((each) => endedAs.has(each.id) || !isOpen(root, actor, each, only))
     .map(({ id, move, detail }): Waiting => ({ id, reason: move ? "pending" : "dependencies", detail, by: [] }));
   const remaining = new Set([...left.map(({ id }) => id), ...setBack]).size;
-  return { ...summaryOf(run, queue, options, { error, remaining, waiting }), onBoard: true };
+  return { ...summaryOf(run, { error, remaining, waiting }), onBoard: true };
 }
 
-async function workThrough(
-  run: RunContext,
-  queue: Queue,
-  session: Session,
-  actor: Actor,
-  wanted: () => Pending[],
-): Promise<void> {
+async function workThrough(run: RunContext, session: Session, actor: Actor, wanted: () => Pending[]): Promise<void> {
+  const { queue } = run;
   const { root } = run.home;
   while (!mustStop(run) && queue.hasRoom()) {
     const taken = queue.taken();
@@ -80,7 +74,8 @@ async function workThrough(
     if (!task) continue;
     queue.begin(task.id);
     run.emit({ type: "claimed", worker: 1, feature: task.id, description: task.title });
-    const ending = await new TaskRun(run, { worker: 1, session, project: run.home, feature: task.id }, task).toEnd();
+    const context = { worker: 1, session, project: run.home, feature: task.id };
+    const ending = await attemptTask(run, context, new BoardTaskRunner(run, context, task));
     if (!ending) return;
     fs.rmSync(holdFile(task), { force: true });
     queue.end(1, ending);
@@ -88,8 +83,8 @@ async function workThrough(
 }
 
 /**
- * Work in hand is resumed only by its executor, or where a run that has died left it. A failure needs a person to look
- * at its cause, so it is tried again only when named.
+ * A task in progress is resumed only by its executor, or if a dead run left it. A failed task needs a person to look at
+ * the cause, so it is tried again only when it is named.
  */
 function isOpen(root: string, actor: Actor, pending: Pending, only: string | undefined): boolean {
   if (!isFor(actor, pending)) return false;
@@ -106,7 +101,7 @@ function hold(task: Task): boolean {
   return true;
 }
 
-/** Of a run on another machine nothing can be known, so it counts as alive. */
+/** A run on another machine cannot be checked, so it counts as alive. */
 function isHeld(task: Task): boolean {
   const owner = /"owner":"(.*?)"/.exec(readText(holdFile(task))?.text ?? "")?.[1];
   return owner !== undefined && owner !== thisProcess() && isAlive(owner) !== false;

@@ -11,18 +11,14 @@ import { fixedTerms, presentTerms } from "../../board/files/terms";
 import { caseOf } from "../../board/judge";
 import { changedTerms } from "../../gate/guard/terms";
 import { Failure } from "../../system/errors";
-import { clip, oneLine } from "../../system/text";
-import { wordsOf } from "../brief";
-import { mustStop, type RunContext, type WorkerContext } from "../context";
-import type { Ending } from "../events";
-import { untilAnswered } from "../judging";
+import { type Attempt, type AttemptResult, type TaskRunner, untilAnswered } from "../attempts";
+import { mustStop, type RunContext, type WorkerContext } from "../run";
 import { takeTurn } from "../turn";
-import { briefFor, workAreaOf } from "./work-area";
+import { taskPrompt, workAreaOf } from "./implementer";
 
-/** Takes one task as far as the caller may: an executor to its submission, the owner to the archive. */
-export class TaskRun {
-  private attempts = 0;
-  private refusal: string | undefined;
+/** Takes one task as far as the caller's role allows: an executor to its submission, the owner to the archive. */
+export class BoardTaskRunner implements TaskRunner {
+  readonly freeTurns = 0;
   private readonly root: string;
 
   constructor(
@@ -33,36 +29,34 @@ export class TaskRun {
     this.root = run.home.root;
   }
 
-  /** `undefined`: the run stopped first, and the task stays where it is. A rule's refusal ends this task alone. */
-  async toEnd(): Promise<Ending | undefined> {
-    try {
-      return await this.work();
-    } catch (error) {
+  /** A move that the board's rules refuse ends this task, not the run. */
+  attempt(attempt: Attempt): Promise<AttemptResult> {
+    return this.buildAndJudge(attempt).catch((error) => {
       if (!(error instanceof Failure) || error.kind === "unavailable") throw error;
-      return this.ending("blocked", `${error.message} ${error.remedy}`);
-    }
+      return { kind: "ended", outcome: "blocked", reason: `${error.message} ${error.remedy}` };
+    });
   }
 
-  private async work(): Promise<Ending | undefined> {
-    const { run, context } = this;
-    for (let isBuilt = this.awaitsJudgement(); !mustStop(run); isBuilt = false) {
-      this.attempts++;
-      if (!isBuilt && !(await this.build())) return undefined;
-      if (this.task.state === "failed") return this.ending("failed", this.task.file.value(RECORD.conclusion));
-      if (context.session.agent) return this.ending("submitted");
+  /** The audit's report is on the board already, and the work stays in the task's folder. */
+  async giveUp(): Promise<{ parked: null }> {
+    return { parked: null };
+  }
 
-      const judged = await this.judge(isBuilt);
-      if (!judged) return undefined;
-      const { stop } = judged.verdict;
-      if (!stop) return judged.receipt ? this.ending("verified") : this.ending("blocked", "It is only claimed.");
-      if (stop.outcome !== "refused" || judged.awaitsApproval)
-        return this.ending("blocked", `${stop.reasons.join(" ")} ${stop.remedy}`);
-      run.emit({ type: "refused", ...this.about(), reasons: stop.reasons });
-      if (this.attempts >= run.budget.caps.attempts)
-        return this.ending("failed", `Attempt ${this.attempts}, the last, was returned: ${stop.reasons.join(" ")}`);
-      this.refusal = wordsOf(stop);
-    }
-    return undefined;
+  private async buildAndJudge(attempt: Attempt): Promise<AttemptResult> {
+    const isBuilt = attempt.number === 1 && this.awaitsJudgement();
+    if (mustStop(this.run) || (!isBuilt && !(await this.build(attempt)))) return { kind: "interrupted" };
+    if (this.task.state === "failed")
+      return { kind: "ended", outcome: "failed", reason: this.task.file.value(RECORD.conclusion) };
+    if (this.context.session.agent) return { kind: "ended", outcome: "submitted" };
+
+    const judged = await this.judge(attempt, isBuilt);
+    if (!judged) return { kind: "interrupted" };
+    const { stop } = judged.verdict;
+    if (stop && judged.awaitsApproval)
+      return { kind: "ended", outcome: "blocked", reason: `${stop.reasons.join(" ")} ${stop.remedy}` };
+    if (stop) return { kind: "stopped", stop, remarks: [] };
+    if (judged.receipt) return { kind: "ended", outcome: "verified" };
+    return { kind: "ended", outcome: "blocked", reason: "It is unverified: it has no receipt." };
   }
 
   private awaitsJudgement(): boolean {
@@ -71,7 +65,7 @@ export class TaskRun {
   }
 
   /** One attempt, from its assignment to its submission. Returns whether the run goes on. */
-  private async build(): Promise<boolean> {
+  private async build({ number, refusal, report }: Attempt): Promise<boolean> {
     const { root, run, context } = this;
     if (["done", "failed"].includes(this.task.state)) this.requireSameTerms();
     if (!["assigned", "working"].includes(this.task.state))
@@ -84,13 +78,13 @@ export class TaskRun {
       if (!started) throw new Failure("refused", "Its notice is no longer in the inbox.", "See `foreman doctor`.");
       this.task = started;
     }
-    // Those of a task that was assigned by hand are fixed before the implementer can touch them.
+    // A task that was assigned by hand has no fixed terms yet. Fix them before the implementer can edit them.
     fixedTerms(this.task, presentTerms(root, this.task));
 
-    this.step("implement", `${run.implementer.name} is working`);
+    report("implement", `${run.implementer.name} is working`);
     const asExecutor = { ...context, session: context.session.with({ agent }) };
-    const brief = briefFor(this.task, this.refusal);
-    const remarks = await takeTurn(run, asExecutor, brief, this.attempts, workAreaOf(root, this.task));
+    const prompt = taskPrompt(this.task, refusal);
+    const remarks = await takeTurn(run, asExecutor, prompt, number, workAreaOf(root, this.task));
     if (!remarks) return false;
     const { attempt } = this.task;
     this.task = finishMove(root, this.task);
@@ -101,17 +95,17 @@ export class TaskRun {
     return true;
   }
 
-  /** A new attempt fixes the terms anew, which would make good whatever the implementer did to them. */
+  /** A new attempt copies the terms again, which would accept any edit that the implementer made to them. */
   private requireSameTerms(): void {
     const { fixed, terms, findings } = caseOf(this.context.session, this.root, this.task);
     if (changedTerms(fixed, terms).length + findings.length === 0) return;
     throw new Failure("refused", "Its terms changed during the attempt.", "Read its task.md, then assign it yourself.");
   }
 
-  /** Nothing in logs/ is taken on trust once the implementer has had a turn there. */
-  private async judge(wasFoundDone: boolean): Promise<Audited | undefined> {
+  /** After a turn, a receipt in logs/ could be forged, so the audit always runs. */
+  private async judge({ report }: Attempt, wasFoundDone: boolean): Promise<Audited | undefined> {
     const { root, run, context } = this;
-    const session = context.session.with({ progress: (message) => this.step("gate", message) });
+    const session = context.session.with({ progress: (message) => report("gate", message) });
     const options = { id: context.feature };
     if (!wasFoundDone || !readReceipt(this.task)) {
       const audited = await untilAnswered(run, context, async () => ({
@@ -121,18 +115,5 @@ export class TaskRun {
       if (!audited || audited.verdict.stop) return audited;
     }
     return done(session, root, options);
-  }
-
-  private step(step: "implement" | "gate", message: string): void {
-    this.run.emit({ type: "step", ...this.about(), step, message });
-  }
-
-  private about(): { worker: number; feature: string; attempt: number } {
-    return { worker: this.context.worker, feature: this.context.feature, attempt: this.attempts };
-  }
-
-  private ending(outcome: Ending["outcome"], why?: string): Ending {
-    const reason = why ? clip(oneLine(why), 600) : null;
-    return { feature: this.context.feature, outcome, attempts: this.attempts, commit: null, reason, parked: null };
   }
 }

@@ -2,13 +2,13 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
-import { type Project, requireRepository, withProjectLock } from "../project/project";
-import { Failure } from "../system/errors";
-import { listFolder } from "../system/files";
-import type { Repository } from "../system/git";
-import { startHeartbeat, writtenAfterHeartbeat } from "../system/heartbeat";
-import { readJson, writeJson } from "../system/json";
-import { isAlive, thisProcess } from "../system/owner";
+import { type Project, requireRepository, withProjectLock } from "../../project/project";
+import { Failure } from "../../system/errors";
+import { listFolder } from "../../system/files";
+import type { Repository } from "../../system/git";
+import { startHeartbeat, writtenAfterHeartbeat } from "../../system/heartbeat";
+import { readJson, writeJson } from "../../system/json";
+import { isAlive, thisProcess } from "../../system/owner";
 
 const GIT_SETTLES_MS = 3000;
 

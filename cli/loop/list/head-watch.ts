@@ -1,16 +1,16 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod/mini";
-import { surveyTree } from "../features/gate-input/work";
-import { isAncestor } from "../features/worktrees/target";
-import { type Project, requireRepository } from "../project/project";
-import { Failure } from "../system/errors";
-import { currentBranch, resolveCommit } from "../system/git";
-import { startHeartbeat, writtenAfterHeartbeat } from "../system/heartbeat";
-import { readJson, writeJson } from "../system/json";
-import { readReflog } from "../system/reflog";
-import { someOf } from "../system/text";
-import { readWorktreeState, updateWorktreeState } from "../tasks/worktree-state";
+import { surveyTree } from "../../features/gate-input/work";
+import { isAncestor } from "../../features/worktrees/target";
+import { type Project, requireRepository } from "../../project/project";
+import { Failure } from "../../system/errors";
+import { currentBranch, resolveCommit } from "../../system/git";
+import { startHeartbeat, writtenAfterHeartbeat } from "../../system/heartbeat";
+import { readJson, writeJson } from "../../system/json";
+import { readReflog } from "../../system/reflog";
+import { someOf } from "../../system/text";
+import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
 
 const positionSchema = z.object({
   version: z.literal(1),

@@ -1,21 +1,21 @@
-import { commitState } from "../features/commit/state-commit";
-import { surveyTree } from "../features/gate-input/work";
-import { next } from "../features/next";
-import { loadWorkspace } from "../features/workspace";
-import { park } from "../features/worktrees/park";
-import type { UsersDecision } from "../features/worktrees/users-edits";
-import type { Project } from "../project/project";
-import type { Session } from "../project/session";
-import { Failure } from "../system/errors";
-import { shellWord, someOf } from "../system/text";
-import { requireFeature } from "../tasks/feature";
-import { readList } from "../tasks/read-list";
-import { readWorktreeState } from "../tasks/worktree-state";
-import { workOn } from "./attempts";
-import { mustStop, type RunContext } from "./context";
+import { commitState } from "../../features/commit/state-commit";
+import { surveyTree } from "../../features/gate-input/work";
+import { next } from "../../features/next";
+import { loadWorkspace } from "../../features/workspace";
+import { park } from "../../features/worktrees/park";
+import type { UsersDecision } from "../../features/worktrees/users-edits";
+import type { Project } from "../../project/project";
+import type { Session } from "../../project/session";
+import { Failure } from "../../system/errors";
+import { shellWord, someOf } from "../../system/text";
+import { requireFeature } from "../../tasks/feature";
+import { readList } from "../../tasks/read-list";
+import { readWorktreeState } from "../../tasks/worktree-state";
+import { attemptTask } from "../attempts";
+import { mustStop, type RunContext } from "../run";
+import { FeatureRunner, type Workplace } from "./feature";
 import { HeadWatch } from "./head-watch";
 import { tryChecks, tryCommit } from "./preflight";
-import type { Queue } from "./queue";
 
 /** Whether an earlier run left a feature unfinished in the user's own tree. */
 export function isUnfinishedInPlace(home: Project): boolean {
@@ -47,32 +47,28 @@ export function requireCleanTree(home: Project): void {
 }
 
 /** One worker, in the user's own tree. `onlyUnfinished`: it ends with the feature that an earlier run left there. */
-export async function workInPlace(
-  run: RunContext,
-  queue: Queue,
-  given: Session,
-  onlyUnfinished: boolean,
-): Promise<void> {
-  const { home: project, emit } = run;
+export async function workInPlace(run: RunContext, session: Session, onlyUnfinished: boolean): Promise<void> {
+  const { home: project, emit, queue } = run;
   const watch = new HeadWatch(project);
   try {
-    if (isUnfinishedInPlace(project)) takeUpUnfinished(run, queue, given, watch);
+    if (isUnfinishedInPlace(project)) takeUpUnfinished(run, session, watch);
     while (!mustStop(run) && queue.hasRoom() && (!onlyUnfinished || isUnfinishedInPlace(project))) {
       if (!isUnfinishedInPlace(project)) {
         requireCleanTree(project);
         await commitState(project, "chore(foreman): update the feature list");
         watch.begin();
       }
-      const session = given.with({});
       const claimedTask = await next(session, { id: queue.only, byLoop: true });
       if (claimedTask.kind !== "claimed") return;
       const feature = claimedTask.feature.id;
       queue.begin(feature);
       emit({ type: "claimed", worker: 1, feature, description: claimedTask.feature.description });
-      const ending = await workOn(run, { worker: 1, session, project, feature }, claimedTask, {
+      const context = { worker: 1, session, project, feature };
+      const place: Workplace = {
         followUser: async () => followUser(project, feature, watch),
-        deliver: async (commit) => ({ commit }),
-      });
+        land: async (commit) => ({ commit }),
+      };
+      const ending = await attemptTask(run, context, new FeatureRunner(run, context, claimedTask, place));
       if (ending) queue.end(1, ending);
       else if (isUnfinishedInPlace(project)) return;
     }
@@ -81,14 +77,14 @@ export async function workInPlace(
   }
 }
 
-/** The user's `block` and `fail` end a feature as the implementer's do. `deprecate` has no such ending. */
+/** Only `deprecate` needs handling here: the user's `block` and `fail` are treated like the implementer's. */
 function followUser(project: Project, id: string, watch: HeadWatch): UsersDecision | undefined {
   watch.requireUnmoved();
   const { status } = requireFeature(readList(project).features, id);
   return status === "deprecated" ? { kind: "closed", status, parked: park(project, id) } : undefined;
 }
 
-function takeUpUnfinished({ home, emit }: RunContext, queue: Queue, session: Session, watch: HeadWatch): void {
+function takeUpUnfinished({ home, emit, queue }: RunContext, session: Session, watch: HeadWatch): void {
   watch.resume();
   const held = loadWorkspace(home, session).claims.mine()?.feature;
   if (held !== undefined && held !== (queue.only ?? held))

@@ -1,21 +1,20 @@
-import type { ClaimedTask, NextResult } from "../features/next";
-import { openProject } from "../features/workspace";
-import { TreeInUse } from "../features/worktrees/home";
-import { type Landing, land } from "../features/worktrees/land";
-import type { LeaseTerms } from "../features/worktrees/leases";
-import { park } from "../features/worktrees/park";
-import { routeOf, setRoute } from "../features/worktrees/route";
-import { keepLease, take } from "../features/worktrees/take";
-import { RemoteDown } from "../features/worktrees/target";
-import { followUser, whyLost } from "../features/worktrees/users-edits";
-import { openWorktree } from "../features/worktrees/worktree";
-import type { Session } from "../project/session";
-import { isOpen } from "../tasks/feature";
-import { readList } from "../tasks/read-list";
-import { readWorktreeState, type Target } from "../tasks/worktree-state";
-import { type Workplace, workOn } from "./attempts";
-import { backOff, mustStop, pause, type RunContext, type WorkerContext } from "./context";
-import type { Queue } from "./queue";
+import type { ClaimedTask } from "../../features/next";
+import { openProject } from "../../features/workspace";
+import { TreeInUse } from "../../features/worktrees/home";
+import { type Landing, land } from "../../features/worktrees/land";
+import type { LeaseTerms } from "../../features/worktrees/leases";
+import { park } from "../../features/worktrees/park";
+import { keepLease, type TakeResult, take } from "../../features/worktrees/take";
+import { RemoteDown } from "../../features/worktrees/target";
+import { followUser, whyLost } from "../../features/worktrees/users-edits";
+import { openWorktree, routeOf, setRoute } from "../../features/worktrees/worktree";
+import type { Session } from "../../project/session";
+import { isOpen } from "../../tasks/feature";
+import { readList } from "../../tasks/read-list";
+import { readWorktreeState, type Target } from "../../tasks/worktree-state";
+import { attemptTask } from "../attempts";
+import { backOff, mustStop, pause, type RunContext, type WorkerContext } from "../run";
+import { FeatureRunner, type Workplace } from "./feature";
 import { claimIn, planWorkers, treeNameOf, workerTrees } from "./worker-trees";
 
 const POLL_SECONDS = { local: 0.2, remote: 3 };
@@ -24,19 +23,18 @@ const MAX_UNLANDED = 3;
 /** One or more workers, each in a worktree of its own, landing on one target. */
 export class Workers {
   private readonly leaseTerms: LeaseTerms;
-  /** Workers that have, or may be about to have, a feature in hand. */
+  /** Workers that have, or may be about to have, a feature in progress. */
   private busy = 0;
   /** Counts the features that have ended, so that idle workers know when to look again. */
   private endings = 0;
   /** Workers whose commit waits for the user to clear the way. */
   private readonly unlanded: number[] = [];
   private highestWorker = 0;
-  private readonly landings = new Turns();
-  private readonly takings = new Turns();
+  private readonly landingLock = new Mutex();
+  private readonly claimingLock = new Mutex();
 
   constructor(
     private readonly run: RunContext,
-    private readonly queue: Queue,
     private readonly target: Target,
     /** Its `agent` is the name that a lone worker claims under. */
     private readonly session: Session,
@@ -46,7 +44,7 @@ export class Workers {
 
   /** Worktrees that an earlier, wider run left with work in them are finished too. */
   async start(wanted: number): Promise<void> {
-    const { taking, finishing } = planWorkers(this.run.home, wanted, this.queue.only);
+    const { taking, finishing } = planWorkers(this.run.home, wanted, this.run.queue.only);
     const halt = (error: unknown): void => this.run.halt.abort(error);
     this.highestWorker = Math.max(...taking, ...workerTrees(this.run.home).keys());
     await Promise.all([
@@ -64,7 +62,7 @@ export class Workers {
     } catch (error) {
       if (!(error instanceof TreeInUse) || this.unlanded.push(worker) > MAX_UNLANDED) throw error;
       this.warn(`${error.message}\nIt will be tried again at the end of the run.`);
-      if (this.queue.hasRoom()) await this.workOrStandBy(++this.highestWorker);
+      if (this.run.queue.hasRoom()) await this.workOrStandBy(++this.highestWorker);
     }
   }
 
@@ -72,7 +70,8 @@ export class Workers {
     const { home, emit } = this.run;
     const project = openWorktree(home, treeNameOf(worker));
     setRoute(project, this.target, true);
-    const agent = claimIn(project)?.agent ?? this.session.agent;
+    const claim = claimIn(project);
+    const agent = claim ? (claim.agent ?? undefined) : this.session.agent;
     const progress = (message: string): void => emit({ type: "progress", message: `Worker ${worker}: ${message}` });
     const context = (feature: string): WorkerContext => ({
       worker,
@@ -93,13 +92,14 @@ export class Workers {
     return step().finally(() => this.busy--);
   }
 
-  private async takeAndBuild(context: (feature: string) => WorkerContext): Promise<NextResult | undefined> {
-    const { queue, leaseTerms } = this;
+  private async takeAndBuild(context: (feature: string) => WorkerContext): Promise<TakeResult | undefined> {
+    const { leaseTerms } = this;
+    const { queue } = this.run;
     const { session, project } = context("");
     // One at a time, so that a cap on features holds exactly.
-    const result = await this.takings.take(async () => {
+    const result = await this.claimingLock.run(async () => {
       if (!queue.hasRoom() || mustStop(this.run)) return undefined;
-      const taken = await this.despiteOutages(context(""), () =>
+      const taken = await this.retryWhileRemoteIsDown(context(""), () =>
         take(session, project, { id: queue.only, taken: () => queue.taken(), leaseTerms, byLoop: true }),
       );
       if (taken?.kind === "claimed") queue.begin(taken.feature.id);
@@ -112,36 +112,38 @@ export class Workers {
   private async build(context: WorkerContext, claimedTask: ClaimedTask): Promise<void> {
     const { worker, feature } = context;
     this.run.emit({ type: "claimed", worker, feature, description: claimedTask.feature.description });
-    const renewals = new Turns();
+    const leaseLock = new Mutex();
     const renew = (): Promise<unknown> =>
-      renewals
-        .take(() => keepLease(context.project, feature, this.leaseTerms))
+      leaseLock
+        .run(() => keepLease(context.project, feature, this.leaseTerms))
         .catch((error) => this.warn(`The lease on ${feature} was not renewed: ${error.message}`));
     const timer = this.target.remote ? setInterval(renew, (this.leaseTerms.seconds * 1000) / 4) : undefined;
-    const landNow = (): Promise<Landing | undefined> =>
-      this.landings.take(() => renewals.take(() => this.land(context)));
+    const landNow = (progress = context.session.progress): Promise<Landing | undefined> =>
+      this.landingLock.run(() =>
+        leaseLock.run(() => this.land({ ...context, session: context.session.with({ progress }) })),
+      );
     const place: Workplace = {
       followUser: () => followUser(context.session, context.project, feature),
-      deliver: async () => {
-        const landing = await landNow();
+      land: async (_commit, progress) => {
+        const landing = await landNow(progress);
         return landing?.kind === "lost" ? undefined : landing;
       },
     };
     try {
-      const ending = await workOn(this.run, context, claimedTask, place);
+      const ending = await attemptTask(this.run, context, new FeatureRunner(this.run, context, claimedTask, place));
       if (ending && (ending.outcome === "verified" || (await landNow())?.kind === "landed"))
-        this.queue.end(worker, ending);
+        this.run.queue.end(worker, ending);
     } finally {
       clearInterval(timer);
     }
   }
 
   private async land(context: WorkerContext): Promise<Landing | undefined> {
-    const landing = await this.despiteOutages(context, () =>
+    const landing = await this.retryWhileRemoteIsDown(context, () =>
       land(context.session, context.project, context.feature, this.leaseTerms),
     );
     if (landing?.kind === "lost") {
-      this.queue.forget(context.feature);
+      this.run.queue.forget(context.feature);
       this.warn(`${whyLost(context.feature, landing.status)}. The work done here is kept on ${landing.parked}.`);
     }
     return landing;
@@ -155,11 +157,11 @@ export class Workers {
     const status = readList(project).features.find(({ id }) => id === feature);
     if (!status || isOpen(status)) return;
     if (readWorktreeState(project).work) park(project, feature);
-    this.queue.begin(feature);
-    const landing = await this.landings.take(() => this.land(context(feature)));
-    if (landing?.kind !== "landed") return this.queue.forget(feature);
+    this.run.queue.begin(feature);
+    const landing = await this.landingLock.run(() => this.land(context(feature)));
+    if (landing?.kind !== "landed") return this.run.queue.forget(feature);
     const outcome = status.status === "passing" ? "verified" : status.status === "blocked" ? "blocked" : "failed";
-    this.queue.end(context(feature).worker, {
+    this.run.queue.end(context(feature).worker, {
       feature,
       outcome,
       attempts: 0,
@@ -170,17 +172,19 @@ export class Workers {
     this.endings++;
   }
 
-  /** Returns whether there may be more to take: a worker here or elsewhere has something that others wait for. */
-  private async waitForOthers(result: NextResult | undefined, seen: number): Promise<boolean> {
+  /** Waits for another worker, here or on another machine, whose feature may free others. Returns whether to look again. */
+  private async waitForOthers(result: TakeResult | undefined, seen: number): Promise<boolean> {
     if (result?.kind !== "waiting") return false;
-    const elsewhere = result.waiting.some(({ reason, by }) => reason === "taken" && by[0]?.startsWith("a worker on "));
+    const elsewhere = result.waiting.some(
+      ({ id, reason }) => reason === "taken" && result.leasedElsewhere?.includes(id),
+    );
     if (elsewhere) await pause(this.run, Math.min(POLL_SECONDS.remote, this.leaseTerms.seconds / 4));
     while (!elsewhere && this.endings === seen && this.busy > 0 && !mustStop(this.run))
       await pause(this.run, POLL_SECONDS.local);
     return elsewhere || this.endings !== seen;
   }
 
-  private async despiteOutages<T>(context: WorkerContext, step: () => Promise<T>): Promise<T | undefined> {
+  private async retryWhileRemoteIsDown<T>(context: WorkerContext, step: () => Promise<T>): Promise<T | undefined> {
     for (let round = 0; ; round++) {
       try {
         return await step();
@@ -196,11 +200,11 @@ export class Workers {
   }
 }
 
-/** Lets steps run one after another. */
-class Turns {
+/** Runs asynchronous steps one at a time. */
+class Mutex {
   private last: Promise<unknown> = Promise.resolve();
 
-  take<T>(step: () => Promise<T>): Promise<T> {
+  run<T>(step: () => Promise<T>): Promise<T> {
     const result = this.last.then(step, step);
     this.last = result;
     return result;

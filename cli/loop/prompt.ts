@@ -11,7 +11,7 @@ run \`foreman check --explain '<why>'\`: the loop passes your reason on to the r
 Work in this folder only, and leave your work uncommitted: do not stash, reset or switch branches.`;
 
 /** All that an implementer with a fresh context is told. */
-export function briefFor(
+export function featurePrompt(
   { feature, goal, checks, tdd, tests, lastRefusal, corrections }: ClaimedTask,
   refusal: string | undefined,
 ): string {
@@ -46,8 +46,8 @@ export function correctionsPart(corrections: readonly string[]): string {
   return items && `## Corrections that hold for all work here\n\n${items}`;
 }
 
-/** A refusal, word for word. */
-export function wordsOf({ step, reasons, tail, log, remedy }: Stop): string {
+/** All that the gate said, for the implementer's next prompt. */
+export function describeStop({ step, reasons, tail, log, remedy }: Stop): string {
   return maskSecrets(
     [`At the ${step} step:`, ...reasons, tail, log && `Full log: ${log}`, remedy].filter(Boolean).join("\n"),
   );

@@ -1,18 +1,18 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { acceptNewTerms } from "../features/worktrees/users-edits";
-import type { Project } from "../project/project";
-import { unlessFailure } from "../system/errors";
-import { listFolder, readText, writeFile } from "../system/files";
-import { git, gitList, tryGit } from "../system/git";
-import { someOf } from "../system/text";
-import { changeList } from "../tasks/change-list";
-import type { Feature } from "../tasks/feature";
-import { parseBacklog } from "../tasks/format";
-import { featuresIfSound, readList } from "../tasks/read-list";
-import { isReceiptOf } from "../tasks/receipts";
-import { readUserEdits } from "../tasks/user-edits";
+import { acceptNewTerms } from "../../features/worktrees/users-edits";
+import type { Project } from "../../project/project";
+import { unlessFailure } from "../../system/errors";
+import { listFolder, readText, writeFile } from "../../system/files";
+import { git, gitList, tryGit } from "../../system/git";
+import { someOf } from "../../system/text";
+import { changeList } from "../../tasks/change-list";
+import type { Feature } from "../../tasks/feature";
+import { parseBacklog } from "../../tasks/format";
+import { featuresIfSound, readList } from "../../tasks/read-list";
+import { isReceiptOf } from "../../tasks/receipts";
+import { readUserEdits } from "../../tasks/user-edits";
 import type { TurnStart } from "./turn-start";
 
 /** Puts back the files in ai/ that the implementer should not have changed. */

@@ -1,7 +1,7 @@
-import { type Project, projectAt, requireRepository } from "../project/project";
-import { currentBranch, git, gitBytes, gitList, resolveCommit, tryGit } from "../system/git";
-import { type RefMove, readReflog } from "../system/reflog";
-import { brief, slug } from "../system/text";
+import { type Project, projectAt, requireRepository } from "../../project/project";
+import { currentBranch, git, gitBytes, gitList, resolveCommit, tryGit } from "../../system/git";
+import { type RefMove, readReflog } from "../../system/reflog";
+import { brief, slug } from "../../system/text";
 import type { TurnStart } from "./turn-start";
 
 const STASH = "refs/stash";

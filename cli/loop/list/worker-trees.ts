@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { removeWorktree, worktreeFolder } from "../features/worktrees/worktree";
-import { type Project, projectAt } from "../project/project";
-import { listFolder } from "../system/files";
-import { type Claim, Claims } from "../tasks/claims";
-import { readWorktreeState } from "../tasks/worktree-state";
+import { removeWorktree, worktreeFolder } from "../../features/worktrees/worktree";
+import { type Project, projectAt } from "../../project/project";
+import { listFolder } from "../../system/files";
+import { type Claim, Claims } from "../../tasks/claims";
+import { readWorktreeState } from "../../tasks/worktree-state";
 
 export function treeNameOf(worker: number): string {
   return `worker-${worker}`;

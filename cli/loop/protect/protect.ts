@@ -1,14 +1,14 @@
 import fs from "node:fs";
-import { setAside } from "../features/worktrees/park";
-import { type Project, withProjectLock } from "../project/project";
-import { tryGit } from "../system/git";
-import { readTaskHistory, updateTaskHistory } from "../tasks/task-history";
-import { startRecordingUserEdits, stopRecordingUserEdits } from "../tasks/user-edits";
-import { readWorktreeState, updateWorktreeState } from "../tasks/worktree-state";
-import { restoreUsersBranches } from "./restore-branches";
-import { restoreHead } from "./restore-head";
-import { restoreStashes } from "./restore-stashes";
-import { restoreState } from "./restore-state";
+import { setAside } from "../../features/worktrees/park";
+import { type Project, withProjectLock } from "../../project/project";
+import { tryGit } from "../../system/git";
+import { readTaskHistory, updateTaskHistory } from "../../tasks/task-history";
+import { startRecordingUserEdits, stopRecordingUserEdits } from "../../tasks/user-edits";
+import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
+import { restoreUsersBranches } from "./branches";
+import { restoreHead } from "./head";
+import { restoreStashes } from "./stashes";
+import { restoreState } from "./state";
 import { readTurnStart, saveTurnStart, type TurnStart, turnStartFile } from "./turn-start";
 
 /** Guards one turn of an implementer. */

@@ -1,9 +1,9 @@
-import { unfinishedOperation } from "../features/commit/commit";
-import { latestByImplementer } from "../features/worktrees/strays";
-import { isAncestor } from "../features/worktrees/target";
-import { type Project, requireRepository } from "../project/project";
-import { currentBranch, git, resolveCommit, tryGit } from "../system/git";
-import { readReflog } from "../system/reflog";
+import { unfinishedOperation } from "../../features/commit/commit";
+import { latestByImplementer } from "../../features/worktrees/home";
+import { isAncestor } from "../../features/worktrees/target";
+import { type Project, requireRepository } from "../../project/project";
+import { currentBranch, git, resolveCommit, tryGit } from "../../system/git";
+import { readReflog } from "../../system/reflog";
 import type { TurnStart } from "./turn-start";
 
 export interface RestoredHead {

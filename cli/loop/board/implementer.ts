@@ -7,9 +7,9 @@ import { scratchOf } from "../../board/work-folder";
 import { ROBOTS } from "../../project/layouts/ocws";
 import { readText, writeFile } from "../../system/files";
 import { standingCorrections } from "../../team/files/corrections";
-import { correctionsPart } from "../brief";
-import type { Protection } from "../protect";
-import { restoredRemarks } from "../restore-state";
+import { correctionsPart } from "../prompt";
+import type { Protection } from "../protect/protect";
+import { restoredRemarks } from "../protect/state";
 import type { WorkArea } from "../turn";
 
 const PROTECTED = [`logs/${TERMS_FILE}`, AUDITS_FILE];
@@ -34,7 +34,7 @@ export function workAreaOf(root: string, task: Task): WorkArea {
 }
 
 /** All that an implementer with a fresh context is told. `refusal` is this run's own, which says more than a report. */
-export function briefFor(task: Task, refusal: string | undefined): string {
+export function taskPrompt(task: Task, refusal: string | undefined): string {
   const report = latestReport(task);
   const returned = refusal ?? (report?.result === "returned" && report.remarks.join("\n"));
   const parts = [

@@ -1,23 +1,21 @@
-import { commitState } from "../features/commit/state-commit";
-import { pendingFiles, surveyTree } from "../features/gate-input/work";
-import { release } from "../features/move";
-import { loadWorkspace } from "../features/workspace";
-import { commitListEdits, TreeInUse } from "../features/worktrees/home";
-import { publishState } from "../features/worktrees/publish";
-import { targetOf, tipOf } from "../features/worktrees/target";
-import { type Project, requireRepository } from "../project/project";
-import type { Session } from "../project/session";
-import { isStateIgnored } from "../project/state";
-import { Failure, succeeds } from "../system/errors";
-import { currentBranch, resolveCommit } from "../system/git";
-import { isFinished } from "../tasks/feature";
-import { readList } from "../tasks/read-list";
-import { readWorktreeState, type Target } from "../tasks/worktree-state";
-import { mustStop, type RunContext } from "./context";
-import type { RunOptions } from "./events";
+import { commitState } from "../../features/commit/state-commit";
+import { pendingFiles, surveyTree } from "../../features/gate-input/work";
+import { release } from "../../features/move";
+import { loadWorkspace } from "../../features/workspace";
+import { commitListEdits, TreeInUse } from "../../features/worktrees/home";
+import { publishState, targetOf, tipOf } from "../../features/worktrees/target";
+import { type Project, requireRepository } from "../../project/project";
+import type { Session } from "../../project/session";
+import { isStateIgnored } from "../../project/state";
+import { Failure, succeeds } from "../../system/errors";
+import { currentBranch, resolveCommit } from "../../system/git";
+import { isFinished } from "../../tasks/feature";
+import { readList } from "../../tasks/read-list";
+import { readWorktreeState, type Target } from "../../tasks/worktree-state";
+import type { RunOptions } from "../events";
+import { mustStop, type RunContext } from "../run";
 import { isUnfinishedInPlace, requireCleanTree, tryInPlace, workInPlace } from "./in-place";
 import { tryWorktree } from "./preflight";
-import type { Queue } from "./queue";
 import { planWorkers, treeNameOf } from "./worker-trees";
 import { Workers } from "./workers";
 
@@ -27,16 +25,11 @@ export function needsWorktrees({ parallel = 1, remote, branch }: RunOptions): bo
 }
 
 /** Chooses where to work, tries that place, and works there. Returns the target, if the work was done in worktrees. */
-export async function build(
-  run: RunContext,
-  queue: Queue,
-  session: Session,
-  options: RunOptions,
-): Promise<Target | undefined> {
-  const { home, emit } = run;
+export async function build(run: RunContext, session: Session): Promise<Target | undefined> {
+  const { home, emit, options, queue } = run;
   const inPlace = async (why: string, onlyUnfinished = false): Promise<undefined> => {
     emit({ type: "warning", message: `This run works in your own tree, ${why}. Do not use the tree until it ends.` });
-    if (!options.dryRun) await workInPlace(run, queue, session, onlyUnfinished);
+    if (!options.dryRun) await workInPlace(run, session, onlyUnfinished);
   };
 
   const why = whyInPlace(home, options);
@@ -63,7 +56,7 @@ export async function build(
     await tryHomeInstead(home, session, error);
     return inPlace(`because the checks pass here and not in a worktree (${error.message.split("\n")[0]})`);
   }
-  await workInWorktrees(run, queue, session, options, target);
+  await workInWorktrees(run, session, target);
   return target;
 }
 
@@ -97,14 +90,8 @@ async function tryHomeInstead(home: Project, session: Session, inWorktree: Failu
   throw new Failure("unavailable", inWorktree.message, `${inWorktree.remedy}\n${fallback}`);
 }
 
-async function workInWorktrees(
-  run: RunContext,
-  queue: Queue,
-  session: Session,
-  options: RunOptions,
-  target: Target,
-): Promise<void> {
-  const { home, emit } = run;
+async function workInWorktrees(run: RunContext, session: Session, target: Target): Promise<void> {
+  const { home, emit, options } = run;
   if (!succeeds(() => requireCleanTree(home)))
     session.progress("Your uncommitted changes stay in your tree. The run starts from the last commit");
   if (options.dryRun) return void (await tipOf(home, target));
@@ -116,7 +103,7 @@ async function workInWorktrees(
   const keepsClaim = await releaseIdleClaim(home, session);
   const workers = options.parallel ?? 1;
   const agent = workers === 1 && !keepsClaim ? session.agent : undefined;
-  await new Workers(run, queue, target, session.with({ agent })).start(workers);
+  await new Workers(run, target, session.with({ agent })).start(workers);
 }
 
 /** A feature that the caller has claimed and not begun is built like any other. Returns whether they keep a claim. */

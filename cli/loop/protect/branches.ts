@@ -1,11 +1,11 @@
-import { routeOf } from "../features/worktrees/route";
-import { undoStrayMoves } from "../features/worktrees/strays";
-import { isAncestor } from "../features/worktrees/target";
-import { type Project, projectAt } from "../project/project";
-import { Failure } from "../system/errors";
-import { git, tryGit } from "../system/git";
-import { readReflog } from "../system/reflog";
-import { brief, slug } from "../system/text";
+import { undoStrayMoves } from "../../features/worktrees/home";
+import { isAncestor } from "../../features/worktrees/target";
+import { routeOf } from "../../features/worktrees/worktree";
+import { type Project, projectAt } from "../../project/project";
+import { Failure } from "../../system/errors";
+import { git, tryGit } from "../../system/git";
+import { readReflog } from "../../system/reflog";
+import { brief, slug } from "../../system/text";
 import { branchTips, type TurnStart } from "./turn-start";
 
 interface Restored {

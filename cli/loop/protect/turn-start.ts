@@ -1,14 +1,14 @@
 import path from "node:path";
 import * as z from "zod/mini";
-import { newCommitterName } from "../features/worktrees/strays";
-import { type Project, requireRepository } from "../project/project";
-import { SETUP_FILES } from "../project/state";
-import { listFolder, readText } from "../system/files";
-import { currentBranch, git, headOf } from "../system/git";
-import { readJson, writeJson } from "../system/json";
-import { readReflog } from "../system/reflog";
-import { readList } from "../tasks/read-list";
-import { readWorktreeState } from "../tasks/worktree-state";
+import { newCommitterName } from "../../features/worktrees/home";
+import { type Project, requireRepository } from "../../project/project";
+import { SETUP_FILES } from "../../project/state";
+import { listFolder, readText } from "../../system/files";
+import { currentBranch, git, headOf } from "../../system/git";
+import { readJson, writeJson } from "../../system/json";
+import { readReflog } from "../../system/reflog";
+import { readList } from "../../tasks/read-list";
+import { readWorktreeState } from "../../tasks/worktree-state";
 
 const textSchema = z.object({ text: z.string(), bom: z.boolean() });
 

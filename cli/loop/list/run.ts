@@ -1,0 +1,106 @@
+import { featuresAt } from "../../features/gate-input/list-guard";
+import { loadWorkspace, openWorkspace } from "../../features/workspace";
+import { fastForward } from "../../features/worktrees/home";
+import { finishParking } from "../../features/worktrees/park";
+import { checkedOutAtHome, tipOf } from "../../features/worktrees/target";
+import { type Project, requireMergeable, requireRepository } from "../../project/project";
+import type { Session } from "../../project/session";
+import { Failure } from "../../system/errors";
+import { currentBranch, tryGit } from "../../system/git";
+import { type Feature, isFinished, requireFeature } from "../../tasks/feature";
+import { Order } from "../../tasks/order";
+import type { Target } from "../../tasks/worktree-state";
+import { requireAgents } from "../agents";
+import type { Emit, RunOptions, Summary } from "../events";
+import { endCrashedTurn } from "../protect/protect";
+import { openRun, requireNoLoopAbove, reviewersOf, sessionForRun, summaryOf } from "../run";
+import { lockRun } from "./lock";
+import { build, needsWorktrees } from "./place";
+import { featureIn, holdsWork, removeIdleTrees, workerTrees } from "./worker-trees";
+
+/** Builds features unattended, until all that was asked for is verified, nothing can be handed out, or a cap is met. */
+export async function runList(given: Session, options: RunOptions, emit: Emit): Promise<Summary> {
+  requireNoLoopAbove(given);
+  const session = given.with({ progress: (message) => emit({ type: "progress", message }) });
+  const home = session.requireProject();
+  const unlock = await lockRun(home);
+  try {
+    if (!options.dryRun) for (const project of [home, ...workerTrees(home).values()]) recover(project, emit);
+    const summary = await runLocked(session, options, emit);
+    emit({ type: "summary", ...summary });
+    return summary;
+  } finally {
+    removeIdleTrees(home);
+    unlock();
+  }
+}
+
+/** Completes what a killed run was in the middle of. */
+function recover(project: Project, emit: Emit): void {
+  const parking = finishParking(project);
+  if (parking)
+    emit({ type: "warning", message: `What the last run left of ${parking.feature} is parked on ${parking.branch}.` });
+  for (const remark of endCrashedTurn(project))
+    emit({ type: "warning", message: `In the turn that the last run died in, the implementer ${remark}` });
+}
+
+async function runLocked(session: Session, options: RunOptions, emit: Emit): Promise<Summary> {
+  const { project: home, config, list } = await openWorkspace(session);
+  const run = openRun(home, config, options, emit);
+  const { implementer, queue } = run;
+  const wanted = (features: readonly Feature[]): Feature[] =>
+    (options.id === undefined ? features : [requireFeature(features, options.id)]).filter(
+      (feature) => !isFinished(feature),
+    );
+  const asked = wanted(list.features);
+  if (needsWorktrees(options)) requireMergeable(home);
+  const branch = options.branch ?? currentBranch(requireRepository(home)) ?? "HEAD";
+  const landsOn = options.remote ? `${options.remote}/${branch}` : branch;
+  emit({
+    type: "start",
+    implementer: implementer.name,
+    reviewers: reviewersOf(run).map(({ name }) => name),
+    workers: options.parallel ?? 1,
+    features: asked.length,
+    target: landsOn,
+    caps: run.budget.caps,
+  });
+  if (config.branch && options.branch === undefined) {
+    const message = `The branch setting is for \`next\`: this run lands on ${landsOn}. For another branch, give --branch NAME.`;
+    emit({ type: "warning", message });
+  }
+
+  let [target, error]: [Target?, Failure?] = [];
+  try {
+    const mayHaveWork = options.remote || options.branch || [...workerTrees(home).values()].some(holdsWork);
+    if (asked.length > 0 || mayHaveWork) {
+      await requireAgents(run, asked);
+      target = await build(run, sessionForRun(session, run));
+    }
+  } catch (thrown) {
+    if (!(thrown instanceof Failure) || (thrown.kind === "invalid" && run.budget.spent.calls === 0)) throw thrown;
+    error = thrown;
+  }
+
+  const features = error || options.dryRun ? list.features : await featuresAtEnd(session, home, target);
+  const verified = new Set(queue.endings.filter(({ outcome }) => outcome === "verified").map(({ feature }) => feature));
+  const remaining = wanted(features).filter(({ id }) => !verified.has(id));
+  const ids = new Set(remaining.map(({ id }) => id));
+  const taken = loadWorkspace(home, session).claims.taken();
+  for (const project of workerTrees(home).values()) {
+    const feature = featureIn(project);
+    if (feature === undefined) continue;
+    taken.delete(feature);
+    session.progress(`${feature} is unfinished in ${project.root}, where the next run goes on with it`);
+  }
+  const waiting = new Order(features, taken).waiting().filter(({ id }) => ids.has(id));
+  return summaryOf(run, { error, remaining: remaining.length, waiting });
+}
+
+/** With a remote, the user's tree catches up with what has landed there, if it can do so by itself. */
+async function featuresAtEnd(session: Session, home: Project, target: Target | undefined): Promise<Feature[]> {
+  if (!target) return loadWorkspace(home, session).list.features;
+  const tip = await tipOf(home, target);
+  if (target.remote && checkedOutAtHome(target)) tryGit(home.root, fastForward(tip));
+  return featuresAt(requireRepository(home), tip, home);
+}
