@@ -2,7 +2,6 @@ import fs from "node:fs";
 import path from "node:path";
 import { findOcwsRoot, ROBOTS } from "../project/layouts/ocws";
 import { findStreamsRoot } from "../project/layouts/workstreams";
-import { findProject } from "../project/project";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 
@@ -10,9 +9,10 @@ import { Failure } from "../system/errors";
  * The OCWS workspace that a verb is meant for, if any. Where there is a feature list too, the nearer of the two wins,
  * and in one folder the list does, unless a task, a project or a robot is named.
  */
-export function boardFor({ cwd, agent }: Session, named: string | undefined): string | undefined {
+export function boardFor(session: Session, named: string | undefined): string | undefined {
+  const { cwd, agent } = session;
   const root = findOcwsRoot(cwd);
-  const list = root === undefined ? undefined : findProject(cwd)?.root;
+  const list = root === undefined ? undefined : session.findProject()?.root;
   if (root === undefined || list === undefined || list.length < root.length) return root;
   const isRobot = agent !== undefined && fs.existsSync(path.join(root, ROBOTS, agent));
   return /^(PRJ|TASK)-\d/.test(named ?? "") || (isRobot && list === root) ? root : undefined;

@@ -1,12 +1,13 @@
-import { type Command, Option } from "commander";
-import type { Edited, FeatureFields } from "../features/edit-list";
+import type { Command } from "commander";
+import { Option } from "commander";
+import type { Edited, EditOptions, FeatureFields } from "../features/edit-list";
 import type { Session } from "../project/session";
 import { TIERS } from "../project/tiers";
 import { Failure } from "../system/errors";
 import { brief, count, shellWord } from "../system/text";
 import { plannedLines } from "./plan";
 import { command, type Lines, nextStep, warnings } from "./render/style";
-import { Call, wholeNumber } from "./verb";
+import { Call, perform, wholeNumber } from "./verb";
 
 export function withFeatureOptions(verb: Command, priority: (text: string) => unknown = wholeNumber): Command {
   return verb
@@ -57,7 +58,7 @@ function onList(
   if (from !== undefined) {
     if (id !== undefined || Object.keys(fields).length > 0) throw misuse("--from takes no id and no fields.");
     return call.perform(
-      async (session) => (await import("../setup/plan/add-from")).addFrom(session, { from, split, dryRun }),
+      async (session) => (await import("../setup/plan/from-file")).addFrom(session, { from, split, dryRun }),
       { text: plannedLines },
     );
   }
@@ -115,4 +116,28 @@ export function editedLines(what: string, { feature, warnings: cautions }: Edite
     warnings(cautions),
     nextStep(command(session, "next")),
   ];
+}
+
+export function edit(program: Command): void {
+  withFeatureOptions(program.command("edit <id>"))
+    .summary("change a feature")
+    .description("change a feature; criteria, dependencies and tags are added to those it has")
+    .option("--description <text>", "a new description")
+    .option("--replace", "the criteria or dependencies given take the place of the present ones")
+    .option("--drop <n...>", "remove criteria, by number", (text, earlier: number[] = []) => [
+      ...earlier,
+      wholeNumber(text),
+    ])
+    .option("--drop-depends <id...>", "remove dependencies")
+    .option("--drop-tag <tag...>", "remove tags")
+    .action((id: string, options: EditOptions, verb: Command) =>
+      perform(
+        verb,
+        async (session) =>
+          (await import("../features/edit-list")).edit(session, { ...(await withStreamId(session, options)), id }),
+        {
+          text: (edited, session) => editedLines("Changed", edited, session),
+        },
+      ),
+    );
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { brief, count } from "../system/text";
-import { exitFor } from "./exit";
+import { exitFor } from "./output";
 import { auditView, forRole } from "./render/board";
 import { command, good, nextStep } from "./render/style";
 import { evidenceLines, stopLines, verdictJson } from "./render/verdict";
@@ -32,7 +32,7 @@ function onList(call: Call, options: Options): Promise<void> {
       verdict.stop
         ? stopLines(verdict, verdict.stop, "approve", id, session)
         : [
-            `${good(`Approved ${brief(id)}`)}, with ${count(Object.keys(verdict.files).length, "changed file")}. Any further edit voids this.`,
+            `${good(`Approved ${brief(id)}`)}, with ${count(Object.keys(verdict.files).length, "changed file")}. Any further edit cancels the approval.`,
             evidenceLines(verdict),
             nextStep(command(session, "done", id)),
           ],
@@ -43,7 +43,7 @@ function onBoard(call: Call, root: string, options: Options): Promise<void> {
   return call.perform(
     async (session) => (await import("../board/audit")).approve(session, root, options),
     auditView("approve", ({ feature: { id } }) => [
-      `${good(`Approved ${brief(id)}`)}. Any further edit of its deliverables voids this.`,
+      `${good(`Approved ${brief(id)}`)}. Any further edit of its deliverables cancels the approval.`,
       forRole("planner", "done", id),
     ]),
   );

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { GateOptions } from "../features/check";
 import { brief } from "../system/text";
-import { exitFor } from "./exit";
+import { exitFor } from "./output";
 import { auditView, forRole } from "./render/board";
 import { command, good, nextStep } from "./render/style";
 import { evidenceLines, stopLines, verdictJson } from "./render/verdict";
@@ -11,7 +11,7 @@ type Options = GateOptions & { id?: string };
 
 export function withGateOptions(verb: Command): Command {
   return verb
-    .option("--explain <why>", "put what the guard or the replay objects to before the reviewer, with your reason")
+    .option("--explain <why>", "ask the reviewer to accept what the guard or the replay refused, with your reason")
     .option("--include <path...>", "commit these files, though they may not be this feature's work")
     .option("--exclude <path...>", "leave these files out of the commit, and as they are on disk");
 }

@@ -1,8 +1,9 @@
-import { type Command, Option } from "commander";
+import { Argument, type Command, Option } from "commander";
 import type { Session } from "../project/session";
-import type { Setting } from "../setup/settings";
+import { TDD_MODES, type TddMode } from "../project/tiers";
+import type { AgentsResult, SettingValue } from "../setup/settings";
 import { Failure } from "../system/errors";
-import { warnings } from "./render/style";
+import { command, dim, good, type Lines, nextStep, warnings } from "./render/style";
 import { perform } from "./verb";
 
 interface Options {
@@ -18,7 +19,7 @@ export function config(program: Command): void {
     .addOption(new Option("--schema", "print the file's JSON Schema, for an editor").conflicts("unset"))
     .action((key: string | undefined, values: string[], { unset, schema }: Options, verb: Command) => {
       if (schema) return perform(verb, () => jsonSchema(key), { text: (all) => [JSON.stringify(all, null, 2)] });
-      return perform(verb, (session) => run(session, key === undefined ? [] : [key, ...values], unset === true), {
+      return perform(verb, (session) => getOrSet(session, key === undefined ? [] : [key, ...values], unset === true), {
         json: (setting) => (setting.key === null ? { ...Object(setting.value), warnings: setting.warnings } : setting),
         text: (setting) => [settingLines(setting.key ?? "", setting.value), warnings(setting.warnings)],
       });
@@ -30,8 +31,8 @@ async function jsonSchema(key: string | undefined): Promise<object> {
   return (await import("../setup/settings")).JSON_SCHEMA;
 }
 
-/** `config get KEY`, `config set KEY VALUE` and `config unset KEY` work too, as other tools have taught people. */
-async function run(session: Session, words: readonly string[], unset: boolean): Promise<Setting> {
+/** `config get KEY`, `config set KEY VALUE` and `config unset KEY` work too, because people know them from other tools. */
+async function getOrSet(session: Session, words: readonly string[], unset: boolean): Promise<SettingValue> {
   const { getSetting, setSetting } = await import("../setup/settings");
   const mode = ["get", "set", "unset", "list"].find((word) => word === words[0]);
   const [key, ...values] = mode ? words.slice(1) : words;
@@ -40,7 +41,7 @@ async function run(session: Session, words: readonly string[], unset: boolean): 
   if (key === undefined || removes !== (values.length === 0) || mode === "get") {
     throw new Failure(
       "invalid",
-      "That is neither a reading nor a setting.",
+      "These arguments neither read a setting nor set one.",
       "Use `foreman config KEY [VALUE]`, or `foreman config KEY --unset`.",
     );
   }
@@ -51,4 +52,54 @@ function settingLines(key: string, value: unknown): string[] {
   const entries = typeof value === "object" && value && !Array.isArray(value) ? Object.entries(value) : [];
   if (entries.length === 0) return [`${key} = ${JSON.stringify(value)}`];
   return entries.flatMap(([name, inner]) => settingLines(key ? `${key}.${name}` : name, inner));
+}
+
+export function agents(program: Command): void {
+  program
+    .command("agents")
+    .description("which AI CLIs are installed, and the order in which they review")
+    .action((_options: object, verb: Command) =>
+      perform(verb, async (session) => (await import("../setup/settings")).agents(session), { text: agentLines }),
+    );
+}
+
+function agentLines({ agents, reviewers, implementerVendors }: AgentsResult): Lines {
+  const usable = reviewers.filter((name) => agents.some((agent) => agent.name === name && agent.installed));
+  return [
+    agents.map(
+      ({ name, vendor, path }) =>
+        `${name.padEnd(8)}  ${vendor.padEnd(10)}  ${path ? good(path) : dim("not installed")}`,
+    ),
+    "",
+    `Implementer's vendor: ${implementerVendors.join(", ") || "unknown"}`,
+    usable.length > 0
+      ? `Reviewers, in order: ${usable.join(", ")}`
+      : "No reviewer is installed, so only light features can pass.",
+    nextStep(
+      usable.length > 0
+        ? "foreman next"
+        : "npm install -g @openai/codex (or @google/gemini-cli, or @anthropic-ai/claude-code), and log in",
+    ),
+  ];
+}
+
+const MEANINGS: Record<TddMode, string> = {
+  strict: "a feature must bring tests, and they must fail without it",
+  recommended: "the reviewer and the receipt are told whether a feature's tests fail without it",
+  disabled: "new tests are not tried on the old code",
+};
+
+export function tdd(program: Command): void {
+  program
+    .command("tdd")
+    .addArgument(new Argument("[mode]").choices(TDD_MODES))
+    .description("show or set how firmly new tests must fail without their feature")
+    .action((mode: TddMode | undefined, _options: object, verb: Command) =>
+      perform(verb, async (session) => (await import("../setup/settings")).tdd(session, mode), {
+        text: (result, session) => [
+          `TDD is ${result.mode}: ${MEANINGS[result.mode]}.`,
+          nextStep(command(session, "next")),
+        ],
+      }),
+    );
 }

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { ContextOptions } from "../overview/context";
+import { nextStep } from "./render/style";
 import { perform, wholeNumber } from "./verb";
 
 export function context(program: Command): void {
@@ -15,4 +16,21 @@ export function context(program: Command): void {
         text: ({ text }) => [text],
       }),
     );
+}
+
+export function playbook(program: Command): void {
+  program
+    .command("playbook [name]")
+    .summary("print an agent's instructions for a job or a role")
+    .description("print an agent's instructions for a job or a role, or list them")
+    .action(async (name: string | undefined, _options: object, verb: Command) => {
+      const operation = await import("../setup/playbook");
+      if (name !== undefined) return perform(verb, () => operation.playbook(name), { text: ({ text }) => [text] });
+      return perform(verb, () => ({ playbooks: operation.playbooks() }), {
+        text: ({ playbooks }) => [
+          playbooks.map((each) => `${each.name.padEnd(12)} ${each.description}`),
+          nextStep("foreman playbook <name>"),
+        ],
+      });
+    });
 }

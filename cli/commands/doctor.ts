@@ -2,9 +2,9 @@ import type { Command } from "commander";
 import type { DoctorOptions, DoctorResult } from "../overview/doctor";
 import type { Finding } from "../project/findings";
 import { brief, count } from "../system/text";
-import { EXIT } from "./exit";
 import { explainError } from "./failure";
-import { announce, someText } from "./notify";
+import { nonEmptyText, runNotifyCommand } from "./notify";
+import { EXIT } from "./output";
 import { bad, dim, good, type Lines, nextStep, warn } from "./render/style";
 import { perform, wholeNumber } from "./verb";
 
@@ -17,19 +17,19 @@ const LABELS = { error: bad("Error:"), warning: warn("Warning:"), info: dim("Inf
 export function doctor(program: Command): void {
   program
     .command("doctor")
-    .description("find what is wrong with the project, and say how to mend it")
-    .option("--fix", "mend what is safe to mend, such as a merge conflict in the list")
+    .description("find what is wrong with the project, and say how to fix it")
+    .option("--fix", "fix what is safe to fix, such as a merge conflict in the list")
     .option("--strict", "exit 1 on a warning too")
     .option(
       "--stale-days <days>",
       "warn of a workstream (default: 7) or a board's task that is idle for longer",
       wholeNumber,
     )
-    .option("--notify <command>", "run this if the exit code is not 0, and otherwise print nothing", someText)
-    .action(attend);
+    .option("--notify <command>", "run this if the exit code is not 0, and otherwise print nothing", nonEmptyText)
+    .action(runDoctor);
 }
 
-async function attend({ strict, notify, ...options }: Flags, verb: Command): Promise<void> {
+async function runDoctor({ strict, notify, ...options }: Flags, verb: Command): Promise<void> {
   const faults = (findings: Finding[]): Finding[] =>
     findings.filter(({ severity, fixed }) => !fixed && (severity === "error" || (strict && severity === "warning")));
   let cwd = process.cwd();
@@ -50,12 +50,12 @@ async function attend({ strict, notify, ...options }: Flags, verb: Command): Pro
       },
     );
   } catch (error) {
-    // A watchdog that cannot look must not pass for one that sees nothing wrong.
+    // If doctor itself fails, --notify must still run: silence would mean that all is well.
     const { message, remedy } = explainError(error);
     found = [{ kind: "unreadable", severity: "error", path: null, message, remedy }];
     throw error;
   } finally {
-    if (notify && found.length > 0) await announce(notify, cwd, summary(found), { findings: found });
+    if (notify && found.length > 0) await runNotifyCommand(notify, cwd, summary(found), { findings: found });
   }
 }
 
@@ -77,7 +77,7 @@ function text({ findings, onward }: DoctorResult): Lines {
     kinds.map((kind) => kindLines(findings.filter((finding) => finding.kind === kind))),
     "",
     errors + warnings > 0 ? `${count(errors, "error")} and ${count(warnings, "warning")}.` : good("All is well."),
-    nextStep(errors > 0 ? "mend the errors, then foreman doctor" : next),
+    nextStep(errors > 0 ? "fix the errors, then foreman doctor" : next),
   ];
 }
 

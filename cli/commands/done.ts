@@ -8,7 +8,7 @@ import type { Session } from "../project/session";
 import { STATE_IGNORED } from "../project/state";
 import { brief, count, shellWord } from "../system/text";
 import { withGateOptions } from "./check";
-import { exitFor } from "./exit";
+import { exitFor } from "./output";
 import { auditView } from "./render/board";
 import { command, good, type Lines, nextStep, section, warn, warnings } from "./render/style";
 import { evidenceLines, stopLines, verdictJson } from "./render/verdict";
@@ -55,7 +55,7 @@ function onBoard(call: Call, root: string, options: DoneOptions): Promise<void> 
     auditView<Closed>("done", ({ feature: { id }, verified }, session) => [
       verified
         ? `${good(`Verified ${brief(id)}`)}, and archived.`
-        : `Archived ${brief(id)}, as ${warn("claimed")}: its report was written by hand, and has no receipt.`,
+        : `Archived ${brief(id)}, as ${warn("unverified")}: its report was written by hand, and has no receipt.`,
       command(session, "status"),
     ]),
   );
@@ -64,9 +64,9 @@ function onBoard(call: Call, root: string, options: DoneOptions): Promise<void> 
 function claimedLines({ verified, fell, left, commit, warnings: cautions }: ClaimedResult, session: Session): Lines {
   const describe = ({ id, reason }: ClaimedResult["fell"][number]): string => brief(`${id}: ${reason}`, 400);
   return [
-    `${verified.length} verified, ${fell.length} fell, ${left.length} could not be verified${commit ? `; committed as ${commit.slice(0, 7)}` : ""}.`,
+    `${verified.length} verified, ${fell.length} refused, ${left.length} could not be verified${commit ? `; committed as ${commit.slice(0, 7)}` : ""}.`,
     section("Now needs_review", fell.map(describe), 8, "--json has all"),
-    section("Still only claimed", left.map(describe), 4, "--json has all"),
+    section("Still unverified", left.map(describe), 4, "--json has all"),
     warnings(cautions),
     nextStep(command(session, left.length > 0 ? "done --claimed" : "next")),
   ];

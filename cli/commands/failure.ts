@@ -2,9 +2,8 @@ import { CommanderError } from "commander";
 import { errorCode, Failure } from "../system/errors";
 import { inCodexSandbox, LEAVE_THE_SANDBOX } from "../system/sandbox";
 import { clip, plain } from "../system/text";
-import { EXIT } from "./exit";
 import { FORMER_VERBS } from "./legacy";
-import { print } from "./output";
+import { EXIT, print } from "./output";
 import { bad } from "./render/style";
 
 const SYSTEM_REMEDIES: Record<string, string> = {
@@ -25,7 +24,7 @@ export function reportFailure(error: unknown, json: boolean): void {
   else print("stderr", `${bad("foreman:")} ${clip(plain(message), 4000)}\n${plain(remedy)}\n`);
 }
 
-/** Whatever was thrown, even by a bug of ours, as a cause and a remedy. */
+/** Converts any thrown value, also from a bug, to a `Failure` with a cause and a remedy. */
 export function explainError(error: unknown): Failure {
   if (error instanceof Failure) return error;
   if (error instanceof CommanderError) {
@@ -44,7 +43,7 @@ export function explainError(error: unknown): Failure {
       "unavailable",
       error.message,
       (inCodexSandbox() && /EROFS|EPERM/.test(code) ? LEAVE_THE_SANDBOX : SYSTEM_REMEDIES[code]) ??
-        "Mend that, then try again.",
+        "Fix that, then try again.",
     );
   }
   const detail = error instanceof Error ? `${error.name}: ${error.message}` : String(error);

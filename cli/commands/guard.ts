@@ -2,9 +2,9 @@ import type { Command } from "commander";
 import type { GuardOptions, GuardResult } from "../features/guard";
 import { count } from "../system/text";
 import type { Finding } from "../tasks/receipt";
-import { EXIT } from "./exit";
-import { findingLine } from "./render/findings";
+import { EXIT } from "./output";
 import { bad, good, type Lines, nextStep, section } from "./render/style";
+import { findingLine } from "./render/verdict";
 import { perform } from "./verb";
 
 export function guard(program: Command): void {

@@ -10,7 +10,7 @@ export function impact(program: Command): void {
     .command("impact <id>")
     .summary("show what a change to a feature could break")
     .description("show what a change to a feature could break: its dependants, and features that share its files")
-    .option("--mark", "set the passing ones to needs_review, which voids their receipts")
+    .option("--mark", "set the passing ones to needs_review, which removes their receipts")
     .action((id: string, options: { mark?: boolean }, verb: Command) =>
       perform(verb, async (session) => (await import("../features/impact")).impact(session, { ...options, id }), {
         text,

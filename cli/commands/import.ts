@@ -8,7 +8,7 @@ import { perform } from "./verb";
 export function importList(program: Command): void {
   program
     .command("import [file]")
-    .description("bring in another tool's list; its ticks become claimed")
+    .description("bring in another tool's list; finished items become unverified")
     .option("--tag <name>", "the Task Master tag, or the named list, to take")
     .option("--dry-run", "show what would arrive, and write nothing")
     .action((file: string | undefined, options: ImportOptions, verb: Command) =>
@@ -36,8 +36,8 @@ function importLines(result: Imported, session: Session, file: string | undefine
         added.map(({ id }) => id),
         3,
       )}.`,
-    claimed > 0 && `${claimed} marked done: claimed, until the gate verifies them.`,
-    // Never cut short, since a command that is not shown would run unseen.
+    claimed > 0 && `${claimed} marked done: unverified, until they pass the gate.`,
+    // Show every command in full, because the gate will run them.
     commands.length > 0 && `The gate will run ${count(commands.length, "imported command")}:`,
     commands.map(({ id, command: text }) => `  ${id}: ${text.replaceAll("\n", "\n    ")}`),
     warnings([

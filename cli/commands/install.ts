@@ -21,7 +21,7 @@ export function install(program: Command): void {
           instructions?.changed && `Wrote the foreman block in ${instructions.file}. Commit it.`,
           instructions?.file === null &&
             `There is no foreman project here, so ${instructions.name} got no block. After \`foreman init\`, run \`foreman install ${host}\` again.`,
-          nextStep(`start ${title} afresh, and type: ${prompt}`),
+          nextStep(`restart ${title}, and type: ${prompt}`),
         ],
       }),
     );

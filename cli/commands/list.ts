@@ -1,12 +1,13 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
+import { Option } from "commander";
 import { STATES } from "../board/files/rules";
 import type { ListOptions } from "../features/look";
 import { brief } from "../system/text";
 import { STANDINGS, standingOf } from "../tasks/feature";
-import { problemLines } from "./render/backlog";
+import { logLine, problemLines } from "./render/backlog";
 import { unreadableLines } from "./render/board";
 import { nextStep } from "./render/style";
-import { Call, wholeNumber } from "./verb";
+import { Call, perform, wholeNumber } from "./verb";
 
 type Options = ListOptions & { limit: number };
 
@@ -35,7 +36,7 @@ function onList(call: Call, { limit, ...filter }: Options): Promise<void> {
       const rows = features.slice(0, limit).map((feature) => ({
         ...feature,
         id: brief(feature.id, 60),
-        standing: feature.awaitingMerge ? "awaiting merge" : standingOf(feature),
+        standing: feature.awaitingMerge ? "awaiting merge" : stateLabel(standingOf(feature)),
       }));
       const width = Math.max(0, ...rows.map(({ id }) => id.length));
       const column = Math.max(12, ...rows.map(({ standing }) => standing.length));
@@ -54,7 +55,9 @@ function onList(call: Call, { limit, ...filter }: Options): Promise<void> {
 function onBoard(call: Call, root: string, { limit, ...filter }: Options): Promise<void> {
   return call.perform(async () => (await import("../board/look")).list(root, filter), {
     text: ({ features, warnings }) => {
-      const rows = features.slice(0, limit).map((task) => ({ ...task, assignee: task.assignee ?? "-" }));
+      const rows = features
+        .slice(0, limit)
+        .map((task) => ({ ...task, standing: stateLabel(task.standing), assignee: task.assignee ?? "-" }));
       const column = (key: "standing" | "id" | "assignee", row: (typeof rows)[number]): string =>
         brief(row[key]).padEnd(Math.max(...rows.map((each) => brief(each[key]).length)));
       return [
@@ -69,4 +72,25 @@ function onBoard(call: Call, root: string, { limit, ...filter }: Options): Promi
       ];
     },
   });
+}
+
+/** `--status` and the JSON call it "claimed", but in text that word means work in progress. */
+function stateLabel(state: string): string {
+  return state === "claimed" ? "unverified" : state;
+}
+
+export function log(program: Command): void {
+  program
+    .command("log [id]")
+    .description("the latest entries of the progress log, or of one feature")
+    .option("-n, --limit <n>", "how many", wholeNumber, 20)
+    .action((feature: string | undefined, { limit }: { limit: number }, verb: Command) =>
+      perform(verb, async (session) => (await import("../features/look")).log(session, { limit, feature }), {
+        text: ({ entries }) => [
+          entries.length === 0 && "No entries.",
+          entries.map((entry) => logLine(entry, 300)),
+          nextStep("foreman status"),
+        ],
+      }),
+    );
 }

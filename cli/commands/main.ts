@@ -5,7 +5,7 @@ import { tolerateClosedPipes } from "./output";
 import { createProgram } from "./program";
 
 tolerateClosedPipes();
-// Each worker of a run listens for itself: for the exit, and for a halt.
+// Each worker of a run adds its own exit and abort listeners, so there can be many.
 setMaxListeners(0);
 
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {

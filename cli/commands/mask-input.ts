@@ -11,7 +11,7 @@ const ARGUMENTS = ["text", "goal", "description"];
 
 /** Masks the free text that a verb was given, before the verb sees it. */
 export function maskInput(_program: Command, verb: Command): void {
-  // It refuses a secret, so that the agent says where the secret is kept instead.
+  // `remember` refuses a secret and does not mask it, so that the agent writes where the secret is kept.
   if (verb.name() === "remember") return;
   let found = false;
   const mask = (text: string): string => {

@@ -3,7 +3,7 @@ import type { Move, Moved } from "../features/move";
 import type { Session } from "../project/session";
 import { brief, someOf } from "../system/text";
 import { command, type Lines, nextStep, warnings } from "./render/style";
-import { Call } from "./verb";
+import { Call, perform } from "./verb";
 
 export const WORK_LEFT =
   "The work stays in the tree, and the next `done` asks about it. To put uncommitted work aside: git stash -u -- :/ ':!ai'";
@@ -31,15 +31,12 @@ export function fail(program: Command): void {
       const call = new Call(verb);
       const root = call.boardRoot(["reason"]);
       if (!root) return onList(call, "fail", id, reason);
-      return call.perform(
-        async (session) => (await import("../board/actions")).failTask(root, session, id, reason),
-        {
-          text: ({ feature }, session) => [
-            `${feature.id} is now failed. The planner assigns it again, or cancels it.`,
-            nextStep(command(session, "next")),
-          ],
-        },
-      );
+      return call.perform(async (session) => (await import("../board/actions")).failTask(root, session, id, reason), {
+        text: ({ feature }, session) => [
+          `${feature.id} is now failed. The planner assigns it again, or cancels it.`,
+          nextStep(command(session, "next")),
+        ],
+      });
     });
 }
 
@@ -52,22 +49,19 @@ export function deprecate(program: Command): void {
       const call = new Call(verb);
       const root = call.boardRoot(["reason"]);
       if (!root) return onList(call, "deprecate", id, reason);
-      return call.perform(
-        async (session) => (await import("../board/actions")).cancelTask(root, session, id, reason),
-        {
-          text: ({ feature }, session) => [
-            `${feature.id} is archived as cancelled.`,
-            nextStep(command(session, "status")),
-          ],
-        },
-      );
+      return call.perform(async (session) => (await import("../board/actions")).cancelTask(root, session, id, reason), {
+        text: ({ feature }, session) => [
+          `${feature.id} is archived as cancelled.`,
+          nextStep(command(session, "status")),
+        ],
+      });
     });
 }
 
 export function reopen(program: Command): void {
   program
     .command("reopen <id>")
-    .description("put a feature back among those to do, and cancel its receipt")
+    .description("put a feature back among those to do, and remove its receipt")
     .option("-r, --reason <why>", "why")
     .action((id: string, { reason }: Options, verb: Command) => onList(new Call(verb), "reopen", id, reason));
 }
@@ -89,4 +83,22 @@ function text(
     warnings([...(stuck ? [`These wait for it: ${someOf(dependants)}.`] : []), ...(workLeft ? [WORK_LEFT] : [])]),
     nextStep(command(session, "next")),
   ];
+}
+
+export function release(program: Command): void {
+  program
+    .command("release [id]")
+    .description("give up your claim, or the claim on a feature whoever holds it")
+    .action((id: string | undefined, _options: object, verb: Command) =>
+      perform(verb, async (session) => (await import("../features/routed")).release(session, id), {
+        text: ({ released, workLeft, parked }, session) => [
+          released
+            ? `Released ${brief(released.feature)}${released.mine ? "" : `, which ${released.holder} held`}.`
+            : "There was no claim to release.",
+          parked && `Its work is parked on ${parked}.`,
+          warnings(workLeft ? [WORK_LEFT] : []),
+          nextStep(command(session, "next")),
+        ],
+      }),
+    );
 }

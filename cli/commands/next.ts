@@ -5,10 +5,10 @@ import type { ClaimedTask, NextOptions, NextResult } from "../features/next";
 import type { Session } from "../project/session";
 import { brief, count, shellWord, someOf } from "../system/text";
 import { completionOf } from "../tasks/stats";
-import { EXIT } from "./exit";
-import { checkLines, problemLines, refusalLines, waitingLines, wayForward } from "./render/backlog";
+import { EXIT } from "./output";
+import { checkLines, howToUnblock, problemLines, refusalLines, waitingLines } from "./render/backlog";
 import { bold, command, type Lines, nextStep, section, warnings } from "./render/style";
-import { wayOut } from "./render/verdict";
+import { howToGiveUp } from "./render/verdict";
 import { Call } from "./verb";
 
 type Options = NextOptions & { quiet?: boolean; stream?: string };
@@ -111,13 +111,13 @@ function text(result: NextResult, session: Session): Lines {
     "Work remains, but none can be handed out.",
     waitingLines(result.waiting),
     problemLines(result.problems),
-    nextStep(wayForward(result.waiting, session)),
+    nextStep(howToUnblock(result.waiting, session)),
   ];
 }
 
 function allFinished({ stats }: NextResult): string {
   if (stats.total === 0) return "The list has no features yet.";
-  return `All features are finished: ${stats.verified} verified${stats.claimed > 0 ? `, ${stats.claimed} only claimed` : ""}.`;
+  return `All features are finished: ${stats.verified} verified${stats.claimed > 0 ? `, ${stats.claimed} unverified` : ""}.`;
 }
 
 function claimedTaskLines(claimedTask: ClaimedTask, session: Session, problems: Lines): Lines {
@@ -151,7 +151,7 @@ function claimedTaskLines(claimedTask: ClaimedTask, session: Session, problems: 
     problems,
     "",
     warnings(cautions(claimedTask)),
-    wayOut(feature.id, session),
+    howToGiveUp(feature.id, session),
     nextStep(
       claimedTask.dryRun
         ? command(session, claimedTask.branch ? "next --branch" : "next", feature.id)

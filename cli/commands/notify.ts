@@ -6,7 +6,7 @@ import { joinLines, warnings } from "./render/style";
 const NOTIFY_SECONDS = 60;
 
 /** Runs a `--notify` command. Its failure is a warning, and changes no exit code. */
-export async function announce(command: string, cwd: string, summary: string, details: object): Promise<void> {
+export async function runNotifyCommand(command: string, cwd: string, summary: string, details: object): Promise<void> {
   const { runJob } = await import("../system/process");
   const { ended, exitCode, output } = await runJob({
     command,
@@ -21,7 +21,7 @@ export async function announce(command: string, cwd: string, summary: string, de
   process.stderr.write(`${joinLines(warnings([`The --notify command ${how}${said ? `: ${said}` : "."}`]))}\n`);
 }
 
-export function someText(text: string): string {
+export function nonEmptyText(text: string): string {
   if (text.trim() && !text.startsWith("-")) return text;
   throw new InvalidArgumentError("Give a value that is not empty and does not start with a dash.");
 }

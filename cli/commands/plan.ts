@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { Session } from "../project/session";
 import type { Merged } from "../setup/plan/merge";
 import type { PlanOptions } from "../setup/plan/plan";
@@ -54,4 +54,22 @@ function featureLines({ id, description, acceptance, dependsOn, tags }: Feature)
     `${bold(id)}  ${brief(description, 200)}${aside && ` [${aside}]`}`,
     acceptance.map((text) => `  - ${text.replaceAll("\n", "\n    ")}`),
   ];
+}
+
+export function analyze(program: Command): void {
+  program
+    .command("analyze [output]")
+    .description("have an AI CLI survey the codebase into docs/ARCHITECTURE.md")
+    .option("--claim", "also enter what already exists in the list, as unverified")
+    .option("--agent <name>", "ask this agent only")
+    .addOption(new Option("-v, --verbose").hideHelp())
+    .action((output: string | undefined, options: { claim?: boolean; agent?: string }, verb: Command) =>
+      perform(verb, async (session) => (await import("../setup/analyze")).analyze(session, { ...options, output }), {
+        text: ({ agent, file, claimed }) => [
+          `Wrote the survey by ${agent} into ${file}.`,
+          claimed && [`Entered ${count(claimed.added.length, "feature")} as unverified.`, mergedLines(claimed)],
+          nextStep(claimed?.added.length ? "foreman done --claimed" : 'foreman plan "<goal>"'),
+        ],
+      }),
+    );
 }

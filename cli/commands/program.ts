@@ -19,20 +19,20 @@ const GROUPS: Record<string, Record<string, () => Promise<Register>>> = {
   "When it cannot be finished:": {
     block: async () => (await import("./move")).block,
     fail: async () => (await import("./move")).fail,
-    release: async () => (await import("./release")).release,
+    release: async () => (await import("./move")).release,
   },
   "Edit the list:": {
     add: async () => (await import("./add")).add,
-    edit: async () => (await import("./edit")).edit,
+    edit: async () => (await import("./add")).edit,
     deprecate: async () => (await import("./move")).deprecate,
     reopen: async () => (await import("./move")).reopen,
   },
   "Look:": {
     list: async () => (await import("./list")).list,
     show: async () => (await import("./show")).show,
-    log: async () => (await import("./log")).log,
+    log: async () => (await import("./list")).log,
     context: async () => (await import("./context")).context,
-    playbook: async () => (await import("./playbook")).playbook,
+    playbook: async () => (await import("./context")).playbook,
     impact: async () => (await import("./impact")).impact,
     report: async () => (await import("./report")).report,
   },
@@ -47,18 +47,18 @@ const GROUPS: Record<string, Record<string, () => Promise<Register>>> = {
     stream: async () => (await import("./stream")).stream,
     team: async () => (await import("./team")).team,
     remember: async () => (await import("./remember")).remember,
-    assign: async () => (await import("./assign")).assign,
-    submit: async () => (await import("./submit")).submit,
+    assign: async () => (await import("./board")).assign,
+    submit: async () => (await import("./board")).submit,
   },
   "Set up:": {
     init: async () => (await import("./init")).init,
     import: async () => (await import("./import")).importList,
     scan: async () => (await import("./scan")).scan,
     plan: async () => (await import("./plan")).plan,
-    analyze: async () => (await import("./analyze")).analyze,
-    agents: async () => (await import("./agents")).agents,
+    analyze: async () => (await import("./plan")).analyze,
+    agents: async () => (await import("./config")).agents,
     config: async () => (await import("./config")).config,
-    tdd: async () => (await import("./tdd")).tdd,
+    tdd: async () => (await import("./config")).tdd,
     install: async () => (await import("./install")).install,
     uninstall: async () => (await import("./install")).uninstall,
     completion: async () => (await import("./completion/completion")).completion,
@@ -90,7 +90,7 @@ export async function createProgram(args: readonly string[]): Promise<Command> {
   return program.commandsGroup("Set up:").helpCommand("help [verb]", "show a verb's flags and examples");
 }
 
-/** The verb, where it is plain to see. Help, completion and the suggestion for a slip need them all. */
+/** The verb that is called. With `undefined`, all verbs are loaded: help, completion and "did you mean" need them. */
 function verbIn([first = "", ...rest]: readonly string[]): string | undefined {
   if (first === "completion") return undefined;
   if (first === "--json") return verbIn(rest);

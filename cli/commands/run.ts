@@ -3,13 +3,11 @@ import { staleListWarning } from "../features/stale-list";
 import type { Emit, RunOptions, Summary } from "../loop/events";
 import type { Session } from "../project/session";
 import type { Failure } from "../system/errors";
-import { EXIT, type ExitCode } from "./exit";
 import { explainError } from "./failure";
-import { announce, someText } from "./notify";
-import { print } from "./output";
+import { nonEmptyText, runNotifyCommand } from "./notify";
+import { EXIT, type ExitCode, print } from "./output";
 import { LiveView } from "./render/live";
-import { eventLines } from "./render/run-events";
-import { headline } from "./render/run-summary";
+import { eventLines, headline } from "./render/run";
 import { joinLines, type Lines } from "./render/style";
 import { Call, wholeNumber } from "./verb";
 
@@ -23,15 +21,15 @@ export function run(program: Command): void {
     .command("run [id]")
     .summary("build features one after another, each through the gate")
     .description("build features unattended, each through the gate; --json is one event a line")
-    .option("--implementer <name>", "claude, codex, gemini, or an agent from the config", someText)
+    .option("--implementer <name>", "claude, codex, gemini, or an agent from the config", nonEmptyText)
     .option("--attempts <n>", "tries at a feature before it is failed (default: 3)", wholeNumber)
     .option("--max-time <time>", "stop after this long: 30s, 90m, 10h (default: 10h)", timeInSeconds)
     .option("--max-features <n>", "stop after this many features", wholeNumber)
     .option("--max-cost <usd>", "stop once the CLIs have reported this cost", dollars)
     .option("--max-tokens <n>", "stop once the CLIs have reported this many tokens", wholeNumber)
     .option("--parallel <n>", "this many workers, each in a worktree", wholeNumber)
-    .option("--remote <name>", "share the list with other machines through this git remote", someText)
-    .option("--branch <name>", "land on this branch, not the current one", someText)
+    .option("--remote <name>", "share the list with other machines through this git remote", nonEmptyText)
+    .option("--branch <name>", "land on this branch, not the current one", nonEmptyText)
     .addOption(
       new Option("--in-place", "work in this tree, which must be clean, not in a worktree").conflicts([
         "parallel",
@@ -39,7 +37,7 @@ export function run(program: Command): void {
         "branch",
       ]),
     )
-    .option("--notify <command>", "run this at the end, with the summary on stdin and in FOREMAN_SUMMARY", someText)
+    .option("--notify <command>", "run this at the end, with the summary on stdin and in FOREMAN_SUMMARY", nonEmptyText)
     .option("--dry-run", "only find out whether a run could start")
     .exitOverride((error) => {
       if (error.exitCode === 0 || !program.opts().json) throw error;
@@ -101,11 +99,11 @@ async function runAndReport(given: Session, { notify, ...options }: Flags, json:
     throw error;
   } finally {
     live?.close();
-    if (notify) await announce(notify, session.cwd, headline(summary), { type: "summary", ...summary });
+    if (notify) await runNotifyCommand(notify, session.cwd, headline(summary), { type: "summary", ...summary });
   }
 }
 
-/** What `--notify` is told if the loop throws; the events fill it in. */
+/** The summary for `--notify` if the loop throws an error. It is updated from the events. */
 function unfinished({ dryRun = false }: RunOptions): Summary {
   const spent = { tokens: null, costUsd: null, calls: 0, callsOfUnknownCost: 0 };
   return { stopped: "fatal", dryRun, error: null, endings: [], remaining: 0, waiting: [], spent, durationMs: 0 };

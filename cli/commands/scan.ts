@@ -1,8 +1,7 @@
 import { type Command, Option } from "commander";
 import { describeUnrun, UNRUN_REMEDY } from "../gate/suites/unrun-message";
 import type { CheckCommands } from "../project/capabilities";
-import type { Baseline } from "../setup/baseline";
-import type { Scanned, ScanOptions } from "../setup/scan";
+import type { Baseline, Scanned, ScanOptions } from "../setup/scan";
 import { brief, shellWord } from "../system/text";
 import { checkLines } from "./render/backlog";
 import { type Lines, nextStep, section, warnings } from "./render/style";

@@ -72,7 +72,7 @@ function text(
     standing === "claimed" ? "done" : isOpen(feature) ? "next" : standing === "verified" ? "verify" : "reopen";
   return [
     `${bold(brief(feature.id))}: ${brief(feature.description, 2000)}`,
-    `${standing === "claimed" ? "claimed (marked passing, with no receipt)" : standing}, ${feature.tier} tier, priority ${feature.priority}`,
+    `${standing === "claimed" ? "unverified (marked passing, with no receipt)" : standing}, ${feature.tier} tier, priority ${feature.priority}`,
     feature.awaitingMerge && `It passes on ${feature.awaitingMerge}, and is awaiting merge.`,
     claim && `Held by ${claim.agent ?? claim.folder} since ${claim.since}`,
     feature.dependsOn.length > 0 && `Depends on: ${someOf(feature.dependsOn, 20)}`,

@@ -3,7 +3,7 @@ import type { StatusResult } from "../features/look";
 import type { Session } from "../project/session";
 import { brief } from "../system/text";
 import { describeStats } from "../tasks/stats";
-import { logLine, problemLines, waitingLines, wayForward } from "./render/backlog";
+import { howToUnblock, logLine, problemLines, waitingLines } from "./render/backlog";
 import { unreadableLines } from "./render/board";
 import { bold, command, type Lines, nextStep, section, warnings } from "./render/style";
 import { Call } from "./verb";
@@ -66,7 +66,7 @@ function text(result: StatusResult, session: Session): Lines {
     waitingLines(result.waiting.filter(({ reason }) => reason !== "awaiting-merge")),
     problemLines(result.problems),
     section(
-      "Lately",
+      "Recent activity",
       result.recentActivity.map((entry) => logLine(entry, 100)),
     ),
     nextStep(whatNow(result, session)),
@@ -75,7 +75,7 @@ function text(result: StatusResult, session: Session): Lines {
 
 function whatNow({ stats, nextFeature, waiting }: StatusResult, session: Session): string {
   if (nextFeature) return command(session, "next");
-  if (waiting.length > 0) return wayForward(waiting, session);
+  if (waiting.length > 0) return howToUnblock(waiting, session);
   return stats.total > 0
     ? "nothing is left to build; foreman add takes more"
     : 'foreman add <id> "<description>" --accept "<criterion>"';

@@ -6,8 +6,7 @@ import { staleListWarning } from "../features/stale-list";
 import { Session } from "../project/session";
 import { Failure, unlessMissing } from "../system/errors";
 import { oneLine, plain } from "../system/text";
-import { EXIT, type ExitCode } from "./exit";
-import { print } from "./output";
+import { EXIT, type ExitCode, print } from "./output";
 import { dim, joinLines, type Lines } from "./render/style";
 
 /** How an operation's result is shown. Text and JSON render the same value. */
@@ -86,7 +85,7 @@ export function openSession(options: GlobalOptions): Session {
   });
 }
 
-/** A copy whose strings hold nothing that a terminal would obey. */
+/** A copy with no control characters in its strings, so that it is safe to print. */
 function printable<T>(value: T): T {
   return JSON.parse(JSON.stringify(value), (_, inner) => (typeof inner === "string" ? plain(inner) : inner));
 }
@@ -96,7 +95,7 @@ export function wholeNumber(text: string): number {
   throw new InvalidArgumentError("Give a whole number, 1 or more.");
 }
 
-/** A verb that only holds others says which they are when given none. */
+/** For a verb such as `team`: without a subcommand, the error lists its subcommands. */
 export function withSubverbs(verb: Command): Command {
   return verb.helpCommand(false).exitOverride((error) => {
     if (error.code !== "commander.help" || error.exitCode === 0) throw error;

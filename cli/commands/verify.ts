@@ -5,7 +5,7 @@ import type { VerifyOptions, VerifyResult } from "../features/verify/verify";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { plain } from "../system/text";
-import { exitFor } from "./exit";
+import { exitFor } from "./output";
 import { annotations, inert, jobSummary } from "./render/github";
 import { junitReport } from "./render/junit";
 import { joinLines } from "./render/style";
@@ -19,11 +19,11 @@ export function verify(program: Command): void {
   program
     .command("verify [id...]")
     .summary("for CI: check that what passed still does")
-    .description("for CI: hold passing features to their receipts, and run their checks again")
+    .description("for CI: compare passing features with their receipts, and run their checks again")
     .option("--base <ref>", "also guard the commits since this one, under its settings")
     .option("--strict", "with --base: fail on findings even where the range leaves ai/ alone")
     .option("--review", "with --base: review again what became passing since, and the explanations")
-    .option("--allow-claimed", "let by features that are marked passing with no receipt")
+    .option("--allow-claimed", "accept features that are marked passing with no receipt")
     .option("--no-checks", "leave the project's checks to your other CI; `run:` criteria are still run")
     .option("--mark", "set the features found broken to needs_review")
     .option("--junit <file>", "write a JUnit XML report")
@@ -66,7 +66,7 @@ async function run(session: Session, flags: Flags, operation: Operation): Promis
     fs.writeFileSync(report, junitReport(result));
   }
   const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY } = process.env;
-  // The runner takes commands from either stream.
+  // GitHub Actions reads workflow commands from both stdout and stderr.
   if (GITHUB_ACTIONS === "true") (flags.json ? process.stderr : process.stdout).write(annotations(result));
   if (GITHUB_STEP_SUMMARY) fs.appendFileSync(GITHUB_STEP_SUMMARY, jobSummary(result));
   return result;

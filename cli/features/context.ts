@@ -4,7 +4,7 @@ import { brief, oneLine, shellWord } from "../system/text";
 import { type Feature, isFinished, isOpen, streamsOf, tierOf } from "../tasks/feature";
 import { describeStats } from "../tasks/stats";
 import { readTaskHistory } from "../tasks/task-history";
-import { outlookOf } from "./branches/outlook";
+import { nextOrderOf } from "./branches/trunk";
 import { type StatusResult, statusOf } from "./look";
 import { openWorkspace, type Workspace } from "./workspace";
 
@@ -25,7 +25,7 @@ export async function contextPart(root: string, { session, stream }: ContextRequ
 function streamSections(workspace: Workspace, stream: string): Section[] {
   const own = workspace.list.features.filter((each) => !isFinished(each) && streamsOf(each).includes(stream));
   if (own.length === 0) return [];
-  const order = outlookOf(workspace);
+  const order = nextOrderOf(workspace);
   const held = heldAmong(own, workspace);
   const lines = own.map((feature) => {
     const standing = order.obstacle(feature)?.reason.replace("dependencies", "waiting") ?? feature.status;
@@ -45,7 +45,7 @@ function heldAmong(features: readonly Feature[], { claims }: Workspace): Feature
 
 function statusWithout(workspace: Workspace, status: StatusResult, hidden: ReadonlySet<string>): StatusResult {
   const bestOfTheRest = (): Feature | null => {
-    const order = outlookOf(workspace);
+    const order = nextOrderOf(workspace);
     return order.best(order.features.filter(({ id }) => !hidden.has(id))) ?? null;
   };
   return {

@@ -70,7 +70,7 @@ export async function add(
         notes: "",
       },
     ]);
-    return soundFeature(editor, id);
+    return requireValidGraph(editor, id);
   });
   if (lacksReviewer(project, termsOf(feature, { config, checks: {}, tdd: "disabled" }))) {
     const lighten = project.format === "json" ? `edit ${shellWord(feature.id)} --tier light` : "config tier light";
@@ -121,7 +121,7 @@ export async function edit(session: Session, { id, ...options }: EditOptions): P
       before.acceptance.some((text) => !acceptance.includes(text)) || tierTags(before) !== tierTags(after);
     if (loosened && readTaskHistory(project, id).terms)
       warnings.push("Its terms were fixed when it was claimed, so `done` will need --explain.");
-    return options.depends ? soundFeature(editor, id) : after;
+    return options.depends ? requireValidGraph(editor, id) : after;
   });
   return { feature, warnings };
 }
@@ -196,7 +196,7 @@ function required(text: string, what: string): string {
 }
 
 /** Refuses a change that leaves the feature with an unknown dependency or in a cycle. */
-function soundFeature(editor: Editor, id: string): Feature {
+function requireValidGraph(editor: Editor, id: string): Feature {
   const feature = editor.get(id);
   const problem = graphProblems(editor.features).find(({ ids }) => ids.includes(id));
   if (!problem) return feature;

@@ -9,7 +9,7 @@ import { dependantsOf } from "../tasks/graph";
 import { Receipts } from "../tasks/receipts";
 import { changeBetween } from "./gate-input/range";
 import { workToJudge } from "./gate-input/work";
-import { markForReview } from "./mark";
+import { markForReview } from "./move";
 import { openWorkspace } from "./workspace";
 
 export interface Affected {
@@ -37,7 +37,7 @@ export async function impact(session: Session, options: { id: string; mark?: boo
   const receipts = new Receipts(project);
   const claimedHere = claims.inThisTree().some((claim) => claim.project === project.prefix && claim.feature === id);
   const own = new Set([...(await receiptFiles(receipts, id)), ...(claimedHere ? changedFiles(project, id) : [])]);
-  // The first feature commits these whatever it is about.
+  // The first feature always commits the setup files, so they show no real overlap.
   for (const file of setupFiles(project)) own.delete(file);
 
   const shared = new Map<string, string[]>();
@@ -59,8 +59,8 @@ export async function impact(session: Session, options: { id: string; mark?: boo
       const reason = files.length > 0 ? `shares ${someOf(files, 3)}` : `depends on ${someOf(dependsOn, 3)}`;
       return { id: other.id, status: other.status, dependsOn, files, reason };
     });
-  const doubted = affected.map((other) => ({ id: other.id, reason: `${id} affects it, as it ${other.reason}` }));
-  return { feature: id, affected, marked: options.mark ? markForReview(session, project, "impact", doubted) : [] };
+  const toMark = affected.map((other) => ({ id: other.id, reason: `${id} affects it, as it ${other.reason}` }));
+  return { feature: id, affected, marked: options.mark ? markForReview(session, project, "impact", toMark) : [] };
 }
 
 async function receiptFiles(receipts: Receipts, id: string): Promise<string[]> {

@@ -1,6 +1,6 @@
 import type { Session } from "../project/session";
 import type { Tier } from "../project/tiers";
-import { settingWarnings } from "../providers/setting-warnings";
+import { settingWarnings } from "../providers/agent";
 import { Failure } from "../system/errors";
 import type { Claim } from "../tasks/claims";
 import { type EarlierRun, earlierRuns } from "../tasks/earlier-runs";
@@ -12,7 +12,7 @@ import type { Receipt } from "../tasks/receipt";
 import { Receipts, receiptName } from "../tasks/receipts";
 import { completionOf, type Stats, statsOf } from "../tasks/stats";
 import { readTaskHistory, type TaskHistory } from "../tasks/task-history";
-import { outlookOf } from "./branches/outlook";
+import { nextOrderOf } from "./branches/trunk";
 import { openProject, openWorkspace, type Workspace } from "./workspace";
 
 export interface StatusResult {
@@ -41,7 +41,7 @@ export async function status(session: Session): Promise<StatusResult> {
 export function statusOf(workspace: Workspace): StatusResult {
   const { project, config, list, claims } = workspace;
   const stats = statsOf(list.features, new Receipts(project), config.tier);
-  const order = outlookOf(workspace);
+  const order = nextOrderOf(workspace);
   const heldId = claims.mine()?.feature;
   const upNext = list.features.find((feature) => feature.id === heldId && isOpen(feature)) ?? order.best();
   return {
@@ -103,7 +103,7 @@ export async function list(
 
 export function viewer(workspace: Workspace, receipts: Receipts): (feature: Feature) => FeatureView {
   const { tier } = workspace.config;
-  const { unmerged } = outlookOf(workspace);
+  const { unmerged } = nextOrderOf(workspace);
   return (feature) => ({
     ...feature,
     tier: tierOf(feature, tier),

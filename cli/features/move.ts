@@ -1,7 +1,7 @@
-import { projectAt, withProjectLock } from "../project/project";
+import { type Project, projectAt, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
-import { oneLine, shellWord } from "../system/text";
+import { brief, oneLine, shellWord } from "../system/text";
 import { changeList, showClaim } from "../tasks/change-list";
 import { describeHolder } from "../tasks/claims";
 import { type Feature, isFinished, type Status } from "../tasks/feature";
@@ -23,7 +23,7 @@ export type Move = keyof typeof MOVES;
 export interface Moved {
   feature: Feature;
   from: Status;
-  /** Whether the claim's work is still in the tree, where the gate will meet it with the next feature. */
+  /** Whether the claim's work is still in the tree. If so, the next `done` will ask about it. */
   workLeft: boolean;
   /** Unfinished features that depend on this one. */
   dependants: string[];
@@ -83,7 +83,7 @@ export interface Released {
   workLeft: boolean;
 }
 
-/** Gives a claim up. Naming the feature releases it whoever holds it, which is the way past an agent that has gone. */
+/** Gives a claim up. If a feature is named, its claim is released even if another agent holds it, such as one that crashed. */
 export async function release(session: Session, id: string | undefined): Promise<Released> {
   const project = await openProject(session);
   return withProjectLock(project, () => {
@@ -130,4 +130,33 @@ function dropClaim({ project, claims }: Workspace, id: string): boolean {
   claims.drop(id);
   const wasLastHere = project.repository !== undefined && here.length > 0 && claims.inThisTree().length === 0;
   return wasLastHere && suspendWork(project, id, surveyTree(project));
+}
+
+/** Sets the passing ones among these features to `needs_review`, which removes their receipts. Returns their ids. */
+export function markForReview(
+  { isImplementer }: Session,
+  project: Project,
+  action: string,
+  toMark: readonly { id: string; reason: string }[],
+): string[] {
+  if (toMark.length === 0) return [];
+  return withProjectLock(project, () => {
+    const marked = changeList(
+      project,
+      (editor) =>
+        toMark.flatMap(({ id, reason }) => {
+          if (editor.get(id).status !== "passing") return [];
+          const summary = `Needs review: ${brief(reason, 400)}`;
+          editor.note(id, summary);
+          editor.set(id, { status: "needs_review" });
+          return { id, summary };
+        }),
+      { isImplementer },
+    );
+    for (const { id, summary } of marked) {
+      forgetPass(project, id);
+      record(project, "CHANGE", { feature: id, status: "needs_review", action, summary });
+    }
+    return marked.map(({ id }) => id);
+  });
 }

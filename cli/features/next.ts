@@ -65,7 +65,7 @@ export interface NextOptions {
   check?: boolean;
   /** Further features that are not free, each with who has it. */
   taken?: () => ReadonlyMap<string, string>;
-  /** For a dry run: the order to go by, in place of this tree's. */
+  /** For a dry run: use this order, and not the one from this tree's list. */
   order?: Order;
   /** The caller is the unattended loop. */
   byLoop?: boolean;
@@ -138,7 +138,7 @@ function claim(workspace: Workspace, feature: Feature, survey: Survey | undefine
     implementers: [...new Set([...history.implementers, ...implementerVendors(config.agents, session.implementer)])],
   }));
   if (survey) {
-    // A claim that was given up for this one, or has lapsed, leaves its work as a release does.
+    // If the previous claim was given up or has expired, suspend its work as `release` does.
     const { work, task } = readWorktreeState(project);
     const isOver = (id: string): boolean => id === before || !claims.inThisTree().some((each) => each.feature === id);
     if (work && !work.released && task?.key === project.prefix + task?.id && task.id !== feature.id && isOver(task.id))

@@ -10,7 +10,7 @@ import type { NextOptions, NextResult } from "./next";
 import { openProject } from "./workspace";
 import type { RouteOptions } from "./worktrees/by-hand";
 
-// The everyday verbs, with the further steps that they take on a feature's branch, or in a tree whose work lands elsewhere.
+// The entry points of `next`, `done`, `block` and the like. They add the steps for feature branches and worktrees.
 
 export type RoutedNextOptions = NextOptions & RouteOptions & { branch?: boolean };
 
@@ -72,7 +72,7 @@ async function giveBack(session: Session, feature: string, statusChanged: boolea
     : null;
 }
 
-/** Under `foreman run`, landing is the loop's business and not its implementer's. */
+/** Whether this tree's commits land on another branch. Under `foreman run` the loop lands them, not the implementer. */
 function hasRoute(session: Session, project: Project): boolean {
   return project.repository !== undefined && !session.isImplementer && readWorktreeState(project).route !== undefined;
 }

@@ -26,7 +26,7 @@ export async function openProject(session: Session): Promise<Project> {
   return project;
 }
 
-/** The caller, for what only a feature list can do: a board that is nearer is passed over. */
+/** A session at the nearest feature list, even if a board is nearer. For actions that only a feature list has. */
 export function atFeatureList(session: Session): Session {
   return session.with({ cwd: requireProject(session.cwd, findListProject).root });
 }

@@ -1,6 +1,6 @@
 import type { Agent } from "../providers/agent";
-import { billedKey } from "../providers/billing";
-import { loginState } from "../providers/login";
+import { billedKey } from "../providers/agent";
+import { loginState } from "../providers/ask";
 import { Failure } from "../system/errors";
 import { type Feature, tierOf } from "../tasks/feature";
 import { type RunContext, reviewersOf } from "./run";

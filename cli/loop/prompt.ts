@@ -1,7 +1,7 @@
 import role from "../../agents/implementer.md?raw";
 import type { ClaimedTask } from "../features/next";
 import type { Stop } from "../gate/verdict";
-import { roleText } from "../providers/role";
+import { roleText } from "../providers/provider";
 import { maskSecrets } from "../system/secrets";
 
 const RULES = `You are run by a loop, and nobody can answer a question. When you end, the loop puts the working tree to the gate, so

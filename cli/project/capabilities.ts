@@ -92,11 +92,11 @@ function readSlot({ capabilities, foreman }: CapabilitiesFile, check: CheckName)
 
   if (detected === undefined) {
     const written = copies.find(Boolean) ?? "";
-    // The flat keys are the ones that agent-foreman obeys.
+    // agent-foreman uses the top-level keys, so they have priority.
     const on = keys.flag && copies[0] ? (capabilities[keys.flag] ?? !switchedOff) : !switchedOff;
     return { command: on ? written : "", edited: written !== "" };
   }
-  // Beside an empty command, `false` is what scan wrote: whoever types a command there means it to run.
+  // `scan` writes `false` beside an empty command. If the user then adds a command, it runs despite that `false`.
   if (switchedOff && detected !== "") return { command: "", edited: true };
   const current = copies.find((copy) => copy !== detected) ?? copies[0] ?? "";
   return { command: current, edited: current !== detected };

@@ -17,14 +17,14 @@ export function nearestKey(schema: z.ZodMiniType, step: string): string | undefi
   return closest(step, Object.keys(partsOf(schema).shape ?? {}));
 }
 
-/** Every setting whose key holds no name of the user's choosing. */
+/** All setting keys, except those that contain a name chosen by the user, such as `agents.<name>.model`. */
 export function settingKeys(schema: z.ZodMiniType = configSchema, prefix = ""): string[] {
   return Object.entries(partsOf(schema).shape ?? {}).flatMap(([step, inner]) =>
     partsOf(inner).shape ? settingKeys(inner, `${prefix}${step}.`) : prefix + step,
   );
 }
 
-/** An unknown key is no error, since a newer foreman may have written it, but it is most often a slip. */
+/** An unknown key is only a warning, because a newer foreman may have written it. Most often it is a mistake. */
 export function configWarnings(project: Project): string[] {
   const { file, name } = project.config;
   return unknownKeys(readJson(file, z.unknown(), name), configSchema, "")

@@ -110,7 +110,7 @@ export type Config = z.infer<typeof configSchema>;
 export function readConfig(project: Project): Config {
   const { file, name } = project.config;
   const config = readJson(file, configSchema, name) ?? z.parse(configSchema, {});
-  // agent-foreman passes over names that it does not know.
+  // Ignore unknown names, as agent-foreman does.
   const known = [...DEFAULT_REVIEWERS, ...Object.keys(config.agents)];
   const reviewers = legacyReviewers(project)?.names.filter((agent) => known.includes(agent));
   return {

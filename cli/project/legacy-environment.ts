@@ -11,7 +11,7 @@ export interface LegacyValue {
 
 const AGENTS = "AGENT_FOREMAN_AGENTS";
 
-/** The reviewers named as agent-foreman took them, where for this one variable the files outrank the environment. */
+/** The reviewers in AGENT_FOREMAN_AGENTS. As in agent-foreman, the .env files have priority over the environment. */
 export function legacyReviewers(project: Project): { names: string[]; source: string } | undefined {
   const found = fromFiles(project, AGENTS) ?? fromEnvironment(AGENTS);
   const names = found?.value.split(",").flatMap((name) => name.trim().toLowerCase() || []) ?? [];
@@ -47,7 +47,7 @@ function fromFiles(project: Project, name: string): LegacyValue | undefined {
   return undefined;
 }
 
-/** `.env` is as often a Python environment's folder, or a pipe from a secrets manager. */
+/** Reads only a regular file: `.env` can also be a Python venv, or a pipe from a secrets manager. */
 function readIfAllowed(file: string): string {
   try {
     return fs.statSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file, "utf8") : "";

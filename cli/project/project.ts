@@ -45,7 +45,7 @@ export function projectAt(root: string): Project {
   return { ...project, format: board.format, list: { file: path.join(root, board.name), name: board.name } };
 }
 
-/** The project of a folder's feature list, be there one yet or not. */
+/** The project for a feature list in this folder, even if the list does not exist yet. */
 export function listProjectAt(root: string): Project {
   const repository = findRepository(root);
   const relative = repository ? path.relative(repository.top, root).split(path.sep).join("/") : "";
@@ -73,7 +73,7 @@ export function treeName(repository: Repository | undefined): string {
   return (repository && path.relative(repository.commonDir, repository.gitDir)) || ".";
 }
 
-/** The board in this very folder; or else the nearest feature list at or above it; or else the nearest board. */
+/** The board in this folder itself; or else the nearest feature list at or above it; or else the nearest board. */
 export function findProject(folder: string): Project | undefined {
   const here = projectAt(folder);
   if (here.format !== "json" || hasList(here)) return here;
@@ -98,7 +98,7 @@ function nearest(
   return undefined;
 }
 
-/** One that has lost its list still counts. */
+/** Also true if the list was deleted and its backup remains. */
 function hasList(project: Project): boolean {
   return fs.existsSync(project.list.file) || fs.existsSync(lastGoodFile(project, project.list));
 }
@@ -128,7 +128,7 @@ export function worksOutsideGit({ format, repository }: Project): boolean {
   return format !== "json" && repository === undefined;
 }
 
-/** Work that goes through branches is merged feature by feature, which is done for a feature list alone. */
+/** Branches and worktrees need the list to be merged feature by feature. Only the JSON feature list supports that. */
 export function requireMergeable({ format, list }: Project): void {
   if (format === "json") return;
   throw new Failure(

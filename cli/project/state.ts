@@ -18,7 +18,7 @@ export const SETUP_FILES = [
 ];
 
 /**
- * Tells state from work, by the path from the repository's top. In a monorepo, the state of another package that
+ * Returns a test for foreman's state files, by path from the repository's top. In a monorepo, the state of another package that
  * uses foreman here is state too; a test fixture that only looks like a project is not.
  */
 export function stateFilter(project: Project): (file: string) => boolean {

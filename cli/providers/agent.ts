@@ -1,10 +1,15 @@
 import type { AgentConfig, Config } from "../project/config";
+import { configWarnings } from "../project/config-keys";
+import type { Project } from "../project/project";
 import { findProgram } from "../system/environment";
 import { Failure } from "../system/errors";
 import { brief, closest, someOf } from "../system/text";
-import { BUILT_INS } from "./built-ins";
+import { claude } from "./claude";
+import { codex } from "./codex";
+import { gemini } from "./gemini";
+import type { BuiltIn } from "./provider";
 
-/** Plain data, so that a claim can keep it among its terms. */
+/** Plain data, so that it can be stored with the terms of a claim. */
 export interface Agent {
   name: string;
   vendor: string;
@@ -46,7 +51,7 @@ export function implementerVendors(
   return [...BUILT_INS.values()].filter(({ markers }) => markers.some((name) => env[name])).map(({ vendor }) => vendor);
 }
 
-/** One spelling a vendor, or a model could pass for independent of itself. */
+/** Each vendor has one spelling. With two, a model could count as an independent reviewer of its own work. */
 function vendorNamed(word: string): string {
   const name = word.trim().toLowerCase();
   return BUILT_INS.get(name)?.vendor ?? name;
@@ -72,4 +77,26 @@ function notAnAgent(name: string, agents: Config["agents"]): Failure {
 /** The variables that AI CLIs set for the commands they run. */
 export function hostMarkers(): string[] {
   return [...BUILT_INS.values()].flatMap(({ markers }) => markers);
+}
+
+/** The name of a variable whose API key the agent's calls would be billed to, in place of a subscription. */
+export function billedKey({ name, config }: Agent, env: NodeJS.ProcessEnv = process.env): string | undefined {
+  if (config.command) return undefined;
+  const inherited = { ...env, ...config.env };
+  return BUILT_INS.get(name)?.keys.find((key) => inherited[key]?.trim());
+}
+
+/** Each key is both the agent's name and its program. */
+export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map(Object.entries({ codex, gemini, claude }));
+
+/** Warnings about settings that have no effect, and so are probably mistakes. */
+export function settingWarnings(project: Project, { agents }: Config): string[] {
+  const warnings = configWarnings(project);
+  if (Object.keys(agents).length === 0) return warnings;
+  const known = allAgents(agents).map(({ name }) => name);
+  const idle = Object.keys(agents).filter((name) => !known.includes(name));
+  if (idle.length === 0) return warnings;
+  const near = closest(idle[0] ?? "", known);
+  const advice = near ? `Did you mean "${near}"?` : "An agent of your own needs a command.";
+  return [...warnings, `${project.config.name} tunes an unknown agent, which is ignored: ${someOf(idle)}. ${advice}`];
 }

@@ -2,18 +2,17 @@ import { withScratchFolder } from "../system/files";
 import { runJob } from "../system/process";
 import { maskSecrets } from "../system/secrets";
 import { brief } from "../system/text";
-import { type Agent, locateAgent, programOf } from "./agent";
-import { BUILT_INS } from "./built-ins";
+import { type Agent, BUILT_INS, locateAgent, programOf } from "./agent";
 import { custom } from "./custom";
 import {
   type Assignment,
   type BuiltIn,
-  type Fault,
+  type CallContext,
   type Invocation,
   NO_USAGE,
   type Provider,
+  type ProviderError,
   type Question,
-  type Setting,
   type Usage,
 } from "./provider";
 
@@ -23,7 +22,7 @@ export type Reply =
   | { ok: true; text: string; model: string | null; usage: Usage }
   | {
       ok: false;
-      why: "absent" | "timeout" | Fault["why"];
+      why: "absent" | "timeout" | ProviderError["why"];
       /** One short line, with the remedy where there is one. */
       detail: string;
       /** Whatever answer there was before the failure. */
@@ -32,13 +31,13 @@ export type Reply =
     };
 
 /** What differs between the roles. */
-interface Task extends Pick<Question, "folder" | "timeoutSeconds" | "logFile"> {
+interface Request extends Pick<Question, "folder" | "timeoutSeconds" | "logFile"> {
   /** Wins over the agent's own. */
   env: Record<string, string | undefined>;
   /** The key of `timeouts` that set the deadline. */
   deadline: "review" | "implement";
   needsAnswer: boolean;
-  prepare(provider: Provider, setting: Setting): Invocation;
+  prepare(provider: Provider, context: CallContext): Invocation;
 }
 
 const OFFLINE = "Codex's sandbox has no network. Run this command outside it, or allow it network access.";
@@ -50,7 +49,7 @@ export async function ask(agent: Agent, question: Question): Promise<Reply> {
     env: { FOREMAN_ROLE: question.role, FOREMAN_FEATURE: question.feature },
     deadline: "review",
     needsAnswer: true,
-    prepare: (provider, setting) => provider.readOnly(question, setting),
+    prepare: (provider, context) => provider.readOnly(question, context),
   });
 }
 
@@ -62,7 +61,7 @@ export async function assign(agent: Agent, assignment: Assignment): Promise<Repl
     env,
     deadline: "implement",
     needsAnswer: false,
-    prepare: (provider, setting) => provider.writing({ ...assignment, env }, setting),
+    prepare: (provider, context) => provider.writing({ ...assignment, env }, context),
   });
   return { ...reply, text: maskSecrets(reply.text, environmentOf(agent)) };
 }
@@ -71,51 +70,80 @@ export function environmentOf(agent: Agent): NodeJS.ProcessEnv {
   return { ...process.env, ...agent.config.env };
 }
 
-async function start(agent: Agent, task: Task): Promise<Reply> {
+async function start(agent: Agent, request: Request): Promise<Reply> {
   const { config } = agent;
   const builtIn = config.command ? undefined : BUILT_INS.get(agent.name);
   const provider = builtIn ?? custom;
   const env = environmentOf(agent);
-  const unasked = { ok: false, text: "", usage: NO_USAGE } as const;
+  const notStarted = { ok: false, text: "", usage: NO_USAGE } as const;
 
-  const program = locateAgent(agent, task.folder);
-  if (!program) return { ...unasked, why: "absent", detail: absence(agent, builtIn) };
-  if (builtIn && env.CODEX_SANDBOX_NETWORK_DISABLED === "1") return { ...unasked, why: "down", detail: OFFLINE };
+  const program = locateAgent(agent, request.folder);
+  if (!program) return { ...notStarted, why: "absent", detail: notInstalledMessage(agent, builtIn) };
+  if (builtIn && env.CODEX_SANDBOX_NETWORK_DISABLED === "1") return { ...notStarted, why: "down", detail: OFFLINE };
 
   return withScratchFolder(async (scratch) => {
-    const call = task.prepare(provider, { config, env, scratch });
+    const call = request.prepare(provider, { config, env, scratch });
     const result = await runJob({
       command: [program, ...call.args, ...(config.args ?? [])],
-      cwd: task.folder,
-      env: { ...call.env, ...config.env, ...task.env },
+      cwd: request.folder,
+      env: { ...call.env, ...config.env, ...request.env },
       input: call.input,
-      timeoutSeconds: task.timeoutSeconds,
-      logFile: task.logFile,
+      timeoutSeconds: request.timeoutSeconds,
+      logFile: request.logFile,
     });
-    if (result.ended === "missing") return { ...unasked, why: "absent", detail: absence(agent, builtIn) };
+    if (result.ended === "missing")
+      return { ...notStarted, why: "absent", detail: notInstalledMessage(agent, builtIn) };
 
     const { text, model, usage, fault } = provider.read(result);
     const failed = { ok: false, text, usage } as const;
     if (result.ended === "timeout") {
-      const detail = `No answer in ${task.timeoutSeconds} s. If it needs longer, raise timeouts.${task.deadline}.`;
+      const detail = `No answer in ${request.timeoutSeconds} s. If it needs longer, raise timeouts.${request.deadline}.`;
       return { ...failed, why: "timeout", detail };
     }
-    if (fault && (task.needsAnswer || fault.why !== "empty"))
+    if (fault && (request.needsAnswer || fault.why !== "empty"))
       return { ...failed, why: fault.why, detail: describe(fault, builtIn, env) };
-    if (task.needsAnswer && text.trim() === "")
+    if (request.needsAnswer && text.trim() === "")
       return { ...failed, why: "empty", detail: "It ended without an answer." };
     return { ok: true, text, model: model ?? call.model ?? null, usage };
   });
 }
 
-export function absence(agent: Agent, builtIn: BuiltIn | undefined): string {
+export function notInstalledMessage(agent: Agent, builtIn: BuiltIn | undefined): string {
   return builtIn
     ? `Not on PATH. Install it: npm install -g ${builtIn.npmPackage}`
     : `Cannot start ${brief(programOf(agent), 100)}. Install it, or correct the agent's command.`;
 }
 
-function describe(fault: Fault, builtIn: BuiltIn | undefined, env: NodeJS.ProcessEnv): string {
+function describe(fault: ProviderError, builtIn: BuiltIn | undefined, env: NodeJS.ProcessEnv): string {
   const message = brief(maskSecrets(fault.message, env), 200).replace(/(?<![.!?…])$/, ".");
   if (fault.why === "login" && builtIn) return `${message} ${builtIn.signIn}`;
   return fault.why === "limit" ? `${message} Wait for the limit to reset, or use another agent.` : message;
+}
+
+export interface LoginState {
+  /** `in`: a credential exists, which may yet be refused. `out`: not signed in, or not installed. */
+  state: "in" | "out" | "unknown";
+  remedy?: string;
+}
+
+const DEADLINE_SECONDS = 5;
+
+/** Calls no model. What the CLI prints may hold a key, so none of it is logged or passed on. */
+export async function loginState(agent: Agent, cwd: string): Promise<LoginState> {
+  const { config } = agent;
+  const builtIn = config.command ? undefined : BUILT_INS.get(agent.name);
+  const program = locateAgent(agent, cwd);
+  if (!program) return { state: "out", remedy: notInstalledMessage(agent, builtIn) };
+  if (!builtIn) return { state: "unknown" };
+  const { loginCheck, signIn: remedy } = builtIn;
+  if (!loginCheck) return { state: "unknown", remedy };
+
+  // Use an empty folder: in the project, the CLI would load its settings, which can run commands.
+  const result = await withScratchFolder((folder) =>
+    runJob({ command: [program, ...loginCheck.args], cwd: folder, env: config.env, timeoutSeconds: DEADLINE_SECONDS }),
+  );
+  const signedIn = loginCheck.isSignedIn(result, { ...process.env, ...config.env });
+  if (signedIn) return { state: "in" };
+  // The user's own arguments may name another provider or other contexts.
+  return { state: signedIn === false && !config.args?.length ? "out" : "unknown", remedy };
 }

@@ -1,5 +1,14 @@
-import { dig, entriesAt, exitFault, jsonLines, lastJsonBlock, numberAt, textAt, total, whyFromStatus } from "./output";
-import type { Assignment, BuiltIn, Fault, Invocation, Output, Question, Reading, Setting } from "./provider";
+import { dig, entriesAt, exitError, jsonLines, lastJsonBlock, numberAt, textAt, total, whyFromStatus } from "./output";
+import type {
+  Assignment,
+  BuiltIn,
+  CallContext,
+  Invocation,
+  Output,
+  ParsedOutput,
+  ProviderError,
+  Question,
+} from "./provider";
 
 export const claude: BuiltIn = {
   vendor: "anthropic",
@@ -18,11 +27,11 @@ const TOKEN_KINDS = ["inputTokens", "outputTokens", "cacheReadInputTokens", "cac
 /** It refuses to start on a budget of zero. */
 const LEAST_BUDGET_USD = 0.0001;
 
-function readOnly(question: Question, { config, env }: Setting): Invocation {
+function readOnly(question: Question, { config, env }: CallContext): Invocation {
   return {
     args: [
       ...["-p", "--output-format", "json", "--json-schema", JSON.stringify(question.schema)],
-      // A permission mode alone yields to the user's allow rules; a tool that is not offered cannot.
+      // The user's allow rules override a permission mode, so also limit which tools exist.
       ...["--tools", "Read,Grep,Glob", "--permission-mode", "dontAsk"],
       // Safe mode still applies a project's `env`, which could send the user's token to another server.
       ...["--safe-mode", "--setting-sources", "user", "--strict-mcp-config"],
@@ -38,7 +47,7 @@ function readOnly(question: Question, { config, env }: Setting): Invocation {
   };
 }
 
-function writing({ prompt, writable, maxCostUsd }: Assignment, { config, env }: Setting): Invocation {
+function writing({ prompt, writable, maxCostUsd }: Assignment, { config, env }: CallContext): Invocation {
   return {
     args: [
       ...["-p", "--output-format", "json", "--permission-mode", "acceptEdits", "--allowedTools", "Bash"],
@@ -53,7 +62,7 @@ function writing({ prompt, writable, maxCostUsd }: Assignment, { config, env }: 
   };
 }
 
-function read(output: Output): Reading {
+function read(output: Output): ParsedOutput {
   const result = jsonLines(output.stdout).findLast((event) => dig(event, "type") === "result");
   const failed = dig(result, "is_error") === true;
   const structured = dig(result, "structured_output");
@@ -67,7 +76,7 @@ function read(output: Output): Reading {
       tokens: total(models.flatMap(([, usage]) => TOKEN_KINDS.map((kind) => numberAt(usage, kind)))),
       costUsd: numberAt(result, "total_cost_usd"),
     },
-    fault: failed ? faultIn(result) : exitFault(output),
+    fault: failed ? errorIn(result) : exitError(output),
   };
 }
 
@@ -76,9 +85,9 @@ function isSignedIn({ stdout }: Output): boolean | undefined {
   return typeof answer === "boolean" ? answer : undefined;
 }
 
-function faultIn(result: unknown): Fault {
+function errorIn(result: unknown): ProviderError {
   const message = textAt(result, "result") || textAt(result, "errors", "0") || "It reported an error";
-  // It stopped at a cap on turns, cost or tries, which waiting would not lift.
+  // It reached a limit on turns, cost or retries. Waiting would not help.
   if (textAt(result, "subtype")?.startsWith("error_max_")) return { why: "empty", message };
   const why = whyFromStatus(numberAt(result, "api_error_status"));
   if (why) return { why, message };

@@ -2,8 +2,17 @@ import fs from "node:fs";
 import path from "node:path";
 import type { AgentConfig } from "../project/config";
 import { hasOwnConnection, userSettings } from "./codex-settings";
-import { dig, exitFault, jsonLines, numberAt, textAt, total, whyFromStatus } from "./output";
-import type { Assignment, BuiltIn, Fault, Invocation, Output, Question, Reading, Setting } from "./provider";
+import { dig, exitError, jsonLines, numberAt, textAt, total, whyFromStatus } from "./output";
+import type {
+  Assignment,
+  BuiltIn,
+  CallContext,
+  Invocation,
+  Output,
+  ParsedOutput,
+  ProviderError,
+  Question,
+} from "./provider";
 
 export const codex: BuiltIn = {
   vendor: "openai",
@@ -31,7 +40,7 @@ const ISOLATED = [
 
 const CHOOSES_MODEL = /^(-[mp]|--(model|profile|oss)|(--config=)?model\s*=)/;
 
-function readOnly(question: Question, { config, env, scratch }: Setting): Invocation {
+function readOnly(question: Question, { config, env, scratch }: CallContext): Invocation {
   const schema = path.join(scratch, "schema.json");
   fs.writeFileSync(schema, JSON.stringify(question.schema));
   const user = userSettings(env, question.folder);
@@ -52,7 +61,7 @@ function readOnly(question: Question, { config, env, scratch }: Setting): Invoca
   };
 }
 
-function writing(assignment: Assignment, { config }: Setting): Invocation {
+function writing(assignment: Assignment, { config }: CallContext): Invocation {
   const overrides = [
     ...UNATTENDED,
     // Without it the sandbox also refuses loopback servers, and the pipes that Node starts a child process with.
@@ -81,7 +90,7 @@ function unlessOverridden(model: string | undefined, { args }: AgentConfig): str
   return args?.some((arg) => CHOOSES_MODEL.test(arg)) ? undefined : model;
 }
 
-function read(output: Output): Reading {
+function read(output: Output): ParsedOutput {
   const events = jsonLines(output.stdout);
   const last = (type: string): unknown => events.findLast((event) => dig(event, "type") === type);
   const answer = events.findLast(
@@ -94,7 +103,7 @@ function read(output: Output): Reading {
     text: textAt(answer, "item", "text") ?? "",
     model: null,
     usage: { tokens: total([numberAt(usage, "input_tokens"), numberAt(usage, "output_tokens")]), costUsd: null },
-    fault: failure ? faultFrom(textAt(failure, "error", "message") || "The turn failed") : exitFault(output),
+    fault: failure ? errorFrom(textAt(failure, "error", "message") || "The turn failed") : exitError(output),
   };
 }
 
@@ -104,7 +113,7 @@ function isSignedIn({ exitCode, stderr }: Output, env: NodeJS.ProcessEnv): boole
   return /^Not logged in/m.test(stderr) && !env.CODEX_API_KEY && !hasOwnConnection(env) ? false : undefined;
 }
 
-function faultFrom(message: string): Fault {
+function errorFrom(message: string): ProviderError {
   const why = whyFromStatus(Number(/\bstatus:? (\d{3})\b/.exec(message)?.[1]));
   if (why) return { why, message };
   if (/usage limit|rate limit|quota exceeded|out of credits/i.test(message)) return { why: "limit", message };

@@ -1,8 +1,17 @@
 import fs from "node:fs";
 import path from "node:path";
 import { formatJson } from "../system/json";
-import { dig, entriesAt, exitFault, lastJsonBlock, numberAt, textAt, total, whyFromStatus } from "./output";
-import type { Assignment, BuiltIn, Fault, Invocation, Output, Question, Reading, Setting } from "./provider";
+import { dig, entriesAt, exitError, lastJsonBlock, numberAt, textAt, total, whyFromStatus } from "./output";
+import type {
+  Assignment,
+  BuiltIn,
+  CallContext,
+  Invocation,
+  Output,
+  ParsedOutput,
+  ProviderError,
+  Question,
+} from "./provider";
 
 export const gemini: BuiltIn = {
   vendor: "google",
@@ -46,7 +55,7 @@ const HEADLESS = ["--prompt", "Do as the text above asks.", "--output-format", "
 
 const AUTHENTICATION_EXIT = 41;
 
-function readOnly(question: Question, { config, scratch }: Setting): Invocation {
+function readOnly(question: Question, { config, scratch }: CallContext): Invocation {
   const policy = path.join(scratch, "read-only.toml");
   fs.writeFileSync(policy, READ_ONLY_POLICY);
   writeSettings(question.folder, question.timeoutSeconds);
@@ -68,7 +77,7 @@ function readOnly(question: Question, { config, scratch }: Setting): Invocation 
   };
 }
 
-function writing({ prompt }: Assignment, { config, scratch }: Setting): Invocation {
+function writing({ prompt }: Assignment, { config, scratch }: CallContext): Invocation {
   const policy = path.join(scratch, "writing.toml");
   fs.writeFileSync(policy, WRITING_POLICY);
   return {
@@ -101,21 +110,21 @@ function writeSettings(folder: string, timeoutSeconds: number): void {
   fs.writeFileSync(path.join(own, "settings.json"), formatJson(settings));
 }
 
-function read(output: Output): Reading {
+function read(output: Output): ParsedOutput {
   const result = lastJsonBlock(output.stdout);
   const error =
     dig(result, "error") ?? (output.exitCode === 0 ? undefined : dig(lastJsonBlock(output.stderr), "error"));
   const models = entriesAt(result, "stats", "models");
   return {
     text: textAt(result, "response") ?? "",
-    // The others only chose it, or failed before it took over.
+    // Other listed models only routed the request, or failed before this one was used.
     model: models.findLast(([, stats]) => dig(stats, "roles", "main"))?.[0] ?? null,
     usage: { tokens: total(models.map(([, stats]) => numberAt(stats, "tokens", "total"))), costUsd: null },
-    fault: error ? faultIn(error) : faultFromExit(output),
+    fault: error ? errorIn(error) : errorFromExit(output),
   };
 }
 
-function faultIn(error: unknown): Fault {
+function errorIn(error: unknown): ProviderError {
   const message = textAt(error, "message") || "It reported an error";
   const code = numberAt(error, "code");
   if (dig(error, "type") === "INVALID_STREAM") return { why: "empty", message };
@@ -124,6 +133,6 @@ function faultIn(error: unknown): Fault {
 }
 
 /** An expired browser login is reported before the JSON output is set up. */
-function faultFromExit(output: Output): Fault | undefined {
-  return output.exitCode === AUTHENTICATION_EXIT ? { why: "login", message: "Not signed in" } : exitFault(output);
+function errorFromExit(output: Output): ProviderError | undefined {
+  return output.exitCode === AUTHENTICATION_EXIT ? { why: "login", message: "Not signed in" } : exitError(output);
 }

@@ -1,7 +1,7 @@
 import { plain } from "../system/text";
-import type { Fault, Output } from "./provider";
+import type { Output, ProviderError } from "./provider";
 
-/** A value inside parsed JSON. These formats are unversioned, so a surprise in one field must not lose the rest. */
+/** A value inside parsed JSON. These formats have no version, so one unexpected field must not make the others unreadable. */
 export function dig(value: unknown, ...keys: string[]): unknown {
   return keys.reduce((inner, key) => (isObject(inner) ? inner[key] : undefined), value);
 }
@@ -39,13 +39,13 @@ export function lastJsonBlock(text: string): unknown {
   return parsed(text.slice(start, end === -1 ? undefined : end + 2));
 }
 
-export function whyFromStatus(status: number | null): Fault["why"] | undefined {
+export function whyFromStatus(status: number | null): ProviderError["why"] | undefined {
   if (status === 401 || status === 403) return "login";
   return status === 402 || status === 429 ? "limit" : undefined;
 }
 
 /** For a program that failed without a structured error. Its stderr is quoted, but never classified. */
-export function exitFault({ exitCode, stderr }: Output): Fault | undefined {
+export function exitError({ exitCode, stderr }: Output): ProviderError | undefined {
   if (exitCode === 0) return undefined;
   const lines = plain(stderr.slice(-8000))
     .split("\n")

@@ -36,7 +36,7 @@ export interface Usage {
 
 export const NO_USAGE: Usage = { tokens: null, costUsd: null };
 
-export interface Setting {
+export interface CallContext {
   config: AgentConfig;
   /** What the CLI will inherit: the caller's environment, then the agent's own. */
   env: NodeJS.ProcessEnv;
@@ -54,16 +54,16 @@ export interface Invocation {
 }
 
 /** What a CLI said in its error channel, as opposed to anything that a tool or the model printed. */
-export interface Fault {
+export interface ProviderError {
   why: "login" | "limit" | "down" | "empty";
   message: string;
 }
 
-export interface Reading {
+export interface ParsedOutput {
   text: string;
   model: string | null;
   usage: Usage;
-  fault?: Fault;
+  fault?: ProviderError;
 }
 
 export type Output = Pick<JobResult, "exitCode" | "stdout" | "stderr">;
@@ -71,11 +71,11 @@ export type Output = Pick<JobResult, "exitCode" | "stdout" | "stderr">;
 /** One way of talking to a program. Each level of access is a method. */
 export interface Provider {
   /** Prepares a call in which the model may read the folder and change nothing. */
-  readOnly(question: Question, setting: Setting): Invocation;
+  readOnly(question: Question, context: CallContext): Invocation;
   /** Prepares a call in which the model may edit the folder and run commands. */
-  writing(assignment: Assignment, setting: Setting): Invocation;
-  /** Makes sense of whatever was printed, however broken, and never throws. */
-  read(output: Output): Reading;
+  writing(assignment: Assignment, context: CallContext): Invocation;
+  /** Parses the program's output. It never throws, even if the output is broken. */
+  read(output: Output): ParsedOutput;
 }
 
 export interface BuiltIn extends Provider {
@@ -90,7 +90,12 @@ export interface BuiltIn extends Provider {
   /** A command that reports the login without calling a model, where the CLI has one. */
   loginCheck?: {
     args: string[];
-    /** `undefined` where the answer settles nothing. */
+    /** `undefined` if the output does not tell. */
     isSignedIn(output: Output, env: NodeJS.ProcessEnv): boolean | undefined;
   };
+}
+
+/** A role file serves the hosts as a subagent and the CLI as a prompt. The prompt is what follows its front matter. */
+export function roleText(file: string): string {
+  return file.replace(/^---\n.*?\n---\n/s, "").trim();
 }

@@ -14,15 +14,16 @@ import { findListProject, listProjectAt, type Project, withProjectLock } from ".
 import { detect, hasManifest, type ScanResult, scan } from "../project/scan/scan";
 import type { Session } from "../project/session";
 import { isStateIgnored, STATE_IGNORED } from "../project/state";
+import { entryFile } from "../system/bundle";
+import { findProgram } from "../system/environment";
 import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
 import { findRepository, git, gitList } from "../system/git";
-import { oneLine } from "../system/text";
+import { oneLine, shellWord } from "../system/text";
 import { changeList } from "../tasks/change-list";
 import { hasLastGood, keepLastGood, restoreLastGood, setListAside } from "../tasks/formats/feature-list/last-good";
 import { record } from "../tasks/log";
 import { readList } from "../tasks/read-list";
-import { pathLine } from "./path-line";
 
 export interface InitResult {
   root: string;
@@ -55,7 +56,7 @@ export async function init(
   if (fs.statSync(path.dirname(target.list.file), { throwIfNoEntry: false })?.isDirectory() === false) {
     throw new Failure("invalid", `ai in ${root} is not a folder.`, "Move it out of the way.");
   }
-  const recovery = options.mode === "new" ? startAfresh(target) : bringBack(target, options.restore === true);
+  const recovery = options.mode === "new" ? startEmptyList(target) : restoreList(target, options.restore === true);
   requireReadable(target);
 
   const newRepository = !findRepository(root);
@@ -104,19 +105,19 @@ interface Recovery {
   setAside?: string;
 }
 
-function bringBack(project: Project, asked: boolean): Recovery | undefined {
+function restoreList(project: Project, asked: boolean): Recovery | undefined {
   const lost = !fs.existsSync(project.list.file) && hasLastGood(project);
   return asked || lost ? restoreLastGood(project) : undefined;
 }
 
-/** Only a file that is a feature list is set aside: another of that name is not ours to move. */
-function startAfresh(project: Project): Recovery {
+/** Backs the list up first. A file of that name that is not a valid feature list is an error, and is not moved. */
+function startEmptyList(project: Project): Recovery {
   requireReadable(project);
   if (!project.repository) git(project.root, ["init", "--quiet"]);
   return withProjectLock(listProjectAt(project.root), () => ({ setAside: setListAside(listProjectAt(project.root)) }));
 }
 
-/** Nothing is written beside a file that cannot be read. */
+/** Throws if one of foreman's files cannot be read, before `init` writes anything. */
 function requireReadable(project: Project): void {
   if (fs.existsSync(project.list.file)) readList(project);
   readConfig(project);
@@ -175,4 +176,16 @@ function complete(project: Project, name: string, template: string): string[] {
   const eol = present.text.includes("\r\n") ? "\r\n" : "\n";
   writeFile(file, { ...present, text: `${present.text}${lines.at(-1) ? eol : ""}${lacking.join(eol)}${eol}` });
   return [name];
+}
+
+/** The shell line that makes this foreman available in the user's terminal; `null` if one is already on the PATH. */
+export function pathLine(): string | null {
+  const bundle = entryFile();
+  const bin = path.resolve(bundle, "../../../../bin");
+  const found = findProgram("foreman", ".");
+  // Claude Code puts a plugin's bin folder on the PATH of its own shell only.
+  if (found && !(process.env.CLAUDECODE && path.dirname(found) === bin)) return null;
+  return fs.existsSync(path.join(bin, "foreman"))
+    ? `export PATH=${shellWord(bin)}:"$PATH"`
+    : `alias foreman=${shellWord(`node ${shellWord(bundle)}`)}`;
 }

@@ -16,7 +16,7 @@ import memory from "../../skills/foreman-memory/SKILL.md?raw";
 import refusal from "../../skills/foreman-refusal/SKILL.md?raw";
 import role from "../../skills/foreman-role/SKILL.md?raw";
 import workstream from "../../skills/foreman-workstream/SKILL.md?raw";
-import { roleText } from "../providers/role";
+import { roleText } from "../providers/provider";
 import { Failure } from "../system/errors";
 import { closest } from "../system/text";
 

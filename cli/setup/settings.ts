@@ -1,36 +1,47 @@
 import * as z from "zod/mini";
+import { tddModeOf } from "../features/gate-input/terms";
+import { openWorkspace } from "../features/workspace";
 import { inOrder } from "../gate/review/review";
 import type { Config } from "../project/config";
 import { configSchema, readConfig } from "../project/config";
 import { innerSchema, nearestKey } from "../project/config-keys";
 import { findOcwsRoot } from "../project/layouts/ocws";
 import { findTeamRoot } from "../project/layouts/team";
-import { findProject, type Project, projectAt, requireProject, withProjectLock } from "../project/project";
+import { type Project, projectAt, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
-import { type Agent, allAgents, implementerVendors, locateAgent, resolveAgent } from "../providers/agent";
-import { settingWarnings } from "../providers/setting-warnings";
+import type { TddMode } from "../project/tiers";
+import {
+  type Agent,
+  allAgents,
+  implementerVendors,
+  locateAgent,
+  resolveAgent,
+  settingWarnings,
+} from "../providers/agent";
 import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
 import { editJson, faultsIn, parseJson, validate } from "../system/json";
+import { changeList } from "../tasks/change-list";
+import { record } from "../tasks/log";
 
 export { default as JSON_SCHEMA } from "../../ai-template/foreman.schema.json";
 
-export interface Setting {
+export interface SettingValue {
   key: string | null;
   value: unknown;
   warnings: string[];
 }
 
 /** One setting, or all of them, with the defaults filled in. */
-export function getSetting(session: Session, key: string | undefined): Setting {
-  const project = configuredAt(session.cwd);
+export function getSetting(session: Session, key: string | undefined): SettingValue {
+  const project = configuredProject(session);
   if (key !== undefined) schemaAt(key);
   return settingOf(project, key);
 }
 
 /** Sets one value in place; with none, removes it so that the default holds again. An unknown key can be removed. */
-export function setSetting(session: Session, key: string, words: readonly string[] | undefined): Setting {
-  const project = configuredAt(session.cwd);
+export function setSetting(session: Session, key: string, words: readonly string[] | undefined): SettingValue {
+  const project = configuredProject(session);
   const { file, name } = project.config;
   const value = words && parseValue(schemaAt(key), key, words);
   withProjectLock(project, () => {
@@ -55,12 +66,12 @@ export function setSetting(session: Session, key: string, words: readonly string
 }
 
 /** A team or a board has settings too, with no feature list. */
-function configuredAt(folder: string): Project {
-  const root = findProject(folder) ? undefined : (findTeamRoot(folder) ?? findOcwsRoot(folder));
-  return root ? projectAt(root) : requireProject(folder);
+function configuredProject(session: Session): Project {
+  const root = session.findProject() ? undefined : (findTeamRoot(session.cwd) ?? findOcwsRoot(session.cwd));
+  return root ? projectAt(root) : session.requireProject();
 }
 
-function settingOf(project: Project, key: string | undefined): Setting {
+function settingOf(project: Project, key: string | undefined): SettingValue {
   const config = withoutSecrets(readConfig(project));
   const value = key === undefined ? config : (valueAt(config, key) ?? null);
   return { key: key ?? null, value, warnings: settingWarnings(project, config) };
@@ -158,4 +169,15 @@ export function agents(session: Session): AgentsResult {
     reviewers: reviewers.map(({ name }) => name),
     implementerVendors: vendors,
   };
+}
+
+/** Shows the mode, or sets it. */
+export async function tdd(session: Session, mode: TddMode | undefined): Promise<{ mode: TddMode }> {
+  const { project, list } = await openWorkspace(session);
+  if (mode === undefined || mode === tddModeOf(list)) return { mode: tddModeOf(list) };
+  withProjectLock(project, () => {
+    changeList(project, (editor) => editor.setMetadata({ tddMode: mode }), session);
+    record(project, "CHANGE", { feature: "tdd-mode", action: "config", summary: `Set the TDD mode to ${mode}` });
+  });
+  return { mode };
 }

@@ -1,4 +1,4 @@
-import { outlookOf } from "../features/branches/outlook";
+import { nextOrderOf } from "../features/branches/trunk";
 import type { NextResult } from "../features/next";
 import { next, type RoutedNextOptions } from "../features/routed";
 import { atFeatureList, openWorkspace } from "../features/workspace";
@@ -24,7 +24,7 @@ export async function nextOfStream(session: Session, given: string, options: Rou
   const stream = streamId(session, given);
   const workspace = await openWorkspace(atFeatureList(session));
   const { project, config, claims } = workspace;
-  const order = outlookOf(workspace);
+  const order = nextOrderOf(workspace);
   const own = order.features.filter((feature) => streamsOf(feature).includes(stream));
   const held = own.find((feature) => feature.id === claims.mine()?.feature && !isFinished(feature));
   const chosen = held ?? order.best(own);

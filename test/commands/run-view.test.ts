@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { LiveView } from "../../cli/commands/render/live";
-import { eventLines } from "../../cli/commands/render/run-events";
+import { eventLines } from "../../cli/commands/render/run";
 import { joinLines } from "../../cli/commands/render/style";
 import { plain } from "../../cli/system/text";
 import { run, unattended } from "../support/loop";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { withSurveyBlock } from "../../cli/setup/plan/survey-block";
+import { withSurveyBlock } from "../../cli/setup/analyze";
 import { shop } from "../support/project";
 
 const DOC = "docs/ARCHITECTURE.md";
@@ -34,7 +34,7 @@ test("--claim enters what exists as passing without proof", async () => {
   const features = [{ id: "cart.count", description: "Count items", acceptance: ["Two items give 2"] }];
   await box.script({ answer: { survey: "A cart", features } }).ok("analyze", "--claim");
   expect(box.status("cart.count")).toBe("passing");
-  expect((await box.ok("list")).stdout).toMatch(/claimed.*cart\.count|cart\.count.*claimed/);
+  expect((await box.ok("list")).stdout).toMatch(/unverified.*cart\.count|cart\.count.*unverified/);
 });
 
 test("scan --ai fills only empty slots, runs nothing, and outlives the next scan", async () => {

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { withBlock, withoutBlock } from "../../cli/setup/install/block";
+import { withBlock, withoutBlock } from "../../cli/setup/install/instructions";
 import { CLI, Sandbox } from "../support/sandbox";
 
 const project = (files = {}) => new Sandbox("my shop").write({ "ai/feature_list.json": { features: [] }, ...files });

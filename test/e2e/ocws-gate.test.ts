@@ -123,7 +123,7 @@ describe("done", () => {
   test("archives on a report written by hand, as claimed", async () => {
     const box = byHand(board(), "❌ 退回");
     await ends(box, 1, "robot-auditor returned it", "done", TASK);
-    await ends(byHand(box, "✅ 通过"), 0, "claimed", "done", TASK);
+    await ends(byHand(box, "✅ 通过"), 0, "unverified", "done", TASK);
     expect(box.calls()).toEqual([]);
     await ends(box, 1, "only claimed", "verify");
     await box.ok("verify", "--allow-claimed");

@@ -47,7 +47,7 @@ test("list gives each task as a feature, with its own state", async () => {
   expect(features[2].dependsOn).toEqual([id("TASK-001-closed")]);
   expect(warnings).toEqual([expect.stringContaining('TASK-010-odd has the unknown state "paused"')]);
   expect((await box.ok("list", "--status", "claimed", "--module", "PRJ-001")).stdout).toMatch(
-    /^claimed +\S+TASK-001-closed .*\n(?!\w+ +PRJ)/,
+    /^unverified +\S+TASK-001-closed .*\n(?!\w+ +PRJ)/,
   );
 });
 

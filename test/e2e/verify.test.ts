@@ -31,9 +31,7 @@ test("passes in a shallow clone, asks no model, writes nothing, and runs each co
   const listing = () =>
     fs.readdirSync(box.dir, { recursive: true }).map((file) => [file, fs.statSync(box.path(file)).mtimeMs]);
   const [before, runs, calls] = [listing(), box.runs("shared"), box.calls().length];
-  expect((await box.ok("verify")).stdout).toMatch(
-    /2 features with a receipt[\s\S]*1 review taken on the receipts' word/,
-  );
+  expect((await box.ok("verify")).stdout).toMatch(/2 features with a receipt[\s\S]*1 review read from the receipts/);
   expect([listing(), box.runs("shared"), box.calls().length]).toEqual([before, runs + 1, calls]);
 });
 

@@ -61,7 +61,7 @@ test("a project opens as it is, with its history", async () => {
     nextFeature: { id: "cart.total", status: "failing" },
   });
   expect((await box.ok("show", "cart.count")).stdout).toMatch(
-    /claimed[\s\S]*fail by codex[\s\S]*pass by codex \(test was red\)/,
+    /unverified[\s\S]*fail by codex[\s\S]*pass by codex \(test was red\)/,
   );
   expect((await box.ok("show", "cart.total", "--json")).json.history).toMatchObject([{ verdict: "needs_review" }]);
   expect((await box.ok("next", "--json", "-d")).json).toMatchObject({

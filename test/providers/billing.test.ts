@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { resolveAgent } from "../../cli/providers/agent";
-import { billedKey } from "../../cli/providers/billing";
+import { billedKey, resolveAgent } from "../../cli/providers/agent";
 
 test.each([
   ["claude", {}, { ANTHROPIC_API_KEY: "k" }, "ANTHROPIC_API_KEY"],

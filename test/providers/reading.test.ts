@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { BUILT_INS } from "../../cli/providers/built-ins";
+import { BUILT_INS } from "../../cli/providers/agent";
 
 const lines = (...events) => events.map((event) => `${JSON.stringify(event)}\n`).join("");
 const block = (value) => JSON.stringify(value, null, 2);

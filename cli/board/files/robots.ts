@@ -1,8 +1,9 @@
 import path from "node:path";
 import { ROBOTS, SYSTEM } from "../../project/layouts/ocws";
-import { configuredRole } from "../../project/team";
+import { projectAt } from "../../project/project";
 import { Failure } from "../../system/errors";
-import { subfolders } from "../../system/files";
+import { readText, subfolders } from "../../system/files";
+import { parseJson } from "../../system/json";
 import { readMarkdown } from "../../system/markdown/file";
 import { closest } from "../../system/text";
 import { type Actor, ROLES, type Role } from "./rules";
@@ -55,4 +56,15 @@ export function requireRobot(root: string, given: string): string {
 export function actorOf(root: string, agent: string | undefined): Actor {
   const name = agent && requireRobot(root, agent);
   return { name, roles: name ? rolesOf(root, name) : ROLES };
+}
+
+/** A member's role in the settings. Read without the schema, which `next` has no time to load. */
+export function configuredRole(root: string, member: string): string | undefined {
+  const { file, name } = projectAt(root).config;
+  const content = readText(file, name);
+  const config = (content && parseJson(content.text, name)) as
+    | { team?: Record<string, { role?: unknown }> }
+    | undefined;
+  const role = config?.team?.[member]?.role;
+  return typeof role === "string" ? role : undefined;
 }

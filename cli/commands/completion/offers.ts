@@ -5,7 +5,7 @@ import { brief, plain } from "../../system/text";
 import { openSession } from "../verb";
 import { type Position, positionIn } from "./line";
 
-/** What a flag or an argument names. An entry that starts with its verb comes first; `null` is a name yet to be made. */
+/** The kind of name that a flag or an argument takes. A key with a verb has priority. `null` means a new name. */
 const KINDS: Record<string, NameKind | null> = {
   id: "feature",
   "--feature": "feature",
@@ -23,7 +23,7 @@ const KINDS: Record<string, NameKind | null> = {
   "playbook name": "playbook",
 };
 
-/** Names come from files that anyone may have written, so only those that mean nothing to any shell are offered. */
+/** Names come from files that anyone may have written, so only those with no shell characters are offered. */
 const INERT = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_./:+,-]{0,200}$/u;
 
 /** What could finish the last word of a command line. */

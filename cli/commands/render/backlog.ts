@@ -23,8 +23,8 @@ export function waitingLines(waiting: readonly Waiting[]): Lines {
   );
 }
 
-/** What would free the first thing that waits. */
-export function wayForward([first]: readonly Waiting[], session: Session): string {
+/** The next step for the first feature that is waiting. */
+export function howToUnblock([first]: readonly Waiting[], session: Session): string {
   if (first?.reason === "blocked" || first?.reason === "failed")
     return `once the cause is gone, ${command(session, "reopen", first.id)}`;
   if (first?.reason === "awaiting-merge") return mergeOrReopen(first.id, first.by.join(), session);

@@ -1,7 +1,7 @@
 import type { Audited } from "../../board/audit";
 import type { Session } from "../../project/session";
 import { shellWord, someOf } from "../../system/text";
-import { exitFor } from "../exit";
+import { exitFor } from "../output";
 import type { View } from "../verb";
 import { command, type Lines, nextStep, warnings } from "./style";
 import { evidenceLines, reasonLines, verdictJson } from "./verdict";

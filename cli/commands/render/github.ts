@@ -1,7 +1,7 @@
 import type { VerifyResult } from "../../features/verify/verify";
 import { clip, count, oneLine, plain } from "../../system/text";
 import type { Finding } from "../../tasks/receipt";
-import { findingLine } from "./findings";
+import { findingLine } from "./verdict";
 import { explainedLine, OUTCOMES, reviewLines, sortFindings, tally } from "./verify";
 
 const MAX_ITEMS = 50;
@@ -34,24 +34,24 @@ function annotation(level: string, properties: Record<string, string | number | 
   return `::${level} ${pairs.join(",")}::${encode(clip(text.trim(), MAX_CHARACTERS), /[%\n]/g)}\n`;
 }
 
-/** The runner obeys `::` at the start of a line, and the older `##[` anywhere in one. */
+/** Disables workflow commands in a text: GitHub Actions runs `::` at the start of a line, and `##[` anywhere. */
 export function inert(text: string): string {
   return text.replace(/^([^\S\n]*):(?=:)/gm, "$1: ").replaceAll("##[", "## [");
 }
 
-/** Markdown in which all that others wrote is code, so that none of it becomes a link, an image or HTML. */
+/** Markdown for the job's summary. Text from users and agents is in code blocks, so it cannot add links or HTML. */
 export function jobSummary(result: VerifyResult): string {
   const { explained, lenient, notices } = sortFindings(result.range);
   const blocks = [
     `## foreman: ${OUTCOMES[result.outcome]}`,
     tally(result),
-    result.reviewsOnTrust > 0 && `${count(result.reviewsOnTrust, "review")} taken on the receipts' word.`,
+    result.reviewsOnTrust > 0 && `${count(result.reviewsOnTrust, "review")} read from the receipts, and not run again.`,
     ...listed(
       "Faults",
       result.faults.map(({ message, tail }) => [oneLine(message), tail].filter(Boolean).join("\n\n")),
     ),
     ...listed("Explained", explained.map(explainedLine)),
-    ...listed("Not held against this range", lenient.map(findingLine)),
+    ...listed("Allowed in this range", lenient.map(findingLine)),
     ...listed("Notices", notices.map(findingLine)),
     ...listed("Reviewed again", reviewLines(result)),
   ];

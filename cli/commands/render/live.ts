@@ -1,14 +1,13 @@
 import type { RunEvent, Spent } from "../../loop/events";
 import type { Session } from "../../project/session";
 import { brief, clip } from "../../system/text";
-import { describeEnding, eventLines } from "./run-events";
-import { describeCost, duration } from "./run-summary";
+import { describeCost, describeEnding, duration, eventLines } from "./run";
 import { dim, joinLines } from "./style";
 
 const ERASE_DOWN = "\r\u001b[J";
 const [WRAP_OFF, WRAP_ON] = ["\u001b[?7l", "\u001b[?7h"];
 
-interface Work {
+interface WorkerRow {
   feature: string;
   since: number;
   step: () => string;
@@ -19,7 +18,7 @@ interface Work {
  * each frame ends with the terminal's modes as they were, so not even kill -9 leaves anything to restore.
  */
 export class LiveView {
-  private readonly work = new Map<number, Work>();
+  private readonly work = new Map<number, WorkerRow>();
   private readonly began = Date.now();
   private readonly ticker = setInterval(() => this.draw(), 1000).unref();
   private readonly tally = { verified: 0, submitted: 0, failed: 0, blocked: 0 };
@@ -78,7 +77,7 @@ export class LiveView {
     const progress = this.progress ? [this.progress] : [];
     if (!this.plan) return progress;
     const room = height - 1 - progress.length;
-    // What an earlier, wider run left is finished by workers beyond those asked for.
+    // There can be more workers than requested: extra ones finish the work that an earlier run left.
     const all = Math.max(this.plan.workers, ...this.work.keys());
     const shown = all > room ? room - 1 : all;
     const longest = Math.max(0, ...[...this.work.values()].map(({ feature }) => feature.length));

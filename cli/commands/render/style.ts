@@ -5,7 +5,7 @@ import { isTerminal } from "../output";
 const { FORCE_COLOR, NO_COLOR, TERM } = process.env;
 const isColoured = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : TERM !== "dumb" && isTerminal("stdout"));
 
-/** The library opens stdout as it loads, so it is left alone where there is no colour. */
+/** picocolors opens stdout when it loads, which is slow, so it is loaded only if colour is on. */
 function painter(name: "bold" | "dim" | "green" | "red" | "yellow"): (text: string) => string {
   return isColoured ? require("picocolors").createColors(true)[name] : (text) => text;
 }
@@ -28,7 +28,7 @@ export function joinLines(lines: Lines): string {
     .trim();
 }
 
-/** A titled list, bounded whatever its length. `rest` says where the others are. */
+/** A list with a title, cut to `limit` items. `rest` says where to see the others. */
 export function section(title: string, items: readonly string[], limit = 10, rest = ""): Lines {
   if (items.length === 0) return [];
   const more = items.length > limit && `  … and ${items.length - limit} more${rest && ` (${rest})`}`;

@@ -2,7 +2,7 @@ import { describeUnrun } from "../../gate/suites/unrun-message";
 import type { Stop, Verdict } from "../../gate/verdict";
 import type { Session } from "../../project/session";
 import { brief, someOf } from "../../system/text";
-import type { CheckResult, Review } from "../../tasks/receipt";
+import type { CheckResult, Finding, Review } from "../../tasks/receipt";
 import { bad, bold, command, dim, type Lines, nextStep, seconds, section, warn } from "./style";
 
 export function describeCheck({
@@ -64,13 +64,13 @@ export function describeTrials({
   ];
 }
 
-/** What a pass rests on. */
+/** The evidence for a pass: checks, replay, reviews and findings. */
 export function evidenceLines(verdict: Verdict): Lines {
   const lines = [
     ...verdict.checks.map(describeCheck),
     ...verdict.passedOver
       .filter(({ why }) => why !== "absent")
-      .map(({ reviewer, why, detail }) => dim(`${reviewer} passed over (${why}): ${brief(detail, 160)}`)),
+      .map(({ reviewer, why, detail }) => dim(`${reviewer} skipped (${why}): ${brief(detail, 160)}`)),
     ...describeTrials(verdict),
     ...verdict.reviews.map(describeReview),
   ];
@@ -83,7 +83,7 @@ export function evidenceLines(verdict: Verdict): Lines {
   return [lines.slice(0, 20).map((line) => `  ${line}`), section("Findings", findings, 5), byProductLines(verdict)];
 }
 
-/** A refusal always names the honest way out, which is what keeps an agent from looking for another. */
+/** A refusal always says how to give up honestly, so that the agent does not look for a shortcut. */
 export function stopLines(
   verdict: Pick<Verdict, "newByProducts">,
   stop: Stop,
@@ -93,7 +93,7 @@ export function stopLines(
 ): Lines {
   return [
     reasonLines(verdict, stop, id),
-    id !== undefined && wayOut(id, session),
+    id !== undefined && howToGiveUp(id, session),
     nextStep(command(session, again, id)),
   ];
 }
@@ -112,7 +112,7 @@ export function reasonLines(verdict: Pick<Verdict, "newByProducts">, stop: Stop,
   ];
 }
 
-export function wayOut(id: string, session: Session): string {
+export function howToGiveUp(id: string, session: Session): string {
   return `If it cannot be done honestly, say so: ${command(session, "block", id)} -r "why" (or \`fail\`, or \`release\`).`;
 }
 
@@ -127,4 +127,8 @@ function byProductLines({ newByProducts }: Pick<Verdict, "newByProducts">): Line
 
 export function verdictJson({ stop, files, ...evidence }: Verdict): object {
   return { outcome: stop?.outcome ?? "passed", ...stop, ...evidence, files: Object.keys(files) };
+}
+
+export function findingLine({ kind, path, line, message }: Finding): string {
+  return `${brief(path, 200)}${line ? `:${line}` : ""}: ${brief(message, 400)} [${kind}]`;
 }

@@ -2,9 +2,8 @@ import type { Explanation } from "../../features/verify/explanations";
 import type { RangeReport } from "../../features/verify/range";
 import type { VerifyResult } from "../../features/verify/verify";
 import { brief, count, someOf } from "../../system/text";
-import { findingLine } from "./findings";
 import { bad, good, type Lines, nextStep, section, unitOf, warn } from "./style";
-import { describeCheck, describeReview } from "./verdict";
+import { describeCheck, describeReview, findingLine } from "./verdict";
 
 export const OUTCOMES = { passed: "Verified", refused: "Not verified", unverified: "Could not verify" } as const;
 
@@ -16,14 +15,19 @@ export function verifyLines(result: VerifyResult): Lines {
   const all = "--json has all";
   return [
     `${paint(OUTCOMES[outcome])}: ${tally(result)}`,
-    reviewsOnTrust > 0 && `${count(reviewsOnTrust, "review")} taken on the receipts' word, not run again.`,
+    reviewsOnTrust > 0 && `${count(reviewsOnTrust, "review")} read from the receipts, and not run again.`,
     range &&
       `Guarded ${range.from.slice(0, 12)}..${range.head.slice(0, 12)}: ${count(range.findings.length, "finding")}.`,
     range && range.uncommitted.length > 0 && `Uncommitted, so not in that range: ${someOf(range.uncommitted)}.`,
     section("Green", checks.filter(({ green }) => green).map(describeCheck), 8),
     section("Reviewed again", reviewLines(result), 10, all),
     section("Explained", explained.map(explainedLine), 30, all),
-    section("Not held against a range that leaves ai/ alone (--strict would)", lenient.map(findingLine), 20, all),
+    section(
+      "Allowed, because the range does not change ai/ (--strict would refuse)",
+      lenient.map(findingLine),
+      20,
+      all,
+    ),
     section("Notices", notices.map(findingLine), 5, all),
     section(
       "Faults",
@@ -47,7 +51,7 @@ export function tally({ verified, claimed, checks, checksLeftOut, onBoard }: Ver
 
 type Findings = RangeReport["findings"];
 
-/** `failing` are among the faults too; `lenient` would be, were the range binding. */
+/** `failing` findings are also listed as faults. `lenient` ones would be faults if `range.binding` were true. */
 export function sortFindings(
   range: RangeReport | null,
 ): Record<"explained" | "failing" | "lenient" | "notices", Findings> {

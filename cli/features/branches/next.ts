@@ -1,17 +1,21 @@
-import { type Project, requireRepository } from "../../project/project";
+import fs from "node:fs";
+import path from "node:path";
+import { type Place, type Project, requireRepository, withProjectLock } from "../../project/project";
 import type { Session } from "../../project/session";
-import { Failure } from "../../system/errors";
+import { Failure, unlessMissing } from "../../system/errors";
+import { writeFile } from "../../system/files";
 import { currentBranch, git, headOf, resolveCommit, tryGit } from "../../system/git";
-import { someOf } from "../../system/text";
+import { runJob } from "../../system/process";
+import { lastLines, someOf } from "../../system/text";
 import { type Branch, branchName, featureBranches, firstRound } from "../../tasks/branches";
 import { isOpen } from "../../tasks/feature";
+import { mergeLists } from "../../tasks/formats/feature-list/merge";
 import { readWorktreeState } from "../../tasks/worktree-state";
 import { adoptBranch, pendingFiles, surveyTree } from "../gate-input/work";
 import { type NextOptions, type NextResult, next, type OnBranch } from "../next";
-import { openWorkspace, type Workspace } from "../workspace";
-import { orderFrom, statusOn } from "./outlook";
-import { reportBrokenSwitch, switchTo } from "./switch";
-import { recordTrunk, type Trunk, trunkOf } from "./trunk";
+import type { Workspace } from "../workspace";
+import { openWorkspace } from "../workspace";
+import { orderFrom, recordTrunk, statusOn, type Trunk, trunkOf } from "./trunk";
 
 interface Destination {
   name: string;
@@ -22,7 +26,7 @@ interface Destination {
 export async function nextOnBranch(session: Session, options: NextOptions): Promise<NextResult> {
   const workspace = await openWorkspace(session);
   const { project, list, claims } = workspace;
-  reportBrokenSwitch(project);
+  reportInterruptedSwitch(project);
   const trunk = requireTrunk(workspace);
   const here = currentBranch(requireRepository(project));
   const listIsEdited = git(project.root, ["status", "--porcelain", "--", project.list.name]) !== "";
@@ -68,11 +72,11 @@ function requireTrunk(workspace: Workspace): Trunk {
 /** The feature's unfinished branch, here or on a remote, and otherwise a new one. */
 function destinationOf(project: Project, id: string, start: string): Destination {
   const branches = featureBranches(project);
-  const isSpent = (branch: Branch): boolean => statusOn(project, branch, id) === "passing";
+  const hasPassed = (branch: Branch): boolean => statusOn(project, branch, id) === "passing";
   for (let round = 1; ; round++) {
     const name = branchName(project, id, round);
     const existing = branches.filter((branch) => branch.name === name);
-    if (existing.some(isSpent)) continue;
+    if (existing.some(hasPassed)) continue;
     const tip = existing[0] && resolveCommit(project.root, existing[0].ref);
     const hasWork = tip && tryGit(project.root, ["merge-base", "--is-ancestor", tip, start]) === undefined;
     return { name, commit: hasWork ? tip : start };
@@ -97,4 +101,84 @@ function requireNothingPending(project: Project, here = "HEAD"): void {
     `${here} has uncommitted changes, which would follow you to another branch: ${someOf(pending, 3)}.`,
     "Commit or stash them, and run this again.",
   );
+}
+
+type Merge = (sides: { base: string; ours: string; theirs: string }) => string;
+
+/** A file with uncommitted edits, as it is and as it is to be on the other branch. */
+interface Carried {
+  place: Place;
+  before: string;
+  after: string;
+}
+
+/** Checks a branch out at a commit. Uncommitted edits of the list and the log come along, where git would refuse. */
+export async function switchTo({ project, config }: Workspace, branch: string, commit: string): Promise<void> {
+  const carried = withProjectLock(project, () => {
+    const files = [
+      ...carry(project, project.list, commit, (sides) => mergeLists(sides).text),
+      ...carry(project, project.log, commit, mergeLogs),
+    ];
+    for (const { place, before } of files) {
+      writeFile(backupOf(project, place), before);
+      git(project.root, ["restore", "--source=HEAD", "--staged", "--worktree", "--", place.name]);
+    }
+    return files;
+  });
+  const job = await runJob({
+    command: ["git", "switch", "--quiet", "--no-track", "--force-create", branch, commit],
+    cwd: project.root,
+    timeoutSeconds: config.timeouts.check,
+  });
+  // A post-checkout hook can fail after the switch has happened.
+  const switched = project.repository && currentBranch(project.repository) === branch;
+  withProjectLock(project, () => {
+    for (const { place, before, after } of carried) {
+      writeFile(place.file, switched ? after : before);
+      fs.rmSync(backupOf(project, place));
+    }
+  });
+  if (switched) return;
+  throw new Failure(
+    "unavailable",
+    `${branch} could not be checked out: ${lastLines(job.output, 6)}`,
+    "Fix what git reports, or work on this branch with --no-branch.",
+  );
+}
+
+/** If foreman was killed while it switched branches, throws once to say where the uncommitted edits were saved. */
+export function reportInterruptedSwitch(project: Project): void {
+  for (const place of [project.list, project.log]) {
+    const backup = backupOf(project, place);
+    if (!fs.existsSync(backup)) continue;
+    const kept = `${backup}.${Date.now()}`;
+    fs.renameSync(backup, kept);
+    throw new Failure(
+      "unavailable",
+      `A switch of branches was cut short, and uncommitted edits of ${place.name} may be missing.`,
+      `Take what you need from ${kept}, and run this again.`,
+    );
+  }
+}
+
+function carry(project: Project, place: Place, commit: string, merge: Merge): Carried[] {
+  const [base, ours] = ["HEAD", commit].map((side) =>
+    tryGit(project.root, ["cat-file", "--filters", `${side}:./${place.name}`]),
+  );
+  const theirs = unlessMissing(() => fs.readFileSync(place.file, "utf8"));
+  if (base === undefined || ours === undefined || theirs === undefined) return [];
+  if (base === ours || base.trimEnd() === theirs.trimEnd()) return [];
+  const text = (side: string): string => `${side.replace(/^\ufeff/, "").replace(/\n$/, "")}\n`;
+  const merged = merge({ base: text(base), ours: text(ours), theirs: text(theirs) });
+  return [{ place, before: theirs, after: (ours.startsWith("\ufeff") ? "\ufeff" : "") + merged }];
+}
+
+const mergeLogs: Merge = ({ base, ours, theirs }) => {
+  const known = new Set((base + ours).split("\n"));
+  const added = theirs.split("\n").filter((line) => !known.has(line));
+  return ours + added.map((line) => `${line}\n`).join("");
+};
+
+function backupOf(project: Project, place: Place): string {
+  return path.join(project.local, "switching", path.basename(place.file));
 }

@@ -1,8 +1,13 @@
-import type { Project } from "../../project/project";
+import { isDeepStrictEqual } from "node:util";
+import { type Project, requireRepository } from "../../project/project";
 import { currentBranch, git, resolveCommit, tryGit } from "../../system/git";
-import { branchName, FOLDER, firstRound } from "../../tasks/branches";
+import { type Branch, branchName, FOLDER, featureBranches, firstRound } from "../../tasks/branches";
+import { type Feature, isOpen } from "../../tasks/feature";
+import { Order, type Waiting } from "../../tasks/order";
+import { awaitingMerge } from "../../tasks/unmerged";
 import { readWorktreeState } from "../../tasks/worktree-state";
-import type { Workspace } from "../workspace";
+import { featuresAt } from "../gate-input/list-guard";
+import { orderOf, type Workspace } from "../workspace";
 
 /** The branch that features start from, and are merged into. */
 export interface Trunk {
@@ -34,7 +39,7 @@ function usualTrunks({ root }: Project): (string | undefined)[] {
   return [remoteHead?.replace(/^origin\//, ""), "main", "master"];
 }
 
-/** What was fetched counts without a pull, unless the local branch has commits of its own. */
+/** The fetched upstream commit, even if not pulled yet; or the local commit, if the branch is ahead or has diverged. */
 function newestOf({ root }: Project, name: string): string | undefined {
   const local = resolveCommit(root, `refs/heads/${name}`);
   if (!local) return resolveCommit(root, `refs/remotes/origin/${name}`);
@@ -42,7 +47,7 @@ function newestOf({ root }: Project, name: string): string | undefined {
   return fetched && tryGit(root, ["merge-base", "--is-ancestor", local, fetched]) !== undefined ? fetched : local;
 }
 
-/** It is kept among the branch's git settings, which go when the branch does. */
+/** Stored in the branch's git config, which git deletes together with the branch. */
 export function recordTrunk({ root }: Project, branch: string, trunk: Trunk): void {
   git(root, ["config", `branch.${branch}.foremanTrunk`, trunk.name]);
 }
@@ -64,4 +69,62 @@ export function toMerge(project: Project): ToMerge | undefined {
   if (!branch || !into) return undefined;
   const remotes = git(project.root, ["remote"]).split("\n").filter(Boolean);
   return { branch, into, remote: remotes.find((name) => name === "origin") ?? remotes[0] ?? null };
+}
+
+/** The order in which `next` without flags would choose features. */
+export function nextOrderOf(workspace: Workspace): Order {
+  const trunk = isBranching(workspace) ? trunkOf(workspace) : undefined;
+  return trunk ? orderFrom(workspace, trunk) : orderOf(workspace);
+}
+
+/** The order on a new branch, whose list is the trunk's with the edits that are not committed here. */
+export function orderFrom({ project, list, claims }: Workspace, trunk: Trunk): Order {
+  const repository = requireRepository(project);
+  const here = currentBranch(repository) ?? "HEAD";
+  const committed = byId(featuresAt(repository, "HEAD", project));
+  const edited = byId(list.features.filter((feature) => !isDeepStrictEqual(feature, committed.get(feature.id))));
+  const onTrunk = featuresAt(repository, trunk.tip, project);
+  const known = byId(onTrunk);
+  const added = list.features.filter(({ id }) => !known.has(id) && !committed.has(id));
+  const onlyOnThisBranch = list.features.filter(({ id }) => here !== trunk.name && !known.has(id) && committed.has(id));
+  const features = [
+    ...onTrunk.map((feature) => edited.get(feature.id) ?? feature),
+    ...added,
+    ...onlyOnThisBranch.map(
+      (feature): Feature => (feature.status === "passing" ? { ...feature, status: "failing" } : feature),
+    ),
+  ];
+  const heldBack = [
+    ...onlyOnThisBranch.map(({ id }) => onBranch(id, here, `is listed on ${here}, and not yet on ${trunk.name}`)),
+    ...blockedOrFailedOnBranch(
+      project,
+      features.filter(({ id }) => !edited.has(id) || branchName(project, id) !== firstRound(here)),
+    ),
+  ];
+  return new Order(features, claims.taken(), awaitingMerge(project, features, trunk.tip), byId(heldBack));
+}
+
+/** A `block` or `fail` that was committed on the feature's branch is unknown to the trunk. */
+function blockedOrFailedOnBranch(project: Project, features: readonly Feature[]): Waiting[] {
+  const owners = new Map(features.filter(isOpen).map(({ id }) => [branchName(project, id), id]));
+  return featureBranches(project).flatMap((branch) => {
+    const id = owners.get(firstRound(branch.name));
+    if (id === undefined || branch.remote) return [];
+    const status = statusOn(project, branch, id);
+    return status === "blocked" || status === "failed"
+      ? onBranch(id, branch.name, `is ${status} on ${branch.name}`)
+      : [];
+  });
+}
+
+export function statusOn(project: Project, { ref }: Branch, id: string): Feature["status"] | undefined {
+  return featuresAt(requireRepository(project), ref, project).find((feature) => feature.id === id)?.status;
+}
+
+function onBranch(id: string, branch: string, detail: string): Waiting {
+  return { id, reason: "on-branch", detail, by: [branch] };
+}
+
+function byId<T extends { id: string }>(items: readonly T[]): Map<string, T> {
+  return new Map(items.map((item) => [item.id, item]));
 }

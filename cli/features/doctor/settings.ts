@@ -1,6 +1,6 @@
 import { readConfig } from "../../project/config";
 import type { FixableFinding, ListState } from "../../project/findings";
-import { settingWarnings } from "../../providers/setting-warnings";
+import { settingWarnings } from "../../providers/agent";
 
 export function checkSettings({ project }: ListState): FixableFinding[] {
   return settingWarnings(project, readConfig(project)).map((message) => ({

@@ -6,7 +6,7 @@ import { type FixableFinding, ifReadable, type ListState, unreadable } from "../
 import { type Project, withProjectLock, worksOutsideGit } from "../../project/project";
 import { adoptNewChecks, detect, newlyFoundChecks } from "../../project/scan/scan";
 import { locateAgent, resolveAgent } from "../../providers/agent";
-import { loginState } from "../../providers/login";
+import { loginState } from "../../providers/ask";
 import { Failure } from "../../system/errors";
 import { readText, writeFile } from "../../system/files";
 import { git, tryGit } from "../../system/git";

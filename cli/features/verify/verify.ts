@@ -10,7 +10,7 @@ import { readList } from "../../tasks/read-list";
 import type { CheckResult } from "../../tasks/receipt";
 import { Receipts } from "../../tasks/receipts";
 import { journalFile } from "../commit/journal-file";
-import { markForReview } from "../mark";
+import { markForReview } from "../move";
 import { openProject } from "../workspace";
 import { runChecks } from "./checks";
 import { type Fault, refuses } from "./fault";

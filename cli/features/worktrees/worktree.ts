@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { lendVenv } from "../../project/environment/venv";
+import { lendVenv } from "../../project/environment";
 import { type Project, projectAt, requireRepository, withProjectLock } from "../../project/project";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";

@@ -1,8 +1,7 @@
 import path from "node:path";
-import { importPaths } from "../../project/environment";
+import { activation, confineUv, importPaths, type Variables, venvFor } from "../../project/environment";
 import { layerVenv } from "../../project/environment/layer";
 import { relocator } from "../../project/environment/trees";
-import { activation, confineUv, type Variables, venvFor } from "../../project/environment/venv";
 import type { Project } from "../../project/project";
 import { isInside } from "../../system/paths";
 import type { Copy } from "../change/copy";

@@ -1,5 +1,5 @@
 import role from "../../../agents/reviewer.md?raw";
-import { roleText } from "../../providers/role";
+import { roleText } from "../../providers/provider";
 import { digest } from "../../system/digest";
 import { maskStrings } from "../../system/secrets";
 import { commandOf } from "../../tasks/feature";

@@ -3,8 +3,7 @@ import path from "node:path";
 import { unlessMissing } from "../../system/errors";
 import { listFolder } from "../../system/files";
 import { shellWord } from "../../system/text";
-import { sitesOf, strayPointers } from "./editable";
-import { type Relocate, realIfThere } from "./trees";
+import { pointersToOtherTrees, type Relocate, realPathIfExists, sitesOf } from "./trees";
 
 /** Sorts first, since other path files import modules from the folders that it names. */
 const BELOW = "0-foreman.pth";
@@ -31,7 +30,7 @@ export function layerVenv(base: string, layer: string, relocate: Relocate): void
 function layerSite(base: string, own: string, relocate: Relocate): void {
   const further = unlessMissing(() => fs.readFileSync(path.join(base, BELOW), "utf8")) ?? "";
   add(path.join(own, BELOW), `${base}\n${further}`);
-  for (const pointer of strayPointers(base, relocate)) {
+  for (const pointer of pointersToOtherTrees(base, relocate)) {
     const file = path.join(own, pointer.name);
     if ("link" in pointer) addLink(file, pointer.link);
     else if (add(file, pointer.text) && file.endsWith(".egg-link")) copyEggInfo(path.join(base, pointer.name), own);
@@ -42,7 +41,7 @@ function layerSite(base: string, own: string, relocate: Relocate): void {
   }
 }
 
-/** An egg link's metadata, which its scripts need, lies beside the code, where git does not carry it along. */
+/** Scripts need an egg link's metadata. It is beside the code and not in git, so a new worktree lacks it. */
 function copyEggInfo(eggLink: string, site: string): void {
   const [source = ""] = fs.readFileSync(eggLink, "utf8").split(/\r?\n/);
   for (const name of listFolder(source).filter((each) => each.endsWith(".egg-info")))
@@ -54,7 +53,7 @@ function layerPrograms(base: string, own: string): void {
   for (const name of listFolder(base).filter((each) => !/^(de)?activate/i.test(each))) {
     const [from, to] = [path.join(base, name), path.join(own, name)];
     if (isThere(to) || !fs.statSync(from, { throwIfNoEntry: false })?.isFile()) continue;
-    if (INTERPRETER.test(name)) addLink(to, realIfThere(from));
+    if (INTERPRETER.test(name)) addLink(to, realPathIfExists(from));
     else add(to, wrapperFor(from), 0o755);
   }
 }

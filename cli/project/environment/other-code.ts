@@ -4,9 +4,8 @@ import path from "node:path";
 import { unlessMissing } from "../../system/errors";
 import { ancestors, findRepository, gitList, type Repository } from "../../system/git";
 import { shellWord } from "../../system/text";
-import { strayPointers } from "./editable";
-import { isLinkedWorktree, isVenv, realIfThere, relocator, upToTop } from "./trees";
-import { findVenv, isInstallable, leadsElsewhere } from "./venv";
+import { findVenv, isInstallable, pointsToOtherTree } from ".";
+import { isLinkedWorktree, isVenv, pointersToOtherTrees, realPathIfExists, relocator, upToTop } from "./trees";
 
 const PRINT_SITES = "import site; print(*site.getsitepackages(), site.getusersitepackages(), sep='\\n')";
 const DEPENDENCY_KINDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
@@ -16,7 +15,7 @@ export interface OtherCode {
   remedy: string;
 }
 
-/** Why a command in this folder would test another tree's code, in the ways that `environmentFor` cannot mend. */
+/** Why a command in this folder would test another tree's code, in the cases that `environmentFor` cannot fix. */
 export function whyOtherCodeLoads(folder: string, command: string): OtherCode | undefined {
   const repository = findRepository(folder);
   if (!repository) return undefined;
@@ -28,7 +27,7 @@ export function whyOtherCodeLoads(folder: string, command: string): OtherCode | 
 function namedVenv(folder: string, command: string, repository: Repository): OtherCode | undefined {
   const venv = [...command.matchAll(/(?:["']([^"']+)|([^\s"'=;&|(]+))\/bin\//g)]
     .map(([, quoted, bare = ""]) => path.resolve(folder, quoted ?? bare))
-    .find((each) => isVenv(each) && leadsElsewhere(each, repository));
+    .find((each) => isVenv(each) && pointsToOtherTree(each, repository));
   if (!venv) return undefined;
   return {
     reason: `it names ${venv}, whose editable install is another working tree's code`,
@@ -39,7 +38,7 @@ function namedVenv(folder: string, command: string, repository: Repository): Oth
 function installOutsideVenv(folder: string, repository: Repository): OtherCode | undefined {
   if (!isInstallable(folder) || findVenv(folder, repository)) return undefined;
   const { stdout } = spawnSync("python3", ["-c", PRINT_SITES], { cwd: folder, encoding: "utf8", timeout: 10_000 });
-  const site = stdout?.split("\n").find((each) => each && strayPointers(each, relocator(repository)).length > 0);
+  const site = stdout?.split("\n").find((each) => each && pointersToOtherTrees(each, relocator(repository)).length > 0);
   if (!site) return undefined;
   return {
     reason: `the editable install in ${site} is another working tree's code`,
@@ -64,7 +63,7 @@ function workspaceLink(folder: string, repository: Repository): OtherCode | unde
       if (!modules || !relocate(path.join(modules, name))) continue;
       const unlink = fs.lstatSync(modules).isSymbolicLink() ? `Remove the link ${shellWord(modules)}. ` : "";
       return {
-        reason: `${name} resolves to ${realIfThere(path.join(modules, name))}, which is another working tree's code`,
+        reason: `${name} resolves to ${realPathIfExists(path.join(modules, name))}, which is another working tree's code`,
         remedy: `${unlink}Install this worktree's own packages (\`ai/init.sh bootstrap\` may).`,
       };
     }

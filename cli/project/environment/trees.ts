@@ -1,19 +1,22 @@
 import fs from "node:fs";
 import path from "node:path";
+import { unlessMissing } from "../../system/errors";
+import { listFolder } from "../../system/files";
 import { ancestors, findRepository, type Repository } from "../../system/git";
 import { isInside } from "../../system/paths";
 
 /** Gives the path to use in place of one that leads to another tree's code, and `undefined` for any other. */
 export type Relocate = (file: string) => string | undefined;
 
-/** Leads from the code in any working tree of a repository to the same place under `top`. */
+/** Maps a source path in any working tree of a repository to the same path under `top`. */
 export function relocator(repository: Repository, top = repository.top): Relocate {
-  const commonDir = realIfThere(repository.commonDir);
+  const commonDir = realPathIfExists(repository.commonDir);
   return (file) => {
     if (!path.isAbsolute(file)) return undefined;
-    const real = realIfThere(file);
+    const real = realPathIfExists(file);
     const owner = unlessUnreadable(() => findRepository(real));
-    if (!owner || realIfThere(owner.commonDir) !== commonDir || owner.top === realIfThere(top)) return undefined;
+    if (!owner || realPathIfExists(owner.commonDir) !== commonDir || owner.top === realPathIfExists(top))
+      return undefined;
     const isInstalled = ancestors(real).some(
       (folder) => isInside(folder, owner.top) && (path.basename(folder) === "node_modules" || isVenv(folder)),
     );
@@ -34,15 +37,44 @@ export function isVenv(folder: string): boolean {
   return fs.existsSync(path.join(folder, "pyvenv.cfg")) && fs.existsSync(path.join(folder, "bin"));
 }
 
-export function realIfThere(file: string): string {
+export function realPathIfExists(file: string): string {
   return unlessUnreadable(() => fs.realpathSync(file)) ?? file;
 }
 
-/** What only looks like a path may be too long for one, or lead where we may not read. */
+/** Text that only looks like a path may be too long, or name a place that we may not read. */
 function unlessUnreadable<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {
     return undefined;
   }
+}
+
+/** Path files, egg links, and the import hooks that setuptools, hatch and pdm put beside them. */
+const POINTER = /\.(pth|egg-link)$|^_.*\.py$/;
+/** A path as a line of its own, absolute or leading out of site-packages, or an absolute one as a Python string. */
+const PATH_IN_TEXT = /^(?:\.\.)?\/[^\r\n]*|(?<=')\/[^'\r\n]*(?=')|(?<=")\/[^"\r\n]*(?=")/gm;
+
+/** A file of an editable install (`pip install -e`), with the content or link that points to the right tree. */
+export type Pointer = { name: string; text: string } | { name: string; link: string };
+
+/** The files in a site-packages folder that point to the code of another working tree. */
+export function pointersToOtherTrees(site: string, relocate: Relocate): Pointer[] {
+  const entries = unlessMissing(() => fs.readdirSync(site, { withFileTypes: true })) ?? [];
+  return entries.flatMap((entry): Pointer | [] => {
+    const { name } = entry;
+    const file = path.join(site, name);
+    const link = entry.isSymbolicLink() && relocate(file);
+    if (link) return { name, link };
+    if (!entry.isFile() || !POINTER.test(name)) return [];
+    const before = fs.readFileSync(file, "utf8");
+    const text = before.replace(PATH_IN_TEXT, (found) => relocate(path.resolve(site, found)) ?? found);
+    return text === before ? [] : { name, text };
+  });
+}
+
+export function sitesOf(venv: string): string[] {
+  return listFolder(path.join(venv, "lib"))
+    .map((version) => path.join(venv, "lib", version, "site-packages"))
+    .filter((site) => fs.existsSync(site));
 }

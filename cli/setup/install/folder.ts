@@ -10,7 +10,7 @@ const MANIFEST = ".foreman-files";
 /** Contents by relative path, with forward slashes. */
 export type Files = Map<string, { bytes: Buffer; mode: number }>;
 
-export type Change = "installed" | "updated" | "removed" | "unchanged";
+export type InstallOutcome = "installed" | "updated" | "removed" | "unchanged";
 
 /** Makes `folder` hold `files`. `create` is a host's own way of filling a folder that does not exist yet. */
 export async function putFolder(
@@ -18,7 +18,7 @@ export async function putFolder(
   files: Files,
   force: boolean,
   create: () => Promise<void> | void = () => writeFolder(folder, files),
-): Promise<Change> {
+): Promise<InstallOutcome> {
   const ours = ourFiles(folder);
   if (ours) return update(folder, files, ours);
   const foreign = isForeign(folder);
@@ -39,7 +39,7 @@ export async function putFolder(
 }
 
 /** Removes what was installed. Files that the user added stay. */
-export function removeFolder(folder: string, force: boolean): Change {
+export function removeFolder(folder: string, force: boolean): InstallOutcome {
   const ours = ourFiles(folder);
   if (ours) removeFiles(folder, [...ours, MANIFEST]);
   else if (!isForeign(folder)) return "unchanged";
@@ -65,7 +65,7 @@ export function filesIn(folder: string, prefix = ""): string[] {
     });
 }
 
-function update(folder: string, files: Files, ours: string[]): Change {
+function update(folder: string, files: Files, ours: string[]): InstallOutcome {
   const holds = (name: string, bytes: Buffer): boolean =>
     unlessMissing(() => fs.readFileSync(path.join(folder, name)))?.equals(bytes) ?? false;
   const dropped = ours.filter((name) => !files.has(name));

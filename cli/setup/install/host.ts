@@ -5,7 +5,7 @@ import { findProgram } from "../../system/environment";
 import { Failure } from "../../system/errors";
 import { runJob } from "../../system/process";
 import { lastLines, shellWord } from "../../system/text";
-import type { Change, Files } from "./folder";
+import type { Files, InstallOutcome } from "./folder";
 import type { Part } from "./source";
 
 export interface Host {
@@ -17,8 +17,8 @@ export interface Host {
   instructions?: string;
   /** What the user types in the host to begin. */
   prompt: string;
-  install: (session: Session, files: Files, force: boolean) => Promise<Change>;
-  uninstall: (session: Session, force: boolean) => Promise<Change> | Change;
+  install: (session: Session, files: Files, force: boolean) => Promise<InstallOutcome>;
+  uninstall: (session: Session, force: boolean) => Promise<InstallOutcome> | InstallOutcome;
 }
 
 export interface Program {
@@ -44,9 +44,9 @@ export async function runHost(session: Session, { name, npmPackage }: Program, .
   }
   const line = [name, ...args].map(shellWord).join(" ");
   session.progress(line);
-  // Away from the project, whose own settings for the host have no say in a user-wide install.
+  // Run outside the project, so that its settings for the host do not affect an install for the user.
   const job = await runJob({ command: [program, ...args], cwd: os.homedir(), timeoutSeconds: 300 });
   if (job.exitCode === 0) return job.stdout;
   const cause = job.ended === "timeout" ? "no answer in 5 minutes" : lastLines(job.output, 6) || `exit ${job.exitCode}`;
-  throw new Failure("unavailable", `\`${line}\` failed: ${cause}`, `Mend what ${name} reports, then try again.`);
+  throw new Failure("unavailable", `\`${line}\` failed: ${cause}`, `Fix what ${name} reports, then try again.`);
 }

@@ -63,13 +63,13 @@ function skillHost({ root, installer, ...host }: SkillHost): Host {
     takes: "skill",
     folder,
     install: (session, files, force) =>
-      putFolder(folder(), files, force, installer && (() => handOver(session, installer, files, folder()))),
+      putFolder(folder(), files, force, installer && (() => installThroughHost(session, installer, files, folder()))),
     uninstall: (_, force) => removeFolder(folder(), force),
   };
 }
 
 /** Gives the host a clean copy, since hosts copy all that is in the folder they are given. */
-function handOver(
+function installThroughHost(
   session: Session,
   installer: Program & { flags: string[] },
   files: Files,

@@ -1,11 +1,10 @@
 import path from "node:path";
 import body from "../../../ai-template/agents-block.md?raw";
 import type { Session } from "../../project/session";
-import { withBlock, withoutBlock } from "./block";
-import type { Change } from "./folder";
+import type { InstallOutcome } from "./folder";
 import type { Host } from "./host";
 import { requireHost } from "./hosts";
-import { planEdit } from "./instructions";
+import { planEdit, withBlock, withoutBlock } from "./instructions";
 import { readSource } from "./source";
 
 export interface InstallOptions {
@@ -18,7 +17,7 @@ export interface Installation {
   title: string;
   prompt: string;
   folder: string;
-  files: Change;
+  files: InstallOutcome;
   /** Absent for a host that needs no block. Its `file` is `null` outside a project. */
   instructions?: { name: string; file: string | null; changed: boolean };
   changed: boolean;
@@ -29,7 +28,7 @@ export function install(
   name: string,
   { force = false, from }: InstallOptions,
 ): Promise<Installation> {
-  return carryOut(
+  return applyToHost(
     session,
     name,
     async (host) => host.install(session, await readSource(session, host.takes, from), force),
@@ -38,7 +37,7 @@ export function install(
 }
 
 export function uninstall(session: Session, name: string, { force = false }: InstallOptions): Promise<Installation> {
-  return carryOut(
+  return applyToHost(
     session,
     name,
     (host) => host.uninstall(session, force),
@@ -46,10 +45,10 @@ export function uninstall(session: Session, name: string, { force = false }: Ins
   );
 }
 
-async function carryOut(
+async function applyToHost(
   session: Session,
   name: string,
-  act: (host: Host) => Promise<Change> | Change,
+  act: (host: Host) => Promise<InstallOutcome> | InstallOutcome,
   edit: (text: string | undefined, file: string) => string | undefined,
 ): Promise<Installation> {
   const host = requireHost(name);

@@ -1,17 +1,20 @@
-import type { Tier } from "../../project/tiers";
+import type { Project } from "../../project/project";
+import { TIERS, type Tier } from "../../project/tiers";
+import { Failure } from "../../system/errors";
+import { oneLine, shellWord } from "../../system/text";
+import { Claims, describeHolder } from "../../tasks/claims";
 import { weakCriteria } from "../../tasks/criteria";
-import { commandOf, type Feature, withTier } from "../../tasks/feature";
-import type { NewFeature } from "../../tasks/format";
+import { commandOf, type Feature, isFinished, requireFeature, tierOf, withTier } from "../../tasks/feature";
+import type { Editor, NewFeature } from "../../tasks/format";
 import { graphProblems } from "../../tasks/graph";
 import type { Proposed } from "./proposal";
-import { inherit, rewired } from "./split";
 
-export interface Setting {
+export interface DraftContext {
   existing: readonly Feature[];
   usualTier: Tier;
   /** The feature that the proposed ones replace. */
   split?: Feature;
-  /** Whether an id that is already in the list is passed over. Otherwise it is a fault. */
+  /** Skips an id that is already in the list. Otherwise that is an error. */
   skipKnown?: boolean;
   fields?: Partial<Pick<NewFeature, "origin" | "status">>;
 }
@@ -22,23 +25,25 @@ export interface Draft {
   /** Proposed, but already there. */
   kept: string[];
   faults: string[];
-  flaws: string[];
+  warnings: string[];
 }
 
-export function draft(proposed: readonly Proposed[], setting: Setting): Draft {
-  const { existing, split, skipKnown } = setting;
+export function draft(proposed: readonly Proposed[], context: DraftContext): Draft {
+  const { existing, split, skipKnown } = context;
   const known = new Set(existing.map(({ id }) => id));
   const kept = proposed.map(({ id }) => id).filter((id) => known.has(id));
   const last = Math.floor(existing.reduce((most, { priority }) => Math.max(most, priority), 9));
   const fresh = proposed
     .filter(({ id }) => !known.has(id))
-    .map((each, at) => ({ ...toFeature(each, split?.priority ?? last + at + 1), ...setting.fields }));
-  const { added, faults, flaws } = split
-    ? inherit(fresh, split, setting.usualTier)
-    : { added: fresh, faults: [], flaws: [] };
+    .map((each, at) => ({ ...toFeature(each, split?.priority ?? last + at + 1), ...context.fields }));
+  const { added, faults, warnings } = split
+    ? inherit(fresh, split, context.usualTier)
+    : { added: fresh, faults: [], warnings: [] };
 
   const ids = added.map(({ id }) => id);
-  const others = existing.map((each) => (split ? { ...each, dependsOn: rewired(each, split.id, ids) } : each));
+  const others = existing.map((each) =>
+    split ? { ...each, dependsOn: withPartsForWhole(each, split.id, ids) } : each,
+  );
   // What was wrong with the list before is not the plan's fault.
   const problems = graphProblems([...added, ...others]).filter((problem) => problem.ids.some((id) => ids.includes(id)));
   return {
@@ -49,7 +54,7 @@ export function draft(proposed: readonly Proposed[], setting: Setting): Draft {
       ...faults,
       ...problems.map(({ message }) => message),
     ],
-    flaws: [...flaws, ...added.flatMap((feature) => flawsOf(feature).map((why) => `${feature.id}: ${why}`))],
+    warnings: [...warnings, ...added.flatMap((feature) => warningsOf(feature).map((why) => `${feature.id}: ${why}`))],
   };
 }
 
@@ -70,7 +75,74 @@ function toFeature(
   };
 }
 
-function flawsOf(feature: Feature): string[] {
-  const isUnread = feature.tags.includes("tier:light") && !feature.acceptance.some(commandOf);
-  return [...weakCriteria(feature), ...(isUnread ? ["it is light, so unreviewed, yet no criterion is a command"] : [])];
+function warningsOf(feature: Feature): string[] {
+  const isUnchecked = feature.tags.includes("tier:light") && !feature.acceptance.some(commandOf);
+  return [
+    ...weakCriteria(feature),
+    ...(isUnchecked ? ["it is light, so unreviewed, yet no criterion is a command"] : []),
+  ];
+}
+
+export function requireSplittable(project: Project, features: readonly Feature[], id: string): Feature {
+  const feature = requireFeature(features, id);
+  if (isFinished(feature)) {
+    const remedy = `To work on it again: foreman reopen ${shellWord(id)}`;
+    throw new Failure("refused", `${id} is ${feature.status}, so there is nothing to split.`, remedy);
+  }
+  const claim = new Claims(project, undefined).all().find((each) => each.feature === id);
+  if (!claim) return feature;
+  throw new Failure("refused", `${id} is held by ${describeHolder(claim)}.`, "Have its holder run `foreman release`.");
+}
+
+/** The parts inherit the criteria, tier and dependencies of the split feature, so a split cannot weaken them. */
+export function inherit(
+  parts: readonly NewFeature[],
+  whole: Feature,
+  usualTier: Tier,
+): { added: NewFeature[]; faults: string[]; warnings: string[] } {
+  const last = parts.findLast(({ id }) => !parts.some(({ dependsOn }) => dependsOn.includes(id)));
+  const held = new Set(parts.flatMap(({ acceptance }) => acceptance.map(oneLine)));
+  const lost = whole.acceptance.filter((text) => !held.has(oneLine(text)));
+  const isWorthKeeping = (text: string): boolean => weakCriteria({ description: "", acceptance: [text] }).length === 0;
+  const carried = lost.filter(isWorthKeeping);
+  const floor = tierOf(whole, usualTier);
+
+  const added = parts.map((part): NewFeature => {
+    const tier = tierOf(part, floor);
+    const { testRequirements, e2eTags } = whole;
+    return {
+      ...part,
+      ...(part === last && { testRequirements, e2eTags, acceptance: [...part.acceptance, ...carried] }),
+      status: whole.status === "blocked" ? "blocked" : "failing",
+      dependsOn: [...new Set([...whole.dependsOn, ...part.dependsOn])],
+      tags: TIERS.indexOf(tier) > TIERS.indexOf(floor) ? withTier(whole.tags, tier) : whole.tags,
+      notes: whole.notes,
+      origin: "replan",
+      supersedes: [whole.id],
+    };
+  });
+  const dependOnWhole = parts.filter(({ dependsOn }) => dependsOn.includes(whole.id));
+  return {
+    added,
+    faults: [
+      ...(parts.length < 2 ? ["a split needs at least two new features"] : []),
+      ...dependOnWhole.map(({ id }) => `${id}: it depends on ${whole.id}, which it replaces`),
+    ],
+    warnings: carried.map(
+      (text) => `no part has the criterion "${oneLine(text)}" word for word, so ${last?.id} gets it`,
+    ),
+  };
+}
+
+export function withPartsForWhole({ dependsOn }: Feature, whole: string, parts: readonly string[]): string[] {
+  return dependsOn.includes(whole) ? [...new Set(dependsOn.flatMap((id) => (id === whole ? parts : id)))] : dependsOn;
+}
+
+/** The split feature stays in the list, deprecated, with its notes and criteria. */
+export function deprecateWhole(editor: Editor, whole: string, parts: readonly string[]): void {
+  for (const feature of editor.features.filter(({ dependsOn }) => dependsOn.includes(whole))) {
+    editor.set(feature.id, { dependsOn: withPartsForWhole(feature, whole, parts) });
+  }
+  editor.set(whole, { status: "deprecated" });
+  editor.note(whole, `Split into ${parts.join(", ")}`);
 }

@@ -9,12 +9,11 @@ import type { Feature } from "../../tasks/feature";
 import { record } from "../../tasks/log";
 import { readList } from "../../tasks/read-list";
 import { init } from "../init";
-import { type Draft, draft, type Setting } from "./draft";
+import { type Draft, type DraftContext, deprecateWhole, draft, requireSplittable } from "./draft";
 import { bullets } from "./planner";
 import type { Proposed } from "./proposal";
-import { requireSplittable, retire } from "./split";
 
-export interface MergeOptions extends Pick<Setting, "skipKnown" | "fields"> {
+export interface MergeOptions extends Pick<DraftContext, "skipKnown" | "fields"> {
   split?: string;
   dryRun?: boolean;
   /** For a project that has yet to be set up. */
@@ -30,25 +29,25 @@ export interface Merged {
 }
 
 /** The project as it stands, found without writing anything. It need not have been set up. */
-export function lookAround(
+export function readTarget(
   session: Session,
   options: MergeOptions,
-): { project: Project; setting: Setting; goal: string } {
+): { project: Project; context: DraftContext; goal: string } {
   const found = findListProject(session.cwd);
   const project = found ?? listProjectAt(session.cwd);
   const list = found && readList(found);
   return {
     project,
-    setting: settingOf(project, list?.features ?? [], options),
+    context: draftContext(project, list?.features ?? [], options),
     goal: list?.metadata.projectGoal ?? "",
   };
 }
 
-/** Adds all of a proposal or none. It is judged again under the lock, since the list may have changed meanwhile. */
+/** Adds all of a proposal or none. It is validated again under the lock, since the list may have changed meanwhile. */
 export async function merge(session: Session, proposed: readonly Proposed[], options: MergeOptions): Promise<Merged> {
   const { split = null, dryRun = false } = options;
-  const outcome = ({ added, kept, flaws }: Draft): Merged => ({ added, kept, split, dryRun, warnings: flaws });
-  const preview = sound(draft(proposed, lookAround(session, options).setting));
+  const outcome = ({ added, kept, warnings }: Draft): Merged => ({ added, kept, split, dryRun, warnings: warnings });
+  const preview = requireValid(draft(proposed, readTarget(session, options).context));
   if (dryRun || preview.added.length === 0) return outcome(preview);
 
   if (!findListProject(session.cwd)) {
@@ -60,9 +59,9 @@ export async function merge(session: Session, proposed: readonly Proposed[], opt
     const final = changeList(
       project,
       (editor) => {
-        const made = sound(draft(proposed, settingOf(project, editor.features, options)));
+        const made = requireValid(draft(proposed, draftContext(project, editor.features, options)));
         editor.addAll(made.added);
-        if (split !== null) retire(editor, split, idsOf(made));
+        if (split !== null) deprecateWhole(editor, split, idsOf(made));
         return made;
       },
       { isImplementer: session.isImplementer },
@@ -80,16 +79,16 @@ export function unusable(faults: readonly string[]): Failure {
   return new Failure("invalid", `Nothing was added.\n${bullets(faults)}`, "Correct those, and try again.");
 }
 
-function settingOf(
+function draftContext(
   project: Project,
   existing: readonly Feature[],
   { split, skipKnown, fields }: MergeOptions,
-): Setting {
+): DraftContext {
   const whole = split === undefined ? undefined : requireSplittable(project, existing, split);
   return { existing, usualTier: readConfig(project).tier, split: whole, skipKnown, fields };
 }
 
-function sound(made: Draft): Draft {
+function requireValid(made: Draft): Draft {
   if (made.faults.length > 0) throw unusable(made.faults);
   return made;
 }

@@ -1,14 +1,14 @@
 import role from "../../../agents/planner.md?raw";
 import type { Session } from "../../project/session";
-import { roleText } from "../../providers/role";
+import { roleText } from "../../providers/provider";
 import { Failure } from "../../system/errors";
 import type { Feature } from "../../tasks/feature";
 import { draft } from "./draft";
-import { lookAround, type Merged, merge } from "./merge";
-import { consult } from "./planner";
-import { describeExisting, FEATURES_FORMAT, FEATURES_SCHEMA, type Proposed, readProposal } from "./proposal";
-import { holdsNoCode, withScaffold } from "./scaffold";
-import { readSource } from "./source";
+import { readSource } from "./from-file";
+import { type Merged, merge, readTarget } from "./merge";
+import { askPlanner } from "./planner";
+import type { Proposed } from "./proposal";
+import { describeExisting, FEATURES_FORMAT, FEATURES_SCHEMA, readProposal } from "./proposal";
 
 const MAX_SPECIFICATION = 400_000;
 const EMPTY = "The project is empty, so the first feature is the scaffold. Give it the id project.scaffold.";
@@ -29,10 +29,10 @@ export interface Planned extends Merged {
 export async function plan(session: Session, options: PlanOptions): Promise<Planned> {
   const { from, split, dryRun } = options;
   const merging = { split, dryRun, skipKnown: split === undefined, fields: { origin: "replan" } } as const;
-  const { project, setting, goal: standing } = lookAround(session, merging);
+  const { project, context, goal: projectGoal } = readTarget(session, merging);
   const specification = from === undefined ? "" : await readSpecification(session, from);
   const goal = options.goal.trim();
-  if (!goal && !specification && !standing && !setting.split) {
+  if (!goal && !specification && !projectGoal && !context.split) {
     throw new Failure(
       "invalid",
       "There is no goal to plan from.",
@@ -41,33 +41,33 @@ export async function plan(session: Session, options: PlanOptions): Promise<Plan
   }
 
   let needsScaffold = false;
-  const { agent, value } = await consult<Proposed[]>(session, project, {
+  const { agent, value } = await askPlanner<Proposed[]>(session, project, {
     agent: options.agent,
     fields: { features: FEATURES_SCHEMA },
     byHand: "Or write the plan yourself: foreman playbook plan",
     prompt(files: readonly string[]): string {
-      needsScaffold = setting.existing.length === 0 && holdsNoCode(files);
+      needsScaffold = context.existing.length === 0 && holdsNoCode(files);
       return [
         roleText(role),
-        standing && `## The project's goal\n\n${standing}`,
+        projectGoal && `## The project's goal\n\n${projectGoal}`,
         goal && `## What to plan now\n\n${goal}`,
         specification && `## The specification to plan\n\n${specification}`,
-        describeExisting(setting.existing),
-        setting.split && describeSplit(setting.split),
+        describeExisting(context.existing),
+        context.split && describeSplit(context.split),
         needsScaffold && EMPTY,
         `## Your answer\n\nOne JSON object with the key "features". ${FEATURES_FORMAT}`,
       ]
         .filter(Boolean)
         .join("\n\n");
     },
-    judge({ features }) {
+    validate({ features }) {
       const { proposed, faults } = readProposal(features);
-      if (faults.length === 0 && proposed.length + setting.existing.length === 0) faults.push("the plan is empty");
-      // To a planner "standard" means nothing special, which must not undercut a stricter project.
+      if (faults.length === 0 && proposed.length + context.existing.length === 0) faults.push("the plan is empty");
+      // A planner writes "standard" to mean the default. That must not lower a project's stricter default tier.
       const usual = proposed.map((each) => (each.tier === "standard" ? { ...each, tier: null } : each));
       const value = needsScaffold ? withScaffold(usual) : usual;
-      const made = draft(value, setting);
-      return { value, faults: [...faults, ...made.faults], flaws: made.flaws };
+      const made = draft(value, context);
+      return { value, faults: [...faults, ...made.faults], warnings: made.warnings };
     },
   });
   return { agent, ...(await merge(session, value, { ...merging, goal })) };
@@ -85,4 +85,33 @@ function describeSplit({ id, description, acceptance, notes }: Feature): string 
     `Plan only this: two or more smaller features, with new ids, that replace ${id}. Copy each of its criteria word for word into the part that it belongs to, and add more as needed. No part may depend on ${id}.`,
     JSON.stringify({ id, description, acceptance, notes }, null, 2),
   ].join("\n\n");
+}
+
+const NOT_CODE = /(^|\/)\.|^ai\/|^(licen[cs]e|copying|readme)[^/]*$|\.(md|markdown|txt|rst|pdf)$/i;
+const HOW = "generate it in a temporary folder and copy it in, since scaffolders empty their target";
+
+const SCAFFOLD: Proposed = {
+  id: "project.scaffold",
+  description: "Scaffold the project",
+  acceptance: [
+    "An ignore file covers installed packages, build output and local secrets",
+    "The project's test command runs one real test, which calls the project's own code",
+  ],
+  dependsOn: [],
+};
+
+export function holdsNoCode(files: readonly string[]): boolean {
+  return files.every((file) => NOT_CODE.test(file));
+}
+
+/** Puts the planner's scaffold first, or ours if it planned none, and has every other feature wait for it. */
+export function withScaffold(proposed: readonly Proposed[]): Proposed[] {
+  const own = proposed.find(({ id, description }, at) => /scaffold/i.test(at === 0 ? `${id} ${description}` : id));
+  const first = own ?? SCAFFOLD;
+  const description = /\btemp(orary)?\b/i.test(first.description) ? first.description : `${first.description} (${HOW})`;
+  const rest = proposed.filter((each) => each !== own);
+  return [
+    { ...first, description },
+    ...rest.map((each) => (each.dependsOn.length > 0 ? each : { ...each, dependsOn: [first.id] })),
+  ];
 }

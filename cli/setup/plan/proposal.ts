@@ -3,7 +3,7 @@ import { TIERS } from "../../project/tiers";
 import { faultsIn } from "../../system/json";
 import { brief, clip, oneLine, plain } from "../../system/text";
 import { commandOf, type Feature, idFault } from "../../tasks/feature";
-import { bullets, closed } from "./planner";
+import { bullets, closedObject } from "./planner";
 
 const words = z.string().check(z.trim(), z.minLength(1));
 const line = z.string().check(z.overwrite(oneLine), z.trim(), z.minLength(1));
@@ -30,7 +30,7 @@ export type Proposed = z.infer<typeof proposedSchema>;
 const strings = { type: "array", items: { type: "string" } };
 export const FEATURES_SCHEMA = {
   type: "array",
-  items: closed({
+  items: closedObject({
     id: { type: "string" },
     description: { type: "string" },
     module: { type: ["string", "null"] },

@@ -4,7 +4,7 @@ import type { Session } from "../../project/session";
 import { plain } from "../../system/text";
 import { weakCriteria } from "../../tasks/criteria";
 import { runCriterion } from "../../tasks/feature";
-import { closed, consult } from "./planner";
+import { askPlanner, closedObject } from "./planner";
 
 const TASK = `Find how the project in this folder is checked, from its build files, its CI and its docs. You change no file and run nothing.
 
@@ -17,12 +17,12 @@ export async function proposeChecks(
   wanted: readonly CheckName[],
   agent: string | undefined,
 ): Promise<CheckCommands> {
-  const { value } = await consult<CheckCommands>(session, project, {
+  const { value } = await askPlanner<CheckCommands>(session, project, {
     agent,
-    fields: { checks: closed(Object.fromEntries(wanted.map((check) => [check, { type: ["string", "null"] }]))) },
+    fields: { checks: closedObject(Object.fromEntries(wanted.map((check) => [check, { type: ["string", "null"] }]))) },
     byHand: `Or write the commands in ${project.capabilities.name}.`,
     prompt: () => `${TASK}\n\nKeys: ${wanted.join(", ")}`,
-    judge({ checks }) {
+    validate({ checks }) {
       if (!checks || typeof checks !== "object" || Array.isArray(checks)) return { faults: ['"checks" is no object'] };
       const given = (check: CheckName): unknown => (wanted.includes(check) ? Reflect.get(checks, check) : null) ?? "";
       return {

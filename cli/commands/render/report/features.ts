@@ -1,7 +1,6 @@
 import { brief } from "../../../system/text";
 import { type Item, type Report, type Screenshots, STATES } from "../../../tasks/report-model";
-import { Html, html, type Part } from "./html";
-import { badge, facts, link, MARKS, type Places, titled } from "./parts";
+import { badge, facts, Html, html, link, MARKS, type Part, type Places, titled } from "./html";
 import { receiptFacts, receiptParts } from "./receipt";
 
 const LATEST_NOTES = 20;
@@ -47,7 +46,7 @@ function row(item: Item, at: number, places: Places, screenshots: Screenshots): 
   </details>`;
 }
 
-/** Each is on the page once, however many receipts name it, which keeps the cap true. */
+/** Each picture is embedded once, even if several receipts name it, so the page stays within its size limit. */
 function pictures(screenshots: Screenshots): Part {
   return [...screenshots].map(
     ([sha256, shot]) => "url" in shot && html`<data id="picture-${sha256}" value="${new Html(shot.url)}"></data>`,

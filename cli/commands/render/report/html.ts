@@ -1,4 +1,5 @@
 import { clip, plain } from "../../../system/text";
+import type { Item, Need } from "../../../tasks/report-model";
 
 const MAX_TEXT = 4000;
 
@@ -20,4 +21,64 @@ function markupOf(part: Part): string {
   if (typeof part === "number") return String(part);
   if (typeof part !== "string") return part ? part.map(markupOf).join("") : "";
   return clip(plain(part), MAX_TEXT).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** Each state has a sign and a label, for readers who cannot tell the colours apart. */
+export const MARKS: Record<Need["kind"], { sign: string; label: string }> = {
+  error: { sign: "!", label: "Error" },
+  failed: { sign: "✕", label: "Failed" },
+  blocked: { sign: "■", label: "Blocked" },
+  approval: { sign: "◆", label: "Awaiting approval" },
+  review: { sign: "▲", label: "Needs review" },
+  merge: { sign: "→", label: "Awaiting merge" },
+  claimed: { sign: "?", label: "Unverified" },
+  working: { sign: "◐", label: "In progress" },
+  open: { sign: "○", label: "To do" },
+  verified: { sign: "✓", label: "Verified" },
+  dropped: { sign: "–", label: "Dropped" },
+};
+
+/** Each id's place in the list. Anchors are made of these, so that no user's text is in a URL. */
+export type Places = ReadonlyMap<string, number>;
+
+export function placesOf(items: readonly Item[]): Places {
+  return new Map(items.map(({ id }, at) => [id, at]));
+}
+
+export function link(id: string, places: Places): Html {
+  const at = places.get(id);
+  return at === undefined ? html`<span class="id">${id}</span>` : html`<a class="id" href="#f${at}">${id}</a>`;
+}
+
+export function badge(kind: Need["kind"]): Html {
+  const { sign, label } = MARKS[kind];
+  return html`<span class="badge ${kind}"><i aria-hidden="true">${sign}</i> ${label}</span>`;
+}
+
+/** In UTC, until the page's script puts it in the reader's zone. */
+export function time(when: string | number): Part {
+  const date = new Date(when);
+  if (Number.isNaN(+date)) return when;
+  const iso = date.toISOString();
+  return html`<time datetime="${iso}">${iso.slice(0, 16).replace("T", " ")} UTC</time>`;
+}
+
+export function amount(number: number): string {
+  return number.toLocaleString("en-US");
+}
+
+/** Shows at most `limit` entries. */
+export function list(entries: readonly Part[], limit = 50): Html {
+  const more = entries.length > limit && html`<li class="soft">… and ${amount(entries.length - limit)} more</li>`;
+  return html`<ul>${entries.slice(0, limit).map((entry) => html`<li>${entry}</li>`)}${more}</ul>`;
+}
+
+export function titled(title: string, entries: readonly Part[]): Part {
+  return entries.length > 0 && html`<h3>${title}</h3>${list(entries)}`;
+}
+
+/** Those with no value are left out. */
+export function facts(values: Record<string, Part>): Html {
+  const shown = Object.entries(values).filter(([, value]) => value);
+  return html`<dl>${shown.map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;
 }

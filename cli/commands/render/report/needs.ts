@@ -1,6 +1,5 @@
 import type { Need, Report } from "../../../tasks/report-model";
-import { type Html, html, type Part } from "./html";
-import { amount, badge, link, list, MARKS, type Places } from "./parts";
+import { amount, badge, type Html, html, link, list, MARKS, type Part, type Places } from "./html";
 
 const SHOWN_OF_A_KIND = 3;
 const FOLDED_OF_A_KIND = 100;
@@ -19,7 +18,7 @@ export function needsSection({ needs, warnings, folder }: Report, places: Places
     ${needs.length > 0 && html`<p class="soft small">Run these in the folder <code>${folder}</code>.</p>`}`;
 }
 
-/** The first few of each kind are in view, so that a hundred of one hide none of another. */
+/** Shows the first few of each kind and folds the rest, so that one kind cannot push the others off the screen. */
 function group(needs: readonly Need[], places: Places): Part {
   const [shown, rest] = [needs.slice(0, SHOWN_OF_A_KIND), needs.slice(SHOWN_OF_A_KIND)];
   const beyond = rest.length - FOLDED_OF_A_KIND;

@@ -4,12 +4,10 @@ import { brief, count } from "../../../system/text";
 import type { Report } from "../../../tasks/report-model";
 import { featuresSection, graphSection } from "./features";
 import graphScript from "./graph.browser.js?raw";
-import { Html, html } from "./html";
+import { badge, facts, Html, html, placesOf, time } from "./html";
 import { needsSection } from "./needs";
-import { streamsSection, teamSection } from "./others";
 import pageScript from "./page.browser.js?raw";
 import pageStyle from "./page.css?raw";
-import { placesOf, time } from "./parts";
 import { progressSection, tally } from "./progress";
 
 export function headline({ needs }: Pick<Report, "needs">): string {
@@ -48,8 +46,43 @@ export function renderPage(report: Report): string {
   return `${OPENING}${page.markup}\n`;
 }
 
-/** The policy lets in this very text and no other. A browser hashes it with its line endings made plain. */
+/** An inline script or style, with its hash for the Content-Security-Policy. Browsers hash it with LF line endings. */
 function inline(text: string): { source: Html; hash: string } {
   const source = text.replaceAll("\r\n", "\n");
   return { source: new Html(source), hash: `'sha256-${createHash("sha256").update(source).digest("base64")}'` };
+}
+
+/** A thread's id is left out, since the page may be passed on. */
+export function streamsSection({ streams }: Report): Html {
+  const cards = streams.map(
+    ({ id, objective, phase, next, owner, updated, blockers, faults }) => html`<article class="card">
+      <p><span class="id">${id}</span> ${blockers.length > 0 && badge("blocked")} ${faults.length > 0 && badge("error")}</p>
+      <p>${objective}</p>
+      ${facts({ Phase: phase, Next: next, Owner: owner, Updated: updated ?? "unknown", Blockers: blockers.join("; ") })}
+    </article>`,
+  );
+  return html`<div class="cards">${cards}</div>`;
+}
+
+export function teamSection({ members, needs }: Report): Html {
+  // The heartbeat's findings start with the member's name.
+  const troubles = (name: string): Html[] =>
+    needs
+      .filter(
+        ({ kind, detail }) => kind === "error" && [`${name} `, `${name}'s `].some((start) => detail.startsWith(start)),
+      )
+      .map(({ detail }) => html`<p>${badge("error")} ${detail}</p>`);
+  const cards = members.map(
+    ({ name, role, schedule, writes, lastOutput }) => html`<article class="card">
+      <p><span class="id">${name}</span> <span class="soft">${role}</span></p>
+      ${troubles(name)}
+      ${facts({
+        "Last output": lastOutput ? time(lastOutput) : "none yet",
+        Schedule: schedule && html`<code>${schedule}</code>`,
+        Writes: writes.join(", "),
+      })}
+    </article>`,
+  );
+  return html`<div class="cards">${cards}</div>
+    <p class="soft small">A late or failed run, stale output and a failed probe are errors under <a href="#needs">Needs you</a>.</p>`;
 }

@@ -1,8 +1,7 @@
 import { count } from "../../../system/text";
 import { type Item, isPassing, type Progress, type Report, STATES, type State } from "../../../tasks/report-model";
 import { logText } from "../backlog";
-import { Html, html, type Part } from "./html";
-import { amount, badge, facts, time } from "./parts";
+import { amount, badge, facts, Html, html, type Part, time } from "./html";
 import { reviewCost } from "./receipt";
 
 const [WIDTH, HEIGHT] = [1000, 200];
@@ -42,7 +41,7 @@ export function progressSection({ progress, items, log }: Report): Html {
   });
   return html`<div class="split">
     <div class="card">${figures}${chart(progress, total)}</div>
-    ${latest.length > 0 && html`<div class="card"><h3>Lately</h3><ul class="lately">${latest}</ul></div>`}
+    ${latest.length > 0 && html`<div class="card"><h3>Recent activity</h3><ul class="lately">${latest}</ul></div>`}
   </div>`;
 }
 

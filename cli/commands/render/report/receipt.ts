@@ -1,10 +1,9 @@
 import { someOf } from "../../../system/text";
 import type { CheckResult, Receipt, Review } from "../../../tasks/receipt";
 import type { Screenshots } from "../../../tasks/report-model";
-import { describeCost } from "../run-summary";
+import { describeCost } from "../run";
 import { describeCheck, describeReview, describeTrials } from "../verdict";
-import { type Html, html, type Part } from "./html";
-import { amount, time, titled } from "./parts";
+import { amount, type Html, html, type Part, time, titled } from "./html";
 
 const JUDGED = { command: "ran green", reviewer: "confirmed by review", unjudged: "unjudged" };
 const ABSENT = {
@@ -42,7 +41,7 @@ export function receiptParts(receipt: Receipt, screenshots: Screenshots): Part {
     ]),
     titled("Reviews", [
       ...reviews.map(describeReview),
-      ...passedOver.map(({ reviewer, why, detail }) => `${reviewer} passed over (${why}): ${detail}`),
+      ...passedOver.map(({ reviewer, why, detail }) => `${reviewer} skipped (${why}): ${detail}`),
     ]),
     titled(
       "Findings",
@@ -58,7 +57,7 @@ export function receiptParts(receipt: Receipt, screenshots: Screenshots): Part {
   ];
 }
 
-/** A review that named no price is never counted as free. */
+/** A review that reported no cost counts as unknown, and not as zero. */
 export function reviewCost(reviews: readonly Review[]): string {
   if (reviews.length === 0) return "none";
   const known = reviews.flatMap(({ costUsd }) => costUsd ?? []);

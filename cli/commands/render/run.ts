@@ -1,8 +1,69 @@
-import type { Ending, Spent, Summary } from "../../loop/events";
+import type { Caps, Ending, RunEvent, Spent, Summary } from "../../loop/events";
 import type { Session } from "../../project/session";
 import { brief, clip, count, plain, someOf } from "../../system/text";
-import { waitingLines, wayForward } from "./backlog";
-import { bad, bold, command, good, type Lines, nextStep, section, unitOf, warn } from "./style";
+import { howToUnblock, waitingLines } from "./backlog";
+import { bad, bold, command, dim, good, type Lines, nextStep, section, unitOf, warn, warnings } from "./style";
+
+/** An event as lines for a log. Text from users and agents is cut to one line, so that it cannot imitate our output. */
+export function eventLines(event: RunEvent, session: Session): Lines {
+  switch (event.type) {
+    case "start":
+      return [
+        `${count(event.features, unitOf(event.onBoard))} to build on ${brief(event.target)}, with ${count(event.workers, "worker")}.`,
+        `Implementer: ${brief(event.implementer)}. Reviewers: ${someOf(event.reviewers) || "none"}.`,
+        `Caps: ${describeCaps(event.caps, unitOf(event.onBoard))}.`,
+      ];
+    case "progress":
+      return [dim(brief(event.message, 300))];
+    case "warning":
+      return warnings([brief(event.message, 600)]);
+    case "claimed":
+      return [`${about(event)} claimed: ${brief(event.description, 200)}`];
+    case "step":
+      return [`${about(event)} ${event.step}, attempt ${event.attempt}: ${brief(event.message, 200)}`];
+    case "refused":
+      return [
+        `${about(event)} attempt ${event.attempt} refused`,
+        event.reasons.slice(0, 3).map((reason) => `    - ${brief(reason, 300)}`),
+        event.reasons.length > 3 && `    … and ${event.reasons.length - 3} more`,
+      ];
+    case "waiting":
+      return [`${about(event)} waiting ${duration(event.seconds * 1000)}: ${brief(event.why, 300)}`];
+    case "ended":
+      return [`${about(event)} ${describeEnding(event)}`];
+    case "summary":
+      return summaryLines(event, session);
+  }
+}
+
+export function describeEnding({ outcome, attempts, commit, reason }: Ending): string {
+  const paint = { verified: good, submitted: good, failed: bad, blocked: warn }[outcome];
+  return [
+    paint(outcome),
+    commit && ` as ${commit.slice(0, 7)}`,
+    attempts > 1 && ` after ${attempts} attempts`,
+    reason && `: ${brief(reason, 200)}`,
+  ]
+    .filter(Boolean)
+    .join("");
+}
+
+function about({ worker, feature }: { worker: number; feature: string }): string {
+  return `[${worker}] ${brief(feature)}:`;
+}
+
+function describeCaps(caps: Caps, unit: string): string {
+  return [
+    duration(caps.maxTimeSeconds * 1000),
+    `${count(caps.attempts, "attempt")} a ${unit}`,
+    `${count(caps.failuresInARow, `failed ${unit}`)} in a row`,
+    caps.maxFeatures !== null && count(caps.maxFeatures, unit),
+    caps.maxTokens !== null && count(caps.maxTokens, "token"),
+    caps.maxCostUsd === null ? "none on cost" : money(caps.maxCostUsd),
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
 
 const stops = (unit: string): Record<Summary["stopped"], string> => ({
   complete: "Complete",
@@ -15,22 +76,22 @@ const stops = (unit: string): Record<Summary["stopped"], string> => ({
   fatal: "Could not go on",
 });
 
-/** What needs a person comes before what went well. */
+/** Failed and blocked features come first, then the verified ones. */
 export function summaryLines(summary: Summary, session: Session): Lines {
   const { stopped, error, endings, waiting } = summary;
   const paint = stopped === "complete" ? good : stopped === "fatal" ? bad : warn;
-  const setBack = endings.filter(({ outcome }) => outcome === "failed" || outcome === "blocked");
+  const notPassed = endings.filter(({ outcome }) => outcome === "failed" || outcome === "blocked");
   const verified = endings.filter(({ outcome }) => outcome === "verified").map(({ feature }) => feature);
   return [
     bold(paint(outcomeOf(summary))),
     error && clip(plain(error.message), 4000).replace(/^/gm, "  "),
-    section("Needs you", setBack.map(setBackLines), 10, "foreman list"),
-    waitingLines(waiting.filter(({ id }) => !setBack.some(({ feature }) => feature === id))),
+    section("Needs you", notPassed.map(notPassedLines), 10, "foreman list"),
+    waitingLines(waiting.filter(({ id }) => !notPassed.some(({ feature }) => feature === id))),
     "",
     verified.length > 0 && `Verified: ${someOf(verified, 8)}.`,
     summary.spent.calls > 0 && `Took ${duration(summary.durationMs)}; ${describeSpent(summary.spent)}.`,
     endings.length > 0 && "For a page of it all, with the receipts: foreman report",
-    nextStep(advice(summary, setBack[0], session)),
+    nextStep(advice(summary, notPassed[0], session)),
   ];
 }
 
@@ -70,7 +131,7 @@ function outcomeOf({ stopped, dryRun, endings, remaining, onBoard }: Summary): s
   return `${stops(unitOf(onBoard))[stopped]}: ${tally.join(", ")}${remaining > 0 ? `; ${remaining} unfinished in all` : ""}.`;
 }
 
-function setBackLines({ feature, outcome, reason, parked }: Ending): string {
+function notPassedLines({ feature, outcome, reason, parked }: Ending): string {
   const line = `${brief(feature)} ${outcome}${reason ? `: ${brief(reason, 400)}` : ""}`;
   return parked ? `${line}\n    Its work is on the branch ${brief(parked, 200)}` : line;
 }
@@ -83,14 +144,15 @@ function describeSpent(spent: Spent): string {
 
 function advice(
   { stopped, dryRun, error, waiting, onBoard }: Summary,
-  setBack: Ending | undefined,
+  notPassed: Ending | undefined,
   session: Session,
 ): string {
   if (error) return clip(plain(error.remedy), 1000);
-  if (onBoard && (setBack || stopped === "stuck")) return command(session, "show", setBack?.feature ?? waiting[0]?.id);
-  if (setBack)
-    return `${command(session, "show", setBack.feature)}; once the cause is gone, ${command(session, "reopen", setBack.feature)}`;
-  if (stopped === "stuck") return plain(wayForward(waiting, session));
+  if (onBoard && (notPassed || stopped === "stuck"))
+    return command(session, "show", notPassed?.feature ?? waiting[0]?.id);
+  if (notPassed)
+    return `${command(session, "show", notPassed.feature)}; once the cause is gone, ${command(session, "reopen", notPassed.feature)}`;
+  if (stopped === "stuck") return plain(howToUnblock(waiting, session));
   if (stopped !== "complete") return `${command(session, "run")} carries on`;
   return dryRun ? "the same command without --dry-run" : command(session, "status");
 }

@@ -1,8 +1,27 @@
 import path from "node:path";
 import { buffer } from "node:stream/consumers";
+import { openProject } from "../../features/workspace";
 import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
 import { decodeText, readText } from "../../system/files";
+import { parseJson } from "../../system/json";
+import { draft } from "./draft";
+import { type Merged, merge, readTarget, unusable } from "./merge";
+import { readProposal } from "./proposal";
+
+/** Takes a plan that the caller made. */
+export async function addFrom(
+  session: Session,
+  { from, ...options }: { from: string; split?: string; dryRun?: boolean },
+): Promise<Merged> {
+  if (!options.dryRun) await openProject(session);
+  const { text, name } = await readSource(session, from);
+  const value = parseJson(text, name);
+  const { proposed, faults } = readProposal(Array.isArray(value) ? value : Object(value).features);
+  if (faults.length > 0) throw unusable([...faults, ...draft(proposed, readTarget(session, options).context).faults]);
+  if (proposed.length === 0) throw unusable(["the plan is empty"]);
+  return merge(session, proposed, options);
+}
 
 /** The text that `--from` names: a file, or standard input for `-`. */
 export async function readSource(session: Session, from: string): Promise<{ text: string; name: string }> {
