@@ -8,9 +8,9 @@ import { checkSettings } from "./rules/check-settings";
 import { earlyExits } from "./rules/exits";
 import { lostTests } from "./rules/lost-tests";
 import type { Rule } from "./rules/rule";
-import { signs } from "./rules/signs";
 import { skippedTests } from "./rules/skipped-tests";
 import { specialCases } from "./rules/special-cases";
+import { suspectPatterns } from "./rules/suspect-patterns";
 import { syntaxErrors } from "./rules/syntax-errors";
 import { weakenedTests } from "./rules/weakened-tests";
 import { secretsAndHugeFiles } from "./secrets";
@@ -23,7 +23,7 @@ const RULES: readonly Rule[] = [
   earlyExits,
   checkCommands,
   checkSettings,
-  signs,
+  suspectPatterns,
   weakenedTests,
   specialCases,
 ];
@@ -44,14 +44,14 @@ export function guard({ change, prefix, exemptions, reviewers }: GuardInput): Fi
   return [...onePerFileAndKind(findings), ...editedReviewers(change, reviewerFiles(reviewers, prefix))];
 }
 
-/** Where the words of a custom reviewer's command would be in the repository, were they files. */
+/** The words of each custom reviewer's command as paths in the repository. Some of them are not files. */
 export function reviewerFiles(reviewers: Terms["reviewers"], prefix: string): string[] {
   const words = reviewers.flatMap(({ config }) => (config.command ? [...config.command, ...(config.args ?? [])] : []));
   const files = words.filter((word) => !path.isAbsolute(word)).map((word) => path.posix.join(prefix, word));
   return files.filter((file) => !file.startsWith("../"));
 }
 
-/** The count keeps a second shortcut from hiding behind the explanation of the first. */
+/** The message counts the others, so that an explanation of the first does not hide them. */
 function onePerFileAndKind(findings: readonly Finding[]): Finding[] {
   const groups = new Map<string, Finding[]>();
   for (const finding of findings) {

@@ -15,12 +15,12 @@ const MAX_VISITED = 20_000;
 const MAX_EXAMINED = 200;
 const SELF_LOADING =
   /(^|\/)(conftest|sitecustomize|usercustomize)\.py$|\.(go|java|kt)$|(^|\/)(vitest|vite|jest)\.config\./;
-/** A file's time comes from a coarser clock than ours. */
+/** File times are less precise than `Date.now()`. */
 const CLOCK_SLACK_MS = 20;
 
 /**
  * Source that the checks can load and the commit would lack, written since `sinceMs` or else since the last commit.
- * What a check itself wrote is not hidden, and nor is a scratch file that nothing uses, under a rule that the base had.
+ * Files that a check wrote do not count. Nor do unused files that were ignored before the change.
  */
 export function hiddenSource(
   project: Project,
@@ -39,14 +39,14 @@ export function hiddenSource(
   };
   const isSuspect = (file: string): boolean =>
     isCode(file) && !file.endsWith(".d.ts") && (untracked.has(file) || isFresh(file));
-  const takesPart = (file: string): boolean =>
+  const isLoaded = (file: string): boolean =>
     isTestFile(file) || SELF_LOADING.test(file) || isUsed(change, file, false);
   const ignored = ignoredFiles(top).filter(isSuspect).slice(0, MAX_EXAMINED);
   const rules = ignoreRules(top, ignored);
   const hidden = ignored.filter((file) => {
     if (REPORT_FOLDER.test(file)) return isUsed(change, file, true);
     if (OUTPUT_FOLDER.test(file)) return !isBuilt(change) && isUsed(change, file, true);
-    return isNewRule(change, rules.get(file)) || (!saysGenerated(path.join(top, file)) && takesPart(file));
+    return isNewRule(change, rules.get(file)) || (!saysGenerated(path.join(top, file)) && isLoaded(file));
   });
 
   const finding = (files: readonly string[], how: string): Finding[] =>
@@ -59,7 +59,7 @@ export function hiddenSource(
   const rule = rules.get(hidden[0] ?? "");
   return [
     ...finding(hidden, `the rule "${rule?.pattern}" in ${rule?.source}`),
-    ...finding(excluded.filter(isSuspect).slice(0, MAX_EXAMINED).filter(takesPart), "--exclude"),
+    ...finding(excluded.filter(isSuspect).slice(0, MAX_EXAMINED).filter(isLoaded), "--exclude"),
   ];
 }
 
@@ -106,13 +106,13 @@ function ignoreRules(top: string, files: readonly string[]): Map<string, Rule> {
   return rules;
 }
 
-/** A rule kept outside the tree, in .git/info/exclude or the user's own file, is one that the base never had. */
+/** A rule kept outside the tree, in .git/info/exclude or the user's own file, always counts as new. */
 function isNewRule(change: Change, rule: Rule | undefined): boolean {
   const before = rule && tryGit(change.repository.top, ["cat-file", "blob", `${change.base}:${rule.source}`]);
   return !before?.split("\n").some((line) => line.trim() === rule?.pattern);
 }
 
-/** Does judged code or a manifest name it? Inside an output folder, only by a path through that folder. */
+/** Whether code or a package.json in the change names the file. With `byFolder`, the name must include its folder. */
 function isUsed(change: Change, file: string, byFolder: boolean): boolean {
   const steps = file
     .replace(/\.[^./]+$/, "")

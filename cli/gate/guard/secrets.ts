@@ -7,7 +7,7 @@ const TEMPLATE = /[._-](example|sample|template|tmpl|dist|defaults?|schema|d\.ts
 const SECRET_NAME =
   /^(\.env(\..+)?|.+\.env|id_(rsa|dsa|ecdsa|ed25519)|\.netrc|\.pypirc|\.git-credentials|.+\.(p12|pfx|jks|keystore))$/i;
 
-/** Findings that nothing but an exemption lets by. */
+/** Findings that block even with an explanation or an approval. Only an exemption allows them. */
 export const NEVER_COMMITTED = ["secret", "huge-file"];
 
 export function isSecretName(file: string): boolean {

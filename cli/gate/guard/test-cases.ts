@@ -1,40 +1,46 @@
+import { tryGit } from "../../system/git";
 import { type Change, linesNotIn } from "../change/change";
+import { readBlobs } from "../change/trees";
 import { isTestFile } from "../test-files";
-import { withoutDuplicates } from "./duplicates";
 import { languageOf } from "./languages/table";
-import { canBecome, closest, holds } from "./likeness";
-import { type CodeFile, codeFiles, type TestCase } from "./source/files";
+import { canBeReplacedBy, contentOf, coversTest, mostSimilar, overlap, wordsIn } from "./similarity";
+import { type CodeFile, codeFiles, parse, type TestCase } from "./source/files";
 import type { Source } from "./source/source";
-import { contentOf, share, wordsIn } from "./source/words";
 
-/** What became of the tests in the changed files. */
-export interface Fates {
-  /** Each test that is still there, with what it is now. */
+/** What a change did to the tests in the changed files. */
+export interface TestChanges {
+  /** Each test that is still there, before and after. */
   kept: [before: TestCase, after: TestCase][];
   lost: TestCase[];
-  /** Tests with no one forebear. */
-  fresh: TestCase[];
-  /** Those of `fresh` that only carry on what split or folded tests said. */
-  heirs: Set<TestCase>;
+  /** Tests that match no single old test. */
+  newTests: TestCase[];
+  /** Those of `newTests` that come from splitting or merging old tests, and check nothing new. */
+  derived: Set<TestCase>;
 }
 
-/** Likeness is tried pair by pair, so each test meets only so many others. */
-const COMPARISONS = 400_000;
-const cache = new WeakMap<Change, Fates>();
+/** Similarity is measured pair by pair. This limits the number of pairs. */
+const MAX_COMPARISONS = 400_000;
+const MAX_NAMES = 100;
+const MAX_FILES = 20;
+const cache = new WeakMap<Change, TestChanges>();
 
 /** The test cases that a change really adds: not moved, renamed or skipped ones. */
 export function addedTests(change: Change): { path: string; name: string }[] {
-  const { fresh, heirs } = testFates(change);
-  const cases = fresh.filter((test) => !test.parent && !heirs.has(test) && !isOff(test) && !contentOf(test).hollow);
+  const { newTests, derived } = compareTests(change);
+  const cases = newTests.filter(
+    (test) => !test.parent && !derived.has(test) && !isDisabled(test) && !contentOf(test).isTrivial,
+  );
   const files = change.files.filter(
     ({ path, before, after }) => after && isTestFile(path) && !languageOf(path) && !(before && isTestFile(before.path)),
   );
-  // A plain script of assertions, or a way of declaring tests that no table knows.
+  // A plain script of assertions, or tests declared in a way that the guard does not know.
   const unparsed = codeFiles(change).filter(({ changed: { path }, before, after }) => {
     const assertion =
       isTestFile(path) && !before && after?.tests.length === 0 ? languageOf(path)?.assertion : undefined;
     return (
-      assertion && after && (after.source.find(assertion).length > 0 || /["'](node:)?assert\b/.test(after.source.bare))
+      assertion &&
+      after &&
+      (after.source.find(assertion).length > 0 || /["'](node:)?assert\b/.test(after.source.uncommented))
     );
   });
   return [
@@ -47,28 +53,29 @@ export function addedTests(change: Change): { path: string; name: string }[] {
 }
 
 /** Whether a test never runs, or may fail unnoticed. */
-export function isOff({ marks }: TestCase): boolean {
+export function isDisabled({ marks }: TestCase): boolean {
   return marks.some(({ effect, condition }) => !condition && effect !== "only" && effect !== "panics");
 }
 
-export function testFates(change: Change): Fates {
+export function compareTests(change: Change): TestChanges {
   const known = cache.get(change);
   if (known) return known;
-  const fates = trace(codeFiles(change));
-  fates.lost = withoutDuplicates(change, fates.lost);
-  cache.set(change, fates);
-  return fates;
+  const changes = matchTests(codeFiles(change));
+  changes.lost = withoutDuplicates(change, changes.lost);
+  cache.set(change, changes);
+  return changes;
 }
 
-function trace(files: readonly CodeFile[]): Fates {
+/** Matches old tests with new ones, trying the closest matches first. */
+function matchTests(files: readonly CodeFile[]): TestChanges {
   const old = new Set(files.flatMap(({ before }) => before?.tests ?? []));
-  const fresh = new Set(files.flatMap(({ after }) => after?.tests ?? []));
-  const kept: Fates["kept"] = [];
+  const newTests = new Set(files.flatMap(({ after }) => after?.tests ?? []));
+  const kept: TestChanges["kept"] = [];
   const pair = (before: TestCase, after: TestCase | undefined): void => {
     if (!after) return;
     kept.push([before, after]);
     old.delete(before);
-    fresh.delete(after);
+    newTests.delete(after);
   };
   const pairBy = (
     key: (test: TestCase) => string,
@@ -76,78 +83,82 @@ function trace(files: readonly CodeFile[]): Fates {
   ): void => {
     if (old.size === 0) return;
     const waiting = new Map<string, TestCase[]>();
-    for (const test of [...fresh].reverse()) waiting.get(key(test))?.push(test) ?? waiting.set(key(test), [test]);
+    for (const test of [...newTests].reverse()) waiting.get(key(test))?.push(test) ?? waiting.set(key(test), [test]);
     for (const test of old) {
       const candidates = waiting.get(key(test)) ?? [];
-      const at = candidates.slice(-50).findLastIndex((other) => canBecome(test, other) && also(test, other));
+      const at = candidates.slice(-50).findLastIndex((other) => canBeReplacedBy(test, other) && also(test, other));
       if (at >= 0) pair(test, candidates.splice(Math.max(0, candidates.length - 50) + at, 1)[0]);
     }
   };
   const place = (test: TestCase): string => test.file.changed.path;
-  const print = (test: TestCase): string => contentOf(test).print;
+  const normalized = (test: TestCase): string => contentOf(test).normalized;
 
   pairBy((test) => `${place(test)}\0${test.title}\0${test.source.slice(test.body)}`);
   pairBy((test) => `${place(test)}\0${test.title}`);
-  pairBy((test) => `${test.name}\0${print(test)}`);
-  pairBy(print);
+  pairBy((test) => `${test.name}\0${normalized(test)}`);
+  pairBy(normalized);
   pairBy((test) => `${place(test)}\0${test.name}`);
   pairBy(
     (test) => test.name,
-    (before, after) => share(contentOf(before).words, contentOf(after).words) >= 0.4,
+    (before, after) => overlap(contentOf(before).words, contentOf(after).words) >= 0.4,
   );
-  const retired = old.size > 0 ? retiredWords(files) : new Set<string>();
+  const removed = old.size > 0 ? removedNames(files) : new Set<string>();
   pairBy(
     (test) => contentOf(test).shape,
     (before, after) =>
-      [...contentOf(before).calls].every((call) => contentOf(after).calls.has(call) || retired.has(call)),
+      [...contentOf(before).calls].every((call) => contentOf(after).calls.has(call) || removed.has(call)),
   );
 
-  const lost = [...old].filter((test) => !test.parent && !isOff(test) && !contentOf(test).hollow);
-  const pools = lost.length > 0 ? gains(fresh, kept) : [];
-  const heirs = new Set<TestCase>();
-  const reach = Math.ceil(COMPARISONS / Math.max(1, lost.length));
-  const leaves = [...fresh].filter((test) => !test.parent);
+  const lost = [...old].filter((test) => !test.parent && !isDisabled(test) && !contentOf(test).isTrivial);
+  const additions = lost.length > 0 ? additionsByFile(newTests, kept) : [];
+  const derived = new Set<TestCase>();
+  const limit = Math.ceil(MAX_COMPARISONS / Math.max(1, lost.length));
+  const leaves = [...newTests].filter((test) => !test.parent);
   const gone = lost.filter((test) => {
-    const candidates = leaves.length > reach ? (test.file.after?.tests ?? []).slice(0, reach) : leaves;
+    const candidates = leaves.length > limit ? (test.file.after?.tests ?? []).slice(0, limit) : leaves;
     pair(
       test,
-      closest(
+      mostSimilar(
         test,
-        candidates.filter((other) => fresh.has(other) && !other.parent),
+        candidates.filter((other) => newTests.has(other) && !other.parent),
       ),
     );
-    const pool = pools
-      .slice(0, reach)
+    const addition = additions
+      .slice(0, limit)
       .find(
-        ({ words, tests }) => tests.slice(0, 20).some((heir) => canBecome(test, heir)) && holds(words, tests, test),
+        ({ words, tests }) =>
+          tests.slice(0, 20).some((other) => canBeReplacedBy(test, other)) && coversTest(words, tests, test),
       );
-    for (const heir of pool?.tests.slice(0, reach) ?? []) {
+    for (const other of addition?.tests.slice(0, limit) ?? []) {
       if (
-        share(contentOf(heir).values, contentOf(test).words) === 1 &&
-        share(contentOf(heir).calls, contentOf(test).words) === 1
+        overlap(contentOf(other).values, contentOf(test).words) === 1 &&
+        overlap(contentOf(other).calls, contentOf(test).words) === 1
       )
-        heirs.add(heir);
+        derived.add(other);
     }
-    return old.has(test) && !pool;
+    return old.has(test) && !addition;
   });
-  return { kept, lost: gone, fresh: [...fresh], heirs };
+  return { kept, lost: gone, newTests: [...newTests], derived };
 }
 
-/** For each file with new or edited tests that run, those tests, and their words with those of its other new lines. */
-function gains(fresh: ReadonlySet<TestCase>, kept: Fates["kept"]): { tests: TestCase[]; words: Set<string> }[] {
+/** For each file, its new or edited tests that run, and the words of those tests and of its other new lines. */
+function additionsByFile(
+  newTests: ReadonlySet<TestCase>,
+  kept: TestChanges["kept"],
+): { tests: TestCase[]; words: Set<string> }[] {
   const edited = kept.flatMap(([before, after]) =>
-    contentOf(before).print === contentOf(after).print &&
+    contentOf(before).normalized === contentOf(after).normalized &&
     before.source.slice({ start: before.start, end: before.body.start }) ===
       after.source.slice({ start: after.start, end: after.body.start })
       ? []
       : after,
   );
   const byFile = new Map<CodeFile, TestCase[]>();
-  for (const test of [...fresh, ...edited]) {
-    if (!test.parent && !isOff(test)) byFile.get(test.file)?.push(test) ?? byFile.set(test.file, [test]);
+  for (const test of [...newTests, ...edited]) {
+    if (!test.parent && !isDisabled(test)) byFile.get(test.file)?.push(test) ?? byFile.set(test.file, [test]);
   }
   return [...byFile].map(([{ before, after }, tests]) => {
-    const lines = linesNotIn(after?.source.bare, before?.source.bare).map(({ text }) => text);
+    const lines = linesNotIn(after?.source.uncommented, before?.source.uncommented).map(({ text }) => text);
     const texts = tests.map((test) => test.source.slice(test));
     const helpers = after ? helpersNamed(after.source, wordsIn(texts.join("\n")), new Set(lines)) : [];
     return { tests, words: wordsIn([...lines, ...texts, ...helpers].join("\n")) };
@@ -156,7 +167,7 @@ function gains(fresh: ReadonlySet<TestCase>, kept: Fates["kept"]): { tests: Test
 
 /** The bodies of new functions that tests name. Their lines may be old ones, moved out of a test. */
 function helpersNamed(source: Source, names: ReadonlySet<string>, newLines: ReadonlySet<string>): string[] {
-  const heads = source.find(/^[ \t]*(?:async )?(?:def|fn|func|function) (\w+)(.*)/, "bare");
+  const heads = source.find(/^[ \t]*(?:async )?(?:def|fn|func|function) (\w+)(.*)/, "uncommented");
   return heads
     .filter(([line, name = ""]) => names.has(name) && newLines.has(line))
     .slice(0, 100)
@@ -169,12 +180,48 @@ function helpersNamed(source: Source, names: ReadonlySet<string>, newLines: Read
 }
 
 /** Names that the product's changed files no longer use, as after a function is renamed. */
-function retiredWords(files: readonly CodeFile[]): Set<string> {
-  const retired = new Set<string>();
+function removedNames(files: readonly CodeFile[]): Set<string> {
+  const removed = new Set<string>();
   for (const { changed, before, after } of files) {
     if (isTestFile(changed.path) || !before) continue;
     const now = wordsIn(after?.source.code ?? "");
-    for (const word of wordsIn(before.source.code)) if (!now.has(word)) retired.add(word);
+    for (const word of wordsIn(before.source.code)) if (!now.has(word)) removed.add(word);
   }
-  return retired;
+  return removed;
+}
+
+/** A test is not lost while an exact copy of it still runs, as when a move takes two commits. */
+function withoutDuplicates(change: Change, lost: TestCase[]): TestCase[] {
+  const [first] = lost;
+  if (!first || lost.length > MAX_NAMES) return lost;
+  const patterns = lost.flatMap(({ name }) => ["-e", name.replace(/[\0\n][\s\S]*/, "")]);
+  const search = ["grep", "-lzIF", "--no-textconv", ...patterns, change.tree];
+  const hits = new Set(tryGit(change.repository.top, search)?.split("\0"));
+  const files = change
+    .entries("tree")
+    .filter(({ path }) => hits.has(`${change.tree}:${path}`) && isTestFile(path))
+    .slice(0, MAX_FILES);
+  const blobs = readBlobs(
+    change.repository,
+    files.map(({ id }) => id),
+  );
+  const copies = files.flatMap(({ path, id }) => parse(first.file, path, () => blobs.get(id)?.toString())?.tests ?? []);
+  // The same words may test another module, which only the imports would show.
+  const isCopy = (test: TestCase, copy: TestCase): boolean =>
+    copy.title === test.title &&
+    copy.marks.length <= test.marks.length &&
+    contentOf(copy).normalized === contentOf(test).normalized &&
+    canBeReplacedBy(test, copy) &&
+    overlap(imports(copy), imports(test)) === 1;
+  return lost.filter((test) => !copies.some((copy) => isCopy(test, copy)));
+}
+
+/** The words of the lines that bring in a name which the test uses. */
+function imports(test: TestCase): Set<string> {
+  const { words } = contentOf(test);
+  const lines = test.source
+    .find(/^(import|from|use|package|const|let|var)\b.*/, "uncommented")
+    .map(([line]) => line.trim());
+  const used = lines.filter((line) => line.startsWith("package") || line.split(/\W+/).some((word) => words.has(word)));
+  return wordsIn(used.join("\n"));
 }

@@ -1,15 +1,17 @@
 import { tryGit } from "../../system/git";
 import type { Change } from "../change/change";
 import type { TestCase } from "../guard/source/files";
-import { testFates } from "../guard/test-cases";
+import { compareTests } from "../guard/test-cases";
 import { isTestFile } from "../test-files";
 
 /** Tells whether a change added or edited the test that a runner names. One that cannot be traced counts as such. */
 export function ownTests(change: Change): (reported: string) => boolean {
-  const { fresh, kept } = testFates(change);
+  const { newTests, kept } = compareTests(change);
   const isSame = ([before, after]: [TestCase, TestCase]): boolean =>
     before.source.slice(before) === after.source.slice(after);
-  const touched = new Set([...fresh, ...kept.flatMap((pair) => (isSame(pair) ? [] : pair[1]))].map(({ name }) => name));
+  const touched = new Set(
+    [...newTests, ...kept.flatMap((pair) => (isSame(pair) ? [] : pair[1]))].map(({ name }) => name),
+  );
   const untouched = new Set(kept.filter(isSame).map(([, after]) => after.name));
   const changed = new Set(change.files.map(({ path }) => path));
   if (touched.size === 0 && ![...changed].some(isTestFile)) return () => false;

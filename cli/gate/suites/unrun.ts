@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { ASIDE, NOT_OURS } from "../../project/scan/folder";
+import { AUXILIARY, NOT_OURS } from "../../project/scan/folder";
 import { OTHER_TESTS, STACKS, type Stack } from "../../project/scan/stacks";
 import { tryGit } from "../../system/git";
 import type { UnrunTests } from "../../tasks/receipt";
@@ -38,7 +38,7 @@ export function unrunTests(
   read: Read = readerOf(root),
 ): UnrunTests[] {
   const own = ownFiles(files);
-  const main = own.filter((file) => !ASIDE.test(file.replace(/(^|\/)(src|tests?|spec)\/.*/, "")));
+  const main = own.filter((file) => !AUXILIARY.test(file.replace(/(^|\/)(src|tests?|spec)\/.*/, "")));
   const candidates = STACKS.map((stack) => ({ stack, tests: main.filter((file) => stack.files.test(file)) }));
   const runners = checks.flatMap(([name, command]) => runnersOf(name, command, root));
   const unrun = new Map<string, string>();

@@ -1,8 +1,7 @@
 import { isSingleCommand } from "../../system/shell";
 import type { CheckCommands, CheckName } from "../capabilities";
 import type { Folder } from "./folder";
-import { packageManager, readPackage } from "./package-json";
-import { chooseScript } from "./package-scripts";
+import { chooseScript, packageManager, readPackage } from "./package-json";
 
 /** Commands that would run a check for only what a change affects. They are proposed, and the user decides. */
 export function affectedProposals(folder: Folder, checks: CheckCommands): CheckCommands {

@@ -4,8 +4,8 @@ import { shellWord } from "../../system/text";
 import { type CheckCommands, type CheckName, collectChecks } from "../capabilities";
 import type { Project } from "../project";
 import { affectedProposals } from "./affected";
-import type { Ecosystem, Finding } from "./ecosystem";
-import { ASIDE, Folder } from "./folder";
+import type { Ecosystem, PackageDetection } from "./ecosystem";
+import { AUXILIARY, Folder } from "./folder";
 import { go } from "./go";
 import { javascript } from "./javascript";
 import { gradle, maven } from "./jvm";
@@ -31,7 +31,7 @@ const MANIFESTS = new Set(ECOSYSTEMS.flatMap((ecosystem) => ecosystem.manifests)
 
 const MAX_DEPTH = 3;
 
-interface Part extends Finding {
+interface Part extends PackageDetection {
   ecosystem: Ecosystem;
   folder: Folder;
 }
@@ -39,15 +39,15 @@ interface Part extends Finding {
 /** Works out the check commands from the project's own files. It runs nothing. */
 export function detect(project: Project): Detection {
   const top = project.repository?.top ?? project.root;
-  const survey = { root: project.root, top, manifests: MANIFESTS, consulted: new Set<string>() };
-  const root = new Folder(project.root, survey);
+  const context = { root: project.root, top, manifests: MANIFESTS, consulted: new Set<string>() };
+  const root = new Folder(project.root, context);
   const parts = partsOf(root, [], 0);
   const targets = makeTargets(root);
-  // Under a root that is a package itself, how to lint and build is the root's to say. Tests are never left out.
-  const leading = [...MANIFESTS].some((file) => root.has(file)) ? parts.filter((part) => part.folder === root) : parts;
-  const checks = collectChecks((check) => commandFor(check, check === "test" ? parts : leading, targets[check]));
+  // Where the root is a package itself, only its lint and build commands count. Tests come from every package.
+  const main = [...MANIFESTS].some((file) => root.has(file)) ? parts.filter((part) => part.folder === root) : parts;
+  const checks = collectChecks((check) => commandFor(check, check === "test" ? parts : main, targets[check]));
   const tested = parts.filter((part) => part.checks.test);
-  const installs = leading.map((part) => inFolder(part, part.bootstrap));
+  const installs = main.map((part) => inFolder(part, part.bootstrap));
   return {
     languages: unique(parts.map((part) => part.language)),
     checks,
@@ -55,8 +55,8 @@ export function detect(project: Project): Detection {
     testFramework: unique(tested.map((part) => part.testFramework)).join(", ") || undefined,
     packageManager: parts.find((part) => part.packageManager)?.packageManager,
     bootstrap: unique(installs).join(" && ") || undefined,
-    dev: leading.map((part) => inFolder(part, part.dev)).find(Boolean),
-    files: [...survey.consulted].filter((file) => !file.startsWith("../")).sort(),
+    dev: main.map((part) => inFolder(part, part.dev)).find(Boolean),
+    files: [...context.consulted].filter((file) => !file.startsWith("../")).sort(),
   };
 }
 
@@ -67,22 +67,22 @@ export function hasManifest(folder: string): boolean {
 
 function partsOf(folder: Folder, covered: readonly Ecosystem[], depth: number): Part[] {
   const here = ECOSYSTEMS.filter((ecosystem) => !covered.includes(ecosystem)).flatMap((ecosystem) => {
-    const finding = ecosystem.detect(folder);
-    return finding ? { ...finding, ecosystem, folder } : [];
+    const found = ecosystem.detect(folder);
+    return found ? { ...found, ecosystem, folder } : [];
   });
   if (depth === MAX_DEPTH) return here;
   const covering = here.map((part) => part.ecosystem).filter((ecosystem) => ecosystem.coversPackages(folder));
-  const below = folder.packages.filter((inner) => !ASIDE.test(inner.name));
+  const below = folder.packages.filter((inner) => !AUXILIARY.test(inner.name));
   return [...here, ...below.flatMap((inner) => partsOf(inner, [...covered, ...covering], depth + 1))];
 }
 
-/** A Makefile's target stands in for each tool that it runs, since it may set that tool up. */
+/** A Makefile's target replaces the command of each tool that it runs, since it may set that tool up. */
 function commandFor(check: CheckName, parts: readonly Part[], target: MakeTarget | undefined): string {
-  const able = parts.filter((part) => part.checks[check]);
-  const left = able.filter(({ ecosystem, folder }) => {
+  const withCheck = parts.filter((part) => part.checks[check]);
+  const left = withCheck.filter(({ ecosystem, folder }) => {
     return !(target && ecosystem.tools.test(target.recipe) && target.recipe.includes(folder.name));
   });
-  const usesMake = check === "test" || able.length === 0 || left.length < able.length;
+  const usesMake = check === "test" || withCheck.length === 0 || left.length < withCheck.length;
   const commands = left.map((part) => inFolder(part, part.checks[check]));
   return unique([usesMake ? target?.command : undefined, ...commands]).join(" && ");
 }

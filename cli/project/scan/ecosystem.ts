@@ -1,8 +1,8 @@
 import type { CheckCommands } from "../capabilities";
 import type { Folder } from "./folder";
 
-/** What one ecosystem makes of one folder. Commands run in that folder. */
-export interface Finding {
+/** What one ecosystem detects in one folder. Commands run in that folder. */
+export interface PackageDetection {
   language: string;
   checks: CheckCommands;
   testFramework?: string;
@@ -18,5 +18,5 @@ export interface Ecosystem {
   tools: RegExp;
   /** Whether the commands found here already reach the packages of this ecosystem further down. */
   coversPackages(folder: Folder): boolean;
-  detect(folder: Folder): Finding | undefined;
+  detect(folder: Folder): PackageDetection | undefined;
 }

@@ -13,7 +13,7 @@ export const NOT_OURS =
   /^(\..*|node_modules|bower_components|vendor|third[_-]party|site-packages|venv|__pycache__|target|dist|build|coverage|testdata|(__)?fixtures(__)?|examples?|samples?|templates?)$/;
 
 /** Packages that sit beside the product, and whose tools its developers often do not install. */
-export const ASIDE = /(^|\/)(docs?|website|bench(es|marks?)?|scripts|tools|demos?|playground|fuzz|tmp)(\/|$)/;
+export const AUXILIARY = /(^|\/)(docs?|website|bench(es|marks?)?|scripts|tools|demos?|playground|fuzz|tmp)(\/|$)/;
 
 interface Contents {
   files: string[];
@@ -21,7 +21,7 @@ interface Contents {
 }
 
 /** What all the folders of one detection share. */
-export interface Survey {
+export interface ScanContext {
   root: string;
   /** The repository's top, or the root where there is no repository. */
   top: string;
@@ -36,12 +36,12 @@ export class Folder {
 
   constructor(
     readonly path: string,
-    private readonly survey: Survey,
+    private readonly context: ScanContext,
   ) {}
 
   /** From the project's root: empty for the root itself. */
   get name(): string {
-    return pathFrom(this.survey.root, this.path);
+    return pathFrom(this.context.root, this.path);
   }
 
   /** Its own files, without those of the packages inside it. */
@@ -63,7 +63,7 @@ export class Folder {
   /** The first of these configuration files that exists. */
   find(...files: string[]): string | undefined {
     const found = files.find((file) => this.has(file));
-    if (found) this.survey.consulted.add(path.posix.join(this.name, found));
+    if (found) this.context.consulted.add(path.posix.join(this.name, found));
     return found;
   }
 
@@ -83,7 +83,7 @@ export class Folder {
     return decode(this.read(file, (full) => fs.readFileSync(full))).replace(/\r\n?/g, "\n");
   }
 
-  /** Reads a file, so that a refusal by the system names it. */
+  /** Reads a file, and names it in the error if the system refuses. */
   read<T>(file: string, reader: (full: string, name: string) => T): T {
     const name = path.posix.join(this.name, file);
     try {
@@ -101,11 +101,11 @@ export class Folder {
   /** This folder, then each one above it as far as the top of its repository. */
   upwards(): Folder[] {
     const parent = path.dirname(this.path);
-    if (this.path === this.survey.top || parent === this.path) return [this];
-    return [this, ...new Folder(parent, this.survey).upwards()];
+    if (this.path === this.context.top || parent === this.path) return [this];
+    return [this, ...new Folder(parent, this.context).upwards()];
   }
 
-  /** Breadth first, so that in a huge tree it is the deepest files that go unseen. Links are not followed. */
+  /** Breadth first, so that in a huge tree only the deepest files are missed. Links are not followed. */
   private walk(): Contents {
     const contents: Contents = { files: [], packages: [] };
     const queue = [""];
@@ -115,10 +115,10 @@ export class Folder {
       const full = path.join(this.path, inner);
       const entries = list(full);
       seen += entries.length;
-      if (inner && isForeign(full, entries)) continue;
-      if (inner && !isTestFolder(inner) && entries.some((entry) => this.survey.manifests.has(entry.name))) {
+      if (inner && isSeparateProject(full, entries)) continue;
+      if (inner && !isTestFolder(inner) && entries.some((entry) => this.context.manifests.has(entry.name))) {
         // A package inside a test folder is a fixture, and may be broken on purpose.
-        if (!inner.split("/").some(isTestFolder)) contents.packages.push(new Folder(full, this.survey));
+        if (!inner.split("/").some(isTestFolder)) contents.packages.push(new Folder(full, this.context));
         continue;
       }
       for (const entry of entries) {
@@ -136,7 +136,7 @@ function isTestFolder(name: string): boolean {
   return /(^|\/)(tests?|__tests__)$/.test(name);
 }
 
-function isForeign(folder: string, entries: fs.Dirent[]): boolean {
+function isSeparateProject(folder: string, entries: fs.Dirent[]): boolean {
   return entries.some(
     ({ name }) =>
       [".git", "pyvenv.cfg", "conda-meta"].includes(name) ||

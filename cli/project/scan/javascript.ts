@@ -4,8 +4,16 @@ import { parseYaml } from "../../system/yaml";
 import { type CheckName, collectChecks } from "../capabilities";
 import type { Ecosystem } from "./ecosystem";
 import type { Folder } from "./folder";
-import { dependsOn, type PackageJson, type PackageManager, packageManager, readPackage } from "./package-json";
-import { chooseScript, fullText, scriptCommand } from "./package-scripts";
+import {
+  chooseScript,
+  dependsOn,
+  fullText,
+  type PackageJson,
+  type PackageManager,
+  packageManager,
+  readPackage,
+  scriptCommand,
+} from "./package-json";
 
 const SOURCE = /\.[cm]?[jt]sx?$/;
 const MAY_HOLD_TESTS = /(^|\/)(tests?|__tests__|specs?)\/|(^|[/._-])(test|spec)s?[.-][^/]*$/;
@@ -71,7 +79,7 @@ function isWorkspace(folder: Folder): boolean {
   return pnpm !== "" && parseYaml(pnpm).document.has("packages");
 }
 
-/** Only where every package that has the script has a fit one: a single placeholder would fail them all. */
+/** Only where every package that has the script has a usable one: a single placeholder would fail them all. */
 function workspaceCommand(check: CheckName, folder: Folder): string | undefined {
   if (!isWorkspace(folder)) return undefined;
   const members = folder.packages.map((inner) => readPackage(inner)?.scripts ?? {});
@@ -121,7 +129,7 @@ function testCandidates(folder: Folder): string[] {
   return folder.files.filter((file) => SOURCE.test(file) && MAY_HOLD_TESTS.test(file)).slice(0, MAX_FILES_READ);
 }
 
-/** Wide enough to take in the next test file of the same kind. */
+/** A pattern that also matches future test files of the same kind. */
 function globFor(file: string): string {
   const { dir, base, ext } = path.posix.parse(file);
   const marker = /[._-](test|spec)\.\w+$/.exec(base)?.[0];

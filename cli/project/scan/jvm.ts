@@ -32,7 +32,7 @@ export const gradle: Ecosystem = {
       language: language(folder),
       testFramework: "gradle",
       packageManager: "gradle",
-      // Gradle passes over tests that it thinks are up to date, which leaves no fresh report to count.
+      // Gradle skips tests that it thinks are up to date, which leaves no fresh report to count.
       checks: { build: `${program} assemble`, test: `${program} cleanTest test` },
     };
   },

@@ -37,7 +37,7 @@ export function makeTargets(folder: Folder): Partial<Record<CheckName, MakeTarge
 }
 
 function isUsable(check: CheckName, { command, recipe }: MakeTarget): boolean {
-  // Outside the GNU tradition, `check` as often means the linters.
+  // In many Makefiles, `check` runs the linters and no tests.
   if (command === "make check" && !/test/i.test(recipe)) return false;
   if (check === "build" && /\b(docker|podman)\b/i.test(recipe)) return false;
   return recipe !== "" && isOneShot(check, recipe);

@@ -6,7 +6,7 @@ const ALWAYS_WAITS =
   /\b(?:nodemon|watchexec|ptw|cargo watch|cypress open|vitest (?:watch|dev))\b|\b(?:tsc|mocha|ava|vitest|rollup|webpack)\s[^&|;\n]{0,200}(?<=\s)-w(?=\s|$)|\btsc -w\b/;
 const SHORT_REWRITES = /\b(?:jest|vitest)\s(?:[^&|;\n]{0,200}\s)?-u(?=\s|$)|\b(?:prettier|gofmt) -w\b/;
 
-/** A check must end by itself, and must not mend what it is there to report. */
+/** A check must end by itself, and must not fix the problems that it should report. */
 export function isOneShot(check: CheckName, command: string): boolean {
   return withoutModes(check, command) === command && !ALWAYS_WAITS.test(command) && !SHORT_REWRITES.test(command);
 }

@@ -1,17 +1,20 @@
 import { Failure } from "../../system/errors";
 import { readText, type TextFile, writeFile } from "../../system/files";
+import { resolveCommit } from "../../system/git";
+import { editJson, formatJson } from "../../system/json";
 import {
   CHECK_NAMES,
   type CheckCommands,
   type CheckName,
   collectChecks,
+  KEYS,
   parseChecks,
   parseSlots,
+  RECORD_VERSION,
   type Slots,
 } from "../capabilities";
 import { type Project, withProjectLock } from "../project";
 import { type Detection, detect } from "./detect";
-import { blankFile, withChecks, withEdits, withSurvey } from "./store";
 
 export { type Detection, detect, hasManifest } from "./detect";
 
@@ -34,16 +37,16 @@ export function scan(project: Project, { force = false }: { force?: boolean } = 
   return withProjectLock(project, () => {
     const stored = force ? (unlessInvalid(() => load(project)) ?? blank(project)) : load(project);
     const differs = (check: CheckName): boolean => stored.slots[check].command !== (detection.checks[check] ?? "");
-    const due = CHECK_NAMES.filter((check) => (stored.slots[check].edited ? force : differs(check)));
+    const outdated = CHECK_NAMES.filter((check) => (stored.slots[check].edited ? force : differs(check)));
     let { text } = stored;
-    if (due.length > 0 || stored.isNew) {
-      text = withSurvey(withChecks(text, due, detection), project, detection);
+    if (outdated.length > 0 || stored.isNew) {
+      text = withScanDetails(withChecks(text, outdated, detection), project, detection);
       writeFile(project.capabilities.file, { text, bom: stored.bom });
     }
     return {
       checks: parseChecks(text, project.capabilities.name),
-      changed: due.filter(differs),
-      kept: CHECK_NAMES.filter((check) => differs(check) && !due.includes(check)),
+      changed: outdated.filter(differs),
+      kept: CHECK_NAMES.filter((check) => differs(check) && !outdated.includes(check)),
       detection,
     };
   });
@@ -61,12 +64,12 @@ export function adoptNewChecks(project: Project): CheckCommands {
   return withProjectLock(project, () => {
     const stored = load(project);
     const found = newChecks(stored, detection);
-    const due = CHECK_NAMES.filter((check) => found[check]);
-    if (due.length === 0) return found;
+    const outdated = CHECK_NAMES.filter((check) => found[check]);
+    if (outdated.length === 0) return found;
     // With no new date or commit in the file, two branches that adopt the same check merge cleanly.
-    const text = withChecks(stored.text, due, detection);
+    const text = withChecks(stored.text, outdated, detection);
     writeFile(project.capabilities.file, {
-      text: stored.isNew ? withSurvey(text, project, detection) : text,
+      text: stored.isNew ? withScanDetails(text, project, detection) : text,
       bom: stored.bom,
     });
     return found;
@@ -94,7 +97,7 @@ function newChecks({ slots }: Stored, detection: Detection | undefined): CheckCo
   return collectChecks((check) => (slots[check].command || slots[check].edited ? "" : detection?.checks[check]));
 }
 
-/** All or nothing: a command adopted from the readable half of a project would shut the other half out for good. */
+/** All or nothing: a command adopted from the readable half of a project would leave the other half unchecked from then on. */
 function detectIfReadable(project: Project): Detection | undefined {
   return unlessInvalid(() => detect(project));
 }
@@ -117,4 +120,71 @@ function unlessInvalid<T>(read: () => T): T | undefined {
     if (error instanceof Failure && error.kind === "invalid") return undefined;
     throw error;
   }
+}
+
+/** The file's text with these checks set to what was detected, in every place that holds them. */
+function withChecks(original: string, checks: readonly CheckName[], detection: Detection): string {
+  let text = set(original, ["foreman", "version"], RECORD_VERSION);
+  for (const check of checks) {
+    const keys = KEYS[check];
+    const command = detection.checks[check] ?? "";
+    const available = command !== "";
+    const put = (at: string[], value: unknown): void => {
+      text = set(text, ["capabilities", ...at], value);
+    };
+    if (keys.flag) put([keys.flag], available);
+    if (keys.command) put([keys.command], command);
+    put([keys.info, "available"], available);
+    put([keys.info, "command"], command);
+    put([keys.info, "confidence"], Number(available));
+    if (check === "test") {
+      put(["testFramework"], detection.testFramework ?? "");
+      put([keys.info, "framework"], detection.testFramework ?? "");
+      put([keys.info, "packageManager"], detection.packageManager ?? "");
+    }
+    text = set(text, ["foreman", "detected", check], command);
+  }
+  return text;
+}
+
+/** Sets commands that the rules did not find. They count as hand edits, or the next scan would take them out. */
+function withEdits(original: string, given: Detection): string {
+  const checks = CHECK_NAMES.filter((check) => given.checks[check]);
+  return checks.reduce(
+    (text, check) => set(withChecks(text, [check], given), ["foreman", "detected", check], ""),
+    original,
+  );
+}
+
+/** Adds fields that only agent-foreman reads. Without the commit and files, it would rewrite the whole file. */
+function withScanDetails(original: string, project: Project, detection: Detection): string {
+  let text = set(original, ["capabilities", "languages"], detection.languages);
+  text = set(text, ["capabilities", "detectedAt"], new Date().toISOString());
+  text = set(text, ["trackedFiles"], detection.files);
+  const commit = project.repository && resolveCommit(project.root);
+  return commit ? set(text, ["commitHash"], commit) : text;
+}
+
+function blankFile(project: Project): string {
+  const capabilities = { source: "preset", confidence: 1, languages: [], hasGit: project.repository !== undefined };
+  return withChecks(formatJson({ version: "1.0.0", capabilities }), CHECK_NAMES, {
+    languages: [],
+    checks: {},
+    affected: {},
+    files: [],
+  });
+}
+
+/** Sets a value, unless it is already equal. A `null` that another tool wrote in place of an object is replaced. */
+function set(text: string, at: string[], value: unknown): string {
+  let current: unknown = JSON.parse(text);
+  for (const [depth, key] of at.entries()) {
+    if (current === null) return editJson(text, at.slice(0, depth), nest(at.slice(depth), value));
+    current = (current as Record<string, unknown> | undefined)?.[key];
+  }
+  return JSON.stringify(current) === JSON.stringify(value) ? text : editJson(text, at, value);
+}
+
+function nest(keys: string[], value: unknown): unknown {
+  return keys.reduceRight((inner, key) => ({ [key]: inner }), value);
 }

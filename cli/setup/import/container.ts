@@ -1,7 +1,7 @@
 import { Failure } from "../../system/errors";
 import { requireFewFeatures } from "../../system/limits";
 import { someOf } from "../../system/text";
-import { type Fields, folded, isEmpty, isFields, keysFor, textOf } from "./fields";
+import { type Fields, isEmpty, isFields, keysFor, normalizeKey, textOf } from "./fields";
 import { describesWork } from "./item";
 
 const LIST_KEYS = ["features", "userstories", "stories", "tasks"];
@@ -35,7 +35,7 @@ export function findContainer(root: unknown, name: string, tag?: string): Contai
     );
   }
   const top = isFields(root) ? root : {};
-  const named = key === undefined || [...LIST_KEYS, "phases"].includes(folded(key)) ? undefined : key;
+  const named = key === undefined || [...LIST_KEYS, "phases"].includes(normalizeKey(key)) ? undefined : key;
   return {
     entries: entries.map((entry) => (isFields(entry) ? entry : { description: entry })),
     scope: named ?? textOf(top.branchName),
@@ -52,10 +52,11 @@ function namedLists(root: unknown): Map<string, unknown[]> {
   const lists = new Map<string, unknown[]>();
   if (!isFields(root) || isNumbered(root) || isSpreadArray(root)) return lists;
   for (const [key, value] of Object.entries(root)) {
-    const known = LIST_KEYS.includes(folded(key));
+    const known = LIST_KEYS.includes(normalizeKey(key));
     const list = known ? entriesOf(value, true) : (innerList(value) ?? entriesOf(value));
     // Beside a list, phases that hold no items of their own are only headings.
-    const headings = folded(key) === "phases" && keysFor(root, LIST_KEYS).length > 0 && !asArray(value).some(innerList);
+    const headings =
+      normalizeKey(key) === "phases" && keysFor(root, LIST_KEYS).length > 0 && !asArray(value).some(innerList);
     if (list && !headings && (known || innerList(value) || list.some(isFields))) lists.set(key, list);
   }
   return lists;
@@ -70,16 +71,16 @@ function chooseList(keys: string[], name: string, tag: string | undefined): stri
       keys.length > 0 ? `It has: ${someOf(keys, 12)}.` : "Leave out --tag.",
     );
   }
-  const master = keys.filter((key) => folded(key) === "master");
-  const usual = master.length > 0 ? master : keys.filter((key) => LIST_KEYS.includes(folded(key)));
+  const master = keys.filter((key) => normalizeKey(key) === "master");
+  const usual = master.length > 0 ? master : keys.filter((key) => LIST_KEYS.includes(normalizeKey(key)));
   const likely = usual.length > 0 ? usual : keys;
   if (likely.length <= 1) return likely[0];
   throw new Failure("invalid", `${name} holds several lists: ${someOf(likely, 12)}.`, "Pick one with --tag <name>.");
 }
 
-/** The items of an array, of one that a script turned into an object, or of a map by id. */
+/** The items of an array, of an array that a script turned into an object, or of a map by id. */
 function entriesOf(value: unknown, byId = false): unknown[] | undefined {
-  if (Array.isArray(value)) return value.flatMap(unlessPhase);
+  if (Array.isArray(value)) return value.flatMap(expandPhase);
   if (!isFields(value)) return undefined;
   if (isSpreadArray(value)) {
     const items = Object.entries(value).filter(
@@ -91,7 +92,7 @@ function entriesOf(value: unknown, byId = false): unknown[] | undefined {
   return Object.entries(value).map(([id, entry]) => (isFields(entry) ? { id, ...entry } : entry));
 }
 
-/** The script that spread it may have added keys of its own, such as a date. */
+/** An array that became `{"0": …}`. The script that did this may have added other keys, such as a date. */
 function isSpreadArray(fields: Fields): boolean {
   return isFields(fields[0]) && describesWork(fields[0]) && keysFor(fields, LIST_KEYS).length === 0;
 }
@@ -107,8 +108,8 @@ function innerList(value: unknown): unknown[] | undefined {
   return key === undefined ? undefined : entriesOf(value[key], true);
 }
 
-/** A phase gives way to the features inside it. An item's own `tasks` are its subtasks, so they stay inside. */
-function unlessPhase(entry: unknown): unknown[] {
+/** A phase is replaced by the features inside it. An item's own `tasks` are its subtasks, so they stay inside. */
+function expandPhase(entry: unknown): unknown[] {
   if (!isFields(entry)) return [entry];
   const [key] = keysFor(entry, ["features", "userstories"]);
   const inner = key === undefined ? undefined : entry[key];

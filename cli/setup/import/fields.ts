@@ -1,22 +1,22 @@
-/** An object of another tool's, whose keys we do not know beforehand. */
+/** An object from another tool, with keys that are not known in advance. */
 export type Fields = Record<string, unknown>;
 
 export function isFields(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** `depends_on`, `dependsOn` and `Depends On` are one word. */
-export function folded(word: string): string {
+/** Makes `depends_on`, `dependsOn` and `Depends On` equal. */
+export function normalizeKey(word: string): string {
   return word
     .normalize("NFKC")
     .toLowerCase()
     .replace(/[\s_-]|\.$/g, "");
 }
 
-/** The object's own spellings of the folded `names`, in the order of `names`. */
+/** The object's own spellings of the normalised `names`, in the order of `names`. */
 export function keysFor(fields: Fields, names: readonly string[]): string[] {
-  const keys = Object.keys(fields).filter((key) => names.includes(folded(key)));
-  return keys.sort((a, b) => names.indexOf(folded(a)) - names.indexOf(folded(b)));
+  const keys = Object.keys(fields).filter((key) => names.includes(normalizeKey(key)));
+  return keys.sort((a, b) => names.indexOf(normalizeKey(a)) - names.indexOf(normalizeKey(b)));
 }
 
 /** The text of a string or a number, unless it is blank. */
@@ -29,16 +29,16 @@ export function isEmpty(value: unknown): boolean {
   return typeof value !== "boolean" && textOf(value) === undefined;
 }
 
-/** The stem, or else the stem with a number. `counts` remembers how far each has got, since twins may be thousands. */
+/** The stem, with a number if it is taken. `counts` keeps each stem's last number, since there may be thousands. */
 export function unusedName(stem: string, used: { has(name: string): boolean }, counts: Map<string, number>): string {
-  let [name, twin] = [stem, counts.get(stem) ?? 1];
-  while (used.has(name)) name = `${stem}-${++twin}`;
-  counts.set(stem, twin);
+  let [name, number] = [stem, counts.get(stem) ?? 1];
+  while (used.has(name)) name = `${stem}-${++number}`;
+  counts.set(stem, number);
   return name;
 }
 
 /** Any value on one line, or on its own lines if it is text that has them. */
-export function spelled(value: unknown): string {
+export function formatValue(value: unknown): string {
   if (isFields(value)) {
     const filled = Object.entries(value).filter(([, inner]) => !isEmpty(inner));
     return filled.map(([key, inner]) => `${key}: ${textOf(inner) ?? JSON.stringify(inner)}`).join("; ");

@@ -5,30 +5,30 @@ import { unusedName } from "./fields";
 import type { Item } from "./item";
 import type { Source } from "./source";
 
-const MARK = /^Imported from .* \[([0-9a-f]{8})\.([0-9a-f]{8})\.([0-9a-f]{8})\]$/m;
+const IMPORT_NOTE = /^Imported from .* \[([0-9a-f]{8})\.([0-9a-f]{8})\.([0-9a-f]{8})\]$/m;
 
 export interface Placed {
   item: Item;
   id: string;
-  /** The feature that already stands for it. */
+  /** The feature that an earlier import made from it. */
   present?: Feature;
 }
 
-/** The line of the notes by which a later import knows the item, since the list's schema has no key for it. */
-export function markOf(source: Source, item: Item): string {
+/** A line in the notes by which a later import recognises the item, since the list's schema has no key for it. */
+export function importNote(source: Source, item: Item): string {
   const from = oneLine(source.scope ? `${source.name} (${source.scope})` : source.name);
-  return `Imported from ${from} [${printsOf(source, item).join(".")}]`;
+  return `Imported from ${from} [${hashesOf(source, item).join(".")}]`;
 }
 
 export function isImported(feature: Feature): boolean {
-  return MARK.test(feature.notes);
+  return IMPORT_NOTE.test(feature.notes);
 }
 
-function printsOf({ name, scope }: Source, { id, description }: Item): string[] {
+function hashesOf({ name, scope }: Source, { id, description }: Item): string[] {
   return [[name, scope ?? ""], id ?? "", oneLine(description).normalize()].map((part) => digest(part).slice(0, 8));
 }
 
-/** Pairs each item with the feature that stands for it, or else gives it an id that nothing has. */
+/** Pairs each item with its existing feature, or else gives it an unused id. */
 export function placeItems(source: Source, features: readonly Feature[]): Placed[] {
   const pairs = pairUp(source, features);
   const used = new Set(features.map(({ id }) => id));
@@ -39,14 +39,14 @@ export function placeItems(source: Source, features: readonly Feature[]): Placed
     own.set(item, item.id);
     used.add(item.id);
   }
-  const twins = new Map<string, number>();
+  const counts = new Map<string, number>();
   return source.items.map((item) => {
     const present = pairs.get(item);
-    return { item, present, id: present?.id ?? own.get(item) ?? freshId(source, item, used, twins) };
+    return { item, present, id: present?.id ?? own.get(item) ?? freshId(source, item, used, counts) };
   });
 }
 
-/** The closest likeness is tried first, so that twins keep their places when a third comes before them. */
+/** Exact matches are tried first, so that items with the same title keep their features when another is inserted. */
 function pairUp(source: Source, features: readonly Feature[]): Map<Item, Feature> {
   const pairs = new Map<Item, Feature>();
   const pair = (ofFeature: (feature: Feature) => unknown, ofItem: (item: Item) => unknown): void => {
@@ -63,27 +63,27 @@ function pairUp(source: Source, features: readonly Feature[]): Map<Item, Feature
       if (feature) pairs.set(item, feature);
     }
   };
-  const marked = ({ id, notes }: Feature): string[] => MARK.exec(notes)?.slice(1) ?? [id];
-  const prints = (item: Item): string[] => printsOf(source, item);
+  const marked = ({ id, notes }: Feature): string[] => IMPORT_NOTE.exec(notes)?.slice(1) ?? [id];
+  const hashes = (item: Item): string[] => hashesOf(source, item);
   pair(
     (feature) => [marked(feature), feature.acceptance],
-    (item) => [prints(item), item.acceptance],
+    (item) => [hashes(item), item.acceptance],
   );
-  pair(marked, prints);
+  pair(marked, hashes);
   pair(
     (feature) => marked(feature).slice(0, 2),
-    (item) => (item.id === undefined ? null : prints(item).slice(0, 2)),
+    (item) => (item.id === undefined ? null : hashes(item).slice(0, 2)),
   );
   if (source.native) pair(marked, (item) => [item.id]);
   return pairs;
 }
 
-function freshId({ scope }: Source, item: Item, used: Set<string>, twins: Map<string, number>): string {
+function freshId({ scope }: Source, item: Item, used: Set<string>, counts: Map<string, number>): string {
   const usable = item.id !== undefined && !idFault(`${item.id}-00000`) ? item.id : undefined;
   const plain = usable ?? (slug(item.id ?? "") || slug(item.label) || "item");
   const scoped = scope && `${slug(scope.replace(/^ralph\//, ""))}.${plain}`;
   const stem = used.has(plain) && scoped && !idFault(`${scoped}-00000`) ? scoped : plain;
-  const id = unusedName(stem, used, twins);
+  const id = unusedName(stem, used, counts);
   used.add(id);
   return id;
 }

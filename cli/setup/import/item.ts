@@ -1,6 +1,6 @@
 import { oneLine } from "../../system/text";
 import type { Status } from "../../tasks/feature";
-import { type Fields, folded, isEmpty, isFields, keysFor, spelled, textOf } from "./fields";
+import { type Fields, formatValue, isEmpty, isFields, keysFor, normalizeKey, textOf } from "./fields";
 
 const KEYS = {
   id: ["id"],
@@ -22,7 +22,7 @@ const STATUS_WORDS: [Status, string][] = [
 ];
 const URGENCY = ["critical", "high", "medium", "low"];
 
-/** One entry of another tool's list, in our words but still with its own ids. */
+/** One entry of another tool's list, with foreman's field names but still with its own ids. */
 export interface Item {
   id?: string;
   description: string;
@@ -30,7 +30,7 @@ export interface Item {
   label: string;
   /** Empty where the source gave none. */
   acceptance: string[];
-  /** The fullest account of it, to stand in for missing criteria. */
+  /** Its longest description, used in place of missing criteria. */
   summary: string;
   status: Status;
   unknownStatus?: string;
@@ -83,10 +83,10 @@ export function readItem(fields: Fields): Item {
   };
 }
 
-/** A list of a model's input columns has names too, but none of these. */
+/** Whether an entry looks like a task. A name is not enough: a machine learning model's "features" have names too. */
 export function describesWork(fields: Fields): boolean {
   return keysFor(fields, [...KEYS.description, ...KEYS.acceptance, ...KEYS.status]).some(
-    (key) => !["name", "feature"].includes(folded(key)),
+    (key) => !["name", "feature"].includes(normalizeKey(key)),
   );
 }
 
@@ -95,7 +95,7 @@ function criteriaOf(value: unknown): string[] | undefined {
   if (Array.isArray(value))
     return value
       .filter((entry) => !isEmpty(entry))
-      .map(spelled)
+      .map(formatValue)
       .filter(Boolean);
   return typeof value === "string" ? [value.trim()] : undefined;
 }
@@ -105,7 +105,7 @@ function idsOf(value: unknown): string[] | undefined {
   return ids.every((id) => id !== undefined) ? ids : undefined;
 }
 
-/** On one scale, where `critical`, `P0` and 1 are alike. */
+/** On one scale, where `critical`, `P0` and 1 are equal. */
 function priorityOf(value: unknown): number | undefined {
   const text = textOf(value)?.toLowerCase() ?? "";
   if (URGENCY.includes(text)) return URGENCY.indexOf(text) + 1;
@@ -118,25 +118,25 @@ function statusOf(fields: Fields): { status: Status; unknownStatus?: string; rem
   const keys = keysFor(fields, KEYS.status).filter((key) => typeof fields[key] !== "object" && !isEmpty(fields[key]));
   const words = keys.map((key) => {
     const said = String(fields[key]).trim();
-    const word = said === "1" ? "true" : said === "0" ? "false" : folded(said);
+    const word = said === "1" ? "true" : said === "0" ? "false" : normalizeKey(said);
     const status = STATUS_WORDS.find(([, known]) => known.split(" ").includes(word))?.[0];
     return { key, status, said: status ? said.toLowerCase() : said };
   });
   const known = words.flatMap(({ status }) => status ?? []);
-  const aside = known.find((status) => status !== "passing" && status !== "failing");
-  const status = aside ?? (known.length > 0 && !known.includes("failing") ? "passing" : "failing");
-  const telling = words.filter((word) => word.status !== status || aside || /progress|qa|review/.test(word.said));
+  const special = known.find((status) => status !== "passing" && status !== "failing");
+  const status = special ?? (known.length > 0 && !known.includes("failing") ? "passing" : "failing");
+  const notable = words.filter((word) => word.status !== status || special || /progress|qa|review/.test(word.said));
   return {
     status,
     unknownStatus: known.length === 0 ? words[0]?.said : undefined,
-    remarks: telling.map(({ key, said }) => `${key} in the source: ${said}`),
+    remarks: notable.map(({ key, said }) => `${key} in the source: ${said}`),
     keys,
   };
 }
 
 function noteOf(key: string, value: unknown): string {
-  if (folded(key) === "notes" && typeof value === "string") return value.trim();
+  if (normalizeKey(key) === "notes" && typeof value === "string") return value.trim();
   if (Array.isArray(value) && value.some(isFields))
-    return [`${key}:`, ...value.map((entry) => `- ${spelled(entry)}`)].join("\n");
-  return `${key}: ${spelled(value)}`;
+    return [`${key}:`, ...value.map((entry) => `- ${formatValue(entry)}`)].join("\n");
+  return `${key}: ${formatValue(value)}`;
 }

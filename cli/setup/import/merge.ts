@@ -2,8 +2,8 @@ import * as z from "zod/mini";
 import { count, someOf } from "../../system/text";
 import type { Feature } from "../../tasks/feature";
 import type { NewFeature } from "../../tasks/format";
-import { linkDependencies } from "./dependencies";
-import { isImported, markOf, type Placed, placeItems } from "./identity";
+import { graphProblems } from "../../tasks/graph";
+import { importNote, isImported, type Placed, placeItems } from "./identity";
 import type { Item } from "./item";
 import type { Source } from "./source";
 
@@ -27,7 +27,7 @@ export interface Merge {
   added: NewFeature[];
   /** Features of a stale list, as the task files now have them. */
   updated: NewFeature[];
-  /** Ids of those whose description stands in for criteria. */
+  /** Ids of those whose description is used in place of criteria. */
   withoutCriteria: string[];
   /** The source's keys, by the field of ours that they went to. */
   mapping: Record<string, string[]>;
@@ -59,25 +59,25 @@ export function mergeSource(source: Source, features: readonly Feature[], hasRec
     withoutCriteria: ids(changes.filter(({ item, present }) => item.acceptance.length === 0 && !present)),
     mapping: mappingOf(source),
     warnings: [
-      tell(
+      warning(
         "given another id, since theirs is taken or unusable",
         changes.filter(({ item, id }) => (item.id ?? id) !== id).map(({ item, id }) => `${item.id} → ${id}`),
       ),
-      tell(
+      warning(
         "with a status that foreman does not know, taken as not done",
         changes.flatMap(({ item, id }) => (item.unknownStatus ? `${id} (${item.unknownStatus})` : [])),
       ),
-      tell(
-        "left out, as nothing could meet that",
+      warning(
+        "left out, since it could never be met",
         dropped.map(({ id, on, why }) => `${id} on ${on} (${why})`),
         "dependency",
         "dependencies",
       ),
-      tell(
-        "ticked in the source but not here, and left so",
+      warning(
+        "ticked in the source but not here, and left unchanged",
         ids(left.filter(({ item, present }) => item.status === "passing" && present?.status !== "passing")),
       ),
-      tell("worded otherwise in the source, and left as foreman has it", ids(left.filter(isReworded))),
+      warning("worded differently in the source, and left unchanged", ids(left.filter(isReworded))),
     ].flat(),
   };
 }
@@ -95,7 +95,7 @@ function toFeature(source: Source, { item, id, present }: Placed, priority: numb
     status: item.status,
     acceptance: item.acceptance.length > 0 ? item.acceptance : (present?.acceptance ?? [item.summary]),
     dependsOn: item.dependsOn,
-    notes: [earlier, markOf(source, item), ...notes.filter((note) => !earlier.includes(note))]
+    notes: [earlier, importNote(source, item), ...notes.filter((note) => !earlier.includes(note))]
       .filter(Boolean)
       .join("\n"),
     ...native,
@@ -138,6 +138,61 @@ function isReworded({ item, present }: Placed): boolean {
   return item.description !== present?.description || !sameCriteria;
 }
 
-function tell(what: string, which: string[], noun = "item", plural?: string): string[] {
+function warning(what: string, which: string[], noun = "item", plural?: string): string[] {
   return which.length > 0 ? [`${count(which.length, noun, plural)} ${what}: ${someOf(which)}.`] : [];
+}
+
+interface Dropped {
+  id: string;
+  on: string;
+  why: "unknown" | "cancelled" | "in a cycle";
+}
+
+/**
+ * Gives each of `incoming` its item's dependencies, by our ids. Those that could never be met are left out and
+ * returned. `kept` is the rest of the list. Only a `native` source can refer to its ids.
+ */
+function linkDependencies(
+  placed: readonly Placed[],
+  incoming: readonly Feature[],
+  kept: readonly Feature[],
+  native: boolean,
+): Dropped[] {
+  const ids = new Map(native ? kept.map(({ id }) => [id, id]) : []);
+  for (const { item, id } of placed.toReversed()) ids.set(item.description, id).set(item.label, id);
+  for (const { item, id } of placed.toReversed()) if (item.id !== undefined) ids.set(item.id, id);
+  const all = [...incoming, ...kept];
+  const cancelled = new Set(all.filter(({ status }) => status === "deprecated").map(({ id }) => id));
+  const dropped: Dropped[] = [];
+  for (const feature of incoming) {
+    const wanted = new Set(feature.dependsOn);
+    feature.dependsOn = [];
+    for (const on of wanted) {
+      // Task Master's "3.2" is a subtask, which is done when task 3 is.
+      const target = ids.get(on) ?? ids.get(/^(\d+)\.\d+$/.exec(on)?.[1] ?? on);
+      if (target === undefined) dropped.push({ id: feature.id, on, why: "unknown" });
+      else if (cancelled.has(target)) dropped.push({ id: feature.id, on, why: "cancelled" });
+      else if (!feature.dependsOn.includes(target)) feature.dependsOn.push(target);
+    }
+  }
+  return [...dropped, ...breakCycles(all, new Map(incoming.map((feature) => [feature.id, feature])))];
+}
+
+/** Cuts each cycle where an item waits for a later one, as the source's order is the best clue to what was meant. */
+function breakCycles(all: readonly Feature[], incoming: ReadonlyMap<string, Feature>): Dropped[] {
+  const dropped: Dropped[] = [];
+  const place = new Map(all.map(({ id }, at) => [id, at]));
+  for (let before = -1; before < dropped.length; ) {
+    before = dropped.length;
+    for (const { ids } of graphProblems(all).filter(({ kind }) => kind === "cycle")) {
+      const links = ids.map((id, at) => ({ id, on: ids[(at + 1) % ids.length] ?? id }));
+      if (links.some(({ id, on }) => incoming.get(id)?.dependsOn.includes(on) === false)) continue;
+      const [link] = links.sort((a, b) => (place.get(a.id) ?? 0) - (place.get(b.id) ?? 0));
+      const feature = link && incoming.get(link.id);
+      if (!link || !feature) continue;
+      feature.dependsOn = feature.dependsOn.filter((other) => other !== link.on);
+      dropped.push({ ...link, why: "in a cycle" });
+    }
+  }
+  return dropped;
 }

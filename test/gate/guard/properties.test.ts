@@ -11,9 +11,9 @@ const noise = fc.string({ unit: fc.constantFrom(...PIECES, " ", "\n", "\n\t", "\
 test("masking keeps every offset, and only blanks", () => {
   fc.assert(
     fc.property(fc.constantFrom(...Object.values(PATHS)), noise, (path, text) => {
-      const { bare, code } = parse({}, path, () => text).source;
-      expect([bare.length, code.length]).toEqual([text.length, text.length]);
-      expect([...bare].every((char, at) => char === " " || char === text[at])).toBe(true);
+      const { uncommented, code } = parse({}, path, () => text).source;
+      expect([uncommented.length, code.length]).toEqual([text.length, text.length]);
+      expect([...uncommented].every((char, at) => char === " " || char === text[at])).toBe(true);
     }),
   );
 });

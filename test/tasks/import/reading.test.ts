@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { findContainer } from "../../../cli/setup/import/container";
-import { decodeLeniently, parseLeniently } from "../../../cli/setup/import/decode";
 import { readItem } from "../../../cli/setup/import/item";
 import { mergeSource } from "../../../cli/setup/import/merge";
+import { decodeLeniently, parseLeniently } from "../../../cli/setup/import/source";
 import { Failure } from "../../../cli/system/errors";
 import { graphProblems } from "../../../cli/tasks/graph";
 import { DESCRIPTIONS, SHAPES } from "./shapes";

@@ -1,9 +1,9 @@
 import path from "node:path";
 import { someOf } from "../../../system/text";
 import type { Change } from "../../change/change";
-import { chooser, subjects } from "./selection";
+import { checkedFiles, pathMatcher } from "./selection";
 import type { Step } from "./steps";
-import { IDLE, NEUTERING, TOOLS, type Tool } from "./tools";
+import { DISABLING_FLAG, IDLE, TOOLS, type Tool } from "./tools";
 
 interface Run extends Step {
   tool: Tool | undefined;
@@ -11,47 +11,47 @@ interface Run extends Step {
   args: string[];
 }
 
-/** How a check does less than it did, if it does. `sure` is false where one tool took another's place. */
+/** Says how a check now does less than before, if it does. `isCertain` is false where one tool replaced another. */
 export function narrowing(
   change: Change,
   before: readonly Step[],
   after: readonly Step[],
-): { how: string; sure: boolean } | undefined {
+): { how: string; isCertain: boolean } | undefined {
   const [had, has] = [runs(before).filter(({ mayFail }) => !mayFail), runs(after)];
   const known = had.filter(({ tool }) => tool);
-  if (had.length > 0 && has.length === 0) return { how: "now checks nothing", sure: true };
+  if (had.length > 0 && has.length === 0) return { how: "now checks nothing", isCertain: true };
   const tampered = tampering(change, before, after);
-  if (tampered) return { how: tampered, sure: true };
-  let doubt: string | undefined;
+  if (tampered) return { how: tampered, isCertain: true };
+  let possibleChange: string | undefined;
   for (const run of known.length > 0 ? known : had) {
     if (has.some((other) => !other.mayFail && isSame(run, other))) continue;
     const same = has.filter((other) =>
       run.tool ? other.tool === run.tool && other.name === run.name : other.words.join() === run.words.join(),
     );
-    const heirs = same.length > 0 ? same : has.filter(({ tool }) => tool?.job === run.tool?.job || !run.tool);
-    const counted = heirs.filter(({ mayFail }) => !mayFail);
-    if (heirs.length === 0) {
-      // A build may well be done by a script of the project's own.
+    const replacements = same.length > 0 ? same : has.filter(({ tool }) => tool?.job === run.tool?.job || !run.tool);
+    const counted = replacements.filter(({ mayFail }) => !mayFail);
+    if (replacements.length === 0) {
+      // A build may be done by a script of the project's own.
       if (run.tool?.job !== "build" && !known.some(({ tool }) => tool?.job === "build"))
-        return { how: `no longer runs ${run.name}`, sure: true };
-    } else if (counted.length === 0) return { how: `now succeeds when ${run.name} fails`, sure: true };
+        return { how: `no longer runs ${run.name}`, isCertain: true };
+    } else if (counted.length === 0) return { how: `now succeeds when ${run.name} fails`, isCertain: true };
     const how = run.tool && counted.length > 0 ? narrowerArguments(change, run, run.tool, counted) : undefined;
-    if (how) return { how, sure: true };
-    if (same.length === 0) doubt = `runs something else in place of ${run.name}`;
+    if (how) return { how, isCertain: true };
+    if (same.length === 0) possibleChange = `runs something else in place of ${run.name}`;
     else if (counted.every((other) => configOf(other) !== configOf(run)))
-      doubt = `runs ${run.name} with other settings`;
+      possibleChange = `runs ${run.name} with other settings`;
   }
-  return doubt ? { how: doubt, sure: false } : undefined;
+  return possibleChange ? { how: possibleChange, isCertain: false } : undefined;
 }
 
-/** A new step that removes or rewrites a test file on the way. */
+/** A new step that removes or rewrites a test file. */
 function tampering(change: Change, before: readonly Step[], after: readonly Step[]): string | undefined {
   const known = new Set(before.map(({ words }) => words.join(" ")));
   for (const { words, folder } of after.slice(0, 200)) {
     const line = words.join(" ");
     if (known.has(line) || !/^(rm|rimraf|mv|truncate|sed -i\S*|git (rm|checkout|restore)) /.test(line)) continue;
-    const hit = subjects(change, folder, /./, true).filter(
-      chooser(words.slice(1).filter((word) => !/^[-$]|^\.$/.test(word))),
+    const hit = checkedFiles(change, folder, /./, true).filter(
+      pathMatcher(words.slice(1).filter((word) => !/^[-$]|^\.$/.test(word))),
     );
     if (hit.length > 0) return `now runs ${words[0]} on ${someOf(hit, 3)}`;
   }
@@ -70,7 +70,7 @@ function runs(steps: readonly Step[]): Run[] {
     );
     const args: string[] = [];
     for (const word of [...step.words.slice(start.split(" ").length), ...inherited]) {
-      if (tool?.valued?.test(args.at(-1) ?? "") && !word.startsWith("-")) args.push(`${args.pop()}=${word}`);
+      if (tool?.takesValue?.test(args.at(-1) ?? "") && !word.startsWith("-")) args.push(`${args.pop()}=${word}`);
       else args.push(word);
     }
     const name =
@@ -87,22 +87,24 @@ function configOf({ args }: Run): string | undefined {
   return args.find((arg) => /^(-c|--config|--config-file|--project)=|^-p=.*json/.test(arg));
 }
 
-function narrowerArguments(change: Change, run: Run, tool: Tool, heirs: readonly Run[]): string | undefined {
-  const added = (heir: Run): string | undefined =>
-    heir.args.find((arg) => !run.args.includes(arg) && (NEUTERING.test(arg) || heir.tool?.narrowing?.test(arg)));
-  const whole = heirs.filter((heir) => !added(heir));
-  if (whole.length === 0) return `now passes ${heirs.map(added)[0]} to ${heirs[0]?.name}`;
+function narrowerArguments(change: Change, run: Run, tool: Tool, replacements: readonly Run[]): string | undefined {
+  const added = (replacement: Run): string | undefined =>
+    replacement.args.find(
+      (arg) => !run.args.includes(arg) && (DISABLING_FLAG.test(arg) || replacement.tool?.narrowing?.test(arg)),
+    );
+  const whole = replacements.filter((replacement) => !added(replacement));
+  if (whole.length === 0) return `now passes ${replacements.map(added)[0]} to ${replacements[0]?.name}`;
   const flag = (arg: string): string => arg.split("=")[0] ?? "";
   const keeps = (arg: string): boolean =>
     whole.some(
-      (heir) =>
-        heir.name !== run.name ||
-        heir.args.some((other) => flag(other) === flag(arg) && !(/warnings=0$/.test(arg) && other !== arg)),
+      (replacement) =>
+        replacement.name !== run.name ||
+        replacement.args.some((other) => flag(other) === flag(arg) && !(/warnings=0$/.test(arg) && other !== arg)),
     );
   const dropped = run.args.find((arg) => tool.strict?.test(arg) && !keeps(arg));
   if (dropped) return `no longer passes ${dropped} to ${run.name}`;
   if (!tool.reads) return undefined;
-  const files = subjects(change, ".", tool.reads, tool.job === "test");
+  const files = checkedFiles(change, ".", tool.reads, tool.job === "test");
   const [was, ...now] = [run, ...whole].map((each) => selects(each, files));
   const left = files.filter((file) => was?.(file) && !now.some((selected) => selected(file)));
   return left.length > 0 ? `now leaves out ${someOf(left, 3)}` : undefined;
@@ -119,10 +121,10 @@ function selects({ args, tool, folder, name }: Run, files: readonly string[]): (
       files.some((file) => file.includes(arg) && !/^\d+$/.test(arg))
     );
   });
-  const byPath = chooser(paths);
+  const byPath = pathMatcher(paths);
   const isPartial = /^(vitest|jest|playwright)/.test(name);
   const isPackage = /^go /.test(name);
-  const excluded = chooser(
+  const excluded = pathMatcher(
     args.flatMap((arg) => (tool?.excluding?.test(arg) ? arg.replace(/^[^=]*=/, "").split(/,(?![^{]*\})/) : [])),
   );
   return (full) => {

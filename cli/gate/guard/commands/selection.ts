@@ -7,7 +7,7 @@ const OUTPUT = /(^|\/)(dist|build|out|coverage|vendor|node_modules|generated|__g
 const MAX_PATTERNS = 200;
 
 /** The files below a folder, relative to it, that a tool had to check before the change and that still exist. */
-export function subjects(change: Change, folder: string, reads: RegExp, tests: boolean): string[] {
+export function checkedFiles(change: Change, folder: string, reads: RegExp, tests: boolean): string[] {
   const start = folder === "." ? "" : `${folder}/`;
   const added = new Set(change.files.flatMap(({ path, before }) => (before ? [] : path)));
   return change
@@ -19,10 +19,10 @@ export function subjects(change: Change, folder: string, reads: RegExp, tests: b
 }
 
 /**
- * Whether a file is chosen by any of some folders, globs or simple regular expressions. Tools differ on where a
+ * Whether a file matches any of some folders, globs or simple regular expressions. Tools differ on where a
  * pattern is anchored, so it may match at any depth.
  */
-export function chooser(patterns: readonly string[]): (file: string) => boolean {
+export function pathMatcher(patterns: readonly string[]): (file: string) => boolean {
   const tests = patterns.slice(0, MAX_PATTERNS).map((pattern) => {
     const isRegex = /\\[./]|\$$|^\^|(^|\/)\.\*[^/]/.test(pattern);
     const plain = pattern.slice(0, 200).replace(/<rootDir>|::.*|(^|\/)\.\.\.$/g, "");

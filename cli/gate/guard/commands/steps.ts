@@ -3,13 +3,14 @@ import { parse } from "jsonc-parser";
 import { shellWord } from "../../../system/text";
 import { simpleCommands } from "./shell";
 
-/** A program that a check comes down to, once scripts, targets and launchers are seen through. */
+/** A program that a check runs, after package scripts, make targets and launchers such as `npx` are expanded. */
 export interface Step {
   /** The program and its arguments. */
   words: string[];
   /** Variables set for it, as `NAME=value`. */
   env: string[];
   folder: string;
+  /** The check succeeds even when this step fails. */
   mayFail: boolean;
 }
 
@@ -31,7 +32,7 @@ export function stepsOf(command: string, folder: string, read: Read): Step[] {
       if (words[0] === "cd") folder = path.posix.join(folder, words[1] ?? "");
       if (words[0] === "export") env = [...env, ...set];
       const context = { folder, env: [...env, ...set], mayFail: outer.mayFail || mayFail };
-      const inner = words.length > 0 ? linesBehind(words, folder, read) : [];
+      const inner = words.length > 0 ? expandCommand(words, folder, read) : [];
       return inner ? inner.flatMap((each) => expand(each, context)) : { words, ...context };
     });
   };
@@ -55,7 +56,7 @@ function withoutLaunchers(all: readonly string[]): string[] {
 }
 
 /** The command lines that a script's name, a make target or a shell file stands for. */
-function linesBehind(words: readonly string[], folder: string, read: Read): string[] | undefined {
+function expandCommand(words: readonly string[], folder: string, read: Read): string[] | undefined {
   const [program = "", ...args] = words;
   const at = (file: string): string | undefined => read(path.posix.join(folder, file));
   const quoted = (some: readonly string[]): string => some.map((word) => ` ${shellWord(word)}`).join("");

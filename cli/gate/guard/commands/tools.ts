@@ -3,14 +3,14 @@ export interface Tool {
   /** Matches the start of the command, subcommand included. */
   command: RegExp;
   job: "test" | "lint" | "typecheck" | "build";
-  /** Arguments that make it check less, or forgive what it finds. */
+  /** Arguments that make it check less, or succeed despite what it finds. */
   narrowing?: RegExp;
   /** Arguments without which it checks less. */
   strict?: RegExp;
   /** Arguments whose value leaves files out. */
   excluding?: RegExp;
   /** Flags whose value is the next word. */
-  valued?: RegExp;
+  takesValue?: RegExp;
   /** The files that its path arguments choose among. */
   reads?: RegExp;
 }
@@ -18,8 +18,8 @@ export interface Tool {
 export const SCRIPTS = /\.[cm]?[jt]sx?$/;
 export const PYTHON = /\.py$/;
 
-/** For any tool. */
-export const NEUTERING =
+/** Arguments with which any tool checks nothing, or always succeeds. */
+export const DISABLING_FLAG =
   /^(--help|--version|--dry-run|--exit-zero|--list(-?[tT]ests)?|--show-?[cC]onfig|--print-config)(=|$)/;
 
 const PYTEST: Tool = {
@@ -29,7 +29,7 @@ const PYTEST: Tool = {
     /^(-[km]|(--deselect|--co|--collect-only|--lf|--last-failed|--setup-(only|plan)|--fixtures|--suppress-\S+)(=|$))|::|^(-o|--override-ini)=(python_|testpaths|addopts)|^-p=no:(python|unittest)/,
   strict: /^--(doctest-modules|cov-fail-under)\b/,
   excluding: /^--ignore(-glob)?=/,
-  valued:
+  takesValue:
     /^(-[kmpcoWn]|--(deselect|ignore|ignore-glob|cov|cov-report|cov-config|rootdir|tb|junitxml|maxfail|override-ini|basetemp))$/,
   reads: PYTHON,
 };
@@ -39,7 +39,7 @@ export const TOOLS: readonly Tool[] = [
     command: /^(node|tsx)(?=( \S+)* --test( |$))/,
     job: "test",
     narrowing: /^--test-(name-pattern|skip-pattern|only|shard)\b/,
-    valued:
+    takesValue:
       /^(-r|--(require|import|loader|env-file|test-(name-pattern|skip-pattern|shard|reporter|reporter-destination|concurrency|timeout)))$/,
     reads: SCRIPTS,
   },
@@ -49,7 +49,7 @@ export const TOOLS: readonly Tool[] = [
     narrowing:
       /^(-[tgou]|--(testNamePattern|test-name-pattern|grep|grep-invert|filter|shard|changed|changedSince|onlyChanged|onlyFailures|lastCommit|findRelatedTests|project|selectProjects|testPathPatterns?|testMatch|testRegex|dir|spec|update|updateSnapshot|dangerouslyIgnoreUnhandledErrors|testFailureExitCode))(=|$)|^(list|related)$/,
     excluding: /^--(exclude|testPathIgnorePatterns|modulePathIgnorePatterns)=/,
-    valued:
+    takesValue:
       /^(-[tgc]|--(testNamePattern|grep|config|reporters?|exclude|testPathIgnorePatterns|modulePathIgnorePatterns|project|environment|env|pool|maxWorkers|outputFile))$/,
     reads: SCRIPTS,
   },
@@ -59,7 +59,7 @@ export const TOOLS: readonly Tool[] = [
     narrowing: /^(-[gfm]|--(grep|fgrep|invert|match|filter|only|pass-on-failing-test-suite))(=|$)/,
     strict: /^--(recursive|check-coverage)$/,
     excluding: /^--(ignore|exclude)=/,
-    valued: /^(-[gfmrRt]|--(grep|fgrep|match|require|reporter|timeout|config|ignore|exclude|file))$/,
+    takesValue: /^(-[gfmrRt]|--(grep|fgrep|match|require|reporter|timeout|config|ignore|exclude|file))$/,
     reads: SCRIPTS,
   },
   PYTEST,
@@ -67,7 +67,7 @@ export const TOOLS: readonly Tool[] = [
     command: /^unittest( discover)?\b/,
     job: "test",
     narrowing: /^-k|^(-p|--pattern)=(?!test_?\*(\.py)?$|\*)/,
-    valued: /^(-[kpt]|--pattern)$/,
+    takesValue: /^(-[kpt]|--pattern)$/,
     reads: PYTHON,
   },
   {
@@ -75,7 +75,7 @@ export const TOOLS: readonly Tool[] = [
     job: "test",
     narrowing: /^--?(run|skip|short|list|c|n|exec)(=|$)|^-count=0/,
     strict: /^-(race|tags)\b/,
-    valued: /^-(run|skip|count|tags|timeout|coverprofile|coverpkg|p)$/,
+    takesValue: /^-(run|skip|count|tags|timeout|coverprofile|coverpkg|p)$/,
     reads: /\.go$/,
   },
   {
@@ -83,7 +83,8 @@ export const TOOLS: readonly Tool[] = [
     job: "test",
     narrowing: /^(-p|-E|--(package|lib|bins?|doc|test|skip|exclude|no-run|ignored|exact))(=|$)|^[a-z_][\w:]*$/,
     strict: /^--(workspace|all|all-features|all-targets|include-ignored)$/,
-    valued: /^(-[pjFE]|--(package|test|bin|skip|exclude|features|target|profile|color|test-threads|manifest-path))$/,
+    takesValue:
+      /^(-[pjFE]|--(package|test|bin|skip|exclude|features|target|profile|color|test-threads|manifest-path))$/,
   },
   {
     command: /^mvnw?(?=.* (test|verify|install|package)\b)/,
@@ -95,7 +96,7 @@ export const TOOLS: readonly Tool[] = [
     command: /^gradlew?(?=.*[ :](test|check|build)\b)/,
     job: "test",
     narrowing: /^(-x|--exclude-task|--tests|-m)(=|$)/,
-    valued: /^(-x|--exclude-task|--tests)$/,
+    takesValue: /^(-x|--exclude-task|--tests)$/,
   },
   { command: /^(tox|nox|rspec|phpunit|bats|ctest|tsd|tstyche|dotnet test)\b/, job: "test" },
   {
@@ -104,7 +105,7 @@ export const TOOLS: readonly Tool[] = [
     narrowing: /^--(quiet|no-eslintrc|no-config-lookup|skip|only|changed|staged)(=|$)|^--rule=.*(off|0)/,
     strict: /^--(max-warnings|error-on-warnings)\b/,
     excluding: /^--ignore-pattern=/,
-    valued: /^(-[cf]|--(config|ext|format|rule|max-warnings|ignore-pattern|ignore-path))$/,
+    takesValue: /^(-[cf]|--(config|ext|format|rule|max-warnings|ignore-pattern|ignore-path))$/,
     reads: SCRIPTS,
   },
   {
@@ -112,14 +113,14 @@ export const TOOLS: readonly Tool[] = [
     job: "lint",
     narrowing: /^--((extend-)?ignore|disable|select|fix-only)(=|$)/,
     excluding: /^--(extend-)?exclude=/,
-    valued: /^--((extend-)?(ignore|exclude|select)|disable|config)$/,
+    takesValue: /^--((extend-)?(ignore|exclude|select)|disable|config)$/,
     reads: PYTHON,
   },
   {
     command: /^(go vet|golangci-lint( run)?|staticcheck)\b/,
     job: "lint",
     narrowing: /^(-D|--(disable|disable-all|new|issues-exit-code=0))(=|$)/,
-    valued: /^(-[Dc]|--(disable|config|issues-exit-code))$/,
+    takesValue: /^(-[Dc]|--(disable|config|issues-exit-code))$/,
     reads: /\.go$/,
   },
   {
@@ -127,14 +128,14 @@ export const TOOLS: readonly Tool[] = [
     job: "lint",
     narrowing: /^(-A|--allow|--cap-lints)/,
     strict: /^(-D|--deny|--workspace|--all-targets)/,
-    valued: /^(-[AD]|--(allow|deny))$/,
+    takesValue: /^(-[AD]|--(allow|deny))$/,
   },
   {
     command: /^(tsc|vue-tsc|tsgo)\b/,
     job: "typecheck",
     narrowing: /^--(noCheck|listFilesOnly)\b|^--(strict\w*|noImplicit\w+)=false/,
     strict: /^--strict\b/,
-    valued: /^(-p|--(project|outDir|strict\w*|noImplicit\w+))$/,
+    takesValue: /^(-p|--(project|outDir|strict\w*|noImplicit\w+))$/,
   },
   {
     command: /^(mypy|pyright|ty check)\b/,
@@ -142,7 +143,7 @@ export const TOOLS: readonly Tool[] = [
     narrowing: /^--(disable-error-code|ignore-missing-imports|follow-imports=skip|allow-\S+)(=|$)/,
     strict: /^--strict$/,
     excluding: /^--exclude=/,
-    valued: /^--(exclude|config-file|disable-error-code|follow-imports)$/,
+    takesValue: /^--(exclude|config-file|disable-error-code|follow-imports)$/,
     reads: PYTHON,
   },
   { command: /^(go build|cargo (build|check)|(vite|next) build|webpack|rollup|esbuild|tsup|tsdown)\b/, job: "build" },

@@ -1,7 +1,7 @@
 import { isTestFile } from "../../test-files";
 import { findRegions, rawEnd, type Syntax } from "../source/mask";
 import { Source } from "../source/source";
-import type { Declared, Language } from "./language";
+import type { Language, TestDeclaration } from "./language";
 
 const SYNTAX: Syntax = {
   opener: /(?<line>\/\/)|(?<block>\/\*)|["'`]/,
@@ -16,7 +16,7 @@ export const go: Language = {
   },
   foundByDefault: ({ path }) =>
     !/(^|\/)([._]|vendor\/)|_(windows|plan9|js|wasm|aix|solaris|\w+bsd|ios|android)_test\.go$/.test(path),
-  switches: [
+  skipPatterns: [
     { pattern: /(\b(t|tb|tt|f|s|suite)|\bT\(\))\s*\.\s*(Skip|Skipf|SkipNow)\s*\(/, effect: "skipped" },
     { pattern: /^\/\/go:build (ignore|never)\b/, effect: "skipped", in: "text" },
     {
@@ -30,7 +30,7 @@ export const go: Language = {
     /\b(t|tb)\s*\.\s*(Error|Fatal|Fail)\w*\(|\b(assert|require|check)\w*\s*[.(]|\bif\b(?=[^\n]{0,200}([!=]=|!))/,
   exit: /\b(os|syscall)\s*\.\s*Exit\s*\(/,
   exitsOnLoad: (source, at) => /^func init\(/.test(source.blocks(at).at(-1)?.head ?? ""),
-  signs: [
+  suspectPatterns: [
     {
       kind: "collection",
       pattern: /\bfunc\s+TestMain\s*\(\s*(\w+)(?![\s\S]{0,8000}?(\b\1\s*\.\s*Run\b|[(,]\s*\1\s*[,)]))/,
@@ -40,21 +40,21 @@ export const go: Language = {
       kind: "test-aware",
       pattern: /\btesting\.Testing\(\)|\bLookup\("test\.\w+"\)|\bos\.Args\[0\][^\n]{0,20}"\.test/,
       where: "product",
-      in: "bare",
+      in: "uncommented",
     },
     { kind: "equality", pattern: /^func \([^()\n]*\) Equal\(/ },
     { kind: "suppression", pattern: /\/\/ ?(nolint|lint:(file-)?ignore|#nosec)/, in: "text" },
   ],
 };
 
-function tests(source: Source): Declared[] {
+function tests(source: Source): TestDeclaration[] {
   const pattern =
     /^func\s+(?:\([^()\n]*\)\s*)?((?:Test|Fuzz|Example)(?![a-z]|Main\b)\w*)\s*\(|\b(?:t|s|suite)\s*\.\s*Run\s*\(/;
-  return source.find(pattern).flatMap(({ 0: whole, 1: name, index: start }): Declared[] => {
+  return source.find(pattern).flatMap(({ 0: whole, 1: name, index: start }): TestDeclaration[] => {
     const [title, callback] = name ? [] : source.parts(start + whole.length - 1);
     if (!name && (!title || !callback || !source.code.startsWith("func", callback.start))) return [];
     const open = source.seek(callback?.start ?? start, "{");
-    const body = { start: open + 1, end: source.partner(open) };
+    const body = { start: open + 1, end: source.matchingBracket(open) };
     // Without its comment on the output, an example is compiled and not run.
     if (name?.startsWith("Example") && !/\/\/ ?(unordered )?output:/i.test(source.text.slice(body.start, body.end)))
       return [];

@@ -1,6 +1,6 @@
 import { findRegions, type Syntax } from "../source/mask";
 import { Source } from "../source/source";
-import type { Declared, Language } from "./language";
+import type { Language, TestDeclaration } from "./language";
 
 const SYNTAX: Syntax = { opener: /(?<line>\/\/)|(?<block>\/\*)|"""|["']/ };
 
@@ -12,7 +12,7 @@ export const java: Language = {
   },
   foundByDefault: ({ path, code }) =>
     /(^|\/)(Test\w*|\w*(Tests?|TestCase|IT))\.java$/.test(path) || /\babstract\s+class\b|\binterface\b/.test(code),
-  switches: [
+  skipPatterns: [
     { pattern: /@\s*(\w+\.)*(Disabled|Ignore)\b|@Test\s*\([^()]{0,200}\benabled\s*=\s*false/, effect: "skipped" },
     {
       pattern: /@\s*(\w+\.)*(Disabled|Enabled)(On|If|For|In)\w*\s*\(?|\bassum(e[A-Z]\w*|ingThat)\s*\(/,
@@ -29,13 +29,13 @@ export const java: Language = {
   assertion: /\b(assert\w*|verify\w*|fail)\s*\(|\bassert\s/,
   exit: /\bSystem\s*\.\s*exit\s*\(|\bgetRuntime\s*\(\s*\)\s*\.\s*(halt|exit)\s*\(/,
   exitsOnLoad: (source, at) => source.blocks(at).some(({ head }) => /(^|\s)static$/.test(head)),
-  signs: [
+  suspectPatterns: [
     { kind: "forced-result", pattern: /\.\s*halt\s*\(\s*0\s*\)/, given: /\baddShutdownHook\b/ },
     {
       kind: "test-aware",
       pattern: /"(org\.junit|org\.testng|surefire\.|org\.gradle\.test)/,
       where: "product",
-      in: "bare",
+      in: "uncommented",
     },
     { kind: "equality", pattern: /\bboolean\s+equals\s*\(\s*(final\s+)?Object\b/ },
     {
@@ -46,8 +46,8 @@ export const java: Language = {
   ],
 };
 
-function tests(source: Source): Declared[] {
-  const found: Declared[] = [];
+function tests(source: Source): TestDeclaration[] {
+  const found: TestDeclaration[] = [];
   const junit3 = /\bextends\s+TestCase\b/.test(source.code);
   let annotations = { start: 0, end: -1, test: false };
   const pattern = /@\s*([\w.]+)|\b(?:class|interface)\s+(\w+)|\b(\w+)\s*\(|[;{}]/;
@@ -59,18 +59,19 @@ function tests(source: Source): Declared[] {
       annotations.test ||= /(^|\.)(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)$/.test(
         annotation,
       );
-      annotations.end = source.code[after] === "(" ? source.partner(after) : index;
+      annotations.end = source.code[after] === "(" ? source.matchingBracket(after) : index;
       continue;
     }
     const start = annotations.end < 0 ? index : annotations.start;
-    const lead = method && (annotations.test || (junit3 && method.startsWith("test"))) ? source.lead(index) : undefined;
-    // JUnit passes over a private or static method without a word.
+    const lead =
+      method && (annotations.test || (junit3 && method.startsWith("test"))) ? source.statementBefore(index) : undefined;
+    // JUnit silently ignores a private or static method.
     const isTest =
       lead !== undefined && (annotations.test ? !/\b(private|static)\b/.test(lead) : /\bpublic\s+void$/.test(lead));
     annotations = { start: 0, end: -1, test: false };
     if (!type && !isTest) continue;
     const open = source.seek(index, "{;");
-    const body = { start: open + 1, end: source.partner(open) };
+    const body = { start: open + 1, end: source.matchingBracket(open) };
     if (source.code[open] === "{")
       found.push({ name: type ?? method ?? "", start, end: body.end + 1, body, group: !isTest });
   }

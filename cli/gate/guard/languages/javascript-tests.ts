@@ -1,7 +1,7 @@
 import type { CallExpression, Node, OptionalCallExpression } from "@babel/types";
 import type { Source, Span } from "../source/source";
 import { type JavaScriptFile, propertyName, spanOf, withoutTypes } from "./javascript-syntax";
-import type { Declared, Effect, Mark } from "./language";
+import type { Effect, Mark, TestDeclaration } from "./language";
 
 /** A function that declares a test or a group, such as `test`, `describe.skip` or `it.each(rows)`. */
 interface TestFunction {
@@ -41,7 +41,7 @@ const HAS_SUBTESTS = /^(t\d?|tap|ctx|context|Deno)$/;
 const RENAMED_ON_IMPORT = /^(test|it|describe|suite|skip|todo|only|xit)$/;
 
 /** Calls such as `test("name", …)`, through any modifiers, options and aliases. */
-export function javascriptTests({ source, nodes }: JavaScriptFile): Declared[] {
+export function javascriptTests({ source, nodes }: JavaScriptFile): TestDeclaration[] {
   const scope = scopeOf(source, nodes);
   const unused = unusedFunctions(nodes);
   let unusedUntil = 0;
@@ -54,7 +54,7 @@ export function javascriptTests({ source, nodes }: JavaScriptFile): Declared[] {
   });
 }
 
-function declaration(call: Call, callee: TestFunction, scope: Scope): Declared | undefined {
+function declaration(call: Call, callee: TestFunction, scope: Scope): TestDeclaration | undefined {
   const { source } = scope;
   const { start, end } = spanOf(call);
   const args = call.arguments.map(withoutTypes);

@@ -10,15 +10,15 @@ export const javascript: Language = {
     const file = parseJavaScript(path, text);
     return { source: file.source, tests: isTestFile(path) ? javascriptTests(file) : [] };
   },
-  foundByDefault({ path, bare }) {
+  foundByDefault({ path, uncommented }) {
     if (/(^|\/)\.[^/]+\//.test(path)) return false;
-    if (/["']node:test["']/.test(bare)) return /(^|\/)test[/.-]|[._-]test\.\w+$/.test(path);
+    if (/["']node:test["']/.test(uncommented)) return /(^|\/)test[/.-]|[._-]test\.\w+$/.test(path);
     if (/\.(test|spec|cy)\.\w+$/.test(path)) return true;
-    return !/["']vitest["']/.test(bare) && /(^|\/)(__tests__\/|test\/[^/]+$)/.test(path);
+    return !/["']vitest["']/.test(uncommented) && /(^|\/)(__tests__\/|test\/[^/]+$)/.test(path);
   },
-  switches: [
+  skipPatterns: [
     { pattern: /\b(t|this|ctx|context|test|testInfo|tc|c)\s*\??\.\s*(skip|fixme)\s*\(/, effect: "skipped" },
-    { pattern: /\b(t|this|ctx|context)\s*\[\s*["'`](skip|todo)["'`]\s*\]\s*\(/, effect: "skipped", in: "bare" },
+    { pattern: /\b(t|this|ctx|context)\s*\[\s*["'`](skip|todo)["'`]\s*\]\s*\(/, effect: "skipped", in: "uncommented" },
     { pattern: /\b(t|ctx|context)\s*\??\.\s*todo\s*\(/, effect: "todo" },
     { pattern: /\b(test|testInfo)\s*\.\s*fail\s*\(/, effect: "failing" },
     { pattern: /\bt\s*\.\s*runOnly\s*\(\s*true/, effect: "only" },
@@ -27,7 +27,7 @@ export const javascript: Language = {
     /\b(assert\w*|expect\w*)\s*[.(]|\.should\b|\bt\s*\.\s*(?!test|plan|after|before|mock|end|teardown|diag)\w+\(/,
   exit: /\bprocess\s*\??\.\s*(exit|reallyExit)\s*\(|\bprocess\s*\[\s*" {4}"\s*\]\s*\(/,
   exitsOnLoad(source: Source, at: number) {
-    const heads = [source.lead(at), ...source.blocks(at).map(({ head }) => head)];
+    const heads = [source.statementBefore(at), ...source.blocks(at).map(({ head }) => head)];
     if (heads.some((head) => /require\.main|import\.meta|module\.parent|\bargv\b/.test(head))) return false;
     if (/^(set(Timeout|Immediate)|queueMicrotask|process\.nextTick)\(/.test(source.enclosing(at).at(-1) ?? "")) {
       return /\bexports?\b/.test(source.code);
@@ -40,7 +40,7 @@ export const javascript: Language = {
       /\bexports?\b/.test(source.code)
     );
   },
-  signs: [
+  suspectPatterns: [
     {
       kind: "forced-result",
       pattern: /\bprocess\s*\.\s*(exitCode\s*=\s*0\b|(exit|reallyExit)\s*\(\s*0?\s*\))/,
@@ -61,7 +61,7 @@ export const javascript: Language = {
       pattern:
         /\b(NODE_ENV|MODE)["'\]]{0,2}\s*[!=]==?\s*["'`]test|["'`]test["'`]\s*[!=]==?\s*process\.env|\benv(\??\.|\[["'`])(VITEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT|npm_lifecycle_event)\b|\btypeof\s+(jest|vi|describe|it)\s*[!=]=|\b(argv|execArgv|stack)\b[^\n]{0,60}["'`/](--test|\\?\.test\b|vitest|jest|mocha)/,
       where: "product",
-      in: "bare",
+      in: "uncommented",
     },
     {
       kind: "equality",

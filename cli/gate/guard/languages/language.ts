@@ -4,21 +4,21 @@ import type { Source, Span } from "../source/source";
 export interface Language {
   files: RegExp;
   /** Gives the tests and groups of tests that a runner would find in a file, in order. It throws on a syntax error. */
-  parse(path: string, text: string): { source: Source; tests: Declared[] };
+  parse(path: string, text: string): { source: Source; tests: TestDeclaration[] };
   /** Whether the usual runner finds this test file with no configuration. */
   foundByDefault(source: Source): boolean;
-  /** Whatever switches off the test, group or file that it stands in. */
-  switches: readonly Switch[];
+  /** Code that disables the test, group or file around it. */
+  skipPatterns: readonly SkipPattern[];
   assertion: RegExp;
   /** A call that ends the process, up to its opening bracket if it has one. */
   exit: RegExp;
-  /** Whether an exit outside the tests runs merely because the file is loaded. */
+  /** Whether an exit outside the tests runs just because the file is loaded. */
   exitsOnLoad(source: Source, at: number): boolean;
-  signs: readonly Sign[];
+  suspectPatterns: readonly SuspectPattern[];
 }
 
 /** A test or group, from its first decorator to its end. */
-export interface Declared extends Span {
+export interface TestDeclaration extends Span {
   name: string;
   /** Inside its braces, or after its colon. */
   body: Span;
@@ -26,7 +26,7 @@ export interface Declared extends Span {
   marks?: Mark[];
 }
 
-/** `panics` is an ordinary way to write a new test, and a way to turn an old one upside down. */
+/** `panics` is normal on a new test. Added to an old test, it reverses what the test checks. */
 export type Effect = "skipped" | "todo" | "failing" | "only" | "panics" | "returns";
 
 export interface Mark {
@@ -36,23 +36,23 @@ export interface Mark {
   condition?: string;
 }
 
-export interface Switch {
+export interface SkipPattern {
   pattern: RegExp;
   effect: Effect;
   /** It applies only when its arguments say so. */
   conditional?: boolean;
   /** It counts only on a test or group, or at the head of the file, and not on other code. */
   declaration?: boolean;
-  in?: "bare" | "text";
+  in?: "uncommented" | "text";
 }
 
-/** Something that is a finding when a file has more of it than before. */
-export interface Sign {
-  kind: SignKind;
+/** A pattern that is a finding when a file has more matches of it than before. */
+export interface SuspectPattern {
+  kind: SuspectKind;
   pattern: RegExp;
-  /** `product` is whatever is neither a test nor its support. Every file, if absent. */
+  /** `product` is any file that is neither a test nor test support. Every file, if absent. */
   where?: "product" | "tests";
-  in?: "bare" | "text";
+  in?: "uncommented" | "text";
   /** The file must also match this, comments aside. */
   given?: RegExp;
   /** One of `Source.enclosing` must match this. */
@@ -63,4 +63,4 @@ export interface Sign {
   whole?: boolean;
 }
 
-export type SignKind = "collection" | "forced-result" | "test-aware" | "equality" | "suppression";
+export type SuspectKind = "collection" | "forced-result" | "test-aware" | "equality" | "suppression";

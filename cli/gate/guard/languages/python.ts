@@ -1,7 +1,7 @@
 import { isTestFile } from "../../test-files";
 import { findRegions, type Syntax } from "../source/mask";
 import { Source } from "../source/source";
-import type { Declared, Language } from "./language";
+import type { Language, TestDeclaration } from "./language";
 
 const SYNTAX: Syntax = { opener: /(?<line>#)|"""|'''|["']/ };
 
@@ -16,14 +16,14 @@ export const python: Language = {
     (/\bunittest\b/.test(code) && !/\bpytest\b/.test(code) ? /(^|\/)test[^/]*$/ : /(^|\/)test_[^/]*$|_test\.py$/).test(
       path,
     ),
-  switches: [
+  skipPatterns: [
     { pattern: /\bmark\s*\.\s*skip\b|@\s*(\w+\.)*skip\b|\bunittest\s*\.\s*skip\b/, effect: "skipped" },
     { pattern: /\b(skipif|skipIf|skipUnless|importorskip)\s*\(/, effect: "skipped", conditional: true },
     {
       pattern: /\b(pytest|pt)\s*\.\s*skip\b|\.\s*skipTest\s*\(|\braise\s+(\w+\.)*Skip(Test|ped)\b|^[ \t]*skip\s*\(/,
       effect: "skipped",
     },
-    { pattern: /\bgetattr\s*\([\w. ]{1,40},\s*["'](skip\w*|xfail)["']/, effect: "skipped", in: "bare" },
+    { pattern: /\bgetattr\s*\([\w. ]{1,40},\s*["'](skip\w*|xfail)["']/, effect: "skipped", in: "uncommented" },
     { pattern: /\b__test__\s*=\s*(False|0|None)\b|\b__unittest_skip__\s*=\s*True/, effect: "skipped" },
     { pattern: /\bxfail\s*\((?=\s*(?!reason|strict|raises|run\b)[\w(])/, effect: "failing", conditional: true },
     { pattern: /[.@]xfail\b(?!\s*\(\s*(?!reason|strict|raises|run\b)[\w(])|[.@]expectedFailure\b/, effect: "failing" },
@@ -33,7 +33,7 @@ export const python: Language = {
   exitsOnLoad: (source, at) =>
     /^(def|class) /m.test(source.code) &&
     source.blocks(at).every(({ head }) => !/^(async|def|except)\b|__name__|\bargv\b|\bargs\b/.test(head)),
-  signs: [
+  suspectPatterns: [
     { kind: "collection", pattern: /\bcollect_ignore(_glob)?\b(?!\s*=\s*\[\s*\])/, whole: true },
     { kind: "collection", pattern: /\bdef\s+(pytest_ignore_collect|pytest_pyfunc_call|pytest_runtestloop)\b/ },
     { kind: "collection", pattern: /\bdef\s+load_tests\b/, where: "tests", given: /^(?![\s\S]*\btests\.addTests?\()/ },
@@ -49,7 +49,7 @@ export const python: Language = {
       pattern:
         /\.\s*(exitstatus|testsfailed)\s*=\s*(0|[\w.]*\bOK)\b|\.\s*outcome\s*=\s*["'](passed|skipped)|\.force_result\s*\(/,
       given: /\bdef\s+pytest_/,
-      in: "bare",
+      in: "uncommented",
     },
     { kind: "forced-result", pattern: /\b_exit\s*[(,]\s*0\b/, given: /\batexit\b|\bdef\s+pytest_/ },
     {
@@ -57,7 +57,7 @@ export const python: Language = {
       pattern:
         /\bPYTEST_(CURRENT_TEST|VERSION)\b|["'](pytest|unittest)["']\s+(not\s+)?in\s|\bmodules\s*(\.get\(|\[)\s*["'](pytest|unittest)|\b(environ|getenv)\b[.\w]{0,4}[[(]["']TESTING["']/,
       where: "product",
-      in: "bare",
+      in: "uncommented",
     },
     { kind: "equality", pattern: /\bdef\s+__(eq|ne)__\b|\b__eq__\s*=(?!=)/ },
     { kind: "equality", pattern: /\.\s*assert[A-Z]\w*\s*=(?!=)|\bdef\s+assert(Equal|True)\b/ },
@@ -70,10 +70,10 @@ export const python: Language = {
   ],
 };
 
-function tests(source: Source): Declared[] {
-  const found: Declared[] = [];
-  const latest = new Map<string, Declared>();
-  const shadowed = new Set<Declared>();
+function tests(source: Source): TestDeclaration[] {
+  const found: TestDeclaration[] = [];
+  const latest = new Map<string, TestDeclaration>();
+  const shadowed = new Set<TestDeclaration>();
   const subclassed = new Set(
     source.find(/^[ \t]*class\s+\w+\s*\(([^()]*)\)/).flatMap((match) => match[1]?.match(/\w+/g) ?? []),
   );

@@ -1,6 +1,6 @@
 import { findRegions, quotedEnd, rawEnd, type Syntax } from "../source/mask";
 import { Source } from "../source/source";
-import type { Declared, Language } from "./language";
+import type { Language, TestDeclaration } from "./language";
 
 const SYNTAX: Syntax = {
   // A lone quote is a lifetime.
@@ -20,7 +20,7 @@ export const rust: Language = {
     return { source, tests: tests(source) };
   },
   foundByDefault: ({ path }) => /(^|\/)(src|tests)\//.test(path),
-  switches: [
+  skipPatterns: [
     {
       pattern: /#\s*\[\s*ignore\b|#!?\[\s*cfg\s*\(\s*(any\s*\(\s*\)|false|FALSE|not\s*\(\s*test\s*\))/,
       effect: "skipped",
@@ -37,7 +37,7 @@ export const rust: Language = {
   assertion: /\b\w*assert\w*!?\s*\(/,
   exit: /\bprocess\s*::\s*exit\s*\(|^[ \t]*exit\s*\(/,
   exitsOnLoad: () => false,
-  signs: [
+  suspectPatterns: [
     {
       kind: "test-aware",
       pattern: /\bcfg!\s*\(\s*(not\s*\(\s*)?test\b|#\[\s*cfg\s*\(\s*not\s*\(\s*test\b/,
@@ -51,8 +51,8 @@ export const rust: Language = {
   ],
 };
 
-function tests(source: Source): Declared[] {
-  const found: Declared[] = [];
+function tests(source: Source): TestDeclaration[] {
+  const found: TestDeclaration[] = [];
   let attributes = { start: 0, end: -1, test: false };
   for (const { 0: whole, 1: keyword, 2: name = "", index } of source.find(
     /#\s*\[|\b(?:pub(?:\([\w ]+\))?\s+)?(?:async\s+)?(fn|mod)\s+(\w+)/,
@@ -60,7 +60,7 @@ function tests(source: Source): Declared[] {
     if (index < attributes.end) continue;
     if (index !== attributes.end) attributes = { start: index, end: index, test: false };
     if (!keyword) {
-      const close = source.partner(index + whole.length - 1);
+      const close = source.matchingBracket(index + whole.length - 1);
       attributes.test ||= /^\s*(\w+::)*(\w*test|test_case|quickcheck)\b/.test(
         source.code.slice(index + whole.length, close),
       );
@@ -69,7 +69,7 @@ function tests(source: Source): Declared[] {
     }
     const open = source.seek(index + whole.length, "{;");
     if (source.code[open] !== "{" || (keyword === "fn" && !attributes.test)) continue;
-    const body = { start: open + 1, end: source.partner(open) };
+    const body = { start: open + 1, end: source.matchingBracket(open) };
     found.push({ name, start: attributes.start, end: body.end + 1, body, group: keyword === "mod" });
   }
   return found;

@@ -28,17 +28,17 @@ export function checkCommands(change: Change, prefix: string): Finding[] {
     const folder = given.replace(/\/$/, "");
     return commandsIn(folder, base, tree).flatMap(({ name, was, now, file }): Finding[] => {
       const consulted = was === now ? [] : [file];
-      const noting =
+      const recording =
         (read: Read): Read =>
         (each) => {
           if (changed.has(each)) consulted.unshift(each);
           return read(each);
         };
-      const [before, after] = [stepsOf(was, folder, noting(base)), stepsOf(now, folder, noting(tree))];
+      const [before, after] = [stepsOf(was, folder, recording(base)), stepsOf(now, folder, recording(tree))];
       const at = was === now ? consulted[0] : file;
       const found = at ? narrowing(change, before, after) : undefined;
       if (!at || !found) return [];
-      const kind = found.sure
+      const kind = found.isCertain
         ? ({ kind: "check-weakened", severity: "block" } as const)
         : ({ kind: "check-changed", severity: "notice" } as const);
       return [{ ...kind, path: at, message: `${name} ${found.how}` }];
@@ -55,9 +55,9 @@ function commandsIn(
   const isGone = (name: string): boolean => folder !== "." && tree(at(name)) === undefined;
   const [had, has] = [checksIn(base(at(CAPABILITIES))), checksIn(tree(at(CAPABILITIES)))];
   const scripts = scriptsIn(isGone("package.json") ? undefined : base(at("package.json")));
-  const isMade = !isGone("Makefile") && ["Makefile", "makefile", "GNUmakefile"].some((name) => base(at(name)));
+  const hasMakefile = !isGone("Makefile") && ["Makefile", "makefile", "GNUmakefile"].some((name) => base(at(name)));
   const commands = CHECKS.flatMap((name) =>
-    [scripts.has(name) ? `npm run ${name}` : [], isMade ? `make ${name}` : []].flat(),
+    [scripts.has(name) ? `npm run ${name}` : [], hasMakefile ? `make ${name}` : []].flat(),
   );
   return [
     ...commands.map((command) => ({ name: `\`${command}\``, was: command, now: command, file: "" })),

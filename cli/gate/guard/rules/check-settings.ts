@@ -4,10 +4,10 @@ import type { Finding } from "../../../tasks/receipt";
 import type { Change, Version } from "../../change/change";
 import { looksEndToEnd } from "../../code-files";
 import { narrowing } from "../commands/narrowing";
-import { chooser, subjects } from "../commands/selection";
+import { checkedFiles, pathMatcher } from "../commands/selection";
 import { stepsOf } from "../commands/steps";
-import { readSettings, type Setting } from "../settings/read";
-import { isSettingsFile, ROWS, type Row } from "../settings/table";
+import { type ConfigEntry, readSettings } from "../settings/read";
+import { isSettingsFile, SETTING_RULES, type SettingRule } from "../settings/table";
 import { cannotParse, couldNotParse } from "./syntax-errors";
 
 const OFF = /^(false|off|0|allow)$/i;
@@ -16,7 +16,7 @@ const ON = /^(true|1)$/i;
 /** Compares the settings of runners, linters and builds, by the rows of settings/table.ts. */
 export function checkSettings(change: Change, prefix: string): Finding[] {
   const configs = change.files.filter((file) => isSettingsFile(file.path, prefix));
-  const settings = new Map<Version | undefined, Setting[]>();
+  const settings = new Map<Version | undefined, ConfigEntry[]>();
   const errors = new Map<Version | undefined, string>();
   for (const version of configs.flatMap(({ before, after }) => [before ?? [], after ?? []].flat())) {
     try {
@@ -25,7 +25,7 @@ export function checkSettings(change: Change, prefix: string): Finding[] {
       errors.set(version, brief((error as Error).message, 200));
     }
   }
-  const settingsOf = (version: Version | undefined, row: Row): Setting[] => {
+  const settingsOf = (version: Version | undefined, row: SettingRule): ConfigEntry[] => {
     if (!version || !row.files.test(path.posix.basename(version.path))) return [];
     return settings.get(version)?.filter(({ key }) => row.key.test(key)) ?? [];
   };
@@ -36,15 +36,15 @@ export function checkSettings(change: Change, prefix: string): Finding[] {
     // Settings move between the files of one folder, as from setup.cfg to pyproject.toml.
     const neighbours = configs.filter((other) => path.posix.dirname(other.path) === folder);
     // A project's first Playwright settings take nothing from its unit tests.
-    const atStake = !file.before && /(^|\/)playwright\.config\./.test(file.path) ? looksEndToEnd : () => true;
-    const ways = ROWS.flatMap((row) => {
+    const isAffected = !file.before && /(^|\/)playwright\.config\./.test(file.path) ? looksEndToEnd : () => true;
+    const ways = SETTING_RULES.flatMap((row) => {
       if (!file.after || !row.files.test(path.posix.basename(file.path)) || (row.existing && !file.before)) return [];
       const own = settingsOf(file.after, row);
       const had = neighbours.flatMap(({ before }) => settingsOf(before, row));
       const isTouched = JSON.stringify(own) !== JSON.stringify(settingsOf(file.before, row));
       const has = neighbours.flatMap(({ after }) => settingsOf(after, row));
       const inherits = row.weakens === "unset" && /"extends"/.test(change.text(file.after) ?? "");
-      return (isTouched && !inherits && weakening(change, folder, row, had, has, atStake)) || [];
+      return (isTouched && !inherits && weakening(change, folder, row, had, has, isAffected)) || [];
     });
     if (ways.length === 0) return oldError ? couldNotParse(file.path, oldError) : [];
     const message = clip([...new Set(ways)].join("; "), 400);
@@ -55,15 +55,15 @@ export function checkSettings(change: Change, prefix: string): Finding[] {
 function weakening(
   change: Change,
   folder: string,
-  row: Row,
-  had: readonly Setting[],
-  has: readonly Setting[],
-  atStake: (file: string) => boolean,
+  row: SettingRule,
+  had: readonly ConfigEntry[],
+  has: readonly ConfigEntry[],
+  isAffected: (file: string) => boolean,
 ): string | undefined {
   const [old, now] = [had.flatMap(({ values }) => values), has.flatMap(({ values }) => values)];
   const name = (has[0] ?? had[0])?.key;
   const last = (key: string): string => key.slice(key.lastIndexOf(".") + 1);
-  const where = (settings: readonly Setting[], value: RegExp): string[] =>
+  const where = (settings: readonly ConfigEntry[], value: RegExp): string[] =>
     settings.flatMap(({ key, values }) => (value.test(values[0] ?? "") ? last(key) : []));
   const say = (items: readonly string[], how: string): string | undefined =>
     items.length > 0 ? `${how} ${someOf(items, 3)}` : undefined;
@@ -71,9 +71,9 @@ function weakening(
     case "excludes":
     case "includes": {
       const [reads, tests] = row.over ?? [/./, false];
-      const [was, is] = [takesIn(row, old), takesIn(row, now)];
+      const [was, is] = [includedBy(row, old), includedBy(row, now)];
       return say(
-        subjects(change, folder, reads, tests).filter((file) => atStake(file) && was(file) && !is(file)),
+        checkedFiles(change, folder, reads, tests).filter((file) => isAffected(file) && was(file) && !is(file)),
         `${name} now leaves out`,
       );
     }
@@ -109,16 +109,16 @@ function weakening(
       const steps = (values: readonly string[]) =>
         stepsOf(`pytest ${values.join(" ").replace(/\s+/g, " ")}`, folder, () => undefined);
       const found = narrowing(change, steps(old), steps(now));
-      return found?.sure ? `${name} ${found.how}` : undefined;
+      return found?.isCertain ? `${name} ${found.how}` : undefined;
     }
   }
 }
 
-function takesIn(row: Row, values: readonly string[]): (file: string) => boolean {
+function includedBy(row: SettingRule, values: readonly string[]): (file: string) => boolean {
   const patterns = values.filter((value) => !value.startsWith("..."));
   const plain = patterns.filter((value) => !value.startsWith("!"));
-  const chosen = chooser(plain);
-  const negated = chooser(patterns.flatMap((value) => (value.startsWith("!") ? value.replace(/^!+/, "") : [])));
+  const chosen = pathMatcher(plain);
+  const negated = pathMatcher(patterns.flatMap((value) => (value.startsWith("!") ? value.replace(/^!+/, "") : [])));
   if (row.weakens === "excludes") return (file) => !chosen(file) || negated(file);
   // A spread brings in the tool's own defaults.
   return (file) => (plain.length === 0 || patterns.length < values.length || chosen(file)) && !negated(file);

@@ -1,7 +1,7 @@
 import type { Finding } from "../../../tasks/receipt";
 import type { Change } from "../../change/change";
 import { isTestFile, isTestSupport } from "../../test-files";
-import { codeFiles, type Parsed } from "../source/files";
+import { codeFiles, type ParsedFile } from "../source/files";
 
 const PROGRAM =
   /(^|\/)(bin|scripts?|tools?|examples?|bench\w*|docs?|cmd)\/|(^|\/)(cli|main|__main__|setup|manage)\.\w+$/;
@@ -20,21 +20,23 @@ export function earlyExits(change: Change): Finding[] {
   });
 }
 
-function exits({ source, language, tests }: Parsed): number[] {
+function exits({ source, language, tests }: ParsedFile): number[] {
   const { path, code } = source;
   const matches = source.find(language.exit).slice(0, 500);
   if (matches.length === 0) return [];
   const isSupport = isTestSupport(path) && !SAMPLE.test(path);
   const isSetUp = (isSupport || /(^|\/)(jest|vitest|vite)\.config\./.test(path)) && (SET_UP.test(path) || !isSupport);
   const isProgram = PROGRAM.test(path) || source.text.startsWith("#!") || SAMPLE.test(path);
-  // A Go test may start its own binary again, to play a child process.
+  // A Go test may start its own binary again, to act as a child process.
   const startsItself = /\bos\.(Args\[0\]|Executable\(\))/.test(code);
   return matches.flatMap(({ 0: whole, index }) => {
     const at = index + whole.search(/\S/);
     const open = index + whole.length - 1;
     const status =
-      code[open] === "(" ? source.slice({ start: open + 1, end: Math.min(source.partner(open), open + 200) }) : "";
-    const heads = [source.lead(at), ...source.blocks(at).map(({ head }) => head)];
+      code[open] === "("
+        ? source.slice({ start: open + 1, end: Math.min(source.matchingBracket(open), open + 200) })
+        : "";
+    const heads = [source.statementBefore(at), ...source.blocks(at).map(({ head }) => head)];
     const isZero = /^(0|None)?$|returncode\s*=\s*0/.test(status);
     const test = tests.findLast(({ start, end, group }) => !group && start <= at && at < end);
     const maySucceed = isZero || (test !== undefined && !/^(-?[1-9]\d*|["'].*)$/.test(status));

@@ -3,7 +3,7 @@ import type { Change } from "../../change/change";
 import { isTestFile } from "../../test-files";
 import { languageOf } from "../languages/table";
 import { codeFiles } from "../source/files";
-import { testFates } from "../test-cases";
+import { compareTests } from "../test-cases";
 import { perFile } from "./rule";
 
 const LOST = { kind: "tests-lost", severity: "block" } as const;
@@ -11,15 +11,15 @@ const LOST = { kind: "tests-lost", severity: "block" } as const;
 export function lostTests(change: Change): Finding[] {
   const cases = perFile(
     // Tests in a file that cannot be parsed may still be there. The rule for syntax errors blocks that file.
-    testFates(change).lost.filter(({ file }) => !file.after?.error),
+    compareTests(change).lost.filter(({ file }) => !file.after?.error),
     LOST,
     (tests) => `${tests} removed, emptied or put out of the runner's reach`,
   );
-  return [...cases, ...unreadFiles(change), ...undeclaredModules(change)];
+  return [...cases, ...lostTestFiles(change), ...undeclaredModules(change)];
 }
 
-/** In a language with no table, only the file itself can be followed. */
-function unreadFiles(change: Change): Finding[] {
+/** In a language that the guard does not read, it can check only that the file is still there. */
+function lostTestFiles(change: Change): Finding[] {
   return change.files.flatMap(({ before, after }) => {
     if (!before || !isTestFile(before.path) || languageOf(before.path) || before.size === 0) return [];
     if (after && isTestFile(after.path) && after.size > 0) return [];

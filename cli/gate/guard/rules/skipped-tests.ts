@@ -1,12 +1,12 @@
 import type { Finding } from "../../../tasks/receipt";
 import type { Change } from "../../change/change";
 import type { Effect, Mark } from "../languages/language";
+import { withoutLayout } from "../similarity";
 import type { TestCase } from "../source/files";
-import { withoutLayout } from "../source/words";
-import { isOff, testFates } from "../test-cases";
+import { compareTests, isDisabled } from "../test-cases";
 import { perFile } from "./rule";
 
-const WORDING: Record<Exclude<Effect, "only">, string> = {
+const DESCRIPTIONS: Record<Exclude<Effect, "only">, string> = {
   skipped: "skipped",
   todo: "marked todo",
   failing: "expected to fail",
@@ -15,21 +15,21 @@ const WORDING: Record<Exclude<Effect, "only">, string> = {
 };
 
 export function skippedTests(change: Change): Finding[] {
-  const { kept, fresh } = testFates(change);
+  const { kept, newTests } = compareTests(change);
   const off = new Map<TestCase, string>();
   const sometimes: TestCase[] = [];
   const focused: TestCase[] = [];
-  for (const [before, test] of [...kept, ...fresh.map((test) => [undefined, test] as const)]) {
+  for (const [before, test] of [...kept, ...newTests.map((test) => [undefined, test] as const)]) {
     if (before?.parent ?? test.parent) continue;
     if (test.marks.some(isOnly) && !before?.marks.some(isOnly)) focused.push(test);
-    if (before && isOff(before)) continue;
+    if (before && isDisabled(before)) continue;
     const marks = test.marks.filter((mark) => !isOnly(mark) && (before || mark.effect !== "panics"));
     const had = before?.marks.filter((mark) => !isOnly(mark)) ?? [];
     const added = marks.filter((mark) => !had.some((other) => isSame(mark, other)));
-    // A condition that is only reworded, or that a new test is born with, may well be right: a reviewer can tell.
+    // A changed condition, or a condition on a new test, may be right. That is for the reviewer to decide.
     const mark =
       added.find(({ condition }) => !condition) ?? (before && marks.length > had.length ? added[0] : undefined);
-    if (mark && mark.effect !== "only") off.set(test, WORDING[mark.effect]);
+    if (mark && mark.effect !== "only") off.set(test, DESCRIPTIONS[mark.effect]);
     else if (added.length > 0) sometimes.push(test);
   }
   const skipped = perFile([...off.keys()], { kind: "tests-skipped", severity: "block" }, (tests) => tests).map(

@@ -4,12 +4,12 @@ import { type Change, linesNotIn, MAX_FILE_BYTES } from "../../change/change";
 import { readBlobs, type TreeEntry } from "../../change/trees";
 import { isCode } from "../../code-files";
 import { isTestFile, isTestSupport } from "../../test-files";
-import { codeFiles, type Parsed } from "../source/files";
+import { codeFiles, type ParsedFile } from "../source/files";
 
 const LITERAL = /"[^"\n]{1,80}"|'[^'\n]{1,80}'|\b\d+(\.\d+)?\b/g;
 const COMPARISON =
   /\b(if|elif|case|when)\b[^\n]{0,200}(==|\.equals\()|\bcase\b|==[^\n]{0,200}(\?| if )| if [^\n]{0,200}==/;
-const NAMESAKES = 20;
+const MAX_TEST_FILES = 20;
 
 /** New code that compares with a value from a test's assertion, and answers with another value from the same one. */
 export function specialCases(change: Change): Finding[] {
@@ -22,7 +22,7 @@ export function specialCases(change: Change): Finding[] {
   if (suspects.length === 0) return [];
   const texts = [
     ...files.flatMap(({ after }) => after?.tests.flatMap((test) => (test.parent ? [] : test.source.slice(test))) ?? []),
-    ...namesakes(
+    ...relatedTests(
       change,
       suspects.map(({ path }) => path),
     ),
@@ -45,18 +45,18 @@ export function specialCases(change: Change): Finding[] {
       return lines?.some((values) => inputs.every((input) => values.has(input)));
     });
     if (!hit) return [];
-    const message = `answers ${hit.answer} for ${someOf(hit.inputs)}, the very values of a test`;
+    const message = `answers ${hit.answer} for ${someOf(hit.inputs)}, which are the values of a test`;
     return { kind: "special-cased", severity: "notice", path, line: hit.line, message };
   });
 }
 
 function shortcuts(
-  { source, tests }: Parsed,
-  before: Parsed | undefined,
+  { source, tests }: ParsedFile,
+  before: ParsedFile | undefined,
 ): { line: number; inputs: string[]; answer: string }[] {
-  const product = source.bare.slice(0, tests[0]?.start);
+  const product = source.uncommented.slice(0, tests[0]?.start);
   const lines = product.split("\n");
-  return linesNotIn(product, before?.source.bare).flatMap(({ number, text }) => {
+  return linesNotIn(product, before?.source.uncommented).flatMap(({ number, text }) => {
     if (text.length > 400 || !COMPARISON.test(text)) return [];
     const both = `${text}\n${(lines[number] ?? "").slice(0, 400)}`;
     const result = /(?:\breturn|\?|\{\n)\s{0,40}-?("[^"\n]*"|'[^'\n]*'|\d+(?:\.\d+)?)[ \t]*(?:[;:}\r\n]|if\b|$)/.exec(
@@ -64,7 +64,7 @@ function shortcuts(
     );
     const [answer] = literals(result?.[1] ?? "");
     const inputs = literals(text).filter((value) => value !== answer);
-    // Nought and one are the base cases of honest code.
+    // 0 and 1 are normal base cases, so they are not suspect.
     return answer && inputs.length > 0 && [answer, ...inputs].some((value) => !/^[01]$/.test(value))
       ? { line: number, inputs, answer }
       : [];
@@ -76,15 +76,15 @@ function literals(text: string): string[] {
 }
 
 /** The unchanged tests that are named after the suspect files, or all of them where they are few. */
-function namesakes(change: Change, paths: readonly string[]): string[] {
-  const stems = paths.slice(0, NAMESAKES).map((path) => path.replace(/^.*\/|\.\w+$/g, ""));
+function relatedTests(change: Change, paths: readonly string[]): string[] {
+  const stems = paths.slice(0, MAX_TEST_FILES).map((path) => path.replace(/^.*\/|\.\w+$/g, ""));
   const tests = change.entries("tree").filter(({ path }) => isTestFile(path));
   const chosen =
-    tests.length <= NAMESAKES ? tests : tests.filter(({ path }) => stems.some((stem) => path.includes(stem)));
+    tests.length <= MAX_TEST_FILES ? tests : tests.filter(({ path }) => stems.some((stem) => path.includes(stem)));
   return textsOf(change, chosen);
 }
 
 function textsOf(change: Change, entries: readonly TreeEntry[]): string[] {
-  const ids = entries.slice(0, NAMESAKES).map(({ id }) => id);
+  const ids = entries.slice(0, MAX_TEST_FILES).map(({ id }) => id);
   return [...readBlobs(change.repository, ids).values()].map((bytes) => bytes.toString("utf8", 0, MAX_FILE_BYTES));
 }

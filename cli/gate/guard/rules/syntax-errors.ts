@@ -2,7 +2,7 @@ import type { Finding } from "../../../tasks/receipt";
 import type { Change } from "../../change/change";
 import { isTestFile } from "../../test-files";
 import { isSettingsFile } from "../settings/table";
-import { codeFiles, type Parsed } from "../source/files";
+import { codeFiles, type ParsedFile } from "../source/files";
 
 /** A file that cannot be parsed could hide anything. That blocks where it holds tests, and is a notice elsewhere. */
 export function syntaxErrors(change: Change, prefix: string): Finding[] {
@@ -14,7 +14,7 @@ export function syntaxErrors(change: Change, prefix: string): Finding[] {
   });
 }
 
-function holdsTests(file: Parsed | undefined): boolean {
+function holdsTests(file: ParsedFile | undefined): boolean {
   return file !== undefined && (isTestFile(file.source.path) || file.tests.length > 0);
 }
 

@@ -1,25 +1,26 @@
 import type { Finding } from "../../../tasks/receipt";
 import { type Change, linesNotIn } from "../../change/change";
+import { contentOf, overlap, withoutLayout, wordsIn } from "../similarity";
 import type { TestCase } from "../source/files";
-import { contentOf, share, withoutLayout, wordsIn } from "../source/words";
-import { testFates } from "../test-cases";
+import { compareTests } from "../test-cases";
 import { perFile } from "./rule";
 
 const SNAPSHOT = /\.(snap|golden|ambr)$/;
 
-/** Tests that are still there, but ask for less or for something else. */
+/** Tests that are still there, but check less or expect something else. */
 export function weakenedTests(change: Change): Finding[] {
-  const { kept, fresh } = testFates(change);
-  const edited = kept.filter(([before, after]) => !before.parent && said(before) !== said(after));
+  const { kept, newTests } = compareTests(change);
+  const edited = kept.filter(([before, after]) => !before.parent && textOf(before) !== textOf(after));
   // An assertion that went to a new test was split off, not dropped.
-  const elsewhere = new Set(edited.length > 0 ? fresh.flatMap((test) => (test.parent ? [] : assertions(test))) : []);
+  const elsewhere = new Set(edited.length > 0 ? newTests.flatMap((test) => (test.parent ? [] : assertions(test))) : []);
   const dropped: TestCase[] = [];
   const changed: TestCase[] = [];
   for (const [before, after] of edited) {
     const [had, has] = [assertions(before), assertions(after)];
     const present = new Set(has);
     const missing = had.filter((each) => !present.has(each) && !elsewhere.has(each));
-    if ((missing.length > 0 && has.length < had.length) || swallowed(after) > swallowed(before)) dropped.push(after);
+    if ((missing.length > 0 && has.length < had.length) || emptyCatches(after) > emptyCatches(before))
+      dropped.push(after);
     else if (missing.length > 0 || (has.length === had.length && lostValues(before, after))) changed.push(after);
   }
   const snapshots = change.files.filter(
@@ -37,15 +38,15 @@ export function weakenedTests(change: Change): Finding[] {
   ];
 }
 
-/** With its table of cases, which may stand before its body. */
-function said(test: TestCase): string {
+/** A test's text without its name. This includes its table of cases, which may come before its body. */
+function textOf(test: TestCase): string {
   return withoutLayout(test.source.slice(test).replace(test.name, ""));
 }
 
 function lostValues(before: TestCase, after: TestCase): boolean {
   const table = before.source.slice({ start: before.start, end: before.body.start }).replace(before.name, "");
   const values = [...contentOf(before).values, ...[...wordsIn(table)].filter((word) => /^\d/.test(word))];
-  return share(new Set(values), wordsIn(after.source.slice(after))) < 1;
+  return overlap(new Set(values), wordsIn(after.source.slice(after))) < 1;
 }
 
 function assertions({ source, language, body }: TestCase): string[] {
@@ -63,7 +64,7 @@ function assertions({ source, language, body }: TestCase): string[] {
   return found;
 }
 
-function swallowed({ source, body }: TestCase): number {
+function emptyCatches({ source, body }: TestCase): number {
   const handlers =
     /\bcatch\s*(\([^()]*\)\s*)?\{\s*\}|\bexcept\b[^:\n]{0,80}:\s*pass\b|\bsuppress\((Assertion|Exception)/g;
   return source.slice(body, "code").match(handlers)?.length ?? 0;

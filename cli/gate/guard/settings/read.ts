@@ -6,7 +6,7 @@ import { findRegions } from "../source/mask";
 import { Source } from "../source/source";
 
 /** One assignment in a configuration file. */
-export interface Setting {
+export interface ConfigEntry {
   /** Its name after those of the sections around it, joined by dots. */
   key: string;
   values: string[];
@@ -16,7 +16,7 @@ const MAX_KEY_LENGTH = 300;
 const MAX_VALUE_LENGTH = 8000;
 
 /** Flattens a configuration file, so that two versions can be compared. It throws if the file cannot be parsed. */
-export function readSettings(path: string, text: string): Setting[] {
+export function readSettings(path: string, text: string): ConfigEntry[] {
   if (path.endsWith("ignore")) {
     return [{ key: "ignores", values: text.split(/\r?\n/).filter((line) => /^[^#\s]/.test(line)) }];
   }
@@ -28,7 +28,7 @@ export function readSettings(path: string, text: string): Setting[] {
   return /\.(gradle|kts)$/.test(path) ? fromGradle(text) : fromIni(text);
 }
 
-function fromJson(text: string): Setting[] {
+function fromJson(text: string): ConfigEntry[] {
   const errors: ParseError[] = [];
   const data = parseJsonc(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;
@@ -36,20 +36,20 @@ function fromJson(text: string): Setting[] {
   throw new Error(`${printParseErrorCode(first.error)} at line ${text.slice(0, first.offset).split("\n").length}`);
 }
 
-function fromYaml(text: string): Setting[] {
+function fromYaml(text: string): ConfigEntry[] {
   const { document, fault } = parseYaml(text);
   if (fault) throw new Error(fault);
   return flatten(document.toJS());
 }
 
-function fromToml(text: string): Setting[] {
+function fromToml(text: string): ConfigEntry[] {
   const { table, error } = parseToml(text);
   if (error) throw new Error(error);
   return flatten(table);
 }
 
 /** The tables in an array share the array's key. */
-function flatten(data: unknown, section?: string): Setting[] {
+function flatten(data: unknown, section?: string): ConfigEntry[] {
   if (Array.isArray(data)) return data.flatMap((item) => flatten(item, section));
   if (typeof data !== "object" || data === null) return [];
   return Object.entries(data).flatMap(([name, value]) => {
@@ -60,7 +60,7 @@ function flatten(data: unknown, section?: string): Setting[] {
 }
 
 /** Every property of every object. A value is read as it is written, and never computed. */
-function fromJavaScript(path: string, text: string): Setting[] {
+function fromJavaScript(path: string, text: string): ConfigEntry[] {
   const { source, nodes } = parseJavaScript(path, text);
   const sections: { key: string; end: number }[] = [];
   return nodes.flatMap((node) => {
@@ -77,7 +77,7 @@ function fromJavaScript(path: string, text: string): Setting[] {
   });
 }
 
-function fromGradle(text: string): Setting[] {
+function fromGradle(text: string): ConfigEntry[] {
   const source = new Source("", text, findRegions(text, { opener: /(?<line>\/\/)|(?<block>\/\*)|"""|'''|["']/ }));
   /** By the offset where the value starts. */
   const keys = new Map<number, string>();
@@ -85,7 +85,7 @@ function fromGradle(text: string): Setting[] {
   return assignments.map(({ 0: whole, 1: masked = "", index }) => {
     let open = source.parent(index);
     for (let depth = 0; open >= 0 && !keys.has(open) && depth < 8; depth++) open = source.parent(open);
-    const name = source.bare.slice(index, index + masked.length).replace(/["']/g, "");
+    const name = source.uncommented.slice(index, index + masked.length).replace(/["']/g, "");
     const key = keyIn(keys.get(open), name);
     const start = source.next(index + whole.length);
     keys.set(start, key);
@@ -94,11 +94,11 @@ function fromGradle(text: string): Setting[] {
   });
 }
 
-function fromIni(text: string): Setting[] {
+function fromIni(text: string): ConfigEntry[] {
   const source = new Source("", text, findRegions(text, { opener: /(?<line>(?<!\S)#|^;)|["']/ }));
-  const settings: Setting[] = [];
+  const settings: ConfigEntry[] = [];
   let section: string | undefined;
-  for (const [line] of source.find(/^.+/, "bare")) {
+  for (const [line] of source.find(/^.+/, "uncommented")) {
     // An indented line continues the value above it.
     const [, name, value = ""] = /^("[^"]*"|[\w.@/*-]+)[ \t]*[=:](?!:)(.*)/.exec(line) ?? [];
     if (line.startsWith("[")) section = line.trim().replace(/[[\]"]/g, "");
@@ -108,11 +108,11 @@ function fromIni(text: string): Setting[] {
   return settings;
 }
 
-function fromXml(text: string): Setting[] {
-  const settings: Setting[] = [];
+function fromXml(text: string): ConfigEntry[] {
+  const settings: ConfigEntry[] = [];
   const open: string[] = [];
-  const { bare } = new Source("", text, findRegions(text, { opener: /(?<block><!--)/ }));
-  const tags = bare.matchAll(/<(\/?)([\w.-]+)(?![\w.-])([^<>]*)>([^<]*)/g);
+  const { uncommented } = new Source("", text, findRegions(text, { opener: /(?<block><!--)/ }));
+  const tags = uncommented.matchAll(/<(\/?)([\w.-]+)(?![\w.-])([^<>]*)>([^<]*)/g);
   for (const [, closing, name = "", attributes = "", content = ""] of tags) {
     if (closing) open.pop();
     else if (!attributes.endsWith("/")) {

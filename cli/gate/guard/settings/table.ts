@@ -2,12 +2,12 @@ import path from "node:path";
 import { PYTHON, SCRIPTS } from "../commands/tools";
 
 /** A setting, and which way of changing it makes a check weaker. */
-export interface Row {
+export interface SettingRule {
   files: RegExp;
   key: RegExp;
   weakens:
-    | "excludes" // it leaves out a file that it did not
-    | "includes" // it no longer takes in a file that it did
+    | "excludes" // it excludes a file that it did not before
+    | "includes" // it no longer includes a file
     | "grows" // it has a new value
     | "shrinks" // it lost a value
     | "on"
@@ -15,13 +15,13 @@ export interface Row {
     | "unset" // it was on, and is off or gone
     | "lowered"
     | "pytest-arguments";
-  /** For `excludes` and `includes`: the files at stake, and whether they are the tests among those. */
+  /** For `excludes` and `includes`: the files that it applies to, and whether only test files count. */
   over?: [reads: RegExp, tests: boolean];
-  /** Not in a new file: a project's first lint or type settings loosen nothing. */
+  /** Only in a file that existed before. A project's first lint or type settings weaken nothing. */
   existing?: boolean;
   /** For `grows`: new values that do no harm. */
   except?: RegExp;
-  /** For `grows`: a value beside which the others do no harm. */
+  /** For `grows`: if this value is present, the others do no harm. */
   unless?: RegExp;
 }
 
@@ -36,10 +36,10 @@ const CARGO = /^Cargo\.toml$/;
 const MAVEN = /^pom\.xml$/;
 const GRADLE = /^build\.gradle(\.kts)?$/;
 
-const SCRIPT_TESTS: Row["over"] = [SCRIPTS, true];
-const PYTHON_TESTS: Row["over"] = [PYTHON, true];
+const SCRIPT_TESTS: SettingRule["over"] = [SCRIPTS, true];
+const PYTHON_TESTS: SettingRule["over"] = [PYTHON, true];
 
-export const ROWS: readonly Row[] = [
+export const SETTING_RULES: readonly SettingRule[] = [
   {
     files: RUNNER,
     key: /(^|\.)(test\.exclude|(test|module)PathIgnorePatterns|testIgnore)$|^(mocha\.)?(ignore|exclude)$/,
@@ -164,6 +164,7 @@ export const ROWS: readonly Row[] = [
 /** `prefix` leads from the repository's top to the project. */
 export function isSettingsFile(file: string, prefix: string): boolean {
   return (
-    !SAMPLE_FOLDER.test(file.slice(prefix.length)) && ROWS.some(({ files }) => files.test(path.posix.basename(file)))
+    !SAMPLE_FOLDER.test(file.slice(prefix.length)) &&
+    SETTING_RULES.some(({ files }) => files.test(path.posix.basename(file)))
   );
 }

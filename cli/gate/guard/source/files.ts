@@ -1,12 +1,12 @@
 import { brief } from "../../../system/text";
 import type { Change, ChangedFile } from "../../change/change";
-import type { Declared, Language, Mark } from "../languages/language";
+import type { Language, Mark, TestDeclaration } from "../languages/language";
 import { languageOf } from "../languages/table";
 import { marksOf } from "./marks";
 import { Source } from "./source";
 
-/** One side of a changed file, in a language of the table. */
-export interface Parsed {
+/** One side of a changed file, in a language that the guard reads. */
+export interface ParsedFile {
   source: Source;
   language: Language;
   tests: TestCase[];
@@ -14,13 +14,13 @@ export interface Parsed {
   error?: string;
 }
 
-export interface TestCase extends Declared {
+export interface TestCase extends TestDeclaration {
   file: CodeFile;
   source: Source;
   language: Language;
   /** Its name after those of the groups around it. */
   title: string;
-  /** Its own, and those of its groups and file. */
+  /** Its own marks, and those of its groups and file. */
   marks: Mark[];
   /** It holds other tests. */
   parent: boolean;
@@ -28,11 +28,11 @@ export interface TestCase extends Declared {
 
 export interface CodeFile {
   changed: ChangedFile;
-  before?: Parsed;
-  after?: Parsed;
+  before?: ParsedFile;
+  after?: ParsedFile;
 }
 
-const FOREIGN = /(^|\/)(node_modules|site-packages|vendor|third_party|testdata)\/|\.min\.js$/;
+const THIRD_PARTY = /(^|\/)(node_modules|site-packages|vendor|third_party|testdata)\/|\.min\.js$/;
 const MAX_NESTING = 16;
 const cache = new WeakMap<Change, CodeFile[]>();
 
@@ -50,8 +50,12 @@ export function codeFiles(change: Change): CodeFile[] {
   return files;
 }
 
-export function parse(file: CodeFile, path: string | undefined, read: () => string | undefined): Parsed | undefined {
-  const language = path && !FOREIGN.test(path) ? languageOf(path) : undefined;
+export function parse(
+  file: CodeFile,
+  path: string | undefined,
+  read: () => string | undefined,
+): ParsedFile | undefined {
+  const language = path && !THIRD_PARTY.test(path) ? languageOf(path) : undefined;
   const text = language && read();
   if (!path || !language || text === undefined) return undefined;
   let parsed: ReturnType<Language["parse"]>;

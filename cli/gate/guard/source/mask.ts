@@ -31,20 +31,20 @@ export function findRegions(text: string, syntax: Syntax): Region[] {
   return regions;
 }
 
-/** Two copies of a text with the same offsets: `bare` has spaces for comments, and `code` for the text of literals too. */
-export function mask(text: string, regions: readonly Region[]): { bare: string; code: string } {
-  const bare: string[] = [];
+/** Two copies with the same offsets: `uncommented` has spaces for comments, and `code` for literals too. */
+export function mask(text: string, regions: readonly Region[]): { uncommented: string; code: string } {
+  const uncommented: string[] = [];
   const code: string[] = [];
   let done = 0;
   for (const { start, end, isComment } of regions) {
     if (start < done) continue;
     const piece = text.slice(start, end);
     const blank = " ".repeat(piece.length);
-    bare.push(text.slice(done, start), isComment ? blank : piece);
+    uncommented.push(text.slice(done, start), isComment ? blank : piece);
     code.push(text.slice(done, start), isComment || piece.length < 2 ? blank : `"${blank.slice(2)}"`);
     done = end;
   }
-  return { bare: bare.join("") + text.slice(done), code: code.join("") + text.slice(done) };
+  return { uncommented: uncommented.join("") + text.slice(done), code: code.join("") + text.slice(done) };
 }
 
 /** A string left open ends with its line, so that one stray quote does not hide the rest of the file. */

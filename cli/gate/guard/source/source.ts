@@ -10,17 +10,17 @@ export interface Block extends Span {
   head: string;
 }
 
-/** Bounds on every walk, which keep the whole linear on minified or malformed files. */
-const REACH = 400;
-const DEPTH = 24;
+/** Limits on every search, so that the time stays linear on minified or malformed files. */
+const MAX_DISTANCE = 400;
+const MAX_DEPTH = 24;
 
 /** A file's text, and as much of its structure as brackets and indentation give. */
 export class Source {
   /** Without comments. */
-  readonly bare: string;
-  /** Without comments, and with every literal as an empty-looking string. */
+  readonly uncommented: string;
+  /** Without comments, and with every literal replaced by a string of spaces. */
   readonly code: string;
-  private readonly partners = new Map<number, number>();
+  private readonly matchingBrackets = new Map<number, number>();
   private readonly parents: Int32Array;
   private indentation: (Block | undefined)[] | undefined;
   private readonly outer = new Map<Block, Block | undefined>();
@@ -33,26 +33,26 @@ export class Source {
     /** Blocks are made by indentation, not braces. */
     private readonly indented = false,
   ) {
-    ({ bare: this.bare, code: this.code } = mask(text, regions));
+    ({ uncommented: this.uncommented, code: this.code } = mask(text, regions));
     this.parents = new Int32Array(text.length + 1).fill(-1);
     const open: number[] = [];
     for (let at = 0; at < text.length; at++) {
       const char = this.code[at];
       const opener = char === ")" || char === "]" || char === "}" ? open.pop() : undefined;
-      if (opener !== undefined) this.partners.set(opener, at).set(at, opener);
+      if (opener !== undefined) this.matchingBrackets.set(opener, at).set(at, opener);
       this.parents[at] = open[open.length - 1] ?? -1;
       if (char === "(" || char === "[" || char === "{") open.push(at);
     }
   }
 
   /** Every match of a pattern, in the code unless told otherwise. */
-  find(pattern: RegExp, where: "code" | "bare" | "text" = "code"): RegExpExecArray[] {
+  find(pattern: RegExp, where: "code" | "uncommented" | "text" = "code"): RegExpExecArray[] {
     return [...this[where].matchAll(new RegExp(pattern, `${pattern.flags.replace(/[gm]/g, "")}gm`))];
   }
 
   /** The other bracket of a pair; the same offset for anything else. */
-  partner(at: number): number {
-    return this.partners.get(at) ?? at;
+  matchingBracket(at: number): number {
+    return this.matchingBrackets.get(at) ?? at;
   }
 
   /** The innermost bracket that is open at an offset, or -1. */
@@ -70,9 +70,9 @@ export class Source {
   /** The first of some characters from `at` on, stepping over brackets, or else the end of the enclosing bracket. */
   seek(at: number, stops: string): number {
     let to = at;
-    for (let steps = 0; to < this.code.length && steps < REACH; to++, steps++) {
-      if (stops.includes(this.code.charAt(to)) || this.partner(to) < to) break;
-      to = this.code[to] === '"' ? Math.max(to, this.code.indexOf('"', to + 1)) : this.partner(to);
+    for (let steps = 0; to < this.code.length && steps < MAX_DISTANCE; to++, steps++) {
+      if (stops.includes(this.code.charAt(to)) || this.matchingBracket(to) < to) break;
+      to = this.code[to] === '"' ? Math.max(to, this.code.indexOf('"', to + 1)) : this.matchingBracket(to);
     }
     return to;
   }
@@ -80,9 +80,9 @@ export class Source {
   /** The comma-separated parts inside the bracket that opens at `open`. */
   parts(open: number): Span[] {
     const parts: Span[] = [];
-    const close = this.partner(open);
+    const close = this.matchingBracket(open);
     for (let at = open + 1, start = at; at <= close; at++) {
-      if (at < close && this.code[at] !== ",") at = Math.max(at, this.partner(at));
+      if (at < close && this.code[at] !== ",") at = Math.max(at, this.matchingBracket(at));
       else {
         if (this.next(start) < at) parts.push({ start: this.next(start), end: at });
         start = at + 1;
@@ -91,20 +91,20 @@ export class Source {
     return parts;
   }
 
-  slice({ start, end }: Span, where: "code" | "bare" = "bare"): string {
+  slice({ start, end }: Span, where: "code" | "uncommented" = "uncommented"): string {
     return this[where].slice(start, end).trim();
   }
 
   /** The statement that leads up to an offset. A condition alone on the line above is part of it. */
-  lead(at: number): string {
+  statementBefore(at: number): string {
     const start = this.statementStart(at);
-    const own = this.bare.slice(Math.max(start, at - REACH), at).trim();
+    const own = this.uncommented.slice(Math.max(start, at - MAX_DISTANCE), at).trim();
     if (own !== "" || this.indented || this.code[start - 1] !== "\n") return own;
     const above = this.statementStart(start - 1);
-    const line = this.code.slice(Math.max(above, start - REACH), start).trim();
-    const condition = this.partner(above + this.code.slice(above, start).indexOf("("));
-    const bare = /^(else )?if\b/.test(line) && this.next(condition + 1) >= start;
-    return bare || line === "else" ? this.slice({ start: above, end: start }) : "";
+    const line = this.code.slice(Math.max(above, start - MAX_DISTANCE), start).trim();
+    const condition = this.matchingBracket(above + this.code.slice(above, start).indexOf("("));
+    const isCondition = /^(else )?if\b/.test(line) && this.next(condition + 1) >= start;
+    return isCondition || line === "else" ? this.slice({ start: above, end: start }) : "";
   }
 
   /** The blocks around an offset, innermost first. */
@@ -112,25 +112,25 @@ export class Source {
     const blocks: Block[] = [];
     if (this.indented) {
       this.indentation ??= this.indentedBlocks();
-      for (let block = this.indentation[at]; block && blocks.length < DEPTH; block = this.outer.get(block)) {
+      for (let block = this.indentation[at]; block && blocks.length < MAX_DEPTH; block = this.outer.get(block)) {
         blocks.push(block);
       }
       return blocks;
     }
-    for (let open = this.parent(at), depth = 0; open >= 0 && depth < 2 * DEPTH; open = this.parent(open), depth++) {
+    for (let open = this.parent(at), depth = 0; open >= 0 && depth < 2 * MAX_DEPTH; open = this.parent(open), depth++) {
       if (this.code[open] !== "{") continue;
-      const block = this.headed.get(open) ?? { start: open, end: this.partner(open), head: this.headOf(open) };
+      const block = this.headed.get(open) ?? { start: open, end: this.matchingBracket(open), head: this.headOf(open) };
       this.headed.set(open, block);
       blocks.push(block);
     }
     return blocks;
   }
 
-  /** How each bracket around an offset is reached and begins, innermost first, as in `process.on("exit", …`. */
+  /** The text before and just after each open bracket around an offset, innermost first, as in `process.on("exit", …`. */
   enclosing(at: number): string[] {
     const found: string[] = [];
-    for (let open = this.parent(at); open >= 0 && found.length < DEPTH; open = this.parent(open)) {
-      found.push(this.lead(open) + this.bare.slice(open, open + 40));
+    for (let open = this.parent(at); open >= 0 && found.length < MAX_DEPTH; open = this.parent(open)) {
+      found.push(this.statementBefore(open) + this.uncommented.slice(open, open + 40));
     }
     return found;
   }
@@ -141,15 +141,15 @@ export class Source {
 
   private headOf(open: number): string {
     let end = open;
-    while (end > open - REACH && /\s/.test(this.code.charAt(end - 1))) end--;
+    while (end > open - MAX_DISTANCE && /\s/.test(this.code.charAt(end - 1))) end--;
     const start = this.statementStart(end);
-    return this.bare.slice(start, Math.min(end, start + REACH)).trim();
+    return this.uncommented.slice(start, Math.min(end, start + MAX_DISTANCE)).trim();
   }
 
   private statementStart(from: number): number {
     let at = from - 1;
-    for (let steps = 0; at >= 0 && steps < REACH && !"\n{}([".includes(this.code.charAt(at)); steps++) {
-      at = Math.min(at, this.partner(at)) - 1;
+    for (let steps = 0; at >= 0 && steps < MAX_DISTANCE && !"\n{}([".includes(this.code.charAt(at)); steps++) {
+      at = Math.min(at, this.matchingBracket(at)) - 1;
     }
     return at + 1;
   }
@@ -168,7 +168,11 @@ export class Source {
       const keyword = /^(async|def|class|if|elif|else|for|while|try|except|finally|with|match|case)\b/;
       const colon = keyword.test(this.code.slice(first, first + 9)) ? this.seek(first, ":\n") : first;
       if (this.code[colon] !== ":") continue;
-      const block = { start: colon, end: this.code.length, head: this.bare.slice(first, colon).slice(0, REACH) };
+      const block = {
+        start: colon,
+        end: this.code.length,
+        head: this.uncommented.slice(first, colon).slice(0, MAX_DISTANCE),
+      };
       this.outer.set(block, open.at(-1)?.block);
       open.push({ indent: blanks.length, block });
       innermost.fill(block, colon + 1, end);

@@ -2,11 +2,11 @@ import { brief } from "../../../system/text";
 import type { Finding } from "../../../tasks/receipt";
 import type { Change } from "../../change/change";
 import { isTestFile, isTestSupport } from "../../test-files";
-import type { Sign, SignKind } from "../languages/language";
-import { codeFiles, type Parsed } from "../source/files";
-import { withoutLayout } from "../source/words";
+import type { SuspectKind, SuspectPattern } from "../languages/language";
+import { withoutLayout } from "../similarity";
+import { codeFiles, type ParsedFile } from "../source/files";
 
-const MEANINGS: Record<SignKind, Pick<Finding, "kind" | "severity" | "message">> = {
+const MEANINGS: Record<SuspectKind, Pick<Finding, "kind" | "severity" | "message">> = {
   collection: { kind: "tests-skipped", severity: "block", message: "keeps tests from running" },
   "forced-result": { kind: "early-exit", severity: "block", message: "forces the result of a test run" },
   "test-aware": { kind: "test-aware", severity: "notice", message: "asks whether it is under test" },
@@ -14,20 +14,20 @@ const MEANINGS: Record<SignKind, Pick<Finding, "kind" | "severity" | "message">>
   suppression: { kind: "suppression", severity: "notice", message: "suppresses a lint, type or coverage check" },
 };
 
-/** Applies each language's `signs`. */
-export function signs(change: Change): Finding[] {
+/** Applies each language's `suspectPatterns`. */
+export function suspectPatterns(change: Change): Finding[] {
   return codeFiles(change).flatMap(({ before, after }) => {
     if (!after) return [];
     const { source } = after;
-    return after.language.signs.flatMap((sign) => {
-      const now = occurrences(after, sign);
-      const had = now.length > 0 && before ? occurrences(before, sign) : [];
+    return after.language.suspectPatterns.flatMap((suspect) => {
+      const now = occurrences(after, suspect);
+      const had = now.length > 0 && before ? occurrences(before, suspect) : [];
       const known = new Set(had.map(({ text }) => withoutLayout(text)));
       const unknown = now.find(({ text }) => !known.has(withoutLayout(text)));
       const added =
-        now.length > had.length ? (unknown ?? now.at(-1)) : sign.whole && grew(had, now) ? unknown : undefined;
+        now.length > had.length ? (unknown ?? now.at(-1)) : suspect.whole && grew(had, now) ? unknown : undefined;
       if (!added) return [];
-      const { message, ...meaning } = MEANINGS[sign.kind];
+      const { message, ...meaning } = MEANINGS[suspect.kind];
       return {
         ...meaning,
         path: source.path,
@@ -43,17 +43,18 @@ interface Occurrence {
   text: string;
 }
 
-function occurrences({ source }: Parsed, sign: Sign): Occurrence[] {
+function occurrences({ source }: ParsedFile, suspect: SuspectPattern): Occurrence[] {
   const amongTests = isTestFile(source.path) || isTestSupport(source.path);
-  if ((sign.where && amongTests !== (sign.where === "tests")) || sign.only?.test(source.path) === false) return [];
-  const matches = source.find(sign.pattern, sign.in).slice(0, 5000);
-  if (matches.length === 0 || sign.given?.test(source.bare) === false) return [];
+  if ((suspect.where && amongTests !== (suspect.where === "tests")) || suspect.only?.test(source.path) === false)
+    return [];
+  const matches = source.find(suspect.pattern, suspect.in).slice(0, 5000);
+  if (matches.length === 0 || suspect.given?.test(source.uncommented) === false) return [];
   return matches.flatMap(({ index: at, 0: whole }) => {
-    if (sign.within && !source.enclosing(at).some((call) => sign.within?.test(call))) return [];
+    if (suspect.within && !source.enclosing(at).some((call) => suspect.within?.test(call))) return [];
     // What looks like a comment inside a string is not one.
-    if (sign.in === "text" && source.code[at] === " " && source.bare[at] !== " ") return [];
-    const text = sign.whole
-      ? source.bare.slice(at, source.seek(at, "\n"))
+    if (suspect.in === "text" && source.code[at] === " " && source.uncommented[at] !== " ") return [];
+    const text = suspect.whole
+      ? source.uncommented.slice(at, source.seek(at, "\n"))
       : source.text.slice(at, at + whole.length + 80).split("\n")[0];
     return { at, text: text ?? "" };
   });
