@@ -1,6 +1,6 @@
 import { CommanderError } from "commander";
+import { inCodexSandbox, LEAVE_THE_SANDBOX } from "../system/environment";
 import { errorCode, Failure } from "../system/errors";
-import { inCodexSandbox, LEAVE_THE_SANDBOX } from "../system/sandbox";
 import { clip, plain } from "../system/text";
 import { FORMER_VERBS } from "./legacy";
 import { EXIT, print } from "./output";

@@ -1,9 +1,9 @@
 import type { Usage } from "../providers/ask";
-import type { Caps, Ending, RunOptions, Spent, Summary } from "./events";
+import type { Caps, Emit, Ending, RunOptions, Spent, Summary } from "./events";
 
 const TEN_HOURS = 10 * 60 * 60;
 
-/** What a run may use, and what it has. */
+/** A run's caps, and what it has spent so far. */
 export class Budget {
   readonly caps: Caps;
   readonly spent: Spent = { tokens: null, costUsd: null, calls: 0, callsOfUnknownCost: 0 };
@@ -30,7 +30,7 @@ export class Budget {
     else spent.costUsd = (spent.costUsd ?? 0) + costUsd;
   }
 
-  /** Whether this is the first call that the cap on cost cannot see. */
+  /** Whether this is the first call that reported no cost, in a run with --max-cost. */
   isFirstUncounted({ costUsd }: Usage): boolean {
     if (this.caps.maxCostUsd === null || costUsd !== null || this.warnedOfUnknownCost) return false;
     this.warnedOfUnknownCost = true;
@@ -54,5 +54,43 @@ export class Budget {
     if (caps.maxCostUsd !== null && (spent.costUsd ?? 0) >= caps.maxCostUsd) return "max-cost";
     if (caps.maxTokens !== null && (spent.tokens ?? 0) >= caps.maxTokens) return "max-tokens";
     return this.failuresInARow >= caps.failuresInARow ? "failures" : undefined;
+  }
+}
+
+/** Which features this run has begun, and how the finished ones ended. */
+export class Queue {
+  readonly endings: Ending[] = [];
+  private readonly begun = new Set<string>();
+
+  constructor(
+    private readonly budget: Budget,
+    private readonly emit: Emit,
+    /** The one feature that was asked for, if one was. */
+    readonly only: string | undefined,
+  ) {}
+
+  hasRoom(): boolean {
+    const limit = this.only === undefined ? this.budget.caps.maxFeatures : 1;
+    return limit === null || this.begun.size < limit;
+  }
+
+  /** The features that must not be handed out again: a run tries each feature once. */
+  taken(): Map<string, string> {
+    return new Map([...this.begun].map((id) => [id, "this run"]));
+  }
+
+  begin(feature: string): void {
+    this.begun.add(feature);
+  }
+
+  /** For a feature that somebody else has taken over or closed. It does not count toward the cap. */
+  forget(feature: string): void {
+    this.begun.delete(feature);
+  }
+
+  end(worker: number, ending: Ending): void {
+    this.endings.push(ending);
+    this.budget.count(ending.outcome);
+    this.emit({ type: "ended", worker, spent: { ...this.budget.spent }, ...ending });
   }
 }

@@ -72,7 +72,7 @@ interface OnFeature {
   feature: string;
 }
 
-/** All that the loop has to say. It never prints. */
+/** The loop never prints. It emits these events, and commands/ shows them. */
 export type RunEvent =
   | {
       type: "start";

@@ -7,9 +7,8 @@ import type { Session } from "../project/session";
 import { type Agent, resolveAgent } from "../providers/agent";
 import { Failure } from "../system/errors";
 import type { Waiting } from "../tasks/order";
-import { Budget } from "./budget";
+import { Budget, Queue } from "./budget";
 import type { Emit, RunOptions, Summary } from "./events";
-import { Queue } from "./queue";
 
 const LONGEST_WAIT_SECONDS = 15 * 60;
 const MAX_WAITING_SHOWN = 20;

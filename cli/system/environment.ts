@@ -2,10 +2,10 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 
-/** What git sets for a hook. Inherited, they would aim every git command at the hook's own index or repository. */
+/** Variables that git sets for a hook. If a child inherited them, its git commands would use the hook's index or repository. */
 const GIT_LOCATION = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|REFLOG_ACTION)$/;
 
-/** The caller's environment, without what would misdirect a child. */
+/** The caller's environment, without the variables that would make a child process misbehave. */
 export function cleanEnvironment(): NodeJS.ProcessEnv {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !GIT_LOCATION.test(name)));
   // Under this variable a nested `node --test` runs no file and exits 0.
@@ -14,12 +14,12 @@ export function cleanEnvironment(): NodeJS.ProcessEnv {
   return env;
 }
 
-/** A host may override core.hooksPath for its commands, which would skip the user's hooks without a word. */
+/** A host may override core.hooksPath for its commands, which would silently skip the user's hooks. */
 function restoreHooks(env: NodeJS.ProcessEnv): void {
   for (const [name, value] of Object.entries(env)) {
     if (/^GIT_CONFIG_KEY_\d+$/.test(name) && value?.toLowerCase() === "core.hookspath") env[name] = "foreman.unused";
   }
-  // This is how `git -c` hands a setting down.
+  // `git -c` passes settings to child processes in this variable.
   env.GIT_CONFIG_PARAMETERS &&= env.GIT_CONFIG_PARAMETERS.replace(/'core\.hookspath(?=['=])/gi, "'foreman.unused");
   // Gemini CLI also hides the system's config, where an organisation may name its hooks.
   if (env.GEMINI_CLI && [os.devNull, "NUL"].includes(env.GIT_CONFIG_SYSTEM ?? "")) {
@@ -42,4 +42,14 @@ function isExecutable(file: string): boolean {
   } catch {
     return false;
   }
+}
+
+export const LEAVE_THE_SANDBOX =
+  "Run this command outside the sandbox: ask for escalated permissions, or have the user run it in a terminal. Or start Codex with `--add-dir .git -c sandbox_workspace_write.network_access=true`.";
+
+export function inCodexSandbox(): boolean {
+  return (
+    process.env.CODEX_SANDBOX_NETWORK_DISABLED === "1" ||
+    Boolean(process.env.CODEX_SANDBOX ?? process.env.CODEX_THREAD_ID)
+  );
 }

@@ -1,7 +1,7 @@
 import { Failure } from "./errors";
 
 export const MB = 1024 * 1024;
-/** Of a file that is read whole. */
+/** The largest file that is read into memory. */
 export const MAX_TEXT_BYTES = 100 * MB;
 export const MAX_DEPTH = 100;
 const MAX_FEATURES = 50_000;
@@ -15,7 +15,7 @@ export function requireFewFeatures(amount: number, name: string): void {
   );
 }
 
-/** Whatever edits or prints a value recurses into it. */
+/** Editing and printing are recursive, so a value that is nested too deeply would overflow the stack. */
 export function isTooDeep(value: object, depth = 1): boolean {
   if (depth > MAX_DEPTH) return true;
   if (Array.isArray(value)) {

@@ -6,13 +6,15 @@ import { errorCode, Failure, unlessMissing } from "./errors";
 import { listFolder } from "./files";
 import { isAlive, thisProcess } from "./owner";
 
-const PATIENCE_MS = 60_000;
-/** Locks are held for milliseconds or kept fresh, so one this old, whose owner cannot be asked after, is abandoned. */
+const MAX_WAIT_MS = 60_000;
+/** A lock is held for milliseconds, or has a heartbeat. So one of this age, from another machine, is abandoned. */
 const FOREIGN_STALE_MS = 20_000;
-/** Beyond this, a live process with the owner's id is taken to have reused it. */
+/** After this long, a live process with the owner's id is assumed to be a new process that got the same id. */
 const STALE_MS = 600_000;
-const HEARTBEAT_MS = 2000;
 const POLL_MS = 200;
+const HEARTBEAT_MS = 1000;
+/** Covers a late heartbeat, and the moments that a killed process's children take to end. */
+const HEARTBEAT_MARGIN_MS = 5000;
 
 const held = new Set<string>();
 
@@ -41,7 +43,7 @@ export function withFileLock<T>(file: string, step: () => T): T {
   return withLock(path.join(path.dirname(file), `.${path.basename(file)}.lock`), step);
 }
 
-/** The same lock, for work that takes minutes. Its holder keeps it fresh, and others wait for as long as that lasts. */
+/** The same lock, for work that takes minutes. Others wait for as long as its heartbeat goes on. */
 export async function withLongLock<T>(
   lock: string,
   work: () => Promise<T>,
@@ -54,21 +56,20 @@ export async function withLongLock<T>(
       else waiting(holder.split("-")[1] ?? "", Math.floor((Date.now() - since) / 1000));
     }
   }
-  const refresh = (): void => unlessMissing(() => fs.utimesSync(path.join(lock, owner), new Date(), new Date()));
-  const heartbeat = setInterval(refresh, HEARTBEAT_MS);
+  const stopHeartbeat = startHeartbeat(path.join(lock, owner));
   try {
     return await work();
   } finally {
-    clearInterval(heartbeat);
+    stopHeartbeat();
     release(lock, owner);
   }
 }
 
 function acquire(lock: string, owner: string): void {
-  const offer = `${lock}.${owner}`;
-  const deadline = Date.now() + PATIENCE_MS;
+  const candidate = `${lock}.${owner}`;
+  const deadline = Date.now() + MAX_WAIT_MS;
   for (let round = 1; Date.now() < deadline; round++) {
-    if (listFolder(lock).length === 0 && tryToTake(lock, offer, owner)) return;
+    if (listFolder(lock).length === 0 && tryToTake(lock, candidate, owner)) return;
     for (const holder of listFolder(lock)) if (isStale(lock, holder)) release(lock, holder);
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * Math.min(5 * round, 60));
   }
@@ -79,16 +80,16 @@ function acquire(lock: string, owner: string): void {
   );
 }
 
-function tryToTake(lock: string, offer: string, owner: string): boolean {
-  fs.mkdirSync(offer, { recursive: true });
+function tryToTake(lock: string, candidate: string, owner: string): boolean {
+  fs.mkdirSync(candidate, { recursive: true });
   try {
-    fs.writeFileSync(path.join(offer, owner), "");
+    fs.writeFileSync(path.join(candidate, owner), "");
     // Windows does not rename over an empty folder.
     removeIfEmpty(lock);
-    fs.renameSync(offer, lock);
+    fs.renameSync(candidate, lock);
     return true;
   } catch (error) {
-    fs.rmSync(offer, { recursive: true, force: true });
+    fs.rmSync(candidate, { recursive: true, force: true });
     if (["ENOTEMPTY", "EEXIST", "EPERM"].includes(errorCode(error) ?? "")) return false;
     throw error;
   }
@@ -112,4 +113,19 @@ function removeIfEmpty(folder: string): void {
   } catch (error) {
     if (!["ENOENT", "ENOTEMPTY", "EEXIST"].includes(errorCode(error) ?? "")) throw error;
   }
+}
+
+/** Keeps a file's time current, so that a later process can tell when this one ended. Returns the function that stops. */
+export function startHeartbeat(file: string): () => void {
+  const beat = (): void => unlessMissing(() => fs.utimesSync(file, new Date(), new Date()));
+  const timer = setInterval(beat, HEARTBEAT_MS).unref();
+  beat();
+  return () => clearInterval(timer);
+}
+
+/** Tells the files that were written after the process that kept this heartbeat had ended. */
+export function writtenAfterHeartbeat(heartbeatFile: string): (file: string) => boolean {
+  const timeOf = (file: string): number | undefined => unlessMissing(() => fs.lstatSync(file).mtimeMs);
+  const ended = (timeOf(heartbeatFile) ?? Number.POSITIVE_INFINITY) + HEARTBEAT_MARGIN_MS;
+  return (file) => (timeOf(file) ?? 0) > ended;
 }

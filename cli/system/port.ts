@@ -4,22 +4,22 @@ import { errorCode } from "./errors";
 /** Above the ports that browsers refuse, and below those that systems give to outgoing connections. */
 const RANGE = [20_000, 32_768] as const;
 
-const lent = new Set<number>();
+const reserved = new Set<number>();
 
-/** Lends a loopback port that is free, and that no other job of this process has been lent. */
+/** Reserves a free loopback port while `use` runs. No other job of this process gets the same one. */
 export async function withFreePort<T>(use: (port: number) => Promise<T>): Promise<T> {
   let port: number;
   do port = randomInt(...RANGE);
-  while ((await isTaken(port)) || lent.has(port));
-  lent.add(port);
+  while ((await isTaken(port)) || reserved.has(port));
+  reserved.add(port);
   try {
     return await use(port);
   } finally {
-    lent.delete(port);
+    reserved.delete(port);
   }
 }
 
-/** Found out by listening, so whatever holds the port is sent nothing. Where listening is forbidden, none is taken. */
+/** Tries to listen on the port, so nothing is sent to a program that uses it. If listening is forbidden, it counts as free. */
 export async function isTaken(port: number): Promise<boolean> {
   if (!(port > 0 && port < 65_536)) return false;
   const { createServer } = await import("node:net");

@@ -1,5 +1,6 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import fs from "node:fs";
+import type { Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorCode } from "./errors";
 import { listFolder } from "./files";
@@ -8,10 +9,10 @@ import { fromProc } from "./owner";
 /** The variable that marks every descendant of a job, however it detaches. Nested jobs each add their own tag. */
 export const JOB_TAGS = "FOREMAN_JOBS";
 const GRACE_MS = 2000;
-/** Other systems have none, or another kind, and on Linux it may not be mounted. */
+/** Only Linux has this kind of /proc, and even there it may not be mounted. */
 const HAS_PROC = fs.existsSync("/proc/self/environ");
 
-/** Ends a process that we started and all that it started: politely, then by force. */
+/** Ends a process that we started and all that it started: with SIGTERM, then SIGKILL. */
 export async function endTree(leader: number, tag: string): Promise<void> {
   if (process.platform === "win32") {
     spawnSync("taskkill", ["/pid", String(leader), "/t", "/f"], { stdio: "ignore" });
@@ -50,7 +51,7 @@ function statOf(pid: string): { state?: string; parent?: string; group?: string;
   return { state: fields[0], parent: fields[1], group: fields[2], started: Number(fields[19]) };
 }
 
-/** What began before this process is none of its descendants. */
+/** A process that started before this one cannot be its descendant, so it is skipped. */
 function rowsFromProc(leader: number, tag: string): Row[] {
   const ownStart = statOf("self").started;
   return listFolder("/proc")
@@ -84,4 +85,57 @@ function signal(pid: number, name: NodeJS.Signals | 0): boolean {
     if (errorCode(error) === "ESRCH" || errorCode(error) === "EPERM") return false;
     throw error;
   }
+}
+
+/**
+ * The watcher's script. Each line on its stdin lists the running jobs: by process group, as a negative number, and by
+ * the tag in their environment. When foreman dies the pipe closes, and the script ends the jobs on the last line.
+ */
+const WATCHER_SCRIPT = `names=
+while read -r line; do names=$line; done
+signal() {
+  for name in $names; do
+    case $name in
+      -*) kill -s "$1" -- "$name" && sent=1 ;;
+      *) for file in $(grep -lsF "$name" /proc/[0-9]*/environ); do file=\${file%/*}; kill -s "$1" "\${file##*/}" && sent=1; done ;;
+    esac
+  done
+}
+sent=
+signal TERM
+test -z "$sent" || { sleep 2; signal KILL; }`;
+
+const jobs = new Map<string, number | undefined>();
+let watcher: Writable | undefined;
+
+/**
+ * Has a small shell end a job if foreman is killed outright, when no handler of ours can run. Call it before the job
+ * starts, so that no moment is unwatched, and again with the leader, for systems without /proc.
+ */
+export function watchOver(tag: string, leader?: number): void {
+  jobs.set(tag, leader);
+  report();
+}
+
+export function stopWatching(tag: string): void {
+  jobs.delete(tag);
+  report();
+}
+
+function report(): void {
+  if (process.platform === "win32") return;
+  if (!watcher?.writable) watcher = startWatcher();
+  const names = [...jobs].flatMap(([tag, leader]) => (leader === undefined ? [tag] : [tag, -leader]));
+  watcher?.write(`${names.join(" ")}\n`);
+}
+
+/** If it cannot be started, jobs still run. */
+function startWatcher(): Writable | undefined {
+  const shell = spawn("/bin/sh", ["-c", WATCHER_SCRIPT], {
+    cwd: "/",
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  shell.on("error", () => {}).unref();
+  return shell.stdin?.on("error", () => {});
 }

@@ -4,9 +4,8 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { cleanEnvironment } from "./environment";
 import { unlessMissing } from "./errors";
-import { endTree, JOB_TAGS } from "./process-tree";
+import { endTree, JOB_TAGS, stopWatching, watchOver } from "./process-tree";
 import { maskSecrets } from "./secrets";
-import { stopWatching, watchOver } from "./watcher";
 
 /** How much of the end of each stream is kept in memory, and how much of all output on disk. */
 const KEPT_BYTES = 8 * 1024 * 1024;
@@ -24,7 +23,7 @@ export interface Job {
   timeoutSeconds: number;
   /** Where stdout and stderr are written, interleaved. Its secrets are masked when the job ends. */
   logFile?: string;
-  /** Brings the deadline forward to the moment that it is aborted. */
+  /** When it is aborted, the job ends as if it had timed out. */
   signal?: AbortSignal;
 }
 
@@ -150,7 +149,7 @@ class Log {
       fs.writeFileSync(this.descriptor, chunk);
       if (this.size > LOGGED_BYTES) fs.writeFileSync(this.descriptor, "\n[foreman: the log stops here, at 64 MB]\n");
     } catch (error) {
-      // Thrown from a stream's listener, it would end the process with the job still running.
+      // An error thrown in a stream's listener would end this process and leave the job running.
       this.fault = error;
     }
   }

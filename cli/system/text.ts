@@ -7,7 +7,7 @@ const ESCAPES = new RegExp(
   "gu",
 );
 
-/** Text from users, tools and models, without anything that a terminal would obey. */
+/** Text from users, tools and models, without terminal escape codes or control characters. */
 export function plain(text: string): string {
   return text
     .replace(ESCAPES, "")
@@ -34,7 +34,7 @@ export function brief(text: string, limit = 100): string {
   return clip(oneLine(text), limit);
 }
 
-/** The end of a program's output, fit to show, store or send. */
+/** The end of a program's output, safe to show, store or send. */
 export function lastLines(text: string, lines: number, width = 240): string {
   return maskSecrets(plain(text.slice(-64_000)))
     .trimEnd()
@@ -72,7 +72,7 @@ export function shellWord(text: string): string {
   return isBare ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
-/** The candidate that `word` is most likely a slip for, if any is near. */
+/** The candidate that `word` is most likely a typo of, if any is near. */
 export function closest(word: string, candidates: Iterable<string>): string | undefined {
   let best: string | undefined;
   let least = Math.max(2, Math.floor(word.length / 3)) + 1;

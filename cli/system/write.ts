@@ -40,7 +40,7 @@ export function replaceFile(file: string, content: string | Buffer, mode?: numbe
   }
 }
 
-/** Only root may give a file away, and some file systems have no owners or modes. */
+/** Only root may change a file's owner, and some file systems have no owners or modes. */
 function whereAllowed(step: () => void): void {
   try {
     step();

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { type Project, requireRepository } from "../../project/project";
 import type { Session } from "../../project/session";
+import { inCodexSandbox, LEAVE_THE_SANDBOX } from "../../system/environment";
 import { Failure } from "../../system/errors";
-import { inCodexSandbox, LEAVE_THE_SANDBOX } from "../../system/sandbox";
 
 /** Says at once what Codex's sandbox would make fail, rather than after the checks have run. */
 export function requireOutsideSandbox(

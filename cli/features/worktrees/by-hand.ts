@@ -16,7 +16,7 @@ import { publishState, targetOf } from "./target";
 import { whyLost } from "./users-edits";
 import { openWorktree, removeWorktree, routeOf, setRoute, updateRoute } from "./worktree";
 
-/** No process stays to renew the lease of an agent that a person drives, so it lasts as long as a local claim. */
+/** After `next`, no process keeps running to renew a lease. So the lease lasts as long as a local claim. */
 const BY_HAND: LeaseTerms = { seconds: LAPSE_MS / 1000, renewed: false };
 
 export interface RouteOptions {
@@ -66,7 +66,7 @@ export async function landPass(session: Session, project: Project, result: DoneR
   return result.kind === "passed" ? { ...result, commit: landing.commit, landedOn } : result;
 }
 
-/** After `block`, `fail` or `release`: the others are told, and the feature is theirs to take. Returns where the work went. */
+/** After `block`, `fail` or `release`: lands the new status and frees the feature. Returns the branch of the parked work. */
 export async function giveBack(
   session: Session,
   project: Project,

@@ -16,7 +16,7 @@ import { CLAIM_REFS, outOfReach, remoteGit, seenRefs } from "./target";
 const leaseSchema = z.object({
   version: z.literal(1),
   feature: z.string(),
-  /** Names the tree that holds it, and the machine for people to read. */
+  /** The id of the tree that holds it. `host` is only for messages. */
   tree: z.string(),
   host: z.string(),
   /** The loop that renews it, if one does. */
@@ -48,7 +48,7 @@ export function leasesSeen(project: Project): Lease[] {
   });
 }
 
-/** A holder that is known to have died need not be waited for. */
+/** Whether another tree holds it. A lease ends early if its process is known to be dead. */
 export function isInForce(project: Project, lease: Lease): boolean {
   if (isOurs(project, lease)) return false;
   return Date.parse(lease.expires) > Date.now() && (lease.process === null || isAlive(lease.process) !== false);

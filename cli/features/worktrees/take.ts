@@ -54,7 +54,7 @@ export async function take(session: Session, project: Project, options: TakeOpti
     if (!target.remote) return result;
 
     const expected = leases.find((lease) => lease.feature === feature)?.commit;
-    // Its last holder may have landed it, and so freed the claim, since we looked.
+    // Since the fetch, its last holder may have landed it and freed the lease.
     if (
       (await writeLease(project, target.remote, feature, expected, leaseTerms)) &&
       (await isStillOpen(project, feature))

@@ -14,8 +14,8 @@ import { checkOutSubmodules, removeSubmodules } from "./submodules";
 const INSTALLED = ["node_modules", ".venv", "venv", "*.egg-info"];
 
 /**
- * Worktrees live outside the project, where its tools neither find them nor lend them its packages, and outside the
- * temporary folder, since one may hold a night's work.
+ * Worktrees are in the user's cache folder. Inside the project, its tools would scan them, and they would resolve its
+ * packages. In the temporary folder, a reboot could delete unfinished work.
  */
 export function worktreeFolder(home: Project, name: string): string {
   const { top, commonDir } = requireRepository(home);
@@ -33,7 +33,7 @@ export function openWorktree(home: Project, name: string): Project {
   const folder = worktreeFolder(home, name);
   const project = (): Project => projectAt(path.join(fs.realpathSync(folder), home.prefix));
   withProjectLock(home, () => {
-    // One with no route yet was being made when its maker was killed, and holds nothing.
+    // A worktree with no route was only half made when foreman was killed. It holds no work, and is made again.
     if (fs.existsSync(folder) && project().repository && readWorktreeState(project()).route) return;
     fs.rmSync(folder, { recursive: true, force: true });
     tryGit(home.root, ["worktree", "remove", "--force", "--force", folder]);

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { openFiles } from "../../system/open-files";
+import { openFiles } from "../../system/owner";
 import type { WorktreeState } from "../../tasks/worktree-state";
 import { isSqlite, mainFile } from "./names";
 

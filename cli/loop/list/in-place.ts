@@ -1,20 +1,27 @@
+import fs from "node:fs";
+import path from "node:path";
+import * as z from "zod/mini";
 import { commitState } from "../../features/commit/state-commit";
 import { surveyTree } from "../../features/gate-input/work";
 import { next } from "../../features/next";
 import { loadWorkspace } from "../../features/workspace";
 import { park } from "../../features/worktrees/park";
+import { isAncestor } from "../../features/worktrees/target";
 import type { UsersDecision } from "../../features/worktrees/users-edits";
-import type { Project } from "../../project/project";
+import { type Project, requireRepository } from "../../project/project";
 import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
+import { currentBranch, resolveCommit } from "../../system/git";
+import { readJson, writeJson } from "../../system/json";
+import { startHeartbeat, writtenAfterHeartbeat } from "../../system/lock";
+import { readReflog } from "../../system/reflog";
 import { shellWord, someOf } from "../../system/text";
 import { requireFeature } from "../../tasks/feature";
 import { readList } from "../../tasks/read-list";
-import { readWorktreeState } from "../../tasks/worktree-state";
+import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
 import { attemptTask } from "../attempts";
 import { mustStop, type RunContext } from "../run";
 import { FeatureRunner, type Workplace } from "./feature";
-import { HeadWatch } from "./head-watch";
 import { tryChecks, tryCommit } from "./preflight";
 
 /** Whether an earlier run left a feature unfinished in the user's own tree. */
@@ -97,4 +104,82 @@ function takeUpUnfinished({ home, emit, queue }: RunContext, session: Session, w
   const closed = held === undefined ? readWorktreeState(home).work?.released?.feature : undefined;
   const parked = closed && park(home, closed);
   if (parked) emit({ type: "warning", message: `What the last run left of ${closed} is parked on ${parked}.` });
+}
+
+const positionSchema = z.object({
+  version: z.literal(1),
+  branch: z.optional(z.string()),
+  head: z.optional(z.string()),
+});
+type Position = z.infer<typeof positionSchema>;
+
+/** Stops a run in the user's own tree as soon as somebody else has used that tree, and leaves the work to them. */
+class HeadWatch {
+  private readonly file: string;
+  private expected: Position | undefined;
+  private stopHeartbeat = (): void => {};
+
+  constructor(private readonly project: Project) {
+    this.file = path.join(project.local, "in-place.json");
+  }
+
+  /** Before a feature is claimed. */
+  begin(): void {
+    if (this.expected && this.expected.branch !== this.position().branch) this.stop("The branch has changed");
+    this.watch(this.position());
+  }
+
+  /** Before work that an earlier run left is taken up. */
+  resume(): void {
+    const { top } = requireRepository(this.project);
+    const isNewer = writtenAfterHeartbeat(this.file);
+    this.expected = readJson(this.file, positionSchema) ?? this.positionOfOldRun();
+    this.requireUnmoved();
+    const { modified, untracked } = surveyTree(this.project);
+    const edited = [...modified, ...untracked].filter((file) => isNewer(path.join(top, file)));
+    if (edited.length > 0) this.stop(`Files were written since the last run ended (${someOf(edited)})`);
+    this.watch(this.expected);
+  }
+
+  requireUnmoved(): void {
+    const { branch, head } = this.position();
+    if (branch !== this.expected?.branch) this.stop(`The branch is now ${branch ?? "a detached HEAD"}`);
+    if (head !== this.expected?.head) this.stop(`HEAD has moved to ${head?.slice(0, 7)}`);
+  }
+
+  end(): void {
+    this.stopHeartbeat();
+    if (!readWorktreeState(this.project).work?.byLoop) fs.rmSync(this.file, { force: true });
+  }
+
+  private watch(position: Position): void {
+    this.expected = position;
+    writeJson(this.file, position);
+    this.stopHeartbeat();
+    this.stopHeartbeat = startHeartbeat(this.file);
+  }
+
+  private position(): Position {
+    const { project } = this;
+    return { version: 1, branch: currentBranch(requireRepository(project)), head: resolveCommit(project.root) };
+  }
+
+  /** 0.10.8 recorded no position, and let an implementer commit. Such commits stay on the branch. */
+  private positionOfOldRun(): Position {
+    const { origin, since = "" } = readWorktreeState(this.project).work ?? {};
+    const switched = readReflog(this.project.root, "HEAD").some(
+      ({ message, time }) => message.startsWith("checkout: ") && time >= Math.floor(Date.parse(since) / 1000),
+    );
+    if (switched || (origin && !isAncestor(this.project, origin, "HEAD"))) this.stop("HEAD has moved");
+    return this.position();
+  }
+
+  private stop(what: string): never {
+    updateWorktreeState(this.project, ({ work }) => ({ work: work && { ...work, byLoop: undefined } }));
+    throw new Failure(
+      "unavailable",
+      `${what}, and this run did not do that. It has stopped, and has left the tree as it is.`,
+      "What is uncommitted here is now yours. Finish the feature with `foreman done`, or remove its files and run `foreman release`. Then run again.",
+    );
+  }
 }

@@ -6,8 +6,8 @@ import { type Project, requireRepository, withProjectLock } from "../../project/
 import { Failure } from "../../system/errors";
 import { listFolder } from "../../system/files";
 import type { Repository } from "../../system/git";
-import { startHeartbeat, writtenAfterHeartbeat } from "../../system/heartbeat";
 import { readJson, writeJson } from "../../system/json";
+import { startHeartbeat, writtenAfterHeartbeat } from "../../system/lock";
 import { isAlive, thisProcess } from "../../system/owner";
 
 const GIT_SETTLES_MS = 3000;
