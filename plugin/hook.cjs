@@ -2,32 +2,30 @@
 // these tests only rule out what is plainly none of foreman's business. `foreman hook` decides the rest.
 const fs = require("node:fs");
 const path = require("node:path");
-const glance = require("./glance.cjs");
+const filter = require("./quick-filter.cjs");
+const MARKERS = require("./layouts.json");
 
-const { WRITING_PROGRAM, ancestors, contents, has } = glance;
+const { WRITING_PROGRAM, ancestors, contents, has } = filter;
 const STATE = /(^|[\\/])ai[\\/](feature_list\.json|progress\.log|receipts)/;
 const STATE_WORD = /feature_list|progress\.log|receipts|(^|[\s"'/])ai(\/?($|[\s"';&|)])|\/\S*\*)/;
 const IN_WORKSTREAM = /[\\/](active-)?workstreams[\\/]/;
-const BACKLOGS = ["ai/feature_list.json", "tick.md", "TICK.md"];
-const WORKSPACE_SIGNS = ["WORKSTREAMS.md", "workstreams", "active-workstreams"];
-const BOARD_SIGNS = ["10-projects", "20-robots"];
-const TEAM_SIGNS = ["SOUL.md", "USER.md", "shared-context"];
+const ALL_MARKERS = Object.values(MARKERS).flatMap(Object.values);
 
 const MAY_MATTER = {
   "session-start": ({ cwd }) =>
-    ancestors(cwd).some((folder) => [...BACKLOGS, ...BOARD_SIGNS, ...TEAM_SIGNS].some((sign) => has(folder, sign))) ||
+    ancestors(cwd).some((folder) => ALL_MARKERS.some((name) => has(folder, name))) ||
     agentIn(cwd) ||
     nearWorkstreams(cwd) ||
     has(sharedFolder(cwd), "projects"),
 
   "pre-tool-use": ({ cwd, tool_name: tool, tool_input: input }) => {
     const { command, file_path: given = input.notebook_path } = input;
-    if (tool === "Bash" && STATE_WORD.test(glance.writingPart(command))) return true;
-    const named = tool === "Bash" ? glance.filesNamedIn(command, cwd) : [glance.from(cwd, given)];
+    if (tool === "Bash" && STATE_WORD.test(filter.writingPart(command))) return true;
+    const named = tool === "Bash" ? filter.filesNamedIn(command, cwd) : [filter.from(cwd, given)];
     const agent = agentIn(cwd);
     return named
-      .flatMap(glance.spellingsOf)
-      .some((file) => STATE.test(file) || (agent && glance.mayBeAnothers(file, agent)));
+      .flatMap(filter.spellingsOf)
+      .some((file) => STATE.test(file) || (agent && filter.mayBeAnothers(file, agent)));
   },
 
   stop: (input) => input.session_id && !input.stop_hook_active && (mayOweCheckpoint(input) || holdsClaim(input)),
@@ -74,13 +72,13 @@ function nearWorkstreams(cwd) {
   const projects = path.join(cwd, "projects");
   const below = fs.statSync(projects, { throwIfNoEntry: false })?.isDirectory() ? fs.readdirSync(projects) : [];
   const folders = [...ancestors(cwd), ...below.map((name) => path.join(projects, name))];
-  return folders.some((folder) => WORKSPACE_SIGNS.some((sign) => has(folder, sign)));
+  return folders.some((folder) => Object.values(MARKERS.workstreams).some((name) => has(folder, name)));
 }
 
 /** With no name, it is the user. */
 function agentIn(cwd) {
   const { FOREMAN_AGENT: name, CLAUDE_PROJECT_DIR: start = cwd } = process.env;
-  return name || ancestors(start).map(glance.memberAt).find(Boolean);
+  return name || ancestors(start).map(filter.memberAt).find(Boolean);
 }
 
 /** Where foreman keeps what all of a repository's worktrees share. */

@@ -3,7 +3,7 @@ import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import glance from "./glance.cjs";
+import filter from "./quick-filter.cjs";
 
 const CLI = fileURLToPath(new URL("../skills/foreman/scripts/foreman.cjs", import.meta.url));
 /** OpenClaw refuses a tool call whose hook has not answered in 15 seconds. */
@@ -38,7 +38,7 @@ function agentOf(api, { sessionKey, agentId = /^agent:([^:]+):/.exec(sessionKey)
   const workspace = path.resolve(workspaceDir ?? api.runtime.agent.resolveAgentWorkspaceDir(api.config, agentId));
   const project = resolve(workspace, api.pluginConfig?.project ?? ".");
   const name =
-    glance.memberAt(workspace) ?? glance.memberNamed(workspace, agentId) ?? glance.memberNamed(project, agentId);
+    filter.memberAt(workspace) ?? filter.memberNamed(workspace, agentId) ?? filter.memberNamed(project, agentId);
   return { sessionKey, workspace, project, name };
 }
 
@@ -95,7 +95,7 @@ function shellCalls({ command, workdir }, { workspace, name }) {
   const cwd = path.resolve(workspace, workdir || ".");
   const mayMatter =
     NAMES_STATE.test(`${cwd} ${command}`) ||
-    glance.filesNamedIn(command, cwd).some((file) => mayBeAnothers(file, name));
+    filter.filesNamedIn(command, cwd).some((file) => mayBeAnothers(file, name));
   return mayMatter ? [{ cwd, tool_name: "Bash", tool_input: { command } }] : [];
 }
 
@@ -108,7 +108,7 @@ function writeCalls(files, { workspace, name }) {
 }
 
 function mayBeAnothers(file, name) {
-  return glance.spellingsOf(file).some((each) => glance.mayBeAnothers(each, name));
+  return filter.spellingsOf(file).some((each) => filter.mayBeAnothers(each, name));
 }
 
 function filesOf(toolName, params) {

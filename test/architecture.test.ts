@@ -18,14 +18,6 @@ const LAYERS = [
   "project",
   "system",
 ];
-/** Files that still import from above. The list may only shrink. */
-const UPWARD = [
-  "board/context.ts",
-  "project/findings.ts",
-  "project/layout.ts",
-  "tasks/formats/tick/board.ts",
-  "tasks/report-model.ts",
-];
 const layerOf = (file) => LAYERS.indexOf(file.split(path.sep)[0]);
 const sources = fs
   .readdirSync(CLI, { recursive: true })
@@ -44,9 +36,7 @@ test("imports point only down the layers", () => {
     ]),
   );
   expect(imports.length).toBeGreaterThan(sources.length);
-  expect(
-    imports.filter(([from, to]) => layerOf(to) >= 0 && layerOf(to) < layerOf(from) && !UPWARD.includes(from)),
-  ).toEqual([]);
+  expect(imports.filter(([from, to]) => layerOf(to) >= 0 && layerOf(to) < layerOf(from))).toEqual([]);
 });
 
 test("only commands print or set exit codes", () => {

@@ -1,8 +1,8 @@
 import type { ContextPart, ContextRequest, Section } from "../project/context";
 import { ROBOTS } from "../project/layouts/ocws";
+import { findMember, teamAt } from "../project/members";
 import { asFailure } from "../system/errors";
 import { brief, clip, oneLine, shellWord } from "../system/text";
-import { findMember, teamAt } from "../team/files/members";
 import { boardFor } from "./choose";
 import { takeMessages } from "./files/events";
 import { noticesOf } from "./files/notice";

@@ -1,3 +1,4 @@
+import type { Session } from "../project/session";
 import { shellWord } from "../system/text";
 import type { LogEntry } from "../tasks/log";
 import type { Backlog, State, TryRead } from "../tasks/report-model";
@@ -19,7 +20,7 @@ const STATE_OF: Record<TaskView["standing"], State> = {
 };
 
 /** An OCWS board. Of its files, only those of tasks are read. */
-export async function boardBacklog(root: string, tryRead: TryRead): Promise<Backlog> {
+export async function reportPart(root: string, _session: Session, tryRead: TryRead): Promise<Backlog> {
   const board = viewBoard(root);
   const moves = new Map(pendingIn(board).map((pending) => [pending.id, pending]));
   const backlog: Backlog = { goal: "", items: [], needs: [], log: [] };

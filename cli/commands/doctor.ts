@@ -68,11 +68,11 @@ function remaining(findings: Finding[], severity: Finding["severity"]): number {
   return findings.filter((finding) => finding.severity === severity && !finding.fixed).length;
 }
 
-function text({ findings, onward }: DoctorResult): Lines {
+function text({ findings, nextCommand }: DoctorResult): Lines {
   const [errors, warnings] = [remaining(findings, "error"), remaining(findings, "warning")];
   const kinds = [...new Set(findings.map(({ kind }) => kind))];
   const merged = findings.some(({ kind, fixed }) => kind === "conflict" && fixed);
-  const next = merged ? "git status, then finish the merge or rebase" : onward;
+  const next = merged ? "git status, then finish the merge or rebase" : nextCommand;
   return [
     kinds.map((kind) => kindLines(findings.filter((finding) => finding.kind === kind))),
     "",

@@ -1,7 +1,8 @@
 import { pathToFileURL } from "node:url";
 import type { Command } from "commander";
+import type { Report } from "../overview/report/report";
 import { Failure } from "../system/errors";
-import { type Report, STATES } from "../tasks/report-model";
+import { STATES } from "../tasks/report-model";
 import { print } from "./output";
 import { nextStep, warnings } from "./render/style";
 import { openSession, perform } from "./verb";

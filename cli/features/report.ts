@@ -13,7 +13,7 @@ const MAX_LOG_ENTRIES = 50_000;
 const STATE_OF = { needs_review: "review", failing: "open", deprecated: "dropped" } as const;
 
 /** A feature list, or a tick.md. */
-export async function featureBacklog(session: Session, tryRead: TryRead): Promise<Backlog> {
+export async function reportPart(_root: string, session: Session, tryRead: TryRead): Promise<Backlog> {
   const workspace = await openWorkspace(session);
   const { project, list, claims } = workspace;
   const receipts = new Receipts(project);

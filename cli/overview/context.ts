@@ -9,7 +9,7 @@ import {
 } from "../project/context";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
-import { LAYOUTS, noLayout } from "./layouts";
+import { contextLayouts, noLayout } from "./layouts";
 
 export type ContextOptions = Partial<Pick<ContextRequest, "budget" | "thread" | "deep" | "direct" | "host">>;
 
@@ -27,17 +27,15 @@ export async function context(session: Session, options: ContextOptions = {}): P
 
   const request: ContextRequest = { ...options, session, budget };
   const parts: ContextPart[] = [];
-  for (const { detect, load } of LAYOUTS) {
-    const root = detect(request);
-    if (root === undefined) continue;
-    const contextPart = await (await load()).contextPart(root, request);
-    if (contextPart.stream !== undefined) request.stream = contextPart.stream;
-    parts.push(contextPart);
+  for (const { root, context: load } of contextLayouts(request)) {
+    const part = await (await load()).contextPart(root, request);
+    if (part.stream !== undefined) request.stream = part.stream;
+    parts.push(part);
   }
   if (parts.length === 0) throw noLayout(session.cwd);
 
   const ending = parts.map(({ closing }) => (closing ? `\n\n${closing}` : "")).join("");
-  const sections = parts.flatMap((contextPart) => contextPart.sections);
+  const sections = parts.flatMap((part) => part.sections);
   const { text, leftOut } = fitWithin(sections, budget - ending.length);
   return { text: (text + ending).trim(), leftOut, budget, workstream: request.stream ?? null };
 }

@@ -1,48 +1,105 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { ContextRequest, Layout } from "../project/context";
+import type MARKERS from "../../plugin/layouts.json";
+import type { ContextPart, ContextRequest } from "../project/context";
+import type { DoctorCheck, DoctorRequest } from "../project/findings";
 import { findMemoryRoot } from "../project/layouts/memory-files";
 import { findOcwsRoot } from "../project/layouts/ocws";
 import { findTeamRoot, SHARED } from "../project/layouts/team";
 import { findStreamsRoot } from "../project/layouts/workstreams";
 import { findListProject, findProject } from "../project/project";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { listFolder } from "../system/files";
 import { staysWithin } from "../system/paths";
+import type { Backlog, TryRead } from "../tasks/report-model";
+import type { ListedMember } from "../team/list";
+import type { StreamView } from "../workstreams/list";
 
-/** In the order that they are told. */
-export const LAYOUTS: Layout[] = [
-  {
-    // A host's agent has its team even in a project below its workspace that is a repository of its own.
-    detect: (request) => {
-      const workspace = request.host?.workspace;
-      return workspace && staysWithin(workspace, request.session.cwd) ? teamAround(workspace, request) : undefined;
-    },
-    load: () => import("../team/context"),
-  },
-  {
-    detect: (request) => {
-      const { session, host } = request;
-      if (!host) return teamAround(findMemoryRoot(session.cwd) ?? session.cwd, request);
-      const root = teamAround(session.cwd, request);
-      return root === findTeamRoot(host.workspace) ? undefined : root;
-    },
-    load: () => import("../team/context"),
-  },
-  {
-    // A thread that is asked for by name is told how to bind it, even before the first workstream exists.
-    detect: ({ session, thread }) => findStreamsRoot(session.cwd) ?? (thread === undefined ? undefined : session.cwd),
-    load: () => import("../workstreams/context"),
-  },
-  {
-    // A board holds every workstream's tasks, so a conversation that is held to one sees it through that one alone.
-    detect: ({ session, stream }) => (stream === undefined ? findProject : findListProject)(session.cwd)?.root,
-    load: () => import("../features/context"),
-  },
-  { detect: ({ session }) => findOcwsRoot(session.cwd), load: () => import("../board/context") },
-];
+/** What one layout adds to the report. */
+export type ReportPart = Partial<Backlog & { streams: StreamView[]; members: ListedMember[] }>;
 
-/** For the verbs that work on any layout. */
+/** A way to arrange work in files. Its code is loaded only where it is present. */
+interface Layout {
+  /** Its top folder, if `folder` is inside one. */
+  findRoot: (folder: string) => string | undefined;
+  /** The top folders that `context` reads, if that differs from `findRoot`. */
+  contextRoots?: (request: ContextRequest) => (string | undefined)[];
+  /** Its position in the text of `context`. */
+  contextOrder: number;
+  /** What `doctor` suggests when it finds no error. */
+  nextCommand: string;
+  context: () => Promise<{ contextPart: (root: string, request: ContextRequest) => Promise<ContextPart> }>;
+  doctor: () => Promise<{ doctorChecks: (root: string, request: DoctorRequest) => DoctorCheck[] }>;
+  report: () => Promise<{
+    reportPart: (root: string, session: Session, tryRead: TryRead) => ReportPart | Promise<ReportPart>;
+  }>;
+}
+
+/**
+ * Every layout. The names of the files that mark each one are in plugin/layouts.json, because the hooks must read
+ * them without loading the CLI. The type makes sure that both have the same layouts.
+ */
+const LAYOUTS: Record<keyof typeof MARKERS, Layout> = {
+  features: {
+    findRoot: (folder) => findProject(folder)?.root,
+    // A tick.md holds the tasks of all workstreams. A conversation about one workstream gets its tasks from that part.
+    contextRoots: ({ session, stream }) => [(stream === undefined ? findProject : findListProject)(session.cwd)?.root],
+    contextOrder: 3,
+    nextCommand: "foreman next",
+    context: () => import("../features/context"),
+    doctor: () => import("../features/doctor/doctor"),
+    report: () => import("../features/report"),
+  },
+  workstreams: {
+    findRoot: findStreamsRoot,
+    // With --thread, the answer says how to bind the thread, even before the first workstream exists.
+    contextRoots: ({ session: { cwd }, thread }) => [findStreamsRoot(cwd) ?? (thread === undefined ? undefined : cwd)],
+    contextOrder: 2,
+    nextCommand: "foreman stream list",
+    context: () => import("../workstreams/context"),
+    doctor: () => import("../workstreams/doctor/doctor"),
+    report: () => import("../workstreams/list"),
+  },
+  board: {
+    findRoot: findOcwsRoot,
+    contextOrder: 4,
+    nextCommand: "foreman status",
+    context: () => import("../board/context"),
+    doctor: () => import("../board/doctor/doctor"),
+    report: () => import("../board/report"),
+  },
+  team: {
+    findRoot: findTeamRoot,
+    contextRoots: teamRoots,
+    contextOrder: 1,
+    nextCommand: "foreman team list",
+    context: () => import("../team/context"),
+    doctor: () => import("../team/doctor"),
+    report: () => import("../team/list"),
+  },
+};
+
+type PresentLayout = Layout & { root: string };
+
+/** The layouts that a folder is in, in the order of the list. There is at least one, or this throws. */
+export function requireLayouts(folder: string): [PresentLayout, ...PresentLayout[]] {
+  const [first, ...others] = Object.values(LAYOUTS).flatMap((layout) => {
+    const root = layout.findRoot(folder);
+    return root === undefined ? [] : { ...layout, root };
+  });
+  if (!first) throw noLayout(folder);
+  return [first, ...others];
+}
+
+/** The layouts that `context` reads. Each is looked for only when it is reached, since `request.stream` may change. */
+export function* contextLayouts(request: ContextRequest): Generator<PresentLayout> {
+  for (const layout of Object.values(LAYOUTS).sort((a, b) => a.contextOrder - b.contextOrder)) {
+    for (const root of layout.contextRoots?.(request) ?? [layout.findRoot(request.session.cwd)])
+      if (root !== undefined) yield { ...layout, root };
+  }
+}
+
 export function noLayout(folder: string): Failure {
   return new Failure(
     "invalid",
@@ -51,7 +108,18 @@ export function noLayout(folder: string): Failure {
   );
 }
 
-/** Every OpenClaw workspace has a soul. One with nothing more is taken for a team only when it is asked for. */
+/** A host's agent keeps the team of its workspace, even in a project below it that is a separate repository. */
+function teamRoots(request: ContextRequest): (string | undefined)[] {
+  const { session, host } = request;
+  if (!host) return [teamAround(findMemoryRoot(session.cwd) ?? session.cwd, request)];
+  const local = teamAround(session.cwd, request);
+  return [
+    staysWithin(host.workspace, session.cwd) ? teamAround(host.workspace, request) : undefined,
+    local === findTeamRoot(host.workspace) ? undefined : local,
+  ];
+}
+
+/** Every OpenClaw workspace has a SOUL.md. With nothing more, it counts as a team only for --as or --direct. */
 function teamAround(folder: string, { session, direct, host }: ContextRequest): string | undefined {
   const root = findTeamRoot(folder);
   if (root === undefined || session.agent !== undefined || (direct && !host)) return root;

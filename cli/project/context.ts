@@ -54,12 +54,6 @@ export interface ContextPart extends Pick<ContextRequest, "stream"> {
   closing?: string;
 }
 
-export interface Layout {
-  /** The layout's top folder, if the caller is in one. */
-  detect: (request: ContextRequest) => string | undefined;
-  load: () => Promise<{ contextPart: (root: string, request: ContextRequest) => Promise<ContextPart> }>;
-}
-
 export function linesOf(text: string): string[] {
   return text.split(/\r\n?|\n/).flatMap((line) => (line.trim() ? clip(line.trimEnd(), MAX_LINE) : []));
 }

@@ -1,6 +1,4 @@
 import { asFailure, rethrowIfBug } from "../system/errors";
-import type { Feature } from "../tasks/feature";
-import type { Config } from "./config";
 import type { Project } from "./project";
 import type { Session } from "./session";
 
@@ -20,23 +18,12 @@ export interface FixableFinding extends Finding {
   fix?: () => string | Promise<string>;
 }
 
-/** A file that cannot be read is absent here, and reported by its own examination. */
-export interface ListState {
-  session: Session;
-  project: Project;
-  features?: Feature[];
-  config?: Config;
-}
-
-/** Writes nothing. A `Failure` that it throws becomes a finding. */
-export type ListCheck = (subject: ListState) => FixableFinding[] | Promise<FixableFinding[]>;
-
 export interface DoctorRequest {
   session: Session;
   staleDays?: number;
 }
 
-/** An examination that has its subject. `path` is where a failure to read is reported. */
+/** One check of `doctor`. It writes nothing. If it throws a `Failure`, that becomes a finding about `path`. */
 export interface DoctorCheck {
   path: string | null;
   run: () => FixableFinding[] | Promise<FixableFinding[]>;
@@ -58,7 +45,7 @@ export function ifReadable<T>(read: (project: Project) => T, project: Project): 
   }
 }
 
-/** Makes findings about one file or folder. Each message starts with `name`, and goes on with `rest`. */
+/** Makes findings about one file or folder. Each message is the sentence "<name> <rest>." */
 export function about(path: string, name = path): MakeFinding {
-  return (kind, severity, rest, remedy) => ({ kind, severity, path, message: `${name} ${rest}`, remedy });
+  return (kind, severity, rest, remedy) => ({ kind, severity, path, message: `${name} ${rest}.`, remedy });
 }

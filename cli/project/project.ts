@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import MARKERS from "../../plugin/layouts.json";
 import { digest } from "../system/digest";
 import { Failure } from "../system/errors";
 import { ancestors, findRepository, type Repository } from "../system/git";
@@ -16,7 +17,7 @@ export interface Place {
   name: string;
 }
 
-const LIST = "ai/feature_list.json";
+const LIST = MARKERS.features.list;
 
 /** A folder with a backlog in it: a repository's top, a package inside one, or a board's folder. */
 export interface Project {

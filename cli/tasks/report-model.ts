@@ -1,7 +1,4 @@
-import type { Finding } from "../project/findings";
 import type { Tier } from "../project/tiers";
-import type { ListedMember } from "../team/list";
-import type { StreamView } from "../workstreams/list";
 import type { Feature } from "./feature";
 import type { LogEntry } from "./log";
 import type { Receipt } from "./receipt";
@@ -65,18 +62,6 @@ export type Screenshots = Map<
   string,
   { url: string } | { absent: "missing" | "changed" | "not-a-picture" | "too-large" | "no-room" }
 >;
-
-export interface Report extends Backlog {
-  /** The top folder's name. */
-  folder: string;
-  madeAt: string;
-  progress: Progress;
-  screenshots: Screenshots;
-  streams: StreamView[];
-  members: ListedMember[];
-  /** Doctor's. Its errors are among the needs. */
-  warnings: Finding[];
-}
 
 /** Reads one part. What cannot be read becomes an error on the page, and hides nothing else. */
 export type TryRead = <T>(read: () => T | Promise<T>) => Promise<T | undefined>;

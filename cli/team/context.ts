@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { type ContextPart, type ContextRequest, linesOf, MAX_LINE, type Section } from "../project/context";
 import { FEEDBACK_LOG, SHARED } from "../project/layouts/team";
+import { callingMember, type Member, requireMember, type Team, teamAt } from "../project/members";
 import { findProject } from "../project/project";
 import { asFailure, Failure } from "../system/errors";
 import { listFolder, readText, subfolders } from "../system/files";
@@ -12,7 +13,6 @@ import { correctionsIn } from "./files/corrections";
 import { dayIn, daysBefore, userZone } from "./files/days";
 import { ago, lastWritten, writersOf } from "./files/freshness";
 import { guidesListedIn } from "./files/guides";
-import { callingMember, type Member, requireMember, type Team, teamAt } from "./files/members";
 import { hiddenFrom, type Viewer } from "./files/visibility";
 
 /** Each part first gets a share of the budget, so that none crowds another out. The logs get what is left. */

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { checkSettings } from "../features/doctor/settings";
-import { type DoctorCheck, type DoctorRequest, type FixableFinding, unreadable } from "../project/findings";
+import { type DoctorCheck, type FixableFinding, unreadable } from "../project/findings";
+import { type Member, type Team, teamAt } from "../project/members";
 import { projectAt } from "../project/project";
 import { readText } from "../system/files";
 import { Markdown } from "../system/markdown/markdown";
@@ -10,7 +11,6 @@ import { runJob } from "../system/process";
 import { lastLines, oneLine } from "../system/text";
 import { overlap } from "./files/freshness";
 import { guidesListedIn } from "./files/guides";
-import { type Member, type Team, teamAt } from "./files/members";
 import { earlyReaders, type Timetable, timetableOf } from "./files/timetable";
 import { heartbeat } from "./schedule/heartbeat";
 
@@ -26,7 +26,7 @@ const HOST_LIMITS = {
 const HOST_TOTAL = 60_000;
 
 /** A bad schedule or time zone ends the whole examination, as it does every other command. */
-export function doctorChecks(root: string, { session }: DoctorRequest): DoctorCheck[] {
+export function doctorChecks(root: string): DoctorCheck[] {
   const project = projectAt(root);
   const path = project.config.name;
   let team: Team;
@@ -40,7 +40,7 @@ export function doctorChecks(root: string, { session }: DoctorRequest): DoctorCh
     { path, run: () => heartbeat(team, timetable) },
     { path, run: () => probes(team, path) },
     { path, run: () => [...owners(team, path), ...order(team, timetable, path)] },
-    { path, run: () => checkSettings({ session, project }) },
+    { path, run: () => checkSettings({ project }) },
     ...team.members.flatMap((member) => [
       { path: null, run: () => hostFiles(team, member) },
       { path: null, run: () => pathsLeadingOut(team, member) },

@@ -1,11 +1,11 @@
 import path from "node:path";
 import { rolesOf } from "../board/files/robots";
 import { ROBOTS } from "../project/layouts/ocws";
+import { type Member, requireTeam } from "../project/members";
 import type { Session } from "../project/session";
 import { readMarkdown } from "../system/markdown/file";
 import { pathFrom, staysWithin } from "../system/paths";
 import { lastWritten } from "./files/freshness";
-import { type Member, requireTeam } from "./files/members";
 
 export interface ListedMember extends Omit<Member, "folder"> {
   path: string;
@@ -27,6 +27,10 @@ export function listTeam({ cwd }: Session): { root: string; members: ListedMembe
     return { ...member, role, path: pathFrom(root, folder) || ".", card, lastOutput };
   };
   return { root, members: members.map(describe).sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path)) };
+}
+
+export function reportPart(_root: string, session: Session): { members: ListedMember[] } {
+  return { members: listTeam(session).members };
 }
 
 function cardOf(root: string, file: string): ListedMember["card"] {

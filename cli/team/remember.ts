@@ -1,5 +1,6 @@
 import path from "node:path";
 import { FEEDBACK_LOG } from "../project/layouts/team";
+import { findMember, type Team } from "../project/members";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { subfolders } from "../system/files";
@@ -10,7 +11,6 @@ import { maskSecrets, secretIn } from "../system/secrets";
 import { oneLine } from "../system/text";
 import { dayIn, userZone } from "./files/days";
 import { findRepeat, gist, withCorrection, withKept, withNote } from "./files/entries";
-import { findMember, type Team } from "./files/members";
 import { isSetUp, memoryOwner, openMemory } from "./speaker";
 import { FEEDBACK_FILES, requireWithin, writeMissing } from "./templates";
 

@@ -4,6 +4,7 @@ import { requireSlug } from "../board/files/create";
 import { addRobot } from "../board/set-up";
 import { findOcwsRoot, ROBOTS } from "../project/layouts/ocws";
 import { findTeamRoot, hasAgents } from "../project/layouts/team";
+import { findMember, LEAD, type Member, requireMember, requireTeam, type Team, teamAt } from "../project/members";
 import { projectAt, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
@@ -12,7 +13,6 @@ import { editJson } from "../system/json";
 import { inline } from "../system/markdown/values";
 import { pathFrom } from "../system/paths";
 import { userZone } from "./files/days";
-import { findMember, LEAD, type Member, requireMember, requireTeam, type Team, teamAt } from "./files/members";
 import { requireSchedule } from "./files/timetable";
 import { LEAD_FILES, MEMBER_FILES, requireWithin, TEAM_FILES, writeMissing } from "./templates";
 

@@ -2,9 +2,9 @@ import { findMemoryRoot } from "../project/layouts/memory-files";
 import { findOcwsRoot } from "../project/layouts/ocws";
 import { agentFolders, hasAgents } from "../project/layouts/team";
 import { findStreamsRoot } from "../project/layouts/workstreams";
+import { callingMember, LEAD, type Member, requireMember, type Team, teamAt } from "../project/members";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
-import { callingMember, LEAD, type Member, requireMember, type Team, teamAt } from "./files/members";
 
 /** A project with no team set up has one memory, at its root, which all who work in it share. */
 export function openMemory({ cwd }: Session): Team {

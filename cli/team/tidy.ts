@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { FEEDBACK_LOG } from "../project/layouts/team";
+import type { Member, Team } from "../project/members";
 import { findProject, type Project } from "../project/project";
 import type { Session } from "../project/session";
 import { unlessMissing } from "../system/errors";
@@ -10,7 +11,6 @@ import { clip } from "../system/text";
 import { recentEntries } from "../tasks/log";
 import { dayIn, daysBefore, userZone } from "./files/days";
 import { dayOfLog, gist, markdownBelow, markdownIn, readNotes } from "./files/entries";
-import type { Member, Team } from "./files/members";
 import { hiddenFrom } from "./files/visibility";
 import { likeness, termsIn } from "./files/words";
 import { memoryOwner, openMemory } from "./speaker";

@@ -7,9 +7,9 @@ import { readText } from "../system/files";
 import { Markdown } from "../system/markdown/markdown";
 import { pathFrom, realPath, staysWithin } from "../system/paths";
 import { clip, oneLine, shellWord, someOf } from "../system/text";
-import { readTasks, tagsFor } from "../tasks/formats/tick/board";
+import { readTasks } from "../tasks/formats/tick/board";
 import type { Task } from "../tasks/formats/tick/task";
-import { type Workstream, workstreamAround, workstreamsIn } from "./files/find";
+import { tagsFor, type Workstream, workstreamAround, workstreamsIn } from "./files/find";
 import { chooseWorkstream, sessionThread } from "./files/thread";
 
 const DEEPER_FILES = ["DECISIONS.md", "STAKEHOLDERS.md", "MEMORY.md", "RESOURCES.md"];

@@ -6,12 +6,11 @@ import { findStreamsRoot } from "../project/layouts/workstreams";
 import type { LinkedWorkstream, Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { isFinished, streamsOf } from "../tasks/feature";
-import { tagsFor } from "../tasks/formats/tick/board";
 import { graphProblems } from "../tasks/graph";
 import { Receipts } from "../tasks/receipts";
 import { statsOf } from "../tasks/stats";
 import { checkpoint } from "./files/checkpoint";
-import { requireStreamsRoot, requireWorkstream, workstreamsIn } from "./files/find";
+import { requireStreamsRoot, requireWorkstream, tagsFor, workstreamsIn } from "./files/find";
 
 /** A workstream's whole id, from what the caller gave for it. */
 export function streamId(session: Session, given: string): string {

@@ -3,10 +3,10 @@ import { editMarkdown, readMarkdown } from "../system/markdown/file";
 import type { Markdown } from "../system/markdown/markdown";
 import { pathFrom } from "../system/paths";
 import { someOf } from "../system/text";
-import { readTasks, tagsFor } from "../tasks/formats/tick/board";
+import { readTasks } from "../tasks/formats/tick/board";
 import { addRow, checklistRows, isChecklist, moveRow, type RowState } from "../tasks/formats/tick/checklist";
 import { faultsOf, requireWithin } from "./files/files";
-import type { Workstream } from "./files/find";
+import { tagsFor, type Workstream } from "./files/find";
 
 export function addToBoard(stream: Workstream, title: string): string[] {
   return editBoard(stream, (board) =>

@@ -15,7 +15,7 @@ const BUNDLE = "skills/foreman/scripts/foreman.cjs";
 
 /** The adapter as Windows might check it out, beside `bundle`. */
 function adapterWith(bundle) {
-  const sources = ["plugin/hook.cjs", "plugin/glance.cjs"].map((file) => [
+  const sources = ["plugin/hook.cjs", "plugin/quick-filter.cjs", "plugin/layouts.json"].map((file) => [
     file,
     fs.readFileSync(path.join(ROOT, file), "utf8").replaceAll("\n", "\r\n"),
   ]);

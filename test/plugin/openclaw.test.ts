@@ -16,7 +16,8 @@ const patch = (...lines) => ({ input: ["*** Begin Patch", ...lines, "*** End Pat
 async function load(box, { pluginConfig, config, agentId = "main", source = `require(${JSON.stringify(CLI)});` } = {}) {
   const pack = new Sandbox("the pack").write({
     "plugin/openclaw.mjs": fs.readFileSync(path.join(ROOT, "plugin/openclaw.mjs")),
-    "plugin/glance.cjs": fs.readFileSync(path.join(ROOT, "plugin/glance.cjs")),
+    "plugin/quick-filter.cjs": fs.readFileSync(path.join(ROOT, "plugin/quick-filter.cjs")),
+    "plugin/layouts.json": fs.readFileSync(path.join(ROOT, "plugin/layouts.json")),
     "skills/foreman/scripts/foreman.cjs": source,
   });
   for (const name of Object.keys({ ...process.env, ...box.env })) vi.stubEnv(name, box.env[name]);

@@ -1,13 +1,11 @@
 import path from "node:path";
-import type { Finding } from "../../project/findings";
+import { about, type MakeFinding } from "../../project/findings";
 import type { Feature } from "../../tasks/feature";
 import { featureOf } from "../files/feature";
 import { projectsIn, type TaskPlace, taskPlaces } from "../files/find";
 import { robotsIn } from "../files/robots";
 import type { State } from "../files/rules";
 import { readTask, TASK, type Task } from "../files/task";
-
-export type MakeFinding = (kind: string, severity: Finding["severity"], fault: string, remedy: string) => Finding;
 
 /** A board under examination. It keeps little of each task, since holding thousands of parsed files is slow. */
 export class BoardIndex {
@@ -37,9 +35,4 @@ export class BoardIndex {
   about(task: TaskPlace): MakeFinding {
     return about(this.pathOf(task), task.id);
   }
-}
-
-/** Makes findings whose message begins with the name of what is at fault. */
-export function about(place: string, name = place): MakeFinding {
-  return (kind, severity, fault, remedy) => ({ kind, severity, path: place, message: `${name} ${fault}.`, remedy });
 }

@@ -17,7 +17,7 @@ import { Notices } from "./notices";
 import { dependencyFindings, resultFindings, stateFindings, stuckFindings } from "./tasks";
 
 /** Notices are gathered before the tasks are read, and what concerns several tasks comes after. */
-export function doctorChecks(root: string, { session, staleDays }: DoctorRequest): DoctorCheck[] {
+export function doctorChecks(root: string, { staleDays }: DoctorRequest): DoctorCheck[] {
   const home = projectAt(root);
   const tier = ifReadable(readConfig, home)?.tier;
   const board = new BoardIndex(root);
@@ -49,6 +49,6 @@ export function doctorChecks(root: string, { session, staleDays }: DoctorRequest
     { path: PROJECTS, run: () => board.places.flatMap(ofTask) },
     { path: PROJECTS, run: () => dependencyFindings(board) },
     { path: PROJECTS, run: () => infraFindings(board) },
-    { path: home.config.name, run: () => checkSettings({ session, project: home }) },
+    { path: home.config.name, run: () => checkSettings({ project: home }) },
   ];
 }

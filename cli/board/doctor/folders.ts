@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Finding } from "../../project/findings";
+import { about, type Finding } from "../../project/findings";
 import { PROJECTS, ROBOTS } from "../../project/layouts/ocws";
 import { subfolders } from "../../system/files";
 import { findRepository, gitList } from "../../system/git";
@@ -8,7 +8,7 @@ import { readMarkdown } from "../../system/markdown/file";
 import { rolesOf } from "../files/robots";
 import { ROLES } from "../files/rules";
 import { TASK } from "../files/task";
-import { about, type BoardIndex } from "./board-index";
+import type { BoardIndex } from "./board-index";
 
 const SLUG = "[a-z0-9]+(-[a-z0-9]+)*";
 const FORMS = {

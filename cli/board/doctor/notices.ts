@@ -1,4 +1,4 @@
-import { type Finding, type FixableFinding, unreadable } from "../../project/findings";
+import { about, type Finding, type FixableFinding, unreadable } from "../../project/findings";
 import { asFailure } from "../../system/errors";
 import { isAbout, isForThisAttempt } from "../files/dispatch";
 import type { TaskPlace } from "../files/find";
@@ -19,7 +19,7 @@ import {
 } from "../files/notice";
 import { ROLES } from "../files/rules";
 import { TASK, type Task } from "../files/task";
-import { about, type BoardIndex } from "./board-index";
+import type { BoardIndex } from "./board-index";
 
 const REBUILD = "task.md wins: `foreman doctor --fix` rebuilds its notices.";
 

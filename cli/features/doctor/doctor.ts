@@ -1,11 +1,5 @@
 import { readConfig } from "../../project/config";
-import {
-  type DoctorCheck,
-  type DoctorRequest,
-  ifReadable,
-  type ListCheck,
-  type ListState,
-} from "../../project/findings";
+import { type DoctorCheck, type DoctorRequest, type FixableFinding, ifReadable } from "../../project/findings";
 import { type Project, projectAt } from "../../project/project";
 import type { Session } from "../../project/session";
 import { readList } from "../../tasks/read-list";
@@ -18,11 +12,14 @@ import {
   checkStaleList,
   checkUnfinishedDone,
   checkUnverified,
+  type ListState,
 } from "./list";
 import { checkSettings } from "./settings";
 import { checkCapabilities, checkLog, checkRepository, checkReviewers, checkUnrunTests } from "./setup";
 
-/** Each sees what those before it have fixed. The path is where a failure to read is reported. */
+type ListCheck = (state: ListState) => FixableFinding[] | Promise<FixableFinding[]>;
+
+/** The checks of a feature list, in order, each with the file that it reads. A check sees the fixes of earlier ones. */
 const CHECKS: [ListCheck, ("list" | "log" | "receipts" | "config" | "capabilities")?][] = [
   [checkUnfinishedDone],
   [checkList, "list"],
@@ -42,13 +39,13 @@ const CHECKS: [ListCheck, ("list" | "log" | "receipts" | "config" | "capabilitie
 
 export function doctorChecks(root: string, { session }: DoctorRequest): DoctorCheck[] {
   const project = projectAt(root);
-  let subject: ListState | undefined;
-  return CHECKS.map(([examination, place]) => ({
+  let state: ListState | undefined;
+  return CHECKS.map(([check, place]) => ({
     path: place ? project[place].name : null,
     run: async () => {
-      subject ??= readState(session, project);
-      const findings = await examination(subject);
-      if (findings.some(({ fix }) => fix)) subject = undefined;
+      state ??= readState(session, project);
+      const findings = await check(state);
+      if (findings.some(({ fix }) => fix)) state = undefined;
       return findings;
     },
   }));

@@ -1,14 +1,16 @@
 import fs from "node:fs";
 import path from "node:path";
-import { type FixableFinding, type ListState, unreadable } from "../../project/findings";
+import type { Config } from "../../project/config";
+import { type FixableFinding, unreadable } from "../../project/findings";
 import { type Project, treeName, withProjectLock } from "../../project/project";
+import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
 import { listFolder, readText, writeFile } from "../../system/files";
 import { tryGit } from "../../system/git";
 import { count, shellWord, someOf } from "../../system/text";
 import { Claims, describeHolder } from "../../tasks/claims";
 import { weakCriteria } from "../../tasks/criteria";
-import { isFinished } from "../../tasks/feature";
+import { type Feature, isFinished } from "../../tasks/feature";
 import { resolveConflict } from "../../tasks/formats/feature-list/conflict";
 import { keepLastGood } from "../../tasks/formats/feature-list/last-good";
 import { type GraphProblem, graphProblems } from "../../tasks/graph";
@@ -27,6 +29,14 @@ const REMEDIES: Record<GraphProblem["kind"], string> = {
 
 const HOUR_MS = 60 * 60 * 1000;
 const IDLE_HOURS = 4;
+
+/** What the checks of a feature list are given. A file that cannot be read is absent, and its own check reports it. */
+export interface ListState {
+  session: Session;
+  project: Project;
+  features?: Feature[];
+  config?: Config;
+}
 
 export function checkList({ project, features }: ListState): FixableFinding[] {
   try {

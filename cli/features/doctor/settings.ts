@@ -1,8 +1,9 @@
 import { readConfig } from "../../project/config";
-import type { FixableFinding, ListState } from "../../project/findings";
+import type { FixableFinding } from "../../project/findings";
+import type { Project } from "../../project/project";
 import { settingWarnings } from "../../providers/agent";
 
-export function checkSettings({ project }: ListState): FixableFinding[] {
+export function checkSettings({ project }: { project: Project }): FixableFinding[] {
   return settingWarnings(project, readConfig(project)).map((message) => ({
     kind: "unknown-setting",
     severity: "warning",

@@ -2,7 +2,7 @@ import path from "node:path";
 import { unrunTestsOnDisk } from "../../gate/suites/unrun";
 import { describeUnrun, UNRUN_REMEDY } from "../../gate/suites/unrun-message";
 import { CHECK_NAMES, type CheckName, parseSlots, readChecks } from "../../project/capabilities";
-import { type FixableFinding, ifReadable, type ListState, unreadable } from "../../project/findings";
+import { type FixableFinding, ifReadable, unreadable } from "../../project/findings";
 import { type Project, withProjectLock, worksOutsideGit } from "../../project/project";
 import { adoptNewChecks, detect, newlyFoundChecks } from "../../project/scan/scan";
 import { locateAgent, resolveAgent } from "../../providers/agent";
@@ -11,6 +11,7 @@ import { Failure } from "../../system/errors";
 import { readText, writeFile } from "../../system/files";
 import { git, tryGit } from "../../system/git";
 import { brief, someOf } from "../../system/text";
+import type { ListState } from "./list";
 
 /** A check may be added unasked, but never changed or dropped: that could weaken the gate. */
 export function checkCapabilities({ project }: ListState): FixableFinding[] {

@@ -4,7 +4,7 @@ import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
 import { realPath } from "../../system/paths";
 import { brief, clip } from "../../system/text";
-import { LAYOUTS } from "../layouts";
+import { contextLayouts } from "../layouts";
 import { type Input, inputSchema } from "./input";
 import { refusal } from "./pre-tool-use";
 import { reminder } from "./stop";
@@ -37,7 +37,7 @@ export async function answerHook(
 /** The context, or why there is none where there should be. */
 async function startContext(session: Session, { host }: Input): Promise<string | undefined> {
   const options = { host, direct: host?.direct };
-  if (!LAYOUTS.some(({ detect }) => detect({ ...options, session, budget: MAX_CONTEXT }))) return undefined;
+  if (contextLayouts({ ...options, session, budget: MAX_CONTEXT }).next().done) return undefined;
   try {
     const { context } = await import("../context");
     return clip((await context(session, options)).text, MAX_CONTEXT);

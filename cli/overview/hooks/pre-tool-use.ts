@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { FEEDBACK_LOG, findTeamRoot } from "../../project/layouts/team";
+import { callingMember, type Member, type Team, teamAt } from "../../project/members";
 import { findProject, lastGoodFile, type Project, projectAt } from "../../project/project";
 import type { Session } from "../../project/session";
 import { pathFrom, realPath } from "../../system/paths";
@@ -8,7 +9,6 @@ import type { Write } from "../../system/shell-writes";
 import { brief, someOf } from "../../system/text";
 import { featuresIfSound } from "../../tasks/read-list";
 import { covers } from "../../team/files/freshness";
-import { callingMember, type Member, type Team, teamAt } from "../../team/files/members";
 import { personalAt } from "../../team/files/visibility";
 import { type Input, writesOf } from "./input";
 

@@ -6,7 +6,7 @@ import { Failure, unlessMissing } from "../../system/errors";
 import { writeFile } from "../../system/files";
 import { findRepository, tryGit } from "../../system/git";
 import { realPath, staysWithin } from "../../system/paths";
-import { reportRoot } from "./report";
+import { requireLayouts } from "../layouts";
 
 const SIGNATURE = "<!doctype html>\n<!-- foreman report, version ";
 /** How every report starts, by which a later one knows that it may replace it. */
@@ -18,7 +18,7 @@ export function saveReport(
   name: string | undefined,
   page: string,
 ): { file: string; warnings: string[] } {
-  const { local, repository } = projectAt(reportRoot(session));
+  const { local, repository } = projectAt(requireLayouts(session.cwd)[0].root);
   const file = name === undefined ? path.join(local, "report.html") : path.resolve(session.cwd, name);
   if (unlessMissing(() => fs.lstatSync(file)) && !isReport(file)) {
     const remedy = "Name another file, or move that one away.";

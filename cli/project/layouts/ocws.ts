@@ -1,10 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
+import MARKERS from "../../../plugin/layouts.json";
 import { ancestors } from "../../system/git";
 
-export const SYSTEM = "00-system";
-export const PROJECTS = "10-projects";
-export const ROBOTS = "20-robots";
+export const { system: SYSTEM, projects: PROJECTS, robots: ROBOTS } = MARKERS.board;
 
 /** The OCWS workspace that a folder is in. Any two of its three folders mark it, since git keeps no empty one. */
 export function findOcwsRoot(folder: string): string | undefined {

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import MARKERS from "../../../plugin/layouts.json";
 import { lastGoodFile, type Project, projectAt, requireRepository } from "../project";
 import { findOcwsRoot, PROJECTS, ROBOTS } from "./ocws";
 import { findTeamRoot } from "./team";
@@ -31,7 +32,7 @@ export function foreignFilter(project: Project, { streams, agent }: Affiliation)
     if (STREAM.test(folder) && has("BRIEF.md") && has("STATUS.md")) return !streams.some((id) => isStream(id, folder));
     const member = MEMBER.exec(folder)?.[3];
     if (member && has("SOUL.md")) return member !== agent && name !== agent && isInTeam(project, full);
-    if (!["ai/feature_list.json", "tick.md", "TICK.md"].some(has)) return false;
+    if (!Object.values(MARKERS.features).some(has)) return false;
     // Inside this project, one that nobody has worked in may be a test fixture.
     const other = projectAt(full);
     return fs.existsSync(folder.startsWith(project.prefix) ? lastGoodFile(other, other.list) : other.list.file);

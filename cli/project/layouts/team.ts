@@ -1,26 +1,26 @@
 import fs from "node:fs";
 import path from "node:path";
+import MARKERS from "../../../plugin/layouts.json";
 import { subfolders } from "../../system/files";
 import { ancestors } from "../../system/git";
 import { findOcwsRoot } from "./ocws";
 
-export const SHARED = "shared-context";
+const { soul: SOUL, user: USER } = MARKERS.team;
+export const SHARED = MARKERS.team.shared;
 export const FEEDBACK_LOG = `${SHARED}/FEEDBACK-LOG.md`;
 
 const has = (parent: string, name: string): boolean => fs.existsSync(path.join(parent, name));
 
 /** Whether agents live here. A project that only remembers has a feedback log, and no souls. */
 export function hasAgents(root: string): boolean {
-  return (
-    has(root, "SOUL.md") || subfolders(path.join(root, "agents")).some((name) => has(root, `agents/${name}/SOUL.md`))
-  );
+  return has(root, SOUL) || subfolders(path.join(root, "agents")).some((name) => has(root, `agents/${name}/${SOUL}`));
 }
 
 /** The folders of the agents below a root, as paths from it. */
 export function agentFolders(root: string): string[] {
   const agents = subfolders(path.join(root, "agents")).map((name) => `agents/${name}`);
   const workspaces = subfolders(root).filter((name) => name.startsWith("workspace-"));
-  return [...agents, ...workspaces].filter((folder) => has(root, `${folder}/SOUL.md`));
+  return [...agents, ...workspaces].filter((folder) => has(root, `${folder}/${SOUL}`));
 }
 
 /** The nearest team's workspace that a folder is in. An OCWS workspace is a team of robots. */
@@ -33,9 +33,9 @@ export function findTeamRoot(folder: string): string | undefined {
 function findAgentsRoot(folder: string): string | undefined {
   const all = ancestors(folder);
   const isRoot = (each: string): boolean =>
-    has(each, FEEDBACK_LOG) || (has(each, "USER.md") && has(each, "AGENTS.md")) || hasAgents(each);
+    has(each, FEEDBACK_LOG) || (has(each, USER) && has(each, "AGENTS.md")) || hasAgents(each);
 
-  const member = all.findIndex((each) => path.basename(path.dirname(each)) === "agents" && has(each, "SOUL.md"));
+  const member = all.findIndex((each) => path.basename(path.dirname(each)) === "agents" && has(each, SOUL));
   if (member >= 0) return all[member + 2];
   const near = all.slice(0, all.findIndex((each) => has(each, ".git")) + 1 || undefined);
   const nearest = near.find(isRoot);

@@ -1,8 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
+import MARKERS from "../../../plugin/layouts.json";
 import { listFolder } from "../../system/files";
 
-const NAMES = ["tick.md", "TICK.md"];
+const NAMES = [MARKERS.features.tick, MARKERS.features.upperCaseTick];
 /** A task's heading, a check box, tick-md's front matter, or the first heading of an empty checklist. */
 const BOARD_SIGN =
   /^\ufeff?(#{2,6}\s+[A-Z][A-Z\d]*-\d|[-*+]\s+\[[\sxX-]\]\s|next_id:|schema_version:|#{2,6}\s+\P{L}{0,4}([Tt][Oo] ?[Dd][Oo]|待办))/mu;
@@ -16,7 +17,7 @@ export type BoardFormat = keyof typeof FINDERS;
 
 /** A project's board, by the name that it has on disk. */
 export function boardFile({ folder }: { folder: string }): string | undefined {
-  const name = listFolder(folder).find((each) => each.toLowerCase() === "tick.md");
+  const name = listFolder(folder).find((each) => each.toLowerCase() === MARKERS.features.tick);
   return name && path.join(folder, name);
 }
 

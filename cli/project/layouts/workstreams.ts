@@ -1,11 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
+import MARKERS from "../../../plugin/layouts.json";
 import { subfolders } from "../../system/files";
 import { ancestors } from "../../system/git";
 
-export const GUIDE = "WORKSTREAMS.md";
+export const GUIDE = MARKERS.workstreams.guide;
 /** The folders in which a project keeps its live workstreams, the present name first. */
-export const STREAM_FOLDERS = ["workstreams", "active-workstreams"];
+export const STREAM_FOLDERS = [MARKERS.workstreams.streams, MARKERS.workstreams.olderStreams];
 const MAX_NESTING = 4;
 const NOT_PROJECTS = /^(\..*|node_modules|code|docs|archive|output|reference|.*workstreams)$/;
 

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import picomatch from "picomatch";
+import type { Member, Team } from "../../project/members";
 import { unlessMissing } from "../../system/errors";
 import { listFolder } from "../../system/files";
 import { pathFrom, staysWithin } from "../../system/paths";
-import type { Member, Team } from "./members";
 
 const HOUR = 3_600_000;
 const GLOB = /[*?[{]/;

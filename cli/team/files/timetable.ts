@@ -1,9 +1,9 @@
 import { Cron } from "croner";
+import type { Member, Team } from "../../project/members";
 import { Failure } from "../../system/errors";
 import { clip } from "../../system/text";
 import { asLocal, dayIn, isKnownToDate, userZone } from "./days";
 import { writersOf } from "./freshness";
-import type { Member, Team } from "./members";
 
 const RUNS_COMPARED = 31;
 

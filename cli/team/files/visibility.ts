@@ -1,6 +1,6 @@
 import path from "node:path";
+import type { Member, Team } from "../../project/members";
 import { pathFrom, realPath, staysWithin } from "../../system/paths";
-import type { Member, Team } from "./members";
 
 type TeamFolders = Pick<Team, "root" | "members">;
 

@@ -1,13 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { FixableFinding } from "../../project/findings";
+import type { Member, Team } from "../../project/members";
 import { projectAt } from "../../project/project";
 import { findProgram } from "../../system/environment";
 import { asFailure, unlessMissing } from "../../system/errors";
 import { pathFrom } from "../../system/paths";
 import { shellWord } from "../../system/text";
 import { ago, lastWritten } from "../files/freshness";
-import type { Member, Team } from "../files/members";
 import type { Schedule, ScheduledMember, Timetable } from "../files/timetable";
 import { agentId, type CronJob, jobKey, listJobs } from "./openclaw";
 

@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
+import type { Member, Team } from "../../project/members";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
 import { ifValid, parseJson, validate } from "../../system/json";
 import { jsonObjectsIn } from "../../system/json-in-text";
 import { runJob } from "../../system/process";
 import { lastLines, oneLine } from "../../system/text";
-import type { Member, Team } from "../files/members";
 
 const TIMEOUT_SECONDS = 120;
 

@@ -1,11 +1,11 @@
 import path from "node:path";
+import { LEAD, type Member, requireTeam, type Team } from "../../project/members";
 import type { Session } from "../../project/session";
 import { entryFile } from "../../system/bundle";
 import { findProgram } from "../../system/environment";
 import { Failure } from "../../system/errors";
 import { realPath } from "../../system/paths";
 import { shellWord } from "../../system/text";
-import { LEAD, type Member, requireTeam, type Team } from "../files/members";
 import { earlyReaders, type ScheduledMember, timetableOf } from "../files/timetable";
 import { agentId, jobKey, listAgents, listJobs, openclaw } from "./openclaw";
 

@@ -26,17 +26,12 @@ export interface Binding {
 export function briefFindings(root: string, stream: PlacedWorkstream, brief: Markdown): Finding[] {
   const finding = about(`${stream.place}/BRIEF.md`);
   const findings = secretsIn(brief).map(({ line, what }) =>
-    finding(
-      "secret",
-      "error",
-      `holds ${what}, on line ${line}.`,
-      "Revoke it, and name only where the new one is kept.",
-    ),
+    finding("secret", "error", `holds ${what}, on line ${line}`, "Revoke it, and name only where the new one is kept."),
   );
 
   const empty = emptyIdentity(brief);
   if (empty.length > 0)
-    findings.push(finding("empty-identity", "info", `leaves ${someOf(empty)} empty.`, "Fill it in."));
+    findings.push(finding("empty-identity", "info", `leaves ${someOf(empty)} empty`, "Fill it in."));
 
   const bases = [stream.folder, stream.project.folder, root];
   const dead = referencesOf(brief).filter(
@@ -44,7 +39,7 @@ export function briefFindings(root: string, stream: PlacedWorkstream, brief: Mar
   );
   if (dead.length > 0) {
     const remedy = "Correct the path, or remove it. It may start at the workstream, the project or the workspace.";
-    findings.push(finding("dead-reference", "warning", `refers to what is not there: ${someOf(dead)}.`, remedy));
+    findings.push(finding("dead-reference", "warning", `refers to what is not there: ${someOf(dead)}`, remedy));
   }
   return findings;
 }
@@ -52,10 +47,10 @@ export function briefFindings(root: string, stream: PlacedWorkstream, brief: Mar
 export function threadFindings({ stream, threads }: Binding): Finding[] {
   const finding = about(`${stream.place}/BRIEF.md`);
   const remedy = `Run \`foreman stream bind ${shellWord(stream.id)} --thread ID\`.`;
-  if (threads.length === 0) return [finding("missing-thread", "warning", "binds no thread.", remedy)];
+  if (threads.length === 0) return [finding("missing-thread", "warning", "binds no thread", remedy)];
   return threads.flatMap((thread) => {
     const fault = faultOf(thread, stream);
-    return fault ? finding("malformed-thread", "warning", `has a thread id that ${fault}.`, remedy) : [];
+    return fault ? finding("malformed-thread", "warning", `has a thread id that ${fault}`, remedy) : [];
   });
 }
 

@@ -6,8 +6,8 @@ import { readText, subfolders } from "../../system/files";
 import { readMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
 import { pathFrom } from "../../system/paths";
-import { tagsFor, tagsOn } from "../../tasks/formats/tick/board";
-import { type PlacedWorkstream, projectsIn, type StreamProject, workstreamsOf } from "../files/find";
+import { tagsOn } from "../../tasks/formats/tick/board";
+import { type PlacedWorkstream, projectsIn, type StreamProject, tagsFor, workstreamsOf } from "../files/find";
 import { threadsOf } from "../files/thread";
 import { type Binding, briefFindings, duplicateThreads, threadFindings } from "./brief";
 import { memoryFindings, Staleness, statusFindings } from "./status";
@@ -22,7 +22,7 @@ export function doctorChecks(root: string, { staleDays }: DoctorRequest): Doctor
   const ofBrief = (stream: PlacedWorkstream, brief: Markdown | undefined): Finding[] => {
     if (!brief) {
       const remedy = "Write its BRIEF.md, or move the folder out of the workstreams.";
-      return [about(stream.place)("orphan-folder", "warning", "has no BRIEF.md, so no thread finds it.", remedy)];
+      return [about(stream.place)("orphan-folder", "warning", "has no BRIEF.md, so no thread finds it", remedy)];
     }
     withBrief.add(stream);
     const binding = { stream, threads: threadsOf(brief) };
@@ -76,7 +76,7 @@ function fileCheck(
 function projectFindings({ folder }: StreamProject, place: string): Finding[] {
   const lacks = (name: string): boolean => !readText(path.join(folder, name), path.posix.join(place, name));
   const missing = (name: string, remedy: string): Finding =>
-    about(path.posix.join(place, name))("missing-file", "info", "is missing.", remedy);
+    about(path.posix.join(place, name))("missing-file", "info", "is missing", remedy);
   const findings: Finding[] = [];
   if (lacks("AGENTS.md"))
     findings.push(missing("AGENTS.md", "Write the project's roles and standing instructions there."));
@@ -91,12 +91,12 @@ function boardFindings({ folder }: StreamProject, place: string, streams: readon
   const file = boardFile({ folder });
   const name = path.posix.join(place, path.basename(file ?? "TICK.md"));
   const board = file && readMarkdown(file, name);
-  if (!board) return [about(name)("missing-file", "warning", "is missing.", "Give the project a task board.")];
+  if (!board) return [about(name)("missing-file", "warning", "is missing", "Give the project a task board.")];
   const tags = tagsOn(board);
   const remedy = "Add a task that is tagged with the workstream's name, or in a checklist points to its folder.";
   return streams
     .filter((stream) => !tagsFor(stream).some((tag) => tags.has(tag)))
-    .map((stream) => about(name)("not-on-board", "warning", `has no task for ${stream.name}.`, remedy));
+    .map((stream) => about(name)("not-on-board", "warning", `has no task for ${stream.name}`, remedy));
 }
 
 /** The folders in `projects/` that are no project and hold none. */
@@ -109,6 +109,6 @@ function orphanProjects(root: string, projects: readonly StreamProject[]): Findi
   return subfolders(parent)
     .filter((name) => !used.has(name) && name !== "archived" && !name.startsWith("."))
     .map((name) =>
-      about(`projects/${name}`)("orphan-folder", "warning", "has no PROJECT.md and no workstreams/.", remedy),
+      about(`projects/${name}`)("orphan-folder", "warning", "has no PROJECT.md and no workstreams/", remedy),
     );
 }

@@ -25,18 +25,18 @@ export function statusFindings({ id, place }: PlacedWorkstream, status: Markdown
   const lines = status?.text.replace(/<!--[\s\S]*?(-->|$)/g, "").match(/\S.*/g)?.length ?? 0;
   if (lines === 0) {
     const remedy = `Run \`foreman stream update ${shellWord(id)} --phase "…" --next "…"\`.`;
-    return [finding("missing-file", "warning", status ? "is empty." : "is missing.", remedy)];
+    return [finding("missing-file", "warning", status ? "is empty" : "is missing", remedy)];
   }
   if (lines <= STATUS_LINES) return [];
   const remedy = "Keep only where the work stands, and move the rest to MEMORY.md.";
-  return [finding("oversize-status", "warning", `has ${lines} lines, over the limit of ${STATUS_LINES}.`, remedy)];
+  return [finding("oversize-status", "warning", `has ${lines} lines, over the limit of ${STATUS_LINES}`, remedy)];
 }
 
 export function memoryFindings({ place }: PlacedWorkstream, memory: Markdown | undefined): Finding[] {
   const lines = memory?.text.trimEnd().split("\n").length ?? 0;
   if (lines <= MEMORY_LINES.aim) return [];
   const isOver = lines > MEMORY_LINES.most;
-  const message = `has ${lines} lines, over the ${isOver ? `limit of ${MEMORY_LINES.most}` : `aim of ${MEMORY_LINES.aim}`}.`;
+  const message = `has ${lines} lines, over the ${isOver ? `limit of ${MEMORY_LINES.most}` : `aim of ${MEMORY_LINES.aim}`}`;
   const remedy = "Move the detail to the workstream's docs/.";
   return [about(`${place}/MEMORY.md`)("oversize-memory", isOver ? "warning" : "info", message, remedy)];
 }
@@ -57,7 +57,7 @@ export class Staleness {
     const id = shellWord(stream.id);
     const remedy = `Run \`foreman stream update ${id} --next "…"\`, or \`foreman stream pause ${id}\`.`;
     return [
-      about(`${stream.place}/STATUS.md`)("stale", "warning", `is ${count(days, "day")} old, by ${source}.`, remedy),
+      about(`${stream.place}/STATUS.md`)("stale", "warning", `is ${count(days, "day")} old, by ${source}`, remedy),
     ];
   }
 

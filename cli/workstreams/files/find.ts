@@ -91,6 +91,11 @@ export function requireWorkstream(streams: readonly Workstream[], wanted: string
   throw new Failure("invalid", `There is no workstream "${wanted}".`, remedy);
 }
 
+/** The tags that make a task part of a workstream. Only a whole tag counts. */
+export function tagsFor({ id, name }: Workstream): string[] {
+  return [name, id];
+}
+
 export function workstreamAround(streams: readonly Workstream[], folder: string): Workstream | undefined {
   return streams.find((stream) => isInside(folder, stream.folder));
 }

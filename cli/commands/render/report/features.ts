@@ -1,5 +1,6 @@
+import type { Report } from "../../../overview/report/report";
 import { brief } from "../../../system/text";
-import { type Item, type Report, type Screenshots, STATES } from "../../../tasks/report-model";
+import { type Item, type Screenshots, STATES } from "../../../tasks/report-model";
 import { badge, facts, Html, html, link, MARKS, type Part, type Places, titled } from "./html";
 import { receiptFacts, receiptParts } from "./receipt";
 

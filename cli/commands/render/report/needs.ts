@@ -1,4 +1,5 @@
-import type { Need, Report } from "../../../tasks/report-model";
+import type { Report } from "../../../overview/report/report";
+import type { Need } from "../../../tasks/report-model";
 import { amount, badge, type Html, html, link, list, MARKS, type Part, type Places } from "./html";
 
 const SHOWN_OF_A_KIND = 3;

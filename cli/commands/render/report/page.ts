@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { OPENING } from "../../../overview/report/destination";
+import type { Report } from "../../../overview/report/report";
 import { brief, count } from "../../../system/text";
-import type { Report } from "../../../tasks/report-model";
 import { featuresSection, graphSection } from "./features";
 import graphScript from "./graph.browser.js?raw";
 import { badge, facts, Html, html, placesOf, time } from "./html";

@@ -1,5 +1,6 @@
+import type { Report } from "../../../overview/report/report";
 import { count } from "../../../system/text";
-import { type Item, isPassing, type Progress, type Report, STATES, type State } from "../../../tasks/report-model";
+import { type Item, isPassing, type Progress, STATES, type State } from "../../../tasks/report-model";
 import { logText } from "../backlog";
 import { amount, badge, facts, Html, html, type Part, time } from "./html";
 import { reviewCost } from "./receipt";

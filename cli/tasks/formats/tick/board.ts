@@ -1,7 +1,6 @@
 import type { Markdown } from "../../../system/markdown/markdown";
 import { BULLET, type Fence, labelKey } from "../../../system/markdown/parse";
 import { oneLine } from "../../../system/text";
-import type { Workstream } from "../../../workstreams/files/find";
 import { commandOf, type Status, UNNAMED } from "../../feature";
 import type { StoredFeature } from "../feature-list/schema";
 import { type ChecklistRow, checklistRows } from "./checklist";
@@ -49,11 +48,6 @@ export function tagsOn(board: Markdown): Set<string> {
   return new Set(
     entries.flatMap((entry) => (entry.data ? structuredTags(board, entry.data) : plainTags(board, entry))),
   );
-}
-
-/** The tags that make a task part of a workstream. Only a whole tag counts. */
-export function tagsFor({ id, name }: Pick<Workstream, "id" | "name">): string[] {
-  return [name, id];
 }
 
 export function featuresOn(board: Markdown): StoredFeature[] {

@@ -1,14 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
-import { type Config, readConfig } from "../../project/config";
-import { ROBOTS } from "../../project/layouts/ocws";
-import { findTeamRoot } from "../../project/layouts/team";
-import { projectAt } from "../../project/project";
-import { Failure } from "../../system/errors";
-import { subfolders } from "../../system/files";
-import { readMarkdown } from "../../system/markdown/file";
-import { realPath, staysWithin } from "../../system/paths";
-import { closest } from "../../system/text";
+import { Failure } from "../system/errors";
+import { subfolders } from "../system/files";
+import { readMarkdown } from "../system/markdown/file";
+import { realPath, staysWithin } from "../system/paths";
+import { closest } from "../system/text";
+import { type Config, readConfig } from "./config";
+import { ROBOTS } from "./layouts/ocws";
+import { findTeamRoot } from "./layouts/team";
+import { projectAt } from "./project";
 
 /** What OpenClaw calls the agent that lives at a workspace's root. */
 export const LEAD = "main";

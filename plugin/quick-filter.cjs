@@ -1,6 +1,7 @@
 // What both hosts' adapters can tell without loading the CLI. A "may" errs towards yes, and `foreman hook` decides.
 const fs = require("node:fs");
 const path = require("node:path");
+const { board, team } = require("./layouts.json");
 
 const WRITING_PROGRAM = /\b(tee|rm|mv|cp)\s|\bsed\s.*-(\w*i|-in-place)/s;
 const REDIRECT_TARGET = />\|?\s*(?:[^\s;&|<>"'\\]|\\.|"[^"]*"|'[^']*')+/g;
@@ -8,7 +9,7 @@ const WORD = /"[^"]*"|'[^']*'|[^\s;&|<>()"']+/g;
 const CD_TARGET = /(?<=\bcd )(?:"[^"]*"|'[^']*'|[^\s;&|<>()"']+)/g;
 const MAX_WORDS = 100;
 const MAX_PATH = 1000;
-const MEMBER_FOLDER = /[\\/](?:(?:agents|20-robots)[\\/]|workspace-)([^\\/]+)$/;
+const MEMBER_FOLDER = new RegExp(String.raw`[\\/](?:(?:agents|${board.robots})[\\/]|workspace-)([^\\/]+)$`);
 const PERSONAL = /(^|[\\/])(soul\.md|memory\.md|memory|private)([\\/]|$)/i;
 const LEAD = "main";
 
@@ -43,15 +44,15 @@ function spellingsOf(file) {
 /** The member that has this very folder. OpenClaw also gives the name `workspace-<id>` to an agent with no team. */
 function memberAt(folder) {
   const [ending, name] = MEMBER_FOLDER.exec(folder) ?? [];
-  if (!name || ending.startsWith("20-robots", 1)) return name;
+  if (!name || ending.startsWith(board.robots, 1)) return name;
   const root = folder.slice(0, -ending.length);
-  const isInTeam = has(root, "SOUL.md") || has(root, "shared-context");
-  return isInTeam || (has(folder, "SOUL.md") && ending.startsWith("agents", 1)) ? name : undefined;
+  const isInTeam = has(root, team.soul) || has(root, team.shared);
+  return isInTeam || (has(folder, team.soul) && ending.startsWith("agents", 1)) ? name : undefined;
 }
 
 /** The member of the team at `root` that has this name. */
 function memberNamed(root, name) {
-  return [`agents/${name}`, `workspace-${name}`, `20-robots/${name}`, `20-robots/robot-${name}`]
+  return [`agents/${name}`, `workspace-${name}`, `${board.robots}/${name}`, `${board.robots}/robot-${name}`]
     .map((folder) => path.join(root, folder))
     .filter((folder) => fs.existsSync(folder))
     .map(memberAt)
@@ -60,10 +61,12 @@ function memberNamed(root, name) {
 
 function mayBeAnothers(file, name = LEAD) {
   const folders = ancestors(file);
-  const home = folders.find((folder) => memberAt(folder) || has(folder, "SOUL.md"));
+  const home = folders.find((folder) => memberAt(folder) || has(folder, team.soul));
   const isPersonal = home && (home === file || PERSONAL.test(path.relative(home, file)));
   if (isPersonal && (memberAt(home) ?? LEAD) !== name) return true;
-  return /[\\/](agents|20-robots)$/.test(file) || folders.some((root) => mayBeListed(root, file, name));
+  return (
+    ["agents", board.robots].includes(path.basename(file)) || folders.some((root) => mayBeListed(root, file, name))
+  );
 }
 
 /** Goes by what stands before a glob's first wildcard. */
