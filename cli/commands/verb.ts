@@ -73,12 +73,14 @@ export function openSession(options: GlobalOptions): Session {
   const cwd = unlessMissing(() => fs.realpathSync(given));
   if (!cwd || !fs.statSync(cwd).isDirectory())
     throw new Failure("invalid", `${given} is not a folder.`, "Give -C one that exists.");
+  const { FOREMAN_AGENT, FOREMAN_ROLE, FOREMAN_IMPLEMENTER } = process.env;
   return new Session({
     cwd,
-    agent: oneLine(options.as ?? process.env.FOREMAN_AGENT ?? "") || undefined,
+    agent: oneLine(options.as ?? FOREMAN_AGENT ?? "") || undefined,
+    defaultAgent: FOREMAN_AGENT,
     progress: (message) => print("stderr", `${dim(plain(message))}\n`),
-    isImplementer: process.env.FOREMAN_ROLE === "implementer",
-    implementer: process.env.FOREMAN_IMPLEMENTER,
+    isImplementer: FOREMAN_ROLE === "implementer",
+    implementer: FOREMAN_IMPLEMENTER,
     resultsSalt: "",
     corrections: async (folder) => (await import("../team/files/corrections")).standingCorrections(folder),
     workstreams: async (folder) => (await import("../workstreams/features")).linkedWorkstreams(folder),

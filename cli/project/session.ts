@@ -10,6 +10,8 @@ export class Session {
   declare readonly cwd: string;
   /** The name that claims are held under: `--as`, or else FOREMAN_AGENT. */
   declare readonly agent: string | undefined;
+  /** FOREMAN_AGENT. A suggested command needs `--as` only if `agent` is different. */
+  declare readonly defaultAgent: string | undefined;
   /** The command was started by the implementer of `foreman run` (FOREMAN_ROLE). */
   declare readonly isImplementer: boolean;
   /** Who writes the code, if that was stated: the implementer of `foreman run`, or else FOREMAN_IMPLEMENTER. */

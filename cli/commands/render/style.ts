@@ -37,7 +37,7 @@ export function section(title: string, items: readonly string[], limit = 10, res
 
 /** A command that the caller can paste. */
 export function command(session: Session, verb: string, id?: string): string {
-  const name = session.agent && session.agent !== process.env.FOREMAN_AGENT ? ` --as ${shellWord(session.agent)}` : "";
+  const name = session.agent && session.agent !== session.defaultAgent ? ` --as ${shellWord(session.agent)}` : "";
   return `foreman ${verb}${id === undefined ? "" : ` ${shellWord(id)}`}${name}`;
 }
 

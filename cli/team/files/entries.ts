@@ -49,7 +49,7 @@ export function entriesIn(file: Markdown): Entry[] {
   return entries;
 }
 
-/** What an entry says, whenever and by whomever. CallerHints inside it count: `> 3` is not `< 3`. */
+/** What an entry says, whenever and by whomever. Signs inside it count: `> 3` is not `< 3`. */
 export function gist(entry: string): string {
   let said = inline(entry).replace(SIGNATURE, "");
   while (DATED.test(said)) said = said.replace(DATED, "");
