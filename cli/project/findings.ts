@@ -11,6 +11,8 @@ export interface Finding {
   /** Once `fixed`, what was done. */
   remedy: string;
   fixed?: true;
+  /** The team member that it is about, if any. */
+  member?: string;
 }
 
 export interface FixableFinding extends Finding {

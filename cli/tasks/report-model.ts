@@ -38,6 +38,8 @@ export interface Need {
   /** What to do first, or instead, where a command cannot say it. */
   advice: string | null;
   command: string;
+  /** The team member that it is about, if any. */
+  member?: string;
 }
 
 /** What one feature list, tick.md or board brings to the report. */

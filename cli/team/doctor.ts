@@ -68,6 +68,7 @@ function owners({ members }: Team, path: string): FixableFinding[] {
       .filter((other) => other.name !== one.name && overlap(one.file, other.file))
       .map((other) => ({
         kind: "two-owners",
+        member: one.name,
         severity: "error",
         path,
         message: `${one.name} writes ${one.file}, and ${other.name} writes ${other.file}.`,

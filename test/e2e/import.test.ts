@@ -88,3 +88,13 @@ test.each(["ai/tasks", "ai/features"])(
     expect(box.read(LIST)).toBe(before);
   },
 );
+
+test("beside a tick.md board, the import goes into the new list and not onto the board", async () => {
+  const board = "# Tasks\n\n- [ ] Buy flour\n";
+  const tasks = JSON.stringify([{ description: "Bake bread", steps: ["The loaf rises"], passes: false }]);
+  const box = new Sandbox().write({ "tick.md": board, "tasks.json": tasks });
+  expect((await box.ok("list")).stdout).toContain("Buy flour");
+  await box.ok("import", "tasks.json");
+  expect(box.read("tick.md")).toBe(board);
+  expect(box.read("ai/feature_list.json")).toContain("Bake bread");
+});

@@ -40,6 +40,12 @@ describe("the heartbeat", () => {
     expect(await kinds(box.openclaw({ jobs: [{ id: "j", agentId: "scout", ...job }] }))).toEqual([kind]);
   });
 
+  test("the report shows a member's error on that member's card", async () => {
+    const box = alone("0 8 * * *").setClock(at(11));
+    const { stdout } = await box.ok("report", "-");
+    expect(stdout.split('<section id="team">')[1]).toContain("scout was due");
+  });
+
   test("a gateway that is down is a finding, and output is still judged", async () => {
     const box = alone("0 8 * * *").setClock(at(11));
     box.write({ "../bin/openclaw": `#!/bin/sh\necho '{"ok":false,"error":{"message":"Gateway closed"}}'; exit 1\n` });

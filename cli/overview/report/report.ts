@@ -62,8 +62,8 @@ export async function gatherReport(session: Session): Promise<Report> {
   };
 }
 
-function errorNeed({ message, remedy }: Finding): Need {
+function errorNeed({ message, remedy, member }: Finding): Need {
   const [, command] = /^Run `(foreman [^`]+)`\.$/.exec(remedy) ?? [];
   const way = command ? { advice: null, command } : { advice: remedy, command: "foreman doctor" };
-  return { kind: "error", id: null, detail: message, ...way };
+  return { kind: "error", id: null, detail: message, member, ...way };
 }

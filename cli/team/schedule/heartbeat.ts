@@ -33,7 +33,7 @@ export async function heartbeat(team: Team, { scheduled, zone }: Timetable): Pro
       job && lastRun(entry.member, job, owed),
       owed === undefined ? undefined : output(team, entry.member, owed),
     ];
-    findings.push(...faults.filter((fault) => fault !== undefined));
+    findings.push(...faults.flatMap((fault) => (fault ? { ...fault, member: entry.member.name } : [])));
   }
   return findings;
 }

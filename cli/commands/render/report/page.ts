@@ -65,13 +65,8 @@ export function streamsSection({ streams }: Report): Html {
 }
 
 export function teamSection({ members, needs }: Report): Html {
-  // The heartbeat's findings start with the member's name.
   const troubles = (name: string): Html[] =>
-    needs
-      .filter(
-        ({ kind, detail }) => kind === "error" && [`${name} `, `${name}'s `].some((start) => detail.startsWith(start)),
-      )
-      .map(({ detail }) => html`<p>${badge("error")} ${detail}</p>`);
+    needs.filter(({ member }) => member === name).map(({ detail }) => html`<p>${badge("error")} ${detail}</p>`);
   const cards = members.map(
     ({ name, role, schedule, writes, lastOutput }) => html`<article class="card">
       <p><span class="id">${name}</span> <span class="soft">${role}</span></p>
