@@ -1,5 +1,5 @@
 // Claude Code starts this before every edit and shell command. Loading the CLI costs more than starting Node, so
-// these tests only rule out what is plainly none of foreman's business. `foreman hook` decides the rest.
+// these tests only rule out the calls that clearly do not concern foreman. `foreman hook` decides the rest.
 const fs = require("node:fs");
 const path = require("node:path");
 const filter = require("./quick-filter.cjs");
@@ -24,7 +24,7 @@ const MAY_MATTER = {
     const named = tool === "Bash" ? filter.filesNamedIn(command, cwd) : [filter.from(cwd, given)];
     const agent = agentIn(cwd);
     return named
-      .flatMap(filter.spellingsOf)
+      .flatMap(filter.pathsOf)
       .some((file) => STATE.test(file) || (agent && filter.mayBeAnothers(file, agent)));
   },
 
@@ -75,7 +75,7 @@ function nearWorkstreams(cwd) {
   return folders.some((folder) => Object.values(MARKERS.workstreams).some((name) => has(folder, name)));
 }
 
-/** With no name, it is the user. */
+/** The name of the agent that makes the call. `undefined` means the user. */
 function agentIn(cwd) {
   const { FOREMAN_AGENT: name, CLAUDE_PROJECT_DIR: start = cwd } = process.env;
   return name || ancestors(start).map(filter.memberAt).find(Boolean);

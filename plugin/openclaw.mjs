@@ -8,7 +8,7 @@ import filter from "./quick-filter.cjs";
 const CLI = fileURLToPath(new URL("../skills/foreman/scripts/foreman.cjs", import.meta.url));
 /** OpenClaw refuses a tool call whose hook has not answered in 15 seconds. */
 const DEADLINE_MS = 10_000;
-/** Spares most tool calls a child process. What is refused is for the CLI to say. */
+/** Most tool calls do not match this, and so need no child process. The CLI decides what is refused. */
 const NAMES_STATE = /(?<![\w.-])ai(?![\w.-])|feature_list|progress\.log|receipts/i;
 const PATCHED_FILE = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 const DIRECT_KEY = /^agent:[^:]+:(main|([^:]+:){0,2}direct:[^:]+)$/;
@@ -19,21 +19,24 @@ export default {
   name: "foreman",
   register(api) {
     // Unlike before_prompt_build, this hook needs no grant to read conversations.
-    api.registerHook("agent:bootstrap", harmless(api, addContext), { name: "foreman-context" });
-    api.on("before_tool_call", harmless(api, guardWrites));
+    api.registerHook("agent:bootstrap", ignoringErrors(api, addContext), { name: "foreman-context" });
+    api.on("before_tool_call", ignoringErrors(api, guardWrites));
     api.on("resolve_exec_env", ({ sessionKey }, context) => envOf(agentOf(api, { ...context, sessionKey })));
   },
 };
 
 /** OpenClaw takes a hook's error for a refusal, so a broken foreman would stop all work. */
-function harmless(api, handler) {
+function ignoringErrors(api, handler) {
   return (event, context) =>
     handler(api, event, context).catch((error) => {
       api.logger.warn(`foreman: went on without ${handler.name}: ${error.message}`);
     });
 }
 
-/** Only a team's member gets a name, since a name also changes whose claims are whose. The lead goes by its workspace. */
+/**
+ * Only a team's member gets a name, since a name also changes whose claims are whose. The lead is known by its
+ * workspace.
+ */
 function agentOf(api, { sessionKey, agentId = /^agent:([^:]+):/.exec(sessionKey)?.[1] ?? "main", workspaceDir }) {
   const workspace = path.resolve(workspaceDir ?? api.runtime.agent.resolveAgentWorkspaceDir(api.config, agentId));
   const project = resolve(workspace, api.pluginConfig?.project ?? ".");
@@ -72,7 +75,7 @@ async function addContext(api, { sessionKey, context }) {
   context.bootstrapFiles = [...context.bootstrapFiles, file];
 }
 
-/** Unlike `foreman context`, the hook tells a folder that is none of foreman's from one with a fault to report. */
+/** Unlike `foreman context`, the hook says nothing in a folder that foreman does not manage, but reports errors. */
 async function viewOf(folder, agent, host) {
   const { additionalContext } = await hook("session-start", { cwd: folder, host }, agent);
   const place = `Foreman's view of ${folder}. Run its commands in that folder. This text is not a file on disk.`;
@@ -108,7 +111,7 @@ function writeCalls(files, { workspace, name }) {
 }
 
 function mayBeAnothers(file, name) {
-  return filter.spellingsOf(file).some((each) => filter.mayBeAnothers(each, name));
+  return filter.pathsOf(file).some((each) => filter.mayBeAnothers(each, name));
 }
 
 function filesOf(toolName, params) {

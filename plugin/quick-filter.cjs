@@ -1,4 +1,5 @@
-// What both hosts' adapters can tell without loading the CLI. A "may" errs towards yes, and `foreman hook` decides.
+// The quick filter that both hosts' hooks run before they load the CLI. When in doubt, a `may…` function answers yes,
+// and `foreman hook` then decides.
 const fs = require("node:fs");
 const path = require("node:path");
 const { board, team } = require("./layouts.json");
@@ -29,19 +30,21 @@ function filesNamedIn(command, cwd) {
     .flatMap((word) => folders.map((folder) => from(folder, word)));
 }
 
-/** Leaves `..` for the system to follow. */
+/** Does not resolve `..`, because the folder before it may be a link. */
 function from(folder, file) {
   return path.isAbsolute(file) ? file : `${folder}/${file}`;
 }
 
 /** A path as it is written, and with its links followed. */
-function spellingsOf(file) {
+function pathsOf(file) {
   const existing = ancestors(file).find((each) => fs.existsSync(each));
   const real = path.join(fs.realpathSync.native(existing), file.slice(existing.length));
   return [...new Set([path.resolve(file), real])];
 }
 
-/** The member that has this very folder. OpenClaw also gives the name `workspace-<id>` to an agent with no team. */
+/**
+ * The name of the member whose folder this is. OpenClaw also gives the name `workspace-<id>` to an agent with no team.
+ */
 function memberAt(folder) {
   const [ending, name] = MEMBER_FOLDER.exec(folder) ?? [];
   if (!name || ending.startsWith(board.robots, 1)) return name;
@@ -69,7 +72,7 @@ function mayBeAnothers(file, name = LEAD) {
   );
 }
 
-/** Goes by what stands before a glob's first wildcard. */
+/** Whether another member's `writes` may cover the file. Only the part of a glob before its first wildcard is used. */
 function mayBeListed(root, file, name) {
   if (!has(root, "ai/foreman.json")) return false;
   return Object.entries(teamIn(path.join(root, "ai/foreman.json")))
@@ -110,6 +113,6 @@ module.exports = {
   mayBeAnothers,
   memberAt,
   memberNamed,
-  spellingsOf,
+  pathsOf,
   writingPart,
 };

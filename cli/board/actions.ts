@@ -19,8 +19,8 @@ export function submitTask(
 ): { feature: TaskResult; warnings: string[] } {
   const root = requireBoard(cwd);
   const actor = actorOf(root, agent);
-  const text = requireWords(summary, "-n", "what you made");
-  const feature = taskResult(root, submit(root, taskMeant(root, actor, id), actor, text));
+  const text = requireText(summary, "-n", "what you made");
+  const feature = taskResult(root, submit(root, chooseTask(root, actor, id), actor, text));
   const isEmpty = listFolder(path.join(root, feature.output)).length === 0;
   return { feature, warnings: isEmpty ? [`${feature.output} is empty, so there is nothing to accept.`] : [] };
 }
@@ -32,8 +32,8 @@ export function failTask(
   reason: string,
 ): { feature: TaskResult } {
   const actor = actorOf(root, agent);
-  const why = requireWords(reason, "-r", "what was tried, and what went wrong");
-  return { feature: taskResult(root, fail(root, taskMeant(root, actor, id), actor, why)) };
+  const why = requireText(reason, "-r", "what was tried, and what went wrong");
+  return { feature: taskResult(root, fail(root, chooseTask(root, actor, id), actor, why)) };
 }
 
 export function noteOnTask(
@@ -43,8 +43,8 @@ export function noteOnTask(
   words: string,
 ): { feature: string; text: string } {
   const actor = actorOf(root, agent);
-  const text = requireWords(words, "A note", "what the next reader should know");
-  return { feature: addNote(root, taskMeant(root, actor, id), actor, text).id, text };
+  const text = requireText(words, "A note", "what the next reader should know");
+  return { feature: addNote(root, chooseTask(root, actor, id), actor, text).id, text };
 }
 
 export function assignTask({ cwd, agent }: Session, id: string, robot: string | undefined): { feature: TaskResult } {
@@ -54,18 +54,18 @@ export function assignTask({ cwd, agent }: Session, id: string, robot: string | 
 }
 
 export function cancelTask(root: string, { agent }: Session, id: string, reason = ""): { feature: TaskResult } {
-  const why = requireWords(reason, "-r", "why it is cancelled");
+  const why = requireText(reason, "-r", "why it is cancelled");
   return { feature: taskResult(root, cancel(root, requireTaskPlace(root, id), actorOf(root, agent), why)) };
 }
 
-function requireWords(given: string, flag: string, what: string): string {
+function requireText(given: string, flag: string, what: string): string {
   const text = oneLine(given);
   if (isUnset(text)) throw new Failure("invalid", `${flag} needs some words.`, `Say ${what}.`);
   return text;
 }
 
 /** The task named, or else the one that the caller is working on. */
-function taskMeant(root: string, { name }: Actor, id: string | undefined): TaskPlace {
+function chooseTask(root: string, { name }: Actor, id: string | undefined): TaskPlace {
   if (id !== undefined) return requireTaskPlace(root, id);
   const held = (name ? [name] : robotsIn(root)).flatMap((robot) => noticesOf(root, robot, ["working"]));
   const [notice, ...others] = held.filter(grantsWork);
@@ -73,7 +73,7 @@ function taskMeant(root: string, { name }: Actor, id: string | undefined): TaskP
   const tasks = someOf(held.map(({ taskId }) => taskId));
   throw new Failure(
     "invalid",
-    notice ? `Several tasks are in work: ${tasks}.` : "No task is in work.",
+    notice ? `Several tasks are in progress: ${tasks}.` : "No task is in progress.",
     "Name the task.",
   );
 }

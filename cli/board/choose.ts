@@ -29,7 +29,7 @@ export function requireBoard(cwd: string): string {
   );
 }
 
-/** A feature list has no projects, so only workstreams that are nearer take a new one from the board. */
+/** The board that `project new` is meant for. Workstreams win over it only if their root is nearer. */
 export function boardForProject({ cwd }: Session): string | undefined {
   const root = findOcwsRoot(cwd);
   return root && (findStreamsRoot(cwd)?.length ?? 0) <= root.length ? root : undefined;

@@ -14,7 +14,7 @@ import { type BoardView, describeBoard, isFor, nextCommand, type Pending, pendin
 /** A robot is told its own part, and the owner the whole board. */
 export async function contextPart(root: string, { session }: ContextRequest): Promise<ContextPart> {
   if (session.agent !== undefined && isOnlyMember(root, session.agent)) return { sections: [] };
-  // Beside a feature list, the name may be that of a claim there.
+  // If there is also a feature list, the name may only be the one that a claim is held under.
   const actor = actorOf(root, boardFor(session, undefined) && session.agent);
   const board = viewBoard(root);
   const pending = pendingIn(board);

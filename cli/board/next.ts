@@ -41,7 +41,7 @@ export function nextTask(root: string, { agent }: Session, id: string | undefine
   const working = (): Mail[] => robots.flatMap((robot) => noticesOf(root, robot, ["working"]));
   const claimFirst = (notices: Mail[]): Claim | undefined => {
     for (const notice of byUrgency(notices.filter(grantsWork))) {
-      const claimed = orFault(faults, () => claim(root, notice, actor, dryRun));
+      const claimed = collectFailure(faults, () => claim(root, notice, actor, dryRun));
       if (claimed) return claimed;
     }
     return undefined;
@@ -97,8 +97,8 @@ function claimNamed(root: string, place: TaskPlace, actor: Actor, dryRun: boolea
   return claim(root, notice, actor, dryRun);
 }
 
-/** One bad notice keeps nobody from the next. */
-function orFault<T>(faults: Failure[], step: () => T): T | undefined {
+/** Collects a failure instead of throwing it, so that one bad notice does not block the others. */
+function collectFailure<T>(faults: Failure[], step: () => T): T | undefined {
   try {
     return step();
   } catch (error) {
@@ -108,13 +108,13 @@ function orFault<T>(faults: Failure[], step: () => T): T | undefined {
   }
 }
 
-/** Whether any work remains. One open task settles that, and those whose notice is archived need no reading. */
+/** Whether any work remains. It stops at the first open task, and does not read tasks whose notice is archived. */
 function remainingWork(root: string, actor: Actor): Remaining {
   for (const project of projectsIn(root).reverse()) {
     const archived = listFolder(path.join(root, PROJECTS, project, "archive")).join("\n");
     for (const place of taskPlaces(root, [project]).reverse()) {
       if (archived.includes(place.name)) continue;
-      const task = orFault([], () => readTask(place));
+      const task = collectFailure([], () => readTask(place));
       if (task?.state === "archived") continue;
       const detail = `It is ${task?.state ?? "unreadable"}.`;
       const reason = task?.state === "failed" ? "failed" : task?.assignee ? "taken" : "unassigned";

@@ -19,7 +19,7 @@ const STATE_OF: Record<TaskView["standing"], State> = {
   cancelled: "dropped",
 };
 
-/** An OCWS board. Of its files, only those of tasks are read. */
+/** The board's part of the report. Only the tasks' files are read. */
 export async function reportPart(root: string, _session: Session, tryRead: TryRead): Promise<Backlog> {
   const board = viewBoard(root);
   const moves = new Map(pendingIn(board).map((pending) => [pending.id, pending]));

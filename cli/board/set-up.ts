@@ -72,7 +72,7 @@ export function addRobot(
   const home = robotFolder(root, name);
   for (const tray of [...TRAYS, "cache"]) fs.mkdirSync(path.join(home, tray), { recursive: true });
   editMarkdown(path.join(home, "profile.md"), (before) => {
-    // A role that is declared elsewhere is not copied, so that it has one home.
+    // A role that is declared elsewhere is not copied, so that it is stored in one place.
     const text = fill(profile, { robot: name, role }).replace(declared.length > 0 ? /- role: .*\n\n/ : "", "");
     if (before.text === "") return new Markdown(text);
     return declared.length > 0 ? before : (before.set(ROLE_LABELS, role) ?? before.append(["", `- role: ${role}`]));

@@ -20,7 +20,7 @@ export const STATE_LABELS: Record<TaskView["standing"], string> = {
   done: "done and not yet archived",
   failed: "failed",
   verified: "verified",
-  claimed: "claimed with no receipt",
+  claimed: "unverified",
   cancelled: "cancelled",
 };
 
@@ -28,7 +28,7 @@ export interface TaskView extends Feature {
   tier: Tier;
   verified: boolean;
   state: State;
-  /** The state, with `archived` told apart by how it came about. */
+  /** The state, with `archived` split into verified, claimed (no receipt) and cancelled. */
   standing: ReturnType<typeof detailedState>;
   assignee: string | null;
   attempt: string | null;
@@ -55,7 +55,7 @@ type Entry = BoardView["entries"][number];
 
 export type TaskResult = ReturnType<typeof taskResult>;
 
-/** The whole board, for the verbs that only look. */
+/** The whole board, for the verbs that only read. */
 export function viewBoard(root: string): BoardView {
   const { places, tasks, unreadable } = readBoard(root);
   const { tier } = readConfig(projectAt(root));
@@ -87,7 +87,7 @@ export function describeBoard(views: readonly Pick<TaskView, "standing">[]): str
   return views.length === 0 ? "No tasks yet" : `${count(views.length, "task")}: ${parts.join(", ")}`;
 }
 
-/** Work in hand comes first, and then the more urgent. */
+/** Work in progress comes first, and then the more urgent tasks. */
 export function pendingIn({ entries }: BoardView): Pending[] {
   const order = new Order(entries.map(({ view }) => view));
   const rank = ({ view }: Entry): number => view.priority - (view.state === "working" ? 10 : 0);
@@ -108,7 +108,9 @@ export function isFor({ name, roles }: Actor, { move, assignee }: Pending): bool
   return isTheirs && rule.by.some((role) => roles.includes(role));
 }
 
-/** The command for the first move that is the actor's. The owner is pointed to a robot's work only when none is left. */
+/**
+ * The command for the first move that is the actor's. The owner is pointed to a robot's work only when none is left.
+ */
 export function nextCommand(actor: Actor, pending: readonly Pending[]): string {
   const mine = pending.filter((each) => isFor(actor, each));
   const isExecution = ({ move }: Pending): boolean => move === "start" || move === "submit";
@@ -162,7 +164,7 @@ function afterSubmission({ task, view }: Entry): [Move | null, string] {
   }
 }
 
-/** Since it was last handed in. Whether the approval covers the files as they are now is for `done` to say. */
+/** Whether it was approved after its last submission. `done` checks that the approval covers the present files. */
 function isApproved(task: Task): boolean {
   const { approval } = readAudits(task);
   return approval !== undefined && !(Date.parse(approval.at) < Date.parse(task.file.value(RECORD.finishedAt) ?? ""));

@@ -12,7 +12,7 @@ import { openWorkspace } from "./workspace";
 const MAX_LOG_ENTRIES = 50_000;
 const STATE_OF = { needs_review: "review", failing: "open", deprecated: "dropped" } as const;
 
-/** A feature list, or a tick.md. */
+/** The part of the report for a feature list or a tick.md. */
 export async function reportPart(_root: string, session: Session, tryRead: TryRead): Promise<Backlog> {
   const workspace = await openWorkspace(session);
   const { project, list, claims } = workspace;
@@ -37,11 +37,11 @@ export async function reportPart(_root: string, session: Session, tryRead: TryRe
     const need = needOf(view, item.state, latest.get(id));
     if (need) backlog.needs.push({ kind: item.state, id, ...need });
   }
-  return { ...backlog, needs: [...backlog.needs, ...claimedNeed(backlog.items)] };
+  return { ...backlog, needs: [...backlog.needs, ...unverifiedNeed(backlog.items)] };
 }
 
-/** One command settles them all, so they are one need. */
-function claimedNeed(items: readonly Item[]): Need[] {
+/** One command verifies all unverified features, so they are listed as one entry. */
+function unverifiedNeed(items: readonly Item[]): Need[] {
   const ids = items.flatMap(({ id, state }) => (state === "claimed" ? id : []));
   if (ids.length === 0) return [];
   const detail = `${count(ids.length, "feature is", "features are")} marked passing with no receipt: ${someOf(ids)}.`;
@@ -68,7 +68,7 @@ function needOf(view: FeatureView, state: State, latest: LogEntry | undefined): 
       return view.status === "blocked"
         ? { detail: causeOf(view), advice: "Reopen it, bring its work back, then approve:", command: run("reopen") }
         : {
-            detail: "The gate wants a person's word on it.",
+            detail: "It needs a person's approval.",
             advice: "Read the change, then:",
             command: run("approve"),
           };
@@ -85,7 +85,7 @@ function needOf(view: FeatureView, state: State, latest: LogEntry | undefined): 
   }
 }
 
-/** The note that set it aside, and those after it, which say where its work is parked. */
+/** The note that blocked or failed the feature, and the later notes, which say where its work is saved. */
 function causeOf({ notes }: FeatureView): string {
   const lines = notes.split("\n").flatMap((line) => line.replace(/^\[[\d-]+\] /, "").trim() || []);
   const cause = lines.slice(lines.findLastIndex((line) => /^(Blocked|Failed): /.test(line))).join("\n");

@@ -14,7 +14,7 @@ export interface DoctorResult {
   nextCommand: string;
 }
 
-/** Everything that is wrong in each layout that is present, gravest first. Writes only with `fix`. */
+/** Everything that is wrong in each layout that is present, errors first. Writes only with `fix`. */
 export async function doctor(session: Session, options: DoctorOptions): Promise<DoctorResult> {
   const layouts = requireLayouts(session.cwd);
   const findings: Finding[] = [];

@@ -38,7 +38,7 @@ function features({ cwd }: Session): Name[] {
   return project ? readList(project).features.map(({ id, description }) => ({ name: id, about: description })) : [];
 }
 
-/** A task goes by its whole id, and also by its own name where no other project has that. */
+/** Each task's full id, and also its short name if no other project has a task of that name. */
 function tasks({ cwd }: Session): Name[] {
   return within(findOcwsRoot(cwd), (root) => {
     const places = taskPlaces(root);

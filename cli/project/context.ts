@@ -9,7 +9,7 @@ export const MAX_LINE = 2000;
 /** One part of what a fresh conversation is told. */
 export interface Section {
   name: string;
-  /** Lower is served first when there is not room for all. Sections appear in the order given, whatever this is. */
+  /** A lower number gets space first when not everything fits. It does not change the order of the sections. */
   priority: number;
   heading?: string;
   lines: readonly string[];
@@ -17,7 +17,7 @@ export interface Section {
   keep?: "first" | "last";
   /** The most characters that it may take, however large the budget. */
   limit?: number;
-  /** Only so many characters are served at its priority, and the rest at another. */
+  /** Only the first `characters` get `priority`. The remaining lines get the priority `rest`. */
   share?: { characters: number; rest: number };
   /** Where the whole of it is: a file or a command. */
   source: string;
@@ -39,7 +39,7 @@ export interface ContextRequest {
   budget: number;
   thread?: string;
   deep?: boolean;
-  /** Only the user is listening. */
+  /** The conversation is with the user alone, not a group. */
   direct?: boolean;
   /** From a host that keeps a workspace for each agent, and loads some of its files itself. */
   host?: { workspace: string; loaded: string[] };

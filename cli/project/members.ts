@@ -15,7 +15,7 @@ export const LEAD = "main";
 
 export interface Member {
   name: string;
-  /** Where its soul and memory are. The lead's is the team's root. */
+  /** Where its SOUL.md and memory are. The lead's is the team's root. */
   folder: string;
   role: string | undefined;
   /** Paths from the team's root. */
@@ -65,7 +65,7 @@ export function teamAt(root: string): Team {
   return { root, config, members };
 }
 
-/** By its folder's name, or else by the name on its card. */
+/** By its folder's name, or else by the name in its IDENTITY.md. */
 export function findMember({ members }: Team, given: string): Member | undefined {
   const wanted = given.toLowerCase();
   const onCard = ({ folder }: Member): boolean =>
@@ -90,7 +90,10 @@ export function requireMember(team: Team, given: string): Member {
   throw new Failure("invalid", `The team has no member "${given}".`, remedy);
 }
 
-/** By its name, or else by its folder. The user works at the root too, so only a host can place the lead there. */
+/**
+ * The caller's member, by name or else by folder. The root means the lead only if a host says so: the user works there
+ * too.
+ */
 export function callingMember(team: Team, { agent, cwd, workspace }: CallerHints): Member | undefined {
   const named = agent === undefined ? undefined : findMember(team, agent);
   if (named || (agent !== undefined && workspace === undefined)) return named;

@@ -18,7 +18,7 @@ export function changeList<T>(project: Project, change: (editor: Editor) => T, b
     const result = change(editor);
     if (editor.text === before.source.text) return result;
     editor.confirm(project.list.name);
-    // The receipts go first: a crash in between leaves a feature claimed, never one wrongly verified.
+    // The receipts go first: a crash in between leaves a feature unverified, never one wrongly verified.
     new Receipts(project).voidUnlessPassing(editor.features);
     removeLeftovers(project.list.file);
     writeFile(project.list.file, { ...before.source, text: editor.text });

@@ -23,7 +23,7 @@ const claimSchema = z.object({
   conversation: z.optional(z.string()),
   /** The conversation that has had its one reminder. */
   reminded: z.optional(z.string()),
-  /** The holder's last act was to leave a note. */
+  /** The last thing that the holder did was to write a note. */
   noted: z.optional(z.boolean()),
 });
 export type Claim = z.infer<typeof claimSchema>;

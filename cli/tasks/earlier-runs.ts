@@ -25,13 +25,13 @@ export function earlierRuns(project: Project, id: string): EarlierRun[] {
   const names = own ? listFolder(path.join(folder, own)).filter((name) => /^\d+\.json$/.test(name)) : [];
   if (own && names.length > 0) {
     const latest = names.sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10)).slice(-MAX_RUNS);
-    return latest.flatMap((name) => readIfSound(path.join(folder, own, name), runSchema) ?? []);
+    return latest.flatMap((name) => readIfValid(path.join(folder, own, name), runSchema) ?? []);
   }
-  const oldest = readIfSound(path.join(folder, "results.json"), z.object({ results: recordOf(z.unknown()) }));
+  const oldest = readIfValid(path.join(folder, "results.json"), z.object({ results: recordOf(z.unknown()) }));
   const run = ifValid(runSchema, oldest?.results[id]);
   return run ? [run] : [];
 }
 
-function readIfSound<T>(file: string, schema: z.ZodMiniType<T>): T | undefined {
+function readIfValid<T>(file: string, schema: z.ZodMiniType<T>): T | undefined {
   return unlessFailure(() => readJson(file, schema));
 }

@@ -55,7 +55,7 @@ export function isFinished(feature: Feature): boolean {
   return feature.status === "passing" || feature.status === "deprecated";
 }
 
-/** The status, with `passing` told apart by whether there is proof. */
+/** The status, with `passing` split into verified and claimed (no receipt). */
 export function standingOf({
   status,
   verified,

@@ -44,11 +44,10 @@ export interface Format {
   howToAddCommand(id: string, name: string): string;
 }
 
-/** A format's code is loaded only for a project that uses it. */
-const FORMATS: Record<Project["format"], () => Format> = { json: () => jsonFormat, tick: () => tickFormat };
+const FORMATS: Record<Project["format"], Format> = { json: jsonFormat, tick: tickFormat };
 
 export function formatOf({ format }: Pick<Project, "format">): Format {
-  return FORMATS[format]();
+  return FORMATS[format];
 }
 
 /** Any text of a project's backlog, such as a commit's. */

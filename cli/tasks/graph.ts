@@ -12,14 +12,14 @@ export function graphProblems(features: readonly Feature[]): GraphProblem[] {
   const byId = new Map<string, Feature>();
   const duplicates = new Set<string>();
   const isKnown = (id: string): boolean => byId.has(id);
-  let looksOnlyBack = true;
+  let isInOrder = true;
   for (const feature of features) {
-    looksOnlyBack &&= feature.dependsOn.every(isKnown);
+    isInOrder &&= feature.dependsOn.every(isKnown);
     if (byId.has(feature.id)) duplicates.add(feature.id);
     else byId.set(feature.id, feature);
   }
   // Most lists are in the order of building, which rules out the other problems.
-  if (looksOnlyBack && duplicates.size === 0) return [];
+  if (isInOrder && duplicates.size === 0) return [];
   const problems: GraphProblem[] = [];
   for (const id of duplicates) problems.push({ kind: "duplicate-id", ids: [id], message: `duplicate id "${id}"` });
   for (const { id, dependsOn } of features) {

@@ -7,8 +7,8 @@ import { asCode } from "../system/text";
 
 const CHUNK_BYTES = 64 * 1024;
 const NEWLINE = 10;
-/** How far back a glance at recent entries reads, so that a huge log of prose slows nothing. */
-const GLANCE_BYTES = 1024 * 1024;
+/** How much of the log's end is read for recent entries, so that a huge log stays fast. */
+const RECENT_BYTES = 1024 * 1024;
 
 const TYPES = ["INIT", "STEP", "CHANGE", "REPLAN", "VERIFY"] as const;
 /** In the order that agent-foreman writes them. */
@@ -74,7 +74,7 @@ export function retractLine(project: Project, line: string): void {
     if (descriptor === undefined) return;
     try {
       const { size } = fs.fstatSync(descriptor);
-      const start = Math.max(0, size - GLANCE_BYTES);
+      const start = Math.max(0, size - RECENT_BYTES);
       const tail = readRange(descriptor, start, size);
       const at = tail.lastIndexOf(line);
       if (at < 0) return;
@@ -90,7 +90,7 @@ export function retractLine(project: Project, line: string): void {
 /** The latest entries, oldest first. */
 export function recentEntries(project: Project, { limit, feature, thorough }: LogQuery): LogEntry[] {
   const entries: LogEntry[] = [];
-  for (const line of linesFromEnd(project.log.file, thorough ? Number.POSITIVE_INFINITY : GLANCE_BYTES)) {
+  for (const line of linesFromEnd(project.log.file, thorough ? Number.POSITIVE_INFINITY : RECENT_BYTES)) {
     if (entries.length >= limit) break;
     const entry = parseEntry(line);
     if (entry && (feature === undefined || entry.feature === feature)) entries.push(entry);

@@ -43,8 +43,8 @@ export class Order {
   /** The root causes come first, and after them the features that only wait for others. */
   waiting(among = this.features): Waiting[] {
     const all = among.flatMap((feature) => (isFinished(feature) ? [] : (this.obstacle(feature) ?? [])));
-    const isKnockOn = ({ reason }: Waiting): number => Number(reason === "dependencies" || reason === "on-branch");
-    return all.sort((a, b) => isKnockOn(a) - isKnockOn(b));
+    const isIndirect = ({ reason }: Waiting): number => Number(reason === "dependencies" || reason === "on-branch");
+    return all.sort((a, b) => isIndirect(a) - isIndirect(b));
   }
 
   obstacle(feature: Feature): Waiting | undefined {

@@ -65,7 +65,7 @@ export type PassedOver = z.infer<typeof passedOverSchema>;
 const trialSchema = z.object({ result: z.enum(["red", "green", "unknown", "skipped"]), detail: z.string() });
 export type Trial = z.infer<typeof trialSchema>;
 
-/** A person's word, given at a terminal for one judged tree and one set of terms. */
+/** A person's approval, given at a terminal for one judged tree and one set of terms. */
 export const approvalSchema = z.object({ by: z.string(), at: z.string(), tree: z.string(), terms: z.string() });
 export type Approval = z.infer<typeof approvalSchema>;
 

@@ -20,12 +20,8 @@ export function isReceiptOf(name: string, id: string): boolean {
   return NAME.exec(name)?.[1] === stem(id);
 }
 
-const stems = new Map<string, string>();
-
 function stem(id: string): string {
-  const known = stems.get(id) ?? `${slug(id)}.${digest(id).slice(0, 8)}`;
-  stems.set(id, known);
-  return known;
+  return `${slug(id)}.${digest(id).slice(0, 8)}`;
 }
 
 /** The receipts folder, as listed at one moment. */

@@ -3,7 +3,7 @@ import type { Feature } from "./feature";
 import type { LogEntry } from "./log";
 import type { Receipt } from "./receipt";
 
-/** Where a feature or a board's task stands, in the order in which a person cares. */
+/** The states of a feature or a board's task in the report, the most urgent first. */
 export const STATES = [
   "failed",
   "blocked",
@@ -22,7 +22,7 @@ export interface Item extends Pick<Feature, "id" | "description" | "acceptance" 
   state: State;
   tier: Tier;
   holder: string | null;
-  /** Why it was last turned back. */
+  /** The reasons for its last refusal. */
   refusal: string[];
   receipt: Receipt | null;
   /** Where the paths of its receipt's evidence start. */

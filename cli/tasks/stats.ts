@@ -49,7 +49,7 @@ export function describeStats(stats: Stats, unmerged: readonly Pick<Feature, "st
   );
   const parts = {
     verified: stats.verified,
-    "claimed with no receipt": stats.claimed,
+    unverified: stats.claimed,
     "awaiting merge": failing + needsReview,
     "to do": stats.failing - failing,
     "to review": stats.needsReview - needsReview,

@@ -16,7 +16,7 @@ const taskHistorySchema = z.object({
   implementers: z.prefault(z.array(z.string()), []),
   lastRefusal: z.optional(z.object({ at: z.string(), step: z.string(), reasons: z.array(z.string()) })),
   approval: z.optional(approvalSchema),
-  /** The last `done` stopped for want of one. */
+  /** The last `done` stopped because it needs an approval. */
   awaitsApproval: z.optional(z.boolean()),
   /** What an unattended implementer gave to `check --explain`, for the loop to pass on. */
   explanation: z.optional(z.string()),

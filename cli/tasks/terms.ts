@@ -9,7 +9,7 @@ export const termsSchema = z.object({
   tier: z.enum(TIERS),
   reviewers: z.array(z.object({ name: z.string(), vendor: z.string(), config: agentSchema })),
   checks: z.record(z.string(), z.string()),
-  /** Globs of files that the guard lets by. */
+  /** Globs of files that the guard skips. */
   exemptions: z.array(z.string()),
   /** Whether the feature must bring tests, and where they must be. */
   requiredTests: z.prefault(z.object({ unit: z.optional(z.string()), e2e: z.optional(z.string()) }), {}),
@@ -17,16 +17,18 @@ export const termsSchema = z.object({
   tdd: z.prefault(z.enum(TDD_MODES), "recommended"),
   /** Whether a reviewer of the implementer's own vendor is ruled out. */
   requireIndependent: z.prefault(z.boolean(), false),
-  /** Commands that stand in for checks, by the check's name. */
+  /** Commands that replace checks, by the check's name. */
   affected: z.prefault(z.record(z.string(), z.string()), {}),
-  /** Tests whose failure refuses nothing. */
+  /** Tests that may fail without causing a refusal. */
   knownFailures: z.prefault(z.array(z.string()), []),
   /** Absent unless set, so that the digests of terms stored without it still hold. */
   allowUnrunTests: z.optional(z.literal(true)),
 });
 export type Terms = z.infer<typeof termsSchema>;
 
-/** The terms of work that is a folder of deliverables: it has criteria and reviewers, and none of a project's checks. */
+/**
+ * The terms of work that is a folder of deliverables: it has criteria and reviewers, and none of a project's checks.
+ */
 export function deliverableTerms(config: Config, criteria: string[], tier: Tier = config.tier): Terms {
   return z.parse(termsSchema, {
     criteria,

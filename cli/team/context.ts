@@ -20,12 +20,12 @@ const CORRECTIONS = { priority: -3, part: 1 / 2, rest: 7 };
 const IDENTITY = { priority: 3, part: 1 / 10, rest: 7.5 };
 const KNOWLEDGE = { priority: 6, part: 1 / 20, rest: 8 };
 const LOGS = 11;
-/** These have a place of their own or none, whatever an AGENTS.md lists. */
+/** These are never loaded as guides, even if an AGENTS.md lists them. */
 const NO_GUIDE = /^(\.\/)?(SOUL|IDENTITY|USER|AGENTS|MEMORY|HEARTBEAT)\.md$/;
 
 type Rank = typeof IDENTITY;
 
-/** A member is told who it is and what it has learnt. Everyone gets the corrections. */
+/** A member gets its identity and its memory. Every caller gets the team's corrections. */
 export async function contextPart(root: string, request: ContextRequest): Promise<ContextPart> {
   const { budget, direct = false, host } = request;
   const team = teamAt(root);
@@ -76,7 +76,7 @@ export async function contextPart(root: string, request: ContextRequest): Promis
 function memberFor(team: Team, { session, direct, host }: ContextRequest): Member | undefined {
   const member = callingMember(team, { ...session, workspace: host?.workspace });
   if (member || host || team.members.length === 0) return member;
-  // Beside a feature list, the name may be that of a claim there.
+  // If there is also a feature list, the name may only be the one that a claim is held under.
   if (session.agent !== undefined && (direct || !findProject(session.cwd))) return requireMember(team, session.agent);
   if (direct) throw new Failure("invalid", "--direct loads one member's private memory.", "Say whose: --as NAME");
   return undefined;
@@ -143,7 +143,9 @@ function warnings(all: readonly string[]): Section {
   return { name: "warnings", priority: 0, lines, limit: 1000, source: "foreman doctor" };
 }
 
-/** The files that one member may be shown. What cannot or may not be read is noted, and stops nothing. */
+/**
+ * The files that one member may be shown. A file that is unreadable or not allowed is skipped and added to `problems`.
+ */
 class TeamFiles {
   readonly problems = new Set<string>();
   private readonly whyHidden: (file: string) => string | undefined;

@@ -25,7 +25,7 @@ const HOST_LIMITS = {
 };
 const HOST_TOTAL = 60_000;
 
-/** A bad schedule or time zone ends the whole examination, as it does every other command. */
+/** The team's checks. A bad schedule or time zone stops `doctor`, as it stops every other command. */
 export function doctorChecks(root: string): DoctorCheck[] {
   const project = projectAt(root);
   const path = project.config.name;
@@ -55,7 +55,7 @@ async function probes({ root, config }: Team, path: string): Promise<FixableFind
     const how = ended === "timeout" ? `gave no answer in ${timeout} s` : `failed (exit ${exitCode ?? "unknown"})`;
     const said = oneLine(lastLines(output, 3));
     const message = `The probe "${name}" ${how}${said ? `: ${said}` : "."}`;
-    return [{ kind: "probe", severity: "error", path, message, remedy: `Mend what it checks, and try: ${command}` }];
+    return [{ kind: "probe", severity: "error", path, message, remedy: `Fix what it checks, and try: ${command}` }];
   });
   return (await Promise.all(results)).flat();
 }
@@ -97,7 +97,7 @@ function hostFiles({ root }: Team, { folder, name }: Member): FixableFinding[] {
   for (const { file, text, limit } of folder === root ? own : [...filesIn(root, root), ...own]) {
     const lines = text.trimEnd().split(/\r\n?|\n/).length;
     if (path.basename(file) === "SOUL.md" && lines > SOUL_LINES)
-      warn("long-soul", file, `${file} has ${lines} lines; a soul should fit in ${SOUL_LINES}.`, shorten);
+      warn("long-soul", file, `${file} has ${lines} lines; it should have at most ${SOUL_LINES}.`, shorten);
     if (text.length > limit)
       warn("cut-by-host", file, `${file} has ${text.length} characters; OpenClaw cuts it to ${limit}.`, shorten);
   }

@@ -10,7 +10,7 @@ import { pathFrom } from "../system/paths";
 import { maskSecrets, secretIn } from "../system/secrets";
 import { oneLine } from "../system/text";
 import { dayIn, userZone } from "./files/days";
-import { findRepeat, gist, withCorrection, withKept, withNote } from "./files/entries";
+import { findRepeat, normalizedText, withCorrection, withKept, withNote } from "./files/entries";
 import { isSetUp, memoryOwner, openMemory } from "./speaker";
 import { FEEDBACK_FILES, requireWithin, writeMissing } from "./templates";
 
@@ -49,14 +49,14 @@ export function remember(session: Session, given: string, options: RememberOptio
     const remedy = "Put it in a file of its own, and remember that file's path.";
     throw new Failure("invalid", `That is ${text.length} characters, over the limit of ${MAX_LENGTH}.`, remedy);
   }
-  if (gist(text) === "")
+  if (normalizedText(text) === "")
     throw new Failure("invalid", "There is nothing to remember.", 'Give it: foreman remember "<text>"');
   for (const each of [given, options.about ?? "", session.agent ?? ""]) refuseSecrets(each);
 
   const team = openMemory(session);
   const { file, reach, add } = targetOf(team, session, text, options);
   requireWithin(team.root, file);
-  // In a project with no team, the feedback log is what tells memory from the project's own files.
+  // In a project with no team, the feedback log marks the folder, so that memory files are not judged as work.
   if (options.team || !isSetUp(team)) writeMissing(team.root, team.root, FEEDBACK_FILES);
   const name = pathFrom(team.root, file);
   let stored = false;
@@ -72,7 +72,9 @@ export function remember(session: Session, given: string, options: RememberOptio
 export function refuseSecrets(text: string): void {
   const line = oneLine(text.normalize("NFKC")).replace(/\p{Cf}/gu, "");
   const what =
-    secretIn(text) ?? secretIn(line) ?? (maskSecrets(line) !== line || isGivenAway(line) ? "a password or a key" : "");
+    secretIn(text) ??
+    secretIn(line) ??
+    (maskSecrets(line) !== line || revealsSecret(line) ? "a password or a key" : "");
   if (!what) return;
   const remedy = "Say where it is kept instead, such as the name of an environment variable.";
   throw new Failure("refused", `That holds ${what}, and nothing was written.`, remedy);
@@ -96,7 +98,7 @@ function targetOf(team: Team, session: Session, text: string, options: RememberO
   };
 }
 
-/** One that is there already keeps its spelling. */
+/** The folder for a subject. An existing folder keeps its spelling. */
 function subjectFolder(home: string, subject: string): string {
   const name = subjectName(subject);
   return `memory/${subfolders(path.join(home, "memory")).find((each) => each.toLowerCase() === name) ?? name}`;
@@ -118,7 +120,7 @@ function subjectName(subject: string): string {
   throw new Failure("invalid", `Nothing can be filed under "${subject}".`, remedy);
 }
 
-function isGivenAway(line: string): boolean {
+function revealsSecret(line: string): boolean {
   return [...line.matchAll(GIVEN)].some(([, label = "", joint, given = "", goesOn]) => {
     const value = given.replace(/["'`.,;)]+$/, "");
     if (value.length < 4 || POINTER.test(value)) return false;

@@ -41,10 +41,10 @@ export function search(session: Session, words: string, { direct = false, limit 
   return { matches, total: ranked.length, direct };
 }
 
-/** Those with the most of the terms come first, then by BM25, then what is kept before logs, newest first. */
+/** Sorts by the number of matching terms, then by BM25 score, then MEMORY.md before logs, then newest first. */
 function rank(notes: readonly Note[], wanted: readonly string[]): Note[] {
   const counted = notes.map((note) => {
-    // What is filed under a name is about it, without saying so.
+    // A note in memory/<subject>/ also matches that subject.
     const subject = /(?:^|\/)memory\/([^/]+)\/MEMORY\.md$/.exec(note.file)?.[1] ?? "";
     const terms = termsIn(`${note.text} ${subject}`);
     const timesOf = (term: string): number =>

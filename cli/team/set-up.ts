@@ -18,7 +18,7 @@ import { LEAD_FILES, MEMBER_FILES, requireWithin, TEAM_FILES, writeMissing } fro
 
 const LEAD_ROLE = "Leads the team and talks with the user";
 
-/** Adds only what is missing. A team that has done without a lead, as a board does, is given none. */
+/** Adds only what is missing. An existing team with no lead, such as a board, does not get one. */
 export function initTeam({ cwd }: Session): { root: string; layout: "team"; written: string[] } {
   const root = findTeamRoot(cwd) ?? cwd;
   const isLeaderless = !fs.existsSync(path.join(root, "SOUL.md")) && (hasAgents(root) || findOcwsRoot(root) === root);
@@ -36,7 +36,7 @@ export interface Added extends MemberSettings {
   written: string[];
 }
 
-/** Run again, it changes the settings that are given and keeps the rest. An empty one is removed. */
+/** Run again, it changes the settings that are given and keeps the others. An empty one is removed. */
 export function addMember(session: Session, given: string, wanted: MemberSettings): Added {
   const team = requireTeam(session.cwd);
   const settings = checked(team.root, wanted);
@@ -46,7 +46,7 @@ export function addMember(session: Session, given: string, wanted: MemberSetting
     (known && fs.existsSync(known.folder)
       ? path.dirname(known.folder) === path.join(team.root, ROBOTS)
       : given.startsWith("robot-") || !hasAgents(team.root));
-  // A robot's role has its home in its profile.
+  // A robot's role is stored in its profile, not in the settings.
   const added = isRobot
     ? { ...addRobot(session, given, settings.role), written: [] }
     : addAgent(team, given, settings.role);
@@ -68,7 +68,7 @@ function checked(root: string, { role, writes, reads, schedule }: MemberSettings
   return { role: role && inline(role), writes: paths(writes), reads: paths(reads), schedule: schedule?.trim() };
 }
 
-/** An agent that has a soul keeps its folder as it is. */
+/** If the agent already has a SOUL.md, no file is added. */
 function addAgent(team: Team, given: string, role: string | undefined): Added {
   const { root } = team;
   const known = findMember(team, given);

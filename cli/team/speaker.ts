@@ -32,5 +32,9 @@ export function memoryOwner(team: Team, { cwd, agent }: Session): Member {
   if (agent) return requireMember(team, agent);
   const member = callingMember(team, { cwd }) ?? team.members.find(({ folder }) => folder === team.root);
   if (member) return member;
-  throw new Failure("invalid", "Whose memory is meant?", "Add --as NAME. `foreman team list` shows the members.");
+  throw new Failure(
+    "invalid",
+    "It is not clear whose memory to use.",
+    "Add --as NAME. `foreman team list` shows the members.",
+  );
 }

@@ -10,9 +10,9 @@ import { pathFrom, staysWithin } from "../system/paths";
 import { clip } from "../system/text";
 import { recentEntries } from "../tasks/log";
 import { dayIn, daysBefore, userZone } from "./files/days";
-import { dayOfLog, gist, markdownBelow, markdownIn, readNotes } from "./files/entries";
+import { dayOfLog, markdownBelow, markdownIn, normalizedText, readNotes } from "./files/entries";
 import { hiddenFrom } from "./files/visibility";
-import { likeness, termsIn } from "./files/words";
+import { similarity, termsIn } from "./files/words";
 import { memoryOwner, openMemory } from "./speaker";
 
 const DAYS_KEPT = 14;
@@ -21,7 +21,7 @@ const DAYS_LOOKED_AT = 90;
 const ALIKE = 0.6;
 const MOST_COMPARED = 2000;
 const TIMES_FOR_A_GUIDE = 4;
-/** Tells a correction from the routine that a log also repeats. */
+/** Words that mark a correction. Logs also repeat routine entries, which do not count. */
 const CORRECTS =
   /\b(no|not|never|always|stop|avoid|must|should|instead|too|wrong|again|please|prefers?|wants?|said|told|asked|correct\w*|feedback)\b|n['’]t\b|(^|: )(use|keep|cite|put|write|add|check|include|make|give|link|lead)\b|不|别|勿|必须|应该|务必|总是|纠正|反馈|太|改/i;
 
@@ -59,8 +59,8 @@ export function tidy(session: Session, { dryRun = false }: { dryRun?: boolean })
     ...(project ? recurringRefusals(project, since) : []),
   ];
   const moves = members.flatMap((member) => oldLogs(team.root, member, daysBefore(today, DAYS_KEPT), session));
-  const archived = moves.flatMap(({ from, shelf }) => {
-    const to = dryRun ? freePlace(from, shelf) : archive(from, shelf);
+  const archived = moves.flatMap(({ from, archiveFolder }) => {
+    const to = dryRun ? freePlace(from, archiveFolder) : archive(from, archiveFolder);
     return to ? { from: pathFrom(team.root, from), to: pathFrom(team.root, to) } : [];
   });
   return { archived, candidates, dryRun };
@@ -71,33 +71,33 @@ function oldLogs(
   { folder }: Member,
   before: string,
   session: Session,
-): { from: string; shelf: string }[] {
+): { from: string; archiveFolder: string }[] {
   return markdownIn(path.join(folder, "memory")).flatMap((from) => {
     const day = dayOfLog(from);
     // A link that is moved may lead elsewhere.
     if (!day || day >= before || !unlessMissing(() => fs.lstatSync(from))?.isFile()) return [];
-    const shelf = path.join(folder, "memory/archive", day.slice(0, 4));
-    if (staysWithin(root, from) && staysWithin(root, shelf)) return { from, shelf };
+    const archiveFolder = path.join(folder, "memory/archive", day.slice(0, 4));
+    if (staysWithin(root, from) && staysWithin(root, archiveFolder)) return { from, archiveFolder };
     session.progress(`Warning: ${pathFrom(root, from)} stays: it or its archive is outside the workspace.`);
     return [];
   });
 }
 
-/** `undefined` where another tidying got there first. */
-function archive(from: string, shelf: string): string | undefined {
+/** `undefined` if another `tidy` has already moved the file. */
+function archive(from: string, archiveFolder: string): string | undefined {
   return withFileLock(from, () => {
     if (!fs.existsSync(from)) return undefined;
-    const to = freePlace(from, shelf);
-    fs.mkdirSync(shelf, { recursive: true });
+    const to = freePlace(from, archiveFolder);
+    fs.mkdirSync(archiveFolder, { recursive: true });
     fs.renameSync(from, to);
     return to;
   });
 }
 
-function freePlace(from: string, shelf: string): string {
+function freePlace(from: string, archiveFolder: string): string {
   const { name, ext } = path.parse(from);
   for (let copy = 1; ; copy++) {
-    const place = path.join(shelf, `${name}${copy > 1 ? `-${copy}` : ""}${ext}`);
+    const place = path.join(archiveFolder, `${name}${copy > 1 ? `-${copy}` : ""}${ext}`);
     if (!unlessMissing(() => fs.lstatSync(place))) return place;
   }
 }
@@ -119,13 +119,13 @@ function recurringCorrections(
       );
     };
     const rules = read([...markdownIn(member.folder), path.join(team.root, FEEDBACK_LOG)], true);
-    const settled = rules.map(({ text }) => new Set(termsIn(gist(text))));
+    const settled = rules.map(({ text }) => new Set(termsIn(normalizedText(text))));
     const logs = markdownBelow(path.join(member.folder, "memory")).filter((file) => (dayOfLog(file) ?? "") >= since);
     return read(logs, false)
-      .filter(({ text }) => CORRECTS.test(gist(text)))
+      .filter(({ text }) => CORRECTS.test(normalizedText(text)))
       .filter(({ text }) => {
-        const terms = new Set(termsIn(gist(text)));
-        return !settled.some((rule) => likeness(rule, terms) >= ALIKE);
+        const terms = new Set(termsIn(normalizedText(text)));
+        return !settled.some((rule) => similarity(rule, terms) >= ALIKE);
       })
       .map(({ file, text }) => ({ text, day: dayOfLog(file) ?? "", who: member.name }));
   });
@@ -139,7 +139,7 @@ function recurringCorrections(
   });
 }
 
-/** What the gate has said to several features, or three times to one. */
+/** Refusals that several features got, or that one feature got three times. */
 function recurringRefusals(project: Project, since: string): Candidate[] {
   const occurrences = recentEntries(project, { limit: Number.POSITIVE_INFINITY })
     .filter(({ action, timestamp }) => action === "refused" && timestamp >= since)
@@ -159,8 +159,8 @@ function recurringRefusals(project: Project, since: string): Candidate[] {
 function groupsOf(occurrences: readonly Occurrence[]): Occurrence[][] {
   const groups: { terms: Set<string>; members: Occurrence[] }[] = [];
   for (const each of occurrences.toSorted((a, b) => b.day.localeCompare(a.day)).slice(0, MOST_COMPARED)) {
-    const terms = new Set(termsIn(gist(each.text)));
-    const group = groups.find((other) => likeness(other.terms, terms) >= ALIKE);
+    const terms = new Set(termsIn(normalizedText(each.text)));
+    const group = groups.find((other) => similarity(other.terms, terms) >= ALIKE);
     if (group) group.members.push(each);
     else groups.push({ terms, members: [each] });
   }

@@ -29,7 +29,7 @@ export function withBindings<T>(root: string, step: (streams: Workstream[]) => T
   return withLock(path.join(root, ".threads.lock"), () => step(workstreamsIn(root)));
 }
 
-/** Refuses a thread that another live workstream has. Returns warnings, of briefs that could not be asked. */
+/** Refuses a thread that another live workstream has. Returns a warning for each brief that cannot be read. */
 export function requireFree(streams: readonly Workstream[], thread: string, taker: Workstream): string[] {
   const wanted = aliasesOf(thread);
   const holders: Workstream[] = [];

@@ -86,7 +86,7 @@ function taskLine({ id, title, state, priority, holder, dependsOn, fault }: Task
   return oneLine(`- ${id ?? ""} ${clip(title, 160)} (${clip(facts, 200)})`);
 }
 
-/** Always named, so that what the budget leaves out is still known of. */
+/** The names of these files are always listed, even when their text does not fit the budget. */
 function deeperSections(files: StreamFiles, deep = false): Section[] {
   const present = files.list(".");
   const checkpoint = files.modified(files.own("STATUS.md"));
@@ -110,7 +110,7 @@ function deeperSections(files: StreamFiles, deep = false): Section[] {
   ];
 }
 
-/** These two grow at the end. */
+/** In DECISIONS.md and MEMORY.md the newest entries are last, so the last lines are kept. */
 function newestLast(section: Section): Section {
   if (section.name === "DECISIONS.md") return { ...section, keep: "last" };
   if (section.name !== "MEMORY.md") return section;
@@ -119,7 +119,9 @@ function newestLast(section: Section): Section {
   return { ...section, heading, lines: section.lines.slice(-MEMORY_LINES), keep: "last" };
 }
 
-/** The files that one workstream may show. What cannot or may not be read is noted, and stops nothing. */
+/**
+ * The files that one workstream may show. A file that is unreadable or not allowed is skipped and added to `problems`.
+ */
 class StreamFiles {
   readonly problems: string[] = [];
   private all: Workstream[] | undefined;

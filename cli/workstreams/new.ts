@@ -51,7 +51,7 @@ export function newStream({ cwd }: Session, id: string, request: BriefFields & {
   });
 }
 
-/** The first workstream that shows how they are written here. With none, its files are empty. */
+/** The files of the first workstream that can serve as a model for a new one. Empty files if there is none. */
 export function exampleAmong(streams: readonly Workstream[]): Example {
   for (const stream of streams) {
     let example: Example | undefined;
@@ -96,7 +96,7 @@ function placeFor(root: string, id: string): Workstream {
   return { id: `${project.name}/${name}`, name, folder, project, archived: false };
 }
 
-/** Case does not tell names apart, since on some systems it does not tell folders apart. */
+/** Names are compared without case, because some file systems ignore it. */
 function requireUnused(streams: readonly Workstream[], { id, folder }: Workstream): void {
   const same = streams.find((each) => each.id.toLowerCase() === id.toLowerCase());
   if (!same && !fs.existsSync(folder)) return;
@@ -146,7 +146,7 @@ function briefFor(stream: Workstream, purpose: BriefFields, example: Markdown): 
   return rest.length > 0 ? head.append(rest) : head;
 }
 
-/** A path goes in backticks, which is how one is told from prose. */
+/** A path is put in backticks, so that `doctor` can recognise it. */
 function asReference(text: string): string {
   return /^[^\s`:：]+$/.test(inline(text)) ? `\`${inline(text)}\`` : inert(text);
 }

@@ -16,7 +16,7 @@ export function addToBoard(stream: Workstream, title: string): string[] {
   );
 }
 
-/** Several rows that point to one workstream are its tasks, and its own state says nothing of theirs. */
+/** Moves the workstream's row. If several rows point to it, they are separate tasks, and none is moved. */
 export function moveOnBoard(stream: Workstream, state: RowState): string[] {
   return editBoard(stream, (board) => {
     const [row, ...others] = checklistRows(board).filter((each) => each.stream === stream.name);
@@ -37,7 +37,7 @@ export function tasksLeft(stream: Workstream): string[] {
   return open.length > 0 ? [`Its tasks on the board are not all done: ${someOf(open)}.`] : [];
 }
 
-/** Returns warnings: the board only follows, so a fault in it undoes nothing. */
+/** Returns warnings. The board only mirrors the workstream, so a failure here does not undo the change. */
 function editBoard({ project }: Workstream, edit: (board: Markdown) => Markdown): string[] {
   const file = boardFile(project);
   return faultsOf(() => {

@@ -32,7 +32,7 @@ export function updateStream(session: Session, target: Target, change: StatusUpd
   return record(root, requireLive(stream), change);
 }
 
-/** A checkpoint, which the workstream's row on the board follows. */
+/** Writes a checkpoint, and moves the workstream's row on the board to match. */
 export function record(root: string, stream: Workstream, change: StatusUpdate): StreamResult {
   return withStream(stream, () => {
     const warnings = moveOnBoard(stream, rowState(statusFields(checkpoint(stream, change))));
@@ -42,14 +42,15 @@ export function record(root: string, stream: Workstream, change: StatusUpdate): 
 
 export function bindStream(session: Session, { name, thread: given }: Target): StreamResult {
   const thread = threadToBind(given);
-  if (!thread) throw new Failure("invalid", "This is no thread of its own.", "Give one with --thread ID.");
+  if (!thread)
+    throw new Failure("invalid", "This conversation has no thread id that can be bound.", "Give one with --thread ID.");
   const { root, stream } = choose(session, { name });
   return withBindings(root, (streams) => {
     const warnings = requireFree(streams, thread, requireLive(stream));
     const before = threadsOf(readIn(stream, "BRIEF.md"));
     const after = threadsOf(withStream(stream, () => editIn(stream, "BRIEF.md", (brief) => withThread(brief, thread))));
     const dropped = before.find((id) => !after.includes(id));
-    if (dropped) warnings.push(`${dropped} no longer leads here.`);
+    if (dropped) warnings.push(`${dropped} is no longer bound to this workstream.`);
     return { stream: { ...viewOf(root, stream), thread }, warnings };
   });
 }
@@ -64,7 +65,7 @@ export function pauseStream(session: Session, target: Target, reason?: string): 
   });
 }
 
-/** Takes up one that is paused, or brings one back from the archive. */
+/** Resumes a paused workstream, or restores an archived one. */
 export function resumeStream(session: Session, target: Target): StreamResult {
   const { root, stream } = choose(session, target);
   return withBindings(root, (streams) =>
@@ -82,7 +83,7 @@ export function resumeStream(session: Session, target: Target): StreamResult {
 export async function archiveStream(session: Session, target: Target): Promise<StreamResult> {
   const { root, stream } = choose(session, target);
   const { moved, warnings } = withStream(requireLive(stream), () => {
-    const folder = vacantPlace(stream, archiveOf(root, stream));
+    const folder = freeFolder(stream, archiveOf(root, stream));
     const recorded = record(root, stream, { phase: wordsOf(readIn(stream, "STATUS.md")).done });
     return { moved: moveFolder(stream, folder), warnings: recorded.warnings };
   });
@@ -122,13 +123,13 @@ function restore(streams: readonly Workstream[], stream: Workstream): Workstream
   if (project.archived)
     throw new Failure("refused", `All of ${project.name} is archived.`, "Move it out of projects/archived/ first.");
   for (const thread of threadsOf(readIn(stream, "BRIEF.md"))) requireFree(streams, thread, stream);
-  return moveFolder(stream, vacantPlace(stream, liveFolder(project)));
+  return moveFolder(stream, freeFolder(stream, liveFolder(project)));
 }
 
-/** Where this project, or else this workspace, already keeps them. */
+/** The archive folder that this project, or else this workspace, already uses. */
 function archiveOf(root: string, stream: Workstream): string {
   const { folder, project } = stream;
-  const own = ARCHIVES.find((shelf) => fs.existsSync(path.join(project.folder, shelf)));
+  const own = ARCHIVES.find((subfolder) => fs.existsSync(path.join(project.folder, subfolder)));
   if (own) return own;
   if (path.basename(path.dirname(folder)) === "active-workstreams") return "archived-workstreams";
   const other = workstreamsIn(root).find((each) => each.archived && !each.project.archived);
@@ -136,8 +137,8 @@ function archiveOf(root: string, stream: Workstream): string {
   return readIn(stream, "BRIEF.md").field(["objective"]) ? "archive" : "workstreams/archived";
 }
 
-function vacantPlace({ project, name }: Workstream, shelf: string): string {
-  const folder = path.join(project.folder, shelf, name);
+function freeFolder({ project, name }: Workstream, subfolder: string): string {
+  const folder = path.join(project.folder, subfolder, name);
   requireWithin(project.folder, folder);
   if (fs.existsSync(folder)) throw new Failure("refused", `${folder} is in the way.`, "Rename it, then try again.");
   return folder;

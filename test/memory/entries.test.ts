@@ -3,7 +3,14 @@ import { expect, test } from "vitest";
 import { Markdown } from "../../cli/system/markdown/markdown";
 import { oneLine } from "../../cli/system/text";
 import { correctionsIn } from "../../cli/team/files/corrections";
-import { entriesIn, findRepeat, gist, withCorrection, withKept, withNote } from "../../cli/team/files/entries";
+import {
+  entriesIn,
+  findRepeat,
+  normalizedText,
+  withCorrection,
+  withKept,
+  withNote,
+} from "../../cli/team/files/entries";
 import { refuseSecrets } from "../../cli/team/remember";
 
 const DAY = "2026-03-09";
@@ -89,9 +96,9 @@ test.each([
 });
 
 test("a repeat may differ in case, spacing, date and full stop, but not in a sign", () => {
-  expect(gist("2026-01-01: NO  emoji. (via scout)")).toBe(gist("No emoji"));
+  expect(normalizedText("2026-01-01: NO  emoji. (via scout)")).toBe(normalizedText("No emoji"));
   expect(findRepeat(new Markdown("# Log\n-\u00a0No\u00a0emoji\n"), "No emoji")).toEqual({ text: "No emoji", line: 2 });
-  expect(gist("Keep it > 3")).not.toBe(gist("Keep it < 3"));
+  expect(normalizedText("Keep it > 3")).not.toBe(normalizedText("Keep it < 3"));
 });
 
 test.each([

@@ -7,7 +7,7 @@ import { robotsIn } from "../files/robots";
 import type { State } from "../files/rules";
 import { readTask, TASK, type Task } from "../files/task";
 
-/** A board under examination. It keeps little of each task, since holding thousands of parsed files is slow. */
+/** What `doctor` knows about a board. It keeps little of each task, since holding thousands of parsed files is slow. */
 export class BoardIndex {
   readonly projects: string[];
   readonly robots: string[];

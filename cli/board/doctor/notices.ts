@@ -23,7 +23,7 @@ import type { BoardIndex } from "./board-index";
 
 const REBUILD = "task.md wins: `foreman doctor --fix` rebuilds its notices.";
 
-/** Holds the robots' notices against the tasks that they point at. */
+/** Compares the robots' notices with the tasks that they point to. */
 export class Notices {
   private readonly sound: Map<string, Mail[]>;
   /** Tasks whose notice is broken, which is reported once and not again as missing. */
@@ -52,7 +52,7 @@ export class Notices {
 
   private admit(notice: Mail): FixableFinding[] {
     const { root, places } = this.board;
-    const flaw = flawOf(root, notice, this.sound.has(notice.taskId));
+    const flaw = noticeProblem(root, notice, this.sound.has(notice.taskId));
     if (!flaw) {
       this.sound.get(notice.taskId)?.push(notice);
       return [];
@@ -65,7 +65,7 @@ export class Notices {
 }
 
 /** What is wrong with a notice whatever its task's state. */
-function flawOf(root: string, notice: Mail, hasTask: boolean): Finding | undefined {
+function noticeProblem(root: string, notice: Mail, hasTask: boolean): Finding | undefined {
   const flaw = (kind: string, fault: string): Finding =>
     about(notice.path)(kind, "error", fault, "Correct it, or move it to its robot's cache/.");
   try {
@@ -85,7 +85,7 @@ function disagreements(board: BoardIndex, task: Task, notices: readonly Mail[]):
   const current = notices.filter((notice) => isForThisAttempt(notice, task));
   const claimed = task.state === "assigned" && current.find((notice) => notice.tray === "working");
   if (claimed) return [unfinishedMove(board, task, () => start(root, claimed, { name: claimed.robot, roles: ROLES }))];
-  // With no robot to deliver to, the task's own state is what needs mending.
+  // With no robot to deliver to, the task's own state must be fixed first.
   if (tray && !board.robots.includes(task.assignee ?? "")) return [];
 
   const fixable = (finding: Finding): FixableFinding => ({ ...finding, fix: () => rebuild(root, task) });
@@ -137,13 +137,13 @@ function wrongField(notice: Mail, task: Task): string | undefined {
 function unfinishedMove(board: BoardIndex, task: Task, finish: () => unknown): FixableFinding {
   const fix = (): string => {
     finish();
-    return "Brought task.md and the notices into step.";
+    return "Made task.md and the notices agree.";
   };
   return {
     ...board.about(task)(
       "interrupted",
       "warning",
-      "has a move that was cut short",
+      "has a move that was interrupted",
       "`foreman doctor --fix` finishes it.",
     ),
     fix,

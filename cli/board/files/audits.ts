@@ -13,7 +13,7 @@ const auditsSchema = z.object({
   version: z.prefault(z.literal(1), 1),
   /** The reports that foreman wrote. Any other was written by hand. */
   reports: z.prefault(z.array(z.string()), []),
-  /** The deliverables that were refused, each by its print. */
+  /** The deliverables that were refused, each by its hash. */
   refused: z.prefault(z.array(z.string()), []),
   rejections: z.prefault(z.array(z.string()), []),
   approval: z.optional(approvalSchema),
@@ -51,7 +51,7 @@ export function readReceipt(task: Task): TaskReceipt | undefined {
   return read(receiptName(task)) ?? read(pendingName(task));
 }
 
-/** One that awaits a supervisor goes by another name, so that it makes no task verified. Returns the name. */
+/** A receipt that awaits approval gets another file name, so that the task is not yet verified. Returns the name. */
 export function writeReceipt(task: Task, receipt: TaskReceipt): string {
   const name = awaitsApproval(receipt) ? pendingName(task) : receiptName(task);
   writeJson(path.join(task.folder, name), receipt);

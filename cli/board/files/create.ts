@@ -47,7 +47,7 @@ export function requireSlug(given: string, prefix = ""): void {
   throw new Failure("invalid", `"${prefix}${given}" cannot be a name here.`, remedy);
 }
 
-/** Defining work is the sponsor's. The first generation has no such role, and there the planner does it. */
+/** Only the sponsor defines work. On a board with no sponsor, as in the oldest format, the planner does it. */
 export function requireSponsor(root: string, actor: Actor, what: string): void {
   const hasSponsor = robotsIn(root).some((name) => rolesOf(root, name).includes("sponsor"));
   requireRole(actor, [hasSponsor ? "sponsor" : "planner"], what);
@@ -84,7 +84,7 @@ export function createTask(root: string, actor: Actor, fields: NewTask): Task {
   return task;
 }
 
-/** The newest task tells which generation of the format a workspace is in. */
+/** The newest task shows which version of the format a workspace uses. */
 function usesRevisedFormat(root: string): boolean {
   const newest = taskPlaces(root).findLast((place) => fs.existsSync(taskFile(place)));
   const file = newest && readMarkdown(taskFile(newest));

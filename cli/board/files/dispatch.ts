@@ -59,7 +59,7 @@ export function isForThisAttempt(notice: Mail, task: Task): boolean {
 }
 
 /**
- * Leaves a task with the one notice that its task.md calls for: moved, mended or written anew. Any other goes to its
+ * Leaves a task with the one notice that its task.md calls for: moved, corrected or newly written. Any other goes to its
  * robot's cache/, or with an archived task to the project's archive/. The caller holds the task's lock.
  */
 export function placeNotice(
@@ -92,7 +92,7 @@ function isValidNotice(root: string, notice: Mail): boolean {
 function updateFields(file: string | undefined, task: Task, tray: Tray, fields: NoticeFields): void {
   const before = file && readText(file);
   if (!before) return;
-  // To a robot that lists its tray by hand, one would look like a second notice.
+  // To a robot that lists its tray by hand, a leftover temporary file would look like a second notice.
   removeLeftovers(file);
   const all = {
     ...fields,

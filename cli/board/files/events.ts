@@ -15,7 +15,10 @@ export type Payload = Record<string, string | undefined>;
 const DETAILS = ["error_summary", "block_reason", "return_reason", "reassign_reason", "summary"];
 const MAX_MESSAGES = 20;
 
-/** Puts an event in each inbox that it is meant for, and gives the robots' names. Sent again with the same `at`, it arrives once. */
+/**
+ * Puts an event in each inbox that it is meant for, and gives the robots' names. Sent again with the same `at`, it
+ * arrives once.
+ */
 export function sendEvent(
   root: string,
   task: Task,

@@ -31,7 +31,7 @@ export interface Board {
   unreadable: UnreadableTask[];
 }
 
-/** Every task. One that cannot be read is set aside, and hides no other. */
+/** Every task. One that cannot be read is listed in `unreadable`. */
 export function readBoard(root: string): Board {
   const board: Board = { places: taskPlaces(root), tasks: [], unreadable: [] };
   for (const place of board.places) {

@@ -21,8 +21,8 @@ export function projectsIn(root: string): string[] {
 /** Every task, those that were moved to their project's archive/ too. */
 export function taskPlaces(root: string, projects = projectsIn(root)): TaskPlace[] {
   return projects.flatMap((project) =>
-    ["tasks", "archive"].flatMap((shelf) => {
-      const parent = path.join(root, PROJECTS, project, shelf);
+    ["tasks", "archive"].flatMap((subfolder) => {
+      const parent = path.join(root, PROJECTS, project, subfolder);
       return subfolders(parent)
         .filter((name) => name.startsWith("TASK-"))
         .map((name) => ({ id: `${project}/${name}`, project, name, folder: parent + path.sep + name }));
@@ -37,14 +37,14 @@ export function isNameFor(given: string, name: string): boolean {
 }
 
 export function requireProjectName(root: string, given: string): string {
-  return theOne("project", given, projectsIn(root), (name) => isNameFor(given, name), String);
+  return requireOne("project", given, projectsIn(root), (name) => isNameFor(given, name), String);
 }
 
 /** A task by `[<project>/]<task>`, each part in any form that `isNameFor` takes. */
 export function requireTaskPlace(root: string, given: string): TaskPlace {
   const [task = "", project] = given.split("/").reverse();
   const projects = project === undefined ? undefined : [requireProjectName(root, project)];
-  return theOne(
+  return requireOne(
     "task",
     given,
     taskPlaces(root, projects),
@@ -53,7 +53,13 @@ export function requireTaskPlace(root: string, given: string): TaskPlace {
   );
 }
 
-function theOne<T>(what: string, given: string, all: T[], matches: (each: T) => boolean, idOf: (each: T) => string): T {
+function requireOne<T>(
+  what: string,
+  given: string,
+  all: T[],
+  matches: (each: T) => boolean,
+  idOf: (each: T) => string,
+): T {
   const found = all.filter(matches);
   if (found[0] !== undefined && found.length === 1) return found[0];
   if (found.length > 1)

@@ -12,7 +12,7 @@ import { robotsIn } from "./robots";
 import type { Actor, State } from "./rules";
 import { attemptOf, parseTask, readTask, type Task, taskFile } from "./task";
 
-/** What follows from a move once task.md says that it was made. */
+/** What must still be done after task.md has recorded a move. */
 export interface MoveEffects {
   at: string;
   actor: Actor;
@@ -26,7 +26,7 @@ interface Journal extends MoveEffects {
   previousAssignee: string | undefined;
 }
 
-/** Runs a step on a task as it is now, under its lock, after finishing any move that was cut short. It may be nested. */
+/** Runs a step on a task as it is now, under its lock, after finishing any interrupted move. It may be nested. */
 export function withTask<T>(root: string, place: TaskPlace, step: (task: Task) => T): T {
   // Taking the lock would make the folder of a task that is not there.
   if (!fs.existsSync(taskFile(place))) readTask(place);
@@ -57,7 +57,7 @@ export function hasUnfinishedMove(place: TaskPlace): boolean {
   return fs.existsSync(journalFile(place));
 }
 
-/** Finishes a move that was cut short, if there is one, and gives the task. */
+/** Finishes an interrupted move, if there is one, and gives the task. */
 export function finishMove(root: string, place: TaskPlace): Task {
   return hasUnfinishedMove(place) ? withTask(root, place, (task) => task) : readTask(place);
 }

@@ -42,7 +42,7 @@ export type Closure = "verified" | "cancelled";
 
 /**
  * Claims an assigned task by renaming its notice, which is the lock: `undefined` where someone else renamed it first.
- * A notice that is already in working/ is a claim cut short or made by hand, and is now recorded.
+ * A notice that is already in working/ is an interrupted claim or one made by hand, and is now recorded.
  */
 export function start(root: string, notice: Mail, actor: Actor): Task | undefined {
   return withTask(root, taskPlaceOf(root, notice), (task) => {
@@ -62,13 +62,13 @@ export function fail(root: string, place: TaskPlace, actor: Actor, reason: strin
   return endAttempt(root, place, actor, "fail", reason);
 }
 
-/** Closes a task. That it has earned `verified` is for the caller to establish, inside `withTask`. */
+/** Closes a task. For `verified`, the caller must first check the receipt, inside `withTask`. */
 export function archive(root: string, place: TaskPlace, actor: Actor, closure: Closure, reason?: string): Task {
   return withTask(root, place, (task) => {
     requireLegal(closure === "verified" ? "archive" : "cancel", task, actor);
     const at = new Date().toISOString();
     let file = inState(task, "archived", at, [[TASK.closure, closure]]);
-    // The first generations have no such field, and there a cancelled task would pass for a finished one.
+    // Older versions of the format have no such field. Without it, a cancelled task would look finished.
     if (closure === "cancelled" || isRevisedFormat(task)) file = setOrAdd(file, TASK.closure, closure);
     if (reason) file = conclude(file, reason);
     const said = `archived as ${closure}${reason ? `: ${reason}` : ""}`;
@@ -86,7 +86,7 @@ export function addNote(root: string, place: TaskPlace, actor: Actor, text: stri
   });
 }
 
-/** Begins an attempt. With no robot, it goes to the executor who has the fewest notices waiting or in work. */
+/** Begins an attempt. With no robot, it goes to the executor who has the fewest notices waiting or in progress. */
 export function assign(root: string, place: TaskPlace, actor: Actor, given?: string): Task {
   return withTask(root, place, (task) => {
     requireLegal("assign", task, actor);
@@ -104,7 +104,7 @@ export function assign(root: string, place: TaskPlace, actor: Actor, given?: str
       [RECORD.finishedAt, "-"],
     ]);
     file = setOrAdd(file, TASK.assignee, robot);
-    // The first generations count no attempts, so there the field appears with the second.
+    // Older versions of the format do not count attempts, so there the field is added at the second attempt.
     if (isAgain || isRevisedFormat(task)) file = setOrAdd(file, TASK.attempt, attempt);
     const again = isAgain ? ` as attempt ${attempt}${reason ? `, after: ${reason}` : ""}` : "";
     file = logChange(file, at, actor, `assigned to ${robot}${again}`);

@@ -18,7 +18,7 @@ export const TRAY_STATES = { inbox: "assigned", working: "working", done: "done"
 export const TRAYS = Object.keys(TRAY_STATES) as Tray[];
 
 const NOTICE_PATHS = ["project_path", "task_path", "result_path"];
-/** The fields that every generation of the format requires. */
+/** The fields that every version of the format requires. */
 const NOTICE_FIELDS = ["notice_id", "task_id", "project_id", ...NOTICE_PATHS, "assignee_robot", "priority", "status"];
 
 export type Tray = keyof typeof TRAY_STATES;

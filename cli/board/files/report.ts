@@ -68,7 +68,7 @@ export function readReport(task: Task, name: string): Report | undefined {
   };
 }
 
-/** Whatever says no, or yes on a condition, also holds the word for yes. */
+/** The Chinese words for "not passed" and "passed on a condition" both contain the word for "passed". */
 function resultOf(file: Markdown): Report["result"] {
   const section = file.section(JUDGEMENT);
   const lines = section ? file.body(section).map(({ text }) => text) : file.list(JUDGEMENT);
@@ -81,7 +81,7 @@ function resultOf(file: Markdown): Report["result"] {
   return isReturned ? "returned" : isConditional ? "conditional" : isPassed ? "passed" : "unfilled";
 }
 
-/** The first generation names no attempt, so there it is told by what `assign` saw, or else by the day. */
+/** The oldest format names no attempt. There, the list of reports that `assign` saved decides, or else the date. */
 function isCurrent(task: Task, name: string, file: Markdown): boolean {
   const attempt = file.value([...TASK.attempt, "attempt_id"]) ?? attemptFolderOf(name);
   if (attempt && task.attempt) return attempt === task.attempt;

@@ -22,7 +22,10 @@ interface Rule {
   command: string;
 }
 
-/** The role matrix. A gatekeeper is a supervisor and an auditor in one. */
+/**
+ * Every move on a board: from which states, and by which roles. A gatekeeper is both a supervisor and an auditor. A new
+ * move needs a row here, and a function in moves.ts that writes it.
+ */
 export const MOVES = {
   assign: { from: ["new", "done", "failed"], to: "assigned", by: ["planner"], command: "assign" },
   start: { from: ["assigned"], to: "working", by: ["executor"], whose: "own", command: "next" },
@@ -69,7 +72,7 @@ function faultOf({ from, by, whose, command }: Rule, task: Subject, actor: Actor
     return undefined;
   return whose === "own"
     ? `${task.id} is assigned to ${task.assignee ?? "nobody"}, and not to ${actor.name}.`
-    : `${task.id} is ${actor.name}'s own work, and nobody judges their own.`;
+    : `${task.id} is ${actor.name}'s own work, and nobody may judge their own work.`;
 }
 
 function hasRole({ name, roles }: Actor, wanted: readonly Role[]): boolean {
@@ -77,5 +80,5 @@ function hasRole({ name, roles }: Actor, wanted: readonly Role[]): boolean {
 }
 
 function wrongRole({ name, roles }: Actor, what: string): string {
-  return `${name} ${roles.length > 0 ? `is the ${roles.join(" and ")}` : "has no role"}, so ${what} is not theirs to do.`;
+  return `${name} ${roles.length > 0 ? `is the ${roles.join(" and ")}` : "has no role"}, so ${what} is not allowed for them.`;
 }

@@ -45,7 +45,7 @@ export interface Task extends TaskPlace {
   /** 0 to 3, and 0 goes first. */
   priority: number;
   assignee: string | undefined;
-  /** Such as `a1`. The first generation of the format has none. */
+  /** Such as `a1`. The oldest version of the format has none. */
   attempt: string | undefined;
   type: string | undefined;
   tier: Tier | undefined;
@@ -149,7 +149,7 @@ export function setPresent(file: Markdown, values: Values): Markdown {
   }, file);
 }
 
-/** Sets a field that cannot be done without, adding it below the state where the file lacks it. */
+/** Sets a required field, adding it below the state where the file lacks it. */
 export function setOrAdd(file: Markdown, labels: readonly [string, ...string[]], value: string): Markdown {
   const state = file.field(TASK.state);
   return state && !file.field(labels) ? file.addField(state, labels[0], value) : setPresent(file, [[labels, value]]);

@@ -93,7 +93,7 @@ export function checkUnverified({ project, features = [], config }: ListState): 
   return [{ kind: "claimed", severity: "warning", path: project.list.name, message, remedy }];
 }
 
-/** A receipt is evidence, so none is removed unasked. */
+/** A receipt is evidence, so `--fix` never removes one. */
 export async function checkReceipts({ project, features }: ListState): Promise<FixableFinding[]> {
   const folder = new Receipts(project);
   const passing = features?.filter(({ status }) => status === "passing");
@@ -110,9 +110,9 @@ export async function checkReceipts({ project, features }: ListState): Promise<F
   return findings;
 }
 
-/** Verified features are spared, since new criteria would void their receipts. */
+/** Verified features are skipped, because new criteria would make their receipts invalid. */
 export function checkCriteria({ project, features = [], config }: ListState): FixableFinding[] {
-  // On a board, a title that stands as the criterion is the custom.
+  // In a tick.md it is normal for the title to be the only criterion.
   if (project.format !== "json") return [];
   const receipts = new Receipts(project);
   return features.flatMap((feature): FixableFinding[] => {
@@ -135,7 +135,7 @@ export function checkClaims({ session, project, features }: ListState): FixableF
     // Another working tree has a list of its own.
     if (features && claim.tree === treeName(project.repository)) {
       const feature = features.find(({ id }) => id === claim.feature);
-      // It may be on another branch, so this claim is not released unasked.
+      // The feature may be on another branch, so `--fix` does not release this claim.
       if (!feature) return stuck("it is not in the list");
       if (isFinished(feature)) {
         return stuck(`it is ${feature.status}`, () => release(session, feature.id).then(() => "Released the claim."));

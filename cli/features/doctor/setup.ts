@@ -13,7 +13,7 @@ import { git, tryGit } from "../../system/git";
 import { brief, someOf } from "../../system/text";
 import type { ListState } from "./list";
 
-/** A check may be added unasked, but never changed or dropped: that could weaken the gate. */
+/** `--fix` may add a check, but never changes or removes one: that could weaken the gate. */
 export function checkCapabilities({ project }: ListState): FixableFinding[] {
   const { file, name } = project.capabilities;
   const content = readText(file, name);
@@ -38,7 +38,7 @@ export function checkCapabilities({ project }: ListState): FixableFinding[] {
   });
 }
 
-/** Goes by the checks that `done` would run, which takes up new ones first. */
+/** Uses the checks that `done` would run, including the new ones that it would add first. */
 export function checkUnrunTests({ project, config }: ListState): FixableFinding[] {
   const checks = ifReadable(() => ({ ...newlyFoundChecks(project), ...readChecks(project) }), project);
   const unrun = config && checks ? unrunTestsOnDisk(project.root, checks) : [];

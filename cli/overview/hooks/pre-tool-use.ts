@@ -42,7 +42,7 @@ function stateRefusal({ cwd }: Session, { file, removes }: Write): string | unde
   return `Only foreman writes ${name && name !== "*" ? `ai/${name}` : "the state in ai/"}. ${INSTEAD[name ?? ""] ?? LIST_VERBS}`;
 }
 
-/** A fixture that only looks like a project is not guarded, and nor is a list that only an edit can mend. */
+/** A test fixture that looks like a project is not guarded. Nor is a broken list, which must be fixed by hand. */
 function isGuarded(project: Project, cwd: string): boolean {
   const isReal =
     project.root === project.repository?.top ||
@@ -51,9 +51,9 @@ function isGuarded(project: Project, cwd: string): boolean {
   return isReal && featuresIfSound(project) !== undefined;
 }
 
-/** One writer, many readers. A caller with no name is the user, who may write anything. */
+/** Refuses a write to another member's file. A caller with no name is the user, who may write anything. */
 function ownershipRefusal(session: Session, { host }: Input, write: Write): string | undefined {
-  // Where Claude Code was started, since a `cd` makes nobody another agent.
+  // The folder where Claude Code was started, so that a `cd` does not change which agent this is.
   const cwd = host?.workspace ?? process.env.CLAUDE_PROJECT_DIR ?? session.cwd;
   const roots = new Set([cwd, path.dirname(write.file)].flatMap((folder) => findTeamRoot(folder) ?? []));
   for (const root of roots) {
@@ -72,7 +72,7 @@ function ownershipRefusal(session: Session, { host }: Input, write: Write): stri
   return undefined;
 }
 
-/** A soul or a memory is its agent's, whatever another lists. */
+/** An agent owns its SOUL.md and its memory, even if another member lists them in `writes`. */
 function ownersOf(team: Team, name: string): Member[] {
   const home = personalAt(team, name)?.home;
   const keepers = team.members.filter(({ folder }) => folder === home);
@@ -80,7 +80,7 @@ function ownersOf(team: Team, name: string): Member[] {
   return team.members.filter(({ writes }) => writes.some((each) => covers(each, name)));
 }
 
-/** Those who would lose something with a folder. */
+/** The members who own files inside a folder. */
 function ownersBelow({ root, members }: Team, name: string): Member[] {
   return members.filter(({ folder, writes }) => [pathFrom(root, folder), ...writes].some((each) => covers(name, each)));
 }

@@ -14,7 +14,7 @@ import { boundTo } from "../../workstreams/files/thread";
 import { type Input, writesOf } from "./input";
 import { callsIn, type Entry, entriesOf } from "./transcript";
 
-/** The transcript keeps the request, so these words are the only record that it was made. plugin/hook.cjs knows them. */
+/** Marks in the host's transcript that the request was made; nothing else records that. plugin/hook.cjs has a copy. */
 const ASKED = "A checkpoint is asked for only once.";
 const THREAD_ASKED_FOR = /\bforeman\S* [^\n;&|]*?\bcontext\b[^\n;&|]*? --thread[ =]["']?([^\s"';&|]+)/;
 
@@ -42,7 +42,9 @@ function claimReminder(cwd: string, conversation: string): string | undefined {
   );
 }
 
-/** Asks for a checkpoint where this turn changed a file in the workspace, and left its workstream's status as it was. */
+/**
+ * Asks for a checkpoint where this turn changed a file in the workspace, and left its workstream's status as it was.
+ */
 function checkpointRequest(cwd: string, { transcript_path: file, prompt_id: prompt }: Input): string | undefined {
   const root = findStreamsRoot(cwd);
   const transcript = root && file && prompt && unlessMissing(() => fs.readFileSync(file, "utf8"));

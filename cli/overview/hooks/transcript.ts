@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { ifValid } from "../../system/json";
 import { type ToolCall, toolInputSchema } from "./input";
 
-// Claude Code promises nothing about this format, so whatever does not fit is passed over.
+// Claude Code promises nothing about this format, so an entry that does not match is skipped.
 const entrySchema = z.object({
   promptId: z.optional(z.string()),
   timestamp: z.string(),

@@ -9,7 +9,7 @@ import { realPath, staysWithin } from "../../system/paths";
 import { requireLayouts } from "../layouts";
 
 const SIGNATURE = "<!doctype html>\n<!-- foreman report, version ";
-/** How every report starts, by which a later one knows that it may replace it. */
+/** Every report starts with this. A file that does not is never overwritten. */
 export const OPENING = `${SIGNATURE}1 -->\n`;
 
 /** Writes the page to the file named, or else where git does not look. */
@@ -22,7 +22,7 @@ export function saveReport(
   const file = name === undefined ? path.join(local, "report.html") : path.resolve(session.cwd, name);
   if (unlessMissing(() => fs.lstatSync(file)) && !isReport(file)) {
     const remedy = "Name another file, or move that one away.";
-    throw new Failure("invalid", `${file} is there already, and is not a report of foreman's.`, remedy);
+    throw new Failure("invalid", `${file} is there already, and is not a foreman report.`, remedy);
   }
   // Outside git, the default is in the temporary folder, which other users can read.
   writeFile(file, page, name === undefined && !repository ? 0o600 : undefined);

@@ -15,7 +15,7 @@ export interface Report extends Required<ReportPart> {
   madeAt: string;
   progress: Progress;
   screenshots: Screenshots;
-  /** Doctor's. Its errors are among the needs. */
+  /** The warnings of `doctor`. Its errors are in `needs`. */
   warnings: Finding[];
 }
 
@@ -57,7 +57,7 @@ export async function gatherReport(session: Session): Promise<Report> {
     screenshots: screenshotsOf(items),
     streams: parts.flatMap((part) => part.streams ?? []),
     members: parts.flatMap((part) => part.members ?? []),
-    // What is only claimed is a need already.
+    // Unverified features are already listed among the needs.
     warnings: findings.filter(({ severity, kind }) => severity === "warning" && kind !== "claimed"),
   };
 }

@@ -31,7 +31,7 @@ export function screenshotsOf(items: readonly Item[]): Screenshots {
   return screenshots;
 }
 
-/** Anyone can write a receipt, so it gets only the very file that it describes, and none from elsewhere. */
+/** Anyone can write a receipt, so the file must be inside `base` and have the hash that the receipt gives. */
 function readPicture(base: string, evidence: { path: string; sha256: string }, room: number) {
   const file = path.resolve(base, evidence.path);
   try {

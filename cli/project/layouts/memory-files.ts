@@ -8,7 +8,7 @@ import { agentFolders, FEEDBACK_LOG, findTeamRoot, hasAgents, SHARED } from "./t
 import { findStreamsRoot } from "./workstreams";
 
 const STREAM_PROJECT = "(?:[^/]+/)?projects/(?:[^/]+/){0,5}";
-const SHELF = "(?:(?:active-|archived-)?workstreams(?:/archived)?|archive)/";
+const STREAMS_FOLDER = "(?:(?:active-|archived-)?workstreams(?:/archived)?|archive)/";
 const STREAM_FILE = "(?:BRIEF|STATUS|MEMORY|DECISIONS|STAKEHOLDERS|RESOURCES|SESSIONS|HISTORY|note_[^/]*)\\.md";
 const HOME = `(?:${ROBOTS}/[^/]+/)?`;
 const PERSONAL = "(?:memory|private)/.+\\.md";
@@ -21,7 +21,7 @@ const GROUPS: readonly Group[] = [
       "WORKSTREAMS\\.md",
       `${STREAM_PROJECT}(?:PROJECT|REGISTRY)\\.md`,
       `(?:${STREAM_PROJECT})?(?:tick|TICK)\\.md`,
-      `(?:${STREAM_PROJECT})?${SHELF}(?:[^/]+/${STREAM_FILE}|(?:[^/]+/output/)?\\.gitkeep)`,
+      `(?:${STREAM_PROJECT})?${STREAMS_FOLDER}(?:[^/]+/${STREAM_FILE}|(?:[^/]+/output/)?\\.gitkeep)`,
     ],
   },
   {
@@ -29,7 +29,7 @@ const GROUPS: readonly Group[] = [
     files: () => [`${STREAM_PROJECT}AGENTS\\.md`],
     marks: ["WORKSTREAMS.md", "**/PROJECT.md", "**/*workstreams/**"],
   },
-  // What `remember` keeps for good. A MEMORY.md is private, so no reviewer sees it, however old it is.
+  // What `remember` stores permanently. A MEMORY.md is private, so no reviewer sees it, however old it is.
   { findRoot: findTeamRoot, files: () => [`${SHARED}/FEEDBACK-LOG\\.md`, `${HOME}(?:memory/[^/]+/)?MEMORY\\.md`] },
   {
     findRoot: findTeamRoot,
@@ -39,20 +39,25 @@ const GROUPS: readonly Group[] = [
   { findRoot: findTeamRoot, files: teamFiles, marks: SOULS },
 ];
 
-/** The file that names a lock's owner, there for a moment. */
+/** The temporary file that names a lock's owner. */
 const LOCK = /(^|\/)\.[^/]+\.lock[^/]*\/[0-9a-f]+-\d+-\d+$/;
 
-/** Some of a layout's files, by their path from its root. None is code, so that none can hide among them. */
+/**
+ * Some of a layout's files, by their path from its root. No pattern matches source code, which would then skip review.
+ */
 interface Group {
   findRoot: (folder: string) => string | undefined;
   files: (root: string) => string[];
-  /** For names that any project may use: the globs of what makes the folder such a layout. */
+  /** For file names that any project may use: globs of the files that mark the layout. See `trackedBefore`. */
   marks?: string[];
 }
 
 type Filter = (file: string) => boolean;
 
-/** Tells the files that hold workstreams, a team and memory, by the path from the repository's top. They are state. */
+/**
+ * Matches the files of workstreams, a team and memory, which are state and not work. Paths start at the repository's
+ * top.
+ */
 export function memoryFilter(project: Project): Filter {
   let filters: Filter[] | undefined;
   return (file) => {
@@ -63,7 +68,7 @@ export function memoryFilter(project: Project): Filter {
 }
 
 /**
- * Where memory is kept for a folder: in its team, or else in its project. A linked worktree comes and goes and lacks
+ * Where memory is kept for a folder: in its team, or else in its project. A linked worktree is temporary and lacks
  * what is not committed, so it shares the memory of the main one.
  */
 export function findMemoryRoot(folder: string): string | undefined {
@@ -74,7 +79,7 @@ export function findMemoryRoot(folder: string): string | undefined {
   return path.basename(repository.commonDir) === ".git" && fs.existsSync(main) ? (findTeamRoot(main) ?? main) : root;
 }
 
-/** Where no agent has a soul, AGENTS.md and the rest of memory/ are the project's own work. */
+/** If no agent has a SOUL.md, AGENTS.md and the rest of memory/ are the project's own work. */
 function teamFiles(root: string): string[] {
   if (!hasAgents(root)) return [];
   const homes = agentFolders(root).map((folder) => folder.replace(/[^\w/-]/g, "\\$&"));

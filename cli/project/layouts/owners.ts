@@ -18,7 +18,7 @@ const ROBOT = new RegExp(`(^|/)${ROBOTS}/[^/]+$`);
 const MEMBER = /(^|\/)(agents\/|workspace-)([^/]+)$/;
 
 /**
- * Tells the files that lie in the folder of another foreman project, a board task, or another workstream or team
+ * Matches the files that are in the folder of another foreman project, a board task, or another workstream or team
  * member. Paths are from the repository's top. A folder that holds this project is never another's.
  */
 export function foreignFilter(project: Project, { streams, agent }: Affiliation): (file: string) => boolean {

@@ -11,7 +11,7 @@ export const FEEDBACK_LOG = `${SHARED}/FEEDBACK-LOG.md`;
 
 const has = (parent: string, name: string): boolean => fs.existsSync(path.join(parent, name));
 
-/** Whether agents live here. A project that only remembers has a feedback log, and no souls. */
+/** Whether any agent has a SOUL.md here. A project that only uses `remember` has a feedback log, but no agents. */
 export function hasAgents(root: string): boolean {
   return has(root, SOUL) || subfolders(path.join(root, "agents")).some((name) => has(root, `agents/${name}/${SOUL}`));
 }
@@ -29,7 +29,7 @@ export function findTeamRoot(folder: string): string | undefined {
   return (robots?.length ?? 0) > (agents?.length ?? 0) ? robots : agents;
 }
 
-/** A member's own folder has a soul too, so the search goes on above it. */
+/** A member's own folder has a SOUL.md too, so the search goes on above it. */
 function findAgentsRoot(folder: string): string | undefined {
   const all = ancestors(folder);
   const isRoot = (each: string): boolean =>

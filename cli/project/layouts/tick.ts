@@ -29,7 +29,7 @@ export function findBoard(folder: string): { format: BoardFormat; name: string }
   return undefined;
 }
 
-/** The name of the board that a folder has for a backlog. A page that only shares the name is none. */
+/** The name of the board that a folder has for a backlog. An ordinary page with that name does not count. */
 function boardIn(folder: string): string | undefined {
   const file = NAMES.some((name) => fs.existsSync(path.join(folder, name))) && boardFile({ folder });
   const isBoard = file && fs.statSync(file).isFile() && BOARD_SIGN.test(fs.readFileSync(file, "utf8"));

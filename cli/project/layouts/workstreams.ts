@@ -12,7 +12,7 @@ const NOT_PROJECTS = /^(\..*|node_modules|code|docs|archive|output|reference|.*w
 
 /**
  * The workspace of workstreams that a folder is in. The search ends at a repository's top, unless that lies inside a
- * workstream or under a guide: `~/projects` is as a rule no workspace.
+ * workstream or under a guide: `~/projects` is usually not a workspace.
  */
 export function findStreamsRoot(folder: string): string | undefined {
   const all = ancestors(folder);

@@ -16,6 +16,7 @@ export type { Field, Line, Section, Span };
 /** The spellings of one label or heading. */
 export type Labels = readonly string[];
 
+/** Reading a board looks up the same few labels in every task. */
 const matchers = new WeakMap<Labels, (key: string) => boolean>();
 
 /** A Markdown file read as fields and sections. An edit returns a new one, in which only its own bytes differ. */

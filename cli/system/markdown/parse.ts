@@ -25,7 +25,7 @@ export interface Field {
   inFrontMatter: boolean;
 }
 
-/** From a heading to the next that is as high. */
+/** From a heading to the next heading of the same or a higher level. */
 export interface Section extends Span {
   key: string;
   level: number;
@@ -110,7 +110,7 @@ export function outline(text: string): Outline {
   return { lines, fields, sections, fences, frontMatter, unclosed };
 }
 
-/** That of the first line. A lone CR counts only in a file with no LF. */
+/** The line ending of the first line. A lone CR counts only in a file with no LF. */
 export function lineEnding(text: string): string {
   const at = text.indexOf("\n");
   if (at < 0) return text.includes("\r") ? "\r" : "\n";
@@ -121,16 +121,15 @@ function visibleLines(text: string): Pick<Outline, "lines" | "fences" | "unclose
   const [lines, fences]: [Line[], Fence[]] = [[], []];
   let unclosed: string | undefined;
   const ending = lineEnding(text).slice(-1);
-  const mayHide = /```|~~~|<!--/.test(text);
   for (let start = 0, next = 0; start < text.length; start = next) {
     next = text.indexOf(ending, start) + 1 || text.length + 1;
     const end = text[next - 2] === "\r" && ending === "\n" ? next - 2 : next - 1;
     const line = text.slice(start, Math.max(start, end));
-    const fenceLine = mayHide ? FENCE.exec(line) : null;
+    const fenceLine = FENCE.exec(line);
     const marks = fenceLine?.[1];
     const info = fenceLine?.[2] ?? "";
     const fence = fences.at(-1);
-    if (unclosed === "-->" || (mayHide && !unclosed && line.trimStart().startsWith("<!--"))) {
+    if (unclosed === "-->" || (!unclosed && line.trimStart().startsWith("<!--"))) {
       unclosed = line.includes("-->") ? undefined : "-->";
     } else if (unclosed && fence) {
       if (marks?.startsWith(unclosed) && info.trim() === "") [fence.end, unclosed] = [start, undefined];

@@ -16,7 +16,7 @@ export function isUnset(value: string): boolean {
   );
 }
 
-/** For blockers and dependencies. */
+/** Whether a list of blockers or dependencies is unset or says "none". */
 export function meansNone(value: string): boolean {
   return isUnset(value) || NONE.test(value.trim());
 }
@@ -43,7 +43,7 @@ export function inert(text: string): string {
   return isMarkup || fieldOn({ start: 0, end: line.length, text: line }) ? quoted(line) : line;
 }
 
-/** Any text as it is to stand inside a field's wrapping. */
+/** Escapes text for use as a field's value, inside its quotes or backticks. */
 export function asValue(text: string, { wrapping, inFrontMatter }: Pick<Field, "wrapping" | "inFrontMatter">): string {
   const line = inline(text);
   if (wrapping === "`") return line.replaceAll("`", "'");

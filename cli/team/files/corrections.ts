@@ -25,12 +25,12 @@ export interface Correction {
   topics: string[];
 }
 
-/** The newest corrections that hold in a folder, oldest first. A log that cannot be read stops no work, and says so. */
+/** The newest corrections that hold in a folder, oldest first. If the log cannot be read, one line says so. */
 export function standingCorrections(folder: string): string[] {
   const root = findMemoryRoot(folder);
   if (!root || !fs.existsSync(path.join(root, FEEDBACK_LOG))) return [];
-  const objection = hiddenFrom({ root, members: [] }, { member: undefined, direct: false })(FEEDBACK_LOG);
-  if (objection) return [`(${FEEDBACK_LOG} is not loaded: it ${objection}.)`];
+  const whyHidden = hiddenFrom({ root, members: [] }, { member: undefined, direct: false })(FEEDBACK_LOG);
+  if (whyHidden) return [`(${FEEDBACK_LOG} is not loaded: it ${whyHidden}.)`];
   try {
     const log = readMarkdown(path.join(root, FEEDBACK_LOG), FEEDBACK_LOG);
     const all = (log ? correctionsIn(log) : []).map(({ topics, text }) => brief([...topics, text].join(": "), 2200));

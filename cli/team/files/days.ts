@@ -10,7 +10,7 @@ export function userZone(root: string): string | undefined {
   const given = readMarkdown(path.join(root, "USER.md"), "USER.md")?.field(["Timezone", "Time zone", "时区"])?.value;
   if (!given || /^[_*]?\(|^(tbd|-)$/i.test(given)) return undefined;
   const hours = /^(?:UTC|GMT) ?([+-])0?(\d{1,2})(?::00)?$/i.exec(given);
-  // The Etc zones count the other way round.
+  // The sign in an Etc/GMT name is the opposite of the usual one.
   return ZONE_NAME.exec(given)?.[0] ?? (hours ? `Etc/GMT${hours[1] === "+" ? "-" : "+"}${hours[2]}` : given);
 }
 
@@ -40,7 +40,7 @@ export function isKnownToDate(zone: string): boolean {
   return quickOffset(zone, new Date()) !== undefined;
 }
 
-/** Takes a step with a zone, if one is given, as this process's own. */
+/** Runs `step` with the process's time zone set to `zone`, if one is given. */
 export function asLocal<T>(zone: string | undefined, step: () => T): T {
   if (zone === undefined) return step();
   const before = process.env.TZ;

@@ -12,7 +12,7 @@ const DAY = /\d{4}-\d\d-\d\d/;
 const DATED = /^[*[]*\d{4}-\d\d-\d\d[*\]]*(?:[:：]\**\s*|\s+[-—–]\s+)/;
 const SIGNATURE = /( \(via [^()]{1,80}\))+$/;
 const GENERAL = /^(log|entries|corrections|feedback|all agents|记录|反馈)$/;
-const SHELVES = {
+const HEADINGS = {
   lesson: { title: "Hard Lessons", matches: /\blessons\b|教训/ },
   note: { title: "Notes", matches: /^\P{L}*(notes|笔记|备忘)$/u },
 };
@@ -49,8 +49,8 @@ export function entriesIn(file: Markdown): Entry[] {
   return entries;
 }
 
-/** What an entry says, whenever and by whomever. Signs inside it count: `> 3` is not `< 3`. */
-export function gist(entry: string): string {
+/** An entry's text without its date and author, for comparing. Symbols are kept: `> 3` is not `< 3`. */
+export function normalizedText(entry: string): string {
   let said = inline(entry).replace(SIGNATURE, "");
   while (DATED.test(said)) said = said.replace(DATED, "");
   return said
@@ -60,19 +60,19 @@ export function gist(entry: string): string {
 }
 
 export function findRepeat(file: Markdown, text: string): Entry | undefined {
-  const wanted = gist(text);
-  return entriesIn(file).find((entry) => gist(entry.text) === wanted);
+  const wanted = normalizedText(text);
+  return entriesIn(file).find((entry) => normalizedText(entry.text) === wanted);
 }
 
-/** At the end of a file. A new one gets the title. */
+/** Adds a note at the end of a file. An empty file gets the title first. */
 export function withNote(file: Markdown, title: string, text: string): Markdown {
   const titled = file.text === "" ? file.append([`# ${inline(title)}`]) : file;
   return appendItem(titled, inert(text));
 }
 
-/** Under MEMORY.md's notes or its hard lessons, which are added where they are missing. */
-export function withKept(file: Markdown, shelf: keyof typeof SHELVES, text: string): Markdown {
-  const { title, matches } = SHELVES[shelf];
+/** Adds an entry under the notes or the lessons of MEMORY.md, and adds that heading if it is missing. */
+export function withKept(file: Markdown, heading: keyof typeof HEADINGS, text: string): Markdown {
+  const { title, matches } = HEADINGS[heading];
   const titled = file.text === "" ? file.append(["# MEMORY.md"]) : file;
   const section = titled.section(matches);
   if (!section) return appendItem(titled.append([...gapAfter(titled), `## ${title}`]), inert(text));
@@ -85,7 +85,7 @@ export function withKept(file: Markdown, shelf: keyof typeof SHELVES, text: stri
     : titled.addLines(section, [item]);
 }
 
-/** At the end of the feedback log, dated as its last entry is. It never lands under a heading that would narrow it. */
+/** Adds a dated correction at the end of the feedback log, but never under a heading for one topic or agent. */
 export function withCorrection(file: Markdown, text: string, day: string, by: string | undefined): Markdown {
   const signed = by ? `${text} (via ${by.replace(/[()]/g, "").slice(0, 80)})` : text;
   const { sections } = file.outline;

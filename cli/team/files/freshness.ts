@@ -13,7 +13,7 @@ export function writersOf({ members }: Team, file: string): Member[] {
   return members.filter(({ writes }) => writes.some((each) => overlap(each, file)));
 }
 
-/** Whether two paths or globs are the same, or one takes in the other. */
+/** Whether two paths or globs are the same, or one covers the other. */
 export function overlap(one: string, other: string): boolean {
   return covers(one, other) || covers(other, one);
 }

@@ -38,7 +38,10 @@ export function timetableOf(team: Team): Timetable {
   return { zone, scheduled };
 }
 
-/** Readers whose day is over before their writer's begins. Among members that feed each other, one has to be first. */
+/**
+ * Warns of members whose last run of a day comes before the first run of the member whose files they read. Members that
+ * read each other's files are skipped, because one of them must be first.
+ */
 export function earlyReaders(team: Team, { zone, scheduled }: Timetable): string[] {
   return scheduled.flatMap((reader) =>
     scheduled
@@ -91,7 +94,7 @@ function sourcesOf(team: Team, { reads }: Member): Member[] {
   return reads.flatMap((input) => writersOf(team, input));
 }
 
-/** These members, each after all that it draws on. */
+/** These members, each one after the members whose files it reads. */
 function withSources(team: Team, members: Member[], seen = new Set<Member>()): Member[] {
   return members.flatMap((member) => {
     if (seen.has(member)) return [];

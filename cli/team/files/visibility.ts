@@ -7,11 +7,11 @@ type TeamFolders = Pick<Team, "root" | "members">;
 /** Who is looking. With no member, it is whoever keeps their memory at the root. */
 export interface Viewer {
   member: Pick<Member, "folder"> | undefined;
-  /** Only the user is listening. Where that is not known, it is false. */
+  /** The conversation is with the user alone, not a group. False if unknown. */
   direct: boolean;
 }
 
-/** A soul or a memory, and the folder of the agent that it belongs to. */
+/** A SOUL.md or a memory file, and the folder of the agent that it belongs to. */
 export interface Personal {
   home: string;
   kind: "soul" | "log" | "private";
@@ -31,7 +31,7 @@ export function hiddenFrom(team: TeamFolders, { member, direct }: Viewer): (file
   const root = realPath(team.root);
   const own = member?.folder ?? team.root;
   const linked = linkedMemory(team);
-  const objection = (name: string): string | undefined => {
+  const whyHidden = (name: string): string | undefined => {
     if (CREDENTIALS.test(name)) return "may hold credentials";
     const personal = personalAt(team, name);
     if (personal && personal.home !== own) return "is another agent's";
@@ -44,11 +44,11 @@ export function hiddenFrom(team: TeamFolders, { member, direct }: Viewer): (file
     const aliases = linked.flatMap(({ name, target }) =>
       staysWithin(target, real) ? path.posix.join(name, pathFrom(target, real)) : [],
     );
-    return [pathFrom(team.root, given), pathFrom(root, real), ...aliases].map(objection).find(Boolean);
+    return [pathFrom(team.root, given), pathFrom(root, real), ...aliases].map(whyHidden).find(Boolean);
   };
 }
 
-/** Whose soul or memory a path from the team's root is, if anyone's. */
+/** Whose SOUL.md or memory a path from the team's root is, if anyone's. */
 export function personalAt({ root, members }: TeamFolders, name: string): Personal | undefined {
   const inside = (folder: string): boolean => name.toLowerCase().startsWith(`${pathFrom(root, folder).toLowerCase()}/`);
   const homes = members.map(({ folder }) => folder).filter(inside);

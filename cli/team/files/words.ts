@@ -21,7 +21,7 @@ function stem(word: string): string {
 }
 
 /** From 0 for nothing in common to 1 for the same terms. */
-export function likeness(one: ReadonlySet<string>, other: ReadonlySet<string>): number {
+export function similarity(one: ReadonlySet<string>, other: ReadonlySet<string>): number {
   let common = 0;
   for (const term of one) if (other.has(term)) common++;
   return (2 * common) / (one.size + other.size || 1);

@@ -27,11 +27,11 @@ export async function heartbeat(team: Team, { scheduled, zone }: Timetable): Pro
   for (const entry of scheduled) {
     const job = jobs && jobOf(team, entry.member, jobs);
     const due = entry.schedule.lastDue(Date.now() - grace(entry.schedule));
-    const owed = due > (job?.createdAtMs ?? 0) && due > joined(team, entry.member) ? due : undefined;
+    const lastDue = due > (job?.createdAtMs ?? 0) && due > joined(team, entry.member) ? due : undefined;
     const faults = [
       jobs && setUp(team, entry, zone, job),
-      job && lastRun(entry.member, job, owed),
-      owed === undefined ? undefined : output(team, entry.member, owed),
+      job && lastRun(entry.member, job, lastDue),
+      lastDue === undefined ? undefined : output(team, entry.member, lastDue),
     ];
     findings.push(...faults.flatMap((fault) => (fault ? { ...fault, member: entry.member.name } : [])));
   }
@@ -44,7 +44,7 @@ function grace(schedule: Schedule): number {
   return Math.min(2 * HOUR, Math.max(HOUR / 2, (after - next) / 12));
 }
 
-/** Ours, or else the one that was made by hand for this agent and ran last. OpenClaw's own jobs have keys. */
+/** Foreman's job for a member, or else the hand-made one that ran last. Only hand-made jobs have no key. */
 function jobOf(team: Team, member: Member, jobs: CronJob[]): CronJob | undefined {
   const byHand = jobs
     .filter((job) => !job.declarationKey && job.schedule.kind !== "at")
@@ -53,7 +53,7 @@ function jobOf(team: Team, member: Member, jobs: CronJob[]): CronJob | undefined
   return jobs.find(({ declarationKey }) => declarationKey === jobKey(team, member)) ?? byHand[0];
 }
 
-/** No file records it, so it is the age of the member's oldest file. Until it has written, new settings count too. */
+/** When a member joined: the time of its oldest file or, until it has output, of the last change to the settings. */
 function joined({ root }: Team, member: Member): number {
   const changed = (file: string): number[] => unlessMissing(() => [fs.statSync(file).mtimeMs]) ?? [];
   const own = ["SOUL.md", "IDENTITY.md", "AGENTS.md"].flatMap((name) => changed(path.join(member.folder, name)));

@@ -41,7 +41,9 @@ export function agentId({ name }: Member): string {
   return /^[a-z\d][\w-]{0,63}$/i.test(name) ? name.toLowerCase() : `agent-${digest(name).slice(0, 8)}`;
 }
 
-/** OpenClaw updates the job that has this key, and adds no second. Without a member, what the team's keys start with. */
+/**
+ * OpenClaw updates the job that has this key, and adds no second. Without a member, what the team's keys start with.
+ */
 export function jobKey({ root }: Team, member?: Member): string {
   return `foreman:${digest(root).slice(0, 8)}:${member ? agentId(member) : ""}`;
 }

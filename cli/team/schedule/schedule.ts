@@ -10,7 +10,7 @@ import { earlyReaders, type ScheduledMember, timetableOf } from "../files/timeta
 import { agentId, jobKey, listAgents, listJobs, openclaw } from "./openclaw";
 
 const HOURLY = "0 * * * *";
-/** Enough where cron sends mail, since the report itself is printed. */
+/** The default for --notify. `doctor` prints its findings, and cron mails what is printed. */
 const DO_NOTHING = "true";
 
 const SYSTEM_FOLDERS = ["/usr/bin", "/bin"];
@@ -82,11 +82,11 @@ async function apply(
   const jobs = await listJobs(team.root);
   const agents = await listAgents(team.root);
   for (const { member } of scheduled) {
-    const namesake = agents.find(({ id }) => id === agentId(member));
-    if (namesake && ![member.folder, team.root].includes(realPath(namesake.workspace)))
+    const sameId = agents.find(({ id }) => id === agentId(member));
+    if (sameId && ![member.folder, team.root].includes(realPath(sameId.workspace)))
       throw new Failure(
         "refused",
-        `OpenClaw's agent ${namesake.id} works in ${namesake.workspace}, not in ${member.folder}. Nothing was changed.`,
+        `OpenClaw's agent ${sameId.id} works in ${sameId.workspace}, not in ${member.folder}. Nothing was changed.`,
         "Change that agent's workspace in OpenClaw, or give the member another name.",
       );
   }
@@ -127,7 +127,7 @@ function commandLine(args: string[]): string {
   return ["openclaw", ...args].map(shellWord).join(" ");
 }
 
-/** `needs` names the programs that the command starts, as cron's own PATH holds next to nothing. */
+/** `needs` names the programs that the command starts, because cron's own PATH is very short. */
 function crontabLine(expression: string, folder: string, needs: string[], command: string[]): string {
   if (!expression.split(" ").every((field) => PLAIN_FIELD.test(field)))
     throw new Failure("invalid", `crontab cannot read "${expression}".`, "Give a schedule without L, W, #, + or ?.");

@@ -12,8 +12,6 @@ import { BRIEF } from "../files/labels";
 import { aliasesOf, sharesThreads } from "../files/thread";
 
 const IDENTITY = ["project", "workstream", "owner", "created"] as const;
-/** Spares most briefs the search line by line: no key is shorter. */
-const MAY_HOLD_SECRET = /\b[\w-]{20}|PRIVATE KEY/;
 const MARKED = /`([^`]+)`|\]\(<?([^)>]+)>?\)/g;
 /** A URL, a host's name, a pattern or a placeholder. */
 const NO_FILE = /^[a-z][\w+.-]+:|^(www\.|[\w.-]+\.(com|org|net|io|dev|ai|cn)(\/|$))|[*<{$@]/i;
@@ -78,7 +76,7 @@ export function duplicateThreads(bindings: readonly Binding[]): Finding[] {
   return [...findings.values()];
 }
 
-/** A dialect that has no such line lacks nothing, and a blank owner alone is how `stream new` says that there is none. */
+/** The identity fields that are present but empty. An empty owner alone is fine: `stream new` writes that. */
 function emptyIdentity(brief: Markdown): string[] {
   const empty = IDENTITY.filter((key) => {
     const field = brief.field(BRIEF[key]);
@@ -88,7 +86,6 @@ function emptyIdentity(brief: Markdown): string[] {
 }
 
 function secretsIn({ text }: Markdown): { line: number; what: string }[] {
-  if (!MAY_HOLD_SECRET.test(text)) return [];
   return text.split("\n").flatMap((line, at, lines) => {
     const what = secretIn(line, line.includes("PRIVATE KEY") ? lines.slice(at + 1, at + 6).join("\n") : "");
     return what ? { line: at + 1, what } : [];
@@ -100,7 +97,7 @@ function referencesOf(brief: Markdown): string[] {
   const section = field ? undefined : brief.section(BRIEF.references);
   const lines = field?.below ?? (section ? brief.body(section) : []);
   return [field?.value ?? "", ...lines.map(({ text }) => text)]
-    .filter((line) => line && !(MAY_HOLD_SECRET.test(line) && secretIn(line)))
+    .filter((line) => line && !secretIn(line))
     .flatMap(pathsIn);
 }
 
@@ -131,7 +128,7 @@ function mayShare(thread: string, { project }: PlacedWorkstream, streams: readon
   try {
     return streams.every((each) => each.project === project) && sharesThreads(project, thread);
   } catch (error) {
-    // The project's own checkup reports the file.
+    // The project's own check reports the unreadable file.
     rethrowIfBug(error);
     return false;
   }

@@ -12,7 +12,7 @@ import { threadsOf } from "../files/thread";
 import { type Binding, briefFindings, duplicateThreads, threadFindings } from "./brief";
 import { memoryFindings, Staleness, statusFindings } from "./status";
 
-/** Each file has a checkup of its own, so that one which cannot be read hides nothing else. */
+/** The checks of workstreams. Each file has its own, so that an unreadable file does not hide other findings. */
 export function doctorChecks(root: string, { staleDays }: DoctorRequest): DoctorCheck[] {
   const projects = projectsIn(root);
   const staleness = new Staleness(root, staleDays);
@@ -103,7 +103,7 @@ function boardFindings({ folder }: StreamProject, place: string, streams: readon
 function orphanProjects(root: string, projects: readonly StreamProject[]): Finding[] {
   const parent = path.join(root, "projects");
   const used = new Set(projects.map(({ folder }) => pathFrom(parent, folder).split("/")[0]));
-  // Beside a workspace that is itself the one project, `projects/` is something else.
+  // If the workspace itself is the only project, its `projects/` folder has some other purpose.
   if (used.size === 1 && ownsStreams(root)) return [];
   const remedy = "Make it a project with `foreman project new`, or move it out of projects/.";
   return subfolders(parent)

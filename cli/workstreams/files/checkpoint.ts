@@ -25,7 +25,7 @@ export interface StatusUpdate {
   phase?: string;
   next?: string;
   did?: string[];
-  /** They join those that it has, unless `unblock` clears those first. */
+  /** These are added to the existing blockers, unless `unblock` clears those first. */
   blockers?: string[];
   unblock?: boolean;
   notes?: string[];
@@ -41,7 +41,7 @@ export function checkpoint(stream: Workstream, change: StatusUpdate): Markdown {
       const titles = TITLES[languageOf(status)];
       const titled = (file: Markdown, title: string): Markdown => (file.text ? file : file.append([title]));
       const { decisions = [] } = change;
-      // Read first, so that a bad file stops the whole; written before STATUS.md, so that a crash loses nothing.
+      // Read it first, so that nothing is written if it is broken. Write STATUS.md last, so that a crash loses nothing.
       if (decisions.length > 0) readIn(stream, "DECISIONS.md");
       if (displaced.length > 0) {
         const lines = displaced.map((entry) => `- ${day} ${entry}`);
@@ -52,7 +52,7 @@ export function checkpoint(stream: Workstream, change: StatusUpdate): Markdown {
           decisions.reduce((each, text) => withDecision(each, text, day), titled(file, titles.decisions)),
         );
       }
-      // Its time tells notes that were read from new ones, even where no byte changes.
+      // Notes newer than STATUS.md count as unread, so its time is updated even if its text is the same.
       if (status.text === before.text) fs.utimesSync(path.join(stream.folder, "STATUS.md"), new Date(), new Date());
       return status;
     }),

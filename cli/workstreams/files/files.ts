@@ -20,10 +20,10 @@ export function editIn(stream: Workstream, name: string, edit: (before: Markdown
 
 export function requireWithin(folder: string, file: string): void {
   if (staysWithin(realPath(folder), file)) return;
-  throw new Failure("invalid", `${file} leads out of ${folder}.`, "Put the thing itself in place of the link.");
+  throw new Failure("invalid", `${file} leads out of ${folder}.`, "Replace the link with a real file or folder.");
 }
 
-/** Holds a workstream still. The lock lies in its project, since archiving moves the workstream's own folder. */
+/** Locks a workstream. The lock is in its project's folder, since archiving moves the workstream's own folder. */
 export function withStream<T>({ id, folder, project }: Workstream, step: () => T): T {
   return withLock(path.join(project.folder, ".workstreams.lock"), () => {
     if (fs.existsSync(folder)) return step();
@@ -31,7 +31,7 @@ export function withStream<T>({ id, folder, project }: Workstream, step: () => T
   });
 }
 
-/** Runs a step, and returns what was wrong with a file in place of throwing it. */
+/** Runs a step, and returns the message of its failure instead of throwing it. */
 export function faultsOf(step: () => void): string[] {
   try {
     step();

@@ -59,9 +59,9 @@ export function workstreamsIn(root: string): Workstream[] {
 }
 
 export function workstreamsOf(project: StreamProject): Workstream[] {
-  return [...STREAM_FOLDERS, ...ARCHIVES].flatMap((shelf) => {
-    const parent = path.join(project.folder, shelf);
-    const archived = project.archived || ARCHIVES.includes(shelf);
+  return [...STREAM_FOLDERS, ...ARCHIVES].flatMap((subfolder) => {
+    const parent = path.join(project.folder, subfolder);
+    const archived = project.archived || ARCHIVES.includes(subfolder);
     return subfolders(parent)
       .filter((name) => name !== "archived" && !name.startsWith("."))
       .map((name) => ({ id: `${project.name}/${name}`, name, folder: parent + path.sep + name, project, archived }));
@@ -70,10 +70,13 @@ export function workstreamsOf(project: StreamProject): Workstream[] {
 
 /** The folder in which a project keeps its live workstreams. */
 export function liveFolder({ folder }: StreamProject): string {
-  return STREAM_FOLDERS.find((shelf) => fs.existsSync(path.join(folder, shelf))) ?? "workstreams";
+  return STREAM_FOLDERS.find((subfolder) => fs.existsSync(path.join(folder, subfolder))) ?? "workstreams";
 }
 
-/** By `<project>/<name>`, or by a name that only one project has. A live one goes before an archived namesake. */
+/**
+ * By `<project>/<name>`, or by a name that only one project has. A live one is preferred to an archived one of the same
+ * name.
+ */
 export function requireWorkstream(streams: readonly Workstream[], wanted: string): Workstream {
   const named = streams.filter(({ id, name }) => id === wanted || name === wanted);
   const live = named.filter(({ archived }) => !archived);

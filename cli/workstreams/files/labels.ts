@@ -22,5 +22,5 @@ export const STATUS = {
   notes: ["Notes", "笔记"],
 } as const;
 
-/** Phases in which nobody is expected to be at work. */
+/** Phases in which no activity is expected. */
 export const INACTIVE = /^(paused|backlog|已暂停|暂停|已完成)/i;

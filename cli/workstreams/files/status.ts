@@ -43,7 +43,7 @@ export function statusFields(status: Markdown): StatusFields {
   return { phase: value("phase"), next: value("next"), blockers, updated: value("updated") };
 }
 
-/** That of its labels, whatever language the values are in. */
+/** The language of the file's labels. The values may be in another. */
 export function languageOf(status: Markdown): Language {
   const { field, section } = exampleIn(status);
   return isChinese((field ?? section)?.key ?? "") ? "zh" : "en";
@@ -53,7 +53,7 @@ export function wordsOf(status: Markdown): (typeof WORDS)[Language] {
   return WORDS[languageOf(status)];
 }
 
-/** The file with a place for that slot: where it has none, an empty one that is written as its others are. */
+/** Adds an empty field or heading for the slot if the file has none, in the style of the existing ones. */
 export function withSlot(status: Markdown, slot: Slot): Markdown {
   const labels: readonly string[] = WRITTEN[slot];
   if (status.field(labels) ?? status.section(labels)) return status;

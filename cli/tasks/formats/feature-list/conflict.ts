@@ -19,7 +19,7 @@ export function resolveConflict(project: Project, source: TextFile): Merged & Te
   };
 }
 
-/** The stages know the ancestor, but nothing of what was since settled or written in the file. */
+/** Merges the versions in git's index, which include the ancestor. They are not used if the file was edited by hand. */
 function fromStages({ root, list }: Project, text: string): Merged | undefined {
   const [base, ours, theirs] = [1, 2, 3].map((stage) => {
     const blob = tryGit(root, ["cat-file", "blob", `:${stage}:./${list.name}`]);

@@ -33,8 +33,8 @@ interface Member extends Piece {
 type Pieces = [base: Piece | undefined, ours: Piece, theirs: Piece];
 type Members = Map<string, Member>;
 
-/** Of two statuses the earlier holds, so that a disagreement never ends in a pass. */
-const CAUTION: Status[] = ["blocked", "failed", "needs_review", "failing", "deprecated", "passing"];
+/** Of two statuses the one listed first wins, so that a disagreement never ends in a pass. */
+const STATUS_PRECEDENCE: Status[] = ["blocked", "failed", "needs_review", "failing", "deprecated", "passing"];
 const SETS = ["dependsOn", "tags", "supersedes", "e2eTags"];
 
 /** Merges by id and then by field. Where only a person can choose, it throws and names the places. */
@@ -120,7 +120,8 @@ class Merger {
 /** A feature's field that both sides changed; `undefined` where no rule keeps what both meant. */
 function mergeField(field: string, [base, ours, theirs]: Pieces): string | undefined {
   const [was, mine, other] = [base, ours, theirs].map((piece) => piece && JSON.parse(raw(piece)));
-  if (field === "status") return JSON.stringify(CAUTION.find((status) => status === mine || status === other));
+  if (field === "status")
+    return JSON.stringify(STATUS_PRECEDENCE.find((status) => status === mine || status === other));
   if (field === "version") return raw(mine > other ? ours : theirs);
   if (field === "notes") {
     const lines = (notes: string): string[] => (notes ? notes.split("\n") : []);
@@ -194,7 +195,7 @@ function pieceOf(source: string): Piece {
   return { source, node: parseTree(source) as Node };
 }
 
-/** An ancestor that is itself broken is as good as none. */
+/** An ancestor that is not a valid list is ignored. */
 function isList(text: string): boolean {
   return succeeds(() => parseList(text, "The ancestor"));
 }

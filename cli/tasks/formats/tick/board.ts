@@ -25,7 +25,7 @@ const STATUSES: Record<TaskState, Status> = {
   blocked: "blocked",
   done: "passing",
 };
-/** How a note stands in the dialects that keep no history. */
+/** How a note is written in the dialects that have no history. */
 const NOTE = /^(?:\s+- )?(\[\d{4}-\d\d-\d\d\] .*)$/;
 const BOX = /^\[[ xX-]\] +/;
 const CRITERIA = /^((acceptance|success) criteria|acceptance|criteria|done when|definition of done|验收标准)$/;

@@ -14,7 +14,7 @@ import { withClaimant, withNote, withState } from "./plain";
 import { type Event, editAgentRow, editFence, editFrontMatter, readHistory, registeredName } from "./structured";
 import type { Task, TaskState } from "./task";
 
-/** A board knows no failure, so a task that has failed waits, and its note says why. */
+/** A tick.md has no failed state, so a failed task becomes blocked, and its note says why. */
 const MOVES: Partial<Record<Status, { to: TaskState; action: string }>> = {
   passing: { to: "done", action: "completed" },
   failing: { to: "todo", action: "reopened" },
@@ -57,7 +57,7 @@ class BoardEditor implements Editor {
     this.board = new Markdown(list.source.text);
     this.parsed = list.features;
     this.metadata = list.metadata;
-    this.expected = list.features.map(substance);
+    this.expected = list.features.map(requirementsOf);
     this.who = registeredName(this.board, agent) ?? agent.replace(/^@?/, "@");
   }
 
@@ -122,7 +122,7 @@ class BoardEditor implements Editor {
       if (written?.description !== oneLine(description) || written.status !== "failing") {
         throw new Failure("invalid", `${this.name} would misread that title.`, "Put it in other words.");
       }
-      this.expected.push(substance(written));
+      this.expected.push(requirementsOf(written));
     }
   }
 
@@ -131,7 +131,7 @@ class BoardEditor implements Editor {
   }
 
   confirm(): void {
-    if (isDeepStrictEqual(this.features.map(substance).sort(), this.expected.toSorted())) return;
+    if (isDeepStrictEqual(this.features.map(requirementsOf).sort(), this.expected.toSorted())) return;
     throw this.byHand(`That edit would change how the tasks of ${this.name} are read.`);
   }
 
@@ -185,6 +185,6 @@ class BoardEditor implements Editor {
   }
 }
 
-function substance({ id, description, acceptance, dependsOn, tags }: Feature): string {
+function requirementsOf({ id, description, acceptance, dependsOn, tags }: Feature): string {
   return JSON.stringify([id, description, acceptance, dependsOn, tags]);
 }

@@ -72,7 +72,7 @@ export function withState(board: Markdown, task: Task, state: TaskState): Markdo
   return span.start < heading.end ? edited.splice(span, WORDS[state].badge) : edited;
 }
 
-/** Only the untitled form gets the field where it lacks it. An owner is no claimant, and stays. */
+/** Only the untitled form gets the field where it lacks it. The owner field is not changed. */
 export function withClaimant(board: Markdown, task: Task, name: string | undefined): Markdown {
   if (task.dialect === "checklist" || task.claimant === name) return board;
   const field = board.field(["claimed_by"], task.spans.whole);
@@ -119,7 +119,7 @@ function withRowState(board: Markdown, { spans }: Task, state: RowState): Markdo
   return row ? moveRow(board, row, state) : board;
 }
 
-/** A state, spelt in the manner of the word that it replaces. */
+/** A state, written in the style of the word that it replaces. */
 function wordLike(old: string, state: TaskState): string {
   const { word, badge, zh = word } = WORDS[state];
   if (/^\p{Extended_Pictographic}/u.test(old)) return badge;

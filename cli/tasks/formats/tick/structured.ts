@@ -106,7 +106,7 @@ export function registeredName(board: Markdown, name: string): string | undefine
   return agentRows(board).find(({ cells }) => sameName(cells[0] ?? "", name))?.cells[0];
 }
 
-/** Says in an agent's row, if it has one, that it has taken a task up or put it down. */
+/** Says in an agent's row, if it has one, that it has started or stopped work on a task. */
 export function editAgentRow(board: Markdown, name: string, id: string, isWorking: boolean, now: string): Markdown {
   const [head, ...rows] = agentRows(board);
   const row = rows.find(({ cells }) => sameName(cells[0] ?? "", name));
@@ -133,7 +133,9 @@ export function historyLines(event: Event, indent = "  "): string[] {
     });
 }
 
-/** Most tasks hold only single words and lists of them. Loading the parser for those would slow every turn's context. */
+/**
+ * Most tasks hold only single words and lists of them. Loading the parser for those would slow every turn's context.
+ */
 function plainValues(yaml: string): Values | undefined {
   const values: Value[] = [];
   for (const key of KEYS) {

@@ -44,7 +44,7 @@ const STATE_WORDS: [TaskState, RegExp][] = [
   ["reopened", /^reopened/],
 ];
 
-/** A word that is unknown leaves the task to do, so that it stays in sight. */
+/** An unknown word counts as "todo", so that the task stays visible. */
 export function stateOf(text = ""): TaskState {
   const key = labelKey(text).replace(/^\P{L}+/u, "");
   return STATE_WORDS.find(([, words]) => words.test(key))?.[0] ?? "todo";
