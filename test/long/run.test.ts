@@ -91,6 +91,7 @@ describe.concurrent("the gate's answer", () => {
     expect(first).toMatchObject({ role: "implementer", prompt: expect.stringContaining("a works") });
     expect(second.prompt).toContain("src/a.js:// broken");
     expect(third.prompt).toContain("An empty cart gives NaN, not 0.");
+    expect((await box.ok("show", "a", "--json")).json.receipt.implementer.vendors).toEqual(["builder"]);
   });
 
   test("to a finding can be an explanation, which the reviewer hears", async () => {
