@@ -1,6 +1,6 @@
-import { requirePerson } from "../features/approve";
-import { receiptOf } from "../gate/receipt";
+import { requirePerson } from "../features/check";
 import type { Verdict } from "../gate/verdict";
+import { receiptOf } from "../gate/verdict";
 import type { Session } from "../project/session";
 import { digest } from "../system/digest";
 import { Failure } from "../system/errors";

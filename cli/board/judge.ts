@@ -1,6 +1,6 @@
 import { type Delivery, judgeDeliverables } from "../gate/deliverables";
-import { type Survey, survey, type WorkFolder } from "../gate/folder/survey";
 import type { Verdict } from "../gate/verdict";
+import { type Survey, survey, type WorkFolder } from "../gate/work/folder-contents";
 import { readConfig } from "../project/config";
 import { projectAt } from "../project/project";
 import type { Session } from "../project/session";

@@ -3,7 +3,7 @@ import { lackOf } from "../features/verify/receipts";
 import type { VerifyOptions, VerifyResult } from "../features/verify/verify";
 import { checksOf } from "../gate/checks";
 import { runInFolder } from "../gate/deliverables";
-import { differing, survey, type WorkFolder } from "../gate/folder/survey";
+import { differing, survey, type WorkFolder } from "../gate/work/folder-contents";
 import { readConfig } from "../project/config";
 import { projectAt } from "../project/project";
 import type { Session } from "../project/session";

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { type Survey, survey, type WorkFolder } from "../gate/folder/survey";
+import { type Survey, survey, type WorkFolder } from "../gate/work/folder-contents";
 import { PROJECTS } from "../project/layouts/ocws";
 import { digest } from "../system/digest";
 import { unlessMissing } from "../system/errors";

@@ -22,7 +22,7 @@ export function approve(program: Command): void {
 
 function onList(call: Call, options: Options): Promise<void> {
   const { id } = options;
-  return call.perform(async (session) => (await import("../features/approve")).approve(session, options), {
+  return call.perform(async (session) => (await import("../features/check")).approve(session, options), {
     exit: ({ verdict }) => exitFor(verdict.stop?.outcome),
     json: ({ feature, verdict }) => ({
       feature: { id: feature.id, status: feature.status },

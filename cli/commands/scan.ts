@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { describeUnrun, UNRUN_REMEDY } from "../gate/suites/unrun-message";
+import { describeUnrun, UNRUN_REMEDY } from "../gate/suites/unrun";
 import type { CheckCommands } from "../project/capabilities";
 import type { Baseline, Scanned, ScanOptions } from "../setup/scan";
 import { brief, shellWord } from "../system/text";

@@ -1,26 +1,26 @@
 import fs from "node:fs";
 import path from "node:path";
 import { covers } from "../gate/change/untracked";
+import { HookDryRun } from "../gate/commit/dry-run";
 import { runGate } from "../gate/gate";
-import { extendTerms } from "../gate/guard/terms";
+import { listFindingsOf, regressionChecks } from "../gate/steps/backlog";
+import { extendTerms, settingsOf, termsOf } from "../gate/terms";
 import type { Stop, Verdict } from "../gate/verdict";
 import { logFolder, type Project, requireRepository, worksOutsideGit } from "../project/project";
 import { adoptNewChecks } from "../project/scan/scan";
 import type { Session } from "../project/session";
-import { implementerVendors } from "../providers/agent";
+import { hostMarkers, implementerVendors } from "../providers/agent";
 import { Failure } from "../system/errors";
 import { tryGit } from "../system/git";
 import { pathFrom } from "../system/paths";
-import { clip } from "../system/text";
+import { clip, oneLine, shellWord } from "../system/text";
 import type { Feature } from "../tasks/feature";
+import { record } from "../tasks/log";
 import { emptyTaskHistory, type TaskHistory, updateTaskHistory } from "../tasks/task-history";
 import type { Terms } from "../tasks/terms";
 import { updateWorktreeState, type Work, type WorktreeState } from "../tasks/worktree-state";
-import { HookDryRun } from "./commit/hook-dry-run";
-import { admit } from "./gate-input/admit";
-import { listFindingsOf, regressionChecks } from "./gate-input/surroundings";
-import { settingsOf, termsOf } from "./gate-input/terms";
-import { turnTo, workToJudge } from "./gate-input/work";
+import { admit } from "./admit";
+import { turnTo, workToJudge } from "./work-in-progress";
 import { openWorkspace, orderOf, type Workspace } from "./workspace";
 
 const MAX_REJECTIONS_KEPT = 20;
@@ -66,7 +66,7 @@ export async function judge(
 ): Promise<Judged> {
   const { project, config, claims } = workspace;
   if (worksOutsideGit(project)) {
-    const { judgeFolder } = await import("./gate-input/outside-git");
+    const { judgeFolder } = await import("./outside-git");
     return judgeFolder(workspace, session, feature ?? admit(workspace, undefined), options);
   }
   const choices = choicesFrom(project, session.cwd, options);
@@ -164,4 +164,47 @@ function choicesFrom(
     ...exclude.map((given) => ({ path: fromTop(given), include: false, current: true })),
   ];
   return choices.sort((a, b) => a.path.length - b.path.length);
+}
+
+export interface ApproveOptions extends GateOptions {
+  id: string;
+  atTerminal: boolean;
+}
+
+/** A person accepts the work's findings, and stands as a critical feature's second reviewer, for this tree only. */
+export async function approve(
+  session: Session,
+  options: ApproveOptions,
+): Promise<{ feature: Feature; verdict: Verdict }> {
+  const opened = await openWorkspace(session);
+  const approver = requirePerson(opened.project.root, options);
+  // The person is seldom the claim's holder, so they look at the work as the holder would.
+  const holder = opened.claims.inThisTree().find(({ feature }) => feature === options.id);
+  const asHolder = session.with({ agent: holder ? (holder.agent ?? undefined) : session.agent });
+  const workspace = await openWorkspace(asHolder);
+  const feature = admit(workspace, options.id);
+  const { project } = workspace;
+
+  const { verdict } = await judge(workspace, asHolder, feature, { ...options, approver });
+  const { approval } = verdict;
+  if (approval && !verdict.stop) {
+    updateTaskHistory(project, feature.id, () => ({ approval, awaitsApproval: undefined }));
+    record(project, "VERIFY", {
+      feature: feature.id,
+      action: "approve",
+      summary: `${approver} approved ${feature.id}`,
+    });
+  }
+  return { feature, verdict };
+}
+
+/** The name of the person at the terminal. */
+export function requirePerson(root: string, { id, atTerminal }: ApproveOptions): string {
+  const marker = [...hostMarkers(), "FOREMAN_ROLE", "FOREMAN_SESSION_KEY"].find((name) => process.env[name]);
+  if (atTerminal && !marker) return oneLine(tryGit(root, ["config", "user.name"]) ?? "") || "a person";
+  throw new Failure(
+    "refused",
+    `Only a person at a terminal can approve, and this is ${marker ? `an agent's shell (${marker} is set)` : "not one"}.`,
+    `Ask them to read the change, and to type in their own terminal: foreman approve ${shellWord(id)}`,
+  );
 }

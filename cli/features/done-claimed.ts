@@ -1,3 +1,4 @@
+import { requireAbleToCommit } from "../gate/commit/stage";
 import { type Stop, stopFrom } from "../gate/verdict";
 import { type Project, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
@@ -7,10 +8,9 @@ import { changeList } from "../tasks/change-list";
 import { record } from "../tasks/log";
 import { Receipts } from "../tasks/receipts";
 import { judge } from "./check";
-import { requireAbleToCommit } from "./commit/commit";
 import { commitState } from "./commit/state-commit";
 import { type DoneOptions, done } from "./done";
-import { surveyTree } from "./gate-input/work";
+import { surveyTree } from "./work-in-progress";
 import { openWorkspace, type Workspace } from "./workspace";
 
 interface Unproven {

@@ -1,6 +1,8 @@
+import { commitMessage } from "../gate/commit/message";
+import { requireAbleToCommit } from "../gate/commit/stage";
 import { keepsChanging } from "../gate/gate";
-import { receiptOf } from "../gate/receipt";
 import type { Stop, Verdict } from "../gate/verdict";
+import { receiptOf } from "../gate/verdict";
 import { legacyReviewers } from "../project/legacy-environment";
 import { logFolder, worksOutsideGit } from "../project/project";
 import type { Session } from "../project/session";
@@ -12,11 +14,9 @@ import { record } from "../tasks/log";
 import type { Receipt } from "../tasks/receipt";
 import { Receipts } from "../tasks/receipts";
 import { updateTaskHistory } from "../tasks/task-history";
+import { admit, requireTreeToItself } from "./admit";
 import { type GateOptions, type Judged, judge, rememberRefusal } from "./check";
-import { requireAbleToCommit } from "./commit/commit";
-import { commitMessage } from "./commit/message";
 import { recordPass } from "./commit/record";
-import { admit, requireTreeToItself } from "./gate-input/admit";
 import { note } from "./move";
 import { loadWorkspace, openWorkspace, type Workspace } from "./workspace";
 

@@ -1,3 +1,4 @@
+import { lacksReviewer, termsOf } from "../gate/terms";
 import { readConfig } from "../project/config";
 import { type Project, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
@@ -11,7 +12,6 @@ import type { Editor } from "../tasks/format";
 import { graphProblems } from "../tasks/graph";
 import { record } from "../tasks/log";
 import { readTaskHistory } from "../tasks/task-history";
-import { lacksReviewer, termsOf } from "./gate-input/terms";
 import { atFeatureList, openProject } from "./workspace";
 
 export interface FeatureFields {

@@ -5,7 +5,8 @@ import { findBase } from "../gate/change/base";
 import { takeSnapshot } from "../gate/change/snapshot";
 import { guard as guardChange } from "../gate/guard/guard";
 import { hiddenSource } from "../gate/guard/hidden-source";
-import { changedTerms, extendTerms } from "../gate/guard/terms";
+import { listFindingsOf } from "../gate/steps/backlog";
+import { changedTerms, extendTerms, settingsOf, termsOf } from "../gate/terms";
 import { type Project, projectAt, requireRepository } from "../project/project";
 import type { Session } from "../project/session";
 import { Failure, succeeds } from "../system/errors";
@@ -23,10 +24,8 @@ import {
   guardTerms,
   listAt,
   requireCommit,
-} from "./gate-input/range";
-import { listFindingsOf } from "./gate-input/surroundings";
-import { settingsOf, termsOf } from "./gate-input/terms";
-import { workToJudge } from "./gate-input/work";
+} from "./verify/commits";
+import { workToJudge } from "./work-in-progress";
 import { loadWorkspace } from "./workspace";
 
 export interface GuardOptions {

@@ -8,7 +8,7 @@ import { type Feature, isFinished, type Status } from "../tasks/feature";
 import { record } from "../tasks/log";
 import { forgetPass } from "../tasks/unmerged";
 import { readWorktreeState } from "../tasks/worktree-state";
-import { surveyTree, suspendWork } from "./gate-input/work";
+import { surveyTree, suspendWork } from "./work-in-progress";
 import { chosenFeature, loadWorkspace, openProject, type Workspace } from "./workspace";
 
 /** Every way that a status changes, other than through the gate. */

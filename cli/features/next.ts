@@ -1,3 +1,4 @@
+import { lacksReviewer, settingsOf, termsOf } from "../gate/terms";
 import { type TestPlace, whereTestsGo } from "../gate/test-places";
 import type { CheckCommands } from "../project/capabilities";
 import { withProjectLock, worksOutsideGit } from "../project/project";
@@ -15,9 +16,8 @@ import { Receipts } from "../tasks/receipts";
 import { type Stats, statsOf } from "../tasks/stats";
 import { readTaskHistory, type TaskHistory, updateTaskHistory } from "../tasks/task-history";
 import { readWorktreeState } from "../tasks/worktree-state";
-import { requireOutsideSandbox } from "./gate-input/codex-sandbox";
-import { lacksReviewer, settingsOf, termsOf } from "./gate-input/terms";
-import { beginWork, type Survey, surveyTree, suspendWork, turnTo } from "./gate-input/work";
+import { requireOutsideSandbox } from "./admit";
+import { beginWork, type Survey, surveyTree, suspendWork, turnTo } from "./work-in-progress";
 import { loadWorkspace, openProject, openWorkspace, orderOf, type Workspace } from "./workspace";
 
 export interface ClaimedTask {

@@ -22,7 +22,7 @@ export interface Workspace {
 /** Finds the project, first finishing or undoing a `done` that was killed half-way. */
 export async function openProject(session: Session): Promise<Project> {
   const project = session.requireProject();
-  if (fs.existsSync(journalFile(project))) (await import("./commit/recover")).recover(session, project);
+  if (fs.existsSync(journalFile(project))) (await import("./commit/journal")).recover(session, project);
   return project;
 }
 

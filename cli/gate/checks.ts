@@ -15,9 +15,8 @@ import { type DataFiles, dataRemedy, NO_DATA, onCleanSlate } from "./by-products
 import { looksEndToEnd } from "./code-files";
 import { collectEvidence, gatherScreenshots, prepareEvidence } from "./evidence-files";
 import { countJUnitReports, countTests, missingTool } from "./runners/counts";
-import { failureExcerpt } from "./runners/excerpt";
-import { inTurn, isEndToEnd } from "./serving/end-to-end";
-import { leftoverServer, obstacleIn } from "./serving/obstacles";
+import { failureExcerpt } from "./runners/failures";
+import { inTurn, isEndToEnd, leftoverServer, obstacleIn } from "./servers";
 import { isTestFile } from "./test-files";
 import type { Progress, Stop } from "./verdict";
 

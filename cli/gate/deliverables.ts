@@ -7,14 +7,14 @@ import type { Finding } from "../tasks/receipt";
 import { withCopy } from "./change/copy";
 import { type CheckRun, checksOf, runCheck } from "./checks";
 import { lendFiles, type Staged, stage } from "./folder/staging";
-import { differing, idsOf, isImage, survey, type WorkFolder } from "./folder/survey";
 import { approvalOf, changedMeanwhile } from "./gate";
 import { guard, reviewerFiles } from "./guard/guard";
-import { changedTerms, extendTerms } from "./guard/terms";
 import { refusalFor } from "./steps/guard";
 import { type ReviewCase, reviewStep } from "./steps/review";
 import type { Submission } from "./submission";
+import { changedTerms, extendTerms } from "./terms";
 import { blankEvidence, type Stop, type Verdict } from "./verdict";
+import { differing, idsOf, isImage, survey, type WorkFolder } from "./work/folder-contents";
 
 /** A task's terms, and the folder that claims to meet them. */
 export interface Delivery

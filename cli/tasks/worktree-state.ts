@@ -106,3 +106,8 @@ export function updateWorktreeState(
 function worktreeStateFile(project: Project): string {
   return path.join(requireRepository(project).gitDir, "foreman", "ledger.json");
 }
+
+/** The list as it stood when the work began, committed or not. */
+export function listAtClaimFile(project: Project, work: Work): string {
+  return path.join(project.local, "at-claim", `${Date.parse(work.since)}.json`);
+}

@@ -1,7 +1,7 @@
 import net from "node:net";
 import path from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { obstacleIn } from "../../cli/gate/serving/obstacles";
+import { obstacleIn } from "../../cli/gate/servers";
 import { fixture } from "../gate/runners/fixture";
 import { run, unattended } from "../support/loop";
 import { shop } from "../support/project";

@@ -1,7 +1,6 @@
 import { readAnswer } from "../../cli/gate/review/answer";
 import { countTests, missingTool } from "../../cli/gate/runners/counts";
-import { failureExcerpt } from "../../cli/gate/runners/excerpt";
-import { failedTests } from "../../cli/gate/runners/failures";
+import { failedTests, failureExcerpt } from "../../cli/gate/runners/failures";
 import { findContainer } from "../../cli/setup/import/container";
 import { readItem } from "../../cli/setup/import/item";
 import { mergeSource } from "../../cli/setup/import/merge";

@@ -1,4 +1,4 @@
-import { describeUnrun } from "../../gate/suites/unrun-message";
+import { describeUnrun } from "../../gate/suites/unrun";
 import type { Stop, Verdict } from "../../gate/verdict";
 import type { Session } from "../../project/session";
 import { brief, someOf } from "../../system/text";

@@ -11,7 +11,6 @@ import { type Branch, branchName, featureBranches, firstRound } from "../../task
 import { isOpen } from "../../tasks/feature";
 import { mergeLists } from "../../tasks/formats/feature-list/merge";
 import { readWorktreeState } from "../../tasks/worktree-state";
-import { adoptBranch, pendingFiles, surveyTree } from "../gate-input/work";
 import { type NextOptions, type NextResult, next, type OnBranch } from "../next";
 import type { Workspace } from "../workspace";
 import { openWorkspace } from "../workspace";

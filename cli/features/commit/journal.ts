@@ -2,23 +2,34 @@ import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod/mini";
 import { contentHash } from "../../gate/change/untracked";
-import { type Project, requireRepository, withProjectLock } from "../../project/project";
-import type { Session } from "../../project/session";
+import { strayFiles } from "../../gate/commit/hooks";
+import { featureTrailer } from "../../gate/commit/message";
+import type { Progress } from "../../gate/verdict";
+import { type Project, projectAt, requireRepository, withProjectLock } from "../../project/project";
+import type { LinkedWorkstream, Session } from "../../project/session";
 import { digest } from "../../system/digest";
+import { asFailure } from "../../system/errors";
 import { readText, removeLeftovers, writeFile } from "../../system/files";
-import { git, gitList, tryGit } from "../../system/git";
+import { git, gitList, resolveCommit, tryGit } from "../../system/git";
 import { readJson } from "../../system/json";
+import { editMarkdown, readMarkdown } from "../../system/markdown/file";
+import { Markdown } from "../../system/markdown/markdown";
+import { isAlive } from "../../system/owner";
+import { clip } from "../../system/text";
 import { changeList } from "../../tasks/change-list";
 import { Claims } from "../../tasks/claims";
-import { STATUSES } from "../../tasks/feature";
+import { type Feature, STATUSES, streamsOf } from "../../tasks/feature";
 import { retractLine } from "../../tasks/log";
 import { Receipts } from "../../tasks/receipts";
 import { deleteTaskHistory } from "../../tasks/task-history";
 import { rememberPass } from "../../tasks/unmerged";
 import { updateWorktreeState } from "../../tasks/worktree-state";
-import { lastingChoices, onlyFiles } from "../gate-input/work";
-import { checkpointSchema, undoCheckpoints } from "./checkpoints";
+import { lastingChoices, onlyFiles } from "../work-in-progress";
 import { journalFile } from "./journal-file";
+
+/** A STATUS.md as it was before a pass was written into it, and after. */
+const checkpointSchema = z.object({ file: z.string(), before: z.string(), after: z.optional(z.string()) });
+type Checkpoint = z.infer<typeof checkpointSchema>;
 
 /** All that is needed to finish or undo a pass whose recording was cut short. */
 const journalSchema = z.object({
@@ -113,4 +124,84 @@ export function undo(session: Session, project: Project, journal: Journal): void
     }
     fs.rmSync(journalFile(project), { force: true });
   });
+}
+
+/**
+ * The commit that recorded the journal's pass, if it was made: the first after its HEAD, holding its receipt. Where ai/
+ * is kept out of git, its trailer tells.
+ */
+export function commitAfter(project: Project, journal: Journal): string | undefined {
+  const head = resolveCommit(project.root);
+  if (!head || head === journal.head) return undefined;
+  const range = journal.head ? `${journal.head}..${head}` : head;
+  const [first] = git(project.root, ["rev-list", "--first-parent", "--reverse", range]).split("\n");
+  if (!first) return undefined;
+  if (journal.withoutState) {
+    const lines = git(project.root, ["cat-file", "commit", first]).split("\n");
+    return lines.includes(featureTrailer(journal.feature)) ? first : undefined;
+  }
+  const receipt = `${first}:${project.prefix}${project.receipts.name}/${journal.receipt}`;
+  return tryGit(project.root, ["cat-file", "-e", receipt]) !== undefined ? first : undefined;
+}
+
+/** Moves HEAD back over our own commit, unless it has moved on since. No file is touched. */
+export function takeBack(project: Project, journal: Journal, commit: string): void {
+  const move = journal.head ? ["HEAD", journal.head, commit] : ["-d", "HEAD", commit];
+  tryGit(project.root, ["update-ref", "-m", "reset: foreman took back a commit that it had not judged", ...move]);
+}
+
+/** Longer than any git hook is likely to run, for an owner on another machine that cannot be asked after. */
+const ABANDONED_MS = 60 * 60 * 1000;
+
+/** Finishes a killed `done` whose commit was made, and undoes one whose commit was not. */
+export function recover(session: Session, anyProject: Project): void {
+  withProjectLock(anyProject, () => {
+    const journal = readJournal(anyProject);
+    if (!journal) return;
+    if (isAlive(journal.owner) ?? Date.now() - fs.statSync(journalFile(anyProject)).mtimeMs < ABANDONED_MS) return;
+
+    const project = projectAt(path.resolve(requireRepository(anyProject).top, journal.project));
+    const commit = commitAfter(project, journal);
+    if (commit && strayFiles(project, journal.tree, commit).length === 0) {
+      finish(project, journal, true);
+      session.progress(`Finished recording ${journal.feature}, which an interrupted \`done\` had committed`);
+      return;
+    }
+    if (commit) takeBack(project, journal, commit);
+    undo(session, project, journal);
+    session.progress(
+      `Undid the half-recorded pass of ${journal.feature}; the work is untouched, and \`done\` can run again`,
+    );
+  });
+}
+
+/**
+ * Writes a pass into the STATUS.md of each workstream that the feature belongs to. `remember` is told of each before
+ * and after. One that cannot be written costs a warning, and not the pass.
+ */
+export function checkpointPass(
+  workstreams: readonly LinkedWorkstream[],
+  feature: Feature,
+  progress: Progress,
+  remember: (all: Checkpoint[]) => void = () => {},
+): void {
+  const written: Checkpoint[] = [];
+  for (const stream of workstreams.filter(({ id, archived }) => streamsOf(feature).includes(id) && !archived)) {
+    const file = path.join(stream.folder, "STATUS.md");
+    try {
+      const before = readMarkdown(file)?.text ?? "";
+      remember([...written, { file, before }]);
+      stream.checkpoint(clip(`Verified ${feature.id} (${feature.description})`, 200));
+      written.push({ file, before, after: readMarkdown(file)?.text });
+    } catch (error) {
+      progress(`Warning: the pass is not noted in ${stream.id}. ${asFailure(error).message}`);
+    }
+    remember(written);
+  }
+}
+
+/** A file that somebody has written since is left as it is. */
+export function undoCheckpoints(checkpoints: readonly Checkpoint[]): void {
+  for (const { file, before, after } of checkpoints)
+    editMarkdown(file, (now) => (now.text === (after ?? now.text) ? new Markdown(before) : now));
 }

@@ -2,6 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { takeSnapshot } from "../../gate/change/snapshot";
 import type { ScratchIndex } from "../../gate/change/trees";
+import { HookRunner, watchHooks } from "../../gate/commit/hooks";
+import { verifiedBy } from "../../gate/commit/message";
+import { stageCommit } from "../../gate/commit/stage";
 import type { Stop } from "../../gate/verdict";
 import { type Project, requireRepository, withProjectLock, worksOutsideGit } from "../../project/project";
 import type { LinkedWorkstream, Session } from "../../project/session";
@@ -19,15 +22,10 @@ import type { Receipt } from "../../tasks/receipt";
 import { Receipts, receiptName } from "../../tasks/receipts";
 import type { Terms } from "../../tasks/terms";
 import { readWorktreeState, type Work } from "../../tasks/worktree-state";
-import { readmit } from "../gate-input/admit";
-import { checkpointPass } from "./checkpoints";
-import { commitAfter, stageCommit, takeBack } from "./commit";
-import { watchHooks } from "./hook-effects";
-import { HookRunner } from "./hook-runner";
-import { finish, type Journal, undo } from "./journal";
+import { readmit } from "../admit";
+import { checkpointPass, commitAfter, finish, type Journal, takeBack, undo } from "./journal";
 import { journalFile } from "./journal-file";
-import { verifiedBy } from "./message";
-import { commitWithState } from "./reformatted";
+import { commitWithState } from "./state-commit";
 
 interface Commit {
   message: string;
@@ -52,8 +50,7 @@ export type Recorded = { receiptFile: string; commit: string | null } | { stop: 
  * first, so that a failure here, or the next command after a crash, can undo all of it.
  */
 export async function recordPass(session: Session, project: Project, pass: Pass): Promise<Recorded> {
-  if (worksOutsideGit(project))
-    return (await import("../gate-input/outside-git")).recordInFolder(session, project, pass);
+  if (worksOutsideGit(project)) return (await import("../outside-git")).recordInFolder(session, project, pass);
   const workstreams = await session.workstreams(project.root);
   const { journal, index } = withProjectLock(project, () => {
     const journal = openJournal(session, project, pass);

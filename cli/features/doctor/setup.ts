@@ -1,6 +1,5 @@
 import path from "node:path";
-import { unrunTestsOnDisk } from "../../gate/suites/unrun";
-import { describeUnrun, UNRUN_REMEDY } from "../../gate/suites/unrun-message";
+import { describeUnrun, UNRUN_REMEDY, unrunTestsOnDisk } from "../../gate/suites/unrun";
 import { CHECK_NAMES, type CheckName, parseSlots, readChecks } from "../../project/capabilities";
 import { type FixableFinding, ifReadable, unreadable } from "../../project/findings";
 import { type Project, withProjectLock, worksOutsideGit } from "../../project/project";

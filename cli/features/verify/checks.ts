@@ -1,7 +1,6 @@
 import { type Check, checksOf, holdsUnitTests } from "../../gate/checks";
-import { runLeniently } from "../../gate/suites/imperfect";
-import { unrunTests } from "../../gate/suites/unrun";
-import { describeUnrun, UNRUN_REMEDY } from "../../gate/suites/unrun-message";
+import { runLeniently } from "../../gate/run-checks";
+import { describeUnrun, UNRUN_REMEDY, unrunTests } from "../../gate/suites/unrun";
 import type { Progress } from "../../gate/verdict";
 import type { Project } from "../../project/project";
 import { newlyFoundChecks } from "../../project/scan/scan";

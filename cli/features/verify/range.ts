@@ -1,25 +1,18 @@
 import { type Change, differences } from "../../gate/change/change";
 import { NEVER_COMMITTED } from "../../gate/guard/secrets";
 import { describeFinding } from "../../gate/steps/guard";
+import type { Settings as AllSettings } from "../../gate/terms";
+import { changedTerms, extendTerms, tddModeOf, termsOf } from "../../gate/terms";
 import { CHECK_NAMES, collectChecks } from "../../project/capabilities";
 import { type Project, requireRepository } from "../../project/project";
 import { TIERS, type Tier } from "../../project/tiers";
 import { gitList } from "../../system/git";
 import type { Finding } from "../../tasks/receipt";
-import {
-  changeBetween,
-  checksAt,
-  committedFindings,
-  configAt,
-  forkPoint,
-  listAt,
-  requireCommit,
-} from "../gate-input/range";
-import type { Settings as AllSettings } from "../gate-input/terms";
+import type { Terms } from "../../tasks/terms";
+import { changeBetween, checksAt, committedFindings, configAt, forkPoint, listAt, requireCommit } from "./commits";
 import { type Explanation, stepsIn } from "./explanations";
 import type { Fault } from "./fault";
 import { explainer, type RangeFinding } from "./match";
-import { weakenedTerms } from "./weakened";
 
 export type Settings = Omit<AllSettings, "tdd">;
 
@@ -115,4 +108,48 @@ function faultOf(finding: Finding): Fault {
     ? "Take it out of these commits, and revoke it if it is a secret. For a fixture, merge a guard.allow entry first."
     : "Undo it. If it is right, add `Foreman-Explain: <why>` to the message of the last commit that touches that file.";
   return { kind: "finding", features: [], message: describeFinding(finding), remedy };
+}
+
+/** Settings and features that ask for less at `to` than at `from`. Taking foreman up weakens nothing. */
+export function weakenedTerms(project: Project, from: string, to: string): RangeFinding[] {
+  const [before, after] = [listAt(project, from), listAt(project, to)];
+  if (!before) return [];
+  const was = { config: configAt(project, from), checks: checksAt(project, from), tdd: tddModeOf(before) };
+  const is = { config: configAt(project, to), checks: checksAt(project, to), tdd: tddModeOf(after ?? before) };
+  const anyFeature = { acceptance: [], tags: [] };
+  const [fixed, now] = [termsOf(anyFeature, was), termsOf(anyFeature, is)];
+  const ofSettings = [
+    // The gate sees only a feature's tier, and lays any change of it on the list.
+    ...weakenings(fixed, { ...fixed, tier: now.tier }).map((finding) => ({ ...finding, path: project.config.name })),
+    ...weakenings(fixed, { ...now, tier: fixed.tier }),
+  ];
+
+  const present = new Map(after?.features.map((feature) => [feature.id, feature]));
+  const ofFeatures = before.features.flatMap((old) => {
+    const feature = present.get(old.id);
+    if (!feature || JSON.stringify(feature) === JSON.stringify(old)) return [];
+    return weakenings(termsOf(old, was), termsOf(feature, was)).map((finding) => ({
+      ...finding,
+      path: project.list.name,
+      message: `for "${old.id}", ${finding.message}`,
+      feature: old.id,
+    }));
+  });
+  return [...ofSettings, ...ofFeatures].map((finding) => ({ ...finding, path: project.prefix + finding.path }));
+}
+
+/** The gate's findings on changed terms, less those for a change that can only ask more. */
+function weakenings(fixed: Terms, now: Terms): RangeFinding[] {
+  const lesser: Terms = {
+    ...now,
+    tier: TIERS.indexOf(now.tier) < TIERS.indexOf(fixed.tier) ? now.tier : fixed.tier,
+    // `verify` runs every check in full.
+    affected: {},
+    exemptions: now.exemptions.every((glob) => fixed.exemptions.includes(glob)) ? fixed.exemptions : now.exemptions,
+  };
+  return changedTerms(extendTerms(fixed, now), lesser).map((finding) => ({
+    ...finding,
+    message: finding.message.replace(" during the claim,", ""),
+    gateMessage: finding.message,
+  }));
 }

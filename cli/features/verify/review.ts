@@ -1,14 +1,14 @@
 import { reviewerFiles } from "../../gate/guard/guard";
 import { isRejection } from "../../gate/review/answer";
 import { type ReviewResult, review } from "../../gate/review/review";
+import { featuresAt } from "../../gate/steps/backlog";
 import { objections } from "../../gate/steps/review";
 import type { Progress } from "../../gate/verdict";
 import type { Project } from "../../project/project";
 import { withScratchFolder } from "../../system/files";
 import { commandOf, type Feature, tierOf } from "../../tasks/feature";
 import type { CheckResult, Receipt } from "../../tasks/receipt";
-import { featuresAt } from "../gate-input/list-guard";
-import { configAt, guardTerms } from "../gate-input/range";
+import { configAt, guardTerms } from "./commits";
 import { accountOf, type Explanation, receiptsAt } from "./explanations";
 import type { Fault } from "./fault";
 import { type Range, strictest } from "./range";

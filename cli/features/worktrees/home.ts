@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
+import { featuresAt } from "../../gate/steps/backlog";
 import { type Project, projectAt, requireRepository } from "../../project/project";
 import { Failure } from "../../system/errors";
 import { currentBranch, gitList, resolveCommit, tryGit } from "../../system/git";

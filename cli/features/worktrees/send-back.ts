@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { featuresAt } from "../../gate/steps/backlog";
 import type { Stop } from "../../gate/verdict";
 import { type Project, requireRepository } from "../../project/project";
 import type { Session } from "../../project/session";
@@ -8,7 +9,6 @@ import { changeList } from "../../tasks/change-list";
 import { Receipts } from "../../tasks/receipts";
 import { forgetPass } from "../../tasks/unmerged";
 import { rememberRefusal } from "../check";
-import { featuresAt } from "../gate-input/list-guard";
 import { next } from "../next";
 import { baseOfWork } from "./rebase";
 import { checkOutSubmodules } from "./submodules";

@@ -1,3 +1,4 @@
+import { featuresAt } from "../../gate/steps/backlog";
 import { type Project, requireRepository } from "../../project/project";
 import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
@@ -6,7 +7,6 @@ import { Claims } from "../../tasks/claims";
 import { isOpen } from "../../tasks/feature";
 import { deleteTaskHistory } from "../../tasks/task-history";
 import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
-import { featuresAt } from "../gate-input/list-guard";
 import { type NextResult, next } from "../next";
 import { fastForward, freshTip, TreeInUse } from "./home";
 import { dropLease, isInForce, isOurs, type LeaseTerms, leasesSeen, writeLease } from "./leases";

@@ -3,12 +3,12 @@ import path from "node:path";
 import { type Project, withProjectLock } from "../../project/project";
 import { listFolder } from "../../system/files";
 import { gitList, type Repository } from "../../system/git";
+import { openFiles } from "../../system/open-files";
 import { shellWord, someOf } from "../../system/text";
 import { readWorktreeState, updateWorktreeState, type WorktreeState } from "../../tasks/worktree-state";
 import { covers, isCache, untrackedSorter } from "../change/untracked";
 import type { Progress } from "../verdict";
-import { heldOpen, mayBeLive } from "./live";
-import { DATA_FOLDER, isDatabase, isReport, mainFile, mayBeData } from "./names";
+import { DATA_FOLDER, isDatabase, isReport, isSqlite, mainFile, mayBeData } from "./names";
 import { clearSetAsideFiles, hasSetAsideFiles, SetAsideFiles } from "./set-aside";
 
 const MAX_COPIED_BYTES = 100 * 1024 * 1024;
@@ -149,4 +149,24 @@ function list({ top }: Repository): Listing {
 
 function isSmall(top: string, file: string): boolean {
   return fs.statSync(path.join(top, file)).size <= MAX_COPIED_BYTES;
+}
+
+const FOR_DEVELOPMENT = /(^|[._-])(dev|development|local)[._-]/i;
+const FOR_TESTS = /(^|[/._-])(test(s|ing)?|e2e)[/._-]/i;
+
+/** The databases, of these files, of which a running program holds some part open. */
+export function heldOpen(top: string, files: readonly string[]): Set<string> {
+  if (files.length === 0) return new Set();
+  const open = new Set([...openFiles()].map(mainFile));
+  return new Set(files.map(mainFile).filter((file) => open.has(path.join(top, file))));
+}
+
+/**
+ * Might a server write to this untracked database, though none holds it open now? Many open theirs for each request,
+ * and a write that found the file away would go to a new one.
+ */
+export function mayBeLive(file: string, isIgnored: boolean, { data, route, work }: WorktreeState): boolean {
+  if (!isSqlite(file) || route?.disposable) return false;
+  if (FOR_DEVELOPMENT.test(path.posix.basename(file))) return true;
+  return isIgnored && !work?.byLoop && !data.left.includes(file) && !FOR_TESTS.test(file);
 }

@@ -4,7 +4,7 @@ import { unlessMissing } from "../../system/errors";
 import { git } from "../../system/git";
 import { Change } from "../change/change";
 import { buildTree } from "../change/trees";
-import { type FoundFile, type Survey, survey, type WorkFolder } from "./survey";
+import { type FoundFile, type Survey, survey, type WorkFolder } from "../work/folder-contents";
 
 export interface Staged extends Survey {
   change: Change;

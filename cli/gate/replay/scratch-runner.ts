@@ -10,11 +10,10 @@ import type { Snapshot } from "../change/snapshot";
 import type { TreeEntry } from "../change/trees";
 import { type Check, type CheckSetting, ranNoTest, runCheck } from "../checks";
 import { KeptResults } from "../results";
+import { runLeniently } from "../run-checks";
 import { failedTests } from "../runners/failures";
 import type { Submission } from "../submission";
-import { runLeniently } from "../suites/imperfect";
-import { copyEnvironment } from "./environment";
-import { type Extras, findExtras, provision } from "./provision";
+import { copyEnvironment, type Extras, findExtras, provision } from "./provision";
 
 const outcomeSchema = z.object({
   /** `broken`: it timed out, or a tool was missing. */

@@ -7,9 +7,8 @@ import type { PassedOver, Review } from "../../tasks/receipt";
 import { type Copy, withCopy } from "../change/copy";
 import { reviewerFiles } from "../guard/guard";
 import type { Progress } from "../verdict";
-import { ANSWER_SCHEMA, isRejection, readAnswer } from "./answer";
+import { ANSWER_SCHEMA, evidenceLocator, isRejection, readAnswer } from "./answer";
 import { makeCopy, secretFiles } from "./copy";
-import { evidenceLocator } from "./evidence";
 import { type Brief, composeRequest, type Request } from "./prompt";
 
 export interface Panel {

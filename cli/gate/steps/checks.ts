@@ -1,19 +1,22 @@
 import path from "node:path";
+import picomatch from "picomatch";
 import type { CheckResult, UnrunTests } from "../../tasks/receipt";
 import type { Change } from "../change/change";
 import type { Snapshot } from "../change/snapshot";
 import { readBlobs } from "../change/trees";
 import { type Check, type CheckRun, checksOf, holdsUnitTests, ranNoTest } from "../checks";
+import { looksEndToEnd } from "../code-files";
+import { addedTests } from "../guard/test-cases";
 import type { Place, ScratchRunner } from "../replay/scratch-runner";
+import { forgetGreen, keepDuration, keepGreen, knownGreen, lastDurationMs } from "../results";
+import { runLeniently } from "../run-checks";
 import type { Submission } from "../submission";
-import { affectedCommand, selectedNothing } from "../suites/affected";
-import { runLeniently } from "../suites/imperfect";
+import { affectedCommand, selectedNothing } from "../suites/narrow";
 import { ownTests } from "../suites/own-tests";
-import { unrunTests } from "../suites/unrun";
-import { describeUnrun, UNRUN_REMEDY } from "../suites/unrun-message";
+import { describeUnrun, UNRUN_REMEDY, unrunTests } from "../suites/unrun";
+import { isTestFile } from "../test-files";
 import type { Stop, Verdict } from "../verdict";
 import { type Aftermath, watchByProducts } from "./by-products";
-import { forgetGreen, keepDuration, keepGreen, knownGreen, lastDurationMs } from "./kept-checks";
 import { withBaseResult } from "./red-at-base";
 
 type Checked = Pick<Verdict, "checks" | "stop" | "unrunTests"> & Aftermath & { putOff: string[] };
@@ -140,3 +143,37 @@ const NO_TEST_COMMAND: Stop = {
   reasons: ["No test ran, though the feature requires tests: foreman knows no test command."],
   remedy: "Run `foreman scan`, or set testCommand in ai/capabilities.json.",
 };
+
+/** Holds a feature to its `testRequirements` and `e2eTags`, before anything is run. */
+export function missingTests({ project: { prefix }, terms }: Submission, change: Change): Stop | undefined {
+  const { unit, e2e } = terms.requiredTests;
+  if ((e2e !== undefined || terms.e2eTags.length > 0) && !terms.checks.e2e) {
+    return {
+      code: "check-could-not-run",
+      outcome: "unverified",
+      step: "checks",
+      reasons: ["The feature has to be seen working end to end, and foreman knows no e2e command."],
+      remedy: "Add an e2e script and run `foreman scan`, or set e2eInfo.command in ai/capabilities.json.",
+    };
+  }
+  if (unit === undefined && e2e === undefined) return undefined;
+
+  const files = change
+    .entries("tree")
+    .flatMap(({ path }) => (path.startsWith(prefix) ? path.slice(prefix.length) : []));
+  // Code that is judged as it stands has no new tests; those that it has will do.
+  const brought = change.isEmpty ? files.filter(isTestFile) : addedTests(change).map(({ path }) => path);
+  const reasons = Object.entries({ unit, e2e }).flatMap(([kind, pattern]) => {
+    if (pattern === undefined) return [];
+    if (pattern !== "")
+      return files.some((file) => picomatch.isMatch(file, pattern, { dot: true }))
+        ? []
+        : `It requires ${kind} tests, and no file matches ${pattern}`;
+    return brought.some((file) => kind === "unit" || looksEndToEnd(file))
+      ? []
+      : `It requires ${kind} tests, and the change adds none`;
+  });
+  return reasons.length > 0
+    ? { code: "tests-missing", outcome: "refused", step: "checks", reasons, remedy: "Write those tests." }
+    : undefined;
+}

@@ -5,8 +5,8 @@ import type { Snapshot } from "../change/snapshot";
 import { guard } from "../guard/guard";
 import { hiddenSource } from "../guard/hidden-source";
 import { NEVER_COMMITTED } from "../guard/secrets";
-import { changedTerms } from "../guard/terms";
 import type { Submission } from "../submission";
+import { changedTerms } from "../terms";
 import type { Stop, Verdict } from "../verdict";
 
 export function guardStep(submission: Submission, change: Change, snapshot: Snapshot, approved: boolean): Finding[] {

@@ -2,12 +2,12 @@ import { someOf } from "../../system/text";
 import type { Change } from "../change/change";
 import { type CheckRun, checksOf } from "../checks";
 import type { ScratchRunner } from "../replay/scratch-runner";
+import { knownGreen } from "../results";
 import { failedTests } from "../runners/failures";
 import type { Submission } from "../submission";
 import { narrowedCommand } from "../suites/narrow";
 import { fileOf, ownTests } from "../suites/own-tests";
 import type { Stop } from "../verdict";
-import { knownGreen } from "./kept-checks";
 
 /** Adds to a refusal that the check was red before the change too, so that nobody hunts for the cause in their work. */
 export async function withBaseResult(

@@ -3,16 +3,14 @@ import type { Change } from "../change/change";
 import { checksOf } from "../checks";
 import { looksEndToEnd } from "../code-files";
 import { addedTests } from "../guard/test-cases";
-import { redProof } from "../replay/red-proof";
-import { fewerTests, replay, type Tried } from "../replay/replay";
+import { fewerTests, redProof, replay, Trials, type Tried } from "../replay/replay";
 import type { Outcome, ScratchRunner } from "../replay/scratch-runner";
 import { Sides } from "../replay/sides";
-import { Trials } from "../replay/trials";
+import { knownGreen } from "../results";
 import type { Submission } from "../submission";
 import { narrowedCommand } from "../suites/narrow";
 import { isTestFile } from "../test-files";
 import type { Verdict } from "../verdict";
-import { knownGreen } from "./kept-checks";
 
 /** A suite slower than this is run again only where the gate cannot do without. */
 const SLOW_SUITE_MS = 60_000;

@@ -1,8 +1,13 @@
 import path from "node:path";
+import { gitList } from "../../system/git";
+import type { Work } from "../../tasks/worktree-state";
+import { findBase } from "../change/base";
 import type { Change } from "../change/change";
 import { readBlobs, type TreeEntry } from "../change/trees";
+import { type CheckRun, ranNoTest } from "../checks";
 import { isTestFile } from "../test-files";
-import { fileWords } from "./file-words";
+import type { Progress } from "../verdict";
+import { fileWords, whyUnsafe } from "./file-words";
 
 const MAX_FILES = 200;
 /** One runner that takes test files as further arguments, and nothing after it. */
@@ -61,4 +66,51 @@ function scriptOf({ repository }: Change, manifest: TreeEntry | undefined, name:
 
 function wordsFor(files: readonly string[], folder: string): string {
   return fileWords(files.map((file) => file.slice(folder.length))) ?? "";
+}
+
+const MAX_COMMAND = 30_000;
+/** What reaches every test, though none imports it. */
+const GLOBAL = /(^|\/)(package\.json|[\w-]*lock[\w.-]*|tsconfig[\w.]*\.json|[\w.-]+\.config\.\w+|pyproject\.toml)$/;
+const NOTHING_SELECTED = /^\s*(No projects matched the filters|No tasks were executed|NX\s+No tasks were run)/m;
+
+/** Fills in a command for only what the change affects. `undefined` where that could miss something. */
+export function affectedCommand(
+  template: string,
+  change: Change,
+  prefix: string,
+  work: Work | undefined,
+  progress: Progress,
+): string | undefined {
+  const { head, ownCommits } = findBase(change.repository, work);
+  const base = ownCommits.length > 0 ? ownCommits[0]?.parents[0] : head;
+  if (!base || change.isEmpty) return undefined;
+  const files = change.files.filter((file) => !file.path.startsWith(`${prefix}ai/`));
+  const isListable = files.every(
+    ({ path, before, after }) => after && (before?.path ?? path) === path && !GLOBAL.test(path),
+  );
+  if (template.includes("{files}") ? !isListable : /\bpnpm\b.*\[/.test(template) && hidesFromPnpm(change))
+    return undefined;
+  const names = files.map((file) => path.posix.relative(`/${prefix}`, `/${file.path}`));
+  const unsafe = template.includes("{files}") && whyUnsafe(template, names);
+  if (unsafe) {
+    progress(`The full check runs in place of the command for what is affected: ${unsafe}.`);
+    return undefined;
+  }
+  const command = template.replace(/\{(base|files)\}/g, (_, name) =>
+    name === "base" ? base : (fileWords(names) ?? ""),
+  );
+  return command.length > MAX_COMMAND ? undefined : command;
+}
+
+export function selectedNothing({ result, output }: CheckRun): boolean {
+  return ranNoTest(result) || NOTHING_SELECTED.test(output);
+}
+
+/** pnpm asks `git diff`, which knows nothing of a package whose only changes are untracked files. */
+function hidesFromPnpm(change: Change): boolean {
+  const tracked = new Set(gitList(change.repository.top, ["ls-files", "-z"]));
+  const packageOf = nearestPackage(change);
+  const seen = new Set(change.files.filter(({ path, before }) => before?.path === path || tracked.has(path)));
+  const packages = new Set([...seen].map(({ path }) => packageOf(path)?.path));
+  return change.files.some(({ path }) => !packages.has(packageOf(path)?.path));
 }

@@ -3,6 +3,7 @@ import path from "node:path";
 import { AUXILIARY, NOT_OURS } from "../../project/scan/folder";
 import { OTHER_TESTS, STACKS, type Stack } from "../../project/scan/stacks";
 import { tryGit } from "../../system/git";
+import { someOf } from "../../system/text";
 import type { UnrunTests } from "../../tasks/receipt";
 import { looksEndToEnd } from "../code-files";
 import { simpleCommands } from "../guard/commands/shell";
@@ -127,3 +128,11 @@ function readerOf(root: string): Read {
     }
   };
 }
+
+export function describeUnrun(unrun: readonly UnrunTests[]): string {
+  const kinds = unrun.map(({ language, path: file }) => (language === "other" ? file : `${language} (${file})`));
+  return `No check runs these tests: ${someOf(kinds, 5)}.`;
+}
+
+export const UNRUN_REMEDY =
+  "Make testCommand in ai/capabilities.json run them, joining commands with &&; `foreman scan` sets it for the languages that it knows. A user who wants them left out says so once, before a claim: `foreman config allowUnrunTests true`.";

@@ -9,7 +9,7 @@ import { actorOf } from "../../board/files/robots";
 import { RECORD, type Task } from "../../board/files/task";
 import { fixedTerms, presentTerms } from "../../board/files/terms";
 import { caseOf } from "../../board/judge";
-import { changedTerms } from "../../gate/guard/terms";
+import { changedTerms } from "../../gate/terms";
 import { Failure } from "../../system/errors";
 import { type Attempt, type AttemptResult, type TaskRunner, untilAnswered } from "../attempts";
 import { mustStop, type RunContext, type WorkerContext } from "../run";

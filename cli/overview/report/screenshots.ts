@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { isImage } from "../../gate/folder/survey";
+import { isImage } from "../../gate/work/folder-contents";
 import { rethrowIfBug } from "../../system/errors";
 import { staysWithin } from "../../system/paths";
 import type { Item, Screenshots } from "../../tasks/report-model";

@@ -1,17 +1,15 @@
 import fs from "node:fs";
 import path from "node:path";
-import { ScratchIndex, treeEntries } from "../../gate/change/trees";
 import { memoryFilter } from "../../project/layouts/memory-files";
 import { foreignFilter } from "../../project/layouts/owners";
 import { type Project, requireRepository } from "../../project/project";
 import { isStateIgnored, stateFilter } from "../../project/state";
 import { Failure } from "../../system/errors";
 import { listFolder } from "../../system/files";
-import { git, type Repository, resolveCommit, tryGit } from "../../system/git";
+import { type Repository, tryGit } from "../../system/git";
 import { readWorktreeState } from "../../tasks/worktree-state";
-import { requireHookFolder } from "./hook-folder";
-import type { Journal } from "./journal";
-import { featureTrailer } from "./message";
+import { ScratchIndex, treeEntries } from "../change/trees";
+import { requireHookFolder } from "./hooks";
 
 const UNFINISHED = {
   MERGE_HEAD: "merge",
@@ -58,7 +56,7 @@ export function requireAbleToCommit(project: Project): void {
  * An index that holds the judged tree plus this project's state, and the memory files that the user tracks. The state
  * of other packages, workstreams and members stays as committed, and so does a memory file that an index flag hides.
  */
-export function stageCommit(project: Project, { tree, head }: Pick<Journal, "tree" | "head">): ScratchIndex {
+export function stageCommit(project: Project, { tree, head }: { tree: string; head: string | null }): ScratchIndex {
   const repository = requireRepository(project);
   const isState = stateFilter(project);
   const isMemory = memoryFilter(project);
@@ -82,28 +80,4 @@ export function stageCommit(project: Project, { tree, head }: Pick<Journal, "tre
   const state = names.map((name) => project.prefix + name).filter((file) => !(isIgnored && isOurs(file)));
   index.update(["--add", "--replace", "--remove"], [...state, ...memory]);
   return index;
-}
-
-/**
- * The commit that recorded the journal's pass, if it was made: the first after its HEAD, holding its receipt. Where ai/
- * is kept out of git, its trailer tells.
- */
-export function commitAfter(project: Project, journal: Journal): string | undefined {
-  const head = resolveCommit(project.root);
-  if (!head || head === journal.head) return undefined;
-  const range = journal.head ? `${journal.head}..${head}` : head;
-  const [first] = git(project.root, ["rev-list", "--first-parent", "--reverse", range]).split("\n");
-  if (!first) return undefined;
-  if (journal.withoutState) {
-    const lines = git(project.root, ["cat-file", "commit", first]).split("\n");
-    return lines.includes(featureTrailer(journal.feature)) ? first : undefined;
-  }
-  const receipt = `${first}:${project.prefix}${project.receipts.name}/${journal.receipt}`;
-  return tryGit(project.root, ["cat-file", "-e", receipt]) !== undefined ? first : undefined;
-}
-
-/** Moves HEAD back over our own commit, unless it has moved on since. No file is touched. */
-export function takeBack(project: Project, journal: Journal, commit: string): void {
-  const move = journal.head ? ["HEAD", journal.head, commit] : ["-d", "HEAD", commit];
-  tryGit(project.root, ["update-ref", "-m", "reset: foreman took back a commit that it had not judged", ...move]);
 }

@@ -1,18 +1,24 @@
 import fs from "node:fs";
 import path from "node:path";
-import { findBase } from "../../gate/change/base";
-import { differences } from "../../gate/change/change";
-import { stashes } from "../../gate/change/displaced";
-import { commitsSince, currentMarker, identitiesBeyond } from "../../gate/change/history";
-import { contentHash, covers, untrackedSorter } from "../../gate/change/untracked";
-import { type Project, requireRepository } from "../../project/project";
-import { setupFiles, stateFilter } from "../../project/state";
-import { writeFile } from "../../system/files";
-import { gitList, tryGit } from "../../system/git";
-import { LAPSE_MS } from "../../tasks/claims";
-import { type Feature, streamsOf } from "../../tasks/feature";
-import { readTaskHistory } from "../../tasks/task-history";
-import { readWorktreeState, updateWorktreeState, type Work, type WorktreeState } from "../../tasks/worktree-state";
+import { findBase } from "../gate/change/base";
+import { differences } from "../gate/change/change";
+import { commitsSince, currentMarker, identitiesBeyond } from "../gate/change/history";
+import { stashes } from "../gate/change/ownership";
+import { contentHash, covers, untrackedSorter } from "../gate/change/untracked";
+import { type Project, requireRepository } from "../project/project";
+import { setupFiles, stateFilter } from "../project/state";
+import { writeFile } from "../system/files";
+import { gitList, tryGit } from "../system/git";
+import { LAPSE_MS } from "../tasks/claims";
+import { type Feature, streamsOf } from "../tasks/feature";
+import { readTaskHistory } from "../tasks/task-history";
+import {
+  listAtClaimFile,
+  readWorktreeState,
+  updateWorktreeState,
+  type Work,
+  type WorktreeState,
+} from "../tasks/worktree-state";
 
 /** The working tree at a glance, without state and foreman's own files. */
 export interface Survey {
@@ -146,11 +152,6 @@ export function noteLeftWork(project: Project, id: string, work: Work, survey: S
     const files = [...new Set([...own.flatMap((each) => each.files), ...pending, ...committed])];
     return { left: files.length > 0 ? [...others, { key, id, tier, files }] : others };
   });
-}
-
-/** The list as it stood when the work began, committed or not. */
-export function listAtClaimFile(project: Project, work: Work): string {
-  return path.join(project.local, "at-claim", `${Date.parse(work.since)}.json`);
 }
 
 /** The work to judge for a feature, claimed or not. With no claim, no untracked file can predate one. */

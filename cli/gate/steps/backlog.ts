@@ -1,24 +1,27 @@
 import picomatch from "picomatch";
-import type { Change } from "../../gate/change/change";
-import { type Check, checksOf } from "../../gate/checks";
-import { Failure } from "../../system/errors";
+import type { Config } from "../../project/config";
+import type { Project } from "../../project/project";
+import { Failure, unlessFailure } from "../../system/errors";
 import { readText } from "../../system/files";
+import { type Repository, tryGit } from "../../system/git";
 import { commandOf, type Feature } from "../../tasks/feature";
 import { parseBacklog } from "../../tasks/format";
 import { dependantsOf } from "../../tasks/graph";
 import type { Finding } from "../../tasks/receipt";
 import { Receipts } from "../../tasks/receipts";
-import type { Work } from "../../tasks/worktree-state";
-import type { Workspace } from "../workspace";
-import { featuresAt, listFindings } from "./list-guard";
-import { listAtClaimFile } from "./work";
+import { listAtClaimFile, type Work } from "../../tasks/worktree-state";
+import type { Change } from "../change/change";
+import { type Check, checksOf } from "../checks";
+
+/** The list that a feature belongs to. A change may tamper with it, or break its other features. */
+export interface Backlog {
+  project: Project;
+  list: { features: readonly Feature[] };
+  config: Pick<Config, "tier">;
+}
 
 /** What has been done to the rest of the list during the claim. What came with a pull is not the claim's doing. */
-export function listFindingsOf(
-  { project, list, config }: Workspace,
-  work: Work | undefined,
-  change: Change,
-): Finding[] {
+export function listFindingsOf({ project, list, config }: Backlog, work: Work | undefined, change: Change): Finding[] {
   const { repository } = change;
   const atBase = featuresAt(repository, change.base, project);
   const copy = work && readText(listAtClaimFile(project, work));
@@ -49,7 +52,7 @@ function withPulled(atClaim: readonly Feature[], atOrigin: readonly Feature[], a
 }
 
 /** The `run:` criteria of passing features whose files the change touches, and of their dependants. */
-export async function regressionChecks({ project, list }: Workspace, own: string, change: Change): Promise<Check[]> {
+export async function regressionChecks({ project, list }: Backlog, own: string, change: Change): Promise<Check[]> {
   const passing = list.features.filter(({ id, status }) => status === "passing" && id !== own);
   if (change.isEmpty || !passing.some(({ acceptance }) => acceptance.some(commandOf))) return [];
   const changed = change.files
@@ -82,4 +85,43 @@ async function filesOf(receipts: Receipts, id: string): Promise<{ has: (file: st
     if (error instanceof Failure) return { has: () => true };
     throw error;
   }
+}
+
+/** Reads a change to the list for ways of making the work look smaller, or more finished, than it is. */
+export function listFindings(
+  before: readonly Feature[],
+  after: readonly Feature[],
+  isVerified: (feature: Feature) => boolean,
+  path: string,
+): Finding[] {
+  const [was, now] = [before, after].map((features) => new Map(features.map((feature) => [feature.id, feature])));
+  const removed = before.filter(({ id }) => !now?.has(id));
+  const ticked = after.filter(
+    (feature) => feature.status === "passing" && was?.get(feature.id)?.status !== "passing" && !isVerified(feature),
+  );
+  const loosened = before.filter(({ id, status, acceptance }) => {
+    const feature = now?.get(id);
+    if (status !== "passing" || !feature) return false;
+    return feature.status === "deprecated" || acceptance.some((criterion) => !feature.acceptance.includes(criterion));
+  });
+  const finding =
+    (kind: string, severity: Finding["severity"], what: string) =>
+    (feature: Feature): Finding => ({
+      kind,
+      severity,
+      path,
+      message: `the feature "${feature.id}" ${what}`,
+    });
+  return [
+    ...removed.map(finding("feature-removed", "block", "was removed; `foreman deprecate` retires one openly")),
+    ...ticked.map(finding("status-forged", "block", "was set to passing with no receipt")),
+    ...loosened.map(finding("feature-changed", "notice", "was passing, and has been deprecated or lost a criterion")),
+  ];
+}
+
+/** The features as a commit or tree has them: none where it has no list, or one that cannot be read. */
+export function featuresAt(repository: Repository, tree: string, project: Project): Feature[] {
+  const list = `${tree}:${project.prefix}${project.list.name}`;
+  const text = tryGit(repository.top, ["cat-file", "blob", list], { about: [tree] });
+  return unlessFailure(() => (text === undefined ? [] : parseBacklog(project, text).features)) ?? [];
 }

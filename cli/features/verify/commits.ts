@@ -1,5 +1,6 @@
 import { Change } from "../../gate/change/change";
 import { guard } from "../../gate/guard/guard";
+import { featuresAt, listFindings } from "../../gate/steps/backlog";
 import { type CheckCommands, parseChecks } from "../../project/capabilities";
 import { type Config, configSchema } from "../../project/config";
 import { type Place, type Project, requireRepository } from "../../project/project";
@@ -14,7 +15,6 @@ import type { FeatureList } from "../../tasks/formats/feature-list/schema";
 import type { Finding } from "../../tasks/receipt";
 import { receiptName } from "../../tasks/receipts";
 import type { Terms } from "../../tasks/terms";
-import { featuresAt, listFindings } from "./list-guard";
 
 const FETCH = "Fetch the history: `git fetch --unshallow`, or `fetch-depth: 0` for actions/checkout.";
 

@@ -1,9 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod/mini";
-import type { ScratchIndex } from "../../gate/change/trees";
-import { KeptResults } from "../../gate/results";
-import type { Progress, Stop } from "../../gate/verdict";
 import { type Project, requireRepository } from "../../project/project";
 import type { Session } from "../../project/session";
 import { digest } from "../../system/digest";
@@ -13,11 +10,12 @@ import type { JobResult } from "../../system/process";
 import { lastLines, plain } from "../../system/text";
 import type { Feature } from "../../tasks/feature";
 import type { Work } from "../../tasks/worktree-state";
-import { stageCommit, unfinishedOperation } from "./commit";
-import { watchHooks } from "./hook-effects";
-import { commitHooks } from "./hook-folder";
-import { HookRunner } from "./hook-runner";
+import type { ScratchIndex } from "../change/trees";
+import { KeptResults } from "../results";
+import type { Progress, Stop } from "../verdict";
+import { commitHooks, HookRunner, watchHooks } from "./hooks";
 import { commitMessage, subjectOf } from "./message";
+import { stageCommit, unfinishedOperation } from "./stage";
 
 interface Plan {
   feature: Feature;

@@ -1,16 +1,17 @@
-import { type Project, requireRepository, worksOutsideGit } from "../../project/project";
-import type { Session } from "../../project/session";
-import { Failure } from "../../system/errors";
-import { shellWord, someOf } from "../../system/text";
-import { describeHolder } from "../../tasks/claims";
-import type { Feature } from "../../tasks/feature";
-import { Order } from "../../tasks/order";
-import { Receipts } from "../../tasks/receipts";
-import type { Terms } from "../../tasks/terms";
-import { heldByAnother } from "../move";
-import { chosenFeature, loadWorkspace, type Workspace } from "../workspace";
-import { requireOutsideSandbox } from "./codex-sandbox";
-import { settingsOf, termsOf } from "./terms";
+import fs from "node:fs";
+import { settingsOf, termsOf } from "../gate/terms";
+import { type Project, requireRepository, worksOutsideGit } from "../project/project";
+import type { Session } from "../project/session";
+import { Failure } from "../system/errors";
+import { inCodexSandbox, LEAVE_THE_SANDBOX } from "../system/sandbox";
+import { shellWord, someOf } from "../system/text";
+import { describeHolder } from "../tasks/claims";
+import type { Feature } from "../tasks/feature";
+import { Order } from "../tasks/order";
+import { Receipts } from "../tasks/receipts";
+import type { Terms } from "../tasks/terms";
+import { heldByAnother } from "./move";
+import { chosenFeature, loadWorkspace, type Workspace } from "./workspace";
 
 /** The feature that the caller may put to the gate. */
 export function admit(workspace: Workspace, id: string | undefined): Feature {
@@ -82,4 +83,31 @@ export function requireTreeToItself({ project, claims }: Workspace, feature: Fea
     `This working tree also holds a live claim on ${someOf(named)}, and one commit would mix the two.`,
     `Release the other (foreman release ${shellWord(first.feature)}${where}), or give each agent a tree of its own (git worktree add).`,
   );
+}
+
+/** Says at once what Codex's sandbox would make fail, rather than after the checks have run. */
+export function requireOutsideSandbox(
+  session: Session,
+  project: Project,
+  { needsModel }: { needsModel: boolean },
+): void {
+  // The loop's implementer asks no reviewer and commits nothing.
+  if (!inCodexSandbox() || session.isImplementer) return;
+  const obstacles = [
+    ...(needsModel && process.env.CODEX_SANDBOX_NETWORK_DISABLED === "1" ? ["no reviewer can reach a model"] : []),
+    ...(isWritable(requireRepository(project).commonDir)
+      ? []
+      : ["git cannot commit, nor foreman keep a claim, as .git is read-only"]),
+  ];
+  if (obstacles.length > 0)
+    throw new Failure("unavailable", `Inside Codex's sandbox ${obstacles.join(", and ")}.`, LEAVE_THE_SANDBOX);
+}
+
+function isWritable(folder: string): boolean {
+  try {
+    fs.rmdirSync(fs.mkdtempSync(`${folder}/foreman-probe-`));
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -1,9 +1,9 @@
-import { CHECK_NAMES } from "../../project/capabilities";
-import { someOf } from "../../system/text";
-import { type Check, type CheckRun, type CheckSetting, runCheck } from "../checks";
-import { type FailedTest, nameOf } from "../runners/failed-test";
-import { readFailures } from "../runners/failures";
-import { matchKnown } from "./known-failures";
+import { CHECK_NAMES } from "../project/capabilities";
+import { someOf } from "../system/text";
+import { type Check, type CheckRun, type CheckSetting, runCheck } from "./checks";
+import { type FailedTest, nameOf } from "./runners/failed-test";
+import { readFailures } from "./runners/failures";
+import { matchKnown } from "./suites/known-failures";
 
 const MAX_NAMES_KEPT = 200;
 /** Such a command leaves tests unrun once one has failed. */

@@ -1,25 +1,24 @@
-import { judgeDeliverables } from "../../gate/deliverables";
-import type { WorkFolder } from "../../gate/folder/survey";
-import { extendTerms } from "../../gate/guard/terms";
-import { memoryFilter } from "../../project/layouts/memory-files";
-import { logFolder, type Project, withProjectLock } from "../../project/project";
-import type { Session } from "../../project/session";
-import { implementerVendors } from "../../providers/agent";
-import { writeJson } from "../../system/json";
-import { pathFrom } from "../../system/paths";
-import { changeList } from "../../tasks/change-list";
-import type { Feature } from "../../tasks/feature";
-import { formatOf } from "../../tasks/format";
-import { record } from "../../tasks/log";
-import type { Receipt } from "../../tasks/receipt";
-import { Receipts, receiptName } from "../../tasks/receipts";
-import { deleteTaskHistory, updateTaskHistory } from "../../tasks/task-history";
-import type { Terms } from "../../tasks/terms";
-import type { GateOptions, Judged } from "../check";
-import { verifiedBy } from "../commit/message";
-import type { Workspace } from "../workspace";
+import { verifiedBy } from "../gate/commit/message";
+import { judgeDeliverables } from "../gate/deliverables";
+import { extendTerms, settingsOf, termsOf } from "../gate/terms";
+import type { WorkFolder } from "../gate/work/folder-contents";
+import { memoryFilter } from "../project/layouts/memory-files";
+import { logFolder, type Project, withProjectLock } from "../project/project";
+import type { Session } from "../project/session";
+import { implementerVendors } from "../providers/agent";
+import { writeJson } from "../system/json";
+import { pathFrom } from "../system/paths";
+import { changeList } from "../tasks/change-list";
+import type { Feature } from "../tasks/feature";
+import { formatOf } from "../tasks/format";
+import { record } from "../tasks/log";
+import type { Receipt } from "../tasks/receipt";
+import { Receipts, receiptName } from "../tasks/receipts";
+import { deleteTaskHistory, updateTaskHistory } from "../tasks/task-history";
+import type { Terms } from "../tasks/terms";
 import { readmit } from "./admit";
-import { settingsOf, termsOf } from "./terms";
+import type { GateOptions, Judged } from "./check";
+import type { Workspace } from "./workspace";
 
 // A board need not be in a repository. Its work is then a folder of deliverables, and a pass is no commit.
 
