@@ -11,7 +11,6 @@ import { featuresIfSound } from "../../tasks/read-list";
 import type { Target } from "../../tasks/worktree-state";
 import { journalFile } from "../commit/journal-file";
 import { commitState } from "../commit/state-commit";
-import { featuresAt } from "../gate-input/list-guard";
 import { checkedOutAtHome, isAncestor, tipOf } from "./target";
 
 /** Work cannot land for now because of what the user is doing in their own tree. Nothing is lost. */

@@ -19,7 +19,6 @@ import { forgetPass } from "../../tasks/unmerged";
 import type { Target } from "../../tasks/worktree-state";
 import { checkpointPass } from "../commit/journal";
 import { commitState } from "../commit/state-commit";
-import { featuresAt } from "../gate-input/list-guard";
 import { fastForward, freshTip, TreeInUse } from "./home";
 import { claimRef, type LeaseTerms } from "./leases";
 import { prepareWorktree } from "./prepare";

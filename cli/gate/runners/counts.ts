@@ -185,4 +185,3 @@ function isAssertionScript(name: string, cwd: string | undefined): boolean {
     return false;
   }
 }
-

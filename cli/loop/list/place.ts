@@ -1,6 +1,6 @@
 import { commitState } from "../../features/commit/state-commit";
-import { pendingFiles, surveyTree } from "../../features/gate-input/work";
 import { release } from "../../features/move";
+import { pendingFiles, surveyTree } from "../../features/work-in-progress";
 import { loadWorkspace } from "../../features/workspace";
 import { commitListEdits, TreeInUse } from "../../features/worktrees/home";
 import { publishState, targetOf, tipOf } from "../../features/worktrees/target";

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { judge } from "../../features/check";
-import { requireAbleToCommit } from "../../features/commit/commit";
 import { loadWorkspace } from "../../features/workspace";
 import { prepareWorktree } from "../../features/worktrees/prepare";
 import { openWorktree, resetWorktree, setRoute } from "../../features/worktrees/worktree";
+import { requireAbleToCommit } from "../../gate/commit/stage";
 import { type Project, requireRepository } from "../../project/project";
 import type { Session } from "../../project/session";
 import { SETUP_FILES } from "../../project/state";

@@ -1,8 +1,8 @@
-import { featuresAt } from "../../features/gate-input/list-guard";
 import { loadWorkspace, openWorkspace } from "../../features/workspace";
 import { fastForward } from "../../features/worktrees/home";
 import { finishParking } from "../../features/worktrees/park";
 import { checkedOutAtHome, tipOf } from "../../features/worktrees/target";
+import { featuresAt } from "../../gate/steps/backlog";
 import { type Project, requireMergeable, requireRepository } from "../../project/project";
 import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";

@@ -1,6 +1,6 @@
-import { unfinishedOperation } from "../../features/commit/commit";
 import { latestByImplementer } from "../../features/worktrees/home";
 import { isAncestor } from "../../features/worktrees/target";
+import { unfinishedOperation } from "../../gate/commit/stage";
 import { type Project, requireRepository } from "../../project/project";
 import { currentBranch, git, resolveCommit, tryGit } from "../../system/git";
 import { readReflog } from "../../system/reflog";
