@@ -7,9 +7,9 @@ import { someOf } from "../system/text";
 import { type Feature, requireFeature, type Status } from "../tasks/feature";
 import { dependantsOf } from "../tasks/graph";
 import { Receipts } from "../tasks/receipts";
-import { changeBetween } from "./gate-input/range";
-import { workToJudge } from "./gate-input/work";
 import { markForReview } from "./move";
+import { changeBetween } from "./verify/commits";
+import { workToJudge } from "./work-in-progress";
 import { openWorkspace } from "./workspace";
 
 export interface Affected {

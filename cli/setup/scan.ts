@@ -1,8 +1,8 @@
-import { surveyTree } from "../features/gate-input/work";
+import { surveyTree } from "../features/work-in-progress";
 import { openProject } from "../features/workspace";
 import { checksOf, runCheck } from "../gate/checks";
+import { stopsAtFirstFailure } from "../gate/run-checks";
 import { failedTests } from "../gate/runners/failures";
-import { stopsAtFirstFailure } from "../gate/suites/imperfect";
 import { unrunTestsOnDisk } from "../gate/suites/unrun";
 import { type CheckCommands, collectChecks, readChecks } from "../project/capabilities";
 import { readConfig } from "../project/config";

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { tddModeOf } from "../features/gate-input/terms";
 import { openWorkspace } from "../features/workspace";
 import { inOrder } from "../gate/review/review";
+import { tddModeOf } from "../gate/terms";
 import type { Config } from "../project/config";
 import { configSchema, readConfig } from "../project/config";
 import { innerSchema, nearestKey } from "../project/config-keys";

@@ -12,6 +12,7 @@ import { isOpen } from "../../tasks/feature";
 import { mergeLists } from "../../tasks/formats/feature-list/merge";
 import { readWorktreeState } from "../../tasks/worktree-state";
 import { type NextOptions, type NextResult, next, type OnBranch } from "../next";
+import { adoptBranch, pendingFiles, surveyTree } from "../work-in-progress";
 import type { Workspace } from "../workspace";
 import { openWorkspace } from "../workspace";
 import { orderFrom, recordTrunk, statusOn, type Trunk, trunkOf } from "./trunk";

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { featuresAt } from "../../gate/steps/backlog";
 import { type Project, requireRepository } from "../../project/project";
 import { currentBranch, git, resolveCommit, tryGit } from "../../system/git";
 import { type Branch, branchName, FOLDER, featureBranches, firstRound } from "../../tasks/branches";
@@ -6,7 +7,6 @@ import { type Feature, isOpen } from "../../tasks/feature";
 import { Order, type Waiting } from "../../tasks/order";
 import { awaitingMerge } from "../../tasks/unmerged";
 import { readWorktreeState } from "../../tasks/worktree-state";
-import { featuresAt } from "../gate-input/list-guard";
 import { orderOf, type Workspace } from "../workspace";
 
 /** The branch that features start from, and are merged into. */

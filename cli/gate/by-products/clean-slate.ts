@@ -3,7 +3,7 @@ import path from "node:path";
 import { type Project, withProjectLock } from "../../project/project";
 import { listFolder } from "../../system/files";
 import { gitList, type Repository } from "../../system/git";
-import { openFiles } from "../../system/open-files";
+import { openFiles } from "../../system/owner";
 import { shellWord, someOf } from "../../system/text";
 import { readWorktreeState, updateWorktreeState, type WorktreeState } from "../../tasks/worktree-state";
 import { covers, isCache, untrackedSorter } from "../change/untracked";

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { importPaths } from "../../project/environment";
+import { activation, confineUv, type Variables, venvFor } from "../../project/environment/index";
 import { layerVenv } from "../../project/environment/layer";
 import { isVenv, relocator } from "../../project/environment/trees";
-import { activation, confineUv, type Variables, venvFor } from "../../project/environment/venv";
 import type { Project } from "../../project/project";
 import { unlessMissing } from "../../system/errors";
 import { listFolder } from "../../system/files";
