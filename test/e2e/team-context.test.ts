@@ -3,6 +3,7 @@ import path from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { context } from "../../cli/overview/context";
+import { Session } from "../../cli/project/session";
 import { Markdown } from "../../cli/system/markdown/markdown";
 import { correctionsIn } from "../../cli/team/files/corrections";
 import { TEAM } from "../plugin/team";
@@ -14,7 +15,7 @@ const LOG = "shared-context/FEEDBACK-LOG.md";
 const team = (files = {}) => new Sandbox().write({ ...TEAM, ...files });
 const lines = (length, line) => Array.from({ length }, (_, n) => line(n)).join("\n");
 const told = async (box, agent, options = {}) =>
-  (await context({ cwd: fs.realpathSync(box.dir), agent, progress() {} }, options)).text;
+  (await context(new Session({ cwd: fs.realpathSync(box.dir), agent, progress() {} }), options)).text;
 
 /** Still the 10th in Los Angeles. */
 function onTheTenth() {

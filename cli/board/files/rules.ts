@@ -72,7 +72,7 @@ function faultOf({ from, by, whose, command }: Rule, task: Subject, actor: Actor
     return undefined;
   return whose === "own"
     ? `${task.id} is assigned to ${task.assignee ?? "nobody"}, and not to ${actor.name}.`
-    : `${task.id} is ${actor.name}'s own work, and nobody may judge their own work.`;
+    : `${task.id} is ${actor.name}'s own work, so someone else must judge it.`;
 }
 
 function hasRole({ name, roles }: Actor, wanted: readonly Role[]): boolean {
