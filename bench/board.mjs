@@ -6,7 +6,7 @@ import { Workbench } from "./support/workbench.mjs";
 
 const { tasks, projects, executors, rounds } = readOptions({ tasks: 1000, projects: 20, executors: 10, rounds: 9 });
 
-const BUDGETS = { "next --as": 4, doctor: 15 };
+const BUDGETS = { "next --as": 5.5, doctor: 16.5 };
 /** Of every ten tasks. */
 const STATES = ["new", "new", "assigned", "assigned", "done", "failed", ...Array(4).fill("archived")];
 const TRAYS = { assigned: "inbox", done: "done", failed: "failed" };

@@ -1,5 +1,5 @@
 // What the daily commands and the silent hook cost as a list grows, with Backlog.md beside them. See docs/performance.md.
-//   node bench/speed.mjs [--sizes 200,2000,20000] [--rounds 11] [--no-peer]
+//   node bench/speed.mjs [--sizes 200,2000,20000] [--rounds 11] [--no-peer] [--also-node FILE]
 import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
@@ -13,6 +13,7 @@ const { values: options } = parseArgs({
   options: {
     sizes: { type: "string", default: "200,2000,20000" },
     rounds: { type: "string", default: "11" },
+    "also-node": { type: "string" },
     "no-peer": { type: "boolean", default: false },
   },
 });
@@ -26,6 +27,12 @@ const PEER = here("peer/node_modules/.bin/backlog");
 /** Beyond this, the peer alone would take minutes. */
 const PEER_UP_TO = 2000;
 const VERBS = ["status", "context", "next"];
+/** On Node 20, by the number of features: multiples of `node -e 0`, and megabytes of memory. */
+const BUDGETS = {
+  200: { status: 3.5, context: 3.5, next: 4.5, hook: 1.6, memory: 65 },
+  2000: { status: 5, context: 5, next: 6.5, hook: 1.6, memory: 80 },
+  20000: { status: 15, context: 15, next: 18, hook: 1.6, memory: 170 },
+};
 const LOG_LINE = '2026-01-01T00:00:00.000Z CHANGE feature=part0.item-0 action=note summary="Tried another way"\n';
 
 if (!options["no-peer"] && !fs.existsSync(PEER))
@@ -34,28 +41,36 @@ if (!options["no-peer"] && !fs.existsSync(PEER))
     stdio: ["ignore", 2, 2],
   });
 const bench = new Workbench();
+const nodes = [process.execPath, options["also-node"] ?? []].flat();
+const versions = nodes.map((node) => execFileSync(node, ["--version"], { encoding: "utf8" }).trim());
 const columns = [...sizes.map((size) => ({ size })), { size: sizes[0], hugeLog: true }].map(setUp);
-const subjects = columns.flatMap((column) =>
-  Object.entries(commandsOf(column)).map(([name, sample]) => [`${column.title} ${name}`, sample]),
+const subjects = nodes.flatMap((node) =>
+  columns.flatMap((column) =>
+    Object.entries(commandsOf(column, node)).map(([name, sample]) => [`${node} ${column.title} ${name}`, sample]),
+  ),
 );
 const figures = interleave(Object.fromEntries(subjects), rounds);
 
-const cell = ({ title }, name) => {
-  const [own, bare] = [name, "node"].map((each) => figures[`${title} ${each}`]?.ms);
-  return own === undefined ? "not run" : name === "node" ? `${own.toFixed(0)} ms` : `${(own / bare).toFixed(1)}x`;
-};
-const row = (label, name) => [label, ...columns.map((column) => cell(column, name))];
-console.log(`Times \`node -e 0\`, medians of ${rounds} rounds; ${describeMachine()}\n`);
-console.log(
-  table([
+console.log(`Times \`node -e 0\`, with the budget in brackets; medians of ${rounds} rounds; ${describeMachine()}`);
+for (const [at, node] of nodes.entries()) console.log(`\nNode ${versions[at]}\n\n${tableOf(node)}`);
+
+function tableOf(node) {
+  const cell = (column, name) => {
+    if (name === "memory") return `${peakOf(column, node).toFixed(0)} MB`;
+    const [own, bare] = [name, "node"].map((each) => figures[`${node} ${column.title} ${each}`]?.ms);
+    return own === undefined ? "not run" : name === "node" ? `${own.toFixed(0)} ms` : `${(own / bare).toFixed(1)}x`;
+  };
+  const budget = ({ size }, name) => (BUDGETS[size]?.[name] ? ` (${BUDGETS[size][name]})` : "");
+  const row = (label, name) => [label, ...columns.map((column) => cell(column, name) + budget(column, name))];
+  return table([
     ["Features", ...columns.map(({ title }) => title)],
     row("`node -e 0`", "node"),
     ...VERBS.map((verb) => row(`\`${verb}\``, verb)),
     row("A hook with nothing to say", "hook"),
-    ["Peak memory", ...columns.map((column) => `${peakOf(column).toFixed(0)} MB`)],
+    row("Peak memory", "memory"),
     row("Backlog.md's next ready task", "peer"),
-  ]),
-);
+  ]);
+}
 
 function setUp({ size, hugeLog = false }) {
   const title = `${size.toLocaleString("en")}${hugeLog ? ", 100 MB log" : ""}`;
@@ -73,7 +88,7 @@ function setUp({ size, hugeLog = false }) {
   const { verified } = JSON.parse(bench.foreman("status", "--json")).stats;
   if (verified !== Math.ceil(size * 0.3)) throw new Error(`${verified} of ${size} count as verified`);
   const hasPeer = !options["no-peer"] && !hugeLog && size <= PEER_UP_TO;
-  return { title, dir, peerDir: hasPeer && setUpPeer(`${dir}-peer`, features) };
+  return { title, size, dir, peerDir: hasPeer && setUpPeer(`${dir}-peer`, features) };
 }
 
 function featureOf(n, size) {
@@ -129,9 +144,9 @@ function setUpPeer(dir, features) {
   return dir;
 }
 
-function commandsOf({ dir, peerDir }) {
+function commandsOf({ dir, peerDir }, node) {
   const timed = (folder, proof, action) => () => {
-    inFolder(folder);
+    inFolder(folder).node = node;
     let output;
     const ms = time(() => {
       output = action();
@@ -142,7 +157,7 @@ function commandsOf({ dir, peerDir }) {
   const next = timed(dir, /Claimed part/, () => bench.foreman("next"));
   const ready = ["task", "list", "--plain", "--ready", "--status", "To Do", "--limit", "1"];
   return {
-    node: timed(dir, /^$/, () => bench.run(process.execPath, "-e", "0")),
+    node: timed(dir, /^$/, () => bench.run(node, "-e", "0")),
     status: timed(dir, /verified/, () => bench.foreman("status")),
     context: timed(dir, /verified/, () => bench.foreman("context")),
     next: () => {
@@ -150,7 +165,7 @@ function commandsOf({ dir, peerDir }) {
       return next();
     },
     hook: timed(dir, /^$/, () => silentHook(dir)),
-    ...(peerDir && { peer: timed(peerDir, /TASK-\d/, () => bench.run(PEER, ...ready)) }),
+    ...(peerDir && node === process.execPath && { peer: timed(peerDir, /TASK-\d/, () => bench.run(PEER, ...ready)) }),
   };
 }
 
@@ -163,16 +178,16 @@ function forgetClaim(dir) {
 function silentHook(cwd) {
   const input = JSON.stringify({ cwd, tool_name: "Edit", tool_input: { file_path: path.join(cwd, "src/cart.js") } });
   const args = [here("../plugin/hook.cjs"), "pre-tool-use"];
-  const { stdout, stderr } = spawnSync(process.execPath, args, { cwd, input, env: bench.env, encoding: "utf8" });
+  const { stdout, stderr } = spawnSync(bench.node, args, { cwd, input, env: bench.env, encoding: "utf8" });
   return stdout + stderr;
 }
 
 /** The highest of the three verbs', in a run of its own. */
-function peakOf({ dir }) {
+function peakOf({ dir }, node) {
   bench.env.PEAK_FILE = path.join(bench.outside, "peak");
   forgetClaim(dir);
   const peaks = VERBS.map((verb) => {
-    inFolder(dir).run(process.execPath, "--require", here("support/peak.cjs"), bench.cli, verb);
+    inFolder(dir).run(node, "--require", here("support/peak.cjs"), bench.cli, verb);
     return Number(fs.readFileSync(bench.env.PEAK_FILE, "utf8")) / 1024;
   });
   return Math.max(...peaks);

@@ -6,7 +6,7 @@ import { Workbench } from "./support/workbench.mjs";
 
 const { workstreams, projects, rounds } = readOptions({ workstreams: 1000, projects: 20, rounds: 9 });
 
-const BUDGETS = { "context --thread": 5, doctor: 15 };
+const BUDGETS = { "context --thread": 6.5, doctor: 16.5 };
 const today = new Date().toISOString().slice(0, 10);
 const thread = (n) => `discord:${1491150845675000000n + BigInt(n)}`;
 

@@ -4,6 +4,7 @@ import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { createProgram } from "../cli/commands/program";
+import { feature, shop } from "./support/project";
 import { CLI, ROOT, Sandbox } from "./support/sandbox";
 
 const read = (file) => fs.readFileSync(path.join(ROOT, file), "utf8");
@@ -143,6 +144,21 @@ describe("the bundle", () => {
     expect(Buffer.byteLength(text)).toBeLessThan(1024 * 1024);
     expect(text.length / text.split("\n").length).toBeLessThan(100);
     expect(text.match(/\beval\(|\bnew Function\(|require\("(node:)?vm"\)/g)).toBeNull();
+  });
+
+  test("serves the daily commands from its core alone (see CORE in scripts/bundle.mjs)", async () => {
+    const box = shop([feature("a")]);
+    const probe = path.join(box.outside, "loaded.cjs");
+    box.write({ [probe]: 'process.on("exit", () => console.error(JSON.stringify(Object.keys(require.cache))));' });
+    for (const verb of ["status", "context", "next"]) {
+      const { code, stderr } = await box.start(process.execPath, ["--require", probe, CLI, verb]);
+      const loaded = JSON.parse(stderr.trim().split("\n").at(-1)).filter((file) => file !== probe);
+      expect([verb, code, loaded.map((file) => path.basename(file, ".cjs")).sort()]).toEqual([
+        verb,
+        0,
+        ["core", "foreman", "lib-commander", "lib-zod-mini"],
+      ]);
+    }
   });
 
   test("--check names stale, missing and left-over files, and a rebuild removes only its own", async () => {

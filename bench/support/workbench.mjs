@@ -8,6 +8,9 @@ const BUNDLER = fileURLToPath(new URL("../../scripts/bundle.mjs", import.meta.ur
 
 /** A scratch folder with a HOME of its own and the CLI built from today's source. It is removed on exit. */
 export class Workbench {
+  /** The Node that runs the CLI. */
+  node = process.execPath;
+
   constructor() {
     this.outside = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "foreman-bench-")));
     process.on("exit", () => fs.rmSync(this.outside, { recursive: true, force: true }));
@@ -44,7 +47,7 @@ export class Workbench {
   }
 
   foreman(...args) {
-    return this.run(process.execPath, this.cli, ...args);
+    return this.run(this.node, this.cli, ...args);
   }
 
   /** From now on, records a span for each run of a program that is found on PATH. The CLI itself is not found so. */

@@ -1,4 +1,9 @@
-import { applyEdits, findNodeAtLocation, type JSONPath, modify, type Node, parseTree } from "jsonc-parser";
+import type { JSONPath, Node } from "jsonc-parser";
+
+/** Only an edit or a syntax error needs the library, so it is loaded on use. */
+export function loadJsonc(): typeof import("jsonc-parser") {
+  return require("jsonc-parser");
+}
 
 interface Layout {
   eol: string;
@@ -11,6 +16,7 @@ interface Layout {
  * numbers too large for JavaScript. jsonc-parser's own formatter would also reflow the neighbouring lines.
  */
 export function editJson(text: string, at: JSONPath, value: unknown): string {
+  const { applyEdits, findNodeAtLocation, modify, parseTree } = loadJsonc();
   const root = parseTree(text);
   if (!root || value === undefined) return applyEdits(text, modify(text, at, value, {}));
   const layout = layoutOf(text);
@@ -31,6 +37,7 @@ export function editJson(text: string, at: JSONPath, value: unknown): string {
 
 /** Puts values into the array at `at`, each group after the item of that index, or else at the end. */
 export function insertJson(text: string, at: JSONPath, groups: ReadonlyMap<number, readonly unknown[]>): string {
+  const { findNodeAtLocation, parseTree } = loadJsonc();
   const root = parseTree(text);
   const array = root && findNodeAtLocation(root, at);
   if (!array) return editJson(text, at, [...groups.values()].flat());

@@ -1,7 +1,8 @@
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import type { ParseError } from "jsonc-parser";
 import * as z from "zod/mini";
 import { Failure } from "./errors";
 import { readText, writeFile } from "./files";
+import { loadJsonc } from "./json-edit";
 import { isTooDeep, MAX_DEPTH } from "./limits";
 
 export { editJson } from "./json-edit";
@@ -148,6 +149,7 @@ function syntaxFailure(text: string, name: string): Failure {
 }
 
 function firstSyntaxError(text: string): string {
+  const { parse, printParseErrorCode } = loadJsonc();
   const errors: ParseError[] = [];
   try {
     parse(text, errors, { disallowComments: true, allowTrailingComma: false });

@@ -1,13 +1,16 @@
-import { type Document, isCollection, isPair, isScalar, parseDocument, type SchemaOptions, visit } from "yaml";
+import type { Document, SchemaOptions } from "yaml";
 import { MAX_DEPTH, MB } from "./limits";
 
-export { isMap, isScalar, isSeq } from "yaml";
+/** The library is large and most commands need no YAML, so it is loaded on use. */
+export function loadYaml(): typeof import("yaml") {
+  return require("yaml");
+}
 
 /** Reads as much as it can. The library's own places of errors, and its search for repeated keys, take quadratic time. */
 export function parseYaml(text: string, schema?: SchemaOptions["schema"]): { document: Document; fault?: string } {
   const isTooLong = text.length > MB;
   const options = { ...(schema && { schema }), logLevel: "error", prettyErrors: false, uniqueKeys: false } as const;
-  const document = parseDocument(isTooLong ? "" : text, options);
+  const document = loadYaml().parseDocument(isTooLong ? "" : text, options);
   if (isTooLong) return { document, fault: "it is over the limit of 1 MB" };
   const [error] = document.errors;
   if (!error) return { document, fault: shapeFault(document) };
@@ -15,6 +18,7 @@ export function parseYaml(text: string, schema?: SchemaOptions["schema"]): { doc
 }
 
 function shapeFault(document: Document): string | undefined {
+  const { isCollection, isPair, isScalar, visit } = loadYaml();
   let fault: string | undefined;
   visit(document, {
     Collection(_, { items }, path) {

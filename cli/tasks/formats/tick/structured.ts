@@ -1,7 +1,7 @@
 import type { Markdown, Span } from "../../../system/markdown/markdown";
 import { quoted } from "../../../system/markdown/values";
 import { oneLine } from "../../../system/text";
-import { isMap, isScalar, isSeq, parseYaml } from "../../../system/yaml";
+import { loadYaml, parseYaml } from "../../../system/yaml";
 import { sameName } from "../../feature";
 import { quotedLines } from "./plain";
 import { type Entry, holderOf, itemsOf, priorityOf, stateOf, type Task, type TaskState } from "./task";
@@ -74,6 +74,7 @@ export function readHistory(
 ): { notes: string[]; isValid: boolean } {
   const yaml = board.text.slice(data.start, data.end);
   if (!thorough && !yaml.includes("note:")) return { notes: [], isValid: true };
+  const { isMap, isSeq } = loadYaml();
   const { document, fault } = parseYaml(yaml.replace(/\r\n?/g, "\n"), "failsafe");
   const history = document.get("history");
   const notes = (isSeq(history) ? history.items.filter(isMap) : []).flatMap((event) => {
@@ -157,6 +158,7 @@ function rawValue(yaml: string, key: string): { text: string; span: Span } | und
 
 function parsedValues(yaml: string): Values {
   // This schema keeps every value a string, such as a tag of digits.
+  const { isScalar, isSeq } = loadYaml();
   const { document, fault } = parseYaml(yaml, "failsafe");
   const values = KEYS.map((key): Value => {
     const node = document.get(key, true);
