@@ -68,7 +68,10 @@ function withStaticImports(modules) {
 
 /** The text of each file, by name: the entry, the core, the rest of each folder of cli/, and each library. */
 async function buildAll() {
-  const shared = unique([MAIN, ...imports.filter(({ from, path }) => isInOtherFile(path, from)).map(({ path }) => path)]);
+  const shared = unique([
+    MAIN,
+    ...imports.filter(({ from, path }) => isInOtherFile(path, from)).map(({ path }) => path),
+  ]);
   const libraries = unique(imports.filter(({ path, external }) => external && isLibrary(path)).map(({ path }) => path));
   const builds = [
     ...unique(shared.map(fileOfModule)).map((name) => [
