@@ -42,6 +42,7 @@ test("a file reads the same however it was saved", () => {
   const clean = JSON.stringify(SHAPES["a tag with tasks"], null, 2);
   const saved = [
     `\ufeff${clean}`,
+    `\ufeff\ufeff${clean}`,
     clean.replaceAll("\n", "\r\n"),
     `// tasks\n${clean.replace(/\n}$/, ", /* end */}")}`,
     clean.replace("done", "DONE.").replace("in-progress", "In-Progress"),
