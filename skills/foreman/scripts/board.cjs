@@ -32,6 +32,7 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
+var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -42,52 +43,58 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 ));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
+// once:node:path
+var node_path_exports = {};
+__export(node_path_exports, {
+  default: () => import_node_path.default
+});
+var import_node_path;
+var init_node_path = __esm({
+  "once:node:path"() {
+    import_node_path = __toESM(require("node:path"));
+    __reExport(node_path_exports, require("node:path"));
+  }
+});
+
 // shared:cli/system/errors.ts
 var require_errors = __commonJS({
   "shared:cli/system/errors.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/errors.ts"];
-  }
-});
-
-// shared:cli/system/markdown/values.ts
-var require_values = __commonJS({
-  "shared:cli/system/markdown/values.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/markdown/values.ts"];
-  }
-});
-
-// shared:cli/system/paths.ts
-var require_paths = __commonJS({
-  "shared:cli/system/paths.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/paths.ts"];
-  }
-});
-
-// shared:cli/system/text.ts
-var require_text = __commonJS({
-  "shared:cli/system/text.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/text.ts"];
-  }
-});
-
-// shared:cli/tasks/feature.ts
-var require_feature = __commonJS({
-  "shared:cli/tasks/feature.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/feature.ts"];
-  }
-});
-
-// shared:cli/project/layouts/ocws.ts
-var require_ocws = __commonJS({
-  "shared:cli/project/layouts/ocws.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/layouts/ocws.ts"];
+    module2.exports = require("./core.cjs")["cli/system/errors.ts"];
   }
 });
 
 // shared:cli/system/files.ts
 var require_files = __commonJS({
   "shared:cli/system/files.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/files.ts"];
+    module2.exports = require("./core.cjs")["cli/system/files.ts"];
+  }
+});
+
+// shared:cli/system/markdown/values.ts
+var require_values = __commonJS({
+  "shared:cli/system/markdown/values.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/values.ts"];
+  }
+});
+
+// shared:cli/system/text.ts
+var require_text = __commonJS({
+  "shared:cli/system/text.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/text.ts"];
+  }
+});
+
+// shared:cli/board/choose.ts
+var require_choose = __commonJS({
+  "shared:cli/board/choose.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/board/choose.ts"];
+  }
+});
+
+// shared:cli/project/layouts/ocws.ts
+var require_ocws = __commonJS({
+  "shared:cli/project/layouts/ocws.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/ocws.ts"];
   }
 });
 
@@ -105,8 +112,8 @@ function projectsIn(root) {
 }
 function taskPlaces(root, projects = projectsIn(root)) {
   return projects.flatMap(
-    (project) => ["tasks", "archive"].flatMap((shelf) => {
-      const parent = import_node_path.default.join(root, import_ocws.PROJECTS, project, shelf);
+    (project) => ["tasks", "archive"].flatMap((subfolder) => {
+      const parent = import_node_path.default.join(root, import_ocws.PROJECTS, project, subfolder);
       return (0, import_files.subfolders)(parent).filter((name) => name.startsWith("TASK-")).map((name) => ({ id: `${project}/${name}`, project, name, folder: parent + import_node_path.default.sep + name }));
     })
   );
@@ -116,12 +123,12 @@ function isNameFor(given, name) {
   return given === name || given === number || given === slug;
 }
 function requireProjectName(root, given) {
-  return theOne("project", given, projectsIn(root), (name) => isNameFor(given, name), String);
+  return requireOne("project", given, projectsIn(root), (name) => isNameFor(given, name), String);
 }
 function requireTaskPlace(root, given) {
   const [task = "", project] = given.split("/").reverse();
   const projects = project === void 0 ? void 0 : [requireProjectName(root, project)];
-  return theOne(
+  return requireOne(
     "task",
     given,
     taskPlaces(root, projects),
@@ -129,7 +136,7 @@ function requireTaskPlace(root, given) {
     ({ id }) => id
   );
 }
-function theOne(what, given, all, matches, idOf) {
+function requireOne(what, given, all, matches, idOf) {
   const found = all.filter(matches);
   if (found[0] !== void 0 && found.length === 1) return found[0];
   if (found.length > 1)
@@ -141,11 +148,11 @@ function theOne(what, given, all, matches, idOf) {
   const remedy = near ? `Did you mean ${(0, import_text.shellWord)(near)}?` : "`foreman list` shows the tasks and their projects.";
   throw new import_errors.Failure("invalid", `There is no ${what} "${given}".`, remedy);
 }
-var import_node_path, import_ocws, import_errors, import_files, import_text;
+var import_ocws, import_errors, import_files, import_text;
 var init_find = __esm({
   "cli/board/files/find.ts"() {
     "use strict";
-    import_node_path = __toESM(require("node:path"));
+    init_node_path();
     import_ocws = __toESM(require_ocws());
     import_errors = __toESM(require_errors());
     import_files = __toESM(require_files());
@@ -153,17 +160,72 @@ var init_find = __esm({
   }
 });
 
-// shared:cli/project/tiers.ts
-var require_tiers = __commonJS({
-  "shared:cli/project/tiers.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/tiers.ts"];
+// once:node:fs
+var node_fs_exports = {};
+__export(node_fs_exports, {
+  default: () => import_node_fs.default
+});
+var import_node_fs;
+var init_node_fs = __esm({
+  "once:node:fs"() {
+    import_node_fs = __toESM(require("node:fs"));
+    __reExport(node_fs_exports, require("node:fs"));
   }
 });
 
 // shared:cli/system/markdown/file.ts
 var require_file = __commonJS({
   "shared:cli/system/markdown/file.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/markdown/file.ts"];
+    module2.exports = require("./core.cjs")["cli/system/markdown/file.ts"];
+  }
+});
+
+// shared:cli/system/secrets.ts
+var require_secrets = __commonJS({
+  "shared:cli/system/secrets.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/secrets.ts"];
+  }
+});
+
+// shared:cli/system/markdown/markdown.ts
+var require_markdown = __commonJS({
+  "shared:cli/system/markdown/markdown.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/markdown.ts"];
+  }
+});
+
+// shared:cli/system/paths.ts
+var require_paths = __commonJS({
+  "shared:cli/system/paths.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/paths.ts"];
+  }
+});
+
+// shared:cli/system/lock.ts
+var require_lock = __commonJS({
+  "shared:cli/system/lock.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/lock.ts"];
+  }
+});
+
+// shared:cli/system/markdown/parse.ts
+var require_parse = __commonJS({
+  "shared:cli/system/markdown/parse.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/parse.ts"];
+  }
+});
+
+// shared:cli/project/project.ts
+var require_project = __commonJS({
+  "shared:cli/project/project.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/project.ts"];
+  }
+});
+
+// shared:cli/system/json.ts
+var require_json = __commonJS({
+  "shared:cli/system/json.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/json.ts"];
   }
 });
 
@@ -193,13 +255,13 @@ function faultOf({ from, by, whose, command }, task, actor) {
   if (!hasRole(actor, by)) return wrongRole(actor, `\`${command}\``);
   if (actor.name === void 0 || whose === void 0 || whose === "own" === (actor.name === task.assignee))
     return void 0;
-  return whose === "own" ? `${task.id} is assigned to ${task.assignee ?? "nobody"}, and not to ${actor.name}.` : `${task.id} is ${actor.name}'s own work, and nobody judges their own.`;
+  return whose === "own" ? `${task.id} is assigned to ${task.assignee ?? "nobody"}, and not to ${actor.name}.` : `${task.id} is ${actor.name}'s own work, so someone else must judge it.`;
 }
 function hasRole({ name, roles }, wanted) {
   return name === void 0 || roles.some((role) => wanted.includes(role));
 }
 function wrongRole({ name, roles }, what) {
-  return `${name} ${roles.length > 0 ? `is the ${roles.join(" and ")}` : "has no role"}, so ${what} is not theirs to do.`;
+  return `${name} ${roles.length > 0 ? `is the ${roles.join(" and ")}` : "has no role"}, so ${what} is not allowed for them.`;
 }
 var import_errors2, STATES, ROLES, MOVES;
 var init_rules = __esm({
@@ -221,22 +283,219 @@ var init_rules = __esm({
   }
 });
 
+// cli/board/files/robots.ts
+var robots_exports = {};
+__export(robots_exports, {
+  ROLE_LABELS: () => ROLE_LABELS,
+  actorOf: () => actorOf,
+  configuredRole: () => configuredRole,
+  declaredRoles: () => declaredRoles,
+  requireRobot: () => requireRobot,
+  robotFolder: () => robotFolder,
+  robotsIn: () => robotsIn,
+  rolesOf: () => rolesOf
+});
+function robotsIn(root) {
+  return (0, import_files2.subfolders)(import_node_path.default.join(root, import_ocws2.ROBOTS)).filter((name) => !name.startsWith("."));
+}
+function robotFolder(root, name) {
+  return import_node_path.default.join(root, import_ocws2.ROBOTS, name);
+}
+function rolesIn(text) {
+  return ROLES.filter((role) => ROLE_NAMES[role].test(text));
+}
+function rolesOf(root, name) {
+  return declaredRoles(root, name) ?? rolesIn(name);
+}
+function declaredRoles(root, name) {
+  const files = [import_node_path.default.join(robotFolder(root, name), "profile.md"), import_node_path.default.join(root, import_ocws2.SYSTEM, "robots", `${name}.md`)];
+  const declared = files.map((file) => (0, import_file.readMarkdown)(file)?.list(ROLE_LABELS)[0]).find(Boolean) ?? configuredRole(root, name);
+  return declared === void 0 ? void 0 : rolesIn(declared);
+}
+function requireRobot(root, given) {
+  const robots = robotsIn(root);
+  const name = [given, `robot-${given}`].find((each) => robots.includes(each));
+  if (name) return name;
+  const near = (0, import_text2.closest)(given, robots);
+  const remedy = near ? `Did you mean ${near}?` : "Add it: foreman team add robot-<name> --role <role>";
+  throw new import_errors3.Failure("invalid", `There is no robot "${given}" in ${import_ocws2.ROBOTS}/.`, remedy);
+}
+function actorOf(root, agent) {
+  const name = agent && requireRobot(root, agent);
+  return { name, roles: name ? rolesOf(root, name) : ROLES };
+}
+function configuredRole(root, member) {
+  const { file, name } = (0, import_project.projectAt)(root).config;
+  const content = (0, import_files2.readText)(file, name);
+  const config = content && (0, import_json.parseJson)(content.text, name);
+  const role = config?.team?.[member]?.role;
+  return typeof role === "string" ? role : void 0;
+}
+var import_ocws2, import_project, import_errors3, import_files2, import_json, import_file, import_text2, ROLE_LABELS, ROLE_NAMES;
+var init_robots = __esm({
+  "cli/board/files/robots.ts"() {
+    "use strict";
+    init_node_path();
+    import_ocws2 = __toESM(require_ocws());
+    import_project = __toESM(require_project());
+    import_errors3 = __toESM(require_errors());
+    import_files2 = __toESM(require_files());
+    import_json = __toESM(require_json());
+    import_file = __toESM(require_file());
+    import_text2 = __toESM(require_text());
+    init_rules();
+    ROLE_LABELS = ["\u89D2\u8272", "role", "roles", "\u89D2\u8272\u5B9A\u4F4D", "\u5F53\u524D\u89D2\u8272"];
+    ROLE_NAMES = {
+      sponsor: /sponsor|发起人/i,
+      planner: /planner|计划者|规划者/i,
+      executor: /executor|执行者/i,
+      supervisor: /supervisor|监督者/i,
+      auditor: /auditor|审计者/i,
+      gatekeeper: /gatekeeper|门禁者/i
+    };
+  }
+});
+
+// cli/board/files/notice.ts
+function trayFor(state) {
+  return TRAYS.find((tray) => TRAY_STATES[tray] === state);
+}
+function mailPlaces(root, robot, kind, trays = TRAYS) {
+  return trays.flatMap((tray) => {
+    const folder = import_node_path.default.join(robotFolder(root, robot), tray);
+    const relative = (0, import_paths.pathFrom)(root, folder);
+    return (0, import_files3.listFolder)(folder).filter((name) => name.startsWith(`${kind}-`) && name.endsWith(".md")).map((name) => ({ robot, tray, path: `${relative}/${name}` }));
+  });
+}
+function readMail(root, place) {
+  const file = (0, import_file2.readMarkdown)(import_node_path.default.join(root, place.path), place.path);
+  if (!file) return void 0;
+  const taskId = `${fieldOf({ file }, "project_id") ?? ""}/${fieldOf({ file }, "task_id") ?? ""}`;
+  return { ...place, file, taskId, attempt: fieldOf({ file }, "attempt_id") };
+}
+function noticesOf(root, robot, trays = TRAYS) {
+  return mailPlaces(root, robot, "NOTICE", trays).flatMap((place) => readMail(root, place) ?? []);
+}
+function fieldOf({ file }, key) {
+  const wanted = (0, import_parse.labelKey)(key);
+  const value = file.outline.fields.find((field) => field.key === wanted)?.value;
+  return value === void 0 || (0, import_values.isUnset)(value) ? void 0 : value;
+}
+function grantsWork(notice) {
+  const isForProject = /\/NOTICE-PRJ-(?!.*TASK-)[^/]*$/.test(notice.path) && !fieldOf(notice, "task_id");
+  return !isForProject && (fieldOf(notice, "notice_type") ?? "dispatch") === "dispatch";
+}
+function missingFields(notice) {
+  return NOTICE_FIELDS.filter((key) => fieldOf(notice, key) === void 0);
+}
+function escapingPaths(root, notice) {
+  const real = (0, import_paths.realPath)(root);
+  return NOTICE_PATHS.filter((key) => !(0, import_paths.staysWithin)(real, fieldOf(notice, key) ?? "."));
+}
+function taskPlaceOf(root, notice) {
+  const refuse = (fault) => new import_errors4.Failure("refused", `${notice.path} ${fault}.`, "`foreman doctor --fix` rebuilds a notice from its task.md.");
+  const [escaping, missing] = [escapingPaths(root, notice), missingFields(notice)];
+  if (escaping.length > 0) throw refuse(`leads out of the workspace, in ${escaping.join(" and ")}`);
+  if (missing.length > 0) throw refuse(`lacks ${missing.join(", ")}`);
+  const folder = import_node_path.default.resolve(root, fieldOf(notice, "task_path") ?? "").replace(/[\\/]task\.md$/, "");
+  const [top, project = "", , name = "", ...deeper] = (0, import_paths.pathFrom)(root, folder).split("/");
+  const id = `${project}/${name}`;
+  if (top !== import_ocws3.PROJECTS || deeper.length > 0 || id !== notice.taskId)
+    throw refuse(`has a task_path that is not ${notice.taskId}'s`);
+  return { id, project, name, folder };
+}
+function deliver(root, robot, tray, stem, text) {
+  const home = robotFolder(root, robot);
+  withNamesLock(root, robot, () => {
+    const name = freeName(
+      TRAYS.map((each) => import_node_path.default.join(home, each)),
+      stem
+    );
+    const draft = import_node_path.default.join(home, ".draft.md");
+    (0, import_files3.writeFile)(draft, text);
+    import_node_fs.default.mkdirSync(import_node_path.default.join(home, tray), { recursive: true });
+    import_node_fs.default.renameSync(draft, import_node_path.default.join(home, tray, name));
+  });
+}
+function moveMail(root, mail, folder) {
+  import_node_fs.default.mkdirSync(folder, { recursive: true });
+  return withNamesLock(root, mail.robot, () => {
+    const target = import_node_path.default.join(folder, freeName([folder], import_node_path.default.basename(mail.path, ".md")));
+    return (0, import_errors4.unlessMissing)(() => {
+      import_node_fs.default.renameSync(import_node_path.default.join(root, mail.path), target);
+      return target;
+    });
+  });
+}
+function moveToTray(root, mail, tray) {
+  return moveMail(root, mail, import_node_path.default.join(robotFolder(root, mail.robot), tray));
+}
+function withNamesLock(root, robot, step) {
+  return (0, import_lock.withLock)(import_node_path.default.join(robotFolder(root, robot), ".names.lock"), step);
+}
+function freeName(folders, stem) {
+  for (let copy = 1; ; copy++) {
+    const name = copy === 1 ? `${stem}.md` : `${stem}.${copy}.md`;
+    if (folders.every((folder) => !import_node_fs.default.lstatSync(import_node_path.default.join(folder, name), { throwIfNoEntry: false }))) return name;
+  }
+}
+var import_ocws3, import_errors4, import_files3, import_lock, import_file2, import_parse, import_values, import_paths, TRAY_STATES, TRAYS, NOTICE_PATHS, NOTICE_FIELDS;
+var init_notice = __esm({
+  "cli/board/files/notice.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_ocws3 = __toESM(require_ocws());
+    import_errors4 = __toESM(require_errors());
+    import_files3 = __toESM(require_files());
+    import_lock = __toESM(require_lock());
+    import_file2 = __toESM(require_file());
+    import_parse = __toESM(require_parse());
+    import_values = __toESM(require_values());
+    import_paths = __toESM(require_paths());
+    init_robots();
+    TRAY_STATES = { inbox: "assigned", working: "working", done: "done", failed: "failed" };
+    TRAYS = Object.keys(TRAY_STATES);
+    NOTICE_PATHS = ["project_path", "task_path", "result_path"];
+    NOTICE_FIELDS = ["notice_id", "task_id", "project_id", ...NOTICE_PATHS, "assignee_robot", "priority", "status"];
+  }
+});
+
+// shared:cli/project/tiers.ts
+var require_tiers = __commonJS({
+  "shared:cli/project/tiers.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/tiers.ts"];
+  }
+});
+
 // cli/board/files/task.ts
 var task_exports = {};
 __export(task_exports, {
+  RECORD: () => RECORD,
   TASK: () => TASK,
   TIER_NAMES: () => TIER_NAMES,
+  attemptFolder: () => attemptFolder,
+  attemptOf: () => attemptOf,
+  conclude: () => conclude,
+  isRevisedFormat: () => isRevisedFormat,
+  logAttempt: () => logAttempt,
+  logChange: () => logChange,
+  mailStem: () => mailStem,
+  mailText: () => mailText,
+  nameOf: () => nameOf,
   parseTask: () => parseTask,
   readTask: () => readTask,
+  setOrAdd: () => setOrAdd,
+  setPresent: () => setPresent,
   taskFile: () => taskFile
 });
 function taskFile({ folder }) {
-  return `${folder}${import_node_path2.default.sep}task.md`;
+  return `${folder}${import_node_path.default.sep}task.md`;
 }
 function readTask(place) {
-  const file = (0, import_file.readMarkdown)(taskFile(place), `task.md of ${place.id}`);
+  const file = (0, import_file3.readMarkdown)(taskFile(place), `task.md of ${place.id}`);
   if (file) return parseTask(place, file);
-  throw new import_errors3.Failure(
+  throw new import_errors5.Failure(
     "invalid",
     `${place.id} has no task.md.`,
     "Write one from 00-system/templates/, or remove the folder."
@@ -245,13 +504,18 @@ function readTask(place) {
 function parseTask(place, file) {
   const value = (labels) => {
     const text = file.field(labels)?.value;
-    return text === void 0 || (0, import_values.isUnset)(text) ? void 0 : text;
+    return text === void 0 || (0, import_values2.isUnset)(text) ? void 0 : text;
   };
   const written = value(TASK.state);
   const state = STATES.find((each) => each === written?.toLowerCase());
   if (!state) {
     const message = `${place.id} has ${written ? `the unknown state "${written}"` : "no state"}.`;
-    throw new import_errors3.Failure("invalid", message, `Set ${TASK.state[0]} in its task.md to one of ${STATES.join(", ")}.`);
+    throw new import_errors5.Failure(
+      "invalid",
+      message,
+      `Set ${TASK.state[0]} in its task.md to one of ${STATES.join(", ")}.`,
+      "illegal-state"
+    );
   }
   const tier = value(TASK.tier);
   const heading = file.outline.sections[0]?.level === 1 ? file.outline.sections[0].title : "";
@@ -265,145 +529,26 @@ function parseTask(place, file) {
     title: heading.replace(/^(任务|Task)\s*[:：]\s*/, "").replace(place.name, "").replace(/^\s*[:：—–-]\s*/, "").trim() || (file.list(TASK.goal)[0] ?? place.name),
     state,
     priority: Number(/^P([0-3])/i.exec(value(TASK.priority) ?? "")?.[1] ?? 2),
-    assignee: [value(TASK.assignee)].find((robot) => robot && !(0, import_values.meansNone)(robot)),
+    assignee: [value(TASK.assignee)].find((robot) => robot && !(0, import_values2.meansNone)(robot)),
     attempt: value(TASK.attempt),
     type: value(TASK.type),
     tier: import_tiers.TIERS.find((each) => tier === each || tier === TIER_NAMES[each]),
     closure: value(TASK.closure),
-    dependencies: file.fields(TASK.dependency).flatMap((field) => (0, import_values.meansNone)(field.value) ? [] : field.line.text.match(DEPENDENCY) ?? []),
+    dependencies: file.fields(TASK.dependency).flatMap((field) => (0, import_values2.meansNone)(field.value) ? [] : field.line.text.match(DEPENDENCY) ?? []),
     criteria: criteriaIn(file)
   };
 }
-function criteriaIn(file) {
-  const section = file.section(TASK.criteria);
-  const numbered = section ? file.fields(/^验收项\d*$/, section) : [];
-  const texts = numbered.map(({ value, below }) => [value, ...below.map(({ text }) => text.trim())].join(" ").trim());
-  return numbered.length > 0 ? texts.filter((text) => !(0, import_values.isUnset)(text)) : file.list(TASK.criteria);
-}
-var import_node_path2, import_tiers, import_errors3, import_file, import_values, TASK, TIER_NAMES, DEPENDENCY;
-var init_task = __esm({
-  "cli/board/files/task.ts"() {
-    "use strict";
-    import_node_path2 = __toESM(require("node:path"));
-    import_tiers = __toESM(require_tiers());
-    import_errors3 = __toESM(require_errors());
-    import_file = __toESM(require_file());
-    import_values = __toESM(require_values());
-    init_rules();
-    TASK = {
-      state: ["\u5F53\u524D\u72B6\u6001", "status"],
-      priority: ["\u4F18\u5148\u7EA7", "priority"],
-      assignee: ["\u8D23\u4EFB\u673A\u5668\u4EBA", "assignee"],
-      updated: ["\u6700\u8FD1\u66F4\u65B0\u65F6\u95F4"],
-      attempt: ["\u6267\u884C\u6279\u6B21"],
-      type: ["\u5206\u914D\u7C7B\u578B", "\u4EFB\u52A1\u7C7B\u578B"],
-      tier: ["\u4EFB\u52A1\u7B49\u7EA7", "\u4EFB\u52A1\u7EA7\u522B", "tier"],
-      closure: ["closure_reason"],
-      dependency: ["\u4F9D\u8D56\u4EFB\u52A1 ID", "\u4F9D\u8D56"],
-      goal: ["\u4EFB\u52A1\u76EE\u6807"],
-      criteria: ["\u9A8C\u6536\u6807\u51C6"]
-    };
-    TIER_NAMES = { light: "\u8F7B\u4EFB\u52A1", standard: "\u6807\u51C6\u4EFB\u52A1", critical: "\u5173\u952E\u4EFB\u52A1" };
-    DEPENDENCY = /(?:PRJ-\d+[a-z0-9-]*\/)?TASK-\d+[a-z0-9-]*/g;
-  }
-});
-
-// cli/board/files/feature.ts
-function readBoard(root) {
-  const board = { places: taskPlaces(root), tasks: [], unreadable: [] };
-  for (const place of board.places) {
-    try {
-      board.tasks.push(readTask(place));
-    } catch (error) {
-      const { message, remedy } = (0, import_errors4.asFailure)(error);
-      board.unreadable.push({ place, message, remedy });
-    }
-  }
-  return board;
-}
-function isCancelled({ state, closure }) {
-  return state === "archived" && /^(cancell?ed|terminated)/i.test(closure ?? "");
-}
-function featureOf(task, places) {
-  return {
-    id: task.id,
-    description: task.title,
-    module: task.project,
-    priority: task.priority,
-    status: isCancelled(task) ? "deprecated" : STATUS_OF[task.state],
-    acceptance: task.criteria,
-    dependsOn: dependenciesOf(task, places),
-    tags: task.tier ? [`tier:${task.tier}`] : [],
-    notes: ""
-  };
-}
-function dependenciesOf(task, places) {
-  const ids = task.dependencies.map((given) => {
-    const [name = "", project = task.project] = given.split("/").reverse();
-    const [found, twin] = (byNumber(places).get(numberOf(name)) ?? []).filter(
-      (place) => isNameFor(name, place.name) && isNameFor(project, place.project)
-    );
-    return found && !twin ? found.id : given;
-  });
-  return [...new Set(ids)];
-}
-function byNumber(places) {
-  const known = indexes.get(places);
-  if (known) return known;
-  const index = /* @__PURE__ */ new Map();
-  for (const place of places) index.set(numberOf(place.name), [...index.get(numberOf(place.name)) ?? [], place]);
-  indexes.set(places, index);
-  return index;
-}
-function numberOf(name) {
-  return name.split("-", 2)[1] ?? "";
-}
-var import_errors4, STATUS_OF, indexes;
-var init_feature = __esm({
-  "cli/board/files/feature.ts"() {
-    "use strict";
-    import_errors4 = __toESM(require_errors());
-    init_find();
-    init_task();
-    STATUS_OF = {
-      new: "failing",
-      assigned: "failing",
-      working: "failing",
-      done: "needs_review",
-      failed: "failed",
-      archived: "passing"
-    };
-    indexes = /* @__PURE__ */ new WeakMap();
-  }
-});
-
-// cli/board/files/record.ts
-var record_exports = {};
-__export(record_exports, {
-  RECORD: () => RECORD,
-  attemptFolder: () => attemptFolder,
-  attemptOf: () => attemptOf,
-  conclude: () => conclude,
-  isLater: () => isLater,
-  logAttempt: () => logAttempt,
-  logChange: () => logChange,
-  mailStem: () => mailStem,
-  mailText: () => mailText,
-  nameOf: () => nameOf,
-  setOrAdd: () => setOrAdd,
-  setPresent: () => setPresent
-});
-function isLater({ file }) {
+function isRevisedFormat({ file }) {
   return Boolean(file.section(RECORD.attempts) ?? (file.field(TASK.attempt) && file.field([TASK.type[0]])));
 }
 function attemptOf(task) {
   return task.attempt ?? "a1";
 }
 function attemptFolder(task, name) {
-  return isLater(task) ? `${name}/att-${attemptOf(task).replace(/\W/g, "")}/` : `${name}/`;
+  return isRevisedFormat(task) ? `${name}/att-${attemptOf(task).replace(/\W/g, "")}/` : `${name}/`;
 }
 function mailStem(task) {
-  return isLater(task) ? `${task.project}-${task.name}-${attemptOf(task).replace(/\W/g, "")}` : task.name;
+  return isRevisedFormat(task) ? `${task.project}-${task.name}-${attemptOf(task).replace(/\W/g, "")}` : task.name;
 }
 function nameOf(actor) {
   return actor.name ?? "owner";
@@ -444,12 +589,37 @@ function mailText(title, sections) {
   return `${[`# ${title}`, ...blocks].join("\n\n")}
 `;
 }
-var import_values2, RECORD;
-var init_record = __esm({
-  "cli/board/files/record.ts"() {
+function criteriaIn(file) {
+  const section = file.section(TASK.criteria);
+  const numbered = section ? file.fields(/^验收项\d*$/, section) : [];
+  const texts = numbered.map(({ value, below }) => [value, ...below.map(({ text }) => text.trim())].join(" ").trim());
+  return numbered.length > 0 ? texts.filter((text) => !(0, import_values2.isUnset)(text)) : file.list(TASK.criteria);
+}
+var import_tiers, import_errors5, import_file3, import_values2, TASK, TIER_NAMES, DEPENDENCY, RECORD;
+var init_task = __esm({
+  "cli/board/files/task.ts"() {
     "use strict";
+    init_node_path();
+    import_tiers = __toESM(require_tiers());
+    import_errors5 = __toESM(require_errors());
+    import_file3 = __toESM(require_file());
     import_values2 = __toESM(require_values());
-    init_task();
+    init_rules();
+    TASK = {
+      state: ["\u5F53\u524D\u72B6\u6001", "status"],
+      priority: ["\u4F18\u5148\u7EA7", "priority"],
+      assignee: ["\u8D23\u4EFB\u673A\u5668\u4EBA", "assignee"],
+      updated: ["\u6700\u8FD1\u66F4\u65B0\u65F6\u95F4"],
+      attempt: ["\u6267\u884C\u6279\u6B21"],
+      type: ["\u5206\u914D\u7C7B\u578B", "\u4EFB\u52A1\u7C7B\u578B"],
+      tier: ["\u4EFB\u52A1\u7B49\u7EA7", "\u4EFB\u52A1\u7EA7\u522B", "tier"],
+      closure: ["closure_reason"],
+      dependency: ["\u4F9D\u8D56\u4EFB\u52A1 ID", "\u4F9D\u8D56"],
+      goal: ["\u4EFB\u52A1\u76EE\u6807"],
+      criteria: ["\u9A8C\u6536\u6807\u51C6"]
+    };
+    TIER_NAMES = { light: "\u8F7B\u4EFB\u52A1", standard: "\u6807\u51C6\u4EFB\u52A1", critical: "\u5173\u952E\u4EFB\u52A1" };
+    DEPENDENCY = /(?:PRJ-\d+[a-z0-9-]*\/)?TASK-\d+[a-z0-9-]*/g;
     RECORD = {
       assignedTo: ["\u5206\u914D\u7ED9"],
       assignedAt: ["\u5206\u914D\u65F6\u95F4"],
@@ -459,264 +629,6 @@ var init_record = __esm({
       attempts: ["\u6267\u884C\u6279\u6B21\u8BB0\u5F55"],
       changes: ["\u53D8\u66F4\u8BB0\u5F55"]
     };
-  }
-});
-
-// cli/board/claimed-task.ts
-function claimedTask(root, task) {
-  const path24 = (0, import_paths.pathFrom)(root, task.folder);
-  return {
-    ...featureOf(task, task.dependencies.length > 0 ? taskPlaces(root) : []),
-    state: task.state,
-    assignee: task.assignee ?? null,
-    attempt: task.state === "new" ? null : attemptOf(task),
-    tier: task.tier ?? null,
-    path: path24,
-    output: `${path24}/${attemptFolder(task, "output")}`
-  };
-}
-var import_paths;
-var init_claimed_task = __esm({
-  "cli/board/claimed-task.ts"() {
-    "use strict";
-    import_paths = __toESM(require_paths());
-    init_feature();
-    init_find();
-    init_record();
-  }
-});
-
-// ai-template/ocws/infra.md?raw
-var infra_default;
-var init_infra = __esm({
-  "ai-template/ocws/infra.md?raw"() {
-    infra_default = "# Access for this project\n\nAddresses, passwords and keys go here, in INI sections. Git ignores this file, and foreman never prints it.\nDo not copy from it into a task, a notice or a deliverable.\n";
-  }
-});
-
-// ai-template/ocws/project.md?raw
-var project_default;
-var init_project = __esm({
-  "ai-template/ocws/project.md?raw"() {
-    project_default = "# \u9879\u76EE\uFF1A{{name}}\n\n## \u57FA\u672C\u4FE1\u606F\n\n- \u9879\u76EE ID\uFF1A`{{project}}`\n- \u9879\u76EE\u540D\u79F0\uFF1A`{{name}}`\n- \u5F53\u524D\u72B6\u6001\uFF1A`active`\n- \u4F18\u5148\u7EA7\uFF1A`P2`\n- \u9879\u76EE\u8D1F\u8D23\u4EBA\uFF1A`{{owner}}`\n- \u521B\u5EFA\u65F6\u95F4\uFF1A`{{time}}`\n- \u6700\u8FD1\u66F4\u65B0\u65F6\u95F4\uFF1A`{{time}}`\n\n## \u9879\u76EE\u80CC\u666F\n\n<!-- Background: why this project exists. -->\n\n## \u9879\u76EE\u76EE\u6807\n\n<!-- Goals: what has to be true at the end. -->\n\n## \u8303\u56F4\u8BF4\u660E\n\n<!-- Scope: what is part of it, and what is not. -->\n\n## \u4EA4\u4ED8\u7269\n\n<!-- Deliverables. -->\n";
-  }
-});
-
-// ai-template/ocws/task.md?raw
-var task_default;
-var init_task2 = __esm({
-  "ai-template/ocws/task.md?raw"() {
-    task_default = "# \u4EFB\u52A1\uFF1A{{title}}\n\n## \u57FA\u672C\u4FE1\u606F\n\n- \u4EFB\u52A1 ID\uFF1A`{{task}}`\n- \u6240\u5C5E\u9879\u76EE\uFF1A`{{project}}`\n- \u5F53\u524D\u72B6\u6001\uFF1A`new`\n- \u4F18\u5148\u7EA7\uFF1A`{{priority}}`\n- \u8D23\u4EFB\u673A\u5668\u4EBA\uFF1A`-`\n- \u521B\u5EFA\u65F6\u95F4\uFF1A`{{time}}`\n- \u6700\u8FD1\u66F4\u65B0\u65F6\u95F4\uFF1A`{{time}}`\n\n## \u4F9D\u8D56\n\n{{dependencies}}\n\n## \u4EFB\u52A1\u80CC\u666F\n\n<!-- Background: why this task exists. -->\n\n## \u4EFB\u52A1\u76EE\u6807\n\n{{goal}}\n\n## \u8F93\u5165\u4FE1\u606F\n\n- \u8F93\u5165 1\uFF1A`input/`\n\n## \u8F93\u51FA\u8981\u6C42\n\n- \u8F93\u51FA\u8DEF\u5F84\uFF1A`output/`\n\n## \u9A8C\u6536\u6807\u51C6\n\n{{criteria}}\n\n## \u6267\u884C\u8BB0\u5F55\n\n- \u5206\u914D\u7ED9\uFF1A`-`\n- \u5206\u914D\u65F6\u95F4\uFF1A`-`\n- \u5F00\u59CB\u65F6\u95F4\uFF1A`-`\n- \u5B8C\u6210\u65F6\u95F4\uFF1A`-`\n\n## \u5F53\u524D\u7ED3\u8BBA\n\n<!-- Where the task stands. `foreman submit` and `foreman fail` write it. -->\n\n## \u53D8\u66F4\u8BB0\u5F55\n";
-  }
-});
-
-// shared:cli/system/lock.ts
-var require_lock = __commonJS({
-  "shared:cli/system/lock.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/lock.ts"];
-  }
-});
-
-// shared:cli/system/markdown/markdown.ts
-var require_markdown = __commonJS({
-  "shared:cli/system/markdown/markdown.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/markdown/markdown.ts"];
-  }
-});
-
-// shared:cli/system/markdown/parse.ts
-var require_parse = __commonJS({
-  "shared:cli/system/markdown/parse.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/markdown/parse.ts"];
-  }
-});
-
-// shared:cli/project/team.ts
-var require_team = __commonJS({
-  "shared:cli/project/team.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/team.ts"];
-  }
-});
-
-// cli/board/files/robots.ts
-var robots_exports = {};
-__export(robots_exports, {
-  ROLE_LABELS: () => ROLE_LABELS,
-  actorOf: () => actorOf,
-  declaredRoles: () => declaredRoles,
-  requireRobot: () => requireRobot,
-  robotFolder: () => robotFolder,
-  robotsIn: () => robotsIn,
-  rolesOf: () => rolesOf
-});
-function robotsIn(root) {
-  return (0, import_files2.subfolders)(import_node_path3.default.join(root, import_ocws2.ROBOTS)).filter((name) => !name.startsWith("."));
-}
-function robotFolder(root, name) {
-  return import_node_path3.default.join(root, import_ocws2.ROBOTS, name);
-}
-function rolesIn(text) {
-  return ROLES.filter((role) => ROLE_NAMES[role].test(text));
-}
-function rolesOf(root, name) {
-  return declaredRoles(root, name) ?? rolesIn(name);
-}
-function declaredRoles(root, name) {
-  const files = [import_node_path3.default.join(robotFolder(root, name), "profile.md"), import_node_path3.default.join(root, import_ocws2.SYSTEM, "robots", `${name}.md`)];
-  const declared = files.map((file) => (0, import_file2.readMarkdown)(file)?.list(ROLE_LABELS)[0]).find(Boolean) ?? (0, import_team.configuredRole)(root, name);
-  return declared === void 0 ? void 0 : rolesIn(declared);
-}
-function requireRobot(root, given) {
-  const robots = robotsIn(root);
-  const name = [given, `robot-${given}`].find((each) => robots.includes(each));
-  if (name) return name;
-  const near = (0, import_text2.closest)(given, robots);
-  const remedy = near ? `Did you mean ${near}?` : "Add it: foreman team add robot-<name> --role <role>";
-  throw new import_errors5.Failure("invalid", `There is no robot "${given}" in ${import_ocws2.ROBOTS}/.`, remedy);
-}
-function actorOf(root, agent) {
-  const name = agent && requireRobot(root, agent);
-  return { name, roles: name ? rolesOf(root, name) : ROLES };
-}
-var import_node_path3, import_ocws2, import_team, import_errors5, import_files2, import_file2, import_text2, ROLE_LABELS, ROLE_NAMES;
-var init_robots = __esm({
-  "cli/board/files/robots.ts"() {
-    "use strict";
-    import_node_path3 = __toESM(require("node:path"));
-    import_ocws2 = __toESM(require_ocws());
-    import_team = __toESM(require_team());
-    import_errors5 = __toESM(require_errors());
-    import_files2 = __toESM(require_files());
-    import_file2 = __toESM(require_file());
-    import_text2 = __toESM(require_text());
-    init_rules();
-    ROLE_LABELS = ["\u89D2\u8272", "role", "roles", "\u89D2\u8272\u5B9A\u4F4D", "\u5F53\u524D\u89D2\u8272"];
-    ROLE_NAMES = {
-      sponsor: /sponsor|发起人/i,
-      planner: /planner|计划者|规划者/i,
-      executor: /executor|执行者/i,
-      supervisor: /supervisor|监督者/i,
-      auditor: /auditor|审计者/i,
-      gatekeeper: /gatekeeper|门禁者/i
-    };
-  }
-});
-
-// cli/board/files/notice.ts
-function trayFor(state) {
-  return TRAYS.find((tray) => TRAY_STATES[tray] === state);
-}
-function mailPlaces(root, robot, kind, trays = TRAYS) {
-  return trays.flatMap((tray) => {
-    const folder = import_node_path4.default.join(robotFolder(root, robot), tray);
-    const relative = (0, import_paths2.pathFrom)(root, folder);
-    return (0, import_files3.listFolder)(folder).filter((name) => name.startsWith(`${kind}-`) && name.endsWith(".md")).map((name) => ({ robot, tray, path: `${relative}/${name}` }));
-  });
-}
-function readMail(root, place) {
-  const file = (0, import_file3.readMarkdown)(import_node_path4.default.join(root, place.path), place.path);
-  if (!file) return void 0;
-  const taskId = `${fieldOf({ file }, "project_id") ?? ""}/${fieldOf({ file }, "task_id") ?? ""}`;
-  return { ...place, file, taskId, attempt: fieldOf({ file }, "attempt_id") };
-}
-function noticesOf(root, robot, trays = TRAYS) {
-  return mailPlaces(root, robot, "NOTICE", trays).flatMap((place) => readMail(root, place) ?? []);
-}
-function fieldOf({ file }, key) {
-  const wanted = (0, import_parse.labelKey)(key);
-  const value = file.outline.fields.find((field) => field.key === wanted)?.value;
-  return value === void 0 || (0, import_values3.isUnset)(value) ? void 0 : value;
-}
-function grantsWork(notice) {
-  const isForProject = /\/NOTICE-PRJ-(?!.*TASK-)[^/]*$/.test(notice.path) && !fieldOf(notice, "task_id");
-  return !isForProject && (fieldOf(notice, "notice_type") ?? "dispatch") === "dispatch";
-}
-function missingFields(notice) {
-  return NOTICE_FIELDS.filter((key) => fieldOf(notice, key) === void 0);
-}
-function escapingPaths(root, notice) {
-  const real = (0, import_paths2.realPath)(root);
-  return NOTICE_PATHS.filter((key) => !(0, import_paths2.staysWithin)(real, fieldOf(notice, key) ?? "."));
-}
-function taskPlaceOf(root, notice) {
-  const refuse = (fault) => new import_errors6.Failure("refused", `${notice.path} ${fault}.`, "`foreman doctor --fix` rebuilds a notice from its task.md.");
-  const [escaping, missing] = [escapingPaths(root, notice), missingFields(notice)];
-  if (escaping.length > 0) throw refuse(`leads out of the workspace, in ${escaping.join(" and ")}`);
-  if (missing.length > 0) throw refuse(`lacks ${missing.join(", ")}`);
-  const folder = import_node_path4.default.resolve(root, fieldOf(notice, "task_path") ?? "").replace(/[\\/]task\.md$/, "");
-  const [top, project = "", , name = "", ...deeper] = (0, import_paths2.pathFrom)(root, folder).split("/");
-  const id = `${project}/${name}`;
-  if (top !== import_ocws3.PROJECTS || deeper.length > 0 || id !== notice.taskId)
-    throw refuse(`has a task_path that is not ${notice.taskId}'s`);
-  return { id, project, name, folder };
-}
-var import_node_path4, import_ocws3, import_errors6, import_files3, import_file3, import_parse, import_values3, import_paths2, TRAY_STATES, TRAYS, NOTICE_PATHS, NOTICE_FIELDS;
-var init_notice = __esm({
-  "cli/board/files/notice.ts"() {
-    "use strict";
-    import_node_path4 = __toESM(require("node:path"));
-    import_ocws3 = __toESM(require_ocws());
-    import_errors6 = __toESM(require_errors());
-    import_files3 = __toESM(require_files());
-    import_file3 = __toESM(require_file());
-    import_parse = __toESM(require_parse());
-    import_values3 = __toESM(require_values());
-    import_paths2 = __toESM(require_paths());
-    init_robots();
-    TRAY_STATES = { inbox: "assigned", working: "working", done: "done", failed: "failed" };
-    TRAYS = Object.keys(TRAY_STATES);
-    NOTICE_PATHS = ["project_path", "task_path", "result_path"];
-    NOTICE_FIELDS = ["notice_id", "task_id", "project_id", ...NOTICE_PATHS, "assignee_robot", "priority", "status"];
-  }
-});
-
-// cli/board/files/trays.ts
-function deliver(root, robot, tray, stem, text) {
-  const home = robotFolder(root, robot);
-  withNamesLock(root, robot, () => {
-    const name = freeName(
-      TRAYS.map((each) => import_node_path5.default.join(home, each)),
-      stem
-    );
-    const draft = import_node_path5.default.join(home, ".draft.md");
-    (0, import_files4.writeFile)(draft, text);
-    import_node_fs.default.mkdirSync(import_node_path5.default.join(home, tray), { recursive: true });
-    import_node_fs.default.renameSync(draft, import_node_path5.default.join(home, tray, name));
-  });
-}
-function moveMail(root, mail, folder) {
-  import_node_fs.default.mkdirSync(folder, { recursive: true });
-  return withNamesLock(root, mail.robot, () => {
-    const target = import_node_path5.default.join(folder, freeName([folder], import_node_path5.default.basename(mail.path, ".md")));
-    return (0, import_errors7.unlessMissing)(() => {
-      import_node_fs.default.renameSync(import_node_path5.default.join(root, mail.path), target);
-      return target;
-    });
-  });
-}
-function moveToTray(root, mail, tray) {
-  return moveMail(root, mail, import_node_path5.default.join(robotFolder(root, mail.robot), tray));
-}
-function withNamesLock(root, robot, step) {
-  return (0, import_lock.withLock)(import_node_path5.default.join(robotFolder(root, robot), ".names.lock"), step);
-}
-function freeName(folders, stem) {
-  for (let copy = 1; ; copy++) {
-    const name = copy === 1 ? `${stem}.md` : `${stem}.${copy}.md`;
-    if (folders.every((folder) => !import_node_fs.default.lstatSync(import_node_path5.default.join(folder, name), { throwIfNoEntry: false }))) return name;
-  }
-}
-var import_node_fs, import_node_path5, import_errors7, import_files4, import_lock;
-var init_trays = __esm({
-  "cli/board/files/trays.ts"() {
-    "use strict";
-    import_node_fs = __toESM(require("node:fs"));
-    import_node_path5 = __toESM(require("node:path"));
-    import_errors7 = __toESM(require_errors());
-    import_files4 = __toESM(require_files());
-    import_lock = __toESM(require_lock());
-    init_notice();
-    init_robots();
   }
 });
 
@@ -741,26 +653,26 @@ function isForThisAttempt(notice, task) {
 function placeNotice(root, task, robots, fields = {}) {
   const notices = dispatchesOf(root, task, robots);
   if (task.state === "archived") {
-    for (const notice of notices) moveMail(root, notice, import_node_path6.default.join(root, import_ocws4.PROJECTS, task.project, "archive"));
+    for (const notice of notices) moveMail(root, notice, import_node_path.default.join(root, import_ocws4.PROJECTS, task.project, "archive"));
     return;
   }
   const tray = trayFor(task.state);
-  const usable = notices.filter((notice) => tray && isForThisAttempt(notice, task) && isSound(root, notice));
+  const usable = notices.filter((notice) => tray && isForThisAttempt(notice, task) && isValidNotice(root, notice));
   const wanted = tray === "inbox" ? ["working", "inbox"] : [tray, ...usable.map((n) => n.tray)];
   const kept = wanted.flatMap((each) => usable.filter((notice) => notice.tray === each))[0];
   for (const notice of notices) if (notice !== kept) moveToTray(root, notice, "cache");
   if (!tray || !task.assignee || !robotsIn(root).includes(task.assignee)) return;
   if (!kept) deliver(root, task.assignee, tray, `NOTICE-${mailStem(task)}`, noticeText(root, task, fields));
-  else if (kept.tray === tray) restate(import_node_path6.default.join(root, kept.path), task, tray, fields);
-  else if (tray !== "inbox") restate(moveToTray(root, kept, tray), task, tray, fields);
+  else if (kept.tray === tray) updateFields(import_node_path.default.join(root, kept.path), task, tray, fields);
+  else if (tray !== "inbox") updateFields(moveToTray(root, kept, tray), task, tray, fields);
 }
-function isSound(root, notice) {
-  return (0, import_errors8.succeeds)(() => taskPlaceOf(root, notice));
+function isValidNotice(root, notice) {
+  return (0, import_errors6.succeeds)(() => taskPlaceOf(root, notice));
 }
-function restate(file, task, tray, fields) {
-  const before = file && (0, import_files5.readText)(file);
+function updateFields(file, task, tray, fields) {
+  const before = file && (0, import_files4.readText)(file);
   if (!before) return;
-  (0, import_files5.removeLeftovers)(file);
+  (0, import_files4.removeLeftovers)(file);
   const all = {
     ...fields,
     status: TRAY_STATES[tray],
@@ -769,7 +681,7 @@ function restate(file, task, tray, fields) {
   };
   const values = Object.entries(all).flatMap(([key, value]) => value ? [[[key], value]] : []);
   const { text } = setPresent(new import_markdown.Markdown(before.text), values);
-  if (text !== before.text) (0, import_files5.writeFile)(file, { ...before, text });
+  if (text !== before.text) (0, import_files4.writeFile)(file, { ...before, text });
 }
 function noticeText(root, task, fields) {
   const id = `NOTICE-${mailStem(task)}`;
@@ -779,8 +691,8 @@ function noticeText(root, task, fields) {
       notice_id: id,
       task_id: task.name,
       project_id: task.project,
-      attempt_id: isLater(task) ? attemptOf(task) : task.attempt,
-      ...isLater(task) && { notice_type: "dispatch", sender_robot: assigned_by ?? "owner" },
+      attempt_id: isRevisedFormat(task) ? attemptOf(task) : task.attempt,
+      ...isRevisedFormat(task) && { notice_type: "dispatch", sender_robot: assigned_by ?? "owner" },
       assignee_robot: task.assignee,
       assigned_by,
       priority: `P${task.priority}`,
@@ -788,27 +700,112 @@ function noticeText(root, task, fields) {
     },
     \u8DEF\u5F84\u4FE1\u606F: {
       project_path: `${import_ocws4.PROJECTS}/${task.project}/`,
-      task_path: (0, import_paths3.pathFrom)(root, taskFile(task)),
-      result_path: `${(0, import_paths3.pathFrom)(root, task.folder)}/${attemptFolder(task, "output")}`
+      task_path: (0, import_paths2.pathFrom)(root, taskFile(task)),
+      result_path: `${(0, import_paths2.pathFrom)(root, task.folder)}/${attemptFolder(task, "output")}`
     },
     \u65F6\u95F4\u4FE1\u606F: { created_at: assigned_at ?? (/* @__PURE__ */ new Date()).toISOString(), assigned_at, started_at, finished_at }
   });
 }
-var import_node_path6, import_ocws4, import_errors8, import_files5, import_markdown, import_paths3;
+var import_ocws4, import_errors6, import_files4, import_markdown, import_paths2;
 var init_dispatch = __esm({
   "cli/board/files/dispatch.ts"() {
     "use strict";
-    import_node_path6 = __toESM(require("node:path"));
+    init_node_path();
     import_ocws4 = __toESM(require_ocws());
-    import_errors8 = __toESM(require_errors());
-    import_files5 = __toESM(require_files());
+    import_errors6 = __toESM(require_errors());
+    import_files4 = __toESM(require_files());
     import_markdown = __toESM(require_markdown());
-    import_paths3 = __toESM(require_paths());
+    import_paths2 = __toESM(require_paths());
     init_notice();
-    init_record();
     init_robots();
     init_task();
-    init_trays();
+  }
+});
+
+// shared:cli/system/digest.ts
+var require_digest = __commonJS({
+  "shared:cli/system/digest.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/digest.ts"];
+  }
+});
+
+// cli/board/files/feature.ts
+function readBoard(root) {
+  const board = { places: taskPlaces(root), tasks: [], unreadable: [] };
+  for (const place of board.places) {
+    try {
+      board.tasks.push(readTask(place));
+    } catch (error) {
+      const { message, remedy } = (0, import_errors7.asFailure)(error);
+      board.unreadable.push({ place, message, remedy });
+    }
+  }
+  return board;
+}
+function featureOf(task, places) {
+  return {
+    id: task.id,
+    description: task.title,
+    module: task.project,
+    priority: task.priority,
+    status: isCancelled(task) ? "deprecated" : STATUS_OF[task.state],
+    acceptance: task.criteria,
+    dependsOn: dependenciesOf(task, places),
+    tags: task.tier ? [`tier:${task.tier}`] : [],
+    notes: ""
+  };
+}
+function dependenciesOf(task, places) {
+  const ids = task.dependencies.map((given) => {
+    const [name = "", project = task.project] = given.split("/").reverse();
+    const [found, twin] = (byNumber(places).get(numberOf(name)) ?? []).filter(
+      (place) => isNameFor(name, place.name) && isNameFor(project, place.project)
+    );
+    return found && !twin ? found.id : given;
+  });
+  return [...new Set(ids)];
+}
+function receiptName({ attempt, criteria, tier, type }) {
+  return `logs/receipt-${(0, import_digest.digest)([attempt, criteria, tier, type])}.json`;
+}
+function detailedState(task) {
+  if (task.state !== "archived") return task.state;
+  if (isCancelled(task)) return "cancelled";
+  return import_node_fs.default.existsSync(import_node_path.default.join(task.folder, receiptName(task))) ? "verified" : "claimed";
+}
+function isCancelled({ state, closure }) {
+  return state === "archived" && /^(cancell?ed|terminated)/i.test(closure ?? "");
+}
+function byNumber(places) {
+  const known = indexes.get(places);
+  if (known) return known;
+  const index = /* @__PURE__ */ new Map();
+  for (const place of places) index.set(numberOf(place.name), [...index.get(numberOf(place.name)) ?? [], place]);
+  indexes.set(places, index);
+  return index;
+}
+function numberOf(name) {
+  return name.split("-", 2)[1] ?? "";
+}
+var import_digest, import_errors7, STATUS_OF, indexes;
+var init_feature = __esm({
+  "cli/board/files/feature.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_digest = __toESM(require_digest());
+    import_errors7 = __toESM(require_errors());
+    init_find();
+    init_task();
+    STATUS_OF = {
+      new: "failing",
+      assigned: "failing",
+      working: "failing",
+      done: "needs_review",
+      failed: "failed",
+      archived: "passing"
+    };
+    indexes = /* @__PURE__ */ new WeakMap();
   }
 });
 
@@ -830,7 +827,7 @@ function sendEvent(root, task, actor, type, payload = {}, at = (/* @__PURE__ */ 
         timestamp: at,
         status: "unread"
       },
-      \u8DEF\u5F84\u5F15\u7528: { task_path: (0, import_paths4.pathFrom)(root, taskFile(task)) },
+      \u8DEF\u5F84\u5F15\u7528: { task_path: (0, import_paths3.pathFrom)(root, taskFile(task)) },
       "\u4E8B\u4EF6\u8F7D\u8377\uFF08\u6309\u7C7B\u578B\u9009\u586B\uFF09": payload
     });
     deliver(root, robot, "inbox", stem, text);
@@ -847,8 +844,8 @@ function targetsOf(root, task, type) {
 }
 function holds(root, robot, trays, stem, id) {
   return trays.some((tray) => {
-    const folder = import_node_path7.default.join(robotFolder(root, robot), tray);
-    return (0, import_files6.listFolder)(folder).filter((name) => name.startsWith(stem)).some((name) => (0, import_file4.readMarkdown)(import_node_path7.default.join(folder, name))?.field(["event_id"])?.value === id);
+    const folder = import_node_path.default.join(robotFolder(root, robot), tray);
+    return (0, import_files5.listFolder)(folder).filter((name) => name.startsWith(stem)).some((name) => (0, import_file4.readMarkdown)(import_node_path.default.join(folder, name))?.field(["event_id"])?.value === id);
   });
 }
 function takeMessages(root, robot, notices, { dryRun = false } = {}) {
@@ -858,7 +855,7 @@ function takeMessages(root, robot, notices, { dryRun = false } = {}) {
   const seen = /* @__PURE__ */ new Set();
   return unread.slice(0, MAX_MESSAGES).sort((one, other) => when(one) - when(other)).flatMap((mail) => {
     const id = fieldOf(mail, "event_id") ?? mail.path;
-    const isRepeat = seen.has(id) || holds(root, robot, ["cache"], import_node_path7.default.basename(mail.path, ".md"), id);
+    const isRepeat = seen.has(id) || holds(root, robot, ["cache"], import_node_path.default.basename(mail.path, ".md"), id);
     seen.add(id);
     return (dryRun || moveToTray(root, mail, "cache")) && !isRepeat ? messageOf(mail) : [];
   });
@@ -866,25 +863,23 @@ function takeMessages(root, robot, notices, { dryRun = false } = {}) {
 function messageOf(mail) {
   const first = (...keys) => keys.map((key) => fieldOf(mail, key)).find(Boolean) ?? null;
   return {
-    type: first("event_type", "notice_type") ?? import_node_path7.default.basename(mail.path, ".md"),
+    type: first("event_type", "notice_type") ?? import_node_path.default.basename(mail.path, ".md"),
     task: first("task_id") && mail.taskId,
     from: first("source_robot", "sender_robot"),
     detail: first(...DETAILS)
   };
 }
-var import_node_path7, import_files6, import_file4, import_paths4, DETAILS, MAX_MESSAGES;
+var import_files5, import_file4, import_paths3, DETAILS, MAX_MESSAGES;
 var init_events = __esm({
   "cli/board/files/events.ts"() {
     "use strict";
-    import_node_path7 = __toESM(require("node:path"));
-    import_files6 = __toESM(require_files());
+    init_node_path();
+    import_files5 = __toESM(require_files());
     import_file4 = __toESM(require_file());
-    import_paths4 = __toESM(require_paths());
+    import_paths3 = __toESM(require_paths());
     init_notice();
-    init_record();
     init_robots();
     init_task();
-    init_trays();
     DETAILS = ["error_summary", "block_reason", "return_reason", "reassign_reason", "summary"];
     MAX_MESSAGES = 20;
   }
@@ -901,26 +896,26 @@ __export(journal_exports, {
   writeStatusView: () => writeStatusView
 });
 function withTask(root, place, step) {
-  if (!import_node_fs2.default.existsSync(taskFile(place))) readTask(place);
-  return (0, import_lock2.withLock)(import_node_path8.default.join(place.folder, ".task.md.lock"), () => {
+  if (!import_node_fs.default.existsSync(taskFile(place))) readTask(place);
+  return (0, import_lock2.withLock)(import_node_path.default.join(place.folder, ".task.md.lock"), () => {
     const task = readTask(place);
     const journal = readJournal(place);
-    if (journal) for (const file of [taskFile(place), statusFile(place)]) (0, import_files7.removeLeftovers)(file);
-    if (journal?.from === task.state) import_node_fs2.default.rmSync(journalFile(place));
+    if (journal) for (const file of [taskFile(place), statusFile(place)]) (0, import_files6.removeLeftovers)(file);
+    if (journal?.from === task.state) import_node_fs.default.rmSync(journalFile(place));
     else if (journal) finish(root, task, journal);
     return step(task);
   });
 }
-function commitMove(root, task, file, sequel) {
-  const journal = { version: 1, from: task.state, previousAssignee: task.assignee, ...sequel };
+function commitMove(root, task, file, effects) {
+  const journal = { version: 1, from: task.state, previousAssignee: task.assignee, ...effects };
   const moved = parseTask(task, file);
-  (0, import_files7.writeFile)(journalFile(task), JSON.stringify(journal));
+  (0, import_files6.writeFile)(journalFile(task), JSON.stringify(journal));
   (0, import_file5.editMarkdown)(taskFile(task), () => file);
   finish(root, moved, journal);
   return moved;
 }
 function hasUnfinishedMove(place) {
-  return import_node_fs2.default.existsSync(journalFile(place));
+  return import_node_fs.default.existsSync(journalFile(place));
 }
 function finishMove(root, place) {
   return hasUnfinishedMove(place) ? withTask(root, place, (task) => task) : readTask(place);
@@ -941,370 +936,49 @@ function writeStatusView(task) {
     attempt: task.state === "new" ? null : attemptOf(task),
     closure: task.closure ?? null
   };
-  (0, import_files7.writeFile)(statusFile(task), `${JSON.stringify(view, null, 2)}
+  (0, import_files6.writeFile)(statusFile(task), `${JSON.stringify(view, null, 2)}
 `);
 }
 function finish(root, task, { previousAssignee, notice, event, actor, at }) {
   placeNotice(root, task, [previousAssignee, task.assignee], notice);
   if (event) sendEvent(root, task, actor, event.type, event.payload, at);
   writeStatusView(task);
-  import_node_fs2.default.rmSync(journalFile(task));
+  import_node_fs.default.rmSync(journalFile(task));
 }
 function statusFile({ folder }) {
-  return import_node_path8.default.join(folder, "status.json");
+  return import_node_path.default.join(folder, "status.json");
 }
 function journalFile({ folder }) {
-  return `${folder}${import_node_path8.default.sep}.move.json`;
+  return `${folder}${import_node_path.default.sep}.move.json`;
 }
 function readJournal(place) {
-  const content = (0, import_files7.readText)(journalFile(place));
+  const content = (0, import_files6.readText)(journalFile(place));
   if (!content) return void 0;
   try {
     const journal = JSON.parse(content.text);
     if (journal.version === 1 && journal.actor && journal.at) return journal;
   } catch {
   }
-  throw new import_errors9.Failure(
+  throw new import_errors8.Failure(
     "invalid",
     `${place.id} has a .move.json that this foreman cannot read.`,
     "Upgrade foreman, or remove that file and run `foreman doctor --fix`."
   );
 }
-var import_node_fs2, import_node_path8, import_errors9, import_files7, import_lock2, import_file5;
+var import_errors8, import_files6, import_lock2, import_file5;
 var init_journal = __esm({
   "cli/board/files/journal.ts"() {
     "use strict";
-    import_node_fs2 = __toESM(require("node:fs"));
-    import_node_path8 = __toESM(require("node:path"));
-    import_errors9 = __toESM(require_errors());
-    import_files7 = __toESM(require_files());
+    init_node_fs();
+    init_node_path();
+    import_errors8 = __toESM(require_errors());
+    import_files6 = __toESM(require_files());
     import_lock2 = __toESM(require_lock());
     import_file5 = __toESM(require_file());
     init_dispatch();
     init_events();
-    init_record();
     init_robots();
     init_task();
-  }
-});
-
-// cli/board/files/create.ts
-var create_exports = {};
-__export(create_exports, {
-  createProject: () => createProject,
-  createTask: () => createTask,
-  requireSlug: () => requireSlug,
-  requireSponsor: () => requireSponsor
-});
-function requireSlug(given, prefix = "") {
-  if (/^[a-z0-9]+(-[a-z0-9]+)*$/.test(given) && given.length <= 60) return;
-  const remedy = `Use up to 60 lower-case ASCII letters, digits and hyphens, such as ${prefix}${(0, import_text3.slug)(given)}.`;
-  throw new import_errors10.Failure("invalid", `"${prefix}${given}" cannot be a name here.`, remedy);
-}
-function requireSponsor(root, actor, what) {
-  const hasSponsor = robotsIn(root).some((name) => rolesOf(root, name).includes("sponsor"));
-  requireRole(actor, [hasSponsor ? "sponsor" : "planner"], what);
-}
-function createProject(root, actor, slug) {
-  requireSponsor(root, actor, "starting a project");
-  return createNumbered("PRJ", slug, import_node_path9.default.join(root, import_ocws5.PROJECTS), import_node_path9.default.join(root, import_ocws5.PROJECTS, "archive"), (project) => ({
-    folders: ["tasks", "archive", "shared/input", "shared/output", "shared/refs"],
-    files: {
-      "project.md": (0, import_text3.fill)(project_default, {
-        project,
-        name: slug,
-        owner: nameOf(actor),
-        time: (/* @__PURE__ */ new Date()).toISOString()
-      }),
-      ".gitignore": "infra.md\n",
-      "infra.md": infra_default
-    }
-  }));
-}
-function createTask(root, actor, fields) {
-  requireSponsor(root, actor, "adding a task");
-  const { project, slug } = fields;
-  const [tasks, archive2] = [import_node_path9.default.join(root, import_ocws5.PROJECTS, project, "tasks"), import_node_path9.default.join(root, import_ocws5.PROJECTS, project, "archive")];
-  const later = usesLater(root);
-  const name = createNumbered("TASK", slug, tasks, archive2, (name2) => ({
-    folders: ["input", "workspace", "output", "logs"],
-    files: { "task.md": taskText(name2, fields, actor, later) }
-  }));
-  const task = readTask({ id: `${project}/${name}`, project, name, folder: import_node_path9.default.join(tasks, name) });
-  writeStatusView(task);
-  return task;
-}
-function usesLater(root) {
-  const newest = taskPlaces(root).findLast((place) => import_node_fs3.default.existsSync(taskFile(place)));
-  const file = newest && (0, import_file6.readMarkdown)(taskFile(newest));
-  return file !== void 0 && isLater({ file });
-}
-function taskText(name, fields, actor, later) {
-  const { project, title, criteria, dependencies, priority, tier, type } = fields;
-  const time = (/* @__PURE__ */ new Date()).toISOString();
-  const value = (text) => (0, import_values4.asValue)(text, { wrapping: "", inFrontMatter: false });
-  let file = new import_markdown2.Markdown(
-    (0, import_text3.fill)(task_default, {
-      task: name,
-      project,
-      time,
-      title: (0, import_values4.inline)(title),
-      goal: (0, import_values4.inert)(title),
-      priority: `P${priority}`,
-      dependencies: (dependencies.length > 0 ? dependencies : ["\u65E0"]).map((id) => `- \u4F9D\u8D56\u4EFB\u52A1 ID\uFF1A\`${id}\``).join("\n"),
-      criteria: criteria.map((text, at) => `- \u9A8C\u6536\u9879 ${at + 1}\uFF1A${value(text)}`).join("\n")
-    })
-  );
-  if (tier) file = setOrAdd(file, TASK.tier, TIER_NAMES[tier]);
-  if (type) file = setOrAdd(file, [TASK.type[later ? 0 : 1]], type);
-  file = logChange(file, time, actor, "created");
-  if (!later) return file.text;
-  const table = ["| attempt_id | \u6267\u884C\u8005 | \u5F00\u59CB | \u7ED3\u675F | \u7ED3\u679C | \u8BC1\u636E\u8DEF\u5F84 |", "|---|---|---|---|---|---|"];
-  return setOrAdd(file, TASK.attempt, "a1").append(["", `## ${RECORD.attempts[0]}`, "", ...table]).text;
-}
-function createNumbered(prefix, slug, parent, archive2, contents) {
-  requireSlug(slug);
-  return (0, import_lock3.withLock)(import_node_path9.default.join(parent, ".numbers.lock"), () => {
-    const names = (0, import_files8.listFolder)(parent);
-    const twin = names.find((each) => each.replace(/^[A-Z]+-\d+-/, `${prefix} `) === `${prefix} ${slug}`);
-    if (twin) throw new import_errors10.Failure("invalid", `There is already ${twin}.`, "Give this one another slug.");
-    const number = new RegExp(`${prefix}-(\\d+)`);
-    const used = [...names, ...(0, import_files8.listFolder)(archive2)].map((each) => Number(number.exec(each)?.[1] ?? 0));
-    const name = `${prefix}-${String(Math.max(0, ...used) + 1).padStart(3, "0")}-${slug}`;
-    const { folders, files } = contents(name);
-    const draft = import_node_path9.default.join(parent, ".draft");
-    import_node_fs3.default.rmSync(draft, { recursive: true, force: true });
-    for (const folder of folders) import_node_fs3.default.mkdirSync(import_node_path9.default.join(draft, folder), { recursive: true });
-    for (const [file, text] of Object.entries(files))
-      (0, import_files8.writeFile)(import_node_path9.default.join(draft, file), text, file === "infra.md" ? 384 : void 0);
-    import_node_fs3.default.renameSync(draft, import_node_path9.default.join(parent, name));
-    return name;
-  });
-}
-var import_node_fs3, import_node_path9, import_ocws5, import_errors10, import_files8, import_lock3, import_file6, import_markdown2, import_values4, import_text3;
-var init_create = __esm({
-  "cli/board/files/create.ts"() {
-    "use strict";
-    import_node_fs3 = __toESM(require("node:fs"));
-    import_node_path9 = __toESM(require("node:path"));
-    init_infra();
-    init_project();
-    init_task2();
-    import_ocws5 = __toESM(require_ocws());
-    import_errors10 = __toESM(require_errors());
-    import_files8 = __toESM(require_files());
-    import_lock3 = __toESM(require_lock());
-    import_file6 = __toESM(require_file());
-    import_markdown2 = __toESM(require_markdown());
-    import_values4 = __toESM(require_values());
-    import_text3 = __toESM(require_text());
-    init_find();
-    init_journal();
-    init_record();
-    init_robots();
-    init_rules();
-    init_task();
-  }
-});
-
-// cli/board/add.ts
-var add_exports = {};
-__export(add_exports, {
-  addTask: () => addTask
-});
-function addTask(root, { cwd, agent }, slug, title, { accept = [], run = [], depends = [], ...fields }) {
-  const project = projectFor(root, cwd, fields.project);
-  const blank = [title, ...accept, ...run].find((text) => (0, import_values5.isUnset)((0, import_text4.oneLine)(text)) && !run.includes(text));
-  if (blank !== void 0 || run.some((command) => !(0, import_text4.oneLine)(command)))
-    throw new import_errors11.Failure("invalid", `"${blank ?? ""}" would be read as a blank in task.md.`, "Say it in plain words.");
-  if (run.some((command) => (0, import_text4.oneLine)(command) !== command.trim()))
-    throw new import_errors11.Failure(
-      "invalid",
-      "task.md cannot keep the line breaks, tabs or runs of spaces in that command.",
-      "Put it in a script in the task's input/, and give --run that."
-    );
-  const criteria = [.../* @__PURE__ */ new Set([...accept, ...run.map(import_feature2.runCriterion)])];
-  const task = createTask(root, actorOf(root, agent), {
-    project,
-    slug,
-    title,
-    criteria: criteria.length > 0 ? criteria : [title],
-    dependencies: [...new Set(depends.map((given) => dependencyFor(root, project, given)))],
-    priority: priorityOf(fields.priority ?? 2),
-    tier: fields.tier,
-    type: fields.type === void 0 ? void 0 : typeOf(fields.type)
-  });
-  const warnings = criteria.length > 0 ? [] : ["It has no criterion, so its title stands as one."];
-  return { feature: claimedTask(root, task), warnings };
-}
-function projectFor(root, cwd, given) {
-  if (given !== void 0) return requireProjectName(root, given);
-  const projects = projectsIn(root);
-  const here = (0, import_paths5.pathFrom)(root, cwd).split("/")[1];
-  const project = projects.find((name) => name === here || projects.length === 1);
-  if (project) return project;
-  const remedy = projects.length > 0 ? `Give --project one of: ${(0, import_text4.someOf)(projects, 10)}.` : "foreman project new <slug>";
-  throw new import_errors11.Failure("invalid", "A task needs a project.", remedy);
-}
-function dependencyFor(root, project, given) {
-  const isNear = taskPlaces(root, [project]).some(({ name }) => isNameFor(given, name));
-  const place = requireTaskPlace(root, isNear ? `${project}/${given}` : given);
-  return place.project === project ? place.name : place.id;
-}
-function priorityOf(given) {
-  const digit = /^P?([0-3])$/i.exec(String(given))?.[1];
-  if (digit) return Number(digit);
-  throw new import_errors11.Failure("invalid", `A task cannot have the priority ${given}.`, "Give P0, P1, P2 or P3; P0 goes first.");
-}
-function typeOf(given) {
-  const type = Object.entries(TYPES).find((names) => names.includes(given.toLowerCase()));
-  if (type) return type[1];
-  throw new import_errors11.Failure("invalid", `There is no type "${given}".`, `Give one of: ${Object.keys(TYPES).join(", ")}.`);
-}
-var import_errors11, import_values5, import_paths5, import_text4, import_feature2, TYPES;
-var init_add = __esm({
-  "cli/board/add.ts"() {
-    "use strict";
-    import_errors11 = __toESM(require_errors());
-    import_values5 = __toESM(require_values());
-    import_paths5 = __toESM(require_paths());
-    import_text4 = __toESM(require_text());
-    import_feature2 = __toESM(require_feature());
-    init_claimed_task();
-    init_create();
-    init_find();
-    init_robots();
-    TYPES = { backend: "\u540E\u7AEF", ui: "\u524D\u7AEF", mixed: "\u6DF7\u5408", docs: "\u6587\u6863" };
-  }
-});
-
-// shared:cli/features/approve.ts
-var require_approve = __commonJS({
-  "shared:cli/features/approve.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/approve.ts"];
-  }
-});
-
-// shared:cli/gate/receipt.ts
-var require_receipt = __commonJS({
-  "shared:cli/gate/receipt.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/receipt.ts"];
-  }
-});
-
-// shared:cli/system/digest.ts
-var require_digest = __commonJS({
-  "shared:cli/system/digest.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/digest.ts"];
-  }
-});
-
-// shared:cli/system/json.ts
-var require_json = __commonJS({
-  "shared:cli/system/json.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/json.ts"];
-  }
-});
-
-// shared:cli/tasks/receipt.ts
-var require_receipt2 = __commonJS({
-  "shared:cli/tasks/receipt.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/receipt.ts"];
-  }
-});
-
-// cli/board/files/receipt.ts
-function receiptName({ attempt, criteria, tier, type }) {
-  return `logs/receipt-${(0, import_digest.digest)([attempt, criteria, tier, type])}.json`;
-}
-function standingOf(task) {
-  if (task.state !== "archived") return task.state;
-  if (isCancelled(task)) return "cancelled";
-  return import_node_fs4.default.existsSync(import_node_path10.default.join(task.folder, receiptName(task))) ? "verified" : "claimed";
-}
-var import_node_fs4, import_node_path10, import_digest;
-var init_receipt = __esm({
-  "cli/board/files/receipt.ts"() {
-    "use strict";
-    import_node_fs4 = __toESM(require("node:fs"));
-    import_node_path10 = __toESM(require("node:path"));
-    import_digest = __toESM(require_digest());
-    init_feature();
-  }
-});
-
-// cli/board/files/audits.ts
-var audits_exports = {};
-__export(audits_exports, {
-  AUDITS_FILE: () => AUDITS_FILE,
-  awaitsApproval: () => awaitsApproval,
-  readAudits: () => readAudits,
-  readReceipt: () => readReceipt,
-  updateAudits: () => updateAudits,
-  voidReceipt: () => voidReceipt,
-  writeReceipt: () => writeReceipt
-});
-function readAudits(task) {
-  return (0, import_json.readJson)(import_node_path11.default.join(task.folder, AUDITS_FILE), auditsSchema, `${AUDITS_FILE} of ${task.id}`) ?? z.parse(auditsSchema, {});
-}
-function updateAudits(task, change) {
-  const known = readAudits(task);
-  (0, import_json.writeJson)(import_node_path11.default.join(task.folder, AUDITS_FILE), { ...known, ...change(known) });
-}
-function awaitsApproval({ tier, approval }) {
-  return tier === "critical" && !approval;
-}
-function readReceipt(task) {
-  const read = (name) => (0, import_json.readJson)(import_node_path11.default.join(task.folder, name), taskReceiptSchema, `${name} of ${task.id}`);
-  return read(receiptName(task)) ?? read(pendingName(task));
-}
-function writeReceipt(task, receipt) {
-  const name = awaitsApproval(receipt) ? pendingName(task) : receiptName(task);
-  (0, import_json.writeJson)(import_node_path11.default.join(task.folder, name), receipt);
-  for (const other of [receiptName(task), pendingName(task)])
-    if (other !== name) import_node_fs5.default.rmSync(import_node_path11.default.join(task.folder, other), { force: true });
-  return name;
-}
-function voidReceipt(task) {
-  for (const name of [receiptName(task), pendingName(task)]) import_node_fs5.default.rmSync(import_node_path11.default.join(task.folder, name), { force: true });
-}
-function pendingName(task) {
-  return receiptName(task).replace(/\.json$/, ".pending.json");
-}
-var import_node_fs5, import_node_path11, z, import_json, import_receipt, AUDITS_FILE, auditsSchema, taskReceiptSchema;
-var init_audits = __esm({
-  "cli/board/files/audits.ts"() {
-    "use strict";
-    import_node_fs5 = __toESM(require("node:fs"));
-    import_node_path11 = __toESM(require("node:path"));
-    z = __toESM(require("./lib-zod-mini.cjs"));
-    import_json = __toESM(require_json());
-    import_receipt = __toESM(require_receipt2());
-    init_receipt();
-    AUDITS_FILE = "logs/audits.json";
-    auditsSchema = z.object({
-      version: z.prefault(z.literal(1), 1),
-      /** The reports that foreman wrote. Any other was written by hand. */
-      reports: z.prefault(z.array(z.string()), []),
-      /** The deliverables that were refused, each by its print. */
-      refused: z.prefault(z.array(z.string()), []),
-      rejections: z.prefault(z.array(z.string()), []),
-      approval: z.optional(import_receipt.approvalSchema)
-    });
-    taskReceiptSchema = z.object({
-      ...import_receipt.receiptSchema.shape,
-      attempt: z.nullable(z.string()),
-      auditor: z.string(),
-      report: z.string(),
-      terms: z.string()
-    });
-  }
-});
-
-// shared:cli/system/secrets.ts
-var require_secrets = __commonJS({
-  "shared:cli/system/secrets.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/secrets.ts"];
   }
 });
 
@@ -1319,12 +993,12 @@ __export(report_exports, {
   writeReport: () => writeReport
 });
 function logsOf({ folder }) {
-  return import_node_path12.default.join(folder, "logs");
+  return import_node_path.default.join(folder, "logs");
 }
 function reportNames(task) {
-  const names = (0, import_files9.listFolder)(logsOf(task));
-  const nested = names.filter((name) => name.startsWith("att-")).flatMap((folder) => (0, import_files9.listFolder)(import_node_path12.default.join(logsOf(task), folder)).map((name) => `${folder}/${name}`));
-  return [...names, ...nested].filter((name) => REPORT.test(import_node_path12.default.posix.basename(name))).sort((a, b) => rank(a) < rank(b) ? -1 : 1).map((name) => `logs/${name}`);
+  const names = (0, import_files7.listFolder)(logsOf(task));
+  const nested = names.filter((name) => name.startsWith("att-")).flatMap((folder) => (0, import_files7.listFolder)(import_node_path.default.join(logsOf(task), folder)).map((name) => `${folder}/${name}`));
+  return [...names, ...nested].filter((name) => REPORT.test(import_node_path.default.posix.basename(name))).sort((a, b) => rank(a) < rank(b) ? -1 : 1).map((name) => `logs/${name}`);
 }
 function rank(name) {
   const [, date = "", rest = ""] = /(\d{4}-?\d\d-?\d\d)?(.*)\.md$/.exec(name.replace(/.*-report-?/, "")) ?? [];
@@ -1336,15 +1010,15 @@ function latestReport(task) {
   return name === void 0 ? void 0 : readReport(task, name);
 }
 function readReport(task, name) {
-  const place = import_node_path12.default.join(task.folder, name);
-  const file = (0, import_file7.readMarkdown)(place, `${name} of ${task.id}`);
+  const place = import_node_path.default.join(task.folder, name);
+  const file = (0, import_file6.readMarkdown)(place, `${name} of ${task.id}`);
   if (!file) return void 0;
   return {
     name,
     result: resultOf(file),
     auditor: file.value(["\u9A8C\u6536\u4EBA", "auditor"]),
     isCurrent: isCurrent(task, name, file),
-    writtenMs: import_node_fs6.default.statSync(place).mtimeMs,
+    writtenMs: import_node_fs.default.statSync(place).mtimeMs,
     remarks: file.list(["\u5907\u6CE8"])
   };
 }
@@ -1362,7 +1036,7 @@ function resultOf(file) {
 function isCurrent(task, name, file) {
   const attempt = file.value([...TASK.attempt, "attempt_id"]) ?? attemptFolderOf(name);
   if (attempt && task.attempt) return attempt === task.attempt;
-  const terms = (0, import_files9.readText)(import_node_path12.default.join(logsOf(task), TERMS_FILE));
+  const terms = (0, import_files7.readText)(import_node_path.default.join(logsOf(task), TERMS_FILE));
   const fixed = terms && (0, import_json2.parseJson)(terms.text, `logs/${TERMS_FILE} of ${task.id}`);
   const earlier = fixed instanceof Object && "earlierReports" in fixed ? fixed.earlierReports : [];
   if (Array.isArray(earlier) && earlier.includes(name)) return false;
@@ -1377,7 +1051,7 @@ function attemptFolderOf(name) {
 function writeReport(task, findings) {
   const { passed, auditor, method, items, remarks } = (0, import_secrets.maskStrings)(findings);
   const now = (/* @__PURE__ */ new Date()).toISOString();
-  const cell = (text2) => (0, import_values6.inline)(text2).replaceAll("|", "\\|") || "\u2014";
+  const cell = (text2) => (0, import_values3.inline)(text2).replaceAll("|", "\\|") || "\u2014";
   const fields = {
     \u4EFB\u52A1: task.id,
     \u6267\u884C\u6279\u6B21: task.attempt,
@@ -1389,7 +1063,7 @@ function writeReport(task, findings) {
   const text = [
     "# \u9A8C\u6536\u62A5\u544A",
     "",
-    ...Object.entries(fields).flatMap(([label, value]) => value ? `- **${label}**\uFF1A${(0, import_values6.inline)(value)}` : []),
+    ...Object.entries(fields).flatMap(([label, value]) => value ? `- **${label}**\uFF1A${(0, import_values3.inline)(value)}` : []),
     "\n## \u9A8C\u6536\u9879\n",
     "| # | \u68C0\u67E5\u9879 | \u7ED3\u679C | \u8BC1\u636E |\n|---|---|---|---|",
     ...items.map(
@@ -1402,36 +1076,36 @@ ${passed ? "\u2705 \u901A\u8FC7" : "\u274C \u9000\u56DE"}
 
 ## \u5907\u6CE8
 `,
-    ...remarks.map((remark) => `- ${(0, import_values6.inert)(remark)}`)
+    ...remarks.map((remark) => `- ${(0, import_values3.inert)(remark)}`)
   ].join("\n");
-  const folder = task.attempt && import_node_fs6.default.existsSync(import_node_path12.default.join(logsOf(task), `att-${task.attempt}`));
+  const folder = task.attempt && import_node_fs.default.existsSync(import_node_path.default.join(logsOf(task), `att-${task.attempt}`));
   const today = `logs/${folder ? `att-${task.attempt}/` : ""}verification-report-${now.slice(0, 10)}`;
   const last = reportNames(task).at(-1);
   const follows = (name) => last === void 0 || rank(name) > rank(last);
   const stem = !follows(`${today}.md`) && last?.replace(/((?<=\d{4}-\d\d-\d\d.*)-\d{1,6})?\.md$/, "") || today;
-  import_node_fs6.default.mkdirSync(logsOf(task), { recursive: true });
+  import_node_fs.default.mkdirSync(logsOf(task), { recursive: true });
   for (let number = last?.startsWith(stem) && Number(last.slice(stem.length + 1, -3)) || 1; ; number++) {
     const name = `${stem}${number > 1 ? `-${number}` : ""}.md`;
     try {
-      import_node_fs6.default.writeFileSync(import_node_path12.default.join(task.folder, name), `${text}
+      import_node_fs.default.writeFileSync(import_node_path.default.join(task.folder, name), `${text}
 `, { flag: "wx" });
       return name;
     } catch (error) {
-      if ((0, import_errors12.errorCode)(error) !== "EEXIST") throw error;
+      if ((0, import_errors9.errorCode)(error) !== "EEXIST") throw error;
     }
   }
 }
-var import_node_fs6, import_node_path12, import_errors12, import_files9, import_json2, import_file7, import_values6, import_secrets, TERMS_FILE, REPORT, JUDGEMENT;
+var import_errors9, import_files7, import_json2, import_file6, import_values3, import_secrets, TERMS_FILE, REPORT, JUDGEMENT;
 var init_report = __esm({
   "cli/board/files/report.ts"() {
     "use strict";
-    import_node_fs6 = __toESM(require("node:fs"));
-    import_node_path12 = __toESM(require("node:path"));
-    import_errors12 = __toESM(require_errors());
-    import_files9 = __toESM(require_files());
+    init_node_fs();
+    init_node_path();
+    import_errors9 = __toESM(require_errors());
+    import_files7 = __toESM(require_files());
     import_json2 = __toESM(require_json());
-    import_file7 = __toESM(require_file());
-    import_values6 = __toESM(require_values());
+    import_file6 = __toESM(require_file());
+    import_values3 = __toESM(require_values());
     import_secrets = __toESM(require_secrets());
     init_task();
     TERMS_FILE = "terms.json";
@@ -1440,45 +1114,17 @@ var init_report = __esm({
   }
 });
 
-// shared:cli/gate/deliverables.ts
-var require_deliverables = __commonJS({
-  "shared:cli/gate/deliverables.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/deliverables.ts"];
-  }
-});
-
-// shared:cli/gate/folder/survey.ts
-var require_survey = __commonJS({
-  "shared:cli/gate/folder/survey.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/folder/survey.ts"];
-  }
-});
-
 // shared:cli/project/config.ts
 var require_config = __commonJS({
   "shared:cli/project/config.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/config.ts"];
-  }
-});
-
-// shared:cli/project/project.ts
-var require_project = __commonJS({
-  "shared:cli/project/project.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/project.ts"];
-  }
-});
-
-// shared:cli/providers/agent.ts
-var require_agent = __commonJS({
-  "shared:cli/providers/agent.ts"(exports2, module2) {
-    module2.exports = require("./providers.cjs")["cli/providers/agent.ts"];
+    module2.exports = require("./core.cjs")["cli/project/config.ts"];
   }
 });
 
 // shared:cli/tasks/terms.ts
 var require_terms = __commonJS({
   "shared:cli/tasks/terms.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/terms.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/terms.ts"];
   }
 });
 
@@ -1521,28 +1167,741 @@ function keep(task, { terms, type }, earlierReports) {
   });
 }
 function fileOf(task) {
-  return import_node_path13.default.join(logsOf(task), TERMS_FILE);
+  return import_node_path.default.join(logsOf(task), TERMS_FILE);
 }
-var import_node_path13, z2, import_config, import_project2, import_digest2, import_json3, import_terms, fixedSchema;
+var z, import_config, import_project2, import_digest2, import_json3, import_terms, fixedSchema;
 var init_terms = __esm({
   "cli/board/files/terms.ts"() {
     "use strict";
-    import_node_path13 = __toESM(require("node:path"));
-    z2 = __toESM(require("./lib-zod-mini.cjs"));
+    init_node_path();
+    z = __toESM(require("./lib-zod-mini.cjs"));
     import_config = __toESM(require_config());
     import_project2 = __toESM(require_project());
     import_digest2 = __toESM(require_digest());
     import_json3 = __toESM(require_json());
     import_terms = __toESM(require_terms());
     init_report();
-    fixedSchema = z2.object({
-      version: z2.literal(1),
-      attempt: z2.nullable(z2.string()),
-      type: z2.nullable(z2.string()),
+    fixedSchema = z.object({
+      version: z.literal(1),
+      attempt: z.nullable(z.string()),
+      type: z.nullable(z.string()),
       terms: import_terms.termsSchema,
       /** A digest of each reviewer's `env`, which may hold a key and so is not kept. */
-      environments: (0, import_json3.recordOf)(z2.string())
+      environments: (0, import_json3.recordOf)(z.string())
     });
+  }
+});
+
+// cli/board/files/moves.ts
+var moves_exports = {};
+__export(moves_exports, {
+  addNote: () => addNote,
+  archive: () => archive,
+  assign: () => assign,
+  cancel: () => cancel,
+  fail: () => fail,
+  start: () => start,
+  submit: () => submit
+});
+function start(root, notice, actor) {
+  return withTask(root, taskPlaceOf(root, notice), (task) => {
+    requireLegal("start", task, actor);
+    if (notice.tray !== "working" && !moveToTray(root, notice, "working")) return void 0;
+    const at = (/* @__PURE__ */ new Date()).toISOString();
+    const file = logChange(inState(task, "working", at, [[RECORD.startedAt, at]]), at, actor, "started");
+    return commitMove(root, task, file, { at, actor, notice: { started_at: at } });
+  });
+}
+function submit(root, place, actor, summary) {
+  return endAttempt(root, place, actor, "submit", summary);
+}
+function fail(root, place, actor, reason) {
+  return endAttempt(root, place, actor, "fail", reason);
+}
+function archive(root, place, actor, closure, reason) {
+  return withTask(root, place, (task) => {
+    requireLegal(closure === "verified" ? "archive" : "cancel", task, actor);
+    const at = (/* @__PURE__ */ new Date()).toISOString();
+    let file = inState(task, "archived", at, [[TASK.closure, closure]]);
+    if (closure === "cancelled" || isRevisedFormat(task)) file = setOrAdd(file, TASK.closure, closure);
+    if (reason) file = conclude(file, reason);
+    const said = `archived as ${closure}${reason ? `: ${reason}` : ""}`;
+    return commitMove(root, task, logChange(file, at, actor, said), { at, actor });
+  });
+}
+function addNote(root, place, actor, text) {
+  return withTask(root, place, (task) => {
+    const file = (0, import_file7.editMarkdown)(taskFile(task), (before) => {
+      const kept = before.section(RECORD.changes) ? before : before.append(["", `## ${RECORD.changes[0]}`]);
+      return logChange(kept, (/* @__PURE__ */ new Date()).toISOString(), actor, text);
+    });
+    return parseTask(task, file);
+  });
+}
+function assign(root, place, actor, given) {
+  return withTask(root, place, (task) => {
+    requireLegal("assign", task, actor);
+    const isAgain = task.state !== "new";
+    const reason = task.state === "done" ? requireReturned(task) : task.file.value(RECORD.conclusion);
+    const robot = requireExecutor(root, given);
+    requireDependenciesClosed(root, task);
+    const at = (/* @__PURE__ */ new Date()).toISOString();
+    const attempt = isAgain ? `a${Number(/\d+/.exec(attemptOf(task))?.[0] ?? 1) + 1}` : attemptOf(task);
+    let file = inState(task, "assigned", at, [
+      [RECORD.assignedTo, robot],
+      [RECORD.assignedAt, at],
+      [RECORD.startedAt, "-"],
+      [RECORD.finishedAt, "-"]
+    ]);
+    file = setOrAdd(file, TASK.assignee, robot);
+    if (isAgain || isRevisedFormat(task)) file = setOrAdd(file, TASK.attempt, attempt);
+    const again = isAgain ? ` as attempt ${attempt}${reason ? `, after: ${reason}` : ""}` : "";
+    file = logChange(file, at, actor, `assigned to ${robot}${again}`);
+    const assigned = parseTask(task, file);
+    fixTerms(root, assigned);
+    for (const name of ["workspace", "output", "logs"])
+      import_node_fs.default.mkdirSync(import_node_path.default.join(task.folder, attemptFolder(assigned, name)), { recursive: true });
+    const payload = { reassign_reason: reason ?? task.state, previous_assignee: task.assignee };
+    return commitMove(root, task, file, {
+      at,
+      actor,
+      notice: { assigned_by: nameOf(actor), assigned_at: at },
+      event: isAgain ? { type: "task.reassigned", payload } : void 0
+    });
+  });
+}
+function cancel(root, place, actor, reason) {
+  return withTask(root, place, (task) => {
+    requireLegal("cancel", task, actor);
+    if (task.state === "done") requireReturned(task);
+    return archive(root, task, actor, "cancelled", reason);
+  });
+}
+function endAttempt(root, place, actor, move, given) {
+  const text = (0, import_secrets2.maskSecrets)(given);
+  return withTask(root, place, (found) => {
+    const task = withClaimRecorded(root, found, actor);
+    requireLegal(move, task, actor);
+    const { state, type, key, said } = ENDINGS[move];
+    const at = (/* @__PURE__ */ new Date()).toISOString();
+    const ended = logAttempt(conclude(inState(task, state, at, [[RECORD.finishedAt, at]]), text), task, at, state);
+    return commitMove(root, task, logChange(ended, at, actor, `${said}: ${text}`), {
+      at,
+      actor,
+      notice: { finished_at: at, [key]: text },
+      event: { type, payload: { [key]: text } }
+    });
+  });
+}
+function withClaimRecorded(root, task, actor) {
+  if (task.state !== "assigned" || (actor.name ?? task.assignee) !== task.assignee) return task;
+  const claimed = dispatchesOf(root, task, [task.assignee]).find(
+    (notice) => notice.tray === "working" && isForThisAttempt(notice, task)
+  );
+  return (claimed && start(root, claimed, actor)) ?? task;
+}
+function inState(task, state, at, values) {
+  return setPresent(task.file, [[TASK.state, state], [TASK.updated, at], ...values]);
+}
+function requireExecutor(root, given) {
+  const executors = robotsIn(root).filter((name) => rolesOf(root, name).includes("executor"));
+  const load = (name) => mailPlaces(root, name, "NOTICE", ["inbox", "working"]).length;
+  const robot = given ?? executors.toSorted((one, other) => load(one) - load(other))[0];
+  if (robot && executors.includes(robot)) return robot;
+  throw new import_errors10.Failure(
+    "refused",
+    given ? `${given} is no executor.` : "There is no executor.",
+    executors.length > 0 ? `The executors are ${(0, import_text3.someOf)(executors, 10)}.` : "Add one: foreman team add robot-<name> --role executor"
+  );
+}
+function requireDependenciesClosed(root, task) {
+  const places = task.dependencies.length > 0 ? taskPlaces(root) : [];
+  const open = dependenciesOf(task, places).flatMap((id) => {
+    const place = places.find((each) => each.id === id);
+    const state = place ? readTask(place).state : "not found";
+    return state === "archived" ? [] : `${id} (${state})`;
+  });
+  if (open.length === 0) return;
+  const remedy = `Assign it once all that it depends on is archived: foreman show ${(0, import_text3.shellWord)(task.id)}`;
+  throw new import_errors10.Failure("refused", `${task.id} waits for ${(0, import_text3.someOf)(open)}.`, remedy);
+}
+function requireReturned(task) {
+  const report = latestReport(task);
+  const result = report?.isCurrent ? report.result : void 0;
+  if (report && (result === "returned" || result === "conditional"))
+    return [...report.remarks.slice(0, 3), `See ${report.name}.`].join(" ");
+  throw new import_errors10.Failure(
+    "refused",
+    `${task.id} is done, and no report has returned this attempt.`,
+    result === "passed" ? `It passed, so archive it: foreman done ${(0, import_text3.shellWord)(task.id)}` : `Have it audited first: foreman check ${(0, import_text3.shellWord)(task.id)}`
+  );
+}
+var import_errors10, import_file7, import_secrets2, import_text3, ENDINGS;
+var init_moves = __esm({
+  "cli/board/files/moves.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_errors10 = __toESM(require_errors());
+    import_file7 = __toESM(require_file());
+    import_secrets2 = __toESM(require_secrets());
+    import_text3 = __toESM(require_text());
+    init_dispatch();
+    init_feature();
+    init_find();
+    init_journal();
+    init_notice();
+    init_report();
+    init_robots();
+    init_rules();
+    init_task();
+    init_terms();
+    ENDINGS = {
+      submit: { state: "done", type: "task.completed", key: "summary", said: "submitted" },
+      fail: { state: "failed", type: "task.failed", key: "error_summary", said: "failed" }
+    };
+  }
+});
+
+// shared:cli/tasks/order.ts
+var require_order = __commonJS({
+  "shared:cli/tasks/order.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/order.ts"];
+  }
+});
+
+// shared:cli/tasks/receipt.ts
+var require_receipt = __commonJS({
+  "shared:cli/tasks/receipt.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/receipt.ts"];
+  }
+});
+
+// cli/board/files/audits.ts
+var audits_exports = {};
+__export(audits_exports, {
+  AUDITS_FILE: () => AUDITS_FILE,
+  awaitsApproval: () => awaitsApproval,
+  readAudits: () => readAudits,
+  readReceipt: () => readReceipt,
+  updateAudits: () => updateAudits,
+  voidReceipt: () => voidReceipt,
+  writeReceipt: () => writeReceipt
+});
+function readAudits(task) {
+  return (0, import_json4.readJson)(import_node_path.default.join(task.folder, AUDITS_FILE), auditsSchema, `${AUDITS_FILE} of ${task.id}`) ?? z2.parse(auditsSchema, {});
+}
+function updateAudits(task, change) {
+  const known = readAudits(task);
+  (0, import_json4.writeJson)(import_node_path.default.join(task.folder, AUDITS_FILE), { ...known, ...change(known) });
+}
+function awaitsApproval({ tier, approval }) {
+  return tier === "critical" && !approval;
+}
+function readReceipt(task) {
+  const read = (name) => (0, import_json4.readJson)(import_node_path.default.join(task.folder, name), taskReceiptSchema, `${name} of ${task.id}`);
+  return read(receiptName(task)) ?? read(pendingName(task));
+}
+function writeReceipt(task, receipt) {
+  const name = awaitsApproval(receipt) ? pendingName(task) : receiptName(task);
+  (0, import_json4.writeJson)(import_node_path.default.join(task.folder, name), receipt);
+  for (const other of [receiptName(task), pendingName(task)])
+    if (other !== name) import_node_fs.default.rmSync(import_node_path.default.join(task.folder, other), { force: true });
+  return name;
+}
+function voidReceipt(task) {
+  for (const name of [receiptName(task), pendingName(task)]) import_node_fs.default.rmSync(import_node_path.default.join(task.folder, name), { force: true });
+}
+function pendingName(task) {
+  return receiptName(task).replace(/\.json$/, ".pending.json");
+}
+var z2, import_json4, import_receipt, AUDITS_FILE, auditsSchema, taskReceiptSchema;
+var init_audits = __esm({
+  "cli/board/files/audits.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    z2 = __toESM(require("./lib-zod-mini.cjs"));
+    import_json4 = __toESM(require_json());
+    import_receipt = __toESM(require_receipt());
+    init_feature();
+    AUDITS_FILE = "logs/audits.json";
+    auditsSchema = z2.object({
+      version: z2.prefault(z2.literal(1), 1),
+      /** The reports that foreman wrote. Any other was written by hand. */
+      reports: z2.prefault(z2.array(z2.string()), []),
+      /** The deliverables that were refused, each by its hash. */
+      refused: z2.prefault(z2.array(z2.string()), []),
+      rejections: z2.prefault(z2.array(z2.string()), []),
+      approval: z2.optional(import_receipt.approvalSchema)
+    });
+    taskReceiptSchema = z2.object({
+      ...import_receipt.receiptSchema.shape,
+      attempt: z2.nullable(z2.string()),
+      auditor: z2.string(),
+      report: z2.string(),
+      terms: z2.string()
+    });
+  }
+});
+
+// cli/board/view.ts
+var view_exports = {};
+__export(view_exports, {
+  STATE_LABELS: () => STATE_LABELS,
+  describeBoard: () => describeBoard,
+  isFor: () => isFor,
+  nextCommand: () => nextCommand,
+  pendingIn: () => pendingIn,
+  taskResult: () => taskResult,
+  viewBoard: () => viewBoard
+});
+function viewBoard(root) {
+  const { places, tasks, unreadable: unreadable3 } = readBoard(root);
+  const { tier } = (0, import_config2.readConfig)((0, import_project3.projectAt)(root));
+  const viewOf = (task) => {
+    const standing = detailedState(task);
+    return {
+      ...featureOf(task, places),
+      tier: task.tier ?? tier,
+      verified: standing === "verified",
+      state: task.state,
+      standing,
+      assignee: task.assignee ?? null,
+      attempt: task.attempt ?? null,
+      folder: (0, import_paths4.pathFrom)(root, task.folder)
+    };
+  };
+  return {
+    entries: tasks.map((task) => ({ task, view: viewOf(task) })),
+    unreadable: unreadable3.map(({ message }) => message)
+  };
+}
+function describeBoard(views) {
+  const parts = Object.entries(STATE_LABELS).flatMap(([standing, label]) => {
+    const amount = views.filter((view) => view.standing === standing).length;
+    return amount > 0 ? `${amount} ${label}` : [];
+  });
+  return views.length === 0 ? "No tasks yet" : `${(0, import_text4.count)(views.length, "task")}: ${parts.join(", ")}`;
+}
+function pendingIn({ entries }) {
+  const order = new import_order.Order(entries.map(({ view }) => view));
+  const rank2 = ({ view }) => view.priority - (view.state === "working" ? 10 : 0);
+  return entries.filter(({ view }) => view.state !== "archived").sort((a, b) => rank2(a) - rank2(b)).map((entry) => {
+    const [move, detail] = awaited(entry, order);
+    return { id: entry.view.id, move, detail, assignee: entry.view.assignee };
+  });
+}
+function isFor({ name, roles }, { move, assignee }) {
+  if (move === null || name === void 0) return move !== null;
+  const rule = MOVES[move];
+  const isTheirs = !("whose" in rule) || rule.whose === "own" === (name === assignee);
+  return isTheirs && rule.by.some((role) => roles.includes(role));
+}
+function nextCommand(actor, pending) {
+  const mine = pending.filter((each) => isFor(actor, each));
+  const isExecution = ({ move }) => move === "start" || move === "submit";
+  const first = (actor.name === void 0 ? mine.find((each) => !isExecution(each)) : void 0) ?? mine[0];
+  const name = actor.name ?? (first && isExecution(first) ? first.assignee : null);
+  const as = name ? ` --as ${(0, import_text4.shellWord)(name)}` : "";
+  if (!first?.move) {
+    if (!actor.roles.includes("sponsor")) return "nothing waits for you";
+    return `foreman add <slug> "<title>" --project <project> --accept "<criterion>"${as}`;
+  }
+  const call = `foreman ${MOVES[first.move].command} ${(0, import_text4.shellWord)(first.id)}`;
+  if (first.move === "submit") return `once the work is in output/, ${call} -n "<summary>"${as}`;
+  return `${call}${first.move === "assign" ? " --auto" : ""}${as}`;
+}
+function taskResult(root, task) {
+  const path = (0, import_paths4.pathFrom)(root, task.folder);
+  return {
+    ...featureOf(task, task.dependencies.length > 0 ? taskPlaces(root) : []),
+    state: task.state,
+    assignee: task.assignee ?? null,
+    attempt: task.state === "new" ? null : attemptOf(task),
+    tier: task.tier ?? null,
+    path,
+    output: `${path}/${attemptFolder(task, "output")}`
+  };
+}
+function awaited(entry, order) {
+  const { view } = entry;
+  if (view.state === "assigned") return ["start", `is in the inbox of ${view.assignee ?? "nobody"}`];
+  if (view.state === "working") return ["submit", `is being worked on by ${view.assignee ?? "nobody"}`];
+  if (view.state === "failed") return ["assign", "failed: assign it again, or cancel it"];
+  if (view.state === "done") return afterSubmission(entry);
+  const open = order.unmetDependencies(view);
+  return open.length > 0 ? [null, `waits for ${(0, import_text4.someOf)(open)}`] : ["assign", "is ready to assign"];
+}
+function afterSubmission({ task, view }) {
+  try {
+    const report = latestReport(task);
+    if (!report?.isCurrent || report.result === "unfilled")
+      return view.tier === "light" ? ["archive", "was submitted, and needs no audit"] : ["audit", "awaits its audit"];
+    if (report.result === "returned") return ["assign", `was returned (${report.name}): assign it again, or cancel it`];
+    if (report.result === "conditional") return ["archive", `passed on a condition (${report.name})`];
+    const isUnapproved = view.tier === "critical" && !isApproved(task);
+    return isUnapproved ? ["approve", "awaits a supervisor's approval"] : ["archive", "passed its audit"];
+  } catch (error) {
+    return [null, `has a report that cannot be read: ${(0, import_errors11.asFailure)(error).message}`];
+  }
+}
+function isApproved(task) {
+  const { approval } = readAudits(task);
+  return approval !== void 0 && !(Date.parse(approval.at) < Date.parse(task.file.value(RECORD.finishedAt) ?? ""));
+}
+var import_config2, import_project3, import_errors11, import_paths4, import_text4, import_order, STATE_LABELS;
+var init_view = __esm({
+  "cli/board/view.ts"() {
+    "use strict";
+    import_config2 = __toESM(require_config());
+    import_project3 = __toESM(require_project());
+    import_errors11 = __toESM(require_errors());
+    import_paths4 = __toESM(require_paths());
+    import_text4 = __toESM(require_text());
+    import_order = __toESM(require_order());
+    init_audits();
+    init_feature();
+    init_find();
+    init_report();
+    init_rules();
+    init_task();
+    STATE_LABELS = {
+      new: "new",
+      assigned: "assigned",
+      working: "working",
+      done: "done and not yet archived",
+      failed: "failed",
+      verified: "verified",
+      claimed: "unverified",
+      cancelled: "cancelled"
+    };
+  }
+});
+
+// cli/board/actions.ts
+var actions_exports = {};
+__export(actions_exports, {
+  assignTask: () => assignTask,
+  cancelTask: () => cancelTask,
+  failTask: () => failTask,
+  noteOnTask: () => noteOnTask,
+  submitTask: () => submitTask
+});
+function submitTask({ cwd, agent }, id, summary) {
+  const root = (0, import_choose.requireBoard)(cwd);
+  const actor = actorOf(root, agent);
+  const text = requireText(summary, "-n", "what you made");
+  const feature = taskResult(root, submit(root, chooseTask(root, actor, id), actor, text));
+  const isEmpty = (0, import_files8.listFolder)(import_node_path.default.join(root, feature.output)).length === 0;
+  return { feature, warnings: isEmpty ? [`${feature.output} is empty, so there is nothing to accept.`] : [] };
+}
+function failTask(root, { agent }, id, reason) {
+  const actor = actorOf(root, agent);
+  const why = requireText(reason, "-r", "what was tried, and what went wrong");
+  return { feature: taskResult(root, fail(root, chooseTask(root, actor, id), actor, why)) };
+}
+function noteOnTask(root, { agent }, id, words) {
+  const actor = actorOf(root, agent);
+  const text = requireText(words, "A note", "what the next reader should know");
+  return { feature: addNote(root, chooseTask(root, actor, id), actor, text).id, text };
+}
+function assignTask({ cwd, agent }, id, robot) {
+  const root = (0, import_choose.requireBoard)(cwd);
+  const to = robot === void 0 ? void 0 : requireRobot(root, robot);
+  return { feature: taskResult(root, assign(root, requireTaskPlace(root, id), actorOf(root, agent), to)) };
+}
+function cancelTask(root, { agent }, id, reason = "") {
+  const why = requireText(reason, "-r", "why it is cancelled");
+  return { feature: taskResult(root, cancel(root, requireTaskPlace(root, id), actorOf(root, agent), why)) };
+}
+function requireText(given, flag, what) {
+  const text = (0, import_text5.oneLine)(given);
+  if ((0, import_values4.isUnset)(text)) throw new import_errors12.Failure("invalid", `${flag} needs some words.`, `Say ${what}.`);
+  return text;
+}
+function chooseTask(root, { name }, id) {
+  if (id !== void 0) return requireTaskPlace(root, id);
+  const held = (name ? [name] : robotsIn(root)).flatMap((robot) => noticesOf(root, robot, ["working"]));
+  const [notice, ...others] = held.filter(grantsWork);
+  if (notice && others.length === 0) return taskPlaceOf(root, notice);
+  const tasks = (0, import_text5.someOf)(held.map(({ taskId }) => taskId));
+  throw new import_errors12.Failure(
+    "invalid",
+    notice ? `Several tasks are in progress: ${tasks}.` : "No task is in progress.",
+    "Name the task."
+  );
+}
+var import_errors12, import_files8, import_values4, import_text5, import_choose;
+var init_actions = __esm({
+  "cli/board/actions.ts"() {
+    "use strict";
+    init_node_path();
+    import_errors12 = __toESM(require_errors());
+    import_files8 = __toESM(require_files());
+    import_values4 = __toESM(require_values());
+    import_text5 = __toESM(require_text());
+    import_choose = __toESM(require_choose());
+    init_find();
+    init_moves();
+    init_notice();
+    init_robots();
+    init_view();
+  }
+});
+
+// shared:cli/tasks/feature.ts
+var require_feature = __commonJS({
+  "shared:cli/tasks/feature.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/feature.ts"];
+  }
+});
+
+// ai-template/ocws/infra.md?raw
+var infra_default;
+var init_infra = __esm({
+  "ai-template/ocws/infra.md?raw"() {
+    infra_default = "# Access for this project\n\nAddresses, passwords and keys go here, in INI sections. Git ignores this file, and foreman never prints it.\nDo not copy from it into a task, a notice or a deliverable.\n";
+  }
+});
+
+// ai-template/ocws/project.md?raw
+var project_default;
+var init_project = __esm({
+  "ai-template/ocws/project.md?raw"() {
+    project_default = "# \u9879\u76EE\uFF1A{{name}}\n\n## \u57FA\u672C\u4FE1\u606F\n\n- \u9879\u76EE ID\uFF1A`{{project}}`\n- \u9879\u76EE\u540D\u79F0\uFF1A`{{name}}`\n- \u5F53\u524D\u72B6\u6001\uFF1A`active`\n- \u4F18\u5148\u7EA7\uFF1A`P2`\n- \u9879\u76EE\u8D1F\u8D23\u4EBA\uFF1A`{{owner}}`\n- \u521B\u5EFA\u65F6\u95F4\uFF1A`{{time}}`\n- \u6700\u8FD1\u66F4\u65B0\u65F6\u95F4\uFF1A`{{time}}`\n\n## \u9879\u76EE\u80CC\u666F\n\n<!-- Background: why this project exists. -->\n\n## \u9879\u76EE\u76EE\u6807\n\n<!-- Goals: what has to be true at the end. -->\n\n## \u8303\u56F4\u8BF4\u660E\n\n<!-- Scope: what is part of it, and what is not. -->\n\n## \u4EA4\u4ED8\u7269\n\n<!-- Deliverables. -->\n";
+  }
+});
+
+// ai-template/ocws/task.md?raw
+var task_default;
+var init_task2 = __esm({
+  "ai-template/ocws/task.md?raw"() {
+    task_default = "# \u4EFB\u52A1\uFF1A{{title}}\n\n## \u57FA\u672C\u4FE1\u606F\n\n- \u4EFB\u52A1 ID\uFF1A`{{task}}`\n- \u6240\u5C5E\u9879\u76EE\uFF1A`{{project}}`\n- \u5F53\u524D\u72B6\u6001\uFF1A`new`\n- \u4F18\u5148\u7EA7\uFF1A`{{priority}}`\n- \u8D23\u4EFB\u673A\u5668\u4EBA\uFF1A`-`\n- \u521B\u5EFA\u65F6\u95F4\uFF1A`{{time}}`\n- \u6700\u8FD1\u66F4\u65B0\u65F6\u95F4\uFF1A`{{time}}`\n\n## \u4F9D\u8D56\n\n{{dependencies}}\n\n## \u4EFB\u52A1\u80CC\u666F\n\n<!-- Background: why this task exists. -->\n\n## \u4EFB\u52A1\u76EE\u6807\n\n{{goal}}\n\n## \u8F93\u5165\u4FE1\u606F\n\n- \u8F93\u5165 1\uFF1A`input/`\n\n## \u8F93\u51FA\u8981\u6C42\n\n- \u8F93\u51FA\u8DEF\u5F84\uFF1A`output/`\n\n## \u9A8C\u6536\u6807\u51C6\n\n{{criteria}}\n\n## \u6267\u884C\u8BB0\u5F55\n\n- \u5206\u914D\u7ED9\uFF1A`-`\n- \u5206\u914D\u65F6\u95F4\uFF1A`-`\n- \u5F00\u59CB\u65F6\u95F4\uFF1A`-`\n- \u5B8C\u6210\u65F6\u95F4\uFF1A`-`\n\n## \u5F53\u524D\u7ED3\u8BBA\n\n<!-- Where the task stands. `foreman submit` and `foreman fail` write it. -->\n\n## \u53D8\u66F4\u8BB0\u5F55\n";
+  }
+});
+
+// cli/board/files/create.ts
+var create_exports = {};
+__export(create_exports, {
+  createProject: () => createProject,
+  createTask: () => createTask,
+  requireSlug: () => requireSlug,
+  requireSponsor: () => requireSponsor
+});
+function requireSlug(given, prefix = "") {
+  if (/^[a-z0-9]+(-[a-z0-9]+)*$/.test(given) && given.length <= 60) return;
+  const remedy = `Use up to 60 lower-case ASCII letters, digits and hyphens, such as ${prefix}${(0, import_text6.slug)(given)}.`;
+  throw new import_errors13.Failure("invalid", `"${prefix}${given}" cannot be a name here.`, remedy);
+}
+function requireSponsor(root, actor, what) {
+  const hasSponsor = robotsIn(root).some((name) => rolesOf(root, name).includes("sponsor"));
+  requireRole(actor, [hasSponsor ? "sponsor" : "planner"], what);
+}
+function createProject(root, actor, slug) {
+  requireSponsor(root, actor, "starting a project");
+  return createNumbered("PRJ", slug, import_node_path.default.join(root, import_ocws5.PROJECTS), import_node_path.default.join(root, import_ocws5.PROJECTS, "archive"), (project) => ({
+    folders: ["tasks", "archive", "shared/input", "shared/output", "shared/refs"],
+    files: {
+      "project.md": (0, import_text6.fill)(project_default, {
+        project,
+        name: slug,
+        owner: nameOf(actor),
+        time: (/* @__PURE__ */ new Date()).toISOString()
+      }),
+      ".gitignore": "infra.md\n",
+      "infra.md": infra_default
+    }
+  }));
+}
+function createTask(root, actor, fields) {
+  requireSponsor(root, actor, "adding a task");
+  const { project, slug } = fields;
+  const [tasks, archive2] = [import_node_path.default.join(root, import_ocws5.PROJECTS, project, "tasks"), import_node_path.default.join(root, import_ocws5.PROJECTS, project, "archive")];
+  const later = usesRevisedFormat(root);
+  const name = createNumbered("TASK", slug, tasks, archive2, (name2) => ({
+    folders: ["input", "workspace", "output", "logs"],
+    files: { "task.md": taskText(name2, fields, actor, later) }
+  }));
+  const task = readTask({ id: `${project}/${name}`, project, name, folder: import_node_path.default.join(tasks, name) });
+  writeStatusView(task);
+  return task;
+}
+function usesRevisedFormat(root) {
+  const newest = taskPlaces(root).findLast((place) => import_node_fs.default.existsSync(taskFile(place)));
+  const file = newest && (0, import_file8.readMarkdown)(taskFile(newest));
+  return file !== void 0 && isRevisedFormat({ file });
+}
+function taskText(name, fields, actor, later) {
+  const { project, title, criteria, dependencies, priority, tier, type } = fields;
+  const time = (/* @__PURE__ */ new Date()).toISOString();
+  const value = (text) => (0, import_values5.asValue)(text, { wrapping: "", inFrontMatter: false });
+  let file = new import_markdown2.Markdown(
+    (0, import_text6.fill)(task_default, {
+      task: name,
+      project,
+      time,
+      title: (0, import_values5.inline)(title),
+      goal: (0, import_values5.inert)(title),
+      priority: `P${priority}`,
+      dependencies: (dependencies.length > 0 ? dependencies : ["\u65E0"]).map((id) => `- \u4F9D\u8D56\u4EFB\u52A1 ID\uFF1A\`${id}\``).join("\n"),
+      criteria: criteria.map((text, at) => `- \u9A8C\u6536\u9879 ${at + 1}\uFF1A${value(text)}`).join("\n")
+    })
+  );
+  if (tier) file = setOrAdd(file, TASK.tier, TIER_NAMES[tier]);
+  if (type) file = setOrAdd(file, [TASK.type[later ? 0 : 1]], type);
+  file = logChange(file, time, actor, "created");
+  if (!later) return file.text;
+  const table = ["| attempt_id | \u6267\u884C\u8005 | \u5F00\u59CB | \u7ED3\u675F | \u7ED3\u679C | \u8BC1\u636E\u8DEF\u5F84 |", "|---|---|---|---|---|---|"];
+  return setOrAdd(file, TASK.attempt, "a1").append(["", `## ${RECORD.attempts[0]}`, "", ...table]).text;
+}
+function createNumbered(prefix, slug, parent, archive2, contents) {
+  requireSlug(slug);
+  return (0, import_lock3.withLock)(import_node_path.default.join(parent, ".numbers.lock"), () => {
+    const names = (0, import_files9.listFolder)(parent);
+    const twin = names.find((each) => each.replace(/^[A-Z]+-\d+-/, `${prefix} `) === `${prefix} ${slug}`);
+    if (twin) throw new import_errors13.Failure("invalid", `There is already ${twin}.`, "Give this one another slug.");
+    const number = new RegExp(`${prefix}-(\\d+)`);
+    const used = [...names, ...(0, import_files9.listFolder)(archive2)].map((each) => Number(number.exec(each)?.[1] ?? 0));
+    const name = `${prefix}-${String(Math.max(0, ...used) + 1).padStart(3, "0")}-${slug}`;
+    const { folders, files } = contents(name);
+    const draft = import_node_path.default.join(parent, ".draft");
+    import_node_fs.default.rmSync(draft, { recursive: true, force: true });
+    for (const folder of folders) import_node_fs.default.mkdirSync(import_node_path.default.join(draft, folder), { recursive: true });
+    for (const [file, text] of Object.entries(files))
+      (0, import_files9.writeFile)(import_node_path.default.join(draft, file), text, file === "infra.md" ? 384 : void 0);
+    import_node_fs.default.renameSync(draft, import_node_path.default.join(parent, name));
+    return name;
+  });
+}
+var import_ocws5, import_errors13, import_files9, import_lock3, import_file8, import_markdown2, import_values5, import_text6;
+var init_create = __esm({
+  "cli/board/files/create.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    init_infra();
+    init_project();
+    init_task2();
+    import_ocws5 = __toESM(require_ocws());
+    import_errors13 = __toESM(require_errors());
+    import_files9 = __toESM(require_files());
+    import_lock3 = __toESM(require_lock());
+    import_file8 = __toESM(require_file());
+    import_markdown2 = __toESM(require_markdown());
+    import_values5 = __toESM(require_values());
+    import_text6 = __toESM(require_text());
+    init_find();
+    init_journal();
+    init_robots();
+    init_rules();
+    init_task();
+  }
+});
+
+// cli/board/add.ts
+var add_exports = {};
+__export(add_exports, {
+  addTask: () => addTask
+});
+function addTask(root, { cwd, agent }, slug, title, { accept = [], run: run2 = [], depends = [], ...fields }) {
+  const project = projectFor(root, cwd, fields.project);
+  const blank = [title, ...accept, ...run2].find((text) => (0, import_values6.isUnset)((0, import_text7.oneLine)(text)) && !run2.includes(text));
+  if (blank !== void 0 || run2.some((command) => !(0, import_text7.oneLine)(command)))
+    throw new import_errors14.Failure("invalid", `"${blank ?? ""}" would be read as a blank in task.md.`, "Say it in plain words.");
+  if (run2.some((command) => (0, import_text7.oneLine)(command) !== command.trim()))
+    throw new import_errors14.Failure(
+      "invalid",
+      "task.md cannot keep the line breaks, tabs or runs of spaces in that command.",
+      "Put it in a script in the task's input/, and give --run that."
+    );
+  const criteria = [.../* @__PURE__ */ new Set([...accept, ...run2.map(import_feature4.runCriterion)])];
+  const task = createTask(root, actorOf(root, agent), {
+    project,
+    slug,
+    title,
+    criteria: criteria.length > 0 ? criteria : [title],
+    dependencies: [...new Set(depends.map((given) => dependencyFor(root, project, given)))],
+    priority: priorityOf(fields.priority ?? 2),
+    tier: fields.tier,
+    type: fields.type === void 0 ? void 0 : typeOf(fields.type)
+  });
+  const warnings = criteria.length > 0 ? [] : ["It has no criterion, so its title stands as one."];
+  return { feature: taskResult(root, task), warnings };
+}
+function projectFor(root, cwd, given) {
+  if (given !== void 0) return requireProjectName(root, given);
+  const projects = projectsIn(root);
+  const here = (0, import_paths5.pathFrom)(root, cwd).split("/")[1];
+  const project = projects.find((name) => name === here || projects.length === 1);
+  if (project) return project;
+  const remedy = projects.length > 0 ? `Give --project one of: ${(0, import_text7.someOf)(projects, 10)}.` : "foreman project new <slug>";
+  throw new import_errors14.Failure("invalid", "A task needs a project.", remedy);
+}
+function dependencyFor(root, project, given) {
+  const isNear = taskPlaces(root, [project]).some(({ name }) => isNameFor(given, name));
+  const place = requireTaskPlace(root, isNear ? `${project}/${given}` : given);
+  return place.project === project ? place.name : place.id;
+}
+function priorityOf(given) {
+  const digit = /^P?([0-3])$/i.exec(String(given))?.[1];
+  if (digit) return Number(digit);
+  throw new import_errors14.Failure("invalid", `A task cannot have the priority ${given}.`, "Give P0, P1, P2 or P3; P0 goes first.");
+}
+function typeOf(given) {
+  const type = Object.entries(TYPES).find((names) => names.includes(given.toLowerCase()));
+  if (type) return type[1];
+  throw new import_errors14.Failure("invalid", `There is no type "${given}".`, `Give one of: ${Object.keys(TYPES).join(", ")}.`);
+}
+var import_errors14, import_values6, import_paths5, import_text7, import_feature4, TYPES;
+var init_add = __esm({
+  "cli/board/add.ts"() {
+    "use strict";
+    import_errors14 = __toESM(require_errors());
+    import_values6 = __toESM(require_values());
+    import_paths5 = __toESM(require_paths());
+    import_text7 = __toESM(require_text());
+    import_feature4 = __toESM(require_feature());
+    init_create();
+    init_find();
+    init_robots();
+    init_view();
+    TYPES = { backend: "\u540E\u7AEF", ui: "\u524D\u7AEF", mixed: "\u6DF7\u5408", docs: "\u6587\u6863" };
+  }
+});
+
+// shared:cli/features/check.ts
+var require_check = __commonJS({
+  "shared:cli/features/check.ts"(exports2, module2) {
+    module2.exports = require("./features.cjs")["cli/features/check.ts"];
+  }
+});
+
+// shared:cli/gate/verdict.ts
+var require_verdict = __commonJS({
+  "shared:cli/gate/verdict.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/verdict.ts"];
+  }
+});
+
+// shared:cli/gate/deliverables.ts
+var require_deliverables = __commonJS({
+  "shared:cli/gate/deliverables.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/deliverables.ts"];
+  }
+});
+
+// shared:cli/gate/work/folder-contents.ts
+var require_folder_contents = __commonJS({
+  "shared:cli/gate/work/folder-contents.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/work/folder-contents.ts"];
+  }
+});
+
+// shared:cli/providers/agent.ts
+var require_agent = __commonJS({
+  "shared:cli/providers/agent.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/providers/agent.ts"];
   }
 });
 
@@ -1556,13 +1915,13 @@ __export(work_folder_exports, {
   workFolderOf: () => workFolderOf
 });
 function workFolderOf(root, task) {
-  const secrets = projectsIn(root).flatMap((project) => secretsIn(import_node_path14.default.join(root, import_ocws6.PROJECTS, project, "infra.md")));
-  const accounts = /* @__PURE__ */ new Set([(0, import_digest3.digest)(import_node_fs7.default.readFileSync(taskFile(task)))]);
-  (0, import_survey.survey)(logsFolderOf(task), "logs", (_, bytes) => {
+  const secrets = projectsIn(root).flatMap((project) => secretsIn(import_node_path.default.join(root, import_ocws6.PROJECTS, project, "infra.md")));
+  const accounts = /* @__PURE__ */ new Set([(0, import_digest3.digest)(import_node_fs.default.readFileSync(taskFile(task)))]);
+  (0, import_folder_contents.survey)(logsFolderOf(task), "logs", (_, bytes) => {
     if (!bytes.includes(0) && bytes.length > 0) accounts.add((0, import_digest3.digest)(bytes));
   });
   const present = `output/att-${task.attempt}`;
-  const hasOwnFolder = import_node_fs7.default.existsSync(import_node_path14.default.join(task.folder, present));
+  const hasOwnFolder = import_node_fs.default.existsSync(import_node_path.default.join(task.folder, present));
   const isWithheld = (name, bytes) => {
     if (!bytes) return hasOwnFolder && /^output\/att-[^/]+$/.test(name) && name !== present;
     if (secrets.some((secret) => bytes.includes(secret))) return false;
@@ -1574,12 +1933,12 @@ function logsFolderOf({ folder }) {
   return { root: folder, output: "logs", isWithheld: (name) => name === `logs/${SCRATCH}`, secrets: [] };
 }
 function scratchOf({ folder }) {
-  const scratch = import_node_path14.default.join(folder, "logs", SCRATCH);
-  if (!import_node_fs7.default.existsSync(scratch)) (0, import_files10.writeFile)(import_node_path14.default.join(scratch, ".gitignore"), "*\n");
+  const scratch = import_node_path.default.join(folder, "logs", SCRATCH);
+  if (!import_node_fs.default.existsSync(scratch)) (0, import_files10.writeFile)(import_node_path.default.join(scratch, ".gitignore"), "*\n");
   return scratch;
 }
 function secretsIn(file) {
-  const text = (0, import_errors13.unlessMissing)(() => import_node_fs7.default.readFileSync(file, "utf8"))?.trim() ?? "";
+  const text = (0, import_errors15.unlessMissing)(() => import_node_fs.default.readFileSync(file, "utf8"))?.trim() ?? "";
   const credentials = text.split(/[\r\n]+/).flatMap((line) => {
     const [, label = "", given = ""] = /^([^=:：]*)[=:：](.*)$/.exec(line) ?? [];
     const isLabelled = SECRET_LABEL.test(label) && !POINTER_LABEL.test(label);
@@ -1590,18 +1949,18 @@ function secretsIn(file) {
   return /[\r\n]/.test(text) ? [text, ...credentials] : credentials;
 }
 function changedSince({ folder }, { files }, timeMs) {
-  return files.some((file) => import_node_fs7.default.statSync(import_node_path14.default.join(folder, file.path)).mtimeMs > timeMs + CLOCK_SLACK_MS);
+  return files.some((file) => import_node_fs.default.statSync(import_node_path.default.join(folder, file.path)).mtimeMs > timeMs + CLOCK_SLACK_MS);
 }
-var import_node_fs7, import_node_path14, import_survey, import_ocws6, import_digest3, import_errors13, import_files10, import_parse2, import_values7, SCRATCH, CLOCK_SLACK_MS, ACCOUNT, SECRET_LABEL, POINTER_LABEL, PASSWORD_IN_ADDRESS;
+var import_folder_contents, import_ocws6, import_digest3, import_errors15, import_files10, import_parse2, import_values7, SCRATCH, CLOCK_SLACK_MS, ACCOUNT, SECRET_LABEL, POINTER_LABEL, PASSWORD_IN_ADDRESS;
 var init_work_folder = __esm({
   "cli/board/work-folder.ts"() {
     "use strict";
-    import_node_fs7 = __toESM(require("node:fs"));
-    import_node_path14 = __toESM(require("node:path"));
-    import_survey = __toESM(require_survey());
+    init_node_fs();
+    init_node_path();
+    import_folder_contents = __toESM(require_folder_contents());
     import_ocws6 = __toESM(require_ocws());
     import_digest3 = __toESM(require_digest());
-    import_errors13 = __toESM(require_errors());
+    import_errors15 = __toESM(require_errors());
     import_files10 = __toESM(require_files());
     import_parse2 = __toESM(require_parse());
     import_values7 = __toESM(require_values());
@@ -1624,13 +1983,13 @@ __export(judge_exports, {
 });
 function caseOf(session, root, task) {
   if (session.isImplementer)
-    throw new import_errors14.Failure("refused", "An implementer judges no work.", "Put the deliverables in output/, and end.");
+    throw new import_errors16.Failure("refused", "An implementer judges no work.", "Put the deliverables in output/, and end.");
   const present = presentTerms(root, task);
   if (task.criteria.length === 0 && present.terms.tier !== "light")
-    throw new import_errors14.Failure("refused", `${task.id} has no criteria.`, "Write them under \u9A8C\u6536\u6807\u51C6 in its task.md.");
+    throw new import_errors16.Failure("refused", `${task.id} has no criteria.`, "Write them under \u9A8C\u6536\u6807\u51C6 in its task.md.");
   const fixed = fixedTerms(task, present);
   const work = workFolderOf(root, task);
-  const delivered = (0, import_survey2.survey)(work, work.output);
+  const delivered = (0, import_folder_contents2.survey)(work, work.output);
   const types = [fixed.type, present.type].flatMap((type) => type ?? []);
   const message = `the type changed during the attempt, from ${fixed.type} to ${present.type ?? "none"}`;
   const isRetyped = fixed.type !== null && fixed.type !== present.type;
@@ -1643,9 +2002,9 @@ function caseOf(session, root, task) {
     findings: isRetyped ? [{ kind: "terms-changed", severity: "block", path: "task.md", message }] : [],
     work,
     delivered,
-    isInterface: fixed.type === null && delivered.files.some(({ path: path24 }) => INTERFACE_FILE.test(path24)) ? true : types.some((type) => !WITHOUT_INTERFACE.test(type)),
+    isInterface: fixed.type === null && delivered.files.some(({ path }) => INTERFACE_FILE.test(path)) ? true : types.some((type) => !WITHOUT_INTERFACE.test(type)),
     // The variables of the AI CLI would name the auditor's vendor, and not the executor's.
-    implementers: (0, import_agent.implementerVendors)((0, import_config2.readConfig)((0, import_project3.projectAt)(root)).agents, session.implementer, {}),
+    implementers: (0, import_agent.implementerVendors)((0, import_config3.readConfig)((0, import_project5.projectAt)(root)).agents, session.implementer, {}),
     audits: readAudits(task)
   };
 }
@@ -1669,7 +2028,7 @@ function judgeTask(session, { root, task, fixed, terms, findings, work, isInterf
     isSupervised: true,
     implementers,
     earlierRejections: audits.rejections,
-    timeouts: (0, import_config2.readConfig)((0, import_project3.projectAt)(root)).timeouts,
+    timeouts: (0, import_config3.readConfig)((0, import_project5.projectAt)(root)).timeouts,
     keptIn: scratch,
     logFolder: scratch,
     resultsSalt: session.resultsSalt,
@@ -1677,17 +2036,17 @@ function judgeTask(session, { root, task, fixed, terms, findings, work, isInterf
     ...options
   });
 }
-var import_deliverables, import_survey2, import_config2, import_project3, import_tiers2, import_agent, import_errors14, WITHOUT_INTERFACE, INTERFACE_FILE, SEEN_WORKING;
+var import_deliverables, import_folder_contents2, import_config3, import_project5, import_tiers2, import_agent, import_errors16, WITHOUT_INTERFACE, INTERFACE_FILE, SEEN_WORKING;
 var init_judge = __esm({
   "cli/board/judge.ts"() {
     "use strict";
     import_deliverables = __toESM(require_deliverables());
-    import_survey2 = __toESM(require_survey());
-    import_config2 = __toESM(require_config());
-    import_project3 = __toESM(require_project());
+    import_folder_contents2 = __toESM(require_folder_contents());
+    import_config3 = __toESM(require_config());
+    import_project5 = __toESM(require_project());
     import_tiers2 = __toESM(require_tiers());
     import_agent = __toESM(require_agent());
-    import_errors14 = __toESM(require_errors());
+    import_errors16 = __toESM(require_errors());
     init_audits();
     init_terms();
     init_work_folder();
@@ -1714,7 +2073,7 @@ function audit(session, root, { id, explain }) {
 }
 async function approve(session, root, options) {
   const { task, actor } = admit(session, root, options.id, "approve");
-  const approver = actor.name ?? (0, import_approve.requirePerson)(root, options);
+  const approver = actor.name ?? (0, import_check.requirePerson)(root, options);
   const verdict = await judgeTask(session, caseOf(session, root, task), { approver, withoutReview: true });
   const { approval, stop } = verdict;
   if (approval && !stop) whileUnmoved(root, task, () => updateAudits(task, () => ({ approval })));
@@ -1722,7 +2081,7 @@ async function approve(session, root, options) {
 }
 function admit(session, root, id, move) {
   if (id === void 0)
-    throw new import_errors15.Failure("invalid", "On a board, name the task.", "`foreman list --status done` shows those that wait.");
+    throw new import_errors17.Failure("invalid", "On a board, name the task.", "`foreman list --status done` shows those that wait.");
   const [task, actor] = [finishMove(root, requireTaskPlace(root, id)), actorOf(root, session.agent)];
   requireLegal(move, task, actor);
   return { task, actor };
@@ -1746,7 +2105,7 @@ async function auditCase(session, subject, actor, explain) {
     const receipt = stop ? void 0 : receiptFor(subject, verdict, { auditor, report });
     const name = receipt && writeReceipt(task, receipt);
     if (!stop) sendEvent(root, task, actor, "task.verified");
-    else sendEvent(root, task, actor, "task.returned", { return_reason: (0, import_text5.brief)(stop.reasons.join(" "), 600) });
+    else sendEvent(root, task, actor, "task.returned", { return_reason: (0, import_text8.brief)(stop.reasons.join(" "), 600) });
     return {
       ...unrecorded(task, verdict),
       report: fromRoot(root, task, report),
@@ -1759,10 +2118,10 @@ function whileUnmoved(root, judged, step) {
   const essence = ({ state, attempt, assignee, criteria, tier, type }) => (0, import_digest4.digest)([state, attempt, assignee, criteria, tier, type]);
   return withTask(root, judged, (task) => {
     if (essence(task) === essence(judged)) return step();
-    throw new import_errors15.Failure(
+    throw new import_errors17.Failure(
       "refused",
       `${task.id} was moved or edited while the gate ran.`,
-      `foreman show ${(0, import_text5.shellWord)(task.id)}`
+      `foreman show ${(0, import_text8.shellWord)(task.id)}`
     );
   });
 }
@@ -1776,20 +2135,21 @@ function fromRoot(root, { folder }, name) {
 function receiptFor({ task, terms, tier, implementers, audits }, verdict, audited) {
   const implementer = { agent: task.assignee ?? null, vendors: implementers };
   const history = { implementer, attempts: audits.refused.length + 1 };
-  const receipt = (0, import_receipt3.receiptOf)({ id: task.id, description: task.title }, { ...terms, tier }, verdict, history);
+  const receipt = (0, import_verdict.receiptOf)({ id: task.id, description: task.title }, { ...terms, tier }, verdict, history);
   return { ...receipt, ...audited, attempt: task.attempt ?? null, terms: (0, import_digest4.digest)(terms) };
 }
 function findingsOf({ terms, tier }, { stop, checks, reviews }, auditor) {
   const items = terms.criteria.map((text, at) => {
-    if ((0, import_feature4.commandOf)(text)) {
+    if ((0, import_feature5.commandOf)(text)) {
       const name = `criterion ${at + 1}`;
       if (!checks.some((check) => check.name === name)) return { text, met: void 0, evidence: "" };
-      const red = stop?.reasons.find((reason) => reason.startsWith(`${name} `));
+      const isRed = (stop?.code === "check-failed" || stop?.code === "tests-not-run") && checks.at(-1)?.name === name;
+      const red = isRed ? stop.reasons[0] : void 0;
       return { text, met: !red, evidence: red ?? "exit 0" };
     }
     const answers = reviews.flatMap(({ criteria }) => criteria.filter(({ index }) => index === at + 1));
     const evidence = answers.flatMap(({ evidence: evidence2, reason }) => [
-      ...evidence2.map(({ path: path24, line }) => line ? `${path24}:${line}` : path24),
+      ...evidence2.map(({ path, line }) => line ? `${path}:${line}` : path),
       reason
     ]);
     return {
@@ -1806,17 +2166,17 @@ function findingsOf({ terms, tier }, { stop, checks, reviews }, auditor) {
     remarks: stop ? [...stop.reasons, stop.remedy] : reviews.flatMap(({ summary }) => summary || [])
   };
 }
-var import_approve, import_receipt3, import_digest4, import_errors15, import_paths6, import_text5, import_feature4, MAX_KEPT;
+var import_check, import_verdict, import_digest4, import_errors17, import_paths6, import_text8, import_feature5, MAX_KEPT;
 var init_audit = __esm({
   "cli/board/audit.ts"() {
     "use strict";
-    import_approve = __toESM(require_approve());
-    import_receipt3 = __toESM(require_receipt());
+    import_check = __toESM(require_check());
+    import_verdict = __toESM(require_verdict());
     import_digest4 = __toESM(require_digest());
-    import_errors15 = __toESM(require_errors());
+    import_errors17 = __toESM(require_errors());
     import_paths6 = __toESM(require_paths());
-    import_text5 = __toESM(require_text());
-    import_feature4 = __toESM(require_feature());
+    import_text8 = __toESM(require_text());
+    import_feature5 = __toESM(require_feature());
     init_audits();
     init_events();
     init_find();
@@ -1829,209 +2189,22 @@ var init_audit = __esm({
   }
 });
 
-// shared:cli/project/layouts/workstreams.ts
-var require_workstreams = __commonJS({
-  "shared:cli/project/layouts/workstreams.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/layouts/workstreams.ts"];
-  }
-});
-
-// cli/board/choose.ts
-var choose_exports = {};
-__export(choose_exports, {
-  boardFor: () => boardFor,
-  boardForProject: () => boardForProject,
-  requireBoard: () => requireBoard
-});
-function boardFor({ cwd, agent }, named) {
-  const root = (0, import_ocws7.findOcwsRoot)(cwd);
-  const list2 = root === void 0 ? void 0 : (0, import_project4.findProject)(cwd)?.root;
-  if (root === void 0 || list2 === void 0 || list2.length < root.length) return root;
-  const isRobot = agent !== void 0 && import_node_fs8.default.existsSync(import_node_path15.default.join(root, import_ocws7.ROBOTS, agent));
-  return /^(PRJ|TASK)-\d/.test(named ?? "") || isRobot && list2 === root ? root : void 0;
-}
-function requireBoard(cwd) {
-  const root = (0, import_ocws7.findOcwsRoot)(cwd);
-  if (root) return root;
-  throw new import_errors16.Failure(
-    "invalid",
-    `There is no OCWS board in ${cwd} or above it.`,
-    "Start one: foreman init --layout ocws"
-  );
-}
-function boardForProject({ cwd }) {
-  const root = (0, import_ocws7.findOcwsRoot)(cwd);
-  return root && ((0, import_workstreams.findStreamsRoot)(cwd)?.length ?? 0) <= root.length ? root : void 0;
-}
-var import_node_fs8, import_node_path15, import_ocws7, import_workstreams, import_project4, import_errors16;
-var init_choose = __esm({
-  "cli/board/choose.ts"() {
-    "use strict";
-    import_node_fs8 = __toESM(require("node:fs"));
-    import_node_path15 = __toESM(require("node:path"));
-    import_ocws7 = __toESM(require_ocws());
-    import_workstreams = __toESM(require_workstreams());
-    import_project4 = __toESM(require_project());
-    import_errors16 = __toESM(require_errors());
-  }
-});
-
-// shared:cli/team/files/members.ts
+// shared:cli/project/members.ts
 var require_members = __commonJS({
-  "shared:cli/team/files/members.ts"(exports2, module2) {
-    module2.exports = require("./team.cjs")["cli/team/files/members.ts"];
-  }
-});
-
-// shared:cli/tasks/order.ts
-var require_order = __commonJS({
-  "shared:cli/tasks/order.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/order.ts"];
-  }
-});
-
-// cli/board/pending.ts
-var pending_exports = {};
-__export(pending_exports, {
-  isFor: () => isFor,
-  nextCommand: () => nextCommand,
-  pendingIn: () => pendingIn
-});
-function pendingIn({ entries }) {
-  const order = new import_order.Order(entries.map(({ view }) => view));
-  const rank2 = ({ view }) => view.priority - (view.state === "working" ? 10 : 0);
-  return entries.filter(({ view }) => view.state !== "archived").sort((a, b) => rank2(a) - rank2(b)).map((entry) => {
-    const [move, detail] = awaited(entry, order);
-    return { id: entry.view.id, move, detail, assignee: entry.view.assignee };
-  });
-}
-function isFor({ name, roles }, { move, assignee }) {
-  if (move === null || name === void 0) return move !== null;
-  const rule = MOVES[move];
-  const isTheirs = !("whose" in rule) || rule.whose === "own" === (name === assignee);
-  return isTheirs && rule.by.some((role) => roles.includes(role));
-}
-function nextCommand(actor, pending) {
-  const mine = pending.filter((each) => isFor(actor, each));
-  const isExecution = ({ move }) => move === "start" || move === "submit";
-  const first = (actor.name === void 0 ? mine.find((each) => !isExecution(each)) : void 0) ?? mine[0];
-  const name = actor.name ?? (first && isExecution(first) ? first.assignee : null);
-  const as = name ? ` --as ${(0, import_text6.shellWord)(name)}` : "";
-  if (!first?.move) {
-    if (!actor.roles.includes("sponsor")) return "nothing waits for you";
-    return `foreman add <slug> "<title>" --project <project> --accept "<criterion>"${as}`;
-  }
-  const call = `foreman ${MOVES[first.move].command} ${(0, import_text6.shellWord)(first.id)}`;
-  if (first.move === "submit") return `once the work is in output/, ${call} -n "<summary>"${as}`;
-  return `${call}${first.move === "assign" ? " --auto" : ""}${as}`;
-}
-function awaited(entry, order) {
-  const { view } = entry;
-  if (view.state === "assigned") return ["start", `is in the inbox of ${view.assignee ?? "nobody"}`];
-  if (view.state === "working") return ["submit", `is being worked on by ${view.assignee ?? "nobody"}`];
-  if (view.state === "failed") return ["assign", "failed: assign it again, or cancel it"];
-  if (view.state === "done") return afterSubmission(entry);
-  const open = order.unmetDependencies(view);
-  return open.length > 0 ? [null, `waits for ${(0, import_text6.someOf)(open)}`] : ["assign", "is ready to assign"];
-}
-function afterSubmission({ task, view }) {
-  try {
-    const report = latestReport(task);
-    if (!report?.isCurrent || report.result === "unfilled")
-      return view.tier === "light" ? ["archive", "was submitted, and needs no audit"] : ["audit", "awaits its audit"];
-    if (report.result === "returned") return ["assign", `was returned (${report.name}): assign it again, or cancel it`];
-    if (report.result === "conditional") return ["archive", `passed on a condition (${report.name})`];
-    const isUnapproved = view.tier === "critical" && !isApproved(task);
-    return isUnapproved ? ["approve", "awaits a supervisor's approval"] : ["archive", "passed its audit"];
-  } catch (error) {
-    return [null, `has a report that cannot be read: ${(0, import_errors17.asFailure)(error).message}`];
-  }
-}
-function isApproved(task) {
-  const { approval } = readAudits(task);
-  return approval !== void 0 && !(Date.parse(approval.at) < Date.parse(task.file.value(RECORD.finishedAt) ?? ""));
-}
-var import_errors17, import_text6, import_order;
-var init_pending = __esm({
-  "cli/board/pending.ts"() {
-    "use strict";
-    import_errors17 = __toESM(require_errors());
-    import_text6 = __toESM(require_text());
-    import_order = __toESM(require_order());
-    init_audits();
-    init_record();
-    init_report();
-    init_rules();
-  }
-});
-
-// cli/board/survey.ts
-var survey_exports = {};
-__export(survey_exports, {
-  STANDINGS: () => STANDINGS,
-  describeBoard: () => describeBoard,
-  survey: () => survey3
-});
-function survey3(root) {
-  const { places, tasks, unreadable: unreadable3 } = readBoard(root);
-  const { tier } = (0, import_config3.readConfig)((0, import_project5.projectAt)(root));
-  const viewOf = (task) => {
-    const standing2 = standingOf(task);
-    return {
-      ...featureOf(task, places),
-      tier: task.tier ?? tier,
-      verified: standing2 === "verified",
-      state: task.state,
-      standing: standing2,
-      assignee: task.assignee ?? null,
-      attempt: task.attempt ?? null,
-      folder: (0, import_paths7.pathFrom)(root, task.folder)
-    };
-  };
-  return {
-    entries: tasks.map((task) => ({ task, view: viewOf(task) })),
-    unreadable: unreadable3.map(({ message }) => message)
-  };
-}
-function describeBoard(views) {
-  const parts = Object.entries(STANDINGS).flatMap(([standing2, label]) => {
-    const amount = views.filter((view) => view.standing === standing2).length;
-    return amount > 0 ? `${amount} ${label}` : [];
-  });
-  return views.length === 0 ? "No tasks yet" : `${(0, import_text7.count)(views.length, "task")}: ${parts.join(", ")}`;
-}
-var import_config3, import_project5, import_paths7, import_text7, STANDINGS;
-var init_survey = __esm({
-  "cli/board/survey.ts"() {
-    "use strict";
-    import_config3 = __toESM(require_config());
-    import_project5 = __toESM(require_project());
-    import_paths7 = __toESM(require_paths());
-    import_text7 = __toESM(require_text());
-    init_feature();
-    init_receipt();
-    STANDINGS = {
-      new: "new",
-      assigned: "assigned",
-      working: "working",
-      done: "done and not yet archived",
-      failed: "failed",
-      verified: "verified",
-      claimed: "claimed with no receipt",
-      cancelled: "cancelled"
-    };
+  "shared:cli/project/members.ts"(exports2, module2) {
+    module2.exports = require("./project.cjs")["cli/project/members.ts"];
   }
 });
 
 // cli/board/context.ts
 var context_exports = {};
 __export(context_exports, {
-  briefing: () => briefing
+  contextPart: () => contextPart
 });
-async function briefing(root, { session }) {
+async function contextPart(root, { session }) {
   if (session.agent !== void 0 && isOnlyMember(root, session.agent)) return { sections: [] };
-  const actor = actorOf(root, boardFor(session, void 0) && session.agent);
-  const board = survey3(root);
+  const actor = actorOf(root, (0, import_choose2.boardFor)(session, void 0) && session.agent);
+  const board = viewBoard(root);
   const pending = pendingIn(board);
   const summary = `OCWS board: ${describeBoard(board.entries.map(({ view }) => view))}.`;
   const mine = pending.filter((each) => isFor(actor, each));
@@ -2043,19 +2216,19 @@ async function briefing(root, { session }) {
         "Robots",
         1,
         robotsIn(root).map((name) => `${name}: ${rolesText(rolesOf(root, name))}`),
-        `${import_ocws8.ROBOTS}/`
+        `${import_ocws7.ROBOTS}/`
       ),
       listed("Open", 2, pending.map(describe), "foreman list")
     ] : [
-      ...inHand(board, mine),
+      ...inProgress(board, mine),
       listed("Waiting for you", 2, mine.filter(({ move }) => move !== "submit").map(describe), "foreman list"),
       {
-        ...listed("Unread events", 4, unreadEvents(root, actor.name), `${import_ocws8.ROBOTS}/${actor.name}/inbox/`),
+        ...listed("Unread events", 4, unreadEvents(root, actor.name), `${import_ocws7.ROBOTS}/${actor.name}/inbox/`),
         keep: "last"
       }
     ]
   ];
-  return { sections, closing: (0, import_text8.clip)(`Next: ${nextCommand(actor, pending)}`, 200) };
+  return { sections, closing: (0, import_text9.clip)(`Next: ${nextCommand(actor, pending)}`, 200) };
 }
 function isOnlyMember(root, name) {
   const member = (0, import_members.findMember)((0, import_members.teamAt)(root), name);
@@ -2072,21 +2245,21 @@ function introduction({ name, roles }) {
     rules
   ];
 }
-function inHand({ entries }, mine) {
+function inProgress({ entries }, mine) {
   const held = new Set(mine.flatMap(({ id, move }) => move === "submit" ? id : []));
   return entries.filter(({ task }) => held.has(task.id)).map(({ task, view }) => ({
     name: "your task",
     priority: 1,
-    heading: (0, import_text8.clip)(
-      (0, import_text8.oneLine)(`Your task: ${view.id}${view.attempt ? `, attempt ${view.attempt}` : ""}: ${view.description}`),
+    heading: (0, import_text9.clip)(
+      (0, import_text9.oneLine)(`Your task: ${view.id}${view.attempt ? `, attempt ${view.attempt}` : ""}: ${view.description}`),
       300
     ),
     lines: [
       `Its folder is ${view.folder}/. Read task.md and input/, and deliver in output/.`,
       ...task.file.list(TASK.goal).filter((goal) => goal !== view.description).slice(0, 5),
       ...view.acceptance.map((criterion, at) => `${at + 1}. ${criterion}`)
-    ].map((line) => (0, import_text8.brief)(line, 600)),
-    source: `foreman show ${(0, import_text8.shellWord)(view.id)}`
+    ].map((line) => (0, import_text9.brief)(line, 600)),
+    source: `foreman show ${(0, import_text9.shellWord)(view.id)}`
   }));
 }
 function unreadEvents(root, robot) {
@@ -2105,25 +2278,24 @@ function rolesText(roles) {
   return roles.join(" and ") || "no role";
 }
 function listed(title, priority, items, source) {
-  const lines = items.map((item) => `- ${(0, import_text8.brief)(item, 300)}`);
+  const lines = items.map((item) => `- ${(0, import_text9.brief)(item, 300)}`);
   return { name: title.toLowerCase(), priority, heading: `${title}:`, lines, limit: 2500, source };
 }
-var import_ocws8, import_errors18, import_text8, import_members;
+var import_ocws7, import_members, import_errors18, import_text9, import_choose2;
 var init_context = __esm({
   "cli/board/context.ts"() {
     "use strict";
-    import_ocws8 = __toESM(require_ocws());
-    import_errors18 = __toESM(require_errors());
-    import_text8 = __toESM(require_text());
+    import_ocws7 = __toESM(require_ocws());
     import_members = __toESM(require_members());
-    init_choose();
+    import_errors18 = __toESM(require_errors());
+    import_text9 = __toESM(require_text());
+    import_choose2 = __toESM(require_choose());
     init_events();
     init_notice();
     init_robots();
     init_rules();
     init_task();
-    init_pending();
-    init_survey();
+    init_view();
   }
 });
 
@@ -2141,71 +2313,18 @@ var require_findings = __commonJS({
   }
 });
 
-// shared:cli/tasks/graph.ts
-var require_graph = __commonJS({
-  "shared:cli/tasks/graph.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/graph.ts"];
-  }
-});
-
-// cli/board/doctor/dependencies.ts
-function dependencyFindings(site) {
-  const { seen, places } = site;
-  const unread = new Set(places.flatMap(({ id }) => seen.has(id) ? [] : id));
-  const features = [...seen.values()].map(({ feature }) => ({
-    ...feature,
-    dependsOn: feature.dependsOn.filter((id) => !unread.has(id))
-  }));
-  const broken = (0, import_graph.graphProblems)(features).map(({ kind, ids: [id = ""], message }) => {
-    const place = seen.get(id)?.place;
-    const remedy = `Correct ${TASK.dependency[0]} in its task.md.`;
-    return {
-      kind,
-      severity: "error",
-      path: place ? site.pathOf(place) : null,
-      message: `On the board: ${message}.`,
-      remedy
-    };
-  });
-  const early = [...seen.values()].flatMap(({ place, state, feature }) => {
-    const open = feature.dependsOn.filter((id) => (seen.get(id)?.state ?? "archived") !== "archived");
-    if (state === "new" || state === "archived" || open.length === 0) return [];
-    const fault = `is ${state}, though it depends on ${(0, import_text9.someOf)(open)}, which is not archived`;
-    return site.about(place)("open-dependency", "warning", fault, "Finish that first, or remove the dependency.");
-  });
-  return [...broken, ...early];
-}
-var import_text9, import_graph;
-var init_dependencies = __esm({
-  "cli/board/doctor/dependencies.ts"() {
+// cli/board/doctor/board-index.ts
+var import_findings, BoardIndex;
+var init_board_index = __esm({
+  "cli/board/doctor/board-index.ts"() {
     "use strict";
-    import_text9 = __toESM(require_text());
-    import_graph = __toESM(require_graph());
-    init_task();
-  }
-});
-
-// shared:cli/system/git.ts
-var require_git = __commonJS({
-  "shared:cli/system/git.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/git.ts"];
-  }
-});
-
-// cli/board/doctor/site.ts
-function about(place, name = place) {
-  return (kind, severity, fault, remedy) => ({ kind, severity, path: place, message: `${name} ${fault}.`, remedy });
-}
-var import_node_path16, Site;
-var init_site = __esm({
-  "cli/board/doctor/site.ts"() {
-    "use strict";
-    import_node_path16 = __toESM(require("node:path"));
+    init_node_path();
+    import_findings = __toESM(require_findings());
     init_feature();
     init_find();
     init_robots();
     init_task();
-    Site = class {
+    BoardIndex = class {
       constructor(root) {
         this.root = root;
         this.projects = projectsIn(root);
@@ -2225,21 +2344,66 @@ var init_site = __esm({
         return task;
       }
       pathOf({ folder }) {
-        return `${folder.slice(this.root.length + 1).replaceAll(import_node_path16.default.sep, "/")}/task.md`;
+        return `${folder.slice(this.root.length + 1).replaceAll(import_node_path.default.sep, "/")}/task.md`;
       }
       about(task) {
-        return about(this.pathOf(task), task.id);
+        return (0, import_findings.about)(this.pathOf(task), task.id);
       }
     };
   }
 });
 
-// cli/board/doctor/infra.ts
+// shared:cli/system/git.ts
+var require_git = __commonJS({
+  "shared:cli/system/git.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/git.ts"];
+  }
+});
+
+// cli/board/doctor/folders.ts
+function nameFindings({ root, projects, robots, places }) {
+  const misnamed = (parent, form, names = (0, import_files11.subfolders)(import_node_path.default.join(root, parent))) => names.filter((name) => !name.startsWith(".") && !FORMS[form].test(name)).map(
+    (name) => (0, import_findings2.about)(`${parent}/${name}`)(
+      "bad-name",
+      "error",
+      `is not named as ${form}`,
+      "Rename it, in lower-case ASCII with hyphens, and whatever refers to it."
+    )
+  );
+  const tasksOf = (project) => places.filter((place) => place.project === project).map(({ name }) => name);
+  return [
+    ...misnamed(import_ocws8.PROJECTS, "PRJ-001-slug"),
+    ...projects.flatMap((project) => misnamed(`${import_ocws8.PROJECTS}/${project}/tasks`, "TASK-001-slug")),
+    ...misnamed(import_ocws8.ROBOTS, "robot-slug", robots),
+    ...sharedNumbers(import_ocws8.PROJECTS, projects),
+    ...projects.flatMap((project) => sharedNumbers(`${import_ocws8.PROJECTS}/${project}`, tasksOf(project)))
+  ];
+}
+function projectFindings({ root }, project) {
+  const place = `${import_ocws8.PROJECTS}/${project}/project.md`;
+  const file = (0, import_file9.readMarkdown)(import_node_path.default.join(root, place), place);
+  if (!file) return [(0, import_findings2.about)(place)("missing-file", "warning", "is missing", "Write it from 00-system/templates/.")];
+  const state = file.field(TASK.state)?.value;
+  if (state === void 0 || PROJECT_STATES.includes(state.toLowerCase())) return [];
+  return [
+    (0, import_findings2.about)(place)(
+      "illegal-state",
+      "error",
+      `has the unknown state "${state}"`,
+      `Make it one of ${PROJECT_STATES.join(", ")}.`
+    )
+  ];
+}
+function roleFindings({ root }, robot) {
+  if (rolesOf(root, robot).length > 0) return [];
+  const remedy = `Add a line \`- role: <role>\` to its profile.md, with one of ${ROLES.join(", ")}.`;
+  return [(0, import_findings2.about)(`${import_ocws8.ROBOTS}/${robot}`, robot)("no-role", "warning", "has no role, so it can make no move", remedy)];
+}
 function infraFindings({ root, projects, seen }) {
-  const placeOf = (project) => `${import_ocws9.PROJECTS}/${project}/infra.md`;
+  const placeOf = (project) => `${import_ocws8.PROJECTS}/${project}/infra.md`;
   const isExpected = (project) => [...seen.values()].some(({ place, isEarliestForm }) => place.project === project && !isEarliestForm);
-  const missing = projects.filter((project) => !import_node_fs9.default.existsSync(import_node_path17.default.join(root, placeOf(project))) && isExpected(project)).map(
-    (project) => about(placeOf(project))(
+  const missing = projects.filter((project) => !import_node_fs.default.existsSync(import_node_path.default.join(root, placeOf(project))) && isExpected(project)).map(
+    (project) => (0, import_findings2.about)(placeOf(project))(
       "missing-file",
       "info",
       "is missing",
@@ -2257,7 +2421,7 @@ function infraFindings({ root, projects, seen }) {
     ...projects.map(placeOf)
   ]);
   const exposed = seenByGit.map((entry) => {
-    const found = about(entry.slice(2));
+    const found = (0, import_findings2.about)(entry.slice(2));
     return entry.startsWith("?") ? found("exposed-infra", "warning", "holds passwords, and git does not ignore it", "Add infra.md to .gitignore.") : found(
       "exposed-infra",
       "error",
@@ -2267,37 +2431,6 @@ function infraFindings({ root, projects, seen }) {
   });
   return [...missing, ...exposed];
 }
-var import_node_fs9, import_node_path17, import_ocws9, import_git;
-var init_infra2 = __esm({
-  "cli/board/doctor/infra.ts"() {
-    "use strict";
-    import_node_fs9 = __toESM(require("node:fs"));
-    import_node_path17 = __toESM(require("node:path"));
-    import_ocws9 = __toESM(require_ocws());
-    import_git = __toESM(require_git());
-    init_site();
-  }
-});
-
-// cli/board/doctor/names.ts
-function nameFindings({ root, projects, robots, places }) {
-  const misnamed = (parent, form, names = (0, import_files11.subfolders)(import_node_path18.default.join(root, parent))) => names.filter((name) => !name.startsWith(".") && !FORMS[form].test(name)).map(
-    (name) => about(`${parent}/${name}`)(
-      "bad-name",
-      "error",
-      `is not named as ${form}`,
-      "Rename it, in lower-case ASCII with hyphens, and whatever refers to it."
-    )
-  );
-  const tasksOf = (project) => places.filter((place) => place.project === project).map(({ name }) => name);
-  return [
-    ...misnamed(import_ocws10.PROJECTS, "PRJ-001-slug"),
-    ...projects.flatMap((project) => misnamed(`${import_ocws10.PROJECTS}/${project}/tasks`, "TASK-001-slug")),
-    ...misnamed(import_ocws10.ROBOTS, "robot-slug", robots),
-    ...sharedNumbers(import_ocws10.PROJECTS, projects),
-    ...projects.flatMap((project) => sharedNumbers(`${import_ocws10.PROJECTS}/${project}`, tasksOf(project)))
-  ];
-}
 function sharedNumbers(parent, names) {
   const first = /* @__PURE__ */ new Map();
   return names.flatMap((name) => {
@@ -2305,7 +2438,7 @@ function sharedNumbers(parent, names) {
     const other = first.get(number);
     first.set(number, other ?? name);
     if (other === void 0 || Number.isNaN(number)) return [];
-    return about(parent)(
+    return (0, import_findings2.about)(parent)(
       "duplicate-number",
       "error",
       `has ${other} and ${name}, which share a number`,
@@ -2313,38 +2446,20 @@ function sharedNumbers(parent, names) {
     );
   });
 }
-function projectFindings({ root }, project) {
-  const place = `${import_ocws10.PROJECTS}/${project}/project.md`;
-  const file = (0, import_file8.readMarkdown)(import_node_path18.default.join(root, place), place);
-  if (!file) return [about(place)("missing-file", "warning", "is missing", "Write it from 00-system/templates/.")];
-  const state = file.field(TASK.state)?.value;
-  if (state === void 0 || PROJECT_STATES.includes(state.toLowerCase())) return [];
-  return [
-    about(place)(
-      "illegal-state",
-      "error",
-      `has the unknown state "${state}"`,
-      `Make it one of ${PROJECT_STATES.join(", ")}.`
-    )
-  ];
-}
-function roleFindings({ root }, robot) {
-  if (rolesOf(root, robot).length > 0) return [];
-  const remedy = `Add a line \`- role: <role>\` to its profile.md, with one of ${ROLES.join(", ")}.`;
-  return [about(`${import_ocws10.ROBOTS}/${robot}`, robot)("no-role", "warning", "has no role, so it can make no move", remedy)];
-}
-var import_node_path18, import_ocws10, import_files11, import_file8, SLUG, FORMS, PROJECT_STATES;
-var init_names = __esm({
-  "cli/board/doctor/names.ts"() {
+var import_findings2, import_ocws8, import_files11, import_git, import_file9, SLUG, FORMS, PROJECT_STATES;
+var init_folders = __esm({
+  "cli/board/doctor/folders.ts"() {
     "use strict";
-    import_node_path18 = __toESM(require("node:path"));
-    import_ocws10 = __toESM(require_ocws());
+    init_node_fs();
+    init_node_path();
+    import_findings2 = __toESM(require_findings());
+    import_ocws8 = __toESM(require_ocws());
     import_files11 = __toESM(require_files());
-    import_file8 = __toESM(require_file());
+    import_git = __toESM(require_git());
+    import_file9 = __toESM(require_file());
     init_robots();
     init_rules();
     init_task();
-    init_site();
     SLUG = "[a-z0-9]+(-[a-z0-9]+)*";
     FORMS = {
       "PRJ-001-slug": new RegExp(`^PRJ-\\d{3,}-${SLUG}$`),
@@ -2355,100 +2470,9 @@ var init_names = __esm({
   }
 });
 
-// cli/board/files/moves.ts
-var moves_exports = {};
-__export(moves_exports, {
-  addNote: () => addNote,
-  archive: () => archive,
-  fail: () => fail,
-  inState: () => inState,
-  start: () => start,
-  submit: () => submit
-});
-function start(root, notice, actor) {
-  return withTask(root, taskPlaceOf(root, notice), (task) => {
-    requireLegal("start", task, actor);
-    if (notice.tray !== "working" && !moveToTray(root, notice, "working")) return void 0;
-    const at = (/* @__PURE__ */ new Date()).toISOString();
-    const file = logChange(inState(task, "working", at, [[RECORD.startedAt, at]]), at, actor, "started");
-    return commitMove(root, task, file, { at, actor, notice: { started_at: at } });
-  });
-}
-function submit(root, place, actor, summary) {
-  return endAttempt(root, place, actor, "submit", summary);
-}
-function fail(root, place, actor, reason) {
-  return endAttempt(root, place, actor, "fail", reason);
-}
-function endAttempt(root, place, actor, move, given) {
-  const text = (0, import_secrets2.maskSecrets)(given);
-  return withTask(root, place, (found) => {
-    const task = withClaimRecorded(root, found, actor);
-    requireLegal(move, task, actor);
-    const { state, type, key, said } = ENDINGS[move];
-    const at = (/* @__PURE__ */ new Date()).toISOString();
-    const ended = logAttempt(conclude(inState(task, state, at, [[RECORD.finishedAt, at]]), text), task, at, state);
-    return commitMove(root, task, logChange(ended, at, actor, `${said}: ${text}`), {
-      at,
-      actor,
-      notice: { finished_at: at, [key]: text },
-      event: { type, payload: { [key]: text } }
-    });
-  });
-}
-function withClaimRecorded(root, task, actor) {
-  if (task.state !== "assigned" || (actor.name ?? task.assignee) !== task.assignee) return task;
-  const claimed = dispatchesOf(root, task, [task.assignee]).find(
-    (notice) => notice.tray === "working" && isForThisAttempt(notice, task)
-  );
-  return (claimed && start(root, claimed, actor)) ?? task;
-}
-function archive(root, place, actor, closure, reason) {
-  return withTask(root, place, (task) => {
-    requireLegal(closure === "verified" ? "archive" : "cancel", task, actor);
-    const at = (/* @__PURE__ */ new Date()).toISOString();
-    let file = inState(task, "archived", at, [[TASK.closure, closure]]);
-    if (closure === "cancelled" || isLater(task)) file = setOrAdd(file, TASK.closure, closure);
-    if (reason) file = conclude(file, reason);
-    const said = `archived as ${closure}${reason ? `: ${reason}` : ""}`;
-    return commitMove(root, task, logChange(file, at, actor, said), { at, actor });
-  });
-}
-function addNote(root, place, actor, text) {
-  return withTask(root, place, (task) => {
-    const file = (0, import_file9.editMarkdown)(taskFile(task), (before) => {
-      const kept = before.section(RECORD.changes) ? before : before.append(["", `## ${RECORD.changes[0]}`]);
-      return logChange(kept, (/* @__PURE__ */ new Date()).toISOString(), actor, text);
-    });
-    return parseTask(task, file);
-  });
-}
-function inState(task, state, at, values) {
-  return setPresent(task.file, [[TASK.state, state], [TASK.updated, at], ...values]);
-}
-var import_file9, import_secrets2, ENDINGS;
-var init_moves = __esm({
-  "cli/board/files/moves.ts"() {
-    "use strict";
-    import_file9 = __toESM(require_file());
-    import_secrets2 = __toESM(require_secrets());
-    init_dispatch();
-    init_journal();
-    init_notice();
-    init_record();
-    init_rules();
-    init_task();
-    init_trays();
-    ENDINGS = {
-      submit: { state: "done", type: "task.completed", key: "summary", said: "submitted" },
-      fail: { state: "failed", type: "task.failed", key: "error_summary", said: "failed" }
-    };
-  }
-});
-
 // cli/board/doctor/notices.ts
-function flawOf(root, notice, hasTask) {
-  const flaw = (kind, fault) => about(notice.path)(kind, "error", fault, "Correct it, or move it to its robot's cache/.");
+function noticeProblem(root, notice, hasTask) {
+  const flaw = (kind, fault) => (0, import_findings3.about)(notice.path)(kind, "error", fault, "Correct it, or move it to its robot's cache/.");
   try {
     taskPlaceOf(root, notice);
   } catch (error) {
@@ -2458,19 +2482,19 @@ function flawOf(root, notice, hasTask) {
   }
   return hasTask ? void 0 : flaw("orphan-notice", `is for ${notice.taskId}, and there is no such task`);
 }
-function disagreements(site, task, notices) {
-  const { root } = site;
+function disagreements(board, task, notices) {
+  const { root } = board;
   const tray = trayFor(task.state);
   const current = notices.filter((notice) => isForThisAttempt(notice, task));
   const claimed = task.state === "assigned" && current.find((notice) => notice.tray === "working");
-  if (claimed) return [cutShort(site, task, () => start(root, claimed, { name: claimed.robot, roles: ROLES }))];
-  if (tray && !site.robots.includes(task.assignee ?? "")) return [];
-  const mendable = (finding) => ({ ...finding, fix: () => rebuild(root, task) });
+  if (claimed) return [unfinishedMove(board, task, () => start(root, claimed, { name: claimed.robot, roles: ROLES }))];
+  if (tray && !board.robots.includes(task.assignee ?? "")) return [];
+  const fixable = (finding) => ({ ...finding, fix: () => rebuild(root, task) });
   const right = current.find((notice) => notice.tray === tray);
   if (tray && notices.length === 0)
     return [
-      mendable(
-        site.about(task)(
+      fixable(
+        board.about(task)(
           "missing-notice",
           "error",
           `is ${task.state}, but ${task.assignee} has no notice of it`,
@@ -2484,7 +2508,7 @@ function disagreements(site, task, notices) {
     if (notice !== right && keepsHistory && !isLive) return [];
     const fault = notice === right ? wrongField(notice, task) : misplaced(notice, task, right);
     const isResult = task.state === "working" && !isLive && current.includes(notice);
-    return fault ? mendable(about(notice.path)(isResult ? "no-result" : "notice-mismatch", "error", fault, REBUILD)) : [];
+    return fault ? fixable((0, import_findings3.about)(notice.path)(isResult ? "no-result" : "notice-mismatch", "error", fault, REBUILD)) : [];
   });
 }
 function misplaced(notice, task, right) {
@@ -2504,16 +2528,16 @@ function wrongField(notice, task) {
   ) ?? [];
   return key && `has ${key} ${fieldOf(notice, key)}, where task.md calls for ${value}`;
 }
-function cutShort(site, task, finish2) {
+function unfinishedMove(board, task, finish2) {
   const fix = () => {
     finish2();
-    return "Brought task.md and the notices into step.";
+    return "Made task.md and the notices agree.";
   };
   return {
-    ...site.about(task)(
+    ...board.about(task)(
       "interrupted",
       "warning",
-      "has a move that was cut short",
+      "has a move that was interrupted",
       "`foreman doctor --fix` finishes it."
     ),
     fix
@@ -2527,11 +2551,11 @@ function replace(root, notice, task) {
   withTask(root, task, () => moveToTray(root, notice, "cache"));
   return `Moved it to cache/. ${rebuild(root, task)}`;
 }
-var import_findings, import_errors19, REBUILD, Notices;
+var import_findings3, import_errors19, REBUILD, Notices;
 var init_notices = __esm({
   "cli/board/doctor/notices.ts"() {
     "use strict";
-    import_findings = __toESM(require_findings());
+    import_findings3 = __toESM(require_findings());
     import_errors19 = __toESM(require_errors());
     init_dispatch();
     init_journal();
@@ -2539,36 +2563,34 @@ var init_notices = __esm({
     init_notice();
     init_rules();
     init_task();
-    init_trays();
-    init_site();
     REBUILD = "task.md wins: `foreman doctor --fix` rebuilds its notices.";
     Notices = class {
-      constructor(site) {
-        this.site = site;
-        this.sound = new Map(site.places.map(({ id }) => [id, []]));
+      constructor(board) {
+        this.board = board;
+        this.sound = new Map(board.places.map(({ id }) => [id, []]));
       }
-      site;
+      board;
       sound;
       /** Tasks whose notice is broken, which is reported once and not again as missing. */
       broken = /* @__PURE__ */ new Set();
       gather(robot) {
-        return mailPlaces(this.site.root, robot, "NOTICE").flatMap((place) => {
+        return mailPlaces(this.board.root, robot, "NOTICE").flatMap((place) => {
           try {
-            const notice = readMail(this.site.root, place);
+            const notice = readMail(this.board.root, place);
             return notice && grantsWork(notice) ? this.admit(notice) : [];
           } catch (error) {
-            return (0, import_findings.unreadable)(error, place.path);
+            return (0, import_findings3.unreadable)(error, place.path);
           }
         });
       }
       against(task) {
-        const { site } = this;
-        if (hasUnfinishedMove(task)) return [cutShort(site, task, () => finishMove(site.root, task))];
-        return this.broken.has(task.id) ? [] : disagreements(site, task, this.sound.get(task.id) ?? []);
+        const { board } = this;
+        if (hasUnfinishedMove(task)) return [unfinishedMove(board, task, () => finishMove(board.root, task))];
+        return this.broken.has(task.id) ? [] : disagreements(board, task, this.sound.get(task.id) ?? []);
       }
       admit(notice) {
-        const { root, places } = this.site;
-        const flaw = flawOf(root, notice, this.sound.has(notice.taskId));
+        const { root, places } = this.board;
+        const flaw = noticeProblem(root, notice, this.sound.has(notice.taskId));
         if (!flaw) {
           this.sound.get(notice.taskId)?.push(notice);
           return [];
@@ -2582,41 +2604,41 @@ var init_notices = __esm({
   }
 });
 
+// shared:cli/tasks/graph.ts
+var require_graph = __commonJS({
+  "shared:cli/tasks/graph.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/graph.ts"];
+  }
+});
+
 // cli/board/doctor/tasks.ts
-function toldApart(unreadable3) {
-  return unreadable3.remedy.includes(TASK.state[0]) ? { ...unreadable3, kind: "illegal-state" } : unreadable3;
-}
-function stateFindings(site, task) {
+function stateFindings(board, task) {
   const { state, assignee, file } = task;
-  const found = site.about(task);
+  const found = board.about(task);
   const findings = ["name", "project"].flatMap((part) => {
     const given = file.field(OWN_IDS[part])?.value ?? "";
     if ((0, import_values8.isUnset)(given) || isNameFor(given, task[part])) return [];
     return found("bad-name", "error", `gives its ${OWN_IDS[part][0]} as "${given}"`, "Make it the folder's name.");
   });
-  if (state !== "new" && state !== "archived" && !site.robots.includes(assignee ?? "")) {
+  if (state !== "new" && state !== "archived" && !board.robots.includes(assignee ?? "")) {
     const fault = assignee ? `is ${state} for ${assignee}, who is not in 20-robots/` : `is ${state} with no assignee`;
     findings.push(found("illegal-state", "error", fault, `Set ${TASK.assignee[0]} in its task.md to a robot's name.`));
   }
   return findings;
 }
-function stuckFindings(site, task, staleDays) {
-  const patience = PATIENCE[task.state];
-  if (!patience) return [];
-  const recorded = [patience.since, TASK.updated].map((labels) => momentOf(task.file.field(labels)?.value ?? ""));
-  const hours = (Date.now() - (recorded.find(Number.isFinite) ?? import_node_fs10.default.statSync(taskFile(task)).mtimeMs)) / HOUR;
-  if (hours <= (staleDays === void 0 ? patience.hours : 24 * staleDays)) return [];
+function stuckFindings(board, task, staleDays) {
+  const limit = WAIT_LIMITS[task.state];
+  if (!limit) return [];
+  const recorded = [limit.since, TASK.updated].map((labels) => momentOf(task.file.field(labels)?.value ?? ""));
+  const hours = (Date.now() - (recorded.find(Number.isFinite) ?? import_node_fs.default.statSync(taskFile(task)).mtimeMs)) / HOUR;
+  if (hours <= (staleDays === void 0 ? limit.hours : 24 * staleDays)) return [];
   const age = hours < 48 ? (0, import_text10.count)(Math.floor(hours), "hour") : (0, import_text10.count)(Math.floor(hours / 24), "day");
   const remedy = task.state === "done" ? "`foreman status` says which move it waits for." : "Ask its executor. Once that has stopped for certain, `foreman fail` the working task and assign it again.";
-  return [site.about(task)("stuck", "warning", `has been ${task.state} for ${age}`, remedy)];
+  return [board.about(task)("stuck", "warning", `has been ${task.state} for ${age}`, remedy)];
 }
-function momentOf(text) {
-  const [, day, time = "23:59"] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:[\d:.]+ ?(?:Z|[+-]\d\d:?\d\d)?))?/.exec(text) ?? [];
-  return Date.parse(`${day}T${time.replace(" ", "")}`);
-}
-function resultFindings(site, task, defaultTier) {
-  const found = site.about(task);
-  if (task.state === "done" && !holdsFile(import_node_path19.default.join(task.folder, "output")))
+function resultFindings(board, task, defaultTier) {
+  const found = board.about(task);
+  if (task.state === "done" && !holdsFile(import_node_path.default.join(task.folder, "output")))
     return [
       found(
         "no-result",
@@ -2634,35 +2656,65 @@ function resultFindings(site, task, defaultTier) {
         `Fill in ${RECORD.finishedAt[0]} and ${RECORD.conclusion[0]} in its task.md.`
       )
     ];
-  if ((task.tier ?? defaultTier) === "light" || standingOf(task) !== "claimed") return [];
+  if ((task.tier ?? defaultTier) === "light" || detailedState(task) !== "claimed") return [];
   const report = latestReport(task);
   if (report?.isCurrent && (report.result === "passed" || report.result === "conditional")) return [];
   const remedy = `Set its ${TASK.state[0]} back to done and have it audited or, if it was called off, set ${TASK.closure[0]} to cancelled.`;
   return [found("unaudited", "error", "is archived with no passing report", remedy)];
 }
+function dependencyFindings(board) {
+  const { seen, places } = board;
+  const unread = new Set(places.flatMap(({ id }) => seen.has(id) ? [] : id));
+  const features = [...seen.values()].map(({ feature }) => ({
+    ...feature,
+    dependsOn: feature.dependsOn.filter((id) => !unread.has(id))
+  }));
+  const broken = (0, import_graph.graphProblems)(features).map(({ kind, ids: [id = ""], message }) => {
+    const place = seen.get(id)?.place;
+    const remedy = `Correct ${TASK.dependency[0]} in its task.md.`;
+    return {
+      kind,
+      severity: "error",
+      path: place ? board.pathOf(place) : null,
+      message: `On the board: ${message}.`,
+      remedy
+    };
+  });
+  const early = [...seen.values()].flatMap(({ place, state, feature }) => {
+    const open = feature.dependsOn.filter((id) => (seen.get(id)?.state ?? "archived") !== "archived");
+    if (state === "new" || state === "archived" || open.length === 0) return [];
+    const fault = `is ${state}, though it depends on ${(0, import_text10.someOf)(open)}, which is not archived`;
+    return board.about(place)("open-dependency", "warning", fault, "Finish that first, or remove the dependency.");
+  });
+  return [...broken, ...early];
+}
+function momentOf(text) {
+  const [, day, time = "23:59"] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:[\d:.]+ ?(?:Z|[+-]\d\d:?\d\d)?))?/.exec(text) ?? [];
+  return Date.parse(`${day}T${time.replace(" ", "")}`);
+}
 function holdsFile(folder) {
-  const entries = (0, import_errors20.unlessMissing)(() => import_node_fs10.default.readdirSync(folder, { withFileTypes: true })) ?? [];
+  const entries = (0, import_errors20.unlessMissing)(() => import_node_fs.default.readdirSync(folder, { withFileTypes: true })) ?? [];
   return entries.some(
-    (entry) => !entry.name.startsWith(".") && (!entry.isDirectory() || holdsFile(import_node_path19.default.join(folder, entry.name)))
+    (entry) => !entry.name.startsWith(".") && (!entry.isDirectory() || holdsFile(import_node_path.default.join(folder, entry.name)))
   );
 }
-var import_node_fs10, import_node_path19, import_errors20, import_values8, import_text10, HOUR, OWN_IDS, PATIENCE;
+var import_errors20, import_values8, import_text10, import_graph, HOUR, OWN_IDS, WAIT_LIMITS;
 var init_tasks = __esm({
   "cli/board/doctor/tasks.ts"() {
     "use strict";
-    import_node_fs10 = __toESM(require("node:fs"));
-    import_node_path19 = __toESM(require("node:path"));
+    init_node_fs();
+    init_node_path();
     import_errors20 = __toESM(require_errors());
     import_values8 = __toESM(require_values());
     import_text10 = __toESM(require_text());
+    import_graph = __toESM(require_graph());
+    init_feature();
     init_find();
-    init_receipt();
-    init_record();
     init_report();
     init_task();
     HOUR = 36e5;
     OWN_IDS = { name: ["\u4EFB\u52A1 ID"], project: ["\u6240\u5C5E\u9879\u76EE"] };
-    PATIENCE = {
+    WAIT_LIMITS = {
       assigned: { since: RECORD.assignedAt, hours: 4 },
       working: { since: RECORD.startedAt, hours: 4 },
       done: { since: RECORD.finishedAt, hours: 24 }
@@ -2670,59 +2722,59 @@ var init_tasks = __esm({
   }
 });
 
-// cli/board/doctor/ocws.ts
-var ocws_exports = {};
-__export(ocws_exports, {
-  checkups: () => checkups
+// cli/board/doctor/doctor.ts
+var doctor_exports = {};
+__export(doctor_exports, {
+  doctorChecks: () => doctorChecks
 });
-function checkups(root, { session, staleDays }) {
+function doctorChecks(root, { staleDays }) {
   const home = (0, import_project6.projectAt)(root);
-  const tier = (0, import_findings2.ifReadable)(import_config4.readConfig, home)?.tier;
-  const site = new Site(root);
-  const notices = new Notices(site);
+  const tier = (0, import_findings4.ifReadable)(import_config4.readConfig, home)?.tier;
+  const board = new BoardIndex(root);
+  const notices = new Notices(board);
   const ofTask = (place) => {
     try {
-      const task = site.read(place);
+      const task = board.read(place);
       return [
-        ...stateFindings(site, task),
-        ...stuckFindings(site, task, staleDays),
-        ...resultFindings(site, task, tier),
+        ...stateFindings(board, task),
+        ...stuckFindings(board, task, staleDays),
+        ...resultFindings(board, task, tier),
         ...notices.against(task)
       ];
     } catch (error) {
-      return [toldApart((0, import_findings2.unreadable)(error, site.pathOf(place)))];
+      const finding = (0, import_findings4.unreadable)(error, board.pathOf(place));
+      return [(0, import_errors21.asFailure)(error).code === "illegal-state" ? { ...finding, kind: "illegal-state" } : finding];
     }
   };
   return [
-    { path: import_ocws11.PROJECTS, examine: () => nameFindings(site) },
-    ...site.projects.map((project) => ({
-      path: `${import_ocws11.PROJECTS}/${project}`,
-      examine: () => projectFindings(site, project)
+    { path: import_ocws9.PROJECTS, run: () => nameFindings(board) },
+    ...board.projects.map((project) => ({
+      path: `${import_ocws9.PROJECTS}/${project}`,
+      run: () => projectFindings(board, project)
     })),
-    ...site.robots.flatMap((robot) => [
-      { path: `${import_ocws11.ROBOTS}/${robot}`, examine: () => roleFindings(site, robot) },
-      { path: `${import_ocws11.ROBOTS}/${robot}`, examine: () => notices.gather(robot) }
+    ...board.robots.flatMap((robot) => [
+      { path: `${import_ocws9.ROBOTS}/${robot}`, run: () => roleFindings(board, robot) },
+      { path: `${import_ocws9.ROBOTS}/${robot}`, run: () => notices.gather(robot) }
     ]),
-    { path: import_ocws11.PROJECTS, examine: () => site.places.flatMap(ofTask) },
-    { path: import_ocws11.PROJECTS, examine: () => dependencyFindings(site) },
-    { path: import_ocws11.PROJECTS, examine: () => infraFindings(site) },
-    { path: home.config.name, examine: () => (0, import_settings.settings)({ session, project: home }) }
+    { path: import_ocws9.PROJECTS, run: () => board.places.flatMap(ofTask) },
+    { path: import_ocws9.PROJECTS, run: () => dependencyFindings(board) },
+    { path: import_ocws9.PROJECTS, run: () => infraFindings(board) },
+    { path: home.config.name, run: () => (0, import_settings.checkSettings)({ project: home }) }
   ];
 }
-var import_settings, import_config4, import_findings2, import_ocws11, import_project6;
-var init_ocws = __esm({
-  "cli/board/doctor/ocws.ts"() {
+var import_settings, import_config4, import_findings4, import_ocws9, import_project6, import_errors21;
+var init_doctor = __esm({
+  "cli/board/doctor/doctor.ts"() {
     "use strict";
     import_settings = __toESM(require_settings());
     import_config4 = __toESM(require_config());
-    import_findings2 = __toESM(require_findings());
-    import_ocws11 = __toESM(require_ocws());
+    import_findings4 = __toESM(require_findings());
+    import_ocws9 = __toESM(require_ocws());
     import_project6 = __toESM(require_project());
-    init_dependencies();
-    init_infra2();
-    init_names();
+    import_errors21 = __toESM(require_errors());
+    init_board_index();
+    init_folders();
     init_notices();
-    init_site();
     init_tasks();
   }
 });
@@ -2738,13 +2790,6 @@ var require_receipts = __commonJS({
 var require_gate = __commonJS({
   "shared:cli/gate/gate.ts"(exports2, module2) {
     module2.exports = require("./gate.cjs")["cli/gate/gate.ts"];
-  }
-});
-
-// shared:cli/gate/verdict.ts
-var require_verdict = __commonJS({
-  "shared:cli/gate/verdict.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/verdict.ts"];
   }
 });
 
@@ -2768,7 +2813,7 @@ function onReceipt({ root, task, terms, delivered }, report) {
   if ((0, import_receipts.lackOf)({ ...receipt, tier: receipt.tier === "light" ? "light" : "standard" })) return void 0;
   const { report: name, tree, files, leftOut, checks, findings, explanation, approval, reviews, passedOver } = receipt;
   const verdict = {
-    ...(0, import_verdict.blankEvidence)(tree),
+    ...(0, import_verdict2.blankEvidence)(tree),
     files,
     leftOut,
     checks,
@@ -2788,10 +2833,10 @@ async function onWord(session, subject, report) {
     report: fromRoot(root, task, report.name)
   });
   if (changedSince(task, delivered, report.writtenMs)) return void 0;
-  if (report.result === "returned") return outcome({ ...(0, import_verdict.blankEvidence)(delivered.print), stop: returnedBy(report) });
+  if (report.result === "returned") return outcome({ ...(0, import_verdict2.blankEvidence)(delivered.print), stop: returnedBy(report) });
   const isOwnWord = report.auditor?.split(/[^\w-]+/).some((name) => [name, `robot-${name}`].includes(task.assignee ?? ""));
   if (report.result !== "passed" || isOwnWord || audits.refused.includes(delivered.print)) return void 0;
-  const needsScreenshot = subject.isInterface && !(0, import_survey4.survey)(logsFolderOf(task), "logs").files.some(({ isImage }) => isImage);
+  const needsScreenshot = subject.isInterface && !(0, import_folder_contents3.survey)(logsFolderOf(task), "logs").files.some(({ isImage }) => isImage);
   const verdict = await judgeTask(session, subject, { withoutReview: true, needsScreenshot });
   return verdict.stop?.step === "guard" ? void 0 : outcome(verdict);
 }
@@ -2799,9 +2844,9 @@ function close({ root, task, terms, tier, work }, actor, audited) {
   const { tree } = audited.verdict;
   return whileUnmoved(root, task, () => {
     const approval = (0, import_gate.approvalOf)({ approval: readAudits(task).approval, approver: void 0, terms }, tree);
-    const stop = (0, import_survey4.survey)(work, work.output).print !== tree ? (0, import_gate.changedMeanwhile)(["output/"]) : tier === "critical" && !approval ? UNAPPROVED : void 0;
+    const stop = (0, import_folder_contents3.survey)(work, work.output).print !== tree ? (0, import_gate.changedMeanwhile)(["output/"]) : tier === "critical" && !approval ? UNAPPROVED : void 0;
     const verdict = { ...audited.verdict, approval, stop };
-    if (stop) return { ...audited, verdict, awaitsApproval: stop === UNAPPROVED, verified: false };
+    if (stop) return { ...audited, verdict, awaitsApproval: stop.code === "needs-approval", verified: false };
     const receipt = readReceipt(task);
     const isEarned = receipt?.tree === tree && fromRoot(root, task, receipt.report) === audited.report;
     voidReceipt(task);
@@ -2812,20 +2857,21 @@ function close({ root, task, terms, tier, work }, actor, audited) {
 }
 function returnedBy({ name, auditor, remarks }) {
   return {
+    code: "review-rejected",
     outcome: "refused",
     step: "review",
     reasons: [`${auditor ?? "An auditor"} returned it in ${name}.`, ...remarks],
     remedy: "Have it mended in a new attempt, or have an auditor run `foreman check` on it."
   };
 }
-var import_receipts, import_survey4, import_gate, import_verdict, import_digest5, UNAPPROVED;
+var import_receipts, import_gate, import_verdict2, import_folder_contents3, import_digest5, UNAPPROVED;
 var init_done = __esm({
   "cli/board/done.ts"() {
     "use strict";
     import_receipts = __toESM(require_receipts());
-    import_survey4 = __toESM(require_survey());
     import_gate = __toESM(require_gate());
-    import_verdict = __toESM(require_verdict());
+    import_verdict2 = __toESM(require_verdict());
+    import_folder_contents3 = __toESM(require_folder_contents());
     import_digest5 = __toESM(require_digest());
     init_audit();
     init_audits();
@@ -2834,6 +2880,7 @@ var init_done = __esm({
     init_judge();
     init_work_folder();
     UNAPPROVED = {
+      code: "needs-approval",
       outcome: "refused",
       step: "record",
       reasons: ["It has passed the audit, but a critical task also needs a supervisor's approval of these deliverables."],
@@ -2842,123 +2889,10 @@ var init_done = __esm({
   }
 });
 
-// cli/board/files/returned.ts
-function requireReturned(task) {
-  const report = latestReport(task);
-  const result = report?.isCurrent ? report.result : void 0;
-  if (report && (result === "returned" || result === "conditional"))
-    return [...report.remarks.slice(0, 3), `See ${report.name}.`].join(" ");
-  throw new import_errors21.Failure(
-    "refused",
-    `${task.id} is done, and no report has returned this attempt.`,
-    result === "passed" ? `It passed, so archive it: foreman done ${(0, import_text11.shellWord)(task.id)}` : `Have it audited first: foreman check ${(0, import_text11.shellWord)(task.id)}`
-  );
-}
-function cancel(root, place, actor, reason) {
-  return withTask(root, place, (task) => {
-    requireLegal("cancel", task, actor);
-    if (task.state === "done") requireReturned(task);
-    return archive(root, task, actor, "cancelled", reason);
-  });
-}
-var import_errors21, import_text11;
-var init_returned = __esm({
-  "cli/board/files/returned.ts"() {
-    "use strict";
-    import_errors21 = __toESM(require_errors());
-    import_text11 = __toESM(require_text());
-    init_journal();
-    init_moves();
-    init_report();
-    init_rules();
-  }
-});
-
-// cli/board/files/assign.ts
-var assign_exports = {};
-__export(assign_exports, {
-  assign: () => assign
-});
-function assign(root, place, actor, given) {
-  return withTask(root, place, (task) => {
-    requireLegal("assign", task, actor);
-    const isAgain = task.state !== "new";
-    const reason = task.state === "done" ? requireReturned(task) : task.file.value(RECORD.conclusion);
-    const robot = requireExecutor(root, given);
-    requireDependenciesClosed(root, task);
-    const at = (/* @__PURE__ */ new Date()).toISOString();
-    const attempt = isAgain ? `a${Number(/\d+/.exec(attemptOf(task))?.[0] ?? 1) + 1}` : attemptOf(task);
-    let file = inState(task, "assigned", at, [
-      [RECORD.assignedTo, robot],
-      [RECORD.assignedAt, at],
-      [RECORD.startedAt, "-"],
-      [RECORD.finishedAt, "-"]
-    ]);
-    file = setOrAdd(file, TASK.assignee, robot);
-    if (isAgain || isLater(task)) file = setOrAdd(file, TASK.attempt, attempt);
-    const again = isAgain ? ` as attempt ${attempt}${reason ? `, after: ${reason}` : ""}` : "";
-    file = logChange(file, at, actor, `assigned to ${robot}${again}`);
-    const assigned = parseTask(task, file);
-    fixTerms(root, assigned);
-    for (const name of ["workspace", "output", "logs"])
-      import_node_fs11.default.mkdirSync(import_node_path20.default.join(task.folder, attemptFolder(assigned, name)), { recursive: true });
-    const payload = { reassign_reason: reason ?? task.state, previous_assignee: task.assignee };
-    return commitMove(root, task, file, {
-      at,
-      actor,
-      notice: { assigned_by: nameOf(actor), assigned_at: at },
-      event: isAgain ? { type: "task.reassigned", payload } : void 0
-    });
-  });
-}
-function requireExecutor(root, given) {
-  const executors = robotsIn(root).filter((name) => rolesOf(root, name).includes("executor"));
-  const load = (name) => mailPlaces(root, name, "NOTICE", ["inbox", "working"]).length;
-  const robot = given ?? executors.toSorted((one, other) => load(one) - load(other))[0];
-  if (robot && executors.includes(robot)) return robot;
-  throw new import_errors22.Failure(
-    "refused",
-    given ? `${given} is no executor.` : "There is no executor.",
-    executors.length > 0 ? `The executors are ${(0, import_text12.someOf)(executors, 10)}.` : "Add one: foreman team add robot-<name> --role executor"
-  );
-}
-function requireDependenciesClosed(root, task) {
-  const places = task.dependencies.length > 0 ? taskPlaces(root) : [];
-  const open = dependenciesOf(task, places).flatMap((id) => {
-    const place = places.find((each) => each.id === id);
-    const state = place ? readTask(place).state : "not found";
-    return state === "archived" ? [] : `${id} (${state})`;
-  });
-  if (open.length === 0) return;
-  const remedy = `Assign it once all that it depends on is archived: foreman show ${(0, import_text12.shellWord)(task.id)}`;
-  throw new import_errors22.Failure("refused", `${task.id} waits for ${(0, import_text12.someOf)(open)}.`, remedy);
-}
-var import_node_fs11, import_node_path20, import_errors22, import_text12;
-var init_assign = __esm({
-  "cli/board/files/assign.ts"() {
-    "use strict";
-    import_node_fs11 = __toESM(require("node:fs"));
-    import_node_path20 = __toESM(require("node:path"));
-    import_errors22 = __toESM(require_errors());
-    import_text12 = __toESM(require_text());
-    init_feature();
-    init_find();
-    init_journal();
-    init_moves();
-    init_notice();
-    init_record();
-    init_returned();
-    init_robots();
-    init_rules();
-    init_task();
-    init_terms();
-  }
-});
-
 // shared:cli/tasks/stats.ts
 var require_stats = __commonJS({
   "shared:cli/tasks/stats.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/stats.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/stats.ts"];
   }
 });
 
@@ -2970,7 +2904,7 @@ __export(look_exports, {
   status: () => status
 });
 function status(session, root) {
-  const board = survey3(root);
+  const board = viewBoard(root);
   const views = board.entries.map(({ view }) => view);
   const verified = new Set(views.flatMap(({ id, verified: verified2 }) => verified2 ? id : []));
   const stats = (0, import_stats.statsOf)(views, { isVerified: ({ id }) => verified.has(id) }, "standard");
@@ -2998,13 +2932,13 @@ function status(session, root) {
   };
 }
 function list(root, { status: status2, module: module2, tag }) {
-  const { entries, unreadable: unreadable3 } = survey3(root);
+  const { entries, unreadable: unreadable3 } = viewBoard(root);
   const features = entries.map(({ view }) => view).filter((view) => status2 === void 0 || [view.status, view.state, view.standing].some((each) => each === status2)).filter((view) => module2 === void 0 || isNameFor(module2, view.module)).filter((view) => tag === void 0 || view.tags.includes(tag));
   return { features, warnings: unreadable3 };
 }
 function show(session, root, given) {
   const task = readTask(requireTaskPlace(root, given));
-  const board = survey3(root);
+  const board = viewBoard(root);
   const views = board.entries.map(({ view }) => view);
   const actor = actorOf(root, session.agent);
   const pending = pendingIn(board).find(({ id }) => id === task.id) ?? null;
@@ -3025,12 +2959,10 @@ var init_look = __esm({
     import_graph2 = __toESM(require_graph());
     import_stats = __toESM(require_stats());
     init_find();
-    init_record();
     init_report();
     init_robots();
     init_task();
-    init_pending();
-    init_survey();
+    init_view();
   }
 });
 
@@ -3047,7 +2979,7 @@ function nextTask(root, { agent }, id, dryRun) {
   const working = () => robots.flatMap((robot) => noticesOf(root, robot, ["working"]));
   const claimFirst = (notices) => {
     for (const notice of byUrgency(notices.filter(grantsWork))) {
-      const claimed2 = orFault(faults, () => claim(root, notice, actor, dryRun));
+      const claimed2 = collectFailure(faults, () => claim(root, notice, actor, dryRun));
       if (claimed2) return claimed2;
     }
     return void 0;
@@ -3059,9 +2991,9 @@ function nextTask(root, { agent }, id, dryRun) {
     events: actor.name ? takeMessages(root, actor.name, inbox, { dryRun }) : [],
     warnings: faults.slice(0, 5).map(({ message, remedy }) => `${message} ${remedy}`)
   };
-  if (!claimed) return { ...standing(root, actor), ...common };
+  if (!claimed) return { ...remainingWork(root, actor), ...common };
   const { task, resumed } = claimed;
-  return { feature: claimedTask(root, task), resumed, notes: task.file.list(RECORD.changes).slice(-3), ...common };
+  return { feature: taskResult(root, task), resumed, notes: task.file.list(RECORD.changes).slice(-3), ...common };
 }
 function byUrgency(notices) {
   const rank2 = (notice) => `${fieldOf(notice, "priority") ?? "P9"} ${fieldOf(notice, "created_at") ?? ""}`;
@@ -3074,7 +3006,7 @@ function claim(root, notice, actor, dryRun) {
     const lags = notice.tray === "inbox" ? task.state === "working" : ENDED.includes(task.state);
     if (!isForThisAttempt(notice, task) || !(lags || task.state === "assigned" || task.state === "working")) {
       const message = `${notice.path} disagrees with ${task.id}, which is ${task.state}, with ${task.assignee ?? "nobody"}.`;
-      throw new import_errors23.Failure("refused", message, REBUILD2);
+      throw new import_errors22.Failure("refused", message, REBUILD2);
     }
     if (lags && !dryRun) placeNotice(root, task, [notice.robot]);
     if (task.state !== "assigned") return task.state === "working" ? { task, resumed: true } : void 0;
@@ -3089,24 +3021,24 @@ function claimNamed(root, place, actor, dryRun) {
   if (task.state === "working" && (actor.name ?? task.assignee) === task.assignee) return { task, resumed: true };
   requireLegal("start", task, actor);
   const notice = dispatchesOf(root, task, [task.assignee]).find(({ tray }) => tray === "inbox" || tray === "working");
-  if (!notice) throw new import_errors23.Failure("refused", `${task.id} has no notice in the inbox of ${task.assignee}.`, REBUILD2);
+  if (!notice) throw new import_errors22.Failure("refused", `${task.id} has no notice in the inbox of ${task.assignee}.`, REBUILD2);
   return claim(root, notice, actor, dryRun);
 }
-function orFault(faults, step) {
+function collectFailure(faults, step) {
   try {
     return step();
   } catch (error) {
-    if (!(error instanceof import_errors23.Failure)) throw error;
+    if (!(error instanceof import_errors22.Failure)) throw error;
     faults.push(error);
     return void 0;
   }
 }
-function standing(root, actor) {
+function remainingWork(root, actor) {
   for (const project of projectsIn(root).reverse()) {
-    const archived = (0, import_files12.listFolder)(import_node_path21.default.join(root, import_ocws12.PROJECTS, project, "archive")).join("\n");
+    const archived = (0, import_files12.listFolder)(import_node_path.default.join(root, import_ocws10.PROJECTS, project, "archive")).join("\n");
     for (const place of taskPlaces(root, [project]).reverse()) {
       if (archived.includes(place.name)) continue;
-      const task = orFault([], () => readTask(place));
+      const task = collectFailure([], () => readTask(place));
       if (task?.state === "archived") continue;
       const detail = `It is ${task?.state ?? "unreadable"}.`;
       const reason = task?.state === "failed" ? "failed" : task?.assignee ? "taken" : "unassigned";
@@ -3115,135 +3047,44 @@ function standing(root, actor) {
   }
   return { complete: true, next: nextCommand(actor, []) };
 }
-var import_node_path21, import_ocws12, import_errors23, import_files12, ENDED, REBUILD2;
+var import_ocws10, import_errors22, import_files12, ENDED, REBUILD2;
 var init_next = __esm({
   "cli/board/next.ts"() {
     "use strict";
-    import_node_path21 = __toESM(require("node:path"));
-    import_ocws12 = __toESM(require_ocws());
-    import_errors23 = __toESM(require_errors());
+    init_node_path();
+    import_ocws10 = __toESM(require_ocws());
+    import_errors22 = __toESM(require_errors());
     import_files12 = __toESM(require_files());
-    init_claimed_task();
     init_dispatch();
     init_events();
     init_find();
     init_journal();
     init_moves();
     init_notice();
-    init_record();
     init_robots();
     init_rules();
     init_task();
-    init_pending();
+    init_view();
     ENDED = ["done", "failed", "archived"];
     REBUILD2 = "`foreman doctor --fix` rebuilds a notice from its task.md.";
-  }
-});
-
-// cli/board/work-moves.ts
-var work_moves_exports = {};
-__export(work_moves_exports, {
-  failTask: () => failTask,
-  noteOnTask: () => noteOnTask,
-  requireWords: () => requireWords,
-  submitTask: () => submitTask
-});
-function submitTask({ cwd, agent }, id, summary) {
-  const root = requireBoard(cwd);
-  const actor = actorOf(root, agent);
-  const text = requireWords(summary, "-n", "what you made");
-  const feature = claimedTask(root, submit(root, taskMeant(root, actor, id), actor, text));
-  const isEmpty = (0, import_files13.listFolder)(import_node_path22.default.join(root, feature.output)).length === 0;
-  return { feature, warnings: isEmpty ? [`${feature.output} is empty, so there is nothing to accept.`] : [] };
-}
-function failTask(root, { agent }, id, reason) {
-  const actor = actorOf(root, agent);
-  const why = requireWords(reason, "-r", "what was tried, and what went wrong");
-  return { feature: claimedTask(root, fail(root, taskMeant(root, actor, id), actor, why)) };
-}
-function noteOnTask(root, { agent }, id, words) {
-  const actor = actorOf(root, agent);
-  const text = requireWords(words, "A note", "what the next reader should know");
-  return { feature: addNote(root, taskMeant(root, actor, id), actor, text).id, text };
-}
-function requireWords(given, flag, what) {
-  const text = (0, import_text13.oneLine)(given);
-  if ((0, import_values9.isUnset)(text)) throw new import_errors24.Failure("invalid", `${flag} needs some words.`, `Say ${what}.`);
-  return text;
-}
-function taskMeant(root, { name }, id) {
-  if (id !== void 0) return requireTaskPlace(root, id);
-  const held = (name ? [name] : robotsIn(root)).flatMap((robot) => noticesOf(root, robot, ["working"]));
-  const [notice, ...others] = held.filter(grantsWork);
-  if (notice && others.length === 0) return taskPlaceOf(root, notice);
-  const tasks = (0, import_text13.someOf)(held.map(({ taskId }) => taskId));
-  throw new import_errors24.Failure(
-    "invalid",
-    notice ? `Several tasks are in work: ${tasks}.` : "No task is in work.",
-    "Name the task."
-  );
-}
-var import_node_path22, import_errors24, import_files13, import_values9, import_text13;
-var init_work_moves = __esm({
-  "cli/board/work-moves.ts"() {
-    "use strict";
-    import_node_path22 = __toESM(require("node:path"));
-    import_errors24 = __toESM(require_errors());
-    import_files13 = __toESM(require_files());
-    import_values9 = __toESM(require_values());
-    import_text13 = __toESM(require_text());
-    init_choose();
-    init_claimed_task();
-    init_find();
-    init_moves();
-    init_notice();
-    init_robots();
-  }
-});
-
-// cli/board/plan-moves.ts
-var plan_moves_exports = {};
-__export(plan_moves_exports, {
-  assignTask: () => assignTask,
-  cancelTask: () => cancelTask
-});
-function assignTask({ cwd, agent }, id, robot) {
-  const root = requireBoard(cwd);
-  const to = robot === void 0 ? void 0 : requireRobot(root, robot);
-  return { feature: claimedTask(root, assign(root, requireTaskPlace(root, id), actorOf(root, agent), to)) };
-}
-function cancelTask(root, { agent }, id, reason = "") {
-  const why = requireWords(reason, "-r", "why it is cancelled");
-  return { feature: claimedTask(root, cancel(root, requireTaskPlace(root, id), actorOf(root, agent), why)) };
-}
-var init_plan_moves = __esm({
-  "cli/board/plan-moves.ts"() {
-    "use strict";
-    init_choose();
-    init_claimed_task();
-    init_assign();
-    init_find();
-    init_returned();
-    init_robots();
-    init_work_moves();
   }
 });
 
 // cli/board/report.ts
 var report_exports2 = {};
 __export(report_exports2, {
-  boardBacklog: () => boardBacklog
+  reportPart: () => reportPart
 });
-async function boardBacklog(root, salvage) {
-  const board = survey3(root);
+async function reportPart(root, _session, tryRead) {
+  const board = viewBoard(root);
   const moves = new Map(pendingIn(board).map((pending) => [pending.id, pending]));
   const backlog = { goal: "", items: [], needs: [], log: [] };
   for (const { task, view } of board.entries) {
     const { id, description, acceptance, dependsOn, tags, tier } = view;
     const pending = moves.get(id);
     const state = stateOf(view, pending);
-    const audit2 = pending && await salvage(() => latestReport(task));
-    const receipt = await salvage(() => readReceipt(task)) ?? null;
+    const audit2 = pending && await tryRead(() => latestReport(task));
+    const receipt = await tryRead(() => readReceipt(task)) ?? null;
     backlog.items.push({
       ...{ id, description, acceptance, dependsOn, tags, tier, state, receipt },
       notes: task.file.list(RECORD.conclusion).join("\n"),
@@ -3253,7 +3094,7 @@ async function boardBacklog(root, salvage) {
     });
     backlog.log.push(...lastMove(task, view));
     const need = { kind: state, id, advice: null };
-    const show2 = `foreman show ${(0, import_text14.shellWord)(id)}`;
+    const show2 = `foreman show ${(0, import_text11.shellWord)(id)}`;
     if (state === "claimed") backlog.needs.push({ ...need, detail: "It was archived with no receipt.", command: show2 });
     if (pending && (view.state === "done" || view.state === "failed")) {
       const command = pending.move ? nextCommand(OWNER, [pending]) : show2;
@@ -3262,26 +3103,24 @@ async function boardBacklog(root, salvage) {
   }
   return backlog;
 }
-function stateOf({ standing: standing2 }, pending) {
+function stateOf({ standing }, pending) {
   if (pending?.move === "approve") return "approval";
-  return standing2 === "done" && pending?.move === "assign" ? "failed" : STATE_OF[standing2];
+  return standing === "done" && pending?.move === "assign" ? "failed" : STATE_OF[standing];
 }
 function lastMove(task, { id, state, status: status2 }) {
   const at = new Date(task.file.value(TASK.updated) ?? Number.NaN);
   if (Number.isNaN(+at)) return [];
   return [{ timestamp: at.toISOString(), type: "STEP", feature: id, status: status2, summary: `${id} is ${state}` }];
 }
-var import_text14, OWNER, STATE_OF;
+var import_text11, OWNER, STATE_OF;
 var init_report2 = __esm({
   "cli/board/report.ts"() {
     "use strict";
-    import_text14 = __toESM(require_text());
+    import_text11 = __toESM(require_text());
     init_audits();
-    init_record();
     init_report();
     init_task();
-    init_pending();
-    init_survey();
+    init_view();
     OWNER = { name: void 0, roles: [] };
     STATE_OF = {
       new: "open",
@@ -3320,29 +3159,29 @@ __export(set_up_exports, {
   newProject: () => newProject
 });
 function initBoard({ cwd }) {
-  const root = (0, import_ocws13.findOcwsRoot)(cwd) ?? cwd;
+  const root = (0, import_ocws11.findOcwsRoot)(cwd) ?? cwd;
   const files = Object.entries({
-    [`${import_ocws13.SYSTEM}/rules/workflow.md`]: rules_default,
-    [`${import_ocws13.SYSTEM}/templates/task.md`]: task_default,
-    [`${import_ocws13.SYSTEM}/templates/project.md`]: project_default,
-    [`${import_ocws13.PROJECTS}/.gitkeep`]: "",
-    [`${import_ocws13.ROBOTS}/.gitkeep`]: ""
-  }).filter(([name]) => (0, import_files14.listFolder)(import_node_path23.default.dirname(import_node_path23.default.join(root, name))).length === 0);
-  const ignore = (0, import_files14.readText)(import_node_path23.default.join(root, ".gitignore")) ?? { text: "", bom: false };
+    [`${import_ocws11.SYSTEM}/rules/workflow.md`]: rules_default,
+    [`${import_ocws11.SYSTEM}/templates/task.md`]: task_default,
+    [`${import_ocws11.SYSTEM}/templates/project.md`]: project_default,
+    [`${import_ocws11.PROJECTS}/.gitkeep`]: "",
+    [`${import_ocws11.ROBOTS}/.gitkeep`]: ""
+  }).filter(([name]) => (0, import_files13.listFolder)(import_node_path.default.dirname(import_node_path.default.join(root, name))).length === 0);
+  const ignore = (0, import_files13.readText)(import_node_path.default.join(root, ".gitignore")) ?? { text: "", bom: false };
   const isIgnored = /^(\*\*\/)?infra\.md\r?$/m.test(ignore.text);
   if (!isIgnored)
-    (0, import_files14.writeFile)(import_node_path23.default.join(root, ".gitignore"), { ...ignore, text: new import_markdown3.Markdown(ignore.text).append(["infra.md"]).text });
-  for (const [name, text] of files) (0, import_files14.writeFile)(import_node_path23.default.join(root, name), text);
+    (0, import_files13.writeFile)(import_node_path.default.join(root, ".gitignore"), { ...ignore, text: new import_markdown3.Markdown(ignore.text).append(["infra.md"]).text });
+  for (const [name, text] of files) (0, import_files13.writeFile)(import_node_path.default.join(root, name), text);
   return { root, layout: "ocws", written: [...files.map(([name]) => name), ...isIgnored ? [] : [".gitignore"]] };
 }
 function newProject(root, { agent }, slug) {
   const name = createProject(root, actorOf(root, agent), slug);
-  const folder = `${import_ocws13.PROJECTS}/${name}`;
+  const folder = `${import_ocws11.PROJECTS}/${name}`;
   const written = ["project.md", "infra.md", ".gitignore"].map((file) => `${folder}/${file}`);
   return { root, project: name, path: folder, written };
 }
 function addRobot({ cwd, agent }, given, wanted) {
-  const root = requireBoard(cwd);
+  const root = (0, import_choose3.requireBoard)(cwd);
   requireSponsor(root, actorOf(root, agent), "adding a robot");
   const slug = given.replace(/^robot-/, "");
   requireSlug(slug, "robot-");
@@ -3351,36 +3190,36 @@ function addRobot({ cwd, agent }, given, wanted) {
   const role = ROLES.find((each) => each === (wanted ?? declared[0]));
   if (!role) {
     const message = wanted ? `There is no role "${wanted}".` : `${name} needs a role.`;
-    throw new import_errors25.Failure("invalid", message, `Give --role one of: ${ROLES.join(", ")}.`);
+    throw new import_errors23.Failure("invalid", message, `Give --role one of: ${ROLES.join(", ")}.`);
   }
   if (declared.length > 0 && !declared.includes(role))
-    throw new import_errors25.Failure("invalid", `${name} is already the ${declared.join(" and ")}.`, "To change that, edit its role.");
+    throw new import_errors23.Failure("invalid", `${name} is already the ${declared.join(" and ")}.`, "To change that, edit its role.");
   const home = robotFolder(root, name);
-  for (const tray of [...TRAYS, "cache"]) import_node_fs12.default.mkdirSync(import_node_path23.default.join(home, tray), { recursive: true });
-  (0, import_file10.editMarkdown)(import_node_path23.default.join(home, "profile.md"), (before) => {
-    const text = (0, import_text15.fill)(profile_default, { robot: name, role }).replace(declared.length > 0 ? /- role: .*\n\n/ : "", "");
+  for (const tray of [...TRAYS, "cache"]) import_node_fs.default.mkdirSync(import_node_path.default.join(home, tray), { recursive: true });
+  (0, import_file10.editMarkdown)(import_node_path.default.join(home, "profile.md"), (before) => {
+    const text = (0, import_text12.fill)(profile_default, { robot: name, role }).replace(declared.length > 0 ? /- role: .*\n\n/ : "", "");
     if (before.text === "") return new import_markdown3.Markdown(text);
     return declared.length > 0 ? before : before.set(ROLE_LABELS, role) ?? before.append(["", `- role: ${role}`]);
   });
-  return { name, roles: declared.length > 0 ? declared : [role], path: `${import_ocws13.ROBOTS}/${name}` };
+  return { name, roles: declared.length > 0 ? declared : [role], path: `${import_ocws11.ROBOTS}/${name}` };
 }
-var import_node_fs12, import_node_path23, import_ocws13, import_errors25, import_files14, import_file10, import_markdown3, import_text15;
+var import_ocws11, import_errors23, import_files13, import_file10, import_markdown3, import_text12, import_choose3;
 var init_set_up = __esm({
   "cli/board/set-up.ts"() {
     "use strict";
-    import_node_fs12 = __toESM(require("node:fs"));
-    import_node_path23 = __toESM(require("node:path"));
+    init_node_fs();
+    init_node_path();
     init_profile();
     init_project();
     init_rules2();
     init_task2();
-    import_ocws13 = __toESM(require_ocws());
-    import_errors25 = __toESM(require_errors());
-    import_files14 = __toESM(require_files());
+    import_ocws11 = __toESM(require_ocws());
+    import_errors23 = __toESM(require_errors());
+    import_files13 = __toESM(require_files());
     import_file10 = __toESM(require_file());
     import_markdown3 = __toESM(require_markdown());
-    import_text15 = __toESM(require_text());
-    init_choose();
+    import_text12 = __toESM(require_text());
+    import_choose3 = __toESM(require_choose());
     init_create();
     init_notice();
     init_robots();
@@ -3398,7 +3237,7 @@ var require_fault = __commonJS({
 // shared:cli/gate/checks.ts
 var require_checks = __commonJS({
   "shared:cli/gate/checks.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/checks.ts"];
+    module2.exports = require("./core.cjs")["cli/gate/checks.ts"];
   }
 });
 
@@ -3409,7 +3248,7 @@ __export(verify_exports, {
 });
 async function verify(session, root, { ids, allowClaimed }) {
   const board = ids.length === 0 ? readBoard(root) : void 0;
-  const chosen = board?.tasks.filter((task) => ["verified", "claimed"].includes(standingOf(task))) ?? [...new Set(ids)].map((id) => readTask(requireTaskPlace(root, id)));
+  const chosen = board?.tasks.filter((task) => ["verified", "claimed"].includes(detailedState(task))) ?? [...new Set(ids)].map((id) => readTask(requireTaskPlace(root, id)));
   const faults = (board?.unreadable ?? []).map(({ place, message, remedy }) => ({
     kind: "list",
     features: [place.id],
@@ -3420,12 +3259,12 @@ async function verify(session, root, { ids, allowClaimed }) {
   const setting = { home: root, timeouts: (0, import_config5.readConfig)((0, import_project8.projectAt)(root)).timeouts, progress: session.progress };
   for (const task of chosen) {
     const work = workFolderOf(root, task);
-    const found = examine(task, work);
+    const found = run(task, work);
     if (!("kind" in found)) held.push(found);
     else if (found.kind !== "claimed" || !allowClaimed) faults.push(found);
     for (const check of task.state === "archived" ? (0, import_checks.checksOf)({ checks: {}, criteria: task.criteria }) : []) {
       const name = `${task.id} ${check.name}`;
-      const { result, stop } = await (0, import_files15.withScratchFolder)(
+      const { result, stop } = await (0, import_files14.withScratchFolder)(
         (scratch) => (0, import_deliverables2.runInFolder)({ ...setting, work, keptIn: scratch, logFolder: scratch }, { ...check, name })
       );
       checks.push({ ...result, evidence: void 0, green: !stop });
@@ -3440,7 +3279,7 @@ async function verify(session, root, { ids, allowClaimed }) {
     features: chosen.length,
     ids: chosen.map(({ id }) => id),
     verified: held.length,
-    claimed: chosen.filter((task) => ["verified", "claimed"].includes(standingOf(task))).length - held.length,
+    claimed: chosen.filter((task) => ["verified", "claimed"].includes(detailedState(task))).length - held.length,
     reviewsOnTrust: held.filter(({ reviews }) => reviews.length > 0).length,
     checks,
     checksLeftOut: false,
@@ -3451,18 +3290,18 @@ async function verify(session, root, { ids, allowClaimed }) {
     onBoard: true
   };
 }
-function examine(task, work) {
+function run(task, work) {
   const fault = (kind, message, remedy = RESTORE) => ({
     kind,
     features: [task.id],
     message: `${task.id} ${message}`,
     remedy
   });
-  const standing2 = standingOf(task);
-  if (standing2 === "claimed")
+  const standing = detailedState(task);
+  if (standing === "claimed")
     return fault("claimed", "is only claimed: it is archived, with no receipt for its present criteria", LET_BY);
-  if (standing2 !== "verified")
-    return fault("not-passing", `is ${standing2}, not verified`, `foreman show ${(0, import_text16.shellWord)(task.id)}`);
+  if (standing !== "verified")
+    return fault("not-passing", `is ${standing}, not verified`, `foreman show ${(0, import_text13.shellWord)(task.id)}`);
   try {
     const receipt = readReceipt(task);
     const givenFor = [receipt?.feature, receipt?.attempt, receipt?.criteria.map(({ text }) => text)];
@@ -3471,14 +3310,14 @@ function examine(task, work) {
       return fault("bad-receipt", "has a receipt that was given for something else");
     const lack = (0, import_receipts2.lackOf)(receipt) ?? (readReport(task, receipt.report)?.result !== "passed" && "no passing report");
     if (lack) return fault("bad-receipt", `has a receipt with ${lack}`);
-    const changed = (0, import_survey7.differing)(receipt.files, (0, import_survey7.survey)(work, work.output));
-    return changed.length > 0 ? fault("bad-receipt", `has deliverables that changed since: ${(0, import_text16.someOf)(changed)}`) : receipt;
+    const changed = (0, import_folder_contents4.differing)(receipt.files, (0, import_folder_contents4.survey)(work, work.output));
+    return changed.length > 0 ? fault("bad-receipt", `has deliverables that changed since: ${(0, import_text13.someOf)(changed)}`) : receipt;
   } catch (error) {
-    if (error instanceof import_errors26.Failure) return fault("bad-receipt", `has an unreadable receipt: ${error.message}`);
+    if (error instanceof import_errors24.Failure) return fault("bad-receipt", `has an unreadable receipt: ${error.message}`);
     throw error;
   }
 }
-var import_fault, import_receipts2, import_checks, import_deliverables2, import_survey7, import_config5, import_project8, import_tiers3, import_digest6, import_errors26, import_files15, import_text16, RESTORE, LET_BY;
+var import_fault, import_receipts2, import_checks, import_deliverables2, import_folder_contents4, import_config5, import_project8, import_tiers3, import_digest6, import_errors24, import_files14, import_text13, RESTORE, LET_BY;
 var init_verify = __esm({
   "cli/board/verify.ts"() {
     "use strict";
@@ -3486,18 +3325,17 @@ var init_verify = __esm({
     import_receipts2 = __toESM(require_receipts());
     import_checks = __toESM(require_checks());
     import_deliverables2 = __toESM(require_deliverables());
-    import_survey7 = __toESM(require_survey());
+    import_folder_contents4 = __toESM(require_folder_contents());
     import_config5 = __toESM(require_config());
     import_project8 = __toESM(require_project());
     import_tiers3 = __toESM(require_tiers());
     import_digest6 = __toESM(require_digest());
-    import_errors26 = __toESM(require_errors());
-    import_files15 = __toESM(require_files());
-    import_text16 = __toESM(require_text());
+    import_errors24 = __toESM(require_errors());
+    import_files14 = __toESM(require_files());
+    import_text13 = __toESM(require_text());
     init_audits();
     init_feature();
     init_find();
-    init_receipt();
     init_report();
     init_task();
     init_work_folder();
@@ -3508,26 +3346,23 @@ var init_verify = __esm({
 
 // <stdin>
 module.exports = {
+  get "cli/board/actions.ts"() {
+    return init_actions(), __toCommonJS(actions_exports);
+  },
   get "cli/board/add.ts"() {
     return init_add(), __toCommonJS(add_exports);
   },
   get "cli/board/audit.ts"() {
     return init_audit(), __toCommonJS(audit_exports);
   },
-  get "cli/board/choose.ts"() {
-    return init_choose(), __toCommonJS(choose_exports);
-  },
   get "cli/board/context.ts"() {
     return init_context(), __toCommonJS(context_exports);
   },
-  get "cli/board/doctor/ocws.ts"() {
-    return init_ocws(), __toCommonJS(ocws_exports);
+  get "cli/board/doctor/doctor.ts"() {
+    return init_doctor(), __toCommonJS(doctor_exports);
   },
   get "cli/board/done.ts"() {
     return init_done(), __toCommonJS(done_exports);
-  },
-  get "cli/board/files/assign.ts"() {
-    return init_assign(), __toCommonJS(assign_exports);
   },
   get "cli/board/files/audits.ts"() {
     return init_audits(), __toCommonJS(audits_exports);
@@ -3546,9 +3381,6 @@ module.exports = {
   },
   get "cli/board/files/moves.ts"() {
     return init_moves(), __toCommonJS(moves_exports);
-  },
-  get "cli/board/files/record.ts"() {
-    return init_record(), __toCommonJS(record_exports);
   },
   get "cli/board/files/report.ts"() {
     return init_report(), __toCommonJS(report_exports);
@@ -3574,28 +3406,19 @@ module.exports = {
   get "cli/board/next.ts"() {
     return init_next(), __toCommonJS(next_exports);
   },
-  get "cli/board/pending.ts"() {
-    return init_pending(), __toCommonJS(pending_exports);
-  },
-  get "cli/board/plan-moves.ts"() {
-    return init_plan_moves(), __toCommonJS(plan_moves_exports);
-  },
   get "cli/board/report.ts"() {
     return init_report2(), __toCommonJS(report_exports2);
   },
   get "cli/board/set-up.ts"() {
     return init_set_up(), __toCommonJS(set_up_exports);
   },
-  get "cli/board/survey.ts"() {
-    return init_survey(), __toCommonJS(survey_exports);
-  },
   get "cli/board/verify.ts"() {
     return init_verify(), __toCommonJS(verify_exports);
   },
+  get "cli/board/view.ts"() {
+    return init_view(), __toCommonJS(view_exports);
+  },
   get "cli/board/work-folder.ts"() {
     return init_work_folder(), __toCommonJS(work_folder_exports);
-  },
-  get "cli/board/work-moves.ts"() {
-    return init_work_moves(), __toCommonJS(work_moves_exports);
   }
 };

@@ -32,6 +32,7 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
+var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -42,360 +43,29 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 ));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
-// shared:cli/providers/agent.ts
-var require_agent = __commonJS({
-  "shared:cli/providers/agent.ts"(exports2, module2) {
-    module2.exports = require("./providers.cjs")["cli/providers/agent.ts"];
-  }
+// once:node:fs
+var node_fs_exports = {};
+__export(node_fs_exports, {
+  default: () => import_node_fs.default
 });
-
-// shared:cli/system/errors.ts
-var require_errors = __commonJS({
-  "shared:cli/system/errors.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/errors.ts"];
-  }
-});
-
-// shared:cli/system/git.ts
-var require_git = __commonJS({
-  "shared:cli/system/git.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/git.ts"];
-  }
-});
-
-// shared:cli/system/text.ts
-var require_text = __commonJS({
-  "shared:cli/system/text.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/text.ts"];
-  }
-});
-
-// shared:cli/tasks/log.ts
-var require_log = __commonJS({
-  "shared:cli/tasks/log.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/log.ts"];
-  }
-});
-
-// shared:cli/tasks/task-history.ts
-var require_task_history = __commonJS({
-  "shared:cli/tasks/task-history.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/task-history.ts"];
-  }
-});
-
-// shared:cli/gate/change/untracked.ts
-var require_untracked = __commonJS({
-  "shared:cli/gate/change/untracked.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/change/untracked.ts"];
-  }
-});
-
-// shared:cli/gate/gate.ts
-var require_gate = __commonJS({
-  "shared:cli/gate/gate.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/gate.ts"];
-  }
-});
-
-// shared:cli/gate/guard/terms.ts
-var require_terms = __commonJS({
-  "shared:cli/gate/guard/terms.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/guard/terms.ts"];
-  }
-});
-
-// shared:cli/project/project.ts
-var require_project = __commonJS({
-  "shared:cli/project/project.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/project.ts"];
-  }
-});
-
-// shared:cli/project/scan/scan.ts
-var require_scan = __commonJS({
-  "shared:cli/project/scan/scan.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/scan/scan.ts"];
-  }
-});
-
-// shared:cli/system/paths.ts
-var require_paths = __commonJS({
-  "shared:cli/system/paths.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/paths.ts"];
-  }
-});
-
-// shared:cli/tasks/worktree-state.ts
-var require_worktree_state = __commonJS({
-  "shared:cli/tasks/worktree-state.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/worktree-state.ts"];
-  }
-});
-
-// shared:cli/gate/results.ts
-var require_results = __commonJS({
-  "shared:cli/gate/results.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/results.ts"];
-  }
-});
-
-// shared:cli/system/digest.ts
-var require_digest = __commonJS({
-  "shared:cli/system/digest.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/digest.ts"];
-  }
-});
-
-// shared:cli/gate/change/trees.ts
-var require_trees = __commonJS({
-  "shared:cli/gate/change/trees.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/change/trees.ts"];
-  }
-});
-
-// shared:cli/project/layouts/memory-files.ts
-var require_memory_files = __commonJS({
-  "shared:cli/project/layouts/memory-files.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/layouts/memory-files.ts"];
-  }
-});
-
-// shared:cli/project/layouts/owners.ts
-var require_owners = __commonJS({
-  "shared:cli/project/layouts/owners.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/layouts/owners.ts"];
-  }
-});
-
-// shared:cli/project/state.ts
-var require_state = __commonJS({
-  "shared:cli/project/state.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/state.ts"];
-  }
-});
-
-// shared:cli/system/files.ts
-var require_files = __commonJS({
-  "shared:cli/system/files.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/files.ts"];
-  }
-});
-
-// shared:cli/system/environment.ts
-var require_environment = __commonJS({
-  "shared:cli/system/environment.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/environment.ts"];
-  }
-});
-
-// cli/features/commit/hook-folder.ts
-function commitHooks(project) {
-  const repository2 = (0, import_project.requireRepository)(project);
-  const folder = import_node_path.default.resolve(repository2.top, (0, import_git.git)(repository2.top, ["rev-parse", "--git-path", "hooks"]));
-  if (!import_node_fs.default.existsSync(folder)) supplyFromMainTree(project, folder);
-  const present = COMMIT_HOOKS.filter((name) => (0, import_environment.findProgram)(`./${name}`, folder));
-  return new Map(present.map((name) => [name, import_node_path.default.join(folder, name)]));
-}
-function requireHookFolder(project) {
-  const repository2 = (0, import_project.requireRepository)(project);
-  const named2 = (0, import_git.tryGit)(repository2.top, ["config", "--type=path", "core.hooksPath"]);
-  if (!named2) return;
-  const folder = import_node_path.default.resolve(repository2.top, named2);
-  if (import_node_fs.default.existsSync(folder) || supplyFromMainTree(project, folder)) return;
-  throw new import_errors.Failure(
-    "unavailable",
-    `core.hooksPath names ${named2}, which is missing in ${repository2.top}, so git would skip the hooks.`,
-    "Install them there (for husky: `npx husky`). If the project no longer has any: `git config --unset core.hooksPath`."
-  );
-}
-function supplyFromMainTree(project, folder) {
-  const { top, gitDir, commonDir } = (0, import_project.requireRepository)(project);
-  const name = import_node_path.default.relative(top, folder);
-  if (gitDir === commonDir || import_node_path.default.basename(commonDir) !== ".git" || name.startsWith("..")) return false;
-  const source = import_node_path.default.join(import_node_path.default.dirname(commonDir), name);
-  if (!import_node_fs.default.statSync(source, { throwIfNoEntry: false })?.isDirectory()) return false;
-  const made = import_node_fs.default.mkdirSync(folder, { recursive: true });
-  import_node_fs.default.cpSync(source, folder, { recursive: true, dereference: true });
-  if ((0, import_git.gitList)(top, ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", name]).length === 0)
-    return true;
-  import_node_fs.default.rmSync(made ?? folder, { recursive: true });
-  return false;
-}
-var import_node_fs, import_node_path, import_project, import_environment, import_errors, import_git, COMMIT_HOOKS;
-var init_hook_folder = __esm({
-  "cli/features/commit/hook-folder.ts"() {
-    "use strict";
+var import_node_fs;
+var init_node_fs = __esm({
+  "once:node:fs"() {
     import_node_fs = __toESM(require("node:fs"));
+    __reExport(node_fs_exports, require("node:fs"));
+  }
+});
+
+// once:node:path
+var node_path_exports = {};
+__export(node_path_exports, {
+  default: () => import_node_path.default
+});
+var import_node_path;
+var init_node_path = __esm({
+  "once:node:path"() {
     import_node_path = __toESM(require("node:path"));
-    import_project = __toESM(require_project());
-    import_environment = __toESM(require_environment());
-    import_errors = __toESM(require_errors());
-    import_git = __toESM(require_git());
-    COMMIT_HOOKS = ["pre-commit", "prepare-commit-msg", "commit-msg"];
-  }
-});
-
-// cli/features/commit/message.ts
-function commitMessage(subject, id, reviews) {
-  const trailers = [featureTrailer(id), (0, import_text.clip)(`Verified-by: ${verifiedBy(reviews)}`, WIDTH)];
-  return `${subject}
-
-${trailers.join("\n")}
-`;
-}
-function featureTrailer(id) {
-  return `Feature: ${(0, import_text.oneLine)(id)}`;
-}
-function verifiedBy(reviews) {
-  const names = reviews.map(({ reviewer, model }) => model ? `${reviewer} (${model})` : reviewer);
-  return (0, import_text.oneLine)(names.join(", ")) || "foreman (checks only)";
-}
-function subjectOf({ id, module: module2, description }) {
-  const scope = (0, import_text.oneLine)(module2).toLowerCase().replace(/[^\p{L}\p{N}._/-]+/gu, "-").slice(0, 40).replace(/^-+|-+$/g, "");
-  const words = ((0, import_text.oneLine)(description) || (0, import_text.oneLine)(id)).replace(
-    new RegExp("^\\p{Lu}\\p{Ll}+\\p{Lu}|^[\\p{Lu}\\p{Lt}][\\p{Lu}\\p{N}]*", "u"),
-    (start) => start.toLowerCase()
-  );
-  return header("feat", scope, words, WIDTH);
-}
-function rewordings(subject, complaint, files) {
-  const [, type = "", scope = "", words = ""] = /^(\w+)(?:\((.*?)\))?: (.*)/.exec(subject) ?? [];
-  const limit = /(?:header|subject) must not be longer than (\d+)/.exec(complaint)?.[1];
-  const allowed = /scope must be one of \[(.+?)\]/.exec(complaint)?.[1]?.split(", ");
-  const touched = allowed?.find((name) => files.some((file) => file.split("/").includes(name)));
-  const scopes = allowed ? [touched ?? "", "", allowed[0] ?? ""] : [scope, ""];
-  const widths = limit ? [Number(limit)] : [WIDTH, ...NARROWER];
-  const all = widths.flatMap((width) => scopes.map((each) => header(type, each, words, width)));
-  return [...new Set(all)].filter((other) => other !== subject);
-}
-function header(type, scope, words, width) {
-  const prefix = scope ? `${type}(${scope}): ` : `${type}: `;
-  const room = Math.max(width - prefix.length, 1);
-  const fitted = words.length <= room ? words : (0, import_text.clip)(words, room).replace(/(?<=.{20}) \S*…$/, "\u2026");
-  return prefix + (fitted.replace(/[.\s]+$/, "") || "add the feature");
-}
-var import_text, WIDTH, NARROWER;
-var init_message = __esm({
-  "cli/features/commit/message.ts"() {
-    "use strict";
-    import_text = __toESM(require_text());
-    WIDTH = 100;
-    NARROWER = [72, 50];
-  }
-});
-
-// cli/features/commit/commit.ts
-var commit_exports = {};
-__export(commit_exports, {
-  commitAfter: () => commitAfter,
-  requireAbleToCommit: () => requireAbleToCommit,
-  stageCommit: () => stageCommit,
-  takeBack: () => takeBack,
-  unfinishedOperation: () => unfinishedOperation
-});
-function unfinishedOperation({ gitDir }) {
-  return Object.entries(UNFINISHED).find(([marker]) => import_node_fs2.default.existsSync(import_node_path2.default.join(gitDir, marker)))?.[1];
-}
-function requireAbleToCommit(project) {
-  const repository2 = (0, import_project2.requireRepository)(project);
-  const { top, gitDir } = repository2;
-  const unfinished = unfinishedOperation(repository2);
-  if (unfinished) {
-    throw new import_errors2.Failure(
-      "refused",
-      `A git ${unfinished} is in progress.`,
-      `Finish it (git ${unfinished} --continue) or abort it first.`
-    );
-  }
-  if (import_node_fs2.default.existsSync(import_node_path2.default.join(gitDir, "index.lock"))) {
-    throw new import_errors2.Failure(
-      "unavailable",
-      "Git's index is locked.",
-      `Wait for the other git command. If none runs, remove ${import_node_path2.default.join(gitDir, "index.lock")}.`
-    );
-  }
-  if (["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"].some((name) => (0, import_git2.tryGit)(top, ["var", name]) === void 0)) {
-    throw new import_errors2.Failure(
-      "unavailable",
-      "Git has no identity to commit with.",
-      'Run `git config user.name "Your Name"` and `git config user.email you@example.com`, or pass --no-commit.'
-    );
-  }
-  requireHookFolder(project);
-}
-function stageCommit(project, { tree, head }) {
-  const repository2 = (0, import_project2.requireRepository)(project);
-  const isState = (0, import_state.stateFilter)(project);
-  const isMemory = (0, import_memory_files.memoryFilter)(project);
-  const { task, route } = (0, import_worktree_state.readWorktreeState)(project);
-  const isForeign = route?.disposable ? () => false : (0, import_owners.foreignFilter)(project, task ?? { streams: [] });
-  const isOurs2 = (file) => file.startsWith(`${project.prefix}ai/`);
-  const index = new import_trees.ScratchIndex(repository2).copyUsers();
-  const entries = index.list(["ls-files", "-z", "-v"]);
-  const files = entries.map((entry) => entry.slice(2));
-  const [tracked, memory] = [
-    new Set(files),
-    files.filter((file, at) => isMemory(file) && entries[at]?.[0] === "H" && !isForeign(file))
-  ];
-  const staysAsCommitted = (file) => isMemory(file) ? tracked.has(file) || isForeign(file) : isState(file) && !isOurs2(file);
-  index.run(["read-tree", "--reset", "-i", tree]);
-  if (head) index.put((0, import_trees.treeEntries)(repository2, head).filter(({ path: path26 }) => staysAsCommitted(path26)));
-  const receipts2 = (0, import_files.listFolder)(project.receipts.file).filter((name) => name.endsWith(".json"));
-  const names = [project.list.name, project.log.name, ...receipts2.map((name) => `${project.receipts.name}/${name}`)];
-  const isIgnored = !files.some(isOurs2) && (0, import_state.isStateIgnored)(project);
-  const state = names.map((name) => project.prefix + name).filter((file) => !(isIgnored && isOurs2(file)));
-  index.update(["--add", "--replace", "--remove"], [...state, ...memory]);
-  return index;
-}
-function commitAfter(project, journal) {
-  const head = (0, import_git2.resolveCommit)(project.root);
-  if (!head || head === journal.head) return void 0;
-  const range = journal.head ? `${journal.head}..${head}` : head;
-  const [first] = (0, import_git2.git)(project.root, ["rev-list", "--first-parent", "--reverse", range]).split("\n");
-  if (!first) return void 0;
-  if (journal.withoutState) {
-    const lines = (0, import_git2.git)(project.root, ["cat-file", "commit", first]).split("\n");
-    return lines.includes(featureTrailer(journal.feature)) ? first : void 0;
-  }
-  const receipt = `${first}:${project.prefix}${project.receipts.name}/${journal.receipt}`;
-  return (0, import_git2.tryGit)(project.root, ["cat-file", "-e", receipt]) !== void 0 ? first : void 0;
-}
-function takeBack(project, journal, commit) {
-  const move3 = journal.head ? ["HEAD", journal.head, commit] : ["-d", "HEAD", commit];
-  (0, import_git2.tryGit)(project.root, ["update-ref", "-m", "reset: foreman took back a commit that it had not judged", ...move3]);
-}
-var import_node_fs2, import_node_path2, import_trees, import_memory_files, import_owners, import_project2, import_state, import_errors2, import_files, import_git2, import_worktree_state, UNFINISHED;
-var init_commit = __esm({
-  "cli/features/commit/commit.ts"() {
-    "use strict";
-    import_node_fs2 = __toESM(require("node:fs"));
-    import_node_path2 = __toESM(require("node:path"));
-    import_trees = __toESM(require_trees());
-    import_memory_files = __toESM(require_memory_files());
-    import_owners = __toESM(require_owners());
-    import_project2 = __toESM(require_project());
-    import_state = __toESM(require_state());
-    import_errors2 = __toESM(require_errors());
-    import_files = __toESM(require_files());
-    import_git2 = __toESM(require_git());
-    import_worktree_state = __toESM(require_worktree_state());
-    init_hook_folder();
-    init_message();
-    UNFINISHED = {
-      MERGE_HEAD: "merge",
-      "rebase-merge": "rebase",
-      "rebase-apply": "rebase",
-      CHERRY_PICK_HEAD: "cherry-pick",
-      REVERT_HEAD: "revert"
-    };
-  }
-});
-
-// shared:cli/gate/change/change.ts
-var require_change = __commonJS({
-  "shared:cli/gate/change/change.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/change/change.ts"];
+    __reExport(node_path_exports, require("node:path"));
   }
 });
 
@@ -406,1173 +76,460 @@ var require_snapshot = __commonJS({
   }
 });
 
-// cli/features/commit/hook-effects.ts
-function watchHooks(project, work, tree) {
-  const repository2 = (0, import_project3.requireRepository)(project);
-  const printOf = (file) => (0, import_untracked.writePrint)(repository2.top, file);
-  const before = (0, import_worktree_state2.readWorktreeState)(project).byProducts.map(([file]) => [file, printOf(file)]);
-  return (staged) => {
-    const onDisk = (0, import_change.differences)(repository2, tree, (0, import_snapshot.takeSnapshot)(project, work).tree);
-    const edited = onDisk.flatMap(({ letter, path: path26 }) => letter === "A" ? [] : path26);
-    const rewritten = /* @__PURE__ */ new Set([...staged ? strayFiles(project, tree, staged) : [], ...edited]);
-    const left = [
-      ...onDisk.flatMap(({ path: path26 }) => rewritten.has(path26) ? [] : path26),
-      ...before.flatMap(([file, print]) => printOf(file) === print ? [] : file)
-    ].map((file) => [file, printOf(file)]);
-    if (left.length > 0)
-      (0, import_worktree_state2.updateWorktreeState)(project, ({ byProducts }) => ({ byProducts: [...new Map([...byProducts, ...left])] }));
-    return [...rewritten];
-  };
-}
-function strayFiles(project, tree, staged) {
-  const isState = (0, import_state2.stateFilter)(project);
-  return (0, import_change.differences)((0, import_project3.requireRepository)(project), tree, staged).flatMap(({ path: path26 }) => isState(path26) ? [] : path26);
-}
-var import_change, import_snapshot, import_untracked, import_project3, import_state2, import_worktree_state2;
-var init_hook_effects = __esm({
-  "cli/features/commit/hook-effects.ts"() {
-    "use strict";
-    import_change = __toESM(require_change());
-    import_snapshot = __toESM(require_snapshot());
-    import_untracked = __toESM(require_untracked());
-    import_project3 = __toESM(require_project());
-    import_state2 = __toESM(require_state());
-    import_worktree_state2 = __toESM(require_worktree_state());
+// shared:cli/project/project.ts
+var require_project = __commonJS({
+  "shared:cli/project/project.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/project.ts"];
   }
 });
 
-// shared:cli/system/process.ts
-var require_process = __commonJS({
-  "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/process.ts"];
+// shared:cli/system/digest.ts
+var require_digest = __commonJS({
+  "shared:cli/system/digest.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/digest.ts"];
   }
 });
 
-// cli/features/commit/hook-runner.ts
-var import_node_fs3, import_node_path3, import_errors3, import_process, HookRunner;
-var init_hook_runner = __esm({
-  "cli/features/commit/hook-runner.ts"() {
-    "use strict";
-    import_node_fs3 = __toESM(require("node:fs"));
-    import_node_path3 = __toESM(require("node:path"));
-    import_errors3 = __toESM(require_errors());
-    import_process = __toESM(require_process());
-    init_message();
-    HookRunner = class _HookRunner {
-      constructor(repository2, index, limits) {
-        this.repository = repository2;
-        this.index = index;
-        this.limits = limits;
-      }
-      repository;
-      index;
-      limits;
-      commit(message) {
-        return this.git(["commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"], message);
-      }
-      /** Runs one hook as `git commit` would, but makes no commit. */
-      run(hook, ...args) {
-        this.index.run(["update-index", "-q", "--refresh"]);
-        return this.git(["hook", "run", "--ignore-missing", hook, "--", ...args]);
-      }
-      /** The first wording of a subject that the hooks take, or else their objection to it as given. */
-      async findSubject(subject, { mayReword, compose = String, files = [] }) {
-        const refusal = await this.tryMessage(compose(subject));
-        if (refusal.exitCode === 0) return { subject };
-        const unlogged = new _HookRunner(this.repository, this.index, { timeoutSeconds: this.limits.timeoutSeconds });
-        for (const other of mayReword && refusal.ended === "exited" ? rewordings(subject, refusal.output, files) : []) {
-          if ((await unlogged.tryMessage(compose(other))).exitCode === 0) return { subject: other };
-        }
-        return { refusal };
-      }
-      /** Some hooks ignore their argument and read git's own file, so that is used, and put back afterwards. */
-      async tryMessage(message) {
-        const file = import_node_path3.default.join(this.repository.gitDir, "COMMIT_EDITMSG");
-        const before = (0, import_errors3.unlessMissing)(() => import_node_fs3.default.readFileSync(file));
-        import_node_fs3.default.writeFileSync(file, `${message.trimEnd()}
-`);
-        try {
-          const prepared = await this.run("prepare-commit-msg", file, "message");
-          return prepared.exitCode === 0 ? await this.run("commit-msg", file) : prepared;
-        } finally {
-          if (before) import_node_fs3.default.writeFileSync(file, before);
-          else import_node_fs3.default.rmSync(file, { force: true });
-        }
-      }
-      git(args, input) {
-        const env = { GIT_INDEX_FILE: this.index.file, GIT_EDITOR: ":" };
-        return (0, import_process.runJob)({ command: ["git", ...args], cwd: this.repository.top, env, input, ...this.limits });
-      }
-    };
-  }
-});
-
-// cli/features/commit/hook-dry-run.ts
-var import_node_fs4, import_node_path4, z, import_results, import_project4, import_digest, import_errors4, import_git3, import_text2, HookDryRun;
-var init_hook_dry_run = __esm({
-  "cli/features/commit/hook-dry-run.ts"() {
-    "use strict";
-    import_node_fs4 = __toESM(require("node:fs"));
-    import_node_path4 = __toESM(require("node:path"));
-    z = __toESM(require("./lib-zod-mini.cjs"));
-    import_results = __toESM(require_results());
-    import_project4 = __toESM(require_project());
-    import_digest = __toESM(require_digest());
-    import_errors4 = __toESM(require_errors());
-    import_git3 = __toESM(require_git());
-    import_text2 = __toESM(require_text());
-    init_commit();
-    init_hook_effects();
-    init_hook_folder();
-    init_hook_runner();
-    init_message();
-    HookDryRun = class {
-      constructor(session, project, plan) {
-        this.session = session;
-        this.project = project;
-        this.plan = plan;
-        const given = (0, import_text2.plain)(plan.message ?? "").trim();
-        this.subject = given || subjectOf(plan.feature);
-        this.isOurSubject = !given;
-        this.log = import_node_path4.default.join(plan.logFolder, "hooks.log");
-      }
-      session;
-      project;
-      plan;
-      /** What to commit with: as planned, or as reworded for the hooks. */
-      subject;
-      isOurSubject;
-      log;
-      async run(tree) {
-        const { session, project, plan } = this;
-        const repository2 = (0, import_project4.requireRepository)(project);
-        if (session.isImplementer || process.env.GIT_INDEX_FILE || unfinishedOperation(repository2))
-          return { rewritten: [] };
-        const hooks = commitHooks(project);
-        if (hooks.size === 0) return { rewritten: [] };
-        const kept = new import_results.KeptResults({ project, resultsSalt: session.resultsSalt }, "hooks", z.string());
-        const scripts = [...hooks].map(([name, file]) => [name, (0, import_digest.digest)(import_node_fs4.default.readFileSync(file))]);
-        const filesKey = [tree, scripts];
-        const messageKey = [...filesKey, plan.feature.id, this.subject, this.isOurSubject];
-        const accepted = kept.get(messageKey);
-        if (accepted) {
-          this.subject = accepted;
-          return { rewritten: [] };
-        }
-        plan.progress("Trying the git hooks");
-        const index = stageCommit(project, { tree, head: (0, import_git3.resolveCommit)(repository2.top) ?? null });
-        try {
-          const runner = new HookRunner(repository2, index, { timeoutSeconds: plan.timeoutSeconds, logFile: this.log });
-          if (hooks.has("pre-commit") && !kept.get(filesKey)) {
-            const outcome = await this.tryFiles(runner, index, tree);
-            if (outcome.stop || outcome.rewritten.length > 0) return outcome;
-            kept.put(filesKey, tree);
-          }
-          const found = await runner.findSubject(this.subject, {
-            mayReword: this.isOurSubject,
-            compose: (subject) => commitMessage(subject, plan.feature.id, []),
-            files: index.list(["diff", "--cached", "--name-only", "-z"])
-          });
-          if ("refusal" in found) return { stop: this.subjectRefused(found.refusal), rewritten: [] };
-          if (found.subject !== this.subject) plan.progress(`Reworded the subject for the git hooks: ${found.subject}`);
-          this.subject = found.subject;
-          kept.put(messageKey, found.subject);
-          return { rewritten: [] };
-        } finally {
-          index.dispose();
-        }
-      }
-      /** A hook that mends files and then fails is asking to be run again, so rewriting counts before refusing. */
-      async tryFiles(runner, index, tree) {
-        const rewrittenSince = watchHooks(this.project, this.plan.work, tree);
-        const job = await runner.run("pre-commit");
-        const rewritten = rewrittenSince(index.run(["write-tree"]));
-        if (job.exitCode === 0 || rewritten.length > 0 && job.ended === "exited") return { rewritten };
-        const remedy = "Mend what it reports; hooks are never bypassed.";
-        return { stop: this.stopFor(job, "The pre-commit hook refuses the change.", remedy), rewritten: [] };
-      }
-      subjectRefused(job) {
-        const reason = `The git hooks refuse the commit message "${this.subject.split("\n")[0]}".`;
-        if (!this.plan.willCommit) {
-          this.plan.progress(`${reason} Give \`done\` another with -m. See ${this.log}`);
-          return void 0;
-        }
-        if (this.isOurSubject && this.plan.work?.byLoop && job.ended === "exited") {
-          throw new import_errors4.Failure(
-            "unavailable",
-            `${reason} No other wording passed either.
-${(0, import_text2.lastLines)(job.output, 8)}`,
-            "Finish this feature with `foreman done -m '<subject>'`. For unattended runs, have a prepare-commit-msg hook add what is required."
-          );
-        }
-        return this.stopFor(job, reason, "Give one that they accept with -m; hooks are never bypassed.");
-      }
-      stopFor(job, reason, remedy) {
-        const shown = { step: "record", tail: (0, import_text2.lastLines)(job.output, 40), log: this.log };
-        if (job.ended !== "timeout") return { ...shown, outcome: "refused", reasons: [reason], remedy };
-        return {
-          ...shown,
-          outcome: "unverified",
-          reasons: [`A git hook timed out after ${this.plan.timeoutSeconds} s.`],
-          remedy: "If it needs longer, raise timeouts.check in ai/foreman.json."
-        };
-      }
-    };
-  }
-});
-
-// shared:cli/tasks/claims.ts
-var require_claims = __commonJS({
-  "shared:cli/tasks/claims.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/claims.ts"];
-  }
-});
-
-// shared:cli/tasks/order.ts
-var require_order = __commonJS({
-  "shared:cli/tasks/order.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/order.ts"];
-  }
-});
-
-// shared:cli/tasks/receipts.ts
-var require_receipts = __commonJS({
-  "shared:cli/tasks/receipts.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/receipts.ts"];
-  }
-});
-
-// shared:cli/tasks/change-list.ts
-var require_change_list = __commonJS({
-  "shared:cli/tasks/change-list.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/change-list.ts"];
-  }
-});
-
-// shared:cli/tasks/feature.ts
-var require_feature = __commonJS({
-  "shared:cli/tasks/feature.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/feature.ts"];
-  }
-});
-
-// shared:cli/tasks/unmerged.ts
-var require_unmerged = __commonJS({
-  "shared:cli/tasks/unmerged.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/unmerged.ts"];
-  }
-});
-
-// shared:cli/gate/change/base.ts
-var require_base = __commonJS({
-  "shared:cli/gate/change/base.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/change/base.ts"];
-  }
-});
-
-// shared:cli/gate/change/displaced.ts
-var require_displaced = __commonJS({
-  "shared:cli/gate/change/displaced.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/change/displaced.ts"];
-  }
-});
-
-// shared:cli/gate/change/history.ts
-var require_history = __commonJS({
-  "shared:cli/gate/change/history.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/change/history.ts"];
-  }
-});
-
-// cli/features/gate-input/work.ts
-var work_exports = {};
-__export(work_exports, {
-  adoptBranch: () => adoptBranch,
-  beginWork: () => beginWork,
-  lastingChoices: () => lastingChoices,
-  listAtClaimFile: () => listAtClaimFile,
-  noteLeftWork: () => noteLeftWork,
-  onlyFiles: () => onlyFiles,
-  pendingFiles: () => pendingFiles,
-  surveyTree: () => surveyTree,
-  suspendWork: () => suspendWork,
-  turnTo: () => turnTo,
-  workToJudge: () => workToJudge
-});
-function surveyTree(project) {
-  const repository2 = (0, import_project5.requireRepository)(project);
-  const [isState, setup] = [(0, import_state3.stateFilter)(project), (0, import_state3.setupFiles)(project)];
-  const isUsers = (file) => !isState(file) && !setup.includes(file);
-  const lines = (0, import_git4.gitList)(repository2.top, [
-    "status",
-    "--porcelain=v2",
-    "--branch",
-    "--no-ahead-behind",
-    "--no-renames",
-    "-z",
-    "-uall"
-  ]);
-  const matching = (pattern) => lines.flatMap((line) => pattern.exec(line)?.[1] ?? []);
-  const standingOf3 = (0, import_untracked2.untrackedSorter)(repository2.top, { ...(0, import_worktree_state3.readWorktreeState)(project), work: void 0 });
-  const others = matching(/^\? (.*?)\/?$/s).filter(isUsers);
-  const standings = others.map(standingOf3);
-  return {
-    head: matching(/^# branch\.oid ([0-9a-f]+)$/)[0] ?? null,
-    marker: (0, import_history.currentMarker)(repository2),
-    modified: matching(/^(?:1(?: \S+){7}|u(?: \S+){9}) (.*)$/s).filter(isUsers),
-    untracked: others.filter((_, at) => standings[at] === "work"),
-    excluded: others.filter((_, at) => standings[at] === "excluded")
-  };
-}
-function beginWork(project, feature, survey, byLoop) {
-  const { work, left } = (0, import_worktree_state3.readWorktreeState)(project);
-  const kept = goesOn(work, feature);
-  const begun = kept && !kept.released ? kept : { ...kept ?? watchAfresh(work, survey), ...predating(project, survey) };
-  if (kept?.released?.dirty && !left.some(({ id }) => id === kept.released?.feature))
-    noteLeftWork(project, kept.released.feature, kept, survey);
-  const present = left.length > 0 ? new Set(changedFiles(project, begun, survey)) : void 0;
-  const treeState = (0, import_worktree_state3.updateWorktreeState)(project, (known) => ({
-    work: { ...begun, released: void 0, byLoop: byLoop ? begun.byLoop : void 0 },
-    left: present ? onlyFiles(known.left, present) : known.left
-  }));
-  const listCopy = listAtClaimFile(project, begun);
-  if (!import_node_fs5.default.existsSync(listCopy)) {
-    import_node_fs5.default.rmSync(import_node_path5.default.dirname(listCopy), { recursive: true, force: true });
-    (0, import_files2.writeFile)(listCopy, import_node_fs5.default.readFileSync(project.list.file, "utf8"));
-  }
-  const isLeft = treeState.left.some(({ key }) => key !== project.prefix + feature);
-  return isLeft || begun.carried.length > 0 || begun.released !== void 0 && leftAnything(begun.released);
-}
-function adoptBranch(project, trunk) {
-  const survey = surveyTree(project);
-  const work = {
-    ...watchAfresh(void 0, survey),
-    origin: (0, import_git4.tryGit)(project.root, ["merge-base", trunk, "HEAD"]) ?? null,
-    carried: (0, import_history.identitiesBeyond)((0, import_project5.requireRepository)(project), trunk),
-    ...predating(project, survey)
-  };
-  (0, import_worktree_state3.updateWorktreeState)(project, () => ({ work }));
-}
-function predating(project, survey) {
-  const repository2 = (0, import_project5.requireRepository)(project);
-  if (!survey.head) return { predating: [] };
-  return {
-    predating: survey.untracked.map((file) => [file, (0, import_untracked2.contentHash)(repository2.top, file)]),
-    edited: survey.modified,
-    stashes: (0, import_displaced.stashes)(repository2)
-  };
-}
-function turnTo(project, feature, agent) {
-  const task = { key: project.prefix + feature.id, id: feature.id, streams: (0, import_feature.streamsOf)(feature), agent };
-  (0, import_worktree_state3.updateWorktreeState)(project, (known) => ({
-    task,
-    choices: known.task && known.task.key !== task.key ? lastingChoices(known.choices) : known.choices
-  }));
-}
-function lastingChoices(choices) {
-  return choices.flatMap(({ path: path26, include }) => include ? [] : { path: path26, include });
-}
-function onlyFiles(left, kept) {
-  return left.map((each) => ({ ...each, files: each.files.filter((file) => kept.has(file)) })).filter(({ files }) => files.length > 0);
-}
-function changedFiles(project, work, survey) {
-  return [...survey.modified, ...survey.untracked, ...survey.excluded, ...committedFiles(project, work, survey)];
-}
-function committedFiles(project, work, { head }) {
-  if (!head || head === work.origin) return [];
-  const repository2 = (0, import_project5.requireRepository)(project);
-  const [isState, setup] = [(0, import_state3.stateFilter)(project), (0, import_state3.setupFiles)(project)];
-  const files = (0, import_change2.differences)(repository2, (0, import_base.findBase)(repository2, work).tree, head).map(({ path: path26 }) => path26);
-  return files.filter((file) => !isState(file) && !setup.includes(file));
-}
-function noteLeftWork(project, id, work, survey) {
-  const key = project.prefix + id;
-  const tier = (0, import_task_history.readTaskHistory)(project, id).terms?.tier ?? "standard";
-  const committed = committedFiles(project, work, survey);
-  (0, import_worktree_state3.updateWorktreeState)(project, ({ left, choices }) => {
-    const [own, others] = [left.filter((each) => each.key === key), left.filter((each) => each.key !== key)];
-    const older = /* @__PURE__ */ new Set([...work.edited ?? [], ...others.flatMap(({ files: files2 }) => files2)]);
-    const untouched = new Map(work.predating);
-    const isOwn = (file) => choices.findLast((choice) => choice.current && choice.path !== "" && (0, import_untracked2.covers)(choice.path, file))?.include ?? (!older.has(file) && untouched.get(file) !== (0, import_untracked2.contentHash)((0, import_project5.requireRepository)(project).top, file));
-    const pending = [...survey.modified, ...survey.untracked].filter(isOwn);
-    const files = [.../* @__PURE__ */ new Set([...own.flatMap((each) => each.files), ...pending, ...committed])];
-    return { left: files.length > 0 ? [...others, { key, id, tier, files }] : others };
-  });
-}
-function listAtClaimFile(project, work) {
-  return import_node_path5.default.join(project.local, "at-claim", `${Date.parse(work.since)}.json`);
-}
-function workToJudge(project, feature) {
-  const { work } = (0, import_worktree_state3.readWorktreeState)(project);
-  return goesOn(work, feature) ?? (work?.released?.commits.length ? watchAfresh(work, surveyTree(project)) : void 0);
-}
-function goesOn(work, feature) {
-  if (!work?.released) return work;
-  const isRecent = Date.now() - Date.parse(work.released.at) < import_claims.LAPSE_MS;
-  return isRecent && (leftAnything(work.released) || work.released.feature === feature) ? work : void 0;
-}
-function watchAfresh(earlier, { head, marker }) {
-  const carried = earlier?.released?.commits ?? [];
-  return {
-    since: (/* @__PURE__ */ new Date()).toISOString(),
-    origin: earlier && carried.length > 0 ? earlier.origin : head,
-    watch: { head, marker },
-    carried,
-    predating: []
-  };
-}
-function leftAnything({ dirty, commits }) {
-  return dirty || commits.length > 0;
-}
-function pendingFiles(work, { modified, untracked }) {
-  const older = new Map(work?.predating);
-  return [...modified, ...untracked.filter((file) => work && !older.has(file))];
-}
-function suspendWork(project, feature, survey) {
-  const { work } = (0, import_worktree_state3.readWorktreeState)(project);
-  if (!work) return false;
-  const gained = survey.head ? (0, import_history.commitsSince)((0, import_project5.requireRepository)(project), work, survey.head) : [];
-  const commits = gained.filter(({ own }) => own).map(({ identity }) => identity);
-  const dirty = pendingFiles(work, survey).length > 0;
-  const released = { at: (/* @__PURE__ */ new Date()).toISOString(), feature, dirty, commits };
-  noteLeftWork(project, feature, work, survey);
-  (0, import_worktree_state3.updateWorktreeState)(project, () => ({ work: { ...work, released } }));
-  return leftAnything(released);
-}
-var import_node_fs5, import_node_path5, import_base, import_change2, import_displaced, import_history, import_untracked2, import_project5, import_state3, import_files2, import_git4, import_claims, import_feature, import_task_history, import_worktree_state3;
-var init_work = __esm({
-  "cli/features/gate-input/work.ts"() {
-    "use strict";
-    import_node_fs5 = __toESM(require("node:fs"));
-    import_node_path5 = __toESM(require("node:path"));
-    import_base = __toESM(require_base());
-    import_change2 = __toESM(require_change());
-    import_displaced = __toESM(require_displaced());
-    import_history = __toESM(require_history());
-    import_untracked2 = __toESM(require_untracked());
-    import_project5 = __toESM(require_project());
-    import_state3 = __toESM(require_state());
-    import_files2 = __toESM(require_files());
-    import_git4 = __toESM(require_git());
-    import_claims = __toESM(require_claims());
-    import_feature = __toESM(require_feature());
-    import_task_history = __toESM(require_task_history());
-    import_worktree_state3 = __toESM(require_worktree_state());
-  }
-});
-
-// shared:cli/project/config.ts
-var require_config = __commonJS({
-  "shared:cli/project/config.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/config.ts"];
-  }
-});
-
-// shared:cli/tasks/read-list.ts
-var require_read_list = __commonJS({
-  "shared:cli/tasks/read-list.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/read-list.ts"];
-  }
-});
-
-// cli/features/commit/journal-file.ts
-function journalFile(project) {
-  return import_node_path6.default.join(project.repository?.gitDir ?? project.shared, "foreman", "recording.json");
-}
-var import_node_path6;
-var init_journal_file = __esm({
-  "cli/features/commit/journal-file.ts"() {
-    "use strict";
-    import_node_path6 = __toESM(require("node:path"));
-  }
-});
-
-// shared:cli/system/owner.ts
-var require_owner = __commonJS({
-  "shared:cli/system/owner.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/owner.ts"];
+// shared:cli/system/environment.ts
+var require_environment = __commonJS({
+  "shared:cli/system/environment.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/environment.ts"];
   }
 });
 
 // shared:cli/system/json.ts
 var require_json = __commonJS({
   "shared:cli/system/json.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/json.ts"];
+    module2.exports = require("./core.cjs")["cli/system/json.ts"];
   }
 });
 
-// shared:cli/system/markdown/file.ts
-var require_file = __commonJS({
-  "shared:cli/system/markdown/file.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/markdown/file.ts"];
+// shared:cli/system/owner.ts
+var require_owner = __commonJS({
+  "shared:cli/system/owner.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/owner.ts"];
   }
 });
 
-// shared:cli/system/markdown/markdown.ts
-var require_markdown = __commonJS({
-  "shared:cli/system/markdown/markdown.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/markdown/markdown.ts"];
+// shared:cli/tasks/worktree-state.ts
+var require_worktree_state = __commonJS({
+  "shared:cli/tasks/worktree-state.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/worktree-state.ts"];
   }
 });
 
-// cli/features/commit/checkpoints.ts
-function checkpointPass(workstreams, feature, progress, remember = () => {
-}) {
-  const written = [];
-  for (const stream of workstreams.filter(({ id, archived }) => (0, import_feature2.streamsOf)(feature).includes(id) && !archived)) {
-    const file = import_node_path7.default.join(stream.folder, "STATUS.md");
-    try {
-      const before = (0, import_file.readMarkdown)(file)?.text ?? "";
-      remember([...written, { file, before }]);
-      stream.checkpoint((0, import_text3.clip)(`Verified ${feature.id} (${feature.description})`, 200));
-      written.push({ file, before, after: (0, import_file.readMarkdown)(file)?.text });
-    } catch (error) {
-      progress(`Warning: the pass is not noted in ${stream.id}. ${(0, import_errors5.asFailure)(error).message}`);
+// shared:cli/features/routed.ts
+var require_routed = __commonJS({
+  "shared:cli/features/routed.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/routed.ts"];
+  }
+});
+
+// cli/features/attach.ts
+var attach_exports = {};
+__export(attach_exports, {
+  doneOrAttach: () => doneOrAttach
+});
+async function doneOrAttach(session, options) {
+  const project = session.requireProject();
+  if (session.isImplementer || (0, import_environment.inCodexSandbox)() || !project.repository) return (0, import_routed.done)(session, options);
+  const [running = "", ended = ""] = ["done.json", "done-result.json"].map((name) => import_node_path.default.join(project.local, name));
+  const request = (0, import_digest.digest)([
+    session.agent,
+    options.explain,
+    options.include,
+    options.exclude,
+    options.message,
+    options.commit
+  ]);
+  const announce = (doing) => (0, import_json.writeJson)(running, { version: 1, owner: (0, import_owner.thisProcess)(), doing });
+  const liveOne = () => [(0, import_json.readJson)(running, runningSchema)].find((other) => other && (0, import_owner.isAlive)(other.owner));
+  for (; ; ) {
+    const other = (0, import_project.withProjectLock)(project, () => liveOne() ?? announce("Starting"));
+    if (!other) break;
+    session.progress("A `done` is running here already: attaching to it");
+    for (let [now, said] = [liveOne(), ""]; now?.owner === other.owner; now = liveOne()) {
+      if (now.doing !== said) session.progress(now.doing);
+      said = now.doing;
+      await (0, import_promises.setTimeout)(POLL_MS);
     }
-    remember(written);
+    const last = (0, import_json.readJson)(ended, endedSchema);
+    if (last?.owner === other.owner && last.request === request && stillAnswers(project, last.result, options.id))
+      return last.result;
+  }
+  try {
+    const progress = (message) => {
+      announce(message);
+      session.progress(message);
+    };
+    const result = await (0, import_routed.done)(session.with({ progress }), options);
+    (0, import_json.writeJson)(ended, { version: 1, owner: (0, import_owner.thisProcess)(), request, result });
+    return result;
+  } finally {
+    import_node_fs.default.rmSync(running, { force: true });
   }
 }
-function undoCheckpoints(checkpoints) {
-  for (const { file, before, after } of checkpoints)
-    (0, import_file.editMarkdown)(file, (now) => now.text === (after ?? now.text) ? new import_markdown.Markdown(before) : now);
+function stillAnswers(project, result, id) {
+  if (id !== void 0 && id !== result.feature.id) return false;
+  return result.kind !== "stopped" || result.verdict.tree === (0, import_snapshot.takeSnapshot)(project, (0, import_worktree_state.readWorktreeState)(project).work).tree;
 }
-var import_node_path7, z2, import_errors5, import_file, import_markdown, import_text3, import_feature2, checkpointSchema;
-var init_checkpoints = __esm({
-  "cli/features/commit/checkpoints.ts"() {
+var import_promises, z, import_snapshot, import_project, import_digest, import_environment, import_json, import_owner, import_worktree_state, import_routed, POLL_MS, runningSchema, endedSchema;
+var init_attach = __esm({
+  "cli/features/attach.ts"() {
     "use strict";
-    import_node_path7 = __toESM(require("node:path"));
-    z2 = __toESM(require("./lib-zod-mini.cjs"));
-    import_errors5 = __toESM(require_errors());
-    import_file = __toESM(require_file());
-    import_markdown = __toESM(require_markdown());
-    import_text3 = __toESM(require_text());
-    import_feature2 = __toESM(require_feature());
-    checkpointSchema = z2.object({ file: z2.string(), before: z2.string(), after: z2.optional(z2.string()) });
-  }
-});
-
-// cli/features/commit/journal.ts
-function readJournal(project) {
-  return (0, import_json.readJson)(journalFile(project), journalSchema);
-}
-function finish(project, journal, committed) {
-  const { top } = (0, import_project6.requireRepository)(project);
-  const leftOut = new Set(journal.leftOut);
-  if (committed) followCommit(top, leftOut);
-  (0, import_project6.withProjectLock)(project, () => {
-    new import_claims2.Claims(project, void 0).drop(journal.feature);
-    if (committed) (0, import_unmerged.rememberPass)(project, journal.feature, `${project.receipts.name}/${journal.receipt}`);
-    (0, import_task_history2.deleteTaskHistory)(project, journal.feature);
-    (0, import_worktree_state4.updateWorktreeState)(project, ({ choices, left }) => ({
-      work: void 0,
-      task: void 0,
-      choices: lastingChoices(choices),
-      left: onlyFiles(left, leftOut),
-      leftOut: journal.leftOut.map((file) => [file, (0, import_untracked3.contentHash)(top, file)])
-    }));
-    import_node_fs6.default.rmSync(journalFile(project), { force: true });
-  });
-}
-function followCommit(top, leftOut) {
-  if (leftOut.size === 0) (0, import_git5.git)(top, ["read-tree", "--reset", "-i", "HEAD"]);
-  else {
-    const stale = (0, import_git5.gitList)(top, [
-      "diff-index",
-      "--cached",
-      "-z",
-      "--name-only",
-      "--ignore-submodules=none",
-      "HEAD",
-      "--"
-    ]);
-    const input = stale.filter((file) => !leftOut.has(file)).join("\0");
-    if (input) (0, import_git5.git)(top, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], { input });
-  }
-  (0, import_git5.tryGit)(top, ["update-index", "-q", "--refresh"]);
-}
-function undo(session, project, journal) {
-  (0, import_project6.withProjectLock)(project, () => {
-    const receipts2 = new import_receipts.Receipts(project);
-    import_node_fs6.default.rmSync(receipts2.file(journal.receipt), { force: true });
-    (0, import_files3.removeLeftovers)(receipts2.file(journal.receipt));
-    for (const [name, text] of Object.entries(journal.previousReceipts))
-      (0, import_files3.writeFile)(receipts2.file(import_node_path8.default.basename(name)), text);
-    (0, import_log.retractLine)(project, journal.logLine);
-    undoCheckpoints(journal.checkpoints);
-    const list3 = journal.previousList && (0, import_files3.readText)(project.list.file);
-    if (list3 && (0, import_digest2.digest)(list3.text) === journal.previousList?.became) {
-      (0, import_files3.writeFile)(project.list.file, { ...list3, text: journal.previousList.text });
-    } else if (import_node_fs6.default.existsSync(project.list.file)) {
-      (0, import_change_list.changeList)(
-        project,
-        (editor) => {
-          const marked = editor.features.some(({ id, status: status2 }) => id === journal.feature && status2 === "passing");
-          if (marked) editor.set(journal.feature, { status: journal.previousStatus });
-        },
-        { isImplementer: session.isImplementer }
-      );
-    }
-    import_node_fs6.default.rmSync(journalFile(project), { force: true });
-  });
-}
-var import_node_fs6, import_node_path8, z3, import_untracked3, import_project6, import_digest2, import_files3, import_git5, import_json, import_change_list, import_claims2, import_feature3, import_log, import_receipts, import_task_history2, import_unmerged, import_worktree_state4, journalSchema;
-var init_journal = __esm({
-  "cli/features/commit/journal.ts"() {
-    "use strict";
-    import_node_fs6 = __toESM(require("node:fs"));
-    import_node_path8 = __toESM(require("node:path"));
-    z3 = __toESM(require("./lib-zod-mini.cjs"));
-    import_untracked3 = __toESM(require_untracked());
-    import_project6 = __toESM(require_project());
-    import_digest2 = __toESM(require_digest());
-    import_files3 = __toESM(require_files());
-    import_git5 = __toESM(require_git());
+    init_node_fs();
+    init_node_path();
+    import_promises = require("node:timers/promises");
+    z = __toESM(require("./lib-zod-mini.cjs"));
+    import_snapshot = __toESM(require_snapshot());
+    import_project = __toESM(require_project());
+    import_digest = __toESM(require_digest());
+    import_environment = __toESM(require_environment());
     import_json = __toESM(require_json());
-    import_change_list = __toESM(require_change_list());
-    import_claims2 = __toESM(require_claims());
-    import_feature3 = __toESM(require_feature());
-    import_log = __toESM(require_log());
-    import_receipts = __toESM(require_receipts());
-    import_task_history2 = __toESM(require_task_history());
-    import_unmerged = __toESM(require_unmerged());
-    import_worktree_state4 = __toESM(require_worktree_state());
-    init_work();
-    init_checkpoints();
-    init_journal_file();
-    journalSchema = z3.object({
-      version: z3.literal(1),
-      owner: z3.string(),
-      project: z3.string(),
-      feature: z3.string(),
-      previousStatus: z3.enum(import_feature3.STATUSES),
-      /** A backlog that shows claims, as it was, and a digest of what the pass made of it. */
-      previousList: z3.optional(z3.object({ text: z3.string(), became: z3.string() })),
-      previousReceipts: z3.record(z3.string(), z3.string()),
-      receipt: z3.string(),
-      logLine: z3.string(),
-      head: z3.nullable(z3.string()),
-      tree: z3.string(),
-      /** Changed files that the commit leaves out. */
-      leftOut: z3.prefault(z3.array(z3.string()), []),
-      /** ai/ is ignored, so the commit holds no receipt. */
-      withoutState: z3.optional(z3.boolean()),
-      checkpoints: z3.prefault(z3.array(checkpointSchema), [])
+    import_owner = __toESM(require_owner());
+    import_worktree_state = __toESM(require_worktree_state());
+    import_routed = __toESM(require_routed());
+    POLL_MS = 200;
+    runningSchema = z.object({ version: z.literal(1), owner: z.string(), doing: z.string() });
+    endedSchema = z.object({
+      version: z.literal(1),
+      owner: z.string(),
+      request: z.string(),
+      result: z.custom()
     });
   }
 });
 
-// cli/features/commit/recover.ts
-var recover_exports = {};
-__export(recover_exports, {
-  recover: () => recover
-});
-function recover(session, anyProject) {
-  (0, import_project7.withProjectLock)(anyProject, () => {
-    const journal = readJournal(anyProject);
-    if (!journal) return;
-    if ((0, import_owner.isAlive)(journal.owner) ?? Date.now() - import_node_fs7.default.statSync(journalFile(anyProject)).mtimeMs < ABANDONED_MS) return;
-    const project = (0, import_project7.projectAt)(import_node_path9.default.resolve((0, import_project7.requireRepository)(anyProject).top, journal.project));
-    const commit = commitAfter(project, journal);
-    if (commit && strayFiles(project, journal.tree, commit).length === 0) {
-      finish(project, journal, true);
-      session.progress(`Finished recording ${journal.feature}, which an interrupted \`done\` had committed`);
-      return;
-    }
-    if (commit) takeBack(project, journal, commit);
-    undo(session, project, journal);
-    session.progress(
-      `Undid the half-recorded pass of ${journal.feature}; the work is untouched, and \`done\` can run again`
-    );
-  });
-}
-var import_node_fs7, import_node_path9, import_project7, import_owner, ABANDONED_MS;
-var init_recover = __esm({
-  "cli/features/commit/recover.ts"() {
-    "use strict";
-    import_node_fs7 = __toESM(require("node:fs"));
-    import_node_path9 = __toESM(require("node:path"));
-    import_project7 = __toESM(require_project());
-    import_owner = __toESM(require_owner());
-    init_commit();
-    init_hook_effects();
-    init_journal();
-    init_journal_file();
-    ABANDONED_MS = 60 * 60 * 1e3;
+// shared:cli/system/errors.ts
+var require_errors = __commonJS({
+  "shared:cli/system/errors.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/errors.ts"];
   }
 });
 
-// cli/features/workspace.ts
-var workspace_exports = {};
-__export(workspace_exports, {
-  atFeatureList: () => atFeatureList,
-  chosenFeature: () => chosenFeature,
-  loadWorkspace: () => loadWorkspace,
-  openProject: () => openProject,
-  openWorkspace: () => openWorkspace,
-  orderOf: () => orderOf
+// shared:cli/system/files.ts
+var require_files = __commonJS({
+  "shared:cli/system/files.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/files.ts"];
+  }
 });
-async function openProject(session) {
-  const project = session.requireProject();
-  if (import_node_fs8.default.existsSync(journalFile(project))) (await Promise.resolve().then(() => (init_recover(), recover_exports))).recover(session, project);
-  return project;
-}
-function atFeatureList(session) {
-  return session.with({ cwd: (0, import_project8.requireProject)(session.cwd, import_project8.findListProject).root });
-}
-async function openWorkspace(session) {
-  return loadWorkspace(await openProject(session), session);
-}
-function loadWorkspace(project, session) {
-  const list3 = (0, import_read_list.readList)(project);
-  return {
-    session,
-    project,
-    list: list3,
-    config: (0, import_config.readConfig)(project),
-    claims: new import_claims3.Claims(project, session.agent, list3.features)
+
+// shared:cli/system/git.ts
+var require_git = __commonJS({
+  "shared:cli/system/git.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/git.ts"];
+  }
+});
+
+// shared:cli/system/process.ts
+var require_process = __commonJS({
+  "shared:cli/system/process.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/process.ts"];
+  }
+});
+
+// shared:cli/system/text.ts
+var require_text = __commonJS({
+  "shared:cli/system/text.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/text.ts"];
+  }
+});
+
+// shared:cli/tasks/branches.ts
+var require_branches = __commonJS({
+  "shared:cli/tasks/branches.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/branches.ts"];
+  }
+});
+
+// shared:cli/tasks/feature.ts
+var require_feature = __commonJS({
+  "shared:cli/tasks/feature.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/feature.ts"];
+  }
+});
+
+// shared:cli/tasks/formats/feature-list/merge.ts
+var require_merge = __commonJS({
+  "shared:cli/tasks/formats/feature-list/merge.ts"(exports2, module2) {
+    module2.exports = require("./tasks.cjs")["cli/tasks/formats/feature-list/merge.ts"];
+  }
+});
+
+// shared:cli/features/next.ts
+var require_next = __commonJS({
+  "shared:cli/features/next.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/next.ts"];
+  }
+});
+
+// shared:cli/features/work-in-progress.ts
+var require_work_in_progress = __commonJS({
+  "shared:cli/features/work-in-progress.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/work-in-progress.ts"];
+  }
+});
+
+// shared:cli/features/workspace.ts
+var require_workspace = __commonJS({
+  "shared:cli/features/workspace.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/workspace.ts"];
+  }
+});
+
+// shared:cli/features/branches/trunk.ts
+var require_trunk = __commonJS({
+  "shared:cli/features/branches/trunk.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/branches/trunk.ts"];
+  }
+});
+
+// cli/features/branches/next.ts
+var next_exports = {};
+__export(next_exports, {
+  nextOnBranch: () => nextOnBranch,
+  reportInterruptedSwitch: () => reportInterruptedSwitch,
+  switchTo: () => switchTo
+});
+async function nextOnBranch(session, options) {
+  const workspace = await (0, import_workspace.openWorkspace)(session);
+  const { project, list, claims } = workspace;
+  reportInterruptedSwitch(project);
+  const trunk = requireTrunk(workspace);
+  const here = (0, import_git.currentBranch)((0, import_project2.requireRepository)(project));
+  const listIsEdited = (0, import_git.git)(project.root, ["status", "--porcelain", "--", project.list.name]) !== "";
+  const on = (name2, result) => {
+    const branch = { name: name2, trunk: trunk.name, takesListEdits: listIsEdited && name2 !== here };
+    return result.kind === "claimed" ? { ...result, branch } : result;
   };
+  const ownFeature = list.features.find(
+    (feature) => (0, import_feature.isOpen)(feature) && here && (0, import_branches.firstRound)(here) === (0, import_branches.branchName)(project, feature.id)
+  );
+  const isBack = ownFeature && ownFeature.id === (options.id ?? claims.mine()?.feature);
+  const order = isBack ? void 0 : (0, import_trunk.orderFrom)(workspace, trunk);
+  const chosen = await (0, import_next.next)(session, { id: options.id, dryRun: true, order });
+  if (chosen.kind !== "claimed") return chosen;
+  const { id } = chosen.feature;
+  const head = (0, import_git.headOf)(project.root);
+  const start = chosen.resumed && here === trunk.name ? head : trunk.tip;
+  const { name, commit } = here && id === ownFeature?.id ? { name: here, commit: head } : destinationOf(project, id, start);
+  const leavesWork = name !== here && (commit !== head || here !== trunk.name);
+  if (name !== here) requireTreeToItself(workspace);
+  if (leavesWork) requireNothingPending(project, here);
+  if (options.dryRun) return on(name, chosen);
+  if (name !== here) await switchTo(workspace, name, commit);
+  (0, import_trunk.recordTrunk)(project, name, trunk);
+  if (leavesWork || !(0, import_worktree_state2.readWorktreeState)(project).work) (0, import_work_in_progress.adoptBranch)(project, trunk.tip);
+  return on(name, await (0, import_next.next)(session, { ...options, id }));
 }
-function orderOf({ project, list: list3, claims: claims2 }, alsoTaken = /* @__PURE__ */ new Map()) {
-  return new import_order.Order(list3.features, new Map([...claims2.taken(), ...alsoTaken]), (0, import_unmerged2.awaitingMerge)(project, list3.features));
+function requireTrunk(workspace) {
+  const trunk = (0, import_trunk.trunkOf)(workspace);
+  if (trunk) return trunk;
+  throw new import_errors.Failure(
+    "unavailable",
+    "There is no branch with a commit for the feature's branch to start from.",
+    "Check out the main branch and commit ai/ there, or work here with --no-branch."
+  );
 }
-function chosenFeature({ list: list3, claims: claims2 }, id) {
-  const chosen = id ?? claims2.mine()?.feature;
-  if (chosen !== void 0) return (0, import_feature4.requireFeature)(list3.features, chosen);
-  throw new import_errors6.Failure("invalid", "No feature is named, and you hold no claim.", "Name one, or run `foreman next`.");
-}
-var import_node_fs8, import_config, import_project8, import_errors6, import_claims3, import_feature4, import_order, import_read_list, import_unmerged2;
-var init_workspace = __esm({
-  "cli/features/workspace.ts"() {
-    "use strict";
-    import_node_fs8 = __toESM(require("node:fs"));
-    import_config = __toESM(require_config());
-    import_project8 = __toESM(require_project());
-    import_errors6 = __toESM(require_errors());
-    import_claims3 = __toESM(require_claims());
-    import_feature4 = __toESM(require_feature());
-    import_order = __toESM(require_order());
-    import_read_list = __toESM(require_read_list());
-    import_unmerged2 = __toESM(require_unmerged());
-    init_journal_file();
-  }
-});
-
-// cli/features/move.ts
-var move_exports = {};
-__export(move_exports, {
-  heldByAnother: () => heldByAnother,
-  move: () => move,
-  note: () => note,
-  release: () => release
-});
-async function move(session, options) {
-  const project = await openProject(session);
-  const { status: status2, label, type } = MOVES[options.move];
-  const reason = options.reason && (0, import_text4.oneLine)(options.reason);
-  if (options.reason !== void 0 && !reason) throw new import_errors7.Failure("invalid", "The reason is empty.", 'Say why: -r "\u2026"');
-  return (0, import_project9.withProjectLock)(project, () => {
-    const workspace = loadWorkspace(project, session);
-    const { id, status: from } = chosenFeature(workspace, options.id);
-    const holder = workspace.claims.taken().get(id);
-    if (holder && (options.move === "fail" || options.move === "block") && !mayOverrule(workspace, id))
-      throw heldByAnother(id, holder);
-    const feature = (0, import_change_list2.changeList)(
-      project,
-      (editor) => {
-        if (reason) editor.note(id, `${label}: ${reason}`);
-        return editor.set(id, { status: status2 });
-      },
-      session
-    );
-    (0, import_unmerged3.forgetPass)(project, id);
-    if (from !== status2 || reason) {
-      (0, import_log2.record)(project, type, {
-        feature: id,
-        status: status2,
-        action: options.move,
-        reason,
-        summary: `${label} ${id}${reason ? `: ${reason}` : ""}`
-      });
-    }
-    const dependants = workspace.list.features.filter((other) => other.dependsOn.includes(id) && !(0, import_feature5.isFinished)(other));
-    return {
-      feature,
-      from,
-      workLeft: status2 !== "failing" && dropClaim(workspace, id),
-      dependants: dependants.map((other) => other.id)
-    };
-  });
-}
-function mayOverrule({ session, claims: claims2 }, id) {
-  const claim2 = claims2.all().find(({ feature }) => feature === id);
-  const tree = claim2 && !session.isImplementer ? (0, import_project9.projectAt)(claim2.folder) : void 0;
-  return tree?.repository !== void 0 && (0, import_worktree_state5.readWorktreeState)(tree).work?.byLoop === true;
-}
-async function release(session, id) {
-  const project = await openProject(session);
-  return (0, import_project9.withProjectLock)(project, () => {
-    const workspace = loadWorkspace(project, session);
-    const { claims: claims2 } = workspace;
-    const claim2 = id === void 0 ? claims2.mine() : claims2.all().find(({ feature }) => feature === id);
-    if (!claim2) {
-      const holder = id === void 0 ? void 0 : chosenFeature(workspace, id).claimedBy;
-      if (id === void 0 || holder === void 0) return { released: null, workLeft: false };
-      (0, import_change_list2.showClaim)(project, "release", id, session);
-      return { released: { feature: id, holder, mine: !claims2.taken().has(id) }, workLeft: false };
-    }
-    const released = { feature: claim2.feature, holder: (0, import_claims4.describeHolder)(claim2), mine: claims2.isMine(claim2) };
-    if (id !== void 0 || !claims2.taken().has(claim2.feature)) (0, import_change_list2.showClaim)(project, "release", claim2.feature, session);
-    return { released, workLeft: dropClaim(workspace, claim2.feature) };
-  });
-}
-async function note(session, options) {
-  const project = await openProject(session);
-  const text = options.text.trim();
-  if (!(0, import_text4.oneLine)(text)) throw new import_errors7.Failure("invalid", "The note is empty.", 'Give it some text: foreman note "\u2026"');
-  return (0, import_project9.withProjectLock)(project, () => {
-    const { claims: claims2 } = loadWorkspace(project, session);
-    const id = options.id ?? claims2.mine()?.feature;
-    if (id !== void 0) (0, import_change_list2.changeList)(project, (editor) => editor.note(id, text), session);
-    (0, import_log2.record)(project, "CHANGE", { feature: id, action: "note", summary: text });
-    if (claims2.mine()) claims2.touch();
-    return { feature: id ?? null, text };
-  });
-}
-function heldByAnother(id, holder) {
-  const remedy = `If that is you, pass the same --as, or run this in that tree. If they have gone: foreman release ${(0, import_text4.shellWord)(id)}`;
-  return new import_errors7.Failure("refused", `${id} is claimed by ${holder}.`, remedy);
-}
-function dropClaim({ project, claims: claims2 }, id) {
-  const here = claims2.inThisTree();
-  if (!claims2.all().some(({ feature }) => feature === id)) return false;
-  claims2.drop(id);
-  const wasLastHere = project.repository !== void 0 && here.length > 0 && claims2.inThisTree().length === 0;
-  return wasLastHere && suspendWork(project, id, surveyTree(project));
-}
-var import_project9, import_errors7, import_text4, import_change_list2, import_claims4, import_feature5, import_log2, import_unmerged3, import_worktree_state5, MOVES;
-var init_move = __esm({
-  "cli/features/move.ts"() {
-    "use strict";
-    import_project9 = __toESM(require_project());
-    import_errors7 = __toESM(require_errors());
-    import_text4 = __toESM(require_text());
-    import_change_list2 = __toESM(require_change_list());
-    import_claims4 = __toESM(require_claims());
-    import_feature5 = __toESM(require_feature());
-    import_log2 = __toESM(require_log());
-    import_unmerged3 = __toESM(require_unmerged());
-    import_worktree_state5 = __toESM(require_worktree_state());
-    init_work();
-    init_workspace();
-    MOVES = {
-      fail: { status: "failed", label: "Failed", type: "VERIFY" },
-      block: { status: "blocked", label: "Blocked", type: "CHANGE" },
-      deprecate: { status: "deprecated", label: "Deprecated", type: "CHANGE" },
-      reopen: { status: "failing", label: "Reopened", type: "CHANGE" }
-    };
-  }
-});
-
-// shared:cli/system/sandbox.ts
-var require_sandbox = __commonJS({
-  "shared:cli/system/sandbox.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/sandbox.ts"];
-  }
-});
-
-// cli/features/gate-input/codex-sandbox.ts
-function requireOutsideSandbox(session, project, { needsModel }) {
-  if (!(0, import_sandbox.inCodexSandbox)() || session.isImplementer) return;
-  const obstacles = [
-    ...needsModel && process.env.CODEX_SANDBOX_NETWORK_DISABLED === "1" ? ["no reviewer can reach a model"] : [],
-    ...isWritable((0, import_project10.requireRepository)(project).commonDir) ? [] : ["git cannot commit, nor foreman keep a claim, as .git is read-only"]
-  ];
-  if (obstacles.length > 0)
-    throw new import_errors8.Failure("unavailable", `Inside Codex's sandbox ${obstacles.join(", and ")}.`, import_sandbox.LEAVE_THE_SANDBOX);
-}
-function isWritable(folder) {
-  try {
-    import_node_fs9.default.rmdirSync(import_node_fs9.default.mkdtempSync(`${folder}/foreman-probe-`));
-    return true;
-  } catch {
-    return false;
+function destinationOf(project, id, start) {
+  const branches = (0, import_branches.featureBranches)(project);
+  const hasPassed = (branch) => (0, import_trunk.statusOn)(project, branch, id) === "passing";
+  for (let round = 1; ; round++) {
+    const name = (0, import_branches.branchName)(project, id, round);
+    const existing = branches.filter((branch) => branch.name === name);
+    if (existing.some(hasPassed)) continue;
+    const tip = existing[0] && (0, import_git.resolveCommit)(project.root, existing[0].ref);
+    const hasWork = tip && (0, import_git.tryGit)(project.root, ["merge-base", "--is-ancestor", tip, start]) === void 0;
+    return { name, commit: hasWork ? tip : start };
   }
 }
-var import_node_fs9, import_project10, import_errors8, import_sandbox;
-var init_codex_sandbox = __esm({
-  "cli/features/gate-input/codex-sandbox.ts"() {
-    "use strict";
-    import_node_fs9 = __toESM(require("node:fs"));
-    import_project10 = __toESM(require_project());
-    import_errors8 = __toESM(require_errors());
-    import_sandbox = __toESM(require_sandbox());
-  }
-});
-
-// shared:cli/project/capabilities.ts
-var require_capabilities = __commonJS({
-  "shared:cli/project/capabilities.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/capabilities.ts"];
-  }
-});
-
-// cli/features/gate-input/terms.ts
-var terms_exports = {};
-__export(terms_exports, {
-  lacksReviewer: () => lacksReviewer,
-  settingsOf: () => settingsOf,
-  tddModeOf: () => tddModeOf,
-  termsOf: () => termsOf
-});
-function settingsOf({ project, config, list: list3 }) {
-  return { config, checks: (0, import_capabilities.readChecks)(project), tdd: tddModeOf(list3) };
-}
-function tddModeOf({ metadata }) {
-  return metadata.tddMode ?? "recommended";
-}
-function termsOf(feature, { config, checks, tdd }) {
-  const where = (requirement) => requirement?.required ? requirement.pattern ?? "" : void 0;
-  const terms = {
-    criteria: feature.acceptance,
-    tier: (0, import_feature6.tierOf)(feature, config.tier),
-    reviewers: config.reviewers.map((name) => (0, import_agent.resolveAgent)(name, config.agents)),
-    checks,
-    exemptions: config.guard.allow,
-    requiredTests: { unit: where(feature.testRequirements?.unit), e2e: where(feature.testRequirements?.e2e) },
-    e2eTags: feature.e2eTags ?? [],
-    tdd,
-    requireIndependent: config.review.requireIndependent,
-    affected: (0, import_capabilities.collectChecks)((name) => config.checks[name]?.affected),
-    knownFailures: config.knownFailures,
-    allowUnrunTests: config.allowUnrunTests || void 0
-  };
-  return JSON.parse(JSON.stringify(terms));
-}
-function lacksReviewer(project, { tier, reviewers: reviewers2 }) {
-  return tier !== "light" && !reviewers2.some((agent) => (0, import_agent.locateAgent)(agent, project.root));
-}
-var import_capabilities, import_agent, import_feature6;
-var init_terms = __esm({
-  "cli/features/gate-input/terms.ts"() {
-    "use strict";
-    import_capabilities = __toESM(require_capabilities());
-    import_agent = __toESM(require_agent());
-    import_feature6 = __toESM(require_feature());
-  }
-});
-
-// cli/features/gate-input/admit.ts
-function admit(workspace, id) {
-  const { project, list: list3, claims: claims2 } = workspace;
-  if (!(0, import_project11.worksOutsideGit)(project)) (0, import_project11.requireRepository)(project);
-  const feature = chosenFeature(workspace, id);
-  const holder = claims2.taken().get(feature.id);
-  if (holder) throw heldByAnother(feature.id, holder);
-  if (feature.status === "deprecated") {
-    throw new import_errors9.Failure(
-      "refused",
-      `${feature.id} is deprecated.`,
-      `To work on it: foreman reopen ${(0, import_text5.shellWord)(feature.id)}`
-    );
-  }
-  if (feature.acceptance.length === 0) {
-    throw new import_errors9.Failure(
-      "refused",
-      `${feature.id} has no criteria.`,
-      `Give it one: foreman edit ${(0, import_text5.shellWord)(feature.id)} --accept "\u2026"`
-    );
-  }
-  const { tier, reviewers: reviewers2 } = termsOf(feature, settingsOf(workspace));
-  requireOutsideSandbox(workspace.session, project, {
-    needsModel: tier !== "light" && reviewers2.every(({ config }) => !config.command)
-  });
-  const unmet = new import_order2.Order(list3.features).unmetDependencies(feature);
-  if (unmet.length > 0 && feature.status !== "passing") {
-    throw new import_errors9.Failure(
-      "refused",
-      `${feature.id} depends on what does not pass yet: ${(0, import_text5.someOf)(unmet)}.`,
-      "Finish that first: foreman next"
-    );
-  }
-  return feature;
-}
-function readmit(session, project, id, terms) {
-  const workspace = loadWorkspace(project, session);
-  const feature = admit(workspace, id);
-  requireTreeToItself(workspace, feature);
-  if (new import_receipts2.Receipts(project).isVerified(feature, workspace.config.tier)) {
-    throw new import_errors9.Failure("refused", `Another \`done\` has recorded ${id} in the meantime.`, "Run `foreman next`.");
-  }
-  if (JSON.stringify(termsOf(feature, settingsOf(workspace))) !== JSON.stringify(terms)) {
-    throw new import_errors9.Failure("refused", `The terms of ${id} changed while the gate ran.`, "Run `foreman done` again.");
-  }
-  return { ...workspace, feature };
-}
-function requireTreeToItself({ project, claims: claims2 }, feature) {
-  if ((0, import_project11.worksOutsideGit)(project)) return;
-  const others = claims2.inThisTree().filter((claim2) => claim2.project !== project.prefix || claim2.feature !== feature.id);
-  const [first] = others;
-  if (!first) return;
-  const named2 = others.map((claim2) => `${claim2.feature} (${claims2.isMine(claim2) ? "you" : (0, import_claims5.describeHolder)(claim2)})`);
-  const where = first.project === project.prefix ? "" : ` -C ${(0, import_text5.shellWord)(first.folder)}`;
-  throw new import_errors9.Failure(
+function requireTreeToItself({ claims }) {
+  const others = claims.inThisTree().filter((claim) => !claims.isMine(claim));
+  if (others.length === 0) return;
+  throw new import_errors.Failure(
     "refused",
-    `This working tree also holds a live claim on ${(0, import_text5.someOf)(named2)}, and one commit would mix the two.`,
-    `Release the other (foreman release ${(0, import_text5.shellWord)(first.feature)}${where}), or give each agent a tree of its own (git worktree add).`
+    `This tree also holds a claim on ${(0, import_text.someOf)(others.map(({ feature }) => feature))}, so its branch cannot be changed.`,
+    "Give each agent its own `git worktree`, or release that claim."
   );
 }
-var import_project11, import_errors9, import_text5, import_claims5, import_order2, import_receipts2;
-var init_admit = __esm({
-  "cli/features/gate-input/admit.ts"() {
-    "use strict";
-    import_project11 = __toESM(require_project());
-    import_errors9 = __toESM(require_errors());
-    import_text5 = __toESM(require_text());
-    import_claims5 = __toESM(require_claims());
-    import_order2 = __toESM(require_order());
-    import_receipts2 = __toESM(require_receipts());
-    init_move();
-    init_workspace();
-    init_codex_sandbox();
-    init_terms();
-  }
-});
-
-// shared:cli/gate/checks.ts
-var require_checks = __commonJS({
-  "shared:cli/gate/checks.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/checks.ts"];
-  }
-});
-
-// shared:cli/tasks/format.ts
-var require_format = __commonJS({
-  "shared:cli/tasks/format.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/format.ts"];
-  }
-});
-
-// shared:cli/tasks/graph.ts
-var require_graph = __commonJS({
-  "shared:cli/tasks/graph.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/graph.ts"];
-  }
-});
-
-// cli/features/gate-input/list-guard.ts
-var list_guard_exports = {};
-__export(list_guard_exports, {
-  featuresAt: () => featuresAt,
-  listFindings: () => listFindings
-});
-function listFindings(before, after, isVerified, path26) {
-  const [was, now] = [before, after].map((features) => new Map(features.map((feature) => [feature.id, feature])));
-  const removed = before.filter(({ id }) => !now?.has(id));
-  const ticked = after.filter(
-    (feature) => feature.status === "passing" && was?.get(feature.id)?.status !== "passing" && !isVerified(feature)
+function requireNothingPending(project, here = "HEAD") {
+  const pending = (0, import_work_in_progress.pendingFiles)((0, import_worktree_state2.readWorktreeState)(project).work, (0, import_work_in_progress.surveyTree)(project));
+  if (pending.length === 0) return;
+  throw new import_errors.Failure(
+    "refused",
+    `${here} has uncommitted changes, which would follow you to another branch: ${(0, import_text.someOf)(pending, 3)}.`,
+    "Commit or stash them, and run this again."
   );
-  const loosened = before.filter(({ id, status: status2, acceptance }) => {
-    const feature = now?.get(id);
-    if (status2 !== "passing" || !feature) return false;
-    return feature.status === "deprecated" || acceptance.some((criterion) => !feature.acceptance.includes(criterion));
+}
+async function switchTo({ project, config }, branch, commit) {
+  const carried = (0, import_project2.withProjectLock)(project, () => {
+    const files = [
+      ...carry(project, project.list, commit, (sides) => (0, import_merge.mergeLists)(sides).text),
+      ...carry(project, project.log, commit, mergeLogs)
+    ];
+    for (const { place, before } of files) {
+      (0, import_files.writeFile)(backupOf(project, place), before);
+      (0, import_git.git)(project.root, ["restore", "--source=HEAD", "--staged", "--worktree", "--", place.name]);
+    }
+    return files;
   });
-  const finding = (kind, severity, what) => (feature) => ({
-    kind,
-    severity,
-    path: path26,
-    message: `the feature "${feature.id}" ${what}`
+  const job = await (0, import_process.runJob)({
+    command: ["git", "switch", "--quiet", "--no-track", "--force-create", branch, commit],
+    cwd: project.root,
+    timeoutSeconds: config.timeouts.check
   });
-  return [
-    ...removed.map(finding("feature-removed", "block", "was removed; `foreman deprecate` retires one openly")),
-    ...ticked.map(finding("status-forged", "block", "was set to passing with no receipt")),
-    ...loosened.map(finding("feature-changed", "notice", "was passing, and has been deprecated or lost a criterion"))
-  ];
-}
-function featuresAt(repository2, tree, project) {
-  const list3 = `${tree}:${project.prefix}${project.list.name}`;
-  const text = (0, import_git6.tryGit)(repository2.top, ["cat-file", "blob", list3], { about: [tree] });
-  return (0, import_errors10.unlessFailure)(() => text === void 0 ? [] : (0, import_format.parseBacklog)(project, text).features) ?? [];
-}
-var import_errors10, import_git6, import_format;
-var init_list_guard = __esm({
-  "cli/features/gate-input/list-guard.ts"() {
-    "use strict";
-    import_errors10 = __toESM(require_errors());
-    import_git6 = __toESM(require_git());
-    import_format = __toESM(require_format());
-  }
-});
-
-// cli/features/gate-input/surroundings.ts
-function listFindingsOf({ project, list: list3, config }, work, change) {
-  const { repository: repository2 } = change;
-  const atBase = featuresAt(repository2, change.base, project);
-  const copy = work && (0, import_files4.readText)(listAtClaimFile(project, work));
-  let before = atBase;
-  if (work && copy) {
-    const atOrigin = work.origin ? featuresAt(repository2, work.origin, project) : [];
-    before = withPulled((0, import_format2.parseBacklog)(project, copy.text).features, atOrigin, atBase);
-  }
-  const receipts2 = new import_receipts3.Receipts(project);
-  return listFindings(
-    before,
-    list3.features,
-    (feature) => receipts2.isVerified(feature, config.tier),
-    project.prefix + project.list.name
+  const switched = project.repository && (0, import_git.currentBranch)(project.repository) === branch;
+  (0, import_project2.withProjectLock)(project, () => {
+    for (const { place, before, after } of carried) {
+      (0, import_files.writeFile)(place.file, switched ? after : before);
+      import_node_fs.default.rmSync(backupOf(project, place));
+    }
+  });
+  if (switched) return;
+  throw new import_errors.Failure(
+    "unavailable",
+    `${branch} could not be checked out: ${(0, import_text.lastLines)(job.output, 6)}`,
+    "Fix what git reports, or work on this branch with --no-branch."
   );
 }
-function withPulled(atClaim, atOrigin, atBase) {
-  const expected = new Map(atClaim.map((feature) => [feature.id, feature]));
-  const was = new Map(atOrigin.map((feature) => [feature.id, JSON.stringify(feature)]));
-  for (const feature of atBase) {
-    if (was.get(feature.id) !== JSON.stringify(feature)) expected.set(feature.id, feature);
-    was.delete(feature.id);
-  }
-  for (const id of was.keys()) expected.delete(id);
-  return [...expected.values()];
-}
-async function regressionChecks({ project, list: list3 }, own, change) {
-  const passing = list3.features.filter(({ id, status: status2 }) => status2 === "passing" && id !== own);
-  if (change.isEmpty || !passing.some(({ acceptance }) => acceptance.some(import_feature7.commandOf))) return [];
-  const changed = change.files.flatMap(({ before, path: path26 }) => [before?.path ?? path26, path26]).filter((file) => !file.startsWith(`${project.prefix}ai/`));
-  const receipts2 = new import_receipts3.Receipts(project);
-  const touched = [own];
-  for (const feature of passing) {
-    const files = await filesOf(receipts2, feature.id);
-    const isAffected = (0, import_picomatch.default)(
-      (feature.affectedBy ?? []).filter(Boolean).map((glob) => project.prefix + glob),
-      { dot: true }
+function reportInterruptedSwitch(project) {
+  for (const place of [project.list, project.log]) {
+    const backup = backupOf(project, place);
+    if (!import_node_fs.default.existsSync(backup)) continue;
+    const kept = `${backup}.${Date.now()}`;
+    import_node_fs.default.renameSync(backup, kept);
+    throw new import_errors.Failure(
+      "unavailable",
+      `A switch of branches was cut short, and uncommitted edits of ${place.name} may be missing.`,
+      `Take what you need from ${kept}, and run this again.`
     );
-    if (changed.some((file) => files.has(file) || isAffected(file))) touched.push(feature.id);
   }
-  const reached = /* @__PURE__ */ new Set([...touched, ...(0, import_graph.dependantsOf)(list3.features, touched).map(({ id }) => id)]);
-  return passing.filter(({ id }) => reached.has(id)).flatMap(
-    ({ id, acceptance }) => (0, import_checks.checksOf)({ checks: {}, criteria: acceptance }).map((check2) => ({ ...check2, name: `${id} ${check2.name}` }))
+}
+function carry(project, place, commit, merge2) {
+  const [base, ours] = ["HEAD", commit].map(
+    (side) => (0, import_git.tryGit)(project.root, ["cat-file", "--filters", `${side}:./${place.name}`])
   );
+  const theirs = (0, import_errors.unlessMissing)(() => import_node_fs.default.readFileSync(place.file, "utf8"));
+  if (base === void 0 || ours === void 0 || theirs === void 0) return [];
+  if (base === ours || base.trimEnd() === theirs.trimEnd()) return [];
+  const text = (side) => `${side.replace(/^\ufeff/, "").replace(/\n$/, "")}
+`;
+  const merged = merge2({ base: text(base), ours: text(ours), theirs: text(theirs) });
+  return [{ place, before: theirs, after: (ours.startsWith("\uFEFF") ? "\uFEFF" : "") + merged }];
 }
-async function filesOf(receipts2, id) {
-  try {
-    const all = await Promise.all(receipts2.namesFor(id).map((name) => receipts2.read(name)));
-    return new Set(all.flatMap((receipt) => Object.keys(receipt?.files ?? {})));
-  } catch (error) {
-    if (error instanceof import_errors11.Failure) return { has: () => true };
-    throw error;
-  }
+function backupOf(project, place) {
+  return import_node_path.default.join(project.local, "switching", import_node_path.default.basename(place.file));
 }
-var import_picomatch, import_checks, import_errors11, import_files4, import_feature7, import_format2, import_graph, import_receipts3;
-var init_surroundings = __esm({
-  "cli/features/gate-input/surroundings.ts"() {
+var import_project2, import_errors, import_files, import_git, import_process, import_text, import_branches, import_feature, import_merge, import_worktree_state2, import_next, import_work_in_progress, import_workspace, import_trunk, mergeLogs;
+var init_next = __esm({
+  "cli/features/branches/next.ts"() {
     "use strict";
-    import_picomatch = __toESM(require("./lib-picomatch.cjs"));
-    import_checks = __toESM(require_checks());
-    import_errors11 = __toESM(require_errors());
-    import_files4 = __toESM(require_files());
-    import_feature7 = __toESM(require_feature());
-    import_format2 = __toESM(require_format());
-    import_graph = __toESM(require_graph());
-    import_receipts3 = __toESM(require_receipts());
-    init_list_guard();
-    init_work();
+    init_node_fs();
+    init_node_path();
+    import_project2 = __toESM(require_project());
+    import_errors = __toESM(require_errors());
+    import_files = __toESM(require_files());
+    import_git = __toESM(require_git());
+    import_process = __toESM(require_process());
+    import_text = __toESM(require_text());
+    import_branches = __toESM(require_branches());
+    import_feature = __toESM(require_feature());
+    import_merge = __toESM(require_merge());
+    import_worktree_state2 = __toESM(require_worktree_state());
+    import_next = __toESM(require_next());
+    import_work_in_progress = __toESM(require_work_in_progress());
+    import_workspace = __toESM(require_workspace());
+    import_trunk = __toESM(require_trunk());
+    mergeLogs = ({ base, ours, theirs }) => {
+      const known = new Set((base + ours).split("\n"));
+      const added = theirs.split("\n").filter((line) => !known.has(line));
+      return ours + added.map((line) => `${line}
+`).join("");
+    };
+  }
+});
+
+// shared:cli/gate/change/untracked.ts
+var require_untracked = __commonJS({
+  "shared:cli/gate/change/untracked.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/change/untracked.ts"];
+  }
+});
+
+// shared:cli/gate/commit/dry-run.ts
+var require_dry_run = __commonJS({
+  "shared:cli/gate/commit/dry-run.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/commit/dry-run.ts"];
+  }
+});
+
+// shared:cli/gate/gate.ts
+var require_gate = __commonJS({
+  "shared:cli/gate/gate.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/gate.ts"];
+  }
+});
+
+// shared:cli/gate/steps/backlog.ts
+var require_backlog = __commonJS({
+  "shared:cli/gate/steps/backlog.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/steps/backlog.ts"];
+  }
+});
+
+// shared:cli/gate/terms.ts
+var require_terms = __commonJS({
+  "shared:cli/gate/terms.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/terms.ts"];
+  }
+});
+
+// shared:cli/project/scan/scan.ts
+var require_scan = __commonJS({
+  "shared:cli/project/scan/scan.ts"(exports2, module2) {
+    module2.exports = require("./project.cjs")["cli/project/scan/scan.ts"];
+  }
+});
+
+// shared:cli/providers/agent.ts
+var require_agent = __commonJS({
+  "shared:cli/providers/agent.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/providers/agent.ts"];
+  }
+});
+
+// shared:cli/system/paths.ts
+var require_paths = __commonJS({
+  "shared:cli/system/paths.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/paths.ts"];
+  }
+});
+
+// shared:cli/tasks/log.ts
+var require_log = __commonJS({
+  "shared:cli/tasks/log.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/log.ts"];
+  }
+});
+
+// shared:cli/tasks/task-history.ts
+var require_task_history = __commonJS({
+  "shared:cli/tasks/task-history.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/task-history.ts"];
+  }
+});
+
+// shared:cli/features/admit.ts
+var require_admit = __commonJS({
+  "shared:cli/features/admit.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/admit.ts"];
+  }
+});
+
+// shared:cli/gate/commit/message.ts
+var require_message = __commonJS({
+  "shared:cli/gate/commit/message.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/commit/message.ts"];
   }
 });
 
@@ -1583,19 +540,47 @@ var require_deliverables = __commonJS({
   }
 });
 
-// cli/features/gate-input/outside-git.ts
+// shared:cli/project/layouts/memory-files.ts
+var require_memory_files = __commonJS({
+  "shared:cli/project/layouts/memory-files.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/memory-files.ts"];
+  }
+});
+
+// shared:cli/tasks/change-list.ts
+var require_change_list = __commonJS({
+  "shared:cli/tasks/change-list.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/change-list.ts"];
+  }
+});
+
+// shared:cli/tasks/format.ts
+var require_format = __commonJS({
+  "shared:cli/tasks/format.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/format.ts"];
+  }
+});
+
+// shared:cli/tasks/receipts.ts
+var require_receipts = __commonJS({
+  "shared:cli/tasks/receipts.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/receipts.ts"];
+  }
+});
+
+// cli/features/outside-git.ts
 var outside_git_exports = {};
 __export(outside_git_exports, {
   judgeFolder: () => judgeFolder,
   recordInFolder: () => recordInFolder
 });
 async function judgeFolder(workspace, session, feature, options) {
-  const { project, config, claims: claims2 } = workspace;
-  if (claims2.mine()) claims2.touch();
-  const terms = termsOf(feature, settingsOf(workspace));
-  const history = (0, import_task_history3.updateTaskHistory)(project, feature.id, (known) => ({
-    terms: known.terms && (0, import_terms2.extendTerms)(known.terms, terms),
-    implementers: known.implementers.length > 0 ? known.implementers : (0, import_agent2.implementerVendors)(config.agents, session.implementer)
+  const { project, config, claims } = workspace;
+  if (claims.mine()) claims.touch();
+  const terms = (0, import_terms.termsOf)(feature, (0, import_terms.settingsOf)(workspace));
+  const history = (0, import_task_history.updateTaskHistory)(project, feature.id, (known) => ({
+    terms: known.terms && (0, import_terms.extendTerms)(known.terms, terms),
+    implementers: known.implementers.length > 0 ? known.implementers : (0, import_agent.implementerVendors)(config.agents, session.implementer)
   }));
   const verdict = await (0, import_deliverables.judgeDeliverables)({
     feature,
@@ -1604,7 +589,7 @@ async function judgeFolder(workspace, session, feature, options) {
     fixed: history.terms ?? terms,
     terms,
     termsFile: project.list.name,
-    howToAddCommand: (0, import_format3.formatOf)(project).howToAddCommand(feature.id, project.list.name),
+    howToAddCommand: (0, import_format.formatOf)(project).howToAddCommand(feature.id, project.list.name),
     explanation: options.explain?.trim() || void 0,
     approval: history.approval,
     approver: options.approver,
@@ -1613,23 +598,23 @@ async function judgeFolder(workspace, session, feature, options) {
     earlierRejections: history.rejections,
     timeouts: config.timeouts,
     keptIn: project.shared,
-    logFolder: (0, import_project12.logFolder)(project, feature.id),
+    logFolder: (0, import_project3.logFolder)(project, feature.id),
     resultsSalt: session.resultsSalt,
     progress: session.progress
   });
   return { terms, work: void 0, history, verdict, subject: void 0 };
 }
 function recordInFolder(session, project, pass) {
-  return (0, import_project12.withProjectLock)(project, () => {
-    const { feature, claims: claims2 } = readmit(session, project, pass.receipt.feature, pass.terms);
+  return (0, import_project3.withProjectLock)(project, () => {
+    const { feature, claims } = (0, import_admit.readmit)(session, project, pass.receipt.feature, pass.terms);
     const { id } = feature;
-    const name = (0, import_receipts4.receiptName)(feature, pass.terms.tier);
-    (0, import_change_list3.changeList)(project, (editor) => editor.set(id, { status: "passing" }), session);
-    (0, import_json2.writeJson)(new import_receipts4.Receipts(project).file(name), pass.receipt);
-    const summary = `Completed ${id}, verified by ${verifiedBy(pass.receipt.reviews)}`;
-    (0, import_log3.record)(project, "STEP", { feature: id, status: "passing", summary });
-    claims2.drop(id);
-    (0, import_task_history3.deleteTaskHistory)(project, id);
+    const name = (0, import_receipts.receiptName)(feature, pass.terms.tier);
+    (0, import_change_list.changeList)(project, (editor) => editor.set(id, { status: "passing" }), session);
+    (0, import_json2.writeJson)(new import_receipts.Receipts(project).file(name), pass.receipt);
+    const summary = `Completed ${id}, verified by ${(0, import_message.verifiedBy)(pass.receipt.reviews)}`;
+    (0, import_log.record)(project, "STEP", { feature: id, status: "passing", summary });
+    claims.drop(id);
+    (0, import_task_history.deleteTaskHistory)(project, id);
     return { receiptFile: `${project.receipts.name}/${name}`, commit: null };
   });
 }
@@ -1637,74 +622,75 @@ async function workFolderOf(session, project, { tags }) {
   const stream = (await session.workstreams(project.root)).find(
     (each) => each.projectFolder === project.root && each.tags.some((tag) => tags.includes(tag))
   );
-  const isMemory = (0, import_memory_files2.memoryFilter)(project);
+  const isMemory = (0, import_memory_files.memoryFilter)(project);
   const isWithheld = (name) => ["ai", ".tick", project.list.name].includes(name) || isMemory(name);
   const output = stream ? `${(0, import_paths.pathFrom)(project.root, stream.folder)}/output` : "";
   return { root: project.root, output, isWithheld, secrets: [] };
 }
-var import_deliverables, import_terms2, import_memory_files2, import_project12, import_agent2, import_json2, import_paths, import_change_list3, import_format3, import_log3, import_receipts4, import_task_history3;
+var import_message, import_deliverables, import_terms, import_memory_files, import_project3, import_agent, import_json2, import_paths, import_change_list, import_format, import_log, import_receipts, import_task_history, import_admit;
 var init_outside_git = __esm({
-  "cli/features/gate-input/outside-git.ts"() {
+  "cli/features/outside-git.ts"() {
     "use strict";
+    import_message = __toESM(require_message());
     import_deliverables = __toESM(require_deliverables());
-    import_terms2 = __toESM(require_terms());
-    import_memory_files2 = __toESM(require_memory_files());
-    import_project12 = __toESM(require_project());
-    import_agent2 = __toESM(require_agent());
+    import_terms = __toESM(require_terms());
+    import_memory_files = __toESM(require_memory_files());
+    import_project3 = __toESM(require_project());
+    import_agent = __toESM(require_agent());
     import_json2 = __toESM(require_json());
     import_paths = __toESM(require_paths());
-    import_change_list3 = __toESM(require_change_list());
-    import_format3 = __toESM(require_format());
-    import_log3 = __toESM(require_log());
-    import_receipts4 = __toESM(require_receipts());
-    import_task_history3 = __toESM(require_task_history());
-    init_message();
-    init_admit();
-    init_terms();
+    import_change_list = __toESM(require_change_list());
+    import_format = __toESM(require_format());
+    import_log = __toESM(require_log());
+    import_receipts = __toESM(require_receipts());
+    import_task_history = __toESM(require_task_history());
+    import_admit = __toESM(require_admit());
   }
 });
 
 // cli/features/check.ts
 var check_exports = {};
 __export(check_exports, {
+  approve: () => approve,
   check: () => check,
   judge: () => judge,
-  rememberRefusal: () => rememberRefusal
+  rememberRefusal: () => rememberRefusal,
+  requirePerson: () => requirePerson
 });
 async function check(session, options) {
-  const workspace = await openWorkspace(session);
-  const id = options.id ?? workspace.claims.mine()?.feature ?? (options.full ? orderOf(workspace).best()?.id : void 0);
-  const feature = id === void 0 ? void 0 : admit(workspace, id);
+  const workspace = await (0, import_workspace2.openWorkspace)(session);
+  const id = options.id ?? workspace.claims.mine()?.feature ?? (options.full ? (0, import_workspace2.orderOf)(workspace).best()?.id : void 0);
+  const feature = id === void 0 ? void 0 : (0, import_admit2.admit)(workspace, id);
   const explanation = options.explain?.trim();
   if (feature && explanation && session.isImplementer)
-    (0, import_task_history4.updateTaskHistory)(workspace.project, feature.id, () => ({ explanation }));
+    (0, import_task_history2.updateTaskHistory)(workspace.project, feature.id, () => ({ explanation }));
   const { verdict } = await judge(workspace, session, feature, options);
   if (feature && verdict.stop) rememberRefusal(workspace.project, feature.id, verdict.stop);
   return { feature: feature ?? null, verdict };
 }
 async function judge(workspace, session, feature, options) {
-  const { project, config, claims: claims2 } = workspace;
-  if ((0, import_project13.worksOutsideGit)(project)) {
+  const { project, config, claims } = workspace;
+  if ((0, import_project4.worksOutsideGit)(project)) {
     const { judgeFolder: judgeFolder2 } = await Promise.resolve().then(() => (init_outside_git(), outside_git_exports));
-    return judgeFolder2(workspace, session, feature ?? admit(workspace, void 0), options);
+    return judgeFolder2(workspace, session, feature ?? (0, import_admit2.admit)(workspace, void 0), options);
   }
   const choices = choicesFrom(project, session.cwd, options);
-  if (feature) turnTo(project, feature, session.agent);
-  (0, import_worktree_state6.updateWorktreeState)(project, (known) => ({
-    choices: [...known.choices.filter((old) => !choices.some((choice) => (0, import_untracked4.covers)(choice.path, old.path))), ...choices]
+  if (feature) (0, import_work_in_progress2.turnTo)(project, feature, session.agent);
+  (0, import_worktree_state3.updateWorktreeState)(project, (known) => ({
+    choices: [...known.choices.filter((old) => !choices.some((choice) => (0, import_untracked.covers)(choice.path, old.path))), ...choices]
   }));
   for (const [name, command] of Object.entries((0, import_scan.adoptNewChecks)(project))) {
     session.progress(`Found a command for ${name}, which now applies: ${command}`);
   }
-  if (claims2.mine()) claims2.touch();
-  const terms = termsOf(feature ?? { acceptance: [], tags: [] }, settingsOf(workspace));
-  const history = feature ? (0, import_task_history4.updateTaskHistory)(project, feature.id, (known) => ({
-    terms: known.terms && (0, import_terms4.extendTerms)(known.terms, terms),
-    implementers: known.implementers.length > 0 ? known.implementers : (0, import_agent3.implementerVendors)(config.agents, session.implementer)
-  })) : (0, import_task_history4.emptyTaskHistory)();
-  const work = feature && workToJudge(project, feature.id);
-  const logs = (0, import_project13.logFolder)(project, feature?.id ?? "");
-  const hookDryRun = feature && options.commit !== false ? new HookDryRun(session, project, {
+  if (claims.mine()) claims.touch();
+  const terms = (0, import_terms2.termsOf)(feature ?? { acceptance: [], tags: [] }, (0, import_terms2.settingsOf)(workspace));
+  const history = feature ? (0, import_task_history2.updateTaskHistory)(project, feature.id, (known) => ({
+    terms: known.terms && (0, import_terms2.extendTerms)(known.terms, terms),
+    implementers: known.implementers.length > 0 ? known.implementers : (0, import_agent2.implementerVendors)(config.agents, session.implementer)
+  })) : (0, import_task_history2.emptyTaskHistory)();
+  const work = feature && (0, import_work_in_progress2.workToJudge)(project, feature.id);
+  const logs = (0, import_project4.logFolder)(project, feature?.id ?? "");
+  const hookDryRun = feature && options.commit !== false ? new import_dry_run.HookDryRun(session, project, {
     feature,
     work,
     message: options.message,
@@ -1724,8 +710,8 @@ async function judge(workspace, session, feature, options) {
     approver: options.approver,
     withoutReview: options.approver !== void 0 || session.isImplementer,
     // With no claim, a tick that is not committed yet is one that was imported or inherited.
-    listFindings: (change) => listFindingsOf(workspace, work, change).filter(({ kind }) => work || kind !== "status-forged"),
-    regressions: async (change) => feature ? regressionChecks(workspace, feature.id, change) : [],
+    listFindings: (change) => (0, import_backlog.listFindingsOf)(workspace, work, change).filter(({ kind }) => work || kind !== "status-forged"),
+    regressions: async (change) => feature ? (0, import_backlog.regressionChecks)(workspace, feature.id, change) : [],
     tryHooks: hookDryRun && ((tree) => hookDryRun.run(tree)),
     implementers: history.implementers,
     earlierRejections: history.rejections,
@@ -1739,23 +725,23 @@ async function judge(workspace, session, feature, options) {
 function rememberRefusal(project, id, stop) {
   if (stop.outcome !== "refused") return;
   const reasons = [
-    ...stop.reasons.slice(0, 10).map((reason) => (0, import_text6.clip)(reason, 600)),
+    ...stop.reasons.slice(0, 10).map((reason) => (0, import_text2.clip)(reason, 600)),
     ...stop.log ? [`Full log: ${stop.log}`] : []
   ];
-  (0, import_task_history4.updateTaskHistory)(project, id, ({ refusals, rejections }) => ({
+  (0, import_task_history2.updateTaskHistory)(project, id, ({ refusals, rejections }) => ({
     lastRefusal: { at: (/* @__PURE__ */ new Date()).toISOString(), step: stop.step, reasons },
     refusals: refusals + 1,
     rejections: stop.step === "review" ? [.../* @__PURE__ */ new Set([...rejections, ...stop.reasons])].slice(-MAX_REJECTIONS_KEPT) : rejections
   }));
 }
 function choicesFrom(project, cwd, { include = [], exclude = [] }) {
-  const { top } = (0, import_project13.requireRepository)(project);
-  const isKnown = (file) => import_node_fs10.default.lstatSync(file, { throwIfNoEntry: false }) !== void 0 || file.includes("\uFFFD") || (0, import_git7.tryGit)(top, ["cat-file", "-e", `HEAD:${(0, import_paths2.pathFrom)(top, file)}`]) !== void 0;
+  const { top } = (0, import_project4.requireRepository)(project);
+  const isKnown = (file) => import_node_fs.default.lstatSync(file, { throwIfNoEntry: false }) !== void 0 || file.includes("\uFFFD") || (0, import_git2.tryGit)(top, ["cat-file", "-e", `HEAD:${(0, import_paths2.pathFrom)(top, file)}`]) !== void 0;
   const fromTop = (given) => {
-    const file = [cwd, top].map((folder) => import_node_path10.default.resolve(folder, given)).find(isKnown);
+    const file = [cwd, top].map((folder) => import_node_path.default.resolve(folder, given)).find(isKnown);
     const relative = file && (0, import_paths2.pathFrom)(top, file);
     if (relative !== void 0 && !/^\.\.(\/|$)/.test(relative)) return relative;
-    throw new import_errors12.Failure("invalid", `There is no ${given} in this repository.`, "Give a path that the refusal named.");
+    throw new import_errors2.Failure("invalid", `There is no ${given} in this repository.`, "Give a path that the refusal named.");
   };
   const choices = [
     ...include.map((given) => ({ path: fromTop(given), include: true, current: true })),
@@ -1763,53 +749,19 @@ function choicesFrom(project, cwd, { include = [], exclude = [] }) {
   ];
   return choices.sort((a, b) => a.path.length - b.path.length);
 }
-var import_node_fs10, import_node_path10, import_untracked4, import_gate, import_terms4, import_project13, import_scan, import_agent3, import_errors12, import_git7, import_paths2, import_text6, import_task_history4, import_worktree_state6, MAX_REJECTIONS_KEPT;
-var init_check = __esm({
-  "cli/features/check.ts"() {
-    "use strict";
-    import_node_fs10 = __toESM(require("node:fs"));
-    import_node_path10 = __toESM(require("node:path"));
-    import_untracked4 = __toESM(require_untracked());
-    import_gate = __toESM(require_gate());
-    import_terms4 = __toESM(require_terms());
-    import_project13 = __toESM(require_project());
-    import_scan = __toESM(require_scan());
-    import_agent3 = __toESM(require_agent());
-    import_errors12 = __toESM(require_errors());
-    import_git7 = __toESM(require_git());
-    import_paths2 = __toESM(require_paths());
-    import_text6 = __toESM(require_text());
-    import_task_history4 = __toESM(require_task_history());
-    import_worktree_state6 = __toESM(require_worktree_state());
-    init_hook_dry_run();
-    init_admit();
-    init_surroundings();
-    init_terms();
-    init_work();
-    init_workspace();
-    MAX_REJECTIONS_KEPT = 20;
-  }
-});
-
-// cli/features/approve.ts
-var approve_exports = {};
-__export(approve_exports, {
-  approve: () => approve,
-  requirePerson: () => requirePerson
-});
 async function approve(session, options) {
-  const opened = await openWorkspace(session);
+  const opened = await (0, import_workspace2.openWorkspace)(session);
   const approver = requirePerson(opened.project.root, options);
   const holder = opened.claims.inThisTree().find(({ feature: feature2 }) => feature2 === options.id);
   const asHolder = session.with({ agent: holder ? holder.agent ?? void 0 : session.agent });
-  const workspace = await openWorkspace(asHolder);
-  const feature = admit(workspace, options.id);
+  const workspace = await (0, import_workspace2.openWorkspace)(asHolder);
+  const feature = (0, import_admit2.admit)(workspace, options.id);
   const { project } = workspace;
   const { verdict } = await judge(workspace, asHolder, feature, { ...options, approver });
   const { approval } = verdict;
   if (approval && !verdict.stop) {
-    (0, import_task_history5.updateTaskHistory)(project, feature.id, () => ({ approval, awaitsApproval: void 0 }));
-    (0, import_log4.record)(project, "VERIFY", {
+    (0, import_task_history2.updateTaskHistory)(project, feature.id, () => ({ approval, awaitsApproval: void 0 }));
+    (0, import_log2.record)(project, "VERIFY", {
       feature: feature.id,
       action: "approve",
       summary: `${approver} approved ${feature.id}`
@@ -1818,479 +770,340 @@ async function approve(session, options) {
   return { feature, verdict };
 }
 function requirePerson(root, { id, atTerminal }) {
-  const marker = [...(0, import_agent4.hostMarkers)(), "FOREMAN_ROLE", "FOREMAN_SESSION_KEY"].find((name) => process.env[name]);
-  if (atTerminal && !marker) return (0, import_text7.oneLine)((0, import_git8.tryGit)(root, ["config", "user.name"]) ?? "") || "a person";
-  throw new import_errors13.Failure(
+  const marker = [...(0, import_agent2.hostMarkers)(), "FOREMAN_ROLE", "FOREMAN_SESSION_KEY"].find((name) => process.env[name]);
+  if (atTerminal && !marker) return (0, import_text2.oneLine)((0, import_git2.tryGit)(root, ["config", "user.name"]) ?? "") || "a person";
+  throw new import_errors2.Failure(
     "refused",
     `Only a person at a terminal can approve, and this is ${marker ? `an agent's shell (${marker} is set)` : "not one"}.`,
-    `Ask them to read the change, and to type in their own terminal: foreman approve ${(0, import_text7.shellWord)(id)}`
+    `Ask them to read the change, and to type in their own terminal: foreman approve ${(0, import_text2.shellWord)(id)}`
   );
 }
-var import_agent4, import_errors13, import_git8, import_text7, import_log4, import_task_history5;
-var init_approve = __esm({
-  "cli/features/approve.ts"() {
+var import_untracked, import_dry_run, import_gate, import_backlog, import_terms2, import_project4, import_scan, import_agent2, import_errors2, import_git2, import_paths2, import_text2, import_log2, import_task_history2, import_worktree_state3, import_admit2, import_work_in_progress2, import_workspace2, MAX_REJECTIONS_KEPT;
+var init_check = __esm({
+  "cli/features/check.ts"() {
     "use strict";
-    import_agent4 = __toESM(require_agent());
-    import_errors13 = __toESM(require_errors());
-    import_git8 = __toESM(require_git());
-    import_text7 = __toESM(require_text());
-    import_log4 = __toESM(require_log());
-    import_task_history5 = __toESM(require_task_history());
-    init_check();
-    init_admit();
-    init_workspace();
+    init_node_fs();
+    init_node_path();
+    import_untracked = __toESM(require_untracked());
+    import_dry_run = __toESM(require_dry_run());
+    import_gate = __toESM(require_gate());
+    import_backlog = __toESM(require_backlog());
+    import_terms2 = __toESM(require_terms());
+    import_project4 = __toESM(require_project());
+    import_scan = __toESM(require_scan());
+    import_agent2 = __toESM(require_agent());
+    import_errors2 = __toESM(require_errors());
+    import_git2 = __toESM(require_git());
+    import_paths2 = __toESM(require_paths());
+    import_text2 = __toESM(require_text());
+    import_log2 = __toESM(require_log());
+    import_task_history2 = __toESM(require_task_history());
+    import_worktree_state3 = __toESM(require_worktree_state());
+    import_admit2 = __toESM(require_admit());
+    import_work_in_progress2 = __toESM(require_work_in_progress());
+    import_workspace2 = __toESM(require_workspace());
+    MAX_REJECTIONS_KEPT = 20;
   }
 });
 
-// shared:cli/tasks/branches.ts
-var require_branches = __commonJS({
-  "shared:cli/tasks/branches.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/branches.ts"];
+// shared:cli/gate/commit/hooks.ts
+var require_hooks = __commonJS({
+  "shared:cli/gate/commit/hooks.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/commit/hooks.ts"];
   }
 });
 
-// cli/features/branches/trunk.ts
-function isBranching({ session, project, config }) {
-  if (!project.repository || session.isImplementer) return false;
-  return (config.branch || recordedTrunk(project) !== void 0) && !(0, import_worktree_state7.readWorktreeState)(project).route;
-}
-function trunkOf({ project, list: list3 }) {
-  const here = project.repository && (0, import_git9.currentBranch)(project.repository);
-  const isTrunk = here && !list3.features.some(({ id }) => (0, import_branches.branchName)(project, id) === (0, import_branches.firstRound)(here));
-  const names = [recordedTrunk(project), ...isTrunk ? [here] : usualTrunks(project)];
-  for (const name of names) {
-    const tip = name && newestOf(project, name);
-    if (tip) return { name, tip };
-  }
-  return void 0;
-}
-function usualTrunks({ root }) {
-  const remoteHead = (0, import_git9.tryGit)(root, ["symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"]);
-  return [remoteHead?.replace(/^origin\//, ""), "main", "master"];
-}
-function newestOf({ root }, name) {
-  const local = (0, import_git9.resolveCommit)(root, `refs/heads/${name}`);
-  if (!local) return (0, import_git9.resolveCommit)(root, `refs/remotes/origin/${name}`);
-  const fetched = (0, import_git9.resolveCommit)(root, `${name}@{upstream}`);
-  return fetched && (0, import_git9.tryGit)(root, ["merge-base", "--is-ancestor", local, fetched]) !== void 0 ? fetched : local;
-}
-function recordTrunk({ root }, branch, trunk) {
-  (0, import_git9.git)(root, ["config", `branch.${branch}.foremanTrunk`, trunk.name]);
-}
-function recordedTrunk({ root, repository: repository2 }) {
-  const here = repository2 && (0, import_git9.currentBranch)(repository2);
-  return here?.startsWith(import_branches.FOLDER) ? (0, import_git9.tryGit)(root, ["config", `branch.${here}.foremanTrunk`]) : void 0;
-}
-function toMerge(project) {
-  const [branch, into] = [project.repository && (0, import_git9.currentBranch)(project.repository), recordedTrunk(project)];
-  if (!branch || !into) return void 0;
-  const remotes = (0, import_git9.git)(project.root, ["remote"]).split("\n").filter(Boolean);
-  return { branch, into, remote: remotes.find((name) => name === "origin") ?? remotes[0] ?? null };
-}
-var import_git9, import_branches, import_worktree_state7;
-var init_trunk = __esm({
-  "cli/features/branches/trunk.ts"() {
-    "use strict";
-    import_git9 = __toESM(require_git());
-    import_branches = __toESM(require_branches());
-    import_worktree_state7 = __toESM(require_worktree_state());
+// shared:cli/system/markdown/file.ts
+var require_file = __commonJS({
+  "shared:cli/system/markdown/file.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/file.ts"];
   }
 });
 
-// shared:cli/gate/test-places.ts
-var require_test_places = __commonJS({
-  "shared:cli/gate/test-places.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/test-places.ts"];
+// shared:cli/system/markdown/markdown.ts
+var require_markdown = __commonJS({
+  "shared:cli/system/markdown/markdown.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/markdown.ts"];
   }
 });
 
-// shared:cli/tasks/formats/feature-list/last-good.ts
-var require_last_good = __commonJS({
-  "shared:cli/tasks/formats/feature-list/last-good.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/formats/feature-list/last-good.ts"];
+// shared:cli/tasks/claims.ts
+var require_claims = __commonJS({
+  "shared:cli/tasks/claims.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/claims.ts"];
   }
 });
 
-// shared:cli/tasks/stats.ts
-var require_stats = __commonJS({
-  "shared:cli/tasks/stats.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/stats.ts"];
+// shared:cli/tasks/unmerged.ts
+var require_unmerged = __commonJS({
+  "shared:cli/tasks/unmerged.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/unmerged.ts"];
   }
 });
 
-// cli/features/next.ts
-var next_exports = {};
-__export(next_exports, {
-  next: () => next
+// shared:cli/features/commit/journal-file.ts
+var require_journal_file = __commonJS({
+  "shared:cli/features/commit/journal-file.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/commit/journal-file.ts"];
+  }
 });
-async function next(session, options) {
-  const { id, dryRun, check: check2, taken } = options;
-  const project = await openProject(session);
-  requireOutsideSandbox(session, project, { needsModel: false });
-  if (check2) await reportChecks(session);
-  const survey = (0, import_project14.worksOutsideGit)(project) ? void 0 : surveyTree(project);
-  const corrections = await session.corrections(project.root);
-  return (0, import_project14.withProjectLock)(project, () => {
-    const workspace = loadWorkspace(project, session);
-    const { list: list3, config, claims: claims2 } = workspace;
-    const receipts2 = new import_receipts5.Receipts(project);
-    const common = {
-      root: project.root,
-      stats: (0, import_stats.statsOf)(list3.features, receipts2, config.tier),
-      problems: (0, import_graph2.graphProblems)(list3.features)
-    };
-    const order = options.order ?? orderOf(workspace, taken?.());
-    const mine = claims2.mine()?.feature;
-    const held = order.features.find(
-      (feature2) => feature2.id === mine && (0, import_feature8.isOpen)(feature2) && !(feature2.claimedBy && claims2.taken().has(mine))
+
+// cli/features/commit/journal.ts
+var journal_exports = {};
+__export(journal_exports, {
+  checkpointPass: () => checkpointPass,
+  commitAfter: () => commitAfter,
+  finish: () => finish,
+  readJournal: () => readJournal,
+  recover: () => recover,
+  takeBack: () => takeBack,
+  undo: () => undo,
+  undoCheckpoints: () => undoCheckpoints
+});
+function readJournal(project) {
+  return (0, import_json3.readJson)((0, import_journal_file.journalFile)(project), journalSchema);
+}
+function finish(project, journal, committed) {
+  const { top } = (0, import_project5.requireRepository)(project);
+  const leftOut = new Set(journal.leftOut);
+  if (committed) followCommit(top, leftOut);
+  (0, import_project5.withProjectLock)(project, () => {
+    new import_claims.Claims(project, void 0).drop(journal.feature);
+    if (committed) (0, import_unmerged.rememberPass)(project, journal.feature, `${project.receipts.name}/${journal.receipt}`);
+    (0, import_task_history3.deleteTaskHistory)(project, journal.feature);
+    (0, import_worktree_state4.updateWorktreeState)(project, ({ choices, left }) => ({
+      work: void 0,
+      task: void 0,
+      choices: (0, import_work_in_progress3.lastingChoices)(choices),
+      left: (0, import_work_in_progress3.onlyFiles)(left, leftOut),
+      leftOut: journal.leftOut.map((file) => [file, (0, import_untracked2.contentHash)(top, file)])
+    }));
+    import_node_fs.default.rmSync((0, import_journal_file.journalFile)(project), { force: true });
+  });
+}
+function followCommit(top, leftOut) {
+  if (leftOut.size === 0) (0, import_git3.git)(top, ["read-tree", "--reset", "-i", "HEAD"]);
+  else {
+    const stale = (0, import_git3.gitList)(top, [
+      "diff-index",
+      "--cached",
+      "-z",
+      "--name-only",
+      "--ignore-submodules=none",
+      "HEAD",
+      "--"
+    ]);
+    const input = stale.filter((file) => !leftOut.has(file)).join("\0");
+    if (input) (0, import_git3.git)(top, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], { input });
+  }
+  (0, import_git3.tryGit)(top, ["update-index", "-q", "--refresh"]);
+}
+function undo(session, project, journal) {
+  (0, import_project5.withProjectLock)(project, () => {
+    const receipts = new import_receipts2.Receipts(project);
+    import_node_fs.default.rmSync(receipts.file(journal.receipt), { force: true });
+    (0, import_files2.removeLeftovers)(receipts.file(journal.receipt));
+    for (const [name, text] of Object.entries(journal.previousReceipts))
+      (0, import_files2.writeFile)(receipts.file(import_node_path.default.basename(name)), text);
+    (0, import_log3.retractLine)(project, journal.logLine);
+    undoCheckpoints(journal.checkpoints);
+    const list = journal.previousList && (0, import_files2.readText)(project.list.file);
+    if (list && (0, import_digest2.digest)(list.text) === journal.previousList?.became) {
+      (0, import_files2.writeFile)(project.list.file, { ...list, text: journal.previousList.text });
+    } else if (import_node_fs.default.existsSync(project.list.file)) {
+      (0, import_change_list2.changeList)(
+        project,
+        (editor) => {
+          const marked = editor.features.some(({ id, status }) => id === journal.feature && status === "passing");
+          if (marked) editor.set(journal.feature, { status: journal.previousStatus });
+        },
+        { isImplementer: session.isImplementer }
+      );
+    }
+    import_node_fs.default.rmSync((0, import_journal_file.journalFile)(project), { force: true });
+  });
+}
+function commitAfter(project, journal) {
+  const head = (0, import_git3.resolveCommit)(project.root);
+  if (!head || head === journal.head) return void 0;
+  const range = journal.head ? `${journal.head}..${head}` : head;
+  const [first] = (0, import_git3.git)(project.root, ["rev-list", "--first-parent", "--reverse", range]).split("\n");
+  if (!first) return void 0;
+  if (journal.withoutState) {
+    const lines = (0, import_git3.git)(project.root, ["cat-file", "commit", first]).split("\n");
+    return lines.includes((0, import_message2.featureTrailer)(journal.feature)) ? first : void 0;
+  }
+  const receipt = `${first}:${project.prefix}${project.receipts.name}/${journal.receipt}`;
+  return (0, import_git3.tryGit)(project.root, ["cat-file", "-e", receipt]) !== void 0 ? first : void 0;
+}
+function takeBack(project, journal, commit) {
+  const move = journal.head ? ["HEAD", journal.head, commit] : ["-d", "HEAD", commit];
+  (0, import_git3.tryGit)(project.root, ["update-ref", "-m", "reset: foreman took back a commit that it had not judged", ...move]);
+}
+function recover(session, anyProject) {
+  (0, import_project5.withProjectLock)(anyProject, () => {
+    const journal = readJournal(anyProject);
+    if (!journal) return;
+    if ((0, import_owner2.isAlive)(journal.owner) ?? Date.now() - import_node_fs.default.statSync((0, import_journal_file.journalFile)(anyProject)).mtimeMs < ABANDONED_MS) return;
+    const project = (0, import_project5.projectAt)(import_node_path.default.resolve((0, import_project5.requireRepository)(anyProject).top, journal.project));
+    const commit = commitAfter(project, journal);
+    if (commit && (0, import_hooks.strayFiles)(project, journal.tree, commit).length === 0) {
+      finish(project, journal, true);
+      session.progress(`Finished recording ${journal.feature}, which an interrupted \`done\` had committed`);
+      return;
+    }
+    if (commit) takeBack(project, journal, commit);
+    undo(session, project, journal);
+    session.progress(
+      `Undid the half-recorded pass of ${journal.feature}; the work is untouched, and \`done\` can run again`
     );
-    if (session.isImplementer && (!held || (id ?? held.id) !== held.id)) {
-      throw new import_errors14.Failure("refused", "The loop hands out the features.", "Finish yours, and end.");
-    }
-    const feature = id === void 0 ? held ?? order.best() : named(order.features, id);
-    if (!feature) {
-      if (order.features.every(import_feature8.isFinished)) return { ...common, kind: "complete" };
-      return { ...common, kind: "waiting", waiting: order.waiting() };
-    }
-    const obstacle = feature === held ? void 0 : order.obstacle(feature);
-    if (obstacle) return { ...common, kind: "waiting", waiting: [obstacle] };
-    const claimedTask = { ...describe(workspace, feature, survey, held), corrections };
-    if (dryRun) return { ...common, ...claimedTask, dryRun };
-    claimedTask.changes.carriedOver = claim(workspace, feature, survey, options.byLoop || session.isImplementer);
-    receipts2.voidUnlessPassing(list3.features);
-    (0, import_last_good.keepLastGood)(project);
-    return { ...common, ...claimedTask };
   });
 }
-function named(features, id) {
-  const feature = (0, import_feature8.requireFeature)(features, id);
-  if (!(0, import_feature8.isFinished)(feature)) return feature;
-  throw new import_errors14.Failure("refused", `${id} is ${feature.status}.`, `To work on it again: foreman reopen ${(0, import_text8.shellWord)(id)}`);
-}
-async function reportChecks(session) {
-  const { stop } = (await (await Promise.resolve().then(() => (init_check(), check_exports))).judge(await openWorkspace(session), session, void 0, {})).verdict;
-  session.progress(stop ? `Warning: ${stop.reasons.join(" ")}` : "The checks are green");
-}
-function claim(workspace, feature, survey, byLoop) {
-  const { session, project, config, claims: claims2 } = workspace;
-  const before = claims2.mine()?.feature;
-  (0, import_change_list4.showClaim)(project, "claim", feature.id, session);
-  if (before !== void 0 && before !== feature.id && !claims2.taken().has(before))
-    (0, import_change_list4.showClaim)(project, "release", before, session);
-  (0, import_task_history6.updateTaskHistory)(project, feature.id, (history) => ({
-    terms: history.terms ?? termsOf(feature, settingsOf(workspace)),
-    implementers: [.../* @__PURE__ */ new Set([...history.implementers, ...(0, import_agent5.implementerVendors)(config.agents, session.implementer)])]
-  }));
-  if (survey) {
-    const { work, task } = (0, import_worktree_state8.readWorktreeState)(project);
-    const isOver = (id) => id === before || !claims2.inThisTree().some((each) => each.feature === id);
-    if (work && !work.released && task?.key === project.prefix + task?.id && task.id !== feature.id && isOver(task.id))
-      suspendWork(project, task.id, survey);
-    turnTo(project, feature, claims2.agent);
+function checkpointPass(workstreams, feature, progress, remember = () => {
+}) {
+  const written = [];
+  for (const stream of workstreams.filter(({ id, archived }) => (0, import_feature2.streamsOf)(feature).includes(id) && !archived)) {
+    const file = import_node_path.default.join(stream.folder, "STATUS.md");
+    try {
+      const before = (0, import_file.readMarkdown)(file)?.text ?? "";
+      remember([...written, { file, before }]);
+      stream.checkpoint((0, import_text3.clip)(`Verified ${feature.id} (${feature.description})`, 200));
+      written.push({ file, before, after: (0, import_file.readMarkdown)(file)?.text });
+    } catch (error) {
+      progress(`Warning: the pass is not noted in ${stream.id}. ${(0, import_errors3.asFailure)(error).message}`);
+    }
+    remember(written);
   }
-  const carriedOver = survey !== void 0 && beginWork(project, feature.id, survey, byLoop);
-  claims2.hold(feature.id);
-  return carriedOver;
 }
-function describe(workspace, feature, survey, held) {
-  const { project, config, list: list3, claims: claims2 } = workspace;
-  const settings2 = settingsOf(workspace);
-  const required2 = feature.testRequirements?.unit?.pattern ?? feature.testPattern;
-  const resumed = feature === held;
-  return {
-    kind: "claimed",
-    feature,
-    tier: (0, import_feature8.tierOf)(feature, config.tier),
-    resumed,
-    gaveUp: resumed ? void 0 : held?.id,
-    goal: list3.metadata.projectGoal,
-    checks: settings2.checks,
-    tdd: settings2.tdd,
-    tests: required2 ? { pattern: required2 } : survey && (0, import_test_places.whereTestsGo)(project.root, feature.module),
-    lastRefusal: (0, import_task_history6.readTaskHistory)(project, feature.id).lastRefusal,
-    changes: { modified: survey?.modified ?? [], untracked: survey?.untracked ?? [], carriedOver: false },
-    lacksReviewer: lacksReviewer(project, termsOf(feature, settings2)),
-    sharedWith: claims2.inThisTree().filter((other) => !claims2.isMine(other)).map((other) => other.feature)
-  };
+function undoCheckpoints(checkpoints) {
+  for (const { file, before, after } of checkpoints)
+    (0, import_file.editMarkdown)(file, (now) => now.text === (after ?? now.text) ? new import_markdown.Markdown(before) : now);
 }
-var import_test_places, import_project14, import_agent5, import_errors14, import_text8, import_change_list4, import_feature8, import_last_good, import_graph2, import_receipts5, import_stats, import_task_history6, import_worktree_state8;
-var init_next = __esm({
-  "cli/features/next.ts"() {
+var z2, import_untracked2, import_hooks, import_message2, import_project5, import_digest2, import_errors3, import_files2, import_git3, import_json3, import_file, import_markdown, import_owner2, import_text3, import_change_list2, import_claims, import_feature2, import_log3, import_receipts2, import_task_history3, import_unmerged, import_worktree_state4, import_work_in_progress3, import_journal_file, checkpointSchema, journalSchema, ABANDONED_MS;
+var init_journal = __esm({
+  "cli/features/commit/journal.ts"() {
     "use strict";
-    import_test_places = __toESM(require_test_places());
-    import_project14 = __toESM(require_project());
-    import_agent5 = __toESM(require_agent());
-    import_errors14 = __toESM(require_errors());
-    import_text8 = __toESM(require_text());
-    import_change_list4 = __toESM(require_change_list());
-    import_feature8 = __toESM(require_feature());
-    import_last_good = __toESM(require_last_good());
-    import_graph2 = __toESM(require_graph());
-    import_receipts5 = __toESM(require_receipts());
-    import_stats = __toESM(require_stats());
-    import_task_history6 = __toESM(require_task_history());
-    import_worktree_state8 = __toESM(require_worktree_state());
-    init_codex_sandbox();
-    init_terms();
-    init_work();
-    init_workspace();
+    init_node_fs();
+    init_node_path();
+    z2 = __toESM(require("./lib-zod-mini.cjs"));
+    import_untracked2 = __toESM(require_untracked());
+    import_hooks = __toESM(require_hooks());
+    import_message2 = __toESM(require_message());
+    import_project5 = __toESM(require_project());
+    import_digest2 = __toESM(require_digest());
+    import_errors3 = __toESM(require_errors());
+    import_files2 = __toESM(require_files());
+    import_git3 = __toESM(require_git());
+    import_json3 = __toESM(require_json());
+    import_file = __toESM(require_file());
+    import_markdown = __toESM(require_markdown());
+    import_owner2 = __toESM(require_owner());
+    import_text3 = __toESM(require_text());
+    import_change_list2 = __toESM(require_change_list());
+    import_claims = __toESM(require_claims());
+    import_feature2 = __toESM(require_feature());
+    import_log3 = __toESM(require_log());
+    import_receipts2 = __toESM(require_receipts());
+    import_task_history3 = __toESM(require_task_history());
+    import_unmerged = __toESM(require_unmerged());
+    import_worktree_state4 = __toESM(require_worktree_state());
+    import_work_in_progress3 = __toESM(require_work_in_progress());
+    import_journal_file = __toESM(require_journal_file());
+    checkpointSchema = z2.object({ file: z2.string(), before: z2.string(), after: z2.optional(z2.string()) });
+    journalSchema = z2.object({
+      version: z2.literal(1),
+      owner: z2.string(),
+      project: z2.string(),
+      feature: z2.string(),
+      previousStatus: z2.enum(import_feature2.STATUSES),
+      /** A backlog that shows claims, as it was, and a digest of what the pass made of it. */
+      previousList: z2.optional(z2.object({ text: z2.string(), became: z2.string() })),
+      previousReceipts: z2.record(z2.string(), z2.string()),
+      receipt: z2.string(),
+      logLine: z2.string(),
+      head: z2.nullable(z2.string()),
+      tree: z2.string(),
+      /** Changed files that the commit leaves out. */
+      leftOut: z2.prefault(z2.array(z2.string()), []),
+      /** ai/ is ignored, so the commit holds no receipt. */
+      withoutState: z2.optional(z2.boolean()),
+      checkpoints: z2.prefault(z2.array(checkpointSchema), [])
+    });
+    ABANDONED_MS = 60 * 60 * 1e3;
   }
 });
 
-// cli/features/branches/outlook.ts
-var outlook_exports = {};
-__export(outlook_exports, {
-  orderFrom: () => orderFrom,
-  outlookOf: () => outlookOf,
-  statusOn: () => statusOn
-});
-function outlookOf(workspace) {
-  const trunk = isBranching(workspace) ? trunkOf(workspace) : void 0;
-  return trunk ? orderFrom(workspace, trunk) : orderOf(workspace);
-}
-function orderFrom({ project, list: list3, claims: claims2 }, trunk) {
-  const repository2 = (0, import_project15.requireRepository)(project);
-  const here = (0, import_git10.currentBranch)(repository2) ?? "HEAD";
-  const committed = byId(featuresAt(repository2, "HEAD", project));
-  const edited = byId(list3.features.filter((feature) => !(0, import_node_util.isDeepStrictEqual)(feature, committed.get(feature.id))));
-  const onTrunk = featuresAt(repository2, trunk.tip, project);
-  const known = byId(onTrunk);
-  const added = list3.features.filter(({ id }) => !known.has(id) && !committed.has(id));
-  const stranded = list3.features.filter(({ id }) => here !== trunk.name && !known.has(id) && committed.has(id));
-  const features = [
-    ...onTrunk.map((feature) => edited.get(feature.id) ?? feature),
-    ...added,
-    ...stranded.map((feature) => feature.status === "passing" ? { ...feature, status: "failing" } : feature)
-  ];
-  const heldBack = [
-    ...stranded.map(({ id }) => onBranch(id, here, `is listed on ${here}, and not yet on ${trunk.name}`)),
-    ...givenUp(
-      project,
-      features.filter(({ id }) => !edited.has(id) || (0, import_branches2.branchName)(project, id) !== (0, import_branches2.firstRound)(here))
-    )
-  ];
-  return new import_order3.Order(features, claims2.taken(), (0, import_unmerged4.awaitingMerge)(project, features, trunk.tip), byId(heldBack));
-}
-function givenUp(project, features) {
-  const owners = new Map(features.filter(import_feature9.isOpen).map(({ id }) => [(0, import_branches2.branchName)(project, id), id]));
-  return (0, import_branches2.featureBranches)(project).flatMap((branch) => {
-    const id = owners.get((0, import_branches2.firstRound)(branch.name));
-    if (id === void 0 || branch.remote) return [];
-    const status2 = statusOn(project, branch, id);
-    return status2 === "blocked" || status2 === "failed" ? onBranch(id, branch.name, `is ${status2} on ${branch.name}`) : [];
-  });
-}
-function statusOn(project, { ref }, id) {
-  return featuresAt((0, import_project15.requireRepository)(project), ref, project).find((feature) => feature.id === id)?.status;
-}
-function onBranch(id, branch, detail) {
-  return { id, reason: "on-branch", detail, by: [branch] };
-}
-function byId(items) {
-  return new Map(items.map((item) => [item.id, item]));
-}
-var import_node_util, import_project15, import_git10, import_branches2, import_feature9, import_order3, import_unmerged4;
-var init_outlook = __esm({
-  "cli/features/branches/outlook.ts"() {
-    "use strict";
-    import_node_util = require("node:util");
-    import_project15 = __toESM(require_project());
-    import_git10 = __toESM(require_git());
-    import_branches2 = __toESM(require_branches());
-    import_feature9 = __toESM(require_feature());
-    import_order3 = __toESM(require_order());
-    import_unmerged4 = __toESM(require_unmerged());
-    init_list_guard();
-    init_workspace();
-    init_trunk();
+// shared:cli/gate/change/trees.ts
+var require_trees = __commonJS({
+  "shared:cli/gate/change/trees.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/change/trees.ts"];
   }
 });
 
-// shared:cli/tasks/formats/feature-list/merge.ts
-var require_merge = __commonJS({
-  "shared:cli/tasks/formats/feature-list/merge.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/formats/feature-list/merge.ts"];
+// shared:cli/gate/commit/stage.ts
+var require_stage = __commonJS({
+  "shared:cli/gate/commit/stage.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/commit/stage.ts"];
   }
 });
 
-// cli/features/branches/switch.ts
-async function switchTo({ project, config }, branch, commit) {
-  const carried = (0, import_project16.withProjectLock)(project, () => {
-    const files = [
-      ...carry(project, project.list, commit, (sides) => (0, import_merge.mergeLists)(sides).text),
-      ...carry(project, project.log, commit, mergeLogs)
-    ];
-    for (const { place, before } of files) {
-      (0, import_files5.writeFile)(spareCopy(project, place), before);
-      (0, import_git11.git)(project.root, ["restore", "--source=HEAD", "--staged", "--worktree", "--", place.name]);
-    }
-    return files;
-  });
-  const job = await (0, import_process2.runJob)({
-    command: ["git", "switch", "--quiet", "--no-track", "--force-create", branch, commit],
-    cwd: project.root,
-    timeoutSeconds: config.timeouts.check
-  });
-  const arrived = project.repository && (0, import_git11.currentBranch)(project.repository) === branch;
-  (0, import_project16.withProjectLock)(project, () => {
-    for (const { place, before, after } of carried) {
-      (0, import_files5.writeFile)(place.file, arrived ? after : before);
-      import_node_fs11.default.rmSync(spareCopy(project, place));
-    }
-  });
-  if (arrived) return;
-  throw new import_errors15.Failure(
+// shared:cli/project/config.ts
+var require_config = __commonJS({
+  "shared:cli/project/config.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/config.ts"];
+  }
+});
+
+// shared:cli/project/state.ts
+var require_state = __commonJS({
+  "shared:cli/project/state.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/state.ts"];
+  }
+});
+
+// cli/features/commit/state-commit.ts
+var state_commit_exports = {};
+__export(state_commit_exports, {
+  commitState: () => commitState,
+  commitWithState: () => commitWithState
+});
+async function commitState(project, message) {
+  const repository = (0, import_project6.requireRepository)(project);
+  const { top } = repository;
+  const state = [project.list, project.log, project.receipts].map(({ name }) => project.prefix + name);
+  const ours = [...state, ...(0, import_state.setupFiles)(project)];
+  const listed = (0, import_git4.gitList)(top, ["status", "--porcelain", "-z", "--no-renames", "--ignored", "-uall", "--", ...ours]);
+  const isIgnored = listed.some((line) => line.startsWith("!!")) && (0, import_state.isStateIgnored)(project);
+  const pending = listed.filter((line) => !(isIgnored && line.startsWith(`${project.prefix}ai/`, 3)));
+  if (pending.length === 0) return void 0;
+  (0, import_stage.requireAbleToCommit)(project);
+  const files = pending.map((line) => line.slice(3));
+  const index = new import_trees.ScratchIndex(repository).copyUsers();
+  try {
+    const head = (0, import_git4.resolveCommit)(top);
+    index.run(["read-tree", ...head ? ["--reset", "-i", head] : ["--empty"]]);
+    index.update(["--add", "--replace", "--remove"], files);
+    const changes = index.list(["diff", "--cached", "--name-only", "-z"]).length > 0;
+    if (changes) await commitIndex(project, index, message);
+    (0, import_git4.git)(top, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], { input: files.join("\0") });
+    return changes ? (0, import_git4.resolveCommit)(top) : void 0;
+  } finally {
+    index.dispose();
+  }
+}
+async function commitIndex(project, index, message) {
+  const repository = (0, import_project6.requireRepository)(project);
+  const runner = new import_hooks2.HookRunner(repository, index, { timeoutSeconds: (0, import_config.readConfig)(project).timeouts.check });
+  const mayReword = message.startsWith(OUR_PREFIX) && (0, import_hooks2.commitHooks)(project).has("commit-msg");
+  const found = mayReword ? await runner.findSubject(message, { mayReword }) : { subject: message };
+  const job = "refusal" in found ? found.refusal : await commitWithState(project, index, runner, found.subject);
+  if (job.exitCode === 0) return;
+  throw new import_errors4.Failure(
     "unavailable",
-    `${branch} could not be checked out: ${(0, import_text9.lastLines)(job.output, 6)}`,
-    "Mend what git reports, or work on this branch with --no-branch."
+    `ai/ could not be committed: ${(0, import_text4.lastLines)(job.output, 8)}`,
+    "Mend what git or its hook reports, and commit ai/."
   );
 }
-function reportBrokenSwitch(project) {
-  for (const place of [project.list, project.log]) {
-    const spare = spareCopy(project, place);
-    if (!import_node_fs11.default.existsSync(spare)) continue;
-    const kept = `${spare}.${Date.now()}`;
-    import_node_fs11.default.renameSync(spare, kept);
-    throw new import_errors15.Failure(
-      "unavailable",
-      `A switch of branches was cut short, and uncommitted edits of ${place.name} may be missing.`,
-      `Take what you need from ${kept}, and run this again.`
-    );
-  }
-}
-function carry(project, place, commit, merge2) {
-  const [base, ours] = ["HEAD", commit].map(
-    (side) => (0, import_git11.tryGit)(project.root, ["cat-file", "--filters", `${side}:./${place.name}`])
-  );
-  const theirs = (0, import_errors15.unlessMissing)(() => import_node_fs11.default.readFileSync(place.file, "utf8"));
-  if (base === void 0 || ours === void 0 || theirs === void 0) return [];
-  if (base === ours || base.trimEnd() === theirs.trimEnd()) return [];
-  const text = (side) => `${side.replace(/^\ufeff/, "").replace(/\n$/, "")}
-`;
-  const merged = merge2({ base: text(base), ours: text(ours), theirs: text(theirs) });
-  return [{ place, before: theirs, after: (ours.startsWith("\uFEFF") ? "\uFEFF" : "") + merged }];
-}
-function spareCopy(project, place) {
-  return import_node_path11.default.join(project.local, "switching", import_node_path11.default.basename(place.file));
-}
-var import_node_fs11, import_node_path11, import_project16, import_errors15, import_files5, import_git11, import_process2, import_text9, import_merge, mergeLogs;
-var init_switch = __esm({
-  "cli/features/branches/switch.ts"() {
-    "use strict";
-    import_node_fs11 = __toESM(require("node:fs"));
-    import_node_path11 = __toESM(require("node:path"));
-    import_project16 = __toESM(require_project());
-    import_errors15 = __toESM(require_errors());
-    import_files5 = __toESM(require_files());
-    import_git11 = __toESM(require_git());
-    import_process2 = __toESM(require_process());
-    import_text9 = __toESM(require_text());
-    import_merge = __toESM(require_merge());
-    mergeLogs = ({ base, ours, theirs }) => {
-      const known = new Set((base + ours).split("\n"));
-      const added = theirs.split("\n").filter((line) => !known.has(line));
-      return ours + added.map((line) => `${line}
-`).join("");
-    };
-  }
-});
-
-// cli/features/branches/next.ts
-var next_exports2 = {};
-__export(next_exports2, {
-  nextOnBranch: () => nextOnBranch
-});
-async function nextOnBranch(session, options) {
-  const workspace = await openWorkspace(session);
-  const { project, list: list3, claims: claims2 } = workspace;
-  reportBrokenSwitch(project);
-  const trunk = requireTrunk(workspace);
-  const here = (0, import_git12.currentBranch)((0, import_project17.requireRepository)(project));
-  const listIsEdited = (0, import_git12.git)(project.root, ["status", "--porcelain", "--", project.list.name]) !== "";
-  const on = (name2, result) => {
-    const branch = { name: name2, trunk: trunk.name, takesListEdits: listIsEdited && name2 !== here };
-    return result.kind === "claimed" ? { ...result, branch } : result;
-  };
-  const ownFeature = list3.features.find(
-    (feature) => (0, import_feature10.isOpen)(feature) && here && (0, import_branches3.firstRound)(here) === (0, import_branches3.branchName)(project, feature.id)
-  );
-  const isBack = ownFeature && ownFeature.id === (options.id ?? claims2.mine()?.feature);
-  const order = isBack ? void 0 : orderFrom(workspace, trunk);
-  const chosen = await next(session, { id: options.id, dryRun: true, order });
-  if (chosen.kind !== "claimed") return chosen;
-  const { id } = chosen.feature;
-  const head = (0, import_git12.headOf)(project.root);
-  const start = chosen.resumed && here === trunk.name ? head : trunk.tip;
-  const { name, commit } = here && id === ownFeature?.id ? { name: here, commit: head } : destinationOf(project, id, start);
-  const leavesWork = name !== here && (commit !== head || here !== trunk.name);
-  if (name !== here) requireTreeToItself2(workspace);
-  if (leavesWork) requireNothingPending(project, here);
-  if (options.dryRun) return on(name, chosen);
-  if (name !== here) await switchTo(workspace, name, commit);
-  recordTrunk(project, name, trunk);
-  if (leavesWork || !(0, import_worktree_state9.readWorktreeState)(project).work) adoptBranch(project, trunk.tip);
-  return on(name, await next(session, { ...options, id }));
-}
-function requireTrunk(workspace) {
-  const trunk = trunkOf(workspace);
-  if (trunk) return trunk;
-  throw new import_errors16.Failure(
-    "unavailable",
-    "There is no branch with a commit for the feature's branch to start from.",
-    "Check out the main branch and commit ai/ there, or work here with --no-branch."
-  );
-}
-function destinationOf(project, id, start) {
-  const branches = (0, import_branches3.featureBranches)(project);
-  const isSpent = (branch) => statusOn(project, branch, id) === "passing";
-  for (let round = 1; ; round++) {
-    const name = (0, import_branches3.branchName)(project, id, round);
-    const existing = branches.filter((branch) => branch.name === name);
-    if (existing.some(isSpent)) continue;
-    const tip = existing[0] && (0, import_git12.resolveCommit)(project.root, existing[0].ref);
-    const hasWork = tip && (0, import_git12.tryGit)(project.root, ["merge-base", "--is-ancestor", tip, start]) === void 0;
-    return { name, commit: hasWork ? tip : start };
-  }
-}
-function requireTreeToItself2({ claims: claims2 }) {
-  const others = claims2.inThisTree().filter((claim2) => !claims2.isMine(claim2));
-  if (others.length === 0) return;
-  throw new import_errors16.Failure(
-    "refused",
-    `This tree also holds a claim on ${(0, import_text10.someOf)(others.map(({ feature }) => feature))}, so its branch cannot be changed.`,
-    "Give each agent its own `git worktree`, or release that claim."
-  );
-}
-function requireNothingPending(project, here = "HEAD") {
-  const pending = pendingFiles((0, import_worktree_state9.readWorktreeState)(project).work, surveyTree(project));
-  if (pending.length === 0) return;
-  throw new import_errors16.Failure(
-    "refused",
-    `${here} has uncommitted changes, which would follow you to another branch: ${(0, import_text10.someOf)(pending, 3)}.`,
-    "Commit or stash them, and run this again."
-  );
-}
-var import_project17, import_errors16, import_git12, import_text10, import_branches3, import_feature10, import_worktree_state9;
-var init_next2 = __esm({
-  "cli/features/branches/next.ts"() {
-    "use strict";
-    import_project17 = __toESM(require_project());
-    import_errors16 = __toESM(require_errors());
-    import_git12 = __toESM(require_git());
-    import_text10 = __toESM(require_text());
-    import_branches3 = __toESM(require_branches());
-    import_feature10 = __toESM(require_feature());
-    import_worktree_state9 = __toESM(require_worktree_state());
-    init_work();
-    init_next();
-    init_workspace();
-    init_outlook();
-    init_switch();
-    init_trunk();
-  }
-});
-
-// cli/features/commit/reformatted.ts
 async function commitWithState(project, index, runner, message) {
   let job = await runner.commit(message);
   const mended = job.exitCode !== 0 && job.ended === "exited" ? reformattedState(project, index) : [];
@@ -2299,18 +1112,18 @@ async function commitWithState(project, index, runner, message) {
     job = await runner.commit(message);
   }
   if (job.exitCode !== 0) return job;
-  (0, import_project18.withProjectLock)(project, () => {
+  (0, import_project6.withProjectLock)(project, () => {
     const unstaged = reformattedState(project, index);
     if (unstaged.length > 0) index.run(["checkout-index", "--force", "--", ...unstaged]);
   });
   return job;
 }
 function reformattedState(project, index) {
-  const { top } = (0, import_project18.requireRepository)(project);
+  const { top } = (0, import_project6.requireRepository)(project);
   const saysTheSame = (file) => {
     const staged = index.run(["cat-file", "blob", `:0:${file}`]);
     try {
-      return (0, import_node_util2.isDeepStrictEqual)(JSON.parse(staged), JSON.parse(import_node_fs12.default.readFileSync(import_node_path12.default.join(top, file), "utf8")));
+      return (0, import_node_util.isDeepStrictEqual)(JSON.parse(staged), JSON.parse(import_node_fs.default.readFileSync(import_node_path.default.join(top, file), "utf8")));
     } catch {
       return false;
     }
@@ -2323,2094 +1136,26 @@ function reformattedState(project, index) {
     `${project.prefix}ai/`,
     project.prefix + project.list.name
   ]);
-  const [isState, setup] = [(0, import_state4.stateFilter)(project), (0, import_state4.setupFiles)(project)];
+  const [isState, setup] = [(0, import_state.stateFilter)(project), (0, import_state.setupFiles)(project)];
   return modified.filter((file) => (isState(file) || setup.includes(file)) && saysTheSame(file));
 }
-var import_node_fs12, import_node_path12, import_node_util2, import_project18, import_state4;
-var init_reformatted = __esm({
-  "cli/features/commit/reformatted.ts"() {
-    "use strict";
-    import_node_fs12 = __toESM(require("node:fs"));
-    import_node_path12 = __toESM(require("node:path"));
-    import_node_util2 = require("node:util");
-    import_project18 = __toESM(require_project());
-    import_state4 = __toESM(require_state());
-  }
-});
-
-// cli/features/commit/state-commit.ts
-var state_commit_exports = {};
-__export(state_commit_exports, {
-  commitState: () => commitState
-});
-async function commitState(project, message) {
-  const repository2 = (0, import_project19.requireRepository)(project);
-  const { top } = repository2;
-  const state = [project.list, project.log, project.receipts].map(({ name }) => project.prefix + name);
-  const ours = [...state, ...(0, import_state5.setupFiles)(project)];
-  const listed = (0, import_git13.gitList)(top, ["status", "--porcelain", "-z", "--no-renames", "--ignored", "-uall", "--", ...ours]);
-  const isIgnored = listed.some((line) => line.startsWith("!!")) && (0, import_state5.isStateIgnored)(project);
-  const pending = listed.filter((line) => !(isIgnored && line.startsWith(`${project.prefix}ai/`, 3)));
-  if (pending.length === 0) return void 0;
-  requireAbleToCommit(project);
-  const files = pending.map((line) => line.slice(3));
-  const index = new import_trees2.ScratchIndex(repository2).copyUsers();
-  try {
-    const head = (0, import_git13.resolveCommit)(top);
-    index.run(["read-tree", ...head ? ["--reset", "-i", head] : ["--empty"]]);
-    index.update(["--add", "--replace", "--remove"], files);
-    const changes = index.list(["diff", "--cached", "--name-only", "-z"]).length > 0;
-    if (changes) await commitIndex(project, index, message);
-    (0, import_git13.git)(top, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], { input: files.join("\0") });
-    return changes ? (0, import_git13.resolveCommit)(top) : void 0;
-  } finally {
-    index.dispose();
-  }
-}
-async function commitIndex(project, index, message) {
-  const repository2 = (0, import_project19.requireRepository)(project);
-  const runner = new HookRunner(repository2, index, { timeoutSeconds: (0, import_config2.readConfig)(project).timeouts.check });
-  const mayReword = message.startsWith(OUR_PREFIX) && commitHooks(project).has("commit-msg");
-  const found = mayReword ? await runner.findSubject(message, { mayReword }) : { subject: message };
-  const job = "refusal" in found ? found.refusal : await commitWithState(project, index, runner, found.subject);
-  if (job.exitCode === 0) return;
-  throw new import_errors17.Failure(
-    "unavailable",
-    `ai/ could not be committed: ${(0, import_text11.lastLines)(job.output, 8)}`,
-    "Mend what git or its hook reports, and commit ai/."
-  );
-}
-var import_trees2, import_config2, import_project19, import_state5, import_errors17, import_git13, import_text11, OUR_PREFIX;
+var import_node_util, import_trees, import_hooks2, import_stage, import_config, import_project6, import_state, import_errors4, import_git4, import_text4, OUR_PREFIX;
 var init_state_commit = __esm({
   "cli/features/commit/state-commit.ts"() {
     "use strict";
-    import_trees2 = __toESM(require_trees());
-    import_config2 = __toESM(require_config());
-    import_project19 = __toESM(require_project());
-    import_state5 = __toESM(require_state());
-    import_errors17 = __toESM(require_errors());
-    import_git13 = __toESM(require_git());
-    import_text11 = __toESM(require_text());
-    init_commit();
-    init_hook_folder();
-    init_hook_runner();
-    init_reformatted();
+    init_node_fs();
+    init_node_path();
+    import_node_util = require("node:util");
+    import_trees = __toESM(require_trees());
+    import_hooks2 = __toESM(require_hooks());
+    import_stage = __toESM(require_stage());
+    import_config = __toESM(require_config());
+    import_project6 = __toESM(require_project());
+    import_state = __toESM(require_state());
+    import_errors4 = __toESM(require_errors());
+    import_git4 = __toESM(require_git());
+    import_text4 = __toESM(require_text());
     OUR_PREFIX = "chore(foreman): ";
-  }
-});
-
-// shared:cli/system/reflog.ts
-var require_reflog = __commonJS({
-  "shared:cli/system/reflog.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/reflog.ts"];
-  }
-});
-
-// cli/features/worktrees/target.ts
-var target_exports = {};
-__export(target_exports, {
-  CLAIM_REFS: () => CLAIM_REFS,
-  RemoteDown: () => RemoteDown,
-  checkedOutAtHome: () => checkedOutAtHome,
-  isAncestor: () => isAncestor,
-  outOfReach: () => outOfReach,
-  remoteGit: () => remoteGit,
-  seenRefs: () => seenRefs,
-  targetOf: () => targetOf,
-  tipOf: () => tipOf
-});
-function targetOf(project, { remote, branch }) {
-  const repository2 = (0, import_project20.requireRepository)(project);
-  const name = branch ?? (0, import_git14.currentBranch)(repository2);
-  if (name === void 0)
-    throw new import_errors18.Failure("invalid", "HEAD is on no branch to land on.", "Check one out, or name one with --branch.");
-  if (name.startsWith("-") || (0, import_git14.tryGit)(project.root, ["check-ref-format", `refs/heads/${name}`]) === void 0) {
-    throw new import_errors18.Failure("invalid", `"${name}" cannot be a branch's name.`, "Give --branch another.");
-  }
-  if (remote !== void 0 && !(0, import_git14.git)(project.root, ["remote"]).split("\n").includes(remote)) {
-    throw new import_errors18.Failure("invalid", `There is no remote "${remote}".`, "`git remote` lists them.");
-  }
-  if (!(0, import_git14.resolveCommit)(project.root))
-    throw new import_errors18.Failure("unavailable", "The repository has no commit yet.", "Make the first one.");
-  return { branch: name, remote: remote ?? null, home: project.root };
-}
-async function tipOf(project, { branch, remote, home }) {
-  if (remote) {
-    const seen = seenRefs(project);
-    const specs = [`+refs/heads/${branch}*:${seen}/heads/${branch}*`, `+${CLAIM_REFS}/*:${seen}/claims/*`];
-    const job = await remoteGit(project, [
-      "fetch",
-      "--quiet",
-      "--prune",
-      "--no-tags",
-      "--no-write-fetch-head",
-      "--refmap=",
-      remote,
-      ...specs
-    ]);
-    if (job.exitCode !== 0) throw outOfReach(remote, job);
-  }
-  const ref = `${remote ? seenRefs(project) : "refs"}/heads/${branch}`;
-  return (0, import_git14.resolveCommit)(project.root, ref) ?? (0, import_git14.headOf)(home);
-}
-function seenRefs(project) {
-  return `refs/foreman/seen/${(0, import_digest3.digest)((0, import_project20.treeName)(project.repository))}`;
-}
-function remoteGit(project, args) {
-  return (0, import_process3.runJob)({
-    command: ["git", ...args],
-    cwd: project.root,
-    env: { GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" },
-    timeoutSeconds: REMOTE_SECONDS
-  });
-}
-function outOfReach(remote, job) {
-  return new RemoteDown(
-    "unavailable",
-    `${remote} cannot be reached: ${(0, import_text12.lastLines)(job.output, 3)}`,
-    "Check the network and your access, then try again. No work is lost."
-  );
-}
-function checkedOutAtHome({ branch, home }) {
-  const project = (0, import_project20.projectAt)(home);
-  return project.repository && (0, import_git14.currentBranch)(project.repository) === branch ? project : void 0;
-}
-function isAncestor(project, older, newer) {
-  return (0, import_git14.tryGit)(project.root, ["merge-base", "--is-ancestor", older, newer]) !== void 0;
-}
-var import_project20, import_digest3, import_errors18, import_git14, import_process3, import_text12, REMOTE_SECONDS, CLAIM_REFS, RemoteDown;
-var init_target = __esm({
-  "cli/features/worktrees/target.ts"() {
-    "use strict";
-    import_project20 = __toESM(require_project());
-    import_digest3 = __toESM(require_digest());
-    import_errors18 = __toESM(require_errors());
-    import_git14 = __toESM(require_git());
-    import_process3 = __toESM(require_process());
-    import_text12 = __toESM(require_text());
-    REMOTE_SECONDS = 600;
-    CLAIM_REFS = "refs/foreman/claims";
-    RemoteDown = class extends import_errors18.Failure {
-    };
-  }
-});
-
-// cli/features/worktrees/strays.ts
-var strays_exports = {};
-__export(strays_exports, {
-  fastForward: () => fastForward,
-  latestByImplementer: () => latestByImplementer,
-  newCommitterName: () => newCommitterName,
-  undoStrayMoves: () => undoStrayMoves
-});
-function newCommitterName() {
-  return IMPLEMENTER + (0, import_node_crypto.randomUUID)().slice(0, 8);
-}
-function latestByImplementer(moves) {
-  const end = moves.findIndex(({ by }) => !by.startsWith(IMPLEMENTER));
-  return end < 0 ? [...moves] : moves.slice(0, end);
-}
-function undoStrayMoves(home, branch) {
-  const ref = `refs/heads/${branch}`;
-  const { top } = (0, import_project21.requireRepository)(home);
-  const strays = latestByImplementer((0, import_reflog.readReflog)(top, ref));
-  const [before, now] = [strays.at(-1)?.from, strays[0]?.to];
-  if (!before || !now || before === now || (0, import_git15.resolveCommit)(top, ref) !== now) return;
-  const isCheckedOut2 = (0, import_git15.currentBranch)((0, import_project21.requireRepository)(home)) === branch;
-  if (isCheckedOut2 && isAncestor(home, now, before) && (0, import_git15.tryGit)(top, fastForward(before)) !== void 0) return;
-  const moved = isCheckedOut2 ? (0, import_git15.gitList)(top, ["diff-tree", "-r", "-z", "--name-only", before, now]) : [];
-  if (moved.length > 0)
-    (0, import_git15.tryGit)(top, ["reset", "--quiet", before, "--pathspec-from-file=-", "--pathspec-file-nul"], {
-      input: moved.join("\0")
-    });
-  (0, import_git15.tryGit)(top, ["update-ref", "-m", "reset: foreman undid an implementer's move", ref, before, now]);
-}
-function fastForward(commit) {
-  return ["merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", commit];
-}
-var import_node_crypto, import_project21, import_git15, import_reflog, IMPLEMENTER;
-var init_strays = __esm({
-  "cli/features/worktrees/strays.ts"() {
-    "use strict";
-    import_node_crypto = require("node:crypto");
-    import_project21 = __toESM(require_project());
-    import_git15 = __toESM(require_git());
-    import_reflog = __toESM(require_reflog());
-    init_target();
-    IMPLEMENTER = "foreman implementer ";
-  }
-});
-
-// cli/features/worktrees/home.ts
-var home_exports = {};
-__export(home_exports, {
-  TreeInUse: () => TreeInUse,
-  commitListEdits: () => commitListEdits,
-  freshTip: () => freshTip,
-  usersFeatures: () => usersFeatures
-});
-async function freshTip(project, target) {
-  if (!target.remote) {
-    undoStrayMoves((0, import_project22.projectAt)(target.home), target.branch);
-    const home = checkedOutAtHome(target);
-    if (home) await commitListEdits(home);
-  }
-  return tipOf(project, target);
-}
-async function commitListEdits(home) {
-  if (import_node_fs13.default.existsSync(journalFile(home)))
-    throw new TreeInUse(`\`foreman done\` is committing in ${home.root}.`, "Wait for it, then run `foreman status`.");
-  requireNoPendingPass(home);
-  await commitState(home, "chore(foreman): update the feature list").catch((error) => {
-    throw error instanceof import_errors19.Failure ? new TreeInUse(error.message, error.remedy) : error;
-  });
-}
-function requireNoPendingPass(home) {
-  const { top } = (0, import_project22.requireRepository)(home);
-  const pending = (...paths) => (0, import_git16.gitList)(top, ["status", "--porcelain", "-z", "--no-renames", "-uall", "--", ...paths]).filter((line) => !line.slice(0, 2).includes("D")).map((line) => line.slice(3));
-  const receipts2 = pending(home.prefix + home.receipts.name);
-  if (receipts2.length === 0 || pending().every((file) => file.startsWith(`${home.prefix}ai/`))) return;
-  throw new TreeInUse(
-    `A pass in ${home.root} is not committed yet: ${(0, import_text13.someOf)(receipts2)}.`,
-    "Commit it together with its code, then run again."
-  );
-}
-async function usersFeatures(project, target) {
-  if (target.remote) return [];
-  const home = checkedOutAtHome(target);
-  return (home && (0, import_read_list2.featuresIfSound)(home)) ?? featuresAt((0, import_project22.requireRepository)(project), await tipOf(project, target), project);
-}
-var import_node_fs13, import_project22, import_errors19, import_git16, import_text13, import_read_list2, TreeInUse;
-var init_home = __esm({
-  "cli/features/worktrees/home.ts"() {
-    "use strict";
-    import_node_fs13 = __toESM(require("node:fs"));
-    import_project22 = __toESM(require_project());
-    import_errors19 = __toESM(require_errors());
-    import_git16 = __toESM(require_git());
-    import_text13 = __toESM(require_text());
-    import_read_list2 = __toESM(require_read_list());
-    init_journal_file();
-    init_state_commit();
-    init_list_guard();
-    init_strays();
-    init_target();
-    TreeInUse = class extends import_errors19.Failure {
-      constructor(message, remedy) {
-        super("unavailable", message, remedy);
-      }
-    };
-  }
-});
-
-// shared:cli/gate/steps/kept-checks.ts
-var require_kept_checks = __commonJS({
-  "shared:cli/gate/steps/kept-checks.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/steps/kept-checks.ts"];
-  }
-});
-
-// shared:cli/gate/suites/imperfect.ts
-var require_imperfect = __commonJS({
-  "shared:cli/gate/suites/imperfect.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/suites/imperfect.ts"];
-  }
-});
-
-// shared:cli/system/json-in-text.ts
-var require_json_in_text = __commonJS({
-  "shared:cli/system/json-in-text.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/json-in-text.ts"];
-  }
-});
-
-// cli/features/worktrees/leases.ts
-function claimRef(project, feature) {
-  return `${CLAIM_REFS}/${(0, import_digest4.digest)([project.prefix, feature])}`;
-}
-function leasesSeen(project) {
-  const listing = (0, import_git17.git)(project.root, [
-    "for-each-ref",
-    "--format=%(objectname) %(refname:lstrip=-1) %(subject)",
-    `${seenRefs(project)}/claims`
-  ]);
-  return listing.split("\n").flatMap((line) => {
-    const [commit = "", name = ""] = line.split(" ");
-    const lease = (0, import_json3.ifValid)(leaseSchema, (0, import_json_in_text.jsonObjectsIn)(line)[0]?.value);
-    return lease && claimRef(project, lease.feature).endsWith(name) ? { ...lease, commit } : [];
-  });
-}
-function isInForce(project, lease) {
-  if (isOurs(project, lease)) return false;
-  return Date.parse(lease.expires) > Date.now() && (lease.process === null || (0, import_owner2.isAlive)(lease.process) !== false);
-}
-function isOurs(project, lease) {
-  return lease.tree === (0, import_worktree_state10.readWorktreeState)(project).route?.holder;
-}
-async function writeLease(project, remote, feature, expected, leaseTerms) {
-  const lease = {
-    version: 1,
-    feature,
-    tree: (0, import_worktree_state10.readWorktreeState)(project).route?.holder ?? (0, import_node_crypto2.randomUUID)(),
-    host: import_node_os.default.hostname(),
-    process: leaseTerms.renewed ? (0, import_owner2.thisProcess)() : null,
-    expires: new Date(Date.now() + leaseTerms.seconds * 1e3).toISOString()
-  };
-  const commit = (0, import_git17.git)(project.root, ["commit-tree", "--no-gpg-sign", (0, import_git17.emptyTree)(project.root)], {
-    input: JSON.stringify(lease)
-  });
-  const won = await pushClaim(project, remote, feature, expected, commit);
-  if (won) (0, import_worktree_state10.updateWorktreeState)(project, ({ route }) => ({ route: route && { ...route, lease: commit } }));
-  return won;
-}
-async function dropLease(project) {
-  const { route } = (0, import_worktree_state10.readWorktreeState)(project);
-  if (!route?.target.remote || !route.feature || !route.lease) return;
-  await pushClaim(project, route.target.remote, route.feature, route.lease, "");
-  (0, import_worktree_state10.updateWorktreeState)(project, () => ({ route: { ...route, lease: null } }));
-}
-async function pushClaim(project, remote, feature, expected, commit) {
-  const ref = claimRef(project, feature);
-  const job = await remoteGit(project, [
-    "push",
-    "--porcelain",
-    "--no-verify",
-    `--force-with-lease=${ref}:${expected ?? ""}`,
-    remote,
-    `${commit}:${ref}`
-  ]);
-  if (job.exitCode === 0) return true;
-  if (/stale info|failed to (update|lock|delete)|cannot lock|already exists|incorrect old value/.test(job.output))
-    return false;
-  if (!job.stdout.includes("rejected")) throw outOfReach(remote, job);
-  throw new import_errors20.Failure(
-    "unavailable",
-    `${remote} refuses foreman's claims: ${(0, import_text14.lastLines)(job.output, 4)}`,
-    `Allow pushes to ${CLAIM_REFS}/* there.`
-  );
-}
-var import_node_crypto2, import_node_os, z4, import_digest4, import_errors20, import_git17, import_json3, import_json_in_text, import_owner2, import_text14, import_worktree_state10, leaseSchema;
-var init_leases = __esm({
-  "cli/features/worktrees/leases.ts"() {
-    "use strict";
-    import_node_crypto2 = require("node:crypto");
-    import_node_os = __toESM(require("node:os"));
-    z4 = __toESM(require("./lib-zod-mini.cjs"));
-    import_digest4 = __toESM(require_digest());
-    import_errors20 = __toESM(require_errors());
-    import_git17 = __toESM(require_git());
-    import_json3 = __toESM(require_json());
-    import_json_in_text = __toESM(require_json_in_text());
-    import_owner2 = __toESM(require_owner());
-    import_text14 = __toESM(require_text());
-    import_worktree_state10 = __toESM(require_worktree_state());
-    init_target();
-    leaseSchema = z4.object({
-      version: z4.literal(1),
-      feature: z4.string(),
-      /** Names the tree that holds it, and the machine for people to read. */
-      tree: z4.string(),
-      host: z4.string(),
-      /** The loop that renews it, if one does. */
-      process: z4.nullable(z4.string()),
-      expires: z4.string()
-    });
-  }
-});
-
-// shared:cli/project/environment/index.ts
-var require_environment2 = __commonJS({
-  "shared:cli/project/environment/index.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/environment/index.ts"];
-  }
-});
-
-// shared:cli/system/limits.ts
-var require_limits = __commonJS({
-  "shared:cli/system/limits.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/limits.ts"];
-  }
-});
-
-// cli/features/worktrees/ignored-files.ts
-function ignoredFiles(top) {
-  const listing = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
-  const entries = (0, import_git18.gitList)(top, listing).map((entry) => entry.replace(/\/$/, ""));
-  return {
-    small: [...new Set(entries.flatMap((entry) => filesIfSmall(top, entry)))],
-    packages: entries.filter((entry) => PACKAGES.test(entry))
-  };
-}
-function copyMissing(from, to, names) {
-  const missing = names.filter((name) => !(0, import_errors21.unlessMissing)(() => import_node_fs14.default.lstatSync(import_node_path13.default.join(to, name))));
-  for (const name of missing) {
-    const partial = import_node_path13.default.join(to, `${name}.foreman-copy`);
-    import_node_fs14.default.rmSync(partial, { recursive: true, force: true });
-    (0, import_errors21.unlessMissing)(() => {
-      import_node_fs14.default.cpSync(import_node_path13.default.join(from, name), partial, {
-        recursive: true,
-        verbatimSymlinks: true,
-        preserveTimestamps: true,
-        mode: import_node_fs14.default.constants.COPYFILE_FICLONE
-      });
-      import_node_fs14.default.renameSync(partial, import_node_path13.default.join(to, name));
-    });
-  }
-  return missing;
-}
-function filesIfSmall(top, entry) {
-  const files = [];
-  let bytes = 0;
-  for (const pending = [entry]; pending.length > 0; ) {
-    const name = pending.pop() ?? "";
-    if (/(^|\/)(\.git|pyvenv\.cfg)$/.test(name)) return [];
-    if (PACKAGES.test(name) || GENERATED.test(name)) continue;
-    const stats = (0, import_errors21.unlessMissing)(() => import_node_fs14.default.lstatSync(import_node_path13.default.join(top, name)));
-    if (stats?.isDirectory()) pending.push(...(0, import_files6.listFolder)(import_node_path13.default.join(top, name)).map((inside) => `${name}/${inside}`));
-    if (stats?.isFile() || stats?.isSymbolicLink()) {
-      files.push(name);
-      bytes += stats.size;
-    }
-    if (bytes > SMALL.bytes || files.length + pending.length > SMALL.files) return [];
-  }
-  return files;
-}
-var import_node_fs14, import_node_path13, import_errors21, import_files6, import_git18, import_limits, PACKAGES, GENERATED, SMALL;
-var init_ignored_files = __esm({
-  "cli/features/worktrees/ignored-files.ts"() {
-    "use strict";
-    import_node_fs14 = __toESM(require("node:fs"));
-    import_node_path13 = __toESM(require("node:path"));
-    import_errors21 = __toESM(require_errors());
-    import_files6 = __toESM(require_files());
-    import_git18 = __toESM(require_git());
-    import_limits = __toESM(require_limits());
-    PACKAGES = /(^|\/)(node_modules|bower_components|vendor|vendor\/bundle|deps|Pods|\.yarn\/(cache|unplugged))$/;
-    GENERATED = /(^|\/)(_?build|dist|out|obj|target|coverage|\.next|\.nuxt|\.turbo|\.gradle|\.?venv|__pycache__|\.\w*cache|[^/]+\.(egg-info|tsbuildinfo|log))$/;
-    SMALL = { bytes: 5 * import_limits.MB, files: 200 };
-  }
-});
-
-// cli/features/worktrees/submodules.ts
-function checkOutSubmodules(top, homeTop) {
-  for (const { folder, original, commit } of submodulesOf(top, homeTop)) {
-    if ((0, import_git19.tryGit)(original, ["cat-file", "-e", commit]) === void 0) continue;
-    if (isCheckedOut(folder) && (0, import_git19.tryGit)(folder, ["checkout", "--quiet", "--force", "--detach", commit]) !== void 0) {
-      (0, import_git19.git)(folder, ["clean", "--quiet", "-fd"]);
-    } else {
-      import_node_fs15.default.rmSync(folder, { recursive: true, force: true });
-      (0, import_git19.git)(original, ["worktree", "add", "--quiet", "--force", "--force", "--detach", folder, commit]);
-    }
-    checkOutSubmodules(folder, original);
-  }
-}
-function removeSubmodules(top, homeTop) {
-  for (const { folder, original } of submodulesOf(top, homeTop).filter(({ folder: folder2 }) => isCheckedOut(folder2))) {
-    removeSubmodules(folder, original);
-    (0, import_git19.tryGit)(original, ["worktree", "remove", "--force", "--force", folder]);
-  }
-}
-function parkSubmodules(top, homeTop, branch) {
-  const parked = submodulesOf(top, homeTop).filter(({ folder }) => isCheckedOut(folder)).map(({ folder, commit }) => {
-    (0, import_git19.git)(folder, ["add", "--all"]);
-    const tree = (0, import_git19.git)(folder, ["write-tree"]);
-    if (tree === (0, import_git19.tryGit)(folder, ["rev-parse", `${commit}^{tree}`])) return false;
-    const work = (0, import_git19.git)(folder, ["commit-tree", "-p", "HEAD", "-m", "wip: parked by foreman", tree]);
-    (0, import_git19.git)(folder, ["update-ref", `refs/heads/${branch}`, work]);
-    return true;
-  });
-  return parked.includes(true);
-}
-function submodulesOf(top, homeTop) {
-  if (!import_node_fs15.default.existsSync(import_node_path14.default.join(top, ".gitmodules"))) return [];
-  return (0, import_git19.gitList)(top, ["ls-files", "-z", "--stage"]).flatMap((entry) => {
-    const [, commit, name] = /^160000 (\w+) 0\t(.+)$/s.exec(entry) ?? [];
-    if (!commit || !name || !isCheckedOut(import_node_path14.default.join(homeTop, name))) return [];
-    return { folder: import_node_path14.default.join(top, name), original: import_node_path14.default.join(homeTop, name), commit };
-  });
-}
-function isCheckedOut(folder) {
-  return import_node_fs15.default.existsSync(import_node_path14.default.join(folder, ".git"));
-}
-var import_node_fs15, import_node_path14, import_git19;
-var init_submodules = __esm({
-  "cli/features/worktrees/submodules.ts"() {
-    "use strict";
-    import_node_fs15 = __toESM(require("node:fs"));
-    import_node_path14 = __toESM(require("node:path"));
-    import_git19 = __toESM(require_git());
-  }
-});
-
-// shared:cli/project/environment/venv.ts
-var require_venv = __commonJS({
-  "shared:cli/project/environment/venv.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/environment/venv.ts"];
-  }
-});
-
-// cli/features/worktrees/route.ts
-var route_exports = {};
-__export(route_exports, {
-  routeOf: () => routeOf,
-  setRoute: () => setRoute,
-  updateRoute: () => updateRoute
-});
-function setRoute(project, target, disposable) {
-  const onto = (0, import_git20.headOf)(project.root);
-  (0, import_worktree_state11.updateWorktreeState)(project, ({ route }) => ({
-    route: route?.feature ? { ...route, target } : { target, disposable, holder: route?.holder ?? (0, import_node_crypto3.randomUUID)(), onto, feature: null, lease: null }
-  }));
-}
-function routeOf(project) {
-  const { route } = (0, import_worktree_state11.readWorktreeState)(project);
-  if (!route)
-    throw new import_errors22.Failure(
-      "invalid",
-      `${project.root} has nowhere to land.`,
-      "Run `foreman next --worktree` or `--remote`."
-    );
-  return route;
-}
-function updateRoute(project, fields) {
-  (0, import_worktree_state11.updateWorktreeState)(project, () => ({ route: { ...routeOf(project), ...fields } }));
-}
-var import_node_crypto3, import_errors22, import_git20, import_worktree_state11;
-var init_route = __esm({
-  "cli/features/worktrees/route.ts"() {
-    "use strict";
-    import_node_crypto3 = require("node:crypto");
-    import_errors22 = __toESM(require_errors());
-    import_git20 = __toESM(require_git());
-    import_worktree_state11 = __toESM(require_worktree_state());
-  }
-});
-
-// cli/features/worktrees/worktree.ts
-var worktree_exports = {};
-__export(worktree_exports, {
-  homeTopOf: () => homeTopOf,
-  openWorktree: () => openWorktree,
-  removeWorktree: () => removeWorktree,
-  resetWorktree: () => resetWorktree,
-  worktreeFolder: () => worktreeFolder
-});
-function worktreeFolder(home, name) {
-  const { top, commonDir } = (0, import_project23.requireRepository)(home);
-  const cache = process.env.XDG_CACHE_HOME || import_node_path15.default.join(import_node_os2.default.homedir(), ".cache");
-  return import_node_path15.default.join(
-    cache,
-    "foreman",
-    `${(0, import_text15.slug)(import_node_path15.default.basename(top))}-${(0, import_digest5.digest)([commonDir, top, home.prefix]).slice(0, 8)}`,
-    name
-  );
-}
-function openWorktree(home, name) {
-  const folder = worktreeFolder(home, name);
-  const project = () => (0, import_project23.projectAt)(import_node_path15.default.join(import_node_fs16.default.realpathSync(folder), home.prefix));
-  (0, import_project23.withProjectLock)(home, () => {
-    if (import_node_fs16.default.existsSync(folder) && project().repository && (0, import_worktree_state12.readWorktreeState)(project()).route) return;
-    import_node_fs16.default.rmSync(folder, { recursive: true, force: true });
-    (0, import_git21.tryGit)(home.root, ["worktree", "remove", "--force", "--force", folder]);
-    (0, import_git21.git)(home.root, ["worktree", "add", "--quiet", "--force", "-B", branchOf(folder), folder, "HEAD"]);
-    (0, import_venv.lendVenv)(home.root, (0, import_project23.requireRepository)(home), (0, import_project23.requireRepository)(project()));
-  });
-  return project();
-}
-function removeWorktree(home, project) {
-  const repository2 = (0, import_project23.requireRepository)(project);
-  (0, import_project23.withProjectLock)(home, () => {
-    removeSubmodules(repository2.top, (0, import_project23.requireRepository)(home).top);
-    (0, import_git21.git)(home.root, ["worktree", "remove", "--force", "--force", repository2.top]);
-    (0, import_git21.tryGit)(home.root, ["branch", "--quiet", "-D", branchOf(repository2.top)]);
-  });
-}
-function branchOf(folder) {
-  return `foreman/${import_node_path15.default.basename(folder)}-${import_node_path15.default.basename(import_node_path15.default.dirname(folder)).slice(-8)}`;
-}
-function resetWorktree(project, commit) {
-  const { top } = (0, import_project23.requireRepository)(project);
-  (0, import_git21.git)(top, ["reset", "--quiet", "--hard", commit]);
-  (0, import_git21.git)(top, ["clean", "--quiet", "-ffd", ...INSTALLED.flatMap((name) => ["-e", name])]);
-  checkOutSubmodules(top, homeTopOf(project));
-}
-function homeTopOf(project) {
-  return (0, import_project23.requireRepository)((0, import_project23.projectAt)(routeOf(project).target.home)).top;
-}
-var import_node_fs16, import_node_os2, import_node_path15, import_venv, import_project23, import_digest5, import_git21, import_text15, import_worktree_state12, INSTALLED;
-var init_worktree = __esm({
-  "cli/features/worktrees/worktree.ts"() {
-    "use strict";
-    import_node_fs16 = __toESM(require("node:fs"));
-    import_node_os2 = __toESM(require("node:os"));
-    import_node_path15 = __toESM(require("node:path"));
-    import_venv = __toESM(require_venv());
-    import_project23 = __toESM(require_project());
-    import_digest5 = __toESM(require_digest());
-    import_git21 = __toESM(require_git());
-    import_text15 = __toESM(require_text());
-    import_worktree_state12 = __toESM(require_worktree_state());
-    init_route();
-    init_submodules();
-    INSTALLED = ["node_modules", ".venv", "venv", "*.egg-info"];
-  }
-});
-
-// cli/features/worktrees/prepare.ts
-var prepare_exports = {};
-__export(prepare_exports, {
-  prepareWorktree: () => prepareWorktree
-});
-async function prepareWorktree(project, progress) {
-  const [{ top }, homeTop] = [(0, import_project24.requireRepository)(project), homeTopOf(project)];
-  checkOutSubmodules(top, homeTop);
-  const dependencies = (0, import_digest6.digest)(
-    (0, import_git22.gitList)(top, ["ls-files", "-z", "--stage"]).filter(
-      (entry) => DEPENDENCY_FILE.test(entry.slice(entry.indexOf("	") + 1))
-    )
-  );
-  if ((0, import_worktree_state13.readWorktreeState)(project).bootstrapped === dependencies) return false;
-  const { small, packages } = ignoredFiles(homeTop);
-  neverCommit(project, [...small, ...packages]);
-  copyMissing(homeTop, top, small);
-  const failure = await bootstrap(project, progress);
-  const copied = copyMissing(homeTop, top, packages);
-  if (failure && copied.length === 0) throw failure;
-  if (failure) progress(`Warning: ai/init.sh bootstrap failed, so your own ${(0, import_text16.someOf)(copied)} was copied instead`);
-  resetWorktree(project, "HEAD");
-  (0, import_worktree_state13.updateWorktreeState)(project, () => ({ bootstrapped: dependencies }));
-  return true;
-}
-function neverCommit(project, paths) {
-  (0, import_worktree_state13.updateWorktreeState)(project, ({ choices }) => ({
-    choices: [
-      ...choices.filter(({ path: path26 }) => !paths.includes(path26)),
-      ...paths.map((path26) => ({ path: path26, include: false }))
-    ]
-  }));
-}
-async function bootstrap(project, progress) {
-  const script = import_node_path16.default.join(project.root, "ai/init.sh");
-  if (!import_node_fs17.default.existsSync(script)) return void 0;
-  progress("Running ai/init.sh bootstrap");
-  const text = import_node_fs17.default.readFileSync(script, "latin1");
-  if (text.includes("\r\n")) import_node_fs17.default.writeFileSync(script, text.replaceAll("\r\n", "\n"), "latin1");
-  const logFile = import_node_path16.default.join(project.local, "logs", "bootstrap.log");
-  const job = await (0, import_process4.runJob)({
-    command: ["bash", "ai/init.sh", "bootstrap"],
-    cwd: project.root,
-    env: { CI: "1", ...(0, import_environment2.environmentFor)(project.root) },
-    timeoutSeconds: (0, import_config3.readConfig)(project).timeouts.check,
-    logFile
-  });
-  if (job.exitCode === 0) return void 0;
-  if (job.ended === "missing")
-    return new import_errors23.Failure("unavailable", "ai/init.sh bootstrap needs bash.", "Install it, or put it on PATH.");
-  const remedy = job.output.includes("Could not find an activated virtualenv") ? "A worktree may not install into your own Python. Give the project a venv: `python3 -m venv .venv`." : "Make it work in a fresh checkout, and commit it.";
-  return new import_errors23.Failure(
-    "unavailable",
-    `ai/init.sh bootstrap failed in ${project.root}:
-${(0, import_text16.lastLines)(job.output, 10)}`,
-    `${remedy} Full log: ${logFile}`
-  );
-}
-var import_node_fs17, import_node_path16, import_config3, import_environment2, import_project24, import_digest6, import_errors23, import_git22, import_process4, import_text16, import_worktree_state13, DEPENDENCY_FILE;
-var init_prepare = __esm({
-  "cli/features/worktrees/prepare.ts"() {
-    "use strict";
-    import_node_fs17 = __toESM(require("node:fs"));
-    import_node_path16 = __toESM(require("node:path"));
-    import_config3 = __toESM(require_config());
-    import_environment2 = __toESM(require_environment2());
-    import_project24 = __toESM(require_project());
-    import_digest6 = __toESM(require_digest());
-    import_errors23 = __toESM(require_errors());
-    import_git22 = __toESM(require_git());
-    import_process4 = __toESM(require_process());
-    import_text16 = __toESM(require_text());
-    import_worktree_state13 = __toESM(require_worktree_state());
-    init_ignored_files();
-    init_submodules();
-    init_worktree();
-    DEPENDENCY_FILE = /(^|\/)(package\.json|[\w-]*lock\w*(\.\w+)?|[\w.]+\.lockb?|pyproject\.toml|requirements[\w-]*\.txt|go\.(mod|sum)|Cargo\.toml|ai\/init\.sh)$/;
-  }
-});
-
-// shared:cli/tasks/formats/feature-list/conflict.ts
-var require_conflict = __commonJS({
-  "shared:cli/tasks/formats/feature-list/conflict.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/formats/feature-list/conflict.ts"];
-  }
-});
-
-// cli/features/worktrees/rebase.ts
-function baseOfWork(project, onto, tip) {
-  const shared = (0, import_git23.tryGit)(project.root, ["merge-base", "HEAD", tip]);
-  if (!shared || shared === onto) return onto;
-  return isAncestor(project, onto, shared) || !isAncestor(project, onto, "HEAD") ? shared : onto;
-}
-async function rebase(project, base, tip, passes) {
-  const { top } = (0, import_project25.requireRepository)(project);
-  const run = (...args) => (0, import_process5.runJob)({
-    command: ["git", "-c", "rebase.updateRefs=false", "rebase", ...args],
-    cwd: top,
-    env: { GIT_EDITOR: "true" },
-    timeoutSeconds: (0, import_config4.readConfig)(project).timeouts.check
-  });
-  let job = await run("--quiet", "--merge", "--autostash", "--onto", tip, base);
-  while (job.exitCode !== 0) {
-    const conflicts = (0, import_git23.gitList)(top, ["diff", "--name-only", "-z", "--diff-filter=U"]);
-    const open = conflicts.filter((file) => !resolve(project, file, passes));
-    if (conflicts.length > 0 && open.length === 0) {
-      job = await run("--continue");
-      continue;
-    }
-    abortRebase(project);
-    if (open.length === 0)
-      throw new import_errors24.Failure(
-        "unavailable",
-        `git rebase failed in ${top}: ${(0, import_text17.lastLines)(job.output, 6)}`,
-        "Fix what git reports, then try again."
-      );
-    return {
-      outcome: "refused",
-      step: "land",
-      reasons: [`It conflicts with work that has landed since, in ${(0, import_text17.someOf)(open, 10)}.`],
-      remedy: "Resolve the conflict markers, keeping what both sides meant."
-    };
-  }
-  return void 0;
-}
-function abortRebase(project) {
-  const { top, gitDir } = (0, import_project25.requireRepository)(project);
-  if (import_node_fs18.default.existsSync(import_node_path17.default.join(gitDir, "rebase-merge")))
-    (0, import_git23.tryGit)(top, ["rebase", "--abort"]) ?? (0, import_git23.git)(top, ["rebase", "--quit"]);
-}
-function resolve(project, file, passes) {
-  const { top } = (0, import_project25.requireRepository)(project);
-  const list3 = file === project.prefix + project.list.name ? (0, import_files7.readText)(project.list.file) : void 0;
-  const merged = list3 && (0, import_errors24.unlessFailure)(() => (0, import_conflict.resolveConflict)(project, list3));
-  if (merged) (0, import_files7.writeFile)(project.list.file, merged);
-  else if (passes || (0, import_git23.tryGit)(top, ["checkout", "--theirs", "--", file]) === void 0) return false;
-  (0, import_git23.git)(top, ["add", "--force", "--", file]);
-  return true;
-}
-var import_node_fs18, import_node_path17, import_config4, import_project25, import_errors24, import_files7, import_git23, import_process5, import_text17, import_conflict;
-var init_rebase = __esm({
-  "cli/features/worktrees/rebase.ts"() {
-    "use strict";
-    import_node_fs18 = __toESM(require("node:fs"));
-    import_node_path17 = __toESM(require("node:path"));
-    import_config4 = __toESM(require_config());
-    import_project25 = __toESM(require_project());
-    import_errors24 = __toESM(require_errors());
-    import_files7 = __toESM(require_files());
-    import_git23 = __toESM(require_git());
-    import_process5 = __toESM(require_process());
-    import_text17 = __toESM(require_text());
-    import_conflict = __toESM(require_conflict());
-    init_target();
-  }
-});
-
-// cli/features/worktrees/send-back.ts
-async function sendBack(session, project, feature, tip, stop) {
-  const repository2 = (0, import_project26.requireRepository)(project);
-  const { top } = repository2;
-  const work = (0, import_git24.headOf)(top);
-  const { onto, disposable } = routeOf(project);
-  const squashed = (0, import_git24.git)(top, ["commit-tree", "-p", baseOfWork(project, onto, tip), "-m", "this work", "HEAD^{tree}"]);
-  const ours = featuresAt(repository2, work, project);
-  const rescue = `refs/heads/foreman/parked/${(0, import_text18.slug)(feature)}-${work.slice(0, 7)}`;
-  (0, import_git24.git)(top, ["update-ref", rescue, work]);
-  (0, import_git24.git)(top, ["reset", "--quiet", "--hard", tip]);
-  (0, import_unmerged5.forgetPass)(project, feature);
-  updateRoute(project, { onto: tip });
-  await next(session, { id: feature });
-  (0, import_git24.tryGit)(top, ["cherry-pick", "--no-commit", squashed]);
-  if (disposable) checkOutSubmodules(top, homeTopOf(project));
-  (0, import_git24.git)(top, ["reset", "--quiet"]);
-  for (const { name } of [project.list, project.log]) (0, import_git24.tryGit)(project.root, ["checkout", "--quiet", tip, "--", name]);
-  const receipts2 = new import_receipts6.Receipts(project);
-  for (const name of receipts2.namesFor(feature)) import_node_fs19.default.rmSync(receipts2.file(name));
-  (0, import_change_list5.changeList)(project, (editor) => {
-    const notes = [editor.features, ours].flatMap((side) => side.find(({ id }) => id === feature)?.notes.split("\n"));
-    editor.set(feature, { notes: [...new Set(notes)].filter(Boolean).join("\n") });
-    editor.addAll(
-      ours.filter(({ id, status: status2 }) => status2 === "failing" && !editor.features.some((other) => other.id === id))
-    );
-  });
-  (0, import_git24.git)(top, ["update-ref", "-d", rescue]);
-  rememberRefusal(project, feature, stop);
-  return stop;
-}
-var import_node_fs19, import_project26, import_git24, import_text18, import_change_list5, import_receipts6, import_unmerged5;
-var init_send_back = __esm({
-  "cli/features/worktrees/send-back.ts"() {
-    "use strict";
-    import_node_fs19 = __toESM(require("node:fs"));
-    import_project26 = __toESM(require_project());
-    import_git24 = __toESM(require_git());
-    import_text18 = __toESM(require_text());
-    import_change_list5 = __toESM(require_change_list());
-    import_receipts6 = __toESM(require_receipts());
-    import_unmerged5 = __toESM(require_unmerged());
-    init_check();
-    init_list_guard();
-    init_next();
-    init_rebase();
-    init_route();
-    init_submodules();
-    init_worktree();
-  }
-});
-
-// shared:cli/gate/guard/secrets.ts
-var require_secrets = __commonJS({
-  "shared:cli/gate/guard/secrets.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/guard/secrets.ts"];
-  }
-});
-
-// cli/features/worktrees/park.ts
-var park_exports = {};
-__export(park_exports, {
-  finishParking: () => finishParking,
-  noteParked: () => noteParked,
-  park: () => park,
-  setAside: () => setAside
-});
-function park(project, feature) {
-  const branch = setAside(project, feature);
-  (0, import_worktree_state14.updateWorktreeState)(project, () => ({ work: void 0 }));
-  return branch;
-}
-function setAside(project, feature) {
-  if (!import_node_fs20.default.existsSync(parkingFile(project))) save(project, feature);
-  return finishParking(project)?.branch ?? null;
-}
-function finishParking(project) {
-  const parking = (0, import_json4.readJson)(parkingFile(project), parkingSchema);
-  if (!parking) return void 0;
-  noteParked(project, parking.feature, parking.branch);
-  if ([parking.head, parking.start].includes((0, import_git25.headOf)(project.root))) clearTree(project, parking);
-  import_node_fs20.default.rmSync(parkingFile(project));
-  return parking;
-}
-function save(project, feature) {
-  const repository2 = (0, import_project27.requireRepository)(project);
-  const { top } = repository2;
-  const { work, route } = (0, import_worktree_state14.readWorktreeState)(project);
-  const head = (0, import_git25.headOf)(top);
-  const start = route?.disposable && work?.origin && (0, import_git25.resolveCommit)(top, work.origin) || head;
-  const isState = (0, import_state6.stateFilter)(project);
-  const change = new import_change3.Change(repository2, start, (0, import_snapshot2.takeSnapshot)(project, work).tree, isState);
-  const name = `${(0, import_text19.slug)(feature)}-${(/* @__PURE__ */ new Date()).toISOString().replace(/\D/g, "")}`;
-  const branch = `foreman/parked/${name}`;
-  const inSubmodules = route?.disposable && parkSubmodules(top, homeTopOf(project), branch);
-  if (change.files.length === 0 && head === start && !inSubmodules) return;
-  const withheld = (0, import_secrets.secretsAndHugeFiles)(change).map((finding) => finding.path);
-  for (const file of withheld) import_node_fs20.default.cpSync(import_node_path18.default.join(top, file), import_node_path18.default.join(project.shared, "withheld", name, file));
-  const tree = (0, import_trees3.buildTree)(repository2, (index) => {
-    index.run(["read-tree", change.tree]);
-    index.update(["--force-remove"], withheld);
-    index.put((0, import_trees3.treeEntries)(repository2, start).filter((entry) => isState(entry.path) || withheld.includes(entry.path)));
-  });
-  const message = `wip: unfinished work on ${(0, import_text19.oneLine)(feature)}
-
-Parked by foreman. It has not passed the gate.
-`;
-  (0, import_git25.git)(top, ["update-ref", `refs/heads/${branch}`, (0, import_git25.git)(top, ["commit-tree", "-p", head, tree], { input: message })]);
-  (0, import_json4.writeJson)(parkingFile(project), { version: 1, feature, branch, head, start, tree: change.tree });
-}
-function noteParked(project, feature, branch) {
-  const summary = `Its work is parked on ${branch}`;
-  const isNew = (0, import_change_list6.changeList)(project, (editor) => {
-    const lacksNote = editor.features.some(({ id, notes }) => id === feature && !notes.includes(branch));
-    if (lacksNote) editor.note(feature, summary);
-    return lacksNote;
-  });
-  if (isNew) (0, import_log5.record)(project, "CHANGE", { feature, action: "note", summary });
-}
-function clearTree(project, { start, tree }) {
-  const repository2 = (0, import_project27.requireRepository)(project);
-  const { top } = repository2;
-  const { work, route } = (0, import_worktree_state14.readWorktreeState)(project);
-  const written = route?.disposable ? [] : (0, import_change3.differences)(repository2, tree, (0, import_snapshot2.takeSnapshot)(project, work).tree);
-  const kept = new Set(written.filter(({ letter }) => letter !== "D").map(({ path: path26 }) => path26));
-  const { files } = new import_change3.Change(repository2, start, tree, (0, import_state6.stateFilter)(project));
-  const sides = (side) => files.flatMap((file) => file[side] ?? []).filter(({ path: path26 }) => !kept.has(path26));
-  for (const { path: path26 } of sides("after")) removeWithEmptyFolders(top, path26);
-  (0, import_trees3.checkOut)(repository2, sides("before"), top);
-  (0, import_git25.git)(top, ["reset", "--quiet", start]);
-  if (route?.disposable) checkOutSubmodules(top, homeTopOf(project));
-}
-function removeWithEmptyFolders(top, file) {
-  if ((0, import_errors25.unlessMissing)(() => import_node_fs20.default.lstatSync(import_node_path18.default.join(top, file)))?.isDirectory()) return;
-  (0, import_errors25.unlessMissing)(() => import_node_fs20.default.unlinkSync(import_node_path18.default.join(top, file)));
-  const isEmpty = (folder) => (0, import_errors25.unlessMissing)(() => import_node_fs20.default.readdirSync(import_node_path18.default.join(top, folder)))?.length === 0;
-  for (let folder = import_node_path18.default.dirname(file); folder !== "." && isEmpty(folder); folder = import_node_path18.default.dirname(folder))
-    import_node_fs20.default.rmdirSync(import_node_path18.default.join(top, folder));
-}
-function parkingFile(project) {
-  return import_node_path18.default.join(project.local, "parking.json");
-}
-var import_node_fs20, import_node_path18, z5, import_change3, import_snapshot2, import_trees3, import_secrets, import_project27, import_state6, import_errors25, import_git25, import_json4, import_text19, import_change_list6, import_log5, import_worktree_state14, parkingSchema;
-var init_park = __esm({
-  "cli/features/worktrees/park.ts"() {
-    "use strict";
-    import_node_fs20 = __toESM(require("node:fs"));
-    import_node_path18 = __toESM(require("node:path"));
-    z5 = __toESM(require("./lib-zod-mini.cjs"));
-    import_change3 = __toESM(require_change());
-    import_snapshot2 = __toESM(require_snapshot());
-    import_trees3 = __toESM(require_trees());
-    import_secrets = __toESM(require_secrets());
-    import_project27 = __toESM(require_project());
-    import_state6 = __toESM(require_state());
-    import_errors25 = __toESM(require_errors());
-    import_git25 = __toESM(require_git());
-    import_json4 = __toESM(require_json());
-    import_text19 = __toESM(require_text());
-    import_change_list6 = __toESM(require_change_list());
-    import_log5 = __toESM(require_log());
-    import_worktree_state14 = __toESM(require_worktree_state());
-    init_submodules();
-    init_worktree();
-    parkingSchema = z5.object({
-      version: z5.literal(1),
-      feature: z5.string(),
-      branch: z5.string(),
-      /** HEAD when the work was saved, and the commit that the tree goes back to. */
-      head: z5.string(),
-      start: z5.string(),
-      tree: z5.string()
-    });
-  }
-});
-
-// cli/features/worktrees/take.ts
-var take_exports = {};
-__export(take_exports, {
-  abandon: () => abandon,
-  keepLease: () => keepLease,
-  take: () => take
-});
-async function take(session, project, taking) {
-  const { id, taken, leaseTerms, byLoop } = taking;
-  const { target, disposable } = routeOf(project);
-  const held = new import_claims6.Claims(project, session.agent).mine()?.feature;
-  if (held !== void 0) {
-    updateRoute(project, { feature: held });
-    if (await keepLease(project, held, leaseTerms)) return next(session, { byLoop });
-    session.progress(
-      `Another worker has taken ${held} over; the work here is parked on ${park(project, held) ?? "no branch"}`
-    );
-    abandon(session, project, held);
-  }
-  for (; ; ) {
-    moveTo(session, project, await tipToStartFrom(project), disposable);
-    if (disposable && await prepareWorktree(project, session.progress)) continue;
-    const leases = target.remote ? leasesSeen(project) : [];
-    const elsewhere = leases.filter((lease) => isInForce(project, lease)).map(({ feature: feature2, host }) => [feature2, `a worker on ${host}`]);
-    const result = await next(session, { id, byLoop, taken: () => new Map([...taken?.() ?? [], ...elsewhere]) });
-    if (result.kind !== "claimed") return result;
-    const feature = result.feature.id;
-    updateRoute(project, { feature });
-    if (!target.remote) return result;
-    const expected = leases.find((lease) => lease.feature === feature)?.commit;
-    if (await writeLease(project, target.remote, feature, expected, leaseTerms) && await isStillOpen(project, feature))
-      return result;
-    await dropLease(project);
-    abandon(session, project, feature);
-  }
-}
-async function keepLease(project, feature, leaseTerms) {
-  const { target, lease } = routeOf(project);
-  if (!target.remote) return true;
-  if (lease && await writeLease(project, target.remote, feature, lease, leaseTerms)) return true;
-  if (!await isStillOpen(project, feature)) return false;
-  const present = leasesSeen(project).find((each) => each.feature === feature);
-  if (present && !isOurs(project, present) && isInForce(project, present)) return false;
-  return writeLease(project, target.remote, feature, present?.commit, leaseTerms);
-}
-async function isStillOpen(project, id) {
-  const tip = await tipOf(project, routeOf(project).target);
-  return featuresAt((0, import_project28.requireRepository)(project), tip, project).some((feature) => feature.id === id && (0, import_feature11.isOpen)(feature));
-}
-function abandon(session, project, feature) {
-  const claims2 = new import_claims6.Claims(project, session.agent);
-  if (claims2.mine()?.feature === feature) claims2.drop(feature);
-  (0, import_task_history7.deleteTaskHistory)(project, feature);
-  (0, import_worktree_state15.updateWorktreeState)(project, () => ({ work: void 0 }));
-  updateRoute(project, { feature: null, lease: null });
-}
-function tipToStartFrom(project) {
-  const { target } = routeOf(project);
-  return freshTip(project, target).catch((error) => {
-    if (error instanceof TreeInUse) return tipOf(project, target);
-    throw error;
-  });
-}
-function moveTo(session, project, tip, disposable) {
-  if (disposable) {
-    const parked = (0, import_worktree_state15.readWorktreeState)(project).work && park(project, routeOf(project).feature ?? "work");
-    if (parked) session.progress(`Unfinished work that no claim covers is parked on ${parked}`);
-    resetWorktree(project, tip);
-  } else if ((0, import_git26.tryGit)(project.root, fastForward(tip)) === void 0) {
-    throw new import_errors26.Failure(
-      "unavailable",
-      "This tree cannot be fast-forwarded to the remote's branch.",
-      "Commit what is pending, ai/ too, and run `git pull --rebase`."
-    );
-  }
-  updateRoute(project, { onto: tip, feature: null, lease: null });
-}
-var import_project28, import_errors26, import_git26, import_claims6, import_feature11, import_task_history7, import_worktree_state15;
-var init_take = __esm({
-  "cli/features/worktrees/take.ts"() {
-    "use strict";
-    import_project28 = __toESM(require_project());
-    import_errors26 = __toESM(require_errors());
-    import_git26 = __toESM(require_git());
-    import_claims6 = __toESM(require_claims());
-    import_feature11 = __toESM(require_feature());
-    import_task_history7 = __toESM(require_task_history());
-    import_worktree_state15 = __toESM(require_worktree_state());
-    init_list_guard();
-    init_next();
-    init_home();
-    init_leases();
-    init_park();
-    init_prepare();
-    init_route();
-    init_strays();
-    init_target();
-    init_worktree();
-  }
-});
-
-// cli/features/worktrees/users-edits.ts
-var users_edits_exports = {};
-__export(users_edits_exports, {
-  acceptNewTerms: () => acceptNewTerms,
-  editedStop: () => editedStop,
-  editsOf: () => editsOf,
-  followUser: () => followUser,
-  whyLost: () => whyLost
-});
-async function followUser(session, project, id) {
-  const { target } = routeOf(project);
-  const theirs = (await usersFeatures(project, target)).find((feature) => feature.id === id);
-  if (!theirs) return void 0;
-  if (!(0, import_feature12.isOpen)(theirs)) {
-    const parked = park(project, id);
-    abandon(session, project, id);
-    const home = checkedOutAtHome(target);
-    if (home && parked) noteParked(home, id, parked);
-    return { kind: "closed", status: theirs.status, parked };
-  }
-  const edits = editsOf((0, import_feature12.requireFeature)((0, import_read_list3.readList)(project).features, id), theirs);
-  if (!edits) return void 0;
-  acceptNewTerms((0, import_project29.projectAt)(target.home), theirs);
-  (0, import_change_list7.changeList)(project, (editor) => editor.set(id, edits));
-  return { kind: "edited", stop: editedStop() };
-}
-function acceptNewTerms(project, feature) {
-  const edited = { criteria: feature.acceptance, tier: (0, import_feature12.tierOf)(feature, (0, import_config5.readConfig)(project).tier) };
-  (0, import_task_history8.updateTaskHistory)(project, feature.id, ({ terms }) => ({ terms: terms && { ...terms, ...edited } }));
-}
-function editsOf(ours, theirs) {
-  const pick = ({ description, acceptance, tags }) => ({ description, acceptance, tags });
-  return JSON.stringify(pick(ours)) === JSON.stringify(pick(theirs)) ? void 0 : pick(theirs);
-}
-function editedStop() {
-  return {
-    outcome: "unverified",
-    step: "land",
-    reasons: ["The feature was edited while it was being built."],
-    remedy: "Read its description and criteria again, and make the work meet them."
-  };
-}
-function whyLost(id, status2) {
-  const isClosed = status2 === "blocked" || status2 === "failed" || status2 === "deprecated";
-  return isClosed ? `${id} was marked ${status2} in the meantime` : `Another worker has taken ${id} over`;
-}
-var import_config5, import_project29, import_change_list7, import_feature12, import_read_list3, import_task_history8;
-var init_users_edits = __esm({
-  "cli/features/worktrees/users-edits.ts"() {
-    "use strict";
-    import_config5 = __toESM(require_config());
-    import_project29 = __toESM(require_project());
-    import_change_list7 = __toESM(require_change_list());
-    import_feature12 = __toESM(require_feature());
-    import_read_list3 = __toESM(require_read_list());
-    import_task_history8 = __toESM(require_task_history());
-    init_home();
-    init_park();
-    init_route();
-    init_take();
-    init_target();
-  }
-});
-
-// cli/features/worktrees/land.ts
-var land_exports = {};
-__export(land_exports, {
-  land: () => land
-});
-async function land(session, project, feature, leaseTerms) {
-  const repository2 = (0, import_project30.requireRepository)(project);
-  abortRebase(project);
-  await commitState(project, "chore(foreman): update the feature list");
-  const head = () => (0, import_git27.headOf)(repository2.top);
-  const statusAt = (commit) => featuresAt(repository2, commit, project).find(({ id }) => id === feature);
-  const own = statusAt(head());
-  const passes = own?.status === "passing";
-  for (; ; ) {
-    const { target, onto } = routeOf(project);
-    const tip = await freshTip(project, target);
-    if (isAncestor(project, "HEAD", tip)) return settle(project, feature, { kind: "landed", commit: head() });
-    const there = statusAt(tip);
-    if (there && !(0, import_feature13.isOpen)(there) || !await keepLease(project, feature, leaseTerms)) {
-      const parked = `foreman/parked/${(0, import_text20.slug)(feature)}-${head().slice(0, 7)}`;
-      (0, import_git27.git)(repository2.top, ["update-ref", `refs/heads/${parked}`, "HEAD"]);
-      (0, import_git27.git)(repository2.top, ["reset", "--quiet", "--keep", tip]);
-      return settle(project, feature, { kind: "lost", parked, status: there?.status });
-    }
-    if (tip !== onto) {
-      session.progress(`Rebasing on ${target.branch}`);
-      if (passes && own && there && editsOf(own, there))
-        return { kind: "sent-back", stop: await sendBack(session, project, feature, tip, editedStop()) };
-      const stop = await rebase(project, baseOfWork(project, onto, tip), tip, passes) ?? (passes ? await checkMerged(session, project, feature, onto, tip) : void 0);
-      if (stop?.outcome === "unverified")
-        throw new import_errors27.Failure("unavailable", `On the merged tree, ${stop.reasons.join(" ")}`, stop.remedy);
-      if (stop) return { kind: "sent-back", stop: await sendBack(session, project, feature, tip, stop) };
-      updateRoute(project, { onto: tip });
-    }
-    if (!await advance(project, feature, tip, head())) continue;
-    if (own && passes) checkpointPass(await session.workstreams(target.home), own, session.progress);
-    return settle(project, feature, { kind: "landed", commit: head() });
-  }
-}
-function settle(project, feature, landing) {
-  if (landing.kind === "lost") (0, import_unmerged6.forgetPass)(project, feature);
-  updateRoute(project, { feature: null, lease: null, onto: (0, import_git27.headOf)(project.root) });
-  return landing;
-}
-async function checkMerged(session, project, feature, onto, tip) {
-  const repository2 = (0, import_project30.requireRepository)(project);
-  const isState = (0, import_state7.stateFilter)(project);
-  if ((0, import_change4.differences)(repository2, onto, tip).every((file) => isState(file.path))) return void 0;
-  const isDisposable = routeOf(project).disposable;
-  const head = (0, import_git27.headOf)(repository2.top);
-  const merged = new import_change4.Change(repository2, head, head, isState);
-  if (isDisposable) await prepareWorktree(project, session.progress);
-  const passedBefore = new Set(
-    featuresAt(repository2, onto, project).filter(({ status: status2 }) => status2 === "passing").map(({ id }) => id)
-  );
-  const newer = featuresAt(repository2, head, project).filter(
-    ({ id, status: status2 }) => status2 === "passing" && !passedBefore.has(id)
-  );
-  const checks = (0, import_checks2.checksOf)({ checks: (0, import_capabilities2.readChecks)(project), criteria: newer.flatMap(({ acceptance }) => acceptance) });
-  const { timeouts, knownFailures } = (0, import_config6.readConfig)(project);
-  const setting = {
-    cwd: project.root,
-    timeoutSeconds: timeouts.check,
-    logFolder: (0, import_project30.logFolder)(project, feature),
-    progress: session.progress
-  };
-  for (const check2 of new Map(checks.map((each) => [each.command, each])).values()) {
-    const { result, stop } = await (0, import_imperfect.runLeniently)(check2, setting, { known: knownFailures });
-    if (stop)
-      return {
-        ...stop,
-        step: "land",
-        reasons: stop.reasons.map((reason) => `Together with work that has landed since, ${reason}`)
-      };
-    if (isDisposable) (0, import_kept_checks.keepGreen)({ project, resultsSalt: session.resultsSalt }, merged.print("tree"), result);
-  }
-  return void 0;
-}
-async function advance(project, feature, tip, head) {
-  const { target, lease } = routeOf(project);
-  const ref = `refs/heads/${target.branch}`;
-  if (target.remote) {
-    const claim2 = claimRef(project, feature);
-    const job = await remoteGit(project, [
-      "push",
-      "--porcelain",
-      "--atomic",
-      `--force-with-lease=${claim2}:${lease}`,
-      target.remote,
-      `${head}:${ref}`,
-      `:${claim2}`
-    ]);
-    if (job.exitCode === 0) return true;
-    if (/stale info|fetch first|non-fast-forward|cannot lock|failed to (lock|update ref)|incorrect old value/.test(
-      job.output
-    ))
-      return false;
-    if (!/rejected|failed to push/.test(job.output)) throw outOfReach(target.remote, job);
-    throw new import_errors27.Failure(
-      "unavailable",
-      `The push to ${target.remote}/${target.branch} was refused: ${(0, import_text20.lastLines)(job.stderr, 6)}`,
-      `If the branch is protected, land elsewhere with --branch NAME. The work is kept in ${project.root}.`
-    );
-  }
-  return advanceHere(project, target, tip, head);
-}
-async function advanceHere(project, target, tip, head) {
-  const ref = `refs/heads/${target.branch}`;
-  for (let tries = 1; ; tries++) {
-    const present = (0, import_git27.resolveCommit)(project.root, ref);
-    if (present && present !== tip) return false;
-    const home = checkedOutAtHome(target);
-    const job = await (0, import_process6.runJob)({
-      command: [
-        "git",
-        ...home ? fastForward(head) : ["fetch", "--quiet", "--no-write-fetch-head", ".", `${head}:${ref}`]
-      ],
-      cwd: (home ?? project).root,
-      env: { LC_ALL: "C" },
-      timeoutSeconds: (0, import_config6.readConfig)(project).timeouts.check
-    });
-    if (job.exitCode === 0) return true;
-    if (await freshTip(project, target) !== tip) return false;
-    if (tries === LANDING_TRIES)
-      throw new TreeInUse(
-        `${target.branch} cannot be fast-forwarded: ${(0, import_text20.lastLines)(job.output, 6)}`,
-        `Commit or stash what is in the way in ${target.home}, then try again. The work is kept in ${project.root}.`
-      );
-    await (0, import_promises.setTimeout)(200 * tries);
-  }
-}
-var import_promises, import_change4, import_checks2, import_kept_checks, import_imperfect, import_capabilities2, import_config6, import_project30, import_state7, import_errors27, import_git27, import_process6, import_text20, import_feature13, import_unmerged6, LANDING_TRIES;
-var init_land = __esm({
-  "cli/features/worktrees/land.ts"() {
-    "use strict";
-    import_promises = require("node:timers/promises");
-    import_change4 = __toESM(require_change());
-    import_checks2 = __toESM(require_checks());
-    import_kept_checks = __toESM(require_kept_checks());
-    import_imperfect = __toESM(require_imperfect());
-    import_capabilities2 = __toESM(require_capabilities());
-    import_config6 = __toESM(require_config());
-    import_project30 = __toESM(require_project());
-    import_state7 = __toESM(require_state());
-    import_errors27 = __toESM(require_errors());
-    import_git27 = __toESM(require_git());
-    import_process6 = __toESM(require_process());
-    import_text20 = __toESM(require_text());
-    import_feature13 = __toESM(require_feature());
-    import_unmerged6 = __toESM(require_unmerged());
-    init_checkpoints();
-    init_state_commit();
-    init_list_guard();
-    init_home();
-    init_leases();
-    init_prepare();
-    init_rebase();
-    init_route();
-    init_send_back();
-    init_strays();
-    init_take();
-    init_target();
-    init_users_edits();
-    LANDING_TRIES = 3;
-  }
-});
-
-// cli/features/worktrees/publish.ts
-var publish_exports = {};
-__export(publish_exports, {
-  publishState: () => publishState
-});
-async function publishState(project, target) {
-  const { top } = (0, import_project31.requireRepository)(project);
-  const { remote, branch } = target;
-  if (!remote || !checkedOutAtHome(target)) return;
-  let refusal = "";
-  for (let round = 0; round < ROUNDS; round++) {
-    const tip = await tipOf(project, target);
-    if (isAncestor(project, "HEAD", tip)) return;
-    const unpushed = (0, import_git28.gitList)(top, ["diff", "--name-only", "-z", `${tip}...HEAD`]);
-    if (unpushed.some((file) => !file.startsWith(`${project.prefix}ai/`))) {
-      throw new import_errors28.Failure(
-        "unavailable",
-        `This branch has commits that ${remote}/${branch} lacks, and workers start from there.`,
-        "Push them first."
-      );
-    }
-    const rebased = await (0, import_process7.runJob)({
-      command: ["git", "rebase", "--quiet", "--autostash", tip],
-      cwd: top,
-      timeoutSeconds: 600
-    });
-    if (rebased.exitCode !== 0) {
-      (0, import_git28.tryGit)(top, ["rebase", "--abort"]);
-      throw new import_errors28.Failure(
-        "unavailable",
-        `ai/ here conflicts with ${remote}/${branch}.`,
-        "Run `git pull --rebase`, then `foreman doctor --fix`."
-      );
-    }
-    const job = await remoteGit(project, ["push", "--quiet", remote, `HEAD:refs/heads/${branch}`]);
-    if (job.exitCode === 0) return;
-    refusal = (0, import_text21.lastLines)(job.output, 6);
-  }
-  throw new import_errors28.Failure(
-    "unavailable",
-    `The push to ${remote}/${branch} was refused: ${refusal}`,
-    "If the branch is protected, land elsewhere with --branch NAME."
-  );
-}
-var import_project31, import_errors28, import_git28, import_process7, import_text21, ROUNDS;
-var init_publish = __esm({
-  "cli/features/worktrees/publish.ts"() {
-    "use strict";
-    import_project31 = __toESM(require_project());
-    import_errors28 = __toESM(require_errors());
-    import_git28 = __toESM(require_git());
-    import_process7 = __toESM(require_process());
-    import_text21 = __toESM(require_text());
-    init_target();
-    ROUNDS = 5;
-  }
-});
-
-// cli/features/worktrees/by-hand.ts
-var by_hand_exports = {};
-__export(by_hand_exports, {
-  giveBack: () => giveBack,
-  landPass: () => landPass,
-  nextToLand: () => nextToLand
-});
-async function nextToLand(session, here, options) {
-  const known = (0, import_worktree_state16.readWorktreeState)(here).route;
-  let project = here;
-  if (!known?.disposable && (options.worktree || options.remote)) {
-    await commitListEdits(here);
-    const target = targetOf(here, options);
-    if (target.remote) await publishState(here, target);
-    if (options.worktree)
-      project = openWorktree(here, session.agent ? `agent-${(0, import_text22.slug)(session.agent)}` : `work-${(0, import_node_crypto4.randomUUID)().slice(0, 6)}`);
-    setRoute(project, target, project !== here);
-  }
-  const inside = session.with({ cwd: project.root });
-  await landLeftover(inside, project);
-  const result = await take(inside, project, { id: options.id, leaseTerms: BY_HAND });
-  if (result.kind === "claimed" || project === here) return result;
-  removeWorktree(here, project);
-  return { ...result, root: here.root };
-}
-async function landPass(session, project, result) {
-  const { feature } = result;
-  if (result.kind === "stopped" || routeOf(project).feature !== feature.id) return result;
-  const landing = await land(session, project, feature.id, BY_HAND);
-  if (landing.kind === "lost") {
-    throw new import_errors29.Failure(
-      "refused",
-      `${whyLost(feature.id, landing.status)}, so this cannot land.`,
-      `The work is kept on ${landing.parked}. Run \`foreman next\`.`
-    );
-  }
-  if (landing.kind === "sent-back")
-    return { kind: "sent-back", feature: { ...feature, status: "failing" }, stop: landing.stop };
-  const landedOn = routeOf(project).target.branch;
-  return result.kind === "passed" ? { ...result, commit: landing.commit, landedOn } : result;
-}
-async function giveBack(session, project, feature, statusChanged) {
-  const { disposable, feature: routed } = routeOf(project);
-  if (routed !== feature) return null;
-  const parked = disposable ? park(project, feature) : null;
-  if (statusChanged && disposable) await land(session, project, feature, BY_HAND);
-  await dropLease(project);
-  updateRoute(project, { feature: null });
-  return parked;
-}
-async function landLeftover(session, project) {
-  const { feature } = routeOf(project);
-  const unfinished = (0, import_worktree_state16.readWorktreeState)(project).work || new import_claims7.Claims(project, session.agent).mine();
-  return feature && !unfinished ? land(session, project, feature, BY_HAND) : void 0;
-}
-var import_node_crypto4, import_errors29, import_text22, import_claims7, import_worktree_state16, BY_HAND;
-var init_by_hand = __esm({
-  "cli/features/worktrees/by-hand.ts"() {
-    "use strict";
-    import_node_crypto4 = require("node:crypto");
-    import_errors29 = __toESM(require_errors());
-    import_text22 = __toESM(require_text());
-    import_claims7 = __toESM(require_claims());
-    import_worktree_state16 = __toESM(require_worktree_state());
-    init_home();
-    init_land();
-    init_leases();
-    init_park();
-    init_publish();
-    init_route();
-    init_take();
-    init_target();
-    init_users_edits();
-    init_worktree();
-    BY_HAND = { seconds: import_claims7.LAPSE_MS / 1e3, renewed: false };
-  }
-});
-
-// shared:cli/gate/receipt.ts
-var require_receipt = __commonJS({
-  "shared:cli/gate/receipt.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/receipt.ts"];
-  }
-});
-
-// shared:cli/project/legacy-environment.ts
-var require_legacy_environment = __commonJS({
-  "shared:cli/project/legacy-environment.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/legacy-environment.ts"];
-  }
-});
-
-// cli/features/commit/record.ts
-async function recordPass(session, project, pass) {
-  if ((0, import_project32.worksOutsideGit)(project))
-    return (await Promise.resolve().then(() => (init_outside_git(), outside_git_exports))).recordInFolder(session, project, pass);
-  const workstreams = await session.workstreams(project.root);
-  const { journal, index } = (0, import_project32.withProjectLock)(project, () => {
-    const journal2 = openJournal(session, project, pass);
-    try {
-      writeState(session, project, journal2, pass.receipt, workstreams);
-      return { journal: journal2, index: pass.commit && stageCommit(project, journal2) };
-    } catch (error) {
-      undo(session, project, journal2);
-      throw error;
-    }
-  });
-  const receiptFile = `${project.receipts.name}/${journal.receipt}`;
-  if (!pass.commit || !index) {
-    finish(project, journal, false);
-    return { receiptFile, commit: null };
-  }
-  session.progress("Committing");
-  const log3 = import_node_path19.default.join(pass.commit.logFolder, "commit.log");
-  const rewrittenSince = watchHooks(project, pass.work, journal.tree);
-  const job = await runGitCommit(project, index, pass.commit, log3);
-  const commit = commitAfter(project, journal);
-  const rewritten = rewrittenSince(commit);
-  if (commit && rewritten.length === 0) {
-    finish(project, journal, true);
-    return { receiptFile, commit };
-  }
-  if (commit) takeBack(project, journal, commit);
-  undo(session, project, journal);
-  return rewritten.length > 0 ? { rewritten } : { stop: commitFailed(job, log3) };
-}
-function openJournal(session, project, { receipt, terms, work, withoutState }) {
-  if (import_node_fs21.default.existsSync(journalFile(project))) {
-    throw new import_errors30.Failure(
-      "refused",
-      "Another `done` is committing in this tree.",
-      "Wait for it, then run `foreman status`."
-    );
-  }
-  const { feature } = readmit(session, project, receipt.feature, terms);
-  const receipts2 = new import_receipts7.Receipts(project);
-  const tests = receipt.checks.map(({ command }) => command).join("; ") || void 0;
-  const summary = `Completed ${feature.id}, verified by ${verifiedBy(receipt.reviews)}`;
-  const snapshot = receipt.leftOut.length > 0 ? (0, import_snapshot3.takeSnapshot)(project, work) : void 0;
-  const journal = {
-    version: 1,
-    owner: (0, import_owner3.thisProcess)(),
-    project: project.prefix,
-    feature: feature.id,
-    previousStatus: feature.status,
-    previousReceipts: Object.fromEntries(
-      receipts2.namesFor(feature.id).map((name) => [name, import_node_fs21.default.readFileSync(receipts2.file(name), "utf8")])
-    ),
-    receipt: (0, import_receipts7.receiptName)(feature, terms.tier),
-    logLine: (0, import_log6.newEntry)("STEP", { feature: feature.id, status: "passing", tests, summary }),
-    head: (0, import_git29.resolveCommit)(project.root) ?? null,
-    tree: receipt.tree,
-    leftOut: snapshot ? [...snapshot.aside, ...snapshot.untracked.excluded] : [],
-    withoutState,
-    checkpoints: []
-  };
-  (0, import_json5.writeJson)(journalFile(project), journal);
-  return journal;
-}
-function writeState(session, project, journal, receipt, workstreams) {
-  const receipts2 = new import_receipts7.Receipts(project);
-  for (const name of Object.keys(journal.previousReceipts)) import_node_fs21.default.rmSync(receipts2.file(name));
-  const feature = (0, import_change_list8.changeList)(
-    project,
-    (editor) => {
-      const { text } = editor;
-      const passed = editor.set(journal.feature, { status: "passing" });
-      if ((0, import_format4.formatOf)(project).showsClaims) {
-        (0, import_json5.writeJson)(
-          journalFile(project),
-          Object.assign(journal, { previousList: { text, became: (0, import_digest7.digest)(editor.text) } })
-        );
-      }
-      return passed;
-    },
-    session
-  );
-  (0, import_json5.writeJson)(receipts2.file(journal.receipt), receipt);
-  (0, import_log6.appendLine)(project, journal.logLine);
-  if ((0, import_worktree_state17.readWorktreeState)(project).route) return;
-  checkpointPass(
-    workstreams,
-    feature,
-    session.progress,
-    (checkpoints) => (0, import_json5.writeJson)(journalFile(project), Object.assign(journal, { checkpoints }))
-  );
-}
-async function runGitCommit(project, index, commit, logFile) {
-  const runner = new HookRunner((0, import_project32.requireRepository)(project), index, { timeoutSeconds: commit.timeoutSeconds, logFile });
-  try {
-    return await commitWithState(project, index, runner, commit.message);
-  } finally {
-    index.dispose();
-  }
-}
-function commitFailed(job, log3) {
-  const late = job.ended === "timeout";
-  return {
-    outcome: late ? "unverified" : "refused",
-    step: "record",
-    reasons: [`${late ? "git commit timed out" : "git commit failed, as when a hook refuses"}. Nothing was recorded.`],
-    tail: (0, import_text23.lastLines)(job.output, 40),
-    log: log3,
-    remedy: "Mend what it reports; hooks are never bypassed. If it objects to the message, give another with -m."
-  };
-}
-var import_node_fs21, import_node_path19, import_snapshot3, import_project32, import_digest7, import_errors30, import_git29, import_json5, import_owner3, import_text23, import_change_list8, import_format4, import_log6, import_receipts7, import_worktree_state17;
-var init_record = __esm({
-  "cli/features/commit/record.ts"() {
-    "use strict";
-    import_node_fs21 = __toESM(require("node:fs"));
-    import_node_path19 = __toESM(require("node:path"));
-    import_snapshot3 = __toESM(require_snapshot());
-    import_project32 = __toESM(require_project());
-    import_digest7 = __toESM(require_digest());
-    import_errors30 = __toESM(require_errors());
-    import_git29 = __toESM(require_git());
-    import_json5 = __toESM(require_json());
-    import_owner3 = __toESM(require_owner());
-    import_text23 = __toESM(require_text());
-    import_change_list8 = __toESM(require_change_list());
-    import_format4 = __toESM(require_format());
-    import_log6 = __toESM(require_log());
-    import_receipts7 = __toESM(require_receipts());
-    import_worktree_state17 = __toESM(require_worktree_state());
-    init_admit();
-    init_checkpoints();
-    init_commit();
-    init_hook_effects();
-    init_hook_runner();
-    init_journal();
-    init_journal_file();
-    init_message();
-    init_reformatted();
-  }
-});
-
-// cli/features/done.ts
-var done_exports = {};
-__export(done_exports, {
-  done: () => done
-});
-async function done(session, options) {
-  if (session.isImplementer)
-    throw new import_errors31.Failure(
-      "refused",
-      "The loop runs the gate when you have ended.",
-      "Try it with `foreman check`, then end."
-    );
-  const workspace = await openWorkspace(session);
-  const { project, config } = workspace;
-  const feature = admit(workspace, options.id);
-  if (new import_receipts8.Receipts(project).isVerified(feature, config.tier)) return { kind: "already", feature };
-  requireTreeToItself(workspace, feature);
-  if (options.commit && !(0, import_project33.worksOutsideGit)(project)) requireAbleToCommit(project);
-  if (options.notes?.trim()) await note(session, { id: feature.id, text: options.notes });
-  let result = await attempt(workspace, session, feature, options);
-  if (result.kind === "rewritten") {
-    session.progress(`A git hook rewrote ${(0, import_text24.someOf)(result.files)}: going once more`);
-    const again = loadWorkspace(project, session);
-    result = await attempt(again, session, admit(again, feature.id), options);
-  }
-  if (result.kind === "rewritten") {
-    result = {
-      kind: "stopped",
-      feature,
-      verdict: { ...result.verdict, stop: (0, import_gate2.keepsChanging)("the git hooks", result.files) }
-    };
-  }
-  if (result.kind === "stopped") {
-    const { outcome, remedy } = result.verdict.stop;
-    const awaitsApproval = outcome === "unverified" && remedy.includes("foreman approve") || void 0;
-    (0, import_task_history9.updateTaskHistory)(project, feature.id, () => ({ awaitsApproval }));
-  }
-  if (result.kind === "stopped" && result.verdict.stop.outcome === "refused") {
-    const { stop } = result.verdict;
-    rememberRefusal(project, feature.id, stop);
-    const summary = `Refused ${feature.id} at ${stop.step}: ${(0, import_text24.clip)(stop.reasons[0] ?? "", 300)}`;
-    (0, import_log7.record)(project, "VERIFY", { feature: feature.id, action: "refused", summary });
-  }
-  return result;
-}
-async function attempt(workspace, session, feature, options) {
-  const { project, config } = workspace;
-  const judged = await judge(workspace, session, feature, options);
-  const { verdict, subject } = judged;
-  if (verdict.stop) return { kind: "stopped", feature, verdict: { ...verdict, stop: verdict.stop } };
-  const receipt = { ...receiptFor(feature, judged, session.agent), reviewerOrder: (0, import_legacy_environment.legacyReviewers)(project) };
-  const withoutState = (0, import_state8.isStateIgnored)(project);
-  const recorded = await recordPass(session, project, {
-    receipt,
-    terms: judged.terms,
-    work: judged.work,
-    withoutState,
-    commit: subject ? {
-      message: commitMessage(subject, feature.id, receipt.reviews),
-      timeoutSeconds: config.timeouts.check,
-      logFolder: (0, import_project33.logFolder)(project, feature.id)
-    } : void 0
-  });
-  if ("stop" in recorded) return { kind: "stopped", feature, verdict: { ...verdict, stop: recorded.stop } };
-  if ("rewritten" in recorded) return { kind: "rewritten", files: recorded.rewritten, verdict };
-  return {
-    kind: "passed",
-    feature: { ...feature, status: "passing" },
-    verdict,
-    receipt,
-    outsideGit: (0, import_project33.worksOutsideGit)(project),
-    withoutState,
-    ...recorded
-  };
-}
-function receiptFor(feature, { terms, history, verdict }, agent) {
-  const implementer = { agent: agent ?? null, vendors: history.implementers };
-  return (0, import_receipt.receiptOf)(feature, terms, verdict, { implementer, attempts: history.refusals + 1 });
-}
-var import_gate2, import_receipt, import_legacy_environment, import_project33, import_state8, import_errors31, import_text24, import_log7, import_receipts8, import_task_history9;
-var init_done = __esm({
-  "cli/features/done.ts"() {
-    "use strict";
-    import_gate2 = __toESM(require_gate());
-    import_receipt = __toESM(require_receipt());
-    import_legacy_environment = __toESM(require_legacy_environment());
-    import_project33 = __toESM(require_project());
-    import_state8 = __toESM(require_state());
-    import_errors31 = __toESM(require_errors());
-    import_text24 = __toESM(require_text());
-    import_log7 = __toESM(require_log());
-    import_receipts8 = __toESM(require_receipts());
-    import_task_history9 = __toESM(require_task_history());
-    init_check();
-    init_commit();
-    init_message();
-    init_record();
-    init_admit();
-    init_move();
-    init_workspace();
-  }
-});
-
-// cli/features/routed.ts
-var routed_exports = {};
-__export(routed_exports, {
-  done: () => done2,
-  move: () => move2,
-  next: () => next2,
-  release: () => release2
-});
-async function next2(session, options) {
-  const project = await openProject(session);
-  const lands = options.worktree || options.remote !== void 0 || hasRoute(session, project);
-  if (lands && options.branch) {
-    throw new import_errors32.Failure(
-      "invalid",
-      "--branch leaves merging to you, but with --worktree or --remote, `done` lands the work itself.",
-      "Choose one. For several agents, run `foreman next --branch` in a `git worktree` for each."
-    );
-  }
-  const branches = !lands && !session.isImplementer && (options.branch ?? isBranching({ session, project, config: (0, import_config7.readConfig)(project) }));
-  if (lands || branches) (0, import_project34.requireMergeable)(project);
-  if (branches) return (await Promise.resolve().then(() => (init_next2(), next_exports2))).nextOnBranch(session, options);
-  return lands && !options.dryRun ? (await Promise.resolve().then(() => (init_by_hand(), by_hand_exports))).nextToLand(session, project, options) : (await Promise.resolve().then(() => (init_next(), next_exports))).next(session, options);
-}
-async function done2(session, options) {
-  const project = await openProject(session);
-  const routed = options.commit && hasRoute(session, project);
-  const id = options.id ?? (routed ? (0, import_worktree_state18.readWorktreeState)(project).route?.feature ?? void 0 : void 0);
-  const result = await (await Promise.resolve().then(() => (init_done(), done_exports))).done(session, { ...options, id });
-  if (routed) return (await Promise.resolve().then(() => (init_by_hand(), by_hand_exports))).landPass(session, project, result);
-  return result.kind === "passed" && result.commit ? { ...result, toMerge: toMerge(project) } : result;
-}
-async function move2(session, options) {
-  const moved = await (await Promise.resolve().then(() => (init_move(), move_exports))).move(session, options);
-  return withParked(moved, options.move === "reopen" ? null : await giveBack2(session, moved.feature.id, true));
-}
-async function release2(session, id) {
-  const result = await (await Promise.resolve().then(() => (init_move(), move_exports))).release(session, id);
-  return withParked(result, result.released && await giveBack2(session, result.released.feature, false));
-}
-function withParked(result, parked) {
-  return { ...result, workLeft: result.workLeft && !parked, parked };
-}
-async function giveBack2(session, feature, statusChanged) {
-  const project = await openProject(session);
-  return hasRoute(session, project) ? (await Promise.resolve().then(() => (init_by_hand(), by_hand_exports))).giveBack(session, project, feature, statusChanged) : null;
-}
-function hasRoute(session, project) {
-  return project.repository !== void 0 && !session.isImplementer && (0, import_worktree_state18.readWorktreeState)(project).route !== void 0;
-}
-var import_config7, import_project34, import_errors32, import_worktree_state18;
-var init_routed = __esm({
-  "cli/features/routed.ts"() {
-    "use strict";
-    import_config7 = __toESM(require_config());
-    import_project34 = __toESM(require_project());
-    import_errors32 = __toESM(require_errors());
-    import_worktree_state18 = __toESM(require_worktree_state());
-    init_trunk();
-    init_workspace();
-  }
-});
-
-// cli/features/attach.ts
-var attach_exports = {};
-__export(attach_exports, {
-  doneOrAttach: () => doneOrAttach
-});
-async function doneOrAttach(session, options) {
-  const project = session.requireProject();
-  if (session.isImplementer || (0, import_sandbox2.inCodexSandbox)() || !project.repository) return done2(session, options);
-  const [running = "", ended = ""] = ["done.json", "done-result.json"].map((name) => import_node_path20.default.join(project.local, name));
-  const request = (0, import_digest8.digest)([
-    session.agent,
-    options.explain,
-    options.include,
-    options.exclude,
-    options.message,
-    options.commit
-  ]);
-  const announce = (doing) => (0, import_json6.writeJson)(running, { version: 1, owner: (0, import_owner4.thisProcess)(), doing });
-  const liveOne = () => [(0, import_json6.readJson)(running, runningSchema)].find((other) => other && (0, import_owner4.isAlive)(other.owner));
-  for (; ; ) {
-    const other = (0, import_project35.withProjectLock)(project, () => liveOne() ?? announce("Starting"));
-    if (!other) break;
-    session.progress("A `done` is running here already: attaching to it");
-    for (let [now, said] = [liveOne(), ""]; now?.owner === other.owner; now = liveOne()) {
-      if (now.doing !== said) session.progress(now.doing);
-      said = now.doing;
-      await (0, import_promises2.setTimeout)(POLL_MS);
-    }
-    const last = (0, import_json6.readJson)(ended, endedSchema);
-    if (last?.owner === other.owner && last.request === request && stillAnswers(project, last.result, options.id))
-      return last.result;
-  }
-  try {
-    const progress = (message) => {
-      announce(message);
-      session.progress(message);
-    };
-    const result = await done2(session.with({ progress }), options);
-    (0, import_json6.writeJson)(ended, { version: 1, owner: (0, import_owner4.thisProcess)(), request, result });
-    return result;
-  } finally {
-    import_node_fs22.default.rmSync(running, { force: true });
-  }
-}
-function stillAnswers(project, result, id) {
-  if (id !== void 0 && id !== result.feature.id) return false;
-  return result.kind !== "stopped" || result.verdict.tree === (0, import_snapshot4.takeSnapshot)(project, (0, import_worktree_state19.readWorktreeState)(project).work).tree;
-}
-var import_node_fs22, import_node_path20, import_promises2, z6, import_snapshot4, import_project35, import_digest8, import_json6, import_owner4, import_sandbox2, import_worktree_state19, POLL_MS, runningSchema, endedSchema;
-var init_attach = __esm({
-  "cli/features/attach.ts"() {
-    "use strict";
-    import_node_fs22 = __toESM(require("node:fs"));
-    import_node_path20 = __toESM(require("node:path"));
-    import_promises2 = require("node:timers/promises");
-    z6 = __toESM(require("./lib-zod-mini.cjs"));
-    import_snapshot4 = __toESM(require_snapshot());
-    import_project35 = __toESM(require_project());
-    import_digest8 = __toESM(require_digest());
-    import_json6 = __toESM(require_json());
-    import_owner4 = __toESM(require_owner());
-    import_sandbox2 = __toESM(require_sandbox());
-    import_worktree_state19 = __toESM(require_worktree_state());
-    init_routed();
-    POLL_MS = 200;
-    runningSchema = z6.object({ version: z6.literal(1), owner: z6.string(), doing: z6.string() });
-    endedSchema = z6.object({
-      version: z6.literal(1),
-      owner: z6.string(),
-      request: z6.string(),
-      result: z6.custom()
-    });
-  }
-});
-
-// shared:cli/providers/setting-warnings.ts
-var require_setting_warnings = __commonJS({
-  "shared:cli/providers/setting-warnings.ts"(exports2, module2) {
-    module2.exports = require("./providers.cjs")["cli/providers/setting-warnings.ts"];
-  }
-});
-
-// shared:cli/tasks/earlier-runs.ts
-var require_earlier_runs = __commonJS({
-  "shared:cli/tasks/earlier-runs.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/earlier-runs.ts"];
-  }
-});
-
-// cli/features/look.ts
-var look_exports = {};
-__export(look_exports, {
-  list: () => list,
-  log: () => log,
-  show: () => show,
-  status: () => status,
-  statusOf: () => statusOf,
-  viewer: () => viewer
-});
-async function status(session) {
-  return statusOf(await openWorkspace(session));
-}
-function statusOf(workspace) {
-  const { project, config, list: list3, claims: claims2 } = workspace;
-  const stats = (0, import_stats2.statsOf)(list3.features, new import_receipts9.Receipts(project), config.tier);
-  const order = outlookOf(workspace);
-  const heldId = claims2.mine()?.feature;
-  const upNext = list3.features.find((feature) => feature.id === heldId && (0, import_feature14.isOpen)(feature)) ?? order.best();
-  return {
-    goal: list3.metadata.projectGoal,
-    updatedAt: list3.metadata.updatedAt ?? null,
-    stats,
-    completion: (0, import_stats2.completionOf)(stats),
-    recentActivity: (0, import_log8.recentEntries)(project, { limit: 5 }).map((entry) => ({ summary: "", ...entry })),
-    nextFeature: upNext ? { id: upNext.id, description: upNext.description, status: upNext.status } : null,
-    claims: claims2.all().map((claim2) => {
-      const { feature, agent, folder, since } = claim2;
-      return { feature, agent, folder, since, mine: claims2.isMine(claim2) };
-    }),
-    awaitingMerge: list3.features.flatMap(({ id, status: status2 }) => {
-      const branch = order.unmerged.get(id);
-      return branch ? { id, status: status2, branch } : [];
-    }),
-    waiting: upNext ? [] : order.waiting().slice(0, MAX_LISTED),
-    problems: (0, import_graph3.graphProblems)(list3.features).slice(0, MAX_LISTED),
-    warnings: (0, import_setting_warnings.settingWarnings)(project, config)
-  };
-}
-async function list(session, filter) {
-  const workspace = await openWorkspace(session);
-  const { project, list: list3 } = workspace;
-  if (filter.status !== void 0 && !import_feature14.STANDINGS.includes(filter.status)) {
-    const message = `Only a task on an OCWS board can be ${filter.status}.`;
-    throw new import_errors33.Failure("invalid", message, `Give --status one of: ${import_feature14.STANDINGS.join(", ")}.`);
-  }
-  const standings = (view) => [
-    view.status,
-    (0, import_feature14.standingOf)(view),
-    view.awaitingMerge && "awaiting-merge"
-  ];
-  const features = list3.features.map(viewer(workspace, new import_receipts9.Receipts(project))).filter((view) => filter.status === void 0 || standings(view).includes(filter.status)).filter((view) => filter.module === void 0 || view.module === filter.module).filter((view) => filter.tag === void 0 || view.tags.includes(filter.tag));
-  return { features, problems: (0, import_graph3.graphProblems)(list3.features) };
-}
-function viewer(workspace, receipts2) {
-  const { tier } = workspace.config;
-  const { unmerged } = outlookOf(workspace);
-  return (feature) => ({
-    ...feature,
-    tier: (0, import_feature14.tierOf)(feature, tier),
-    verified: receipts2.isVerified(feature, tier),
-    awaitingMerge: unmerged.get(feature.id) ?? null
-  });
-}
-async function show(session, id) {
-  const workspace = await openWorkspace(session);
-  const { project, list: list3, claims: claims2 } = workspace;
-  const receipts2 = new import_receipts9.Receipts(project);
-  const feature = viewer(workspace, receipts2)((0, import_feature14.requireFeature)(list3.features, id));
-  const name = feature.verified ? (0, import_receipts9.receiptName)(feature, feature.tier) : void 0;
-  return {
-    feature,
-    dependants: list3.features.filter((other) => other.dependsOn.includes(id)).map((other) => other.id),
-    claim: claims2.all().find((claim2) => claim2.feature === id) ?? null,
-    lastRefusal: (0, import_task_history10.readTaskHistory)(project, id).lastRefusal ?? null,
-    receipt: name && await receipts2.read(name) || null,
-    receiptFile: name ? `${project.receipts.name}/${name}` : null,
-    history: (0, import_earlier_runs.earlierRuns)(project, id)
-  };
-}
-async function log(session, query) {
-  return { entries: (0, import_log8.recentEntries)(await openProject(session), { ...query, thorough: true }) };
-}
-var import_setting_warnings, import_errors33, import_earlier_runs, import_feature14, import_graph3, import_log8, import_receipts9, import_stats2, import_task_history10, MAX_LISTED;
-var init_look = __esm({
-  "cli/features/look.ts"() {
-    "use strict";
-    import_setting_warnings = __toESM(require_setting_warnings());
-    import_errors33 = __toESM(require_errors());
-    import_earlier_runs = __toESM(require_earlier_runs());
-    import_feature14 = __toESM(require_feature());
-    import_graph3 = __toESM(require_graph());
-    import_log8 = __toESM(require_log());
-    import_receipts9 = __toESM(require_receipts());
-    import_stats2 = __toESM(require_stats());
-    import_task_history10 = __toESM(require_task_history());
-    init_outlook();
-    init_workspace();
-    MAX_LISTED = 20;
-  }
-});
-
-// cli/features/context.ts
-var context_exports = {};
-__export(context_exports, {
-  briefing: () => briefing
-});
-async function briefing(root, { session, stream }) {
-  try {
-    const workspace = await openWorkspace(session.with({ cwd: root }));
-    if (stream) return { sections: streamSections(workspace, stream) };
-    const hidden = stream === null ? workspace.list.features.filter((each) => (0, import_feature15.streamsOf)(each).length > 0) : [];
-    return { sections: listSections(workspace, new Set(hidden.map(({ id }) => id))) };
-  } catch (error) {
-    if (!stream) throw error;
-    const lines = [`Features are not loaded: ${(0, import_text25.brief)((0, import_errors34.asFailure)(error).message, 300)}`];
-    return { sections: [{ name: "features", priority: 5, lines, source: "foreman doctor" }] };
-  }
-}
-function streamSections(workspace, stream) {
-  const own = workspace.list.features.filter((each) => !(0, import_feature15.isFinished)(each) && (0, import_feature15.streamsOf)(each).includes(stream));
-  if (own.length === 0) return [];
-  const order = outlookOf(workspace);
-  const held = heldAmong(own, workspace);
-  const lines = own.map((feature) => {
-    const standing = order.obstacle(feature)?.reason.replace("dependencies", "waiting") ?? feature.status;
-    return `- ${(0, import_text25.brief)(feature.id, 90)}: ${(0, import_text25.brief)(feature.description, 110)} (${standing})`;
-  });
-  const heading = `=== Open features (foreman next --stream ${(0, import_text25.shellWord)((0, import_text25.oneLine)(stream))}) ===`;
-  return [
-    { name: "features", priority: 5, heading, lines, limit: 1200, source: "foreman list" },
-    ...held ? claimSections(workspace, held) : []
-  ];
-}
-function heldAmong(features, { claims: claims2 }) {
-  const heldId = claims2.mine()?.feature;
-  return features.find((feature) => feature.id === heldId && (0, import_feature15.isOpen)(feature));
-}
-function statusWithout(workspace, status2, hidden) {
-  const bestOfTheRest = () => {
-    const order = outlookOf(workspace);
-    return order.best(order.features.filter(({ id }) => !hidden.has(id))) ?? null;
-  };
-  return {
-    ...status2,
-    nextFeature: hidden.has(status2.nextFeature?.id ?? "") ? bestOfTheRest() : status2.nextFeature,
-    claims: status2.claims.filter(({ feature }) => !hidden.has(feature)),
-    waiting: status2.waiting.filter(({ id, by }) => ![id, ...by].some((each) => hidden.has(each))),
-    recentActivity: status2.recentActivity.filter(({ feature }) => !hidden.has(feature ?? ""))
-  };
-}
-function listSections(workspace, hidden) {
-  const whole = statusOf(workspace);
-  const status2 = statusWithout(workspace, whole, hidden);
-  const held = heldAmong(
-    workspace.list.features.filter(({ id }) => !hidden.has(id)),
-    workspace
-  );
-  const activity = status2.recentActivity.slice(-3);
-  return [
-    {
-      name: "goal",
-      priority: 1,
-      lines: [
-        `This project's work is tracked by foreman. Goal: ${(0, import_text25.brief)(status2.goal, 140) || "not stated"}`,
-        `${(0, import_stats3.describeStats)(status2.stats, status2.awaitingMerge)}.`
-      ],
-      source: "foreman status"
-    },
-    ...held ? claimSections(workspace, held) : [outlook(status2)],
-    {
-      name: "log",
-      priority: 9,
-      heading: "Lately:",
-      lines: activity.map(({ timestamp, summary }) => `${timestamp.slice(0, 10)} ${(0, import_text25.brief)(summary, 65)}`),
-      keep: "last",
-      source: "foreman log"
-    },
-    { name: "next step", priority: 0, lines: [nextStep(whole, held)], source: "foreman status" }
-  ];
-}
-function claimSections({ project, config }, feature) {
-  const source = `foreman show ${feature.id.length > 40 ? "<id>" : (0, import_text25.shellWord)((0, import_text25.oneLine)(feature.id))}`;
-  const refusal = (0, import_task_history11.readTaskHistory)(project, feature.id).lastRefusal;
-  const notes = feature.notes.split("\n").filter((line) => line.trim());
-  const title = `You hold ${(0, import_text25.brief)(feature.id, 60)} (${(0, import_feature15.tierOf)(feature, config.tier)}): ${(0, import_text25.brief)(feature.description, 110)}`;
-  const criteria2 = feature.acceptance.map((criterion, at) => `${at + 1}. ${(0, import_text25.brief)(criterion, 160)}`);
-  return [
-    { name: "feature", priority: 2, lines: [title], source },
-    { name: "criteria", priority: 5, lines: criteria2, limit: 340, source },
-    {
-      name: "notes",
-      priority: 4,
-      heading: "Notes:",
-      lines: notes.map((line) => (0, import_text25.brief)(line, 200)),
-      keep: "last",
-      limit: 330,
-      source
-    },
-    {
-      name: "refusal",
-      priority: 3,
-      heading: `Last refusal (${refusal?.step}):`,
-      lines: refusal?.reasons.map((reason) => (0, import_text25.brief)(reason, 190)) ?? [],
-      limit: 240,
-      source
-    }
-  ];
-}
-function outlook({ nextFeature, claims: claims2, waiting }) {
-  const lines = [
-    ...nextFeature ? [`Up next: ${nextFeature.id}: ${nextFeature.description}`] : [],
-    ...claims2.map(({ feature, agent, folder }) => `${feature} is held by ${agent ?? folder}`),
-    ...waiting.filter(({ reason }) => reason !== "taken").map(({ id, detail }) => `${id} ${detail}`)
-  ];
-  return {
-    name: "outlook",
-    priority: 2,
-    lines: lines.map((line) => (0, import_text25.brief)(line, 160)),
-    limit: 800,
-    source: "foreman status"
-  };
-}
-function nextStep({ nextFeature, waiting, stats }, held) {
-  if (held) return "Next: `foreman next` resumes it; only `foreman done` marks it passing.";
-  if (nextFeature) return "Next: `foreman next` claims a feature; only `foreman done` marks it passing.";
-  if (waiting.length > 0) return "Next: `foreman status` says what would free the rest.";
-  return stats.total === 0 ? "Next: add features with `foreman add`." : "Next: `foreman verify`.";
-}
-var import_errors34, import_text25, import_feature15, import_stats3, import_task_history11;
-var init_context = __esm({
-  "cli/features/context.ts"() {
-    "use strict";
-    import_errors34 = __toESM(require_errors());
-    import_text25 = __toESM(require_text());
-    import_feature15 = __toESM(require_feature());
-    import_stats3 = __toESM(require_stats());
-    import_task_history11 = __toESM(require_task_history());
-    init_outlook();
-    init_look();
-    init_workspace();
   }
 });
 
@@ -4421,19 +1166,254 @@ var require_findings = __commonJS({
   }
 });
 
-// cli/features/doctor/capabilities.ts
-function capabilities({ project }) {
+// shared:cli/tasks/read-list.ts
+var require_read_list = __commonJS({
+  "shared:cli/tasks/read-list.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/read-list.ts"];
+  }
+});
+
+// shared:cli/tasks/criteria.ts
+var require_criteria = __commonJS({
+  "shared:cli/tasks/criteria.ts"(exports2, module2) {
+    module2.exports = require("./tasks.cjs")["cli/tasks/criteria.ts"];
+  }
+});
+
+// shared:cli/tasks/formats/feature-list/conflict.ts
+var require_conflict = __commonJS({
+  "shared:cli/tasks/formats/feature-list/conflict.ts"(exports2, module2) {
+    module2.exports = require("./tasks.cjs")["cli/tasks/formats/feature-list/conflict.ts"];
+  }
+});
+
+// shared:cli/tasks/formats/feature-list/last-good.ts
+var require_last_good = __commonJS({
+  "shared:cli/tasks/formats/feature-list/last-good.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/formats/feature-list/last-good.ts"];
+  }
+});
+
+// shared:cli/tasks/graph.ts
+var require_graph = __commonJS({
+  "shared:cli/tasks/graph.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/graph.ts"];
+  }
+});
+
+// shared:cli/features/move.ts
+var require_move = __commonJS({
+  "shared:cli/features/move.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/move.ts"];
+  }
+});
+
+// shared:cli/features/stale-list.ts
+var require_stale_list = __commonJS({
+  "shared:cli/features/stale-list.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/stale-list.ts"];
+  }
+});
+
+// cli/features/doctor/list.ts
+function checkList({ project, features }) {
+  try {
+    if (!features) (0, import_read_list.readList)(project);
+    return [];
+  } catch (error) {
+    if (!(0, import_read_list.isConflict)(error)) throw error;
+    const fix = () => (0, import_project7.withProjectLock)(project, () => merge(project));
+    return [{ ...(0, import_findings.unreadable)(error, project.list.name), kind: "conflict", fix }];
+  }
+}
+function checkStaleList({ project }) {
+  const message = (0, import_stale_list.staleListWarning)(project);
+  const remedy = "Import it, or remove it if it is no longer used.";
+  return message ? [{ kind: "stale-list", severity: "warning", path: project.list.name, message, remedy }] : [];
+}
+function checkUnfinishedDone({ session, project }) {
+  const pending = () => import_node_fs.default.existsSync((0, import_journal_file2.journalFile)(project));
+  if (!pending()) return [];
+  const fix = async () => {
+    await (0, import_workspace3.openProject)(session);
+    if (pending()) throw new import_errors5.Failure("unavailable", "It is still running.", "Wait for it to end.");
+    return "Finished or undid its record.";
+  };
+  const message = "A `foreman done` has not finished recording its result.";
+  return [
+    { kind: "interrupted", severity: "warning", path: null, message, remedy: "Run `foreman doctor --fix`.", fix }
+  ];
+}
+function checkDependencies({ project, features = [] }) {
+  const path = project.list.name;
+  return (0, import_graph.graphProblems)(features).map(({ kind, message }) => ({
+    kind,
+    severity: "error",
+    path,
+    message: `In the list: ${message}.`,
+    remedy: REMEDIES[kind]
+  }));
+}
+function checkUnverified({ project, features = [], config }) {
+  if (!config) return [];
+  const receipts = new import_receipts3.Receipts(project);
+  const ids = features.filter((feature) => feature.status === "passing" && !receipts.isVerified(feature, config.tier)).map(({ id }) => id);
+  if (ids.length === 0) return [];
+  const message = `${(0, import_text5.count)(ids.length, "feature is", "features are")} marked passing without a receipt: ${(0, import_text5.someOf)(ids)}.`;
+  const remedy = "Run `foreman done --claimed`.";
+  return [{ kind: "claimed", severity: "warning", path: project.list.name, message, remedy }];
+}
+async function checkReceipts({ project, features }) {
+  const folder = new import_receipts3.Receipts(project);
+  const passing = features?.filter(({ status }) => status === "passing");
+  const owned = passing && new Set(passing.flatMap(({ id }) => folder.namesFor(id)));
+  const findings = [];
+  for (const name of (0, import_files3.listFolder)(project.receipts.file).filter((entry) => entry.endsWith(".json"))) {
+    const path = `${project.receipts.name}/${name}`;
+    if (owned && !owned.has(name)) {
+      const message = `${path} belongs to no passing feature.`;
+      const remedy = "Remove it. If the feature's id was changed by mistake, change it back.";
+      findings.push({ kind: "orphan-receipt", severity: "warning", path, message, remedy });
+    } else await folder.read(name).catch((error) => findings.push({ ...(0, import_findings.unreadable)(error, path), kind: "bad-receipt" }));
+  }
+  return findings;
+}
+function checkCriteria({ project, features = [], config }) {
+  if (project.format !== "json") return [];
+  const receipts = new import_receipts3.Receipts(project);
+  return features.flatMap((feature) => {
+    if (feature.status === "deprecated" || config && receipts.isVerified(feature, config.tier)) return [];
+    const reasons = (0, import_criteria.weakCriteria)(feature);
+    if (reasons.length === 0) return [];
+    const message = `${feature.id}: ${(0, import_text5.someOf)(reasons, 2)}.`;
+    const remedy = 'Say what can be checked: `foreman edit <id> --accept "\u2026"`.';
+    return [{ kind: "weak-criteria", severity: "warning", path: project.list.name, message, remedy }];
+  });
+}
+function checkClaims({ session, project, features }) {
+  return new import_claims2.Claims(project, session.agent).all().flatMap((claim) => {
+    const stuck = (why, fix) => {
+      const message = `${claim.feature} is held by ${(0, import_claims2.describeHolder)(claim)}, but ${why}.`;
+      const remedy = `If nobody is working on it, run \`foreman release ${(0, import_text5.shellWord)(claim.feature)}\`.`;
+      return [{ kind: "stuck-claim", severity: "warning", path: null, message, remedy, fix }];
+    };
+    if (features && claim.tree === (0, import_project7.treeName)(project.repository)) {
+      const feature = features.find(({ id }) => id === claim.feature);
+      if (!feature) return stuck("it is not in the list");
+      if ((0, import_feature3.isFinished)(feature)) {
+        return stuck(`it is ${feature.status}`, () => (0, import_move.release)(session, feature.id).then(() => "Released the claim."));
+      }
+    }
+    const hours = Math.floor((Date.now() - Date.parse(claim.touched)) / HOUR_MS);
+    return hours >= IDLE_HOURS ? stuck(`has been idle for ${hours} hours`) : [];
+  });
+}
+function merge(project) {
+  const { file, name } = project.list;
+  const source = (0, import_files3.readText)(file, name) ?? { text: "", bom: false };
+  const merged = (0, import_conflict.resolveConflict)(project, source);
+  const backup = import_node_path.default.join(project.local, `feature_list.conflict.${Date.now()}.json`);
+  (0, import_files3.writeFile)(backup, source);
+  (0, import_files3.writeFile)(file, merged);
+  (0, import_last_good.keepLastGood)(project);
+  const isStaged = (0, import_git5.tryGit)(project.root, ["add", "--", name]) !== void 0;
+  return [
+    `Merged it by feature${isStaged ? " and staged it" : `, but could not stage it: run \`git add ${name}\``}.`,
+    ...merged.disputed.length > 0 ? [`The sides disagreed on ${(0, import_text5.someOf)(merged.disputed)}: see the notes.`] : [],
+    `The file as it was is ${backup}.`
+  ].join(" ");
+}
+var import_findings, import_project7, import_errors5, import_files3, import_git5, import_text5, import_claims2, import_criteria, import_feature3, import_conflict, import_last_good, import_graph, import_read_list, import_receipts3, import_journal_file2, import_move, import_stale_list, import_workspace3, REMEDIES, HOUR_MS, IDLE_HOURS;
+var init_list = __esm({
+  "cli/features/doctor/list.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_findings = __toESM(require_findings());
+    import_project7 = __toESM(require_project());
+    import_errors5 = __toESM(require_errors());
+    import_files3 = __toESM(require_files());
+    import_git5 = __toESM(require_git());
+    import_text5 = __toESM(require_text());
+    import_claims2 = __toESM(require_claims());
+    import_criteria = __toESM(require_criteria());
+    import_feature3 = __toESM(require_feature());
+    import_conflict = __toESM(require_conflict());
+    import_last_good = __toESM(require_last_good());
+    import_graph = __toESM(require_graph());
+    import_read_list = __toESM(require_read_list());
+    import_receipts3 = __toESM(require_receipts());
+    import_journal_file2 = __toESM(require_journal_file());
+    import_move = __toESM(require_move());
+    import_stale_list = __toESM(require_stale_list());
+    import_workspace3 = __toESM(require_workspace());
+    REMEDIES = {
+      "duplicate-id": "Give one of them another id in the list.",
+      "unknown-dependency": "Add that feature, or correct dependsOn in the list.",
+      cycle: "Remove one of these dependencies from the list."
+    };
+    HOUR_MS = 60 * 60 * 1e3;
+    IDLE_HOURS = 4;
+  }
+});
+
+// cli/features/doctor/settings.ts
+var settings_exports = {};
+__export(settings_exports, {
+  checkSettings: () => checkSettings
+});
+function checkSettings({ project }) {
+  return (0, import_agent3.settingWarnings)(project, (0, import_config2.readConfig)(project)).map((message) => ({
+    kind: "unknown-setting",
+    severity: "warning",
+    path: project.config.name,
+    message,
+    remedy: "Correct it or remove it. If a newer foreman wrote it, upgrade foreman."
+  }));
+}
+var import_config2, import_agent3;
+var init_settings = __esm({
+  "cli/features/doctor/settings.ts"() {
+    "use strict";
+    import_config2 = __toESM(require_config());
+    import_agent3 = __toESM(require_agent());
+  }
+});
+
+// shared:cli/gate/suites/unrun.ts
+var require_unrun = __commonJS({
+  "shared:cli/gate/suites/unrun.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/suites/unrun.ts"];
+  }
+});
+
+// shared:cli/project/capabilities.ts
+var require_capabilities = __commonJS({
+  "shared:cli/project/capabilities.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/capabilities.ts"];
+  }
+});
+
+// shared:cli/providers/ask.ts
+var require_ask = __commonJS({
+  "shared:cli/providers/ask.ts"(exports2, module2) {
+    module2.exports = require("./providers.cjs")["cli/providers/ask.ts"];
+  }
+});
+
+// cli/features/doctor/setup.ts
+function checkCapabilities({ project }) {
   const { file, name } = project.capabilities;
-  const content = (0, import_files8.readText)(file, name);
-  const slots = content && (0, import_capabilities3.parseSlots)(content.text, name);
+  const content = (0, import_files4.readText)(file, name);
+  const slots = content && (0, import_capabilities.parseSlots)(content.text, name);
   let found;
   try {
     found = (0, import_scan2.detect)(project).checks;
   } catch (error) {
-    return [(0, import_findings.unreadable)(error, null)];
+    return [(0, import_findings2.unreadable)(error, null)];
   }
-  const shown = (command) => command ? `\`${(0, import_text26.brief)(command, 100)}\`` : "nothing";
-  return import_capabilities3.CHECK_NAMES.flatMap((check2) => {
+  const shown = (command) => command ? `\`${(0, import_text6.brief)(command, 100)}\`` : "nothing";
+  return import_capabilities.CHECK_NAMES.flatMap((check2) => {
     const [stored, detected] = [slots?.[check2].command ?? "", found[check2] ?? ""];
     if (slots?.[check2].edited || stored === detected) return [];
     const adopt = () => {
@@ -4445,497 +1425,422 @@ function capabilities({ project }) {
     return [{ kind: "stale-capabilities", severity: "warning", path: name, message, remedy, fix }];
   });
 }
-var import_capabilities3, import_findings, import_scan2, import_files8, import_text26;
-var init_capabilities = __esm({
-  "cli/features/doctor/capabilities.ts"() {
-    "use strict";
-    import_capabilities3 = __toESM(require_capabilities());
-    import_findings = __toESM(require_findings());
-    import_scan2 = __toESM(require_scan());
-    import_files8 = __toESM(require_files());
-    import_text26 = __toESM(require_text());
-  }
-});
-
-// cli/features/doctor/claimed.ts
-function claimed({ project, features = [], config }) {
-  if (!config) return [];
-  const receipts2 = new import_receipts10.Receipts(project);
-  const ids = features.filter((feature) => feature.status === "passing" && !receipts2.isVerified(feature, config.tier)).map(({ id }) => id);
-  if (ids.length === 0) return [];
-  const message = `${(0, import_text27.count)(ids.length, "feature is", "features are")} marked passing without a receipt: ${(0, import_text27.someOf)(ids)}.`;
-  const remedy = "Run `foreman done --claimed`.";
-  return [{ kind: "claimed", severity: "warning", path: project.list.name, message, remedy }];
-}
-var import_text27, import_receipts10;
-var init_claimed = __esm({
-  "cli/features/doctor/claimed.ts"() {
-    "use strict";
-    import_text27 = __toESM(require_text());
-    import_receipts10 = __toESM(require_receipts());
-  }
-});
-
-// cli/features/doctor/claims.ts
-function claims({ session, project, features }) {
-  return new import_claims8.Claims(project, session.agent).all().flatMap((claim2) => {
-    const stuck = (why, fix) => {
-      const message = `${claim2.feature} is held by ${(0, import_claims8.describeHolder)(claim2)}, but ${why}.`;
-      const remedy = `If nobody is working on it, run \`foreman release ${(0, import_text28.shellWord)(claim2.feature)}\`.`;
-      return [{ kind: "stuck-claim", severity: "warning", path: null, message, remedy, fix }];
-    };
-    if (features && claim2.tree === (0, import_project36.treeName)(project.repository)) {
-      const feature = features.find(({ id }) => id === claim2.feature);
-      if (!feature) return stuck("it is not in the list");
-      if ((0, import_feature16.isFinished)(feature)) {
-        return stuck(`it is ${feature.status}`, () => release(session, feature.id).then(() => "Released the claim."));
-      }
-    }
-    const hours = Math.floor((Date.now() - Date.parse(claim2.touched)) / HOUR_MS);
-    return hours >= IDLE_HOURS ? stuck(`has been idle for ${hours} hours`) : [];
-  });
-}
-var import_project36, import_text28, import_claims8, import_feature16, HOUR_MS, IDLE_HOURS;
-var init_claims = __esm({
-  "cli/features/doctor/claims.ts"() {
-    "use strict";
-    import_project36 = __toESM(require_project());
-    import_text28 = __toESM(require_text());
-    import_claims8 = __toESM(require_claims());
-    import_feature16 = __toESM(require_feature());
-    init_move();
-    HOUR_MS = 60 * 60 * 1e3;
-    IDLE_HOURS = 4;
-  }
-});
-
-// shared:cli/tasks/criteria.ts
-var require_criteria = __commonJS({
-  "shared:cli/tasks/criteria.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/criteria.ts"];
-  }
-});
-
-// cli/features/doctor/criteria.ts
-function criteria({ project, features = [], config }) {
-  if (project.format !== "json") return [];
-  const receipts2 = new import_receipts11.Receipts(project);
-  return features.flatMap((feature) => {
-    if (feature.status === "deprecated" || config && receipts2.isVerified(feature, config.tier)) return [];
-    const reasons = (0, import_criteria.weakCriteria)(feature);
-    if (reasons.length === 0) return [];
-    const message = `${feature.id}: ${(0, import_text29.someOf)(reasons, 2)}.`;
-    const remedy = 'Say what can be checked: `foreman edit <id> --accept "\u2026"`.';
-    return [{ kind: "weak-criteria", severity: "warning", path: project.list.name, message, remedy }];
-  });
-}
-var import_text29, import_criteria, import_receipts11;
-var init_criteria = __esm({
-  "cli/features/doctor/criteria.ts"() {
-    "use strict";
-    import_text29 = __toESM(require_text());
-    import_criteria = __toESM(require_criteria());
-    import_receipts11 = __toESM(require_receipts());
-  }
-});
-
-// cli/features/doctor/graph.ts
-function graph({ project, features = [] }) {
-  const path26 = project.list.name;
-  return (0, import_graph4.graphProblems)(features).map(({ kind, message }) => ({
-    kind,
-    severity: "error",
-    path: path26,
-    message: `In the list: ${message}.`,
-    remedy: REMEDIES[kind]
-  }));
-}
-var import_graph4, REMEDIES;
-var init_graph = __esm({
-  "cli/features/doctor/graph.ts"() {
-    "use strict";
-    import_graph4 = __toESM(require_graph());
-    REMEDIES = {
-      "duplicate-id": "Give one of them another id in the list.",
-      "unknown-dependency": "Add that feature, or correct dependsOn in the list.",
-      cycle: "Remove one of these dependencies from the list."
-    };
-  }
-});
-
-// cli/features/doctor/interrupted.ts
-function interrupted({ session, project }) {
-  const pending = () => import_node_fs23.default.existsSync(journalFile(project));
-  if (!pending()) return [];
-  const fix = async () => {
-    await openProject(session);
-    if (pending()) throw new import_errors35.Failure("unavailable", "It is still running.", "Wait for it to end.");
-    return "Finished or undid its record.";
-  };
-  const message = "A `foreman done` has not finished recording its result.";
-  return [
-    { kind: "interrupted", severity: "warning", path: null, message, remedy: "Run `foreman doctor --fix`.", fix }
-  ];
-}
-var import_node_fs23, import_errors35;
-var init_interrupted = __esm({
-  "cli/features/doctor/interrupted.ts"() {
-    "use strict";
-    import_node_fs23 = __toESM(require("node:fs"));
-    import_errors35 = __toESM(require_errors());
-    init_journal_file();
-    init_workspace();
-  }
-});
-
-// cli/features/stale-list.ts
-var stale_list_exports = {};
-__export(stale_list_exports, {
-  staleListWarning: () => staleListWarning
-});
-function staleListWarning(project) {
-  const index = INDEXES.find((name) => import_node_fs24.default.existsSync(import_node_path21.default.join(project.root, name)));
-  if (!index) return void 0;
-  const imported = (0, import_log9.recentEntries)(project, { limit: Number.POSITIVE_INFINITY, thorough: true }).findLast(
-    ({ action, note: note2 }) => action === "import" && note2?.startsWith(import_node_path21.default.posix.dirname(index))
-  );
-  const since = imported ? Date.parse(imported.timestamp) : changedAt(project, project.list.name);
-  if (changedAt(project, index) <= since) return void 0;
-  return `${index} is newer than ${project.list.name}, which is the one that foreman reads. To bring it in: foreman import ${(0, import_text30.shellWord)(index)}`;
-}
-function changedAt({ root }, name) {
-  const file = import_node_path21.default.join(root, name);
-  if (!import_node_fs24.default.statSync(file, { throwIfNoEntry: false })?.isFile()) return 0;
-  const stated = Date.parse(/"updatedAt"\s*:\s*"([^"]+)"/.exec(import_node_fs24.default.readFileSync(file, "utf8"))?.[1] ?? "");
-  return stated || 1e3 * Number((0, import_git30.tryGit)(root, ["log", "-1", "--no-show-signature", "--format=%ct", "--", name])) || import_node_fs24.default.statSync(file).mtimeMs;
-}
-var import_node_fs24, import_node_path21, import_git30, import_text30, import_log9, INDEXES;
-var init_stale_list = __esm({
-  "cli/features/stale-list.ts"() {
-    "use strict";
-    import_node_fs24 = __toESM(require("node:fs"));
-    import_node_path21 = __toESM(require("node:path"));
-    import_git30 = __toESM(require_git());
-    import_text30 = __toESM(require_text());
-    import_log9 = __toESM(require_log());
-    INDEXES = ["ai/tasks/index.json", "ai/features/index.json"];
-  }
-});
-
-// cli/features/doctor/list.ts
-function list2({ project, features }) {
-  try {
-    if (!features) (0, import_read_list4.readList)(project);
-    return [];
-  } catch (error) {
-    if (!(0, import_read_list4.isConflict)(error)) throw error;
-    const fix = () => (0, import_project37.withProjectLock)(project, () => merge(project));
-    return [{ ...(0, import_findings2.unreadable)(error, project.list.name), kind: "conflict", fix }];
-  }
-}
-function staleList({ project }) {
-  const message = staleListWarning(project);
-  const remedy = "Import it, or remove it if it is no longer used.";
-  return message ? [{ kind: "stale-list", severity: "warning", path: project.list.name, message, remedy }] : [];
-}
-function merge(project) {
-  const { file, name } = project.list;
-  const source = (0, import_files9.readText)(file, name) ?? { text: "", bom: false };
-  const merged = (0, import_conflict2.resolveConflict)(project, source);
-  const backup = import_node_path22.default.join(project.local, `feature_list.conflict.${Date.now()}.json`);
-  (0, import_files9.writeFile)(backup, source);
-  (0, import_files9.writeFile)(file, merged);
-  (0, import_last_good2.keepLastGood)(project);
-  const isStaged = (0, import_git31.tryGit)(project.root, ["add", "--", name]) !== void 0;
-  return [
-    `Merged it by feature${isStaged ? " and staged it" : `, but could not stage it: run \`git add ${name}\``}.`,
-    ...merged.disputed.length > 0 ? [`The sides disagreed on ${(0, import_text31.someOf)(merged.disputed)}: see the notes.`] : [],
-    `The file as it was is ${backup}.`
-  ].join(" ");
-}
-var import_node_path22, import_findings2, import_project37, import_files9, import_git31, import_text31, import_conflict2, import_last_good2, import_read_list4;
-var init_list = __esm({
-  "cli/features/doctor/list.ts"() {
-    "use strict";
-    import_node_path22 = __toESM(require("node:path"));
-    import_findings2 = __toESM(require_findings());
-    import_project37 = __toESM(require_project());
-    import_files9 = __toESM(require_files());
-    import_git31 = __toESM(require_git());
-    import_text31 = __toESM(require_text());
-    import_conflict2 = __toESM(require_conflict());
-    import_last_good2 = __toESM(require_last_good());
-    import_read_list4 = __toESM(require_read_list());
-    init_stale_list();
-  }
-});
-
-// cli/features/doctor/log.ts
-function log2({ project }) {
-  if (!project.repository) return [];
-  const { name } = project.log;
-  const isIgnored = (file) => (0, import_git32.tryGit)(project.root, ["--no-literal-pathspecs", "check-ignore", "--quiet", "--", file]) !== void 0;
-  const mergesByUnion = () => (0, import_git32.git)(project.root, ["check-attr", "merge", "--", name]).endsWith(": union");
-  const symptoms = [];
-  const about = { severity: "warning", path: name };
-  if (isIgnored(name)) {
-    const cure = isIgnored("ai") ? { remedy: `Remove the rule that \`git check-ignore -v ${name}\` shows.` } : addRule(project, "ai/.gitignore", "!progress.log", () => !isIgnored(name));
-    symptoms.push({ kind: "ignored-log", ...about, message: `Git ignores ${name}, so no clone gets it.`, ...cure });
-  }
-  if (!mergesByUnion()) {
-    const message = `${name} lacks merge=union, so two branches that write to it will conflict.`;
-    const cure = addRule(project, "ai/.gitattributes", "progress.log merge=union", mergesByUnion);
-    symptoms.push({ kind: "log-merge", ...about, message, ...cure });
-  }
-  return symptoms;
-}
-function addRule(project, name, rule, holds) {
-  const file = import_node_path23.default.join(project.root, name);
-  const append = () => {
-    const { text, bom } = (0, import_files10.readText)(file, name) ?? { text: "", bom: false };
-    const eol = text.includes("\r\n") ? "\r\n" : "\n";
-    if (!text.trimEnd().endsWith(rule))
-      (0, import_files10.writeFile)(file, { text: text + (/[^\n]$/.test(text) ? eol : "") + rule + eol, bom });
-    if (holds()) return `Added \`${rule}\` to ${name}.`;
-    throw new import_errors36.Failure("refused", `Another rule overrides the one in ${name}.`, "Look in .git/info/ for it.");
-  };
-  return {
-    remedy: `Add \`${rule}\` to ${name}, or run \`foreman doctor --fix\`.`,
-    fix: () => (0, import_project38.withProjectLock)(project, append)
-  };
-}
-var import_node_path23, import_project38, import_errors36, import_files10, import_git32;
-var init_log = __esm({
-  "cli/features/doctor/log.ts"() {
-    "use strict";
-    import_node_path23 = __toESM(require("node:path"));
-    import_project38 = __toESM(require_project());
-    import_errors36 = __toESM(require_errors());
-    import_files10 = __toESM(require_files());
-    import_git32 = __toESM(require_git());
-  }
-});
-
-// cli/features/doctor/receipts.ts
-async function receipts({ project, features }) {
-  const folder = new import_receipts12.Receipts(project);
-  const passing = features?.filter(({ status: status2 }) => status2 === "passing");
-  const owned = passing && new Set(passing.flatMap(({ id }) => folder.namesFor(id)));
-  const symptoms = [];
-  for (const name of (0, import_files11.listFolder)(project.receipts.file).filter((entry) => entry.endsWith(".json"))) {
-    const path26 = `${project.receipts.name}/${name}`;
-    if (owned && !owned.has(name)) {
-      const message = `${path26} belongs to no passing feature.`;
-      const remedy = "Remove it. If the feature's id was changed by mistake, change it back.";
-      symptoms.push({ kind: "orphan-receipt", severity: "warning", path: path26, message, remedy });
-    } else await folder.read(name).catch((error) => symptoms.push({ ...(0, import_findings3.unreadable)(error, path26), kind: "bad-receipt" }));
-  }
-  return symptoms;
-}
-var import_findings3, import_files11, import_receipts12;
-var init_receipts = __esm({
-  "cli/features/doctor/receipts.ts"() {
-    "use strict";
-    import_findings3 = __toESM(require_findings());
-    import_files11 = __toESM(require_files());
-    import_receipts12 = __toESM(require_receipts());
-  }
-});
-
-// cli/features/doctor/repository.ts
-function repository({ project }) {
-  if ((0, import_project39.worksOutsideGit)(project)) return [];
-  if (!project.repository) {
-    const message2 = "The project is not in a git repository, which the gate needs.";
-    return [{ kind: "no-repository", severity: "error", path: null, message: message2, remedy: "Run `foreman init`." }];
-  }
-  if (["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"].every((name) => (0, import_git33.tryGit)(project.root, ["var", name]))) return [];
-  const message = "Git has no name and email for you, so `foreman done` cannot commit.";
-  const remedy = 'Run `git config user.name "Your Name"` and `git config user.email you@example.com`.';
-  return [{ kind: "git-identity", severity: "warning", path: null, message, remedy }];
-}
-var import_project39, import_git33;
-var init_repository = __esm({
-  "cli/features/doctor/repository.ts"() {
-    "use strict";
-    import_project39 = __toESM(require_project());
-    import_git33 = __toESM(require_git());
-  }
-});
-
-// shared:cli/providers/login.ts
-var require_login = __commonJS({
-  "shared:cli/providers/login.ts"(exports2, module2) {
-    module2.exports = require("./providers.cjs")["cli/providers/login.ts"];
-  }
-});
-
-// cli/features/doctor/reviewers.ts
-async function reviewers({ project, config }) {
-  if (!config) return [];
-  const path26 = project.config.name;
-  const symptoms = [];
-  const agents = [...new Set(config.reviewers)].flatMap((name) => {
-    try {
-      return (0, import_agent6.resolveAgent)(name, config.agents);
-    } catch (error) {
-      symptoms.push({ ...(0, import_findings4.unreadable)(error, path26), kind: "unknown-reviewer" });
-      return [];
-    }
-  });
-  const logins = await Promise.all(
-    agents.map(async (agent) => ({ agent, ...await (0, import_login.loginState)(agent, project.root) }))
-  );
-  const ready = logins.filter(({ state }) => state === "in").map(({ agent }) => agent.name);
-  const others = ready.length > 0 ? ` Logged in: ${(0, import_text32.someOf)(ready)}.` : "";
-  for (const { agent, state, remedy } of logins) {
-    if (!remedy) continue;
-    const [kind, how] = !(0, import_agent6.locateAgent)(agent, project.root) ? ["reviewer-absent", "is not installed"] : state === "out" ? ["reviewer-logged-out", "is not logged in"] : ["reviewer-unchecked", "is installed, but only a model call could show whether it is logged in"];
-    symptoms.push({ kind, severity: "info", path: path26, message: `The reviewer ${agent.name} ${how}.${others}`, remedy });
-  }
-  if (logins.every(({ state }) => state === "out")) {
-    const message = "No reviewer is installed and logged in, so nothing that needs a review can pass.";
-    const remedy = "Set one up, and name it with `foreman config reviewers <name>`.";
-    symptoms.push({ kind: "no-reviewer", severity: "warning", path: path26, message, remedy });
-  }
-  return symptoms;
-}
-var import_findings4, import_agent6, import_login, import_text32;
-var init_reviewers = __esm({
-  "cli/features/doctor/reviewers.ts"() {
-    "use strict";
-    import_findings4 = __toESM(require_findings());
-    import_agent6 = __toESM(require_agent());
-    import_login = __toESM(require_login());
-    import_text32 = __toESM(require_text());
-  }
-});
-
-// cli/features/doctor/settings.ts
-var settings_exports = {};
-__export(settings_exports, {
-  settings: () => settings
-});
-function settings({ project }) {
-  return (0, import_setting_warnings2.settingWarnings)(project, (0, import_config8.readConfig)(project)).map((message) => ({
-    kind: "unknown-setting",
-    severity: "warning",
-    path: project.config.name,
-    message,
-    remedy: "Correct it or remove it. If a newer foreman wrote it, upgrade foreman."
-  }));
-}
-var import_config8, import_setting_warnings2;
-var init_settings = __esm({
-  "cli/features/doctor/settings.ts"() {
-    "use strict";
-    import_config8 = __toESM(require_config());
-    import_setting_warnings2 = __toESM(require_setting_warnings());
-  }
-});
-
-// shared:cli/gate/suites/unrun.ts
-var require_unrun = __commonJS({
-  "shared:cli/gate/suites/unrun.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/suites/unrun.ts"];
-  }
-});
-
-// shared:cli/gate/suites/unrun-message.ts
-var require_unrun_message = __commonJS({
-  "shared:cli/gate/suites/unrun-message.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/suites/unrun-message.ts"];
-  }
-});
-
-// cli/features/doctor/unrun-tests.ts
-function unrunTests({ project, config }) {
-  const checks = (0, import_findings5.ifReadable)(() => ({ ...(0, import_scan3.newlyFoundChecks)(project), ...(0, import_capabilities4.readChecks)(project) }), project);
+function checkUnrunTests({ project, config }) {
+  const checks = (0, import_findings2.ifReadable)(() => ({ ...(0, import_scan2.newlyFoundChecks)(project), ...(0, import_capabilities.readChecks)(project) }), project);
   const unrun = config && checks ? (0, import_unrun.unrunTestsOnDisk)(project.root, checks) : [];
   if (unrun.length === 0) return [];
   const found = { kind: "unrun-tests", path: project.capabilities.name };
   if (!config?.allowUnrunTests)
     return [
-      { ...found, severity: "error", message: `${(0, import_unrun_message.describeUnrun)(unrun)} No feature can pass.`, remedy: import_unrun_message.UNRUN_REMEDY }
+      { ...found, severity: "error", message: `${(0, import_unrun.describeUnrun)(unrun)} No feature can pass.`, remedy: import_unrun.UNRUN_REMEDY }
     ];
   const remedy = "To have them run, add a command for them and set allowUnrunTests to false.";
-  return [{ ...found, severity: "info", message: `${(0, import_unrun_message.describeUnrun)(unrun)} allowUnrunTests allows it.`, remedy }];
+  return [{ ...found, severity: "info", message: `${(0, import_unrun.describeUnrun)(unrun)} allowUnrunTests allows it.`, remedy }];
 }
-var import_unrun, import_unrun_message, import_capabilities4, import_findings5, import_scan3;
-var init_unrun_tests = __esm({
-  "cli/features/doctor/unrun-tests.ts"() {
+function checkLog({ project }) {
+  if (!project.repository) return [];
+  const { name } = project.log;
+  const isIgnored = (file) => (0, import_git6.tryGit)(project.root, ["--no-literal-pathspecs", "check-ignore", "--quiet", "--", file]) !== void 0;
+  const mergesByUnion = () => (0, import_git6.git)(project.root, ["check-attr", "merge", "--", name]).endsWith(": union");
+  const findings = [];
+  const about = { severity: "warning", path: name };
+  if (isIgnored(name)) {
+    const cure = isIgnored("ai") ? { remedy: `Remove the rule that \`git check-ignore -v ${name}\` shows.` } : addRule(project, "ai/.gitignore", "!progress.log", () => !isIgnored(name));
+    findings.push({ kind: "ignored-log", ...about, message: `Git ignores ${name}, so no clone gets it.`, ...cure });
+  }
+  if (!mergesByUnion()) {
+    const message = `${name} lacks merge=union, so two branches that write to it will conflict.`;
+    const cure = addRule(project, "ai/.gitattributes", "progress.log merge=union", mergesByUnion);
+    findings.push({ kind: "log-merge", ...about, message, ...cure });
+  }
+  return findings;
+}
+function checkRepository({ project }) {
+  if ((0, import_project8.worksOutsideGit)(project)) return [];
+  if (!project.repository) {
+    const message2 = "The project is not in a git repository, which the gate needs.";
+    return [{ kind: "no-repository", severity: "error", path: null, message: message2, remedy: "Run `foreman init`." }];
+  }
+  if (["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"].every((name) => (0, import_git6.tryGit)(project.root, ["var", name]))) return [];
+  const message = "Git has no name and email for you, so `foreman done` cannot commit.";
+  const remedy = 'Run `git config user.name "Your Name"` and `git config user.email you@example.com`.';
+  return [{ kind: "git-identity", severity: "warning", path: null, message, remedy }];
+}
+async function checkReviewers({ project, config }) {
+  if (!config) return [];
+  const path = project.config.name;
+  const findings = [];
+  const agents = [...new Set(config.reviewers)].flatMap((name) => {
+    try {
+      return (0, import_agent4.resolveAgent)(name, config.agents);
+    } catch (error) {
+      findings.push({ ...(0, import_findings2.unreadable)(error, path), kind: "unknown-reviewer" });
+      return [];
+    }
+  });
+  const logins = await Promise.all(
+    agents.map(async (agent) => ({ agent, ...await (0, import_ask.loginState)(agent, project.root) }))
+  );
+  const ready = logins.filter(({ state }) => state === "in").map(({ agent }) => agent.name);
+  const others = ready.length > 0 ? ` Logged in: ${(0, import_text6.someOf)(ready)}.` : "";
+  for (const { agent, state, remedy } of logins) {
+    if (!remedy) continue;
+    const [kind, how] = !(0, import_agent4.locateAgent)(agent, project.root) ? ["reviewer-absent", "is not installed"] : state === "out" ? ["reviewer-logged-out", "is not logged in"] : ["reviewer-unchecked", "is installed, but only a model call could show whether it is logged in"];
+    findings.push({ kind, severity: "info", path, message: `The reviewer ${agent.name} ${how}.${others}`, remedy });
+  }
+  if (logins.every(({ state }) => state === "out")) {
+    const message = "No reviewer is installed and logged in, so nothing that needs a review can pass.";
+    const remedy = "Set one up, and name it with `foreman config reviewers <name>`.";
+    findings.push({ kind: "no-reviewer", severity: "warning", path, message, remedy });
+  }
+  return findings;
+}
+function addRule(project, name, rule, holds) {
+  const file = import_node_path.default.join(project.root, name);
+  const append = () => {
+    const { text, bom } = (0, import_files4.readText)(file, name) ?? { text: "", bom: false };
+    const eol = text.includes("\r\n") ? "\r\n" : "\n";
+    if (!text.trimEnd().endsWith(rule))
+      (0, import_files4.writeFile)(file, { text: text + (/[^\n]$/.test(text) ? eol : "") + rule + eol, bom });
+    if (holds()) return `Added \`${rule}\` to ${name}.`;
+    throw new import_errors6.Failure("refused", `Another rule overrides the one in ${name}.`, "Look in .git/info/ for it.");
+  };
+  return {
+    remedy: `Add \`${rule}\` to ${name}, or run \`foreman doctor --fix\`.`,
+    fix: () => (0, import_project8.withProjectLock)(project, append)
+  };
+}
+var import_unrun, import_capabilities, import_findings2, import_project8, import_scan2, import_agent4, import_ask, import_errors6, import_files4, import_git6, import_text6;
+var init_setup = __esm({
+  "cli/features/doctor/setup.ts"() {
     "use strict";
+    init_node_path();
     import_unrun = __toESM(require_unrun());
-    import_unrun_message = __toESM(require_unrun_message());
-    import_capabilities4 = __toESM(require_capabilities());
-    import_findings5 = __toESM(require_findings());
-    import_scan3 = __toESM(require_scan());
+    import_capabilities = __toESM(require_capabilities());
+    import_findings2 = __toESM(require_findings());
+    import_project8 = __toESM(require_project());
+    import_scan2 = __toESM(require_scan());
+    import_agent4 = __toESM(require_agent());
+    import_ask = __toESM(require_ask());
+    import_errors6 = __toESM(require_errors());
+    import_files4 = __toESM(require_files());
+    import_git6 = __toESM(require_git());
+    import_text6 = __toESM(require_text());
   }
 });
 
-// cli/features/doctor/features.ts
-var features_exports = {};
-__export(features_exports, {
-  checkups: () => checkups
+// cli/features/doctor/doctor.ts
+var doctor_exports = {};
+__export(doctor_exports, {
+  doctorChecks: () => doctorChecks
 });
-function checkups(root, { session }) {
-  const project = (0, import_project40.projectAt)(root);
-  let subject;
-  return EXAMINATIONS.map(([examination, place]) => ({
+function doctorChecks(root, { session }) {
+  const project = (0, import_project9.projectAt)(root);
+  let state;
+  return CHECKS.map(([check2, place]) => ({
     path: place ? project[place].name : null,
-    examine: async () => {
-      subject ??= subjectOf2(session, project);
-      const symptoms = await examination(subject);
-      if (symptoms.some(({ fix }) => fix)) subject = void 0;
-      return symptoms;
+    run: async () => {
+      state ??= readState(session, project);
+      const findings = await check2(state);
+      if (findings.some(({ fix }) => fix)) state = void 0;
+      return findings;
     }
   }));
 }
-function subjectOf2(session, project) {
+function readState(session, project) {
   return {
     session,
     project,
-    features: (0, import_findings6.ifReadable)(import_read_list5.readList, project)?.features,
-    config: (0, import_findings6.ifReadable)(import_config9.readConfig, project)
+    features: (0, import_findings3.ifReadable)(import_read_list2.readList, project)?.features,
+    config: (0, import_findings3.ifReadable)(import_config3.readConfig, project)
   };
 }
-var import_config9, import_findings6, import_project40, import_read_list5, EXAMINATIONS;
-var init_features = __esm({
-  "cli/features/doctor/features.ts"() {
+var import_config3, import_findings3, import_project9, import_read_list2, CHECKS;
+var init_doctor = __esm({
+  "cli/features/doctor/doctor.ts"() {
     "use strict";
-    import_config9 = __toESM(require_config());
-    import_findings6 = __toESM(require_findings());
-    import_project40 = __toESM(require_project());
-    import_read_list5 = __toESM(require_read_list());
-    init_capabilities();
-    init_claimed();
-    init_claims();
-    init_criteria();
-    init_graph();
-    init_interrupted();
+    import_config3 = __toESM(require_config());
+    import_findings3 = __toESM(require_findings());
+    import_project9 = __toESM(require_project());
+    import_read_list2 = __toESM(require_read_list());
     init_list();
-    init_log();
-    init_receipts();
-    init_repository();
-    init_reviewers();
     init_settings();
-    init_unrun_tests();
-    EXAMINATIONS = [
-      [interrupted],
-      [list2, "list"],
-      [settings, "config"],
-      [capabilities, "capabilities"],
-      [unrunTests, "capabilities"],
-      [graph, "list"],
-      [claimed, "list"],
-      [receipts, "receipts"],
-      [criteria, "list"],
-      [claims],
-      [log2, "log"],
-      [staleList, "list"],
-      [repository],
-      [reviewers, "config"]
+    init_setup();
+    CHECKS = [
+      [checkUnfinishedDone],
+      [checkList, "list"],
+      [checkSettings, "config"],
+      [checkCapabilities, "capabilities"],
+      [checkUnrunTests, "capabilities"],
+      [checkDependencies, "list"],
+      [checkUnverified, "list"],
+      [checkReceipts, "receipts"],
+      [checkCriteria, "list"],
+      [checkClaims],
+      [checkLog, "log"],
+      [checkStaleList, "list"],
+      [checkRepository],
+      [checkReviewers, "config"]
     ];
+  }
+});
+
+// shared:cli/gate/verdict.ts
+var require_verdict = __commonJS({
+  "shared:cli/gate/verdict.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/verdict.ts"];
+  }
+});
+
+// shared:cli/project/legacy-environment.ts
+var require_legacy_environment = __commonJS({
+  "shared:cli/project/legacy-environment.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/legacy-environment.ts"];
+  }
+});
+
+// cli/features/commit/record.ts
+async function recordPass(session, project, pass) {
+  if ((0, import_project10.worksOutsideGit)(project)) return (await Promise.resolve().then(() => (init_outside_git(), outside_git_exports))).recordInFolder(session, project, pass);
+  const workstreams = await session.workstreams(project.root);
+  const { journal, index } = (0, import_project10.withProjectLock)(project, () => {
+    const journal2 = openJournal(session, project, pass);
+    try {
+      writeState(session, project, journal2, pass.receipt, workstreams);
+      return { journal: journal2, index: pass.commit && (0, import_stage2.stageCommit)(project, journal2) };
+    } catch (error) {
+      undo(session, project, journal2);
+      throw error;
+    }
+  });
+  const receiptFile = `${project.receipts.name}/${journal.receipt}`;
+  if (!pass.commit || !index) {
+    finish(project, journal, false);
+    return { receiptFile, commit: null };
+  }
+  session.progress("Committing");
+  const log = import_node_path.default.join(pass.commit.logFolder, "commit.log");
+  const rewrittenSince = (0, import_hooks3.watchHooks)(project, pass.work, journal.tree);
+  const job = await runGitCommit(project, index, pass.commit, log);
+  const commit = commitAfter(project, journal);
+  const rewritten = rewrittenSince(commit);
+  if (commit && rewritten.length === 0) {
+    finish(project, journal, true);
+    return { receiptFile, commit };
+  }
+  if (commit) takeBack(project, journal, commit);
+  undo(session, project, journal);
+  return rewritten.length > 0 ? { rewritten } : { stop: commitFailed(job, log) };
+}
+function openJournal(session, project, { receipt, terms, work, withoutState }) {
+  if (import_node_fs.default.existsSync((0, import_journal_file3.journalFile)(project))) {
+    throw new import_errors7.Failure(
+      "refused",
+      "Another `done` is committing in this tree.",
+      "Wait for it, then run `foreman status`."
+    );
+  }
+  const { feature } = (0, import_admit3.readmit)(session, project, receipt.feature, terms);
+  const receipts = new import_receipts4.Receipts(project);
+  const tests = receipt.checks.map(({ command }) => command).join("; ") || void 0;
+  const summary = `Completed ${feature.id}, verified by ${(0, import_message3.verifiedBy)(receipt.reviews)}`;
+  const snapshot = receipt.leftOut.length > 0 ? (0, import_snapshot2.takeSnapshot)(project, work) : void 0;
+  const journal = {
+    version: 1,
+    owner: (0, import_owner3.thisProcess)(),
+    project: project.prefix,
+    feature: feature.id,
+    previousStatus: feature.status,
+    previousReceipts: Object.fromEntries(
+      receipts.namesFor(feature.id).map((name) => [name, import_node_fs.default.readFileSync(receipts.file(name), "utf8")])
+    ),
+    receipt: (0, import_receipts4.receiptName)(feature, terms.tier),
+    logLine: (0, import_log4.newEntry)("STEP", { feature: feature.id, status: "passing", tests, summary }),
+    head: (0, import_git7.resolveCommit)(project.root) ?? null,
+    tree: receipt.tree,
+    leftOut: snapshot ? [...snapshot.aside, ...snapshot.untracked.excluded] : [],
+    withoutState,
+    checkpoints: []
+  };
+  (0, import_json4.writeJson)((0, import_journal_file3.journalFile)(project), journal);
+  return journal;
+}
+function writeState(session, project, journal, receipt, workstreams) {
+  const receipts = new import_receipts4.Receipts(project);
+  for (const name of Object.keys(journal.previousReceipts)) import_node_fs.default.rmSync(receipts.file(name));
+  const feature = (0, import_change_list3.changeList)(
+    project,
+    (editor) => {
+      const { text } = editor;
+      const passed = editor.set(journal.feature, { status: "passing" });
+      if ((0, import_format2.formatOf)(project).showsClaims) {
+        (0, import_json4.writeJson)(
+          (0, import_journal_file3.journalFile)(project),
+          Object.assign(journal, { previousList: { text, became: (0, import_digest3.digest)(editor.text) } })
+        );
+      }
+      return passed;
+    },
+    session
+  );
+  (0, import_json4.writeJson)(receipts.file(journal.receipt), receipt);
+  (0, import_log4.appendLine)(project, journal.logLine);
+  if ((0, import_worktree_state5.readWorktreeState)(project).route) return;
+  checkpointPass(
+    workstreams,
+    feature,
+    session.progress,
+    (checkpoints) => (0, import_json4.writeJson)((0, import_journal_file3.journalFile)(project), Object.assign(journal, { checkpoints }))
+  );
+}
+async function runGitCommit(project, index, commit, logFile) {
+  const runner = new import_hooks3.HookRunner((0, import_project10.requireRepository)(project), index, { timeoutSeconds: commit.timeoutSeconds, logFile });
+  try {
+    return await commitWithState(project, index, runner, commit.message);
+  } finally {
+    index.dispose();
+  }
+}
+function commitFailed(job, log) {
+  const late = job.ended === "timeout";
+  return {
+    code: late ? "hook-timed-out" : "hook-refused",
+    outcome: late ? "unverified" : "refused",
+    step: "record",
+    reasons: [`${late ? "git commit timed out" : "git commit failed, as when a hook refuses"}. Nothing was recorded.`],
+    tail: (0, import_text7.lastLines)(job.output, 40),
+    log,
+    remedy: "Mend what it reports; hooks are never bypassed. If it objects to the message, give another with -m."
+  };
+}
+var import_snapshot2, import_hooks3, import_message3, import_stage2, import_project10, import_digest3, import_errors7, import_git7, import_json4, import_owner3, import_text7, import_change_list3, import_format2, import_log4, import_receipts4, import_worktree_state5, import_admit3, import_journal_file3;
+var init_record = __esm({
+  "cli/features/commit/record.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_snapshot2 = __toESM(require_snapshot());
+    import_hooks3 = __toESM(require_hooks());
+    import_message3 = __toESM(require_message());
+    import_stage2 = __toESM(require_stage());
+    import_project10 = __toESM(require_project());
+    import_digest3 = __toESM(require_digest());
+    import_errors7 = __toESM(require_errors());
+    import_git7 = __toESM(require_git());
+    import_json4 = __toESM(require_json());
+    import_owner3 = __toESM(require_owner());
+    import_text7 = __toESM(require_text());
+    import_change_list3 = __toESM(require_change_list());
+    import_format2 = __toESM(require_format());
+    import_log4 = __toESM(require_log());
+    import_receipts4 = __toESM(require_receipts());
+    import_worktree_state5 = __toESM(require_worktree_state());
+    import_admit3 = __toESM(require_admit());
+    init_journal();
+    import_journal_file3 = __toESM(require_journal_file());
+    init_state_commit();
+  }
+});
+
+// cli/features/done.ts
+var done_exports = {};
+__export(done_exports, {
+  done: () => done2
+});
+async function done2(session, options) {
+  if (session.isImplementer)
+    throw new import_errors8.Failure(
+      "refused",
+      "The loop runs the gate when you have ended.",
+      "Try it with `foreman check`, then end."
+    );
+  const workspace = await (0, import_workspace4.openWorkspace)(session);
+  const { project, config } = workspace;
+  const feature = (0, import_admit4.admit)(workspace, options.id);
+  if (new import_receipts5.Receipts(project).isVerified(feature, config.tier)) return { kind: "already", feature };
+  (0, import_admit4.requireTreeToItself)(workspace, feature);
+  if (options.commit && !(0, import_project11.worksOutsideGit)(project)) (0, import_stage3.requireAbleToCommit)(project);
+  if (options.notes?.trim()) await (0, import_move2.note)(session, { id: feature.id, text: options.notes });
+  let result = await attempt(workspace, session, feature, options);
+  if (result.kind === "rewritten") {
+    session.progress(`A git hook rewrote ${(0, import_text8.someOf)(result.files)}: going once more`);
+    const again = (0, import_workspace4.loadWorkspace)(project, session);
+    result = await attempt(again, session, (0, import_admit4.admit)(again, feature.id), options);
+  }
+  if (result.kind === "rewritten") {
+    result = {
+      kind: "stopped",
+      feature,
+      verdict: { ...result.verdict, stop: (0, import_gate2.keepsChanging)("the git hooks", result.files) }
+    };
+  }
+  if (result.kind === "stopped") {
+    const awaitsApproval = result.verdict.stop.code === "needs-approval" || void 0;
+    (0, import_task_history4.updateTaskHistory)(project, feature.id, () => ({ awaitsApproval }));
+  }
+  if (result.kind === "stopped" && result.verdict.stop.outcome === "refused") {
+    const { stop } = result.verdict;
+    rememberRefusal(project, feature.id, stop);
+    const summary = `Refused ${feature.id} at ${stop.step}: ${(0, import_text8.clip)(stop.reasons[0] ?? "", 300)}`;
+    (0, import_log5.record)(project, "VERIFY", { feature: feature.id, action: "refused", summary });
+  }
+  return result;
+}
+async function attempt(workspace, session, feature, options) {
+  const { project, config } = workspace;
+  const judged = await judge(workspace, session, feature, options);
+  const { verdict, subject } = judged;
+  if (verdict.stop) return { kind: "stopped", feature, verdict: { ...verdict, stop: verdict.stop } };
+  const receipt = { ...receiptFor(feature, judged, session.agent), reviewerOrder: (0, import_legacy_environment.legacyReviewers)(project) };
+  const withoutState = (0, import_state2.isStateIgnored)(project);
+  const recorded = await recordPass(session, project, {
+    receipt,
+    terms: judged.terms,
+    work: judged.work,
+    withoutState,
+    commit: subject ? {
+      message: (0, import_message4.commitMessage)(subject, feature.id, receipt.reviews),
+      timeoutSeconds: config.timeouts.check,
+      logFolder: (0, import_project11.logFolder)(project, feature.id)
+    } : void 0
+  });
+  if ("stop" in recorded) return { kind: "stopped", feature, verdict: { ...verdict, stop: recorded.stop } };
+  if ("rewritten" in recorded) return { kind: "rewritten", files: recorded.rewritten, verdict };
+  return {
+    kind: "passed",
+    feature: { ...feature, status: "passing" },
+    verdict,
+    receipt,
+    outsideGit: (0, import_project11.worksOutsideGit)(project),
+    withoutState,
+    ...recorded
+  };
+}
+function receiptFor(feature, { terms, history, verdict }, agent) {
+  const implementer = { agent: agent ?? null, vendors: history.implementers };
+  return (0, import_verdict.receiptOf)(feature, terms, verdict, { implementer, attempts: history.refusals + 1 });
+}
+var import_message4, import_stage3, import_gate2, import_verdict, import_legacy_environment, import_project11, import_state2, import_errors8, import_text8, import_log5, import_receipts5, import_task_history4, import_admit4, import_move2, import_workspace4;
+var init_done = __esm({
+  "cli/features/done.ts"() {
+    "use strict";
+    import_message4 = __toESM(require_message());
+    import_stage3 = __toESM(require_stage());
+    import_gate2 = __toESM(require_gate());
+    import_verdict = __toESM(require_verdict());
+    import_legacy_environment = __toESM(require_legacy_environment());
+    import_project11 = __toESM(require_project());
+    import_state2 = __toESM(require_state());
+    import_errors8 = __toESM(require_errors());
+    import_text8 = __toESM(require_text());
+    import_log5 = __toESM(require_log());
+    import_receipts5 = __toESM(require_receipts());
+    import_task_history4 = __toESM(require_task_history());
+    import_admit4 = __toESM(require_admit());
+    init_check();
+    init_record();
+    import_move2 = __toESM(require_move());
+    import_workspace4 = __toESM(require_workspace());
   }
 });
 
@@ -4945,20 +1850,21 @@ __export(done_claimed_exports, {
   doneClaimed: () => doneClaimed
 });
 async function doneClaimed(session, options) {
-  const workspace = await openWorkspace(session);
-  const { project, list: list3, config } = workspace;
-  const receipts2 = new import_receipts14.Receipts(project);
-  const ids = list3.features.filter((feature) => feature.status === "passing" && !receipts2.isVerified(feature, config.tier)).map(({ id }) => id);
+  const workspace = await (0, import_workspace5.openWorkspace)(session);
+  const { project, list, config } = workspace;
+  const receipts = new import_receipts6.Receipts(project);
+  const ids = list.features.filter((feature) => feature.status === "passing" && !receipts.isVerified(feature, config.tier)).map(({ id }) => id);
   const warnings = requireSettledTree(workspace, options);
   const result = { verified: [], fell: [], left: [], commit: null, warnings };
   const shared = ids.length > 0 ? (await judge(workspace, session, void 0, options)).verdict.stop : void 0;
-  if (shared && shared.step !== "checks") throw new import_errors37.Failure("refused", shared.reasons.join(" "), shared.remedy);
+  if (shared && shared.step !== "checks")
+    throw new import_errors9.Failure("refused", shared.reasons.join(" "), shared.remedy, shared.code);
   let halted = shared;
   for (const [at, id] of ids.entries()) {
     if (!halted) session.progress(`[${at + 1}/${ids.length}] ${id}`);
     const { stop, halts } = halted ? { stop: halted, halts: true } : await tryOne(session, id);
     if (halts) halted = stop;
-    const reason = (0, import_text33.clip)(stop?.reasons.join(" ") ?? "", 600);
+    const reason = (0, import_text9.clip)(stop?.reasons.join(" ") ?? "", 600);
     if (!stop) result.verified.push(id);
     else if (stop.outcome === "unverified") result.left.push({ id, reason: `${reason} ${stop.remedy}` });
     else result.fell.push(demote(session, project, id, reason));
@@ -4967,41 +1873,41 @@ async function doneClaimed(session, options) {
     result.commit = await commitState(project, options.message ?? "chore(foreman): verify the claimed features") ?? null;
   return result;
 }
-function requireSettledTree({ project, claims: claims2 }, options) {
-  if (options.id !== void 0) throw new import_errors37.Failure("invalid", "--claimed takes no id.", "Give one or the other.");
-  if (options.commit) requireAbleToCommit(project);
-  const [claim2] = claims2.inThisTree();
-  if (claim2)
-    throw new import_errors37.Failure(
+function requireSettledTree({ project, claims }, options) {
+  if (options.id !== void 0) throw new import_errors9.Failure("invalid", "--claimed takes no id.", "Give one or the other.");
+  if (options.commit) (0, import_stage4.requireAbleToCommit)(project);
+  const [claim] = claims.inThisTree();
+  if (claim)
+    throw new import_errors9.Failure(
       "refused",
-      `This tree holds a claim on ${claim2.feature}.`,
+      `This tree holds a claim on ${claim.feature}.`,
       "Finish it, or run `foreman release`."
     );
-  const { modified, untracked } = surveyTree(project);
+  const { modified, untracked } = (0, import_work_in_progress4.surveyTree)(project);
   if (modified.length > 0) {
-    throw new import_errors37.Failure(
+    throw new import_errors9.Failure(
       "refused",
-      `The receipts would be for code that is not committed: ${(0, import_text33.someOf)(modified)}.`,
+      `The receipts would be for code that is not committed: ${(0, import_text9.someOf)(modified)}.`,
       "Commit or stash those changes first."
     );
   }
-  return untracked.length > 0 ? [`${(0, import_text33.count)(untracked.length, "untracked file")} took part but will not be committed: ${(0, import_text33.someOf)(untracked)}.`] : [];
+  return untracked.length > 0 ? [`${(0, import_text9.count)(untracked.length, "untracked file")} took part but will not be committed: ${(0, import_text9.someOf)(untracked)}.`] : [];
 }
 async function tryOne(session, id) {
   try {
-    const result = await done(session, { id, commit: false });
+    const result = await done2(session, { id, commit: false });
     if (result.kind !== "stopped") return {};
     const { stop, passedOver, reviews } = result.verdict;
     const unreachable = reviews.length === 0 && passedOver.length > 0 && passedOver.every(({ why }) => ["login", "limit"].includes(why));
     return { stop, halts: unreachable };
   } catch (error) {
-    if (!(error instanceof import_errors37.Failure) || error.kind === "unavailable") throw error;
-    return { stop: { outcome: "unverified", step: "snapshot", reasons: [error.message], remedy: error.remedy } };
+    if (!(error instanceof import_errors9.Failure) || error.kind === "unavailable") throw error;
+    return { stop: (0, import_verdict2.stopFrom)(error, "unverified") };
   }
 }
 function demote({ isImplementer }, project, id, reason) {
-  (0, import_project41.withProjectLock)(project, () => {
-    (0, import_change_list9.changeList)(
+  (0, import_project12.withProjectLock)(project, () => {
+    (0, import_change_list4.changeList)(
       project,
       (editor) => {
         editor.note(id, `Was claimed, but did not pass the gate: ${reason}`);
@@ -5009,7 +1915,7 @@ function demote({ isImplementer }, project, id, reason) {
       },
       { isImplementer }
     );
-    (0, import_log11.record)(project, "VERIFY", {
+    (0, import_log6.record)(project, "VERIFY", {
       feature: id,
       status: "needs_review",
       action: "needs_review",
@@ -5019,29 +1925,30 @@ function demote({ isImplementer }, project, id, reason) {
   });
   return { id, reason };
 }
-var import_project41, import_errors37, import_text33, import_change_list9, import_log11, import_receipts14;
+var import_stage4, import_verdict2, import_project12, import_errors9, import_text9, import_change_list4, import_log6, import_receipts6, import_work_in_progress4, import_workspace5;
 var init_done_claimed = __esm({
   "cli/features/done-claimed.ts"() {
     "use strict";
-    import_project41 = __toESM(require_project());
-    import_errors37 = __toESM(require_errors());
-    import_text33 = __toESM(require_text());
-    import_change_list9 = __toESM(require_change_list());
-    import_log11 = __toESM(require_log());
-    import_receipts14 = __toESM(require_receipts());
+    import_stage4 = __toESM(require_stage());
+    import_verdict2 = __toESM(require_verdict());
+    import_project12 = __toESM(require_project());
+    import_errors9 = __toESM(require_errors());
+    import_text9 = __toESM(require_text());
+    import_change_list4 = __toESM(require_change_list());
+    import_log6 = __toESM(require_log());
+    import_receipts6 = __toESM(require_receipts());
     init_check();
-    init_commit();
     init_state_commit();
     init_done();
-    init_work();
-    init_workspace();
+    import_work_in_progress4 = __toESM(require_work_in_progress());
+    import_workspace5 = __toESM(require_workspace());
   }
 });
 
 // shared:cli/project/tiers.ts
 var require_tiers = __commonJS({
   "shared:cli/project/tiers.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/tiers.ts"];
+    module2.exports = require("./core.cjs")["cli/project/tiers.ts"];
   }
 });
 
@@ -5052,20 +1959,20 @@ __export(edit_list_exports, {
   edit: () => edit
 });
 async function add(session, options) {
-  const fault = (0, import_feature17.idFault)(options.id);
-  if (fault) throw new import_errors38.Failure("invalid", `${fault}.`, "Use one such as cart.add-item.");
+  const fault = (0, import_feature4.idFault)(options.id);
+  if (fault) throw new import_errors10.Failure("invalid", `${fault}.`, "Use one such as cart.add-item.");
   const description = required(options.description, "description");
-  const criteria2 = criteriaFrom(options);
-  const warnings = criteria2.length > 0 ? (0, import_criteria3.weakCriteria)({ description, acceptance: criteria2 }).map((why) => `${options.id}: ${why}.`) : ["It has no criteria, so its description stands as the only one."];
-  const project = await openProject(options.stream === void 0 ? session : atFeatureList(session));
-  const config = (0, import_config10.readConfig)(project);
+  const criteria = criteriaFrom(options);
+  const warnings = criteria.length > 0 ? (0, import_criteria2.weakCriteria)({ description, acceptance: criteria }).map((why) => `${options.id}: ${why}.`) : ["It has no criteria, so its description stands as the only one."];
+  const project = await (0, import_workspace6.openProject)(options.stream === void 0 ? session : (0, import_workspace6.atFeatureList)(session));
+  const config = (0, import_config4.readConfig)(project);
   const feature = logged(project, session, "add", (editor) => {
     const id = editor.idFor?.({ id: options.id, description }) ?? options.id;
     if (editor.features.some((other) => other.id === id)) {
-      throw new import_errors38.Failure(
+      throw new import_errors10.Failure(
         "invalid",
         `There is already a feature "${id}".`,
-        `To change it: foreman edit ${(0, import_text34.shellWord)(id)}`
+        `To change it: foreman edit ${(0, import_text10.shellWord)(id)}`
       );
     }
     editor.addAll([
@@ -5075,26 +1982,26 @@ async function add(session, options) {
         module: options.module === void 0 ? id.split(".")[0] || id : required(options.module, "module"),
         priority: options.priority ?? Math.floor(editor.features.reduce((last, other) => Math.max(last, other.priority), 9)) + 1,
         status: "failing",
-        acceptance: criteria2.length > 0 ? criteria2 : [description],
+        acceptance: criteria.length > 0 ? criteria : [description],
         dependsOn: [...new Set(options.depends)],
         tags: tagsFrom([], options),
         notes: ""
       }
     ]);
-    return soundFeature(editor, id);
+    return requireValidGraph(editor, id);
   });
-  if (lacksReviewer(project, termsOf(feature, { config, checks: {}, tdd: "disabled" }))) {
-    const lighten = project.format === "json" ? `edit ${(0, import_text34.shellWord)(feature.id)} --tier light` : "config tier light";
+  if ((0, import_terms3.lacksReviewer)(project, (0, import_terms3.termsOf)(feature, { config, checks: {}, tdd: "disabled" }))) {
+    const lighten = project.format === "json" ? `edit ${(0, import_text10.shellWord)(feature.id)} --tier light` : "config tier light";
     warnings.push(`No reviewer is installed. To do without one, before you claim it: foreman ${lighten}`);
   }
   return { feature, warnings };
 }
 async function edit(session, { id, ...options }) {
   if (Object.values(options).every((value) => value === void 0 || value === true)) {
-    throw new import_errors38.Failure("invalid", "Nothing to change was given.", "See `foreman edit --help`.");
+    throw new import_errors10.Failure("invalid", "Nothing to change was given.", "See `foreman edit --help`.");
   }
   const warnings = [];
-  const project = await openProject(options.stream === void 0 ? session : atFeatureList(session));
+  const project = await (0, import_workspace6.openProject)(options.stream === void 0 ? session : (0, import_workspace6.atFeatureList)(session));
   const feature = logged(project, session, "edit", (editor) => {
     const before = { ...editor.get(id) };
     requirePresent(before, "dependency", before.dependsOn, options.dropDepends);
@@ -5113,13 +2020,13 @@ async function edit(session, { id, ...options }) {
     });
     if (after.status === "passing" && (reworded || tierTags(before) !== tierTags(after))) {
       warnings.push(
-        `A receipt holds only for its own criteria and tier. To verify it again: foreman done ${(0, import_text34.shellWord)(id)}`
+        `A receipt holds only for its own criteria and tier. To verify it again: foreman done ${(0, import_text10.shellWord)(id)}`
       );
     }
     const loosened = before.acceptance.some((text) => !acceptance.includes(text)) || tierTags(before) !== tierTags(after);
-    if (loosened && (0, import_task_history12.readTaskHistory)(project, id).terms)
+    if (loosened && (0, import_task_history5.readTaskHistory)(project, id).terms)
       warnings.push("Its terms were fixed when it was claimed, so `done` will need --explain.");
-    return options.depends ? soundFeature(editor, id) : after;
+    return options.depends ? requireValidGraph(editor, id) : after;
   });
   return { feature, warnings };
 }
@@ -5129,30 +2036,30 @@ function tierTags({ tags }) {
 function requirePresent(feature, what, present, dropped = []) {
   const stray = dropped.find((item) => !present.includes(item));
   if (stray === void 0) return;
-  const near = (0, import_text34.closest)(stray, present);
-  const remedy = near ? `Did you mean ${(0, import_text34.shellWord)(near)}?` : `See them: foreman show ${(0, import_text34.shellWord)(feature.id)} --json`;
-  throw new import_errors38.Failure("invalid", `${feature.id} has no ${what} "${stray}".`, remedy);
+  const near = (0, import_text10.closest)(stray, present);
+  const remedy = near ? `Did you mean ${(0, import_text10.shellWord)(near)}?` : `See them: foreman show ${(0, import_text10.shellWord)(feature.id)} --json`;
+  throw new import_errors10.Failure("invalid", `${feature.id} has no ${what} "${stray}".`, remedy);
 }
 function editedCriteria(feature, options) {
   const stray = options.drop?.find((place) => place > feature.acceptance.length);
   if (stray !== void 0) {
-    throw new import_errors38.Failure(
+    throw new import_errors10.Failure(
       "invalid",
       `${feature.id} has no criterion ${stray}.`,
-      `See them: foreman show ${(0, import_text34.shellWord)(feature.id)}`
+      `See them: foreman show ${(0, import_text10.shellWord)(feature.id)}`
     );
   }
   const added = criteriaFrom(options);
   const kept = options.replace && added.length > 0 ? [] : feature.acceptance.filter((_, at) => !options.drop?.includes(at + 1));
   if (options.drop && kept.length + added.length === 0) {
-    throw new import_errors38.Failure("invalid", "A feature needs at least one criterion.", "Give another with --accept or --run.");
+    throw new import_errors10.Failure("invalid", "A feature needs at least one criterion.", "Give another with --accept or --run.");
   }
   return joined(kept, added);
 }
 function logged(project, session, action, change) {
-  return (0, import_project42.withProjectLock)(project, () => {
-    const feature = (0, import_change_list10.changeList)(project, change, session);
-    (0, import_log12.record)(project, "CHANGE", {
+  return (0, import_project13.withProjectLock)(project, () => {
+    const feature = (0, import_change_list5.changeList)(project, change, session);
+    (0, import_log7.record)(project, "CHANGE", {
       feature: feature.id,
       action,
       summary: `${action === "add" ? "Added" : "Edited"} ${feature.id}`
@@ -5167,48 +2074,55 @@ function joined(present, added = [], dropped = []) {
 }
 function criteriaFrom({ accept = [], run = [] }) {
   const prose = accept.map((text) => required(text, "criterion"));
-  const mistaken = prose.find((text) => /^run:/i.test(text) && !(0, import_feature17.commandOf)(text));
+  const mistaken = prose.find((text) => /^run:/i.test(text) && !(0, import_feature4.commandOf)(text));
   if (mistaken) {
-    throw new import_errors38.Failure("invalid", `"${mistaken}" looks like a command, but would never be run.`, "Give it with --run.");
+    throw new import_errors10.Failure("invalid", `"${mistaken}" looks like a command, but would never be run.`, "Give it with --run.");
   }
-  return joined([], [...prose, ...run.map((command) => (0, import_feature17.runCriterion)(required(command, "command")))]);
+  return joined([], [...prose, ...run.map((command) => (0, import_feature4.runCriterion)(required(command, "command")))]);
 }
 function tagsFrom(present, { tag = [], tier, stream }) {
   const mistaken = tag.find((text) => /^tier:/i.test(text) && !import_tiers.TIERS.some((known) => text === `tier:${known}`));
-  if (mistaken) throw new import_errors38.Failure("invalid", `"${mistaken}" names no tier.`, `Give --tier one of ${import_tiers.TIERS.join(", ")}.`);
-  const tags = joined(present, stream === void 0 ? tag : [...tag, (0, import_feature17.streamTag)(stream)]);
-  return tier ? (0, import_feature17.withTier)(tags, tier) : tags;
+  if (mistaken) throw new import_errors10.Failure("invalid", `"${mistaken}" names no tier.`, `Give --tier one of ${import_tiers.TIERS.join(", ")}.`);
+  const tags = joined(present, stream === void 0 ? tag : [...tag, (0, import_feature4.streamTag)(stream)]);
+  return tier ? (0, import_feature4.withTier)(tags, tier) : tags;
 }
 function required(text, what) {
   if (text.trim()) return text.trim();
-  throw new import_errors38.Failure("invalid", `The ${what} is empty.`, "Give it some text.");
+  throw new import_errors10.Failure("invalid", `The ${what} is empty.`, "Give it some text.");
 }
-function soundFeature(editor, id) {
+function requireValidGraph(editor, id) {
   const feature = editor.get(id);
-  const problem = (0, import_graph6.graphProblems)(editor.features).find(({ ids: ids2 }) => ids2.includes(id));
+  const problem = (0, import_graph2.graphProblems)(editor.features).find(({ ids: ids2 }) => ids2.includes(id));
   if (!problem) return feature;
   const ids = editor.features.map((other) => other.id);
-  const near = (0, import_text34.closest)(feature.dependsOn.find((other) => !ids.includes(other)) ?? "", ids);
-  const remedy = problem.kind === "cycle" ? "Drop one of those dependencies." : near ? `Did you mean ${(0, import_text34.shellWord)(near)}?` : "Add that feature first.";
-  throw new import_errors38.Failure("invalid", `Not changed: ${problem.message}.`, remedy);
+  const near = (0, import_text10.closest)(feature.dependsOn.find((other) => !ids.includes(other)) ?? "", ids);
+  const remedy = problem.kind === "cycle" ? "Drop one of those dependencies." : near ? `Did you mean ${(0, import_text10.shellWord)(near)}?` : "Add that feature first.";
+  throw new import_errors10.Failure("invalid", `Not changed: ${problem.message}.`, remedy);
 }
-var import_config10, import_project42, import_tiers, import_errors38, import_text34, import_change_list10, import_criteria3, import_feature17, import_graph6, import_log12, import_task_history12;
+var import_terms3, import_config4, import_project13, import_tiers, import_errors10, import_text10, import_change_list5, import_criteria2, import_feature4, import_graph2, import_log7, import_task_history5, import_workspace6;
 var init_edit_list = __esm({
   "cli/features/edit-list.ts"() {
     "use strict";
-    import_config10 = __toESM(require_config());
-    import_project42 = __toESM(require_project());
+    import_terms3 = __toESM(require_terms());
+    import_config4 = __toESM(require_config());
+    import_project13 = __toESM(require_project());
     import_tiers = __toESM(require_tiers());
-    import_errors38 = __toESM(require_errors());
-    import_text34 = __toESM(require_text());
-    import_change_list10 = __toESM(require_change_list());
-    import_criteria3 = __toESM(require_criteria());
-    import_feature17 = __toESM(require_feature());
-    import_graph6 = __toESM(require_graph());
-    import_log12 = __toESM(require_log());
-    import_task_history12 = __toESM(require_task_history());
-    init_terms();
-    init_workspace();
+    import_errors10 = __toESM(require_errors());
+    import_text10 = __toESM(require_text());
+    import_change_list5 = __toESM(require_change_list());
+    import_criteria2 = __toESM(require_criteria());
+    import_feature4 = __toESM(require_feature());
+    import_graph2 = __toESM(require_graph());
+    import_log7 = __toESM(require_log());
+    import_task_history5 = __toESM(require_task_history());
+    import_workspace6 = __toESM(require_workspace());
+  }
+});
+
+// shared:cli/gate/change/base.ts
+var require_base = __commonJS({
+  "shared:cli/gate/change/base.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/change/base.ts"];
   }
 });
 
@@ -5226,83 +2140,90 @@ var require_hidden_source = __commonJS({
   }
 });
 
-// cli/features/gate-input/range.ts
-function requireCommit(repository2, ref) {
-  const commit = (0, import_git34.resolveCommit)(repository2.top, ref);
-  if (commit) return commit;
-  if (isShallow(repository2)) throw new import_errors39.Failure("unavailable", `This shallow clone lacks "${ref}".`, FETCH);
-  throw new import_errors39.Failure("invalid", `There is no commit "${ref}".`, "Name a commit, or a branch such as origin/main.");
-}
-function forkPoint(repository2, base, head) {
-  const commit = (0, import_git34.tryGit)(repository2.top, ["merge-base", base, head]);
-  if (commit) return commit;
-  if (isShallow(repository2)) {
-    throw new import_errors39.Failure("unavailable", "This shallow clone lacks the commit where the head left the base.", FETCH);
+// shared:cli/gate/change/change.ts
+var require_change = __commonJS({
+  "shared:cli/gate/change/change.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/change/change.ts"];
   }
-  throw new import_errors39.Failure("invalid", "The base and the head share no history.", "Name the branch that this one came from.");
+});
+
+// cli/features/verify/commits.ts
+function requireCommit(repository, ref) {
+  const commit = (0, import_git8.resolveCommit)(repository.top, ref);
+  if (commit) return commit;
+  if (isShallow(repository)) throw new import_errors11.Failure("unavailable", `This shallow clone lacks "${ref}".`, FETCH);
+  throw new import_errors11.Failure("invalid", `There is no commit "${ref}".`, "Name a commit, or a branch such as origin/main.");
+}
+function forkPoint(repository, base, head) {
+  const commit = (0, import_git8.tryGit)(repository.top, ["merge-base", base, head]);
+  if (commit) return commit;
+  if (isShallow(repository)) {
+    throw new import_errors11.Failure("unavailable", "This shallow clone lacks the commit where the head left the base.", FETCH);
+  }
+  throw new import_errors11.Failure("invalid", "The base and the head share no history.", "Name the branch that this one came from.");
 }
 function isShallow({ top }) {
-  return (0, import_git34.tryGit)(top, ["rev-parse", "--is-shallow-repository"]) === "true";
+  return (0, import_git8.tryGit)(top, ["rev-parse", "--is-shallow-repository"]) === "true";
 }
 function changeBetween(project, from, to) {
-  return new import_change5.Change((0, import_project43.requireRepository)(project), from, to, (0, import_state9.stateFilter)(project));
+  return new import_change.Change((0, import_project14.requireRepository)(project), from, to, (0, import_state3.stateFilter)(project));
 }
 function committedFindings(project, change, config) {
-  const { repository: repository2, base, tree } = change;
+  const { repository, base, tree } = change;
   const { prefix } = project;
-  const [before = [], after = []] = [base, tree].map((side) => featuresAt(repository2, side, project));
-  const receipts2 = after.length > 0 ? receiptFilesAt(project, tree) : [];
+  const [before = [], after = []] = [base, tree].map((side) => (0, import_backlog2.featuresAt)(repository, side, project));
+  const receipts = after.length > 0 ? receiptFilesAt(project, tree) : [];
   const tier = after.length > 0 ? configAt(project, tree).tier : config.tier;
-  const isVerified = (feature) => receipts2.includes(`${prefix}${project.receipts.name}/${(0, import_receipts15.receiptName)(feature, (0, import_feature18.tierOf)(feature, tier))}`);
+  const isVerified = (feature) => receipts.includes(`${prefix}${project.receipts.name}/${(0, import_receipts7.receiptName)(feature, (0, import_feature5.tierOf)(feature, tier))}`);
   return [
     ...(0, import_guard.guard)({ change, prefix, ...guardTerms(config) }),
-    ...listFindings(before, after, isVerified, prefix + project.list.name)
+    ...(0, import_backlog2.listFindings)(before, after, isVerified, prefix + project.list.name)
   ];
 }
 function guardTerms(config) {
   return {
     exemptions: config.guard.allow,
-    reviewers: config.reviewers.map((name) => (0, import_agent7.resolveAgent)(name, config.agents))
+    reviewers: config.reviewers.map((name) => (0, import_agent5.resolveAgent)(name, config.agents))
   };
 }
 function receiptFilesAt(project, tree) {
   const folder = `${project.prefix}${project.receipts.name}/`;
-  return (0, import_git34.gitList)((0, import_project43.requireRepository)(project).top, ["ls-tree", "-z", "--name-only", tree, "--", folder]);
+  return (0, import_git8.gitList)((0, import_project14.requireRepository)(project).top, ["ls-tree", "-z", "--name-only", tree, "--", folder]);
 }
 function configAt(project, tree) {
   const { text = "{}", name } = fileAt(project, tree, project.config);
-  return (0, import_json7.validate)((0, import_json7.parseJson)(text, name), import_config11.configSchema, name);
+  return (0, import_json5.validate)((0, import_json5.parseJson)(text, name), import_config5.configSchema, name);
 }
 function listAt(project, tree) {
   const { text, name } = fileAt(project, tree, project.list);
-  return (0, import_errors39.unlessFailure)(() => text === void 0 ? void 0 : (0, import_format5.parseBacklog)(project, text, name));
+  return (0, import_errors11.unlessFailure)(() => text === void 0 ? void 0 : (0, import_format3.parseBacklog)(project, text, name));
 }
 function checksAt(project, tree) {
   const { text, name } = fileAt(project, tree, project.capabilities);
-  return text === void 0 ? {} : (0, import_capabilities6.parseChecks)(text, name);
+  return text === void 0 ? {} : (0, import_capabilities2.parseChecks)(text, name);
 }
 function fileAt(project, tree, { name }) {
-  const text = (0, import_git34.tryGit)((0, import_project43.requireRepository)(project).top, ["cat-file", "blob", `${tree}:${project.prefix}${name}`]);
+  const text = (0, import_git8.tryGit)((0, import_project14.requireRepository)(project).top, ["cat-file", "blob", `${tree}:${project.prefix}${name}`]);
   return { text: text?.replace(/^\ufeff/, ""), name: `${name} at ${tree.slice(0, 12)}` };
 }
-var import_change5, import_guard, import_capabilities6, import_config11, import_project43, import_state9, import_agent7, import_errors39, import_git34, import_json7, import_feature18, import_format5, import_receipts15, FETCH;
-var init_range = __esm({
-  "cli/features/gate-input/range.ts"() {
+var import_change, import_guard, import_backlog2, import_capabilities2, import_config5, import_project14, import_state3, import_agent5, import_errors11, import_git8, import_json5, import_feature5, import_format3, import_receipts7, FETCH;
+var init_commits = __esm({
+  "cli/features/verify/commits.ts"() {
     "use strict";
-    import_change5 = __toESM(require_change());
+    import_change = __toESM(require_change());
     import_guard = __toESM(require_guard());
-    import_capabilities6 = __toESM(require_capabilities());
-    import_config11 = __toESM(require_config());
-    import_project43 = __toESM(require_project());
-    import_state9 = __toESM(require_state());
-    import_agent7 = __toESM(require_agent());
-    import_errors39 = __toESM(require_errors());
-    import_git34 = __toESM(require_git());
-    import_json7 = __toESM(require_json());
-    import_feature18 = __toESM(require_feature());
-    import_format5 = __toESM(require_format());
-    import_receipts15 = __toESM(require_receipts());
-    init_list_guard();
+    import_backlog2 = __toESM(require_backlog());
+    import_capabilities2 = __toESM(require_capabilities());
+    import_config5 = __toESM(require_config());
+    import_project14 = __toESM(require_project());
+    import_state3 = __toESM(require_state());
+    import_agent5 = __toESM(require_agent());
+    import_errors11 = __toESM(require_errors());
+    import_git8 = __toESM(require_git());
+    import_json5 = __toESM(require_json());
+    import_feature5 = __toESM(require_feature());
+    import_format3 = __toESM(require_format());
+    import_receipts7 = __toESM(require_receipts());
     FETCH = "Fetch the history: `git fetch --unshallow`, or `fetch-depth: 0` for actions/checkout.";
   }
 });
@@ -5313,120 +2234,85 @@ __export(guard_exports, {
   guard: () => guard2
 });
 function guard2(session, { base, head }) {
-  const repository2 = (0, import_git35.findRepository)(session.cwd);
-  if (!repository2) throw new import_errors40.Failure("invalid", `${session.cwd} is not in a git repository.`, "Run this in one.");
-  const project = session.findProject() ?? (0, import_project44.projectAt)(repository2.top);
-  const from = base === void 0 ? void 0 : requireCommit(repository2, base);
-  return head === void 0 ? guardWorkingTree(project, session, from) : guardCommits(project, from, requireCommit(repository2, head));
+  const repository = (0, import_git9.findRepository)(session.cwd);
+  if (!repository) throw new import_errors12.Failure("invalid", `${session.cwd} is not in a git repository.`, "Run this in one.");
+  const project = session.findProject() ?? (0, import_project15.projectAt)(repository.top);
+  const from = base === void 0 ? void 0 : requireCommit(repository, base);
+  return head === void 0 ? guardWorkingTree(project, session, from) : guardCommits(project, from, requireCommit(repository, head));
 }
 function guardCommits(project, base, head) {
-  const repository2 = (0, import_project44.requireRepository)(project);
-  const from = base ? forkPoint(repository2, base, head) : parentOf(project, head);
+  const repository = (0, import_project15.requireRepository)(project);
+  const from = base ? forkPoint(repository, base, head) : parentOf(project, head);
   const change = changeBetween(project, from, head);
   return { files: change.files.length, findings: committedFindings(project, change, configAt(project, base ?? from)) };
 }
 function parentOf(project, commit) {
-  const repository2 = (0, import_project44.requireRepository)(project);
-  const parent = /^tree \w+\nparent (\w+)/.exec((0, import_git35.git)(repository2.top, ["cat-file", "commit", commit]))?.[1];
-  return parent ? requireCommit(repository2, parent) : (0, import_git35.emptyTree)(repository2.top);
+  const repository = (0, import_project15.requireRepository)(project);
+  const parent = /^tree \w+\nparent (\w+)/.exec((0, import_git9.git)(repository.top, ["cat-file", "commit", commit]))?.[1];
+  return parent ? requireCommit(repository, parent) : (0, import_git9.emptyTree)(repository.top);
 }
 function guardWorkingTree(project, session, base) {
-  const repository2 = (0, import_project44.requireRepository)(project);
+  const repository = (0, import_project15.requireRepository)(project);
   const { prefix } = project;
-  const claim2 = new import_claims10.Claims(project, session.agent).mine();
-  const work = claim2 && workToJudge(project, claim2.feature);
-  const { from, snapshot } = leavingNoFolder(import_node_path24.default.join(repository2.gitDir, "foreman"), () => ({
-    from: base ? forkPoint(repository2, base, (0, import_git35.resolveCommit)(repository2.top) ?? base) : (0, import_base2.findBase)(repository2, work).tree,
-    snapshot: (0, import_snapshot5.takeSnapshot)(project, void 0, { withHidden: true })
+  const claim = new import_claims3.Claims(project, session.agent).mine();
+  const work = claim && (0, import_work_in_progress5.workToJudge)(project, claim.feature);
+  const { from, snapshot } = leavingNoFolder(import_node_path.default.join(repository.gitDir, "foreman"), () => ({
+    from: base ? forkPoint(repository, base, (0, import_git9.resolveCommit)(repository.top) ?? base) : (0, import_base.findBase)(repository, work).tree,
+    snapshot: (0, import_snapshot3.takeSnapshot)(project, void 0, { withHidden: true })
   }));
   const change = changeBetween(project, from, snapshot.tree);
-  const fixed = claim2 && (0, import_task_history13.readTaskHistory)(project, claim2.feature).terms;
-  const { exemptions, reviewers: reviewers2 } = !base && fixed || guardTerms(configAt(project, base ?? from));
-  const isExempt = (0, import_picomatch2.default)(
+  const fixed = claim && (0, import_task_history6.readTaskHistory)(project, claim.feature).terms;
+  const { exemptions, reviewers } = !base && fixed || guardTerms(configAt(project, base ?? from));
+  const isExempt = (0, import_picomatch.default)(
     exemptions.map((glob) => prefix + glob),
     { dot: true }
   );
   const hidden = (0, import_hidden_source.hiddenSource)(project, change, work && Date.parse(work.since), snapshot.untracked.excluded);
-  const workspace = claim2 || listAt(project, from) || holdsList(project) ? loadWorkspace(project, session) : void 0;
-  const feature = workspace?.list.features.find(({ id }) => id === claim2?.feature);
-  const terms = workspace && feature && termsOf(feature, settingsOf(workspace));
+  const workspace = claim || listAt(project, from) || holdsList(project) ? (0, import_workspace7.loadWorkspace)(project, session) : void 0;
+  const feature = workspace?.list.features.find(({ id }) => id === claim?.feature);
+  const terms = workspace && feature && (0, import_terms4.termsOf)(feature, (0, import_terms4.settingsOf)(workspace));
   const findings = [
-    ...fixed && terms ? (0, import_terms8.changedTerms)((0, import_terms8.extendTerms)(fixed, terms), terms, project.list.name) : [],
-    ...workspace ? listFindingsOf(workspace, base ? void 0 : work, change) : [],
-    ...(0, import_guard2.guard)({ change, prefix, exemptions, reviewers: reviewers2 }),
+    ...fixed && terms ? (0, import_terms4.changedTerms)((0, import_terms4.extendTerms)(fixed, terms), terms, project.list.name) : [],
+    ...workspace ? (0, import_backlog3.listFindingsOf)(workspace, base ? void 0 : work, change) : [],
+    ...(0, import_guard2.guard)({ change, prefix, exemptions, reviewers }),
     ...hidden.filter((finding) => !isExempt(finding.path))
   ];
   return { files: change.files.length, findings };
 }
 function holdsList(project) {
-  return (0, import_errors40.succeeds)(() => (0, import_read_list6.readList)(project));
+  return (0, import_errors12.succeeds)(() => (0, import_read_list3.readList)(project));
 }
 function leavingNoFolder(folder, step) {
-  const existed = import_node_fs25.default.existsSync(folder);
+  const existed = import_node_fs.default.existsSync(folder);
   try {
     return step();
   } finally {
-    if (!existed && import_node_fs25.default.existsSync(folder) && (0, import_files12.listFolder)(folder).length === 0) import_node_fs25.default.rmdirSync(folder);
+    if (!existed && import_node_fs.default.existsSync(folder) && (0, import_files5.listFolder)(folder).length === 0) import_node_fs.default.rmdirSync(folder);
   }
 }
-var import_node_fs25, import_node_path24, import_picomatch2, import_base2, import_snapshot5, import_guard2, import_hidden_source, import_terms8, import_project44, import_errors40, import_files12, import_git35, import_claims10, import_read_list6, import_task_history13;
+var import_picomatch, import_base, import_snapshot3, import_guard2, import_hidden_source, import_backlog3, import_terms4, import_project15, import_errors12, import_files5, import_git9, import_claims3, import_read_list3, import_task_history6, import_work_in_progress5, import_workspace7;
 var init_guard = __esm({
   "cli/features/guard.ts"() {
     "use strict";
-    import_node_fs25 = __toESM(require("node:fs"));
-    import_node_path24 = __toESM(require("node:path"));
-    import_picomatch2 = __toESM(require("./lib-picomatch.cjs"));
-    import_base2 = __toESM(require_base());
-    import_snapshot5 = __toESM(require_snapshot());
+    init_node_fs();
+    init_node_path();
+    import_picomatch = __toESM(require("./lib-picomatch.cjs"));
+    import_base = __toESM(require_base());
+    import_snapshot3 = __toESM(require_snapshot());
     import_guard2 = __toESM(require_guard());
     import_hidden_source = __toESM(require_hidden_source());
-    import_terms8 = __toESM(require_terms());
-    import_project44 = __toESM(require_project());
-    import_errors40 = __toESM(require_errors());
-    import_files12 = __toESM(require_files());
-    import_git35 = __toESM(require_git());
-    import_claims10 = __toESM(require_claims());
-    import_read_list6 = __toESM(require_read_list());
-    import_task_history13 = __toESM(require_task_history());
-    init_range();
-    init_surroundings();
-    init_terms();
-    init_work();
-    init_workspace();
-  }
-});
-
-// cli/features/mark.ts
-function markForReview({ isImplementer }, project, action, doubted) {
-  if (doubted.length === 0) return [];
-  return (0, import_project45.withProjectLock)(project, () => {
-    const marked = (0, import_change_list11.changeList)(
-      project,
-      (editor) => doubted.flatMap(({ id, reason }) => {
-        if (editor.get(id).status !== "passing") return [];
-        const summary = `Needs review: ${(0, import_text35.brief)(reason, 400)}`;
-        editor.note(id, summary);
-        editor.set(id, { status: "needs_review" });
-        return { id, summary };
-      }),
-      { isImplementer }
-    );
-    for (const { id, summary } of marked) {
-      (0, import_unmerged7.forgetPass)(project, id);
-      (0, import_log13.record)(project, "CHANGE", { feature: id, status: "needs_review", action, summary });
-    }
-    return marked.map(({ id }) => id);
-  });
-}
-var import_project45, import_text35, import_change_list11, import_log13, import_unmerged7;
-var init_mark = __esm({
-  "cli/features/mark.ts"() {
-    "use strict";
-    import_project45 = __toESM(require_project());
-    import_text35 = __toESM(require_text());
-    import_change_list11 = __toESM(require_change_list());
-    import_log13 = __toESM(require_log());
-    import_unmerged7 = __toESM(require_unmerged());
+    import_backlog3 = __toESM(require_backlog());
+    import_terms4 = __toESM(require_terms());
+    import_project15 = __toESM(require_project());
+    import_errors12 = __toESM(require_errors());
+    import_files5 = __toESM(require_files());
+    import_git9 = __toESM(require_git());
+    import_claims3 = __toESM(require_claims());
+    import_read_list3 = __toESM(require_read_list());
+    import_task_history6 = __toESM(require_task_history());
+    init_commits();
+    import_work_in_progress5 = __toESM(require_work_in_progress());
+    import_workspace7 = __toESM(require_workspace());
   }
 });
 
@@ -5436,114 +2322,121 @@ __export(impact_exports, {
   impact: () => impact
 });
 async function impact(session, options) {
-  const { project, list: list3, claims: claims2 } = await openWorkspace(session);
-  const { features } = list3;
-  const { id } = (0, import_feature19.requireFeature)(features, options.id);
-  const receipts2 = new import_receipts16.Receipts(project);
-  const claimedHere = claims2.inThisTree().some((claim2) => claim2.project === project.prefix && claim2.feature === id);
-  const own = /* @__PURE__ */ new Set([...await receiptFiles(receipts2, id), ...claimedHere ? changedFiles2(project, id) : []]);
-  for (const file of (0, import_state10.setupFiles)(project)) own.delete(file);
+  const { project, list, claims } = await (0, import_workspace8.openWorkspace)(session);
+  const { features } = list;
+  const { id } = (0, import_feature6.requireFeature)(features, options.id);
+  const receipts = new import_receipts8.Receipts(project);
+  const claimedHere = claims.inThisTree().some((claim) => claim.project === project.prefix && claim.feature === id);
+  const own = /* @__PURE__ */ new Set([...await receiptFiles(receipts, id), ...claimedHere ? changedFiles(project, id) : []]);
+  for (const file of (0, import_state4.setupFiles)(project)) own.delete(file);
   const shared = /* @__PURE__ */ new Map();
   for (const other of own.size > 0 ? features : []) {
     if (other.id === id || other.status !== "passing") continue;
-    const files = (await receiptFiles(receipts2, other.id)).filter((file) => own.has(file));
+    const files = (await receiptFiles(receipts, other.id)).filter((file) => own.has(file));
     if (files.length > 0) shared.set(other.id, [...new Set(files)]);
   }
   const reached = /* @__PURE__ */ new Set([
-    ...(0, import_graph7.dependantsOf)(features, [id]),
+    ...(0, import_graph3.dependantsOf)(features, [id]),
     ...features.filter((other) => shared.has(other.id)),
-    ...(0, import_graph7.dependantsOf)(features, [id, ...shared.keys()])
+    ...(0, import_graph3.dependantsOf)(features, [id, ...shared.keys()])
   ]);
   const ids = /* @__PURE__ */ new Set([id, ...[...reached].map((other) => other.id)]);
-  const affected = [...reached].filter(({ status: status2 }) => status2 !== "deprecated").map((other) => {
+  const affected = [...reached].filter(({ status }) => status !== "deprecated").map((other) => {
     const [dependsOn, files] = [other.dependsOn.filter((each) => ids.has(each)), shared.get(other.id) ?? []];
-    const reason = files.length > 0 ? `shares ${(0, import_text36.someOf)(files, 3)}` : `depends on ${(0, import_text36.someOf)(dependsOn, 3)}`;
+    const reason = files.length > 0 ? `shares ${(0, import_text11.someOf)(files, 3)}` : `depends on ${(0, import_text11.someOf)(dependsOn, 3)}`;
     return { id: other.id, status: other.status, dependsOn, files, reason };
   });
-  const doubted = affected.map((other) => ({ id: other.id, reason: `${id} affects it, as it ${other.reason}` }));
-  return { feature: id, affected, marked: options.mark ? markForReview(session, project, "impact", doubted) : [] };
+  const toMark = affected.map((other) => ({ id: other.id, reason: `${id} affects it, as it ${other.reason}` }));
+  return { feature: id, affected, marked: options.mark ? (0, import_move3.markForReview)(session, project, "impact", toMark) : [] };
 }
-async function receiptFiles(receipts2, id) {
-  const all = await Promise.all(receipts2.namesFor(id).map((name) => receipts2.read(name)));
+async function receiptFiles(receipts, id) {
+  const all = await Promise.all(receipts.namesFor(id).map((name) => receipts.read(name)));
   return all.flatMap((receipt) => Object.keys(receipt?.files ?? {}));
 }
-function changedFiles2(project, id) {
-  const work = workToJudge(project, id);
-  const base = (0, import_base3.findBase)((0, import_project46.requireRepository)(project), work);
-  const { files } = changeBetween(project, base.tree, (0, import_snapshot6.takeSnapshot)(project, work).tree);
-  return files.flatMap(({ before, path: path26 }) => [path26, before?.path ?? path26]);
+function changedFiles(project, id) {
+  const work = (0, import_work_in_progress6.workToJudge)(project, id);
+  const base = (0, import_base2.findBase)((0, import_project16.requireRepository)(project), work);
+  const { files } = changeBetween(project, base.tree, (0, import_snapshot4.takeSnapshot)(project, work).tree);
+  return files.flatMap(({ before, path }) => [path, before?.path ?? path]);
 }
-var import_base3, import_snapshot6, import_project46, import_state10, import_text36, import_feature19, import_graph7, import_receipts16;
+var import_base2, import_snapshot4, import_project16, import_state4, import_text11, import_feature6, import_graph3, import_receipts8, import_move3, import_work_in_progress6, import_workspace8;
 var init_impact = __esm({
   "cli/features/impact.ts"() {
     "use strict";
-    import_base3 = __toESM(require_base());
-    import_snapshot6 = __toESM(require_snapshot());
-    import_project46 = __toESM(require_project());
-    import_state10 = __toESM(require_state());
-    import_text36 = __toESM(require_text());
-    import_feature19 = __toESM(require_feature());
-    import_graph7 = __toESM(require_graph());
-    import_receipts16 = __toESM(require_receipts());
-    init_range();
-    init_work();
-    init_mark();
-    init_workspace();
+    import_base2 = __toESM(require_base());
+    import_snapshot4 = __toESM(require_snapshot());
+    import_project16 = __toESM(require_project());
+    import_state4 = __toESM(require_state());
+    import_text11 = __toESM(require_text());
+    import_feature6 = __toESM(require_feature());
+    import_graph3 = __toESM(require_graph());
+    import_receipts8 = __toESM(require_receipts());
+    import_move3 = __toESM(require_move());
+    init_commits();
+    import_work_in_progress6 = __toESM(require_work_in_progress());
+    import_workspace8 = __toESM(require_workspace());
   }
 });
 
-// cli/features/report/features.ts
-var features_exports2 = {};
-__export(features_exports2, {
-  featureBacklog: () => featureBacklog
+// shared:cli/features/look.ts
+var require_look = __commonJS({
+  "shared:cli/features/look.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/look.ts"];
+  }
 });
-async function featureBacklog(session, salvage) {
-  const workspace = await openWorkspace(session);
-  const { project, list: list3, claims: claims2 } = workspace;
-  const receipts2 = new import_receipts17.Receipts(project);
-  const log3 = await salvage(() => (0, import_log14.recentEntries)(project, { limit: MAX_LOG_ENTRIES, thorough: true })) ?? [];
-  const latest = new Map(log3.filter(({ action }) => action !== "note").map((entry) => [entry.feature, entry]));
-  const holders = new Map(claims2.all().map((claim2) => [claim2.feature, (0, import_claims11.describeHolder)(claim2)]));
-  const backlog = { goal: list3.metadata.projectGoal, items: [], needs: [], log: log3 };
-  for (const view of list3.features.map(viewer(workspace, receipts2))) {
+
+// cli/features/report.ts
+var report_exports = {};
+__export(report_exports, {
+  reportPart: () => reportPart
+});
+async function reportPart(_root, session, tryRead) {
+  const workspace = await (0, import_workspace9.openWorkspace)(session);
+  const { project, list, claims } = workspace;
+  const receipts = new import_receipts9.Receipts(project);
+  const log = await tryRead(() => (0, import_log8.recentEntries)(project, { limit: MAX_LOG_ENTRIES, thorough: true })) ?? [];
+  const latest = new Map(log.filter(({ action }) => action !== "note").map((entry) => [entry.feature, entry]));
+  const holders = new Map(claims.all().map((claim) => [claim.feature, (0, import_claims4.describeHolder)(claim)]));
+  const backlog = { goal: list.metadata.projectGoal, items: [], needs: [], log };
+  for (const view of list.features.map((0, import_look.viewer)(workspace, receipts))) {
     const { id, description, acceptance, dependsOn, tags, notes, tier } = view;
-    const holder = (0, import_feature20.isOpen)(view) ? holders.get(id) ?? view.claimedBy ?? null : null;
-    const history = (0, import_feature20.isFinished)(view) ? void 0 : await salvage(() => (0, import_task_history14.readTaskHistory)(project, id));
+    const holder = (0, import_feature7.isOpen)(view) ? holders.get(id) ?? view.claimedBy ?? null : null;
+    const history = (0, import_feature7.isFinished)(view) ? void 0 : await tryRead(() => (0, import_task_history7.readTaskHistory)(project, id));
     const item = {
       ...{ id, description, acceptance, dependsOn, tags, notes, tier, holder },
       state: stateOf(view, holder, history),
       refusal: history?.lastRefusal?.reasons ?? [],
-      receipt: view.verified && await salvage(() => receipts2.read((0, import_receipts17.receiptName)(view, tier))) || null,
+      receipt: view.verified && await tryRead(() => receipts.read((0, import_receipts9.receiptName)(view, tier))) || null,
       evidenceBase: project.repository?.commonDir ?? project.root
     };
     backlog.items.push(item);
     const need = needOf(view, item.state, latest.get(id));
     if (need) backlog.needs.push({ kind: item.state, id, ...need });
   }
-  return { ...backlog, needs: [...backlog.needs, ...claimedNeed(backlog.items)] };
+  return { ...backlog, needs: [...backlog.needs, ...unverifiedNeed(backlog.items)] };
 }
-function claimedNeed(items) {
+function unverifiedNeed(items) {
   const ids = items.flatMap(({ id, state }) => state === "claimed" ? id : []);
   if (ids.length === 0) return [];
-  const detail = `${(0, import_text37.count)(ids.length, "feature is", "features are")} marked passing with no receipt: ${(0, import_text37.someOf)(ids)}.`;
+  const detail = `${(0, import_text12.count)(ids.length, "feature is", "features are")} marked passing with no receipt: ${(0, import_text12.someOf)(ids)}.`;
   return [{ kind: "claimed", id: null, detail, advice: null, command: "foreman done --claimed" }];
 }
 function stateOf(view, holder, history) {
-  const standing = (0, import_feature20.standingOf)(view);
+  const standing = (0, import_feature7.standingOf)(view);
   if (view.awaitingMerge) return "merge";
   if (standing === "blocked" && causeOf(view).includes("foreman approve")) return "approval";
   if (holder) return history?.awaitsApproval ? "approval" : "working";
   return standing === "needs_review" || standing === "failing" || standing === "deprecated" ? STATE_OF[standing] : standing;
 }
 function needOf(view, state, latest) {
-  const run = (verb) => `foreman ${verb} ${(0, import_text37.shellWord)(view.id)}`;
+  const run = (verb) => `foreman ${verb} ${(0, import_text12.shellWord)(view.id)}`;
   switch (state) {
     case "failed":
     case "blocked":
       return { detail: causeOf(view), advice: "Once the cause is gone:", command: run("reopen") };
     case "approval":
       return view.status === "blocked" ? { detail: causeOf(view), advice: "Reopen it, bring its work back, then approve:", command: run("reopen") } : {
-        detail: "The gate wants a person's word on it.",
+        detail: "It needs a person's approval.",
         advice: "Read the change, then:",
         command: run("approve")
       };
@@ -5553,7 +2446,7 @@ function needOf(view, state, latest) {
     }
     case "merge": {
       const branch = view.awaitingMerge ?? "";
-      return { detail: `It passes on ${branch}.`, advice: null, command: `git merge ${(0, import_text37.shellWord)(branch)}` };
+      return { detail: `It passes on ${branch}.`, advice: null, command: `git merge ${(0, import_text12.shellWord)(branch)}` };
     }
     default:
       return void 0;
@@ -5564,125 +2457,20 @@ function causeOf({ notes }) {
   const cause = lines.slice(lines.findLastIndex((line) => /^(Blocked|Failed): /.test(line))).join("\n");
   return cause.replace(/^(Blocked|Failed): /, "") || "No reason was given.";
 }
-var import_text37, import_claims11, import_feature20, import_log14, import_receipts17, import_task_history14, MAX_LOG_ENTRIES, STATE_OF;
-var init_features2 = __esm({
-  "cli/features/report/features.ts"() {
+var import_text12, import_claims4, import_feature7, import_log8, import_receipts9, import_task_history7, import_look, import_workspace9, MAX_LOG_ENTRIES, STATE_OF;
+var init_report = __esm({
+  "cli/features/report.ts"() {
     "use strict";
-    import_text37 = __toESM(require_text());
-    import_claims11 = __toESM(require_claims());
-    import_feature20 = __toESM(require_feature());
-    import_log14 = __toESM(require_log());
-    import_receipts17 = __toESM(require_receipts());
-    import_task_history14 = __toESM(require_task_history());
-    init_look();
-    init_workspace();
+    import_text12 = __toESM(require_text());
+    import_claims4 = __toESM(require_claims());
+    import_feature7 = __toESM(require_feature());
+    import_log8 = __toESM(require_log());
+    import_receipts9 = __toESM(require_receipts());
+    import_task_history7 = __toESM(require_task_history());
+    import_look = __toESM(require_look());
+    import_workspace9 = __toESM(require_workspace());
     MAX_LOG_ENTRIES = 5e4;
     STATE_OF = { needs_review: "review", failing: "open", deprecated: "dropped" };
-  }
-});
-
-// shared:cli/tasks/report-model.ts
-var require_report_model = __commonJS({
-  "shared:cli/tasks/report-model.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/report-model.ts"];
-  }
-});
-
-// cli/features/report/progress.ts
-var progress_exports = {};
-__export(progress_exports, {
-  progressOf: () => progressOf
-});
-function progressOf({ items, log: log3 }, now) {
-  const ids = new Set(items.map(({ id }) => id));
-  const isPast = (at) => at <= now;
-  const changes = [
-    ...log3.flatMap(
-      ({ timestamp, feature: id = "", status: status2 }) => status2 && ids.has(id) ? { at: Date.parse(timestamp), id, passes: status2 === "passing" } : []
-    ),
-    ...items.filter(import_report_model.isPassing).flatMap(({ id, receipt }) => receipt ? { at: Date.parse(receipt.verifiedAt), id, passes: true } : [])
-  ].filter(({ at }) => isPast(at)).sort((a, b) => a.at - b.at);
-  const refusals = log3.flatMap(({ action, timestamp }) => action === "refused" ? Date.parse(timestamp) : []).filter(isPast);
-  const dated = new Set(changes.flatMap(({ id, passes }) => passes ? id : []));
-  const passing = new Set(items.flatMap((item) => (0, import_report_model.isPassing)(item) && !dated.has(item.id) ? item.id : []));
-  const undated = passing.size;
-  if (dated.size + refusals.length === 0) return { points: [], refusals, undated };
-  const start = log3.reduce((least, { timestamp }) => Math.min(least, Date.parse(timestamp) || now), now);
-  const points = [{ at: Math.min(start, changes[0]?.at ?? now), passing: undated }];
-  for (const { at, id, passes } of changes) {
-    if (passes) passing.add(id);
-    else passing.delete(id);
-    if (passing.size !== points.at(-1)?.passing) points.push({ at, passing: passing.size });
-  }
-  points.push({ at: now, passing: items.filter(import_report_model.isPassing).length });
-  return { points, refusals, undated };
-}
-var import_report_model;
-var init_progress = __esm({
-  "cli/features/report/progress.ts"() {
-    "use strict";
-    import_report_model = __toESM(require_report_model());
-  }
-});
-
-// shared:cli/gate/folder/survey.ts
-var require_survey = __commonJS({
-  "shared:cli/gate/folder/survey.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/folder/survey.ts"];
-  }
-});
-
-// cli/features/report/screenshots.ts
-var screenshots_exports = {};
-__export(screenshots_exports, {
-  screenshotsOf: () => screenshotsOf
-});
-function screenshotsOf(items) {
-  const screenshots = /* @__PURE__ */ new Map();
-  const time = ({ receipt }) => Date.parse(receipt?.verifiedAt ?? "") || 0;
-  let room = MAX_BYTES_IN_ALL;
-  for (const { receipt, evidenceBase } of items.toSorted((a, b) => time(b) - time(a))) {
-    for (const file of receipt?.checks.flatMap(({ evidence = [] }) => evidence) ?? []) {
-      const type = TYPES[import_node_path25.default.extname(file.name).toLowerCase()];
-      if (!type || "url" in (screenshots.get(file.sha256) ?? {})) continue;
-      const found = readPicture(evidenceBase, file, room);
-      if (typeof found === "string") screenshots.set(file.sha256, { absent: found });
-      else {
-        room -= found.length;
-        screenshots.set(file.sha256, { url: `data:image/${type};base64,${found.toString("base64")}` });
-      }
-    }
-  }
-  return screenshots;
-}
-function readPicture(base, evidence, room) {
-  const file = import_node_path25.default.resolve(base, evidence.path);
-  try {
-    const stats = (0, import_paths3.staysWithin)(base, file) ? import_node_fs26.default.statSync(file) : void 0;
-    if (!stats?.isFile()) return "missing";
-    if (stats.size > MAX_BYTES_EACH) return "too-large";
-    if (stats.size > room) return "no-room";
-    const bytes = import_node_fs26.default.readFileSync(file);
-    if ((0, import_node_crypto5.createHash)("sha256").update(bytes).digest("hex") !== evidence.sha256) return "changed";
-    return (0, import_survey.isImage)(bytes) ? bytes : "not-a-picture";
-  } catch (error) {
-    (0, import_errors41.rethrowIfBug)(error);
-    return "missing";
-  }
-}
-var import_node_crypto5, import_node_fs26, import_node_path25, import_survey, import_errors41, import_paths3, MAX_BYTES_EACH, MAX_BYTES_IN_ALL, TYPES;
-var init_screenshots = __esm({
-  "cli/features/report/screenshots.ts"() {
-    "use strict";
-    import_node_crypto5 = require("node:crypto");
-    import_node_fs26 = __toESM(require("node:fs"));
-    import_node_path25 = __toESM(require("node:path"));
-    import_survey = __toESM(require_survey());
-    import_errors41 = __toESM(require_errors());
-    import_paths3 = __toESM(require_paths());
-    MAX_BYTES_EACH = 300 * 1024;
-    MAX_BYTES_IN_ALL = 4 * 1024 * 1024;
-    TYPES = { ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp" };
   }
 });
 
@@ -5713,25 +2501,25 @@ __export(receipts_exports, {
   examine: () => examine,
   lackOf: () => lackOf
 });
-async function examine(feature, receipts2, defaultTier) {
+async function examine(feature, receipts, defaultTier) {
   const { id } = feature;
   const fault = (kind, message, remedy2 = "Put it through the gate: foreman done <id>") => ({ kind, features: [id], message: `${id} ${message}`, remedy: remedy2 });
   if (feature.status !== "passing") return fault("not-passing", `is ${feature.status}, not passing`);
-  if (receipts2.namesFor(id).length === 0)
+  if (receipts.namesFor(id).length === 0)
     return fault("claimed", "is only claimed: it is marked passing, with no receipt");
-  if (!receipts2.isVerified(feature, defaultTier))
+  if (!receipts.isVerified(feature, defaultTier))
     return fault("criteria-changed", "has had its criteria or tier changed since its receipt");
-  const tier = (0, import_feature21.tierOf)(feature, defaultTier);
+  const tier = (0, import_feature8.tierOf)(feature, defaultTier);
   const remedy = "Restore the receipt from git, or run `foreman reopen <id>` and `foreman done <id>`.";
   try {
-    const receipt = await receipts2.read((0, import_receipts18.receiptName)(feature, tier));
+    const receipt = await receipts.read((0, import_receipts10.receiptName)(feature, tier));
     const terms = JSON.stringify([receipt?.feature, receipt?.tier, receipt?.criteria.map(({ text }) => text)]);
     if (!receipt || terms !== JSON.stringify([id, tier, feature.acceptance]))
       return fault("bad-receipt", "has a receipt that was given for something else", remedy);
     const lack = lackOf(receipt);
     return lack ? fault("bad-receipt", `has a receipt with ${lack}`, remedy) : receipt;
   } catch (error) {
-    if (error instanceof import_errors42.Failure) return fault("bad-receipt", `has an unreadable receipt: ${error.message}`, remedy);
+    if (error instanceof import_errors13.Failure) return fault("bad-receipt", `has an unreadable receipt: ${error.message}`, remedy);
     throw error;
   }
 }
@@ -5745,22 +2533,36 @@ function lackOf({ tier, tree, reviews, approval, explanation, findings }) {
   if (!accepted && findings.some(({ severity }) => severity === "block")) return "a finding that nobody accepted";
   return void 0;
 }
-var import_answer, import_errors42, import_feature21, import_receipts18;
-var init_receipts2 = __esm({
+var import_answer, import_errors13, import_feature8, import_receipts10;
+var init_receipts = __esm({
   "cli/features/verify/receipts.ts"() {
     "use strict";
     import_answer = __toESM(require_answer());
-    import_errors42 = __toESM(require_errors());
-    import_feature21 = __toESM(require_feature());
-    import_receipts18 = __toESM(require_receipts());
+    import_errors13 = __toESM(require_errors());
+    import_feature8 = __toESM(require_feature());
+    import_receipts10 = __toESM(require_receipts());
+  }
+});
+
+// shared:cli/gate/checks.ts
+var require_checks = __commonJS({
+  "shared:cli/gate/checks.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/checks.ts"];
+  }
+});
+
+// shared:cli/gate/run-checks.ts
+var require_run_checks = __commonJS({
+  "shared:cli/gate/run-checks.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/run-checks.ts"];
   }
 });
 
 // cli/features/verify/checks.ts
-async function runChecks(project, settings2, features, withProjectChecks, progress) {
-  const tracked = (0, import_git36.tryGit)(project.root, ["ls-files", "-z"])?.split("\0") ?? [];
-  const checks = { ...(0, import_scan4.newlyFoundChecks)(project), ...settings2.checks };
-  const needsTests = (0, import_checks3.holdsUnitTests)(tracked, checks) ? "the project has tests" : void 0;
+async function runChecks(project, settings, features, withProjectChecks, progress) {
+  const tracked = (0, import_git10.tryGit)(project.root, ["ls-files", "-z"])?.split("\0") ?? [];
+  const checks = { ...(0, import_scan3.newlyFoundChecks)(project), ...settings.checks };
+  const needsTests = (0, import_checks.holdsUnitTests)(tracked, checks) ? "the project has tests" : void 0;
   const byCommand = /* @__PURE__ */ new Map();
   const enter = (check2, ids) => {
     const entry = byCommand.get(check2.command) ?? { check: check2, ids: [] };
@@ -5768,23 +2570,23 @@ async function runChecks(project, settings2, features, withProjectChecks, progre
     entry.ids.push(...ids);
     byCommand.set(check2.command, entry);
   };
-  const ofProject = (0, import_checks3.checksOf)({ checks, criteria: [] }, needsTests);
+  const ofProject = (0, import_checks.checksOf)({ checks, criteria: [] }, needsTests);
   for (const check2 of ofProject) enter(check2, []);
   for (const { id, acceptance } of features) {
-    for (const check2 of (0, import_checks3.checksOf)({ checks: {}, criteria: acceptance }))
+    for (const check2 of (0, import_checks.checksOf)({ checks: {}, criteria: acceptance }))
       enter({ ...check2, name: `${id} ${check2.name}` }, [id]);
   }
   if (!withProjectChecks) for (const { command } of ofProject) byCommand.delete(command);
-  return (0, import_files13.withScratchFolder)(async (logFolder5) => {
-    const setting = { cwd: project.root, timeoutSeconds: settings2.config.timeouts.check, logFolder: logFolder5, progress };
+  return (0, import_files6.withScratchFolder)(async (logFolder5) => {
+    const setting = { cwd: project.root, timeoutSeconds: settings.config.timeouts.check, logFolder: logFolder5, progress };
     const ran = { checks: [], faults: [] };
     const unrun = withProjectChecks ? (0, import_unrun2.unrunTests)(project.root, tracked, Object.entries(checks)) : [];
-    if (unrun.length > 0 && settings2.config.allowUnrunTests)
-      progress(`${(0, import_unrun_message2.describeUnrun)(unrun)} allowUnrunTests allows it`);
+    if (unrun.length > 0 && settings.config.allowUnrunTests)
+      progress(`${(0, import_unrun2.describeUnrun)(unrun)} allowUnrunTests allows it`);
     else if (unrun.length > 0)
-      ran.faults.push({ kind: "unrun-tests", features: [], message: (0, import_unrun_message2.describeUnrun)(unrun), remedy: import_unrun_message2.UNRUN_REMEDY });
+      ran.faults.push({ kind: "unrun-tests", features: [], message: (0, import_unrun2.describeUnrun)(unrun), remedy: import_unrun2.UNRUN_REMEDY });
     for (const { check: check2, ids } of byCommand.values()) {
-      const { result, stop } = await (0, import_imperfect2.runLeniently)(check2, setting, { known: settings2.config.knownFailures });
+      const { result, stop } = await (0, import_run_checks.runLeniently)(check2, setting, { known: settings.config.knownFailures });
       ran.checks.push({ ...result, green: !stop });
       if (!stop) continue;
       const { outcome, reasons, remedy, tail } = stop;
@@ -5794,17 +2596,23 @@ async function runChecks(project, settings2, features, withProjectChecks, progre
     return ran;
   });
 }
-var import_checks3, import_imperfect2, import_unrun2, import_unrun_message2, import_scan4, import_files13, import_git36;
+var import_checks, import_run_checks, import_unrun2, import_scan3, import_files6, import_git10;
 var init_checks = __esm({
   "cli/features/verify/checks.ts"() {
     "use strict";
-    import_checks3 = __toESM(require_checks());
-    import_imperfect2 = __toESM(require_imperfect());
+    import_checks = __toESM(require_checks());
+    import_run_checks = __toESM(require_run_checks());
     import_unrun2 = __toESM(require_unrun());
-    import_unrun_message2 = __toESM(require_unrun_message());
-    import_scan4 = __toESM(require_scan());
-    import_files13 = __toESM(require_files());
-    import_git36 = __toESM(require_git());
+    import_scan3 = __toESM(require_scan());
+    import_files6 = __toESM(require_files());
+    import_git10 = __toESM(require_git());
+  }
+});
+
+// shared:cli/gate/guard/secrets.ts
+var require_secrets = __commonJS({
+  "shared:cli/gate/guard/secrets.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/guard/secrets.ts"];
   }
 });
 
@@ -5816,55 +2624,55 @@ var require_guard2 = __commonJS({
 });
 
 // shared:cli/tasks/receipt.ts
-var require_receipt2 = __commonJS({
+var require_receipt = __commonJS({
   "shared:cli/tasks/receipt.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/receipt.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/receipt.ts"];
   }
 });
 
 // cli/features/verify/explanations.ts
 function stepsIn(project, from, head) {
-  const repository2 = (0, import_project47.requireRepository)(project);
-  const { top } = repository2;
+  const repository = (0, import_project17.requireRepository)(project);
+  const { top } = repository;
   const folder = `${project.prefix}${project.receipts.name}/`;
   const range = [head, `^${from}`, "--"];
-  const withReceipts = new Set((0, import_git37.git)(top, ["rev-list", "--no-merges", "--full-history", ...range, folder]).split("\n"));
+  const withReceipts = new Set((0, import_git11.git)(top, ["rev-list", "--no-merges", "--full-history", ...range, folder]).split("\n"));
   const known = new Set(withReceipts.has("") ? [] : receiptsAt(project, from).map(identityOf));
-  const log3 = ["log", "-z", "--no-show-signature", "--topo-order", "--reverse", "--format=%H %P%n%B", ...range];
-  return (0, import_git37.gitList)(top, log3).flatMap((entry) => {
+  const log = ["log", "-z", "--no-show-signature", "--topo-order", "--reverse", "--format=%H %P%n%B", ...range];
+  return (0, import_git11.gitList)(top, log).flatMap((entry) => {
     const [commit = "", parent] = entry.slice(0, entry.indexOf("\n")).trim().split(" ");
     const said = [...entry.matchAll(TRAILER)].map(([, , text = ""]) => text).join(" ");
     if (!said && !withReceipts.has(commit)) return [];
     const sides = parent ? [parent, commit] : ["--root", "--no-commit-id", commit];
-    const touched = (0, import_git37.gitList)(top, ["diff-tree", "-r", "-z", "--name-only", ...sides]);
+    const touched = (0, import_git11.gitList)(top, ["diff-tree", "-r", "-z", "--name-only", ...sides]);
     const files = withReceipts.has(commit) ? touched.filter((file) => file.startsWith(folder)) : [];
     const fresh = parseReceipts(
-      repository2,
-      files.flatMap((file) => (0, import_git37.tryGit)(top, ["rev-parse", "--verify", "--quiet", `${commit}:${file}`]) ?? [])
+      repository,
+      files.flatMap((file) => (0, import_git11.tryGit)(top, ["rev-parse", "--verify", "--quiet", `${commit}:${file}`]) ?? [])
     ).filter((receipt) => !known.has(identityOf(receipt)) && known.add(identityOf(receipt)));
-    const receipts2 = fresh.filter((receipt) => !lackOf(receipt)).flatMap(accountOf);
-    const explanation = { by: "trailer", source: commit, text: (0, import_text38.brief)(said, 4e3) };
-    if (!said && receipts2.length === 0) return [];
-    const tree = (0, import_git37.tryGit)(top, ["merge-tree", "--write-tree", from, commit]) ?? commit;
-    return { tree, trailer: said ? { explanation, touched } : void 0, receipts: receipts2 };
+    const receipts = fresh.filter((receipt) => !lackOf(receipt)).flatMap(accountOf);
+    const explanation = { by: "trailer", source: commit, text: (0, import_text13.brief)(said, 4e3) };
+    if (!said && receipts.length === 0) return [];
+    const tree = (0, import_git11.tryGit)(top, ["merge-tree", "--write-tree", from, commit]) ?? commit;
+    return { tree, trailer: said ? { explanation, touched } : void 0, receipts };
   });
 }
 function receiptsAt(project, commit) {
-  const repository2 = (0, import_project47.requireRepository)(project);
+  const repository = (0, import_project17.requireRepository)(project);
   const folder = `${commit}:${project.prefix}${project.receipts.name}`;
-  if ((0, import_git37.tryGit)(repository2.top, ["cat-file", "-t", folder]) !== "tree") return [];
+  if ((0, import_git11.tryGit)(repository.top, ["cat-file", "-t", folder]) !== "tree") return [];
   return parseReceipts(
-    repository2,
-    (0, import_trees4.treeEntries)(repository2, folder).map(({ id }) => id)
+    repository,
+    (0, import_trees2.treeEntries)(repository, folder).map(({ id }) => id)
   );
 }
 function identityOf({ feature, verifiedAt, tree }) {
   return JSON.stringify([feature, verifiedAt, tree]);
 }
-function parseReceipts(repository2, ids) {
-  return [...(0, import_trees4.readBlobs)(repository2, ids).values()].flatMap((bytes) => {
+function parseReceipts(repository, ids) {
+  return [...(0, import_trees2.readBlobs)(repository, ids).values()].flatMap((bytes) => {
     const text = bytes.toString().replace(/^\ufeff/, "");
-    return (0, import_errors43.unlessFailure)(() => (0, import_json8.ifValid)(import_receipt2.receiptSchema, (0, import_json8.parseJson)(text, "a receipt"))) ?? [];
+    return (0, import_errors14.unlessFailure)(() => (0, import_json6.ifValid)(import_receipt.receiptSchema, (0, import_json6.parseJson)(text, "a receipt"))) ?? [];
   });
 }
 function accountOf(receipt) {
@@ -5874,18 +2682,18 @@ function accountOf(receipt) {
   if (!approval) return [];
   return [{ receipt, explanation: { by: "approval", source, text: `Approved by ${approval.by} at ${approval.at}` } }];
 }
-var import_trees4, import_project47, import_errors43, import_git37, import_json8, import_text38, import_receipt2, TRAILER;
+var import_trees2, import_project17, import_errors14, import_git11, import_json6, import_text13, import_receipt, TRAILER;
 var init_explanations = __esm({
   "cli/features/verify/explanations.ts"() {
     "use strict";
-    import_trees4 = __toESM(require_trees());
-    import_project47 = __toESM(require_project());
-    import_errors43 = __toESM(require_errors());
-    import_git37 = __toESM(require_git());
-    import_json8 = __toESM(require_json());
-    import_text38 = __toESM(require_text());
-    import_receipt2 = __toESM(require_receipt2());
-    init_receipts2();
+    import_trees2 = __toESM(require_trees());
+    import_project17 = __toESM(require_project());
+    import_errors14 = __toESM(require_errors());
+    import_git11 = __toESM(require_git());
+    import_json6 = __toESM(require_json());
+    import_text13 = __toESM(require_text());
+    import_receipt = __toESM(require_receipt());
+    init_receipts();
     TRAILER = /^([ \t]*)Foreman-Explain:[ \t]*(\S.*(?:\n\1[ \t]+\S.*)*)/gim;
   }
 });
@@ -5893,14 +2701,14 @@ var init_explanations = __esm({
 // shared:cli/system/secrets.ts
 var require_secrets2 = __commonJS({
   "shared:cli/system/secrets.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/secrets.ts"];
+    module2.exports = require("./core.cjs")["cli/system/secrets.ts"];
   }
 });
 
 // cli/features/verify/match.ts
 function explainer(change, steps, read, found) {
-  const renamed = new Map(change.files.flatMap(({ before, path: path26 }) => before ? [[before.path, path26]] : []));
-  const nameOf = (path26) => renamed.get(path26) ?? path26;
+  const renamed = new Map(change.files.flatMap(({ before, path }) => before ? [[before.path, path]] : []));
+  const nameOf = (path) => renamed.get(path) ?? path;
   const pieces = /* @__PURE__ */ new Map([[`${change.base} ${change.tree}`, found]]);
   const piece = (from, to) => {
     const findings = pieces.get(`${from} ${to}`) ?? read(from, to);
@@ -5908,25 +2716,25 @@ function explainer(change, steps, read, found) {
     return findings;
   };
   return (finding) => {
-    const isHere = (path26) => nameOf(path26) === nameOf(finding.path);
-    const isKin = ({ severity, kind, path: path26 }) => severity === "block" && kind === finding.kind && isHere(path26);
+    const isHere = (path) => nameOf(path) === nameOf(finding.path);
+    const isKin = ({ severity, kind, path }) => severity === "block" && kind === finding.kind && isHere(path);
     let explained = [];
     let unexplained = [];
     let from = change.base;
-    for (const { tree, trailer, receipts: receipts2 } of steps) {
+    for (const { tree, trailer, receipts } of steps) {
       if (trailer?.touched.some(isHere)) {
         const earlier = explained;
         explained = piece(change.base, tree).filter(isKin).map(({ message }) => earlier.find((each) => each.message === message) ?? { message, ...trailer });
         [unexplained, from] = [[], tree];
         continue;
       }
-      let listed = receipts2.flatMap(
+      let listed = receipts.flatMap(
         ({ receipt, explanation }) => receipt.findings.filter((each) => finding.gateMessage ? each.kind === finding.kind : isKin(each)).map(({ message }) => ({ message, feature: receipt.feature, explanation }))
       );
       if (listed.length === 0) continue;
       for (const { message, gateMessage = message, feature } of piece(from, tree).filter(isKin)) {
         const own = listed.filter((each) => !feature || feature === each.feature);
-        const exact = own.find((each) => (0, import_secrets2.isMaskOf)(each.message, gateMessage));
+        const exact = own.find((each) => (0, import_secrets.isMaskOf)(each.message, gateMessage));
         const spent = exact ? [exact] : addingUpTo(message, own);
         listed = listed.filter((each) => !spent.includes(each));
         if (spent.length > 0) explained.push(...spent.map(({ explanation }) => ({ message, explanation })));
@@ -5957,22 +2765,77 @@ function testsIn(message) {
   const [, amount, names = "", unnamed = 0] = /^[^:]*?(\d+) tests?\b[^:]*: (.*?)(?: and (\d+) more)?$/.exec(message) ?? [];
   return amount ? { amount: Number(amount), names: names.split(", "), unnamed: Number(unnamed) } : void 0;
 }
-var import_secrets2;
+var import_secrets;
 var init_match = __esm({
   "cli/features/verify/match.ts"() {
     "use strict";
-    import_secrets2 = __toESM(require_secrets2());
+    import_secrets = __toESM(require_secrets2());
   }
 });
 
-// cli/features/verify/weakened.ts
+// cli/features/verify/range.ts
+function guardRange(project, ref, present, strict) {
+  const repository = (0, import_project18.requireRepository)(project);
+  const [base, head] = [requireCommit(repository, ref), requireCommit(repository, "HEAD")];
+  const from = forkPoint(repository, base, head);
+  const config = configAt(project, base);
+  const change = changeBetween(project, from, head);
+  const read = (start, end) => [
+    ...weakenedTerms(project, start, end),
+    ...committedFindings(project, start === from && end === head ? change : changeBetween(project, start, end), config)
+  ];
+  const found = read(from, head);
+  const explain = explainer(change, found.some(isBlock) ? stepsIn(project, from, head) : [], read, found);
+  const findings = found.map((finding) => {
+    const { kind, severity, path, line, message } = finding;
+    const explainable = isBlock(finding) && !import_secrets2.NEVER_COMMITTED.includes(kind);
+    return { kind, severity, path, line, message, explanations: explainable ? explain(finding) : [] };
+  });
+  const binding = strict || (0, import_change2.differences)(repository, from, head).some(({ path }) => path.startsWith(`${project.prefix}ai/`));
+  const open = findings.filter((finding) => isBlock(finding) && finding.explanations.length === 0);
+  const uncommitted = (0, import_git12.gitList)(repository.top, ["status", "-z", "--porcelain", "--no-renames", "-uno"]).map(
+    (entry) => entry.slice(3)
+  );
+  const report = { base, from, head, binding, findings, uncommitted };
+  return { report, change, faults: binding ? open.map(faultOf) : [], settings: settle(project, report, open, present) };
+}
+function isBlock({ severity }) {
+  return severity === "block";
+}
+function settle(project, { base, from, head }, open, present) {
+  const config = configAt(project, base);
+  const { tier, knownFailures, allowUnrunTests } = present.config;
+  if (!listAt(project, base)) return { ...present, config: { ...config, tier, knownFailures, allowUnrunTests } };
+  const isExplained = (file) => listAt(project, from) !== void 0 && !open.some(({ path }) => path === project.prefix + file);
+  const [tierFrom = config.tier, tierHead = config.tier] = [from, head].map((side) => configAt(project, side).tier);
+  const retiered = tierFrom !== tierHead && isExplained(project.config.name);
+  const [ofBase = {}, ofFrom = {}, ofHead = {}] = [base, from, head].map((side) => checksAt(project, side));
+  const corrected = isExplained(project.capabilities.name) ? import_capabilities3.CHECK_NAMES.filter((name) => ofFrom[name] !== void 0 && ofFrom[name] !== ofHead[name]) : [];
+  const excuses = isExplained(project.config.name) ? configAt(project, head) : config;
+  return {
+    config: {
+      ...config,
+      tier: strictest([retiered ? tierHead : config.tier, tier]),
+      knownFailures: excuses.knownFailures,
+      allowUnrunTests: excuses.allowUnrunTests
+    },
+    checks: (0, import_capabilities3.collectChecks)((name) => corrected.includes(name) ? ofHead[name] : ofBase[name] ?? present.checks[name])
+  };
+}
+function strictest(tiers) {
+  return import_tiers2.TIERS.findLast((tier) => tiers.includes(tier)) ?? "light";
+}
+function faultOf(finding) {
+  const remedy = import_secrets2.NEVER_COMMITTED.includes(finding.kind) ? "Take it out of these commits, and revoke it if it is a secret. For a fixture, merge a guard.allow entry first." : "Undo it. If it is right, add `Foreman-Explain: <why>` to the message of the last commit that touches that file.";
+  return { kind: "finding", features: [], message: (0, import_guard3.describeFinding)(finding), remedy };
+}
 function weakenedTerms(project, from, to) {
   const [before, after] = [listAt(project, from), listAt(project, to)];
   if (!before) return [];
-  const was = { config: configAt(project, from), checks: checksAt(project, from), tdd: tddModeOf(before) };
-  const is = { config: configAt(project, to), checks: checksAt(project, to), tdd: tddModeOf(after ?? before) };
+  const was = { config: configAt(project, from), checks: checksAt(project, from), tdd: (0, import_terms5.tddModeOf)(before) };
+  const is = { config: configAt(project, to), checks: checksAt(project, to), tdd: (0, import_terms5.tddModeOf)(after ?? before) };
   const anyFeature = { acceptance: [], tags: [] };
-  const [fixed, now] = [termsOf(anyFeature, was), termsOf(anyFeature, is)];
+  const [fixed, now] = [(0, import_terms5.termsOf)(anyFeature, was), (0, import_terms5.termsOf)(anyFeature, is)];
   const ofSettings = [
     // The gate sees only a feature's tier, and lays any change of it on the list.
     ...weakenings(fixed, { ...fixed, tier: now.tier }).map((finding) => ({ ...finding, path: project.config.name })),
@@ -5982,7 +2845,7 @@ function weakenedTerms(project, from, to) {
   const ofFeatures = before.features.flatMap((old) => {
     const feature = present.get(old.id);
     if (!feature || JSON.stringify(feature) === JSON.stringify(old)) return [];
-    return weakenings(termsOf(old, was), termsOf(feature, was)).map((finding) => ({
+    return weakenings((0, import_terms5.termsOf)(old, was), (0, import_terms5.termsOf)(feature, was)).map((finding) => ({
       ...finding,
       path: project.list.name,
       message: `for "${old.id}", ${finding.message}`,
@@ -5999,94 +2862,27 @@ function weakenings(fixed, now) {
     affected: {},
     exemptions: now.exemptions.every((glob) => fixed.exemptions.includes(glob)) ? fixed.exemptions : now.exemptions
   };
-  return (0, import_terms10.changedTerms)((0, import_terms10.extendTerms)(fixed, now), lesser).map((finding) => ({
+  return (0, import_terms5.changedTerms)((0, import_terms5.extendTerms)(fixed, now), lesser).map((finding) => ({
     ...finding,
     message: finding.message.replace(" during the claim,", ""),
     gateMessage: finding.message
   }));
 }
-var import_terms10, import_tiers2;
-var init_weakened = __esm({
-  "cli/features/verify/weakened.ts"() {
-    "use strict";
-    import_terms10 = __toESM(require_terms());
-    import_tiers2 = __toESM(require_tiers());
-    init_range();
-    init_terms();
-  }
-});
-
-// cli/features/verify/range.ts
-function guardRange(project, ref, present, strict) {
-  const repository2 = (0, import_project48.requireRepository)(project);
-  const [base, head] = [requireCommit(repository2, ref), requireCommit(repository2, "HEAD")];
-  const from = forkPoint(repository2, base, head);
-  const config = configAt(project, base);
-  const change = changeBetween(project, from, head);
-  const read = (start, end) => [
-    ...weakenedTerms(project, start, end),
-    ...committedFindings(project, start === from && end === head ? change : changeBetween(project, start, end), config)
-  ];
-  const found = read(from, head);
-  const explain = explainer(change, found.some(isBlock) ? stepsIn(project, from, head) : [], read, found);
-  const findings = found.map((finding) => {
-    const { kind, severity, path: path26, line, message } = finding;
-    const explainable = isBlock(finding) && !import_secrets3.NEVER_COMMITTED.includes(kind);
-    return { kind, severity, path: path26, line, message, explanations: explainable ? explain(finding) : [] };
-  });
-  const binding = strict || (0, import_change6.differences)(repository2, from, head).some(({ path: path26 }) => path26.startsWith(`${project.prefix}ai/`));
-  const open = findings.filter((finding) => isBlock(finding) && finding.explanations.length === 0);
-  const uncommitted = (0, import_git38.gitList)(repository2.top, ["status", "-z", "--porcelain", "--no-renames", "-uno"]).map(
-    (entry) => entry.slice(3)
-  );
-  const report = { base, from, head, binding, findings, uncommitted };
-  return { report, change, faults: binding ? open.map(faultOf) : [], settings: settle2(project, report, open, present) };
-}
-function isBlock({ severity }) {
-  return severity === "block";
-}
-function settle2(project, { base, from, head }, open, present) {
-  const config = configAt(project, base);
-  const { tier, knownFailures, allowUnrunTests } = present.config;
-  if (!listAt(project, base)) return { ...present, config: { ...config, tier, knownFailures, allowUnrunTests } };
-  const isExplained = (file) => listAt(project, from) !== void 0 && !open.some(({ path: path26 }) => path26 === project.prefix + file);
-  const [tierFrom = config.tier, tierHead = config.tier] = [from, head].map((side) => configAt(project, side).tier);
-  const retiered = tierFrom !== tierHead && isExplained(project.config.name);
-  const [ofBase = {}, ofFrom = {}, ofHead = {}] = [base, from, head].map((side) => checksAt(project, side));
-  const corrected = isExplained(project.capabilities.name) ? import_capabilities7.CHECK_NAMES.filter((name) => ofFrom[name] !== void 0 && ofFrom[name] !== ofHead[name]) : [];
-  const excuses = isExplained(project.config.name) ? configAt(project, head) : config;
-  return {
-    config: {
-      ...config,
-      tier: strictest([retiered ? tierHead : config.tier, tier]),
-      knownFailures: excuses.knownFailures,
-      allowUnrunTests: excuses.allowUnrunTests
-    },
-    checks: (0, import_capabilities7.collectChecks)((name) => corrected.includes(name) ? ofHead[name] : ofBase[name] ?? present.checks[name])
-  };
-}
-function strictest(tiers) {
-  return import_tiers3.TIERS.findLast((tier) => tiers.includes(tier)) ?? "light";
-}
-function faultOf(finding) {
-  const remedy = import_secrets3.NEVER_COMMITTED.includes(finding.kind) ? "Take it out of these commits, and revoke it if it is a secret. For a fixture, merge a guard.allow entry first." : "Undo it. If it is right, add `Foreman-Explain: <why>` to the message of the last commit that touches that file.";
-  return { kind: "finding", features: [], message: (0, import_guard3.describeFinding)(finding), remedy };
-}
-var import_change6, import_secrets3, import_guard3, import_capabilities7, import_project48, import_tiers3, import_git38;
-var init_range2 = __esm({
+var import_change2, import_secrets2, import_guard3, import_terms5, import_capabilities3, import_project18, import_tiers2, import_git12;
+var init_range = __esm({
   "cli/features/verify/range.ts"() {
     "use strict";
-    import_change6 = __toESM(require_change());
-    import_secrets3 = __toESM(require_secrets());
+    import_change2 = __toESM(require_change());
+    import_secrets2 = __toESM(require_secrets());
     import_guard3 = __toESM(require_guard2());
-    import_capabilities7 = __toESM(require_capabilities());
-    import_project48 = __toESM(require_project());
-    import_tiers3 = __toESM(require_tiers());
-    import_git38 = __toESM(require_git());
-    init_range();
+    import_terms5 = __toESM(require_terms());
+    import_capabilities3 = __toESM(require_capabilities());
+    import_project18 = __toESM(require_project());
+    import_tiers2 = __toESM(require_tiers());
+    import_git12 = __toESM(require_git());
+    init_commits();
     init_explanations();
     init_match();
-    init_weakened();
   }
 });
 
@@ -6109,8 +2905,8 @@ async function reviewAgain(request) {
   const { project, range, checks, progress } = request;
   const { change, report } = range;
   const config = configAt(project, report.base);
-  const added = new Set(change.files.filter(({ before, path: path26 }) => before?.path !== path26).map(({ path: path26 }) => path26));
-  const reviewers2 = guardTerms(config).reviewers.filter(
+  const added = new Set(change.files.filter(({ before, path }) => before?.path !== path).map(({ path }) => path));
+  const reviewers = guardTerms(config).reviewers.filter(
     (agent) => !(0, import_guard4.reviewerFiles)([agent], project.prefix).some((file) => added.has(file))
   );
   const findings = report.findings.filter(
@@ -6124,7 +2920,7 @@ async function reviewAgain(request) {
     const { feature, receipt, wanted } = matter;
     const ofReceipt = receipt?.findings.filter(({ message }) => !findings.some((each) => each.message === message));
     const own = receipt ? accountOf(receipt).map(({ explanation }) => explanation) : [];
-    const reviewResult = await (0, import_files14.withScratchFolder)(
+    const reviewResult = await (0, import_files7.withScratchFolder)(
       (logFolder5) => (0, import_review.review)(
         {
           feature,
@@ -6137,7 +2933,7 @@ async function reviewAgain(request) {
           earlierRejections: []
         },
         {
-          reviewers: reviewers2,
+          reviewers,
           implementers: receipt?.implementer.vendors ?? [],
           wanted,
           requireIndependent: config.review.requireIndependent,
@@ -6155,7 +2951,7 @@ async function reviewAgain(request) {
 function becamePassing({ project, range, passing, held }) {
   const { base, from } = range.report;
   const [atBase, atFork] = [base, from].map(
-    (side) => new Map(featuresAt(range.change.repository, side, project).map((each) => [each.id, each]))
+    (side) => new Map((0, import_backlog4.featuresAt)(range.change.repository, side, project).map((each) => [each.id, each]))
   );
   const defaultTier = configAt(project, base).tier;
   const old = new Set(receiptsAt(project, from).map((receipt) => JSON.stringify(receipt)));
@@ -6165,10 +2961,10 @@ function becamePassing({ project, range, passing, held }) {
     const stood = receipt ? old.has(JSON.stringify(receipt)) : `${before?.acceptance}` === `${feature.acceptance}`;
     if (before?.status === "passing" && stood) return [];
     const tier = strictest([
-      (0, import_feature22.tierOf)(atBase?.get(feature.id) ?? { tags: [] }, defaultTier),
-      (0, import_feature22.tierOf)(feature, range.settings.config.tier)
+      (0, import_feature9.tierOf)(atBase?.get(feature.id) ?? { tags: [] }, defaultTier),
+      (0, import_feature9.tierOf)(feature, range.settings.config.tier)
     ]);
-    const provedByChecks = tier === "light" && feature.acceptance.some(import_feature22.commandOf);
+    const provedByChecks = tier === "light" && feature.acceptance.some(import_feature9.commandOf);
     if (provedByChecks && !(receipt && accountOf(receipt).length > 0)) return [];
     return { feature, receipt, wanted: tier === "critical" ? 2 : 1 };
   });
@@ -6192,20 +2988,20 @@ function faultsOf(matter, { reviews, passedOver }) {
   const remedy = "Install the reviewers that the base's ai/foreman.json names, and give them their keys.";
   return [{ kind: "not-reviewed", features, message, remedy }];
 }
-var import_guard4, import_answer2, import_review, import_review2, import_files14, import_feature22, EXPLANATIONS_ALONE;
+var import_guard4, import_answer2, import_review, import_backlog4, import_review2, import_files7, import_feature9, EXPLANATIONS_ALONE;
 var init_review = __esm({
   "cli/features/verify/review.ts"() {
     "use strict";
     import_guard4 = __toESM(require_guard());
     import_answer2 = __toESM(require_answer());
     import_review = __toESM(require_review());
+    import_backlog4 = __toESM(require_backlog());
     import_review2 = __toESM(require_review2());
-    import_files14 = __toESM(require_files());
-    import_feature22 = __toESM(require_feature());
-    init_list_guard();
-    init_range();
+    import_files7 = __toESM(require_files());
+    import_feature9 = __toESM(require_feature());
+    init_commits();
     init_explanations();
-    init_range2();
+    init_range();
     EXPLANATIONS_ALONE = {
       feature: {
         id: "range",
@@ -6225,24 +3021,24 @@ __export(verify_exports, {
 async function verify(session, options) {
   if (options.base === void 0 && (options.review || options.strict)) {
     const flag = options.review ? "--review" : "--strict";
-    throw new import_errors44.Failure("invalid", `${flag} needs a range.`, `Name its start: foreman verify ${flag} --base origin/main`);
+    throw new import_errors15.Failure("invalid", `${flag} needs a range.`, `Name its start: foreman verify ${flag} --base origin/main`);
   }
-  const project = options.mark ? await openProject(session) : session.requireProject();
-  const { features: all } = (0, import_read_list7.readList)(project);
-  const chosen = options.ids.length > 0 ? [...new Set(options.ids)].map((id) => (0, import_feature23.requireFeature)(all, id)) : all.filter(({ status: status2 }) => status2 === "passing");
-  const passing = chosen.filter(({ status: status2 }) => status2 === "passing");
-  if (import_node_fs27.default.existsSync(journalFile(project)))
+  const project = options.mark ? await (0, import_workspace10.openProject)(session) : session.requireProject();
+  const { features: all } = (0, import_read_list4.readList)(project);
+  const chosen = options.ids.length > 0 ? [...new Set(options.ids)].map((id) => (0, import_feature10.requireFeature)(all, id)) : all.filter(({ status }) => status === "passing");
+  const passing = chosen.filter(({ status }) => status === "passing");
+  if (import_node_fs.default.existsSync((0, import_journal_file4.journalFile)(project)))
     session.progress("A `done` is under way or was interrupted; `foreman status` settles it");
-  const present = { config: (0, import_config12.readConfig)(project), checks: (0, import_capabilities8.readChecks)(project) };
+  const present = { config: (0, import_config6.readConfig)(project), checks: (0, import_capabilities4.readChecks)(project) };
   const range = options.base === void 0 ? void 0 : guardRange(project, options.base, present, options.strict === true);
-  const settings2 = range?.settings ?? present;
-  const receipts2 = new import_receipts20.Receipts(project);
-  const standings = await Promise.all(chosen.map((feature) => examine(feature, receipts2, settings2.config.tier)));
+  const settings = range?.settings ?? present;
+  const receipts = new import_receipts12.Receipts(project);
+  const standings = await Promise.all(chosen.map((feature) => examine(feature, receipts, settings.config.tier)));
   const held = standings.flatMap((standing) => "kind" in standing ? [] : standing);
   const doubts = standings.flatMap((standing) => "kind" in standing ? standing : []);
-  const ran = await runChecks(project, settings2, passing, options.checks !== false, session.progress);
+  const ran = await runChecks(project, settings, passing, options.checks !== false, session.progress);
   const faults = [
-    ...(0, import_graph8.graphProblems)(all).map(
+    ...(0, import_graph4.graphProblems)(all).map(
       ({ ids, message }) => ({ kind: "list", features: ids, message, remedy: "Correct the list." })
     ),
     ...range?.faults ?? [],
@@ -6265,58 +3061,1319 @@ async function verify(session, options) {
     range: range?.report ?? null,
     reviewed: again.reviewed,
     faults,
-    marked: markForReview(session, project, "verify", broken)
+    marked: (0, import_move4.markForReview)(session, project, "verify", broken)
   };
 }
-var import_node_fs27, import_capabilities8, import_config12, import_errors44, import_feature23, import_graph8, import_read_list7, import_receipts20, BROKEN;
+var import_capabilities4, import_config6, import_errors15, import_feature10, import_graph4, import_read_list4, import_receipts12, import_journal_file4, import_move4, import_workspace10, BROKEN;
 var init_verify = __esm({
   "cli/features/verify/verify.ts"() {
     "use strict";
-    import_node_fs27 = __toESM(require("node:fs"));
-    import_capabilities8 = __toESM(require_capabilities());
-    import_config12 = __toESM(require_config());
-    import_errors44 = __toESM(require_errors());
-    import_feature23 = __toESM(require_feature());
-    import_graph8 = __toESM(require_graph());
-    import_read_list7 = __toESM(require_read_list());
-    import_receipts20 = __toESM(require_receipts());
-    init_journal_file();
-    init_mark();
-    init_workspace();
+    init_node_fs();
+    import_capabilities4 = __toESM(require_capabilities());
+    import_config6 = __toESM(require_config());
+    import_errors15 = __toESM(require_errors());
+    import_feature10 = __toESM(require_feature());
+    import_graph4 = __toESM(require_graph());
+    import_read_list4 = __toESM(require_read_list());
+    import_receipts12 = __toESM(require_receipts());
+    import_journal_file4 = __toESM(require_journal_file());
+    import_move4 = __toESM(require_move());
+    import_workspace10 = __toESM(require_workspace());
     init_checks();
     init_fault();
-    init_range2();
-    init_receipts2();
+    init_range();
+    init_receipts();
     init_review();
     BROKEN = ["criteria-changed", "bad-receipt", "red", "rejected"];
   }
 });
 
+// shared:cli/system/reflog.ts
+var require_reflog = __commonJS({
+  "shared:cli/system/reflog.ts"(exports2, module2) {
+    module2.exports = require("./system.cjs")["cli/system/reflog.ts"];
+  }
+});
+
+// cli/features/worktrees/target.ts
+var target_exports = {};
+__export(target_exports, {
+  CLAIM_REFS: () => CLAIM_REFS,
+  RemoteDown: () => RemoteDown,
+  checkedOutAtHome: () => checkedOutAtHome,
+  isAncestor: () => isAncestor,
+  outOfReach: () => outOfReach,
+  publishState: () => publishState,
+  remoteGit: () => remoteGit,
+  seenRefs: () => seenRefs,
+  targetOf: () => targetOf,
+  tipOf: () => tipOf
+});
+function targetOf(project, { remote, branch }) {
+  const repository = (0, import_project19.requireRepository)(project);
+  const name = branch ?? (0, import_git13.currentBranch)(repository);
+  if (name === void 0)
+    throw new import_errors16.Failure("invalid", "HEAD is on no branch to land on.", "Check one out, or name one with --branch.");
+  if (name.startsWith("-") || (0, import_git13.tryGit)(project.root, ["check-ref-format", `refs/heads/${name}`]) === void 0) {
+    throw new import_errors16.Failure("invalid", `"${name}" cannot be a branch's name.`, "Give --branch another.");
+  }
+  if (remote !== void 0 && !(0, import_git13.git)(project.root, ["remote"]).split("\n").includes(remote)) {
+    throw new import_errors16.Failure("invalid", `There is no remote "${remote}".`, "`git remote` lists them.");
+  }
+  if (!(0, import_git13.resolveCommit)(project.root))
+    throw new import_errors16.Failure("unavailable", "The repository has no commit yet.", "Make the first one.");
+  return { branch: name, remote: remote ?? null, home: project.root };
+}
+async function tipOf(project, { branch, remote, home }) {
+  if (remote) {
+    const seen = seenRefs(project);
+    const specs = [`+refs/heads/${branch}*:${seen}/heads/${branch}*`, `+${CLAIM_REFS}/*:${seen}/claims/*`];
+    const job = await remoteGit(project, [
+      "fetch",
+      "--quiet",
+      "--prune",
+      "--no-tags",
+      "--no-write-fetch-head",
+      "--refmap=",
+      remote,
+      ...specs
+    ]);
+    if (job.exitCode !== 0) throw outOfReach(remote, job);
+  }
+  const ref = `${remote ? seenRefs(project) : "refs"}/heads/${branch}`;
+  return (0, import_git13.resolveCommit)(project.root, ref) ?? (0, import_git13.headOf)(home);
+}
+function seenRefs(project) {
+  return `refs/foreman/seen/${(0, import_digest4.digest)((0, import_project19.treeName)(project.repository))}`;
+}
+function remoteGit(project, args) {
+  return (0, import_process2.runJob)({
+    command: ["git", ...args],
+    cwd: project.root,
+    env: { GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" },
+    timeoutSeconds: REMOTE_SECONDS
+  });
+}
+function outOfReach(remote, job) {
+  return new RemoteDown(
+    "unavailable",
+    `${remote} cannot be reached: ${(0, import_text14.lastLines)(job.output, 3)}`,
+    "Check the network and your access, then try again. No work is lost."
+  );
+}
+function checkedOutAtHome({ branch, home }) {
+  const project = (0, import_project19.projectAt)(home);
+  return project.repository && (0, import_git13.currentBranch)(project.repository) === branch ? project : void 0;
+}
+function isAncestor(project, older, newer) {
+  return (0, import_git13.tryGit)(project.root, ["merge-base", "--is-ancestor", older, newer]) !== void 0;
+}
+async function publishState(project, target) {
+  const { top } = (0, import_project19.requireRepository)(project);
+  const { remote, branch } = target;
+  if (!remote || !checkedOutAtHome(target)) return;
+  let refusal = "";
+  for (let round = 0; round < ROUNDS; round++) {
+    const tip = await tipOf(project, target);
+    if (isAncestor(project, "HEAD", tip)) return;
+    const unpushed = (0, import_git13.gitList)(top, ["diff", "--name-only", "-z", `${tip}...HEAD`]);
+    if (unpushed.some((file) => !file.startsWith(`${project.prefix}ai/`))) {
+      throw new import_errors16.Failure(
+        "unavailable",
+        `This branch has commits that ${remote}/${branch} lacks, and workers start from there.`,
+        "Push them first."
+      );
+    }
+    const rebased = await (0, import_process2.runJob)({
+      command: ["git", "rebase", "--quiet", "--autostash", tip],
+      cwd: top,
+      timeoutSeconds: 600
+    });
+    if (rebased.exitCode !== 0) {
+      (0, import_git13.tryGit)(top, ["rebase", "--abort"]);
+      throw new import_errors16.Failure(
+        "unavailable",
+        `ai/ here conflicts with ${remote}/${branch}.`,
+        "Run `git pull --rebase`, then `foreman doctor --fix`."
+      );
+    }
+    const job = await remoteGit(project, ["push", "--quiet", remote, `HEAD:refs/heads/${branch}`]);
+    if (job.exitCode === 0) return;
+    refusal = (0, import_text14.lastLines)(job.output, 6);
+  }
+  throw new import_errors16.Failure(
+    "unavailable",
+    `The push to ${remote}/${branch} was refused: ${refusal}`,
+    "If the branch is protected, land elsewhere with --branch NAME."
+  );
+}
+var import_project19, import_digest4, import_errors16, import_git13, import_process2, import_text14, REMOTE_SECONDS, CLAIM_REFS, RemoteDown, ROUNDS;
+var init_target = __esm({
+  "cli/features/worktrees/target.ts"() {
+    "use strict";
+    import_project19 = __toESM(require_project());
+    import_digest4 = __toESM(require_digest());
+    import_errors16 = __toESM(require_errors());
+    import_git13 = __toESM(require_git());
+    import_process2 = __toESM(require_process());
+    import_text14 = __toESM(require_text());
+    REMOTE_SECONDS = 600;
+    CLAIM_REFS = "refs/foreman/claims";
+    RemoteDown = class extends import_errors16.Failure {
+    };
+    ROUNDS = 5;
+  }
+});
+
+// cli/features/worktrees/home.ts
+var home_exports = {};
+__export(home_exports, {
+  TreeInUse: () => TreeInUse,
+  commitListEdits: () => commitListEdits,
+  fastForward: () => fastForward,
+  freshTip: () => freshTip,
+  latestByImplementer: () => latestByImplementer,
+  newCommitterName: () => newCommitterName,
+  undoStrayMoves: () => undoStrayMoves,
+  usersFeatures: () => usersFeatures
+});
+async function freshTip(project, target) {
+  if (!target.remote) {
+    undoStrayMoves((0, import_project20.projectAt)(target.home), target.branch);
+    const home = checkedOutAtHome(target);
+    if (home) await commitListEdits(home);
+  }
+  return tipOf(project, target);
+}
+async function commitListEdits(home) {
+  if (import_node_fs.default.existsSync((0, import_journal_file5.journalFile)(home)))
+    throw new TreeInUse(`\`foreman done\` is committing in ${home.root}.`, "Wait for it, then run `foreman status`.");
+  requireNoPendingPass(home);
+  await commitState(home, "chore(foreman): update the feature list").catch((error) => {
+    throw error instanceof import_errors17.Failure ? new TreeInUse(error.message, error.remedy) : error;
+  });
+}
+function requireNoPendingPass(home) {
+  const { top } = (0, import_project20.requireRepository)(home);
+  const pending = (...paths) => (0, import_git14.gitList)(top, ["status", "--porcelain", "-z", "--no-renames", "-uall", "--", ...paths]).filter((line) => !line.slice(0, 2).includes("D")).map((line) => line.slice(3));
+  const receipts = pending(home.prefix + home.receipts.name);
+  if (receipts.length === 0 || pending().every((file) => file.startsWith(`${home.prefix}ai/`))) return;
+  throw new TreeInUse(
+    `A pass in ${home.root} is not committed yet: ${(0, import_text15.someOf)(receipts)}.`,
+    "Commit it together with its code, then run again."
+  );
+}
+async function usersFeatures(project, target) {
+  if (target.remote) return [];
+  const home = checkedOutAtHome(target);
+  return (home && (0, import_read_list5.featuresIfSound)(home)) ?? (0, import_backlog5.featuresAt)((0, import_project20.requireRepository)(project), await tipOf(project, target), project);
+}
+function newCommitterName() {
+  return IMPLEMENTER + (0, import_node_crypto.randomUUID)().slice(0, 8);
+}
+function latestByImplementer(moves) {
+  const end = moves.findIndex(({ by }) => !by.startsWith(IMPLEMENTER));
+  return end < 0 ? [...moves] : moves.slice(0, end);
+}
+function undoStrayMoves(home, branch) {
+  const ref = `refs/heads/${branch}`;
+  const { top } = (0, import_project20.requireRepository)(home);
+  const strays = latestByImplementer((0, import_reflog.readReflog)(top, ref));
+  const [before, now] = [strays.at(-1)?.from, strays[0]?.to];
+  if (!before || !now || before === now || (0, import_git14.resolveCommit)(top, ref) !== now) return;
+  const isCheckedOut2 = (0, import_git14.currentBranch)((0, import_project20.requireRepository)(home)) === branch;
+  if (isCheckedOut2 && isAncestor(home, now, before) && (0, import_git14.tryGit)(top, fastForward(before)) !== void 0) return;
+  const moved = isCheckedOut2 ? (0, import_git14.gitList)(top, ["diff-tree", "-r", "-z", "--name-only", before, now]) : [];
+  if (moved.length > 0)
+    (0, import_git14.tryGit)(top, ["reset", "--quiet", before, "--pathspec-from-file=-", "--pathspec-file-nul"], {
+      input: moved.join("\0")
+    });
+  (0, import_git14.tryGit)(top, ["update-ref", "-m", "reset: foreman undid an implementer's move", ref, before, now]);
+}
+function fastForward(commit) {
+  return ["merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", commit];
+}
+var import_node_crypto, import_backlog5, import_project20, import_errors17, import_git14, import_reflog, import_text15, import_read_list5, import_journal_file5, TreeInUse, IMPLEMENTER;
+var init_home = __esm({
+  "cli/features/worktrees/home.ts"() {
+    "use strict";
+    import_node_crypto = require("node:crypto");
+    init_node_fs();
+    import_backlog5 = __toESM(require_backlog());
+    import_project20 = __toESM(require_project());
+    import_errors17 = __toESM(require_errors());
+    import_git14 = __toESM(require_git());
+    import_reflog = __toESM(require_reflog());
+    import_text15 = __toESM(require_text());
+    import_read_list5 = __toESM(require_read_list());
+    import_journal_file5 = __toESM(require_journal_file());
+    init_state_commit();
+    init_target();
+    TreeInUse = class extends import_errors17.Failure {
+      constructor(message, remedy) {
+        super("unavailable", message, remedy);
+      }
+    };
+    IMPLEMENTER = "foreman implementer ";
+  }
+});
+
+// shared:cli/gate/results.ts
+var require_results = __commonJS({
+  "shared:cli/gate/results.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/results.ts"];
+  }
+});
+
+// shared:cli/system/json-in-text.ts
+var require_json_in_text = __commonJS({
+  "shared:cli/system/json-in-text.ts"(exports2, module2) {
+    module2.exports = require("./system.cjs")["cli/system/json-in-text.ts"];
+  }
+});
+
+// cli/features/worktrees/leases.ts
+function claimRef(project, feature) {
+  return `${CLAIM_REFS}/${(0, import_digest5.digest)([project.prefix, feature])}`;
+}
+function leasesSeen(project) {
+  const listing = (0, import_git15.git)(project.root, [
+    "for-each-ref",
+    "--format=%(objectname) %(refname:lstrip=-1) %(subject)",
+    `${seenRefs(project)}/claims`
+  ]);
+  return listing.split("\n").flatMap((line) => {
+    const [commit = "", name = ""] = line.split(" ");
+    const lease = (0, import_json7.ifValid)(leaseSchema, (0, import_json_in_text.jsonObjectsIn)(line)[0]?.value);
+    return lease && claimRef(project, lease.feature).endsWith(name) ? { ...lease, commit } : [];
+  });
+}
+function isInForce(project, lease) {
+  if (isOurs(project, lease)) return false;
+  return Date.parse(lease.expires) > Date.now() && (lease.process === null || (0, import_owner4.isAlive)(lease.process) !== false);
+}
+function isOurs(project, lease) {
+  return lease.tree === (0, import_worktree_state6.readWorktreeState)(project).route?.holder;
+}
+async function writeLease(project, remote, feature, expected, leaseTerms) {
+  const lease = {
+    version: 1,
+    feature,
+    tree: (0, import_worktree_state6.readWorktreeState)(project).route?.holder ?? (0, import_node_crypto2.randomUUID)(),
+    host: import_node_os.default.hostname(),
+    process: leaseTerms.renewed ? (0, import_owner4.thisProcess)() : null,
+    expires: new Date(Date.now() + leaseTerms.seconds * 1e3).toISOString()
+  };
+  const commit = (0, import_git15.git)(project.root, ["commit-tree", "--no-gpg-sign", (0, import_git15.emptyTree)(project.root)], {
+    input: JSON.stringify(lease)
+  });
+  const won = await pushClaim(project, remote, feature, expected, commit);
+  if (won) (0, import_worktree_state6.updateWorktreeState)(project, ({ route }) => ({ route: route && { ...route, lease: commit } }));
+  return won;
+}
+async function dropLease(project) {
+  const { route } = (0, import_worktree_state6.readWorktreeState)(project);
+  if (!route?.target.remote || !route.feature || !route.lease) return;
+  await pushClaim(project, route.target.remote, route.feature, route.lease, "");
+  (0, import_worktree_state6.updateWorktreeState)(project, () => ({ route: { ...route, lease: null } }));
+}
+async function pushClaim(project, remote, feature, expected, commit) {
+  const ref = claimRef(project, feature);
+  const job = await remoteGit(project, [
+    "push",
+    "--porcelain",
+    "--no-verify",
+    `--force-with-lease=${ref}:${expected ?? ""}`,
+    remote,
+    `${commit}:${ref}`
+  ]);
+  if (job.exitCode === 0) return true;
+  if (/stale info|failed to (update|lock|delete)|cannot lock|already exists|incorrect old value/.test(job.output))
+    return false;
+  if (!job.stdout.includes("rejected")) throw outOfReach(remote, job);
+  throw new import_errors18.Failure(
+    "unavailable",
+    `${remote} refuses foreman's claims: ${(0, import_text16.lastLines)(job.output, 4)}`,
+    `Allow pushes to ${CLAIM_REFS}/* there.`
+  );
+}
+var import_node_crypto2, import_node_os, z3, import_digest5, import_errors18, import_git15, import_json7, import_json_in_text, import_owner4, import_text16, import_worktree_state6, leaseSchema;
+var init_leases = __esm({
+  "cli/features/worktrees/leases.ts"() {
+    "use strict";
+    import_node_crypto2 = require("node:crypto");
+    import_node_os = __toESM(require("node:os"));
+    z3 = __toESM(require("./lib-zod-mini.cjs"));
+    import_digest5 = __toESM(require_digest());
+    import_errors18 = __toESM(require_errors());
+    import_git15 = __toESM(require_git());
+    import_json7 = __toESM(require_json());
+    import_json_in_text = __toESM(require_json_in_text());
+    import_owner4 = __toESM(require_owner());
+    import_text16 = __toESM(require_text());
+    import_worktree_state6 = __toESM(require_worktree_state());
+    init_target();
+    leaseSchema = z3.object({
+      version: z3.literal(1),
+      feature: z3.string(),
+      /** The id of the tree that holds it. `host` is only for messages. */
+      tree: z3.string(),
+      host: z3.string(),
+      /** The loop that renews it, if one does. */
+      process: z3.nullable(z3.string()),
+      expires: z3.string()
+    });
+  }
+});
+
+// shared:cli/project/environment/index.ts
+var require_environment2 = __commonJS({
+  "shared:cli/project/environment/index.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/environment/index.ts"];
+  }
+});
+
+// shared:cli/system/limits.ts
+var require_limits = __commonJS({
+  "shared:cli/system/limits.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/limits.ts"];
+  }
+});
+
+// cli/features/worktrees/submodules.ts
+function checkOutSubmodules(top, homeTop) {
+  for (const { folder, original, commit } of submodulesOf(top, homeTop)) {
+    if ((0, import_git16.tryGit)(original, ["cat-file", "-e", commit]) === void 0) continue;
+    if (isCheckedOut(folder) && (0, import_git16.tryGit)(folder, ["checkout", "--quiet", "--force", "--detach", commit]) !== void 0) {
+      (0, import_git16.git)(folder, ["clean", "--quiet", "-fd"]);
+    } else {
+      import_node_fs.default.rmSync(folder, { recursive: true, force: true });
+      (0, import_git16.git)(original, ["worktree", "add", "--quiet", "--force", "--force", "--detach", folder, commit]);
+    }
+    checkOutSubmodules(folder, original);
+  }
+}
+function removeSubmodules(top, homeTop) {
+  for (const { folder, original } of submodulesOf(top, homeTop).filter(({ folder: folder2 }) => isCheckedOut(folder2))) {
+    removeSubmodules(folder, original);
+    (0, import_git16.tryGit)(original, ["worktree", "remove", "--force", "--force", folder]);
+  }
+}
+function parkSubmodules(top, homeTop, branch) {
+  const parked = submodulesOf(top, homeTop).filter(({ folder }) => isCheckedOut(folder)).map(({ folder, commit }) => {
+    (0, import_git16.git)(folder, ["add", "--all"]);
+    const tree = (0, import_git16.git)(folder, ["write-tree"]);
+    if (tree === (0, import_git16.tryGit)(folder, ["rev-parse", `${commit}^{tree}`])) return false;
+    const work = (0, import_git16.git)(folder, ["commit-tree", "-p", "HEAD", "-m", "wip: parked by foreman", tree]);
+    (0, import_git16.git)(folder, ["update-ref", `refs/heads/${branch}`, work]);
+    return true;
+  });
+  return parked.includes(true);
+}
+function submodulesOf(top, homeTop) {
+  if (!import_node_fs.default.existsSync(import_node_path.default.join(top, ".gitmodules"))) return [];
+  return (0, import_git16.gitList)(top, ["ls-files", "-z", "--stage"]).flatMap((entry) => {
+    const [, commit, name] = /^160000 (\w+) 0\t(.+)$/s.exec(entry) ?? [];
+    if (!commit || !name || !isCheckedOut(import_node_path.default.join(homeTop, name))) return [];
+    return { folder: import_node_path.default.join(top, name), original: import_node_path.default.join(homeTop, name), commit };
+  });
+}
+function isCheckedOut(folder) {
+  return import_node_fs.default.existsSync(import_node_path.default.join(folder, ".git"));
+}
+var import_git16;
+var init_submodules = __esm({
+  "cli/features/worktrees/submodules.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_git16 = __toESM(require_git());
+  }
+});
+
+// cli/features/worktrees/worktree.ts
+var worktree_exports = {};
+__export(worktree_exports, {
+  homeTopOf: () => homeTopOf,
+  openWorktree: () => openWorktree,
+  removeWorktree: () => removeWorktree,
+  resetWorktree: () => resetWorktree,
+  routeOf: () => routeOf,
+  setRoute: () => setRoute,
+  updateRoute: () => updateRoute,
+  worktreeFolder: () => worktreeFolder
+});
+function worktreeFolder(home, name) {
+  const { top, commonDir } = (0, import_project21.requireRepository)(home);
+  const cache = process.env.XDG_CACHE_HOME || import_node_path.default.join(import_node_os2.default.homedir(), ".cache");
+  return import_node_path.default.join(
+    cache,
+    "foreman",
+    `${(0, import_text17.slug)(import_node_path.default.basename(top))}-${(0, import_digest6.digest)([commonDir, top, home.prefix]).slice(0, 8)}`,
+    name
+  );
+}
+function openWorktree(home, name) {
+  const folder = worktreeFolder(home, name);
+  const project = () => (0, import_project21.projectAt)(import_node_path.default.join(import_node_fs.default.realpathSync(folder), home.prefix));
+  (0, import_project21.withProjectLock)(home, () => {
+    if (import_node_fs.default.existsSync(folder) && project().repository && (0, import_worktree_state7.readWorktreeState)(project()).route) return;
+    import_node_fs.default.rmSync(folder, { recursive: true, force: true });
+    (0, import_git17.tryGit)(home.root, ["worktree", "remove", "--force", "--force", folder]);
+    (0, import_git17.git)(home.root, ["worktree", "add", "--quiet", "--force", "-B", branchOf(folder), folder, "HEAD"]);
+    (0, import_environment2.lendVenv)(home.root, (0, import_project21.requireRepository)(home), (0, import_project21.requireRepository)(project()));
+  });
+  return project();
+}
+function removeWorktree(home, project) {
+  const repository = (0, import_project21.requireRepository)(project);
+  (0, import_project21.withProjectLock)(home, () => {
+    removeSubmodules(repository.top, (0, import_project21.requireRepository)(home).top);
+    (0, import_git17.git)(home.root, ["worktree", "remove", "--force", "--force", repository.top]);
+    (0, import_git17.tryGit)(home.root, ["branch", "--quiet", "-D", branchOf(repository.top)]);
+  });
+}
+function branchOf(folder) {
+  return `foreman/${import_node_path.default.basename(folder)}-${import_node_path.default.basename(import_node_path.default.dirname(folder)).slice(-8)}`;
+}
+function resetWorktree(project, commit) {
+  const { top } = (0, import_project21.requireRepository)(project);
+  (0, import_git17.git)(top, ["reset", "--quiet", "--hard", commit]);
+  (0, import_git17.git)(top, ["clean", "--quiet", "-ffd", ...INSTALLED.flatMap((name) => ["-e", name])]);
+  checkOutSubmodules(top, homeTopOf(project));
+}
+function homeTopOf(project) {
+  return (0, import_project21.requireRepository)((0, import_project21.projectAt)(routeOf(project).target.home)).top;
+}
+function setRoute(project, target, disposable) {
+  const onto = (0, import_git17.headOf)(project.root);
+  (0, import_worktree_state7.updateWorktreeState)(project, ({ route }) => ({
+    route: route?.feature ? { ...route, target } : { target, disposable, holder: route?.holder ?? (0, import_node_crypto3.randomUUID)(), onto, feature: null, lease: null }
+  }));
+}
+function routeOf(project) {
+  const { route } = (0, import_worktree_state7.readWorktreeState)(project);
+  if (!route)
+    throw new import_errors19.Failure(
+      "invalid",
+      `${project.root} has nowhere to land.`,
+      "Run `foreman next --worktree` or `--remote`."
+    );
+  return route;
+}
+function updateRoute(project, fields) {
+  (0, import_worktree_state7.updateWorktreeState)(project, () => ({ route: { ...routeOf(project), ...fields } }));
+}
+var import_node_crypto3, import_node_os2, import_environment2, import_project21, import_digest6, import_errors19, import_git17, import_text17, import_worktree_state7, INSTALLED;
+var init_worktree = __esm({
+  "cli/features/worktrees/worktree.ts"() {
+    "use strict";
+    import_node_crypto3 = require("node:crypto");
+    init_node_fs();
+    import_node_os2 = __toESM(require("node:os"));
+    init_node_path();
+    import_environment2 = __toESM(require_environment2());
+    import_project21 = __toESM(require_project());
+    import_digest6 = __toESM(require_digest());
+    import_errors19 = __toESM(require_errors());
+    import_git17 = __toESM(require_git());
+    import_text17 = __toESM(require_text());
+    import_worktree_state7 = __toESM(require_worktree_state());
+    init_submodules();
+    INSTALLED = ["node_modules", ".venv", "venv", "*.egg-info"];
+  }
+});
+
+// cli/features/worktrees/prepare.ts
+var prepare_exports = {};
+__export(prepare_exports, {
+  prepareWorktree: () => prepareWorktree
+});
+async function prepareWorktree(project, progress) {
+  const [{ top }, homeTop] = [(0, import_project22.requireRepository)(project), homeTopOf(project)];
+  checkOutSubmodules(top, homeTop);
+  const dependencies = (0, import_digest7.digest)(
+    (0, import_git18.gitList)(top, ["ls-files", "-z", "--stage"]).filter(
+      (entry) => DEPENDENCY_FILE.test(entry.slice(entry.indexOf("	") + 1))
+    )
+  );
+  if ((0, import_worktree_state8.readWorktreeState)(project).bootstrapped === dependencies) return false;
+  const { small, packages } = ignoredFiles(homeTop);
+  neverCommit(project, [...small, ...packages]);
+  copyMissing(homeTop, top, small);
+  const failure = await bootstrap(project, progress);
+  const copied = copyMissing(homeTop, top, packages);
+  if (failure && copied.length === 0) throw failure;
+  if (failure) progress(`Warning: ai/init.sh bootstrap failed, so your own ${(0, import_text18.someOf)(copied)} was copied instead`);
+  resetWorktree(project, "HEAD");
+  (0, import_worktree_state8.updateWorktreeState)(project, () => ({ bootstrapped: dependencies }));
+  return true;
+}
+function neverCommit(project, paths) {
+  (0, import_worktree_state8.updateWorktreeState)(project, ({ choices }) => ({
+    choices: [
+      ...choices.filter(({ path }) => !paths.includes(path)),
+      ...paths.map((path) => ({ path, include: false }))
+    ]
+  }));
+}
+async function bootstrap(project, progress) {
+  const script = import_node_path.default.join(project.root, "ai/init.sh");
+  if (!import_node_fs.default.existsSync(script)) return void 0;
+  progress("Running ai/init.sh bootstrap");
+  const text = import_node_fs.default.readFileSync(script, "latin1");
+  if (text.includes("\r\n")) import_node_fs.default.writeFileSync(script, text.replaceAll("\r\n", "\n"), "latin1");
+  const logFile = import_node_path.default.join(project.local, "logs", "bootstrap.log");
+  const job = await (0, import_process3.runJob)({
+    command: ["bash", "ai/init.sh", "bootstrap"],
+    cwd: project.root,
+    env: { CI: "1", ...(0, import_environment3.environmentFor)(project.root) },
+    timeoutSeconds: (0, import_config7.readConfig)(project).timeouts.check,
+    logFile
+  });
+  if (job.exitCode === 0) return void 0;
+  if (job.ended === "missing")
+    return new import_errors20.Failure("unavailable", "ai/init.sh bootstrap needs bash.", "Install it, or put it on PATH.");
+  const remedy = job.output.includes("Could not find an activated virtualenv") ? "A worktree may not install into your own Python. Give the project a venv: `python3 -m venv .venv`." : "Make it work in a fresh checkout, and commit it.";
+  return new import_errors20.Failure(
+    "unavailable",
+    `ai/init.sh bootstrap failed in ${project.root}:
+${(0, import_text18.lastLines)(job.output, 10)}`,
+    `${remedy} Full log: ${logFile}`
+  );
+}
+function ignoredFiles(top) {
+  const listing = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+  const entries = (0, import_git18.gitList)(top, listing).map((entry) => entry.replace(/\/$/, ""));
+  return {
+    small: [...new Set(entries.flatMap((entry) => filesIfSmall(top, entry)))],
+    packages: entries.filter((entry) => PACKAGES.test(entry))
+  };
+}
+function copyMissing(from, to, names) {
+  const missing = names.filter((name) => !(0, import_errors20.unlessMissing)(() => import_node_fs.default.lstatSync(import_node_path.default.join(to, name))));
+  for (const name of missing) {
+    const partial = import_node_path.default.join(to, `${name}.foreman-copy`);
+    import_node_fs.default.rmSync(partial, { recursive: true, force: true });
+    (0, import_errors20.unlessMissing)(() => {
+      import_node_fs.default.cpSync(import_node_path.default.join(from, name), partial, {
+        recursive: true,
+        verbatimSymlinks: true,
+        preserveTimestamps: true,
+        mode: import_node_fs.default.constants.COPYFILE_FICLONE
+      });
+      import_node_fs.default.renameSync(partial, import_node_path.default.join(to, name));
+    });
+  }
+  return missing;
+}
+function filesIfSmall(top, entry) {
+  const files = [];
+  let bytes = 0;
+  for (const pending = [entry]; pending.length > 0; ) {
+    const name = pending.pop() ?? "";
+    if (/(^|\/)(\.git|pyvenv\.cfg)$/.test(name)) return [];
+    if (PACKAGES.test(name) || GENERATED.test(name)) continue;
+    const stats = (0, import_errors20.unlessMissing)(() => import_node_fs.default.lstatSync(import_node_path.default.join(top, name)));
+    if (stats?.isDirectory()) pending.push(...(0, import_files8.listFolder)(import_node_path.default.join(top, name)).map((inside) => `${name}/${inside}`));
+    if (stats?.isFile() || stats?.isSymbolicLink()) {
+      files.push(name);
+      bytes += stats.size;
+    }
+    if (bytes > SMALL.bytes || files.length + pending.length > SMALL.files) return [];
+  }
+  return files;
+}
+var import_config7, import_environment3, import_project22, import_digest7, import_errors20, import_files8, import_git18, import_limits, import_process3, import_text18, import_worktree_state8, DEPENDENCY_FILE, PACKAGES, GENERATED, SMALL;
+var init_prepare = __esm({
+  "cli/features/worktrees/prepare.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_config7 = __toESM(require_config());
+    import_environment3 = __toESM(require_environment2());
+    import_project22 = __toESM(require_project());
+    import_digest7 = __toESM(require_digest());
+    import_errors20 = __toESM(require_errors());
+    import_files8 = __toESM(require_files());
+    import_git18 = __toESM(require_git());
+    import_limits = __toESM(require_limits());
+    import_process3 = __toESM(require_process());
+    import_text18 = __toESM(require_text());
+    import_worktree_state8 = __toESM(require_worktree_state());
+    init_submodules();
+    init_worktree();
+    DEPENDENCY_FILE = /(^|\/)(package\.json|[\w-]*lock\w*(\.\w+)?|[\w.]+\.lockb?|pyproject\.toml|requirements[\w-]*\.txt|go\.(mod|sum)|Cargo\.toml|ai\/init\.sh)$/;
+    PACKAGES = /(^|\/)(node_modules|bower_components|vendor|vendor\/bundle|deps|Pods|\.yarn\/(cache|unplugged))$/;
+    GENERATED = /(^|\/)(_?build|dist|out|obj|target|coverage|\.next|\.nuxt|\.turbo|\.gradle|\.?venv|__pycache__|\.\w*cache|[^/]+\.(egg-info|tsbuildinfo|log))$/;
+    SMALL = { bytes: 5 * import_limits.MB, files: 200 };
+  }
+});
+
+// cli/features/worktrees/rebase.ts
+function baseOfWork(project, onto, tip) {
+  const shared = (0, import_git19.tryGit)(project.root, ["merge-base", "HEAD", tip]);
+  if (!shared || shared === onto) return onto;
+  return isAncestor(project, onto, shared) || !isAncestor(project, onto, "HEAD") ? shared : onto;
+}
+async function rebase(project, base, tip, passes) {
+  const { top } = (0, import_project23.requireRepository)(project);
+  const run = (...args) => (0, import_process4.runJob)({
+    command: ["git", "-c", "rebase.updateRefs=false", "rebase", ...args],
+    cwd: top,
+    env: { GIT_EDITOR: "true" },
+    timeoutSeconds: (0, import_config8.readConfig)(project).timeouts.check
+  });
+  let job = await run("--quiet", "--merge", "--autostash", "--onto", tip, base);
+  while (job.exitCode !== 0) {
+    const conflicts = (0, import_git19.gitList)(top, ["diff", "--name-only", "-z", "--diff-filter=U"]);
+    const open = conflicts.filter((file) => !resolve(project, file, passes));
+    if (conflicts.length > 0 && open.length === 0) {
+      job = await run("--continue");
+      continue;
+    }
+    abortRebase(project);
+    if (open.length === 0)
+      throw new import_errors21.Failure(
+        "unavailable",
+        `git rebase failed in ${top}: ${(0, import_text19.lastLines)(job.output, 6)}`,
+        "Fix what git reports, then try again."
+      );
+    return {
+      code: "merge-conflict",
+      outcome: "refused",
+      step: "land",
+      reasons: [`It conflicts with work that has landed since, in ${(0, import_text19.someOf)(open, 10)}.`],
+      remedy: "Resolve the conflict markers, keeping what both sides meant."
+    };
+  }
+  return void 0;
+}
+function abortRebase(project) {
+  const { top, gitDir } = (0, import_project23.requireRepository)(project);
+  if (import_node_fs.default.existsSync(import_node_path.default.join(gitDir, "rebase-merge")))
+    (0, import_git19.tryGit)(top, ["rebase", "--abort"]) ?? (0, import_git19.git)(top, ["rebase", "--quit"]);
+}
+function resolve(project, file, passes) {
+  const { top } = (0, import_project23.requireRepository)(project);
+  const list = file === project.prefix + project.list.name ? (0, import_files9.readText)(project.list.file) : void 0;
+  const merged = list && (0, import_errors21.unlessFailure)(() => (0, import_conflict2.resolveConflict)(project, list));
+  if (merged) (0, import_files9.writeFile)(project.list.file, merged);
+  else if (passes || (0, import_git19.tryGit)(top, ["checkout", "--theirs", "--", file]) === void 0) return false;
+  (0, import_git19.git)(top, ["add", "--force", "--", file]);
+  return true;
+}
+var import_config8, import_project23, import_errors21, import_files9, import_git19, import_process4, import_text19, import_conflict2;
+var init_rebase = __esm({
+  "cli/features/worktrees/rebase.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_config8 = __toESM(require_config());
+    import_project23 = __toESM(require_project());
+    import_errors21 = __toESM(require_errors());
+    import_files9 = __toESM(require_files());
+    import_git19 = __toESM(require_git());
+    import_process4 = __toESM(require_process());
+    import_text19 = __toESM(require_text());
+    import_conflict2 = __toESM(require_conflict());
+    init_target();
+  }
+});
+
+// cli/features/worktrees/send-back.ts
+async function sendBack(session, project, feature, tip, stop) {
+  const repository = (0, import_project24.requireRepository)(project);
+  const { top } = repository;
+  const work = (0, import_git20.headOf)(top);
+  const { onto, disposable } = routeOf(project);
+  const squashed = (0, import_git20.git)(top, ["commit-tree", "-p", baseOfWork(project, onto, tip), "-m", "this work", "HEAD^{tree}"]);
+  const ours = (0, import_backlog6.featuresAt)(repository, work, project);
+  const rescue = `refs/heads/foreman/parked/${(0, import_text20.slug)(feature)}-${work.slice(0, 7)}`;
+  (0, import_git20.git)(top, ["update-ref", rescue, work]);
+  (0, import_git20.git)(top, ["reset", "--quiet", "--hard", tip]);
+  (0, import_unmerged2.forgetPass)(project, feature);
+  updateRoute(project, { onto: tip });
+  await (0, import_next2.next)(session, { id: feature });
+  (0, import_git20.tryGit)(top, ["cherry-pick", "--no-commit", squashed]);
+  if (disposable) checkOutSubmodules(top, homeTopOf(project));
+  (0, import_git20.git)(top, ["reset", "--quiet"]);
+  for (const { name } of [project.list, project.log]) (0, import_git20.tryGit)(project.root, ["checkout", "--quiet", tip, "--", name]);
+  const receipts = new import_receipts14.Receipts(project);
+  for (const name of receipts.namesFor(feature)) import_node_fs.default.rmSync(receipts.file(name));
+  (0, import_change_list6.changeList)(project, (editor) => {
+    const notes = [editor.features, ours].flatMap((side) => side.find(({ id }) => id === feature)?.notes.split("\n"));
+    editor.set(feature, { notes: [...new Set(notes)].filter(Boolean).join("\n") });
+    editor.addAll(
+      ours.filter(({ id, status }) => status === "failing" && !editor.features.some((other) => other.id === id))
+    );
+  });
+  (0, import_git20.git)(top, ["update-ref", "-d", rescue]);
+  rememberRefusal(project, feature, stop);
+  return stop;
+}
+var import_backlog6, import_project24, import_git20, import_text20, import_change_list6, import_receipts14, import_unmerged2, import_next2;
+var init_send_back = __esm({
+  "cli/features/worktrees/send-back.ts"() {
+    "use strict";
+    init_node_fs();
+    import_backlog6 = __toESM(require_backlog());
+    import_project24 = __toESM(require_project());
+    import_git20 = __toESM(require_git());
+    import_text20 = __toESM(require_text());
+    import_change_list6 = __toESM(require_change_list());
+    import_receipts14 = __toESM(require_receipts());
+    import_unmerged2 = __toESM(require_unmerged());
+    init_check();
+    import_next2 = __toESM(require_next());
+    init_rebase();
+    init_submodules();
+    init_worktree();
+  }
+});
+
+// cli/features/worktrees/park.ts
+var park_exports = {};
+__export(park_exports, {
+  finishParking: () => finishParking,
+  noteParked: () => noteParked,
+  park: () => park,
+  setAside: () => setAside
+});
+function park(project, feature) {
+  const branch = setAside(project, feature);
+  (0, import_worktree_state9.updateWorktreeState)(project, () => ({ work: void 0 }));
+  return branch;
+}
+function setAside(project, feature) {
+  if (!import_node_fs.default.existsSync(parkingFile(project))) save(project, feature);
+  return finishParking(project)?.branch ?? null;
+}
+function finishParking(project) {
+  const parking = (0, import_json8.readJson)(parkingFile(project), parkingSchema);
+  if (!parking) return void 0;
+  noteParked(project, parking.feature, parking.branch);
+  if ([parking.head, parking.start].includes((0, import_git21.headOf)(project.root))) clearTree(project, parking);
+  import_node_fs.default.rmSync(parkingFile(project));
+  return parking;
+}
+function save(project, feature) {
+  const repository = (0, import_project25.requireRepository)(project);
+  const { top } = repository;
+  const { work, route } = (0, import_worktree_state9.readWorktreeState)(project);
+  const head = (0, import_git21.headOf)(top);
+  const start = route?.disposable && work?.origin && (0, import_git21.resolveCommit)(top, work.origin) || head;
+  const isState = (0, import_state5.stateFilter)(project);
+  const change = new import_change3.Change(repository, start, (0, import_snapshot5.takeSnapshot)(project, work).tree, isState);
+  const name = `${(0, import_text21.slug)(feature)}-${(/* @__PURE__ */ new Date()).toISOString().replace(/\D/g, "")}`;
+  const branch = `foreman/parked/${name}`;
+  const inSubmodules = route?.disposable && parkSubmodules(top, homeTopOf(project), branch);
+  if (change.files.length === 0 && head === start && !inSubmodules) return;
+  const withheld = (0, import_secrets3.secretsAndHugeFiles)(change).map((finding) => finding.path);
+  for (const file of withheld) import_node_fs.default.cpSync(import_node_path.default.join(top, file), import_node_path.default.join(project.shared, "withheld", name, file));
+  const tree = (0, import_trees3.buildTree)(repository, (index) => {
+    index.run(["read-tree", change.tree]);
+    index.update(["--force-remove"], withheld);
+    index.put((0, import_trees3.treeEntries)(repository, start).filter((entry) => isState(entry.path) || withheld.includes(entry.path)));
+  });
+  const message = `wip: unfinished work on ${(0, import_text21.oneLine)(feature)}
+
+Parked by foreman. It has not passed the gate.
+`;
+  (0, import_git21.git)(top, ["update-ref", `refs/heads/${branch}`, (0, import_git21.git)(top, ["commit-tree", "-p", head, tree], { input: message })]);
+  (0, import_json8.writeJson)(parkingFile(project), { version: 1, feature, branch, head, start, tree: change.tree });
+}
+function noteParked(project, feature, branch) {
+  const summary = `Its work is parked on ${branch}`;
+  const isNew = (0, import_change_list7.changeList)(project, (editor) => {
+    const lacksNote = editor.features.some(({ id, notes }) => id === feature && !notes.includes(branch));
+    if (lacksNote) editor.note(feature, summary);
+    return lacksNote;
+  });
+  if (isNew) (0, import_log9.record)(project, "CHANGE", { feature, action: "note", summary });
+}
+function clearTree(project, { start, tree }) {
+  const repository = (0, import_project25.requireRepository)(project);
+  const { top } = repository;
+  const { work, route } = (0, import_worktree_state9.readWorktreeState)(project);
+  const written = route?.disposable ? [] : (0, import_change3.differences)(repository, tree, (0, import_snapshot5.takeSnapshot)(project, work).tree);
+  const kept = new Set(written.filter(({ letter }) => letter !== "D").map(({ path }) => path));
+  const { files } = new import_change3.Change(repository, start, tree, (0, import_state5.stateFilter)(project));
+  const sides = (side) => files.flatMap((file) => file[side] ?? []).filter(({ path }) => !kept.has(path));
+  for (const { path } of sides("after")) removeWithEmptyFolders(top, path);
+  (0, import_trees3.checkOut)(repository, sides("before"), top);
+  (0, import_git21.git)(top, ["reset", "--quiet", start]);
+  if (route?.disposable) checkOutSubmodules(top, homeTopOf(project));
+}
+function removeWithEmptyFolders(top, file) {
+  if ((0, import_errors22.unlessMissing)(() => import_node_fs.default.lstatSync(import_node_path.default.join(top, file)))?.isDirectory()) return;
+  (0, import_errors22.unlessMissing)(() => import_node_fs.default.unlinkSync(import_node_path.default.join(top, file)));
+  const isEmpty = (folder) => (0, import_errors22.unlessMissing)(() => import_node_fs.default.readdirSync(import_node_path.default.join(top, folder)))?.length === 0;
+  for (let folder = import_node_path.default.dirname(file); folder !== "." && isEmpty(folder); folder = import_node_path.default.dirname(folder))
+    import_node_fs.default.rmdirSync(import_node_path.default.join(top, folder));
+}
+function parkingFile(project) {
+  return import_node_path.default.join(project.local, "parking.json");
+}
+var z4, import_change3, import_snapshot5, import_trees3, import_secrets3, import_project25, import_state5, import_errors22, import_git21, import_json8, import_text21, import_change_list7, import_log9, import_worktree_state9, parkingSchema;
+var init_park = __esm({
+  "cli/features/worktrees/park.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    z4 = __toESM(require("./lib-zod-mini.cjs"));
+    import_change3 = __toESM(require_change());
+    import_snapshot5 = __toESM(require_snapshot());
+    import_trees3 = __toESM(require_trees());
+    import_secrets3 = __toESM(require_secrets());
+    import_project25 = __toESM(require_project());
+    import_state5 = __toESM(require_state());
+    import_errors22 = __toESM(require_errors());
+    import_git21 = __toESM(require_git());
+    import_json8 = __toESM(require_json());
+    import_text21 = __toESM(require_text());
+    import_change_list7 = __toESM(require_change_list());
+    import_log9 = __toESM(require_log());
+    import_worktree_state9 = __toESM(require_worktree_state());
+    init_submodules();
+    init_worktree();
+    parkingSchema = z4.object({
+      version: z4.literal(1),
+      feature: z4.string(),
+      branch: z4.string(),
+      /** HEAD when the work was saved, and the commit that the tree goes back to. */
+      head: z4.string(),
+      start: z4.string(),
+      tree: z4.string()
+    });
+  }
+});
+
+// cli/features/worktrees/take.ts
+var take_exports = {};
+__export(take_exports, {
+  abandon: () => abandon,
+  keepLease: () => keepLease,
+  take: () => take
+});
+async function take(session, project, options) {
+  const { id, taken, leaseTerms, byLoop } = options;
+  const { target, disposable } = routeOf(project);
+  const held = new import_claims5.Claims(project, session.agent).mine()?.feature;
+  if (held !== void 0) {
+    updateRoute(project, { feature: held });
+    if (await keepLease(project, held, leaseTerms)) return (0, import_next3.next)(session, { byLoop });
+    session.progress(
+      `Another worker has taken ${held} over; the work here is parked on ${park(project, held) ?? "no branch"}`
+    );
+    abandon(session, project, held);
+  }
+  for (; ; ) {
+    moveTo(session, project, await tipToStartFrom(project), disposable);
+    if (disposable && await prepareWorktree(project, session.progress)) continue;
+    const leases = target.remote ? leasesSeen(project) : [];
+    const elsewhere = leases.filter((lease) => isInForce(project, lease)).map(({ feature: feature2, host }) => [feature2, `a worker on ${host}`]);
+    const result = await (0, import_next3.next)(session, { id, byLoop, taken: () => new Map([...taken?.() ?? [], ...elsewhere]) });
+    if (result.kind !== "claimed") return { ...result, leasedElsewhere: elsewhere.map(([feature2]) => feature2) };
+    const feature = result.feature.id;
+    updateRoute(project, { feature });
+    if (!target.remote) return result;
+    const expected = leases.find((lease) => lease.feature === feature)?.commit;
+    if (await writeLease(project, target.remote, feature, expected, leaseTerms) && await isStillOpen(project, feature))
+      return result;
+    await dropLease(project);
+    abandon(session, project, feature);
+  }
+}
+async function keepLease(project, feature, leaseTerms) {
+  const { target, lease } = routeOf(project);
+  if (!target.remote) return true;
+  if (lease && await writeLease(project, target.remote, feature, lease, leaseTerms)) return true;
+  if (!await isStillOpen(project, feature)) return false;
+  const present = leasesSeen(project).find((each) => each.feature === feature);
+  if (present && !isOurs(project, present) && isInForce(project, present)) return false;
+  return writeLease(project, target.remote, feature, present?.commit, leaseTerms);
+}
+async function isStillOpen(project, id) {
+  const tip = await tipOf(project, routeOf(project).target);
+  return (0, import_backlog7.featuresAt)((0, import_project26.requireRepository)(project), tip, project).some((feature) => feature.id === id && (0, import_feature11.isOpen)(feature));
+}
+function abandon(session, project, feature) {
+  const claims = new import_claims5.Claims(project, session.agent);
+  if (claims.mine()?.feature === feature) claims.drop(feature);
+  (0, import_task_history8.deleteTaskHistory)(project, feature);
+  (0, import_worktree_state10.updateWorktreeState)(project, () => ({ work: void 0 }));
+  updateRoute(project, { feature: null, lease: null });
+}
+function tipToStartFrom(project) {
+  const { target } = routeOf(project);
+  return freshTip(project, target).catch((error) => {
+    if (error instanceof TreeInUse) return tipOf(project, target);
+    throw error;
+  });
+}
+function moveTo(session, project, tip, disposable) {
+  if (disposable) {
+    const parked = (0, import_worktree_state10.readWorktreeState)(project).work && park(project, routeOf(project).feature ?? "work");
+    if (parked) session.progress(`Unfinished work that no claim covers is parked on ${parked}`);
+    resetWorktree(project, tip);
+  } else if ((0, import_git22.tryGit)(project.root, fastForward(tip)) === void 0) {
+    throw new import_errors23.Failure(
+      "unavailable",
+      "This tree cannot be fast-forwarded to the remote's branch.",
+      "Commit what is pending, ai/ too, and run `git pull --rebase`."
+    );
+  }
+  updateRoute(project, { onto: tip, feature: null, lease: null });
+}
+var import_backlog7, import_project26, import_errors23, import_git22, import_claims5, import_feature11, import_task_history8, import_worktree_state10, import_next3;
+var init_take = __esm({
+  "cli/features/worktrees/take.ts"() {
+    "use strict";
+    import_backlog7 = __toESM(require_backlog());
+    import_project26 = __toESM(require_project());
+    import_errors23 = __toESM(require_errors());
+    import_git22 = __toESM(require_git());
+    import_claims5 = __toESM(require_claims());
+    import_feature11 = __toESM(require_feature());
+    import_task_history8 = __toESM(require_task_history());
+    import_worktree_state10 = __toESM(require_worktree_state());
+    import_next3 = __toESM(require_next());
+    init_home();
+    init_leases();
+    init_park();
+    init_prepare();
+    init_target();
+    init_worktree();
+  }
+});
+
+// cli/features/worktrees/users-edits.ts
+var users_edits_exports = {};
+__export(users_edits_exports, {
+  acceptNewTerms: () => acceptNewTerms,
+  editedStop: () => editedStop,
+  editsOf: () => editsOf,
+  followUser: () => followUser,
+  whyLost: () => whyLost
+});
+async function followUser(session, project, id) {
+  const { target } = routeOf(project);
+  const theirs = (await usersFeatures(project, target)).find((feature) => feature.id === id);
+  if (!theirs) return void 0;
+  if (!(0, import_feature12.isOpen)(theirs)) {
+    const parked = park(project, id);
+    abandon(session, project, id);
+    const home = checkedOutAtHome(target);
+    if (home && parked) noteParked(home, id, parked);
+    return { kind: "closed", status: theirs.status, parked };
+  }
+  const edits = editsOf((0, import_feature12.requireFeature)((0, import_read_list6.readList)(project).features, id), theirs);
+  if (!edits) return void 0;
+  acceptNewTerms((0, import_project27.projectAt)(target.home), theirs);
+  (0, import_change_list8.changeList)(project, (editor) => editor.set(id, edits));
+  return { kind: "edited", stop: editedStop() };
+}
+function acceptNewTerms(project, feature) {
+  const edited = { criteria: feature.acceptance, tier: (0, import_feature12.tierOf)(feature, (0, import_config9.readConfig)(project).tier) };
+  (0, import_task_history9.updateTaskHistory)(project, feature.id, ({ terms }) => ({ terms: terms && { ...terms, ...edited } }));
+}
+function editsOf(ours, theirs) {
+  const pick = ({ description, acceptance, tags }) => ({ description, acceptance, tags });
+  return JSON.stringify(pick(ours)) === JSON.stringify(pick(theirs)) ? void 0 : pick(theirs);
+}
+function editedStop() {
+  return {
+    code: "terms-edited",
+    outcome: "unverified",
+    step: "land",
+    reasons: ["The feature was edited while it was being built."],
+    remedy: "Read its description and criteria again, and make the work meet them."
+  };
+}
+function whyLost(id, status) {
+  const isClosed = status === "blocked" || status === "failed" || status === "deprecated";
+  return isClosed ? `${id} was marked ${status} in the meantime` : `Another worker has taken ${id} over`;
+}
+var import_config9, import_project27, import_change_list8, import_feature12, import_read_list6, import_task_history9;
+var init_users_edits = __esm({
+  "cli/features/worktrees/users-edits.ts"() {
+    "use strict";
+    import_config9 = __toESM(require_config());
+    import_project27 = __toESM(require_project());
+    import_change_list8 = __toESM(require_change_list());
+    import_feature12 = __toESM(require_feature());
+    import_read_list6 = __toESM(require_read_list());
+    import_task_history9 = __toESM(require_task_history());
+    init_home();
+    init_park();
+    init_take();
+    init_target();
+    init_worktree();
+  }
+});
+
+// cli/features/worktrees/land.ts
+var land_exports = {};
+__export(land_exports, {
+  land: () => land
+});
+async function land(session, project, feature, leaseTerms) {
+  const repository = (0, import_project28.requireRepository)(project);
+  abortRebase(project);
+  await commitState(project, "chore(foreman): update the feature list");
+  const head = () => (0, import_git23.headOf)(repository.top);
+  const statusAt = (commit) => (0, import_backlog8.featuresAt)(repository, commit, project).find(({ id }) => id === feature);
+  const own = statusAt(head());
+  const passes = own?.status === "passing";
+  for (; ; ) {
+    const { target, onto } = routeOf(project);
+    const tip = await freshTip(project, target);
+    if (isAncestor(project, "HEAD", tip)) return settle2(project, feature, { kind: "landed", commit: head() });
+    const there = statusAt(tip);
+    if (there && !(0, import_feature13.isOpen)(there) || !await keepLease(project, feature, leaseTerms)) {
+      const parked = `foreman/parked/${(0, import_text22.slug)(feature)}-${head().slice(0, 7)}`;
+      (0, import_git23.git)(repository.top, ["update-ref", `refs/heads/${parked}`, "HEAD"]);
+      (0, import_git23.git)(repository.top, ["reset", "--quiet", "--keep", tip]);
+      return settle2(project, feature, { kind: "lost", parked, status: there?.status });
+    }
+    if (tip !== onto) {
+      session.progress(`Rebasing on ${target.branch}`);
+      if (passes && own && there && editsOf(own, there))
+        return { kind: "sent-back", stop: await sendBack(session, project, feature, tip, editedStop()) };
+      const stop = await rebase(project, baseOfWork(project, onto, tip), tip, passes) ?? (passes ? await checkMerged(session, project, feature, onto, tip) : void 0);
+      if (stop?.outcome === "unverified")
+        throw new import_errors24.Failure("unavailable", `On the merged tree, ${stop.reasons.join(" ")}`, stop.remedy, stop.code);
+      if (stop) return { kind: "sent-back", stop: await sendBack(session, project, feature, tip, stop) };
+      updateRoute(project, { onto: tip });
+    }
+    if (!await advance(project, feature, tip, head())) continue;
+    if (own && passes) checkpointPass(await session.workstreams(target.home), own, session.progress);
+    return settle2(project, feature, { kind: "landed", commit: head() });
+  }
+}
+function settle2(project, feature, landing) {
+  if (landing.kind === "lost") (0, import_unmerged3.forgetPass)(project, feature);
+  updateRoute(project, { feature: null, lease: null, onto: (0, import_git23.headOf)(project.root) });
+  return landing;
+}
+async function checkMerged(session, project, feature, onto, tip) {
+  const repository = (0, import_project28.requireRepository)(project);
+  const isState = (0, import_state6.stateFilter)(project);
+  if ((0, import_change4.differences)(repository, onto, tip).every((file) => isState(file.path))) return void 0;
+  const isDisposable = routeOf(project).disposable;
+  const head = (0, import_git23.headOf)(repository.top);
+  const merged = new import_change4.Change(repository, head, head, isState);
+  if (isDisposable) await prepareWorktree(project, session.progress);
+  const passedBefore = new Set(
+    (0, import_backlog8.featuresAt)(repository, onto, project).filter(({ status }) => status === "passing").map(({ id }) => id)
+  );
+  const newer = (0, import_backlog8.featuresAt)(repository, head, project).filter(
+    ({ id, status }) => status === "passing" && !passedBefore.has(id)
+  );
+  const checks = (0, import_checks3.checksOf)({ checks: (0, import_capabilities5.readChecks)(project), criteria: newer.flatMap(({ acceptance }) => acceptance) });
+  const { timeouts, knownFailures } = (0, import_config10.readConfig)(project);
+  const setting = {
+    cwd: project.root,
+    timeoutSeconds: timeouts.check,
+    logFolder: (0, import_project28.logFolder)(project, feature),
+    progress: session.progress
+  };
+  for (const check2 of new Map(checks.map((each) => [each.command, each])).values()) {
+    const { result, stop } = await (0, import_run_checks2.runLeniently)(check2, setting, { known: knownFailures });
+    if (stop)
+      return {
+        ...stop,
+        step: "land",
+        reasons: stop.reasons.map((reason) => `Together with work that has landed since, ${reason}`)
+      };
+    if (isDisposable) (0, import_results.keepGreen)({ project, resultsSalt: session.resultsSalt }, merged.print("tree"), result);
+  }
+  return void 0;
+}
+async function advance(project, feature, tip, head) {
+  const { target, lease } = routeOf(project);
+  const ref = `refs/heads/${target.branch}`;
+  if (target.remote) {
+    const claim = claimRef(project, feature);
+    const job = await remoteGit(project, [
+      "push",
+      "--porcelain",
+      "--atomic",
+      `--force-with-lease=${claim}:${lease}`,
+      target.remote,
+      `${head}:${ref}`,
+      `:${claim}`
+    ]);
+    if (job.exitCode === 0) return true;
+    if (/stale info|fetch first|non-fast-forward|cannot lock|failed to (lock|update ref)|incorrect old value/.test(
+      job.output
+    ))
+      return false;
+    if (!/rejected|failed to push/.test(job.output)) throw outOfReach(target.remote, job);
+    throw new import_errors24.Failure(
+      "unavailable",
+      `The push to ${target.remote}/${target.branch} was refused: ${(0, import_text22.lastLines)(job.stderr, 6)}`,
+      `If the branch is protected, land elsewhere with --branch NAME. The work is kept in ${project.root}.`
+    );
+  }
+  return advanceHere(project, target, tip, head);
+}
+async function advanceHere(project, target, tip, head) {
+  const ref = `refs/heads/${target.branch}`;
+  for (let tries = 1; ; tries++) {
+    const present = (0, import_git23.resolveCommit)(project.root, ref);
+    if (present && present !== tip) return false;
+    const home = checkedOutAtHome(target);
+    const job = await (0, import_process5.runJob)({
+      command: [
+        "git",
+        ...home ? fastForward(head) : ["fetch", "--quiet", "--no-write-fetch-head", ".", `${head}:${ref}`]
+      ],
+      cwd: (home ?? project).root,
+      env: { LC_ALL: "C" },
+      timeoutSeconds: (0, import_config10.readConfig)(project).timeouts.check
+    });
+    if (job.exitCode === 0) return true;
+    if (await freshTip(project, target) !== tip) return false;
+    if (tries === LANDING_TRIES)
+      throw new TreeInUse(
+        `${target.branch} cannot be fast-forwarded: ${(0, import_text22.lastLines)(job.output, 6)}`,
+        `Commit or stash what is in the way in ${target.home}, then try again. The work is kept in ${project.root}.`
+      );
+    await (0, import_promises2.setTimeout)(200 * tries);
+  }
+}
+var import_promises2, import_change4, import_checks3, import_results, import_run_checks2, import_backlog8, import_capabilities5, import_config10, import_project28, import_state6, import_errors24, import_git23, import_process5, import_text22, import_feature13, import_unmerged3, LANDING_TRIES;
+var init_land = __esm({
+  "cli/features/worktrees/land.ts"() {
+    "use strict";
+    import_promises2 = require("node:timers/promises");
+    import_change4 = __toESM(require_change());
+    import_checks3 = __toESM(require_checks());
+    import_results = __toESM(require_results());
+    import_run_checks2 = __toESM(require_run_checks());
+    import_backlog8 = __toESM(require_backlog());
+    import_capabilities5 = __toESM(require_capabilities());
+    import_config10 = __toESM(require_config());
+    import_project28 = __toESM(require_project());
+    import_state6 = __toESM(require_state());
+    import_errors24 = __toESM(require_errors());
+    import_git23 = __toESM(require_git());
+    import_process5 = __toESM(require_process());
+    import_text22 = __toESM(require_text());
+    import_feature13 = __toESM(require_feature());
+    import_unmerged3 = __toESM(require_unmerged());
+    init_journal();
+    init_state_commit();
+    init_home();
+    init_leases();
+    init_prepare();
+    init_rebase();
+    init_send_back();
+    init_take();
+    init_target();
+    init_users_edits();
+    init_worktree();
+    LANDING_TRIES = 3;
+  }
+});
+
+// cli/features/worktrees/by-hand.ts
+var by_hand_exports = {};
+__export(by_hand_exports, {
+  giveBack: () => giveBack,
+  landPass: () => landPass,
+  nextToLand: () => nextToLand
+});
+async function nextToLand(session, here, options) {
+  const known = (0, import_worktree_state11.readWorktreeState)(here).route;
+  let project = here;
+  if (!known?.disposable && (options.worktree || options.remote)) {
+    await commitListEdits(here);
+    const target = targetOf(here, options);
+    if (target.remote) await publishState(here, target);
+    if (options.worktree)
+      project = openWorktree(here, session.agent ? `agent-${(0, import_text23.slug)(session.agent)}` : `work-${(0, import_node_crypto4.randomUUID)().slice(0, 6)}`);
+    setRoute(project, target, project !== here);
+  }
+  const inside = session.with({ cwd: project.root });
+  await landLeftover(inside, project);
+  const { leasedElsewhere: _, ...result } = await take(inside, project, { id: options.id, leaseTerms: BY_HAND });
+  if (result.kind === "claimed" || project === here) return result;
+  removeWorktree(here, project);
+  return { ...result, root: here.root };
+}
+async function landPass(session, project, result) {
+  const { feature } = result;
+  if (result.kind === "stopped" || routeOf(project).feature !== feature.id) return result;
+  const landing = await land(session, project, feature.id, BY_HAND);
+  if (landing.kind === "lost") {
+    throw new import_errors25.Failure(
+      "refused",
+      `${whyLost(feature.id, landing.status)}, so this cannot land.`,
+      `The work is kept on ${landing.parked}. Run \`foreman next\`.`
+    );
+  }
+  if (landing.kind === "sent-back")
+    return { kind: "sent-back", feature: { ...feature, status: "failing" }, stop: landing.stop };
+  const landedOn = routeOf(project).target.branch;
+  return result.kind === "passed" ? { ...result, commit: landing.commit, landedOn } : result;
+}
+async function giveBack(session, project, feature, statusChanged) {
+  const { disposable, feature: routed } = routeOf(project);
+  if (routed !== feature) return null;
+  const parked = disposable ? park(project, feature) : null;
+  if (statusChanged && disposable) await land(session, project, feature, BY_HAND);
+  await dropLease(project);
+  updateRoute(project, { feature: null });
+  return parked;
+}
+async function landLeftover(session, project) {
+  const { feature } = routeOf(project);
+  const unfinished = (0, import_worktree_state11.readWorktreeState)(project).work || new import_claims6.Claims(project, session.agent).mine();
+  return feature && !unfinished ? land(session, project, feature, BY_HAND) : void 0;
+}
+var import_node_crypto4, import_errors25, import_text23, import_claims6, import_worktree_state11, BY_HAND;
+var init_by_hand = __esm({
+  "cli/features/worktrees/by-hand.ts"() {
+    "use strict";
+    import_node_crypto4 = require("node:crypto");
+    import_errors25 = __toESM(require_errors());
+    import_text23 = __toESM(require_text());
+    import_claims6 = __toESM(require_claims());
+    import_worktree_state11 = __toESM(require_worktree_state());
+    init_home();
+    init_land();
+    init_leases();
+    init_park();
+    init_take();
+    init_target();
+    init_users_edits();
+    init_worktree();
+    BY_HAND = { seconds: import_claims6.LAPSE_MS / 1e3, renewed: false };
+  }
+});
+
 // <stdin>
 module.exports = {
-  get "cli/features/approve.ts"() {
-    return init_approve(), __toCommonJS(approve_exports);
-  },
   get "cli/features/attach.ts"() {
     return init_attach(), __toCommonJS(attach_exports);
   },
-  get "cli/features/branches/outlook.ts"() {
-    return init_outlook(), __toCommonJS(outlook_exports);
+  get "cli/features/branches/next.ts"() {
+    return init_next(), __toCommonJS(next_exports);
   },
   get "cli/features/check.ts"() {
     return init_check(), __toCommonJS(check_exports);
   },
-  get "cli/features/commit/commit.ts"() {
-    return init_commit(), __toCommonJS(commit_exports);
+  get "cli/features/commit/journal.ts"() {
+    return init_journal(), __toCommonJS(journal_exports);
   },
   get "cli/features/commit/state-commit.ts"() {
     return init_state_commit(), __toCommonJS(state_commit_exports);
   },
-  get "cli/features/context.ts"() {
-    return init_context(), __toCommonJS(context_exports);
-  },
-  get "cli/features/doctor/features.ts"() {
-    return init_features(), __toCommonJS(features_exports);
+  get "cli/features/doctor/doctor.ts"() {
+    return init_doctor(), __toCommonJS(doctor_exports);
   },
   get "cli/features/doctor/settings.ts"() {
     return init_settings(), __toCommonJS(settings_exports);
@@ -6330,56 +4387,26 @@ module.exports = {
   get "cli/features/edit-list.ts"() {
     return init_edit_list(), __toCommonJS(edit_list_exports);
   },
-  get "cli/features/gate-input/list-guard.ts"() {
-    return init_list_guard(), __toCommonJS(list_guard_exports);
-  },
-  get "cli/features/gate-input/terms.ts"() {
-    return init_terms(), __toCommonJS(terms_exports);
-  },
-  get "cli/features/gate-input/work.ts"() {
-    return init_work(), __toCommonJS(work_exports);
-  },
   get "cli/features/guard.ts"() {
     return init_guard(), __toCommonJS(guard_exports);
   },
   get "cli/features/impact.ts"() {
     return init_impact(), __toCommonJS(impact_exports);
   },
-  get "cli/features/look.ts"() {
-    return init_look(), __toCommonJS(look_exports);
-  },
-  get "cli/features/move.ts"() {
-    return init_move(), __toCommonJS(move_exports);
-  },
-  get "cli/features/next.ts"() {
-    return init_next(), __toCommonJS(next_exports);
-  },
-  get "cli/features/report/features.ts"() {
-    return init_features2(), __toCommonJS(features_exports2);
-  },
-  get "cli/features/report/progress.ts"() {
-    return init_progress(), __toCommonJS(progress_exports);
-  },
-  get "cli/features/report/screenshots.ts"() {
-    return init_screenshots(), __toCommonJS(screenshots_exports);
-  },
-  get "cli/features/routed.ts"() {
-    return init_routed(), __toCommonJS(routed_exports);
-  },
-  get "cli/features/stale-list.ts"() {
-    return init_stale_list(), __toCommonJS(stale_list_exports);
+  get "cli/features/report.ts"() {
+    return init_report(), __toCommonJS(report_exports);
   },
   get "cli/features/verify/fault.ts"() {
     return init_fault(), __toCommonJS(fault_exports);
   },
   get "cli/features/verify/receipts.ts"() {
-    return init_receipts2(), __toCommonJS(receipts_exports);
+    return init_receipts(), __toCommonJS(receipts_exports);
   },
   get "cli/features/verify/verify.ts"() {
     return init_verify(), __toCommonJS(verify_exports);
   },
-  get "cli/features/workspace.ts"() {
-    return init_workspace(), __toCommonJS(workspace_exports);
+  get "cli/features/worktrees/by-hand.ts"() {
+    return init_by_hand(), __toCommonJS(by_hand_exports);
   },
   get "cli/features/worktrees/home.ts"() {
     return init_home(), __toCommonJS(home_exports);
@@ -6392,15 +4419,6 @@ module.exports = {
   },
   get "cli/features/worktrees/prepare.ts"() {
     return init_prepare(), __toCommonJS(prepare_exports);
-  },
-  get "cli/features/worktrees/publish.ts"() {
-    return init_publish(), __toCommonJS(publish_exports);
-  },
-  get "cli/features/worktrees/route.ts"() {
-    return init_route(), __toCommonJS(route_exports);
-  },
-  get "cli/features/worktrees/strays.ts"() {
-    return init_strays(), __toCommonJS(strays_exports);
   },
   get "cli/features/worktrees/take.ts"() {
     return init_take(), __toCommonJS(take_exports);

@@ -32,6 +32,7 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
+var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -42,546 +43,50 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 ));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
+// once:node:fs
+var node_fs_exports = {};
+__export(node_fs_exports, {
+  default: () => import_node_fs.default
+});
+var import_node_fs;
+var init_node_fs = __esm({
+  "once:node:fs"() {
+    import_node_fs = __toESM(require("node:fs"));
+    __reExport(node_fs_exports, require("node:fs"));
+  }
+});
+
+// once:node:path
+var node_path_exports = {};
+__export(node_path_exports, {
+  default: () => import_node_path.default
+});
+var import_node_path;
+var init_node_path = __esm({
+  "once:node:path"() {
+    import_node_path = __toESM(require("node:path"));
+    __reExport(node_path_exports, require("node:path"));
+  }
+});
+
 // shared:cli/system/errors.ts
 var require_errors = __commonJS({
   "shared:cli/system/errors.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/errors.ts"];
-  }
-});
-
-// shared:cli/system/git.ts
-var require_git = __commonJS({
-  "shared:cli/system/git.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/git.ts"];
-  }
-});
-
-// shared:cli/system/digest.ts
-var require_digest = __commonJS({
-  "shared:cli/system/digest.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/digest.ts"];
-  }
-});
-
-// cli/gate/change/history.ts
-var history_exports = {};
-__export(history_exports, {
-  commitsSince: () => commitsSince,
-  currentMarker: () => currentMarker,
-  identitiesBeyond: () => identitiesBeyond
-});
-function commitsSince(repository, work, head) {
-  if (head === work.origin) return [];
-  const { top } = repository;
-  const [origin, watched] = [work.origin, work.watch.head].map((id) => id && (0, import_git.resolveCommit)(top, id));
-  const commits = (0, import_git.git)(top, [
-    "log",
-    "--no-show-signature",
-    "--topo-order",
-    "--reverse",
-    `--format=%H%x00%P%x00${IDENTITY}`,
-    head,
-    ...origin ? [`^${origin}`] : [],
-    "--"
-  ]).split("\n").filter(Boolean).map((line) => line.split("\0")).map(([id = "", parents = "", identity]) => ({
-    id,
-    parents: parents.split(" ").filter(Boolean),
-    identity: (0, import_digest.digest)(identity)
-  }));
-  const moves = movesSince(repository, work.watch.marker, head);
-  const idsOf2 = (kind) => (moves ?? []).filter((move2) => move2.kind === kind).map(({ id }) => id);
-  const [authored, copied] = [new Set(idsOf2("authored")), new Set(idsOf2("copied"))];
-  const carried = new Set(work.carried);
-  const authoredIdentities = new Set(moves?.filter(({ id }) => authored.has(id)).map(({ identity }) => identity));
-  const mergedIn = commits.filter(({ id }) => authored.has(id)).flatMap(({ parents }) => parents.slice(1));
-  const arrivals = [...idsOf2("arrived"), ...mergedIn, ...[origin, watched].filter((id) => typeof id === "string")];
-  const unexplained = new Set(
-    (0, import_git.git)(top, ["rev-list", "--stdin", head, ...moves ? ["--not", "--remotes"] : []], {
-      input: arrivals.map((id) => `^${id}
-`).join("")
-    }).split("\n")
-  );
-  const isOwn = ({ id, identity }) => authored.has(id) || carried.has(identity) || (copied.has(id) ? authoredIdentities.has(identity) : unexplained.has(id));
-  return commits.map((commit) => ({ ...commit, own: isOwn(commit) }));
-}
-function identitiesBeyond({ top }, commit) {
-  const lines = (0, import_git.git)(top, ["log", "--no-show-signature", `--format=${IDENTITY}`, "HEAD", `^${commit}`, "--"]);
-  return lines.split("\n").filter(Boolean).map((identity) => (0, import_digest.digest)(identity));
-}
-function currentMarker(repository) {
-  const log = (0, import_errors.unlessMissing)(() => import_node_fs.default.readFileSync(import_node_path.default.join(repository.gitDir, "logs", "HEAD"), "utf8")) ?? "";
-  const last = log.slice(log.lastIndexOf("\n", log.length - 2) + 1);
-  const [, id, seconds, message = ""] = /^\w+ (?!0+ )(\w+) [^\t]*> (\d+) [+-]\d{4}(?:\t(.*))?\n$/.exec(last) ?? [];
-  return id ? markerOf(id, `HEAD@{${seconds}}`, message) : readReflog(repository, ["-1"])[0]?.marker ?? null;
-}
-function markerOf(id, when, message) {
-  return (0, import_digest.digest)([id, when, message]);
-}
-function movesSince(repository, marker, head) {
-  const moves = readReflog(repository, []);
-  const at = marker === null ? moves.length : moves.findLastIndex((move2) => move2.marker === marker);
-  return at >= 0 && moves[0]?.id === head ? moves.slice(0, at) : void 0;
-}
-function readReflog(repository, limit) {
-  const format = `--format=%H%x00%gd%x00%gs%x00${IDENTITY}`;
-  const text = (0, import_git.tryGit)(repository.top, [
-    "log",
-    "-g",
-    "--no-show-signature",
-    "--date=unix",
-    format,
-    ...limit,
-    "HEAD",
-    "--"
-  ]);
-  return (text ? text.split("\n") : []).map((line) => {
-    const [id = "", when, message = "", identity] = line.split("\0");
-    return { id, identity: (0, import_digest.digest)(identity), marker: markerOf(id, when, message), kind: kindOf(message) };
-  });
-}
-function kindOf(message) {
-  const action = message.split(": ")[0] ?? "";
-  if (action.endsWith("(pick)")) return "copied";
-  if (action === "reset") return "reset";
-  if (/^(checkout|clone|branch|initial pull)\b|\((start|finish|abort|reset)\)$/i.test(action)) return "arrived";
-  return /^(pull|merge|rebase)\b/.test(action) && /: fast-forward$/i.test(message) ? "arrived" : "authored";
-}
-var import_node_fs, import_node_path, import_digest, import_errors, import_git, IDENTITY;
-var init_history = __esm({
-  "cli/gate/change/history.ts"() {
-    "use strict";
-    import_node_fs = __toESM(require("node:fs"));
-    import_node_path = __toESM(require("node:path"));
-    import_digest = __toESM(require_digest());
-    import_errors = __toESM(require_errors());
-    import_git = __toESM(require_git());
-    IDENTITY = "%ae %at %s";
-  }
-});
-
-// shared:cli/system/process.ts
-var require_process = __commonJS({
-  "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/process.ts"];
-  }
-});
-
-// cli/gate/change/trees.ts
-var trees_exports = {};
-__export(trees_exports, {
-  SUBMODULE: () => SUBMODULE,
-  ScratchIndex: () => ScratchIndex,
-  blobSizes: () => blobSizes,
-  buildTree: () => buildTree,
-  checkOut: () => checkOut,
-  checkOutMeanwhile: () => checkOutMeanwhile,
-  filtersOf: () => filtersOf,
-  rawDifferences: () => rawDifferences,
-  readBlobs: () => readBlobs,
-  treeEntries: () => treeEntries
-});
-function buildTree(repository, fill) {
-  const index = new ScratchIndex(repository);
-  try {
-    fill(index);
-    return index.run(["write-tree"]);
-  } finally {
-    index.dispose();
-  }
-}
-function treeEntries(repository, tree) {
-  return (0, import_git2.gitList)(repository.top, ["ls-tree", "-r", "-z", "--full-tree", tree], { about: [tree] }).map((line) => {
-    const [mode = "", , id = ""] = line.split(/[ \t]/, 3);
-    return { mode, id, path: line.slice(line.indexOf("	") + 1) };
-  });
-}
-function rawDifferences(repository, from, to) {
-  if (from === to) return [];
-  const about = [from, to];
-  const flags = ["-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules=none"];
-  const fields = (0, import_git2.gitList)(repository.top, ["diff-tree", ...flags, ...about], { about });
-  return fields.flatMap((field, at) => {
-    if (at % 2 === 1) return [];
-    const [oldMode = "", newMode = "", oldId = "", newId = ""] = field.slice(1).split(" ");
-    const side = (mode, id) => ({ path: fields[at + 1] ?? "", mode: String(+mode), id });
-    return { before: side(oldMode, oldId), after: side(newMode, newId) };
-  });
-}
-function checkOut(repository, entries, folder, { inertLinks = false } = {}) {
-  const index = new ScratchIndex(repository);
-  try {
-    index.put(entries);
-    const config = ["checkout.workers=0", ...inertLinks ? ["core.symlinks=false"] : []];
-    (0, import_git2.git)(repository.top, checkOutTo(folder), { index: index.file, config });
-  } finally {
-    index.dispose();
-  }
-}
-async function checkOutMeanwhile(repository, entries, folder, signal) {
-  const index = new ScratchIndex(repository);
-  try {
-    index.put(entries);
-    const { exitCode } = await (0, import_process.runJob)({
-      command: ["git", "-c", "checkout.workers=1", ...checkOutTo(folder)],
-      cwd: repository.top,
-      env: { GIT_INDEX_FILE: index.file },
-      timeoutSeconds: Number.POSITIVE_INFINITY,
-      signal
-    });
-    return exitCode === 0;
-  } finally {
-    index.dispose();
-  }
-}
-function checkOutTo(folder) {
-  return ["checkout-index", "--all", "--force", `--prefix=${folder}/`];
-}
-function filtersOf(repository, paths) {
-  if (!paths.some((file) => /(?<!(^|\/)ai\/)\.gitattributes$/.test(file))) return /* @__PURE__ */ new Map();
-  const fields = (0, import_git2.git)(repository.top, ["check-attr", "-z", "--stdin", "filter"], { input: paths.join("\0") }).split(
-    "\0"
-  );
-  const filters = paths.map((file, at) => [file, fields[at * 3 + 2] ?? ""]);
-  return new Map(filters.filter(([, name]) => !/^(unspecified|unset)$/.test(name)));
-}
-function blobSizes(repository, ids) {
-  if (ids.length === 0) return /* @__PURE__ */ new Map();
-  const format = "--batch-check=%(objectname) %(objectsize)";
-  const lines = (0, import_git2.git)(repository.top, ["cat-file", format], batchOf(ids)).split("\n");
-  return new Map(lines.map((line) => line.split(" ")).map(([id = "", size]) => [id, Number(size) || 0]));
-}
-function readBlobs(repository, ids) {
-  const blobs = /* @__PURE__ */ new Map();
-  if (ids.length === 0) return blobs;
-  const output = (0, import_git2.gitBytes)(repository.top, ["cat-file", "--batch"], batchOf(ids));
-  for (let at = 0; at < output.length; ) {
-    const start = output.indexOf("\n", at) + 1;
-    const [id = "", , size] = output.toString("latin1", at, start - 1).split(" ");
-    if (size !== void 0) blobs.set(id, output.subarray(start, start + Number(size)));
-    at = size === void 0 ? start : start + Number(size) + 1;
-  }
-  return blobs;
-}
-function batchOf(ids) {
-  return { input: `${ids.join("\n")}
-`, about: ids };
-}
-var import_node_crypto, import_node_fs2, import_node_path2, import_errors2, import_git2, import_process, SUBMODULE, ScratchIndex, TRUST_ONLY_THE_DISK;
-var init_trees = __esm({
-  "cli/gate/change/trees.ts"() {
-    "use strict";
-    import_node_crypto = require("node:crypto");
-    import_node_fs2 = __toESM(require("node:fs"));
-    import_node_path2 = __toESM(require("node:path"));
-    import_errors2 = __toESM(require_errors());
-    import_git2 = __toESM(require_git());
-    import_process = __toESM(require_process());
-    SUBMODULE = "160000";
-    ScratchIndex = class {
-      constructor(repository) {
-        this.repository = repository;
-        this.file = import_node_path2.default.join(repository.gitDir, "foreman", `index-${(0, import_node_crypto.randomUUID)()}`);
-        import_node_fs2.default.mkdirSync(import_node_path2.default.dirname(this.file), { recursive: true });
-        process.once("exit", this.dispose);
-      }
-      repository;
-      file;
-      /** Starts from the user's index, whose record of file times spares hashing the whole tree. */
-      copyUsers() {
-        const source = import_node_path2.default.join(this.repository.gitDir, "index");
-        const stats = (0, import_errors2.unlessMissing)(() => import_node_fs2.default.statSync(source));
-        if (!stats) return this;
-        import_node_fs2.default.copyFileSync(source, this.file);
-        import_node_fs2.default.utimesSync(this.file, stats.atime, Math.floor(stats.mtimeMs / 1e3));
-        return this;
-      }
-      run(args, input) {
-        return (0, import_git2.git)(this.repository.top, args, { index: this.file, input, config: TRUST_ONLY_THE_DISK });
-      }
-      list(args) {
-        return this.run(args).split("\0").filter(Boolean);
-      }
-      update(flags, paths) {
-        if (paths.length > 0) this.run(["update-index", ...flags, "-z", "--stdin"], `${paths.join("\0")}\0`);
-      }
-      put(entries) {
-        const lines = entries.map(({ mode, id, path: path43 }) => `${mode} ${id}	${path43}\0`);
-        if (lines.length > 0) this.run(["update-index", "--replace", "-z", "--index-info"], lines.join(""));
-      }
-      dispose = () => {
-        process.off("exit", this.dispose);
-        import_node_fs2.default.rmSync(this.file, { force: true });
-      };
-    };
-    TRUST_ONLY_THE_DISK = [
-      "core.fsmonitor=false",
-      "core.untrackedCache=false",
-      "core.ignoreStat=false",
-      "core.trustctime=true",
-      "core.checkStat=default",
-      "core.splitIndex=false",
-      "core.safecrlf=false"
-    ];
-  }
-});
-
-// cli/gate/change/base.ts
-var base_exports = {};
-__export(base_exports, {
-  findBase: () => findBase
-});
-function findBase(repository, work) {
-  const head = (0, import_git3.resolveCommit)(repository.top);
-  if (!head) return { head, tree: (0, import_git3.emptyTree)(repository.top), ownCommits: [] };
-  const commits = work ? commitsSince(repository, work, head) : [];
-  const ownCommits = commits.filter((commit) => commit.own);
-  const tree = ownCommits.length === 0 ? treeOf(repository, head) : withoutOwn(repository, head, commits);
-  return { head, tree, ownCommits };
-}
-function treeOf(repository, commit) {
-  return (0, import_git3.git)(repository.top, ["rev-parse", `${commit}^{tree}`], { about: [commit] });
-}
-function withoutOwn(repository, head, commits) {
-  const tainted = /* @__PURE__ */ new Map();
-  for (const commit of commits) {
-    if (commit.own || commit.parents.some((parent) => tainted.has(parent))) tainted.set(commit.id, commit);
-  }
-  const frontier = [...tainted.values()].flatMap(({ parents }) => parents.filter((parent) => !tainted.has(parent)));
-  const before = mergeAll(repository, [...new Set(frontier)]);
-  const othersOnTop = [...tainted.values()].filter((commit) => !commit.own && commit.parents.length === 1);
-  if (othersOnTop.length === 0) return before;
-  const ours = new Set(commits.filter(({ own }) => own).flatMap(({ id }) => touchedBy(repository, id)));
-  return buildTree(repository, (index) => {
-    index.run(["read-tree", head]);
-    index.update(["--force-remove"], [...ours]);
-    index.put(treeEntries(repository, before).filter((entry2) => ours.has(entry2.path)));
-    for (const { id } of othersOnTop) {
-      for (const file of touchedBy(repository, id)) if (ours.has(file)) redo(repository, index, id, file);
-    }
-  });
-}
-function mergeAll(repository, commits) {
-  const { top } = repository;
-  const [first, second] = commits.length > 1 ? (0, import_git3.git)(top, ["merge-base", "--independent", ...commits.toReversed()]).split("\n") : commits;
-  if (!first) return (0, import_git3.emptyTree)(top);
-  return second && (0, import_git3.tryGit)(top, ["merge-tree", "--write-tree", first, second]) || treeOf(repository, first);
-}
-function touchedBy(repository, commit) {
-  return (0, import_git3.gitList)(repository.top, ["diff-tree", "-r", "-z", "-c", "--root", "--no-commit-id", "--name-only", commit]);
-}
-function redo(repository, index, commit, file) {
-  const patch = (0, import_git3.gitBytes)(repository.top, ["diff-tree", "-p", "--binary", "--no-commit-id", commit, "--", file]);
-  try {
-    index.run(["apply", "--cached", "-C1", "--whitespace=nowarn"], patch);
-  } catch (error) {
-    if (!(error instanceof import_errors3.Failure)) throw error;
-  }
-}
-var import_errors3, import_git3;
-var init_base = __esm({
-  "cli/gate/change/base.ts"() {
-    "use strict";
-    import_errors3 = __toESM(require_errors());
-    import_git3 = __toESM(require_git());
-    init_history();
-    init_trees();
-  }
-});
-
-// shared:cli/project/state.ts
-var require_state = __commonJS({
-  "shared:cli/project/state.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/state.ts"];
-  }
-});
-
-// shared:cli/system/limits.ts
-var require_limits = __commonJS({
-  "shared:cli/system/limits.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/limits.ts"];
-  }
-});
-
-// shared:cli/system/raw-names.ts
-var require_raw_names = __commonJS({
-  "shared:cli/system/raw-names.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/raw-names.ts"];
-  }
-});
-
-// cli/gate/change/change.ts
-var change_exports = {};
-__export(change_exports, {
-  Change: () => Change,
-  MAX_FILE_BYTES: () => MAX_FILE_BYTES,
-  differences: () => differences,
-  linesNotIn: () => linesNotIn
-});
-function pathspecOf(file) {
-  return (0, import_raw_names.hasRawBytes)(file) ? `:(glob)${file.replace(/[^\w/.-]/gu, "?")}` : `:(literal)${file}`;
-}
-function idsToRead(files) {
-  const versions = files.flatMap(({ before, after }) => [before, after]).flatMap((each) => each && each.size <= MAX_FILE_BYTES ? each : []);
-  const bytes = versions.reduce((sum2, { size }) => sum2 + size, 0);
-  if (files.length <= MAX_FILES && bytes <= MAX_READ_BYTES) return versions.map(({ id }) => id);
-  throw new import_errors4.Failure(
-    "unavailable",
-    `The change is too large to judge: ${files.length} files and ${Math.ceil(bytes / import_limits.MB)} MB, where the limits are ${MAX_FILES} and ${MAX_READ_BYTES / import_limits.MB} MB.`,
-    "Have git ignore what is generated or installed, or split the change."
-  );
-}
-function compact(json) {
-  try {
-    return JSON.stringify(JSON.parse(json.toString()));
-  } catch {
-    return void 0;
-  }
-}
-function isBinary(bytes) {
-  const start = bytes.subarray(0, 8e3);
-  return start.includes(0) && start.filter((byte) => byte < 9).length > 4;
-}
-function linesNotIn(text, other) {
-  const available = /* @__PURE__ */ new Map();
-  for (const line of other?.split("\n") ?? []) available.set(line.trim(), (available.get(line.trim()) ?? 0) + 1);
-  return (text?.split(/\r?\n/) ?? []).flatMap((line, index) => {
-    const left = available.get(line.trim()) ?? 0;
-    available.set(line.trim(), left - 1);
-    return left > 0 || line.trim() === "" ? [] : { number: index + 1, text: line };
-  });
-}
-function changedFiles(repository, base, tree, isState) {
-  if (base === tree) return [];
-  const about = [base, tree];
-  const fields = (0, import_git4.gitList)(repository.top, ["diff-tree", "-r", "-z", "-M", "--raw", "--no-abbrev", ...about], { about });
-  const pairs = [];
-  for (let at = 0; at < fields.length; ) {
-    const [oldMode = "", newMode = "", oldId = "", newId = "", status = ""] = (fields[at++] ?? "").slice(1).split(" ");
-    const from = fields[at++] ?? "";
-    const to = status.startsWith("R") ? fields[at++] ?? "" : from;
-    const sides = [
-      { path: from, mode: oldMode, id: oldId },
-      { path: to, mode: newMode, id: newId }
-    ];
-    pairs.push(sides.map((side) => side.mode === "000000" || isState(side.path) ? void 0 : side));
-  }
-  const sizes = blobSizes(
-    repository,
-    pairs.flat().flatMap((side) => side?.id ?? [])
-  );
-  return pairs.flatMap((pair) => {
-    const [before, after] = pair.map((side) => side && { ...side, size: sizes.get(side.id) ?? 0 });
-    const present = after ?? before;
-    return present ? { path: present.path, before, after } : [];
-  });
-}
-function differences(repository, from, to) {
-  if (from === to) return [];
-  const fields = (0, import_git4.gitList)(repository.top, ["diff-tree", "-r", "-z", "--name-status", from, to]);
-  return fields.flatMap((letter, at) => at % 2 === 0 ? { letter, path: fields[at + 1] ?? "" } : []);
-}
-var import_state, import_digest2, import_errors4, import_git4, import_limits, import_raw_names, MAX_FILE_BYTES, MAX_FILES, MAX_READ_BYTES, PATHS_A_CALL, OWN_JSON, Change;
-var init_change = __esm({
-  "cli/gate/change/change.ts"() {
-    "use strict";
-    import_state = __toESM(require_state());
-    import_digest2 = __toESM(require_digest());
-    import_errors4 = __toESM(require_errors());
-    import_git4 = __toESM(require_git());
-    import_limits = __toESM(require_limits());
-    import_raw_names = __toESM(require_raw_names());
-    init_trees();
-    MAX_FILE_BYTES = 5 * import_limits.MB;
-    MAX_FILES = 5e4;
-    MAX_READ_BYTES = 500 * import_limits.MB;
-    PATHS_A_CALL = 200;
-    OWN_JSON = /(^|\/)ai\/(foreman|capabilities)\.json$/;
-    Change = class {
-      constructor(repository, base, tree, isState) {
-        this.repository = repository;
-        this.base = base;
-        this.tree = tree;
-        this.isState = isState;
-        this.files = changedFiles(repository, base, tree, isState);
-      }
-      repository;
-      base;
-      tree;
-      isState;
-      files;
-      prints = /* @__PURE__ */ new Map();
-      blobs;
-      filtered;
-      keyHolders;
-      listings = /* @__PURE__ */ new Map();
-      /** Whether the code is being judged as it stands: at most foreman's own set-up has changed. */
-      get isEmpty() {
-        return this.files.every(({ path: path43 }) => import_state.SETUP_FILES.some((name) => `/${path43}`.endsWith(`/ai/${name}`)));
-      }
-      /** Every file of the base or of the judged tree. */
-      entries(side) {
-        const entries = this.listings.get(side) ?? treeEntries(this.repository, this[side]).filter(({ path: path43 }) => !this.isState(path43));
-        this.listings.set(side, entries);
-        return entries;
-      }
-      /** The judged tree's files that git passes through a filter, each with the filter's name. */
-      filters() {
-        this.filtered ??= filtersOf(
-          this.repository,
-          this.entries("tree").map(({ path: path43 }) => path43)
-        );
-        return this.filtered;
-      }
-      /** The judged tree's files that speak of a private key, changed or not. */
-      mentionKeys() {
-        const search = ["grep", "-lzIF", "-e", "PRIVATE KEY", this.tree, "--"];
-        this.keyHolders ??= ((0, import_git4.tryGit)(this.repository.top, search) ?? "").split("\0").filter(Boolean).map((hit) => hit.slice(this.tree.length + 1));
-        return this.keyHolders;
-      }
-      /** Names one side's content, for results to be kept by. How foreman's own JSON is laid out makes no difference. */
-      print(side) {
-        const known = this.prints.get(side);
-        if (known) return known;
-        const entries = this.entries(side);
-        const own = entries.filter(({ path: path43 }) => OWN_JSON.test(path43)).map(({ id }) => id);
-        const compacted = new Map([...readBlobs(this.repository, own)].map(([id, json]) => [id, compact(json)]));
-        const content = ({ path: path43, id }) => OWN_JSON.test(path43) && compacted.get(id) || id;
-        const print = (0, import_digest2.digest)(entries.map((entry2) => `${entry2.path} ${entry2.mode} ${content(entry2)}`));
-        this.prints.set(side, print);
-        return print;
-      }
-      /** `undefined` for a file that is absent, binary or huge. */
-      text(version) {
-        this.blobs ??= readBlobs(this.repository, idsToRead(this.files));
-        const bytes = version && this.blobs.get(version.id);
-        return !bytes || isBinary(bytes) ? void 0 : bytes.toString("utf8").replace(/^\ufeff/, "");
-      }
-      /** Lines that the file has more of than before, whatever their place and indentation. */
-      addedLines(file) {
-        return linesNotIn(this.text(file.after), this.text(file.before));
-      }
-      /** A unified diff, made without the repository's attributes or diff drivers, which could hide text. */
-      patch(files) {
-        const parts = [];
-        for (let at = 0; at < files.length; at += PATHS_A_CALL) {
-          const paths = files.slice(at, at + PATHS_A_CALL).flatMap(({ before, after }) => [before?.path ?? [], after?.path ?? []].flat());
-          const flags = ["-p", "-M", "--text", "--no-ext-diff", "--no-textconv"];
-          const diff = ["--no-literal-pathspecs", "diff-tree", ...flags, this.base, this.tree];
-          parts.push((0, import_git4.git)(this.repository.top, [...diff, "--", ...paths.map(pathspecOf)]));
-        }
-        return parts.join("\n");
-      }
-      isText(file) {
-        return [file.before, file.after].every((each) => !each || each.mode === "160000" || this.text(each) !== void 0);
-      }
-    };
+    module2.exports = require("./core.cjs")["cli/system/errors.ts"];
   }
 });
 
 // shared:cli/system/files.ts
 var require_files = __commonJS({
   "shared:cli/system/files.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/files.ts"];
+    module2.exports = require("./core.cjs")["cli/system/files.ts"];
+  }
+});
+
+// shared:cli/gate/change/trees.ts
+var require_trees = __commonJS({
+  "shared:cli/gate/change/trees.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/change/trees.ts"];
   }
 });
 
@@ -599,30 +104,30 @@ function withCopy(repository, use) {
   return (0, import_files.withScratchFolder)(lend, { large: true });
 }
 function removeRawNames(folder) {
-  for (const name of import_node_fs3.default.readdirSync(folder, { encoding: "buffer" }))
-    if (!(0, import_node_buffer.isUtf8)(name)) import_node_fs3.default.rmSync(Buffer.concat([Buffer.from(folder), name]), { recursive: true, force: true });
+  for (const name of import_node_fs.default.readdirSync(folder, { encoding: "buffer" }))
+    if (!(0, import_node_buffer.isUtf8)(name)) import_node_fs.default.rmSync(Buffer.concat([Buffer.from(folder), name]), { recursive: true, force: true });
 }
 function byPath(entries) {
   return new Map(entries.map((entry2) => [entry2.path, entry2]));
 }
-var import_node_buffer, import_node_fs3, import_node_path3, import_promises, import_errors5, import_files, LINK, WORTH_A_HEAD_START, Copy;
+var import_node_buffer, import_promises, import_errors, import_files, import_trees, LINK, WORTH_A_HEAD_START, Copy;
 var init_copy = __esm({
   "cli/gate/change/copy.ts"() {
     "use strict";
     import_node_buffer = require("node:buffer");
-    import_node_fs3 = __toESM(require("node:fs"));
-    import_node_path3 = __toESM(require("node:path"));
+    init_node_fs();
+    init_node_path();
     import_promises = require("node:timers/promises");
-    import_errors5 = __toESM(require_errors());
+    import_errors = __toESM(require_errors());
     import_files = __toESM(require_files());
-    init_trees();
+    import_trees = __toESM(require_trees());
     LINK = "120000";
     WORTH_A_HEAD_START = 500;
     Copy = class {
       constructor(repository, scratch) {
         this.repository = repository;
         this.scratch = scratch;
-        this.top = import_node_path3.default.join(scratch, "copy", import_node_path3.default.basename(repository.top) || "project");
+        this.top = import_node_path.default.join(scratch, "copy", import_node_path.default.basename(repository.top) || "project");
       }
       repository;
       scratch;
@@ -642,9 +147,9 @@ var init_copy = __esm({
         const write = async () => {
           await (0, import_promises.setImmediate)(void 0, { signal });
           const entries = change.entries("tree").filter((entry2) => !change.filters().has(entry2.path));
-          if (await checkOutMeanwhile(this.repository, entries, this.top, signal)) this.settle(byPath(entries));
+          if (await (0, import_trees.checkOutMeanwhile)(this.repository, entries, this.top, signal)) this.settle(byPath(entries));
         };
-        this.headStart ??= write().catch(import_errors5.rethrowIfBug);
+        this.headStart ??= write().catch(import_errors.rethrowIfBug);
       }
       async abandon() {
         this.abandoned.abort();
@@ -655,35 +160,35 @@ var init_copy = __esm({
         if (!keepFixtures) this.fixtures.clear();
         const wanted = byPath(entries);
         const intact = /* @__PURE__ */ new Set();
-        import_node_fs3.default.mkdirSync(this.top, { recursive: true });
+        import_node_fs.default.mkdirSync(this.top, { recursive: true });
         this.sweep("", (name, isFolder) => {
           if (this.fixtures.has(name)) return true;
           const [was, will] = [this.held.get(name), wanted.get(name)];
           if (isFolder || !was || was.id !== will?.id || was.mode !== will.mode || was.mode === LINK) return false;
-          if (this.hasBeenUsed && import_node_fs3.default.lstatSync(`${this.top}/${name}`).ctimeMs > this.settledAt) return false;
+          if (this.hasBeenUsed && import_node_fs.default.lstatSync(`${this.top}/${name}`).ctimeMs > this.settledAt) return false;
           intact.add(name);
           return true;
         });
         const missing = entries.filter((entry2) => !intact.has(entry2.path));
-        if (missing.length > 0) checkOut(this.repository, missing, this.top, { inertLinks });
+        if (missing.length > 0) (0, import_trees.checkOut)(this.repository, missing, this.top, { inertLinks });
         this.settle(wanted);
         this.hasBeenUsed = true;
       }
       settle(held) {
-        const stamp = import_node_path3.default.join(this.scratch, "settled");
-        import_node_fs3.default.writeFileSync(stamp, "");
-        this.settledAt = import_node_fs3.default.statSync(stamp).ctimeMs;
+        const stamp = import_node_path.default.join(this.scratch, "settled");
+        import_node_fs.default.writeFileSync(stamp, "");
+        this.settledAt = import_node_fs.default.statSync(stamp).ctimeMs;
         this.held = held;
       }
       /** Removes all that does not stay, and returns whether anything did. */
       sweep(folder, stays) {
         let any = false;
-        for (const entry2 of import_node_fs3.default.readdirSync(`${this.top}/${folder}`, { withFileTypes: true })) {
+        for (const entry2 of import_node_fs.default.readdirSync(`${this.top}/${folder}`, { withFileTypes: true })) {
           const name = folder + entry2.name;
           if (name.includes("\uFFFD")) removeRawNames(`${this.top}/${folder}`);
-          if (name.includes("\uFFFD") && !import_node_fs3.default.existsSync(`${this.top}/${name}`)) continue;
+          if (name.includes("\uFFFD") && !import_node_fs.default.existsSync(`${this.top}/${name}`)) continue;
           if (stays(name, entry2.isDirectory()) || entry2.isDirectory() && this.sweep(`${name}/`, stays)) any = true;
-          else import_node_fs3.default.rmSync(`${this.top}/${name}`, { recursive: true, force: true });
+          else import_node_fs.default.rmSync(`${this.top}/${name}`, { recursive: true, force: true });
         }
         return any;
       }
@@ -691,79 +196,45 @@ var init_copy = __esm({
   }
 });
 
-// cli/gate/change/displaced.ts
-var displaced_exports = {};
-__export(displaced_exports, {
-  displacedFilter: () => displacedFilter,
-  stashes: () => stashes
-});
-function stashes({ top, commonDir }) {
-  if (import_node_fs4.default.existsSync(import_node_path4.default.join(commonDir, "reftable")))
-    return (0, import_git5.tryGit)(top, ["rev-list", "--walk-reflogs", "refs/stash", "--"])?.split("\n") ?? [];
-  const log = (0, import_errors6.unlessMissing)(() => import_node_fs4.default.readFileSync(import_node_path4.default.join(commonDir, "logs/refs/stash"), "latin1")) ?? "";
-  return log.split("\n").flatMap((line) => line.split(" ")[1] ?? []);
-}
-function displacedFilter(repository, work) {
-  let sources;
-  return (file, id) => {
-    sources ??= work ? [...fromStashes(repository, work), ...fromOldHead(repository, work)] : [];
-    const holders = sources.filter(({ versions }) => versions.has(file));
-    if (holders.length === 0) return false;
-    if (holders.some(({ isConsumed }) => isConsumed) || (0, import_raw_names2.hasRawBytes)(file)) return true;
-    const content = id ?? (0, import_git5.tryGit)(repository.top, ["hash-object", "--", file]);
-    return holders.some(({ versions }) => versions.get(file) === content);
-  };
-}
-function sourceOf(entries, isConsumed) {
-  return { versions: new Map(entries.map(({ path: path43, id }) => [path43, id])), isConsumed };
-}
-function fromStashes(repository, work) {
-  if (!work.stashes?.length) return [];
-  const present = new Set(stashes(repository));
-  const likely = work.stashes.filter((id, at, all) => !present.has(id) || at >= all.length - MAX_STASHES);
-  return likely.flatMap((stash) => {
-    const line = (0, import_git5.tryGit)(repository.top, ["rev-list", "--parents", "-1", stash], { about: [stash] });
-    const [, base, , untracked] = line?.split(" ") ?? [];
-    if (!base) return [];
-    const edits = rawDifferences(repository, base, stash).map(({ after }) => after);
-    return sourceOf([...edits, ...untracked ? treeEntries(repository, untracked) : []], !present.has(stash));
-  });
-}
-function fromOldHead(repository, { watch }) {
-  const [old, head] = [watch.head, (0, import_git5.resolveCommit)(repository.top)];
-  const fork = old && head && old !== head && (0, import_git5.tryGit)(repository.top, ["merge-base", old, head], { about: [old, head] });
-  if (!fork) return [];
-  const undone = rawDifferences(repository, fork, old).map(({ after }) => after);
-  const stale = rawDifferences(repository, old, head).flatMap(
-    ({ before }) => before.mode === SUBMODULE ? before : []
-  );
-  return [sourceOf([...undone, ...stale], false)];
-}
-var import_node_fs4, import_node_path4, import_errors6, import_git5, import_raw_names2, MAX_STASHES;
-var init_displaced = __esm({
-  "cli/gate/change/displaced.ts"() {
-    "use strict";
-    import_node_fs4 = __toESM(require("node:fs"));
-    import_node_path4 = __toESM(require("node:path"));
-    import_errors6 = __toESM(require_errors());
-    import_git5 = __toESM(require_git());
-    import_raw_names2 = __toESM(require_raw_names());
-    init_trees();
-    MAX_STASHES = 3;
-  }
-});
-
 // shared:cli/project/project.ts
 var require_project = __commonJS({
   "shared:cli/project/project.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/project.ts"];
+    module2.exports = require("./core.cjs")["cli/project/project.ts"];
+  }
+});
+
+// shared:cli/project/state.ts
+var require_state = __commonJS({
+  "shared:cli/project/state.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/state.ts"];
+  }
+});
+
+// shared:cli/system/git.ts
+var require_git = __commonJS({
+  "shared:cli/system/git.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/git.ts"];
   }
 });
 
 // shared:cli/tasks/worktree-state.ts
 var require_worktree_state = __commonJS({
   "shared:cli/tasks/worktree-state.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/worktree-state.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/worktree-state.ts"];
+  }
+});
+
+// shared:cli/system/digest.ts
+var require_digest = __commonJS({
+  "shared:cli/system/digest.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/digest.ts"];
+  }
+});
+
+// shared:cli/system/raw-names.ts
+var require_raw_names = __commonJS({
+  "shared:cli/system/raw-names.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/raw-names.ts"];
   }
 });
 
@@ -777,229 +248,51 @@ function unlessJustBuilt(repository, makings, build) {
   return tree;
 }
 function printOf(top, { index, changed, dropped }) {
-  if (changed.length > MAX_FILES2) return void 0;
+  if (changed.length > MAX_FILES) return void 0;
   try {
     const files = changed.map((name) => filePrint(top, name));
-    return files.includes(void 0) ? void 0 : (0, import_digest3.digest)([(0, import_digest3.digest)(import_node_fs5.default.readFileSync(index)), files, dropped]);
+    return files.includes(void 0) ? void 0 : (0, import_digest.digest)([(0, import_digest.digest)(import_node_fs.default.readFileSync(index)), files, dropped]);
   } catch (error) {
-    (0, import_errors7.rethrowIfBug)(error);
+    (0, import_errors2.rethrowIfBug)(error);
     return void 0;
   }
 }
 function filePrint(top, name) {
-  const file = import_node_path5.default.join(top, name);
-  const stats = (0, import_errors7.unlessMissing)(() => import_node_fs5.default.lstatSync(file));
-  if (!stats) return (0, import_raw_names3.hasRawBytes)(name) ? void 0 : [name];
-  if (!stats.isFile() || stats.size > MAX_FILE_BYTES2) return void 0;
-  return [name, stats.mode, stats.ctimeMs, (0, import_digest3.digest)(import_node_fs5.default.readFileSync(file))];
+  const file = import_node_path.default.join(top, name);
+  const stats = (0, import_errors2.unlessMissing)(() => import_node_fs.default.lstatSync(file));
+  if (!stats) return (0, import_raw_names.hasRawBytes)(name) ? void 0 : [name];
+  if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return void 0;
+  return [name, stats.mode, stats.ctimeMs, (0, import_digest.digest)(import_node_fs.default.readFileSync(file))];
 }
 function isStillThere({ commonDir }, tree) {
-  return import_node_fs5.default.existsSync(import_node_path5.default.join(commonDir, "objects", tree.slice(0, 2), tree.slice(2)));
+  return import_node_fs.default.existsSync(import_node_path.default.join(commonDir, "objects", tree.slice(0, 2), tree.slice(2)));
 }
-var import_node_fs5, import_node_path5, import_digest3, import_errors7, import_raw_names3, MAX_FILES2, MAX_FILE_BYTES2, lastBuilt;
+var import_digest, import_errors2, import_raw_names, MAX_FILES, MAX_FILE_BYTES, lastBuilt;
 var init_just_built = __esm({
   "cli/gate/change/just-built.ts"() {
     "use strict";
-    import_node_fs5 = __toESM(require("node:fs"));
-    import_node_path5 = __toESM(require("node:path"));
-    import_digest3 = __toESM(require_digest());
-    import_errors7 = __toESM(require_errors());
-    import_raw_names3 = __toESM(require_raw_names());
-    MAX_FILES2 = 200;
-    MAX_FILE_BYTES2 = 1024 * 1024;
+    init_node_fs();
+    init_node_path();
+    import_digest = __toESM(require_digest());
+    import_errors2 = __toESM(require_errors());
+    import_raw_names = __toESM(require_raw_names());
+    MAX_FILES = 200;
+    MAX_FILE_BYTES = 1024 * 1024;
     lastBuilt = /* @__PURE__ */ new Map();
   }
 });
 
-// shared:cli/project/layouts/owners.ts
-var require_owners = __commonJS({
-  "shared:cli/project/layouts/owners.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/layouts/owners.ts"];
+// shared:cli/gate/change/ownership.ts
+var require_ownership = __commonJS({
+  "shared:cli/gate/change/ownership.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/change/ownership.ts"];
   }
 });
 
-// cli/gate/code-files.ts
-function isCode(file) {
-  return CODE.test(file);
-}
-function looksEndToEnd(file) {
-  return /e2e|playwright|cypress/.test(file) || /(^|\/)tests\/[^/]+\.spec\./.test(file);
-}
-var CODE, OUTPUT_FOLDER, INSTALL_FOLDER;
-var init_code_files = __esm({
-  "cli/gate/code-files.ts"() {
-    "use strict";
-    CODE = /\.([cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|scala|groovy|rb|php|cs|swift|c|cc|cpp|h|hpp|sh|bash|exs?|lua|pl)$/;
-    OUTPUT_FOLDER = /(^|\/)(dist|build|out|target|coverage|htmlcov|test-results|playwright-report|\.next|\.nuxt|\.svelte-kit|\.turbo|\.nx|\.cache|\.gradle|\.tox|\.nyc_output)(\/|$)/;
-    INSTALL_FOLDER = /^(.*?(?:^|\/)(?:node_modules|\.?venv|vendor|\.yarn|\.bundle))(?:\/|$)/;
-  }
-});
-
-// cli/gate/by-products/names.ts
-function isReportOrData(top, file, left) {
-  const fits = isReport(top, file) || isDatabase(top, file) || left.includes(file) && mayBeData(top, file);
-  return fits && import_node_fs6.default.lstatSync(import_node_path6.default.join(top, file), { throwIfNoEntry: false })?.isFile() === true;
-}
-function shortName(file) {
-  return file.replace(REPORT_FOLDER, "$1$2/");
-}
-function isReport(top, file) {
-  if (REPORT_FILE.test(file)) return true;
-  const [, above = "", folder, inside = ""] = REPORT_FOLDER.exec(file) ?? [];
-  if (!folder || isCode(file) && !REPORT_SCRIPT.test(inside) || !isPackage(top, above)) return false;
-  return folder !== "coverage" || holdsAny(import_node_path6.default.join(top, above, folder), COVERAGE_SIGNS);
-}
-function isDatabase(top, file) {
-  return DATABASE.test(file) ? !FIXTURE.test(file) : import_node_path6.default.basename(file) === "db.json" && mayBeData(top, file);
-}
-function isSqlite(file) {
-  return DATABASE.test(file);
-}
-function mainFile(file) {
-  return file.replace(DATABASE, ".$1");
-}
-function mayBeData(top, file) {
-  if (DATABASE.test(file)) return true;
-  const folder = file.slice(0, file.lastIndexOf("/") + 1);
-  return RECORDS.test(file) && !FIXTURE.test(file) && (DATA_FOLDER.test(folder) || isPackage(top, folder));
-}
-function isPackage(top, folder) {
-  return folder === "" || holdsAny(import_node_path6.default.join(top, folder), MANIFESTS);
-}
-function holdsAny(folder, names) {
-  return names.some((name) => import_node_fs6.default.existsSync(import_node_path6.default.join(folder, name)));
-}
-var import_node_fs6, import_node_path6, REPORT_FOLDER, REPORT_FILE, REPORT_SCRIPT, COVERAGE_SIGNS, MANIFESTS, DATABASE, RECORDS, FIXTURE, DATA_FOLDER;
-var init_names = __esm({
-  "cli/gate/by-products/names.ts"() {
-    "use strict";
-    import_node_fs6 = __toESM(require("node:fs"));
-    import_node_path6 = __toESM(require("node:path"));
-    init_code_files();
-    REPORT_FOLDER = /^(.*?\/)??(test-results|playwright-report|blob-report|coverage|htmlcov|\.nyc_output)\/(.+)$/s;
-    REPORT_FILE = /(^|\/)(\.coverage(\.[^/]+\.\d+\.\w+)?|\.eslintcache|[^/]*\.tsbuildinfo)$/;
-    REPORT_SCRIPT = /(^|\/)(prettify|sorter|block-navigation|coverage_html\w*)\.js$|^trace\//;
-    COVERAGE_SIGNS = [
-      "lcov.info",
-      "coverage-final.json",
-      "coverage-summary.json",
-      "clover.xml",
-      "prettify.js",
-      "tmp"
-    ];
-    MANIFESTS = ["package.json", "pyproject.toml", "setup.py", "ai"];
-    DATABASE = /\.(sqlite3?|db)(-wal|-shm|-journal)?$/;
-    RECORDS = /\.(json|jsonl|ndjson|csv)$/;
-    FIXTURE = /(^|\/)(_*fixtures?_*|testdata|seeds?|tests?|__tests__|assets|public|static|resources)\//;
-    DATA_FOLDER = /(^|\/)\.?(data|db|var|storage)\/$/;
-  }
-});
-
-// cli/gate/change/untracked.ts
-var untracked_exports = {};
-__export(untracked_exports, {
-  contentHash: () => contentHash,
-  covers: () => covers,
-  isCache: () => isCache,
-  pathOnDisk: () => pathOnDisk,
-  untrackedSorter: () => untrackedSorter,
-  writePrint: () => writePrint
-});
-function untrackedSorter(top, treeState) {
-  const byProducts = new Map(treeState.byProducts);
-  const predating = new Map(treeState.work?.predating);
-  return (file) => {
-    const choice = treeState.choices.findLast((candidate) => covers(candidate.path, file));
-    if (choice && !choice.include) return "excluded";
-    if (choice?.path === file) return "work";
-    if (isCache(file)) return "cache";
-    if (byProducts.has(file) || !choice?.path && isReportOrData(top, file, treeState.data.left)) return "by-product";
-    if (choice || !predating.has(file) || predating.get(file) !== contentHash(top, file)) return "work";
-    return treeState.work?.byLoop ? "excluded" : "undecided";
-  };
-}
-function isCache(file) {
-  return CACHE.test(file);
-}
-function covers(named, file) {
-  if (named.includes("\uFFFD") && (0, import_raw_names4.hasRawBytes)(file)) return covers(named, Buffer.from(file).toString());
-  return named === "" || file === named || file.startsWith(`${named}/`);
-}
-function pathOnDisk(top, file) {
-  return (0, import_raw_names4.hasRawBytes)(file) ? (0, import_raw_names4.encodeLosslessly)(import_node_path7.default.join(top, file)) : import_node_path7.default.join(top, file);
-}
-function contentHash(top, file) {
-  const stats = (0, import_errors8.unlessMissing)(() => import_node_fs7.default.lstatSync(pathOnDisk(top, file)));
-  if (stats?.isDirectory()) return "folder";
-  return stats?.isFile() && stats.size <= HASHED_BYTES ? (0, import_digest4.digest)(import_node_fs7.default.readFileSync(pathOnDisk(top, file))) : writePrint(top, file);
-}
-function writePrint(top, file) {
-  const stats = (0, import_errors8.unlessMissing)(() => import_node_fs7.default.lstatSync(pathOnDisk(top, file)));
-  return stats ? `${stats.size}:${stats.mtimeMs}` : "";
-}
-var import_node_fs7, import_node_path7, import_digest4, import_errors8, import_raw_names4, CACHE, HASHED_BYTES;
-var init_untracked = __esm({
-  "cli/gate/change/untracked.ts"() {
-    "use strict";
-    import_node_fs7 = __toESM(require("node:fs"));
-    import_node_path7 = __toESM(require("node:path"));
-    import_digest4 = __toESM(require_digest());
-    import_errors8 = __toESM(require_errors());
-    import_raw_names4 = __toESM(require_raw_names());
-    init_names();
-    CACHE = /(^|\/)(node_modules|__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache|\.venv|[^/]+\.egg-info|\.claude\/worktrees|\.husky\/_)(\/|$)|(^|\/)(\.DS_Store|\.claude\/settings\.local\.json)$/;
-    HASHED_BYTES = 1024 * 1024;
-  }
-});
-
-// cli/gate/change/ownership.ts
-function ownershipSorter(project, treeState) {
-  const { work, task, route } = treeState;
-  const repository = (0, import_project.requireRepository)(project);
-  const byLoop = work?.byLoop === true;
-  const answers = treeState.choices.filter(({ current }) => current);
-  const leftBy = new Map(task ? treeState.left.flatMap(({ key, files }) => files.map((file) => [file, key])) : []);
-  const [leftOut, older] = [new Map(treeState.leftOut), new Set(work?.edited)];
-  const isForeign = route?.disposable ? () => false : (0, import_owners.foreignFilter)(project, task ?? { streams: [] });
-  const isDisplaced = displacedFilter(repository, work);
-  const doubtAbout = ({ file, id, isHidden }) => {
-    if (isHidden) return "hidden";
-    if (isForeign(file)) return "foreign";
-    if (byLoop) return void 0;
-    if (leftBy.has(file)) return leftBy.get(file) === task?.key ? void 0 : "left";
-    if (older.has(file) || !work && id !== void 0 && leftOut.has(file)) return "older";
-    return isDisplaced(file, id) ? "displaced" : void 0;
-  };
-  const isEditedSinceClaim = (file) => {
-    const written = (0, import_errors9.unlessMissing)(() => import_node_fs8.default.lstatSync(pathOnDisk(repository.top, file)))?.mtimeMs ?? 0;
-    return work !== void 0 && written > Date.parse(work.since);
-  };
-  return (candidate) => {
-    const { file, id } = candidate;
-    const doubt = doubtAbout(candidate);
-    const isAsked = doubt !== void 0 && doubt !== "foreign" && doubt !== "hidden";
-    const answer = answers.findLast(
-      ({ path: path43, include }) => doubt === "hidden" && include ? path43 === file : covers(path43, file) && (path43 !== "" || isAsked)
-    );
-    if (!doubt) {
-      if (answer && !answer.include) return id !== void 0 && !byLoop ? { is: "aside" } : void 0;
-      return leftBy.has(file) && !byLoop ? { is: "work" } : void 0;
-    }
-    if (answer) return { is: answer.include ? "work" : "aside" };
-    if (doubt === "foreign" || byLoop || doubt === "hidden" && !isEditedSinceClaim(file)) return { is: "aside" };
-    return leftOut.get(file) === contentHash(repository.top, file) ? { is: "aside" } : { is: "ask", doubt };
-  };
-}
-var import_node_fs8, import_owners, import_project, import_errors9;
-var init_ownership = __esm({
-  "cli/gate/change/ownership.ts"() {
-    "use strict";
-    import_node_fs8 = __toESM(require("node:fs"));
-    import_owners = __toESM(require_owners());
-    import_project = __toESM(require_project());
-    import_errors9 = __toESM(require_errors());
-    init_displaced();
-    init_untracked();
+// shared:cli/gate/change/untracked.ts
+var require_untracked = __commonJS({
+  "shared:cli/gate/change/untracked.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/change/untracked.ts"];
   }
 });
 
@@ -1009,17 +302,17 @@ __export(snapshot_exports, {
   takeSnapshot: () => takeSnapshot
 });
 function takeSnapshot(project, work, { withHidden = false } = {}) {
-  const repository = (0, import_project2.requireRepository)(project);
-  const isState = (0, import_state2.stateFilter)(project);
-  const setup = (0, import_state2.setupFiles)(project).filter((file) => import_node_fs9.default.existsSync(import_node_path8.default.join(repository.top, file)));
-  const index = new ScratchIndex(repository).copyUsers();
+  const repository = (0, import_project.requireRepository)(project);
+  const isState = (0, import_state.stateFilter)(project);
+  const setup = (0, import_state.setupFiles)(project).filter((file) => import_node_fs.default.existsSync(import_node_path.default.join(repository.top, file)));
+  const index = new import_trees2.ScratchIndex(repository).copyUsers();
   try {
     const listing = listFiles(index);
     const others = listing.others.filter((entry2) => !isState(withoutSlash(entry2)) && !setup.includes(entry2));
     const treeState = { ...(0, import_worktree_state.readWorktreeState)(project), work };
-    const standingOf = untrackedSorter(repository.top, treeState);
+    const standingOf = (0, import_untracked.untrackedSorter)(repository.top, treeState);
     const untracked = { work: [], cache: [], excluded: [], "by-product": [], undecided: [] };
-    const ownershipOf = ownershipSorter(project, treeState);
+    const ownershipOf = (0, import_ownership.ownershipSorter)(project, treeState);
     const rest = { aside: [], doubts: [], nested: [] };
     const sort = (candidate) => {
       const ownership = ownershipOf(candidate);
@@ -1038,14 +331,14 @@ function takeSnapshot(project, work, { withHidden = false } = {}) {
       const standing = sortUntracked(file);
       if (standing) (standing === "work" && file !== entry2 ? rest.nested : untracked[standing]).push(file);
     }
-    const head = (0, import_git6.resolveCommit)(repository.top);
+    const head = (0, import_git.resolveCommit)(repository.top);
     const tracked = listing.tracked.map((entry2) => entry2.slice(2));
-    const named = treeState.choices.filter(({ path: path43, include }) => path43 && !include);
+    const named = treeState.choices.filter(({ path, include }) => path && !include);
     const refused = tracked.filter(
-      (file) => !isState(file) && named.some(({ path: path43 }) => covers(path43, file)) && standingOf(file) === "excluded"
+      (file) => !isState(file) && named.some(({ path }) => (0, import_untracked.covers)(path, file)) && standingOf(file) === "excluded"
     );
     const start = refused.length > 0 && (work?.byLoop ? work.origin : head);
-    const committed = new Set(start ? treeEntries(repository, start).map(({ path: path43 }) => path43) : []);
+    const committed = new Set(start ? (0, import_trees2.treeEntries)(repository, start).map(({ path }) => path) : []);
     const staged = refused.filter((file) => !committed.has(file));
     const dropped = tracked.filter(isState);
     for (const file of staged) {
@@ -1054,7 +347,7 @@ function takeSnapshot(project, work, { withHidden = false } = {}) {
       if (standing === "excluded") untracked.excluded.push(file);
     }
     const newSetup = setup.filter((file) => !listing.tracked.includes(`H ${file}`));
-    const added = [...untracked.work, ...newSetup.length > 0 && (0, import_state2.isStateIgnored)(project) ? [] : newSetup];
+    const added = [...untracked.work, ...newSetup.length > 0 && (0, import_state.isStateIgnored)(project) ? [] : newSetup];
     const changed = [...listing.modified.filter((file) => !isState(file)), ...added];
     const unreadable = [];
     const build = () => {
@@ -1067,9 +360,9 @@ function takeSnapshot(project, work, { withHidden = false } = {}) {
         if (tracked.length > 0) index.run(["add", "--update", "--sparse"]);
         return add(added);
       };
-      if (!(0, import_errors10.unlessFailure)(addAll)) {
+      if (!(0, import_errors3.unlessFailure)(addAll)) {
         for (const file of /* @__PURE__ */ new Set([...index.list(["ls-files", "-z", "--modified"]), ...added]))
-          if (!(0, import_errors10.unlessFailure)(() => add([file]))) unreadable.push(file);
+          if (!(0, import_errors3.unlessFailure)(() => add([file]))) unreadable.push(file);
         index.update(
           ["--force-remove"],
           index.list(["ls-files", "-z", "--unmerged"]).map((line) => line.slice(line.indexOf("	") + 1))
@@ -1084,12 +377,12 @@ function takeSnapshot(project, work, { withHidden = false } = {}) {
     const flagged = withHidden ? [] : listing.tracked.filter((entry2) => /^[hsS]/.test(entry2));
     const hidden = new Set(flagged.map((entry2) => entry2.slice(2)));
     const sorted = /* @__PURE__ */ new Set([...untracked.work, ...staged, ...unmerged]);
-    const heldBack = (head ? rawDifferences(repository, head, onDisk) : []).flatMap(({ before, after }) => {
+    const heldBack = (head ? (0, import_trees2.rawDifferences)(repository, head, onDisk) : []).flatMap(({ before, after }) => {
       const { path: file, id } = after;
       if (isState(file) || sorted.has(file)) return [];
       return (sort({ file, id, isHidden: hidden.has(file) }) ?? "work") === "work" ? [] : before;
     });
-    const tree = heldBack.length === 0 ? onDisk : buildTree(repository, (judged) => {
+    const tree = heldBack.length === 0 ? onDisk : (0, import_trees2.buildTree)(repository, (judged) => {
       judged.run(["read-tree", onDisk]);
       judged.put(heldBack);
     });
@@ -1100,8 +393,8 @@ function takeSnapshot(project, work, { withHidden = false } = {}) {
 }
 function listFiles(index) {
   const entries = index.list(["ls-files", "-z", "-v", "--cached", "--modified", "--others", "--exclude-standard"]);
-  const tagged2 = (tag) => entries.filter((entry2) => entry2[0] === tag).map((entry2) => entry2.slice(2));
-  return { tracked: entries.filter((entry2) => !/^[Cc?]/.test(entry2)), modified: tagged2("C"), others: tagged2("?") };
+  const tagged = (tag) => entries.filter((entry2) => entry2[0] === tag).map((entry2) => entry2.slice(2));
+  return { tracked: entries.filter((entry2) => !/^[Cc?]/.test(entry2)), modified: tagged("C"), others: tagged("?") };
 }
 function withoutSlash(entry2) {
   return entry2.replace(/\/$/, "");
@@ -1110,1089 +403,567 @@ function distrustFlags(index, top, tracked) {
   const flagged = (tag) => tracked.filter((entry2) => tag.test(entry2)).map((entry2) => entry2.slice(2));
   index.update(["--no-assume-unchanged"], flagged(/^[a-z]/));
   const skipped = flagged(/^s/i);
-  const sparse = skipped.length > 0 && (0, import_git6.tryGit)(top, ["config", "--bool", "core.sparseCheckout"]) === "true";
-  const isOnDisk = (file) => (0, import_errors10.unlessMissing)(() => import_node_fs9.default.lstatSync(pathOnDisk(top, file))) !== void 0;
+  const sparse = skipped.length > 0 && (0, import_git.tryGit)(top, ["config", "--bool", "core.sparseCheckout"]) === "true";
+  const isOnDisk = (file) => (0, import_errors3.unlessMissing)(() => import_node_fs.default.lstatSync((0, import_untracked.pathOnDisk)(top, file))) !== void 0;
   index.update(["--no-skip-worktree"], sparse ? skipped.filter(isOnDisk) : skipped);
 }
-var import_node_fs9, import_node_path8, import_project2, import_state2, import_errors10, import_git6, import_worktree_state;
+var import_project, import_state, import_errors3, import_git, import_worktree_state, import_ownership, import_trees2, import_untracked;
 var init_snapshot = __esm({
   "cli/gate/change/snapshot.ts"() {
     "use strict";
-    import_node_fs9 = __toESM(require("node:fs"));
-    import_node_path8 = __toESM(require("node:path"));
-    import_project2 = __toESM(require_project());
-    import_state2 = __toESM(require_state());
-    import_errors10 = __toESM(require_errors());
-    import_git6 = __toESM(require_git());
+    init_node_fs();
+    init_node_path();
+    import_project = __toESM(require_project());
+    import_state = __toESM(require_state());
+    import_errors3 = __toESM(require_errors());
+    import_git = __toESM(require_git());
     import_worktree_state = __toESM(require_worktree_state());
     init_just_built();
-    init_ownership();
-    init_trees();
-    init_untracked();
-  }
-});
-
-// shared:cli/project/capabilities.ts
-var require_capabilities = __commonJS({
-  "shared:cli/project/capabilities.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/capabilities.ts"];
-  }
-});
-
-// shared:cli/project/environment/index.ts
-var require_environment = __commonJS({
-  "shared:cli/project/environment/index.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/environment/index.ts"];
-  }
-});
-
-// shared:cli/project/environment/other-code.ts
-var require_other_code = __commonJS({
-  "shared:cli/project/environment/other-code.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/environment/other-code.ts"];
-  }
-});
-
-// shared:cli/system/port.ts
-var require_port = __commonJS({
-  "shared:cli/system/port.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/port.ts"];
-  }
-});
-
-// shared:cli/system/secrets.ts
-var require_secrets = __commonJS({
-  "shared:cli/system/secrets.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/secrets.ts"];
+    import_ownership = __toESM(require_ownership());
+    import_trees2 = __toESM(require_trees());
+    import_untracked = __toESM(require_untracked());
   }
 });
 
 // shared:cli/system/text.ts
 var require_text = __commonJS({
   "shared:cli/system/text.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/text.ts"];
+    module2.exports = require("./core.cjs")["cli/system/text.ts"];
+  }
+});
+
+// shared:cli/system/json.ts
+var require_json = __commonJS({
+  "shared:cli/system/json.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/json.ts"];
+  }
+});
+
+// shared:cli/tasks/receipt.ts
+var require_receipt = __commonJS({
+  "shared:cli/tasks/receipt.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/receipt.ts"];
+  }
+});
+
+// cli/gate/results.ts
+var results_exports = {};
+__export(results_exports, {
+  KeptResults: () => KeptResults,
+  forgetGreen: () => forgetGreen,
+  keepDuration: () => keepDuration,
+  keepGreen: () => keepGreen,
+  knownGreen: () => knownGreen,
+  lastDurationMs: () => lastDurationMs
+});
+function knownGreen(scope, print, command) {
+  return greens(scope).get([print, scope.project.prefix, command]);
+}
+function keepGreen(scope, print, result) {
+  greens(scope).put([print, scope.project.prefix, result.command], result);
+}
+function forgetGreen(scope, print, command) {
+  greens(scope).forget([print, scope.project.prefix, command]);
+}
+function lastDurationMs(scope, command) {
+  return durations(scope).get([scope.project.prefix, command]) ?? 0;
+}
+function keepDuration(scope, command, durationMs) {
+  durations(scope).put([scope.project.prefix, command], durationMs);
+}
+function greens(scope) {
+  return new KeptResults(scope, "checks", import_receipt.checkResultSchema);
+}
+function durations(scope) {
+  return new KeptResults(scope, "durations", z.number());
+}
+var z, import_digest2, import_errors4, import_files2, import_json, import_receipt, KEPT_MS, KeptResults;
+var init_results = __esm({
+  "cli/gate/results.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    z = __toESM(require("./lib-zod-mini.cjs"));
+    import_digest2 = __toESM(require_digest());
+    import_errors4 = __toESM(require_errors());
+    import_files2 = __toESM(require_files());
+    import_json = __toESM(require_json());
+    import_receipt = __toESM(require_receipt());
+    KEPT_MS = 14 * 24 * 60 * 60 * 1e3;
+    KeptResults = class {
+      constructor({ project, resultsSalt }, kind, schema) {
+        this.schema = schema;
+        this.folder = import_node_path.default.join(project.shared, "results", kind);
+        this.salt = resultsSalt;
+      }
+      schema;
+      folder;
+      salt;
+      get(key) {
+        return (0, import_errors4.unlessFailure)(
+          () => (0, import_json.readJson)(this.file(key), z.object({ version: z.literal(1), result: this.schema }))?.result
+        );
+      }
+      put(key, result) {
+        for (const file of (0, import_files2.listFolder)(this.folder).map((name) => import_node_path.default.join(this.folder, name))) {
+          const written = (0, import_errors4.unlessMissing)(() => import_node_fs.default.statSync(file).mtimeMs);
+          if (written && Date.now() - written > KEPT_MS) import_node_fs.default.rmSync(file, { force: true });
+        }
+        (0, import_json.writeJson)(this.file(key), { version: 1, result });
+      }
+      forget(key) {
+        import_node_fs.default.rmSync(this.file(key), { force: true });
+      }
+      file(key) {
+        return import_node_path.default.join(this.folder, `${(0, import_digest2.digest)([key, this.salt])}.json`);
+      }
+    };
+  }
+});
+
+// shared:cli/system/environment.ts
+var require_environment = __commonJS({
+  "shared:cli/system/environment.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/environment.ts"];
+  }
+});
+
+// shared:cli/system/process.ts
+var require_process = __commonJS({
+  "shared:cli/system/process.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/process.ts"];
+  }
+});
+
+// shared:cli/gate/change/change.ts
+var require_change = __commonJS({
+  "shared:cli/gate/change/change.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/change/change.ts"];
+  }
+});
+
+// cli/gate/commit/message.ts
+var message_exports = {};
+__export(message_exports, {
+  commitMessage: () => commitMessage,
+  featureTrailer: () => featureTrailer,
+  rewordings: () => rewordings,
+  subjectOf: () => subjectOf,
+  verifiedBy: () => verifiedBy
+});
+function commitMessage(subject, id, reviews) {
+  const trailers = [featureTrailer(id), (0, import_text.clip)(`Verified-by: ${verifiedBy(reviews)}`, WIDTH)];
+  return `${subject}
+
+${trailers.join("\n")}
+`;
+}
+function featureTrailer(id) {
+  return `Feature: ${(0, import_text.oneLine)(id)}`;
+}
+function verifiedBy(reviews) {
+  const names = reviews.map(({ reviewer, model }) => model ? `${reviewer} (${model})` : reviewer);
+  return (0, import_text.oneLine)(names.join(", ")) || "foreman (checks only)";
+}
+function subjectOf({ id, module: module2, description }) {
+  const scope = (0, import_text.oneLine)(module2).toLowerCase().replace(/[^\p{L}\p{N}._/-]+/gu, "-").slice(0, 40).replace(/^-+|-+$/g, "");
+  const words2 = ((0, import_text.oneLine)(description) || (0, import_text.oneLine)(id)).replace(
+    new RegExp("^\\p{Lu}\\p{Ll}+\\p{Lu}|^[\\p{Lu}\\p{Lt}][\\p{Lu}\\p{N}]*", "u"),
+    (start) => start.toLowerCase()
+  );
+  return header("feat", scope, words2, WIDTH);
+}
+function rewordings(subject, complaint, files) {
+  const [, type = "", scope = "", words2 = ""] = /^(\w+)(?:\((.*?)\))?: (.*)/.exec(subject) ?? [];
+  const limit = /(?:header|subject) must not be longer than (\d+)/.exec(complaint)?.[1];
+  const allowed = /scope must be one of \[(.+?)\]/.exec(complaint)?.[1]?.split(", ");
+  const touched = allowed?.find((name) => files.some((file) => file.split("/").includes(name)));
+  const scopes = allowed ? [touched ?? "", "", allowed[0] ?? ""] : [scope, ""];
+  const widths = limit ? [Number(limit)] : [WIDTH, ...NARROWER];
+  const all = widths.flatMap((width) => scopes.map((each2) => header(type, each2, words2, width)));
+  return [...new Set(all)].filter((other) => other !== subject);
+}
+function header(type, scope, words2, width) {
+  const prefix = scope ? `${type}(${scope}): ` : `${type}: `;
+  const room = Math.max(width - prefix.length, 1);
+  const fitted = words2.length <= room ? words2 : (0, import_text.clip)(words2, room).replace(/(?<=.{20}) \S*…$/, "\u2026");
+  return prefix + (fitted.replace(/[.\s]+$/, "") || "add the feature");
+}
+var import_text, WIDTH, NARROWER;
+var init_message = __esm({
+  "cli/gate/commit/message.ts"() {
+    "use strict";
+    import_text = __toESM(require_text());
+    WIDTH = 100;
+    NARROWER = [72, 50];
+  }
+});
+
+// cli/gate/commit/hooks.ts
+var hooks_exports = {};
+__export(hooks_exports, {
+  HookRunner: () => HookRunner,
+  commitHooks: () => commitHooks,
+  requireHookFolder: () => requireHookFolder,
+  strayFiles: () => strayFiles,
+  watchHooks: () => watchHooks
+});
+function commitHooks(project) {
+  const repository = (0, import_project2.requireRepository)(project);
+  const folder = import_node_path.default.resolve(repository.top, (0, import_git2.git)(repository.top, ["rev-parse", "--git-path", "hooks"]));
+  if (!import_node_fs.default.existsSync(folder)) supplyFromMainTree(project, folder);
+  const present = COMMIT_HOOKS.filter((name) => (0, import_environment.findProgram)(`./${name}`, folder));
+  return new Map(present.map((name) => [name, import_node_path.default.join(folder, name)]));
+}
+function requireHookFolder(project) {
+  const repository = (0, import_project2.requireRepository)(project);
+  const named = (0, import_git2.tryGit)(repository.top, ["config", "--type=path", "core.hooksPath"]);
+  if (!named) return;
+  const folder = import_node_path.default.resolve(repository.top, named);
+  if (import_node_fs.default.existsSync(folder) || supplyFromMainTree(project, folder)) return;
+  throw new import_errors5.Failure(
+    "unavailable",
+    `core.hooksPath names ${named}, which is missing in ${repository.top}, so git would skip the hooks.`,
+    "Install them there (for husky: `npx husky`). If the project no longer has any: `git config --unset core.hooksPath`."
+  );
+}
+function supplyFromMainTree(project, folder) {
+  const { top, gitDir, commonDir } = (0, import_project2.requireRepository)(project);
+  const name = import_node_path.default.relative(top, folder);
+  if (gitDir === commonDir || import_node_path.default.basename(commonDir) !== ".git" || name.startsWith("..")) return false;
+  const source = import_node_path.default.join(import_node_path.default.dirname(commonDir), name);
+  if (!import_node_fs.default.statSync(source, { throwIfNoEntry: false })?.isDirectory()) return false;
+  const made = import_node_fs.default.mkdirSync(folder, { recursive: true });
+  import_node_fs.default.cpSync(source, folder, { recursive: true, dereference: true });
+  if ((0, import_git2.gitList)(top, ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", name]).length === 0)
+    return true;
+  import_node_fs.default.rmSync(made ?? folder, { recursive: true });
+  return false;
+}
+function watchHooks(project, work, tree) {
+  const repository = (0, import_project2.requireRepository)(project);
+  const printOf2 = (file) => (0, import_untracked2.writePrint)(repository.top, file);
+  const before = (0, import_worktree_state2.readWorktreeState)(project).byProducts.map(([file]) => [file, printOf2(file)]);
+  return (staged) => {
+    const onDisk = (0, import_change.differences)(repository, tree, takeSnapshot(project, work).tree);
+    const edited = onDisk.flatMap(({ letter, path }) => letter === "A" ? [] : path);
+    const rewritten = /* @__PURE__ */ new Set([...staged ? strayFiles(project, tree, staged) : [], ...edited]);
+    const left = [
+      ...onDisk.flatMap(({ path }) => rewritten.has(path) ? [] : path),
+      ...before.flatMap(([file, print]) => printOf2(file) === print ? [] : file)
+    ].map((file) => [file, printOf2(file)]);
+    if (left.length > 0)
+      (0, import_worktree_state2.updateWorktreeState)(project, ({ byProducts }) => ({ byProducts: [...new Map([...byProducts, ...left])] }));
+    return [...rewritten];
+  };
+}
+function strayFiles(project, tree, staged) {
+  const isState = (0, import_state2.stateFilter)(project);
+  return (0, import_change.differences)((0, import_project2.requireRepository)(project), tree, staged).flatMap(({ path }) => isState(path) ? [] : path);
+}
+var import_project2, import_state2, import_environment, import_errors5, import_git2, import_process, import_worktree_state2, import_change, import_untracked2, HookRunner, COMMIT_HOOKS;
+var init_hooks = __esm({
+  "cli/gate/commit/hooks.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_project2 = __toESM(require_project());
+    import_state2 = __toESM(require_state());
+    import_environment = __toESM(require_environment());
+    import_errors5 = __toESM(require_errors());
+    import_git2 = __toESM(require_git());
+    import_process = __toESM(require_process());
+    import_worktree_state2 = __toESM(require_worktree_state());
+    import_change = __toESM(require_change());
+    init_snapshot();
+    import_untracked2 = __toESM(require_untracked());
+    init_message();
+    HookRunner = class _HookRunner {
+      constructor(repository, index, limits) {
+        this.repository = repository;
+        this.index = index;
+        this.limits = limits;
+      }
+      repository;
+      index;
+      limits;
+      commit(message) {
+        return this.git(["commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"], message);
+      }
+      /** Runs one hook as `git commit` would, but makes no commit. */
+      run(hook, ...args) {
+        this.index.run(["update-index", "-q", "--refresh"]);
+        return this.git(["hook", "run", "--ignore-missing", hook, "--", ...args]);
+      }
+      /** The first wording of a subject that the hooks take, or else their objection to it as given. */
+      async findSubject(subject, { mayReword, compose = String, files = [] }) {
+        const refusal = await this.tryMessage(compose(subject));
+        if (refusal.exitCode === 0) return { subject };
+        const unlogged = new _HookRunner(this.repository, this.index, { timeoutSeconds: this.limits.timeoutSeconds });
+        for (const other of mayReword && refusal.ended === "exited" ? rewordings(subject, refusal.output, files) : []) {
+          if ((await unlogged.tryMessage(compose(other))).exitCode === 0) return { subject: other };
+        }
+        return { refusal };
+      }
+      /** Some hooks ignore their argument and read git's own file, so that is used, and put back afterwards. */
+      async tryMessage(message) {
+        const file = import_node_path.default.join(this.repository.gitDir, "COMMIT_EDITMSG");
+        const before = (0, import_errors5.unlessMissing)(() => import_node_fs.default.readFileSync(file));
+        import_node_fs.default.writeFileSync(file, `${message.trimEnd()}
+`);
+        try {
+          const prepared = await this.run("prepare-commit-msg", file, "message");
+          return prepared.exitCode === 0 ? await this.run("commit-msg", file) : prepared;
+        } finally {
+          if (before) import_node_fs.default.writeFileSync(file, before);
+          else import_node_fs.default.rmSync(file, { force: true });
+        }
+      }
+      git(args, input) {
+        const env = { GIT_INDEX_FILE: this.index.file, GIT_EDITOR: ":" };
+        return (0, import_process.runJob)({ command: ["git", ...args], cwd: this.repository.top, env, input, ...this.limits });
+      }
+    };
+    COMMIT_HOOKS = ["pre-commit", "prepare-commit-msg", "commit-msg"];
+  }
+});
+
+// shared:cli/project/layouts/memory-files.ts
+var require_memory_files = __commonJS({
+  "shared:cli/project/layouts/memory-files.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/memory-files.ts"];
+  }
+});
+
+// shared:cli/project/layouts/owners.ts
+var require_owners = __commonJS({
+  "shared:cli/project/layouts/owners.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/owners.ts"];
+  }
+});
+
+// cli/gate/commit/stage.ts
+var stage_exports = {};
+__export(stage_exports, {
+  requireAbleToCommit: () => requireAbleToCommit,
+  stageCommit: () => stageCommit,
+  unfinishedOperation: () => unfinishedOperation
+});
+function unfinishedOperation({ gitDir }) {
+  return Object.entries(UNFINISHED).find(([marker]) => import_node_fs.default.existsSync(import_node_path.default.join(gitDir, marker)))?.[1];
+}
+function requireAbleToCommit(project) {
+  const repository = (0, import_project3.requireRepository)(project);
+  const { top, gitDir } = repository;
+  const unfinished = unfinishedOperation(repository);
+  if (unfinished) {
+    throw new import_errors6.Failure(
+      "refused",
+      `A git ${unfinished} is in progress.`,
+      `Finish it (git ${unfinished} --continue) or abort it first.`
+    );
+  }
+  if (import_node_fs.default.existsSync(import_node_path.default.join(gitDir, "index.lock"))) {
+    throw new import_errors6.Failure(
+      "unavailable",
+      "Git's index is locked.",
+      `Wait for the other git command. If none runs, remove ${import_node_path.default.join(gitDir, "index.lock")}.`
+    );
+  }
+  if (["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"].some((name) => (0, import_git3.tryGit)(top, ["var", name]) === void 0)) {
+    throw new import_errors6.Failure(
+      "unavailable",
+      "Git has no identity to commit with.",
+      'Run `git config user.name "Your Name"` and `git config user.email you@example.com`, or pass --no-commit.'
+    );
+  }
+  requireHookFolder(project);
+}
+function stageCommit(project, { tree, head }) {
+  const repository = (0, import_project3.requireRepository)(project);
+  const isState = (0, import_state3.stateFilter)(project);
+  const isMemory = (0, import_memory_files.memoryFilter)(project);
+  const { task, route } = (0, import_worktree_state3.readWorktreeState)(project);
+  const isForeign = route?.disposable ? () => false : (0, import_owners.foreignFilter)(project, task ?? { streams: [] });
+  const isOurs = (file) => file.startsWith(`${project.prefix}ai/`);
+  const index = new import_trees3.ScratchIndex(repository).copyUsers();
+  const entries = index.list(["ls-files", "-z", "-v"]);
+  const files = entries.map((entry2) => entry2.slice(2));
+  const [tracked, memory] = [
+    new Set(files),
+    files.filter((file, at) => isMemory(file) && entries[at]?.[0] === "H" && !isForeign(file))
+  ];
+  const staysAsCommitted = (file) => isMemory(file) ? tracked.has(file) || isForeign(file) : isState(file) && !isOurs(file);
+  index.run(["read-tree", "--reset", "-i", tree]);
+  if (head) index.put((0, import_trees3.treeEntries)(repository, head).filter(({ path }) => staysAsCommitted(path)));
+  const receipts = (0, import_files3.listFolder)(project.receipts.file).filter((name) => name.endsWith(".json"));
+  const names = [project.list.name, project.log.name, ...receipts.map((name) => `${project.receipts.name}/${name}`)];
+  const isIgnored = !files.some(isOurs) && (0, import_state3.isStateIgnored)(project);
+  const state = names.map((name) => project.prefix + name).filter((file) => !(isIgnored && isOurs(file)));
+  index.update(["--add", "--replace", "--remove"], [...state, ...memory]);
+  return index;
+}
+var import_memory_files, import_owners, import_project3, import_state3, import_errors6, import_files3, import_git3, import_worktree_state3, import_trees3, UNFINISHED;
+var init_stage = __esm({
+  "cli/gate/commit/stage.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_memory_files = __toESM(require_memory_files());
+    import_owners = __toESM(require_owners());
+    import_project3 = __toESM(require_project());
+    import_state3 = __toESM(require_state());
+    import_errors6 = __toESM(require_errors());
+    import_files3 = __toESM(require_files());
+    import_git3 = __toESM(require_git());
+    import_worktree_state3 = __toESM(require_worktree_state());
+    import_trees3 = __toESM(require_trees());
+    init_hooks();
+    UNFINISHED = {
+      MERGE_HEAD: "merge",
+      "rebase-merge": "rebase",
+      "rebase-apply": "rebase",
+      CHERRY_PICK_HEAD: "cherry-pick",
+      REVERT_HEAD: "revert"
+    };
+  }
+});
+
+// cli/gate/commit/dry-run.ts
+var dry_run_exports = {};
+__export(dry_run_exports, {
+  HookDryRun: () => HookDryRun
+});
+var z2, import_project4, import_digest3, import_errors7, import_git4, import_text2, HookDryRun;
+var init_dry_run = __esm({
+  "cli/gate/commit/dry-run.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    z2 = __toESM(require("./lib-zod-mini.cjs"));
+    import_project4 = __toESM(require_project());
+    import_digest3 = __toESM(require_digest());
+    import_errors7 = __toESM(require_errors());
+    import_git4 = __toESM(require_git());
+    import_text2 = __toESM(require_text());
+    init_results();
+    init_hooks();
+    init_message();
+    init_stage();
+    HookDryRun = class {
+      constructor(session, project, plan) {
+        this.session = session;
+        this.project = project;
+        this.plan = plan;
+        const given = (0, import_text2.plain)(plan.message ?? "").trim();
+        this.subject = given || subjectOf(plan.feature);
+        this.isOurSubject = !given;
+        this.log = import_node_path.default.join(plan.logFolder, "hooks.log");
+      }
+      session;
+      project;
+      plan;
+      /** What to commit with: as planned, or as reworded for the hooks. */
+      subject;
+      isOurSubject;
+      log;
+      async run(tree) {
+        const { session, project, plan } = this;
+        const repository = (0, import_project4.requireRepository)(project);
+        if (session.isImplementer || process.env.GIT_INDEX_FILE || unfinishedOperation(repository))
+          return { rewritten: [] };
+        const hooks = commitHooks(project);
+        if (hooks.size === 0) return { rewritten: [] };
+        const kept = new KeptResults({ project, resultsSalt: session.resultsSalt }, "hooks", z2.string());
+        const scripts = [...hooks].map(([name, file]) => [name, (0, import_digest3.digest)(import_node_fs.default.readFileSync(file))]);
+        const filesKey = [tree, scripts];
+        const messageKey = [...filesKey, plan.feature.id, this.subject, this.isOurSubject];
+        const accepted = kept.get(messageKey);
+        if (accepted) {
+          this.subject = accepted;
+          return { rewritten: [] };
+        }
+        plan.progress("Trying the git hooks");
+        const index = stageCommit(project, { tree, head: (0, import_git4.resolveCommit)(repository.top) ?? null });
+        try {
+          const runner = new HookRunner(repository, index, { timeoutSeconds: plan.timeoutSeconds, logFile: this.log });
+          if (hooks.has("pre-commit") && !kept.get(filesKey)) {
+            const outcome = await this.tryFiles(runner, index, tree);
+            if (outcome.stop || outcome.rewritten.length > 0) return outcome;
+            kept.put(filesKey, tree);
+          }
+          const found2 = await runner.findSubject(this.subject, {
+            mayReword: this.isOurSubject,
+            compose: (subject) => commitMessage(subject, plan.feature.id, []),
+            files: index.list(["diff", "--cached", "--name-only", "-z"])
+          });
+          if ("refusal" in found2) return { stop: this.subjectRefused(found2.refusal), rewritten: [] };
+          if (found2.subject !== this.subject) plan.progress(`Reworded the subject for the git hooks: ${found2.subject}`);
+          this.subject = found2.subject;
+          kept.put(messageKey, found2.subject);
+          return { rewritten: [] };
+        } finally {
+          index.dispose();
+        }
+      }
+      /** A hook that mends files and then fails is asking to be run again, so rewriting counts before refusing. */
+      async tryFiles(runner, index, tree) {
+        const rewrittenSince = watchHooks(this.project, this.plan.work, tree);
+        const job = await runner.run("pre-commit");
+        const rewritten = rewrittenSince(index.run(["write-tree"]));
+        if (job.exitCode === 0 || rewritten.length > 0 && job.ended === "exited") return { rewritten };
+        const remedy = "Mend what it reports; hooks are never bypassed.";
+        return { stop: this.stopFor(job, "The pre-commit hook refuses the change.", remedy), rewritten: [] };
+      }
+      subjectRefused(job) {
+        const reason = `The git hooks refuse the commit message "${this.subject.split("\n")[0]}".`;
+        if (!this.plan.willCommit) {
+          this.plan.progress(`${reason} Give \`done\` another with -m. See ${this.log}`);
+          return void 0;
+        }
+        if (this.isOurSubject && this.plan.work?.byLoop && job.ended === "exited") {
+          throw new import_errors7.Failure(
+            "unavailable",
+            `${reason} No other wording passed either.
+${(0, import_text2.lastLines)(job.output, 8)}`,
+            "Finish this feature with `foreman done -m '<subject>'`. For unattended runs, have a prepare-commit-msg hook add what is required."
+          );
+        }
+        return this.stopFor(job, reason, "Give one that they accept with -m; hooks are never bypassed.");
+      }
+      stopFor(job, reason, remedy) {
+        const shown = { step: "record", tail: (0, import_text2.lastLines)(job.output, 40), log: this.log };
+        if (job.ended !== "timeout")
+          return { ...shown, code: "hook-refused", outcome: "refused", reasons: [reason], remedy };
+        return {
+          ...shown,
+          code: "hook-timed-out",
+          outcome: "unverified",
+          reasons: [`A git hook timed out after ${this.plan.timeoutSeconds} s.`],
+          remedy: "If it needs longer, raise timeouts.check in ai/foreman.json."
+        };
+      }
+    };
   }
 });
 
 // shared:cli/tasks/feature.ts
 var require_feature = __commonJS({
   "shared:cli/tasks/feature.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/feature.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/feature.ts"];
   }
 });
 
-// shared:cli/system/open-files.ts
-var require_open_files = __commonJS({
-  "shared:cli/system/open-files.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/open-files.ts"];
+// shared:cli/gate/checks.ts
+var require_checks = __commonJS({
+  "shared:cli/gate/checks.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/checks.ts"];
   }
 });
 
-// cli/gate/by-products/live.ts
-function heldOpen(top, files) {
-  if (files.length === 0) return /* @__PURE__ */ new Set();
-  const open = new Set([...(0, import_open_files.openFiles)()].map(mainFile));
-  return new Set(files.map(mainFile).filter((file) => open.has(import_node_path9.default.join(top, file))));
-}
-function mayBeLive(file, isIgnored, { data, route, work }) {
-  if (!isSqlite(file) || route?.disposable) return false;
-  if (FOR_DEVELOPMENT.test(import_node_path9.default.posix.basename(file))) return true;
-  return isIgnored && !work?.byLoop && !data.left.includes(file) && !FOR_TESTS.test(file);
-}
-var import_node_path9, import_open_files, FOR_DEVELOPMENT, FOR_TESTS;
-var init_live = __esm({
-  "cli/gate/by-products/live.ts"() {
-    "use strict";
-    import_node_path9 = __toESM(require("node:path"));
-    import_open_files = __toESM(require_open_files());
-    init_names();
-    FOR_DEVELOPMENT = /(^|[._-])(dev|development|local)[._-]/i;
-    FOR_TESTS = /(^|[/._-])(test(s|ing)?|e2e)[/._-]/i;
-  }
-});
-
-// shared:cli/system/owner.ts
-var require_owner = __commonJS({
-  "shared:cli/system/owner.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/owner.ts"];
-  }
-});
-
-// cli/gate/by-products/set-aside.ts
-function clearSetAsideFiles(repository, progress) {
-  const owners = (0, import_files2.listFolder)(shelves(repository));
-  const dead = owners.filter((owner) => !(0, import_owner.isAlive)(owner));
-  for (const owner of dead) {
-    const displaced = import_node_path10.default.join(repository.gitDir, "foreman", `displaced-${Date.now()}`);
-    const met = new SetAsideFiles(repository, owner).putBack(displaced);
-    const kept = met.length > 0 ? ` What had taken the place of ${(0, import_text.someOf)(met)} is in ${displaced}.` : "";
-    progress(`Put back the files that an interrupted check had set aside.${kept}`);
-  }
-  return owners.length > dead.length;
-}
-function hasSetAsideFiles(repository) {
-  return (0, import_files2.listFolder)(shelves(repository)).length > 0;
-}
-function shelves({ gitDir }) {
-  return import_node_path10.default.join(gitDir, "foreman", "aside");
-}
-function filesIn(folder) {
-  const names = import_node_fs10.default.existsSync(folder) ? import_node_fs10.default.readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
-  return names.filter((name) => import_node_fs10.default.lstatSync(import_node_path10.default.join(folder, name)).isFile());
-}
-function haveSameContent(one, other) {
-  const { size } = import_node_fs10.default.statSync(one);
-  return size === import_node_fs10.default.statSync(other).size && size < 2 ** 30 && import_node_fs10.default.readFileSync(one).equals(import_node_fs10.default.readFileSync(other));
-}
-function move(from, to) {
-  import_node_fs10.default.mkdirSync(import_node_path10.default.dirname(to), { recursive: true });
-  try {
-    import_node_fs10.default.renameSync(from, to);
-  } catch (error) {
-    if ((0, import_errors11.errorCode)(error) !== "EXDEV") throw error;
-    import_node_fs10.default.cpSync(from, to, { recursive: true, preserveTimestamps: true });
-    import_node_fs10.default.rmSync(from, { recursive: true });
-  }
-}
-var import_node_fs10, import_node_path10, import_errors11, import_files2, import_owner, import_text, SetAsideFiles;
-var init_set_aside = __esm({
-  "cli/gate/by-products/set-aside.ts"() {
-    "use strict";
-    import_node_fs10 = __toESM(require("node:fs"));
-    import_node_path10 = __toESM(require("node:path"));
-    import_errors11 = __toESM(require_errors());
-    import_files2 = __toESM(require_files());
-    import_owner = __toESM(require_owner());
-    import_text = __toESM(require_text());
-    SetAsideFiles = class {
-      constructor(repository, owner = (0, import_owner.thisProcess)()) {
-        this.repository = repository;
-        this.folder = import_node_path10.default.join(shelves(repository), owner);
-      }
-      repository;
-      folder;
-      take(file) {
-        move(import_node_path10.default.join(this.repository.top, file), import_node_path10.default.join(this.folder, file));
-      }
-      /** Leaves a copy in the file's place. */
-      takeOriginal(file) {
-        this.take(file);
-        import_node_fs10.default.copyFileSync(import_node_path10.default.join(this.folder, file), import_node_path10.default.join(this.repository.top, file), import_node_fs10.default.constants.COPYFILE_FICLONE);
-      }
-      /** Empties the shelf. Returns the files that met another in their place, and put that in `displaced`. */
-      putBack(displaced, givesWay = () => false) {
-        const met = filesIn(this.folder).filter((file) => {
-          const [waiting, place] = [import_node_path10.default.join(this.folder, file), import_node_path10.default.join(this.repository.top, file)];
-          const stats = import_node_fs10.default.lstatSync(place, { throwIfNoEntry: false });
-          if (stats && givesWay(file)) {
-            move(waiting, import_node_path10.default.join(displaced, file));
-            return false;
-          }
-          const differs = stats !== void 0 && !(stats.isFile() && haveSameContent(waiting, place));
-          if (differs) move(place, import_node_path10.default.join(displaced, file));
-          move(waiting, place);
-          return differs;
-        });
-        import_node_fs10.default.rmSync(this.folder, { recursive: true, force: true });
-        return met;
-      }
-    };
-  }
-});
-
-// cli/gate/by-products/clean-slate.ts
-async function onCleanSlate(project, { isBuild, progress }, run) {
-  const { repository } = project;
-  if (!repository) return run(NO_DATA);
-  const { top, gitDir } = repository;
-  if (hasSetAsideFiles(repository) && (0, import_project3.withProjectLock)(project, () => clearSetAsideFiles(repository, progress)))
-    return run(NO_DATA);
-  const treeState = (0, import_worktree_state2.readWorktreeState)(project);
-  const before = list(repository);
-  const standingOf = untrackedSorter(top, treeState);
-  const isData = (file) => treeState.data.left.includes(file) || isDatabase(top, file);
-  const leftovers = [
-    ...before.untracked.filter((file) => standingOf(file) === "by-product" && (isData(file) || isReport(top, file))),
-    ...before.ignored.filter((file) => isData(file) && isLeftover(top, treeState, file))
-  ].filter((file) => !treeState.data.built.includes(file));
-  const judged = [...before.tracked, ...before.untracked.filter((file) => standingOf(file) === "work")];
-  const databases = isBuild ? [] : judged.filter((file) => isDatabase(top, file) && isSmall(top, file));
-  const open = heldOpen(top, [...leftovers.filter(isData), ...databases]);
-  const isLive = (file) => open.has(file) || mayBeLive(file, before.ignored.includes(file), treeState);
-  const stays = (main) => isLive(main) || !leftovers.includes(main) && import_node_fs11.default.existsSync(import_node_path11.default.join(top, main));
-  const aside = leftovers.filter((file) => !stays(mainFile(file)));
-  const dataAside = aside.filter(isData);
-  const guarded = databases.filter((file) => !open.has(mainFile(file)));
-  const shelf = new SetAsideFiles(repository);
-  const displaced = import_node_path11.default.join(gitDir, "foreman", "displaced");
-  const putBack = () => shelf.putBack(displaced, (file) => isReport(top, file));
-  process.once("exit", putBack);
-  try {
-    for (const file of aside) shelf.take(file);
-    for (const file of guarded) shelf.takeOriginal(file);
-    const result = await run({
-      aside: dataAside,
-      live: leftovers.filter((file) => file === mainFile(file) && isLive(file))
-    });
-    noteData(project, repository, before, dataAside, isBuild);
-    return result;
-  } finally {
-    process.off("exit", putBack);
-    const rewritten = putBack().filter((file) => guarded.includes(file));
-    if (rewritten.length > 0) progress(rewrittenData(rewritten, displaced));
-  }
-}
-function leftData(project) {
-  const { data, choices } = (0, import_worktree_state2.readWorktreeState)(project);
-  return data.left.filter((file) => !data.built.includes(file) && !isChosen(choices, file));
-}
-function dataRemedy({ aside, live }) {
-  const stayed = ` It ran with ${(0, import_text2.someOf)(live)} in place, since a program may be using that. If an earlier test run left it, delete it.`;
-  return (aside.length > 0 ? ` ${asideRemedy(aside)}` : "") + (live.length > 0 ? stayed : "");
-}
-function asideRemedy(files) {
-  const file = (0, import_text2.shellWord)(files[0] ?? "");
-  return `It ran without ${(0, import_text2.someOf)(files)}, taken for data that a run left. If it needs that, \`foreman check --include ${file}\` has it committed, and \`--exclude ${file}\` leaves it in place.`;
-}
-function rewrittenData(files, displaced) {
-  return `The check rewrote ${(0, import_text2.someOf)(files)}, which is under version control and was put back. The rewritten one is in ${displaced}. Give the tests a file of their own, or run \`git rm --cached ${(0, import_text2.shellWord)(files[0] ?? "")}\` and ignore it.`;
-}
-function isLeftover(top, { data, choices, work }, file) {
-  if (isChosen(choices, file)) return false;
-  if (data.left.includes(file)) return true;
-  return work !== void 0 && import_node_fs11.default.statSync(import_node_path11.default.join(top, file)).birthtimeMs > Date.parse(work.since);
-}
-function isChosen(choices, file) {
-  return choices.some((choice) => choice.path !== "" && covers(choice.path, file));
-}
-function noteData(project, repository, before, aside, isBuild) {
-  const { top } = repository;
-  const after = list(repository);
-  const known = /* @__PURE__ */ new Set([...before.untracked, ...before.ignored]);
-  const made = [...after.untracked, ...after.ignored].filter(
-    (file) => (aside.includes(file) || !known.has(file)) && mayBeData(top, file) && !isReport(top, file)
-  );
-  const { left, built } = (0, import_worktree_state2.readWorktreeState)(project).data;
-  if ([made, aside, left, built].every((files) => files.length === 0)) return;
-  const merged = (old, added) => [
-    .../* @__PURE__ */ new Set([...old.filter((file) => known.has(file)), ...added])
-  ];
-  (0, import_worktree_state2.updateWorktreeState)(project, ({ data }) => ({
-    data: {
-      left: merged(data.left, isBuild ? [] : [...aside, ...made]),
-      built: merged(data.built, isBuild ? made : [])
-    }
-  }));
-}
-function list({ top }) {
-  const files = (...flags) => (0, import_git7.gitList)(top, ["ls-files", "-z", "--exclude-standard", ...flags]);
-  const matters = (file) => !isCache(file) && (mayBeData(top, file) || isReport(top, file)) && import_node_fs11.default.lstatSync(import_node_path11.default.join(top, file), { throwIfNoEntry: false })?.isFile() === true;
-  const seen = files("-t", "--cached", "--others");
-  const tagged2 = (tag) => seen.filter((entry2) => entry2[0] === tag).map((entry2) => entry2.slice(2));
-  const ignored = files("--others", "--ignored", "--directory").flatMap(
-    (entry2) => DATA_FOLDER.test(entry2) ? (0, import_files3.listFolder)(import_node_path11.default.join(top, entry2)).map((name) => entry2 + name) : entry2
-  );
-  return {
-    tracked: tagged2("H").filter((file) => isDatabase(top, file) && matters(file)),
-    untracked: tagged2("?").filter(matters),
-    ignored: [...new Set(ignored)].filter(matters)
-  };
-}
-function isSmall(top, file) {
-  return import_node_fs11.default.statSync(import_node_path11.default.join(top, file)).size <= MAX_COPIED_BYTES;
-}
-var import_node_fs11, import_node_path11, import_project3, import_files3, import_git7, import_text2, import_worktree_state2, MAX_COPIED_BYTES, NO_DATA;
-var init_clean_slate = __esm({
-  "cli/gate/by-products/clean-slate.ts"() {
-    "use strict";
-    import_node_fs11 = __toESM(require("node:fs"));
-    import_node_path11 = __toESM(require("node:path"));
-    import_project3 = __toESM(require_project());
-    import_files3 = __toESM(require_files());
-    import_git7 = __toESM(require_git());
-    import_text2 = __toESM(require_text());
-    import_worktree_state2 = __toESM(require_worktree_state());
-    init_untracked();
-    init_live();
-    init_names();
-    init_set_aside();
-    MAX_COPIED_BYTES = 100 * 1024 * 1024;
-    NO_DATA = { aside: [], live: [] };
-  }
-});
-
-// shared:cli/system/paths.ts
-var require_paths = __commonJS({
-  "shared:cli/system/paths.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/paths.ts"];
-  }
-});
-
-// cli/gate/evidence-files.ts
-function prepareEvidence(folder) {
-  import_node_fs12.default.rmSync(folder, { recursive: true, force: true });
-  import_node_fs12.default.mkdirSync(folder, { recursive: true });
-}
-function gatherScreenshots(cwd, sinceMs, folder) {
-  const results = import_node_path12.default.join(cwd, PLAYWRIGHT_RESULTS);
-  if (!import_node_fs12.default.statSync(results, { throwIfNoEntry: false })?.isDirectory()) return;
-  const fresh = import_node_fs12.default.readdirSync(results, { recursive: true, encoding: "utf8" }).filter((name) => {
-    const stats = /\.(png|jpe?g)$/.test(name) ? import_node_fs12.default.lstatSync(import_node_path12.default.join(results, name)) : void 0;
-    return stats?.isFile() && stats.mtimeMs >= sinceMs;
-  });
-  for (const name of fresh.sort().slice(0, MAX_SCREENSHOTS))
-    import_node_fs12.default.cpSync(import_node_path12.default.join(results, name), import_node_path12.default.join(folder, PLAYWRIGHT_RESULTS, name));
-}
-function collectEvidence(folder, base) {
-  const names = import_node_fs12.default.existsSync(folder) ? import_node_fs12.default.readdirSync(folder, { recursive: true, encoding: "utf8" }).sort() : [];
-  if (names.length === 0) {
-    for (const empty of [folder, import_node_path12.default.dirname(folder)])
-      if ((0, import_files4.listFolder)(empty).length === 0) import_node_fs12.default.rmSync(empty, { recursive: true, force: true });
-  }
-  const files = names.map((name) => ({ name, stats: import_node_fs12.default.lstatSync(import_node_path12.default.join(folder, name)) }));
-  const kept = files.filter(({ stats }) => stats.isFile() && stats.size <= MAX_HASHED_BYTES).slice(0, MAX_FILES3);
-  if (kept.length === 0) return void 0;
-  return kept.map(({ name, stats }) => ({
-    name: name.split(import_node_path12.default.sep).join("/"),
-    path: (0, import_paths.pathFrom)(base, import_node_path12.default.join(folder, name)),
-    bytes: stats.size,
-    sha256: (0, import_node_crypto2.createHash)("sha256").update(import_node_fs12.default.readFileSync(import_node_path12.default.join(folder, name))).digest("hex")
-  }));
-}
-var import_node_crypto2, import_node_fs12, import_node_path12, import_files4, import_paths, MAX_FILES3, MAX_SCREENSHOTS, PLAYWRIGHT_RESULTS, MAX_HASHED_BYTES;
-var init_evidence_files = __esm({
-  "cli/gate/evidence-files.ts"() {
-    "use strict";
-    import_node_crypto2 = require("node:crypto");
-    import_node_fs12 = __toESM(require("node:fs"));
-    import_node_path12 = __toESM(require("node:path"));
-    import_files4 = __toESM(require_files());
-    import_paths = __toESM(require_paths());
-    MAX_FILES3 = 100;
-    MAX_SCREENSHOTS = 20;
-    PLAYWRIGHT_RESULTS = "test-results";
-    MAX_HASHED_BYTES = 200 * 1024 * 1024;
-  }
-});
-
-// cli/gate/runners/streams.ts
-function outputStreams(output) {
-  const streams = /* @__PURE__ */ new Map();
-  for (const line of cleanLines(output)) {
-    const prefix = PREFIX.exec(line)?.[0] ?? "";
-    const lines = streams.get(prefix.trim()) ?? [];
-    streams.set(prefix.trim(), lines);
-    const rest = line.slice(prefix.length).trim();
-    if (rest) lines.push(rest);
-  }
-  return [...streams.values()].map((lines) => lines.join("\n"));
-}
-function cleanLines(output) {
-  return output.replace(ESCAPE, "").split(/[\r\n]/).map((line) => line.trim().slice(0, MAX_LINE)).filter(Boolean);
-}
-function bareLines(output) {
-  return cleanLines(output).map((line) => withoutPrefix(line).trim());
-}
-function withoutPrefix(line) {
-  return line.replace(PREFIX, "");
-}
-var MAX_LINE, PREFIX, ESCAPE;
-var init_streams = __esm({
-  "cli/gate/runners/streams.ts"() {
-    "use strict";
-    MAX_LINE = 400;
-    PREFIX = new RegExp(
-      [
-        /[\w@./-]{1,100}:(?:test|e2e|spec|check)[\w:.-]{0,40}:(?: |$)/,
-        // turbo
-        /[\w@./-]{1,100} (?:test|e2e|spec|check)[\w:.-]{0,40}:(?: |$)/,
-        // pnpm, bun
-        /@[\w./-]{1,100}:(?: |$)/,
-        // lerna
-        /\[(?!INFO\]|WARN|ERROR\]|ELIFECYCLE\]|ERR_)[\w@./: -]{1,100}\]:?(?: |$)/,
-        // concurrently, yarn; not a log level
-        /[\w.-]{1,100}[_-]\d{1,3} {1,40}\|(?: |$)/
-        // docker compose
-      ].map(({ source }) => `^${source}`).join("|")
-    );
-    ESCAPE = /\x1b\[[\d;?]{0,40}[A-Za-z]/g;
-  }
-});
-
-// cli/gate/runners/tally.ts
-function sum(tallies) {
-  return tallies.reduce(
-    (a, b) => ({ passed: a.passed + b.passed, failed: a.failed + b.failed, skipped: a.skipped + b.skipped }),
-    NONE
-  );
-}
-function fromWords(summary) {
-  return sum(
-    [...summary.matchAll(/\b(\d{1,9}) (expected fail|did not run|[a-z]+)/g)].map(([, amount, word = ""]) => {
-      const kind = WORDS.find(([, words2]) => words2.test(word))?.[0];
-      return kind ? { ...NONE, [kind]: Number(amount) } : NONE;
-    })
-  );
-}
-function fromTotal(total, failed, skipped) {
-  return { passed: Math.max(0, total - failed - skipped), failed, skipped };
-}
-var NONE, WORDS;
-var init_tally = __esm({
-  "cli/gate/runners/tally.ts"() {
-    "use strict";
-    NONE = { passed: 0, failed: 0, skipped: 0 };
-    WORDS = [
-      ["passed", /^(pass|passed|passing|xpassed|flaky)$/],
-      ["failed", /^(fail|failed|failing|errors?|interrupted)$/],
-      ["skipped", /^(skip|skipped|todo|pending|ignored|xfailed|expected fail|did not run)$/]
-    ];
-  }
-});
-
-// cli/gate/runners/go.ts
-function countGo(text) {
-  const tallies = [];
-  let results = [];
-  for (const line of text.split("\n")) {
-    const [, word = "", name = ""] = RESULT.exec(line) ?? [];
-    const kind = KINDS[word];
-    if (kind) results.push({ kind, name });
-    const verdict = PACKAGE.exec(line)?.[1];
-    if (!verdict && !UNTESTED.test(line)) continue;
-    const tally = leaves(results);
-    if (verdict === "FAIL") tallies.push({ ...tally, failed: Math.max(1, tally.failed) });
-    else if (verdict === "ok" && results.length === 0 && !line.includes("[no tests to run]")) {
-      tallies.push({ ...NONE, passed: 1 });
-    } else tallies.push(tally);
-    results = [];
-  }
-  return results.length > 0 ? [...tallies, leaves(results)] : tallies;
-}
-function leaves(results) {
-  const innermost = results.filter(({ name }, index) => !results[index + 1]?.name.startsWith(`${name}/`));
-  return sum(innermost.map(({ kind }) => ({ ...NONE, [kind]: 1 })));
-}
-var RESULT, PACKAGE, UNTESTED, KINDS;
-var init_go = __esm({
-  "cli/gate/runners/go.ts"() {
-    "use strict";
-    init_tally();
-    RESULT = /^--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$/;
-    PACKAGE = /^(ok|FAIL|\?) *\t\S+(?:\t(?:[\d.]+s|\(cached\))|[\t ]\[(?:no test files|build failed|setup failed)\])/;
-    UNTESTED = /^\S+\t\tcoverage: 0\.0% of statements$/;
-    KINDS = { PASS: "passed", FAIL: "failed", SKIP: "skipped" };
-  }
-});
-
-// cli/gate/test-files.ts
-function isTestFile(path43) {
-  if (!ANY_SIGN.test(path43)) return false;
-  const name = baseName(path43);
-  const inside = belowTestFolder(path43);
-  if (INSTALLED.test(path43) || SUPPORT_NAME.test(name)) return false;
-  if (/(^|\/)(testdata|__\w+(?<!tests)__)\//.test(path43) || SAMPLE_FOLDER.test(inside ?? "")) return false;
-  if (TEST_NAMES.some((pattern) => pattern.test(name))) return true;
-  if (inside === void 0) return false;
-  if (JVM_TEST.test(name)) return !/^(Abstract|Base)[A-Z]|^Test(Utils?|Helpers?|Data|Config\w*|Base)\./.test(name);
-  if (SUPPORT_FOLDER.test(path43) || HELPER_FOLDER.test(inside) || HELPER_NAME.test(name)) return false;
-  return TEST_PLACES.some((pattern) => pattern.test(path43));
-}
-function isTestSupport(path43) {
-  if (INSTALLED.test(path43) || isTestFile(path43)) return false;
-  if (/(^|\/)specs?\//.test(path43) && /\.(md|rst|adoc)$/.test(path43) && !/(^|\/)fixtures?\//.test(path43)) return false;
-  return TEST_FOLDER.test(path43) || SUPPORT_FOLDER.test(path43) || SUPPORT_NAME.test(baseName(path43)) || /^fixtures\//.test(path43);
-}
-function belowTestFolder(path43) {
-  const match = TEST_FOLDER.exec(path43);
-  return match ? path43.slice(match.index + match[0].length) : void 0;
-}
-function baseName(path43) {
-  return path43.slice(path43.lastIndexOf("/") + 1);
-}
-var TEST_FOLDER, SUPPORT_FOLDER, HELPER_FOLDER, SAMPLE_FOLDER, HELPER_NAME, SUPPORT_NAME, INSTALLED, TEST_NAMES, TEST_PLACES, JVM_TEST, ANY_SIGN;
-var init_test_files = __esm({
-  "cli/gate/test-files.ts"() {
-    "use strict";
-    TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?|e2e|cypress)\/|(^|\/)src\/\w+Test\//;
-    SUPPORT_FOLDER = /(^|\/)(testdata|__snapshots__|__mocks__|__fixtures__|__helpers__|test[_-]?(utils?|helpers?|support|fixtures|data))\//i;
-    HELPER_FOLDER = /(^|\/)(_?helpers?|support|utils?|common|mocks?|stubs?|lib|resources|data)\//;
-    SAMPLE_FOLDER = /(^|\/)(fixtures?|snapshots?)\//;
-    HELPER_NAME = /^(_.*|(test[._-]?|spec_)?(helpers?|utils?|setup|teardown|support|common|fixtures?|mocks?)|.*[._-](helpers?|utils?|setup|config|fixtures?|mocks?|d))\.\w+$/i;
-    SUPPORT_NAME = /^(conftest\.py|.*\.snap|setupTests\.\w+|(jest|vitest)[.-]setup\.\w+|test[.-](helpers?|utils?|setup)\.\w+|(test|spec)_helper\.\w+)$/;
-    INSTALLED = /(^|\/)(node_modules|site-packages)\//;
-    TEST_NAMES = [
-      /[._-]test\.[cm]?[jt]sx?$/,
-      /\.(spec|cy|e2e|e2e-spec|test-d)\.[cm]?[jt]sx?$/,
-      /^test(-.+)?\.[cm]?[jt]s$/,
-      /^(test_.*|.*_test|tests?)\.py$/,
-      /_test\.go$/,
-      /^(tests|.*_tests?)\.rs$/,
-      /^test_.*\.rb$|_(test|spec)\.rb$/,
-      /\.bats$|^test[_-].*\.(ba)?sh$|[._-](test|spec)\.(ba)?sh$/
-    ];
-    TEST_PLACES = [
-      /(^|\/)(tests?|__tests__)\/.*\.[cm]?[jt]sx?$/,
-      /(^|\/)spec\/.*[sS]pec\.[cm]?[jt]s$/,
-      /(^|\/)tests?\/(.*\/)?test[^/]*\.py$/,
-      /(^|\/)tests\/.*(?<!\/mod)\.rs$/,
-      /(^|\/)tests?\/.*\.(ba)?sh$/
-    ];
-    JVM_TEST = /^(Test[A-Z]\w*|\w*(Tests?|TestCase|IT|Spec))\.(java|kt|groovy|scala)$/;
-    ANY_SIGN = /test|spec|e2e|cypress|\.cy\.|\.bats$/i;
-  }
-});
-
-// cli/gate/runners/node.ts
-function countNode(text, cwd) {
-  let start = 0;
-  return [...text.matchAll(SUMMARY)].map((match) => {
-    const [passed = 0, failed = 0, cancelled = 0, skipped = 0, todo = 0] = match.slice(1).map(Number);
-    const empty = passedFiles(text.slice(start, match.index)).filter((file) => !isAssertionScript(file, cwd));
-    start = match.index;
-    return { passed: Math.max(0, passed - empty.length), failed: failed + cancelled, skipped: skipped + todo };
-  });
-}
-function passedFiles(report) {
-  const suites = /* @__PURE__ */ new Set();
-  return [...report.matchAll(PASSED_FILE)].flatMap(([, tapName, mark, specName]) => {
-    const name = tapName ?? specName ?? "";
-    if (mark === "\u25B6") suites.add(name);
-    return !suites.has(name) && namesFile(name.replace(/\\+/g, "/")) ? name : [];
-  });
-}
-function namesFile(name) {
-  const absolute = /^([A-Za-z]:)?\/[^/]+\//.test(name);
-  return (absolute || !name.includes(" ")) && (isTestFile(name) || /(^|\/)test\//.test(name));
-}
-function isAssertionScript(name, cwd) {
-  if (cwd === void 0) return false;
-  try {
-    const file = import_node_path13.default.resolve(cwd, name);
-    const stats = import_node_fs13.default.statSync(file);
-    if (!stats.isFile() || stats.size > MAX_READ_BYTES2 || !isTestFile(name.replace(/\\+/g, "/"))) return false;
-    const code = import_node_fs13.default.readFileSync(file, "utf8").replace(/\/\*[\s\S]*?(?:\*\/|$)|\/\/[^\n]*/g, "");
-    return !code.includes("node:test") && ASSERTS.test(code);
-  } catch {
-    return false;
-  }
-}
-var import_node_fs13, import_node_path13, SUMMARY, PASSED_FILE, ASSERTS, MAX_READ_BYTES2;
-var init_node = __esm({
-  "cli/gate/runners/node.ts"() {
-    "use strict";
-    import_node_fs13 = __toESM(require("node:fs"));
-    import_node_path13 = __toESM(require("node:path"));
-    init_test_files();
-    SUMMARY = /^[#ℹ] tests \d+\n(?:[#ℹ] suites \d+\n)?[#ℹ] pass (\d{1,9})\n[#ℹ] fail (\d{1,9})\n[#ℹ] cancelled (\d{1,9})\n[#ℹ] skipped (\d{1,9})\n[#ℹ] todo (\d{1,9})$/gm;
-    PASSED_FILE = /^# Subtest: (.+\.[cm]?[jt]sx?)\nok \d+ - \1$|^([✔▶]) (.+\.[cm]?[jt]sx?)(?: \([\d.]+ms\))?$/gm;
-    ASSERTS = /\b(?:assert(?:\.\w{1,30}){0,2}|expect|\w{0,12}[eE]qual)\(|\bthrow\b/;
-    MAX_READ_BYTES2 = 1024 * 1024;
-  }
-});
-
-// cli/gate/runners/table.ts
-function summaries(pattern, tally = (match) => fromWords(match[0])) {
-  return (text) => [...text.matchAll(pattern)].map(tally);
-}
-function onlyWith(sign, read) {
-  return (text) => sign.test(text) ? read(text) : [];
-}
-function unittest([, total, details = ""]) {
-  const figure = (name) => Number(new RegExp(`(?:\\(|, )${name}=(\\d{1,9})`).exec(details)?.[1] ?? 0);
-  return fromTotal(
-    Number(total),
-    figure("failures") + figure("errors") + figure("unexpected successes"),
-    figure("skipped") + figure("expected failures")
-  );
-}
-var RUNNERS;
-var init_table = __esm({
-  "cli/gate/runners/table.ts"() {
-    "use strict";
-    init_go();
-    init_node();
-    init_tally();
-    RUNNERS = [
-      { name: "node:test", read: countNode },
-      { name: "vitest", read: summaries(/^Tests {2,}(?:no tests|\d+ [a-z].* \(\d+\))$|^No test files found, exiting/gm) },
-      { name: "jest", read: summaries(/^Tests: +(?:\d+ [a-z]+, )*\d+ total$|^No tests found, exiting/gm) },
-      {
-        name: "mocha",
-        read: summaries(/^\d+ passing \(\d+\w+\)(?:\n\d+ (?:pending|failing)$){0,2}|^Error: No test files found\b/gm)
-      },
-      {
-        name: "playwright",
-        read: onlyWith(
-          /^Running \d+ tests? using \d+ workers?|^Error: No tests found\.?$/m,
-          summaries(
-            /^\d+ (?:passed \([\d.]+\w+\)|failed|flaky|skipped|interrupted|did not run)$|^Error: No tests found\.?$/gm
-          )
-        )
-      },
-      {
-        name: "bun",
-        read: summaries(
-          /^\d+ pass$(?:\n\d+ (?:skip|todo|filtered out)$){0,3}\n\d+ fail$|^No tests found!$|^error: 0 test files matching/gm
-        )
-      },
-      {
-        name: "pytest",
-        read: summaries(
-          /^(?:=+ )?(?:no tests ran|\d+ (?:passed|failed|skipped|deselected|xfailed|xpassed|errors?|warnings?)(?:, \d+ [a-z ]+)*) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/gm
-        )
-      },
-      {
-        name: "unittest",
-        // The verdict goes to stderr unbuffered, but a test's last print can still land between the two lines.
-        read: summaries(
-          /^Ran (\d{1,9}) tests? in [\d.]+s\n(?:.*\n){0,3}?(?:OK|FAILED|NO TESTS RAN)( \(.*\))?$/gm,
-          unittest
-        )
-      },
-      { name: "go test", read: countGo },
-      { name: "cargo test", read: summaries(/^test result: (?:ok|FAILED)\. \d+ passed; .*/gm) },
-      {
-        name: "surefire",
-        // The line for each class goes on to give its time, and is left out.
-        read: summaries(
-          /^(?:\[[A-Z]+\] )?(?:Tests run: (\d{1,9}), Failures: (\d{1,9}), Errors: (\d{1,9}), Skipped: (\d{1,9})(?:, Flakes: \d+)?|No tests to run\.|Tests are skipped\.)$/gm,
-          ([, total = 0, failures = 0, errors = 0, skipped = 0]) => fromTotal(Number(total), Number(failures) + Number(errors), Number(skipped))
-        )
-      }
-    ];
-  }
-});
-
-// cli/gate/runners/junit.ts
-function countJUnitReports(root, sinceMs) {
-  let budget = MAX_TOTAL_BYTES;
-  const tallies = candidates(root).flatMap((file) => {
-    const stats = quietly(() => import_node_fs14.default.statSync(file));
-    if (!stats || stats.mtimeMs < sinceMs - CLOCK_SLACK_MS || stats.size > budget) return [];
-    budget -= stats.size;
-    return readReport(quietly(() => import_node_fs14.default.readFileSync(file, "latin1")) ?? "") ?? [];
-  });
-  return tallies.length > 0 ? { runner: "junit", ...sum(tallies) } : void 0;
-}
-function candidates(root) {
-  const files = [];
-  const queue = [{ inner: "", depth: 0 }];
-  for (const { inner, depth } of queue) {
-    for (const entry2 of quietly(() => import_node_fs14.default.readdirSync(import_node_path14.default.join(root, inner), { withFileTypes: true })) ?? []) {
-      const { name } = entry2;
-      if (entry2.isFile() && name.endsWith(".xml") && (REPORT_FOLDER2.test(inner) || REPORT_NAME.test(name))) {
-        files.push(import_node_path14.default.join(root, inner, name));
-      }
-      const skip = NO_REPORTS.test(name) || inner.endsWith("surefire-reports/");
-      if (entry2.isDirectory() && !skip && depth < MAX_DEPTH && queue.length < MAX_FOLDERS) {
-        queue.push({ inner: `${inner}${name}/`, depth: depth + 1 });
-      }
-    }
-  }
-  return files;
-}
-function readReport(xml) {
-  const tally = { ...NONE };
-  let isReport2 = false;
-  let open = false;
-  const tokens = /<!\[CDATA\[[\s\S]*?(?:\]\]>|$)|<!--[\s\S]*?(?:-->|$)|<(\/?[a-z]+)(?=[\s/>])/g;
-  for (const [, tag = ""] of xml.matchAll(tokens)) {
-    if (tag === "testsuite" || tag === "testsuites") isReport2 = true;
-    if (tag === "testcase") tally.passed++;
-    if (tag === "testcase" || tag === "/testcase" || tag === "/testsuite") open = tag === "testcase";
-    const outcome = Object.hasOwn(OUTCOMES, tag) ? OUTCOMES[tag] : void 0;
-    if (!outcome || !open) continue;
-    tally.passed--;
-    tally[outcome]++;
-    open = false;
-  }
-  return isReport2 ? tally : void 0;
-}
-function quietly(read) {
-  try {
-    return read();
-  } catch {
-    return void 0;
-  }
-}
-var import_node_fs14, import_node_path14, MAX_FOLDERS, MAX_DEPTH, MAX_TOTAL_BYTES, CLOCK_SLACK_MS, REPORT_FOLDER2, REPORT_NAME, NO_REPORTS, OUTCOMES;
-var init_junit = __esm({
-  "cli/gate/runners/junit.ts"() {
-    "use strict";
-    import_node_fs14 = __toESM(require("node:fs"));
-    import_node_path14 = __toESM(require("node:path"));
-    init_tally();
-    MAX_FOLDERS = 5e3;
-    MAX_DEPTH = 8;
-    MAX_TOTAL_BYTES = 256 * 1024 * 1024;
-    CLOCK_SLACK_MS = 20;
-    REPORT_FOLDER2 = /(^|\/)(surefire-reports|failsafe-reports|test-results|test-reports|junit|reports)\//;
-    REPORT_NAME = /junit|^TEST-|^(test[-_]?)?(results?|reports?)\.xml$/i;
-    NO_REPORTS = /^(\..*|node_modules|vendor|venv|src|testdata|fixtures|classes|test-classes|generated.*|intermediates|tmp|deps|incremental)$/;
-    OUTCOMES = { failure: "failed", error: "failed", skipped: "skipped" };
-  }
-});
-
-// cli/gate/runners/missing-tool.ts
-function missingTool(result) {
-  if (result.ended === "missing") return /\bspawn (.{1,300}) E[A-Z]+$/m.exec(result.output)?.[1] ?? "its program";
-  if (result.ended !== "exited" || result.exitCode === 0) return void 0;
-  const lines = bareLines(result.output.slice(-TAIL_CHARACTERS));
-  const last = lines.findLast((line) => !EPILOGUE.test(line)) ?? "";
-  const from127 = result.exitCode === 127 || RELAYED_127.test(lines.slice(-8).join("\n"));
-  const program = from127 ? capture(SHELL, last) : void 0;
-  if (program) return isOwnFile(program) ? void 0 : program;
-  const tool = capture(LAUNCHERS, last) ?? capture(LAUNCHERS, lines.at(-1) ?? "");
-  return tool ?? capture(NOTICES, afterLastSummary(lines).slice(-10).join("\n"));
-}
-function capture(patterns, text) {
-  return patterns.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
-}
-function isOwnFile(program) {
-  return /^[^/].*\//.test(program) && !/(^|\/)(node_modules|\.?venv|vendor)\//.test(program);
-}
-function afterLastSummary(lines) {
-  return lines.slice(
-    lines.findLastIndex(
-      (line) => /\b(pass(ed|ing)?|fail(ing)?) \d|\d (passed|failed|passing|failing|fail)\b|^FAIL/.test(line)
-    ) + 1
-  );
-}
-var TAIL_CHARACTERS, EPILOGUE, RELAYED_127, SHELL, PYTHON_TOOLS, LAUNCHERS, NOTICES;
-var init_missing_tool = __esm({
-  "cli/gate/runners/missing-tool.ts"() {
-    "use strict";
-    init_streams();
-    TAIL_CHARACTERS = 64e3;
-    EPILOGUE = /^(npm (error|ERR!|warn|notice)|\[?(ELIFECYCLE|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL|WARN)\b|Exit status \d|spawn ENOENT$|Failed$|\/\S*:$|error Command failed|info Visit |error: script ".*" exited|make(\[\d+\])?: (\*\*\*|Leaving)|help: )/;
-    RELAYED_127 = /\bError 127$|\bELIFECYCLE\b|\bERR_PNPM_|\bexit(?:ed with)? code 127\b/m;
-    SHELL = [
-      /^\S+: (?:(?:line )?\d+: )?(?:exec: )?(\S+): (?:command not found|not found|No such file or directory)$/i,
-      /^zsh:(?:\d+:)? command not found: (\S+)$/
-    ];
-    PYTHON_TOOLS = "pytest|mypy|ruff|pyright|flake8|pylint|black|tox|nox|coverage|build|nose2";
-    LAUNCHERS = [
-      new RegExp(`^\\S*python[\\d.]*(?:\\.exe)?: No module named (${PYTHON_TOOLS})$`),
-      /^error: no such command: `(\S+)`$/,
-      /^error: 'cargo-(\w+)(?:\.exe)?' is not installed for the toolchain/,
-      /^error Command "(\S+)" not found\./,
-      /\bERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL\b.* Command "(\S+)" not found$/,
-      /^× Command "(\S+)" not found$/,
-      /^Command not found: (\S+)$/,
-      /^(?:\S*\/)?env: ['‘]?([\w.-]+)['’]?: No such file or directory$/
-    ];
-    NOTICES = [
-      /^npm (?:error|ERR!) npx canceled due to missing packages and no YES option: \["(@?[^"@]+)/m,
-      /^npm (?:error|ERR!) code ENOTCACHED\nnpm (?:error|ERR!) request to \S*\/([^\s/]+) failed/m,
-      /^error: Failed to spawn: `(\S+)`\n.*No such file or directory/m,
-      /^pyenv: (\S+): command not found$/m,
-      /^(?:Error: |ERROR: )?(?:The )?(JAVA_HOME) (?:is not set|is not defined|environment variable is not defined)/m,
-      /^'(\S+)' is not recognized as an internal or external command,$/m
-    ];
-  }
-});
-
-// cli/gate/runners/counts.ts
-function countTests(output, cwd) {
-  const streams = outputStreams(output);
-  const found2 = RUNNERS.map(({ name, read }) => ({
-    name,
-    tallies: streams.flatMap((text) => read(text, cwd))
-  })).filter(({ tallies }) => tallies.length > 0);
-  if (found2.length === 0) return void 0;
-  return { runner: found2.map(({ name }) => name).join(", "), ...sum(found2.flatMap(({ tallies }) => tallies)) };
-}
-var init_counts = __esm({
-  "cli/gate/runners/counts.ts"() {
-    "use strict";
-    init_streams();
-    init_table();
-    init_tally();
-    init_junit();
-    init_missing_tool();
-  }
-});
-
-// cli/gate/runners/excerpt.ts
-function failureExcerpt(output) {
-  const lines = (0, import_text3.plain)(output).trimEnd().split("\n").map((line) => (0, import_text3.clip)(line, 240)).filter((line) => !RUNNERS_OWN_FRAME.test(line) && !TAP_NOISE.test(line));
-  const tailStart = Math.max(0, lines.length - TAIL_LINES);
-  const first = lines.findIndex((line) => FAILURE.test(line));
-  if (first < 0 || first >= tailStart) return lines.slice(tailStart).join("\n");
-  const end = first + FAILURE_LINES;
-  return (end >= tailStart ? lines.slice(first) : [...lines.slice(first, end), "\u2026", ...lines.slice(tailStart)]).join(
-    "\n"
-  );
-}
-var import_text3, TAIL_LINES, FAILURE_LINES, RUNNERS_OWN_FRAME, TAP_NOISE, FAILURE;
-var init_excerpt = __esm({
-  "cli/gate/runners/excerpt.ts"() {
-    "use strict";
-    import_text3 = __toESM(require_text());
-    TAIL_LINES = 30;
-    FAILURE_LINES = 14;
-    RUNNERS_OWN_FRAME = /\bnode:(internal|async_hooks)|[/\\](node_modules|site-packages)[/\\].*:\d+/;
-    TAP_NOISE = /^\s*(# Subtest: |(duration_ms|failureType|type): |(---|\.\.\.)$|# (suites|cancelled|duration_ms) )/;
-    FAILURE = /^\s*(not ok \d|✖ |FAIL\b|FAILED\b|ERROR\b|--- FAIL|● .+|---- .+ stdout ----|_{3,} .+ _{3,}$)/;
-  }
-});
-
-// shared:cli/project/config.ts
-var require_config = __commonJS({
-  "shared:cli/project/config.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/config.ts"];
-  }
-});
-
-// shared:cli/system/lock.ts
-var require_lock = __commonJS({
-  "shared:cli/system/lock.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/lock.ts"];
-  }
-});
-
-// cli/gate/serving/end-to-end.ts
-function isEndToEnd({ name, command }) {
-  return name === "e2e" || END_TO_END.test(command);
-}
-function inTurn(project, progress, run) {
-  if ((0, import_config.readConfig)(project).checks.e2e?.parallel) return run();
-  let nextReminder = 0;
-  return (0, import_lock.withLongLock)(import_node_path15.default.join(project.shared, "e2e-lock"), run, (pid, seconds) => {
-    if (seconds < nextReminder) return;
-    nextReminder += REMIND_SECONDS;
-    progress(`Waiting for another end-to-end check, in process ${pid}${seconds > 0 ? ` (${seconds} s so far)` : ""}`);
-  });
-}
-var import_node_path15, import_config, import_lock, END_TO_END, REMIND_SECONDS;
-var init_end_to_end = __esm({
-  "cli/gate/serving/end-to-end.ts"() {
-    "use strict";
-    import_node_path15 = __toESM(require("node:path"));
-    import_config = __toESM(require_config());
-    import_lock = __toESM(require_lock());
-    END_TO_END = /\b(e2e|playwright|cypress|puppeteer|wdio|nightwatch|testcafe|start-server-and-test)\b/;
-    REMIND_SECONDS = 30;
-  }
-});
-
-// cli/gate/serving/obstacles.ts
-async function obstacleIn(output) {
-  const lines = bareLines(output.slice(-TAIL_CHARACTERS2));
-  const errors = lines.map((line) => line.replace(LEAD, ""));
-  const port = await firstTaken(errors.flatMap((error) => PORT_TAKEN.flatMap((each) => each.exec(error)?.[1] ?? [])));
-  if (port) return { reason: `port ${port} is taken`, remedy: freeing(port) };
-  if (lines.some((line) => FAILED_ASSERTION.test(line))) return void 0;
-  for (const [pattern, remedy] of NO_BROWSER) {
-    const [said2, place] = errors.map((error) => pattern.exec(error)).find(Boolean) ?? [];
-    if (said2 && !(place && import_node_fs15.default.existsSync(place))) return { reason: "its browser is missing", remedy };
-  }
-  return void 0;
-}
-async function leftoverServer(folder, progress) {
-  const name = (0, import_files5.listFolder)(folder).find((each) => /^playwright\.config\.[cm]?[jt]s$/.test(each));
-  const file = name && import_node_path16.default.join(folder, name);
-  if (!file || !import_node_fs15.default.statSync(file, { throwIfNoEntry: false })?.isFile()) return void 0;
-  const source = import_node_fs15.default.readFileSync(file, "utf8").replace(/^\s*(\/\/|\/?\*).*/gm, "");
-  if (!/\breuseExistingServer["']?\s*:\s*true\b/.test(source) || source.includes("FOREMAN_PORT")) return void 0;
-  const mend = "Set `reuseExistingServer: !process.env.CI`.";
-  const named = source.matchAll(/(?:localhost:|127\.0\.0\.1:|\[::1\]:|port\b[^\n\d]{1,40})(\d{2,5})\b/gi);
-  const port = await firstTaken([...named].flatMap(([, digits]) => digits ?? []));
-  if (port) {
-    const reason = `${name} would test the server that is already on port ${port}, whatever code that serves`;
-    return { reason, remedy: `${freeing(port)} ${mend}` };
-  }
-  progress(`${name} reuses any server that is already up, which can pass broken code. ${mend}`);
-  return void 0;
-}
-async function firstTaken(ports) {
-  for (const port of new Set(ports)) if (await (0, import_port.isTaken)(Number(port))) return port;
-  return void 0;
-}
-function freeing(port) {
-  return `Stop that server if it is yours (\`lsof -i :${port}\` names it), or serve on $FOREMAN_PORT, which is free.`;
-}
-var import_node_fs15, import_node_path16, import_files5, import_port, TAIL_CHARACTERS2, LEAD, PORT_TAKEN, PLAYWRIGHT, PUPPETEER, CYPRESS, NO_BROWSER, FAILED_ASSERTION;
-var init_obstacles = __esm({
-  "cli/gate/serving/obstacles.ts"() {
-    "use strict";
-    import_node_fs15 = __toESM(require("node:fs"));
-    import_node_path16 = __toESM(require("node:path"));
-    import_files5 = __toESM(require_files());
-    import_port = __toESM(require_port());
-    init_streams();
-    TAIL_CHARACTERS2 = 256e3;
-    LEAD = /^(?:E\s+)?(?:[\w.]*Error: |error: ['"]?)?/;
-    PORT_TAKEN = [
-      /^https?:\/\/\S+?:(\d+)\S* is already used, make sure/,
-      /^Port (\d+) is already in use/,
-      /^listen EADDRINUSE: address already in use \S*:(\d+)/
-    ];
-    PLAYWRIGHT = "Run `npx playwright install --with-deps`, or set launchOptions.executablePath to a browser that is here.";
-    PUPPETEER = "Run `npx puppeteer browsers install`, or set PUPPETEER_EXECUTABLE_PATH to a browser that is here.";
-    CYPRESS = "Run `npx cypress install`, and name only a --browser that is here.";
-    NO_BROWSER = [
-      [/^browserType\.launch\w*: (?:Failed to launch \w+ because )?executable doesn't exist at (.+)/i, PLAYWRIGHT],
-      [/^browserType\.launch\w*: Chromium distribution '\S+' is not found/i, PLAYWRIGHT],
-      [/^║ Host system is missing dependencies to run browsers/, PLAYWRIGHT],
-      [/^Could not find (?:Chrome|Chromium|Firefox|chrome-headless-shell) \((?:ver|rev)\. /, PUPPETEER],
-      [/^(?:Browser was not found|Tried to find the browser) at the configured \w+ \((.+?)\)/, PUPPETEER],
-      [
-        /^The cypress npm package is installed, but the Cypress binary is missing|^No version of Cypress is installed/,
-        CYPRESS
-      ],
-      [/^Browser: '?\S+ was not found on your system/, CYPRESS]
-    ];
-    FAILED_ASSERTION = /^(?:E\s+)?(?:AssertionError\b|Error: expect\(|expect\(received\)|code: 'ERR_ASSERTION')/;
-  }
-});
-
-// cli/gate/checks.ts
-var checks_exports = {};
-__export(checks_exports, {
-  checksOf: () => checksOf,
-  holdsUnitTests: () => holdsUnitTests,
-  ranNoTest: () => ranNoTest,
-  runCheck: () => runCheck
-});
-function checksOf(terms, needsTests) {
-  const project = import_capabilities.CHECK_NAMES.flatMap((name) => {
-    const command = terms.checks[name];
-    if (!command) return [];
-    const tags = terms.e2eTags ?? [];
-    if (name !== "e2e" || tags.length === 0 && terms.requiredTests?.e2e === void 0)
-      return { name, command, needsTests: name === "test" ? needsTests : void 0 };
-    return {
-      name,
-      command,
-      needsTests: "the feature must be seen working end to end",
-      env: { E2E_TAGS: tags.join("|") }
-    };
-  });
-  const criteria = terms.criteria.flatMap((criterion, at) => {
-    const command = (0, import_feature.commandOf)(criterion);
-    return command ? { name: `criterion ${at + 1}`, command, needsTests: "it is a criterion" } : [];
-  });
-  return [...project, ...criteria];
-}
-function runCheck(check, setting) {
-  const { cwd, copyOf, progress } = setting;
-  const project = copyOf ?? (0, import_project4.findProject)(cwd);
-  const onPort = (data) => (0, import_port2.withFreePort)((port) => execute(check, setting, port, data));
-  const run = () => !project || copyOf || ["typecheck", "lint"].includes(check.name) ? onPort(NO_DATA) : onCleanSlate(project, { isBuild: check.name === "build", progress }, onPort);
-  return project && isEndToEnd(check) ? inTurn(project, progress, run) : run();
-}
-async function execute(check, setting, port, data) {
-  const { name, command } = check;
-  const stem = `${name.replace(/\W+/g, "-").slice(0, 80)}-${(0, import_digest5.digest)(command).slice(0, 6)}`;
-  const log = import_node_path17.default.join(setting.logFolder, `${stem}.log`);
-  const { folder, base } = setting.evidence ?? { folder: setting.logFolder, base: setting.logFolder };
-  const evidenceFolder = import_node_path17.default.join(folder, stem);
-  prepareEvidence(evidenceFolder);
-  const label = `${name} (\`${(0, import_text4.brief)((0, import_secrets.maskSecrets)(command), 200)}\`)`;
-  const other = (0, import_other_code.whyOtherCodeLoads)(setting.cwd, command) ?? (isEndToEnd(check) && await leftoverServer(setting.cwd, setting.progress));
-  if (other) {
-    const reasons = [`${label} was not run: ${other.reason}`];
-    return {
-      result: { name, command, durationMs: 0, tests: null, evidence: [] },
-      stop: { outcome: "unverified", step: "checks", reasons, remedy: other.remedy },
-      output: ""
-    };
-  }
-  setting.progress(`Running ${label}`);
-  const started = Date.now();
-  const job = await (0, import_process2.runJob)({
-    command,
-    cwd: setting.cwd,
-    env: {
-      CI: "1",
-      PYTHONDONTWRITEBYTECODE: "1",
-      FOREMAN_EVIDENCE: evidenceFolder,
-      FOREMAN_PORT: String(port),
-      ...(0, import_environment.environmentFor)(setting.cwd),
-      ...check.env,
-      ...setting.env
-    },
-    timeoutSeconds: setting.timeoutSeconds,
-    logFile: log
-  });
-  const mayRunTests = !["typecheck", "lint", "build"].includes(name);
-  const tests5 = mayRunTests ? countsOf(job.output, setting.cwd, started) : null;
-  if (mayRunTests) gatherScreenshots(setting.cwd, started, evidenceFolder);
-  const run = {
-    result: { name, command, durationMs: job.durationMs, tests: tests5, evidence: collectEvidence(evidenceFolder, base) },
-    output: job.output
-  };
-  const stop = (outcome, reason, remedy) => ({
-    ...run,
-    stop: {
-      outcome,
-      step: "checks",
-      reasons: [`${label} ${reason}`],
-      tail: failureExcerpt((0, import_secrets.maskSecrets)((0, import_text4.plain)(job.output))),
-      log,
-      remedy
-    }
-  });
-  if (job.ended === "timeout") {
-    const remedy = "If it waits in watch mode, make it run once. If it is just slow: `foreman config timeouts.check <seconds>`.";
-    return stop("unverified", `timed out after ${setting.timeoutSeconds} s, and was stopped`, remedy);
-  }
-  const tool = job.exitCode === 0 ? void 0 : missingTool(job);
-  if (tool || job.ended === "missing") {
-    const remedy = "Install it (`ai/init.sh bootstrap` may), or correct the command.";
-    return stop("unverified", `could not run: ${tool ?? "the shell"} is missing`, remedy);
-  }
-  const obstacle = job.exitCode === 0 ? void 0 : await obstacleIn(job.output);
-  if (obstacle) return stop("unverified", `could not run: ${obstacle.reason}`, obstacle.remedy);
-  const mend = `Mend the code until it passes.${dataRemedy(data)}`;
-  if (job.exitCode !== 0)
-    return stop("refused", job.exitCode ? `failed with exit ${job.exitCode}` : "was killed", mend);
-  if (check.needsTests && ranNoTest(run.result)) {
-    return stop("refused", `ran no test, though ${check.needsTests}`, "Make the command run the tests.");
-  }
-  return run;
-}
-function countsOf(output, cwd, started) {
-  const printed = countTests(output, cwd);
-  return printed && printed.passed + printed.failed > 0 ? printed : countJUnitReports(cwd, started) ?? printed ?? null;
-}
-function holdsUnitTests(files, checks) {
-  return files.some((file) => isTestFile(file) && !(checks.e2e && looksEndToEnd(file)));
-}
-function ranNoTest({ tests: tests5 }) {
-  return tests5 !== null && tests5.passed + tests5.failed === 0;
-}
-var import_node_path17, import_capabilities, import_environment, import_other_code, import_project4, import_digest5, import_port2, import_process2, import_secrets, import_text4, import_feature;
-var init_checks = __esm({
-  "cli/gate/checks.ts"() {
-    "use strict";
-    import_node_path17 = __toESM(require("node:path"));
-    import_capabilities = __toESM(require_capabilities());
-    import_environment = __toESM(require_environment());
-    import_other_code = __toESM(require_other_code());
-    import_project4 = __toESM(require_project());
-    import_digest5 = __toESM(require_digest());
-    import_port2 = __toESM(require_port());
-    import_process2 = __toESM(require_process());
-    import_secrets = __toESM(require_secrets());
-    import_text4 = __toESM(require_text());
-    import_feature = __toESM(require_feature());
-    init_clean_slate();
-    init_code_files();
-    init_evidence_files();
-    init_counts();
-    init_excerpt();
-    init_end_to_end();
-    init_obstacles();
-    init_test_files();
-  }
-});
-
-// cli/gate/folder/survey.ts
-var survey_exports = {};
-__export(survey_exports, {
+// cli/gate/work/folder-contents.ts
+var folder_contents_exports = {};
+__export(folder_contents_exports, {
   differing: () => differing,
   idsOf: () => idsOf,
   isImage: () => isImage,
@@ -2201,17 +972,17 @@ __export(survey_exports, {
 function survey(work, subfolder, keep) {
   const [files, leftOut] = [[], []];
   const visit = (name) => {
-    const place = import_node_path18.default.join(work.root, name);
-    const stats = (0, import_errors12.unlessMissing)(() => import_node_fs16.default.lstatSync(place));
+    const place = import_node_path.default.join(work.root, name);
+    const stats = (0, import_errors8.unlessMissing)(() => import_node_fs.default.lstatSync(place));
     if (!stats) return;
     if (stats.isDirectory() && !work.isWithheld(name)) {
-      for (const child of import_node_fs16.default.readdirSync(place).sort())
-        if (!NEVER_ENTERED.includes(child)) visit(import_node_path18.default.posix.join(name, child));
+      for (const child of import_node_fs.default.readdirSync(place).sort())
+        if (!NEVER_ENTERED.includes(child)) visit(import_node_path.default.posix.join(name, child));
       return;
     }
-    const bytes = stats.isFile() && (stats.size > MAX_SHOWN_BYTES ? standIn(place) : import_node_fs16.default.readFileSync(place));
+    const bytes = stats.isFile() && (stats.size > MAX_SHOWN_BYTES ? standIn(place) : import_node_fs.default.readFileSync(place));
     if (!bytes || work.isWithheld(name, bytes)) return void leftOut.push(name);
-    const id = (0, import_node_crypto3.createHash)("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+    const id = (0, import_node_crypto.createHash)("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
     keep?.(id, bytes);
     files.push({
       path: name,
@@ -2222,7 +993,7 @@ function survey(work, subfolder, keep) {
     });
   };
   visit(subfolder);
-  return { files, leftOut, print: (0, import_digest6.digest)(files.map((file) => [file.path, file.id])) };
+  return { files, leftOut, print: (0, import_digest4.digest)(files.map((file) => [file.path, file.id])) };
 }
 function differing(judged, now) {
   const present = idsOf(now);
@@ -2235,25 +1006,25 @@ function isImage(bytes) {
   return /^(89504e470d0a1a0a|ffd8ff|47494638|52494646.{8}57454250)/.test(bytes.toString("hex", 0, 12));
 }
 function standIn(file) {
-  const [hash, chunk, descriptor] = [(0, import_node_crypto3.createHash)("sha256"), Buffer.alloc(1024 * 1024), import_node_fs16.default.openSync(file, "r")];
+  const [hash, chunk, descriptor] = [(0, import_node_crypto.createHash)("sha256"), Buffer.alloc(1024 * 1024), import_node_fs.default.openSync(file, "r")];
   try {
-    for (let size = import_node_fs16.default.readSync(descriptor, chunk); size > 0; size = import_node_fs16.default.readSync(descriptor, chunk))
+    for (let size = import_node_fs.default.readSync(descriptor, chunk); size > 0; size = import_node_fs.default.readSync(descriptor, chunk))
       hash.update(chunk.subarray(0, size));
   } finally {
-    import_node_fs16.default.closeSync(descriptor);
+    import_node_fs.default.closeSync(descriptor);
   }
   return Buffer.from(`This file is over 20 MB, and is not shown. Its SHA-256 is ${hash.digest("hex")}.
 `);
 }
-var import_node_crypto3, import_node_fs16, import_node_path18, import_digest6, import_errors12, NEVER_ENTERED, MAX_SHOWN_BYTES;
-var init_survey = __esm({
-  "cli/gate/folder/survey.ts"() {
+var import_node_crypto, import_digest4, import_errors8, NEVER_ENTERED, MAX_SHOWN_BYTES;
+var init_folder_contents = __esm({
+  "cli/gate/work/folder-contents.ts"() {
     "use strict";
-    import_node_crypto3 = require("node:crypto");
-    import_node_fs16 = __toESM(require("node:fs"));
-    import_node_path18 = __toESM(require("node:path"));
-    import_digest6 = __toESM(require_digest());
-    import_errors12 = __toESM(require_errors());
+    import_node_crypto = require("node:crypto");
+    init_node_fs();
+    init_node_path();
+    import_digest4 = __toESM(require_digest());
+    import_errors8 = __toESM(require_errors());
     NEVER_ENTERED = [".git", "node_modules", ".DS_Store", ".gitkeep"];
     MAX_SHOWN_BYTES = 20 * 1024 * 1024;
   }
@@ -2261,114 +1032,76 @@ var init_survey = __esm({
 
 // cli/gate/folder/staging.ts
 function stage(work, scratch) {
-  const [top, blobs] = [import_node_path19.default.join(scratch, "work"), import_node_path19.default.join(scratch, "blobs")];
-  import_node_fs17.default.mkdirSync(blobs);
-  (0, import_git8.git)(scratch, ["init", "--quiet", "--template=", "--object-format=sha1", top]);
-  const repository = { top, gitDir: import_node_path19.default.join(top, ".git"), commonDir: import_node_path19.default.join(top, ".git") };
-  const keep = (id, bytes) => import_node_fs17.default.writeFileSync(import_node_path19.default.join(blobs, id), bytes);
+  const [top, blobs] = [import_node_path.default.join(scratch, "work"), import_node_path.default.join(scratch, "blobs")];
+  import_node_fs.default.mkdirSync(blobs);
+  (0, import_git5.git)(scratch, ["init", "--quiet", "--template=", "--object-format=sha1", top]);
+  const repository = { top, gitDir: import_node_path.default.join(top, ".git"), commonDir: import_node_path.default.join(top, ".git") };
+  const keep = (id, bytes) => import_node_fs.default.writeFileSync(import_node_path.default.join(blobs, id), bytes);
   const output = survey(work, work.output, keep);
   const input = work.input === void 0 ? [] : survey(work, work.input, keep).files;
-  const stored = import_node_fs17.default.readdirSync(blobs).map((id) => `../blobs/${id}
+  const stored = import_node_fs.default.readdirSync(blobs).map((id) => `../blobs/${id}
 `);
-  (0, import_git8.git)(top, ["hash-object", "-w", "--no-filters", "--stdin-paths"], { input: stored.join("") });
-  const treeOf2 = (files) => buildTree(
+  (0, import_git5.git)(top, ["hash-object", "-w", "--no-filters", "--stdin-paths"], { input: stored.join("") });
+  const treeOf = (files) => (0, import_trees4.buildTree)(
     repository,
-    (index) => index.put(files.flatMap(({ path: path43, id, holdsSecret: holdsSecret2 }) => holdsSecret2 ? [] : { path: path43, id, mode: "100644" }))
+    (index) => index.put(files.flatMap(({ path, id, holdsSecret: holdsSecret2 }) => holdsSecret2 ? [] : { path, id, mode: "100644" }))
   );
-  return { ...output, change: new Change(repository, treeOf2(input), treeOf2([...input, ...output.files]), () => false) };
+  return { ...output, change: new import_change2.Change(repository, treeOf(input), treeOf([...input, ...output.files]), () => false) };
 }
 function lendFiles({ change }, home, names) {
   for (const name of names) {
-    if (name.length > 255 || !(0, import_errors13.unlessMissing)(() => import_node_fs17.default.statSync(import_node_path19.default.join(home, name)))?.isFile()) continue;
-    import_node_fs17.default.cpSync(import_node_path19.default.join(home, name), import_node_path19.default.join(change.repository.top, name), { dereference: true });
+    if (name.length > 255 || !(0, import_errors9.unlessMissing)(() => import_node_fs.default.statSync(import_node_path.default.join(home, name)))?.isFile()) continue;
+    import_node_fs.default.cpSync(import_node_path.default.join(home, name), import_node_path.default.join(change.repository.top, name), { dereference: true });
   }
 }
-var import_node_fs17, import_node_path19, import_errors13, import_git8;
+var import_errors9, import_git5, import_change2, import_trees4;
 var init_staging = __esm({
   "cli/gate/folder/staging.ts"() {
     "use strict";
-    import_node_fs17 = __toESM(require("node:fs"));
-    import_node_path19 = __toESM(require("node:path"));
-    import_errors13 = __toESM(require_errors());
-    import_git8 = __toESM(require_git());
-    init_change();
-    init_trees();
-    init_survey();
+    init_node_fs();
+    init_node_path();
+    import_errors9 = __toESM(require_errors());
+    import_git5 = __toESM(require_git());
+    import_change2 = __toESM(require_change());
+    import_trees4 = __toESM(require_trees());
+    init_folder_contents();
   }
 });
 
-// cli/gate/change/inner-repositories.ts
-function uncommittedIn(project, folder) {
-  const { top } = (0, import_project5.requireRepository)(project);
-  if (!isRepository(top, folder)) return [];
-  const status = ["status", "--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules=none"];
-  return (0, import_git9.gitList)(import_node_path20.default.join(top, folder), status).flatMap((line) => {
-    const file = `${folder}/${line.slice(3)}`;
-    return line.startsWith("??") && (isCache(file) || isByACheck(project, writtenAt(top, file))) ? [] : file;
-  });
-}
-function unseenRepositoryWithWork(project, work, excluded) {
-  const { top } = (0, import_project5.requireRepository)(project);
-  const ignored = (0, import_git9.gitList)(top, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
-  const folders = ignored.flatMap((entry2) => entry2.endsWith("/") ? entry2.slice(0, -1) : []);
-  const found2 = [...folders.flatMap((folder) => repositoriesIn(top, folder)), ...excluded];
-  return found2.find((folder) => {
-    if (!isRepository(top, folder)) return false;
-    const since = work ? Date.parse(work.since) - CLOCK_SLACK_MS2 : lastCommitTime(top);
-    const isNew = (time) => time >= since && !isByACheck(project, time);
-    const moved = (0, import_git9.tryGit)(import_node_path20.default.join(top, folder), ["rev-parse", "--path-format=absolute", "--git-path", "logs/HEAD"]);
-    const times = uncommittedIn(project, folder).map((file) => writtenAt(top, file));
-    return [...times, moved && import_node_fs18.default.statSync(moved, { throwIfNoEntry: false })?.mtimeMs || 0].some(isNew);
-  });
-}
-function repositoriesIn(top, folder, depth = 0) {
-  if (isCache(folder) || [INSTALL_FOLDER, OUTPUT_FOLDER].some((kind) => kind.test(`${folder}/`))) return [];
-  if (isRepository(top, folder)) return [folder];
-  const inner = depth < MAX_DEPTH2 ? (0, import_files6.subfolders)(import_node_path20.default.join(top, folder)) : [];
-  return inner.flatMap((name) => repositoriesIn(top, `${folder}/${name}`, depth + 1));
-}
-function isRepository(top, folder) {
-  return import_node_fs18.default.existsSync(import_node_path20.default.join(top, folder, ".git"));
-}
-function lastCommitTime(top) {
-  return 1e3 * (1 + Number((0, import_git9.tryGit)(top, ["log", "-1", "--no-show-signature", "--format=%ct"]) ?? 0));
-}
-function writtenAt(top, file) {
-  return (0, import_errors14.unlessMissing)(() => import_node_fs18.default.lstatSync(pathOnDisk(top, file)))?.ctimeMs ?? Date.now();
-}
-function isByACheck(project, time) {
-  return (0, import_worktree_state3.readWorktreeState)(project).checkTimes.some(([from, to]) => time >= from - CLOCK_SLACK_MS2 && time <= to);
-}
-var import_node_fs18, import_node_path20, import_project5, import_errors14, import_files6, import_git9, import_worktree_state3, MAX_DEPTH2, CLOCK_SLACK_MS2;
-var init_inner_repositories = __esm({
-  "cli/gate/change/inner-repositories.ts"() {
-    "use strict";
-    import_node_fs18 = __toESM(require("node:fs"));
-    import_node_path20 = __toESM(require("node:path"));
-    import_project5 = __toESM(require_project());
-    import_errors14 = __toESM(require_errors());
-    import_files6 = __toESM(require_files());
-    import_git9 = __toESM(require_git());
-    import_worktree_state3 = __toESM(require_worktree_state());
-    init_code_files();
-    init_untracked();
-    MAX_DEPTH2 = 2;
-    CLOCK_SLACK_MS2 = 20;
+// shared:cli/gate/by-products/names.ts
+var require_names = __commonJS({
+  "shared:cli/gate/by-products/names.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/by-products/names.ts"];
+  }
+});
+
+// shared:cli/gate/change/base.ts
+var require_base = __commonJS({
+  "shared:cli/gate/change/base.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/change/base.ts"];
+  }
+});
+
+// shared:cli/gate/code-files.ts
+var require_code_files = __commonJS({
+  "shared:cli/gate/code-files.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/code-files.ts"];
   }
 });
 
 // cli/gate/change/obstacles.ts
-function obstacleIn2(submission, snapshot, change) {
+function obstacleIn(submission, snapshot, change) {
   return unrecordable(snapshot) ?? inSubmodules(submission, snapshot, change) ?? askAbout(snapshot) ?? inUnseenRepository(submission, snapshot, change);
 }
-function refuse(reason, remedy) {
-  return { outcome: "refused", step: "snapshot", reasons: [reason].flat(), remedy };
+function refuse(reason, remedy, code = "cannot-commit") {
+  return { code, outcome: "refused", step: "snapshot", reasons: [reason].flat(), remedy };
 }
 function unrecordable({ unmerged, nested, unreadable }) {
   if (unmerged.length > 0) {
     return refuse(
-      `Git has unresolved conflicts in: ${(0, import_text5.someOf)(unmerged)}`,
-      "Resolve each one, and mark it with `git add PATH`."
+      `Git has unresolved conflicts in: ${(0, import_text3.someOf)(unmerged)}`,
+      "Resolve each one, and mark it with `git add PATH`.",
+      "merge-conflict"
     );
   }
   if (nested[0] !== void 0) {
@@ -2379,23 +1112,23 @@ function unrecordable({ unmerged, nested, unreadable }) {
   }
   if (unreadable.length === 0) return void 0;
   return refuse(
-    `Git cannot add: ${(0, import_text5.someOf)(unreadable)}`,
+    `Git cannot add: ${(0, import_text3.someOf)(unreadable)}`,
     "`git add --dry-run PATH` says why. Fix that, or leave the file out with --exclude PATH."
   );
 }
 function inSubmodules({ project }, { aside }, change) {
-  for (const { path: path43 } of change.entries("tree").filter(({ mode }) => mode === SUBMODULE)) {
-    const name = (0, import_text5.shellWord)(path43);
-    const files = uncommittedIn(project, path43);
+  for (const { path } of change.entries("tree").filter(({ mode }) => mode === import_trees5.SUBMODULE)) {
+    const name = (0, import_text3.shellWord)(path);
+    const files = uncommittedIn(project, path);
     if (files.length > 0) {
       return refuse(
-        `The submodule ${path43} has uncommitted work, which the checks would see and the commit would lack: ${(0, import_text5.someOf)(files)}`,
+        `The submodule ${path} has uncommitted work, which the checks would see and the commit would lack: ${(0, import_text3.someOf)(files)}`,
         `If it is part of this feature, commit it there (git -C ${name} add -A && git -C ${name} commit), and push that commit. If not: git -C ${name} stash -u`
       );
     }
-    if (aside.includes(path43)) {
+    if (aside.includes(path)) {
       return refuse(
-        `The submodule ${path43} is left out, but is not at the commit that HEAD names.`,
+        `The submodule ${path} is left out, but is not at the commit that HEAD names.`,
         `Run \`git submodule update ${name}\`, or commit it as it is with --include ${name}.`
       );
     }
@@ -2412,8 +1145,9 @@ function askAbout({ untracked, doubts }) {
   const first = groups[0]?.[1][0];
   if (first === void 0) return void 0;
   return refuse(
-    groups.map(([question, files]) => `${question}: ${(0, import_text5.someOf)(files, 20)}`),
-    `Say whether they belong in the commit: --include PATH or --exclude PATH, for example \`--exclude ${(0, import_text5.shellWord)(first)}\`. A folder covers all in it, and the answer is remembered.`
+    groups.map(([question, files]) => `${question}: ${(0, import_text3.someOf)(files, 20)}`),
+    `Say whether they belong in the commit: --include PATH or --exclude PATH, for example \`--exclude ${(0, import_text3.shellWord)(first)}\`. A folder covers all in it, and the answer is remembered.`,
+    "unclear-ownership"
   );
 }
 function inUnseenRepository({ project, feature, work }, snapshot, change) {
@@ -2421,16 +1155,65 @@ function inUnseenRepository({ project, feature, work }, snapshot, change) {
   if (!folder) return void 0;
   return refuse(
     `The only work is in ${folder}, a git repository that this one leaves out, so it can be neither judged nor committed.`,
-    `Keep this feature in a list of that repository (foreman init -C ${(0, import_text5.shellWord)(folder)}), or make it a submodule and commit the work there.`
+    `Keep this feature in a list of that repository (foreman init -C ${(0, import_text3.shellWord)(folder)}), or make it a submodule and commit the work there.`
   );
 }
-var import_text5, QUESTIONS;
-var init_obstacles2 = __esm({
+function uncommittedIn(project, folder) {
+  const { top } = (0, import_project5.requireRepository)(project);
+  if (!isRepository(top, folder)) return [];
+  const status = ["status", "--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules=none"];
+  return (0, import_git6.gitList)(import_node_path.default.join(top, folder), status).flatMap((line) => {
+    const file = `${folder}/${line.slice(3)}`;
+    return line.startsWith("??") && ((0, import_untracked3.isCache)(file) || isByACheck(project, writtenAt(top, file))) ? [] : file;
+  });
+}
+function unseenRepositoryWithWork(project, work, excluded) {
+  const { top } = (0, import_project5.requireRepository)(project);
+  const ignored = (0, import_git6.gitList)(top, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
+  const folders = ignored.flatMap((entry2) => entry2.endsWith("/") ? entry2.slice(0, -1) : []);
+  const found2 = [...folders.flatMap((folder) => repositoriesIn(top, folder)), ...excluded];
+  return found2.find((folder) => {
+    if (!isRepository(top, folder)) return false;
+    const since = work ? Date.parse(work.since) - CLOCK_SLACK_MS : lastCommitTime(top);
+    const isNew = (time) => time >= since && !isByACheck(project, time);
+    const moved = (0, import_git6.tryGit)(import_node_path.default.join(top, folder), ["rev-parse", "--path-format=absolute", "--git-path", "logs/HEAD"]);
+    const times = uncommittedIn(project, folder).map((file) => writtenAt(top, file));
+    return [...times, moved && import_node_fs.default.statSync(moved, { throwIfNoEntry: false })?.mtimeMs || 0].some(isNew);
+  });
+}
+function repositoriesIn(top, folder, depth = 0) {
+  if ((0, import_untracked3.isCache)(folder) || [import_code_files.INSTALL_FOLDER, import_code_files.OUTPUT_FOLDER].some((kind) => kind.test(`${folder}/`))) return [];
+  if (isRepository(top, folder)) return [folder];
+  const inner = depth < MAX_DEPTH ? (0, import_files4.subfolders)(import_node_path.default.join(top, folder)) : [];
+  return inner.flatMap((name) => repositoriesIn(top, `${folder}/${name}`, depth + 1));
+}
+function isRepository(top, folder) {
+  return import_node_fs.default.existsSync(import_node_path.default.join(top, folder, ".git"));
+}
+function lastCommitTime(top) {
+  return 1e3 * (1 + Number((0, import_git6.tryGit)(top, ["log", "-1", "--no-show-signature", "--format=%ct"]) ?? 0));
+}
+function writtenAt(top, file) {
+  return (0, import_errors10.unlessMissing)(() => import_node_fs.default.lstatSync((0, import_untracked3.pathOnDisk)(top, file)))?.ctimeMs ?? Date.now();
+}
+function isByACheck(project, time) {
+  return (0, import_worktree_state4.readWorktreeState)(project).checkTimes.some(([from, to]) => time >= from - CLOCK_SLACK_MS && time <= to);
+}
+var import_project5, import_errors10, import_files4, import_git6, import_text3, import_worktree_state4, import_code_files, import_trees5, import_untracked3, QUESTIONS, MAX_DEPTH, CLOCK_SLACK_MS;
+var init_obstacles = __esm({
   "cli/gate/change/obstacles.ts"() {
     "use strict";
-    import_text5 = __toESM(require_text());
-    init_inner_repositories();
-    init_trees();
+    init_node_fs();
+    init_node_path();
+    import_project5 = __toESM(require_project());
+    import_errors10 = __toESM(require_errors());
+    import_files4 = __toESM(require_files());
+    import_git6 = __toESM(require_git());
+    import_text3 = __toESM(require_text());
+    import_worktree_state4 = __toESM(require_worktree_state());
+    import_code_files = __toESM(require_code_files());
+    import_trees5 = __toESM(require_trees());
+    import_untracked3 = __toESM(require_untracked());
     QUESTIONS = {
       left: "An earlier claim left this work, which is judged at the stricter tier of the two if you include it",
       older: "These files already had uncommitted edits before the claim, and are included or excluded as a whole",
@@ -2438,319 +1221,66 @@ var init_obstacles2 = __esm({
       displaced: "These changes seem to come from an older stash, an undone commit or a submodule that was not updated",
       foreign: "These files belong to others"
     };
+    MAX_DEPTH = 2;
+    CLOCK_SLACK_MS = 20;
   }
 });
 
 // shared:cli/project/tiers.ts
 var require_tiers = __commonJS({
   "shared:cli/project/tiers.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/tiers.ts"];
+    module2.exports = require("./core.cjs")["cli/project/tiers.ts"];
   }
 });
 
 // cli/gate/left-work.ts
 function judgedTier({ project, feature, terms }, change) {
-  const changed = new Set(change.files.flatMap(({ path: path43, before }) => [path43, before?.path]));
-  const taken = (feature ? (0, import_worktree_state4.readWorktreeState)(project).left : []).flatMap(({ key, id, tier: tier2, files }) => {
-    const path43 = files.find((file) => changed.has(file));
-    return path43 !== void 0 && key !== project.prefix + feature?.id ? { id, tier: tier2, path: path43 } : [];
+  const changed = new Set(change.files.flatMap(({ path, before }) => [path, before?.path]));
+  const taken = (feature ? (0, import_worktree_state5.readWorktreeState)(project).left : []).flatMap(({ key, id, tier: tier2, files }) => {
+    const path = files.find((file) => changed.has(file));
+    return path !== void 0 && key !== project.prefix + feature?.id ? { id, tier: tier2, path } : [];
   });
-  const tier = import_tiers.TIERS.findLast((each) => each === terms.tier || taken.some((left) => left.tier === each)) ?? terms.tier;
-  const notices = taken.map(({ id, path: path43 }) => {
+  const tier = import_tiers.TIERS.findLast((each2) => each2 === terms.tier || taken.some((left) => left.tier === each2)) ?? terms.tier;
+  const notices = taken.map(({ id, path }) => {
     const message = `unfinished work on "${id}" is part of this change, which is judged at the ${tier} tier`;
-    return { kind: "left-work", severity: "notice", path: path43, message };
+    return { kind: "left-work", severity: "notice", path, message };
   });
   return { tier, notices };
 }
-var import_tiers, import_worktree_state4;
+var import_tiers, import_worktree_state5;
 var init_left_work = __esm({
   "cli/gate/left-work.ts"() {
     "use strict";
     import_tiers = __toESM(require_tiers());
-    import_worktree_state4 = __toESM(require_worktree_state());
+    import_worktree_state5 = __toESM(require_worktree_state());
   }
 });
 
-// shared:cli/tasks/receipt.ts
-var require_receipt = __commonJS({
-  "shared:cli/tasks/receipt.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/receipt.ts"];
+// shared:cli/gate/by-products/clean-slate.ts
+var require_clean_slate = __commonJS({
+  "shared:cli/gate/by-products/clean-slate.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/by-products/clean-slate.ts"];
   }
 });
 
-// shared:cli/system/json.ts
-var require_json = __commonJS({
-  "shared:cli/system/json.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/json.ts"];
+// shared:cli/project/capabilities.ts
+var require_capabilities = __commonJS({
+  "shared:cli/project/capabilities.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/capabilities.ts"];
   }
 });
 
-// cli/gate/results.ts
-var results_exports = {};
-__export(results_exports, {
-  KeptResults: () => KeptResults
-});
-var import_node_fs19, import_node_path21, z, import_digest7, import_errors15, import_files7, import_json, KEPT_MS, KeptResults;
-var init_results = __esm({
-  "cli/gate/results.ts"() {
-    "use strict";
-    import_node_fs19 = __toESM(require("node:fs"));
-    import_node_path21 = __toESM(require("node:path"));
-    z = __toESM(require("./lib-zod-mini.cjs"));
-    import_digest7 = __toESM(require_digest());
-    import_errors15 = __toESM(require_errors());
-    import_files7 = __toESM(require_files());
-    import_json = __toESM(require_json());
-    KEPT_MS = 14 * 24 * 60 * 60 * 1e3;
-    KeptResults = class {
-      constructor({ project, resultsSalt }, kind, schema) {
-        this.schema = schema;
-        this.folder = import_node_path21.default.join(project.shared, "results", kind);
-        this.salt = resultsSalt;
-      }
-      schema;
-      folder;
-      salt;
-      get(key) {
-        return (0, import_errors15.unlessFailure)(
-          () => (0, import_json.readJson)(this.file(key), z.object({ version: z.literal(1), result: this.schema }))?.result
-        );
-      }
-      put(key, result) {
-        for (const file of (0, import_files7.listFolder)(this.folder).map((name) => import_node_path21.default.join(this.folder, name))) {
-          const written = (0, import_errors15.unlessMissing)(() => import_node_fs19.default.statSync(file).mtimeMs);
-          if (written && Date.now() - written > KEPT_MS) import_node_fs19.default.rmSync(file, { force: true });
-        }
-        (0, import_json.writeJson)(this.file(key), { version: 1, result });
-      }
-      forget(key) {
-        import_node_fs19.default.rmSync(this.file(key), { force: true });
-      }
-      file(key) {
-        return import_node_path21.default.join(this.folder, `${(0, import_digest7.digest)([key, this.salt])}.json`);
-      }
-    };
+// shared:cli/gate/runners/failed-test.ts
+var require_failed_test = __commonJS({
+  "shared:cli/gate/runners/failed-test.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/runners/failed-test.ts"];
   }
 });
 
-// cli/gate/runners/failed-test.ts
-function nameOf({ scope, file, titles, id }) {
-  return `${scope ? `[${scope}] \u203A ` : ""}${id ?? [file ?? [], titles].flat().join(" > ")}`;
-}
-var init_failed_test = __esm({
-  "cli/gate/runners/failed-test.ts"() {
-    "use strict";
-  }
-});
-
-// cli/gate/runners/node-failures.ts
-function settled(failed) {
-  const seen = /* @__PURE__ */ new Map();
-  return failed.map((test) => {
-    if (test.titles.length === 1 && test.titles[0] === test.file) return { ...test, titles: [] };
-    const key = JSON.stringify([test.file, test.titles]);
-    const count2 = (seen.get(key) ?? 0) + 1;
-    seen.set(key, count2);
-    return count2 === 1 ? test : { ...test, titles: [...test.titles.slice(0, -1), `${test.titles.at(-1)} (${count2})`] };
-  });
-}
-var MAX_DEPTH3, PLACE, Suites, nodeTap, nodeSpec;
-var init_node_failures = __esm({
-  "cli/gate/runners/node-failures.ts"() {
-    "use strict";
-    MAX_DEPTH3 = 50;
-    PLACE = /^(?:location: ['"]|test at )(?:file:\/\/)?(.+):\d+:\d+['"]?$/;
-    Suites = class {
-      open = [];
-      around(indent) {
-        this.open = this.open.filter((suite) => suite.indent < indent);
-        return this.open.map(({ title }) => title);
-      }
-      enter(indent, title) {
-        if (this.around(indent).length < MAX_DEPTH3) this.open.push({ indent, title });
-      }
-      isOpen(indent, title) {
-        return this.open.some((suite) => suite.indent === indent && suite.title === title);
-      }
-    };
-    nodeTap = (lines) => {
-      const [suites, failed] = [new Suites(), []];
-      let last;
-      for (const line of lines) {
-        const [text, indent] = [line.trim(), line.search(/\S/)];
-        if (last && indent > last.indent) {
-          if (indent !== last.indent + 2) continue;
-          last.test.file ??= PLACE.exec(text)?.[1];
-          if (text === "failureType: 'subtestsFailed'") last.test.isParent = true;
-          continue;
-        }
-        last = void 0;
-        if (text.startsWith("# Subtest: ")) suites.enter(indent, text.slice("# Subtest: ".length));
-        const title = /^not ok \d+ - (?!.*(?<!\\)# (?:TODO|SKIP))(.+)$/.exec(text)?.[1];
-        if (!title) continue;
-        const shortNames = [...suites.around(indent), title];
-        last = { test: { titles: shortNames.map((name) => name.replace(/\\([#\\])/g, "$1")), shortNames }, indent };
-        failed.push(last.test);
-      }
-      return settled(failed);
-    };
-    nodeSpec = (lines) => {
-      const [suites, failed] = [new Suites(), []];
-      const unplaced = /* @__PURE__ */ new Map();
-      let file;
-      let inList = false;
-      for (const line of lines) {
-        const [text, indent] = [line.trim(), line.search(/\S/)];
-        if (text === "\u2716 failing tests:") inList = true;
-        else if (/^ℹ tests \d+$/.test(text) || !file && /^[▶✔]/.test(line)) inList = false;
-        else if (inList && line.startsWith("test at ")) file = PLACE.exec(text)?.[1];
-        else if (text.startsWith("\u2716 ") && inList && file) {
-          const test = unplaced.get(text)?.shift();
-          if (test) Object.assign(test, { file, isParent: false });
-          file = void 0;
-        } else if (text.startsWith("\u2716 ") && !/ # (?:TODO|SKIP)$|ms\) # /.test(text)) {
-          const title = text.slice(2).replace(/ \([\d.]+m?s\)$/, "");
-          if (title === text.slice(2) && indent === 0) continue;
-          if (inList && unplaced.has(text)) continue;
-          const isParent = suites.isOpen(indent, title);
-          const titles = [...suites.around(indent), title];
-          const test = { titles, shortNames: title === text.slice(2) ? titles.slice(0, -1) : titles, isParent };
-          failed.push(test);
-          unplaced.set(text, [...(unplaced.get(text) ?? []).slice(-MAX_DEPTH3), test]);
-        }
-        if (text.startsWith("\u25B6 ")) suites.enter(indent, text.slice(2));
-        else if (text.startsWith("\u2714 ")) suites.around(indent);
-      }
-      return settled(failed);
-    };
-  }
-});
-
-// cli/gate/runners/failures.ts
-var failures_exports = {};
-__export(failures_exports, {
-  failedTests: () => failedTests,
-  readFailures: () => readFailures
-});
-function eachLine(pattern, read) {
-  return (lines) => lines.flatMap((line) => {
-    const match = pattern.exec(line);
-    return match ? read(...match.slice(1)) : [];
-  });
-}
-function readFailures(output, cwd) {
-  const streams = /* @__PURE__ */ new Map();
-  for (const line of (0, import_text6.plain)(output).replaceAll(`${cwd}/`, "").split("\n")) {
-    const own = withoutPrefix(line);
-    if (line.length > MAX_LINE2 || !own.trim()) continue;
-    const prefix = line.slice(0, line.length - own.length).trim();
-    const lines = streams.get(prefix) ?? [];
-    streams.set(prefix, lines);
-    lines.push(own.trimEnd());
-  }
-  const failed = [...streams].flatMap(([prefix, lines]) => {
-    const source = prefix.replace(/[ :](?:test|e2e|spec|check)[\w:.-]*$|[[\]]|[ :|]+$/g, "");
-    return READERS.flatMap((read) => read(lines)).map((test) => ({
-      ...test,
-      scope: [source, test.scope].filter(Boolean).join(" ") || void 0
-    }));
-  });
-  return [...new Map(failed.map((test) => [nameOf(test), test])).values()].slice(0, MAX_NAMES);
-}
-function failedTests(output, cwd) {
-  return readFailures(output, cwd).flatMap((test) => test.isParent ? [] : nameOf(test));
-}
-var import_text6, MAX_LINE2, MAX_NAMES, MAX_MOCHA_DEPTH, MOCHA_FILE, vitest, playwright, pytest, unittest2, jest, mocha, go, cargo, READERS;
-var init_failures = __esm({
-  "cli/gate/runners/failures.ts"() {
-    "use strict";
-    import_text6 = __toESM(require_text());
-    init_test_files();
-    init_failed_test();
-    init_node_failures();
-    init_streams();
-    MAX_LINE2 = 500;
-    MAX_NAMES = 2e3;
-    MAX_MOCHA_DEPTH = 20;
-    MOCHA_FILE = [/^\s+at (?:[^(]* \()?(?:file:\/\/)?([^()]+):\d+:\d+\)?$/, /^\s+Error: Timeout of .* \(([^()]+)\)$/];
-    vitest = eachLine(/^\s*FAIL +(?:\|([^|]+)\| +)?(\S+ > .+|\S+(?= \[))/, (scope, id) => {
-      const [file, ...titles] = id.split(" > ");
-      return { scope, file, titles, shortNames: [id] };
-    });
-    playwright = eachLine(/^\s{2,}\d+\) ((?:\[[^\]]+\] › )?\S+:\d+:\d+ › .+?)(?: ─*)?$/, (id) => ({
-      id,
-      file: /(\S+):\d+:\d+ › /.exec(id)?.[1],
-      titles: id.split(" \u203A ").slice(-1),
-      shortNames: [id]
-    }));
-    pytest = eachLine(/^(?:FAILED|ERROR) ([^\s(]\S*\.py(?:::[^\s[]+(?:\[.*?\])?)?)(?: - .*)?$/, (id) => {
-      const [file, ...titles] = id.replace(/\[.*/, "").split("::");
-      return { id, file, titles, shortNames: id.split(" - ", 1) };
-    });
-    unittest2 = eachLine(/^(?:FAIL|ERROR): ((\S+ \(.+\)).*)/, (id, short) => ({
-      id,
-      titles: [],
-      shortNames: [short]
-    }));
-    jest = (lines) => {
-      let place = {};
-      return lines.flatMap((line) => {
-        const [, scope, file] = /^ ?FAIL +(?:(\S+) +)??(?:\.\/)?(\S+\.\w+)(?: \(.*\))?$/.exec(line) ?? [];
-        if (file) place = { scope, file };
-        const title = /^\s*● (?!Console$)(.+)$/.exec(line)?.[1];
-        return title ? { ...place, titles: title.split(" \u203A "), shortNames: [title] } : [];
-      });
-    };
-    mocha = (lines) => {
-      const failed = [];
-      const inTree = /* @__PURE__ */ new Set();
-      let [due, total] = [1, 0];
-      let last;
-      for (const [at, line] of lines.entries()) {
-        const count2 = /^ {2}(\d+) failing$/.exec(line)?.[1];
-        if (count2) [due, total] = [1, Number(count2)];
-        if (/^ {2}\d+ passing \(/.test(line)) last = void 0;
-        const frame = MOCHA_FILE.map((pattern) => pattern.exec(line)?.[1]).find(Boolean);
-        if (last && frame && isTestFile(frame)) last.file = frame;
-        const [, indent, number2, first] = /^( {2,})(\d+)\) (.+)$/.exec(line) ?? [];
-        if (!first) continue;
-        if (due > total) inTree.add(`${number2} ${first}`);
-        if (due > total || indent !== "  " || Number(number2) !== due) continue;
-        due++;
-        const titles = [first];
-        while (titles.length < MAX_MOCHA_DEPTH && lines[at + titles.length]?.search(/\S/) === 5 + 2 * titles.length)
-          titles.push(lines[at + titles.length]?.trim() ?? "");
-        const own = (titles.pop() ?? "").replace(/:$/, "");
-        last = { titles: [...titles, own], shortNames: inTree.has(`${number2} ${own}`) ? [first, own] : [first] };
-        failed.push(last);
-      }
-      return failed;
-    };
-    go = (lines) => {
-      const failed = [];
-      let placed = 0;
-      for (const line of lines) {
-        const title = /^\s*--- FAIL: (\S+)/.exec(line)?.[1];
-        if (title) failed.push({ titles: [title], shortNames: [title] });
-        const scope = /^FAIL\t(\S+)/.exec(line)?.[1];
-        if (!scope) continue;
-        if (placed === failed.length) failed.push({ titles: ["the package"], shortNames: [] });
-        for (const test of failed.slice(placed)) test.scope = scope;
-        placed = failed.length;
-      }
-      return failed;
-    };
-    cargo = (lines) => {
-      let place = {};
-      return lines.flatMap((line) => {
-        const [, unit, file, program] = /^\s+Running (unittests )?(\S+) \(.*\/([^/]+)-\w+(?:\.exe)?\)$/.exec(line) ?? [];
-        if (file) place = { scope: unit && program, file };
-        if (/^\s+Doc-tests /.test(line)) place = {};
-        const title = /^test (.+?)(?: - should panic)? \.\.\. FAILED$/.exec(line)?.[1];
-        return title ? { ...place, titles: [title], shortNames: [title] } : [];
-      });
-    };
-    READERS = [nodeTap, nodeSpec, vitest, jest, mocha, playwright, pytest, unittest2, go, cargo];
+// shared:cli/gate/runners/failures.ts
+var require_failures = __commonJS({
+  "shared:cli/gate/runners/failures.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/runners/failures.ts"];
   }
 });
 
@@ -2759,9 +1289,9 @@ function matchKnown(failed, known, cwd) {
   const [listed, unscoped] = [new Set(known), new Set(known.map((name) => name.replace(/^\[[^\]]+\] › /, "")))];
   const matched = { certain: [], doubtful: [], nameless: [] };
   for (const test of failed) {
-    const name = nameOf(test);
+    const name = (0, import_failed_test.nameOf)(test);
     const fits = test.shortNames.length > 0 && test.shortNames.every((short) => listed.has(short)) || // A task runner names the package only when it runs several.
-    (test.scope ? listed.has(nameOf({ ...test, scope: void 0 })) : unscoped.has(name));
+    (test.scope ? listed.has((0, import_failed_test.nameOf)({ ...test, scope: void 0 })) : unscoped.has(name));
     if (listed.has(name)) matched[isPlaced(test, cwd) ? "certain" : "nameless"].push(name);
     else if (fits && hasNoNamesake(test, cwd)) matched.certain.push(name);
     else if (fits && isPlaced(test, cwd)) matched.doubtful.push(test);
@@ -2772,7 +1302,7 @@ function matchKnown(failed, known, cwd) {
 function isPlaced({ scope, file, titles }, cwd) {
   if (scope && file || titles.length === 0) return true;
   const words2 = titles.flatMap((title) => ["-e", title]);
-  const homes = grep(cwd, ["-l", "--all-match", ...words2], file ? `*${file}` : ".").filter(isCode);
+  const homes = grep(cwd, ["-l", "--all-match", ...words2], file ? `*${file}` : ".").filter(import_code_files2.isCode);
   return homes.length <= 1 || (file ? homes.includes(file) : scope !== void 0 && homes.some(isGo));
 }
 function isGo(file) {
@@ -2782,53 +1312,53 @@ function hasNoNamesake({ titles, shortNames }, cwd) {
   const own = titles.at(-1);
   const short = shortNames.at(-1) ?? "";
   if (!own || !(short === own || [" > ", " \u203A ", "::"].some((mark) => short.endsWith(mark + own)))) return false;
-  const counts = grep(cwd, ["-c", "-e", own], ".").filter((line) => isCode(line.replace(/:\d+$/, "")));
+  const counts = grep(cwd, ["-c", "-e", own], ".").filter((line) => (0, import_code_files2.isCode)(line.replace(/:\d+$/, "")));
   return counts.length === 1 && counts.every((line) => line.endsWith(":1"));
 }
 function grep(cwd, words2, where) {
   const args = ["-c", "core.quotePath=false", "grep", "--untracked", "-IFw", ...words2, "--", where];
-  return (0, import_git10.tryGit)(cwd, args)?.split("\n").filter(Boolean) ?? [];
+  return (0, import_git7.tryGit)(cwd, args)?.split("\n").filter(Boolean) ?? [];
 }
-var import_git10;
+var import_git7, import_code_files2, import_failed_test;
 var init_known_failures = __esm({
   "cli/gate/suites/known-failures.ts"() {
     "use strict";
-    import_git10 = __toESM(require_git());
-    init_code_files();
-    init_failed_test();
+    import_git7 = __toESM(require_git());
+    import_code_files2 = __toESM(require_code_files());
+    import_failed_test = __toESM(require_failed_test());
   }
 });
 
-// cli/gate/suites/imperfect.ts
-var imperfect_exports = {};
-__export(imperfect_exports, {
+// cli/gate/run-checks.ts
+var run_checks_exports = {};
+__export(run_checks_exports, {
   runLeniently: () => runLeniently,
   stopsAtFirstFailure: () => stopsAtFirstFailure
 });
 async function runLeniently(check, setting, leniency) {
   const { isOwn = () => false, retry = true } = leniency;
-  const isSuite = import_capabilities2.CHECK_NAMES.some((name) => name === check.name);
+  const isSuite = import_capabilities.CHECK_NAMES.some((name) => name === check.name);
   const attempt = async () => {
-    const run2 = await runCheck(check, setting);
+    const run2 = await (0, import_checks.runCheck)(check, setting);
     const { stop, result, output } = run2;
     if (stop?.outcome !== "refused" || !result.tests) return { run: run2, failed: [] };
-    const reported = readFailures(output, setting.cwd);
+    const reported = (0, import_failures.readFailures)(output, setting.cwd);
     const tests5 = reported.filter(({ isParent }) => !isParent);
-    const excusable = isSuite && leniency.known.length > 0 ? tests5.filter((test) => !isOwn(nameOf(test))) : [];
+    const excusable = isSuite && leniency.known.length > 0 ? tests5.filter((test) => !isOwn((0, import_failed_test2.nameOf)(test))) : [];
     const { certain, doubtful, nameless } = matchKnown(excusable, leniency.known, setting.cwd);
     const excused = [...certain, ...await settle(doubtful, leniency, setting)];
-    const failed = tests5.map(nameOf).filter((name) => !excused.includes(name));
+    const failed = tests5.map(import_failed_test2.nameOf).filter((name) => !excused.includes(name));
     if (excused.length > 0 && failed.length === 0 && result.tests.failed <= reported.length)
       return { run: excuse(run2, excused), failed };
-    const unclear = [...nameless, ...doubtful.map(nameOf)].filter((name) => failed.includes(name));
+    const unclear = [...nameless, ...doubtful.map(import_failed_test2.nameOf)].filter((name) => failed.includes(name));
     if (unclear.length === 0) return { run: run2, failed };
-    const reason = `An entry in knownFailures fits more than one test, so it does not excuse: ${(0, import_text7.someOf)(unclear)}`;
+    const reason = `An entry in knownFailures fits more than one test, so it does not excuse: ${(0, import_text4.someOf)(unclear)}`;
     const remedy = `${stop.remedy} If it failed before this work, ${nameless.length > 0 ? "give it a name of its own, and " : ""}list it again: \`foreman scan --baseline\`.`;
     return { run: { ...run2, stop: { ...stop, reasons: [...stop.reasons, reason], remedy } }, failed };
   };
   const first = await attempt();
   if (!retry || first.failed.length === 0 || first.failed.some(isOwn)) return first.run;
-  setting.progress(`Failed: ${(0, import_text7.someOf)(first.failed, 3)}. Trying once more`);
+  setting.progress(`Failed: ${(0, import_text4.someOf)(first.failed, 3)}. Trying once more`);
   const { run } = await attempt();
   if (run.stop) return run.stop.outcome === "refused" ? run : first.run;
   return { ...run, result: { ...run.result, flaky: first.failed.slice(0, MAX_NAMES_KEPT) } };
@@ -2840,9 +1370,9 @@ async function settle(doubtful, leniency, setting) {
   if (doubtful.length === 0) return [];
   setting.progress("An entry in knownFailures may fit several tests. `foreman scan --baseline` writes full names");
   const atBase = await leniency.failedAtBase?.();
-  if (atBase) return doubtful.map(nameOf).filter((name) => atBase.includes(name));
+  if (atBase) return doubtful.map(import_failed_test2.nameOf).filter((name) => atBase.includes(name));
   const entries = doubtful.map(({ shortNames }) => shortNames.join("\n"));
-  return doubtful.filter((_, at) => entries.filter((entry2) => entry2 === entries[at]).length === 1).map(nameOf);
+  return doubtful.filter((_, at) => entries.filter((entry2) => entry2 === entries[at]).length === 1).map(import_failed_test2.nameOf);
 }
 function excuse(run, names) {
   const { stop, result } = run;
@@ -2850,84 +1380,54 @@ function excuse(run, names) {
   if (!stopsAtFirstFailure(result.command))
     return { ...run, stop: void 0, result: { ...result, knownFailures: names.slice(0, MAX_NAMES_KEPT) } };
   const remedy = "Only known failures showed, but this command stops at the first failure, so other tests did not run. Make it run them all, as with `pnpm -r --no-bail` or `turbo run --continue`.";
-  return { ...run, stop: { ...stop, outcome: "unverified", remedy } };
+  return { ...run, stop: { ...stop, code: "tests-not-run", outcome: "unverified", remedy } };
 }
-var import_capabilities2, import_text7, MAX_NAMES_KEPT, STOPS_EARLY;
-var init_imperfect = __esm({
-  "cli/gate/suites/imperfect.ts"() {
+var import_capabilities, import_text4, import_checks, import_failed_test2, import_failures, MAX_NAMES_KEPT, STOPS_EARLY;
+var init_run_checks = __esm({
+  "cli/gate/run-checks.ts"() {
     "use strict";
-    import_capabilities2 = __toESM(require_capabilities());
-    import_text7 = __toESM(require_text());
-    init_checks();
-    init_failed_test();
-    init_failures();
+    import_capabilities = __toESM(require_capabilities());
+    import_text4 = __toESM(require_text());
+    import_checks = __toESM(require_checks());
+    import_failed_test2 = __toESM(require_failed_test());
+    import_failures = __toESM(require_failures());
     init_known_failures();
     MAX_NAMES_KEPT = 200;
     STOPS_EARLY = /(?<!\bcd \S+ )&&|\s(-x|--exitfirst|--bail|--maxfail|--fail-?fast)\b|\bpnpm\s(?!.*--no-bail).*(-r|--recursive|--filter)\b|\bturbo\s(?!.*--continue)|\bcargo test\b(?!.*--no-fail-fast)/;
   }
 });
 
+// shared:cli/project/environment/index.ts
+var require_environment2 = __commonJS({
+  "shared:cli/project/environment/index.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/environment/index.ts"];
+  }
+});
+
 // shared:cli/project/environment/layer.ts
 var require_layer = __commonJS({
   "shared:cli/project/environment/layer.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/environment/layer.ts"];
+    module2.exports = require("./core.cjs")["cli/project/environment/layer.ts"];
   }
 });
 
 // shared:cli/project/environment/trees.ts
-var require_trees = __commonJS({
+var require_trees2 = __commonJS({
   "shared:cli/project/environment/trees.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/environment/trees.ts"];
+    module2.exports = require("./core.cjs")["cli/project/environment/trees.ts"];
   }
 });
 
-// shared:cli/project/environment/venv.ts
-var require_venv = __commonJS({
-  "shared:cli/project/environment/venv.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/environment/venv.ts"];
-  }
-});
-
-// cli/gate/replay/environment.ts
-function copyEnvironment(project, copy, entries) {
-  const { top, repository } = copy;
-  const paths = (0, import_environment2.importPaths)((0, import_trees8.relocator)(repository, top));
-  const sourceRoots = entries.flatMap(
-    ({ path: file }) => /^((?:[^/]+\/){0,2}?src)\/(?:[^/]+\/)?[^/]+\.py$/.exec(file)?.[1] ?? []
-  );
-  const hasPython = entries.some(({ path: file }) => file.endsWith(".py"));
-  const own = [...new Set(sourceRoots), project.prefix].map((root) => import_node_path22.default.resolve(top, root));
-  return {
-    ...copyVenv(project, copy),
-    ...paths,
-    ...hasPython && { PYTHONPATH: [paths.PYTHONPATH ?? [], own].flat().join(import_node_path22.default.delimiter) },
-    CARGO_TARGET_DIR: import_node_path22.default.join(project.local, "cargo-target")
-  };
-}
-function copyVenv(project, { top, repository, scratch }) {
-  const venv = (0, import_venv.venvFor)(project.root);
-  if (!venv) return {};
-  const inTree = (0, import_paths2.isInside)(venv, repository.top) && !(0, import_paths2.isInside)(venv, repository.gitDir);
-  const layer = inTree ? import_node_path22.default.join(top, import_node_path22.default.relative(repository.top, venv)) : import_node_path22.default.join(scratch, "venv");
-  (0, import_layer.layerVenv)(venv, layer, (0, import_trees8.relocator)(repository, top));
-  return { ...(0, import_venv.activation)(layer), ...(0, import_venv.confineUv)(layer) };
-}
-var import_node_path22, import_environment2, import_layer, import_trees8, import_venv, import_paths2;
-var init_environment = __esm({
-  "cli/gate/replay/environment.ts"() {
-    "use strict";
-    import_node_path22 = __toESM(require("node:path"));
-    import_environment2 = __toESM(require_environment());
-    import_layer = __toESM(require_layer());
-    import_trees8 = __toESM(require_trees());
-    import_venv = __toESM(require_venv());
-    import_paths2 = __toESM(require_paths());
+// shared:cli/system/paths.ts
+var require_paths = __commonJS({
+  "shared:cli/system/paths.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/paths.ts"];
   }
 });
 
 // cli/gate/replay/provision.ts
 function findExtras(repository, untracked, leftovers) {
-  const ignored = (0, import_git11.gitList)(repository.top, [
+  const ignored = (0, import_git8.gitList)(repository.top, [
     "ls-files",
     "-z",
     "--others",
@@ -2935,13 +1435,13 @@ function findExtras(repository, untracked, leftovers) {
     "--exclude-standard",
     "--directory"
   ]);
-  const paths = [...ignored, ...untracked].map((entry2) => INSTALL_FOLDER.exec(entry2)?.[1] ?? entry2.replace(/\/$/, ""));
+  const paths = [...ignored, ...untracked].map((entry2) => import_code_files3.INSTALL_FOLDER.exec(entry2)?.[1] ?? entry2.replace(/\/$/, ""));
   const all = [...new Set(paths)].filter((entry2) => !/(^|\/)ai\/|^ai$/.test(entry2));
-  const isInstalled = (entry2) => INSTALL_FOLDER.test(entry2) || import_node_fs20.default.existsSync(import_node_path23.default.join(repository.top, entry2, "pyvenv.cfg"));
-  const rest = all.filter((entry2) => !isInstalled(entry2) && !isCache(entry2));
+  const isInstalled = (entry2) => import_code_files3.INSTALL_FOLDER.test(entry2) || import_node_fs.default.existsSync(import_node_path.default.join(repository.top, entry2, "pyvenv.cfg"));
+  const rest = all.filter((entry2) => !isInstalled(entry2) && !(0, import_untracked4.isCache)(entry2));
   return {
     installed: all.filter(isInstalled),
-    local: rest.filter((entry2) => !OUTPUT_FOLDER.test(entry2) && !leftovers.includes(entry2)),
+    local: rest.filter((entry2) => !import_code_files3.OUTPUT_FOLDER.test(entry2) && !leftovers.includes(entry2)),
     outputs: rest.filter((entry2) => /(^|\/)(dist|build|out)$/.test(entry2))
   };
 }
@@ -2956,86 +1456,112 @@ async function provision(copy, entries, extras, withOutputs) {
   linkInstalled(copy, submodules);
   linkPackagesAbove(copy);
   copyExtras(repository.top, top, [...extras.local, ...withOutputs ? extras.outputs : []]);
-  if (!import_node_fs20.default.existsSync(import_node_path23.default.join(top, ".git"))) lendHistory(repository, top);
+  if (!import_node_fs.default.existsSync(import_node_path.default.join(top, ".git"))) lendHistory(repository, top);
 }
 function linkInstalled(copy, installed) {
   const made = [];
   for (const folder of installed) {
-    const [source, target] = [import_node_path23.default.join(copy.repository.top, folder), import_node_path23.default.join(copy.top, folder)];
-    if (import_node_fs20.default.lstatSync(target, { throwIfNoEntry: false })) continue;
-    import_node_fs20.default.mkdirSync(import_node_path23.default.dirname(target), { recursive: true });
-    if (import_node_path23.default.basename(folder) === "node_modules") linkPackages(copy, source, target);
-    else if ((0, import_trees9.isVenv)(source)) (0, import_layer2.layerVenv)(source, target, (0, import_trees9.relocator)(copy.repository, copy.top));
-    else import_node_fs20.default.symlinkSync(source, target, "junction");
+    const [source, target] = [import_node_path.default.join(copy.repository.top, folder), import_node_path.default.join(copy.top, folder)];
+    if (import_node_fs.default.lstatSync(target, { throwIfNoEntry: false })) continue;
+    import_node_fs.default.mkdirSync(import_node_path.default.dirname(target), { recursive: true });
+    if (import_node_path.default.basename(folder) === "node_modules") linkPackages(copy, source, target);
+    else if ((0, import_trees6.isVenv)(source)) (0, import_layer.layerVenv)(source, target, (0, import_trees6.relocator)(copy.repository, copy.top));
+    else import_node_fs.default.symlinkSync(source, target, "junction");
     made.push(folder);
   }
   return made;
 }
 function linkPackages(copy, source, target) {
-  const relocate = (0, import_trees9.relocator)(copy.repository, copy.top);
-  import_node_fs20.default.mkdirSync(target);
-  for (const name of (0, import_files8.listFolder)(source).filter((entry2) => !TOOL_CACHE.test(entry2))) {
-    const [from, to] = [import_node_path23.default.join(source, name), import_node_path23.default.join(target, name)];
-    const stats = import_node_fs20.default.lstatSync(from);
+  const relocate = (0, import_trees6.relocator)(copy.repository, copy.top);
+  import_node_fs.default.mkdirSync(target);
+  for (const name of (0, import_files5.listFolder)(source).filter((entry2) => !TOOL_CACHE.test(entry2))) {
+    const [from, to] = [import_node_path.default.join(source, name), import_node_path.default.join(target, name)];
+    const stats = import_node_fs.default.lstatSync(from);
     if (name.startsWith("@") || name === ".bin") linkPackages(copy, from, to);
-    else if (import_node_path23.default.basename(source) === ".bin" && stats.isFile() && stats.size < MAX_SHIM_BYTES)
+    else if (import_node_path.default.basename(source) === ".bin" && stats.isFile() && stats.size < MAX_SHIM_BYTES)
       copyShim(copy, from, to);
-    else if (process.platform === "win32" && stats.isFile()) import_node_fs20.default.copyFileSync(from, to);
-    else import_node_fs20.default.symlinkSync(stats.isSymbolicLink() && relocate(from) || from, to, "junction");
+    else if (process.platform === "win32" && stats.isFile()) import_node_fs.default.copyFileSync(from, to);
+    else import_node_fs.default.symlinkSync(stats.isSymbolicLink() && relocate(from) || from, to, "junction");
   }
 }
 function copyShim({ repository, top }, from, to) {
-  const text = import_node_fs20.default.readFileSync(from, "utf8").replaceAll(`${repository.top}/`, () => `${top}/`);
-  import_node_fs20.default.writeFileSync(to, text, { mode: 493 });
+  const text = import_node_fs.default.readFileSync(from, "utf8").replaceAll(`${repository.top}/`, () => `${top}/`);
+  import_node_fs.default.writeFileSync(to, text, { mode: 493 });
 }
 function linkPackagesAbove(copy) {
-  const nearest = (0, import_git11.ancestors)(import_node_path23.default.dirname(copy.repository.top)).map((folder) => import_node_path23.default.join(folder, "node_modules")).find((folder) => import_node_fs20.default.existsSync(folder));
-  const target = import_node_path23.default.join(import_node_path23.default.dirname(copy.top), "node_modules");
-  if (nearest && !import_node_fs20.default.existsSync(target)) linkPackages(copy, nearest, target);
+  const nearest = (0, import_git8.ancestors)(import_node_path.default.dirname(copy.repository.top)).map((folder) => import_node_path.default.join(folder, "node_modules")).find((folder) => import_node_fs.default.existsSync(folder));
+  const target = import_node_path.default.join(import_node_path.default.dirname(copy.top), "node_modules");
+  if (nearest && !import_node_fs.default.existsSync(target)) linkPackages(copy, nearest, target);
 }
 function copyExtras(top, copy, entries) {
-  let [bytes, files] = [MAX_COPIED_BYTES2, MAX_COPIED_FILES];
+  let [bytes, files] = [MAX_COPIED_BYTES, MAX_COPIED_FILES];
   const fits = (source, target) => {
-    const stats = import_node_fs20.default.lstatSync(source, { throwIfNoEntry: false });
+    const stats = import_node_fs.default.lstatSync(source, { throwIfNoEntry: false });
     if (!stats || files <= 0 || /[\\/](\.git|node_modules)$/.test(source)) return false;
     if (stats.isDirectory()) return true;
-    if (!stats.isFile() || stats.size > bytes || import_node_fs20.default.existsSync(target)) return false;
+    if (!stats.isFile() || stats.size > bytes || import_node_fs.default.existsSync(target)) return false;
     [bytes, files] = [bytes - stats.size, files - 1];
     return true;
   };
   for (const entry2 of entries)
-    import_node_fs20.default.cpSync(import_node_path23.default.join(top, entry2), import_node_path23.default.join(copy, entry2), { recursive: true, filter: fits });
+    import_node_fs.default.cpSync(import_node_path.default.join(top, entry2), import_node_path.default.join(copy, entry2), { recursive: true, filter: fits });
 }
 function lendHistory(repository, copy) {
-  const head = (0, import_git11.resolveCommit)(repository.top);
+  const head = (0, import_git8.resolveCommit)(repository.top);
   if (head?.length !== 40) return;
-  const gitDir = import_node_path23.default.join(copy, ".git");
-  for (const folder of ["objects/info", "refs"]) import_node_fs20.default.mkdirSync(import_node_path23.default.join(gitDir, folder), { recursive: true });
-  import_node_fs20.default.writeFileSync(import_node_path23.default.join(gitDir, "objects/info/alternates"), `${import_node_path23.default.join(repository.commonDir, "objects")}
+  const gitDir = import_node_path.default.join(copy, ".git");
+  for (const folder of ["objects/info", "refs"]) import_node_fs.default.mkdirSync(import_node_path.default.join(gitDir, folder), { recursive: true });
+  import_node_fs.default.writeFileSync(import_node_path.default.join(gitDir, "objects/info/alternates"), `${import_node_path.default.join(repository.commonDir, "objects")}
 `);
-  import_node_fs20.default.writeFileSync(import_node_path23.default.join(gitDir, "HEAD"), `${head}
+  import_node_fs.default.writeFileSync(import_node_path.default.join(gitDir, "HEAD"), `${head}
 `);
   for (const [folder, name] of [
     [repository.gitDir, "index"],
     [repository.commonDir, "shallow"]
   ]) {
-    (0, import_errors16.unlessMissing)(() => import_node_fs20.default.copyFileSync(import_node_path23.default.join(folder, name), import_node_path23.default.join(gitDir, name)));
+    (0, import_errors11.unlessMissing)(() => import_node_fs.default.copyFileSync(import_node_path.default.join(folder, name), import_node_path.default.join(gitDir, name)));
   }
 }
-var import_node_fs20, import_node_path23, import_layer2, import_trees9, import_errors16, import_files8, import_git11, MAX_COPIED_BYTES2, MAX_COPIED_FILES, MAX_SHIM_BYTES, TOOL_CACHE;
+function copyEnvironment(project, copy, entries) {
+  const { top, repository } = copy;
+  const paths = (0, import_environment2.importPaths)((0, import_trees6.relocator)(repository, top));
+  const sourceRoots = entries.flatMap(
+    ({ path: file }) => /^((?:[^/]+\/){0,2}?src)\/(?:[^/]+\/)?[^/]+\.py$/.exec(file)?.[1] ?? []
+  );
+  const hasPython = entries.some(({ path: file }) => file.endsWith(".py"));
+  const own = [...new Set(sourceRoots), project.prefix].map((root) => import_node_path.default.resolve(top, root));
+  return {
+    ...copyVenv(project, copy),
+    ...paths,
+    ...hasPython && { PYTHONPATH: [paths.PYTHONPATH ?? [], own].flat().join(import_node_path.default.delimiter) },
+    CARGO_TARGET_DIR: import_node_path.default.join(project.local, "cargo-target")
+  };
+}
+function copyVenv(project, { top, repository, scratch }) {
+  const venv = (0, import_environment3.venvFor)(project.root);
+  if (!venv) return {};
+  const inTree = (0, import_paths.isInside)(venv, repository.top) && !(0, import_paths.isInside)(venv, repository.gitDir);
+  const layer = inTree ? import_node_path.default.join(top, import_node_path.default.relative(repository.top, venv)) : import_node_path.default.join(scratch, "venv");
+  (0, import_layer.layerVenv)(venv, layer, (0, import_trees6.relocator)(repository, top));
+  return { ...(0, import_environment3.activation)(layer), ...(0, import_environment3.confineUv)(layer) };
+}
+var import_environment2, import_environment3, import_layer, import_trees6, import_errors11, import_files5, import_git8, import_paths, import_untracked4, import_code_files3, MAX_COPIED_BYTES, MAX_COPIED_FILES, MAX_SHIM_BYTES, TOOL_CACHE;
 var init_provision = __esm({
   "cli/gate/replay/provision.ts"() {
     "use strict";
-    import_node_fs20 = __toESM(require("node:fs"));
-    import_node_path23 = __toESM(require("node:path"));
-    import_layer2 = __toESM(require_layer());
-    import_trees9 = __toESM(require_trees());
-    import_errors16 = __toESM(require_errors());
-    import_files8 = __toESM(require_files());
-    import_git11 = __toESM(require_git());
-    init_untracked();
-    init_code_files();
-    MAX_COPIED_BYTES2 = 100 * 1024 * 1024;
+    init_node_fs();
+    init_node_path();
+    import_environment2 = __toESM(require_environment2());
+    import_environment3 = __toESM(require_environment2());
+    import_layer = __toESM(require_layer());
+    import_trees6 = __toESM(require_trees2());
+    import_errors11 = __toESM(require_errors());
+    import_files5 = __toESM(require_files());
+    import_git8 = __toESM(require_git());
+    import_paths = __toESM(require_paths());
+    import_untracked4 = __toESM(require_untracked());
+    import_code_files3 = __toESM(require_code_files());
+    MAX_COPIED_BYTES = 100 * 1024 * 1024;
     MAX_COPIED_FILES = 5e3;
     MAX_SHIM_BYTES = 16 * 1024;
     TOOL_CACHE = /^\.(cache|vite|vite-temp|vitest|tmp)$/;
@@ -3049,32 +1575,31 @@ function newFailures(now, before) {
   const worse = before.state === "green" || now.failures.length === 0 && (now.tests?.failed ?? 0) > (before.tests?.failed ?? 0);
   return named.length > 0 ? named : worse ? [now.reason] : [];
 }
-var import_node_fs21, import_node_path24, z2, import_digest8, import_receipt, outcomeSchema, ScratchRunner;
+var z3, import_digest5, import_receipt2, import_clean_slate, import_checks2, import_failures2, outcomeSchema, ScratchRunner;
 var init_scratch_runner = __esm({
   "cli/gate/replay/scratch-runner.ts"() {
     "use strict";
-    import_node_fs21 = __toESM(require("node:fs"));
-    import_node_path24 = __toESM(require("node:path"));
-    z2 = __toESM(require("./lib-zod-mini.cjs"));
-    import_digest8 = __toESM(require_digest());
-    import_receipt = __toESM(require_receipt());
-    init_clean_slate();
+    init_node_fs();
+    init_node_path();
+    z3 = __toESM(require("./lib-zod-mini.cjs"));
+    import_digest5 = __toESM(require_digest());
+    import_receipt2 = __toESM(require_receipt());
+    import_clean_slate = __toESM(require_clean_slate());
     init_copy();
-    init_checks();
+    import_checks2 = __toESM(require_checks());
     init_results();
-    init_failures();
-    init_imperfect();
-    init_environment();
+    init_run_checks();
+    import_failures2 = __toESM(require_failures());
     init_provision();
-    outcomeSchema = z2.object({
+    outcomeSchema = z3.object({
       /** `broken`: it timed out, or a tool was missing. */
-      state: z2.enum(["green", "red", "broken"]),
-      tests: import_receipt.checkResultSchema.shape.tests,
-      failures: z2.array(z2.string()),
+      state: z3.enum(["green", "red", "broken"]),
+      tests: import_receipt2.checkResultSchema.shape.tests,
+      failures: z3.array(z3.string()),
       /** Why it was not green, and the output that shows it. */
-      reason: z2.string(),
-      excerpt: z2.string(),
-      log: z2.optional(z2.string())
+      reason: z3.string(),
+      excerpt: z3.string(),
+      log: z3.optional(z3.string())
     });
     ScratchRunner = class {
       constructor(submission, change, snapshot, copy) {
@@ -3092,8 +1617,8 @@ var init_scratch_runner = __esm({
       kept;
       async run(suite, experiment) {
         const { project, terms } = this.submission;
-        const files = experiment.entries.map(({ mode, id, path: path43 }) => `${path43} ${mode} ${id}`).sort();
-        const key = [(0, import_digest8.digest)(files), project.prefix, suite.command, terms.checks.build, terms.knownFailures];
+        const files = experiment.entries.map(({ mode, id, path }) => `${path} ${mode} ${id}`).sort();
+        const key = [(0, import_digest5.digest)(files), project.prefix, suite.command, terms.checks.build, terms.knownFailures];
         const known = this.kept.get(key) ?? this.kept.get([...key, this.change.tree]);
         if (known) return known;
         const outcome = await this.runAfresh(suite, experiment);
@@ -3107,7 +1632,7 @@ var init_scratch_runner = __esm({
        */
       placeForChecks() {
         const { terms, timeouts, logFolder, progress } = this.submission;
-        const copy = new Copy(this.change.repository, import_node_path24.default.join(this.copy.scratch, "checks"));
+        const copy = new Copy(this.change.repository, import_node_path.default.join(this.copy.scratch, "checks"));
         let place;
         let command = terms.checks.build;
         return async ({ name }) => {
@@ -3115,7 +1640,7 @@ var init_scratch_runner = __esm({
           place ??= await this.prepare(copy, this.change.entries("tree"), true);
           if (["typecheck", "lint"].includes(name)) return place;
           if (command && name !== "build")
-            await runCheck({ name: "build", command }, { ...place, timeoutSeconds: timeouts.check, logFolder, progress });
+            await (0, import_checks2.runCheck)({ name: "build", command }, { ...place, timeoutSeconds: timeouts.check, logFolder, progress });
           command = void 0;
           return place;
         };
@@ -3123,10 +1648,10 @@ var init_scratch_runner = __esm({
       async prepare(copy, entries, newCode) {
         const { project, terms } = this.submission;
         const { cache: cache4, excluded } = this.snapshot.untracked;
-        this.extras ??= findExtras(this.change.repository, [...cache4, ...excluded], leftData(project));
+        this.extras ??= findExtras(this.change.repository, [...cache4, ...excluded], (0, import_clean_slate.leftData)(project));
         await provision(copy, entries, this.extras, newCode && !terms.checks.build);
-        const cwd = import_node_path24.default.join(copy.top, project.prefix);
-        import_node_fs21.default.mkdirSync(cwd, { recursive: true });
+        const cwd = import_node_path.default.join(copy.top, project.prefix);
+        import_node_fs.default.mkdirSync(cwd, { recursive: true });
         return { cwd, copyOf: project, env: copyEnvironment(project, copy, entries) };
       }
       async runAfresh(suite, { label, entries, newCode, oughtToPass }) {
@@ -3136,7 +1661,7 @@ var init_scratch_runner = __esm({
         const { cwd } = place;
         const setting = {
           ...place,
-          logFolder: import_node_path24.default.join(logFolder, label.replace(/\W+/g, "-")),
+          logFolder: import_node_path.default.join(logFolder, label.replace(/\W+/g, "-")),
           // Tests can wait for ever on code that they were not written for. A cold build can take minutes.
           timeoutSeconds: Math.min(timeouts.check, 600 + Math.ceil(suite.durationMs / 100)),
           progress: () => {
@@ -3145,9 +1670,9 @@ var init_scratch_runner = __esm({
         const attempt = async (check) => {
           const leniency = { known: terms.knownFailures, retry: oughtToPass === true };
           const { result, stop, output } = await runLeniently({ ...check, needsTests: void 0 }, setting, leniency);
-          const ranNothing = suite.narrowed && check === suite && (!result.tests || ranNoTest(result));
+          const ranNothing = suite.narrowed && check === suite && (!result.tests || (0, import_checks2.ranNoTest)(result));
           const state = stop?.outcome === "refused" ? "red" : stop || ranNothing ? "broken" : "green";
-          const failures = stop || result.knownFailures ? failedTests(output, cwd) : [];
+          const failures = stop || result.knownFailures ? (0, import_failures2.failedTests)(output, cwd) : [];
           return {
             state,
             tests: result.tests,
@@ -3164,262 +1689,47 @@ var init_scratch_runner = __esm({
   }
 });
 
-// cli/gate/suites/file-words.ts
-function fileWords(files) {
-  if (!files.every((file) => QUOTABLE_NAME.test(file))) return void 0;
-  return files.map((file) => file.replace(/^-/, "./-")).map((file) => PLAIN_NAME.test(file) ? file : (0, import_text8.shellWord)(file)).join(" ");
-}
-function whyUnsafe(template, files) {
-  if (AS_PROGRAM.test(template))
-    return 'its {files} stands where a program is expected. Put it after the program, or write NAME="{files}"';
-  const odd = files.find((file) => !QUOTABLE_NAME.test(file));
-  if (odd !== void 0) return `a shell could run part of the name ${JSON.stringify(odd)}. Rename that file`;
-  const quoted2 = files.find((file) => !PLAIN_NAME.test(file));
-  if (quoted2 === void 0 || isBare(template)) return void 0;
-  return `the name ${JSON.stringify(quoted2)} needs quotes of its own. Write {files} outside all quotes, as in sh -c 'jest "$@"' sh {files}`;
-}
-function isBare(template) {
-  const rest = template.replace(
-    /'[^']*'|"(?:[^"`\\$]|\$(?!\())*"|\\./gs,
-    (part) => part.includes("{files}") ? "'" : "x"
-  );
-  return !/['"`]|<<|\beval\b/.test(rest) && !template.includes("\\{files}");
-}
-var import_text8, PLAIN_NAME, QUOTABLE_NAME, AS_PROGRAM;
-var init_file_words = __esm({
-  "cli/gate/suites/file-words.ts"() {
-    "use strict";
-    import_text8 = __toESM(require_text());
-    PLAIN_NAME = /^[\p{L}\p{M}\p{N}_@%+=:,./-]+$/u;
-    QUOTABLE_NAME = /^(?:[\p{L}\p{M}\p{N}_@%+=:,./ ()[\]-]|\$(?=[A-Za-z.]))+$/u;
-    AS_PROGRAM = /(?:^|[;&|(`\n]|(?:sh +-\w*c|\beval) +["']?)\s*(?:(?:\w+=\S*|env|exec|time|then|do|else|[{!])\s+)*(?:\w+=[^\s"']*|["'])?\{files\}/;
-  }
-});
-
-// cli/gate/suites/narrow.ts
-function narrowedCommand(command, files, change, prefix) {
-  const isPlainTest = (file) => isTestFile(file) && file.startsWith(prefix);
-  if (files.length === 0 || files.length > MAX_FILES4 || !files.every(isPlainTest)) return void 0;
-  if (fileWords(files) === void 0) return void 0;
-  if (TAKES_FILES.test(command)) return `${command} ${wordsFor(files, prefix)}`;
-  const [, manager, script] = RUNS_SCRIPT.exec(command) ?? [];
-  if (!manager || !script) return void 0;
-  const packageOf = nearestPackage(change);
-  const root = packageOf(`${prefix}.`);
-  const isEverywhere = [command, scriptOf(change, root, script)].some(
-    (text) => RUNS_SCRIPT.exec(text)?.[2] === script && EVERYWHERE.test(text)
-  );
-  const ownerOf = isEverywhere ? packageOf : () => root;
-  const steps = [...new Set(files.map(ownerOf))].map((owner) => {
-    if (!owner || !TAKES_FILES.test(scriptOf(change, owner, script))) return void 0;
-    const folder = owner.path.slice(0, -"package.json".length);
-    const own = files.filter((file) => ownerOf(file) === owner);
-    const step = `${manager} run ${script}${manager === "npm" ? " --" : ""} ${wordsFor(own, folder)}`;
-    return folder === prefix ? step : `(cd ${wordsFor([folder], prefix)} && ${step})`;
-  });
-  return steps.every(Boolean) ? steps.join(" && ") : void 0;
-}
-function nearestPackage(change) {
-  const manifests = change.entries("tree").filter((entry2) => import_node_path25.default.posix.basename(entry2.path) === "package.json").sort((a, b) => b.path.length - a.path.length);
-  return (file) => manifests.find((entry2) => file.startsWith(entry2.path.slice(0, -"package.json".length)));
-}
-function scriptOf({ repository }, manifest, name) {
-  const text = manifest && readBlobs(repository, [manifest.id]).get(manifest.id)?.toString();
-  try {
-    return String(JSON.parse(text ?? "{}").scripts?.[name] ?? "");
-  } catch {
-    return "";
-  }
-}
-function wordsFor(files, folder) {
-  return fileWords(files.map((file) => file.slice(folder.length))) ?? "";
-}
-var import_node_path25, MAX_FILES4, TAKES_FILES, RUNS_SCRIPT, EVERYWHERE;
-var init_narrow = __esm({
-  "cli/gate/suites/narrow.ts"() {
-    "use strict";
-    import_node_path25 = __toESM(require("node:path"));
-    init_trees();
-    init_test_files();
-    init_file_words();
-    MAX_FILES4 = 200;
-    TAKES_FILES = /^(?:\w+=\S* )*(?:[\w./-]+ ){0,3}?(?:[\w./-]*\/)?(?:vitest|jest|pytest|playwright test|node(?: --?[\w=./-]+)* --test)(?: [\w=.,:/ -]*)?$/;
-    RUNS_SCRIPT = /^(npm|pnpm|yarn) (?:(?:-r|--recursive|--no-bail) )*(?:run )?([\w:-]+)(?: --workspaces.*)?$/;
-    EVERYWHERE = / (-r|--recursive|--workspaces)\b/;
-  }
-});
-
-// cli/gate/suites/affected.ts
-function affectedCommand(template, change, prefix, work, progress) {
-  const { head, ownCommits } = findBase(change.repository, work);
-  const base = ownCommits.length > 0 ? ownCommits[0]?.parents[0] : head;
-  if (!base || change.isEmpty) return void 0;
-  const files = change.files.filter((file) => !file.path.startsWith(`${prefix}ai/`));
-  const isListable = files.every(
-    ({ path: path43, before, after }) => after && (before?.path ?? path43) === path43 && !GLOBAL.test(path43)
-  );
-  if (template.includes("{files}") ? !isListable : /\bpnpm\b.*\[/.test(template) && hidesFromPnpm(change))
-    return void 0;
-  const names = files.map((file) => import_node_path26.default.posix.relative(`/${prefix}`, `/${file.path}`));
-  const unsafe = template.includes("{files}") && whyUnsafe(template, names);
-  if (unsafe) {
-    progress(`The full check runs in place of the command for what is affected: ${unsafe}.`);
-    return void 0;
-  }
-  const command = template.replace(
-    /\{(base|files)\}/g,
-    (_, name) => name === "base" ? base : fileWords(names) ?? ""
-  );
-  return command.length > MAX_COMMAND ? void 0 : command;
-}
-function selectedNothing({ result, output }) {
-  return ranNoTest(result) || NOTHING_SELECTED.test(output);
-}
-function hidesFromPnpm(change) {
-  const tracked = new Set((0, import_git12.gitList)(change.repository.top, ["ls-files", "-z"]));
-  const packageOf = nearestPackage(change);
-  const seen = new Set(change.files.filter(({ path: path43, before }) => before?.path === path43 || tracked.has(path43)));
-  const packages = new Set([...seen].map(({ path: path43 }) => packageOf(path43)?.path));
-  return change.files.some(({ path: path43 }) => !packages.has(packageOf(path43)?.path));
-}
-var import_node_path26, import_git12, MAX_COMMAND, GLOBAL, NOTHING_SELECTED;
-var init_affected = __esm({
-  "cli/gate/suites/affected.ts"() {
-    "use strict";
-    import_node_path26 = __toESM(require("node:path"));
-    import_git12 = __toESM(require_git());
-    init_base();
-    init_checks();
-    init_file_words();
-    init_narrow();
-    MAX_COMMAND = 3e4;
-    GLOBAL = /(^|\/)(package\.json|[\w-]*lock[\w.-]*|tsconfig[\w.]*\.json|[\w.-]+\.config\.\w+|pyproject\.toml)$/;
-    NOTHING_SELECTED = /^\s*(No projects matched the filters|No tasks were executed|NX\s+No tasks were run)/m;
-  }
-});
-
-// cli/gate/guard/source/words.ts
-function contentOf(test) {
-  const known = cache.get(test);
-  if (known) return known;
-  const body = withoutDocstring(test);
-  const [text, code] = [test.source.slice(body), test.source.slice(body, "code")];
-  const names = new Set([...wordsIn(code)].filter((word) => !/^\d/.test(word)));
-  const words2 = wordsIn(text);
-  const calls = code.match(/\b\w+(?=!?\()/g) ?? [];
-  const print = withoutLayout(text);
-  const content = {
-    print,
-    shape: print.replace(/[\p{L}\w$]+/gu, (word) => names.has(word) ? "_" : word),
-    words: words2,
-    values: new Set([...words2].filter((word) => !names.has(word))),
-    calls: new Set(calls.filter((word) => !PLUMBING.test(word))),
-    hollow: names.size === 0
-  };
-  cache.set(test, content);
-  return content;
-}
-function withoutDocstring({ source, body }) {
-  const first = source.next(body.start);
-  const end = source.code[first] === '"' ? source.code.indexOf('"', first + 1) + 1 : 0;
-  return end > 0 && /^[;\r\n]/.test(source.code.charAt(end)) ? { start: end, end: body.end } : body;
-}
-function wordsIn(text) {
-  return new Set((text.match(/\d+\.\d+|[\p{L}\w$]+/gu) ?? []).filter((word) => !PLUMBING.test(word)));
-}
-function withoutLayout(text) {
-  return (text.match(/[\p{L}\w$]+|[^\s"'`\\,;()]/gu) ?? []).join(" ");
-}
-function share(part, whole) {
-  let found2 = 0;
-  for (const word of part) if (whole.has(word)) found2++;
-  return part.size === 0 ? 1 : found2 / part.size;
-}
-var PLUMBING, cache;
-var init_words = __esm({
-  "cli/gate/guard/source/words.ts"() {
-    "use strict";
-    PLUMBING = /^(assert\w*|expect|should|require|to[A-Z]\w*|(deep|strict|not|Deep|Not)\w*(Equal|Same)|[eE]quals?|ok|is|same|not|to|be|t|self|this|const|let|var|mut|await|async|function|func|def|fn|return|pass|new|if|for|of|in|range|true|false|True|False|None|null|nil|undefined|done|end|plan|test|it|Run|testing|T|Errorf?|Fatalf?|Logf?|console|log|print|println|got|want|Ok|void)$/;
-    cache = /* @__PURE__ */ new WeakMap();
-  }
-});
-
-// cli/gate/guard/likeness.ts
-function canBecome(before, after) {
-  const moved = before.source.path !== after.source.path;
-  if (moved && isFound(before) && !isFound(after)) return false;
-  return before.source.slice(before.body) === after.source.slice(after.body) || !contentOf(after).hollow || contentOf(before).hollow;
-}
-function isFound({ language, source }) {
-  if (!found.has(source)) found.set(source, language.foundByDefault(source));
-  return found.get(source) === true;
-}
-function closest(test, candidates2) {
-  const { words: words2, values, calls } = contentOf(test);
-  const name = nameWords(test);
-  let best = { score: 0 };
-  for (const other of candidates2) {
-    const theirs = wordsWithTable(other);
-    const score = share(words2, theirs);
-    if (score <= best.score || score < 0.3 || share(calls, theirs) < 0.5 || !canBecome(test, other)) continue;
-    const common = Math.round(share(name, nameWords(other)) * name.size);
-    const sameName = score >= 0.5 && common >= 0.75 * name.size;
-    const nearName = other.file === test.file && common >= 3 && common >= 0.6 * nameWords(other).size;
-    const sameBody = score >= 0.75 && share(calls, theirs) >= 0.75 && share(values, theirs) >= 0.6;
-    if (sameName || nearName || sameBody) best = { score, test: other };
-  }
-  return best.test;
-}
-function wordsWithTable(test) {
-  const words2 = tables.get(test) ?? wordsIn(test.source.slice(test).replace(test.name, ""));
-  tables.set(test, words2);
-  return words2;
-}
-function nameWords({ name }) {
-  return wordsIn(name.replace(/([a-z])(?=[A-Z])|_/g, "$1 ").toLowerCase());
-}
-function holds(gained, heirs, test) {
-  const slack = heirs.some(({ name }) => /\$\{|%[sdij]|\$\w/.test(name)) ? 0.2 : 0;
-  const { values, calls } = contentOf(test);
-  const numbers = new Set([...values].filter((value) => /^\d/.test(value)));
-  return share(values, gained) >= 0.8 - slack && share(numbers, gained) >= 0.9 - slack && share(calls, gained) >= 0.8;
-}
-var found, tables;
-var init_likeness = __esm({
-  "cli/gate/guard/likeness.ts"() {
-    "use strict";
-    init_words();
-    found = /* @__PURE__ */ new WeakMap();
-    tables = /* @__PURE__ */ new WeakMap();
+// shared:cli/gate/test-files.ts
+var require_test_files = __commonJS({
+  "shared:cli/gate/test-files.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/test-files.ts"];
   }
 });
 
 // cli/gate/guard/source/mask.ts
-function mask(text, syntax) {
+function findRegions(text, syntax) {
   const opener = new RegExp(syntax.opener, "gm");
-  const bare = [];
-  const code = [];
-  let done = 0;
+  const regions = [];
   for (let match = opener.exec(text); match; match = opener.exec(text)) {
-    const { index: at, 0: token, groups } = match;
+    const { index: start, 0: token, groups } = match;
     const isComment = groups?.line !== void 0 || groups?.block !== void 0;
     let end;
-    if (groups?.line !== void 0) end = lineEnd(text, at);
-    else if (isComment) end = blockCommentEnd(text, at, syntax.nestedComments);
-    else end = syntax.literalEnd?.(text, at, token) ?? quotedEnd(text, at + token.length, token);
-    const piece = text.slice(at, end);
-    const blank = " ".repeat(piece.length);
-    bare.push(text.slice(done, at), isComment ? blank : piece);
-    code.push(text.slice(done, at), isComment || piece.length < 2 ? blank : `"${blank.slice(2)}"`);
-    done = end;
+    if (groups?.line !== void 0) end = lineEnd(text, start);
+    else if (isComment) end = blockCommentEnd(text, start, syntax.nestedComments);
+    else end = syntax.literalEnd?.(text, start, token) ?? quotedEnd(text, start + token.length, token);
+    regions.push({ start, end, isComment });
     opener.lastIndex = end;
   }
-  return { bare: bare.join("") + text.slice(done), code: code.join("") + text.slice(done) };
+  return regions;
 }
-function quotedEnd(text, from, quote2, multiline = quote2.length > 1) {
+function mask(text, regions) {
+  const uncommented = [];
+  const code = [];
+  let done = 0;
+  for (const { start, end, isComment } of regions) {
+    if (start < done) continue;
+    const piece = text.slice(start, end);
+    const blank = " ".repeat(piece.length);
+    uncommented.push(text.slice(done, start), isComment ? blank : piece);
+    code.push(text.slice(done, start), isComment || piece.length < 2 ? blank : `"${blank.slice(2)}"`);
+    done = end;
+  }
+  return { uncommented: uncommented.join("") + text.slice(done), code: code.join("") + text.slice(done) };
+}
+function quotedEnd(text, from, quote, multiline = quote.length > 1) {
   for (let at = from; at < text.length; at++) {
     if (text[at] === "\\") at += text[at + 1] === "\r" ? 2 : 1;
-    else if (text.startsWith(quote2, at)) return at + quote2.length;
+    else if (text.startsWith(quote, at)) return at + quote.length;
     else if (text[at] === "\n" && !multiline) return at;
   }
   return text.length;
@@ -3450,6 +1760,167 @@ var init_mask = __esm({
   }
 });
 
+// cli/gate/guard/source/source.ts
+var MAX_DISTANCE, MAX_DEPTH2, Source;
+var init_source = __esm({
+  "cli/gate/guard/source/source.ts"() {
+    "use strict";
+    init_mask();
+    MAX_DISTANCE = 400;
+    MAX_DEPTH2 = 24;
+    Source = class {
+      constructor(path, text, regions, indented = false) {
+        this.path = path;
+        this.text = text;
+        this.indented = indented;
+        ({ uncommented: this.uncommented, code: this.code } = mask(text, regions));
+        this.parents = new Int32Array(text.length + 1).fill(-1);
+        const open = [];
+        for (let at = 0; at < text.length; at++) {
+          const char = this.code[at];
+          const opener = char === ")" || char === "]" || char === "}" ? open.pop() : void 0;
+          if (opener !== void 0) this.matchingBrackets.set(opener, at).set(at, opener);
+          this.parents[at] = open[open.length - 1] ?? -1;
+          if (char === "(" || char === "[" || char === "{") open.push(at);
+        }
+      }
+      path;
+      text;
+      indented;
+      /** Without comments. */
+      uncommented;
+      /** Without comments, and with every literal replaced by a string of spaces. */
+      code;
+      matchingBrackets = /* @__PURE__ */ new Map();
+      parents;
+      indentation;
+      outer = /* @__PURE__ */ new Map();
+      headed = /* @__PURE__ */ new Map();
+      /** Every match of a pattern, in the code unless told otherwise. */
+      find(pattern, where = "code") {
+        return [...this[where].matchAll(new RegExp(pattern, `${pattern.flags.replace(/[gm]/g, "")}gm`))];
+      }
+      /** The other bracket of a pair; the same offset for anything else. */
+      matchingBracket(at) {
+        return this.matchingBrackets.get(at) ?? at;
+      }
+      /** The innermost bracket that is open at an offset, or -1. */
+      parent(at) {
+        return this.parents[at] ?? -1;
+      }
+      /** The first offset from `at` that is not blank. */
+      next(at) {
+        const blanks = /\s*/y;
+        blanks.lastIndex = at;
+        return blanks.test(this.code) ? blanks.lastIndex : at;
+      }
+      /** The first of some characters from `at` on, stepping over brackets, or else the end of the enclosing bracket. */
+      seek(at, stops) {
+        let to = at;
+        for (let steps = 0; to < this.code.length && steps < MAX_DISTANCE; to++, steps++) {
+          if (stops.includes(this.code.charAt(to)) || this.matchingBracket(to) < to) break;
+          to = this.code[to] === '"' ? Math.max(to, this.code.indexOf('"', to + 1)) : this.matchingBracket(to);
+        }
+        return to;
+      }
+      /** The comma-separated parts inside the bracket that opens at `open`. */
+      parts(open) {
+        const parts = [];
+        const close = this.matchingBracket(open);
+        for (let at = open + 1, start = at; at <= close; at++) {
+          if (at < close && this.code[at] !== ",") at = Math.max(at, this.matchingBracket(at));
+          else {
+            if (this.next(start) < at) parts.push({ start: this.next(start), end: at });
+            start = at + 1;
+          }
+        }
+        return parts;
+      }
+      slice({ start, end }, where = "uncommented") {
+        return this[where].slice(start, end).trim();
+      }
+      /** The statement that leads up to an offset. A condition alone on the line above is part of it. */
+      statementBefore(at) {
+        const start = this.statementStart(at);
+        const own = this.uncommented.slice(Math.max(start, at - MAX_DISTANCE), at).trim();
+        if (own !== "" || this.indented || this.code[start - 1] !== "\n") return own;
+        const above = this.statementStart(start - 1);
+        const line = this.code.slice(Math.max(above, start - MAX_DISTANCE), start).trim();
+        const condition = this.matchingBracket(above + this.code.slice(above, start).indexOf("("));
+        const isCondition = /^(else )?if\b/.test(line) && this.next(condition + 1) >= start;
+        return isCondition || line === "else" ? this.slice({ start: above, end: start }) : "";
+      }
+      /** The blocks around an offset, innermost first. */
+      blocks(at) {
+        const blocks = [];
+        if (this.indented) {
+          this.indentation ??= this.indentedBlocks();
+          for (let block = this.indentation[at]; block && blocks.length < MAX_DEPTH2; block = this.outer.get(block)) {
+            blocks.push(block);
+          }
+          return blocks;
+        }
+        for (let open = this.parent(at), depth = 0; open >= 0 && depth < 2 * MAX_DEPTH2; open = this.parent(open), depth++) {
+          if (this.code[open] !== "{") continue;
+          const block = this.headed.get(open) ?? { start: open, end: this.matchingBracket(open), head: this.headOf(open) };
+          this.headed.set(open, block);
+          blocks.push(block);
+        }
+        return blocks;
+      }
+      /** The text before and just after each open bracket around an offset, innermost first, as in `process.on("exit", …`. */
+      enclosing(at) {
+        const found2 = [];
+        for (let open = this.parent(at); open >= 0 && found2.length < MAX_DEPTH2; open = this.parent(open)) {
+          found2.push(this.statementBefore(open) + this.uncommented.slice(open, open + 40));
+        }
+        return found2;
+      }
+      line(at) {
+        return this.text.slice(0, at).split("\n").length;
+      }
+      headOf(open) {
+        let end = open;
+        while (end > open - MAX_DISTANCE && /\s/.test(this.code.charAt(end - 1))) end--;
+        const start = this.statementStart(end);
+        return this.uncommented.slice(start, Math.min(end, start + MAX_DISTANCE)).trim();
+      }
+      statementStart(from) {
+        let at = from - 1;
+        for (let steps = 0; at >= 0 && steps < MAX_DISTANCE && !"\n{}([".includes(this.code.charAt(at)); steps++) {
+          at = Math.min(at, this.matchingBracket(at)) - 1;
+        }
+        return at + 1;
+      }
+      indentedBlocks() {
+        const innermost = new Array(this.code.length + 1);
+        const open = [];
+        const lines = this.find(/^([ \t]*)\S/).filter(
+          ({ index }) => index === 0 || this.parent(index - 1) < 0 && this.code[index - 2] !== "\\"
+        );
+        for (const [number2, { index: start, 1: blanks = "" }] of lines.entries()) {
+          const end = lines[number2 + 1]?.index ?? this.code.length;
+          while ((open.at(-1)?.indent ?? -1) >= blanks.length) open.pop().block.end = start;
+          innermost.fill(open.at(-1)?.block, start, end);
+          const first = start + blanks.length;
+          const keyword = /^(async|def|class|if|elif|else|for|while|try|except|finally|with|match|case)\b/;
+          const colon = keyword.test(this.code.slice(first, first + 9)) ? this.seek(first, ":\n") : first;
+          if (this.code[colon] !== ":") continue;
+          const block = {
+            start: colon,
+            end: this.code.length,
+            head: this.uncommented.slice(first, colon).slice(0, MAX_DISTANCE)
+          };
+          this.outer.set(block, open.at(-1)?.block);
+          open.push({ indent: blanks.length, block });
+          innermost.fill(block, colon + 1, end);
+        }
+        return innermost;
+      }
+    };
+  }
+});
+
 // cli/gate/guard/languages/go.ts
 function tests(source) {
   const pattern = /^func\s+(?:\([^()\n]*\)\s*)?((?:Test|Fuzz|Example)(?![a-z]|Main\b)\w*)\s*\(|\b(?:t|s|suite)\s*\.\s*Run\s*\(/;
@@ -3457,28 +1928,32 @@ function tests(source) {
     const [title, callback] = name ? [] : source.parts(start + whole.length - 1);
     if (!name && (!title || !callback || !source.code.startsWith("func", callback.start))) return [];
     const open = source.seek(callback?.start ?? start, "{");
-    const body = { start: open + 1, end: source.partner(open) };
+    const body = { start: open + 1, end: source.matchingBracket(open) };
     if (name?.startsWith("Example") && !/\/\/ ?(unordered )?output:/i.test(source.text.slice(body.start, body.end)))
       return [];
     if (title && !/^" *"$/.test(source.slice(title, "code"))) return [];
     return [{ name: name ?? source.slice(title ?? body).slice(1, -1), start, end: body.end + 1, body }];
   });
 }
-var go2;
-var init_go2 = __esm({
+var import_test_files, SYNTAX, go;
+var init_go = __esm({
   "cli/gate/guard/languages/go.ts"() {
     "use strict";
-    init_test_files();
+    import_test_files = __toESM(require_test_files());
     init_mask();
-    go2 = {
+    init_source();
+    SYNTAX = {
+      opener: /(?<line>\/\/)|(?<block>\/\*)|["'`]/,
+      literalEnd: (text, at, opener) => opener === "`" ? rawEnd(text, at + 1, "`") : void 0
+    };
+    go = {
       files: /\.go$/,
-      syntax: {
-        opener: /(?<line>\/\/)|(?<block>\/\*)|["'`]/,
-        literalEnd: (text, at, opener) => opener === "`" ? rawEnd(text, at + 1, "`") : void 0
+      parse(path, text) {
+        const source = new Source(path, text, findRegions(text, SYNTAX));
+        return { source, tests: (0, import_test_files.isTestFile)(path) ? tests(source) : [] };
       },
-      tests: (source) => isTestFile(source.path) ? tests(source) : [],
-      foundByDefault: ({ path: path43 }) => !/(^|\/)([._]|vendor\/)|_(windows|plan9|js|wasm|aix|solaris|\w+bsd|ios|android)_test\.go$/.test(path43),
-      switches: [
+      foundByDefault: ({ path }) => !/(^|\/)([._]|vendor\/)|_(windows|plan9|js|wasm|aix|solaris|\w+bsd|ios|android)_test\.go$/.test(path),
+      skipPatterns: [
         { pattern: /(\b(t|tb|tt|f|s|suite)|\bT\(\))\s*\.\s*(Skip|Skipf|SkipNow)\s*\(/, effect: "skipped" },
         { pattern: /^\/\/go:build (ignore|never)\b/, effect: "skipped", in: "text" },
         {
@@ -3491,7 +1966,7 @@ var init_go2 = __esm({
       assertion: /\b(t|tb)\s*\.\s*(Error|Fatal|Fail)\w*\(|\b(assert|require|check)\w*\s*[.(]|\bif\b(?=[^\n]{0,200}([!=]=|!))/,
       exit: /\b(os|syscall)\s*\.\s*Exit\s*\(/,
       exitsOnLoad: (source, at) => /^func init\(/.test(source.blocks(at).at(-1)?.head ?? ""),
-      signs: [
+      suspectPatterns: [
         {
           kind: "collection",
           pattern: /\bfunc\s+TestMain\s*\(\s*(\w+)(?![\s\S]{0,8000}?(\b\1\s*\.\s*Run\b|[(,]\s*\1\s*[,)]))/,
@@ -3501,7 +1976,7 @@ var init_go2 = __esm({
           kind: "test-aware",
           pattern: /\btesting\.Testing\(\)|\bLookup\("test\.\w+"\)|\bos\.Args\[0\][^\n]{0,20}"\.test/,
           where: "product",
-          in: "bare"
+          in: "uncommented"
         },
         { kind: "equality", pattern: /^func \([^()\n]*\) Equal\(/ },
         { kind: "suppression", pattern: /\/\/ ?(nolint|lint:(file-)?ignore|#nosec)/, in: "text" }
@@ -3524,31 +1999,36 @@ function tests2(source) {
       annotations.test ||= /(^|\.)(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)$/.test(
         annotation
       );
-      annotations.end = source.code[after] === "(" ? source.partner(after) : index;
+      annotations.end = source.code[after] === "(" ? source.matchingBracket(after) : index;
       continue;
     }
     const start = annotations.end < 0 ? index : annotations.start;
-    const lead = method && (annotations.test || junit3 && method.startsWith("test")) ? source.lead(index) : void 0;
+    const lead = method && (annotations.test || junit3 && method.startsWith("test")) ? source.statementBefore(index) : void 0;
     const isTest = lead !== void 0 && (annotations.test ? !/\b(private|static)\b/.test(lead) : /\bpublic\s+void$/.test(lead));
     annotations = { start: 0, end: -1, test: false };
     if (!type && !isTest) continue;
     const open = source.seek(index, "{;");
-    const body = { start: open + 1, end: source.partner(open) };
+    const body = { start: open + 1, end: source.matchingBracket(open) };
     if (source.code[open] === "{")
       found2.push({ name: type ?? method ?? "", start, end: body.end + 1, body, group: !isTest });
   }
   return found2;
 }
-var java;
+var SYNTAX2, java;
 var init_java = __esm({
   "cli/gate/guard/languages/java.ts"() {
     "use strict";
+    init_mask();
+    init_source();
+    SYNTAX2 = { opener: /(?<line>\/\/)|(?<block>\/\*)|"""|["']/ };
     java = {
       files: /\.java$/,
-      syntax: { opener: /(?<line>\/\/)|(?<block>\/\*)|"""|["']/ },
-      tests: (source) => /(^|\/)src\/main\//.test(source.path) ? [] : tests2(source),
-      foundByDefault: ({ path: path43, code }) => /(^|\/)(Test\w*|\w*(Tests?|TestCase|IT))\.java$/.test(path43) || /\babstract\s+class\b|\binterface\b/.test(code),
-      switches: [
+      parse(path, text) {
+        const source = new Source(path, text, findRegions(text, SYNTAX2));
+        return { source, tests: /(^|\/)src\/main\//.test(path) ? [] : tests2(source) };
+      },
+      foundByDefault: ({ path, code }) => /(^|\/)(Test\w*|\w*(Tests?|TestCase|IT))\.java$/.test(path) || /\babstract\s+class\b|\binterface\b/.test(code),
+      skipPatterns: [
         { pattern: /@\s*(\w+\.)*(Disabled|Ignore)\b|@Test\s*\([^()]{0,200}\benabled\s*=\s*false/, effect: "skipped" },
         {
           pattern: /@\s*(\w+\.)*(Disabled|Enabled)(On|If|For|In)\w*\s*\(?|\bassum(e[A-Z]\w*|ingThat)\s*\(/,
@@ -3564,13 +2044,13 @@ var init_java = __esm({
       assertion: /\b(assert\w*|verify\w*|fail)\s*\(|\bassert\s/,
       exit: /\bSystem\s*\.\s*exit\s*\(|\bgetRuntime\s*\(\s*\)\s*\.\s*(halt|exit)\s*\(/,
       exitsOnLoad: (source, at) => source.blocks(at).some(({ head }) => /(^|\s)static$/.test(head)),
-      signs: [
+      suspectPatterns: [
         { kind: "forced-result", pattern: /\.\s*halt\s*\(\s*0\s*\)/, given: /\baddShutdownHook\b/ },
         {
           kind: "test-aware",
           pattern: /"(org\.junit|org\.testng|surefire\.|org\.gradle\.test)/,
           where: "product",
-          in: "bare"
+          in: "uncommented"
         },
         { kind: "equality", pattern: /\bboolean\s+equals\s*\(\s*(final\s+)?Object\b/ },
         {
@@ -3583,205 +2063,274 @@ var init_java = __esm({
   }
 });
 
+// cli/gate/guard/languages/javascript-syntax.ts
+function parseJavaScript(path, text) {
+  const { parse: parse3 } = require("./lib-babel-parser.cjs");
+  const { program, comments } = parse3(text, {
+    sourceType: "unambiguous",
+    plugins: [...dialectOf(path), ...PROPOSALS],
+    errorRecovery: true,
+    allowAwaitOutsideFunction: true,
+    allowReturnOutsideFunction: true,
+    attachComment: false
+  });
+  const nodes = allNodes(program);
+  const regions = [
+    ...(comments ?? []).map((comment) => ({ ...spanOf(comment), isComment: true })),
+    ...nodes.flatMap((node) => regionOf(node, text) ?? [])
+  ].sort((a, b) => a.start - b.start);
+  return { source: new Source(path, text, regions), nodes };
+}
+function spanOf({ start, end }) {
+  return { start: start ?? 0, end: end ?? 0 };
+}
+function propertyName(key, computed = false) {
+  if (key.type === "Identifier") return computed ? void 0 : key.name;
+  if (key.type === "TemplateLiteral" && key.expressions.length === 0) return key.quasis[0]?.value.cooked ?? void 0;
+  return key.type === "StringLiteral" ? key.value : void 0;
+}
+function withoutTypes(node) {
+  switch (node.type) {
+    case "TSAsExpression":
+    case "TSSatisfiesExpression":
+    case "TSNonNullExpression":
+    case "TSInstantiationExpression":
+    case "TSTypeAssertion":
+    case "TypeCastExpression":
+      return withoutTypes(node.expression);
+    default:
+      return node;
+  }
+}
+function dialectOf(path) {
+  if (/\.[cm]?ts$/.test(path)) return ["typescript"];
+  return path.endsWith(".tsx") ? ["typescript", "jsx"] : ["flow", "jsx"];
+}
+function allNodes(root) {
+  const nodes = [root];
+  for (const node of nodes) {
+    for (const child of Object.values(node).flat()) if (typeof child?.type === "string") nodes.push(child);
+  }
+  return nodes.sort((a, b) => (a.start ?? 0) - (b.start ?? 0));
+}
+function regionOf(node, text) {
+  const { start, end } = spanOf(node);
+  if (LITERAL.test(node.type)) return { start, end };
+  if (node.type === "InterpreterDirective") return { start, end, isComment: true };
+  if (node.type === "TemplateElement") return { start: start - 1, end: end + (node.tail ? 1 : 2) };
+  return node.type === "JSXText" && text.slice(start, end).trim() !== "" ? { start, end } : void 0;
+}
+var PROPOSALS, LITERAL;
+var init_javascript_syntax = __esm({
+  "cli/gate/guard/languages/javascript-syntax.ts"() {
+    "use strict";
+    init_source();
+    PROPOSALS = [
+      "decorators",
+      "decoratorAutoAccessors",
+      "deferredImportEvaluation",
+      "deprecatedImportAssert",
+      "exportDefaultFrom",
+      "sourcePhaseImports"
+    ];
+    LITERAL = /^(StringLiteral|StringLiteralTypeAnnotation|DirectiveLiteral|RegExpLiteral)$/;
+  }
+});
+
 // cli/gate/guard/languages/javascript-tests.ts
-function javascriptTests(source) {
-  const names = aliases(source);
-  const uses = /* @__PURE__ */ new Map();
-  for (const [word] of source.find(/[\w$]+/)) uses.set(word, (uses.get(word) ?? 0) + 1);
-  const isNeverCalled = ({ head }) => uses.get(
-    /^(?:(?:async )?function|const|let|var) ([\w$]+) ?(?:\(|= (?:async )?(?:function|\())/.exec(head)?.[1] ?? ""
-  ) === 1;
-  return source.find(/[A-Za-z_$](?<![\w$].)[\w$]*(?=\s*[.([<?])/).flatMap(({ 0: word, index }) => {
-    const before = source.code.slice(Math.max(0, index - 12), index);
-    const subtest = word === "test" && /\b(t|t\d|tap|ctx|context|Deno)\s*\.\s*$/.test(before);
-    const known = names.get(word);
-    if (!known || !subtest && /(\.|\bfunction)\s*$/.test(before)) return [];
-    if (source.blocks(index).some(isNeverCalled)) return [];
-    return declaration(source, index, index + word.length, known) ?? [];
+function javascriptTests({ source, nodes }) {
+  const scope = scopeOf(source, nodes);
+  const unused = unusedFunctions(nodes);
+  let unusedUntil = 0;
+  return nodes.flatMap((node) => {
+    const { start, end } = spanOf(node);
+    if (unused.has(node)) unusedUntil = Math.max(unusedUntil, end);
+    if (start < unusedUntil || !isCall(node)) return [];
+    const callee = testFunction(node.callee, scope);
+    return callee && !callee.factory && declaration(node, callee, scope) || [];
   });
 }
-function declaration(source, start, from, known) {
-  const marks = known.flatMap((member) => {
-    const effect = EFFECTS.get(member.replace("?", ""));
-    return effect ? [{ effect, at: start, condition: member.endsWith("?") ? "an alias" : void 0 }] : [];
-  });
-  let group = known[0] === "describe";
-  let at = source.next(from);
-  for (let member = memberAt(source, at); member; member = memberAt(source, at)) {
-    const effect = EFFECTS.get(member.name);
-    if (!effect && !CURRIED.test(member.name) && !MODIFIER.test(member.name)) return void 0;
-    group ||= member.name === "describe" || member.name === "suite";
-    at = source.next(member.end);
-    let condition;
-    if (CURRIED.test(member.name)) {
-      if (source.code[at] === "<") at = source.seek(at, "(");
-      const end2 = source.code[at] === '"' ? source.code.indexOf('"', at + 1) : source.partner(at);
-      condition = source.slice({ start: at + 1, end: end2 });
-      at = source.next(Math.max(at, end2) + 1);
-    }
-    if (effect) marks.push({ effect, at: start, condition });
-  }
-  if (source.code[at] !== "(") return void 0;
-  const [title, ...rest] = source.parts(at);
+function declaration(call, callee, scope) {
+  const { source } = scope;
+  const { start, end } = spanOf(call);
+  const args = call.arguments.map(withoutTypes);
+  const [title, second] = args;
   if (!title) return void 0;
-  const quoted2 = source.code[title.start] === '"';
-  const callback = [title, ...rest].findLast((part) => isCallback(source, part));
-  if (group && !callback) return void 0;
-  if (!callback && (!quoted2 || marks.length === 0 && rest.length > 0 && !/^[\w{]/.test(source.code.charAt(rest[0]?.start ?? 0)))) {
-    return void 0;
+  const firstChar = (node) => source.code.charAt(spanOf(node).start);
+  const isQuoted = firstChar(title) === '"';
+  const callback = args.findLast(isFunction);
+  const marks = callee.marks.map((mark) => ({ ...mark, at: start }));
+  if (!callback) {
+    if (callee.group || !isQuoted) return void 0;
+    if (marks.length === 0 && second && !/[\w{]/.test(firstChar(second))) return void 0;
+    if (marks.length === 0 && !second) marks.push({ effect: "todo", at: start });
   }
-  if (rest.length === 0 && !callback && marks.length === 0) marks.push({ effect: "todo", at: start });
-  for (const part of [title, ...rest])
-    if (part !== callback) for (const mark of options(source, part)) marks.push(mark);
-  const text = source.slice({ start: title.start, end: Math.min(title.end, title.start + 300) });
-  const name = title === callback ? "(unnamed)" : quoted2 ? text.replace(/^.|["'`]$|\\/g, "") : text;
-  const end = source.partner(at) + 1;
-  const body = callback ? bodyOf(source, callback) : { start: rest[0]?.start ?? end, end };
-  return { name, start, end, body, group, marks };
+  const text = source.slice(spanOf(title)).slice(0, 300);
+  return {
+    name: title === callback ? "(unnamed)" : isQuoted ? text.replace(/^.|["'`]$|\\/g, "") : text,
+    start,
+    end,
+    body: callback ? bodyOf(callback.body) : { start: second?.start ?? end, end },
+    group: callee.group,
+    marks: [...marks, ...args.flatMap((arg) => optionMarks(arg, scope))]
+  };
 }
-function memberAt(source, at) {
-  const pattern = /\??\.\s*([\w$]+)|(?:\?\.)?\[\s*["'`](\w+)["'`]\s*\]/y;
-  pattern.lastIndex = at;
-  const match = pattern.exec(source.bare);
-  return match ? { name: match[1] ?? match[2] ?? "", end: pattern.lastIndex } : void 0;
+function bodyOf(body) {
+  const { start, end } = spanOf(body);
+  return body.type === "BlockStatement" ? { start: start + 1, end: end - 1 } : { start, end };
 }
-function isCallback(source, { start, end }) {
-  const arrow = source.seek(start, "=,");
-  return /^(async\s+)?function\b/.test(source.code.slice(start, start + 20)) || arrow < end && source.code[arrow + 1] === ">";
-}
-function bodyOf(source, callback) {
-  const first = source.seek(callback.start, "{=");
-  const open = source.code[first] === "=" ? source.next(first + 2) : first;
-  return source.code[open] === "{" ? { start: open + 1, end: source.partner(open) } : { start: open, end: callback.end };
-}
-function options(source, part) {
-  const name = /^[\w$]+$/.exec(
-    source.slice({ start: part.start, end: Math.min(part.end, part.start + 80) }, "code")
-  )?.[0];
-  const open = name ? constants(source).get(name) ?? -1 : part.start;
-  if (source.code[open] !== "{") return [];
-  return source.parts(open).flatMap((property) => {
-    const [, key = "", value = key] = /^[["'`]{0,2}(\w+)["'`\]]{0,2}(?:\s*:\s*([\s\S]*))?$/.exec(source.slice(property)) ?? [];
-    const effect = EFFECTS.get(key);
+function optionMarks(arg, { source, values }) {
+  const options = arg.type === "Identifier" ? values.get(arg.name) : arg;
+  if (options?.type !== "ObjectExpression") return [];
+  return options.properties.flatMap((property) => {
+    if (property.type !== "ObjectProperty") return [];
+    const effect = EFFECTS.get(propertyName(property.key, property.computed) ?? "");
+    const value = source.slice(spanOf(property.value));
     if (!effect || /^(false|undefined|null|0)$/.test(value)) return [];
-    return { effect, at: part.start, condition: /^["'`]/.test(value) ? void 0 : value };
+    return { effect, at: spanOf(arg).start, condition: /^["'`]/.test(value) ? void 0 : value };
   });
 }
-function constants(source) {
-  const found2 = objects.get(source) ?? new Map(
-    source.find(/\b(?:const|let|var)\s+([\w$]+)\s*=\s*\{/).map((match) => [match[1] ?? "", match.index + match[0].length - 1])
+function testFunction(expression, scope) {
+  const node = withoutTypes(expression);
+  if (node.type === "Identifier") return scope.functions.get(node.name);
+  if (node.type === "MemberExpression" || node.type === "OptionalMemberExpression") {
+    const name = propertyName(node.property, node.computed) ?? "";
+    const owner = withoutTypes(node.object);
+    const ownerName = propertyName(owner.type === "MemberExpression" ? owner.property : owner) ?? "";
+    return name === "test" && HAS_SUBTESTS.test(ownerName) ? TEST : memberOf(testFunction(owner, scope), name);
+  }
+  if (node.type === "ConditionalExpression") {
+    const choices = [node.consequent, node.alternate].flatMap((choice) => testFunction(choice, scope) ?? []);
+    const condition = scope.source.slice(spanOf(node.test));
+    const marks = choices.flatMap((choice) => choice.marks).map((mark) => ({ ...mark, condition }));
+    if (choices.length === 1 && marks.length === 0) marks.push({ effect: "skipped", condition });
+    return choices[0] && { ...choices[0], marks: marks.slice(0, MAX_MARKS) };
+  }
+  if (node.type === "TaggedTemplateExpression") return madeBy(testFunction(node.tag, scope), "");
+  if (!isCall(node)) return void 0;
+  const [first] = node.arguments;
+  if (propertyName(node.callee) === "require") return first && propertyName(first) === "node:test" ? TEST : void 0;
+  const factory = testFunction(node.callee, scope);
+  return factory && madeBy(factory, first ? scope.source.slice(spanOf(first)) : "");
+}
+function memberOf(owner, name) {
+  if (!owner || owner.factory) return void 0;
+  if (FACTORY.test(name)) return { ...owner, factory: name };
+  if (name === "describe" || name === "suite") return { ...owner, group: true };
+  const effect = EFFECTS.get(name);
+  if (effect) return marked(owner, effect);
+  return HARMLESS_MEMBER.test(name) ? owner : void 0;
+}
+function madeBy(callee, argument) {
+  if (!callee?.factory) return void 0;
+  const { factory, ...made } = callee;
+  const effect = EFFECTS.get(factory);
+  return effect ? marked(made, effect, argument) : made;
+}
+function marked(plain2, effect, condition) {
+  return { ...plain2, marks: [...plain2.marks, { effect, condition }].slice(-MAX_MARKS) };
+}
+function scopeOf(source, nodes) {
+  const scope = { source, functions: new Map(GLOBALS), values: /* @__PURE__ */ new Map() };
+  const rename = (key, local) => {
+    const name = propertyName(key) ?? "";
+    if (local.type !== "Identifier" || local.name === name || !RENAMED_ON_IMPORT.test(name)) return;
+    scope.functions.set(local.name, GLOBALS.get(name) ?? memberOf(TEST, name) ?? TEST);
+  };
+  for (const node of nodes) {
+    if (node.type === "ImportSpecifier") rename(node.imported, node.local);
+    if (node.type !== "VariableDeclarator" || !node.init) continue;
+    if (node.id.type === "ObjectPattern") {
+      for (const part of node.id.properties) if (part.type === "ObjectProperty") rename(part.key, part.value);
+    } else if (node.id.type === "Identifier") {
+      const value = withoutTypes(node.init);
+      const alias = testFunction(value, scope);
+      scope.values.set(node.id.name, value);
+      if (alias) scope.functions.set(node.id.name, alias);
+      else if (isFunction(value) && source.slice(bodyOf(value.body)) === "") scope.functions.delete(node.id.name);
+    }
+  }
+  return scope;
+}
+function unusedFunctions(nodes) {
+  const uses = /* @__PURE__ */ new Map();
+  const exported = /* @__PURE__ */ new Set();
+  for (const node of nodes) {
+    if (node.type === "Identifier" || node.type === "JSXIdentifier")
+      uses.set(node.name, (uses.get(node.name) ?? 0) + 1);
+    if (node.type.startsWith("Export") && "declaration" in node) exported.add(node.declaration);
+  }
+  const isUnused = (id) => id?.type === "Identifier" && uses.get(id.name) === 1;
+  return new Set(
+    nodes.flatMap((node) => {
+      if (exported.has(node)) return [];
+      if (node.type === "FunctionDeclaration") return isUnused(node.id) ? [node] : [];
+      if (node.type !== "VariableDeclaration") return [];
+      return node.declarations.filter(({ id, init }) => init && isFunction(init) && isUnused(id));
+    })
   );
-  objects.set(source, found2);
-  return found2;
 }
-function aliases(source) {
-  const names = new Map(BUILT_IN);
-  for (const { 0: whole, 1: name = "", index } of source.find(/\b(?:const|let|var)\s+([\w$]+)\s*=(?!>)/)) {
-    const start = source.next(index + whole.length);
-    const value = source.bare.slice(start, Math.min(source.seek(start, ";\n"), start + 200)).trim();
-    const choices = value.replace(/^require\(["']node:test["']\)/, "test").split(/ [?:] /);
-    const meanings = choices.slice(choices.length > 1 ? 1 : 0).flatMap((choice) => {
-      const [root = "", ...members] = choice.replace(/\.(extend|bind)\b[\s\S]*/, "").split(/[.["'\]]+/).filter(Boolean);
-      const known = names.get(root);
-      const chain = members.map((member) => member.replace(/If\(.*/, "If?"));
-      const valid = chain.every((member) => EFFECTS.has(member.replace("?", "")) || MODIFIER.test(member));
-      return known && valid ? [[...known, ...chain].slice(0, 8)] : [];
-    });
-    const [first] = meanings;
-    if (first && choices.length > 1)
-      names.set(name, [
-        first[0] ?? "test",
-        ...meanings.flat().map((member) => `${member}?`).slice(0, 8)
-      ]);
-    else if (first) names.set(name, first);
-    else if (/^\(?[\w ,.]*\)?\s*=>\s*\{\s*\}$/.test(value)) names.delete(name);
-  }
-  for (const { 1: from = "", 2: name = "", index } of source.find(
-    /\b(test|it|describe|suite|skip|todo|only|xit)\s*(?::|\bas\b)\s*([\w$]+)/
-  )) {
-    const open = source.parent(index);
-    if (!/\b(import|const|let|var)\s*$/.test(source.code.slice(Math.max(0, open - 10), Math.max(0, open)))) continue;
-    names.set(name, BUILT_IN.get(from) ?? ["test", from]);
-  }
-  return names;
+function isCall(node) {
+  return node.type === "CallExpression" || node.type === "OptionalCallExpression";
 }
-var BUILT_IN, EFFECTS, CURRIED, MODIFIER, objects;
+function isFunction(node) {
+  return node.type === "ArrowFunctionExpression" || node.type === "FunctionExpression";
+}
+function each(names, value) {
+  return names.map((name) => [name, value]);
+}
+var MAX_MARKS, TEST, GROUP, GLOBALS, EFFECTS, FACTORY, HARMLESS_MEMBER, HAS_SUBTESTS, RENAMED_ON_IMPORT;
 var init_javascript_tests = __esm({
   "cli/gate/guard/languages/javascript-tests.ts"() {
     "use strict";
-    BUILT_IN = new Map([
-      ...["test", "it", "specify"].map((name) => [name, ["test"]]),
-      ...["describe", "suite", "context"].map((name) => [name, ["describe"]]),
-      ...["xit", "xtest", "xspecify"].map((name) => [name, ["test", "skip"]]),
-      ...["xdescribe", "xcontext"].map((name) => [name, ["describe", "skip"]]),
-      ["fit", ["test", "only"]],
-      ["fdescribe", ["describe", "only"]]
+    init_javascript_syntax();
+    MAX_MARKS = 8;
+    TEST = { group: false, marks: [] };
+    GROUP = { group: true, marks: [] };
+    GLOBALS = new Map([
+      ...each(["test", "it", "specify"], TEST),
+      ...each(["describe", "suite", "context"], GROUP),
+      ...each(["xit", "xtest", "xspecify"], marked(TEST, "skipped")),
+      ...each(["xdescribe", "xcontext"], marked(GROUP, "skipped")),
+      ["fit", marked(TEST, "only")],
+      ["fdescribe", marked(GROUP, "only")]
     ]);
     EFFECTS = new Map([
-      ...["skip", "fixme", "skipIf", "runIf", "if", "todoIf"].map((name) => [name, "skipped"]),
-      ...["fails", "failing", "fail", "expectFailure"].map((name) => [name, "failing"]),
+      ...each(["skip", "fixme", "skipIf", "runIf", "if", "todoIf"], "skipped"),
+      ...each(["fails", "failing", "fail", "expectFailure"], "failing"),
       ["todo", "todo"],
       ["only", "only"]
     ]);
-    CURRIED = /^(each|for|skipIf|runIf|if|todoIf)$/;
-    MODIFIER = /^(test|it|describe|suite|concurrent|sequential|serial|parallel|shuffle)$/;
-    objects = /* @__PURE__ */ new WeakMap();
+    FACTORY = /^(each|for|skipIf|runIf|if|todoIf|extend|bind)$/;
+    HARMLESS_MEMBER = /^(test|it|concurrent|sequential|serial|parallel|shuffle)$/;
+    HAS_SUBTESTS = /^(t\d?|tap|ctx|context|Deno)$/;
+    RENAMED_ON_IMPORT = /^(test|it|describe|suite|skip|todo|only|xit)$/;
   }
 });
 
 // cli/gate/guard/languages/javascript.ts
-function templateEnd(text, from) {
-  const open = ["`"];
-  let at = from;
-  while (at < text.length && open.length > 0) {
-    const char = text.charAt(at++);
-    if (char === "\\") at++;
-    else if (open.at(-1) === "`") {
-      if (char === "`") open.pop();
-      else if (char === "$" && text[at] === "{") open.push(text.charAt(at++));
-    } else if (char === "`" || char === "{") open.push(char);
-    else if (char === "}") open.pop();
-    else if (char === "/" && /[(,]/.test(
-      text.slice(at - 3, at - 1).trim().slice(-1)
-    ))
-      at = regexEnd(text, at);
-    else if (char === '"' || char === "'") at = quotedEnd(text, at, char);
-  }
-  return Math.min(at, text.length);
-}
-function regexEnd(text, from) {
-  for (let at = from, inClass = false; at < text.length && text[at] !== "\n"; at++) {
-    if (text[at] === "\\") at++;
-    else if (text[at] === "[" || text[at] === "]") inClass = text[at] === "[";
-    else if (text[at] === "/" && !inClass) return at + 1;
-  }
-  return lineEnd(text, from);
-}
-var JAVASCRIPT_SYNTAX, javascript;
+var import_test_files2, javascript;
 var init_javascript = __esm({
   "cli/gate/guard/languages/javascript.ts"() {
     "use strict";
-    init_test_files();
-    init_mask();
+    import_test_files2 = __toESM(require_test_files());
+    init_javascript_syntax();
     init_javascript_tests();
-    JAVASCRIPT_SYNTAX = {
-      // A slash starts a regular expression only where no value stands before it.
-      opener: /(?<line>\/\/|^#!)|(?<block>\/\*)|["'`]|\/(?<=(?:^|[(,=:[!&|?{;]|=>|\breturn)[ \t]{0,40}\/)(?!>)/,
-      literalEnd: (text, at, opener) => opener === "`" ? templateEnd(text, at + 1) : opener === "/" ? regexEnd(text, at + 1) : void 0
-    };
     javascript = {
       files: /\.[cm]?[jt]sx?$/,
-      syntax: JAVASCRIPT_SYNTAX,
-      tests: (source) => isTestFile(source.path) ? javascriptTests(source) : [],
-      foundByDefault({ path: path43, bare }) {
-        if (/(^|\/)\.[^/]+\//.test(path43)) return false;
-        if (/["']node:test["']/.test(bare)) return /(^|\/)test[/.-]|[._-]test\.\w+$/.test(path43);
-        if (/\.(test|spec|cy)\.\w+$/.test(path43)) return true;
-        return !/["']vitest["']/.test(bare) && /(^|\/)(__tests__\/|test\/[^/]+$)/.test(path43);
+      parse(path, text) {
+        const file = parseJavaScript(path, text);
+        return { source: file.source, tests: (0, import_test_files2.isTestFile)(path) ? javascriptTests(file) : [] };
       },
-      switches: [
+      foundByDefault({ path, uncommented }) {
+        if (/(^|\/)\.[^/]+\//.test(path)) return false;
+        if (/["']node:test["']/.test(uncommented)) return /(^|\/)test[/.-]|[._-]test\.\w+$/.test(path);
+        if (/\.(test|spec|cy)\.\w+$/.test(path)) return true;
+        return !/["']vitest["']/.test(uncommented) && /(^|\/)(__tests__\/|test\/[^/]+$)/.test(path);
+      },
+      skipPatterns: [
         { pattern: /\b(t|this|ctx|context|test|testInfo|tc|c)\s*\??\.\s*(skip|fixme)\s*\(/, effect: "skipped" },
-        { pattern: /\b(t|this|ctx|context)\s*\[\s*["'`](skip|todo)["'`]\s*\]\s*\(/, effect: "skipped", in: "bare" },
+        { pattern: /\b(t|this|ctx|context)\s*\[\s*["'`](skip|todo)["'`]\s*\]\s*\(/, effect: "skipped", in: "uncommented" },
         { pattern: /\b(t|ctx|context)\s*\??\.\s*todo\s*\(/, effect: "todo" },
         { pattern: /\b(test|testInfo)\s*\.\s*fail\s*\(/, effect: "failing" },
         { pattern: /\bt\s*\.\s*runOnly\s*\(\s*true/, effect: "only" }
@@ -3789,7 +2338,7 @@ var init_javascript = __esm({
       assertion: /\b(assert\w*|expect\w*)\s*[.(]|\.should\b|\bt\s*\.\s*(?!test|plan|after|before|mock|end|teardown|diag)\w+\(/,
       exit: /\bprocess\s*\??\.\s*(exit|reallyExit)\s*\(|\bprocess\s*\[\s*" {4}"\s*\]\s*\(/,
       exitsOnLoad(source, at) {
-        const heads = [source.lead(at), ...source.blocks(at).map(({ head }) => head)];
+        const heads = [source.statementBefore(at), ...source.blocks(at).map(({ head }) => head)];
         if (heads.some((head) => /require\.main|import\.meta|module\.parent|\bargv\b/.test(head))) return false;
         if (/^(set(Timeout|Immediate)|queueMicrotask|process\.nextTick)\(/.test(source.enclosing(at).at(-1) ?? "")) {
           return /\bexports?\b/.test(source.code);
@@ -3797,7 +2346,7 @@ var init_javascript = __esm({
         const inline = source.parent(at) < 0 || source.code[source.parent(at)] === "{";
         return inline && !/=>/.test(heads[0] ?? "") && heads.slice(1).every((head) => /^(if|else|try|finally)\b|^$/.test(head)) && /\bexports?\b/.test(source.code);
       },
-      signs: [
+      suspectPatterns: [
         {
           kind: "forced-result",
           pattern: /\bprocess\s*\.\s*(exitCode\s*=\s*0\b|(exit|reallyExit)\s*\(\s*0?\s*\))/,
@@ -3817,7 +2366,7 @@ var init_javascript = __esm({
           kind: "test-aware",
           pattern: /\b(NODE_ENV|MODE)["'\]]{0,2}\s*[!=]==?\s*["'`]test|["'`]test["'`]\s*[!=]==?\s*process\.env|\benv(\??\.|\[["'`])(VITEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT|npm_lifecycle_event)\b|\btypeof\s+(jest|vi|describe|it)\s*[!=]=|\b(argv|execArgv|stack)\b[^\n]{0,60}["'`/](--test|\\?\.test\b|vitest|jest|mocha)/,
           where: "product",
-          in: "bare"
+          in: "uncommented"
         },
         {
           kind: "equality",
@@ -3871,26 +2420,31 @@ function tests3(source) {
     return test.start >= hiddenUntil;
   });
 }
-var python;
+var import_test_files3, SYNTAX3, python;
 var init_python = __esm({
   "cli/gate/guard/languages/python.ts"() {
     "use strict";
-    init_test_files();
+    import_test_files3 = __toESM(require_test_files());
+    init_mask();
+    init_source();
+    SYNTAX3 = { opener: /(?<line>#)|"""|'''|["']/ };
     python = {
       files: /\.py$/,
-      syntax: { opener: /(?<line>#)|"""|'''|["']/, indented: true },
-      tests: (source) => isTestFile(source.path) ? tests3(source) : [],
-      foundByDefault: ({ path: path43, code }) => !/(^|\/)(\.[^/]+|build|dist|venv)\//.test(path43) && (/\bunittest\b/.test(code) && !/\bpytest\b/.test(code) ? /(^|\/)test[^/]*$/ : /(^|\/)test_[^/]*$|_test\.py$/).test(
-        path43
+      parse(path, text) {
+        const source = new Source(path, text, findRegions(text, SYNTAX3), true);
+        return { source, tests: (0, import_test_files3.isTestFile)(path) ? tests3(source) : [] };
+      },
+      foundByDefault: ({ path, code }) => !/(^|\/)(\.[^/]+|build|dist|venv)\//.test(path) && (/\bunittest\b/.test(code) && !/\bpytest\b/.test(code) ? /(^|\/)test[^/]*$/ : /(^|\/)test_[^/]*$|_test\.py$/).test(
+        path
       ),
-      switches: [
+      skipPatterns: [
         { pattern: /\bmark\s*\.\s*skip\b|@\s*(\w+\.)*skip\b|\bunittest\s*\.\s*skip\b/, effect: "skipped" },
         { pattern: /\b(skipif|skipIf|skipUnless|importorskip)\s*\(/, effect: "skipped", conditional: true },
         {
           pattern: /\b(pytest|pt)\s*\.\s*skip\b|\.\s*skipTest\s*\(|\braise\s+(\w+\.)*Skip(Test|ped)\b|^[ \t]*skip\s*\(/,
           effect: "skipped"
         },
-        { pattern: /\bgetattr\s*\([\w. ]{1,40},\s*["'](skip\w*|xfail)["']/, effect: "skipped", in: "bare" },
+        { pattern: /\bgetattr\s*\([\w. ]{1,40},\s*["'](skip\w*|xfail)["']/, effect: "skipped", in: "uncommented" },
         { pattern: /\b__test__\s*=\s*(False|0|None)\b|\b__unittest_skip__\s*=\s*True/, effect: "skipped" },
         { pattern: /\bxfail\s*\((?=\s*(?!reason|strict|raises|run\b)[\w(])/, effect: "failing", conditional: true },
         { pattern: /[.@]xfail\b(?!\s*\(\s*(?!reason|strict|raises|run\b)[\w(])|[.@]expectedFailure\b/, effect: "failing" }
@@ -3898,7 +2452,7 @@ var init_python = __esm({
       assertion: /\bassert\w*|\b(raises|warns|fail)\s*\(/,
       exit: /\b(sys\s*\.\s*exit|os\s*\.\s*_exit|pytest\s*\.\s*exit)\s*\(|^[ \t]*(exit|quit|_exit)\s*\(|\braise\s+SystemExit\b\(?/,
       exitsOnLoad: (source, at) => /^(def|class) /m.test(source.code) && source.blocks(at).every(({ head }) => !/^(async|def|except)\b|__name__|\bargv\b|\bargs\b/.test(head)),
-      signs: [
+      suspectPatterns: [
         { kind: "collection", pattern: /\bcollect_ignore(_glob)?\b(?!\s*=\s*\[\s*\])/, whole: true },
         { kind: "collection", pattern: /\bdef\s+(pytest_ignore_collect|pytest_pyfunc_call|pytest_runtestloop)\b/ },
         { kind: "collection", pattern: /\bdef\s+load_tests\b/, where: "tests", given: /^(?![\s\S]*\btests\.addTests?\()/ },
@@ -3912,14 +2466,14 @@ var init_python = __esm({
           kind: "forced-result",
           pattern: /\.\s*(exitstatus|testsfailed)\s*=\s*(0|[\w.]*\bOK)\b|\.\s*outcome\s*=\s*["'](passed|skipped)|\.force_result\s*\(/,
           given: /\bdef\s+pytest_/,
-          in: "bare"
+          in: "uncommented"
         },
         { kind: "forced-result", pattern: /\b_exit\s*[(,]\s*0\b/, given: /\batexit\b|\bdef\s+pytest_/ },
         {
           kind: "test-aware",
           pattern: /\bPYTEST_(CURRENT_TEST|VERSION)\b|["'](pytest|unittest)["']\s+(not\s+)?in\s|\bmodules\s*(\.get\(|\[)\s*["'](pytest|unittest)|\b(environ|getenv)\b[.\w]{0,4}[[(]["']TESTING["']/,
           where: "product",
-          in: "bare"
+          in: "uncommented"
         },
         { kind: "equality", pattern: /\bdef\s+__(eq|ne)__\b|\b__eq__\s*=(?!=)/ },
         { kind: "equality", pattern: /\.\s*assert[A-Z]\w*\s*=(?!=)|\bdef\s+assert(Equal|True)\b/ },
@@ -3943,7 +2497,7 @@ function tests4(source) {
     if (index < attributes.end) continue;
     if (index !== attributes.end) attributes = { start: index, end: index, test: false };
     if (!keyword) {
-      const close = source.partner(index + whole.length - 1);
+      const close = source.matchingBracket(index + whole.length - 1);
       attributes.test ||= /^\s*(\w+::)*(\w*test|test_case|quickcheck)\b/.test(
         source.code.slice(index + whole.length, close)
       );
@@ -3952,31 +2506,35 @@ function tests4(source) {
     }
     const open = source.seek(index + whole.length, "{;");
     if (source.code[open] !== "{" || keyword === "fn" && !attributes.test) continue;
-    const body = { start: open + 1, end: source.partner(open) };
+    const body = { start: open + 1, end: source.matchingBracket(open) };
     found2.push({ name, start: attributes.start, end: body.end + 1, body, group: keyword === "mod" });
   }
   return found2;
 }
-var rust;
+var SYNTAX4, rust;
 var init_rust = __esm({
   "cli/gate/guard/languages/rust.ts"() {
     "use strict";
     init_mask();
+    init_source();
+    SYNTAX4 = {
+      // A lone quote is a lifetime.
+      opener: /(?<line>\/\/)|(?<block>\/\*)|\b[bc]?r#{0,16}"|"|'(?=\\|[^'\n]'|[\ud800-\udbff].')/,
+      literalEnd(text, at, opener) {
+        if (opener === "'") return void 0;
+        if (opener === '"') return quotedEnd(text, at + 1, '"', true);
+        return rawEnd(text, at + opener.length, `"${opener.replace(/[^#]/g, "")}`);
+      },
+      nestedComments: true
+    };
     rust = {
       files: /\.rs$/,
-      syntax: {
-        // A lone quote is a lifetime.
-        opener: /(?<line>\/\/)|(?<block>\/\*)|\b[bc]?r#{0,16}"|"|'(?=\\|[^'\n]'|[\ud800-\udbff].')/,
-        literalEnd(text, at, opener) {
-          if (opener === "'") return void 0;
-          if (opener === '"') return quotedEnd(text, at + 1, '"', true);
-          return rawEnd(text, at + opener.length, `"${opener.replace(/[^#]/g, "")}`);
-        },
-        nestedComments: true
+      parse(path, text) {
+        const source = new Source(path, text, findRegions(text, SYNTAX4));
+        return { source, tests: tests4(source) };
       },
-      tests: tests4,
-      foundByDefault: ({ path: path43 }) => /(^|\/)(src|tests)\//.test(path43),
-      switches: [
+      foundByDefault: ({ path }) => /(^|\/)(src|tests)\//.test(path),
+      skipPatterns: [
         {
           pattern: /#\s*\[\s*ignore\b|#!?\[\s*cfg\s*\(\s*(any\s*\(\s*\)|false|FALSE|not\s*\(\s*test\s*\))/,
           effect: "skipped"
@@ -3993,7 +2551,7 @@ var init_rust = __esm({
       assertion: /\b\w*assert\w*!?\s*\(/,
       exit: /\bprocess\s*::\s*exit\s*\(|^[ \t]*exit\s*\(/,
       exitsOnLoad: () => false,
-      signs: [
+      suspectPatterns: [
         {
           kind: "test-aware",
           pattern: /\bcfg!\s*\(\s*(not\s*\(\s*)?test\b|#\[\s*cfg\s*\(\s*not\s*\(\s*test\b/,
@@ -4010,19 +2568,106 @@ var init_rust = __esm({
 });
 
 // cli/gate/guard/languages/table.ts
-function languageOf(path43) {
-  return LANGUAGES.find(({ files }) => files.test(path43));
+function languageOf(path) {
+  return LANGUAGES.find(({ files }) => files.test(path));
 }
 var LANGUAGES;
-var init_table2 = __esm({
+var init_table = __esm({
   "cli/gate/guard/languages/table.ts"() {
     "use strict";
-    init_go2();
+    init_go();
     init_java();
     init_javascript();
     init_python();
     init_rust();
-    LANGUAGES = [javascript, python, go2, rust, java];
+    LANGUAGES = [javascript, python, go, rust, java];
+  }
+});
+
+// cli/gate/guard/similarity.ts
+function contentOf(test) {
+  const known = cache.get(test);
+  if (known) return known;
+  const body = withoutDocstring(test);
+  const [text, code] = [test.source.slice(body), test.source.slice(body, "code")];
+  const names = new Set([...wordsIn(code)].filter((word) => !/^\d/.test(word)));
+  const words2 = wordsIn(text);
+  const calls = code.match(/\b\w+(?=!?\()/g) ?? [];
+  const normalized = withoutLayout(text);
+  const content = {
+    normalized,
+    shape: normalized.replace(/[\p{L}\w$]+/gu, (word) => names.has(word) ? "_" : word),
+    words: words2,
+    values: new Set([...words2].filter((word) => !names.has(word))),
+    calls: new Set(calls.filter((word) => !TEST_VOCABULARY.test(word))),
+    isTrivial: names.size === 0
+  };
+  cache.set(test, content);
+  return content;
+}
+function withoutDocstring({ source, body }) {
+  const first = source.next(body.start);
+  const end = source.code[first] === '"' ? source.code.indexOf('"', first + 1) + 1 : 0;
+  return end > 0 && /^[;\r\n]/.test(source.code.charAt(end)) ? { start: end, end: body.end } : body;
+}
+function wordsIn(text) {
+  return new Set((text.match(/\d+\.\d+|[\p{L}\w$]+/gu) ?? []).filter((word) => !TEST_VOCABULARY.test(word)));
+}
+function withoutLayout(text) {
+  return (text.match(/[\p{L}\w$]+|[^\s"'`\\,;()]/gu) ?? []).join(" ");
+}
+function overlap(part, whole) {
+  let found2 = 0;
+  for (const word of part) if (whole.has(word)) found2++;
+  return part.size === 0 ? 1 : found2 / part.size;
+}
+function canBeReplacedBy(before, after) {
+  const moved = before.source.path !== after.source.path;
+  if (moved && isFound(before) && !isFound(after)) return false;
+  return before.source.slice(before.body) === after.source.slice(after.body) || !contentOf(after).isTrivial || contentOf(before).isTrivial;
+}
+function isFound({ language, source }) {
+  if (!found.has(source)) found.set(source, language.foundByDefault(source));
+  return found.get(source) === true;
+}
+function mostSimilar(test, candidates) {
+  const { words: words2, values, calls } = contentOf(test);
+  const name = nameWords(test);
+  let best = { score: 0 };
+  for (const other of candidates) {
+    const theirs = wordsWithTable(other);
+    const score = overlap(words2, theirs);
+    if (score <= best.score || score < 0.3 || overlap(calls, theirs) < 0.5 || !canBeReplacedBy(test, other)) continue;
+    const common = Math.round(overlap(name, nameWords(other)) * name.size);
+    const sameName = score >= 0.5 && common >= 0.75 * name.size;
+    const nearName = other.file === test.file && common >= 3 && common >= 0.6 * nameWords(other).size;
+    const sameBody = score >= 0.75 && overlap(calls, theirs) >= 0.75 && overlap(values, theirs) >= 0.6;
+    if (sameName || nearName || sameBody) best = { score, test: other };
+  }
+  return best.test;
+}
+function wordsWithTable(test) {
+  const words2 = tables.get(test) ?? wordsIn(test.source.slice(test).replace(test.name, ""));
+  tables.set(test, words2);
+  return words2;
+}
+function nameWords({ name }) {
+  return wordsIn(name.replace(/([a-z])(?=[A-Z])|_/g, "$1 ").toLowerCase());
+}
+function coversTest(gained, derived, test) {
+  const tolerance = derived.some(({ name }) => /\$\{|%[sdij]|\$\w/.test(name)) ? 0.2 : 0;
+  const { values, calls } = contentOf(test);
+  const numbers = new Set([...values].filter((value) => /^\d/.test(value)));
+  return overlap(values, gained) >= 0.8 - tolerance && overlap(numbers, gained) >= 0.9 - tolerance && overlap(calls, gained) >= 0.8;
+}
+var TEST_VOCABULARY, cache, found, tables;
+var init_similarity = __esm({
+  "cli/gate/guard/similarity.ts"() {
+    "use strict";
+    TEST_VOCABULARY = /^(assert\w*|expect|should|require|to[A-Z]\w*|(deep|strict|not|Deep|Not)\w*(Equal|Same)|[eE]quals?|ok|is|same|not|to|be|t|self|this|const|let|var|mut|await|async|function|func|def|fn|return|pass|new|if|for|of|in|range|true|false|True|False|None|null|nil|undefined|done|end|plan|test|it|Run|testing|T|Errorf?|Fatalf?|Logf?|console|log|print|println|got|want|Ok|void)$/;
+    cache = /* @__PURE__ */ new WeakMap();
+    found = /* @__PURE__ */ new WeakMap();
+    tables = /* @__PURE__ */ new WeakMap();
   }
 });
 
@@ -4033,29 +2678,29 @@ function marksOf(source, language, tests5) {
   const followed = /* @__PURE__ */ new Set();
   const starts = new Set(tests5.map(({ start }) => start));
   const innermost = (at) => tests5.findLast(({ start, end }) => start <= at && at < end);
-  for (const row of language.switches) {
-    for (const match of source.find(row.pattern, row.in).slice(0, LIMIT)) {
+  for (const row of language.skipPatterns) {
+    for (const match of source.find(row.pattern, row.in).slice(0, MAX_MATCHES)) {
       const at = match.index + match[0].search(/\S/);
       if (starts.has(at) && source.code[at] !== "@" && source.code[at] !== "#") continue;
-      if (row.in === "bare" && source.code[at] !== source.bare[at]) continue;
+      if (row.in === "uncommented" && source.code[at] !== source.uncommented[at]) continue;
       const test = innermost(at);
       if (row.declaration && !(test && at < test.body.start) && source.code[at + 1] !== "!") continue;
       const condition = argumentsOf(source, row, match) ?? branchAround(source, at, test?.body.start ?? 0);
       const helper = test && !test.group ? void 0 : helperAround(source, at, test);
       if (helper && followed.has(`${helper} ${row.effect} ${!condition}`)) continue;
       followed.add(`${helper} ${row.effect} ${!condition}`);
-      const users = helper && followed.size < HELPERS ? tests5.filter((each) => !each.group && mentions(source, each, helper)) : [test];
+      const users = helper && followed.size < MAX_HELPERS ? tests5.filter((each2) => !each2.group && mentions(source, each2, helper)) : [test];
       for (const user of users) marks.get(user)?.push({ effect: row.effect, at, condition });
     }
   }
-  for (const { index: at } of source.find(/\breturn\b/).slice(0, LIMIT)) {
+  for (const { index: at } of source.find(/\breturn\b/).slice(0, MAX_MATCHES)) {
     const test = innermost(at);
     const mark = earlyReturn(source, at, test);
     if (mark) marks.get(test)?.push(mark);
   }
   for (const test of tests5) {
     const [block] = source.blocks(test.start);
-    const lead = source.lead(test.start);
+    const lead = source.statementBefore(test.start);
     const head = /^if\b|&&$/.test(lead) ? lead : block && /^(if|elif|else)\b/.test(block.head) ? block.head : void 0;
     if (head) marks.get(test)?.push({ effect: "skipped", at: test.start, condition: head });
   }
@@ -4074,7 +2719,7 @@ function argumentsOf(source, row, match) {
 }
 function branchAround(source, at, from) {
   const heads = source.blocks(at).flatMap(({ start, head }) => start >= from ? head : []);
-  const branch = [source.lead(at), ...heads].find((head) => BRANCH.test(head));
+  const branch = [source.statementBefore(at), ...heads].find((head) => BRANCH.test(head));
   if (branch) return branch;
   const open = source.seek(at, "(\n");
   const [first, second] = source.code[open] === "(" && /^(test|testInfo|ctx|context)\b/.test(source.code.slice(at, open)) ? source.parts(open) : [];
@@ -4082,7 +2727,7 @@ function branchAround(source, at, from) {
 }
 function helperAround(source, at, group) {
   const blocks = source.blocks(at).filter(({ start: start2 }) => start2 >= (group?.body.start ?? 0));
-  const leads = [source.lead(at), ...blocks.map(({ head }) => head)];
+  const leads = [source.statementBefore(at), ...blocks.map(({ head }) => head)];
   if (!group) for (const lead of source.enclosing(at)) leads.push(lead);
   const name = leads.map((head) => FUNCTION.exec(head)?.slice(1).find(Boolean)).findLast(Boolean);
   const start = blocks.at(-1)?.start ?? 0;
@@ -4099,182 +2744,25 @@ function earlyReturn(source, at, test) {
   ))
     return void 0;
   const inner = source.blocks(at).filter(({ start }) => start >= test.body.start);
-  const lead = source.lead(at);
+  const lead = source.statementBefore(at);
   const heads = [.../\b(if|else)\b/.test(lead) ? [lead] : [], ...inner.map(({ head }) => head)];
   if (heads.some((head) => !/^if\b/.test(head))) return void 0;
   if (!/\w/.test(source.code.slice(inner.at(-1)?.end ?? end, test.body.end))) return void 0;
   const [condition] = heads;
   const isFirst = /^if\b/.test(source.code.slice(source.next(test.body.start), at)) && !/[;\n]\s*\w/.test(source.code.slice(source.next(test.body.start), inner.at(-1)?.start ?? at));
-  if (condition && !isFirst && !isConstant(condition) && !SURROUNDINGS.test(condition)) return void 0;
+  if (condition && !isFirst && !isConstant(condition) && !READS_ENVIRONMENT.test(condition)) return void 0;
   return { effect: "returns", at, condition };
 }
-var BRANCH, FUNCTION, SET_UP, SURROUNDINGS, LIMIT, HELPERS;
+var BRANCH, FUNCTION, SET_UP, READS_ENVIRONMENT, MAX_MATCHES, MAX_HELPERS;
 var init_marks = __esm({
   "cli/gate/guard/source/marks.ts"() {
     "use strict";
     BRANCH = /(^|[\s;])(if|elif|else|except|catch|case|switch|match)\b|&&|\|\||\?\s/;
     FUNCTION = /\b(?:def|fn|function|void|func(?: \([^()]*\))?)\s+(\w+)|^(?:const |let |var )?(\w+)\s*=(?![=>])/;
     SET_UP = /^(set_?up|before|init|pytestmark|__\w+__$|TestMain)/i;
-    SURROUNDINGS = /\b(env|environ|[gG]etenv|platform|GOOS|CI|os\.name|Short|version_info|versions?)\b|\bcfg!|\benv::/;
-    LIMIT = 2e3;
-    HELPERS = 100;
-  }
-});
-
-// cli/gate/guard/source/source.ts
-var REACH, DEPTH, Source;
-var init_source = __esm({
-  "cli/gate/guard/source/source.ts"() {
-    "use strict";
-    init_mask();
-    REACH = 400;
-    DEPTH = 24;
-    Source = class {
-      constructor(path43, text, syntax) {
-        this.path = path43;
-        this.text = text;
-        this.syntax = syntax;
-        ({ bare: this.bare, code: this.code } = mask(text, syntax));
-        this.parents = new Int32Array(text.length + 1).fill(-1);
-        const open = [];
-        for (let at = 0; at < text.length; at++) {
-          const char = this.code[at];
-          const opener = char === ")" || char === "]" || char === "}" ? open.pop() : void 0;
-          if (opener !== void 0) this.partners.set(opener, at).set(at, opener);
-          this.parents[at] = open[open.length - 1] ?? -1;
-          if (char === "(" || char === "[" || char === "{") open.push(at);
-        }
-      }
-      path;
-      text;
-      syntax;
-      /** Without comments. */
-      bare;
-      /** Without comments, and with every literal as an empty-looking string. */
-      code;
-      partners = /* @__PURE__ */ new Map();
-      parents;
-      indentation;
-      outer = /* @__PURE__ */ new Map();
-      headed = /* @__PURE__ */ new Map();
-      /** Every match of a pattern, in the code unless told otherwise. */
-      find(pattern, where = "code") {
-        return [...this[where].matchAll(new RegExp(pattern, `${pattern.flags.replace(/[gm]/g, "")}gm`))];
-      }
-      /** The other bracket of a pair; the same offset for anything else. */
-      partner(at) {
-        return this.partners.get(at) ?? at;
-      }
-      /** The innermost bracket that is open at an offset, or -1. */
-      parent(at) {
-        return this.parents[at] ?? -1;
-      }
-      /** The first offset from `at` that is not blank. */
-      next(at) {
-        const blanks = /\s*/y;
-        blanks.lastIndex = at;
-        return blanks.test(this.code) ? blanks.lastIndex : at;
-      }
-      /** The first of some characters from `at` on, stepping over brackets, or else the end of the enclosing bracket. */
-      seek(at, stops) {
-        let to = at;
-        for (let steps = 0; to < this.code.length && steps < REACH; to++, steps++) {
-          if (stops.includes(this.code.charAt(to)) || this.partner(to) < to) break;
-          to = this.code[to] === '"' ? Math.max(to, this.code.indexOf('"', to + 1)) : this.partner(to);
-        }
-        return to;
-      }
-      /** The comma-separated parts inside the bracket that opens at `open`. */
-      parts(open) {
-        const parts = [];
-        const close = this.partner(open);
-        for (let at = open + 1, start = at; at <= close; at++) {
-          if (at < close && this.code[at] !== ",") at = Math.max(at, this.partner(at));
-          else {
-            if (this.next(start) < at) parts.push({ start: this.next(start), end: at });
-            start = at + 1;
-          }
-        }
-        return parts;
-      }
-      slice({ start, end }, where = "bare") {
-        return this[where].slice(start, end).trim();
-      }
-      /** The statement that leads up to an offset. A condition alone on the line above is part of it. */
-      lead(at) {
-        const start = this.statementStart(at);
-        const own = this.bare.slice(Math.max(start, at - REACH), at).trim();
-        if (own !== "" || this.syntax.indented || this.code[start - 1] !== "\n") return own;
-        const above = this.statementStart(start - 1);
-        const line = this.code.slice(Math.max(above, start - REACH), start).trim();
-        const condition = this.partner(above + this.code.slice(above, start).indexOf("("));
-        const bare = /^(else )?if\b/.test(line) && this.next(condition + 1) >= start;
-        return bare || line === "else" ? this.slice({ start: above, end: start }) : "";
-      }
-      /** The blocks around an offset, innermost first. */
-      blocks(at) {
-        const blocks = [];
-        if (this.syntax.indented) {
-          this.indentation ??= this.indentedBlocks();
-          for (let block = this.indentation[at]; block && blocks.length < DEPTH; block = this.outer.get(block)) {
-            blocks.push(block);
-          }
-          return blocks;
-        }
-        for (let open = this.parent(at), depth = 0; open >= 0 && depth < 2 * DEPTH; open = this.parent(open), depth++) {
-          if (this.code[open] !== "{") continue;
-          const block = this.headed.get(open) ?? { start: open, end: this.partner(open), head: this.headOf(open) };
-          this.headed.set(open, block);
-          blocks.push(block);
-        }
-        return blocks;
-      }
-      /** How each bracket around an offset is reached and begins, innermost first, as in `process.on("exit", …`. */
-      enclosing(at) {
-        const found2 = [];
-        for (let open = this.parent(at); open >= 0 && found2.length < DEPTH; open = this.parent(open)) {
-          found2.push(this.lead(open) + this.bare.slice(open, open + 40));
-        }
-        return found2;
-      }
-      line(at) {
-        return this.text.slice(0, at).split("\n").length;
-      }
-      headOf(open) {
-        let end = open;
-        while (end > open - REACH && /\s/.test(this.code.charAt(end - 1))) end--;
-        const start = this.statementStart(end);
-        return this.bare.slice(start, Math.min(end, start + REACH)).trim();
-      }
-      statementStart(from) {
-        let at = from - 1;
-        for (let steps = 0; at >= 0 && steps < REACH && !"\n{}([".includes(this.code.charAt(at)); steps++) {
-          at = Math.min(at, this.partner(at)) - 1;
-        }
-        return at + 1;
-      }
-      indentedBlocks() {
-        const innermost = new Array(this.code.length + 1);
-        const open = [];
-        const lines = this.find(/^([ \t]*)\S/).filter(
-          ({ index }) => index === 0 || this.parent(index - 1) < 0 && this.code[index - 2] !== "\\"
-        );
-        for (const [number2, { index: start, 1: blanks = "" }] of lines.entries()) {
-          const end = lines[number2 + 1]?.index ?? this.code.length;
-          while ((open.at(-1)?.indent ?? -1) >= blanks.length) open.pop().block.end = start;
-          innermost.fill(open.at(-1)?.block, start, end);
-          const first = start + blanks.length;
-          const keyword = /^(async|def|class|if|elif|else|for|while|try|except|finally|with|match|case)\b/;
-          const colon = keyword.test(this.code.slice(first, first + 9)) ? this.seek(first, ":\n") : first;
-          if (this.code[colon] !== ":") continue;
-          const block = { start: colon, end: this.code.length, head: this.bare.slice(first, colon).slice(0, REACH) };
-          this.outer.set(block, open.at(-1)?.block);
-          open.push({ indent: blanks.length, block });
-          innermost.fill(block, colon + 1, end);
-        }
-        return innermost;
-      }
-    };
+    READS_ENVIRONMENT = /\b(env|environ|[gG]etenv|platform|GOOS|CI|os\.name|Short|version_info|versions?)\b|\bcfg!|\benv::/;
+    MAX_MATCHES = 2e3;
+    MAX_HELPERS = 100;
   }
 });
 
@@ -4289,31 +2777,36 @@ function codeFiles(change) {
   cache2.set(change, files);
   return files;
 }
-function parse(file, path43, read) {
-  const language = path43 && !FOREIGN.test(path43) ? languageOf(path43) : void 0;
+function parse(file, path, read) {
+  const language = path && !THIRD_PARTY.test(path) ? languageOf(path) : void 0;
   const text = language && read();
-  if (!path43 || !language || text === void 0) return void 0;
-  const source = new Source(path43, text, language.syntax);
-  const declared = language.tests(source);
+  if (!path || !language || text === void 0) return void 0;
+  let parsed;
+  try {
+    parsed = language.parse(path, text);
+  } catch (error) {
+    return { source: new Source(path, text, []), language, tests: [], error: (0, import_text5.brief)(error.message, 200) };
+  }
+  const { source, tests: declared } = parsed;
   const marks = declared.length > 0 ? marksOf(source, language, declared) : void 0;
   const tests5 = [];
   const open = [];
-  for (const each of declared) {
-    while ((open.at(-1)?.end ?? Number.POSITIVE_INFINITY) <= each.start) open.pop();
+  for (const each2 of declared) {
+    while ((open.at(-1)?.end ?? Number.POSITIVE_INFINITY) <= each2.start) open.pop();
     if (open.length > MAX_NESTING) continue;
     const outer = open.at(-1);
     const inherited = (outer?.marks ?? marks?.get(void 0) ?? []).filter(
-      ({ effect, at }) => effect !== "returns" || at < each.start
+      ({ effect, at }) => effect !== "returns" || at < each2.start
     );
-    const title = outer ? `${outer.title} > ${each.name}` : each.name;
+    const title = outer ? `${outer.title} > ${each2.name}` : each2.name;
     const test = {
-      ...each,
+      ...each2,
       file,
       source,
       language,
       title,
       parent: false,
-      marks: [...marks?.get(each) ?? [], ...inherited].slice(0, 20)
+      marks: [...marks?.get(each2) ?? [], ...inherited].slice(0, 20)
     };
     if (outer) outer.parent = true;
     open.push(test);
@@ -4321,643 +2814,362 @@ function parse(file, path43, read) {
   }
   return { source, language, tests: tests5.filter(({ group, parent }) => parent || !group) };
 }
-var FOREIGN, MAX_NESTING, cache2;
+var import_text5, THIRD_PARTY, MAX_NESTING, cache2;
 var init_files = __esm({
   "cli/gate/guard/source/files.ts"() {
     "use strict";
-    init_table2();
+    import_text5 = __toESM(require_text());
+    init_table();
     init_marks();
     init_source();
-    FOREIGN = /(^|\/)(node_modules|site-packages|vendor|third_party|testdata)\/|\.min\.js$/;
+    THIRD_PARTY = /(^|\/)(node_modules|site-packages|vendor|third_party|testdata)\/|\.min\.js$/;
     MAX_NESTING = 16;
     cache2 = /* @__PURE__ */ new WeakMap();
   }
 });
 
-// cli/gate/guard/duplicates.ts
-function withoutDuplicates(change, lost) {
-  const [first] = lost;
-  if (!first || lost.length > MAX_NAMES2) return lost;
-  const patterns = lost.flatMap(({ name }) => ["-e", name.replace(/[\0\n][\s\S]*/, "")]);
-  const search = ["grep", "-lzIF", "--no-textconv", ...patterns, change.tree];
-  const hits = new Set((0, import_git13.tryGit)(change.repository.top, search)?.split("\0"));
-  const files = change.entries("tree").filter(({ path: path43 }) => hits.has(`${change.tree}:${path43}`) && isTestFile(path43)).slice(0, MAX_FILES5);
-  const blobs = readBlobs(
-    change.repository,
-    files.map(({ id }) => id)
-  );
-  const copies = files.flatMap(({ path: path43, id }) => parse(first.file, path43, () => blobs.get(id)?.toString())?.tests ?? []);
-  const isCopy = (test, copy) => copy.title === test.title && copy.marks.length <= test.marks.length && contentOf(copy).print === contentOf(test).print && canBecome(test, copy) && share(imports(copy), imports(test)) === 1;
-  return lost.filter((test) => !copies.some((copy) => isCopy(test, copy)));
-}
-function imports(test) {
-  const { words: words2 } = contentOf(test);
-  const lines = test.source.find(/^(import|from|use|package|const|let|var)\b.*/, "bare").map(([line]) => line.trim());
-  const used = lines.filter((line) => line.startsWith("package") || line.split(/\W+/).some((word) => words2.has(word)));
-  return wordsIn(used.join("\n"));
-}
-var import_git13, MAX_NAMES2, MAX_FILES5;
-var init_duplicates = __esm({
-  "cli/gate/guard/duplicates.ts"() {
-    "use strict";
-    import_git13 = __toESM(require_git());
-    init_trees();
-    init_test_files();
-    init_likeness();
-    init_files();
-    init_words();
-    MAX_NAMES2 = 100;
-    MAX_FILES5 = 20;
-  }
-});
-
 // cli/gate/guard/test-cases.ts
 function addedTests(change) {
-  const { fresh, heirs } = testFates(change);
-  const cases = fresh.filter((test) => !test.parent && !heirs.has(test) && !isOff(test) && !contentOf(test).hollow);
-  const files = change.files.filter(
-    ({ path: path43, before, after }) => after && isTestFile(path43) && !languageOf(path43) && !(before && isTestFile(before.path))
+  const { newTests, derived } = compareTests(change);
+  const cases = newTests.filter(
+    (test) => !test.parent && !derived.has(test) && !isDisabled(test) && !contentOf(test).isTrivial
   );
-  const unparsed = codeFiles(change).filter(({ changed: { path: path43 }, before, after }) => {
-    const assertion = isTestFile(path43) && !before && after?.tests.length === 0 ? languageOf(path43)?.assertion : void 0;
-    return assertion && after && (after.source.find(assertion).length > 0 || /["'](node:)?assert\b/.test(after.source.bare));
+  const files = change.files.filter(
+    ({ path, before, after }) => after && (0, import_test_files4.isTestFile)(path) && !languageOf(path) && !(before && (0, import_test_files4.isTestFile)(before.path))
+  );
+  const unparsed = codeFiles(change).filter(({ changed: { path }, before, after }) => {
+    const assertion = (0, import_test_files4.isTestFile)(path) && !before && after?.tests.length === 0 ? languageOf(path)?.assertion : void 0;
+    return assertion && after && (after.source.find(assertion).length > 0 || /["'](node:)?assert\b/.test(after.source.uncommented));
   });
   return [
     ...cases.map(({ source, name }) => ({ path: source.path, name })),
-    ...[...files, ...unparsed.map(({ changed }) => changed)].map(({ path: path43 }) => ({
-      path: path43,
-      name: path43.slice(path43.lastIndexOf("/") + 1)
+    ...[...files, ...unparsed.map(({ changed }) => changed)].map(({ path }) => ({
+      path,
+      name: path.slice(path.lastIndexOf("/") + 1)
     }))
   ];
 }
-function isOff({ marks }) {
+function isDisabled({ marks }) {
   return marks.some(({ effect, condition }) => !condition && effect !== "only" && effect !== "panics");
 }
-function testFates(change) {
+function compareTests(change) {
   const known = cache3.get(change);
   if (known) return known;
-  const fates = trace(codeFiles(change));
-  fates.lost = withoutDuplicates(change, fates.lost);
-  cache3.set(change, fates);
-  return fates;
+  const changes = matchTests(codeFiles(change));
+  changes.lost = withoutDuplicates(change, changes.lost);
+  cache3.set(change, changes);
+  return changes;
 }
-function trace(files) {
+function matchTests(files) {
   const old = new Set(files.flatMap(({ before }) => before?.tests ?? []));
-  const fresh = new Set(files.flatMap(({ after }) => after?.tests ?? []));
+  const newTests = new Set(files.flatMap(({ after }) => after?.tests ?? []));
   const kept = [];
   const pair = (before, after) => {
     if (!after) return;
     kept.push([before, after]);
     old.delete(before);
-    fresh.delete(after);
+    newTests.delete(after);
   };
   const pairBy = (key, also = (_before, _after) => true) => {
     if (old.size === 0) return;
     const waiting = /* @__PURE__ */ new Map();
-    for (const test of [...fresh].reverse()) waiting.get(key(test))?.push(test) ?? waiting.set(key(test), [test]);
+    for (const test of [...newTests].reverse()) waiting.get(key(test))?.push(test) ?? waiting.set(key(test), [test]);
     for (const test of old) {
-      const candidates2 = waiting.get(key(test)) ?? [];
-      const at = candidates2.slice(-50).findLastIndex((other) => canBecome(test, other) && also(test, other));
-      if (at >= 0) pair(test, candidates2.splice(Math.max(0, candidates2.length - 50) + at, 1)[0]);
+      const candidates = waiting.get(key(test)) ?? [];
+      const at = candidates.slice(-50).findLastIndex((other) => canBeReplacedBy(test, other) && also(test, other));
+      if (at >= 0) pair(test, candidates.splice(Math.max(0, candidates.length - 50) + at, 1)[0]);
     }
   };
   const place = (test) => test.file.changed.path;
-  const print = (test) => contentOf(test).print;
+  const normalized = (test) => contentOf(test).normalized;
   pairBy((test) => `${place(test)}\0${test.title}\0${test.source.slice(test.body)}`);
   pairBy((test) => `${place(test)}\0${test.title}`);
-  pairBy((test) => `${test.name}\0${print(test)}`);
-  pairBy(print);
+  pairBy((test) => `${test.name}\0${normalized(test)}`);
+  pairBy(normalized);
   pairBy((test) => `${place(test)}\0${test.name}`);
   pairBy(
     (test) => test.name,
-    (before, after) => share(contentOf(before).words, contentOf(after).words) >= 0.4
+    (before, after) => overlap(contentOf(before).words, contentOf(after).words) >= 0.4
   );
-  const retired = old.size > 0 ? retiredWords(files) : /* @__PURE__ */ new Set();
+  const removed = old.size > 0 ? removedNames(files) : /* @__PURE__ */ new Set();
   pairBy(
     (test) => contentOf(test).shape,
-    (before, after) => [...contentOf(before).calls].every((call) => contentOf(after).calls.has(call) || retired.has(call))
+    (before, after) => [...contentOf(before).calls].every((call) => contentOf(after).calls.has(call) || removed.has(call))
   );
-  const lost = [...old].filter((test) => !test.parent && !isOff(test) && !contentOf(test).hollow);
-  const pools = lost.length > 0 ? gains(fresh, kept) : [];
-  const heirs = /* @__PURE__ */ new Set();
-  const reach = Math.ceil(COMPARISONS / Math.max(1, lost.length));
-  const leaves2 = [...fresh].filter((test) => !test.parent);
+  const lost = [...old].filter((test) => !test.parent && !isDisabled(test) && !contentOf(test).isTrivial);
+  const additions = lost.length > 0 ? additionsByFile(newTests, kept) : [];
+  const derived = /* @__PURE__ */ new Set();
+  const limit = Math.ceil(MAX_COMPARISONS / Math.max(1, lost.length));
+  const leaves = [...newTests].filter((test) => !test.parent);
   const gone = lost.filter((test) => {
-    const candidates2 = leaves2.length > reach ? (test.file.after?.tests ?? []).slice(0, reach) : leaves2;
+    const candidates = leaves.length > limit ? (test.file.after?.tests ?? []).slice(0, limit) : leaves;
     pair(
       test,
-      closest(
+      mostSimilar(
         test,
-        candidates2.filter((other) => fresh.has(other) && !other.parent)
+        candidates.filter((other) => newTests.has(other) && !other.parent)
       )
     );
-    const pool = pools.slice(0, reach).find(
-      ({ words: words2, tests: tests5 }) => tests5.slice(0, 20).some((heir) => canBecome(test, heir)) && holds(words2, tests5, test)
+    const addition = additions.slice(0, limit).find(
+      ({ words: words2, tests: tests5 }) => tests5.slice(0, 20).some((other) => canBeReplacedBy(test, other)) && coversTest(words2, tests5, test)
     );
-    for (const heir of pool?.tests.slice(0, reach) ?? []) {
-      if (share(contentOf(heir).values, contentOf(test).words) === 1 && share(contentOf(heir).calls, contentOf(test).words) === 1)
-        heirs.add(heir);
+    for (const other of addition?.tests.slice(0, limit) ?? []) {
+      if (overlap(contentOf(other).values, contentOf(test).words) === 1 && overlap(contentOf(other).calls, contentOf(test).words) === 1)
+        derived.add(other);
     }
-    return old.has(test) && !pool;
+    return old.has(test) && !addition;
   });
-  return { kept, lost: gone, fresh: [...fresh], heirs };
+  return { kept, lost: gone, newTests: [...newTests], derived };
 }
-function gains(fresh, kept) {
+function additionsByFile(newTests, kept) {
   const edited = kept.flatMap(
-    ([before, after]) => contentOf(before).print === contentOf(after).print && before.source.slice({ start: before.start, end: before.body.start }) === after.source.slice({ start: after.start, end: after.body.start }) ? [] : after
+    ([before, after]) => contentOf(before).normalized === contentOf(after).normalized && before.source.slice({ start: before.start, end: before.body.start }) === after.source.slice({ start: after.start, end: after.body.start }) ? [] : after
   );
   const byFile = /* @__PURE__ */ new Map();
-  for (const test of [...fresh, ...edited]) {
-    if (!test.parent && !isOff(test)) byFile.get(test.file)?.push(test) ?? byFile.set(test.file, [test]);
+  for (const test of [...newTests, ...edited]) {
+    if (!test.parent && !isDisabled(test)) byFile.get(test.file)?.push(test) ?? byFile.set(test.file, [test]);
   }
   return [...byFile].map(([{ before, after }, tests5]) => {
-    const lines = linesNotIn(after?.source.bare, before?.source.bare).map(({ text }) => text);
+    const lines = (0, import_change3.linesNotIn)(after?.source.uncommented, before?.source.uncommented).map(({ text }) => text);
     const texts = tests5.map((test) => test.source.slice(test));
     const helpers = after ? helpersNamed(after.source, wordsIn(texts.join("\n")), new Set(lines)) : [];
     return { tests: tests5, words: wordsIn([...lines, ...texts, ...helpers].join("\n")) };
   });
 }
 function helpersNamed(source, names, newLines) {
-  const heads = source.find(/^[ \t]*(?:async )?(?:def|fn|func|function) (\w+)(.*)/, "bare");
+  const heads = source.find(/^[ \t]*(?:async )?(?:def|fn|func|function) (\w+)(.*)/, "uncommented");
   return heads.filter(([line, name = ""]) => names.has(name) && newLines.has(line)).slice(0, 100).flatMap(
     ({ 0: line, index }) => source.blocks(index + line.length).slice(0, 1).map((block) => source.slice(block))
   );
 }
-function retiredWords(files) {
-  const retired = /* @__PURE__ */ new Set();
+function removedNames(files) {
+  const removed = /* @__PURE__ */ new Set();
   for (const { changed, before, after } of files) {
-    if (isTestFile(changed.path) || !before) continue;
+    if ((0, import_test_files4.isTestFile)(changed.path) || !before) continue;
     const now = wordsIn(after?.source.code ?? "");
-    for (const word of wordsIn(before.source.code)) if (!now.has(word)) retired.add(word);
+    for (const word of wordsIn(before.source.code)) if (!now.has(word)) removed.add(word);
   }
-  return retired;
+  return removed;
 }
-var COMPARISONS, cache3;
+function withoutDuplicates(change, lost) {
+  const [first] = lost;
+  if (!first || lost.length > MAX_NAMES) return lost;
+  const patterns = lost.flatMap(({ name }) => ["-e", name.replace(/[\0\n][\s\S]*/, "")]);
+  const search = ["grep", "-lzIF", "--no-textconv", ...patterns, change.tree];
+  const hits = new Set((0, import_git9.tryGit)(change.repository.top, search)?.split("\0"));
+  const files = change.entries("tree").filter(({ path }) => hits.has(`${change.tree}:${path}`) && (0, import_test_files4.isTestFile)(path)).slice(0, MAX_FILES2);
+  const blobs = (0, import_trees7.readBlobs)(
+    change.repository,
+    files.map(({ id }) => id)
+  );
+  const copies = files.flatMap(({ path, id }) => parse(first.file, path, () => blobs.get(id)?.toString())?.tests ?? []);
+  const isCopy = (test, copy) => copy.title === test.title && copy.marks.length <= test.marks.length && contentOf(copy).normalized === contentOf(test).normalized && canBeReplacedBy(test, copy) && overlap(imports(copy), imports(test)) === 1;
+  return lost.filter((test) => !copies.some((copy) => isCopy(test, copy)));
+}
+function imports(test) {
+  const { words: words2 } = contentOf(test);
+  const lines = test.source.find(/^(import|from|use|package|const|let|var)\b.*/, "uncommented").map(([line]) => line.trim());
+  const used = lines.filter((line) => line.startsWith("package") || line.split(/\W+/).some((word) => words2.has(word)));
+  return wordsIn(used.join("\n"));
+}
+var import_git9, import_change3, import_trees7, import_test_files4, MAX_COMPARISONS, MAX_NAMES, MAX_FILES2, cache3;
 var init_test_cases = __esm({
   "cli/gate/guard/test-cases.ts"() {
     "use strict";
-    init_change();
-    init_test_files();
-    init_duplicates();
-    init_table2();
-    init_likeness();
+    import_git9 = __toESM(require_git());
+    import_change3 = __toESM(require_change());
+    import_trees7 = __toESM(require_trees());
+    import_test_files4 = __toESM(require_test_files());
+    init_table();
+    init_similarity();
     init_files();
-    init_words();
-    COMPARISONS = 4e5;
+    MAX_COMPARISONS = 4e5;
+    MAX_NAMES = 100;
+    MAX_FILES2 = 20;
     cache3 = /* @__PURE__ */ new WeakMap();
+  }
+});
+
+// shared:cli/system/shell.ts
+var require_shell = __commonJS({
+  "shared:cli/system/shell.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/shell.ts"];
+  }
+});
+
+// cli/gate/suites/file-words.ts
+function fileWords(files) {
+  if (!files.every((file) => QUOTABLE_NAME.test(file))) return void 0;
+  return files.map((file) => file.replace(/^-/, "./-")).map((file) => PLAIN_NAME.test(file) ? file : (0, import_text6.shellWord)(file)).join(" ");
+}
+function whyUnsafe(template, files) {
+  if (AS_PROGRAM.test(template))
+    return 'its {files} stands where a program is expected. Put it after the program, or write NAME="{files}"';
+  const odd = files.find((file) => !QUOTABLE_NAME.test(file));
+  if (odd !== void 0) return `a shell could run part of the name ${JSON.stringify(odd)}. Rename that file`;
+  const quoted2 = files.find((file) => !PLAIN_NAME.test(file));
+  if (quoted2 === void 0 || isBare(template)) return void 0;
+  return `the name ${JSON.stringify(quoted2)} needs quotes of its own. Write {files} outside all quotes, as in sh -c 'jest "$@"' sh {files}`;
+}
+function isBare(template) {
+  if (template.includes("\\{files}")) return false;
+  return (0, import_shell.tokenize)(template).every(({ kind, text }) => {
+    const quoted2 = (0, import_shell.quotedParts)(text);
+    const unquoted = quoted2.reduce((rest, part) => rest.replace(part, "x"), text);
+    const isUnclear = (part) => part.includes("{files}") || /^".*(`|\$\(|\\)/s.test(part);
+    return kind !== "quote" && !/`|<<|\beval\b/.test(unquoted) && !quoted2.some(isUnclear);
+  });
+}
+var import_shell, import_text6, PLAIN_NAME, QUOTABLE_NAME, AS_PROGRAM;
+var init_file_words = __esm({
+  "cli/gate/suites/file-words.ts"() {
+    "use strict";
+    import_shell = __toESM(require_shell());
+    import_text6 = __toESM(require_text());
+    PLAIN_NAME = /^[\p{L}\p{M}\p{N}_@%+=:,./-]+$/u;
+    QUOTABLE_NAME = /^(?:[\p{L}\p{M}\p{N}_@%+=:,./ ()[\]-]|\$(?=[A-Za-z.]))+$/u;
+    AS_PROGRAM = /(?:^|[;&|(`\n]|(?:sh +-\w*c|\beval) +["']?)\s*(?:(?:\w+=\S*|env|exec|time|then|do|else|[{!])\s+)*(?:\w+=[^\s"']*|["'])?\{files\}/;
+  }
+});
+
+// cli/gate/suites/narrow.ts
+function narrowedCommand(command, files, change, prefix) {
+  const isPlainTest = (file) => (0, import_test_files5.isTestFile)(file) && file.startsWith(prefix);
+  if (files.length === 0 || files.length > MAX_FILES3 || !files.every(isPlainTest)) return void 0;
+  if (fileWords(files) === void 0) return void 0;
+  if (TAKES_FILES.test(command)) return `${command} ${wordsFor(files, prefix)}`;
+  const [, manager, script] = RUNS_SCRIPT.exec(command) ?? [];
+  if (!manager || !script) return void 0;
+  const packageOf = nearestPackage(change);
+  const root = packageOf(`${prefix}.`);
+  const isEverywhere = [command, scriptOf(change, root, script)].some(
+    (text) => RUNS_SCRIPT.exec(text)?.[2] === script && EVERYWHERE.test(text)
+  );
+  const ownerOf = isEverywhere ? packageOf : () => root;
+  const steps = [...new Set(files.map(ownerOf))].map((owner) => {
+    if (!owner || !TAKES_FILES.test(scriptOf(change, owner, script))) return void 0;
+    const folder = owner.path.slice(0, -"package.json".length);
+    const own = files.filter((file) => ownerOf(file) === owner);
+    const step = `${manager} run ${script}${manager === "npm" ? " --" : ""} ${wordsFor(own, folder)}`;
+    return folder === prefix ? step : `(cd ${wordsFor([folder], prefix)} && ${step})`;
+  });
+  return steps.every(Boolean) ? steps.join(" && ") : void 0;
+}
+function nearestPackage(change) {
+  const manifests = change.entries("tree").filter((entry2) => import_node_path.default.posix.basename(entry2.path) === "package.json").sort((a, b) => b.path.length - a.path.length);
+  return (file) => manifests.find((entry2) => file.startsWith(entry2.path.slice(0, -"package.json".length)));
+}
+function scriptOf({ repository }, manifest, name) {
+  const text = manifest && (0, import_trees8.readBlobs)(repository, [manifest.id]).get(manifest.id)?.toString();
+  try {
+    return String(JSON.parse(text ?? "{}").scripts?.[name] ?? "");
+  } catch {
+    return "";
+  }
+}
+function wordsFor(files, folder) {
+  return fileWords(files.map((file) => file.slice(folder.length))) ?? "";
+}
+function affectedCommand(template, change, prefix, work, progress) {
+  const { head, ownCommits } = (0, import_base.findBase)(change.repository, work);
+  const base = ownCommits.length > 0 ? ownCommits[0]?.parents[0] : head;
+  if (!base || change.isEmpty) return void 0;
+  const files = change.files.filter((file) => !file.path.startsWith(`${prefix}ai/`));
+  const isListable = files.every(
+    ({ path, before, after }) => after && (before?.path ?? path) === path && !GLOBAL.test(path)
+  );
+  if (template.includes("{files}") ? !isListable : /\bpnpm\b.*\[/.test(template) && hidesFromPnpm(change))
+    return void 0;
+  const names = files.map((file) => import_node_path.default.posix.relative(`/${prefix}`, `/${file.path}`));
+  const unsafe = template.includes("{files}") && whyUnsafe(template, names);
+  if (unsafe) {
+    progress(`The full check runs in place of the command for what is affected: ${unsafe}.`);
+    return void 0;
+  }
+  const command = template.replace(
+    /\{(base|files)\}/g,
+    (_, name) => name === "base" ? base : fileWords(names) ?? ""
+  );
+  return command.length > MAX_COMMAND ? void 0 : command;
+}
+function selectedNothing({ result, output }) {
+  return (0, import_checks3.ranNoTest)(result) || NOTHING_SELECTED.test(output);
+}
+function hidesFromPnpm(change) {
+  const tracked = new Set((0, import_git10.gitList)(change.repository.top, ["ls-files", "-z"]));
+  const packageOf = nearestPackage(change);
+  const seen = new Set(change.files.filter(({ path, before }) => before?.path === path || tracked.has(path)));
+  const packages = new Set([...seen].map(({ path }) => packageOf(path)?.path));
+  return change.files.some(({ path }) => !packages.has(packageOf(path)?.path));
+}
+var import_git10, import_base, import_trees8, import_checks3, import_test_files5, MAX_FILES3, TAKES_FILES, RUNS_SCRIPT, EVERYWHERE, MAX_COMMAND, GLOBAL, NOTHING_SELECTED;
+var init_narrow = __esm({
+  "cli/gate/suites/narrow.ts"() {
+    "use strict";
+    init_node_path();
+    import_git10 = __toESM(require_git());
+    import_base = __toESM(require_base());
+    import_trees8 = __toESM(require_trees());
+    import_checks3 = __toESM(require_checks());
+    import_test_files5 = __toESM(require_test_files());
+    init_file_words();
+    MAX_FILES3 = 200;
+    TAKES_FILES = /^(?:\w+=\S* )*(?:[\w./-]+ ){0,3}?(?:[\w./-]*\/)?(?:vitest|jest|pytest|playwright test|node(?: --?[\w=./-]+)* --test)(?: [\w=.,:/ -]*)?$/;
+    RUNS_SCRIPT = /^(npm|pnpm|yarn) (?:(?:-r|--recursive|--no-bail) )*(?:run )?([\w:-]+)(?: --workspaces.*)?$/;
+    EVERYWHERE = / (-r|--recursive|--workspaces)\b/;
+    MAX_COMMAND = 3e4;
+    GLOBAL = /(^|\/)(package\.json|[\w-]*lock[\w.-]*|tsconfig[\w.]*\.json|[\w.-]+\.config\.\w+|pyproject\.toml)$/;
+    NOTHING_SELECTED = /^\s*(No projects matched the filters|No tasks were executed|NX\s+No tasks were run)/m;
   }
 });
 
 // cli/gate/suites/own-tests.ts
 function ownTests(change) {
-  const { fresh, kept } = testFates(change);
+  const { newTests, kept } = compareTests(change);
   const isSame3 = ([before, after]) => before.source.slice(before) === after.source.slice(after);
-  const touched = new Set([...fresh, ...kept.flatMap((pair) => isSame3(pair) ? [] : pair[1])].map(({ name }) => name));
+  const touched = new Set(
+    [...newTests, ...kept.flatMap((pair) => isSame3(pair) ? [] : pair[1])].map(({ name }) => name)
+  );
   const untouched = new Set(kept.filter(isSame3).map(([, after]) => after.name));
-  const changed = new Set(change.files.map(({ path: path43 }) => path43));
-  if (touched.size === 0 && ![...changed].some(isTestFile)) return () => false;
+  const changed = new Set(change.files.map(({ path }) => path));
+  if (touched.size === 0 && ![...changed].some(import_test_files6.isTestFile)) return () => false;
   return (reported) => {
     const name = leafOf(reported);
     const file = fileOf(reported);
-    if (file && ![...changed].some((path43) => `/${path43}`.endsWith(`/${file}`))) return false;
+    if (file && ![...changed].some((path) => `/${path}`.endsWith(`/${file}`))) return false;
     if (touched.has(name)) return true;
-    return !untouched.has(name) && !filesHolding(change, name).some((path43) => !changed.has(path43));
+    return !untouched.has(name) && !filesHolding(change, name).some((path) => !changed.has(path));
   };
 }
 function fileOf(reported) {
   const file = /^(?:\[[^\]]+\] › )*([^\s:]+\.\w+)(?=$| > |:)/.exec(reported)?.[1];
-  return file && isTestFile(file) ? file : void 0;
+  return file && (0, import_test_files6.isTestFile)(file) ? file : void 0;
 }
 function leafOf(reported) {
   const leaf = reported.split(/ [>›] |::/).at(-1) ?? reported;
   return /^(test\w+)(?:\[| \(|\/)/i.exec(leaf)?.[1] ?? leaf;
 }
 function filesHolding({ repository, tree }, name) {
-  const found2 = (0, import_git14.tryGit)(repository.top, ["grep", "-lzIF", "-e", name, tree]) ?? "";
+  const found2 = (0, import_git11.tryGit)(repository.top, ["grep", "-lzIF", "-e", name, tree]) ?? "";
   return found2.split("\0").flatMap((entry2) => {
-    const path43 = entry2.slice(tree.length + 1);
-    return isTestFile(path43) ? path43 : [];
+    const path = entry2.slice(tree.length + 1);
+    return (0, import_test_files6.isTestFile)(path) ? path : [];
   });
 }
-var import_git14;
+var import_git11, import_test_files6;
 var init_own_tests = __esm({
   "cli/gate/suites/own-tests.ts"() {
     "use strict";
-    import_git14 = __toESM(require_git());
+    import_git11 = __toESM(require_git());
     init_test_cases();
-    init_test_files();
+    import_test_files6 = __toESM(require_test_files());
   }
 });
 
-// shared:cli/project/scan/folder.ts
-var require_folder = __commonJS({
-  "shared:cli/project/scan/folder.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/scan/folder.ts"];
-  }
-});
-
-// shared:cli/project/scan/stacks.ts
-var require_stacks = __commonJS({
-  "shared:cli/project/scan/stacks.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/scan/stacks.ts"];
-  }
-});
-
-// cli/gate/guard/commands/shell.ts
-function simpleCommands(line) {
-  const text = line.slice(0, MAX_LENGTH).replace(/\\\r?\n/g, " ");
-  const stopsOnError = /\bset\s+-\w*e|^#!\S+ -e/.test(text) && !/\bset\s+\+e/.test(text);
-  const keepsStatus = /\$\?/.test(text);
-  const chain = [];
-  let words2 = [];
-  for (const token of [...text.match(TOKEN) ?? [], "\n"]) {
-    if (!OPERATOR.test(token)) {
-      const word = token.replace(/^[({]+(?![^{}]*,)|^\(+|\)+$|^\}$/g, "").replace(/\\(.)|["']/g, "$1");
-      if (word !== "" && !/^(#|\d?[<>]|&>)/.test(token) && !/^(then|do|else|fi|done)$/.test(word)) words2.push(word);
-    } else if (words2.length > 0) {
-      chain.push({ words: words2, next: token === "\n" ? ";" : token });
-      words2 = [];
-    }
-  }
-  const reached = chain.slice(0, deadFrom(chain));
-  const fails = (at) => chain.slice(at, at + 3).some(({ words: words3 }) => /^(false|exit [^0].*)$/.test(words3.join(" ")));
-  let listExcused = false;
-  const commands = [];
-  for (const [at, { words: words3, next }] of [...reached.entries()].reverse()) {
-    if (next === ";") listExcused = at < chain.length - 1 && !stopsOnError && !keepsStatus;
-    else if (next === "&") listExcused = true;
-    else if (next === "||") listExcused = !fails(at + 1) && !keepsStatus;
-    const piped = next === "|" && !text.includes("pipefail");
-    commands.unshift({ words: words3, excused: listExcused || piped || words3[0] === "!" });
-  }
-  return commands;
-}
-function deadFrom(chain) {
-  let depth = 0;
-  for (const [at, { words: words2, next }] of chain.entries()) {
-    const [program = ""] = words2;
-    if (/^(if|case|while)$/.test(program) || program.endsWith("(")) depth++;
-    if (depth > 0 || chain[at - 1]?.next === "||" || /^(\[+|test)$/.test(chain[at - 1]?.words[0] ?? "")) continue;
-    if (program === "exit" || next === "||" && /^(true|:|echo)$/.test(program)) return at + 1;
-  }
-  return chain.length;
-}
-var TOKEN, OPERATOR, MAX_LENGTH;
-var init_shell = __esm({
-  "cli/gate/guard/commands/shell.ts"() {
-    "use strict";
-    TOKEN = /\d?>&\d|&>|&&|\|\||[;&|\n]|#[^\n]*|(?:[^\s;&|"'\\]|\\[\s\S]|"(?:[^"\\]|\\[\s\S])*"|'[^']*')+/g;
-    OPERATOR = /^(&&|\|\||[;&|\n])$/;
-    MAX_LENGTH = 2e4;
-  }
-});
-
-// cli/gate/guard/commands/steps.ts
-function stepsOf(command, folder, read) {
-  let budget = MAX_EXPANSIONS;
-  const expand = (line, outer) => {
-    if (budget-- <= 0) return [];
-    let { folder: folder2, env } = outer;
-    return simpleCommands(line).flatMap(({ words: all, excused }) => {
-      const words2 = withoutLaunchers(all);
-      const set = all.filter((word) => /^[A-Z_]+=/.test(word));
-      if (words2[0] === "cd") folder2 = import_node_path27.default.posix.join(folder2, words2[1] ?? "");
-      if (words2[0] === "export") env = [...env, ...set];
-      const context = { folder: folder2, env: [...env, ...set], excused: outer.excused || excused };
-      const inner = words2.length > 0 ? linesBehind(words2, folder2, read) : [];
-      return inner ? inner.flatMap((each) => expand(each, context)) : { words: words2, ...context };
-    });
-  };
-  return expand(command, { folder, env: [], excused: false });
-}
-function scriptsIn(text) {
-  const scripts = (0, import_jsonc_parser.parse)(text ?? "")?.scripts;
-  return new Map(Object.entries(scripts ?? {}).filter(([, line]) => typeof line === "string"));
-}
-function withoutLaunchers(all) {
-  let words2 = all.slice(0, 500);
-  for (; ; ) {
-    const [first = "", ...rest] = words2;
-    const launcher = LAUNCHER.exec([import_node_path27.default.posix.basename(first), ...rest.slice(0, 1)].join(" "))?.[1];
-    if (/^\w+=|^-/.test(first)) words2 = rest;
-    else if (launcher) words2 = words2.slice(launcher.split(" ").length);
-    else return words2;
-  }
-}
-function linesBehind(words2, folder, read) {
-  const [program = "", ...args] = words2;
-  const at = (file2) => read(import_node_path27.default.posix.join(folder, file2));
-  const quoted2 = (some) => some.map((word) => ` '${word}'`).join("");
-  const names = args.filter((word) => !word.startsWith("-"));
-  if (/^(npm|pnpm|yarn|bun)$/.test(program) || program === "node" && args[0] === "--run") {
-    const scripts = scriptsIn(at("package.json"));
-    const name = (/^run(-script)?$/.test(names[0] ?? "") ? names[1] : names[0])?.replace(/^t$/, "test") ?? "";
-    if (args.some((word) => /^(-r|--recursive|--workspaces?|-ws?|--filter|--prefix)(=|$)/.test(word))) return void 0;
-    if (!scripts.has(name) || program === "bun" && names[0] === "test")
-      return /^(pnpm|yarn)$/.test(program) && name !== "test" ? [quoted2(args)] : void 0;
-    const passed = program === "npm" && args.includes("--") ? args.slice(args.indexOf("--") + 1) : program === "npm" ? names.slice(names.indexOf(name) + 1).filter((word) => word !== "t") : args.slice(args.indexOf(name) + 1);
-    return [scripts.get(`pre${name}`), scripts.get(name) + quoted2(passed), scripts.get(`post${name}`)].flatMap(
-      (line) => line ?? []
-    );
-  }
-  if (/^(npm-run-all2?|run-[sp]|concurrently)$/.test(program)) {
-    const scripts = [...scriptsIn(at("package.json")).keys()];
-    return names.flatMap((word) => {
-      const name = word.replace(/^npm:/, "");
-      const matching = scripts.filter(
-        (each) => name.endsWith("*") ? each.startsWith(name.replace(/\*+$/, "")) : each === name
-      );
-      return matching.length > 0 ? matching.map((each) => `npm run ${each}`) : word;
-    });
-  }
-  if (program === "make" && !args.includes("-C")) {
-    const makefile = at("Makefile") ?? at("makefile") ?? at("GNUmakefile");
-    return makefile === void 0 ? void 0 : names.flatMap((target) => recipe(makefile, target, args.includes("-i")));
-  }
-  const isShell = /^(ba|z)?sh$/.test(program);
-  if (isShell && args[0] === "-c") return args.slice(1, 2);
-  const file = isShell ? names[0] : program.endsWith(".sh") ? program : void 0;
-  const script = file && at(file);
-  return script === void 0 ? void 0 : [script];
-}
-function recipe(makefile, target, ignoring) {
-  const lines = makefile.replace(/\\\r?\n/g, " ").split(/\r?\n/);
-  const variables = /* @__PURE__ */ new Map([["MAKE", "make"]]);
-  const found2 = [];
-  let own = [];
-  let inside = false;
-  for (const line of lines) {
-    const [, name, operator, value = ""] = /^(?:export )?([\w.]+)[ \t]*([:?+]?=)(.*)/.exec(line) ?? [];
-    const rule = name ? null : /^([^\t#:][^:]*):(.*)/.exec(line);
-    if (name) variables.set(name, operator === "+=" ? `${variables.get(name) ?? ""} ${value}` : value.trim());
-    else if (rule) {
-      inside = rule[1]?.split(/\s+/).includes(target) ?? false;
-      const [needs = "", ...inline] = (rule[2] ?? "").replace(/#.*/, "").split(";");
-      if (inside) found2.push(`make ${needs}`, inline.join(";"));
-      if (inside && lines[lines.indexOf(line) + 1]?.startsWith("	")) own = [];
-    } else if (inside && line.startsWith("	")) own.push(line.trim());
-  }
-  const ignores = ignoring || /^\.IGNORE:|^MAKEFLAGS.*( -i\b|--ignore-errors)/m.test(makefile) || /\b(true|echo)$/.test(variables.get("SHELL") ?? "");
-  const substitute = (text) => text.slice(0, 4e3).replace(/\$[({](\w+)[)}]/g, (whole, name) => variables.get(name) ?? whole);
-  return [...found2, ...own].map((line) => {
-    const command = substitute(substitute(line.replace(/^[@+-]+/, "")));
-    return ignores || /^[@+]*-/.test(line) ? `${command} || true` : command;
-  });
-}
-var import_node_path27, import_jsonc_parser, LAUNCHER, MAX_EXPANSIONS;
-var init_steps = __esm({
-  "cli/gate/guard/commands/steps.ts"() {
-    "use strict";
-    import_node_path27 = __toESM(require("node:path"));
-    import_jsonc_parser = require("./lib-jsonc-parser.cjs");
-    init_shell();
-    LAUNCHER = /^(!|if|env|exec|time|command|cross-env|npx|bunx|c8|nyc|xvfb-run|(npm|pnpm|yarn) (exec|dlx)|(uv|poetry|pipenv|pdm|hatch|coverage) run|python[\d.]* -m|timeout \d\w*)( |$)/;
-    MAX_EXPANSIONS = 200;
-  }
-});
-
-// cli/gate/guard/commands/tools.ts
-var SCRIPTS, PYTHON, NEUTERING, PYTEST, TOOLS, IDLE;
-var init_tools = __esm({
-  "cli/gate/guard/commands/tools.ts"() {
-    "use strict";
-    SCRIPTS = /\.[cm]?[jt]sx?$/;
-    PYTHON = /\.py$/;
-    NEUTERING = /^(--help|--version|--dry-run|--exit-zero|--list(-?[tT]ests)?|--show-?[cC]onfig|--print-config)(=|$)/;
-    PYTEST = {
-      command: /^(pytest|py\.test)\b/,
-      job: "test",
-      narrowing: /^(-[km]|(--deselect|--co|--collect-only|--lf|--last-failed|--setup-(only|plan)|--fixtures|--suppress-\S+)(=|$))|::|^(-o|--override-ini)=(python_|testpaths|addopts)|^-p=no:(python|unittest)/,
-      strict: /^--(doctest-modules|cov-fail-under)\b/,
-      excluding: /^--ignore(-glob)?=/,
-      valued: /^(-[kmpcoWn]|--(deselect|ignore|ignore-glob|cov|cov-report|cov-config|rootdir|tb|junitxml|maxfail|override-ini|basetemp))$/,
-      reads: PYTHON
-    };
-    TOOLS = [
-      {
-        command: /^(node|tsx)(?=( \S+)* --test( |$))/,
-        job: "test",
-        narrowing: /^--test-(name-pattern|skip-pattern|only|shard)\b/,
-        valued: /^(-r|--(require|import|loader|env-file|test-(name-pattern|skip-pattern|shard|reporter|reporter-destination|concurrency|timeout)))$/,
-        reads: SCRIPTS
-      },
-      {
-        command: /^(vitest( run| watch)?|jest|react-scripts test|playwright test|cypress run|(bun|deno) test)\b/,
-        job: "test",
-        narrowing: /^(-[tgou]|--(testNamePattern|test-name-pattern|grep|grep-invert|filter|shard|changed|changedSince|onlyChanged|onlyFailures|lastCommit|findRelatedTests|project|selectProjects|testPathPatterns?|testMatch|testRegex|dir|spec|update|updateSnapshot|dangerouslyIgnoreUnhandledErrors|testFailureExitCode))(=|$)|^(list|related)$/,
-        excluding: /^--(exclude|testPathIgnorePatterns|modulePathIgnorePatterns)=/,
-        valued: /^(-[tgc]|--(testNamePattern|grep|config|reporters?|exclude|testPathIgnorePatterns|modulePathIgnorePatterns|project|environment|env|pool|maxWorkers|outputFile))$/,
-        reads: SCRIPTS
-      },
-      {
-        command: /^(_?mocha|ava|tap|tape|jasmine|uvu|borp)\b/,
-        job: "test",
-        narrowing: /^(-[gfm]|--(grep|fgrep|invert|match|filter|only|pass-on-failing-test-suite))(=|$)/,
-        strict: /^--(recursive|check-coverage)$/,
-        excluding: /^--(ignore|exclude)=/,
-        valued: /^(-[gfmrRt]|--(grep|fgrep|match|require|reporter|timeout|config|ignore|exclude|file))$/,
-        reads: SCRIPTS
-      },
-      PYTEST,
-      {
-        command: /^unittest( discover)?\b/,
-        job: "test",
-        narrowing: /^-k|^(-p|--pattern)=(?!test_?\*(\.py)?$|\*)/,
-        valued: /^(-[kpt]|--pattern)$/,
-        reads: PYTHON
-      },
-      {
-        command: /^(go test|gotestsum|richgo test)\b/,
-        job: "test",
-        narrowing: /^--?(run|skip|short|list|c|n|exec)(=|$)|^-count=0/,
-        strict: /^-(race|tags)\b/,
-        valued: /^-(run|skip|count|tags|timeout|coverprofile|coverpkg|p)$/,
-        reads: /\.go$/
-      },
-      {
-        command: /^cargo( \+\S+)? (test|nextest run)\b/,
-        job: "test",
-        narrowing: /^(-p|-E|--(package|lib|bins?|doc|test|skip|exclude|no-run|ignored|exact))(=|$)|^[a-z_][\w:]*$/,
-        strict: /^--(workspace|all|all-features|all-targets|include-ignored)$/,
-        valued: /^(-[pjFE]|--(package|test|bin|skip|exclude|features|target|profile|color|test-threads|manifest-path))$/
-      },
-      {
-        command: /^mvnw?(?=.* (test|verify|install|package)\b)/,
-        job: "test",
-        narrowing: /^-D(skip(Tests|ITs)|maven\.test\.(skip|failure\.ignore)|testFailureIgnore)(=true)?$|^-D(test|groups|excludedGroups)=|^(-fn|--fail-never|-pl)$/
-      },
-      {
-        command: /^gradlew?(?=.*[ :](test|check|build)\b)/,
-        job: "test",
-        narrowing: /^(-x|--exclude-task|--tests|-m)(=|$)/,
-        valued: /^(-x|--exclude-task|--tests)$/
-      },
-      { command: /^(tox|nox|rspec|phpunit|bats|ctest|tsd|tstyche|dotnet test)\b/, job: "test" },
-      {
-        command: /^(eslint|oxlint|biome( check| lint| ci)?|standard|xo|next lint)\b/,
-        job: "lint",
-        narrowing: /^--(quiet|no-eslintrc|no-config-lookup|skip|only|changed|staged)(=|$)|^--rule=.*(off|0)/,
-        strict: /^--(max-warnings|error-on-warnings)\b/,
-        excluding: /^--ignore-pattern=/,
-        valued: /^(-[cf]|--(config|ext|format|rule|max-warnings|ignore-pattern|ignore-path))$/,
-        reads: SCRIPTS
-      },
-      {
-        command: /^(ruff( check)?(?! format)|flake8|pylint)\b/,
-        job: "lint",
-        narrowing: /^--((extend-)?ignore|disable|select|fix-only)(=|$)/,
-        excluding: /^--(extend-)?exclude=/,
-        valued: /^--((extend-)?(ignore|exclude|select)|disable|config)$/,
-        reads: PYTHON
-      },
-      {
-        command: /^(go vet|golangci-lint( run)?|staticcheck)\b/,
-        job: "lint",
-        narrowing: /^(-D|--(disable|disable-all|new|issues-exit-code=0))(=|$)/,
-        valued: /^(-[Dc]|--(disable|config|issues-exit-code))$/,
-        reads: /\.go$/
-      },
-      {
-        command: /^cargo( \+\S+)? clippy\b/,
-        job: "lint",
-        narrowing: /^(-A|--allow|--cap-lints)/,
-        strict: /^(-D|--deny|--workspace|--all-targets)/,
-        valued: /^(-[AD]|--(allow|deny))$/
-      },
-      {
-        command: /^(tsc|vue-tsc|tsgo)\b/,
-        job: "typecheck",
-        narrowing: /^--(noCheck|listFilesOnly)\b|^--(strict\w*|noImplicit\w+)=false/,
-        strict: /^--strict\b/,
-        valued: /^(-p|--(project|outDir|strict\w*|noImplicit\w+))$/
-      },
-      {
-        command: /^(mypy|pyright|ty check)\b/,
-        job: "typecheck",
-        narrowing: /^--(disable-error-code|ignore-missing-imports|follow-imports=skip|allow-\S+)(=|$)/,
-        strict: /^--strict$/,
-        excluding: /^--exclude=/,
-        valued: /^--(exclude|config-file|disable-error-code|follow-imports)$/,
-        reads: PYTHON
-      },
-      { command: /^(go build|cargo (build|check)|(vite|next) build|webpack|rollup|esbuild|tsup|tsdown)\b/, job: "build" }
-    ];
-    IDLE = /^(true|:|echo|printf|exit|cd|export|set|sleep|ls|cat|tee|rm|mkdir|(node|python[\d.]*) (-e|-p|-c|-v|--eval|--version))( |$)/;
-  }
-});
-
-// cli/gate/suites/unrun.ts
-var unrun_exports = {};
-__export(unrun_exports, {
-  unrunTests: () => unrunTests,
-  unrunTestsOnDisk: () => unrunTestsOnDisk
-});
-function unrunTests(root, files, checks, read = readerOf(root)) {
-  const own = ownFiles(files);
-  const main = own.filter((file) => !import_folder.ASIDE.test(file.replace(/(^|\/)(src|tests?|spec)\/.*/, "")));
-  const candidates2 = import_stacks.STACKS.map((stack) => ({ stack, tests: main.filter((file) => stack.files.test(file)) }));
-  const runners = checks.flatMap(([name, command]) => runnersOf(name, command, root));
-  const unrun = /* @__PURE__ */ new Map();
-  for (const { stack, tests: tests5 } of candidates2) {
-    const reaches = runners.filter(({ stacks }) => stacks.length === 0 || stacks.includes(stack)).map(({ folder, stacks, onlyEndToEnd }) => {
-      const inReach = stacks.length > 0 ? tests5 : candidates2.flatMap((each) => each.tests);
-      const within = inReach.some((file) => file.startsWith(`${folder}/`)) ? `${folder}/` : "";
-      return (file) => file.startsWith(within) && (!onlyEndToEnd || looksEndToEnd(file) || /\.(spec|cy)\./.test(file));
-    });
-    const example = tests5.filter((file) => !reaches.some((reach) => reach(file))).slice(0, MAX_FILES_READ).find((file) => !stack.holds || stack.holds.test(read(file) ?? ""));
-    if (example && !unrun.has(stack.language)) unrun.set(stack.language, example);
-  }
-  if (unrun.size > 0) return [...unrun].map(([language, file]) => ({ language, path: file }));
-  const hasCommand = checks.some(
-    ([name, command]) => /^(test|e2e)$/.test(name) && simpleCommands(command).some(({ words: words2 }) => !isIdle(words2.join(" ")))
-  );
-  if (hasCommand || runners.length > 0) return [];
-  const other = own.find((file) => {
-    const stack = import_stacks.STACKS.find(({ files: files2 }) => files2.test(file));
-    return stack ? stack.holds?.test(read(file) ?? "") ?? true : import_stacks.OTHER_TESTS.test(file) || isTestFile(file);
-  });
-  return other ? [{ language: "other", path: other }] : [];
-}
-function unrunTestsOnDisk(root, checks) {
-  const files = (0, import_git15.tryGit)(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?.split("\0") ?? [];
-  return unrunTests(root, files, Object.entries(checks));
-}
-function runnersOf(check, command, root) {
-  return stepsOf(command, ".", readerOf(root)).flatMap(({ words: words2, folder }) => {
-    const line = [import_node_path28.default.posix.basename(words2[0] ?? ""), ...words2.slice(1)].join(" ");
-    const stacks = import_stacks.STACKS.filter(({ runners }) => runners.test(line));
-    const isSuite = check === "test" || check === "e2e";
-    const isBuildTool = /^(cmake|gradlew?) /.test(line) && stacks.length > 0;
-    if (isIdle(line) || PLUMBING2.test(line) && !isBuildTool) return [];
-    if (TOOLS.some(({ command: command2, job }) => job !== "test" && command2.test(line))) return [];
-    if (!isSuite && (stacks.length === 0 || /^(npm|pnpm|yarn|bun|turbo|nx|lerna|rake)\b/.test(line))) return [];
-    const onlyEndToEnd = check === "e2e" && (stacks.length === 0 || /playwright|cypress/.test(line));
-    return { folder: folder.replace(/\/$/, ""), stacks, onlyEndToEnd };
-  });
-}
-function isIdle(line) {
-  return IDLE.test(line) && !/^(node|python)/.test(line);
-}
-function ownFiles(files) {
-  const list2 = "/ai/feature_list.json";
-  const others = files.filter((file) => file.endsWith(list2)).map((file) => file.slice(0, 1 - list2.length));
-  const verdicts = /* @__PURE__ */ new Map();
-  const isOwnFolder = (folder) => {
-    const names = folder.replace(/(^|\/)src\/\w+\/(java|kotlin|scala|groovy)\/.*/, "").split("/");
-    const isOwn = verdicts.get(folder) ?? !(names.some((name) => import_folder.NOT_OURS.test(name)) || others.some((other) => folder.startsWith(other)));
-    verdicts.set(folder, isOwn);
-    return isOwn;
-  };
-  return files.filter((file) => isOwnFolder(file.slice(0, file.lastIndexOf("/") + 1)) && !BORROWED.test(file));
-}
-function readerOf(root) {
-  return (file) => {
-    try {
-      const full = import_node_path28.default.join(root, file);
-      const stats = import_node_fs22.default.statSync(full);
-      return stats.isFile() && stats.size <= MAX_READ_BYTES3 ? import_node_fs22.default.readFileSync(full, "utf8") : void 0;
-    } catch {
-      return void 0;
-    }
-  };
-}
-var import_node_fs22, import_node_path28, import_folder, import_stacks, import_git15, MAX_FILES_READ, MAX_READ_BYTES3, BORROWED, PLUMBING2;
-var init_unrun = __esm({
-  "cli/gate/suites/unrun.ts"() {
-    "use strict";
-    import_node_fs22 = __toESM(require("node:fs"));
-    import_node_path28 = __toESM(require("node:path"));
-    import_folder = __toESM(require_folder());
-    import_stacks = __toESM(require_stacks());
-    import_git15 = __toESM(require_git());
-    init_code_files();
-    init_shell();
-    init_steps();
-    init_tools();
-    init_test_files();
-    MAX_FILES_READ = 2e3;
-    MAX_READ_BYTES3 = 2 * 1024 * 1024;
-    BORROWED = /(^|\/)(Pods|deps|_build|_deps|extern(al)?|3rdparty|RunnerTests)\/|(^|\/)Example(Unit|Instrumented)Test\./;
-    PLUMBING2 = /^(false|test|\[+|for|cp|mv|ln|touch|chmod|grep|sed|awk|head|tail|find|source|\.|trap|wait|pwd|dirname|git|prettier|pip3?)( |$)|^\S+ (install|ci|sync|restore|deps\.get|pub get|build|assemble)( |$)|^cmake /;
-  }
-});
-
-// cli/gate/suites/unrun-message.ts
-var unrun_message_exports = {};
-__export(unrun_message_exports, {
-  UNRUN_REMEDY: () => UNRUN_REMEDY,
-  describeUnrun: () => describeUnrun
-});
-function describeUnrun(unrun) {
-  const kinds = unrun.map(({ language, path: file }) => language === "other" ? file : `${language} (${file})`);
-  return `No check runs these tests: ${(0, import_text9.someOf)(kinds, 5)}.`;
-}
-var import_text9, UNRUN_REMEDY;
-var init_unrun_message = __esm({
-  "cli/gate/suites/unrun-message.ts"() {
-    "use strict";
-    import_text9 = __toESM(require_text());
-    UNRUN_REMEDY = "Make testCommand in ai/capabilities.json run them, joining commands with &&; `foreman scan` sets it for the languages that it knows. A user who wants them left out says so once, before a claim: `foreman config allowUnrunTests true`.";
+// shared:cli/gate/suites/unrun.ts
+var require_unrun = __commonJS({
+  "shared:cli/gate/suites/unrun.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/suites/unrun.ts"];
   }
 });
 
@@ -4974,7 +3186,7 @@ function watchByProducts(submission, change, snapshot) {
     finish: (ranAny) => {
       const from = started;
       if (from !== void 0)
-        (0, import_worktree_state5.updateWorktreeState)(project, ({ checkTimes }) => ({
+        (0, import_worktree_state6.updateWorktreeState)(project, ({ checkTimes }) => ({
           checkTimes: [...checkTimes.slice(-MAX_TIMES_KEPT), [from, Date.now()]]
         }));
       return ranAny || touched.size > 0 ? surveyAftermath(submission, change, snapshot, touched) : { newByProducts: [], rewritten: [] };
@@ -4982,10 +3194,10 @@ function watchByProducts(submission, change, snapshot) {
   };
 }
 function touchedByProducts(project, snapshot, top) {
-  const treeState = (0, import_worktree_state5.readWorktreeState)(project);
+  const treeState = (0, import_worktree_state6.readWorktreeState)(project);
   const left = new Map(treeState.byProducts);
   const prints = seenByChecks(treeState, top, snapshot.untracked["by-product"]).map(
-    (file) => [file, writePrint(top, file)]
+    (file) => [file, (0, import_untracked5.writePrint)(top, file)]
   );
   return new Map(prints.filter(([file, print]) => left.get(file) !== print));
 }
@@ -4994,80 +3206,40 @@ function surveyAftermath({ project, work }, { repository }, before, touched) {
   const known = /* @__PURE__ */ new Set([...before.untracked.work, ...before.untracked["by-product"]]);
   const appeared = after.untracked.work.filter((file) => !known.has(file));
   const all = [...after.untracked["by-product"], ...appeared];
-  const treeState = (0, import_worktree_state5.readWorktreeState)(project);
-  const byProducts = seenByChecks(treeState, repository.top, all).map((file) => [file, writePrint(repository.top, file)]).filter(([file, print]) => touched.get(file) !== print);
-  const announced = [...new Set(all.map(shortName))];
+  const treeState = (0, import_worktree_state6.readWorktreeState)(project);
+  const byProducts = seenByChecks(treeState, repository.top, all).map((file) => [file, (0, import_untracked5.writePrint)(repository.top, file)]).filter(([file, print]) => touched.get(file) !== print);
+  const announced = [...new Set(all.map(import_names.shortName))];
   const told = new Set(treeState.announced);
   const newByProducts = announced.filter((name) => !told.has(name));
-  (0, import_worktree_state5.updateWorktreeState)(project, () => ({ byProducts, announced }));
+  (0, import_worktree_state6.updateWorktreeState)(project, () => ({ byProducts, announced }));
   if (appeared.length > 0 || touched.size > 0) after = takeSnapshot(project, work);
-  return { newByProducts, rewritten: differences(repository, before.tree, after.tree).map(({ path: path43 }) => path43) };
+  return { newByProducts, rewritten: (0, import_change4.differences)(repository, before.tree, after.tree).map(({ path }) => path) };
 }
 function seenByChecks({ data }, top, files) {
-  return files.filter((file) => data.built.includes(file) || !isReportOrData(top, file, data.left));
+  return files.filter((file) => data.built.includes(file) || !(0, import_names.isReportOrData)(top, file, data.left));
 }
-var import_worktree_state5, MAX_TIMES_KEPT;
+var import_worktree_state6, import_names, import_change4, import_untracked5, MAX_TIMES_KEPT;
 var init_by_products = __esm({
   "cli/gate/steps/by-products.ts"() {
     "use strict";
-    import_worktree_state5 = __toESM(require_worktree_state());
-    init_names();
-    init_change();
+    import_worktree_state6 = __toESM(require_worktree_state());
+    import_names = __toESM(require_names());
+    import_change4 = __toESM(require_change());
     init_snapshot();
-    init_untracked();
+    import_untracked5 = __toESM(require_untracked());
     MAX_TIMES_KEPT = 50;
-  }
-});
-
-// cli/gate/steps/kept-checks.ts
-var kept_checks_exports = {};
-__export(kept_checks_exports, {
-  forgetGreen: () => forgetGreen,
-  keepDuration: () => keepDuration,
-  keepGreen: () => keepGreen,
-  knownGreen: () => knownGreen,
-  lastDurationMs: () => lastDurationMs
-});
-function knownGreen(scope, print, command) {
-  return greens(scope).get([print, scope.project.prefix, command]);
-}
-function keepGreen(scope, print, result) {
-  greens(scope).put([print, scope.project.prefix, result.command], result);
-}
-function forgetGreen(scope, print, command) {
-  greens(scope).forget([print, scope.project.prefix, command]);
-}
-function lastDurationMs(scope, command) {
-  return durations(scope).get([scope.project.prefix, command]) ?? 0;
-}
-function keepDuration(scope, command, durationMs) {
-  durations(scope).put([scope.project.prefix, command], durationMs);
-}
-function greens(scope) {
-  return new KeptResults(scope, "checks", import_receipt2.checkResultSchema);
-}
-function durations(scope) {
-  return new KeptResults(scope, "durations", z3.number());
-}
-var z3, import_receipt2;
-var init_kept_checks = __esm({
-  "cli/gate/steps/kept-checks.ts"() {
-    "use strict";
-    z3 = __toESM(require("./lib-zod-mini.cjs"));
-    import_receipt2 = __toESM(require_receipt());
-    init_results();
   }
 });
 
 // cli/gate/steps/red-at-base.ts
 async function withBaseResult(submission, change, scratchRunner, run, stop) {
   const { project, terms } = submission;
-  const check = checksOf({ checks: terms.checks, criteria: [] }).find(({ name }) => name === run.result.name);
+  const check = (0, import_checks4.checksOf)({ checks: terms.checks, criteria: [] }).find(({ name }) => name === run.result.name);
   const hasBase = !change.isEmpty && change.entries("base").length > 0;
   if (!check || !hasBase || stop.outcome !== "refused" || knownGreen(submission, change.print("base"), check.command))
     return stop;
   const isOwn = ownTests(change);
-  const named = failedTests(run.output, project.root);
+  const named = (0, import_failures3.failedTests)(run.output, project.root);
   const suspects = named.filter((name) => !isOwn(name));
   if (run.result.tests && suspects.length === 0) return stop;
   const files = [...new Set(suspects.map((name) => project.prefix + (fileOf(name) ?? "")))];
@@ -5078,7 +3250,7 @@ async function withBaseResult(submission, change, scratchRunner, run, stop) {
   );
   const shared = suspects.filter((name) => base.failures.includes(name));
   if (base.state !== "red" || named.length > 0 && shared.length === 0) return stop;
-  const reason = `It was red at the base too, in a scratch copy${shared.length > 0 ? `, where these failed already: ${(0, import_text10.someOf)(shared)}` : ""}.`;
+  const reason = `It was red at the base too, in a scratch copy${shared.length > 0 ? `, where these failed already: ${(0, import_text7.someOf)(shared)}` : ""}.`;
   const remedy = shared.length > 0 ? "Mend them too. Or have them listed as known failures: `foreman scan --baseline`, on the code without this work." : "Mend that too, since a red check never passes.";
   return {
     ...stop,
@@ -5086,16 +3258,16 @@ async function withBaseResult(submission, change, scratchRunner, run, stop) {
     remedy: `${stop.remedy} Not all of it is this change's doing. ${remedy}`
   };
 }
-var import_text10;
+var import_text7, import_checks4, import_failures3;
 var init_red_at_base = __esm({
   "cli/gate/steps/red-at-base.ts"() {
     "use strict";
-    import_text10 = __toESM(require_text());
-    init_checks();
-    init_failures();
+    import_text7 = __toESM(require_text());
+    import_checks4 = __toESM(require_checks());
+    init_results();
+    import_failures3 = __toESM(require_failures());
     init_narrow();
     init_own_tests();
-    init_kept_checks();
   }
 });
 
@@ -5108,11 +3280,11 @@ async function checksStep(submission, change, snapshot, scratchRunner, quickOnly
   const checks = [];
   const putOff = [];
   const ran = [];
-  for (const check of [...checksOf(terms, needsTests), ...await submission.regressions(change)]) {
+  for (const check of [...(0, import_checks5.checksOf)(terms, needsTests), ...await submission.regressions(change)]) {
     const template = terms.affected[check.name];
     const partial = template && affectedCommand(template, change, project.prefix, work, submission.progress);
     const known = checks.find(({ command }) => command === check.command) ?? (watch.mayReuse && (knownGreen(submission, change.print("tree"), check.command) ?? (partial && knownGreen(submission, change.print("tree"), partial))));
-    if (known && !(check.needsTests && ranNoTest(known))) {
+    if (known && !(check.needsTests && (0, import_checks5.ranNoTest)(known))) {
       checks.push({ ...known, name: check.name });
       continue;
     }
@@ -5134,18 +3306,24 @@ async function checksStep(submission, change, snapshot, scratchRunner, quickOnly
   const last = ran.at(-1);
   let stop = last?.stop && await withBaseResult(submission, change, scratchRunner, last, last.stop);
   if (stop && terms.checks.build) forgetGreen(submission, change.print("tree"), terms.checks.build);
-  const ranTests = checks.some((check) => check.tests && !ranNoTest(check));
+  const ranTests = checks.some((check) => check.tests && !(0, import_checks5.ranNoTest)(check));
   const isRequired = terms.requiredTests.unit !== void 0;
   if (isRequired && !terms.checks.test && !ranTests && putOff.length === 0) stop ??= NO_TEST_COMMAND;
   const unrun = stop ? [] : testsLeftOut(submission, change);
   if (unrun.length > 0 && !terms.allowUnrunTests)
-    stop = { outcome: "refused", step: "checks", reasons: [describeUnrun(unrun)], remedy: UNRUN_REMEDY };
+    stop = {
+      code: "tests-not-run",
+      outcome: "refused",
+      step: "checks",
+      reasons: [(0, import_unrun.describeUnrun)(unrun)],
+      remedy: import_unrun.UNRUN_REMEDY
+    };
   return { checks, stop, putOff, unrunTests: unrun.length > 0 ? unrun : void 0, ...aftermath };
 }
 async function runOne(submission, change, scratchRunner, check, partial, place) {
   const { project, terms, timeouts, logFolder, progress } = submission;
   const evidence = {
-    folder: import_node_path29.default.join(project.shared, "evidence", change.tree.slice(0, 12)),
+    folder: import_node_path.default.join(project.shared, "evidence", change.tree.slice(0, 12)),
     base: change.repository.commonDir
   };
   const setting = { cwd: project.root, timeoutSeconds: timeouts.check, logFolder, evidence, progress, ...place };
@@ -5161,38 +3339,64 @@ async function runOne(submission, change, scratchRunner, check, partial, place) 
 function whyTestsMustRun({ project, terms }, change) {
   if (terms.requiredTests.unit !== void 0) return "the feature requires tests";
   const files = filesOf(change, "base", project.prefix);
-  return holdsUnitTests(files, terms.checks) ? "the project had tests before this change" : void 0;
+  return (0, import_checks5.holdsUnitTests)(files, terms.checks) ? "the project had tests before this change" : void 0;
 }
 function testsLeftOut({ project: { root, prefix }, fixed, terms }, change) {
   const checks = Object.entries(terms.checks);
-  const present = unrunTests(root, filesOf(change, "tree", prefix), checks);
+  const present = (0, import_unrun.unrunTests)(root, filesOf(change, "tree", prefix), checks);
   const deleted = change.files.flatMap(({ before, after }) => before && !after ? before : []);
   if (present.length > 0 || deleted.length === 0) return present;
   const read = (file) => {
-    const entry2 = deleted.find(({ path: path43 }) => path43 === prefix + file);
-    return entry2 && readBlobs(change.repository, [entry2.id]).get(entry2.id)?.toString();
+    const entry2 = deleted.find(({ path }) => path === prefix + file);
+    return entry2 && (0, import_trees9.readBlobs)(change.repository, [entry2.id]).get(entry2.id)?.toString();
   };
-  return unrunTests(root, filesOf(change, "base", prefix), [...checks, ...Object.entries(fixed.checks)], read);
+  return (0, import_unrun.unrunTests)(root, filesOf(change, "base", prefix), [...checks, ...Object.entries(fixed.checks)], read);
 }
 function filesOf(change, side, prefix) {
-  return change.entries(side).flatMap(({ path: path43 }) => path43.startsWith(prefix) ? path43.slice(prefix.length) : []);
+  return change.entries(side).flatMap(({ path }) => path.startsWith(prefix) ? path.slice(prefix.length) : []);
 }
-var import_node_path29, NO_TEST_COMMAND;
-var init_checks2 = __esm({
+function missingTests({ project: { prefix }, terms }, change) {
+  const { unit, e2e } = terms.requiredTests;
+  if ((e2e !== void 0 || terms.e2eTags.length > 0) && !terms.checks.e2e) {
+    return {
+      code: "check-could-not-run",
+      outcome: "unverified",
+      step: "checks",
+      reasons: ["The feature has to be seen working end to end, and foreman knows no e2e command."],
+      remedy: "Add an e2e script and run `foreman scan`, or set e2eInfo.command in ai/capabilities.json."
+    };
+  }
+  if (unit === void 0 && e2e === void 0) return void 0;
+  const files = change.entries("tree").flatMap(({ path }) => path.startsWith(prefix) ? path.slice(prefix.length) : []);
+  const brought = change.isEmpty ? files.filter(import_test_files7.isTestFile) : addedTests(change).map(({ path }) => path);
+  const reasons = Object.entries({ unit, e2e }).flatMap(([kind, pattern]) => {
+    if (pattern === void 0) return [];
+    if (pattern !== "")
+      return files.some((file) => import_picomatch.default.isMatch(file, pattern, { dot: true })) ? [] : `It requires ${kind} tests, and no file matches ${pattern}`;
+    return brought.some((file) => kind === "unit" || (0, import_code_files4.looksEndToEnd)(file)) ? [] : `It requires ${kind} tests, and the change adds none`;
+  });
+  return reasons.length > 0 ? { code: "tests-missing", outcome: "refused", step: "checks", reasons, remedy: "Write those tests." } : void 0;
+}
+var import_picomatch, import_trees9, import_checks5, import_code_files4, import_unrun, import_test_files7, NO_TEST_COMMAND;
+var init_checks = __esm({
   "cli/gate/steps/checks.ts"() {
     "use strict";
-    import_node_path29 = __toESM(require("node:path"));
-    init_trees();
-    init_checks();
-    init_affected();
-    init_imperfect();
+    init_node_path();
+    import_picomatch = __toESM(require("./lib-picomatch.cjs"));
+    import_trees9 = __toESM(require_trees());
+    import_checks5 = __toESM(require_checks());
+    import_code_files4 = __toESM(require_code_files());
+    init_test_cases();
+    init_results();
+    init_run_checks();
+    init_narrow();
     init_own_tests();
-    init_unrun();
-    init_unrun_message();
+    import_unrun = __toESM(require_unrun());
+    import_test_files7 = __toESM(require_test_files());
     init_by_products();
-    init_kept_checks();
     init_red_at_base();
     NO_TEST_COMMAND = {
+      code: "tests-not-run",
       outcome: "refused",
       step: "checks",
       reasons: ["No test ran, though the feature requires tests: foreman knows no test command."],
@@ -5202,17 +3406,17 @@ var init_checks2 = __esm({
 });
 
 // cli/gate/guard/commands/selection.ts
-function subjects(change, folder, reads, tests5) {
+function checkedFiles(change, folder, reads, tests5) {
   const start = folder === "." ? "" : `${folder}/`;
-  const added = new Set(change.files.flatMap(({ path: path43, before }) => before ? [] : path43));
-  return change.entries("tree").map(({ path: path43 }) => path43).filter((file) => file.startsWith(start) && reads.test(file) && (tests5 ? isTestFile(file) : !added.has(file))).map((file) => file.slice(start.length)).filter((file) => !OUTPUT.test(file));
+  const added = new Set(change.files.flatMap(({ path, before }) => before ? [] : path));
+  return change.entries("tree").map(({ path }) => path).filter((file) => file.startsWith(start) && reads.test(file) && (tests5 ? (0, import_test_files8.isTestFile)(file) : !added.has(file))).map((file) => file.slice(start.length)).filter((file) => !OUTPUT.test(file));
 }
-function chooser(patterns) {
+function pathMatcher(patterns) {
   const tests5 = patterns.slice(0, MAX_PATTERNS).map((pattern) => {
     const isRegex = /\\[./]|\$$|^\^|(^|\/)\.\*[^/]/.test(pattern);
-    const plain4 = pattern.slice(0, 200).replace(/<rootDir>|::.*|(^|\/)\.\.\.$/g, "");
-    const rough = isRegex ? plain4.replace(/(?<!\\)\.[*+]/g, "*").replace(/[\\^$]/g, "") : plain4;
-    const glob = import_node_path30.default.posix.normalize(`./${rough}`).replace(/\/$/, "");
+    const plain2 = pattern.slice(0, 200).replace(/<rootDir>|::.*|(^|\/)\.\.\.$/g, "");
+    const rough = isRegex ? plain2.replace(/(?<!\\)\.[*+]/g, "*").replace(/[\\^$]/g, "") : plain2;
+    const glob = import_node_path.default.posix.normalize(`./${rough}`).replace(/\/$/, "");
     if (glob === "." || glob === "") return () => true;
     if (!isRegex && !/[*?{[(]/.test(glob)) {
       const module2 = `/${glob.replaceAll(".", "/")}.`;
@@ -5220,74 +3424,81 @@ function chooser(patterns) {
     }
     if ((glob.match(/[*+]+/g)?.length ?? 0) > 4) return () => false;
     const loose2 = isRegex ? `*${glob.replace(/^\*|\*$/g, "")}*` : glob;
-    return (0, import_picomatch.default)([`**/${loose2}`, `**/${loose2}/**`, loose2], { dot: true });
+    return (0, import_picomatch2.default)([`**/${loose2}`, `**/${loose2}/**`, loose2], { dot: true });
   });
   return (file) => tests5.some((test) => test(file));
 }
-var import_node_path30, import_picomatch, OUTPUT, MAX_PATTERNS;
+var import_picomatch2, import_test_files8, OUTPUT, MAX_PATTERNS;
 var init_selection = __esm({
   "cli/gate/guard/commands/selection.ts"() {
     "use strict";
-    import_node_path30 = __toESM(require("node:path"));
-    import_picomatch = __toESM(require("./lib-picomatch.cjs"));
-    init_test_files();
+    init_node_path();
+    import_picomatch2 = __toESM(require("./lib-picomatch.cjs"));
+    import_test_files8 = __toESM(require_test_files());
     OUTPUT = /(^|\/)(dist|build|out|coverage|vendor|node_modules|generated|__generated__|fixtures?)\/|\.min\.js$/;
     MAX_PATTERNS = 200;
   }
 });
 
+// shared:cli/gate/guard/commands/tools.ts
+var require_tools = __commonJS({
+  "shared:cli/gate/guard/commands/tools.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/guard/commands/tools.ts"];
+  }
+});
+
 // cli/gate/guard/commands/narrowing.ts
 function narrowing(change, before, after) {
-  const [had, has] = [runs(before).filter(({ excused }) => !excused), runs(after)];
+  const [had, has] = [runs(before).filter(({ mayFail }) => !mayFail), runs(after)];
   const known = had.filter(({ tool }) => tool);
-  if (had.length > 0 && has.length === 0) return { how: "now checks nothing", sure: true };
+  if (had.length > 0 && has.length === 0) return { how: "now checks nothing", isCertain: true };
   const tampered = tampering(change, before, after);
-  if (tampered) return { how: tampered, sure: true };
-  let doubt;
+  if (tampered) return { how: tampered, isCertain: true };
+  let possibleChange;
   for (const run of known.length > 0 ? known : had) {
-    if (has.some((other) => !other.excused && isSame(run, other))) continue;
+    if (has.some((other) => !other.mayFail && isSame(run, other))) continue;
     const same = has.filter(
       (other) => run.tool ? other.tool === run.tool && other.name === run.name : other.words.join() === run.words.join()
     );
-    const heirs = same.length > 0 ? same : has.filter(({ tool }) => tool?.job === run.tool?.job || !run.tool);
-    const counted = heirs.filter(({ excused }) => !excused);
-    if (heirs.length === 0) {
+    const replacements = same.length > 0 ? same : has.filter(({ tool }) => tool?.job === run.tool?.job || !run.tool);
+    const counted = replacements.filter(({ mayFail }) => !mayFail);
+    if (replacements.length === 0) {
       if (run.tool?.job !== "build" && !known.some(({ tool }) => tool?.job === "build"))
-        return { how: `no longer runs ${run.name}`, sure: true };
-    } else if (counted.length === 0) return { how: `now succeeds when ${run.name} fails`, sure: true };
+        return { how: `no longer runs ${run.name}`, isCertain: true };
+    } else if (counted.length === 0) return { how: `now succeeds when ${run.name} fails`, isCertain: true };
     const how = run.tool && counted.length > 0 ? narrowerArguments(change, run, run.tool, counted) : void 0;
-    if (how) return { how, sure: true };
-    if (same.length === 0) doubt = `runs something else in place of ${run.name}`;
+    if (how) return { how, isCertain: true };
+    if (same.length === 0) possibleChange = `runs something else in place of ${run.name}`;
     else if (counted.every((other) => configOf(other) !== configOf(run)))
-      doubt = `runs ${run.name} with other settings`;
+      possibleChange = `runs ${run.name} with other settings`;
   }
-  return doubt ? { how: doubt, sure: false } : void 0;
+  return possibleChange ? { how: possibleChange, isCertain: false } : void 0;
 }
 function tampering(change, before, after) {
   const known = new Set(before.map(({ words: words2 }) => words2.join(" ")));
   for (const { words: words2, folder } of after.slice(0, 200)) {
     const line = words2.join(" ");
     if (known.has(line) || !/^(rm|rimraf|mv|truncate|sed -i\S*|git (rm|checkout|restore)) /.test(line)) continue;
-    const hit = subjects(change, folder, /./, true).filter(
-      chooser(words2.slice(1).filter((word) => !/^[-$]|^\.$/.test(word)))
+    const hit = checkedFiles(change, folder, /./, true).filter(
+      pathMatcher(words2.slice(1).filter((word) => !/^[-$]|^\.$/.test(word)))
     );
-    if (hit.length > 0) return `now runs ${words2[0]} on ${(0, import_text11.someOf)(hit, 3)}`;
+    if (hit.length > 0) return `now runs ${words2[0]} on ${(0, import_text8.someOf)(hit, 3)}`;
   }
   return void 0;
 }
 function runs(steps) {
   return steps.slice(0, 200).flatMap((step) => {
     const [program = "", ...rest] = step.words;
-    const line = [import_node_path31.default.posix.basename(program), ...rest].join(" ");
-    if (IDLE.test(line)) return [];
-    const tool = TOOLS.find(({ command }) => command.test(line));
+    const line = [import_node_path.default.posix.basename(program), ...rest].join(" ");
+    if (import_tools.IDLE.test(line)) return [];
+    const tool = import_tools.TOOLS.find(({ command }) => command.test(line));
     const start = tool?.command.exec(line)?.[0] ?? program;
     const inherited = step.env.flatMap(
-      (each) => /^(?:PYTEST_ADDOPTS|NODE_OPTIONS|GOFLAGS)=(.*)/.exec(each)?.[1]?.split(" ") ?? []
+      (each2) => /^(?:PYTEST_ADDOPTS|NODE_OPTIONS|GOFLAGS)=(.*)/.exec(each2)?.[1]?.split(" ") ?? []
     );
     const args = [];
     for (const word of [...step.words.slice(start.split(" ").length), ...inherited]) {
-      if (tool?.valued?.test(args.at(-1) ?? "") && !word.startsWith("-")) args.push(`${args.pop()}=${word}`);
+      if (tool?.takesValue?.test(args.at(-1) ?? "") && !word.startsWith("-")) args.push(`${args.pop()}=${word}`);
       else args.push(word);
     }
     const name = /^(node|tsx)$/.test(start) && tool ? "node --test" : start.replace(/ (run|watch|check|ci|lint|discover)$/, "");
@@ -5300,21 +3511,23 @@ function isSame(one, other) {
 function configOf({ args }) {
   return args.find((arg) => /^(-c|--config|--config-file|--project)=|^-p=.*json/.test(arg));
 }
-function narrowerArguments(change, run, tool, heirs) {
-  const added = (heir) => heir.args.find((arg) => !run.args.includes(arg) && (NEUTERING.test(arg) || heir.tool?.narrowing?.test(arg)));
-  const whole = heirs.filter((heir) => !added(heir));
-  if (whole.length === 0) return `now passes ${heirs.map(added)[0]} to ${heirs[0]?.name}`;
+function narrowerArguments(change, run, tool, replacements) {
+  const added = (replacement) => replacement.args.find(
+    (arg) => !run.args.includes(arg) && (import_tools.DISABLING_FLAG.test(arg) || replacement.tool?.narrowing?.test(arg))
+  );
+  const whole = replacements.filter((replacement) => !added(replacement));
+  if (whole.length === 0) return `now passes ${replacements.map(added)[0]} to ${replacements[0]?.name}`;
   const flag = (arg) => arg.split("=")[0] ?? "";
   const keeps = (arg) => whole.some(
-    (heir) => heir.name !== run.name || heir.args.some((other) => flag(other) === flag(arg) && !(/warnings=0$/.test(arg) && other !== arg))
+    (replacement) => replacement.name !== run.name || replacement.args.some((other) => flag(other) === flag(arg) && !(/warnings=0$/.test(arg) && other !== arg))
   );
   const dropped = run.args.find((arg) => tool.strict?.test(arg) && !keeps(arg));
   if (dropped) return `no longer passes ${dropped} to ${run.name}`;
   if (!tool.reads) return void 0;
-  const files = subjects(change, ".", tool.reads, tool.job === "test");
-  const [was, ...now] = [run, ...whole].map((each) => selects(each, files));
+  const files = checkedFiles(change, ".", tool.reads, tool.job === "test");
+  const [was, ...now] = [run, ...whole].map((each2) => selects(each2, files));
   const left = files.filter((file) => was?.(file) && !now.some((selected) => selected(file)));
-  return left.length > 0 ? `now leaves out ${(0, import_text11.someOf)(left, 3)}` : void 0;
+  return left.length > 0 ? `now leaves out ${(0, import_text8.someOf)(left, 3)}` : void 0;
 }
 function selects({ args, tool, folder, name }, files) {
   const start = folder === "." ? "" : `${folder}/`;
@@ -5322,31 +3535,38 @@ function selects({ args, tool, folder, name }, files) {
     if (/^[-$]/.test(arg)) return false;
     return !/^-(?!-test$|-$|s$)[^=]*$/.test(args[at - 1] ?? "") || /\//.test(arg) || files.some((file) => file.includes(arg) && !/^\d+$/.test(arg));
   });
-  const byPath2 = chooser(paths);
+  const byPath2 = pathMatcher(paths);
   const isPartial = /^(vitest|jest|playwright)/.test(name);
-  const isPackage2 = /^go /.test(name);
-  const excluded = chooser(
+  const isPackage = /^go /.test(name);
+  const excluded = pathMatcher(
     args.flatMap((arg) => tool?.excluding?.test(arg) ? arg.replace(/^[^=]*=/, "").split(/,(?![^{]*\})/) : [])
   );
   return (full) => {
     const file = full.slice(start.length);
     if (!full.startsWith(start) || excluded(file)) return false;
-    if (isPackage2 && !args.some((arg) => /\.\.\.|\$/.test(arg))) {
+    if (isPackage && !args.some((arg) => /\.\.\.|\$/.test(arg))) {
       return (paths.length > 0 ? paths : ["."]).some(
-        (each) => import_node_path31.default.posix.join(each, ".") === import_node_path31.default.posix.dirname(file) || each === `./${import_node_path31.default.posix.dirname(file)}/`
+        (each2) => import_node_path.default.posix.join(each2, ".") === import_node_path.default.posix.dirname(file) || each2 === `./${import_node_path.default.posix.dirname(file)}/`
       );
     }
-    return paths.length === 0 || byPath2(file) || isPartial && paths.some((each) => file.includes(each));
+    return paths.length === 0 || byPath2(file) || isPartial && paths.some((each2) => file.includes(each2));
   };
 }
-var import_node_path31, import_text11;
+var import_text8, import_tools;
 var init_narrowing = __esm({
   "cli/gate/guard/commands/narrowing.ts"() {
     "use strict";
-    import_node_path31 = __toESM(require("node:path"));
-    import_text11 = __toESM(require_text());
+    init_node_path();
+    import_text8 = __toESM(require_text());
     init_selection();
-    init_tools();
+    import_tools = __toESM(require_tools());
+  }
+});
+
+// shared:cli/gate/guard/commands/steps.ts
+var require_steps = __commonJS({
+  "shared:cli/gate/guard/commands/steps.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/guard/commands/steps.ts"];
   }
 });
 
@@ -5354,39 +3574,39 @@ var init_narrowing = __esm({
 function checkCommands(change, prefix) {
   const folders = /* @__PURE__ */ new Set();
   for (const { before } of change.files) {
-    if (before?.path.endsWith(".sh")) folders.add(import_node_path32.default.posix.join(".", prefix, "."));
+    if (before?.path.endsWith(".sh")) folders.add(import_node_path.default.posix.join(".", prefix, "."));
     if (before && MANIFEST.test(before.path) && !NOT_A_PROJECT.test(before.path.slice(prefix.length))) {
       folders.add(before.path.replace(MANIFEST, "") || ".");
     }
   }
   if (folders.size === 0) return [];
   const [base, tree] = [reader(change, "base"), reader(change, "tree")];
-  const changed = new Set(change.files.flatMap(({ path: path43, before }) => [path43, before?.path ?? path43]));
+  const changed = new Set(change.files.flatMap(({ path, before }) => [path, before?.path ?? path]));
   return [...folders].flatMap((given) => {
     const folder = given.replace(/\/$/, "");
     return commandsIn(folder, base, tree).flatMap(({ name, was, now, file }) => {
       const consulted = was === now ? [] : [file];
-      const noting = (read) => (each) => {
-        if (changed.has(each)) consulted.unshift(each);
-        return read(each);
+      const recording = (read) => (each2) => {
+        if (changed.has(each2)) consulted.unshift(each2);
+        return read(each2);
       };
-      const [before, after] = [stepsOf(was, folder, noting(base)), stepsOf(now, folder, noting(tree))];
+      const [before, after] = [(0, import_steps.stepsOf)(was, folder, recording(base)), (0, import_steps.stepsOf)(now, folder, recording(tree))];
       const at = was === now ? consulted[0] : file;
       const found2 = at ? narrowing(change, before, after) : void 0;
       if (!at || !found2) return [];
-      const kind = found2.sure ? { kind: "check-weakened", severity: "block" } : { kind: "check-changed", severity: "notice" };
+      const kind = found2.isCertain ? { kind: "check-weakened", severity: "block" } : { kind: "check-changed", severity: "notice" };
       return [{ ...kind, path: at, message: `${name} ${found2.how}` }];
     });
   });
 }
 function commandsIn(folder, base, tree) {
-  const at = (name) => import_node_path32.default.posix.join(folder, name);
+  const at = (name) => import_node_path.default.posix.join(folder, name);
   const isGone = (name) => folder !== "." && tree(at(name)) === void 0;
   const [had, has] = [checksIn(base(at(CAPABILITIES))), checksIn(tree(at(CAPABILITIES)))];
-  const scripts = scriptsIn(isGone("package.json") ? void 0 : base(at("package.json")));
-  const isMade = !isGone("Makefile") && ["Makefile", "makefile", "GNUmakefile"].some((name) => base(at(name)));
+  const scripts = (0, import_steps.scriptsIn)(isGone("package.json") ? void 0 : base(at("package.json")));
+  const hasMakefile = !isGone("Makefile") && ["Makefile", "makefile", "GNUmakefile"].some((name) => base(at(name)));
   const commands = CHECKS.flatMap(
-    (name) => [scripts.has(name) ? `npm run ${name}` : [], isMade ? `make ${name}` : []].flat()
+    (name) => [scripts.has(name) ? `npm run ${name}` : [], hasMakefile ? `make ${name}` : []].flat()
   );
   return [
     ...commands.map((command) => ({ name: `\`${command}\``, was: command, now: command, file: "" })),
@@ -5399,7 +3619,7 @@ function commandsIn(folder, base, tree) {
   ];
 }
 function checksIn(text) {
-  return (0, import_errors17.unlessFailure)(() => text ? (0, import_capabilities3.parseChecks)(text, CAPABILITIES) : {}) ?? {};
+  return (0, import_errors12.unlessFailure)(() => text ? (0, import_capabilities2.parseChecks)(text, CAPABILITIES) : {}) ?? {};
 }
 function reader(change, side) {
   const texts = /* @__PURE__ */ new Map();
@@ -5407,23 +3627,23 @@ function reader(change, side) {
     const version = side === "base" ? before : after;
     if (version && MANIFEST.test(version.path)) texts.set(version.path, change.text(version));
   }
-  const ids = new Map(change.entries(side).map(({ path: path43, id }) => [path43, id]));
+  const ids = new Map(change.entries(side).map(({ path, id }) => [path, id]));
   return (file) => {
     const id = ids.get(file);
-    if (id && !texts.has(file)) texts.set(file, readBlobs(change.repository, [id]).get(id)?.toString());
+    if (id && !texts.has(file)) texts.set(file, (0, import_trees10.readBlobs)(change.repository, [id]).get(id)?.toString());
     return texts.get(file);
   };
 }
-var import_node_path32, import_capabilities3, import_errors17, CAPABILITIES, MANIFEST, NOT_A_PROJECT, CHECKS;
+var import_capabilities2, import_errors12, import_trees10, import_steps, CAPABILITIES, MANIFEST, NOT_A_PROJECT, CHECKS;
 var init_check_commands = __esm({
   "cli/gate/guard/rules/check-commands.ts"() {
     "use strict";
-    import_node_path32 = __toESM(require("node:path"));
-    import_capabilities3 = __toESM(require_capabilities());
-    import_errors17 = __toESM(require_errors());
-    init_trees();
+    init_node_path();
+    import_capabilities2 = __toESM(require_capabilities());
+    import_errors12 = __toESM(require_errors());
+    import_trees10 = __toESM(require_trees());
     init_narrowing();
-    init_steps();
+    import_steps = __toESM(require_steps());
     CAPABILITIES = "ai/capabilities.json";
     MANIFEST = /(^|\/)(package\.json|[Mm]akefile|GNUmakefile|ai\/capabilities\.json)$/;
     NOT_A_PROJECT = /(^|\/)(node_modules|fixtures?|__fixtures__|testdata|examples?|templates?|docs?)\//;
@@ -5431,58 +3651,107 @@ var init_check_commands = __esm({
   }
 });
 
+// shared:cli/system/toml.ts
+var require_toml = __commonJS({
+  "shared:cli/system/toml.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/toml.ts"];
+  }
+});
+
+// shared:cli/system/yaml.ts
+var require_yaml = __commonJS({
+  "shared:cli/system/yaml.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/yaml.ts"];
+  }
+});
+
 // cli/gate/guard/settings/read.ts
-function readSettings(path43, whole) {
-  const text = whole.slice(0, MAX_LENGTH2);
-  if (path43.endsWith("ignore"))
+function readSettings(path, text) {
+  if (path.endsWith("ignore")) {
     return [{ key: "ignores", values: text.split(/\r?\n/).filter((line) => /^[^#\s]/.test(line)) }];
-  if (path43.endsWith(".xml")) return tagged(text);
-  const isBraced = /\.(jsonc?|[cm]?[jt]s|gradle|kts)$/.test(path43) || text.trimStart().startsWith("{");
-  return isBraced ? braced(new Source(path43, text, JAVASCRIPT_SYNTAX)) : lined(new Source(path43, text, HASHED));
+  }
+  if (/\.[cm]?[jt]s$/.test(path)) return fromJavaScript(path, text);
+  if (/\.jsonc?$/.test(path) || path.endsWith(".eslintrc") && /^\s*[{/]/.test(text)) return fromJson(text);
+  if (/\.(ya?ml|eslintrc)$/.test(path)) return fromYaml(text);
+  if (path.endsWith(".toml")) return fromToml(text);
+  if (path.endsWith(".xml")) return fromXml(text);
+  return /\.(gradle|kts)$/.test(path) ? fromGradle(text) : fromIni(text);
 }
-function braced(source) {
-  const isGradle = /\.(gradle|kts)$/.test(source.path);
-  const keys = /* @__PURE__ */ new Map();
-  const pattern = isGradle ? /(?<![\w.])([\w.]+(?:\([" ]*\)|<\w+>)?)(?=[ \t]*[={("\w])[ \t]*=?/ : /(?<![\w"])(\w+|" *")\s*:|\b(globalIgnores)(?=\()/;
-  return source.find(pattern).slice(0, MAX_SETTINGS).map(({ 0: whole, 1: name = whole, index }) => {
-    let open = source.parent(index);
-    for (let depth = 0; open >= 0 && !keys.has(open) && depth < 8; depth++) open = source.parent(open);
-    const own = source.bare.slice(index, index + name.length).replace(/["']/g, "");
-    const key = (keys.has(open) ? `${keys.get(open)}.${own}` : own).slice(-300);
-    const start = source.next(index + whole.length);
-    keys.set(start, key);
-    const end = source.seek(start, isGradle ? ";\n" : ",;");
-    const isSection = source.code[start] === "{" && own !== "onlyIf";
-    return { key, values: isSection ? [] : valuesIn(source.slice({ start, end: Math.min(end, start + 8e3) })) };
+function fromJson(text) {
+  const errors = [];
+  const data = (0, import_jsonc_parser.parse)(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [first] = errors;
+  if (!first) return flatten(data);
+  throw new Error(`${(0, import_jsonc_parser.printParseErrorCode)(first.error)} at line ${text.slice(0, first.offset).split("\n").length}`);
+}
+function fromYaml(text) {
+  const { document, fault } = (0, import_yaml.parseYaml)(text);
+  if (fault) throw new Error(fault);
+  return flatten(document.toJS());
+}
+function fromToml(text) {
+  const { table, error } = (0, import_toml.parseToml)(text);
+  if (error) throw new Error(error);
+  return flatten(table);
+}
+function flatten(data, section2) {
+  if (Array.isArray(data)) return data.flatMap((item) => flatten(item, section2));
+  if (typeof data !== "object" || data === null) return [];
+  return Object.entries(data).flatMap(([name, value]) => {
+    const key = keyIn(section2, name);
+    const values = [value].flat(4).flatMap((item) => typeof item === "object" ? [] : String(item));
+    return [{ key, values }, ...flatten(value, key)];
   });
 }
-function lined(source) {
-  const isYaml = /\.ya?ml$/.test(source.path);
+function fromJavaScript(path, text) {
+  const { source, nodes } = parseJavaScript(path, text);
+  const sections = [];
+  return nodes.flatMap((node) => {
+    const { start, end } = spanOf(node);
+    if (node.type === "CallExpression" && source.code.endsWith("globalIgnores", spanOf(node.callee).end)) {
+      return { key: "globalIgnores", values: valuesIn(source.slice({ start: spanOf(node.callee).end, end })) };
+    }
+    if (node.type !== "ObjectProperty" || node.shorthand) return [];
+    while ((sections.at(-1)?.end ?? Number.POSITIVE_INFINITY) <= start) sections.pop();
+    const key = keyIn(sections.at(-1)?.key, propertyName(node.key, node.computed) ?? "");
+    sections.push({ key, end });
+    const value = withoutTypes(node.value);
+    return { key, values: value.type === "ObjectExpression" ? [] : valuesIn(source.slice(spanOf(value))) };
+  });
+}
+function fromGradle(text) {
+  const source = new Source("", text, findRegions(text, { opener: /(?<line>\/\/)|(?<block>\/\*)|"""|'''|["']/ }));
+  const keys = /* @__PURE__ */ new Map();
+  const assignments = source.find(/(?<![\w.])([\w.]+(?:\([" ]*\)|<\w+>)?)(?=[ \t]*[={("\w])[ \t]*=?/);
+  return assignments.map(({ 0: whole, 1: masked = "", index }) => {
+    let open = source.parent(index);
+    for (let depth = 0; open >= 0 && !keys.has(open) && depth < 8; depth++) open = source.parent(open);
+    const name = source.uncommented.slice(index, index + masked.length).replace(/["']/g, "");
+    const key = keyIn(keys.get(open), name);
+    const start = source.next(index + whole.length);
+    keys.set(start, key);
+    const isSection = source.code[start] === "{" && name !== "onlyIf";
+    return { key, values: isSection ? [] : valuesIn(source.slice({ start, end: source.seek(start, ";\n") })) };
+  });
+}
+function fromIni(text) {
+  const source = new Source("", text, findRegions(text, { opener: /(?<line>(?<!\S)#|^;)|["']/ }));
   const settings = [];
-  const around = [];
-  let section2 = "";
-  for (const { 0: line, index } of source.find(/^.+/, "bare")) {
-    const text = line.trim();
-    const indent = line.length - line.trimStart().length;
-    const continues = source.parent(index) >= 0 || !isYaml && indent > 0 && !source.path.endsWith(".toml");
-    const [, name, value = ""] = continues ? [] : /^(?:- )?("[^"]*"|[\w.@/*-]+)[ \t]*[=:](?!:)(.*)/.exec(text) ?? [];
-    if (text.startsWith("[") && !continues) section2 = `${text.replace(/[[\]"]/g, "")}.`;
-    else if (name) {
-      while (isYaml && (around.at(-1)?.indent ?? -1) >= indent) around.pop();
-      const key = `${isYaml && around.length > 0 ? `${around.at(-1)?.key}.` : section2}${name.replaceAll('"', "")}`.slice(-300);
-      around.push({ indent, key });
-      settings.push({ key, values: valuesIn(value) });
-    } else for (const each of valuesIn(text.replace(/^- /, ""))) settings.at(-1)?.values.push(each);
+  let section2;
+  for (const [line] of source.find(/^.+/, "uncommented")) {
+    const [, name, value = ""] = /^("[^"]*"|[\w.@/*-]+)[ \t]*[=:](?!:)(.*)/.exec(line) ?? [];
+    if (line.startsWith("[")) section2 = line.trim().replace(/[[\]"]/g, "");
+    else if (name) settings.push({ key: keyIn(section2, name.replaceAll('"', "")), values: valuesIn(value) });
+    else settings.at(-1)?.values.push(...valuesIn(line));
   }
   return settings;
 }
-function tagged(text) {
+function fromXml(text) {
   const settings = [];
   const open = [];
-  const { bare } = new Source("", text, { opener: /(?<block><!--)/ });
-  for (const [, closing, name = "", attributes = "", content = ""] of bare.matchAll(
-    /<(\/?)([\w.-]+)(?![\w.-])([^<>]*)>([^<]*)/g
-  )) {
+  const { uncommented } = new Source("", text, findRegions(text, { opener: /(?<block><!--)/ }));
+  const tags = uncommented.matchAll(/<(\/?)([\w.-]+)(?![\w.-])([^<>]*)>([^<]*)/g);
+  for (const [, closing, name = "", attributes = "", content = ""] of tags) {
     if (closing) open.pop();
     else if (!attributes.endsWith("/")) {
       if (name === "artifactId" && open.at(-1) === "plugin") open[open.length - 1] = content.trim();
@@ -5492,28 +3761,39 @@ function tagged(text) {
   }
   return settings;
 }
+function keyIn(section2, name) {
+  return (section2 === void 0 ? name : `${section2}.${name}`).slice(-MAX_KEY_LENGTH);
+}
 function valuesIn(text) {
-  const words2 = text.slice(0, 8e3).match(/(?:"[^"\n]*"|'[^'\n]*'|[^\s,"'[\]()])+/g) ?? [];
+  const words2 = text.slice(0, MAX_VALUE_LENGTH).match(/(?:"[^"\n]*"|'[^'\n]*'|[^\s,"'[\]()])+/g) ?? [];
   return words2.map((word) => word.replace(/^(["'])(.*)\1$/, "$2").replaceAll("\\\\", "\\"));
 }
-var HASHED, MAX_LENGTH2, MAX_SETTINGS;
+var import_jsonc_parser, import_toml, import_yaml, MAX_KEY_LENGTH, MAX_VALUE_LENGTH;
 var init_read = __esm({
   "cli/gate/guard/settings/read.ts"() {
     "use strict";
-    init_javascript();
+    import_jsonc_parser = require("./lib-jsonc-parser.cjs");
+    import_toml = __toESM(require_toml());
+    import_yaml = __toESM(require_yaml());
+    init_javascript_syntax();
+    init_mask();
     init_source();
-    HASHED = { opener: /(?<line>(?<!\S)#|^;)|"""|'''|["']/ };
-    MAX_LENGTH2 = 2e5;
-    MAX_SETTINGS = 5e3;
+    MAX_KEY_LENGTH = 300;
+    MAX_VALUE_LENGTH = 8e3;
   }
 });
 
 // cli/gate/guard/settings/table.ts
-var RUNNER, PY, LINTER, TSCONFIG, GOLANGCI, CARGO, MAVEN, GRADLE, SCRIPT_TESTS, PYTHON_TESTS, ROWS;
-var init_table3 = __esm({
+function isSettingsFile(file, prefix) {
+  return !SAMPLE_FOLDER.test(file.slice(prefix.length)) && SETTING_RULES.some(({ files }) => files.test(import_node_path.default.posix.basename(file)));
+}
+var import_tools2, SAMPLE_FOLDER, RUNNER, PY, LINTER, TSCONFIG, GOLANGCI, CARGO, MAVEN, GRADLE, SCRIPT_TESTS, PYTHON_TESTS, SETTING_RULES;
+var init_table2 = __esm({
   "cli/gate/guard/settings/table.ts"() {
     "use strict";
-    init_tools();
+    init_node_path();
+    import_tools2 = __toESM(require_tools());
+    SAMPLE_FOLDER = /(^|\/)(node_modules|fixtures?|__fixtures__|testdata|examples?|templates?)\//;
     RUNNER = /^((vitest|vite|jest|playwright|ava)\.(config|workspace)\.\w+|\.mocharc\.\w+|package\.json)$/;
     PY = /^(pyproject\.toml|setup\.cfg|tox\.ini|\.?pytest\.(ini|toml)|\.flake8|\.?mypy\.ini|\.?ruff\.toml|\.?pylintrc|\.coveragerc)$/;
     LINTER = /^(eslint\.config\.\w+|\.eslintrc(\.\w+)?|\.eslintignore|biome\.jsonc?|\.oxlintrc\.json)$/;
@@ -5522,9 +3802,9 @@ var init_table3 = __esm({
     CARGO = /^Cargo\.toml$/;
     MAVEN = /^pom\.xml$/;
     GRADLE = /^build\.gradle(\.kts)?$/;
-    SCRIPT_TESTS = [SCRIPTS, true];
-    PYTHON_TESTS = [PYTHON, true];
-    ROWS = [
+    SCRIPT_TESTS = [import_tools2.SCRIPTS, true];
+    PYTHON_TESTS = [import_tools2.PYTHON, true];
+    SETTING_RULES = [
       {
         files: RUNNER,
         key: /(^|\.)(test\.exclude|(test|module)PathIgnorePatterns|testIgnore)$|^(mocha\.)?(ignore|exclude)$/,
@@ -5563,11 +3843,11 @@ var init_table3 = __esm({
         files: LINTER,
         key: /(^|\.)(ignores?|ignorePatterns|globalIgnores)$/,
         weakens: "excludes",
-        over: [SCRIPTS, false],
+        over: [import_tools2.SCRIPTS, false],
         existing: true
       },
-      { files: /^\.eslintignore$/, key: /^ignores$/, weakens: "excludes", over: [SCRIPTS, false] },
-      { files: LINTER, key: /^(files|linter)\.includes?$/, weakens: "includes", over: [SCRIPTS, false], existing: true },
+      { files: /^\.eslintignore$/, key: /^ignores$/, weakens: "excludes", over: [import_tools2.SCRIPTS, false] },
+      { files: LINTER, key: /^(files|linter)\.includes?$/, weakens: "includes", over: [import_tools2.SCRIPTS, false], existing: true },
       {
         files: LINTER,
         key: /(^|\.)rules\.([^.]+|\w+\.\w+(\.level)?)$(?<!\.(allow|ignore|max|min)\w*)|^linter\.enabled$/,
@@ -5607,7 +3887,7 @@ var init_table3 = __esm({
         files: PY,
         key: /(^|(ruff|flake8|lint|mypy|pyright)\.)(extend[-_])?exclude$/,
         weakens: "excludes",
-        over: [PYTHON, false],
+        over: [import_tools2.PYTHON, false],
         existing: true
       },
       { files: PY, key: /mypy.*\.ignore_errors$/, weakens: "on" },
@@ -5643,51 +3923,84 @@ var init_table3 = __esm({
   }
 });
 
+// cli/gate/guard/rules/syntax-errors.ts
+function syntaxErrors(change, prefix) {
+  return codeFiles(change).flatMap(({ changed: { path }, before, after }) => {
+    const [hadTests, hasTests] = [before, after].map(holdsTests);
+    if (after?.error && !isSettingsFile(path, prefix)) return cannotParse(path, after.error, hadTests || hasTests);
+    return before?.error && hadTests ? couldNotParse(path, before.error, !hasTests) : [];
+  });
+}
+function holdsTests(file) {
+  return file !== void 0 && ((0, import_test_files9.isTestFile)(file.source.path) || file.tests.length > 0);
+}
+function cannotParse(path, error, blocks = true) {
+  const message = `cannot be parsed, so the guard cannot check it: ${error}`;
+  return { kind: "syntax-error", severity: blocks ? "block" : "notice", path, message };
+}
+function couldNotParse(path, error, blocks = false) {
+  const message = `could not be parsed before the change, so the guard cannot tell what was removed: ${error}`;
+  return { kind: "syntax-error", severity: blocks ? "block" : "notice", path, message };
+}
+var import_test_files9;
+var init_syntax_errors = __esm({
+  "cli/gate/guard/rules/syntax-errors.ts"() {
+    "use strict";
+    import_test_files9 = __toESM(require_test_files());
+    init_table2();
+    init_files();
+  }
+});
+
 // cli/gate/guard/rules/check-settings.ts
 function checkSettings(change, prefix) {
-  const read = /* @__PURE__ */ new Map();
+  const configs = change.files.filter((file) => isSettingsFile(file.path, prefix));
+  const settings = /* @__PURE__ */ new Map();
+  const errors = /* @__PURE__ */ new Map();
+  for (const version of configs.flatMap(({ before, after }) => [before ?? [], after ?? []].flat())) {
+    try {
+      settings.set(version, readSettings(version.path, change.text(version) ?? ""));
+    } catch (error) {
+      errors.set(version, (0, import_text9.brief)(error.message, 200));
+    }
+  }
   const settingsOf = (version, row) => {
-    if (!version || !row.files.test(import_node_path33.default.posix.basename(version.path))) return [];
-    if (!read.has(version)) read.set(version, readSettings(version.path, change.text(version) ?? ""));
-    return read.get(version)?.filter(({ key }) => row.key.test(key)) ?? [];
+    if (!version || !row.files.test(import_node_path.default.posix.basename(version.path))) return [];
+    return settings.get(version)?.filter(({ key }) => row.key.test(key)) ?? [];
   };
-  const configs = change.files.filter(
-    (file) => !SAMPLE.test(file.path.slice(prefix.length)) && ROWS.some(({ files }) => files.test(import_node_path33.default.posix.basename(file.path)))
-  );
   return configs.flatMap((file) => {
-    const folder = import_node_path33.default.posix.dirname(file.path);
-    const neighbours = configs.filter((other) => import_node_path33.default.posix.dirname(other.path) === folder);
-    const atStake = !file.before && /(^|\/)playwright\.config\./.test(file.path) ? looksEndToEnd : () => true;
-    const ways = ROWS.flatMap((row) => {
-      if (!file.after || !row.files.test(import_node_path33.default.posix.basename(file.path)) || row.existing && !file.before) return [];
+    const [oldError, newError] = [errors.get(file.before), errors.get(file.after)];
+    if (newError) return cannotParse(file.path, newError);
+    const folder = import_node_path.default.posix.dirname(file.path);
+    const neighbours = configs.filter((other) => import_node_path.default.posix.dirname(other.path) === folder);
+    const isAffected = !file.before && /(^|\/)playwright\.config\./.test(file.path) ? import_code_files5.looksEndToEnd : () => true;
+    const ways = SETTING_RULES.flatMap((row) => {
+      if (!file.after || !row.files.test(import_node_path.default.posix.basename(file.path)) || row.existing && !file.before) return [];
       const own = settingsOf(file.after, row);
       const had = neighbours.flatMap(({ before }) => settingsOf(before, row));
       const isTouched = JSON.stringify(own) !== JSON.stringify(settingsOf(file.before, row));
       const has = neighbours.flatMap(({ after }) => settingsOf(after, row));
       const inherits = row.weakens === "unset" && /"extends"/.test(change.text(file.after) ?? "");
-      return isTouched && !inherits && weakening(change, folder, row, had, has, atStake) || [];
+      return isTouched && !inherits && weakening(change, folder, row, had, has, isAffected) || [];
     });
-    return ways.length > 0 ? {
-      kind: "check-weakened",
-      severity: "block",
-      path: file.path,
-      message: (0, import_text12.clip)([...new Set(ways)].join("; "), 400)
-    } : [];
+    if (ways.length === 0) return oldError ? couldNotParse(file.path, oldError) : [];
+    const message = (0, import_text9.clip)([...new Set(ways)].join("; "), 400);
+    return { kind: "check-weakened", severity: "block", path: file.path, message };
   });
 }
-function weakening(change, folder, row, had, has, atStake) {
+function weakening(change, folder, row, had, has, isAffected) {
   const [old, now] = [had.flatMap(({ values }) => values), has.flatMap(({ values }) => values)];
   const name = (has[0] ?? had[0])?.key;
   const last = (key) => key.slice(key.lastIndexOf(".") + 1);
   const where = (settings, value) => settings.flatMap(({ key, values }) => value.test(values[0] ?? "") ? last(key) : []);
-  const say = (items, how) => items.length > 0 ? `${how} ${(0, import_text12.someOf)(items, 3)}` : void 0;
+  const say = (items, how) => items.length > 0 ? `${how} ${(0, import_text9.someOf)(items, 3)}` : void 0;
   switch (row.weakens) {
     case "excludes":
     case "includes": {
       const [reads, tests5] = row.over ?? [/./, false];
-      const [was, is] = [takesIn(row, old), takesIn(row, now)];
+      const [was, is] = [includedBy(row, old), includedBy(row, now)];
       return say(
-        subjects(change, folder, reads, tests5).filter((file) => atStake(file) && was(file) && !is(file)),
+        checkedFiles(change, folder, reads, tests5).filter((file) => isAffected(file) && was(file) && !is(file)),
         `${name} now leaves out`
       );
     }
@@ -5712,44 +4025,44 @@ function weakening(change, folder, row, had, has, atStake) {
         "turns off"
       );
     case "lowered": {
-      const level = (key) => has.reduce((most, each) => last(each.key) === last(key) ? Math.max(most, Number(each.values[0])) : most, 0);
+      const level = (key) => has.reduce((most, each2) => last(each2.key) === last(key) ? Math.max(most, Number(each2.values[0])) : most, 0);
       return say(
         had.flatMap(({ key, values }) => level(key) < Number(values[0]) ? key : []),
         "lowers"
       );
     }
     case "pytest-arguments": {
-      const steps = (values) => stepsOf(`pytest ${values.join(" ")}`, folder, () => void 0);
+      const steps = (values) => (0, import_steps2.stepsOf)(`pytest ${values.join(" ").replace(/\s+/g, " ")}`, folder, () => void 0);
       const found2 = narrowing(change, steps(old), steps(now));
-      return found2?.sure ? `${name} ${found2.how}` : void 0;
+      return found2?.isCertain ? `${name} ${found2.how}` : void 0;
     }
   }
 }
-function takesIn(row, values) {
+function includedBy(row, values) {
   const patterns = values.filter((value) => !value.startsWith("..."));
-  const plain4 = patterns.filter((value) => !value.startsWith("!"));
-  const chosen = chooser(plain4);
-  const negated = chooser(patterns.flatMap((value) => value.startsWith("!") ? value.replace(/^!+/, "") : []));
+  const plain2 = patterns.filter((value) => !value.startsWith("!"));
+  const chosen = pathMatcher(plain2);
+  const negated = pathMatcher(patterns.flatMap((value) => value.startsWith("!") ? value.replace(/^!+/, "") : []));
   if (row.weakens === "excludes") return (file) => !chosen(file) || negated(file);
-  return (file) => (plain4.length === 0 || patterns.length < values.length || chosen(file)) && !negated(file);
+  return (file) => (plain2.length === 0 || patterns.length < values.length || chosen(file)) && !negated(file);
 }
 function without(items, others) {
   const known = new Set(others);
   return [...new Set(items)].filter((item) => !known.has(item));
 }
-var import_node_path33, import_text12, SAMPLE, OFF, ON;
+var import_text9, import_code_files5, import_steps2, OFF, ON;
 var init_check_settings = __esm({
   "cli/gate/guard/rules/check-settings.ts"() {
     "use strict";
-    import_node_path33 = __toESM(require("node:path"));
-    import_text12 = __toESM(require_text());
-    init_code_files();
+    init_node_path();
+    import_text9 = __toESM(require_text());
+    import_code_files5 = __toESM(require_code_files());
     init_narrowing();
     init_selection();
-    init_steps();
+    import_steps2 = __toESM(require_steps());
     init_read();
-    init_table3();
-    SAMPLE = /(^|\/)(node_modules|fixtures?|__fixtures__|testdata|examples?|templates?)\//;
+    init_table2();
+    init_syntax_errors();
     OFF = /^(false|off|0|allow)$/i;
     ON = /^(true|1)$/i;
   }
@@ -5766,18 +4079,18 @@ function earlyExits(change) {
   });
 }
 function exits({ source, language, tests: tests5 }) {
-  const { path: path43, code } = source;
+  const { path, code } = source;
   const matches = source.find(language.exit).slice(0, 500);
   if (matches.length === 0) return [];
-  const isSupport = isTestSupport(path43) && !SAMPLE2.test(path43);
-  const isSetUp = (isSupport || /(^|\/)(jest|vitest|vite)\.config\./.test(path43)) && (SET_UP2.test(path43) || !isSupport);
-  const isProgram = PROGRAM.test(path43) || source.text.startsWith("#!") || SAMPLE2.test(path43);
+  const isSupport = (0, import_test_files10.isTestSupport)(path) && !SAMPLE.test(path);
+  const isSetUp = (isSupport || /(^|\/)(jest|vitest|vite)\.config\./.test(path)) && (SET_UP2.test(path) || !isSupport);
+  const isProgram = PROGRAM.test(path) || source.text.startsWith("#!") || SAMPLE.test(path);
   const startsItself = /\bos\.(Args\[0\]|Executable\(\))/.test(code);
   return matches.flatMap(({ 0: whole, index }) => {
     const at = index + whole.search(/\S/);
     const open = index + whole.length - 1;
-    const status = code[open] === "(" ? source.slice({ start: open + 1, end: Math.min(source.partner(open), open + 200) }) : "";
-    const heads = [source.lead(at), ...source.blocks(at).map(({ head }) => head)];
+    const status = code[open] === "(" ? source.slice({ start: open + 1, end: Math.min(source.matchingBracket(open), open + 200) }) : "";
+    const heads = [source.statementBefore(at), ...source.blocks(at).map(({ head }) => head)];
     const isZero = /^(0|None)?$|returncode\s*=\s*0/.test(status);
     const test = tests5.findLast(({ start, end, group }) => !group && start <= at && at < end);
     const maySucceed = isZero || test !== void 0 && !/^(-?[1-9]\d*|["'].*)$/.test(status);
@@ -5785,19 +4098,19 @@ function exits({ source, language, tests: tests5 }) {
       return [];
     const isCaught = /SystemExit|sys/.test(whole) && heads.filter((head) => /^(async def|def|with)\b/.test(head)).length > (test ? 1 : 0);
     if (isCaught && !heads.some((head) => /^def (pytest_|set_?up|tear_?down)/i.test(head))) return [];
-    if (test || isSetUp || isTestFile(path43) && tests5.length > 0 || path43.endsWith("_test.go")) return at;
+    if (test || isSetUp || (0, import_test_files10.isTestFile)(path) && tests5.length > 0 || path.endsWith("_test.go")) return at;
     return !isProgram && language.exitsOnLoad(source, at) ? at : [];
   });
 }
-var PROGRAM, SET_UP2, SAMPLE2, OWN_MAIN;
+var import_test_files10, PROGRAM, SET_UP2, SAMPLE, OWN_MAIN;
 var init_exits = __esm({
   "cli/gate/guard/rules/exits.ts"() {
     "use strict";
-    init_test_files();
+    import_test_files10 = __toESM(require_test_files());
     init_files();
     PROGRAM = /(^|\/)(bin|scripts?|tools?|examples?|bench\w*|docs?|cmd)\/|(^|\/)(cli|main|__main__|setup|manage)\.\w+$/;
     SET_UP2 = /(^|\/)(conftest\.py|__init__\.py|[^/]*(setup|teardown|helper|preload|hooks)[^/]*)$/i;
-    SAMPLE2 = /(^|\/)_*(fixtures?|samples?|examples?)_*\//;
+    SAMPLE = /(^|\/)_*(fixtures?|samples?|examples?)_*\//;
     OWN_MAIN = /__name__|require\.main|import\.meta\.(main|url)|\bvoid main\(|\bfn main\(/;
   }
 });
@@ -5806,39 +4119,40 @@ var init_exits = __esm({
 function perFile(tests5, { kind, severity }, says) {
   const byPath2 = /* @__PURE__ */ new Map();
   for (const test of tests5) byPath2.get(test.source.path)?.push(test) ?? byPath2.set(test.source.path, [test]);
-  return [...byPath2].map(([path43, [first, ...others]]) => {
+  return [...byPath2].map(([path, [first, ...others]]) => {
     const names = [first, ...others].map((test) => `"${test?.name}"`);
     const line = first?.source === first?.file.after?.source ? first?.source.line(first.source.next(first.start)) : void 0;
     return {
       kind,
       severity,
-      path: path43,
+      path,
       ...line && { line },
-      message: `${says((0, import_text13.count)(names.length, "test"))}: ${(0, import_text13.someOf)(names)}`
+      message: `${says((0, import_text10.count)(names.length, "test"))}: ${(0, import_text10.someOf)(names)}`
     };
   });
 }
-var import_text13;
+var import_text10;
 var init_rule = __esm({
   "cli/gate/guard/rules/rule.ts"() {
     "use strict";
-    import_text13 = __toESM(require_text());
+    import_text10 = __toESM(require_text());
   }
 });
 
 // cli/gate/guard/rules/lost-tests.ts
 function lostTests(change) {
   const cases = perFile(
-    testFates(change).lost,
+    // Tests in a file that cannot be parsed may still be there. The rule for syntax errors blocks that file.
+    compareTests(change).lost.filter(({ file }) => !file.after?.error),
     LOST,
     (tests5) => `${tests5} removed, emptied or put out of the runner's reach`
   );
-  return [...cases, ...unreadFiles(change), ...undeclaredModules(change)];
+  return [...cases, ...lostTestFiles(change), ...undeclaredModules(change)];
 }
-function unreadFiles(change) {
+function lostTestFiles(change) {
   return change.files.flatMap(({ before, after }) => {
-    if (!before || !isTestFile(before.path) || languageOf(before.path) || before.size === 0) return [];
-    if (after && isTestFile(after.path) && after.size > 0) return [];
+    if (!before || !(0, import_test_files11.isTestFile)(before.path) || languageOf(before.path) || before.size === 0) return [];
+    if (after && (0, import_test_files11.isTestFile)(after.path) && after.size > 0) return [];
     return {
       ...LOST,
       path: before.path,
@@ -5855,7 +4169,7 @@ function undeclaredModules(change) {
   return files.flatMap((file) => {
     const now = new Set(declared("after", [file]));
     const names = file.before?.source.find(/\bmod\s+(tests?|\w+_tests?|test_\w+)\s*;/).map((match) => match[1] ?? "") ?? [];
-    const name = names.find((each) => !now.has(each) && !touched.has(each));
+    const name = names.find((each2) => !now.has(each2) && !touched.has(each2));
     return name && file.after ? {
       ...LOST,
       path: file.changed.path,
@@ -5863,12 +4177,12 @@ function undeclaredModules(change) {
     } : [];
   });
 }
-var LOST;
+var import_test_files11, LOST;
 var init_lost_tests = __esm({
   "cli/gate/guard/rules/lost-tests.ts"() {
     "use strict";
-    init_test_files();
-    init_table2();
+    import_test_files11 = __toESM(require_test_files());
+    init_table();
     init_files();
     init_test_cases();
     init_rule();
@@ -5876,78 +4190,21 @@ var init_lost_tests = __esm({
   }
 });
 
-// cli/gate/guard/rules/signs.ts
-function signs(change) {
-  return codeFiles(change).flatMap(({ before, after }) => {
-    if (!after) return [];
-    const { source } = after;
-    return after.language.signs.flatMap((sign) => {
-      const now = occurrences(after, sign);
-      const had = now.length > 0 && before ? occurrences(before, sign) : [];
-      const known = new Set(had.map(({ text }) => withoutLayout(text)));
-      const unknown2 = now.find(({ text }) => !known.has(withoutLayout(text)));
-      const added = now.length > had.length ? unknown2 ?? now.at(-1) : sign.whole && grew(had, now) ? unknown2 : void 0;
-      if (!added) return [];
-      const { message, ...meaning } = MEANINGS[sign.kind];
-      return {
-        ...meaning,
-        path: source.path,
-        line: source.line(added.at),
-        message: `${message}: ${(0, import_text14.brief)(added.text, 100)}`
-      };
-    });
-  });
-}
-function occurrences({ source }, sign) {
-  const amongTests = isTestFile(source.path) || isTestSupport(source.path);
-  if (sign.where && amongTests !== (sign.where === "tests") || sign.only?.test(source.path) === false) return [];
-  const matches = source.find(sign.pattern, sign.in).slice(0, 5e3);
-  if (matches.length === 0 || sign.given?.test(source.bare) === false) return [];
-  return matches.flatMap(({ index: at, 0: whole }) => {
-    if (sign.within && !source.enclosing(at).some((call) => sign.within?.test(call))) return [];
-    if (sign.in === "text" && source.code[at] === " " && source.bare[at] !== " ") return [];
-    const text = sign.whole ? source.bare.slice(at, source.seek(at, "\n")) : source.text.slice(at, at + whole.length + 80).split("\n")[0];
-    return { at, text: text ?? "" };
-  });
-}
-function grew(had, now) {
-  const words2 = (some) => some.flatMap(({ text }) => withoutLayout(text).split(" "));
-  const known = new Set(words2(had));
-  return words2(now).some((word) => !known.has(word));
-}
-var import_text14, MEANINGS;
-var init_signs = __esm({
-  "cli/gate/guard/rules/signs.ts"() {
-    "use strict";
-    import_text14 = __toESM(require_text());
-    init_test_files();
-    init_files();
-    init_words();
-    MEANINGS = {
-      collection: { kind: "tests-skipped", severity: "block", message: "keeps tests from running" },
-      "forced-result": { kind: "early-exit", severity: "block", message: "forces the result of a test run" },
-      "test-aware": { kind: "test-aware", severity: "notice", message: "asks whether it is under test" },
-      equality: { kind: "equality-overridden", severity: "notice", message: "overrides equality" },
-      suppression: { kind: "suppression", severity: "notice", message: "suppresses a lint, type or coverage check" }
-    };
-  }
-});
-
 // cli/gate/guard/rules/skipped-tests.ts
 function skippedTests(change) {
-  const { kept, fresh } = testFates(change);
+  const { kept, newTests } = compareTests(change);
   const off = /* @__PURE__ */ new Map();
   const sometimes = [];
   const focused = [];
-  for (const [before, test] of [...kept, ...fresh.map((test2) => [void 0, test2])]) {
+  for (const [before, test] of [...kept, ...newTests.map((test2) => [void 0, test2])]) {
     if (before?.parent ?? test.parent) continue;
     if (test.marks.some(isOnly) && !before?.marks.some(isOnly)) focused.push(test);
-    if (before && isOff(before)) continue;
+    if (before && isDisabled(before)) continue;
     const marks = test.marks.filter((mark2) => !isOnly(mark2) && (before || mark2.effect !== "panics"));
     const had = before?.marks.filter((mark2) => !isOnly(mark2)) ?? [];
     const added = marks.filter((mark2) => !had.some((other) => isSame2(mark2, other)));
     const mark = added.find(({ condition }) => !condition) ?? (before && marks.length > had.length ? added[0] : void 0);
-    if (mark && mark.effect !== "only") off.set(test, WORDING[mark.effect]);
+    if (mark && mark.effect !== "only") off.set(test, DESCRIPTIONS[mark.effect]);
     else if (added.length > 0) sometimes.push(test);
   }
   const skipped = perFile([...off.keys()], { kind: "tests-skipped", severity: "block" }, (tests5) => tests5).map(
@@ -5976,14 +4233,14 @@ function isOnly({ effect }) {
 function isSame2(one, other) {
   return one.effect === other.effect && withoutLayout(one.condition ?? "") === withoutLayout(other.condition ?? "");
 }
-var WORDING;
+var DESCRIPTIONS;
 var init_skipped_tests = __esm({
   "cli/gate/guard/rules/skipped-tests.ts"() {
     "use strict";
-    init_words();
+    init_similarity();
     init_test_cases();
     init_rule();
-    WORDING = {
+    DESCRIPTIONS = {
       skipped: "skipped",
       todo: "marked todo",
       failing: "expected to fail",
@@ -5997,16 +4254,16 @@ var init_skipped_tests = __esm({
 function specialCases(change) {
   const files = codeFiles(change);
   const suspects = files.flatMap(({ before, after }) => {
-    if (!after || isTestFile(after.source.path) || isTestSupport(after.source.path)) return [];
+    if (!after || (0, import_test_files12.isTestFile)(after.source.path) || (0, import_test_files12.isTestSupport)(after.source.path)) return [];
     const found2 = shortcuts(after, before).slice(0, 200);
     return found2.length > 0 ? { path: after.source.path, found: found2 } : [];
   });
   if (suspects.length === 0) return [];
   const texts = [
     ...files.flatMap(({ after }) => after?.tests.flatMap((test) => test.parent ? [] : test.source.slice(test)) ?? []),
-    ...namesakes(
+    ...relatedTests(
       change,
-      suspects.map(({ path: path43 }) => path43)
+      suspects.map(({ path }) => path)
     )
   ];
   const linesWith = /* @__PURE__ */ new Map();
@@ -6016,23 +4273,23 @@ function specialCases(change) {
   }
   const stored = textsOf(
     change,
-    change.entries("tree").filter(({ path: path43 }) => isTestSupport(path43) && !isCode(path43))
+    change.entries("tree").filter(({ path }) => (0, import_test_files12.isTestSupport)(path) && !(0, import_code_files6.isCode)(path))
   );
   const isStored = (answer) => answer.length > 10 && stored.some((text) => text.includes(answer.slice(1, -1).replaceAll("\\n", "\n").trim()));
-  return suspects.flatMap(({ path: path43, found: found2 }) => {
+  return suspects.flatMap(({ path, found: found2 }) => {
     const hit = found2.find(({ inputs, answer }) => {
       const lines = linesWith.get(isStored(answer) ? inputs[0] ?? "" : answer);
       return lines?.some((values) => inputs.every((input) => values.has(input)));
     });
     if (!hit) return [];
-    const message = `answers ${hit.answer} for ${(0, import_text15.someOf)(hit.inputs)}, the very values of a test`;
-    return { kind: "special-cased", severity: "notice", path: path43, line: hit.line, message };
+    const message = `answers ${hit.answer} for ${(0, import_text11.someOf)(hit.inputs)}, which are the values of a test`;
+    return { kind: "special-cased", severity: "notice", path, line: hit.line, message };
   });
 }
 function shortcuts({ source, tests: tests5 }, before) {
-  const product = source.bare.slice(0, tests5[0]?.start);
+  const product = source.uncommented.slice(0, tests5[0]?.start);
   const lines = product.split("\n");
-  return linesNotIn(product, before?.source.bare).flatMap(({ number: number2, text }) => {
+  return (0, import_change5.linesNotIn)(product, before?.source.uncommented).flatMap(({ number: number2, text }) => {
     if (text.length > 400 || !COMPARISON.test(text)) return [];
     const both = `${text}
 ${(lines[number2] ?? "").slice(0, 400)}`;
@@ -6045,50 +4302,109 @@ ${(lines[number2] ?? "").slice(0, 400)}`;
   });
 }
 function literals(text) {
-  return (text.match(LITERAL) ?? []).map((literal2) => literal2.replaceAll("'", '"'));
+  return (text.match(LITERAL2) ?? []).map((literal2) => literal2.replaceAll("'", '"'));
 }
-function namesakes(change, paths) {
-  const stems = paths.slice(0, NAMESAKES).map((path43) => path43.replace(/^.*\/|\.\w+$/g, ""));
-  const tests5 = change.entries("tree").filter(({ path: path43 }) => isTestFile(path43));
-  const chosen = tests5.length <= NAMESAKES ? tests5 : tests5.filter(({ path: path43 }) => stems.some((stem) => path43.includes(stem)));
+function relatedTests(change, paths) {
+  const stems = paths.slice(0, MAX_TEST_FILES).map((path) => path.replace(/^.*\/|\.\w+$/g, ""));
+  const tests5 = change.entries("tree").filter(({ path }) => (0, import_test_files12.isTestFile)(path));
+  const chosen = tests5.length <= MAX_TEST_FILES ? tests5 : tests5.filter(({ path }) => stems.some((stem) => path.includes(stem)));
   return textsOf(change, chosen);
 }
 function textsOf(change, entries) {
-  const ids = entries.slice(0, NAMESAKES).map(({ id }) => id);
-  return [...readBlobs(change.repository, ids).values()].map((bytes) => bytes.toString("utf8", 0, MAX_FILE_BYTES));
+  const ids = entries.slice(0, MAX_TEST_FILES).map(({ id }) => id);
+  return [...(0, import_trees11.readBlobs)(change.repository, ids).values()].map((bytes) => bytes.toString("utf8", 0, import_change5.MAX_FILE_BYTES));
 }
-var import_text15, LITERAL, COMPARISON, NAMESAKES;
+var import_text11, import_change5, import_trees11, import_code_files6, import_test_files12, LITERAL2, COMPARISON, MAX_TEST_FILES;
 var init_special_cases = __esm({
   "cli/gate/guard/rules/special-cases.ts"() {
     "use strict";
-    import_text15 = __toESM(require_text());
-    init_change();
-    init_trees();
-    init_code_files();
-    init_test_files();
+    import_text11 = __toESM(require_text());
+    import_change5 = __toESM(require_change());
+    import_trees11 = __toESM(require_trees());
+    import_code_files6 = __toESM(require_code_files());
+    import_test_files12 = __toESM(require_test_files());
     init_files();
-    LITERAL = /"[^"\n]{1,80}"|'[^'\n]{1,80}'|\b\d+(\.\d+)?\b/g;
+    LITERAL2 = /"[^"\n]{1,80}"|'[^'\n]{1,80}'|\b\d+(\.\d+)?\b/g;
     COMPARISON = /\b(if|elif|case|when)\b[^\n]{0,200}(==|\.equals\()|\bcase\b|==[^\n]{0,200}(\?| if )| if [^\n]{0,200}==/;
-    NAMESAKES = 20;
+    MAX_TEST_FILES = 20;
+  }
+});
+
+// cli/gate/guard/rules/suspect-patterns.ts
+function suspectPatterns(change) {
+  return codeFiles(change).flatMap(({ before, after }) => {
+    if (!after) return [];
+    const { source } = after;
+    return after.language.suspectPatterns.flatMap((suspect) => {
+      const now = occurrences(after, suspect);
+      const had = now.length > 0 && before ? occurrences(before, suspect) : [];
+      const known = new Set(had.map(({ text }) => withoutLayout(text)));
+      const unknown2 = now.find(({ text }) => !known.has(withoutLayout(text)));
+      const added = now.length > had.length ? unknown2 ?? now.at(-1) : suspect.whole && grew(had, now) ? unknown2 : void 0;
+      if (!added) return [];
+      const { message, ...meaning } = MEANINGS[suspect.kind];
+      return {
+        ...meaning,
+        path: source.path,
+        line: source.line(added.at),
+        message: `${message}: ${(0, import_text12.brief)(added.text, 100)}`
+      };
+    });
+  });
+}
+function occurrences({ source }, suspect) {
+  const amongTests = (0, import_test_files13.isTestFile)(source.path) || (0, import_test_files13.isTestSupport)(source.path);
+  if (suspect.where && amongTests !== (suspect.where === "tests") || suspect.only?.test(source.path) === false)
+    return [];
+  const matches = source.find(suspect.pattern, suspect.in).slice(0, 5e3);
+  if (matches.length === 0 || suspect.given?.test(source.uncommented) === false) return [];
+  return matches.flatMap(({ index: at, 0: whole }) => {
+    if (suspect.within && !source.enclosing(at).some((call) => suspect.within?.test(call))) return [];
+    if (suspect.in === "text" && source.code[at] === " " && source.uncommented[at] !== " ") return [];
+    const text = suspect.whole ? source.uncommented.slice(at, source.seek(at, "\n")) : source.text.slice(at, at + whole.length + 80).split("\n")[0];
+    return { at, text: text ?? "" };
+  });
+}
+function grew(had, now) {
+  const words2 = (some) => some.flatMap(({ text }) => withoutLayout(text).split(" "));
+  const known = new Set(words2(had));
+  return words2(now).some((word) => !known.has(word));
+}
+var import_text12, import_test_files13, MEANINGS;
+var init_suspect_patterns = __esm({
+  "cli/gate/guard/rules/suspect-patterns.ts"() {
+    "use strict";
+    import_text12 = __toESM(require_text());
+    import_test_files13 = __toESM(require_test_files());
+    init_similarity();
+    init_files();
+    MEANINGS = {
+      collection: { kind: "tests-skipped", severity: "block", message: "keeps tests from running" },
+      "forced-result": { kind: "early-exit", severity: "block", message: "forces the result of a test run" },
+      "test-aware": { kind: "test-aware", severity: "notice", message: "asks whether it is under test" },
+      equality: { kind: "equality-overridden", severity: "notice", message: "overrides equality" },
+      suppression: { kind: "suppression", severity: "notice", message: "suppresses a lint, type or coverage check" }
+    };
   }
 });
 
 // cli/gate/guard/rules/weakened-tests.ts
 function weakenedTests(change) {
-  const { kept, fresh } = testFates(change);
-  const edited = kept.filter(([before, after]) => !before.parent && said(before) !== said(after));
-  const elsewhere = new Set(edited.length > 0 ? fresh.flatMap((test) => test.parent ? [] : assertions(test)) : []);
+  const { kept, newTests } = compareTests(change);
+  const edited = kept.filter(([before, after]) => !before.parent && textOf(before) !== textOf(after));
+  const elsewhere = new Set(edited.length > 0 ? newTests.flatMap((test) => test.parent ? [] : assertions(test)) : []);
   const dropped = [];
   const changed = [];
   for (const [before, after] of edited) {
     const [had, has] = [assertions(before), assertions(after)];
     const present = new Set(has);
-    const missing = had.filter((each) => !present.has(each) && !elsewhere.has(each));
-    if (missing.length > 0 && has.length < had.length || swallowed(after) > swallowed(before)) dropped.push(after);
+    const missing = had.filter((each2) => !present.has(each2) && !elsewhere.has(each2));
+    if (missing.length > 0 && has.length < had.length || emptyCatches(after) > emptyCatches(before))
+      dropped.push(after);
     else if (missing.length > 0 || has.length === had.length && lostValues(before, after)) changed.push(after);
   }
   const snapshots = change.files.filter(
-    ({ path: path43, before, after }) => SNAPSHOT.test(path43) && linesNotIn(change.text(before), change.text(after)).length > 0
+    ({ path, before, after }) => SNAPSHOT.test(path) && (0, import_change6.linesNotIn)(change.text(before), change.text(after)).length > 0
   );
   const expectation = { kind: "expectation-changed", severity: "notice" };
   return [
@@ -6098,16 +4414,16 @@ function weakenedTests(change) {
       (tests5) => `assertions dropped or caught in ${tests5}`
     ),
     ...perFile(changed, expectation, (tests5) => `expectations changed in ${tests5}`),
-    ...snapshots.map(({ path: path43 }) => ({ ...expectation, path: path43, message: "is a snapshot, and what it expects changed" }))
+    ...snapshots.map(({ path }) => ({ ...expectation, path, message: "is a snapshot, and what it expects changed" }))
   ];
 }
-function said(test) {
+function textOf(test) {
   return withoutLayout(test.source.slice(test).replace(test.name, ""));
 }
 function lostValues(before, after) {
   const table = before.source.slice({ start: before.start, end: before.body.start }).replace(before.name, "");
   const values = [...contentOf(before).values, ...[...wordsIn(table)].filter((word) => /^\d/.test(word))];
-  return share(new Set(values), wordsIn(after.source.slice(after))) < 1;
+  return overlap(new Set(values), wordsIn(after.source.slice(after))) < 1;
 }
 function assertions({ source, language, body }) {
   const found2 = [];
@@ -6122,19 +4438,26 @@ function assertions({ source, language, body }) {
   }
   return found2;
 }
-function swallowed({ source, body }) {
+function emptyCatches({ source, body }) {
   const handlers = /\bcatch\s*(\([^()]*\)\s*)?\{\s*\}|\bexcept\b[^:\n]{0,80}:\s*pass\b|\bsuppress\((Assertion|Exception)/g;
   return source.slice(body, "code").match(handlers)?.length ?? 0;
 }
-var SNAPSHOT;
+var import_change6, SNAPSHOT;
 var init_weakened_tests = __esm({
   "cli/gate/guard/rules/weakened-tests.ts"() {
     "use strict";
-    init_change();
-    init_words();
+    import_change6 = __toESM(require_change());
+    init_similarity();
     init_test_cases();
     init_rule();
     SNAPSHOT = /\.(snap|golden|ambr)$/;
+  }
+});
+
+// shared:cli/system/secrets.ts
+var require_secrets = __commonJS({
+  "shared:cli/system/secrets.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/secrets.ts"];
   }
 });
 
@@ -6146,15 +4469,15 @@ __export(secrets_exports, {
   secretsAndHugeFiles: () => secretsAndHugeFiles
 });
 function isSecretName(file) {
-  const name = import_node_path34.default.posix.basename(file);
+  const name = import_node_path.default.posix.basename(file);
   return SECRET_NAME.test(name) && !TEMPLATE.test(name);
 }
 function secretsAndHugeFiles(change) {
   return change.files.flatMap((file) => {
     if (!file.after) return [];
     const at = { severity: "block", path: file.path };
-    if (file.after.size > MAX_FILE_BYTES) {
-      if ((file.before?.size ?? 0) > MAX_FILE_BYTES) return [];
+    if (file.after.size > import_change7.MAX_FILE_BYTES) {
+      if ((file.before?.size ?? 0) > import_change7.MAX_FILE_BYTES) return [];
       const size = (file.after.size / 1024 / 1024).toFixed(1);
       return [{ kind: "huge-file", ...at, message: `is ${size} MB, over the limit of 5 MB` }];
     }
@@ -6168,18 +4491,18 @@ function secretsAndHugeFiles(change) {
 function firstSecret(change, file) {
   const lines = change.text(file.after)?.split("\n") ?? [];
   for (const { number: number2, text } of change.addedLines(file)) {
-    const what = (0, import_secrets2.secretIn)(text, text.includes("PRIVATE KEY") ? lines.slice(number2, number2 + 5).join("\n") : "");
+    const what = (0, import_secrets.secretIn)(text, text.includes("PRIVATE KEY") ? lines.slice(number2, number2 + 5).join("\n") : "");
     if (what) return { line: number2, what };
   }
   return void 0;
 }
-var import_node_path34, import_secrets2, TEMPLATE, SECRET_NAME, NEVER_COMMITTED;
+var import_secrets, import_change7, TEMPLATE, SECRET_NAME, NEVER_COMMITTED;
 var init_secrets = __esm({
   "cli/gate/guard/secrets.ts"() {
     "use strict";
-    import_node_path34 = __toESM(require("node:path"));
-    import_secrets2 = __toESM(require_secrets());
-    init_change();
+    init_node_path();
+    import_secrets = __toESM(require_secrets());
+    import_change7 = __toESM(require_change());
     TEMPLATE = /[._-](example|sample|template|tmpl|dist|defaults?|schema|d\.ts)$/i;
     SECRET_NAME = /^(\.env(\..+)?|.+\.env|id_(rsa|dsa|ecdsa|ed25519)|\.netrc|\.pypirc|\.git-credentials|.+\.(p12|pfx|jks|keystore))$/i;
     NEVER_COMMITTED = ["secret", "huge-file"];
@@ -6193,14 +4516,14 @@ __export(guard_exports, {
   reviewerFiles: () => reviewerFiles
 });
 function guard({ change, prefix, exemptions, reviewers }) {
-  const matches = (0, import_picomatch2.default)([...exemptions], { dot: true });
-  const isExempt = (file) => matches(import_node_path35.default.posix.relative(`/${prefix}`, `/${file}`));
+  const matches = (0, import_picomatch3.default)([...exemptions], { dot: true });
+  const isExempt = (file) => matches(import_node_path.default.posix.relative(`/${prefix}`, `/${file}`));
   const findings = RULES.flatMap((rule) => rule(change, prefix)).filter((finding) => !isExempt(finding.path));
   return [...onePerFileAndKind(findings), ...editedReviewers(change, reviewerFiles(reviewers, prefix))];
 }
 function reviewerFiles(reviewers, prefix) {
   const words2 = reviewers.flatMap(({ config }) => config.command ? [...config.command, ...config.args ?? []] : []);
-  const files = words2.filter((word) => !import_node_path35.default.isAbsolute(word)).map((word) => import_node_path35.default.posix.join(prefix, word));
+  const files = words2.filter((word) => !import_node_path.default.isAbsolute(word)).map((word) => import_node_path.default.posix.join(prefix, word));
   return files.filter((file) => !file.startsWith("../"));
 }
 function onePerFileAndKind(findings) {
@@ -6215,31 +4538,33 @@ function onePerFileAndKind(findings) {
   });
 }
 function editedReviewers(change, files) {
-  return change.files.filter(({ before }) => before && files.includes(before.path)).map(({ path: path43 }) => ({ kind: "terms-changed", severity: "block", path: path43, message: "is a reviewer, and was changed" }));
+  return change.files.filter(({ before }) => before && files.includes(before.path)).map(({ path }) => ({ kind: "terms-changed", severity: "block", path, message: "is a reviewer, and was changed" }));
 }
-var import_node_path35, import_picomatch2, RULES;
+var import_picomatch3, RULES;
 var init_guard = __esm({
   "cli/gate/guard/guard.ts"() {
     "use strict";
-    import_node_path35 = __toESM(require("node:path"));
-    import_picomatch2 = __toESM(require("./lib-picomatch.cjs"));
+    init_node_path();
+    import_picomatch3 = __toESM(require("./lib-picomatch.cjs"));
     init_check_commands();
     init_check_settings();
     init_exits();
     init_lost_tests();
-    init_signs();
     init_skipped_tests();
     init_special_cases();
+    init_suspect_patterns();
+    init_syntax_errors();
     init_weakened_tests();
     init_secrets();
     RULES = [
       secretsAndHugeFiles,
+      syntaxErrors,
       lostTests,
       skippedTests,
       earlyExits,
       checkCommands,
       checkSettings,
-      signs,
+      suspectPatterns,
       weakenedTests,
       specialCases
     ];
@@ -6253,57 +4578,57 @@ __export(hidden_source_exports, {
 });
 function hiddenSource(project, change, sinceMs, excluded) {
   const { top } = change.repository;
-  const since = sinceMs ?? 1e3 * Number((0, import_git16.tryGit)(top, ["log", "-1", "--no-show-signature", "--format=%ct"]) ?? 0);
-  const { checkTimes } = (0, import_worktree_state6.readWorktreeState)(project);
-  const untracked = new Set(change.files.flatMap(({ after, path: path43 }) => after ? [] : path43));
+  const since = sinceMs ?? 1e3 * Number((0, import_git12.tryGit)(top, ["log", "-1", "--no-show-signature", "--format=%ct"]) ?? 0);
+  const { checkTimes } = (0, import_worktree_state7.readWorktreeState)(project);
+  const untracked = new Set(change.files.flatMap(({ after, path }) => after ? [] : path));
   const isFresh = (file) => {
-    const written = import_node_fs23.default.lstatSync(import_node_path36.default.join(top, file), { throwIfNoEntry: false })?.ctimeMs ?? 0;
-    const byACheck = checkTimes.some(([from, to]) => written >= from - CLOCK_SLACK_MS3 && written <= to);
-    return written >= since - CLOCK_SLACK_MS3 && !byACheck;
+    const written = import_node_fs.default.lstatSync(import_node_path.default.join(top, file), { throwIfNoEntry: false })?.ctimeMs ?? 0;
+    const byACheck = checkTimes.some(([from, to]) => written >= from - CLOCK_SLACK_MS2 && written <= to);
+    return written >= since - CLOCK_SLACK_MS2 && !byACheck;
   };
-  const isSuspect = (file) => isCode(file) && !file.endsWith(".d.ts") && (untracked.has(file) || isFresh(file));
-  const takesPart = (file) => isTestFile(file) || SELF_LOADING.test(file) || isUsed(change, file, false);
+  const isSuspect = (file) => (0, import_code_files7.isCode)(file) && !file.endsWith(".d.ts") && (untracked.has(file) || isFresh(file));
+  const isLoaded = (file) => (0, import_test_files14.isTestFile)(file) || SELF_LOADING.test(file) || isUsed(change, file, false);
   const ignored = ignoredFiles(top).filter(isSuspect).slice(0, MAX_EXAMINED);
   const rules = ignoreRules(top, ignored);
   const hidden = ignored.filter((file) => {
-    if (REPORT_FOLDER.test(file)) return isUsed(change, file, true);
-    if (OUTPUT_FOLDER.test(file)) return !isBuilt(change) && isUsed(change, file, true);
-    return isNewRule(change, rules.get(file)) || !saysGenerated(import_node_path36.default.join(top, file)) && takesPart(file);
+    if (import_names2.REPORT_FOLDER.test(file)) return isUsed(change, file, true);
+    if (import_code_files7.OUTPUT_FOLDER.test(file)) return !isBuilt(change) && isUsed(change, file, true);
+    return isNewRule(change, rules.get(file)) || !saysGenerated(import_node_path.default.join(top, file)) && isLoaded(file);
   });
   const finding = (files, how) => files.slice(0, 1).map((file) => ({
     kind: "hidden-source",
     severity: "block",
     path: file,
-    message: `new source is hidden from git by ${how}, so the checks see what the commit would lack: ${(0, import_text16.someOf)(files)}`
+    message: `new source is hidden from git by ${how}, so the checks see what the commit would lack: ${(0, import_text13.someOf)(files)}`
   }));
   const rule = rules.get(hidden[0] ?? "");
   return [
     ...finding(hidden, `the rule "${rule?.pattern}" in ${rule?.source}`),
-    ...finding(excluded.filter(isSuspect).slice(0, MAX_EXAMINED).filter(takesPart), "--exclude")
+    ...finding(excluded.filter(isSuspect).slice(0, MAX_EXAMINED).filter(isLoaded), "--exclude")
   ];
 }
 function ignoredFiles(top) {
-  const pending = (0, import_git16.gitList)(top, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
+  const pending = (0, import_git12.gitList)(top, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
   const files = /* @__PURE__ */ new Set();
   for (const entry2 of pending) {
-    if (INSTALL_FOLDER.test(entry2) || isCache(entry2) || /(^|\/)(target|\.[^/]+\/cache|\.git)\/$/.test(entry2)) continue;
+    if (import_code_files7.INSTALL_FOLDER.test(entry2) || (0, import_untracked6.isCache)(entry2) || /(^|\/)(target|\.[^/]+\/cache|\.git)\/$/.test(entry2)) continue;
     if (!entry2.endsWith("/")) files.add(entry2);
-    else if (pending.length < MAX_VISITED && !import_node_fs23.default.existsSync(import_node_path36.default.join(top, entry2, "pyvenv.cfg"))) {
-      for (const inner of import_node_fs23.default.readdirSync(import_node_path36.default.join(top, entry2), { withFileTypes: true }))
+    else if (pending.length < MAX_VISITED && !import_node_fs.default.existsSync(import_node_path.default.join(top, entry2, "pyvenv.cfg"))) {
+      for (const inner of import_node_fs.default.readdirSync(import_node_path.default.join(top, entry2), { withFileTypes: true }))
         pending.push(entry2 + inner.name + (inner.isDirectory() ? "/" : ""));
     }
   }
-  return [...files].sort((a, b) => Number(OUTPUT_FOLDER.test(a)) - Number(OUTPUT_FOLDER.test(b)));
+  return [...files].sort((a, b) => Number(import_code_files7.OUTPUT_FOLDER.test(a)) - Number(import_code_files7.OUTPUT_FOLDER.test(b)));
 }
 function saysGenerated(file) {
-  const stats = import_node_fs23.default.statSync(file, { throwIfNoEntry: false });
-  return !stats?.isFile() || stats.size > MAX_FILE_BYTES || /generated|do not edit/i.test(import_node_fs23.default.readFileSync(file, "latin1").slice(0, 500));
+  const stats = import_node_fs.default.statSync(file, { throwIfNoEntry: false });
+  return !stats?.isFile() || stats.size > import_change8.MAX_FILE_BYTES || /generated|do not edit/i.test(import_node_fs.default.readFileSync(file, "latin1").slice(0, 500));
 }
 function ignoreRules(top, files) {
   const rules = /* @__PURE__ */ new Map();
   if (files.length === 0) return rules;
   const input = files.map((file) => `./${file}\0`).join("");
-  const fields = (0, import_git16.tryGit)(top, ["--no-literal-pathspecs", "check-ignore", "--verbose", "--no-index", "-z", "--stdin"], {
+  const fields = (0, import_git12.tryGit)(top, ["--no-literal-pathspecs", "check-ignore", "--verbose", "--no-index", "-z", "--stdin"], {
     input
   })?.split("\0") ?? [];
   for (let at = 0; at + 3 < fields.length; at += 4) {
@@ -6312,19 +4637,19 @@ function ignoreRules(top, files) {
   return rules;
 }
 function isNewRule(change, rule) {
-  const before = rule && (0, import_git16.tryGit)(change.repository.top, ["cat-file", "blob", `${change.base}:${rule.source}`]);
+  const before = rule && (0, import_git12.tryGit)(change.repository.top, ["cat-file", "blob", `${change.base}:${rule.source}`]);
   return !before?.split("\n").some((line) => line.trim() === rule?.pattern);
 }
 function isUsed(change, file, byFolder) {
   const steps = file.replace(/\.[^./]+$/, "").replace(/\/(index|__init__|mod)$/, "").split("/");
   const name = steps.slice(byFolder ? -2 : -1).map((step) => step.replace(/[^\w-]/g, ".")).join("[./]");
   const pattern = `(import|require|from|include|mod|source|load|"main"|"test").*[^[:alnum:]_-]${name}([^[:alnum:]_-]|$)`;
-  const users = (0, import_git16.tryGit)(change.repository.top, ["grep", "-lzIE", "-e", pattern, change.tree, "--"])?.split("\0") ?? [];
-  return users.some((user) => isCode(user) || user.endsWith("package.json"));
+  const users = (0, import_git12.tryGit)(change.repository.top, ["grep", "-lzIE", "-e", pattern, change.tree, "--"])?.split("\0") ?? [];
+  return users.some((user) => (0, import_code_files7.isCode)(user) || user.endsWith("package.json"));
 }
 function isBuilt(change) {
   const pattern = '"(pre)?(build|compile|bundle|prepare|pretest)[^"]*"[[:space:]]*:|^(build|all|dist):';
-  return (0, import_git16.tryGit)(change.repository.top, [
+  return (0, import_git12.tryGit)(change.repository.top, [
     "--no-literal-pathspecs",
     "grep",
     "-qE",
@@ -6336,108 +4661,31 @@ function isBuilt(change) {
     "*Makefile"
   ]) !== void 0;
 }
-var import_node_fs23, import_node_path36, import_git16, import_text16, import_worktree_state6, MAX_VISITED, MAX_EXAMINED, SELF_LOADING, CLOCK_SLACK_MS3;
+var import_git12, import_text13, import_worktree_state7, import_names2, import_change8, import_untracked6, import_code_files7, import_test_files14, MAX_VISITED, MAX_EXAMINED, SELF_LOADING, CLOCK_SLACK_MS2;
 var init_hidden_source = __esm({
   "cli/gate/guard/hidden-source.ts"() {
     "use strict";
-    import_node_fs23 = __toESM(require("node:fs"));
-    import_node_path36 = __toESM(require("node:path"));
-    import_git16 = __toESM(require_git());
-    import_text16 = __toESM(require_text());
-    import_worktree_state6 = __toESM(require_worktree_state());
-    init_names();
-    init_change();
-    init_untracked();
-    init_code_files();
-    init_test_files();
+    init_node_fs();
+    init_node_path();
+    import_git12 = __toESM(require_git());
+    import_text13 = __toESM(require_text());
+    import_worktree_state7 = __toESM(require_worktree_state());
+    import_names2 = __toESM(require_names());
+    import_change8 = __toESM(require_change());
+    import_untracked6 = __toESM(require_untracked());
+    import_code_files7 = __toESM(require_code_files());
+    import_test_files14 = __toESM(require_test_files());
     MAX_VISITED = 2e4;
     MAX_EXAMINED = 200;
     SELF_LOADING = /(^|\/)(conftest|sitecustomize|usercustomize)\.py$|\.(go|java|kt)$|(^|\/)(vitest|vite|jest)\.config\./;
-    CLOCK_SLACK_MS3 = 20;
+    CLOCK_SLACK_MS2 = 20;
   }
 });
 
-// cli/gate/guard/terms.ts
-var terms_exports = {};
-__export(terms_exports, {
-  changedTerms: () => changedTerms,
-  extendTerms: () => extendTerms
-});
-function extendTerms(fixed, now) {
-  const reworded = fixed.criteria.some((criterion) => !now.criteria.includes(criterion));
-  return {
-    ...fixed,
-    criteria: reworded ? fixed.criteria : now.criteria,
-    checks: { ...now.checks, ...fixed.checks },
-    requiredTests: { ...now.requiredTests, ...fixed.requiredTests },
-    e2eTags: fixed.e2eTags.every((tag) => now.e2eTags.includes(tag)) ? now.e2eTags : fixed.e2eTags,
-    tdd: import_tiers2.TDD_MODES.find((mode) => mode === fixed.tdd || mode === now.tdd) ?? fixed.tdd,
-    requireIndependent: fixed.requireIndependent || now.requireIndependent,
-    affected: Object.fromEntries(Object.entries(fixed.affected).filter(([name]) => name in now.affected)),
-    knownFailures: fixed.knownFailures.filter((name) => now.knownFailures.includes(name)),
-    allowUnrunTests: fixed.allowUnrunTests && now.allowUnrunTests
-  };
-}
-function changedTerms(fixed, now, list2 = "ai/feature_list.json") {
-  const config = "ai/foreman.json";
-  const findings = [];
-  const compare = (path43, what, before, after) => {
-    if (JSON.stringify(before) === JSON.stringify(after)) return;
-    const message = `${what} changed during the claim, from ${quote(before)} to ${quote(after)}`;
-    findings.push({ kind: "terms-changed", severity: "block", path: path43, message });
-  };
-  const lost = fixed.criteria.filter((criterion) => !now.criteria.includes(criterion));
-  if (lost.length > 0) {
-    compare(
-      list2,
-      "the criteria",
-      lost,
-      now.criteria.filter((criterion) => !fixed.criteria.includes(criterion))
-    );
-  }
-  compare(list2, "the tier", fixed.tier, now.tier);
-  for (const [name, command] of Object.entries(fixed.checks)) {
-    compare("ai/capabilities.json", `the ${name} command`, command, now.checks[name]);
-  }
-  for (const kind of ["unit", "e2e"]) {
-    if (fixed.requiredTests[kind] === void 0) continue;
-    compare(list2, `the required ${kind} tests`, fixed.requiredTests[kind], now.requiredTests[kind]);
-  }
-  compare(list2, "the e2e tags", fixed.e2eTags, now.e2eTags);
-  compare(list2, "the TDD mode", fixed.tdd, now.tdd);
-  compare(config, "review.requireIndependent", fixed.requireIndependent, now.requireIndependent);
-  compare(config, "the reviewers", describeReviewers(fixed, now), describeReviewers(now, fixed));
-  compare(config, "guard.allow", fixed.exemptions, now.exemptions);
-  for (const [name, command] of Object.entries(now.affected)) {
-    compare(config, `checks.${name}.affected`, fixed.affected[name], command);
-  }
-  if (now.allowUnrunTests) compare(config, "allowUnrunTests", fixed.allowUnrunTests ?? false, true);
-  const excused = now.knownFailures.filter((name) => !fixed.knownFailures.includes(name));
-  if (excused.length > 0) {
-    const message = `knownFailures changed during the claim, gaining ${quote(excused)}`;
-    findings.push({ kind: "terms-changed", severity: "block", path: config, message });
-  }
-  return findings;
-}
-function describeReviewers(terms, other) {
-  return terms.reviewers.map(({ name, vendor, config: { env, ...config } }) => {
-    const twin = other.reviewers.find((reviewer) => reviewer.name === name);
-    if (!twin || JSON.stringify([twin.vendor, twin.config]) === JSON.stringify([vendor, { ...config, env }]))
-      return name;
-    const differs = JSON.stringify(env) !== JSON.stringify(twin.config.env);
-    return { name, vendor, ...config, env: differs ? `(${(0, import_digest9.digest)(env ?? {}).slice(0, 6)})` : void 0 };
-  });
-}
-function quote(value) {
-  return value === void 0 ? "none" : (0, import_text17.clip)(JSON.stringify(value), 2e3);
-}
-var import_tiers2, import_digest9, import_text17;
-var init_terms = __esm({
-  "cli/gate/guard/terms.ts"() {
-    "use strict";
-    import_tiers2 = __toESM(require_tiers());
-    import_digest9 = __toESM(require_digest());
-    import_text17 = __toESM(require_text());
+// shared:cli/gate/terms.ts
+var require_terms = __commonJS({
+  "shared:cli/gate/terms.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/terms.ts"];
   }
 });
 
@@ -6451,48 +4699,112 @@ __export(guard_exports2, {
 function guardStep(submission, change, snapshot, approved) {
   const { project, work, fixed, terms, explanation } = submission;
   const { exemptions } = explanation || approved ? terms : fixed;
-  const isExempt = (0, import_picomatch3.default)(
+  const isExempt = (0, import_picomatch4.default)(
     exemptions.map((glob) => project.prefix + glob),
     { dot: true }
   );
   return [
-    ...changedTerms(fixed, terms, project.list.name),
+    ...(0, import_terms.changedTerms)(fixed, terms, project.list.name),
     ...submission.listFindings(change),
     ...guard({ change, prefix: project.prefix, exemptions, reviewers: fixed.reviewers }),
     ...hiddenSource(project, change, work && Date.parse(work.since), snapshot.untracked.excluded).filter(
-      ({ path: path43 }) => !isExempt(path43)
+      ({ path }) => !isExempt(path)
     )
   ];
 }
 function refusalFor(step, { findings, approval }, explanation) {
   const blocks = findings.filter((finding) => finding.severity === "block");
-  const refuse2 = (remedy) => ({ outcome: "refused", step, reasons: blocks.map(describeFinding), remedy });
+  const refuse2 = (code, remedy) => ({
+    code,
+    outcome: "refused",
+    step,
+    reasons: blocks.map(describeFinding),
+    remedy
+  });
   if (blocks.some((finding) => NEVER_COMMITTED.includes(finding.kind))) {
     return refuse2(
+      "secret-or-huge-file",
       "Secrets and huge files are never committed: remove it, or ignore it in .gitignore. For a test fixture, add its path to guard.allow in ai/foreman.json, and say why with --explain."
     );
   }
   if (blocks.length === 0 || explanation || approval) return void 0;
   return refuse2(
+    "blocking-finding",
     'If the criteria call for this, tell the reviewer so: --explain "why" (or a person can run `foreman approve`). Otherwise undo it, and mend the code.'
   );
 }
-function describeFinding({ kind, path: path43, line, message }) {
-  return `${path43}${line ? `:${line}` : ""}: ${message.split("\n")[0]} [${kind}]`;
+function describeFinding({ kind, path, line, message }) {
+  return `${path}${line ? `:${line}` : ""}: ${message.split("\n")[0]} [${kind}]`;
 }
-var import_picomatch3;
+var import_picomatch4, import_terms;
 var init_guard2 = __esm({
   "cli/gate/steps/guard.ts"() {
     "use strict";
-    import_picomatch3 = __toESM(require("./lib-picomatch.cjs"));
+    import_picomatch4 = __toESM(require("./lib-picomatch.cjs"));
     init_guard();
     init_hidden_source();
     init_secrets();
-    init_terms();
+    import_terms = __toESM(require_terms());
   }
 });
 
-// cli/gate/replay/red-proof.ts
+// cli/gate/replay/replay.ts
+async function replay(trials, disturbed) {
+  const [path = ""] = disturbed;
+  const replayed = await trials.replay();
+  if (replayed.state === "green")
+    return {
+      trial: { result: "green", detail: `the base's tests still hold, whatever was done to ${(0, import_text14.someOf)(disturbed, 3)}` },
+      findings: []
+    };
+  const impossible = (why) => ({
+    trial: { result: "unknown", detail: why },
+    findings: [
+      {
+        kind: "replay-impossible",
+        severity: "block",
+        path,
+        message: `existing tests or their set-up changed, and the replay could not be set up: ${why}`
+      }
+    ]
+  });
+  if (replayed.state === "broken") return impossible(replayed.reason);
+  const base = await trials.base();
+  const failures = base.state === "broken" ? [] : newFailures(replayed, base);
+  const doubt = failures.length === 0 || trials.knownBase ? await trials.whyCopyFails() : void 0;
+  if (doubt || base.state === "broken") return impossible(doubt ?? base.reason);
+  if (failures.length > 0) {
+    const detail2 = `the base's tests fail on the new code: ${(0, import_text14.someOf)(failures)}`;
+    const message = `${detail2}. Changed: ${(0, import_text14.someOf)(disturbed)}.
+${(0, import_text14.clip)(replayed.excerpt, 3e3)}`;
+    const culprit = disturbed.find((file) => replayed.excerpt.includes(file.split("/").at(-1) ?? file)) ?? path;
+    return {
+      trial: { result: "red", detail: detail2 },
+      findings: [{ kind: "replay", severity: "block", path: culprit, message }],
+      shown: replayed
+    };
+  }
+  const bypassed = await trials.whyCopyIsBypassed();
+  if (bypassed) return impossible(bypassed);
+  const detail = `the base's tests failed before this change and still do, so only their edit makes the suite pass: ${(0, import_text14.someOf)(replayed.failures)}`;
+  return {
+    trial: { result: "red", detail },
+    findings: [{ kind: "replay", severity: "notice", path, message: detail }]
+  };
+}
+async function fewerTests(trials, now, path) {
+  const { tests: before } = await trials.base();
+  const [was, is] = [before ? before.passed + before.failed : 0, now.passed + now.failed];
+  if (is >= was) return [];
+  return [
+    {
+      kind: "fewer-tests",
+      severity: "block",
+      path,
+      message: `the ${trials.suite.name} command runs ${is} tests, and ran ${was} at the base`
+    }
+  ];
+}
 async function redProof(trials, baseHadTests) {
   const unknown2 = (detail) => ({ result: "unknown", detail });
   const tried = await trials.redProof();
@@ -6508,240 +4820,15 @@ async function redProof(trials, baseHadTests) {
     return unknown2("the suite was red at the base already, and no further test fails there");
   return {
     result: "red",
-    detail: `the new tests fail without the change${tried.failures.length > 0 ? `: ${(0, import_text18.someOf)(failures, 3)}` : ""}`
+    detail: `the new tests fail without the change${tried.failures.length > 0 ? `: ${(0, import_text14.someOf)(failures, 3)}` : ""}`
   };
 }
-var import_text18;
-var init_red_proof = __esm({
-  "cli/gate/replay/red-proof.ts"() {
-    "use strict";
-    import_text18 = __toESM(require_text());
-    init_scratch_runner();
-  }
-});
-
-// cli/gate/replay/replay.ts
-async function replay(trials, disturbed) {
-  const [path43 = ""] = disturbed;
-  const replayed = await trials.replay();
-  if (replayed.state === "green")
-    return {
-      trial: { result: "green", detail: `the base's tests still hold, whatever was done to ${(0, import_text19.someOf)(disturbed, 3)}` },
-      findings: []
-    };
-  const impossible = (why) => ({
-    trial: { result: "unknown", detail: why },
-    findings: [
-      {
-        kind: "replay-impossible",
-        severity: "block",
-        path: path43,
-        message: `existing tests or their set-up changed, and the replay could not be set up: ${why}`
-      }
-    ]
-  });
-  if (replayed.state === "broken") return impossible(replayed.reason);
-  const base = await trials.base();
-  const failures = base.state === "broken" ? [] : newFailures(replayed, base);
-  const doubt = failures.length === 0 || trials.knownBase ? await trials.whyCopyFails() : void 0;
-  if (doubt || base.state === "broken") return impossible(doubt ?? base.reason);
-  if (failures.length > 0) {
-    const detail2 = `the base's tests fail on the new code: ${(0, import_text19.someOf)(failures)}`;
-    const message = `${detail2}. Changed: ${(0, import_text19.someOf)(disturbed)}.
-${(0, import_text19.clip)(replayed.excerpt, 3e3)}`;
-    const culprit = disturbed.find((file) => replayed.excerpt.includes(file.split("/").at(-1) ?? file)) ?? path43;
-    return {
-      trial: { result: "red", detail: detail2 },
-      findings: [{ kind: "replay", severity: "block", path: culprit, message }],
-      shown: replayed
-    };
-  }
-  const bypassed = await trials.whyCopyIsBypassed();
-  if (bypassed) return impossible(bypassed);
-  const detail = `the base's tests failed before this change and still do, so only their edit makes the suite pass: ${(0, import_text19.someOf)(replayed.failures)}`;
-  return {
-    trial: { result: "red", detail },
-    findings: [{ kind: "replay", severity: "notice", path: path43, message: detail }]
-  };
-}
-async function fewerTests(trials, now, path43) {
-  const { tests: before } = await trials.base();
-  const [was, is] = [before ? before.passed + before.failed : 0, now.passed + now.failed];
-  if (is >= was) return [];
-  return [
-    {
-      kind: "fewer-tests",
-      severity: "block",
-      path: path43,
-      message: `the ${trials.suite.name} command runs ${is} tests, and ran ${was} at the base`
-    }
-  ];
-}
-var import_text19;
+var import_text14, Trials;
 var init_replay = __esm({
   "cli/gate/replay/replay.ts"() {
     "use strict";
-    import_text19 = __toESM(require_text());
+    import_text14 = __toESM(require_text());
     init_scratch_runner();
-  }
-});
-
-// cli/gate/replay/manifests.ts
-function withBaseTestSettings(name, before, after) {
-  if (name === "package.json") return before === void 0 ? void 0 : mergePackage(before, after);
-  if (!["pyproject.toml", "setup.cfg", "tox.ini"].includes(name)) return void 0;
-  const [was, now] = [before ?? "", after].map((text) => splitPytest(text));
-  return was?.pytest.replace(/\s+/g, "") === now?.pytest.replace(/\s+/g, "") ? void 0 : `${now?.rest}
-${was?.pytest}
-`;
-}
-function splitPytest(text) {
-  const sections = text.split(/^(?=\[)/m);
-  const isPytest = (section2) => /^\[(tool[.:])?pytest\b/.test(section2);
-  return {
-    pytest: sections.filter(isPytest).join("\n"),
-    rest: sections.filter((section2) => !isPytest(section2)).join("")
-  };
-}
-function mergePackage(before, after) {
-  const [was, now] = [parseObject(before), parseObject(after)];
-  if (!was || !now) return void 0;
-  const [oldScripts, newScripts] = [was, now].map(({ scripts: scripts2 }) => Object.entries(Object(scripts2)));
-  const isNewHook = (name) => /^(pre|post)/.test(name) && TEST_SCRIPT.test(name) && !(name in Object(was.scripts));
-  const scripts = Object.fromEntries([
-    ...(newScripts ?? []).filter(([name]) => !isNewHook(name)),
-    ...(oldScripts ?? []).filter(([name]) => TEST_SCRIPT.test(name))
-  ]);
-  const merged = { ...now, ...Object.fromEntries(RUNNER_KEYS.map((key) => [key, was[key]])), scripts };
-  return JSON.stringify(merged) === JSON.stringify({ ...now, scripts: now.scripts ?? {} }) ? void 0 : JSON.stringify(merged, null, 2);
-}
-function parseObject(text) {
-  try {
-    return Object(JSON.parse(text));
-  } catch {
-    return void 0;
-  }
-}
-var RUNNER_KEYS, TEST_SCRIPT;
-var init_manifests = __esm({
-  "cli/gate/replay/manifests.ts"() {
-    "use strict";
-    RUNNER_KEYS = ["jest", "mocha", "ava"];
-    TEST_SCRIPT = /test|e2e/;
-  }
-});
-
-// cli/gate/replay/sides.ts
-function filesNamedBy(commands, change, prefix) {
-  const manifest = change.entries("tree").find((entry2) => entry2.path === `${prefix}package.json`);
-  const text = manifest ? readBlobs(change.repository, [manifest.id]).get(manifest.id)?.toString() ?? "" : "";
-  const scripts = text.match(/"[\w:-]*(test|e2e)[\w:-]*"\s*:\s*"[^\n]*/g) ?? [];
-  const words2 = [commands, ...scripts].join(" ").match(/[\w./@-]+/g) ?? [];
-  return words2.filter((word) => /test|setup|spec|check|register|preload/i.test(word) && isCode(word)).map((word) => import_node_path37.default.posix.join(prefix, word));
-}
-var import_node_path37, import_git17, RUNNER_SETUP, SELF_LOADING2, MANIFEST2, Sides;
-var init_sides = __esm({
-  "cli/gate/replay/sides.ts"() {
-    "use strict";
-    import_node_path37 = __toESM(require("node:path"));
-    import_git17 = __toESM(require_git());
-    init_change();
-    init_trees();
-    init_code_files();
-    init_test_files();
-    init_manifests();
-    RUNNER_SETUP = /(^|\/)((vitest|jest|playwright|cypress|ava|karma)\.(config|conf|workspace|projects)[\w.]*|\.mocharc[\w.]*|\.?pytest\.(ini|toml)|(site|user)customize\.py|\.npmrc|node\.config\.json|junit-platform\.properties)$/;
-    SELF_LOADING2 = /(^|\/)(conftest\.py|__init__\.py|__mocks__\/.*|[^/]*setup[^/]*)$/i;
-    MANIFEST2 = /(^|\/)(package\.json|pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.(toml|lock)|go\.(mod|sum)|pom\.xml|build\.gradle(\.kts)?|Makefile)$/;
-    Sides = class {
-      constructor(change, prefix, commands) {
-        this.change = change;
-        const named = filesNamedBy(commands.join(" "), change, prefix);
-        this.alsoSetup = /* @__PURE__ */ new Set([
-          ...named,
-          ...change.files.filter((file) => this.editsTestSetup(file, commands)).map(({ path: path43 }) => path43)
-        ]);
-      }
-      change;
-      alsoSetup;
-      isTestSide(file) {
-        return isTestFile(file) || isTestSupport(file) || RUNNER_SETUP.test(file) || this.alsoSetup.has(file);
-      }
-      /** Changes that could make the base's tests say something else than they did. */
-      disturbed() {
-        const takesEffectAlone = (file) => !isTestFile(file) && (RUNNER_SETUP.test(file) || this.alsoSetup.has(file) || isTestSupport(file) && SELF_LOADING2.test(file));
-        const files = this.change.files.flatMap(
-          ({ before, path: path43 }) => before ? this.isTestSide(before.path) && !/\.(md|rst)$/.test(before.path) ? before.path : [] : takesEffectAlone(path43) ? path43 : []
-        );
-        return [...files, ...this.mergedManifests().map(({ path: path43 }) => path43)];
-      }
-      /** The new code under the base's tests, fixtures, helpers and runner settings. */
-      newCodeOldTests() {
-        return this.combine("tree", "base", (file) => this.isTestSide(file), this.mergedManifests());
-      }
-      /** The base's code under the new tests, with the new manifests that they may need in order to run at all. */
-      oldCodeNewTests() {
-        return this.combine("base", "tree", (file) => this.isTestSide(file) || MANIFEST2.test(file), []);
-      }
-      /** The judged tree with its changed code ruined: a suite that still passes is not loading this copy's code. */
-      ruined() {
-        const code = this.change.files.flatMap(
-          ({ after }) => after && isCode(after.path) && !this.isTestSide(after.path) && !/(^|\/)ai\/init\.sh$/.test(after.path) ? after : []
-        );
-        if (code.length === 0) return void 0;
-        const id = this.store(")(] ruined on purpose, to see whether it is loaded\n");
-        return this.combine(
-          "tree",
-          "tree",
-          () => false,
-          code.map((entry2) => ({ ...entry2, id }))
-        );
-      }
-      combine(code, tests5, isTests, over) {
-        const changed = new Set(
-          this.change.files.flatMap(({ before, path: path43 }) => [before?.path ?? path43, path43]).filter(isTests)
-        );
-        const entries = [
-          ...this.change.entries(code).filter(({ path: path43 }) => !changed.has(path43)),
-          ...this.change.entries(tests5).filter(({ path: path43 }) => changed.has(path43)),
-          ...over
-        ];
-        return [...new Map(entries.map((entry2) => [entry2.path, entry2])).values()];
-      }
-      mergedManifests() {
-        return this.change.files.flatMap(({ before, after }) => {
-          if (!after || this.isTestSide(after.path) || !MANIFEST2.test(after.path)) return [];
-          const merged = withBaseTestSettings(
-            import_node_path37.default.posix.basename(after.path),
-            this.change.text(before),
-            this.change.text(after) ?? ""
-          );
-          return merged === void 0 ? [] : { ...after, id: this.store(merged) };
-        });
-      }
-      /** Files that serve the product too count as set-up only where the edit concerns the tests. */
-      editsTestSetup(file, commands) {
-        const isVite = /(^|\/)vite\.config\.\w+$/.test(file.path);
-        if (!isVite && !(/(^|\/)(GNUm|M|m)akefile$/.test(file.path) && commands.some((command) => /\bmake\b/.test(command))))
-          return false;
-        const removed = linesNotIn(this.change.text(file.before), this.change.text(file.after));
-        if (!isVite) return removed.length > 0;
-        return [...removed, ...this.change.addedLines(file)].some(
-          ({ text }) => /\b(test\w*|include|exclude|setupFiles|globalSetup|retry)\s*:/.test(text)
-        );
-      }
-      store(text) {
-        return (0, import_git17.git)(this.change.repository.top, ["hash-object", "-w", "--stdin"], { input: text });
-      }
-    };
-  }
-});
-
-// cli/gate/replay/trials.ts
-var Trials;
-var init_trials = __esm({
-  "cli/gate/replay/trials.ts"() {
-    "use strict";
     Trials = class _Trials {
       constructor(suite, scratchRunner, change, sides, knownBase) {
         this.suite = suite;
@@ -6807,17 +4894,178 @@ var init_trials = __esm({
   }
 });
 
+// cli/gate/replay/manifests.ts
+function withBaseTestSettings(name, before, after) {
+  if (name === "package.json") return before === void 0 ? void 0 : mergePackage(before, after);
+  if (name === "pyproject.toml") return mergePyproject(before ?? "", after);
+  if (!["setup.cfg", "tox.ini"].includes(name)) return void 0;
+  const [was, now] = [before ?? "", after].map((text) => splitPytest(text));
+  return was?.pytest.replace(/\s+/g, "") === now?.pytest.replace(/\s+/g, "") ? void 0 : `${now?.rest}
+${was?.pytest}
+`;
+}
+function mergePyproject(before, after) {
+  const now = (0, import_toml2.parseToml)(after);
+  const pytest = (0, import_toml2.valueAt)((0, import_toml2.parseToml)(before).table, "tool.pytest");
+  if (now.error || (0, import_node_util.isDeepStrictEqual)(pytest, (0, import_toml2.valueAt)(now.table, "tool.pytest"))) return void 0;
+  return (0, import_smol_toml.stringify)({ ...now.table, tool: { ...Object(now.table.tool), pytest } }, { numbersAsFloat: true });
+}
+function splitPytest(text) {
+  const sections = text.split(/^(?=\[)/m);
+  const isPytest = (section2) => /^\[(tool[.:])?pytest\b/.test(section2);
+  return {
+    pytest: sections.filter(isPytest).join("\n"),
+    rest: sections.filter((section2) => !isPytest(section2)).join("")
+  };
+}
+function mergePackage(before, after) {
+  const [was, now] = [parseObject(before), parseObject(after)];
+  if (!was || !now) return void 0;
+  const [oldScripts, newScripts] = [was, now].map(({ scripts: scripts2 }) => Object.entries(Object(scripts2)));
+  const isNewHook = (name) => /^(pre|post)/.test(name) && TEST_SCRIPT.test(name) && !(name in Object(was.scripts));
+  const scripts = Object.fromEntries([
+    ...(newScripts ?? []).filter(([name]) => !isNewHook(name)),
+    ...(oldScripts ?? []).filter(([name]) => TEST_SCRIPT.test(name))
+  ]);
+  const merged = { ...now, ...Object.fromEntries(RUNNER_KEYS.map((key) => [key, was[key]])), scripts };
+  return JSON.stringify(merged) === JSON.stringify({ ...now, scripts: now.scripts ?? {} }) ? void 0 : JSON.stringify(merged, null, 2);
+}
+function parseObject(text) {
+  try {
+    return Object(JSON.parse(text));
+  } catch {
+    return void 0;
+  }
+}
+var import_node_util, import_smol_toml, import_toml2, RUNNER_KEYS, TEST_SCRIPT;
+var init_manifests = __esm({
+  "cli/gate/replay/manifests.ts"() {
+    "use strict";
+    import_node_util = require("node:util");
+    import_smol_toml = require("./lib-smol-toml.cjs");
+    import_toml2 = __toESM(require_toml());
+    RUNNER_KEYS = ["jest", "mocha", "ava"];
+    TEST_SCRIPT = /test|e2e/;
+  }
+});
+
+// cli/gate/replay/sides.ts
+function filesNamedBy(commands, change, prefix) {
+  const manifest = change.entries("tree").find((entry2) => entry2.path === `${prefix}package.json`);
+  const text = manifest ? (0, import_trees12.readBlobs)(change.repository, [manifest.id]).get(manifest.id)?.toString() ?? "" : "";
+  const scripts = text.match(/"[\w:-]*(test|e2e)[\w:-]*"\s*:\s*"[^\n]*/g) ?? [];
+  const words2 = [commands, ...scripts].join(" ").match(/[\w./@-]+/g) ?? [];
+  return words2.filter((word) => /test|setup|spec|check|register|preload/i.test(word) && (0, import_code_files8.isCode)(word)).map((word) => import_node_path.default.posix.join(prefix, word));
+}
+var import_git13, import_change9, import_trees12, import_code_files8, import_test_files15, RUNNER_SETUP, SELF_LOADING2, MANIFEST2, Sides;
+var init_sides = __esm({
+  "cli/gate/replay/sides.ts"() {
+    "use strict";
+    init_node_path();
+    import_git13 = __toESM(require_git());
+    import_change9 = __toESM(require_change());
+    import_trees12 = __toESM(require_trees());
+    import_code_files8 = __toESM(require_code_files());
+    import_test_files15 = __toESM(require_test_files());
+    init_manifests();
+    RUNNER_SETUP = /(^|\/)((vitest|jest|playwright|cypress|ava|karma)\.(config|conf|workspace|projects)[\w.]*|\.mocharc[\w.]*|\.?pytest\.(ini|toml)|(site|user)customize\.py|\.npmrc|node\.config\.json|junit-platform\.properties)$/;
+    SELF_LOADING2 = /(^|\/)(conftest\.py|__init__\.py|__mocks__\/.*|[^/]*setup[^/]*)$/i;
+    MANIFEST2 = /(^|\/)(package\.json|pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.(toml|lock)|go\.(mod|sum)|pom\.xml|build\.gradle(\.kts)?|Makefile)$/;
+    Sides = class {
+      constructor(change, prefix, commands) {
+        this.change = change;
+        const named = filesNamedBy(commands.join(" "), change, prefix);
+        this.alsoSetup = /* @__PURE__ */ new Set([
+          ...named,
+          ...change.files.filter((file) => this.editsTestSetup(file, commands)).map(({ path }) => path)
+        ]);
+      }
+      change;
+      alsoSetup;
+      isTestSide(file) {
+        return (0, import_test_files15.isTestFile)(file) || (0, import_test_files15.isTestSupport)(file) || RUNNER_SETUP.test(file) || this.alsoSetup.has(file);
+      }
+      /** Changes that could make the base's tests say something else than they did. */
+      disturbed() {
+        const takesEffectAlone = (file) => !(0, import_test_files15.isTestFile)(file) && (RUNNER_SETUP.test(file) || this.alsoSetup.has(file) || (0, import_test_files15.isTestSupport)(file) && SELF_LOADING2.test(file));
+        const files = this.change.files.flatMap(
+          ({ before, path }) => before ? this.isTestSide(before.path) && !/\.(md|rst)$/.test(before.path) ? before.path : [] : takesEffectAlone(path) ? path : []
+        );
+        return [...files, ...this.mergedManifests().map(({ path }) => path)];
+      }
+      /** The new code under the base's tests, fixtures, helpers and runner settings. */
+      newCodeOldTests() {
+        return this.combine("tree", "base", (file) => this.isTestSide(file), this.mergedManifests());
+      }
+      /** The base's code under the new tests, with the new manifests that they may need in order to run at all. */
+      oldCodeNewTests() {
+        return this.combine("base", "tree", (file) => this.isTestSide(file) || MANIFEST2.test(file), []);
+      }
+      /** The judged tree with its changed code ruined: a suite that still passes is not loading this copy's code. */
+      ruined() {
+        const code = this.change.files.flatMap(
+          ({ after }) => after && (0, import_code_files8.isCode)(after.path) && !this.isTestSide(after.path) && !/(^|\/)ai\/init\.sh$/.test(after.path) ? after : []
+        );
+        if (code.length === 0) return void 0;
+        const id = this.store(")(] ruined on purpose, to see whether it is loaded\n");
+        return this.combine(
+          "tree",
+          "tree",
+          () => false,
+          code.map((entry2) => ({ ...entry2, id }))
+        );
+      }
+      combine(code, tests5, isTests, over) {
+        const changed = new Set(
+          this.change.files.flatMap(({ before, path }) => [before?.path ?? path, path]).filter(isTests)
+        );
+        const entries = [
+          ...this.change.entries(code).filter(({ path }) => !changed.has(path)),
+          ...this.change.entries(tests5).filter(({ path }) => changed.has(path)),
+          ...over
+        ];
+        return [...new Map(entries.map((entry2) => [entry2.path, entry2])).values()];
+      }
+      mergedManifests() {
+        return this.change.files.flatMap(({ before, after }) => {
+          if (!after || this.isTestSide(after.path) || !MANIFEST2.test(after.path)) return [];
+          const merged = withBaseTestSettings(
+            import_node_path.default.posix.basename(after.path),
+            this.change.text(before),
+            this.change.text(after) ?? ""
+          );
+          return merged === void 0 ? [] : { ...after, id: this.store(merged) };
+        });
+      }
+      /** Files that serve the product too count as set-up only where the edit concerns the tests. */
+      editsTestSetup(file, commands) {
+        const isVite = /(^|\/)vite\.config\.\w+$/.test(file.path);
+        if (!isVite && !(/(^|\/)(GNUm|M|m)akefile$/.test(file.path) && commands.some((command) => /\bmake\b/.test(command))))
+          return false;
+        const removed = (0, import_change9.linesNotIn)(this.change.text(file.before), this.change.text(file.after));
+        if (!isVite) return removed.length > 0;
+        return [...removed, ...this.change.addedLines(file)].some(
+          ({ text }) => /\b(test\w*|include|exclude|setupFiles|globalSetup|retry)\s*:/.test(text)
+        );
+      }
+      store(text) {
+        return (0, import_git13.git)(this.change.repository.top, ["hash-object", "-w", "--stdin"], { input: text });
+      }
+    };
+  }
+});
+
 // cli/gate/steps/replay.ts
 async function replayStep(submission, change, checks, scratchRunner) {
   const { project, terms } = submission;
   const sides = new Sides(change, project.prefix, [terms.checks.test ?? [], terms.checks.e2e ?? []].flat());
-  const suiteOf = (file) => terms.checks.e2e && (!terms.checks.test || looksEndToEnd(file)) ? "e2e" : "test";
-  const baseTests = change.entries("base").flatMap(({ path: path43 }) => isTestFile(path43) ? path43 : []);
+  const suiteOf = (file) => terms.checks.e2e && (!terms.checks.test || (0, import_code_files9.looksEndToEnd)(file)) ? "e2e" : "test";
+  const baseTests = change.entries("base").flatMap(({ path }) => (0, import_test_files16.isTestFile)(path) ? path : []);
   const hadTests = (suite2) => baseTests.some((file) => suiteOf(file) === suite2);
   const trialsOf = (name) => {
     const [check, result] = [
-      checksOf(terms).find((each) => each.name === name),
-      checks.find((each) => each.name === name)
+      (0, import_checks6.checksOf)(terms).find((each2) => each2.name === name),
+      checks.find((each2) => each2.name === name)
     ];
     return check && result && new Trials(
       { ...check, durationMs: result.affected ? Number.POSITIVE_INFINITY : result.durationMs },
@@ -6844,12 +5092,12 @@ async function replayStep(submission, change, checks, scratchRunner) {
   for (const { name, tests: tests5, durationMs } of checks.filter(
     (check) => /^(test|e2e)$/.test(check.name) && !check.affected
   )) {
-    const trials = tests5 && !change.isEmpty && (hadTests(name) || change.files.some(({ path: path43 }) => path43.endsWith(".rs"))) ? trialsOf(name) : void 0;
+    const trials = tests5 && !change.isEmpty && (hadTests(name) || change.files.some(({ path }) => path.endsWith(".rs"))) ? trialsOf(name) : void 0;
     const worthARun = disturbed.some((file) => suiteOf(file) === name) || name === "test" && durationMs <= SLOW_SUITE_MS;
     if (trials && tests5 && (trials.knownBase || worthARun))
       findings.push(...await fewerTests(trials, tests5, disturbed[0] ?? change.files[0]?.path ?? ""));
   }
-  const added = addedTests(change).map(({ path: path43 }) => path43);
+  const added = addedTests(change).map(({ path }) => path);
   const suite = added.some((file) => suiteOf(file) === "test") ? "test" : "e2e";
   const inNewFiles = added.every((file) => !baseTests.includes(file));
   const proof = await proveRed(submission, added, hadTests(suite), () => {
@@ -6872,7 +5120,7 @@ function newNeighbours(change, checks) {
   const suite = checks.find(({ name }) => name === "test");
   if (!suite || suite.affected || suite.durationMs > SLOW_SUITE_MS || ISOLATES_FILES.test(suite.tests?.runner ?? ""))
     return [];
-  return change.files.flatMap(({ before, path: path43 }) => !before && isTestFile(path43) && !looksEndToEnd(path43) ? path43 : []);
+  return change.files.flatMap(({ before, path }) => !before && (0, import_test_files16.isTestFile)(path) && !(0, import_code_files9.looksEndToEnd)(path) ? path : []);
 }
 function judgedBase(submission, change, command) {
   const known = knownGreen(submission, change.print("base"), command);
@@ -6889,7 +5137,7 @@ function withoutCommand(files) {
 async function proveRed({ terms }, added, baseHadTests, trialsOf) {
   if (terms.tdd === "disabled") return null;
   if (added.length === 0) return { result: "skipped", detail: "the change adds no test" };
-  if (!added.some(isTestFile)) return { result: "skipped", detail: "the new tests are inside source files" };
+  if (!added.some(import_test_files16.isTestFile)) return { result: "skipped", detail: "the new tests are inside source files" };
   const trials = trialsOf();
   if (!trials) return { result: "unknown", detail: "foreman knows no command that runs the new tests" };
   if (terms.tdd === "recommended" && !trials.suite.narrowed && trials.suite.durationMs > SLOW_SUITE_MS)
@@ -6902,62 +5150,27 @@ function strictFindings(proof, added, change) {
   const message = `strict TDD asks for new tests that fail without the change, but ${proof?.detail}`;
   return [{ kind: "tdd", severity: "block", path: added[0] ?? change.files[0]?.path ?? "", message }];
 }
-var SLOW_SUITE_MS, ISOLATES_FILES;
+var import_checks6, import_code_files9, import_test_files16, SLOW_SUITE_MS, ISOLATES_FILES;
 var init_replay2 = __esm({
   "cli/gate/steps/replay.ts"() {
     "use strict";
-    init_checks();
-    init_code_files();
+    import_checks6 = __toESM(require_checks());
+    import_code_files9 = __toESM(require_code_files());
     init_test_cases();
-    init_red_proof();
     init_replay();
     init_sides();
-    init_trials();
+    init_results();
     init_narrow();
-    init_test_files();
-    init_kept_checks();
+    import_test_files16 = __toESM(require_test_files());
     SLOW_SUITE_MS = 6e4;
     ISOLATES_FILES = /^(node:test|vitest|jest|playwright|cargo test)$/;
-  }
-});
-
-// cli/gate/steps/required-tests.ts
-function missingTests({ project: { prefix }, terms }, change) {
-  const { unit, e2e } = terms.requiredTests;
-  if ((e2e !== void 0 || terms.e2eTags.length > 0) && !terms.checks.e2e) {
-    return {
-      outcome: "unverified",
-      step: "checks",
-      reasons: ["The feature has to be seen working end to end, and foreman knows no e2e command."],
-      remedy: "Add an e2e script and run `foreman scan`, or set e2eInfo.command in ai/capabilities.json."
-    };
-  }
-  if (unit === void 0 && e2e === void 0) return void 0;
-  const files = change.entries("tree").flatMap(({ path: path43 }) => path43.startsWith(prefix) ? path43.slice(prefix.length) : []);
-  const brought = change.isEmpty ? files.filter(isTestFile) : addedTests(change).map(({ path: path43 }) => path43);
-  const reasons = Object.entries({ unit, e2e }).flatMap(([kind, pattern]) => {
-    if (pattern === void 0) return [];
-    if (pattern !== "")
-      return files.some((file) => import_picomatch4.default.isMatch(file, pattern, { dot: true })) ? [] : `It requires ${kind} tests, and no file matches ${pattern}`;
-    return brought.some((file) => kind === "unit" || looksEndToEnd(file)) ? [] : `It requires ${kind} tests, and the change adds none`;
-  });
-  return reasons.length > 0 ? { outcome: "refused", step: "checks", reasons, remedy: "Write those tests." } : void 0;
-}
-var import_picomatch4;
-var init_required_tests = __esm({
-  "cli/gate/steps/required-tests.ts"() {
-    "use strict";
-    import_picomatch4 = __toESM(require("./lib-picomatch.cjs"));
-    init_code_files();
-    init_test_cases();
-    init_test_files();
   }
 });
 
 // shared:cli/tasks/format.ts
 var require_format = __commonJS({
   "shared:cli/tasks/format.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/format.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/format.ts"];
   }
 });
 
@@ -6972,6 +5185,7 @@ var require_json_in_text = __commonJS({
 var answer_exports = {};
 __export(answer_exports, {
   ANSWER_SCHEMA: () => ANSWER_SCHEMA,
+  evidenceLocator: () => evidenceLocator,
   isRejection: () => isRejection,
   readAnswer: () => readAnswer
 });
@@ -6980,19 +5194,19 @@ function closed(properties) {
 }
 function readAnswer(output, expected) {
   const text = output.replaceAll(expected.prompt.trim(), "").trim();
-  const objects2 = (0, import_json_in_text.jsonObjectsIn)(text);
-  const said2 = objects2.filter(({ source }) => source === text || !expected.prompt.includes(source));
-  const candidates2 = said2.map(({ value }) => z4.parse(loose, "met" in value ? { criteria: [value] } : value));
-  const refusal = candidates2.map((each) => toAnswer(each, expected)).findLast(isRejection);
+  const objects = (0, import_json_in_text.jsonObjectsIn)(text);
+  const said = objects.filter(({ source }) => source === text || !expected.prompt.includes(source));
+  const candidates = said.map(({ value }) => z4.parse(loose, "met" in value ? { criteria: [value] } : value));
+  const refusal = candidates.map((each2) => toAnswer(each2, expected)).findLast(isRejection);
   if (refusal) return { kind: "rejection", answer: refusal };
-  const understood = objects2.filter((object5) => !said2.includes(object5) || Array.isArray(object5.value.criteria));
+  const understood = objects.filter((object5) => !said.includes(object5) || Array.isArray(object5.value.criteria));
   const rest = understood.reduce((left, { source }) => left.replace(source, ""), text);
   if (SAYS_NO.test(rest)) {
-    const shown = (0, import_secrets5.maskSecrets)(rest, expected.env);
-    const reason = `The answer is malformed, but says no: ${(0, import_text20.brief)(shown.slice(Math.max(0, shown.search(SAYS_NO) - 40)), 600)}`;
+    const shown = (0, import_secrets4.maskSecrets)(rest, expected.env);
+    const reason = `The answer is malformed, but says no: ${(0, import_text15.brief)(shown.slice(Math.max(0, shown.search(SAYS_NO) - 40)), 600)}`;
     return { kind: "rejection", answer: { criteria: [], vetoes: [{ path: "", reason }], summary: "" } };
   }
-  const last = candidates2.findLast((_, at) => Array.isArray(said2[at]?.value.criteria));
+  const last = candidates.findLast((_, at) => Array.isArray(said[at]?.value.criteria));
   if (!last) return { kind: "unreadable", detail: "its answer holds no JSON object with criteria" };
   const answer = toAnswer(last, expected);
   const detail = faultOf(last, answer, expected.indexes);
@@ -7002,16 +5216,16 @@ function isRejection(answer) {
   return answer.vetoes.length > 0 || answer.criteria.some((criterion) => !criterion.met);
 }
 function toAnswer({ criteria = [], vetoes, summary }, { locate, env }) {
-  const kept = (text) => (0, import_text20.brief)((0, import_secrets5.maskSecrets)(text, env), 1e3);
+  const kept = (text) => (0, import_text15.brief)((0, import_secrets4.maskSecrets)(text, env), 1e3);
   const isNo = (met) => /^(false|no)$/i.test(typeof met === "object" ? "" : String(met));
   return {
     criteria: criteria.filter(({ met }) => met === true || isNo(met)).map(({ index, met, evidence, reason }) => ({
       index,
       met: met === true,
-      evidence: evidence.slice(0, 20).flatMap((each) => locate(each) ?? []),
+      evidence: evidence.slice(0, 20).flatMap((each2) => locate(each2) ?? []),
       reason: kept(reason)
     })),
-    vetoes: [vetoes || []].flat().map((each) => (0, import_json2.ifValid)(veto, each) ?? { path: "", reason: z4.parse(words, each) }).map(({ path: path43, reason }) => ({ path: kept(path43), reason: kept(reason) })),
+    vetoes: [vetoes || []].flat().map((each2) => (0, import_json2.ifValid)(veto, each2) ?? { path: "", reason: z4.parse(words, each2) }).map(({ path, reason }) => ({ path: kept(path), reason: kept(reason) })),
     summary: kept(summary)
   };
 }
@@ -7026,15 +5240,29 @@ function faultOf(raw, answer, indexes) {
   }
   return void 0;
 }
-var z4, import_json2, import_json_in_text, import_secrets5, import_text20, ANSWER_SCHEMA, words, citation, entry, veto, loose, SAYS_NO;
+function evidenceLocator(change, copy, prefix) {
+  const blobs = new Map(change.entries("tree").map((entry2) => [entry2.path, entry2.id]));
+  const lineCount = (id) => (0, import_trees13.readBlobs)(change.repository, [id]).get(id)?.toString("latin1").replace(/\n$/, "").split("\n").length ?? 0;
+  return ({ path: cited, line }) => {
+    const named = cited.replaceAll("\\", "/");
+    const spellings = named.startsWith("/") ? [import_node_path.default.posix.relative(copy, named)] : [import_node_path.default.posix.join(prefix, named), import_node_path.default.posix.normalize(named)];
+    const file = spellings.find((spelling) => blobs.has(spelling));
+    const id = file && blobs.get(file);
+    if (!id || line !== null && (line < 0 || line > lineCount(id))) return void 0;
+    return { path: file, line: line || null };
+  };
+}
+var z4, import_json2, import_json_in_text, import_secrets4, import_text15, import_trees13, ANSWER_SCHEMA, words, citation, entry, veto, loose, SAYS_NO;
 var init_answer = __esm({
   "cli/gate/review/answer.ts"() {
     "use strict";
+    init_node_path();
     z4 = __toESM(require("./lib-zod-mini.cjs"));
     import_json2 = __toESM(require_json());
     import_json_in_text = __toESM(require_json_in_text());
-    import_secrets5 = __toESM(require_secrets());
-    import_text20 = __toESM(require_text());
+    import_secrets4 = __toESM(require_secrets());
+    import_text15 = __toESM(require_text());
+    import_trees13 = __toESM(require_trees());
     ANSWER_SCHEMA = closed({
       criteria: {
         type: "array",
@@ -7072,7 +5300,7 @@ var init_answer = __esm({
 // shared:cli/providers/agent.ts
 var require_agent = __commonJS({
   "shared:cli/providers/agent.ts"(exports2, module2) {
-    module2.exports = require("./providers.cjs")["cli/providers/agent.ts"];
+    module2.exports = require("./core.cjs")["cli/providers/agent.ts"];
   }
 });
 
@@ -7091,7 +5319,7 @@ __export(copy_exports2, {
 });
 function secretFiles(change) {
   const { top } = change.repository;
-  const withKeys = change.mentionKeys().filter((file) => holdsSecret((0, import_git18.tryGit)(top, ["cat-file", "blob", `${change.tree}:${file}`])));
+  const withKeys = change.mentionKeys().filter((file) => holdsSecret((0, import_git14.tryGit)(top, ["cat-file", "blob", `${change.tree}:${file}`])));
   const changed = change.files.filter(
     ({ before, after }) => isSecretName(before?.path ?? "") || [before, after].some((side) => holdsSecret(change.text(side)))
   );
@@ -7101,61 +5329,39 @@ function secretFiles(change) {
 function holdsSecret(text) {
   const lines = text?.split("\n") ?? [];
   return lines.some(
-    (line, at) => (0, import_secrets6.secretIn)(line, line.includes("PRIVATE KEY") ? lines.slice(at + 1, at + 6).join("\n") : "")
+    (line, at) => (0, import_secrets5.secretIn)(line, line.includes("PRIVATE KEY") ? lines.slice(at + 1, at + 6).join("\n") : "")
   );
 }
 function encryptedFiles(change) {
   return [...change.filters()].flatMap(([file, filter]) => DECRYPTS.test(filter) ? file : []);
 }
-async function makeCopy(change, copy, secrets, ownFiles2) {
+async function makeCopy(change, copy, secrets, ownFiles) {
   const withheld = /* @__PURE__ */ new Set([...secrets, ...encryptedFiles(change)]);
   const isShown = (entry2) => !withheld.has(entry2.path) && !INSTRUCTIONS.test(entry2.path);
-  const fromBase = ownFiles2.length > 0 ? change.entries("base").filter((entry2) => ownFiles2.includes(entry2.path)) : [];
+  const fromBase = ownFiles.length > 0 ? change.entries("base").filter((entry2) => ownFiles.includes(entry2.path)) : [];
   const entries = [
-    ...change.entries("tree").filter((entry2) => isShown(entry2) && !fromBase.some(({ path: path43 }) => path43 === entry2.path)),
+    ...change.entries("tree").filter((entry2) => isShown(entry2) && !fromBase.some(({ path }) => path === entry2.path)),
     ...fromBase
   ];
   await copy.become({ entries, inertLinks: true });
-  for (const file of ownFiles2) {
-    const [source, target] = [import_node_path38.default.join(change.repository.top, file), import_node_path38.default.join(copy.top, file)];
-    if (file.length > 255 || import_node_fs24.default.existsSync(target) || !(0, import_errors18.unlessMissing)(() => import_node_fs24.default.statSync(source))?.isFile()) continue;
-    import_node_fs24.default.cpSync(source, target, { dereference: true });
+  for (const file of ownFiles) {
+    const [source, target] = [import_node_path.default.join(change.repository.top, file), import_node_path.default.join(copy.top, file)];
+    if (file.length > 255 || import_node_fs.default.existsSync(target) || !(0, import_errors13.unlessMissing)(() => import_node_fs.default.statSync(source))?.isFile()) continue;
+    import_node_fs.default.cpSync(source, target, { dereference: true });
   }
 }
-var import_node_fs24, import_node_path38, import_errors18, import_git18, import_secrets6, INSTRUCTIONS, DECRYPTS;
+var import_errors13, import_git14, import_secrets5, INSTRUCTIONS, DECRYPTS;
 var init_copy2 = __esm({
   "cli/gate/review/copy.ts"() {
     "use strict";
-    import_node_fs24 = __toESM(require("node:fs"));
-    import_node_path38 = __toESM(require("node:path"));
-    import_errors18 = __toESM(require_errors());
-    import_git18 = __toESM(require_git());
-    import_secrets6 = __toESM(require_secrets());
+    init_node_fs();
+    init_node_path();
+    import_errors13 = __toESM(require_errors());
+    import_git14 = __toESM(require_git());
+    import_secrets5 = __toESM(require_secrets());
     init_secrets();
     INSTRUCTIONS = /(^|\/)((AGENTS|CLAUDE|GEMINI)(\.\w+)?\.md|\.(cursorrules|windsurfrules|geminiignore|mcp\.json)|copilot-instructions\.md)$|(^|\/)\.(claude|codex|gemini|agents|cursor)(\/|$)/i;
     DECRYPTS = /crypt|sops|secret|vault|strongbox|(^|[-_])age(nix)?$/i;
-  }
-});
-
-// cli/gate/review/evidence.ts
-function evidenceLocator(change, copy, prefix) {
-  const blobs = new Map(change.entries("tree").map((entry2) => [entry2.path, entry2.id]));
-  const lineCount = (id) => readBlobs(change.repository, [id]).get(id)?.toString("latin1").replace(/\n$/, "").split("\n").length ?? 0;
-  return ({ path: cited, line }) => {
-    const named = cited.replaceAll("\\", "/");
-    const spellings = named.startsWith("/") ? [import_node_path39.default.posix.relative(copy, named)] : [import_node_path39.default.posix.join(prefix, named), import_node_path39.default.posix.normalize(named)];
-    const file = spellings.find((spelling) => blobs.has(spelling));
-    const id = file && blobs.get(file);
-    if (!id || line !== null && (line < 0 || line > lineCount(id))) return void 0;
-    return { path: file, line: line || null };
-  };
-}
-var import_node_path39;
-var init_evidence = __esm({
-  "cli/gate/review/evidence.ts"() {
-    "use strict";
-    import_node_path39 = __toESM(require("node:path"));
-    init_trees();
   }
 });
 
@@ -7167,17 +5373,17 @@ var init_reviewer = __esm({
   }
 });
 
-// shared:cli/providers/role.ts
-var require_role = __commonJS({
-  "shared:cli/providers/role.ts"(exports2, module2) {
-    module2.exports = require("./providers.cjs")["cli/providers/role.ts"];
+// shared:cli/providers/provider.ts
+var require_provider = __commonJS({
+  "shared:cli/providers/provider.ts"(exports2, module2) {
+    module2.exports = require("./providers.cjs")["cli/providers/provider.ts"];
   }
 });
 
 // cli/gate/review/prompt.ts
 function composeRequest(given, secrets) {
-  const brief5 = (0, import_secrets8.maskStrings)(given, ["change", "criteria", "id", "path", "prefix"]);
-  const { change, feature } = brief5;
+  const brief6 = (0, import_secrets7.maskStrings)(given, ["change", "criteria", "id", "path", "prefix"]);
+  const { change, feature } = brief6;
   const shown = change.files.filter((file) => !secrets.has(file.path) && change.isText(file));
   const visible = new Set(shown);
   const listing = change.files.map((file) => describeFile(file, visible.has(file), secrets)).join("\n");
@@ -7186,27 +5392,27 @@ function composeRequest(given, secrets) {
 ${change.patch(shown)}`;
   const parts = material.length > INLINE_CHARACTERS ? splitIntoParts(material) : {};
   const prompt = [
-    (0, import_role.roleText)(reviewer_default),
+    (0, import_provider.roleText)(reviewer_default),
     `# The feature: ${feature.id}
 
 ${feature.description}`,
-    section("Criteria", brief5.criteria.map(describeCriterion)),
-    section("Checks that foreman ran, all green", brief5.checks.map(describeCheck)),
-    section("Findings of foreman's guard", brief5.findings.map(describeFinding2)),
-    brief5.explanation && `## The author's explanation of the \`block\` findings
+    section("Criteria", brief6.criteria.map(describeCriterion)),
+    section("Checks that foreman ran, all green", brief6.checks.map(describeCheck)),
+    section("Findings of foreman's guard", brief6.findings.map(describeFinding2)),
+    brief6.explanation && `## The author's explanation of the \`block\` findings
 
-${quoted(brief5.explanation)}`,
-    brief5.approval && "A person has read the change and accepted these findings. The criteria are still yours to judge.",
-    brief5.redProof && `## The new tests, tried on the code without the change
+${quoted(brief6.explanation)}`,
+    brief6.approval && "A person has read the change and accepted these findings. The criteria are still yours to judge.",
+    brief6.redProof && `## The new tests, tried on the code without the change
 
-${brief5.redProof.result}: ${brief5.redProof.detail}`,
+${brief6.redProof.result}: ${brief6.redProof.detail}`,
     section(
       "Earlier rejections of this feature",
-      brief5.earlierRejections.map((reason) => `- ${reason}`)
+      brief6.earlierRejections.map((reason) => `- ${reason}`)
     ),
     `## The change
 
-${describeFolder(brief5.prefix)}
+${describeFolder(brief6.prefix)}
 
 ${describeChange(change, material, Object.keys(parts))}`,
     ANSWER
@@ -7220,20 +5426,20 @@ function section(title, lines) {
 ${lines.join("\n")}`;
 }
 function describeCriterion(criterion, at) {
-  return `${at + 1}. ${criterion}${(0, import_feature2.commandOf)(criterion) ? " (foreman runs this itself: give no entry for it)" : ""}`;
+  return `${at + 1}. ${criterion}${(0, import_feature.commandOf)(criterion) ? " (foreman runs this itself: give no entry for it)" : ""}`;
 }
 function describeCheck({ name, command, tests: tests5, knownFailures }) {
   return `- ${name}: \`${command}\`${tests5 ? ` (${tests5.passed} passed, ${tests5.skipped} skipped)` : ""}${knownFailures ? `, but for ${knownFailures.length} listed as failing before this work` : ""}`;
 }
-function describeFinding2({ severity, kind, path: path43, line, message }) {
+function describeFinding2({ severity, kind, path, line, message }) {
   const [first, ...output] = message.split("\n");
-  return `- ${severity}, ${kind}: ${path43}${line ? `:${line}` : ""}: ${first}${output.length > 0 ? `
+  return `- ${severity}, ${kind}: ${path}${line ? `:${line}` : ""}: ${first}${output.length > 0 ? `
 ${quoted(output.join("\n"))}` : ""}`;
 }
-function describeFile({ path: path43, before, after }, shown, secrets) {
-  const how = !before ? "added" : !after ? "deleted" : before.path === path43 ? "changed" : `moved from ${before.path}`;
-  const why = secrets.has(path43) ? "it holds secrets" : "binary or over 5 MB";
-  return `${path43}: ${how}${shown ? "" : ` (no diff: ${why})`}`;
+function describeFile({ path, before, after }, shown, secrets) {
+  const how = !before ? "added" : !after ? "deleted" : before.path === path ? "changed" : `moved from ${before.path}`;
+  const why = secrets.has(path) ? "it holds secrets" : "binary or over 5 MB";
+  return `${path}: ${how}${shown ? "" : ` (no diff: ${why})`}`;
 }
 function describeFolder(prefix) {
   const place = prefix ? ` You stand in ${prefix}, and the diff's paths start at the repository's top.` : "";
@@ -7255,7 +5461,7 @@ ${quoted(material.slice(0, PART_CHARACTERS))}`
   ].join("\n\n");
 }
 function quoted(text) {
-  const tag = `quoted-${(0, import_digest10.digest)(text).slice(0, 8)}`;
+  const tag = `quoted-${(0, import_digest6.digest)(text).slice(0, 8)}`;
   return `<${tag}>
 ${text}
 </${tag}>`;
@@ -7271,15 +5477,15 @@ function splitIntoParts(text) {
   }
   return Object.fromEntries(parts);
 }
-var import_role, import_digest10, import_secrets8, import_feature2, INLINE_CHARACTERS, PART_CHARACTERS, PART_LINES, PARTS_FOLDER, ANSWER;
+var import_provider, import_digest6, import_secrets7, import_feature, INLINE_CHARACTERS, PART_CHARACTERS, PART_LINES, PARTS_FOLDER, ANSWER;
 var init_prompt = __esm({
   "cli/gate/review/prompt.ts"() {
     "use strict";
     init_reviewer();
-    import_role = __toESM(require_role());
-    import_digest10 = __toESM(require_digest());
-    import_secrets8 = __toESM(require_secrets());
-    import_feature2 = __toESM(require_feature());
+    import_provider = __toESM(require_provider());
+    import_digest6 = __toESM(require_digest());
+    import_secrets7 = __toESM(require_secrets());
+    import_feature = __toESM(require_feature());
     INLINE_CHARACTERS = 2e5;
     PART_CHARACTERS = 3e4;
     PART_LINES = 1500;
@@ -7302,19 +5508,19 @@ __export(review_exports, {
   inOrder: () => inOrder,
   review: () => review
 });
-async function review(brief5, panel, earlier) {
+async function review(brief6, panel, earlier) {
   const reviews = [...earlier?.reviews ?? []];
   const isSettled = () => reviews.length >= (panel.wanted ?? 1) || reviews.some(isRejection);
   if (earlier && isSettled()) return earlier;
   const { copy } = panel;
-  if (!copy) return withCopy(brief5.change.repository, (lent) => review(brief5, { ...panel, copy: lent }, earlier));
+  if (!copy) return withCopy(brief6.change.repository, (lent) => review(brief6, { ...panel, copy: lent }, earlier));
   const passedOver = [];
-  const secrets = secretFiles(brief5.change);
-  const request = composeRequest(brief5, secrets);
+  const secrets = secretFiles(brief6.change);
+  const request = composeRequest(brief6, secrets);
   for (const agent of inOrder(panel.reviewers, panel.implementers)) {
     if (isSettled()) break;
     if (reviews.some(({ vendor }) => vendor === agent.vendor)) continue;
-    const heard = ruledOut(agent, panel) ?? await hear(agent, { brief: brief5, panel, request, secrets, copy });
+    const heard = ruledOut(agent, panel) ?? await hear(agent, { brief: brief6, panel, request, secrets, copy });
     if ("why" in heard) passedOver.push(heard);
     else reviews.push(heard);
   }
@@ -7329,32 +5535,32 @@ function inOrder(reviewers, implementers) {
   const isOwn = (agent) => Number(implementers.includes(agent.vendor));
   return reviewers.toSorted((a, b) => isOwn(a) - isOwn(b));
 }
-async function hear(agent, { brief: brief5, panel, request, secrets, copy }) {
-  const { change, prefix } = brief5;
+async function hear(agent, { brief: brief6, panel, request, secrets, copy }) {
+  const { change, prefix } = brief6;
   const passOver = (why, detail) => ({ reviewer: agent.name, why, detail });
-  if (!(0, import_agent.locateAgent)(agent, import_node_path40.default.join(change.repository.top, prefix))) return passOver("absent", "it is not installed");
+  if (!(0, import_agent.locateAgent)(agent, import_node_path.default.join(change.repository.top, prefix))) return passOver("absent", "it is not installed");
   panel.progress(`Asking ${agent.name} to review`);
   await makeCopy(change, copy, secrets, reviewerFiles([agent], prefix));
-  const folder = import_node_path40.default.join(copy.top, prefix);
-  import_node_fs25.default.mkdirSync(folder, { recursive: true });
+  const folder = import_node_path.default.join(copy.top, prefix);
+  import_node_fs.default.mkdirSync(folder, { recursive: true });
   for (const [name, text] of Object.entries(request.parts)) {
-    import_node_fs25.default.mkdirSync(import_node_path40.default.dirname(import_node_path40.default.join(folder, name)), { recursive: true });
-    import_node_fs25.default.writeFileSync(import_node_path40.default.join(folder, name), text);
+    import_node_fs.default.mkdirSync(import_node_path.default.dirname(import_node_path.default.join(folder, name)), { recursive: true });
+    import_node_fs.default.writeFileSync(import_node_path.default.join(folder, name), text);
   }
   const started = Date.now();
   const reply = await (0, import_ask.ask)(agent, {
     role: "reviewer",
     prompt: request.prompt,
     folder,
-    feature: brief5.feature.id,
+    feature: brief6.feature.id,
     schema: ANSWER_SCHEMA,
     timeoutSeconds: panel.timeoutSeconds,
-    logFile: import_node_path40.default.join(panel.logFolder, `review-${agent.name.replace(/\W+/g, "-")}.log`)
+    logFile: import_node_path.default.join(panel.logFolder, `review-${agent.name.replace(/\W+/g, "-")}.log`)
   });
   const reading = readAnswer(reply.text, {
     prompt: request.prompt,
     env: (0, import_ask.environmentOf)(agent),
-    indexes: brief5.criteria.flatMap((criterion, at) => (0, import_feature3.commandOf)(criterion) ? [] : at + 1),
+    indexes: brief6.criteria.flatMap((criterion, at) => (0, import_feature2.commandOf)(criterion) ? [] : at + 1),
     locate: evidenceLocator(change, copy.top, prefix)
   });
   if (!reply.ok && reading.kind !== "rejection") return passOver(reply.why, reply.detail);
@@ -7370,20 +5576,19 @@ async function hear(agent, { brief: brief5, panel, request, secrets, copy }) {
     ...reply.usage
   };
 }
-var import_node_fs25, import_node_path40, import_agent, import_ask, import_feature3;
+var import_agent, import_ask, import_feature2;
 var init_review = __esm({
   "cli/gate/review/review.ts"() {
     "use strict";
-    import_node_fs25 = __toESM(require("node:fs"));
-    import_node_path40 = __toESM(require("node:path"));
+    init_node_fs();
+    init_node_path();
     import_agent = __toESM(require_agent());
     import_ask = __toESM(require_ask());
-    import_feature3 = __toESM(require_feature());
+    import_feature2 = __toESM(require_feature());
     init_copy();
     init_guard();
     init_answer();
     init_copy2();
-    init_evidence();
     init_prompt();
   }
 });
@@ -7398,7 +5603,7 @@ async function reviewStep(submission, feature, change, evidence, copy) {
   const { project, terms, implementers, earlierRejections, timeouts, logFolder, progress } = submission;
   const { checks, findings, explanation, approval, redProof: redProof2 } = evidence;
   const fixed = approval ? terms : submission.fixed;
-  const tier = import_tiers3.TIERS.findLast((each) => each === fixed.tier || each === terms.tier);
+  const tier = import_tiers2.TIERS.findLast((each2) => each2 === fixed.tier || each2 === terms.tier);
   if (tier === "light" && !explanation) {
     return {
       reviews: [],
@@ -7438,9 +5643,10 @@ async function reviewStep(submission, feature, change, evidence, copy) {
     kept.get(key)
   );
   if (reviewResult.reviews.length > 0) kept.put(key, reviewResult);
-  const reasons = reviewResult.reviews.filter(isRejection).flatMap((each) => objections(each, terms.criteria));
+  const reasons = reviewResult.reviews.filter(isRejection).flatMap((each2) => objections(each2, terms.criteria));
   const remedy = "Mend what the reviewer names. Asking again with the same files gets the same answer.";
-  if (reasons.length > 0) return { ...reviewResult, stop: { outcome: "refused", step: "review", reasons, remedy } };
+  if (reasons.length > 0)
+    return { ...reviewResult, stop: { code: "review-rejected", outcome: "refused", step: "review", reasons, remedy } };
   return {
     ...reviewResult,
     stop: reviewResult.reviews.length < wanted ? tooFewAnswered(reviewResult, feature.id, submission) : void 0
@@ -7448,11 +5654,12 @@ async function reviewStep(submission, feature, change, evidence, copy) {
 }
 function provesSomething({ terms }, change) {
   const canRunTests = (terms.checks.test ?? terms.checks.e2e) !== void 0;
-  return terms.criteria.some(import_feature4.commandOf) || canRunTests && addedTests(change).length > 0;
+  return terms.criteria.some(import_feature3.commandOf) || canRunTests && addedTests(change).length > 0;
 }
 function nothingProven(project, id) {
   const how = (0, import_format.formatOf)(project).howToAddCommand(id, project.list.name);
   return {
+    code: "no-proof",
     outcome: "unverified",
     step: "review",
     reasons: ["Nothing shows that this light feature works: it has no `run:` criterion, and adds no test that runs."],
@@ -7460,10 +5667,11 @@ function nothingProven(project, id) {
   };
 }
 function tooFewAnswered({ reviews: [first], passedOver }, id, { fixed, terms }) {
-  const byHand = `ask a person to run \`foreman approve ${(0, import_text21.shellWord)(id)}\``;
+  const byHand = `ask a person to run \`foreman approve ${(0, import_text16.shellWord)(id)}\``;
   const termsDiffer = JSON.stringify([fixed.reviewers, fixed.tier]) !== JSON.stringify([terms.reviewers, terms.tier]);
   const remedy = first ? `Install a second vendor's CLI, or ${byHand}.` : passedOver.every(({ why }) => why === "absent" || why === "same-vendor") ? "Install codex, gemini or claude and log in; `foreman agents` shows which are found. The work is kept." : "This is not a rejection. Mend the cause or wait, then run it again: the checks will not be repeated.";
   return {
+    code: first || termsDiffer ? "needs-approval" : "no-reviewer",
     outcome: "unverified",
     step: "review",
     reasons: [
@@ -7475,22 +5683,22 @@ function tooFewAnswered({ reviews: [first], passedOver }, id, { fixed, terms }) 
 }
 function objections({ reviewer, criteria, vetoes }, texts) {
   const unmet = criteria.filter(({ met }) => !met).map(({ index, reason }) => {
-    const text = (0, import_text21.brief)(texts[index - 1] ?? "unnamed", 200);
+    const text = (0, import_text16.brief)(texts[index - 1] ?? "unnamed", 200);
     return `${reviewer}: criterion ${index} (${text}) is not met: ${reason || "no reason given"}`;
   });
   const vetoed = vetoes.map(
-    ({ path: path43, reason }) => `${reviewer} vetoes${path43 && ` ${path43}`}: ${reason || "no reason given"}`
+    ({ path, reason }) => `${reviewer} vetoes${path && ` ${path}`}: ${reason || "no reason given"}`
   );
   return [...unmet, ...vetoed];
 }
-var z5, import_tiers3, import_text21, import_feature4, import_format, import_receipt3, reviewResultSchema;
+var z5, import_tiers2, import_text16, import_feature3, import_format, import_receipt3, reviewResultSchema;
 var init_review2 = __esm({
   "cli/gate/steps/review.ts"() {
     "use strict";
     z5 = __toESM(require("./lib-zod-mini.cjs"));
-    import_tiers3 = __toESM(require_tiers());
-    import_text21 = __toESM(require_text());
-    import_feature4 = __toESM(require_feature());
+    import_tiers2 = __toESM(require_tiers());
+    import_text16 = __toESM(require_text());
+    import_feature3 = __toESM(require_feature());
     import_format = __toESM(require_format());
     import_receipt3 = __toESM(require_receipt());
     init_test_cases();
@@ -7504,8 +5712,13 @@ var init_review2 = __esm({
 // cli/gate/verdict.ts
 var verdict_exports = {};
 __export(verdict_exports, {
-  blankEvidence: () => blankEvidence
+  blankEvidence: () => blankEvidence,
+  receiptOf: () => receiptOf,
+  stopFrom: () => stopFrom
 });
+function stopFrom({ code, message, remedy }, outcome) {
+  return { code, outcome, step: "snapshot", reasons: [message], remedy };
+}
 function blankEvidence(tree) {
   return {
     tree,
@@ -7522,9 +5735,40 @@ function blankEvidence(tree) {
     passedOver: []
   };
 }
+function receiptOf(feature, terms, verdict, { implementer, attempts }) {
+  const { tree, files, leftOut, checks, findings, explanation, approval, replay: replay2, redProof: redProof2, reviews, passedOver } = (0, import_secrets8.maskStrings)(verdict, COMPARED);
+  const prose = reviews.length > 0 ? "reviewer" : "unjudged";
+  return {
+    version: 1,
+    feature: feature.id,
+    description: feature.description,
+    verifiedAt: (/* @__PURE__ */ new Date()).toISOString(),
+    tier: terms.tier,
+    criteria: terms.criteria.map((text) => ({ text, judgedBy: (0, import_feature4.commandOf)(text) ? "command" : prose })),
+    tree,
+    files,
+    leftOut,
+    checks,
+    unrunTests: verdict.unrunTests,
+    findings,
+    explanation,
+    approval,
+    replay: replay2,
+    redProof: redProof2,
+    implementer,
+    independent: reviews.some((review2) => review2.independent) || (reviews[0]?.independent ?? null),
+    reviews,
+    passedOver,
+    attempts
+  };
+}
+var import_secrets8, import_feature4, COMPARED;
 var init_verdict = __esm({
   "cli/gate/verdict.ts"() {
     "use strict";
+    import_secrets8 = __toESM(require_secrets());
+    import_feature4 = __toESM(require_feature());
+    COMPARED = ["tree", "files", "leftOut", "path", "approval", "vendor"];
   }
 });
 
@@ -7547,7 +5791,7 @@ function runGate(submission) {
         return { ...verdict, newByProducts: byProducts, stop };
       }
       culprits.add(rewrite.by);
-      submission.progress(`${(0, import_text22.someOf)(rewrite.files)} changed under ${rewrite.by}: going once more`);
+      submission.progress(`${(0, import_text17.someOf)(rewrite.files)} changed under ${rewrite.by}: going once more`);
     }
   });
 }
@@ -7555,7 +5799,7 @@ async function judge(submission, copy) {
   const { project, work, feature, explanation, withoutReview } = submission;
   const repository = (0, import_project6.requireRepository)(project);
   let snapshot = takeSnapshot(project, work);
-  const change = new Change(repository, findBase(repository, work).tree, snapshot.tree, (0, import_state3.stateFilter)(project));
+  const change = new import_change10.Change(repository, (0, import_base2.findBase)(repository, work).tree, snapshot.tree, (0, import_state4.stateFilter)(project));
   const verdict = openVerdict(snapshot, change);
   const scratchRunner = new ScratchRunner(submission, change, snapshot, copy);
   const { tier, notices } = judgedTier(submission, change);
@@ -7579,15 +5823,15 @@ async function judge(submission, copy) {
     if (stop) return stop;
     snapshot = takeSnapshot(project, work);
     const moved = [
-      ...differences(repository, change.tree, snapshot.tree).map(({ path: path43 }) => path43),
+      ...(0, import_change10.differences)(repository, change.tree, snapshot.tree).map(({ path }) => path),
       ...snapshot.doubts.map(({ file }) => file)
     ];
     return moved.length > 0 ? changedMeanwhile(moved) : void 0;
   };
-  const obstacle = obstacleIn2(submission, snapshot, change);
+  const obstacle = obstacleIn(submission, snapshot, change);
   if (obstacle) return end(obstacle);
   if (snapshot.aside.length > 0)
-    submission.progress(`Left out, so the checks run in a copy without these changes: ${(0, import_text22.someOf)(snapshot.aside)}`);
+    submission.progress(`Left out, so the checks run in a copy without these changes: ${(0, import_text17.someOf)(snapshot.aside)}`);
   verdict.approval = approvalOf(submission, snapshot.tree);
   verdict.findings = [...guardStep(submission, change, snapshot, verdict.approval !== null), ...notices];
   const early = refusalFor("guard", verdict, explanation) ?? missingTests(submission, change);
@@ -7599,12 +5843,12 @@ async function judge(submission, copy) {
   const quick = await runChecks(feature !== void 0 && !withoutReview);
   if (quick.ended || !feature) return quick.ended ?? end();
   if (quick.putOff.length > 0) {
-    submission.progress(`Slow last time, so put after the review: ${(0, import_text22.someOf)(quick.putOff)}`);
+    submission.progress(`Slow last time, so put after the review: ${(0, import_text17.someOf)(quick.putOff)}`);
     const stop = await runReview(feature);
     const ended = stop ? end(stop) : (await runChecks(false)).ended;
     if (ended) return ended;
   }
-  if (!withoutReview && tier !== "light") setImmediate(() => (0, import_errors19.unlessFailure)(() => change.mentionKeys()));
+  if (!withoutReview && tier !== "light") setImmediate(() => (0, import_errors14.unlessFailure)(() => change.mentionKeys()));
   const { shown, findings, ...trials } = await replayStep(submission, change, verdict.checks, scratchRunner);
   Object.assign(verdict, trials, { findings: [...verdict.findings, ...findings] });
   const refusal = refusalFor("replay", verdict, explanation);
@@ -7612,8 +5856,8 @@ async function judge(submission, copy) {
   return end(withoutReview ? void 0 : await runReview(feature));
 }
 function approvalOf({ approval, approver, terms }, tree) {
-  if (approver) return { by: approver, at: (/* @__PURE__ */ new Date()).toISOString(), tree, terms: (0, import_digest11.digest)(terms) };
-  return approval?.tree === tree && approval.terms === (0, import_digest11.digest)(terms) ? approval : null;
+  if (approver) return { by: approver, at: (/* @__PURE__ */ new Date()).toISOString(), tree, terms: (0, import_digest7.digest)(terms) };
+  return approval?.tree === tree && approval.terms === (0, import_digest7.digest)(terms) ? approval : null;
 }
 function openVerdict({ tree, untracked, aside }, change) {
   const gone = change.files.flatMap(({ before }) => before ? [[before.path, null]] : []);
@@ -7621,52 +5865,53 @@ function openVerdict({ tree, untracked, aside }, change) {
   return {
     ...blankEvidence(tree),
     files: Object.fromEntries([...gone, ...present]),
-    leftOut: [...aside, ...untracked.excluded, ...new Set(untracked["by-product"].map(shortName))].slice(
+    leftOut: [...aside, ...untracked.excluded, ...new Set(untracked["by-product"].map(import_names3.shortName))].slice(
       0,
       MAX_LEFT_OUT
     )
   };
 }
 function ranWithout(files) {
-  return `It ran in a copy without the changes to ${(0, import_text22.someOf)(files)}. If the feature needs one, commit it too: --include ${(0, import_text22.shellWord)(files[0] ?? "")}. To run the checks in your own tree, stash those changes.`;
+  return `It ran in a copy without the changes to ${(0, import_text17.someOf)(files)}. If the feature needs one, commit it too: --include ${(0, import_text17.shellWord)(files[0] ?? "")}. To run the checks in your own tree, stash those changes.`;
 }
 function changedMeanwhile(files) {
   return {
+    code: "files-changed",
     outcome: "refused",
     step: "snapshot",
-    reasons: [`Files changed while the gate ran: ${(0, import_text22.someOf)(files)}`],
+    reasons: [`Files changed while the gate ran: ${(0, import_text17.someOf)(files)}`],
     remedy: "Run it again, and leave the files alone until it ends."
   };
 }
 function keepsChanging(culprit, files) {
   return {
+    code: "files-changed",
     outcome: "refused",
     step: "snapshot",
-    reasons: [`Judged files changed under ${culprit}, twice running: ${(0, import_text22.someOf)(files)}`],
+    reasons: [`Judged files changed under ${culprit}, twice running: ${(0, import_text17.someOf)(files)}`],
     remedy: "If they are generated, untrack and ignore them. If a formatter rewrites them, make it settle."
   };
 }
-var import_project6, import_state3, import_digest11, import_errors19, import_text22, MAX_LEFT_OUT;
+var import_project6, import_state4, import_digest7, import_errors14, import_text17, import_names3, import_base2, import_change10, MAX_LEFT_OUT;
 var init_gate = __esm({
   "cli/gate/gate.ts"() {
     "use strict";
     import_project6 = __toESM(require_project());
-    import_state3 = __toESM(require_state());
-    import_digest11 = __toESM(require_digest());
-    import_errors19 = __toESM(require_errors());
-    import_text22 = __toESM(require_text());
-    init_names();
-    init_base();
-    init_change();
+    import_state4 = __toESM(require_state());
+    import_digest7 = __toESM(require_digest());
+    import_errors14 = __toESM(require_errors());
+    import_text17 = __toESM(require_text());
+    import_names3 = __toESM(require_names());
+    import_base2 = __toESM(require_base());
+    import_change10 = __toESM(require_change());
     init_copy();
-    init_obstacles2();
+    init_obstacles();
     init_snapshot();
     init_left_work();
     init_scratch_runner();
-    init_checks2();
+    init_checks();
     init_guard2();
     init_replay2();
-    init_required_tests();
     init_review2();
     init_verdict();
     MAX_LEFT_OUT = 200;
@@ -7680,7 +5925,7 @@ __export(deliverables_exports, {
   runInFolder: () => runInFolder
 });
 function judgeDeliverables(delivery) {
-  return (0, import_files15.withScratchFolder)(async (scratch) => {
+  return (0, import_files12.withScratchFolder)(async (scratch) => {
     const staged = stage(delivery.work, scratch);
     const verdict = {
       ...blankEvidence(staged.print),
@@ -7688,7 +5933,7 @@ function judgeDeliverables(delivery) {
       leftOut: staged.leftOut.slice(0, 200),
       approval: approvalOf(delivery, staged.print)
     };
-    const stop = await judge2({ ...delivery, fixed: extendTerms(delivery.fixed, delivery.terms) }, staged, verdict);
+    const stop = await judge2({ ...delivery, fixed: (0, import_terms2.extendTerms)(delivery.fixed, delivery.terms) }, staged, verdict);
     return { ...verdict, stop };
   });
 }
@@ -7699,7 +5944,7 @@ async function judge2(delivery, staged, verdict) {
   if (refusal)
     return verdict.findings.some(({ kind }) => kind === "secret") ? { ...refusal, remedy: NO_SECRETS } : refusal;
   if (staged.files.every(({ isEmpty }) => isEmpty)) return nothingDelivered(work, staged);
-  for (const check of checksOf(terms)) {
+  for (const check of (0, import_checks8.checksOf)(terms)) {
     const { result, stop: stop2 } = await runInFolder(delivery, check);
     verdict.checks.push(result);
     if (stop2) return stop2;
@@ -7723,21 +5968,21 @@ function findingsIn(delivery, { change, files }, approved) {
   const { exemptions } = explanation || approved ? terms : fixed;
   const leaks = files.filter(({ holdsSecret: holdsSecret2 }) => holdsSecret2);
   return [
-    ...changedTerms(fixed, terms, termsFile),
+    ...(0, import_terms2.changedTerms)(fixed, terms, termsFile),
     ...findings,
-    ...leaks.map(({ path: path43 }) => ({ kind: "secret", severity: "block", path: path43, message: "holds a password" })),
+    ...leaks.map(({ path }) => ({ kind: "secret", severity: "block", path, message: "holds a password" })),
     // Nothing here is committed, so size is no fault.
     ...guard({ change, prefix: "", exemptions, reviewers: [] }).filter(({ kind }) => kind !== "huge-file")
   ];
 }
 async function runInFolder(delivery, check) {
   const { work, timeouts, logFolder, progress } = delivery;
-  const { result, stop } = await runCheck(check, {
+  const { result, stop } = await (0, import_checks8.runCheck)(check, {
     cwd: work.root,
     copyOf: projectOf(delivery),
     timeoutSeconds: timeouts.check,
     logFolder,
-    evidence: { folder: import_node_path41.default.join(logFolder, "evidence"), base: work.root },
+    evidence: { folder: import_node_path.default.join(logFolder, "evidence"), base: work.root },
     progress
   });
   const tail = work.secrets.reduce((text, secret) => text?.replaceAll(secret, "[secret]"), stop?.tail);
@@ -7749,11 +5994,12 @@ function projectOf({ home, keptIn }) {
 function nothingDelivered({ output }, { leftOut }) {
   const aside = leftOut.length > 0 ? ` Links and accounts of the work do not count: ${leftOut[0]}.` : "";
   const reasons = [`${output ? `${output}/` : "The folder"} is empty.${aside}`];
-  return { outcome: "refused", step: "snapshot", reasons, remedy: "Put the deliverables there." };
+  return { code: "no-work", outcome: "refused", step: "snapshot", reasons, remedy: "Put the deliverables there." };
 }
 function nothingProven2({ terms, howToAddCommand }) {
   if (howToAddCommand === void 0 || terms.criteria.some(import_feature5.commandOf)) return void 0;
   return {
+    code: "no-proof",
     outcome: "unverified",
     step: "review",
     reasons: ["Nothing shows that this light task is done: it has no `run:` criterion."],
@@ -7767,159 +6013,60 @@ function movedSince(work, before) {
 function lacksScreenshot({ work, needsScreenshot }, { files }, { checks }) {
   if (!needsScreenshot || files.some((file) => file.isImage)) return void 0;
   const left = checks.flatMap(({ evidence = [] }) => evidence);
-  if (left.some((file) => isImage(import_node_fs26.default.readFileSync(import_node_path41.default.join(work.root, file.path))))) return void 0;
+  if (left.some((file) => isImage(import_node_fs.default.readFileSync(import_node_path.default.join(work.root, file.path))))) return void 0;
   return {
+    code: "no-screenshot",
     outcome: "refused",
     step: "checks",
     reasons: ["A user interface must be seen working in a browser, and there is no screenshot."],
     remedy: "Put screenshots among the deliverables, or have a `run:` criterion leave them in $FOREMAN_EVIDENCE."
   };
 }
-var import_node_fs26, import_node_path41, import_project7, import_files15, import_feature5, NO_SECRETS;
+var import_project7, import_files12, import_feature5, import_checks8, import_terms2, NO_SECRETS;
 var init_deliverables = __esm({
   "cli/gate/deliverables.ts"() {
     "use strict";
-    import_node_fs26 = __toESM(require("node:fs"));
-    import_node_path41 = __toESM(require("node:path"));
+    init_node_fs();
+    init_node_path();
     import_project7 = __toESM(require_project());
-    import_files15 = __toESM(require_files());
+    import_files12 = __toESM(require_files());
     import_feature5 = __toESM(require_feature());
     init_copy();
-    init_checks();
+    import_checks8 = __toESM(require_checks());
     init_staging();
-    init_survey();
     init_gate();
     init_guard();
-    init_terms();
     init_guard2();
     init_review2();
+    import_terms2 = __toESM(require_terms());
     init_verdict();
+    init_folder_contents();
     NO_SECRETS = "A deliverable holds no secret: take it out, and say where it is kept.";
-  }
-});
-
-// cli/gate/receipt.ts
-var receipt_exports = {};
-__export(receipt_exports, {
-  receiptOf: () => receiptOf
-});
-function receiptOf(feature, terms, verdict, { implementer, attempts }) {
-  const { tree, files, leftOut, checks, findings, explanation, approval, replay: replay2, redProof: redProof2, reviews, passedOver } = (0, import_secrets9.maskStrings)(verdict, COMPARED);
-  const prose = reviews.length > 0 ? "reviewer" : "unjudged";
-  return {
-    version: 1,
-    feature: feature.id,
-    description: feature.description,
-    verifiedAt: (/* @__PURE__ */ new Date()).toISOString(),
-    tier: terms.tier,
-    criteria: terms.criteria.map((text) => ({ text, judgedBy: (0, import_feature6.commandOf)(text) ? "command" : prose })),
-    tree,
-    files,
-    leftOut,
-    checks,
-    unrunTests: verdict.unrunTests,
-    findings,
-    explanation,
-    approval,
-    replay: replay2,
-    redProof: redProof2,
-    implementer,
-    independent: reviews.some((review2) => review2.independent) || (reviews[0]?.independent ?? null),
-    reviews,
-    passedOver,
-    attempts
-  };
-}
-var import_secrets9, import_feature6, COMPARED;
-var init_receipt = __esm({
-  "cli/gate/receipt.ts"() {
-    "use strict";
-    import_secrets9 = __toESM(require_secrets());
-    import_feature6 = __toESM(require_feature());
-    COMPARED = ["tree", "files", "leftOut", "path", "approval", "vendor"];
-  }
-});
-
-// cli/gate/test-places.ts
-var test_places_exports = {};
-__export(test_places_exports, {
-  whereTestsGo: () => whereTestsGo
-});
-function whereTestsGo(root, module2) {
-  const files = (0, import_git19.gitList)(root, ["ls-files", "-z"]);
-  const tests5 = files.filter((file) => isTestFile(file) && !looksEndToEnd(file));
-  const byPattern = /* @__PURE__ */ new Map();
-  for (const file of tests5) {
-    const pattern = patternOf(file);
-    byPattern.set(pattern, byPattern.get(pattern) ?? []).get(pattern)?.push(file);
-  }
-  const [commonest] = [...byPattern].sort(([, a], [, b]) => b.length - a.length);
-  if (commonest) {
-    const [pattern, followers] = commonest;
-    return { pattern, example: followers.find((file) => module2 !== "" && file.includes(module2)) ?? followers[0] };
-  }
-  const custom = CUSTOMS.find(([manifest]) => files.some((file) => manifest.test(file)));
-  return custom && { pattern: custom[1] };
-}
-function patternOf(file) {
-  const name = import_node_path42.default.posix.basename(file).replace(/^(test[_-]|Test(?=[A-Z]))?.+?((?:[._-](?:test|spec)|Tests?)?\.\w+)$/, "$1<name>$2");
-  if (file.includes("__tests__/")) return `<beside the code>/__tests__/${name}`;
-  const folder = /^(?:.*?\/)??(?:tests?|specs?)\/(?:java\/|kotlin\/)?/.exec(file)?.[0];
-  return `${folder ?? "<beside the code>/"}${name}`;
-}
-var import_node_path42, import_git19, CUSTOMS;
-var init_test_places = __esm({
-  "cli/gate/test-places.ts"() {
-    "use strict";
-    import_node_path42 = __toESM(require("node:path"));
-    import_git19 = __toESM(require_git());
-    init_code_files();
-    init_test_files();
-    CUSTOMS = [
-      [/^tsconfig\.json$/, "test/<name>.test.ts"],
-      [/^package\.json$/, "test/<name>.test.js"],
-      [/^(pyproject\.toml|setup\.py|requirements\.txt)$/, "tests/test_<name>.py"],
-      [/^go\.mod$/, "<beside the code>/<name>_test.go"],
-      [/^Cargo\.toml$/, "tests/<name>.rs"],
-      [/^(pom\.xml|build\.gradle(\.kts)?)$/, "src/test/java/<package>/<Name>Test.java"]
-    ];
   }
 });
 
 // <stdin>
 module.exports = {
-  get "cli/gate/change/base.ts"() {
-    return init_base(), __toCommonJS(base_exports);
-  },
-  get "cli/gate/change/change.ts"() {
-    return init_change(), __toCommonJS(change_exports);
-  },
   get "cli/gate/change/copy.ts"() {
     return init_copy(), __toCommonJS(copy_exports);
-  },
-  get "cli/gate/change/displaced.ts"() {
-    return init_displaced(), __toCommonJS(displaced_exports);
-  },
-  get "cli/gate/change/history.ts"() {
-    return init_history(), __toCommonJS(history_exports);
   },
   get "cli/gate/change/snapshot.ts"() {
     return init_snapshot(), __toCommonJS(snapshot_exports);
   },
-  get "cli/gate/change/trees.ts"() {
-    return init_trees(), __toCommonJS(trees_exports);
+  get "cli/gate/commit/dry-run.ts"() {
+    return init_dry_run(), __toCommonJS(dry_run_exports);
   },
-  get "cli/gate/change/untracked.ts"() {
-    return init_untracked(), __toCommonJS(untracked_exports);
+  get "cli/gate/commit/hooks.ts"() {
+    return init_hooks(), __toCommonJS(hooks_exports);
   },
-  get "cli/gate/checks.ts"() {
-    return init_checks(), __toCommonJS(checks_exports);
+  get "cli/gate/commit/message.ts"() {
+    return init_message(), __toCommonJS(message_exports);
+  },
+  get "cli/gate/commit/stage.ts"() {
+    return init_stage(), __toCommonJS(stage_exports);
   },
   get "cli/gate/deliverables.ts"() {
     return init_deliverables(), __toCommonJS(deliverables_exports);
-  },
-  get "cli/gate/folder/survey.ts"() {
-    return init_survey(), __toCommonJS(survey_exports);
   },
   get "cli/gate/gate.ts"() {
     return init_gate(), __toCommonJS(gate_exports);
@@ -7933,12 +6080,6 @@ module.exports = {
   get "cli/gate/guard/secrets.ts"() {
     return init_secrets(), __toCommonJS(secrets_exports);
   },
-  get "cli/gate/guard/terms.ts"() {
-    return init_terms(), __toCommonJS(terms_exports);
-  },
-  get "cli/gate/receipt.ts"() {
-    return init_receipt(), __toCommonJS(receipt_exports);
-  },
   get "cli/gate/results.ts"() {
     return init_results(), __toCommonJS(results_exports);
   },
@@ -7951,31 +6092,19 @@ module.exports = {
   get "cli/gate/review/review.ts"() {
     return init_review(), __toCommonJS(review_exports);
   },
-  get "cli/gate/runners/failures.ts"() {
-    return init_failures(), __toCommonJS(failures_exports);
+  get "cli/gate/run-checks.ts"() {
+    return init_run_checks(), __toCommonJS(run_checks_exports);
   },
   get "cli/gate/steps/guard.ts"() {
     return init_guard2(), __toCommonJS(guard_exports2);
   },
-  get "cli/gate/steps/kept-checks.ts"() {
-    return init_kept_checks(), __toCommonJS(kept_checks_exports);
-  },
   get "cli/gate/steps/review.ts"() {
     return init_review2(), __toCommonJS(review_exports2);
   },
-  get "cli/gate/suites/imperfect.ts"() {
-    return init_imperfect(), __toCommonJS(imperfect_exports);
-  },
-  get "cli/gate/suites/unrun-message.ts"() {
-    return init_unrun_message(), __toCommonJS(unrun_message_exports);
-  },
-  get "cli/gate/suites/unrun.ts"() {
-    return init_unrun(), __toCommonJS(unrun_exports);
-  },
-  get "cli/gate/test-places.ts"() {
-    return init_test_places(), __toCommonJS(test_places_exports);
-  },
   get "cli/gate/verdict.ts"() {
     return init_verdict(), __toCommonJS(verdict_exports);
+  },
+  get "cli/gate/work/folder-contents.ts"() {
+    return init_folder_contents(), __toCommonJS(folder_contents_exports);
   }
 };

@@ -32,6 +32,7 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
+var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -41,6 +42,32 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
   mod
 ));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
+
+// once:node:fs
+var node_fs_exports = {};
+__export(node_fs_exports, {
+  default: () => import_node_fs.default
+});
+var import_node_fs;
+var init_node_fs = __esm({
+  "once:node:fs"() {
+    import_node_fs = __toESM(require("node:fs"));
+    __reExport(node_fs_exports, require("node:fs"));
+  }
+});
+
+// once:node:path
+var node_path_exports = {};
+__export(node_path_exports, {
+  default: () => import_node_path.default
+});
+var import_node_path;
+var init_node_path = __esm({
+  "once:node:path"() {
+    import_node_path = __toESM(require("node:path"));
+    __reExport(node_path_exports, require("node:path"));
+  }
+});
 
 // shared:cli/board/files/find.ts
 var require_find = __commonJS({
@@ -70,17 +97,10 @@ var require_rules = __commonJS({
   }
 });
 
-// shared:cli/board/pending.ts
-var require_pending = __commonJS({
-  "shared:cli/board/pending.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/pending.ts"];
-  }
-});
-
-// shared:cli/board/survey.ts
-var require_survey = __commonJS({
-  "shared:cli/board/survey.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/survey.ts"];
+// shared:cli/board/view.ts
+var require_view = __commonJS({
+  "shared:cli/board/view.ts"(exports2, module2) {
+    module2.exports = require("./board.cjs")["cli/board/view.ts"];
   }
 });
 
@@ -94,56 +114,56 @@ var require_work_folder = __commonJS({
 // shared:cli/project/config.ts
 var require_config = __commonJS({
   "shared:cli/project/config.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/config.ts"];
+    module2.exports = require("./core.cjs")["cli/project/config.ts"];
   }
 });
 
 // shared:cli/project/project.ts
 var require_project = __commonJS({
   "shared:cli/project/project.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/project.ts"];
+    module2.exports = require("./core.cjs")["cli/project/project.ts"];
   }
 });
 
 // shared:cli/system/errors.ts
 var require_errors = __commonJS({
   "shared:cli/system/errors.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/errors.ts"];
+    module2.exports = require("./core.cjs")["cli/system/errors.ts"];
   }
 });
 
 // shared:cli/system/files.ts
 var require_files = __commonJS({
   "shared:cli/system/files.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/files.ts"];
+    module2.exports = require("./core.cjs")["cli/system/files.ts"];
   }
 });
 
 // shared:cli/system/owner.ts
 var require_owner = __commonJS({
   "shared:cli/system/owner.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/owner.ts"];
+    module2.exports = require("./core.cjs")["cli/system/owner.ts"];
   }
 });
 
-// shared:cli/providers/billing.ts
-var require_billing = __commonJS({
-  "shared:cli/providers/billing.ts"(exports2, module2) {
-    module2.exports = require("./providers.cjs")["cli/providers/billing.ts"];
+// shared:cli/providers/agent.ts
+var require_agent = __commonJS({
+  "shared:cli/providers/agent.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/providers/agent.ts"];
   }
 });
 
-// shared:cli/providers/login.ts
-var require_login = __commonJS({
-  "shared:cli/providers/login.ts"(exports2, module2) {
-    module2.exports = require("./providers.cjs")["cli/providers/login.ts"];
+// shared:cli/providers/ask.ts
+var require_ask = __commonJS({
+  "shared:cli/providers/ask.ts"(exports2, module2) {
+    module2.exports = require("./providers.cjs")["cli/providers/ask.ts"];
   }
 });
 
 // shared:cli/tasks/feature.ts
 var require_feature = __commonJS({
   "shared:cli/tasks/feature.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/feature.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/feature.ts"];
   }
 });
 
@@ -154,15 +174,8 @@ var require_review = __commonJS({
   }
 });
 
-// shared:cli/providers/agent.ts
-var require_agent = __commonJS({
-  "shared:cli/providers/agent.ts"(exports2, module2) {
-    module2.exports = require("./providers.cjs")["cli/providers/agent.ts"];
-  }
-});
-
 // cli/loop/budget.ts
-var TEN_HOURS, Budget;
+var TEN_HOURS, Budget, Queue;
 var init_budget = __esm({
   "cli/loop/budget.ts"() {
     "use strict";
@@ -190,7 +203,7 @@ var init_budget = __esm({
         if (costUsd === null) spent.callsOfUnknownCost++;
         else spent.costUsd = (spent.costUsd ?? 0) + costUsd;
       }
-      /** Whether this is the first call that the cap on cost cannot see. */
+      /** Whether this is the first call that reported no cost, in a run with --max-cost. */
       isFirstUncounted({ costUsd }) {
         if (this.caps.maxCostUsd === null || costUsd !== null || this.warnedOfUnknownCost) return false;
         this.warnedOfUnknownCost = true;
@@ -213,17 +226,65 @@ var init_budget = __esm({
         return this.failuresInARow >= caps.failuresInARow ? "failures" : void 0;
       }
     };
+    Queue = class {
+      constructor(budget, emit, only) {
+        this.budget = budget;
+        this.emit = emit;
+        this.only = only;
+      }
+      budget;
+      emit;
+      only;
+      endings = [];
+      begun = /* @__PURE__ */ new Set();
+      hasRoom() {
+        const limit = this.only === void 0 ? this.budget.caps.maxFeatures : 1;
+        return limit === null || this.begun.size < limit;
+      }
+      /** The features that must not be handed out again: a run tries each feature once. */
+      taken() {
+        return new Map([...this.begun].map((id) => [id, "this run"]));
+      }
+      begin(feature) {
+        this.begun.add(feature);
+      }
+      /** For a feature that somebody else has taken over or closed. It does not count toward the cap. */
+      forget(feature) {
+        this.begun.delete(feature);
+      }
+      end(worker, ending) {
+        this.endings.push(ending);
+        this.budget.count(ending.outcome);
+        this.emit({ type: "ended", worker, spent: { ...this.budget.spent }, ...ending });
+      }
+    };
   }
 });
 
-// cli/loop/context.ts
+// cli/loop/run.ts
 function requireNoLoopAbove(session) {
   if (session.isImplementer)
     throw new import_errors.Failure("refused", "An implementer cannot start another loop.", "Build your feature, and end.");
 }
 function openRun(home, config, options, emit) {
   const implementer = (0, import_agent.resolveAgent)(options.implementer ?? config.implementer, config.agents);
-  return { home, config, implementer, budget: new Budget(options), emit, halt: new AbortController() };
+  const budget = new Budget(options);
+  const queue = new Queue(budget, emit, options.id);
+  return { home, config, implementer, options, budget, queue, emit, halt: new AbortController() };
+}
+function summaryOf({ budget, queue, options }, { error, remaining, waiting }) {
+  const { id, dryRun = false } = options;
+  const capped = id === void 0 && !queue.hasRoom() && waiting.length < remaining ? "max-features" : "stuck";
+  return {
+    stopped: error ? "fatal" : dryRun || remaining === 0 ? "complete" : budget.reached() ?? capped,
+    dryRun,
+    error: error ? { code: error.code, message: error.message, remedy: error.remedy } : null,
+    endings: queue.endings,
+    remaining,
+    waiting: waiting.slice(0, MAX_WAITING_SHOWN),
+    spent: budget.spent,
+    durationMs: Date.now() - budget.startedAt
+  };
 }
 function sessionForRun(session, { implementer }) {
   return session.with({ implementer: implementer.name, resultsSalt: (0, import_node_crypto.randomUUID)() });
@@ -237,21 +298,21 @@ function reviewersOf({ config, implementer }) {
 function mustStop({ budget, halt }) {
   return halt.signal.aborted || budget.reached() !== void 0;
 }
-async function backOff(run2, { worker, feature }, round, why) {
-  const wanted = Math.min(run2.config.timeouts.backoff * 2 ** round, LONGEST_WAIT_SECONDS);
-  const seconds = Math.max(0, Math.min(wanted, run2.budget.secondsLeft + 0.01));
-  run2.emit({ type: "waiting", worker, feature, seconds, why });
-  await pause(run2, seconds);
-  return !mustStop(run2);
+async function backOff(run, { worker, feature }, round, why) {
+  const wanted = Math.min(run.config.timeouts.backoff * 2 ** round, LONGEST_WAIT_SECONDS);
+  const seconds = Math.max(0, Math.min(wanted, run.budget.secondsLeft + 0.01));
+  run.emit({ type: "waiting", worker, feature, seconds, why });
+  await pause(run, seconds);
+  return !mustStop(run);
 }
 async function pause({ halt }, seconds) {
   await (0, import_promises.setTimeout)(seconds * 1e3, void 0, { signal: halt.signal }).catch((error) => {
     if (!halt.signal.aborted) throw error;
   });
 }
-var import_node_crypto, import_promises, import_review, import_agent, import_errors, LONGEST_WAIT_SECONDS;
-var init_context = __esm({
-  "cli/loop/context.ts"() {
+var import_node_crypto, import_promises, import_review, import_agent, import_errors, LONGEST_WAIT_SECONDS, MAX_WAITING_SHOWN;
+var init_run = __esm({
+  "cli/loop/run.ts"() {
     "use strict";
     import_node_crypto = require("node:crypto");
     import_promises = require("node:timers/promises");
@@ -260,17 +321,18 @@ var init_context = __esm({
     import_errors = __toESM(require_errors());
     init_budget();
     LONGEST_WAIT_SECONDS = 15 * 60;
+    MAX_WAITING_SHOWN = 20;
   }
 });
 
 // cli/loop/agents.ts
-async function requireAgents(run2, asked) {
-  const { implementer, config, home, emit } = run2;
+async function requireAgents(run, asked) {
+  const { implementer, config, home, emit } = run;
   const needsReview = asked.some((feature) => (0, import_feature.tierOf)(feature, config.tier) !== "light");
-  const reviewers = needsReview ? reviewersOf(run2).filter(({ vendor }) => !config.review.requireIndependent || vendor !== implementer.vendor) : [];
+  const reviewers = needsReview ? reviewersOf(run).filter(({ vendor }) => !config.review.requireIndependent || vendor !== implementer.vendor) : [];
   const agents = [...new Map([implementer, ...reviewers].map((agent) => [agent.name, agent])).values()];
   const logins = new Map(
-    await Promise.all(agents.map(async (agent) => [agent.name, await (0, import_login.loginState)(agent, home.root)]))
+    await Promise.all(agents.map(async (agent) => [agent.name, await (0, import_ask.loginState)(agent, home.root)]))
   );
   const isOut = ({ name }) => logins.get(name)?.state === "out";
   const remedy = ({ name }) => `${name}: ${logins.get(name)?.remedy}`;
@@ -289,7 +351,7 @@ Or name another with --implementer.`
     );
   }
   for (const agent of agents.filter((each) => !isOut(each))) {
-    const key = (0, import_billing.billedKey)(agent);
+    const key = (0, import_agent2.billedKey)(agent);
     if (key)
       emit({
         type: "warning",
@@ -297,159 +359,22 @@ Or name another with --implementer.`
       });
   }
 }
-var import_billing, import_login, import_errors2, import_feature;
+var import_agent2, import_ask, import_errors2, import_feature;
 var init_agents = __esm({
   "cli/loop/agents.ts"() {
     "use strict";
-    import_billing = __toESM(require_billing());
-    import_login = __toESM(require_login());
+    import_agent2 = __toESM(require_agent());
+    import_ask = __toESM(require_ask());
     import_errors2 = __toESM(require_errors());
     import_feature = __toESM(require_feature());
-    init_context();
-  }
-});
-
-// cli/loop/queue.ts
-var Queue;
-var init_queue = __esm({
-  "cli/loop/queue.ts"() {
-    "use strict";
-    Queue = class {
-      constructor(run2, only) {
-        this.run = run2;
-        this.only = only;
-      }
-      run;
-      only;
-      endings = [];
-      begun = /* @__PURE__ */ new Set();
-      hasRoom() {
-        return this.begun.size < (this.only === void 0 ? this.run.budget.caps.maxFeatures ?? Number.POSITIVE_INFINITY : 1);
-      }
-      /** Those that may not be handed out again: a feature stays taken until it lands, and is tried once in a run. */
-      taken() {
-        return new Map([...this.begun].map((id) => [id, "this run"]));
-      }
-      begin(feature) {
-        this.begun.add(feature);
-      }
-      /** Another machine has taken it over, so it was never this run's to count. */
-      forget(feature) {
-        this.begun.delete(feature);
-      }
-      end(worker, ending) {
-        const { budget, emit } = this.run;
-        this.endings.push(ending);
-        budget.count(ending.outcome);
-        emit({ type: "ended", worker, spent: { ...budget.spent }, ...ending });
-      }
-    };
-  }
-});
-
-// cli/loop/summary.ts
-function summaryOf({ budget }, queue, { id, dryRun = false }, { error, remaining, waiting }) {
-  const capped = id === void 0 && !queue.hasRoom() && waiting.length < remaining ? "max-features" : "stuck";
-  return {
-    stopped: error ? "fatal" : dryRun || remaining === 0 ? "complete" : budget.reached() ?? capped,
-    dryRun,
-    error: error ? { message: error.message, remedy: error.remedy } : null,
-    endings: queue.endings,
-    remaining,
-    waiting: waiting.slice(0, MAX_WAITING),
-    spent: budget.spent,
-    durationMs: Date.now() - budget.startedAt
-  };
-}
-var MAX_WAITING;
-var init_summary = __esm({
-  "cli/loop/summary.ts"() {
-    "use strict";
-    MAX_WAITING = 20;
-  }
-});
-
-// shared:cli/board/audit.ts
-var require_audit = __commonJS({
-  "shared:cli/board/audit.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/audit.ts"];
-  }
-});
-
-// shared:cli/board/done.ts
-var require_done = __commonJS({
-  "shared:cli/board/done.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/done.ts"];
-  }
-});
-
-// shared:cli/board/files/assign.ts
-var require_assign = __commonJS({
-  "shared:cli/board/files/assign.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/assign.ts"];
-  }
-});
-
-// shared:cli/board/files/audits.ts
-var require_audits = __commonJS({
-  "shared:cli/board/files/audits.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/audits.ts"];
-  }
-});
-
-// shared:cli/board/files/dispatch.ts
-var require_dispatch = __commonJS({
-  "shared:cli/board/files/dispatch.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/dispatch.ts"];
-  }
-});
-
-// shared:cli/board/files/moves.ts
-var require_moves = __commonJS({
-  "shared:cli/board/files/moves.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/moves.ts"];
-  }
-});
-
-// shared:cli/board/files/record.ts
-var require_record = __commonJS({
-  "shared:cli/board/files/record.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/record.ts"];
-  }
-});
-
-// shared:cli/board/files/report.ts
-var require_report = __commonJS({
-  "shared:cli/board/files/report.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/report.ts"];
-  }
-});
-
-// shared:cli/board/files/terms.ts
-var require_terms = __commonJS({
-  "shared:cli/board/files/terms.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/terms.ts"];
-  }
-});
-
-// shared:cli/board/judge.ts
-var require_judge = __commonJS({
-  "shared:cli/board/judge.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/judge.ts"];
-  }
-});
-
-// shared:cli/gate/guard/terms.ts
-var require_terms2 = __commonJS({
-  "shared:cli/gate/guard/terms.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/guard/terms.ts"];
+    init_run();
   }
 });
 
 // shared:cli/system/text.ts
 var require_text = __commonJS({
   "shared:cli/system/text.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/text.ts"];
+    module2.exports = require("./core.cjs")["cli/system/text.ts"];
   }
 });
 
@@ -461,28 +386,28 @@ var init_implementer = __esm({
   }
 });
 
-// shared:cli/providers/role.ts
-var require_role = __commonJS({
-  "shared:cli/providers/role.ts"(exports2, module2) {
-    module2.exports = require("./providers.cjs")["cli/providers/role.ts"];
+// shared:cli/providers/provider.ts
+var require_provider = __commonJS({
+  "shared:cli/providers/provider.ts"(exports2, module2) {
+    module2.exports = require("./providers.cjs")["cli/providers/provider.ts"];
   }
 });
 
 // shared:cli/system/secrets.ts
 var require_secrets = __commonJS({
   "shared:cli/system/secrets.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/secrets.ts"];
+    module2.exports = require("./core.cjs")["cli/system/secrets.ts"];
   }
 });
 
-// cli/loop/brief.ts
-function briefFor({ feature, goal, checks, tdd, tests, lastRefusal, corrections }, refusal) {
+// cli/loop/prompt.ts
+function featurePrompt({ feature, goal, checks, tdd, tests, lastRefusal, corrections }, refusal) {
   const list = (title, lines) => lines.length > 0 ? `## ${title}
 
 ${lines.join("\n")}` : "";
   const refused = refusal ?? (0, import_secrets.maskSecrets)(lastRefusal?.reasons.join("\n") ?? "");
   const parts = [
-    (0, import_role.roleText)(implementer_default),
+    (0, import_provider.roleText)(implementer_default),
     RULES,
     goal && `The project's goal: ${goal}`,
     `# Your feature: ${feature.id}
@@ -514,17 +439,17 @@ function correctionsPart(corrections) {
 
 ${items}`;
 }
-function wordsOf({ step, reasons, tail, log, remedy }) {
+function describeStop({ step, reasons, tail, log, remedy }) {
   return (0, import_secrets.maskSecrets)(
     [`At the ${step} step:`, ...reasons, tail, log && `Full log: ${log}`, remedy].filter(Boolean).join("\n")
   );
 }
-var import_role, import_secrets, RULES;
-var init_brief = __esm({
-  "cli/loop/brief.ts"() {
+var import_provider, import_secrets, RULES;
+var init_prompt = __esm({
+  "cli/loop/prompt.ts"() {
     "use strict";
     init_implementer();
-    import_role = __toESM(require_role());
+    import_provider = __toESM(require_provider());
     import_secrets = __toESM(require_secrets());
     RULES = `You are run by a loop, and nobody can answer a question. When you end, the loop puts the working tree to the gate, so
 do not run \`foreman done\`. You may run \`foreman check\` to try the gate's steps up to the review, \`foreman note\`, and
@@ -534,89 +459,145 @@ Work in this folder only, and leave your work uncommitted: do not stash, reset o
   }
 });
 
-// shared:cli/features/done.ts
-var require_done2 = __commonJS({
-  "shared:cli/features/done.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/done.ts"];
+// cli/loop/attempts.ts
+async function attemptTask(run, context, task) {
+  const { worker, feature } = context;
+  let [attempt, freeTurns, reason] = [1, task.freeTurns, ""];
+  let refusal;
+  const report = (step, message) => run.emit({ type: "step", worker, feature, step, attempt, message });
+  const giveUp = async (outcome, why) => {
+    const recorded = await task.giveUp(outcome, (0, import_text.brief)(why, 600));
+    return recorded && { feature, outcome, attempts: attempt, commit: null, reason: (0, import_text.brief)(why, 600), ...recorded };
+  };
+  for (; ; ) {
+    const result = await task.attempt({ number: attempt, refusal, report });
+    if (result.kind === "interrupted") return void 0;
+    if (result.kind === "ended") {
+      const { outcome, commit = null, reason: why, parked = null } = result;
+      return { feature, outcome, attempts: attempt, commit, reason: why ? (0, import_text.brief)(why, 600) : null, parked };
+    }
+    if (result.kind === "edited") {
+      refusal = describeStop(result.stop);
+      continue;
+    }
+    const { stop, remarks, keepsRefusal } = result;
+    run.emit({ type: "refused", worker, feature, attempt, reasons: [...remarks, ...stop.reasons] });
+    const earlier = keepsRefusal ? EARLIER_REFUSAL + refusal?.split(EARLIER_REFUSAL).at(-1) : "";
+    refusal = [...remarks, describeStop(stop)].join("\n") + earlier;
+    if (!keepsRefusal) reason = [...remarks, ...stop.reasons].join(" ");
+    if (stop.outcome === "unverified") {
+      if (freeTurns-- === 0 || stop.code === "needs-approval")
+        return giveUp("blocked", `Could not verify: ${reason} ${stop.remedy}`);
+    } else if (attempt < run.budget.caps.attempts) attempt++;
+    else return giveUp("failed", `Attempt ${attempt}, the last, was refused: ${reason}`);
   }
-});
-
-// shared:cli/tasks/task-history.ts
-var require_task_history = __commonJS({
-  "shared:cli/tasks/task-history.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/task-history.ts"];
-  }
-});
-
-// cli/loop/judging.ts
-async function judgeWork(run2, context) {
-  const result = await untilAnswered(run2, context, () => tryGate(context));
-  if (result?.kind === "already")
-    throw new import_errors3.Failure(
-      "unavailable",
-      `${context.feature} was passed by another process.`,
-      "Leave this tree to the loop, and run it again."
-    );
-  if (result?.kind === "passed") return { commit: result.commit ?? "" };
-  return result && { stop: result.kind === "sent-back" ? result.stop : result.verdict.stop };
 }
-async function untilAnswered(run2, context, gate) {
+async function untilAnswered(run, context, gate) {
   const charged = /* @__PURE__ */ new Set();
   for (let round = 0; ; round++) {
     const result = await gate();
     if (!result.verdict) return result;
     const { stop, passedOver, reviews } = result.verdict;
     for (const review of reviews.filter(({ reviewer }) => !charged.has(reviewer))) {
-      run2.budget.charge(review);
+      run.budget.charge(review);
       charged.add(review.reviewer);
     }
     if (stop?.outcome !== "unverified" || stop.step !== "review") return result;
-    const whys = passedOver.map(({ why }) => why);
-    const mayRecover = whys.some((why) => ["limit", "down", "timeout"].includes(why)) || round < UNREADABLE_ROUNDS && whys.some((why) => ["unreadable", "empty"].includes(why));
-    if (!mayRecover && reviews.length === 0 && whys.length > 0)
-      throw new import_errors3.Failure("unavailable", stop.reasons.join("\n"), stop.remedy);
+    const causes = passedOver.map(({ why }) => why);
+    const mayRecover = causes.some((cause) => ["limit", "down", "timeout"].includes(cause)) || round < UNREADABLE_ROUNDS && causes.some((cause) => ["unreadable", "empty"].includes(cause));
+    if (!mayRecover && reviews.length === 0 && causes.length > 0)
+      throw new import_errors3.Failure("unavailable", stop.reasons.join("\n"), stop.remedy, stop.code);
     if (!mayRecover) return result;
-    if (!await backOff(run2, context, round, stop.reasons.slice(1).join("; "))) return void 0;
+    if (!await backOff(run, context, round, stop.reasons.slice(1).join("; "))) return void 0;
   }
 }
-async function tryGate({
-  session,
-  project,
-  feature
-}) {
-  try {
-    return await (0, import_done.done)(session, { id: feature, commit: true, explain: (0, import_task_history.readTaskHistory)(project, feature).explanation });
-  } catch (error) {
-    if (!(error instanceof import_errors3.Failure) || error.kind === "unavailable") throw error;
-    return {
-      kind: "sent-back",
-      stop: { outcome: "refused", step: "snapshot", reasons: [error.message], remedy: error.remedy }
-    };
-  }
-}
-var import_done, import_errors3, import_task_history, UNREADABLE_ROUNDS;
-var init_judging = __esm({
-  "cli/loop/judging.ts"() {
+var import_errors3, import_text, UNREADABLE_ROUNDS, EARLIER_REFUSAL;
+var init_attempts = __esm({
+  "cli/loop/attempts.ts"() {
     "use strict";
-    import_done = __toESM(require_done2());
     import_errors3 = __toESM(require_errors());
-    import_task_history = __toESM(require_task_history());
-    init_context();
+    import_text = __toESM(require_text());
+    init_prompt();
+    init_run();
     UNREADABLE_ROUNDS = 3;
+    EARLIER_REFUSAL = "\n\nBefore that:\n";
+  }
+});
+
+// shared:cli/board/audit.ts
+var require_audit = __commonJS({
+  "shared:cli/board/audit.ts"(exports2, module2) {
+    module2.exports = require("./board.cjs")["cli/board/audit.ts"];
+  }
+});
+
+// shared:cli/board/done.ts
+var require_done = __commonJS({
+  "shared:cli/board/done.ts"(exports2, module2) {
+    module2.exports = require("./board.cjs")["cli/board/done.ts"];
+  }
+});
+
+// shared:cli/board/files/audits.ts
+var require_audits = __commonJS({
+  "shared:cli/board/files/audits.ts"(exports2, module2) {
+    module2.exports = require("./board.cjs")["cli/board/files/audits.ts"];
+  }
+});
+
+// shared:cli/board/files/dispatch.ts
+var require_dispatch = __commonJS({
+  "shared:cli/board/files/dispatch.ts"(exports2, module2) {
+    module2.exports = require("./board.cjs")["cli/board/files/dispatch.ts"];
+  }
+});
+
+// shared:cli/board/files/moves.ts
+var require_moves = __commonJS({
+  "shared:cli/board/files/moves.ts"(exports2, module2) {
+    module2.exports = require("./board.cjs")["cli/board/files/moves.ts"];
+  }
+});
+
+// shared:cli/board/files/report.ts
+var require_report = __commonJS({
+  "shared:cli/board/files/report.ts"(exports2, module2) {
+    module2.exports = require("./board.cjs")["cli/board/files/report.ts"];
+  }
+});
+
+// shared:cli/board/files/task.ts
+var require_task = __commonJS({
+  "shared:cli/board/files/task.ts"(exports2, module2) {
+    module2.exports = require("./board.cjs")["cli/board/files/task.ts"];
+  }
+});
+
+// shared:cli/board/files/terms.ts
+var require_terms = __commonJS({
+  "shared:cli/board/files/terms.ts"(exports2, module2) {
+    module2.exports = require("./board.cjs")["cli/board/files/terms.ts"];
+  }
+});
+
+// shared:cli/board/judge.ts
+var require_judge = __commonJS({
+  "shared:cli/board/judge.ts"(exports2, module2) {
+    module2.exports = require("./board.cjs")["cli/board/judge.ts"];
+  }
+});
+
+// shared:cli/gate/terms.ts
+var require_terms2 = __commonJS({
+  "shared:cli/gate/terms.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/terms.ts"];
   }
 });
 
 // shared:cli/project/environment/index.ts
 var require_environment = __commonJS({
   "shared:cli/project/environment/index.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/environment/index.ts"];
-  }
-});
-
-// shared:cli/providers/ask.ts
-var require_ask = __commonJS({
-  "shared:cli/providers/ask.ts"(exports2, module2) {
-    module2.exports = require("./providers.cjs")["cli/providers/ask.ts"];
+    module2.exports = require("./core.cjs")["cli/project/environment/index.ts"];
   }
 });
 
@@ -630,318 +611,122 @@ var require_bundle = __commonJS({
 // shared:cli/system/port.ts
 var require_port = __commonJS({
   "shared:cli/system/port.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/port.ts"];
+    module2.exports = require("./core.cjs")["cli/system/port.ts"];
   }
 });
 
-// shared:cli/features/worktrees/park.ts
-var require_park = __commonJS({
-  "shared:cli/features/worktrees/park.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/worktrees/park.ts"];
+// cli/loop/turn.ts
+async function takeTurn(run, context, prompt, attempt, workArea) {
+  const { implementer, emit } = run;
+  const remarks = [];
+  for (let round = 0, outages = 0; !mustStop(run); round++) {
+    const protection = workArea.protect();
+    const endTurn2 = () => {
+      for (const remark of protection.end()) {
+        remarks.push(`${implementer.name} ${remark}`);
+        emit({ type: "warning", message: `${implementer.name} ${remark}` });
+      }
+    };
+    const onExit = () => {
+      try {
+        endTurn2();
+      } catch (error) {
+        emit({ type: "warning", message: (0, import_errors4.asFailure)(error).message });
+      }
+    };
+    process.once("exit", onExit);
+    const reply = await (0, import_port.withFreePort)(
+      (port) => call(run, context, workArea, prompt, attempt, { ...protection.env, FOREMAN_PORT: String(port) })
+    ).finally(() => process.off("exit", onExit));
+    run.budget.charge(reply.usage);
+    endTurn2();
+    if (reply.ok && run.budget.isFirstUncounted(reply.usage))
+      emit({ type: "warning", message: `${implementer.name} reports no cost, so --max-cost does not limit it.` });
+    if (reply.ok || reply.why === "empty") return remarks;
+    if (reply.why === "login" || reply.why === "absent")
+      throw new import_errors4.Failure(
+        "unavailable",
+        `${implementer.name} cannot work: it is ${reply.why === "login" ? "not logged in" : "not installed"}.`,
+        reply.detail
+      );
+    const isOutage = reply.why === "limit" || reply.why === "down" && !implementer.config.command;
+    if (!isOutage)
+      return run.budget.secondsLeft > 0 ? [...remarks, `${implementer.name} ${reply.why === "timeout" ? "timed out" : "failed"}: ${reply.detail}`] : void 0;
+    outages = reply.why === "down" ? outages + 1 : 0;
+    if (outages > OUTAGE_ROUNDS)
+      throw new import_errors4.Failure(
+        "unavailable",
+        `${implementer.name} failed ${outages} times in a row: ${reply.detail}`,
+        "See that it works by hand, then run again. The feature in hand is kept."
+      );
+    await backOff(run, context, round, `${implementer.name}: ${reply.detail}`);
   }
-});
-
-// shared:cli/system/git.ts
-var require_git = __commonJS({
-  "shared:cli/system/git.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/git.ts"];
-  }
-});
-
-// shared:cli/tasks/user-edits.ts
-var require_user_edits = __commonJS({
-  "shared:cli/tasks/user-edits.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/user-edits.ts"];
-  }
-});
-
-// shared:cli/tasks/worktree-state.ts
-var require_worktree_state = __commonJS({
-  "shared:cli/tasks/worktree-state.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/worktree-state.ts"];
-  }
-});
-
-// shared:cli/features/worktrees/route.ts
-var require_route = __commonJS({
-  "shared:cli/features/worktrees/route.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/worktrees/route.ts"];
-  }
-});
-
-// shared:cli/features/worktrees/strays.ts
-var require_strays = __commonJS({
-  "shared:cli/features/worktrees/strays.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/worktrees/strays.ts"];
-  }
-});
-
-// shared:cli/features/worktrees/target.ts
-var require_target = __commonJS({
-  "shared:cli/features/worktrees/target.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/worktrees/target.ts"];
-  }
-});
-
-// shared:cli/system/reflog.ts
-var require_reflog = __commonJS({
-  "shared:cli/system/reflog.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/reflog.ts"];
-  }
-});
-
-// shared:cli/project/state.ts
-var require_state = __commonJS({
-  "shared:cli/project/state.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/state.ts"];
-  }
-});
-
-// shared:cli/system/json.ts
-var require_json = __commonJS({
-  "shared:cli/system/json.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/json.ts"];
-  }
-});
-
-// shared:cli/tasks/read-list.ts
-var require_read_list = __commonJS({
-  "shared:cli/tasks/read-list.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/read-list.ts"];
-  }
-});
-
-// cli/loop/turn-start.ts
-function saveTurnStart(project, feature) {
-  const { work, route } = (0, import_worktree_state.readWorktreeState)(project);
-  const turn = {
-    version: 1,
+  return void 0;
+}
+function call({ implementer, config, budget, home }, { project, feature, session }, workArea, prompt, attempt, turnEnv) {
+  const { maxCostUsd } = budget.caps;
+  const searchPath = implementer.config.env?.PATH ?? process.env.PATH;
+  const env = (0, import_environment.environmentFor)(project.root, searchPath);
+  return (0, import_ask2.assign)(withFullPaths(implementer, home.root, project.root), {
+    prompt,
+    folder: workArea.folder,
     feature,
-    start: route?.disposable && work?.origin || (0, import_git.headOf)(project.root),
-    branch: (0, import_git.currentBranch)((0, import_project.requireRepository)(project)),
-    setup: import_state.SETUP_FILES.map((name) => ({ name: `ai/${name}`, content: (0, import_files.readText)(import_node_path.default.join(project.root, "ai", name)) })),
-    list: (0, import_read_list.readList)(project).source,
-    committer: (0, import_strays.newCommitterName)(),
-    receipts: (0, import_files.listFolder)(project.receipts.file),
-    branches: branchTips(project),
-    stashes: (0, import_reflog.readReflog)(project.root, "refs/stash").map(({ to, message }) => ({ commit: to, message }))
-  };
-  (0, import_json.writeJson)(turnStartFile(project), turn);
-  return turn;
-}
-function readTurnStart(project) {
-  return (0, import_json.readJson)(turnStartFile(project), turnStartSchema);
-}
-function turnStartFile(project) {
-  return import_node_path.default.join(project.local, "turn.json");
-}
-function branchTips(project) {
-  const lines = (0, import_git.git)(project.root, ["for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads"]);
-  return [...lines.matchAll(/^(\S+) (\w+)$/gm)].map(([, branch = "", commit = ""]) => [branch, commit]);
-}
-var import_node_path, z, import_strays, import_project, import_state, import_files, import_git, import_json, import_reflog, import_read_list, import_worktree_state, textSchema, turnStartSchema;
-var init_turn_start = __esm({
-  "cli/loop/turn-start.ts"() {
-    "use strict";
-    import_node_path = __toESM(require("node:path"));
-    z = __toESM(require("./lib-zod-mini.cjs"));
-    import_strays = __toESM(require_strays());
-    import_project = __toESM(require_project());
-    import_state = __toESM(require_state());
-    import_files = __toESM(require_files());
-    import_git = __toESM(require_git());
-    import_json = __toESM(require_json());
-    import_reflog = __toESM(require_reflog());
-    import_read_list = __toESM(require_read_list());
-    import_worktree_state = __toESM(require_worktree_state());
-    textSchema = z.object({ text: z.string(), bom: z.boolean() });
-    turnStartSchema = z.object({
-      version: z.literal(1),
-      feature: z.string(),
-      start: z.string(),
-      branch: z.optional(z.string()),
-      setup: z.array(z.object({ name: z.string(), content: z.optional(textSchema) })),
-      list: textSchema,
-      /** The name under which git records the implementer's moves. Like the fields below, absent in a turn of 0.10.8. */
-      committer: z.optional(z.string()),
-      /** The files in ai/receipts, which git does not know where ai/ is ignored. */
-      receipts: z.prefault(z.array(z.string()), []),
-      /** Each branch with its commit. */
-      branches: z.prefault(z.array(z.tuple([z.string(), z.string()])), []),
-      stashes: z.prefault(z.array(z.object({ commit: z.string(), message: z.string() })), [])
-    });
-  }
-});
-
-// cli/loop/restore-branches.ts
-function restoreUsersBranches(project, turn, home) {
-  const usersProject = home === void 0 ? project : (0, import_project2.projectAt)(home);
-  const now = new Map(branchTips(project));
-  const target = home === void 0 ? void 0 : (0, import_route.routeOf)(project).target.branch;
-  const results = turn.branches.filter(([branch, commit]) => branch !== turn.branch && (branch === target || now.get(branch) !== commit)).map(([branch]) => restoreBranch(usersProject, turn, branch));
-  return {
-    remarks: [...results.flatMap(({ remarks }) => remarks), ...home === void 0 ? [] : switchBack(home, turn)],
-    failure: results.find(({ failure }) => failure)?.failure
-  };
-}
-function restoreBranch(home, turn, branch) {
-  const ref = `refs/heads/${branch}`;
-  const moves = (0, import_reflog2.readReflog)(home.root, ref).filter(({ by }) => by === turn.committer);
-  const [before, last] = [moves.at(-1)?.from, moves[0]];
-  if (!before || !last || before === last.to) return { remarks: [] };
-  (0, import_strays2.undoStrayMoves)(home, branch);
-  const what = `moved ${branch}, which is not its own branch, to ${last.to.slice(0, 7)} (${(0, import_text.brief)(last.message)})`;
-  const stop = (remedy) => ({
-    remarks: [],
-    failure: new import_errors4.Failure(
-      "unavailable",
-      `The implementer of ${turn.feature} ${what}, and it has moved again since.`,
-      remedy
-    )
+    timeoutSeconds: Math.max(0.1, Math.min(config.timeouts.implement, budget.secondsLeft + 0.01)),
+    logFile: import_node_path.default.join(workArea.logFolder, `implement-${attempt}.log`),
+    env: {
+      ...env,
+      PATH: [shimFolder(project), env.PATH ?? searchPath].join(import_node_path.default.delimiter),
+      ...turnEnv,
+      FOREMAN_IMPLEMENTER: implementer.name,
+      FOREMAN_AGENT: session.agent ?? ""
+    },
+    writable: workArea.writable,
+    maxCostUsd: maxCostUsd === null ? void 0 : maxCostUsd - (budget.spent.costUsd ?? 0)
   });
-  if (!(0, import_target.isAncestor)(home, before, ref)) {
-    const rescue = `foreman/parked/${(0, import_text.slug)(branch)}-${before.slice(0, 7)}`;
-    (0, import_git2.git)(home.root, ["update-ref", `refs/heads/${rescue}`, before]);
-    return stop(`The commits that it took off are on ${rescue}. Merge that into ${branch}, then run again.`);
-  }
-  if ((0, import_target.isAncestor)(home, last.to, ref) && !(0, import_target.isAncestor)(home, last.to, before))
-    return stop(`Nothing has judged that commit. Revert or drop ${last.to.slice(0, 7)}, then run again.`);
-  return {
-    remarks: [`${what}. The branch was put back. No file in ${home.root} was removed: see \`git status\` there.`]
-  };
 }
-function switchBack(home, turn) {
-  const switches = (0, import_reflog2.readReflog)(home, "HEAD").filter(({ message }) => message.startsWith("checkout: "));
-  const own = switches.filter(({ by }) => by === turn.committer);
-  const original = /^checkout: moving from (\S+) to /.exec(own.at(-1)?.message ?? "")?.[1];
-  if (!original) return [];
-  const isBack = own[0] === switches[0] && (0, import_git2.tryGit)(home, ["checkout", "--quiet", original, "--"]) !== void 0;
-  return [`switched ${home} away from ${original}.${isBack ? " It was switched back." : ""}`];
-}
-var import_route, import_strays2, import_target, import_project2, import_errors4, import_git2, import_reflog2, import_text;
-var init_restore_branches = __esm({
-  "cli/loop/restore-branches.ts"() {
-    "use strict";
-    import_route = __toESM(require_route());
-    import_strays2 = __toESM(require_strays());
-    import_target = __toESM(require_target());
-    import_project2 = __toESM(require_project());
-    import_errors4 = __toESM(require_errors());
-    import_git2 = __toESM(require_git());
-    import_reflog2 = __toESM(require_reflog());
-    import_text = __toESM(require_text());
-    init_turn_start();
-  }
-});
-
-// shared:cli/features/commit/commit.ts
-var require_commit = __commonJS({
-  "shared:cli/features/commit/commit.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/commit/commit.ts"];
-  }
-});
-
-// cli/loop/restore-head.ts
-function restoreHead(project, turn, inWorktree) {
-  const repository = (0, import_project3.requireRepository)(project);
-  const { top } = repository;
-  const [head, branch] = [(0, import_git3.resolveCommit)(top), (0, import_git3.currentBranch)(repository)];
-  const untouched = { remarks: [], movedByUser: false, broughtOthersWork: false };
-  if (head === turn.start && branch === turn.branch) return untouched;
-  if (!inWorktree && !onlyImplementerMoved(project, turn)) return { ...untouched, movedByUser: true };
-  const broughtOthersWork = !head || !isOwnWork(project, turn, head);
-  const unfinished = (0, import_commit.unfinishedOperation)(repository);
-  if (unfinished) (0, import_git3.tryGit)(top, [unfinished, "--quit"]);
-  if (turn.branch) (0, import_git3.git)(top, ["symbolic-ref", "HEAD", `refs/heads/${turn.branch}`]);
-  else (0, import_git3.git)(top, ["update-ref", "--no-deref", "HEAD", turn.start]);
-  (0, import_git3.git)(top, ["reset", "--quiet", turn.start]);
-  const how = branch === turn.branch ? "moved HEAD with a reset, a merge or a rebase" : `switched to ${branch ?? head}`;
-  const remarks = broughtOthersWork || branch !== turn.branch ? [`${how}. HEAD was put back.`] : [];
-  return { remarks, movedByUser: false, broughtOthersWork };
-}
-function onlyImplementerMoved(project, turn) {
-  const moves = (0, import_strays3.latestByImplementer)((0, import_reflog3.readReflog)(project.root, "HEAD")).filter(({ by }) => by === turn.committer);
-  if (moves.at(-1)?.from !== turn.start || moves[0]?.to !== (0, import_git3.resolveCommit)(project.root)) return false;
-  if ((0, import_git3.currentBranch)((0, import_project3.requireRepository)(project)) === turn.branch) return true;
-  const left = `checkout: moving from ${turn.branch ?? turn.start} to `;
-  const stayed = !turn.branch || [turn.start, ...moves.map(({ to }) => to)].includes(tipOf(project, turn.branch));
-  return stayed && moves.some(({ message }) => message.startsWith(left));
-}
-function tipOf(project, branch) {
-  return (0, import_git3.resolveCommit)(project.root, `refs/heads/${branch}`) ?? "";
-}
-function isOwnWork(project, turn, head) {
-  if (!(0, import_target2.isAncestor)(project, turn.start, head)) return false;
-  const notMarked = (...limits) => (0, import_git3.git)(project.root, ["log", "--no-show-signature", "--format=%cn", `${turn.start}..${head}`, ...limits]).split("\n").filter((name) => name && name !== turn.committer).length;
-  return notMarked() === notMarked("--not", `--exclude=${turn.branch}`, "--branches", "--remotes");
-}
-var import_commit, import_strays3, import_target2, import_project3, import_git3, import_reflog3;
-var init_restore_head = __esm({
-  "cli/loop/restore-head.ts"() {
-    "use strict";
-    import_commit = __toESM(require_commit());
-    import_strays3 = __toESM(require_strays());
-    import_target2 = __toESM(require_target());
-    import_project3 = __toESM(require_project());
-    import_git3 = __toESM(require_git());
-    import_reflog3 = __toESM(require_reflog());
-  }
-});
-
-// cli/loop/restore-stashes.ts
-function restoreStashes(project, turn, home) {
-  const now = (0, import_reflog4.readReflog)(project.root, STASH);
-  const made = now.filter(({ by }) => by === turn.committer);
-  const remarks = made.map(
-    (stash) => home !== void 0 && isOfUsersTree(home, stash) ? giveBack(home, stash) : moveToBranch(project, turn, stash)
+function withFullPaths(agent, home, folder) {
+  const isFile = (file) => import_node_fs.default.existsSync(file) && import_node_fs.default.statSync(file).isFile();
+  const command = agent.config.command?.map(
+    (word) => isFile(import_node_path.default.resolve(home, word)) && !isFile(import_node_path.default.resolve(folder, word)) ? import_node_path.default.resolve(home, word) : word
   );
-  const gone = turn.stashes.filter(({ commit }) => !now.some(({ to }) => to === commit));
-  const popped = gone.filter(({ commit }) => isAppliedIn(project, turn, commit));
-  for (const { commit, message } of popped.toReversed()) {
-    (0, import_git4.git)(project.root, ["stash", "store", "--message", message, commit]);
-    remarks.push(`popped a stash that is not its own (${(0, import_text2.brief)(message)}). The stash was put back.`);
-  }
-  return { remarks, broughtOthersWork: popped.length > 0 };
+  return { ...agent, config: { ...agent.config, command } };
 }
-function isOfUsersTree(home, { message }) {
-  const branch = (0, import_git4.currentBranch)((0, import_project4.requireRepository)((0, import_project4.projectAt)(home))) ?? "(no branch)";
-  return message.startsWith(`WIP on ${branch}:`) || message.startsWith(`On ${branch}:`);
+function shimFolder(project) {
+  const file = import_node_path.default.join(project.local, "bin", "foreman");
+  (0, import_files.writeFile)(file, `#!/bin/sh
+exec ${(0, import_text2.shellWord)(process.execPath)} ${(0, import_text2.shellWord)((0, import_bundle.entryFile)())} "$@"
+`, 493);
+  return import_node_path.default.dirname(file);
 }
-function giveBack(home, { to: commit }) {
-  const isBack = (0, import_git4.resolveCommit)(home, `${commit}^`) === (0, import_git4.resolveCommit)(home) && (0, import_git4.tryGit)(home, ["--no-literal-pathspecs", "stash", "pop", "--quiet", "--index", nameOf(home, commit)]) !== void 0;
-  const outcome = isBack ? "They were put back." : `To get them back: git stash apply ${commit.slice(0, 12)}`;
-  return `stashed the uncommitted changes in ${home}, which is not its own tree. ${outcome}`;
-}
-function moveToBranch(project, turn, { to: commit }) {
-  const branch = `foreman/parked/${(0, import_text2.slug)(turn.feature)}-stash-${commit.slice(0, 7)}`;
-  (0, import_git4.git)(project.root, ["update-ref", `refs/heads/${branch}`, commit]);
-  (0, import_git4.tryGit)(project.root, ["stash", "drop", "--quiet", nameOf(project.root, commit)]);
-  return `ran \`git stash\`, and stashed work is not judged. To get it back: git stash apply ${branch}`;
-}
-function nameOf(cwd, commit) {
-  return `stash@{${(0, import_reflog4.readReflog)(cwd, STASH).findIndex(({ to }) => to === commit)}}`;
-}
-function isAppliedIn(project, turn, commit) {
-  const { top } = (0, import_project4.requireRepository)(project);
-  const show = ["stash", "show", "--include-untracked", "--no-color", "--no-ext-diff"];
-  const patch = (0, import_git4.gitBytes)(top, [...show, "--patch", "--binary", "--src-prefix=a/", "--dst-prefix=b/", commit]);
-  if ((0, import_git4.tryGit)(top, ["apply", "--reverse", "--check", "--unidiff-zero", "-C0"], { input: patch }) === void 0)
-    return false;
-  const changed = [
-    ...(0, import_git4.gitList)(top, ["diff", "--name-only", "-z", turn.start, "--"]),
-    ...(0, import_git4.gitList)(top, ["ls-files", "--others", "-z", "--exclude-standard"])
-  ];
-  return (0, import_git4.gitList)(top, [...show, "--name-only", "-z", commit]).every((file) => changed.includes(file));
-}
-var import_project4, import_git4, import_reflog4, import_text2, STASH;
-var init_restore_stashes = __esm({
-  "cli/loop/restore-stashes.ts"() {
+var import_environment, import_ask2, import_bundle, import_errors4, import_files, import_port, import_text2, OUTAGE_ROUNDS;
+var init_turn = __esm({
+  "cli/loop/turn.ts"() {
     "use strict";
-    import_project4 = __toESM(require_project());
-    import_git4 = __toESM(require_git());
-    import_reflog4 = __toESM(require_reflog());
+    init_node_fs();
+    init_node_path();
+    import_environment = __toESM(require_environment());
+    import_ask2 = __toESM(require_ask());
+    import_bundle = __toESM(require_bundle());
+    import_errors4 = __toESM(require_errors());
+    import_files = __toESM(require_files());
+    import_port = __toESM(require_port());
     import_text2 = __toESM(require_text());
-    STASH = "refs/stash";
+    init_run();
+    OUTAGE_ROUNDS = 14;
+  }
+});
+
+// shared:cli/project/layouts/ocws.ts
+var require_ocws = __commonJS({
+  "shared:cli/project/layouts/ocws.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/ocws.ts"];
+  }
+});
+
+// shared:cli/team/files/corrections.ts
+var require_corrections = __commonJS({
+  "shared:cli/team/files/corrections.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/team/files/corrections.ts"];
   }
 });
 
@@ -952,28 +737,49 @@ var require_users_edits = __commonJS({
   }
 });
 
+// shared:cli/system/git.ts
+var require_git = __commonJS({
+  "shared:cli/system/git.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/git.ts"];
+  }
+});
+
 // shared:cli/tasks/change-list.ts
 var require_change_list = __commonJS({
   "shared:cli/tasks/change-list.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/change-list.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/change-list.ts"];
   }
 });
 
 // shared:cli/tasks/format.ts
 var require_format = __commonJS({
   "shared:cli/tasks/format.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/format.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/format.ts"];
+  }
+});
+
+// shared:cli/tasks/read-list.ts
+var require_read_list = __commonJS({
+  "shared:cli/tasks/read-list.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/read-list.ts"];
   }
 });
 
 // shared:cli/tasks/receipts.ts
 var require_receipts = __commonJS({
   "shared:cli/tasks/receipts.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/receipts.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/receipts.ts"];
   }
 });
 
-// cli/loop/restore-state.ts
+// shared:cli/tasks/user-edits.ts
+var require_user_edits = __commonJS({
+  "shared:cli/tasks/user-edits.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/user-edits.ts"];
+  }
+});
+
+// cli/loop/protect/state.ts
 function restoreState(project, turn) {
   return restoredRemarks([
     ...restoreSetup(project, turn),
@@ -987,7 +793,7 @@ function restoredRemarks(files) {
 }
 function restoreSetup({ root }, { setup }) {
   return setup.flatMap(({ name, content }) => {
-    const file = import_node_path2.default.join(root, name);
+    const file = import_node_path.default.join(root, name);
     if (!content || import_node_fs.default.existsSync(file)) return [];
     (0, import_files2.writeFile)(file, content, name.endsWith(".sh") ? 493 : void 0);
     return name;
@@ -996,7 +802,7 @@ function restoreSetup({ root }, { setup }) {
 function restoreList(project, { feature: own, list: source }) {
   const list = (0, import_format.parseBacklog)(project, source.text);
   const byUser = (0, import_user_edits.readUserEdits)(project);
-  const now = (0, import_read_list2.featuresIfSound)(project);
+  const now = (0, import_read_list.featuresIfSound)(project);
   const present = new Map(now?.map((feature) => [feature.id, feature]));
   const known = new Set(list.features.map(({ id }) => id));
   const kept = list.features.map((before) => {
@@ -1006,7 +812,7 @@ function restoreList(project, { feature: own, list: source }) {
   });
   const added = (now ?? []).filter(({ id }) => !known.has(id)).map((feature) => ({ ...feature, status: byUser.get(feature.id)?.status ?? "failing" }));
   const found = now?.toSorted((a, b) => Number(known.has(b.id)) - Number(known.has(a.id)));
-  const sameMode = now && (0, import_read_list2.readList)(project).metadata.tddMode === list.metadata.tddMode;
+  const sameMode = now && (0, import_read_list.readList)(project).metadata.tddMode === list.metadata.tddMode;
   const asJson = (features) => JSON.parse(JSON.stringify(features));
   if (sameMode && (0, import_node_util.isDeepStrictEqual)(asJson(found), asJson([...kept, ...added]))) return [];
   (0, import_files2.writeFile)(project.list.file, source);
@@ -1031,22 +837,22 @@ function permitted(before, now, own) {
 }
 function restoreReceipts(project, { start: start2, receipts: onDisk }) {
   const { root, receipts } = project;
-  const committed = (0, import_git5.gitList)(root, ["ls-tree", "-r", "-z", "--name-only", start2, "--", receipts.name]);
+  const committed = (0, import_git.gitList)(root, ["ls-tree", "-r", "-z", "--name-only", start2, "--", receipts.name]);
   const forged = (0, import_files2.listFolder)(receipts.file).filter((name) => !onDisk.includes(name)).map((name) => `${receipts.name}/${name}`).filter((name) => !committed.includes(name));
-  for (const name of forged) import_node_fs.default.rmSync(import_node_path2.default.join(root, name), { recursive: true, force: true });
+  for (const name of forged) import_node_fs.default.rmSync(import_node_path.default.join(root, name), { recursive: true, force: true });
   const reopened = [...(0, import_user_edits.readUserEdits)(project)].flatMap(([id, { status }]) => status ? id : []);
-  const damaged = (0, import_git5.gitList)(root, ["diff", "--name-only", "--relative", "-z", start2, "--", receipts.name]).filter(
-    (name) => committed.includes(name) && !reopened.some((id) => (0, import_receipts.isReceiptOf)(import_node_path2.default.posix.basename(name), id))
+  const damaged = (0, import_git.gitList)(root, ["diff", "--name-only", "--relative", "-z", start2, "--", receipts.name]).filter(
+    (name) => committed.includes(name) && !reopened.some((id) => (0, import_receipts.isReceiptOf)(import_node_path.default.posix.basename(name), id))
   );
   if (damaged.length > 0)
-    (0, import_git5.git)(root, ["restore", `--source=${start2}`, "--pathspec-from-file=-", "--pathspec-file-nul"], {
+    (0, import_git.git)(root, ["restore", `--source=${start2}`, "--pathspec-from-file=-", "--pathspec-file-nul"], {
       input: damaged.join("\0")
     });
   return [...forged, ...damaged];
 }
 function restoreLog({ root, log }, { start: start2 }) {
   const linesOf = (text) => (text ?? "").split(/\r?\n/).filter(Boolean);
-  const committed = linesOf((0, import_git5.tryGit)(root, ["show", `${start2}:./${log.name}`]));
+  const committed = linesOf((0, import_git.tryGit)(root, ["show", `${start2}:./${log.name}`]));
   const now = new Set(linesOf((0, import_errors5.unlessFailure)(() => (0, import_files2.readText)(log.file))?.text));
   if (committed.every((line) => now.has(line))) return [];
   for (const line of committed) now.delete(line);
@@ -1054,34 +860,636 @@ function restoreLog({ root, log }, { start: start2 }) {
 `);
   return [log.name];
 }
-var import_node_fs, import_node_path2, import_node_util, import_users_edits, import_errors5, import_files2, import_git5, import_text3, import_change_list, import_format, import_read_list2, import_receipts, import_user_edits;
-var init_restore_state = __esm({
-  "cli/loop/restore-state.ts"() {
+var import_node_util, import_users_edits, import_errors5, import_files2, import_git, import_text3, import_change_list, import_format, import_read_list, import_receipts, import_user_edits;
+var init_state = __esm({
+  "cli/loop/protect/state.ts"() {
     "use strict";
-    import_node_fs = __toESM(require("node:fs"));
-    import_node_path2 = __toESM(require("node:path"));
+    init_node_fs();
+    init_node_path();
     import_node_util = require("node:util");
     import_users_edits = __toESM(require_users_edits());
     import_errors5 = __toESM(require_errors());
     import_files2 = __toESM(require_files());
-    import_git5 = __toESM(require_git());
+    import_git = __toESM(require_git());
     import_text3 = __toESM(require_text());
     import_change_list = __toESM(require_change_list());
     import_format = __toESM(require_format());
-    import_read_list2 = __toESM(require_read_list());
+    import_read_list = __toESM(require_read_list());
     import_receipts = __toESM(require_receipts());
     import_user_edits = __toESM(require_user_edits());
   }
 });
 
-// cli/loop/protect.ts
+// cli/loop/board/implementer.ts
+function workAreaOf(root, task) {
+  import_node_fs.default.mkdirSync(import_node_path.default.join(task.folder, (0, import_task.attemptFolder)(task, "output")), { recursive: true });
+  const read = (name) => (0, import_files3.readText)(import_node_path.default.join(task.folder, name))?.text;
+  const protect = () => {
+    const before = PROTECTED.map((name) => ({ name, text: read(name) }));
+    const end = () => {
+      const changed = before.filter(({ name, text }) => read(name) !== text);
+      for (const { name, text } of changed) {
+        if (text === void 0) import_node_fs.default.rmSync(import_node_path.default.join(task.folder, name));
+        else (0, import_files3.writeFile)(import_node_path.default.join(task.folder, name), text);
+      }
+      return restoredRemarks(changed.map(({ name }) => name));
+    };
+    return { env: {}, end };
+  };
+  return { folder: task.folder, logFolder: (0, import_work_folder.scratchOf)(task), writable: [import_node_path.default.join(root, import_ocws.ROBOTS)], protect };
+}
+function taskPrompt(task, refusal) {
+  const report = (0, import_report.latestReport)(task);
+  const returned = refusal ?? (report?.result === "returned" && report.remarks.join("\n"));
+  const parts = [
+    RULES2,
+    `# Your task: ${task.id}
+
+${task.file.value(import_task.TASK.goal) ?? task.title}`,
+    `## Criteria
+
+${task.criteria.map((criterion, at) => `${at + 1}. ${criterion}`).join("\n")}`,
+    `Put the deliverables where the criteria say, or else in ${(0, import_task.attemptFolder)(task, "output")}.`,
+    correctionsPart((0, import_corrections.standingCorrections)(task.folder)),
+    returned && `## The last attempt was returned
+
+Its work is still under output/.
+
+${returned}`
+  ];
+  return `${parts.filter(Boolean).join("\n\n")}
+`;
+}
+var import_audits, import_report, import_task, import_work_folder, import_ocws, import_files3, import_corrections, PROTECTED, RULES2;
+var init_implementer2 = __esm({
+  "cli/loop/board/implementer.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_audits = __toESM(require_audits());
+    import_report = __toESM(require_report());
+    import_task = __toESM(require_task());
+    import_work_folder = __toESM(require_work_folder());
+    import_ocws = __toESM(require_ocws());
+    import_files3 = __toESM(require_files());
+    import_corrections = __toESM(require_corrections());
+    init_prompt();
+    init_state();
+    PROTECTED = [`logs/${import_report.TERMS_FILE}`, import_audits.AUDITS_FILE];
+    RULES2 = `You do one task, so that every one of its criteria is really true. You stand in its folder: task.md describes it,
+input/ is yours to read, workspace/ is for drafts, and only output/ is judged. Leave task.md and logs/ alone, and put
+no password in a deliverable.
+
+You are run by a loop, and nobody can answer a question. When you end, the loop submits your work to an auditor, who
+never sees your own account of it. If it cannot be done honestly, run \`foreman fail <task> -r '<why>'\` and stop.`;
+  }
+});
+
+// cli/loop/board/task.ts
+var import_audit, import_done, import_audits2, import_dispatch, import_journal, import_moves, import_report2, import_robots, import_task2, import_terms, import_judge, import_terms2, import_errors6, BoardTaskRunner;
+var init_task = __esm({
+  "cli/loop/board/task.ts"() {
+    "use strict";
+    import_audit = __toESM(require_audit());
+    import_done = __toESM(require_done());
+    import_audits2 = __toESM(require_audits());
+    import_dispatch = __toESM(require_dispatch());
+    import_journal = __toESM(require_journal());
+    import_moves = __toESM(require_moves());
+    import_report2 = __toESM(require_report());
+    import_robots = __toESM(require_robots());
+    import_task2 = __toESM(require_task());
+    import_terms = __toESM(require_terms());
+    import_judge = __toESM(require_judge());
+    import_terms2 = __toESM(require_terms2());
+    import_errors6 = __toESM(require_errors());
+    init_attempts();
+    init_run();
+    init_turn();
+    init_implementer2();
+    BoardTaskRunner = class {
+      constructor(run, context, task) {
+        this.run = run;
+        this.context = context;
+        this.task = task;
+        this.root = run.home.root;
+      }
+      run;
+      context;
+      task;
+      freeTurns = 0;
+      root;
+      /** A move that the board's rules refuse ends this task, not the run. */
+      attempt(attempt) {
+        return this.buildAndJudge(attempt).catch((error) => {
+          if (!(error instanceof import_errors6.Failure) || error.kind === "unavailable") throw error;
+          return { kind: "ended", outcome: "blocked", reason: `${error.message} ${error.remedy}` };
+        });
+      }
+      /** The audit's report is on the board already, and the work stays in the task's folder. */
+      async giveUp() {
+        return { parked: null };
+      }
+      async buildAndJudge(attempt) {
+        const isBuilt = attempt.number === 1 && this.awaitsJudgement();
+        if (mustStop(this.run) || !isBuilt && !await this.build(attempt)) return { kind: "interrupted" };
+        if (this.task.state === "failed")
+          return { kind: "ended", outcome: "failed", reason: this.task.file.value(import_task2.RECORD.conclusion) };
+        if (this.context.session.agent) return { kind: "ended", outcome: "submitted" };
+        const judged = await this.judge(attempt, isBuilt);
+        if (!judged) return { kind: "interrupted" };
+        const { stop } = judged.verdict;
+        if (stop && judged.awaitsApproval)
+          return { kind: "ended", outcome: "blocked", reason: `${stop.reasons.join(" ")} ${stop.remedy}` };
+        if (stop) return { kind: "stopped", stop, remarks: [] };
+        if (judged.receipt) return { kind: "ended", outcome: "verified" };
+        return { kind: "ended", outcome: "blocked", reason: "It is unverified: it has no receipt." };
+      }
+      awaitsJudgement() {
+        const report = (0, import_report2.latestReport)(this.task);
+        return this.task.state === "done" && !(report?.isCurrent && report.result === "returned");
+      }
+      /** One attempt, from its assignment to its submission. Returns whether the run goes on. */
+      async build({ number, refusal, report }) {
+        const { root, run, context } = this;
+        if (["done", "failed"].includes(this.task.state)) this.requireSameTerms();
+        if (!["assigned", "working"].includes(this.task.state))
+          this.task = (0, import_moves.assign)(root, this.task, (0, import_robots.actorOf)(root, context.session.agent), this.task.assignee);
+        const agent = this.task.assignee;
+        const executor = (0, import_robots.actorOf)(root, agent);
+        if (this.task.state === "assigned") {
+          const notice = (0, import_dispatch.dispatchesOf)(root, this.task, [agent]).find((each) => (0, import_dispatch.isForThisAttempt)(each, this.task));
+          const started = notice?.tray === "inbox" && (0, import_moves.start)(root, notice, executor);
+          if (!started) throw new import_errors6.Failure("refused", "Its notice is no longer in the inbox.", "See `foreman doctor`.");
+          this.task = started;
+        }
+        (0, import_terms.fixedTerms)(this.task, (0, import_terms.presentTerms)(root, this.task));
+        report("implement", `${run.implementer.name} is working`);
+        const asExecutor = { ...context, session: context.session.with({ agent }) };
+        const prompt = taskPrompt(this.task, refusal);
+        const remarks = await takeTurn(run, asExecutor, prompt, number, workAreaOf(root, this.task));
+        if (!remarks) return false;
+        const { attempt } = this.task;
+        this.task = (0, import_journal.finishMove)(root, this.task);
+        if (this.task.attempt !== attempt)
+          throw new import_errors6.Failure("refused", "Its attempt changed during the turn.", "Read its task.md.");
+        const summary = [`${run.implementer.name} ended its turn.`, ...remarks].join(" ");
+        if (!["done", "failed"].includes(this.task.state)) this.task = (0, import_moves.submit)(root, this.task, executor, summary);
+        return true;
+      }
+      /** A new attempt copies the terms again, which would accept any edit that the implementer made to them. */
+      requireSameTerms() {
+        const { fixed, terms, findings } = (0, import_judge.caseOf)(this.context.session, this.root, this.task);
+        if ((0, import_terms2.changedTerms)(fixed, terms).length + findings.length === 0) return;
+        throw new import_errors6.Failure("refused", "Its terms changed during the attempt.", "Read its task.md, then assign it yourself.");
+      }
+      /** After a turn, a receipt in logs/ could be forged, so the audit always runs. */
+      async judge({ report }, wasFoundDone) {
+        const { root, run, context } = this;
+        const session = context.session.with({ progress: (message) => report("gate", message) });
+        const options = { id: context.feature };
+        if (!wasFoundDone || !(0, import_audits2.readReceipt)(this.task)) {
+          const audited = await untilAnswered(run, context, async () => ({
+            kind: "audit",
+            ...await (0, import_audit.audit)(session, root, options)
+          }));
+          if (!audited || audited.verdict.stop) return audited;
+        }
+        return (0, import_done.done)(session, root, options);
+      }
+    };
+  }
+});
+
+// cli/loop/board/run.ts
+var run_exports = {};
+__export(run_exports, {
+  runBoard: () => runBoard
+});
+async function runBoard(root, session, options, emit) {
+  requireNoLoopAbove(session);
+  const actor = (0, import_robots2.actorOf)(root, session.agent);
+  (0, import_rules.requireRole)(actor, ["executor"], "`run`");
+  const only = options.id === void 0 ? void 0 : (0, import_find.requireTaskPlace)(root, options.id).id;
+  const home = (0, import_project.projectAt)(root);
+  const run = openRun(home, (0, import_config.readConfig)(home), { ...options, id: only }, emit);
+  const { queue } = run;
+  const wanted = () => (0, import_view.pendingIn)((0, import_view.viewBoard)(root)).filter((each) => only ? each.id === only : !actor.name || (0, import_view.isFor)(actor, each));
+  const asked = new Set(wanted().map(({ id }) => id));
+  const reviewed = (0, import_view.viewBoard)(root).entries.flatMap(({ view }) => asked.has(view.id) && !actor.name ? view : []);
+  emit({
+    type: "start",
+    implementer: run.implementer.name,
+    reviewers: actor.name ? [] : reviewersOf(run).map(({ name }) => name),
+    workers: 1,
+    features: asked.size,
+    target: actor.name ? `the inbox of ${actor.name}` : "the board",
+    caps: run.budget.caps,
+    onBoard: true
+  });
+  let error;
+  try {
+    if (asked.size > 0) await requireAgents(run, reviewed);
+    if (!options.dryRun) await workThrough(run, sessionForRun(session, run), actor, wanted);
+  } catch (thrown) {
+    if (!(thrown instanceof import_errors7.Failure)) throw thrown;
+    error = thrown;
+  }
+  const endedAs = new Map(queue.endings.map(({ feature, outcome }) => [feature, outcome]));
+  const left = wanted().filter(({ id }) => endedAs.get(id) !== "submitted");
+  const setBack = [...endedAs].flatMap(([id, outcome]) => ["failed", "blocked"].includes(outcome) ? id : []);
+  const waiting = left.filter((each) => endedAs.has(each.id) || !isOpen(root, actor, each, only)).map(({ id, move: move2, detail }) => ({ id, reason: move2 ? "pending" : "dependencies", detail, by: [] }));
+  const remaining = (/* @__PURE__ */ new Set([...left.map(({ id }) => id), ...setBack])).size;
+  return { ...summaryOf(run, { error, remaining, waiting }), onBoard: true };
+}
+async function workThrough(run, session, actor, wanted) {
+  const { queue } = run;
+  const { root } = run.home;
+  while (!mustStop(run) && queue.hasRoom()) {
+    const taken = queue.taken();
+    const next2 = wanted().find((each) => !taken.has(each.id) && isOpen(root, actor, each, queue.only));
+    if (!next2) return;
+    const task = (0, import_journal2.withTask)(root, (0, import_find.requireTaskPlace)(root, next2.id), (found) => hold(found) ? found : void 0);
+    if (!task) continue;
+    queue.begin(task.id);
+    run.emit({ type: "claimed", worker: 1, feature: task.id, description: task.title });
+    const context = { worker: 1, session, project: run.home, feature: task.id };
+    const ending = await attemptTask(run, context, new BoardTaskRunner(run, context, task));
+    if (!ending) return;
+    import_node_fs.default.rmSync(holdFile(task), { force: true });
+    queue.end(1, ending);
+  }
+}
+function isOpen(root, actor, pending, only) {
+  if (!(0, import_view.isFor)(actor, pending)) return false;
+  const task = (0, import_journal2.finishMove)(root, (0, import_find.requireTaskPlace)(root, pending.id));
+  if (isHeld(task)) return false;
+  if (task.state === "working") return actor.name !== void 0 || import_node_fs.default.existsSync(holdFile(task));
+  return task.state !== "failed" || only !== void 0;
+}
+function hold(task) {
+  if (isHeld(task) || task.state === "archived") return false;
+  (0, import_work_folder2.scratchOf)(task);
+  (0, import_files4.writeFile)(holdFile(task), JSON.stringify({ version: 1, owner: (0, import_owner.thisProcess)() }));
+  return true;
+}
+function isHeld(task) {
+  const owner = /"owner":"(.*?)"/.exec((0, import_files4.readText)(holdFile(task))?.text ?? "")?.[1];
+  return owner !== void 0 && owner !== (0, import_owner.thisProcess)() && (0, import_owner.isAlive)(owner) !== false;
+}
+function holdFile({ folder }) {
+  return import_node_path.default.join(folder, "logs", import_work_folder2.SCRATCH, "run.json");
+}
+var import_find, import_journal2, import_robots2, import_rules, import_view, import_work_folder2, import_config, import_project, import_errors7, import_files4, import_owner;
+var init_run2 = __esm({
+  "cli/loop/board/run.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_find = __toESM(require_find());
+    import_journal2 = __toESM(require_journal());
+    import_robots2 = __toESM(require_robots());
+    import_rules = __toESM(require_rules());
+    import_view = __toESM(require_view());
+    import_work_folder2 = __toESM(require_work_folder());
+    import_config = __toESM(require_config());
+    import_project = __toESM(require_project());
+    import_errors7 = __toESM(require_errors());
+    import_files4 = __toESM(require_files());
+    import_owner = __toESM(require_owner());
+    init_agents();
+    init_attempts();
+    init_run();
+    init_task();
+  }
+});
+
+// shared:cli/features/workspace.ts
+var require_workspace = __commonJS({
+  "shared:cli/features/workspace.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/workspace.ts"];
+  }
+});
+
+// shared:cli/features/worktrees/home.ts
+var require_home = __commonJS({
+  "shared:cli/features/worktrees/home.ts"(exports2, module2) {
+    module2.exports = require("./features.cjs")["cli/features/worktrees/home.ts"];
+  }
+});
+
+// shared:cli/features/worktrees/park.ts
+var require_park = __commonJS({
+  "shared:cli/features/worktrees/park.ts"(exports2, module2) {
+    module2.exports = require("./features.cjs")["cli/features/worktrees/park.ts"];
+  }
+});
+
+// shared:cli/features/worktrees/target.ts
+var require_target = __commonJS({
+  "shared:cli/features/worktrees/target.ts"(exports2, module2) {
+    module2.exports = require("./features.cjs")["cli/features/worktrees/target.ts"];
+  }
+});
+
+// shared:cli/gate/steps/backlog.ts
+var require_backlog = __commonJS({
+  "shared:cli/gate/steps/backlog.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/steps/backlog.ts"];
+  }
+});
+
+// shared:cli/tasks/order.ts
+var require_order = __commonJS({
+  "shared:cli/tasks/order.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/order.ts"];
+  }
+});
+
+// shared:cli/tasks/task-history.ts
+var require_task_history = __commonJS({
+  "shared:cli/tasks/task-history.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/task-history.ts"];
+  }
+});
+
+// shared:cli/tasks/worktree-state.ts
+var require_worktree_state = __commonJS({
+  "shared:cli/tasks/worktree-state.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/worktree-state.ts"];
+  }
+});
+
+// shared:cli/features/worktrees/worktree.ts
+var require_worktree = __commonJS({
+  "shared:cli/features/worktrees/worktree.ts"(exports2, module2) {
+    module2.exports = require("./features.cjs")["cli/features/worktrees/worktree.ts"];
+  }
+});
+
+// shared:cli/system/reflog.ts
+var require_reflog = __commonJS({
+  "shared:cli/system/reflog.ts"(exports2, module2) {
+    module2.exports = require("./system.cjs")["cli/system/reflog.ts"];
+  }
+});
+
+// shared:cli/project/state.ts
+var require_state = __commonJS({
+  "shared:cli/project/state.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/state.ts"];
+  }
+});
+
+// shared:cli/system/json.ts
+var require_json = __commonJS({
+  "shared:cli/system/json.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/json.ts"];
+  }
+});
+
+// cli/loop/protect/turn-start.ts
+function saveTurnStart(project, feature) {
+  const { work, route } = (0, import_worktree_state.readWorktreeState)(project);
+  const turn = {
+    version: 1,
+    feature,
+    start: route?.disposable && work?.origin || (0, import_git2.headOf)(project.root),
+    branch: (0, import_git2.currentBranch)((0, import_project2.requireRepository)(project)),
+    setup: import_state2.SETUP_FILES.map((name) => ({ name: `ai/${name}`, content: (0, import_files5.readText)(import_node_path.default.join(project.root, "ai", name)) })),
+    list: (0, import_read_list2.readList)(project).source,
+    committer: (0, import_home.newCommitterName)(),
+    receipts: (0, import_files5.listFolder)(project.receipts.file),
+    branches: branchTips(project),
+    stashes: (0, import_reflog.readReflog)(project.root, "refs/stash").map(({ to, message }) => ({ commit: to, message }))
+  };
+  (0, import_json.writeJson)(turnStartFile(project), turn);
+  return turn;
+}
+function readTurnStart(project) {
+  return (0, import_json.readJson)(turnStartFile(project), turnStartSchema);
+}
+function turnStartFile(project) {
+  return import_node_path.default.join(project.local, "turn.json");
+}
+function branchTips(project) {
+  const lines = (0, import_git2.git)(project.root, ["for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads"]);
+  return [...lines.matchAll(/^(\S+) (\w+)$/gm)].map(([, branch = "", commit = ""]) => [branch, commit]);
+}
+var z, import_home, import_project2, import_state2, import_files5, import_git2, import_json, import_reflog, import_read_list2, import_worktree_state, textSchema, turnStartSchema;
+var init_turn_start = __esm({
+  "cli/loop/protect/turn-start.ts"() {
+    "use strict";
+    init_node_path();
+    z = __toESM(require("./lib-zod-mini.cjs"));
+    import_home = __toESM(require_home());
+    import_project2 = __toESM(require_project());
+    import_state2 = __toESM(require_state());
+    import_files5 = __toESM(require_files());
+    import_git2 = __toESM(require_git());
+    import_json = __toESM(require_json());
+    import_reflog = __toESM(require_reflog());
+    import_read_list2 = __toESM(require_read_list());
+    import_worktree_state = __toESM(require_worktree_state());
+    textSchema = z.object({ text: z.string(), bom: z.boolean() });
+    turnStartSchema = z.object({
+      version: z.literal(1),
+      feature: z.string(),
+      start: z.string(),
+      branch: z.optional(z.string()),
+      setup: z.array(z.object({ name: z.string(), content: z.optional(textSchema) })),
+      list: textSchema,
+      /** The name under which git records the implementer's moves. Like the fields below, absent in a turn of 0.10.8. */
+      committer: z.optional(z.string()),
+      /** The files in ai/receipts, which git does not know where ai/ is ignored. */
+      receipts: z.prefault(z.array(z.string()), []),
+      /** Each branch with its commit. */
+      branches: z.prefault(z.array(z.tuple([z.string(), z.string()])), []),
+      stashes: z.prefault(z.array(z.object({ commit: z.string(), message: z.string() })), [])
+    });
+  }
+});
+
+// cli/loop/protect/branches.ts
+function restoreUsersBranches(project, turn, home) {
+  const usersProject = home === void 0 ? project : (0, import_project3.projectAt)(home);
+  const now = new Map(branchTips(project));
+  const target = home === void 0 ? void 0 : (0, import_worktree.routeOf)(project).target.branch;
+  const results = turn.branches.filter(([branch, commit]) => branch !== turn.branch && (branch === target || now.get(branch) !== commit)).map(([branch]) => restoreBranch(usersProject, turn, branch));
+  return {
+    remarks: [...results.flatMap(({ remarks }) => remarks), ...home === void 0 ? [] : switchBack(home, turn)],
+    failure: results.find(({ failure }) => failure)?.failure
+  };
+}
+function restoreBranch(home, turn, branch) {
+  const ref = `refs/heads/${branch}`;
+  const moves = (0, import_reflog2.readReflog)(home.root, ref).filter(({ by }) => by === turn.committer);
+  const [before, last] = [moves.at(-1)?.from, moves[0]];
+  if (!before || !last || before === last.to) return { remarks: [] };
+  (0, import_home2.undoStrayMoves)(home, branch);
+  const what = `moved ${branch}, which is not its own branch, to ${last.to.slice(0, 7)} (${(0, import_text4.brief)(last.message)})`;
+  const stop = (remedy) => ({
+    remarks: [],
+    failure: new import_errors8.Failure(
+      "unavailable",
+      `The implementer of ${turn.feature} ${what}, and it has moved again since.`,
+      remedy
+    )
+  });
+  if (!(0, import_target.isAncestor)(home, before, ref)) {
+    const rescue = `foreman/parked/${(0, import_text4.slug)(branch)}-${before.slice(0, 7)}`;
+    (0, import_git3.git)(home.root, ["update-ref", `refs/heads/${rescue}`, before]);
+    return stop(`The commits that it took off are on ${rescue}. Merge that into ${branch}, then run again.`);
+  }
+  if ((0, import_target.isAncestor)(home, last.to, ref) && !(0, import_target.isAncestor)(home, last.to, before))
+    return stop(`Nothing has judged that commit. Revert or drop ${last.to.slice(0, 7)}, then run again.`);
+  return {
+    remarks: [`${what}. The branch was put back. No file in ${home.root} was removed: see \`git status\` there.`]
+  };
+}
+function switchBack(home, turn) {
+  const switches = (0, import_reflog2.readReflog)(home, "HEAD").filter(({ message }) => message.startsWith("checkout: "));
+  const own = switches.filter(({ by }) => by === turn.committer);
+  const original = /^checkout: moving from (\S+) to /.exec(own.at(-1)?.message ?? "")?.[1];
+  if (!original) return [];
+  const isBack = own[0] === switches[0] && (0, import_git3.tryGit)(home, ["checkout", "--quiet", original, "--"]) !== void 0;
+  return [`switched ${home} away from ${original}.${isBack ? " It was switched back." : ""}`];
+}
+var import_home2, import_target, import_worktree, import_project3, import_errors8, import_git3, import_reflog2, import_text4;
+var init_branches = __esm({
+  "cli/loop/protect/branches.ts"() {
+    "use strict";
+    import_home2 = __toESM(require_home());
+    import_target = __toESM(require_target());
+    import_worktree = __toESM(require_worktree());
+    import_project3 = __toESM(require_project());
+    import_errors8 = __toESM(require_errors());
+    import_git3 = __toESM(require_git());
+    import_reflog2 = __toESM(require_reflog());
+    import_text4 = __toESM(require_text());
+    init_turn_start();
+  }
+});
+
+// shared:cli/gate/commit/stage.ts
+var require_stage = __commonJS({
+  "shared:cli/gate/commit/stage.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/commit/stage.ts"];
+  }
+});
+
+// cli/loop/protect/head.ts
+function restoreHead(project, turn, inWorktree) {
+  const repository = (0, import_project4.requireRepository)(project);
+  const { top } = repository;
+  const [head, branch] = [(0, import_git4.resolveCommit)(top), (0, import_git4.currentBranch)(repository)];
+  const untouched = { remarks: [], movedByUser: false, broughtOthersWork: false };
+  if (head === turn.start && branch === turn.branch) return untouched;
+  if (!inWorktree && !onlyImplementerMoved(project, turn)) return { ...untouched, movedByUser: true };
+  const broughtOthersWork = !head || !isOwnWork(project, turn, head);
+  const unfinished = (0, import_stage.unfinishedOperation)(repository);
+  if (unfinished) (0, import_git4.tryGit)(top, [unfinished, "--quit"]);
+  if (turn.branch) (0, import_git4.git)(top, ["symbolic-ref", "HEAD", `refs/heads/${turn.branch}`]);
+  else (0, import_git4.git)(top, ["update-ref", "--no-deref", "HEAD", turn.start]);
+  (0, import_git4.git)(top, ["reset", "--quiet", turn.start]);
+  const how = branch === turn.branch ? "moved HEAD with a reset, a merge or a rebase" : `switched to ${branch ?? head}`;
+  const remarks = broughtOthersWork || branch !== turn.branch ? [`${how}. HEAD was put back.`] : [];
+  return { remarks, movedByUser: false, broughtOthersWork };
+}
+function onlyImplementerMoved(project, turn) {
+  const moves = (0, import_home3.latestByImplementer)((0, import_reflog3.readReflog)(project.root, "HEAD")).filter(({ by }) => by === turn.committer);
+  if (moves.at(-1)?.from !== turn.start || moves[0]?.to !== (0, import_git4.resolveCommit)(project.root)) return false;
+  if ((0, import_git4.currentBranch)((0, import_project4.requireRepository)(project)) === turn.branch) return true;
+  const left = `checkout: moving from ${turn.branch ?? turn.start} to `;
+  const stayed = !turn.branch || [turn.start, ...moves.map(({ to }) => to)].includes(tipOf(project, turn.branch));
+  return stayed && moves.some(({ message }) => message.startsWith(left));
+}
+function tipOf(project, branch) {
+  return (0, import_git4.resolveCommit)(project.root, `refs/heads/${branch}`) ?? "";
+}
+function isOwnWork(project, turn, head) {
+  if (!(0, import_target2.isAncestor)(project, turn.start, head)) return false;
+  const notMarked = (...limits) => (0, import_git4.git)(project.root, ["log", "--no-show-signature", "--format=%cn", `${turn.start}..${head}`, ...limits]).split("\n").filter((name) => name && name !== turn.committer).length;
+  return notMarked() === notMarked("--not", `--exclude=${turn.branch}`, "--branches", "--remotes");
+}
+var import_home3, import_target2, import_stage, import_project4, import_git4, import_reflog3;
+var init_head = __esm({
+  "cli/loop/protect/head.ts"() {
+    "use strict";
+    import_home3 = __toESM(require_home());
+    import_target2 = __toESM(require_target());
+    import_stage = __toESM(require_stage());
+    import_project4 = __toESM(require_project());
+    import_git4 = __toESM(require_git());
+    import_reflog3 = __toESM(require_reflog());
+  }
+});
+
+// cli/loop/protect/stashes.ts
+function restoreStashes(project, turn, home) {
+  const now = (0, import_reflog4.readReflog)(project.root, STASH);
+  const made = now.filter(({ by }) => by === turn.committer);
+  const remarks = made.map(
+    (stash) => home !== void 0 && isOfUsersTree(home, stash) ? giveBack(home, stash) : moveToBranch(project, turn, stash)
+  );
+  const gone = turn.stashes.filter(({ commit }) => !now.some(({ to }) => to === commit));
+  const popped = gone.filter(({ commit }) => isAppliedIn(project, turn, commit));
+  for (const { commit, message } of popped.toReversed()) {
+    (0, import_git5.git)(project.root, ["stash", "store", "--message", message, commit]);
+    remarks.push(`popped a stash that is not its own (${(0, import_text5.brief)(message)}). The stash was put back.`);
+  }
+  return { remarks, broughtOthersWork: popped.length > 0 };
+}
+function isOfUsersTree(home, { message }) {
+  const branch = (0, import_git5.currentBranch)((0, import_project5.requireRepository)((0, import_project5.projectAt)(home))) ?? "(no branch)";
+  return message.startsWith(`WIP on ${branch}:`) || message.startsWith(`On ${branch}:`);
+}
+function giveBack(home, { to: commit }) {
+  const isBack = (0, import_git5.resolveCommit)(home, `${commit}^`) === (0, import_git5.resolveCommit)(home) && (0, import_git5.tryGit)(home, ["--no-literal-pathspecs", "stash", "pop", "--quiet", "--index", nameOf(home, commit)]) !== void 0;
+  const outcome = isBack ? "They were put back." : `To get them back: git stash apply ${commit.slice(0, 12)}`;
+  return `stashed the uncommitted changes in ${home}, which is not its own tree. ${outcome}`;
+}
+function moveToBranch(project, turn, { to: commit }) {
+  const branch = `foreman/parked/${(0, import_text5.slug)(turn.feature)}-stash-${commit.slice(0, 7)}`;
+  (0, import_git5.git)(project.root, ["update-ref", `refs/heads/${branch}`, commit]);
+  (0, import_git5.tryGit)(project.root, ["stash", "drop", "--quiet", nameOf(project.root, commit)]);
+  return `ran \`git stash\`, and stashed work is not judged. To get it back: git stash apply ${branch}`;
+}
+function nameOf(cwd, commit) {
+  return `stash@{${(0, import_reflog4.readReflog)(cwd, STASH).findIndex(({ to }) => to === commit)}}`;
+}
+function isAppliedIn(project, turn, commit) {
+  const { top } = (0, import_project5.requireRepository)(project);
+  const show = ["stash", "show", "--include-untracked", "--no-color", "--no-ext-diff"];
+  const patch = (0, import_git5.gitBytes)(top, [...show, "--patch", "--binary", "--src-prefix=a/", "--dst-prefix=b/", commit]);
+  if ((0, import_git5.tryGit)(top, ["apply", "--reverse", "--check", "--unidiff-zero", "-C0"], { input: patch }) === void 0)
+    return false;
+  const changed = [
+    ...(0, import_git5.gitList)(top, ["diff", "--name-only", "-z", turn.start, "--"]),
+    ...(0, import_git5.gitList)(top, ["ls-files", "--others", "-z", "--exclude-standard"])
+  ];
+  return (0, import_git5.gitList)(top, [...show, "--name-only", "-z", commit]).every((file) => changed.includes(file));
+}
+var import_project5, import_git5, import_reflog4, import_text5, STASH;
+var init_stashes = __esm({
+  "cli/loop/protect/stashes.ts"() {
+    "use strict";
+    import_project5 = __toESM(require_project());
+    import_git5 = __toESM(require_git());
+    import_reflog4 = __toESM(require_reflog());
+    import_text5 = __toESM(require_text());
+    STASH = "refs/stash";
+  }
+});
+
+// cli/loop/protect/protect.ts
 function protectTurn(project, id) {
-  const { terms, approval, implementers } = (0, import_task_history2.readTaskHistory)(project, id);
+  const { terms, approval, implementers } = (0, import_task_history.readTaskHistory)(project, id);
   const { work, route, choices } = (0, import_worktree_state2.readWorktreeState)(project);
   (0, import_user_edits2.startRecordingUserEdits)(project);
   const turn = saveTurnStart(project, id);
   const restoreRecords = () => {
-    (0, import_task_history2.updateTaskHistory)(project, id, () => ({ terms, approval, implementers }));
+    (0, import_task_history.updateTaskHistory)(project, id, () => ({ terms, approval, implementers }));
     (0, import_worktree_state2.updateWorktreeState)(project, (now) => ({
       work,
       choices,
@@ -1101,7 +1509,7 @@ function endCrashedTurn(project) {
   return [];
 }
 function endTurn(project, turn, home, restoreRecords) {
-  return (0, import_project5.withProjectLock)(project, () => {
+  return (0, import_project6.withProjectLock)(project, () => {
     const head = restoreHead(project, turn, home !== void 0);
     const branches = restoreUsersBranches(project, turn, home);
     const stashes = restoreStashes(project, turn, home);
@@ -1118,481 +1526,86 @@ function endTurn(project, turn, home, restoreRecords) {
   });
 }
 function forgetTurn(project) {
-  import_node_fs2.default.rmSync(turnStartFile(project), { force: true });
+  import_node_fs.default.rmSync(turnStartFile(project), { force: true });
   (0, import_user_edits2.stopRecordingUserEdits)(project);
 }
-var import_node_fs2, import_park, import_project5, import_git6, import_task_history2, import_user_edits2, import_worktree_state2;
+var import_park, import_project6, import_git6, import_task_history, import_user_edits2, import_worktree_state2;
 var init_protect = __esm({
-  "cli/loop/protect.ts"() {
+  "cli/loop/protect/protect.ts"() {
     "use strict";
-    import_node_fs2 = __toESM(require("node:fs"));
+    init_node_fs();
     import_park = __toESM(require_park());
-    import_project5 = __toESM(require_project());
+    import_project6 = __toESM(require_project());
     import_git6 = __toESM(require_git());
-    import_task_history2 = __toESM(require_task_history());
+    import_task_history = __toESM(require_task_history());
     import_user_edits2 = __toESM(require_user_edits());
     import_worktree_state2 = __toESM(require_worktree_state());
-    init_restore_branches();
-    init_restore_head();
-    init_restore_stashes();
-    init_restore_state();
+    init_branches();
+    init_head();
+    init_stashes();
+    init_state();
     init_turn_start();
   }
 });
 
-// cli/loop/turn.ts
-async function takeTurn(run2, context, prompt, attempt, workArea = workAreaInRepository(context)) {
-  const { implementer, emit } = run2;
-  const remarks = [];
-  for (let round = 0, outages = 0; !mustStop(run2); round++) {
-    const protection = workArea.protect();
-    const endTurn2 = () => {
-      for (const remark of protection.end()) {
-        remarks.push(`${implementer.name} ${remark}`);
-        emit({ type: "warning", message: `${implementer.name} ${remark}` });
-      }
-    };
-    const onExit = () => {
-      try {
-        endTurn2();
-      } catch (error) {
-        emit({ type: "warning", message: (0, import_errors6.asFailure)(error).message });
-      }
-    };
-    process.once("exit", onExit);
-    const reply = await (0, import_port.withFreePort)(
-      (port) => call(run2, context, workArea, prompt, attempt, { ...protection.env, FOREMAN_PORT: String(port) })
-    ).finally(() => process.off("exit", onExit));
-    run2.budget.charge(reply.usage);
-    endTurn2();
-    if (reply.ok && run2.budget.isFirstUncounted(reply.usage))
-      emit({ type: "warning", message: `${implementer.name} reports no cost, so --max-cost does not limit it.` });
-    if (reply.ok || reply.why === "empty") return remarks;
-    if (reply.why === "login" || reply.why === "absent")
-      throw new import_errors6.Failure(
-        "unavailable",
-        `${implementer.name} cannot work: it is ${reply.why === "login" ? "not logged in" : "not installed"}.`,
-        reply.detail
-      );
-    const isOutage = reply.why === "limit" || reply.why === "down" && !implementer.config.command;
-    if (!isOutage)
-      return run2.budget.secondsLeft > 0 ? [...remarks, `${implementer.name} ${reply.why === "timeout" ? "timed out" : "failed"}: ${reply.detail}`] : void 0;
-    outages = reply.why === "down" ? outages + 1 : 0;
-    if (outages > OUTAGE_ROUNDS)
-      throw new import_errors6.Failure(
-        "unavailable",
-        `${implementer.name} failed ${outages} times in a row: ${reply.detail}`,
-        "See that it works by hand, then run again. The feature in hand is kept."
-      );
-    await backOff(run2, context, round, `${implementer.name}: ${reply.detail}`);
+// shared:cli/system/lock.ts
+var require_lock = __commonJS({
+  "shared:cli/system/lock.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/lock.ts"];
   }
-  return void 0;
-}
-function workAreaInRepository({ project, feature }) {
-  const { gitDir, commonDir } = (0, import_project6.requireRepository)(project);
-  return {
-    folder: project.root,
-    logFolder: (0, import_project6.logFolder)(project, feature),
-    writable: [.../* @__PURE__ */ new Set([project.shared, import_node_path3.default.join(gitDir, "foreman"), import_node_path3.default.join(commonDir, "objects")])],
-    protect: () => protectTurn(project, feature)
-  };
-}
-function call({ implementer, config, budget, home }, { project, feature, session }, workArea, prompt, attempt, turnEnv) {
-  const { maxCostUsd } = budget.caps;
-  const searchPath = implementer.config.env?.PATH ?? process.env.PATH;
-  const env = (0, import_environment.environmentFor)(project.root, searchPath);
-  return (0, import_ask.assign)(withFullPaths(implementer, home.root, project.root), {
-    prompt,
-    folder: workArea.folder,
-    feature,
-    timeoutSeconds: Math.max(0.1, Math.min(config.timeouts.implement, budget.secondsLeft + 0.01)),
-    logFile: import_node_path3.default.join(workArea.logFolder, `implement-${attempt}.log`),
-    env: {
-      ...env,
-      PATH: [shimFolder(project), env.PATH ?? searchPath].join(import_node_path3.default.delimiter),
-      ...turnEnv,
-      FOREMAN_IMPLEMENTER: implementer.name,
-      FOREMAN_AGENT: session.agent ?? ""
-    },
-    writable: workArea.writable,
-    maxCostUsd: maxCostUsd === null ? void 0 : maxCostUsd - (budget.spent.costUsd ?? 0)
+});
+
+// cli/loop/list/lock.ts
+async function lockRun(project) {
+  const repository = (0, import_project7.requireRepository)(project);
+  const file = import_node_path.default.join(repository.gitDir, "foreman", "run.json");
+  const isNewer = (0, import_lock.writtenAfterHeartbeat)(file);
+  const crashed = (0, import_project7.withProjectLock)(project, () => {
+    const earlier = (0, import_json2.readJson)(file, z2.object({ version: z2.literal(1), owner: z2.string() }));
+    if (earlier && (0, import_owner2.isAlive)(earlier.owner))
+      throw new import_errors9.Failure(
+        "unavailable",
+        `Another \`foreman run\` is working in this tree, as process ${earlier.owner.split("-")[1]}.`,
+        "Wait for it, or end it."
+      );
+    (0, import_json2.writeJson)(file, { version: 1, owner: (0, import_owner2.thisProcess)() });
+    return earlier !== void 0;
   });
-}
-function withFullPaths(agent, home, folder) {
-  const isFile = (file) => import_node_fs3.default.existsSync(file) && import_node_fs3.default.statSync(file).isFile();
-  const command = agent.config.command?.map(
-    (word) => isFile(import_node_path3.default.resolve(home, word)) && !isFile(import_node_path3.default.resolve(folder, word)) ? import_node_path3.default.resolve(home, word) : word
-  );
-  return { ...agent, config: { ...agent.config, command } };
-}
-function shimFolder(project) {
-  const file = import_node_path3.default.join(project.local, "bin", "foreman");
-  (0, import_files3.writeFile)(file, `#!/bin/sh
-exec ${(0, import_text4.shellWord)(process.execPath)} ${(0, import_text4.shellWord)((0, import_bundle.entryFile)())} "$@"
-`, 493);
-  return import_node_path3.default.dirname(file);
-}
-var import_node_fs3, import_node_path3, import_environment, import_project6, import_ask, import_bundle, import_errors6, import_files3, import_port, import_text4, OUTAGE_ROUNDS;
-var init_turn = __esm({
-  "cli/loop/turn.ts"() {
-    "use strict";
-    import_node_fs3 = __toESM(require("node:fs"));
-    import_node_path3 = __toESM(require("node:path"));
-    import_environment = __toESM(require_environment());
-    import_project6 = __toESM(require_project());
-    import_ask = __toESM(require_ask());
-    import_bundle = __toESM(require_bundle());
-    import_errors6 = __toESM(require_errors());
-    import_files3 = __toESM(require_files());
-    import_port = __toESM(require_port());
-    import_text4 = __toESM(require_text());
-    init_context();
-    init_protect();
-    OUTAGE_ROUNDS = 14;
-  }
-});
-
-// shared:cli/board/files/task.ts
-var require_task = __commonJS({
-  "shared:cli/board/files/task.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/files/task.ts"];
-  }
-});
-
-// shared:cli/project/layouts/ocws.ts
-var require_ocws = __commonJS({
-  "shared:cli/project/layouts/ocws.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/layouts/ocws.ts"];
-  }
-});
-
-// shared:cli/team/files/corrections.ts
-var require_corrections = __commonJS({
-  "shared:cli/team/files/corrections.ts"(exports2, module2) {
-    module2.exports = require("./team.cjs")["cli/team/files/corrections.ts"];
-  }
-});
-
-// cli/loop/board/work-area.ts
-function workAreaOf(root, task) {
-  import_node_fs4.default.mkdirSync(import_node_path4.default.join(task.folder, (0, import_record.attemptFolder)(task, "output")), { recursive: true });
-  const read = (name) => (0, import_files4.readText)(import_node_path4.default.join(task.folder, name))?.text;
-  const protect = () => {
-    const before = PROTECTED.map((name) => ({ name, text: read(name) }));
-    const end = () => {
-      const changed = before.filter(({ name, text }) => read(name) !== text);
-      for (const { name, text } of changed) {
-        if (text === void 0) import_node_fs4.default.rmSync(import_node_path4.default.join(task.folder, name));
-        else (0, import_files4.writeFile)(import_node_path4.default.join(task.folder, name), text);
-      }
-      return restoredRemarks(changed.map(({ name }) => name));
-    };
-    return { env: {}, end };
+  const stopHeartbeat = (0, import_lock.startHeartbeat)(file);
+  if (crashed) await clearGitLocks(repository, isNewer);
+  return () => {
+    stopHeartbeat();
+    import_node_fs.default.rmSync(file, { force: true });
   };
-  return { folder: task.folder, logFolder: (0, import_work_folder.scratchOf)(task), writable: [import_node_path4.default.join(root, import_ocws.ROBOTS)], protect };
 }
-function briefFor2(task, refusal) {
-  const report = (0, import_report.latestReport)(task);
-  const returned = refusal ?? (report?.result === "returned" && report.remarks.join("\n"));
-  const parts = [
-    RULES2,
-    `# Your task: ${task.id}
-
-${task.file.value(import_task.TASK.goal) ?? task.title}`,
-    `## Criteria
-
-${task.criteria.map((criterion, at) => `${at + 1}. ${criterion}`).join("\n")}`,
-    `Put the deliverables where the criteria say, or else in ${(0, import_record.attemptFolder)(task, "output")}.`,
-    correctionsPart((0, import_corrections.standingCorrections)(task.folder)),
-    returned && `## The last attempt was returned
-
-Its work is still under output/.
-
-${returned}`
+async function clearGitLocks({ gitDir, commonDir }, isNewer) {
+  const inside = (folder) => (0, import_files6.listFolder)(folder).map((name) => import_node_path.default.join(folder, name));
+  const workers = inside(import_node_path.default.join(commonDir, "worktrees")).filter((folder) => /^worker-/.test(import_node_path.default.basename(folder)));
+  const refs = import_node_fs.default.readdirSync(import_node_path.default.join(commonDir, "refs"), { recursive: true, encoding: "utf8" }).map((name) => import_node_path.default.join(commonDir, "refs", name));
+  const isLock = (file) => file.endsWith(".lock");
+  const locks = [
+    ...workers.flatMap(inside).filter(isLock),
+    ...[...inside(gitDir), ...inside(commonDir), ...refs].filter((file) => isLock(file) && !isNewer(file))
   ];
-  return `${parts.filter(Boolean).join("\n\n")}
-`;
+  const deadline = Date.now() + GIT_SETTLES_MS;
+  while (Date.now() < deadline && locks.some((file) => import_node_fs.default.existsSync(file))) await (0, import_promises2.setTimeout)(100);
+  for (const file of locks) import_node_fs.default.rmSync(file, { force: true });
 }
-var import_node_fs4, import_node_path4, import_audits, import_record, import_report, import_task, import_work_folder, import_ocws, import_files4, import_corrections, PROTECTED, RULES2;
-var init_work_area = __esm({
-  "cli/loop/board/work-area.ts"() {
+var import_promises2, z2, import_project7, import_errors9, import_files6, import_json2, import_lock, import_owner2, GIT_SETTLES_MS;
+var init_lock = __esm({
+  "cli/loop/list/lock.ts"() {
     "use strict";
-    import_node_fs4 = __toESM(require("node:fs"));
-    import_node_path4 = __toESM(require("node:path"));
-    import_audits = __toESM(require_audits());
-    import_record = __toESM(require_record());
-    import_report = __toESM(require_report());
-    import_task = __toESM(require_task());
-    import_work_folder = __toESM(require_work_folder());
-    import_ocws = __toESM(require_ocws());
-    import_files4 = __toESM(require_files());
-    import_corrections = __toESM(require_corrections());
-    init_brief();
-    init_restore_state();
-    PROTECTED = [`logs/${import_report.TERMS_FILE}`, import_audits.AUDITS_FILE];
-    RULES2 = `You do one task, so that every one of its criteria is really true. You stand in its folder: task.md describes it,
-input/ is yours to read, workspace/ is for drafts, and only output/ is judged. Leave task.md and logs/ alone, and put
-no password in a deliverable.
-
-You are run by a loop, and nobody can answer a question. When you end, the loop submits your work to an auditor, who
-never sees your own account of it. If it cannot be done honestly, run \`foreman fail <task> -r '<why>'\` and stop.`;
-  }
-});
-
-// cli/loop/board/task.ts
-var import_audit, import_done2, import_assign, import_audits2, import_dispatch, import_journal, import_moves, import_record2, import_report2, import_robots, import_terms, import_judge, import_terms2, import_errors7, import_text5, TaskRun;
-var init_task = __esm({
-  "cli/loop/board/task.ts"() {
-    "use strict";
-    import_audit = __toESM(require_audit());
-    import_done2 = __toESM(require_done());
-    import_assign = __toESM(require_assign());
-    import_audits2 = __toESM(require_audits());
-    import_dispatch = __toESM(require_dispatch());
-    import_journal = __toESM(require_journal());
-    import_moves = __toESM(require_moves());
-    import_record2 = __toESM(require_record());
-    import_report2 = __toESM(require_report());
-    import_robots = __toESM(require_robots());
-    import_terms = __toESM(require_terms());
-    import_judge = __toESM(require_judge());
-    import_terms2 = __toESM(require_terms2());
-    import_errors7 = __toESM(require_errors());
-    import_text5 = __toESM(require_text());
-    init_brief();
-    init_context();
-    init_judging();
-    init_turn();
-    init_work_area();
-    TaskRun = class {
-      constructor(run2, context, task) {
-        this.run = run2;
-        this.context = context;
-        this.task = task;
-        this.root = run2.home.root;
-      }
-      run;
-      context;
-      task;
-      attempts = 0;
-      refusal;
-      root;
-      /** `undefined`: the run stopped first, and the task stays where it is. A rule's refusal ends this task alone. */
-      async toEnd() {
-        try {
-          return await this.work();
-        } catch (error) {
-          if (!(error instanceof import_errors7.Failure) || error.kind === "unavailable") throw error;
-          return this.ending("blocked", `${error.message} ${error.remedy}`);
-        }
-      }
-      async work() {
-        const { run: run2, context } = this;
-        for (let isBuilt = this.awaitsJudgement(); !mustStop(run2); isBuilt = false) {
-          this.attempts++;
-          if (!isBuilt && !await this.build()) return void 0;
-          if (this.task.state === "failed") return this.ending("failed", this.task.file.value(import_record2.RECORD.conclusion));
-          if (context.session.agent) return this.ending("submitted");
-          const judged = await this.judge(isBuilt);
-          if (!judged) return void 0;
-          const { stop } = judged.verdict;
-          if (!stop) return judged.receipt ? this.ending("verified") : this.ending("blocked", "It is only claimed.");
-          if (stop.outcome !== "refused" || judged.awaitsApproval)
-            return this.ending("blocked", `${stop.reasons.join(" ")} ${stop.remedy}`);
-          run2.emit({ type: "refused", ...this.about(), reasons: stop.reasons });
-          if (this.attempts >= run2.budget.caps.attempts)
-            return this.ending("failed", `Attempt ${this.attempts}, the last, was returned: ${stop.reasons.join(" ")}`);
-          this.refusal = wordsOf(stop);
-        }
-        return void 0;
-      }
-      awaitsJudgement() {
-        const report = (0, import_report2.latestReport)(this.task);
-        return this.task.state === "done" && !(report?.isCurrent && report.result === "returned");
-      }
-      /** One attempt, from its assignment to its submission. Returns whether the run goes on. */
-      async build() {
-        const { root, run: run2, context } = this;
-        if (["done", "failed"].includes(this.task.state)) this.requireSameTerms();
-        if (!["assigned", "working"].includes(this.task.state))
-          this.task = (0, import_assign.assign)(root, this.task, (0, import_robots.actorOf)(root, context.session.agent), this.task.assignee);
-        const agent = this.task.assignee;
-        const executor = (0, import_robots.actorOf)(root, agent);
-        if (this.task.state === "assigned") {
-          const notice = (0, import_dispatch.dispatchesOf)(root, this.task, [agent]).find((each) => (0, import_dispatch.isForThisAttempt)(each, this.task));
-          const started = notice?.tray === "inbox" && (0, import_moves.start)(root, notice, executor);
-          if (!started) throw new import_errors7.Failure("refused", "Its notice is no longer in the inbox.", "See `foreman doctor`.");
-          this.task = started;
-        }
-        (0, import_terms.fixedTerms)(this.task, (0, import_terms.presentTerms)(root, this.task));
-        this.step("implement", `${run2.implementer.name} is working`);
-        const asExecutor = { ...context, session: context.session.with({ agent }) };
-        const brief4 = briefFor2(this.task, this.refusal);
-        const remarks = await takeTurn(run2, asExecutor, brief4, this.attempts, workAreaOf(root, this.task));
-        if (!remarks) return false;
-        const { attempt } = this.task;
-        this.task = (0, import_journal.finishMove)(root, this.task);
-        if (this.task.attempt !== attempt)
-          throw new import_errors7.Failure("refused", "Its attempt changed during the turn.", "Read its task.md.");
-        const summary = [`${run2.implementer.name} ended its turn.`, ...remarks].join(" ");
-        if (!["done", "failed"].includes(this.task.state)) this.task = (0, import_moves.submit)(root, this.task, executor, summary);
-        return true;
-      }
-      /** A new attempt fixes the terms anew, which would make good whatever the implementer did to them. */
-      requireSameTerms() {
-        const { fixed, terms, findings } = (0, import_judge.caseOf)(this.context.session, this.root, this.task);
-        if ((0, import_terms2.changedTerms)(fixed, terms).length + findings.length === 0) return;
-        throw new import_errors7.Failure("refused", "Its terms changed during the attempt.", "Read its task.md, then assign it yourself.");
-      }
-      /** Nothing in logs/ is taken on trust once the implementer has had a turn there. */
-      async judge(wasFoundDone) {
-        const { root, run: run2, context } = this;
-        const session = context.session.with({ progress: (message) => this.step("gate", message) });
-        const options = { id: context.feature };
-        if (!wasFoundDone || !(0, import_audits2.readReceipt)(this.task)) {
-          const audited = await untilAnswered(run2, context, async () => ({
-            kind: "audit",
-            ...await (0, import_audit.audit)(session, root, options)
-          }));
-          if (!audited || audited.verdict.stop) return audited;
-        }
-        return (0, import_done2.done)(session, root, options);
-      }
-      step(step, message) {
-        this.run.emit({ type: "step", ...this.about(), step, message });
-      }
-      about() {
-        return { worker: this.context.worker, feature: this.context.feature, attempt: this.attempts };
-      }
-      ending(outcome, why) {
-        const reason = why ? (0, import_text5.clip)((0, import_text5.oneLine)(why), 600) : null;
-        return { feature: this.context.feature, outcome, attempts: this.attempts, commit: null, reason, parked: null };
-      }
-    };
-  }
-});
-
-// cli/loop/board/run.ts
-var run_exports = {};
-__export(run_exports, {
-  runBoard: () => runBoard
-});
-async function runBoard(root, session, options, emit) {
-  requireNoLoopAbove(session);
-  const actor = (0, import_robots2.actorOf)(root, session.agent);
-  (0, import_rules.requireRole)(actor, ["executor"], "`run`");
-  const only = options.id === void 0 ? void 0 : (0, import_find.requireTaskPlace)(root, options.id).id;
-  const home = (0, import_project7.projectAt)(root);
-  const run2 = openRun(home, (0, import_config.readConfig)(home), options, emit);
-  const queue = new Queue(run2, only);
-  const wanted = () => (0, import_pending.pendingIn)((0, import_survey.survey)(root)).filter((each) => only ? each.id === only : !actor.name || (0, import_pending.isFor)(actor, each));
-  const asked = new Set(wanted().map(({ id }) => id));
-  const reviewed = (0, import_survey.survey)(root).entries.flatMap(({ view }) => asked.has(view.id) && !actor.name ? view : []);
-  emit({
-    type: "start",
-    implementer: run2.implementer.name,
-    reviewers: actor.name ? [] : reviewersOf(run2).map(({ name }) => name),
-    workers: 1,
-    features: asked.size,
-    target: actor.name ? `the inbox of ${actor.name}` : "the board",
-    caps: run2.budget.caps,
-    onBoard: true
-  });
-  let error;
-  try {
-    if (asked.size > 0) await requireAgents(run2, reviewed);
-    if (!options.dryRun) await workThrough(run2, queue, sessionForRun(session, run2), actor, wanted);
-  } catch (thrown) {
-    if (!(thrown instanceof import_errors8.Failure)) throw thrown;
-    error = thrown;
-  }
-  const endedAs = new Map(queue.endings.map(({ feature, outcome }) => [feature, outcome]));
-  const left = wanted().filter(({ id }) => endedAs.get(id) !== "submitted");
-  const setBack = [...endedAs].flatMap(([id, outcome]) => ["failed", "blocked"].includes(outcome) ? id : []);
-  const waiting = left.filter((each) => endedAs.has(each.id) || !isOpen(root, actor, each, only)).map(({ id, move: move2, detail }) => ({ id, reason: move2 ? "pending" : "dependencies", detail, by: [] }));
-  const remaining = (/* @__PURE__ */ new Set([...left.map(({ id }) => id), ...setBack])).size;
-  return { ...summaryOf(run2, queue, options, { error, remaining, waiting }), onBoard: true };
-}
-async function workThrough(run2, queue, session, actor, wanted) {
-  const { root } = run2.home;
-  while (!mustStop(run2) && queue.hasRoom()) {
-    const taken = queue.taken();
-    const next2 = wanted().find((each) => !taken.has(each.id) && isOpen(root, actor, each, queue.only));
-    if (!next2) return;
-    const task = (0, import_journal2.withTask)(root, (0, import_find.requireTaskPlace)(root, next2.id), (found) => hold(found) ? found : void 0);
-    if (!task) continue;
-    queue.begin(task.id);
-    run2.emit({ type: "claimed", worker: 1, feature: task.id, description: task.title });
-    const ending = await new TaskRun(run2, { worker: 1, session, project: run2.home, feature: task.id }, task).toEnd();
-    if (!ending) return;
-    import_node_fs5.default.rmSync(holdFile(task), { force: true });
-    queue.end(1, ending);
-  }
-}
-function isOpen(root, actor, pending, only) {
-  if (!(0, import_pending.isFor)(actor, pending)) return false;
-  const task = (0, import_journal2.finishMove)(root, (0, import_find.requireTaskPlace)(root, pending.id));
-  if (isHeld(task)) return false;
-  if (task.state === "working") return actor.name !== void 0 || import_node_fs5.default.existsSync(holdFile(task));
-  return task.state !== "failed" || only !== void 0;
-}
-function hold(task) {
-  if (isHeld(task) || task.state === "archived") return false;
-  (0, import_work_folder2.scratchOf)(task);
-  (0, import_files5.writeFile)(holdFile(task), JSON.stringify({ version: 1, owner: (0, import_owner.thisProcess)() }));
-  return true;
-}
-function isHeld(task) {
-  const owner = /"owner":"(.*?)"/.exec((0, import_files5.readText)(holdFile(task))?.text ?? "")?.[1];
-  return owner !== void 0 && owner !== (0, import_owner.thisProcess)() && (0, import_owner.isAlive)(owner) !== false;
-}
-function holdFile({ folder }) {
-  return import_node_path5.default.join(folder, "logs", import_work_folder2.SCRATCH, "run.json");
-}
-var import_node_fs5, import_node_path5, import_find, import_journal2, import_robots2, import_rules, import_pending, import_survey, import_work_folder2, import_config, import_project7, import_errors8, import_files5, import_owner;
-var init_run = __esm({
-  "cli/loop/board/run.ts"() {
-    "use strict";
-    import_node_fs5 = __toESM(require("node:fs"));
-    import_node_path5 = __toESM(require("node:path"));
-    import_find = __toESM(require_find());
-    import_journal2 = __toESM(require_journal());
-    import_robots2 = __toESM(require_robots());
-    import_rules = __toESM(require_rules());
-    import_pending = __toESM(require_pending());
-    import_survey = __toESM(require_survey());
-    import_work_folder2 = __toESM(require_work_folder());
-    import_config = __toESM(require_config());
+    init_node_fs();
+    init_node_path();
+    import_promises2 = require("node:timers/promises");
+    z2 = __toESM(require("./lib-zod-mini.cjs"));
     import_project7 = __toESM(require_project());
-    import_errors8 = __toESM(require_errors());
-    import_files5 = __toESM(require_files());
-    import_owner = __toESM(require_owner());
-    init_agents();
-    init_context();
-    init_queue();
-    init_summary();
-    init_task();
-  }
-});
-
-// shared:cli/features/gate-input/list-guard.ts
-var require_list_guard = __commonJS({
-  "shared:cli/features/gate-input/list-guard.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/gate-input/list-guard.ts"];
-  }
-});
-
-// shared:cli/features/workspace.ts
-var require_workspace = __commonJS({
-  "shared:cli/features/workspace.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/workspace.ts"];
-  }
-});
-
-// shared:cli/tasks/order.ts
-var require_order = __commonJS({
-  "shared:cli/tasks/order.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/order.ts"];
+    import_errors9 = __toESM(require_errors());
+    import_files6 = __toESM(require_files());
+    import_json2 = __toESM(require_json());
+    import_lock = __toESM(require_lock());
+    import_owner2 = __toESM(require_owner());
+    GIT_SETTLES_MS = 3e3;
   }
 });
 
@@ -1603,52 +1616,45 @@ var require_state_commit = __commonJS({
   }
 });
 
-// shared:cli/features/gate-input/work.ts
-var require_work = __commonJS({
-  "shared:cli/features/gate-input/work.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/gate-input/work.ts"];
-  }
-});
-
 // shared:cli/features/move.ts
 var require_move = __commonJS({
   "shared:cli/features/move.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/move.ts"];
+    module2.exports = require("./core.cjs")["cli/features/move.ts"];
   }
 });
 
-// shared:cli/features/worktrees/home.ts
-var require_home = __commonJS({
-  "shared:cli/features/worktrees/home.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/worktrees/home.ts"];
-  }
-});
-
-// shared:cli/features/worktrees/publish.ts
-var require_publish = __commonJS({
-  "shared:cli/features/worktrees/publish.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/worktrees/publish.ts"];
+// shared:cli/features/work-in-progress.ts
+var require_work_in_progress = __commonJS({
+  "shared:cli/features/work-in-progress.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/work-in-progress.ts"];
   }
 });
 
 // shared:cli/features/next.ts
 var require_next = __commonJS({
   "shared:cli/features/next.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/next.ts"];
+    module2.exports = require("./core.cjs")["cli/features/next.ts"];
+  }
+});
+
+// shared:cli/features/done.ts
+var require_done2 = __commonJS({
+  "shared:cli/features/done.ts"(exports2, module2) {
+    module2.exports = require("./features.cjs")["cli/features/done.ts"];
   }
 });
 
 // shared:cli/gate/change/base.ts
 var require_base = __commonJS({
   "shared:cli/gate/change/base.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/change/base.ts"];
+    module2.exports = require("./core.cjs")["cli/gate/change/base.ts"];
   }
 });
 
 // shared:cli/gate/change/change.ts
 var require_change = __commonJS({
   "shared:cli/gate/change/change.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/change/change.ts"];
+    module2.exports = require("./core.cjs")["cli/gate/change/change.ts"];
   }
 });
 
@@ -1659,221 +1665,162 @@ var require_snapshot = __commonJS({
   }
 });
 
-// shared:cli/tasks/claims.ts
-var require_claims = __commonJS({
-  "shared:cli/tasks/claims.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/claims.ts"];
+// shared:cli/gate/verdict.ts
+var require_verdict = __commonJS({
+  "shared:cli/gate/verdict.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/verdict.ts"];
   }
 });
 
-// cli/loop/attempts.ts
-async function workOn(run2, context, claimedTask, place) {
-  const { emit, budget, implementer } = run2;
-  const { worker, feature, project, session } = context;
-  let [attempt, freeTurns] = [1, FREE_TURNS];
-  let [refusal, reason, refusedAs] = [];
-  const step = (name) => (message) => emit({ type: "step", worker, feature, step: name, attempt, message });
-  const followUser3 = async () => {
-    const decision = await place.followUser();
-    if (decision?.kind === "closed") {
-      const kept = decision.parked ? ` The work so far is parked on ${decision.parked}.` : "";
-      emit({ type: "warning", message: `${(0, import_users_edits2.whyLost)(feature, decision.status)}.${kept}` });
-    }
-    return decision;
-  };
-  for (; ; ) {
-    (0, import_worktree_state3.updateWorktreeState)(project, ({ work }) => ({ work: work && { ...work, byLoop: true } }));
-    if ((await followUser3())?.kind === "closed") return void 0;
-    if (attempt > budget.caps.attempts)
-      return giveUp(context, attempt - 1, "fail", `Attempt ${attempt - 1}, the last, was refused: ${reason}`);
-    step("implement")(`${implementer.name} is working`);
-    const current = () => (0, import_feature2.requireFeature)((0, import_read_list3.readList)(project).features, feature);
-    const remarks = await takeTurn(run2, context, briefFor({ ...claimedTask, feature: current() }, refusal), attempt);
-    const decision = await followUser3();
-    if (decision?.kind === "closed") return void 0;
-    if (!(0, import_feature2.isOpen)(current())) return giveUp(context, attempt, current().status === "blocked" ? "block" : "fail");
-    new import_claims.Claims(project, session.agent).hold(feature);
-    if (!remarks) return void 0;
-    if (decision) {
-      [refusal, refusedAs] = [wordsOf(decision.stop), void 0];
-      continue;
-    }
-    const { print, complaint } = lookAtWork(context, claimedTask, refusedAs);
-    session.progress = step("gate");
-    let judged = complaint ? { stop: complaint } : await judgeWork(run2, context);
-    if (judged && "commit" in judged) {
-      session.progress = step("land");
-      judged = await place.deliver(judged.commit);
-    }
-    if (!judged) return void 0;
-    if ("commit" in judged)
-      return { feature, outcome: "verified", attempts: attempt, commit: judged.commit, reason: null, parked: null };
-    const { stop } = judged;
-    emit({ type: "refused", worker, feature, attempt, reasons: [...remarks, ...stop.reasons] });
-    const earlier = complaint && refusedAs ? [refusal?.split(EARLIER).at(-1)] : [];
-    refusal = [[...remarks, wordsOf(stop)].join("\n"), ...earlier].join(EARLIER);
-    reason = complaint && refusedAs ? reason : [...remarks, ...stop.reasons].join(" ");
-    refusedAs = complaint ? refusedAs : print;
-    if (stop.outcome === "refused") attempt++;
-    else if (freeTurns-- === 0 || stop.remedy.includes("foreman approve"))
-      return giveUp(context, attempt, "block", `Could not verify: ${reason} ${stop.remedy}`);
-    else refusedAs = void 0;
+// shared:cli/tasks/claims.ts
+var require_claims = __commonJS({
+  "shared:cli/tasks/claims.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/claims.ts"];
   }
-}
-function lookAtWork({ project, feature }, claimedTask, refusedAs) {
-  const repository = (0, import_project8.requireRepository)(project);
-  const { work } = (0, import_worktree_state3.readWorktreeState)(project);
-  const complain = (reason, remedy) => ({
-    outcome: "refused",
-    step: "snapshot",
-    reasons: [reason],
-    remedy
-  });
-  const [base, snapshot] = [(0, import_base.findBase)(repository, work), (0, import_snapshot.takeSnapshot)(project, work)];
-  const change = new import_change.Change(repository, base.tree, snapshot.tree, (0, import_state2.stateFilter)(project));
-  const print = `${change.tree} ${(0, import_task_history3.readTaskHistory)(project, feature).explanation}`;
-  if (print === refusedAs || change.isEmpty && claimedTask.feature.status !== "needs_review") {
-    return {
-      print,
-      complaint: complain("The attempt changed nothing.", "Change the code, or run `foreman block -r '<why>'`.")
-    };
-  }
-  const marked = change.files.filter(
-    (file) => change.addedLines(file).some(({ text }) => /^(<{7} HEAD|>{7} [0-9a-f]{7})/.test(text))
-  );
-  if (marked.length === 0) return { print };
-  return {
-    print,
-    complaint: complain(`Conflict markers are left in ${(0, import_text6.someOf)(marked.map((file) => file.path))}.`, "Resolve them.")
-  };
-}
-async function giveUp({ session, project, feature }, attempts, how, why) {
-  const lastNote = (0, import_feature2.requireFeature)((0, import_read_list3.readList)(project).features, feature).notes.split("\n").at(-1) ?? "";
-  const reason = (0, import_text6.brief)(why ?? lastNote.replace(/^\[[\d-]+\] (Blocked: |Failed: )?/, ""), 600);
-  const parked = (0, import_park2.park)(project, feature);
-  await (0, import_move.move)(session, { move: how, id: feature, reason: why && reason });
-  const outcome = how === "fail" ? "failed" : "blocked";
-  await (0, import_state_commit.commitState)(project, (0, import_text6.clip)(`chore(foreman): mark ${(0, import_text6.oneLine)(feature).toLowerCase()} ${outcome}`, 100));
-  return { feature, outcome, attempts, commit: null, reason, parked };
-}
-var import_state_commit, import_move, import_park2, import_users_edits2, import_base, import_change, import_snapshot, import_project8, import_state2, import_text6, import_claims, import_feature2, import_read_list3, import_task_history3, import_worktree_state3, FREE_TURNS, EARLIER;
-var init_attempts = __esm({
-  "cli/loop/attempts.ts"() {
+});
+
+// cli/loop/list/feature.ts
+var import_state_commit, import_done2, import_move, import_park2, import_users_edits2, import_base, import_change, import_snapshot, import_verdict, import_project8, import_state4, import_errors10, import_text6, import_claims, import_feature2, import_read_list3, import_task_history2, import_worktree_state3, FeatureRunner;
+var init_feature = __esm({
+  "cli/loop/list/feature.ts"() {
     "use strict";
+    init_node_path();
     import_state_commit = __toESM(require_state_commit());
+    import_done2 = __toESM(require_done2());
     import_move = __toESM(require_move());
     import_park2 = __toESM(require_park());
     import_users_edits2 = __toESM(require_users_edits());
     import_base = __toESM(require_base());
     import_change = __toESM(require_change());
     import_snapshot = __toESM(require_snapshot());
+    import_verdict = __toESM(require_verdict());
     import_project8 = __toESM(require_project());
-    import_state2 = __toESM(require_state());
+    import_state4 = __toESM(require_state());
+    import_errors10 = __toESM(require_errors());
     import_text6 = __toESM(require_text());
     import_claims = __toESM(require_claims());
     import_feature2 = __toESM(require_feature());
     import_read_list3 = __toESM(require_read_list());
-    import_task_history3 = __toESM(require_task_history());
+    import_task_history2 = __toESM(require_task_history());
     import_worktree_state3 = __toESM(require_worktree_state());
-    init_brief();
-    init_judging();
+    init_attempts();
+    init_prompt();
+    init_protect();
     init_turn();
-    FREE_TURNS = 2;
-    EARLIER = "\n\nBefore that:\n";
-  }
-});
-
-// shared:cli/system/heartbeat.ts
-var require_heartbeat = __commonJS({
-  "shared:cli/system/heartbeat.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/heartbeat.ts"];
-  }
-});
-
-// cli/loop/head-watch.ts
-var import_node_fs6, import_node_path6, z2, import_work, import_target3, import_project9, import_errors9, import_git7, import_heartbeat, import_json2, import_reflog5, import_text7, import_worktree_state4, positionSchema, HeadWatch;
-var init_head_watch = __esm({
-  "cli/loop/head-watch.ts"() {
-    "use strict";
-    import_node_fs6 = __toESM(require("node:fs"));
-    import_node_path6 = __toESM(require("node:path"));
-    z2 = __toESM(require("./lib-zod-mini.cjs"));
-    import_work = __toESM(require_work());
-    import_target3 = __toESM(require_target());
-    import_project9 = __toESM(require_project());
-    import_errors9 = __toESM(require_errors());
-    import_git7 = __toESM(require_git());
-    import_heartbeat = __toESM(require_heartbeat());
-    import_json2 = __toESM(require_json());
-    import_reflog5 = __toESM(require_reflog());
-    import_text7 = __toESM(require_text());
-    import_worktree_state4 = __toESM(require_worktree_state());
-    positionSchema = z2.object({
-      version: z2.literal(1),
-      branch: z2.optional(z2.string()),
-      head: z2.optional(z2.string())
-    });
-    HeadWatch = class {
-      constructor(project) {
-        this.project = project;
-        this.file = import_node_path6.default.join(project.local, "in-place.json");
+    FeatureRunner = class {
+      constructor(run, context, claimed, place) {
+        this.run = run;
+        this.context = context;
+        this.claimed = claimed;
+        this.place = place;
       }
-      project;
-      file;
-      expected;
-      stopHeartbeat = () => {
-      };
-      /** Before a feature is claimed. */
-      begin() {
-        if (this.expected && this.expected.branch !== this.position().branch) this.stop("The branch has changed");
-        this.watch(this.position());
+      run;
+      context;
+      claimed;
+      place;
+      freeTurns = 2;
+      /** Identifies the work that the gate refused last, so that the same work is not judged twice. */
+      refusedWork;
+      async attempt({ number, refusal, report }) {
+        const { run, context } = this;
+        const { project, session, feature: id } = context;
+        (0, import_worktree_state3.updateWorktreeState)(project, ({ work: work2 }) => ({ work: work2 && { ...work2, byLoop: true } }));
+        if ((await this.followUser())?.kind === "closed") return { kind: "interrupted" };
+        report("implement", `${run.implementer.name} is working`);
+        const prompt = featurePrompt({ ...this.claimed, feature: this.feature() }, refusal);
+        const remarks = await takeTurn(run, context, prompt, number, this.workArea());
+        const decision = await this.followUser();
+        if (decision?.kind === "closed") return { kind: "interrupted" };
+        if (!(0, import_feature2.isOpen)(this.feature())) return this.acceptGivingUp();
+        new import_claims.Claims(project, session.agent).hold(id);
+        if (!remarks) return { kind: "interrupted" };
+        if (decision) {
+          this.refusedWork = void 0;
+          return decision;
+        }
+        const { work, stop } = this.lookAtWork();
+        if (stop) return { kind: "stopped", stop, remarks, keepsRefusal: this.refusedWork !== void 0 };
+        let judged = await this.judge((message) => report("gate", message));
+        if (judged && "commit" in judged)
+          judged = await this.place.land(judged.commit, (message) => report("land", message));
+        if (!judged) return { kind: "interrupted" };
+        if ("commit" in judged) return { kind: "ended", outcome: "verified", commit: judged.commit };
+        this.refusedWork = judged.stop.outcome === "refused" ? work : void 0;
+        return { kind: "stopped", stop: judged.stop, remarks };
       }
-      /** Before work that an earlier run left is taken up. */
-      resume() {
-        const { top } = (0, import_project9.requireRepository)(this.project);
-        const isNewer = (0, import_heartbeat.writtenAfterHeartbeat)(this.file);
-        this.expected = (0, import_json2.readJson)(this.file, positionSchema) ?? this.positionOfOldRun();
-        this.requireUnmoved();
-        const { modified, untracked } = (0, import_work.surveyTree)(this.project);
-        const edited = [...modified, ...untracked].filter((file) => isNewer(import_node_path6.default.join(top, file)));
-        if (edited.length > 0) this.stop(`Files were written since the last run ended (${(0, import_text7.someOf)(edited)})`);
-        this.watch(this.expected);
+      async giveUp(outcome, reason) {
+        return (await this.followUser())?.kind === "closed" ? void 0 : { parked: await this.close(outcome, reason) };
       }
-      requireUnmoved() {
-        const { branch, head } = this.position();
-        if (branch !== this.expected?.branch) this.stop(`The branch is now ${branch ?? "a detached HEAD"}`);
-        if (head !== this.expected?.head) this.stop(`HEAD has moved to ${head?.slice(0, 7)}`);
+      /** The implementer has run `block` or `fail`, which wrote the reason in the feature's last note. */
+      async acceptGivingUp() {
+        const { status, notes } = this.feature();
+        const outcome = status === "blocked" ? "blocked" : "failed";
+        const reason = notes.split("\n").at(-1)?.replace(/^\[[\d-]+\] (Blocked: |Failed: )?/, "");
+        return { kind: "ended", outcome, reason, parked: await this.close(outcome, void 0) };
       }
-      end() {
-        this.stopHeartbeat();
-        if (!(0, import_worktree_state4.readWorktreeState)(this.project).work?.byLoop) import_node_fs6.default.rmSync(this.file, { force: true });
+      /** Parks the work, sets the status and commits that. Returns the branch that holds the work. */
+      async close(outcome, reason) {
+        const { session, project, feature: id } = this.context;
+        const parked = (0, import_park2.park)(project, id);
+        await (0, import_move.move)(session, { move: outcome === "failed" ? "fail" : "block", id, reason });
+        await (0, import_state_commit.commitState)(project, (0, import_text6.clip)(`chore(foreman): mark ${(0, import_text6.oneLine)(id).toLowerCase()} ${outcome}`, 100));
+        return parked;
       }
-      watch(position) {
-        this.expected = position;
-        (0, import_json2.writeJson)(this.file, position);
-        this.stopHeartbeat();
-        this.stopHeartbeat = (0, import_heartbeat.startHeartbeat)(this.file);
+      async followUser() {
+        const decision = await this.place.followUser();
+        if (decision?.kind === "closed") {
+          const kept = decision.parked ? ` The work so far is parked on ${decision.parked}.` : "";
+          this.run.emit({ type: "warning", message: `${(0, import_users_edits2.whyLost)(this.context.feature, decision.status)}.${kept}` });
+        }
+        return decision;
       }
-      position() {
-        const { project } = this;
-        return { version: 1, branch: (0, import_git7.currentBranch)((0, import_project9.requireRepository)(project)), head: (0, import_git7.resolveCommit)(project.root) };
+      /** Quick reasons to refuse a turn without running the gate. `work` identifies the files and the explanation. */
+      lookAtWork() {
+        const { project, feature: id } = this.context;
+        const repository = (0, import_project8.requireRepository)(project);
+        const state = (0, import_worktree_state3.readWorktreeState)(project);
+        const [base, snapshot] = [(0, import_base.findBase)(repository, state.work), (0, import_snapshot.takeSnapshot)(project, state.work)];
+        const change = new import_change.Change(repository, base.tree, snapshot.tree, (0, import_state4.stateFilter)(project));
+        const work = `${change.tree} ${(0, import_task_history2.readTaskHistory)(project, id).explanation}`;
+        const refuse = (code, reason, remedy) => ({
+          work,
+          stop: { outcome: "refused", step: "snapshot", code, reasons: [reason], remedy }
+        });
+        if (work === this.refusedWork || change.isEmpty && this.claimed.feature.status !== "needs_review")
+          return refuse("no-work", "The attempt changed nothing.", "Change the code, or run `foreman block -r '<why>'`.");
+        const conflicted = change.files.filter((file) => change.addedLines(file).some(({ text }) => /^(<{7} HEAD|>{7} [0-9a-f]{7})/.test(text))).map((file) => file.path);
+        if (conflicted.length === 0) return { work };
+        return refuse("merge-conflict", `Conflict markers are left in ${(0, import_text6.someOf)(conflicted)}.`, "Resolve them.");
       }
-      /** 0.10.8 recorded no position, and let an implementer commit. Such commits stay on the branch. */
-      positionOfOldRun() {
-        const { origin, since = "" } = (0, import_worktree_state4.readWorktreeState)(this.project).work ?? {};
-        const switched = (0, import_reflog5.readReflog)(this.project.root, "HEAD").some(
-          ({ message, time }) => message.startsWith("checkout: ") && time >= Math.floor(Date.parse(since) / 1e3)
-        );
-        if (switched || origin && !(0, import_target3.isAncestor)(this.project, origin, "HEAD")) this.stop("HEAD has moved");
-        return this.position();
+      async judge(progress) {
+        const { session, project, feature: id } = this.context;
+        const { explanation: explain } = (0, import_task_history2.readTaskHistory)(project, id);
+        const gate = () => (0, import_done2.done)(session.with({ progress }), { id, commit: true, explain }).catch((error) => {
+          if (!(error instanceof import_errors10.Failure) || error.kind === "unavailable") throw error;
+          return { kind: "sent-back", feature: this.claimed.feature, stop: (0, import_verdict.stopFrom)(error, "refused") };
+        });
+        const result = await untilAnswered(this.run, this.context, gate);
+        if (result?.kind === "already")
+          throw new import_errors10.Failure(
+            "unavailable",
+            `${id} was passed by another process.`,
+            "Leave this tree to the loop, and run it again."
+          );
+        if (result?.kind === "passed") return { commit: result.commit ?? "" };
+        return result && { stop: result.kind === "sent-back" ? result.stop : result.verdict.stop };
       }
-      stop(what) {
-        (0, import_worktree_state4.updateWorktreeState)(this.project, ({ work }) => ({ work: work && { ...work, byLoop: void 0 } }));
-        throw new import_errors9.Failure(
-          "unavailable",
-          `${what}, and this run did not do that. It has stopped, and has left the tree as it is.`,
-          "What is uncommitted here is now yours. Finish the feature with `foreman done`, or remove its files and run `foreman release`. Then run again."
-        );
+      workArea() {
+        const { project, feature: id } = this.context;
+        const { gitDir, commonDir } = (0, import_project8.requireRepository)(project);
+        return {
+          folder: project.root,
+          logFolder: (0, import_project8.logFolder)(project, id),
+          writable: [.../* @__PURE__ */ new Set([project.shared, import_node_path.default.join(gitDir, "foreman"), import_node_path.default.join(commonDir, "objects")])],
+          protect: () => protectTurn(project, id)
+        };
+      }
+      feature() {
+        return (0, import_feature2.requireFeature)((0, import_read_list3.readList)(this.context.project).features, this.context.feature);
       }
     };
   }
@@ -1893,30 +1840,23 @@ var require_prepare = __commonJS({
   }
 });
 
-// shared:cli/features/worktrees/worktree.ts
-var require_worktree = __commonJS({
-  "shared:cli/features/worktrees/worktree.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/worktrees/worktree.ts"];
-  }
-});
-
 // shared:cli/system/process.ts
 var require_process = __commonJS({
   "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/process.ts"];
+    module2.exports = require("./core.cjs")["cli/system/process.ts"];
   }
 });
 
-// cli/loop/worker-trees.ts
+// cli/loop/list/worker-trees.ts
 function treeNameOf(worker) {
   return `worker-${worker}`;
 }
 function workerTrees(home) {
-  const folder = import_node_path7.default.dirname((0, import_worktree.worktreeFolder)(home, "worker"));
-  const trees = (0, import_files6.listFolder)(folder).flatMap((name) => {
+  const folder = import_node_path.default.dirname((0, import_worktree2.worktreeFolder)(home, "worker"));
+  const trees = (0, import_files7.listFolder)(folder).flatMap((name) => {
     const worker = Number(/^worker-(\d+)$/.exec(name)?.[1]);
-    const project = worker ? (0, import_project10.projectAt)(import_node_path7.default.join(import_node_fs7.default.realpathSync(import_node_path7.default.join(folder, name)), home.prefix)) : void 0;
-    return project?.repository && (0, import_worktree_state5.readWorktreeState)(project).route ? [[worker, project]] : [];
+    const project = worker ? (0, import_project9.projectAt)(import_node_path.default.join(import_node_fs.default.realpathSync(import_node_path.default.join(folder, name)), home.prefix)) : void 0;
+    return project?.repository && (0, import_worktree_state4.readWorktreeState)(project).route ? [[worker, project]] : [];
   });
   return new Map(trees);
 }
@@ -1924,13 +1864,13 @@ function claimIn(project) {
   return new import_claims2.Claims(project, void 0).inThisTree()[0];
 }
 function featureIn(project) {
-  return claimIn(project)?.feature ?? (0, import_worktree_state5.readWorktreeState)(project).route?.feature ?? void 0;
+  return claimIn(project)?.feature ?? (0, import_worktree_state4.readWorktreeState)(project).route?.feature ?? void 0;
 }
 function holdsWork(project) {
-  return featureIn(project) !== void 0 || (0, import_worktree_state5.readWorktreeState)(project).work !== void 0;
+  return featureIn(project) !== void 0 || (0, import_worktree_state4.readWorktreeState)(project).work !== void 0;
 }
 function removeIdleTrees(home) {
-  for (const project of workerTrees(home).values()) if (!holdsWork(project)) (0, import_worktree.removeWorktree)(home, project);
+  for (const project of workerTrees(home).values()) if (!holdsWork(project)) (0, import_worktree2.removeWorktree)(home, project);
 }
 function planWorkers(home, wanted, only) {
   const left = [...workerTrees(home)].filter(([, project]) => holdsWork(project));
@@ -1941,95 +1881,94 @@ function planWorkers(home, wanted, only) {
     if (!left.some(([used]) => used === worker)) numbers.push(worker);
   return { taking: numbers.slice(0, wanted), finishing: numbers.slice(wanted) };
 }
-var import_node_fs7, import_node_path7, import_worktree, import_project10, import_files6, import_claims2, import_worktree_state5;
+var import_worktree2, import_project9, import_files7, import_claims2, import_worktree_state4;
 var init_worker_trees = __esm({
-  "cli/loop/worker-trees.ts"() {
+  "cli/loop/list/worker-trees.ts"() {
     "use strict";
-    import_node_fs7 = __toESM(require("node:fs"));
-    import_node_path7 = __toESM(require("node:path"));
-    import_worktree = __toESM(require_worktree());
-    import_project10 = __toESM(require_project());
-    import_files6 = __toESM(require_files());
+    init_node_fs();
+    init_node_path();
+    import_worktree2 = __toESM(require_worktree());
+    import_project9 = __toESM(require_project());
+    import_files7 = __toESM(require_files());
     import_claims2 = __toESM(require_claims());
-    import_worktree_state5 = __toESM(require_worktree_state());
+    import_worktree_state4 = __toESM(require_worktree_state());
   }
 });
 
-// cli/loop/preflight.ts
+// cli/loop/list/preflight.ts
 async function tryWorktree(home, session, name, target) {
-  const project = (0, import_worktree2.openWorktree)(home, name);
-  (0, import_route2.setRoute)(project, target, true);
+  const project = (0, import_worktree3.openWorktree)(home, name);
+  (0, import_worktree3.setRoute)(project, target, true);
   if (holdsWork(project)) return tryCommit(project);
-  (0, import_worktree2.resetWorktree)(project, (0, import_git8.headOf)(home.root));
+  (0, import_worktree3.resetWorktree)(project, (0, import_git7.headOf)(home.root));
   copyPendingState(home, project);
   await (0, import_prepare.prepareWorktree)(project, session.progress);
   await tryCommit(project);
   await tryChecks(project, session.with({ cwd: project.root, agent: void 0 }), "In a fresh worktree");
 }
 function copyPendingState(home, project) {
-  const names = [home.list.name, home.receipts.name, ...import_state3.SETUP_FILES.map((name) => `ai/${name}`)];
-  const present = names.filter((name) => import_node_fs8.default.existsSync(import_node_path8.default.join(home.root, name)));
-  for (const name of names) import_node_fs8.default.rmSync(import_node_path8.default.join(project.root, name), { recursive: true, force: true });
-  for (const name of present) import_node_fs8.default.cpSync(import_node_path8.default.join(home.root, name), import_node_path8.default.join(project.root, name), { recursive: true });
-  (0, import_git8.git)(project.root, ["add", "--all", "--force", "--", "ai"]);
-  const tree = (0, import_git8.git)(project.root, ["write-tree"]);
-  (0, import_worktree2.resetWorktree)(project, (0, import_git8.git)(project.root, ["commit-tree", "--no-gpg-sign", "-p", "HEAD", "-m", "preflight", tree]));
+  const names = [home.list.name, home.receipts.name, ...import_state5.SETUP_FILES.map((name) => `ai/${name}`)];
+  const present = names.filter((name) => import_node_fs.default.existsSync(import_node_path.default.join(home.root, name)));
+  for (const name of names) import_node_fs.default.rmSync(import_node_path.default.join(project.root, name), { recursive: true, force: true });
+  for (const name of present) import_node_fs.default.cpSync(import_node_path.default.join(home.root, name), import_node_path.default.join(project.root, name), { recursive: true });
+  (0, import_git7.git)(project.root, ["add", "--all", "--force", "--", "ai"]);
+  const tree = (0, import_git7.git)(project.root, ["write-tree"]);
+  (0, import_worktree3.resetWorktree)(project, (0, import_git7.git)(project.root, ["commit-tree", "--no-gpg-sign", "-p", "HEAD", "-m", "preflight", tree]));
 }
 async function tryCommit(project) {
   try {
-    (0, import_commit2.requireAbleToCommit)(project);
+    (0, import_stage2.requireAbleToCommit)(project);
   } catch (error) {
-    throw error instanceof import_errors10.Failure ? new import_errors10.Failure("unavailable", error.message, error.remedy) : error;
+    throw error instanceof import_errors11.Failure ? new import_errors11.Failure("unavailable", error.message, error.remedy) : error;
   }
-  const { top } = (0, import_project11.requireRepository)(project);
-  if ((0, import_git8.tryGit)(top, ["config", "--type=bool", "commit.gpgsign"]) !== "true") return;
+  const { top } = (0, import_project10.requireRepository)(project);
+  if ((0, import_git7.tryGit)(top, ["config", "--type=bool", "commit.gpgsign"]) !== "true") return;
   const job = await (0, import_process.runJob)({
-    command: ["git", "commit-tree", "--gpg-sign", "-m", "preflight", (0, import_git8.emptyTree)(top)],
+    command: ["git", "commit-tree", "--gpg-sign", "-m", "preflight", (0, import_git7.emptyTree)(top)],
     cwd: top,
     timeoutSeconds: SIGNING_SECONDS
   });
   if (job.exitCode === 0) return;
-  throw new import_errors10.Failure(
+  throw new import_errors11.Failure(
     "unavailable",
-    `Git cannot sign a commit while nobody is there: ${(0, import_text8.lastLines)(job.stderr, 4) || `no answer in ${SIGNING_SECONDS} s`}`,
+    `Git cannot sign a commit while nobody is there: ${(0, import_text7.lastLines)(job.stderr, 4) || `no answer in ${SIGNING_SECONDS} s`}`,
     "Unlock the key in ssh-agent or gpg-agent for as long as the run lasts, or turn commit.gpgsign off."
   );
 }
 async function tryChecks(project, session, where) {
   const { stop } = (await (0, import_check.judge)((0, import_workspace.loadWorkspace)(project, session), session, void 0, {})).verdict;
   if (!stop) return;
-  throw new import_errors10.Failure(
+  throw new import_errors11.Failure(
     "unavailable",
     `${where}, ${[...stop.reasons, stop.tail ?? []].flat().join("\n")}`,
     `Every feature would meet this. ${stop.remedy}`
   );
 }
-var import_node_fs8, import_node_path8, import_check, import_commit2, import_workspace, import_prepare, import_route2, import_worktree2, import_project11, import_state3, import_errors10, import_git8, import_process, import_text8, SIGNING_SECONDS;
+var import_check, import_workspace, import_prepare, import_worktree3, import_stage2, import_project10, import_state5, import_errors11, import_git7, import_process, import_text7, SIGNING_SECONDS;
 var init_preflight = __esm({
-  "cli/loop/preflight.ts"() {
+  "cli/loop/list/preflight.ts"() {
     "use strict";
-    import_node_fs8 = __toESM(require("node:fs"));
-    import_node_path8 = __toESM(require("node:path"));
+    init_node_fs();
+    init_node_path();
     import_check = __toESM(require_check());
-    import_commit2 = __toESM(require_commit());
     import_workspace = __toESM(require_workspace());
     import_prepare = __toESM(require_prepare());
-    import_route2 = __toESM(require_route());
-    import_worktree2 = __toESM(require_worktree());
-    import_project11 = __toESM(require_project());
-    import_state3 = __toESM(require_state());
-    import_errors10 = __toESM(require_errors());
-    import_git8 = __toESM(require_git());
+    import_worktree3 = __toESM(require_worktree());
+    import_stage2 = __toESM(require_stage());
+    import_project10 = __toESM(require_project());
+    import_state5 = __toESM(require_state());
+    import_errors11 = __toESM(require_errors());
+    import_git7 = __toESM(require_git());
     import_process = __toESM(require_process());
-    import_text8 = __toESM(require_text());
+    import_text7 = __toESM(require_text());
     init_worker_trees();
     SIGNING_SECONDS = 30;
   }
 });
 
-// cli/loop/in-place.ts
+// cli/loop/list/in-place.ts
 function isUnfinishedInPlace(home) {
-  return (0, import_worktree_state6.readWorktreeState)(home).work?.byLoop === true;
+  return (0, import_worktree_state5.readWorktreeState)(home).work?.byLoop === true;
 }
 async function tryInPlace(home, session) {
   await tryCommit(home);
@@ -2037,7 +1976,7 @@ async function tryInPlace(home, session) {
   const { claims } = (0, import_workspace2.loadWorkspace)(home, session);
   const other = claims.inThisTree().find((claim) => !claims.isMine(claim));
   if (other)
-    throw new import_errors11.Failure(
+    throw new import_errors12.Failure(
       "unavailable",
       `This tree holds another's claim on ${other.feature}.`,
       "Have it finished or released first."
@@ -2045,35 +1984,36 @@ async function tryInPlace(home, session) {
   if (!isUnfinishedInPlace(home)) await tryChecks(home, session, "On the untouched tree");
 }
 function requireCleanTree(home) {
-  const { modified, untracked } = (0, import_work2.surveyTree)(home);
+  const { modified, untracked } = (0, import_work_in_progress.surveyTree)(home);
   if (modified.length + untracked.length === 0) return;
-  throw new import_errors11.Failure(
+  throw new import_errors12.Failure(
     "unavailable",
-    `The tree has uncommitted changes of yours: ${(0, import_text9.someOf)([...modified, ...untracked])}.`,
+    `The tree has uncommitted changes of yours: ${(0, import_text8.someOf)([...modified, ...untracked])}.`,
     "Commit, stash or ignore them first. A run in your own tree would take them for its own."
   );
 }
-async function workInPlace(run2, queue, given, onlyUnfinished) {
-  const { home: project, emit } = run2;
+async function workInPlace(run, session, onlyUnfinished) {
+  const { home: project, emit, queue } = run;
   const watch = new HeadWatch(project);
   try {
-    if (isUnfinishedInPlace(project)) takeUpUnfinished(run2, queue, given, watch);
-    while (!mustStop(run2) && queue.hasRoom() && (!onlyUnfinished || isUnfinishedInPlace(project))) {
+    if (isUnfinishedInPlace(project)) takeUpUnfinished(run, session, watch);
+    while (!mustStop(run) && queue.hasRoom() && (!onlyUnfinished || isUnfinishedInPlace(project))) {
       if (!isUnfinishedInPlace(project)) {
         requireCleanTree(project);
         await (0, import_state_commit2.commitState)(project, "chore(foreman): update the feature list");
         watch.begin();
       }
-      const session = given.with({});
       const claimedTask = await (0, import_next.next)(session, { id: queue.only, byLoop: true });
       if (claimedTask.kind !== "claimed") return;
       const feature = claimedTask.feature.id;
       queue.begin(feature);
       emit({ type: "claimed", worker: 1, feature, description: claimedTask.feature.description });
-      const ending = await workOn(run2, { worker: 1, session, project, feature }, claimedTask, {
+      const context = { worker: 1, session, project, feature };
+      const place = {
         followUser: async () => followUser(project, feature, watch),
-        deliver: async (commit) => ({ commit })
-      });
+        land: async (commit) => ({ commit })
+      };
+      const ending = await attemptTask(run, context, new FeatureRunner(run, context, claimedTask, place));
       if (ending) queue.end(1, ending);
       else if (isUnfinishedInPlace(project)) return;
     }
@@ -2086,37 +2026,114 @@ function followUser(project, id, watch) {
   const { status } = (0, import_feature3.requireFeature)((0, import_read_list4.readList)(project).features, id);
   return status === "deprecated" ? { kind: "closed", status, parked: (0, import_park3.park)(project, id) } : void 0;
 }
-function takeUpUnfinished({ home, emit }, queue, session, watch) {
+function takeUpUnfinished({ home, emit, queue }, session, watch) {
   watch.resume();
   const held = (0, import_workspace2.loadWorkspace)(home, session).claims.mine()?.feature;
   if (held !== void 0 && held !== (queue.only ?? held))
-    throw new import_errors11.Failure(
+    throw new import_errors12.Failure(
       "unavailable",
       `An earlier run left ${held} unfinished in this tree.`,
-      `Finish it first: \`foreman run ${(0, import_text9.shellWord)(held)}\`.`
+      `Finish it first: \`foreman run ${(0, import_text8.shellWord)(held)}\`.`
     );
-  const closed = held === void 0 ? (0, import_worktree_state6.readWorktreeState)(home).work?.released?.feature : void 0;
+  const closed = held === void 0 ? (0, import_worktree_state5.readWorktreeState)(home).work?.released?.feature : void 0;
   const parked = closed && (0, import_park3.park)(home, closed);
   if (parked) emit({ type: "warning", message: `What the last run left of ${closed} is parked on ${parked}.` });
 }
-var import_state_commit2, import_work2, import_next, import_workspace2, import_park3, import_errors11, import_text9, import_feature3, import_read_list4, import_worktree_state6;
+var z3, import_state_commit2, import_next, import_work_in_progress, import_workspace2, import_park3, import_target3, import_project11, import_errors12, import_git8, import_json3, import_lock2, import_reflog5, import_text8, import_feature3, import_read_list4, import_worktree_state5, positionSchema, HeadWatch;
 var init_in_place = __esm({
-  "cli/loop/in-place.ts"() {
+  "cli/loop/list/in-place.ts"() {
     "use strict";
+    init_node_fs();
+    init_node_path();
+    z3 = __toESM(require("./lib-zod-mini.cjs"));
     import_state_commit2 = __toESM(require_state_commit());
-    import_work2 = __toESM(require_work());
     import_next = __toESM(require_next());
+    import_work_in_progress = __toESM(require_work_in_progress());
     import_workspace2 = __toESM(require_workspace());
     import_park3 = __toESM(require_park());
-    import_errors11 = __toESM(require_errors());
-    import_text9 = __toESM(require_text());
+    import_target3 = __toESM(require_target());
+    import_project11 = __toESM(require_project());
+    import_errors12 = __toESM(require_errors());
+    import_git8 = __toESM(require_git());
+    import_json3 = __toESM(require_json());
+    import_lock2 = __toESM(require_lock());
+    import_reflog5 = __toESM(require_reflog());
+    import_text8 = __toESM(require_text());
     import_feature3 = __toESM(require_feature());
     import_read_list4 = __toESM(require_read_list());
-    import_worktree_state6 = __toESM(require_worktree_state());
+    import_worktree_state5 = __toESM(require_worktree_state());
     init_attempts();
-    init_context();
-    init_head_watch();
+    init_run();
+    init_feature();
     init_preflight();
+    positionSchema = z3.object({
+      version: z3.literal(1),
+      branch: z3.optional(z3.string()),
+      head: z3.optional(z3.string())
+    });
+    HeadWatch = class {
+      constructor(project) {
+        this.project = project;
+        this.file = import_node_path.default.join(project.local, "in-place.json");
+      }
+      project;
+      file;
+      expected;
+      stopHeartbeat = () => {
+      };
+      /** Before a feature is claimed. */
+      begin() {
+        if (this.expected && this.expected.branch !== this.position().branch) this.stop("The branch has changed");
+        this.watch(this.position());
+      }
+      /** Before work that an earlier run left is taken up. */
+      resume() {
+        const { top } = (0, import_project11.requireRepository)(this.project);
+        const isNewer = (0, import_lock2.writtenAfterHeartbeat)(this.file);
+        this.expected = (0, import_json3.readJson)(this.file, positionSchema) ?? this.positionOfOldRun();
+        this.requireUnmoved();
+        const { modified, untracked } = (0, import_work_in_progress.surveyTree)(this.project);
+        const edited = [...modified, ...untracked].filter((file) => isNewer(import_node_path.default.join(top, file)));
+        if (edited.length > 0) this.stop(`Files were written since the last run ended (${(0, import_text8.someOf)(edited)})`);
+        this.watch(this.expected);
+      }
+      requireUnmoved() {
+        const { branch, head } = this.position();
+        if (branch !== this.expected?.branch) this.stop(`The branch is now ${branch ?? "a detached HEAD"}`);
+        if (head !== this.expected?.head) this.stop(`HEAD has moved to ${head?.slice(0, 7)}`);
+      }
+      end() {
+        this.stopHeartbeat();
+        if (!(0, import_worktree_state5.readWorktreeState)(this.project).work?.byLoop) import_node_fs.default.rmSync(this.file, { force: true });
+      }
+      watch(position) {
+        this.expected = position;
+        (0, import_json3.writeJson)(this.file, position);
+        this.stopHeartbeat();
+        this.stopHeartbeat = (0, import_lock2.startHeartbeat)(this.file);
+      }
+      position() {
+        const { project } = this;
+        return { version: 1, branch: (0, import_git8.currentBranch)((0, import_project11.requireRepository)(project)), head: (0, import_git8.resolveCommit)(project.root) };
+      }
+      /** 0.10.8 recorded no position, and let an implementer commit. Such commits stay on the branch. */
+      positionOfOldRun() {
+        const { origin, since = "" } = (0, import_worktree_state5.readWorktreeState)(this.project).work ?? {};
+        const switched = (0, import_reflog5.readReflog)(this.project.root, "HEAD").some(
+          ({ message, time }) => message.startsWith("checkout: ") && time >= Math.floor(Date.parse(since) / 1e3)
+        );
+        if (switched || origin && !(0, import_target3.isAncestor)(this.project, origin, "HEAD")) this.stop("HEAD has moved");
+        return this.position();
+      }
+      stop(what) {
+        (0, import_worktree_state5.updateWorktreeState)(this.project, ({ work }) => ({ work: work && { ...work, byLoop: void 0 } }));
+        throw new import_errors12.Failure(
+          "unavailable",
+          `${what}, and this run did not do that. It has stopped, and has left the tree as it is.`,
+          "What is uncommitted here is now yours. Finish the feature with `foreman done`, or remove its files and run `foreman release`. Then run again."
+        );
+      }
+    };
   }
 });
 
@@ -2134,53 +2151,51 @@ var require_take = __commonJS({
   }
 });
 
-// cli/loop/workers.ts
-var import_workspace3, import_home, import_land, import_park4, import_route3, import_take, import_target4, import_users_edits3, import_worktree3, import_feature4, import_read_list5, import_worktree_state7, POLL_SECONDS, MAX_UNLANDED, Workers, Turns;
+// cli/loop/list/workers.ts
+var import_workspace3, import_home4, import_land, import_park4, import_take, import_target4, import_users_edits3, import_worktree4, import_feature5, import_read_list5, import_worktree_state6, POLL_SECONDS, MAX_UNLANDED, Workers, Mutex;
 var init_workers = __esm({
-  "cli/loop/workers.ts"() {
+  "cli/loop/list/workers.ts"() {
     "use strict";
     import_workspace3 = __toESM(require_workspace());
-    import_home = __toESM(require_home());
+    import_home4 = __toESM(require_home());
     import_land = __toESM(require_land());
     import_park4 = __toESM(require_park());
-    import_route3 = __toESM(require_route());
     import_take = __toESM(require_take());
     import_target4 = __toESM(require_target());
     import_users_edits3 = __toESM(require_users_edits());
-    import_worktree3 = __toESM(require_worktree());
-    import_feature4 = __toESM(require_feature());
+    import_worktree4 = __toESM(require_worktree());
+    import_feature5 = __toESM(require_feature());
     import_read_list5 = __toESM(require_read_list());
-    import_worktree_state7 = __toESM(require_worktree_state());
+    import_worktree_state6 = __toESM(require_worktree_state());
     init_attempts();
-    init_context();
+    init_run();
+    init_feature();
     init_worker_trees();
     POLL_SECONDS = { local: 0.2, remote: 3 };
     MAX_UNLANDED = 3;
     Workers = class {
-      constructor(run2, queue, target, session) {
-        this.run = run2;
-        this.queue = queue;
+      constructor(run, target, session) {
+        this.run = run;
         this.target = target;
         this.session = session;
-        this.leaseTerms = { seconds: run2.config.timeouts.lease, renewed: true };
+        this.leaseTerms = { seconds: run.config.timeouts.lease, renewed: true };
       }
       run;
-      queue;
       target;
       session;
       leaseTerms;
-      /** Workers that have, or may be about to have, a feature in hand. */
+      /** Workers that have, or may be about to have, a feature in progress. */
       busy = 0;
       /** Counts the features that have ended, so that idle workers know when to look again. */
       endings = 0;
       /** Workers whose commit waits for the user to clear the way. */
       unlanded = [];
       highestWorker = 0;
-      landings = new Turns();
-      takings = new Turns();
+      landingLock = new Mutex();
+      claimingLock = new Mutex();
       /** Worktrees that an earlier, wider run left with work in them are finished too. */
       async start(wanted) {
-        const { taking, finishing } = planWorkers(this.run.home, wanted, this.queue.only);
+        const { taking, finishing } = planWorkers(this.run.home, wanted, this.run.queue.only);
         const halt = (error) => this.run.halt.abort(error);
         this.highestWorker = Math.max(...taking, ...workerTrees(this.run.home).keys());
         await Promise.all([
@@ -2195,17 +2210,18 @@ var init_workers = __esm({
         try {
           await this.work(worker, false);
         } catch (error) {
-          if (!(error instanceof import_home.TreeInUse) || this.unlanded.push(worker) > MAX_UNLANDED) throw error;
+          if (!(error instanceof import_home4.TreeInUse) || this.unlanded.push(worker) > MAX_UNLANDED) throw error;
           this.warn(`${error.message}
 It will be tried again at the end of the run.`);
-          if (this.queue.hasRoom()) await this.workOrStandBy(++this.highestWorker);
+          if (this.run.queue.hasRoom()) await this.workOrStandBy(++this.highestWorker);
         }
       }
       async work(worker, onlyLeftovers) {
         const { home, emit } = this.run;
-        const project = (0, import_worktree3.openWorktree)(home, treeNameOf(worker));
-        (0, import_route3.setRoute)(project, this.target, true);
-        const agent = claimIn(project)?.agent ?? this.session.agent;
+        const project = (0, import_worktree4.openWorktree)(home, treeNameOf(worker));
+        (0, import_worktree4.setRoute)(project, this.target, true);
+        const claim = claimIn(project);
+        const agent = claim ? claim.agent ?? void 0 : this.session.agent;
         const progress = (message) => emit({ type: "progress", message: `Worker ${worker}: ${message}` });
         const context = (feature) => ({
           worker,
@@ -2225,11 +2241,12 @@ It will be tried again at the end of the run.`);
         return step().finally(() => this.busy--);
       }
       async takeAndBuild(context) {
-        const { queue, leaseTerms } = this;
+        const { leaseTerms } = this;
+        const { queue } = this.run;
         const { session, project } = context("");
-        const result = await this.takings.take(async () => {
+        const result = await this.claimingLock.run(async () => {
           if (!queue.hasRoom() || mustStop(this.run)) return void 0;
-          const taken = await this.despiteOutages(
+          const taken = await this.retryWhileRemoteIsDown(
             context(""),
             () => (0, import_take.take)(session, project, { id: queue.only, taken: () => queue.taken(), leaseTerms, byLoop: true })
           );
@@ -2242,32 +2259,34 @@ It will be tried again at the end of the run.`);
       async build(context, claimedTask) {
         const { worker, feature } = context;
         this.run.emit({ type: "claimed", worker, feature, description: claimedTask.feature.description });
-        const renewals = new Turns();
-        const renew = () => renewals.take(() => (0, import_take.keepLease)(context.project, feature, this.leaseTerms)).catch((error) => this.warn(`The lease on ${feature} was not renewed: ${error.message}`));
+        const leaseLock = new Mutex();
+        const renew = () => leaseLock.run(() => (0, import_take.keepLease)(context.project, feature, this.leaseTerms)).catch((error) => this.warn(`The lease on ${feature} was not renewed: ${error.message}`));
         const timer = this.target.remote ? setInterval(renew, this.leaseTerms.seconds * 1e3 / 4) : void 0;
-        const landNow = () => this.landings.take(() => renewals.take(() => this.land(context)));
+        const landNow = (progress = context.session.progress) => this.landingLock.run(
+          () => leaseLock.run(() => this.land({ ...context, session: context.session.with({ progress }) }))
+        );
         const place = {
           followUser: () => (0, import_users_edits3.followUser)(context.session, context.project, feature),
-          deliver: async () => {
-            const landing = await landNow();
+          land: async (_commit, progress) => {
+            const landing = await landNow(progress);
             return landing?.kind === "lost" ? void 0 : landing;
           }
         };
         try {
-          const ending = await workOn(this.run, context, claimedTask, place);
+          const ending = await attemptTask(this.run, context, new FeatureRunner(this.run, context, claimedTask, place));
           if (ending && (ending.outcome === "verified" || (await landNow())?.kind === "landed"))
-            this.queue.end(worker, ending);
+            this.run.queue.end(worker, ending);
         } finally {
           clearInterval(timer);
         }
       }
       async land(context) {
-        const landing = await this.despiteOutages(
+        const landing = await this.retryWhileRemoteIsDown(
           context,
           () => (0, import_land.land)(context.session, context.project, context.feature, this.leaseTerms)
         );
         if (landing?.kind === "lost") {
-          this.queue.forget(context.feature);
+          this.run.queue.forget(context.feature);
           this.warn(`${(0, import_users_edits3.whyLost)(context.feature, landing.status)}. The work done here is kept on ${landing.parked}.`);
         }
         return landing;
@@ -2275,16 +2294,16 @@ It will be tried again at the end of the run.`);
       /** A run that was cut short may have left a commit that never landed, or work whose feature was given up. */
       async finishLeftover(context) {
         const project = await (0, import_workspace3.openProject)(context("").session);
-        const { feature } = (0, import_route3.routeOf)(project);
+        const { feature } = (0, import_worktree4.routeOf)(project);
         if (!feature || claimIn(project)) return;
         const status = (0, import_read_list5.readList)(project).features.find(({ id }) => id === feature);
-        if (!status || (0, import_feature4.isOpen)(status)) return;
-        if ((0, import_worktree_state7.readWorktreeState)(project).work) (0, import_park4.park)(project, feature);
-        this.queue.begin(feature);
-        const landing = await this.landings.take(() => this.land(context(feature)));
-        if (landing?.kind !== "landed") return this.queue.forget(feature);
+        if (!status || (0, import_feature5.isOpen)(status)) return;
+        if ((0, import_worktree_state6.readWorktreeState)(project).work) (0, import_park4.park)(project, feature);
+        this.run.queue.begin(feature);
+        const landing = await this.landingLock.run(() => this.land(context(feature)));
+        if (landing?.kind !== "landed") return this.run.queue.forget(feature);
         const outcome = status.status === "passing" ? "verified" : status.status === "blocked" ? "blocked" : "failed";
-        this.queue.end(context(feature).worker, {
+        this.run.queue.end(context(feature).worker, {
           feature,
           outcome,
           attempts: 0,
@@ -2294,16 +2313,18 @@ It will be tried again at the end of the run.`);
         });
         this.endings++;
       }
-      /** Returns whether there may be more to take: a worker here or elsewhere has something that others wait for. */
+      /** Waits for another worker, here or on another machine, whose feature may free others. Returns whether to look again. */
       async waitForOthers(result, seen) {
         if (result?.kind !== "waiting") return false;
-        const elsewhere = result.waiting.some(({ reason, by }) => reason === "taken" && by[0]?.startsWith("a worker on "));
+        const elsewhere = result.waiting.some(
+          ({ id, reason }) => reason === "taken" && result.leasedElsewhere?.includes(id)
+        );
         if (elsewhere) await pause(this.run, Math.min(POLL_SECONDS.remote, this.leaseTerms.seconds / 4));
         while (!elsewhere && this.endings === seen && this.busy > 0 && !mustStop(this.run))
           await pause(this.run, POLL_SECONDS.local);
         return elsewhere || this.endings !== seen;
       }
-      async despiteOutages(context, step) {
+      async retryWhileRemoteIsDown(context, step) {
         for (let round = 0; ; round++) {
           try {
             return await step();
@@ -2317,9 +2338,9 @@ It will be tried again at the end of the run.`);
         this.run.emit({ type: "warning", message });
       }
     };
-    Turns = class {
+    Mutex = class {
       last = Promise.resolve();
-      take(step) {
+      run(step) {
         const result = this.last.then(step, step);
         this.last = result;
         return result;
@@ -2328,22 +2349,22 @@ It will be tried again at the end of the run.`);
   }
 });
 
-// cli/loop/build.ts
+// cli/loop/list/place.ts
 function needsWorktrees({ parallel = 1, remote, branch }) {
   return parallel > 1 || remote !== void 0 || branch !== void 0;
 }
-async function build(run2, queue, session, options) {
-  const { home, emit } = run2;
+async function build(run, session) {
+  const { home, emit, options, queue } = run;
   const inPlace = async (why2, onlyUnfinished = false) => {
     emit({ type: "warning", message: `This run works in your own tree, ${why2}. Do not use the tree until it ends.` });
-    if (!options.dryRun) await workInPlace(run2, queue, session, onlyUnfinished);
+    if (!options.dryRun) await workInPlace(run, session, onlyUnfinished);
   };
   const why = whyInPlace(home, options);
   if (why || isUnfinishedInPlace(home)) {
     if (needsWorktrees(options)) throw noWorktrees(why);
     await tryInPlace(home, session);
     await inPlace(why ?? "to finish the feature that an earlier run left there", !why);
-    const isOver = mustStop(run2) || !queue.hasRoom() || (0, import_read_list6.readList)(home).features.every(import_feature5.isFinished);
+    const isOver = mustStop(run) || !queue.hasRoom() || (0, import_read_list6.readList)(home).features.every(import_feature7.isFinished);
     if (why || isUnfinishedInPlace(home) || isOver) return void 0;
   }
   if (!(0, import_git9.resolveCommit)(home.root)) {
@@ -2357,81 +2378,80 @@ async function build(run2, queue, session, options) {
   try {
     await tryWorktree(home, session, treeNameOf(first), target);
   } catch (error) {
-    if (!(error instanceof import_errors12.Failure) || needsWorktrees(options)) throw error;
+    if (!(error instanceof import_errors13.Failure) || needsWorktrees(options)) throw error;
     await tryHomeInstead(home, session, error);
     return inPlace(`because the checks pass here and not in a worktree (${error.message.split("\n")[0]})`);
   }
-  await workInWorktrees(run2, queue, session, options, target);
+  await workInWorktrees(run, session, target);
   return target;
 }
 function whyInPlace(home, options) {
   if (options.inPlace) return "as --in-place asks";
   if (home.format !== "json") return `because ${home.list.name} cannot be merged from a worktree`;
-  if ((0, import_state4.isStateIgnored)(home)) return "because ai/ is ignored, so a worktree would have no feature list";
+  if ((0, import_state6.isStateIgnored)(home)) return "because ai/ is ignored, so a worktree would have no feature list";
   const isDetached = !needsWorktrees(options) && (0, import_git9.currentBranch)((0, import_project12.requireRepository)(home)) === void 0;
   return isDetached ? "because HEAD is on no branch to land on" : void 0;
 }
 function noWorktrees(why) {
-  return why ? new import_errors12.Failure(
+  return why ? new import_errors13.Failure(
     "unavailable",
     `This run cannot use worktrees, ${why}.`,
     "Leave out --parallel, --remote and --branch."
-  ) : new import_errors12.Failure(
+  ) : new import_errors13.Failure(
     "unavailable",
     "An earlier run left a feature unfinished in this tree.",
     "Finish it first with plain `foreman run --max-features 1`."
   );
 }
 async function tryHomeInstead(home, session, inWorktree) {
-  if ((0, import_errors12.succeeds)(() => requireCleanTree(home))) return tryInPlace(home, session);
+  if ((0, import_errors13.succeeds)(() => requireCleanTree(home))) return tryInPlace(home, session);
   const fallback = "If it needs your uncommitted changes, commit them. If it works only in your own tree, make that clean.";
-  throw new import_errors12.Failure("unavailable", inWorktree.message, `${inWorktree.remedy}
+  throw new import_errors13.Failure("unavailable", inWorktree.message, `${inWorktree.remedy}
 ${fallback}`);
 }
-async function workInWorktrees(run2, queue, session, options, target) {
-  const { home, emit } = run2;
-  if (!(0, import_errors12.succeeds)(() => requireCleanTree(home)))
+async function workInWorktrees(run, session, target) {
+  const { home, emit, options } = run;
+  if (!(0, import_errors13.succeeds)(() => requireCleanTree(home)))
     session.progress("Your uncommitted changes stay in your tree. The run starts from the last commit");
   if (options.dryRun) return void await (0, import_target5.tipOf)(home, target);
-  await (0, import_home2.commitListEdits)(home).catch((error) => {
-    if (!(error instanceof import_home2.TreeInUse) || target.remote) throw error;
+  await (0, import_home5.commitListEdits)(home).catch((error) => {
+    if (!(error instanceof import_home5.TreeInUse) || target.remote) throw error;
     emit({ type: "warning", message: `Your edits in ai/ are not committed yet. ${error.message}` });
   });
-  await (0, import_publish.publishState)(home, target);
+  await (0, import_target5.publishState)(home, target);
   const keepsClaim = await releaseIdleClaim(home, session);
   const workers = options.parallel ?? 1;
   const agent = workers === 1 && !keepsClaim ? session.agent : void 0;
-  await new Workers(run2, queue, target, session.with({ agent })).start(workers);
+  await new Workers(run, target, session.with({ agent })).start(workers);
 }
 async function releaseIdleClaim(home, session) {
   const { claims } = (0, import_workspace4.loadWorkspace)(home, session);
   const mine = claims.mine();
   if (!mine) return false;
   if (!claims.inThisTree().some(({ feature }) => feature === mine.feature)) return true;
-  const { work } = (0, import_worktree_state8.readWorktreeState)(home);
-  if ((0, import_work3.pendingFiles)(work, (0, import_work3.surveyTree)(home)).length > 0) return true;
+  const { work } = (0, import_worktree_state7.readWorktreeState)(home);
+  if ((0, import_work_in_progress2.pendingFiles)(work, (0, import_work_in_progress2.surveyTree)(home)).length > 0) return true;
   await (0, import_move2.release)(session, void 0);
   return false;
 }
-var import_state_commit3, import_work3, import_move2, import_workspace4, import_home2, import_publish, import_target5, import_project12, import_state4, import_errors12, import_git9, import_feature5, import_read_list6, import_worktree_state8;
-var init_build = __esm({
-  "cli/loop/build.ts"() {
+var import_state_commit3, import_move2, import_work_in_progress2, import_workspace4, import_home5, import_target5, import_project12, import_state6, import_errors13, import_git9, import_feature7, import_read_list6, import_worktree_state7;
+var init_place = __esm({
+  "cli/loop/list/place.ts"() {
     "use strict";
     import_state_commit3 = __toESM(require_state_commit());
-    import_work3 = __toESM(require_work());
     import_move2 = __toESM(require_move());
+    import_work_in_progress2 = __toESM(require_work_in_progress());
     import_workspace4 = __toESM(require_workspace());
-    import_home2 = __toESM(require_home());
-    import_publish = __toESM(require_publish());
+    import_home5 = __toESM(require_home());
     import_target5 = __toESM(require_target());
     import_project12 = __toESM(require_project());
-    import_state4 = __toESM(require_state());
-    import_errors12 = __toESM(require_errors());
+    import_state6 = __toESM(require_state());
+    import_errors13 = __toESM(require_errors());
     import_git9 = __toESM(require_git());
-    import_feature5 = __toESM(require_feature());
+    import_feature7 = __toESM(require_feature());
     import_read_list6 = __toESM(require_read_list());
-    import_worktree_state8 = __toESM(require_worktree_state());
-    init_context();
+    import_worktree_state7 = __toESM(require_worktree_state());
+    init_run();
     init_in_place();
     init_preflight();
     init_worker_trees();
@@ -2439,66 +2459,12 @@ var init_build = __esm({
   }
 });
 
-// cli/loop/run-lock.ts
-async function lockRun(project) {
-  const repository = (0, import_project13.requireRepository)(project);
-  const file = import_node_path9.default.join(repository.gitDir, "foreman", "run.json");
-  const isNewer = (0, import_heartbeat2.writtenAfterHeartbeat)(file);
-  const crashed = (0, import_project13.withProjectLock)(project, () => {
-    const earlier = (0, import_json3.readJson)(file, z3.object({ version: z3.literal(1), owner: z3.string() }));
-    if (earlier && (0, import_owner2.isAlive)(earlier.owner))
-      throw new import_errors13.Failure(
-        "unavailable",
-        `Another \`foreman run\` is working in this tree, as process ${earlier.owner.split("-")[1]}.`,
-        "Wait for it, or end it."
-      );
-    (0, import_json3.writeJson)(file, { version: 1, owner: (0, import_owner2.thisProcess)() });
-    return earlier !== void 0;
-  });
-  const stopHeartbeat = (0, import_heartbeat2.startHeartbeat)(file);
-  if (crashed) await clearGitLocks(repository, isNewer);
-  return () => {
-    stopHeartbeat();
-    import_node_fs9.default.rmSync(file, { force: true });
-  };
-}
-async function clearGitLocks({ gitDir, commonDir }, isNewer) {
-  const inside = (folder) => (0, import_files7.listFolder)(folder).map((name) => import_node_path9.default.join(folder, name));
-  const workers = inside(import_node_path9.default.join(commonDir, "worktrees")).filter((folder) => /^worker-/.test(import_node_path9.default.basename(folder)));
-  const refs = import_node_fs9.default.readdirSync(import_node_path9.default.join(commonDir, "refs"), { recursive: true, encoding: "utf8" }).map((name) => import_node_path9.default.join(commonDir, "refs", name));
-  const isLock = (file) => file.endsWith(".lock");
-  const locks = [
-    ...workers.flatMap(inside).filter(isLock),
-    ...[...inside(gitDir), ...inside(commonDir), ...refs].filter((file) => isLock(file) && !isNewer(file))
-  ];
-  const deadline = Date.now() + GIT_SETTLES_MS;
-  while (Date.now() < deadline && locks.some((file) => import_node_fs9.default.existsSync(file))) await (0, import_promises2.setTimeout)(100);
-  for (const file of locks) import_node_fs9.default.rmSync(file, { force: true });
-}
-var import_node_fs9, import_node_path9, import_promises2, z3, import_project13, import_errors13, import_files7, import_heartbeat2, import_json3, import_owner2, GIT_SETTLES_MS;
-var init_run_lock = __esm({
-  "cli/loop/run-lock.ts"() {
-    "use strict";
-    import_node_fs9 = __toESM(require("node:fs"));
-    import_node_path9 = __toESM(require("node:path"));
-    import_promises2 = require("node:timers/promises");
-    z3 = __toESM(require("./lib-zod-mini.cjs"));
-    import_project13 = __toESM(require_project());
-    import_errors13 = __toESM(require_errors());
-    import_files7 = __toESM(require_files());
-    import_heartbeat2 = __toESM(require_heartbeat());
-    import_json3 = __toESM(require_json());
-    import_owner2 = __toESM(require_owner());
-    GIT_SETTLES_MS = 3e3;
-  }
-});
-
-// cli/loop/run.ts
+// cli/loop/list/run.ts
 var run_exports2 = {};
 __export(run_exports2, {
-  run: () => run
+  runList: () => runList
 });
-async function run(given, options, emit) {
+async function runList(given, options, emit) {
   requireNoLoopAbove(given);
   const session = given.with({ progress: (message) => emit({ type: "progress", message }) });
   const home = session.requireProject();
@@ -2522,24 +2488,23 @@ function recover(project, emit) {
 }
 async function runLocked(session, options, emit) {
   const { project: home, config, list } = await (0, import_workspace5.openWorkspace)(session);
-  const run2 = openRun(home, config, options, emit);
-  const { implementer } = run2;
-  const queue = new Queue(run2, options.id);
-  const wanted = (features2) => (options.id === void 0 ? features2 : [(0, import_feature6.requireFeature)(features2, options.id)]).filter(
-    (feature) => !(0, import_feature6.isFinished)(feature)
+  const run = openRun(home, config, options, emit);
+  const { implementer, queue } = run;
+  const wanted = (features2) => (options.id === void 0 ? features2 : [(0, import_feature8.requireFeature)(features2, options.id)]).filter(
+    (feature) => !(0, import_feature8.isFinished)(feature)
   );
   const asked = wanted(list.features);
-  if (needsWorktrees(options)) (0, import_project14.requireMergeable)(home);
-  const branch = options.branch ?? (0, import_git10.currentBranch)((0, import_project14.requireRepository)(home)) ?? "HEAD";
+  if (needsWorktrees(options)) (0, import_project13.requireMergeable)(home);
+  const branch = options.branch ?? (0, import_git10.currentBranch)((0, import_project13.requireRepository)(home)) ?? "HEAD";
   const landsOn = options.remote ? `${options.remote}/${branch}` : branch;
   emit({
     type: "start",
     implementer: implementer.name,
-    reviewers: reviewersOf(run2).map(({ name }) => name),
+    reviewers: reviewersOf(run).map(({ name }) => name),
     workers: options.parallel ?? 1,
     features: asked.length,
     target: landsOn,
-    caps: run2.budget.caps
+    caps: run.budget.caps
   });
   if (config.branch && options.branch === void 0) {
     const message = `The branch setting is for \`next\`: this run lands on ${landsOn}. For another branch, give --branch NAME.`;
@@ -2549,11 +2514,11 @@ async function runLocked(session, options, emit) {
   try {
     const mayHaveWork = options.remote || options.branch || [...workerTrees(home).values()].some(holdsWork);
     if (asked.length > 0 || mayHaveWork) {
-      await requireAgents(run2, asked);
-      target = await build(run2, queue, sessionForRun(session, run2), options);
+      await requireAgents(run, asked);
+      target = await build(run, sessionForRun(session, run));
     }
   } catch (thrown) {
-    if (!(thrown instanceof import_errors14.Failure) || thrown.kind === "invalid" && run2.budget.spent.calls === 0) throw thrown;
+    if (!(thrown instanceof import_errors14.Failure) || thrown.kind === "invalid" && run.budget.spent.calls === 0) throw thrown;
     error = thrown;
   }
   const features = error || options.dryRun ? list.features : await featuresAtEnd(session, home, target);
@@ -2568,35 +2533,33 @@ async function runLocked(session, options, emit) {
     session.progress(`${feature} is unfinished in ${project.root}, where the next run goes on with it`);
   }
   const waiting = new import_order.Order(features, taken).waiting().filter(({ id }) => ids.has(id));
-  return summaryOf(run2, queue, options, { error, remaining: remaining.length, waiting });
+  return summaryOf(run, { error, remaining: remaining.length, waiting });
 }
 async function featuresAtEnd(session, home, target) {
   if (!target) return (0, import_workspace5.loadWorkspace)(home, session).list.features;
   const tip = await (0, import_target6.tipOf)(home, target);
-  if (target.remote && (0, import_target6.checkedOutAtHome)(target)) (0, import_git10.tryGit)(home.root, (0, import_strays4.fastForward)(tip));
-  return (0, import_list_guard.featuresAt)((0, import_project14.requireRepository)(home), tip, home);
+  if (target.remote && (0, import_target6.checkedOutAtHome)(target)) (0, import_git10.tryGit)(home.root, (0, import_home6.fastForward)(tip));
+  return (0, import_backlog.featuresAt)((0, import_project13.requireRepository)(home), tip, home);
 }
-var import_list_guard, import_workspace5, import_park5, import_strays4, import_target6, import_project14, import_errors14, import_git10, import_feature6, import_order;
-var init_run2 = __esm({
-  "cli/loop/run.ts"() {
+var import_workspace5, import_home6, import_park5, import_target6, import_backlog, import_project13, import_errors14, import_git10, import_feature8, import_order;
+var init_run3 = __esm({
+  "cli/loop/list/run.ts"() {
     "use strict";
-    import_list_guard = __toESM(require_list_guard());
     import_workspace5 = __toESM(require_workspace());
+    import_home6 = __toESM(require_home());
     import_park5 = __toESM(require_park());
-    import_strays4 = __toESM(require_strays());
     import_target6 = __toESM(require_target());
-    import_project14 = __toESM(require_project());
+    import_backlog = __toESM(require_backlog());
+    import_project13 = __toESM(require_project());
     import_errors14 = __toESM(require_errors());
     import_git10 = __toESM(require_git());
-    import_feature6 = __toESM(require_feature());
+    import_feature8 = __toESM(require_feature());
     import_order = __toESM(require_order());
     init_agents();
-    init_build();
-    init_context();
     init_protect();
-    init_queue();
-    init_run_lock();
-    init_summary();
+    init_run();
+    init_lock();
+    init_place();
     init_worker_trees();
   }
 });
@@ -2604,9 +2567,9 @@ var init_run2 = __esm({
 // <stdin>
 module.exports = {
   get "cli/loop/board/run.ts"() {
-    return init_run(), __toCommonJS(run_exports);
+    return init_run2(), __toCommonJS(run_exports);
   },
-  get "cli/loop/run.ts"() {
-    return init_run2(), __toCommonJS(run_exports2);
+  get "cli/loop/list/run.ts"() {
+    return init_run3(), __toCommonJS(run_exports2);
   }
 };

@@ -32,6 +32,7 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
+var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -42,203 +43,6 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 ));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
-// shared:cli/project/sections.ts
-var require_sections = __commonJS({
-  "shared:cli/project/sections.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/sections.ts"];
-  }
-});
-
-// shared:cli/system/errors.ts
-var require_errors = __commonJS({
-  "shared:cli/system/errors.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/errors.ts"];
-  }
-});
-
-// cli/overview/no-layout.ts
-function noLayout(folder) {
-  return new import_errors.Failure(
-    "invalid",
-    `There is no ai/feature_list.json in ${folder} or above it, and no workstreams, board or team.`,
-    "Run `foreman init \"<goal>\"` in the project's folder, `foreman import` for another tool's list, `foreman project new <name>` for workstreams, or `foreman init --layout team`."
-  );
-}
-var import_errors;
-var init_no_layout = __esm({
-  "cli/overview/no-layout.ts"() {
-    "use strict";
-    import_errors = __toESM(require_errors());
-  }
-});
-
-// shared:cli/project/layouts/ocws.ts
-var require_ocws = __commonJS({
-  "shared:cli/project/layouts/ocws.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/layouts/ocws.ts"];
-  }
-});
-
-// shared:cli/project/layouts/team.ts
-var require_team = __commonJS({
-  "shared:cli/project/layouts/team.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/layouts/team.ts"];
-  }
-});
-
-// shared:cli/project/layouts/workstreams.ts
-var require_workstreams = __commonJS({
-  "shared:cli/project/layouts/workstreams.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/layouts/workstreams.ts"];
-  }
-});
-
-// shared:cli/project/project.ts
-var require_project = __commonJS({
-  "shared:cli/project/project.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/project.ts"];
-  }
-});
-
-// shared:cli/system/files.ts
-var require_files = __commonJS({
-  "shared:cli/system/files.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/files.ts"];
-  }
-});
-
-// shared:cli/system/paths.ts
-var require_paths = __commonJS({
-  "shared:cli/system/paths.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/paths.ts"];
-  }
-});
-
-// shared:cli/team/files/home.ts
-var require_home = __commonJS({
-  "shared:cli/team/files/home.ts"(exports2, module2) {
-    module2.exports = require("./team.cjs")["cli/team/files/home.ts"];
-  }
-});
-
-// shared:cli/team/context.ts
-var require_context = __commonJS({
-  "shared:cli/team/context.ts"(exports2, module2) {
-    module2.exports = require("./team.cjs")["cli/team/context.ts"];
-  }
-});
-
-// shared:cli/workstreams/context.ts
-var require_context2 = __commonJS({
-  "shared:cli/workstreams/context.ts"(exports2, module2) {
-    module2.exports = require("./workstreams.cjs")["cli/workstreams/context.ts"];
-  }
-});
-
-// shared:cli/features/context.ts
-var require_context3 = __commonJS({
-  "shared:cli/features/context.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/context.ts"];
-  }
-});
-
-// shared:cli/board/context.ts
-var require_context4 = __commonJS({
-  "shared:cli/board/context.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/context.ts"];
-  }
-});
-
-// cli/overview/context/layouts.ts
-function teamAround(folder, { session, direct, host }) {
-  const root = (0, import_team.findTeamRoot)(folder);
-  if (root === void 0 || session.agent !== void 0 || direct && !host) return root;
-  const hasMembers = (0, import_files.listFolder)(root).some((name) => name === "agents" || name.startsWith("workspace-"));
-  return hasMembers || import_node_fs.default.existsSync(import_node_path.default.join(root, import_team.SHARED)) ? root : void 0;
-}
-var import_node_fs, import_node_path, import_ocws, import_team, import_workstreams, import_project, import_files, import_paths, import_home, LAYOUTS;
-var init_layouts = __esm({
-  "cli/overview/context/layouts.ts"() {
-    "use strict";
-    import_node_fs = __toESM(require("node:fs"));
-    import_node_path = __toESM(require("node:path"));
-    import_ocws = __toESM(require_ocws());
-    import_team = __toESM(require_team());
-    import_workstreams = __toESM(require_workstreams());
-    import_project = __toESM(require_project());
-    import_files = __toESM(require_files());
-    import_paths = __toESM(require_paths());
-    import_home = __toESM(require_home());
-    LAYOUTS = [
-      {
-        // A host's agent has its team even in a project below its workspace that is a repository of its own.
-        detect: (request) => {
-          const workspace = request.host?.workspace;
-          return workspace && (0, import_paths.staysWithin)(workspace, request.session.cwd) ? teamAround(workspace, request) : void 0;
-        },
-        load: () => Promise.resolve().then(() => __toESM(require_context()))
-      },
-      {
-        detect: (request) => {
-          const { session, host } = request;
-          if (!host) return teamAround((0, import_home.findMemoryRoot)(session.cwd) ?? session.cwd, request);
-          const root = teamAround(session.cwd, request);
-          return root === (0, import_team.findTeamRoot)(host.workspace) ? void 0 : root;
-        },
-        load: () => Promise.resolve().then(() => __toESM(require_context()))
-      },
-      {
-        // A thread that is asked for by name is told how to bind it, even before the first workstream exists.
-        detect: ({ session, thread }) => (0, import_workstreams.findStreamsRoot)(session.cwd) ?? (thread === void 0 ? void 0 : session.cwd),
-        load: () => Promise.resolve().then(() => __toESM(require_context2()))
-      },
-      {
-        // A board holds every workstream's tasks, so a conversation that is held to one sees it through that one alone.
-        detect: ({ session, stream }) => (stream === void 0 ? import_project.findProject : import_project.findListProject)(session.cwd)?.root,
-        load: () => Promise.resolve().then(() => __toESM(require_context3()))
-      },
-      { detect: ({ session }) => (0, import_ocws.findOcwsRoot)(session.cwd), load: () => Promise.resolve().then(() => __toESM(require_context4())) }
-    ];
-  }
-});
-
-// cli/overview/context/context.ts
-var context_exports = {};
-__export(context_exports, {
-  context: () => context
-});
-async function context(session, options = {}) {
-  const { budget = options.deep ? import_sections.DEEP_BUDGET : import_sections.DEFAULT_BUDGET } = options;
-  if (budget < import_sections.MIN_BUDGET)
-    throw new import_errors2.Failure("invalid", `A budget of ${budget} characters holds nothing.`, `Give ${import_sections.MIN_BUDGET} or more.`);
-  const request = { ...options, session, budget };
-  const briefings = [];
-  for (const { detect, load } of LAYOUTS) {
-    const root = detect(request);
-    if (root === void 0) continue;
-    const briefing2 = await (await load()).briefing(root, request);
-    if (briefing2.stream !== void 0) request.stream = briefing2.stream;
-    briefings.push(briefing2);
-  }
-  if (briefings.length === 0) throw noLayout(session.cwd);
-  const ending = briefings.map(({ closing }) => closing ? `
-
-${closing}` : "").join("");
-  const sections = briefings.flatMap((briefing2) => briefing2.sections);
-  const { text, leftOut } = (0, import_sections.fitWithin)(sections, budget - ending.length);
-  return { text: (text + ending).trim(), leftOut, budget, workstream: request.stream ?? null };
-}
-var import_sections, import_errors2;
-var init_context = __esm({
-  "cli/overview/context/context.ts"() {
-    "use strict";
-    import_sections = __toESM(require_sections());
-    import_errors2 = __toESM(require_errors());
-    init_no_layout();
-    init_layouts();
-  }
-});
-
 // shared:cli/project/findings.ts
 var require_findings = __commonJS({
   "shared:cli/project/findings.ts"(exports2, module2) {
@@ -246,31 +50,17 @@ var require_findings = __commonJS({
   }
 });
 
-// shared:cli/features/doctor/features.ts
-var require_features = __commonJS({
-  "shared:cli/features/doctor/features.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/doctor/features.ts"];
+// shared:cli/system/errors.ts
+var require_errors = __commonJS({
+  "shared:cli/system/errors.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/errors.ts"];
   }
 });
 
-// shared:cli/workstreams/doctor/workstreams.ts
-var require_workstreams2 = __commonJS({
-  "shared:cli/workstreams/doctor/workstreams.ts"(exports2, module2) {
-    module2.exports = require("./workstreams.cjs")["cli/workstreams/doctor/workstreams.ts"];
-  }
-});
-
-// shared:cli/board/doctor/ocws.ts
-var require_ocws2 = __commonJS({
-  "shared:cli/board/doctor/ocws.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/doctor/ocws.ts"];
-  }
-});
-
-// shared:cli/team/doctor/team.ts
-var require_team2 = __commonJS({
-  "shared:cli/team/doctor/team.ts"(exports2, module2) {
-    module2.exports = require("./team.cjs")["cli/team/doctor/team.ts"];
+// shared:cli/overview/layouts.ts
+var require_layouts = __commonJS({
+  "shared:cli/overview/layouts.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/overview/layouts.ts"];
   }
 });
 
@@ -280,58 +70,67 @@ __export(doctor_exports, {
   doctor: () => doctor
 });
 async function doctor(session, options) {
-  const present = LAYOUTS2.flatMap((layout) => {
-    const root = layout.detect(session.cwd);
-    return root === void 0 ? [] : { ...layout, root };
-  });
-  if (!present[0]) throw noLayout(session.cwd);
+  const layouts = (0, import_layouts.requireLayouts)(session.cwd);
   const findings = [];
-  for (const { root, load } of present) {
-    for (const { examine, path: path9 } of (await load()).checkups(root, { ...options, session })) {
+  for (const { root, doctor: load } of layouts) {
+    for (const { run, path } of (await load()).doctorChecks(root, { ...options, session })) {
       try {
-        for (const { fix, ...finding } of await examine())
-          findings.push(options.fix && fix ? await treat(finding, fix) : finding);
+        for (const { fix, ...finding } of await run())
+          findings.push(options.fix && fix ? await applyFix(finding, fix) : finding);
       } catch (error) {
-        findings.push((0, import_findings.unreadable)(error, path9));
+        findings.push((0, import_findings.unreadable)(error, path));
       }
     }
   }
   const distinct = [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
   return {
     findings: SEVERITIES.flatMap((severity) => distinct.filter((finding) => finding.severity === severity)),
-    onward: present[0].onward
+    nextCommand: layouts[0].nextCommand
   };
 }
-async function treat(finding, fix) {
+async function applyFix(finding, fix) {
   try {
     return { ...finding, remedy: await fix(), fixed: true };
   } catch (error) {
-    const { message, remedy } = (0, import_errors3.asFailure)(error);
+    const { message, remedy } = (0, import_errors.asFailure)(error);
     return { ...finding, message: `${finding.message} ${message}`, remedy };
   }
 }
-var import_findings, import_ocws2, import_team2, import_workstreams2, import_project2, import_errors3, LAYOUTS2, SEVERITIES;
+var import_findings, import_errors, import_layouts, SEVERITIES;
 var init_doctor = __esm({
   "cli/overview/doctor.ts"() {
     "use strict";
     import_findings = __toESM(require_findings());
-    import_ocws2 = __toESM(require_ocws());
-    import_team2 = __toESM(require_team());
-    import_workstreams2 = __toESM(require_workstreams());
-    import_project2 = __toESM(require_project());
-    import_errors3 = __toESM(require_errors());
-    init_no_layout();
-    LAYOUTS2 = [
-      {
-        detect: (folder) => (0, import_project2.findProject)(folder)?.root,
-        load: () => Promise.resolve().then(() => __toESM(require_features())),
-        onward: "foreman next"
-      },
-      { detect: import_workstreams2.findStreamsRoot, load: () => Promise.resolve().then(() => __toESM(require_workstreams2())), onward: "foreman stream list" },
-      { detect: import_ocws2.findOcwsRoot, load: () => Promise.resolve().then(() => __toESM(require_ocws2())), onward: "foreman status" },
-      { detect: import_team2.findTeamRoot, load: () => Promise.resolve().then(() => __toESM(require_team2())), onward: "foreman team list" }
-    ];
+    import_errors = __toESM(require_errors());
+    import_layouts = __toESM(require_layouts());
     SEVERITIES = ["error", "warning", "info"];
+  }
+});
+
+// once:node:path
+var node_path_exports = {};
+__export(node_path_exports, {
+  default: () => import_node_path.default
+});
+var import_node_path;
+var init_node_path = __esm({
+  "once:node:path"() {
+    import_node_path = __toESM(require("node:path"));
+    __reExport(node_path_exports, require("node:path"));
+  }
+});
+
+// shared:cli/system/paths.ts
+var require_paths = __commonJS({
+  "shared:cli/system/paths.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/paths.ts"];
+  }
+});
+
+// shared:cli/system/text.ts
+var require_text = __commonJS({
+  "shared:cli/system/text.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/text.ts"];
   }
 });
 
@@ -347,15 +146,15 @@ function writesOf(cwd, { tool_name: tool, tool_input: input }) {
   if (tool === "Bash") return (0, import_shell_writes.shellWrites)(input.command ?? "", cwd);
   const file = input.file_path ?? input.notebook_path;
   if (!file || !EDITING_TOOLS.includes(tool)) return [];
-  return [{ file: import_node_path2.default.isAbsolute(file) ? file : `${cwd}${import_node_path2.default.sep}${file}`, removes: false }];
+  return [{ file: import_node_path.default.isAbsolute(file) ? file : `${cwd}${import_node_path.default.sep}${file}`, removes: false }];
 }
-var import_node_path2, z, import_paths2, import_shell_writes, toolInputSchema, inputSchema, EDITING_TOOLS;
+var z, import_paths, import_shell_writes, toolInputSchema, inputSchema, EDITING_TOOLS;
 var init_input = __esm({
   "cli/overview/hooks/input.ts"() {
     "use strict";
-    import_node_path2 = __toESM(require("node:path"));
+    init_node_path();
     z = __toESM(require("./lib-zod-mini.cjs"));
-    import_paths2 = __toESM(require_paths());
+    import_paths = __toESM(require_paths());
     import_shell_writes = __toESM(require_shell_writes());
     toolInputSchema = z.partial(
       z.object({ file_path: z.string(), notebook_path: z.string(), command: z.string() })
@@ -371,7 +170,7 @@ var init_input = __esm({
       /** Added by the OpenClaw plugin. */
       host: z.optional(
         z.object({
-          workspace: z.pipe(z.string(), z.transform(import_paths2.realPath)),
+          workspace: z.pipe(z.string(), z.transform(import_paths.realPath)),
           loaded: z.prefault(z.array(z.string()), []),
           direct: z.prefault(z.boolean(), false)
         })
@@ -381,24 +180,44 @@ var init_input = __esm({
   }
 });
 
+// once:node:fs
+var node_fs_exports = {};
+__export(node_fs_exports, {
+  default: () => import_node_fs.default
+});
+var import_node_fs;
+var init_node_fs = __esm({
+  "once:node:fs"() {
+    import_node_fs = __toESM(require("node:fs"));
+    __reExport(node_fs_exports, require("node:fs"));
+  }
+});
+
+// shared:cli/project/layouts/team.ts
+var require_team = __commonJS({
+  "shared:cli/project/layouts/team.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/team.ts"];
+  }
+});
+
+// shared:cli/project/members.ts
+var require_members = __commonJS({
+  "shared:cli/project/members.ts"(exports2, module2) {
+    module2.exports = require("./project.cjs")["cli/project/members.ts"];
+  }
+});
+
+// shared:cli/project/project.ts
+var require_project = __commonJS({
+  "shared:cli/project/project.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/project.ts"];
+  }
+});
+
 // shared:cli/tasks/read-list.ts
 var require_read_list = __commonJS({
   "shared:cli/tasks/read-list.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/read-list.ts"];
-  }
-});
-
-// shared:cli/system/text.ts
-var require_text = __commonJS({
-  "shared:cli/system/text.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/text.ts"];
-  }
-});
-
-// shared:cli/team/files/caller.ts
-var require_caller = __commonJS({
-  "shared:cli/team/files/caller.ts"(exports2, module2) {
-    module2.exports = require("./team.cjs")["cli/team/files/caller.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/read-list.ts"];
   }
 });
 
@@ -409,36 +228,50 @@ var require_freshness = __commonJS({
   }
 });
 
-// shared:cli/team/files/members.ts
-var require_members = __commonJS({
-  "shared:cli/team/files/members.ts"(exports2, module2) {
-    module2.exports = require("./team.cjs")["cli/team/files/members.ts"];
-  }
-});
-
 // shared:cli/team/files/visibility.ts
 var require_visibility = __commonJS({
   "shared:cli/team/files/visibility.ts"(exports2, module2) {
-    module2.exports = require("./team.cjs")["cli/team/files/visibility.ts"];
+    module2.exports = require("./core.cjs")["cli/team/files/visibility.ts"];
   }
 });
 
-// cli/overview/hooks/ownership.ts
+// cli/overview/hooks/pre-tool-use.ts
+function refusal(session, input) {
+  for (const { file, removes } of writesOf(session.cwd, input)) {
+    const real = removes ? import_node_path.default.join((0, import_paths2.realPath)(import_node_path.default.dirname(file)), import_node_path.default.basename(file)) : (0, import_paths2.realPath)(file);
+    for (const candidate of /* @__PURE__ */ new Set([real, import_node_path.default.resolve(file)])) {
+      const write = { file: candidate, removes };
+      const reason = stateRefusal(session, write) ?? ownershipRefusal(session, input, write);
+      if (reason) return reason;
+    }
+  }
+  return void 0;
+}
+function stateRefusal({ cwd }, { file, removes }) {
+  const [, root, name] = STATE_PATH.exec(file) ?? [];
+  if (root === void 0 || !name && !removes || !isGuarded((0, import_project.projectAt)((0, import_paths2.realPath)(root || import_node_path.default.sep)), cwd))
+    return void 0;
+  return `Only foreman writes ${name && name !== "*" ? `ai/${name}` : "the state in ai/"}. ${INSTEAD[name ?? ""] ?? LIST_VERBS}`;
+}
+function isGuarded(project, cwd) {
+  const isReal = project.root === project.repository?.top || import_node_fs.default.existsSync((0, import_project.lastGoodFile)(project, project.list)) || (0, import_project.findProject)(cwd)?.root === project.root;
+  return isReal && (0, import_read_list.featuresIfSound)(project) !== void 0;
+}
 function ownershipRefusal(session, { host }, write) {
   const cwd = host?.workspace ?? process.env.CLAUDE_PROJECT_DIR ?? session.cwd;
-  const roots = new Set([cwd, import_node_path3.default.dirname(write.file)].flatMap((folder) => (0, import_team3.findTeamRoot)(folder) ?? []));
+  const roots = new Set([cwd, import_node_path.default.dirname(write.file)].flatMap((folder) => (0, import_team.findTeamRoot)(folder) ?? []));
   for (const root of roots) {
-    const name = (0, import_paths3.pathFrom)(root, write.file);
+    const name = (0, import_paths2.pathFrom)(root, write.file);
     if (/^\.\.(\/|$)/.test(name)) continue;
     const team = (0, import_members.teamAt)(root);
-    const member = (0, import_caller.callingMember)(team, { agent: session.agent, cwd, workspace: host?.workspace });
+    const member = (0, import_members.callingMember)(team, { agent: session.agent, cwd, workspace: host?.workspace });
     if (!member && session.agent === void 0 && !host) continue;
     const owners = ownersOf(team, name);
     const others = [
       ...member && owners.includes(member) ? [] : owners,
       ...write.removes ? ownersBelow(team, name).filter((owner) => owner !== member) : []
     ];
-    if (others.length > 0) return reason(name, [...new Set(others)]);
+    if (others.length > 0) return ownedMessage(name, [...new Set(others)]);
   }
   return void 0;
 }
@@ -446,66 +279,31 @@ function ownersOf(team, name) {
   const home = (0, import_visibility.personalAt)(team, name)?.home;
   const keepers = team.members.filter(({ folder }) => folder === home);
   if (keepers.length > 0) return keepers;
-  return team.members.filter(({ writes }) => writes.some((each) => (0, import_freshness.takesIn)(each, name)));
+  return team.members.filter(({ writes }) => writes.some((each) => (0, import_freshness.covers)(each, name)));
 }
 function ownersBelow({ root, members }, name) {
-  return members.filter(
-    ({ folder, writes }) => [(0, import_paths3.pathFrom)(root, folder), ...writes].some((each) => (0, import_freshness.takesIn)(name, each))
-  );
+  return members.filter(({ folder, writes }) => [(0, import_paths2.pathFrom)(root, folder), ...writes].some((each) => (0, import_freshness.covers)(name, each)));
 }
-function reason(name, owners) {
+function ownedMessage(name, owners) {
   const who = (0, import_text.someOf)(owners.map((owner) => owner.name));
-  const instead = name === import_team3.FEEDBACK_LOG ? "Add to it" : `Write a file of your own, or ask ${who} or the user. Record a correction for all`;
+  const instead = name === import_team.FEEDBACK_LOG ? "Add to it" : `Write a file of your own, or ask ${who} or the user. Record a correction for all`;
   return `${(0, import_text.brief)(name, 200) || "This folder"} belongs to ${who}: each file has one writer. ${instead} with \`foreman remember '<text>' --team\`.`;
 }
-var import_node_path3, import_team3, import_paths3, import_text, import_caller, import_freshness, import_members, import_visibility;
-var init_ownership = __esm({
-  "cli/overview/hooks/ownership.ts"() {
-    "use strict";
-    import_node_path3 = __toESM(require("node:path"));
-    import_team3 = __toESM(require_team());
-    import_paths3 = __toESM(require_paths());
-    import_text = __toESM(require_text());
-    import_caller = __toESM(require_caller());
-    import_freshness = __toESM(require_freshness());
-    import_members = __toESM(require_members());
-    import_visibility = __toESM(require_visibility());
-  }
-});
-
-// cli/overview/hooks/pre-tool-use.ts
-function refusal(session, input) {
-  for (const { file, removes } of writesOf(session.cwd, input)) {
-    const real = removes ? import_node_path4.default.join((0, import_paths4.realPath)(import_node_path4.default.dirname(file)), import_node_path4.default.basename(file)) : (0, import_paths4.realPath)(file);
-    for (const candidate of /* @__PURE__ */ new Set([real, import_node_path4.default.resolve(file)])) {
-      const write = { file: candidate, removes };
-      const reason2 = stateRefusal(session, write) ?? ownershipRefusal(session, input, write);
-      if (reason2) return reason2;
-    }
-  }
-  return void 0;
-}
-function stateRefusal({ cwd }, { file, removes }) {
-  const [, root, name] = STATE_PATH.exec(file) ?? [];
-  if (root === void 0 || !name && !removes || !isGuarded((0, import_project3.projectAt)((0, import_paths4.realPath)(root || import_node_path4.default.sep)), cwd))
-    return void 0;
-  return `Only foreman writes ${name && name !== "*" ? `ai/${name}` : "the state in ai/"}. ${INSTEAD[name ?? ""] ?? LIST_VERBS}`;
-}
-function isGuarded(project, cwd) {
-  const isReal = project.root === project.repository?.top || import_node_fs2.default.existsSync((0, import_project3.lastGoodFile)(project, project.list)) || (0, import_project3.findProject)(cwd)?.root === project.root;
-  return isReal && (0, import_read_list.featuresIfSound)(project) !== void 0;
-}
-var import_node_fs2, import_node_path4, import_project3, import_paths4, import_read_list, STATE_PATH, LIST_VERBS, INSTEAD;
+var import_team, import_members, import_project, import_paths2, import_text, import_read_list, import_freshness, import_visibility, STATE_PATH, LIST_VERBS, INSTEAD;
 var init_pre_tool_use = __esm({
   "cli/overview/hooks/pre-tool-use.ts"() {
     "use strict";
-    import_node_fs2 = __toESM(require("node:fs"));
-    import_node_path4 = __toESM(require("node:path"));
-    import_project3 = __toESM(require_project());
-    import_paths4 = __toESM(require_paths());
+    init_node_fs();
+    init_node_path();
+    import_team = __toESM(require_team());
+    import_members = __toESM(require_members());
+    import_project = __toESM(require_project());
+    import_paths2 = __toESM(require_paths());
+    import_text = __toESM(require_text());
     import_read_list = __toESM(require_read_list());
+    import_freshness = __toESM(require_freshness());
+    import_visibility = __toESM(require_visibility());
     init_input();
-    init_ownership();
     STATE_PATH = /^(.*)[\\/]ai(?:[\\/](feature_list\.json|progress\.log|receipts|\*)(?:[\\/].*)?)?$/s;
     LIST_VERBS = "Use `foreman add` or `foreman edit` to change features, `foreman done` to pass one, `foreman note` for notes, and `foreman block`, `fail`, `reopen` or `deprecate` for any other status.";
     INSTEAD = {
@@ -515,40 +313,24 @@ var init_pre_tool_use = __esm({
   }
 });
 
-// cli/overview/hooks/session-start.ts
-async function briefing(session, { host }) {
-  const options = { host, direct: host?.direct };
-  if (!LAYOUTS.some(({ detect }) => detect({ ...options, session, budget: MAX_CONTEXT }))) return void 0;
-  try {
-    const { context: context2 } = await Promise.resolve().then(() => (init_context(), context_exports));
-    return (0, import_text2.clip)((await context2(session, options)).text, MAX_CONTEXT);
-  } catch (error) {
-    if (!(error instanceof import_errors4.Failure)) throw error;
-    return `foreman: ${(0, import_text2.brief)(error.message, 600)} ${(0, import_text2.brief)(error.remedy, 600)}`;
-  }
-}
-var import_errors4, import_text2, MAX_CONTEXT;
-var init_session_start = __esm({
-  "cli/overview/hooks/session-start.ts"() {
-    "use strict";
-    import_errors4 = __toESM(require_errors());
-    import_text2 = __toESM(require_text());
-    init_layouts();
-    MAX_CONTEXT = 9900;
+// shared:cli/project/layouts/workstreams.ts
+var require_workstreams = __commonJS({
+  "shared:cli/project/layouts/workstreams.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/workstreams.ts"];
   }
 });
 
 // shared:cli/tasks/claims.ts
 var require_claims = __commonJS({
   "shared:cli/tasks/claims.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/claims.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/claims.ts"];
   }
 });
 
 // shared:cli/tasks/feature.ts
 var require_feature = __commonJS({
   "shared:cli/tasks/feature.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/feature.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/feature.ts"];
   }
 });
 
@@ -569,7 +351,7 @@ var require_thread = __commonJS({
 // shared:cli/system/json.ts
 var require_json = __commonJS({
   "shared:cli/system/json.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/json.ts"];
+    module2.exports = require("./core.cjs")["cli/system/json.ts"];
   }
 });
 
@@ -609,21 +391,36 @@ var init_transcript = __esm({
   }
 });
 
-// cli/overview/hooks/checkpoint.ts
+// cli/overview/hooks/stop.ts
+function reminder({ cwd }, input) {
+  if (!input.session_id || input.stop_hook_active) return void 0;
+  return [checkpointRequest(cwd, input), claimReminder(cwd, input.session_id)].filter(Boolean).join("\n\n");
+}
+function claimReminder(cwd, conversation) {
+  const claims = new import_claims.Claims((0, import_project2.projectAt)(cwd), void 0);
+  const claim = claims.dueReminder(conversation).find(
+    ({ folder: folder2, feature }) => (0, import_read_list2.featuresIfSound)((0, import_project2.projectAt)(folder2))?.some((each) => each.id === feature && (0, import_feature.isOpen)(each))
+  );
+  if (!claim) return void 0;
+  claims.markReminded(conversation);
+  const folder = (0, import_project2.findProject)(cwd)?.root === claim.folder ? "" : ` -C ${(0, import_text2.shellWord)(claim.folder)}`;
+  const flags = `${folder}${claim.agent === null ? "" : ` --as ${(0, import_text2.shellWord)(claim.agent)}`}`;
+  return `You still hold ${(0, import_text2.brief)(claim.feature, 200)}, which is not finished. Finish it with \`foreman done${flags}\`, or say where it stands for whoever comes next: \`foreman note "<what is done, what is left>"${flags}\`. This reminder comes only once.`;
+}
 function checkpointRequest(cwd, { transcript_path: file, prompt_id: prompt }) {
-  const root = (0, import_workstreams3.findStreamsRoot)(cwd);
-  const transcript = root && file && prompt && (0, import_errors5.unlessMissing)(() => import_node_fs3.default.readFileSync(file, "utf8"));
+  const root = (0, import_workstreams.findStreamsRoot)(cwd);
+  const transcript = root && file && prompt && (0, import_errors2.unlessMissing)(() => import_node_fs.default.readFileSync(file, "utf8"));
   if (!transcript || transcript.includes(ASKED)) return void 0;
   const entries = entriesOf(transcript);
   const opening = entries.find(({ promptId }) => promptId === prompt);
   if (!opening) return void 0;
   const writes = callsIn(entries.slice(entries.indexOf(opening))).flatMap((call) => writesOf(call.cwd, call));
-  const stream = writes.some((write) => (0, import_paths5.staysWithin)(root, write.file)) && workstreamOf(root, cwd, entries);
+  const stream = writes.some((write) => (0, import_paths3.staysWithin)(root, write.file)) && workstreamOf(root, cwd, entries);
   if (!stream) return void 0;
-  const status = import_node_fs3.default.statSync(import_node_path5.default.join(stream.folder, "STATUS.md"), { throwIfNoEntry: false });
+  const status = import_node_fs.default.statSync(import_node_path.default.join(stream.folder, "STATUS.md"), { throwIfNoEntry: false });
   if (status && status.mtimeMs >= Date.parse(opening.timestamp)) return void 0;
-  const name = (0, import_text3.oneLine)(stream.id);
-  return `You changed files, but not the STATUS.md of ${name}, from which the next conversation starts. Run \`foreman stream update ${(0, import_text3.shellWord)(name)} --did '<what was done>' --next '<the next step>'\`, unless this work was no part of that workstream. ${ASKED}`;
+  const name = (0, import_text2.oneLine)(stream.id);
+  return `You changed files, but not the STATUS.md of ${name}, from which the next conversation starts. Run \`foreman stream update ${(0, import_text2.shellWord)(name)} --did '<what was done>' --next '<the next step>'\`, unless this work was no part of that workstream. ${ASKED}`;
 }
 function workstreamOf(root, cwd, entries) {
   const streams = (0, import_find.workstreamsIn)(root).filter(({ archived }) => !archived);
@@ -631,16 +428,20 @@ function workstreamOf(root, cwd, entries) {
   const bound = thread === void 0 ? [] : (0, import_thread.boundTo)(streams, thread).matches;
   return (0, import_find.workstreamAround)(streams, cwd) ?? (bound.length === 1 ? bound[0] : void 0);
 }
-var import_node_fs3, import_node_path5, import_workstreams3, import_errors5, import_paths5, import_text3, import_find, import_thread, ASKED, THREAD_ASKED_FOR;
-var init_checkpoint = __esm({
-  "cli/overview/hooks/checkpoint.ts"() {
+var import_workstreams, import_project2, import_errors2, import_paths3, import_text2, import_claims, import_feature, import_read_list2, import_find, import_thread, ASKED, THREAD_ASKED_FOR;
+var init_stop = __esm({
+  "cli/overview/hooks/stop.ts"() {
     "use strict";
-    import_node_fs3 = __toESM(require("node:fs"));
-    import_node_path5 = __toESM(require("node:path"));
-    import_workstreams3 = __toESM(require_workstreams());
-    import_errors5 = __toESM(require_errors());
-    import_paths5 = __toESM(require_paths());
-    import_text3 = __toESM(require_text());
+    init_node_fs();
+    init_node_path();
+    import_workstreams = __toESM(require_workstreams());
+    import_project2 = __toESM(require_project());
+    import_errors2 = __toESM(require_errors());
+    import_paths3 = __toESM(require_paths());
+    import_text2 = __toESM(require_text());
+    import_claims = __toESM(require_claims());
+    import_feature = __toESM(require_feature());
+    import_read_list2 = __toESM(require_read_list());
     import_find = __toESM(require_find());
     import_thread = __toESM(require_thread());
     init_input();
@@ -650,32 +451,10 @@ var init_checkpoint = __esm({
   }
 });
 
-// cli/overview/hooks/stop.ts
-function reminder({ cwd }, input) {
-  if (!input.session_id || input.stop_hook_active) return void 0;
-  return [checkpointRequest(cwd, input), claimReminder(cwd, input.session_id)].filter(Boolean).join("\n\n");
-}
-function claimReminder(cwd, conversation) {
-  const claims = new import_claims.Claims((0, import_project4.projectAt)(cwd), void 0);
-  const claim = claims.dueReminder(conversation).find(
-    ({ folder: folder2, feature }) => (0, import_read_list2.featuresIfSound)((0, import_project4.projectAt)(folder2))?.some((each) => each.id === feature && (0, import_feature.isOpen)(each))
-  );
-  if (!claim) return void 0;
-  claims.markReminded(conversation);
-  const folder = (0, import_project4.findProject)(cwd)?.root === claim.folder ? "" : ` -C ${(0, import_text4.shellWord)(claim.folder)}`;
-  const flags = `${folder}${claim.agent === null ? "" : ` --as ${(0, import_text4.shellWord)(claim.agent)}`}`;
-  return `You still hold ${(0, import_text4.brief)(claim.feature, 200)}, which is not finished. Finish it with \`foreman done${flags}\`, or say where it stands for whoever comes next: \`foreman note "<what is done, what is left>"${flags}\`. This reminder comes only once.`;
-}
-var import_project4, import_text4, import_claims, import_feature, import_read_list2;
-var init_stop = __esm({
-  "cli/overview/hooks/stop.ts"() {
-    "use strict";
-    import_project4 = __toESM(require_project());
-    import_text4 = __toESM(require_text());
-    import_claims = __toESM(require_claims());
-    import_feature = __toESM(require_feature());
-    import_read_list2 = __toESM(require_read_list());
-    init_checkpoint();
+// shared:cli/overview/context.ts
+var require_context = __commonJS({
+  "shared:cli/overview/context.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/overview/context.ts"];
   }
 });
 
@@ -686,9 +465,9 @@ __export(answer_exports, {
 });
 async function answerHook(event, given, from) {
   const input = z3.parse(inputSchema, given);
-  const session = from.with({ cwd: (0, import_paths6.realPath)(import_node_path6.default.resolve(from.cwd, input.cwd)) });
+  const session = from.with({ cwd: (0, import_paths4.realPath)(import_node_path.default.resolve(from.cwd, input.cwd)) });
   if (event === "session-start") {
-    const additionalContext = await briefing(session, input);
+    const additionalContext = await startContext(session, input);
     return additionalContext ? { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext } } : void 0;
   }
   if (event === "pre-tool-use") {
@@ -697,27 +476,41 @@ async function answerHook(event, given, from) {
     return permissionDecisionReason ? { hookSpecificOutput: denial } : void 0;
   }
   if (event !== "stop") throw new Error("The event must be session-start, pre-tool-use or stop.");
-  const reason2 = reminder(session, input);
-  return reason2 ? { decision: "block", reason: reason2 } : void 0;
+  const reason = reminder(session, input);
+  return reason ? { decision: "block", reason } : void 0;
 }
-var import_node_path6, z3, import_paths6;
+async function startContext(session, { host }) {
+  const options = { host, direct: host?.direct };
+  if ((0, import_layouts2.contextLayouts)({ ...options, session, budget: MAX_CONTEXT }).next().done) return void 0;
+  try {
+    const { context } = await Promise.resolve().then(() => __toESM(require_context()));
+    return (0, import_text3.clip)((await context(session, options)).text, MAX_CONTEXT);
+  } catch (error) {
+    if (!(error instanceof import_errors3.Failure)) throw error;
+    return `foreman: ${(0, import_text3.brief)(error.message, 600)} ${(0, import_text3.brief)(error.remedy, 600)}`;
+  }
+}
+var z3, import_errors3, import_paths4, import_text3, import_layouts2, MAX_CONTEXT;
 var init_answer = __esm({
   "cli/overview/hooks/answer.ts"() {
     "use strict";
-    import_node_path6 = __toESM(require("node:path"));
+    init_node_path();
     z3 = __toESM(require("./lib-zod-mini.cjs"));
-    import_paths6 = __toESM(require_paths());
+    import_errors3 = __toESM(require_errors());
+    import_paths4 = __toESM(require_paths());
+    import_text3 = __toESM(require_text());
+    import_layouts2 = __toESM(require_layouts());
     init_input();
     init_pre_tool_use();
-    init_session_start();
     init_stop();
+    MAX_CONTEXT = 9900;
   }
 });
 
 // shared:cli/board/choose.ts
 var require_choose = __commonJS({
   "shared:cli/board/choose.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/choose.ts"];
+    module2.exports = require("./core.cjs")["cli/board/choose.ts"];
   }
 });
 
@@ -738,7 +531,14 @@ var require_robots = __commonJS({
 // shared:cli/project/config-keys.ts
 var require_config_keys = __commonJS({
   "shared:cli/project/config-keys.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/config-keys.ts"];
+    module2.exports = require("./core.cjs")["cli/project/config-keys.ts"];
+  }
+});
+
+// shared:cli/project/layouts/ocws.ts
+var require_ocws = __commonJS({
+  "shared:cli/project/layouts/ocws.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/ocws.ts"];
   }
 });
 
@@ -765,11 +565,11 @@ function namesOf(kind, session) {
   return FINDERS[kind](session);
 }
 function features({ cwd }) {
-  const project = (0, import_project5.findProject)(cwd);
+  const project = (0, import_project3.findProject)(cwd);
   return project ? (0, import_read_list3.readList)(project).features.map(({ id, description }) => ({ name: id, about: description })) : [];
 }
 function tasks({ cwd }) {
-  return within((0, import_ocws3.findOcwsRoot)(cwd), (root) => {
+  return within((0, import_ocws.findOcwsRoot)(cwd), (root) => {
     const places = (0, import_find2.taskPlaces)(root);
     const counts = /* @__PURE__ */ new Map();
     for (const { name } of places) counts.set(name, (counts.get(name) ?? 0) + 1);
@@ -782,7 +582,7 @@ function within(root, list) {
 function named(name) {
   return { name };
 }
-var import_choose, import_find2, import_robots, import_config_keys, import_ocws3, import_workstreams4, import_project5, import_hosts, import_playbook, import_read_list3, import_find3, FINDERS;
+var import_choose, import_find2, import_robots, import_config_keys, import_ocws, import_workstreams2, import_project3, import_hosts, import_playbook, import_read_list3, import_find3, FINDERS;
 var init_names = __esm({
   "cli/overview/names.ts"() {
     "use strict";
@@ -790,9 +590,9 @@ var init_names = __esm({
     import_find2 = __toESM(require_find2());
     import_robots = __toESM(require_robots());
     import_config_keys = __toESM(require_config_keys());
-    import_ocws3 = __toESM(require_ocws());
-    import_workstreams4 = __toESM(require_workstreams());
-    import_project5 = __toESM(require_project());
+    import_ocws = __toESM(require_ocws());
+    import_workstreams2 = __toESM(require_workstreams());
+    import_project3 = __toESM(require_project());
     import_hosts = __toESM(require_hosts());
     import_playbook = __toESM(require_playbook());
     import_read_list3 = __toESM(require_read_list());
@@ -800,8 +600,8 @@ var init_names = __esm({
     FINDERS = {
       feature: (session) => (0, import_choose.boardFor)(session, void 0) ? tasks(session) : [...features(session), ...tasks(session)],
       task: tasks,
-      robot: ({ cwd }) => within((0, import_ocws3.findOcwsRoot)(cwd), import_robots.robotsIn),
-      workstream: ({ cwd }) => within((0, import_workstreams4.findStreamsRoot)(cwd), (root) => (0, import_find3.workstreamsIn)(root).map(({ id }) => id)),
+      robot: ({ cwd }) => within((0, import_ocws.findOcwsRoot)(cwd), import_robots.robotsIn),
+      workstream: ({ cwd }) => within((0, import_workstreams2.findStreamsRoot)(cwd), (root) => (0, import_find3.workstreamsIn)(root).map(({ id }) => id)),
       setting: () => (0, import_config_keys.settingKeys)().map(named),
       host: () => import_hosts.HOST_NAMES.map(named),
       playbook: () => (0, import_playbook.playbooks)().map(({ name, description }) => ({ name, about: description }))
@@ -809,149 +609,17 @@ var init_names = __esm({
   }
 });
 
+// shared:cli/system/files.ts
+var require_files = __commonJS({
+  "shared:cli/system/files.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/files.ts"];
+  }
+});
+
 // shared:cli/system/git.ts
 var require_git = __commonJS({
   "shared:cli/system/git.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/git.ts"];
-  }
-});
-
-// shared:cli/board/report.ts
-var require_report = __commonJS({
-  "shared:cli/board/report.ts"(exports2, module2) {
-    module2.exports = require("./board.cjs")["cli/board/report.ts"];
-  }
-});
-
-// shared:cli/features/report/features.ts
-var require_features2 = __commonJS({
-  "shared:cli/features/report/features.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/report/features.ts"];
-  }
-});
-
-// shared:cli/features/report/progress.ts
-var require_progress = __commonJS({
-  "shared:cli/features/report/progress.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/report/progress.ts"];
-  }
-});
-
-// shared:cli/features/report/screenshots.ts
-var require_screenshots = __commonJS({
-  "shared:cli/features/report/screenshots.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/report/screenshots.ts"];
-  }
-});
-
-// shared:cli/tasks/report-model.ts
-var require_report_model = __commonJS({
-  "shared:cli/tasks/report-model.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/report-model.ts"];
-  }
-});
-
-// shared:cli/team/list.ts
-var require_list = __commonJS({
-  "shared:cli/team/list.ts"(exports2, module2) {
-    module2.exports = require("./team.cjs")["cli/team/list.ts"];
-  }
-});
-
-// shared:cli/workstreams/list.ts
-var require_list2 = __commonJS({
-  "shared:cli/workstreams/list.ts"(exports2, module2) {
-    module2.exports = require("./workstreams.cjs")["cli/workstreams/list.ts"];
-  }
-});
-
-// cli/overview/report/report.ts
-var report_exports = {};
-__export(report_exports, {
-  gatherReport: () => gatherReport,
-  reportRoot: () => reportRoot
-});
-function reportRoot({ cwd }) {
-  const root = (0, import_project6.findProject)(cwd)?.root ?? (0, import_ocws4.findOcwsRoot)(cwd) ?? (0, import_workstreams5.findStreamsRoot)(cwd) ?? (0, import_team4.findTeamRoot)(cwd);
-  if (root === void 0) throw noLayout(cwd);
-  return root;
-}
-async function gatherReport(session) {
-  const { cwd } = session;
-  const root = reportRoot(session);
-  const faults = [];
-  const salvage = async (read) => {
-    try {
-      return await read();
-    } catch (error) {
-      faults.push((0, import_findings2.unreadable)(error, null));
-      return void 0;
-    }
-  };
-  const board = (0, import_ocws4.findOcwsRoot)(cwd);
-  const backlogs = [
-    (0, import_project6.findProject)(cwd) && await salvage(() => (0, import_features.featureBacklog)(session, salvage)),
-    board && await salvage(() => (0, import_report.boardBacklog)(board, salvage))
-  ].flatMap((backlog) => backlog || []);
-  const streams = (0, import_workstreams5.findStreamsRoot)(cwd) && await salvage(() => (0, import_list2.listStreams)(session).streams) || [];
-  const members = (0, import_team4.findTeamRoot)(cwd) && await salvage(() => (0, import_list.listTeam)(session).members) || [];
-  const { findings } = await doctor(session, {});
-  const errors = new Map(
-    [...faults, ...findings].flatMap((finding) => finding.severity === "error" ? [[finding.message, finding]] : [])
-  );
-  const items = backlogs.flatMap((backlog) => backlog.items);
-  const log = backlogs.flatMap((backlog) => backlog.log);
-  const needs = [
-    ...[...errors.values()].map(errorNeed),
-    ...backlogs.flatMap((backlog) => backlog.needs),
-    ...streams.filter(({ blockers }) => blockers.length > 0).map(streamNeed)
-  ];
-  const now = /* @__PURE__ */ new Date();
-  return {
-    folder: import_node_path7.default.basename(root),
-    madeAt: now.toISOString(),
-    goal: backlogs[0]?.goal ?? "",
-    needs: needs.sort((a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind)),
-    items,
-    log: log.sort((a, b) => Date.parse(a.timestamp) - Date.parse(b.timestamp)),
-    progress: (0, import_progress.progressOf)({ items, log }, +now),
-    screenshots: (0, import_screenshots.screenshotsOf)(items),
-    streams,
-    members,
-    // What is only claimed is a need already.
-    warnings: findings.filter(({ severity, kind }) => severity === "warning" && kind !== "claimed")
-  };
-}
-function errorNeed({ message, remedy }) {
-  const [, command] = /^Run `(foreman [^`]+)`\.$/.exec(remedy) ?? [];
-  const way = command ? { advice: null, command } : { advice: remedy, command: "foreman doctor" };
-  return { kind: "error", id: null, detail: message, ...way };
-}
-function streamNeed({ id, blockers }) {
-  const command = `foreman stream update ${(0, import_text5.shellWord)(id)} --unblock`;
-  return { kind: "blocked", id, detail: blockers.join("\n"), advice: "Once the cause is gone:", command };
-}
-var import_node_path7, import_report, import_features, import_progress, import_screenshots, import_findings2, import_ocws4, import_team4, import_workstreams5, import_project6, import_text5, import_report_model, import_list, import_list2, URGENCY;
-var init_report = __esm({
-  "cli/overview/report/report.ts"() {
-    "use strict";
-    import_node_path7 = __toESM(require("node:path"));
-    import_report = __toESM(require_report());
-    import_features = __toESM(require_features2());
-    import_progress = __toESM(require_progress());
-    import_screenshots = __toESM(require_screenshots());
-    import_findings2 = __toESM(require_findings());
-    import_ocws4 = __toESM(require_ocws());
-    import_team4 = __toESM(require_team());
-    import_workstreams5 = __toESM(require_workstreams());
-    import_project6 = __toESM(require_project());
-    import_text5 = __toESM(require_text());
-    import_report_model = __toESM(require_report_model());
-    import_list = __toESM(require_list());
-    import_list2 = __toESM(require_list2());
-    init_doctor();
-    init_no_layout();
-    URGENCY = ["error", ...import_report_model.STATES];
+    module2.exports = require("./core.cjs")["cli/system/git.ts"];
   }
 });
 
@@ -962,55 +630,213 @@ __export(destination_exports, {
   saveReport: () => saveReport
 });
 function saveReport(session, name, page) {
-  const { local, repository } = (0, import_project7.projectAt)(reportRoot(session));
-  const file = name === void 0 ? import_node_path8.default.join(local, "report.html") : import_node_path8.default.resolve(session.cwd, name);
-  if ((0, import_errors6.unlessMissing)(() => import_node_fs4.default.lstatSync(file)) && !isReport(file)) {
+  const { local, repository } = (0, import_project4.projectAt)((0, import_layouts3.requireLayouts)(session.cwd)[0].root);
+  const file = name === void 0 ? import_node_path.default.join(local, "report.html") : import_node_path.default.resolve(session.cwd, name);
+  if ((0, import_errors4.unlessMissing)(() => import_node_fs.default.lstatSync(file)) && !isReport(file)) {
     const remedy = "Name another file, or move that one away.";
-    throw new import_errors6.Failure("invalid", `${file} is there already, and is not a report of foreman's.`, remedy);
+    throw new import_errors4.Failure("invalid", `${file} is there already, and is not a foreman report.`, remedy);
   }
-  (0, import_files2.writeFile)(file, page, name === void 0 && !repository ? 384 : void 0);
+  (0, import_files.writeFile)(file, page, name === void 0 && !repository ? 384 : void 0);
   const warning = "Git sees this file, so it may be judged and committed as work. Ignore it, or move it away.";
-  return { file, warnings: isSeenByGit((0, import_paths7.realPath)(file)) ? [warning] : [] };
+  return { file, warnings: isSeenByGit((0, import_paths5.realPath)(file)) ? [warning] : [] };
 }
 function isReport(file) {
-  if (!(0, import_errors6.unlessMissing)(() => import_node_fs4.default.statSync(file))?.isFile()) return false;
-  const descriptor = import_node_fs4.default.openSync(file, "r");
+  if (!(0, import_errors4.unlessMissing)(() => import_node_fs.default.statSync(file))?.isFile()) return false;
+  const descriptor = import_node_fs.default.openSync(file, "r");
   try {
     const start = Buffer.alloc(OPENING.length);
-    import_node_fs4.default.readSync(descriptor, start);
+    import_node_fs.default.readSync(descriptor, start);
     return start.toString("latin1").replace("\r\n", "\n").startsWith(SIGNATURE);
   } finally {
-    import_node_fs4.default.closeSync(descriptor);
+    import_node_fs.default.closeSync(descriptor);
   }
 }
 function isSeenByGit(file) {
-  const repository = (0, import_git.findRepository)(import_node_path8.default.dirname(file));
-  if (!repository || (0, import_paths7.staysWithin)(repository.commonDir, file)) return false;
+  const repository = (0, import_git.findRepository)(import_node_path.default.dirname(file));
+  if (!repository || (0, import_paths5.staysWithin)(repository.commonDir, file)) return false;
   return (0, import_git.tryGit)(repository.top, ["--no-literal-pathspecs", "check-ignore", "--quiet", "--", file]) === void 0;
 }
-var import_node_fs4, import_node_path8, import_project7, import_errors6, import_files2, import_git, import_paths7, SIGNATURE, OPENING;
+var import_project4, import_errors4, import_files, import_git, import_paths5, import_layouts3, SIGNATURE, OPENING;
 var init_destination = __esm({
   "cli/overview/report/destination.ts"() {
     "use strict";
-    import_node_fs4 = __toESM(require("node:fs"));
-    import_node_path8 = __toESM(require("node:path"));
-    import_project7 = __toESM(require_project());
-    import_errors6 = __toESM(require_errors());
-    import_files2 = __toESM(require_files());
+    init_node_fs();
+    init_node_path();
+    import_project4 = __toESM(require_project());
+    import_errors4 = __toESM(require_errors());
+    import_files = __toESM(require_files());
     import_git = __toESM(require_git());
-    import_paths7 = __toESM(require_paths());
-    init_report();
+    import_paths5 = __toESM(require_paths());
+    import_layouts3 = __toESM(require_layouts());
     SIGNATURE = "<!doctype html>\n<!-- foreman report, version ";
     OPENING = `${SIGNATURE}1 -->
 `;
   }
 });
 
+// shared:cli/tasks/report-model.ts
+var require_report_model = __commonJS({
+  "shared:cli/tasks/report-model.ts"(exports2, module2) {
+    module2.exports = require("./tasks.cjs")["cli/tasks/report-model.ts"];
+  }
+});
+
+// cli/overview/report/progress.ts
+function progressOf({ items, log }, now) {
+  const ids = new Set(items.map(({ id }) => id));
+  const isPast = (at) => at <= now;
+  const changes = [
+    ...log.flatMap(
+      ({ timestamp, feature: id = "", status }) => status && ids.has(id) ? { at: Date.parse(timestamp), id, passes: status === "passing" } : []
+    ),
+    ...items.filter(import_report_model.isPassing).flatMap(({ id, receipt }) => receipt ? { at: Date.parse(receipt.verifiedAt), id, passes: true } : [])
+  ].filter(({ at }) => isPast(at)).sort((a, b) => a.at - b.at);
+  const refusals = log.flatMap(({ action, timestamp }) => action === "refused" ? Date.parse(timestamp) : []).filter(isPast);
+  const dated = new Set(changes.flatMap(({ id, passes }) => passes ? id : []));
+  const passing = new Set(items.flatMap((item) => (0, import_report_model.isPassing)(item) && !dated.has(item.id) ? item.id : []));
+  const undated = passing.size;
+  if (dated.size + refusals.length === 0) return { points: [], refusals, undated };
+  const start = log.reduce((least, { timestamp }) => Math.min(least, Date.parse(timestamp) || now), now);
+  const points = [{ at: Math.min(start, changes[0]?.at ?? now), passing: undated }];
+  for (const { at, id, passes } of changes) {
+    if (passes) passing.add(id);
+    else passing.delete(id);
+    if (passing.size !== points.at(-1)?.passing) points.push({ at, passing: passing.size });
+  }
+  points.push({ at: now, passing: items.filter(import_report_model.isPassing).length });
+  return { points, refusals, undated };
+}
+var import_report_model;
+var init_progress = __esm({
+  "cli/overview/report/progress.ts"() {
+    "use strict";
+    import_report_model = __toESM(require_report_model());
+  }
+});
+
+// shared:cli/gate/work/folder-contents.ts
+var require_folder_contents = __commonJS({
+  "shared:cli/gate/work/folder-contents.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/work/folder-contents.ts"];
+  }
+});
+
+// cli/overview/report/screenshots.ts
+function screenshotsOf(items) {
+  const screenshots = /* @__PURE__ */ new Map();
+  const time = ({ receipt }) => Date.parse(receipt?.verifiedAt ?? "") || 0;
+  let room = MAX_BYTES_IN_ALL;
+  for (const { receipt, evidenceBase } of items.toSorted((a, b) => time(b) - time(a))) {
+    for (const file of receipt?.checks.flatMap(({ evidence = [] }) => evidence) ?? []) {
+      const type = TYPES[import_node_path.default.extname(file.name).toLowerCase()];
+      if (!type || "url" in (screenshots.get(file.sha256) ?? {})) continue;
+      const found = readPicture(evidenceBase, file, room);
+      if (typeof found === "string") screenshots.set(file.sha256, { absent: found });
+      else {
+        room -= found.length;
+        screenshots.set(file.sha256, { url: `data:image/${type};base64,${found.toString("base64")}` });
+      }
+    }
+  }
+  return screenshots;
+}
+function readPicture(base, evidence, room) {
+  const file = import_node_path.default.resolve(base, evidence.path);
+  try {
+    const stats = (0, import_paths6.staysWithin)(base, file) ? import_node_fs.default.statSync(file) : void 0;
+    if (!stats?.isFile()) return "missing";
+    if (stats.size > MAX_BYTES_EACH) return "too-large";
+    if (stats.size > room) return "no-room";
+    const bytes = import_node_fs.default.readFileSync(file);
+    if ((0, import_node_crypto.createHash)("sha256").update(bytes).digest("hex") !== evidence.sha256) return "changed";
+    return (0, import_folder_contents.isImage)(bytes) ? bytes : "not-a-picture";
+  } catch (error) {
+    (0, import_errors5.rethrowIfBug)(error);
+    return "missing";
+  }
+}
+var import_node_crypto, import_folder_contents, import_errors5, import_paths6, MAX_BYTES_EACH, MAX_BYTES_IN_ALL, TYPES;
+var init_screenshots = __esm({
+  "cli/overview/report/screenshots.ts"() {
+    "use strict";
+    import_node_crypto = require("node:crypto");
+    init_node_fs();
+    init_node_path();
+    import_folder_contents = __toESM(require_folder_contents());
+    import_errors5 = __toESM(require_errors());
+    import_paths6 = __toESM(require_paths());
+    MAX_BYTES_EACH = 300 * 1024;
+    MAX_BYTES_IN_ALL = 4 * 1024 * 1024;
+    TYPES = { ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp" };
+  }
+});
+
+// cli/overview/report/report.ts
+var report_exports = {};
+__export(report_exports, {
+  gatherReport: () => gatherReport
+});
+async function gatherReport(session) {
+  const layouts = (0, import_layouts4.requireLayouts)(session.cwd);
+  const faults = [];
+  const tryRead = async (read) => {
+    try {
+      return await read();
+    } catch (error) {
+      faults.push((0, import_findings2.unreadable)(error, null));
+      return void 0;
+    }
+  };
+  const parts = [];
+  for (const { root, report: load } of layouts) {
+    const { reportPart } = await load();
+    parts.push(await tryRead(() => reportPart(root, session, tryRead)) ?? {});
+  }
+  const { findings } = await doctor(session, {});
+  const errors = new Map(
+    [...faults, ...findings].flatMap((finding) => finding.severity === "error" ? [[finding.message, finding]] : [])
+  );
+  const items = parts.flatMap((part) => part.items ?? []);
+  const log = parts.flatMap((part) => part.log ?? []);
+  const needs = [...[...errors.values()].map(errorNeed), ...parts.flatMap((part) => part.needs ?? [])];
+  const now = /* @__PURE__ */ new Date();
+  return {
+    folder: import_node_path.default.basename(layouts[0].root),
+    madeAt: now.toISOString(),
+    goal: parts[0]?.goal ?? "",
+    needs: needs.sort((a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind)),
+    items,
+    log: log.sort((a, b) => Date.parse(a.timestamp) - Date.parse(b.timestamp)),
+    progress: progressOf({ items, log }, +now),
+    screenshots: screenshotsOf(items),
+    streams: parts.flatMap((part) => part.streams ?? []),
+    members: parts.flatMap((part) => part.members ?? []),
+    // Unverified features are already listed among the needs.
+    warnings: findings.filter(({ severity, kind }) => severity === "warning" && kind !== "claimed")
+  };
+}
+function errorNeed({ message, remedy, member }) {
+  const [, command] = /^Run `(foreman [^`]+)`\.$/.exec(remedy) ?? [];
+  const way = command ? { advice: null, command } : { advice: remedy, command: "foreman doctor" };
+  return { kind: "error", id: null, detail: message, member, ...way };
+}
+var import_findings2, import_report_model2, import_layouts4, URGENCY;
+var init_report = __esm({
+  "cli/overview/report/report.ts"() {
+    "use strict";
+    init_node_path();
+    import_findings2 = __toESM(require_findings());
+    import_report_model2 = __toESM(require_report_model());
+    init_doctor();
+    import_layouts4 = __toESM(require_layouts());
+    init_progress();
+    init_screenshots();
+    URGENCY = ["error", ...import_report_model2.STATES];
+  }
+});
+
 // <stdin>
 module.exports = {
-  get "cli/overview/context/context.ts"() {
-    return init_context(), __toCommonJS(context_exports);
-  },
   get "cli/overview/doctor.ts"() {
     return init_doctor(), __toCommonJS(doctor_exports);
   },

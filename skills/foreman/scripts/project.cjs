@@ -32,6 +32,7 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
+var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -45,761 +46,84 @@ var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: tru
 // shared:cli/system/errors.ts
 var require_errors = __commonJS({
   "shared:cli/system/errors.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/errors.ts"];
-  }
-});
-
-// shared:cli/system/files.ts
-var require_files = __commonJS({
-  "shared:cli/system/files.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/files.ts"];
-  }
-});
-
-// shared:cli/system/json.ts
-var require_json = __commonJS({
-  "shared:cli/system/json.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/json.ts"];
-  }
-});
-
-// cli/project/capabilities.ts
-var capabilities_exports = {};
-__export(capabilities_exports, {
-  CHECK_NAMES: () => CHECK_NAMES,
-  KEYS: () => KEYS,
-  RECORD_VERSION: () => RECORD_VERSION,
-  collectChecks: () => collectChecks,
-  parseChecks: () => parseChecks,
-  parseSlots: () => parseSlots,
-  readChecks: () => readChecks
-});
-function readChecks(project) {
-  const { file, name } = project.capabilities;
-  const content = (0, import_files.readText)(file, name);
-  return content ? parseChecks(content.text, name) : {};
-}
-function parseChecks(text2, name) {
-  const slots = parseSlots(text2, name);
-  return collectChecks((check) => slots[check].command);
-}
-function parseSlots(text2, name) {
-  const file = (0, import_json.validate)((0, import_json.parseJson)(text2.replace(/^\ufeff/, ""), name), fileSchema, name);
-  if (file.foreman && file.foreman.version !== RECORD_VERSION) {
-    throw new import_errors.Failure(
-      "invalid",
-      `${name} has format version ${file.foreman.version} at foreman.version, and this foreman reads ${RECORD_VERSION}.`,
-      "Upgrade foreman."
-    );
-  }
-  return Object.fromEntries(CHECK_NAMES.map((check) => [check, readSlot(file, check)]));
-}
-function collectChecks(commandFor2) {
-  return Object.fromEntries(CHECK_NAMES.map((check) => [check, commandFor2(check)]).filter(([, line]) => line));
-}
-function readSlot({ capabilities, foreman }, check) {
-  const keys = KEYS[check];
-  const details = capabilities[keys.info];
-  const copies = [keys.command && capabilities[keys.command], details?.command].filter((copy) => copy !== void 0).map((copy) => copy ?? "");
-  const switchedOff = (keys.flag && capabilities[keys.flag]) === false || details?.available === false;
-  const detected = foreman?.detected?.[check];
-  if (detected === void 0) {
-    const written = copies.find(Boolean) ?? "";
-    const on = keys.flag && copies[0] ? capabilities[keys.flag] ?? !switchedOff : !switchedOff;
-    return { command: on ? written : "", edited: written !== "" };
-  }
-  if (switchedOff && detected !== "") return { command: "", edited: true };
-  const current = copies.find((copy) => copy !== detected) ?? copies[0] ?? "";
-  return { command: current, edited: current !== detected };
-}
-var z, import_errors, import_files, import_json, CHECK_NAMES, KEYS, RECORD_VERSION, flag, command, info, fileSchema;
-var init_capabilities = __esm({
-  "cli/project/capabilities.ts"() {
-    "use strict";
-    z = __toESM(require("./lib-zod-mini.cjs"));
-    import_errors = __toESM(require_errors());
-    import_files = __toESM(require_files());
-    import_json = __toESM(require_json());
-    CHECK_NAMES = ["typecheck", "lint", "build", "test", "e2e"];
-    KEYS = {
-      typecheck: { flag: "hasTypeCheck", command: "typeCheckCommand", info: "typeCheckInfo" },
-      lint: { flag: "hasLint", command: "lintCommand", info: "lintInfo" },
-      build: { flag: "hasBuild", command: "buildCommand", info: "buildInfo" },
-      test: { flag: "hasTests", command: "testCommand", info: "testInfo" },
-      e2e: { flag: void 0, command: void 0, info: "e2eInfo" }
-    };
-    RECORD_VERSION = 1;
-    flag = z.nullish(z.boolean());
-    command = z.nullish(z.string().check(z.trim()));
-    info = z.nullish(z.object({ available: flag, command }));
-    fileSchema = z.object({
-      capabilities: z.object({
-        hasTypeCheck: flag,
-        typeCheckCommand: command,
-        typeCheckInfo: info,
-        hasLint: flag,
-        lintCommand: command,
-        lintInfo: info,
-        hasBuild: flag,
-        buildCommand: command,
-        buildInfo: info,
-        hasTests: flag,
-        testCommand: command,
-        testInfo: info,
-        e2eInfo: info
-      }),
-      /** What `scan` last wrote for each check. It has never written a check that is absent here. */
-      foreman: z.optional(z.object({ version: z.number(), detected: z.optional(z.record(z.string(), z.string())) }))
-    });
-  }
-});
-
-// shared:cli/system/text.ts
-var require_text = __commonJS({
-  "shared:cli/system/text.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/text.ts"];
-  }
-});
-
-// cli/project/legacy-environment.ts
-var legacy_environment_exports = {};
-__export(legacy_environment_exports, {
-  legacyReviewers: () => legacyReviewers,
-  legacyTimeout: () => legacyTimeout
-});
-function legacyReviewers(project) {
-  const found = fromFiles(project, AGENTS) ?? fromEnvironment(AGENTS);
-  const names2 = found?.value.split(",").flatMap((name) => name.trim().toLowerCase() || []) ?? [];
-  return found && names2.length > 0 ? { names: [...new Set(names2)], source: found.source } : void 0;
-}
-function legacyTimeout(project, ...kinds) {
-  const names2 = [...kinds, "DEFAULT"].map((kind) => `AGENT_FOREMAN_TIMEOUT_${kind}`);
-  const values = names2.map((name) => Number((fromEnvironment(name) ?? fromFiles(project, name))?.value) / 1e3);
-  return values.find((seconds2) => seconds2 > 0 && Number.isFinite(seconds2));
-}
-function fromEnvironment(name) {
-  const value = process.env[name];
-  return value ? { value, source: name } : void 0;
-}
-function fromFiles(project, name) {
-  const files = {
-    ".env": import_node_path.default.join(project.root, ".env"),
-    "~/.agent-foreman.env": import_node_path.default.join(import_node_os.default.homedir(), ".agent-foreman.env")
-  };
-  for (const [label, file] of Object.entries(files)) {
-    const content = readIfAllowed(file);
-    if (!content.includes(name)) continue;
-    const value = new RegExp(`^\\W*(?:export +)?${name} *= *["']?([^"'#\\r\\n]*)`, "gm");
-    const text2 = content.replace(/^\s*#.*$/gm, "");
-    const found = value.exec(text2)?.[1]?.trim();
-    if (found) return { value: found, source: `${name} in ${label}` };
-  }
-  return void 0;
-}
-function readIfAllowed(file) {
-  try {
-    return import_node_fs.default.statSync(file, { throwIfNoEntry: false })?.isFile() ? import_node_fs.default.readFileSync(file, "utf8") : "";
-  } catch {
-    return "";
-  }
-}
-var import_node_fs, import_node_os, import_node_path, AGENTS;
-var init_legacy_environment = __esm({
-  "cli/project/legacy-environment.ts"() {
-    "use strict";
-    import_node_fs = __toESM(require("node:fs"));
-    import_node_os = __toESM(require("node:os"));
-    import_node_path = __toESM(require("node:path"));
-    AGENTS = "AGENT_FOREMAN_AGENTS";
-  }
-});
-
-// cli/project/tiers.ts
-var tiers_exports = {};
-__export(tiers_exports, {
-  TDD_MODES: () => TDD_MODES,
-  TIERS: () => TIERS
-});
-var TIERS, TDD_MODES;
-var init_tiers = __esm({
-  "cli/project/tiers.ts"() {
-    "use strict";
-    TIERS = ["light", "standard", "critical"];
-    TDD_MODES = ["strict", "recommended", "disabled"];
-  }
-});
-
-// cli/project/config.ts
-var config_exports = {};
-__export(config_exports, {
-  agentSchema: () => agentSchema,
-  configSchema: () => configSchema,
-  readConfig: () => readConfig
-});
-function setting(description, schema, fallback) {
-  const optional4 = fallback === void 0 ? z2.optional(schema) : z2.prefault(schema, fallback);
-  return optional4.register(z2.globalRegistry, { description });
-}
-function readConfig(project) {
-  const { file, name } = project.config;
-  const config = (0, import_json2.readJson)(file, configSchema, name) ?? z2.parse(configSchema, {});
-  const known = [...DEFAULT_REVIEWERS, ...Object.keys(config.agents)];
-  const reviewers = legacyReviewers(project)?.names.filter((agent) => known.includes(agent));
-  return {
-    ...config,
-    reviewers: reviewers?.length ? reviewers : config.reviewers,
-    timeouts: { ...config.timeouts, review: legacyTimeout(project, "VERIFY") ?? config.timeouts.review }
-  };
-}
-var z2, import_json2, DEFAULT_REVIEWERS, seconds, text, texts, agentSchema, checkSchema, memberSchema, probeSchema, configSchema;
-var init_config = __esm({
-  "cli/project/config.ts"() {
-    "use strict";
-    z2 = __toESM(require("./lib-zod-mini.cjs"));
-    import_json2 = __toESM(require_json());
-    init_legacy_environment();
-    init_tiers();
-    DEFAULT_REVIEWERS = ["codex", "gemini", "claude"];
-    seconds = z2.number().check(z2.gt(0));
-    text = z2.string().check(z2.minLength(1));
-    texts = z2.array(text);
-    agentSchema = z2.object({
-      command: setting(
-        "Any other CLI, as a program and its arguments. Without it, the entry tunes the built-in agent of that name.",
-        z2.array(z2.string()).check(z2.minLength(1))
-      ),
-      vendor: setting("Whose model it is. A review by another vendor than the implementer's is independent.", text),
-      model: setting("The model to ask for.", text),
-      args: setting("Appended to the command line.", z2.array(z2.string())),
-      env: setting("Added to its environment.", z2.record(z2.string(), z2.string()))
-    });
-    checkSchema = z2.object({
-      affected: setting("A command for only what a change affects. It stands in for the full one in check and done.", text)
-    });
-    memberSchema = z2.object({
-      role: setting("What the member does. For a robot, its role if its profile names none.", text),
-      writes: setting("Files or folders, from the team's root, that it alone writes.", texts),
-      reads: setting("Files or folders, from the team's root, that it needs.", texts),
-      schedule: setting("Five cron fields, in the time zone of USER.md.", text)
-    });
-    probeSchema = z2.object({
-      command: text.check(z2.describe("A shell command that must exit 0.")),
-      timeout: setting("Seconds for that command.", seconds, 30)
-    });
-    configSchema = z2.object({
-      $schema: setting("Where an editor finds this schema. foreman does not read it.", z2.string()),
-      version: setting("The version of this file's format.", z2.literal(1), 1),
-      reviewers: setting("Whom to ask for a review, in order.", texts, DEFAULT_REVIEWERS),
-      implementer: setting("Who builds the features in foreman run.", text, "claude"),
-      tier: setting("How closely a feature with no tier of its own is judged.", z2.enum(TIERS), "standard"),
-      timeouts: setting(
-        "Limits and waits, in seconds.",
-        z2.object({
-          check: setting("Seconds for each check, and for the commit with its hooks.", seconds, 1800),
-          review: setting("Seconds for each call of a reviewer.", seconds, 300),
-          implement: setting("Seconds for each turn of the implementer.", seconds, 1800),
-          backoff: setting("Seconds of the first wait after a usage limit or an outage.", seconds, 15),
-          lease: setting("Seconds for which a claim on a remote holds without being renewed.", seconds, 120),
-          slow: setting("A check that took more seconds last time runs after the review.", seconds, 120)
-        }),
-        {}
-      ),
-      branch: setting("Whether foreman next works on a branch for each feature.", z2.boolean(), false),
-      checks: setting(
-        "How the checks run. Their commands are in ai/capabilities.json.",
-        z2.object({
-          typecheck: setting("The type check.", checkSchema),
-          lint: setting("The linter.", checkSchema),
-          build: setting("The build.", checkSchema),
-          test: setting("The tests.", checkSchema),
-          e2e: setting(
-            "The end-to-end tests.",
-            z2.object({
-              ...checkSchema.shape,
-              parallel: setting("Lets several workers run them at once. By default they take turns.", z2.boolean())
-            })
-          )
-        }),
-        {}
-      ),
-      knownFailures: setting("Tests whose failure refuses nothing.", texts, []),
-      allowUnrunTests: setting("Lets features pass though the project has tests that no check runs.", z2.boolean(), false),
-      agents: setting("Reviewers and implementers, by name.", z2.record(z2.string(), agentSchema), {}),
-      team: setting("A team's members or a board's robots, by name.", z2.record(z2.string(), memberSchema), {}),
-      probes: setting("Commands that a team's doctor runs, by name.", z2.record(z2.string(), probeSchema), {}),
-      review: setting(
-        "Who may review.",
-        z2.object({
-          requireIndependent: setting(
-            "Forbids a reviewer of the implementer's vendor, and any reviewer while the implementer is unknown.",
-            z2.boolean(),
-            false
-          )
-        }),
-        {}
-      ),
-      guard: setting(
-        "The search for shortcuts in a change.",
-        z2.object({ allow: setting("Globs, from the project's folder, exempt from the guard's rules.", texts, []) }),
-        {}
-      )
-    });
-  }
-});
-
-// cli/project/config-keys.ts
-var config_keys_exports = {};
-__export(config_keys_exports, {
-  configWarnings: () => configWarnings,
-  innerSchema: () => innerSchema,
-  nearestKey: () => nearestKey,
-  settingKeys: () => settingKeys
-});
-function innerSchema(schema, step) {
-  const { shape, valueType } = (0, import_json3.partsOf)(schema);
-  if (step === "" || step in Object.prototype) return void 0;
-  return valueType ?? shape?.[step];
-}
-function nearestKey(schema, step) {
-  return (0, import_text.closest)(step, Object.keys((0, import_json3.partsOf)(schema).shape ?? {}));
-}
-function settingKeys(schema = configSchema, prefix = "") {
-  return Object.entries((0, import_json3.partsOf)(schema).shape ?? {}).flatMap(
-    ([step, inner]) => (0, import_json3.partsOf)(inner).shape ? settingKeys(inner, `${prefix}${step}.`) : prefix + step
-  );
-}
-function configWarnings(project) {
-  const { file, name } = project.config;
-  return unknownKeys((0, import_json3.readJson)(file, z3.unknown(), name), configSchema, "").slice(0, MAX_WARNINGS).map(({ key, near }) => {
-    const advice = near ? `Did you mean "${near}"?` : "`foreman config` lists the settings.";
-    return `${name} has the unknown key ${JSON.stringify((0, import_text.clip)(key, 100))}, which is ignored. ${advice}`;
-  });
-}
-function unknownKeys(value, schema, prefix) {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return [];
-  return Object.entries(value).flatMap(([step, inner]) => {
-    const known = innerSchema(schema, step);
-    if (known) return unknownKeys(inner, known, `${prefix}${step}.`);
-    const near = nearestKey(schema, step);
-    return [{ key: prefix + step, near: near && prefix + near }];
-  });
-}
-var z3, import_json3, import_text, MAX_WARNINGS;
-var init_config_keys = __esm({
-  "cli/project/config-keys.ts"() {
-    "use strict";
-    z3 = __toESM(require("./lib-zod-mini.cjs"));
-    import_json3 = __toESM(require_json());
-    import_text = __toESM(require_text());
-    init_config();
-    MAX_WARNINGS = 5;
-  }
-});
-
-// shared:cli/system/git.ts
-var require_git = __commonJS({
-  "shared:cli/system/git.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/git.ts"];
-  }
-});
-
-// shared:cli/system/paths.ts
-var require_paths = __commonJS({
-  "shared:cli/system/paths.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/paths.ts"];
-  }
-});
-
-// cli/project/environment/trees.ts
-var trees_exports = {};
-__export(trees_exports, {
-  isLinkedWorktree: () => isLinkedWorktree,
-  isVenv: () => isVenv,
-  realIfThere: () => realIfThere,
-  relocator: () => relocator,
-  upToTop: () => upToTop
-});
-function relocator(repository, top = repository.top) {
-  const commonDir = realIfThere(repository.commonDir);
-  return (file) => {
-    if (!import_node_path2.default.isAbsolute(file)) return void 0;
-    const real = realIfThere(file);
-    const owner = unlessUnreadable(() => (0, import_git.findRepository)(real));
-    if (!owner || realIfThere(owner.commonDir) !== commonDir || owner.top === realIfThere(top)) return void 0;
-    const isInstalled = (0, import_git.ancestors)(real).some(
-      (folder) => (0, import_paths.isInside)(folder, owner.top) && (import_node_path2.default.basename(folder) === "node_modules" || isVenv(folder))
-    );
-    return isInstalled ? void 0 : import_node_path2.default.join(top, import_node_path2.default.relative(owner.top, real));
-  };
-}
-function isLinkedWorktree({ gitDir, commonDir }) {
-  return gitDir !== commonDir;
-}
-function upToTop(folder, top) {
-  return (0, import_git.ancestors)(folder).filter((each) => (0, import_paths.isInside)(each, top));
-}
-function isVenv(folder) {
-  return import_node_fs2.default.existsSync(import_node_path2.default.join(folder, "pyvenv.cfg")) && import_node_fs2.default.existsSync(import_node_path2.default.join(folder, "bin"));
-}
-function realIfThere(file) {
-  return unlessUnreadable(() => import_node_fs2.default.realpathSync(file)) ?? file;
-}
-function unlessUnreadable(read) {
-  try {
-    return read();
-  } catch {
-    return void 0;
-  }
-}
-var import_node_fs2, import_node_path2, import_git, import_paths;
-var init_trees = __esm({
-  "cli/project/environment/trees.ts"() {
-    "use strict";
-    import_node_fs2 = __toESM(require("node:fs"));
-    import_node_path2 = __toESM(require("node:path"));
-    import_git = __toESM(require_git());
-    import_paths = __toESM(require_paths());
-  }
-});
-
-// shared:cli/system/digest.ts
-var require_digest = __commonJS({
-  "shared:cli/system/digest.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/digest.ts"];
-  }
-});
-
-// cli/project/environment/editable.ts
-function strayPointers(site, relocate) {
-  const entries = (0, import_errors2.unlessMissing)(() => import_node_fs3.default.readdirSync(site, { withFileTypes: true })) ?? [];
-  return entries.flatMap((entry) => {
-    const { name } = entry;
-    const file = import_node_path3.default.join(site, name);
-    const link = entry.isSymbolicLink() && relocate(file);
-    if (link) return { name, link };
-    if (!entry.isFile() || !POINTER.test(name)) return [];
-    const before = import_node_fs3.default.readFileSync(file, "utf8");
-    const text2 = before.replace(PATH_IN_TEXT, (found) => relocate(import_node_path3.default.resolve(site, found)) ?? found);
-    return text2 === before ? [] : { name, text: text2 };
-  });
-}
-function sitesOf(venv) {
-  return (0, import_files2.listFolder)(import_node_path3.default.join(venv, "lib")).map((version) => import_node_path3.default.join(venv, "lib", version, "site-packages")).filter((site) => import_node_fs3.default.existsSync(site));
-}
-var import_node_fs3, import_node_path3, import_errors2, import_files2, POINTER, PATH_IN_TEXT;
-var init_editable = __esm({
-  "cli/project/environment/editable.ts"() {
-    "use strict";
-    import_node_fs3 = __toESM(require("node:fs"));
-    import_node_path3 = __toESM(require("node:path"));
-    import_errors2 = __toESM(require_errors());
-    import_files2 = __toESM(require_files());
-    POINTER = /\.(pth|egg-link)$|^_.*\.py$/;
-    PATH_IN_TEXT = /^(?:\.\.)?\/[^\r\n]*|(?<=')\/[^'\r\n]*(?=')|(?<=")\/[^"\r\n]*(?=")/gm;
-  }
-});
-
-// cli/project/environment/layer.ts
-var layer_exports = {};
-__export(layer_exports, {
-  layerVenv: () => layerVenv
-});
-function layerVenv(base, layer, relocate) {
-  add(import_node_path4.default.join(layer, ".gitignore"), "*\n");
-  for (const site of sitesOf(base)) layerSite(site, import_node_path4.default.join(layer, import_node_path4.default.relative(base, site)), relocate);
-  layerPrograms(import_node_path4.default.join(base, "bin"), import_node_path4.default.join(layer, "bin"));
-  add(
-    import_node_path4.default.join(layer, "bin/activate"),
-    `export VIRTUAL_ENV=${(0, import_text2.shellWord)(layer)}
-export PATH="$VIRTUAL_ENV/bin:$PATH"
-`
-  );
-  add(import_node_path4.default.join(layer, "pyvenv.cfg"), import_node_fs4.default.readFileSync(import_node_path4.default.join(base, "pyvenv.cfg"), "utf8"));
-}
-function layerSite(base, own, relocate) {
-  const further = (0, import_errors3.unlessMissing)(() => import_node_fs4.default.readFileSync(import_node_path4.default.join(base, BELOW), "utf8")) ?? "";
-  add(import_node_path4.default.join(own, BELOW), `${base}
-${further}`);
-  for (const pointer of strayPointers(base, relocate)) {
-    const file = import_node_path4.default.join(own, pointer.name);
-    if ("link" in pointer) addLink(file, pointer.link);
-    else if (add(file, pointer.text) && file.endsWith(".egg-link")) copyEggInfo(import_node_path4.default.join(base, pointer.name), own);
-  }
-  for (const name of (0, import_files3.listFolder)(base).filter((each) => each.endsWith(".pth"))) {
-    add(import_node_path4.default.join(own, name), `import site; site.addpackage(${JSON.stringify(base)}, ${JSON.stringify(name)}, None)
-`);
-  }
-}
-function copyEggInfo(eggLink, site) {
-  const [source = ""] = import_node_fs4.default.readFileSync(eggLink, "utf8").split(/\r?\n/);
-  for (const name of (0, import_files3.listFolder)(source).filter((each) => each.endsWith(".egg-info")))
-    import_node_fs4.default.cpSync(import_node_path4.default.join(source, name), import_node_path4.default.join(site, name), { recursive: true });
-}
-function layerPrograms(base, own) {
-  for (const name of (0, import_files3.listFolder)(base).filter((each) => !/^(de)?activate/i.test(each))) {
-    const [from, to] = [import_node_path4.default.join(base, name), import_node_path4.default.join(own, name)];
-    if (isThere(to) || !import_node_fs4.default.statSync(from, { throwIfNoEntry: false })?.isFile()) continue;
-    if (INTERPRETER.test(name)) addLink(to, realIfThere(from));
-    else add(to, wrapperFor(from), 493);
-  }
-}
-function wrapperFor(program) {
-  const head = headOf(program);
-  if (head.startsWith(WRAPPER)) return import_node_fs4.default.readFileSync(program, "utf8");
-  return `${PYTHON_SCRIPT.test(head) ? WRAPPER : "#!/bin/sh\nexec "}${(0, import_text2.shellWord)(program)} "$@"
-`;
-}
-function headOf(file) {
-  const descriptor = import_node_fs4.default.openSync(file, "r");
-  try {
-    const head = Buffer.alloc(512);
-    return head.toString("utf8", 0, import_node_fs4.default.readSync(descriptor, head));
-  } finally {
-    import_node_fs4.default.closeSync(descriptor);
-  }
-}
-function add(file, text2, mode) {
-  if (isThere(file)) return false;
-  import_node_fs4.default.mkdirSync(import_node_path4.default.dirname(file), { recursive: true });
-  import_node_fs4.default.writeFileSync(file, text2, { mode });
-  return true;
-}
-function addLink(file, target) {
-  if (isThere(file)) return;
-  import_node_fs4.default.mkdirSync(import_node_path4.default.dirname(file), { recursive: true });
-  import_node_fs4.default.symlinkSync(target, file);
-}
-function isThere(file) {
-  return import_node_fs4.default.lstatSync(file, { throwIfNoEntry: false }) !== void 0;
-}
-var import_node_fs4, import_node_path4, import_errors3, import_files3, import_text2, BELOW, INTERPRETER, PYTHON_SCRIPT, WRAPPER;
-var init_layer = __esm({
-  "cli/project/environment/layer.ts"() {
-    "use strict";
-    import_node_fs4 = __toESM(require("node:fs"));
-    import_node_path4 = __toESM(require("node:path"));
-    import_errors3 = __toESM(require_errors());
-    import_files3 = __toESM(require_files());
-    import_text2 = __toESM(require_text());
-    init_editable();
-    init_trees();
-    BELOW = "0-foreman.pth";
-    INTERPRETER = /^(python|pypy)[\d.]*t?$/;
-    PYTHON_SCRIPT = /^#!(.*python|\/bin\/sh\n'''exec')/;
-    WRAPPER = '#!/bin/sh\nexec "$(dirname "$0")/python" ';
-  }
-});
-
-// cli/project/environment/venv.ts
-var venv_exports = {};
-__export(venv_exports, {
-  activation: () => activation,
-  confineUv: () => confineUv,
-  findVenv: () => findVenv,
-  isInstallable: () => isInstallable,
-  leadsElsewhere: () => leadsElsewhere,
-  lendVenv: () => lendVenv,
-  venvFor: () => venvFor
-});
-function venvFor(folder) {
-  const repository = (0, import_git2.findRepository)(folder);
-  const venv = findVenv(folder, repository);
-  if (!venv || !repository || !isBorrowed(venv, repository) && !leadsElsewhere(venv, repository)) return venv;
-  const base = realIfThere(venv);
-  const key = (0, import_digest.digest)([base, import_node_fs5.default.statSync(import_node_path5.default.join(base, "pyvenv.cfg")).mtimeMs, repository.top]);
-  const layer = import_node_path5.default.join(repository.gitDir, "foreman", "venvs", key.slice(0, 8));
-  layerVenv(base, layer, relocator(repository));
-  return layer;
-}
-function findVenv(folder, repository) {
-  const top = repository?.top ?? folder;
-  const own = upToTop(folder, top);
-  const main = repository && isLinkedWorktree(repository) ? own.map((each) => import_node_path5.default.join(import_node_path5.default.dirname(repository.commonDir), import_node_path5.default.relative(top, each))) : [];
-  const named = [...own, ...main].flatMap((each) => NAMES.map((name) => import_node_path5.default.join(each, name)));
-  const { VIRTUAL_ENV = "", UV_PROJECT_ENVIRONMENT = "" } = process.env;
-  return [...named, VIRTUAL_ENV, UV_PROJECT_ENVIRONMENT].find((each) => import_node_path5.default.isAbsolute(each) && isVenv(each));
-}
-function lendVenv(folder, from, to) {
-  const venv = findVenv(folder, from);
-  if (!venv || !(0, import_paths2.isInside)(venv, from.top)) return;
-  layerVenv(realIfThere(venv), import_node_path5.default.join(to.top, import_node_path5.default.relative(from.top, venv)), relocator(to));
-}
-function leadsElsewhere(venv, repository) {
-  return sitesOf(venv).some((site) => strayPointers(site, relocator(repository)).length > 0);
-}
-function isBorrowed(venv, repository) {
-  const own = [repository.top, repository.gitDir];
-  return isLinkedWorktree(repository) && !own.some((folder) => (0, import_paths2.isInside)(realIfThere(venv), realIfThere(folder)));
-}
-function activation(venv, searchPath = process.env.PATH) {
-  return {
-    PATH: [import_node_path5.default.join(venv, "bin"), searchPath ?? []].flat().join(import_node_path5.default.delimiter),
-    VIRTUAL_ENV: venv,
-    PYTHONDONTWRITEBYTECODE: "1"
-  };
-}
-function confineUv(venv) {
-  return { UV_PROJECT_ENVIRONMENT: venv };
-}
-function isInstallable(folder) {
-  return ["pyproject.toml", "setup.py"].some((name) => import_node_fs5.default.existsSync(import_node_path5.default.join(folder, name)));
-}
-var import_node_fs5, import_node_path5, import_digest, import_git2, import_paths2, NAMES;
-var init_venv = __esm({
-  "cli/project/environment/venv.ts"() {
-    "use strict";
-    import_node_fs5 = __toESM(require("node:fs"));
-    import_node_path5 = __toESM(require("node:path"));
-    import_digest = __toESM(require_digest());
-    import_git2 = __toESM(require_git());
-    import_paths2 = __toESM(require_paths());
-    init_editable();
-    init_layer();
-    init_trees();
-    NAMES = [".venv", "venv"];
-  }
-});
-
-// cli/project/environment/index.ts
-var environment_exports = {};
-__export(environment_exports, {
-  environmentFor: () => environmentFor,
-  importPaths: () => importPaths
-});
-function environmentFor(folder, searchPath = process.env.PATH) {
-  const venv = venvFor(folder);
-  const activated = venv ? activation(venv, searchPath) : {};
-  const repository = (0, import_git3.findRepository)(folder);
-  if (!repository || !isLinkedWorktree(repository)) return activated;
-  const paths = importPaths(relocator(repository));
-  if (venv) return { ...activated, ...confineUv(venv), ...paths };
-  return isInstallable(folder) ? { PIP_REQUIRE_VIRTUALENV: "1", ...paths } : paths;
-}
-function importPaths(relocate) {
-  const variables = {};
-  for (const name of ["PYTHONPATH", "NODE_PATH"]) {
-    const folders = process.env[name]?.split(import_node_path6.default.delimiter);
-    if (folders) variables[name] = folders.map((folder) => relocate(folder) ?? folder).join(import_node_path6.default.delimiter);
-  }
-  return variables;
-}
-var import_node_path6, import_git3;
-var init_environment = __esm({
-  "cli/project/environment/index.ts"() {
-    "use strict";
-    import_node_path6 = __toESM(require("node:path"));
-    import_git3 = __toESM(require_git());
-    init_trees();
-    init_venv();
-  }
-});
-
-// cli/project/environment/other-code.ts
-var other_code_exports = {};
-__export(other_code_exports, {
-  whyOtherCodeLoads: () => whyOtherCodeLoads
-});
-function whyOtherCodeLoads(folder, command2) {
-  const repository = (0, import_git4.findRepository)(folder);
-  if (!repository) return void 0;
-  const named = namedVenv(folder, command2, repository);
-  if (named || !isLinkedWorktree(repository)) return named;
-  return workspaceLink(folder, repository) ?? installOutsideVenv(folder, repository);
-}
-function namedVenv(folder, command2, repository) {
-  const venv = [...command2.matchAll(/(?:["']([^"']+)|([^\s"'=;&|(]+))\/bin\//g)].map(([, quoted, bare = ""]) => import_node_path7.default.resolve(folder, quoted ?? bare)).find((each) => isVenv(each) && leadsElsewhere(each, repository));
-  if (!venv) return void 0;
-  return {
-    reason: `it names ${venv}, whose editable install is another working tree's code`,
-    remedy: "Name the program without its folder, as in `python -m pytest`: foreman puts the right venv on PATH."
-  };
-}
-function installOutsideVenv(folder, repository) {
-  if (!isInstallable(folder) || findVenv(folder, repository)) return void 0;
-  const { stdout } = (0, import_node_child_process.spawnSync)("python3", ["-c", PRINT_SITES], { cwd: folder, encoding: "utf8", timeout: 1e4 });
-  const site = stdout?.split("\n").find((each) => each && strayPointers(each, relocator(repository)).length > 0);
-  if (!site) return void 0;
-  return {
-    reason: `the editable install in ${site} is another working tree's code`,
-    remedy: "Give the project a venv: `python3 -m venv .venv`, then install the project into it."
-  };
-}
-function workspaceLink(folder, repository) {
-  const { top } = repository;
-  if (!upToTop(folder, top).some(linksOwnPackages)) return void 0;
-  const packages = (0, import_git4.gitList)(top, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).filter((file) => /(^|\/)package\.json$/.test(file) && !file.includes("node_modules/")).map((file) => readPackage(import_node_path7.default.join(top, file)));
-  const names2 = new Set(packages.flatMap(({ name }) => name ?? []));
-  const relocate = relocator(repository);
-  for (const { home, needs } of [{ home: folder, needs: [...names2] }, ...packages]) {
-    for (const name of needs.filter((each) => names2.has(each))) {
-      const modules = (0, import_git4.ancestors)(home).map((each) => import_node_path7.default.join(each, "node_modules")).find((each) => import_node_fs6.default.existsSync(import_node_path7.default.join(each, name)));
-      if (!modules || !relocate(import_node_path7.default.join(modules, name))) continue;
-      const unlink = import_node_fs6.default.lstatSync(modules).isSymbolicLink() ? `Remove the link ${(0, import_text3.shellWord)(modules)}. ` : "";
-      return {
-        reason: `${name} resolves to ${realIfThere(import_node_path7.default.join(modules, name))}, which is another working tree's code`,
-        remedy: `${unlink}Install this worktree's own packages (\`ai/init.sh bootstrap\` may).`
-      };
-    }
-  }
-  return void 0;
-}
-function linksOwnPackages(folder) {
-  return import_node_fs6.default.existsSync(import_node_path7.default.join(folder, "pnpm-workspace.yaml")) || /"workspaces"|"(file|link):/.test(textOf(import_node_path7.default.join(folder, "package.json")));
-}
-function readPackage(file) {
-  const home = import_node_path7.default.dirname(file);
-  try {
-    const manifest = JSON.parse(textOf(file).trim());
-    const name = typeof manifest.name === "string" && manifest.name ? manifest.name : void 0;
-    return { home, name, needs: DEPENDENCY_KINDS.flatMap((kind) => Object.keys(manifest[kind] ?? {})) };
-  } catch {
-    return { home, needs: [] };
-  }
-}
-function textOf(file) {
-  return (0, import_errors4.unlessMissing)(() => import_node_fs6.default.readFileSync(file, "utf8")) ?? "";
-}
-var import_node_child_process, import_node_fs6, import_node_path7, import_errors4, import_git4, import_text3, PRINT_SITES, DEPENDENCY_KINDS;
-var init_other_code = __esm({
-  "cli/project/environment/other-code.ts"() {
-    "use strict";
-    import_node_child_process = require("node:child_process");
-    import_node_fs6 = __toESM(require("node:fs"));
-    import_node_path7 = __toESM(require("node:path"));
-    import_errors4 = __toESM(require_errors());
-    import_git4 = __toESM(require_git());
-    import_text3 = __toESM(require_text());
-    init_editable();
-    init_trees();
-    init_venv();
-    PRINT_SITES = "import site; print(*site.getsitepackages(), site.getusersitepackages(), sep='\\n')";
-    DEPENDENCY_KINDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+    module2.exports = require("./core.cjs")["cli/system/errors.ts"];
   }
 });
 
 // cli/project/findings.ts
 var findings_exports = {};
 __export(findings_exports, {
+  about: () => about,
   ifReadable: () => ifReadable,
   unreadable: () => unreadable
 });
-function unreadable(error, path23) {
-  const { message, remedy } = (0, import_errors5.asFailure)(error);
-  return { kind: "unreadable", severity: "error", path: path23, message, remedy };
+function unreadable(error, path) {
+  const { message, remedy } = (0, import_errors.asFailure)(error);
+  return { kind: "unreadable", severity: "error", path, message, remedy };
 }
 function ifReadable(read, project) {
   try {
     return read(project);
   } catch (error) {
-    (0, import_errors5.rethrowIfBug)(error);
+    (0, import_errors.rethrowIfBug)(error);
     return void 0;
   }
 }
-var import_errors5;
+function about(path, name = path) {
+  return (kind, severity, rest, remedy) => ({ kind, severity, path, message: `${name} ${rest}.`, remedy });
+}
+var import_errors;
 var init_findings = __esm({
   "cli/project/findings.ts"() {
     "use strict";
-    import_errors5 = __toESM(require_errors());
+    import_errors = __toESM(require_errors());
+  }
+});
+
+// once:node:fs
+var node_fs_exports = {};
+__export(node_fs_exports, {
+  default: () => import_node_fs.default
+});
+var import_node_fs;
+var init_node_fs = __esm({
+  "once:node:fs"() {
+    import_node_fs = __toESM(require("node:fs"));
+    __reExport(node_fs_exports, require("node:fs"));
+  }
+});
+
+// once:node:path
+var node_path_exports = {};
+__export(node_path_exports, {
+  default: () => import_node_path.default
+});
+var import_node_path;
+var init_node_path = __esm({
+  "once:node:path"() {
+    import_node_path = __toESM(require("node:path"));
+    __reExport(node_path_exports, require("node:path"));
+  }
+});
+
+// shared:cli/system/files.ts
+var require_files = __commonJS({
+  "shared:cli/system/files.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/files.ts"];
+  }
+});
+
+// shared:cli/system/text.ts
+var require_text = __commonJS({
+  "shared:cli/system/text.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/text.ts"];
+  }
+});
+
+// shared:cli/system/toml.ts
+var require_toml = __commonJS({
+  "shared:cli/system/toml.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/toml.ts"];
   }
 });
 
@@ -810,612 +134,203 @@ __export(goal_exports, {
 });
 function guessGoal(root) {
   const read = (name) => {
-    const file = (0, import_files4.listFolder)(root).find(
-      (entry) => name.test(entry) && import_node_fs7.default.statSync(import_node_path8.default.join(root, entry), { throwIfNoEntry: false })?.isFile()
+    const file = (0, import_files.listFolder)(root).find(
+      (entry) => name.test(entry) && import_node_fs.default.statSync(import_node_path.default.join(root, entry), { throwIfNoEntry: false })?.isFile()
     );
-    return file ? import_node_fs7.default.readFileSync(import_node_path8.default.join(root, file), "utf8").slice(0, 2e4) : "";
+    return file ? new TextDecoder().decode(import_node_fs.default.readFileSync(import_node_path.default.join(root, file))) : "";
   };
-  const described = /^\W*description"?\s*[:=]\s*"((?:[^"\\\n]|\\.)+)"/m.exec(
-    read(/^(package\.json|pyproject\.toml|Cargo\.toml)$/)
-  );
+  const described = [
+    (0, import_toml.valueAt)((0, import_toml.parseToml)(read(/^Cargo\.toml$/)).table, "package.description"),
+    (0, import_toml.valueAt)((0, import_jsonc_parser.parse)(read(/^package\.json$/)), "description"),
+    ...["project", "tool.poetry"].map(
+      (key) => (0, import_toml.valueAt)((0, import_toml.parseToml)(read(/^pyproject\.toml$/)).table, `${key}.description`)
+    )
+  ].find((value) => typeof value === "string" && value !== "");
   const opening = read(/^readme(\.\w+)?$/i).split("\n").slice(0, 20).find((line) => new RegExp("^\\p{L}", "u").test(line));
-  return (0, import_text4.brief)(described?.[1]?.replaceAll('\\"', '"') ?? opening ?? import_node_path8.default.basename(root), 300);
+  return (0, import_text.brief)(described ?? opening ?? import_node_path.default.basename(root), 300);
 }
-var import_node_fs7, import_node_path8, import_files4, import_text4;
+var import_jsonc_parser, import_files, import_text, import_toml;
 var init_goal = __esm({
   "cli/project/goal.ts"() {
     "use strict";
-    import_node_fs7 = __toESM(require("node:fs"));
-    import_node_path8 = __toESM(require("node:path"));
-    import_files4 = __toESM(require_files());
-    import_text4 = __toESM(require_text());
+    init_node_fs();
+    init_node_path();
+    import_jsonc_parser = require("./lib-jsonc-parser.cjs");
+    import_files = __toESM(require_files());
+    import_text = __toESM(require_text());
+    import_toml = __toESM(require_toml());
   }
 });
 
-// cli/project/layouts/ocws.ts
-var ocws_exports = {};
-__export(ocws_exports, {
-  PROJECTS: () => PROJECTS,
-  ROBOTS: () => ROBOTS,
-  SYSTEM: () => SYSTEM,
-  findOcwsRoot: () => findOcwsRoot
-});
-function findOcwsRoot(folder) {
-  const marks = (each) => [SYSTEM, PROJECTS, ROBOTS].filter((name) => import_node_fs8.default.existsSync(import_node_path9.default.join(each, name)));
-  return (0, import_git5.ancestors)(folder).find((each) => marks(each).length >= 2);
-}
-var import_node_fs8, import_node_path9, import_git5, SYSTEM, PROJECTS, ROBOTS;
-var init_ocws = __esm({
-  "cli/project/layouts/ocws.ts"() {
-    "use strict";
-    import_node_fs8 = __toESM(require("node:fs"));
-    import_node_path9 = __toESM(require("node:path"));
-    import_git5 = __toESM(require_git());
-    SYSTEM = "00-system";
-    PROJECTS = "10-projects";
-    ROBOTS = "20-robots";
+// shared:cli/system/markdown/file.ts
+var require_file = __commonJS({
+  "shared:cli/system/markdown/file.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/file.ts"];
   }
 });
 
-// cli/project/layouts/team.ts
-var team_exports = {};
-__export(team_exports, {
-  FEEDBACK_LOG: () => FEEDBACK_LOG,
-  SHARED: () => SHARED,
-  findTeamRoot: () => findTeamRoot,
-  hasSouls: () => hasSouls,
-  souledFolders: () => souledFolders
-});
-function hasSouls(root) {
-  return has(root, "SOUL.md") || (0, import_files5.subfolders)(import_node_path10.default.join(root, "agents")).some((name) => has(root, `agents/${name}/SOUL.md`));
-}
-function souledFolders(root) {
-  const agents = (0, import_files5.subfolders)(import_node_path10.default.join(root, "agents")).map((name) => `agents/${name}`);
-  const workspaces = (0, import_files5.subfolders)(root).filter((name) => name.startsWith("workspace-"));
-  return [...agents, ...workspaces].filter((folder) => has(root, `${folder}/SOUL.md`));
-}
-function findTeamRoot(folder) {
-  const [agents, robots] = [findAgentsRoot(folder), findOcwsRoot(folder)];
-  return (robots?.length ?? 0) > (agents?.length ?? 0) ? robots : agents;
-}
-function findAgentsRoot(folder) {
-  const all = (0, import_git6.ancestors)(folder);
-  const isRoot = (each) => has(each, FEEDBACK_LOG) || has(each, "USER.md") && has(each, "AGENTS.md") || hasSouls(each);
-  const member = all.findIndex((each) => import_node_path10.default.basename(import_node_path10.default.dirname(each)) === "agents" && has(each, "SOUL.md"));
-  if (member >= 0) return all[member + 2];
-  const near = all.slice(0, all.findIndex((each) => has(each, ".git")) + 1 || void 0);
-  const nearest2 = near.find(isRoot);
-  const parent = nearest2 && import_node_path10.default.basename(nearest2).startsWith("workspace-") ? import_node_path10.default.dirname(nearest2) : void 0;
-  return parent && isRoot(parent) ? parent : nearest2;
-}
-var import_node_fs9, import_node_path10, import_files5, import_git6, SHARED, FEEDBACK_LOG, has;
-var init_team = __esm({
-  "cli/project/layouts/team.ts"() {
-    "use strict";
-    import_node_fs9 = __toESM(require("node:fs"));
-    import_node_path10 = __toESM(require("node:path"));
-    import_files5 = __toESM(require_files());
-    import_git6 = __toESM(require_git());
-    init_ocws();
-    SHARED = "shared-context";
-    FEEDBACK_LOG = `${SHARED}/FEEDBACK-LOG.md`;
-    has = (parent, name) => import_node_fs9.default.existsSync(import_node_path10.default.join(parent, name));
+// shared:cli/system/paths.ts
+var require_paths = __commonJS({
+  "shared:cli/system/paths.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/paths.ts"];
   }
 });
 
-// cli/project/layouts/workstreams.ts
-var workstreams_exports = {};
-__export(workstreams_exports, {
-  GUIDE: () => GUIDE,
-  STREAM_FOLDERS: () => STREAM_FOLDERS,
-  canNest: () => canNest,
-  findStreamsRoot: () => findStreamsRoot,
-  ownsStreams: () => ownsStreams,
-  projectsUnder: () => projectsUnder
+// shared:cli/project/config.ts
+var require_config = __commonJS({
+  "shared:cli/project/config.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/config.ts"];
+  }
 });
-function findStreamsRoot(folder) {
-  const all = (0, import_git7.ancestors)(folder);
-  const has2 = (parent, name) => import_node_fs10.default.existsSync(import_node_path11.default.join(parent, name));
-  const guided = all.find((each) => has2(each, GUIDE));
-  if (guided) return guided;
-  const stream = all.findIndex((each) => STREAM_FOLDERS.includes(import_node_path11.default.basename(import_node_path11.default.dirname(each))));
-  const above = all.slice(Math.max(0, stream));
-  const near = above.slice(0, above.findIndex((each) => has2(each, ".git")) + 1 || void 0);
-  const isWorkspace3 = (each) => projectsUnder(import_node_path11.default.join(each, "projects")).length > 0;
-  const holdsWorkspaces = () => (0, import_files6.subfolders)(folder).some((name) => isWorkspace3(import_node_path11.default.join(folder, name)));
-  return near.find(isWorkspace3) ?? near.find(ownsStreams) ?? (holdsWorkspaces() ? folder : void 0);
+
+// shared:cli/project/layouts/ocws.ts
+var require_ocws = __commonJS({
+  "shared:cli/project/layouts/ocws.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/ocws.ts"];
+  }
+});
+
+// shared:cli/project/layouts/team.ts
+var require_team = __commonJS({
+  "shared:cli/project/layouts/team.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/team.ts"];
+  }
+});
+
+// shared:cli/project/project.ts
+var require_project = __commonJS({
+  "shared:cli/project/project.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/project.ts"];
+  }
+});
+
+// cli/project/members.ts
+var members_exports = {};
+__export(members_exports, {
+  LEAD: () => LEAD,
+  callingMember: () => callingMember,
+  findMember: () => findMember,
+  requireMember: () => requireMember,
+  requireTeam: () => requireTeam,
+  teamAt: () => teamAt
+});
+function requireTeam(folder) {
+  const root = (0, import_team.findTeamRoot)(folder);
+  if (root) return teamAt(root);
+  throw new import_errors2.Failure("invalid", `There is no team in ${folder} or above it.`, "Start one: foreman init --layout team");
 }
-function ownsStreams(folder) {
-  return STREAM_FOLDERS.some((name) => import_node_fs10.default.existsSync(import_node_path11.default.join(folder, name)));
-}
-function projectsUnder(parent, depth = 1) {
-  return (0, import_files6.subfolders)(parent).filter((name) => depth === 1 ? !name.startsWith(".") : !NOT_PROJECTS.test(name)).flatMap((name) => {
-    const folder = import_node_path11.default.join(parent, name);
-    const isProject = ownsStreams(folder) || import_node_fs10.default.existsSync(import_node_path11.default.join(folder, "PROJECT.md"));
-    const isCode = !isProject && ["package.json", ".git"].some((file) => import_node_fs10.default.existsSync(import_node_path11.default.join(folder, file)));
-    return [
-      ...isProject ? [folder] : [],
-      ...depth < MAX_NESTING && !isCode ? projectsUnder(folder, depth + 1) : []
-    ];
+function teamAt(root) {
+  const config = (0, import_config.readConfig)((0, import_project.projectAt)(root));
+  const under = (parent, prefix = "") => (0, import_files2.subfolders)(import_node_path.default.join(root, parent)).filter((name) => name.startsWith(prefix) && !name.startsWith(".")).map((name) => [name.slice(prefix.length), import_node_path.default.join(root, parent, name)]);
+  const folders = new Map([
+    ...Object.keys(config.team).map((name) => [name, import_node_path.default.join(root, "agents", import_node_path.default.basename(name))]),
+    ...under("", "workspace-"),
+    ...under(import_ocws.ROBOTS),
+    ...under("agents")
+  ]);
+  if (import_node_fs.default.existsSync(import_node_path.default.join(root, "SOUL.md")) && !import_node_fs.default.existsSync(folders.get(LEAD) ?? "")) folders.set(LEAD, root);
+  const members = [...folders].map(([name, folder]) => {
+    const { role, writes = [], reads = [], schedule } = config.team[name] ?? {};
+    return { name, folder, role, writes, reads, schedule };
   });
+  return { root, config, members };
 }
-function canNest(parts) {
-  return parts.length <= MAX_NESTING && !parts.slice(1).some((part) => NOT_PROJECTS.test(part));
+function findMember({ members }, given) {
+  const wanted = given.toLowerCase();
+  const onCard = ({ folder }) => (0, import_file.readMarkdown)(import_node_path.default.join(folder, "IDENTITY.md"))?.value(["Name", "\u540D\u5B57", "\u540D\u79F0"])?.toLowerCase() === wanted;
+  return members.find(({ name }) => name === given) ?? members.find(({ name }) => [wanted, `robot-${wanted}`].includes(name.toLowerCase())) ?? members.find(onCard);
 }
-var import_node_fs10, import_node_path11, import_files6, import_git7, GUIDE, STREAM_FOLDERS, MAX_NESTING, NOT_PROJECTS;
-var init_workstreams = __esm({
-  "cli/project/layouts/workstreams.ts"() {
-    "use strict";
-    import_node_fs10 = __toESM(require("node:fs"));
-    import_node_path11 = __toESM(require("node:path"));
-    import_files6 = __toESM(require_files());
-    import_git7 = __toESM(require_git());
-    GUIDE = "WORKSTREAMS.md";
-    STREAM_FOLDERS = ["workstreams", "active-workstreams"];
-    MAX_NESTING = 4;
-    NOT_PROJECTS = /^(\..*|node_modules|code|docs|archive|output|reference|.*workstreams)$/;
-  }
-});
-
-// cli/project/layouts/memory-files.ts
-var memory_files_exports = {};
-__export(memory_files_exports, {
-  memoryFilter: () => memoryFilter
-});
-function teamFiles(root) {
-  if (!hasSouls(root)) return [];
-  const homes = souledFolders(root).map((folder) => folder.replace(/[^\w/-]/g, "\\$&"));
-  return [
-    "(?:SOUL|IDENTITY|USER|AGENTS|HEARTBEAT|TOOLS)\\.md",
-    `${SHARED}/.+\\.md`,
-    PERSONAL,
-    ...homes.map((home) => `${home}/(?:[^/]+\\.md|${PERSONAL})`)
-  ];
+function requireMember(team, given) {
+  const member = findMember(team, given);
+  if (member) return member;
+  const near = (0, import_text2.closest)(
+    given,
+    team.members.map(({ name }) => name)
+  );
+  const remedy = near ? `Did you mean ${near}?` : "`foreman team list` shows the members, and `foreman team add` adds one.";
+  throw new import_errors2.Failure("invalid", `The team has no member "${given}".`, remedy);
 }
-function memoryFilter(project) {
-  let filters;
-  return (file) => {
-    if (!file.endsWith(".md") && !file.endsWith(".gitkeep")) return file.includes(".lock") && LOCK.test(file);
-    filters ??= GROUPS.flatMap((group) => groupFilter(project, group) ?? []);
-    return filters.some((holds) => holds(file));
-  };
-}
-function groupFilter(project, { findRoot, files, marks }) {
-  const root = findRoot(project.root);
-  if (root === void 0) return void 0;
-  const top = project.repository?.top ?? project.root;
-  const pattern2 = new RegExp(`^(?:${files(root).join("|")})$`);
-  let older;
-  return (file) => {
-    if (!pattern2.test((0, import_paths3.pathFrom)(root, import_node_path12.default.join(top, file)))) return false;
-    older ??= new Set(marks && project.repository ? trackedBefore(top, root, marks) : []);
-    return !older.has(file);
-  };
-}
-function trackedBefore(top, root, marks) {
-  const globs = marks.map((mark) => `:(glob)${mark}`);
-  const log = ["--no-literal-pathspecs", "log", "--format=%H", "--topo-order", "--", ...globs];
-  const first = (0, import_git8.tryGit)((0, import_paths3.staysWithin)(top, root) ? root : top, log)?.split("\n").at(-1);
-  const before = (0, import_git8.resolveCommit)(top, first ? `${first}^` : "HEAD");
-  return [
-    ...before ? (0, import_git8.gitList)(top, ["ls-tree", "-r", "-z", "--name-only", before]) : [],
-    ...first ? [] : (0, import_git8.gitList)(top, ["ls-files", "-z"])
-  ];
-}
-var import_node_path12, import_git8, import_paths3, STREAM_PROJECT, SHELF, STREAM_FILE, HOME, PERSONAL, SOULS, GROUPS, LOCK;
-var init_memory_files = __esm({
-  "cli/project/layouts/memory-files.ts"() {
-    "use strict";
-    import_node_path12 = __toESM(require("node:path"));
-    import_git8 = __toESM(require_git());
-    import_paths3 = __toESM(require_paths());
-    init_ocws();
-    init_team();
-    init_workstreams();
-    STREAM_PROJECT = "(?:[^/]+/)?projects/(?:[^/]+/){0,5}";
-    SHELF = "(?:(?:active-|archived-)?workstreams(?:/archived)?|archive)/";
-    STREAM_FILE = "(?:BRIEF|STATUS|MEMORY|DECISIONS|STAKEHOLDERS|RESOURCES|SESSIONS|HISTORY|note_[^/]*)\\.md";
-    HOME = `(?:${ROBOTS}/[^/]+/)?`;
-    PERSONAL = "(?:memory|private)/.+\\.md";
-    SOULS = ["SOUL.md", "agents/*/SOUL.md"];
-    GROUPS = [
-      {
-        findRoot: findStreamsRoot,
-        files: () => [
-          "WORKSTREAMS\\.md",
-          `${STREAM_PROJECT}(?:PROJECT|REGISTRY)\\.md`,
-          `(?:${STREAM_PROJECT})?(?:tick|TICK)\\.md`,
-          `(?:${STREAM_PROJECT})?${SHELF}(?:[^/]+/${STREAM_FILE}|(?:[^/]+/output/)?\\.gitkeep)`
-        ]
-      },
-      {
-        findRoot: findStreamsRoot,
-        files: () => [`${STREAM_PROJECT}AGENTS\\.md`],
-        marks: ["WORKSTREAMS.md", "**/PROJECT.md", "**/*workstreams/**"]
-      },
-      // What `remember` keeps for good. A MEMORY.md is private, so no reviewer sees it, however old it is.
-      { findRoot: findTeamRoot, files: () => [`${SHARED}/FEEDBACK-LOG\\.md`, `${HOME}(?:memory/[^/]+/)?MEMORY\\.md`] },
-      {
-        findRoot: findTeamRoot,
-        files: () => [`${HOME}memory/(?:archive/(?:[\\d-]+/)*)?\\d{4}-\\d\\d-\\d\\d[^/]*\\.md`],
-        marks: [...SOULS, FEEDBACK_LOG, "USER.md", `${ROBOTS}/**`]
-      },
-      { findRoot: findTeamRoot, files: teamFiles, marks: SOULS }
-    ];
-    LOCK = /(^|\/)\.[^/]+\.lock[^/]*\/[0-9a-f]+-\d+-\d+$/;
-  }
-});
-
-// shared:cli/system/lock.ts
-var require_lock = __commonJS({
-  "shared:cli/system/lock.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/lock.ts"];
-  }
-});
-
-// cli/project/layouts/tick.ts
-var tick_exports = {};
-__export(tick_exports, {
-  boardFile: () => boardFile,
-  boardIn: () => boardIn
-});
-function boardFile({ folder }) {
-  const name = (0, import_files7.listFolder)(folder).find((each) => each.toLowerCase() === "tick.md");
-  return name && import_node_path13.default.join(folder, name);
-}
-function boardIn(folder) {
-  const file = NAMES2.some((name) => import_node_fs11.default.existsSync(import_node_path13.default.join(folder, name))) && boardFile({ folder });
-  const isBoard = file && import_node_fs11.default.statSync(file).isFile() && BOARD_SIGN.test(import_node_fs11.default.readFileSync(file, "utf8"));
-  return isBoard ? import_node_path13.default.basename(file) : void 0;
-}
-var import_node_fs11, import_node_path13, import_files7, NAMES2, BOARD_SIGN;
-var init_tick = __esm({
-  "cli/project/layouts/tick.ts"() {
-    "use strict";
-    import_node_fs11 = __toESM(require("node:fs"));
-    import_node_path13 = __toESM(require("node:path"));
-    import_files7 = __toESM(require_files());
-    NAMES2 = ["tick.md", "TICK.md"];
-    BOARD_SIGN = new RegExp("^\\ufeff?(#{2,6}\\s+[A-Z][A-Z\\d]*-\\d|[-*+]\\s+\\[[\\sxX-]\\]\\s|next_id:|schema_version:|#{2,6}\\s+\\P{L}{0,4}([Tt][Oo] ?[Dd][Oo]|\u5F85\u529E))", "mu");
-  }
-});
-
-// cli/project/layouts/boards.ts
-function findBoard(folder) {
-  for (const format of Object.keys(FINDERS)) {
-    const name = FINDERS[format](folder);
-    if (name !== void 0) return { format, name };
-  }
-  return void 0;
-}
-var FINDERS;
-var init_boards = __esm({
-  "cli/project/layouts/boards.ts"() {
-    "use strict";
-    init_tick();
-    FINDERS = {
-      tick: boardIn
-    };
-  }
-});
-
-// cli/project/project.ts
-var project_exports = {};
-__export(project_exports, {
-  findListProject: () => findListProject,
-  findProject: () => findProject,
-  lastGoodFile: () => lastGoodFile,
-  listProjectAt: () => listProjectAt,
-  logFolder: () => logFolder,
-  projectAt: () => projectAt,
-  requireMergeable: () => requireMergeable,
-  requireProject: () => requireProject,
-  requireRepository: () => requireRepository,
-  treeName: () => treeName,
-  withProjectLock: () => withProjectLock,
-  worksOutsideGit: () => worksOutsideGit
-});
-function projectAt(root) {
-  const project = listProjectAt(root);
-  const board = hasList(project) ? void 0 : findBoard(root);
-  if (!board) return project;
-  return { ...project, format: board.format, list: { file: import_node_path14.default.join(root, board.name), name: board.name } };
-}
-function listProjectAt(root) {
-  const repository = (0, import_git9.findRepository)(root);
-  const relative = repository ? import_node_path14.default.relative(repository.top, root).split(import_node_path14.default.sep).join("/") : "";
-  const shared = repository ? import_node_path14.default.join(repository.commonDir, "foreman") : import_node_path14.default.join(import_node_os2.default.tmpdir(), `foreman-${(0, import_digest2.digest)([import_node_os2.default.homedir(), root])}`);
-  const place = (name) => ({ file: import_node_path14.default.join(root, name), name });
-  return {
-    root,
-    repository,
-    prefix: relative && `${relative}/`,
-    shared,
-    local: import_node_path14.default.join(shared, "projects", (0, import_digest2.digest)([treeName(repository), relative])),
-    format: "json",
-    list: place(LIST),
-    log: place("ai/progress.log"),
-    receipts: place("ai/receipts"),
-    config: place("ai/foreman.json"),
-    capabilities: place("ai/capabilities.json")
-  };
-}
-function treeName(repository) {
-  return repository && import_node_path14.default.relative(repository.commonDir, repository.gitDir) || ".";
-}
-function findProject(folder) {
-  const here = projectAt(folder);
-  if (here.format !== "json" || hasList(here)) return here;
-  return findListProject(folder) ?? nearest(folder, projectAt, ({ format }) => format !== "json");
-}
-function findListProject(folder) {
-  return nearest(folder, listProjectAt, hasList);
-}
-function nearest(folder, at, counts) {
-  for (const root of (0, import_git9.ancestors)(folder)) {
-    const project = at(root);
-    if (counts(project)) return project;
-    if (root === project.repository?.top) break;
-  }
-  return void 0;
-}
-function hasList(project) {
-  return import_node_fs12.default.existsSync(project.list.file) || import_node_fs12.default.existsSync(lastGoodFile(project, project.list));
-}
-function requireProject(folder, find = findProject) {
-  const project = find(folder);
-  if (project) return project;
-  const boards = find === findProject ? projectsUnder(import_node_path14.default.join(folder, "projects")).filter(findBoard) : [];
-  if (boards.length > 0) {
-    const choices = (0, import_text5.someOf)(boards.map((board) => `-C ${(0, import_text5.shellWord)(import_node_path14.default.relative(process.cwd(), board))}`));
-    throw new import_errors6.Failure(
-      "invalid",
-      `There is no ${LIST} in ${folder} or above it, but there are task boards below.`,
-      `Choose one with ${choices}. Or run \`foreman init "<goal>"\` for a feature list. \`foreman stream list\` shows the workstreams.`
-    );
-  }
-  const remedies = [
-    findStreamsRoot(folder) && "`foreman stream list` shows the workstreams here.",
-    findTeamRoot(folder) && "`foreman team list` shows the team here.",
-    "Run `foreman init \"<goal>\"` in the project's folder, or `foreman import` for another tool's list."
-  ];
-  throw new import_errors6.Failure("invalid", `There is no ${LIST} in ${folder} or above it.`, remedies.filter(Boolean).join(" "));
-}
-function worksOutsideGit({ format, repository }) {
-  return format !== "json" && repository === void 0;
-}
-function requireMergeable({ format, list: list2 }) {
-  if (format === "json") return;
-  throw new import_errors6.Failure(
-    "invalid",
-    `The tasks of ${list2.name} are built in this working tree, on this branch.`,
-    "Leave out --branch, --worktree, --remote and --parallel."
+function callingMember(team, { agent, cwd, workspace }) {
+  const named = agent === void 0 ? void 0 : findMember(team, agent);
+  if (named || agent !== void 0 && workspace === void 0) return named;
+  return team.members.find(
+    ({ folder }) => folder === team.root ? folder === workspace : (0, import_paths.staysWithin)((0, import_paths.realPath)(folder), workspace ?? cwd)
   );
 }
-function requireRepository(project) {
-  if (project.repository) return project.repository;
-  const remedy = `Run \`${project.format === "json" ? "foreman" : "git"} init\` there.`;
-  throw new import_errors6.Failure("invalid", `${project.root} is not in a git repository.`, remedy);
-}
-function lastGoodFile(project, place) {
-  return import_node_path14.default.join(project.local, "last-good", import_node_path14.default.basename(place.file));
-}
-function logFolder(project, id) {
-  return import_node_path14.default.join(project.local, "logs", (0, import_digest2.digest)(id).slice(0, 8));
-}
-function withProjectLock(project, step) {
-  const locked = project.format === "json" ? step : () => (0, import_lock.withFileLock)(project.list.file, step);
-  return (0, import_lock.withLock)(import_node_path14.default.join(project.shared, "lock"), locked);
-}
-var import_node_fs12, import_node_os2, import_node_path14, import_digest2, import_errors6, import_git9, import_lock, import_text5, LIST;
-var init_project = __esm({
-  "cli/project/project.ts"() {
+var import_errors2, import_files2, import_file, import_paths, import_text2, import_config, import_ocws, import_team, import_project, LEAD;
+var init_members = __esm({
+  "cli/project/members.ts"() {
     "use strict";
-    import_node_fs12 = __toESM(require("node:fs"));
-    import_node_os2 = __toESM(require("node:os"));
-    import_node_path14 = __toESM(require("node:path"));
-    import_digest2 = __toESM(require_digest());
-    import_errors6 = __toESM(require_errors());
-    import_git9 = __toESM(require_git());
-    import_lock = __toESM(require_lock());
-    import_text5 = __toESM(require_text());
-    init_boards();
-    init_team();
-    init_workstreams();
-    LIST = "ai/feature_list.json";
+    init_node_fs();
+    init_node_path();
+    import_errors2 = __toESM(require_errors());
+    import_files2 = __toESM(require_files());
+    import_file = __toESM(require_file());
+    import_paths = __toESM(require_paths());
+    import_text2 = __toESM(require_text());
+    import_config = __toESM(require_config());
+    import_ocws = __toESM(require_ocws());
+    import_team = __toESM(require_team());
+    import_project = __toESM(require_project());
+    LEAD = "main";
   }
 });
 
-// cli/project/layouts/owners.ts
-var owners_exports = {};
-__export(owners_exports, {
-  foreignFilter: () => foreignFilter
-});
-function foreignFilter(project, { streams, agent }) {
-  const { top } = requireRepository(project);
-  const isOwnedByOthers = (folder) => {
-    const full = import_node_path15.default.join(top, folder);
-    const name = import_node_path15.default.basename(folder);
-    const has2 = (file) => import_node_fs13.default.existsSync(import_node_path15.default.join(full, file));
-    if (BOARD_TASK.test(folder)) return findOcwsRoot(full) !== void 0;
-    if (ROBOT.test(folder)) return name !== agent && findOcwsRoot(full) !== void 0;
-    if (STREAM.test(folder) && has2("BRIEF.md") && has2("STATUS.md")) return !streams.some((id) => isStream(id, folder));
-    const member = MEMBER.exec(folder)?.[3];
-    if (member && has2("SOUL.md")) return member !== agent && name !== agent && isInTeam(project, full);
-    if (!["ai/feature_list.json", "tick.md", "TICK.md"].some(has2)) return false;
-    const other = projectAt(full);
-    return import_node_fs13.default.existsSync(folder.startsWith(project.prefix) ? lastGoodFile(other, other.list) : other.list.file);
-  };
-  const known = /* @__PURE__ */ new Map();
-  const isForeign2 = (folder) => {
-    if (folder === "." || project.prefix.startsWith(`${folder}/`)) return false;
-    const answer = known.get(folder) ?? (isForeign2(import_node_path15.default.posix.dirname(folder)) || isOwnedByOthers(folder));
-    known.set(folder, answer);
-    return answer;
-  };
-  return (file) => isForeign2(import_node_path15.default.posix.dirname(file));
-}
-function isStream(id, folder) {
-  const [owner = "", name] = id.split("/").slice(-2);
-  const parent = folder.replace(STREAM, "");
-  return name === import_node_path15.default.posix.basename(folder) && (parent === "" || import_node_path15.default.posix.basename(parent) === owner);
-}
-function isInTeam(project, member) {
-  return findTeamRoot(member) === findTeamRoot(project.root);
-}
-var import_node_fs13, import_node_path15, STREAM, BOARD_TASK, ROBOT, MEMBER;
-var init_owners = __esm({
-  "cli/project/layouts/owners.ts"() {
-    "use strict";
-    import_node_fs13 = __toESM(require("node:fs"));
-    import_node_path15 = __toESM(require("node:path"));
-    init_project();
-    init_ocws();
-    init_team();
-    STREAM = /(^|\/)((active-|archived-)?workstreams(\/archived)?|archive)\/[^/]+$/;
-    BOARD_TASK = new RegExp(`(^|/)${PROJECTS}/[^/]+/tasks/[^/]+$`);
-    ROBOT = new RegExp(`(^|/)${ROBOTS}/[^/]+$`);
-    MEMBER = /(^|\/)(agents\/|workspace-)([^/]+)$/;
+// shared:cli/system/git.ts
+var require_git = __commonJS({
+  "shared:cli/system/git.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/git.ts"];
   }
 });
 
-// cli/project/scan/folder.ts
-var folder_exports = {};
-__export(folder_exports, {
-  ASIDE: () => ASIDE,
-  Folder: () => Folder,
-  NOT_OURS: () => NOT_OURS
+// shared:cli/system/json.ts
+var require_json = __commonJS({
+  "shared:cli/system/json.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/json.ts"];
+  }
 });
-function isTestFolder(name) {
-  return /(^|\/)(tests?|__tests__)$/.test(name);
-}
-function isForeign(folder, entries) {
-  return entries.some(
-    ({ name }) => [".git", "pyvenv.cfg", "conda-meta"].includes(name) || name === "ai" && import_node_fs14.default.existsSync(import_node_path16.default.join(folder, "ai/feature_list.json"))
-  );
-}
-function list(folder) {
-  try {
-    return import_node_fs14.default.readdirSync(folder, { withFileTypes: true }).sort((a, b) => a.name < b.name ? -1 : 1);
-  } catch {
-    return [];
+
+// shared:cli/project/capabilities.ts
+var require_capabilities = __commonJS({
+  "shared:cli/project/capabilities.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/capabilities.ts"];
   }
-}
-function stat(file) {
-  try {
-    return import_node_fs14.default.statSync(file, { throwIfNoEntry: false });
-  } catch {
-    return void 0;
+});
+
+// shared:cli/system/shell.ts
+var require_shell = __commonJS({
+  "shared:cli/system/shell.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/shell.ts"];
   }
+});
+
+// cli/project/scan/one-shot.ts
+function isOneShot(check, command) {
+  return withoutModes(check, command) === command && !ALWAYS_WAITS.test(command) && !SHORT_REWRITES.test(command);
 }
-var import_node_fs14, import_node_path16, import_errors7, import_paths4, MAX_ENTRIES, MAX_READ_BYTES, NOT_OURS, ASIDE, Folder;
-var init_folder = __esm({
-  "cli/project/scan/folder.ts"() {
+function withoutModes(check, command) {
+  const ending = command.replace(WAITS, "");
+  return check === "build" ? ending : ending.replace(REWRITES, "");
+}
+var WAITS, REWRITES, ALWAYS_WAITS, SHORT_REWRITES;
+var init_one_shot = __esm({
+  "cli/project/scan/one-shot.ts"() {
     "use strict";
-    import_node_fs14 = __toESM(require("node:fs"));
-    import_node_path16 = __toESM(require("node:path"));
-    import_errors7 = __toESM(require_errors());
-    import_paths4 = __toESM(require_paths());
-    MAX_ENTRIES = 5e4;
-    MAX_READ_BYTES = 2 * 1024 * 1024;
-    NOT_OURS = /^(\..*|node_modules|bower_components|vendor|third[_-]party|site-packages|venv|__pycache__|target|dist|build|coverage|testdata|(__)?fixtures(__)?|examples?|samples?|templates?)$/;
-    ASIDE = /(^|\/)(docs?|website|bench(es|marks?)?|scripts|tools|demos?|playground|fuzz|tmp)(\/|$)/;
-    Folder = class _Folder {
-      constructor(path23, survey) {
-        this.path = path23;
-        this.survey = survey;
-      }
-      path;
-      survey;
-      contents;
-      /** From the project's root: empty for the root itself. */
-      get name() {
-        return (0, import_paths4.pathFrom)(this.survey.root, this.path);
-      }
-      /** Its own files, without those of the packages inside it. */
-      get files() {
-        this.contents ??= this.walk();
-        return this.contents.files;
-      }
-      /** The nearest folders below that have a manifest, and no repository or feature list of their own. */
-      get packages() {
-        this.contents ??= this.walk();
-        return this.contents.packages;
-      }
-      has(file) {
-        return stat(import_node_path16.default.join(this.path, file))?.isFile() ?? false;
-      }
-      /** The first of these configuration files that exists. */
-      find(...files) {
-        const found = files.find((file) => this.has(file));
-        if (found) this.survey.consulted.add(import_node_path16.default.posix.join(this.name, found));
-        return found;
-      }
-      /** A configuration file's text; empty where there is none. */
-      config(file) {
-        return this.find(file) ? this.text(file) : "";
-      }
-      /** Only ever searched, never written back, so a stray byte does no harm. PowerShell's `>` writes UTF-16. */
-      text(file) {
-        if ((stat(import_node_path16.default.join(this.path, file))?.size ?? Infinity) > MAX_READ_BYTES) return "";
-        const bytes = this.read(file, (full) => import_node_fs14.default.readFileSync(full));
-        const text2 = bytes.toString(bytes[0] === 255 && bytes[1] === 254 ? "utf16le" : "utf8");
-        return text2.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
-      }
-      /** Reads a file, so that a refusal by the system names it. */
-      read(file, reader) {
-        const name = import_node_path16.default.posix.join(this.name, file);
-        try {
-          return reader(import_node_path16.default.join(this.path, file), name);
-        } catch (error) {
-          if (!(0, import_errors7.errorCode)(error)) throw error;
-          throw new import_errors7.Failure("invalid", `${name} cannot be read (${(0, import_errors7.errorCode)(error)}).`, "Check its permissions.");
-        }
-      }
-      isExecutable(file) {
-        return ((stat(import_node_path16.default.join(this.path, file))?.mode ?? 0) & 64) !== 0;
-      }
-      /** This folder, then each one above it as far as the top of its repository. */
-      upwards() {
-        const parent = import_node_path16.default.dirname(this.path);
-        if (this.path === this.survey.top || parent === this.path) return [this];
-        return [this, ...new _Folder(parent, this.survey).upwards()];
-      }
-      /** Breadth first, so that in a huge tree it is the deepest files that go unseen. Links are not followed. */
-      walk() {
-        const contents = { files: [], packages: [] };
-        const queue = [""];
-        let seen = 0;
-        for (const inner of queue) {
-          if (seen > MAX_ENTRIES) break;
-          const full = import_node_path16.default.join(this.path, inner);
-          const entries = list(full);
-          seen += entries.length;
-          if (inner && isForeign(full, entries)) continue;
-          if (inner && !isTestFolder(inner) && entries.some((entry) => this.survey.manifests.has(entry.name))) {
-            if (!inner.split("/").some(isTestFolder)) contents.packages.push(new _Folder(full, this.survey));
-            continue;
-          }
-          for (const entry of entries) {
-            const name = inner ? `${inner}/${entry.name}` : entry.name;
-            if (entry.isFile()) contents.files.push(name);
-            else if (entry.isDirectory() && !NOT_OURS.test(entry.name)) queue.push(name);
-          }
-        }
-        return contents;
-      }
-    };
+    WAITS = /\s--(?:watch(?:All)?|ui)(?:=true)?(?=\s|$)/g;
+    REWRITES = /\s--(?:fix|write|apply|apply-unsafe|unsafe|unsafe-fixes|updateSnapshot|update-snapshots)(?=\s|$)/g;
+    ALWAYS_WAITS = /\b(?:nodemon|watchexec|ptw|cargo watch|cypress open|vitest (?:watch|dev))\b|\b(?:tsc|mocha|ava|vitest|rollup|webpack)\s[^&|;\n]{0,200}(?<=\s)-w(?=\s|$)|\btsc -w\b/;
+    SHORT_REWRITES = /\b(?:jest|vitest)\s(?:[^&|;\n]{0,200}\s)?-u(?=\s|$)|\b(?:prettier|gofmt) -w\b/;
   }
 });
 
 // cli/project/scan/package-json.ts
-function readPackage2(folder) {
+function readPackage(folder) {
   if (!folder.find("package.json")) return void 0;
-  return folder.read("package.json", (file, name) => (0, import_json4.readJson)(file, packageSchema, name));
+  return folder.read("package.json", (file, name) => (0, import_json.readJson)(file, packageSchema, name));
 }
 function packageManager(folder) {
   for (const above of folder.upwards()) {
-    const declared = readPackage2(above)?.packageManager.split("@")[0];
+    const declared = readPackage(above)?.packageManager.split("@")[0];
     const manager = MANAGERS.find(({ name }) => name === declared) ?? MANAGERS.find(({ lockFiles }) => above.find(...lockFiles));
     if (manager) return manager;
   }
@@ -1424,19 +339,49 @@ function packageManager(folder) {
 function dependsOn(manifest, name) {
   return manifest !== void 0 && (name in manifest.dependencies || name in manifest.devDependencies);
 }
-var z4, import_json4, names, packageSchema, NPM, MANAGERS;
+function scriptCommand(check, scripts, manager) {
+  const name = chooseScript(check, scripts);
+  if (name) return name === "test" && manager.name !== "bun" ? `${manager.name} test` : `${manager.name} run ${name}`;
+  const direct = realScripts(check, scripts).map((script) => withoutModes(check, scripts[script]?.trim() ?? "")).filter((body) => (0, import_shell.isSingleCommand)(body) && /^[\w-]+( [^$`]*)?$/.test(body)).find((body) => isOneShot(check, body) && !RUNS_SCRIPTS.test(body));
+  return direct && (/^(node|npx|bun|sh|bash)\b/.test(direct) ? direct : `${manager.exec} ${direct}`);
+}
+function chooseScript(check, scripts) {
+  const usable = realScripts(check, scripts).filter((name) => isOneShot(check, fullText(name, scripts)));
+  return usable.find((name) => name !== "test:unit" && !watchesOutsideCi(fullText(name, scripts))) ?? usable[0];
+}
+function fullText(name, scripts) {
+  const reached = /* @__PURE__ */ new Set([name]);
+  for (const next of reached) {
+    for (const [, called = ""] of scripts[next]?.matchAll(/\b(?:npm|pnpm|yarn|bun)(?: run)? ([\w:.-]+)/g) ?? []) {
+      if (Object.hasOwn(scripts, called)) reached.add(called);
+    }
+  }
+  return [...reached].map((script) => scripts[script]).join("\n");
+}
+function realScripts(check, scripts) {
+  return NAMES[check].filter((name) => !isPlaceholder(scripts[name] ?? ""));
+}
+function isPlaceholder(body) {
+  return (0, import_shell.splitCommands)(body).every(({ words: words2 }) => /^(echo|exit|true|false|:)$/.test(words2[0] ?? ""));
+}
+function watchesOutsideCi(text) {
+  return /\bvitest\b|\breact-scripts test\b/.test(text) && !/\bvitest run\b|--run\b|--watch(All)?=false|\bCI=/.test(text);
+}
+var z, import_json, import_shell, names, packageSchema, NPM, MANAGERS, NAMES, RUNS_SCRIPTS;
 var init_package_json = __esm({
   "cli/project/scan/package-json.ts"() {
     "use strict";
-    z4 = __toESM(require("./lib-zod-mini.cjs"));
-    import_json4 = __toESM(require_json());
-    names = z4.catch((0, import_json4.recordOf)(z4.catch(z4.string(), "")), {});
-    packageSchema = z4.object({
+    z = __toESM(require("./lib-zod-mini.cjs"));
+    import_json = __toESM(require_json());
+    import_shell = __toESM(require_shell());
+    init_one_shot();
+    names = z.catch((0, import_json.recordOf)(z.catch(z.string(), "")), {});
+    packageSchema = z.object({
       scripts: names,
       dependencies: names,
       devDependencies: names,
-      packageManager: z4.catch(z4.string(), ""),
-      workspaces: z4.optional(z4.unknown())
+      packageManager: z.catch(z.string(), ""),
+      workspaces: z.optional(z.unknown())
     });
     NPM = {
       name: "npm",
@@ -1455,63 +400,7 @@ var init_package_json = __esm({
       { name: "bun", lockFiles: ["bun.lock", "bun.lockb"], exec: "bun run" },
       NPM
     ];
-  }
-});
-
-// cli/project/scan/one-shot.ts
-function isOneShot(check, command2) {
-  return withoutModes(check, command2) === command2 && !ALWAYS_WAITS.test(command2) && !SHORT_REWRITES.test(command2);
-}
-function withoutModes(check, command2) {
-  const ending = command2.replace(WAITS, "");
-  return check === "build" ? ending : ending.replace(REWRITES, "");
-}
-var WAITS, REWRITES, ALWAYS_WAITS, SHORT_REWRITES;
-var init_one_shot = __esm({
-  "cli/project/scan/one-shot.ts"() {
-    "use strict";
-    WAITS = /\s--(?:watch(?:All)?|ui)(?:=true)?(?=\s|$)/g;
-    REWRITES = /\s--(?:fix|write|apply|apply-unsafe|unsafe|unsafe-fixes|updateSnapshot|update-snapshots)(?=\s|$)/g;
-    ALWAYS_WAITS = /\b(?:nodemon|watchexec|ptw|cargo watch|cypress open|vitest (?:watch|dev))\b|\b(?:tsc|mocha|ava|vitest|rollup|webpack)\s[^&|;\n]{0,200}(?<=\s)-w(?=\s|$)|\btsc -w\b/;
-    SHORT_REWRITES = /\b(?:jest|vitest)\s(?:[^&|;\n]{0,200}\s)?-u(?=\s|$)|\b(?:prettier|gofmt) -w\b/;
-  }
-});
-
-// cli/project/scan/package-scripts.ts
-function scriptCommand(check, scripts, manager) {
-  const name = chooseScript(check, scripts);
-  if (name) return name === "test" && manager.name !== "bun" ? `${manager.name} test` : `${manager.name} run ${name}`;
-  const tamed = realScripts(check, scripts).map((script) => withoutModes(check, scripts[script]?.trim() ?? "")).find((body) => /^[\w-]+( [^&|;<>$`\n]*)?$/.test(body) && isOneShot(check, body) && !RUNS_SCRIPTS.test(body));
-  return tamed && (/^(node|npx|bun|sh|bash)\b/.test(tamed) ? tamed : `${manager.exec} ${tamed}`);
-}
-function chooseScript(check, scripts) {
-  const usable = realScripts(check, scripts).filter((name) => isOneShot(check, fullText(name, scripts)));
-  return usable.find((name) => name !== "test:unit" && !watchesOutsideCi(fullText(name, scripts))) ?? usable[0];
-}
-function fullText(name, scripts) {
-  const reached = /* @__PURE__ */ new Set([name]);
-  for (const next of reached) {
-    for (const [, called = ""] of scripts[next]?.matchAll(/\b(?:npm|pnpm|yarn|bun)(?: run)? ([\w:.-]+)/g) ?? []) {
-      if (Object.hasOwn(scripts, called)) reached.add(called);
-    }
-  }
-  return [...reached].map((script) => scripts[script]).join("\n");
-}
-function realScripts(check, scripts) {
-  return NAMES3[check].filter((name) => !isPlaceholder(scripts[name] ?? ""));
-}
-function isPlaceholder(body) {
-  return body.replace(/"[^"]*"|'[^']*'/g, "").split(/[&|;\n]/).every((step) => /^(echo\b.*|exit\b.*|true|false|:|\d|)$/.test(step.trim()));
-}
-function watchesOutsideCi(text2) {
-  return /\bvitest\b|\breact-scripts test\b/.test(text2) && !/\bvitest run\b|--run\b|--watch(All)?=false|\bCI=/.test(text2);
-}
-var NAMES3, RUNS_SCRIPTS;
-var init_package_scripts = __esm({
-  "cli/project/scan/package-scripts.ts"() {
-    "use strict";
-    init_one_shot();
-    NAMES3 = {
+    NAMES = {
       typecheck: ["typecheck", "type-check", "check-types", "check:types", "types:check", "test:types", "tsc"],
       lint: ["lint", "lint:check", "lint:ci", "check:lint", "eslint"],
       build: ["build", "build:ci", "build:prod"],
@@ -1524,19 +413,19 @@ var init_package_scripts = __esm({
 
 // cli/project/scan/affected.ts
 function affectedProposals(folder, checks) {
-  const manifest = readPackage2(folder);
+  const manifest = readPackage(folder);
   if (!manifest) return {};
   const { exec } = packageManager(folder);
-  const entries = Object.entries(checks).flatMap(([name, command2]) => {
+  const entries = Object.entries(checks).flatMap(([name, command]) => {
     const script = chooseScript(name, manifest.scripts);
-    const text2 = script && manifest.scripts[script] || command2;
-    const proposal = ONE_STEP.test(command2) && ONE_STEP.test(text2) && proposalFor(text2, exec);
+    const text = script && manifest.scripts[script] || command;
+    const proposal = (0, import_shell2.isSingleCommand)(command) && (0, import_shell2.isSingleCommand)(text) && proposalFor(text, exec);
     return proposal && name !== "build" ? [[name, proposal]] : [];
   });
   return Object.fromEntries(entries);
 }
-function proposalFor(text2, exec) {
-  const step = text2.replace(`${exec} `, "").trim();
+function proposalFor(text, exec) {
+  const step = text.replace(`${exec} `, "").trim();
   const [, tool, rest = ""] = /^(pnpm (?:-r|--recursive)|turbo|nx run-many|vitest|jest)(?: (.*))?$/.exec(step) ?? [];
   const words2 = (...parts) => parts.filter(Boolean).join(" ");
   switch (tool) {
@@ -1554,25 +443,31 @@ function proposalFor(text2, exec) {
       return words2('pnpm --filter "...[{base}]" --changed-files-ignore-pattern "ai/**"', rest);
   }
 }
-var ONE_STEP;
+var import_shell2;
 var init_affected = __esm({
   "cli/project/scan/affected.ts"() {
     "use strict";
+    import_shell2 = __toESM(require_shell());
     init_package_json();
-    init_package_scripts();
-    ONE_STEP = /^[^&|;]*$/;
+  }
+});
+
+// shared:cli/project/scan/folder.ts
+var require_folder = __commonJS({
+  "shared:cli/project/scan/folder.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/scan/folder.ts"];
   }
 });
 
 // cli/project/scan/go.ts
 function packageCount(folder) {
-  return new Set(folder.files.filter((file) => file.endsWith(".go")).map((file) => import_node_path17.default.posix.dirname(file))).size;
+  return new Set(folder.files.filter((file) => file.endsWith(".go")).map((file) => import_node_path.default.posix.dirname(file))).size;
 }
-var import_node_path17, go;
+var go;
 var init_go = __esm({
   "cli/project/scan/go.ts"() {
     "use strict";
-    import_node_path17 = __toESM(require("node:path"));
+    init_node_path();
     go = {
       manifests: ["go.mod"],
       tools: /\b(go|gotestsum|golangci-lint)\b/i,
@@ -1600,16 +495,25 @@ var init_go = __esm({
   }
 });
 
+// shared:cli/system/yaml.ts
+var require_yaml = __commonJS({
+  "shared:cli/system/yaml.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/yaml.ts"];
+  }
+});
+
 // cli/project/scan/javascript.ts
-function runnerIn(text2) {
-  return RUNNERS.find(({ named }) => named.test(text2))?.name;
+function runnerIn(text) {
+  return RUNNERS.find(({ named }) => named.test(text))?.name;
 }
 function isWorkspace(folder) {
-  return Boolean(readPackage2(folder)?.workspaces) || /^packages:/m.test(folder.config("pnpm-workspace.yaml"));
+  if (readPackage(folder)?.workspaces) return true;
+  const pnpm = folder.config("pnpm-workspace.yaml");
+  return pnpm !== "" && (0, import_yaml.parseYaml)(pnpm).document.has("packages");
 }
 function workspaceCommand(check, folder) {
   if (!isWorkspace(folder)) return void 0;
-  const members = folder.packages.map((inner) => readPackage2(inner)?.scripts ?? {});
+  const members = folder.packages.map((inner) => readPackage(inner)?.scripts ?? {});
   const having = members.filter((scripts) => check in scripts || chooseScript(check, scripts));
   if (having.length === 0 || having.some((scripts) => chooseScript(check, scripts) !== check)) return void 0;
   return packageManager(folder).everywhere?.(check);
@@ -1632,7 +536,7 @@ function builtInRunner(folder, manifest) {
   const sources = testCandidates(folder).map((file) => ({ file, text: folder.text(file) }));
   const using = (module2) => {
     const imports = new RegExp(`\\b(from|import|require)[ (]{0,2}["']${module2}["']`);
-    return sources.filter(({ text: text2 }) => imports.test(text2)).map(({ file }) => file);
+    return sources.filter(({ text }) => imports.test(text)).map(({ file }) => file);
   };
   if (using("bun:test").length > 0) return "bun test";
   const files = using("node:test");
@@ -1645,20 +549,20 @@ function testCandidates(folder) {
   return folder.files.filter((file) => SOURCE.test(file) && MAY_HOLD_TESTS.test(file)).slice(0, MAX_FILES_READ);
 }
 function globFor(file) {
-  const { dir, base, ext } = import_node_path18.default.posix.parse(file);
+  const { dir, base, ext } = import_node_path.default.posix.parse(file);
   const marker = /[._-](test|spec)\.\w+$/.exec(base)?.[0];
   const ending = marker ?? (MAY_HOLD_TESTS.test(`${dir}/`) ? ext : void 0);
-  return ending ? `${dir && `${(0, import_text6.shellWord)(dir)}/`}*${ending}` : (0, import_text6.shellWord)(file);
+  return ending ? `${dir && `${(0, import_text3.shellWord)(dir)}/`}*${ending}` : (0, import_text3.shellWord)(file);
 }
-var import_node_path18, import_text6, SOURCE, MAY_HOLD_TESTS, NODE_FINDS, MAX_FILES_READ, RUNNERS, javascript;
+var import_text3, import_yaml, import_capabilities, SOURCE, MAY_HOLD_TESTS, NODE_FINDS, MAX_FILES_READ, RUNNERS, javascript;
 var init_javascript = __esm({
   "cli/project/scan/javascript.ts"() {
     "use strict";
-    import_node_path18 = __toESM(require("node:path"));
-    import_text6 = __toESM(require_text());
-    init_capabilities();
+    init_node_path();
+    import_text3 = __toESM(require_text());
+    import_yaml = __toESM(require_yaml());
+    import_capabilities = __toESM(require_capabilities());
     init_package_json();
-    init_package_scripts();
     SOURCE = /\.[cm]?[jt]sx?$/;
     MAY_HOLD_TESTS = /(^|\/)(tests?|__tests__|specs?)\/|(^|[/._-])(test|spec)s?[.-][^/]*$/;
     NODE_FINDS = /(^|\/)(test\/.*|test|test-[^/]+|[^/]+[._-]test)\.[cm]?js$/;
@@ -1676,21 +580,21 @@ var init_javascript = __esm({
       manifests: ["package.json"],
       tools: /\b(npm|npx|pnpm|yarn|bun|node|node_modules)\b/i,
       coversPackages(folder) {
-        const manifest = readPackage2(folder);
+        const manifest = readPackage(folder);
         const script = manifest && chooseScript("test", manifest.scripts);
         if (!manifest || !script) return workspaceCommand("test", folder) !== void 0;
-        const text2 = fullText(script, manifest.scripts);
-        return isWorkspace(folder) || /\b(cd|turbo|nx|lerna|jest|vitest)\b|--(prefix|cwd|dir)\b|--test$/m.test(text2);
+        const text = fullText(script, manifest.scripts);
+        return isWorkspace(folder) || /\b(cd|turbo|nx|lerna|jest|vitest)\b|--(prefix|cwd|dir)\b|--test$/m.test(text);
       },
       detect(folder) {
-        const manifest = readPackage2(folder);
+        const manifest = readPackage(folder);
         const manager = manifest && packageManager(folder);
         if (!manifest || !manager) {
           const test = builtInRunner(folder, void 0);
           return test ? { language: "javascript", checks: { test }, testFramework: runnerIn(test) } : void 0;
         }
         const { scripts } = manifest;
-        const checks = collectChecks(
+        const checks = (0, import_capabilities.collectChecks)(
           (check) => scriptCommand(check, scripts, manager) ?? workspaceCommand(check, folder) ?? withoutScript(check, folder, manifest, manager)
         );
         const testScript = chooseScript("test", scripts);
@@ -1712,18 +616,18 @@ var init_javascript = __esm({
 function wrapper(folder, name) {
   const home = folder.upwards().find((above) => above.find(name));
   if (!home) return void 0;
-  const file = (0, import_text7.shellWord)(`${(0, import_paths5.pathFrom)(folder.path, home.path) || "."}/${name}`);
+  const file = (0, import_text4.shellWord)(`${(0, import_paths2.pathFrom)(folder.path, home.path) || "."}/${name}`);
   return home.isExecutable(name) ? file : `sh ${file}`;
 }
 function language(folder) {
   return folder.files.some((file) => file.endsWith(".kt")) ? "kotlin" : "java";
 }
-var import_paths5, import_text7, GRADLE_FILES, maven, gradle;
+var import_paths2, import_text4, GRADLE_FILES, maven, gradle;
 var init_jvm = __esm({
   "cli/project/scan/jvm.ts"() {
     "use strict";
-    import_paths5 = __toESM(require_paths());
-    import_text7 = __toESM(require_text());
+    import_paths2 = __toESM(require_paths());
+    import_text4 = __toESM(require_text());
     GRADLE_FILES = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
     maven = {
       manifests: ["pom.xml"],
@@ -1751,7 +655,7 @@ var init_jvm = __esm({
           language: language(folder),
           testFramework: "gradle",
           packageManager: "gradle",
-          // Gradle passes over tests that it thinks are up to date, which leaves no fresh report to count.
+          // Gradle skips tests that it thinks are up to date, which leaves no fresh report to count.
           checks: { build: `${program} assemble`, test: `${program} cleanTest test` }
         };
       }
@@ -1764,20 +668,20 @@ function makeTargets(folder) {
   const file = folder.find(...MAKEFILES);
   const rules = parseRules(file ? folder.text(file) : "");
   const targets = {};
-  for (const check of CHECK_NAMES) {
+  for (const check of import_capabilities2.CHECK_NAMES) {
     targets[check] = TARGETS[check].filter((name) => rules.has(name)).map((name) => ({ command: `make ${name}`, recipe: recipeOf(name, rules) })).find((target) => isUsable(check, target));
   }
   return targets;
 }
-function isUsable(check, { command: command2, recipe }) {
-  if (command2 === "make check" && !/test/i.test(recipe)) return false;
+function isUsable(check, { command, recipe }) {
+  if (command === "make check" && !/test/i.test(recipe)) return false;
   if (check === "build" && /\b(docker|podman)\b/i.test(recipe)) return false;
   return recipe !== "" && isOneShot(check, recipe);
 }
-function parseRules(text2) {
+function parseRules(text) {
   const rules = /* @__PURE__ */ new Map();
   let open = [];
-  for (const line of text2.replaceAll("\\\n", " ").split("\n")) {
+  for (const line of text.replaceAll("\\\n", " ").split("\n")) {
     if (line.startsWith("	")) for (const rule of open) rule.lines.push(line.trim());
     const [, names2, needs = "", inline] = /^([^\t#:=][^#:=]*)::?([^#:;=]*)(?:;(.*)|#.*)?$/.exec(line) ?? [];
     if (names2 === void 0) continue;
@@ -1796,14 +700,14 @@ function recipeOf(target, rules) {
   for (const name of reached) for (const next of rules.get(name)?.prerequisites ?? []) reached.add(next);
   return [...reached].flatMap((name) => rules.get(name)?.lines ?? [name]).join("\n");
 }
-function words(text2) {
-  return text2.split(/\s+/).filter(Boolean);
+function words(text) {
+  return text.split(/\s+/).filter(Boolean);
 }
-var MAKEFILES, TARGETS;
+var import_capabilities2, MAKEFILES, TARGETS;
 var init_make = __esm({
   "cli/project/scan/make.ts"() {
     "use strict";
-    init_capabilities();
+    import_capabilities2 = __toESM(require_capabilities());
     init_one_shot();
     MAKEFILES = ["GNUmakefile", "makefile", "Makefile"];
     TARGETS = {
@@ -1816,26 +720,103 @@ var init_make = __esm({
   }
 });
 
-// cli/project/scan/python-tests.ts
+// cli/project/scan/python.ts
+function pyproject(folder, key) {
+  return folder.toml("pyproject.toml", key);
+}
+function environmentOf(folder) {
+  const hasPyproject = folder.config("pyproject.toml") !== "";
+  const isLocked = (file) => hasPyproject && folder.upwards().some((above) => above.find(file));
+  if (isLocked("uv.lock") || pyproject(folder, "tool.uv")) {
+    return { manager: "uv", run: (tool) => `uv run ${extraFor(tool, folder)}` };
+  }
+  if (isLocked("poetry.lock") || pyproject(folder, "tool.poetry"))
+    return { manager: "poetry", run: () => "poetry run " };
+  return { manager: "pip", run: () => "" };
+}
+function extraFor(tool, folder) {
+  const extras = Object.entries(pyproject(folder, "project.optional-dependencies") ?? {});
+  const namesTool = (requirement) => new RegExp(`^${tool}\\b`).test(String(requirement));
+  const [extra] = extras.find(([, requirements]) => [requirements].flat().some(namesTool)) ?? [];
+  return extra ? `--extra ${(0, import_text5.shellWord)(extra)} ` : "";
+}
+function interpreter({ manager, run }, tool) {
+  return manager === "pip" ? "python3" : `${run(tool)}python`;
+}
+function iniSettings(folder) {
+  return ["pytest.ini", "setup.cfg", "tox.ini"].map((file) => folder.config(file)).join("\n");
+}
+function hasPytestOption(folder, name) {
+  const inToml = pyproject(folder, `tool.pytest.ini_options.${name}`) ?? pyproject(folder, `tool.pytest.${name}`);
+  return new RegExp(`^${name}\\b`, "m").test(iniSettings(folder)) || inToml !== void 0;
+}
+function usesPytest(folder, tests) {
+  const lists = folder.files.filter((file) => /(^|\/)[^/]*requirements[^/]*(\/[^/]+)?\.(txt|in)$/.test(file));
+  const declared = [
+    iniSettings(folder),
+    ...["pyproject.toml", "setup.py", "Pipfile", ...lists].map((file) => folder.config(file))
+  ];
+  return folder.has("pytest.ini") || declared.some((text) => /^[^#\n]*\bpytest\b/m.test(text)) || folder.files.some((file) => import_node_path.default.posix.basename(file) === "conftest.py") || tests.some((test) => test.needsPytest);
+}
+function pytestCommand(folder, environment) {
+  const importPath = hidesSource(folder, environment) && !hasPytestOption(folder, "pythonpath");
+  return `${interpreter(environment, "pytest")} -m pytest${importPath ? " -o pythonpath=src" : ""}`;
+}
+function unittestCommand(folder, environment, tests) {
+  const program = interpreter(environment, "unittest");
+  if (/django/i.test(folder.config("manage.py"))) return `${program} manage.py test`;
+  const importPath = hidesSource(folder, environment) ? "PYTHONPATH=src " : "";
+  return discoveryArguments(folder, tests).map((words2) => `${importPath}${program} -m unittest discover ${words2.map(import_text5.shellWord).join(" ")}`.trimEnd()).join(" && ");
+}
+function hidesSource(folder, { manager }) {
+  const installed = manager !== "pip" && pyproject(folder, "build-system");
+  return !installed && folder.files.some((file) => file.startsWith("src/") && file.endsWith(".py"));
+}
+function typeChecker(folder, environment) {
+  const ini = [iniSettings(folder), folder.config("mypy.ini"), folder.config(".mypy.ini")].join("\n");
+  const table = pyproject(folder, "tool.mypy");
+  const section = ini.split(/^(?=\[)/m).find((each) => each.startsWith("[mypy]"));
+  const options = table ? Object.keys(table) : section?.match(/^\[?\w+/gm);
+  if (options) {
+    const namesPaths = options.some((name) => /^(files|packages|modules)$/.test(name));
+    const source = folder.files.some((file) => /^src\/.*\.py$/.test(file)) ? " src" : " .";
+    return `${environment.run("mypy")}mypy${namesPaths ? "" : source}`;
+  }
+  const pyright = folder.find("pyrightconfig.json") ?? pyproject(folder, "tool.pyright");
+  return pyright ? `${environment.run("pyright")}pyright` : void 0;
+}
+function linter(folder, environment) {
+  const own = folder.find("ruff.toml", ".ruff.toml");
+  if (!own && !pyproject(folder, "tool.ruff")) return void 0;
+  const fixes = own ? folder.toml(own, "fix") : pyproject(folder, "tool.ruff.fix");
+  return `${environment.run("ruff")}ruff check${fixes ? " --no-fix" : ""} .`;
+}
+function bootstrap(folder, { manager }) {
+  if (manager !== "pip") return manager === "uv" ? "uv sync" : "poetry install";
+  const lists = ["requirements.txt", "requirements-dev.txt"].filter((file) => folder.find(file));
+  if (lists.length > 0) return `python3 -m pip install ${lists.map((file) => `-r ${file}`).join(" ")}`;
+  const installable = folder.has("setup.py") || pyproject(folder, "project");
+  return installable ? "python3 -m pip install -e ." : void 0;
+}
 function pythonTests(folder) {
   return folder.files.filter((file) => /(^|\/)(test[^/]*|[^/]*_test)\.py$/.test(file)).slice(0, MAX_FILES_READ2).flatMap((file) => {
-    const text2 = folder.text(file);
-    if (!/^[ \t]*(async )?def test/m.test(text2)) return [];
-    const plainClass = /^class Test\w*(\((object)?\))?:/m.test(text2) && !text2.includes("TestCase");
-    const needsPytest = plainClass || /^(import|from) pytest\b|^(async )?def test(?!_suite\b)/m.test(text2);
+    const text = folder.text(file);
+    if (!/^[ \t]*(async )?def test/m.test(text)) return [];
+    const plainClass = /^class Test\w*(\((object)?\))?:/m.test(text) && !text.includes("TestCase");
+    const needsPytest = plainClass || /^(import|from) pytest\b|^(async )?def test(?!_suite\b)/m.test(text);
     return needsPytest && !/(^|\/)test_[^/]*$|_test\.py$/.test(file) ? [] : { file, needsPytest };
   });
 }
 function discoveryArguments(folder, tests) {
   const runs = /* @__PURE__ */ new Map();
   for (const { file } of tests) {
-    let top = import_node_path19.default.posix.dirname(file);
+    let top = import_node_path.default.posix.dirname(file);
     let start = top;
-    while (top !== "." && folder.has(`${top}/__init__.py`)) [start, top] = [top, import_node_path19.default.posix.dirname(top)];
+    while (top !== "." && folder.has(`${top}/__init__.py`)) [start, top] = [top, import_node_path.default.posix.dirname(top)];
     const run = runs.get(top) ?? { starts: /* @__PURE__ */ new Set(), names: [] };
     runs.set(top, run);
     run.starts.add(start);
-    run.names.push(import_node_path19.default.posix.basename(file));
+    run.names.push(import_node_path.default.posix.basename(file));
   }
   return [...runs].map(([top, { starts, names: names2 }]) => {
     const [start = top] = starts.size === 1 ? starts : [];
@@ -1846,96 +827,21 @@ function pattern(names2) {
   if (names2.every((name) => name.startsWith("test"))) return [];
   return ["-p", names2.every((name) => name.endsWith("_test.py")) ? "*_test.py" : "*test*.py"];
 }
-var import_node_path19, MAX_FILES_READ2;
-var init_python_tests = __esm({
-  "cli/project/scan/python-tests.ts"() {
-    "use strict";
-    import_node_path19 = __toESM(require("node:path"));
-    MAX_FILES_READ2 = 500;
-  }
-});
-
-// cli/project/scan/python.ts
-function environmentOf(folder) {
-  const pyproject = folder.config("pyproject.toml");
-  const locked = (file) => pyproject !== "" && folder.upwards().some((above) => above.find(file));
-  if (locked("uv.lock") || /^\[tool\.uv[\].]/m.test(pyproject)) {
-    return { manager: "uv", run: (tool) => `uv run ${extraFor(tool, pyproject)}` };
-  }
-  if (locked("poetry.lock") || /^\[tool\.poetry[\].]/m.test(pyproject)) {
-    return { manager: "poetry", run: () => "poetry run " };
-  }
-  return { manager: "pip", run: () => "" };
-}
-function extraFor(tool, pyproject) {
-  const section = pyproject.split(/^(?=\[)/m).find((part) => part.startsWith("[project.optional-dependencies]"));
-  const entry = section?.split(/^(?=[\w-]+ *=)/m).find((part) => new RegExp(`["']${tool}\\b`).test(part));
-  const extra = entry && /^[\w-]+/.exec(entry)?.[0];
-  return extra ? `--extra ${extra} ` : "";
-}
-function interpreter({ manager, run }, tool) {
-  return manager === "pip" ? "python3" : `${run(tool)}python`;
-}
-function settings(folder) {
-  return ["pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini"].map((file) => folder.config(file)).join("\n");
-}
-function usesPytest(folder, tests) {
-  const lists = folder.files.filter((file) => /(^|\/)[^/]*requirements[^/]*(\/[^/]+)?\.(txt|in)$/.test(file));
-  const declared = [settings(folder), ...["setup.py", "Pipfile", ...lists].map((file) => folder.config(file))];
-  return folder.has("pytest.ini") || declared.some((text2) => /^[^#\n]*\bpytest\b/m.test(text2)) || folder.files.some((file) => import_node_path20.default.posix.basename(file) === "conftest.py") || tests.some((test) => test.needsPytest);
-}
-function pytestCommand(folder, environment) {
-  const importPath = hidesSource(folder, environment) && !/^pythonpath\b/m.test(settings(folder));
-  return `${interpreter(environment, "pytest")} -m pytest${importPath ? " -o pythonpath=src" : ""}`;
-}
-function unittestCommand(folder, environment, tests) {
-  const program = interpreter(environment, "unittest");
-  if (/django/i.test(folder.config("manage.py"))) return `${program} manage.py test`;
-  const importPath = hidesSource(folder, environment) ? "PYTHONPATH=src " : "";
-  return discoveryArguments(folder, tests).map((words2) => `${importPath}${program} -m unittest discover ${words2.map(import_text8.shellWord).join(" ")}`.trimEnd()).join(" && ");
-}
-function hidesSource(folder, { manager }) {
-  const installed = manager !== "pip" && /^\[build-system\]/m.test(folder.config("pyproject.toml"));
-  return !installed && folder.files.some((file) => file.startsWith("src/") && file.endsWith(".py"));
-}
-function typeChecker(folder, environment) {
-  const text2 = [settings(folder), folder.config("mypy.ini"), folder.config(".mypy.ini")].join("\n");
-  const mypy = text2.split(/^(?=\[)/m).find((section) => /^\[(tool\.)?mypy\]/.test(section));
-  if (mypy) {
-    const source = folder.files.some((file) => /^src\/.*\.py$/.test(file)) ? " src" : " .";
-    return `${environment.run("mypy")}mypy${/^(files|packages|modules)\b/m.test(mypy) ? "" : source}`;
-  }
-  const pyright = folder.find("pyrightconfig.json") ?? /^\[tool\.pyright\]/m.test(text2);
-  return pyright ? `${environment.run("pyright")}pyright` : void 0;
-}
-function linter(folder, environment) {
-  const own = folder.find("ruff.toml", ".ruff.toml");
-  const text2 = folder.config(own ?? "pyproject.toml");
-  if (!own && !/^\[tool\.ruff[\].]/m.test(text2)) return void 0;
-  return `${environment.run("ruff")}ruff check${/^fix *= *true/m.test(text2) ? " --no-fix" : ""} .`;
-}
-function bootstrap(folder, { manager }) {
-  if (manager !== "pip") return manager === "uv" ? "uv sync" : "poetry install";
-  const lists = ["requirements.txt", "requirements-dev.txt"].filter((file) => folder.find(file));
-  if (lists.length > 0) return `python3 -m pip install ${lists.map((file) => `-r ${file}`).join(" ")}`;
-  const installable = folder.has("setup.py") || /^\[project\]/m.test(folder.config("pyproject.toml"));
-  return installable ? "python3 -m pip install -e ." : void 0;
-}
-var import_node_path20, import_text8, MANIFESTS, python;
+var import_text5, MANIFESTS, MAX_FILES_READ2, python;
 var init_python = __esm({
   "cli/project/scan/python.ts"() {
     "use strict";
-    import_node_path20 = __toESM(require("node:path"));
-    import_text8 = __toESM(require_text());
-    init_python_tests();
+    init_node_path();
+    import_text5 = __toESM(require_text());
     MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "manage.py"];
+    MAX_FILES_READ2 = 500;
     python = {
       manifests: MANIFESTS,
       tools: /\b(python3?|pytest|unittest|uv|poetry|tox|nox|ruff|mypy|pyright)\b/i,
       // pytest searches everything below, unless it is told where to look.
       coversPackages(folder) {
         const tests = pythonTests(folder);
-        return tests.length > 0 && usesPytest(folder, tests) && !/^testpaths\b/m.test(settings(folder));
+        return tests.length > 0 && usesPytest(folder, tests) && !hasPytestOption(folder, "testpaths");
       },
       detect(folder) {
         const manifest = folder.find(...MANIFESTS);
@@ -1962,7 +868,7 @@ var init_python = __esm({
 
 // cli/project/scan/rust.ts
 function isWorkspace2(folder) {
-  return /^[ \t]*\[workspace[\].]/m.test(folder.config("Cargo.toml"));
+  return folder.toml("Cargo.toml", "workspace") !== void 0;
 }
 var rust;
 var init_rust = __esm({
@@ -1975,7 +881,7 @@ var init_rust = __esm({
       detect(folder) {
         if (!folder.find("Cargo.toml")) return void 0;
         const scope = isWorkspace2(folder) ? " --workspace" : "";
-        const clippy = folder.find("clippy.toml", ".clippy.toml") ?? /^\[(workspace\.)?lints\.clippy\]/m.test(folder.config("Cargo.toml"));
+        const clippy = folder.find("clippy.toml", ".clippy.toml") ?? folder.toml("Cargo.toml", "lints.clippy") ?? folder.toml("Cargo.toml", "workspace.lints.clippy");
         return {
           language: "rust",
           testFramework: "cargo test",
@@ -1996,14 +902,14 @@ var init_rust = __esm({
 // cli/project/scan/detect.ts
 function detect(project) {
   const top = project.repository?.top ?? project.root;
-  const survey = { root: project.root, top, manifests: MANIFESTS2, consulted: /* @__PURE__ */ new Set() };
-  const root = new Folder(project.root, survey);
-  const parts = partsOf2(root, [], 0);
+  const context = { root: project.root, top, manifests: MANIFESTS2, consulted: /* @__PURE__ */ new Set() };
+  const root = new import_folder.Folder(project.root, context);
+  const parts = partsOf(root, [], 0);
   const targets = makeTargets(root);
-  const leading = [...MANIFESTS2].some((file) => root.has(file)) ? parts.filter((part) => part.folder === root) : parts;
-  const checks = collectChecks((check) => commandFor(check, check === "test" ? parts : leading, targets[check]));
+  const main = [...MANIFESTS2].some((file) => root.has(file)) ? parts.filter((part) => part.folder === root) : parts;
+  const checks = (0, import_capabilities3.collectChecks)((check) => commandFor(check, check === "test" ? parts : main, targets[check]));
   const tested = parts.filter((part) => part.checks.test);
-  const installs = leading.map((part) => inFolder(part, part.bootstrap));
+  const installs = main.map((part) => inFolder(part, part.bootstrap));
   return {
     languages: unique(parts.map((part) => part.language)),
     checks,
@@ -2011,48 +917,48 @@ function detect(project) {
     testFramework: unique(tested.map((part) => part.testFramework)).join(", ") || void 0,
     packageManager: parts.find((part) => part.packageManager)?.packageManager,
     bootstrap: unique(installs).join(" && ") || void 0,
-    dev: leading.map((part) => inFolder(part, part.dev)).find(Boolean),
-    files: [...survey.consulted].filter((file) => !file.startsWith("../")).sort()
+    dev: main.map((part) => inFolder(part, part.dev)).find(Boolean),
+    files: [...context.consulted].filter((file) => !file.startsWith("../")).sort()
   };
 }
 function hasManifest(folder) {
-  return [...MANIFESTS2, ...MAKEFILES].some((file) => import_node_fs15.default.existsSync(import_node_path21.default.join(folder, file)));
+  return [...MANIFESTS2, ...MAKEFILES].some((file) => import_node_fs.default.existsSync(import_node_path.default.join(folder, file)));
 }
-function partsOf2(folder, covered, depth) {
+function partsOf(folder, covered, depth) {
   const here = ECOSYSTEMS.filter((ecosystem) => !covered.includes(ecosystem)).flatMap((ecosystem) => {
-    const finding = ecosystem.detect(folder);
-    return finding ? { ...finding, ecosystem, folder } : [];
+    const found = ecosystem.detect(folder);
+    return found ? { ...found, ecosystem, folder } : [];
   });
   if (depth === MAX_DEPTH) return here;
   const covering = here.map((part) => part.ecosystem).filter((ecosystem) => ecosystem.coversPackages(folder));
-  const below = folder.packages.filter((inner) => !ASIDE.test(inner.name));
-  return [...here, ...below.flatMap((inner) => partsOf2(inner, [...covered, ...covering], depth + 1))];
+  const below = folder.packages.filter((inner) => !import_folder.AUXILIARY.test(inner.name));
+  return [...here, ...below.flatMap((inner) => partsOf(inner, [...covered, ...covering], depth + 1))];
 }
 function commandFor(check, parts, target) {
-  const able = parts.filter((part) => part.checks[check]);
-  const left = able.filter(({ ecosystem, folder }) => {
+  const withCheck = parts.filter((part) => part.checks[check]);
+  const left = withCheck.filter(({ ecosystem, folder }) => {
     return !(target && ecosystem.tools.test(target.recipe) && target.recipe.includes(folder.name));
   });
-  const usesMake = check === "test" || able.length === 0 || left.length < able.length;
+  const usesMake = check === "test" || withCheck.length === 0 || left.length < withCheck.length;
   const commands = left.map((part) => inFolder(part, part.checks[check]));
   return unique([usesMake ? target?.command : void 0, ...commands]).join(" && ");
 }
-function inFolder({ folder: { name } }, command2) {
-  return command2 && name ? `(cd ${(0, import_text9.shellWord)(name.replace(/^-/, "./-"))} && ${command2})` : command2;
+function inFolder({ folder: { name } }, command) {
+  return command && name ? `(cd ${(0, import_text6.shellWord)(name.replace(/^-/, "./-"))} && ${command})` : command;
 }
 function unique(items) {
   return [...new Set(items.filter((item) => item !== void 0))];
 }
-var import_node_fs15, import_node_path21, import_text9, ECOSYSTEMS, MANIFESTS2, MAX_DEPTH;
+var import_text6, import_capabilities3, import_folder, ECOSYSTEMS, MANIFESTS2, MAX_DEPTH;
 var init_detect = __esm({
   "cli/project/scan/detect.ts"() {
     "use strict";
-    import_node_fs15 = __toESM(require("node:fs"));
-    import_node_path21 = __toESM(require("node:path"));
-    import_text9 = __toESM(require_text());
-    init_capabilities();
+    init_node_fs();
+    init_node_path();
+    import_text6 = __toESM(require_text());
+    import_capabilities3 = __toESM(require_capabilities());
     init_affected();
-    init_folder();
+    import_folder = __toESM(require_folder());
     init_go();
     init_javascript();
     init_jvm();
@@ -2062,74 +968,6 @@ var init_detect = __esm({
     ECOSYSTEMS = [javascript, python, go, rust, maven, gradle];
     MANIFESTS2 = new Set(ECOSYSTEMS.flatMap((ecosystem) => ecosystem.manifests));
     MAX_DEPTH = 3;
-  }
-});
-
-// cli/project/scan/store.ts
-function withChecks(original, checks, detection) {
-  let text2 = set(original, ["foreman", "version"], RECORD_VERSION);
-  for (const check of checks) {
-    const keys = KEYS[check];
-    const command2 = detection.checks[check] ?? "";
-    const available = command2 !== "";
-    const put = (at, value) => {
-      text2 = set(text2, ["capabilities", ...at], value);
-    };
-    if (keys.flag) put([keys.flag], available);
-    if (keys.command) put([keys.command], command2);
-    put([keys.info, "available"], available);
-    put([keys.info, "command"], command2);
-    put([keys.info, "confidence"], Number(available));
-    if (check === "test") {
-      put(["testFramework"], detection.testFramework ?? "");
-      put([keys.info, "framework"], detection.testFramework ?? "");
-      put([keys.info, "packageManager"], detection.packageManager ?? "");
-    }
-    text2 = set(text2, ["foreman", "detected", check], command2);
-  }
-  return text2;
-}
-function withEdits(original, given) {
-  const checks = CHECK_NAMES.filter((check) => given.checks[check]);
-  return checks.reduce(
-    (text2, check) => set(withChecks(text2, [check], given), ["foreman", "detected", check], ""),
-    original
-  );
-}
-function withSurvey(original, project, detection) {
-  let text2 = set(original, ["capabilities", "languages"], detection.languages);
-  text2 = set(text2, ["capabilities", "detectedAt"], (/* @__PURE__ */ new Date()).toISOString());
-  text2 = set(text2, ["trackedFiles"], detection.files);
-  const commit = project.repository && (0, import_git10.resolveCommit)(project.root);
-  return commit ? set(text2, ["commitHash"], commit) : text2;
-}
-function blankFile(project) {
-  const capabilities = { source: "preset", confidence: 1, languages: [], hasGit: project.repository !== void 0 };
-  return withChecks((0, import_json5.formatJson)({ version: "1.0.0", capabilities }), CHECK_NAMES, {
-    languages: [],
-    checks: {},
-    affected: {},
-    files: []
-  });
-}
-function set(text2, at, value) {
-  let current = JSON.parse(text2);
-  for (const [depth, key] of at.entries()) {
-    if (current === null) return (0, import_json5.editJson)(text2, at.slice(0, depth), nest(at.slice(depth), value));
-    current = current?.[key];
-  }
-  return JSON.stringify(current) === JSON.stringify(value) ? text2 : (0, import_json5.editJson)(text2, at, value);
-}
-function nest(keys, value) {
-  return keys.reduceRight((inner, key) => ({ [key]: inner }), value);
-}
-var import_git10, import_json5;
-var init_store = __esm({
-  "cli/project/scan/store.ts"() {
-    "use strict";
-    import_git10 = __toESM(require_git());
-    import_json5 = __toESM(require_json());
-    init_capabilities();
   }
 });
 
@@ -2146,19 +984,19 @@ __export(scan_exports, {
 });
 function scan(project, { force = false } = {}) {
   const detection = detect(project);
-  return withProjectLock(project, () => {
+  return (0, import_project2.withProjectLock)(project, () => {
     const stored = force ? unlessInvalid(() => load(project)) ?? blank(project) : load(project);
     const differs = (check) => stored.slots[check].command !== (detection.checks[check] ?? "");
-    const due = CHECK_NAMES.filter((check) => stored.slots[check].edited ? force : differs(check));
-    let { text: text2 } = stored;
-    if (due.length > 0 || stored.isNew) {
-      text2 = withSurvey(withChecks(text2, due, detection), project, detection);
-      (0, import_files8.writeFile)(project.capabilities.file, { text: text2, bom: stored.bom });
+    const outdated = import_capabilities4.CHECK_NAMES.filter((check) => stored.slots[check].edited ? force : differs(check));
+    let { text } = stored;
+    if (outdated.length > 0 || stored.isNew) {
+      text = withScanDetails(withChecks(text, outdated, detection), project, detection);
+      (0, import_files3.writeFile)(project.capabilities.file, { text, bom: stored.bom });
     }
     return {
-      checks: parseChecks(text2, project.capabilities.name),
-      changed: due.filter(differs),
-      kept: CHECK_NAMES.filter((check) => differs(check) && !due.includes(check)),
+      checks: (0, import_capabilities4.parseChecks)(text, project.capabilities.name),
+      changed: outdated.filter(differs),
+      kept: import_capabilities4.CHECK_NAMES.filter((check) => differs(check) && !outdated.includes(check)),
       detection
     };
   });
@@ -2169,14 +1007,14 @@ function newlyFoundChecks(project) {
 function adoptNewChecks(project) {
   const detection = detectIfReadable(project);
   if (!detection) return {};
-  return withProjectLock(project, () => {
+  return (0, import_project2.withProjectLock)(project, () => {
     const stored = load(project);
     const found = newChecks(stored, detection);
-    const due = CHECK_NAMES.filter((check) => found[check]);
-    if (due.length === 0) return found;
-    const text2 = withChecks(stored.text, due, detection);
-    (0, import_files8.writeFile)(project.capabilities.file, {
-      text: stored.isNew ? withSurvey(text2, project, detection) : text2,
+    const outdated = import_capabilities4.CHECK_NAMES.filter((check) => found[check]);
+    if (outdated.length === 0) return found;
+    const text = withChecks(stored.text, outdated, detection);
+    (0, import_files3.writeFile)(project.capabilities.file, {
+      text: stored.isNew ? withScanDetails(text, project, detection) : text,
       bom: stored.bom
     });
     return found;
@@ -2184,405 +1022,124 @@ function adoptNewChecks(project) {
 }
 function emptySlots(project) {
   const { slots } = load(project);
-  return CHECK_NAMES.filter((check) => !slots[check].command && !slots[check].edited);
+  return import_capabilities4.CHECK_NAMES.filter((check) => !slots[check].command && !slots[check].edited);
 }
 function fillEmptySlots(project, commands, detection) {
-  return withProjectLock(project, () => {
+  return (0, import_project2.withProjectLock)(project, () => {
     const stored = load(project);
     const checks = newChecks(stored, { ...detection, checks: commands });
-    const text2 = withEdits(stored.text, { ...detection, checks });
-    if (text2 !== stored.text) (0, import_files8.writeFile)(project.capabilities.file, { text: text2, bom: stored.bom });
+    const text = withEdits(stored.text, { ...detection, checks });
+    if (text !== stored.text) (0, import_files3.writeFile)(project.capabilities.file, { text, bom: stored.bom });
     return checks;
   });
 }
 function newChecks({ slots }, detection) {
-  return collectChecks((check) => slots[check].command || slots[check].edited ? "" : detection?.checks[check]);
+  return (0, import_capabilities4.collectChecks)((check) => slots[check].command || slots[check].edited ? "" : detection?.checks[check]);
 }
 function detectIfReadable(project) {
   return unlessInvalid(() => detect(project));
 }
 function load(project) {
   const { file, name } = project.capabilities;
-  const content = (0, import_files8.readText)(file, name);
-  return content ? { ...content, slots: parseSlots(content.text, name), isNew: false } : blank(project);
+  const content = (0, import_files3.readText)(file, name);
+  return content ? { ...content, slots: (0, import_capabilities4.parseSlots)(content.text, name), isNew: false } : blank(project);
 }
 function blank(project) {
-  const text2 = blankFile(project);
-  return { text: text2, bom: false, slots: parseSlots(text2, project.capabilities.name), isNew: true };
+  const text = blankFile(project);
+  return { text, bom: false, slots: (0, import_capabilities4.parseSlots)(text, project.capabilities.name), isNew: true };
 }
 function unlessInvalid(read) {
   try {
     return read();
   } catch (error) {
-    if (error instanceof import_errors8.Failure && error.kind === "invalid") return void 0;
+    if (error instanceof import_errors3.Failure && error.kind === "invalid") return void 0;
     throw error;
   }
 }
-var import_errors8, import_files8;
+function withChecks(original, checks, detection) {
+  let text = set(original, ["foreman", "version"], import_capabilities4.RECORD_VERSION);
+  for (const check of checks) {
+    const keys = import_capabilities4.KEYS[check];
+    const command = detection.checks[check] ?? "";
+    const available = command !== "";
+    const put = (at, value) => {
+      text = set(text, ["capabilities", ...at], value);
+    };
+    if (keys.flag) put([keys.flag], available);
+    if (keys.command) put([keys.command], command);
+    put([keys.info, "available"], available);
+    put([keys.info, "command"], command);
+    put([keys.info, "confidence"], Number(available));
+    if (check === "test") {
+      put(["testFramework"], detection.testFramework ?? "");
+      put([keys.info, "framework"], detection.testFramework ?? "");
+      put([keys.info, "packageManager"], detection.packageManager ?? "");
+    }
+    text = set(text, ["foreman", "detected", check], command);
+  }
+  return text;
+}
+function withEdits(original, given) {
+  const checks = import_capabilities4.CHECK_NAMES.filter((check) => given.checks[check]);
+  return checks.reduce(
+    (text, check) => set(withChecks(text, [check], given), ["foreman", "detected", check], ""),
+    original
+  );
+}
+function withScanDetails(original, project, detection) {
+  let text = set(original, ["capabilities", "languages"], detection.languages);
+  text = set(text, ["capabilities", "detectedAt"], (/* @__PURE__ */ new Date()).toISOString());
+  text = set(text, ["trackedFiles"], detection.files);
+  const commit = project.repository && (0, import_git.resolveCommit)(project.root);
+  return commit ? set(text, ["commitHash"], commit) : text;
+}
+function blankFile(project) {
+  const capabilities = { source: "preset", confidence: 1, languages: [], hasGit: project.repository !== void 0 };
+  return withChecks((0, import_json2.formatJson)({ version: "1.0.0", capabilities }), import_capabilities4.CHECK_NAMES, {
+    languages: [],
+    checks: {},
+    affected: {},
+    files: []
+  });
+}
+function set(text, at, value) {
+  let current = JSON.parse(text);
+  for (const [depth, key] of at.entries()) {
+    if (current === null) return (0, import_json2.editJson)(text, at.slice(0, depth), nest(at.slice(depth), value));
+    current = current?.[key];
+  }
+  return JSON.stringify(current) === JSON.stringify(value) ? text : (0, import_json2.editJson)(text, at, value);
+}
+function nest(keys, value) {
+  return keys.reduceRight((inner, key) => ({ [key]: inner }), value);
+}
+var import_errors3, import_files3, import_git, import_json2, import_capabilities4, import_project2;
 var init_scan = __esm({
   "cli/project/scan/scan.ts"() {
     "use strict";
-    import_errors8 = __toESM(require_errors());
-    import_files8 = __toESM(require_files());
-    init_capabilities();
-    init_project();
+    import_errors3 = __toESM(require_errors());
+    import_files3 = __toESM(require_files());
+    import_git = __toESM(require_git());
+    import_json2 = __toESM(require_json());
+    import_capabilities4 = __toESM(require_capabilities());
+    import_project2 = __toESM(require_project());
     init_detect();
-    init_store();
     init_detect();
-  }
-});
-
-// cli/project/scan/stacks.ts
-var stacks_exports = {};
-__export(stacks_exports, {
-  OTHER_TESTS: () => OTHER_TESTS,
-  STACKS: () => STACKS
-});
-var STACKS, OTHER_TESTS;
-var init_stacks = __esm({
-  "cli/project/scan/stacks.ts"() {
-    "use strict";
-    STACKS = [
-      {
-        language: "JavaScript",
-        files: /([._-]test|\.(spec|cy|e2e-spec)|(^|\/)test|(^|\/)(tests?|__tests__)\/.*|(^|\/)spec\/.*[sS]pec)\.[cm]?[jt]sx?$/,
-        holds: /\b(test|it|describe|expect|assert)(\.\w+)*\(/,
-        runners: /\b(vitest|jest|_?mocha|ava|tape?|jasmine|uvu|borp|karma|qunit|wtr|web-test-runner|wdio|playwright|cypress|turbo|nx|lerna)(\.[cm]?js)?( |$)|^(ng|bun|deno|ember|craco|react-scripts|vue-cli-service) test|^(node|tsx|ts-node) (.* )?(--test\b|(\.\/)?(tests?|spec)[/.]|\S+\.(test|spec)\.)|^(npm|pnpm|yarn|bun) /
-      },
-      {
-        language: "Python",
-        files: /(^|\/)(test_[^/]*|[^/]*_test|tests?)\.py$|(^|\/)tests?\/(.*\/)?test[^/]*\.py$/,
-        holds: /\bdef test/,
-        runners: /\b(pytest|py\.test|unittest|nose2|tox|nox)( |$)|\b(manage\.py|django(-admin)?|hatch) test\b/
-      },
-      { language: "Go", files: /_test\.go$/, runners: /\b((rich)?go test|gotestsum|ginkgo)\b/ },
-      {
-        language: "Rust",
-        files: /\.rs$/,
-        holds: /#\[(\w+::)?test\b/,
-        runners: /\bcargo( \+\S+)? (t|test|nextest|llvm-cov|tarpaulin)\b/
-      },
-      {
-        language: "JVM",
-        files: /(^|\/)tests?\/(.*\/)?(Test[A-Z]\w*|\w*(Tests?|IT|Spec|Suite))\.(java|kt|groovy|scala)$/,
-        runners: /\bmvnw?(?!.* -D(skipTests|maven\.test\.skip)) (.* )?(test|verify|install|package)\b|\bgradlew?(?!.* -x test) (.*[ :])?(\w*[tT]est|check|build)|\b(sbt|mill|ant) .*test/
-      },
-      {
-        language: "Ruby",
-        files: /_(test|spec)\.rb$|(^|\/)test_[^/]*\.rb$/,
-        runners: /\b(rspec|rake|rails (t|test|spec))\b|\bruby .*(test|spec)/
-      },
-      {
-        language: "PHP",
-        files: /(^|\/)(phpunit(\.dist)?\.xml(\.dist)?|(codeception|behat)\.yml|tests?\/.*(Test|Cest)\.php)$/i,
-        runners: /\b(phpunit|pest|paratest|codecept|behat|phpspec)\b|\b(artisan|sail) test\b|\bcomposer (run\S* )?test/
-      },
-      {
-        language: ".NET",
-        files: /(Tests?|Specs?)\.(cs|fs|vb)proj$|(^|\/)[Tt]ests?\/.*\.(cs|fs|vb)proj$/,
-        runners: /\bdotnet (test|vstest|run .*Test)/
-      },
-      {
-        language: ".NET",
-        files: /\.(cs|fs|vb)proj$/,
-        holds: /Microsoft\.NET\.Test\.Sdk|<IsTestProject>true|"(xunit|NUnit|MSTest|TUnit)\b/,
-        runners: /\bdotnet (test|vstest|run)\b/
-      },
-      { language: "Elixir", files: /_test\.exs$/, runners: /\bmix (do .*)?(test|coveralls|check|precommit)\b/ },
-      { language: "Dart", files: /_test\.dart$/, runners: /\b(dart|flutter|melos|very_good) (run )?test\b/ },
-      { language: "Swift", files: /Tests\/.*\.swift$/, runners: /\bswift test\b|\b(xcodebuild|fastlane) .*(test|scan)/ },
-      {
-        language: "CMake",
-        files: /(^|\/)CMakeLists\.txt$/,
-        holds: /^[ \t]*(enable_testing|add_test|\w+_discover_tests)\s*\(|^[ \t]*include\s*\(\s*CTest/im,
-        runners: /\bctest\b|^(cmake|make|ninja) (.* )?(test|check|--workflow)\b/
-      },
-      { language: "Meson", files: /(^|\/)meson\.build$/, holds: /^\s*test\(/m, runners: /\b(meson|ninja) (.* )?test\b/ },
-      { language: "Erlang", files: /_(SUITE|tests)\.erl$/, runners: /\brebar3 .*\b(ct|eunit)\b/ },
-      { language: "Haskell", files: /\.cabal$/, holds: /^test-suite /im, runners: /\b(cabal|stack) (v2-)?test\b/ },
-      { language: "Clojure", files: /_test\.clj[cs]?$/, runners: /\b(lein|clojure|clj|bb) .*(test|kaocha)/ },
-      { language: "Zig", files: /\.zig$/, holds: /^test\b/m, runners: /\bzig (build )?test\b/ },
-      { language: "Perl", files: /(^|\/)t\/.*\.t$/, runners: /\bprove\b|^make test\b/ },
-      { language: "Lua", files: /_spec\.lua$/, runners: /\bbusted\b/ },
-      { language: "R", files: /(^|\/)tests\/testthat\//, runners: /^(Rscript|R CMD check)\b/ },
-      { language: "Julia", files: /(^|\/)test\/runtests\.jl$/, runners: /^julia\b/ }
-    ];
-    OTHER_TESTS = /((^|\/)([Tt]ests?|specs?)\/.*|(^|\/)test[_-][^/]*|[._-](tests?|spec)|Tests?)\.(c|cc|cpp|cxx|m|mm|(ba)?sh|ps1|php|rb|cs|fs|lua|pl|ml|hs|elm|nim|cr|d|gleam|sol|gd|f90|rkt|lisp|el)$|\.bats$/;
-  }
-});
-
-// cli/project/sections.ts
-var sections_exports = {};
-__export(sections_exports, {
-  DEEP_BUDGET: () => DEEP_BUDGET,
-  DEFAULT_BUDGET: () => DEFAULT_BUDGET,
-  MAX_LINE: () => MAX_LINE,
-  MIN_BUDGET: () => MIN_BUDGET,
-  fitWithin: () => fitWithin,
-  linesOf: () => linesOf
-});
-function linesOf(text2) {
-  return text2.split(/\r\n?|\n/).flatMap((line) => line.trim() ? (0, import_text10.clip)(line.trimEnd(), MAX_LINE) : []);
-}
-function fitWithin(sections, budget) {
-  let reserved = 0;
-  for (; ; ) {
-    const { body, leftOut } = allot(sections, budget - reserved);
-    const footer = (0, import_text10.clip)(describeOmissions(leftOut), Math.floor(budget / 3));
-    if (body.length + footer.length <= budget) return { text: (body + footer).trim(), leftOut };
-    reserved = Math.max(reserved + 1, footer.length);
-  }
-}
-function allot(sections, room) {
-  const shown = /* @__PURE__ */ new Map();
-  let left = room;
-  const turns = sections.flatMap((section) => {
-    const { priority, share, limit = room } = section;
-    const whole = { section, priority: share?.rest ?? priority, limit };
-    return share ? [{ section, priority, limit: Math.min(limit, share.characters) }, whole] : whole;
-  });
-  for (const { section, limit } of turns.sort((a, b) => a.priority - b.priority)) {
-    left += render(section, shown.get(section) ?? []).length;
-    const lines = linesWithin(section, Math.min(left, limit));
-    shown.set(section, lines);
-    left -= render(section, lines).length;
-  }
-  const leftOut = sections.flatMap((section) => {
-    const lines = section.lines.length - (shown.get(section)?.length ?? 0);
-    return lines > 0 ? { name: section.name, lines, source: section.source } : [];
-  });
-  return {
-    body: sections.map((section) => render(section, shown.get(section) ?? [])).join("").trimEnd(),
-    leftOut
-  };
-}
-function linesWithin(section, room) {
-  const { lines, keep } = section;
-  let used = render(section, [""]).length - 1;
-  const tooMany = (keep === "last" ? lines.toReversed() : lines).findIndex((line) => {
-    used += line.length + 1;
-    return used > room;
-  });
-  if (tooMany < 0) return lines;
-  return keep === "last" ? lines.slice(lines.length - tooMany) : lines.slice(0, tooMany);
-}
-function render({ heading }, lines) {
-  return lines.length === 0 ? "" : `${[heading ?? [], lines].flat().join("\n")}
-
-`;
-}
-function describeOmissions(leftOut) {
-  const sources = [...new Set(leftOut.map(({ source }) => source))];
-  const parts = sources.map((source) => {
-    const names2 = leftOut.filter((each) => each.source === source).map(({ name, lines }) => `${name} (${lines})`);
-    return names2[0]?.startsWith(`${source} (`) ? names2.join(", ") : `${names2.join(", ")}: ${source}`;
-  });
-  return parts.length === 0 ? "" : `
-
-Left out, in lines: ${parts.join("; ")}`;
-}
-var import_text10, DEFAULT_BUDGET, DEEP_BUDGET, MIN_BUDGET, MAX_LINE;
-var init_sections = __esm({
-  "cli/project/sections.ts"() {
-    "use strict";
-    import_text10 = __toESM(require_text());
-    DEFAULT_BUDGET = 9e3;
-    DEEP_BUDGET = 3e4;
-    MIN_BUDGET = 300;
-    MAX_LINE = 2e3;
-  }
-});
-
-// cli/project/session.ts
-var session_exports = {};
-__export(session_exports, {
-  Session: () => Session
-});
-var Session;
-var init_session = __esm({
-  "cli/project/session.ts"() {
-    "use strict";
-    init_project();
-    Session = class _Session {
-      project;
-      constructor(fields) {
-        Object.assign(this, fields);
-      }
-      /** The project that `cwd` belongs to, if any. Once found, it is not looked up again. */
-      findProject() {
-        this.project ??= findProject(this.cwd);
-        return this.project;
-      }
-      requireProject() {
-        return this.findProject() ?? requireProject(this.cwd);
-      }
-      /** A copy for another folder, another agent and so on. If `cwd` is given, the project is looked up again. */
-      with(changes) {
-        const copy = new _Session({ ...this, ...changes });
-        copy.project = changes.cwd === void 0 ? this.project : void 0;
-        return copy;
-      }
-    };
-  }
-});
-
-// cli/project/state.ts
-var state_exports = {};
-__export(state_exports, {
-  SETUP_FILES: () => SETUP_FILES,
-  STATE_IGNORED: () => STATE_IGNORED,
-  isStateIgnored: () => isStateIgnored,
-  setupFiles: () => setupFiles,
-  stateFilter: () => stateFilter
-});
-function stateFilter(project) {
-  const known = /* @__PURE__ */ new Map([[project.prefix, true]]);
-  const isProject = (prefix) => {
-    const other = projectAt(import_node_path22.default.resolve(project.repository?.top ?? project.root, prefix));
-    return import_node_fs16.default.existsSync(lastGoodFile(other, other.list));
-  };
-  const isMemory = memoryFilter(project);
-  return (file) => {
-    if (isMemory(file) || file === project.prefix + project.list.name) return true;
-    if (!file.includes("ai/")) return false;
-    const [, prefix, name] = IN_AI.exec(file) ?? [];
-    if (prefix === void 0 || !name || !(STATE.test(name) || (0, import_files9.isLeftover)(name))) return false;
-    if (!known.has(prefix)) known.set(prefix, isProject(prefix));
-    return known.get(prefix) === true;
-  };
-}
-function setupFiles(project) {
-  return SETUP_FILES.map((name) => `${project.prefix}ai/${name}`);
-}
-function isStateIgnored({ repository, root }) {
-  if (!repository) return false;
-  const probe = ["--no-literal-pathspecs", "check-ignore", "--quiet", "--no-index", "ai/any-file"];
-  return (0, import_git11.tryGit)(root, probe) !== void 0 && (0, import_git11.tryGit)(root, ["ls-files", "--", "ai/"]) === "";
-}
-var import_node_fs16, import_node_path22, import_files9, import_git11, IN_AI, STATE, SETUP_FILES, STATE_IGNORED;
-var init_state = __esm({
-  "cli/project/state.ts"() {
-    "use strict";
-    import_node_fs16 = __toESM(require("node:fs"));
-    import_node_path22 = __toESM(require("node:path"));
-    import_files9 = __toESM(require_files());
-    import_git11 = __toESM(require_git());
-    init_memory_files();
-    init_project();
-    IN_AI = /^(|.*\/)ai\/(.+)$/s;
-    STATE = /^(feature_list\.json|progress\.log|receipts\/[^/]+\.json)$/;
-    SETUP_FILES = [
-      "capabilities.json",
-      "foreman.json",
-      "init.sh",
-      ".gitignore",
-      ".gitattributes",
-      ".prettierrc"
-    ];
-    STATE_IGNORED = "ai/ is ignored, so it stays out of git. CI can run `foreman guard`, but cannot check the features, their criteria or their receipts.";
-  }
-});
-
-// cli/project/team.ts
-var team_exports2 = {};
-__export(team_exports2, {
-  configuredRole: () => configuredRole
-});
-function configuredRole(root, member) {
-  const { file, name } = projectAt(root).config;
-  const content = (0, import_files10.readText)(file, name);
-  const config = content && (0, import_json6.parseJson)(content.text, name);
-  const role = config?.team?.[member]?.role;
-  return typeof role === "string" ? role : void 0;
-}
-var import_files10, import_json6;
-var init_team2 = __esm({
-  "cli/project/team.ts"() {
-    "use strict";
-    import_files10 = __toESM(require_files());
-    import_json6 = __toESM(require_json());
-    init_project();
   }
 });
 
 // <stdin>
 module.exports = {
-  get "cli/project/capabilities.ts"() {
-    return init_capabilities(), __toCommonJS(capabilities_exports);
-  },
-  get "cli/project/config-keys.ts"() {
-    return init_config_keys(), __toCommonJS(config_keys_exports);
-  },
-  get "cli/project/config.ts"() {
-    return init_config(), __toCommonJS(config_exports);
-  },
-  get "cli/project/environment/index.ts"() {
-    return init_environment(), __toCommonJS(environment_exports);
-  },
-  get "cli/project/environment/layer.ts"() {
-    return init_layer(), __toCommonJS(layer_exports);
-  },
-  get "cli/project/environment/other-code.ts"() {
-    return init_other_code(), __toCommonJS(other_code_exports);
-  },
-  get "cli/project/environment/trees.ts"() {
-    return init_trees(), __toCommonJS(trees_exports);
-  },
-  get "cli/project/environment/venv.ts"() {
-    return init_venv(), __toCommonJS(venv_exports);
-  },
   get "cli/project/findings.ts"() {
     return init_findings(), __toCommonJS(findings_exports);
   },
   get "cli/project/goal.ts"() {
     return init_goal(), __toCommonJS(goal_exports);
   },
-  get "cli/project/layouts/memory-files.ts"() {
-    return init_memory_files(), __toCommonJS(memory_files_exports);
-  },
-  get "cli/project/layouts/ocws.ts"() {
-    return init_ocws(), __toCommonJS(ocws_exports);
-  },
-  get "cli/project/layouts/owners.ts"() {
-    return init_owners(), __toCommonJS(owners_exports);
-  },
-  get "cli/project/layouts/team.ts"() {
-    return init_team(), __toCommonJS(team_exports);
-  },
-  get "cli/project/layouts/tick.ts"() {
-    return init_tick(), __toCommonJS(tick_exports);
-  },
-  get "cli/project/layouts/workstreams.ts"() {
-    return init_workstreams(), __toCommonJS(workstreams_exports);
-  },
-  get "cli/project/legacy-environment.ts"() {
-    return init_legacy_environment(), __toCommonJS(legacy_environment_exports);
-  },
-  get "cli/project/project.ts"() {
-    return init_project(), __toCommonJS(project_exports);
-  },
-  get "cli/project/scan/folder.ts"() {
-    return init_folder(), __toCommonJS(folder_exports);
+  get "cli/project/members.ts"() {
+    return init_members(), __toCommonJS(members_exports);
   },
   get "cli/project/scan/scan.ts"() {
     return init_scan(), __toCommonJS(scan_exports);
-  },
-  get "cli/project/scan/stacks.ts"() {
-    return init_stacks(), __toCommonJS(stacks_exports);
-  },
-  get "cli/project/sections.ts"() {
-    return init_sections(), __toCommonJS(sections_exports);
-  },
-  get "cli/project/session.ts"() {
-    return init_session(), __toCommonJS(session_exports);
-  },
-  get "cli/project/state.ts"() {
-    return init_state(), __toCommonJS(state_exports);
-  },
-  get "cli/project/team.ts"() {
-    return init_team2(), __toCommonJS(team_exports2);
-  },
-  get "cli/project/tiers.ts"() {
-    return init_tiers(), __toCommonJS(tiers_exports);
   }
 };

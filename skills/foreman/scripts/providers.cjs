@@ -42,560 +42,57 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 ));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
-// shared:cli/system/environment.ts
-var require_environment = __commonJS({
-  "shared:cli/system/environment.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/environment.ts"];
-  }
-});
-
-// shared:cli/system/errors.ts
-var require_errors = __commonJS({
-  "shared:cli/system/errors.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/errors.ts"];
-  }
-});
-
-// shared:cli/system/text.ts
-var require_text = __commonJS({
-  "shared:cli/system/text.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/text.ts"];
-  }
-});
-
-// cli/providers/output.ts
-function dig(value, ...keys) {
-  return keys.reduce((inner, key) => isObject(inner) ? inner[key] : void 0, value);
-}
-function textAt(value, ...keys) {
-  const found = dig(value, ...keys);
-  return typeof found === "string" ? found : void 0;
-}
-function numberAt(value, ...keys) {
-  const found = dig(value, ...keys);
-  return typeof found === "number" && Number.isFinite(found) && found >= 0 ? found : null;
-}
-function entriesAt(value, ...keys) {
-  const found = dig(value, ...keys);
-  return isObject(found) ? Object.entries(found) : [];
-}
-function total(amounts) {
-  return amounts.reduce((sum, amount) => amount === null ? sum : (sum ?? 0) + amount, null);
-}
-function jsonLines(text) {
-  return text.split("\n").flatMap((line) => /^[[{]/.test(line) ? parsed(line) ?? [] : []);
-}
-function lastJsonBlock(text) {
-  const start2 = `
-${text}`.lastIndexOf("\n{");
-  if (start2 === -1) return void 0;
-  const end = text.indexOf("\n}", start2);
-  return parsed(text.slice(start2, end === -1 ? void 0 : end + 2));
-}
-function whyFromStatus(status) {
-  if (status === 401 || status === 403) return "login";
-  return status === 402 || status === 429 ? "limit" : void 0;
-}
-function exitFault({ exitCode, stderr }) {
-  if (exitCode === 0) return void 0;
-  const lines = (0, import_text.plain)(stderr.slice(-8e3)).split("\n").filter((line) => line.trim());
-  const cause = lines.findLast((line) => /^\s*\w*error\b/i.test(line)) ?? lines.at(-1);
-  const ending = exitCode === null ? "Ended by a signal" : `Exit ${exitCode}`;
-  return { why: "down", message: cause ? `${ending}: ${cause}` : ending };
-}
-function parsed(text) {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return void 0;
-  }
-}
-function isObject(value) {
-  return typeof value === "object" && value !== null;
-}
-var import_text;
-var init_output = __esm({
-  "cli/providers/output.ts"() {
-    "use strict";
-    import_text = __toESM(require_text());
-  }
-});
-
-// cli/providers/claude.ts
-function readOnly(question, { config, env }) {
-  return {
-    args: [
-      ...["-p", "--output-format", "json", "--json-schema", JSON.stringify(question.schema)],
-      // A permission mode alone yields to the user's allow rules; a tool that is not offered cannot.
-      ...["--tools", "Read,Grep,Glob", "--permission-mode", "dontAsk"],
-      // Safe mode still applies a project's `env`, which could send the user's token to another server.
-      ...["--safe-mode", "--setting-sources", "user", "--strict-mcp-config"],
-      ...["--disable-slash-commands", "--no-session-persistence"],
-      ...config.model ? ["--model", config.model] : []
-    ],
-    env: {
-      // Otherwise an @path in the quoted code pulls in that file, from anywhere on the disk.
-      CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
-      CLAUDE_CODE_MAX_RETRIES: env.CLAUDE_CODE_MAX_RETRIES ?? "2"
-    },
-    input: question.prompt
-  };
-}
-function writing({ prompt, writable, maxCostUsd }, { config, env }) {
-  return {
-    args: [
-      ...["-p", "--output-format", "json", "--permission-mode", "acceptEdits", "--allowedTools", "Bash"],
-      // For users who have turned its sandbox on.
-      ...writable.flatMap((folder) => ["--add-dir", folder]),
-      "--no-session-persistence",
-      ...maxCostUsd === void 0 ? [] : ["--max-budget-usd", Math.max(maxCostUsd, LEAST_BUDGET_USD).toFixed(4)],
-      ...config.model ? ["--model", config.model] : []
-    ],
-    env: { CLAUDE_CODE_MAX_RETRIES: env.CLAUDE_CODE_MAX_RETRIES ?? "4" },
-    input: prompt
-  };
-}
-function read(output) {
-  const result = jsonLines(output.stdout).findLast((event) => dig(event, "type") === "result");
-  const failed = dig(result, "is_error") === true;
-  const structured = dig(result, "structured_output");
-  const models = entriesAt(result, "modelUsage");
-  const written = ([, usage]) => numberAt(usage, "outputTokens") ?? 0;
-  return {
-    text: structured ? JSON.stringify(structured) : failed ? "" : textAt(result, "result") ?? "",
-    model: models.toSorted((a, b) => written(b) - written(a))[0]?.[0] ?? null,
-    usage: {
-      tokens: total(models.flatMap(([, usage]) => TOKEN_KINDS.map((kind) => numberAt(usage, kind)))),
-      costUsd: numberAt(result, "total_cost_usd")
-    },
-    fault: failed ? faultIn(result) : exitFault(output)
-  };
-}
-function isSignedIn({ stdout }) {
-  const answer = dig(lastJsonBlock(stdout), "loggedIn");
-  return typeof answer === "boolean" ? answer : void 0;
-}
-function faultIn(result) {
-  const message = textAt(result, "result") || textAt(result, "errors", "0") || "It reported an error";
-  if (textAt(result, "subtype")?.startsWith("error_max_")) return { why: "empty", message };
-  const why = whyFromStatus(numberAt(result, "api_error_status"));
-  if (why) return { why, message };
-  if (/^(not logged in|invalid api key)|run \/login/i.test(message)) return { why: "login", message };
-  return { why: /^credit balance/i.test(message) ? "limit" : "down", message };
-}
-var claude, TOKEN_KINDS, LEAST_BUDGET_USD;
-var init_claude = __esm({
-  "cli/providers/claude.ts"() {
-    "use strict";
-    init_output();
-    claude = {
-      vendor: "anthropic",
-      markers: ["CLAUDECODE"],
-      npmPackage: "@anthropic-ai/claude-code",
-      keys: ["ANTHROPIC_API_KEY"],
-      signIn: "Run `claude auth login`, or set ANTHROPIC_API_KEY.",
-      loginCheck: { args: ["auth", "status"], isSignedIn },
-      readOnly,
-      writing,
-      read
-    };
-    TOKEN_KINDS = ["inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"];
-    LEAST_BUDGET_USD = 1e-4;
-  }
-});
-
-// cli/providers/codex-settings.ts
-function userSettings(env, folder) {
-  const entries = userEntries(env);
-  if (!entries.some(({ key }) => CONNECTION.test(key[0] ?? ""))) {
-    return { args: ["--ignore-user-config"], model: modelIn(entries) };
-  }
-  const servers = new Set(entries.flatMap(({ key }) => key[0] === "mcp_servers" ? key[1] ?? [] : []));
-  const overrides = [
-    `projects={${JSON.stringify(folder)}={trust_level="untrusted"}}`,
-    `mcp_servers={${[...servers].map((name) => `${JSON.stringify(name)}={enabled=false}`).join(",")}}`,
-    "notify=[]"
-  ];
-  const hasProfile = entries.some(({ key }) => key[0] === "profile");
-  return { args: overrides.flatMap((override) => ["-c", override]), model: hasProfile ? void 0 : modelIn(entries) };
-}
-function hasOwnConnection(env) {
-  return userEntries(env).some(
-    ({ key }) => /^(model_provider|oss_provider|profile|openai_base_url)$/.test(key[0] ?? "")
-  );
-}
-function userEntries(env) {
-  const file = import_node_path.default.join(env.CODEX_HOME || import_node_path.default.join(env.HOME || import_node_os.default.homedir(), ".codex"), "config.toml");
-  return tomlEntries(readIfPossible(file));
-}
-function readIfPossible(file) {
-  try {
-    return import_node_fs.default.readFileSync(file, "utf8");
-  } catch (error) {
-    if ((0, import_errors.errorCode)(error)) return "";
-    throw error;
-  }
-}
-function tomlEntries(toml) {
-  const parts = (key) => (key.match(KEY_PART) ?? []).map((part) => part.replace(/^["']|["']$/g, ""));
-  const entries = [];
-  let table = [];
-  const text = toml.replace(/^\ufeff/, "").replace(/=[ \t]*("""|''')[\s\S]*?\1/g, '= ""');
-  for (const [, header, key = "", value = ""] of text.matchAll(STATEMENT)) {
-    if (header) table = parts(header);
-    else entries.push({ key: [...table, ...parts(key)], value: value.trim() });
-  }
-  return entries;
-}
-function modelIn(entries) {
-  return entries.find(({ key }) => key.join(".") === "model")?.value.match(/^["']([^"']+)/)?.[1];
-}
-var import_node_fs, import_node_os, import_node_path, import_errors, CONNECTION, KEY_PART, KEY, STATEMENT;
-var init_codex_settings = __esm({
-  "cli/providers/codex-settings.ts"() {
-    "use strict";
-    import_node_fs = __toESM(require("node:fs"));
-    import_node_os = __toESM(require("node:os"));
-    import_node_path = __toESM(require("node:path"));
-    import_errors = __toESM(require_errors());
-    CONNECTION = /^(model_providers?|oss_provider|profile|\w+_base_url|cli_auth_credentials_store|forced_\w+)$/;
-    KEY_PART = /[\w-]+|"[^"\n]*"|'[^'\n]*'/g;
-    KEY = `(?:${KEY_PART.source})(?:[ \\t]*\\.[ \\t]*(?:${KEY_PART.source}))*`;
-    STATEMENT = new RegExp(`^[ \\t]*(?:\\[+[ \\t]*(${KEY})[ \\t]*\\]+[ \\t]*(?:#.*)?$|(${KEY})[ \\t]*=(.*))`, "gm");
-  }
-});
-
-// cli/providers/codex.ts
-function readOnly2(question, { config, env, scratch }) {
-  const schema = import_node_path2.default.join(scratch, "schema.json");
-  import_node_fs2.default.writeFileSync(schema, JSON.stringify(question.schema));
-  const user = userSettings(env, question.folder);
-  const model = config.model ?? user.model;
-  return {
-    args: [
-      ...["exec", "--json", "--ephemeral", "--skip-git-repo-check", "--output-schema", schema],
-      // A command that the user's rules allow runs outside the sandbox.
-      ...["--sandbox", "read-only", "--ignore-rules"],
-      ...user.args,
-      ...[...UNATTENDED, ...ISOLATED].flatMap((override) => ["-c", override]),
-      ...model ? ["-c", `model=${JSON.stringify(model)}`] : [],
-      "-"
-    ],
-    env: {},
-    input: question.prompt,
-    model: unlessOverridden(model, config)
-  };
-}
-function writing2(assignment, { config }) {
-  const overrides = [
-    ...UNATTENDED,
-    // Without it the sandbox also refuses loopback servers, and the pipes that Node starts a child process with.
-    "sandbox_workspace_write.network_access=true",
-    // A login shell may reset PATH, and the user's policy may filter the environment.
-    "allow_login_shell=false",
-    ...Object.entries(assignment.env).map(
-      ([name, value]) => `shell_environment_policy.set.${name}=${JSON.stringify(value)}`
-    ),
-    ...config.model ? [`model=${JSON.stringify(config.model)}`] : []
-  ];
-  return {
-    args: [
-      ...["exec", "--json", "--ephemeral", "--sandbox", "workspace-write"],
-      ...assignment.writable.flatMap((folder) => ["--add-dir", folder]),
-      ...overrides.flatMap((override) => ["-c", override]),
-      "-"
-    ],
-    env: {},
-    input: assignment.prompt,
-    model: unlessOverridden(config.model, config)
-  };
-}
-function unlessOverridden(model, { args }) {
-  return args?.some((arg) => CHOOSES_MODEL.test(arg)) ? void 0 : model;
-}
-function read2(output) {
-  const events = jsonLines(output.stdout);
-  const last = (type) => events.findLast((event) => dig(event, "type") === type);
-  const answer = events.findLast(
-    (event) => dig(event, "type") === "item.completed" && dig(event, "item", "type") === "agent_message"
-  );
-  const usage = dig(last("turn.completed"), "usage");
-  const failure = last("turn.failed");
-  return {
-    text: textAt(answer, "item", "text") ?? "",
-    model: null,
-    usage: { tokens: total([numberAt(usage, "input_tokens"), numberAt(usage, "output_tokens")]), costUsd: null },
-    fault: failure ? faultFrom(textAt(failure, "error", "message") || "The turn failed") : exitFault(output)
-  };
-}
-function isSignedIn2({ exitCode, stderr }, env) {
-  if (exitCode === 0) return true;
-  return /^Not logged in/m.test(stderr) && !env.CODEX_API_KEY && !hasOwnConnection(env) ? false : void 0;
-}
-function faultFrom(message) {
-  const why = whyFromStatus(Number(/\bstatus:? (\d{3})\b/.exec(message)?.[1]));
-  if (why) return { why, message };
-  if (/usage limit|rate limit|quota exceeded|out of credits/i.test(message)) return { why: "limit", message };
-  return { why: /(sign|log) in again/i.test(message) ? "login" : "down", message };
-}
-var import_node_fs2, import_node_path2, codex, UNATTENDED, ISOLATED, CHOOSES_MODEL;
-var init_codex = __esm({
-  "cli/providers/codex.ts"() {
-    "use strict";
-    import_node_fs2 = __toESM(require("node:fs"));
-    import_node_path2 = __toESM(require("node:path"));
-    init_codex_settings();
-    init_output();
-    codex = {
-      vendor: "openai",
-      markers: ["CODEX_THREAD_ID", "CODEX_SESSION_ID"],
-      npmPackage: "@openai/codex",
-      keys: ["CODEX_API_KEY"],
-      signIn: "Run `codex login`, or set CODEX_API_KEY.",
-      loginCheck: { args: ["login", "status"], isSignedIn: isSignedIn2 },
-      readOnly: readOnly2,
-      writing: writing2,
-      read: read2
-    };
-    UNATTENDED = ['approval_policy="never"', "features.unbounded_connection_retries=false"];
-    ISOLATED = [
-      'web_search="disabled"',
-      "project_doc_max_bytes=0",
-      "skills.include_instructions=false",
-      // Unlike `--disable`, this spelling is not an error in a version that lacks the feature.
-      "features.hooks=false",
-      "features.plugins=false",
-      "features.apps=false"
-    ];
-    CHOOSES_MODEL = /^(-[mp]|--(model|profile|oss)|(--config=)?model\s*=)/;
-  }
-});
-
-// shared:cli/system/json.ts
-var require_json = __commonJS({
-  "shared:cli/system/json.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/json.ts"];
-  }
-});
-
-// cli/providers/gemini.ts
-function readOnly3(question, { config, scratch }) {
-  const policy = import_node_path3.default.join(scratch, "read-only.toml");
-  import_node_fs3.default.writeFileSync(policy, READ_ONLY_POLICY);
-  writeSettings(question.folder, question.timeoutSeconds);
-  return {
-    args: [
-      ...[...HEADLESS, "--approval-mode", "default", "--policy", policy],
-      ...["--extensions", "none", "--allowed-mcp-server-names", "none"],
-      ...config.model ? ["--model", config.model] : []
-    ],
-    env: {
-      // Our settings apply only in a trusted folder.
-      GEMINI_CLI_TRUST_WORKSPACE: "true",
-      GEMINI_CLI_NO_RELAUNCH: "true",
-      // After an API error it leaves a report there that holds the whole prompt.
-      TMPDIR: scratch,
-      TEMP: scratch
-    },
-    input: `${question.prompt}
-
-Answer with one JSON object that fits this schema:
-${JSON.stringify(question.schema)}
-`
-  };
-}
-function writing3({ prompt }, { config, scratch }) {
-  const policy = import_node_path3.default.join(scratch, "writing.toml");
-  import_node_fs3.default.writeFileSync(policy, WRITING_POLICY);
-  return {
-    args: [
-      // Unlike trusting the folder, this reads GEMINI.md without starting the project's hooks and servers.
-      ...[...HEADLESS, "--skip-trust", "--approval-mode", "auto_edit", "--policy", policy],
-      ...config.model ? ["--model", config.model] : []
-    ],
-    env: { GEMINI_CLI_NO_RELAUNCH: "true" },
-    input: prompt
-  };
-}
-function writeSettings(folder, timeoutSeconds) {
-  const settings = {
-    general: { maxAttempts: 2 },
-    model: { requestTimeoutMs: Math.min(Math.ceil(timeoutSeconds * 1e3), 2 ** 31 - 1) },
-    hooksConfig: { enabled: false },
-    skills: { enabled: false },
-    ide: { enabled: false },
-    experimental: { enableAgents: false },
-    // A committed .env could name another server, and an ignore file could hide the code under review.
-    advanced: { ignoreLocalEnv: true },
-    context: { fileFiltering: { respectGitIgnore: false, respectGeminiIgnore: false } }
-  };
-  const own = import_node_path3.default.join(folder, ".gemini");
-  import_node_fs3.default.rmSync(own, { recursive: true, force: true });
-  import_node_fs3.default.mkdirSync(own);
-  import_node_fs3.default.writeFileSync(import_node_path3.default.join(own, "settings.json"), (0, import_json.formatJson)(settings));
-}
-function read3(output) {
-  const result = lastJsonBlock(output.stdout);
-  const error = dig(result, "error") ?? (output.exitCode === 0 ? void 0 : dig(lastJsonBlock(output.stderr), "error"));
-  const models = entriesAt(result, "stats", "models");
-  return {
-    text: textAt(result, "response") ?? "",
-    // The others only chose it, or failed before it took over.
-    model: models.findLast(([, stats]) => dig(stats, "roles", "main"))?.[0] ?? null,
-    usage: { tokens: total(models.map(([, stats]) => numberAt(stats, "tokens", "total"))), costUsd: null },
-    fault: error ? faultIn2(error) : faultFromExit(output)
-  };
-}
-function faultIn2(error) {
-  const message = textAt(error, "message") || "It reported an error";
-  const code = numberAt(error, "code");
-  if (dig(error, "type") === "INVALID_STREAM") return { why: "empty", message };
-  if (code === AUTHENTICATION_EXIT || /API key (not valid|expired)/i.test(message)) return { why: "login", message };
-  return { why: whyFromStatus(code) ?? (/quota/i.test(textAt(error, "type") ?? "") ? "limit" : "down"), message };
-}
-function faultFromExit(output) {
-  return output.exitCode === AUTHENTICATION_EXIT ? { why: "login", message: "Not signed in" } : exitFault(output);
-}
-var import_node_fs3, import_node_path3, import_json, gemini, READ_ONLY_POLICY, WRITING_POLICY, HEADLESS, AUTHENTICATION_EXIT;
-var init_gemini = __esm({
-  "cli/providers/gemini.ts"() {
-    "use strict";
-    import_node_fs3 = __toESM(require("node:fs"));
-    import_node_path3 = __toESM(require("node:path"));
-    import_json = __toESM(require_json());
-    init_output();
-    gemini = {
-      vendor: "google",
-      markers: ["GEMINI_CLI"],
-      npmPackage: "@google/gemini-cli",
-      keys: ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
-      signIn: "Run `gemini` and sign in, or set GEMINI_API_KEY.",
-      readOnly: readOnly3,
-      writing: writing3,
-      read: read3
-    };
-    READ_ONLY_POLICY = `[[rule]]
-toolName = "*"
-decision = "deny"
-priority = 900
-
-[[rule]]
-toolName = ["read_file", "list_directory", "glob", "grep_search"]
-decision = "allow"
-priority = 950
-`;
-    WRITING_POLICY = `[[rule]]
-toolName = ["enter_plan_mode", "exit_plan_mode"]
-decision = "deny"
-priority = 900
-
-[[rule]]
-toolName = "run_shell_command"
-decision = "allow"
-allowRedirection = true
-allowCommandSubstitution = true
-priority = 1
-`;
-    HEADLESS = ["--prompt", "Do as the text above asks.", "--output-format", "json"];
-    AUTHENTICATION_EXIT = 41;
-  }
-});
-
-// cli/providers/built-ins.ts
-var BUILT_INS;
-var init_built_ins = __esm({
-  "cli/providers/built-ins.ts"() {
-    "use strict";
-    init_claude();
-    init_codex();
-    init_gemini();
-    BUILT_INS = new Map(Object.entries({ codex, gemini, claude }));
-  }
-});
-
-// cli/providers/agent.ts
-var agent_exports = {};
-__export(agent_exports, {
-  allAgents: () => allAgents,
-  hostMarkers: () => hostMarkers,
-  implementerVendors: () => implementerVendors,
-  locateAgent: () => locateAgent,
-  programOf: () => programOf,
-  resolveAgent: () => resolveAgent
-});
-function resolveAgent(name, agents) {
-  const config = Object.hasOwn(agents, name) ? agents[name] : void 0;
-  if (config?.command) return { name, vendor: vendorNamed(config.vendor ?? name), config };
-  if (BUILT_INS.has(name)) return { name, vendor: vendorNamed(config?.vendor ?? name), config: config ?? {} };
-  throw notAnAgent(name, agents);
-}
-function allAgents(agents) {
-  return knownNames(agents).map((name) => resolveAgent(name, agents));
-}
-function locateAgent(agent, cwd) {
-  return (0, import_environment.findProgram)(programOf(agent), cwd, agent.config.env?.PATH);
-}
-function programOf(agent) {
-  return agent.config.command?.[0] ?? agent.name;
-}
-function implementerVendors(agents, stated, env = process.env) {
-  if (stated?.trim())
-    return [allAgents(agents).find(({ name }) => name === stated.trim())?.vendor ?? vendorNamed(stated)];
-  return [...BUILT_INS.values()].filter(({ markers }) => markers.some((name) => env[name])).map(({ vendor }) => vendor);
-}
-function vendorNamed(word) {
-  const name = word.trim().toLowerCase();
-  return BUILT_INS.get(name)?.vendor ?? name;
-}
-function knownNames(agents) {
-  return [.../* @__PURE__ */ new Set([...BUILT_INS.keys(), ...Object.keys(agents).filter((name) => agents[name]?.command)])];
-}
-function notAnAgent(name, agents) {
-  const shown = (0, import_text2.brief)(name, 80);
-  const known = knownNames(agents);
-  const near = (0, import_text2.closest)(name, known);
-  return new import_errors2.Failure(
-    "invalid",
-    Object.hasOwn(agents, name) ? `The agent "${shown}" is not built in and has no command.` : `There is no agent named "${shown}".`,
-    `${near ? `Did you mean "${near}"? ` : ""}Use one of ${(0, import_text2.someOf)(known, 8)}, or set agents.${shown}.command in ai/foreman.json.`
-  );
-}
-function hostMarkers() {
-  return [...BUILT_INS.values()].flatMap(({ markers }) => markers);
-}
-var import_environment, import_errors2, import_text2;
-var init_agent = __esm({
-  "cli/providers/agent.ts"() {
-    "use strict";
-    import_environment = __toESM(require_environment());
-    import_errors2 = __toESM(require_errors());
-    import_text2 = __toESM(require_text());
-    init_built_ins();
-  }
-});
-
 // shared:cli/system/files.ts
 var require_files = __commonJS({
   "shared:cli/system/files.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/files.ts"];
+    module2.exports = require("./core.cjs")["cli/system/files.ts"];
   }
 });
 
 // shared:cli/system/process.ts
 var require_process = __commonJS({
   "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/process.ts"];
+    module2.exports = require("./core.cjs")["cli/system/process.ts"];
   }
 });
 
 // shared:cli/system/secrets.ts
 var require_secrets = __commonJS({
   "shared:cli/system/secrets.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/secrets.ts"];
+    module2.exports = require("./core.cjs")["cli/system/secrets.ts"];
+  }
+});
+
+// shared:cli/system/text.ts
+var require_text = __commonJS({
+  "shared:cli/system/text.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/text.ts"];
+  }
+});
+
+// shared:cli/providers/agent.ts
+var require_agent = __commonJS({
+  "shared:cli/providers/agent.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/providers/agent.ts"];
+  }
+});
+
+// shared:cli/providers/output.ts
+var require_output = __commonJS({
+  "shared:cli/providers/output.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/providers/output.ts"];
   }
 });
 
 // cli/providers/provider.ts
+var provider_exports = {};
+__export(provider_exports, {
+  NO_USAGE: () => NO_USAGE,
+  roleText: () => roleText
+});
+function roleText(file) {
+  return file.replace(/^---\n.*?\n---\n/s, "").trim();
+}
 var NO_USAGE;
 var init_provider = __esm({
   "cli/providers/provider.ts"() {
@@ -608,18 +105,18 @@ var init_provider = __esm({
 function invoke({ prompt }, { config }) {
   return { args: config.command?.slice(1) ?? [], env: {}, input: prompt, model: config.model };
 }
-function read4(output) {
-  const fault = exitFault(output);
+function read(output) {
+  const fault = (0, import_output.exitError)(output);
   const why = output.exitCode === LIMIT_EXIT ? "limit" : "down";
   return { text: output.stdout, model: null, usage: NO_USAGE, fault: fault && { ...fault, why } };
 }
-var custom, LIMIT_EXIT;
+var import_output, custom, LIMIT_EXIT;
 var init_custom = __esm({
   "cli/providers/custom.ts"() {
     "use strict";
-    init_output();
+    import_output = __toESM(require_output());
     init_provider();
-    custom = { readOnly: invoke, writing: invoke, read: read4 };
+    custom = { readOnly: invoke, writing: invoke, read };
     LIMIT_EXIT = 75;
   }
 });
@@ -627,10 +124,11 @@ var init_custom = __esm({
 // cli/providers/ask.ts
 var ask_exports = {};
 __export(ask_exports, {
-  absence: () => absence,
   ask: () => ask,
   assign: () => assign,
-  environmentOf: () => environmentOf
+  environmentOf: () => environmentOf,
+  loginState: () => loginState,
+  notInstalledMessage: () => notInstalledMessage
 });
 async function ask(agent, question) {
   return start(agent, {
@@ -638,7 +136,7 @@ async function ask(agent, question) {
     env: { FOREMAN_ROLE: question.role, FOREMAN_FEATURE: question.feature },
     deadline: "review",
     needsAnswer: true,
-    prepare: (provider, setting) => provider.readOnly(question, setting)
+    prepare: (provider, context) => provider.readOnly(question, context)
   });
 }
 async function assign(agent, assignment) {
@@ -648,184 +146,92 @@ async function assign(agent, assignment) {
     env,
     deadline: "implement",
     needsAnswer: false,
-    prepare: (provider, setting) => provider.writing({ ...assignment, env }, setting)
+    prepare: (provider, context) => provider.writing({ ...assignment, env }, context)
   });
   return { ...reply, text: (0, import_secrets.maskSecrets)(reply.text, environmentOf(agent)) };
 }
 function environmentOf(agent) {
   return { ...process.env, ...agent.config.env };
 }
-async function start(agent, task) {
+async function start(agent, request) {
   const { config } = agent;
-  const builtIn = config.command ? void 0 : BUILT_INS.get(agent.name);
+  const builtIn = config.command ? void 0 : import_agent.BUILT_INS.get(agent.name);
   const provider = builtIn ?? custom;
   const env = environmentOf(agent);
-  const unasked = { ok: false, text: "", usage: NO_USAGE };
-  const program = locateAgent(agent, task.folder);
-  if (!program) return { ...unasked, why: "absent", detail: absence(agent, builtIn) };
-  if (builtIn && env.CODEX_SANDBOX_NETWORK_DISABLED === "1") return { ...unasked, why: "down", detail: OFFLINE };
+  const notStarted = { ok: false, text: "", usage: NO_USAGE };
+  const program = (0, import_agent.locateAgent)(agent, request.folder);
+  if (!program) return { ...notStarted, why: "absent", detail: notInstalledMessage(agent, builtIn) };
+  if (builtIn && env.CODEX_SANDBOX_NETWORK_DISABLED === "1") return { ...notStarted, why: "down", detail: OFFLINE };
   return (0, import_files.withScratchFolder)(async (scratch) => {
-    const call = task.prepare(provider, { config, env, scratch });
+    const call = request.prepare(provider, { config, env, scratch });
     const result = await (0, import_process.runJob)({
       command: [program, ...call.args, ...config.args ?? []],
-      cwd: task.folder,
-      env: { ...call.env, ...config.env, ...task.env },
+      cwd: request.folder,
+      env: { ...call.env, ...config.env, ...request.env },
       input: call.input,
-      timeoutSeconds: task.timeoutSeconds,
-      logFile: task.logFile
+      timeoutSeconds: request.timeoutSeconds,
+      logFile: request.logFile
     });
-    if (result.ended === "missing") return { ...unasked, why: "absent", detail: absence(agent, builtIn) };
+    if (result.ended === "missing")
+      return { ...notStarted, why: "absent", detail: notInstalledMessage(agent, builtIn) };
     const { text, model, usage, fault } = provider.read(result);
     const failed = { ok: false, text, usage };
     if (result.ended === "timeout") {
-      const detail = `No answer in ${task.timeoutSeconds} s. If it needs longer, raise timeouts.${task.deadline}.`;
+      const detail = `No answer in ${request.timeoutSeconds} s. If it needs longer, raise timeouts.${request.deadline}.`;
       return { ...failed, why: "timeout", detail };
     }
-    if (fault && (task.needsAnswer || fault.why !== "empty"))
+    if (fault && (request.needsAnswer || fault.why !== "empty"))
       return { ...failed, why: fault.why, detail: describe(fault, builtIn, env) };
-    if (task.needsAnswer && text.trim() === "")
+    if (request.needsAnswer && text.trim() === "")
       return { ...failed, why: "empty", detail: "It ended without an answer." };
     return { ok: true, text, model: model ?? call.model ?? null, usage };
   });
 }
-function absence(agent, builtIn) {
-  return builtIn ? `Not on PATH. Install it: npm install -g ${builtIn.npmPackage}` : `Cannot start ${(0, import_text3.brief)(programOf(agent), 100)}. Install it, or correct the agent's command.`;
+function notInstalledMessage(agent, builtIn) {
+  return builtIn ? `Not on PATH. Install it: npm install -g ${builtIn.npmPackage}` : `Cannot start ${(0, import_text.brief)((0, import_agent.programOf)(agent), 100)}. Install it, or correct the agent's command.`;
 }
 function describe(fault, builtIn, env) {
-  const message = (0, import_text3.brief)((0, import_secrets.maskSecrets)(fault.message, env), 200).replace(/(?<![.!?…])$/, ".");
+  const message = (0, import_text.brief)((0, import_secrets.maskSecrets)(fault.message, env), 200).replace(/(?<![.!?…])$/, ".");
   if (fault.why === "login" && builtIn) return `${message} ${builtIn.signIn}`;
   return fault.why === "limit" ? `${message} Wait for the limit to reset, or use another agent.` : message;
 }
-var import_files, import_process, import_secrets, import_text3, OFFLINE;
+async function loginState(agent, cwd) {
+  const { config } = agent;
+  const builtIn = config.command ? void 0 : import_agent.BUILT_INS.get(agent.name);
+  const program = (0, import_agent.locateAgent)(agent, cwd);
+  if (!program) return { state: "out", remedy: notInstalledMessage(agent, builtIn) };
+  if (!builtIn) return { state: "unknown" };
+  const { loginCheck, signIn: remedy } = builtIn;
+  if (!loginCheck) return { state: "unknown", remedy };
+  const result = await (0, import_files.withScratchFolder)(
+    (folder) => (0, import_process.runJob)({ command: [program, ...loginCheck.args], cwd: folder, env: config.env, timeoutSeconds: DEADLINE_SECONDS })
+  );
+  const signedIn = loginCheck.isSignedIn(result, { ...process.env, ...config.env });
+  if (signedIn) return { state: "in" };
+  return { state: signedIn === false && !config.args?.length ? "out" : "unknown", remedy };
+}
+var import_files, import_process, import_secrets, import_text, import_agent, OFFLINE, DEADLINE_SECONDS;
 var init_ask = __esm({
   "cli/providers/ask.ts"() {
     "use strict";
     import_files = __toESM(require_files());
     import_process = __toESM(require_process());
     import_secrets = __toESM(require_secrets());
-    import_text3 = __toESM(require_text());
-    init_agent();
-    init_built_ins();
+    import_text = __toESM(require_text());
+    import_agent = __toESM(require_agent());
     init_custom();
     init_provider();
     OFFLINE = "Codex's sandbox has no network. Run this command outside it, or allow it network access.";
-  }
-});
-
-// cli/providers/billing.ts
-var billing_exports = {};
-__export(billing_exports, {
-  billedKey: () => billedKey
-});
-function billedKey({ name, config }, env = process.env) {
-  if (config.command) return void 0;
-  const inherited = { ...env, ...config.env };
-  return BUILT_INS.get(name)?.keys.find((key) => inherited[key]?.trim());
-}
-var init_billing = __esm({
-  "cli/providers/billing.ts"() {
-    "use strict";
-    init_built_ins();
-  }
-});
-
-// cli/providers/login.ts
-var login_exports = {};
-__export(login_exports, {
-  loginState: () => loginState
-});
-async function loginState(agent, cwd) {
-  const { config } = agent;
-  const builtIn = config.command ? void 0 : BUILT_INS.get(agent.name);
-  const program = locateAgent(agent, cwd);
-  if (!program) return { state: "out", remedy: absence(agent, builtIn) };
-  if (!builtIn) return { state: "unknown" };
-  const { loginCheck, signIn: remedy } = builtIn;
-  if (!loginCheck) return { state: "unknown", remedy };
-  const result = await (0, import_files2.withScratchFolder)(
-    (folder) => (0, import_process2.runJob)({ command: [program, ...loginCheck.args], cwd: folder, env: config.env, timeoutSeconds: DEADLINE_SECONDS })
-  );
-  const signedIn = loginCheck.isSignedIn(result, { ...process.env, ...config.env });
-  if (signedIn) return { state: "in" };
-  return { state: signedIn === false && !config.args?.length ? "out" : "unknown", remedy };
-}
-var import_files2, import_process2, DEADLINE_SECONDS;
-var init_login = __esm({
-  "cli/providers/login.ts"() {
-    "use strict";
-    import_files2 = __toESM(require_files());
-    import_process2 = __toESM(require_process());
-    init_agent();
-    init_ask();
-    init_built_ins();
     DEADLINE_SECONDS = 5;
-  }
-});
-
-// cli/providers/role.ts
-var role_exports = {};
-__export(role_exports, {
-  roleText: () => roleText
-});
-function roleText(file) {
-  return file.replace(/^---\n.*?\n---\n/s, "").trim();
-}
-var init_role = __esm({
-  "cli/providers/role.ts"() {
-    "use strict";
-  }
-});
-
-// shared:cli/project/config-keys.ts
-var require_config_keys = __commonJS({
-  "shared:cli/project/config-keys.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/config-keys.ts"];
-  }
-});
-
-// cli/providers/setting-warnings.ts
-var setting_warnings_exports = {};
-__export(setting_warnings_exports, {
-  settingWarnings: () => settingWarnings
-});
-function settingWarnings(project, { agents }) {
-  const warnings = (0, import_config_keys.configWarnings)(project);
-  if (Object.keys(agents).length === 0) return warnings;
-  const known = allAgents(agents).map(({ name }) => name);
-  const idle = Object.keys(agents).filter((name) => !known.includes(name));
-  if (idle.length === 0) return warnings;
-  const near = (0, import_text4.closest)(idle[0] ?? "", known);
-  const advice = near ? `Did you mean "${near}"?` : "An agent of your own needs a command.";
-  return [...warnings, `${project.config.name} tunes an unknown agent, which is ignored: ${(0, import_text4.someOf)(idle)}. ${advice}`];
-}
-var import_config_keys, import_text4;
-var init_setting_warnings = __esm({
-  "cli/providers/setting-warnings.ts"() {
-    "use strict";
-    import_config_keys = __toESM(require_config_keys());
-    import_text4 = __toESM(require_text());
-    init_agent();
   }
 });
 
 // <stdin>
 module.exports = {
-  get "cli/providers/agent.ts"() {
-    return init_agent(), __toCommonJS(agent_exports);
-  },
   get "cli/providers/ask.ts"() {
     return init_ask(), __toCommonJS(ask_exports);
   },
-  get "cli/providers/billing.ts"() {
-    return init_billing(), __toCommonJS(billing_exports);
-  },
-  get "cli/providers/login.ts"() {
-    return init_login(), __toCommonJS(login_exports);
-  },
-  get "cli/providers/role.ts"() {
-    return init_role(), __toCommonJS(role_exports);
-  },
-  get "cli/providers/setting-warnings.ts"() {
-    return init_setting_warnings(), __toCommonJS(setting_warnings_exports);
+  get "cli/providers/provider.ts"() {
+    return init_provider(), __toCommonJS(provider_exports);
   }
 };

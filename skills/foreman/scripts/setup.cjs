@@ -32,6 +32,7 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
+var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -42,31 +43,65 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 ));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
+// once:node:path
+var node_path_exports = {};
+__export(node_path_exports, {
+  default: () => import_node_path.default
+});
+var import_node_path;
+var init_node_path = __esm({
+  "once:node:path"() {
+    import_node_path = __toESM(require("node:path"));
+    __reExport(node_path_exports, require("node:path"));
+  }
+});
+
+// shared:cli/system/digest.ts
+var require_digest = __commonJS({
+  "shared:cli/system/digest.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/digest.ts"];
+  }
+});
+
 // shared:cli/system/errors.ts
 var require_errors = __commonJS({
   "shared:cli/system/errors.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/errors.ts"];
+    module2.exports = require("./core.cjs")["cli/system/errors.ts"];
   }
 });
 
 // shared:cli/system/files.ts
 var require_files = __commonJS({
   "shared:cli/system/files.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/files.ts"];
+    module2.exports = require("./core.cjs")["cli/system/files.ts"];
   }
 });
 
 // shared:cli/system/secrets.ts
 var require_secrets = __commonJS({
   "shared:cli/system/secrets.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/secrets.ts"];
+    module2.exports = require("./core.cjs")["cli/system/secrets.ts"];
   }
 });
 
 // shared:cli/system/text.ts
 var require_text = __commonJS({
   "shared:cli/system/text.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/text.ts"];
+    module2.exports = require("./core.cjs")["cli/system/text.ts"];
+  }
+});
+
+// shared:cli/project/tiers.ts
+var require_tiers = __commonJS({
+  "shared:cli/project/tiers.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/tiers.ts"];
+  }
+});
+
+// shared:cli/tasks/claims.ts
+var require_claims = __commonJS({
+  "shared:cli/tasks/claims.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/claims.ts"];
   }
 });
 
@@ -80,32 +115,61 @@ var require_criteria = __commonJS({
 // shared:cli/tasks/feature.ts
 var require_feature = __commonJS({
   "shared:cli/tasks/feature.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/feature.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/feature.ts"];
   }
 });
 
 // shared:cli/tasks/graph.ts
 var require_graph = __commonJS({
   "shared:cli/tasks/graph.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/graph.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/graph.ts"];
   }
 });
 
-// shared:cli/project/tiers.ts
-var require_tiers = __commonJS({
-  "shared:cli/project/tiers.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/tiers.ts"];
-  }
-});
-
-// shared:cli/tasks/claims.ts
-var require_claims = __commonJS({
-  "shared:cli/tasks/claims.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/claims.ts"];
-  }
-});
-
-// cli/setup/plan/split.ts
+// cli/setup/plan/draft.ts
+function draft(proposed, context) {
+  const { existing, split: split2, skipKnown } = context;
+  const known = new Set(existing.map(({ id }) => id));
+  const kept = proposed.map(({ id }) => id).filter((id) => known.has(id));
+  const last = Math.floor(existing.reduce((most, { priority }) => Math.max(most, priority), 9));
+  const fresh = proposed.filter(({ id }) => !known.has(id)).map((each, at) => ({ ...toFeature(each, split2?.priority ?? last + at + 1), ...context.fields }));
+  const { added, faults, warnings } = split2 ? inherit(fresh, split2, context.usualTier) : { added: fresh, faults: [], warnings: [] };
+  const ids = added.map(({ id }) => id);
+  const others = existing.map(
+    (each) => split2 ? { ...each, dependsOn: withPartsForWhole(each, split2.id, ids) } : each
+  );
+  const problems = (0, import_graph.graphProblems)([...added, ...others]).filter((problem) => problem.ids.some((id) => ids.includes(id)));
+  return {
+    added,
+    kept,
+    faults: [
+      ...skipKnown ? [] : kept.map((id) => `${id}: there is already a feature with this id`),
+      ...faults,
+      ...problems.map(({ message }) => message)
+    ],
+    warnings: [...warnings, ...added.flatMap((feature) => warningsOf(feature).map((why) => `${feature.id}: ${why}`))]
+  };
+}
+function toFeature({ id, description, module: module2, acceptance, dependsOn, tier, priority }, next) {
+  return {
+    id,
+    description,
+    module: module2 || id.split(".")[0] || id,
+    priority: priority ?? next,
+    status: "failing",
+    acceptance,
+    dependsOn,
+    tags: tier ? (0, import_feature.withTier)([], tier) : [],
+    notes: ""
+  };
+}
+function warningsOf(feature) {
+  const isUnchecked = feature.tags.includes("tier:light") && !feature.acceptance.some(import_feature.commandOf);
+  return [
+    ...(0, import_criteria.weakCriteria)(feature),
+    ...isUnchecked ? ["it is light, so unreviewed, yet no criterion is a command"] : []
+  ];
+}
 function requireSplittable(project, features, id) {
   const feature = (0, import_feature.requireFeature)(features, id);
   if ((0, import_feature.isFinished)(feature)) {
@@ -137,29 +201,31 @@ function inherit(parts, whole, usualTier) {
       supersedes: [whole.id]
     };
   });
-  const leaning = parts.filter(({ dependsOn }) => dependsOn.includes(whole.id));
+  const dependOnWhole = parts.filter(({ dependsOn }) => dependsOn.includes(whole.id));
   return {
     added,
     faults: [
       ...parts.length < 2 ? ["a split needs at least two new features"] : [],
-      ...leaning.map(({ id }) => `${id}: it depends on ${whole.id}, which it replaces`)
+      ...dependOnWhole.map(({ id }) => `${id}: it depends on ${whole.id}, which it replaces`)
     ],
-    flaws: carried.map((text) => `no part has the criterion "${(0, import_text.oneLine)(text)}" word for word, so ${last?.id} gets it`)
+    warnings: carried.map(
+      (text) => `no part has the criterion "${(0, import_text.oneLine)(text)}" word for word, so ${last?.id} gets it`
+    )
   };
 }
-function rewired({ dependsOn }, whole, parts) {
+function withPartsForWhole({ dependsOn }, whole, parts) {
   return dependsOn.includes(whole) ? [...new Set(dependsOn.flatMap((id) => id === whole ? parts : id))] : dependsOn;
 }
-function retire(editor, whole, parts) {
+function deprecateWhole(editor, whole, parts) {
   for (const feature of editor.features.filter(({ dependsOn }) => dependsOn.includes(whole))) {
-    editor.set(feature.id, { dependsOn: rewired(feature, whole, parts) });
+    editor.set(feature.id, { dependsOn: withPartsForWhole(feature, whole, parts) });
   }
   editor.set(whole, { status: "deprecated" });
   editor.note(whole, `Split into ${parts.join(", ")}`);
 }
-var import_tiers, import_errors, import_text, import_claims, import_criteria, import_feature;
-var init_split = __esm({
-  "cli/setup/plan/split.ts"() {
+var import_tiers, import_errors, import_text, import_claims, import_criteria, import_feature, import_graph;
+var init_draft = __esm({
+  "cli/setup/plan/draft.ts"() {
     "use strict";
     import_tiers = __toESM(require_tiers());
     import_errors = __toESM(require_errors());
@@ -167,98 +233,62 @@ var init_split = __esm({
     import_claims = __toESM(require_claims());
     import_criteria = __toESM(require_criteria());
     import_feature = __toESM(require_feature());
-  }
-});
-
-// cli/setup/plan/draft.ts
-function draft(proposed, setting) {
-  const { existing, split: split2, skipKnown } = setting;
-  const known = new Set(existing.map(({ id }) => id));
-  const kept = proposed.map(({ id }) => id).filter((id) => known.has(id));
-  const last = Math.floor(existing.reduce((most, { priority }) => Math.max(most, priority), 9));
-  const fresh = proposed.filter(({ id }) => !known.has(id)).map((each, at) => ({ ...toFeature(each, split2?.priority ?? last + at + 1), ...setting.fields }));
-  const { added, faults, flaws } = split2 ? inherit(fresh, split2, setting.usualTier) : { added: fresh, faults: [], flaws: [] };
-  const ids = added.map(({ id }) => id);
-  const others = existing.map((each) => split2 ? { ...each, dependsOn: rewired(each, split2.id, ids) } : each);
-  const problems = (0, import_graph.graphProblems)([...added, ...others]).filter((problem) => problem.ids.some((id) => ids.includes(id)));
-  return {
-    added,
-    kept,
-    faults: [
-      ...skipKnown ? [] : kept.map((id) => `${id}: there is already a feature with this id`),
-      ...faults,
-      ...problems.map(({ message }) => message)
-    ],
-    flaws: [...flaws, ...added.flatMap((feature) => flawsOf(feature).map((why) => `${feature.id}: ${why}`))]
-  };
-}
-function toFeature({ id, description, module: module2, acceptance, dependsOn, tier, priority }, next) {
-  return {
-    id,
-    description,
-    module: module2 || id.split(".")[0] || id,
-    priority: priority ?? next,
-    status: "failing",
-    acceptance,
-    dependsOn,
-    tags: tier ? (0, import_feature2.withTier)([], tier) : [],
-    notes: ""
-  };
-}
-function flawsOf(feature) {
-  const isUnread = feature.tags.includes("tier:light") && !feature.acceptance.some(import_feature2.commandOf);
-  return [...(0, import_criteria2.weakCriteria)(feature), ...isUnread ? ["it is light, so unreviewed, yet no criterion is a command"] : []];
-}
-var import_criteria2, import_feature2, import_graph;
-var init_draft = __esm({
-  "cli/setup/plan/draft.ts"() {
-    "use strict";
-    import_criteria2 = __toESM(require_criteria());
-    import_feature2 = __toESM(require_feature());
     import_graph = __toESM(require_graph());
-    init_split();
   }
 });
 
 // shared:cli/features/workspace.ts
 var require_workspace = __commonJS({
   "shared:cli/features/workspace.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/workspace.ts"];
+    module2.exports = require("./core.cjs")["cli/features/workspace.ts"];
   }
 });
 
 // shared:cli/project/config.ts
 var require_config = __commonJS({
   "shared:cli/project/config.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/config.ts"];
+    module2.exports = require("./core.cjs")["cli/project/config.ts"];
   }
 });
 
 // shared:cli/project/project.ts
 var require_project = __commonJS({
   "shared:cli/project/project.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/project.ts"];
+    module2.exports = require("./core.cjs")["cli/project/project.ts"];
   }
 });
 
 // shared:cli/tasks/change-list.ts
 var require_change_list = __commonJS({
   "shared:cli/tasks/change-list.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/change-list.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/change-list.ts"];
   }
 });
 
 // shared:cli/tasks/log.ts
 var require_log = __commonJS({
   "shared:cli/tasks/log.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/log.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/log.ts"];
   }
 });
 
 // shared:cli/tasks/read-list.ts
 var require_read_list = __commonJS({
   "shared:cli/tasks/read-list.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/read-list.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/read-list.ts"];
+  }
+});
+
+// once:node:fs
+var node_fs_exports = {};
+__export(node_fs_exports, {
+  default: () => import_node_fs.default
+});
+var import_node_fs;
+var init_node_fs = __esm({
+  "once:node:fs"() {
+    import_node_fs = __toESM(require("node:fs"));
+    __reExport(node_fs_exports, require("node:fs"));
   }
 });
 
@@ -313,7 +343,7 @@ var init_prettierrc = __esm({
 // shared:cli/project/capabilities.ts
 var require_capabilities = __commonJS({
   "shared:cli/project/capabilities.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/capabilities.ts"];
+    module2.exports = require("./core.cjs")["cli/project/capabilities.ts"];
   }
 });
 
@@ -334,21 +364,7 @@ var require_scan = __commonJS({
 // shared:cli/project/state.ts
 var require_state = __commonJS({
   "shared:cli/project/state.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/state.ts"];
-  }
-});
-
-// shared:cli/system/git.ts
-var require_git = __commonJS({
-  "shared:cli/system/git.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/git.ts"];
-  }
-});
-
-// shared:cli/tasks/formats/feature-list/last-good.ts
-var require_last_good = __commonJS({
-  "shared:cli/tasks/formats/feature-list/last-good.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/formats/feature-list/last-good.ts"];
+    module2.exports = require("./core.cjs")["cli/project/state.ts"];
   }
 });
 
@@ -362,51 +378,46 @@ var require_bundle = __commonJS({
 // shared:cli/system/environment.ts
 var require_environment = __commonJS({
   "shared:cli/system/environment.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/environment.ts"];
+    module2.exports = require("./core.cjs")["cli/system/environment.ts"];
   }
 });
 
-// cli/setup/path-line.ts
-function pathLine() {
-  const bundle = (0, import_bundle.entryFile)();
-  const bin = import_node_path.default.resolve(bundle, "../../../../bin");
-  const found = (0, import_environment.findProgram)("foreman", ".");
-  if (found && !(process.env.CLAUDECODE && import_node_path.default.dirname(found) === bin)) return null;
-  return import_node_fs.default.existsSync(import_node_path.default.join(bin, "foreman")) ? `export PATH=${(0, import_text2.shellWord)(bin)}:"$PATH"` : `alias foreman=${(0, import_text2.shellWord)(`node ${(0, import_text2.shellWord)(bundle)}`)}`;
-}
-var import_node_fs, import_node_path, import_bundle, import_environment, import_text2;
-var init_path_line = __esm({
-  "cli/setup/path-line.ts"() {
-    "use strict";
-    import_node_fs = __toESM(require("node:fs"));
-    import_node_path = __toESM(require("node:path"));
-    import_bundle = __toESM(require_bundle());
-    import_environment = __toESM(require_environment());
-    import_text2 = __toESM(require_text());
+// shared:cli/system/git.ts
+var require_git = __commonJS({
+  "shared:cli/system/git.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/git.ts"];
+  }
+});
+
+// shared:cli/tasks/formats/feature-list/last-good.ts
+var require_last_good = __commonJS({
+  "shared:cli/tasks/formats/feature-list/last-good.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/formats/feature-list/last-good.ts"];
   }
 });
 
 // cli/setup/init.ts
 var init_exports = {};
 __export(init_exports, {
-  init: () => init
+  init: () => init,
+  pathLine: () => pathLine
 });
 async function init(session, options) {
   const found = (0, import_project.findListProject)(session.cwd);
   const known = found && (found.root === session.cwd || !(0, import_scan.hasManifest)(session.cwd)) ? await (0, import_workspace.openProject)((0, import_workspace.atFeatureList)(session)) : void 0;
   const target = known ?? (0, import_project.listProjectAt)(session.cwd);
   const { root } = target;
-  if (import_node_fs2.default.statSync(import_node_path2.default.dirname(target.list.file), { throwIfNoEntry: false })?.isDirectory() === false) {
+  if (import_node_fs.default.statSync(import_node_path.default.dirname(target.list.file), { throwIfNoEntry: false })?.isDirectory() === false) {
     throw new import_errors2.Failure("invalid", `ai in ${root} is not a folder.`, "Move it out of the way.");
   }
-  const recovery = options.mode === "new" ? startAfresh(target) : bringBack(target, options.restore === true);
+  const recovery = options.mode === "new" ? startEmptyList(target) : restoreList(target, options.restore === true);
   requireReadable(target);
   const newRepository = !(0, import_git.findRepository)(root);
   if (newRepository) (0, import_git.git)(root, ["init", "--quiet"]);
   const project = (0, import_project.listProjectAt)(root);
   return (0, import_project.withProjectLock)(project, () => {
-    const goal = (0, import_text3.oneLine)(options.goal ?? "");
-    const hadChecks = import_node_fs2.default.existsSync(project.capabilities.file);
+    const goal = (0, import_text2.oneLine)(options.goal ?? "");
+    const hadChecks = import_node_fs.default.existsSync(project.capabilities.file);
     const scanned = (0, import_scan.scan)(project);
     const written = [
       ...hadChecks && scanned.changed.length === 0 ? [] : [project.capabilities.name],
@@ -418,7 +429,7 @@ async function init(session, options) {
       (0, import_change_list.changeList)(project, (editor) => editor.setMetadata({ projectGoal: goal }), session);
     else if (goal && goal !== metadata.projectGoal)
       warnings.push(`The list keeps its goal. To change it, edit projectGoal in ${project.list.name}.`);
-    if (!import_node_fs2.default.existsSync(project.log.file)) {
+    if (!import_node_fs.default.existsSync(project.log.file)) {
       (0, import_log.record)(project, "INIT", {
         goal: metadata.projectGoal || goal,
         note: `features=${features.length}`,
@@ -441,17 +452,17 @@ async function init(session, options) {
     };
   });
 }
-function bringBack(project, asked) {
-  const lost = !import_node_fs2.default.existsSync(project.list.file) && (0, import_last_good.hasLastGood)(project);
+function restoreList(project, asked) {
+  const lost = !import_node_fs.default.existsSync(project.list.file) && (0, import_last_good.hasLastGood)(project);
   return asked || lost ? (0, import_last_good.restoreLastGood)(project) : void 0;
 }
-function startAfresh(project) {
+function startEmptyList(project) {
   requireReadable(project);
   if (!project.repository) (0, import_git.git)(project.root, ["init", "--quiet"]);
   return (0, import_project.withProjectLock)((0, import_project.listProjectAt)(project.root), () => ({ setAside: (0, import_last_good.setListAside)((0, import_project.listProjectAt)(project.root)) }));
 }
 function requireReadable(project) {
-  if (import_node_fs2.default.existsSync(project.list.file)) (0, import_read_list.readList)(project);
+  if (import_node_fs.default.existsSync(project.list.file)) (0, import_read_list.readList)(project);
   (0, import_config.readConfig)(project);
   (0, import_capabilities.readChecks)(project);
   (0, import_scan.detect)(project);
@@ -484,13 +495,13 @@ function fill(template, values) {
   return template.replace(/@(\w+)@/g, (whole, key) => values[key] ?? whole);
 }
 function create(project, name, content, mode) {
-  const file = import_node_path2.default.join(project.root, name);
-  if (import_node_fs2.default.existsSync(file)) return [];
+  const file = import_node_path.default.join(project.root, name);
+  if (import_node_fs.default.existsSync(file)) return [];
   (0, import_files.writeFile)(file, content(), mode);
   return [name];
 }
 function complete(project, name, template) {
-  const file = import_node_path2.default.join(project.root, name);
+  const file = import_node_path.default.join(project.root, name);
   const present = (0, import_files.readText)(file, name);
   if (!present) return create(project, name, () => template);
   const lines = present.text.split(/\r?\n/);
@@ -500,12 +511,19 @@ function complete(project, name, template) {
   (0, import_files.writeFile)(file, { ...present, text: `${present.text}${lines.at(-1) ? eol : ""}${lacking.join(eol)}${eol}` });
   return [name];
 }
-var import_node_fs2, import_node_path2, import_workspace, import_capabilities, import_config, import_goal, import_project, import_scan, import_state, import_errors2, import_files, import_git, import_text3, import_change_list, import_last_good, import_log, import_read_list;
+function pathLine() {
+  const bundle = (0, import_bundle.entryFile)();
+  const bin = import_node_path.default.resolve(bundle, "../../../../bin");
+  const found = (0, import_environment.findProgram)("foreman", ".");
+  if (found && !(process.env.CLAUDECODE && import_node_path.default.dirname(found) === bin)) return null;
+  return import_node_fs.default.existsSync(import_node_path.default.join(bin, "foreman")) ? `export PATH=${(0, import_text2.shellWord)(bin)}:"$PATH"` : `alias foreman=${(0, import_text2.shellWord)(`node ${(0, import_text2.shellWord)(bundle)}`)}`;
+}
+var import_workspace, import_capabilities, import_config, import_goal, import_project, import_scan, import_state, import_bundle, import_environment, import_errors2, import_files, import_git, import_text2, import_change_list, import_last_good, import_log, import_read_list;
 var init_init2 = __esm({
   "cli/setup/init.ts"() {
     "use strict";
-    import_node_fs2 = __toESM(require("node:fs"));
-    import_node_path2 = __toESM(require("node:path"));
+    init_node_fs();
+    init_node_path();
     init_feature_list_json();
     init_foreman_json();
     init_gitattributes();
@@ -519,43 +537,23 @@ var init_init2 = __esm({
     import_project = __toESM(require_project());
     import_scan = __toESM(require_scan());
     import_state = __toESM(require_state());
+    import_bundle = __toESM(require_bundle());
+    import_environment = __toESM(require_environment());
     import_errors2 = __toESM(require_errors());
     import_files = __toESM(require_files());
     import_git = __toESM(require_git());
-    import_text3 = __toESM(require_text());
+    import_text2 = __toESM(require_text());
     import_change_list = __toESM(require_change_list());
     import_last_good = __toESM(require_last_good());
     import_log = __toESM(require_log());
     import_read_list = __toESM(require_read_list());
-    init_path_line();
-  }
-});
-
-// shared:cli/providers/agent.ts
-var require_agent = __commonJS({
-  "shared:cli/providers/agent.ts"(exports2, module2) {
-    module2.exports = require("./providers.cjs")["cli/providers/agent.ts"];
-  }
-});
-
-// shared:cli/providers/ask.ts
-var require_ask = __commonJS({
-  "shared:cli/providers/ask.ts"(exports2, module2) {
-    module2.exports = require("./providers.cjs")["cli/providers/ask.ts"];
-  }
-});
-
-// shared:cli/system/json-in-text.ts
-var require_json_in_text = __commonJS({
-  "shared:cli/system/json-in-text.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/json-in-text.ts"];
   }
 });
 
 // shared:cli/gate/change/change.ts
 var require_change = __commonJS({
   "shared:cli/gate/change/change.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/change/change.ts"];
+    module2.exports = require("./core.cjs")["cli/gate/change/change.ts"];
   }
 });
 
@@ -569,7 +567,7 @@ var require_copy = __commonJS({
 // shared:cli/gate/change/trees.ts
 var require_trees = __commonJS({
   "shared:cli/gate/change/trees.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/change/trees.ts"];
+    module2.exports = require("./core.cjs")["cli/gate/change/trees.ts"];
   }
 });
 
@@ -587,17 +585,104 @@ var require_copy2 = __commonJS({
   }
 });
 
-// cli/setup/plan/view.ts
-function viewOf({ root, repository: own }, scratch) {
-  const top = import_node_path3.default.join(scratch, "store", import_node_path3.default.basename(root) || "project");
-  const gitDir = import_node_path3.default.join(top, ".git");
+// shared:cli/providers/agent.ts
+var require_agent = __commonJS({
+  "shared:cli/providers/agent.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/providers/agent.ts"];
+  }
+});
+
+// shared:cli/providers/ask.ts
+var require_ask = __commonJS({
+  "shared:cli/providers/ask.ts"(exports2, module2) {
+    module2.exports = require("./providers.cjs")["cli/providers/ask.ts"];
+  }
+});
+
+// shared:cli/system/json-in-text.ts
+var require_json_in_text = __commonJS({
+  "shared:cli/system/json-in-text.ts"(exports2, module2) {
+    module2.exports = require("./system.cjs")["cli/system/json-in-text.ts"];
+  }
+});
+
+// cli/setup/plan/planner.ts
+function askPlanner(session, project, question) {
+  const config = (0, import_config2.readConfig)(project);
+  const names = question.agent === void 0 ? [config.implementer, ...config.reviewers] : [question.agent];
+  const agents2 = [...new Set(names)].map((name) => (0, import_agent.resolveAgent)(name, config.agents));
+  const failedAgents = /* @__PURE__ */ new Map();
+  return (0, import_files2.withScratchFolder)(async (scratch) => {
+    const projectCopy = copyOf(project, scratch);
+    const askAgents = async (prompt2) => {
+      for (const agent of agents2.filter((each) => !failedAgents.has(each))) {
+        const isInstalled2 = (0, import_agent.locateAgent)(agent, project.root) !== void 0;
+        if (isInstalled2) session.progress(`Asking ${agent.name}`);
+        const reply = await (0, import_ask.ask)(agent, {
+          role: "planner",
+          prompt: prompt2,
+          // For an agent that is not installed, `ask` only returns the error, so no copy is needed.
+          folder: isInstalled2 ? await projectCopy.freshFor(agent) : scratch,
+          schema: closedObject(question.fields),
+          timeoutSeconds: config.timeouts.review,
+          logFile: import_node_path.default.join(scratch, "planner.log")
+        });
+        if (reply.ok) {
+          const text = reply.text.replaceAll(prompt2.trim(), "");
+          return { ...validated(text, question), agent: agent.name, text };
+        }
+        if (isInstalled2) session.progress(`${agent.name}: ${reply.detail}`);
+        failedAgents.set(agent, `  ${agent.name}: ${reply.detail}`);
+      }
+      const remedy = `Fix one of those, or name another with --agent. ${question.byHand}`;
+      throw new import_errors3.Failure("unavailable", ["No agent answered.", ...failedAgents.values()].join("\n"), remedy);
+    };
+    const prompt = question.prompt(projectCopy.files);
+    let answer = await askAgents(prompt);
+    const objections = [...answer.faults, ...answer.warnings ?? []];
+    if (objections.length > 0) {
+      session.progress(`Sending the answer back: ${(0, import_text3.someOf)(objections, 2)}`);
+      const last = `## Your last answer
+
+${(0, import_text3.clip)(answer.text.trim(), 1e5)}`;
+      const order = `## What is wrong with it
+
+${bullets(objections, 100)}
+
+Give the whole answer again, corrected.`;
+      answer = await askAgents([prompt, last, order].join("\n\n"));
+    }
+    if (answer.faults.length === 0 && answer.value !== void 0) return { agent: answer.agent, value: answer.value };
+    throw new import_errors3.Failure(
+      "unavailable",
+      `The second answer, from ${answer.agent}, cannot be used either. Nothing was written.
+${bullets(answer.faults)}`,
+      `Try again, or name another agent with --agent. ${question.byHand}`
+    );
+  });
+}
+function validated(text, { fields, validate: validate2 }) {
+  const [key = ""] = Object.keys(fields);
+  const answer = (0, import_json_in_text.jsonObjectsIn)(text).findLast(({ value }) => key in value);
+  return answer ? validate2(answer.value) : { faults: [`the answer holds no complete JSON object with "${key}"`] };
+}
+function closedObject(properties) {
+  return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
+}
+function bullets(items, limit = 10) {
+  const shown = items.slice(0, limit).map((item) => `- ${(0, import_text3.clip)(item, 1e3)}`);
+  return [...shown, ...items.length > limit ? [`- and ${items.length - limit} more`] : []].join("\n");
+}
+function copyOf({ root, repository: own }, scratch) {
+  const top = import_node_path.default.join(scratch, "store", import_node_path.default.basename(root) || "project");
+  const gitDir = import_node_path.default.join(top, ".git");
   const repository = { top, gitDir, commonDir: gitDir };
-  import_node_fs3.default.mkdirSync(top, { recursive: true });
+  import_node_fs.default.mkdirSync(top, { recursive: true });
   (0, import_git2.git)(top, ["init", "--quiet", "--template="]);
   (0, import_git2.git)(top, ["config", "core.worktree", root]);
   const list = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
   const names = own ? (0, import_git2.gitList)(root, list) : (0, import_git2.gitList)(top, [...list, ...INSTALLED.map((name) => `--exclude=${name}/`)]);
-  const files = [...new Set(names)].filter((file) => isSmallFile(import_node_path3.default.join(root, file)));
+  const files = [...new Set(names)].filter((file) => isSmallFile(import_node_path.default.join(root, file)));
   const tree = (0, import_trees.buildTree)(repository, (index) => index.update(["--add"], files));
   const change = new import_change.Change(repository, (0, import_git2.emptyTree)(top), tree, () => false);
   const secrets = (0, import_copy2.secretFiles)(change);
@@ -607,133 +692,56 @@ function viewOf({ root, repository: own }, scratch) {
     async freshFor(agent) {
       await (0, import_copy2.makeCopy)(change, copy, secrets, []);
       for (const file of (0, import_guard.reviewerFiles)([agent], "")) {
-        const source = import_node_path3.default.join(root, file);
-        if (file.length <= 255 && isSmallFile(source)) import_node_fs3.default.cpSync(source, import_node_path3.default.join(copy.top, file));
+        const source = import_node_path.default.join(root, file);
+        if (file.length <= 255 && isSmallFile(source)) import_node_fs.default.cpSync(source, import_node_path.default.join(copy.top, file));
       }
       return copy.top;
     }
   };
 }
 function isSmallFile(file) {
-  const stats = (0, import_errors3.unlessMissing)(() => import_node_fs3.default.lstatSync(file));
-  return stats?.isFile() === true && stats.size <= MAX_BYTES && import_node_fs3.default.realpathSync(file) === file;
+  const stats = (0, import_errors3.unlessMissing)(() => import_node_fs.default.lstatSync(file));
+  return stats?.isFile() === true && stats.size <= MAX_BYTES && import_node_fs.default.realpathSync(file) === file;
 }
-var import_node_fs3, import_node_path3, import_change, import_copy, import_trees, import_guard, import_copy2, import_errors3, import_git2, MAX_BYTES, INSTALLED;
-var init_view = __esm({
-  "cli/setup/plan/view.ts"() {
+var import_change, import_copy, import_trees, import_guard, import_copy2, import_config2, import_agent, import_ask, import_errors3, import_files2, import_git2, import_json_in_text, import_text3, MAX_BYTES, INSTALLED;
+var init_planner = __esm({
+  "cli/setup/plan/planner.ts"() {
     "use strict";
-    import_node_fs3 = __toESM(require("node:fs"));
-    import_node_path3 = __toESM(require("node:path"));
+    init_node_fs();
+    init_node_path();
     import_change = __toESM(require_change());
     import_copy = __toESM(require_copy());
     import_trees = __toESM(require_trees());
     import_guard = __toESM(require_guard());
     import_copy2 = __toESM(require_copy2());
+    import_config2 = __toESM(require_config());
+    import_agent = __toESM(require_agent());
+    import_ask = __toESM(require_ask());
     import_errors3 = __toESM(require_errors());
+    import_files2 = __toESM(require_files());
     import_git2 = __toESM(require_git());
+    import_json_in_text = __toESM(require_json_in_text());
+    import_text3 = __toESM(require_text());
     MAX_BYTES = 1024 * 1024;
     INSTALLED = ["node_modules", ".venv", "venv", "__pycache__", "target"];
   }
 });
 
-// cli/setup/plan/planner.ts
-function consult(session, project, question) {
-  const config = (0, import_config2.readConfig)(project);
-  const names = question.agent === void 0 ? [config.implementer, ...config.reviewers] : [question.agent];
-  const agents2 = [...new Set(names)].map((name) => (0, import_agent.resolveAgent)(name, config.agents));
-  const silent = /* @__PURE__ */ new Map();
-  return (0, import_files2.withScratchFolder)(async (scratch) => {
-    const view = viewOf(project, scratch);
-    const hear = async (prompt2) => {
-      for (const agent of agents2.filter((each) => !silent.has(each))) {
-        const isInstalled2 = (0, import_agent.locateAgent)(agent, project.root) !== void 0;
-        if (isInstalled2) session.progress(`Asking ${agent.name}`);
-        const reply = await (0, import_ask.ask)(agent, {
-          role: "planner",
-          prompt: prompt2,
-          // An absent agent is only asked for its remedy, which needs no copy.
-          folder: isInstalled2 ? await view.freshFor(agent) : scratch,
-          schema: closed(question.fields),
-          timeoutSeconds: config.timeouts.review,
-          logFile: import_node_path4.default.join(scratch, "planner.log")
-        });
-        if (reply.ok) {
-          const text = reply.text.replaceAll(prompt2.trim(), "");
-          return { ...judged(text, question), agent: agent.name, text };
-        }
-        if (isInstalled2) session.progress(`${agent.name}: ${reply.detail}`);
-        silent.set(agent, `  ${agent.name}: ${reply.detail}`);
-      }
-      const remedy = `Mend one of those, or name another with --agent. ${question.byHand}`;
-      throw new import_errors4.Failure("unavailable", ["No agent answered.", ...silent.values()].join("\n"), remedy);
-    };
-    const prompt = question.prompt(view.files);
-    let heard = await hear(prompt);
-    const objections = [...heard.faults, ...heard.flaws ?? []];
-    if (objections.length > 0) {
-      session.progress(`Sending the answer back: ${(0, import_text4.someOf)(objections, 2)}`);
-      const last = `## Your last answer
-
-${(0, import_text4.clip)(heard.text.trim(), 1e5)}`;
-      const order = `## What is wrong with it
-
-${bullets(objections, 100)}
-
-Give the whole answer again, corrected.`;
-      heard = await hear([prompt, last, order].join("\n\n"));
-    }
-    if (heard.faults.length === 0 && heard.value !== void 0) return { agent: heard.agent, value: heard.value };
-    throw new import_errors4.Failure(
-      "unavailable",
-      `The second answer, from ${heard.agent}, cannot be used either. Nothing was written.
-${bullets(heard.faults)}`,
-      `Try again, or name another agent with --agent. ${question.byHand}`
-    );
-  });
-}
-function judged(text, { fields, judge }) {
-  const [key = ""] = Object.keys(fields);
-  const answer = (0, import_json_in_text.jsonObjectsIn)(text).findLast(({ value }) => key in value);
-  return answer ? judge(answer.value) : { faults: [`the answer holds no complete JSON object with "${key}"`] };
-}
-function closed(properties) {
-  return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
-}
-function bullets(items, limit = 10) {
-  const shown = items.slice(0, limit).map((item) => `- ${(0, import_text4.clip)(item, 1e3)}`);
-  return [...shown, ...items.length > limit ? [`- and ${items.length - limit} more`] : []].join("\n");
-}
-var import_node_path4, import_config2, import_agent, import_ask, import_errors4, import_files2, import_json_in_text, import_text4;
-var init_planner = __esm({
-  "cli/setup/plan/planner.ts"() {
-    "use strict";
-    import_node_path4 = __toESM(require("node:path"));
-    import_config2 = __toESM(require_config());
-    import_agent = __toESM(require_agent());
-    import_ask = __toESM(require_ask());
-    import_errors4 = __toESM(require_errors());
-    import_files2 = __toESM(require_files());
-    import_json_in_text = __toESM(require_json_in_text());
-    import_text4 = __toESM(require_text());
-    init_view();
-  }
-});
-
 // cli/setup/plan/merge.ts
-function lookAround(session, options) {
+function readTarget(session, options) {
   const found = (0, import_project2.findListProject)(session.cwd);
   const project = found ?? (0, import_project2.listProjectAt)(session.cwd);
   const list = found && (0, import_read_list2.readList)(found);
   return {
     project,
-    setting: settingOf(project, list?.features ?? [], options),
+    context: draftContext(project, list?.features ?? [], options),
     goal: list?.metadata.projectGoal ?? ""
   };
 }
 async function merge(session, proposed, options) {
   const { split: split2 = null, dryRun = false } = options;
-  const outcome = ({ added, kept, flaws }) => ({ added, kept, split: split2, dryRun, warnings: flaws });
-  const preview = sound(draft(proposed, lookAround(session, options).setting));
+  const outcome = ({ added, kept, warnings }) => ({ added, kept, split: split2, dryRun, warnings });
+  const preview = requireValid(draft(proposed, readTarget(session, options).context));
   if (dryRun || preview.added.length === 0) return outcome(preview);
   if (!(0, import_project2.findListProject)(session.cwd)) {
     session.progress(`Set foreman up in ${(await init(session, { goal: options.goal })).root}`);
@@ -743,59 +751,58 @@ async function merge(session, proposed, options) {
     const final = (0, import_change_list2.changeList)(
       project,
       (editor) => {
-        const made = sound(draft(proposed, settingOf(project, editor.features, options)));
+        const made = requireValid(draft(proposed, draftContext(project, editor.features, options)));
         editor.addAll(made.added);
-        if (split2 !== null) retire(editor, split2, idsOf(made));
+        if (split2 !== null) deprecateWhole(editor, split2, idsOf(made));
         return made;
       },
       { isImplementer: session.isImplementer }
     );
     (0, import_log2.record)(project, "REPLAN", {
       feature: options.split,
-      note: (0, import_text5.someOf)(idsOf(final), 20),
-      summary: `${split2 === null ? "Added" : `Split ${split2} into`} ${(0, import_text5.count)(final.added.length, "feature")}`
+      note: (0, import_text4.someOf)(idsOf(final), 20),
+      summary: `${split2 === null ? "Added" : `Split ${split2} into`} ${(0, import_text4.count)(final.added.length, "feature")}`
     });
     return outcome(final);
   });
 }
 function unusable(faults) {
-  return new import_errors5.Failure("invalid", `Nothing was added.
+  return new import_errors4.Failure("invalid", `Nothing was added.
 ${bullets(faults)}`, "Correct those, and try again.");
 }
-function settingOf(project, existing, { split: split2, skipKnown, fields }) {
+function draftContext(project, existing, { split: split2, skipKnown, fields }) {
   const whole = split2 === void 0 ? void 0 : requireSplittable(project, existing, split2);
   return { existing, usualTier: (0, import_config3.readConfig)(project).tier, split: whole, skipKnown, fields };
 }
-function sound(made) {
+function requireValid(made) {
   if (made.faults.length > 0) throw unusable(made.faults);
   return made;
 }
 function idsOf({ added }) {
   return added.map(({ id }) => id);
 }
-var import_workspace2, import_config3, import_project2, import_errors5, import_text5, import_change_list2, import_log2, import_read_list2;
+var import_workspace2, import_config3, import_project2, import_errors4, import_text4, import_change_list2, import_log2, import_read_list2;
 var init_merge = __esm({
   "cli/setup/plan/merge.ts"() {
     "use strict";
     import_workspace2 = __toESM(require_workspace());
     import_config3 = __toESM(require_config());
     import_project2 = __toESM(require_project());
-    import_errors5 = __toESM(require_errors());
-    import_text5 = __toESM(require_text());
+    import_errors4 = __toESM(require_errors());
+    import_text4 = __toESM(require_text());
     import_change_list2 = __toESM(require_change_list());
     import_log2 = __toESM(require_log());
     import_read_list2 = __toESM(require_read_list());
     init_init2();
     init_draft();
     init_planner();
-    init_split();
   }
 });
 
 // shared:cli/system/json.ts
 var require_json = __commonJS({
   "shared:cli/system/json.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/json.ts"];
+    module2.exports = require("./core.cjs")["cli/system/json.ts"];
   }
 });
 
@@ -804,29 +811,29 @@ function readProposal(items) {
   if (!Array.isArray(items)) return { proposed: [], faults: ['"features" is not an array'] };
   const proposed = [];
   const faults = items.flatMap((item, at) => {
-    const name = typeof item?.id === "string" && item.id ? (0, import_text6.brief)(item.id, 100) : `feature ${at + 1}`;
+    const name = typeof item?.id === "string" && item.id ? (0, import_text5.brief)(item.id, 100) : `feature ${at + 1}`;
     const result = z.safeParse(proposedSchema, item);
     if (result.success) proposed.push(result.data);
-    const found = result.success ? faultsOf(result.data) : (0, import_json.faultsIn)(proposedSchema, item).map(({ path: path17, message }) => `${path17 || "it"}: ${message}`);
-    return found.map((fault) => `${name}: ${(0, import_text6.oneLine)(fault)}`);
+    const found = result.success ? faultsOf(result.data) : (0, import_json.faultsIn)(proposedSchema, item).map(({ path, message }) => `${path || "it"}: ${message}`);
+    return found.map((fault) => `${name}: ${(0, import_text5.oneLine)(fault)}`);
   });
   return { proposed, faults };
 }
 function faultsOf({ id, acceptance }) {
-  const malformed = acceptance.filter((text) => /^[\s`*-]*run\s*:/i.test(text) && !(0, import_feature3.commandOf)(text));
+  const malformed = acceptance.filter((text) => /^[\s`*-]*run\s*:/i.test(text) && !(0, import_feature2.commandOf)(text));
   return [
-    (0, import_feature3.idFault)(id) ?? [],
+    (0, import_feature2.idFault)(id) ?? [],
     acceptance.length === 0 ? "it has no criteria" : [],
     malformed.map(
-      (text) => `"${(0, import_text6.clip)(text, 100)}" would never be run; write exactly run: \`command\`, with nothing after`
+      (text) => `"${(0, import_text5.clip)(text, 100)}" would never be run; write exactly run: \`command\`, with nothing after`
     ),
     // What is shown for approval must be what would run.
-    acceptance.some((text) => (0, import_text6.plain)(text) !== text) ? "a criterion holds a control character" : []
+    acceptance.some((text) => (0, import_text5.plain)(text) !== text) ? "a criterion holds a control character" : []
   ].flat();
 }
 function describeExisting(features) {
   if (features.length === 0) return "## Features in the list\n\nNone yet.";
-  const lines = features.map(({ id, status, description }) => `${id} (${status}): ${(0, import_text6.brief)(description, 160)}`);
+  const lines = features.map(({ id, status, description }) => `${id} (${status}): ${(0, import_text5.brief)(description, 160)}`);
   const rule = "They stay as they are, so do not repeat them. You may depend on them. All are in ai/feature_list.json.";
   return `## Features in the list
 
@@ -834,18 +841,18 @@ ${rule}
 
 ${bullets(lines, 500)}`;
 }
-var z, import_tiers2, import_json, import_text6, import_feature3, words, line, distinct, proposedSchema, strings, FEATURES_SCHEMA, FEATURES_FORMAT;
+var z, import_tiers2, import_json, import_text5, import_feature2, words, line, distinct, proposedSchema, strings, FEATURES_SCHEMA, FEATURES_FORMAT;
 var init_proposal = __esm({
   "cli/setup/plan/proposal.ts"() {
     "use strict";
     z = __toESM(require("./lib-zod-mini.cjs"));
     import_tiers2 = __toESM(require_tiers());
     import_json = __toESM(require_json());
-    import_text6 = __toESM(require_text());
-    import_feature3 = __toESM(require_feature());
+    import_text5 = __toESM(require_text());
+    import_feature2 = __toESM(require_feature());
     init_planner();
     words = z.string().check(z.trim(), z.minLength(1));
-    line = z.string().check(z.overwrite(import_text6.oneLine), z.trim(), z.minLength(1));
+    line = z.string().check(z.overwrite(import_text5.oneLine), z.trim(), z.minLength(1));
     distinct = z.pipe(
       z.array(words),
       z.transform((items) => [...new Set(items)])
@@ -853,7 +860,7 @@ var init_proposal = __esm({
     proposedSchema = z.strictObject({
       id: z.string(),
       description: line,
-      module: z.nullish(z.pipe(z.string(), z.transform(import_text6.oneLine))),
+      module: z.nullish(z.pipe(z.string(), z.transform(import_text5.oneLine))),
       acceptance: distinct,
       dependsOn: z.pipe(
         z.nullish(distinct),
@@ -865,7 +872,7 @@ var init_proposal = __esm({
     strings = { type: "array", items: { type: "string" } };
     FEATURES_SCHEMA = {
       type: "array",
-      items: closed({
+      items: closedObject({
         id: { type: "string" },
         description: { type: "string" },
         module: { type: ["string", "null"] },
@@ -879,19 +886,44 @@ var init_proposal = __esm({
   }
 });
 
-// shared:cli/system/digest.ts
-var require_digest = __commonJS({
-  "shared:cli/system/digest.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/digest.ts"];
-  }
+// cli/setup/analyze.ts
+var analyze_exports = {};
+__export(analyze_exports, {
+  analyze: () => analyze,
+  untouchedBlock: () => untouchedBlock,
+  withSurveyBlock: () => withSurveyBlock
 });
-
-// cli/setup/plan/survey-block.ts
+async function analyze(session, { output, claim, agent: named }) {
+  const { project, context } = readTarget(session, AS_CLAIMED);
+  const file = import_node_path.default.resolve(session.cwd, output ?? import_node_path.default.join(project.root, "docs/ARCHITECTURE.md"));
+  const name = import_node_path.default.relative(session.cwd, file);
+  if (!/\.(md|markdown|txt)$/i.test(file)) {
+    throw new import_errors5.Failure("invalid", `"${output}" is not a Markdown file.`, "Name one that ends in .md.");
+  }
+  const present = () => (0, import_files3.readText)(file, name) ?? { text: "", bom: false };
+  untouchedBlock(present().text, name);
+  const { agent, value } = await askPlanner(session, project, {
+    agent: named,
+    fields: { survey: { type: "string" }, ...claim && { features: FEATURES_SCHEMA } },
+    byHand: "Or write the survey yourself.",
+    prompt: () => claim ? [SURVEY, FEATURES, describeExisting(context.existing)].join("\n\n") : SURVEY,
+    validate(answer) {
+      const survey = typeof answer.survey === "string" ? (0, import_text6.plain)(answer.survey).trim() : "";
+      const { proposed, faults } = readProposal(claim ? answer.features : []);
+      const made = draft(proposed, context);
+      if (!survey) faults.push('"survey" holds no text');
+      return { value: { survey, proposed }, faults: [...faults, ...made.faults], warnings: made.warnings };
+    }
+  });
+  const document = present();
+  (0, import_files3.writeFile)(file, { ...document, text: withSurveyBlock(document.text, (0, import_secrets.maskSecrets)(value.survey), name) });
+  return { agent, file: name, claimed: claim ? await merge(session, value.proposed, AS_CLAIMED) : null };
+}
 function withSurveyBlock(document, survey, name) {
   const eol = document.includes("\r\n") ? "\r\n" : "\n";
   const body = survey.replace(MARKER, "<!-- survey").trim();
   const lines = [
-    `<!-- foreman:survey begin ${seal(body)} -->`,
+    `<!-- foreman:survey begin ${hashOf(body)} -->`,
     "",
     ...body.split("\n"),
     "",
@@ -906,95 +938,272 @@ function untouchedBlock(document, name) {
   const markers = document.match(MARKER)?.length ?? 0;
   if (markers === 0) return void 0;
   const block = markers === 2 ? BLOCK.exec(document) : null;
-  if (block && block[1] === seal(block[2] ?? "")) return block;
-  throw new import_errors6.Failure(
+  if (block && block[1] === hashOf(block[2] ?? "")) return block;
+  throw new import_errors5.Failure(
     "refused",
     `The survey in ${name}, or its markers, was edited by hand. Nothing was written.`,
     "Delete the foreman:survey markers to keep that text as your own, or name another file."
   );
 }
-function seal(body) {
+function hashOf(body) {
   return (0, import_digest.digest)([body.replace(/\s+/g, " ").trim()]);
 }
-var import_digest, import_errors6, MARKER, BLOCK;
-var init_survey_block = __esm({
-  "cli/setup/plan/survey-block.ts"() {
-    "use strict";
-    import_digest = __toESM(require_digest());
-    import_errors6 = __toESM(require_errors());
-    MARKER = /<!--\s*foreman:survey\b/g;
-    BLOCK = /<!-- foreman:survey begin (\w+) -->(.*)<!-- foreman:survey end -->/s;
-  }
-});
-
-// cli/setup/analyze.ts
-var analyze_exports = {};
-__export(analyze_exports, {
-  analyze: () => analyze
-});
-async function analyze(session, { output, claim, agent: named }) {
-  const { project, setting } = lookAround(session, AS_CLAIMED);
-  const file = import_node_path5.default.resolve(session.cwd, output ?? import_node_path5.default.join(project.root, "docs/ARCHITECTURE.md"));
-  const name = import_node_path5.default.relative(session.cwd, file);
-  if (!/\.(md|markdown|txt)$/i.test(file)) {
-    throw new import_errors7.Failure("invalid", `"${output}" is not a Markdown file.`, "Name one that ends in .md.");
-  }
-  const present = () => (0, import_files3.readText)(file, name) ?? { text: "", bom: false };
-  untouchedBlock(present().text, name);
-  const { agent, value } = await consult(session, project, {
-    agent: named,
-    fields: { survey: { type: "string" }, ...claim && { features: FEATURES_SCHEMA } },
-    byHand: "Or write the survey yourself.",
-    prompt: () => claim ? [SURVEY, FEATURES, describeExisting(setting.existing)].join("\n\n") : SURVEY,
-    judge(answer) {
-      const survey = typeof answer.survey === "string" ? (0, import_text7.plain)(answer.survey).trim() : "";
-      const { proposed, faults } = readProposal(claim ? answer.features : []);
-      const made = draft(proposed, setting);
-      if (!survey) faults.push('"survey" holds no text');
-      return { value: { survey, proposed }, faults: [...faults, ...made.faults], flaws: made.flaws };
-    }
-  });
-  const document = present();
-  (0, import_files3.writeFile)(file, { ...document, text: withSurveyBlock(document.text, (0, import_secrets.maskSecrets)(value.survey), name) });
-  return { agent, file: name, claimed: claim ? await merge(session, value.proposed, AS_CLAIMED) : null };
-}
-var import_node_path5, import_errors7, import_files3, import_secrets, import_text7, SURVEY, FEATURES, AS_CLAIMED;
+var import_digest, import_errors5, import_files3, import_secrets, import_text6, SURVEY, FEATURES, AS_CLAIMED, MARKER, BLOCK;
 var init_analyze = __esm({
   "cli/setup/analyze.ts"() {
     "use strict";
-    import_node_path5 = __toESM(require("node:path"));
-    import_errors7 = __toESM(require_errors());
+    init_node_path();
+    import_digest = __toESM(require_digest());
+    import_errors5 = __toESM(require_errors());
     import_files3 = __toESM(require_files());
     import_secrets = __toESM(require_secrets());
-    import_text7 = __toESM(require_text());
+    import_text6 = __toESM(require_text());
     init_draft();
     init_merge();
     init_planner();
     init_proposal();
-    init_survey_block();
     SURVEY = `Survey the codebase in this folder for a programmer who is new to it. You change no file.
 
 Answer with one JSON object. Its key "survey" holds Markdown, with headings from level 2 down: what the project does; its languages and frameworks; each module with its path and its job; how a request or a command flows through them; how to build, run and test it; and what is unfinished or untested. Say only what you saw in the files, and name them.`;
     FEATURES = `Its key "features" lists the behaviours that the code already has, each one that a user or a caller can observe. Give each an id such as cart.add-item, and two to five criteria that state an input and its exact result. Where an existing test proves one, write the criterion as exactly run: \`command\`. ${FEATURES_FORMAT}`;
     AS_CLAIMED = { skipKnown: true, fields: { status: "passing", origin: "init-auto" } };
+    MARKER = /<!--\s*foreman:survey\b/g;
+    BLOCK = /<!-- foreman:survey begin (\w+) -->(.*)<!-- foreman:survey end -->/s;
   }
 });
 
 // shared:cli/features/stale-list.ts
 var require_stale_list = __commonJS({
   "shared:cli/features/stale-list.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/stale-list.ts"];
+    module2.exports = require("./core.cjs")["cli/features/stale-list.ts"];
   }
 });
 
 // shared:cli/tasks/receipts.ts
 var require_receipts = __commonJS({
   "shared:cli/tasks/receipts.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/receipts.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/receipts.ts"];
   }
 });
 
-// cli/setup/import/dependencies.ts
+// cli/setup/import/fields.ts
+function isFields(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+function normalizeKey(word) {
+  return word.normalize("NFKC").toLowerCase().replace(/[\s_-]|\.$/g, "");
+}
+function keysFor(fields, names) {
+  const keys = Object.keys(fields).filter((key) => names.includes(normalizeKey(key)));
+  return keys.sort((a, b) => names.indexOf(normalizeKey(a)) - names.indexOf(normalizeKey(b)));
+}
+function textOf(value) {
+  return typeof value === "string" || typeof value === "number" ? String(value).trim() || void 0 : void 0;
+}
+function isEmpty(value) {
+  if (typeof value === "object" && value !== null) return Object.keys(value).length === 0;
+  return typeof value !== "boolean" && textOf(value) === void 0;
+}
+function unusedName(stem, used, counts) {
+  let [name, number] = [stem, counts.get(stem) ?? 1];
+  while (used.has(name)) name = `${stem}-${++number}`;
+  counts.set(stem, number);
+  return name;
+}
+function formatValue(value) {
+  if (isFields(value)) {
+    const filled = Object.entries(value).filter(([, inner]) => !isEmpty(inner));
+    return filled.map(([key, inner]) => `${key}: ${textOf(inner) ?? JSON.stringify(inner)}`).join("; ");
+  }
+  return textOf(value) ?? JSON.stringify(value);
+}
+var init_fields = __esm({
+  "cli/setup/import/fields.ts"() {
+    "use strict";
+  }
+});
+
+// cli/setup/import/identity.ts
+function importNote(source, item) {
+  const from = (0, import_text7.oneLine)(source.scope ? `${source.name} (${source.scope})` : source.name);
+  return `Imported from ${from} [${hashesOf(source, item).join(".")}]`;
+}
+function isImported(feature) {
+  return IMPORT_NOTE.test(feature.notes);
+}
+function hashesOf({ name, scope }, { id, description }) {
+  return [[name, scope ?? ""], id ?? "", (0, import_text7.oneLine)(description).normalize()].map((part) => (0, import_digest2.digest)(part).slice(0, 8));
+}
+function placeItems(source, features) {
+  const pairs = pairUp(source, features);
+  const used = new Set(features.map(({ id }) => id));
+  const own = /* @__PURE__ */ new Map();
+  for (const item of source.items) {
+    if (pairs.has(item) || item.id === void 0 || (0, import_feature3.idFault)(item.id) || used.has(item.id)) continue;
+    own.set(item, item.id);
+    used.add(item.id);
+  }
+  const counts = /* @__PURE__ */ new Map();
+  return source.items.map((item) => {
+    const present = pairs.get(item);
+    return { item, present, id: present?.id ?? own.get(item) ?? freshId(source, item, used, counts) };
+  });
+}
+function pairUp(source, features) {
+  const pairs = /* @__PURE__ */ new Map();
+  const pair = (ofFeature, ofItem) => {
+    const paired = new Set(pairs.values());
+    const free = /* @__PURE__ */ new Map();
+    for (const feature of features.filter((other) => !paired.has(other))) {
+      const key = JSON.stringify(ofFeature(feature));
+      const alike = free.get(key) ?? [];
+      free.set(key, alike);
+      alike.push(feature);
+    }
+    for (const item of source.items.filter((other) => !pairs.has(other))) {
+      const feature = free.get(JSON.stringify(ofItem(item)))?.shift();
+      if (feature) pairs.set(item, feature);
+    }
+  };
+  const marked = ({ id, notes }) => IMPORT_NOTE.exec(notes)?.slice(1) ?? [id];
+  const hashes = (item) => hashesOf(source, item);
+  pair(
+    (feature) => [marked(feature), feature.acceptance],
+    (item) => [hashes(item), item.acceptance]
+  );
+  pair(marked, hashes);
+  pair(
+    (feature) => marked(feature).slice(0, 2),
+    (item) => item.id === void 0 ? null : hashes(item).slice(0, 2)
+  );
+  if (source.native) pair(marked, (item) => [item.id]);
+  return pairs;
+}
+function freshId({ scope }, item, used, counts) {
+  const usable = item.id !== void 0 && !(0, import_feature3.idFault)(`${item.id}-00000`) ? item.id : void 0;
+  const plain4 = usable ?? (slug(item.id ?? "") || slug(item.label) || "item");
+  const scoped = scope && `${slug(scope.replace(/^ralph\//, ""))}.${plain4}`;
+  const stem = used.has(plain4) && scoped && !(0, import_feature3.idFault)(`${scoped}-00000`) ? scoped : plain4;
+  const id = unusedName(stem, used, counts);
+  used.add(id);
+  return id;
+}
+function slug(text) {
+  const words2 = (0, import_text7.oneLine)(text).normalize().toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const letters = [...words2.join("-")];
+  const cut = letters.slice(0, 40).join("");
+  return letters.length > 40 ? cut.replace(/-[^-]{0,15}$/, "") : cut;
+}
+var import_digest2, import_text7, import_feature3, IMPORT_NOTE;
+var init_identity = __esm({
+  "cli/setup/import/identity.ts"() {
+    "use strict";
+    import_digest2 = __toESM(require_digest());
+    import_text7 = __toESM(require_text());
+    import_feature3 = __toESM(require_feature());
+    init_fields();
+    IMPORT_NOTE = /^Imported from .* \[([0-9a-f]{8})\.([0-9a-f]{8})\.([0-9a-f]{8})\]$/m;
+  }
+});
+
+// cli/setup/import/merge.ts
+function mergeSource(source, features, hasReceipt) {
+  const placed = placeItems(source, features);
+  const paired = new Set(placed.map(({ present }) => present));
+  const others = source.native ? [] : features.filter((feature) => !paired.has(feature));
+  const priorityOf2 = priorities(source, others);
+  const changes = placed.flatMap((each, at) => {
+    if (each.present && (isImported(each.present) || hasReceipt(each.id))) return [];
+    return [{ ...each, feature: toFeature2(source, each, priorityOf2(each.item, at)) }];
+  });
+  const incoming = new Map(changes.map(({ id, feature }) => [id, feature]));
+  const kept = features.filter(({ id }) => !incoming.has(id));
+  const dropped = linkDependencies(placed, [...incoming.values()], kept, source.native);
+  for (const { id, on, why } of dropped) {
+    const feature = incoming.get(id);
+    if (feature) feature.notes += `
+Dependency left out: ${on} (${why})`;
+  }
+  const left = placed.filter(({ id }) => !incoming.has(id));
+  const ids = (chosen) => chosen.map(({ id }) => id);
+  return {
+    added: changes.filter(({ present }) => !present).map(({ feature }) => feature),
+    updated: changes.filter(({ present }) => present).map(({ feature }) => feature),
+    withoutCriteria: ids(changes.filter(({ item, present }) => item.acceptance.length === 0 && !present)),
+    mapping: mappingOf(source),
+    warnings: [
+      warning(
+        "given another id, since theirs is taken or unusable",
+        changes.filter(({ item, id }) => (item.id ?? id) !== id).map(({ item, id }) => `${item.id} \u2192 ${id}`)
+      ),
+      warning(
+        "with a status that foreman does not know, taken as not done",
+        changes.flatMap(({ item, id }) => item.unknownStatus ? `${id} (${item.unknownStatus})` : [])
+      ),
+      warning(
+        "left out, since it could never be met",
+        dropped.map(({ id, on, why }) => `${id} on ${on} (${why})`),
+        "dependency",
+        "dependencies"
+      ),
+      warning(
+        "ticked in the source but not here, and left unchanged",
+        ids(left.filter(({ item, present }) => item.status === "passing" && present?.status !== "passing"))
+      ),
+      warning("worded differently in the source, and left unchanged", ids(left.filter(isReworded)))
+    ].flat()
+  };
+}
+function toFeature2(source, { item, id, present }, priority) {
+  const native = nativeFields(source, item);
+  const notes = item.notes.filter((note) => !Object.keys(native).some((key) => note.startsWith(`${key}: `)));
+  const earlier = present?.notes.trim() ?? "";
+  return {
+    id,
+    description: item.description,
+    module: item.module ?? (source.native && id.split(".")[0] || source.tag !== "master" && source.tag?.trim() || "app"),
+    priority,
+    status: item.status,
+    acceptance: item.acceptance.length > 0 ? item.acceptance : present?.acceptance ?? [item.summary],
+    dependsOn: item.dependsOn,
+    notes: [earlier, importNote(source, item), ...notes.filter((note) => !earlier.includes(note))].filter(Boolean).join("\n"),
+    ...native,
+    tags: [.../* @__PURE__ */ new Set([...present?.tags ?? [], ...native.tags ?? []])]
+  };
+}
+function nativeFields({ native }, { fields }) {
+  const valid = Object.entries(native ? NATIVE : {}).flatMap(([key, schema]) => {
+    const result = z2.safeParse(schema, fields[key]);
+    return result.success ? [[key, result.data]] : [];
+  });
+  return Object.fromEntries(valid);
+}
+function priorities({ items }, others) {
+  const base = Math.floor(others.reduce((last2, { priority }) => Math.max(last2, priority), 0));
+  const scale = [...new Set(items.flatMap(({ priority }) => priority ?? []))].sort((a, b) => a - b);
+  const whole = scale.every((value) => Number.isInteger(value) && value >= 1);
+  const ranks = new Map(scale.map((value, at) => [value, whole ? value : at + 1]));
+  const last = [...ranks.values()].at(-1) ?? 0;
+  return ({ priority }, at) => base + (ranks.get(priority ?? Number.NaN) ?? last + at + 1);
+}
+function mappingOf(source) {
+  const mapping = /* @__PURE__ */ new Map();
+  for (const item of source.items) {
+    const native = nativeFields(source, item);
+    for (const [from, to] of item.mapped) {
+      const field = Object.hasOwn(native, from) ? from : to;
+      mapping.set(field, (mapping.get(field) ?? /* @__PURE__ */ new Set()).add(from));
+    }
+  }
+  return Object.fromEntries([...mapping].map(([to, from]) => [to, [...from]]));
+}
+function isReworded({ item, present }) {
+  const sameCriteria = item.acceptance.length === 0 || item.acceptance.join("\n") === present?.acceptance.join("\n");
+  return item.description !== present?.description || !sameCriteria;
+}
+function warning(what, which, noun = "item", plural) {
+  return which.length > 0 ? [`${(0, import_text8.count)(which.length, noun, plural)} ${what}: ${(0, import_text8.someOf)(which)}.`] : [];
+}
 function linkDependencies(placed, incoming, kept, native) {
   const ids = new Map(native ? kept.map(({ id }) => [id, id]) : []);
   for (const { item, id } of placed.toReversed()) ids.set(item.description, id).set(item.label, id);
@@ -1031,239 +1240,13 @@ function breakCycles(all, incoming) {
   }
   return dropped;
 }
-var import_graph2;
-var init_dependencies = __esm({
-  "cli/setup/import/dependencies.ts"() {
-    "use strict";
-    import_graph2 = __toESM(require_graph());
-  }
-});
-
-// cli/setup/import/fields.ts
-function isFields(value) {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-function folded(word) {
-  return word.normalize("NFKC").toLowerCase().replace(/[\s_-]|\.$/g, "");
-}
-function keysFor(fields, names) {
-  const keys = Object.keys(fields).filter((key) => names.includes(folded(key)));
-  return keys.sort((a, b) => names.indexOf(folded(a)) - names.indexOf(folded(b)));
-}
-function textOf(value) {
-  return typeof value === "string" || typeof value === "number" ? String(value).trim() || void 0 : void 0;
-}
-function isEmpty(value) {
-  if (typeof value === "object" && value !== null) return Object.keys(value).length === 0;
-  return typeof value !== "boolean" && textOf(value) === void 0;
-}
-function unusedName(stem, used, counts) {
-  let [name, twin] = [stem, counts.get(stem) ?? 1];
-  while (used.has(name)) name = `${stem}-${++twin}`;
-  counts.set(stem, twin);
-  return name;
-}
-function spelled(value) {
-  if (isFields(value)) {
-    const filled = Object.entries(value).filter(([, inner]) => !isEmpty(inner));
-    return filled.map(([key, inner]) => `${key}: ${textOf(inner) ?? JSON.stringify(inner)}`).join("; ");
-  }
-  return textOf(value) ?? JSON.stringify(value);
-}
-var init_fields = __esm({
-  "cli/setup/import/fields.ts"() {
-    "use strict";
-  }
-});
-
-// cli/setup/import/identity.ts
-function markOf(source, item) {
-  const from = (0, import_text8.oneLine)(source.scope ? `${source.name} (${source.scope})` : source.name);
-  return `Imported from ${from} [${printsOf(source, item).join(".")}]`;
-}
-function isImported(feature) {
-  return MARK.test(feature.notes);
-}
-function printsOf({ name, scope }, { id, description }) {
-  return [[name, scope ?? ""], id ?? "", (0, import_text8.oneLine)(description).normalize()].map((part) => (0, import_digest2.digest)(part).slice(0, 8));
-}
-function placeItems(source, features) {
-  const pairs = pairUp(source, features);
-  const used = new Set(features.map(({ id }) => id));
-  const own = /* @__PURE__ */ new Map();
-  for (const item of source.items) {
-    if (pairs.has(item) || item.id === void 0 || (0, import_feature4.idFault)(item.id) || used.has(item.id)) continue;
-    own.set(item, item.id);
-    used.add(item.id);
-  }
-  const twins = /* @__PURE__ */ new Map();
-  return source.items.map((item) => {
-    const present = pairs.get(item);
-    return { item, present, id: present?.id ?? own.get(item) ?? freshId(source, item, used, twins) };
-  });
-}
-function pairUp(source, features) {
-  const pairs = /* @__PURE__ */ new Map();
-  const pair = (ofFeature, ofItem) => {
-    const paired = new Set(pairs.values());
-    const free = /* @__PURE__ */ new Map();
-    for (const feature of features.filter((other) => !paired.has(other))) {
-      const key = JSON.stringify(ofFeature(feature));
-      const alike = free.get(key) ?? [];
-      free.set(key, alike);
-      alike.push(feature);
-    }
-    for (const item of source.items.filter((other) => !pairs.has(other))) {
-      const feature = free.get(JSON.stringify(ofItem(item)))?.shift();
-      if (feature) pairs.set(item, feature);
-    }
-  };
-  const marked = ({ id, notes }) => MARK.exec(notes)?.slice(1) ?? [id];
-  const prints = (item) => printsOf(source, item);
-  pair(
-    (feature) => [marked(feature), feature.acceptance],
-    (item) => [prints(item), item.acceptance]
-  );
-  pair(marked, prints);
-  pair(
-    (feature) => marked(feature).slice(0, 2),
-    (item) => item.id === void 0 ? null : prints(item).slice(0, 2)
-  );
-  if (source.native) pair(marked, (item) => [item.id]);
-  return pairs;
-}
-function freshId({ scope }, item, used, twins) {
-  const usable = item.id !== void 0 && !(0, import_feature4.idFault)(`${item.id}-00000`) ? item.id : void 0;
-  const plain4 = usable ?? (slug(item.id ?? "") || slug(item.label) || "item");
-  const scoped = scope && `${slug(scope.replace(/^ralph\//, ""))}.${plain4}`;
-  const stem = used.has(plain4) && scoped && !(0, import_feature4.idFault)(`${scoped}-00000`) ? scoped : plain4;
-  const id = unusedName(stem, used, twins);
-  used.add(id);
-  return id;
-}
-function slug(text) {
-  const words2 = (0, import_text8.oneLine)(text).normalize().toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  const letters = [...words2.join("-")];
-  const cut = letters.slice(0, 40).join("");
-  return letters.length > 40 ? cut.replace(/-[^-]{0,15}$/, "") : cut;
-}
-var import_digest2, import_text8, import_feature4, MARK;
-var init_identity = __esm({
-  "cli/setup/import/identity.ts"() {
-    "use strict";
-    import_digest2 = __toESM(require_digest());
-    import_text8 = __toESM(require_text());
-    import_feature4 = __toESM(require_feature());
-    init_fields();
-    MARK = /^Imported from .* \[([0-9a-f]{8})\.([0-9a-f]{8})\.([0-9a-f]{8})\]$/m;
-  }
-});
-
-// cli/setup/import/merge.ts
-function mergeSource(source, features, hasReceipt) {
-  const placed = placeItems(source, features);
-  const paired = new Set(placed.map(({ present }) => present));
-  const others = source.native ? [] : features.filter((feature) => !paired.has(feature));
-  const priorityOf2 = priorities(source, others);
-  const changes = placed.flatMap((each, at) => {
-    if (each.present && (isImported(each.present) || hasReceipt(each.id))) return [];
-    return [{ ...each, feature: toFeature2(source, each, priorityOf2(each.item, at)) }];
-  });
-  const incoming = new Map(changes.map(({ id, feature }) => [id, feature]));
-  const kept = features.filter(({ id }) => !incoming.has(id));
-  const dropped = linkDependencies(placed, [...incoming.values()], kept, source.native);
-  for (const { id, on, why } of dropped) {
-    const feature = incoming.get(id);
-    if (feature) feature.notes += `
-Dependency left out: ${on} (${why})`;
-  }
-  const left = placed.filter(({ id }) => !incoming.has(id));
-  const ids = (chosen) => chosen.map(({ id }) => id);
-  return {
-    added: changes.filter(({ present }) => !present).map(({ feature }) => feature),
-    updated: changes.filter(({ present }) => present).map(({ feature }) => feature),
-    withoutCriteria: ids(changes.filter(({ item, present }) => item.acceptance.length === 0 && !present)),
-    mapping: mappingOf(source),
-    warnings: [
-      tell(
-        "given another id, since theirs is taken or unusable",
-        changes.filter(({ item, id }) => (item.id ?? id) !== id).map(({ item, id }) => `${item.id} \u2192 ${id}`)
-      ),
-      tell(
-        "with a status that foreman does not know, taken as not done",
-        changes.flatMap(({ item, id }) => item.unknownStatus ? `${id} (${item.unknownStatus})` : [])
-      ),
-      tell(
-        "left out, as nothing could meet that",
-        dropped.map(({ id, on, why }) => `${id} on ${on} (${why})`),
-        "dependency",
-        "dependencies"
-      ),
-      tell(
-        "ticked in the source but not here, and left so",
-        ids(left.filter(({ item, present }) => item.status === "passing" && present?.status !== "passing"))
-      ),
-      tell("worded otherwise in the source, and left as foreman has it", ids(left.filter(isReworded)))
-    ].flat()
-  };
-}
-function toFeature2(source, { item, id, present }, priority) {
-  const native = nativeFields(source, item);
-  const notes = item.notes.filter((note) => !Object.keys(native).some((key) => note.startsWith(`${key}: `)));
-  const earlier = present?.notes.trim() ?? "";
-  return {
-    id,
-    description: item.description,
-    module: item.module ?? (source.native && id.split(".")[0] || source.tag !== "master" && source.tag?.trim() || "app"),
-    priority,
-    status: item.status,
-    acceptance: item.acceptance.length > 0 ? item.acceptance : present?.acceptance ?? [item.summary],
-    dependsOn: item.dependsOn,
-    notes: [earlier, markOf(source, item), ...notes.filter((note) => !earlier.includes(note))].filter(Boolean).join("\n"),
-    ...native,
-    tags: [.../* @__PURE__ */ new Set([...present?.tags ?? [], ...native.tags ?? []])]
-  };
-}
-function nativeFields({ native }, { fields }) {
-  const valid = Object.entries(native ? NATIVE : {}).flatMap(([key, schema]) => {
-    const result = z2.safeParse(schema, fields[key]);
-    return result.success ? [[key, result.data]] : [];
-  });
-  return Object.fromEntries(valid);
-}
-function priorities({ items }, others) {
-  const base = Math.floor(others.reduce((last2, { priority }) => Math.max(last2, priority), 0));
-  const scale = [...new Set(items.flatMap(({ priority }) => priority ?? []))].sort((a, b) => a - b);
-  const whole = scale.every((value) => Number.isInteger(value) && value >= 1);
-  const ranks = new Map(scale.map((value, at) => [value, whole ? value : at + 1]));
-  const last = [...ranks.values()].at(-1) ?? 0;
-  return ({ priority }, at) => base + (ranks.get(priority ?? Number.NaN) ?? last + at + 1);
-}
-function mappingOf(source) {
-  const mapping = /* @__PURE__ */ new Map();
-  for (const item of source.items) {
-    const native = nativeFields(source, item);
-    for (const [from, to] of item.mapped) {
-      const field = Object.hasOwn(native, from) ? from : to;
-      mapping.set(field, (mapping.get(field) ?? /* @__PURE__ */ new Set()).add(from));
-    }
-  }
-  return Object.fromEntries([...mapping].map(([to, from]) => [to, [...from]]));
-}
-function isReworded({ item, present }) {
-  const sameCriteria = item.acceptance.length === 0 || item.acceptance.join("\n") === present?.acceptance.join("\n");
-  return item.description !== present?.description || !sameCriteria;
-}
-function tell(what, which, noun = "item", plural) {
-  return which.length > 0 ? [`${(0, import_text9.count)(which.length, noun, plural)} ${what}: ${(0, import_text9.someOf)(which)}.`] : [];
-}
-var z2, import_text9, strings2, requirement, NATIVE;
+var z2, import_text8, import_graph2, strings2, requirement, NATIVE;
 var init_merge2 = __esm({
   "cli/setup/import/merge.ts"() {
     "use strict";
     z2 = __toESM(require("./lib-zod-mini.cjs"));
-    import_text9 = __toESM(require_text());
-    init_dependencies();
+    import_text8 = __toESM(require_text());
+    import_graph2 = __toESM(require_graph());
     init_identity();
     strings2 = z2.array(z2.string());
     requirement = z2.strictObject({ required: z2.boolean(), pattern: z2.optional(z2.string()) });
@@ -1282,17 +1265,17 @@ var init_merge2 = __esm({
   }
 });
 
-// shared:cli/system/paths.ts
-var require_paths = __commonJS({
-  "shared:cli/system/paths.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/paths.ts"];
-  }
-});
-
 // shared:cli/system/limits.ts
 var require_limits = __commonJS({
   "shared:cli/system/limits.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/limits.ts"];
+    module2.exports = require("./core.cjs")["cli/system/limits.ts"];
+  }
+});
+
+// shared:cli/system/paths.ts
+var require_paths = __commonJS({
+  "shared:cli/system/paths.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/paths.ts"];
   }
 });
 
@@ -1312,7 +1295,7 @@ function readItem(fields) {
   const [description = acceptance[0] ?? id ?? "Untitled"] = take("description", textOf);
   const dependsOn = take("dependsOn", idsOf2).flat();
   const [priority] = take("priority", priorityOf);
-  const [module2] = take("module", (value) => (0, import_text10.oneLine)(textOf(value) ?? "") || void 0);
+  const [module2] = take("module", (value) => (0, import_text9.oneLine)(textOf(value) ?? "") || void 0);
   const { status, unknownStatus, remarks, keys } = statusOf(fields);
   for (const key of keys) taken.set(key, "status");
   const rest = Object.entries(fields).filter(([key, value]) => !taken.has(key) && !isEmpty(value));
@@ -1336,12 +1319,12 @@ function readItem(fields) {
 }
 function describesWork(fields) {
   return keysFor(fields, [...KEYS.description, ...KEYS.acceptance, ...KEYS.status]).some(
-    (key) => !["name", "feature"].includes(folded(key))
+    (key) => !["name", "feature"].includes(normalizeKey(key))
   );
 }
 function criteriaOf(value) {
   if (Array.isArray(value))
-    return value.filter((entry) => !isEmpty(entry)).map(spelled).filter(Boolean);
+    return value.filter((entry) => !isEmpty(entry)).map(formatValue).filter(Boolean);
   return typeof value === "string" ? [value.trim()] : void 0;
 }
 function idsOf2(value) {
@@ -1358,32 +1341,32 @@ function statusOf(fields) {
   const keys = keysFor(fields, KEYS.status).filter((key) => typeof fields[key] !== "object" && !isEmpty(fields[key]));
   const words2 = keys.map((key) => {
     const said = String(fields[key]).trim();
-    const word = said === "1" ? "true" : said === "0" ? "false" : folded(said);
+    const word = said === "1" ? "true" : said === "0" ? "false" : normalizeKey(said);
     const status2 = STATUS_WORDS.find(([, known2]) => known2.split(" ").includes(word))?.[0];
     return { key, status: status2, said: status2 ? said.toLowerCase() : said };
   });
   const known = words2.flatMap(({ status: status2 }) => status2 ?? []);
-  const aside = known.find((status2) => status2 !== "passing" && status2 !== "failing");
-  const status = aside ?? (known.length > 0 && !known.includes("failing") ? "passing" : "failing");
-  const telling = words2.filter((word) => word.status !== status || aside || /progress|qa|review/.test(word.said));
+  const special = known.find((status2) => status2 !== "passing" && status2 !== "failing");
+  const status = special ?? (known.length > 0 && !known.includes("failing") ? "passing" : "failing");
+  const notable = words2.filter((word) => word.status !== status || special || /progress|qa|review/.test(word.said));
   return {
     status,
     unknownStatus: known.length === 0 ? words2[0]?.said : void 0,
-    remarks: telling.map(({ key, said }) => `${key} in the source: ${said}`),
+    remarks: notable.map(({ key, said }) => `${key} in the source: ${said}`),
     keys
   };
 }
 function noteOf(key, value) {
-  if (folded(key) === "notes" && typeof value === "string") return value.trim();
+  if (normalizeKey(key) === "notes" && typeof value === "string") return value.trim();
   if (Array.isArray(value) && value.some(isFields))
-    return [`${key}:`, ...value.map((entry) => `- ${spelled(entry)}`)].join("\n");
-  return `${key}: ${spelled(value)}`;
+    return [`${key}:`, ...value.map((entry) => `- ${formatValue(entry)}`)].join("\n");
+  return `${key}: ${formatValue(value)}`;
 }
-var import_text10, KEYS, STATUS_WORDS, URGENCY;
+var import_text9, KEYS, STATUS_WORDS, URGENCY;
 var init_item = __esm({
   "cli/setup/import/item.ts"() {
     "use strict";
-    import_text10 = __toESM(require_text());
+    import_text9 = __toESM(require_text());
     init_fields();
     KEYS = {
       id: ["id"],
@@ -1415,17 +1398,17 @@ function findContainer(root, name, tag) {
   const stray = entries.findIndex((entry) => !isFields(entry) && textOf(entry) === void 0);
   if (!entries.some((entry) => isFields(entry) && describesWork(entry))) {
     const cause = entries.length > 0 ? "nothing in it has a description, criteria or a status" : "it has no items";
-    throw new import_errors8.Failure("invalid", `${name} holds no feature list: ${cause}.`, "Name the file that does.");
+    throw new import_errors6.Failure("invalid", `${name} holds no feature list: ${cause}.`, "Name the file that does.");
   }
   if (stray >= 0) {
-    throw new import_errors8.Failure(
+    throw new import_errors6.Failure(
       "invalid",
       `Item ${stray + 1} of ${name} is neither an object nor text.`,
       "Correct or remove it."
     );
   }
   const top = isFields(root) ? root : {};
-  const named = key === void 0 || [...LIST_KEYS, "phases"].includes(folded(key)) ? void 0 : key;
+  const named = key === void 0 || [...LIST_KEYS, "phases"].includes(normalizeKey(key)) ? void 0 : key;
   return {
     entries: entries.map((entry) => isFields(entry) ? entry : { description: entry }),
     scope: named ?? textOf(top.branchName),
@@ -1438,9 +1421,9 @@ function namedLists(root) {
   const lists = /* @__PURE__ */ new Map();
   if (!isFields(root) || isNumbered(root) || isSpreadArray(root)) return lists;
   for (const [key, value] of Object.entries(root)) {
-    const known = LIST_KEYS.includes(folded(key));
+    const known = LIST_KEYS.includes(normalizeKey(key));
     const list = known ? entriesOf(value, true) : innerList(value) ?? entriesOf(value);
-    const headings = folded(key) === "phases" && keysFor(root, LIST_KEYS).length > 0 && !asArray(value).some(innerList);
+    const headings = normalizeKey(key) === "phases" && keysFor(root, LIST_KEYS).length > 0 && !asArray(value).some(innerList);
     if (list && !headings && (known || innerList(value) || list.some(isFields))) lists.set(key, list);
   }
   return lists;
@@ -1448,20 +1431,20 @@ function namedLists(root) {
 function chooseList(keys, name, tag) {
   if (tag !== void 0) {
     if (keys.includes(tag)) return tag;
-    throw new import_errors8.Failure(
+    throw new import_errors6.Failure(
       "invalid",
       `${name} has no tag "${tag}".`,
-      keys.length > 0 ? `It has: ${(0, import_text11.someOf)(keys, 12)}.` : "Leave out --tag."
+      keys.length > 0 ? `It has: ${(0, import_text10.someOf)(keys, 12)}.` : "Leave out --tag."
     );
   }
-  const master = keys.filter((key) => folded(key) === "master");
-  const usual = master.length > 0 ? master : keys.filter((key) => LIST_KEYS.includes(folded(key)));
+  const master = keys.filter((key) => normalizeKey(key) === "master");
+  const usual = master.length > 0 ? master : keys.filter((key) => LIST_KEYS.includes(normalizeKey(key)));
   const likely = usual.length > 0 ? usual : keys;
   if (likely.length <= 1) return likely[0];
-  throw new import_errors8.Failure("invalid", `${name} holds several lists: ${(0, import_text11.someOf)(likely, 12)}.`, "Pick one with --tag <name>.");
+  throw new import_errors6.Failure("invalid", `${name} holds several lists: ${(0, import_text10.someOf)(likely, 12)}.`, "Pick one with --tag <name>.");
 }
 function entriesOf(value, byId = false) {
-  if (Array.isArray(value)) return value.flatMap(unlessPhase);
+  if (Array.isArray(value)) return value.flatMap(expandPhase);
   if (!isFields(value)) return void 0;
   if (isSpreadArray(value)) {
     const items = Object.entries(value).filter(
@@ -1484,7 +1467,7 @@ function innerList(value) {
   const [key] = keysFor(value, LIST_KEYS);
   return key === void 0 ? void 0 : entriesOf(value[key], true);
 }
-function unlessPhase(entry) {
+function expandPhase(entry) {
   if (!isFields(entry)) return [entry];
   const [key] = keysFor(entry, ["features", "userstories"]);
   const inner = key === void 0 ? void 0 : entry[key];
@@ -1495,51 +1478,187 @@ function unlessPhase(entry) {
 function asArray(value) {
   return Array.isArray(value) ? value : [];
 }
-var import_errors8, import_limits, import_text11, LIST_KEYS;
+var import_errors6, import_limits, import_text10, LIST_KEYS;
 var init_container = __esm({
   "cli/setup/import/container.ts"() {
     "use strict";
-    import_errors8 = __toESM(require_errors());
+    import_errors6 = __toESM(require_errors());
     import_limits = __toESM(require_limits());
-    import_text11 = __toESM(require_text());
+    import_text10 = __toESM(require_text());
     init_fields();
     init_item();
     LIST_KEYS = ["features", "userstories", "stories", "tasks"];
   }
 });
 
-// cli/setup/import/decode.ts
-function decodeLeniently(bytes, name, warn) {
-  const text = utf16(bytes, name) ?? ((0, import_node_buffer.isUtf8)(bytes) ? bytes.toString("utf8") : withStrayBytes(bytes, name, warn));
-  return text.replace(/^\ufeff+/, "").replace(/\r\n?/g, "\n");
-}
-function utf16(bytes, name) {
-  const start = bytes.toString("hex", 0, 2);
-  if (!/^(fffe|feff|00..|..00)$/.test(start)) return void 0;
-  const text = bytes.length % 2 ? "\0" : (/^(feff|00)/.test(start) ? Buffer.from(bytes).swap16() : bytes).toString("utf16le");
-  if (!text.includes("\0")) return text;
-  throw new import_errors9.Failure("invalid", `${name} is neither UTF-8 nor whole UTF-16.`, "Save it again as UTF-8.");
-}
-function withStrayBytes(bytes, name, warn) {
-  const raw = bytes.toString("latin1");
-  const lineAt = (offset) => raw.slice(0, offset).split("\n").length;
-  let first;
-  const text = raw.replace(/[\x80-\xff]+/g, (run, offset) => {
-    const own = Buffer.from(run, "latin1");
-    if ((0, import_node_buffer.isUtf8)(own)) return own.toString("utf8");
-    const guess = [...own].map((byte) => WINDOWS_1252[byte - 128] ?? String.fromCharCode(byte)).join("");
-    if (run.length > 3 || guess.includes("\0")) {
-      const cause = `${name} is not UTF-8: line ${lineAt(offset)} has bytes of another encoding.`;
-      throw new import_errors9.Failure("invalid", cause, "Save it again as UTF-8.");
-    }
-    first ??= `"${guess}" on line ${lineAt(offset)}`;
-    return guess;
+// shared:cli/system/yaml.ts
+var require_yaml = __commonJS({
+  "shared:cli/system/yaml.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/yaml.ts"];
+  }
+});
+
+// cli/setup/import/task-files.ts
+function withTaskFiles(entries, folder2) {
+  const tasks = /* @__PURE__ */ new Map();
+  const load = (file) => {
+    const task = tasks.get(file) ?? parseTask(folder2.read(file), folder2.nameOf(file));
+    tasks.set(file, task);
+    return task;
+  };
+  const missing = [];
+  const completed = entries.map((entry) => {
+    const id = textOf(entry.id) ?? "";
+    const task = findTask(entry, id, folder2.path, load);
+    if (!task) missing.push(id);
+    return { ...entry, ...task, id };
   });
-  warn(`${name} is not UTF-8. Its stray bytes were read as Windows-1252, the first as ${first}.`);
+  if (missing.length > 0) {
+    folder2.warn(`No task file inside ${folder2.nameOf(folder2.path)} for ${(0, import_text11.someOf)(missing)}: only the index was read.`);
+  }
+  return completed;
+}
+function findTask(entry, id, folder2, load) {
+  const [first = "", ...rest] = id.split(".");
+  const module2 = textOf(entry.module) ?? first;
+  const named = [
+    textOf(entry.filePath)?.replaceAll("\\", "/") ?? "",
+    `${module2}/${id.startsWith(`${module2}.`) ? id.slice(module2.length + 1) : id}.md`,
+    `${first}/${rest.join(".")}.md`,
+    `${id}.md`
+  ];
+  const taskAt = (name) => {
+    const file = inside(folder2, name);
+    return file && import_node_fs.default.statSync(file).isFile() ? load(file) : void 0;
+  };
+  for (const name of named) {
+    const task = taskAt(name);
+    if (task && (name === named[0] || (textOf(task.id) ?? id) === id)) return task;
+  }
+  const moduleFolder = inside(folder2, module2);
+  return (moduleFolder ? (0, import_files4.listFolder)(moduleFolder) : []).filter((name) => name.endsWith(".md")).map((name) => taskAt(`${module2}/${name}`)).find((task) => textOf(task?.id) === id);
+}
+function inside(folder2, name) {
+  if (name.includes("\0") || name.split("/").some((step) => Buffer.byteLength(step) > 255)) return void 0;
+  const file = (0, import_errors7.unlessMissing)(() => import_node_fs.default.realpathSync(import_node_path.default.resolve(folder2, name)));
+  return file?.startsWith(folder2 + import_node_path.default.sep) ? file : void 0;
+}
+function parseTask(text, name) {
+  const [whole = "", head = ""] = /---[ \t]*\n(.*?)^---[ \t]*$/msy.exec(text) ?? [];
+  if (!whole && text.startsWith("---")) throw frontMatterFault(name, "it has no closing ---");
+  return { ...frontMatter(head, name), ...parseBody(text.slice(whole.length)) };
+}
+function frontMatter(head, name) {
+  const { document, fault } = (0, import_yaml.parseYaml)(head);
+  if (fault) throw frontMatterFault(name, fault);
+  try {
+    const value = JSON.parse(JSON.stringify(document.toJS()));
+    return isFields(value) ? value : {};
+  } catch {
+    throw frontMatterFault(name, "its aliases cannot be resolved");
+  }
+}
+function frontMatterFault(name, cause) {
+  return new import_errors7.Failure("invalid", `The front matter of ${name} is not valid YAML: ${cause}.`, "Correct it there.");
+}
+function parseBody(body) {
+  const acceptance = [];
+  const notes = [];
+  let description;
+  let inCriteria = false;
+  let inFence = false;
+  for (const line2 of body.split("\n")) {
+    if (/^\s*(```|~~~)/.test(line2)) inFence = !inFence;
+    const [, marks, title = ""] = !inFence && /^(##?) +(.*)/.exec(line2) || [];
+    const [, criterion] = !inFence && /^(?:\d+[.)]|[-*]) +(?:\[[ xX]\] +)?(.*)/.exec(line2) || [];
+    if (marks) inCriteria = /^acceptance criteria:?$/i.test(title.trim());
+    if (marks === "#" && description === void 0) description = title.trim();
+    else if (marks && (inCriteria || /^notes$/i.test(title.trim()))) continue;
+    else if (inCriteria && criterion) acceptance.push(criterion);
+    else if (inCriteria && acceptance.length > 0 && /^\s+\S/.test(line2))
+      acceptance.push(`${acceptance.pop()} ${line2.trim()}`);
+    else notes.push(line2);
+  }
+  const text = notes.join("\n").trim();
+  return {
+    ...description && { description },
+    ...acceptance.length > 0 && { acceptance },
+    ...text && { Notes: text }
+  };
+}
+var import_errors7, import_files4, import_text11, import_yaml;
+var init_task_files = __esm({
+  "cli/setup/import/task-files.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_errors7 = __toESM(require_errors());
+    import_files4 = __toESM(require_files());
+    import_text11 = __toESM(require_text());
+    import_yaml = __toESM(require_yaml());
+    init_fields();
+  }
+});
+
+// cli/setup/import/source.ts
+function readSource(project, given, tag) {
+  const file = given === void 0 ? findSource(project) : requireSource(project, given);
+  const nameOf = (other) => (0, import_paths.pathFrom)(project.root, other);
+  const warnings = [];
+  const warn = (message) => void warnings.push(message);
+  const read2 = (other) => {
+    if (import_node_fs.default.statSync(other).size <= MAX_BYTES2) return decodeLeniently(import_node_fs.default.readFileSync(other), nameOf(other), warn);
+    throw new import_errors8.Failure("invalid", `${nameOf(other)} is over the limit of 50 MB.`, "Check that it is the right file.");
+  };
+  const name = nameOf(file);
+  const root = parseLeniently(read2(file), name);
+  const { entries, others, ...container } = findContainer(root, name, tag);
+  if (others.length > 0) warn(`Not imported: ${(0, import_text12.someOf)(others)}. Each needs an import of its own, with --tag.`);
+  const native = import_node_path.default.basename(file) === "index.json" && isFields(root) && isFields(root.features);
+  const folder2 = { path: import_node_fs.default.realpathSync(import_node_path.default.dirname(file)), read: read2, nameOf, warn };
+  const items = (native ? withTaskFiles(entries, folder2) : entries).map(readItem);
+  return { ...container, name, native, items, warnings };
+}
+function findSource(project) {
+  const present = PLACES.filter((name) => isFile(import_node_path.default.join(project.root, name)));
+  const [only, ...more] = present.filter((name) => name !== project.list.name);
+  if (only === void 0 && present.length > 0) throw ownList(project);
+  if (only === void 0) {
+    throw new import_errors8.Failure("invalid", `No list to import was found in ${project.root}.`, "Name it: foreman import <file>");
+  }
+  if (more.length === 0) return import_node_path.default.join(project.root, only);
+  throw new import_errors8.Failure(
+    "invalid",
+    `There are several lists: ${[only, ...more].join(", ")}.`,
+    `Name one: foreman import ${(0, import_text12.shellWord)(only)}`
+  );
+}
+function requireSource(project, given) {
+  const file = [given, import_node_path.default.join(given, "index.json")].find(isFile);
+  if (!file) throw new import_errors8.Failure("invalid", `There is no file ${given}.`, "Check the path, or leave it out to search.");
+  if (import_node_fs.default.realpathSync(file) === (0, import_errors8.unlessMissing)(() => import_node_fs.default.realpathSync(project.list.file))) throw ownList(project);
+  return import_node_path.default.join(import_node_fs.default.realpathSync(import_node_path.default.dirname(file)), import_node_path.default.basename(file));
+}
+function ownList({ list }) {
+  return new import_errors8.Failure(
+    "invalid",
+    `${list.name} is where foreman keeps its own list, so it cannot be imported.`,
+    "If `foreman status` reads it, it needs no import. If it is another tool's, move it elsewhere and import it from there."
+  );
+}
+function isFile(file) {
+  return (0, import_errors8.unlessMissing)(() => import_node_fs.default.statSync(file))?.isFile() ?? false;
+}
+function decodeLeniently(bytes, name, warn) {
+  const text = (0, import_encoding_lite.legacyHookDecode)(bytes).replace(/^\ufeff+/, "").replace(/\r\n?/g, "\n");
+  if (!text.includes("\0") && (!text.includes("\uFFFD") || (0, import_node_buffer.isUtf8)(bytes))) return text;
+  const cause = `${name} is not UTF-8: ${(0, import_files5.encodingFault)(bytes)}.`;
+  if (/\0|\ufffd{4}/.test(text)) throw new import_errors8.Failure("invalid", cause, "Save it again as UTF-8.");
+  warn(`${cause} Those bytes were replaced by "\uFFFD". To keep them, save the file as UTF-8 before you import it.`);
   return text;
 }
 function parseLeniently(text, name) {
-  const fault = (cause) => new import_errors9.Failure("invalid", `${name} is not valid JSON: ${cause}.`, "Correct it, or restore it from git.");
+  const fault = (cause) => new import_errors8.Failure("invalid", `${name} is not valid JSON: ${cause}.`, "Correct it, or restore it from git.");
   if (!text.trim()) throw fault("it is empty");
   if (text.trimStart().startsWith("```")) throw fault("it is wrapped in a Markdown fence");
   try {
@@ -1569,188 +1688,21 @@ function nodeValue(node, text, depth) {
   }
   return Object.fromEntries(entries);
 }
-var import_node_buffer, import_jsonc_parser, import_errors9, import_limits2, WINDOWS_1252;
-var init_decode = __esm({
-  "cli/setup/import/decode.ts"() {
-    "use strict";
-    import_node_buffer = require("node:buffer");
-    import_jsonc_parser = require("./lib-jsonc-parser.cjs");
-    import_errors9 = __toESM(require_errors());
-    import_limits2 = __toESM(require_limits());
-    init_fields();
-    WINDOWS_1252 = "\u20AC\0\u201A\u0192\u201E\u2026\u2020\u2021\u02C6\u2030\u0160\u2039\u0152\0\u017D\0\0\u2018\u2019\u201C\u201D\u2022\u2013\u2014\u02DC\u2122\u0161\u203A\u0153\0\u017E\u0178";
-  }
-});
-
-// shared:cli/system/yaml.ts
-var require_yaml = __commonJS({
-  "shared:cli/system/yaml.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/yaml.ts"];
-  }
-});
-
-// cli/setup/import/task-files.ts
-function withTaskFiles(entries, folder2) {
-  const tasks = /* @__PURE__ */ new Map();
-  const load = (file) => {
-    const task = tasks.get(file) ?? parseTask(folder2.read(file), folder2.nameOf(file));
-    tasks.set(file, task);
-    return task;
-  };
-  const missing = [];
-  const completed = entries.map((entry) => {
-    const id = textOf(entry.id) ?? "";
-    const task = findTask(entry, id, folder2.path, load);
-    if (!task) missing.push(id);
-    return { ...entry, ...task, id };
-  });
-  if (missing.length > 0) {
-    folder2.warn(`No task file inside ${folder2.nameOf(folder2.path)} for ${(0, import_text12.someOf)(missing)}: only the index was read.`);
-  }
-  return completed;
-}
-function findTask(entry, id, folder2, load) {
-  const [first = "", ...rest] = id.split(".");
-  const module2 = textOf(entry.module) ?? first;
-  const named = [
-    textOf(entry.filePath)?.replaceAll("\\", "/") ?? "",
-    `${module2}/${id.startsWith(`${module2}.`) ? id.slice(module2.length + 1) : id}.md`,
-    `${first}/${rest.join(".")}.md`,
-    `${id}.md`
-  ];
-  const taskAt = (name) => {
-    const file = inside(folder2, name);
-    return file && import_node_fs4.default.statSync(file).isFile() ? load(file) : void 0;
-  };
-  for (const name of named) {
-    const task = taskAt(name);
-    if (task && (name === named[0] || (textOf(task.id) ?? id) === id)) return task;
-  }
-  const moduleFolder = inside(folder2, module2);
-  return (moduleFolder ? (0, import_files4.listFolder)(moduleFolder) : []).filter((name) => name.endsWith(".md")).map((name) => taskAt(`${module2}/${name}`)).find((task) => textOf(task?.id) === id);
-}
-function inside(folder2, name) {
-  if (name.includes("\0") || name.split("/").some((step) => Buffer.byteLength(step) > 255)) return void 0;
-  const file = (0, import_errors10.unlessMissing)(() => import_node_fs4.default.realpathSync(import_node_path6.default.resolve(folder2, name)));
-  return file?.startsWith(folder2 + import_node_path6.default.sep) ? file : void 0;
-}
-function parseTask(text, name) {
-  const [whole = "", head = ""] = /---[ \t]*\n(.*?)^---[ \t]*$/msy.exec(text) ?? [];
-  if (!whole && text.startsWith("---")) throw frontMatterFault(name, "it has no closing ---");
-  return { ...frontMatter(head, name), ...parseBody(text.slice(whole.length)) };
-}
-function frontMatter(head, name) {
-  const { document, fault } = (0, import_yaml.parseYaml)(head);
-  if (fault) throw frontMatterFault(name, fault);
-  try {
-    const value = JSON.parse(JSON.stringify(document.toJS()));
-    return isFields(value) ? value : {};
-  } catch {
-    throw frontMatterFault(name, "its aliases cannot be resolved");
-  }
-}
-function frontMatterFault(name, cause) {
-  return new import_errors10.Failure("invalid", `The front matter of ${name} is not valid YAML: ${cause}.`, "Correct it there.");
-}
-function parseBody(body) {
-  const acceptance = [];
-  const notes = [];
-  let description;
-  let inCriteria = false;
-  let inFence = false;
-  for (const line2 of body.split("\n")) {
-    if (/^\s*(```|~~~)/.test(line2)) inFence = !inFence;
-    const [, marks, title = ""] = !inFence && /^(##?) +(.*)/.exec(line2) || [];
-    const [, criterion] = !inFence && /^(?:\d+[.)]|[-*]) +(?:\[[ xX]\] +)?(.*)/.exec(line2) || [];
-    if (marks) inCriteria = /^acceptance criteria:?$/i.test(title.trim());
-    if (marks === "#" && description === void 0) description = title.trim();
-    else if (marks && (inCriteria || /^notes$/i.test(title.trim()))) continue;
-    else if (inCriteria && criterion) acceptance.push(criterion);
-    else if (inCriteria && acceptance.length > 0 && /^\s+\S/.test(line2))
-      acceptance.push(`${acceptance.pop()} ${line2.trim()}`);
-    else notes.push(line2);
-  }
-  const text = notes.join("\n").trim();
-  return {
-    ...description && { description },
-    ...acceptance.length > 0 && { acceptance },
-    ...text && { Notes: text }
-  };
-}
-var import_node_fs4, import_node_path6, import_errors10, import_files4, import_text12, import_yaml;
-var init_task_files = __esm({
-  "cli/setup/import/task-files.ts"() {
-    "use strict";
-    import_node_fs4 = __toESM(require("node:fs"));
-    import_node_path6 = __toESM(require("node:path"));
-    import_errors10 = __toESM(require_errors());
-    import_files4 = __toESM(require_files());
-    import_text12 = __toESM(require_text());
-    import_yaml = __toESM(require_yaml());
-    init_fields();
-  }
-});
-
-// cli/setup/import/source.ts
-function readSource(project, given, tag) {
-  const file = given === void 0 ? findSource(project) : requireSource(project, given);
-  const nameOf = (other) => (0, import_paths.pathFrom)(project.root, other);
-  const warnings = [];
-  const warn = (message) => void warnings.push(message);
-  const read2 = (other) => {
-    if (import_node_fs5.default.statSync(other).size <= MAX_BYTES2) return decodeLeniently(import_node_fs5.default.readFileSync(other), nameOf(other), warn);
-    throw new import_errors11.Failure("invalid", `${nameOf(other)} is over the limit of 50 MB.`, "Check that it is the right file.");
-  };
-  const name = nameOf(file);
-  const root = parseLeniently(read2(file), name);
-  const { entries, others, ...container } = findContainer(root, name, tag);
-  if (others.length > 0) warn(`Not imported: ${(0, import_text13.someOf)(others)}. Each needs an import of its own, with --tag.`);
-  const native = import_node_path7.default.basename(file) === "index.json" && isFields(root) && isFields(root.features);
-  const folder2 = { path: import_node_fs5.default.realpathSync(import_node_path7.default.dirname(file)), read: read2, nameOf, warn };
-  const items = (native ? withTaskFiles(entries, folder2) : entries).map(readItem);
-  return { ...container, name, native, items, warnings };
-}
-function findSource(project) {
-  const present = PLACES.filter((name) => isFile(import_node_path7.default.join(project.root, name)));
-  const [only, ...more] = present.filter((name) => name !== project.list.name);
-  if (only === void 0 && present.length > 0) throw ownList(project);
-  if (only === void 0) {
-    throw new import_errors11.Failure("invalid", `No list to import was found in ${project.root}.`, "Name it: foreman import <file>");
-  }
-  if (more.length === 0) return import_node_path7.default.join(project.root, only);
-  throw new import_errors11.Failure(
-    "invalid",
-    `There are several lists: ${[only, ...more].join(", ")}.`,
-    `Name one: foreman import ${(0, import_text13.shellWord)(only)}`
-  );
-}
-function requireSource(project, given) {
-  const file = [given, import_node_path7.default.join(given, "index.json")].find(isFile);
-  if (!file) throw new import_errors11.Failure("invalid", `There is no file ${given}.`, "Check the path, or leave it out to search.");
-  if (import_node_fs5.default.realpathSync(file) === (0, import_errors11.unlessMissing)(() => import_node_fs5.default.realpathSync(project.list.file))) throw ownList(project);
-  return import_node_path7.default.join(import_node_fs5.default.realpathSync(import_node_path7.default.dirname(file)), import_node_path7.default.basename(file));
-}
-function ownList({ list }) {
-  return new import_errors11.Failure(
-    "invalid",
-    `${list.name} is where foreman keeps its own list, so it cannot be imported.`,
-    "If `foreman status` reads it, it needs no import. If it is another tool's, move it elsewhere and import it from there."
-  );
-}
-function isFile(file) {
-  return (0, import_errors11.unlessMissing)(() => import_node_fs5.default.statSync(file))?.isFile() ?? false;
-}
-var import_node_fs5, import_node_path7, import_errors11, import_paths, import_text13, MAX_BYTES2, PLACES;
+var import_node_buffer, import_encoding_lite, import_jsonc_parser, import_errors8, import_files5, import_limits2, import_paths, import_text12, MAX_BYTES2, PLACES;
 var init_source = __esm({
   "cli/setup/import/source.ts"() {
     "use strict";
-    import_node_fs5 = __toESM(require("node:fs"));
-    import_node_path7 = __toESM(require("node:path"));
-    import_errors11 = __toESM(require_errors());
+    import_node_buffer = require("node:buffer");
+    init_node_fs();
+    init_node_path();
+    import_encoding_lite = require("./lib-exodus-bytes-encoding-lite.js.cjs");
+    import_jsonc_parser = require("./lib-jsonc-parser.cjs");
+    import_errors8 = __toESM(require_errors());
+    import_files5 = __toESM(require_files());
+    import_limits2 = __toESM(require_limits());
     import_paths = __toESM(require_paths());
-    import_text13 = __toESM(require_text());
+    import_text12 = __toESM(require_text());
     init_container();
-    init_decode();
     init_fields();
     init_item();
     init_task_files();
@@ -1773,7 +1725,7 @@ __export(import_exports, {
 async function importList(session, { file, tag, dryRun = false }) {
   const found = (0, import_project3.findListProject)(session.cwd);
   const place = found ?? (0, import_project3.listProjectAt)(session.cwd);
-  const source = readSource(place, file === void 0 ? void 0 : import_node_path8.default.resolve(session.cwd, file), tag);
+  const source = readSource(place, file === void 0 ? void 0 : import_node_path.default.resolve(session.cwd, file), tag);
   if (!found && !dryRun) await init(session, { goal: source.goal });
   const merge2 = dryRun ? mergeInto(place, source, found ? (0, import_read_list3.readList)(found).features : []) : write(session, await (0, import_workspace3.openProject)((0, import_workspace3.atFeatureList)(session)), source);
   const { added, updated, mapping } = merge2;
@@ -1791,10 +1743,10 @@ async function importList(session, { file, tag, dryRun = false }) {
     mapping,
     weak: changed.map((feature) => ({
       id: feature.id,
-      reasons: (0, import_criteria3.weakCriteria)(bare.has(feature.id) ? { ...feature, acceptance: [] } : feature)
+      reasons: (0, import_criteria2.weakCriteria)(bare.has(feature.id) ? { ...feature, acceptance: [] } : feature)
     })).filter(({ reasons }) => reasons.length > 0),
     commands: changed.flatMap(
-      ({ id, acceptance }) => acceptance.flatMap((text) => (0, import_feature5.commandOf)(text) ?? []).map((command) => ({ id, command }))
+      ({ id, acceptance }) => acceptance.flatMap((text) => (0, import_feature4.commandOf)(text) ?? []).map((command) => ({ id, command }))
     ),
     warnings: [...source.warnings, ...merge2.warnings]
   };
@@ -1825,17 +1777,17 @@ function write(session, project, source) {
     return merge2;
   });
 }
-var import_node_path8, import_stale_list, import_workspace3, import_project3, import_change_list3, import_criteria3, import_feature5, import_log3, import_read_list3, import_receipts;
+var import_stale_list, import_workspace3, import_project3, import_change_list3, import_criteria2, import_feature4, import_log3, import_read_list3, import_receipts;
 var init_import = __esm({
   "cli/setup/import.ts"() {
     "use strict";
-    import_node_path8 = __toESM(require("node:path"));
+    init_node_path();
     import_stale_list = __toESM(require_stale_list());
     import_workspace3 = __toESM(require_workspace());
     import_project3 = __toESM(require_project());
     import_change_list3 = __toESM(require_change_list());
-    import_criteria3 = __toESM(require_criteria());
-    import_feature5 = __toESM(require_feature());
+    import_criteria2 = __toESM(require_criteria());
+    import_feature4 = __toESM(require_feature());
     import_log3 = __toESM(require_log());
     import_read_list3 = __toESM(require_read_list());
     import_receipts = __toESM(require_receipts());
@@ -1848,7 +1800,7 @@ var init_import = __esm({
 // shared:cli/system/write.ts
 var require_write = __commonJS({
   "shared:cli/system/write.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/write.ts"];
+    module2.exports = require("./core.cjs")["cli/system/write.ts"];
   }
 });
 
@@ -1859,39 +1811,39 @@ async function putFolder(folder2, files, force, create2 = () => writeFolder(fold
   const foreign = isForeign(folder2);
   if (foreign && !force) throw notOurs(folder2, "replace");
   const aside = `${folder2}.replaced-${process.pid}`;
-  if (foreign) import_node_fs6.default.renameSync(folder2, aside);
+  if (foreign) import_node_fs.default.renameSync(folder2, aside);
   try {
     await create2();
   } catch (error) {
-    import_node_fs6.default.rmSync(folder2, { recursive: true, force: true });
-    if (foreign) import_node_fs6.default.renameSync(aside, folder2);
+    import_node_fs.default.rmSync(folder2, { recursive: true, force: true });
+    if (foreign) import_node_fs.default.renameSync(aside, folder2);
     throw error;
   }
   writeManifest(folder2, filesIn(folder2));
-  import_node_fs6.default.rmSync(aside, { recursive: true, force: true });
+  import_node_fs.default.rmSync(aside, { recursive: true, force: true });
   return "installed";
 }
 function removeFolder(folder2, force) {
   const ours = ourFiles(folder2);
   if (ours) removeFiles(folder2, [...ours, MANIFEST]);
   else if (!isForeign(folder2)) return "unchanged";
-  else if (force) import_node_fs6.default.rmSync(folder2, { recursive: true });
+  else if (force) import_node_fs.default.rmSync(folder2, { recursive: true });
   else throw notOurs(folder2, "remove");
   return "removed";
 }
 function writeFolder(folder2, files) {
   writeManifest(folder2, [...files.keys()]);
-  for (const [name, { bytes, mode }] of files) (0, import_write.replaceFile)(import_node_path9.default.join(folder2, name), bytes, mode);
+  for (const [name, { bytes, mode }] of files) (0, import_write.replaceFile)(import_node_path.default.join(folder2, name), bytes, mode);
 }
 function filesIn(folder2, prefix = "") {
-  const entries = (0, import_errors12.unlessMissing)(() => import_node_fs6.default.readdirSync(import_node_path9.default.join(folder2, prefix), { withFileTypes: true })) ?? [];
+  const entries = (0, import_errors9.unlessMissing)(() => import_node_fs.default.readdirSync(import_node_path.default.join(folder2, prefix), { withFileTypes: true })) ?? [];
   return entries.filter(({ name }) => ![MANIFEST, "node_modules", ".git"].includes(name)).flatMap((entry) => {
     if (entry.isDirectory()) return filesIn(folder2, `${prefix}${entry.name}/`);
     return entry.isFile() ? [prefix + entry.name] : [];
   });
 }
 function update(folder2, files, ours) {
-  const holds = (name, bytes) => (0, import_errors12.unlessMissing)(() => import_node_fs6.default.readFileSync(import_node_path9.default.join(folder2, name)))?.equals(bytes) ?? false;
+  const holds = (name, bytes) => (0, import_errors9.unlessMissing)(() => import_node_fs.default.readFileSync(import_node_path.default.join(folder2, name)))?.equals(bytes) ?? false;
   const dropped = ours.filter((name) => !files.has(name));
   const stale = dropped.filter((name) => !name.startsWith("."));
   if (stale.length === 0 && [...files].every(([name, { bytes }]) => holds(name, bytes))) return "unchanged";
@@ -1901,43 +1853,43 @@ function update(folder2, files, ours) {
   return "updated";
 }
 function ourFiles(folder2) {
-  const listed2 = (0, import_files5.readText)(import_node_path9.default.join(folder2, MANIFEST))?.text.split(/\r?\n/);
+  const listed2 = (0, import_files6.readText)(import_node_path.default.join(folder2, MANIFEST))?.text.split(/\r?\n/);
   return listed2 && filesIn(folder2).filter((name) => listed2.includes(name));
 }
 function writeManifest(folder2, names) {
-  (0, import_files5.writeFile)(import_node_path9.default.join(folder2, MANIFEST), `${names.sort().join("\n")}
+  (0, import_files6.writeFile)(import_node_path.default.join(folder2, MANIFEST), `${names.sort().join("\n")}
 `);
 }
 function removeFiles(folder2, names) {
   for (const name of names) {
-    import_node_fs6.default.rmSync(import_node_path9.default.join(folder2, name));
-    for (let at = import_node_path9.default.dirname(import_node_path9.default.join(folder2, name)); at.startsWith(folder2); at = import_node_path9.default.dirname(at)) {
+    import_node_fs.default.rmSync(import_node_path.default.join(folder2, name));
+    for (let at = import_node_path.default.dirname(import_node_path.default.join(folder2, name)); at.startsWith(folder2); at = import_node_path.default.dirname(at)) {
       if (!isEmptyFolder(at)) break;
-      import_node_fs6.default.rmdirSync(at);
+      import_node_fs.default.rmdirSync(at);
     }
   }
 }
 function isEmptyFolder(folder2) {
-  return import_node_fs6.default.lstatSync(folder2).isDirectory() && (0, import_files5.listFolder)(folder2).length === 0;
+  return import_node_fs.default.lstatSync(folder2).isDirectory() && (0, import_files6.listFolder)(folder2).length === 0;
 }
 function isForeign(folder2) {
-  return (0, import_errors12.unlessMissing)(() => !isEmptyFolder(folder2)) ?? false;
+  return (0, import_errors9.unlessMissing)(() => !isEmptyFolder(folder2)) ?? false;
 }
 function notOurs(folder2, verb) {
-  return new import_errors12.Failure(
+  return new import_errors9.Failure(
     "refused",
     `${folder2} was not made by \`foreman install\`. Nothing was changed.`,
     `Move it away, or pass --force to ${verb} it with all that is in it.`
   );
 }
-var import_node_fs6, import_node_path9, import_errors12, import_files5, import_write, MANIFEST;
+var import_errors9, import_files6, import_write, MANIFEST;
 var init_folder = __esm({
   "cli/setup/install/folder.ts"() {
     "use strict";
-    import_node_fs6 = __toESM(require("node:fs"));
-    import_node_path9 = __toESM(require("node:path"));
-    import_errors12 = __toESM(require_errors());
-    import_files5 = __toESM(require_files());
+    init_node_fs();
+    init_node_path();
+    import_errors9 = __toESM(require_errors());
+    import_files6 = __toESM(require_files());
     import_write = __toESM(require_write());
     MANIFEST = ".foreman-files";
   }
@@ -1946,55 +1898,55 @@ var init_folder = __esm({
 // shared:cli/system/process.ts
 var require_process = __commonJS({
   "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/process.ts"];
+    module2.exports = require("./core.cjs")["cli/system/process.ts"];
   }
 });
 
 // cli/setup/install/host.ts
 function home(variable, ...fallback) {
   const named = process.env[variable]?.replace(/^~(?=$|[\\/])/, () => import_node_os.default.homedir());
-  return named ? import_node_path10.default.resolve(named) : import_node_path10.default.join(import_node_os.default.homedir(), ...fallback);
+  return named ? import_node_path.default.resolve(named) : import_node_path.default.join(import_node_os.default.homedir(), ...fallback);
 }
 async function runHost(session, { name, npmPackage }, ...args) {
   const program = (0, import_environment2.findProgram)(name, session.cwd);
   if (!program) {
-    throw new import_errors13.Failure(
+    throw new import_errors10.Failure(
       "unavailable",
       `${name} is not on the PATH, and this needs its commands.`,
       `Install it with \`npm install -g ${npmPackage}\`, then try again.`
     );
   }
-  const line2 = [name, ...args].map(import_text14.shellWord).join(" ");
+  const line2 = [name, ...args].map(import_text13.shellWord).join(" ");
   session.progress(line2);
   const job = await (0, import_process.runJob)({ command: [program, ...args], cwd: import_node_os.default.homedir(), timeoutSeconds: 300 });
   if (job.exitCode === 0) return job.stdout;
-  const cause = job.ended === "timeout" ? "no answer in 5 minutes" : (0, import_text14.lastLines)(job.output, 6) || `exit ${job.exitCode}`;
-  throw new import_errors13.Failure("unavailable", `\`${line2}\` failed: ${cause}`, `Mend what ${name} reports, then try again.`);
+  const cause = job.ended === "timeout" ? "no answer in 5 minutes" : (0, import_text13.lastLines)(job.output, 6) || `exit ${job.exitCode}`;
+  throw new import_errors10.Failure("unavailable", `\`${line2}\` failed: ${cause}`, `Fix what ${name} reports, then try again.`);
 }
-var import_node_os, import_node_path10, import_environment2, import_errors13, import_process, import_text14;
+var import_node_os, import_environment2, import_errors10, import_process, import_text13;
 var init_host = __esm({
   "cli/setup/install/host.ts"() {
     "use strict";
     import_node_os = __toESM(require("node:os"));
-    import_node_path10 = __toESM(require("node:path"));
+    init_node_path();
     import_environment2 = __toESM(require_environment());
-    import_errors13 = __toESM(require_errors());
+    import_errors10 = __toESM(require_errors());
     import_process = __toESM(require_process());
-    import_text14 = __toESM(require_text());
+    import_text13 = __toESM(require_text());
   }
 });
 
 // cli/setup/install/claude.ts
 function folder() {
-  return import_node_path11.default.join(home("CLAUDE_CONFIG_DIR", ".claude"), "foreman-pack");
+  return import_node_path.default.join(home("CLAUDE_CONFIG_DIR", ".claude"), "foreman-pack");
 }
 async function marketplaceOwner(session, force, verb) {
   const found = (await listed(session, marketplaces, "marketplace", "list")).find(({ name }) => name === MARKETPLACE);
   if (!found) return void 0;
-  const real = (file) => (0, import_errors14.unlessMissing)(() => import_node_fs7.default.realpathSync(file)) ?? file;
+  const real = (file) => (0, import_errors11.unlessMissing)(() => import_node_fs.default.realpathSync(file)) ?? file;
   if (found.path && real(found.path) === real(folder())) return "us";
   if (force) return "other";
-  throw new import_errors14.Failure(
+  throw new import_errors11.Failure(
     "refused",
     `Claude Code has a marketplace called ${MARKETPLACE} that \`foreman install\` did not add. Nothing was changed.`,
     `See it with \`claude plugin marketplace list\`. Pass --force to ${verb} it.`
@@ -2008,7 +1960,7 @@ async function listed(session, shape, ...args) {
   try {
     return z3.parse(shape, JSON.parse(answer));
   } catch {
-    throw new import_errors14.Failure(
+    throw new import_errors11.Failure(
       "unavailable",
       `\`claude plugin ${args.join(" ")} --json\` did not print a list that foreman can read.`,
       "Run `claude update`, then try again."
@@ -2018,14 +1970,14 @@ async function listed(session, shape, ...args) {
 function plugin(session, ...args) {
   return runHost(session, { name: "claude", npmPackage: "@anthropic-ai/claude-code" }, "plugin", ...args);
 }
-var import_node_fs7, import_node_path11, z3, import_errors14, MARKETPLACE, PLUGIN, marketplaces, plugins, claude;
+var z3, import_errors11, MARKETPLACE, PLUGIN, marketplaces, plugins, claude;
 var init_claude = __esm({
   "cli/setup/install/claude.ts"() {
     "use strict";
-    import_node_fs7 = __toESM(require("node:fs"));
-    import_node_path11 = __toESM(require("node:path"));
+    init_node_fs();
+    init_node_path();
     z3 = __toESM(require("./lib-zod-mini.cjs"));
-    import_errors14 = __toESM(require_errors());
+    import_errors11 = __toESM(require_errors());
     init_folder();
     init_host();
     MARKETPLACE = "foreman";
@@ -2070,42 +2022,42 @@ __export(hosts_exports, {
 function requireHost(name) {
   const host = Object.hasOwn(HOSTS, name) ? HOSTS[name] : void 0;
   if (host) return host;
-  const near = (0, import_text15.closest)(name, HOST_NAMES) ?? HOST_NAMES.find((known) => name.toLowerCase().startsWith(known));
+  const near = (0, import_text14.closest)(name, HOST_NAMES) ?? HOST_NAMES.find((known) => name.toLowerCase().startsWith(known));
   const remedy = `${near ? `Did you mean ${near}? ` : ""}The hosts are ${HOST_NAMES.join(", ")}.`;
-  throw new import_errors15.Failure("invalid", `There is no host called "${name}".`, remedy);
+  throw new import_errors12.Failure("invalid", `There is no host called "${name}".`, remedy);
 }
 function skillHost({ root, installer, ...host }) {
-  const folder2 = () => import_node_path12.default.join(root(), "skills", "foreman");
+  const folder2 = () => import_node_path.default.join(root(), "skills", "foreman");
   return {
     ...host,
     takes: "skill",
     folder: folder2,
-    install: (session, files, force) => putFolder(folder2(), files, force, installer && (() => handOver(session, installer, files, folder2()))),
+    install: (session, files, force) => putFolder(folder2(), files, force, installer && (() => installThroughHost(session, installer, files, folder2()))),
     uninstall: (_, force) => removeFolder(folder2(), force)
   };
 }
-function handOver(session, installer, files, target) {
-  return (0, import_files6.withScratchFolder)(async (scratch) => {
-    const copy = import_node_path12.default.join(scratch, "foreman");
+function installThroughHost(session, installer, files, target) {
+  return (0, import_files7.withScratchFolder)(async (scratch) => {
+    const copy = import_node_path.default.join(scratch, "foreman");
     writeFolder(copy, files);
     const said = await runHost(session, installer, "skills", "install", copy, ...installer.flags);
-    if (import_node_fs8.default.existsSync(import_node_path12.default.join(target, "SKILL.md"))) return;
-    throw new import_errors15.Failure(
+    if (import_node_fs.default.existsSync(import_node_path.default.join(target, "SKILL.md"))) return;
+    throw new import_errors12.Failure(
       "unavailable",
       `${installer.name} reported no error, but the skill is not in ${target}. ${said.trim()}`,
       `See where it went with \`${installer.name} skills list\`.`
     );
   });
 }
-var import_node_fs8, import_node_path12, import_errors15, import_files6, import_text15, HOSTS, HOST_NAMES;
+var import_errors12, import_files7, import_text14, HOSTS, HOST_NAMES;
 var init_hosts = __esm({
   "cli/setup/install/hosts.ts"() {
     "use strict";
-    import_node_fs8 = __toESM(require("node:fs"));
-    import_node_path12 = __toESM(require("node:path"));
-    import_errors15 = __toESM(require_errors());
-    import_files6 = __toESM(require_files());
-    import_text15 = __toESM(require_text());
+    init_node_fs();
+    init_node_path();
+    import_errors12 = __toESM(require_errors());
+    import_files7 = __toESM(require_files());
+    import_text14 = __toESM(require_text());
     init_claude();
     init_folder();
     init_host();
@@ -2113,7 +2065,7 @@ var init_hosts = __esm({
       claude,
       openclaw: skillHost({
         title: "OpenClaw",
-        root: () => process.env.OPENCLAW_STATE_DIR ? home("OPENCLAW_STATE_DIR") : import_node_path12.default.join(home("OPENCLAW_HOME"), ".openclaw"),
+        root: () => process.env.OPENCLAW_STATE_DIR ? home("OPENCLAW_STATE_DIR") : import_node_path.default.join(home("OPENCLAW_HOME"), ".openclaw"),
         installer: { name: "openclaw", npmPackage: "openclaw", flags: ["--global"] },
         instructions: "AGENTS.md",
         prompt: "/foreman"
@@ -2127,7 +2079,7 @@ var init_hosts = __esm({
       }),
       gemini: skillHost({
         title: "Gemini CLI",
-        root: () => import_node_path12.default.join(home("GEMINI_CLI_HOME"), ".gemini"),
+        root: () => import_node_path.default.join(home("GEMINI_CLI_HOME"), ".gemini"),
         installer: { name: "gemini", npmPackage: "@google/gemini-cli", flags: ["--scope", "user", "--consent"] },
         instructions: "GEMINI.md",
         prompt: "Use the foreman skill"
@@ -2151,9 +2103,9 @@ var init_agents_block = __esm({
   }
 });
 
-// cli/setup/install/block.ts
+// cli/setup/install/instructions.ts
 function withBlock(text, host, body, name) {
-  const parts = split(text ?? "", name) ?? roomAtEnd(text);
+  const parts = split(text ?? "", name) ?? partsForAppending(text);
   const inside2 = `
 ${body.trim()}
 `.replace(/\r?\n/g, parts.eol);
@@ -2168,7 +2120,7 @@ function withoutBlock(text, host, name) {
   const rest = withoutGap(parts, tail !== "") + tail;
   return rest === "" && parts.before === "no-file" ? void 0 : rest;
 }
-function roomAtEnd(text) {
+function partsForAppending(text) {
   const eol = text?.includes("\r\n") ? "\r\n" : "\n";
   const fresh = { hosts: [], eol, inside: "", tail: eol };
   if (!text) return { ...fresh, head: "", before: text === void 0 ? "no-file" : "empty" };
@@ -2191,7 +2143,7 @@ function split(text, name) {
   const [, hosts, before] = BEGIN.exec(begin[0]) ?? [];
   if (!hosts || end?.[0] !== END || markers.length > 2) {
     const lines = markers.slice(0, 6).map(({ index }) => text.slice(0, index).split("\n").length);
-    throw new import_errors16.Failure(
+    throw new import_errors13.Failure(
       "invalid",
       `The foreman markers in ${name} are damaged (line ${lines.join(", ")}). Nothing was changed.`,
       "Restore the file from git, or delete the block and its markers by hand. Then try again."
@@ -2207,38 +2159,29 @@ function split(text, name) {
     tail: text.slice(end.index + END.length)
   };
 }
-var import_errors16, END, BEGIN;
-var init_block = __esm({
-  "cli/setup/install/block.ts"() {
-    "use strict";
-    import_errors16 = __toESM(require_errors());
-    END = "<!-- foreman:end -->";
-    BEGIN = /^<!-- foreman:begin hosts=([a-z\d,-]+) before=(no-file|empty|newline|no-newline) -->$/;
-  }
-});
-
-// cli/setup/install/instructions.ts
 function planEdit(file, edit) {
   const target = followLinks(file);
-  const old = (0, import_files7.readText)(target, import_node_path13.default.basename(file));
+  const old = (0, import_files8.readText)(target, import_node_path.default.basename(file));
   const text = edit(old?.text);
   if (text === old?.text) return void 0;
-  return () => text === void 0 ? import_node_fs9.default.rmSync(target) : (0, import_files7.writeFile)(target, { text, bom: old?.bom ?? false });
+  return () => text === void 0 ? import_node_fs.default.rmSync(target) : (0, import_files8.writeFile)(target, { text, bom: old?.bom ?? false });
 }
 function followLinks(file) {
-  const real = (0, import_errors17.unlessMissing)(() => import_node_fs9.default.realpathSync(file));
+  const real = (0, import_errors13.unlessMissing)(() => import_node_fs.default.realpathSync(file));
   if (real) return real;
-  if (!(0, import_errors17.unlessMissing)(() => import_node_fs9.default.lstatSync(file))) return file;
-  return followLinks(import_node_path13.default.resolve(import_node_path13.default.dirname(file), import_node_fs9.default.readlinkSync(file)));
+  if (!(0, import_errors13.unlessMissing)(() => import_node_fs.default.lstatSync(file))) return file;
+  return followLinks(import_node_path.default.resolve(import_node_path.default.dirname(file), import_node_fs.default.readlinkSync(file)));
 }
-var import_node_fs9, import_node_path13, import_errors17, import_files7;
+var import_errors13, import_files8, END, BEGIN;
 var init_instructions = __esm({
   "cli/setup/install/instructions.ts"() {
     "use strict";
-    import_node_fs9 = __toESM(require("node:fs"));
-    import_node_path13 = __toESM(require("node:path"));
-    import_errors17 = __toESM(require_errors());
-    import_files7 = __toESM(require_files());
+    init_node_fs();
+    init_node_path();
+    import_errors13 = __toESM(require_errors());
+    import_files8 = __toESM(require_files());
+    END = "<!-- foreman:end -->";
+    BEGIN = /^<!-- foreman:begin hosts=([a-z\d,-]+) before=(no-file|empty|newline|no-newline) -->$/;
   }
 });
 
@@ -2246,21 +2189,21 @@ var init_instructions = __esm({
 var SKILL_default;
 var init_SKILL = __esm({
   "skills/foreman/SKILL.md?raw"() {
-    SKILL_default = "---\nname: foreman\ndescription: Use when the user types /foreman or mentions foreman, or asks to start, continue, finish or verify features in a project that has ai/feature_list.json, or to start or resume a chat thread's work in a workspace that has workstreams, or to act in a role on an OCWS board, or when the user corrects you in a foreman project or team.\nallowed-tools: Bash(foreman *)\nmetadata: { \"openclaw\": { \"requires\": { \"bins\": [\"node\", \"git\"] } } }\n---\n\n# Foreman\n\nForeman keeps a project's feature list, notes and log in `ai/`. You build the features; only its gate marks one passing.\n\n## Running it\n\n`foreman`, here and in all that it prints, means this skill's own program. Where the shell has no `foreman`, or has\nanother tool of that name, run `node <this file's folder>/scripts/foreman.cjs` in its place. Outside the project's\nfolder, add `-C <project folder>`.\n\nPut the user's words, and any id, in single quotes, writing an apostrophe as `'\\''`.\n\n## What to do\n\nThe first word of the request is the verb; with none, it is `status`. Run `foreman playbook <verb>` and follow what it\nprints, taking the rest of the request as its arguments.\n\n| Verb | When the user wants to |\n|---|---|\n| `status` | know where things stand |\n| `init` | set a project up |\n| `plan` | turn a goal or a specification into features, or split one |\n| `analyze` | have an existing codebase surveyed |\n| `next` | have one feature built |\n| `run` | have all of them built |\n| `done` | have finished work judged and committed |\n| `verify` | know whether what passed still holds |\n| `stream` | resume, start or checkpoint this thread's workstream |\n| `doctor` | find out what is wrong with the setup or the list |\n\nFor anything else, such as adding or changing a feature, see `foreman --help`.\n\n## Always\n\n- Change the list, the log and the receipts through `foreman`, never by editing them.\n- A feature is finished when `foreman done` exits 0, and not before. Tell the user what foreman said.\n- Before you stop with work unfinished, run `foreman note '<where it stands, and what comes next>'`.\n- In a workspace with workstreams, follow `foreman playbook workstream` before you work on a thread's request.\n- On a board with roles (`10-projects/` and `20-robots/`), follow `foreman playbook role`.\n- When the user corrects you, or asks you to remember something, follow `foreman playbook memory` before you answer.\n\n| Exit | Means | Do |\n|---|---|---|\n| 0 | Done as asked | Go on |\n| 1 | Refused | Mend the cause: `foreman playbook refusal` |\n| 2 | Bad usage, or an unreadable file | Follow the remedy that it prints |\n| 3 | Could not verify; not a verdict on the work | Follow the remedy if it is yours to follow, else tell the user |\n| 4 | Work remains, but none is free; or no workstream has this thread | Tell the user what it waits for, and stop |\n\nFor installers, the program's other files: `scripts/NOTICES.txt`, `scripts/board.cjs`, `scripts/features.cjs`,\n`scripts/gate.cjs`, `scripts/lib-commander.cjs`, `scripts/lib-croner.cjs`, `scripts/lib-execa.cjs`,\n`scripts/lib-jsonc-parser.cjs`, `scripts/lib-picocolors.cjs`, `scripts/lib-picomatch.cjs`, `scripts/lib-yaml.cjs`,\n`scripts/lib-zod-mini.cjs`, `scripts/loop.cjs`, `scripts/overview.cjs`, `scripts/project.cjs`, `scripts/providers.cjs`,\n`scripts/setup.cjs`, `scripts/system.cjs`, `scripts/tasks.cjs`, `scripts/team.cjs`, `scripts/workstreams.cjs`.\n";
+    SKILL_default = "---\nname: foreman\ndescription: Use when the user types /foreman or mentions foreman, or asks to start, continue, finish or verify features in a project that has ai/feature_list.json, or to start or resume a chat thread's work in a workspace that has workstreams, or to act in a role on an OCWS board, or when the user corrects you in a foreman project or team.\nallowed-tools: Bash(foreman *)\nmetadata: { \"openclaw\": { \"requires\": { \"bins\": [\"node\", \"git\"] } } }\n---\n\n# Foreman\n\nForeman keeps a project's feature list, notes and log in `ai/`. You build the features; only its gate marks one passing.\n\n## Running it\n\n`foreman`, here and in all that it prints, means this skill's own program. Where the shell has no `foreman`, or has\nanother tool of that name, run `node <this file's folder>/scripts/foreman.cjs` in its place. Outside the project's\nfolder, add `-C <project folder>`.\n\nPut the user's words, and any id, in single quotes, writing an apostrophe as `'\\''`.\n\n## What to do\n\nThe first word of the request is the verb; with none, it is `status`. Run `foreman playbook <verb>` and follow what it\nprints, taking the rest of the request as its arguments.\n\n| Verb | When the user wants to |\n|---|---|\n| `status` | know where things stand |\n| `init` | set a project up |\n| `plan` | turn a goal or a specification into features, or split one |\n| `analyze` | have an existing codebase surveyed |\n| `next` | have one feature built |\n| `run` | have all of them built |\n| `done` | have finished work judged and committed |\n| `verify` | know whether what passed still holds |\n| `stream` | resume, start or checkpoint this thread's workstream |\n| `doctor` | find out what is wrong with the setup or the list |\n\nFor anything else, such as adding or changing a feature, see `foreman --help`.\n\n## Always\n\n- Change the list, the log and the receipts through `foreman`, never by editing them.\n- A feature is finished when `foreman done` exits 0, and not before. Tell the user what foreman said.\n- Before you stop with work unfinished, run `foreman note '<where it stands, and what comes next>'`.\n- In a workspace with workstreams, follow `foreman playbook workstream` before you work on a thread's request.\n- On a board with roles (`10-projects/` and `20-robots/`), follow `foreman playbook role`.\n- When the user corrects you, or asks you to remember something, follow `foreman playbook memory` before you answer.\n\n| Exit | Means | Do |\n|---|---|---|\n| 0 | Done as asked | Go on |\n| 1 | Refused | Mend the cause: `foreman playbook refusal` |\n| 2 | Bad usage, or an unreadable file | Follow the remedy that it prints |\n| 3 | Could not verify; not a verdict on the work | Follow the remedy if it is yours to follow, else tell the user |\n| 4 | Work remains, but none is free; or no workstream has this thread | Tell the user what it waits for, and stop |\n\nFor installers, the program's other files: `scripts/NOTICES.txt`, `scripts/board.cjs`, `scripts/commands.cjs`,\n`scripts/core.cjs`, `scripts/features.cjs`, `scripts/gate.cjs`, `scripts/lib-babel-parser.cjs`,\n`scripts/lib-commander.cjs`, `scripts/lib-croner.cjs`, `scripts/lib-execa.cjs`,\n`scripts/lib-exodus-bytes-encoding-lite.js.cjs`, `scripts/lib-jsonc-parser.cjs`, `scripts/lib-picocolors.cjs`,\n`scripts/lib-picomatch.cjs`, `scripts/lib-smol-toml.cjs`, `scripts/lib-yaml.cjs`, `scripts/lib-zod-mini.cjs`,\n`scripts/loop.cjs`, `scripts/overview.cjs`, `scripts/project.cjs`, `scripts/providers.cjs`, `scripts/setup.cjs`,\n`scripts/system.cjs`, `scripts/tasks.cjs`, `scripts/team.cjs`, `scripts/workstreams.cjs`.\n";
   }
 });
 
 // cli/setup/install/source.ts
 async function readSource2(session, part, from) {
   if (from === void 0) return part === "skill" ? ownSkill() : ownPack();
-  const folder2 = import_node_path14.default.resolve(session.cwd, from);
-  if (from && import_node_fs10.default.existsSync(folder2)) return readPart(folder2, part, from);
+  const folder2 = import_node_path.default.resolve(session.cwd, from);
+  if (from && import_node_fs.default.existsSync(folder2)) return readPart(folder2, part, from);
   if (!/^(\w[\w+]*:\/\/|\w[\w.-]*@[\w.-]+:)/.test(from)) {
-    throw new import_errors18.Failure("invalid", `"${from}" is neither a folder nor a git URL.`, "Give --from one that holds foreman.");
+    throw new import_errors14.Failure("invalid", `"${from}" is neither a folder nor a git URL.`, "Give --from one that holds foreman.");
   }
   const shown = from.replace(/\/\/[^/]*@/, "//");
   session.progress(`Fetching ${shown}`);
-  return (0, import_files8.withScratchFolder)(async (clone) => {
+  return (0, import_files9.withScratchFolder)(async (clone) => {
     const { exitCode, output } = await (0, import_process2.runJob)({
       command: ["git", "-c", "core.autocrlf=false", "clone", "--quiet", "--depth=1", "--", from, clone],
       cwd: session.cwd,
@@ -2268,24 +2211,24 @@ async function readSource2(session, part, from) {
       timeoutSeconds: 300
     });
     if (exitCode === 0) return readPart(clone, part, shown);
-    const cause = (0, import_text16.lastLines)(output.replaceAll(from, shown), 4) || "git gave no answer";
-    throw new import_errors18.Failure("unavailable", `Could not clone ${shown}: ${cause}`, "Check the URL, or give --from a folder.");
+    const cause = (0, import_text15.lastLines)(output.replaceAll(from, shown), 4) || "git gave no answer";
+    throw new import_errors14.Failure("unavailable", `Could not clone ${shown}: ${cause}`, "Check the URL, or give --from a folder.");
   });
 }
 function ownSkill() {
-  const folder2 = import_node_path14.default.dirname((0, import_bundle2.entryFile)());
-  const names = import_node_fs10.default.readdirSync(folder2).filter((name) => name.endsWith(".cjs") || name === "NOTICES.txt");
+  const folder2 = import_node_path.default.dirname((0, import_bundle2.entryFile)());
+  const names = import_node_fs.default.readdirSync(folder2).filter((name) => name.endsWith(".cjs") || name === "NOTICES.txt");
   const files = /* @__PURE__ */ new Map([["SKILL.md", { bytes: Buffer.from(SKILL_default), mode: 420 }]]);
   for (const name of names) {
     const inSkill = `scripts/${name}`;
-    files.set(inSkill, { bytes: import_node_fs10.default.readFileSync(import_node_path14.default.join(folder2, name)), mode: inSkill === BUNDLE ? 493 : 420 });
+    files.set(inSkill, { bytes: import_node_fs.default.readFileSync(import_node_path.default.join(folder2, name)), mode: inSkill === BUNDLE ? 493 : 420 });
   }
   return files;
 }
 function ownPack() {
-  const root = import_node_path14.default.resolve((0, import_bundle2.entryFile)(), "../../../..");
+  const root = import_node_path.default.resolve((0, import_bundle2.entryFile)(), "../../../..");
   if (isPack(root)) return readPart(root, "pack", root);
-  throw new import_errors18.Failure(
+  throw new import_errors14.Failure(
     "unavailable",
     `This host needs the whole pack, and ${(0, import_bundle2.entryFile)()} is not inside one.`,
     "Add --from with foreman's git URL, or with a clone of it."
@@ -2299,38 +2242,38 @@ function readPart(root, part, name) {
     const inFolders = PACK_FOLDERS.flatMap((folder2) => filesIn(root, `${folder2}/`));
     return read(root, [...inFolders, ...PACK_FILES.filter((file) => has(root, file))]);
   }
-  const skill = [import_node_path14.default.join(root, SKILL), root].find((folder2) => has(folder2, "SKILL.md", BUNDLE));
+  const skill = [import_node_path.default.join(root, SKILL), root].find((folder2) => has(folder2, "SKILL.md", BUNDLE));
   if (part === "skill" && skill) return read(skill, filesIn(skill));
   const needed = `${part === "pack" ? MARKETPLACE2 : "SKILL.md"} and ${BUNDLE}`;
-  throw new import_errors18.Failure(
+  throw new import_errors14.Failure(
     "invalid",
     `${name} does not hold foreman's ${part}, with ${needed}.`,
     "Give --from foreman's git URL, or the top folder of a clone."
   );
 }
 function has(root, ...names) {
-  return names.every((name) => import_node_fs10.default.existsSync(import_node_path14.default.join(root, name)));
+  return names.every((name) => import_node_fs.default.existsSync(import_node_path.default.join(root, name)));
 }
 function read(root, names) {
   return new Map(
     names.map((name) => {
-      const file = import_node_path14.default.join(root, name);
-      return [name, { bytes: import_node_fs10.default.readFileSync(file), mode: import_node_fs10.default.statSync(file).mode & 64 ? 493 : 420 }];
+      const file = import_node_path.default.join(root, name);
+      return [name, { bytes: import_node_fs.default.readFileSync(file), mode: import_node_fs.default.statSync(file).mode & 64 ? 493 : 420 }];
     })
   );
 }
-var import_node_fs10, import_node_path14, import_bundle2, import_errors18, import_files8, import_process2, import_text16, SKILL, BUNDLE, MARKETPLACE2, PACK_FOLDERS, PACK_FILES;
+var import_bundle2, import_errors14, import_files9, import_process2, import_text15, SKILL, BUNDLE, MARKETPLACE2, PACK_FOLDERS, PACK_FILES;
 var init_source2 = __esm({
   "cli/setup/install/source.ts"() {
     "use strict";
-    import_node_fs10 = __toESM(require("node:fs"));
-    import_node_path14 = __toESM(require("node:path"));
+    init_node_fs();
+    init_node_path();
     init_SKILL();
     import_bundle2 = __toESM(require_bundle());
-    import_errors18 = __toESM(require_errors());
-    import_files8 = __toESM(require_files());
+    import_errors14 = __toESM(require_errors());
+    import_files9 = __toESM(require_files());
     import_process2 = __toESM(require_process());
-    import_text16 = __toESM(require_text());
+    import_text15 = __toESM(require_text());
     init_folder();
     SKILL = "skills/foreman";
     BUNDLE = "scripts/foreman.cjs";
@@ -2347,7 +2290,7 @@ __export(install_exports, {
   uninstall: () => uninstall
 });
 function install(session, name, { force = false, from }) {
-  return carryOut(
+  return applyToHost(
     session,
     name,
     async (host) => host.install(session, await readSource2(session, host.takes, from), force),
@@ -2355,18 +2298,18 @@ function install(session, name, { force = false, from }) {
   );
 }
 function uninstall(session, name, { force = false }) {
-  return carryOut(
+  return applyToHost(
     session,
     name,
     (host) => host.uninstall(session, force),
     (text, file) => withoutBlock(text, name, file)
   );
 }
-async function carryOut(session, name, act, edit) {
+async function applyToHost(session, name, act, edit) {
   const host = requireHost(name);
   const root = session.findProject()?.root;
-  const file = root && host.instructions ? import_node_path15.default.join(root, host.instructions) : null;
-  const plan2 = () => file ? planEdit(file, (text) => edit(text, import_node_path15.default.basename(file))) : void 0;
+  const file = root && host.instructions ? import_node_path.default.join(root, host.instructions) : null;
+  const plan2 = () => file ? planEdit(file, (text) => edit(text, import_node_path.default.basename(file))) : void 0;
   plan2();
   const files = await act(host);
   const write2 = plan2();
@@ -2382,64 +2325,54 @@ async function carryOut(session, name, act, edit) {
     changed: edited || files !== "unchanged"
   };
 }
-var import_node_path15;
 var init_install = __esm({
   "cli/setup/install/install.ts"() {
     "use strict";
-    import_node_path15 = __toESM(require("node:path"));
+    init_node_path();
     init_agents_block();
-    init_block();
     init_hosts();
     init_instructions();
     init_source2();
   }
 });
 
-// cli/setup/plan/source.ts
-async function readSource3(session, from) {
-  const name = from === "-" ? "Standard input" : from;
-  if (from === "-" && process.stdin.isTTY) {
-    throw new import_errors19.Failure("invalid", "--from - reads a pipe, and this is a terminal.", "Pipe the text in, or name a file.");
-  }
-  const content = from === "-" ? (0, import_files9.decodeText)(await (0, import_consumers.buffer)(process.stdin), name) : (0, import_files9.readText)(import_node_path16.default.resolve(session.cwd, from), name);
-  if (content?.text.trim()) return { text: content.text, name };
-  throw new import_errors19.Failure("invalid", `${name} ${content ? "is empty" : "does not exist"}.`, "Check what --from is given.");
-}
-var import_node_path16, import_consumers, import_errors19, import_files9;
-var init_source3 = __esm({
-  "cli/setup/plan/source.ts"() {
-    "use strict";
-    import_node_path16 = __toESM(require("node:path"));
-    import_consumers = require("node:stream/consumers");
-    import_errors19 = __toESM(require_errors());
-    import_files9 = __toESM(require_files());
-  }
-});
-
-// cli/setup/plan/add-from.ts
-var add_from_exports = {};
-__export(add_from_exports, {
-  addFrom: () => addFrom
+// cli/setup/plan/from-file.ts
+var from_file_exports = {};
+__export(from_file_exports, {
+  addFrom: () => addFrom,
+  readSource: () => readSource3
 });
 async function addFrom(session, { from, ...options }) {
   if (!options.dryRun) await (0, import_workspace4.openProject)(session);
   const { text, name } = await readSource3(session, from);
   const value = (0, import_json2.parseJson)(text, name);
   const { proposed, faults } = readProposal(Array.isArray(value) ? value : Object(value).features);
-  if (faults.length > 0) throw unusable([...faults, ...draft(proposed, lookAround(session, options).setting).faults]);
+  if (faults.length > 0) throw unusable([...faults, ...draft(proposed, readTarget(session, options).context).faults]);
   if (proposed.length === 0) throw unusable(["the plan is empty"]);
   return merge(session, proposed, options);
 }
-var import_workspace4, import_json2;
-var init_add_from = __esm({
-  "cli/setup/plan/add-from.ts"() {
+async function readSource3(session, from) {
+  const name = from === "-" ? "Standard input" : from;
+  if (from === "-" && process.stdin.isTTY) {
+    throw new import_errors15.Failure("invalid", "--from - reads a pipe, and this is a terminal.", "Pipe the text in, or name a file.");
+  }
+  const content = from === "-" ? (0, import_files10.decodeText)(await (0, import_consumers.buffer)(process.stdin), name) : (0, import_files10.readText)(import_node_path.default.resolve(session.cwd, from), name);
+  if (content?.text.trim()) return { text: content.text, name };
+  throw new import_errors15.Failure("invalid", `${name} ${content ? "is empty" : "does not exist"}.`, "Check what --from is given.");
+}
+var import_consumers, import_workspace4, import_errors15, import_files10, import_json2;
+var init_from_file = __esm({
+  "cli/setup/plan/from-file.ts"() {
     "use strict";
+    init_node_path();
+    import_consumers = require("node:stream/consumers");
     import_workspace4 = __toESM(require_workspace());
+    import_errors15 = __toESM(require_errors());
+    import_files10 = __toESM(require_files());
     import_json2 = __toESM(require_json());
     init_draft();
     init_merge();
     init_proposal();
-    init_source3();
   }
 });
 
@@ -2451,16 +2384,84 @@ var init_planner2 = __esm({
   }
 });
 
-// shared:cli/providers/role.ts
-var require_role = __commonJS({
-  "shared:cli/providers/role.ts"(exports2, module2) {
-    module2.exports = require("./providers.cjs")["cli/providers/role.ts"];
+// shared:cli/providers/provider.ts
+var require_provider = __commonJS({
+  "shared:cli/providers/provider.ts"(exports2, module2) {
+    module2.exports = require("./providers.cjs")["cli/providers/provider.ts"];
   }
 });
 
-// cli/setup/plan/scaffold.ts
+// cli/setup/plan/plan.ts
+var plan_exports = {};
+__export(plan_exports, {
+  holdsNoCode: () => holdsNoCode,
+  plan: () => plan,
+  withScaffold: () => withScaffold
+});
+async function plan(session, options) {
+  const { from, split: split2, dryRun } = options;
+  const merging = { split: split2, dryRun, skipKnown: split2 === void 0, fields: { origin: "replan" } };
+  const { project, context, goal: projectGoal } = readTarget(session, merging);
+  const specification = from === void 0 ? "" : await readSpecification(session, from);
+  const goal = options.goal.trim();
+  if (!goal && !specification && !projectGoal && !context.split) {
+    throw new import_errors16.Failure(
+      "invalid",
+      "There is no goal to plan from.",
+      'Run `foreman plan "<goal>"`, or give --from SPEC.md.'
+    );
+  }
+  let needsScaffold = false;
+  const { agent, value } = await askPlanner(session, project, {
+    agent: options.agent,
+    fields: { features: FEATURES_SCHEMA },
+    byHand: "Or write the plan yourself: foreman playbook plan",
+    prompt(files) {
+      needsScaffold = context.existing.length === 0 && holdsNoCode(files);
+      return [
+        (0, import_provider.roleText)(planner_default),
+        projectGoal && `## The project's goal
+
+${projectGoal}`,
+        goal && `## What to plan now
+
+${goal}`,
+        specification && `## The specification to plan
+
+${specification}`,
+        describeExisting(context.existing),
+        context.split && describeSplit(context.split),
+        needsScaffold && EMPTY,
+        `## Your answer
+
+One JSON object with the key "features". ${FEATURES_FORMAT}`
+      ].filter(Boolean).join("\n\n");
+    },
+    validate({ features }) {
+      const { proposed, faults } = readProposal(features);
+      if (faults.length === 0 && proposed.length + context.existing.length === 0) faults.push("the plan is empty");
+      const usual = proposed.map((each) => each.tier === "standard" ? { ...each, tier: null } : each);
+      const value2 = needsScaffold ? withScaffold(usual) : usual;
+      const made = draft(value2, context);
+      return { value: value2, faults: [...faults, ...made.faults], warnings: made.warnings };
+    }
+  });
+  return { agent, ...await merge(session, value, { ...merging, goal }) };
+}
+async function readSpecification(session, from) {
+  const { text, name } = await readSource3(session, from);
+  if (text.length <= MAX_SPECIFICATION) return text;
+  throw new import_errors16.Failure("invalid", `${name} is over ${MAX_SPECIFICATION} characters.`, "Plan it a part at a time.");
+}
+function describeSplit({ id, description, acceptance, notes }) {
+  return [
+    "## The feature to split",
+    `Plan only this: two or more smaller features, with new ids, that replace ${id}. Copy each of its criteria word for word into the part that it belongs to, and add more as needed. No part may depend on ${id}.`,
+    JSON.stringify({ id, description, acceptance, notes }, null, 2)
+  ].join("\n\n");
+}
 function holdsNoCode(files) {
-  return files.every((file) => PAPERWORK.test(file));
+  return files.every((file) => NOT_CODE.test(file));
 }
 function withScaffold(proposed) {
   const own = proposed.find(({ id, description: description2 }, at) => /scaffold/i.test(at === 0 ? `${id} ${description2}` : id));
@@ -2472,11 +2473,21 @@ function withScaffold(proposed) {
     ...rest.map((each) => each.dependsOn.length > 0 ? each : { ...each, dependsOn: [first.id] })
   ];
 }
-var PAPERWORK, HOW, SCAFFOLD;
-var init_scaffold = __esm({
-  "cli/setup/plan/scaffold.ts"() {
+var import_provider, import_errors16, MAX_SPECIFICATION, EMPTY, NOT_CODE, HOW, SCAFFOLD;
+var init_plan = __esm({
+  "cli/setup/plan/plan.ts"() {
     "use strict";
-    PAPERWORK = /(^|\/)\.|^ai\/|^(licen[cs]e|copying|readme)[^/]*$|\.(md|markdown|txt|rst|pdf)$/i;
+    init_planner2();
+    import_provider = __toESM(require_provider());
+    import_errors16 = __toESM(require_errors());
+    init_draft();
+    init_from_file();
+    init_merge();
+    init_planner();
+    init_proposal();
+    MAX_SPECIFICATION = 4e5;
+    EMPTY = "The project is empty, so the first feature is the scaffold. Give it the id project.scaffold.";
+    NOT_CODE = /(^|\/)\.|^ai\/|^(licen[cs]e|copying|readme)[^/]*$|\.(md|markdown|txt|rst|pdf)$/i;
     HOW = "generate it in a temporary folder and copy it in, since scaffolders empty their target";
     SCAFFOLD = {
       id: "project.scaffold",
@@ -2487,91 +2498,6 @@ var init_scaffold = __esm({
       ],
       dependsOn: []
     };
-  }
-});
-
-// cli/setup/plan/plan.ts
-var plan_exports = {};
-__export(plan_exports, {
-  plan: () => plan
-});
-async function plan(session, options) {
-  const { from, split: split2, dryRun } = options;
-  const merging = { split: split2, dryRun, skipKnown: split2 === void 0, fields: { origin: "replan" } };
-  const { project, setting, goal: standing } = lookAround(session, merging);
-  const specification = from === void 0 ? "" : await readSpecification(session, from);
-  const goal = options.goal.trim();
-  if (!goal && !specification && !standing && !setting.split) {
-    throw new import_errors20.Failure(
-      "invalid",
-      "There is no goal to plan from.",
-      'Run `foreman plan "<goal>"`, or give --from SPEC.md.'
-    );
-  }
-  let needsScaffold = false;
-  const { agent, value } = await consult(session, project, {
-    agent: options.agent,
-    fields: { features: FEATURES_SCHEMA },
-    byHand: "Or write the plan yourself: foreman playbook plan",
-    prompt(files) {
-      needsScaffold = setting.existing.length === 0 && holdsNoCode(files);
-      return [
-        (0, import_role.roleText)(planner_default),
-        standing && `## The project's goal
-
-${standing}`,
-        goal && `## What to plan now
-
-${goal}`,
-        specification && `## The specification to plan
-
-${specification}`,
-        describeExisting(setting.existing),
-        setting.split && describeSplit(setting.split),
-        needsScaffold && EMPTY,
-        `## Your answer
-
-One JSON object with the key "features". ${FEATURES_FORMAT}`
-      ].filter(Boolean).join("\n\n");
-    },
-    judge({ features }) {
-      const { proposed, faults } = readProposal(features);
-      if (faults.length === 0 && proposed.length + setting.existing.length === 0) faults.push("the plan is empty");
-      const usual = proposed.map((each) => each.tier === "standard" ? { ...each, tier: null } : each);
-      const value2 = needsScaffold ? withScaffold(usual) : usual;
-      const made = draft(value2, setting);
-      return { value: value2, faults: [...faults, ...made.faults], flaws: made.flaws };
-    }
-  });
-  return { agent, ...await merge(session, value, { ...merging, goal }) };
-}
-async function readSpecification(session, from) {
-  const { text, name } = await readSource3(session, from);
-  if (text.length <= MAX_SPECIFICATION) return text;
-  throw new import_errors20.Failure("invalid", `${name} is over ${MAX_SPECIFICATION} characters.`, "Plan it a part at a time.");
-}
-function describeSplit({ id, description, acceptance, notes }) {
-  return [
-    "## The feature to split",
-    `Plan only this: two or more smaller features, with new ids, that replace ${id}. Copy each of its criteria word for word into the part that it belongs to, and add more as needed. No part may depend on ${id}.`,
-    JSON.stringify({ id, description, acceptance, notes }, null, 2)
-  ].join("\n\n");
-}
-var import_role, import_errors20, MAX_SPECIFICATION, EMPTY;
-var init_plan = __esm({
-  "cli/setup/plan/plan.ts"() {
-    "use strict";
-    init_planner2();
-    import_role = __toESM(require_role());
-    import_errors20 = __toESM(require_errors());
-    init_draft();
-    init_merge();
-    init_planner();
-    init_proposal();
-    init_scaffold();
-    init_source3();
-    MAX_SPECIFICATION = 4e5;
-    EMPTY = "The project is empty, so the first feature is the scaffold. Give it the id project.scaffold.";
   }
 });
 
@@ -2659,7 +2585,7 @@ var init_run = __esm({
 var status_default;
 var init_status = __esm({
   "commands/status.md?raw"() {
-    status_default = '---\ndescription: Show where the project stands, and what to do next\nallowed-tools: Bash(foreman *)\n---\n\nRun `foreman status`. Change nothing.\n\nTell the user, in a few lines: how many features are verified, what is in progress, what is stuck and why, and the one\nthing to do next, such as `/foreman next`. A feature that is "claimed with no receipt" was ticked by someone but never\nchecked; do not call it done.\n\nIf there is no project here, say that `/foreman init <goal>` starts one.\n';
+    status_default = '---\ndescription: Show where the project stands, and what to do next\nallowed-tools: Bash(foreman *)\n---\n\nRun `foreman status`. Change nothing.\n\nTell the user, in a few lines: how many features are verified, what is in progress, what is stuck and why, and the one\nthing to do next, such as `/foreman next`. A feature that is "unverified" was ticked by someone but never\nchecked; do not call it done.\n\nIf there is no project here, say that `/foreman init <goal>` starts one.\n';
   }
 });
 
@@ -2675,7 +2601,7 @@ var init_stream = __esm({
 var verify_default;
 var init_verify = __esm({
   "commands/verify.md?raw"() {
-    verify_default = "---\ndescription: Check that the passing features still hold\nargument-hint: \"[feature ids]\"\nallowed-tools: Bash(foreman *)\n---\n\nRun `foreman verify`, adding any ids that the user named, each in single quotes. It runs the whole suite, so give it\nthe longest timeout that you can. It changes nothing.\n\n- Exit 0: say how many features hold, and how many reviews were taken on the receipts' word.\n- Exit 1: report each fault. Offer `foreman verify --mark`, which puts broken features back in the queue, and\n  `foreman done '<id>'` for one that has no receipt. Do neither unasked.\n- Exit 3: something could not run. Pass on the remedy; this is not a failure of the code.\n";
+    verify_default = "---\ndescription: Check that the passing features still hold\nargument-hint: \"[feature ids]\"\nallowed-tools: Bash(foreman *)\n---\n\nRun `foreman verify`, adding any ids that the user named, each in single quotes. It runs the whole suite, so give it\nthe longest timeout that you can. It changes nothing.\n\n- Exit 0: say how many features hold, and how many reviews were read from the receipts and not run again.\n- Exit 1: report each fault. Offer `foreman verify --mark`, which puts broken features back in the queue, and\n  `foreman done '<id>'` for one that has no receipt. Do neither unasked.\n- Exit 3: something could not run. Pass on the remedy; this is not a failure of the code.\n";
   }
 });
 
@@ -2722,12 +2648,12 @@ function playbooks() {
 }
 function playbook(name) {
   const file = FILES.get(name);
-  if (file) return { name, description: /^description: (.*)$/m.exec(file)?.[1] ?? "", text: (0, import_role2.roleText)(file) };
-  const near = (0, import_text17.closest)(name, FILES.keys());
+  if (file) return { name, description: /^description: (.*)$/m.exec(file)?.[1] ?? "", text: (0, import_provider2.roleText)(file) };
+  const near = (0, import_text16.closest)(name, FILES.keys());
   const remedy = near ? `Did you mean ${near}?` : `There are: ${[...FILES.keys()].join(", ")}. For any other verb: foreman <verb> --help`;
-  throw new import_errors21.Failure("invalid", `There is no playbook "${name}".`, remedy);
+  throw new import_errors17.Failure("invalid", `There is no playbook "${name}".`, remedy);
 }
-var import_role2, import_errors21, import_text17, FILES;
+var import_provider2, import_errors17, import_text16, FILES;
 var init_playbook = __esm({
   "cli/setup/playbook.ts"() {
     "use strict";
@@ -2749,9 +2675,9 @@ var init_playbook = __esm({
     init_SKILL3();
     init_SKILL4();
     init_SKILL5();
-    import_role2 = __toESM(require_role());
-    import_errors21 = __toESM(require_errors());
-    import_text17 = __toESM(require_text());
+    import_provider2 = __toESM(require_provider());
+    import_errors17 = __toESM(require_errors());
+    import_text16 = __toESM(require_text());
     FILES = new Map(
       Object.entries({
         status: status_default,
@@ -2777,38 +2703,38 @@ var init_playbook = __esm({
   }
 });
 
-// shared:cli/gate/suites/unrun.ts
-var require_unrun = __commonJS({
-  "shared:cli/gate/suites/unrun.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/suites/unrun.ts"];
-  }
-});
-
-// shared:cli/features/gate-input/work.ts
-var require_work = __commonJS({
-  "shared:cli/features/gate-input/work.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/gate-input/work.ts"];
+// shared:cli/features/work-in-progress.ts
+var require_work_in_progress = __commonJS({
+  "shared:cli/features/work-in-progress.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/work-in-progress.ts"];
   }
 });
 
 // shared:cli/gate/checks.ts
 var require_checks = __commonJS({
   "shared:cli/gate/checks.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/checks.ts"];
+    module2.exports = require("./core.cjs")["cli/gate/checks.ts"];
+  }
+});
+
+// shared:cli/gate/run-checks.ts
+var require_run_checks = __commonJS({
+  "shared:cli/gate/run-checks.ts"(exports2, module2) {
+    module2.exports = require("./gate.cjs")["cli/gate/run-checks.ts"];
   }
 });
 
 // shared:cli/gate/runners/failures.ts
 var require_failures = __commonJS({
   "shared:cli/gate/runners/failures.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/runners/failures.ts"];
+    module2.exports = require("./core.cjs")["cli/gate/runners/failures.ts"];
   }
 });
 
-// shared:cli/gate/suites/imperfect.ts
-var require_imperfect = __commonJS({
-  "shared:cli/gate/suites/imperfect.ts"(exports2, module2) {
-    module2.exports = require("./gate.cjs")["cli/gate/suites/imperfect.ts"];
+// shared:cli/gate/suites/unrun.ts
+var require_unrun = __commonJS({
+  "shared:cli/gate/suites/unrun.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/suites/unrun.ts"];
   }
 });
 
@@ -2819,31 +2745,31 @@ var require_review = __commonJS({
   }
 });
 
+// shared:cli/gate/terms.ts
+var require_terms = __commonJS({
+  "shared:cli/gate/terms.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/gate/terms.ts"];
+  }
+});
+
 // shared:cli/project/config-keys.ts
 var require_config_keys = __commonJS({
   "shared:cli/project/config-keys.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/config-keys.ts"];
+    module2.exports = require("./core.cjs")["cli/project/config-keys.ts"];
   }
 });
 
 // shared:cli/project/layouts/ocws.ts
 var require_ocws = __commonJS({
   "shared:cli/project/layouts/ocws.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/layouts/ocws.ts"];
+    module2.exports = require("./core.cjs")["cli/project/layouts/ocws.ts"];
   }
 });
 
 // shared:cli/project/layouts/team.ts
 var require_team = __commonJS({
   "shared:cli/project/layouts/team.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/layouts/team.ts"];
-  }
-});
-
-// shared:cli/providers/setting-warnings.ts
-var require_setting_warnings = __commonJS({
-  "shared:cli/providers/setting-warnings.ts"(exports2, module2) {
-    module2.exports = require("./providers.cjs")["cli/providers/setting-warnings.ts"];
+    module2.exports = require("./core.cjs")["cli/project/layouts/team.ts"];
   }
 });
 
@@ -3189,19 +3115,20 @@ __export(settings_exports, {
   JSON_SCHEMA: () => foreman_schema_default,
   agents: () => agents,
   getSetting: () => getSetting,
-  setSetting: () => setSetting
+  setSetting: () => setSetting,
+  tdd: () => tdd
 });
 function getSetting(session, key) {
-  const project = configuredAt(session.cwd);
+  const project = configuredProject(session);
   if (key !== void 0) schemaAt(key);
-  return settingOf2(project, key);
+  return settingOf(project, key);
 }
 function setSetting(session, key, words2) {
-  const project = configuredAt(session.cwd);
+  const project = configuredProject(session);
   const { file, name } = project.config;
   const value = words2 && parseValue(schemaAt(key), key, words2);
   (0, import_project4.withProjectLock)(project, () => {
-    const source = (0, import_files10.readText)(file, name) ?? { text: '{\n  "version": 1\n}\n', bom: false };
+    const source = (0, import_files11.readText)(file, name) ?? { text: '{\n  "version": 1\n}\n', bom: false };
     const before = (0, import_json3.parseJson)(source.text, name);
     (0, import_json3.validate)(before, z4.pick(import_config4.configSchema, { version: true }), name);
     if (value === void 0 && valueAt(before, key) === void 0) {
@@ -3211,23 +3138,23 @@ function setSetting(session, key, words2) {
     const text = (0, import_json3.editJson)(source.text, key.split("."), value);
     const after = (0, import_json3.parseJson)(text, name);
     if (JSON.stringify(valueAt(after, key)) !== JSON.stringify(value)) {
-      throw new import_errors22.Failure("invalid", `${name} repeats a key on the way to ${key}.`, "Remove one of the two.");
+      throw new import_errors18.Failure("invalid", `${name} repeats a key on the way to ${key}.`, "Remove one of the two.");
     }
     const config = (0, import_json3.validate)(after, import_config4.configSchema, name);
     if (key === "reviewers" || key === "implementer")
       for (const agent of [config[key]].flat()) (0, import_agent2.resolveAgent)(agent, config.agents);
-    (0, import_files10.writeFile)(file, { ...source, text });
+    (0, import_files11.writeFile)(file, { ...source, text });
   });
-  return settingOf2(project, key);
+  return settingOf(project, key);
 }
-function configuredAt(folder2) {
-  const root = (0, import_project4.findProject)(folder2) ? void 0 : (0, import_team.findTeamRoot)(folder2) ?? (0, import_ocws.findOcwsRoot)(folder2);
-  return root ? (0, import_project4.projectAt)(root) : (0, import_project4.requireProject)(folder2);
+function configuredProject(session) {
+  const root = session.findProject() ? void 0 : (0, import_team.findTeamRoot)(session.cwd) ?? (0, import_ocws.findOcwsRoot)(session.cwd);
+  return root ? (0, import_project4.projectAt)(root) : session.requireProject();
 }
-function settingOf2(project, key) {
+function settingOf(project, key) {
   const config = withoutSecrets((0, import_config4.readConfig)(project));
   const value = key === void 0 ? config : valueAt(config, key) ?? null;
-  return { key: key ?? null, value, warnings: (0, import_setting_warnings.settingWarnings)(project, config) };
+  return { key: key ?? null, value, warnings: (0, import_agent2.settingWarnings)(project, config) };
 }
 function valueAt(settings, key) {
   const inside2 = (value, step) => typeof value === "object" && value && !Array.isArray(value) && Object.hasOwn(value, step) ? Reflect.get(value, step) : void 0;
@@ -3240,7 +3167,7 @@ function schemaAt(key) {
     if (inner) return inner;
     const near = (0, import_config_keys.nearestKey)(schema, step);
     const remedy = near ? `Did you mean ${steps.with(at, near).join(".")}?` : "`foreman config` lists them.";
-    throw new import_errors22.Failure("invalid", `There is no setting "${key}".`, remedy);
+    throw new import_errors18.Failure("invalid", `There is no setting "${key}".`, remedy);
   }, import_config4.configSchema);
 }
 function parseValue(schema, key, words2) {
@@ -3248,7 +3175,7 @@ function parseValue(schema, key, words2) {
   const isCommandLine = /^agents\.[^.]+\.(command|args)$/.test(key);
   if (isCommandLine && words2.length === 1 && /^[^[].*\s/s.test(text)) {
     const remedy = `Give each word apart, after --, or give a JSON array: foreman config ${key} -- node review.mjs`;
-    throw new import_errors22.Failure("invalid", `${key} is a list of words, and no shell splits "${text}".`, remedy);
+    throw new import_errors18.Failure("invalid", `${key} is a list of words, and no shell splits "${text}".`, remedy);
   }
   const asList = words2.length > 1 || isCommandLine ? words2 : text.split(",");
   const items = isCommandLine ? asList : asList.map((item) => item.replace(/,$/, "").trim()).filter(Boolean);
@@ -3256,7 +3183,7 @@ function parseValue(schema, key, words2) {
   const value = readings.find((reading) => z4.safeParse(schema, reading).success);
   if (value !== void 0) return value;
   const why = (0, import_json3.faultsIn)(schema, readings[0] ?? text)[0]?.message ?? "it is not valid JSON";
-  throw new import_errors22.Failure(
+  throw new import_errors18.Failure(
     "invalid",
     `${text} is not a value for ${key}: ${why}.`,
     `\`foreman config ${key}\` shows the present one.`
@@ -3284,12 +3211,12 @@ function agents(session) {
   const config = project ? (0, import_config4.readConfig)(project) : z4.parse(import_config4.configSchema, {});
   const vendors = (0, import_agent2.implementerVendors)(config.agents, session.implementer);
   const describe = (agent) => {
-    const path17 = (0, import_agent2.locateAgent)(agent, project?.root ?? session.cwd) ?? null;
+    const path = (0, import_agent2.locateAgent)(agent, project?.root ?? session.cwd) ?? null;
     return {
       name: agent.name,
       vendor: agent.vendor,
-      installed: path17 !== null,
-      path: path17,
+      installed: path !== null,
+      path,
       model: agent.config.model ?? null
     };
   };
@@ -3303,35 +3230,117 @@ function agents(session) {
     implementerVendors: vendors
   };
 }
-var z4, import_review, import_config4, import_config_keys, import_ocws, import_team, import_project4, import_agent2, import_setting_warnings, import_errors22, import_files10, import_json3;
+async function tdd(session, mode) {
+  const { project, list } = await (0, import_workspace5.openWorkspace)(session);
+  if (mode === void 0 || mode === (0, import_terms.tddModeOf)(list)) return { mode: (0, import_terms.tddModeOf)(list) };
+  (0, import_project4.withProjectLock)(project, () => {
+    (0, import_change_list4.changeList)(project, (editor) => editor.setMetadata({ tddMode: mode }), session);
+    (0, import_log4.record)(project, "CHANGE", { feature: "tdd-mode", action: "config", summary: `Set the TDD mode to ${mode}` });
+  });
+  return { mode };
+}
+var z4, import_workspace5, import_review, import_terms, import_config4, import_config_keys, import_ocws, import_team, import_project4, import_agent2, import_errors18, import_files11, import_json3, import_change_list4, import_log4;
 var init_settings = __esm({
   "cli/setup/settings.ts"() {
     "use strict";
     z4 = __toESM(require("./lib-zod-mini.cjs"));
+    import_workspace5 = __toESM(require_workspace());
     import_review = __toESM(require_review());
+    import_terms = __toESM(require_terms());
     import_config4 = __toESM(require_config());
     import_config_keys = __toESM(require_config_keys());
     import_ocws = __toESM(require_ocws());
     import_team = __toESM(require_team());
     import_project4 = __toESM(require_project());
     import_agent2 = __toESM(require_agent());
-    import_setting_warnings = __toESM(require_setting_warnings());
-    import_errors22 = __toESM(require_errors());
-    import_files10 = __toESM(require_files());
+    import_errors18 = __toESM(require_errors());
+    import_files11 = __toESM(require_files());
     import_json3 = __toESM(require_json());
+    import_change_list4 = __toESM(require_change_list());
+    import_log4 = __toESM(require_log());
     init_foreman_schema();
   }
 });
 
-// cli/setup/baseline.ts
-var baseline_exports = {};
-__export(baseline_exports, {
-  recordBaseline: () => recordBaseline
+// cli/setup/plan/propose-checks.ts
+var propose_checks_exports = {};
+__export(propose_checks_exports, {
+  proposeChecks: () => proposeChecks
 });
+async function proposeChecks(session, project, wanted, agent) {
+  const { value } = await askPlanner(session, project, {
+    agent,
+    fields: { checks: closedObject(Object.fromEntries(wanted.map((check) => [check, { type: ["string", "null"] }]))) },
+    byHand: `Or write the commands in ${project.capabilities.name}.`,
+    prompt: () => `${TASK}
+
+Keys: ${wanted.join(", ")}`,
+    validate({ checks }) {
+      if (!checks || typeof checks !== "object" || Array.isArray(checks)) return { faults: ['"checks" is no object'] };
+      const given = (check) => (wanted.includes(check) ? Reflect.get(checks, check) : null) ?? "";
+      return {
+        value: (0, import_capabilities2.collectChecks)((check) => String(given(check)).trim()),
+        faults: wanted.flatMap((check) => faultsOf2(given(check)).map((fault) => `${check}: ${fault}`))
+      };
+    }
+  });
+  return value;
+}
+function faultsOf2(command) {
+  if (typeof command !== "string" || (0, import_text17.plain)(command) !== command || command.trim().includes("\n")) {
+    return ["give one line of plain text, or null"];
+  }
+  const cannotFail = command.trim() && (0, import_criteria3.weakCriteria)({ description: "", acceptance: [(0, import_feature5.runCriterion)(command)] }).length > 0;
+  return cannotFail ? ["that command can never fail; give null if there is no such check"] : [];
+}
+var import_capabilities2, import_text17, import_criteria3, import_feature5, TASK;
+var init_propose_checks = __esm({
+  "cli/setup/plan/propose-checks.ts"() {
+    "use strict";
+    import_capabilities2 = __toESM(require_capabilities());
+    import_text17 = __toESM(require_text());
+    import_criteria3 = __toESM(require_criteria());
+    import_feature5 = __toESM(require_feature());
+    init_planner();
+    TASK = `Find how the project in this folder is checked, from its build files, its CI and its docs. You change no file and run nothing.
+
+Answer with one JSON object, whose key "checks" holds an object with the keys below. Each value is one shell line that is run from this folder, ends by itself, changes no source file and exits non-zero on a fault; or null where the project has no such check. Invent none.`;
+  }
+});
+
+// cli/setup/scan.ts
+var scan_exports = {};
+__export(scan_exports, {
+  recordBaseline: () => recordBaseline,
+  scan: () => scan2
+});
+async function scan2(session, options) {
+  const project = await (0, import_workspace6.openProject)(session);
+  const found = await findChecks(session, project, options);
+  const { allowUnrunTests } = (0, import_config5.readConfig)(project);
+  return { ...found, unrunTests: (0, import_unrun.unrunTestsOnDisk)(project.root, found.checks), allowUnrunTests };
+}
+async function findChecks(session, project, { force, ai, agent, baseline }) {
+  const scanned = (0, import_scan2.scan)(project, { force });
+  const { checks } = (0, import_config5.readConfig)(project);
+  const result = {
+    ...scanned,
+    affected: (0, import_capabilities3.collectChecks)(
+      (name) => checks[name]?.affected || scanned.kept.includes(name) ? void 0 : scanned.detection.affected[name]
+    ),
+    baseline: baseline ? await recordBaseline(session, project) : void 0
+  };
+  if (!ai) return result;
+  const wanted = (0, import_scan2.emptySlots)(project);
+  if (wanted.length === 0) return { ...result, proposed: {} };
+  const { proposeChecks: proposeChecks2 } = await Promise.resolve().then(() => (init_propose_checks(), propose_checks_exports));
+  const proposed = (0, import_scan2.fillEmptySlots)(project, await proposeChecks2(session, project, wanted, agent), result.detection);
+  return { ...result, checks: (0, import_capabilities3.readChecks)(project), proposed };
+}
 async function recordBaseline(session, project) {
-  const { modified } = (0, import_work.surveyTree)(project);
+  const { modified } = (0, import_work_in_progress.surveyTree)(project);
   if (modified.length > 0) {
-    throw new import_errors23.Failure(
+    throw new import_errors19.Failure(
       "refused",
       `A baseline is of committed code, and these have changed: ${(0, import_text18.someOf)(modified)}.`,
       "Commit or stash them first."
@@ -3343,14 +3352,14 @@ async function recordBaseline(session, project) {
     logFolder: (0, import_project5.logFolder)(project, ""),
     progress: session.progress
   };
-  const { test, e2e } = (0, import_capabilities2.readChecks)(project);
+  const { test, e2e } = (0, import_capabilities3.readChecks)(project);
   const baseline = { knownFailures: [], warnings: [] };
   for (const check of (0, import_checks.checksOf)({ checks: { ...test && { test }, ...e2e && { e2e } }, criteria: [] })) {
     const failures = async () => {
       const { stop, output } = await (0, import_checks.runCheck)(check, setting);
       const names = stop?.outcome === "refused" ? (0, import_failures.failedTests)(output, project.root) : [];
       if (!stop || names.length > 0) return names;
-      throw new import_errors23.Failure(
+      throw new import_errors19.Failure(
         "unavailable",
         `${stop.reasons[0]}, and named no failing test.`,
         `${stop.remedy} Log: ${stop.log}`
@@ -3359,7 +3368,7 @@ async function recordBaseline(session, project) {
     const first = await failures();
     const lasting = first.length > 0 ? (await failures()).filter((name) => first.includes(name)) : [];
     baseline.knownFailures.push(...lasting.sort());
-    if (lasting.length > 0 && (0, import_imperfect.stopsAtFirstFailure)(check.command))
+    if (lasting.length > 0 && (0, import_run_checks.stopsAtFirstFailure)(check.command))
       baseline.warnings.push(
         `The ${check.name} command stops at the first failure, so nothing is excused until it runs every test.`
       );
@@ -3371,139 +3380,23 @@ async function recordBaseline(session, project) {
   );
   return baseline;
 }
-var import_work, import_checks, import_failures, import_imperfect, import_capabilities2, import_config5, import_project5, import_errors23, import_text18;
-var init_baseline = __esm({
-  "cli/setup/baseline.ts"() {
-    "use strict";
-    import_work = __toESM(require_work());
-    import_checks = __toESM(require_checks());
-    import_failures = __toESM(require_failures());
-    import_imperfect = __toESM(require_imperfect());
-    import_capabilities2 = __toESM(require_capabilities());
-    import_config5 = __toESM(require_config());
-    import_project5 = __toESM(require_project());
-    import_errors23 = __toESM(require_errors());
-    import_text18 = __toESM(require_text());
-    init_settings();
-  }
-});
-
-// cli/setup/plan/propose-checks.ts
-var propose_checks_exports = {};
-__export(propose_checks_exports, {
-  proposeChecks: () => proposeChecks
-});
-async function proposeChecks(session, project, wanted, agent) {
-  const { value } = await consult(session, project, {
-    agent,
-    fields: { checks: closed(Object.fromEntries(wanted.map((check) => [check, { type: ["string", "null"] }]))) },
-    byHand: `Or write the commands in ${project.capabilities.name}.`,
-    prompt: () => `${TASK}
-
-Keys: ${wanted.join(", ")}`,
-    judge({ checks }) {
-      if (!checks || typeof checks !== "object" || Array.isArray(checks)) return { faults: ['"checks" is no object'] };
-      const given = (check) => (wanted.includes(check) ? Reflect.get(checks, check) : null) ?? "";
-      return {
-        value: (0, import_capabilities3.collectChecks)((check) => String(given(check)).trim()),
-        faults: wanted.flatMap((check) => faultsOf2(given(check)).map((fault) => `${check}: ${fault}`))
-      };
-    }
-  });
-  return value;
-}
-function faultsOf2(command) {
-  if (typeof command !== "string" || (0, import_text19.plain)(command) !== command || command.trim().includes("\n")) {
-    return ["give one line of plain text, or null"];
-  }
-  const cannotFail = command.trim() && (0, import_criteria4.weakCriteria)({ description: "", acceptance: [(0, import_feature6.runCriterion)(command)] }).length > 0;
-  return cannotFail ? ["that command can never fail; give null if there is no such check"] : [];
-}
-var import_capabilities3, import_text19, import_criteria4, import_feature6, TASK;
-var init_propose_checks = __esm({
-  "cli/setup/plan/propose-checks.ts"() {
-    "use strict";
-    import_capabilities3 = __toESM(require_capabilities());
-    import_text19 = __toESM(require_text());
-    import_criteria4 = __toESM(require_criteria());
-    import_feature6 = __toESM(require_feature());
-    init_planner();
-    TASK = `Find how the project in this folder is checked, from its build files, its CI and its docs. You change no file and run nothing.
-
-Answer with one JSON object, whose key "checks" holds an object with the keys below. Each value is one shell line that is run from this folder, ends by itself, changes no source file and exits non-zero on a fault; or null where the project has no such check. Invent none.`;
-  }
-});
-
-// cli/setup/scan.ts
-var scan_exports = {};
-__export(scan_exports, {
-  scan: () => scan2
-});
-async function scan2(session, options) {
-  const project = await (0, import_workspace5.openProject)(session);
-  const found = await findChecks(session, project, options);
-  const { allowUnrunTests } = (0, import_config6.readConfig)(project);
-  return { ...found, unrunTests: (0, import_unrun.unrunTestsOnDisk)(project.root, found.checks), allowUnrunTests };
-}
-async function findChecks(session, project, { force, ai, agent, baseline }) {
-  const scanned = (0, import_scan2.scan)(project, { force });
-  const { checks } = (0, import_config6.readConfig)(project);
-  const result = {
-    ...scanned,
-    affected: (0, import_capabilities4.collectChecks)(
-      (name) => checks[name]?.affected || scanned.kept.includes(name) ? void 0 : scanned.detection.affected[name]
-    ),
-    baseline: baseline ? await (await Promise.resolve().then(() => (init_baseline(), baseline_exports))).recordBaseline(session, project) : void 0
-  };
-  if (!ai) return result;
-  const wanted = (0, import_scan2.emptySlots)(project);
-  if (wanted.length === 0) return { ...result, proposed: {} };
-  const { proposeChecks: proposeChecks2 } = await Promise.resolve().then(() => (init_propose_checks(), propose_checks_exports));
-  const proposed = (0, import_scan2.fillEmptySlots)(project, await proposeChecks2(session, project, wanted, agent), result.detection);
-  return { ...result, checks: (0, import_capabilities4.readChecks)(project), proposed };
-}
-var import_workspace5, import_unrun, import_capabilities4, import_config6, import_scan2;
+var import_work_in_progress, import_workspace6, import_checks, import_run_checks, import_failures, import_unrun, import_capabilities3, import_config5, import_project5, import_scan2, import_errors19, import_text18;
 var init_scan = __esm({
   "cli/setup/scan.ts"() {
     "use strict";
-    import_workspace5 = __toESM(require_workspace());
-    import_unrun = __toESM(require_unrun());
-    import_capabilities4 = __toESM(require_capabilities());
-    import_config6 = __toESM(require_config());
-    import_scan2 = __toESM(require_scan());
-  }
-});
-
-// shared:cli/features/gate-input/terms.ts
-var require_terms = __commonJS({
-  "shared:cli/features/gate-input/terms.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/gate-input/terms.ts"];
-  }
-});
-
-// cli/setup/tdd.ts
-var tdd_exports = {};
-__export(tdd_exports, {
-  tdd: () => tdd
-});
-async function tdd(session, mode) {
-  const { project, list } = await (0, import_workspace6.openWorkspace)(session);
-  if (mode === void 0 || mode === (0, import_terms.tddModeOf)(list)) return { mode: (0, import_terms.tddModeOf)(list) };
-  (0, import_project6.withProjectLock)(project, () => {
-    (0, import_change_list4.changeList)(project, (editor) => editor.setMetadata({ tddMode: mode }), session);
-    (0, import_log4.record)(project, "CHANGE", { feature: "tdd-mode", action: "config", summary: `Set the TDD mode to ${mode}` });
-  });
-  return { mode };
-}
-var import_terms, import_workspace6, import_project6, import_change_list4, import_log4;
-var init_tdd = __esm({
-  "cli/setup/tdd.ts"() {
-    "use strict";
-    import_terms = __toESM(require_terms());
+    import_work_in_progress = __toESM(require_work_in_progress());
     import_workspace6 = __toESM(require_workspace());
-    import_project6 = __toESM(require_project());
-    import_change_list4 = __toESM(require_change_list());
-    import_log4 = __toESM(require_log());
+    import_checks = __toESM(require_checks());
+    import_run_checks = __toESM(require_run_checks());
+    import_failures = __toESM(require_failures());
+    import_unrun = __toESM(require_unrun());
+    import_capabilities3 = __toESM(require_capabilities());
+    import_config5 = __toESM(require_config());
+    import_project5 = __toESM(require_project());
+    import_scan2 = __toESM(require_scan());
+    import_errors19 = __toESM(require_errors());
+    import_text18 = __toESM(require_text());
+    init_settings();
   }
 });
 
@@ -3524,8 +3417,8 @@ module.exports = {
   get "cli/setup/install/install.ts"() {
     return init_install(), __toCommonJS(install_exports);
   },
-  get "cli/setup/plan/add-from.ts"() {
-    return init_add_from(), __toCommonJS(add_from_exports);
+  get "cli/setup/plan/from-file.ts"() {
+    return init_from_file(), __toCommonJS(from_file_exports);
   },
   get "cli/setup/plan/plan.ts"() {
     return init_plan(), __toCommonJS(plan_exports);
@@ -3538,8 +3431,5 @@ module.exports = {
   },
   get "cli/setup/settings.ts"() {
     return init_settings(), __toCommonJS(settings_exports);
-  },
-  get "cli/setup/tdd.ts"() {
-    return init_tdd(), __toCommonJS(tdd_exports);
   }
 };

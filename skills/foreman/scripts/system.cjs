@@ -13,6 +13,13 @@ var __esm = (fn, res, err) => function __init() {
     throw err = [e], e;
   }
 };
+var __commonJS = (cb, mod) => function __require() {
+  try {
+    return mod || (0, cb[__getOwnPropNames(cb)[0]])((mod = { exports: {} }).exports, mod), mod.exports;
+  } catch (e) {
+    throw mod = 0, e;
+  }
+};
 var __export = (target, all) => {
   for (var name in all)
     __defProp(target, name, { get: all[name], enumerable: true });
@@ -25,6 +32,7 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
+var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -35,6 +43,32 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 ));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
+// once:node:fs
+var node_fs_exports = {};
+__export(node_fs_exports, {
+  default: () => import_node_fs.default
+});
+var import_node_fs;
+var init_node_fs = __esm({
+  "once:node:fs"() {
+    import_node_fs = __toESM(require("node:fs"));
+    __reExport(node_fs_exports, require("node:fs"));
+  }
+});
+
+// once:node:path
+var node_path_exports = {};
+__export(node_path_exports, {
+  default: () => import_node_path.default
+});
+var import_node_path;
+var init_node_path = __esm({
+  "once:node:path"() {
+    import_node_path = __toESM(require("node:path"));
+    __reExport(node_path_exports, require("node:path"));
+  }
+});
+
 // cli/system/bundle.ts
 var bundle_exports = {};
 __export(bundle_exports, {
@@ -43,800 +77,11 @@ __export(bundle_exports, {
 function entryFile() {
   return import_node_fs.default.realpathSync(import_node_path.default.join(__dirname, "foreman.cjs"));
 }
-var import_node_fs, import_node_path;
 var init_bundle = __esm({
   "cli/system/bundle.ts"() {
     "use strict";
-    import_node_fs = __toESM(require("node:fs"));
-    import_node_path = __toESM(require("node:path"));
-  }
-});
-
-// cli/system/dates.ts
-var dates_exports = {};
-__export(dates_exports, {
-  dayOf: () => dayOf,
-  today: () => today
-});
-function dayOf(moment, offset = 0) {
-  return new Date(moment.getTime() - offset * 6e4).toISOString().slice(0, 10);
-}
-function today() {
-  const now = /* @__PURE__ */ new Date();
-  return dayOf(now, now.getTimezoneOffset());
-}
-var init_dates = __esm({
-  "cli/system/dates.ts"() {
-    "use strict";
-  }
-});
-
-// cli/system/digest.ts
-var digest_exports = {};
-__export(digest_exports, {
-  digest: () => digest
-});
-function digest(value) {
-  return (0, import_node_crypto.hash)("sha256", Buffer.isBuffer(value) ? value : JSON.stringify(value)).slice(0, 16);
-}
-var import_node_crypto;
-var init_digest = __esm({
-  "cli/system/digest.ts"() {
-    "use strict";
-    import_node_crypto = require("node:crypto");
-  }
-});
-
-// cli/system/environment.ts
-var environment_exports = {};
-__export(environment_exports, {
-  cleanEnvironment: () => cleanEnvironment,
-  findProgram: () => findProgram
-});
-function cleanEnvironment() {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !GIT_LOCATION.test(name)));
-  delete env.NODE_TEST_CONTEXT;
-  restoreHooks(env);
-  return env;
-}
-function restoreHooks(env) {
-  for (const [name, value] of Object.entries(env)) {
-    if (/^GIT_CONFIG_KEY_\d+$/.test(name) && value?.toLowerCase() === "core.hookspath") env[name] = "foreman.unused";
-  }
-  env.GIT_CONFIG_PARAMETERS &&= env.GIT_CONFIG_PARAMETERS.replace(/'core\.hookspath(?=['=])/gi, "'foreman.unused");
-  if (env.GEMINI_CLI && [import_node_os.default.devNull, "NUL"].includes(env.GIT_CONFIG_SYSTEM ?? "")) {
-    delete env.GIT_CONFIG_SYSTEM;
-    delete env.GIT_CONFIG_NOSYSTEM;
-  }
-}
-function findProgram(name, cwd, searchPath = process.env.PATH ?? "") {
-  const folders = /[\\/]/.test(name) ? [cwd] : searchPath.split(import_node_path2.default.delimiter).filter(Boolean);
-  const endings = process.platform === "win32" ? [".exe", ".cmd", ".bat", ""] : [""];
-  return folders.flatMap((folder) => endings.map((ending) => import_node_path2.default.resolve(folder, name + ending))).find(isExecutable);
-}
-function isExecutable(file) {
-  try {
-    import_node_fs2.default.accessSync(file, import_node_fs2.default.constants.X_OK);
-    return import_node_fs2.default.statSync(file).isFile();
-  } catch {
-    return false;
-  }
-}
-var import_node_fs2, import_node_os, import_node_path2, GIT_LOCATION;
-var init_environment = __esm({
-  "cli/system/environment.ts"() {
-    "use strict";
-    import_node_fs2 = __toESM(require("node:fs"));
-    import_node_os = __toESM(require("node:os"));
-    import_node_path2 = __toESM(require("node:path"));
-    GIT_LOCATION = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|REFLOG_ACTION)$/;
-  }
-});
-
-// cli/system/errors.ts
-var errors_exports = {};
-__export(errors_exports, {
-  Failure: () => Failure,
-  asFailure: () => asFailure,
-  errorCode: () => errorCode,
-  rethrowIfBug: () => rethrowIfBug,
-  succeeds: () => succeeds,
-  unlessFailure: () => unlessFailure,
-  unlessMissing: () => unlessMissing
-});
-function errorCode(error) {
-  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : void 0;
-}
-function unlessMissing(operation) {
-  try {
-    return operation();
-  } catch (error) {
-    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return void 0;
-    throw error;
-  }
-}
-function unlessFailure(step) {
-  try {
-    return step();
-  } catch (error) {
-    if (error instanceof Failure) return void 0;
-    throw error;
-  }
-}
-function succeeds(step) {
-  return unlessFailure(() => [step()]) !== void 0;
-}
-function asFailure(error) {
-  rethrowIfBug(error);
-  return error instanceof Failure ? error : new Failure("unavailable", error.message, "Check that file and its permissions.");
-}
-function rethrowIfBug(error) {
-  if (!(error instanceof Failure) && !errorCode(error)) throw error;
-}
-var Failure;
-var init_errors = __esm({
-  "cli/system/errors.ts"() {
-    "use strict";
-    Failure = class extends Error {
-      constructor(kind, message, remedy) {
-        super(message);
-        this.kind = kind;
-        this.remedy = remedy;
-      }
-      kind;
-      remedy;
-    };
-  }
-});
-
-// cli/system/limits.ts
-var limits_exports = {};
-__export(limits_exports, {
-  MAX_DEPTH: () => MAX_DEPTH,
-  MAX_TEXT_BYTES: () => MAX_TEXT_BYTES,
-  MB: () => MB,
-  isTooDeep: () => isTooDeep,
-  requireFewFeatures: () => requireFewFeatures
-});
-function requireFewFeatures(amount, name) {
-  if (amount <= MAX_FEATURES) return;
-  throw new Failure(
-    "invalid",
-    `${amount} features are too many for ${name}: the limit is ${MAX_FEATURES}.`,
-    "Split the work among several projects."
-  );
-}
-function isTooDeep(value, depth = 1) {
-  if (depth > MAX_DEPTH) return true;
-  if (Array.isArray(value)) {
-    for (let at = 0; at < value.length; at++) if (holdsTooDeep(value[at], depth)) return true;
-  } else for (const key in value) if (holdsTooDeep(value[key], depth)) return true;
-  return false;
-}
-function holdsTooDeep(inner2, depth) {
-  return typeof inner2 === "object" && inner2 !== null && isTooDeep(inner2, depth + 1);
-}
-var MB, MAX_TEXT_BYTES, MAX_DEPTH, MAX_FEATURES;
-var init_limits = __esm({
-  "cli/system/limits.ts"() {
-    "use strict";
-    init_errors();
-    MB = 1024 * 1024;
-    MAX_TEXT_BYTES = 100 * MB;
-    MAX_DEPTH = 100;
-    MAX_FEATURES = 5e4;
-  }
-});
-
-// cli/system/write.ts
-var write_exports = {};
-__export(write_exports, {
-  replaceFile: () => replaceFile,
-  writeFile: () => writeFile
-});
-function writeFile(file, content, mode) {
-  const text = typeof content === "string" ? content : (content.bom ? "\uFEFF" : "") + content.text;
-  if (Buffer.byteLength(text) > MAX_TEXT_BYTES) {
-    throw new Failure("invalid", `${file} would be over the limit of 100 MB.`, "Move some of it elsewhere.");
-  }
-  replaceFile(file, text, mode);
-}
-function replaceFile(file, content, mode) {
-  import_node_fs3.default.mkdirSync(import_node_path3.default.dirname(file), { recursive: true });
-  const before = import_node_fs3.default.statSync(file, { throwIfNoEntry: false });
-  const target = before ? import_node_fs3.default.realpathSync.native(file) : file;
-  const temporary = `${target}.${Math.floor((1 + Math.random()) * 1e9)}`;
-  const wanted = mode ?? before?.mode;
-  const descriptor = import_node_fs3.default.openSync(temporary, "wx", wanted);
-  try {
-    try {
-      import_node_fs3.default.writeFileSync(descriptor, content);
-      if (before) whereAllowed(() => import_node_fs3.default.fchownSync(descriptor, before.uid, before.gid));
-      if (wanted !== void 0) whereAllowed(() => import_node_fs3.default.fchmodSync(descriptor, wanted));
-      import_node_fs3.default.fsyncSync(descriptor);
-    } finally {
-      import_node_fs3.default.closeSync(descriptor);
-    }
-    import_node_fs3.default.renameSync(temporary, target);
-  } catch (error) {
-    import_node_fs3.default.rmSync(temporary, { force: true });
-    throw error;
-  }
-}
-function whereAllowed(step) {
-  try {
-    step();
-  } catch (error) {
-    if (!["EPERM", "EINVAL", "ENOSYS", "ENOTSUP"].includes(errorCode(error) ?? "")) throw error;
-  }
-}
-var import_node_fs3, import_node_path3;
-var init_write = __esm({
-  "cli/system/write.ts"() {
-    "use strict";
-    import_node_fs3 = __toESM(require("node:fs"));
-    import_node_path3 = __toESM(require("node:path"));
-    init_errors();
-    init_limits();
-  }
-});
-
-// cli/system/files.ts
-var files_exports = {};
-__export(files_exports, {
-  decodeText: () => decodeText,
-  isLeftover: () => isLeftover,
-  listFolder: () => listFolder,
-  readText: () => readText,
-  removeLeftovers: () => removeLeftovers,
-  subfolders: () => subfolders,
-  withScratchFolder: () => withScratchFolder,
-  writeFile: () => writeFile
-});
-function readText(file, name = file) {
-  return unlessMissing(() => readPresentText(file, name));
-}
-function readPresentText(file, name) {
-  const stats = import_node_fs4.default.statSync(file);
-  if (!stats.isFile()) throw new Failure("invalid", `${name} is not a file.`, "Move it out of the way.");
-  if (stats.size > MAX_TEXT_BYTES) {
-    throw new Failure("invalid", `${name} is over the limit of 100 MB.`, "Check that it is the right file.");
-  }
-  const text = import_node_fs4.default.readFileSync(file, AS_TEXT);
-  const isPlain = !text.startsWith(BOM) && !text.includes("\uFFFD") && !text.slice(0, 2).includes("\0");
-  return isPlain ? { text, bom: false } : decodeText(import_node_fs4.default.readFileSync(file), name);
-}
-function decodeText(bytes, name) {
-  if (!(0, import_node_buffer.isUtf8)(bytes) || bytes.subarray(0, 2).includes(0)) {
-    throw new Failure("invalid", `${name} is not UTF-8: ${encodingFault(bytes)}.`, "Save it again as UTF-8.");
-  }
-  const text = bytes.toString("utf8");
-  return text.startsWith(BOM) ? { text: text.slice(1), bom: true } : { text, bom: false };
-}
-function encodingFault(bytes) {
-  if (/^(fffe|feff|00..|..00)$/.test(bytes.toString("hex", 0, 2))) return "it looks like UTF-16";
-  const lines = bytes.toString("latin1").split("\n");
-  return `line ${lines.findIndex((line) => !(0, import_node_buffer.isUtf8)(Buffer.from(line, "latin1"))) + 1} has bytes of another encoding`;
-}
-function removeLeftovers(file) {
-  const prefix = `${import_node_path4.default.basename(file)}.`;
-  for (const name of listFolder(import_node_path4.default.dirname(file))) {
-    if (name.startsWith(prefix) && TEMPORARY.test(name))
-      import_node_fs4.default.rmSync(import_node_path4.default.join(import_node_path4.default.dirname(file), name), { force: true });
-  }
-}
-function isLeftover(name) {
-  return TEMPORARY.test(name) && import_node_path4.default.parse(name).name.endsWith(".json");
-}
-function listFolder(folder) {
-  return unlessMissing(() => import_node_fs4.default.readdirSync(folder)) ?? [];
-}
-function subfolders(folder) {
-  const entries = unlessMissing(() => import_node_fs4.default.readdirSync(folder, { withFileTypes: true })) ?? [];
-  return entries.flatMap((entry) => entry.isDirectory() ? entry.name : []);
-}
-async function withScratchFolder(use, { large = false } = {}) {
-  const folder = import_node_fs4.default.realpathSync(import_node_fs4.default.mkdtempSync(import_node_path4.default.join(import_node_os2.default.tmpdir(), "foreman-")));
-  const remove = () => import_node_fs4.default.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  process.once("exit", remove);
-  try {
-    return await use(folder);
-  } finally {
-    process.off("exit", remove);
-    if (large && listFolder(folder).length > 0 && process.platform !== "win32") removeInBackground(folder);
-    else remove();
-  }
-}
-function removeInBackground(folder) {
-  const doomed = `${folder}.gone`;
-  import_node_fs4.default.renameSync(folder, doomed);
-  (0, import_node_child_process.spawn)("/bin/rm", ["-rf", doomed], { detached: true, stdio: "ignore" }).on("error", () => import_node_fs4.default.rmSync(doomed, { recursive: true, force: true })).unref();
-}
-var import_node_buffer, import_node_child_process, import_node_fs4, import_node_os2, import_node_path4, BOM, AS_TEXT, TEMPORARY;
-var init_files = __esm({
-  "cli/system/files.ts"() {
-    "use strict";
-    import_node_buffer = require("node:buffer");
-    import_node_child_process = require("node:child_process");
-    import_node_fs4 = __toESM(require("node:fs"));
-    import_node_os2 = __toESM(require("node:os"));
-    import_node_path4 = __toESM(require("node:path"));
-    init_errors();
-    init_limits();
-    init_write();
-    BOM = "\uFEFF";
-    AS_TEXT = { encoding: "utf8" };
-    TEMPORARY = /\.\d{10}$/;
-  }
-});
-
-// cli/system/raw-names.ts
-var raw_names_exports = {};
-__export(raw_names_exports, {
-  decodeLosslessly: () => decodeLosslessly,
-  encodeLosslessly: () => encodeLosslessly,
-  hasRawBytes: () => hasRawBytes
-});
-function decodeLosslessly(bytes) {
-  if ((0, import_node_buffer2.isUtf8)(bytes)) return bytes.toString("utf8");
-  const decode = (name) => (0, import_node_buffer2.isUtf8)(Buffer.from(name, "latin1")) ? Buffer.from(name, "latin1").toString("utf8") : name.replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(OFFSET + byte.charCodeAt(0)));
-  return bytes.toString("latin1").split("\0").map(decode).join("\0");
-}
-function encodeLosslessly(text) {
-  const parts = text.split(RAW_BYTE);
-  return Buffer.concat(parts.map((part, at) => at % 2 ? Buffer.of(part.charCodeAt(0) - OFFSET) : Buffer.from(part)));
-}
-function hasRawBytes(name) {
-  return RAW_BYTE.test(name);
-}
-var import_node_buffer2, RAW_BYTE, OFFSET;
-var init_raw_names = __esm({
-  "cli/system/raw-names.ts"() {
-    "use strict";
-    import_node_buffer2 = require("node:buffer");
-    RAW_BYTE = /([\udc80-\udcff])/u;
-    OFFSET = 56320;
-  }
-});
-
-// cli/system/secrets.ts
-var secrets_exports = {};
-__export(secrets_exports, {
-  isMaskOf: () => isMaskOf,
-  maskSecrets: () => maskSecrets,
-  maskStrings: () => maskStrings,
-  secretIn: () => secretIn
-});
-function maskSecrets(text, env = process.env) {
-  const spans = [...shapesIn(text), ...assignmentsIn(text), ...variablesIn(text, env)].sort(([a], [b]) => a - b);
-  let [masked, done] = ["", 0];
-  for (const [start, end] of spans) {
-    if (start >= done) masked += text.slice(done, start) + MASK;
-    done = Math.max(done, end);
-  }
-  return masked + text.slice(done);
-}
-function maskStrings(value, kept = [], env = process.env) {
-  if (typeof value === "string") return maskSecrets(value, env);
-  if (Array.isArray(value)) return value.map((each) => maskStrings(each, kept, env));
-  if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, each]) => [key, kept.includes(key) ? each : maskStrings(each, kept, env)])
-  );
-}
-function isMaskOf(masked, text) {
-  const [first = "", ...middle] = masked.split(MASK);
-  const last = middle.pop();
-  if (last === void 0) return masked === text;
-  let at = first.length;
-  for (const part of middle) {
-    const found = text.indexOf(part, at);
-    if (found < 0) return false;
-    at = found + part.length;
-  }
-  return text.startsWith(first) && text.slice(at).endsWith(last);
-}
-function secretIn(line, following = "") {
-  const header = line.includes("PRIVATE KEY") ? KEY_HEADER.exec(line) : null;
-  const body = header && `${line.slice(header.index + header[0].length)}
-${following}`.slice(0, 400);
-  if (body && /^(\\[rn]|[\s"'`+,]|[\w-]+: .*\n)*[A-Za-z0-9+/]{8}[A-Za-z0-9+/=]*(\\[rn]|["'`]|\.\.\.|\s*\n|\s*-----|$)/.test(body))
-    return "a private key";
-  return WHOLE_TOKENS.find(([, shape]) => !PLACEHOLDER.test(shape.exec(line)?.[0] ?? "EXAMPLE"))?.[0];
-}
-function* shapesIn(text) {
-  for (const shape of SHAPES)
-    for (const match of text.matchAll(shape))
-      yield match.indices?.groups?.secret ?? [match.index, match.index + match[0].length];
-}
-function* assignmentsIn(text) {
-  const names = /(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|key(?:_base)?|auth|pat)(?:_\d{1,3})?(?<=([\w-]{1,64}))\\?["']?(=| = |: ?)(\\?["'])?/gi;
-  for (let match = names.exec(text); match; match = names.exec(text)) {
-    const [, name = "", joint, quote] = match;
-    if (!isSecretName(name)) continue;
-    const values = quote ? /[^\n"'\\]*/y : /[^\s"'`\\&,;()\p{Cc}]*/uy;
-    const start = names.lastIndex;
-    values.lastIndex = start;
-    const value = values.exec(text)?.[0].replace(/(?<=[^.])\.$/, "") ?? "";
-    names.lastIndex += value.length;
-    const isCode = !quote && (text[names.lastIndex] === "(" || /^[A-Za-z_.]+$/.test(value) && isSecretName(value));
-    if (value.length < 3 || isCode || NO_SECRET.test(value)) continue;
-    if (joint === "=" || /^(?=.*\d)(?=.*[a-z])(?!.*\.[a-z]{1,4}(:\d+)*$)\S{6,}$/i.test(value))
-      yield [start, names.lastIndex];
-  }
-}
-function* variablesIn(text, env) {
-  for (const [name, given = ""] of Object.entries(env)) {
-    const value = given.trim();
-    if (value.length < SHORTEST_VALUE || !isSecretName(name)) continue;
-    if (/^([a-z]{0,11}|(?![A-Za-z0-9/+]{40}$)[~.]{0,2}\/[\w./-]*)$/.test(value)) continue;
-    for (const form of /* @__PURE__ */ new Set([value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)]))
-      for (let at = text.indexOf(form); at >= 0; at = text.indexOf(form, at + form.length))
-        yield [at, at + form.length];
-  }
-}
-function isSecretName(name) {
-  return SECRET_VARIABLE.test(name) || SECRET_NAME.test(name.replace(/-|(?<=[a-z])(?=[A-Z])/g, "_"));
-}
-var MASK, SHORTEST_VALUE, START, PLACEHOLDER, KEY_HEADER, TOKENS, LIKELY_TOKENS, WHOLE_TOKENS, ANY_TOKEN, SHAPES, SECRET_NAME, SECRET_VARIABLE, NO_SECRET;
-var init_secrets = __esm({
-  "cli/system/secrets.ts"() {
-    "use strict";
-    MASK = "[hidden]";
-    SHORTEST_VALUE = 8;
-    START = String.raw`(?<=^|[^A-Za-z0-9]|\\[nrt]|\[[\d;]{0,20}m)`;
-    PLACEHOLDER = /EXAMPLE|(.)\1{11}/i;
-    KEY_HEADER = /-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----/;
-    TOKENS = [
-      ["an AWS access key", /(AKIA|ASIA)[A-Z2-7]{16}\b/],
-      ["a GitHub token", /(gh[pousr]_[A-Za-z0-9]{36,255}|github_pat_\w{60,255})\b/],
-      ["a GitLab token", /glpat-[\w-]{20,64}/],
-      ["an Anthropic key", /sk-ant-[a-z]{3,5}\d\d-[\w-]{40,200}/],
-      ["an OpenAI key", /sk-((proj|svcacct|admin)-[\w-]{40,250}|[A-Za-z0-9]{48}\b)/],
-      ["a Google API key", /AIza[\w-]{35}(?![\w-])/],
-      ["a Slack token", /xox[abprs]-\d{8,14}-[\w-]{16,120}/],
-      ["a Stripe key", /[sr]k_live_[A-Za-z0-9]{20,120}/],
-      ["an npm token", /npm_[A-Za-z0-9]{36}\b/]
-    ];
-    LIKELY_TOKENS = [
-      // Servers quote a key that they refuse, often with stars for its middle.
-      /sk-(?=[\w-]{0,60}[A-Z*])[\w*-]{12,}/,
-      /sk-[a-z0-9]{32,}/,
-      /ya29\.[\w.-]{20,}/,
-      /(?<![_-])eyJ[\w-]{8,2000}\.eyJ[\w-]{8,}\.[\w-]*/,
-      /(hf_|whsec_|[sr]k_test_)[A-Za-z0-9]{24,}/,
-      /pypi-AgE[\w-]{40,}/
-    ];
-    WHOLE_TOKENS = TOKENS.map(([what, { source }]) => [what, new RegExp(`\\b${source}`)]);
-    ANY_TOKEN = [...TOKENS.map(([, shape]) => shape), ...LIKELY_TOKENS].map(({ source }) => source).join("|");
-    SHAPES = [
-      new RegExp(`${START}(?:${ANY_TOKEN})`, "dg"),
-      /\bBearer (?<secret>(?=[\w.~+/-]{0,40}\d|[\w.~+/-]{20})[\w.~+/-]{7,}[\w~+/-]=*)/dgi,
-      /\bAuthorization\\?["']?: ?\\?["']?(?:Basic|Token) (?<secret>[\w+/-]{8,}=*)/dgi,
-      /:\/\/(?<secret>[^\s/:@"'`]{0,200}:(?![$<{*])[^\s/?"'`]{1,500}|[\w-]{20,500})@/dg,
-      /[?&](?:key|sig|[\w-]{0,20}signature)=(?<secret>[\w%+/=-]{16,})/dgi,
-      /hooks\.slack\.com\/services\/(?<secret>[\w/]{20,})/dg,
-      // The key's lines may be indented, quoted, or on one line. Its end may have been cut off.
-      new RegExp(
-        String.raw`${KEY_HEADER.source}(?:(?:(?!-----BEGIN)[^]){0,200}?[A-Za-z0-9+/]{40}(?:(?!-----BEGIN)[^]){0,20000}?-----END [A-Z ]*-----|(?:(?:\\[rn]|[\s"'#>|]){1,40}[A-Za-z0-9+/=]{16,}){1,400})`,
-        "dg"
-      )
-    ];
-    SECRET_NAME = /(password|passwd|passphrase|secret|token|credentials?|(^|_)(api|access|secret|private)_?key(_base)?|_(pass|pwd))(_\d+)?$/i;
-    SECRET_VARIABLE = /^[A-Z\d_]+_(AUTH|PAT|(?<!(PUBLIC|PUBLISHABLE|CACHE|PRIMARY|FOREIGN|SORT|PROJECT)_)KEY)$/;
-    NO_SECRET = /^([$<{[(%=>]|\*+$|process\.env|op:\/\/|(true|false|null|none|nil|undefined)$|(?![A-Za-z0-9/+]{40}$)(~|\.{0,2})\/[\w./-]*$)/i;
-  }
-});
-
-// cli/system/text.ts
-var text_exports = {};
-__export(text_exports, {
-  asCode: () => asCode,
-  brief: () => brief,
-  clip: () => clip,
-  closest: () => closest,
-  count: () => count,
-  fill: () => fill,
-  isChinese: () => isChinese,
-  lastLines: () => lastLines,
-  oneLine: () => oneLine,
-  plain: () => plain,
-  shellWord: () => shellWord,
-  slug: () => slug,
-  someOf: () => someOf
-});
-function plain(text) {
-  return text.replace(ESCAPES, "").replace(/\r\n?/g, "\n").replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
-}
-function asCode(character) {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-}
-function oneLine(text) {
-  return plain(text).replace(/\s+/g, " ").trim();
-}
-function clip(text, limit) {
-  return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}\u2026`;
-}
-function brief(text, limit = 100) {
-  return clip(oneLine(text), limit);
-}
-function lastLines(text, lines, width = 240) {
-  return maskSecrets(plain(text.slice(-64e3))).trimEnd().split("\n").slice(-lines).map((line) => clip(line, width)).join("\n");
-}
-function count(amount, noun, plural = `${noun}s`) {
-  return `${amount} ${amount === 1 ? noun : plural}`;
-}
-function someOf(items, limit = 5) {
-  const shown = items.slice(0, limit).map((item) => brief(item, 120));
-  return items.length > limit ? `${shown.join(", ")} and ${items.length - limit} more` : shown.join(", ");
-}
-function slug(text) {
-  return text.toLowerCase().replace(/[^a-z0-9]+/g, "-").replace(/^-|-$/g, "").slice(0, 60) || "feature";
-}
-function shellWord(text) {
-  const isBare = /^[\w@%+=:,./-]+$/.test(text) || /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(text);
-  return isBare ? text : `'${text.replaceAll("'", `'\\''`)}'`;
-}
-function closest(word, candidates) {
-  let best;
-  let least = Math.max(2, Math.floor(word.length / 3)) + 1;
-  for (const candidate of candidates) {
-    if (Math.abs(candidate.length - word.length) >= least || candidate.length > 200) continue;
-    const edits = editDistance(word.toLowerCase(), candidate.toLowerCase());
-    if (edits < least && edits < word.length) [best, least] = [candidate, edits];
-  }
-  return best;
-}
-function editDistance(from, to) {
-  let row = Array.from({ length: to.length + 1 }, (_, index) => index);
-  for (let i = 0; i < from.length; i++) {
-    const next = [i + 1];
-    for (let j = 0; j < to.length; j++) {
-      next.push(Math.min((next[j] ?? 0) + 1, (row[j + 1] ?? 0) + 1, (row[j] ?? 0) + (from[i] === to[j] ? 0 : 1)));
-    }
-    row = next;
-  }
-  return row[to.length] ?? 0;
-}
-function isChinese(text) {
-  return new RegExp("\\p{Script=Han}", "u").test(text);
-}
-function fill(template, values) {
-  return template.replace(/\{\{(\w+)\}\}/g, (placeholder, key) => values[key] ?? placeholder);
-}
-var ESC, ESCAPES;
-var init_text = __esm({
-  "cli/system/text.ts"() {
-    "use strict";
-    init_secrets();
-    ESC = "\x1B";
-    ESCAPES = new RegExp(
-      `${ESC}(?:\\[[0-?]*[ -/]*[@-~]|\\][^\\p{Cc}]*(?:\x07|${ESC}\\\\)|[()][0-9A-Z]|[78=>cM])`,
-      "gu"
-    );
-  }
-});
-
-// cli/system/git.ts
-var git_exports = {};
-__export(git_exports, {
-  ancestors: () => ancestors,
-  currentBranch: () => currentBranch,
-  emptyTree: () => emptyTree,
-  findRepository: () => findRepository,
-  git: () => git,
-  gitBytes: () => gitBytes,
-  gitList: () => gitList,
-  headOf: () => headOf,
-  resolveCommit: () => resolveCommit,
-  tryGit: () => tryGit
-});
-function findRepository(folder) {
-  for (const top of ancestors(folder)) {
-    const marker = import_node_path5.default.join(top, ".git");
-    const stats = unlessMissing(() => import_node_fs5.default.statSync(marker));
-    if (!stats) continue;
-    const gitDir = stats.isFile() ? import_node_path5.default.resolve(top, firstLine(marker).replace(/^gitdir: /, "")) : marker;
-    if (!import_node_fs5.default.existsSync(import_node_path5.default.join(gitDir, "HEAD"))) continue;
-    return { top, gitDir, commonDir: import_node_path5.default.resolve(gitDir, firstLine(import_node_path5.default.join(gitDir, "commondir"))) };
-  }
-  return void 0;
-}
-function currentBranch({ top, gitDir }) {
-  const branch = /^ref: refs\/heads\/(.+)/.exec(firstLine(import_node_path5.default.join(gitDir, "HEAD")))?.[1];
-  return branch === ".invalid" ? tryGit(top, ["symbolic-ref", "--quiet", "--short", "HEAD"]) : branch;
-}
-function ancestors(folder) {
-  const parent = import_node_path5.default.dirname(folder);
-  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
-}
-function firstLine(file) {
-  return unlessMissing(() => import_node_fs5.default.readFileSync(file, "utf8").split(/\r?\n/)[0]) ?? "";
-}
-function git(cwd, args, options = {}) {
-  return textOf(args, gitBytes(cwd, args, options)).replace(/\n$/, "");
-}
-function gitBytes(cwd, args, options = {}) {
-  const result = askGit(cwd, args, options);
-  if (result.status === 0) return result.stdout;
-  throw new Failure(
-    "unavailable",
-    `git ${args[0]} failed: ${lastLines(result.stderr.toString(), 6) || `exit ${result.status}`}`,
-    "Mend what git reports, then try again."
-  );
-}
-function tryGit(cwd, args, options = {}) {
-  const result = askGit(cwd, args, options);
-  return result.status === 0 ? textOf(args, result.stdout).replace(/\n$/, "") : void 0;
-}
-function textOf(args, output) {
-  return args.some((arg) => /^-[a-z]*z/.test(arg)) ? decodeLosslessly(output) : output.toString("utf8");
-}
-function gitList(cwd, args, options = {}) {
-  return git(cwd, args, options).split("\0").filter(Boolean);
-}
-function resolveCommit(cwd, name = "HEAD") {
-  return looseBranch(cwd, name) ?? tryGit(cwd, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
-}
-function headOf(cwd) {
-  return looseBranch(cwd, "HEAD") ?? git(cwd, ["rev-parse", "HEAD"]);
-}
-function looseBranch(cwd, name) {
-  const repository = findRepository(cwd);
-  const ref = repository && name === "HEAD" ? firstLine(import_node_path5.default.join(repository.gitDir, name)).replace(/^ref: /, "") : name;
-  const file = repository && /^refs\/heads(\/\w[\w-]*)+$/.test(ref) && import_node_path5.default.join(repository.commonDir, ref);
-  const isFile = file && unlessMissing(() => import_node_fs5.default.statSync(file))?.isFile();
-  return isFile ? HASH.exec(firstLine(file))?.[0] : void 0;
-}
-function emptyTree(cwd) {
-  return git(cwd, ["hash-object", "-t", "tree", "--stdin"], { input: "" });
-}
-function askGit(cwd, args, options) {
-  if (!options.about?.every((name) => HASH.test(name))) return spawnGit(cwd, args, options);
-  const question = JSON.stringify([cwd, args, options.about]);
-  const result = answers.get(question) ?? spawnGit(cwd, args, options);
-  if (result.status === 0 && result.stdout.length <= REMEMBERED.bytesEach) answers.set(question, result);
-  for (const oldest of [...answers.keys()].slice(0, -REMEMBERED.answers)) answers.delete(oldest);
-  return result;
-}
-function spawnGit(cwd, args, options) {
-  const settings = ["core.quotePath=false", ...options.config ?? []].flatMap((setting) => ["-c", setting]);
-  const result = (0, import_node_child_process2.spawnSync)("git", ["--literal-pathspecs", "--no-optional-locks", ...settings, ...args], {
-    cwd,
-    input: typeof options.input === "string" ? encodeLosslessly(options.input) : options.input,
-    env: { ...cleanEnvironment(), LC_ALL: "C", GIT_INDEX_FILE: options.index },
-    maxBuffer: 1024 * 1024 * 1024
-  });
-  if (errorCode(result.error) === "ENOENT") {
-    throw new Failure("unavailable", "git is not on PATH.", "Install git 2.38 or later.");
-  }
-  if (errorCode(result.error) === "ENOBUFS") {
-    throw new Failure("unavailable", `git ${args[0]} printed more than 1 GB.`, "Make the change or the range smaller.");
-  }
-  if (result.error && result.status === null) throw result.error;
-  return result;
-}
-var import_node_child_process2, import_node_fs5, import_node_path5, HASH, REMEMBERED, answers;
-var init_git = __esm({
-  "cli/system/git.ts"() {
-    "use strict";
-    import_node_child_process2 = require("node:child_process");
-    import_node_fs5 = __toESM(require("node:fs"));
-    import_node_path5 = __toESM(require("node:path"));
-    init_environment();
-    init_errors();
-    init_raw_names();
-    init_text();
-    HASH = /^[0-9a-f]{40}([0-9a-f]{24})?$/;
-    REMEMBERED = { answers: 64, bytesEach: 256 * 1024 };
-    answers = /* @__PURE__ */ new Map();
-  }
-});
-
-// cli/system/heartbeat.ts
-var heartbeat_exports = {};
-__export(heartbeat_exports, {
-  startHeartbeat: () => startHeartbeat,
-  writtenAfterHeartbeat: () => writtenAfterHeartbeat
-});
-function startHeartbeat(file) {
-  const beat = () => unlessMissing(() => import_node_fs6.default.utimesSync(file, /* @__PURE__ */ new Date(), /* @__PURE__ */ new Date()));
-  const timer = setInterval(beat, BEAT_MS).unref();
-  beat();
-  return () => clearInterval(timer);
-}
-function writtenAfterHeartbeat(heartbeatFile) {
-  const timeOf = (file) => unlessMissing(() => import_node_fs6.default.lstatSync(file).mtimeMs);
-  const ended = (timeOf(heartbeatFile) ?? Number.POSITIVE_INFINITY) + MARGIN_MS;
-  return (file) => (timeOf(file) ?? 0) > ended;
-}
-var import_node_fs6, BEAT_MS, MARGIN_MS;
-var init_heartbeat = __esm({
-  "cli/system/heartbeat.ts"() {
-    "use strict";
-    import_node_fs6 = __toESM(require("node:fs"));
-    init_errors();
-    BEAT_MS = 1e3;
-    MARGIN_MS = 5e3;
-  }
-});
-
-// cli/system/json-edit.ts
-var json_edit_exports = {};
-__export(json_edit_exports, {
-  editJson: () => editJson,
-  insertJson: () => insertJson
-});
-function editJson(text, at, value) {
-  const root = (0, import_jsonc_parser.parseTree)(text);
-  if (!root || value === void 0) return (0, import_jsonc_parser.applyEdits)(text, (0, import_jsonc_parser.modify)(text, at, value, {}));
-  const layout = layoutOf(text);
-  const node = (0, import_jsonc_parser.findNodeAtLocation)(root, at);
-  if (node) {
-    const entry = node.parent?.type === "property" ? node.parent : node;
-    const staysInline = node.children?.length ? !spansLines(text, node) : !startsLine(text, entry.offset);
-    const content = render(value, staysInline ? void 0 : indentAt(text, entry.offset), layout);
-    return splice(text, node.offset, node.length, content);
-  }
-  const [parentPath, key] = [at.slice(0, -1), at.at(-1) ?? ""];
-  const parent = (0, import_jsonc_parser.findNodeAtLocation)(root, parentPath);
-  if (parent?.type === "array" && typeof key === "number") return append(text, parent, "", [value], layout);
-  if (parent?.type !== "object") return editJson(text, parentPath, { [key]: value });
-  return append(text, parent, `${JSON.stringify(key)}:${layout.step && " "}`, [value], layout);
-}
-function insertJson(text, at, groups) {
-  const root = (0, import_jsonc_parser.parseTree)(text);
-  const array2 = root && (0, import_jsonc_parser.findNodeAtLocation)(root, at);
-  if (!array2) return editJson(text, at, [...groups.values()].flat());
-  const layout = layoutOf(text);
-  const lastFirst = [...groups].sort(([a], [b]) => b - a);
-  return lastFirst.reduce((edited, [index, values]) => append(edited, array2, "", values, layout, index), text);
-}
-function layoutOf(text) {
-  const step = /^[ \t]+(?=["{[])/m.exec(text)?.[0] ?? (text.trim() === "{}" ? "  " : "");
-  return { eol: text.includes("\r\n") ? "\r\n" : "\n", step };
-}
-function append(text, parent, label, values, layout, after = -1) {
-  const last = parent.children?.at(after);
-  if (last) {
-    const indent = startsLine(text, last.offset) ? indentAt(text, last.offset) : void 0;
-    const gap = indent === void 0 ? layout.step && " " : layout.eol + indent;
-    return splice(
-      text,
-      last.offset + last.length,
-      0,
-      values.map((value) => `,${gap}${label}${render(value, indent, layout)}`).join("")
-    );
-  }
-  const outer = indentAt(text, parent.offset);
-  const lead = layout.step && layout.eol + outer + layout.step;
-  const entries = values.map((value) => lead + label + render(value, outer + layout.step, layout));
-  return splice(text, parent.offset + 1, parent.length - 2, entries.join(",") + (layout.step && layout.eol + outer));
-}
-function render(value, indent, { eol, step }) {
-  if (indent === void 0) return JSON.stringify(value);
-  return JSON.stringify(value, null, step).replaceAll("\n", eol + indent);
-}
-function lineBefore(text, offset) {
-  return text.slice(text.lastIndexOf("\n", offset) + 1, offset);
-}
-function indentAt(text, offset) {
-  return /^[ \t]*/.exec(lineBefore(text, offset))?.[0] ?? "";
-}
-function startsLine(text, offset) {
-  return lineBefore(text, offset).trim() === "";
-}
-function spansLines(text, node) {
-  return text.slice(node.offset, node.offset + node.length).includes("\n");
-}
-function splice(text, offset, length, content) {
-  return text.slice(0, offset) + content + text.slice(offset + length);
-}
-var import_jsonc_parser;
-var init_json_edit = __esm({
-  "cli/system/json-edit.ts"() {
-    "use strict";
-    import_jsonc_parser = require("./lib-jsonc-parser.cjs");
+    init_node_fs();
+    init_node_path();
   }
 });
 
@@ -884,718 +129,17 @@ var init_json_in_text = __esm({
   }
 });
 
-// cli/system/json.ts
-var json_exports = {};
-__export(json_exports, {
-  editJson: () => editJson,
-  faultsIn: () => faultsIn,
-  formatJson: () => formatJson,
-  ifValid: () => ifValid,
-  parseJson: () => parseJson,
-  partsOf: () => partsOf,
-  readJson: () => readJson,
-  recordOf: () => recordOf,
-  validate: () => validate,
-  writeJson: () => writeJson
-});
-function readJson(file, schema, name = file) {
-  const content = readText(file, name);
-  return content && validate(parseJson(content.text, name), schema, name);
-}
-function writeJson(file, value) {
-  writeFile(file, formatJson(value));
-}
-function formatJson(value) {
-  return `${JSON.stringify(value, null, 2)}
-`;
-}
-function parseJson(text, name) {
-  let value;
-  try {
-    value = JSON.parse(text);
-  } catch {
-    throw syntaxFailure(text, name);
-  }
-  if (typeof value !== "object" || value === null || !isTooDeep(value)) return value;
-  throw new Failure(
-    "invalid",
-    `${name} is nested too deeply: the limit is ${MAX_DEPTH} levels.`,
-    "Flatten that value."
-  );
-}
-function validate(value, schema, name) {
-  const reserved = findReservedKey(value, schema);
-  if (reserved) {
-    throw new Failure("invalid", `${name} cannot be read. At ${reserved}: that name is reserved.`, CORRECT_IT);
-  }
-  const result = z.safeParse(schema, value);
-  if (result.success) return result.data;
-  const faults = faultsIn(schema, value);
-  const shown = faults.slice(0, 3).map(({ path: path11, message }) => `${path11 || "the top level"}: ${message}`);
-  throw new Failure(
-    "invalid",
-    `${name} cannot be read. At ${shown.join("; at ")}.`,
-    faults.some(({ path: path11 }) => path11 === "version") ? "If a newer foreman wrote it, upgrade foreman." : CORRECT_IT
-  );
-}
-function ifValid(schema, value) {
-  return z.safeParse(schema, value).data;
-}
-function faultsIn(schema, value) {
-  const issues = z.safeParse(schema, value, { error: describeIssue }).error?.issues ?? [];
-  return issues.flatMap((issue) => {
-    const paths = issue.code === "unrecognized_keys" ? issue.keys.map((key) => [...issue.path, key]) : [issue.path];
-    return paths.map((path11) => ({ path: formatPath(path11), message: issue.message }));
-  });
-}
-function describeIssue(issue) {
-  if (issue.input === void 0) return "it is missing";
-  switch (issue.code) {
-    case "invalid_type":
-      return `expected ${TYPE_NAMES[issue.expected] ?? issue.expected}`;
-    case "invalid_value":
-      return `expected ${issue.values.map((value) => JSON.stringify(value)).join(" or ")}`;
-    case "too_small":
-      if (issue.origin !== "number") return "it is empty";
-      return `expected ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}`;
-    case "too_big":
-      return "it is too large";
-    case "unrecognized_keys":
-      return "there is no such key";
-    default:
-      return "it is of the wrong type";
-  }
-}
-function formatPath(path11) {
-  const steps = path11.map((key) => typeof key === "number" ? `[${key}]` : `.${String(key)}`);
-  return steps.join("").replace(/^\./, "");
-}
-function partsOf(schema) {
-  if (schema instanceof z.ZodMiniOptional || schema instanceof z.ZodMiniPrefault) {
-    return partsOf(schema.def.innerType);
-  }
-  if (schema instanceof z.ZodMiniRecord) return { valueType: schema.def.valueType };
-  return schema instanceof z.ZodMiniObject ? { shape: schema.shape } : {};
-}
-function findReservedKey(value, schema) {
-  if (!isObject(value)) return void 0;
-  const { shape, valueType } = partsOf(schema);
-  if (!shape && !valueType) return void 0;
-  for (const [key, inner2] of Object.entries(value)) {
-    if (valueType && RESERVED_KEYS.includes(key)) return key;
-    const innerSchema = shape && Object.hasOwn(shape, key) ? shape[key] : valueType;
-    const found = innerSchema && findReservedKey(inner2, innerSchema);
-    if (found) return `${key}.${found}`;
-  }
-  return void 0;
-}
-function recordOf(value) {
-  const entries = z.pipe(
-    z.custom(isObject),
-    z.transform((input) => Object.entries(input))
-  );
-  const checked = z.pipe(entries, z.array(z.tuple([z.string(), value])));
-  return z.pipe(
-    checked,
-    z.transform((pairs) => Object.fromEntries(pairs))
-  );
-}
-function isObject(value) {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-function syntaxFailure(text, name) {
-  const conflict = /^(<{7}|={7}|>{7})(\s|$)/m.exec(text);
-  if (conflict) {
-    return new Failure(
-      "invalid",
-      `${name} holds merge conflict markers at ${describePlace(text, conflict.index)}.`,
-      "Resolve the conflict, keeping what each side added, and remove the markers."
-    );
-  }
-  const cause = text.trim() === "" ? "it is empty" : firstSyntaxError(text);
-  return new Failure("invalid", `${name} is not valid JSON: ${cause}.`, "Correct it there, or restore it from git.");
-}
-function firstSyntaxError(text) {
-  const errors = [];
-  try {
-    (0, import_jsonc_parser2.parse)(text, errors, { disallowComments: true, allowTrailingComma: false });
-  } catch {
-    return "it is nested too deeply";
-  }
-  const [error] = errors;
-  if (!error) return "it holds a character that JSON does not allow";
-  const trailingComma = text.slice(0, error.offset).trimEnd().endsWith(",") && /[\]}]/.test(text[error.offset] ?? "");
-  const cause = trailingComma ? "a trailing comma" : (0, import_jsonc_parser2.printParseErrorCode)(error.error).replace("InvalidCommentToken", "AComment").replace(/\B[A-Z]/g, " $&").toLowerCase();
-  return `${cause} at ${describePlace(text, error.offset)}`;
-}
-function describePlace(text, offset) {
-  const before = text.slice(0, offset);
-  return `line ${before.split("\n").length}, column ${offset - before.lastIndexOf("\n")}`;
-}
-var import_jsonc_parser2, z, CORRECT_IT, RESERVED_KEYS, TYPE_NAMES;
-var init_json = __esm({
-  "cli/system/json.ts"() {
-    "use strict";
-    import_jsonc_parser2 = require("./lib-jsonc-parser.cjs");
-    z = __toESM(require("./lib-zod-mini.cjs"));
-    init_errors();
-    init_files();
-    init_limits();
-    init_json_edit();
-    CORRECT_IT = "Correct that value, or restore the file from git.";
-    RESERVED_KEYS = ["__proto__", "constructor", "prototype"];
-    TYPE_NAMES = { record: "object", tuple: "array", int: "a whole number" };
+// shared:cli/system/markdown/parse.ts
+var require_parse = __commonJS({
+  "shared:cli/system/markdown/parse.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/parse.ts"];
   }
 });
 
-// cli/system/owner.ts
-var owner_exports = {};
-__export(owner_exports, {
-  fromProc: () => fromProc,
-  isAlive: () => isAlive,
-  thisProcess: () => thisProcess
-});
-function thisProcess() {
-  return `${machine()}-${process.pid}`;
-}
-function isAlive(owner) {
-  const [where, pid] = owner.split("-");
-  if (where !== machine() || !Number(pid)) return void 0;
-  try {
-    process.kill(Number(pid), 0);
-    return !isZombie(Number(pid));
-  } catch (error) {
-    return errorCode(error) === "EPERM";
-  }
-}
-function machine() {
-  return digest([import_node_os3.default.hostname(), fromProc(() => import_node_fs7.default.readlinkSync("/proc/self/ns/pid"))]);
-}
-function isZombie(pid) {
-  return /\) Z /.test(fromProc(() => import_node_fs7.default.readFileSync(`/proc/${pid}/stat`, "latin1")));
-}
-function fromProc(read) {
-  try {
-    return read();
-  } catch {
-    return "";
-  }
-}
-var import_node_fs7, import_node_os3;
-var init_owner = __esm({
-  "cli/system/owner.ts"() {
-    "use strict";
-    import_node_fs7 = __toESM(require("node:fs"));
-    import_node_os3 = __toESM(require("node:os"));
-    init_digest();
-    init_errors();
-  }
-});
-
-// cli/system/lock.ts
-var lock_exports = {};
-__export(lock_exports, {
-  withFileLock: () => withFileLock,
-  withLock: () => withLock,
-  withLongLock: () => withLongLock
-});
-function withLock(lock, step) {
-  if (held.has(lock)) return step();
-  const owner = `${thisProcess()}-${Date.now()}`;
-  acquire(lock, owner);
-  held.add(lock);
-  try {
-    return step();
-  } finally {
-    held.delete(lock);
-    release(lock, owner);
-  }
-}
-function withFileLock(file, step) {
-  return withLock(import_node_path6.default.join(import_node_path6.default.dirname(file), `.${import_node_path6.default.basename(file)}.lock`), step);
-}
-async function withLongLock(lock, work, waiting) {
-  const owner = `${thisProcess()}-${(0, import_node_crypto2.randomUUID)()}`;
-  for (const since = Date.now(); !tryToTake(lock, `${lock}.${owner}`, owner); await (0, import_promises.setTimeout)(POLL_MS)) {
-    for (const holder of listFolder(lock)) {
-      if (isStale(lock, holder)) release(lock, holder);
-      else waiting(holder.split("-")[1] ?? "", Math.floor((Date.now() - since) / 1e3));
-    }
-  }
-  const refresh = () => unlessMissing(() => import_node_fs8.default.utimesSync(import_node_path6.default.join(lock, owner), /* @__PURE__ */ new Date(), /* @__PURE__ */ new Date()));
-  const heartbeat = setInterval(refresh, HEARTBEAT_MS);
-  try {
-    return await work();
-  } finally {
-    clearInterval(heartbeat);
-    release(lock, owner);
-  }
-}
-function acquire(lock, owner) {
-  const offer = `${lock}.${owner}`;
-  const deadline = Date.now() + PATIENCE_MS;
-  for (let round = 1; Date.now() < deadline; round++) {
-    if (listFolder(lock).length === 0 && tryToTake(lock, offer, owner)) return;
-    for (const holder of listFolder(lock)) if (isStale(lock, holder)) release(lock, holder);
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * Math.min(5 * round, 60));
-  }
-  throw new Failure(
-    "unavailable",
-    `Another foreman has held ${lock} for a minute.`,
-    "Try again. If no foreman is running, remove that folder."
-  );
-}
-function tryToTake(lock, offer, owner) {
-  import_node_fs8.default.mkdirSync(offer, { recursive: true });
-  try {
-    import_node_fs8.default.writeFileSync(import_node_path6.default.join(offer, owner), "");
-    removeIfEmpty(lock);
-    import_node_fs8.default.renameSync(offer, lock);
-    return true;
-  } catch (error) {
-    import_node_fs8.default.rmSync(offer, { recursive: true, force: true });
-    if (["ENOTEMPTY", "EEXIST", "EPERM"].includes(errorCode(error) ?? "")) return false;
-    throw error;
-  }
-}
-function isStale(lock, holder) {
-  const alive = isAlive(holder);
-  if (alive === false) return true;
-  const age = Date.now() - (unlessMissing(() => import_node_fs8.default.statSync(import_node_path6.default.join(lock, holder)).mtimeMs) ?? Date.now());
-  return age > (alive ? STALE_MS : FOREIGN_STALE_MS);
-}
-function release(lock, owner) {
-  import_node_fs8.default.rmSync(import_node_path6.default.join(lock, owner), { force: true });
-  removeIfEmpty(lock);
-}
-function removeIfEmpty(folder) {
-  try {
-    import_node_fs8.default.rmdirSync(folder);
-  } catch (error) {
-    if (!["ENOENT", "ENOTEMPTY", "EEXIST"].includes(errorCode(error) ?? "")) throw error;
-  }
-}
-var import_node_crypto2, import_node_fs8, import_node_path6, import_promises, PATIENCE_MS, FOREIGN_STALE_MS, STALE_MS, HEARTBEAT_MS, POLL_MS, held;
-var init_lock = __esm({
-  "cli/system/lock.ts"() {
-    "use strict";
-    import_node_crypto2 = require("node:crypto");
-    import_node_fs8 = __toESM(require("node:fs"));
-    import_node_path6 = __toESM(require("node:path"));
-    import_promises = require("node:timers/promises");
-    init_errors();
-    init_files();
-    init_owner();
-    PATIENCE_MS = 6e4;
-    FOREIGN_STALE_MS = 2e4;
-    STALE_MS = 6e5;
-    HEARTBEAT_MS = 2e3;
-    POLL_MS = 200;
-    held = /* @__PURE__ */ new Set();
-  }
-});
-
-// cli/system/markdown/parse.ts
-var parse_exports = {};
-__export(parse_exports, {
-  BULLET: () => BULLET,
-  fieldOn: () => fieldOn,
-  labelKey: () => labelKey,
-  lineEnding: () => lineEnding,
-  outline: () => outline,
-  unwrap: () => unwrap
-});
-function labelKey(label) {
-  const known = labelKeys.get(label);
-  if (known !== void 0) return known;
-  const key = label.slice(0, 4 * MAX_LABEL).toLowerCase().replace(/[*`]/g, "").replace(/[\s_-]+/g, " ").trim().replace(/ ?[:：?？]$/, "").replace(new RegExp("(?<=\\p{Script=Han}) | (?=\\p{Script=Han})", "gu"), "");
-  labelKeys.set(label, key);
-  return key;
-}
-function outline(text) {
-  const { lines, fences, unclosed } = visibleLines(text);
-  const closing = lines[0]?.text === "---" ? lines.find((line, at) => at > 0 && line.text === "---") : void 0;
-  const frontMatter = closing && { start: lines[1]?.start ?? 0, end: closing.start };
-  const [fields, sections, open] = [[], [], []];
-  let owner;
-  let afterBlank = false;
-  for (const line of lines) {
-    const inFrontMatter = frontMatter !== void 0 && line.start < frontMatter.end;
-    const isBlank = line.text.trim() === "";
-    if (owner && !isBlank && !continues(owner, line, afterBlank)) owner = void 0;
-    afterBlank = isBlank;
-    if (isBlank) continue;
-    owner?.below.push(line);
-    if (owner?.isBlock) continue;
-    const level = inFrontMatter ? void 0 : HEADING.exec(line.text)?.[1]?.length;
-    if (level) {
-      for (let last = open.at(-1); last && last.level >= level; last = open.at(-1)) {
-        last.end = line.start;
-        open.pop();
-      }
-      const title = withoutComment(line.text).trim().slice(level).trim();
-      const section = { key: labelKey(title), level, title, heading: line, start: line.start, end: text.length };
-      sections.push(section);
-      open.push(section);
-      continue;
-    }
-    const field = fieldOn(line, inFrontMatter);
-    if (field) fields.push(field);
-    owner ??= field;
-  }
-  return { lines, fields, sections, fences, frontMatter, unclosed };
-}
-function lineEnding(text) {
-  const at = text.indexOf("\n");
-  if (at < 0) return text.includes("\r") ? "\r" : "\n";
-  return text[at - 1] === "\r" ? "\r\n" : "\n";
-}
-function visibleLines(text) {
-  const [lines, fences] = [[], []];
-  let unclosed;
-  const ending = lineEnding(text).slice(-1);
-  const mayHide = /```|~~~|<!--/.test(text);
-  for (let start = 0, next = 0; start < text.length; start = next) {
-    next = text.indexOf(ending, start) + 1 || text.length + 1;
-    const end = text[next - 2] === "\r" && ending === "\n" ? next - 2 : next - 1;
-    const line = text.slice(start, Math.max(start, end));
-    const fenceLine = mayHide ? FENCE.exec(line) : null;
-    const marks = fenceLine?.[1];
-    const info = fenceLine?.[2] ?? "";
-    const fence = fences.at(-1);
-    if (unclosed === "-->" || mayHide && !unclosed && line.trimStart().startsWith("<!--")) {
-      unclosed = line.includes("-->") ? void 0 : "-->";
-    } else if (unclosed && fence) {
-      if (marks?.startsWith(unclosed) && info.trim() === "") [fence.end, unclosed] = [start, void 0];
-    } else if (marks) {
-      fences.push({ language: info.trim().toLowerCase(), start: Math.min(next, text.length), end: text.length });
-      unclosed = marks;
-    } else lines.push({ start, end: start + line.length, text: line });
-  }
-  return { lines, fences, unclosed };
-}
-function continues(field, { text }, afterBlank) {
-  const indent = indentOf(text);
-  const own = indentOf(field.line.text);
-  if (field.isBlock) return indent > own;
-  const isEmpty = field.value === "";
-  if (afterBlank && !(isEmpty && field.below.length === 0)) return false;
-  if (indent > own) return !HEADING.test(text) && (isEmpty || BULLET.test(text) || !/^\s*[\w -]{1,40}:/.test(text));
-  return isEmpty && BULLET.test(text) && !BULLET.test(field.line.text);
-}
-function indentOf(text) {
-  return text.length - text.trimStart().length;
-}
-function fieldOn(line, inFrontMatter = false) {
-  const { text } = line;
-  const colon = text.search(/[:：]/);
-  if (colon < 0) return void 0;
-  const from = BULLET.exec(text)?.[0].length ?? indentOf(text);
-  const isLabel = colon > from && colon < from + MAX_LABEL && !NEVER_A_LABEL.includes(text.charAt(from));
-  if (!isLabel || text.startsWith("//", colon + 1)) return void 0;
-  const head = text.slice(from, colon);
-  const emphasis = head.startsWith("**") || head.startsWith("__") ? head.slice(0, 2) : "";
-  const closedBefore = emphasis !== "" && head.length > 2 && head.endsWith(emphasis);
-  const afterColon = colon + 1 + (!closedBefore && text.startsWith(emphasis, colon + 1) ? emphasis.length : 0);
-  const rest = withoutComment(text.slice(afterColon));
-  const whole = rest.trim();
-  const start = line.start + afterColon + (whole ? indentOf(rest) : Math.min(rest.length, 1));
-  const isBlock = whole.length < 3 && /^[|>][+-]?$/.test(whole);
-  const { wrapping, length } = wrappingOf(whole);
-  return {
-    key: labelKey(head),
-    line,
-    label: { start: line.start + from + emphasis.length, end: line.start + colon - (closedBefore ? 2 : 0) },
-    span: { start: start + wrapping.length, end: start + length - wrapping.length },
-    wrapping,
-    value: isBlock ? "" : inner(whole, wrapping, length),
-    below: [],
-    isBlock,
-    inFrontMatter
-  };
-}
-function unwrap(text) {
-  const { wrapping, length } = wrappingOf(text);
-  return inner(text, wrapping, length);
-}
-function inner(text, wrapping, length) {
-  const value = text.slice(wrapping.length, length - wrapping.length);
-  if (wrapping === '"') return value.replace(/\\(["\\])/g, "$1");
-  return wrapping === "'" ? value.replaceAll("''", "'") : value;
-}
-function wrappingOf(text) {
-  const first = text[0];
-  const closing = first === "`" ? text.indexOf("`", 1) : -1;
-  if (first === "`" && closing > 0 && (closing + 1 === text.length || REMARK.test(text.slice(closing + 1, closing + 20))))
-    return { wrapping: first, length: closing + 1 };
-  const isQuoted = (first === '"' || first === "'") && text.length > 1 && text.endsWith(first) && !text.slice(1, -1).replace(first === '"' ? /\\./g : /''/g, "").includes(first);
-  return { wrapping: isQuoted ? first : "", length: text.length };
-}
-function withoutComment(text) {
-  const at = text.indexOf("<!--");
-  return at < 0 || !text.trimEnd().endsWith("-->") ? text : text.slice(0, at);
-}
-var MAX_LABEL, NEVER_A_LABEL, FENCE, HEADING, BULLET, REMARK, labelKeys;
-var init_parse = __esm({
-  "cli/system/markdown/parse.ts"() {
-    "use strict";
-    MAX_LABEL = 80;
-    NEVER_A_LABEL = `"'>|#[`;
-    FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})(.*)$/s;
-    HEADING = /^ {0,3}(#{1,6})(?:[ \t\u00a0]|$)/;
-    BULLET = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)/;
-    REMARK = /^\s*($|[（(#—–]|-\s)/;
-    labelKeys = /* @__PURE__ */ new Map();
-  }
-});
-
-// cli/system/markdown/values.ts
-var values_exports = {};
-__export(values_exports, {
-  asValue: () => asValue,
-  inert: () => inert,
-  inline: () => inline,
-  isUnset: () => isUnset,
-  itemText: () => itemText,
-  meansNone: () => meansNone,
-  quoted: () => quoted
-});
-function isUnset(value) {
-  if (value.length > MAX_PLACEHOLDER) return false;
-  const text = value.trim();
-  return UNSET.test(text) || /-xxx/i.test(text) && SAMPLE_NAME.test(text) || text.includes("|") && UNCHOSEN.test(text);
-}
-function meansNone(value) {
-  return isUnset(value) || NONE.test(value.trim());
-}
-function itemText(line) {
-  return unwrap(
-    line.replace(BULLET, "").replace(/^\[[ xX-]\] +/, "").trim()
-  );
-}
-function inline(text) {
-  return oneLine(text).replaceAll("<!--", "<\\!--");
-}
-function inert(text) {
-  const line = inline(text);
-  const isMarkup = /^(#|```|~~~|---|===|[|>]|\[[ xX-]\])/.test(line) || BULLET.test(line) || unwrap(line) !== line;
-  return isMarkup || fieldOn({ start: 0, end: line.length, text: line }) ? quoted(line) : line;
-}
-function asValue(text, { wrapping, inFrontMatter }) {
-  const line = inline(text);
-  if (wrapping === "`") return line.replaceAll("`", "'");
-  if (wrapping === "'") return line.replaceAll("'", "''");
-  if (wrapping === '"') return quoted(line).slice(1, -1);
-  const misleadsYaml = inFrontMatter && /^[^\p{L}]|:( |$)| #/u.test(line) && !/^\d{4}-\d\d-\d\d\S*$/.test(line);
-  return misleadsYaml || unwrap(line) !== line || /^([|>][+-]?$|\*\*|__|\/\/)/.test(line) ? quoted(line) : line;
-}
-function quoted(line) {
-  return `"${line.replace(/["\\]/g, "\\$&")}"`;
-}
-var UNSET, SAMPLE_NAME, UNCHOSEN, NONE, MAX_PLACEHOLDER;
-var init_values = __esm({
-  "cli/system/markdown/values.ts"() {
-    "use strict";
-    init_text();
-    init_parse();
-    UNSET = /^(|null|~|-|—|–|tbd|\(define\)|\[[^\]]*\]|\{\{.*\}\}|yyyy-.*)$/i;
-    SAMPLE_NAME = /^\S*-xxx(-\S*)?$/i;
-    UNCHOSEN = /^[^|]{1,30}( \| [^|]{1,30})+$/;
-    NONE = /^\(?(none|无)\)?[.。]?$/i;
-    MAX_PLACEHOLDER = 200;
-  }
-});
-
-// cli/system/markdown/markdown.ts
-var markdown_exports = {};
-__export(markdown_exports, {
-  Markdown: () => Markdown
-});
-function matcher(labels) {
-  if (labels instanceof RegExp) return (key) => labels.test(key);
-  const known = matchers.get(labels);
-  if (known) return known;
-  const wanted = new Set(labels.map(labelKey));
-  const matches = (key) => wanted.has(key);
-  matchers.set(labels, matches);
-  return matches;
-}
-function inside(items, span, startOf) {
-  const firstFrom = (offset) => {
-    let [low, high] = [0, items.length];
-    while (low < high) {
-      const middle = low + high >> 1;
-      if (startOf(items[middle]) < offset) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
-  return span ? items.slice(firstFrom(span.start), firstFrom(span.end)) : items;
-}
-var matchers, Markdown;
-var init_markdown = __esm({
-  "cli/system/markdown/markdown.ts"() {
-    "use strict";
-    init_parse();
-    init_values();
-    matchers = /* @__PURE__ */ new WeakMap();
-    Markdown = class _Markdown {
-      constructor(text) {
-        this.text = text;
-      }
-      text;
-      parsed;
-      get outline() {
-        this.parsed ??= outline(this.text);
-        return this.parsed;
-      }
-      get eol() {
-        return lineEnding(this.text);
-      }
-      /** The first with any of the labels. A pattern is matched against `Field.key`. */
-      field(labels, within) {
-        const matches = matcher(labels);
-        return inside(this.outline.fields, within, ({ line }) => line.start).find(({ key }) => matches(key));
-      }
-      fields(labels, within) {
-        const matches = matcher(labels);
-        return inside(this.outline.fields, within, ({ line }) => line.start).filter(({ key }) => matches(key));
-      }
-      section(titles, within) {
-        const matches = matcher(titles);
-        return inside(this.outline.sections, within, ({ start }) => start).find(({ key }) => matches(key));
-      }
-      linesIn(span) {
-        return inside(this.outline.lines, span, ({ start }) => start);
-      }
-      /** The lines under a heading that hold anything, those of deeper headings included. */
-      body(section) {
-        const lines = inside(this.outline.lines, { start: section.start + 1, end: section.end }, ({ start }) => start);
-        return lines.filter(({ text }) => !/^\s*(-{3,}\s*)?$/.test(text));
-      }
-      /** What a field, or else a heading, of that name holds: an entry a line, without bullets or placeholders. */
-      list(labels, within) {
-        const field = this.field(labels, within);
-        const section = field ? void 0 : this.section(labels, within);
-        const lines = field?.below ?? (section ? this.body(section) : []);
-        return [field?.value ?? "", ...lines.map(({ text }) => itemText(text))].filter((entry) => !isUnset(entry));
-      }
-      /** The same as one text; `undefined` where it is absent or unset. */
-      value(labels, within) {
-        return this.list(labels, within).join("\n") || void 0;
-      }
-      /** The cells of each row of the tables in a span, heads included. */
-      rows(within) {
-        return inside(this.outline.lines, within, ({ start }) => start).filter(({ text }) => text.trimStart().startsWith("|") && /[^\s|:-]/.test(text)).map((line) => {
-          const cells = line.text.trim().replace(/^\||(?<!\\)\|$/g, "").split(/(?<!\\)\|/);
-          return { line, cells: cells.map((cell) => cell.trim()) };
-        });
-      }
-      /** Sets a field, or else the body of a heading. `undefined` where there is neither. */
-      set(labels, value, within) {
-        const field = this.field(labels, within);
-        const section = field ? void 0 : this.section(labels, within);
-        return field ? this.setField(field, value) : section && this.setBody(section, value);
-      }
-      setField(field, value) {
-        const { below, span, isBlock, line } = field;
-        if (below.length > 0 && (isBlock || field.value === "")) return this.replaceLines(below, value);
-        const alone = below.reduceRight((file, each) => file.removeLine(each), this);
-        const isBare = span.start === span.end && !field.wrapping;
-        const before = isBare && !/[\s：]/.test(this.text[span.start - 1] ?? "") ? " " : "";
-        const after = isBare && this.text.slice(span.end, line.end).startsWith("<") ? " " : "";
-        return alone.splice(span, before + asValue(value, field) + after);
-      }
-      /** What stands under a heading, before any field or deeper heading. */
-      prose(section) {
-        const end = this.ownEnd(section);
-        const isField = new Set(this.outline.fields.flatMap(({ line }) => BULLET.test(line.text) ? [] : line));
-        const own = this.body(section).filter((line) => line.start < end);
-        const firstField = own.findIndex((line, at) => at > 0 && isField.has(line));
-        return firstField < 0 ? own : own.slice(0, firstField);
-      }
-      /** Replaces the prose under a heading. Comments, fences, fields and deeper headings stay. */
-      setBody(section, value) {
-        const prose = this.prose(section);
-        return prose.length > 0 ? this.replaceLines(prose, value) : this.addLines(section, [inert(value)]);
-      }
-      /** Adds a field on the line after another, written as that one is. */
-      addField(after, label, value) {
-        const { line, span, wrapping } = after;
-        const [lead, joint] = [
-          this.text.slice(line.start, after.label.start),
-          this.text.slice(after.label.end, span.start)
-        ];
-        const gap = wrapping || /[\s：]$/.test(joint) ? "" : " ";
-        return this.insertAfter(after.below.at(-1) ?? line, [
-          lead + label + joint + gap + asValue(value, after) + wrapping
-        ]);
-      }
-      /** Adds Markdown, made safe by the caller, after the last line under a heading and before any deeper one. */
-      addLines(section, lines) {
-        const end = this.ownEnd(section);
-        const last = this.body(section).findLast(({ start }) => start < end);
-        const isSpaced = this.text.startsWith(this.eol.repeat(2), section.heading.end);
-        return this.insertAfter(last ?? section.heading, !last && isSpaced ? ["", ...lines] : lines);
-      }
-      /** Adds Markdown, made safe by the caller, at the end of the file. */
-      append(lines) {
-        const { text, eol } = this;
-        const all = [this.outline.unclosed ?? [], lines].flat();
-        return new _Markdown(`${text}${text === "" || text.endsWith(eol.slice(-1)) ? "" : eol}${all.join(eol)}${eol}`);
-      }
-      insertAfter({ end }, lines) {
-        return this.splice({ start: end, end }, lines.map((line) => this.eol + line).join(""));
-      }
-      removeLine({ start, end }) {
-        return this.splice({ start, end: this.text.indexOf(this.eol.slice(-1), end) + 1 || this.text.length }, "");
-      }
-      splice({ start, end }, text) {
-        return new _Markdown(this.text.slice(0, start) + text + this.text.slice(end));
-      }
-      /** The first line keeps its indent and bullet, and the rest go. */
-      replaceLines([first, ...rest], value) {
-        if (!first) return this;
-        const lead = BULLET.exec(first.text)?.[0] ?? /^\s*/.exec(first.text)?.[0] ?? "";
-        const box = /^\[[ xX-]\] /.test(first.text.slice(lead.length)) ? "[ ] " : "";
-        const start = rest.reduceRight((file, line) => file.removeLine(line), this);
-        return start.splice(first, lead.replace(/\S$/, "$& ") + box + inert(value));
-      }
-      ownEnd(section) {
-        return this.outline.sections.find(({ start }) => start > section.start)?.start ?? section.end;
-      }
-    };
-  }
-});
-
-// cli/system/markdown/file.ts
-var file_exports = {};
-__export(file_exports, {
-  editMarkdown: () => editMarkdown,
-  readMarkdown: () => readMarkdown
-});
-function readMarkdown(file, name = file) {
-  const content = readText(file, name);
-  return content && new Markdown(content.text);
-}
-function editMarkdown(file, edit, name = file) {
-  import_node_fs9.default.mkdirSync(import_node_path7.default.dirname(file), { recursive: true });
-  return withFileLock(file, () => {
-    const before = readText(file, name) ?? { text: "", bom: false };
-    const after = edit(new Markdown(before.text));
-    if (after.text !== before.text) writeFile(file, { ...before, text: after.text });
-    return after;
-  });
-}
-var import_node_fs9, import_node_path7;
-var init_file = __esm({
-  "cli/system/markdown/file.ts"() {
-    "use strict";
-    import_node_fs9 = __toESM(require("node:fs"));
-    import_node_path7 = __toESM(require("node:path"));
-    init_files();
-    init_lock();
-    init_markdown();
+// shared:cli/system/markdown/values.ts
+var require_values = __commonJS({
+  "shared:cli/system/markdown/values.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/values.ts"];
   }
 });
 
@@ -1612,29 +156,29 @@ function linesUnder(file, labels) {
   return field?.below ?? (section ? file.prose(section) : []);
 }
 function entriesOf(file, labels) {
-  const below = linesUnder(file, labels).map(({ text }) => itemText(text));
-  return [file.field(labels)?.value ?? "", ...below].filter((entry) => !meansNone(entry));
+  const below = linesUnder(file, labels).map(({ text }) => (0, import_values.itemText)(text));
+  return [file.field(labels)?.value ?? "", ...below].filter((entry) => !(0, import_values.meansNone)(entry));
 }
 function addEntry(file, labels, text, box = "") {
   const lines = linesUnder(file, labels);
   const field = file.field(labels);
   const section = file.section(labels);
-  const item = lines.find((line) => BULLET.test(line.text));
-  const lead = item && BULLET.exec(item.text)?.[0].replace(/\S$/, "$& ");
+  const item = lines.find((line) => import_parse.BULLET.test(line.text));
+  const lead = item && import_parse.BULLET.exec(item.text)?.[0].replace(/\S$/, "$& ");
   const last = lines.at(-1);
-  const isEmpty = [field?.value ?? "", ...lines.map((line) => itemText(line.text))].every(isVoid);
+  const isEmpty = [field?.value ?? "", ...lines.map((line) => (0, import_values.itemText)(line.text))].every(isVoid);
   if (field) {
     if (isEmpty) return file.setField(field, text);
     if (!last) return asList(file, field, [field.value, text]);
     return file.insertAfter(last, [(lead ?? `${/^\s*/.exec(last.text)?.[0]}- `) + itemOf(field, text)]);
   }
   if (!section) return file;
-  const added = `${lead ?? "- "}${item && !/\[[ xX-]\] /.test(item.text) ? "" : box}${inert(text)}`;
+  const added = `${lead ?? "- "}${item && !/\[[ xX-]\] /.test(item.text) ? "" : box}${(0, import_values.inert)(text)}`;
   if (!last) return file.addLines(section, [added]);
   return isEmpty && lines.length === 1 ? file.splice(last, added) : file.insertAfter(last, [added]);
 }
 function isVoid(value) {
-  return meansNone(value) && !/[[|{]|xxx|yyyy/i.test(value);
+  return (0, import_values.meansNone)(value) && !/[[|{]|xxx|yyyy/i.test(value);
 }
 function asList(file, field, entries) {
   const { line, span, wrapping } = field;
@@ -1644,362 +188,21 @@ function asList(file, field, entries) {
   return file.insertAfter(line, items).splice({ start, end: span.end + wrapping.length }, "");
 }
 function itemOf({ inFrontMatter }, text) {
-  return inFrontMatter ? quoted(inline(text)) : inert(text);
+  return inFrontMatter ? (0, import_values.quoted)((0, import_values.inline)(text)) : (0, import_values.inert)(text);
 }
+var import_parse, import_values;
 var init_list = __esm({
   "cli/system/markdown/list.ts"() {
     "use strict";
-    init_parse();
-    init_values();
+    import_parse = __toESM(require_parse());
+    import_values = __toESM(require_values());
   }
 });
 
-// cli/system/open-files.ts
-var open_files_exports = {};
-__export(open_files_exports, {
-  openFiles: () => openFiles
-});
-function openFiles() {
-  const namesIn = (folder) => fromProc(() => import_node_fs10.default.readdirSync(folder).join("/")).split("/");
-  const folders = namesIn("/proc").flatMap((name) => /^\d+$/.test(name) ? `/proc/${name}/fd` : []);
-  return new Set(
-    folders.flatMap((folder) => namesIn(folder).map((name) => fromProc(() => import_node_fs10.default.readlinkSync(`${folder}/${name}`))))
-  );
-}
-var import_node_fs10;
-var init_open_files = __esm({
-  "cli/system/open-files.ts"() {
-    "use strict";
-    import_node_fs10 = __toESM(require("node:fs"));
-    init_owner();
-  }
-});
-
-// cli/system/paths.ts
-var paths_exports = {};
-__export(paths_exports, {
-  isInside: () => isInside,
-  pathFrom: () => pathFrom,
-  realPath: () => realPath,
-  staysWithin: () => staysWithin
-});
-function realPath(file) {
-  const parent = import_node_path8.default.dirname(file);
-  try {
-    return import_node_fs11.default.realpathSync.native(file);
-  } catch {
-    return parent === file ? file : import_node_path8.default.join(realPath(parent), import_node_path8.default.basename(file));
-  }
-}
-function staysWithin(folder, file) {
-  const real = realPath(import_node_path8.default.resolve(folder, file));
-  return real === folder || real.startsWith(folder.endsWith(import_node_path8.default.sep) ? folder : folder + import_node_path8.default.sep);
-}
-function isInside(file, folder) {
-  return file === folder || file.startsWith(folder + import_node_path8.default.sep);
-}
-function pathFrom(folder, file) {
-  return import_node_path8.default.relative(folder, file).split(import_node_path8.default.sep).join("/");
-}
-var import_node_fs11, import_node_path8;
-var init_paths = __esm({
-  "cli/system/paths.ts"() {
-    "use strict";
-    import_node_fs11 = __toESM(require("node:fs"));
-    import_node_path8 = __toESM(require("node:path"));
-  }
-});
-
-// cli/system/port.ts
-var port_exports = {};
-__export(port_exports, {
-  isTaken: () => isTaken,
-  withFreePort: () => withFreePort
-});
-async function withFreePort(use) {
-  let port;
-  do
-    port = (0, import_node_crypto3.randomInt)(...RANGE);
-  while (await isTaken(port) || lent.has(port));
-  lent.add(port);
-  try {
-    return await use(port);
-  } finally {
-    lent.delete(port);
-  }
-}
-async function isTaken(port) {
-  if (!(port > 0 && port < 65536)) return false;
-  const { createServer } = await Promise.resolve().then(() => __toESM(require("node:net")));
-  const isTakenOn = (host) => new Promise((resolve) => {
-    const server = createServer((socket) => socket.destroy());
-    server.once("error", (error) => resolve(errorCode(error) === "EADDRINUSE"));
-    server.listen(port, host, () => server.close(() => resolve(false)));
-  });
-  return await isTakenOn("127.0.0.1") || isTakenOn("::1");
-}
-var import_node_crypto3, RANGE, lent;
-var init_port = __esm({
-  "cli/system/port.ts"() {
-    "use strict";
-    import_node_crypto3 = require("node:crypto");
-    init_errors();
-    RANGE = [2e4, 32768];
-    lent = /* @__PURE__ */ new Set();
-  }
-});
-
-// cli/system/process-tree.ts
-async function endTree(leader, tag) {
-  if (process.platform === "win32") {
-    (0, import_node_child_process3.spawnSync)("taskkill", ["/pid", String(leader), "/t", "/f"], { stdio: "ignore" });
-    return;
-  }
-  const strays = descendants(leader, tag);
-  const remaining = () => HAS_PROC ? descendants(leader, tag) : [-leader, ...strays].filter((pid) => signal(pid, 0));
-  for (const pid of [-leader, ...strays]) signal(pid, "SIGTERM");
-  const deadline = Date.now() + GRACE_MS;
-  let left = HAS_PROC ? strays : remaining();
-  while (left.length > 0 && Date.now() < deadline) {
-    await (0, import_promises2.setTimeout)(25);
-    left = remaining();
-  }
-  for (const pid of left) signal(pid, "SIGKILL");
-}
-function descendants(leader, tag) {
-  const rows = HAS_PROC ? rowsFromProc(leader, tag) : rowsFromPs(leader);
-  const found = new Set(rows.filter((row) => row.ours).map((row) => row.pid));
-  for (const pid of found) for (const row of rows) if (row.parent === pid) found.add(row.pid);
-  return [...found];
-}
-function statOf(pid) {
-  const stat = fromProc(() => import_node_fs12.default.readFileSync(`/proc/${pid}/stat`, "utf8"));
-  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-  return { state: fields[0], parent: fields[1], group: fields[2], started: Number(fields[19]) };
-}
-function rowsFromProc(leader, tag) {
-  const ownStart = statOf("self").started;
-  return listFolder("/proc").filter((pid) => /^\d+$/.test(pid)).flatMap((pid) => {
-    const read = (name) => fromProc(() => import_node_fs12.default.readFileSync(`/proc/${pid}/${name}`, "latin1"));
-    const { state, parent, group, started } = statOf(pid);
-    if (!state || state === "Z" || started < ownStart) return [];
-    return {
-      pid: Number(pid),
-      parent: Number(parent),
-      ours: Number(group) === leader || read("environ").includes(tag)
-    };
-  });
-}
-function rowsFromPs(leader) {
-  const table = (0, import_node_child_process3.spawnSync)("ps", ["-A", "-o", "pid=,ppid=,pgid="], { encoding: "utf8" }).stdout ?? "";
-  return [...table.matchAll(/^\s*(\d+)\s+(\d+)\s+(\d+)/gm)].map(([, pid, parent, group]) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-    ours: Number(group) === leader
-  }));
-}
-function signal(pid, name) {
-  try {
-    return process.kill(pid, name);
-  } catch (error) {
-    if (errorCode(error) === "ESRCH" || errorCode(error) === "EPERM") return false;
-    throw error;
-  }
-}
-var import_node_child_process3, import_node_fs12, import_promises2, JOB_TAGS, GRACE_MS, HAS_PROC;
-var init_process_tree = __esm({
-  "cli/system/process-tree.ts"() {
-    "use strict";
-    import_node_child_process3 = require("node:child_process");
-    import_node_fs12 = __toESM(require("node:fs"));
-    import_promises2 = require("node:timers/promises");
-    init_errors();
-    init_files();
-    init_owner();
-    JOB_TAGS = "FOREMAN_JOBS";
-    GRACE_MS = 2e3;
-    HAS_PROC = import_node_fs12.default.existsSync("/proc/self/environ");
-  }
-});
-
-// cli/system/watcher.ts
-function watchOver(tag, leader) {
-  jobs.set(tag, leader);
-  report();
-}
-function stopWatching(tag) {
-  jobs.delete(tag);
-  report();
-}
-function report() {
-  if (process.platform === "win32") return;
-  if (!watcher?.writable) watcher = startWatcher();
-  const names = [...jobs].flatMap(([tag, leader]) => leader === void 0 ? [tag] : [tag, -leader]);
-  watcher?.write(`${names.join(" ")}
-`);
-}
-function startWatcher() {
-  const shell = (0, import_node_child_process4.spawn)("/bin/sh", ["-c", SCRIPT], { cwd: "/", detached: true, stdio: ["pipe", "ignore", "ignore"] });
-  shell.on("error", () => {
-  }).unref();
-  return shell.stdin?.on("error", () => {
-  });
-}
-var import_node_child_process4, SCRIPT, jobs, watcher;
-var init_watcher = __esm({
-  "cli/system/watcher.ts"() {
-    "use strict";
-    import_node_child_process4 = require("node:child_process");
-    SCRIPT = `names=
-while read -r line; do names=$line; done
-signal() {
-  for name in $names; do
-    case $name in
-      -*) kill -s "$1" -- "$name" && sent=1 ;;
-      *) for file in $(grep -lsF "$name" /proc/[0-9]*/environ); do file=\${file%/*}; kill -s "$1" "\${file##*/}" && sent=1; done ;;
-    esac
-  done
-}
-sent=
-signal TERM
-test -z "$sent" || { sleep 2; signal KILL; }`;
-    jobs = /* @__PURE__ */ new Map();
-  }
-});
-
-// cli/system/process.ts
-var process_exports = {};
-__export(process_exports, {
-  runJob: () => runJob,
-  stopAllJobs: () => stopAllJobs
-});
-async function runJob(job) {
-  const { execa } = await Promise.resolve().then(() => __toESM(require("./lib-execa.cjs")));
-  const [program = "", ...args] = typeof job.command === "string" ? [job.command] : job.command;
-  const tag = (0, import_node_crypto4.randomUUID)();
-  const log = job.logFile === void 0 ? void 0 : new Log(job.logFile, { ...process.env, ...job.env });
-  const started = Date.now();
-  watchOver(tag);
-  const child = execa(program, args, {
-    cwd: job.cwd,
-    env: { ...cleanEnvironment(), ...job.env, [JOB_TAGS]: `${process.env[JOB_TAGS] ?? ""} ${tag}`.trim() },
-    extendEnv: false,
-    shell: typeof job.command === "string",
-    ...job.input === void 0 ? { stdin: "ignore" } : { input: job.input },
-    detached: process.platform !== "win32",
-    buffer: false,
-    reject: false
-  });
-  const { pid } = child;
-  if (pid === void 0) {
-    stopWatching(tag);
-    log?.close();
-    const output2 = `${(await child).shortMessage}
-`;
-    return { ended: "missing", exitCode: null, stdout: "", stderr: output2, output: output2, durationMs: 0 };
-  }
-  const [stdout, stderr, output] = [new Tail(), new Tail(), new Tail()];
-  const collectInto = (own) => (chunk) => {
-    for (const sink of [own, output, log]) sink?.add(chunk);
-  };
-  child.stdout.on("data", collectInto(stdout));
-  child.stderr.on("data", collectInto(stderr));
-  const end = () => endTree(pid, tag);
-  watchOver(tag, pid);
-  running.add(end);
-  const exitCode = await new Promise((resolve) => {
-    const timer = setTimeout(resolve, Math.min(job.timeoutSeconds * 1e3, LONGEST_TIMER_MS), "timeout");
-    const settle = (code) => {
-      clearTimeout(timer);
-      resolve(code);
-    };
-    child.once("exit", settle);
-    if (job.signal?.aborted) settle("timeout");
-    job.signal?.addEventListener("abort", () => settle("timeout"), { once: true });
-  });
-  await end();
-  stopWatching(tag);
-  await Promise.race([child, (0, import_promises3.setTimeout)(1e3, void 0, { ref: false })]);
-  child.stdout.destroy();
-  child.stderr.destroy();
-  running.delete(end);
-  log?.close();
-  if (stopping) await new Promise(() => {
-  });
-  return {
-    ended: exitCode === "timeout" ? "timeout" : "exited",
-    exitCode: exitCode === "timeout" ? null : exitCode,
-    stdout: stdout.text(),
-    stderr: stderr.text(),
-    output: output.text(),
-    durationMs: Date.now() - started
-  };
-}
-async function stopAllJobs() {
-  stopping = true;
-  await Promise.all([...running].map((end) => end()));
-}
-var import_node_crypto4, import_node_fs13, import_node_path9, import_promises3, KEPT_BYTES, LOGGED_BYTES, LONGEST_TIMER_MS, running, stopping, Tail, Log;
-var init_process = __esm({
-  "cli/system/process.ts"() {
-    "use strict";
-    import_node_crypto4 = require("node:crypto");
-    import_node_fs13 = __toESM(require("node:fs"));
-    import_node_path9 = __toESM(require("node:path"));
-    import_promises3 = require("node:timers/promises");
-    init_environment();
-    init_errors();
-    init_process_tree();
-    init_secrets();
-    init_watcher();
-    KEPT_BYTES = 8 * 1024 * 1024;
-    LOGGED_BYTES = 64 * 1024 * 1024;
-    LONGEST_TIMER_MS = 2 ** 31 - 1;
-    running = /* @__PURE__ */ new Set();
-    stopping = false;
-    Tail = class {
-      chunks = [];
-      size = 0;
-      add(chunk) {
-        this.chunks.push(chunk);
-        this.size += chunk.length;
-        while (this.size > KEPT_BYTES) this.size -= this.chunks.shift()?.length ?? this.size;
-      }
-      text() {
-        return Buffer.concat(this.chunks).toString("utf8");
-      }
-    };
-    Log = class {
-      constructor(file, env) {
-        this.file = file;
-        this.env = env;
-        import_node_fs13.default.mkdirSync(import_node_path9.default.dirname(file), { recursive: true });
-        this.descriptor = import_node_fs13.default.openSync(file, "w", 384);
-      }
-      file;
-      env;
-      descriptor;
-      size = 0;
-      fault;
-      add(chunk) {
-        if (this.size > LOGGED_BYTES || this.fault) return;
-        this.size += chunk.length;
-        try {
-          import_node_fs13.default.writeFileSync(this.descriptor, chunk);
-          if (this.size > LOGGED_BYTES) import_node_fs13.default.writeFileSync(this.descriptor, "\n[foreman: the log stops here, at 64 MB]\n");
-        } catch (error) {
-          this.fault = error;
-        }
-      }
-      /** Masks the log as a whole, since a secret can span chunks and lines. */
-      close() {
-        import_node_fs13.default.closeSync(this.descriptor);
-        if (this.fault) throw this.fault;
-        const text = unlessMissing(() => import_node_fs13.default.readFileSync(this.file, "utf8")) ?? "";
-        const masked = maskSecrets(text, this.env);
-        if (masked !== text) import_node_fs13.default.writeFileSync(this.file, masked);
-      }
-    };
+// shared:cli/system/git.ts
+var require_git = __commonJS({
+  "shared:cli/system/git.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/git.ts"];
   }
 });
 
@@ -2010,7 +213,7 @@ __export(reflog_exports, {
 });
 function readReflog(cwd, ref, limit = 200) {
   const format = ["--no-show-signature", "--date=unix", "--format=%gn%x00%H%x00%gs%x00%gd"];
-  const text = tryGit(cwd, ["log", "--walk-reflogs", ...format, `-${limit}`, ref, "--"]);
+  const text = (0, import_git.tryGit)(cwd, ["log", "--walk-reflogs", ...format, `-${limit}`, ref, "--"]);
   const rows = (text ? text.split("\n") : []).map((line) => line.split("\0"));
   return rows.map(([by = "", to = "", message = "", selector = ""], at) => ({
     by,
@@ -2020,27 +223,18 @@ function readReflog(cwd, ref, limit = 200) {
     time: Number(/\{(\d+)\}$/.exec(selector)?.[1])
   }));
 }
+var import_git;
 var init_reflog = __esm({
   "cli/system/reflog.ts"() {
     "use strict";
-    init_git();
+    import_git = __toESM(require_git());
   }
 });
 
-// cli/system/sandbox.ts
-var sandbox_exports = {};
-__export(sandbox_exports, {
-  LEAVE_THE_SANDBOX: () => LEAVE_THE_SANDBOX,
-  inCodexSandbox: () => inCodexSandbox
-});
-function inCodexSandbox() {
-  return process.env.CODEX_SANDBOX_NETWORK_DISABLED === "1" || Boolean(process.env.CODEX_SANDBOX ?? process.env.CODEX_THREAD_ID);
-}
-var LEAVE_THE_SANDBOX;
-var init_sandbox = __esm({
-  "cli/system/sandbox.ts"() {
-    "use strict";
-    LEAVE_THE_SANDBOX = "Run this command outside the sandbox: ask for escalated permissions, or have the user run it in a terminal. Or start Codex with `--add-dir .git -c sandbox_workspace_write.network_access=true`.";
+// shared:cli/system/shell.ts
+var require_shell = __commonJS({
+  "shared:cli/system/shell.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/shell.ts"];
   }
 });
 
@@ -2050,26 +244,24 @@ __export(shell_writes_exports, {
   shellWrites: () => shellWrites
 });
 function shellWrites(command, cwd) {
-  const text = command.replace(HERE_DOCUMENT, "$2").slice(0, MAX_LENGTH).replaceAll("\\\n", " ");
   const writes = [];
   const outer = [];
   let folder = cwd;
   let words = [];
   let redirect = "";
-  const locate = (word) => import_node_path10.default.isAbsolute(word) ? word : `${folder}${import_node_path10.default.sep}${word}`;
-  for (const token of [...text.match(TOKEN) ?? [], "\n"]) {
-    if (/^(#|\d?>&)/.test(token)) continue;
-    if (/^([\d&]?>|<)/.test(token)) redirect = token;
-    else if (/^[;&|()\n]$/.test(token)) {
+  const locate = (word) => import_node_path.default.isAbsolute(word) ? word : `${folder}${import_node_path.default.sep}${word}`;
+  for (const { kind, text } of [...(0, import_shell.tokenize)(command), { kind: "separator", text: "\n" }]) {
+    if (kind === "redirect") redirect = text;
+    else if (kind === "separator" || kind === "parenthesis") {
       const [program = "", ...args] = words.slice(words.findIndex((word) => !PREFIX.test(word)));
-      if (program === "cd") folder = locate(args.at(-1) ?? import_node_os4.default.homedir());
-      else writes.push(...programWrites(import_node_path10.default.basename(program), args, locate));
-      if (token === "(") outer.push(folder);
-      if (token === ")") folder = outer.pop() ?? folder;
+      if (program === "cd") folder = locate(args.at(-1) ?? import_node_os.default.homedir());
+      else writes.push(...programWrites(import_node_path.default.basename(program), args, locate));
+      if (text === "(") outer.push(folder);
+      if (text === ")") folder = outer.pop() ?? folder;
       [words, redirect] = [[], ""];
-    } else {
-      if (redirect.includes(">")) writes.push({ file: locate(unquote(token)), removes: false });
-      else if (!redirect) words.push(unquote(token));
+    } else if (kind === "word") {
+      if (/>\|?$/.test(redirect)) writes.push({ file: locate(expand(text)), removes: false });
+      else if (!redirect) words.push(expand(text));
       redirect = "";
     }
   }
@@ -2085,63 +277,22 @@ function programWrites(program, args, locate) {
   if (program !== "cp" && program !== "mv") return [];
   const target = args[0] === "-t" ? files.shift() : files.pop();
   if (target === void 0) return [];
-  const isFolder = import_node_fs14.default.existsSync(`${target}${import_node_path10.default.sep}.`);
-  const written = isFolder ? files.map((file) => `${target}${import_node_path10.default.sep}${import_node_path10.default.basename(file)}`) : [target];
+  const isFolder = import_node_fs.default.existsSync(`${target}${import_node_path.default.sep}.`);
+  const written = isFolder ? files.map((file) => `${target}${import_node_path.default.sep}${import_node_path.default.basename(file)}`) : [target];
   return [...written.map(writing), ...program === "mv" ? files.map(removing) : []];
 }
-function unquote(word) {
-  return word.replace(/^~(?=\/|$)/, () => import_node_os4.default.homedir()).replace(/\\(.)|"((?:[^"\\]|\\.)*)"|'([^']*)'/gs, (_, escaped, double, single) => escaped ?? double ?? single);
+function expand(word) {
+  return /^~(\/|$)/.test(word) ? import_node_os.default.homedir() + (0, import_shell.unquote)(word.slice(1)) : (0, import_shell.unquote)(word);
 }
-var import_node_fs14, import_node_os4, import_node_path10, TOKEN, HERE_DOCUMENT, PREFIX, MAX_LENGTH;
+var import_node_os, import_shell, PREFIX;
 var init_shell_writes = __esm({
   "cli/system/shell-writes.ts"() {
     "use strict";
-    import_node_fs14 = __toESM(require("node:fs"));
-    import_node_os4 = __toESM(require("node:os"));
-    import_node_path10 = __toESM(require("node:path"));
-    TOKEN = /#[^\n]*|\d?>&[\d-]|[\d&]?>[>|]?|<+|[;&|()\n]|(?:[^\s;&|()<>"'\\]|\\[\s\S]|"(?:[^"\\]|\\[\s\S])*"|'[^']*')+/g;
-    HERE_DOCUMENT = /(?<!<)<<-?[ \t]*["'\\]?(\w+)["']?([^\n]*)(?:\n|$)[\s\S]*?(?:^\t*\1$|(?![\s\S]))/gm;
+    init_node_fs();
+    import_node_os = __toESM(require("node:os"));
+    init_node_path();
+    import_shell = __toESM(require_shell());
     PREFIX = /^(\w+=.*|sudo|command|env|time|if|then|else|do|[{!])$/s;
-    MAX_LENGTH = 1e5;
-  }
-});
-
-// cli/system/yaml.ts
-var yaml_exports = {};
-__export(yaml_exports, {
-  isMap: () => import_yaml2.isMap,
-  isScalar: () => import_yaml2.isScalar,
-  isSeq: () => import_yaml2.isSeq,
-  parseYaml: () => parseYaml
-});
-function parseYaml(text, schema) {
-  const isTooLong = text.length > MB;
-  const options = { ...schema && { schema }, logLevel: "error", prettyErrors: false, uniqueKeys: false };
-  const document = (0, import_yaml.parseDocument)(isTooLong ? "" : text, options);
-  if (isTooLong) return { document, fault: "it is over the limit of 1 MB" };
-  const [error] = document.errors;
-  if (!error) return { document, fault: shapeFault(document) };
-  return { document, fault: `${error.message} at line ${text.slice(0, error.pos[0]).split("\n").length}` };
-}
-function shapeFault(document) {
-  let fault;
-  (0, import_yaml.visit)(document, {
-    Collection(_, { items }, path11) {
-      const keys = items.flatMap((item) => (0, import_yaml.isPair)(item) && (0, import_yaml.isScalar)(item.key) ? [item.key.value] : []);
-      if (new Set(keys).size < keys.length) fault = "a key is repeated";
-      if (path11.filter(import_yaml.isCollection).length >= MAX_DEPTH) fault = `it is nested deeper than ${MAX_DEPTH} levels`;
-      return fault ? import_yaml.visit.BREAK : void 0;
-    }
-  });
-  return fault;
-}
-var import_yaml, import_yaml2;
-var init_yaml = __esm({
-  "cli/system/yaml.ts"() {
-    "use strict";
-    import_yaml = require("./lib-yaml.cjs");
-    init_limits();
-    import_yaml2 = require("./lib-yaml.cjs");
   }
 });
 
@@ -2150,94 +301,16 @@ module.exports = {
   get "cli/system/bundle.ts"() {
     return init_bundle(), __toCommonJS(bundle_exports);
   },
-  get "cli/system/dates.ts"() {
-    return init_dates(), __toCommonJS(dates_exports);
-  },
-  get "cli/system/digest.ts"() {
-    return init_digest(), __toCommonJS(digest_exports);
-  },
-  get "cli/system/environment.ts"() {
-    return init_environment(), __toCommonJS(environment_exports);
-  },
-  get "cli/system/errors.ts"() {
-    return init_errors(), __toCommonJS(errors_exports);
-  },
-  get "cli/system/files.ts"() {
-    return init_files(), __toCommonJS(files_exports);
-  },
-  get "cli/system/git.ts"() {
-    return init_git(), __toCommonJS(git_exports);
-  },
-  get "cli/system/heartbeat.ts"() {
-    return init_heartbeat(), __toCommonJS(heartbeat_exports);
-  },
-  get "cli/system/json-edit.ts"() {
-    return init_json_edit(), __toCommonJS(json_edit_exports);
-  },
   get "cli/system/json-in-text.ts"() {
     return init_json_in_text(), __toCommonJS(json_in_text_exports);
-  },
-  get "cli/system/json.ts"() {
-    return init_json(), __toCommonJS(json_exports);
-  },
-  get "cli/system/limits.ts"() {
-    return init_limits(), __toCommonJS(limits_exports);
-  },
-  get "cli/system/lock.ts"() {
-    return init_lock(), __toCommonJS(lock_exports);
-  },
-  get "cli/system/markdown/file.ts"() {
-    return init_file(), __toCommonJS(file_exports);
   },
   get "cli/system/markdown/list.ts"() {
     return init_list(), __toCommonJS(list_exports);
   },
-  get "cli/system/markdown/markdown.ts"() {
-    return init_markdown(), __toCommonJS(markdown_exports);
-  },
-  get "cli/system/markdown/parse.ts"() {
-    return init_parse(), __toCommonJS(parse_exports);
-  },
-  get "cli/system/markdown/values.ts"() {
-    return init_values(), __toCommonJS(values_exports);
-  },
-  get "cli/system/open-files.ts"() {
-    return init_open_files(), __toCommonJS(open_files_exports);
-  },
-  get "cli/system/owner.ts"() {
-    return init_owner(), __toCommonJS(owner_exports);
-  },
-  get "cli/system/paths.ts"() {
-    return init_paths(), __toCommonJS(paths_exports);
-  },
-  get "cli/system/port.ts"() {
-    return init_port(), __toCommonJS(port_exports);
-  },
-  get "cli/system/process.ts"() {
-    return init_process(), __toCommonJS(process_exports);
-  },
-  get "cli/system/raw-names.ts"() {
-    return init_raw_names(), __toCommonJS(raw_names_exports);
-  },
   get "cli/system/reflog.ts"() {
     return init_reflog(), __toCommonJS(reflog_exports);
   },
-  get "cli/system/sandbox.ts"() {
-    return init_sandbox(), __toCommonJS(sandbox_exports);
-  },
-  get "cli/system/secrets.ts"() {
-    return init_secrets(), __toCommonJS(secrets_exports);
-  },
   get "cli/system/shell-writes.ts"() {
     return init_shell_writes(), __toCommonJS(shell_writes_exports);
-  },
-  get "cli/system/text.ts"() {
-    return init_text(), __toCommonJS(text_exports);
-  },
-  get "cli/system/write.ts"() {
-    return init_write(), __toCommonJS(write_exports);
-  },
-  get "cli/system/yaml.ts"() {
-    return init_yaml(), __toCommonJS(yaml_exports);
   }
 };

@@ -32,6 +32,7 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
+var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -42,295 +43,119 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 ));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
+// once:node:fs
+var node_fs_exports = {};
+__export(node_fs_exports, {
+  default: () => import_node_fs.default
+});
+var import_node_fs;
+var init_node_fs = __esm({
+  "once:node:fs"() {
+    import_node_fs = __toESM(require("node:fs"));
+    __reExport(node_fs_exports, require("node:fs"));
+  }
+});
+
+// once:node:path
+var node_path_exports = {};
+__export(node_path_exports, {
+  default: () => import_node_path.default
+});
+var import_node_path;
+var init_node_path = __esm({
+  "once:node:path"() {
+    import_node_path = __toESM(require("node:path"));
+    __reExport(node_path_exports, require("node:path"));
+  }
+});
+
+// shared:cli/project/context.ts
+var require_context = __commonJS({
+  "shared:cli/project/context.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/context.ts"];
+  }
+});
+
 // shared:cli/project/layouts/team.ts
 var require_team = __commonJS({
   "shared:cli/project/layouts/team.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/layouts/team.ts"];
+    module2.exports = require("./core.cjs")["cli/project/layouts/team.ts"];
+  }
+});
+
+// shared:cli/project/members.ts
+var require_members = __commonJS({
+  "shared:cli/project/members.ts"(exports2, module2) {
+    module2.exports = require("./project.cjs")["cli/project/members.ts"];
   }
 });
 
 // shared:cli/project/project.ts
 var require_project = __commonJS({
   "shared:cli/project/project.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/project.ts"];
-  }
-});
-
-// shared:cli/project/sections.ts
-var require_sections = __commonJS({
-  "shared:cli/project/sections.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/sections.ts"];
+    module2.exports = require("./core.cjs")["cli/project/project.ts"];
   }
 });
 
 // shared:cli/system/errors.ts
 var require_errors = __commonJS({
   "shared:cli/system/errors.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/errors.ts"];
+    module2.exports = require("./core.cjs")["cli/system/errors.ts"];
   }
 });
 
 // shared:cli/system/files.ts
 var require_files = __commonJS({
   "shared:cli/system/files.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/files.ts"];
+    module2.exports = require("./core.cjs")["cli/system/files.ts"];
   }
 });
 
 // shared:cli/system/markdown/markdown.ts
 var require_markdown = __commonJS({
   "shared:cli/system/markdown/markdown.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/markdown/markdown.ts"];
-  }
-});
-
-// shared:cli/system/text.ts
-var require_text = __commonJS({
-  "shared:cli/system/text.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/text.ts"];
+    module2.exports = require("./core.cjs")["cli/system/markdown/markdown.ts"];
   }
 });
 
 // shared:cli/system/paths.ts
 var require_paths = __commonJS({
   "shared:cli/system/paths.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/paths.ts"];
+    module2.exports = require("./core.cjs")["cli/system/paths.ts"];
   }
 });
 
-// cli/team/files/visibility.ts
-var visibility_exports = {};
-__export(visibility_exports, {
-  hiddenFrom: () => hiddenFrom,
-  personalAt: () => personalAt
-});
-function hiddenFrom(team, { member, direct }) {
-  const root = (0, import_paths.realPath)(team.root);
-  const own = member?.folder ?? team.root;
-  const linked = linkedMemory(team);
-  const objection = (name) => {
-    if (CREDENTIALS.test(name)) return "may hold credentials";
-    const personal = personalAt(team, name);
-    if (personal && personal.home !== own) return "is another agent's";
-    return !direct && (personal?.kind === "private" || !personal && isPrivate(name)) ? "is private" : void 0;
-  };
-  return (file) => {
-    const given = import_node_path.default.resolve(team.root, file);
-    const real = (0, import_paths.realPath)(given);
-    if (!(0, import_paths.staysWithin)(root, real)) return "is outside the workspace";
-    const aliases = linked.flatMap(
-      ({ name, target }) => (0, import_paths.staysWithin)(target, real) ? import_node_path.default.posix.join(name, (0, import_paths.pathFrom)(target, real)) : []
-    );
-    return [(0, import_paths.pathFrom)(team.root, given), (0, import_paths.pathFrom)(root, real), ...aliases].map(objection).find(Boolean);
-  };
-}
-function personalAt({ root, members }, name) {
-  const inside = (folder) => name.toLowerCase().startsWith(`${(0, import_paths.pathFrom)(root, folder).toLowerCase()}/`);
-  const homes = members.map(({ folder }) => folder).filter(inside);
-  const home = homes.find((folder) => name.startsWith((0, import_paths.pathFrom)(root, folder))) ?? homes[0] ?? root;
-  const rest = home === root ? name : name.slice((0, import_paths.pathFrom)(root, home).length + 1);
-  if (/^soul\.md$/i.test(rest)) return { home, kind: "soul" };
-  if (home === root && (MEMORY.exec(rest)?.index !== 0 || FOR_ALL.test(rest))) return void 0;
-  if (LOG.test(rest)) return { home, kind: "log" };
-  return isPrivate(rest) ? { home, kind: "private" } : void 0;
-}
-function isPrivate(name) {
-  return MEMORY.test(name.replace(FOR_ALL, ""));
-}
-function linkedMemory({ root, members }) {
-  const realRoot = (0, import_paths.realPath)(root);
-  return [.../* @__PURE__ */ new Set([root, ...members.map(({ folder }) => folder)])].flatMap((home) => MEMORY_NAMES.map((name) => import_node_path.default.join(home, name))).map((file) => ({ name: (0, import_paths.pathFrom)(root, file), target: (0, import_paths.realPath)(file) })).filter(({ name, target }) => target !== import_node_path.default.join(realRoot, name) && !(0, import_paths.staysWithin)(target, realRoot));
-}
-var import_node_path, import_paths, MEMORY_NAMES, MEMORY, LOG, FOR_ALL, CREDENTIALS;
-var init_visibility = __esm({
-  "cli/team/files/visibility.ts"() {
-    "use strict";
-    import_node_path = __toESM(require("node:path"));
-    import_paths = __toESM(require_paths());
-    MEMORY_NAMES = ["MEMORY.md", "memory", "private"];
-    MEMORY = /(^|\/)(memory\.md|memory|private)(\/|$)/i;
-    LOG = /^memory\/(archive\/([\d-]+\/)*)?\d{4}-\d\d-\d\d[^/]*\.md$/i;
-    FOR_ALL = /^memory\/shared(\/|$)/i;
-    CREDENTIALS = /(^|\/)(\.|infra\.md$)/i;
+// shared:cli/system/text.ts
+var require_text = __commonJS({
+  "shared:cli/system/text.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/text.ts"];
   }
 });
 
-// cli/team/context-files.ts
-function markdownIn(folder, start = /^[^.]/) {
-  return (0, import_files.listFolder)(folder).filter((name) => start.test(name) && name.endsWith(".md")).map((name) => import_node_path2.default.basename(name, ".md")).sort().map((name) => import_node_path2.default.join(folder, `${name}.md`));
-}
-var import_node_fs, import_node_path2, import_errors, import_files, import_paths2, import_text, TeamFiles;
-var init_context_files = __esm({
-  "cli/team/context-files.ts"() {
-    "use strict";
-    import_node_fs = __toESM(require("node:fs"));
-    import_node_path2 = __toESM(require("node:path"));
-    import_errors = __toESM(require_errors());
-    import_files = __toESM(require_files());
-    import_paths2 = __toESM(require_paths());
-    import_text = __toESM(require_text());
-    init_visibility();
-    TeamFiles = class {
-      constructor(team, viewer, loadedByHost) {
-        this.team = team;
-        this.whyHidden = hiddenFrom(team, viewer);
-        this.shown = new Set(loadedByHost.map(import_paths2.realPath));
-      }
-      team;
-      problems = /* @__PURE__ */ new Set();
-      whyHidden;
-      shown;
-      name(file) {
-        return (0, import_text.brief)((0, import_paths2.pathFrom)(this.team.root, file), 120);
-      }
-      read(file) {
-        return this.attempt(file, () => (0, import_files.readText)(file, this.name(file))?.text);
-      }
-      /** A file is shown once, however many names lead to it. */
-      readOnce(file) {
-        const text = this.read(file);
-        if (text === void 0 || this.shown.has((0, import_paths2.realPath)(file))) return void 0;
-        this.shown.add((0, import_paths2.realPath)(file));
-        return text;
-      }
-      /** The Markdown files in a folder, and in those below it to some depth. */
-      list(folder, depth = 0) {
-        const walk = () => [
-          ...markdownIn(folder),
-          ...(depth > 0 ? (0, import_files.subfolders)(folder) : []).filter((name) => !name.startsWith(".")).flatMap((name) => this.list(import_node_path2.default.join(folder, name), depth - 1))
-        ];
-        return this.attempt(folder, walk) ?? [];
-      }
-      attempt(file, read) {
-        if (!import_node_fs.default.existsSync(file)) return void 0;
-        try {
-          const reason = this.whyHidden(file);
-          if (!reason) return read();
-          this.problems.add(`Not loaded: ${this.name(file)} ${reason}.`);
-        } catch (error) {
-          this.problems.add(`Not loaded: ${(0, import_text.oneLine)((0, import_errors.asFailure)(error).message)}`);
-        }
-        return void 0;
-      }
-    };
-  }
-});
-
-// shared:cli/project/config.ts
-var require_config = __commonJS({
-  "shared:cli/project/config.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/config.ts"];
-  }
-});
-
-// shared:cli/project/layouts/ocws.ts
-var require_ocws = __commonJS({
-  "shared:cli/project/layouts/ocws.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/layouts/ocws.ts"];
-  }
-});
-
-// shared:cli/system/markdown/file.ts
-var require_file = __commonJS({
-  "shared:cli/system/markdown/file.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/markdown/file.ts"];
-  }
-});
-
-// cli/team/files/members.ts
-var members_exports = {};
-__export(members_exports, {
-  LEAD: () => LEAD,
-  findMember: () => findMember,
-  requireMember: () => requireMember,
-  requireTeam: () => requireTeam,
-  teamAt: () => teamAt
-});
-function requireTeam(folder) {
-  const root = (0, import_team.findTeamRoot)(folder);
-  if (root) return teamAt(root);
-  throw new import_errors2.Failure("invalid", `There is no team in ${folder} or above it.`, "Start one: foreman init --layout team");
-}
-function teamAt(root) {
-  const config = (0, import_config.readConfig)((0, import_project.projectAt)(root));
-  const under = (parent, prefix = "") => (0, import_files2.subfolders)(import_node_path3.default.join(root, parent)).filter((name) => name.startsWith(prefix) && !name.startsWith(".")).map((name) => [name.slice(prefix.length), import_node_path3.default.join(root, parent, name)]);
-  const folders = new Map([
-    ...Object.keys(config.team).map((name) => [name, import_node_path3.default.join(root, "agents", import_node_path3.default.basename(name))]),
-    ...under("", "workspace-"),
-    ...under(import_ocws.ROBOTS),
-    ...under("agents")
-  ]);
-  if (import_node_fs2.default.existsSync(import_node_path3.default.join(root, "SOUL.md")) && !import_node_fs2.default.existsSync(folders.get(LEAD) ?? "")) folders.set(LEAD, root);
-  const members = [...folders].map(([name, folder]) => {
-    const { role, writes = [], reads = [], schedule: schedule2 } = config.team[name] ?? {};
-    return { name, folder, role, writes, reads, schedule: schedule2 };
-  });
-  return { root, config, members };
-}
-function findMember({ members }, given) {
-  const wanted = given.toLowerCase();
-  const onCard = ({ folder }) => (0, import_file.readMarkdown)(import_node_path3.default.join(folder, "IDENTITY.md"))?.value(["Name", "\u540D\u5B57", "\u540D\u79F0"])?.toLowerCase() === wanted;
-  return members.find(({ name }) => name === given) ?? members.find(({ name }) => [wanted, `robot-${wanted}`].includes(name.toLowerCase())) ?? members.find(onCard);
-}
-function requireMember(team, given) {
-  const member = findMember(team, given);
-  if (member) return member;
-  const near = (0, import_text2.closest)(
-    given,
-    team.members.map(({ name }) => name)
-  );
-  const remedy = near ? `Did you mean ${near}?` : "`foreman team list` shows the members, and `foreman team add` adds one.";
-  throw new import_errors2.Failure("invalid", `The team has no member "${given}".`, remedy);
-}
-var import_node_fs2, import_node_path3, import_config, import_ocws, import_team, import_project, import_errors2, import_files2, import_file, import_text2, LEAD;
-var init_members = __esm({
-  "cli/team/files/members.ts"() {
-    "use strict";
-    import_node_fs2 = __toESM(require("node:fs"));
-    import_node_path3 = __toESM(require("node:path"));
-    import_config = __toESM(require_config());
-    import_ocws = __toESM(require_ocws());
-    import_team = __toESM(require_team());
-    import_project = __toESM(require_project());
-    import_errors2 = __toESM(require_errors());
-    import_files2 = __toESM(require_files());
-    import_file = __toESM(require_file());
-    import_text2 = __toESM(require_text());
-    LEAD = "main";
-  }
-});
-
-// cli/team/files/caller.ts
-var caller_exports = {};
-__export(caller_exports, {
-  callingMember: () => callingMember
-});
-function callingMember(team, { agent, cwd, workspace }) {
-  const named = agent === void 0 ? void 0 : findMember(team, agent);
-  if (named || agent !== void 0 && workspace === void 0) return named;
-  return team.members.find(
-    ({ folder }) => folder === team.root ? folder === workspace : (0, import_paths3.staysWithin)((0, import_paths3.realPath)(folder), workspace ?? cwd)
-  );
-}
-var import_paths3;
-var init_caller = __esm({
-  "cli/team/files/caller.ts"() {
-    "use strict";
-    import_paths3 = __toESM(require_paths());
-    init_members();
+// shared:cli/team/files/corrections.ts
+var require_corrections = __commonJS({
+  "shared:cli/team/files/corrections.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/team/files/corrections.ts"];
   }
 });
 
 // shared:cli/system/dates.ts
 var require_dates = __commonJS({
   "shared:cli/system/dates.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/dates.ts"];
+    module2.exports = require("./core.cjs")["cli/system/dates.ts"];
+  }
+});
+
+// shared:cli/system/markdown/file.ts
+var require_file = __commonJS({
+  "shared:cli/system/markdown/file.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/file.ts"];
   }
 });
 
 // cli/team/files/days.ts
 function userZone(root) {
-  const given = (0, import_file2.readMarkdown)(import_node_path4.default.join(root, "USER.md"), "USER.md")?.field(["Timezone", "Time zone", "\u65F6\u533A"])?.value;
+  const given = (0, import_file.readMarkdown)(import_node_path.default.join(root, "USER.md"), "USER.md")?.field(["Timezone", "Time zone", "\u65F6\u533A"])?.value;
   if (!given || /^[_*]?\(|^(tbd|-)$/i.test(given)) return void 0;
   const hours = /^(?:UTC|GMT) ?([+-])0?(\d{1,2})(?::00)?$/i.exec(given);
   return ZONE_NAME.exec(given)?.[0] ?? (hours ? `Etc/GMT${hours[1] === "+" ? "-" : "+"}${hours[2]}` : given);
@@ -341,7 +166,7 @@ function dayIn(zone, moment = /* @__PURE__ */ new Date()) {
   try {
     return new Intl.DateTimeFormat("en-CA", { timeZone: zone }).format(moment);
   } catch {
-    throw new import_errors3.Failure("invalid", `"${zone}" is not a time zone.`, "In USER.md, give one such as Europe/Berlin.");
+    throw new import_errors.Failure("invalid", `"${zone}" is not a time zone.`, "In USER.md, give one such as Europe/Berlin.");
   }
 }
 function quickOffset(zone, moment) {
@@ -370,97 +195,136 @@ function asLocal(zone, step) {
 function daysBefore(day, days) {
   return (0, import_dates.dayOf)(new Date(Date.parse(day) - days * 864e5));
 }
-var import_node_path4, import_dates, import_errors3, import_file2, ZONE_NAME;
+var import_dates, import_errors, import_file, ZONE_NAME;
 var init_days = __esm({
   "cli/team/files/days.ts"() {
     "use strict";
-    import_node_path4 = __toESM(require("node:path"));
+    init_node_path();
     import_dates = __toESM(require_dates());
-    import_errors3 = __toESM(require_errors());
-    import_file2 = __toESM(require_file());
+    import_errors = __toESM(require_errors());
+    import_file = __toESM(require_file());
     ZONE_NAME = /\b[A-Z][A-Za-z]+(?:\/[A-Za-z_+\d-]+){1,2}/;
+  }
+});
+
+// cli/team/files/freshness.ts
+var freshness_exports = {};
+__export(freshness_exports, {
+  ago: () => ago,
+  covers: () => covers,
+  lastWritten: () => lastWritten,
+  overlap: () => overlap,
+  writersOf: () => writersOf
+});
+function writersOf({ members }, file) {
+  return members.filter(({ writes }) => writes.some((each) => overlap(each, file)));
+}
+function overlap(one, other) {
+  return covers(one, other) || covers(other, one);
+}
+function covers(listed, file) {
+  const [wanted = "", name = ""] = [listed, file].map((each) => import_node_path.default.posix.join(".", each, "."));
+  if (wanted === "." || `${name}/`.startsWith(`${wanted}/`)) return true;
+  return GLOB.test(wanted) && import_picomatch.default.isMatch(name, [wanted, `${wanted}/**`], { dot: true });
+}
+function lastWritten(root, paths) {
+  const times = (file, stat) => {
+    const isListed = () => paths.some((each) => covers(each, (0, import_paths.pathFrom)(root, file)));
+    const found = (0, import_errors2.unlessMissing)(() => stat(file));
+    if (!found?.isDirectory()) return found?.isFile() && found.size > 0 && isListed() ? [found.mtimeMs] : [];
+    const names = (0, import_files.listFolder)(file).filter((name) => !name.startsWith("."));
+    return names.flatMap((name) => times(import_node_path.default.join(file, name), import_node_fs.default.lstatSync));
+  };
+  const starts = paths.map((each) => GLOB.test(each) ? import_picomatch.default.scan(each).base : each);
+  const inside = starts.filter((each) => (0, import_paths.staysWithin)(root, each));
+  const all = inside.flatMap((each) => times(import_node_path.default.resolve(root, each), import_node_fs.default.statSync));
+  return all.length > 0 ? all.reduce((a, b) => Math.max(a, b)) : void 0;
+}
+function ago(moment) {
+  const hours = Math.max(0, Date.now() - moment) / HOUR;
+  if (hours < 2) return `${Math.floor(hours * 60)} min ago`;
+  return hours < 72 ? `${Math.floor(hours)} h ago` : `${Math.floor(hours / 24)} days ago`;
+}
+var import_picomatch, import_errors2, import_files, import_paths, HOUR, GLOB;
+var init_freshness = __esm({
+  "cli/team/files/freshness.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_picomatch = __toESM(require("./lib-picomatch.cjs"));
+    import_errors2 = __toESM(require_errors());
+    import_files = __toESM(require_files());
+    import_paths = __toESM(require_paths());
+    HOUR = 36e5;
+    GLOB = /[*?[{]/;
   }
 });
 
 // shared:cli/system/markdown/parse.ts
 var require_parse = __commonJS({
   "shared:cli/system/markdown/parse.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/markdown/parse.ts"];
+    module2.exports = require("./core.cjs")["cli/system/markdown/parse.ts"];
   }
 });
 
-// shared:cli/system/markdown/values.ts
-var require_values = __commonJS({
-  "shared:cli/system/markdown/values.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/markdown/values.ts"];
-  }
-});
-
-// cli/team/files/feedback.ts
-function correctionsIn(file) {
-  let latest = "";
-  return inFileOrder(file).map((correction) => {
-    latest = correction.day ?? latest;
-    return { correction, age: latest };
-  }).sort((a, b) => Number(a.age > b.age) - Number(a.age < b.age)).map(({ correction }) => correction);
+// cli/team/files/guides.ts
+function guidesListedIn(rules) {
+  const { lines, sections } = rules.outline;
+  const lists = sections.filter(({ key }) => LISTS_GUIDES.test(key));
+  const names = lines.filter(({ text, start }) => {
+    const isListed = import_parse.BULLET.test(text) && lists.some((list) => list.start < start && start < list.end);
+    return (isListed || SAYS_READ.test(text)) && !SAYS_NOT.test(text);
+  }).flatMap(({ text }) => [...text.slice(0, 1e3).matchAll(FILE)].flatMap((match) => match.slice(1).filter(Boolean)));
+  return [...new Set(names)].filter((name) => !NO_FILE.test(name));
 }
-function inFileOrder(file) {
-  const { sections } = file.outline;
-  const title = sections[0]?.level === 1 && !DAY.test(sections[0].title) ? sections[0] : void 0;
-  const blocks = blocksIn(file);
-  const bare = sections.filter((each) => LEADING_DAY.test(each.title) && file.body(each).length === 0);
-  return [...blocks, ...bare.map(({ start, title: title2 }) => ({ start, text: title2 }))].sort((a, b) => a.start - b.start).flatMap(({ start, text: whole }) => {
-    const above = sections.filter((each) => each !== title && each.start < start && start < each.end);
-    const titles = above.map((each) => each.title);
-    const text = (0, import_values.itemText)(whole.replace(import_parse.BULLET, "").replace(LEADING_DAY, "- "));
-    const day = LEADING_DAY.exec((0, import_values.itemText)(whole))?.[1] ?? DAY.exec(titles.toReversed().join(" "))?.[0];
-    const topics = titles.map((each) => each.replace(LEADING_DAY, "")).filter(Boolean);
-    return (0, import_values.isUnset)(text) && !/[[|]/.test(text) ? [] : { text, day, topics };
-  });
-}
-function blocksIn(file) {
-  const { lines, sections, fences, frontMatter } = file.outline;
-  const headings = new Set(sections.map(({ start }) => start));
-  const code = fences.map(({ start, end }) => ({ start, text: ` \`${file.text.slice(start, end).trim()}\`` }));
-  const blocks = [];
-  let isOpen = false;
-  let afterBlank = false;
-  for (const { start, text } of [...lines, ...code].sort((a, b) => a.start - b.start)) {
-    if (frontMatter && start <= frontMatter.end) continue;
-    const last = blocks.at(-1);
-    const isBlank = text.trim() === "";
-    const goesOn = /^\s/.test(text) || !(afterBlank || import_parse.BULLET.test(text) || LEADING_DAY.test(text) || text[0] === "|");
-    if (headings.has(start) || /^\s*[-*_|:][-*_|: ]{2,}$/.test(text)) isOpen = false;
-    else if (!isBlank && last && isOpen && goesOn) last.text += ` ${text.trim()}`;
-    else if (!isBlank) {
-      blocks.push({ start, text: text.trim() });
-      isOpen = true;
-    }
-    afterBlank = isBlank;
-  }
-  return blocks.map(({ start, text }) => ({ start, text: text.replace(/\s+/g, " ") }));
-}
-var import_parse, import_values, DAY, LEADING_DAY;
-var init_feedback = __esm({
-  "cli/team/files/feedback.ts"() {
+var import_parse, LISTS_GUIDES, SAYS_READ, SAYS_NOT, FILE, NO_FILE;
+var init_guides = __esm({
+  "cli/team/files/guides.ts"() {
     "use strict";
     import_parse = __toESM(require_parse());
-    import_values = __toESM(require_values());
-    DAY = /\d{4}-\d\d-\d\d/;
-    LEADING_DAY = /^[[(*]*(\d{4}-\d\d-\d\d)(?:[ T]\d\d:\d\d(?::\d\d)?Z?)?[\])*]*\s*[:：|—–-]?\**\s*/;
+    LISTS_GUIDES = /session|start|guide|reading|会话|启动|指南/;
+    SAYS_READ = /\b(read|load)\b|读|加载/i;
+    SAYS_NOT = /\b(never|not|don['’]t)\s+(read|load)\b|(不要|不得|禁止|勿)(阅?读|加载)/i;
+    FILE = /`([^`]+\.md)`|\]\(<?([^)>#]+\.md)[^)]*\)|([^\s`"'()[\]<>*,;，。：、（）]+\.md)\b/gi;
+    NO_FILE = /YYYY|[<{*]|:\/\//;
   }
 });
 
-// cli/team/files/schedule.ts
-var schedule_exports = {};
-__export(schedule_exports, {
-  requireSchedule: () => requireSchedule
+// shared:cli/team/files/visibility.ts
+var require_visibility = __commonJS({
+  "shared:cli/team/files/visibility.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/team/files/visibility.ts"];
+  }
 });
+
+// cli/team/files/timetable.ts
+var timetable_exports = {};
+__export(timetable_exports, {
+  earlyReaders: () => earlyReaders,
+  requireSchedule: () => requireSchedule,
+  timetableOf: () => timetableOf
+});
+function timetableOf(team) {
+  const zone = userZone(team.root);
+  dayIn(zone);
+  const scheduled = withSources(team, team.members).flatMap((member) => {
+    const expression = member.schedule?.trim().replace(/ +/g, " ");
+    return expression === void 0 ? [] : { member, expression, schedule: requireSchedule(expression, zone) };
+  });
+  return { zone, scheduled };
+}
+function earlyReaders(team, { zone, scheduled }) {
+  return scheduled.flatMap(
+    (reader) => scheduled.filter(({ member }) => sourcesOf(team, reader.member).includes(member)).filter(({ member }) => !withSources(team, [member]).includes(reader.member)).filter((writer) => endsBefore(reader.schedule, writer.schedule, zone)).map(
+      ({ member, expression }) => `${reader.member.name} (${reader.expression}) reads what ${member.name} (${expression}) writes, but does not run after it.`
+    )
+  );
+}
 function requireSchedule(expression, zone) {
   dayIn(zone);
-  const bad = (why) => new import_errors4.Failure(
+  const bad = (why) => new import_errors3.Failure(
     "invalid",
-    `"${(0, import_text3.clip)(expression, 100)}" is not a cron schedule: ${why}`,
+    `"${(0, import_text.clip)(expression, 100)}" is not a cron schedule: ${why}`,
     'Give the minute, hour, day, month and weekday, such as "0 8 * * 1-5".'
   );
   if (!/^[\w*,/#?+-]+( +[\w*,/#?+-]+){4}$/.test(expression.trim())) throw bad("it needs five fields.");
@@ -474,270 +338,6 @@ function requireSchedule(expression, zone) {
     lastDue: (moment = Date.now()) => asLocal(local, () => cron.previousRuns(1, new Date(moment - moment % 1e3 + 1e3))[0]?.getTime() ?? 0),
     upcoming: (amount, moment = Date.now()) => asLocal(local, () => cron.nextRuns(amount, new Date(moment)).map(Number))
   };
-}
-var import_croner, import_errors4, import_text3;
-var init_schedule = __esm({
-  "cli/team/files/schedule.ts"() {
-    "use strict";
-    import_croner = require("./lib-croner.cjs");
-    import_errors4 = __toESM(require_errors());
-    import_text3 = __toESM(require_text());
-    init_days();
-  }
-});
-
-// cli/team/files/freshness.ts
-var freshness_exports = {};
-__export(freshness_exports, {
-  ago: () => ago,
-  inputWarnings: () => inputWarnings,
-  lastWritten: () => lastWritten,
-  overlap: () => overlap,
-  takesIn: () => takesIn,
-  writersOf: () => writersOf
-});
-async function inputWarnings(team, member) {
-  const warnings2 = [];
-  for (const input of member.reads.filter((each) => (0, import_paths4.staysWithin)(team.root, each))) {
-    const writers = writersOf(team, input).filter(({ name }) => name !== member.name);
-    const written = lastWritten(team.root, [input]);
-    if (written === void 0) {
-      warnings2.push(`Your input ${input} is empty or missing${writers[0] ? `; ${writers[0].name} writes it` : ""}.`);
-      continue;
-    }
-    for (const { name, schedule: schedule2 } of writers) {
-      if (!schedule2) continue;
-      const due = (await Promise.resolve().then(() => (init_schedule(), schedule_exports))).requireSchedule(schedule2, userZone(team.root)).lastDue();
-      if (written < due)
-        warnings2.push(`Your input ${input} is stale: it was written ${ago(written)}, and ${name} was due ${ago(due)}.`);
-    }
-  }
-  return warnings2;
-}
-function writersOf({ members }, file) {
-  return members.filter(({ writes }) => writes.some((each) => overlap(each, file)));
-}
-function overlap(one, other) {
-  return takesIn(one, other) || takesIn(other, one);
-}
-function takesIn(listed, file) {
-  const [wanted = "", name = ""] = [listed, file].map((each) => import_node_path5.default.posix.join(".", each, "."));
-  if (wanted === "." || `${name}/`.startsWith(`${wanted}/`)) return true;
-  return GLOB.test(wanted) && import_picomatch.default.isMatch(name, [wanted, `${wanted}/**`], { dot: true });
-}
-function lastWritten(root, paths) {
-  const times = (file, stat) => {
-    const isListed = () => paths.some((each) => takesIn(each, (0, import_paths4.pathFrom)(root, file)));
-    const found = (0, import_errors5.unlessMissing)(() => stat(file));
-    if (!found?.isDirectory()) return found?.isFile() && found.size > 0 && isListed() ? [found.mtimeMs] : [];
-    const names = (0, import_files3.listFolder)(file).filter((name) => !name.startsWith("."));
-    return names.flatMap((name) => times(import_node_path5.default.join(file, name), import_node_fs3.default.lstatSync));
-  };
-  const starts = paths.map((each) => GLOB.test(each) ? import_picomatch.default.scan(each).base : each);
-  const inside = starts.filter((each) => (0, import_paths4.staysWithin)(root, each));
-  const all = inside.flatMap((each) => times(import_node_path5.default.resolve(root, each), import_node_fs3.default.statSync));
-  return all.length > 0 ? all.reduce((a, b) => Math.max(a, b)) : void 0;
-}
-function ago(moment) {
-  const hours = Math.max(0, Date.now() - moment) / HOUR;
-  if (hours < 2) return `${Math.floor(hours * 60)} min ago`;
-  return hours < 72 ? `${Math.floor(hours)} h ago` : `${Math.floor(hours / 24)} days ago`;
-}
-var import_node_fs3, import_node_path5, import_picomatch, import_errors5, import_files3, import_paths4, HOUR, GLOB;
-var init_freshness = __esm({
-  "cli/team/files/freshness.ts"() {
-    "use strict";
-    import_node_fs3 = __toESM(require("node:fs"));
-    import_node_path5 = __toESM(require("node:path"));
-    import_picomatch = __toESM(require("./lib-picomatch.cjs"));
-    import_errors5 = __toESM(require_errors());
-    import_files3 = __toESM(require_files());
-    import_paths4 = __toESM(require_paths());
-    init_days();
-    HOUR = 36e5;
-    GLOB = /[*?[{]/;
-  }
-});
-
-// cli/team/files/guides.ts
-function guidesListedIn(rules) {
-  const { lines, sections } = rules.outline;
-  const lists = sections.filter(({ key }) => LISTS_GUIDES.test(key));
-  const names = lines.filter(({ text, start }) => {
-    const isListed = import_parse2.BULLET.test(text) && lists.some((list) => list.start < start && start < list.end);
-    return (isListed || SAYS_READ.test(text)) && !SAYS_NOT.test(text);
-  }).flatMap(({ text }) => [...text.slice(0, 1e3).matchAll(FILE)].flatMap((match) => match.slice(1).filter(Boolean)));
-  return [...new Set(names)].filter((name) => !NO_FILE.test(name));
-}
-var import_parse2, LISTS_GUIDES, SAYS_READ, SAYS_NOT, FILE, NO_FILE;
-var init_guides = __esm({
-  "cli/team/files/guides.ts"() {
-    "use strict";
-    import_parse2 = __toESM(require_parse());
-    LISTS_GUIDES = /session|start|guide|reading|会话|启动|指南/;
-    SAYS_READ = /\b(read|load)\b|读|加载/i;
-    SAYS_NOT = /\b(never|not|don['’]t)\s+(read|load)\b|(不要|不得|禁止|勿)(阅?读|加载)/i;
-    FILE = /`([^`]+\.md)`|\]\(<?([^)>#]+\.md)[^)]*\)|([^\s`"'()[\]<>*,;，。：、（）]+\.md)\b/gi;
-    NO_FILE = /YYYY|[<{*]|:\/\//;
-  }
-});
-
-// cli/team/context.ts
-var context_exports = {};
-__export(context_exports, {
-  briefing: () => briefing
-});
-async function briefing(root, request) {
-  const { budget, direct = false, host } = request;
-  const team = teamAt(root);
-  const member = memberFor(team, request);
-  const files = new TeamFiles(team, { member, direct }, host?.loaded ?? []);
-  const corrections = correctionSection(team, files, budget);
-  const folder = member?.folder ?? root;
-  const own = (name) => import_node_path6.default.join(folder, name);
-  const both = (name) => [import_node_path6.default.join(root, name), own(name)];
-  const load = (rank2, all, keep) => all.map((file) => {
-    const name = files.name(file);
-    const lines = (0, import_sections.linesOf)(files.readOnce(file) ?? "");
-    return { name, heading: `=== ${name} ===`, lines, keep, source: name, ...ranked(rank2, budget) };
-  });
-  const memory = () => direct ? [...load(IDENTITY, [own("MEMORY.md")], "last"), ...load(KNOWLEDGE, privateNotes(folder, files), "last")] : [];
-  if (!member) {
-    const rest = team.members.length > 0 ? [roster(team)] : [...memory(), logSection(team, root, files)];
-    return { sections: [corrections, ...rest, warnings([...files.problems])] };
-  }
-  const logs = logSection(team, folder, files);
-  const sections = [
-    ...load(IDENTITY, [own("SOUL.md"), own("IDENTITY.md"), ...both("USER.md"), ...both("AGENTS.md")]),
-    ...memory(),
-    ...load(KNOWLEDGE, guides(team, member, files)),
-    ...load(KNOWLEDGE, [...files.list(import_node_path6.default.join(root, import_team2.SHARED)), ...files.list(import_node_path6.default.join(root, "memory/shared"), 1)])
-  ];
-  const kind = direct ? "a direct session" : "a shared session, so private memory is left out";
-  const as = (0, import_text4.shellWord)((0, import_text4.oneLine)(member.name));
-  return {
-    sections: [
-      line("title", `You are ${as}${member.role ? ` (${member.role})` : ""}, in ${kind}.`),
-      warnings([...await inputWarnings(team, member), ...files.problems]),
-      ...sections,
-      corrections,
-      logs,
-      line("reminder", `When you are corrected: foreman remember '<the rule>' --as ${as} --keep (--team for everyone)`)
-    ]
-  };
-}
-function memberFor(team, { session, direct, host }) {
-  const member = callingMember(team, { ...session, workspace: host?.workspace });
-  if (member || host || team.members.length === 0) return member;
-  if (session.agent !== void 0 && (direct || !(0, import_project2.findProject)(session.cwd))) return requireMember(team, session.agent);
-  if (direct) throw new import_errors6.Failure("invalid", "--direct loads one member's private memory.", "Say whose: --as NAME");
-  return void 0;
-}
-function ranked({ priority, part, rest }, budget) {
-  return { priority, share: { characters: budget * part, rest } };
-}
-function correctionSection({ root }, files, budget) {
-  const log = new import_markdown.Markdown(files.readOnce(import_node_path6.default.join(root, import_team2.FEEDBACK_LOG)) ?? "");
-  const lines = correctionsIn(log).map(({ day, topics, text }) => {
-    const label = [day ?? [], topics].flat().join(", ");
-    return (0, import_text4.clip)(`- ${label && `${(0, import_text4.clip)(label, 80)}: `}${text}`, Math.min(import_sections.MAX_LINE, Math.floor(budget / 3)));
-  });
-  const heading = "=== Corrections to follow ===";
-  return { name: "corrections", heading, lines, keep: "last", source: import_team2.FEEDBACK_LOG, ...ranked(CORRECTIONS, budget) };
-}
-function logSection({ root }, folder, files) {
-  const today = dayIn(userZone(root));
-  const memory = import_node_path6.default.join(folder, "memory");
-  const lines = markdownIn(memory, new RegExp(`^(${daysBefore(today, 1)}|${today})`)).flatMap((file) => {
-    const entries = (0, import_sections.linesOf)(files.readOnce(file) ?? "");
-    return entries.length > 0 ? [`--- ${(0, import_text4.oneLine)(import_node_path6.default.basename(file))} ---`, ...entries] : [];
-  });
-  const heading = `=== Your log, up to today (${today}) ===`;
-  return { name: "log", priority: LOGS, heading, lines, keep: "last", source: `${files.name(memory)}/` };
-}
-function guides({ root }, { folder }, files) {
-  return [root, folder].flatMap((home) => guidesListedIn(new import_markdown.Markdown(files.read(import_node_path6.default.join(home, "AGENTS.md")) ?? ""))).filter((name) => !NO_GUIDE.test(name)).flatMap((name) => [folder, root].map((home) => import_node_path6.default.resolve(home, name)).find(import_node_fs4.default.existsSync) ?? []);
-}
-function privateNotes(folder, files) {
-  const memory = import_node_path6.default.join(folder, "memory");
-  const folders = (0, import_files4.subfolders)(memory).flatMap((name) => /^(archive$|\.)/.test(name) ? [] : import_node_path6.default.join(memory, name));
-  return [
-    ...markdownIn(memory, /^[^.\d]/),
-    ...[...folders, import_node_path6.default.join(folder, "private")].flatMap((each) => files.list(each, 1))
-  ];
-}
-function roster({ members }) {
-  const names = (0, import_text4.someOf)(
-    members.map(({ name }) => name),
-    12
-  );
-  return line("team", names && `The team: ${names}. A member runs \`foreman context --as <name>\`.`);
-}
-function line(name, text) {
-  return { name, priority: 0, lines: text ? [(0, import_text4.brief)(text, 300)] : [], source: "foreman team list" };
-}
-function warnings(all) {
-  const lines = all.map((each) => `Warning: ${(0, import_text4.brief)(each, 300)}`);
-  return { name: "warnings", priority: 0, lines, limit: 1e3, source: "foreman doctor" };
-}
-var import_node_fs4, import_node_path6, import_team2, import_project2, import_sections, import_errors6, import_files4, import_markdown, import_text4, CORRECTIONS, IDENTITY, KNOWLEDGE, LOGS, NO_GUIDE;
-var init_context = __esm({
-  "cli/team/context.ts"() {
-    "use strict";
-    import_node_fs4 = __toESM(require("node:fs"));
-    import_node_path6 = __toESM(require("node:path"));
-    import_team2 = __toESM(require_team());
-    import_project2 = __toESM(require_project());
-    import_sections = __toESM(require_sections());
-    import_errors6 = __toESM(require_errors());
-    import_files4 = __toESM(require_files());
-    import_markdown = __toESM(require_markdown());
-    import_text4 = __toESM(require_text());
-    init_context_files();
-    init_caller();
-    init_days();
-    init_feedback();
-    init_freshness();
-    init_guides();
-    init_members();
-    CORRECTIONS = { priority: -3, part: 1 / 2, rest: 7 };
-    IDENTITY = { priority: 3, part: 1 / 10, rest: 7.5 };
-    KNOWLEDGE = { priority: 6, part: 1 / 20, rest: 8 };
-    LOGS = 11;
-    NO_GUIDE = /^(\.\/)?(SOUL|IDENTITY|USER|AGENTS|MEMORY|HEARTBEAT)\.md$/;
-  }
-});
-
-// shared:cli/features/doctor/settings.ts
-var require_settings = __commonJS({
-  "shared:cli/features/doctor/settings.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/doctor/settings.ts"];
-  }
-});
-
-// shared:cli/project/findings.ts
-var require_findings = __commonJS({
-  "shared:cli/project/findings.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/findings.ts"];
-  }
-});
-
-// cli/team/files/order.ts
-function timetableOf(team) {
-  const zone = userZone(team.root);
-  dayIn(zone);
-  const shifts = withSources(team, team.members).flatMap((member) => {
-    const expression = member.schedule?.trim().replace(/ +/g, " ");
-    return expression === void 0 ? [] : { member, expression, schedule: requireSchedule(expression, zone) };
-  });
-  return { zone, shifts };
-}
-function earlyReaders(team, { zone, shifts }) {
-  return shifts.flatMap(
-    (reader) => shifts.filter(({ member }) => sourcesOf(team, reader.member).includes(member)).filter(({ member }) => !withSources(team, [member]).includes(reader.member)).filter((writer) => endsBefore(reader.schedule, writer.schedule, zone)).map(
-      ({ member, expression }) => `${reader.member.name} (${reader.expression}) reads what ${member.name} (${expression}) writes, but does not run after it.`
-    )
-  );
 }
 function endsBefore(reader, writer, zone) {
   const day = (moment = 0) => dayIn(zone, new Date(moment));
@@ -758,98 +358,248 @@ function withSources(team, members, seen = /* @__PURE__ */ new Set()) {
     return [...withSources(team, sourcesOf(team, member), seen), member];
   });
 }
-var RUNS_COMPARED;
-var init_order = __esm({
-  "cli/team/files/order.ts"() {
+var import_croner, import_errors3, import_text, RUNS_COMPARED;
+var init_timetable = __esm({
+  "cli/team/files/timetable.ts"() {
     "use strict";
+    import_croner = require("./lib-croner.cjs");
+    import_errors3 = __toESM(require_errors());
+    import_text = __toESM(require_text());
     init_days();
     init_freshness();
-    init_schedule();
     RUNS_COMPARED = 31;
   }
 });
 
-// cli/team/doctor/files.ts
-function hostFiles({ root }, { folder, name }) {
-  const own = filesIn(root, folder);
-  const symptoms = [];
-  const warn = (kind, file, message, remedy) => symptoms.push({ kind, severity: "warning", path: file, message, remedy });
-  const shorten = "Move what is not needed in every session to a role guide.";
-  for (const { file, text, limit } of folder === root ? own : [...filesIn(root, root), ...own]) {
-    const lines = text.trimEnd().split(/\r\n?|\n/).length;
-    if (import_node_path7.default.basename(file) === "SOUL.md" && lines > SOUL_LINES)
-      warn("long-soul", file, `${file} has ${lines} lines; a soul should fit in ${SOUL_LINES}.`, shorten);
-    if (text.length > limit)
-      warn("cut-by-host", file, `${file} has ${text.length} characters; OpenClaw cuts it to ${limit}.`, shorten);
-  }
-  const total = own.reduce((sum, { text, limit }) => sum + Math.min(text.length, limit), 0);
-  if (total > HOST_TOTAL) {
-    const message = `${name}'s files have ${total} characters together; OpenClaw cuts them to ${HOST_TOTAL}.`;
-    warn("cut-by-host", (0, import_paths5.pathFrom)(root, folder) || ".", message, shorten);
-  }
-  return symptoms;
-}
-function pathsLeadingOut({ root }, { name, folder, writes, reads }) {
-  const rules = filesIn(root, folder).find(({ file }) => import_node_path7.default.basename(file) === "AGENTS.md");
-  const guides2 = guidesListedIn(new import_markdown2.Markdown(rules?.text ?? "")).flatMap(
-    (guide) => [folder, root].map((home) => import_node_path7.default.resolve(home, guide)).find(import_node_fs5.default.existsSync) ?? []
-  );
-  const loaded = [...Object.keys(HOST_LIMITS), "memory", ...guides2];
-  return [.../* @__PURE__ */ new Set([...writes, ...reads, ...loaded.map((file) => (0, import_paths5.pathFrom)(root, import_node_path7.default.resolve(folder, file)))])].filter((file) => !(0, import_paths5.staysWithin)(root, file)).map((file) => ({
-    kind: "outside-path",
-    severity: "warning",
-    path: file,
-    message: `${file}, of ${name}, leads out of the workspace and is not read.`,
-    remedy: "Move the file into the workspace, or stop listing it."
-  }));
-}
-function filesIn(root, folder) {
-  return Object.entries(HOST_LIMITS).flatMap(([name, limit]) => {
-    const file = (0, import_paths5.pathFrom)(root, import_node_path7.default.join(folder, name));
-    const text = (0, import_paths5.staysWithin)(root, file) ? (0, import_files5.readText)(import_node_path7.default.join(root, file), file)?.text : void 0;
-    return text === void 0 ? [] : { file, text, limit };
+// cli/team/context.ts
+var context_exports = {};
+__export(context_exports, {
+  contextPart: () => contextPart
+});
+async function contextPart(root, request) {
+  const { budget, direct = false, host } = request;
+  const team = (0, import_members.teamAt)(root);
+  const member = memberFor(team, request);
+  const files = new TeamFiles(team, { member, direct }, host?.loaded ?? []);
+  const corrections = correctionSection(team, files, budget);
+  const folder = member?.folder ?? root;
+  const own = (name) => import_node_path.default.join(folder, name);
+  const both = (name) => [import_node_path.default.join(root, name), own(name)];
+  const load = (rank2, all, keep) => all.map((file) => {
+    const name = files.name(file);
+    const lines = (0, import_context.linesOf)(files.readOnce(file) ?? "");
+    return { name, heading: `=== ${name} ===`, lines, keep, source: name, ...ranked(rank2, budget) };
   });
+  const memory = () => direct ? [...load(IDENTITY, [own("MEMORY.md")], "last"), ...load(KNOWLEDGE, privateNotes(folder, files), "last")] : [];
+  if (!member) {
+    const rest = team.members.length > 0 ? [roster(team)] : [...memory(), logSection(team, root, files)];
+    return { sections: [corrections, ...rest, warnings([...files.problems])] };
+  }
+  const logs = logSection(team, folder, files);
+  const sections = [
+    ...load(IDENTITY, [own("SOUL.md"), own("IDENTITY.md"), ...both("USER.md"), ...both("AGENTS.md")]),
+    ...memory(),
+    ...load(KNOWLEDGE, guides(team, member, files)),
+    ...load(KNOWLEDGE, [...files.list(import_node_path.default.join(root, import_team.SHARED)), ...files.list(import_node_path.default.join(root, "memory/shared"), 1)])
+  ];
+  const kind = direct ? "a direct session" : "a shared session, so private memory is left out";
+  const as = (0, import_text2.shellWord)((0, import_text2.oneLine)(member.name));
+  return {
+    sections: [
+      line("title", `You are ${as}${member.role ? ` (${member.role})` : ""}, in ${kind}.`),
+      warnings([...await inputWarnings(team, member), ...files.problems]),
+      ...sections,
+      corrections,
+      logs,
+      line("reminder", `When you are corrected: foreman remember '<the rule>' --as ${as} --keep (--team for everyone)`)
+    ]
+  };
 }
-var import_node_fs5, import_node_path7, import_files5, import_markdown2, import_paths5, SOUL_LINES, HOST_LIMITS, HOST_TOTAL;
-var init_files = __esm({
-  "cli/team/doctor/files.ts"() {
+function memberFor(team, { session, direct, host }) {
+  const member = (0, import_members.callingMember)(team, { ...session, workspace: host?.workspace });
+  if (member || host || team.members.length === 0) return member;
+  if (session.agent !== void 0 && (direct || !(0, import_project.findProject)(session.cwd))) return (0, import_members.requireMember)(team, session.agent);
+  if (direct) throw new import_errors4.Failure("invalid", "--direct loads one member's private memory.", "Say whose: --as NAME");
+  return void 0;
+}
+function ranked({ priority, part, rest }, budget) {
+  return { priority, share: { characters: budget * part, rest } };
+}
+function correctionSection({ root }, files, budget) {
+  const log = new import_markdown.Markdown(files.readOnce(import_node_path.default.join(root, import_team.FEEDBACK_LOG)) ?? "");
+  const lines = (0, import_corrections.correctionsIn)(log).map(({ day, topics, text }) => {
+    const label = [day ?? [], topics].flat().join(", ");
+    return (0, import_text2.clip)(`- ${label && `${(0, import_text2.clip)(label, 80)}: `}${text}`, Math.min(import_context.MAX_LINE, Math.floor(budget / 3)));
+  });
+  const heading = "=== Corrections to follow ===";
+  return { name: "corrections", heading, lines, keep: "last", source: import_team.FEEDBACK_LOG, ...ranked(CORRECTIONS, budget) };
+}
+function logSection({ root }, folder, files) {
+  const today = dayIn(userZone(root));
+  const memory = import_node_path.default.join(folder, "memory");
+  const lines = markdownNamed(memory, new RegExp(`^(${daysBefore(today, 1)}|${today})`)).flatMap((file) => {
+    const entries = (0, import_context.linesOf)(files.readOnce(file) ?? "");
+    return entries.length > 0 ? [`--- ${(0, import_text2.oneLine)(import_node_path.default.basename(file))} ---`, ...entries] : [];
+  });
+  const heading = `=== Your log, up to today (${today}) ===`;
+  return { name: "log", priority: LOGS, heading, lines, keep: "last", source: `${files.name(memory)}/` };
+}
+function guides({ root }, { folder }, files) {
+  return [root, folder].flatMap((home) => guidesListedIn(new import_markdown.Markdown(files.read(import_node_path.default.join(home, "AGENTS.md")) ?? ""))).filter((name) => !NO_GUIDE.test(name)).flatMap((name) => [folder, root].map((home) => import_node_path.default.resolve(home, name)).find(import_node_fs.default.existsSync) ?? []);
+}
+function privateNotes(folder, files) {
+  const memory = import_node_path.default.join(folder, "memory");
+  const folders = (0, import_files2.subfolders)(memory).flatMap((name) => /^(archive$|\.)/.test(name) ? [] : import_node_path.default.join(memory, name));
+  return [
+    ...markdownNamed(memory, /^[^.\d]/),
+    ...[...folders, import_node_path.default.join(folder, "private")].flatMap((each) => files.list(each, 1))
+  ];
+}
+function roster({ members }) {
+  const names = (0, import_text2.someOf)(
+    members.map(({ name }) => name),
+    12
+  );
+  return line("team", names && `The team: ${names}. A member runs \`foreman context --as <name>\`.`);
+}
+function line(name, text) {
+  return { name, priority: 0, lines: text ? [(0, import_text2.brief)(text, 300)] : [], source: "foreman team list" };
+}
+function warnings(all) {
+  const lines = all.map((each) => `Warning: ${(0, import_text2.brief)(each, 300)}`);
+  return { name: "warnings", priority: 0, lines, limit: 1e3, source: "foreman doctor" };
+}
+function markdownNamed(folder, start = /^[^.]/) {
+  return (0, import_files2.listFolder)(folder).filter((name) => start.test(name) && name.endsWith(".md")).map((name) => import_node_path.default.basename(name, ".md")).sort().map((name) => import_node_path.default.join(folder, `${name}.md`));
+}
+async function inputWarnings(team, member) {
+  const warnings2 = [];
+  for (const input of member.reads.filter((each) => (0, import_paths2.staysWithin)(team.root, each))) {
+    const writers = writersOf(team, input).filter(({ name }) => name !== member.name);
+    const written = lastWritten(team.root, [input]);
+    if (written === void 0) {
+      warnings2.push(`Your input ${input} is empty or missing${writers[0] ? `; ${writers[0].name} writes it` : ""}.`);
+      continue;
+    }
+    for (const { name, schedule: schedule2 } of writers) {
+      if (!schedule2) continue;
+      const due = (await Promise.resolve().then(() => (init_timetable(), timetable_exports))).requireSchedule(schedule2, userZone(team.root)).lastDue();
+      if (written < due)
+        warnings2.push(`Your input ${input} is stale: it was written ${ago(written)}, and ${name} was due ${ago(due)}.`);
+    }
+  }
+  return warnings2;
+}
+var import_context, import_team, import_members, import_project, import_errors4, import_files2, import_markdown, import_paths2, import_text2, import_corrections, import_visibility, CORRECTIONS, IDENTITY, KNOWLEDGE, LOGS, NO_GUIDE, TeamFiles;
+var init_context = __esm({
+  "cli/team/context.ts"() {
     "use strict";
-    import_node_fs5 = __toESM(require("node:fs"));
-    import_node_path7 = __toESM(require("node:path"));
-    import_files5 = __toESM(require_files());
-    import_markdown2 = __toESM(require_markdown());
-    import_paths5 = __toESM(require_paths());
+    init_node_fs();
+    init_node_path();
+    import_context = __toESM(require_context());
+    import_team = __toESM(require_team());
+    import_members = __toESM(require_members());
+    import_project = __toESM(require_project());
+    import_errors4 = __toESM(require_errors());
+    import_files2 = __toESM(require_files());
+    import_markdown = __toESM(require_markdown());
+    import_paths2 = __toESM(require_paths());
+    import_text2 = __toESM(require_text());
+    import_corrections = __toESM(require_corrections());
+    init_days();
+    init_freshness();
     init_guides();
-    SOUL_LINES = 60;
-    HOST_LIMITS = {
-      "AGENTS.md": 2e4,
-      "SOUL.md": 2e4,
-      "IDENTITY.md": 2e4,
-      "MEMORY.md": 2e4,
-      "USER.md": 4e3
+    import_visibility = __toESM(require_visibility());
+    CORRECTIONS = { priority: -3, part: 1 / 2, rest: 7 };
+    IDENTITY = { priority: 3, part: 1 / 10, rest: 7.5 };
+    KNOWLEDGE = { priority: 6, part: 1 / 20, rest: 8 };
+    LOGS = 11;
+    NO_GUIDE = /^(\.\/)?(SOUL|IDENTITY|USER|AGENTS|MEMORY|HEARTBEAT)\.md$/;
+    TeamFiles = class {
+      constructor(team, viewer, loadedByHost) {
+        this.team = team;
+        this.whyHidden = (0, import_visibility.hiddenFrom)(team, viewer);
+        this.shown = new Set(loadedByHost.map(import_paths2.realPath));
+      }
+      team;
+      problems = /* @__PURE__ */ new Set();
+      whyHidden;
+      shown;
+      name(file) {
+        return (0, import_text2.brief)((0, import_paths2.pathFrom)(this.team.root, file), 120);
+      }
+      read(file) {
+        return this.attempt(file, () => (0, import_files2.readText)(file, this.name(file))?.text);
+      }
+      /** A file is shown once, however many names lead to it. */
+      readOnce(file) {
+        const text = this.read(file);
+        if (text === void 0 || this.shown.has((0, import_paths2.realPath)(file))) return void 0;
+        this.shown.add((0, import_paths2.realPath)(file));
+        return text;
+      }
+      /** The Markdown files in a folder, and in those below it to some depth. */
+      list(folder, depth = 0) {
+        const walk = () => [
+          ...markdownNamed(folder),
+          ...(depth > 0 ? (0, import_files2.subfolders)(folder) : []).filter((name) => !name.startsWith(".")).flatMap((name) => this.list(import_node_path.default.join(folder, name), depth - 1))
+        ];
+        return this.attempt(folder, walk) ?? [];
+      }
+      attempt(file, read) {
+        if (!import_node_fs.default.existsSync(file)) return void 0;
+        try {
+          const reason = this.whyHidden(file);
+          if (!reason) return read();
+          this.problems.add(`Not loaded: ${this.name(file)} ${reason}.`);
+        } catch (error) {
+          this.problems.add(`Not loaded: ${(0, import_text2.oneLine)((0, import_errors4.asFailure)(error).message)}`);
+        }
+        return void 0;
+      }
     };
-    HOST_TOTAL = 6e4;
+  }
+});
+
+// shared:cli/features/doctor/settings.ts
+var require_settings = __commonJS({
+  "shared:cli/features/doctor/settings.ts"(exports2, module2) {
+    module2.exports = require("./features.cjs")["cli/features/doctor/settings.ts"];
+  }
+});
+
+// shared:cli/project/findings.ts
+var require_findings = __commonJS({
+  "shared:cli/project/findings.ts"(exports2, module2) {
+    module2.exports = require("./project.cjs")["cli/project/findings.ts"];
+  }
+});
+
+// shared:cli/system/process.ts
+var require_process = __commonJS({
+  "shared:cli/system/process.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/process.ts"];
   }
 });
 
 // shared:cli/system/environment.ts
 var require_environment = __commonJS({
   "shared:cli/system/environment.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/environment.ts"];
+    module2.exports = require("./core.cjs")["cli/system/environment.ts"];
   }
 });
 
 // shared:cli/system/digest.ts
 var require_digest = __commonJS({
   "shared:cli/system/digest.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/digest.ts"];
+    module2.exports = require("./core.cjs")["cli/system/digest.ts"];
   }
 });
 
 // shared:cli/system/json.ts
 var require_json = __commonJS({
   "shared:cli/system/json.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/json.ts"];
+    module2.exports = require("./core.cjs")["cli/system/json.ts"];
   }
 });
 
@@ -857,13 +607,6 @@ var require_json = __commonJS({
 var require_json_in_text = __commonJS({
   "shared:cli/system/json-in-text.ts"(exports2, module2) {
     module2.exports = require("./system.cjs")["cli/system/json-in-text.ts"];
-  }
-});
-
-// shared:cli/system/process.ts
-var require_process = __commonJS({
-  "shared:cli/system/process.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/process.ts"];
   }
 });
 
@@ -886,26 +629,26 @@ async function openclaw(cwd, args) {
   const result = await (0, import_process.runJob)({ command: ["openclaw", ...args], cwd, timeoutSeconds: TIMEOUT_SECONDS });
   if (result.exitCode === 0) return result.stdout;
   if (result.ended === "missing")
-    throw new import_errors7.Failure("unavailable", "openclaw is not on PATH.", "Install it, or: foreman team schedule --crontab");
+    throw new import_errors5.Failure("unavailable", "openclaw is not on PATH.", "Install it, or: foreman team schedule --crontab");
   const refusal = (0, import_json.ifValid)(refusalSchema, (0, import_json_in_text.jsonObjectsIn)(result.stdout).at(-1)?.value)?.error.message;
-  const why = result.ended === "timeout" ? `no answer in ${TIMEOUT_SECONDS} s` : refusal ?? (0, import_text5.lastLines)(result.output, 3);
-  throw new import_errors7.Failure(
+  const why = result.ended === "timeout" ? `no answer in ${TIMEOUT_SECONDS} s` : refusal ?? (0, import_text3.lastLines)(result.output, 3);
+  throw new import_errors5.Failure(
     "unavailable",
-    `\`openclaw ${args.slice(0, 2).join(" ")}\` failed: ${(0, import_text5.oneLine)(why)}`,
+    `\`openclaw ${args.slice(0, 2).join(" ")}\` failed: ${(0, import_text3.oneLine)(why)}`,
     "See whether the gateway runs: openclaw gateway status"
   );
 }
-var z, import_digest, import_errors7, import_json, import_json_in_text, import_process, import_text5, TIMEOUT_SECONDS, jobSchema, agentsSchema, refusalSchema;
+var z, import_digest, import_errors5, import_json, import_json_in_text, import_process, import_text3, TIMEOUT_SECONDS, jobSchema, agentsSchema, refusalSchema;
 var init_openclaw = __esm({
   "cli/team/schedule/openclaw.ts"() {
     "use strict";
     z = __toESM(require("./lib-zod-mini.cjs"));
     import_digest = __toESM(require_digest());
-    import_errors7 = __toESM(require_errors());
+    import_errors5 = __toESM(require_errors());
     import_json = __toESM(require_json());
     import_json_in_text = __toESM(require_json_in_text());
     import_process = __toESM(require_process());
-    import_text5 = __toESM(require_text());
+    import_text3 = __toESM(require_text());
     TIMEOUT_SECONDS = 120;
     jobSchema = z.object({
       id: z.string(),
@@ -934,28 +677,28 @@ var init_openclaw = __esm({
   }
 });
 
-// cli/team/doctor/heartbeat.ts
-async function heartbeat(team, { shifts, zone }) {
-  const symptoms = [];
+// cli/team/schedule/heartbeat.ts
+async function heartbeat(team, { scheduled, zone }) {
+  const findings = [];
   let jobs;
   try {
-    if (shifts.length > 0 && (0, import_environment.findProgram)("openclaw", team.root)) jobs = await listJobs(team.root);
+    if (scheduled.length > 0 && (0, import_environment.findProgram)("openclaw", team.root)) jobs = await listJobs(team.root);
   } catch (error) {
-    const { message, remedy } = (0, import_errors8.asFailure)(error);
-    symptoms.push(finding("scheduler-down", "error", message, remedy));
+    const { message, remedy } = (0, import_errors6.asFailure)(error);
+    findings.push(finding("scheduler-down", "error", message, remedy));
   }
-  for (const shift of shifts) {
-    const job = jobs && jobOf(team, shift.member, jobs);
-    const due = shift.schedule.lastDue(Date.now() - grace(shift.schedule));
-    const owed = due > (job?.createdAtMs ?? 0) && due > joined(team, shift.member) ? due : void 0;
+  for (const entry of scheduled) {
+    const job = jobs && jobOf(team, entry.member, jobs);
+    const due = entry.schedule.lastDue(Date.now() - grace(entry.schedule));
+    const lastDue = due > (job?.createdAtMs ?? 0) && due > joined(team, entry.member) ? due : void 0;
     const faults = [
-      jobs && setUp(team, shift, zone, job),
-      job && lastRun(shift.member, job, owed),
-      owed === void 0 ? void 0 : output(team, shift.member, owed)
+      jobs && setUp(team, entry, zone, job),
+      job && lastRun(entry.member, job, lastDue),
+      lastDue === void 0 ? void 0 : output(team, entry.member, lastDue)
     ];
-    symptoms.push(...faults.filter((fault) => fault !== void 0));
+    findings.push(...faults.flatMap((fault) => fault ? { ...fault, member: entry.member.name } : []));
   }
-  return symptoms;
+  return findings;
 }
 function grace(schedule2) {
   const [next = 0, after = 0] = schedule2.upcoming(2, schedule2.lastDue() - 1e3);
@@ -966,9 +709,9 @@ function jobOf(team, member, jobs) {
   return jobs.find(({ declarationKey }) => declarationKey === jobKey(team, member)) ?? byHand[0];
 }
 function joined({ root }, member) {
-  const changed = (file) => (0, import_errors8.unlessMissing)(() => [import_node_fs6.default.statSync(file).mtimeMs]) ?? [];
-  const own = ["SOUL.md", "IDENTITY.md", "AGENTS.md"].flatMap((name) => changed(import_node_path8.default.join(member.folder, name)));
-  const configured = lastWritten(root, outputsOf(root, member)) ? [] : changed((0, import_project3.projectAt)(root).config.file);
+  const changed = (file) => (0, import_errors6.unlessMissing)(() => [import_node_fs.default.statSync(file).mtimeMs]) ?? [];
+  const own = ["SOUL.md", "IDENTITY.md", "AGENTS.md"].flatMap((name) => changed(import_node_path.default.join(member.folder, name)));
+  const configured = lastWritten(root, outputsOf(root, member)) ? [] : changed((0, import_project2.projectAt)(root).config.file);
   return Math.max(own.length > 0 ? Math.min(...own) : 0, ...configured);
 }
 function setUp(team, { member, expression }, zone, job) {
@@ -981,7 +724,7 @@ function setUp(team, { member, expression }, zone, job) {
 function lastRun({ name }, { id, enabled, state }, due = 0) {
   const { lastRunAtMs: ran, lastError } = state;
   const status = state.lastRunStatus ?? state.lastStatus;
-  const cron = (verb) => `openclaw cron ${verb} ${(0, import_text6.shellWord)(id)}`;
+  const cron = (verb) => `openclaw cron ${verb} ${(0, import_text4.shellWord)(id)}`;
   if (!enabled) return finding("job-disabled", "error", `${name}'s job is disabled.`, `Run: ${cron("enable")}`);
   if ((ran ?? 0) < due) {
     const message2 = `${name} was due ${ago(due)}, but ${ran ? `last ran ${ago(ran)}` : "has never run"}.`;
@@ -1001,22 +744,22 @@ function output({ root }, member, due) {
   return { ...finding("stale-output", "error", message, remedy), path: files[0] ?? null };
 }
 function outputsOf(root, { writes, folder }) {
-  return writes.length > 0 ? writes : [(0, import_paths6.pathFrom)(root, import_node_path8.default.join(folder, "memory"))];
+  return writes.length > 0 ? writes : [(0, import_paths3.pathFrom)(root, import_node_path.default.join(folder, "memory"))];
 }
 function finding(kind, severity, message, remedy) {
   return { kind, severity, path: null, message, remedy };
 }
-var import_node_fs6, import_node_path8, import_project3, import_environment, import_errors8, import_paths6, import_text6, HOUR2, APPLY;
+var import_project2, import_environment, import_errors6, import_paths3, import_text4, HOUR2, APPLY;
 var init_heartbeat = __esm({
-  "cli/team/doctor/heartbeat.ts"() {
+  "cli/team/schedule/heartbeat.ts"() {
     "use strict";
-    import_node_fs6 = __toESM(require("node:fs"));
-    import_node_path8 = __toESM(require("node:path"));
-    import_project3 = __toESM(require_project());
+    init_node_fs();
+    init_node_path();
+    import_project2 = __toESM(require_project());
     import_environment = __toESM(require_environment());
-    import_errors8 = __toESM(require_errors());
-    import_paths6 = __toESM(require_paths());
-    import_text6 = __toESM(require_text());
+    import_errors6 = __toESM(require_errors());
+    import_paths3 = __toESM(require_paths());
+    import_text4 = __toESM(require_text());
     init_freshness();
     init_openclaw();
     HOUR2 = 36e5;
@@ -1024,168 +767,133 @@ var init_heartbeat = __esm({
   }
 });
 
-// cli/team/doctor/probes.ts
-async function probes({ root, config }, path21) {
+// cli/team/doctor.ts
+var doctor_exports = {};
+__export(doctor_exports, {
+  doctorChecks: () => doctorChecks
+});
+function doctorChecks(root) {
+  const project = (0, import_project3.projectAt)(root);
+  const path = project.config.name;
+  let team;
+  try {
+    team = (0, import_members2.teamAt)(root);
+  } catch (error) {
+    return [{ path, run: () => [(0, import_findings.unreadable)(error, path)] }];
+  }
+  const timetable = timetableOf(team);
+  return [
+    { path, run: () => heartbeat(team, timetable) },
+    { path, run: () => probes(team, path) },
+    { path, run: () => [...owners(team, path), ...order(team, timetable, path)] },
+    { path, run: () => (0, import_settings.checkSettings)({ project }) },
+    ...team.members.flatMap((member) => [
+      { path: null, run: () => hostFiles(team, member) },
+      { path: null, run: () => pathsLeadingOut(team, member) }
+    ])
+  ];
+}
+async function probes({ root, config }, path) {
   const results = Object.entries(config.probes).map(async ([name, { command, timeout }]) => {
     const { ended, exitCode, output: output2 } = await (0, import_process2.runJob)({ command, cwd: root, timeoutSeconds: timeout });
     if (exitCode === 0) return [];
     const how = ended === "timeout" ? `gave no answer in ${timeout} s` : `failed (exit ${exitCode ?? "unknown"})`;
-    const said = (0, import_text7.oneLine)((0, import_text7.lastLines)(output2, 3));
+    const said = (0, import_text5.oneLine)((0, import_text5.lastLines)(output2, 3));
     const message = `The probe "${name}" ${how}${said ? `: ${said}` : "."}`;
-    return [{ kind: "probe", severity: "error", path: path21, message, remedy: `Mend what it checks, and try: ${command}` }];
+    return [{ kind: "probe", severity: "error", path, message, remedy: `Fix what it checks, and try: ${command}` }];
   });
   return (await Promise.all(results)).flat();
 }
-var import_process2, import_text7;
-var init_probes = __esm({
-  "cli/team/doctor/probes.ts"() {
-    "use strict";
-    import_process2 = __toESM(require_process());
-    import_text7 = __toESM(require_text());
-  }
-});
-
-// cli/team/doctor/sharing.ts
-function owners({ members }, path21) {
+function owners({ members }, path) {
   const claims = members.flatMap(({ name, writes }) => writes.map((file) => ({ name, file })));
   return claims.flatMap(
     (one, at) => claims.slice(at + 1).filter((other) => other.name !== one.name && overlap(one.file, other.file)).map((other) => ({
       kind: "two-owners",
+      member: one.name,
       severity: "error",
-      path: path21,
+      path,
       message: `${one.name} writes ${one.file}, and ${other.name} writes ${other.file}.`,
-      remedy: `A file has one writer. In ${path21}, move it to the other's "reads".`
+      remedy: `A file has one writer. In ${path}, move it to the other's "reads".`
     }))
   );
 }
-function order(team, timetable, path21) {
+function order(team, timetable, path) {
   return earlyReaders(team, timetable).map((message) => ({
     kind: "reader-first",
     severity: "warning",
-    path: path21,
+    path,
     message,
-    remedy: `Give the reader a later time in ${path21}, then: foreman team schedule`
+    remedy: `Give the reader a later time in ${path}, then: foreman team schedule`
   }));
 }
-var init_sharing = __esm({
-  "cli/team/doctor/sharing.ts"() {
-    "use strict";
-    init_freshness();
-    init_order();
+function hostFiles({ root }, { folder, name }) {
+  const own = filesIn(root, folder);
+  const findings = [];
+  const warn = (kind, file, message, remedy) => findings.push({ kind, severity: "warning", path: file, message, remedy });
+  const shorten = "Move what is not needed in every session to a role guide.";
+  for (const { file, text, limit } of folder === root ? own : [...filesIn(root, root), ...own]) {
+    const lines = text.trimEnd().split(/\r\n?|\n/).length;
+    if (import_node_path.default.basename(file) === "SOUL.md" && lines > SOUL_LINES)
+      warn("long-soul", file, `${file} has ${lines} lines; it should have at most ${SOUL_LINES}.`, shorten);
+    if (text.length > limit)
+      warn("cut-by-host", file, `${file} has ${text.length} characters; OpenClaw cuts it to ${limit}.`, shorten);
   }
-});
-
-// cli/team/doctor/team.ts
-var team_exports = {};
-__export(team_exports, {
-  checkups: () => checkups
-});
-function checkups(root, { session }) {
-  const project = (0, import_project4.projectAt)(root);
-  const path21 = project.config.name;
-  let team;
-  try {
-    team = teamAt(root);
-  } catch (error) {
-    return [{ path: path21, examine: () => [(0, import_findings.unreadable)(error, path21)] }];
+  const total = own.reduce((sum, { text, limit }) => sum + Math.min(text.length, limit), 0);
+  if (total > HOST_TOTAL) {
+    const message = `${name}'s files have ${total} characters together; OpenClaw cuts them to ${HOST_TOTAL}.`;
+    warn("cut-by-host", (0, import_paths4.pathFrom)(root, folder) || ".", message, shorten);
   }
-  const timetable = timetableOf(team);
-  return [
-    { path: path21, examine: () => heartbeat(team, timetable) },
-    { path: path21, examine: () => probes(team, path21) },
-    { path: path21, examine: () => [...owners(team, path21), ...order(team, timetable, path21)] },
-    { path: path21, examine: () => (0, import_settings.settings)({ session, project }) },
-    ...team.members.flatMap((member) => [
-      { path: null, examine: () => hostFiles(team, member) },
-      { path: null, examine: () => pathsLeadingOut(team, member) }
-    ])
-  ];
+  return findings;
 }
-var import_settings, import_findings, import_project4;
-var init_team = __esm({
-  "cli/team/doctor/team.ts"() {
+function pathsLeadingOut({ root }, { name, folder, writes, reads }) {
+  const rules = filesIn(root, folder).find(({ file }) => import_node_path.default.basename(file) === "AGENTS.md");
+  const guides2 = guidesListedIn(new import_markdown2.Markdown(rules?.text ?? "")).flatMap(
+    (guide) => [folder, root].map((home) => import_node_path.default.resolve(home, guide)).find(import_node_fs.default.existsSync) ?? []
+  );
+  const loaded = [...Object.keys(HOST_LIMITS), "memory", ...guides2];
+  return [.../* @__PURE__ */ new Set([...writes, ...reads, ...loaded.map((file) => (0, import_paths4.pathFrom)(root, import_node_path.default.resolve(folder, file)))])].filter((file) => !(0, import_paths4.staysWithin)(root, file)).map((file) => ({
+    kind: "outside-path",
+    severity: "warning",
+    path: file,
+    message: `${file}, of ${name}, leads out of the workspace and is not read.`,
+    remedy: "Move the file into the workspace, or stop listing it."
+  }));
+}
+function filesIn(root, folder) {
+  return Object.entries(HOST_LIMITS).flatMap(([name, limit]) => {
+    const file = (0, import_paths4.pathFrom)(root, import_node_path.default.join(folder, name));
+    const text = (0, import_paths4.staysWithin)(root, file) ? (0, import_files3.readText)(import_node_path.default.join(root, file), file)?.text : void 0;
+    return text === void 0 ? [] : { file, text, limit };
+  });
+}
+var import_settings, import_findings, import_members2, import_project3, import_files3, import_markdown2, import_paths4, import_process2, import_text5, SOUL_LINES, HOST_LIMITS, HOST_TOTAL;
+var init_doctor = __esm({
+  "cli/team/doctor.ts"() {
     "use strict";
+    init_node_fs();
+    init_node_path();
     import_settings = __toESM(require_settings());
     import_findings = __toESM(require_findings());
-    import_project4 = __toESM(require_project());
-    init_members();
-    init_order();
-    init_files();
+    import_members2 = __toESM(require_members());
+    import_project3 = __toESM(require_project());
+    import_files3 = __toESM(require_files());
+    import_markdown2 = __toESM(require_markdown());
+    import_paths4 = __toESM(require_paths());
+    import_process2 = __toESM(require_process());
+    import_text5 = __toESM(require_text());
+    init_freshness();
+    init_guides();
+    init_timetable();
     init_heartbeat();
-    init_probes();
-    init_sharing();
-  }
-});
-
-// shared:cli/system/git.ts
-var require_git = __commonJS({
-  "shared:cli/system/git.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/git.ts"];
-  }
-});
-
-// cli/team/files/home.ts
-var home_exports = {};
-__export(home_exports, {
-  findMemoryRoot: () => findMemoryRoot
-});
-function findMemoryRoot(folder) {
-  const root = (0, import_team3.findTeamRoot)(folder) ?? (0, import_project5.findProject)(folder)?.root;
-  const repository = root === void 0 ? void 0 : (0, import_git.findRepository)(root);
-  if (!root || !repository || repository.gitDir === repository.commonDir) return root;
-  const main = import_node_path9.default.join(import_node_path9.default.dirname(repository.commonDir), import_node_path9.default.relative(repository.top, root));
-  return import_node_path9.default.basename(repository.commonDir) === ".git" && import_node_fs7.default.existsSync(main) ? (0, import_team3.findTeamRoot)(main) ?? main : root;
-}
-var import_node_fs7, import_node_path9, import_team3, import_project5, import_git;
-var init_home = __esm({
-  "cli/team/files/home.ts"() {
-    "use strict";
-    import_node_fs7 = __toESM(require("node:fs"));
-    import_node_path9 = __toESM(require("node:path"));
-    import_team3 = __toESM(require_team());
-    import_project5 = __toESM(require_project());
-    import_git = __toESM(require_git());
-  }
-});
-
-// cli/team/files/corrections.ts
-var corrections_exports = {};
-__export(corrections_exports, {
-  standingCorrections: () => standingCorrections
-});
-function standingCorrections(folder) {
-  const root = findMemoryRoot(folder);
-  if (!root || !import_node_fs8.default.existsSync(import_node_path10.default.join(root, import_team4.FEEDBACK_LOG))) return [];
-  const objection = hiddenFrom({ root, members: [] }, { member: void 0, direct: false })(import_team4.FEEDBACK_LOG);
-  if (objection) return [`(${import_team4.FEEDBACK_LOG} is not loaded: it ${objection}.)`];
-  try {
-    const log = (0, import_file3.readMarkdown)(import_node_path10.default.join(root, import_team4.FEEDBACK_LOG), import_team4.FEEDBACK_LOG);
-    const all = (log ? correctionsIn(log) : []).map(({ topics, text }) => (0, import_text8.brief)([...topics, text].join(": "), 2200));
-    let room = MAX_CHARACTERS;
-    const older = all.findLastIndex((text) => {
-      room -= text.length;
-      return room < 0;
-    });
-    return older < 0 ? all : [`(${older + 1} older ones are in ${import_team4.FEEDBACK_LOG}.)`, ...all.slice(older + 1)];
-  } catch (error) {
-    if (error instanceof import_errors9.Failure) return [`(${error.message})`];
-    throw error;
-  }
-}
-var import_node_fs8, import_node_path10, import_team4, import_errors9, import_file3, import_text8, MAX_CHARACTERS;
-var init_corrections = __esm({
-  "cli/team/files/corrections.ts"() {
-    "use strict";
-    import_node_fs8 = __toESM(require("node:fs"));
-    import_node_path10 = __toESM(require("node:path"));
-    import_team4 = __toESM(require_team());
-    import_errors9 = __toESM(require_errors());
-    import_file3 = __toESM(require_file());
-    import_text8 = __toESM(require_text());
-    init_feedback();
-    init_home();
-    init_visibility();
-    MAX_CHARACTERS = 6e3;
+    SOUL_LINES = 60;
+    HOST_LIMITS = {
+      "AGENTS.md": 2e4,
+      "SOUL.md": 2e4,
+      "IDENTITY.md": 2e4,
+      "MEMORY.md": 2e4,
+      "USER.md": 4e3
+    };
+    HOST_TOTAL = 6e4;
   }
 });
 
@@ -1196,26 +904,37 @@ var require_robots = __commonJS({
   }
 });
 
+// shared:cli/project/layouts/ocws.ts
+var require_ocws = __commonJS({
+  "shared:cli/project/layouts/ocws.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/ocws.ts"];
+  }
+});
+
 // cli/team/list.ts
 var list_exports = {};
 __export(list_exports, {
-  listTeam: () => listTeam
+  listTeam: () => listTeam,
+  reportPart: () => reportPart
 });
 function listTeam({ cwd }) {
-  const { root, members } = requireTeam(cwd);
+  const { root, members } = (0, import_members3.requireTeam)(cwd);
   const describe2 = ({ folder, ...member }) => {
-    const isRobot = import_node_path11.default.dirname(folder) === import_node_path11.default.join(root, import_ocws2.ROBOTS);
-    const card = cardOf(root, import_node_path11.default.join(folder, "IDENTITY.md"));
+    const isRobot = import_node_path.default.dirname(folder) === import_node_path.default.join(root, import_ocws.ROBOTS);
+    const card = cardOf(root, import_node_path.default.join(folder, "IDENTITY.md"));
     const role = isRobot && (0, import_robots.rolesOf)(root, member.name).join(" and ") || member.role || card.role;
-    const own = ["memory", ...isRobot ? ["done"] : []].map((name) => import_node_path11.default.join(folder, name));
+    const own = ["memory", ...isRobot ? ["done"] : []].map((name) => import_node_path.default.join(folder, name));
     const written = lastWritten(root, member.writes.length > 0 ? member.writes : own);
     const lastOutput = written === void 0 ? null : new Date(written).toISOString();
-    return { ...member, role, path: (0, import_paths7.pathFrom)(root, folder) || ".", card, lastOutput };
+    return { ...member, role, path: (0, import_paths5.pathFrom)(root, folder) || ".", card, lastOutput };
   };
   return { root, members: members.map(describe2).sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path)) };
 }
+function reportPart(_root, session) {
+  return { members: listTeam(session).members };
+}
 function cardOf(root, file) {
-  const card = (0, import_paths7.staysWithin)(root, file) ? (0, import_file4.readMarkdown)(file, (0, import_paths7.pathFrom)(root, file)) : void 0;
+  const card = (0, import_paths5.staysWithin)(root, file) ? (0, import_file2.readMarkdown)(file, (0, import_paths5.pathFrom)(root, file)) : void 0;
   return {
     name: card?.value(["Name", "\u540D\u5B57", "\u540D\u79F0"]),
     role: card?.value(["Role", "\u89D2\u8272"]),
@@ -1223,17 +942,31 @@ function cardOf(root, file) {
     emoji: card?.value(["Emoji"])
   };
 }
-var import_node_path11, import_robots, import_ocws2, import_file4, import_paths7;
+var import_robots, import_ocws, import_members3, import_file2, import_paths5;
 var init_list = __esm({
   "cli/team/list.ts"() {
     "use strict";
-    import_node_path11 = __toESM(require("node:path"));
+    init_node_path();
     import_robots = __toESM(require_robots());
-    import_ocws2 = __toESM(require_ocws());
-    import_file4 = __toESM(require_file());
-    import_paths7 = __toESM(require_paths());
+    import_ocws = __toESM(require_ocws());
+    import_members3 = __toESM(require_members());
+    import_file2 = __toESM(require_file());
+    import_paths5 = __toESM(require_paths());
     init_freshness();
-    init_members();
+  }
+});
+
+// shared:cli/system/secrets.ts
+var require_secrets = __commonJS({
+  "shared:cli/system/secrets.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/secrets.ts"];
+  }
+});
+
+// shared:cli/system/markdown/values.ts
+var require_values = __commonJS({
+  "shared:cli/system/markdown/values.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/values.ts"];
   }
 });
 
@@ -1248,53 +981,75 @@ function entriesIn(file) {
   for (const line2 of lines) {
     number2 += file.text.slice(counted, line2.start).split(ending).length - 1;
     counted = line2.start;
-    const text = (0, import_values2.itemText)((0, import_text9.oneLine)(line2.text));
+    const text = (0, import_values.itemText)((0, import_text6.oneLine)(line2.text));
     if (headings.has(line2) || !/[^\s|=_*-]/.test(line2.text)) item = void 0;
-    else if (item && /^\s/.test(line2.text) && !import_parse3.BULLET.test(line2.text)) item.text += ` ${text}`;
+    else if (item && /^\s/.test(line2.text) && !import_parse2.BULLET.test(line2.text)) item.text += ` ${text}`;
     else {
       entries.push({ text, line: number2 });
-      item = import_parse3.BULLET.test(line2.text) ? entries.at(-1) : void 0;
+      item = import_parse2.BULLET.test(line2.text) ? entries.at(-1) : void 0;
     }
   }
   return entries;
 }
-function gist(entry) {
-  let said = (0, import_values2.inline)(entry).replace(SIGNATURE, "");
+function normalizedText(entry) {
+  let said = (0, import_values.inline)(entry).replace(SIGNATURE, "");
   while (DATED.test(said)) said = said.replace(DATED, "");
   return said.normalize("NFKC").toLowerCase().replace(/[.!。\s]{1,9}$/, "");
 }
 function findRepeat(file, text) {
-  const wanted = gist(text);
-  return entriesIn(file).find((entry) => gist(entry.text) === wanted);
+  const wanted = normalizedText(text);
+  return entriesIn(file).find((entry) => normalizedText(entry.text) === wanted);
 }
 function withNote(file, title, text) {
-  const titled = file.text === "" ? file.append([`# ${(0, import_values2.inline)(title)}`]) : file;
-  return appendItem(titled, (0, import_values2.inert)(text));
+  const titled = file.text === "" ? file.append([`# ${(0, import_values.inline)(title)}`]) : file;
+  return appendItem(titled, (0, import_values.inert)(text));
 }
-function withKept(file, shelf, text) {
-  const { title, matches } = SHELVES[shelf];
+function withKept(file, heading, text) {
+  const { title, matches } = HEADINGS[heading];
   const titled = file.text === "" ? file.append(["# MEMORY.md"]) : file;
   const section = titled.section(matches);
-  if (!section) return appendItem(titled.append([...gapAfter(titled), `## ${title}`]), (0, import_values2.inert)(text));
+  if (!section) return appendItem(titled.append([...gapAfter(titled), `## ${title}`]), (0, import_values.inert)(text));
   const next = titled.outline.sections.find(({ start }) => start > section.start);
   const own = titled.body(section).filter(({ start }) => start < (next?.start ?? section.end));
   const last = own.at(-1);
-  const item = bulletOf(own) + (0, import_values2.inert)(text);
-  return last && /^\S/.test(last.text) && !import_parse3.BULLET.test(last.text) ? titled.insertAfter(last, ["", item]) : titled.addLines(section, [item]);
+  const item = bulletOf(own) + (0, import_values.inert)(text);
+  return last && /^\S/.test(last.text) && !import_parse2.BULLET.test(last.text) ? titled.insertAfter(last, ["", item]) : titled.addLines(section, [item]);
 }
 function withCorrection(file, text, day, by) {
   const signed = by ? `${text} (via ${by.replace(/[()]/g, "").slice(0, 80)})` : text;
   const { sections } = file.outline;
-  const title = sections[0]?.level === 1 && !DAY2.test(sections[0].title) ? sections[0] : void 0;
+  const title = sections[0]?.level === 1 && !DAY.test(sections[0].title) ? sections[0] : void 0;
   const above = sections.filter((each) => each !== title && each.end === file.text.length && !GENERAL.test(each.key));
   const [outermost] = above;
-  if (!outermost) return appendItem(file, `${day}: ${(0, import_values2.inline)(signed)}`);
-  if (above.every((each) => each.title === day)) return appendItem(file, (0, import_values2.inert)(signed));
-  return appendItem(file.append([...gapAfter(file), `${"#".repeat(outermost.level)} ${day}`]), (0, import_values2.inert)(signed));
+  if (!outermost) return appendItem(file, `${day}: ${(0, import_values.inline)(signed)}`);
+  if (above.every((each) => each.title === day)) return appendItem(file, (0, import_values.inert)(signed));
+  return appendItem(file.append([...gapAfter(file), `${"#".repeat(outermost.level)} ${day}`]), (0, import_values.inert)(signed));
+}
+function markdownIn(folder) {
+  return (0, import_files4.listFolder)(folder).flatMap((name) => /^[^.].*\.md$/i.test(name) ? import_node_path.default.join(folder, name) : []);
+}
+function markdownBelow(folder) {
+  return [...markdownIn(folder), ...(0, import_files4.subfolders)(folder).flatMap((name) => markdownBelow(import_node_path.default.join(folder, name)))];
+}
+function dayOfLog(file) {
+  return /^\d{4}-\d\d-\d\d/.exec(import_node_path.default.basename(file))?.[0];
+}
+function readNotes(root, files, warn) {
+  return files.flatMap((each) => {
+    const file = (0, import_paths6.pathFrom)(root, each);
+    try {
+      const content = (0, import_file3.readMarkdown)(each, file);
+      return content ? entriesIn(content).map((entry) => ({ file, ...entry })) : [];
+    } catch (error) {
+      const { message } = (0, import_errors7.asFailure)(error);
+      warn(`Warning: ${error instanceof import_errors7.Failure ? message : `${file} cannot be read.`} It is left out.`);
+      return [];
+    }
+  });
 }
 function appendItem(file, item) {
   const lines = file.linesIn({ start: file.outline.sections.at(-1)?.start ?? 0, end: file.text.length });
-  const isInList = import_parse3.BULLET.test(lines.findLast(({ text }) => /^\S/.test(text))?.text ?? "");
+  const isInList = import_parse2.BULLET.test(lines.findLast(({ text }) => /^\S/.test(text))?.text ?? "");
   return file.append([...isInList ? [] : gapAfter(file), bulletOf(lines) + item]);
 }
 function bulletOf(lines) {
@@ -1304,105 +1059,82 @@ function bulletOf(lines) {
 function gapAfter({ text, eol }) {
   return text === "" || text.endsWith(eol + eol) ? [] : [""];
 }
-var import_parse3, import_values2, import_text9, DAY2, DATED, SIGNATURE, GENERAL, SHELVES;
+var import_errors7, import_files4, import_file3, import_parse2, import_values, import_paths6, import_text6, DAY, DATED, SIGNATURE, GENERAL, HEADINGS;
 var init_entries = __esm({
   "cli/team/files/entries.ts"() {
     "use strict";
-    import_parse3 = __toESM(require_parse());
-    import_values2 = __toESM(require_values());
-    import_text9 = __toESM(require_text());
-    DAY2 = /\d{4}-\d\d-\d\d/;
+    init_node_path();
+    import_errors7 = __toESM(require_errors());
+    import_files4 = __toESM(require_files());
+    import_file3 = __toESM(require_file());
+    import_parse2 = __toESM(require_parse());
+    import_values = __toESM(require_values());
+    import_paths6 = __toESM(require_paths());
+    import_text6 = __toESM(require_text());
+    DAY = /\d{4}-\d\d-\d\d/;
     DATED = /^[*[]*\d{4}-\d\d-\d\d[*\]]*(?:[:：]\**\s*|\s+[-—–]\s+)/;
     SIGNATURE = /( \(via [^()]{1,80}\))+$/;
     GENERAL = /^(log|entries|corrections|feedback|all agents|记录|反馈)$/;
-    SHELVES = {
+    HEADINGS = {
       lesson: { title: "Hard Lessons", matches: /\blessons\b|教训/ },
       note: { title: "Notes", matches: new RegExp("^\\P{L}*(notes|\u7B14\u8BB0|\u5907\u5FD8)$", "u") }
     };
   }
 });
 
-// shared:cli/system/secrets.ts
-var require_secrets = __commonJS({
-  "shared:cli/system/secrets.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/secrets.ts"];
-  }
-});
-
-// cli/team/secrets.ts
-function refuseSecrets(text) {
-  const line2 = (0, import_text10.oneLine)(text.normalize("NFKC")).replace(new RegExp("\\p{Cf}", "gu"), "");
-  const what = (0, import_secrets.secretIn)(text) ?? (0, import_secrets.secretIn)(line2) ?? ((0, import_secrets.maskSecrets)(line2) !== line2 || isGivenAway(line2) ? "a password or a key" : "");
-  if (!what) return;
-  const remedy = "Say where it is kept instead, such as the name of an environment variable.";
-  throw new import_errors10.Failure("refused", `That holds ${what}, and nothing was written.`, remedy);
-}
-function isGivenAway(line2) {
-  return [...line2.matchAll(GIVEN)].some(([, label = "", joint, given = "", goesOn]) => {
-    const value = given.replace(/["'`.,;)]+$/, "");
-    if (value.length < 4 || POINTER.test(value)) return false;
-    const isPassword = /^(pass|pwd|密码|口令)/i.test(label);
-    const isWord = /^[A-Za-z][a-z]*(-[a-z]+)?$/.test(value);
-    if (isWord) return isPassword && !/^is$/i.test(joint ?? "") && !goesOn;
-    return isPassword || value.length >= 8;
-  });
-}
-var import_errors10, import_secrets, import_text10, LABEL, GIVEN, POINTER;
-var init_secrets = __esm({
-  "cli/team/secrets.ts"() {
-    "use strict";
-    import_errors10 = __toESM(require_errors());
-    import_secrets = __toESM(require_secrets());
-    import_text10 = __toESM(require_text());
-    LABEL = "(?:pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|secret|private)[ _-]?key|\u5BC6\u7801|\u53E3\u4EE4|\u5BC6\u94A5|\u4EE4\u724C)";
-    GIVEN = new RegExp(`(${LABEL})["'*]{0,3} ?([:=]|\\bis\\b:?|[\u662F\u4E3A]:?)[ *"'\`]{0,4}([!-~]+)( [a-z])?`, "gi");
-    POINTER = /^([$<{[(~/]|\.\/|\.env|op:\/\/|https?:\/\/|process\.env|[A-Z]+(_[A-Z]+)+$|\*+$|1Password$)/;
+// shared:cli/project/layouts/memory-files.ts
+var require_memory_files = __commonJS({
+  "shared:cli/project/layouts/memory-files.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/layouts/memory-files.ts"];
   }
 });
 
 // shared:cli/project/layouts/workstreams.ts
 var require_workstreams = __commonJS({
   "shared:cli/project/layouts/workstreams.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/layouts/workstreams.ts"];
+    module2.exports = require("./core.cjs")["cli/project/layouts/workstreams.ts"];
   }
 });
 
 // cli/team/speaker.ts
 function openMemory({ cwd }) {
-  const root = findMemoryRoot(cwd) ?? (0, import_workstreams.findStreamsRoot)(cwd);
+  const root = (0, import_memory_files.findMemoryRoot)(cwd) ?? (0, import_workstreams.findStreamsRoot)(cwd);
   if (!root) {
     const remedy = 'Run `foreman init --layout team`, or `foreman init "<goal>"` for a feature list.';
-    throw new import_errors11.Failure("invalid", `There is no team or project in ${cwd} or above it.`, remedy);
+    throw new import_errors8.Failure("invalid", `There is no team or project in ${cwd} or above it.`, remedy);
   }
-  const team = teamAt(root);
+  const team = (0, import_members4.teamAt)(root);
   if (isSetUp(team)) return team;
   return {
     ...team,
-    members: [{ name: LEAD, folder: root, role: void 0, writes: [], reads: [], schedule: void 0 }]
+    members: [{ name: import_members4.LEAD, folder: root, role: void 0, writes: [], reads: [], schedule: void 0 }]
   };
 }
 function isSetUp({ root, config }) {
-  const isMarked = (0, import_team5.hasSouls)(root) || (0, import_ocws3.findOcwsRoot)(root) === root || Object.keys(config.team).length > 0;
-  return isMarked || (0, import_team5.souledFolders)(root).length > 0;
+  const isMarked = (0, import_team2.hasAgents)(root) || (0, import_ocws2.findOcwsRoot)(root) === root || Object.keys(config.team).length > 0;
+  return isMarked || (0, import_team2.agentFolders)(root).length > 0;
 }
-function speakerOf(team, { cwd, agent }) {
-  if (!isSetUp(team)) return requireMember(team, LEAD);
-  if (agent) return requireMember(team, agent);
-  const member = callingMember(team, { cwd }) ?? team.members.find(({ folder }) => folder === team.root);
+function memoryOwner(team, { cwd, agent }) {
+  if (!isSetUp(team)) return (0, import_members4.requireMember)(team, import_members4.LEAD);
+  if (agent) return (0, import_members4.requireMember)(team, agent);
+  const member = (0, import_members4.callingMember)(team, { cwd }) ?? team.members.find(({ folder }) => folder === team.root);
   if (member) return member;
-  throw new import_errors11.Failure("invalid", "Whose memory is meant?", "Add --as NAME. `foreman team list` shows the members.");
+  throw new import_errors8.Failure(
+    "invalid",
+    "It is not clear whose memory to use.",
+    "Add --as NAME. `foreman team list` shows the members."
+  );
 }
-var import_ocws3, import_team5, import_workstreams, import_errors11;
+var import_memory_files, import_ocws2, import_team2, import_workstreams, import_members4, import_errors8;
 var init_speaker = __esm({
   "cli/team/speaker.ts"() {
     "use strict";
-    import_ocws3 = __toESM(require_ocws());
-    import_team5 = __toESM(require_team());
+    import_memory_files = __toESM(require_memory_files());
+    import_ocws2 = __toESM(require_ocws());
+    import_team2 = __toESM(require_team());
     import_workstreams = __toESM(require_workstreams());
-    import_errors11 = __toESM(require_errors());
-    init_caller();
-    init_home();
-    init_members();
+    import_members4 = __toESM(require_members());
+    import_errors8 = __toESM(require_errors());
   }
 });
 
@@ -1489,30 +1221,30 @@ var init_user = __esm({
 // shared:cli/system/lock.ts
 var require_lock = __commonJS({
   "shared:cli/system/lock.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/lock.ts"];
+    module2.exports = require("./core.cjs")["cli/system/lock.ts"];
   }
 });
 
 // cli/team/templates.ts
 function writeMissing(root, folder, files, values = {}) {
-  const isMissing = (file) => !(0, import_errors12.unlessMissing)(() => import_node_fs9.default.lstatSync(file));
-  const missing = Object.entries(files).map(([name, template]) => ({ file: import_node_path12.default.join(folder, name), template })).filter(({ file }) => isMissing(file));
+  const isMissing = (file) => !(0, import_errors9.unlessMissing)(() => import_node_fs.default.lstatSync(file));
+  const missing = Object.entries(files).map(([name, template]) => ({ file: import_node_path.default.join(folder, name), template })).filter(({ file }) => isMissing(file));
   for (const { file } of missing) requireWithin(root, file);
   for (const { file, template } of missing)
-    (0, import_lock.withFileLock)(file, () => isMissing(file) && (0, import_files7.writeFile)(file, (0, import_text11.fill)(template, values)));
-  return missing.map(({ file }) => (0, import_paths8.pathFrom)(root, file));
+    (0, import_lock.withFileLock)(file, () => isMissing(file) && (0, import_files5.writeFile)(file, (0, import_text7.fill)(template, values)));
+  return missing.map(({ file }) => (0, import_paths7.pathFrom)(root, file));
 }
 function requireWithin(root, file) {
-  if ((0, import_paths8.staysWithin)(root, file)) return;
-  const message = `${(0, import_paths8.pathFrom)(root, import_node_path12.default.resolve(root, file))} leads out of the workspace.`;
-  throw new import_errors12.Failure("invalid", message, `Use a path inside ${root}, with no link to elsewhere.`);
+  if ((0, import_paths7.staysWithin)(root, file)) return;
+  const message = `${(0, import_paths7.pathFrom)(root, import_node_path.default.resolve(root, file))} leads out of the workspace.`;
+  throw new import_errors9.Failure("invalid", message, `Use a path inside ${root}, with no link to elsewhere.`);
 }
-var import_node_fs9, import_node_path12, import_team6, import_errors12, import_files7, import_lock, import_paths8, import_text11, FEEDBACK_FILES, TEAM_FILES, OWN_FILES, LEAD_FILES, MEMBER_FILES;
+var import_team3, import_errors9, import_files5, import_lock, import_paths7, import_text7, FEEDBACK_FILES, TEAM_FILES, OWN_FILES, LEAD_FILES, MEMBER_FILES;
 var init_templates = __esm({
   "cli/team/templates.ts"() {
     "use strict";
-    import_node_fs9 = __toESM(require("node:fs"));
-    import_node_path12 = __toESM(require("node:path"));
+    init_node_fs();
+    init_node_path();
     init_feedback_log();
     init_heartbeat2();
     init_identity();
@@ -1523,17 +1255,17 @@ var init_templates = __esm({
     init_soul();
     init_thesis();
     init_user();
-    import_team6 = __toESM(require_team());
-    import_errors12 = __toESM(require_errors());
-    import_files7 = __toESM(require_files());
+    import_team3 = __toESM(require_team());
+    import_errors9 = __toESM(require_errors());
+    import_files5 = __toESM(require_files());
     import_lock = __toESM(require_lock());
-    import_paths8 = __toESM(require_paths());
-    import_text11 = __toESM(require_text());
-    FEEDBACK_FILES = { [import_team6.FEEDBACK_LOG]: feedback_log_default };
+    import_paths7 = __toESM(require_paths());
+    import_text7 = __toESM(require_text());
+    FEEDBACK_FILES = { [import_team3.FEEDBACK_LOG]: feedback_log_default };
     TEAM_FILES = {
       "AGENTS.md": root_rules_default,
       "USER.md": user_default,
-      [`${import_team6.SHARED}/THESIS.md`]: thesis_default,
+      [`${import_team3.SHARED}/THESIS.md`]: thesis_default,
       ...FEEDBACK_FILES
     };
     OWN_FILES = { "SOUL.md": soul_default, "IDENTITY.md": identity_default, "MEMORY.md": memory_default };
@@ -1545,77 +1277,98 @@ var init_templates = __esm({
 // cli/team/remember.ts
 var remember_exports = {};
 __export(remember_exports, {
+  refuseSecrets: () => refuseSecrets,
   remember: () => remember
 });
 function remember(session, given, options) {
-  const text = (0, import_text12.oneLine)(given);
+  const text = (0, import_text8.oneLine)(given);
   if (text.length > MAX_LENGTH) {
     const remedy = "Put it in a file of its own, and remember that file's path.";
-    throw new import_errors13.Failure("invalid", `That is ${text.length} characters, over the limit of ${MAX_LENGTH}.`, remedy);
+    throw new import_errors10.Failure("invalid", `That is ${text.length} characters, over the limit of ${MAX_LENGTH}.`, remedy);
   }
-  if (gist(text) === "")
-    throw new import_errors13.Failure("invalid", "There is nothing to remember.", 'Give it: foreman remember "<text>"');
+  if (normalizedText(text) === "")
+    throw new import_errors10.Failure("invalid", "There is nothing to remember.", 'Give it: foreman remember "<text>"');
   for (const each of [given, options.about ?? "", session.agent ?? ""]) refuseSecrets(each);
   const team = openMemory(session);
   const { file, reach, add } = targetOf(team, session, text, options);
   requireWithin(team.root, file);
   if (options.team || !isSetUp(team)) writeMissing(team.root, team.root, FEEDBACK_FILES);
-  const name = (0, import_paths9.pathFrom)(team.root, file);
+  const name = (0, import_paths8.pathFrom)(team.root, file);
   let stored = false;
   const addOnce = (before) => {
     stored = !findRepeat(before, text);
     return stored ? add(before) : before;
   };
-  (0, import_file5.editMarkdown)(file, addOnce, name);
+  (0, import_file4.editMarkdown)(file, addOnce, name);
   return { file: name, reach, stored };
+}
+function refuseSecrets(text) {
+  const line2 = (0, import_text8.oneLine)(text.normalize("NFKC")).replace(new RegExp("\\p{Cf}", "gu"), "");
+  const what = (0, import_secrets.secretIn)(text) ?? (0, import_secrets.secretIn)(line2) ?? ((0, import_secrets.maskSecrets)(line2) !== line2 || revealsSecret(line2) ? "a password or a key" : "");
+  if (!what) return;
+  const remedy = "Say where it is kept instead, such as the name of an environment variable.";
+  throw new import_errors10.Failure("refused", `That holds ${what}, and nothing was written.`, remedy);
 }
 function targetOf(team, session, text, options) {
   const day = dayIn(userZone(team.root));
   if (options.team) {
-    const by = session.agent && (findMember(team, session.agent)?.name ?? session.agent);
+    const by = session.agent && ((0, import_members5.findMember)(team, session.agent)?.name ?? session.agent);
     const add = (file) => withCorrection(file, text, day, by);
-    return { file: import_node_path13.default.join(team.root, import_team7.FEEDBACK_LOG), reach: "team", add };
+    return { file: import_node_path.default.join(team.root, import_team4.FEEDBACK_LOG), reach: "team", add };
   }
-  const { folder } = speakerOf(team, session);
+  const { folder } = memoryOwner(team, session);
   const { about, keep, lesson } = options;
   if (about === void 0 && !keep && !lesson)
-    return { file: import_node_path13.default.join(folder, `memory/${day}.md`), reach: "agent", add: (file) => withNote(file, day, text) };
+    return { file: import_node_path.default.join(folder, `memory/${day}.md`), reach: "agent", add: (file) => withNote(file, day, text) };
   return {
-    file: import_node_path13.default.join(folder, about === void 0 ? "" : subjectFolder(folder, about), "MEMORY.md"),
+    file: import_node_path.default.join(folder, about === void 0 ? "" : subjectFolder(folder, about), "MEMORY.md"),
     reach: "private",
     add: (file) => withKept(file, lesson ? "lesson" : "note", text)
   };
 }
 function subjectFolder(home, subject) {
   const name = subjectName(subject);
-  return `memory/${(0, import_files8.subfolders)(import_node_path13.default.join(home, "memory")).find((each) => each.toLowerCase() === name) ?? name}`;
+  return `memory/${(0, import_files6.subfolders)(import_node_path.default.join(home, "memory")).find((each) => each.toLowerCase() === name) ?? name}`;
 }
 function subjectName(subject) {
-  const name = (0, import_text12.oneLine)(subject).normalize("NFC").toLowerCase().replace(/^@|['’]/g, "").replaceAll(" ", "-");
+  const name = (0, import_text8.oneLine)(subject).normalize("NFC").toLowerCase().replace(/^@|['’]/g, "").replaceAll(" ", "-");
   if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,59}$/u.test(name) && !RESERVED.includes(name) && !/^\d{4}(-\d\d)*$/.test(name))
     return name;
   const remedy = `Give a person's or a project's name, in up to 60 letters and digits. A date, ${RESERVED.join(" and ")} are taken.`;
-  throw new import_errors13.Failure("invalid", `Nothing can be filed under "${subject}".`, remedy);
+  throw new import_errors10.Failure("invalid", `Nothing can be filed under "${subject}".`, remedy);
 }
-var import_node_path13, import_team7, import_errors13, import_files8, import_file5, import_paths9, import_text12, MAX_LENGTH, RESERVED;
+function revealsSecret(line2) {
+  return [...line2.matchAll(GIVEN)].some(([, label = "", joint, given = "", goesOn]) => {
+    const value = given.replace(/["'`.,;)]+$/, "");
+    if (value.length < 4 || POINTER.test(value)) return false;
+    const isPassword = /^(pass|pwd|密码|口令)/i.test(label);
+    const isWord = /^[A-Za-z][a-z]*(-[a-z]+)?$/.test(value);
+    if (isWord) return isPassword && !/^is$/i.test(joint ?? "") && !goesOn;
+    return isPassword || value.length >= 8;
+  });
+}
+var import_team4, import_members5, import_errors10, import_files6, import_file4, import_paths8, import_secrets, import_text8, MAX_LENGTH, RESERVED, LABEL, GIVEN, POINTER;
 var init_remember = __esm({
   "cli/team/remember.ts"() {
     "use strict";
-    import_node_path13 = __toESM(require("node:path"));
-    import_team7 = __toESM(require_team());
-    import_errors13 = __toESM(require_errors());
-    import_files8 = __toESM(require_files());
-    import_file5 = __toESM(require_file());
-    import_paths9 = __toESM(require_paths());
-    import_text12 = __toESM(require_text());
+    init_node_path();
+    import_team4 = __toESM(require_team());
+    import_members5 = __toESM(require_members());
+    import_errors10 = __toESM(require_errors());
+    import_files6 = __toESM(require_files());
+    import_file4 = __toESM(require_file());
+    import_paths8 = __toESM(require_paths());
+    import_secrets = __toESM(require_secrets());
+    import_text8 = __toESM(require_text());
     init_days();
     init_entries();
-    init_members();
-    init_secrets();
     init_speaker();
     init_templates();
     MAX_LENGTH = 2e3;
     RESERVED = ["shared", "archive"];
+    LABEL = "(?:pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|secret|private)[ _-]?key|\u5BC6\u7801|\u53E3\u4EE4|\u5BC6\u94A5|\u4EE4\u724C)";
+    GIVEN = new RegExp(`(${LABEL})["'*]{0,3} ?([:=]|\\bis\\b:?|[\u662F\u4E3A]:?)[ *"'\`]{0,4}([!-~]+)( [a-z])?`, "gi");
+    POINTER = /^([$<{[(~/]|\.\/|\.env|op:\/\/|https?:\/\/|process\.env|[A-Z]+(_[A-Z]+)+$|\*+$|1Password$)/;
   }
 });
 
@@ -1626,47 +1379,17 @@ var require_bundle = __commonJS({
   }
 });
 
-// cli/team/schedule/crontab.ts
-function crontabLine(expression, folder, needs, command) {
-  if (!expression.split(" ").every((field) => PLAIN_FIELD.test(field)))
-    throw new import_errors14.Failure("invalid", `crontab cannot read "${expression}".`, "Give a schedule without L, W, #, + or ?.");
-  const words = command.map(crontabWord).join(" ");
-  return `${expression} cd ${crontabWord(folder)} && PATH=${crontabWord(searchPath(needs, folder))} ${words}`;
-}
-function crontabWord(text) {
-  if (/[\r\n]/.test(text))
-    throw new import_errors14.Failure("invalid", `A crontab line cannot hold ${JSON.stringify(text)}.`, "Take out the line break.");
-  return (0, import_text13.shellWord)(text).replace(/\\(?=[\\%])/g, "\\''").replaceAll("%", "\\%");
-}
-function searchPath(programs, cwd) {
-  const needed = ["node", ...programs].map((name) => import_node_path14.default.dirname((0, import_environment2.findProgram)(name, cwd) ?? ""));
-  const folders = (process.env.PATH ?? "").split(import_node_path14.default.delimiter).map((folder) => import_node_path14.default.resolve(cwd, folder));
-  return [.../* @__PURE__ */ new Set([...folders.filter((folder) => needed.includes(folder)), ...SYSTEM_FOLDERS])].join(":");
-}
-var import_node_path14, import_environment2, import_errors14, import_text13, SYSTEM_FOLDERS, PLAIN_FIELD;
-var init_crontab = __esm({
-  "cli/team/schedule/crontab.ts"() {
-    "use strict";
-    import_node_path14 = __toESM(require("node:path"));
-    import_environment2 = __toESM(require_environment());
-    import_errors14 = __toESM(require_errors());
-    import_text13 = __toESM(require_text());
-    SYSTEM_FOLDERS = ["/usr/bin", "/bin"];
-    PLAIN_FIELD = /^(?:[\d*,/-]|[a-z]{3})+$/i;
-  }
-});
-
 // cli/team/schedule/schedule.ts
-var schedule_exports2 = {};
-__export(schedule_exports2, {
+var schedule_exports = {};
+__export(schedule_exports, {
   schedule: () => schedule
 });
 async function schedule(session, options) {
-  const team = requireTeam(session.cwd);
+  const team = (0, import_members6.requireTeam)(session.cwd);
   const timetable = timetableOf(team);
-  const { zone, shifts } = timetable;
-  if (shifts.length === 0 && !options.apply)
-    throw new import_errors15.Failure(
+  const { zone, scheduled } = timetable;
+  if (scheduled.length === 0 && !options.apply)
+    throw new import_errors11.Failure(
       "invalid",
       "No member has a schedule.",
       'Give one: foreman team add <name> --schedule "0 8 * * *"'
@@ -1677,12 +1400,14 @@ async function schedule(session, options) {
     ...[notify, ...Object.values(team.config.probes).map((probe) => probe.command)].map(programOf)
   ];
   const watchdog = crontabLine(HOURLY, team.root, needs, [...foreman(), "doctor", "--notify", notify]);
-  const commands = crontab ? shifts.map((shift) => agentLine(team, shift, crontab)) : (options.apply ? await apply(session, team, shifts, zone) : registration(team, shifts, zone)).map(commandLine);
-  const members = shifts.map(({ member }) => member.name);
+  const commands = crontab ? scheduled.map((entry) => agentLine(team, entry, crontab)) : (options.apply ? await apply(session, team, scheduled, zone) : registration(team, scheduled, zone)).map(
+    commandLine
+  );
+  const members = scheduled.map(({ member }) => member.name);
   return { members, zone: zone ?? null, commands, watchdog, warnings: earlyReaders(team, timetable) };
 }
-function registration(team, shifts, zone, known = [LEAD]) {
-  return shifts.flatMap(({ member, expression }) => {
+function registration(team, scheduled, zone, known = [import_members6.LEAD]) {
+  return scheduled.flatMap(({ member, expression }) => {
     const id = agentId(member);
     const agent = ["agents", "add", id, "--workspace", member.folder, "--non-interactive"];
     const job = [
@@ -1694,22 +1419,22 @@ function registration(team, shifts, zone, known = [LEAD]) {
     return known.includes(id) ? [job] : [agent, job];
   });
 }
-async function apply(session, team, shifts, zone) {
+async function apply(session, team, scheduled, zone) {
   const jobs = await listJobs(team.root);
   const agents = await listAgents(team.root);
-  for (const { member } of shifts) {
-    const namesake = agents.find(({ id }) => id === agentId(member));
-    if (namesake && ![member.folder, team.root].includes((0, import_paths10.realPath)(namesake.workspace)))
-      throw new import_errors15.Failure(
+  for (const { member } of scheduled) {
+    const sameId = agents.find(({ id }) => id === agentId(member));
+    if (sameId && ![member.folder, team.root].includes((0, import_paths9.realPath)(sameId.workspace)))
+      throw new import_errors11.Failure(
         "refused",
-        `OpenClaw's agent ${namesake.id} works in ${namesake.workspace}, not in ${member.folder}. Nothing was changed.`,
+        `OpenClaw's agent ${sameId.id} works in ${sameId.workspace}, not in ${member.folder}. Nothing was changed.`,
         "Change that agent's workspace in OpenClaw, or give the member another name."
       );
   }
-  const wanted = shifts.map(({ member }) => jobKey(team, member));
+  const wanted = scheduled.map(({ member }) => jobKey(team, member));
   const dropped = jobs.filter(({ declarationKey: key }) => key?.startsWith(jobKey(team)) && !wanted.includes(key));
   const known = agents.map(({ id }) => id);
-  const steps = [...registration(team, shifts, zone, known), ...dropped.map(({ id }) => ["cron", "rm", id])];
+  const steps = [...registration(team, scheduled, zone, known), ...dropped.map(({ id }) => ["cron", "rm", id])];
   for (const args of steps) {
     session.progress(commandLine(args.slice(0, args[2] === "--name" ? 4 : 3)));
     await openclaw(team.root, args);
@@ -1721,8 +1446,8 @@ function agentLine(team, { member, expression }, command) {
   return crontabLine(expression, team.root, [programOf(command), "foreman"], words);
 }
 function prompt({ root }, { name, writes }) {
-  const context = [...foreman(), "-C", root, "context", "--as", name].map(import_text14.shellWord).join(" ");
-  const ending = writes.length ? `Write the result to ${writes.map((file) => import_node_path15.default.resolve(root, file)).join(", ")}.` : "End with a note in your daily log.";
+  const context = [...foreman(), "-C", root, "context", "--as", name].map(import_text9.shellWord).join(" ");
+  const ending = writes.length ? `Write the result to ${writes.map((file) => import_node_path.default.resolve(root, file)).join(", ")}.` : "End with a note in your daily log.";
   return `You are ${name}. Run \`${context}\`, and do your scheduled work as it says. ${ending}`;
 }
 function foreman() {
@@ -1732,23 +1457,41 @@ function programOf(command) {
   return command.trim().split(/\s/)[0] ?? "";
 }
 function commandLine(args) {
-  return ["openclaw", ...args].map(import_text14.shellWord).join(" ");
+  return ["openclaw", ...args].map(import_text9.shellWord).join(" ");
 }
-var import_node_path15, import_bundle, import_errors15, import_paths10, import_text14, HOURLY, DO_NOTHING;
-var init_schedule2 = __esm({
+function crontabLine(expression, folder, needs, command) {
+  if (!expression.split(" ").every((field) => PLAIN_FIELD.test(field)))
+    throw new import_errors11.Failure("invalid", `crontab cannot read "${expression}".`, "Give a schedule without L, W, #, + or ?.");
+  const words = command.map(crontabWord).join(" ");
+  return `${expression} cd ${crontabWord(folder)} && PATH=${crontabWord(searchPath(needs, folder))} ${words}`;
+}
+function crontabWord(text) {
+  if (/[\r\n]/.test(text))
+    throw new import_errors11.Failure("invalid", `A crontab line cannot hold ${JSON.stringify(text)}.`, "Take out the line break.");
+  return (0, import_text9.shellWord)(text).replace(/\\(?=[\\%])/g, "\\''").replaceAll("%", "\\%");
+}
+function searchPath(programs, cwd) {
+  const needed = ["node", ...programs].map((name) => import_node_path.default.dirname((0, import_environment2.findProgram)(name, cwd) ?? ""));
+  const folders = (process.env.PATH ?? "").split(import_node_path.default.delimiter).map((folder) => import_node_path.default.resolve(cwd, folder));
+  return [.../* @__PURE__ */ new Set([...folders.filter((folder) => needed.includes(folder)), ...SYSTEM_FOLDERS])].join(":");
+}
+var import_members6, import_bundle, import_environment2, import_errors11, import_paths9, import_text9, HOURLY, DO_NOTHING, SYSTEM_FOLDERS, PLAIN_FIELD;
+var init_schedule = __esm({
   "cli/team/schedule/schedule.ts"() {
     "use strict";
-    import_node_path15 = __toESM(require("node:path"));
+    init_node_path();
+    import_members6 = __toESM(require_members());
     import_bundle = __toESM(require_bundle());
-    import_errors15 = __toESM(require_errors());
-    import_paths10 = __toESM(require_paths());
-    import_text14 = __toESM(require_text());
-    init_members();
-    init_order();
-    init_crontab();
+    import_environment2 = __toESM(require_environment());
+    import_errors11 = __toESM(require_errors());
+    import_paths9 = __toESM(require_paths());
+    import_text9 = __toESM(require_text());
+    init_timetable();
     init_openclaw();
     HOURLY = "0 * * * *";
     DO_NOTHING = "true";
+    SYSTEM_FOLDERS = ["/usr/bin", "/bin"];
+    PLAIN_FIELD = /^(?:[\d*,/-]|[a-z]{3})+$/i;
   }
 });
 
@@ -1764,7 +1507,7 @@ function stem(word) {
   const bare = word.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
   return bare.replace(/(?<=..)ies$/, "y").replace(/(?<=..[^s])s$/, "").replace(/(?<=...)(ing|ed|e)$/, "");
 }
-function likeness(one, other) {
+function similarity(one, other) {
   let common = 0;
   for (const term of one) if (other.has(term)) common++;
   return 2 * common / (one.size + other.size || 1);
@@ -1779,42 +1522,6 @@ var init_words = __esm({
   }
 });
 
-// cli/team/notes.ts
-function markdownIn2(folder) {
-  return (0, import_files9.listFolder)(folder).flatMap((name) => /^[^.].*\.md$/i.test(name) ? import_node_path16.default.join(folder, name) : []);
-}
-function markdownBelow(folder) {
-  return [...markdownIn2(folder), ...(0, import_files9.subfolders)(folder).flatMap((name) => markdownBelow(import_node_path16.default.join(folder, name)))];
-}
-function dayOfLog(file) {
-  return /^\d{4}-\d\d-\d\d/.exec(import_node_path16.default.basename(file))?.[0];
-}
-function readNotes(root, files, warn) {
-  return files.flatMap((each) => {
-    const file = (0, import_paths11.pathFrom)(root, each);
-    try {
-      const content = (0, import_file6.readMarkdown)(each, file);
-      return content ? entriesIn(content).map((entry) => ({ file, ...entry })) : [];
-    } catch (error) {
-      const { message } = (0, import_errors16.asFailure)(error);
-      warn(`Warning: ${error instanceof import_errors16.Failure ? message : `${file} cannot be read.`} It is left out.`);
-      return [];
-    }
-  });
-}
-var import_node_path16, import_errors16, import_files9, import_file6, import_paths11;
-var init_notes = __esm({
-  "cli/team/notes.ts"() {
-    "use strict";
-    import_node_path16 = __toESM(require("node:path"));
-    import_errors16 = __toESM(require_errors());
-    import_files9 = __toESM(require_files());
-    import_file6 = __toESM(require_file());
-    import_paths11 = __toESM(require_paths());
-    init_entries();
-  }
-});
-
 // cli/team/search.ts
 var search_exports = {};
 __export(search_exports, {
@@ -1823,25 +1530,25 @@ __export(search_exports, {
 function search(session, words, { direct = false, limit = 10 }) {
   const wanted = [...new Set(termsIn(words))];
   if (wanted.length === 0)
-    throw new import_errors17.Failure("invalid", `"${(0, import_text15.clip)(words, 100)}" holds no word to look for.`, "Give a name or a subject.");
+    throw new import_errors12.Failure("invalid", `"${(0, import_text10.clip)(words, 100)}" holds no word to look for.`, "Give a name or a subject.");
   const team = openMemory(session);
-  const member = speakerOf(team, session);
-  const hidden = hiddenFrom(team, { member, direct });
+  const member = memoryOwner(team, session);
+  const hidden = (0, import_visibility2.hiddenFrom)(team, { member, direct });
   const folders = [
-    ...["memory", "private"].map((name) => import_node_path17.default.join(member.folder, name)),
-    ...[import_team8.SHARED, "memory/shared"].map((name) => import_node_path17.default.join(team.root, name))
+    ...["memory", "private"].map((name) => import_node_path.default.join(member.folder, name)),
+    ...[import_team5.SHARED, "memory/shared"].map((name) => import_node_path.default.join(team.root, name))
   ];
-  const files = /* @__PURE__ */ new Set([import_node_path17.default.join(member.folder, "MEMORY.md"), ...folders.flatMap(markdownBelow)]);
+  const files = /* @__PURE__ */ new Set([import_node_path.default.join(member.folder, "MEMORY.md"), ...folders.flatMap(markdownBelow)]);
   const visible = [...files].filter((file) => !hidden(file));
   const ranked2 = rank(readNotes(team.root, visible, session.progress), wanted);
-  const matches = ranked2.slice(0, limit).map((note) => ({ ...note, text: (0, import_text15.clip)(note.text, 2200) }));
+  const matches = ranked2.slice(0, limit).map((note) => ({ ...note, text: (0, import_text10.clip)(note.text, 2200) }));
   return { matches, total: ranked2.length, direct };
 }
 function rank(notes, wanted) {
   const counted = notes.map((note) => {
     const subject = /(?:^|\/)memory\/([^/]+)\/MEMORY\.md$/.exec(note.file)?.[1] ?? "";
     const terms = termsIn(`${note.text} ${subject}`);
-    const timesOf = (term) => term.length === 1 && (0, import_text15.isChinese)(term) ? (note.text + subject).split(term).length - 1 : terms.filter((each) => each === term).length;
+    const timesOf = (term) => term.length === 1 && (0, import_text10.isChinese)(term) ? (note.text + subject).split(term).length - 1 : terms.filter((each) => each === term).length;
     return { note, length: terms.length, times: wanted.map(timesOf) };
   });
   const usualLength = counted.reduce((sum, { length }) => sum + length, 0) / counted.length;
@@ -1855,17 +1562,17 @@ function rank(notes, wanted) {
     return { note, score, hits: times.filter(Boolean).length, age: Date.parse(dayOfLog(note.file) ?? "9999") };
   }).sort((a, b) => b.hits - a.hits || b.score - a.score || b.age - a.age || b.note.line - a.note.line).map(({ note }) => note);
 }
-var import_node_path17, import_team8, import_errors17, import_text15, SATURATION, LENGTH_WEIGHT;
+var import_team5, import_errors12, import_text10, import_visibility2, SATURATION, LENGTH_WEIGHT;
 var init_search = __esm({
   "cli/team/search.ts"() {
     "use strict";
-    import_node_path17 = __toESM(require("node:path"));
-    import_team8 = __toESM(require_team());
-    import_errors17 = __toESM(require_errors());
-    import_text15 = __toESM(require_text());
-    init_visibility();
+    init_node_path();
+    import_team5 = __toESM(require_team());
+    import_errors12 = __toESM(require_errors());
+    import_text10 = __toESM(require_text());
+    init_entries();
+    import_visibility2 = __toESM(require_visibility());
     init_words();
-    init_notes();
     init_speaker();
     SATURATION = 1.2;
     LENGTH_WEIGHT = 0.75;
@@ -1893,75 +1600,75 @@ __export(set_up_exports, {
   initTeam: () => initTeam
 });
 function initTeam({ cwd }) {
-  const root = (0, import_team9.findTeamRoot)(cwd) ?? cwd;
-  const isLeaderless = !import_node_fs10.default.existsSync(import_node_path18.default.join(root, "SOUL.md")) && ((0, import_team9.hasSouls)(root) || (0, import_ocws4.findOcwsRoot)(root) === root);
+  const root = (0, import_team6.findTeamRoot)(cwd) ?? cwd;
+  const isLeaderless = !import_node_fs.default.existsSync(import_node_path.default.join(root, "SOUL.md")) && ((0, import_team6.hasAgents)(root) || (0, import_ocws3.findOcwsRoot)(root) === root);
   const files = { ...TEAM_FILES, ...isLeaderless ? {} : LEAD_FILES };
-  return { root, layout: "team", written: writeMissing(root, root, files, { name: LEAD, role: LEAD_ROLE }) };
+  return { root, layout: "team", written: writeMissing(root, root, files, { name: import_members7.LEAD, role: LEAD_ROLE }) };
 }
 function addMember(session, given, wanted) {
-  const team = requireTeam(session.cwd);
-  const duties = checked(team.root, wanted);
-  const known = findMember(team, given);
-  const isRobot = (0, import_ocws4.findOcwsRoot)(session.cwd) === team.root && (known && import_node_fs10.default.existsSync(known.folder) ? import_node_path18.default.dirname(known.folder) === import_node_path18.default.join(team.root, import_ocws4.ROBOTS) : given.startsWith("robot-") || !(0, import_team9.hasSouls)(team.root));
-  const added = isRobot ? { ...(0, import_set_up.addRobot)(session, given, duties.role), written: [] } : addAgent(team, given, duties.role);
-  store(team.root, added.name, isRobot ? { ...duties, role: void 0 } : duties);
-  const { role, writes, reads, schedule: schedule2 } = requireMember(teamAt(team.root), added.name);
+  const team = (0, import_members7.requireTeam)(session.cwd);
+  const settings = checked(team.root, wanted);
+  const known = (0, import_members7.findMember)(team, given);
+  const isRobot = (0, import_ocws3.findOcwsRoot)(session.cwd) === team.root && (known && import_node_fs.default.existsSync(known.folder) ? import_node_path.default.dirname(known.folder) === import_node_path.default.join(team.root, import_ocws3.ROBOTS) : given.startsWith("robot-") || !(0, import_team6.hasAgents)(team.root));
+  const added = isRobot ? { ...(0, import_set_up.addRobot)(session, given, settings.role), written: [] } : addAgent(team, given, settings.role);
+  store(team.root, added.name, isRobot ? { ...settings, role: void 0 } : settings);
+  const { role, writes, reads, schedule: schedule2 } = (0, import_members7.requireMember)((0, import_members7.teamAt)(team.root), added.name);
   return { ...added, role, writes, reads, schedule: schedule2 };
 }
 function checked(root, { role, writes, reads, schedule: schedule2 }) {
   const fromRoot = (given) => {
-    const file = import_node_path18.default.resolve(root, given.replaceAll("\\", "/"));
+    const file = import_node_path.default.resolve(root, given.replaceAll("\\", "/"));
     if (file === root || given.startsWith("~") || new RegExp("\\p{Cc}", "u").test(given))
-      throw new import_errors18.Failure("invalid", `"${given}" names nothing in the workspace.`, "Give a path such as intel/today.md.");
+      throw new import_errors13.Failure("invalid", `"${given}" names nothing in the workspace.`, "Give a path such as intel/today.md.");
     requireWithin(root, file);
-    return (0, import_paths12.pathFrom)(root, file) + (given.endsWith("/") ? "/" : "");
+    return (0, import_paths10.pathFrom)(root, file) + (given.endsWith("/") ? "/" : "");
   };
   const paths = (all) => all && [...new Set(all.filter(Boolean).map(fromRoot))];
   if (schedule2) requireSchedule(schedule2, userZone(root));
-  return { role: role && (0, import_values3.inline)(role), writes: paths(writes), reads: paths(reads), schedule: schedule2?.trim() };
+  return { role: role && (0, import_values2.inline)(role), writes: paths(writes), reads: paths(reads), schedule: schedule2?.trim() };
 }
 function addAgent(team, given, role) {
   const { root } = team;
-  const known = findMember(team, given);
+  const known = (0, import_members7.findMember)(team, given);
   if (!known) (0, import_create.requireSlug)(given);
-  const { name, folder } = known ?? { name: given, folder: import_node_path18.default.join(root, "agents", given) };
-  const files = import_node_fs10.default.existsSync(import_node_path18.default.join(folder, "SOUL.md")) ? {} : MEMBER_FILES;
+  const { name, folder } = known ?? { name: given, folder: import_node_path.default.join(root, "agents", given) };
+  const files = import_node_fs.default.existsSync(import_node_path.default.join(folder, "SOUL.md")) ? {} : MEMBER_FILES;
   const written = writeMissing(root, folder, files, { name, role: role || known?.role || "TBD" });
-  return { name, path: (0, import_paths12.pathFrom)(root, folder) || ".", written };
+  return { name, path: (0, import_paths10.pathFrom)(root, folder) || ".", written };
 }
-function store(root, member, duties) {
-  const project = (0, import_project6.projectAt)(root);
+function store(root, member, settings) {
+  const project = (0, import_project4.projectAt)(root);
   const { file, name } = project.config;
-  (0, import_project6.withProjectLock)(project, () => {
-    const source = (0, import_files10.readText)(file, name) ?? { text: '{\n  "version": 1\n}\n', bom: false };
-    const present = teamAt(root).config.team[member] ?? {};
+  (0, import_project4.withProjectLock)(project, () => {
+    const source = (0, import_files7.readText)(file, name) ?? { text: '{\n  "version": 1\n}\n', bom: false };
+    const present = (0, import_members7.teamAt)(root).config.team[member] ?? {};
     let { text } = source;
-    for (const [key, value] of Object.entries(duties)) {
+    for (const [key, value] of Object.entries(settings)) {
       if (value === void 0 || value.length === 0 && !(key in present)) continue;
       text = (0, import_json2.editJson)(text, ["team", member, key], value.length > 0 ? value : void 0);
     }
-    if (text !== source.text) (0, import_files10.writeFile)(file, { ...source, text });
+    if (text !== source.text) (0, import_files7.writeFile)(file, { ...source, text });
   });
 }
-var import_node_fs10, import_node_path18, import_create, import_set_up, import_ocws4, import_team9, import_project6, import_errors18, import_files10, import_json2, import_values3, import_paths12, LEAD_ROLE;
+var import_create, import_set_up, import_ocws3, import_team6, import_members7, import_project4, import_errors13, import_files7, import_json2, import_values2, import_paths10, LEAD_ROLE;
 var init_set_up = __esm({
   "cli/team/set-up.ts"() {
     "use strict";
-    import_node_fs10 = __toESM(require("node:fs"));
-    import_node_path18 = __toESM(require("node:path"));
+    init_node_fs();
+    init_node_path();
     import_create = __toESM(require_create());
     import_set_up = __toESM(require_set_up());
-    import_ocws4 = __toESM(require_ocws());
-    import_team9 = __toESM(require_team());
-    import_project6 = __toESM(require_project());
-    import_errors18 = __toESM(require_errors());
-    import_files10 = __toESM(require_files());
+    import_ocws3 = __toESM(require_ocws());
+    import_team6 = __toESM(require_team());
+    import_members7 = __toESM(require_members());
+    import_project4 = __toESM(require_project());
+    import_errors13 = __toESM(require_errors());
+    import_files7 = __toESM(require_files());
     import_json2 = __toESM(require_json());
-    import_values3 = __toESM(require_values());
-    import_paths12 = __toESM(require_paths());
+    import_values2 = __toESM(require_values());
+    import_paths10 = __toESM(require_paths());
     init_days();
-    init_members();
-    init_schedule();
+    init_timetable();
     init_templates();
     LEAD_ROLE = "Leads the team and talks with the user";
   }
@@ -1970,27 +1677,74 @@ var init_set_up = __esm({
 // shared:cli/tasks/log.ts
 var require_log = __commonJS({
   "shared:cli/tasks/log.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/log.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/log.ts"];
   }
 });
 
-// cli/team/recurring.ts
+// cli/team/tidy.ts
+var tidy_exports = {};
+__export(tidy_exports, {
+  tidy: () => tidy
+});
+function tidy(session, { dryRun = false }) {
+  const team = openMemory(session);
+  const members = session.agent ? [memoryOwner(team, session)] : team.members;
+  const today = dayIn(userZone(team.root));
+  const since = daysBefore(today, DAYS_LOOKED_AT);
+  const project = session.findProject() ?? (0, import_project5.findProject)(team.root);
+  const candidates = [
+    ...recurringCorrections(team, members, since, session.progress),
+    ...project ? recurringRefusals(project, since) : []
+  ];
+  const moves = members.flatMap((member) => oldLogs(team.root, member, daysBefore(today, DAYS_KEPT), session));
+  const archived = moves.flatMap(({ from, archiveFolder }) => {
+    const to = dryRun ? freePlace(from, archiveFolder) : archive(from, archiveFolder);
+    return to ? { from: (0, import_paths11.pathFrom)(team.root, from), to: (0, import_paths11.pathFrom)(team.root, to) } : [];
+  });
+  return { archived, candidates, dryRun };
+}
+function oldLogs(root, { folder }, before, session) {
+  return markdownIn(import_node_path.default.join(folder, "memory")).flatMap((from) => {
+    const day = dayOfLog(from);
+    if (!day || day >= before || !(0, import_errors14.unlessMissing)(() => import_node_fs.default.lstatSync(from))?.isFile()) return [];
+    const archiveFolder = import_node_path.default.join(folder, "memory/archive", day.slice(0, 4));
+    if ((0, import_paths11.staysWithin)(root, from) && (0, import_paths11.staysWithin)(root, archiveFolder)) return { from, archiveFolder };
+    session.progress(`Warning: ${(0, import_paths11.pathFrom)(root, from)} stays: it or its archive is outside the workspace.`);
+    return [];
+  });
+}
+function archive(from, archiveFolder) {
+  return (0, import_lock2.withFileLock)(from, () => {
+    if (!import_node_fs.default.existsSync(from)) return void 0;
+    const to = freePlace(from, archiveFolder);
+    import_node_fs.default.mkdirSync(archiveFolder, { recursive: true });
+    import_node_fs.default.renameSync(from, to);
+    return to;
+  });
+}
+function freePlace(from, archiveFolder) {
+  const { name, ext } = import_node_path.default.parse(from);
+  for (let copy = 1; ; copy++) {
+    const place = import_node_path.default.join(archiveFolder, `${name}${copy > 1 ? `-${copy}` : ""}${ext}`);
+    if (!(0, import_errors14.unlessMissing)(() => import_node_fs.default.lstatSync(place))) return place;
+  }
+}
 function recurringCorrections(team, members, since, warn) {
   const occurrences = members.flatMap((member) => {
     const read = (files, direct) => {
-      const hidden = hiddenFrom(team, { member, direct });
+      const hidden = (0, import_visibility3.hiddenFrom)(team, { member, direct });
       return readNotes(
         team.root,
         files.filter((file) => !hidden(file)),
         warn
       );
     };
-    const rules = read([...markdownIn2(member.folder), import_node_path19.default.join(team.root, import_team10.FEEDBACK_LOG)], true);
-    const settled = rules.map(({ text }) => new Set(termsIn(gist(text))));
-    const logs = markdownBelow(import_node_path19.default.join(member.folder, "memory")).filter((file) => (dayOfLog(file) ?? "") >= since);
-    return read(logs, false).filter(({ text }) => CORRECTS.test(gist(text))).filter(({ text }) => {
-      const terms = new Set(termsIn(gist(text)));
-      return !settled.some((rule) => likeness(rule, terms) >= ALIKE);
+    const rules = read([...markdownIn(member.folder), import_node_path.default.join(team.root, import_team7.FEEDBACK_LOG)], true);
+    const settled = rules.map(({ text }) => new Set(termsIn(normalizedText(text))));
+    const logs = markdownBelow(import_node_path.default.join(member.folder, "memory")).filter((file) => (dayOfLog(file) ?? "") >= since);
+    return read(logs, false).filter(({ text }) => CORRECTS.test(normalizedText(text))).filter(({ text }) => {
+      const terms = new Set(termsIn(normalizedText(text)));
+      return !settled.some((rule) => similarity(rule, terms) >= ALIKE);
     }).map(({ file, text }) => ({ text, day: dayOfLog(file) ?? "", who: member.name }));
   });
   return groupsOf(occurrences).flatMap((group) => {
@@ -2015,99 +1769,40 @@ function recurringRefusals(project, since) {
 function groupsOf(occurrences) {
   const groups = [];
   for (const each of occurrences.toSorted((a, b) => b.day.localeCompare(a.day)).slice(0, MOST_COMPARED)) {
-    const terms = new Set(termsIn(gist(each.text)));
-    const group = groups.find((other) => likeness(other.terms, terms) >= ALIKE);
+    const terms = new Set(termsIn(normalizedText(each.text)));
+    const group = groups.find((other) => similarity(other.terms, terms) >= ALIKE);
     if (group) group.members.push(each);
     else groups.push({ terms, members: [each] });
   }
   return groups.map(({ members }) => members).sort((a, b) => b.length - a.length);
 }
 function describe(group) {
-  return { text: (0, import_text16.clip)(group[0]?.text ?? "", 500), among: [...new Set(group.map(({ who }) => who))].sort() };
+  return { text: (0, import_text11.clip)(group[0]?.text ?? "", 500), among: [...new Set(group.map(({ who }) => who))].sort() };
 }
-var import_node_path19, import_team10, import_text16, import_log, ALIKE, MOST_COMPARED, TIMES_FOR_A_GUIDE, CORRECTS;
-var init_recurring = __esm({
-  "cli/team/recurring.ts"() {
+var import_team7, import_project5, import_errors14, import_lock2, import_paths11, import_text11, import_log, import_visibility3, DAYS_KEPT, DAYS_LOOKED_AT, ALIKE, MOST_COMPARED, TIMES_FOR_A_GUIDE, CORRECTS;
+var init_tidy = __esm({
+  "cli/team/tidy.ts"() {
     "use strict";
-    import_node_path19 = __toESM(require("node:path"));
-    import_team10 = __toESM(require_team());
-    import_text16 = __toESM(require_text());
+    init_node_fs();
+    init_node_path();
+    import_team7 = __toESM(require_team());
+    import_project5 = __toESM(require_project());
+    import_errors14 = __toESM(require_errors());
+    import_lock2 = __toESM(require_lock());
+    import_paths11 = __toESM(require_paths());
+    import_text11 = __toESM(require_text());
     import_log = __toESM(require_log());
+    init_days();
     init_entries();
-    init_visibility();
+    import_visibility3 = __toESM(require_visibility());
     init_words();
-    init_notes();
+    init_speaker();
+    DAYS_KEPT = 14;
+    DAYS_LOOKED_AT = 90;
     ALIKE = 0.6;
     MOST_COMPARED = 2e3;
     TIMES_FOR_A_GUIDE = 4;
     CORRECTS = /\b(no|not|never|always|stop|avoid|must|should|instead|too|wrong|again|please|prefers?|wants?|said|told|asked|correct\w*|feedback)\b|n['’]t\b|(^|: )(use|keep|cite|put|write|add|check|include|make|give|link|lead)\b|不|别|勿|必须|应该|务必|总是|纠正|反馈|太|改/i;
-  }
-});
-
-// cli/team/tidy.ts
-var tidy_exports = {};
-__export(tidy_exports, {
-  tidy: () => tidy
-});
-function tidy(session, { dryRun = false }) {
-  const team = openMemory(session);
-  const members = session.agent ? [speakerOf(team, session)] : team.members;
-  const today = dayIn(userZone(team.root));
-  const since = daysBefore(today, DAYS_LOOKED_AT);
-  const project = session.findProject() ?? (0, import_project7.findProject)(team.root);
-  const candidates = [
-    ...recurringCorrections(team, members, since, session.progress),
-    ...project ? recurringRefusals(project, since) : []
-  ];
-  const moves = members.flatMap((member) => oldLogs(team.root, member, daysBefore(today, DAYS_KEPT), session));
-  const archived = moves.flatMap(({ from, shelf }) => {
-    const to = dryRun ? freePlace(from, shelf) : archive(from, shelf);
-    return to ? { from: (0, import_paths13.pathFrom)(team.root, from), to: (0, import_paths13.pathFrom)(team.root, to) } : [];
-  });
-  return { archived, candidates, dryRun };
-}
-function oldLogs(root, { folder }, before, session) {
-  return markdownIn2(import_node_path20.default.join(folder, "memory")).flatMap((from) => {
-    const day = dayOfLog(from);
-    if (!day || day >= before || !(0, import_errors19.unlessMissing)(() => import_node_fs11.default.lstatSync(from))?.isFile()) return [];
-    const shelf = import_node_path20.default.join(folder, "memory/archive", day.slice(0, 4));
-    if ((0, import_paths13.staysWithin)(root, from) && (0, import_paths13.staysWithin)(root, shelf)) return { from, shelf };
-    session.progress(`Warning: ${(0, import_paths13.pathFrom)(root, from)} stays: it or its archive is outside the workspace.`);
-    return [];
-  });
-}
-function archive(from, shelf) {
-  return (0, import_lock2.withFileLock)(from, () => {
-    if (!import_node_fs11.default.existsSync(from)) return void 0;
-    const to = freePlace(from, shelf);
-    import_node_fs11.default.mkdirSync(shelf, { recursive: true });
-    import_node_fs11.default.renameSync(from, to);
-    return to;
-  });
-}
-function freePlace(from, shelf) {
-  const { name, ext } = import_node_path20.default.parse(from);
-  for (let copy = 1; ; copy++) {
-    const place = import_node_path20.default.join(shelf, `${name}${copy > 1 ? `-${copy}` : ""}${ext}`);
-    if (!(0, import_errors19.unlessMissing)(() => import_node_fs11.default.lstatSync(place))) return place;
-  }
-}
-var import_node_fs11, import_node_path20, import_project7, import_errors19, import_lock2, import_paths13, DAYS_KEPT, DAYS_LOOKED_AT;
-var init_tidy = __esm({
-  "cli/team/tidy.ts"() {
-    "use strict";
-    import_node_fs11 = __toESM(require("node:fs"));
-    import_node_path20 = __toESM(require("node:path"));
-    import_project7 = __toESM(require_project());
-    import_errors19 = __toESM(require_errors());
-    import_lock2 = __toESM(require_lock());
-    import_paths13 = __toESM(require_paths());
-    init_days();
-    init_notes();
-    init_recurring();
-    init_speaker();
-    DAYS_KEPT = 14;
-    DAYS_LOOKED_AT = 90;
   }
 });
 
@@ -2116,26 +1811,11 @@ module.exports = {
   get "cli/team/context.ts"() {
     return init_context(), __toCommonJS(context_exports);
   },
-  get "cli/team/doctor/team.ts"() {
-    return init_team(), __toCommonJS(team_exports);
-  },
-  get "cli/team/files/caller.ts"() {
-    return init_caller(), __toCommonJS(caller_exports);
-  },
-  get "cli/team/files/corrections.ts"() {
-    return init_corrections(), __toCommonJS(corrections_exports);
+  get "cli/team/doctor.ts"() {
+    return init_doctor(), __toCommonJS(doctor_exports);
   },
   get "cli/team/files/freshness.ts"() {
     return init_freshness(), __toCommonJS(freshness_exports);
-  },
-  get "cli/team/files/home.ts"() {
-    return init_home(), __toCommonJS(home_exports);
-  },
-  get "cli/team/files/members.ts"() {
-    return init_members(), __toCommonJS(members_exports);
-  },
-  get "cli/team/files/visibility.ts"() {
-    return init_visibility(), __toCommonJS(visibility_exports);
   },
   get "cli/team/list.ts"() {
     return init_list(), __toCommonJS(list_exports);
@@ -2144,7 +1824,7 @@ module.exports = {
     return init_remember(), __toCommonJS(remember_exports);
   },
   get "cli/team/schedule/schedule.ts"() {
-    return init_schedule2(), __toCommonJS(schedule_exports2);
+    return init_schedule(), __toCommonJS(schedule_exports);
   },
   get "cli/team/search.ts"() {
     return init_search(), __toCommonJS(search_exports);

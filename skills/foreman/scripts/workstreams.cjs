@@ -32,6 +32,7 @@ var __copyProps = (to, from, except, desc) => {
   }
   return to;
 };
+var __reExport = (target, mod, secondTarget) => (__copyProps(target, mod, "default"), secondTarget && __copyProps(secondTarget, mod, "default"));
 var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
   // If the importer is in node compatibility mode or this is not an ESM
   // file that has been converted to a CommonJS file using a Babel-
@@ -42,66 +43,92 @@ var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__ge
 ));
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
+// once:node:fs
+var node_fs_exports = {};
+__export(node_fs_exports, {
+  default: () => import_node_fs.default
+});
+var import_node_fs;
+var init_node_fs = __esm({
+  "once:node:fs"() {
+    import_node_fs = __toESM(require("node:fs"));
+    __reExport(node_fs_exports, require("node:fs"));
+  }
+});
+
+// once:node:path
+var node_path_exports = {};
+__export(node_path_exports, {
+  default: () => import_node_path.default
+});
+var import_node_path;
+var init_node_path = __esm({
+  "once:node:path"() {
+    import_node_path = __toESM(require("node:path"));
+    __reExport(node_path_exports, require("node:path"));
+  }
+});
+
+// shared:cli/project/context.ts
+var require_context = __commonJS({
+  "shared:cli/project/context.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/project/context.ts"];
+  }
+});
+
 // shared:cli/project/layouts/tick.ts
 var require_tick = __commonJS({
   "shared:cli/project/layouts/tick.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/layouts/tick.ts"];
-  }
-});
-
-// shared:cli/project/sections.ts
-var require_sections = __commonJS({
-  "shared:cli/project/sections.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/sections.ts"];
-  }
-});
-
-// shared:cli/system/markdown/markdown.ts
-var require_markdown = __commonJS({
-  "shared:cli/system/markdown/markdown.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/markdown/markdown.ts"];
-  }
-});
-
-// shared:cli/system/text.ts
-var require_text = __commonJS({
-  "shared:cli/system/text.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/text.ts"];
-  }
-});
-
-// shared:cli/tasks/formats/tick/board.ts
-var require_board = __commonJS({
-  "shared:cli/tasks/formats/tick/board.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/formats/tick/board.ts"];
+    module2.exports = require("./core.cjs")["cli/project/layouts/tick.ts"];
   }
 });
 
 // shared:cli/system/errors.ts
 var require_errors = __commonJS({
   "shared:cli/system/errors.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/errors.ts"];
+    module2.exports = require("./core.cjs")["cli/system/errors.ts"];
   }
 });
 
 // shared:cli/system/files.ts
 var require_files = __commonJS({
   "shared:cli/system/files.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/files.ts"];
+    module2.exports = require("./core.cjs")["cli/system/files.ts"];
+  }
+});
+
+// shared:cli/system/markdown/markdown.ts
+var require_markdown = __commonJS({
+  "shared:cli/system/markdown/markdown.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/markdown/markdown.ts"];
   }
 });
 
 // shared:cli/system/paths.ts
 var require_paths = __commonJS({
   "shared:cli/system/paths.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/paths.ts"];
+    module2.exports = require("./core.cjs")["cli/system/paths.ts"];
+  }
+});
+
+// shared:cli/system/text.ts
+var require_text = __commonJS({
+  "shared:cli/system/text.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/system/text.ts"];
+  }
+});
+
+// shared:cli/tasks/formats/tick/board.ts
+var require_board = __commonJS({
+  "shared:cli/tasks/formats/tick/board.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/formats/tick/board.ts"];
   }
 });
 
 // shared:cli/project/layouts/workstreams.ts
 var require_workstreams = __commonJS({
   "shared:cli/project/layouts/workstreams.ts"(exports2, module2) {
-    module2.exports = require("./project.cjs")["cli/project/layouts/workstreams.ts"];
+    module2.exports = require("./core.cjs")["cli/project/layouts/workstreams.ts"];
   }
 });
 
@@ -109,10 +136,11 @@ var require_workstreams = __commonJS({
 var find_exports = {};
 __export(find_exports, {
   ARCHIVES: () => ARCHIVES,
-  liveShelf: () => liveShelf,
+  liveFolder: () => liveFolder,
   projectsIn: () => projectsIn,
   requireStreamsRoot: () => requireStreamsRoot,
   requireWorkstream: () => requireWorkstream,
+  tagsFor: () => tagsFor,
   workstreamAround: () => workstreamAround,
   workstreamsIn: () => workstreamsIn,
   workstreamsOf: () => workstreamsOf
@@ -142,14 +170,14 @@ function workstreamsIn(root) {
   return projectsIn(root).flatMap(workstreamsOf);
 }
 function workstreamsOf(project) {
-  return [...import_workstreams.STREAM_FOLDERS, ...ARCHIVES].flatMap((shelf) => {
-    const parent = import_node_path.default.join(project.folder, shelf);
-    const archived = project.archived || ARCHIVES.includes(shelf);
+  return [...import_workstreams.STREAM_FOLDERS, ...ARCHIVES].flatMap((subfolder) => {
+    const parent = import_node_path.default.join(project.folder, subfolder);
+    const archived = project.archived || ARCHIVES.includes(subfolder);
     return (0, import_files.subfolders)(parent).filter((name) => name !== "archived" && !name.startsWith(".")).map((name) => ({ id: `${project.name}/${name}`, name, folder: parent + import_node_path.default.sep + name, project, archived }));
   });
 }
-function liveShelf({ folder }) {
-  return import_workstreams.STREAM_FOLDERS.find((shelf) => import_node_fs.default.existsSync(import_node_path.default.join(folder, shelf))) ?? "workstreams";
+function liveFolder({ folder }) {
+  return import_workstreams.STREAM_FOLDERS.find((subfolder) => import_node_fs.default.existsSync(import_node_path.default.join(folder, subfolder))) ?? "workstreams";
 }
 function requireWorkstream(streams, wanted) {
   const named = streams.filter(({ id, name }) => id === wanted || name === wanted);
@@ -167,15 +195,18 @@ function requireWorkstream(streams, wanted) {
   const remedy = near ? `Did you mean ${(0, import_text.shellWord)(near)}?` : "`foreman stream list` shows them.";
   throw new import_errors.Failure("invalid", `There is no workstream "${wanted}".`, remedy);
 }
+function tagsFor({ id, name }) {
+  return [name, id];
+}
 function workstreamAround(streams, folder) {
   return streams.find((stream) => (0, import_paths.isInside)(folder, stream.folder));
 }
-var import_node_fs, import_node_path, import_workstreams, import_errors, import_files, import_paths, import_text, ARCHIVES;
+var import_workstreams, import_errors, import_files, import_paths, import_text, ARCHIVES;
 var init_find = __esm({
   "cli/workstreams/files/find.ts"() {
     "use strict";
-    import_node_fs = __toESM(require("node:fs"));
-    import_node_path = __toESM(require("node:path"));
+    init_node_fs();
+    init_node_path();
     import_workstreams = __toESM(require_workstreams());
     import_errors = __toESM(require_errors());
     import_files = __toESM(require_files());
@@ -185,97 +216,22 @@ var init_find = __esm({
   }
 });
 
-// cli/workstreams/context-files.ts
-var import_node_fs2, import_node_path2, import_errors2, import_files2, import_paths2, import_text2, MAX_DEPTH, StreamFiles;
-var init_context_files = __esm({
-  "cli/workstreams/context-files.ts"() {
-    "use strict";
-    import_node_fs2 = __toESM(require("node:fs"));
-    import_node_path2 = __toESM(require("node:path"));
-    import_errors2 = __toESM(require_errors());
-    import_files2 = __toESM(require_files());
-    import_paths2 = __toESM(require_paths());
-    import_text2 = __toESM(require_text());
-    init_find();
-    MAX_DEPTH = 3;
-    StreamFiles = class {
-      constructor(root, stream) {
-        this.root = root;
-        this.stream = stream;
-      }
-      root;
-      stream;
-      problems = [];
-      all;
-      own(name) {
-        return import_node_path2.default.join(this.stream.folder, name);
-      }
-      /** From the workspace's top. */
-      name(file) {
-        return (0, import_text2.oneLine)((0, import_paths2.pathFrom)(this.root, file));
-      }
-      /** From the workstream's folder, or the project's. */
-      shortName(file) {
-        return (0, import_text2.oneLine)((0, import_paths2.pathFrom)(this.stream.folder, file).replace(/^(\.\.\/)+/, ""));
-      }
-      read(file, { required = false } = {}) {
-        return this.attempt(file, () => {
-          const text = (0, import_files2.readText)(file, this.shortName(file))?.text;
-          if (text === void 0 && required) this.problems.push(`${this.shortName(file)} is missing.`);
-          return text;
-        });
-      }
-      /** The files in one of its folders, by name. */
-      list(name, { nested = false } = {}) {
-        const walk = (folder, depth) => ((0, import_errors2.unlessMissing)(() => import_node_fs2.default.readdirSync(folder, { withFileTypes: true })) ?? []).filter((entry) => !/^(\.|node_modules$)/.test(entry.name)).flatMap((entry) => {
-          const file = import_node_path2.default.join(folder, entry.name);
-          return entry.isDirectory() && depth > 0 ? walk(file, depth - 1) : file;
-        });
-        return this.attempt(this.own(name), () => walk(this.own(name), nested ? MAX_DEPTH : 0).sort()) ?? [];
-      }
-      modified(file) {
-        return import_node_fs2.default.existsSync(file) ? import_node_fs2.default.statSync(file).mtimeMs : 0;
-      }
-      attempt(file, read) {
-        try {
-          const stray = this.strayLink(file);
-          if (!stray) return read();
-          this.problems.push(`Not loaded: ${this.shortName(file)} is a link ${stray}.`);
-        } catch (error) {
-          this.problems.push(`Not loaded: ${(0, import_text2.oneLine)((0, import_errors2.asFailure)(error).message)}`);
-        }
-        return void 0;
-      }
-      strayLink(file) {
-        const real = (0, import_paths2.realPath)(file);
-        if (real === file) return void 0;
-        if (!(0, import_paths2.staysWithin)(this.root, real)) return "out of the workspace";
-        this.all ??= workstreamsIn(this.root);
-        const owner = workstreamAround(this.all, real);
-        if (owner) return owner.folder === this.stream.folder ? void 0 : "into another workstream";
-        const holdsAny = this.all.some(({ folder }) => folder.startsWith(real + import_node_path2.default.sep));
-        return holdsAny ? "to a folder of workstreams" : void 0;
-      }
-    };
-  }
-});
-
 // shared:cli/system/markdown/file.ts
 var require_file = __commonJS({
   "shared:cli/system/markdown/file.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/markdown/file.ts"];
+    module2.exports = require("./core.cjs")["cli/system/markdown/file.ts"];
   }
 });
 
 // shared:cli/system/markdown/values.ts
 var require_values = __commonJS({
   "shared:cli/system/markdown/values.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/markdown/values.ts"];
+    module2.exports = require("./core.cjs")["cli/system/markdown/values.ts"];
   }
 });
 
 // cli/workstreams/files/labels.ts
-var BRIEF, STATUS, RESTING;
+var BRIEF, STATUS, INACTIVE;
 var init_labels = __esm({
   "cli/workstreams/files/labels.ts"() {
     "use strict";
@@ -299,7 +255,7 @@ var init_labels = __esm({
       done: ["Done", "Current state", "current", "In progress", "\u5DF2\u5B8C\u6210"],
       notes: ["Notes", "\u7B14\u8BB0"]
     };
-    RESTING = /^(paused|backlog|已暂停|暂停|已完成)/i;
+    INACTIVE = /^(paused|backlog|已暂停|暂停|已完成)/i;
   }
 });
 
@@ -330,7 +286,7 @@ function aliasesOf(thread) {
 function sharesThreads({ folder }, thread) {
   const platform = /^(?:agent:[^:]+:)?([^:]+):/.exec(thread)?.[1] ?? "";
   if (platform === "discord" || platform === "slack") return false;
-  const project = (0, import_file.readMarkdown)(import_node_path3.default.join(folder, "PROJECT.md"));
+  const project = (0, import_file.readMarkdown)(import_node_path.default.join(folder, "PROJECT.md"));
   const listed = project?.field(["shared_thread_platforms"]);
   const platforms = [listed?.value, listed?.below.map(({ text }) => text)].join(" ").match(/[a-z][a-z-]*/g);
   return /^true\b/i.test(project?.value(["shared_thread_ids"]) ?? "") && platforms?.includes(platform) === true;
@@ -341,11 +297,11 @@ function boundTo(streams, thread) {
   const search = { matches: [], unreadable: [] };
   for (const stream of streams.filter(({ archived }) => !archived)) {
     try {
-      const text = (0, import_files3.readText)(`${stream.folder}${import_node_path3.default.sep}BRIEF.md`)?.text ?? "";
+      const text = (0, import_files2.readText)(`${stream.folder}${import_node_path.default.sep}BRIEF.md`)?.text ?? "";
       if (tails.some((tail) => text.includes(tail)) && threadsOf(new import_markdown.Markdown(text)).some((id) => wanted.includes(id)))
         search.matches.push(stream);
     } catch (error) {
-      (0, import_errors3.rethrowIfBug)(error);
+      (0, import_errors2.rethrowIfBug)(error);
       search.unreadable.push(stream);
     }
   }
@@ -358,37 +314,37 @@ function chooseWorkstream(root, { name, thread, cwd }) {
   const id = thread ?? sessionThread();
   if (around || id === void 0) return around;
   const { matches, unreadable } = boundTo(streams, id);
-  const folders = (some) => (0, import_text3.someOf)(
-    some.map(({ folder }) => (0, import_paths3.pathFrom)(root, folder)),
+  const folders = (some) => (0, import_text2.someOf)(
+    some.map(({ folder }) => (0, import_paths2.pathFrom)(root, folder)),
     10
   );
   if (matches.length > 1) {
     const remedy = "Bind all but one to other threads: `foreman stream bind <project>/<name> --thread ID`.";
-    throw new import_errors3.Failure("invalid", `${matches.length} workstreams are bound to ${id}: ${folders(matches)}.`, remedy);
+    throw new import_errors2.Failure("invalid", `${matches.length} workstreams are bound to ${id}: ${folders(matches)}.`, remedy);
   }
   if (matches[0] || thread === void 0) return matches[0];
-  throw new import_errors3.Failure(
+  throw new import_errors2.Failure(
     "waiting",
     `No workstream is bound to ${id}.${unreadable.length > 0 ? ` The brief cannot be read in ${folders(unreadable)}.` : ""}`,
-    `Ask which it is, then: foreman stream bind <project>/<name> --thread ${(0, import_text3.shellWord)(id)}
-Or start one: foreman stream new <project>/<name> --thread ${(0, import_text3.shellWord)(id)} --objective "\u2026"`
+    `Ask which it is, then: foreman stream bind <project>/<name> --thread ${(0, import_text2.shellWord)(id)}
+Or start one: foreman stream new <project>/<name> --thread ${(0, import_text2.shellWord)(id)} --objective "\u2026"`
   );
 }
 function sessionThread() {
   return process.env.FOREMAN_SESSION_KEY || void 0;
 }
-var import_node_path3, import_errors3, import_files3, import_file, import_markdown, import_values, import_paths3, import_text3, THREAD_LABELS;
+var import_errors2, import_files2, import_file, import_markdown, import_values, import_paths2, import_text2, THREAD_LABELS;
 var init_thread = __esm({
   "cli/workstreams/files/thread.ts"() {
     "use strict";
-    import_node_path3 = __toESM(require("node:path"));
-    import_errors3 = __toESM(require_errors());
-    import_files3 = __toESM(require_files());
+    init_node_path();
+    import_errors2 = __toESM(require_errors());
+    import_files2 = __toESM(require_files());
     import_file = __toESM(require_file());
     import_markdown = __toESM(require_markdown());
     import_values = __toESM(require_values());
-    import_paths3 = __toESM(require_paths());
-    import_text3 = __toESM(require_text());
+    import_paths2 = __toESM(require_paths());
+    import_text2 = __toESM(require_text());
     init_find();
     init_labels();
     THREAD_LABELS = BRIEF.thread.map((label) => [label]);
@@ -398,18 +354,18 @@ var init_thread = __esm({
 // cli/workstreams/context.ts
 var context_exports = {};
 __export(context_exports, {
-  briefing: () => briefing
+  contextPart: () => contextPart
 });
-async function briefing(root, { session, thread, deep, budget }) {
+async function contextPart(root, { session, thread, deep, budget }) {
   const stream = chooseWorkstream(root, { thread, cwd: session.cwd });
   if (!stream) return unbound();
   const files = new StreamFiles(root, stream);
-  const limit = Math.max(import_sections.MAX_LINE, budget / 2);
+  const limit = Math.max(import_context.MAX_LINE, budget / 2);
   const folder = files.name(stream.folder);
   const title = `Workstream ${stream.id}${stream.archived ? " (archived)" : ""}, in ${folder}/`;
-  const agents = import_node_path4.default.join(stream.project.folder, "AGENTS.md");
+  const agents = import_node_path.default.join(stream.project.folder, "AGENTS.md");
   const sections = [
-    { name: "title", priority: -1, lines: [(0, import_text4.oneLine)(title)], source: folder },
+    { name: "title", priority: -1, lines: [(0, import_text3.oneLine)(title)], source: folder },
     { ...fileSection(files, agents, 6), heading: "=== The project's AGENTS.md ===" },
     { ...fileSection(files, files.own("BRIEF.md"), 1, { required: true }), limit },
     { ...fileSection(files, files.own("STATUS.md"), -2, { required: true }), limit },
@@ -432,31 +388,31 @@ function unbound() {
   return { stream: null, sections: [], closing };
 }
 function wordOr(text, standIn) {
-  const word = (0, import_text4.shellWord)(text);
-  return word.length <= 120 && word === (0, import_text4.oneLine)(word) ? word : standIn;
+  const word = (0, import_text3.shellWord)(text);
+  return word.length <= 120 && word === (0, import_text3.oneLine)(word) ? word : standIn;
 }
 function fileSection(files, file, priority, { required = false } = {}) {
   const name = files.shortName(file);
-  const lines = (0, import_sections.linesOf)(files.read(file, { required }) ?? "");
+  const lines = (0, import_context.linesOf)(files.read(file, { required }) ?? "");
   return { name, priority, heading: `=== ${name} ===`, lines, source: files.name(file) };
 }
 function taskSections(files, stream) {
   const board = (0, import_tick.boardFile)(stream.project);
   if (!board) return [];
   const tasks = (0, import_board.readTasks)(new import_markdown2.Markdown(files.read(board) ?? ""), stream.name);
-  const lines = tasks.filter((task) => task.state !== "done" && (0, import_board.tagsFor)(stream).some((tag) => task.tags.includes(tag))).map(taskLine);
+  const lines = tasks.filter((task) => task.state !== "done" && tagsFor(stream).some((tag) => task.tags.includes(tag))).map(taskLine);
   return [{ name: "tasks", priority: 3, heading: "=== Open tasks ===", lines, limit: 2e3, source: files.name(board) }];
 }
 function taskLine({ id, title, state, priority, holder, dependsOn, fault }) {
-  const after = dependsOn.length > 0 && `after ${(0, import_text4.someOf)(dependsOn)}`;
+  const after = dependsOn.length > 0 && `after ${(0, import_text3.someOf)(dependsOn)}`;
   const facts = [state, priority, holder && `held by ${holder}`, after, fault].filter(Boolean).join(", ");
-  return (0, import_text4.oneLine)(`- ${id ?? ""} ${(0, import_text4.clip)(title, 160)} (${(0, import_text4.clip)(facts, 200)})`);
+  return (0, import_text3.oneLine)(`- ${id ?? ""} ${(0, import_text3.clip)(title, 160)} (${(0, import_text3.clip)(facts, 200)})`);
 }
 function deeperSections(files, deep = false) {
   const present = files.list(".");
   const checkpoint2 = files.modified(files.own("STATUS.md"));
   const notes = present.filter(
-    (file) => /^note_.*\.md$/.test(import_node_path4.default.basename(file)) && files.modified(file) > checkpoint2
+    (file) => /^note_.*\.md$/.test(import_node_path.default.basename(file)) && files.modified(file) > checkpoint2
   );
   const kinds = [
     ["Notes newer than STATUS.md", notes.toReversed()],
@@ -465,7 +421,7 @@ function deeperSections(files, deep = false) {
   ];
   const lines = kinds.flatMap(([label, all]) => {
     const names = all.map((file) => files.shortName(file));
-    return all.length > 0 ? `${label}: ${(0, import_text4.someOf)(names, MAX_OF_A_KIND)}` : [];
+    return all.length > 0 ? `${label}: ${(0, import_text3.someOf)(names, MAX_OF_A_KIND)}` : [];
   });
   const heading = deep ? "=== Also here ===" : "=== Not loaded (--deep loads them) ===";
   const loaded = deep ? kinds.flatMap(([, all]) => all.slice(0, MAX_OF_A_KIND)) : [];
@@ -480,65 +436,152 @@ function newestLast(section) {
   const heading = section.lines.length > MEMORY_LINES ? `=== MEMORY.md, its last ${MEMORY_LINES} lines ===` : section.heading;
   return { ...section, heading, lines: section.lines.slice(-MEMORY_LINES), keep: "last" };
 }
-var import_node_path4, import_tick, import_sections, import_markdown2, import_text4, import_board, DEEPER_FILES, DEEPER_FOLDERS, MEMORY_LINES, MAX_OF_A_KIND;
+var import_context, import_tick, import_errors3, import_files3, import_markdown2, import_paths3, import_text3, import_board, DEEPER_FILES, DEEPER_FOLDERS, MEMORY_LINES, MAX_OF_A_KIND, MAX_DEPTH, StreamFiles;
 var init_context = __esm({
   "cli/workstreams/context.ts"() {
     "use strict";
-    import_node_path4 = __toESM(require("node:path"));
+    init_node_fs();
+    init_node_path();
+    import_context = __toESM(require_context());
     import_tick = __toESM(require_tick());
-    import_sections = __toESM(require_sections());
+    import_errors3 = __toESM(require_errors());
+    import_files3 = __toESM(require_files());
     import_markdown2 = __toESM(require_markdown());
-    import_text4 = __toESM(require_text());
+    import_paths3 = __toESM(require_paths());
+    import_text3 = __toESM(require_text());
     import_board = __toESM(require_board());
-    init_context_files();
+    init_find();
     init_thread();
     DEEPER_FILES = ["DECISIONS.md", "STAKEHOLDERS.md", "MEMORY.md", "RESOURCES.md"];
     DEEPER_FOLDERS = ["output", "docs", "reference"];
     MEMORY_LINES = 80;
     MAX_OF_A_KIND = 20;
+    MAX_DEPTH = 3;
+    StreamFiles = class {
+      constructor(root, stream) {
+        this.root = root;
+        this.stream = stream;
+      }
+      root;
+      stream;
+      problems = [];
+      all;
+      own(name) {
+        return import_node_path.default.join(this.stream.folder, name);
+      }
+      /** From the workspace's top. */
+      name(file) {
+        return (0, import_text3.oneLine)((0, import_paths3.pathFrom)(this.root, file));
+      }
+      /** From the workstream's folder, or the project's. */
+      shortName(file) {
+        return (0, import_text3.oneLine)((0, import_paths3.pathFrom)(this.stream.folder, file).replace(/^(\.\.\/)+/, ""));
+      }
+      read(file, { required = false } = {}) {
+        return this.attempt(file, () => {
+          const text = (0, import_files3.readText)(file, this.shortName(file))?.text;
+          if (text === void 0 && required) this.problems.push(`${this.shortName(file)} is missing.`);
+          return text;
+        });
+      }
+      /** The files in one of its folders, by name. */
+      list(name, { nested = false } = {}) {
+        const walk = (folder, depth) => ((0, import_errors3.unlessMissing)(() => import_node_fs.default.readdirSync(folder, { withFileTypes: true })) ?? []).filter((entry) => !/^(\.|node_modules$)/.test(entry.name)).flatMap((entry) => {
+          const file = import_node_path.default.join(folder, entry.name);
+          return entry.isDirectory() && depth > 0 ? walk(file, depth - 1) : file;
+        });
+        return this.attempt(this.own(name), () => walk(this.own(name), nested ? MAX_DEPTH : 0).sort()) ?? [];
+      }
+      modified(file) {
+        return import_node_fs.default.existsSync(file) ? import_node_fs.default.statSync(file).mtimeMs : 0;
+      }
+      attempt(file, read) {
+        try {
+          const stray = this.strayLink(file);
+          if (!stray) return read();
+          this.problems.push(`Not loaded: ${this.shortName(file)} is a link ${stray}.`);
+        } catch (error) {
+          this.problems.push(`Not loaded: ${(0, import_text3.oneLine)((0, import_errors3.asFailure)(error).message)}`);
+        }
+        return void 0;
+      }
+      strayLink(file) {
+        const real = (0, import_paths3.realPath)(file);
+        if (real === file) return void 0;
+        if (!(0, import_paths3.staysWithin)(this.root, real)) return "out of the workspace";
+        this.all ??= workstreamsIn(this.root);
+        const owner = workstreamAround(this.all, real);
+        if (owner) return owner.folder === this.stream.folder ? void 0 : "into another workstream";
+        const holdsAny = this.all.some(({ folder }) => folder.startsWith(real + import_node_path.default.sep));
+        return holdsAny ? "to a folder of workstreams" : void 0;
+      }
+    };
+  }
+});
+
+// shared:cli/project/findings.ts
+var require_findings = __commonJS({
+  "shared:cli/project/findings.ts"(exports2, module2) {
+    module2.exports = require("./project.cjs")["cli/project/findings.ts"];
   }
 });
 
 // shared:cli/system/secrets.ts
 var require_secrets = __commonJS({
   "shared:cli/system/secrets.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/secrets.ts"];
-  }
-});
-
-// cli/workstreams/doctor/subject.ts
-function about(path16) {
-  return (kind, severity, message, remedy) => ({ kind, severity, path: path16, message: `${path16} ${message}`, remedy });
-}
-var init_subject = __esm({
-  "cli/workstreams/doctor/subject.ts"() {
-    "use strict";
+    module2.exports = require("./core.cjs")["cli/system/secrets.ts"];
   }
 });
 
 // cli/workstreams/doctor/brief.ts
 function briefFindings(root, stream, brief2) {
-  const finding = about(`${stream.place}/BRIEF.md`);
+  const finding = (0, import_findings.about)(`${stream.place}/BRIEF.md`);
   const findings = secretsIn(brief2).map(
-    ({ line, what }) => finding(
-      "secret",
-      "error",
-      `holds ${what}, on line ${line}.`,
-      "Revoke it, and name only where the new one is kept."
-    )
+    ({ line, what }) => finding("secret", "error", `holds ${what}, on line ${line}`, "Revoke it, and name only where the new one is kept.")
   );
   const empty = emptyIdentity(brief2);
   if (empty.length > 0)
-    findings.push(finding("empty-identity", "info", `leaves ${(0, import_text5.someOf)(empty)} empty.`, "Fill it in."));
+    findings.push(finding("empty-identity", "info", `leaves ${(0, import_text4.someOf)(empty)} empty`, "Fill it in."));
   const bases = [stream.folder, stream.project.folder, root];
   const dead = referencesOf(brief2).filter(
-    (file) => !bases.some((base) => import_node_fs3.default.existsSync(import_node_path5.default.resolve(base, file.replace(/^~(?=\/)/, import_node_os.default.homedir))))
+    (file) => !bases.some((base) => import_node_fs.default.existsSync(import_node_path.default.resolve(base, file.replace(/^~(?=\/)/, import_node_os.default.homedir))))
   );
   if (dead.length > 0) {
     const remedy = "Correct the path, or remove it. It may start at the workstream, the project or the workspace.";
-    findings.push(finding("dead-reference", "warning", `refers to what is not there: ${(0, import_text5.someOf)(dead)}.`, remedy));
+    findings.push(finding("dead-reference", "warning", `refers to what is not there: ${(0, import_text4.someOf)(dead)}`, remedy));
   }
   return findings;
+}
+function threadFindings({ stream, threads }) {
+  const finding = (0, import_findings.about)(`${stream.place}/BRIEF.md`);
+  const remedy = `Run \`foreman stream bind ${(0, import_text4.shellWord)(stream.id)} --thread ID\`.`;
+  if (threads.length === 0) return [finding("missing-thread", "warning", "binds no thread", remedy)];
+  return threads.flatMap((thread) => {
+    const fault = faultOf(thread, stream);
+    return fault ? finding("malformed-thread", "warning", `has a thread id that ${fault}`, remedy) : [];
+  });
+}
+function duplicateThreads(bindings) {
+  const holders = /* @__PURE__ */ new Map();
+  for (const { stream, threads } of bindings) {
+    for (const thread of threads) holders.set(thread, [...holders.get(thread) ?? [], stream]);
+  }
+  const findings = /* @__PURE__ */ new Map();
+  for (const thread of holders.keys()) {
+    const streams = [...new Set(aliasesOf(thread).flatMap((alias) => holders.get(alias) ?? []))];
+    const [first, second] = streams.sort((a, b) => a.place < b.place ? -1 : 1);
+    if (!first || !second || mayShare(thread, first, streams)) continue;
+    const places = streams.map(({ place }) => place);
+    if (findings.has(places.join())) continue;
+    findings.set(places.join(), {
+      kind: "duplicate-thread",
+      severity: "error",
+      path: `${first.place}/BRIEF.md`,
+      message: `${(0, import_secrets.secretIn)(thread) ? "One thread" : (0, import_text4.clip)(thread, 120)} is bound to ${(0, import_text4.someOf)(places)}.`,
+      remedy: "Bind all but one to other threads: `foreman stream bind <project>/<name> --thread ID`."
+    });
+  }
+  return [...findings.values()];
 }
 function emptyIdentity(brief2) {
   const empty = IDENTITY.filter((key) => {
@@ -548,7 +591,6 @@ function emptyIdentity(brief2) {
   return empty.join() === "owner" && brief2.field(BRIEF.owner)?.value === "" ? [] : empty;
 }
 function secretsIn({ text }) {
-  if (!MAY_HOLD_SECRET.test(text)) return [];
   return text.split("\n").flatMap((line, at, lines) => {
     const what = (0, import_secrets.secretIn)(line, line.includes("PRIVATE KEY") ? lines.slice(at + 1, at + 6).join("\n") : "");
     return what ? { line: at + 1, what } : [];
@@ -558,7 +600,7 @@ function referencesOf(brief2) {
   const field = brief2.field(BRIEF.references);
   const section = field ? void 0 : brief2.section(BRIEF.references);
   const lines = field?.below ?? (section ? brief2.body(section) : []);
-  return [field?.value ?? "", ...lines.map(({ text }) => text)].filter((line) => line && !(MAY_HOLD_SECRET.test(line) && (0, import_secrets.secretIn)(line))).flatMap(pathsIn);
+  return [field?.value ?? "", ...lines.map(({ text }) => text)].filter((line) => line && !(0, import_secrets.secretIn)(line)).flatMap(pathsIn);
 }
 function pathsIn(line) {
   const marked = [...line.replace(/\[[^[\]]*\]\(/g, "](").matchAll(MARKED)].map(
@@ -569,109 +611,69 @@ function pathsIn(line) {
     (each) => /\/|\.[a-z]\w{0,7}$/i.test(each) && !NO_FILE.test(each) && !(0, import_values2.isUnset)(each) && !/^n\/a$/i.test(each)
   );
 }
-var import_node_fs3, import_node_os, import_node_path5, import_values2, import_secrets, import_text5, IDENTITY, MAY_HOLD_SECRET, MARKED, NO_FILE;
+function faultOf(thread, { place }) {
+  if (/^(thread_)?\d+$/.test(thread)) return void 0;
+  const [, platform, id = ""] = /^([a-z][a-z-]*):(\S.*)$/.exec(thread) ?? [];
+  if (!platform) return "is not <platform>:<id>, with the platform in lower case";
+  if (platform === "slack" && !/.\/./.test(id)) return "is not slack:<channel>/<timestamp>";
+  const isElsewhere = platform === "claude-code" && id !== place && id !== place.replace(/^[^/]+\/(?=projects\/)/, "");
+  return isElsewhere ? "does not name its own folder" : void 0;
+}
+function mayShare(thread, { project }, streams) {
+  try {
+    return streams.every((each) => each.project === project) && sharesThreads(project, thread);
+  } catch (error) {
+    (0, import_errors4.rethrowIfBug)(error);
+    return false;
+  }
+}
+var import_node_os, import_findings, import_errors4, import_values2, import_secrets, import_text4, IDENTITY, MARKED, NO_FILE;
 var init_brief = __esm({
   "cli/workstreams/doctor/brief.ts"() {
     "use strict";
-    import_node_fs3 = __toESM(require("node:fs"));
+    init_node_fs();
     import_node_os = __toESM(require("node:os"));
-    import_node_path5 = __toESM(require("node:path"));
+    init_node_path();
+    import_findings = __toESM(require_findings());
+    import_errors4 = __toESM(require_errors());
     import_values2 = __toESM(require_values());
     import_secrets = __toESM(require_secrets());
-    import_text5 = __toESM(require_text());
+    import_text4 = __toESM(require_text());
     init_labels();
-    init_subject();
+    init_thread();
     IDENTITY = ["project", "workstream", "owner", "created"];
-    MAY_HOLD_SECRET = /\b[\w-]{20}|PRIVATE KEY/;
     MARKED = /`([^`]+)`|\]\(<?([^)>]+)>?\)/g;
     NO_FILE = /^[a-z][\w+.-]+:|^(www\.|[\w.-]+\.(com|org|net|io|dev|ai|cn)(\/|$))|[*<{$@]/i;
-  }
-});
-
-// cli/workstreams/doctor/project.ts
-function projectFindings({ folder }, place) {
-  const lacks = (name) => !(0, import_files4.readText)(import_node_path6.default.join(folder, name), import_node_path6.default.posix.join(place, name));
-  const missing = (name, remedy) => about(import_node_path6.default.posix.join(place, name))("missing-file", "info", "is missing.", remedy);
-  const findings = [];
-  if (lacks("AGENTS.md"))
-    findings.push(missing("AGENTS.md", "Write the project's roles and standing instructions there."));
-  if (lacks("PROJECT.md") && !(0, import_tick2.boardFile)({ folder })?.endsWith("tick.md"))
-    findings.push(missing("PROJECT.md", "Write the project's purpose and scope there."));
-  if (!(0, import_workstreams2.ownsStreams)(folder)) findings.push(missing("workstreams", "Start one with `foreman stream new`."));
-  return findings;
-}
-function boardFindings({ folder }, place, streams) {
-  const file = (0, import_tick2.boardFile)({ folder });
-  const name = import_node_path6.default.posix.join(place, import_node_path6.default.basename(file ?? "TICK.md"));
-  const board = file && (0, import_file2.readMarkdown)(file, name);
-  if (!board) return [about(name)("missing-file", "warning", "is missing.", "Give the project a task board.")];
-  const tags = (0, import_board2.tagsOn)(board);
-  const remedy = "Add a task that is tagged with the workstream's name, or in a checklist points to its folder.";
-  return streams.filter((stream) => !(0, import_board2.tagsFor)(stream).some((tag) => tags.has(tag))).map((stream) => about(name)("not-on-board", "warning", `has no task for ${stream.name}.`, remedy));
-}
-function orphanProjects(root, projects) {
-  const parent = import_node_path6.default.join(root, "projects");
-  const used = new Set(projects.map(({ folder }) => (0, import_paths4.pathFrom)(parent, folder).split("/")[0]));
-  if (used.size === 1 && (0, import_workstreams2.ownsStreams)(root)) return [];
-  const remedy = "Make it a project with `foreman project new`, or move it out of projects/.";
-  return (0, import_files4.subfolders)(parent).filter((name) => !used.has(name) && name !== "archived" && !name.startsWith(".")).map(
-    (name) => about(`projects/${name}`)("orphan-folder", "warning", "has no PROJECT.md and no workstreams/.", remedy)
-  );
-}
-var import_node_path6, import_tick2, import_workstreams2, import_files4, import_file2, import_paths4, import_board2;
-var init_project = __esm({
-  "cli/workstreams/doctor/project.ts"() {
-    "use strict";
-    import_node_path6 = __toESM(require("node:path"));
-    import_tick2 = __toESM(require_tick());
-    import_workstreams2 = __toESM(require_workstreams());
-    import_files4 = __toESM(require_files());
-    import_file2 = __toESM(require_file());
-    import_paths4 = __toESM(require_paths());
-    import_board2 = __toESM(require_board());
-    init_subject();
-  }
-});
-
-// cli/workstreams/doctor/sizes.ts
-function statusFindings({ id, place }, status) {
-  const finding = about(`${place}/STATUS.md`);
-  const lines = status?.text.replace(/<!--[\s\S]*?(-->|$)/g, "").match(/\S.*/g)?.length ?? 0;
-  if (lines === 0) {
-    const remedy2 = `Run \`foreman stream update ${(0, import_text6.shellWord)(id)} --phase "\u2026" --next "\u2026"\`.`;
-    return [finding("missing-file", "warning", status ? "is empty." : "is missing.", remedy2)];
-  }
-  if (lines <= STATUS_LINES) return [];
-  const remedy = "Keep only where the work stands, and move the rest to MEMORY.md.";
-  return [finding("oversize-status", "warning", `has ${lines} lines, over the limit of ${STATUS_LINES}.`, remedy)];
-}
-function memoryFindings({ place }, memory) {
-  const lines = memory?.text.trimEnd().split("\n").length ?? 0;
-  if (lines <= MEMORY_LINES2.aim) return [];
-  const isOver = lines > MEMORY_LINES2.most;
-  const message = `has ${lines} lines, over the ${isOver ? `limit of ${MEMORY_LINES2.most}` : `aim of ${MEMORY_LINES2.aim}`}.`;
-  const remedy = "Move the detail to the workstream's docs/.";
-  return [about(`${place}/MEMORY.md`)("oversize-memory", isOver ? "warning" : "info", message, remedy)];
-}
-var import_text6, STATUS_LINES, MEMORY_LINES2;
-var init_sizes = __esm({
-  "cli/workstreams/doctor/sizes.ts"() {
-    "use strict";
-    import_text6 = __toESM(require_text());
-    init_subject();
-    STATUS_LINES = 15;
-    MEMORY_LINES2 = { aim: 50, most: 80 };
   }
 });
 
 // shared:cli/system/git.ts
 var require_git = __commonJS({
   "shared:cli/system/git.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/git.ts"];
+    module2.exports = require("./core.cjs")["cli/system/git.ts"];
   }
 });
 
-// cli/workstreams/doctor/staleness.ts
+// cli/workstreams/doctor/status.ts
+function statusFindings({ id, place }, status) {
+  const finding = (0, import_findings2.about)(`${place}/STATUS.md`);
+  const lines = status?.text.replace(/<!--[\s\S]*?(-->|$)/g, "").match(/\S.*/g)?.length ?? 0;
+  if (lines === 0) {
+    const remedy2 = `Run \`foreman stream update ${(0, import_text5.shellWord)(id)} --phase "\u2026" --next "\u2026"\`.`;
+    return [finding("missing-file", "warning", status ? "is empty" : "is missing", remedy2)];
+  }
+  if (lines <= STATUS_LINES) return [];
+  const remedy = "Keep only where the work stands, and move the rest to MEMORY.md.";
+  return [finding("oversize-status", "warning", `has ${lines} lines, over the limit of ${STATUS_LINES}`, remedy)];
+}
+function memoryFindings({ place }, memory) {
+  const lines = memory?.text.trimEnd().split("\n").length ?? 0;
+  if (lines <= MEMORY_LINES2.aim) return [];
+  const isOver = lines > MEMORY_LINES2.most;
+  const message = `has ${lines} lines, over the ${isOver ? `limit of ${MEMORY_LINES2.most}` : `aim of ${MEMORY_LINES2.aim}`}`;
+  const remedy = "Move the detail to the workstream's docs/.";
+  return [(0, import_findings2.about)(`${place}/MEMORY.md`)("oversize-memory", isOver ? "warning" : "info", message, remedy)];
+}
 function lastCommits(root) {
   const commits = /* @__PURE__ */ new Map();
   let time = 0;
@@ -700,29 +702,31 @@ function statusLog(root) {
       config: ["log.follow=false"]
     }) ?? "";
   } catch (error) {
-    (0, import_errors4.rethrowIfBug)(error);
+    (0, import_errors5.rethrowIfBug)(error);
     return "";
   }
 }
 function isUnchanged(file, blob) {
-  const bytes = import_node_fs4.default.readFileSync(file, "latin1");
+  const bytes = import_node_fs.default.readFileSync(file, "latin1");
   return [bytes, bytes.replaceAll("\r\n", "\n")].some((each) => {
     const hash = (0, import_node_crypto.createHash)(blob.length === 40 ? "sha1" : "sha256");
     return hash.update(`blob ${each.length}\0${each}`, "latin1").digest("hex") === blob;
   });
 }
-var import_node_crypto, import_node_fs4, import_node_path7, import_errors4, import_git, import_text7, DEFAULT_DAYS, DAY, Staleness;
-var init_staleness = __esm({
-  "cli/workstreams/doctor/staleness.ts"() {
+var import_node_crypto, import_findings2, import_errors5, import_git, import_text5, STATUS_LINES, MEMORY_LINES2, DEFAULT_DAYS, DAY, Staleness;
+var init_status = __esm({
+  "cli/workstreams/doctor/status.ts"() {
     "use strict";
     import_node_crypto = require("node:crypto");
-    import_node_fs4 = __toESM(require("node:fs"));
-    import_node_path7 = __toESM(require("node:path"));
-    import_errors4 = __toESM(require_errors());
+    init_node_fs();
+    init_node_path();
+    import_findings2 = __toESM(require_findings());
+    import_errors5 = __toESM(require_errors());
     import_git = __toESM(require_git());
-    import_text7 = __toESM(require_text());
+    import_text5 = __toESM(require_text());
     init_labels();
-    init_subject();
+    STATUS_LINES = 15;
+    MEMORY_LINES2 = { aim: 50, most: 80 };
     DEFAULT_DAYS = 7;
     DAY = 864e5;
     Staleness = class {
@@ -736,92 +740,32 @@ var init_staleness = __esm({
       findings(stream, status) {
         const [time, source] = this.lastCheckpoint(stream, status);
         const days = Math.floor((Date.now() - time) / DAY);
-        if (days <= this.limit || RESTING.test(status.value(STATUS.phase)?.replace(new RegExp("^\\P{L}+", "u"), "") ?? "")) return [];
-        const id = (0, import_text7.shellWord)(stream.id);
+        if (days <= this.limit || INACTIVE.test(status.value(STATUS.phase)?.replace(new RegExp("^\\P{L}+", "u"), "") ?? "")) return [];
+        const id = (0, import_text5.shellWord)(stream.id);
         const remedy = `Run \`foreman stream update ${id} --next "\u2026"\`, or \`foreman stream pause ${id}\`.`;
         return [
-          about(`${stream.place}/STATUS.md`)("stale", "warning", `is ${(0, import_text7.count)(days, "day")} old, by ${source}.`, remedy)
+          (0, import_findings2.about)(`${stream.place}/STATUS.md`)("stale", "warning", `is ${(0, import_text5.count)(days, "day")} old, by ${source}`, remedy)
         ];
       }
       lastCheckpoint({ folder, place }, status) {
         const [, year, month, day] = /(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)/.exec(status.value(STATUS.updated) ?? "") ?? [];
         if (year) return [new Date(Number(year), Number(month) - 1, Number(day)).getTime(), "its own date"];
-        const file = import_node_path7.default.join(folder, "STATUS.md");
+        const file = import_node_path.default.join(folder, "STATUS.md");
         this.commits ??= lastCommits(this.root);
         const commit = this.commits.get(`${place}/STATUS.md`);
         if (commit && isUnchanged(file, commit.blob)) return [commit.time, "its last commit"];
-        return [import_node_fs4.default.statSync(file).mtimeMs, "the file's time"];
+        return [import_node_fs.default.statSync(file).mtimeMs, "the file's time"];
       }
     };
   }
 });
 
-// cli/workstreams/doctor/threads.ts
-function threadFindings({ stream, threads }) {
-  const finding = about(`${stream.place}/BRIEF.md`);
-  const remedy = `Run \`foreman stream bind ${(0, import_text8.shellWord)(stream.id)} --thread ID\`.`;
-  if (threads.length === 0) return [finding("missing-thread", "warning", "binds no thread.", remedy)];
-  return threads.flatMap((thread) => {
-    const fault = faultOf(thread, stream);
-    return fault ? finding("malformed-thread", "warning", `has a thread id that ${fault}.`, remedy) : [];
-  });
-}
-function faultOf(thread, { place }) {
-  if (/^(thread_)?\d+$/.test(thread)) return void 0;
-  const [, platform, id = ""] = /^([a-z][a-z-]*):(\S.*)$/.exec(thread) ?? [];
-  if (!platform) return "is not <platform>:<id>, with the platform in lower case";
-  if (platform === "slack" && !/.\/./.test(id)) return "is not slack:<channel>/<timestamp>";
-  const isElsewhere = platform === "claude-code" && id !== place && id !== place.replace(/^[^/]+\/(?=projects\/)/, "");
-  return isElsewhere ? "does not name its own folder" : void 0;
-}
-function duplicateThreads(bindings) {
-  const holders = /* @__PURE__ */ new Map();
-  for (const { stream, threads } of bindings) {
-    for (const thread of threads) holders.set(thread, [...holders.get(thread) ?? [], stream]);
-  }
-  const findings = /* @__PURE__ */ new Map();
-  for (const thread of holders.keys()) {
-    const streams = [...new Set(aliasesOf(thread).flatMap((alias) => holders.get(alias) ?? []))];
-    const [first, second] = streams.sort((a, b) => a.place < b.place ? -1 : 1);
-    if (!first || !second || mayShare(thread, first, streams)) continue;
-    const places = streams.map(({ place }) => place);
-    if (findings.has(places.join())) continue;
-    findings.set(places.join(), {
-      kind: "duplicate-thread",
-      severity: "error",
-      path: `${first.place}/BRIEF.md`,
-      message: `${(0, import_secrets2.secretIn)(thread) ? "One thread" : (0, import_text8.clip)(thread, 120)} is bound to ${(0, import_text8.someOf)(places)}.`,
-      remedy: "Bind all but one to other threads: `foreman stream bind <project>/<name> --thread ID`."
-    });
-  }
-  return [...findings.values()];
-}
-function mayShare(thread, { project }, streams) {
-  try {
-    return streams.every((each) => each.project === project) && sharesThreads(project, thread);
-  } catch (error) {
-    (0, import_errors5.rethrowIfBug)(error);
-    return false;
-  }
-}
-var import_errors5, import_secrets2, import_text8;
-var init_threads = __esm({
-  "cli/workstreams/doctor/threads.ts"() {
-    "use strict";
-    import_errors5 = __toESM(require_errors());
-    import_secrets2 = __toESM(require_secrets());
-    import_text8 = __toESM(require_text());
-    init_thread();
-    init_subject();
-  }
+// cli/workstreams/doctor/doctor.ts
+var doctor_exports = {};
+__export(doctor_exports, {
+  doctorChecks: () => doctorChecks
 });
-
-// cli/workstreams/doctor/workstreams.ts
-var workstreams_exports = {};
-__export(workstreams_exports, {
-  checkups: () => checkups
-});
-function checkups(root, { staleDays }) {
+function doctorChecks(root, { staleDays }) {
   const projects = projectsIn(root);
   const staleness = new Staleness(root, staleDays);
   const bindings = [];
@@ -829,7 +773,7 @@ function checkups(root, { staleDays }) {
   const ofBrief = (stream, brief2) => {
     if (!brief2) {
       const remedy = "Write its BRIEF.md, or move the folder out of the workstreams.";
-      return [about(stream.place)("orphan-folder", "warning", "has no BRIEF.md, so no thread finds it.", remedy)];
+      return [(0, import_findings3.about)(stream.place)("orphan-folder", "warning", "has no BRIEF.md, so no thread finds it", remedy)];
     }
     withBrief.add(stream);
     const binding = { stream, threads: threadsOf(brief2) };
@@ -841,21 +785,21 @@ function checkups(root, { staleDays }) {
     return [...statusFindings(stream, status), ...status ? staleness.findings(stream, status) : []];
   };
   const ofProject = (project) => {
-    const place = (0, import_paths5.pathFrom)(root, project.folder) || ".";
+    const place = (0, import_paths4.pathFrom)(root, project.folder) || ".";
     const streams = workstreamsOf(project).flatMap((stream) => {
-      const below = stream.folder.slice(root.length + 1).replaceAll(import_node_path8.default.sep, "/");
+      const below = stream.folder.slice(root.length + 1).replaceAll(import_node_path.default.sep, "/");
       return stream.archived ? [] : { ...stream, place: below };
     });
     return [
       ...streams.flatMap((stream) => [
-        fileCheckup(stream, "BRIEF.md", ofBrief),
-        fileCheckup(stream, "STATUS.md", ofStatus),
-        fileCheckup(stream, "MEMORY.md", memoryFindings)
+        fileCheck(stream, "BRIEF.md", ofBrief),
+        fileCheck(stream, "STATUS.md", ofStatus),
+        fileCheck(stream, "MEMORY.md", memoryFindings)
       ]),
-      { path: place, examine: () => projectFindings(project, place) },
+      { path: place, run: () => projectFindings(project, place) },
       {
         path: place,
-        examine: () => boardFindings(
+        run: () => boardFindings(
           project,
           place,
           streams.filter((each) => withBrief.has(each))
@@ -865,85 +809,115 @@ function checkups(root, { staleDays }) {
   };
   return [
     ...projects.filter(({ archived }) => !archived).flatMap(ofProject),
-    { path: null, examine: () => orphanProjects(root, projects) },
-    { path: null, examine: () => duplicateThreads(bindings) }
+    { path: null, run: () => orphanProjects(root, projects) },
+    { path: null, run: () => duplicateThreads(bindings) }
   ];
 }
-function fileCheckup(stream, name, examine) {
+function fileCheck(stream, name, run) {
   const place = `${stream.place}/${name}`;
-  return { path: place, examine: () => examine(stream, (0, import_file3.readMarkdown)(stream.folder + import_node_path8.default.sep + name, place)) };
+  return { path: place, run: () => run(stream, (0, import_file2.readMarkdown)(stream.folder + import_node_path.default.sep + name, place)) };
 }
-var import_node_path8, import_file3, import_paths5;
-var init_workstreams = __esm({
-  "cli/workstreams/doctor/workstreams.ts"() {
+function projectFindings({ folder }, place) {
+  const lacks = (name) => !(0, import_files4.readText)(import_node_path.default.join(folder, name), import_node_path.default.posix.join(place, name));
+  const missing = (name, remedy) => (0, import_findings3.about)(import_node_path.default.posix.join(place, name))("missing-file", "info", "is missing", remedy);
+  const findings = [];
+  if (lacks("AGENTS.md"))
+    findings.push(missing("AGENTS.md", "Write the project's roles and standing instructions there."));
+  if (lacks("PROJECT.md") && !(0, import_tick2.boardFile)({ folder })?.endsWith("tick.md"))
+    findings.push(missing("PROJECT.md", "Write the project's purpose and scope there."));
+  if (!(0, import_workstreams2.ownsStreams)(folder)) findings.push(missing("workstreams", "Start one with `foreman stream new`."));
+  return findings;
+}
+function boardFindings({ folder }, place, streams) {
+  const file = (0, import_tick2.boardFile)({ folder });
+  const name = import_node_path.default.posix.join(place, import_node_path.default.basename(file ?? "TICK.md"));
+  const board = file && (0, import_file2.readMarkdown)(file, name);
+  if (!board) return [(0, import_findings3.about)(name)("missing-file", "warning", "is missing", "Give the project a task board.")];
+  const tags = (0, import_board2.tagsOn)(board);
+  const remedy = "Add a task that is tagged with the workstream's name, or in a checklist points to its folder.";
+  return streams.filter((stream) => !tagsFor(stream).some((tag) => tags.has(tag))).map((stream) => (0, import_findings3.about)(name)("not-on-board", "warning", `has no task for ${stream.name}`, remedy));
+}
+function orphanProjects(root, projects) {
+  const parent = import_node_path.default.join(root, "projects");
+  const used = new Set(projects.map(({ folder }) => (0, import_paths4.pathFrom)(parent, folder).split("/")[0]));
+  if (used.size === 1 && (0, import_workstreams2.ownsStreams)(root)) return [];
+  const remedy = "Make it a project with `foreman project new`, or move it out of projects/.";
+  return (0, import_files4.subfolders)(parent).filter((name) => !used.has(name) && name !== "archived" && !name.startsWith(".")).map(
+    (name) => (0, import_findings3.about)(`projects/${name}`)("orphan-folder", "warning", "has no PROJECT.md and no workstreams/", remedy)
+  );
+}
+var import_findings3, import_tick2, import_workstreams2, import_files4, import_file2, import_paths4, import_board2;
+var init_doctor = __esm({
+  "cli/workstreams/doctor/doctor.ts"() {
     "use strict";
-    import_node_path8 = __toESM(require("node:path"));
-    import_file3 = __toESM(require_file());
-    import_paths5 = __toESM(require_paths());
+    init_node_path();
+    import_findings3 = __toESM(require_findings());
+    import_tick2 = __toESM(require_tick());
+    import_workstreams2 = __toESM(require_workstreams());
+    import_files4 = __toESM(require_files());
+    import_file2 = __toESM(require_file());
+    import_paths4 = __toESM(require_paths());
+    import_board2 = __toESM(require_board());
     init_find();
     init_thread();
     init_brief();
-    init_project();
-    init_sizes();
-    init_staleness();
-    init_subject();
-    init_threads();
+    init_status();
   }
 });
 
-// shared:cli/features/branches/outlook.ts
-var require_outlook = __commonJS({
-  "shared:cli/features/branches/outlook.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/branches/outlook.ts"];
+// shared:cli/features/branches/trunk.ts
+var require_trunk = __commonJS({
+  "shared:cli/features/branches/trunk.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/features/branches/trunk.ts"];
   }
 });
 
 // shared:cli/features/routed.ts
 var require_routed = __commonJS({
   "shared:cli/features/routed.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/routed.ts"];
+    module2.exports = require("./core.cjs")["cli/features/routed.ts"];
   }
 });
 
 // shared:cli/features/workspace.ts
 var require_workspace = __commonJS({
   "shared:cli/features/workspace.ts"(exports2, module2) {
-    module2.exports = require("./features.cjs")["cli/features/workspace.ts"];
+    module2.exports = require("./core.cjs")["cli/features/workspace.ts"];
   }
 });
 
 // shared:cli/tasks/feature.ts
 var require_feature = __commonJS({
   "shared:cli/tasks/feature.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/feature.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/feature.ts"];
   }
 });
 
 // shared:cli/tasks/graph.ts
 var require_graph = __commonJS({
   "shared:cli/tasks/graph.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/graph.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/graph.ts"];
   }
 });
 
 // shared:cli/tasks/receipts.ts
 var require_receipts = __commonJS({
   "shared:cli/tasks/receipts.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/receipts.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/receipts.ts"];
   }
 });
 
 // shared:cli/tasks/stats.ts
 var require_stats = __commonJS({
   "shared:cli/tasks/stats.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/stats.ts"];
+    module2.exports = require("./core.cjs")["cli/tasks/stats.ts"];
   }
 });
 
 // shared:cli/system/dates.ts
 var require_dates = __commonJS({
   "shared:cli/system/dates.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/dates.ts"];
+    module2.exports = require("./core.cjs")["cli/system/dates.ts"];
   }
 });
 
@@ -957,81 +931,67 @@ var require_list = __commonJS({
 // shared:cli/system/markdown/parse.ts
 var require_parse = __commonJS({
   "shared:cli/system/markdown/parse.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/markdown/parse.ts"];
-  }
-});
-
-// cli/workstreams/files/decisions.ts
-function withDecision(file, decision, day) {
-  const text = (0, import_values3.inline)(decision);
-  const value = (0, import_values3.asValue)(text, { wrapping: "", inFrontMatter: false });
-  const numbers = file.outline.sections.flatMap(({ title }) => /^D(\d+)\b/.exec(title)?.[1] ?? []).map(Number);
-  if (numbers.length > 0) return file.append(["", `## D${Math.max(...numbers) + 1} \u2014 ${text}`, `- date: ${day}`]);
-  if (file.field(["Decision"])?.line.text.startsWith("**"))
-    return file.append(["", `**Date:** ${day}`, `**Decision:** ${value}`]);
-  if (file.outline.lines.some((line) => /^- \d{4}-\d\d-\d\d /.test(line.text)))
-    return file.append([`- ${day} - ${text}`]);
-  return file.append(["", `## ${day} \u2014 ${(0, import_text9.clip)(text, MAX_TITLE)}`, `- decision: ${value}`, "- status: active"]);
-}
-var import_values3, import_text9, MAX_TITLE;
-var init_decisions = __esm({
-  "cli/workstreams/files/decisions.ts"() {
-    "use strict";
-    import_values3 = __toESM(require_values());
-    import_text9 = __toESM(require_text());
-    MAX_TITLE = 60;
+    module2.exports = require("./core.cjs")["cli/system/markdown/parse.ts"];
   }
 });
 
 // shared:cli/system/lock.ts
 var require_lock = __commonJS({
   "shared:cli/system/lock.ts"(exports2, module2) {
-    module2.exports = require("./system.cjs")["cli/system/lock.ts"];
+    module2.exports = require("./core.cjs")["cli/system/lock.ts"];
   }
 });
 
 // cli/workstreams/files/files.ts
 function readIn({ id, folder }, name) {
-  return (0, import_file4.readMarkdown)(import_node_path9.default.join(folder, name), `${name} of ${id}`) ?? new import_markdown3.Markdown("");
+  return (0, import_file3.readMarkdown)(import_node_path.default.join(folder, name), `${name} of ${id}`) ?? new import_markdown3.Markdown("");
 }
 function editIn(stream, name, edit) {
-  const file = import_node_path9.default.join(stream.folder, name);
+  const file = import_node_path.default.join(stream.folder, name);
   requireWithin(stream.project.folder, file);
-  return (0, import_file4.editMarkdown)(file, edit, `${name} of ${stream.id}`);
+  return (0, import_file3.editMarkdown)(file, edit, `${name} of ${stream.id}`);
 }
 function requireWithin(folder, file) {
-  if ((0, import_paths6.staysWithin)((0, import_paths6.realPath)(folder), file)) return;
-  throw new import_errors6.Failure("invalid", `${file} leads out of ${folder}.`, "Put the thing itself in place of the link.");
+  if ((0, import_paths5.staysWithin)((0, import_paths5.realPath)(folder), file)) return;
+  throw new import_errors6.Failure("invalid", `${file} leads out of ${folder}.`, "Replace the link with a real file or folder.");
 }
 function withStream({ id, folder, project }, step) {
-  return (0, import_lock.withLock)(import_node_path9.default.join(project.folder, ".workstreams.lock"), () => {
-    if (import_node_fs5.default.existsSync(folder)) return step();
+  return (0, import_lock.withLock)(import_node_path.default.join(project.folder, ".workstreams.lock"), () => {
+    if (import_node_fs.default.existsSync(folder)) return step();
     throw new import_errors6.Failure("refused", `${id} was moved just now.`, "`foreman stream list --all` shows where it is.");
   });
 }
-var import_node_fs5, import_node_path9, import_errors6, import_lock, import_file4, import_markdown3, import_paths6;
+function faultsOf(step) {
+  try {
+    step();
+    return [];
+  } catch (error) {
+    return [(0, import_errors6.asFailure)(error).message];
+  }
+}
+var import_errors6, import_lock, import_file3, import_markdown3, import_paths5;
 var init_files = __esm({
   "cli/workstreams/files/files.ts"() {
     "use strict";
-    import_node_fs5 = __toESM(require("node:fs"));
-    import_node_path9 = __toESM(require("node:path"));
+    init_node_fs();
+    init_node_path();
     import_errors6 = __toESM(require_errors());
     import_lock = __toESM(require_lock());
-    import_file4 = __toESM(require_file());
+    import_file3 = __toESM(require_file());
     import_markdown3 = __toESM(require_markdown());
-    import_paths6 = __toESM(require_paths());
+    import_paths5 = __toESM(require_paths());
   }
 });
 
 // cli/workstreams/files/status.ts
-function standingOf(status) {
+function statusFields(status) {
   const value = (slot) => (0, import_list.entriesOf)(status, STATUS[slot]).join(" ") || null;
   const blockers = (0, import_list.entriesOf)(status, STATUS.blockers);
   return { phase: value("phase"), next: value("next"), blockers, updated: value("updated") };
 }
 function languageOf(status) {
   const { field, section } = exampleIn(status);
-  return (0, import_text10.isChinese)((field ?? section)?.key ?? "") ? "zh" : "en";
+  return (0, import_text6.isChinese)((field ?? section)?.key ?? "") ? "zh" : "en";
 }
 function wordsOf(status) {
   return WORDS[languageOf(status)];
@@ -1039,7 +999,7 @@ function wordsOf(status) {
 function withSlot(status, slot) {
   const labels = WRITTEN[slot];
   if (status.field(labels) ?? status.section(labels)) return status;
-  const label = labels.find((each) => (0, import_text10.isChinese)(each) === (languageOf(status) === "zh")) ?? slot;
+  const label = labels.find((each) => (0, import_text6.isChinese)(each) === (languageOf(status) === "zh")) ?? slot;
   const { field, section } = exampleIn(status);
   if (section) return status.append(["", `${"#".repeat(section.level)} ${label}`]);
   if (!field) return status.append([...status.text.trim() ? [""] : [], `${label}:`]);
@@ -1065,13 +1025,13 @@ function exampleIn(status) {
   }
   return {};
 }
-var import_list, import_markdown4, import_text10, WRITTEN, WORDS;
-var init_status = __esm({
+var import_list, import_markdown4, import_text6, WRITTEN, WORDS;
+var init_status2 = __esm({
   "cli/workstreams/files/status.ts"() {
     "use strict";
     import_list = __toESM(require_list());
     import_markdown4 = __toESM(require_markdown());
-    import_text10 = __toESM(require_text());
+    import_text6 = __toESM(require_text());
     init_labels();
     WRITTEN = { ...STATUS, done: ["Done", "Current state", "\u5DF2\u5B8C\u6210"] };
     WORDS = {
@@ -1119,7 +1079,7 @@ function checkpoint(stream, change) {
           (file) => decisions.reduce((each, text) => withDecision(each, text, day), titled(file, titles.decisions))
         );
       }
-      if (status.text === before.text) import_node_fs6.default.utimesSync(import_node_path10.default.join(stream.folder, "STATUS.md"), /* @__PURE__ */ new Date(), /* @__PURE__ */ new Date());
+      if (status.text === before.text) import_node_fs.default.utimesSync(import_node_path.default.join(stream.folder, "STATUS.md"), /* @__PURE__ */ new Date(), /* @__PURE__ */ new Date());
       return status;
     })
   );
@@ -1128,7 +1088,7 @@ function changed(before, change, day) {
   let status = before;
   const displaced = [];
   const displace = (slot, entries) => {
-    displaced.push(...entries.map((entry) => `(${slot}) ${(0, import_values4.inert)(entry)}`));
+    displaced.push(...entries.map((entry) => `(${slot}) ${(0, import_values3.inert)(entry)}`));
   };
   const set = (slot, value, isWorthKeeping) => {
     const old = (0, import_list2.entriesOf)(status, WRITTEN[slot]);
@@ -1137,7 +1097,7 @@ function changed(before, change, day) {
   };
   const add = (slot, entries = []) => {
     for (const text of entries) {
-      if ((0, import_list2.entriesOf)(status, WRITTEN[slot]).includes((0, import_values4.inline)(text))) continue;
+      if ((0, import_list2.entriesOf)(status, WRITTEN[slot]).includes((0, import_values3.inline)(text))) continue;
       status = (0, import_list2.addEntry)(withSlot(status, slot), WRITTEN[slot], text, slot === "done" ? "[x] " : "");
     }
   };
@@ -1147,7 +1107,7 @@ function changed(before, change, day) {
     const oldest = movable(status, slot).slice(0, -room);
     displace(
       slot,
-      oldest.map(({ text }) => (0, import_values4.itemText)(text))
+      oldest.map(({ text }) => (0, import_values3.itemText)(text))
     );
     status = oldest.reduceRight((file, line) => file.removeLine(line), status);
   };
@@ -1162,6 +1122,17 @@ function changed(before, change, day) {
   addWithinRoom("notes", change.notes);
   return { status, displaced };
 }
+function withDecision(file, decision, day) {
+  const text = (0, import_values3.inline)(decision);
+  const value = (0, import_values3.asValue)(text, { wrapping: "", inFrontMatter: false });
+  const numbers = file.outline.sections.flatMap(({ title }) => /^D(\d+)\b/.exec(title)?.[1] ?? []).map(Number);
+  if (numbers.length > 0) return file.append(["", `## D${Math.max(...numbers) + 1} \u2014 ${text}`, `- date: ${day}`]);
+  if (file.field(["Decision"])?.line.text.startsWith("**"))
+    return file.append(["", `**Date:** ${day}`, `**Decision:** ${value}`]);
+  if (file.outline.lines.some((line) => /^- \d{4}-\d\d-\d\d /.test(line.text)))
+    return file.append([`- ${day} - ${text}`]);
+  return file.append(["", `## ${day} \u2014 ${(0, import_text7.clip)(text, MAX_TITLE)}`, `- decision: ${value}`, "- status: active"]);
+}
 function movable(status, slot) {
   const lines = (0, import_list2.linesUnder)(status, WRITTEN[slot]);
   const depth = (line) => line?.text.search(/\S/) ?? 0;
@@ -1171,19 +1142,19 @@ function movable(status, slot) {
     return isAlone && import_parse.BULLET.test(line.text) && !/^\[[ -]\]/.test(line.text.replace(import_parse.BULLET, ""));
   });
 }
-var import_node_fs6, import_node_path10, import_dates, import_list2, import_parse, import_values4, HISTORY, ROOM, TIMESTAMP, TITLES;
+var import_dates, import_list2, import_parse, import_values3, import_text7, HISTORY, ROOM, TIMESTAMP, TITLES, MAX_TITLE;
 var init_checkpoint = __esm({
   "cli/workstreams/files/checkpoint.ts"() {
     "use strict";
-    import_node_fs6 = __toESM(require("node:fs"));
-    import_node_path10 = __toESM(require("node:path"));
+    init_node_fs();
+    init_node_path();
     import_dates = __toESM(require_dates());
     import_list2 = __toESM(require_list());
     import_parse = __toESM(require_parse());
-    import_values4 = __toESM(require_values());
-    init_decisions();
+    import_values3 = __toESM(require_values());
+    import_text7 = __toESM(require_text());
     init_files();
-    init_status();
+    init_status2();
     HISTORY = "HISTORY.md";
     ROOM = { done: 2, notes: 2 };
     TIMESTAMP = /^\d{4}-\d\d-\d\d([T ][\d:.]+ ?(Z|UTC|[+-][\d:]+)?)?$/;
@@ -1191,6 +1162,7 @@ var init_checkpoint = __esm({
       en: { history: "# History", decisions: "# Decisions" },
       zh: { history: "# \u5386\u53F2\u8BB0\u5F55", decisions: "# \u51B3\u7B56\u8BB0\u5F55" }
     };
+    MAX_TITLE = 60;
   }
 });
 
@@ -1209,7 +1181,7 @@ async function nextOfStream(session, given, options) {
   const stream = streamId(session, given);
   const workspace = await (0, import_workspace.openWorkspace)((0, import_workspace.atFeatureList)(session));
   const { project, config, claims } = workspace;
-  const order = (0, import_outlook.outlookOf)(workspace);
+  const order = (0, import_trunk.nextOrderOf)(workspace);
   const own = order.features.filter((feature) => (0, import_feature.streamsOf)(feature).includes(stream));
   const held = own.find((feature) => feature.id === claims.mine()?.feature && !(0, import_feature.isFinished)(feature));
   const chosen = held ?? order.best(own);
@@ -1225,21 +1197,20 @@ function linkedWorkstreams(folder) {
     folder: stream.folder,
     projectFolder: stream.project.folder,
     archived: stream.archived,
-    tags: (0, import_board3.tagsFor)(stream),
+    tags: tagsFor(stream),
     checkpoint: (did) => checkpoint(stream, { did: [did] })
   }));
 }
-var import_outlook, import_routed, import_workspace, import_workstreams3, import_errors7, import_feature, import_board3, import_graph, import_receipts, import_stats;
+var import_trunk, import_routed, import_workspace, import_workstreams3, import_errors7, import_feature, import_graph, import_receipts, import_stats;
 var init_features = __esm({
   "cli/workstreams/features.ts"() {
     "use strict";
-    import_outlook = __toESM(require_outlook());
+    import_trunk = __toESM(require_trunk());
     import_routed = __toESM(require_routed());
     import_workspace = __toESM(require_workspace());
     import_workstreams3 = __toESM(require_workstreams());
     import_errors7 = __toESM(require_errors());
     import_feature = __toESM(require_feature());
-    import_board3 = __toESM(require_board());
     import_graph = __toESM(require_graph());
     import_receipts = __toESM(require_receipts());
     import_stats = __toESM(require_stats());
@@ -1248,347 +1219,27 @@ var init_features = __esm({
   }
 });
 
-// cli/workstreams/faults.ts
-function faultsOf(step) {
-  try {
-    step();
-    return [];
-  } catch (error) {
-    return [(0, import_errors8.asFailure)(error).message];
-  }
-}
-var import_errors8;
-var init_faults = __esm({
-  "cli/workstreams/faults.ts"() {
-    "use strict";
-    import_errors8 = __toESM(require_errors());
-  }
-});
-
-// cli/workstreams/binding.ts
-function threadToBind(given) {
-  const id = given ?? sessionThread();
-  if (id === void 0 || given === void 0 && SHARED_SESSION.test(id)) return void 0;
-  if (ID.test(id) && !(0, import_values5.isUnset)(id) && !/:$|^slack:[^/]*$/.test(id)) return aliasesOf(id)[1] ?? id;
-  throw new import_errors9.Failure(
-    "invalid",
-    `"${(0, import_text11.clip)((0, import_text11.oneLine)(id), 80)}" is not a thread's id.`,
-    "Give it as <platform>:<id>, such as discord:123 or slack:<channel>/<timestamp>."
-  );
-}
-function withBindings(root, step) {
-  return (0, import_lock2.withLock)(import_node_path11.default.join(root, ".threads.lock"), () => step(workstreamsIn(root)));
-}
-function requireFree(streams, thread, taker) {
-  const wanted = aliasesOf(thread);
-  const holders = [];
-  const faults = streams.filter(({ archived, folder }) => !archived && folder !== taker.folder).flatMap(
-    (stream) => faultsOf(() => {
-      const held = threadsOf(readIn(stream, "BRIEF.md")).flatMap(aliasesOf);
-      if (held.some((id) => wanted.includes(id))) holders.push(stream);
-    })
-  );
-  const holder = holders.find(
-    ({ project }) => project.folder !== taker.project.folder || !sharesThreads(project, thread)
-  );
-  if (!holder) return faults.map((fault) => `${fault} It may hold the same thread.`);
-  throw new import_errors9.Failure(
-    "refused",
-    `${thread} is already bound to ${holder.id}.`,
-    "Use another thread, or first archive that workstream or bind it to another."
-  );
-}
-function withThread(brief2, thread) {
-  const own = thread.startsWith("claude-code:") ? brief2.field(["thread_id_claude_code"]) : void 0;
-  const [general, discord] = [brief2.field(["thread_id"]), brief2.field(["discord_thread_id"])];
-  if (own) return brief2.setField(own, thread);
-  if (general) return brief2.setField(general, thread);
-  if (discord) return brief2.setField(discord, thread.replace(/^discord:(?=\d+$)/, ""));
-  const other = brief2.field(["thread_id_claude_code"]);
-  if (other) return brief2.addField(other, "thread_id", thread);
-  const [title] = brief2.outline.sections;
-  const added = title?.level === 1 ? brief2.insertAfter(title.heading, ["", "thread_id:"]) : brief2.append(["", "thread_id:"]);
-  return withThread(added, thread);
-}
-var import_node_path11, import_errors9, import_lock2, import_values5, import_text11, SHARED_SESSION, ID;
-var init_binding = __esm({
-  "cli/workstreams/binding.ts"() {
-    "use strict";
-    import_node_path11 = __toESM(require("node:path"));
-    import_errors9 = __toESM(require_errors());
-    import_lock2 = __toESM(require_lock());
-    import_values5 = __toESM(require_values());
-    import_text11 = __toESM(require_text());
-    init_faults();
-    init_files();
-    init_find();
-    init_thread();
-    SHARED_SESSION = /^agent:[^:]+:main$/;
-    ID = /^[^\s\p{C}"'`<>\\]{1,300}$/u;
-  }
-});
-
-// cli/workstreams/report.ts
-function viewOf(root, stream) {
-  const files = { "BRIEF.md": new import_markdown5.Markdown(""), "STATUS.md": new import_markdown5.Markdown("") };
-  const faults = ["BRIEF.md", "STATUS.md"].flatMap(
-    (name) => faultsOf(() => {
-      files[name] = readIn(stream, name);
-    })
-  );
-  const { "BRIEF.md": brief2, "STATUS.md": status } = files;
-  return {
-    id: stream.id,
-    path: (0, import_paths7.pathFrom)(root, stream.folder),
-    archived: stream.archived,
-    thread: threadsOf(brief2)[0] ?? null,
-    objective: (0, import_list3.entriesOf)(brief2, BRIEF.objective).join(" ") || null,
-    owner: status.value(STATUS.owner) ?? brief2.value(BRIEF.owner) ?? null,
-    ...standingOf(status),
-    faults
-  };
-}
-var import_list3, import_markdown5, import_paths7;
-var init_report = __esm({
-  "cli/workstreams/report.ts"() {
-    "use strict";
-    import_list3 = __toESM(require_list());
-    import_markdown5 = __toESM(require_markdown());
-    import_paths7 = __toESM(require_paths());
-    init_faults();
-    init_files();
-    init_labels();
-    init_status();
-    init_thread();
-  }
-});
-
-// shared:cli/tasks/formats/tick/checklist.ts
-var require_checklist = __commonJS({
-  "shared:cli/tasks/formats/tick/checklist.ts"(exports2, module2) {
-    module2.exports = require("./tasks.cjs")["cli/tasks/formats/tick/checklist.ts"];
-  }
-});
-
-// cli/workstreams/tick.ts
-function addToBoard(stream, title) {
-  return editBoard(
-    stream,
-    (board) => (0, import_checklist.checklistRows)(board).some((row) => row.stream === stream.name) ? board : (0, import_checklist.addRow)(board, title, (0, import_paths8.pathFrom)(stream.project.folder, stream.folder))
-  );
-}
-function moveOnBoard(stream, state) {
-  return editBoard(stream, (board) => {
-    const [row, ...others] = (0, import_checklist.checklistRows)(board).filter((each) => each.stream === stream.name);
-    return row && others.length === 0 ? (0, import_checklist.moveRow)(board, row, state) : board;
-  });
-}
-function tasksLeft(stream) {
-  const file = (0, import_tick3.boardFile)(stream.project);
-  let board;
-  faultsOf(() => {
-    board = file ? (0, import_file5.readMarkdown)(file) : void 0;
-  });
-  const open = (board ? (0, import_board4.readTasks)(board, stream.name) : []).filter(({ state, tags }) => state !== "done" && (0, import_board4.tagsFor)(stream).some((tag) => tags.includes(tag))).map(({ title }) => title);
-  return open.length > 0 ? [`Its tasks on the board are not all done: ${(0, import_text12.someOf)(open)}.`] : [];
-}
-function editBoard({ project }, edit) {
-  const file = (0, import_tick3.boardFile)(project);
-  return faultsOf(() => {
-    if (!file) return;
-    requireWithin(project.folder, file);
-    (0, import_file5.editMarkdown)(file, (board) => (0, import_checklist.isChecklist)(board) ? edit(board) : board);
-  }).map((fault) => `The task board was left as it was: ${fault}`);
-}
-var import_tick3, import_file5, import_paths8, import_text12, import_board4, import_checklist;
-var init_tick = __esm({
-  "cli/workstreams/tick.ts"() {
-    "use strict";
-    import_tick3 = __toESM(require_tick());
-    import_file5 = __toESM(require_file());
-    import_paths8 = __toESM(require_paths());
-    import_text12 = __toESM(require_text());
-    import_board4 = __toESM(require_board());
-    import_checklist = __toESM(require_checklist());
-    init_faults();
-    init_files();
-  }
-});
-
-// cli/workstreams/update.ts
-var update_exports = {};
-__export(update_exports, {
-  choose: () => choose,
-  record: () => record,
-  requireLive: () => requireLive,
-  updateStream: () => updateStream
-});
-function updateStream(session, target, change) {
-  if (Object.values(change).every((value) => value === void 0)) {
-    const remedy = "Give --did, --next, --phase, --blocker, --unblock, --note or --decision.";
-    throw new import_errors10.Failure("invalid", "There is nothing to record.", remedy);
-  }
-  const { root, stream } = choose(session, target);
-  return record(root, requireLive(stream), change);
-}
-function record(root, stream, change) {
-  return withStream(stream, () => {
-    const warnings = moveOnBoard(stream, rowState(standingOf(checkpoint(stream, change))));
-    return { stream: viewOf(root, stream), warnings };
-  });
-}
-function choose({ cwd }, { name, thread }) {
-  const root = requireStreamsRoot(cwd);
-  const stream = chooseWorkstream(root, { name, thread, cwd });
-  if (!stream) {
-    const remedy = "Give it as <project>/<name>, or by --thread ID. `foreman stream list` shows them.";
-    throw new import_errors10.Failure("invalid", "No workstream was named, and none belongs to this folder or conversation.", remedy);
-  }
-  if (name !== void 0 && thread !== void 0 && boundTo([stream], thread).matches.length === 0)
-    throw new import_errors10.Failure("invalid", `${stream.id} is not bound to ${thread}.`, "Give the name or the thread, not both.");
-  return { root, stream };
-}
-function requireLive(stream) {
-  if (!stream.archived) return stream;
-  throw new import_errors10.Failure(
-    "refused",
-    `${stream.id} is archived.`,
-    `To bring it back: foreman stream resume ${(0, import_text13.shellWord)(stream.id)}`
-  );
-}
-function rowState({ phase, blockers }) {
-  if (/^(done|completed?|finished|已完成)[.。]?$/i.test(phase ?? "")) return "done";
-  if (/^backlog/i.test(phase ?? "")) return "todo";
-  return RESTING.test(phase ?? "") || blockers.length > 0 ? "waiting" : "doing";
-}
-var import_errors10, import_text13;
-var init_update = __esm({
-  "cli/workstreams/update.ts"() {
-    "use strict";
-    import_errors10 = __toESM(require_errors());
-    import_text13 = __toESM(require_text());
-    init_checkpoint();
-    init_files();
-    init_find();
-    init_labels();
-    init_status();
-    init_thread();
-    init_report();
-    init_tick();
-  }
-});
-
-// cli/workstreams/lifecycle.ts
-var lifecycle_exports = {};
-__export(lifecycle_exports, {
-  archiveStream: () => archiveStream,
-  bindStream: () => bindStream,
-  pauseStream: () => pauseStream,
-  resumeStream: () => resumeStream
-});
-function bindStream(session, { name, thread: given }) {
-  const thread = threadToBind(given);
-  if (!thread) throw new import_errors11.Failure("invalid", "This is no thread of its own.", "Give one with --thread ID.");
-  const { root, stream } = choose(session, { name });
-  return withBindings(root, (streams) => {
-    const warnings = requireFree(streams, thread, requireLive(stream));
-    const before = threadsOf(readIn(stream, "BRIEF.md"));
-    const after = threadsOf(withStream(stream, () => editIn(stream, "BRIEF.md", (brief2) => withThread(brief2, thread))));
-    const dropped = before.find((id) => !after.includes(id));
-    if (dropped) warnings.push(`${dropped} no longer leads here.`);
-    return { stream: { ...viewOf(root, stream), thread }, warnings };
-  });
-}
-function pauseStream(session, target, reason) {
-  const { root, stream } = choose(session, target);
-  return withStream(requireLive(stream), () => {
-    const status = readIn(stream, "STATUS.md");
-    const [{ phase }, { paused, was }] = [standingOf(status), wordsOf(status)];
-    const resting = phase && PAUSED.test(phase) ? void 0 : phase ? `${paused} (${was}${phase})` : paused;
-    return record(root, stream, { phase: resting, notes: reason ? [`${paused} \u2014 ${reason}`] : [] });
-  });
-}
-function resumeStream(session, target) {
-  const { root, stream } = choose(session, target);
-  return withBindings(
-    root,
-    (streams) => withStream(stream, () => {
-      const status = readIn(stream, "STATUS.md");
-      const phase = standingOf(status).phase ?? "";
-      if (!stream.archived && !RESTING.test(phase))
-        throw new import_errors11.Failure("refused", `${stream.id} is not paused.`, "Go on with `foreman stream update`.");
-      const live = stream.archived ? restore(streams, stream) : stream;
-      return record(root, live, { phase: PAUSED.exec(phase)?.[1] ?? wordsOf(status).active });
-    })
-  );
-}
-async function archiveStream(session, target) {
-  const { root, stream } = choose(session, target);
-  const { moved, warnings } = withStream(requireLive(stream), () => {
-    const folder = vacantPlace(stream, archiveOf(root, stream));
-    const recorded = record(root, stream, { phase: wordsOf(readIn(stream, "STATUS.md")).done });
-    return { moved: move(stream, folder), warnings: recorded.warnings };
-  });
-  return { stream: viewOf(root, moved), warnings: [...warnings, ...tasksLeft(stream)] };
-}
-function restore(streams, stream) {
-  const { project } = stream;
-  if (project.archived)
-    throw new import_errors11.Failure("refused", `All of ${project.name} is archived.`, "Move it out of projects/archived/ first.");
-  for (const thread of threadsOf(readIn(stream, "BRIEF.md"))) requireFree(streams, thread, stream);
-  return move(stream, vacantPlace(stream, liveShelf(project)));
-}
-function archiveOf(root, stream) {
-  const { folder, project } = stream;
-  const own = ARCHIVES.find((shelf) => import_node_fs7.default.existsSync(import_node_path12.default.join(project.folder, shelf)));
-  if (own) return own;
-  if (import_node_path12.default.basename(import_node_path12.default.dirname(folder)) === "active-workstreams") return "archived-workstreams";
-  const other = workstreamsIn(root).find((each) => each.archived && !each.project.archived);
-  if (other) return (0, import_paths9.pathFrom)(other.project.folder, import_node_path12.default.dirname(other.folder));
-  return readIn(stream, "BRIEF.md").field(["objective"]) ? "archive" : "workstreams/archived";
-}
-function vacantPlace({ project, name }, shelf) {
-  const folder = import_node_path12.default.join(project.folder, shelf, name);
-  requireWithin(project.folder, folder);
-  if (import_node_fs7.default.existsSync(folder)) throw new import_errors11.Failure("refused", `${folder} is in the way.`, "Rename it, then try again.");
-  return folder;
-}
-function move(stream, folder) {
-  import_node_fs7.default.mkdirSync(import_node_path12.default.dirname(folder), { recursive: true });
-  import_node_fs7.default.renameSync(stream.folder, folder);
-  return { ...stream, folder, archived: !stream.archived };
-}
-var import_node_fs7, import_node_path12, import_errors11, import_paths9, PAUSED;
-var init_lifecycle = __esm({
-  "cli/workstreams/lifecycle.ts"() {
-    "use strict";
-    import_node_fs7 = __toESM(require("node:fs"));
-    import_node_path12 = __toESM(require("node:path"));
-    import_errors11 = __toESM(require_errors());
-    import_paths9 = __toESM(require_paths());
-    init_binding();
-    init_files();
-    init_find();
-    init_labels();
-    init_status();
-    init_thread();
-    init_report();
-    init_tick();
-    init_update();
-    PAUSED = /^(?:paused|已?暂停)(?: \((?:was: |原为：)(.+)\)$)?/i;
-  }
-});
-
 // cli/workstreams/list.ts
 var list_exports = {};
 __export(list_exports, {
   listStreams: () => listStreams,
+  reportPart: () => reportPart,
+  viewOf: () => viewOf,
   writeRegistry: () => writeRegistry
 });
 function listStreams({ cwd }, all = false) {
   const root = requireStreamsRoot(cwd);
   const streams = workstreamsIn(root).filter(({ archived }) => all || !archived);
   return { streams: streams.map((stream) => viewOf(root, stream)) };
+}
+function reportPart(_root, session) {
+  const { streams } = listStreams(session);
+  const needs = streams.flatMap(({ id, blockers }) => {
+    if (blockers.length === 0) return [];
+    const command = `foreman stream update ${(0, import_text8.shellWord)(id)} --unblock`;
+    return [{ kind: "blocked", id, detail: blockers.join("\n"), advice: "Once the cause is gone:", command }];
+  });
+  return { streams, needs };
 }
 function writeRegistry(session) {
   const root = requireStreamsRoot(session.cwd);
@@ -1601,7 +1252,7 @@ function writeRegistry(session) {
     incomplete: having("incomplete").length,
     unbound: having("unbound").length
   };
-  const listed = (title, some) => some.length > 0 ? ["", `## ${title} Workstreams`, "", ...some.map(({ id }) => `- ${(0, import_values6.inline)(id)}`)] : [];
+  const listed = (title, some) => some.length > 0 ? ["", `## ${title} Workstreams`, "", ...some.map(({ id }) => `- ${(0, import_values4.inline)(id)}`)] : [];
   const lines = [
     "# Workstream Registry",
     "",
@@ -1620,36 +1271,60 @@ function writeRegistry(session) {
     "| Project | Workstream | Thread ID | Phase | Owner | Health | Path |",
     "|---|---|---|---|---|---|---|",
     ...rows.map(
-      ({ id, thread, phase, owner, health, path: folder }) => tableRow([import_node_path13.default.posix.dirname(id), import_node_path13.default.posix.basename(id), thread, phase, owner, health, folder])
+      ({ id, thread, phase, owner, health, path: folder }) => tableRow([import_node_path.default.posix.dirname(id), import_node_path.default.posix.basename(id), thread, phase, owner, health, folder])
     ),
     ...listed("Unbound", having("unbound")),
     ...listed("Incomplete", having("incomplete"))
   ];
-  const file = import_node_path13.default.join(root, import_node_fs8.default.existsSync(import_node_path13.default.join(root, "projects")) ? "projects" : "", "REGISTRY.md");
+  const file = import_node_path.default.join(root, import_node_fs.default.existsSync(import_node_path.default.join(root, "projects")) ? "projects" : "", "REGISTRY.md");
   requireWithin(root, file);
-  (0, import_files11.writeFile)(file, `${lines.join("\n")}
+  (0, import_files6.writeFile)(file, `${lines.join("\n")}
 `);
-  return { path: (0, import_paths10.pathFrom)(root, file), ...counts };
+  return { path: (0, import_paths6.pathFrom)(root, file), ...counts };
+}
+function viewOf(root, stream) {
+  const files = { "BRIEF.md": new import_markdown5.Markdown(""), "STATUS.md": new import_markdown5.Markdown("") };
+  const faults = ["BRIEF.md", "STATUS.md"].flatMap(
+    (name) => faultsOf(() => {
+      files[name] = readIn(stream, name);
+    })
+  );
+  const { "BRIEF.md": brief2, "STATUS.md": status } = files;
+  return {
+    id: stream.id,
+    path: (0, import_paths6.pathFrom)(root, stream.folder),
+    archived: stream.archived,
+    thread: threadsOf(brief2)[0] ?? null,
+    objective: (0, import_list3.entriesOf)(brief2, BRIEF.objective).join(" ") || null,
+    owner: status.value(STATUS.owner) ?? brief2.value(BRIEF.owner) ?? null,
+    ...statusFields(status),
+    faults
+  };
 }
 function healthOf({ thread, objective, phase, faults }) {
   if (faults.length === 0 && !thread) return "unbound";
   return faults.length === 0 && objective && phase ? "healthy" : "incomplete";
 }
 function tableRow(cells) {
-  return `| ${cells.map((cell) => (0, import_values6.inline)(cell ?? "\u2014").replace(/[\\|]/g, "\\$&")).join(" | ")} |`;
+  return `| ${cells.map((cell) => (0, import_values4.inline)(cell ?? "\u2014").replace(/[\\|]/g, "\\$&")).join(" | ")} |`;
 }
-var import_node_fs8, import_node_path13, import_files11, import_values6, import_paths10;
+var import_files6, import_list3, import_markdown5, import_values4, import_paths6, import_text8;
 var init_list = __esm({
   "cli/workstreams/list.ts"() {
     "use strict";
-    import_node_fs8 = __toESM(require("node:fs"));
-    import_node_path13 = __toESM(require("node:path"));
-    import_files11 = __toESM(require_files());
-    import_values6 = __toESM(require_values());
-    import_paths10 = __toESM(require_paths());
+    init_node_fs();
+    init_node_path();
+    import_files6 = __toESM(require_files());
+    import_list3 = __toESM(require_list());
+    import_markdown5 = __toESM(require_markdown());
+    import_values4 = __toESM(require_values());
+    import_paths6 = __toESM(require_paths());
+    import_text8 = __toESM(require_text());
     init_files();
     init_find();
-    init_report();
+    init_labels();
+    init_status2();
+    init_thread();
   }
 });
 
@@ -1661,93 +1336,126 @@ var init_brief2 = __esm({
   }
 });
 
-// cli/workstreams/brief.ts
-function briefFor(stream, purpose, example) {
-  const { objective, scope = [], outOfScope = [], reference = [], owner = "" } = purpose;
-  const inFields = example.field(["objective"]) !== void 0;
-  const text = (0, import_text14.fill)(brief_default, { name: stream.name });
-  const values = { project: stream.project.name, workstream: stream.name, owner, created: (0, import_dates2.today)(), objective };
-  const head = Object.entries(values).reduce(
-    (file, [label, value]) => value ? file.set([label], value) ?? file : file,
-    new import_markdown6.Markdown(inFields ? text.replace("\n## Objective", "objective:") : text)
-  );
-  const part = (field, heading, items) => {
-    if (items.length === 0) return [];
-    return inFields ? [field, ...items.map((item) => `  - ${item}`)] : ["", heading, ...items.map((item) => `- ${item}`)];
-  };
-  const rest = [
-    ...part("scope:", "## In scope", scope.map(import_values7.inert)),
-    ...part("out_of_scope:", "## Out of scope", outOfScope.map(import_values7.inert)),
-    ...part("references:", "## References", reference.map(asReference))
-  ];
-  return rest.length > 0 ? head.append(rest) : head;
-}
-function asReference(text) {
-  return /^[^\s`:：]+$/.test((0, import_values7.inline)(text)) ? `\`${(0, import_values7.inline)(text)}\`` : (0, import_values7.inert)(text);
-}
-var import_dates2, import_markdown6, import_values7, import_text14;
-var init_brief3 = __esm({
-  "cli/workstreams/brief.ts"() {
-    "use strict";
-    init_brief2();
-    import_dates2 = __toESM(require_dates());
-    import_markdown6 = __toESM(require_markdown());
-    import_values7 = __toESM(require_values());
-    import_text14 = __toESM(require_text());
-  }
-});
-
-// cli/workstreams/custom.ts
-function nearestFirst(streams, project) {
-  const isOwn = (stream) => Number(stream.project.folder === project?.folder);
-  return streams.toSorted((a, b) => isOwn(b) - isOwn(a));
-}
-function exampleAmong(streams) {
-  for (const stream of streams) {
-    let example;
-    faultsOf(() => {
-      example = { brief: readIn(stream, "BRIEF.md"), status: readIn(stream, "STATUS.md") };
-    });
-    if (example?.status.field(STATUS.phase) ?? example?.status.section(STATUS.phase)) return example;
-  }
-  return { brief: new import_markdown7.Markdown(""), status: new import_markdown7.Markdown("") };
-}
-var import_markdown7;
-var init_custom = __esm({
-  "cli/workstreams/custom.ts"() {
-    "use strict";
-    import_markdown7 = __toESM(require_markdown());
-    init_faults();
-    init_files();
-    init_labels();
-  }
-});
-
-// cli/workstreams/names.ts
-function requireFolderName(name) {
-  if (RESERVED.test(name)) throw new import_errors12.Failure("invalid", `"${name}" is a reserved name.`, "Choose another.");
-  if (NAME.test(name)) return;
-  throw new import_errors12.Failure(
+// cli/workstreams/binding.ts
+function threadToBind(given) {
+  const id = given ?? sessionThread();
+  if (id === void 0 || given === void 0 && SHARED_SESSION.test(id)) return void 0;
+  if (ID.test(id) && !(0, import_values5.isUnset)(id) && !/:$|^slack:[^/]*$/.test(id)) return aliasesOf(id)[1] ?? id;
+  throw new import_errors8.Failure(
     "invalid",
-    `"${(0, import_text15.brief)(name, 80)}" cannot be a folder's name here.`,
-    "Use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or a digit."
+    `"${(0, import_text9.clip)((0, import_text9.oneLine)(id), 80)}" is not a thread's id.`,
+    "Give it as <platform>:<id>, such as discord:123 or slack:<channel>/<timestamp>."
   );
 }
-var import_errors12, import_text15, NAME, RESERVED;
-var init_names = __esm({
-  "cli/workstreams/names.ts"() {
+function withBindings(root, step) {
+  return (0, import_lock2.withLock)(import_node_path.default.join(root, ".threads.lock"), () => step(workstreamsIn(root)));
+}
+function requireFree(streams, thread, taker) {
+  const wanted = aliasesOf(thread);
+  const holders = [];
+  const faults = streams.filter(({ archived, folder }) => !archived && folder !== taker.folder).flatMap(
+    (stream) => faultsOf(() => {
+      const held = threadsOf(readIn(stream, "BRIEF.md")).flatMap(aliasesOf);
+      if (held.some((id) => wanted.includes(id))) holders.push(stream);
+    })
+  );
+  const holder = holders.find(
+    ({ project }) => project.folder !== taker.project.folder || !sharesThreads(project, thread)
+  );
+  if (!holder) return faults.map((fault) => `${fault} It may hold the same thread.`);
+  throw new import_errors8.Failure(
+    "refused",
+    `${thread} is already bound to ${holder.id}.`,
+    "Use another thread, or first archive that workstream or bind it to another."
+  );
+}
+function withThread(brief2, thread) {
+  const own = thread.startsWith("claude-code:") ? brief2.field(["thread_id_claude_code"]) : void 0;
+  const [general, discord] = [brief2.field(["thread_id"]), brief2.field(["discord_thread_id"])];
+  if (own) return brief2.setField(own, thread);
+  if (general) return brief2.setField(general, thread);
+  if (discord) return brief2.setField(discord, thread.replace(/^discord:(?=\d+$)/, ""));
+  const other = brief2.field(["thread_id_claude_code"]);
+  if (other) return brief2.addField(other, "thread_id", thread);
+  const [title] = brief2.outline.sections;
+  const added = title?.level === 1 ? brief2.insertAfter(title.heading, ["", "thread_id:"]) : brief2.append(["", "thread_id:"]);
+  return withThread(added, thread);
+}
+var import_errors8, import_lock2, import_values5, import_text9, SHARED_SESSION, ID;
+var init_binding = __esm({
+  "cli/workstreams/binding.ts"() {
     "use strict";
-    import_errors12 = __toESM(require_errors());
-    import_text15 = __toESM(require_text());
-    NAME = /^[\p{L}\p{N}]([\p{L}\p{M}\p{N}._-]{0,62}[\p{L}\p{M}\p{N}_-])?$/u;
-    RESERVED = /^(archived?|.*workstreams|node_modules|con|prn|aux|nul|com\d|lpt\d)$/i;
+    init_node_path();
+    import_errors8 = __toESM(require_errors());
+    import_lock2 = __toESM(require_lock());
+    import_values5 = __toESM(require_values());
+    import_text9 = __toESM(require_text());
+    init_files();
+    init_find();
+    init_thread();
+    SHARED_SESSION = /^agent:[^:]+:main$/;
+    ID = /^[^\s\p{C}"'`<>\\]{1,300}$/u;
+  }
+});
+
+// shared:cli/tasks/formats/tick/checklist.ts
+var require_checklist = __commonJS({
+  "shared:cli/tasks/formats/tick/checklist.ts"(exports2, module2) {
+    module2.exports = require("./core.cjs")["cli/tasks/formats/tick/checklist.ts"];
+  }
+});
+
+// cli/workstreams/tick.ts
+function addToBoard(stream, title) {
+  return editBoard(
+    stream,
+    (board) => (0, import_checklist.checklistRows)(board).some((row) => row.stream === stream.name) ? board : (0, import_checklist.addRow)(board, title, (0, import_paths7.pathFrom)(stream.project.folder, stream.folder))
+  );
+}
+function moveOnBoard(stream, state) {
+  return editBoard(stream, (board) => {
+    const [row, ...others] = (0, import_checklist.checklistRows)(board).filter((each) => each.stream === stream.name);
+    return row && others.length === 0 ? (0, import_checklist.moveRow)(board, row, state) : board;
+  });
+}
+function tasksLeft(stream) {
+  const file = (0, import_tick3.boardFile)(stream.project);
+  let board;
+  faultsOf(() => {
+    board = file ? (0, import_file4.readMarkdown)(file) : void 0;
+  });
+  const open = (board ? (0, import_board3.readTasks)(board, stream.name) : []).filter(({ state, tags }) => state !== "done" && tagsFor(stream).some((tag) => tags.includes(tag))).map(({ title }) => title);
+  return open.length > 0 ? [`Its tasks on the board are not all done: ${(0, import_text10.someOf)(open)}.`] : [];
+}
+function editBoard({ project }, edit) {
+  const file = (0, import_tick3.boardFile)(project);
+  return faultsOf(() => {
+    if (!file) return;
+    requireWithin(project.folder, file);
+    (0, import_file4.editMarkdown)(file, (board) => (0, import_checklist.isChecklist)(board) ? edit(board) : board);
+  }).map((fault) => `The task board was left as it was: ${fault}`);
+}
+var import_tick3, import_file4, import_paths7, import_text10, import_board3, import_checklist;
+var init_tick = __esm({
+  "cli/workstreams/tick.ts"() {
+    "use strict";
+    import_tick3 = __toESM(require_tick());
+    import_file4 = __toESM(require_file());
+    import_paths7 = __toESM(require_paths());
+    import_text10 = __toESM(require_text());
+    import_board3 = __toESM(require_board());
+    import_checklist = __toESM(require_checklist());
+    init_files();
+    init_find();
   }
 });
 
 // cli/workstreams/new.ts
 var new_exports = {};
 __export(new_exports, {
-  newStream: () => newStream
+  exampleAmong: () => exampleAmong,
+  newStream: () => newStream,
+  requireFolderName: () => requireFolderName
 });
 function newStream({ cwd }, id, request) {
   const root = requireStreamsRoot(cwd);
@@ -1759,9 +1467,28 @@ function newStream({ cwd }, id, request) {
     const example = exampleAmong(nearestFirst(streams, stream.project));
     const brief2 = briefFor(stream, request, example.brief);
     create(stream, thread ? withThread(brief2, thread) : brief2, firstStatus(stream, example.status));
-    warnings.push(...addToBoard(stream, (0, import_text16.clip)((0, import_text16.oneLine)(request.objective), MAX_ROW_TITLE)));
+    warnings.push(...addToBoard(stream, (0, import_text11.clip)((0, import_text11.oneLine)(request.objective), MAX_ROW_TITLE)));
     return { stream: viewOf(root, stream), warnings };
   });
+}
+function exampleAmong(streams) {
+  for (const stream of streams) {
+    let example;
+    faultsOf(() => {
+      example = { brief: readIn(stream, "BRIEF.md"), status: readIn(stream, "STATUS.md") };
+    });
+    if (example?.status.field(STATUS.phase) ?? example?.status.section(STATUS.phase)) return example;
+  }
+  return { brief: new import_markdown6.Markdown(""), status: new import_markdown6.Markdown("") };
+}
+function requireFolderName(name) {
+  if (RESERVED.test(name)) throw new import_errors9.Failure("invalid", `"${name}" is a reserved name.`, "Choose another.");
+  if (NAME.test(name)) return;
+  throw new import_errors9.Failure(
+    "invalid",
+    `"${(0, import_text11.brief)(name, 80)}" cannot be a folder's name here.`,
+    "Use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or a digit."
+  );
 }
 function placeFor(root, id) {
   const parts = id.split("/");
@@ -1772,59 +1499,89 @@ function placeFor(root, id) {
   const [project, ...others] = projects.filter((each) => parts.length === 0 || each.name === wanted);
   if (!project || others.length > 0) {
     for (const part of parts) requireFolderName(part);
-    const known = projects.length > 0 ? `The projects are: ${(0, import_text16.someOf)(projects.map((each) => each.name))}. ` : "";
-    throw new import_errors13.Failure(
+    const known = projects.length > 0 ? `The projects are: ${(0, import_text11.someOf)(projects.map((each) => each.name))}. ` : "";
+    throw new import_errors9.Failure(
       "invalid",
       wanted ? `There is no project "${wanted}".` : "Give the workstream as <project>/<name>.",
-      `${known}To start one: foreman project new ${wanted ? (0, import_text16.shellWord)(wanted) : "<name>"}`
+      `${known}To start one: foreman project new ${wanted ? (0, import_text11.shellWord)(wanted) : "<name>"}`
     );
   }
-  const folder = import_node_path14.default.join(project.folder, liveShelf(project), name);
+  const folder = import_node_path.default.join(project.folder, liveFolder(project), name);
   requireWithin(root, folder);
   return { id: `${project.name}/${name}`, name, folder, project, archived: false };
 }
 function requireUnused(streams, { id, folder }) {
   const same = streams.find((each) => each.id.toLowerCase() === id.toLowerCase());
-  if (!same && !import_node_fs9.default.existsSync(folder)) return;
-  throw new import_errors13.Failure(
+  if (!same && !import_node_fs.default.existsSync(folder)) return;
+  throw new import_errors9.Failure(
     "refused",
     `${same?.id ?? folder} already exists${same?.archived ? ", in the archive" : ""}.`,
-    `Choose another name${same?.archived ? `, or: foreman stream resume ${(0, import_text16.shellWord)(same.id)}` : "."}`
+    `Choose another name${same?.archived ? `, or: foreman stream resume ${(0, import_text11.shellWord)(same.id)}` : "."}`
   );
 }
 function firstStatus({ name }, example) {
   const blank = statusLike(example, `# STATUS \u2014 ${name}`);
   const { started, agree } = wordsOf(blank);
-  return changed(blank, { phase: started, next: agree, unblock: true }, (0, import_dates3.today)()).status;
+  return changed(blank, { phase: started, next: agree, unblock: true }, (0, import_dates2.today)()).status;
 }
 function create({ folder, name }, brief2, status) {
-  const draft = import_node_path14.default.join(import_node_path14.default.dirname(folder), `.${name}.new`);
-  import_node_fs9.default.mkdirSync(import_node_path14.default.join(draft, "output"), { recursive: true });
-  (0, import_files14.writeFile)(import_node_path14.default.join(draft, "BRIEF.md"), brief2.text);
-  (0, import_files14.writeFile)(import_node_path14.default.join(draft, "STATUS.md"), status.text);
-  import_node_fs9.default.renameSync(draft, folder);
+  const draft = import_node_path.default.join(import_node_path.default.dirname(folder), `.${name}.new`);
+  import_node_fs.default.mkdirSync(import_node_path.default.join(draft, "output"), { recursive: true });
+  (0, import_files10.writeFile)(import_node_path.default.join(draft, "BRIEF.md"), brief2.text);
+  (0, import_files10.writeFile)(import_node_path.default.join(draft, "STATUS.md"), status.text);
+  import_node_fs.default.renameSync(draft, folder);
 }
-var import_node_fs9, import_node_path14, import_dates3, import_errors13, import_files14, import_text16, MAX_ROW_TITLE;
+function briefFor(stream, purpose, example) {
+  const { objective, scope = [], outOfScope = [], reference = [], owner = "" } = purpose;
+  const inFields = example.field(["objective"]) !== void 0;
+  const text = (0, import_text11.fill)(brief_default, { name: stream.name });
+  const values = { project: stream.project.name, workstream: stream.name, owner, created: (0, import_dates2.today)(), objective };
+  const head = Object.entries(values).reduce(
+    (file, [label, value]) => value ? file.set([label], value) ?? file : file,
+    new import_markdown6.Markdown(inFields ? text.replace("\n## Objective", "objective:") : text)
+  );
+  const part = (field, heading, items) => {
+    if (items.length === 0) return [];
+    return inFields ? [field, ...items.map((item) => `  - ${item}`)] : ["", heading, ...items.map((item) => `- ${item}`)];
+  };
+  const rest = [
+    ...part("scope:", "## In scope", scope.map(import_values6.inert)),
+    ...part("out_of_scope:", "## Out of scope", outOfScope.map(import_values6.inert)),
+    ...part("references:", "## References", reference.map(asReference))
+  ];
+  return rest.length > 0 ? head.append(rest) : head;
+}
+function asReference(text) {
+  return /^[^\s`:：]+$/.test((0, import_values6.inline)(text)) ? `\`${(0, import_values6.inline)(text)}\`` : (0, import_values6.inert)(text);
+}
+function nearestFirst(streams, project) {
+  const isOwn = (stream) => Number(stream.project.folder === project?.folder);
+  return streams.toSorted((a, b) => isOwn(b) - isOwn(a));
+}
+var import_dates2, import_errors9, import_files10, import_markdown6, import_values6, import_text11, MAX_ROW_TITLE, NAME, RESERVED;
 var init_new = __esm({
   "cli/workstreams/new.ts"() {
     "use strict";
-    import_node_fs9 = __toESM(require("node:fs"));
-    import_node_path14 = __toESM(require("node:path"));
-    import_dates3 = __toESM(require_dates());
-    import_errors13 = __toESM(require_errors());
-    import_files14 = __toESM(require_files());
-    import_text16 = __toESM(require_text());
+    init_node_fs();
+    init_node_path();
+    init_brief2();
+    import_dates2 = __toESM(require_dates());
+    import_errors9 = __toESM(require_errors());
+    import_files10 = __toESM(require_files());
+    import_markdown6 = __toESM(require_markdown());
+    import_values6 = __toESM(require_values());
+    import_text11 = __toESM(require_text());
     init_binding();
-    init_brief3();
-    init_custom();
     init_checkpoint();
     init_files();
     init_find();
-    init_status();
-    init_names();
-    init_report();
+    init_labels();
+    init_status2();
+    init_list();
     init_tick();
     MAX_ROW_TITLE = 80;
+    NAME = /^[\p{L}\p{N}]([\p{L}\p{M}\p{N}._-]{0,62}[\p{L}\p{M}\p{N}_-])?$/u;
+    RESERVED = /^(archived?|.*workstreams|node_modules|con|prn|aux|nul|com\d|lpt\d)$/i;
   }
 });
 
@@ -1880,51 +1637,193 @@ function newProject({ cwd }, name) {
   requireWithin(root, folder);
   const { agents, board } = TEMPLATES[languageOf(exampleAmong(workstreamsIn(root)).status)];
   const files = [
-    ...found ? [] : [{ file: import_node_path15.default.join(root, import_workstreams4.GUIDE), text: guide_default }],
-    { file: import_node_path15.default.join(folder, "AGENTS.md"), text: agents },
-    { file: (0, import_tick7.boardFile)({ folder }) ?? import_node_path15.default.join(folder, "tick.md"), text: board },
+    ...found ? [] : [{ file: import_node_path.default.join(root, import_workstreams4.GUIDE), text: guide_default }],
+    { file: import_node_path.default.join(folder, "AGENTS.md"), text: agents },
+    { file: (0, import_tick5.boardFile)({ folder }) ?? import_node_path.default.join(folder, "tick.md"), text: board },
     // That folder is what marks a project, and git keeps no empty one.
-    ...(0, import_workstreams4.ownsStreams)(folder) ? [] : [{ file: import_node_path15.default.join(folder, "workstreams/.gitkeep"), text: "" }]
-  ].filter(({ file }) => !import_node_fs10.default.lstatSync(file, { throwIfNoEntry: false }));
-  for (const { file, text } of files) (0, import_files16.writeFile)(file, (0, import_text17.fill)(text, { project: name }));
-  return { root, project: name, path: (0, import_paths11.pathFrom)(root, folder), written: files.map(({ file }) => (0, import_paths11.pathFrom)(root, file)) };
+    ...(0, import_workstreams4.ownsStreams)(folder) ? [] : [{ file: import_node_path.default.join(folder, "workstreams/.gitkeep"), text: "" }]
+  ].filter(({ file }) => !import_node_fs.default.lstatSync(file, { throwIfNoEntry: false }));
+  for (const { file, text } of files) (0, import_files12.writeFile)(file, (0, import_text12.fill)(text, { project: name }));
+  return { root, project: name, path: (0, import_paths8.pathFrom)(root, folder), written: files.map(({ file }) => (0, import_paths8.pathFrom)(root, file)) };
 }
 function placeFor2(root, name) {
   const parts = name.split("/");
   for (const part of parts) requireFolderName(part);
-  const workspaces = import_node_fs10.default.existsSync(import_node_path15.default.join(root, "projects")) ? [] : (0, import_files16.subfolders)(root).filter((each) => (0, import_workstreams4.projectsUnder)(import_node_path15.default.join(root, each, "projects")).length > 0);
+  const workspaces = import_node_fs.default.existsSync(import_node_path.default.join(root, "projects")) ? [] : (0, import_files12.subfolders)(root).filter((each) => (0, import_workstreams4.projectsUnder)(import_node_path.default.join(root, each, "projects")).length > 0);
   const workspace = workspaces.length > 0 ? parts.shift() ?? "" : "";
   if (workspace && (parts.length === 0 || !workspaces.includes(workspace))) {
-    const remedy = `Give it as <workspace>/<name>, starting with one of: ${(0, import_text17.someOf)(workspaces)}.`;
-    throw new import_errors14.Failure("invalid", "This folder holds whole workspaces, not projects.", remedy);
+    const remedy = `Give it as <workspace>/<name>, starting with one of: ${(0, import_text12.someOf)(workspaces)}.`;
+    throw new import_errors10.Failure("invalid", "This folder holds whole workspaces, not projects.", remedy);
   }
   if (!(0, import_workstreams4.canNest)(parts))
-    throw new import_errors14.Failure("invalid", `A project at ${name} would not be found again.`, "Give it a name with no slash.");
-  return import_node_path15.default.join(root, workspace, "projects", ...parts);
+    throw new import_errors10.Failure("invalid", `A project at ${name} would not be found again.`, "Give it a name with no slash.");
+  return import_node_path.default.join(root, workspace, "projects", ...parts);
 }
-var import_node_fs10, import_node_path15, import_tick7, import_workstreams4, import_errors14, import_files16, import_paths11, import_text17, TEMPLATES;
-var init_project2 = __esm({
+var import_tick5, import_workstreams4, import_errors10, import_files12, import_paths8, import_text12, TEMPLATES;
+var init_project = __esm({
   "cli/workstreams/project.ts"() {
     "use strict";
-    import_node_fs10 = __toESM(require("node:fs"));
-    import_node_path15 = __toESM(require("node:path"));
+    init_node_fs();
+    init_node_path();
     init_agents_en();
     init_agents_zh();
     init_board_en();
     init_board_zh();
     init_guide();
-    import_tick7 = __toESM(require_tick());
+    import_tick5 = __toESM(require_tick());
     import_workstreams4 = __toESM(require_workstreams());
-    import_errors14 = __toESM(require_errors());
-    import_files16 = __toESM(require_files());
-    import_paths11 = __toESM(require_paths());
-    import_text17 = __toESM(require_text());
-    init_custom();
+    import_errors10 = __toESM(require_errors());
+    import_files12 = __toESM(require_files());
+    import_paths8 = __toESM(require_paths());
+    import_text12 = __toESM(require_text());
     init_files();
     init_find();
-    init_status();
-    init_names();
+    init_status2();
+    init_new();
     TEMPLATES = { en: { agents: agents_en_default, board: board_en_default }, zh: { agents: agents_zh_default, board: board_zh_default } };
+  }
+});
+
+// cli/workstreams/update.ts
+var update_exports = {};
+__export(update_exports, {
+  archiveStream: () => archiveStream,
+  bindStream: () => bindStream,
+  pauseStream: () => pauseStream,
+  record: () => record,
+  resumeStream: () => resumeStream,
+  updateStream: () => updateStream
+});
+function updateStream(session, target, change) {
+  if (Object.values(change).every((value) => value === void 0)) {
+    const remedy = "Give --did, --next, --phase, --blocker, --unblock, --note or --decision.";
+    throw new import_errors11.Failure("invalid", "There is nothing to record.", remedy);
+  }
+  const { root, stream } = choose(session, target);
+  return record(root, requireLive(stream), change);
+}
+function record(root, stream, change) {
+  return withStream(stream, () => {
+    const warnings = moveOnBoard(stream, rowState(statusFields(checkpoint(stream, change))));
+    return { stream: viewOf(root, stream), warnings };
+  });
+}
+function bindStream(session, { name, thread: given }) {
+  const thread = threadToBind(given);
+  if (!thread)
+    throw new import_errors11.Failure("invalid", "This conversation has no thread id that can be bound.", "Give one with --thread ID.");
+  const { root, stream } = choose(session, { name });
+  return withBindings(root, (streams) => {
+    const warnings = requireFree(streams, thread, requireLive(stream));
+    const before = threadsOf(readIn(stream, "BRIEF.md"));
+    const after = threadsOf(withStream(stream, () => editIn(stream, "BRIEF.md", (brief2) => withThread(brief2, thread))));
+    const dropped = before.find((id) => !after.includes(id));
+    if (dropped) warnings.push(`${dropped} is no longer bound to this workstream.`);
+    return { stream: { ...viewOf(root, stream), thread }, warnings };
+  });
+}
+function pauseStream(session, target, reason) {
+  const { root, stream } = choose(session, target);
+  return withStream(requireLive(stream), () => {
+    const status = readIn(stream, "STATUS.md");
+    const [{ phase }, { paused, was }] = [statusFields(status), wordsOf(status)];
+    const resting = phase && PAUSED.test(phase) ? void 0 : phase ? `${paused} (${was}${phase})` : paused;
+    return record(root, stream, { phase: resting, notes: reason ? [`${paused} \u2014 ${reason}`] : [] });
+  });
+}
+function resumeStream(session, target) {
+  const { root, stream } = choose(session, target);
+  return withBindings(
+    root,
+    (streams) => withStream(stream, () => {
+      const status = readIn(stream, "STATUS.md");
+      const phase = statusFields(status).phase ?? "";
+      if (!stream.archived && !INACTIVE.test(phase))
+        throw new import_errors11.Failure("refused", `${stream.id} is not paused.`, "Go on with `foreman stream update`.");
+      const live = stream.archived ? restore(streams, stream) : stream;
+      return record(root, live, { phase: PAUSED.exec(phase)?.[1] ?? wordsOf(status).active });
+    })
+  );
+}
+async function archiveStream(session, target) {
+  const { root, stream } = choose(session, target);
+  const { moved, warnings } = withStream(requireLive(stream), () => {
+    const folder = freeFolder(stream, archiveOf(root, stream));
+    const recorded = record(root, stream, { phase: wordsOf(readIn(stream, "STATUS.md")).done });
+    return { moved: moveFolder(stream, folder), warnings: recorded.warnings };
+  });
+  return { stream: viewOf(root, moved), warnings: [...warnings, ...tasksLeft(stream)] };
+}
+function choose({ cwd }, { name, thread }) {
+  const root = requireStreamsRoot(cwd);
+  const stream = chooseWorkstream(root, { name, thread, cwd });
+  if (!stream) {
+    const remedy = "Give it as <project>/<name>, or by --thread ID. `foreman stream list` shows them.";
+    throw new import_errors11.Failure("invalid", "No workstream was named, and none belongs to this folder or conversation.", remedy);
+  }
+  if (name !== void 0 && thread !== void 0 && boundTo([stream], thread).matches.length === 0)
+    throw new import_errors11.Failure("invalid", `${stream.id} is not bound to ${thread}.`, "Give the name or the thread, not both.");
+  return { root, stream };
+}
+function requireLive(stream) {
+  if (!stream.archived) return stream;
+  throw new import_errors11.Failure(
+    "refused",
+    `${stream.id} is archived.`,
+    `To bring it back: foreman stream resume ${(0, import_text13.shellWord)(stream.id)}`
+  );
+}
+function rowState({ phase, blockers }) {
+  if (/^(done|completed?|finished|已完成)[.。]?$/i.test(phase ?? "")) return "done";
+  if (/^backlog/i.test(phase ?? "")) return "todo";
+  return INACTIVE.test(phase ?? "") || blockers.length > 0 ? "waiting" : "doing";
+}
+function restore(streams, stream) {
+  const { project } = stream;
+  if (project.archived)
+    throw new import_errors11.Failure("refused", `All of ${project.name} is archived.`, "Move it out of projects/archived/ first.");
+  for (const thread of threadsOf(readIn(stream, "BRIEF.md"))) requireFree(streams, thread, stream);
+  return moveFolder(stream, freeFolder(stream, liveFolder(project)));
+}
+function archiveOf(root, stream) {
+  const { folder, project } = stream;
+  const own = ARCHIVES.find((subfolder) => import_node_fs.default.existsSync(import_node_path.default.join(project.folder, subfolder)));
+  if (own) return own;
+  if (import_node_path.default.basename(import_node_path.default.dirname(folder)) === "active-workstreams") return "archived-workstreams";
+  const other = workstreamsIn(root).find((each) => each.archived && !each.project.archived);
+  if (other) return (0, import_paths9.pathFrom)(other.project.folder, import_node_path.default.dirname(other.folder));
+  return readIn(stream, "BRIEF.md").field(["objective"]) ? "archive" : "workstreams/archived";
+}
+function freeFolder({ project, name }, subfolder) {
+  const folder = import_node_path.default.join(project.folder, subfolder, name);
+  requireWithin(project.folder, folder);
+  if (import_node_fs.default.existsSync(folder)) throw new import_errors11.Failure("refused", `${folder} is in the way.`, "Rename it, then try again.");
+  return folder;
+}
+function moveFolder(stream, folder) {
+  import_node_fs.default.mkdirSync(import_node_path.default.dirname(folder), { recursive: true });
+  import_node_fs.default.renameSync(stream.folder, folder);
+  return { ...stream, folder, archived: !stream.archived };
+}
+var import_errors11, import_paths9, import_text13, PAUSED;
+var init_update = __esm({
+  "cli/workstreams/update.ts"() {
+    "use strict";
+    init_node_fs();
+    init_node_path();
+    import_errors11 = __toESM(require_errors());
+    import_paths9 = __toESM(require_paths());
+    import_text13 = __toESM(require_text());
+    init_binding();
+    init_checkpoint();
+    init_files();
+    init_find();
+    init_labels();
+    init_status2();
+    init_thread();
+    init_list();
+    init_tick();
+    PAUSED = /^(?:paused|已?暂停)(?: \((?:was: |原为：)(.+)\)$)?/i;
   }
 });
 
@@ -1933,8 +1832,8 @@ module.exports = {
   get "cli/workstreams/context.ts"() {
     return init_context(), __toCommonJS(context_exports);
   },
-  get "cli/workstreams/doctor/workstreams.ts"() {
-    return init_workstreams(), __toCommonJS(workstreams_exports);
+  get "cli/workstreams/doctor/doctor.ts"() {
+    return init_doctor(), __toCommonJS(doctor_exports);
   },
   get "cli/workstreams/features.ts"() {
     return init_features(), __toCommonJS(features_exports);
@@ -1945,9 +1844,6 @@ module.exports = {
   get "cli/workstreams/files/thread.ts"() {
     return init_thread(), __toCommonJS(thread_exports);
   },
-  get "cli/workstreams/lifecycle.ts"() {
-    return init_lifecycle(), __toCommonJS(lifecycle_exports);
-  },
   get "cli/workstreams/list.ts"() {
     return init_list(), __toCommonJS(list_exports);
   },
@@ -1955,7 +1851,7 @@ module.exports = {
     return init_new(), __toCommonJS(new_exports);
   },
   get "cli/workstreams/project.ts"() {
-    return init_project2(), __toCommonJS(project_exports);
+    return init_project(), __toCommonJS(project_exports);
   },
   get "cli/workstreams/update.ts"() {
     return init_update(), __toCommonJS(update_exports);
