@@ -3,7 +3,7 @@ import { Option } from "commander";
 import { STATES } from "../board/files/rules";
 import type { ListOptions } from "../features/look";
 import { brief } from "../system/text";
-import { STANDINGS, standingOf } from "../tasks/feature";
+import { detailedStatusOf, STATUS_FILTERS } from "../tasks/feature";
 import { logLine, problemLines } from "./render/backlog";
 import { unreadableLines } from "./render/board";
 import { nextStep } from "./render/style";
@@ -11,7 +11,7 @@ import { Call, perform, wholeNumber } from "./verb";
 
 type Options = ListOptions & { limit: number };
 
-const FILTERS = [...STANDINGS, ...STATES, "cancelled"];
+const FILTERS = [...STATUS_FILTERS, ...STATES, "cancelled"];
 
 export function list(program: Command): void {
   program
@@ -36,7 +36,7 @@ function onList(call: Call, { limit, ...filter }: Options): Promise<void> {
       const rows = features.slice(0, limit).map((feature) => ({
         ...feature,
         id: brief(feature.id, 60),
-        standing: feature.awaitingMerge ? "awaiting merge" : stateLabel(standingOf(feature)),
+        standing: feature.awaitingMerge ? "awaiting merge" : stateLabel(detailedStatusOf(feature)),
       }));
       const width = Math.max(0, ...rows.map(({ id }) => id.length));
       const column = Math.max(12, ...rows.map(({ standing }) => standing.length));

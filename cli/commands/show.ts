@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { ShowResult } from "../features/look";
 import type { Session } from "../project/session";
 import { brief, someOf } from "../system/text";
-import { isOpen, standingOf } from "../tasks/feature";
+import { detailedStatusOf, isOpen } from "../tasks/feature";
 import type { Receipt } from "../tasks/receipt";
 import { mergeOrReopen, refusalLines } from "./render/backlog";
 import { bold, command, type Lines, nextStep, section } from "./render/style";
@@ -66,7 +66,7 @@ function text(
   { feature, dependants, claim, lastRefusal, receipt, receiptFile, history }: ShowResult,
   session: Session,
 ): Lines {
-  const standing = standingOf(feature);
+  const standing = detailedStatusOf(feature);
   const notes = feature.notes.split("\n").filter((line) => line.trim());
   const verb =
     standing === "claimed" ? "done" : isOpen(feature) ? "next" : standing === "verified" ? "verify" : "reopen";

@@ -4,7 +4,7 @@ import { settingWarnings } from "../providers/agent";
 import { Failure } from "../system/errors";
 import type { Claim } from "../tasks/claims";
 import { type EarlierRun, earlierRuns } from "../tasks/earlier-runs";
-import { type Feature, isOpen, requireFeature, STANDINGS, standingOf, tierOf } from "../tasks/feature";
+import { detailedStatusOf, type Feature, isOpen, requireFeature, STATUS_FILTERS, tierOf } from "../tasks/feature";
 import { type GraphProblem, graphProblems } from "../tasks/graph";
 import { type LogEntry, recentEntries } from "../tasks/log";
 import type { Waiting } from "../tasks/order";
@@ -84,13 +84,13 @@ export async function list(
 ): Promise<{ features: FeatureView[]; problems: GraphProblem[] }> {
   const workspace = await openWorkspace(session);
   const { project, list } = workspace;
-  if (filter.status !== undefined && !STANDINGS.includes(filter.status)) {
+  if (filter.status !== undefined && !STATUS_FILTERS.includes(filter.status)) {
     const message = `Only a task on an OCWS board can be ${filter.status}.`;
-    throw new Failure("invalid", message, `Give --status one of: ${STANDINGS.join(", ")}.`);
+    throw new Failure("invalid", message, `Give --status one of: ${STATUS_FILTERS.join(", ")}.`);
   }
   const standings = (view: FeatureView): unknown[] => [
     view.status,
-    standingOf(view),
+    detailedStatusOf(view),
     view.awaitingMerge && "awaiting-merge",
   ];
   const features = list.features

@@ -1,7 +1,7 @@
 import type { Session } from "../project/session";
 import { count, shellWord, someOf } from "../system/text";
 import { describeHolder } from "../tasks/claims";
-import { isFinished, isOpen, standingOf } from "../tasks/feature";
+import { detailedStatusOf, isFinished, isOpen } from "../tasks/feature";
 import { type LogEntry, recentEntries } from "../tasks/log";
 import { Receipts, receiptName } from "../tasks/receipts";
 import type { Backlog, Item, Need, State, TryRead } from "../tasks/report-model";
@@ -49,7 +49,7 @@ function unverifiedNeed(items: readonly Item[]): Need[] {
 }
 
 function stateOf(view: FeatureView, holder: string | null, history: TaskHistory | undefined): State {
-  const standing = standingOf(view);
+  const standing = detailedStatusOf(view);
   if (view.awaitingMerge) return "merge";
   if (standing === "blocked" && causeOf(view).includes("foreman approve")) return "approval";
   if (holder) return history?.awaitsApproval ? "approval" : "working";

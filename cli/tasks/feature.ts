@@ -5,7 +5,7 @@ import { clip, closest, oneLine, shellWord } from "../system/text";
 export const STATUSES = ["failing", "passing", "blocked", "needs_review", "failed", "deprecated"] as const;
 export type Status = (typeof STATUSES)[number];
 /** All that a list of features can be narrowed to. */
-export const STANDINGS: readonly string[] = [...STATUSES, "verified", "claimed", "awaiting-merge"];
+export const STATUS_FILTERS: readonly string[] = [...STATUSES, "verified", "claimed", "awaiting-merge"];
 
 const MAX_ID_LENGTH = 90;
 
@@ -56,7 +56,7 @@ export function isFinished(feature: Feature): boolean {
 }
 
 /** The status, with `passing` split into verified and claimed (no receipt). */
-export function standingOf({
+export function detailedStatusOf({
   status,
   verified,
 }: {

@@ -24,7 +24,7 @@ export function readList(project: Project): ListFile {
 }
 
 /** `undefined` where the list cannot be read. */
-export function featuresIfSound(project: Project): Feature[] | undefined {
+export function featuresIfReadable(project: Project): Feature[] | undefined {
   return unlessFailure(() => readList(project).features);
 }
 

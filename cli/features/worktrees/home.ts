@@ -7,7 +7,7 @@ import { currentBranch, gitList, resolveCommit, tryGit } from "../../system/git"
 import { type RefMove, readReflog } from "../../system/reflog";
 import { someOf } from "../../system/text";
 import type { Feature } from "../../tasks/feature";
-import { featuresIfSound } from "../../tasks/read-list";
+import { featuresIfReadable } from "../../tasks/read-list";
 import type { Target } from "../../tasks/worktree-state";
 import { journalFile } from "../commit/journal-file";
 import { commitState } from "../commit/state-commit";
@@ -59,7 +59,7 @@ export async function usersFeatures(project: Project, target: Target): Promise<F
   if (target.remote) return [];
   const home = checkedOutAtHome(target);
   return (
-    (home && featuresIfSound(home)) ?? featuresAt(requireRepository(project), await tipOf(project, target), project)
+    (home && featuresIfReadable(home)) ?? featuresAt(requireRepository(project), await tipOf(project, target), project)
   );
 }
 

@@ -10,7 +10,7 @@ import { someOf } from "../../system/text";
 import { changeList } from "../../tasks/change-list";
 import type { Feature } from "../../tasks/feature";
 import { parseBacklog } from "../../tasks/format";
-import { featuresIfSound, readList } from "../../tasks/read-list";
+import { featuresIfReadable, readList } from "../../tasks/read-list";
 import { isReceiptOf } from "../../tasks/receipts";
 import { readUserEdits } from "../../tasks/user-edits";
 import type { TurnStart } from "./turn-start";
@@ -42,7 +42,7 @@ function restoreSetup({ root }: Project, { setup }: TurnStart): string[] {
 function restoreList(project: Project, { feature: own, list: source }: TurnStart): string[] {
   const list = parseBacklog(project, source.text);
   const byUser = readUserEdits(project);
-  const now = featuresIfSound(project);
+  const now = featuresIfReadable(project);
   const present = new Map(now?.map((feature) => [feature.id, feature]));
   const known = new Set(list.features.map(({ id }) => id));
   const kept = list.features.map((before) => {

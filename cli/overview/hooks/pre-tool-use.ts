@@ -7,7 +7,7 @@ import type { Session } from "../../project/session";
 import { pathFrom, realPath } from "../../system/paths";
 import type { Write } from "../../system/shell-writes";
 import { brief, someOf } from "../../system/text";
-import { featuresIfSound } from "../../tasks/read-list";
+import { featuresIfReadable } from "../../tasks/read-list";
 import { covers } from "../../team/files/freshness";
 import { personalAt } from "../../team/files/visibility";
 import { type Input, writesOf } from "./input";
@@ -48,7 +48,7 @@ function isGuarded(project: Project, cwd: string): boolean {
     project.root === project.repository?.top ||
     fs.existsSync(lastGoodFile(project, project.list)) ||
     findProject(cwd)?.root === project.root;
-  return isReal && featuresIfSound(project) !== undefined;
+  return isReal && featuresIfReadable(project) !== undefined;
 }
 
 /** Refuses a write to another member's file. A caller with no name is the user, who may write anything. */

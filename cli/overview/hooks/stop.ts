@@ -8,7 +8,7 @@ import { staysWithin } from "../../system/paths";
 import { brief, oneLine, shellWord } from "../../system/text";
 import { Claims } from "../../tasks/claims";
 import { isOpen } from "../../tasks/feature";
-import { featuresIfSound } from "../../tasks/read-list";
+import { featuresIfReadable } from "../../tasks/read-list";
 import { type Workstream, workstreamAround, workstreamsIn } from "../../workstreams/files/find";
 import { boundTo } from "../../workstreams/files/thread";
 import { type Input, writesOf } from "./input";
@@ -29,7 +29,7 @@ function claimReminder(cwd: string, conversation: string): string | undefined {
   const claim = claims
     .dueReminder(conversation)
     .find(({ folder, feature }) =>
-      featuresIfSound(projectAt(folder))?.some((each) => each.id === feature && isOpen(each)),
+      featuresIfReadable(projectAt(folder))?.some((each) => each.id === feature && isOpen(each)),
     );
   if (!claim) return undefined;
   claims.markReminded(conversation);
