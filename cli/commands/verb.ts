@@ -67,13 +67,13 @@ export function perform<T>(verb: Command, operation: Operation<T>, view: View<T>
   return new Call(verb).perform(operation, view);
 }
 
-/** This is the one place that reads FOREMAN_AGENT, FOREMAN_ROLE and FOREMAN_IMPLEMENTER into a session. */
+/** The variables that say who runs the command are read here. Other code takes them from the session. */
 export function openSession(options: GlobalOptions): Session {
   const given = path.resolve(options.C ?? ".");
   const cwd = unlessMissing(() => fs.realpathSync(given));
   if (!cwd || !fs.statSync(cwd).isDirectory())
     throw new Failure("invalid", `${given} is not a folder.`, "Give -C one that exists.");
-  const { FOREMAN_AGENT, FOREMAN_ROLE, FOREMAN_IMPLEMENTER } = process.env;
+  const { FOREMAN_AGENT, FOREMAN_ROLE, FOREMAN_IMPLEMENTER, FOREMAN_SESSION_KEY, CLAUDE_CODE_SESSION_ID } = process.env;
   return new Session({
     cwd,
     agent: oneLine(options.as ?? FOREMAN_AGENT ?? "") || undefined,
@@ -81,6 +81,8 @@ export function openSession(options: GlobalOptions): Session {
     progress: (message) => print("stderr", `${dim(plain(message))}\n`),
     isImplementer: FOREMAN_ROLE === "implementer",
     implementer: FOREMAN_IMPLEMENTER,
+    conversation: CLAUDE_CODE_SESSION_ID || undefined,
+    hostThread: FOREMAN_SESSION_KEY || undefined,
     resultsSalt: "",
     corrections: async (folder) => (await import("../team/files/corrections")).standingCorrections(folder),
     workstreams: async (folder) => (await import("../workstreams/features")).linkedWorkstreams(folder),

@@ -67,7 +67,7 @@ function parentOf(project: Project, commit: string): string {
 function guardWorkingTree(project: Project, session: Session, base: string | undefined): GuardResult {
   const repository = requireRepository(project);
   const { prefix } = project;
-  const claim = new Claims(project, session.agent).mine();
+  const claim = new Claims(project, session).mine();
   const work = claim && workToJudge(project, claim.feature);
   const { from, snapshot } = leavingNoFolder(path.join(repository.gitDir, "foreman"), () => ({
     from: base ? forkPoint(repository, base, resolveCommit(repository.top) ?? base) : findBase(repository, work).tree,

@@ -42,7 +42,7 @@ export function loadWorkspace(project: Project, session: Session): Workspace {
     project,
     list,
     config: readConfig(project),
-    claims: new Claims(project, session.agent, list.features),
+    claims: new Claims(project, session, list.features),
   };
 }
 

@@ -16,6 +16,10 @@ export class Session {
   declare readonly isImplementer: boolean;
   /** Who writes the code, if that was stated: the implementer of `foreman run`, or else FOREMAN_IMPLEMENTER. */
   declare readonly implementer: string | undefined;
+  /** The id of the Claude Code conversation that runs the command (CLAUDE_CODE_SESSION_ID). */
+  declare readonly conversation: string | undefined;
+  /** The host's key for the chat thread that runs the command (FOREMAN_SESSION_KEY). */
+  declare readonly hostThread: string | undefined;
   /** Part of the key of every cached result. `foreman run` sets a random one, so that it reuses only its own results. */
   declare readonly resultsSalt: string;
   /** Shows what is happening during slow steps. */

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod/mini";
 import { type Project, treeName, withProjectLock } from "../project/project";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { readJson, writeJson } from "../system/json";
 import { ANONYMOUS, type Feature, sameName, UNNAMED } from "./feature";
@@ -32,15 +33,19 @@ const fileSchema = z.object({ version: z.literal(1), claims: z.array(claimSchema
 
 /** The live claims of a repository, as one caller sees them. */
 export class Claims {
+  readonly agent: string | undefined;
+  private readonly conversation: string | undefined;
   private readonly tree: string;
   private readonly file: string;
 
   constructor(
     private readonly project: Project,
-    readonly agent: string | undefined,
+    caller?: Pick<Session, "agent" | "conversation">,
     /** The backlog, which may show claims that were made by other means. */
     private readonly features: readonly Feature[] = [],
   ) {
+    this.agent = caller?.agent;
+    this.conversation = caller?.conversation;
     this.tree = treeName(project.repository);
     this.file = path.join(project.shared, "claims.json");
   }
@@ -86,7 +91,10 @@ export class Claims {
       const { since = now, reminded } = claims.find((claim) => this.isMine(claim) && claim.feature === feature) ?? {};
       const { prefix: project, root: folder } = this.project;
       const claim = { project, feature, agent: this.agent ?? null, tree: this.tree, folder, since, touched: now };
-      return [...claims.filter((other) => !this.isMine(other)), { ...claim, conversation: conversation(), reminded }];
+      return [
+        ...claims.filter((other) => !this.isMine(other)),
+        { ...claim, conversation: this.conversation, reminded },
+      ];
     });
   }
 
@@ -96,7 +104,7 @@ export class Claims {
     const renew = (claim: Claim): Claim => ({
       ...claim,
       touched: new Date().toISOString(),
-      conversation: conversation() ?? claim.conversation,
+      conversation: this.conversation ?? claim.conversation,
       noted: last?.action === "note" && last.feature === claim.feature && last.timestamp > claim.touched,
     });
     this.change((claims) => claims.map((claim) => (this.isMine(claim) ? renew(claim) : claim)));
@@ -137,8 +145,4 @@ export class Claims {
 
 export function describeHolder(claim: Claim): string {
   return claim.agent ?? `the working tree ${claim.folder}`;
-}
-
-function conversation(): string | undefined {
-  return process.env.CLAUDE_CODE_SESSION_ID || undefined;
 }

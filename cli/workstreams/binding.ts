@@ -1,4 +1,5 @@
 import path from "node:path";
+import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { withLock } from "../system/lock";
 import type { Markdown } from "../system/markdown/markdown";
@@ -6,15 +7,15 @@ import { isUnset } from "../system/markdown/values";
 import { clip, oneLine } from "../system/text";
 import { faultsOf, readIn } from "./files/files";
 import { type Workstream, workstreamsIn } from "./files/find";
-import { aliasesOf, sessionThread, sharesThreads, threadsOf } from "./files/thread";
+import { aliasesOf, sharesThreads, threadsOf } from "./files/thread";
 
 /** All of an OpenClaw agent's direct messages arrive under this one key. */
 const SHARED_SESSION = /^agent:[^:]+:main$/;
 const ID = /^[^\s\p{C}"'`<>\\]{1,300}$/u;
 
 /** The id to store: the one given, or else the host's session, in the platform's own form where there is one. */
-export function threadToBind(given: string | undefined): string | undefined {
-  const id = given ?? sessionThread();
+export function threadToBind(session: Session, given: string | undefined): string | undefined {
+  const id = given ?? session.hostThread;
   if (id === undefined || (given === undefined && SHARED_SESSION.test(id))) return undefined;
   if (ID.test(id) && !isUnset(id) && !/:$|^slack:[^/]*$/.test(id)) return aliasesOf(id)[1] ?? id;
   throw new Failure(

@@ -10,7 +10,7 @@ import { clip, oneLine, shellWord, someOf } from "../system/text";
 import { readTasks } from "../tasks/formats/tick/board";
 import type { Task } from "../tasks/formats/tick/task";
 import { tagsFor, type Workstream, workstreamAround, workstreamsIn } from "./files/find";
-import { chooseWorkstream, sessionThread } from "./files/thread";
+import { chooseWorkstream } from "./files/thread";
 
 const DEEPER_FILES = ["DECISIONS.md", "STAKEHOLDERS.md", "MEMORY.md", "RESOURCES.md"];
 const DEEPER_FOLDERS = ["output", "docs", "reference"];
@@ -24,8 +24,8 @@ export async function contextPart(
   root: string,
   { session, thread, deep, budget }: ContextRequest,
 ): Promise<ContextPart> {
-  const stream = chooseWorkstream(root, { thread, cwd: session.cwd });
-  if (!stream) return unbound();
+  const stream = chooseWorkstream(session, root, { thread });
+  if (!stream) return unbound(session.hostThread);
 
   const files = new StreamFiles(root, stream);
   // So that one overgrown file leaves room for the others.
@@ -50,11 +50,10 @@ export async function contextPart(
   };
 }
 
-function unbound(): ContextPart {
-  const session = sessionThread();
-  if (session === undefined)
+function unbound(hostThread: string | undefined): ContextPart {
+  if (hostThread === undefined)
     return { sections: [], closing: "Workstreams: `foreman stream list`, then `foreman context --thread ID`." };
-  const closing = `This thread has no workstream. To bind one: foreman stream bind <project>/<name> --thread ${wordOr(session, '"$FOREMAN_SESSION_KEY"')}`;
+  const closing = `This thread has no workstream. To bind one: foreman stream bind <project>/<name> --thread ${wordOr(hostThread, '"$FOREMAN_SESSION_KEY"')}`;
   return { stream: null, sections: [], closing };
 }
 

@@ -36,10 +36,10 @@ export interface Example {
   status: Markdown;
 }
 
-export function newStream({ cwd }: Session, id: string, request: BriefFields & { thread?: string }): StreamResult {
-  const root = requireStreamsRoot(cwd);
+export function newStream(session: Session, id: string, request: BriefFields & { thread?: string }): StreamResult {
+  const root = requireStreamsRoot(session.cwd);
   const stream = placeFor(root, id);
-  const thread = threadToBind(request.thread);
+  const thread = threadToBind(session, request.thread);
   return withBindings(root, (streams) => {
     requireUnused(streams, stream);
     const warnings = thread ? requireFree(streams, thread, stream) : [];

@@ -41,7 +41,7 @@ export function record(root: string, stream: Workstream, change: StatusUpdate): 
 }
 
 export function bindStream(session: Session, { name, thread: given }: Target): StreamResult {
-  const thread = threadToBind(given);
+  const thread = threadToBind(session, given);
   if (!thread)
     throw new Failure("invalid", "This conversation has no thread id that can be bound.", "Give one with --thread ID.");
   const { root, stream } = choose(session, { name });
@@ -91,9 +91,9 @@ export async function archiveStream(session: Session, target: Target): Promise<S
 }
 
 /** A name and a thread that are both given must agree. */
-function choose({ cwd }: Session, { name, thread }: Target): { root: string; stream: Workstream } {
-  const root = requireStreamsRoot(cwd);
-  const stream = chooseWorkstream(root, { name, thread, cwd });
+function choose(session: Session, { name, thread }: Target): { root: string; stream: Workstream } {
+  const root = requireStreamsRoot(session.cwd);
+  const stream = chooseWorkstream(session, root, { name, thread });
   if (!stream) {
     const remedy = "Give it as <project>/<name>, or by --thread ID. `foreman stream list` shows them.";
     throw new Failure("invalid", "No workstream was named, and none belongs to this folder or conversation.", remedy);

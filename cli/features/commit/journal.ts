@@ -63,7 +63,7 @@ export function finish(project: Project, journal: Journal, committed: boolean): 
   const leftOut = new Set(journal.leftOut);
   if (committed) followCommit(top, leftOut);
   withProjectLock(project, () => {
-    new Claims(project, undefined).drop(journal.feature);
+    new Claims(project).drop(journal.feature);
     if (committed) rememberPass(project, journal.feature, `${project.receipts.name}/${journal.receipt}`);
     deleteTaskHistory(project, journal.feature);
     updateWorktreeState(project, ({ choices, left }) => ({

@@ -126,7 +126,7 @@ export function checkCriteria({ project, features = [], config }: ListState): Fi
 }
 
 export function checkClaims({ session, project, features }: ListState): FixableFinding[] {
-  return new Claims(project, session.agent).all().flatMap((claim): FixableFinding[] => {
+  return new Claims(project, session).all().flatMap((claim): FixableFinding[] => {
     const stuck = (why: string, fix?: FixableFinding["fix"]): FixableFinding[] => {
       const message = `${claim.feature} is held by ${describeHolder(claim)}, but ${why}.`;
       const remedy = `If nobody is working on it, run \`foreman release ${shellWord(claim.feature)}\`.`;

@@ -84,6 +84,6 @@ export async function giveBack(
 
 async function landLeftover(session: Session, project: Project): Promise<Landing | undefined> {
   const { feature } = routeOf(project);
-  const unfinished = readWorktreeState(project).work || new Claims(project, session.agent).mine();
+  const unfinished = readWorktreeState(project).work || new Claims(project, session).mine();
   return feature && !unfinished ? land(session, project, feature, BY_HAND) : undefined;
 }

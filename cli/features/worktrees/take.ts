@@ -31,7 +31,7 @@ export type TakeResult = NextResult & { leasedElsewhere?: string[] };
 export async function take(session: Session, project: Project, options: TakeOptions): Promise<TakeResult> {
   const { id, taken, leaseTerms, byLoop } = options;
   const { target, disposable } = routeOf(project);
-  const held = new Claims(project, session.agent).mine()?.feature;
+  const held = new Claims(project, session).mine()?.feature;
   if (held !== undefined) {
     updateRoute(project, { feature: held });
     if (await keepLease(project, held, leaseTerms)) return next(session, { byLoop });
@@ -82,7 +82,7 @@ async function isStillOpen(project: Project, id: string): Promise<boolean> {
 }
 
 export function abandon(session: Session, project: Project, feature: string): void {
-  const claims = new Claims(project, session.agent);
+  const claims = new Claims(project, session);
   if (claims.mine()?.feature === feature) claims.drop(feature);
   deleteTaskHistory(project, feature);
   updateWorktreeState(project, () => ({ work: undefined }));

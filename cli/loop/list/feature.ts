@@ -60,7 +60,7 @@ export class FeatureRunner implements TaskRunner {
     const decision = await this.followUser();
     if (decision?.kind === "closed") return { kind: "interrupted" };
     if (!isOpen(this.feature())) return this.acceptGivingUp();
-    new Claims(project, session.agent).hold(id);
+    new Claims(project, session).hold(id);
     if (!remarks) return { kind: "interrupted" };
     if (decision) {
       this.refusedWork = undefined;

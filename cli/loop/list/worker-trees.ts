@@ -22,7 +22,7 @@ export function workerTrees(home: Project): Map<number, Project> {
 }
 
 export function claimIn(project: Project): Claim | undefined {
-  return new Claims(project, undefined).inThisTree()[0];
+  return new Claims(project).inThisTree()[0];
 }
 
 /** The feature that is claimed in a worker's tree, or that has yet to land from there. */

@@ -1,4 +1,5 @@
 import path from "node:path";
+import type { Session } from "../../project/session";
 import { Failure, rethrowIfBug } from "../../system/errors";
 import { readText } from "../../system/files";
 import { readMarkdown } from "../../system/markdown/file";
@@ -70,18 +71,17 @@ export function boundTo(streams: readonly Workstream[], thread: string): Search 
 export interface Wanted {
   name?: string;
   thread?: string;
-  cwd: string;
 }
 
 /**
  * The workstream that is named, or bound to the thread given; else the one around the caller's folder, or bound to the
  * host's session. `undefined` only where none was asked for and none applies.
  */
-export function chooseWorkstream(root: string, { name, thread, cwd }: Wanted): Workstream | undefined {
+export function chooseWorkstream(session: Session, root: string, { name, thread }: Wanted): Workstream | undefined {
   const streams = workstreamsIn(root);
   if (name !== undefined) return requireWorkstream(streams, name);
-  const around = thread === undefined ? workstreamAround(streams, cwd) : undefined;
-  const id = thread ?? sessionThread();
+  const around = thread === undefined ? workstreamAround(streams, session.cwd) : undefined;
+  const id = thread ?? session.hostThread;
   if (around || id === undefined) return around;
 
   const { matches, unreadable } = boundTo(streams, id);
@@ -100,9 +100,4 @@ export function chooseWorkstream(root: string, { name, thread, cwd }: Wanted): W
     `No workstream is bound to ${id}.${unreadable.length > 0 ? ` The brief cannot be read in ${folders(unreadable)}.` : ""}`,
     `Ask which it is, then: foreman stream bind <project>/<name> --thread ${shellWord(id)}\nOr start one: foreman stream new <project>/<name> --thread ${shellWord(id)} --objective "…"`,
   );
-}
-
-/** The conversation that the host says this is. */
-export function sessionThread(): string | undefined {
-  return process.env.FOREMAN_SESSION_KEY || undefined;
 }
