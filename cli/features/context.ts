@@ -28,8 +28,9 @@ function streamSections(workspace: Workspace, stream: string): Section[] {
   const order = nextOrderOf(workspace);
   const held = heldAmong(own, workspace);
   const lines = own.map((feature) => {
-    const standing = order.obstacle(feature)?.reason.replace("dependencies", "waiting") ?? feature.status;
-    return `- ${brief(feature.id, 90)}: ${brief(feature.description, 110)} (${standing})`;
+    const reason = order.obstacle(feature)?.reason;
+    const state = reason === "dependencies" ? "waiting" : (reason ?? feature.status);
+    return `- ${brief(feature.id, 90)}: ${brief(feature.description, 110)} (${state})`;
   });
   const heading = `=== Open features (foreman next --stream ${shellWord(oneLine(stream))}) ===`;
   return [

@@ -54,8 +54,7 @@ export async function doneClaimed(session: Session, options: DoneOptions): Promi
     else result.fell.push(demote(session, project, id, reason));
   }
   if (options.commit)
-    result.commit =
-      (await commitState(project, options.message ?? "chore(foreman): verify the claimed features")) ?? null;
+    result.commit = (await commitState(project, "check the unverified features", options.message)) ?? null;
   return result;
 }
 

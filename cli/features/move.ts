@@ -6,12 +6,13 @@ import { changeList, showClaim } from "../tasks/change-list";
 import { describeHolder } from "../tasks/claims";
 import { type Feature, isFinished, type Status } from "../tasks/feature";
 import { record } from "../tasks/log";
+import { updateTaskHistory } from "../tasks/task-history";
 import { forgetPass } from "../tasks/unmerged";
 import { readWorktreeState } from "../tasks/worktree-state";
 import { surveyTree, suspendWork } from "./work-in-progress";
 import { chosenFeature, loadWorkspace, openProject, type Workspace } from "./workspace";
 
-/** Every way that a status changes, other than through the gate. */
+/** The status changes that do not go through the gate. The labels are stored in notes and read back: keep them. */
 const MOVES = {
   fail: { status: "failed", label: "Failed", type: "VERIFY" },
   block: { status: "blocked", label: "Blocked", type: "CHANGE" },
@@ -19,6 +20,13 @@ const MOVES = {
   reopen: { status: "failing", label: "Reopened", type: "CHANGE" },
 } as const satisfies Record<string, { status: Status; label: string; type: string }>;
 export type Move = keyof typeof MOVES;
+
+/** A line of the notes, without its date. `block` and `fail` store their reason as a note that starts with their label. */
+export function parseNote(line: string): { text: string; isReason: boolean } {
+  const note = line.replace(/^\[[\d-]+\] /, "").trim();
+  const prefix = [MOVES.block, MOVES.fail].map(({ label }) => `${label}: `).find((each) => note.startsWith(each));
+  return { text: note.slice(prefix?.length), isReason: prefix !== undefined };
+}
 
 export interface Moved {
   feature: Feature;
@@ -51,6 +59,7 @@ export async function move(session: Session, options: { move: Move; id?: string;
       session,
     );
     forgetPass(project, id);
+    if (options.move === "reopen") updateTaskHistory(project, id, () => ({ awaitsApproval: undefined }));
     if (from !== status || reason) {
       record(project, type, {
         feature: id,

@@ -7,6 +7,7 @@ import { Receipts, receiptName } from "../tasks/receipts";
 import type { Backlog, Item, Need, State, TryRead } from "../tasks/report-model";
 import { readTaskHistory, type TaskHistory } from "../tasks/task-history";
 import { type FeatureView, viewer } from "./look";
+import { parseNote } from "./move";
 import { openWorkspace } from "./workspace";
 
 const MAX_LOG_ENTRIES = 50_000;
@@ -51,8 +52,8 @@ function unverifiedNeed(items: readonly Item[]): Need[] {
 function stateOf(view: FeatureView, holder: string | null, history: TaskHistory | undefined): State {
   const standing = detailedStatusOf(view);
   if (view.awaitingMerge) return "merge";
-  if (standing === "blocked" && causeOf(view).includes("foreman approve")) return "approval";
-  if (holder) return history?.awaitsApproval ? "approval" : "working";
+  if (history?.awaitsApproval && (holder || standing === "blocked")) return "approval";
+  if (holder) return "working";
   return standing === "needs_review" || standing === "failing" || standing === "deprecated"
     ? STATE_OF[standing]
     : standing;
@@ -87,7 +88,10 @@ function needOf(view: FeatureView, state: State, latest: LogEntry | undefined): 
 
 /** The note that blocked or failed the feature, and the later notes, which say where its work is saved. */
 function causeOf({ notes }: FeatureView): string {
-  const lines = notes.split("\n").flatMap((line) => line.replace(/^\[[\d-]+\] /, "").trim() || []);
-  const cause = lines.slice(lines.findLastIndex((line) => /^(Blocked|Failed): /.test(line))).join("\n");
-  return cause.replace(/^(Blocked|Failed): /, "") || "No reason was given.";
+  const lines = notes
+    .split("\n")
+    .map(parseNote)
+    .filter(({ text }) => text);
+  const cause = lines.slice(lines.findLastIndex(({ isReason }) => isReason));
+  return cause.map(({ text }) => text).join("\n") || "No reason was given.";
 }

@@ -7,7 +7,6 @@ import { backOff, type RunContext, type WorkerContext } from "./run";
 
 /** How often a reviewer whose answers cannot be read is asked again. */
 const UNREADABLE_ROUNDS = 3;
-const EARLIER_REFUSAL = "\n\nBefore that:\n";
 
 /** A feature of a list or a task of a board, as the attempt loop sees it. */
 export interface TaskRunner {
@@ -45,6 +44,8 @@ export async function attemptTask(
   const { worker, feature } = context;
   let [attempt, freeTurns, reason] = [1, task.freeTurns, ""];
   let refusal: string | undefined;
+  /** The last refusal of the work itself. It is repeated after a turn that did nothing about it. */
+  let unanswered = "";
   const report: Attempt["report"] = (step, message) =>
     run.emit({ type: "step", worker, feature, step, attempt, message });
   const giveUp = async (outcome: "failed" | "blocked", why: string): Promise<Ending | undefined> => {
@@ -66,9 +67,9 @@ export async function attemptTask(
 
     const { stop, remarks, keepsRefusal } = result;
     run.emit({ type: "refused", worker, feature, attempt, reasons: [...remarks, ...stop.reasons] });
-    const earlier: string = keepsRefusal ? EARLIER_REFUSAL + refusal?.split(EARLIER_REFUSAL).at(-1) : "";
-    refusal = [...remarks, describeStop(stop)].join("\n") + earlier;
-    if (!keepsRefusal) reason = [...remarks, ...stop.reasons].join(" ");
+    refusal = [...remarks, describeStop(stop)].join("\n");
+    if (keepsRefusal) refusal += `\n\nBefore that:\n${unanswered}`;
+    else [unanswered, reason] = [refusal, [...remarks, ...stop.reasons].join(" ")];
     if (stop.outcome === "unverified") {
       if (freeTurns-- === 0 || stop.code === "needs-approval")
         return giveUp("blocked", `Could not verify: ${reason} ${stop.remedy}`);

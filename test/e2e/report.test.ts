@@ -34,6 +34,13 @@ test("what needs a person comes first, with its command, and the repository stay
   expect([needs[2].detail, states.claimed, states.verified, warnings]).toEqual(["no key\nAsked for one", 1, 0, []]);
   expect(box.read(file)).toContain("6 things need you");
   expect(box.git("status", "--porcelain", "--ignored")).toBe(before);
+
+  // The gate's last answer decides whether a blocked feature waits for approval. The words of the reason do not.
+  await box.ok("block", "-r", "Nobody is here");
+  expect(await needsOf(box)).toContainEqual(["approval", "foreman reopen cart.total"]);
+  await box.ok("reopen", "cart.total");
+  await box.ok("block", "cart.total", "-r", "The page on foreman approve is missing");
+  expect(await needsOf(box)).toContainEqual(["blocked", "foreman reopen cart.total"]);
 });
 
 test("a receipt shows its checks, an unknown cost as unknown, and only the pictures that it vouches for", async () => {

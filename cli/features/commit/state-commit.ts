@@ -10,12 +10,17 @@ import { isStateIgnored, setupFiles, stateFilter } from "../../project/state";
 import { Failure } from "../../system/errors";
 import { git, gitList, resolveCommit } from "../../system/git";
 import type { JobResult } from "../../system/process";
-import { lastLines } from "../../system/text";
+import { clip, lastLines } from "../../system/text";
 
-const OUR_PREFIX = "chore(foreman): ";
-
-/** Commits what is pending in ai/, and nothing else. Returns the commit, if there was anything. */
-export async function commitState(project: Project, message: string): Promise<string | undefined> {
+/**
+ * Commits the pending changes in ai/, and nothing else. Returns the commit, or `undefined` if there were none.
+ * Foreman's own message is reworded if a hook refuses it. The user's message never is.
+ */
+export async function commitState(
+  project: Project,
+  summary = "update the feature list",
+  usersMessage?: string,
+): Promise<string | undefined> {
   const repository = requireRepository(project);
   const { top } = repository;
   const state = [project.list, project.log, project.receipts].map(({ name }) => project.prefix + name);
@@ -33,7 +38,8 @@ export async function commitState(project: Project, message: string): Promise<st
     index.run(["read-tree", ...(head ? ["--reset", "-i", head] : ["--empty"])]);
     index.update(["--add", "--replace", "--remove"], files);
     const changes = index.list(["diff", "--cached", "--name-only", "-z"]).length > 0;
-    if (changes) await commitIndex(project, index, message);
+    const message = usersMessage ?? clip(`chore(foreman): ${summary}`, 100);
+    if (changes) await commitIndex(project, index, message, usersMessage === undefined);
     // The user's index follows for these files alone.
     git(top, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], { input: files.join("\0") });
     return changes ? resolveCommit(top) : undefined;
@@ -42,10 +48,10 @@ export async function commitState(project: Project, message: string): Promise<st
   }
 }
 
-async function commitIndex(project: Project, index: ScratchIndex, message: string): Promise<void> {
+async function commitIndex(project: Project, index: ScratchIndex, message: string, isOurs: boolean): Promise<void> {
   const repository = requireRepository(project);
   const runner = new HookRunner(repository, index, { timeoutSeconds: readConfig(project).timeouts.check });
-  const mayReword = message.startsWith(OUR_PREFIX) && commitHooks(project).has("commit-msg");
+  const mayReword = isOurs && commitHooks(project).has("commit-msg");
   const found = mayReword ? await runner.findSubject(message, { mayReword }) : { subject: message };
   const job = "refusal" in found ? found.refusal : await commitWithState(project, index, runner, found.subject);
   if (job.exitCode === 0) return;

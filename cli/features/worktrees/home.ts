@@ -35,7 +35,7 @@ export async function commitListEdits(home: Project): Promise<void> {
   if (fs.existsSync(journalFile(home)))
     throw new TreeInUse(`\`foreman done\` is committing in ${home.root}.`, "Wait for it, then run `foreman status`.");
   requireNoPendingPass(home);
-  await commitState(home, "chore(foreman): update the feature list").catch((error) => {
+  await commitState(home).catch((error) => {
     throw error instanceof Failure ? new TreeInUse(error.message, error.remedy) : error;
   });
 }

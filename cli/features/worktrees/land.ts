@@ -50,7 +50,7 @@ export async function land(
 ): Promise<Landing> {
   const repository = requireRepository(project);
   abortRebase(project);
-  await commitState(project, "chore(foreman): update the feature list");
+  await commitState(project);
   const head = (): string => headOf(repository.top);
   const statusAt = (commit: string) => featuresAt(repository, commit, project).find(({ id }) => id === feature);
   const own = statusAt(head());

@@ -1,5 +1,6 @@
 import path from "node:path";
 import picomatch from "picomatch";
+import { groupBy } from "../../system/group-by";
 import type { Finding } from "../../tasks/receipt";
 import type { Terms } from "../../tasks/terms";
 import type { Change } from "../change/change";
@@ -53,17 +54,10 @@ export function reviewerFiles(reviewers: Terms["reviewers"], prefix: string): st
 
 /** The message counts the others, so that an explanation of the first does not hide them. */
 function onePerFileAndKind(findings: readonly Finding[]): Finding[] {
-  const groups = new Map<string, Finding[]>();
-  for (const finding of findings) {
-    const key = `${finding.kind} ${finding.path}`;
-    groups
-      .set(key, groups.get(key) ?? [])
-      .get(key)
-      ?.push(finding);
-  }
-  return [...groups.values()].flatMap(([first, ...others]) => {
+  const groups = groupBy(findings, ({ kind, path }) => `${kind} ${path}`);
+  return [...groups.values()].map(([first, ...others]) => {
     const more = others.length > 0 ? `, and ${others.length} more of this kind` : "";
-    return first ? { ...first, message: first.message + more } : [];
+    return { ...first, message: first.message + more };
   });
 }
 

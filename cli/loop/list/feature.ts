@@ -1,7 +1,7 @@
 import path from "node:path";
 import { commitState } from "../../features/commit/state-commit";
 import { type DoneResult, done } from "../../features/done";
-import { move } from "../../features/move";
+import { move, parseNote } from "../../features/move";
 import type { ClaimedTask } from "../../features/next";
 import { park } from "../../features/worktrees/park";
 import { type UsersDecision, whyLost } from "../../features/worktrees/users-edits";
@@ -12,7 +12,7 @@ import { type Stop, stopFrom } from "../../gate/verdict";
 import { logFolder, requireRepository } from "../../project/project";
 import { stateFilter } from "../../project/state";
 import { Failure } from "../../system/errors";
-import { clip, oneLine, someOf } from "../../system/text";
+import { oneLine, someOf } from "../../system/text";
 import { Claims } from "../../tasks/claims";
 import { type Feature, isOpen, requireFeature } from "../../tasks/feature";
 import { readList } from "../../tasks/read-list";
@@ -86,10 +86,7 @@ export class FeatureRunner implements TaskRunner {
   private async acceptGivingUp(): Promise<AttemptResult> {
     const { status, notes } = this.feature();
     const outcome = status === "blocked" ? "blocked" : "failed";
-    const reason = notes
-      .split("\n")
-      .at(-1)
-      ?.replace(/^\[[\d-]+\] (Blocked: |Failed: )?/, "");
+    const reason = parseNote(notes.split("\n").at(-1) ?? "").text;
     return { kind: "ended", outcome, reason, parked: await this.close(outcome, undefined) };
   }
 
@@ -98,7 +95,7 @@ export class FeatureRunner implements TaskRunner {
     const { session, project, feature: id } = this.context;
     const parked = park(project, id);
     await move(session, { move: outcome === "failed" ? "fail" : "block", id, reason });
-    await commitState(project, clip(`chore(foreman): mark ${oneLine(id).toLowerCase()} ${outcome}`, 100));
+    await commitState(project, `mark ${oneLine(id).toLowerCase()} ${outcome}`);
     return parked;
   }
 

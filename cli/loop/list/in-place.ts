@@ -62,7 +62,7 @@ export async function workInPlace(run: RunContext, session: Session, onlyUnfinis
     while (!mustStop(run) && queue.hasRoom() && (!onlyUnfinished || isUnfinishedInPlace(project))) {
       if (!isUnfinishedInPlace(project)) {
         requireCleanTree(project);
-        await commitState(project, "chore(foreman): update the feature list");
+        await commitState(project);
         watch.begin();
       }
       const claimedTask = await next(session, { id: queue.only, byLoop: true });

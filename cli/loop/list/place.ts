@@ -43,7 +43,7 @@ export async function build(run: RunContext, session: Session): Promise<Target |
   if (!resolveCommit(home.root)) {
     await tryInPlace(home, session);
     if (options.dryRun) return undefined;
-    await commitState(home, "chore(foreman): update the feature list");
+    await commitState(home);
   }
 
   const target = targetOf(home, options);

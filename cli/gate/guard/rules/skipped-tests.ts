@@ -32,14 +32,12 @@ export function skippedTests(change: Change): Finding[] {
     if (mark && mark.effect !== "only") off.set(test, DESCRIPTIONS[mark.effect]);
     else if (added.length > 0) sometimes.push(test);
   }
-  const skipped = perFile([...off.keys()], { kind: "tests-skipped", severity: "block" }, (tests) => tests).map(
-    (finding) => {
-      const ways = new Set([...off].flatMap(([test, way]) => (test.source.path === finding.path ? way : [])));
-      return { ...finding, message: finding.message.replace(":", ` ${[...ways].join(" or ")}:`) };
-    },
-  );
   return [
-    ...skipped,
+    ...perFile(
+      [...off.keys()],
+      { kind: "tests-skipped", severity: "block" },
+      (tests, inFile) => `${tests} ${[...new Set(inFile.map((test) => off.get(test)))].join(" or ")}`,
+    ),
     ...perFile(
       focused,
       { kind: "tests-focused", severity: "block" },
