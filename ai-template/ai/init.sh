@@ -6,13 +6,13 @@ cd "$(dirname "$0")/.."
 
 case "${1:-help}" in
   bootstrap)
-    @bootstrap@
+    {{bootstrap}}
     ;;
   dev)
-    @dev@
+    {{dev}}
     ;;
   build)
-    @build@
+    {{build}}
     ;;
   check)
     shift

@@ -20,7 +20,7 @@ export const KEYS = {
 export const RECORD_VERSION = 1;
 
 /** One check's place in the file. */
-export interface Slot {
+interface Slot {
   /** What runs; empty for nothing. */
   command: string;
   /** Set, changed or switched off by someone other than `scan`. */

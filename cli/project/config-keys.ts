@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { partsOf, readJson } from "../system/json";
+import { isObject } from "../system/objects";
 import { clip, closest } from "../system/text";
 import { configSchema } from "./config";
 import type { Project } from "./project";
@@ -36,7 +37,7 @@ export function configWarnings(project: Project): string[] {
 }
 
 function unknownKeys(value: unknown, schema: z.ZodMiniType, prefix: string): { key: string; near?: string }[] {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return [];
+  if (!isObject(value)) return [];
   return Object.entries(value).flatMap(([step, inner]) => {
     const known = innerSchema(schema, step);
     if (known) return unknownKeys(inner, known, `${prefix}${step}.`);

@@ -23,7 +23,7 @@ export interface Section {
   source: string;
 }
 
-export interface Omission {
+interface Omission {
   name: string;
   lines: number;
   source: string;

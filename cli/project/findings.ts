@@ -1,4 +1,4 @@
-import { asFailure, rethrowIfBug } from "../system/errors";
+import { asFailure, unlessFailure, unlessSystemError } from "../system/errors";
 import type { Project } from "./project";
 import type { Session } from "./session";
 
@@ -39,12 +39,7 @@ export function unreadable(error: unknown, path: string | null): Finding {
 }
 
 export function ifReadable<T>(read: (project: Project) => T, project: Project): T | undefined {
-  try {
-    return read(project);
-  } catch (error) {
-    rethrowIfBug(error);
-    return undefined;
-  }
+  return unlessSystemError(() => unlessFailure(() => read(project)));
 }
 
 /** Makes findings about one file or folder. Each message is the sentence "<name> <rest>." */

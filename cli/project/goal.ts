@@ -1,9 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
+import { legacyHookDecode as decode } from "@exodus/bytes/encoding-lite.js";
 import { parse as parseJsonc } from "jsonc-parser";
 import { listFolder } from "../system/files";
+import { valueAt } from "../system/objects";
 import { brief } from "../system/text";
-import { parseToml, valueAt } from "../system/toml";
+import { parseToml } from "../system/toml";
 
 /** What a project says of itself: its manifest's description, else the README's first sentence, else its name. */
 export function guessGoal(root: string): string {
@@ -11,14 +13,14 @@ export function guessGoal(root: string): string {
     const file = listFolder(root).find(
       (entry) => name.test(entry) && fs.statSync(path.join(root, entry), { throwIfNoEntry: false })?.isFile(),
     );
-    return file ? new TextDecoder().decode(fs.readFileSync(path.join(root, file))) : "";
+    return file ? decode(fs.readFileSync(path.join(root, file))) : "";
   };
+  const pyproject = parseToml(read(/^pyproject\.toml$/)).table;
   const described = [
     valueAt(parseToml(read(/^Cargo\.toml$/)).table, "package.description"),
     valueAt(parseJsonc(read(/^package\.json$/)), "description"),
-    ...["project", "tool.poetry"].map((key) =>
-      valueAt(parseToml(read(/^pyproject\.toml$/)).table, `${key}.description`),
-    ),
+    valueAt(pyproject, "project.description"),
+    valueAt(pyproject, "tool.poetry.description"),
   ].find((value): value is string => typeof value === "string" && value !== "");
   const opening = read(/^readme(\.\w+)?$/i)
     .split("\n")

@@ -1,9 +1,10 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { unlessSystemError } from "../system/errors";
 import type { Project } from "./project";
 
-export interface LegacyValue {
+interface LegacyValue {
   value: string;
   /** The variable's name, or the file that set it. */
   source: string;
@@ -38,7 +39,6 @@ function fromFiles(project: Project, name: string): LegacyValue | undefined {
   };
   for (const [label, file] of Object.entries(files)) {
     const content = readIfAllowed(file);
-    if (!content.includes(name)) continue;
     const value = new RegExp(`^\\W*(?:export +)?${name} *= *["']?([^"'#\\r\\n]*)`, "gm");
     const text = content.replace(/^\s*#.*$/gm, "");
     const found = value.exec(text)?.[1]?.trim();
@@ -49,9 +49,5 @@ function fromFiles(project: Project, name: string): LegacyValue | undefined {
 
 /** Reads only a regular file: `.env` can also be a Python venv, or a pipe from a secrets manager. */
 function readIfAllowed(file: string): string {
-  try {
-    return fs.statSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file, "utf8") : "";
-  } catch {
-    return "";
-  }
+  return unlessSystemError(() => (fs.statSync(file).isFile() ? fs.readFileSync(file, "utf8") : "")) ?? "";
 }

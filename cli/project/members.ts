@@ -30,7 +30,7 @@ export interface Team {
   members: Member[];
 }
 
-export interface CallerHints {
+interface CallerHints {
   /** `--as`, or FOREMAN_AGENT. */
   agent?: string | undefined;
   cwd: string;

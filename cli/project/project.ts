@@ -6,9 +6,10 @@ import { digest } from "../system/digest";
 import { Failure } from "../system/errors";
 import { ancestors, findRepository, type Repository } from "../system/git";
 import { withFileLock, withLock } from "../system/lock";
+import { pathFrom } from "../system/paths";
 import { shellWord, someOf } from "../system/text";
 import { findTeamRoot } from "./layouts/team";
-import { type BoardFormat, findBoard } from "./layouts/tick";
+import { findBoard } from "./layouts/tick";
 import { findStreamsRoot, projectsUnder } from "./layouts/workstreams";
 
 /** A file's path, and what to call it in messages. */
@@ -30,7 +31,7 @@ export interface Project {
   /** What stays out of git and belongs to this project in this worktree: logs, the last good list. */
   local: string;
   /** How the backlog is stored, and where. */
-  format: "json" | BoardFormat;
+  format: "json" | "tick";
   list: Place;
   log: Place;
   receipts: Place;
@@ -41,15 +42,14 @@ export interface Project {
 /** A folder's backlog is its feature list, or its board if it has only that. */
 export function projectAt(root: string): Project {
   const project = listProjectAt(root);
-  const board = hasList(project) ? undefined : findBoard(root);
-  if (!board) return project;
-  return { ...project, format: board.format, list: { file: path.join(root, board.name), name: board.name } };
+  const name = hasList(project) ? undefined : findBoard(root);
+  return name ? { ...project, format: "tick", list: { file: path.join(root, name), name } } : project;
 }
 
 /** The project for a feature list in this folder, even if the list does not exist yet. */
 export function listProjectAt(root: string): Project {
   const repository = findRepository(root);
-  const relative = repository ? path.relative(repository.top, root).split(path.sep).join("/") : "";
+  const relative = repository ? pathFrom(repository.top, root) : "";
   const shared = repository
     ? path.join(repository.commonDir, "foreman")
     : path.join(os.tmpdir(), `foreman-${digest([os.homedir(), root])}`);

@@ -18,9 +18,13 @@ export interface Agent {
 
 export function resolveAgent(name: string, agents: Config["agents"]): Agent {
   const config = Object.hasOwn(agents, name) ? agents[name] : undefined;
-  if (config?.command) return { name, vendor: vendorNamed(config.vendor ?? name), config };
-  if (BUILT_INS.has(name)) return { name, vendor: vendorNamed(config?.vendor ?? name), config: config ?? {} };
-  throw notAnAgent(name, agents);
+  if (!config?.command && !BUILT_INS.has(name)) throw notAnAgent(name, agents);
+  return { name, vendor: vendorNamed(config?.vendor ?? name), config: config ?? {} };
+}
+
+/** `undefined` for a custom agent, even if it has the name of a built-in one. */
+export function builtInOf({ name, config }: Agent): BuiltIn | undefined {
+  return config.command ? undefined : BUILT_INS.get(name);
 }
 
 /** The built-ins, then the custom agents. */
@@ -80,10 +84,9 @@ export function hostMarkers(): string[] {
 }
 
 /** The name of a variable whose API key the agent's calls would be billed to, in place of a subscription. */
-export function billedKey({ name, config }: Agent, env: NodeJS.ProcessEnv = process.env): string | undefined {
-  if (config.command) return undefined;
-  const inherited = { ...env, ...config.env };
-  return BUILT_INS.get(name)?.keys.find((key) => inherited[key]?.trim());
+export function billedKey(agent: Agent, env: NodeJS.ProcessEnv = process.env): string | undefined {
+  const inherited = { ...env, ...agent.config.env };
+  return builtInOf(agent)?.keys.find((key) => inherited[key]?.trim());
 }
 
 /** Each key is both the agent's name and its program. */
@@ -92,8 +95,7 @@ export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map(Object.entries({ 
 /** Warnings about settings that have no effect, and so are probably mistakes. */
 export function settingWarnings(project: Project, { agents }: Config): string[] {
   const warnings = configWarnings(project);
-  if (Object.keys(agents).length === 0) return warnings;
-  const known = allAgents(agents).map(({ name }) => name);
+  const known = knownNames(agents);
   const idle = Object.keys(agents).filter((name) => !known.includes(name));
   if (idle.length === 0) return warnings;
   const near = closest(idle[0] ?? "", known);

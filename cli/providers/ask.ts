@@ -2,7 +2,7 @@ import { withScratchFolder } from "../system/files";
 import { runJob } from "../system/process";
 import { maskSecrets } from "../system/secrets";
 import { brief } from "../system/text";
-import { type Agent, BUILT_INS, locateAgent, programOf } from "./agent";
+import { type Agent, builtInOf, locateAgent, programOf } from "./agent";
 import { custom } from "./custom";
 import {
   type Assignment,
@@ -16,7 +16,7 @@ import {
   type Usage,
 } from "./provider";
 
-export type { Assignment, Question, Usage };
+export type { Usage };
 
 export type Reply =
   | { ok: true; text: string; model: string | null; usage: Usage }
@@ -72,13 +72,13 @@ export function environmentOf(agent: Agent): NodeJS.ProcessEnv {
 
 async function start(agent: Agent, request: Request): Promise<Reply> {
   const { config } = agent;
-  const builtIn = config.command ? undefined : BUILT_INS.get(agent.name);
+  const builtIn = builtInOf(agent);
   const provider = builtIn ?? custom;
   const env = environmentOf(agent);
   const notStarted = { ok: false, text: "", usage: NO_USAGE } as const;
 
   const program = locateAgent(agent, request.folder);
-  if (!program) return { ...notStarted, why: "absent", detail: notInstalledMessage(agent, builtIn) };
+  if (!program) return { ...notStarted, why: "absent", detail: notInstalledMessage(agent) };
   if (builtIn && env.CODEX_SANDBOX_NETWORK_DISABLED === "1") return { ...notStarted, why: "down", detail: OFFLINE };
 
   return withScratchFolder(async (scratch) => {
@@ -91,8 +91,7 @@ async function start(agent: Agent, request: Request): Promise<Reply> {
       timeoutSeconds: request.timeoutSeconds,
       logFile: request.logFile,
     });
-    if (result.ended === "missing")
-      return { ...notStarted, why: "absent", detail: notInstalledMessage(agent, builtIn) };
+    if (result.ended === "missing") return { ...notStarted, why: "absent", detail: notInstalledMessage(agent) };
 
     const { text, model, usage, fault } = provider.read(result);
     const failed = { ok: false, text, usage } as const;
@@ -108,7 +107,8 @@ async function start(agent: Agent, request: Request): Promise<Reply> {
   });
 }
 
-export function notInstalledMessage(agent: Agent, builtIn: BuiltIn | undefined): string {
+function notInstalledMessage(agent: Agent): string {
+  const builtIn = builtInOf(agent);
   return builtIn
     ? `Not on PATH. Install it: npm install -g ${builtIn.npmPackage}`
     : `Cannot start ${brief(programOf(agent), 100)}. Install it, or correct the agent's command.`;
@@ -120,7 +120,7 @@ function describe(fault: ProviderError, builtIn: BuiltIn | undefined, env: NodeJ
   return fault.why === "limit" ? `${message} Wait for the limit to reset, or use another agent.` : message;
 }
 
-export interface LoginState {
+interface LoginState {
   /** `in`: a credential exists, which may yet be refused. `out`: not signed in, or not installed. */
   state: "in" | "out" | "unknown";
   remedy?: string;
@@ -131,9 +131,9 @@ const DEADLINE_SECONDS = 5;
 /** Calls no model. What the CLI prints may hold a key, so none of it is logged or passed on. */
 export async function loginState(agent: Agent, cwd: string): Promise<LoginState> {
   const { config } = agent;
-  const builtIn = config.command ? undefined : BUILT_INS.get(agent.name);
+  const builtIn = builtInOf(agent);
   const program = locateAgent(agent, cwd);
-  if (!program) return { state: "out", remedy: notInstalledMessage(agent, builtIn) };
+  if (!program) return { state: "out", remedy: notInstalledMessage(agent) };
   if (!builtIn) return { state: "unknown" };
   const { loginCheck, signIn: remedy } = builtIn;
   if (!loginCheck) return { state: "unknown", remedy };
@@ -142,7 +142,7 @@ export async function loginState(agent: Agent, cwd: string): Promise<LoginState>
   const result = await withScratchFolder((folder) =>
     runJob({ command: [program, ...loginCheck.args], cwd: folder, env: config.env, timeoutSeconds: DEADLINE_SECONDS }),
   );
-  const signedIn = loginCheck.isSignedIn(result, { ...process.env, ...config.env });
+  const signedIn = loginCheck.isSignedIn(result, environmentOf(agent));
   if (signedIn) return { state: "in" };
   // The user's own arguments may name another provider or other contexts.
   return { state: signedIn === false && !config.args?.length ? "out" : "unknown", remedy };

@@ -1,13 +1,13 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { errorCode, Failure } from "../system/errors";
+import { Failure, unlessSystemError } from "../system/errors";
 import { parseToml } from "../system/toml";
 
 /** Keys without which Codex would reach another server than the user's, or not find their login. */
 const CONNECTION = /^(model_providers?|oss_provider|profile|\w+_base_url|cli_auth_credentials_store|forced_\w+)$/;
 
-export interface UserSettings {
+interface UserSettings {
   args: string[];
   model?: string;
 }
@@ -46,10 +46,5 @@ function configFile(env: NodeJS.ProcessEnv): string {
 
 /** A file that we cannot read is one that Codex cannot read either, so it is ignored. */
 function readIfPossible(file: string): string {
-  try {
-    return new TextDecoder().decode(fs.readFileSync(file));
-  } catch (error) {
-    if (errorCode(error)) return "";
-    throw error;
-  }
+  return unlessSystemError(() => new TextDecoder().decode(fs.readFileSync(file))) ?? "";
 }

@@ -1,30 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { AgentConfig } from "../project/config";
+import { valueAt } from "../system/objects";
 import { hasOwnConnection, userSettings } from "./codex-settings";
-import { dig, exitError, jsonLines, numberAt, textAt, total, whyFromStatus } from "./output";
-import type {
-  Assignment,
-  BuiltIn,
-  CallContext,
-  Invocation,
-  Output,
-  ParsedOutput,
-  ProviderError,
-  Question,
-} from "./provider";
-
-export const codex: BuiltIn = {
-  vendor: "openai",
-  markers: ["CODEX_THREAD_ID", "CODEX_SESSION_ID"],
-  npmPackage: "@openai/codex",
-  keys: ["CODEX_API_KEY"],
-  signIn: "Run `codex login`, or set CODEX_API_KEY.",
-  loginCheck: { args: ["login", "status"], isSignedIn },
-  readOnly,
-  writing,
-  read,
-};
+import { exitError, jsonLines, numberAt, textAt, total, whyFromStatus } from "./output";
+import type { BuiltIn, Output, ProviderError } from "./provider";
 
 const UNATTENDED = ['approval_policy="never"', "features.unbounded_connection_retries=false"];
 
@@ -40,71 +20,80 @@ const ISOLATED = [
 
 const CHOOSES_MODEL = /^(-[mp]|--(model|profile|oss)|(--config=)?model\s*=)/;
 
-function readOnly(question: Question, { config, env, scratch }: CallContext): Invocation {
-  const schema = path.join(scratch, "schema.json");
-  fs.writeFileSync(schema, JSON.stringify(question.schema));
-  const user = userSettings(env, question.folder);
-  const model = config.model ?? user.model;
-  return {
-    args: [
-      ...["exec", "--json", "--ephemeral", "--skip-git-repo-check", "--output-schema", schema],
-      // A command that the user's rules allow runs outside the sandbox.
-      ...["--sandbox", "read-only", "--ignore-rules"],
-      ...user.args,
-      ...[...UNATTENDED, ...ISOLATED].flatMap((override) => ["-c", override]),
-      ...(model ? ["-c", `model=${JSON.stringify(model)}`] : []),
-      "-",
-    ],
-    env: {},
-    input: question.prompt,
-    model: unlessOverridden(model, config),
-  };
-}
+export const codex: BuiltIn = {
+  vendor: "openai",
+  markers: ["CODEX_THREAD_ID", "CODEX_SESSION_ID"],
+  npmPackage: "@openai/codex",
+  keys: ["CODEX_API_KEY"],
+  signIn: "Run `codex login`, or set CODEX_API_KEY.",
+  loginCheck: { args: ["login", "status"], isSignedIn },
 
-function writing(assignment: Assignment, { config }: CallContext): Invocation {
-  const overrides = [
-    ...UNATTENDED,
-    // Without it the sandbox also refuses loopback servers, and the pipes that Node starts a child process with.
-    "sandbox_workspace_write.network_access=true",
-    // A login shell may reset PATH, and the user's policy may filter the environment.
-    "allow_login_shell=false",
-    ...Object.entries(assignment.env).map(
-      ([name, value]) => `shell_environment_policy.set.${name}=${JSON.stringify(value)}`,
-    ),
-    ...(config.model ? [`model=${JSON.stringify(config.model)}`] : []),
-  ];
-  return {
-    args: [
-      ...["exec", "--json", "--ephemeral", "--sandbox", "workspace-write"],
-      ...assignment.writable.flatMap((folder) => ["--add-dir", folder]),
-      ...overrides.flatMap((override) => ["-c", override]),
-      "-",
-    ],
-    env: {},
-    input: assignment.prompt,
-    model: unlessOverridden(config.model, config),
-  };
-}
+  readOnly(question, { config, env, scratch }) {
+    const schema = path.join(scratch, "schema.json");
+    fs.writeFileSync(schema, JSON.stringify(question.schema));
+    const user = userSettings(env, question.folder);
+    const model = config.model ?? user.model;
+    return {
+      args: [
+        ...["exec", "--json", "--ephemeral", "--skip-git-repo-check", "--output-schema", schema],
+        // A command that the user's rules allow runs outside the sandbox.
+        ...["--sandbox", "read-only", "--ignore-rules"],
+        ...user.args,
+        ...[...UNATTENDED, ...ISOLATED].flatMap((override) => ["-c", override]),
+        ...(model ? ["-c", `model=${JSON.stringify(model)}`] : []),
+        "-",
+      ],
+      env: {},
+      input: question.prompt,
+      model: unlessOverridden(model, config),
+    };
+  },
+
+  writing(assignment, { config }) {
+    const overrides = [
+      ...UNATTENDED,
+      // Without it the sandbox also refuses loopback servers, and the pipes that Node starts a child process with.
+      "sandbox_workspace_write.network_access=true",
+      // A login shell may reset PATH, and the user's policy may filter the environment.
+      "allow_login_shell=false",
+      ...Object.entries(assignment.env).map(
+        ([name, value]) => `shell_environment_policy.set.${name}=${JSON.stringify(value)}`,
+      ),
+      ...(config.model ? [`model=${JSON.stringify(config.model)}`] : []),
+    ];
+    return {
+      args: [
+        ...["exec", "--json", "--ephemeral", "--sandbox", "workspace-write"],
+        ...assignment.writable.flatMap((folder) => ["--add-dir", folder]),
+        ...overrides.flatMap((override) => ["-c", override]),
+        "-",
+      ],
+      env: {},
+      input: assignment.prompt,
+      model: unlessOverridden(config.model, config),
+    };
+  },
+
+  read(output) {
+    const events = jsonLines(output.stdout);
+    const last = (type: string): unknown => events.findLast((event) => valueAt(event, "type") === type);
+    const answer = events.findLast(
+      (event) => valueAt(event, "type") === "item.completed" && valueAt(event, "item.type") === "agent_message",
+    );
+    const usage = valueAt(last("turn.completed"), "usage");
+    // `error` events are left alone: they also announce retries that go on to succeed.
+    const failure = last("turn.failed");
+    return {
+      text: textAt(answer, "item.text") ?? "",
+      model: null,
+      usage: { tokens: total([numberAt(usage, "input_tokens"), numberAt(usage, "output_tokens")]), costUsd: null },
+      fault: failure ? errorFrom(textAt(failure, "error.message") || "The turn failed") : exitError(output),
+    };
+  },
+};
 
 function unlessOverridden(model: string | undefined, { args }: AgentConfig): string | undefined {
   return args?.some((arg) => CHOOSES_MODEL.test(arg)) ? undefined : model;
-}
-
-function read(output: Output): ParsedOutput {
-  const events = jsonLines(output.stdout);
-  const last = (type: string): unknown => events.findLast((event) => dig(event, "type") === type);
-  const answer = events.findLast(
-    (event) => dig(event, "type") === "item.completed" && dig(event, "item", "type") === "agent_message",
-  );
-  const usage = dig(last("turn.completed"), "usage");
-  // `error` events are left alone: they also announce retries that go on to succeed.
-  const failure = last("turn.failed");
-  return {
-    text: textAt(answer, "item", "text") ?? "",
-    model: null,
-    usage: { tokens: total([numberAt(usage, "input_tokens"), numberAt(usage, "output_tokens")]), costUsd: null },
-    fault: failure ? errorFrom(textAt(failure, "error", "message") || "The turn failed") : exitError(output),
-  };
 }
 
 /** `login status` sees only a stored login: neither a key in the environment, nor a provider that needs none. */

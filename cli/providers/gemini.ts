@@ -1,28 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { formatJson } from "../system/json";
-import { dig, entriesAt, exitError, lastJsonBlock, numberAt, textAt, total, whyFromStatus } from "./output";
-import type {
-  Assignment,
-  BuiltIn,
-  CallContext,
-  Invocation,
-  Output,
-  ParsedOutput,
-  ProviderError,
-  Question,
-} from "./provider";
-
-export const gemini: BuiltIn = {
-  vendor: "google",
-  markers: ["GEMINI_CLI"],
-  npmPackage: "@google/gemini-cli",
-  keys: ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
-  signIn: "Run `gemini` and sign in, or set GEMINI_API_KEY.",
-  readOnly,
-  writing,
-  read,
-};
+import { valueAt } from "../system/objects";
+import { entriesAt, exitError, lastJsonBlock, numberAt, textAt, total, whyFromStatus } from "./output";
+import type { BuiltIn, Output, ProviderError } from "./provider";
 
 /** No approval mode is read-only: the model may enter plan mode and leave it, which approves every tool. */
 const READ_ONLY_POLICY = `[[rule]]
@@ -55,41 +36,63 @@ const HEADLESS = ["--prompt", "Do as the text above asks.", "--output-format", "
 
 const AUTHENTICATION_EXIT = 41;
 
-function readOnly(question: Question, { config, scratch }: CallContext): Invocation {
-  const policy = path.join(scratch, "read-only.toml");
-  fs.writeFileSync(policy, READ_ONLY_POLICY);
-  writeSettings(question.folder, question.timeoutSeconds);
-  return {
-    args: [
-      ...[...HEADLESS, "--approval-mode", "default", "--policy", policy],
-      ...["--extensions", "none", "--allowed-mcp-server-names", "none"],
-      ...(config.model ? ["--model", config.model] : []),
-    ],
-    env: {
-      // Our settings apply only in a trusted folder.
-      GEMINI_CLI_TRUST_WORKSPACE: "true",
-      GEMINI_CLI_NO_RELAUNCH: "true",
-      // After an API error it leaves a report there that holds the whole prompt.
-      TMPDIR: scratch,
-      TEMP: scratch,
-    },
-    input: `${question.prompt}\n\nAnswer with one JSON object that fits this schema:\n${JSON.stringify(question.schema)}\n`,
-  };
-}
+export const gemini: BuiltIn = {
+  vendor: "google",
+  markers: ["GEMINI_CLI"],
+  npmPackage: "@google/gemini-cli",
+  keys: ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
+  signIn: "Run `gemini` and sign in, or set GEMINI_API_KEY.",
 
-function writing({ prompt }: Assignment, { config, scratch }: CallContext): Invocation {
-  const policy = path.join(scratch, "writing.toml");
-  fs.writeFileSync(policy, WRITING_POLICY);
-  return {
-    args: [
-      // Unlike trusting the folder, this reads GEMINI.md without starting the project's hooks and servers.
-      ...[...HEADLESS, "--skip-trust", "--approval-mode", "auto_edit", "--policy", policy],
-      ...(config.model ? ["--model", config.model] : []),
-    ],
-    env: { GEMINI_CLI_NO_RELAUNCH: "true" },
-    input: prompt,
-  };
-}
+  readOnly(question, { config, scratch }) {
+    const policy = path.join(scratch, "read-only.toml");
+    fs.writeFileSync(policy, READ_ONLY_POLICY);
+    writeSettings(question.folder, question.timeoutSeconds);
+    return {
+      args: [
+        ...[...HEADLESS, "--approval-mode", "default", "--policy", policy],
+        ...["--extensions", "none", "--allowed-mcp-server-names", "none"],
+        ...(config.model ? ["--model", config.model] : []),
+      ],
+      env: {
+        // Our settings apply only in a trusted folder.
+        GEMINI_CLI_TRUST_WORKSPACE: "true",
+        GEMINI_CLI_NO_RELAUNCH: "true",
+        // After an API error it leaves a report there that holds the whole prompt.
+        TMPDIR: scratch,
+        TEMP: scratch,
+      },
+      input: `${question.prompt}\n\nAnswer with one JSON object that fits this schema:\n${JSON.stringify(question.schema)}\n`,
+    };
+  },
+
+  writing({ prompt }, { config, scratch }) {
+    const policy = path.join(scratch, "writing.toml");
+    fs.writeFileSync(policy, WRITING_POLICY);
+    return {
+      args: [
+        // Unlike trusting the folder, this reads GEMINI.md without starting the project's hooks and servers.
+        ...[...HEADLESS, "--skip-trust", "--approval-mode", "auto_edit", "--policy", policy],
+        ...(config.model ? ["--model", config.model] : []),
+      ],
+      env: { GEMINI_CLI_NO_RELAUNCH: "true" },
+      input: prompt,
+    };
+  },
+
+  read(output) {
+    const result = lastJsonBlock(output.stdout);
+    const error =
+      valueAt(result, "error") ?? (output.exitCode === 0 ? undefined : valueAt(lastJsonBlock(output.stderr), "error"));
+    const models = entriesAt(result, "stats.models");
+    return {
+      text: textAt(result, "response") ?? "",
+      // Other listed models only routed the request, or failed before this one was used.
+      model: models.findLast(([, stats]) => valueAt(stats, "roles.main"))?.[0] ?? null,
+      usage: { tokens: total(models.map(([, stats]) => numberAt(stats, "tokens.total"))), costUsd: null },
+      fault: error ? errorIn(error) : errorFromExit(output),
+    };
+  },
+};
 
 function writeSettings(folder: string, timeoutSeconds: number): void {
   const settings = {
@@ -110,24 +113,10 @@ function writeSettings(folder: string, timeoutSeconds: number): void {
   fs.writeFileSync(path.join(own, "settings.json"), formatJson(settings));
 }
 
-function read(output: Output): ParsedOutput {
-  const result = lastJsonBlock(output.stdout);
-  const error =
-    dig(result, "error") ?? (output.exitCode === 0 ? undefined : dig(lastJsonBlock(output.stderr), "error"));
-  const models = entriesAt(result, "stats", "models");
-  return {
-    text: textAt(result, "response") ?? "",
-    // Other listed models only routed the request, or failed before this one was used.
-    model: models.findLast(([, stats]) => dig(stats, "roles", "main"))?.[0] ?? null,
-    usage: { tokens: total(models.map(([, stats]) => numberAt(stats, "tokens", "total"))), costUsd: null },
-    fault: error ? errorIn(error) : errorFromExit(output),
-  };
-}
-
 function errorIn(error: unknown): ProviderError {
   const message = textAt(error, "message") || "It reported an error";
   const code = numberAt(error, "code");
-  if (dig(error, "type") === "INVALID_STREAM") return { why: "empty", message };
+  if (valueAt(error, "type") === "INVALID_STREAM") return { why: "empty", message };
   if (code === AUTHENTICATION_EXIT || /API key (not valid|expired)/i.test(message)) return { why: "login", message };
   return { why: whyFromStatus(code) ?? (/quota/i.test(textAt(error, "type") ?? "") ? "limit" : "down"), message };
 }

@@ -1,23 +1,22 @@
+import { tryParseJson } from "../system/json";
+import { isObject, valueAt } from "../system/objects";
 import { plain } from "../system/text";
 import type { Output, ProviderError } from "./provider";
 
-/** A value inside parsed JSON. These formats have no version, so one unexpected field must not make the others unreadable. */
-export function dig(value: unknown, ...keys: string[]): unknown {
-  return keys.reduce((inner, key) => (isObject(inner) ? inner[key] : undefined), value);
-}
+// The CLIs' output formats have no version. Each field is read alone, so that an unexpected one does not hide the rest.
 
-export function textAt(value: unknown, ...keys: string[]): string | undefined {
-  const found = dig(value, ...keys);
+export function textAt(value: unknown, path: string): string | undefined {
+  const found = valueAt(value, path);
   return typeof found === "string" ? found : undefined;
 }
 
-export function numberAt(value: unknown, ...keys: string[]): number | null {
-  const found = dig(value, ...keys);
+export function numberAt(value: unknown, path: string): number | null {
+  const found = valueAt(value, path);
   return typeof found === "number" && Number.isFinite(found) && found >= 0 ? found : null;
 }
 
-export function entriesAt(value: unknown, ...keys: string[]): [string, unknown][] {
-  const found = dig(value, ...keys);
+export function entriesAt(value: unknown, path: string): [string, unknown][] {
+  const found = valueAt(value, path);
   return isObject(found) ? Object.entries(found) : [];
 }
 
@@ -28,7 +27,7 @@ export function total(amounts: readonly (number | null)[]): number | null {
 
 /** The lines that hold JSON; a launcher or an update notice may print others. */
 export function jsonLines(text: string): unknown[] {
-  return text.split("\n").flatMap((line) => (/^[[{]/.test(line) ? (parsed(line) ?? []) : []));
+  return text.split("\n").flatMap((line) => (/^[[{]/.test(line) ? (tryParseJson(line) ?? []) : []));
 }
 
 /** The last object that begins and ends at the left margin, as indented JSON does. */
@@ -36,7 +35,7 @@ export function lastJsonBlock(text: string): unknown {
   const start = `\n${text}`.lastIndexOf("\n{");
   if (start === -1) return undefined;
   const end = text.indexOf("\n}", start);
-  return parsed(text.slice(start, end === -1 ? undefined : end + 2));
+  return tryParseJson(text.slice(start, end === -1 ? undefined : end + 2));
 }
 
 export function whyFromStatus(status: number | null): ProviderError["why"] | undefined {
@@ -53,16 +52,4 @@ export function exitError({ exitCode, stderr }: Output): ProviderError | undefin
   const cause = lines.findLast((line) => /^\s*\w*error\b/i.test(line)) ?? lines.at(-1);
   const ending = exitCode === null ? "Ended by a signal" : `Exit ${exitCode}`;
   return { why: "down", message: cause ? `${ending}: ${cause}` : ending };
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null;
 }

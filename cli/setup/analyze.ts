@@ -79,7 +79,7 @@ export function withSurveyBlock(document: string, survey: string, name: string):
 }
 
 /** Our block, if there is one. It throws if the block was edited by hand. */
-export function untouchedBlock(document: string, name: string): RegExpExecArray | undefined {
+function untouchedBlock(document: string, name: string): RegExpExecArray | undefined {
   const markers = document.match(MARKER)?.length ?? 0;
   if (markers === 0) return undefined;
   const block = markers === 2 ? BLOCK.exec(document) : null;

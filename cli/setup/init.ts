@@ -19,7 +19,7 @@ import { findProgram } from "../system/environment";
 import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
 import { findRepository, git, gitList } from "../system/git";
-import { oneLine, shellWord } from "../system/text";
+import { fill, oneLine, shellWord } from "../system/text";
 import { changeList } from "../tasks/change-list";
 import { hasLastGood, keepLastGood, restoreLastGood, setListAside } from "../tasks/formats/feature-list/last-good";
 import { record } from "../tasks/log";
@@ -152,10 +152,6 @@ function writeTemplates(project: Project, goal: string, { detection, checks }: S
 function holdsUsersSource({ root }: Project): boolean {
   const files = gitList(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", "ai"]);
   return files.some((file) => /\.([cm]?[jt]sx?|vue|svelte|s?css|html|mdx?|ya?ml)$/.test(file));
-}
-
-function fill(template: string, values: Record<string, string>): string {
-  return template.replace(/@(\w+)@/g, (whole, key: string) => values[key] ?? whole);
 }
 
 function create(project: Project, name: string, content: () => string, mode?: number): string[] {

@@ -18,6 +18,7 @@ import role from "../../skills/foreman-role/SKILL.md?raw";
 import workstream from "../../skills/foreman-workstream/SKILL.md?raw";
 import { roleText } from "../providers/provider";
 import { Failure } from "../system/errors";
+import { Markdown } from "../system/markdown/markdown";
 import { closest } from "../system/text";
 
 const FILES = new Map(
@@ -56,7 +57,7 @@ export function playbooks(): Omit<Playbook, "text">[] {
 
 export function playbook(name: string): Playbook {
   const file = FILES.get(name);
-  if (file) return { name, description: /^description: (.*)$/m.exec(file)?.[1] ?? "", text: roleText(file) };
+  if (file) return { name, description: new Markdown(file).value(["description"]) ?? "", text: roleText(file) };
   const near = closest(name, FILES.keys());
   const remedy = near
     ? `Did you mean ${near}?`

@@ -6,13 +6,13 @@ import { failedTests } from "../gate/runners/failures";
 import { unrunTestsOnDisk } from "../gate/suites/unrun";
 import { type CheckCommands, collectChecks, readChecks } from "../project/capabilities";
 import { readConfig } from "../project/config";
-import type { Project } from "../project/project";
-import { logFolder } from "../project/project";
+import { logFolder, type Project } from "../project/project";
 import { emptySlots, fillEmptySlots, type ScanResult, scan as scanProject } from "../project/scan/scan";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { someOf } from "../system/text";
 import type { UnrunTests } from "../tasks/receipt";
+import { proposeChecks } from "./plan/propose-checks";
 import { setSetting } from "./settings";
 
 export interface ScanOptions {
@@ -33,35 +33,29 @@ export interface Scanned extends ScanResult {
   allowUnrunTests: boolean;
 }
 
-export async function scan(session: Session, options: ScanOptions): Promise<Scanned> {
+export async function scan(session: Session, { force, ai, agent, baseline }: ScanOptions): Promise<Scanned> {
   const project = await openProject(session);
-  const found = await findChecks(session, project, options);
-  const { allowUnrunTests } = readConfig(project);
-  return { ...found, unrunTests: unrunTestsOnDisk(project.root, found.checks), allowUnrunTests };
+  const scanned = scanProject(project, { force });
+  const { checks: settings, allowUnrunTests } = readConfig(project);
+  const affected = collectChecks((name) =>
+    settings[name]?.affected || scanned.kept.includes(name) ? undefined : scanned.detection.affected[name],
+  );
+  const recorded = baseline ? await recordBaseline(session, project) : undefined;
+  const proposed = ai ? await askForMissingChecks(session, project, scanned, agent) : undefined;
+  const checks = readChecks(project);
+  const unrunTests = unrunTestsOnDisk(project.root, checks);
+  return { ...scanned, checks, affected, baseline: recorded, proposed, unrunTests, allowUnrunTests };
 }
 
-type Found = Omit<Scanned, "unrunTests" | "allowUnrunTests">;
-
-async function findChecks(
+async function askForMissingChecks(
   session: Session,
   project: Project,
-  { force, ai, agent, baseline }: ScanOptions,
-): Promise<Found> {
-  const scanned = scanProject(project, { force });
-  const { checks } = readConfig(project);
-  const result: Found = {
-    ...scanned,
-    affected: collectChecks((name) =>
-      checks[name]?.affected || scanned.kept.includes(name) ? undefined : scanned.detection.affected[name],
-    ),
-    baseline: baseline ? await recordBaseline(session, project) : undefined,
-  };
-  if (!ai) return result;
+  { detection }: ScanResult,
+  agent: string | undefined,
+): Promise<CheckCommands> {
   const wanted = emptySlots(project);
-  if (wanted.length === 0) return { ...result, proposed: {} };
-  const { proposeChecks } = await import("./plan/propose-checks");
-  const proposed = fillEmptySlots(project, await proposeChecks(session, project, wanted, agent), result.detection);
-  return { ...result, checks: readChecks(project), proposed };
+  if (wanted.length === 0) return {};
+  return fillEmptySlots(project, await proposeChecks(session, project, wanted, agent), detection);
 }
 
 export interface Baseline {
@@ -70,7 +64,7 @@ export interface Baseline {
 }
 
 /** Lists in the config the tests that fail twice in a row on the committed code. */
-export async function recordBaseline(session: Session, project: Project): Promise<Baseline> {
+async function recordBaseline(session: Session, project: Project): Promise<Baseline> {
   const { modified } = surveyTree(project);
   if (modified.length > 0) {
     throw new Failure(

@@ -2,8 +2,7 @@ import * as z from "zod/mini";
 import { openWorkspace } from "../features/workspace";
 import { inOrder } from "../gate/review/review";
 import { tddModeOf } from "../gate/terms";
-import type { Config } from "../project/config";
-import { configSchema, readConfig } from "../project/config";
+import { type Config, configSchema, readConfig } from "../project/config";
 import { innerSchema, nearestKey } from "../project/config-keys";
 import { findOcwsRoot } from "../project/layouts/ocws";
 import { findTeamRoot } from "../project/layouts/team";
@@ -20,7 +19,8 @@ import {
 } from "../providers/agent";
 import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
-import { editJson, faultsIn, parseJson, validate } from "../system/json";
+import { editJson, faultsIn, parseJson, tryParseJson, validate } from "../system/json";
+import { valueAt } from "../system/objects";
 import { changeList } from "../tasks/change-list";
 import { record } from "../tasks/log";
 
@@ -77,14 +77,6 @@ function settingOf(project: Project, key: string | undefined): SettingValue {
   return { key: key ?? null, value, warnings: settingWarnings(project, config) };
 }
 
-function valueAt(settings: unknown, key: string): unknown {
-  const inside = (value: unknown, step: string): unknown =>
-    typeof value === "object" && value && !Array.isArray(value) && Object.hasOwn(value, step)
-      ? Reflect.get(value, step)
-      : undefined;
-  return key.split(".").reduce(inside, settings);
-}
-
 function schemaAt(key: string): z.ZodMiniType {
   const steps = key.split(".");
   return steps.reduce<z.ZodMiniType>((schema, step, at) => {
@@ -106,7 +98,8 @@ function parseValue(schema: z.ZodMiniType, key: string, words: readonly string[]
   }
   const asList = words.length > 1 || isCommandLine ? words : text.split(",");
   const items = isCommandLine ? asList : asList.map((item) => item.replace(/,$/, "").trim()).filter(Boolean);
-  const readings = [...jsonOrNothing(text), ...(/^[[{]/.test(text) ? [] : [text, items])];
+  const json = tryParseJson(text);
+  const readings = [...(json === undefined ? [] : [json]), ...(/^[[{]/.test(text) ? [] : [text, items])];
   const value = readings.find((reading) => z.safeParse(schema, reading).success);
   if (value !== undefined) return value;
   const why = faultsIn(schema, readings[0] ?? text)[0]?.message ?? "it is not valid JSON";
@@ -115,14 +108,6 @@ function parseValue(schema: z.ZodMiniType, key: string, words: readonly string[]
     `${text} is not a value for ${key}: ${why}.`,
     `\`foreman config ${key}\` shows the present one.`,
   );
-}
-
-function jsonOrNothing(text: string): unknown[] {
-  try {
-    return [JSON.parse(text)];
-  } catch {
-    return [];
-  }
 }
 
 /** An agent's `env` may hold a key. */

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { unlessSystemError } from "./errors";
 
 /** Variables that git sets for a hook. If a child inherited them, its git commands would use the hook's index or repository. */
 const GIT_LOCATION = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|REFLOG_ACTION)$/;
@@ -36,12 +37,11 @@ export function findProgram(name: string, cwd: string, searchPath = process.env.
 }
 
 function isExecutable(file: string): boolean {
-  try {
+  const stats = unlessSystemError(() => {
     fs.accessSync(file, fs.constants.X_OK);
-    return fs.statSync(file).isFile();
-  } catch {
-    return false;
-  }
+    return fs.statSync(file);
+  });
+  return stats?.isFile() ?? false;
 }
 
 export const LEAVE_THE_SANDBOX =

@@ -4,7 +4,7 @@
  * - `unavailable`: something needed is missing or out of reach.
  * - `waiting`: nothing is there for the caller yet.
  */
-export type FailureKind = "refused" | "invalid" | "unavailable" | "waiting";
+type FailureKind = "refused" | "invalid" | "unavailable" | "waiting";
 
 /**
  * Why a command failed or the gate stopped. Programs decide by the code; messages are for people, and may be reworded.
@@ -52,22 +52,31 @@ export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
 
-/** Runs a file operation, giving `undefined` where the file is not there. */
+/** Runs an operation. Returns `undefined` if the file does not exist. */
 export function unlessMissing<T>(operation: () => T): T | undefined {
-  try {
-    return operation();
-  } catch (error) {
-    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
-    throw error;
-  }
+  return unlessErrorCode(["ENOENT", "ENOTDIR"], operation);
 }
 
-/** Runs a step, giving `undefined` where it ends in a `Failure`. */
-export function unlessFailure<T>(step: () => T): T | undefined {
+/** Runs an operation. Returns `undefined` if the operating system reports one of these errors. */
+export function unlessErrorCode<T>(codes: readonly string[], operation: () => T): T | undefined {
+  return unless((error) => codes.includes(errorCode(error) ?? ""), operation);
+}
+
+/** Runs an operation. Returns `undefined` if the operating system reports any error. */
+export function unlessSystemError<T>(operation: () => T): T | undefined {
+  return unless((error) => errorCode(error) !== undefined, operation);
+}
+
+/** Runs a step. Returns `undefined` if it throws a `Failure`: any, or one of the given kind. */
+export function unlessFailure<T>(step: () => T, kind?: FailureKind): T | undefined {
+  return unless((error) => error instanceof Failure && (kind === undefined || error.kind === kind), step);
+}
+
+function unless<T>(isExpected: (error: unknown) => boolean, step: () => T): T | undefined {
   try {
     return step();
   } catch (error) {
-    if (error instanceof Failure) return undefined;
+    if (isExpected(error)) return undefined;
     throw error;
   }
 }

@@ -3,14 +3,14 @@ import { spawn } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { Failure, unlessMissing } from "./errors";
+import { Failure, unlessErrorCode, unlessMissing } from "./errors";
 import { MAX_TEXT_BYTES } from "./limits";
-
-export { writeFile } from "./write";
 
 const BOM = "\ufeff";
 /** A temporary file is named after its target, plus ten digits. */
 const TEMPORARY = /\.\d{10}$/;
+/** Only root may change a file's owner, and some file systems have no owners or modes. */
+const NOT_ALLOWED = ["EPERM", "EINVAL", "ENOSYS", "ENOTSUP"];
 
 /** A file's text without its byte order mark, which is remembered so that a write can put it back. */
 export interface TextFile {
@@ -20,17 +20,15 @@ export interface TextFile {
 
 /** Reads UTF-8 strictly, since a lossy decode would spoil the file on the next write. */
 export function readText(file: string, name = file): TextFile | undefined {
-  // Another process may remove it at any point of this.
-  return unlessMissing(() => readPresentText(file, name));
-}
-
-function readPresentText(file: string, name: string): TextFile {
-  const stats = fs.statSync(file);
-  if (!stats.isFile()) throw new Failure("invalid", `${name} is not a file.`, "Move it out of the way.");
-  if (stats.size > MAX_TEXT_BYTES) {
-    throw new Failure("invalid", `${name} is over the limit of 100 MB.`, "Check that it is the right file.");
-  }
-  return decodeText(fs.readFileSync(file), name);
+  // Another process may remove the file between these steps.
+  return unlessMissing(() => {
+    const stats = fs.statSync(file);
+    if (!stats.isFile()) throw new Failure("invalid", `${name} is not a file.`, "Move it out of the way.");
+    if (stats.size > MAX_TEXT_BYTES) {
+      throw new Failure("invalid", `${name} is over the limit of 100 MB.`, "Check that it is the right file.");
+    }
+    return decodeText(fs.readFileSync(file), name);
+  });
 }
 
 export function decodeText(bytes: Buffer, name: string): TextFile {
@@ -48,6 +46,42 @@ export function encodingFault(bytes: Buffer): string {
   return `line ${lines.findIndex((line) => !isUtf8(Buffer.from(line, "latin1"))) + 1} has bytes of another encoding`;
 }
 
+export function writeFile(file: string, content: string | TextFile, mode?: number): void {
+  const text = typeof content === "string" ? content : (content.bom ? BOM : "") + content.text;
+  if (Buffer.byteLength(text) > MAX_TEXT_BYTES) {
+    throw new Failure("invalid", `${file} would be over the limit of 100 MB.`, "Move some of it elsewhere.");
+  }
+  replaceFile(file, text, mode);
+}
+
+/**
+ * Temporary file, fsync, rename: a reader sees the old content or the new, whenever the writer dies. A link stays a
+ * link, and the file keeps its mode and owner. write-file-atomic will not do: it ignores a short write, so on a disk
+ * that fills it puts half a file in place.
+ */
+export function replaceFile(file: string, content: string | Buffer, mode?: number): void {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  const before = fs.statSync(file, { throwIfNoEntry: false });
+  const target = before ? fs.realpathSync.native(file) : file;
+  const temporary = `${target}.${Math.floor((1 + Math.random()) * 1e9)}`;
+  const wanted = mode ?? before?.mode;
+  const descriptor = fs.openSync(temporary, "wx", wanted);
+  try {
+    try {
+      fs.writeFileSync(descriptor, content);
+      if (before) unlessErrorCode(NOT_ALLOWED, () => fs.fchownSync(descriptor, before.uid, before.gid));
+      if (wanted !== undefined) unlessErrorCode(NOT_ALLOWED, () => fs.fchmodSync(descriptor, wanted));
+      fs.fsyncSync(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+    fs.renameSync(temporary, target);
+  } catch (error) {
+    fs.rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
 /** Removes the temporary files that killed writers left beside `file`. The caller holds the file's lock. */
 export function removeLeftovers(file: string): void {
   const prefix = `${path.basename(file)}.`;
@@ -59,6 +93,11 @@ export function removeLeftovers(file: string): void {
 
 export function isLeftover(name: string): boolean {
   return TEMPORARY.test(name) && path.parse(name).name.endsWith(".json");
+}
+
+/** Whether a folder has a file or folder at this relative path. */
+export function existsIn(folder: string, name: string): boolean {
+  return fs.existsSync(path.join(folder, name));
 }
 
 export function listFolder(folder: string): string[] {

@@ -55,6 +55,13 @@ export function ancestors(folder: string): string[] {
   return parent === folder ? [folder] : [folder, ...ancestors(parent)];
 }
 
+/** The same folders, but none above the top of the repository. */
+export function ancestorsInRepository(folder: string): string[] {
+  const all = ancestors(folder);
+  const top = all.findIndex((each) => fs.existsSync(path.join(each, ".git")));
+  return top < 0 ? all : all.slice(0, top + 1);
+}
+
 function firstLine(file: string): string {
   return unlessMissing(() => fs.readFileSync(file, "utf8").split(/\r?\n/)[0]) ?? "";
 }
@@ -92,24 +99,12 @@ export function gitList(cwd: string, args: readonly string[], options: GitOption
 
 /** The commit that a name stands for; `undefined` for HEAD where there is no commit yet. */
 export function resolveCommit(cwd: string, name = "HEAD"): string | undefined {
-  return (
-    looseBranch(cwd, name) ?? tryGit(cwd, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`])
-  );
+  return tryGit(cwd, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
 }
 
 /** Where there has to be a commit. */
 export function headOf(cwd: string): string {
-  return looseBranch(cwd, "HEAD") ?? git(cwd, ["rev-parse", "HEAD"]);
-}
-
-/** A branch that moved lately has a file of its own, which is much quicker to read than git is to start. */
-function looseBranch(cwd: string, name: string): string | undefined {
-  const repository = findRepository(cwd);
-  const ref =
-    repository && name === "HEAD" ? firstLine(path.join(repository.gitDir, name)).replace(/^ref: /, "") : name;
-  const file = repository && /^refs\/heads(\/\w[\w-]*)+$/.test(ref) && path.join(repository.commonDir, ref);
-  const isFile = file && unlessMissing(() => fs.statSync(file))?.isFile();
-  return isFile ? HASH.exec(firstLine(file))?.[0] : undefined;
+  return git(cwd, ["rev-parse", "HEAD"]);
 }
 
 export function emptyTree(cwd: string): string {

@@ -1,9 +1,10 @@
-import type { ParseError } from "jsonc-parser";
+import type { ParseError, ParseOptions } from "jsonc-parser";
 import * as z from "zod/mini";
 import { Failure } from "./errors";
 import { readText, writeFile } from "./files";
 import { loadJsonc } from "./json-edit";
-import { isTooDeep, MAX_DEPTH } from "./limits";
+import { isTooDeep, tooDeep } from "./limits";
+import { isObject } from "./objects";
 
 export { editJson } from "./json-edit";
 
@@ -27,18 +28,19 @@ export function formatJson(value: unknown): string {
 }
 
 export function parseJson(text: string, name: string): unknown {
-  let value: unknown;
+  const value = tryParseJson(text);
+  if (value === undefined) throw syntaxFailure(text, name);
+  if (isTooDeep(value)) throw tooDeep(name);
+  return value;
+}
+
+/** Returns `undefined` if the text is not JSON. */
+export function tryParseJson(text: string): unknown {
   try {
-    value = JSON.parse(text);
+    return JSON.parse(text);
   } catch {
-    throw syntaxFailure(text, name);
+    return undefined;
   }
-  if (typeof value !== "object" || value === null || !isTooDeep(value)) return value;
-  throw new Failure(
-    "invalid",
-    `${name} is nested too deeply: the limit is ${MAX_DEPTH} levels.`,
-    "Flatten that value.",
-  );
 }
 
 export function validate<T>(value: unknown, schema: z.ZodMiniType<T>, name: string): T {
@@ -130,11 +132,8 @@ export function recordOf<T>(value: z.ZodMiniType<T>): z.ZodMiniType<Record<strin
   );
 }
 
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-function syntaxFailure(text: string, name: string): Failure {
+/** Says why and where a text is not JSON. `syntax` is for a reader that allows more than strict JSON. */
+export function syntaxFailure(text: string, name: string, syntax: ParseOptions = { disallowComments: true }): Failure {
   const conflict = /^(<{7}|={7}|>{7})(\s|$)/m.exec(text);
   if (conflict) {
     return new Failure(
@@ -144,15 +143,17 @@ function syntaxFailure(text: string, name: string): Failure {
       "merge-conflict",
     );
   }
-  const cause = text.trim() === "" ? "it is empty" : firstSyntaxError(text);
+  const cause = firstSyntaxError(text, syntax);
   return new Failure("invalid", `${name} is not valid JSON: ${cause}.`, "Correct it there, or restore it from git.");
 }
 
-function firstSyntaxError(text: string): string {
+function firstSyntaxError(text: string, syntax: ParseOptions): string {
+  if (text.trim() === "") return "it is empty";
+  if (text.trimStart().startsWith("```")) return "it is wrapped in a Markdown fence";
   const { parse, printParseErrorCode } = loadJsonc();
   const errors: ParseError[] = [];
   try {
-    parse(text, errors, { disallowComments: true, allowTrailingComma: false });
+    parse(text, errors, syntax);
   } catch {
     // The parser that can name the place is recursive.
     return "it is nested too deeply";

@@ -16,14 +16,15 @@ export function requireFewFeatures(amount: number, name: string): void {
 }
 
 /** Editing and printing are recursive, so a value that is nested too deeply would overflow the stack. */
-export function isTooDeep(value: object, depth = 1): boolean {
-  if (depth > MAX_DEPTH) return true;
-  if (Array.isArray(value)) {
-    for (let at = 0; at < value.length; at++) if (holdsTooDeep(value[at], depth)) return true;
-  } else for (const key in value) if (holdsTooDeep((value as Record<string, unknown>)[key], depth)) return true;
-  return false;
+export function isTooDeep(value: unknown, depth = 1): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth > MAX_DEPTH || Object.values(value).some((inner) => isTooDeep(inner, depth + 1));
 }
 
-function holdsTooDeep(inner: unknown, depth: number): boolean {
-  return typeof inner === "object" && inner !== null && isTooDeep(inner, depth + 1);
+export function tooDeep(name: string): Failure {
+  return new Failure(
+    "invalid",
+    `${name} is nested too deeply: the limit is ${MAX_DEPTH} levels.`,
+    "Flatten that value.",
+  );
 }

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errorCode, Failure, unlessMissing } from "./errors";
+import { errorCode, Failure, unlessErrorCode, unlessMissing } from "./errors";
 import { listFolder } from "./files";
 import { isAlive, thisProcess } from "./owner";
 
@@ -50,7 +50,7 @@ export async function withLongLock<T>(
   waiting: (pid: string, seconds: number) => void,
 ): Promise<T> {
   const owner = `${thisProcess()}-${randomUUID()}`;
-  for (const since = Date.now(); !tryToTake(lock, `${lock}.${owner}`, owner); await sleep(POLL_MS)) {
+  for (const since = Date.now(); !tryToTake(lock, owner); await sleep(POLL_MS)) {
     for (const holder of listFolder(lock)) {
       if (isStale(lock, holder)) release(lock, holder);
       else waiting(holder.split("-")[1] ?? "", Math.floor((Date.now() - since) / 1000));
@@ -66,10 +66,9 @@ export async function withLongLock<T>(
 }
 
 function acquire(lock: string, owner: string): void {
-  const candidate = `${lock}.${owner}`;
   const deadline = Date.now() + MAX_WAIT_MS;
   for (let round = 1; Date.now() < deadline; round++) {
-    if (listFolder(lock).length === 0 && tryToTake(lock, candidate, owner)) return;
+    if (listFolder(lock).length === 0 && tryToTake(lock, owner)) return;
     for (const holder of listFolder(lock)) if (isStale(lock, holder)) release(lock, holder);
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * Math.min(5 * round, 60));
   }
@@ -80,7 +79,8 @@ function acquire(lock: string, owner: string): void {
   );
 }
 
-function tryToTake(lock: string, candidate: string, owner: string): boolean {
+function tryToTake(lock: string, owner: string): boolean {
+  const candidate = `${lock}.${owner}`;
   fs.mkdirSync(candidate, { recursive: true });
   try {
     fs.writeFileSync(path.join(candidate, owner), "");
@@ -108,11 +108,7 @@ function release(lock: string, owner: string): void {
 }
 
 function removeIfEmpty(folder: string): void {
-  try {
-    fs.rmdirSync(folder);
-  } catch (error) {
-    if (!["ENOENT", "ENOTEMPTY", "EEXIST"].includes(errorCode(error) ?? "")) throw error;
-  }
+  unlessErrorCode(["ENOENT", "ENOTEMPTY", "EEXIST"], () => fs.rmdirSync(folder));
 }
 
 /** Keeps a file's time current, so that a later process can tell when this one ended. Returns the function that stops. */

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import { digest } from "./digest";
-import { errorCode } from "./errors";
+import { errorCode, unlessSystemError } from "./errors";
 
 /** Names this process in a file, so that another can later tell whether it still runs. */
 export function thisProcess(): string {
@@ -14,35 +14,32 @@ export function isAlive(owner: string): boolean | undefined {
   if (where !== machine() || !Number(pid)) return undefined;
   try {
     process.kill(Number(pid), 0);
-    return !isZombie(Number(pid));
+    // In a container with no init process, a killed process stays as a zombie, and still accepts signals.
+    return statOf(Number(pid)).state !== "Z";
   } catch (error) {
     return errorCode(error) === "EPERM";
   }
 }
 
 function machine(): string {
-  return digest([os.hostname(), fromProc(() => fs.readlinkSync("/proc/self/ns/pid"))]);
+  return digest([os.hostname(), unlessSystemError(() => fs.readlinkSync("/proc/self/ns/pid")) ?? ""]);
 }
 
-/** In a container with no init, killed processes are never reaped and still answer a signal. */
-function isZombie(pid: number): boolean {
-  return /\) Z /.test(fromProc(() => fs.readFileSync(`/proc/${pid}/stat`, "latin1")));
+/** A file of Linux's /proc. Empty if there is no /proc, or the process has ended. */
+export function readProc(pid: number | "self", name: string): string {
+  return unlessSystemError(() => fs.readFileSync(`/proc/${pid}/${name}`, "latin1")) ?? "";
 }
 
-/** What Linux's /proc says, or nothing where there is none or the process has gone. */
-export function fromProc(read: () => string): string {
-  try {
-    return read();
-  } catch {
-    return "";
-  }
+export function statOf(pid: number | "self"): { state?: string; parent: number; group: number; started: number } {
+  const stat = readProc(pid, "stat");
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return { state: fields[0], parent: Number(fields[1]), group: Number(fields[2]), started: Number(fields[19]) };
 }
 
 /** The real paths of the files that running programs hold open, as far as Linux's /proc shows them to this user. */
 export function openFiles(): Set<string> {
-  const namesIn = (folder: string): string[] => fromProc(() => fs.readdirSync(folder).join("/")).split("/");
+  const namesIn = (folder: string): string[] => unlessSystemError(() => fs.readdirSync(folder)) ?? [];
   const folders = namesIn("/proc").flatMap((name) => (/^\d+$/.test(name) ? `/proc/${name}/fd` : []));
-  return new Set(
-    folders.flatMap((folder) => namesIn(folder).map((name) => fromProc(() => fs.readlinkSync(`${folder}/${name}`)))),
-  );
+  const links = folders.flatMap((folder) => namesIn(folder).map((name) => `${folder}/${name}`));
+  return new Set(links.flatMap((link) => unlessSystemError(() => fs.readlinkSync(link)) ?? []));
 }

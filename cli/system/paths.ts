@@ -1,14 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
+import { unlessSystemError } from "./errors";
 
 /** Follows links and `..` as the system would, for a file that may not exist yet. */
 export function realPath(file: string): string {
   const parent = path.dirname(file);
-  try {
-    return fs.realpathSync.native(file);
-  } catch {
-    return parent === file ? file : path.join(realPath(parent), path.basename(file));
-  }
+  if (parent === file) return file;
+  return unlessSystemError(() => fs.realpathSync.native(file)) ?? path.join(realPath(parent), path.basename(file));
 }
 
 /** Whether a path, with its links followed, is a folder or lies inside it. The folder's own path must be real. */

@@ -2,9 +2,9 @@ import { spawn, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import type { Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errorCode } from "./errors";
+import { unlessErrorCode } from "./errors";
 import { listFolder } from "./files";
-import { fromProc } from "./owner";
+import { readProc, statOf } from "./owner";
 
 /** The variable that marks every descendant of a job, however it detaches. Nested jobs each add their own tag. */
 export const JOB_TAGS = "FOREMAN_JOBS";
@@ -45,26 +45,16 @@ function descendants(leader: number, tag: string): number[] {
   return [...found];
 }
 
-function statOf(pid: string): { state?: string; parent?: string; group?: string; started: number } {
-  const stat = fromProc(() => fs.readFileSync(`/proc/${pid}/stat`, "utf8"));
-  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-  return { state: fields[0], parent: fields[1], group: fields[2], started: Number(fields[19]) };
-}
-
 /** A process that started before this one cannot be its descendant, so it is skipped. */
 function rowsFromProc(leader: number, tag: string): Row[] {
   const ownStart = statOf("self").started;
   return listFolder("/proc")
     .filter((pid) => /^\d+$/.test(pid))
+    .map(Number)
     .flatMap((pid) => {
-      const read = (name: string): string => fromProc(() => fs.readFileSync(`/proc/${pid}/${name}`, "latin1"));
       const { state, parent, group, started } = statOf(pid);
       if (!state || state === "Z" || started < ownStart) return [];
-      return {
-        pid: Number(pid),
-        parent: Number(parent),
-        ours: Number(group) === leader || read("environ").includes(tag),
-      };
+      return { pid, parent, ours: group === leader || readProc(pid, "environ").includes(tag) };
     });
 }
 
@@ -79,12 +69,7 @@ function rowsFromPs(leader: number): Row[] {
 }
 
 function signal(pid: number, name: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(pid, name);
-  } catch (error) {
-    if (errorCode(error) === "ESRCH" || errorCode(error) === "EPERM") return false;
-    throw error;
-  }
+  return unlessErrorCode(["ESRCH", "EPERM"], () => process.kill(pid, name)) ?? false;
 }
 
 /**

@@ -12,7 +12,7 @@ const KEPT_BYTES = 8 * 1024 * 1024;
 const LOGGED_BYTES = 64 * 1024 * 1024;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export interface Job {
+interface Job {
   /** A program and its arguments, or one line for the shell. */
   command: readonly string[] | string;
   cwd: string;

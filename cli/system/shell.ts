@@ -1,4 +1,4 @@
-export interface Token {
+interface Token {
   /** A `quote` is one that is never closed. A `redirect` is the operator alone: its target is the next word. */
   kind: "word" | "separator" | "parenthesis" | "redirect" | "quote";
   /** As written, with its quotes. */

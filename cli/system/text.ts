@@ -67,9 +67,7 @@ export function slug(text: string): string {
 
 /** One POSIX shell word, whatever the text. */
 export function shellWord(text: string): string {
-  // The second pattern is slow to compile, and seldom needed.
-  const isBare = /^[\w@%+=:,./-]+$/.test(text) || /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(text);
-  return isBare ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
 /** The candidate that `word` is most likely a typo of, if any is near. */

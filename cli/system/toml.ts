@@ -10,8 +10,3 @@ export function parseToml(text: string): { table: TomlTable; error?: string } {
     return { table: {}, error: `${reason} at line ${error.line}` };
   }
 }
-
-/** The value at a dotted key, such as `tool.ruff.fix`. */
-export function valueAt(table: unknown, key: string): unknown {
-  return key.split(".").reduce((value, name) => Object(value)[name], table);
-}

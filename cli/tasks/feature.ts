@@ -1,38 +1,45 @@
+import * as z from "zod/mini";
 import { TIERS, type Tier } from "../project/tiers";
 import { Failure } from "../system/errors";
 import { clip, closest, oneLine, shellWord } from "../system/text";
 
 export const STATUSES = ["failing", "passing", "blocked", "needs_review", "failed", "deprecated"] as const;
 export type Status = (typeof STATUSES)[number];
+/** `passing` is split in two. "claimed" is the stored name for unverified: passing with no receipt. */
+type DetailedStatus = Exclude<Status, "passing"> | "verified" | "claimed";
 /** All that a list of features can be narrowed to. */
 export const STATUS_FILTERS: readonly string[] = [...STATUSES, "verified", "claimed", "awaiting-merge"];
 
 const MAX_ID_LENGTH = 90;
 
-export interface TestRequirement {
-  required: boolean;
-  pattern?: string;
-}
+const strings = z.array(z.string());
+const requirementSchema = z.object({ required: z.prefault(z.boolean(), false), pattern: z.optional(z.string()) });
+export type TestRequirement = z.infer<typeof requirementSchema>;
 
-/** A unit of work, whatever format stores it. */
-export interface Feature {
-  id: string;
-  description: string;
-  module: string;
+/** The fields that foreman reads from agent-foreman's format. Other keys are not parsed, and no edit touches them. */
+export const featureSchema = z.object({
+  id: z.string().check(z.minLength(1)),
+  description: z.string(),
+  module: z.prefault(z.string(), ""),
   /** Lower goes first. */
-  priority: number;
-  status: Status;
-  acceptance: string[];
-  dependsOn: string[];
-  tags: string[];
-  notes: string;
-  testRequirements?: { unit?: TestRequirement; e2e?: TestRequirement };
-  e2eTags?: string[];
-  /** Older names in agent-foreman's lists: where its tests go, and globs of the files that it rests on. */
-  testPattern?: string;
-  affectedBy?: string[];
-  tddGuidance?: unknown;
-  /** Who has it, in a format that shows claims. */
+  priority: z.prefault(z.number(), 10),
+  status: z.enum(STATUSES),
+  acceptance: strings,
+  dependsOn: z.prefault(strings, []),
+  tags: z.prefault(strings, []),
+  notes: z.prefault(z.string(), ""),
+  version: z.prefault(z.number(), 1),
+  testRequirements: z.optional(z.object({ unit: z.optional(requirementSchema), e2e: z.optional(requirementSchema) })),
+  e2eTags: z.optional(strings),
+  /** In older lists of agent-foreman: a glob for the feature's tests, and globs for the files that it depends on. */
+  testPattern: z.optional(z.string()),
+  affectedBy: z.optional(strings),
+  tddGuidance: z.optional(z.unknown()),
+});
+
+/** A unit of work, in any storage format. */
+export interface Feature extends Omit<z.infer<typeof featureSchema>, "version"> {
+  /** Who is working on it, in a format that stores claims. */
   claimedBy?: string;
 }
 
@@ -55,14 +62,7 @@ export function isFinished(feature: Feature): boolean {
   return feature.status === "passing" || feature.status === "deprecated";
 }
 
-/** The status, with `passing` split into verified and claimed (no receipt). */
-export function detailedStatusOf({
-  status,
-  verified,
-}: {
-  status: Status;
-  verified: boolean;
-}): Exclude<Status, "passing"> | "verified" | "claimed" {
+export function detailedStatusOf({ status, verified }: { status: Status; verified: boolean }): DetailedStatus {
   if (status !== "passing") return status;
   return verified ? "verified" : "claimed";
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../system/objects";
 import { someOf } from "../system/text";
 import type { Feature } from "./feature";
 
@@ -11,15 +12,10 @@ export interface GraphProblem {
 export function graphProblems(features: readonly Feature[]): GraphProblem[] {
   const byId = new Map<string, Feature>();
   const duplicates = new Set<string>();
-  const isKnown = (id: string): boolean => byId.has(id);
-  let isInOrder = true;
   for (const feature of features) {
-    isInOrder &&= feature.dependsOn.every(isKnown);
     if (byId.has(feature.id)) duplicates.add(feature.id);
     else byId.set(feature.id, feature);
   }
-  // Most lists are in the order of building, which rules out the other problems.
-  if (isInOrder && duplicates.size === 0) return [];
   const problems: GraphProblem[] = [];
   for (const id of duplicates) problems.push({ kind: "duplicate-id", ids: [id], message: `duplicate id "${id}"` });
   for (const { id, dependsOn } of features) {
@@ -36,18 +32,12 @@ export function graphProblems(features: readonly Feature[]): GraphProblem[] {
 
 /** Everything that depends on one of `ids`, however indirectly, nearest first. */
 export function dependantsOf(features: readonly Feature[], ids: readonly string[]): Feature[] {
-  const direct = new Map<string, Feature[]>();
-  for (const feature of features) {
-    for (const id of feature.dependsOn)
-      direct
-        .set(id, direct.get(id) ?? [])
-        .get(id)
-        ?.push(feature);
-  }
+  const edges = features.flatMap((feature) => feature.dependsOn.map((on) => ({ on, feature })));
+  const direct = groupBy(edges, ({ on }) => on);
   const reached = new Set(ids);
   const found: Feature[] = [];
   for (const id of reached) {
-    for (const feature of direct.get(id) ?? []) {
+    for (const { feature } of direct.get(id) ?? []) {
       if (!reached.has(feature.id)) found.push(feature);
       reached.add(feature.id);
     }

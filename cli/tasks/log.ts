@@ -25,14 +25,14 @@ const UNSAFE = new RegExp(
   "gu",
 );
 
-export interface LogQuery {
+interface LogQuery {
   limit: number;
   feature?: string;
   /** Read the whole log if need be, not only its end. */
   thorough?: boolean;
 }
 
-export type LogFields = Partial<Record<(typeof KEYS)[number], string>>;
+type LogFields = Partial<Record<(typeof KEYS)[number], string>>;
 
 export interface LogEntry extends LogFields {
   timestamp: string;

@@ -5,6 +5,7 @@ import type { Tier } from "../project/tiers";
 import { digest } from "../system/digest";
 import { listFolder } from "../system/files";
 import { readJson } from "../system/json";
+import { groupBy } from "../system/objects";
 import { slug } from "../system/text";
 import { type Feature, tierOf } from "./feature";
 import type { Receipt } from "./receipt";
@@ -26,25 +27,21 @@ function stem(id: string): string {
 
 /** The receipts folder, as listed at one moment. */
 export class Receipts {
-  private readonly byStem = new Map<string, string[]>();
+  private readonly byStem: Map<string | undefined, string[]>;
 
   constructor(private readonly project: Project) {
-    for (const name of listFolder(project.receipts.file)) {
-      const key = NAME.exec(name)?.[1];
-      if (key) this.byStem.set(key, [...(this.byStem.get(key) ?? []), name]);
-    }
+    this.byStem = groupBy(listFolder(project.receipts.file), (name) => NAME.exec(name)?.[1]);
   }
 
   /** Every receipt of a feature, whichever criteria it was given for. */
   namesFor(id: string): string[] {
-    return this.byStem.size === 0 ? [] : (this.byStem.get(stem(id)) ?? []);
+    return this.byStem.get(stem(id)) ?? [];
   }
 
   /** Passing, with a receipt for its present criteria and tier. */
   isVerified(feature: Feature, defaultTier: Tier): boolean {
     if (feature.status !== "passing") return false;
-    const names = this.namesFor(feature.id);
-    return names.length > 0 && names.includes(receiptName(feature, tierOf(feature, defaultTier)));
+    return this.namesFor(feature.id).includes(receiptName(feature, tierOf(feature, defaultTier)));
   }
 
   async read(name: string): Promise<Receipt | undefined> {
@@ -55,8 +52,6 @@ export class Receipts {
   /** Leaving `passing` voids a receipt, even where the status was changed by hand. */
   voidUnlessPassing(features: readonly Feature[]): void {
     const passing = new Set(features.filter(({ status }) => status === "passing").map(({ id }) => id));
-    const justified = [...passing].filter((id) => this.namesFor(id).length > 0);
-    if (justified.length === this.byStem.size) return;
     for (const { id } of features) {
       if (!passing.has(id)) for (const name of this.namesFor(id)) fs.rmSync(this.file(name), { force: true });
     }

@@ -1,5 +1,5 @@
 import type { Tier } from "../project/tiers";
-import type { Feature } from "./feature";
+import type { Feature, Status } from "./feature";
 import type { Receipts } from "./receipts";
 
 export interface Stats {
@@ -20,21 +20,20 @@ export function statsOf(
   receipts: Pick<Receipts, "isVerified">,
   defaultTier: Tier,
 ): Stats {
-  const stats = {
-    passing: 0,
-    verified: 0,
-    claimed: 0,
-    failing: 0,
-    failed: 0,
-    needsReview: 0,
-    blocked: 0,
-    deprecated: 0,
+  const amount = (status: Status): number => features.filter((feature) => feature.status === status).length;
+  const passing = features.filter(({ status }) => status === "passing");
+  const verified = passing.filter((feature) => receipts.isVerified(feature, defaultTier)).length;
+  return {
+    passing: passing.length,
+    verified,
+    claimed: passing.length - verified,
+    failing: amount("failing"),
+    failed: amount("failed"),
+    needsReview: amount("needs_review"),
+    blocked: amount("blocked"),
+    deprecated: amount("deprecated"),
+    total: features.length,
   };
-  for (const feature of features) {
-    stats[feature.status === "needs_review" ? "needsReview" : feature.status]++;
-    if (feature.status === "passing") stats[receipts.isVerified(feature, defaultTier) ? "verified" : "claimed"]++;
-  }
-  return { ...stats, total: features.length };
 }
 
 /** The share of features that pass, in per cent, of those that are not deprecated. */

@@ -4,8 +4,8 @@ import { feature, listOf, SHOP, TestProject } from "../support/project";
 
 test("sets up a folder with no repository and no AI CLI", async () => {
   const box = new TestProject("A B (x)").write({ ...SHOP, ".gitignore": "*.log\n" });
-  const { json } = await box.ok("init", 'A "$&" @now@', "shop", "--json");
-  expect(json).toMatchObject({ newRepository: true, goal: 'A "$&" @now@ shop', checks: { test: "npm test" } });
+  const { json } = await box.ok("init", 'A "$&" {{now}}', "shop", "--json");
+  expect(json).toMatchObject({ newRepository: true, goal: 'A "$&" {{now}} shop', checks: { test: "npm test" } });
   box.commit();
   expect(box.git("ls-files", "ai").split("\n")).toEqual(
     [

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { replaceFile } from "../../cli/system/write";
+import { replaceFile } from "../../cli/system/files";
 import { Sandbox } from "../support/sandbox";
 
 const modeOf = (file) => fs.statSync(file).mode & 0o777;

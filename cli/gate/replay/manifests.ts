@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { stringify } from "smol-toml";
-import { parseToml, valueAt } from "../../system/toml";
+import { valueAt } from "../../system/objects";
+import { parseToml } from "../../system/toml";
 
 const RUNNER_KEYS = ["jest", "mocha", "ava"];
 const TEST_SCRIPT = /test|e2e/;

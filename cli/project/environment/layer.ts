@@ -59,12 +59,12 @@ function layerPrograms(base: string, own: string): void {
 }
 
 function wrapperFor(program: string): string {
-  const head = headOf(program);
+  const head = firstBytesOf(program);
   if (head.startsWith(WRAPPER)) return fs.readFileSync(program, "utf8");
   return `${PYTHON_SCRIPT.test(head) ? WRAPPER : "#!/bin/sh\nexec "}${shellWord(program)} "$@"\n`;
 }
 
-function headOf(file: string): string {
+function firstBytesOf(file: string): string {
   const descriptor = fs.openSync(file, "r");
   try {
     const head = Buffer.alloc(512);

@@ -1,8 +1,9 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { unlessMissing } from "../../system/errors";
+import { unlessMissing, unlessSystemError } from "../../system/errors";
 import { ancestors, findRepository, gitList, type Repository } from "../../system/git";
+import { tryParseJson } from "../../system/json";
 import { shellWord } from "../../system/text";
 import { findVenv, isInstallable, pointsToOtherTree } from ".";
 import { isLinkedWorktree, isVenv, pointersToOtherTrees, realPathIfExists, relocator, upToTop } from "./trees";
@@ -10,7 +11,7 @@ import { isLinkedWorktree, isVenv, pointersToOtherTrees, realPathIfExists, reloc
 const PRINT_SITES = "import site; print(*site.getsitepackages(), site.getusersitepackages(), sep='\\n')";
 const DEPENDENCY_KINDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 
-export interface OtherCode {
+interface OtherCode {
   reason: string;
   remedy: string;
 }
@@ -78,16 +79,15 @@ function linksOwnPackages(folder: string): boolean {
   );
 }
 
+/** A test fixture may be broken on purpose. Such a file counts as empty, since no package manager has linked it. */
 function readPackage(file: string): { home: string; name?: string; needs: string[] } {
-  const home = path.dirname(file);
-  try {
-    const manifest = JSON.parse(textOf(file).trim());
-    const name = typeof manifest.name === "string" && manifest.name ? manifest.name : undefined;
-    return { home, name, needs: DEPENDENCY_KINDS.flatMap((kind) => Object.keys(manifest[kind] ?? {})) };
-  } catch {
-    // A fixture may be broken on purpose, and no package manager has linked it.
-    return { home, needs: [] };
-  }
+  const manifest = Object(unlessSystemError(() => tryParseJson(textOf(file).trim())));
+  const name = typeof manifest.name === "string" && manifest.name ? manifest.name : undefined;
+  return {
+    home: path.dirname(file),
+    name,
+    needs: DEPENDENCY_KINDS.flatMap((kind) => Object.keys(manifest[kind] ?? {})),
+  };
 }
 
 function textOf(file: string): string {

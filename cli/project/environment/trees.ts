@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { unlessMissing } from "../../system/errors";
+import { unlessMissing, unlessSystemError } from "../../system/errors";
 import { listFolder } from "../../system/files";
 import { ancestors, findRepository, type Repository } from "../../system/git";
 import { isInside } from "../../system/paths";
@@ -14,7 +14,8 @@ export function relocator(repository: Repository, top = repository.top): Relocat
   return (file) => {
     if (!path.isAbsolute(file)) return undefined;
     const real = realPathIfExists(file);
-    const owner = unlessUnreadable(() => findRepository(real));
+    // Text that only looks like a path may be too long, or name a folder that we may not read.
+    const owner = unlessSystemError(() => findRepository(real));
     if (!owner || realPathIfExists(owner.commonDir) !== commonDir || owner.top === realPathIfExists(top))
       return undefined;
     const isInstalled = ancestors(real).some(
@@ -38,16 +39,7 @@ export function isVenv(folder: string): boolean {
 }
 
 export function realPathIfExists(file: string): string {
-  return unlessUnreadable(() => fs.realpathSync(file)) ?? file;
-}
-
-/** Text that only looks like a path may be too long, or name a place that we may not read. */
-function unlessUnreadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
+  return unlessSystemError(() => fs.realpathSync(file)) ?? file;
 }
 
 /** Path files, egg links, and the import hooks that setuptools, hatch and pdm put beside them. */
@@ -56,7 +48,7 @@ const POINTER = /\.(pth|egg-link)$|^_.*\.py$/;
 const PATH_IN_TEXT = /^(?:\.\.)?\/[^\r\n]*|(?<=')\/[^'\r\n]*(?=')|(?<=")\/[^"\r\n]*(?=")/gm;
 
 /** A file of an editable install (`pip install -e`), with the content or link that points to the right tree. */
-export type Pointer = { name: string; text: string } | { name: string; link: string };
+type Pointer = { name: string; text: string } | { name: string; link: string };
 
 /** The files in a site-packages folder that point to the code of another working tree. */
 export function pointersToOtherTrees(site: string, relocate: Relocate): Pointer[] {

@@ -6,7 +6,7 @@ import { findOcwsRoot, PROJECTS, ROBOTS } from "./ocws";
 import { findTeamRoot } from "./team";
 
 /** Whom the present task is for. */
-export interface Affiliation {
+interface Affiliation {
   /** Workstreams, each as `<project>/<name>`. */
   streams: readonly string[];
   agent?: string;

@@ -1,19 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
 import MARKERS from "../../../plugin/layouts.json";
-import { listFolder } from "../../system/files";
+import { existsIn, listFolder } from "../../system/files";
 
 const NAMES = [MARKERS.features.tick, MARKERS.features.upperCaseTick];
 /** A task's heading, a check box, tick-md's front matter, or the first heading of an empty checklist. */
 const BOARD_SIGN =
   /^\ufeff?(#{2,6}\s+[A-Z][A-Z\d]*-\d|[-*+]\s+\[[\sxX-]\]\s|next_id:|schema_version:|#{2,6}\s+\P{L}{0,4}([Tt][Oo] ?[Dd][Oo]|待办))/mu;
-
-/** The storage formats beside our own list. Each gives the name of its file in a folder that has one. */
-const FINDERS = {
-  tick: boardIn,
-} satisfies Record<string, (folder: string) => string | undefined>;
-
-export type BoardFormat = keyof typeof FINDERS;
 
 /** A project's board, by the name that it has on disk. */
 export function boardFile({ folder }: { folder: string }): string | undefined {
@@ -21,17 +14,9 @@ export function boardFile({ folder }: { folder: string }): string | undefined {
   return name && path.join(folder, name);
 }
 
-export function findBoard(folder: string): { format: BoardFormat; name: string } | undefined {
-  for (const format of Object.keys(FINDERS) as BoardFormat[]) {
-    const name = FINDERS[format](folder);
-    if (name !== undefined) return { format, name };
-  }
-  return undefined;
-}
-
 /** The name of the board that a folder has for a backlog. An ordinary page with that name does not count. */
-function boardIn(folder: string): string | undefined {
-  const file = NAMES.some((name) => fs.existsSync(path.join(folder, name))) && boardFile({ folder });
+export function findBoard(folder: string): string | undefined {
+  const file = NAMES.some((name) => existsIn(folder, name)) && boardFile({ folder });
   const isBoard = file && fs.statSync(file).isFile() && BOARD_SIGN.test(fs.readFileSync(file, "utf8"));
   return isBoard ? path.basename(file) : undefined;
 }

@@ -1,8 +1,7 @@
-import fs from "node:fs";
 import path from "node:path";
 import MARKERS from "../../../plugin/layouts.json";
-import { subfolders } from "../../system/files";
-import { ancestors } from "../../system/git";
+import { existsIn, subfolders } from "../../system/files";
+import { ancestors, ancestorsInRepository } from "../../system/git";
 
 export const GUIDE = MARKERS.workstreams.guide;
 /** The folders in which a project keeps its live workstreams, the present name first. */
@@ -16,20 +15,18 @@ const NOT_PROJECTS = /^(\..*|node_modules|code|docs|archive|output|reference|.*w
  */
 export function findStreamsRoot(folder: string): string | undefined {
   const all = ancestors(folder);
-  const has = (parent: string, name: string): boolean => fs.existsSync(path.join(parent, name));
-  const guided = all.find((each) => has(each, GUIDE));
+  const guided = all.find((each) => existsIn(each, GUIDE));
   if (guided) return guided;
 
-  const stream = all.findIndex((each) => STREAM_FOLDERS.includes(path.basename(path.dirname(each))));
-  const above = all.slice(Math.max(0, stream));
-  const near = above.slice(0, above.findIndex((each) => has(each, ".git")) + 1 || undefined);
+  const stream = all.find((each) => STREAM_FOLDERS.includes(path.basename(path.dirname(each))));
+  const near = ancestorsInRepository(stream ?? folder);
   const isWorkspace = (each: string): boolean => projectsUnder(path.join(each, "projects")).length > 0;
   const holdsWorkspaces = (): boolean => subfolders(folder).some((name) => isWorkspace(path.join(folder, name)));
   return near.find(isWorkspace) ?? near.find(ownsStreams) ?? (holdsWorkspaces() ? folder : undefined);
 }
 
 export function ownsStreams(folder: string): boolean {
-  return STREAM_FOLDERS.some((name) => fs.existsSync(path.join(folder, name)));
+  return STREAM_FOLDERS.some((name) => existsIn(folder, name));
 }
 
 /** The project folders at any depth below a `projects/`, archived ones too. Links are not followed. */
@@ -38,8 +35,8 @@ export function projectsUnder(parent: string, depth = 1): string[] {
     .filter((name) => (depth === 1 ? !name.startsWith(".") : !NOT_PROJECTS.test(name)))
     .flatMap((name) => {
       const folder = path.join(parent, name);
-      const isProject = ownsStreams(folder) || fs.existsSync(path.join(folder, "PROJECT.md"));
-      const isCode = !isProject && ["package.json", ".git"].some((file) => fs.existsSync(path.join(folder, file)));
+      const isProject = ownsStreams(folder) || existsIn(folder, "PROJECT.md");
+      const isCode = !isProject && ["package.json", ".git"].some((file) => existsIn(folder, file));
       return [
         ...(isProject ? [folder] : []),
         ...(depth < MAX_NESTING && !isCode ? projectsUnder(folder, depth + 1) : []),

@@ -13,15 +13,10 @@ import { MAKEFILES, type MakeTarget, makeTargets } from "./make";
 import { python } from "./python";
 import { rust } from "./rust";
 
-export interface Detection {
+export interface Detection extends Omit<PackageDetection, "language"> {
   languages: string[];
-  checks: CheckCommands;
   /** Proposals for `checks.<name>.affected`. */
   affected: CheckCommands;
-  testFramework?: string;
-  packageManager?: string;
-  bootstrap?: string;
-  dev?: string;
   /** The configuration files that all this comes from. */
   files: string[];
 }

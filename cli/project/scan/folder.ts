@@ -1,9 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { legacyHookDecode as decode } from "@exodus/bytes/encoding-lite.js";
-import { errorCode, Failure } from "../../system/errors";
+import { errorCode, Failure, unlessSystemError } from "../../system/errors";
+import { valueAt } from "../../system/objects";
 import { pathFrom } from "../../system/paths";
-import { parseToml, valueAt } from "../../system/toml";
+import { parseToml } from "../../system/toml";
 
 const MAX_ENTRIES = 50_000;
 const MAX_READ_BYTES = 2 * 1024 * 1024;
@@ -21,7 +22,7 @@ interface Contents {
 }
 
 /** What all the folders of one detection share. */
-export interface ScanContext {
+interface ScanContext {
   root: string;
   /** The repository's top, or the root where there is no repository. */
   top: string;
@@ -146,17 +147,10 @@ function isSeparateProject(folder: string, entries: fs.Dirent[]): boolean {
 
 /** A folder that cannot be listed, such as a container's volume, holds nothing that a check could run. */
 function list(folder: string): fs.Dirent[] {
-  try {
-    return fs.readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
-  } catch {
-    return [];
-  }
+  const entries = unlessSystemError(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 function stat(file: string): fs.Stats | undefined {
-  try {
-    return fs.statSync(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return unlessSystemError(() => fs.statSync(file, { throwIfNoEntry: false }));
 }

@@ -1,7 +1,8 @@
-import { Failure } from "../../system/errors";
+import { unlessFailure } from "../../system/errors";
 import { readText, type TextFile, writeFile } from "../../system/files";
 import { resolveCommit } from "../../system/git";
 import { editJson, formatJson } from "../../system/json";
+import { valueAt } from "../../system/objects";
 import {
   CHECK_NAMES,
   type CheckCommands,
@@ -35,7 +36,7 @@ interface Stored extends TextFile {
 export function scan(project: Project, { force = false }: { force?: boolean } = {}): ScanResult {
   const detection = detect(project);
   return withProjectLock(project, () => {
-    const stored = force ? (unlessInvalid(() => load(project)) ?? blank(project)) : load(project);
+    const stored = force ? (unlessFailure(() => load(project), "invalid") ?? blank(project)) : load(project);
     const differs = (check: CheckName): boolean => stored.slots[check].command !== (detection.checks[check] ?? "");
     const outdated = CHECK_NAMES.filter((check) => (stored.slots[check].edited ? force : differs(check)));
     let { text } = stored;
@@ -99,7 +100,7 @@ function newChecks({ slots }: Stored, detection: Detection | undefined): CheckCo
 
 /** All or nothing: a command adopted from the readable half of a project would leave the other half unchecked from then on. */
 function detectIfReadable(project: Project): Detection | undefined {
-  return unlessInvalid(() => detect(project));
+  return unlessFailure(() => detect(project), "invalid");
 }
 
 function load(project: Project): Stored {
@@ -111,15 +112,6 @@ function load(project: Project): Stored {
 function blank(project: Project): Stored {
   const text = blankFile(project);
   return { text, bom: false, slots: parseSlots(text, project.capabilities.name), isNew: true };
-}
-
-function unlessInvalid<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof Failure && error.kind === "invalid") return undefined;
-    throw error;
-  }
 }
 
 /** The file's text with these checks set to what was detected, in every place that holds them. */
@@ -167,24 +159,12 @@ function withScanDetails(original: string, project: Project, detection: Detectio
 
 function blankFile(project: Project): string {
   const capabilities = { source: "preset", confidence: 1, languages: [], hasGit: project.repository !== undefined };
-  return withChecks(formatJson({ version: "1.0.0", capabilities }), CHECK_NAMES, {
-    languages: [],
-    checks: {},
-    affected: {},
-    files: [],
-  });
+  const nothing = { languages: [], checks: {}, affected: {}, files: [] };
+  return withChecks(formatJson({ version: "1.0.0", capabilities }), CHECK_NAMES, nothing);
 }
 
-/** Sets a value, unless it is already equal. A `null` that another tool wrote in place of an object is replaced. */
+/** Sets a value. If it is already equal, the text stays as it is. */
 function set(text: string, at: string[], value: unknown): string {
-  let current: unknown = JSON.parse(text);
-  for (const [depth, key] of at.entries()) {
-    if (current === null) return editJson(text, at.slice(0, depth), nest(at.slice(depth), value));
-    current = (current as Record<string, unknown> | undefined)?.[key];
-  }
+  const current = valueAt(JSON.parse(text), at.join("."));
   return JSON.stringify(current) === JSON.stringify(value) ? text : editJson(text, at, value);
-}
-
-function nest(keys: string[], value: unknown): unknown {
-  return keys.reduceRight((inner, key) => ({ [key]: inner }), value);
 }

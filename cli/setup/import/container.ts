@@ -1,7 +1,8 @@
 import { Failure } from "../../system/errors";
 import { requireFewFeatures } from "../../system/limits";
+import { isObject, valueAt } from "../../system/objects";
 import { someOf } from "../../system/text";
-import { type Fields, isEmpty, isFields, keysFor, normalizeKey, textOf } from "./fields";
+import { type Fields, isEmpty, keysFor, normalizeKey, textOf } from "./fields";
 import { describesWork } from "./item";
 
 const LIST_KEYS = ["features", "userstories", "stories", "tasks"];
@@ -22,8 +23,8 @@ export function findContainer(root: unknown, name: string, tag?: string): Contai
   const key = chooseList([...lists.keys()], name, tag);
   const entries = (key === undefined ? entriesOf(root) : lists.get(key)) ?? [];
   requireFewFeatures(entries.length, name);
-  const stray = entries.findIndex((entry) => !isFields(entry) && textOf(entry) === undefined);
-  if (!entries.some((entry) => isFields(entry) && describesWork(entry))) {
+  const stray = entries.findIndex((entry) => !isObject(entry) && textOf(entry) === undefined);
+  if (!entries.some((entry) => isObject(entry) && describesWork(entry))) {
     const cause = entries.length > 0 ? "nothing in it has a description, criteria or a status" : "it has no items";
     throw new Failure("invalid", `${name} holds no feature list: ${cause}.`, "Name the file that does.");
   }
@@ -34,30 +35,29 @@ export function findContainer(root: unknown, name: string, tag?: string): Contai
       "Correct or remove it.",
     );
   }
-  const top = isFields(root) ? root : {};
+  const textAt = (path: string): string | undefined => textOf(valueAt(root, path));
   const named = key === undefined || [...LIST_KEYS, "phases"].includes(normalizeKey(key)) ? undefined : key;
   return {
-    entries: entries.map((entry) => (isFields(entry) ? entry : { description: entry })),
-    scope: named ?? textOf(top.branchName),
+    entries: entries.map((entry) => (isObject(entry) ? entry : { description: entry })),
+    scope: named ?? textAt("branchName"),
     tag: named,
-    goal:
-      textOf(isFields(top.metadata) ? top.metadata.projectGoal : undefined) ??
-      textOf(top.description) ??
-      textOf(top.project),
+    goal: textAt("metadata.projectGoal") ?? textAt("description") ?? textAt("project"),
     others: [...lists].filter(([other, list]) => other !== key && list.length > 0).map(([other]) => other),
   };
 }
 
 function namedLists(root: unknown): Map<string, unknown[]> {
   const lists = new Map<string, unknown[]>();
-  if (!isFields(root) || isNumbered(root) || isSpreadArray(root)) return lists;
+  if (!isObject(root) || isNumbered(root) || isSpreadArray(root)) return lists;
   for (const [key, value] of Object.entries(root)) {
     const known = LIST_KEYS.includes(normalizeKey(key));
     const list = known ? entriesOf(value, true) : (innerList(value) ?? entriesOf(value));
     // Beside a list, phases that hold no items of their own are only headings.
     const headings =
-      normalizeKey(key) === "phases" && keysFor(root, LIST_KEYS).length > 0 && !asArray(value).some(innerList);
-    if (list && !headings && (known || innerList(value) || list.some(isFields))) lists.set(key, list);
+      normalizeKey(key) === "phases" &&
+      keysFor(root, LIST_KEYS).length > 0 &&
+      !(Array.isArray(value) && value.some(innerList));
+    if (list && !headings && (known || innerList(value) || list.some(isObject))) lists.set(key, list);
   }
   return lists;
 }
@@ -81,20 +81,20 @@ function chooseList(keys: string[], name: string, tag: string | undefined): stri
 /** The items of an array, of an array that a script turned into an object, or of a map by id. */
 function entriesOf(value: unknown, byId = false): unknown[] | undefined {
   if (Array.isArray(value)) return value.flatMap(expandPhase);
-  if (!isFields(value)) return undefined;
+  if (!isObject(value)) return undefined;
   if (isSpreadArray(value)) {
     const items = Object.entries(value).filter(
-      ([key, entry]) => /^\d+$/.test(key) || (isFields(entry) && (byId || describesWork(entry))),
+      ([key, entry]) => /^\d+$/.test(key) || (isObject(entry) && (byId || describesWork(entry))),
     );
-    return items.map(([key, entry]) => (isFields(entry) && !/^\d+$/.test(key) ? { id: key, ...entry } : entry));
+    return items.map(([key, entry]) => (isObject(entry) && !/^\d+$/.test(key) ? { id: key, ...entry } : entry));
   }
   if (!byId && !isNumbered(value)) return undefined;
-  return Object.entries(value).map(([id, entry]) => (isFields(entry) ? { id, ...entry } : entry));
+  return Object.entries(value).map(([id, entry]) => (isObject(entry) ? { id, ...entry } : entry));
 }
 
 /** An array that became `{"0": …}`. The script that did this may have added other keys, such as a date. */
 function isSpreadArray(fields: Fields): boolean {
-  return isFields(fields[0]) && describesWork(fields[0]) && keysFor(fields, LIST_KEYS).length === 0;
+  return isObject(fields[0]) && describesWork(fields[0]) && keysFor(fields, LIST_KEYS).length === 0;
 }
 
 function isNumbered(fields: Fields): boolean {
@@ -103,21 +103,17 @@ function isNumbered(fields: Fields): boolean {
 }
 
 function innerList(value: unknown): unknown[] | undefined {
-  if (!isFields(value)) return undefined;
+  if (!isObject(value)) return undefined;
   const [key] = keysFor(value, LIST_KEYS);
   return key === undefined ? undefined : entriesOf(value[key], true);
 }
 
 /** A phase is replaced by the features inside it. An item's own `tasks` are its subtasks, so they stay inside. */
 function expandPhase(entry: unknown): unknown[] {
-  if (!isFields(entry)) return [entry];
+  if (!isObject(entry)) return [entry];
   const [key] = keysFor(entry, ["features", "userstories"]);
   const inner = key === undefined ? undefined : entry[key];
-  if (!Array.isArray(inner) || !inner.every(isFields)) return [entry];
+  if (!Array.isArray(inner) || !inner.every(isObject)) return [entry];
   const phase = Object.fromEntries(Object.entries(entry).filter(([other]) => other !== key));
   return inner.map((item) => (isEmpty(phase) ? item : { ...item, "part of": phase }));
-}
-
-function asArray(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
 }

@@ -1,9 +1,7 @@
+import { isObject } from "../../system/objects";
+
 /** An object from another tool, with keys that are not known in advance. */
 export type Fields = Record<string, unknown>;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** Makes `depends_on`, `dependsOn` and `Depends On` equal. */
 export function normalizeKey(word: string): string {
@@ -39,7 +37,7 @@ export function unusedName(stem: string, used: { has(name: string): boolean }, c
 
 /** Any value on one line, or on its own lines if it is text that has them. */
 export function formatValue(value: unknown): string {
-  if (isFields(value)) {
+  if (isObject(value)) {
     const filled = Object.entries(value).filter(([, inner]) => !isEmpty(inner));
     return filled.map(([key, inner]) => `${key}: ${textOf(inner) ?? JSON.stringify(inner)}`).join("; ");
   }

@@ -1,4 +1,5 @@
 import { digest } from "../../system/digest";
+import { groupBy } from "../../system/objects";
 import { oneLine } from "../../system/text";
 import { type Feature, idFault } from "../../tasks/feature";
 import { unusedName } from "./fields";
@@ -51,13 +52,8 @@ function pairUp(source: Source, features: readonly Feature[]): Map<Item, Feature
   const pairs = new Map<Item, Feature>();
   const pair = (ofFeature: (feature: Feature) => unknown, ofItem: (item: Item) => unknown): void => {
     const paired = new Set(pairs.values());
-    const free = new Map<string, Feature[]>();
-    for (const feature of features.filter((other) => !paired.has(other))) {
-      const key = JSON.stringify(ofFeature(feature));
-      const alike = free.get(key) ?? [];
-      free.set(key, alike);
-      alike.push(feature);
-    }
+    const unpaired = features.filter((feature) => !paired.has(feature));
+    const free = groupBy(unpaired, (feature) => JSON.stringify(ofFeature(feature)));
     for (const item of source.items.filter((other) => !pairs.has(other))) {
       const feature = free.get(JSON.stringify(ofItem(item)))?.shift();
       if (feature) pairs.set(item, feature);

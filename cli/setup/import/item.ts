@@ -1,6 +1,7 @@
+import { isObject } from "../../system/objects";
 import { oneLine } from "../../system/text";
 import type { Status } from "../../tasks/feature";
-import { type Fields, formatValue, isEmpty, isFields, keysFor, normalizeKey, textOf } from "./fields";
+import { type Fields, formatValue, isEmpty, keysFor, normalizeKey, textOf } from "./fields";
 
 const KEYS = {
   id: ["id"],
@@ -136,7 +137,7 @@ function statusOf(fields: Fields): { status: Status; unknownStatus?: string; rem
 
 function noteOf(key: string, value: unknown): string {
   if (normalizeKey(key) === "notes" && typeof value === "string") return value.trim();
-  if (Array.isArray(value) && value.some(isFields))
+  if (Array.isArray(value) && value.some(isObject))
     return [`${key}:`, ...value.map((entry) => `- ${formatValue(entry)}`)].join("\n");
   return `${key}: ${formatValue(value)}`;
 }

@@ -2,19 +2,21 @@ import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import path from "node:path";
 import { legacyHookDecode as decode } from "@exodus/bytes/encoding-lite.js";
-import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { type Node, type ParseError, parseTree } from "jsonc-parser";
 import type { Project } from "../../project/project";
 import { Failure, unlessMissing } from "../../system/errors";
 import { encodingFault } from "../../system/files";
-import { MAX_DEPTH } from "../../system/limits";
+import { syntaxFailure } from "../../system/json";
+import { MAX_DEPTH, MB, tooDeep } from "../../system/limits";
+import { isObject } from "../../system/objects";
 import { pathFrom } from "../../system/paths";
 import { shellWord, someOf } from "../../system/text";
 import { type Container, findContainer } from "./container";
-import { isFields, unusedName } from "./fields";
+import { unusedName } from "./fields";
 import { type Item, readItem } from "./item";
 import { withTaskFiles } from "./task-files";
 
-const MAX_BYTES = 50 * 1024 * 1024;
+const MAX_BYTES = 50 * MB;
 const PLACES = [
   ...["", "ai/", "docs/", "spec/"].flatMap((folder) =>
     ["feature_list.json", "features.json", "prd.json"].map((name) => folder + name),
@@ -46,7 +48,7 @@ export function readSource(project: Project, given: string | undefined, tag?: st
   const root = parseLeniently(read(file), name);
   const { entries, others, ...container } = findContainer(root, name, tag);
   if (others.length > 0) warn(`Not imported: ${someOf(others)}. Each needs an import of its own, with --tag.`);
-  const native = path.basename(file) === "index.json" && isFields(root) && isFields(root.features);
+  const native = path.basename(file) === "index.json" && isObject(root) && isObject(root.features);
   const folder = { path: fs.realpathSync(path.dirname(file)), read, nameOf, warn };
   const items = (native ? withTaskFiles(entries, folder) : entries).map(readItem);
   return { ...container, name, native, items, warnings };
@@ -101,25 +103,15 @@ export function decodeLeniently(bytes: Buffer, name: string, warn: (message: str
 
 /** JSON, with comments and trailing commas allowed. */
 export function parseLeniently(text: string, name: string): unknown {
-  const fault = (cause: string): Failure =>
-    new Failure("invalid", `${name} is not valid JSON: ${cause}.`, "Correct it, or restore it from git.");
-  if (!text.trim()) throw fault("it is empty");
-  if (text.trimStart().startsWith("```")) throw fault("it is wrapped in a Markdown fence");
+  const syntax = { allowTrailingComma: true };
+  const errors: ParseError[] = [];
   try {
-    const errors: ParseError[] = [];
-    const tree = parseTree(text, errors, { allowTrailingComma: true });
-    const [error] = errors;
-    if (!error) return tree && nodeValue(tree, text, 0);
-    const marked = /^[<=>]{7}/.test(text.slice(error.offset));
-    const cause = printParseErrorCode(error.error)
-      .replace(/\B[A-Z]/g, " $&")
-      .toLowerCase();
-    throw fault(
-      `${marked ? "merge conflict markers" : cause} at line ${text.slice(0, error.offset).split("\n").length}`,
-    );
+    const tree = parseTree(text, errors, syntax);
+    if (tree && errors.length === 0) return nodeValue(tree, text, 0);
   } catch (error) {
-    throw error instanceof RangeError ? fault("it is nested too deeply") : error;
+    throw error instanceof RangeError ? tooDeep(name) : error;
   }
+  throw syntaxFailure(text, name, syntax);
 }
 
 /** Unlike JSON.parse, this keeps both values of a repeated key, and every digit of a long integer. */

@@ -2,11 +2,12 @@ import fs from "node:fs";
 import path from "node:path";
 import { Failure, unlessMissing } from "../../system/errors";
 import { listFolder } from "../../system/files";
+import { isObject } from "../../system/objects";
 import { someOf } from "../../system/text";
 import { parseYaml } from "../../system/yaml";
-import { type Fields, isFields, textOf } from "./fields";
+import { type Fields, textOf } from "./fields";
 
-export interface TaskFolder {
+interface TaskFolder {
   path: string;
   read: (file: string) => string;
   nameOf: (file: string) => string;
@@ -77,7 +78,7 @@ function frontMatter(head: string, name: string): Fields {
   try {
     // Through JSON, since an alias can make a value that holds itself.
     const value: unknown = JSON.parse(JSON.stringify(document.toJS()));
-    return isFields(value) ? value : {};
+    return isObject(value) ? value : {};
   } catch {
     throw frontMatterFault(name, "its aliases cannot be resolved");
   }

@@ -1,8 +1,9 @@
-import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod/mini";
 import type { Session } from "../../project/session";
-import { Failure, unlessMissing } from "../../system/errors";
+import { Failure } from "../../system/errors";
+import { ifValid, tryParseJson } from "../../system/json";
+import { realPath } from "../../system/paths";
 import { putFolder, removeFolder } from "./folder";
 import { type Host, home, runHost } from "./host";
 
@@ -50,8 +51,7 @@ function folder(): string {
 async function marketplaceOwner(session: Session, force: boolean, verb: string): Promise<"us" | "other" | undefined> {
   const found = (await listed(session, marketplaces, "marketplace", "list")).find(({ name }) => name === MARKETPLACE);
   if (!found) return undefined;
-  const real = (file: string): string => unlessMissing(() => fs.realpathSync(file)) ?? file;
-  if (found.path && real(found.path) === real(folder())) return "us";
+  if (found.path && realPath(found.path) === realPath(folder())) return "us";
   if (force) return "other";
   throw new Failure(
     "refused",
@@ -65,16 +65,13 @@ async function isInstalled(session: Session): Promise<boolean> {
 }
 
 async function listed<T>(session: Session, shape: z.ZodMiniType<T>, ...args: string[]): Promise<T> {
-  const answer = await plugin(session, ...args, "--json");
-  try {
-    return z.parse(shape, JSON.parse(answer));
-  } catch {
-    throw new Failure(
-      "unavailable",
-      `\`claude plugin ${args.join(" ")} --json\` did not print a list that foreman can read.`,
-      "Run `claude update`, then try again.",
-    );
-  }
+  const list = ifValid(shape, tryParseJson(await plugin(session, ...args, "--json")));
+  if (list) return list;
+  throw new Failure(
+    "unavailable",
+    `\`claude plugin ${args.join(" ")} --json\` did not print a list that foreman can read.`,
+    "Run `claude update`, then try again.",
+  );
 }
 
 function plugin(session: Session, ...args: string[]): Promise<string> {

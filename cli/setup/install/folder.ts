@@ -1,8 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { Failure, unlessMissing } from "../../system/errors";
-import { listFolder, readText, writeFile } from "../../system/files";
-import { replaceFile } from "../../system/write";
+import { listFolder, readText, replaceFile, writeFile } from "../../system/files";
 
 /** Lists the files that an install put in a folder, one a line. A folder without it is not ours. */
 const MANIFEST = ".foreman-files";

@@ -95,7 +95,7 @@ export function requireSplittable(project: Project, features: readonly Feature[]
 }
 
 /** The parts inherit the criteria, tier and dependencies of the split feature, so a split cannot weaken them. */
-export function inherit(
+function inherit(
   parts: readonly NewFeature[],
   whole: Feature,
   usualTier: Tier,
@@ -134,7 +134,7 @@ export function inherit(
   };
 }
 
-export function withPartsForWhole({ dependsOn }: Feature, whole: string, parts: readonly string[]): string[] {
+function withPartsForWhole({ dependsOn }: Feature, whole: string, parts: readonly string[]): string[] {
   return dependsOn.includes(whole) ? [...new Set(dependsOn.flatMap((id) => (id === whole ? parts : id)))] : dependsOn;
 }
 

@@ -13,7 +13,7 @@ import { type Draft, type DraftContext, deprecateWhole, draft, requireSplittable
 import { bullets } from "./planner";
 import type { Proposed } from "./proposal";
 
-export interface MergeOptions extends Pick<DraftContext, "skipKnown" | "fields"> {
+interface MergeOptions extends Pick<DraftContext, "skipKnown" | "fields"> {
   split?: string;
   dryRun?: boolean;
   /** For a project that has yet to be set up. */
@@ -46,7 +46,7 @@ export function readTarget(
 /** Adds all of a proposal or none. It is validated again under the lock, since the list may have changed meanwhile. */
 export async function merge(session: Session, proposed: readonly Proposed[], options: MergeOptions): Promise<Merged> {
   const { split = null, dryRun = false } = options;
-  const outcome = ({ added, kept, warnings }: Draft): Merged => ({ added, kept, split, dryRun, warnings: warnings });
+  const outcome = ({ added, kept, warnings }: Draft): Merged => ({ added, kept, split, dryRun, warnings });
   const preview = requireValid(draft(proposed, readTarget(session, options).context));
   if (dryRun || preview.added.length === 0) return outcome(preview);
 

@@ -7,8 +7,7 @@ import { draft } from "./draft";
 import { readSource } from "./from-file";
 import { type Merged, merge, readTarget } from "./merge";
 import { askPlanner } from "./planner";
-import type { Proposed } from "./proposal";
-import { describeExisting, FEATURES_FORMAT, FEATURES_SCHEMA, readProposal } from "./proposal";
+import { describeExisting, FEATURES_FORMAT, FEATURES_SCHEMA, type Proposed, readProposal } from "./proposal";
 
 const MAX_SPECIFICATION = 400_000;
 const EMPTY = "The project is empty, so the first feature is the scaffold. Give it the id project.scaffold.";
@@ -100,12 +99,12 @@ const SCAFFOLD: Proposed = {
   dependsOn: [],
 };
 
-export function holdsNoCode(files: readonly string[]): boolean {
+function holdsNoCode(files: readonly string[]): boolean {
   return files.every((file) => NOT_CODE.test(file));
 }
 
 /** Puts the planner's scaffold first, or ours if it planned none, and has every other feature wait for it. */
-export function withScaffold(proposed: readonly Proposed[]): Proposed[] {
+function withScaffold(proposed: readonly Proposed[]): Proposed[] {
   const own = proposed.find(({ id, description }, at) => /scaffold/i.test(at === 0 ? `${id} ${description}` : id));
   const first = own ?? SCAFFOLD;
   const description = /\btemp(orary)?\b/i.test(first.description) ? first.description : `${first.description} (${HOW})`;

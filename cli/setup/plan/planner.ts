@@ -8,8 +8,7 @@ import { makeCopy, secretFiles } from "../../gate/review/copy";
 import { readConfig } from "../../project/config";
 import type { Project } from "../../project/project";
 import type { Session } from "../../project/session";
-import type { Agent } from "../../providers/agent";
-import { locateAgent, resolveAgent } from "../../providers/agent";
+import { type Agent, locateAgent, resolveAgent } from "../../providers/agent";
 import { ask } from "../../providers/ask";
 import { Failure, unlessMissing } from "../../system/errors";
 import { withScratchFolder } from "../../system/files";
@@ -17,7 +16,7 @@ import { emptyTree, git, gitList } from "../../system/git";
 import { jsonObjectsIn } from "../../system/json-in-text";
 import { clip, someOf } from "../../system/text";
 
-export interface PlannerRequest<T> {
+interface PlannerRequest<T> {
   /** `--agent`: ask this one and no other. */
   agent?: string;
   /** Given the project's files. */
@@ -29,7 +28,7 @@ export interface PlannerRequest<T> {
   byHand: string;
 }
 
-export interface CheckedAnswer<T> {
+interface CheckedAnswer<T> {
   value?: T;
   /** Errors: the answer cannot be used. */
   faults: string[];
@@ -113,14 +112,14 @@ const MAX_BYTES = 1024 * 1024;
 const INSTALLED = ["node_modules", ".venv", "venv", "__pycache__", "target"];
 
 /** A project as a planner may see it. */
-export interface ProjectCopy {
+interface ProjectCopy {
   files: string[];
   /** Resets the copy, which the last agent may have changed, and returns its folder. */
   freshFor: (agent: Agent) => Promise<string>;
 }
 
 /** The snapshot goes into a repository of its own in `scratch`: the project may have none, and must not change. */
-export function copyOf({ root, repository: own }: Project, scratch: string): ProjectCopy {
+function copyOf({ root, repository: own }: Project, scratch: string): ProjectCopy {
   const top = path.join(scratch, "store", path.basename(root) || "project");
   const gitDir = path.join(top, ".git");
   const repository = { top, gitDir, commonDir: gitDir };

@@ -1,6 +1,7 @@
 import { type CheckCommands, type CheckName, collectChecks } from "../../project/capabilities";
 import type { Project } from "../../project/project";
 import type { Session } from "../../project/session";
+import { isObject } from "../../system/objects";
 import { plain } from "../../system/text";
 import { weakCriteria } from "../../tasks/criteria";
 import { runCriterion } from "../../tasks/feature";
@@ -23,8 +24,8 @@ export async function proposeChecks(
     byHand: `Or write the commands in ${project.capabilities.name}.`,
     prompt: () => `${TASK}\n\nKeys: ${wanted.join(", ")}`,
     validate({ checks }) {
-      if (!checks || typeof checks !== "object" || Array.isArray(checks)) return { faults: ['"checks" is no object'] };
-      const given = (check: CheckName): unknown => (wanted.includes(check) ? Reflect.get(checks, check) : null) ?? "";
+      if (!isObject(checks)) return { faults: ['"checks" is no object'] };
+      const given = (check: CheckName): unknown => (wanted.includes(check) ? checks[check] : null) ?? "";
       return {
         value: collectChecks((check) => String(given(check)).trim()),
         faults: wanted.flatMap((check) => faultsOf(given(check)).map((fault) => `${check}: ${fault}`)),

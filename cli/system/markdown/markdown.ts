@@ -16,9 +16,6 @@ export type { Field, Line, Section, Span };
 /** The spellings of one label or heading. */
 export type Labels = readonly string[];
 
-/** Reading a board looks up the same few labels in every task. */
-const matchers = new WeakMap<Labels, (key: string) => boolean>();
-
 /** A Markdown file read as fields and sections. An edit returns a new one, in which only its own bytes differ. */
 export class Markdown {
   private parsed: Outline | undefined;
@@ -56,7 +53,7 @@ export class Markdown {
 
   /** The lines under a heading that hold anything, those of deeper headings included. */
   body(section: Section): Line[] {
-    const lines = inside(this.outline.lines, { start: section.start + 1, end: section.end }, ({ start }) => start);
+    const lines = this.linesIn({ start: section.start + 1, end: section.end });
     return lines.filter(({ text }) => !/^\s*(-{3,}\s*)?$/.test(text));
   }
 
@@ -174,12 +171,8 @@ export class Markdown {
 
 function matcher(labels: Labels | RegExp): (key: string) => boolean {
   if (labels instanceof RegExp) return (key) => labels.test(key);
-  const known = matchers.get(labels);
-  if (known) return known;
-  const wanted = new Set(labels.map(labelKey));
-  const matches = (key: string): boolean => wanted.has(key);
-  matchers.set(labels, matches);
-  return matches;
+  const wanted = labels.map(labelKey);
+  return (key) => wanted.includes(key);
 }
 
 /** The items, which are in order, that start within a span. */

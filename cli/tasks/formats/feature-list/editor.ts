@@ -3,11 +3,12 @@ import * as z from "zod/mini";
 import { dayOf } from "../../../system/dates";
 import { Failure } from "../../../system/errors";
 import { editJson, insertJson } from "../../../system/json-edit";
+import { groupBy } from "../../../system/objects";
 import { maskSecrets } from "../../../system/secrets";
 import { oneLine, shellWord } from "../../../system/text";
-import { requireFeature } from "../../feature";
+import { featureSchema, requireFeature } from "../../feature";
 import type { Editor, Format, ListFile, NewFeature } from "../../format";
-import { type FeatureList, featureSchema, parseList, type StoredFeature } from "./schema";
+import { type FeatureList, parseList, type StoredFeature } from "./schema";
 
 export const jsonFormat: Format = {
   parse: parseList,
@@ -55,14 +56,8 @@ export class ListEditor implements Editor {
    */
   addAll(added: readonly NewFeature[], { grouped = true } = {}): void {
     const lastOfModule = new Map(grouped ? this.features.map(({ module }, at) => [module, at]) : []);
-    const groups = new Map<number, object[]>();
-    for (const feature of added) {
-      const after = lastOfModule.get(feature.module) ?? this.features.length - 1;
-      groups
-        .set(after, groups.get(after) ?? [])
-        .get(after)
-        ?.push(toStored(feature));
-    }
+    const byPlace = groupBy(added, ({ module }) => lastOfModule.get(module) ?? this.features.length - 1);
+    const groups = new Map([...byPlace].map(([after, group]) => [after, group.map(toStored)]));
     if (added.length > 0) this.text = insertJson(this.text, ["features"], groups);
     const parsed = (after: number): StoredFeature[] =>
       (groups.get(after) ?? []).map((stored) => z.parse(featureSchema, stored));
@@ -78,11 +73,8 @@ export class ListEditor implements Editor {
   /** A key that appears twice is edited in its first place but read from its last. */
   confirm(name: string): void {
     const { features, metadata } = parseList(this.text, name);
-    if (
-      JSON.stringify([features, metadata.projectGoal]) === JSON.stringify([this.features, this.metadata.projectGoal])
-    ) {
-      return;
-    }
+    const expected = JSON.stringify([this.features, this.metadata.projectGoal]);
+    if (JSON.stringify([features, metadata.projectGoal]) === expected) return;
     throw new Failure("invalid", `${name} repeats a key in the entry being changed.`, "Remove one of the two.");
   }
 
@@ -93,22 +85,9 @@ export class ListEditor implements Editor {
 
 /** Exactly the keys of agent-foreman's schema, which rejects any other. */
 function toStored(feature: NewFeature): object {
-  const { id, description, module, priority, status, acceptance, dependsOn, tags, notes, testRequirements, e2eTags } =
-    feature;
-  const { origin = "manual", supersedes = [] } = feature;
-  const required = {
-    id,
-    description,
-    module,
-    priority,
-    status,
-    acceptance,
-    dependsOn,
-    tags,
-    notes,
-    version: 1,
-    origin,
-    supersedes,
-  };
-  return { ...required, ...(testRequirements && { testRequirements }), ...(e2eTags && { e2eTags }) };
+  const { id, description, module, priority, status, acceptance, dependsOn, tags, notes } = feature;
+  const { origin = "manual", supersedes = [], testRequirements, e2eTags } = feature;
+  const common = { id, description, module, priority, status, acceptance, dependsOn, tags, notes };
+  const optional = { ...(testRequirements && { testRequirements }), ...(e2eTags && { e2eTags }) };
+  return { ...common, version: 1, origin, supersedes, ...optional };
 }

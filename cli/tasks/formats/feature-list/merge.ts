@@ -4,8 +4,8 @@ import { dayOf } from "../../../system/dates";
 import { Failure, succeeds } from "../../../system/errors";
 import { editJson } from "../../../system/json";
 import { clip, someOf } from "../../../system/text";
-import type { Status } from "../../feature";
-import { featureSchema, parseList, type StoredFeature } from "./schema";
+import { featureSchema, type Status } from "../../feature";
+import { parseList, type StoredFeature } from "./schema";
 
 export interface Sides {
   base?: string;
@@ -42,7 +42,8 @@ export function mergeLists({ base, ours, theirs }: Sides): Merged {
   parseList(ours, "Our side of the list");
   parseList(theirs, "Their side of the list");
   const merger = new Merger();
-  const ancestor = base !== undefined && isList(base) ? pieceOf(base) : undefined;
+  // An ancestor that is not a valid list is ignored.
+  const ancestor = base !== undefined && succeeds(() => parseList(base, "The ancestor")) ? pieceOf(base) : undefined;
   const body = merger.value([ancestor, pieceOf(ours), pieceOf(theirs)], []);
   if (merger.clashes.length > 0) {
     throw new Failure(
@@ -193,9 +194,4 @@ function raw({ source, node }: Piece): string {
 
 function pieceOf(source: string): Piece {
   return { source, node: parseTree(source) as Node };
-}
-
-/** An ancestor that is not a valid list is ignored. */
-function isList(text: string): boolean {
-  return succeeds(() => parseList(text, "The ancestor"));
 }

@@ -3,29 +3,8 @@ import { TDD_MODES } from "../../../project/tiers";
 import { Failure } from "../../../system/errors";
 import { parseJson, validate } from "../../../system/json";
 import { requireFewFeatures } from "../../../system/limits";
-import { type Feature, STATUSES } from "../../feature";
+import { type Feature, featureSchema } from "../../feature";
 
-const strings = z.array(z.string());
-const requirement = z.object({ required: z.prefault(z.boolean(), false), pattern: z.optional(z.string()) });
-
-/** What foreman reads of agent-foreman's schema. Other keys are never parsed, and so survive every edit. */
-export const featureSchema = z.object({
-  id: z.string().check(z.minLength(1)),
-  description: z.string(),
-  module: z.prefault(z.string(), ""),
-  priority: z.prefault(z.number(), 10),
-  status: z.enum(STATUSES),
-  acceptance: strings,
-  dependsOn: z.prefault(strings, []),
-  tags: z.prefault(strings, []),
-  notes: z.prefault(z.string(), ""),
-  version: z.prefault(z.number(), 1),
-  testRequirements: z.optional(z.object({ unit: z.optional(requirement), e2e: z.optional(requirement) })),
-  e2eTags: z.optional(strings),
-  testPattern: z.optional(z.string()),
-  affectedBy: z.optional(strings),
-  tddGuidance: z.optional(z.unknown()),
-});
 /** `relaxed` and `off` were once in agent-foreman's schema. */
 const tddMode = z.pipe(
   z.transform((mode) => (mode === "relaxed" ? "recommended" : mode === "off" ? "disabled" : mode)),
@@ -41,7 +20,7 @@ const listSchema = z.object({
   }),
 });
 
-export type StoredFeature = z.infer<typeof featureSchema> & Pick<Feature, "claimedBy">;
+export type StoredFeature = Feature & { version: number };
 
 export type FeatureList = Omit<z.infer<typeof listSchema>, "features"> & { features: StoredFeature[] };
 

@@ -3,17 +3,10 @@ import { inline } from "../../../system/markdown/values";
 import { checklistRows, hasStateHeadings, moveRow, type RowState } from "./checklist";
 import { type Entry, holderOf, itemsOf, priorityOf, stateOf, type Task, type TaskState } from "./task";
 
-const STATE = ["status"];
-const PRIORITY = ["priority"];
-const CLAIMANT = ["claimed_by"];
-const OWNER = ["owner"];
-const TAGS = ["tags"];
-const DEPENDS_ON = ["depends on"];
+// The dialects of tick.md that use no YAML: free-form, untitled and checklist.
 
 const SUFFIX = /(?:✅|🔲|🔄|⏸|🔍)\ufe0f? *(?:COMPLETED?|DONE|TODO|IN PROGRESS|BLOCKED|(?:IN )?REVIEW)$/iu;
 const OWN_FIELDS = /^(status|priority|owner|claimed by|depends on|blocks|tags|due)$/;
-
-// The dialects that are Markdown throughout: free-form, untitled and checklist.
 
 const WORDS: Record<TaskState, { word: string; badge: string; row: RowState; zh?: string }> = {
   backlog: { word: "Backlog", badge: "🔲 TODO", row: "todo", zh: "待办" },
@@ -26,7 +19,7 @@ const WORDS: Record<TaskState, { word: string; badge: string; row: RowState; zh?
 };
 
 export function plainTags(board: Markdown, entry: Entry): string[] {
-  return listed(board, TAGS, entry);
+  return listed(board, ["tags"], entry);
 }
 
 /** The lines quoted with `>`, without the mark. */
@@ -90,16 +83,17 @@ export function withNote(board: Markdown, task: Task, note: string): Markdown {
 
 /** What a task says in plain Markdown fields. */
 function plainFields(board: Markdown, entry: Entry): Omit<Task, "dialect" | "title" | "description"> {
-  const state = board.field(STATE, entry);
-  const holder = board.field(CLAIMANT, entry) ?? board.field(OWNER, entry);
+  const state = board.field(["status"], entry);
+  const claimant = board.field(["claimed_by"], entry);
+  const holder = claimant ?? board.field(["owner"], entry);
   return {
     id: entry.id,
     state: stateOf(state?.value),
-    priority: priorityOf(board.field(PRIORITY, entry)?.value),
+    priority: priorityOf(board.field(["priority"], entry)?.value),
     holder: holderOf(holder?.value),
-    claimant: holderOf(board.field(CLAIMANT, entry)?.value),
+    claimant: holderOf(claimant?.value),
     tags: plainTags(board, entry),
-    dependsOn: listed(board, DEPENDS_ON, entry).flatMap((item) => item.match(/[A-Z][A-Z\d]*-\d+/g) ?? []),
+    dependsOn: listed(board, ["depends on"], entry).flatMap((item) => item.match(/[A-Z][A-Z\d]*-\d+/g) ?? []),
     spans: { whole: { start: entry.start, end: entry.end }, state: state?.span, holder: holder?.span },
   };
 }

@@ -3,7 +3,7 @@ import { labelKey } from "../../../system/markdown/parse";
 import { itemText, meansNone } from "../../../system/markdown/values";
 
 export type TaskState = "backlog" | "todo" | "in_progress" | "review" | "done" | "blocked" | "reopened";
-export type TaskPriority = (typeof PRIORITIES)[number];
+type TaskPriority = (typeof PRIORITIES)[number];
 
 /** A task on a project's board, whichever dialect it is written in. */
 export interface Task {
