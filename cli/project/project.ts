@@ -1,3 +1,4 @@
+import { readText } from "../system/files";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -9,7 +10,7 @@ import { withFileLock, withLock } from "../system/lock";
 import { pathFrom } from "../system/paths";
 import { shellWord, someOf } from "../system/text";
 import { findTeamRoot } from "./layouts/team";
-import { findBoard } from "./layouts/tick";
+import { boardFile, findBoard } from "./layouts/tick";
 import { findStreamsRoot, projectsUnder } from "./layouts/workstreams";
 
 /** A file's path, and what to call it in messages. */
@@ -116,7 +117,11 @@ export function requireProject(folder: string, find = findProject): Project {
       `Choose one with ${choices}. Or run \`foreman init "<goal>"\` for a feature list. \`foreman stream list\` shows the workstreams.`,
     );
   }
+  const page = find === findProject ? boardFile({ folder }) : undefined;
+  // This throws if the file was not recognised as a board because of its encoding.
+  if (page) readText(page, path.basename(page));
   const remedies = [
+    page && `${path.basename(page)} has no task in it, so it does not count as a task board.`,
     findStreamsRoot(folder) && "`foreman stream list` shows the workstreams here.",
     findTeamRoot(folder) && "`foreman team list` shows the team here.",
     "Run `foreman init \"<goal>\"` in the project's folder, or `foreman import` for another tool's list.",

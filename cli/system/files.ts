@@ -32,6 +32,7 @@ export function readText(file: string, name = file): TextFile | undefined {
 }
 
 export function decodeText(bytes: Buffer, name: string): TextFile {
+  // English text in UTF-16 is also valid UTF-8, with a NUL beside each letter.
   if (!isUtf8(bytes) || bytes.subarray(0, 2).includes(0)) {
     throw new Failure("invalid", `${name} is not UTF-8: ${encodingFault(bytes)}.`, "Save it again as UTF-8.");
   }
@@ -41,7 +42,7 @@ export function decodeText(bytes: Buffer, name: string): TextFile {
 
 /** Names the cause, for a message about bytes that are not UTF-8. */
 export function encodingFault(bytes: Buffer): string {
-  if (/^(fffe|feff|00..|..00)$/.test(bytes.toString("hex", 0, 2))) return "it looks like UTF-16";
+  if (bytes.includes(0)) return "it has NUL bytes, so it looks like UTF-16";
   const lines = bytes.toString("latin1").split("\n");
   return `line ${lines.findIndex((line) => !isUtf8(Buffer.from(line, "latin1"))) + 1} has bytes of another encoding`;
 }

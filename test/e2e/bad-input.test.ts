@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { backlog, LIST, stateOf } from "../support/backlog";
 import { feature, listOf } from "../support/project";
+import { Sandbox } from "../support/sandbox";
 
 const GOOD = `${JSON.stringify(listOf([feature("a", { description: "Café" })]), null, 2)}\n`;
 
@@ -24,6 +25,14 @@ test.each([
     expect([code, json.remedy]).toEqual([2, expect.stringContaining("init --restore")]);
   }
   expect(stateOf(box)).toEqual(before);
+});
+
+test("a tick.md that is empty or in UTF-16 is named", async () => {
+  const box = new Sandbox().write({ "tick.md": "" });
+  expect((await box.foreman("list", "--json")).json.remedy).toContain("tick.md has no task in it");
+  box.write({ "tick.md": Buffer.from("\ufeff- [ ] Buy flour\n", "utf16le") });
+  const { code, json } = await box.foreman("list", "--json");
+  expect([code, json.error]).toEqual([2, expect.stringMatching(/^tick\.md is not UTF-8: .*UTF-16/)]);
 });
 
 test("a BOM and CRLF are kept", async () => {

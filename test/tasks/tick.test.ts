@@ -144,7 +144,7 @@ tags: [market, menu]
 };
 
 describe.each(Object.entries(BOARDS))("a %s board", (dialect, { text, tasks, states }) => {
-  test.each(["\n", "\r\n"])("gives its tasks and where their states are, with %j", async (eol) => {
+  test.each(["\n", "\r\n", "\r"])("gives its tasks and where their states are, with %j", async (eol) => {
     const board = new Markdown(text.replaceAll("\n", eol));
     const read = readTasks(board);
     expect(read).toMatchObject(tasks.map((task) => ({ ...task, dialect })));

@@ -35,7 +35,7 @@ export interface Event {
 
 /** `### TASK-001 · Title`, a `yaml` fence, and a quoted description. */
 export function structuredTask(board: Markdown, entry: Entry, data: Span): Task {
-  const yaml = board.text.slice(data.start, data.end);
+  const yaml = yamlIn(board, data);
   const { values, fault } = plainValues(yaml) ?? parsedValues(yaml);
   const [status, priority, holder, tags, dependsOn] = values;
   const onBoard = (span?: Span): Span | undefined =>
@@ -63,7 +63,7 @@ export function structuredTask(board: Markdown, entry: Entry, data: Span): Task 
 
 /** The tags alone, without the YAML parser, which is too slow for every task of every board. */
 export function structuredTags(board: Markdown, data: Span): string[] {
-  return itemsOf(rawValue(board.text.slice(data.start, data.end), "tags")?.text.replace(/(^|\s)#.*/g, "") ?? "");
+  return itemsOf(rawValue(yamlIn(board, data), "tags")?.text.replace(/(^|\s)#.*/g, "") ?? "");
 }
 
 /** The notes in a task's history, each dated. The YAML is parsed only where it may hold one, or if `thorough`. */
@@ -72,10 +72,10 @@ export function readHistory(
   data: Span,
   { thorough = false } = {},
 ): { notes: string[]; isValid: boolean } {
-  const yaml = board.text.slice(data.start, data.end);
+  const yaml = yamlIn(board, data);
   if (!thorough && !yaml.includes("note:")) return { notes: [], isValid: true };
   const { isMap, isSeq } = loadYaml();
-  const { document, fault } = parseYaml(yaml.replace(/\r\n?/g, "\n"), "failsafe");
+  const { document, fault } = parseYaml(yaml.replaceAll("\r\n", "\n"), "failsafe");
   const history = document.get("history");
   const notes = (isSeq(history) ? history.items.filter(isMap) : []).flatMap((event) => {
     const [ts, note] = [event.get("ts"), event.get("note")];
@@ -134,8 +134,14 @@ export function historyLines(event: Event, indent = "  "): string[] {
     });
 }
 
+/** A task's YAML for reading. A lone CR becomes LF, which keeps every offset the same. */
+function yamlIn(board: Markdown, data: Span): string {
+  return board.text.slice(data.start, data.end).replace(/\r(?!\n)/g, "\n");
+}
+
 /**
- * Most tasks hold only single words and lists of them. Loading the parser for those would slow every turn's context.
+ * Reads the values without the YAML parser if all are single words or lists of words, as in most tasks. The parser
+ * takes about 1 ms a task, which is too slow for `status` and `context` on a board of 200 tasks.
  */
 function plainValues(yaml: string): Values | undefined {
   const values: Value[] = [];
