@@ -8,7 +8,7 @@ export const CHECK_NAMES = ["typecheck", "lint", "build", "test", "e2e"] as cons
 export type CheckName = (typeof CHECK_NAMES)[number];
 export type CheckCommands = Partial<Record<CheckName, string>>;
 
-/** agent-foreman's shape holds most commands twice, each copy with a switch of its own. */
+/** agent-foreman's format stores most commands twice, each copy with its own on/off flag. */
 export const KEYS = {
   typecheck: { flag: "hasTypeCheck", command: "typeCheckCommand", info: "typeCheckInfo" },
   lint: { flag: "hasLint", command: "lintCommand", info: "lintInfo" },
@@ -19,9 +19,9 @@ export const KEYS = {
 
 export const RECORD_VERSION = 1;
 
-/** One check's place in the file. */
+/** What the file says about one check. */
 interface Slot {
-  /** What runs; empty for nothing. */
+  /** Empty if the check does not run. */
   command: string;
   /** Set, changed or switched off by someone other than `scan`. */
   edited: boolean;

@@ -46,7 +46,7 @@ const probeSchema = z.object({
   timeout: setting("Seconds for that command.", seconds, 30),
 });
 
-/** Every default lives here. */
+/** The settings, with all their defaults. */
 export const configSchema = z.object({
   $schema: setting("Where an editor finds this schema. foreman does not read it.", z.string()),
   version: setting("The version of this file's format.", z.literal(1), 1),

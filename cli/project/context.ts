@@ -6,20 +6,20 @@ export const DEEP_BUDGET = 30_000;
 export const MIN_BUDGET = 300;
 export const MAX_LINE = 2000;
 
-/** One part of what a fresh conversation is told. */
+/** One part of the text that `foreman context` gives to a new conversation. */
 export interface Section {
   name: string;
   /** A lower number gets space first when not everything fits. It does not change the order of the sections. */
   priority: number;
   heading?: string;
   lines: readonly string[];
-  /** Which lines matter most, where only some fit. */
+  /** Which lines to keep if only some fit. */
   keep?: "first" | "last";
   /** The most characters that it may take, however large the budget. */
   limit?: number;
   /** Only the first `characters` get `priority`. The remaining lines get the priority `rest`. */
   share?: { characters: number; rest: number };
-  /** Where the whole of it is: a file or a command. */
+  /** Where to find the full text: a file or a command. */
   source: string;
 }
 
@@ -47,7 +47,7 @@ export interface ContextRequest {
   stream?: string | null;
 }
 
-/** What one layout tells a conversation. Its `stream` holds for the layouts after it. */
+/** What one layout tells a conversation. Its `stream` also applies to the layouts after it. */
 export interface ContextPart extends Pick<ContextRequest, "stream"> {
   sections: Section[];
   /** A short line that ends the text, whatever else is left out. */
@@ -58,19 +58,19 @@ export function linesOf(text: string): string[] {
   return text.split(/\r\n?|\n/).flatMap((line) => (line.trim() ? clip(line.trimEnd(), MAX_LINE) : []));
 }
 
-/** Fits sections into a number of characters, and says within that number what was left out and where it is. */
+/** Fits sections into `budget` characters, including a footer that says what was left out and where to find it. */
 export function fitWithin(sections: readonly Section[], budget: number): Fitted {
   let reserved = 0;
   for (;;) {
-    const { body, leftOut } = allot(sections, budget - reserved);
+    const { body, leftOut } = shareOutSpace(sections, budget - reserved);
     const footer = clip(describeOmissions(leftOut), Math.floor(budget / 3));
-    // Making room for the footer can leave out more, and so lengthen it; it is capped, so this ends.
+    // Making room for the footer can leave out more, and so make it longer. Its length is limited, so this ends.
     if (body.length + footer.length <= budget) return { text: (body + footer).trim(), leftOut };
     reserved = Math.max(reserved + 1, footer.length);
   }
 }
 
-function allot(sections: readonly Section[], room: number): { body: string; leftOut: Omission[] } {
+function shareOutSpace(sections: readonly Section[], room: number): { body: string; leftOut: Omission[] } {
   const shown = new Map<Section, readonly string[]>();
   let left = room;
   const turns = sections.flatMap((section) => {

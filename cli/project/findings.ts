@@ -5,10 +5,10 @@ import type { Session } from "./session";
 export interface Finding {
   kind: string;
   severity: "error" | "warning" | "info";
-  /** From the top of the project or workspace; `null` where no file is at fault. */
+  /** From the top of the project or workspace; `null` if it is not about a file. */
   path: string | null;
   message: string;
-  /** Once `fixed`, what was done. */
+  /** What to do. If `fixed` is set, what was done. */
   remedy: string;
   fixed?: true;
   /** The team member that it is about, if any. */
@@ -16,7 +16,7 @@ export interface Finding {
 }
 
 export interface FixableFinding extends Finding {
-  /** Only where it is safe. Returns what it did. */
+  /** Present only if an automatic fix is safe. Returns a description of what it did. */
   fix?: () => string | Promise<string>;
 }
 

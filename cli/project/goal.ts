@@ -7,7 +7,7 @@ import { valueAt } from "../system/objects";
 import { brief } from "../system/text";
 import { parseToml } from "../system/toml";
 
-/** What a project says of itself: its manifest's description, else the README's first sentence, else its name. */
+/** The description in the project's manifest, or else the README's first line of text, or else the folder's name. */
 export function guessGoal(root: string): string {
   const read = (name: RegExp): string => {
     const file = listFolder(root).find(

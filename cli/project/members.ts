@@ -10,7 +10,7 @@ import { ROBOTS } from "./layouts/ocws";
 import { findTeamRoot } from "./layouts/team";
 import { projectAt } from "./project";
 
-/** What OpenClaw calls the agent that lives at a workspace's root. */
+/** What OpenClaw calls the agent whose files are at a workspace's root. */
 export const LEAD = "main";
 
 export interface Member {
@@ -68,12 +68,12 @@ export function teamAt(root: string): Team {
 /** By its folder's name, or else by the name in its IDENTITY.md. */
 export function findMember({ members }: Team, given: string): Member | undefined {
   const wanted = given.toLowerCase();
-  const onCard = ({ folder }: Member): boolean =>
+  const hasThatIdentity = ({ folder }: Member): boolean =>
     readMarkdown(path.join(folder, "IDENTITY.md"))?.value(["Name", "名字", "名称"])?.toLowerCase() === wanted;
   return (
     members.find(({ name }) => name === given) ??
     members.find(({ name }) => [wanted, `robot-${wanted}`].includes(name.toLowerCase())) ??
-    members.find(onCard)
+    members.find(hasThatIdentity)
   );
 }
 

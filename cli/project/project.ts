@@ -1,10 +1,10 @@
-import { readText } from "../system/files";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import MARKERS from "../../plugin/layouts.json";
 import { digest } from "../system/digest";
 import { Failure } from "../system/errors";
+import { readText } from "../system/files";
 import { ancestors, findRepository, type Repository } from "../system/git";
 import { withFileLock, withLock } from "../system/lock";
 import { pathFrom } from "../system/paths";
@@ -70,7 +70,7 @@ export function listProjectAt(root: string): Project {
   };
 }
 
-/** Names a working tree in a way that survives moving or renaming its folder. */
+/** An id for a working tree that stays the same when its folder is moved or renamed. */
 export function treeName(repository: Repository | undefined): string {
   return (repository && path.relative(repository.commonDir, repository.gitDir)) || ".";
 }

@@ -48,7 +48,7 @@ export const STATE_IGNORED =
 /** Whether the user keeps ai/ out of git: a rule ignores the folder as a whole, and nothing in it is tracked. */
 export function isStateIgnored({ repository, root }: Project): boolean {
   if (!repository) return false;
-  // No rule for some files, such as `*.json`, matches this name.
+  // Only a rule for the whole folder matches this name. One such as `*.json` does not.
   const probe = ["--no-literal-pathspecs", "check-ignore", "--quiet", "--no-index", "ai/any-file"];
   return tryGit(root, probe) !== undefined && tryGit(root, ["ls-files", "--", "ai/"]) === "";
 }

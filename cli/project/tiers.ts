@@ -2,6 +2,6 @@
 export const TIERS = ["light", "standard", "critical"] as const;
 export type Tier = (typeof TIERS)[number];
 
-/** How firmly the gate asks that a feature's tests fail without it. */
+/** How strictly the gate requires that a feature's tests fail without the feature's code. */
 export const TDD_MODES = ["strict", "recommended", "disabled"] as const;
 export type TddMode = (typeof TDD_MODES)[number];

@@ -42,8 +42,8 @@ export function programOf(agent: Agent): string {
 }
 
 /**
- * Whose model may be doing the work: the one stated, or else each AI CLI whose variables are set.
- * Those are inherited, so nested CLIs give several.
+ * The vendors whose model may be doing the work: the one stated, or else that of each AI CLI whose variables are set.
+ * Variables are inherited, so there can be several if one CLI started another.
  */
 export function implementerVendors(
   agents: Config["agents"],
@@ -96,9 +96,12 @@ export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map(Object.entries({ 
 export function settingWarnings(project: Project, { agents }: Config): string[] {
   const warnings = configWarnings(project);
   const known = knownNames(agents);
-  const idle = Object.keys(agents).filter((name) => !known.includes(name));
-  if (idle.length === 0) return warnings;
-  const near = closest(idle[0] ?? "", known);
+  const unknown = Object.keys(agents).filter((name) => !known.includes(name));
+  if (unknown.length === 0) return warnings;
+  const near = closest(unknown[0] ?? "", known);
   const advice = near ? `Did you mean "${near}"?` : "An agent of your own needs a command.";
-  return [...warnings, `${project.config.name} tunes an unknown agent, which is ignored: ${someOf(idle)}. ${advice}`];
+  return [
+    ...warnings,
+    `${project.config.name} has settings for an unknown agent, which are ignored: ${someOf(unknown)}. ${advice}`,
+  ];
 }

@@ -32,7 +32,7 @@ export type Reply =
 
 /** What differs between the roles. */
 interface Request extends Pick<Question, "folder" | "timeoutSeconds" | "logFile"> {
-  /** Wins over the agent's own. */
+  /** Overrides the agent's own `env`. */
   env: Record<string, string | undefined>;
   /** The key of `timeouts` that set the deadline. */
   deadline: "review" | "implement";
@@ -42,7 +42,7 @@ interface Request extends Pick<Question, "folder" | "timeoutSeconds" | "logFile"
 
 const OFFLINE = "Codex's sandbox has no network. Run this command outside it, or allow it network access.";
 
-/** Puts one question to an agent. `ok` means only that it answered: judging the text is the caller's job. */
+/** Asks an agent one question. `ok` means only that it answered: judging the text is the caller's job. */
 export async function ask(agent: Agent, question: Question): Promise<Reply> {
   return start(agent, {
     ...question,
@@ -53,7 +53,7 @@ export async function ask(agent: Agent, question: Question): Promise<Reply> {
   });
 }
 
-/** Has an agent work in the real tree. `ok` means only that it ended by itself: the gate judges what it left. */
+/** Lets an agent work in the real working tree. `ok` means only that it finished: the gate judges the result. */
 export async function assign(agent: Agent, assignment: Assignment): Promise<Reply> {
   const env = { ...assignment.env, FOREMAN_ROLE: "implementer", FOREMAN_FEATURE: assignment.feature };
   const reply = await start(agent, {
@@ -121,7 +121,7 @@ function describe(fault: ProviderError, builtIn: BuiltIn | undefined, env: NodeJ
 }
 
 interface LoginState {
-  /** `in`: a credential exists, which may yet be refused. `out`: not signed in, or not installed. */
+  /** `in`: a credential exists, though the server may still refuse it. `out`: not signed in, or not installed. */
   state: "in" | "out" | "unknown";
   remedy?: string;
 }

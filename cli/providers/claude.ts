@@ -55,7 +55,7 @@ export const claude: BuiltIn = {
     const failed = valueAt(result, "is_error") === true;
     const structured = valueAt(result, "structured_output");
     const models = entriesAt(result, "modelUsage");
-    // A smaller model may be listed too, for housekeeping.
+    // A smaller model may be listed too, for background tasks. The main one wrote the most tokens.
     const written = ([, usage]: [string, unknown]): number => numberAt(usage, "outputTokens") ?? 0;
     return {
       text: structured ? JSON.stringify(structured) : failed ? "" : (textAt(result, "result") ?? ""),

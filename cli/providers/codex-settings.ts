@@ -13,14 +13,14 @@ interface UserSettings {
 }
 
 /**
- * Decides how much of the user's config.toml a read-only call loads. None is safest, since its MCP servers run
- * outside the sandbox. Where it says how to reach the model it has to load, so each server is turned off by name.
+ * Decides how much of the user's config.toml a read-only call loads. Loading none is safest, since its MCP servers
+ * run outside the sandbox. If it says how to reach the model, it must be loaded, and each server is turned off by name.
  * Copying those keys to the command line instead would show their tokens to every process on the machine.
  */
 export function userSettings(env: NodeJS.ProcessEnv, folder: string): UserSettings {
   const file = configFile(env);
   const { table, error } = parseToml(readIfPossible(file));
-  // To ignore it could send the code to another server than the one that the user chose.
+  // Ignoring the file could send the code to a different server from the one that the user chose.
   if (error)
     throw new Failure("invalid", `${file} is not valid TOML: ${error}.`, "Correct it. Codex cannot read it either.");
   const model = typeof table.model === "string" && table.model ? table.model : undefined;

@@ -81,7 +81,7 @@ export const codex: BuiltIn = {
       (event) => valueAt(event, "type") === "item.completed" && valueAt(event, "item.type") === "agent_message",
     );
     const usage = valueAt(last("turn.completed"), "usage");
-    // `error` events are left alone: they also announce retries that go on to succeed.
+    // `error` events are ignored: they also announce retries that go on to succeed.
     const failure = last("turn.failed");
     return {
       text: textAt(answer, "item.text") ?? "",

@@ -17,7 +17,7 @@ decision = "allow"
 priority = 950
 `;
 
-/** Our policy takes the place of the user's. Plan mode is shut because leaving it would approve every other tool. */
+/** Our policy replaces the user's. Plan mode is denied because leaving it would approve every other tool. */
 const WRITING_POLICY = `[[rule]]
 toolName = ["enter_plan_mode", "exit_plan_mode"]
 decision = "deny"

@@ -4,7 +4,7 @@ import type { JobResult } from "../system/process";
 export interface Question {
   role: "reviewer" | "planner";
   prompt: string;
-  /** The agent's working folder: a throw-away copy, which a provider may add its own settings to. */
+  /** The agent's working folder: a temporary copy, which a provider may add its own settings to. */
   folder: string;
   feature?: string;
   /** The answer's JSON Schema. Every CLI takes one with no `$schema`, closed objects and all fields required. */
@@ -44,7 +44,7 @@ export interface CallContext {
   scratch: string;
 }
 
-/** How to start a CLI. The user's `args` follow `args`, and their `env` wins over `env`. */
+/** How to start a CLI. The user's `args` follow `args`, and their `env` overrides `env`. */
 export interface Invocation {
   args: string[];
   env: Record<string, string>;
@@ -53,7 +53,7 @@ export interface Invocation {
   model?: string;
 }
 
-/** What a CLI said in its error channel, as opposed to anything that a tool or the model printed. */
+/** An error that the CLI itself reported. Text that a tool or the model printed never counts as one. */
 export interface ProviderError {
   why: "login" | "limit" | "down" | "empty";
   message: string;
@@ -68,7 +68,7 @@ export interface ParsedOutput {
 
 export type Output = Pick<JobResult, "exitCode" | "stdout" | "stderr">;
 
-/** One way of talking to a program. Each level of access is a method. */
+/** How to call one AI CLI and read its output. */
 export interface Provider {
   /** Prepares a call in which the model may read the folder and change nothing. */
   readOnly(question: Question, context: CallContext): Invocation;
@@ -95,7 +95,7 @@ export interface BuiltIn extends Provider {
   };
 }
 
-/** A role file serves the hosts as a subagent and the CLI as a prompt. The prompt is what follows its front matter. */
+/** Hosts load a file in agents/ as a subagent, and foreman uses it as a prompt: the text after its front matter. */
 export function roleText(file: string): string {
   return file.replace(/^---\n.*?\n---\n/s, "").trim();
 }

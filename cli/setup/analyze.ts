@@ -16,12 +16,12 @@ Answer with one JSON object. Its key "survey" holds Markdown, with headings from
 
 const FEATURES = `Its key "features" lists the behaviours that the code already has, each one that a user or a caller can observe. Give each an id such as cart.add-item, and two to five criteria that state an input and its exact result. Where an existing test proves one, write the criterion as exactly run: \`command\`. ${FEATURES_FORMAT}`;
 
-const AS_CLAIMED = { skipKnown: true, fields: { status: "passing", origin: "init-auto" } } as const;
+const AS_UNVERIFIED = { skipKnown: true, fields: { status: "passing", origin: "init-auto" } } as const;
 
 export interface Analysis {
   agent: string;
   file: string;
-  /** What `--claim` entered. */
+  /** The features that `--claim` added to the list. */
   claimed: Merged | null;
 }
 
@@ -29,7 +29,7 @@ export async function analyze(
   session: Session,
   { output, claim, agent: named }: { output?: string; claim?: boolean; agent?: string },
 ): Promise<Analysis> {
-  const { project, context } = readTarget(session, AS_CLAIMED);
+  const { project, context } = readTarget(session, AS_UNVERIFIED);
   const file = path.resolve(session.cwd, output ?? path.join(project.root, "docs/ARCHITECTURE.md"));
   const name = path.relative(session.cwd, file);
   if (!/\.(md|markdown|txt)$/i.test(file)) {
@@ -55,7 +55,7 @@ export async function analyze(
   // Read again: someone may have written in it while the model was thinking.
   const document = present();
   writeFile(file, { ...document, text: withSurveyBlock(document.text, maskSecrets(value.survey), name) });
-  return { agent, file: name, claimed: claim ? await merge(session, value.proposed, AS_CLAIMED) : null };
+  return { agent, file: name, claimed: claim ? await merge(session, value.proposed, AS_UNVERIFIED) : null };
 }
 
 const MARKER = /<!--\s*foreman:survey\b/g;

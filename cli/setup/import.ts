@@ -28,7 +28,7 @@ export interface Imported {
   items: number;
   added: Feature[];
   updated: Feature[];
-  /** How many of the added and updated are passing, which without a receipt is only claimed. */
+  /** How many of the added and updated are passing. They have no receipt, so they are unverified. */
   claimed: number;
   mapping: Merge["mapping"];
   /** Features whose criteria are missing or filler. */
@@ -38,7 +38,7 @@ export interface Imported {
   warnings: string[];
 }
 
-/** Brings another tool's list in. Nothing is written until all of it has been read. */
+/** Imports another tool's list. Nothing is written until all of it has been read. */
 export async function importList(session: Session, { file, tag, dryRun = false }: ImportOptions): Promise<Imported> {
   const found = findListProject(session.cwd);
   const place = found ?? listProjectAt(session.cwd);

@@ -30,7 +30,7 @@ export interface InitResult {
   goal: string;
   features: number;
   newRepository: boolean;
-  /** Files made or added to, and files brought back after they were lost. */
+  /** The files that were created or extended, and the lost files that were restored. */
   written: string[];
   restored: string[];
   /** Where the list that `--restore` replaced was put. */
@@ -142,8 +142,8 @@ function writeTemplates(project: Project, goal: string, { detection, checks }: S
     create(project, project.list.name, list),
     create(project, project.config.name, () => configTemplate),
     create(project, "ai/init.sh", script, 0o755),
-    complete(project, "ai/.gitignore", ignoreTemplate),
-    complete(project, "ai/.gitattributes", attributesTemplate),
+    addMissingRules(project, "ai/.gitignore", ignoreTemplate),
+    addMissingRules(project, "ai/.gitattributes", attributesTemplate),
     holdsUsersSource(project) ? [] : create(project, "ai/.prettierrc", () => prettierTemplate),
   ].flat();
 }
@@ -162,7 +162,7 @@ function create(project: Project, name: string, content: () => string, mode?: nu
 }
 
 /** Appends the template's rules to a file of rules that lacks them. */
-function complete(project: Project, name: string, template: string): string[] {
+function addMissingRules(project: Project, name: string, template: string): string[] {
   const file = path.join(project.root, name);
   const present = readText(file, name);
   if (!present) return create(project, name, () => template);

@@ -39,7 +39,7 @@ export function getSetting(session: Session, key: string | undefined): SettingVa
   return settingOf(project, key);
 }
 
-/** Sets one value in place; with none, removes it so that the default holds again. An unknown key can be removed. */
+/** Sets one value in place; with none, removes it so that the default applies again. An unknown key can be removed. */
 export function setSetting(session: Session, key: string, words: readonly string[] | undefined): SettingValue {
   const project = configuredProject(session);
   const { file, name } = project.config;
@@ -93,7 +93,7 @@ function parseValue(schema: z.ZodMiniType, key: string, words: readonly string[]
   const text = words.join(" ");
   const isCommandLine = /^agents\.[^.]+\.(command|args)$/.test(key);
   if (isCommandLine && words.length === 1 && /^[^[].*\s/s.test(text)) {
-    const remedy = `Give each word apart, after --, or give a JSON array: foreman config ${key} -- node review.mjs`;
+    const remedy = `Give each word as its own argument, after --, or give a JSON array: foreman config ${key} -- node review.mjs`;
     throw new Failure("invalid", `${key} is a list of words, and no shell splits "${text}".`, remedy);
   }
   const asList = words.length > 1 || isCommandLine ? words : text.split(",");
@@ -106,7 +106,7 @@ function parseValue(schema: z.ZodMiniType, key: string, words: readonly string[]
   throw new Failure(
     "invalid",
     `${text} is not a value for ${key}: ${why}.`,
-    `\`foreman config ${key}\` shows the present one.`,
+    `\`foreman config ${key}\` shows the current value.`,
   );
 }
 

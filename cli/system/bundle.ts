@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 
-/** The file that starts this copy of foreman. The rest of the bundle lies beside it. */
+/** The file that starts this copy of foreman. The rest of the bundle is in the same folder. */
 export function entryFile(): string {
   return fs.realpathSync(path.join(__dirname, "foreman.cjs"));
 }

@@ -1,8 +1,8 @@
 /**
  * - `refused`: a rule says no.
  * - `invalid`: bad usage or an unreadable file; nothing was written.
- * - `unavailable`: something needed is missing or out of reach.
- * - `waiting`: nothing is there for the caller yet.
+ * - `unavailable`: something needed is missing or cannot be reached.
+ * - `waiting`: there is no work for the caller yet.
  */
 type FailureKind = "refused" | "invalid" | "unavailable" | "waiting";
 
@@ -86,7 +86,7 @@ export function succeeds(step: () => unknown): boolean {
   return unlessFailure(() => [step()]) !== undefined;
 }
 
-/** What was wrong with a file, by our rules or the system's. */
+/** Turns an error of the operating system into a `Failure`. A `Failure` is returned as it is. */
 export function asFailure(error: unknown): Failure {
   rethrowIfBug(error);
   return error instanceof Failure
@@ -94,7 +94,7 @@ export function asFailure(error: unknown): Failure {
     : new Failure("unavailable", error.message, "Check that file and its permissions.");
 }
 
-/** What is neither a `Failure` nor an error of the system's is a bug of ours, and must not be hidden. */
+/** Anything but a `Failure` or an error of the operating system is a bug in foreman, and must not be hidden. */
 export function rethrowIfBug(error: unknown): asserts error is Error {
   if (!(error instanceof Failure) && !errorCode(error)) throw error;
 }

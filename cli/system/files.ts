@@ -18,7 +18,7 @@ export interface TextFile {
   bom: boolean;
 }
 
-/** Reads UTF-8 strictly, since a lossy decode would spoil the file on the next write. */
+/** Reads UTF-8 strictly, since a lossy decode would damage the file on the next write. */
 export function readText(file: string, name = file): TextFile | undefined {
   // Another process may remove the file between these steps.
   return unlessMissing(() => {
@@ -56,9 +56,9 @@ export function writeFile(file: string, content: string | TextFile, mode?: numbe
 }
 
 /**
- * Temporary file, fsync, rename: a reader sees the old content or the new, whenever the writer dies. A link stays a
- * link, and the file keeps its mode and owner. write-file-atomic will not do: it ignores a short write, so on a disk
- * that fills it puts half a file in place.
+ * Writes atomically (temporary file, fsync, rename): a reader sees the old content or the new, even if the writer is
+ * killed. A link stays a link, and the file keeps its mode and owner. The write-file-atomic package is not used because
+ * it ignores a short write: on a full disk it would leave half a file.
  */
 export function replaceFile(file: string, content: string | Buffer, mode?: number): void {
   fs.mkdirSync(path.dirname(file), { recursive: true });
@@ -92,6 +92,7 @@ export function removeLeftovers(file: string): void {
   }
 }
 
+/** Whether this is the name of a temporary file that a killed write of a JSON file left behind. */
 export function isLeftover(name: string): boolean {
   return TEMPORARY.test(name) && path.parse(name).name.endsWith(".json");
 }
@@ -105,13 +106,13 @@ export function listFolder(folder: string): string[] {
   return unlessMissing(() => fs.readdirSync(folder)) ?? [];
 }
 
-/** Links are left out, so that a walk stays where it began. */
+/** Symbolic links are left out, so that a recursive search never leaves the folder. */
 export function subfolders(folder: string): string[] {
   const entries = unlessMissing(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
   return entries.flatMap((entry) => (entry.isDirectory() ? entry.name : []));
 }
 
-/** Lends a fresh folder outside any project, and removes it afterwards. */
+/** Runs `use` with a new temporary folder outside any project, and removes the folder afterwards. */
 export async function withScratchFolder<T>(
   use: (folder: string) => Promise<T> | T,
   { large = false } = {},
@@ -130,9 +131,9 @@ export async function withScratchFolder<T>(
 
 /** Removing a copy of a large project takes as long as making it, and nobody needs to wait for that. */
 function removeInBackground(folder: string): void {
-  const doomed = `${folder}.gone`;
-  fs.renameSync(folder, doomed);
-  spawn("/bin/rm", ["-rf", doomed], { detached: true, stdio: "ignore" })
-    .on("error", () => fs.rmSync(doomed, { recursive: true, force: true }))
+  const renamed = `${folder}.gone`;
+  fs.renameSync(folder, renamed);
+  spawn("/bin/rm", ["-rf", renamed], { detached: true, stdio: "ignore" })
+    .on("error", () => fs.rmSync(renamed, { recursive: true, force: true }))
     .unref();
 }

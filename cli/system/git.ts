@@ -2,7 +2,7 @@ import { type SpawnSyncReturns, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { cleanEnvironment } from "./environment";
-import { errorCode, Failure, unlessMissing } from "./errors";
+import { errorCode, Failure, unlessMissing, unlessSystemError } from "./errors";
 import { decodeLosslessly, encodeLosslessly } from "./raw-names";
 import { lastLines } from "./text";
 
@@ -21,13 +21,13 @@ export interface GitOptions {
   index?: string;
   /** Settings for this call alone, as `key=value`. */
   config?: readonly string[];
-  /** The objects that alone decide the answer. Where each is named by its hash, git need not be asked twice. */
+  /** The git objects that the output depends on. If all are given by hash, the output cannot change, and is cached. */
   about?: readonly string[];
 }
 
 const HASH = /^[0-9a-f]{40}([0-9a-f]{24})?$/;
-const REMEMBERED = { answers: 64, bytesEach: 256 * 1024 };
-const answers = new Map<string, SpawnSyncReturns<Buffer>>();
+const CACHE_LIMITS = { entries: 64, bytesEach: 256 * 1024 };
+const cache = new Map<string, SpawnSyncReturns<Buffer>>();
 
 /** Finds the repository around a folder without starting git, which would double the cost of a short command. */
 export function findRepository(folder: string): Repository | undefined {
@@ -66,28 +66,28 @@ function firstLine(file: string): string {
   return unlessMissing(() => fs.readFileSync(file, "utf8").split(/\r?\n/)[0]) ?? "";
 }
 
-/** Runs a quick, local git command that ought to succeed. Those that run hooks or reach a remote are jobs. */
+/** Runs a quick, local git command, and throws if it fails. Use `runJob` for one that runs hooks or uses a remote. */
 export function git(cwd: string, args: readonly string[], options: GitOptions = {}): string {
   return textOf(args, gitBytes(cwd, args, options)).replace(/\n$/, "");
 }
 
 export function gitBytes(cwd: string, args: readonly string[], options: GitOptions = {}): Buffer {
-  const result = askGit(cwd, args, options);
+  const result = cachedGit(cwd, args, options);
   if (result.status === 0) return result.stdout;
   throw new Failure(
     "unavailable",
     `git ${args[0]} failed: ${lastLines(result.stderr.toString(), 6) || `exit ${result.status}`}`,
-    "Mend what git reports, then try again.",
+    "Fix what git reports, then try again.",
   );
 }
 
 /** For questions that git answers with its exit code: `undefined` means no. */
 export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): string | undefined {
-  const result = askGit(cwd, args, options);
+  const result = cachedGit(cwd, args, options);
   return result.status === 0 ? textOf(args, result.stdout).replace(/\n$/, "") : undefined;
 }
 
-/** File names, which `-z` asks for, must lead back to their files even where they are not UTF-8. */
+/** With `-z` the output holds file names, which must keep their exact bytes even if they are not UTF-8. */
 function textOf(args: readonly string[], output: Buffer): string {
   return args.some((arg) => /^-[a-z]*z/.test(arg)) ? decodeLosslessly(output) : output.toString("utf8");
 }
@@ -97,26 +97,37 @@ export function gitList(cwd: string, args: readonly string[], options: GitOption
   return git(cwd, args, options).split("\0").filter(Boolean);
 }
 
-/** The commit that a name stands for; `undefined` for HEAD where there is no commit yet. */
+/** The commit that a name refers to. `undefined` if there is none, as for HEAD before the first commit. */
 export function resolveCommit(cwd: string, name = "HEAD"): string | undefined {
-  return tryGit(cwd, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
+  return (
+    readLooseRef(cwd, name) ?? tryGit(cwd, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`])
+  );
 }
 
-/** Where there has to be a commit. */
+/** The commit of HEAD. Throws if there is no commit yet. */
 export function headOf(cwd: string): string {
-  return git(cwd, ["rev-parse", "HEAD"]);
+  return readLooseRef(cwd, "HEAD") ?? git(cwd, ["rev-parse", "HEAD"]);
+}
+
+/** Reads a branch from its file under .git/refs, if it has one. This saves about ten git processes in one `done`. */
+function readLooseRef(cwd: string, name: string): string | undefined {
+  const repository = findRepository(cwd);
+  if (!repository) return undefined;
+  const ref = name === "HEAD" ? firstLine(path.join(repository.gitDir, name)).replace(/^ref: /, "") : name;
+  if (!/^refs\/heads(\/\w[\w-]*)+$/.test(ref)) return undefined;
+  return HASH.exec(unlessSystemError(() => firstLine(path.join(repository.commonDir, ref))) ?? "")?.[0];
 }
 
 export function emptyTree(cwd: string): string {
   return git(cwd, ["hash-object", "-t", "tree", "--stdin"], { input: "" });
 }
 
-function askGit(cwd: string, args: readonly string[], options: GitOptions): SpawnSyncReturns<Buffer> {
+function cachedGit(cwd: string, args: readonly string[], options: GitOptions): SpawnSyncReturns<Buffer> {
   if (!options.about?.every((name) => HASH.test(name))) return spawnGit(cwd, args, options);
-  const question = JSON.stringify([cwd, args, options.about]);
-  const result = answers.get(question) ?? spawnGit(cwd, args, options);
-  if (result.status === 0 && result.stdout.length <= REMEMBERED.bytesEach) answers.set(question, result);
-  for (const oldest of [...answers.keys()].slice(0, -REMEMBERED.answers)) answers.delete(oldest);
+  const key = JSON.stringify([cwd, args, options.about]);
+  const result = cache.get(key) ?? spawnGit(cwd, args, options);
+  if (result.status === 0 && result.stdout.length <= CACHE_LIMITS.bytesEach) cache.set(key, result);
+  for (const oldest of [...cache.keys()].slice(0, -CACHE_LIMITS.entries)) cache.delete(oldest);
   return result;
 }
 
@@ -134,7 +145,7 @@ function spawnGit(cwd: string, args: readonly string[], options: GitOptions): Sp
   if (errorCode(result.error) === "ENOBUFS") {
     throw new Failure("unavailable", `git ${args[0]} printed more than 1 GB.`, "Make the change or the range smaller.");
   }
-  // A command that exits before reading all its input has still answered.
+  // If git exits before it has read all its input, the write fails, but the result is still valid.
   if (result.error && result.status === null) throw result.error;
   return result;
 }

@@ -13,7 +13,7 @@ const RESERVED_KEYS = ["__proto__", "constructor", "prototype"];
 /** zod's names for types, where JSON has another. */
 const TYPE_NAMES: Record<string, string> = { record: "object", tuple: "array", int: "a whole number" };
 
-/** Reads and validates a JSON file. Every fault names the file and the place. */
+/** Reads and validates a JSON file. Every error names the file and the place. */
 export function readJson<T>(file: string, schema: z.ZodMiniType<T>, name = file): T | undefined {
   const content = readText(file, name);
   return content && validate(parseJson(content.text, name), schema, name);
@@ -96,7 +96,7 @@ function formatPath(path: readonly PropertyKey[]): string {
   return steps.join("").replace(/^\./, "");
 }
 
-/** What an object's or a record's schema holds, whether or not it is optional. */
+/** The inner schemas of an object (`shape`) or a record (`valueType`), also if it is optional. */
 export function partsOf(schema: z.ZodMiniType): { shape?: Record<string, z.ZodMiniType>; valueType?: z.ZodMiniType } {
   if (schema instanceof z.ZodMiniOptional || schema instanceof z.ZodMiniPrefault) {
     return partsOf(schema.def.innerType as z.ZodMiniType);
@@ -105,7 +105,7 @@ export function partsOf(schema: z.ZodMiniType): { shape?: Record<string, z.ZodMi
   return schema instanceof z.ZodMiniObject ? { shape: schema.shape as Record<string, z.ZodMiniType> } : {};
 }
 
-/** The path of a record's key that JavaScript gives a meaning. zod would drop `__proto__` and say nothing. */
+/** The path of the first reserved key in a record. zod would silently drop `__proto__`. */
 function findReservedKey(value: unknown, schema: z.ZodMiniType): string | undefined {
   if (!isObject(value)) return undefined;
   const { shape, valueType } = partsOf(schema);
@@ -155,7 +155,7 @@ function firstSyntaxError(text: string, syntax: ParseOptions): string {
   try {
     parse(text, errors, syntax);
   } catch {
-    // The parser that can name the place is recursive.
+    // This parser is recursive, so its stack has overflowed.
     return "it is nested too deeply";
   }
   const [error] = errors;

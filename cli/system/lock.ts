@@ -13,7 +13,7 @@ const FOREIGN_STALE_MS = 20_000;
 const STALE_MS = 600_000;
 const POLL_MS = 200;
 const HEARTBEAT_MS = 1000;
-/** Covers a late heartbeat, and the moments that a killed process's children take to end. */
+/** Covers a late heartbeat, and the time that a killed process's children take to end. */
 const HEARTBEAT_MARGIN_MS = 5000;
 
 const held = new Set<string>();
@@ -21,9 +21,9 @@ const held = new Set<string>();
 /**
  * Runs a short, synchronous step while no other process does. It may be nested.
  *
- * A lock is a folder holding one file named for its owner, and is taken by renaming such a folder into place,
- * which fails unless the place is free or empty. Breaking a dead owner's lock removes that owner's file by name,
- * so two processes that break it at once can never remove each other's.
+ * A lock is a folder with one file in it, named after its owner. To take the lock, a process prepares such a folder and
+ * renames it to the lock's path, which fails if the lock is held. A dead owner's lock is broken by removing
+ * that owner's file by name, so two processes that break it at the same time never remove each other's.
  */
 export function withLock<T>(lock: string, step: () => T): T {
   if (held.has(lock)) return step();
@@ -38,7 +38,7 @@ export function withLock<T>(lock: string, step: () => T): T {
   }
 }
 
-/** The lock of one file, which lies beside it. */
+/** Locks one file. The lock is in the same folder as the file. */
 export function withFileLock<T>(file: string, step: () => T): T {
   return withLock(path.join(path.dirname(file), `.${path.basename(file)}.lock`), step);
 }
@@ -119,7 +119,7 @@ export function startHeartbeat(file: string): () => void {
   return () => clearInterval(timer);
 }
 
-/** Tells the files that were written after the process that kept this heartbeat had ended. */
+/** Returns a test for whether a file was written after the process that kept this heartbeat had ended. */
 export function writtenAfterHeartbeat(heartbeatFile: string): (file: string) => boolean {
   const timeOf = (file: string): number | undefined => unlessMissing(() => fs.lstatSync(file).mtimeMs);
   const ended = (timeOf(heartbeatFile) ?? Number.POSITIVE_INFINITY) + HEARTBEAT_MARGIN_MS;

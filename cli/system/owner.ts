@@ -3,7 +3,7 @@ import os from "node:os";
 import { digest } from "./digest";
 import { errorCode, unlessSystemError } from "./errors";
 
-/** Names this process in a file, so that another can later tell whether it still runs. */
+/** An id for this process to store in a file, so that another process can check whether it still runs. */
 export function thisProcess(): string {
   return `${machine()}-${process.pid}`;
 }

@@ -9,18 +9,18 @@ export function realPath(file: string): string {
   return unlessSystemError(() => fs.realpathSync.native(file)) ?? path.join(realPath(parent), path.basename(file));
 }
 
-/** Whether a path, with its links followed, is a folder or lies inside it. The folder's own path must be real. */
+/** Whether a path, after following links, is the folder or is inside it. `folder` must have no links in it. */
 export function staysWithin(folder: string, file: string): boolean {
   const real = realPath(path.resolve(folder, file));
   return real === folder || real.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
 }
 
-/** Whether a path is a folder or lies inside it, by their names alone. */
+/** Whether a path is the folder or is inside it. This compares the text only, and follows no links. */
 export function isInside(file: string, folder: string): boolean {
   return file === folder || file.startsWith(folder + path.sep);
 }
 
-/** A relative path with forward slashes, as files and messages hold it. */
+/** A relative path with forward slashes, for use in files and messages. */
 export function pathFrom(folder: string, file: string): string {
   return path.relative(folder, file).split(path.sep).join("/");
 }

@@ -6,7 +6,7 @@ import { unlessErrorCode } from "./errors";
 import { listFolder } from "./files";
 import { readProc, statOf } from "./owner";
 
-/** The variable that marks every descendant of a job, however it detaches. Nested jobs each add their own tag. */
+/** The variable that marks every descendant of a job, even one that detaches. Nested jobs each add their own tag. */
 export const JOB_TAGS = "FOREMAN_JOBS";
 const GRACE_MS = 2000;
 /** Only Linux has this kind of /proc, and even there it may not be mounted. */
@@ -19,12 +19,12 @@ export async function endTree(leader: number, tag: string): Promise<void> {
     return;
   }
   // The AI CLIs start their commands in new process groups, so the leader's group is not enough.
-  const strays = descendants(leader, tag);
+  const children = descendants(leader, tag);
   const remaining = (): number[] =>
-    HAS_PROC ? descendants(leader, tag) : [-leader, ...strays].filter((pid) => signal(pid, 0));
-  for (const pid of [-leader, ...strays]) signal(pid, "SIGTERM");
+    HAS_PROC ? descendants(leader, tag) : [-leader, ...children].filter((pid) => signal(pid, 0));
+  for (const pid of [-leader, ...children]) signal(pid, "SIGTERM");
   const deadline = Date.now() + GRACE_MS;
-  let left = HAS_PROC ? strays : remaining();
+  let left = HAS_PROC ? children : remaining();
   while (left.length > 0 && Date.now() < deadline) {
     await sleep(25);
     left = remaining();
@@ -94,20 +94,20 @@ const jobs = new Map<string, number | undefined>();
 let watcher: Writable | undefined;
 
 /**
- * Has a small shell end a job if foreman is killed outright, when no handler of ours can run. Call it before the job
- * starts, so that no moment is unwatched, and again with the leader, for systems without /proc.
+ * Makes a small shell script end the job if foreman gets SIGKILL, when no handler of ours can run. Call it before the
+ * job starts, so that it is covered from the start, and again with its process id, for systems without /proc.
  */
 export function watchOver(tag: string, leader?: number): void {
   jobs.set(tag, leader);
-  report();
+  updateWatcher();
 }
 
 export function stopWatching(tag: string): void {
   jobs.delete(tag);
-  report();
+  updateWatcher();
 }
 
-function report(): void {
+function updateWatcher(): void {
   if (process.platform === "win32") return;
   if (!watcher?.writable) watcher = startWatcher();
   const names = [...jobs].flatMap(([tag, leader]) => (leader === undefined ? [tag] : [tag, -leader]));

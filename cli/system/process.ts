@@ -42,7 +42,7 @@ export interface JobResult {
 const running = new Set<() => Promise<void>>();
 let stopping = false;
 
-/** Runs a process under our own deadline. However it ends, nothing that it started is left running. */
+/** Runs a process with a timeout. However it ends, nothing that it started is left running. */
 export async function runJob(job: Job): Promise<JobResult> {
   const { execa } = await import("execa");
   const [program = "", ...args] = typeof job.command === "string" ? [job.command] : job.command;
@@ -108,7 +108,7 @@ export async function runJob(job: Job): Promise<JobResult> {
   };
 }
 
-/** Ends every running job, on the way to exiting. */
+/** Ends every running job. Call it only when this process is about to exit. */
 export async function stopAllJobs(): Promise<void> {
   stopping = true;
   await Promise.all([...running].map((end) => end()));
@@ -132,7 +132,7 @@ class Tail {
 class Log {
   private readonly descriptor: number;
   private size = 0;
-  private fault: unknown;
+  private writeError: unknown;
 
   constructor(
     private readonly file: string,
@@ -143,21 +143,21 @@ class Log {
   }
 
   add(chunk: Buffer): void {
-    if (this.size > LOGGED_BYTES || this.fault) return;
+    if (this.size > LOGGED_BYTES || this.writeError) return;
     this.size += chunk.length;
     try {
       fs.writeFileSync(this.descriptor, chunk);
       if (this.size > LOGGED_BYTES) fs.writeFileSync(this.descriptor, "\n[foreman: the log stops here, at 64 MB]\n");
     } catch (error) {
       // An error thrown in a stream's listener would end this process and leave the job running.
-      this.fault = error;
+      this.writeError = error;
     }
   }
 
   /** Masks the log as a whole, since a secret can span chunks and lines. */
   close(): void {
     fs.closeSync(this.descriptor);
-    if (this.fault) throw this.fault;
+    if (this.writeError) throw this.writeError;
     const text = unlessMissing(() => fs.readFileSync(this.file, "utf8")) ?? "";
     const masked = maskSecrets(text, this.env);
     if (masked !== text) fs.writeFileSync(this.file, masked);

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 
-// A file's name is bytes. In one that is not UTF-8, each byte above 127 stands as a lone surrogate, as in Python.
+// A file's name is bytes. In one that is not UTF-8, each byte above 127 becomes a lone surrogate, as in Python.
 const RAW_BYTE = /([\udc80-\udcff])/u;
 const OFFSET = 0xdc00;
 
@@ -19,7 +19,7 @@ export function encodeLosslessly(text: string): Buffer {
   return Buffer.concat(parts.map((part, at) => (at % 2 ? Buffer.of(part.charCodeAt(0) - OFFSET) : Buffer.from(part))));
 }
 
-/** Such a name can go to git's standard input, and to `fs` once encoded, but not on a command line. */
+/** Whether a name is not UTF-8. It can be passed on git's stdin or, encoded, to `fs`, but not as an argument. */
 export function hasRawBytes(name: string): boolean {
   return RAW_BYTE.test(name);
 }

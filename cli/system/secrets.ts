@@ -6,7 +6,7 @@ const START = String.raw`(?<=^|[^A-Za-z0-9]|\\[nrt]|\[[\d;]{0,20}m)`;
 const PLACEHOLDER = /EXAMPLE|(.)\1{11}/i;
 const KEY_HEADER = /-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----/;
 
-/** Tokens that are secrets by their own look. The guard refuses these, and only these. */
+/** Tokens whose format shows that they are secrets. The guard refuses these, and only these. */
 const TOKENS: readonly [what: string, shape: RegExp][] = [
   ["an AWS access key", /(AKIA|ASIA)[A-Z2-7]{16}\b/],
   ["a GitHub token", /(gh[pousr]_[A-Za-z0-9]{36,255}|github_pat_\w{60,255})\b/],
@@ -19,9 +19,9 @@ const TOKENS: readonly [what: string, shape: RegExp][] = [
   ["an npm token", /npm_[A-Za-z0-9]{36}\b/],
 ];
 
-/** Likely secrets, which tests also hold for good reasons. They are masked, and refuse no commit. */
+/** Probable secrets, which tests may also contain for good reasons. They are masked, but do not block a commit. */
 const LIKELY_TOKENS = [
-  // Servers quote a key that they refuse, often with stars for its middle.
+  // Servers quote a key that they refuse, often with stars in the middle.
   /sk-(?=[\w-]{0,60}[A-Z*])[\w*-]{12,}/,
   /sk-[a-z0-9]{32,}/,
   /ya29\.[\w.-]{20,}/,
@@ -53,7 +53,7 @@ const SECRET_NAME =
   /(password|passwd|passphrase|secret|token|credentials?|(^|_)(api|access|secret|private)_?key(_base)?|_(pass|pwd))(_\d+)?$/i;
 /** In capitals, as variables are named, these endings mean a secret too. */
 const SECRET_VARIABLE = /^[A-Z\d_]+_(AUTH|PAT|(?<!(PUBLIC|PUBLISHABLE|CACHE|PRIMARY|FOREIGN|SORT|PROJECT)_)KEY)$/;
-/** Says where a secret is, or that there is none. */
+/** A value that only refers to a secret (a variable, a path, a placeholder), or that is a word such as `null`. */
 const NO_SECRET =
   /^([$<{[(%=>]|\*+$|process\.env|op:\/\/|(true|false|null|none|nil|undefined)$|(?![A-Za-z0-9/+]{40}$)(~|\.{0,2})\/[\w./-]*$)/i;
 
@@ -83,7 +83,7 @@ export function maskStrings<T>(value: T, kept: readonly string[] = [], env = pro
   ) as T;
 }
 
-/** Could masking have made `masked` of `text`? The machine that did it may have had other variables than this one. */
+/** Whether `masked` could be `text` after masking, perhaps on a machine with other environment variables. */
 export function isMaskOf(masked: string, text: string): boolean {
   const [first = "", ...middle] = masked.split(MASK);
   const last = middle.pop();
@@ -121,7 +121,7 @@ function* assignmentsIn(text: string): Generator<Span> {
   const names =
     /(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|key(?:_base)?|auth|pat)(?:_\d{1,3})?(?<=([\w-]{1,64}))\\?["']?(=| = |: ?)(\\?["'])?/gi;
   for (let match = names.exec(text); match; match = names.exec(text)) {
-    const [, name = "", joint, quote] = match;
+    const [, name = "", separator, quote] = match;
     if (!isSecretName(name)) continue;
     const values = quote ? /[^\n"'\\]*/y : /[^\s"'`\\&,;()\p{Cc}]*/uy;
     const start = names.lastIndex;
@@ -130,7 +130,7 @@ function* assignmentsIn(text: string): Generator<Span> {
     names.lastIndex += value.length;
     const isCode = !quote && (text[names.lastIndex] === "(" || (/^[A-Za-z_.]+$/.test(value) && isSecretName(value)));
     if (value.length < 3 || isCode || NO_SECRET.test(value)) continue;
-    if (joint === "=" || /^(?=.*\d)(?=.*[a-z])(?!.*\.[a-z]{1,4}(:\d+)*$)\S{6,}$/i.test(value))
+    if (separator === "=" || /^(?=.*\d)(?=.*[a-z])(?!.*\.[a-z]{1,4}(:\d+)*$)\S{6,}$/i.test(value))
       yield [start, names.lastIndex];
   }
 }

@@ -6,13 +6,13 @@ import { tokenize, unquote } from "./shell";
 export interface Write {
   /** Absolute, with links and `..` left as they were written. */
   file: string;
-  /** The name goes away, with all that is under it. */
+  /** The command removes this file or folder. */
   removes: boolean;
 }
 
 const PREFIX = /^(\w+=.*|sudo|command|env|time|if|then|else|do|[{!])$/s;
 
-/** The files that a shell command plainly writes: by a redirect, tee, sed -i, rm, mv or cp. It expands no variable. */
+/** The files that a shell command clearly writes: by a redirect, tee, sed -i, rm, mv or cp. It expands no variable. */
 export function shellWrites(command: string, cwd: string): Write[] {
   const writes: Write[] = [];
   const outer: string[] = [];

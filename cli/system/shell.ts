@@ -3,7 +3,7 @@ interface Token {
   kind: "word" | "separator" | "parenthesis" | "redirect" | "quote";
   /** As written, with its quotes. */
   text: string;
-  /** No space stands between it and the token before. */
+  /** There is no space between it and the previous token. */
   isAttached: boolean;
 }
 

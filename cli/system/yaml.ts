@@ -6,7 +6,7 @@ export function loadYaml(): typeof import("yaml") {
   return require("yaml");
 }
 
-/** Reads as much as it can. The library's own places of errors, and its search for repeated keys, take quadratic time. */
+/** Parses as much as it can. The library's `prettyErrors` and `uniqueKeys` take quadratic time, so we do both here. */
 export function parseYaml(text: string, schema?: SchemaOptions["schema"]): { document: Document; fault?: string } {
   const isTooLong = text.length > MB;
   const options = { ...(schema && { schema }), logLevel: "error", prettyErrors: false, uniqueKeys: false } as const;

@@ -18,13 +18,13 @@ export interface Branch {
   remote: string | undefined;
 }
 
-/** A feature that is built again gets a further branch, since its last one may have been squashed. */
+/** A feature that is built again gets a new branch (`--2`, `--3`), since the last one may have been squash-merged. */
 export function branchName({ prefix }: Project, id: string, round = 1): string {
   const name = prefix === "" && PLAIN.test(id) ? id : `${slug(prefix + id)}-${digest([prefix, id]).slice(0, 6)}`;
   return `${FOLDER}${name}${round > 1 ? `--${round}` : ""}`;
 }
 
-/** The name that a branch has in its feature's first round. */
+/** A branch's name without its `--2`, `--3` and so on. */
 export function firstRound(name: string): string {
   return name.replace(ROUND, "");
 }
@@ -40,7 +40,7 @@ export function featureBranches(project: Project): Branch[] {
     });
 }
 
-/** Answers without starting git, which `status` otherwise has no need of. */
+/** Reads git's config file directly, so that `status` does not have to start git. */
 export function hasRemote({ commonDir }: Repository): boolean {
   return /^\s*\[remote /m.test(unlessMissing(() => fs.readFileSync(path.join(commonDir, "config"), "utf8")) ?? "");
 }

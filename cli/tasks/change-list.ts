@@ -10,7 +10,7 @@ import { recordUserEdits } from "./user-edits";
 /** Who changes the list. Left out where it is foreman itself, in the loop or while it lands work. */
 type Author = Partial<Pick<Session, "agent" | "isImplementer">>;
 
-/** The one way the list is changed: lock, read, change, write. If `change` throws, nothing is written. */
+/** The only way to change the list: lock, read, change, write. If `change` throws, nothing is written. */
 export function changeList<T>(project: Project, change: (editor: Editor) => T, by: Author = {}): T {
   return withProjectLock(project, () => {
     const before = readList(project);
@@ -18,7 +18,7 @@ export function changeList<T>(project: Project, change: (editor: Editor) => T, b
     const result = change(editor);
     if (editor.text === before.source.text) return result;
     editor.confirm(project.list.name);
-    // The receipts go first: a crash in between leaves a feature unverified, never one wrongly verified.
+    // Delete receipts first: a crash before the write then leaves a feature unverified, never wrongly verified.
     new Receipts(project).voidUnlessPassing(editor.features);
     removeLeftovers(project.list.file);
     writeFile(project.list.file, { ...before.source, text: editor.text });
@@ -28,7 +28,7 @@ export function changeList<T>(project: Project, change: (editor: Editor) => T, b
   });
 }
 
-/** Writes a claim, or its end, where the backlog shows claims. */
+/** Writes a claim or a release into the backlog's file, if its format stores claims. */
 export function showClaim(project: Project, act: "claim" | "release", id: string, by: Author): void {
   if (formatOf(project).showsClaims) changeList(project, (editor) => editor[act]?.(id), by);
 }

@@ -8,6 +8,7 @@ import { readJson, writeJson } from "../system/json";
 import { ANONYMOUS, type Feature, sameName, UNNAMED } from "./feature";
 import { recentEntries } from "./log";
 
+/** A claim that is not renewed expires after this time. */
 export const LAPSE_MS = 24 * 60 * 60 * 1000;
 
 const claimSchema = z.object({
@@ -22,7 +23,7 @@ const claimSchema = z.object({
   touched: z.string(),
   /** The Claude Code conversation that last worked on it. */
   conversation: z.optional(z.string()),
-  /** The conversation that has had its one reminder. */
+  /** The conversation that was already reminded to write a note. Each gets only one reminder. */
   reminded: z.optional(z.string()),
   /** The last thing that the holder did was to write a note. */
   noted: z.optional(z.boolean()),
@@ -31,7 +32,7 @@ export type Claim = z.infer<typeof claimSchema>;
 
 const fileSchema = z.object({ version: z.literal(1), claims: z.array(claimSchema) });
 
-/** The live claims of a repository, as one caller sees them. */
+/** The active claims of a repository, as one caller sees them. */
 export class Claims {
   readonly agent: string | undefined;
   private readonly conversation: string | undefined;
@@ -50,9 +51,9 @@ export class Claims {
     this.file = path.join(project.shared, "claims.json");
   }
 
-  /** Those on this project's features. */
+  /** The claims on this project's features. */
   all(): Claim[] {
-    return this.live().filter((claim) => claim.project === this.project.prefix);
+    return this.active().filter((claim) => claim.project === this.project.prefix);
   }
 
   mine(): Claim | undefined {
@@ -61,7 +62,7 @@ export class Claims {
 
   /** Every claim on this working tree, of any project. */
   inThisTree(): Claim[] {
-    return this.live().filter((claim) => claim.tree === this.tree);
+    return this.active().filter((claim) => claim.tree === this.tree);
   }
 
   /** The features that others hold, and who holds each. */
@@ -98,7 +99,7 @@ export class Claims {
     });
   }
 
-  /** Keeps the caller's claim from lapsing. */
+  /** Renews the caller's claim, so that it does not expire. */
   touch(): void {
     const [last] = recentEntries(this.project, { limit: 1 });
     const renew = (claim: Claim): Claim => ({
@@ -110,9 +111,9 @@ export class Claims {
     this.change((claims) => claims.map((claim) => (this.isMine(claim) ? renew(claim) : claim)));
   }
 
-  /** What a conversation holds anywhere in the repository, and has neither noted nor been reminded of. */
+  /** A conversation's claims, in any project of the repository, that have no note and have had no reminder. */
   dueReminder(id: string): Claim[] {
-    return this.live().filter((claim) => claim.conversation === id && claim.reminded !== id && !claim.noted);
+    return this.active().filter((claim) => claim.conversation === id && claim.reminded !== id && !claim.noted);
   }
 
   markReminded(id: string): void {
@@ -124,10 +125,10 @@ export class Claims {
   }
 
   private change(edit: (claims: Claim[]) => Claim[]): void {
-    withProjectLock(this.project, () => writeJson(this.file, { version: 1, claims: edit(this.live()) }));
+    withProjectLock(this.project, () => writeJson(this.file, { version: 1, claims: edit(this.active()) }));
   }
 
-  private live(): Claim[] {
+  private active(): Claim[] {
     const treeExists = (claim: Claim): boolean => fs.existsSync(path.join(this.project.shared, "..", claim.tree));
     return this.stored().filter((claim) => Date.now() - Date.parse(claim.touched) < LAPSE_MS && treeExists(claim));
   }
@@ -137,7 +138,7 @@ export class Claims {
       return readJson(this.file, fileSchema)?.claims ?? [];
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      // The usual remedy is to restore a file from git, which never held this one.
+      // The usual remedy is to restore a file from git, but this file is never in git.
       throw new Failure(error.kind, error.message, "Remove it, and have each holder run `foreman next <id>` again.");
     }
   }

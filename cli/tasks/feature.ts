@@ -7,7 +7,7 @@ export const STATUSES = ["failing", "passing", "blocked", "needs_review", "faile
 export type Status = (typeof STATUSES)[number];
 /** `passing` is split in two. "claimed" is the stored name for unverified: passing with no receipt. */
 type DetailedStatus = Exclude<Status, "passing"> | "verified" | "claimed";
-/** All that a list of features can be narrowed to. */
+/** The values of `list --status`. */
 export const STATUS_FILTERS: readonly string[] = [...STATUSES, "verified", "claimed", "awaiting-merge"];
 
 const MAX_ID_LENGTH = 90;
@@ -43,9 +43,9 @@ export interface Feature extends Omit<z.infer<typeof featureSchema>, "version"> 
   claimedBy?: string;
 }
 
-/** The holder of a task that is marked as under way, with no name beside it. */
+/** The holder of a task that is marked as in progress, with no name beside it. */
 export const UNNAMED = "someone who marked it in progress";
-/** The name that a caller with no `--as` goes by in a backlog. */
+/** The name that is written in a backlog for a caller with no `--as`. */
 export const ANONYMOUS = "foreman";
 
 /** Boards put an `@` before some names and not others. */
@@ -67,7 +67,7 @@ export function detailedStatusOf({ status, verified }: { status: Status; verifie
   return verified ? "verified" : "claimed";
 }
 
-/** Of several tier tags the strictest holds. */
+/** If a feature has several tier tags, the strictest applies. */
 export function tierOf(feature: Pick<Feature, "tags">, fallback: Tier): Tier {
   return TIERS.findLast((tier) => feature.tags.includes(`tier:${tier}`)) ?? fallback;
 }
@@ -96,8 +96,8 @@ export function idFault(id: string): string | undefined {
 }
 
 export function requireFeature<T extends Feature>(features: readonly T[], id: string): T {
-  const [feature, twin] = features.filter((candidate) => candidate.id === id);
-  if (twin) {
+  const [feature, duplicate] = features.filter((candidate) => candidate.id === id);
+  if (duplicate) {
     throw new Failure("invalid", `The id "${id}" is a duplicate: two features have it.`, "Rename one in the list.");
   }
   if (feature) return feature;

@@ -14,7 +14,7 @@ export interface NewFeature extends Feature {
   supersedes?: string[];
 }
 
-/** Edits a backlog's text in place. What the format cannot hold is a `Failure`. */
+/** Edits a backlog's text in place. It throws a `Failure` for a value that the format cannot store. */
 export interface Editor {
   readonly text: string;
   readonly features: StoredFeature[];
@@ -24,11 +24,11 @@ export interface Editor {
   note(id: string, text: string): void;
   addAll(added: readonly NewFeature[], options?: { grouped?: boolean }): void;
   setMetadata(fields: Partial<FeatureList["metadata"]>): void;
-  /** Throws unless the text reads back as was meant. */
+  /** Parses the edited text again, and throws if the result is not what the edits intended. */
   confirm(name: string): void;
-  /** Where the format chooses the ids: the one that a new feature gets. */
+  /** Only in a format that chooses its own ids: the id that a new feature will get. */
   idFor?(wanted: Pick<Feature, "id" | "description">): string;
-  /** Where the format shows claims. */
+  /** Only in a format that stores claims. */
   claim?(id: string): void;
   release?(id: string): void;
 }
@@ -50,7 +50,7 @@ export function formatOf({ format }: Pick<Project, "format">): Format {
   return FORMATS[format];
 }
 
-/** Any text of a project's backlog, such as a commit's. */
+/** Parses any version of a project's backlog, such as the one in a commit. */
 export function parseBacklog(project: Project, text: string, name = project.list.name): FeatureList {
   return formatOf(project).parse(text.replace(/^\ufeff/, ""), name);
 }

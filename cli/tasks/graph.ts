@@ -24,8 +24,8 @@ export function graphProblems(features: readonly Feature[]): GraphProblem[] {
     }
   }
   for (const ids of cycles(byId)) {
-    const ring = ids.length > 12 ? someOf(ids, 12) : [...ids, ids[0]].join(" → ");
-    problems.push({ kind: "cycle", ids, message: `dependency cycle: ${ring}` });
+    const shown = ids.length > 12 ? someOf(ids, 12) : [...ids, ids[0]].join(" → ");
+    problems.push({ kind: "cycle", ids, message: `dependency cycle: ${shown}` });
   }
   return problems;
 }
@@ -49,7 +49,7 @@ const MAX_CYCLES = 20;
 
 function cycles(byId: ReadonlyMap<string, Feature>): string[][] {
   const found: string[][] = [];
-  /** A feature's depth while it is on the path, and -1 once it is done with. */
+  /** A feature's depth while it is on the path, and -1 after it has been fully visited. */
   const depth = new Map<string, number>();
   for (const start of byId.values()) {
     if (start.dependsOn.length === 0 || depth.has(start.id)) continue;

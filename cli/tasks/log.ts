@@ -17,7 +17,7 @@ const BARE: readonly string[] = ["feature", "status", "action"];
 
 /**
  * The grammar's only escape is `\"`, and old logs hold raw backslashes, so `\n` would be misread in `C:\new`.
- * What cannot stand in a line is written as `\uXXXX`: control characters, a backslash that would start an escape,
+ * What is not safe in a line is written as `\uXXXX`: control characters, a backslash that would start an escape,
  * and the `=` of a key, since other readers look for keys anywhere in the line.
  */
 const UNSAFE = new RegExp(
@@ -28,7 +28,7 @@ const UNSAFE = new RegExp(
 interface LogQuery {
   limit: number;
   feature?: string;
-  /** Read the whole log if need be, not only its end. */
+  /** Read the whole log if necessary, not only its end. */
   thorough?: boolean;
 }
 
@@ -67,7 +67,7 @@ export function appendLine(project: Project, line: string): void {
   });
 }
 
-/** Takes back a recent line whose commit did not happen, keeping what others have appended since. */
+/** Removes a recent line whose commit did not happen, keeping what others have appended since. */
 export function retractLine(project: Project, line: string): void {
   withProjectLock(project, () => {
     const descriptor = unlessMissing(() => fs.openSync(project.log.file, "r+"));

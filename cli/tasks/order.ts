@@ -1,7 +1,7 @@
 import { someOf } from "../system/text";
 import { type Feature, isFinished, isOpen } from "./feature";
 
-/** Why an unfinished feature cannot be handed out. */
+/** Why an unfinished feature cannot be started. */
 export interface Waiting {
   id: string;
   reason: "blocked" | "failed" | "taken" | "awaiting-merge" | "on-branch" | "duplicate" | "dependencies" | "pending";
@@ -10,14 +10,14 @@ export interface Waiting {
   by: string[];
 }
 
-/** Which features can be handed out, and what holds the others back. */
+/** Which features can be started, in which order, and what blocks the others. */
 export class Order {
   private readonly byId = new Map<string, Feature>();
   private readonly duplicates = new Set<string>();
 
   /**
-   * `taken` maps the ids that others hold to who holds them, `unmerged` those that pass elsewhere to the branch, and
-   * `heldBack` any others to their reason.
+   * Each map is by feature id. `taken` gives the other agent that has claimed it, `unmerged` the branch on which it
+   * already passes, and `heldBack` any other reason why it cannot be started.
    */
   constructor(
     readonly features: readonly Feature[],

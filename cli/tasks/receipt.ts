@@ -9,7 +9,7 @@ export const checkResultSchema = z.object({
   durationMs: z.number(),
   /** `null` where the output holds no count that foreman can read. */
   tests: z.nullable(z.object({ runner: z.string(), passed: z.number(), failed: z.number(), skipped: z.number() })),
-  /** The command stood in for the full one, and ran only what the change affects. */
+  /** The command replaced the full one, and ran only what the change affects. */
   affected: z.optional(z.boolean()),
   /** Tests that failed and then passed, and tests that failed as the config says they do. */
   flaky: z.optional(z.array(z.string())),
@@ -61,7 +61,7 @@ export type Review = z.infer<typeof reviewSchema>;
 export const passedOverSchema = z.object({ reviewer: z.string(), why: z.string(), detail: z.string() });
 export type PassedOver = z.infer<typeof passedOverSchema>;
 
-/** What came of running tests against code that they were not written for. */
+/** The result of running the old tests on the new code, or the new tests on the old code. */
 const trialSchema = z.object({ result: z.enum(["red", "green", "unknown", "skipped"]), detail: z.string() });
 export type Trial = z.infer<typeof trialSchema>;
 
@@ -88,13 +88,13 @@ export const receiptSchema = z.object({
   findings: z.array(findingSchema),
   explanation: z.nullable(z.string()),
   approval: z.prefault(z.nullable(approvalSchema), null),
-  /** The base's tests against the new code, which ought to be green, and the new tests against the base's code. */
+  /** The base's tests against the new code, which should pass, and the new tests against the base's code. */
   replay: z.prefault(z.nullable(trialSchema), null),
   redProof: z.prefault(z.nullable(trialSchema), null),
   implementer: z.object({ agent: z.nullable(z.string()), vendors: z.array(z.string()) }),
   /** Whether another vendor reviewed it; `null` where none reviewed, or the implementer is unknown. */
   independent: z.nullable(z.boolean()),
-  /** Set where a variable of agent-foreman's, and not the config, chose the reviewers. */
+  /** Set if AGENT_FOREMAN_AGENTS, and not the config, chose the reviewers. */
   reviewerOrder: z.optional(z.object({ names: z.array(z.string()), source: z.string() })),
   reviews: z.array(reviewSchema),
   passedOver: z.array(passedOverSchema),

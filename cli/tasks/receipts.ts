@@ -38,7 +38,7 @@ export class Receipts {
     return this.byStem.get(stem(id)) ?? [];
   }
 
-  /** Passing, with a receipt for its present criteria and tier. */
+  /** Passing, with a receipt for its current criteria and tier. */
   isVerified(feature: Feature, defaultTier: Tier): boolean {
     if (feature.status !== "passing") return false;
     return this.namesFor(feature.id).includes(receiptName(feature, tierOf(feature, defaultTier)));
@@ -49,7 +49,7 @@ export class Receipts {
     return readJson(this.file(name), receiptSchema, `${this.project.receipts.name}/${name}`);
   }
 
-  /** Leaving `passing` voids a receipt, even where the status was changed by hand. */
+  /** Deletes the receipts of features that no longer pass, also if the status was changed by hand. */
   voidUnlessPassing(features: readonly Feature[]): void {
     const passing = new Set(features.filter(({ status }) => status === "passing").map(({ id }) => id));
     for (const { id } of features) {

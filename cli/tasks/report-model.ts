@@ -35,14 +35,14 @@ export interface Need {
   /** The feature, task or workstream, if it is about one. */
   id: string | null;
   detail: string;
-  /** What to do first, or instead, where a command cannot say it. */
+  /** What to do before the command, or instead of it. */
   advice: string | null;
   command: string;
   /** The team member that it is about, if any. */
   member?: string;
 }
 
-/** What one feature list, tick.md or board brings to the report. */
+/** The report's data from one feature list, tick.md or board. */
 export interface Backlog {
   goal: string;
   items: Item[];
@@ -65,7 +65,7 @@ export type Screenshots = Map<
   { url: string } | { absent: "missing" | "changed" | "not-a-picture" | "too-large" | "no-room" }
 >;
 
-/** Reads one part. What cannot be read becomes an error on the page, and hides nothing else. */
+/** Reads one part. If that fails, the page shows the error, and still shows the other parts. */
 export type TryRead = <T>(read: () => T | Promise<T>) => Promise<T | undefined>;
 
 export function isPassing({ state }: Item): boolean {

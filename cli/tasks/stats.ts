@@ -4,7 +4,7 @@ import type { Receipts } from "./receipts";
 
 export interface Stats {
   passing: number;
-  /** `verified` and `claimed` add up to `passing`. */
+  /** `verified` and `claimed` (unverified) add up to `passing`. */
   verified: number;
   claimed: number;
   failing: number;

@@ -8,7 +8,7 @@ import { maskStrings } from "../system/secrets";
 import { approvalSchema } from "./receipt";
 import { termsSchema } from "./terms";
 
-/** What is remembered about a feature from its first claim until it passes, through every release between. */
+/** What is remembered about a feature from its first claim until it passes, even if it is released in between. */
 const taskHistorySchema = z.object({
   version: z.prefault(z.literal(1), 1),
   terms: z.optional(termsSchema),
@@ -21,7 +21,7 @@ const taskHistorySchema = z.object({
   /** What an unattended implementer gave to `check --explain`, for the loop to pass on. */
   explanation: z.optional(z.string()),
   refusals: z.prefault(z.number(), 0),
-  /** What reviewers have said against it so far. */
+  /** The reviewers' reasons for rejecting it so far. */
   rejections: z.prefault(z.array(z.string()), []),
 });
 export type TaskHistory = z.infer<typeof taskHistorySchema>;

@@ -3,7 +3,7 @@ import { agentSchema, type Config } from "../project/config";
 import { TDD_MODES, TIERS, type Tier } from "../project/tiers";
 import { resolveAgent } from "../providers/agent";
 
-/** What a feature must satisfy, and who says whether it does. The first claim copies them. */
+/** What a feature must satisfy, and who judges that. They are copied when it is first claimed. */
 export const termsSchema = z.object({
   criteria: z.array(z.string()),
   tier: z.enum(TIERS),
@@ -21,7 +21,7 @@ export const termsSchema = z.object({
   affected: z.prefault(z.record(z.string(), z.string()), {}),
   /** Tests that may fail without causing a refusal. */
   knownFailures: z.prefault(z.array(z.string()), []),
-  /** Absent unless set, so that the digests of terms stored without it still hold. */
+  /** Absent unless set, so that the digests of terms stored without it stay the same. */
   allowUnrunTests: z.optional(z.literal(true)),
 });
 export type Terms = z.infer<typeof termsSchema>;

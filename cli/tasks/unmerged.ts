@@ -19,7 +19,7 @@ const fileSchema = z.object({
 });
 
 /** A feature's receipt, as a branch has it. */
-interface Proof {
+interface BranchReceipt {
   feature: string;
   branch: string;
   ref: string;
@@ -27,30 +27,30 @@ interface Proof {
   blob: string;
 }
 
-/** The open features that pass on a branch which `into` has not taken in, each with that branch. */
+/** The open features that pass on a branch which is not yet merged into `into`, each with that branch. */
 export function awaitingMerge(project: Project, features: readonly Feature[], into = "HEAD"): Map<string, string> {
   const { passes, dismissed } = readPasses(project);
   const open = new Set(features.filter(isOpen).map(({ id }) => id));
   const local = passes
     .filter((pass) => pass.project === project.prefix && open.has(pass.feature))
-    .flatMap(({ feature, branch }) => proofsOn(project, feature, branch, `refs/heads/${branch}`));
-  const remote = remoteProofs(project, [...open]).filter(({ blob }) => !dismissed.includes(blob));
-  const unmerged = [...remote, ...local].filter((proof) => !wasMerged(project, proof, into));
+    .flatMap(({ feature, branch }) => receiptsOn(project, feature, branch, `refs/heads/${branch}`));
+  const remote = remoteReceipts(project, [...open]).filter(({ blob }) => !dismissed.includes(blob));
+  const unmerged = [...remote, ...local].filter((receipt) => !wasMerged(project, receipt, into));
   return new Map(unmerged.map(({ feature, branch }) => [feature, branch]));
 }
 
 /** What other clones have pushed is known only by the branch's name. */
-function remoteProofs(project: Project, ids: readonly string[]): Proof[] {
+function remoteReceipts(project: Project, ids: readonly string[]): BranchReceipt[] {
   if (!project.repository || !hasRemote(project.repository)) return [];
   const pushed = featureBranches(project).filter(({ remote }) => remote);
   const owners = new Map(pushed.length > 0 ? ids.map((id) => [branchName(project, id), id]) : []);
   return pushed.flatMap(({ name, ref, remote }) => {
     const feature = owners.get(firstRound(name));
-    return feature === undefined ? [] : proofsOn(project, feature, `${remote}/${name}`, ref);
+    return feature === undefined ? [] : receiptsOn(project, feature, `${remote}/${name}`, ref);
   });
 }
 
-function proofsOn(project: Project, feature: string, branch: string, ref: string): Proof[] {
+function receiptsOn(project: Project, feature: string, branch: string, ref: string): BranchReceipt[] {
   const entries = tryGit(project.root, ["ls-tree", "-z", ref, "--", `${project.receipts.name}/`]) ?? "";
   return entries.split("\0").flatMap((entry) => {
     const [, blob, file] = /^\d+ blob (\w+)\t(.+)$/.exec(entry) ?? [];
@@ -58,21 +58,21 @@ function proofsOn(project: Project, feature: string, branch: string, ref: string
   });
 }
 
-/** A squash leaves no trace of the branch but the receipt itself, which a later `reopen` removes again. */
-function wasMerged({ root }: Project, { ref, file, blob }: Proof, into: string): boolean {
+/** After a squash merge, only the receipt shows the merge. `reopen` may have deleted it, so search the log. */
+function wasMerged({ root }: Project, { ref, file, blob }: BranchReceipt, into: string): boolean {
   if (tryGit(root, ["merge-base", "--is-ancestor", ref, into]) !== undefined) return true;
   const search = ["log", "-1", "--format=%H", "--no-show-signature", "--full-history", `--find-object=${blob}`];
   return Boolean(tryGit(root, [...search, into, `^${ref}`, "--", file]));
 }
 
-/** Remembers the branch on which a feature has just passed, so that other branches do not hand it out again. */
+/** Remembers the branch on which a feature has just passed, so that other branches do not start it again. */
 export function rememberPass(project: Project, feature: string, receipt: string): void {
   const branch = project.repository && currentBranch(project.repository);
   replacePass(project, feature, branch ? [{ project: project.prefix, feature, branch, receipt }] : []);
 }
 
 export function forgetPass(project: Project, feature: string): void {
-  const pushed = remoteProofs(project, [feature]).map(({ blob }) => blob);
+  const pushed = remoteReceipts(project, [feature]).map(({ blob }) => blob);
   replacePass(project, feature, [], pushed);
 }
 

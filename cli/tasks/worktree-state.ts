@@ -7,16 +7,16 @@ import { readJson, writeJson } from "../system/json";
 /** Paths from the repository's top, each with a fingerprint that shows whether the file has changed. */
 const fingerprints = z.array(z.tuple([z.string(), z.string()]));
 
-/** The one body of work that a git tree holds, from the claim that began it until the gate passes it. */
+/** The work in progress in a working tree, from the claim that began it until the gate passes it. */
 const workSchema = z.object({
   since: z.string(),
-  /** All of it is the unattended loop's, and none the user's. */
+  /** `foreman run` made all of it, and the user none. */
   byLoop: z.optional(z.boolean()),
   /** HEAD when the work began; `null` before the first commit. */
   origin: z.nullable(z.string()),
-  /** HEAD, and the newest entry of its reflog, when the present watch on this tree's commits began. */
+  /** HEAD, and the newest entry of its reflog, when foreman last began to track this tree's commits. */
   watch: z.object({ head: z.nullable(z.string()), marker: z.nullable(z.string()) }),
-  /** Commits of earlier watches that the gate has not seen, named so as to survive a rebase. */
+  /** Earlier commits of this work that the gate has not seen, by an id that stays the same after a rebase. */
   carried: z.array(z.string()),
   /** Untracked files that were there before the work began. */
   predating: fingerprints,
@@ -43,7 +43,7 @@ const routeSchema = z.object({
   holder: z.string(),
   /** The target's commit that the work was last checked on top of. */
   onto: z.string(),
-  /** The feature in hand, until it has landed, and the commit of its claim on the remote. */
+  /** The feature in progress, until it has landed, and the commit of its claim on the remote. */
   feature: z.nullable(z.string()),
   lease: z.nullable(z.string()),
 });
@@ -61,14 +61,14 @@ const worktreeStateSchema = z.object({
     z.array(z.object({ key: z.string(), id: z.string(), tier: z.enum(TIERS), files: z.array(z.string()) })),
     [],
   ),
-  /** The changed files that the last pass left out. They stay out for as long as they stay the same. */
+  /** The changed files that the last pass left out. They stay out until they change again. */
   leftOut: z.prefault(fingerprints, []),
   route: z.optional(routeSchema),
   /** A digest of the dependency files as they were when `ai/init.sh bootstrap` last ran here. */
   bootstrapped: z.optional(z.string()),
   /**
    * The user's answers about files and folders. A later answer overrides an earlier one. One that is not `current` was
-   * given for an earlier task, and holds only for untracked files.
+   * given for an earlier task, and applies only to untracked files.
    */
   choices: z.prefault(
     z.array(z.object({ path: z.string(), include: z.boolean(), current: z.optional(z.boolean()) })),
@@ -78,7 +78,7 @@ const worktreeStateSchema = z.object({
   byProducts: z.prefault(fingerprints, []),
   /** By-products that the user has been told of. */
   announced: z.prefault(z.array(z.string()), []),
-  /** Data files that tests left, which checks run without, and those that the build made for them. */
+  /** Data files that tests left behind (moved away while checks run), and data files that the build made. */
   data: z.prefault(z.object({ left: z.array(z.string()), built: z.array(z.string()) }), { left: [], built: [] }),
   /** When checks last ran, from and to: ignored files written then are the checks' own. */
   checkTimes: z.prefault(z.array(z.tuple([z.number(), z.number()])), []),
@@ -102,12 +102,12 @@ export function updateWorktreeState(
   });
 }
 
-/** It lives in the tree's own git folder, and so goes when the worktree does. */
+/** It is in the tree's own git folder, so git removes it together with the worktree. */
 function worktreeStateFile(project: Project): string {
   return path.join(requireRepository(project).gitDir, "foreman", "ledger.json");
 }
 
-/** The list as it stood when the work began, committed or not. */
+/** The list as it was when the work began, committed or not. */
 export function listAtClaimFile(project: Project, work: Work): string {
   return path.join(project.local, "at-claim", `${Date.parse(work.since)}.json`);
 }

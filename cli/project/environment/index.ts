@@ -41,11 +41,12 @@ const NAMES = [".venv", "venv"];
 
 export type Variables = Record<string, string>;
 
-/** The venv to work with in a folder: the user's where it is this tree's alone, and otherwise a layer over it. */
+/** The venv for a folder: the user's if only this working tree uses it, or else a layer over it (layer.ts). */
 export function venvFor(folder: string): string | undefined {
   const repository = findRepository(folder);
   const venv = findVenv(folder, repository);
-  if (!venv || !repository || (!isBorrowed(venv, repository) && !pointsToOtherTree(venv, repository))) return venv;
+  if (!venv || !repository || (!isOutsideWorktree(venv, repository) && !pointsToOtherTree(venv, repository)))
+    return venv;
   const base = realPathIfExists(venv);
   // A venv that is made again, or a tree that is moved, gets a new layer.
   const key = digest([base, fs.statSync(path.join(base, "pyvenv.cfg")).mtimeMs, repository.top]);
@@ -67,7 +68,7 @@ export function findVenv(folder: string, repository: Repository | undefined): st
   return [...named, VIRTUAL_ENV, UV_PROJECT_ENVIRONMENT].find((each) => path.isAbsolute(each) && isVenv(each));
 }
 
-/** Gives a new worktree a layer where the tree that it came from has its venv, for commands that name that place. */
+/** Creates a layer in a new worktree at the same path as the original tree's venv, for commands that use that path. */
 export function lendVenv(folder: string, from: Repository, to: Repository): void {
   const venv = findVenv(folder, from);
   if (!venv || !isInside(venv, from.top)) return;
@@ -78,7 +79,7 @@ export function pointsToOtherTree(venv: string, repository: Repository): boolean
   return sitesOf(venv).some((site) => pointersToOtherTrees(site, relocator(repository)).length > 0);
 }
 
-function isBorrowed(venv: string, repository: Repository): boolean {
+function isOutsideWorktree(venv: string, repository: Repository): boolean {
   const own = [repository.top, repository.gitDir];
   return (
     isLinkedWorktree(repository) && !own.some((folder) => isInside(realPathIfExists(venv), realPathIfExists(folder)))

@@ -5,8 +5,8 @@ import { listFolder } from "../../system/files";
 import { shellWord } from "../../system/text";
 import { pointersToOtherTrees, type Relocate, realPathIfExists, sitesOf } from "./trees";
 
-/** Sorts first, since other path files import modules from the folders that it names. */
-const BELOW = "0-foreman.pth";
+/** The .pth file that adds the base venv's packages. It must sort first, since other .pth files import from them. */
+const BASE_PTH = "0-foreman.pth";
 const INTERPRETER = /^(python|pypy)[\d.]*t?$/;
 /** The second form is what installers write where the interpreter's path is long or holds a space. */
 const PYTHON_SCRIPT = /^#!(.*python|\/bin\/sh\n'''exec')/;
@@ -14,7 +14,7 @@ const WRAPPER = '#!/bin/sh\nexec "$(dirname "$0")/python" ';
 
 /**
  * Makes `layer` a thin venv that reads the packages of `base`, but whose editable installs lead to the right tree.
- * What is installed through it stays in it, and is kept when this runs again.
+ * Packages installed through the layer go into the layer, and are kept when this runs again.
  */
 export function layerVenv(base: string, layer: string, relocate: Relocate): void {
   add(path.join(layer, ".gitignore"), "*\n");
@@ -28,14 +28,14 @@ export function layerVenv(base: string, layer: string, relocate: Relocate): void
 }
 
 function layerSite(base: string, own: string, relocate: Relocate): void {
-  const further = unlessMissing(() => fs.readFileSync(path.join(base, BELOW), "utf8")) ?? "";
-  add(path.join(own, BELOW), `${base}\n${further}`);
+  const further = unlessMissing(() => fs.readFileSync(path.join(base, BASE_PTH), "utf8")) ?? "";
+  add(path.join(own, BASE_PTH), `${base}\n${further}`);
   for (const pointer of pointersToOtherTrees(base, relocate)) {
     const file = path.join(own, pointer.name);
     if ("link" in pointer) addLink(file, pointer.link);
     else if (add(file, pointer.text) && file.endsWith(".egg-link")) copyEggInfo(path.join(base, pointer.name), own);
   }
-  // Python reads no path file in a folder that was itself added by one.
+  // Python does not read the .pth files of a folder that was itself added by a .pth file.
   for (const name of listFolder(base).filter((each) => each.endsWith(".pth"))) {
     add(path.join(own, name), `import site; site.addpackage(${JSON.stringify(base)}, ${JSON.stringify(name)}, None)\n`);
   }
@@ -52,7 +52,7 @@ function copyEggInfo(eggLink: string, site: string): void {
 function layerPrograms(base: string, own: string): void {
   for (const name of listFolder(base).filter((each) => !/^(de)?activate/i.test(each))) {
     const [from, to] = [path.join(base, name), path.join(own, name)];
-    if (isThere(to) || !fs.statSync(from, { throwIfNoEntry: false })?.isFile()) continue;
+    if (exists(to) || !fs.statSync(from, { throwIfNoEntry: false })?.isFile()) continue;
     if (INTERPRETER.test(name)) addLink(to, realPathIfExists(from));
     else add(to, wrapperFor(from), 0o755);
   }
@@ -76,18 +76,18 @@ function firstBytesOf(file: string): string {
 
 /** Writes a file unless it is there, and returns whether it did. */
 function add(file: string, text: string, mode?: number): boolean {
-  if (isThere(file)) return false;
+  if (exists(file)) return false;
   fs.mkdirSync(path.dirname(file), { recursive: true });
   fs.writeFileSync(file, text, { mode });
   return true;
 }
 
 function addLink(file: string, target: string): void {
-  if (isThere(file)) return;
+  if (exists(file)) return;
   fs.mkdirSync(path.dirname(file), { recursive: true });
   fs.symlinkSync(target, file);
 }
 
-function isThere(file: string): boolean {
+function exists(file: string): boolean {
   return fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined;
 }

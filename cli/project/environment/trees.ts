@@ -42,7 +42,7 @@ export function realPathIfExists(file: string): string {
   return unlessSystemError(() => fs.realpathSync(file)) ?? file;
 }
 
-/** Path files, egg links, and the import hooks that setuptools, hatch and pdm put beside them. */
+/** .pth files, egg links, and the import hooks that setuptools, hatch and pdm put beside them. */
 const POINTER = /\.(pth|egg-link)$|^_.*\.py$/;
 /** A path as a line of its own, absolute or leading out of site-packages, or an absolute one as a Python string. */
 const PATH_IN_TEXT = /^(?:\.\.)?\/[^\r\n]*|(?<=')\/[^'\r\n]*(?=')|(?<=")\/[^"\r\n]*(?=")/gm;

@@ -12,7 +12,7 @@ const STREAMS_FOLDER = "(?:(?:active-|archived-)?workstreams(?:/archived)?|archi
 const STREAM_FILE = "(?:BRIEF|STATUS|MEMORY|DECISIONS|STAKEHOLDERS|RESOURCES|SESSIONS|HISTORY|note_[^/]*)\\.md";
 const HOME = `(?:${ROBOTS}/[^/]+/)?`;
 const PERSONAL = "(?:memory|private)/.+\\.md";
-const SOULS = ["SOUL.md", "agents/*/SOUL.md"];
+const SOUL_FILES = ["SOUL.md", "agents/*/SOUL.md"];
 
 const GROUPS: readonly Group[] = [
   {
@@ -27,16 +27,16 @@ const GROUPS: readonly Group[] = [
   {
     findRoot: findStreamsRoot,
     files: () => [`${STREAM_PROJECT}AGENTS\\.md`],
-    marks: ["WORKSTREAMS.md", "**/PROJECT.md", "**/*workstreams/**"],
+    markers: ["WORKSTREAMS.md", "**/PROJECT.md", "**/*workstreams/**"],
   },
   // What `remember` stores permanently. A MEMORY.md is private, so no reviewer sees it, however old it is.
   { findRoot: findTeamRoot, files: () => [`${SHARED}/FEEDBACK-LOG\\.md`, `${HOME}(?:memory/[^/]+/)?MEMORY\\.md`] },
   {
     findRoot: findTeamRoot,
     files: () => [`${HOME}memory/(?:archive/(?:[\\d-]+/)*)?\\d{4}-\\d\\d-\\d\\d[^/]*\\.md`],
-    marks: [...SOULS, FEEDBACK_LOG, "USER.md", `${ROBOTS}/**`],
+    markers: [...SOUL_FILES, FEEDBACK_LOG, "USER.md", `${ROBOTS}/**`],
   },
-  { findRoot: findTeamRoot, files: teamFiles, marks: SOULS },
+  { findRoot: findTeamRoot, files: teamFiles, markers: SOUL_FILES },
 ];
 
 /** The temporary file that names a lock's owner. */
@@ -49,7 +49,7 @@ interface Group {
   findRoot: (folder: string) => string | undefined;
   files: (root: string) => string[];
   /** For file names that any project may use: globs of the files that mark the layout. See `trackedBefore`. */
-  marks?: string[];
+  markers?: string[];
 }
 
 type Filter = (file: string) => boolean;
@@ -63,7 +63,7 @@ export function memoryFilter(project: Project): Filter {
   return (file) => {
     if (!file.endsWith(".md") && !file.endsWith(".gitkeep")) return file.includes(".lock") && LOCK.test(file);
     filters ??= GROUPS.flatMap((group) => groupFilter(project, group) ?? []);
-    return filters.some((holds) => holds(file));
+    return filters.some((matches) => matches(file));
   };
 }
 
@@ -91,7 +91,7 @@ function teamFiles(root: string): string[] {
   ];
 }
 
-function groupFilter(project: Project, { findRoot, files, marks }: Group): Filter | undefined {
+function groupFilter(project: Project, { findRoot, files, markers }: Group): Filter | undefined {
   const root = findRoot(project.root);
   if (root === undefined) return undefined;
   const top = project.repository?.top ?? project.root;
@@ -99,17 +99,17 @@ function groupFilter(project: Project, { findRoot, files, marks }: Group): Filte
   let older: Set<string> | undefined;
   return (file) => {
     if (!pattern.test(pathFrom(root, path.join(top, file)))) return false;
-    older ??= new Set(marks && project.repository ? trackedBefore(top, root, marks) : []);
+    older ??= new Set(markers && project.repository ? trackedBefore(top, root, markers) : []);
     return !older.has(file);
   };
 }
 
 /**
- * What git tracked before the first of the marks was committed. That stays the project's own work, or a change could
+ * The files that git tracked before the first marker file was committed. They stay work; otherwise a change could
  * hide an edit of AGENTS.md from the reviewer by adding a SOUL.md.
  */
-function trackedBefore(top: string, root: string, marks: readonly string[]): string[] {
-  const globs = marks.map((mark) => `:(glob)${mark}`);
+function trackedBefore(top: string, root: string, markers: readonly string[]): string[] {
+  const globs = markers.map((marker) => `:(glob)${marker}`);
   const log = ["--no-literal-pathspecs", "log", "--format=%H", "--topo-order", "--", ...globs];
   const first = tryGit(staysWithin(top, root) ? root : top, log)
     ?.split("\n")

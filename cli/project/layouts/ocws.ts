@@ -4,7 +4,7 @@ import { ancestors } from "../../system/git";
 
 export const { system: SYSTEM, projects: PROJECTS, robots: ROBOTS } = MARKERS.board;
 
-/** The OCWS workspace that a folder is in. Any two of its three folders mark it, since git keeps no empty one. */
+/** The OCWS workspace that a folder is in. Two of its three folders are enough, since git stores no empty folder. */
 export function findOcwsRoot(folder: string): string | undefined {
   return ancestors(folder).find(
     (each) => [SYSTEM, PROJECTS, ROBOTS].filter((name) => existsIn(each, name)).length >= 2,

@@ -5,8 +5,8 @@ import { lastGoodFile, type Project, projectAt, requireRepository } from "../pro
 import { findOcwsRoot, PROJECTS, ROBOTS } from "./ocws";
 import { findTeamRoot } from "./team";
 
-/** Whom the present task is for. */
-interface Affiliation {
+/** The workstreams and the team member that the current task belongs to. */
+interface TaskOwner {
   /** Workstreams, each as `<project>/<name>`. */
   streams: readonly string[];
   agent?: string;
@@ -19,9 +19,9 @@ const MEMBER = /(^|\/)(agents\/|workspace-)([^/]+)$/;
 
 /**
  * Matches the files that are in the folder of another foreman project, a board task, or another workstream or team
- * member. Paths are from the repository's top. A folder that holds this project is never another's.
+ * member. Paths are from the repository's top. A folder that contains this project never matches.
  */
-export function foreignFilter(project: Project, { streams, agent }: Affiliation): (file: string) => boolean {
+export function foreignFilter(project: Project, { streams, agent }: TaskOwner): (file: string) => boolean {
   const { top } = requireRepository(project);
   const isOwnedByOthers = (folder: string): boolean => {
     const full = path.join(top, folder);
@@ -33,7 +33,7 @@ export function foreignFilter(project: Project, { streams, agent }: Affiliation)
     const member = MEMBER.exec(folder)?.[3];
     if (member && has("SOUL.md")) return member !== agent && name !== agent && isInTeam(project, full);
     if (!Object.values(MARKERS.features).some(has)) return false;
-    // Inside this project, one that nobody has worked in may be a test fixture.
+    // A list inside this project may be a test fixture, so it counts only if foreman has already been used on it.
     const other = projectAt(full);
     return fs.existsSync(folder.startsWith(project.prefix) ? lastGoodFile(other, other.list) : other.list.file);
   };

@@ -29,7 +29,7 @@ export function findTeamRoot(folder: string): string | undefined {
   return (robots?.length ?? 0) > (agents?.length ?? 0) ? robots : agents;
 }
 
-/** A member's own folder has a SOUL.md too, so the search goes on above it. */
+/** A member's own folder has a SOUL.md too, so the search continues above it. */
 function findAgentsRoot(folder: string): string | undefined {
   const all = ancestors(folder);
   const isRoot = (each: string): boolean =>

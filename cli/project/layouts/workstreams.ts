@@ -4,14 +4,14 @@ import { existsIn, subfolders } from "../../system/files";
 import { ancestors, ancestorsInRepository } from "../../system/git";
 
 export const GUIDE = MARKERS.workstreams.guide;
-/** The folders in which a project keeps its live workstreams, the present name first. */
+/** The folders in which a project keeps its active workstreams: the current name, then the older one. */
 export const STREAM_FOLDERS = [MARKERS.workstreams.streams, MARKERS.workstreams.olderStreams];
 const MAX_NESTING = 4;
 const NOT_PROJECTS = /^(\..*|node_modules|code|docs|archive|output|reference|.*workstreams)$/;
 
 /**
- * The workspace of workstreams that a folder is in. The search ends at a repository's top, unless that lies inside a
- * workstream or under a guide: `~/projects` is usually not a workspace.
+ * The workspace of workstreams that a folder is in. The search ends at a repository's top, unless the repository is
+ * inside a workstream or below a WORKSTREAMS.md: `~/projects` is usually not a workspace.
  */
 export function findStreamsRoot(folder: string): string | undefined {
   const all = ancestors(folder);

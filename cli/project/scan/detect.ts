@@ -26,7 +26,7 @@ const MANIFESTS = new Set(ECOSYSTEMS.flatMap((ecosystem) => ecosystem.manifests)
 
 const MAX_DEPTH = 3;
 
-interface Part extends PackageDetection {
+interface DetectedPackage extends PackageDetection {
   ecosystem: Ecosystem;
   folder: Folder;
 }
@@ -36,7 +36,7 @@ export function detect(project: Project): Detection {
   const top = project.repository?.top ?? project.root;
   const context = { root: project.root, top, manifests: MANIFESTS, consulted: new Set<string>() };
   const root = new Folder(project.root, context);
-  const parts = partsOf(root, [], 0);
+  const parts = packagesIn(root, [], 0);
   const targets = makeTargets(root);
   // Where the root is a package itself, only its lint and build commands count. Tests come from every package.
   const main = [...MANIFESTS].some((file) => root.has(file)) ? parts.filter((part) => part.folder === root) : parts;
@@ -60,7 +60,7 @@ export function hasManifest(folder: string): boolean {
   return [...MANIFESTS, ...MAKEFILES].some((file) => fs.existsSync(path.join(folder, file)));
 }
 
-function partsOf(folder: Folder, covered: readonly Ecosystem[], depth: number): Part[] {
+function packagesIn(folder: Folder, covered: readonly Ecosystem[], depth: number): DetectedPackage[] {
   const here = ECOSYSTEMS.filter((ecosystem) => !covered.includes(ecosystem)).flatMap((ecosystem) => {
     const found = ecosystem.detect(folder);
     return found ? { ...found, ecosystem, folder } : [];
@@ -68,11 +68,11 @@ function partsOf(folder: Folder, covered: readonly Ecosystem[], depth: number): 
   if (depth === MAX_DEPTH) return here;
   const covering = here.map((part) => part.ecosystem).filter((ecosystem) => ecosystem.coversPackages(folder));
   const below = folder.packages.filter((inner) => !AUXILIARY.test(inner.name));
-  return [...here, ...below.flatMap((inner) => partsOf(inner, [...covered, ...covering], depth + 1))];
+  return [...here, ...below.flatMap((inner) => packagesIn(inner, [...covered, ...covering], depth + 1))];
 }
 
 /** A Makefile's target replaces the command of each tool that it runs, since it may set that tool up. */
-function commandFor(check: CheckName, parts: readonly Part[], target: MakeTarget | undefined): string {
+function commandFor(check: CheckName, parts: readonly DetectedPackage[], target: MakeTarget | undefined): string {
   const withCheck = parts.filter((part) => part.checks[check]);
   const left = withCheck.filter(({ ecosystem, folder }) => {
     return !(target && ecosystem.tools.test(target.recipe) && target.recipe.includes(folder.name));
@@ -82,7 +82,7 @@ function commandFor(check: CheckName, parts: readonly Part[], target: MakeTarget
   return unique([usesMake ? target?.command : undefined, ...commands]).join(" && ");
 }
 
-function inFolder({ folder: { name } }: Part, command: string | undefined): string | undefined {
+function inFolder({ folder: { name } }: DetectedPackage, command: string | undefined): string | undefined {
   return command && name ? `(cd ${shellWord(name.replace(/^-/, "./-"))} && ${command})` : command;
 }
 

@@ -13,7 +13,7 @@ const MAX_READ_BYTES = 2 * 1024 * 1024;
 export const NOT_OURS =
   /^(\..*|node_modules|bower_components|vendor|third[_-]party|site-packages|venv|__pycache__|target|dist|build|coverage|testdata|(__)?fixtures(__)?|examples?|samples?|templates?)$/;
 
-/** Packages that sit beside the product, and whose tools its developers often do not install. */
+/** Packages that are not part of the product, and whose tools its developers often do not install. */
 export const AUXILIARY = /(^|\/)(docs?|website|bench(es|marks?)?|scripts|tools|demos?|playground|fuzz|tmp)(\/|$)/;
 
 interface Contents {

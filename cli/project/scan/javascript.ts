@@ -79,7 +79,7 @@ function isWorkspace(folder: Folder): boolean {
   return pnpm !== "" && parseYaml(pnpm).document.has("packages");
 }
 
-/** Only where every package that has the script has a usable one: a single placeholder would fail them all. */
+/** Runs a script in all packages, but only if each one's script is usable: one placeholder would fail the whole run. */
 function workspaceCommand(check: CheckName, folder: Folder): string | undefined {
   if (!isWorkspace(folder)) return undefined;
   const members = folder.packages.map((inner) => readPackage(inner)?.scripts ?? {});

@@ -5,7 +5,7 @@ import type { CheckName } from "../capabilities";
 import type { Folder } from "./folder";
 import { isOneShot, withoutModes } from "./one-shot";
 
-/** npm ignores odd values, such as a list of comments among the scripts, so only broken JSON is a fault here. */
+/** npm ignores odd values, such as a list of comments among the scripts, so only broken JSON is an error here. */
 const names = z.catch(recordOf(z.catch(z.string(), "")), {});
 const packageSchema = z.object({
   scripts: names,

@@ -36,7 +36,7 @@ interface Stored extends TextFile {
 export function scan(project: Project, { force = false }: { force?: boolean } = {}): ScanResult {
   const detection = detect(project);
   return withProjectLock(project, () => {
-    const stored = force ? (unlessFailure(() => load(project), "invalid") ?? blank(project)) : load(project);
+    const stored = force ? (unlessFailure(() => load(project), "invalid") ?? emptyFile(project)) : load(project);
     const differs = (check: CheckName): boolean => stored.slots[check].command !== (detection.checks[check] ?? "");
     const outdated = CHECK_NAMES.filter((check) => (stored.slots[check].edited ? force : differs(check)));
     let { text } = stored;
@@ -98,7 +98,7 @@ function newChecks({ slots }: Stored, detection: Detection | undefined): CheckCo
   return collectChecks((check) => (slots[check].command || slots[check].edited ? "" : detection?.checks[check]));
 }
 
-/** All or nothing: a command adopted from the readable half of a project would leave the other half unchecked from then on. */
+/** `undefined` if any manifest is unreadable. A command detected from only the others would leave a part unchecked. */
 function detectIfReadable(project: Project): Detection | undefined {
   return unlessFailure(() => detect(project), "invalid");
 }
@@ -106,11 +106,11 @@ function detectIfReadable(project: Project): Detection | undefined {
 function load(project: Project): Stored {
   const { file, name } = project.capabilities;
   const content = readText(file, name);
-  return content ? { ...content, slots: parseSlots(content.text, name), isNew: false } : blank(project);
+  return content ? { ...content, slots: parseSlots(content.text, name), isNew: false } : emptyFile(project);
 }
 
-function blank(project: Project): Stored {
-  const text = blankFile(project);
+function emptyFile(project: Project): Stored {
+  const text = emptyFileText(project);
   return { text, bom: false, slots: parseSlots(text, project.capabilities.name), isNew: true };
 }
 
@@ -139,7 +139,7 @@ function withChecks(original: string, checks: readonly CheckName[], detection: D
   return text;
 }
 
-/** Sets commands that the rules did not find. They count as hand edits, or the next scan would take them out. */
+/** Sets commands that the rules did not find. They are stored as edits by hand, so that the next scan keeps them. */
 function withEdits(original: string, given: Detection): string {
   const checks = CHECK_NAMES.filter((check) => given.checks[check]);
   return checks.reduce(
@@ -157,7 +157,7 @@ function withScanDetails(original: string, project: Project, detection: Detectio
   return commit ? set(text, ["commitHash"], commit) : text;
 }
 
-function blankFile(project: Project): string {
+function emptyFileText(project: Project): string {
   const capabilities = { source: "preset", confidence: 1, languages: [], hasGit: project.repository !== undefined };
   const nothing = { languages: [], checks: {}, affected: {}, files: [] };
   return withChecks(formatJson({ version: "1.0.0", capabilities }), CHECK_NAMES, nothing);

@@ -3,7 +3,7 @@ export interface Stack {
   language: string;
   /** Paths of its test files and test manifests. */
   files: RegExp;
-  /** What such a file must hold, where its name is not enough. */
+  /** What such a file must contain, if its name is not enough. */
   holds?: RegExp;
   /** Matches a program with its arguments. */
   runners: RegExp;

@@ -9,7 +9,7 @@ const LIST_KEYS = ["features", "userstories", "stories", "tasks"];
 
 export interface Container {
   entries: Fields[];
-  /** Tells apart the lists that one path holds: Task Master's tags, and Ralph's branches. */
+  /** Which of the lists at one path this is: a tag in Task Master, or a branch in Ralph. */
   scope?: string;
   tag?: string;
   goal?: string;
@@ -23,15 +23,15 @@ export function findContainer(root: unknown, name: string, tag?: string): Contai
   const key = chooseList([...lists.keys()], name, tag);
   const entries = (key === undefined ? entriesOf(root) : lists.get(key)) ?? [];
   requireFewFeatures(entries.length, name);
-  const stray = entries.findIndex((entry) => !isObject(entry) && textOf(entry) === undefined);
+  const badItem = entries.findIndex((entry) => !isObject(entry) && textOf(entry) === undefined);
   if (!entries.some((entry) => isObject(entry) && describesWork(entry))) {
     const cause = entries.length > 0 ? "nothing in it has a description, criteria or a status" : "it has no items";
     throw new Failure("invalid", `${name} holds no feature list: ${cause}.`, "Name the file that does.");
   }
-  if (stray >= 0) {
+  if (badItem >= 0) {
     throw new Failure(
       "invalid",
-      `Item ${stray + 1} of ${name} is neither an object nor text.`,
+      `Item ${badItem + 1} of ${name} is neither an object nor text.`,
       "Correct or remove it.",
     );
   }
@@ -52,7 +52,7 @@ function namedLists(root: unknown): Map<string, unknown[]> {
   for (const [key, value] of Object.entries(root)) {
     const known = LIST_KEYS.includes(normalizeKey(key));
     const list = known ? entriesOf(value, true) : (innerList(value) ?? entriesOf(value));
-    // Beside a list, phases that hold no items of their own are only headings.
+    // If the file also has a list, phases with no items of their own are only headings.
     const headings =
       normalizeKey(key) === "phases" &&
       keysFor(root, LIST_KEYS).length > 0 &&

@@ -39,12 +39,12 @@ export interface Item {
   priority?: number;
   module?: string;
   notes: string[];
-  /** Each of its keys, and the field of ours that it went to. */
+  /** Each of its keys, and the foreman field that it was mapped to. */
   mapped: [from: string, to: string][];
   fields: Fields;
 }
 
-/** Reads an entry. Whatever is not taken whole into a field goes into the notes. */
+/** Reads an entry. Every value that is not mapped to a field goes into the notes. */
 export function readItem(fields: Fields): Item {
   const taken = new Map<string, string>();
   const take = <T>(role: keyof typeof KEYS, read: (value: unknown) => T | undefined): T[] =>
@@ -91,7 +91,7 @@ export function describesWork(fields: Fields): boolean {
   );
 }
 
-/** An object is no criterion: agent-foreman's `verification` is the record of a verdict. */
+/** An object is not a criterion: in agent-foreman's lists, `verification` holds a past result. */
 function criteriaOf(value: unknown): string[] | undefined {
   if (Array.isArray(value))
     return value

@@ -29,12 +29,12 @@ export interface Merge {
   updated: NewFeature[];
   /** Ids of those whose description is used in place of criteria. */
   withoutCriteria: string[];
-  /** The source's keys, by the field of ours that they went to. */
+  /** The source's keys, by the foreman field that they were mapped to. */
   mapping: Record<string, string[]>;
   warnings: string[];
 }
 
-/** Works out what a source adds to a list, and changes nothing. */
+/** Computes what a source adds to a list, and changes nothing. */
 export function mergeSource(source: Source, features: readonly Feature[], hasReceipt: (id: string) => boolean): Merge {
   const placed = placeItems(source, features);
   const paired = new Set(placed.map(({ present }) => present));
@@ -178,7 +178,7 @@ function linkDependencies(
   return [...dropped, ...breakCycles(all, new Map(incoming.map((feature) => [feature.id, feature])))];
 }
 
-/** Cuts each cycle where an item waits for a later one, as the source's order is the best clue to what was meant. */
+/** Breaks each cycle at an item that depends on a later one, since the source's order best shows what was meant. */
 function breakCycles(all: readonly Feature[], incoming: ReadonlyMap<string, Feature>): Dropped[] {
   const dropped: Dropped[] = [];
   const place = new Map(all.map(({ id }, at) => [id, at]));

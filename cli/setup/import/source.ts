@@ -88,14 +88,14 @@ function isFile(file: string): boolean {
   return unlessMissing(() => fs.statSync(file))?.isFile() ?? false;
 }
 
-/** A file's text with LF line ends. It is UTF-8, or UTF-16 with a byte order mark. `warn` is told of any other bytes. */
+/** Decodes UTF-8, or UTF-16 with a byte order mark, and makes line ends LF. Warns if it had to replace bytes. */
 export function decodeLeniently(bytes: Buffer, name: string, warn: (message: string) => void): string {
   const text = decode(bytes)
     .replace(/^\ufeff+/, "")
     .replace(/\r\n?/g, "\n");
   if (!text.includes("\0") && (!text.includes("\ufffd") || isUtf8(bytes))) return text;
   const cause = `${name} is not UTF-8: ${encodingFault(bytes)}.`;
-  // A few lost characters leave a text readable. Several in a row are whole words.
+  // A text stays readable if a few characters are lost. Four in a row mean that whole words are lost.
   if (/\0|\ufffd{4}/.test(text)) throw new Failure("invalid", cause, "Save it again as UTF-8.");
   warn(`${cause} Those bytes were replaced by "\ufffd". To keep them, save the file as UTF-8 before you import it.`);
   return text;

@@ -14,7 +14,7 @@ interface TaskFolder {
   warn: (message: string) => void;
 }
 
-/** Completes the entries of agent-foreman's index from their Markdown files, which win where the two differ. */
+/** Completes the entries of agent-foreman's index from their Markdown files, which have priority if the two differ. */
 export function withTaskFiles(entries: readonly Fields[], folder: TaskFolder): Fields[] {
   const tasks = new Map<string, Fields>();
   const load = (file: string): Fields => {
@@ -59,7 +59,7 @@ function findTask(entry: Fields, id: string, folder: string, load: (file: string
     .find((task) => textOf(task?.id) === id);
 }
 
-/** The real path, unless it is missing or leaves the folder, by dots or by a link. */
+/** The real path, unless it is missing or is outside the folder, because of `..` or a link. */
 function inside(folder: string, name: string): string | undefined {
   if (name.includes("\0") || name.split("/").some((step) => Buffer.byteLength(step) > 255)) return undefined;
   const file = unlessMissing(() => fs.realpathSync(path.resolve(folder, name)));
@@ -76,7 +76,7 @@ function frontMatter(head: string, name: string): Fields {
   const { document, fault } = parseYaml(head);
   if (fault) throw frontMatterFault(name, fault);
   try {
-    // Through JSON, since an alias can make a value that holds itself.
+    // Through JSON, since an alias can make a circular value.
     const value: unknown = JSON.parse(JSON.stringify(document.toJS()));
     return isObject(value) ? value : {};
   } catch {

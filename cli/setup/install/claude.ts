@@ -13,7 +13,7 @@ const PLUGIN = "foreman@foreman";
 const marketplaces = z.array(z.object({ name: z.string(), path: z.optional(z.string()) }));
 const plugins = z.array(z.object({ id: z.string(), scope: z.optional(z.string()) }));
 
-/** Claude Code runs a folder's plugin from that folder, so it gets a copy that outlives the source. */
+/** Claude Code runs a folder's plugin from that folder, so it gets a copy, which works after the source is gone. */
 export const claude: Host = {
   title: "Claude Code",
   takes: "pack",

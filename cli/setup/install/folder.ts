@@ -11,7 +11,7 @@ export type Files = Map<string, { bytes: Buffer; mode: number }>;
 
 export type InstallOutcome = "installed" | "updated" | "removed" | "unchanged";
 
-/** Makes `folder` hold `files`. `create` is a host's own way of filling a folder that does not exist yet. */
+/** Installs `files` in `folder`. `create` is a host's own way of filling a folder that does not exist yet. */
 export async function putFolder(
   folder: string,
   files: Files,
@@ -31,7 +31,7 @@ export async function putFolder(
     if (foreign) fs.renameSync(aside, folder);
     throw error;
   }
-  // The host may have added records of its own, which go when the skill goes.
+  // The host may have added records of its own, which uninstall must remove too.
   writeManifest(folder, filesIn(folder));
   fs.rmSync(aside, { recursive: true, force: true });
   return "installed";
@@ -47,7 +47,7 @@ export function removeFolder(folder: string, force: boolean): InstallOutcome {
   return "removed";
 }
 
-/** The manifest goes first, so that an interrupted install can be run again. */
+/** The manifest is written first, so that an interrupted install can be run again. */
 export function writeFolder(folder: string, files: Files): void {
   writeManifest(folder, [...files.keys()]);
   for (const [name, { bytes, mode }] of files) replaceFile(path.join(folder, name), bytes, mode);

@@ -19,14 +19,14 @@ interface Parts {
   tail: string;
 }
 
-/** The text with a current block that names `host`. `undefined` stands for a file that does not exist. */
+/** The text with an up-to-date block that names `host`. `undefined` means a file that does not exist. */
 export function withBlock(text: string | undefined, host: string, body: string, name: string): string {
   const parts = split(text ?? "", name) ?? partsForAppending(text);
   const inside = `\n${body.trim()}\n`.replace(/\r?\n/g, parts.eol);
   return join({ ...parts, inside, hosts: [...new Set([...parts.hosts, host])].sort() });
 }
 
-/** The text once `host` no longer needs the block. The last host takes the block with it. */
+/** The text once `host` no longer needs the block. If it was the last host, the block is removed. */
 export function withoutBlock(text: string | undefined, host: string, name: string): string | undefined {
   const parts = split(text ?? "", name);
   if (!parts?.hosts.includes(host)) return text;
@@ -81,7 +81,7 @@ function split(text: string, name: string): Parts | undefined {
 }
 
 /**
- * Works out an edit of an instructions file, and returns the step that writes it, or nothing where it changes nothing.
+ * Prepares an edit of an instructions file. Returns a function that writes it, or `undefined` if nothing changes.
  * To `edit`, `undefined` is a file that does not exist.
  */
 export function planEdit(file: string, edit: (text?: string) => string | undefined): (() => void) | undefined {

@@ -42,9 +42,9 @@ export function draft(proposed: readonly Proposed[], context: DraftContext): Dra
 
   const ids = added.map(({ id }) => id);
   const others = existing.map((each) =>
-    split ? { ...each, dependsOn: withPartsForWhole(each, split.id, ids) } : each,
+    split ? { ...each, dependsOn: replaceDependency(each, split.id, ids) } : each,
   );
-  // What was wrong with the list before is not the plan's fault.
+  // Ignore problems that the list already had.
   const problems = graphProblems([...added, ...others]).filter((problem) => problem.ids.some((id) => ids.includes(id)));
   return {
     added,
@@ -97,36 +97,36 @@ export function requireSplittable(project: Project, features: readonly Feature[]
 /** The parts inherit the criteria, tier and dependencies of the split feature, so a split cannot weaken them. */
 function inherit(
   parts: readonly NewFeature[],
-  whole: Feature,
+  original: Feature,
   usualTier: Tier,
 ): { added: NewFeature[]; faults: string[]; warnings: string[] } {
   const last = parts.findLast(({ id }) => !parts.some(({ dependsOn }) => dependsOn.includes(id)));
   const held = new Set(parts.flatMap(({ acceptance }) => acceptance.map(oneLine)));
-  const lost = whole.acceptance.filter((text) => !held.has(oneLine(text)));
+  const lost = original.acceptance.filter((text) => !held.has(oneLine(text)));
   const isWorthKeeping = (text: string): boolean => weakCriteria({ description: "", acceptance: [text] }).length === 0;
   const carried = lost.filter(isWorthKeeping);
-  const floor = tierOf(whole, usualTier);
+  const minimumTier = tierOf(original, usualTier);
 
   const added = parts.map((part): NewFeature => {
-    const tier = tierOf(part, floor);
-    const { testRequirements, e2eTags } = whole;
+    const tier = tierOf(part, minimumTier);
+    const { testRequirements, e2eTags } = original;
     return {
       ...part,
       ...(part === last && { testRequirements, e2eTags, acceptance: [...part.acceptance, ...carried] }),
-      status: whole.status === "blocked" ? "blocked" : "failing",
-      dependsOn: [...new Set([...whole.dependsOn, ...part.dependsOn])],
-      tags: TIERS.indexOf(tier) > TIERS.indexOf(floor) ? withTier(whole.tags, tier) : whole.tags,
-      notes: whole.notes,
+      status: original.status === "blocked" ? "blocked" : "failing",
+      dependsOn: [...new Set([...original.dependsOn, ...part.dependsOn])],
+      tags: TIERS.indexOf(tier) > TIERS.indexOf(minimumTier) ? withTier(original.tags, tier) : original.tags,
+      notes: original.notes,
       origin: "replan",
-      supersedes: [whole.id],
+      supersedes: [original.id],
     };
   });
-  const dependOnWhole = parts.filter(({ dependsOn }) => dependsOn.includes(whole.id));
+  const dependOnOriginal = parts.filter(({ dependsOn }) => dependsOn.includes(original.id));
   return {
     added,
     faults: [
       ...(parts.length < 2 ? ["a split needs at least two new features"] : []),
-      ...dependOnWhole.map(({ id }) => `${id}: it depends on ${whole.id}, which it replaces`),
+      ...dependOnOriginal.map(({ id }) => `${id}: it depends on ${original.id}, which it replaces`),
     ],
     warnings: carried.map(
       (text) => `no part has the criterion "${oneLine(text)}" word for word, so ${last?.id} gets it`,
@@ -134,15 +134,17 @@ function inherit(
   };
 }
 
-function withPartsForWhole({ dependsOn }: Feature, whole: string, parts: readonly string[]): string[] {
-  return dependsOn.includes(whole) ? [...new Set(dependsOn.flatMap((id) => (id === whole ? parts : id)))] : dependsOn;
+function replaceDependency({ dependsOn }: Feature, original: string, parts: readonly string[]): string[] {
+  return dependsOn.includes(original)
+    ? [...new Set(dependsOn.flatMap((id) => (id === original ? parts : id)))]
+    : dependsOn;
 }
 
 /** The split feature stays in the list, deprecated, with its notes and criteria. */
-export function deprecateWhole(editor: Editor, whole: string, parts: readonly string[]): void {
-  for (const feature of editor.features.filter(({ dependsOn }) => dependsOn.includes(whole))) {
-    editor.set(feature.id, { dependsOn: withPartsForWhole(feature, whole, parts) });
+export function deprecateOriginal(editor: Editor, original: string, parts: readonly string[]): void {
+  for (const feature of editor.features.filter(({ dependsOn }) => dependsOn.includes(original))) {
+    editor.set(feature.id, { dependsOn: replaceDependency(feature, original, parts) });
   }
-  editor.set(whole, { status: "deprecated" });
-  editor.note(whole, `Split into ${parts.join(", ")}`);
+  editor.set(original, { status: "deprecated" });
+  editor.note(original, `Split into ${parts.join(", ")}`);
 }

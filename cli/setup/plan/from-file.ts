@@ -9,7 +9,7 @@ import { draft } from "./draft";
 import { type Merged, merge, readTarget, unusable } from "./merge";
 import { readProposal } from "./proposal";
 
-/** Takes a plan that the caller made. */
+/** Adds the features of a plan that the caller wrote. */
 export async function addFrom(
   session: Session,
   { from, ...options }: { from: string; split?: string; dryRun?: boolean },

@@ -9,7 +9,7 @@ import type { Feature } from "../../tasks/feature";
 import { record } from "../../tasks/log";
 import { readList } from "../../tasks/read-list";
 import { init } from "../init";
-import { type Draft, type DraftContext, deprecateWhole, draft, requireSplittable } from "./draft";
+import { type Draft, type DraftContext, deprecateOriginal, draft, requireSplittable } from "./draft";
 import { bullets } from "./planner";
 import type { Proposed } from "./proposal";
 
@@ -28,7 +28,7 @@ export interface Merged {
   warnings: string[];
 }
 
-/** The project as it stands, found without writing anything. It need not have been set up. */
+/** Reads the project and its list, and writes nothing. It also works before `init`. */
 export function readTarget(
   session: Session,
   options: MergeOptions,
@@ -61,7 +61,7 @@ export async function merge(session: Session, proposed: readonly Proposed[], opt
       (editor) => {
         const made = requireValid(draft(proposed, draftContext(project, editor.features, options)));
         editor.addAll(made.added);
-        if (split !== null) deprecateWhole(editor, split, idsOf(made));
+        if (split !== null) deprecateOriginal(editor, split, idsOf(made));
         return made;
       },
       { isImplementer: session.isImplementer },
@@ -84,8 +84,8 @@ function draftContext(
   existing: readonly Feature[],
   { split, skipKnown, fields }: MergeOptions,
 ): DraftContext {
-  const whole = split === undefined ? undefined : requireSplittable(project, existing, split);
-  return { existing, usualTier: readConfig(project).tier, split: whole, skipKnown, fields };
+  const original = split === undefined ? undefined : requireSplittable(project, existing, split);
+  return { existing, usualTier: readConfig(project).tier, split: original, skipKnown, fields };
 }
 
 function requireValid(made: Draft): Draft {

@@ -36,7 +36,7 @@ interface CheckedAnswer<T> {
   warnings?: string[];
 }
 
-/** Puts a question to the first agent that answers, and sends a faulty answer back once. It writes nothing. */
+/** Asks each agent in turn until one answers. An invalid answer is sent back once for correction. Writes nothing. */
 export function askPlanner<T>(
   session: Session,
   project: Project,

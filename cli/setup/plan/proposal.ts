@@ -12,7 +12,7 @@ const distinct = z.pipe(
   z.transform((items) => [...new Set(items)]),
 );
 
-/** Strict, since a misspelt `dependsOn` would otherwise be dropped without a word. */
+/** Strict, since a misspelt `dependsOn` would otherwise be dropped silently. */
 const proposedSchema = z.strictObject({
   id: z.string(),
   description: line,
@@ -43,7 +43,7 @@ export const FEATURES_SCHEMA = {
 
 export const FEATURES_FORMAT = `Each item of "features" has these keys and no others: "id", "description", "module" (null for the id's first part), "acceptance" (the criteria, as strings), "dependsOn" (ids, new or existing), "tier" ("light", "critical", or null for the project's usual one) and "priority" (null: they are built in the order given).`;
 
-/** The features in a plan, and what is wrong with each taken alone. */
+/** The features in a plan, and the errors in each. Errors between features are found by `draft`. */
 export function readProposal(items: unknown): { proposed: Proposed[]; faults: string[] } {
   if (!Array.isArray(items)) return { proposed: [], faults: ['"features" is not an array'] };
   const proposed: Proposed[] = [];

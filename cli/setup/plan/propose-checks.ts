@@ -24,7 +24,7 @@ export async function proposeChecks(
     byHand: `Or write the commands in ${project.capabilities.name}.`,
     prompt: () => `${TASK}\n\nKeys: ${wanted.join(", ")}`,
     validate({ checks }) {
-      if (!isObject(checks)) return { faults: ['"checks" is no object'] };
+      if (!isObject(checks)) return { faults: ['"checks" is not an object'] };
       const given = (check: CheckName): unknown => (wanted.includes(check) ? checks[check] : null) ?? "";
       return {
         value: collectChecks((check) => String(given(check)).trim()),

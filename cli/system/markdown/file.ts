@@ -11,7 +11,7 @@ export function readMarkdown(file: string, name = file): Markdown | undefined {
 
 /**
  * Lock, read, change, write. A missing file is an empty one, and nothing is written where nothing changed. The lock
- * lies beside the file, since these folders need not be in git and may be shared between machines.
+ * is beside the file, since these folders need not be in git and may be shared between machines.
  */
 export function editMarkdown(file: string, edit: (before: Markdown) => Markdown, name = file): Markdown {
   fs.mkdirSync(path.dirname(file), { recursive: true });

@@ -2,14 +2,14 @@ import type { Field, Labels, Line, Markdown } from "./markdown";
 import { BULLET } from "./parse";
 import { inert, inline, itemText, meansNone, quoted } from "./values";
 
-/** The lines that go on below a field, or else the prose under a heading. */
+/** The lines that continue a field, or else the prose under a heading. */
 export function linesUnder(file: Markdown, labels: Labels): Line[] {
   const field = file.field(labels);
   const section = file.section(labels);
   return field?.below ?? (section ? file.prose(section) : []);
 }
 
-/** What `Markdown.set` would replace, an entry a line. Placeholders and "none" are no entries. */
+/** What `Markdown.set` would replace, one entry for each line. Placeholders and "none" are left out. */
 export function entriesOf(file: Markdown, labels: Labels): string[] {
   const below = linesUnder(file, labels).map(({ text }) => itemText(text));
   return [file.field(labels)?.value ?? "", ...below].filter((entry) => !meansNone(entry));
@@ -17,7 +17,7 @@ export function entriesOf(file: Markdown, labels: Labels): string[] {
 
 /**
  * Adds an entry to a field or under a heading, in place of a "none". A field's one value becomes a list's first item.
- * `box` goes before an item under a heading, unless those already there have none.
+ * `box` is a check box to put before an item under a heading. It is left out if the items there have none.
  */
 export function addEntry(file: Markdown, labels: Labels, text: string, box = ""): Markdown {
   const lines = linesUnder(file, labels);
@@ -26,7 +26,7 @@ export function addEntry(file: Markdown, labels: Labels, text: string, box = "")
   const item = lines.find((line) => BULLET.test(line.text));
   const lead = item && BULLET.exec(item.text)?.[0].replace(/\S$/, "$& ");
   const last = lines.at(-1);
-  const isEmpty = [field?.value ?? "", ...lines.map((line) => itemText(line.text))].every(isVoid);
+  const isEmpty = [field?.value ?? "", ...lines.map((line) => itemText(line.text))].every(isSafeToReplace);
   if (field) {
     if (isEmpty) return file.setField(field, text);
     if (!last) return asList(file, field, [field.value, text]);
@@ -38,8 +38,8 @@ export function addEntry(file: Markdown, labels: Labels, text: string, box = "")
   return isEmpty && lines.length === 1 ? file.splice(last, added) : file.insertAfter(last, [added]);
 }
 
-/** Narrower than `meansNone`, which takes `[urgent]` or `a | b` for a placeholder: these may be someone's words. */
-function isVoid(value: string): boolean {
+/** Stricter than `meansNone`, which treats `[urgent]` or `a | b` as a placeholder. A person may have written those. */
+function isSafeToReplace(value: string): boolean {
   return meansNone(value) && !/[[|{]|xxx|yyyy/i.test(value);
 }
 

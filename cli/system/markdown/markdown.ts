@@ -16,7 +16,7 @@ export type { Field, Line, Section, Span };
 /** The spellings of one label or heading. */
 export type Labels = readonly string[];
 
-/** A Markdown file read as fields and sections. An edit returns a new one, in which only its own bytes differ. */
+/** A Markdown file read as fields and sections. An edit returns a new object, and changes no other byte. */
 export class Markdown {
   private parsed: Outline | undefined;
 
@@ -31,7 +31,7 @@ export class Markdown {
     return lineEnding(this.text);
   }
 
-  /** The first with any of the labels. A pattern is matched against `Field.key`. */
+  /** The first field with any of the labels. A pattern is matched against `Field.key`. */
   field(labels: Labels | RegExp, within?: Span): Field | undefined {
     const matches = matcher(labels);
     return inside(this.outline.fields, within, ({ line }) => line.start).find(({ key }) => matches(key));
@@ -51,13 +51,13 @@ export class Markdown {
     return inside(this.outline.lines, span, ({ start }) => start);
   }
 
-  /** The lines under a heading that hold anything, those of deeper headings included. */
+  /** The lines under a heading, including its subsections, without blank lines and `---` rules. */
   body(section: Section): Line[] {
     const lines = this.linesIn({ start: section.start + 1, end: section.end });
     return lines.filter(({ text }) => !/^\s*(-{3,}\s*)?$/.test(text));
   }
 
-  /** What a field, or else a heading, of that name holds: an entry a line, without bullets or placeholders. */
+  /** The lines of the field, or else of the section, with that name, without bullets or placeholders. */
   list(labels: Labels, within?: Span): string[] {
     const field = this.field(labels, within);
     const section = field ? undefined : this.section(labels, within);
@@ -70,7 +70,7 @@ export class Markdown {
     return this.list(labels, within).join("\n") || undefined;
   }
 
-  /** The cells of each row of the tables in a span, heads included. */
+  /** The cells of each row of the tables in a span, including header rows. */
   rows(within?: Span): { line: Line; cells: string[] }[] {
     return inside(this.outline.lines, within, ({ start }) => start)
       .filter(({ text }) => text.trimStart().startsWith("|") && /[^\s|:-]/.test(text))
@@ -100,7 +100,7 @@ export class Markdown {
     return alone.splice(span, before + asValue(value, field) + after);
   }
 
-  /** What stands under a heading, before any field or deeper heading. */
+  /** The lines under a heading, before any field or deeper heading. */
   prose(section: Section): Line[] {
     const end = this.ownEnd(section);
     const isField = new Set(this.outline.fields.flatMap(({ line }) => (BULLET.test(line.text) ? [] : line)));
@@ -115,20 +115,20 @@ export class Markdown {
     return prose.length > 0 ? this.replaceLines(prose, value) : this.addLines(section, [inert(value)]);
   }
 
-  /** Adds a field on the line after another, written as that one is. */
+  /** Adds a field on the line after another, in the same style. */
   addField(after: Field, label: string, value: string): Markdown {
     const { line, span, wrapping } = after;
-    const [lead, joint] = [
+    const [lead, separator] = [
       this.text.slice(line.start, after.label.start),
       this.text.slice(after.label.end, span.start),
     ];
-    const gap = wrapping || /[\s：]$/.test(joint) ? "" : " ";
+    const gap = wrapping || /[\s：]$/.test(separator) ? "" : " ";
     return this.insertAfter(after.below.at(-1) ?? line, [
-      lead + label + joint + gap + asValue(value, after) + wrapping,
+      lead + label + separator + gap + asValue(value, after) + wrapping,
     ]);
   }
 
-  /** Adds Markdown, made safe by the caller, after the last line under a heading and before any deeper one. */
+  /** Adds lines at the end of a section, before any subsection. The caller must escape them. */
   addLines(section: Section, lines: readonly string[]): Markdown {
     const end = this.ownEnd(section);
     const last = this.body(section).findLast(({ start }) => start < end);
@@ -136,7 +136,7 @@ export class Markdown {
     return this.insertAfter(last ?? section.heading, !last && isSpaced ? ["", ...lines] : lines);
   }
 
-  /** Adds Markdown, made safe by the caller, at the end of the file. */
+  /** Adds lines at the end of the file. The caller must escape them. */
   append(lines: readonly string[]): Markdown {
     const { text, eol } = this;
     const all = [this.outline.unclosed ?? [], lines].flat();
@@ -155,7 +155,7 @@ export class Markdown {
     return new Markdown(this.text.slice(0, start) + text + this.text.slice(end));
   }
 
-  /** The first line keeps its indent and bullet, and the rest go. */
+  /** Puts the value on the first line, which keeps its indent and bullet, and removes the other lines. */
   private replaceLines([first, ...rest]: readonly Line[], value: string): Markdown {
     if (!first) return this;
     const lead = BULLET.exec(first.text)?.[0] ?? /^\s*/.exec(first.text)?.[0] ?? "";
@@ -175,7 +175,7 @@ function matcher(labels: Labels | RegExp): (key: string) => boolean {
   return (key) => wanted.includes(key);
 }
 
-/** The items, which are in order, that start within a span. */
+/** The items that start within a span, found by binary search. They must be sorted by their start. */
 function inside<T>(items: readonly T[], span: Span | undefined, startOf: (item: T) => number): readonly T[] {
   const firstFrom = (offset: number): number => {
     let [low, high] = [0, items.length];

@@ -13,13 +13,13 @@ export interface Field {
   /** In the form that `labelKey` gives. */
   key: string;
   line: Line;
-  /** Where the label is, and where the value is within its wrapping. */
+  /** Where the label is, and where the value is, without its quotes or backticks. */
   label: Span;
   span: Span;
   wrapping: "" | "`" | '"' | "'";
-  /** The value on its own line; empty for a block. */
+  /** The part of the value that is on the label's line. Empty for a YAML block (`|` or `>`). */
   value: string;
-  /** The lines of a block, of a list or of a wrapped value that go on below it. */
+  /** The following lines that belong to the value: a block, a list, or the rest of a long value. */
   below: Line[];
   isBlock: boolean;
   inFrontMatter: boolean;
@@ -33,7 +33,7 @@ export interface Section extends Span {
   heading: Line;
 }
 
-/** What lies between the two fence lines. */
+/** A fenced code block, without its opening and closing lines. */
 export interface Fence extends Span {
   language: string;
 }
@@ -53,13 +53,13 @@ const NEVER_A_LABEL = "\"'>|#[";
 const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})(.*)$/s;
 const HEADING = /^ {0,3}(#{1,6})(?:[ \t\u00a0]|$)/;
 export const BULLET = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)/;
-/** What follows a backticked value and is only a remark on it. */
+/** Text after a value in backticks that is a comment, and not part of the value. */
 const REMARK = /^\s*($|[（(#—–]|-\s)/;
 
-/** A workspace repeats a few labels thousands of times. */
+/** A cache, since a large workspace repeats a few labels thousands of times. */
 const labelKeys = new Map<string, string>();
 
-/** Case, emphasis, a closing colon or question mark, and the choice of space, `_` or `-` do not tell labels apart. */
+/** Normalises a label: ignores case, emphasis, a final colon or question mark, and space against `_` or `-`. */
 export function labelKey(label: string): string {
   const known = labelKeys.get(label);
   if (known !== undefined) return known;

@@ -3,7 +3,8 @@ import { BULLET, type Field, fieldOn, unwrap } from "./parse";
 
 const UNSET = /^(|null|~|-|—|–|tbd|\(define\)|\[[^\]]*\]|\{\{.*\}\}|yyyy-.*)$/i;
 const SAMPLE_NAME = /^\S*-xxx(-\S*)?$/i;
-const UNCHOSEN = /^[^|]{1,30}( \| [^|]{1,30})+$/;
+/** A template's list of options, such as `low | medium | high`. */
+const OPTIONS = /^[^|]{1,30}( \| [^|]{1,30})+$/;
 const NONE = /^\(?(none|无)\)?[.。]?$/i;
 const MAX_PLACEHOLDER = 200;
 
@@ -12,7 +13,7 @@ export function isUnset(value: string): boolean {
   if (value.length > MAX_PLACEHOLDER) return false;
   const text = value.trim();
   return (
-    UNSET.test(text) || (/-xxx/i.test(text) && SAMPLE_NAME.test(text)) || (text.includes("|") && UNCHOSEN.test(text))
+    UNSET.test(text) || (/-xxx/i.test(text) && SAMPLE_NAME.test(text)) || (text.includes("|") && OPTIONS.test(text))
   );
 }
 
@@ -21,7 +22,7 @@ export function meansNone(value: string): boolean {
   return isUnset(value) || NONE.test(value.trim());
 }
 
-/** A line's text without its bullet, check box and wrapping. */
+/** A line's text without its bullet, check box, and surrounding quotes or backticks. */
 export function itemText(line: string): string {
   return unwrap(
     line
@@ -31,12 +32,12 @@ export function itemText(line: string): string {
   );
 }
 
-/** Any text as one line that can open no comment. */
+/** Any text as one line, with `<!--` escaped so that it cannot start a comment. */
 export function inline(text: string): string {
   return oneLine(text).replaceAll("<!--", "<\\!--");
 }
 
-/** Any text as a line of its own, or a list's item. It is quoted where it would read as a field, heading or fence. */
+/** Escapes text for a line of its own or a list item. It is quoted if it would be read as a field, heading or fence. */
 export function inert(text: string): string {
   const line = inline(text);
   const isMarkup = /^(#|```|~~~|---|===|[|>]|\[[ xX-]\])/.test(line) || BULLET.test(line) || unwrap(line) !== line;

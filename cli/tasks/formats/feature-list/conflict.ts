@@ -14,7 +14,7 @@ export function resolveConflict(project: Project, source: TextFile): Merged & Te
     disputed: merged.disputed,
     // The index may hold other line endings than the working tree.
     text: merged.text.replace(/\r?\n/g, source.text.includes("\r\n") ? "\r\n" : "\n"),
-    // Where the first line is in conflict, the mark stands after a marker.
+    // If the first line is in conflict, the byte order mark comes after a conflict marker.
     bom: source.bom || /^\ufeff/m.test(source.text),
   };
 }
@@ -28,7 +28,7 @@ function fromStages({ root, list }: Project, text: string): Merged | undefined {
   if (!ours || !theirs) return undefined;
   const staged = new Set([base ?? "", ours, theirs].flatMap(linesOf).map((line) => line.trim()));
   if (linesOf(text).some((line) => !MARKER.test(line) && !staged.has(line.trim()))) return undefined;
-  // A person may have settled the disagreement by deleting lines, which only the markers show.
+  // A person may have resolved the conflict by deleting lines. So if this fails, the caller uses the markers.
   return unlessFailure(() => mergeLists({ base, ours, theirs }));
 }
 

@@ -6,12 +6,12 @@ import { writeFile } from "../../../system/files";
 import { git, gitList, resolveCommit, tryGit } from "../../../system/git";
 import { parseList } from "./schema";
 
-/** Scaffolders empty their target folder, so what is not committed yet is also kept inside .git. */
+/** Project generators empty their target folder, so these files, which may be uncommitted, have a backup in .git. */
 function keptPlaces(project: Project): Place[] {
   return [project.list, project.config, project.capabilities];
 }
 
-/** The caller holds the lock, and has just read or written the list without fault. */
+/** The caller holds the lock, and has just read or written the list without an error. */
 export function keepLastGood(project: Project): void {
   for (const place of keptPlaces(project)) {
     const [now, kept] = [place.file, lastGoodFile(project, place)].map((file) =>
@@ -30,7 +30,7 @@ export function hasLastGood(project: Project): boolean {
   return succeeds(() => parseList(committed?.replace(/^\ufeff/, "") ?? "", project.list.name));
 }
 
-/** Brings back the last good list and whatever else is missing from ai/. A list that is there is set aside. */
+/** Brings back the last good list and whatever else is missing from ai/. An existing list is moved to a backup. */
 export function restoreLastGood(project: Project): { restored: string[]; setAside?: string } {
   return withProjectLock(project, () => {
     if (!hasLastGood(project)) {

@@ -20,36 +20,36 @@ export interface Merged {
 }
 
 /** A value with the text it came from, so that its layout and its numbers are copied and never rewritten. */
-interface Piece {
+interface JsonValue {
   source: string;
   node: Node;
 }
 
 /** A member of an object or array. `lead` is the space and the key before its value. */
-interface Member extends Piece {
+interface Member extends JsonValue {
   lead: string;
 }
 
-type Pieces = [base: Piece | undefined, ours: Piece, theirs: Piece];
+type Versions = [base: JsonValue | undefined, ours: JsonValue, theirs: JsonValue];
 type Members = Map<string, Member>;
 
 /** Of two statuses the one listed first wins, so that a disagreement never ends in a pass. */
 const STATUS_PRECEDENCE: Status[] = ["blocked", "failed", "needs_review", "failing", "deprecated", "passing"];
 const SETS = ["dependsOn", "tags", "supersedes", "e2eTags"];
 
-/** Merges by id and then by field. Where only a person can choose, it throws and names the places. */
+/** Merges by id and then by field. It throws, naming the fields, if a person has to decide. */
 export function mergeLists({ base, ours, theirs }: Sides): Merged {
   parseList(ours, "Our side of the list");
   parseList(theirs, "Their side of the list");
   const merger = new Merger();
   // An ancestor that is not a valid list is ignored.
-  const ancestor = base !== undefined && succeeds(() => parseList(base, "The ancestor")) ? pieceOf(base) : undefined;
-  const body = merger.value([ancestor, pieceOf(ours), pieceOf(theirs)], []);
-  if (merger.clashes.length > 0) {
+  const ancestor = base !== undefined && succeeds(() => parseList(base, "The ancestor")) ? parseValue(base) : undefined;
+  const body = merger.value([ancestor, parseValue(ours), parseValue(theirs)], []);
+  if (merger.conflicts.length > 0) {
     throw new Failure(
       "refused",
-      `The two sides disagree on ${someOf(merger.clashes)}.`,
-      "Settle that in the file by hand (two different features need two ids), then run `foreman doctor --fix` again.",
+      `The two sides disagree on ${someOf(merger.conflicts)}.`,
+      "Resolve that in the file by hand (two different features need two ids), then run `foreman doctor --fix` again.",
     );
   }
   const text = ours.slice(0, ours.indexOf("{")) + body + ours.slice(ours.trimEnd().length);
@@ -58,69 +58,70 @@ export function mergeLists({ base, ours, theirs }: Sides): Merged {
 }
 
 class Merger {
-  readonly clashes: string[] = [];
+  readonly conflicts: string[] = [];
   readonly disputed: string[] = [];
 
-  value(pieces: Pieces, at: string[]): string {
-    const [base, ours, theirs] = pieces;
+  value(versions: Versions, at: string[]): string {
+    const [base, ours, theirs] = versions;
     if (same(ours, theirs) || same(base, theirs)) return raw(ours);
     if (same(base, ours)) return raw(theirs);
     const inList = at[0] === "features";
-    if (inList && at.length === 2) return this.feature(pieces, at);
+    if (inList && at.length === 2) return this.feature(versions, at);
     const areObjects = ours.node.type === "object" && theirs.node.type === "object";
-    if (areObjects || (inList && at.length === 1)) return this.container(pieces, at);
-    const settled = inList && at.length === 3 ? mergeField(at[2] ?? "", pieces) : mergeStamp(at.join("."), pieces);
-    return settled ?? this.clash(at);
+    if (areObjects || (inList && at.length === 1)) return this.container(versions, at);
+    const merged =
+      inList && at.length === 3 ? mergeField(at[2] ?? "", versions) : mergeTimestamp(at.join("."), versions);
+    return merged ?? this.conflict(at);
   }
 
-  private container([base, ours, theirs]: Pieces, at: string[]): string {
+  private container([base, ours, theirs]: Versions, at: string[]): string {
     const [was, mine, other] = [membersOf(base), membersOf(ours), membersOf(theirs)];
     const entries = interleave(mine, other).flatMap(([key, member]) => {
-      const [before, twin, place] = [was.get(key), mine.has(key) ? other.get(key) : undefined, [...at, key]];
-      if (twin) return member.lead + this.value([before, member, twin], place);
+      const [before, counterpart, place] = [was.get(key), mine.has(key) ? other.get(key) : undefined, [...at, key]];
+      if (counterpart) return member.lead + this.value([before, member, counterpart], place);
       if (!before) return member.lead + raw(member);
-      return same(before, member) ? [] : this.clash(place, " (one removed it, the other changed it)");
+      return same(before, member) ? [] : this.conflict(place, " (one removed it, the other changed it)");
     });
     const frame = raw(mine.size > 0 ? ours : theirs);
     return frame.charAt(0) + entries.join(",") + frame.slice(frame.slice(0, -1).trimEnd().length);
   }
 
-  private feature(pieces: Pieces, at: string[]): string {
-    const known = this.clashes.length;
-    const text = this.container(pieces, at);
-    if (this.clashes.length > known) return text;
+  private feature(versions: Versions, at: string[]): string {
+    const known = this.conflicts.length;
+    const text = this.container(versions, at);
+    if (this.conflicts.length > known) return text;
     const read = (json: string): StoredFeature => z.parse(featureSchema, JSON.parse(json));
-    const [merged, ours, theirs] = [read(text), read(raw(pieces[1])), read(raw(pieces[2]))];
-    const before = pieces[0] && read(raw(pieces[0])).status;
-    const remark = (json: string, line: string): string => {
+    const [merged, ours, theirs] = [read(text), read(raw(versions[1])), read(raw(versions[2]))];
+    const before = versions[0] && read(raw(versions[0])).status;
+    const addNote = (json: string, line: string): string => {
       this.disputed.push(merged.id);
       const dated = `[${dayOf(new Date())}] Merge: ${line}`;
       return editJson(json, ["notes"], merged.notes ? `${merged.notes}\n${dated}` : dated);
     };
     if (new Set([before, ours.status, theirs.status]).size === 3) {
-      return remark(text, `one side had it ${ours.status}, the other ${theirs.status}`);
+      return addNote(text, `one side had it ${ours.status}, the other ${theirs.status}`);
     }
     const terms = (feature: StoredFeature): string =>
       JSON.stringify([feature.status, feature.acceptance, feature.tags.filter((tag) => tag.startsWith("tier:"))]);
     if (merged.status !== "passing" || [ours, theirs].map(terms).includes(terms(merged))) return text;
-    return remark(
+    return addNote(
       editJson(text, ["status"], "needs_review"),
       "it passed on one side, and its terms changed on the other",
     );
   }
 
-  private clash(at: string[], how = ""): string {
+  private conflict(at: string[], how = ""): string {
     const [top, key = "", ...field] = at;
     const feature = `"${clip(key.replace(/^\d+:/, ""), 50)}"`;
     const place = top !== "features" ? at.join(".") : field.length > 0 ? `${field.join(".")} of ${feature}` : feature;
-    this.clashes.push(place + how);
+    this.conflicts.push(place + how);
     return "";
   }
 }
 
-/** A feature's field that both sides changed; `undefined` where no rule keeps what both meant. */
-function mergeField(field: string, [base, ours, theirs]: Pieces): string | undefined {
-  const [was, mine, other] = [base, ours, theirs].map((piece) => piece && JSON.parse(raw(piece)));
+/** A feature's field that both sides changed; `undefined` if no rule can keep both changes. */
+function mergeField(field: string, [base, ours, theirs]: Versions): string | undefined {
+  const [was, mine, other] = [base, ours, theirs].map((value) => value && JSON.parse(raw(value)));
   if (field === "status")
     return JSON.stringify(STATUS_PRECEDENCE.find((status) => status === mine || status === other));
   if (field === "version") return raw(mine > other ? ours : theirs);
@@ -140,13 +141,13 @@ function mergeField(field: string, [base, ours, theirs]: Pieces): string | undef
   );
 }
 
-function mergeStamp(place: string, [, ours, theirs]: Pieces): string | undefined {
+function mergeTimestamp(place: string, [, ours, theirs]: Versions): string | undefined {
   const isLater = raw(ours) > raw(theirs);
   if (place === "metadata.updatedAt") return raw(isLater ? ours : theirs);
   return place === "metadata.createdAt" ? raw(isLater ? theirs : ours) : undefined;
 }
 
-/** Our members in our order, with each that only they have after the shared one that it followed. */
+/** Our members in our order. A member that only their side has goes after the shared member that it followed there. */
 function interleave(ours: Members, theirs: Members): [string, Member][] {
   const following = new Map<string | undefined, [string, Member][]>([[undefined, []]]);
   let anchor: string | undefined;
@@ -161,12 +162,12 @@ function interleave(ours: Members, theirs: Members): [string, Member][] {
 }
 
 /** An object's members by key, and an array's by id. Ids are numbered, since a list may hold one twice. */
-function membersOf(piece: Piece | undefined): Members {
+function membersOf(value: JsonValue | undefined): Members {
   const members: Members = new Map();
-  if (!piece) return members;
-  const { source } = piece;
-  let end = piece.node.offset + 1;
-  for (const child of piece.node.children ?? []) {
+  if (!value) return members;
+  const { source } = value;
+  let end = value.node.offset + 1;
+  for (const child of value.node.children ?? []) {
     const [label, node = child] = child.type === "property" ? (child.children ?? []) : [];
     const member = { source, node, lead: source.slice(end, node.offset).replace(/^\s*,/, "") };
     const id = label ? undefined : JSON.parse(raw(member))?.id;
@@ -178,20 +179,20 @@ function membersOf(piece: Piece | undefined): Members {
   return members;
 }
 
-function same(one: Piece | undefined, other: Piece): boolean {
+function same(one: JsonValue | undefined, other: JsonValue): boolean {
   return one !== undefined && (raw(one) === raw(other) || canonical(one) === canonical(other));
 }
 
-function canonical({ source, node }: Piece): string {
+function canonical({ source, node }: JsonValue): string {
   if (!node.children) return node.type === "string" ? JSON.stringify(node.value) : raw({ source, node });
   const inner = node.children.map((child) => canonical({ source, node: child }));
   return `${node.type}(${node.type === "object" ? inner.sort() : inner})`;
 }
 
-function raw({ source, node }: Piece): string {
+function raw({ source, node }: JsonValue): string {
   return source.slice(node.offset, node.offset + node.length);
 }
 
-function pieceOf(source: string): Piece {
+function parseValue(source: string): JsonValue {
   return { source, node: parseTree(source) as Node };
 }

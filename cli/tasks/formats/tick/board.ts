@@ -31,8 +31,8 @@ const BOX = /^\[[ xX-]\] +/;
 const CRITERIA = /^((acceptance|success) criteria|acceptance|criteria|done when|definition of done|验收标准)$/;
 
 /**
- * A board's tasks, each read in its own dialect. With `mentioning`, those that do not hold that text may be left out,
- * which saves parsing them.
+ * A board's tasks, each read in its own dialect. With `mentioning`, those that do not contain that text may be left
+ * out, which saves parsing them.
  */
 export function readTasks(board: Markdown, mentioning = ""): Task[] {
   const entries = entriesOf(board);
@@ -60,7 +60,7 @@ export function goalOf(board: Markdown): string {
   return named ?? sections.find(({ level }) => level === 1)?.title ?? "";
 }
 
-/** A checklist has no ids, so a row is named by its words, which stay the same wherever it is moved. */
+/** A checklist has no ids, so a row's id is made from its words. It stays the same when the row is moved. */
 export function idOf({ id, title, tags }: Pick<Task, "id" | "title" | "tags">): string {
   if (id) return id;
   const words = title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["task"];

@@ -22,10 +22,10 @@ const STATES: Record<RowState, { mark: string; en: string; zh: string; heading: 
   done: { mark: "x", en: "Done", zh: "已完成", heading: /^\P{L}*(done|completed|已完成)/u },
 };
 const ROW = /^[-*+]\s+\[([\sxX-])\]\s+(.*)$/;
-/** The last one counts, since a title may name others. */
+/** A link to a workstream, such as (`workstreams/menu`). If a title has several, the last one counts. */
 const POINTER = /^(.*)[(（]`(?:active-)?workstreams\/([^`/]+)\/?`[)）](.*)$/;
 
-/** The rows at the margin; what is indented below one belongs to it. `[ ]` takes its state from its heading. */
+/** The rows that are not indented. Indented lines belong to the row above. `[ ]` takes its state from its heading. */
 export function checklistRows(file: Markdown): ChecklistRow[] {
   const headed = file.outline.sections.flatMap((section) => {
     const state = stateOf(section);
@@ -54,14 +54,14 @@ export function isChecklist(file: Markdown): boolean {
 
 /** `folder` is the workstream's path from the project. */
 export function addRow(file: Markdown, title: string, folder: string): Markdown {
-  return placed(file, "todo", [`- [ ] ${inline(title)} (\`${folder}\`)`]);
+  return addUnderHeading(file, "todo", [`- [ ] ${inline(title)} (\`${folder}\`)`]);
 }
 
-/** A row that points to no workstream, with items under it. Both are made safe by the caller. */
+/** A row that points to no workstream, with items under it. The caller must escape both. */
 export function addRowLines(file: Markdown, title: string, items: readonly string[]): Markdown {
   const lines = [`- [ ] ${title}`, ...items.map((item) => `  ${item}`)];
   const last = hasStateHeadings(file) ? undefined : checklistRows(file).at(-1);
-  return last ? file.insertAfter(last.below.at(-1) ?? last.line, lines) : placed(file, "todo", lines);
+  return last ? file.insertAfter(last.below.at(-1) ?? last.line, lines) : addUnderHeading(file, "todo", lines);
 }
 
 export function hasStateHeadings(file: Markdown): boolean {
@@ -77,10 +77,10 @@ export function moveRow(file: Markdown, row: ChecklistRow, state: RowState): Mar
   const gap = above?.text === "" && !later[below.length]?.text ? [above] : [];
   const rest = [...gap, row.line, ...below].reduceRight((each, line) => each.removeLine(line), file);
   const marked = row.line.text.replace(/\[.\]/, `[${STATES[state].mark}]`);
-  return placed(rest, state, [marked, ...below.map(({ text }) => text)]);
+  return addUnderHeading(rest, state, [marked, ...below.map(({ text }) => text)]);
 }
 
-function placed(file: Markdown, state: RowState, lines: string[]): Markdown {
+function addUnderHeading(file: Markdown, state: RowState, lines: string[]): Markdown {
   const section = file.section(STATES[state].heading);
   if (section) return file.addLines(section, lines);
   const like = file.outline.sections.find(stateOf) ?? file.outline.sections[0];

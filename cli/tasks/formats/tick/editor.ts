@@ -39,7 +39,7 @@ export const tickFormat: Format = {
     `in ${name}, give the task the line "- run: \`<command>\`", and keep each present criterion as a "- [ ]" line`,
 };
 
-/** Makes on a board the edits that tick-md would, and leaves every other byte. */
+/** Edits a tick.md in the same way as the tick-md tool, and changes no other byte. */
 class BoardEditor implements Editor {
   readonly metadata: FeatureList["metadata"];
   private board: Markdown;
@@ -78,12 +78,13 @@ class BoardEditor implements Editor {
     const before = this.get(id);
     const differs = ([key, value]: [string, unknown]): boolean =>
       value !== undefined && !isDeepStrictEqual(value, Reflect.get(before, key));
-    if (Object.entries(others).some(differs)) throw this.byHand(`foreman does not reword the tasks of ${this.name}.`);
+    if (Object.entries(others).some(differs))
+      throw this.cannotEdit(`foreman does not reword the tasks of ${this.name}.`);
     const added = notes?.slice(before.notes.length).split("\n").filter(Boolean) ?? [];
     for (const line of added) this.note(id, line.replace(/^\[[\d-]+\] /, ""));
     if (status !== undefined && status !== before.status) {
       const move = MOVES[status];
-      if (!move) throw this.byHand(`${this.name} has no state for a task that is ${status}.`);
+      if (!move) throw this.cannotEdit(`${this.name} has no state for a task that is ${status}.`);
       this.move(id, move.to, move.action);
       if (status === "passing") this.unblockAfter(id);
     }
@@ -94,7 +95,7 @@ class BoardEditor implements Editor {
     const task = this.task(this.get(id).id);
     const note = maskSecrets(oneLine(text));
     if (task.spans.data) this.record(task, {}, { action: "commented", note });
-    else this.become(withNote(this.board, task, `[${this.now.slice(0, 10)}] ${note}`));
+    else this.update(withNote(this.board, task, `[${this.now.slice(0, 10)}] ${note}`));
   }
 
   claim(id: string): void {
@@ -116,8 +117,8 @@ class BoardEditor implements Editor {
   addAll(added: readonly Feature[]): void {
     for (const feature of added) {
       const { id, description } = feature;
-      if (this.idFor(feature) !== id) throw this.byHand(`${this.name} cannot give a task the id "${id}".`);
-      this.become(withTask(this.board, feature, { ts: this.now, who: this.who, action: "created" }));
+      if (this.idFor(feature) !== id) throw this.cannotEdit(`${this.name} cannot give a task the id "${id}".`);
+      this.update(withTask(this.board, feature, { ts: this.now, who: this.who, action: "created" }));
       const written = this.features.find((each) => each.id === id);
       if (written?.description !== oneLine(description) || written.status !== "failing") {
         throw new Failure("invalid", `${this.name} would misread that title.`, "Put it in other words.");
@@ -132,7 +133,7 @@ class BoardEditor implements Editor {
 
   confirm(): void {
     if (isDeepStrictEqual(this.features.map(requirementsOf).sort(), this.expected.toSorted())) return;
-    throw this.byHand(`That edit would change how the tasks of ${this.name} are read.`);
+    throw this.cannotEdit(`That edit would change how the tasks of ${this.name} are read.`);
   }
 
   private move(id: string, to: TaskState, action: string, claimant?: string): void {
@@ -141,11 +142,11 @@ class BoardEditor implements Editor {
       const keys = { status: to, claimed_by: claimant ? quoted(claimant) : "null" };
       this.record(task, keys, { action, ...(to !== task.state && { from: task.state, to }) });
     } else {
-      if (to !== task.state) this.become(withState(this.board, task, to));
-      this.become(withClaimant(this.board, this.task(id), claimant));
+      if (to !== task.state) this.update(withState(this.board, task, to));
+      this.update(withClaimant(this.board, this.task(id), claimant));
     }
     const worker = claimant ?? task.claimant;
-    if (worker) this.become(editAgentRow(this.board, worker, id, claimant !== undefined, this.now));
+    if (worker) this.update(editAgentRow(this.board, worker, id, claimant !== undefined, this.now));
   }
 
   private unblockAfter(id: string): void {
@@ -158,7 +159,7 @@ class BoardEditor implements Editor {
 
   private record(task: Task, keys: Record<string, string>, event: Omit<Event, "ts" | "who">): void {
     const { data } = task.spans;
-    if (data) this.become(editFence(this.board, data, keys, { ts: this.now, who: this.who, ...event }));
+    if (data) this.update(editFence(this.board, data, keys, { ts: this.now, who: this.who, ...event }));
     const written = this.task(idOf(task)).spans.data;
     if (written && readHistory(this.board, written, { thorough: true }).isValid) return;
     throw new Failure(
@@ -171,16 +172,16 @@ class BoardEditor implements Editor {
   private task(id: string): Task {
     const task = readTasks(this.board).find((each) => idOf(each) === id);
     if (task) return task;
-    throw this.byHand(`That edit would lose ${id} from ${this.name}.`);
+    throw this.cannotEdit(`That edit would lose ${id} from ${this.name}.`);
   }
 
-  private become(board: Markdown): void {
+  private update(board: Markdown): void {
     if (board.text === this.text) return;
     this.board = editFrontMatter(board, "updated", this.now);
     this.parsed = undefined;
   }
 
-  private byHand(message: string): Failure {
+  private cannotEdit(message: string): Failure {
     return new Failure("invalid", message, `Edit ${this.name} by hand.`);
   }
 }

@@ -9,7 +9,7 @@ import { PRIORITIES, type Task } from "./task";
 
 const ID = /^([A-Z][A-Z\d]*)-(\d+)$/;
 
-/** The id that is wanted, if the board could have it, and else the board's next. */
+/** The requested id if it has the board's form (`TASK-007`), or else the board's next free id. */
 export function newId(board: Markdown, { id, description }: Pick<Feature, "id" | "description">): string {
   if (dialectOf(board) === "checklist") return idOf({ title: inline(description), tags: [] });
   if (ID.test(id)) return id;
@@ -19,7 +19,7 @@ export function newId(board: Markdown, { id, description }: Pick<Feature, "id" |
   return `${prefix}-${String(number).padStart(3, "0")}`;
 }
 
-/** Adds a task, written as the board's last one is. */
+/** Adds a task, in the same dialect as the board's last one. */
 export function withTask(board: Markdown, feature: Feature, created: Event): Markdown {
   const { id, description, acceptance, tags, dependsOn } = feature;
   const dialect = dialectOf(board);

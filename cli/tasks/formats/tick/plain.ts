@@ -98,13 +98,13 @@ function plainFields(board: Markdown, entry: Entry): Omit<Task, "dialect" | "tit
   };
 }
 
-/** `Markdown.list` would take `[a]` for a template's placeholder. */
+/** `Markdown.list` is not used, since it treats `[a]` as a template's placeholder. */
 function listed(board: Markdown, labels: readonly string[], within: Span): string[] {
   const field = board.field(labels, within);
   return field ? itemsOf([field.value, ...field.below.map(({ text }) => text)].join("\n")) : [];
 }
 
-/** A list with no headings for states keeps its order, unless a row has to wait, which only a heading can say. */
+/** If the list has no headings for states, the row stays in place. "waiting" has no mark, so it needs a heading. */
 function withRowState(board: Markdown, { spans }: Task, state: RowState): Markdown {
   if (spans.state && state !== "waiting" && !hasStateHeadings(board)) {
     return board.splice(spans.state, { todo: " ", doing: "-", done: "x" }[state]);

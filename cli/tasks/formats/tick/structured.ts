@@ -11,7 +11,7 @@ const WORD = /\w[\w/.-]*|"[\w@/.-]+"/.source;
 const PLAIN_SCALAR = new RegExp(`^(${WORD})$`);
 const PLAIN_LIST = new RegExp(`^(\\[((${WORD})(, ?(${WORD}))*)?\\]|- (${WORD})(\\r?\\n *- (${WORD}))*)$`);
 
-/** A key's items, of which a scalar has one. The span is a scalar's, within the YAML. */
+/** The value of one key. A scalar has one item, and a span within the YAML. */
 interface Value {
   items: string[];
   span?: Span;
@@ -85,7 +85,7 @@ export function readHistory(
   return { notes, isValid: !fault };
 }
 
-/** Sets keys in a task's fence, stamps it, and adds to its history. */
+/** Sets keys and `updated_at` in a task's YAML block, and adds the event to its history. */
 export function editFence(board: Markdown, data: Span, keys: Record<string, string>, event: Event): Markdown {
   const { eol } = board;
   let yaml = board.text.slice(data.start, data.end);
@@ -153,7 +153,7 @@ function plainValues(yaml: string): Values | undefined {
   return { values };
 }
 
-/** All that follows a key at the margin, up to the next. */
+/** The text between a top-level key and the next one. */
 function rawValue(yaml: string, key: string): { text: string; span: Span } | undefined {
   const match = new RegExp(`^${key}:(.*(?:\\r?\\n(?:[ \\t#-].*)?)*)`, "m").exec(yaml);
   if (!match) return undefined;
@@ -163,8 +163,8 @@ function rawValue(yaml: string, key: string): { text: string; span: Span } | und
 }
 
 function parsedValues(yaml: string): Values {
-  // This schema keeps every value a string, such as a tag of digits.
   const { isScalar, isSeq } = loadYaml();
+  // This schema keeps every value a string, such as a tag of digits.
   const { document, fault } = parseYaml(yaml, "failsafe");
   const values = KEYS.map((key): Value => {
     const node = document.get(key, true);
@@ -179,7 +179,7 @@ function agentRows(board: Markdown): ReturnType<Markdown["rows"]> {
   return section ? board.rows(section) : [];
 }
 
-/** A comment after the value stays, and so do quotes around a word. */
+/** Edits the text, since the YAML library would reformat other lines. Comments and quotes around a word stay. */
 function withValue(yaml: string, key: string, value: string): string | undefined {
   const pattern = new RegExp(`^${key}:(?:([ \\t]+)("[^"\\r\\n]*"|'[^'\\r\\n]*'|[^\\s#]+(?:[ \\t]+[^\\s#]+)*))?`, "m");
   if (!pattern.test(yaml)) return undefined;

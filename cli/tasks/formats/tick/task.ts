@@ -14,7 +14,7 @@ export interface Task {
   description: string;
   state: TaskState;
   priority?: TaskPriority;
-  /** Its claimant, or else its owner. */
+  /** Who has claimed it (`claimant`), or else its owner. */
   holder?: string;
   claimant?: string;
   tags: string[];
