@@ -1,7 +1,9 @@
-import { parse, TomlError, type TomlTable } from "smol-toml";
+import type { TomlTable } from "smol-toml";
 
 /** Text that is not valid TOML gives an empty table, and the reason. */
 export function parseToml(text: string): { table: TomlTable; error?: string } {
+  // Loaded on use, since the daily commands read no TOML.
+  const { parse, TomlError }: typeof import("smol-toml") = require("smol-toml");
   try {
     return { table: parse(text, { integersAsBigInt: true }) };
   } catch (error) {
