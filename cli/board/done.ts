@@ -1,7 +1,8 @@
 import { lackOf } from "../features/verify/receipts";
-import { approvalOf, changedMeanwhile } from "../gate/gate";
+import { approvalOf } from "../gate/gate";
 import { blankEvidence, type Stop, type Verdict } from "../gate/verdict";
 import { survey } from "../gate/work/folder-contents";
+import { changedMeanwhile } from "../gate/work/work";
 import type { Session } from "../project/session";
 import { digest } from "../system/digest";
 import { type Audited, type AuditOptions, admit, auditCase, fromRoot, unrecorded, whileUnmoved } from "./audit";

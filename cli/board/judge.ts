@@ -1,10 +1,13 @@
-import { type Delivery, judgeDeliverables } from "../gate/deliverables";
+import { runGate } from "../gate/gate";
+import { POLICIES, type Submission } from "../gate/submission";
+import { extendTerms } from "../gate/terms";
 import type { Verdict } from "../gate/verdict";
+import { folderProject, folderWork } from "../gate/work/folder";
 import { type Survey, survey, type WorkFolder } from "../gate/work/folder-contents";
 import { readConfig } from "../project/config";
 import { projectAt } from "../project/project";
 import type { Session } from "../project/session";
-import { TIERS, type Tier } from "../project/tiers";
+import { strictest, type Tier } from "../project/tiers";
 import { implementerVendors } from "../providers/agent";
 import { Failure } from "../system/errors";
 import type { Finding } from "../tasks/receipt";
@@ -52,7 +55,7 @@ export function caseOf(session: Session, root: string, task: Task): TaskCase {
     task,
     fixed: fixed.terms,
     terms: present.terms,
-    tier: TIERS.findLast((tier) => tier === fixed.terms.tier || tier === present.terms.tier) ?? present.terms.tier,
+    tier: strictest([fixed.terms.tier, present.terms.tier]),
     findings: isRetyped ? [{ kind: "terms-changed", severity: "block", path: "task.md", message }] : [],
     work,
     delivered,
@@ -69,32 +72,26 @@ export function caseOf(session: Session, root: string, task: Task): TaskCase {
 export function judgeTask(
   session: Session,
   { root, task, fixed, terms, findings, work, isInterface, implementers, audits }: TaskCase,
-  options: Partial<Pick<Delivery, "explanation" | "approver" | "withoutReview" | "needsScreenshot">>,
+  options: Pick<Submission, "explanation" | "approver" | "withoutReview"> & { needsScreenshot?: boolean },
 ): Promise<Verdict> {
   const goal = task.file.value(["任务目标"]);
   const description = [...new Set([task.title, goal, isInterface && SEEN_WORKING])].filter(Boolean).join("\n\n");
   const scratch = scratchOf(task);
-  return judgeDeliverables({
+  const { needsScreenshot = isInterface, ...request } = options;
+  const submission: Submission = {
+    ...request,
+    project: folderProject(projectAt(root), scratch),
     feature: { id: task.id, description },
-    work,
-    home: root,
-    fixed,
+    fixed: extendTerms(fixed, terms),
     terms,
-    termsFile: "task.md",
-    findings,
-    needsScreenshot: isInterface,
-    explanation: undefined,
     approval: audits.approval,
-    approver: undefined,
-    withoutReview: false,
-    isSupervised: true,
     implementers,
     earlierRejections: audits.rejections,
     timeouts: readConfig(projectAt(root)).timeouts,
-    keptIn: scratch,
     logFolder: scratch,
     resultsSalt: session.resultsSalt,
     progress: session.progress,
-    ...options,
-  });
+  };
+  const deliverables = { folder: work, termsFile: "task.md", findings, needsScreenshot };
+  return runGate(submission, folderWork(submission, deliverables), POLICIES.board);
 }

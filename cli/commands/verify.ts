@@ -30,11 +30,12 @@ export function verify(program: Command): void {
     .action((ids: string[], _: unknown, verb: Command) => {
       const call = new Call(verb);
       const root = call.boardRoot(["allowClaimed", "junit"]);
-      return performVerify(call, { ...verb.optsWithGlobals<Flags>(), ids }, async (session, options) =>
-        root
-          ? (await import("../board/verify")).verify(session, root, options)
-          : (await import("../features/verify/verify")).verify(session, options),
-      );
+      return performVerify(call, { ...verb.optsWithGlobals<Flags>(), ids }, async (session, options) => {
+        const subject = root
+          ? (await import("../board/verify")).verifiableBoard(session, root, options)
+          : await (await import("../features/verify/list")).verifiableList(session, options);
+        return (await import("../features/verify/verify")).verify(subject, options);
+      });
     });
 }
 

@@ -3,9 +3,11 @@ import path from "node:path";
 import { covers } from "../gate/change/untracked";
 import { HookDryRun } from "../gate/commit/dry-run";
 import { runGate } from "../gate/gate";
-import { listFindingsOf, regressionChecks } from "../gate/steps/backlog";
+import { POLICIES, type Submission } from "../gate/submission";
 import { extendTerms, settingsOf, termsOf } from "../gate/terms";
 import type { Stop, Verdict } from "../gate/verdict";
+import { folderWork } from "../gate/work/folder";
+import { gitWork } from "../gate/work/git";
 import { logFolder, type Project, requireRepository, worksOutsideGit } from "../project/project";
 import { adoptNewChecks } from "../project/scan/scan";
 import type { Session } from "../project/session";
@@ -20,6 +22,7 @@ import { emptyTaskHistory, type TaskHistory, updateTaskHistory } from "../tasks/
 import type { Terms } from "../tasks/terms";
 import { updateWorktreeState, type Work, type WorktreeState } from "../tasks/worktree-state";
 import { admit } from "./admit";
+import { workFolderOf } from "./outside-git";
 import { turnTo, workToJudge } from "./work-in-progress";
 import { openWorkspace, orderOf, type Workspace } from "./workspace";
 
@@ -58,25 +61,17 @@ export async function check(
   return { feature: feature ?? null, verdict };
 }
 
+/** Puts a feature's work through the gate. With no feature, only the guard and the checks run. */
 export async function judge(
   workspace: Workspace,
   session: Session,
-  feature: Feature | undefined,
+  given: Feature | undefined,
   options: GateOptions & { approver?: string; commit?: boolean; message?: string },
 ): Promise<Judged> {
   const { project, config, claims } = workspace;
-  if (worksOutsideGit(project)) {
-    const { judgeFolder } = await import("./outside-git");
-    return judgeFolder(workspace, session, feature ?? admit(workspace, undefined), options);
-  }
-  const choices = choicesFrom(project, session.cwd, options);
-  if (feature) turnTo(project, feature, session.agent);
-  updateWorktreeState(project, (known) => ({
-    choices: [...known.choices.filter((old) => !choices.some((choice) => covers(choice.path, old.path))), ...choices],
-  }));
-  for (const [name, command] of Object.entries(adoptNewChecks(project))) {
-    session.progress(`Found a command for ${name}, which now applies: ${command}`);
-  }
+  const isFolder = worksOutsideGit(project);
+  const feature = given ?? (isFolder ? admit(workspace, undefined) : undefined);
+  if (!isFolder) prepareTree(session, project, feature, options);
   if (claims.mine()) claims.touch();
 
   const terms = termsOf(feature ?? { acceptance: [], tags: [] }, settingsOf(workspace));
@@ -87,43 +82,45 @@ export async function judge(
           known.implementers.length > 0 ? known.implementers : implementerVendors(config.agents, session.implementer),
       }))
     : emptyTaskHistory();
-  const work = feature && workToJudge(project, feature.id);
-  const logs = logFolder(project, feature?.id ?? "");
-  const hookDryRun =
-    feature && options.commit !== false
-      ? new HookDryRun(session, project, {
-          feature,
-          work,
-          message: options.message,
-          willCommit: options.commit === true,
-          timeoutSeconds: config.timeouts.check,
-          logFolder: logs,
-          progress: session.progress,
-        })
-      : undefined;
-  const verdict = await runGate({
+  const submission: Submission = {
     project,
     feature,
-    work,
     fixed: history.terms ?? terms,
     terms,
     explanation: (feature && options.explain?.trim()) || undefined,
     approval: history.approval,
     approver: options.approver,
     withoutReview: options.approver !== undefined || session.isImplementer,
-    // With no claim, a tick that is not committed yet is one that was imported or inherited.
-    listFindings: (change) =>
-      listFindingsOf(workspace, work, change).filter(({ kind }) => work || kind !== "status-forged"),
-    regressions: async (change) => (feature ? regressionChecks(workspace, feature.id, change) : []),
-    tryHooks: hookDryRun && ((tree) => hookDryRun.run(tree)),
     implementers: history.implementers,
     earlierRejections: history.rejections,
     timeouts: config.timeouts,
-    logFolder: logs,
+    logFolder: logFolder(project, feature?.id ?? ""),
     resultsSalt: session.resultsSalt,
     progress: session.progress,
-  });
+  };
+  if (isFolder && feature) {
+    const deliverables = { folder: await workFolderOf(session, project, feature), termsFile: project.list.name };
+    const verdict = await runGate(submission, folderWork(submission, deliverables), POLICIES.folder);
+    return { terms, work: undefined, history, verdict, subject: undefined };
+  }
+
+  const work = feature && workToJudge(project, feature.id);
+  const plan = feature && { feature, work, message: options.message, willCommit: options.commit === true };
+  const hookDryRun = plan && options.commit !== false ? new HookDryRun(session, submission, plan) : undefined;
+  const tree = gitWork({ ...submission, work, backlog: workspace, hookDryRun });
+  const verdict = await runGate(submission, tree, POLICIES.repository);
   return { terms, work, history, verdict, subject: hookDryRun?.subject };
+}
+
+/** Records whose work the tree holds and the answers about its files, and takes up checks that are new. */
+function prepareTree(session: Session, project: Project, feature: Feature | undefined, options: GateOptions): void {
+  const choices = choicesFrom(project, session.cwd, options);
+  if (feature) turnTo(project, feature, session.agent);
+  updateWorktreeState(project, (known) => ({
+    choices: [...known.choices.filter((old) => !choices.some((choice) => covers(choice.path, old.path))), ...choices],
+  }));
+  for (const [name, command] of Object.entries(adoptNewChecks(project)))
+    session.progress(`Found a command for ${name}, which now applies: ${command}`);
 }
 
 /** Keeps a refusal for the next conversation, and a rejection for the next reviewer. */

@@ -1,65 +1,22 @@
 import { verifiedBy } from "../gate/commit/message";
-import { judgeDeliverables } from "../gate/deliverables";
-import { extendTerms, settingsOf, termsOf } from "../gate/terms";
 import type { WorkFolder } from "../gate/work/folder-contents";
 import { memoryFilter } from "../project/layouts/memory-files";
-import { logFolder, type Project, withProjectLock } from "../project/project";
+import { type Project, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
-import { implementerVendors } from "../providers/agent";
 import { writeJson } from "../system/json";
 import { pathFrom } from "../system/paths";
 import { changeList } from "../tasks/change-list";
 import type { Feature } from "../tasks/feature";
-import { formatOf } from "../tasks/format";
 import { record } from "../tasks/log";
 import type { Receipt } from "../tasks/receipt";
 import { Receipts, receiptName } from "../tasks/receipts";
-import { deleteTaskHistory, updateTaskHistory } from "../tasks/task-history";
+import { deleteTaskHistory } from "../tasks/task-history";
 import type { Terms } from "../tasks/terms";
 import { readmit } from "./admit";
-import type { GateOptions, Judged } from "./check";
-import type { Workspace } from "./workspace";
 
 // A board need not be in a repository. Its work is then a folder of deliverables, and a pass is no commit.
 
-export async function judgeFolder(
-  workspace: Workspace,
-  session: Session,
-  feature: Feature,
-  options: GateOptions & { approver?: string },
-): Promise<Judged> {
-  const { project, config, claims } = workspace;
-  if (claims.mine()) claims.touch();
-  const terms = termsOf(feature, settingsOf(workspace));
-  const history = updateTaskHistory(project, feature.id, (known) => ({
-    terms: known.terms && extendTerms(known.terms, terms),
-    implementers:
-      known.implementers.length > 0 ? known.implementers : implementerVendors(config.agents, session.implementer),
-  }));
-  const verdict = await judgeDeliverables({
-    feature,
-    work: await workFolderOf(session, project, feature),
-    home: project.root,
-    fixed: history.terms ?? terms,
-    terms,
-    termsFile: project.list.name,
-    howToAddCommand: formatOf(project).howToAddCommand(feature.id, project.list.name),
-    explanation: options.explain?.trim() || undefined,
-    approval: history.approval,
-    approver: options.approver,
-    withoutReview: options.approver !== undefined || session.isImplementer,
-    implementers: history.implementers,
-    earlierRejections: history.rejections,
-    timeouts: config.timeouts,
-    keptIn: project.shared,
-    logFolder: logFolder(project, feature.id),
-    resultsSalt: session.resultsSalt,
-    progress: session.progress,
-  });
-  return { terms, work: undefined, history, verdict, subject: undefined };
-}
-
-/** The status goes first: a crash in between leaves a task claimed, never one wrongly verified. */
+/** The status goes first: a crash in between leaves a task unverified, never one wrongly verified. */
 export function recordInFolder(
   session: Session,
   project: Project,
@@ -80,7 +37,7 @@ export function recordInFolder(
 }
 
 /** The output/ of the task's workstream, or else the board's folder without the board and the state. */
-async function workFolderOf(session: Session, project: Project, { tags }: Feature): Promise<WorkFolder> {
+export async function workFolderOf(session: Session, project: Project, { tags }: Feature): Promise<WorkFolder> {
   const stream = (await session.workstreams(project.root)).find(
     (each) => each.projectFolder === project.root && each.tags.some((tag) => tags.includes(tag)),
   );

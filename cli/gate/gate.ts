@@ -1,116 +1,92 @@
-import { requireRepository } from "../project/project";
-import { stateFilter } from "../project/state";
 import { digest } from "../system/digest";
-import { unlessFailure } from "../system/errors";
-import { shellWord, someOf } from "../system/text";
+import { someOf } from "../system/text";
 import type { Approval } from "../tasks/receipt";
-import { shortName } from "./by-products/names";
-import { findBase } from "./change/base";
-import { Change, differences } from "./change/change";
-import { type Copy, withCopy } from "./change/copy";
-import { obstacleIn } from "./change/obstacles";
-import { type Snapshot, takeSnapshot } from "./change/snapshot";
-import { judgedTier } from "./left-work";
-import { ScratchRunner } from "./replay/scratch-runner";
-import { checksStep, missingTests } from "./steps/checks";
-import { guardStep, refusalFor } from "./steps/guard";
-import { replayStep } from "./steps/replay";
+import { refusalFor } from "./steps/guard";
 import { reviewStep } from "./steps/review";
-import type { Submission } from "./submission";
-import { blankEvidence, type Stop, type Verdict } from "./verdict";
+import type { Policy, Submission } from "./submission";
+import { blankEvidence, type Evidence, type Stop, type Verdict } from "./verdict";
+import { changedMeanwhile, MAX_LEFT_OUT, type StepResult, type Work, type WorkSnapshot } from "./work/work";
 
-const MAX_LEFT_OUT = 200;
-
-/** Judges the working tree. Cheap steps go first, each can only refuse, and no state is written. */
-export function runGate(submission: Submission): Promise<Verdict> {
-  return withCopy(requireRepository(submission.project), async (copy) => {
-    const [culprits, byProducts]: [Set<string>, string[]] = [new Set(), []];
-    for (;;) {
-      const { verdict, rewrite } = await judge(submission, copy);
-      for (const file of verdict.newByProducts) byProducts.push(file);
-      if (!rewrite || culprits.has(rewrite.by)) {
-        const stop = rewrite ? keepsChanging(rewrite.by, rewrite.files) : verdict.stop;
-        return { ...verdict, newByProducts: byProducts, stop };
-      }
-      culprits.add(rewrite.by);
-      submission.progress(`${someOf(rewrite.files)} changed under ${rewrite.by}: going once more`);
-    }
-  });
+/**
+ * Judges a task's work. Cheap steps go first, each step can only refuse, and no status or receipt is written.
+ * If the checks or the git hooks rewrite the files, the gate starts again, once for each of the two.
+ */
+export async function runGate(submission: Submission, work: Work, policy: Policy): Promise<Verdict> {
+  const rewriters = new Set<string>();
+  const newByProducts: string[] = [];
+  for (;;) {
+    const { evidence, stop, rewritten, by } = await work.withSnapshot(async (snapshot) => {
+      const evidence = { ...blankEvidence(snapshot.contents.tree), ...snapshot.contents };
+      return { evidence, ...(await runSteps(submission, snapshot, policy, evidence)) };
+    });
+    newByProducts.push(...evidence.newByProducts);
+    if (!by || !rewritten?.length) return { ...evidence, newByProducts, stop };
+    if (rewriters.has(by)) return { ...evidence, newByProducts, stop: keepsChanging(by, rewritten) };
+    rewriters.add(by);
+    submission.progress(`${someOf(rewritten)} changed under ${by}: going once more`);
+  }
 }
 
-interface Pass {
-  verdict: Verdict;
-  /** Judged files changed, which voids the pass. */
-  rewrite?: { by: string; files: string[] };
-}
-
-async function judge(submission: Submission, copy: Copy): Promise<Pass> {
-  const { project, work, feature, explanation, withoutReview } = submission;
-  const repository = requireRepository(project);
-  let snapshot = takeSnapshot(project, work);
-  const change = new Change(repository, findBase(repository, work).tree, snapshot.tree, stateFilter(project));
-  const verdict = openVerdict(snapshot, change);
-  const scratchRunner = new ScratchRunner(submission, change, snapshot, copy);
-  const { tier, notices } = judgedTier(submission, change);
-  const terms = { ...submission.terms, tier };
-  const end = (stop?: Stop): Pass => ({ verdict: { ...verdict, stop } });
-  const endIf = (by: string, { stop, rewritten }: { stop?: Stop; rewritten: string[] }): Pass | undefined =>
-    rewritten.length > 0 ? { ...end(stop), rewrite: { by, files: rewritten } } : stop && end(stop);
-
-  const runChecks = async (quickOnly: boolean): Promise<{ ended?: Pass; putOff: string[] }> => {
-    const checked = await checksStep(submission, change, snapshot, scratchRunner, quickOnly);
-    verdict.checks = checked.checks;
-    verdict.unrunTests = checked.unrunTests;
-    verdict.newByProducts = verdict.newByProducts.concat(checked.newByProducts);
-    verdict.leftOut = [...new Set([...verdict.leftOut, ...checked.newByProducts])].slice(0, MAX_LEFT_OUT);
-    if (checked.stop && snapshot.aside.length > 0) checked.stop.remedy += ` ${ranWithout(snapshot.aside)}`;
-    return { ended: endIf("the checks", checked), putOff: checked.putOff };
+/** Runs the steps in order, up to the first that stops. Each adds what it saw to `evidence`. */
+async function runSteps(
+  submission: Submission,
+  snapshot: WorkSnapshot,
+  policy: Policy,
+  evidence: Evidence,
+): Promise<StepResult & { by?: string }> {
+  const { feature, explanation, withoutReview, progress } = submission;
+  const ends = ({ stop, rewritten }: StepResult): boolean => stop !== undefined || Boolean(rewritten?.length);
+  const runChecks = async (quickOnly: boolean): Promise<StepResult & { by: string; putOff: string[] }> => {
+    const { checks, unrunTests, newByProducts = [], putOff = [], ...result } = await snapshot.runChecks(quickOnly);
+    evidence.checks = checks;
+    evidence.unrunTests = unrunTests;
+    evidence.newByProducts = evidence.newByProducts.concat(newByProducts);
+    evidence.leftOut = [...new Set([...evidence.leftOut, ...newByProducts])].slice(0, MAX_LEFT_OUT);
+    return { ...result, by: "the checks", putOff };
   };
-  const runReview = async (subject: NonNullable<typeof feature>): Promise<Stop | undefined> => {
+  const review = async (subject: NonNullable<typeof feature>): Promise<Stop | undefined> => {
     // With nothing left to explain, an explanation would only be the implementer's account of its own work.
-    const isOpen = !verdict.approval && verdict.findings.some(({ severity }) => severity === "block");
-    verdict.explanation = (isOpen && explanation) || null;
-    const { stop, ...reviewResult } = await reviewStep({ ...submission, terms }, subject, change, verdict, copy);
-    Object.assign(verdict, reviewResult);
-    if (stop) return stop;
-    snapshot = takeSnapshot(project, work);
-    const moved = [
-      ...differences(repository, change.tree, snapshot.tree).map(({ path }) => path),
-      ...snapshot.doubts.map(({ file }) => file),
-    ];
-    return moved.length > 0 ? changedMeanwhile(moved) : undefined;
+    const isOpen = !evidence.approval && evidence.findings.some(({ severity }) => severity === "block");
+    evidence.explanation = (isOpen && explanation) || null;
+    const terms = { ...submission.terms, tier: snapshot.tier };
+    const { stop, ...result } = await reviewStep(
+      { ...submission, feature: subject, terms },
+      snapshot,
+      policy,
+      evidence,
+    );
+    Object.assign(evidence, result);
+    const changed = stop ? [] : snapshot.changedSince();
+    return changed.length > 0 ? changedMeanwhile(changed) : stop;
   };
 
-  const obstacle = obstacleIn(submission, snapshot, change);
-  if (obstacle) return end(obstacle);
-  if (snapshot.aside.length > 0)
-    submission.progress(`Left out, so the checks run in a copy without these changes: ${someOf(snapshot.aside)}`);
-  verdict.approval = approvalOf(submission, snapshot.tree);
-  verdict.findings = [...guardStep(submission, change, snapshot, verdict.approval !== null), ...notices];
-  const early = refusalFor("guard", verdict, explanation) ?? missingTests(submission, change);
-  if (early) return end(early);
+  if (snapshot.obstacle) return { stop: snapshot.obstacle };
 
-  const hooks = await submission.tryHooks?.(snapshot.tree);
-  const hooked = hooks && endIf("the git hooks", hooks);
-  if (hooked) return hooked;
+  evidence.approval = approvalOf(submission, evidence.tree);
+  evidence.findings = snapshot.guard(evidence.approval !== null);
+  const early = refusalFor("guard", evidence, explanation, snapshot.secretRemedy) ?? snapshot.lacks();
+  if (early) return { stop: early };
 
-  if (feature) copy.anticipate(change);
-  const quick = await runChecks(feature !== undefined && !withoutReview);
-  if (quick.ended || !feature) return quick.ended ?? end();
-  if (quick.putOff.length > 0) {
-    submission.progress(`Slow last time, so put after the review: ${someOf(quick.putOff)}`);
-    const stop = await runReview(feature);
-    const ended = stop ? end(stop) : (await runChecks(false)).ended;
-    if (ended) return ended;
+  const hooks = await snapshot.tryHooks?.();
+  if (hooks && ends(hooks)) return { ...hooks, by: "the git hooks" };
+
+  const checked = await runChecks(feature !== undefined && !withoutReview);
+  if (ends(checked) || !feature) return checked;
+  if (checked.putOff.length > 0) {
+    progress(`Slow last time, so put after the review: ${someOf(checked.putOff)}`);
+    const stop = await review(feature);
+    const slow = stop ? { stop } : await runChecks(false);
+    if (ends(slow)) return slow;
   }
 
-  // The review will ask this, which reads the whole tree, and a trial leaves us idle.
-  if (!withoutReview && tier !== "light") setImmediate(() => unlessFailure(() => change.mentionKeys()));
-  const { shown, findings, ...trials } = await replayStep(submission, change, verdict.checks, scratchRunner);
-  Object.assign(verdict, trials, { findings: [...verdict.findings, ...findings] });
-  const refusal = refusalFor("replay", verdict, explanation);
-  if (refusal) return end({ ...refusal, tail: shown?.excerpt, log: shown?.log });
-  return end(withoutReview ? undefined : await runReview(feature));
+  if (snapshot.replay) {
+    const { findings, output, ...trials } = await snapshot.replay(evidence.checks);
+    Object.assign(evidence, trials, { findings: [...evidence.findings, ...findings] });
+    const refusal = refusalFor("replay", evidence, explanation, snapshot.secretRemedy);
+    if (refusal) return { stop: { ...refusal, ...output } };
+  }
+
+  return { stop: withoutReview ? undefined : await review(feature) };
 }
 
 export function approvalOf(
@@ -121,39 +97,12 @@ export function approvalOf(
   return approval?.tree === tree && approval.terms === digest(terms) ? approval : null;
 }
 
-function openVerdict({ tree, untracked, aside }: Snapshot, change: Change): Verdict {
-  const gone = change.files.flatMap(({ before }) => (before ? [[before.path, null] as const] : []));
-  const present = change.files.flatMap(({ after }) => (after ? [[after.path, after.id] as const] : []));
-  return {
-    ...blankEvidence(tree),
-    files: Object.fromEntries<string | null>([...gone, ...present]),
-    leftOut: [...aside, ...untracked.excluded, ...new Set(untracked["by-product"].map(shortName))].slice(
-      0,
-      MAX_LEFT_OUT,
-    ),
-  };
-}
-
-function ranWithout(files: readonly string[]): string {
-  return `It ran in a copy without the changes to ${someOf(files)}. If the feature needs one, commit it too: --include ${shellWord(files[0] ?? "")}. To run the checks in your own tree, stash those changes.`;
-}
-
-export function changedMeanwhile(files: readonly string[]): Stop {
-  return {
-    code: "files-changed",
-    outcome: "refused",
-    step: "snapshot",
-    reasons: [`Files changed while the gate ran: ${someOf(files)}`],
-    remedy: "Run it again, and leave the files alone until it ends.",
-  };
-}
-
 export function keepsChanging(culprit: string, files: readonly string[]): Stop {
   return {
     code: "files-changed",
     outcome: "refused",
     step: "snapshot",
-    reasons: [`Judged files changed under ${culprit}, twice running: ${someOf(files)}`],
-    remedy: "If they are generated, untrack and ignore them. If a formatter rewrites them, make it settle.",
+    reasons: [`Judged files changed under ${culprit}, twice in a row: ${someOf(files)}`],
+    remedy: "If they are generated, untrack and ignore them. If a formatter rewrites them, make its result stable.",
   };
 }

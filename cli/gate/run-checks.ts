@@ -1,6 +1,7 @@
 import { CHECK_NAMES } from "../project/capabilities";
 import { someOf } from "../system/text";
-import { type Check, type CheckRun, type CheckSetting, runCheck } from "./checks";
+import type { CheckResult } from "../tasks/receipt";
+import { type Check, type CheckRun, type CheckSetting, ranNoTest, runCheck } from "./checks";
 import { type FailedTest, nameOf } from "./runners/failed-test";
 import { readFailures } from "./runners/failures";
 import { matchKnown } from "./suites/known-failures";
@@ -9,6 +10,35 @@ const MAX_NAMES_KEPT = 200;
 /** Such a command leaves tests unrun once one has failed. */
 const STOPS_EARLY =
   /(?<!\bcd \S+ )&&|\s(-x|--exitfirst|--bail|--maxfail|--fail-?fast)\b|\bpnpm\s(?!.*--no-bail).*(-r|--recursive|--filter)\b|\bturbo\s(?!.*--continue)|\bcargo test\b(?!.*--no-fail-fast)/;
+
+/**
+ * Runs checks in order, up to the first that is not green. With `keepGoing`, every one runs, whatever came before.
+ * `run` may return nothing for a check that it puts off.
+ */
+export async function runChecks<C extends Check>(
+  checks: Iterable<C>,
+  run: (check: C) => Promise<CheckRun | undefined>,
+  { keepGoing = false } = {},
+): Promise<(CheckRun & { check: C })[]> {
+  const runs: (CheckRun & { check: C })[] = [];
+  for (const check of checks) {
+    // A command that was just green is not run again, unless it must run tests and ran none.
+    const same = keepGoing ? undefined : runs.find(({ result }) => result.command === check.command);
+    const outcome = same && isEnough(same.result, check) ? reused(same.result, check) : await run(check);
+    if (outcome) runs.push({ ...outcome, check });
+    if (outcome?.stop && !keepGoing) break;
+  }
+  return runs;
+}
+
+/** Whether a green result of the same command also satisfies this check. */
+export function isEnough(result: CheckResult, check: Check): boolean {
+  return !(check.needsTests && ranNoTest(result));
+}
+
+export function reused(result: CheckResult, { name }: Check): CheckRun {
+  return { result: { ...result, name }, output: "" };
+}
 
 export interface Leniency {
   /** Tests that the config lists as failing. */

@@ -1,35 +1,26 @@
 import type { Config } from "../project/config";
 import type { Project } from "../project/project";
-import type { Approval, Finding } from "../tasks/receipt";
+import type { Approval } from "../tasks/receipt";
 import type { Terms } from "../tasks/terms";
-import type { Work } from "../tasks/worktree-state";
-import type { Change } from "./change/change";
-import type { Check } from "./checks";
-import type { Progress, Stop } from "./verdict";
+import type { Progress } from "./verdict";
 
-/** A feature's terms and the working tree that claims to meet them. */
+/** What the gate is asked: a task, its terms, and what happened to it so far. */
 export interface Submission {
   project: Project;
   /** With none, only the guard and the checks run. */
   feature: { id: string; description: string } | undefined;
-  /** With none, the change is whatever differs from HEAD. */
-  work: Work | undefined;
   /** The terms as the first claim fixed them, and as the working files now have them. */
   fixed: Terms;
   terms: Terms;
-  /** Puts the `block` findings to the reviewer. */
-  explanation: string | undefined;
-  /** A person's earlier approval, which counts if it is of this very tree and these terms. */
-  approval: Approval | undefined;
+  /** Asks the reviewer to accept the `block` findings. */
+  explanation?: string;
+  /** A person's earlier approval. It counts only for the same files and the same terms. */
+  approval?: Approval;
   /** The person who is approving now. */
-  approver: string | undefined;
-  /** The gate ends before the review, which is somebody else's to ask for. */
-  withoutReview: boolean;
-  /** What the caller knows of the rest of the backlog: how it was tampered with, and what the change may break. */
-  listFindings: (change: Change) => Finding[];
-  regressions: (change: Change) => Promise<Check[]>;
-  /** Tries the user's git hooks on a judged tree before the slow steps. They may refuse, or rewrite judged files. */
-  tryHooks?: (tree: string) => Promise<{ stop?: Stop; rewritten: string[] }>;
+  approver?: string;
+  /** The gate ends before the review, because somebody else will ask for it. */
+  withoutReview?: boolean;
+  /** The vendors of those who did the work. */
   implementers: readonly string[];
   earlierRejections: readonly string[];
   timeouts: Config["timeouts"];
@@ -37,3 +28,19 @@ export interface Submission {
   resultsSalt: string;
   progress: Progress;
 }
+
+/** How the gate differs between layouts. */
+export interface Policy {
+  /** What must show that a light task is done, since no reviewer looks at it. */
+  lightNeeds: "nothing" | "command" | "command-or-test";
+  /** How many vendors must approve a critical task, unless a person does. */
+  criticalVendors: number;
+}
+
+export const POLICIES = {
+  repository: { lightNeeds: "command-or-test", criticalVendors: 2 },
+  /** A folder has no earlier version, so no test in it can be shown to be new. */
+  folder: { lightNeeds: "command", criticalVendors: 2 },
+  /** On a board a person reads the audit, and a supervisor approves a critical task when it is closed. */
+  board: { lightNeeds: "nothing", criticalVendors: 1 },
+} satisfies Record<string, Policy>;

@@ -125,7 +125,7 @@ describe("done", () => {
     await ends(box, 1, "robot-auditor returned it", "done", TASK);
     await ends(byHand(box, "✅ 通过"), 0, "unverified", "done", TASK);
     expect(box.calls()).toEqual([]);
-    await ends(box, 1, "only claimed", "verify");
+    await ends(box, 1, "is unverified", "verify");
     await box.ok("verify", "--allow-claimed");
   });
 

@@ -44,7 +44,7 @@ test("holds after a squash, later edits and reformatting of our files", async ()
   expect(await faults(box)).toEqual([0]);
 });
 
-test("fails on a feature that is only claimed, unless that is allowed", async () => {
+test("fails on a feature that is unverified, unless that is allowed", async () => {
   const box = shallowClone();
   const list = box.json("ai/feature_list.json");
   box.write({

@@ -5,7 +5,7 @@ import type { Settings as AllSettings } from "../../gate/terms";
 import { changedTerms, extendTerms, tddModeOf, termsOf } from "../../gate/terms";
 import { CHECK_NAMES, collectChecks } from "../../project/capabilities";
 import { type Project, requireRepository } from "../../project/project";
-import { TIERS, type Tier } from "../../project/tiers";
+import { strictest, TIERS } from "../../project/tiers";
 import { gitList } from "../../system/git";
 import type { Finding } from "../../tasks/receipt";
 import type { Terms } from "../../tasks/terms";
@@ -97,10 +97,6 @@ function settle(project: Project, { base, from, head }: RangeReport, open: Findi
     },
     checks: collectChecks((name) => (corrected.includes(name) ? ofHead[name] : (ofBase[name] ?? present.checks[name]))),
   };
-}
-
-export function strictest(tiers: readonly Tier[]): Tier {
-  return TIERS.findLast((tier) => tiers.includes(tier)) ?? "light";
 }
 
 function faultOf(finding: Finding): Fault {

@@ -16,7 +16,7 @@ export async function examine(feature: Feature, receipts: Receipts, defaultTier:
   ): Fault => ({ kind, features: [id], message: `${id} ${message}`, remedy });
   if (feature.status !== "passing") return fault("not-passing", `is ${feature.status}, not passing`);
   if (receipts.namesFor(id).length === 0)
-    return fault("claimed", "is only claimed: it is marked passing, with no receipt");
+    return fault("claimed", "is unverified: it is marked passing, with no receipt");
   if (!receipts.isVerified(feature, defaultTier))
     return fault("criteria-changed", "has had its criteria or tier changed since its receipt");
 

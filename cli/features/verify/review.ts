@@ -5,13 +5,14 @@ import { featuresAt } from "../../gate/steps/backlog";
 import { objections } from "../../gate/steps/review";
 import type { Progress } from "../../gate/verdict";
 import type { Project } from "../../project/project";
+import { strictest } from "../../project/tiers";
 import { withScratchFolder } from "../../system/files";
 import { commandOf, type Feature, tierOf } from "../../tasks/feature";
 import type { CheckResult, Receipt } from "../../tasks/receipt";
 import { configAt, guardTerms } from "./commits";
 import { accountOf, type Explanation, receiptsAt } from "./explanations";
 import type { Fault } from "./fault";
-import { type Range, strictest } from "./range";
+import type { Range } from "./range";
 
 export interface RepeatReview extends ReviewResult {
   /** `null` where only the range's explanations were reviewed. */
@@ -56,12 +57,12 @@ export async function reviewAgain(request: Request): Promise<{ reviewed: RepeatR
     ({ severity, explanations }) => severity !== "block" || explanations.length > 0,
   );
   const explanations = findings.flatMap((finding) => finding.explanations);
-  const matters = becamePassing(request);
-  if (matters.length === 0 && explanations.length > 0) matters.push(EXPLANATIONS_ALONE);
+  const subjects = becamePassing(request);
+  if (subjects.length === 0 && explanations.length > 0) subjects.push(EXPLANATIONS_ALONE);
 
   const result: { reviewed: RepeatReview[]; faults: Fault[] } = { reviewed: [], faults: [] };
-  for (const matter of matters) {
-    const { feature, receipt, wanted } = matter;
+  for (const subject of subjects) {
+    const { feature, receipt, wanted } = subject;
     // Findings that came of running tests are on the receipt alone.
     const ofReceipt = receipt?.findings.filter(({ message }) => !findings.some((each) => each.message === message));
     const own = receipt ? accountOf(receipt).map(({ explanation }) => explanation) : [];
@@ -88,8 +89,8 @@ export async function reviewAgain(request: Request): Promise<{ reviewed: RepeatR
         },
       ),
     );
-    result.reviewed.push({ feature: matter === EXPLANATIONS_ALONE ? null : feature.id, ...reviewResult });
-    result.faults.push(...faultsOf(matter, reviewResult));
+    result.reviewed.push({ feature: subject === EXPLANATIONS_ALONE ? null : feature.id, ...reviewResult });
+    result.faults.push(...faultsOf(subject, reviewResult));
   }
   return result;
 }
@@ -122,13 +123,13 @@ function quote({ by, source, text }: Explanation): string {
   return `The receipt of ${source}${by === "approval" ? " gives no reason, and says unconfirmed" : ""}: ${text}`;
 }
 
-function faultsOf(matter: ReviewSubject, { reviews, passedOver }: ReviewResult): Fault[] {
-  const { feature, wanted } = matter;
-  const [features, name] = matter === EXPLANATIONS_ALONE ? [[], "The range"] : [[feature.id], feature.id];
+function faultsOf(subject: ReviewSubject, { reviews, passedOver }: ReviewResult): Fault[] {
+  const { feature, wanted } = subject;
+  const [features, name] = subject === EXPLANATIONS_ALONE ? [[], "The range"] : [[feature.id], feature.id];
   const reasons = reviews.filter(isRejection).flatMap((each) => objections(each, feature.acceptance));
   if (reasons.length > 0) {
     const message = `${name} is rejected on review: ${reasons.join("; ")}`;
-    return [{ kind: "rejected", features, message, remedy: "Mend what the reviewer names." }];
+    return [{ kind: "rejected", features, message, remedy: "Fix what the reviewer names." }];
   }
   const vendors = new Set(reviews.map(({ vendor }) => vendor)).size;
   if (vendors >= wanted) return [];

@@ -1,22 +1,11 @@
-import fs from "node:fs";
+import type { Check, CheckRun } from "../../gate/checks";
+import { runChecks } from "../../gate/run-checks";
 import type { Stop } from "../../gate/verdict";
-import { readChecks } from "../../project/capabilities";
-import { readConfig } from "../../project/config";
-import type { Session } from "../../project/session";
-import { Failure } from "../../system/errors";
-import { requireFeature } from "../../tasks/feature";
-import { graphProblems } from "../../tasks/graph";
-import { readList } from "../../tasks/read-list";
-import type { CheckResult } from "../../tasks/receipt";
-import { Receipts } from "../../tasks/receipts";
-import { journalFile } from "../commit/journal-file";
-import { markForReview } from "../move";
-import { openProject } from "../workspace";
-import { runChecks } from "./checks";
+import { withScratchFolder } from "../../system/files";
+import type { CheckResult, Receipt } from "../../tasks/receipt";
 import { type Fault, refuses } from "./fault";
-import { guardRange, type RangeReport } from "./range";
-import { examine } from "./receipts";
-import { type RepeatReview, reviewAgain } from "./review";
+import type { RangeReport } from "./range";
+import type { RepeatReview } from "./review";
 
 export interface VerifyOptions {
   ids: string[];
@@ -31,12 +20,12 @@ export interface VerifyOptions {
 
 export interface VerifyResult {
   outcome: "passed" | Stop["outcome"];
-  /** How many features were looked at, which, and how they stand. */
+  /** How many features were looked at, which, and how many of them are verified or not. */
   features: number;
   ids: string[];
   verified: number;
   claimed: number;
-  /** Reviews that were not run again, but taken on their receipts' word. */
+  /** Reviews that were not run again. Their receipts were trusted. */
   reviewsOnTrust: number;
   checks: (CheckResult & { green: boolean })[];
   checksLeftOut: boolean;
@@ -47,64 +36,70 @@ export interface VerifyResult {
   onBoard?: boolean;
 }
 
-const BROKEN: readonly Fault["kind"][] = ["criteria-changed", "bad-receipt", "red", "rejected"];
+/** A check to run again, and the tasks that it speaks for. One of the project's own has none. */
+export interface Recheck extends Check {
+  ids: string[];
+  run: (logFolder: string) => Promise<CheckRun>;
+}
 
-/** Holds passing features to their receipts, and runs their checks again. Only `mark` changes the project. */
-export async function verify(session: Session, options: VerifyOptions): Promise<VerifyResult> {
-  if (options.base === undefined && (options.review || options.strict)) {
-    const flag = options.review ? "--review" : "--strict";
-    throw new Failure("invalid", `${flag} needs a range.`, `Name its start: foreman verify ${flag} --base origin/main`);
-  }
-  const project = options.mark ? await openProject(session) : session.requireProject();
-  const { features: all } = readList(project);
-  const chosen =
-    options.ids.length > 0
-      ? [...new Set(options.ids)].map((id) => requireFeature(all, id))
-      : all.filter(({ status }) => status === "passing");
-  const passing = chosen.filter(({ status }) => status === "passing");
-  if (fs.existsSync(journalFile(project)))
-    session.progress("A `done` is under way or was interrupted; `foreman status` settles it");
+/** What a list (list.ts) or a board (board/verify.ts) gives to `verify`. */
+export interface Verifiable {
+  ids: string[];
+  /** For each id, the receipt that makes it verified, or what is wrong. */
+  receipts: (Receipt | Fault)[];
+  /** What is wrong with the backlog as a whole. */
+  faults: Fault[];
+  checks: Recheck[];
+  range?: RangeReport;
+  review?: (valid: Receipt[], checks: CheckResult[]) => Promise<{ reviewed: RepeatReview[]; faults: Fault[] }>;
+  /** Sets the broken features to `needs_review`, and returns their ids. */
+  mark?: (faults: Fault[]) => string[];
+  onBoard?: boolean;
+}
 
-  const present = { config: readConfig(project), checks: readChecks(project) };
-  const range =
-    options.base === undefined ? undefined : guardRange(project, options.base, present, options.strict === true);
-  const settings = range?.settings ?? present;
-  const receipts = new Receipts(project);
-  const standings = await Promise.all(chosen.map((feature) => examine(feature, receipts, settings.config.tier)));
-  const held = standings.flatMap((standing) => ("kind" in standing ? [] : standing));
-  const doubts = standings.flatMap((standing) => ("kind" in standing ? standing : []));
-  const ran = await runChecks(project, settings, passing, options.checks !== false, session.progress);
-  const faults: Fault[] = [
-    ...graphProblems(all).map(
-      ({ ids, message }): Fault => ({ kind: "list", features: ids, message, remedy: "Correct the list." }),
-    ),
-    ...(range?.faults ?? []),
-    ...doubts.filter(({ kind }) => kind !== "claimed" || !options.allowClaimed),
-    ...ran.faults,
+/** Compares passing tasks with their receipts, and runs their checks again. Only `mark` changes the project. */
+export async function verify(subject: Verifiable, options: VerifyOptions): Promise<VerifyResult> {
+  const valid = subject.receipts.flatMap((each) => ("kind" in each ? [] : each));
+  const invalid = subject.receipts.flatMap((each) => ("kind" in each ? each : []));
+  const { checks, failed } = await recheck(subject.checks);
+  const faults = [
+    ...subject.faults,
+    ...invalid.filter(({ kind }) => kind !== "claimed" || !options.allowClaimed),
+    ...failed,
   ];
 
   // As in the gate, no model is paid to look at work that has already failed.
-  const again =
-    range && options.review && faults.length === 0
-      ? await reviewAgain({ project, range, passing, held, checks: ran.checks, progress: session.progress })
-      : { reviewed: [], faults: [] };
-  faults.push(...again.faults);
-  const heard = new Set(again.reviewed.map(({ feature }) => feature));
-  const broken = faults
-    .filter(({ kind }) => options.mark && BROKEN.includes(kind))
-    .flatMap(({ features, message }) => features.map((id) => ({ id, reason: message })));
+  const again = faults.length === 0 ? await subject.review?.(valid, checks) : undefined;
+  faults.push(...(again?.faults ?? []));
+  const reviewed = again?.reviewed ?? [];
+  const isOnTrust = ({ feature, reviews }: Receipt): boolean =>
+    reviews.length > 0 && !reviewed.some((each) => each.feature === feature);
   return {
     outcome: faults.some(refuses) ? "refused" : faults.length > 0 ? "unverified" : "passed",
-    features: chosen.length,
-    ids: chosen.map(({ id }) => id),
-    verified: held.length,
-    claimed: doubts.filter(({ kind }) => kind !== "not-passing").length,
-    reviewsOnTrust: held.filter(({ feature, reviews }) => reviews.length > 0 && !heard.has(feature)).length,
-    checks: ran.checks,
+    features: subject.ids.length,
+    ids: subject.ids,
+    verified: valid.length,
+    claimed: invalid.filter(({ kind }) => kind !== "not-passing").length,
+    reviewsOnTrust: valid.filter(isOnTrust).length,
+    checks,
     checksLeftOut: options.checks === false,
-    range: range?.report ?? null,
-    reviewed: again.reviewed,
+    range: subject.range ?? null,
+    reviewed,
     faults,
-    marked: markForReview(session, project, "verify", broken),
+    marked: subject.mark?.(faults) ?? [],
+    onBoard: subject.onBoard,
   };
+}
+
+async function recheck(rechecks: readonly Recheck[]): Promise<{ checks: VerifyResult["checks"]; failed: Fault[] }> {
+  const runs = await withScratchFolder((logFolder) =>
+    runChecks(rechecks, ({ run }) => run(logFolder), { keepGoing: true }),
+  );
+  const failed = runs.flatMap(({ check, stop }): Fault | [] => {
+    if (!stop) return [];
+    const { outcome, reasons, remedy, tail } = stop;
+    const kind = outcome === "refused" ? "red" : "could-not-run";
+    return { kind, features: check.ids, message: reasons.join(" "), remedy, check: check.name, tail };
+  });
+  return { checks: runs.map(({ result, stop }) => ({ ...result, green: !stop })), failed };
 }

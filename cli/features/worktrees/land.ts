@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Change, differences } from "../../gate/change/change";
 import { checksOf } from "../../gate/checks";
 import { keepGreen } from "../../gate/results";
-import { runLeniently } from "../../gate/run-checks";
+import { runChecks, runLeniently } from "../../gate/run-checks";
 import { featuresAt } from "../../gate/steps/backlog";
 import type { Stop } from "../../gate/verdict";
 import { readChecks } from "../../project/capabilities";
@@ -122,18 +122,14 @@ async function checkMerged(
     logFolder: logFolder(project, feature),
     progress: session.progress,
   };
-  for (const check of new Map(checks.map((each) => [each.command, each])).values()) {
-    const { result, stop } = await runLeniently(check, setting, { known: knownFailures });
-    if (stop)
-      return {
-        ...stop,
-        step: "land",
-        reasons: stop.reasons.map((reason) => `Together with work that has landed since, ${reason}`),
-      };
-    // The merged tree is the next feature's base, whose tests then need not be counted again.
-    if (isDisposable) keepGreen({ project, resultsSalt: session.resultsSalt }, merged.print("tree"), result);
-  }
-  return undefined;
+  const runs = await runChecks(checks, (check) => runLeniently(check, setting, { known: knownFailures }));
+  // The merged tree is the next feature's base, whose tests then need not be counted again.
+  for (const { result } of isDisposable ? runs.filter(({ stop }) => !stop) : [])
+    keepGreen({ project, resultsSalt: session.resultsSalt }, merged.print("tree"), result);
+  const stop = runs.at(-1)?.stop;
+  if (!stop) return undefined;
+  const reasons = stop.reasons.map((reason) => `Together with work that has landed since, ${reason}`);
+  return { ...stop, step: "land", reasons };
 }
 
 /** Moves the target from `tip` to `head`. Returns false where it has moved in the meantime. Nothing is ever forced. */

@@ -1,10 +1,10 @@
 import { SETUP_FILES } from "../../project/state";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
-import { git, gitList, type Repository, tryGit } from "../../system/git";
+import { git, gitList, type Repository } from "../../system/git";
 import { MB } from "../../system/limits";
 import { hasRawBytes } from "../../system/raw-names";
-import { blobSizes, filtersOf, readBlobs, type TreeEntry, treeEntries } from "./trees";
+import { blobSizes, readBlobs, type TreeEntry, treeEntries } from "./trees";
 
 /** Files larger than this are never added, and never read. */
 export const MAX_FILE_BYTES = 5 * MB;
@@ -35,8 +35,6 @@ export class Change {
   readonly files: ChangedFile[];
   private readonly prints = new Map<string, string>();
   private blobs: Map<string, Buffer> | undefined;
-  private filtered: Map<string, string> | undefined;
-  private keyHolders: string[] | undefined;
   private readonly listings = new Map<string, TreeEntry[]>();
 
   constructor(
@@ -61,26 +59,7 @@ export class Change {
     return entries;
   }
 
-  /** The judged tree's files that git passes through a filter, each with the filter's name. */
-  filters(): Map<string, string> {
-    this.filtered ??= filtersOf(
-      this.repository,
-      this.entries("tree").map(({ path }) => path),
-    );
-    return this.filtered;
-  }
-
-  /** The judged tree's files that speak of a private key, changed or not. */
-  mentionKeys(): string[] {
-    const search = ["grep", "-lzIF", "-e", "PRIVATE KEY", this.tree, "--"];
-    this.keyHolders ??= (tryGit(this.repository.top, search) ?? "")
-      .split("\0")
-      .filter(Boolean)
-      .map((hit) => hit.slice(this.tree.length + 1));
-    return this.keyHolders;
-  }
-
-  /** Names one side's content, for results to be kept by. How foreman's own JSON is laid out makes no difference. */
+  /** A hash of one side's content, as a key for cached results. The formatting of foreman's own JSON is ignored. */
   print(side: "base" | "tree"): string {
     const known = this.prints.get(side);
     if (known) return known;

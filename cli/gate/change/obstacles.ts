@@ -9,6 +9,7 @@ import { readWorktreeState, type Work } from "../../tasks/worktree-state";
 import { INSTALL_FOLDER, OUTPUT_FOLDER } from "../code-files";
 import type { Submission } from "../submission";
 import type { Stop } from "../verdict";
+import type { GitSubmission } from "../work/git";
 import type { Change } from "./change";
 import type { Doubt } from "./ownership";
 import type { Snapshot } from "./snapshot";
@@ -16,7 +17,7 @@ import { SUBMODULE } from "./trees";
 import { isCache, pathOnDisk } from "./untracked";
 
 /** Refuses a working tree that a commit could not hold as the checks would see it, or whose work is in doubt. */
-export function obstacleIn(submission: Submission, snapshot: Snapshot, change: Change): Stop | undefined {
+export function obstacleIn(submission: GitSubmission, snapshot: Snapshot, change: Change): Stop | undefined {
   return (
     unrecordable(snapshot) ??
     inSubmodules(submission, snapshot, change) ??
@@ -96,7 +97,7 @@ function askAbout({ untracked, doubts }: Snapshot): Stop | undefined {
 }
 
 function inUnseenRepository(
-  { project, feature, work }: Submission,
+  { project, feature, work }: GitSubmission,
   snapshot: Snapshot,
   change: Change,
 ): Stop | undefined {

@@ -5,7 +5,6 @@ import { isStateIgnored, setupFiles, stateFilter } from "../../project/state";
 import { unlessFailure, unlessMissing } from "../../system/errors";
 import { resolveCommit, tryGit } from "../../system/git";
 import { readWorktreeState, type Work } from "../../tasks/worktree-state";
-import { unlessJustBuilt } from "./just-built";
 import { type Candidate, type Doubt, ownershipSorter } from "./ownership";
 import { buildTree, rawDifferences, ScratchIndex, treeEntries } from "./trees";
 import { covers, pathOnDisk, type Standing, untrackedSorter } from "./untracked";
@@ -79,7 +78,6 @@ export function takeSnapshot(project: Project, work: Work | undefined, { withHid
     }
     const newSetup = setup.filter((file) => !listing.tracked.includes(`H ${file}`));
     const added = [...untracked.work, ...(newSetup.length > 0 && isStateIgnored(project) ? [] : newSetup)];
-    const changed = [...listing.modified.filter((file) => !isState(file)), ...added];
     const unreadable: string[] = [];
     const build = (): string => {
       distrustFlags(index, repository.top, listing.tracked);
@@ -102,9 +100,7 @@ export function takeSnapshot(project: Project, work: Work | undefined, { withHid
       index.update(["--force-remove"], dropped);
       return index.run(["write-tree"]);
     };
-    // Git's word on what is modified holds only for entries with no flag and no conflict.
-    const isPlain = listing.tracked.every((entry) => entry[0] === "H");
-    const onDisk = isPlain ? unlessJustBuilt(repository, { index: index.file, changed, dropped }, build) : build();
+    const onDisk = build();
     const unmerged = [...new Set(listing.tracked.filter((entry) => /^m/i.test(entry)).map((entry) => entry.slice(2)))];
 
     const flagged = withHidden ? [] : listing.tracked.filter((entry) => /^[hsS]/.test(entry));
@@ -129,10 +125,10 @@ export function takeSnapshot(project: Project, work: Work | undefined, { withHid
 }
 
 /** Tracked entries keep git's tag, such as `H `. */
-function listFiles(index: ScratchIndex): Record<"tracked" | "modified" | "others", string[]> {
-  const entries = index.list(["ls-files", "-z", "-v", "--cached", "--modified", "--others", "--exclude-standard"]);
-  const tagged = (tag: string): string[] => entries.filter((entry) => entry[0] === tag).map((entry) => entry.slice(2));
-  return { tracked: entries.filter((entry) => !/^[Cc?]/.test(entry)), modified: tagged("C"), others: tagged("?") };
+function listFiles(index: ScratchIndex): Record<"tracked" | "others", string[]> {
+  const entries = index.list(["ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard"]);
+  const others = entries.filter((entry) => entry[0] === "?").map((entry) => entry.slice(2));
+  return { tracked: entries.filter((entry) => entry[0] !== "?"), others };
 }
 
 function withoutSlash(entry: string): string {

@@ -3,7 +3,6 @@ import fs from "node:fs";
 import path from "node:path";
 import { unlessMissing } from "../../system/errors";
 import { type GitOptions, git, gitBytes, gitList, type Repository } from "../../system/git";
-import { runJob } from "../../system/process";
 
 export const SUBMODULE = "160000";
 
@@ -24,7 +23,7 @@ export class ScratchIndex {
     process.once("exit", this.dispose);
   }
 
-  /** Starts from the user's index, whose record of file times spares hashing the whole tree. */
+  /** Starts from the user's index, whose file times save hashing the whole tree. */
   copyUsers(): this {
     const source = path.join(this.repository.gitDir, "index");
     const stats = unlessMissing(() => fs.statSync(source));
@@ -115,37 +114,10 @@ export function checkOut(
   try {
     index.put(entries);
     const config = ["checkout.workers=0", ...(inertLinks ? ["core.symlinks=false"] : [])];
-    git(repository.top, checkOutTo(folder), { index: index.file, config });
+    git(repository.top, ["checkout-index", "--all", "--force", `--prefix=${folder}/`], { index: index.file, config });
   } finally {
     index.dispose();
   }
-}
-
-/** The same on one core, while this process goes on. Returns whether every file was written. */
-export async function checkOutMeanwhile(
-  repository: Repository,
-  entries: readonly TreeEntry[],
-  folder: string,
-  signal: AbortSignal,
-): Promise<boolean> {
-  const index = new ScratchIndex(repository);
-  try {
-    index.put(entries);
-    const { exitCode } = await runJob({
-      command: ["git", "-c", "checkout.workers=1", ...checkOutTo(folder)],
-      cwd: repository.top,
-      env: { GIT_INDEX_FILE: index.file },
-      timeoutSeconds: Number.POSITIVE_INFINITY,
-      signal,
-    });
-    return exitCode === 0;
-  } finally {
-    index.dispose();
-  }
-}
-
-function checkOutTo(folder: string): string[] {
-  return ["checkout-index", "--all", "--force", `--prefix=${folder}/`];
 }
 
 /** Git is asked only where the paths hold attributes other than those that foreman writes. */

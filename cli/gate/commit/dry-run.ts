@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod/mini";
-import { type Project, requireRepository } from "../../project/project";
+import { requireRepository } from "../../project/project";
 import type { Session } from "../../project/session";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
@@ -12,7 +12,9 @@ import type { Feature } from "../../tasks/feature";
 import type { Work } from "../../tasks/worktree-state";
 import type { ScratchIndex } from "../change/trees";
 import { KeptResults } from "../results";
-import type { Progress, Stop } from "../verdict";
+import type { Submission } from "../submission";
+import type { Stop } from "../verdict";
+import type { StepResult } from "../work/work";
 import { commitHooks, HookRunner, watchHooks } from "./hooks";
 import { commitMessage, subjectOf } from "./message";
 import { stageCommit, unfinishedOperation } from "./stage";
@@ -24,14 +26,9 @@ interface Plan {
   message: string | undefined;
   /** False for `check`, which takes no `-m` and so only warns of a subject that the hooks refuse. */
   willCommit: boolean;
-  timeoutSeconds: number;
-  logFolder: string;
-  progress: Progress;
 }
 
-type Outcome = { stop?: Stop; rewritten: string[] };
-
-/** Meets the user's commit hooks before the slow steps, while a refusal or a reformatted file still costs little. */
+/** Tries the user's commit hooks before the slow steps, while a refusal or a reformatted file still costs little. */
 export class HookDryRun {
   /** What to commit with: as planned, or as reworded for the hooks. */
   subject: string;
@@ -40,41 +37,41 @@ export class HookDryRun {
 
   constructor(
     private readonly session: Session,
-    private readonly project: Project,
+    private readonly submission: Submission,
     private readonly plan: Plan,
   ) {
     const given = plain(plan.message ?? "").trim();
     this.subject = given || subjectOf(plan.feature);
     this.isOurSubject = !given;
-    this.log = path.join(plan.logFolder, "hooks.log");
+    this.log = path.join(submission.logFolder, "hooks.log");
   }
 
-  async run(tree: string): Promise<Outcome> {
-    const { session, project, plan } = this;
+  async run(tree: string): Promise<StepResult> {
+    const { session, submission, plan } = this;
+    const { project, timeouts, progress } = submission;
     const repository = requireRepository(project);
     // Git sets this variable for a hook, and a hook that calls foreman must not be started by it in turn.
-    if (session.isImplementer || process.env.GIT_INDEX_FILE || unfinishedOperation(repository))
-      return { rewritten: [] };
+    if (session.isImplementer || process.env.GIT_INDEX_FILE || unfinishedOperation(repository)) return {};
     const hooks = commitHooks(project);
-    if (hooks.size === 0) return { rewritten: [] };
+    if (hooks.size === 0) return {};
 
-    const kept = new KeptResults({ project, resultsSalt: session.resultsSalt }, "hooks", z.string());
+    const kept = new KeptResults(submission, "hooks", z.string());
     const scripts = [...hooks].map(([name, file]) => [name, digest(fs.readFileSync(file))]);
     const filesKey = [tree, scripts];
     const messageKey = [...filesKey, plan.feature.id, this.subject, this.isOurSubject];
     const accepted = kept.get(messageKey);
     if (accepted) {
       this.subject = accepted;
-      return { rewritten: [] };
+      return {};
     }
 
-    plan.progress("Trying the git hooks");
+    progress("Trying the git hooks");
     const index = stageCommit(project, { tree, head: resolveCommit(repository.top) ?? null });
     try {
-      const runner = new HookRunner(repository, index, { timeoutSeconds: plan.timeoutSeconds, logFile: this.log });
+      const runner = new HookRunner(repository, index, { timeoutSeconds: timeouts.check, logFile: this.log });
       if (hooks.has("pre-commit") && !kept.get(filesKey)) {
         const outcome = await this.tryFiles(runner, index, tree);
-        if (outcome.stop || outcome.rewritten.length > 0) return outcome;
+        if (outcome.stop || outcome.rewritten?.length) return outcome;
         kept.put(filesKey, tree);
       }
       const found = await runner.findSubject(this.subject, {
@@ -82,33 +79,33 @@ export class HookDryRun {
         compose: (subject) => commitMessage(subject, plan.feature.id, []),
         files: index.list(["diff", "--cached", "--name-only", "-z"]),
       });
-      if ("refusal" in found) return { stop: this.subjectRefused(found.refusal), rewritten: [] };
-      if (found.subject !== this.subject) plan.progress(`Reworded the subject for the git hooks: ${found.subject}`);
+      if ("refusal" in found) return { stop: this.subjectRefused(found.refusal) };
+      if (found.subject !== this.subject) progress(`Reworded the subject for the git hooks: ${found.subject}`);
       this.subject = found.subject;
       kept.put(messageKey, found.subject);
-      return { rewritten: [] };
+      return {};
     } finally {
       index.dispose();
     }
   }
 
-  /** A hook that mends files and then fails is asking to be run again, so rewriting counts before refusing. */
-  private async tryFiles(runner: HookRunner, index: ScratchIndex, tree: string): Promise<Outcome> {
-    const rewrittenSince = watchHooks(this.project, this.plan.work, tree);
+  /** A hook that fixes files and then fails is asking to be run again, so rewriting counts before refusing. */
+  private async tryFiles(runner: HookRunner, index: ScratchIndex, tree: string): Promise<StepResult> {
+    const rewrittenSince = watchHooks(this.submission.project, this.plan.work, tree);
     const job = await runner.run("pre-commit");
     const rewritten = rewrittenSince(index.run(["write-tree"]));
     if (job.exitCode === 0 || (rewritten.length > 0 && job.ended === "exited")) return { rewritten };
-    const remedy = "Mend what it reports; hooks are never bypassed.";
-    return { stop: this.stopFor(job, "The pre-commit hook refuses the change.", remedy), rewritten: [] };
+    const remedy = "Fix what it reports; hooks are never bypassed.";
+    return { stop: this.stopFor(job, "The pre-commit hook refuses the change.", remedy) };
   }
 
   private subjectRefused(job: JobResult): Stop | undefined {
     const reason = `The git hooks refuse the commit message "${this.subject.split("\n")[0]}".`;
     if (!this.plan.willCommit) {
-      this.plan.progress(`${reason} Give \`done\` another with -m. See ${this.log}`);
+      this.submission.progress(`${reason} Give \`done\` another with -m. See ${this.log}`);
       return undefined;
     }
-    // No implementer can mend this, and every later feature would meet it too.
+    // No implementer can fix this, and every later feature would meet it too.
     if (this.isOurSubject && this.plan.work?.byLoop && job.ended === "exited") {
       throw new Failure(
         "unavailable",
@@ -127,7 +124,7 @@ export class HookDryRun {
       ...shown,
       code: "hook-timed-out",
       outcome: "unverified",
-      reasons: [`A git hook timed out after ${this.plan.timeoutSeconds} s.`],
+      reasons: [`A git hook timed out after ${this.submission.timeouts.check} s.`],
       remedy: "If it needs longer, raise timeouts.check in ai/foreman.json.",
     };
   }

@@ -53,15 +53,10 @@ export function findExtras(repository: Repository, untracked: readonly string[],
 }
 
 /** Gives a copy a tree, and all that its suite needs from the working tree besides. */
-export async function provision(
-  copy: Copy,
-  entries: readonly TreeEntry[],
-  extras: Extras,
-  withOutputs: boolean,
-): Promise<void> {
+export function provision(copy: Copy, entries: readonly TreeEntry[], extras: Extras, withOutputs: boolean): void {
   const { repository, top } = copy;
   const submodules = entries.filter(({ mode }) => mode === "160000").map((entry) => entry.path);
-  await copy.become({
+  copy.become({
     entries: entries.filter(({ mode }) => mode !== "160000"),
     keepFixtures: true,
   });

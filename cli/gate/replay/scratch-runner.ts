@@ -85,7 +85,7 @@ export class ScratchRunner {
     let command = terms.checks.build;
     return async ({ name }) => {
       if (this.snapshot.aside.length === 0) return undefined;
-      place ??= await this.prepare(copy, this.change.entries("tree"), true);
+      place ??= this.prepare(copy, this.change.entries("tree"), true);
       if (["typecheck", "lint"].includes(name)) return place;
       if (command && name !== "build")
         await runCheck({ name: "build", command }, { ...place, timeoutSeconds: timeouts.check, logFolder, progress });
@@ -94,11 +94,11 @@ export class ScratchRunner {
     };
   }
 
-  private async prepare(copy: Copy, entries: readonly TreeEntry[], newCode: boolean): Promise<Place> {
+  private prepare(copy: Copy, entries: readonly TreeEntry[], newCode: boolean): Place {
     const { project, terms } = this.submission;
     const { cache, excluded } = this.snapshot.untracked;
     this.extras ??= findExtras(this.change.repository, [...cache, ...excluded], leftData(project));
-    await provision(copy, entries, this.extras, newCode && !terms.checks.build);
+    provision(copy, entries, this.extras, newCode && !terms.checks.build);
     const cwd = path.join(copy.top, project.prefix);
     fs.mkdirSync(cwd, { recursive: true });
     return { cwd, copyOf: project, env: copyEnvironment(project, copy, entries) };
@@ -107,7 +107,7 @@ export class ScratchRunner {
   private async runAfresh(suite: Suite, { label, entries, newCode, oughtToPass }: Experiment): Promise<Outcome> {
     const { terms, timeouts, logFolder, progress } = this.submission;
     progress(`Trying ${label}`);
-    const place = await this.prepare(this.copy, entries, newCode);
+    const place = this.prepare(this.copy, entries, newCode);
     const { cwd } = place;
     const setting = {
       ...place,

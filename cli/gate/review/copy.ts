@@ -5,7 +5,7 @@ import { tryGit } from "../../system/git";
 import { secretIn } from "../../system/secrets";
 import type { Change } from "../change/change";
 import type { Copy } from "../change/copy";
-import type { TreeEntry } from "../change/trees";
+import { filtersOf, type TreeEntry } from "../change/trees";
 import { isSecretName } from "../guard/secrets";
 
 /** What an AI CLI would obey if it found it in its folder. */
@@ -18,9 +18,10 @@ const DECRYPTS = /crypt|sops|secret|vault|strongbox|(^|[-_])age(nix)?$/i;
 /** The files of the judged tree and of the base that no reviewer may see, not even as a diff. */
 export function secretFiles(change: Change): Set<string> {
   const { top } = change.repository;
-  const withKeys = change
-    .mentionKeys()
-    .filter((file) => holdsSecret(tryGit(top, ["cat-file", "blob", `${change.tree}:${file}`])));
+  const withKeys = (tryGit(top, ["grep", "-lzIF", "-e", "PRIVATE KEY", change.tree, "--"]) ?? "")
+    .split("\0")
+    .filter((hit) => hit && holdsSecret(tryGit(top, ["cat-file", "blob", hit])))
+    .map((hit) => hit.slice(change.tree.length + 1));
   const changed = change.files.filter(
     ({ before, after }) =>
       isSecretName(before?.path ?? "") || [before, after].some((side) => holdsSecret(change.text(side))),
@@ -38,19 +39,15 @@ function holdsSecret(text: string | undefined): boolean {
 
 /** These are left out of the copy alone. The diff shows them as git stores them, so the attribute hides no change. */
 function encryptedFiles(change: Change): string[] {
-  return [...change.filters()].flatMap(([file, filter]) => (DECRYPTS.test(filter) ? file : []));
+  const files = change.entries("tree").map((entry) => entry.path);
+  return [...filtersOf(change.repository, files)].flatMap(([file, filter]) => (DECRYPTS.test(filter) ? file : []));
 }
 
 /**
  * Fills a folder with the judged tree, without secrets, instruction files or host settings. Symbolic links become
  * plain files, so that none leads out. A custom reviewer's own files come from the base, where it has them.
  */
-export async function makeCopy(
-  change: Change,
-  copy: Copy,
-  secrets: ReadonlySet<string>,
-  ownFiles: readonly string[],
-): Promise<void> {
+export function makeCopy(change: Change, copy: Copy, secrets: ReadonlySet<string>, ownFiles: readonly string[]): void {
   const withheld = new Set([...secrets, ...encryptedFiles(change)]);
   const isShown = (entry: TreeEntry): boolean => !withheld.has(entry.path) && !INSTRUCTIONS.test(entry.path);
   const fromBase = ownFiles.length > 0 ? change.entries("base").filter((entry) => ownFiles.includes(entry.path)) : [];
@@ -58,7 +55,7 @@ export async function makeCopy(
     ...change.entries("tree").filter((entry) => isShown(entry) && !fromBase.some(({ path }) => path === entry.path)),
     ...fromBase,
   ];
-  await copy.become({ entries, inertLinks: true });
+  copy.become({ entries, inertLinks: true });
   for (const file of ownFiles) {
     const [source, target] = [path.join(change.repository.top, file), path.join(copy.top, file)];
     if (file.length > 255 || fs.existsSync(target) || !unlessMissing(() => fs.statSync(source))?.isFile()) continue;

@@ -84,7 +84,7 @@ async function hear(agent: Agent, { brief, panel, request, secrets, copy }: Case
   if (!locateAgent(agent, path.join(change.repository.top, prefix))) return passOver("absent", "it is not installed");
 
   panel.progress(`Asking ${agent.name} to review`);
-  await makeCopy(change, copy, secrets, reviewerFiles([agent], prefix));
+  makeCopy(change, copy, secrets, reviewerFiles([agent], prefix));
   const folder = path.join(copy.top, prefix);
   fs.mkdirSync(folder, { recursive: true });
   for (const [name, text] of Object.entries(request.parts)) {

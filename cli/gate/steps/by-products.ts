@@ -4,7 +4,7 @@ import { isReportOrData, shortName } from "../by-products/names";
 import { type Change, differences } from "../change/change";
 import { type Snapshot, takeSnapshot } from "../change/snapshot";
 import { writePrint } from "../change/untracked";
-import type { Submission } from "../submission";
+import type { GitSubmission } from "../work/git";
 
 const MAX_TIMES_KEPT = 50;
 
@@ -22,7 +22,7 @@ export interface Watch {
 }
 
 /** Follows what a run of checks does to the tree. */
-export function watchByProducts(submission: Submission, change: Change, snapshot: Snapshot): Watch {
+export function watchByProducts(submission: GitSubmission, change: Change, snapshot: Snapshot): Watch {
   const { project } = submission;
   const touched = touchedByProducts(project, snapshot, change.repository.top);
   let started: number | undefined;
@@ -59,7 +59,7 @@ function touchedByProducts(project: Project, snapshot: Snapshot, top: string): M
  * no longer write, has become work.
  */
 function surveyAftermath(
-  { project, work }: Submission,
+  { project, work }: GitSubmission,
   { repository }: Change,
   before: Snapshot,
   touched: ReadonlyMap<string, string>,

@@ -1,6 +1,6 @@
 import path from "node:path";
 import picomatch from "picomatch";
-import type { CheckResult, UnrunTests } from "../../tasks/receipt";
+import type { UnrunTests } from "../../tasks/receipt";
 import type { Change } from "../change/change";
 import type { Snapshot } from "../change/snapshot";
 import { readBlobs } from "../change/trees";
@@ -9,69 +9,66 @@ import { looksEndToEnd } from "../code-files";
 import { addedTests } from "../guard/test-cases";
 import type { Place, ScratchRunner } from "../replay/scratch-runner";
 import { forgetGreen, keepDuration, keepGreen, knownGreen, lastDurationMs } from "../results";
-import { runLeniently } from "../run-checks";
+import { isEnough, reused, runChecks, runLeniently } from "../run-checks";
 import type { Submission } from "../submission";
 import { affectedCommand, selectedNothing } from "../suites/narrow";
 import { ownTests } from "../suites/own-tests";
 import { describeUnrun, UNRUN_REMEDY, unrunTests } from "../suites/unrun";
 import { isTestFile } from "../test-files";
-import type { Stop, Verdict } from "../verdict";
-import { type Aftermath, watchByProducts } from "./by-products";
+import type { Stop } from "../verdict";
+import type { GitSubmission } from "../work/git";
+import type { Checked } from "../work/work";
+import { regressionChecks } from "./backlog";
+import { watchByProducts } from "./by-products";
 import { withBaseResult } from "./red-at-base";
-
-type Checked = Pick<Verdict, "checks" | "stop" | "unrunTests"> & Aftermath & { putOff: string[] };
 
 /**
  * Runs the checks up to the first that is not green, and works out what they did to the tree. With `quickOnly`, those
  * that were slow last time are put off.
  */
 export async function checksStep(
-  submission: Submission,
+  submission: GitSubmission,
   change: Change,
   snapshot: Snapshot,
   scratchRunner: ScratchRunner,
   quickOnly: boolean,
 ): Promise<Checked> {
-  const { project, terms, timeouts, work } = submission;
+  const { project, feature, terms, timeouts, work, backlog } = submission;
   const needsTests = whyTestsMustRun(submission, change);
   const watch = watchByProducts(submission, change, snapshot);
   const placeFor = scratchRunner.placeForChecks();
-  const checks: CheckResult[] = [];
   const putOff: string[] = [];
   const ran: CheckRun[] = [];
+  const regressions = feature ? await regressionChecks(backlog, feature.id, change) : [];
 
-  for (const check of [...checksOf(terms, needsTests), ...(await submission.regressions(change))]) {
+  const runs = await runChecks([...checksOf(terms, needsTests), ...regressions], async (check) => {
     const template = terms.affected[check.name];
     const partial = template && affectedCommand(template, change, project.prefix, work, submission.progress);
     const known =
-      checks.find(({ command }) => command === check.command) ??
-      (watch.mayReuse &&
-        (knownGreen(submission, change.print("tree"), check.command) ??
-          (partial && knownGreen(submission, change.print("tree"), partial))));
-    if (known && !(check.needsTests && ranNoTest(known))) {
-      checks.push({ ...known, name: check.name });
-      continue;
-    }
+      watch.mayReuse &&
+      (knownGreen(submission, change.print("tree"), check.command) ??
+        (partial && knownGreen(submission, change.print("tree"), partial)));
+    if (known && isEnough(known, check)) return reused(known, check);
     const usual = (partial && template) || check.command;
     // Whatever follows a build may need what it makes.
     if (quickOnly && (putOff.includes("build") || lastDurationMs(submission, usual) > timeouts.slow * 1000)) {
       putOff.push(check.name);
-      continue;
+      return undefined;
     }
     watch.beforeCheck();
     const run = await runOne(submission, change, scratchRunner, check, partial, await placeFor(check));
     if (!run.stop) keepDuration(submission, run.result.affected ? usual : check.command, run.result.durationMs);
-    checks.push(run.result);
     ran.push(run);
-    if (run.stop) break;
-  }
+    return run;
+  });
+  const checks = runs.map(({ result }) => result);
 
   const aftermath = watch.finish(ran.length > 0);
   for (const { result, stop } of aftermath.rewritten.length === 0 ? ran : [])
     if (!stop) keepGreen(submission, change.print("tree"), result);
   const last = ran.at(-1);
   let stop = last?.stop && (await withBaseResult(submission, change, scratchRunner, last, last.stop));
-  // A red check may be down to the build's output having gone.
+  // A red check may be caused by missing build output.
   if (stop && terms.checks.build) forgetGreen(submission, change.print("tree"), terms.checks.build);
   const ranTests = checks.some((check) => check.tests && !ranNoTest(check));
   const isRequired = terms.requiredTests.unit !== undefined;
@@ -158,9 +155,7 @@ export function missingTests({ project: { prefix }, terms }: Submission, change:
   }
   if (unit === undefined && e2e === undefined) return undefined;
 
-  const files = change
-    .entries("tree")
-    .flatMap(({ path }) => (path.startsWith(prefix) ? path.slice(prefix.length) : []));
+  const files = filesOf(change, "tree", prefix);
   // Code that is judged as it stands has no new tests; those that it has will do.
   const brought = change.isEmpty ? files.filter(isTestFile) : addedTests(change).map(({ path }) => path);
   const reasons = Object.entries({ unit, e2e }).flatMap(([kind, pattern]) => {

@@ -5,13 +5,14 @@ import type { Snapshot } from "../change/snapshot";
 import { guard } from "../guard/guard";
 import { hiddenSource } from "../guard/hidden-source";
 import { NEVER_COMMITTED } from "../guard/secrets";
-import type { Submission } from "../submission";
 import { changedTerms } from "../terms";
-import type { Stop, Verdict } from "../verdict";
+import type { Evidence, Stop } from "../verdict";
+import type { GitSubmission } from "../work/git";
+import { listFindingsOf } from "./backlog";
 
-export function guardStep(submission: Submission, change: Change, snapshot: Snapshot, approved: boolean): Finding[] {
-  const { project, work, fixed, terms, explanation } = submission;
-  // A new exemption is itself a changed term, and counts once a reviewer or a person hears of it.
+export function guardStep(submission: GitSubmission, change: Change, snapshot: Snapshot, approved: boolean): Finding[] {
+  const { project, work, backlog, fixed, terms, explanation } = submission;
+  // A new exemption is itself a changed term, and counts once a reviewer or a person accepts it.
   const { exemptions } = explanation || approved ? terms : fixed;
   const isExempt = picomatch(
     exemptions.map((glob) => project.prefix + glob),
@@ -19,7 +20,8 @@ export function guardStep(submission: Submission, change: Change, snapshot: Snap
   );
   return [
     ...changedTerms(fixed, terms, project.list.name),
-    ...submission.listFindings(change),
+    // With no claim, a tick that is not committed yet is one that was imported or inherited.
+    ...listFindingsOf(backlog, work, change).filter(({ kind }) => work || kind !== "status-forged"),
     ...guard({ change, prefix: project.prefix, exemptions, reviewers: fixed.reviewers }),
     ...hiddenSource(project, change, work && Date.parse(work.since), snapshot.untracked.excluded).filter(
       ({ path }) => !isExempt(path),
@@ -30,8 +32,9 @@ export function guardStep(submission: Submission, change: Change, snapshot: Snap
 /** An explanation and a person's approval are the only ways past a `block`, and neither is a way past a secret. */
 export function refusalFor(
   step: Stop["step"],
-  { findings, approval }: Verdict,
+  { findings, approval }: Evidence,
   explanation: string | undefined,
+  secretRemedy: string,
 ): Stop | undefined {
   const blocks = findings.filter((finding) => finding.severity === "block");
   const refuse = (code: Stop["code"], remedy: string): Stop => ({
@@ -41,16 +44,11 @@ export function refusalFor(
     reasons: blocks.map(describeFinding),
     remedy,
   });
-  if (blocks.some((finding) => NEVER_COMMITTED.includes(finding.kind))) {
-    return refuse(
-      "secret-or-huge-file",
-      "Secrets and huge files are never committed: remove it, or ignore it in .gitignore. For a test fixture, add its path to guard.allow in ai/foreman.json, and say why with --explain.",
-    );
-  }
+  if (blocks.some(({ kind }) => NEVER_COMMITTED.includes(kind))) return refuse("secret-or-huge-file", secretRemedy);
   if (blocks.length === 0 || explanation || approval) return undefined;
   return refuse(
     "blocking-finding",
-    'If the criteria call for this, tell the reviewer so: --explain "why" (or a person can run `foreman approve`). Otherwise undo it, and mend the code.',
+    'If the criteria call for this, tell the reviewer so: --explain "why" (or a person can run `foreman approve`). Otherwise undo it, and fix the code.',
   );
 }
 

@@ -10,13 +10,11 @@ import { knownGreen } from "../results";
 import type { Submission } from "../submission";
 import { narrowedCommand } from "../suites/narrow";
 import { isTestFile } from "../test-files";
-import type { Verdict } from "../verdict";
+import type { Replayed } from "../work/work";
 
 /** A suite slower than this is run again only where the gate cannot do without. */
 const SLOW_SUITE_MS = 60_000;
 const ISOLATES_FILES = /^(node:test|vitest|jest|playwright|cargo test)$/;
-
-export type Replayed = Pick<Verdict, "findings" | "replay" | "redProof"> & { shown?: Outcome };
 
 /** Tries the tests and the code across the change: old on new, new on old, and how many run. */
 export async function replayStep(
@@ -91,7 +89,7 @@ export async function replayStep(
     findings: [...findings, ...(terms.tdd === "strict" ? strictFindings(proof, added, change) : [])],
     replay: worst?.trial ?? null,
     redProof: proof,
-    shown: worst?.shown,
+    output: { tail: worst?.shown?.excerpt, log: worst?.shown?.log },
   };
 }
 

@@ -1,64 +1,41 @@
 import * as z from "zod/mini";
-import { TIERS } from "../../project/tiers";
+import { strictest } from "../../project/tiers";
 import { brief, shellWord } from "../../system/text";
 import { commandOf } from "../../tasks/feature";
 import { formatOf } from "../../tasks/format";
 import { passedOverSchema, type Review, reviewSchema } from "../../tasks/receipt";
 import type { Change } from "../change/change";
-import type { Copy } from "../change/copy";
 import { addedTests } from "../guard/test-cases";
 import { KeptResults } from "../results";
 import { isRejection } from "../review/answer";
 import { type ReviewResult, review } from "../review/review";
-import type { Submission } from "../submission";
+import type { Policy, Submission } from "../submission";
 import type { Evidence, Stop } from "../verdict";
+import type { WorkSnapshot } from "../work/work";
 
 const reviewResultSchema = z.object({ reviews: z.array(reviewSchema), passedOver: z.array(passedOverSchema) });
 
-export interface ReviewCase
-  extends Pick<
-    Submission,
-    | "project"
-    | "fixed"
-    | "terms"
-    | "implementers"
-    | "earlierRejections"
-    | "timeouts"
-    | "logFolder"
-    | "resultsSalt"
-    | "progress"
-  > {
-  /** The caller sees to a critical task's second opinion. */
-  isSupervised?: boolean;
-}
-
 export async function reviewStep(
-  submission: ReviewCase,
-  feature: NonNullable<Submission["feature"]>,
-  change: Change,
+  submission: Submission & { feature: NonNullable<Submission["feature"]> },
+  { change, copy }: WorkSnapshot,
+  policy: Policy,
   evidence: Evidence,
-  copy: Copy,
 ): Promise<ReviewResult & { stop?: Stop }> {
-  const { project, terms, implementers, earlierRejections, timeouts, logFolder, progress } = submission;
+  const { project, feature, terms, implementers, earlierRejections, timeouts, logFolder, progress } = submission;
   const { checks, findings, explanation, approval, redProof } = evidence;
-  // Changed terms are heard under the old ones, unless a person has accepted them.
+  // Changed terms are reviewed under the old ones, unless a person has accepted them.
   const fixed = approval ? terms : submission.fixed;
-  const tier = TIERS.findLast((each) => each === fixed.tier || each === terms.tier);
-  if (tier === "light" && !explanation) {
-    return {
-      reviews: [],
-      passedOver: [],
-      stop: provesSomething(submission, change) ? undefined : nothingProven(project, feature.id),
-    };
-  }
+  const tier = strictest([fixed.tier, terms.tier]);
+  if (tier === "light" && !explanation)
+    return { reviews: [], passedOver: [], stop: missingProof(submission, feature.id, change, policy) };
 
-  const wanted = tier === "critical" && !approval && !submission.isSupervised ? 2 : 1;
+  const wanted = tier === "critical" && !approval ? policy.criticalVendors : 1;
   const requireIndependent = fixed.requireIndependent || terms.requireIndependent;
   const kept = new KeptResults(submission, "reviews", reviewResultSchema);
-  // A review that went ahead of slow checks has not heard what the replay finds.
-  const weighty = findings.filter(({ kind, severity }) => severity === "block" || kind === "replay");
-  const heard = approval ? [] : [...new Set(weighty.map(({ kind }) => kind))];
-  const key = [project.prefix, feature.id, change.print("tree"), fixed.reviewers, terms, explanation, heard];
+  // A review that went ahead of slow checks has not seen what the replay finds.
+  const important = findings.filter(({ kind, severity }) => severity === "block" || kind === "replay");
+  const shown = approval ? [] : [...new Set(important.map(({ kind }) => kind))];
+  const key = [project.prefix, feature.id, change.print("tree"), fixed.reviewers, terms, explanation, shown];
   const reviewResult = await review(
     {
       feature,
@@ -87,7 +64,7 @@ export async function reviewStep(
   if (reviewResult.reviews.length > 0) kept.put(key, reviewResult);
 
   const reasons = reviewResult.reviews.filter(isRejection).flatMap((each) => objections(each, terms.criteria));
-  const remedy = "Mend what the reviewer names. Asking again with the same files gets the same answer.";
+  const remedy = "Fix what the reviewer names. Asking again with the same files gets the same answer.";
   if (reasons.length > 0)
     return { ...reviewResult, stop: { code: "review-rejected", outcome: "refused", step: "review", reasons, remedy } };
   return {
@@ -97,26 +74,28 @@ export async function reviewStep(
 }
 
 /** With no reviewer, green checks that the feature added nothing to say nothing about it. */
-function provesSomething({ terms }: ReviewCase, change: Change): boolean {
+function missingProof({ project, terms }: Submission, id: string, change: Change, policy: Policy): Stop | undefined {
+  if (policy.lightNeeds === "nothing" || terms.criteria.some(commandOf)) return undefined;
+  const testCounts = policy.lightNeeds === "command-or-test";
   const canRunTests = (terms.checks.test ?? terms.checks.e2e) !== undefined;
-  return terms.criteria.some(commandOf) || (canRunTests && addedTests(change).length > 0);
-}
-
-function nothingProven(project: ReviewCase["project"], id: string): Stop {
+  if (testCounts && canRunTests && addedTests(change).length > 0) return undefined;
   const how = formatOf(project).howToAddCommand(id, project.list.name);
-  return {
-    code: "no-proof",
-    outcome: "unverified",
-    step: "review",
-    reasons: ["Nothing shows that this light feature works: it has no `run:` criterion, and adds no test that runs."],
-    remedy: `Add a test for it, or a criterion that foreman can run: ${how}.`,
-  };
+  const [reason, remedy] = testCounts
+    ? [
+        "Nothing shows that this light feature works: it has no `run:` criterion, and adds no test that runs.",
+        `Add a test for it, or a criterion that foreman can run: ${how}.`,
+      ]
+    : [
+        "Nothing shows that this light task is done: it has no `run:` criterion.",
+        `Add a criterion that foreman can run: ${how}. Or take it off the light tier, so that it is reviewed.`,
+      ];
+  return { code: "no-proof", outcome: "unverified", step: "review", reasons: [reason], remedy };
 }
 
 function tooFewAnswered(
   { reviews: [first], passedOver }: ReviewResult,
   id: string,
-  { fixed, terms }: ReviewCase,
+  { fixed, terms }: Submission,
 ): Stop {
   const byHand = `ask a person to run \`foreman approve ${shellWord(id)}\``;
   const termsDiffer = JSON.stringify([fixed.reviewers, fixed.tier]) !== JSON.stringify([terms.reviewers, terms.tier]);
@@ -124,7 +103,7 @@ function tooFewAnswered(
     ? `Install a second vendor's CLI, or ${byHand}.`
     : passedOver.every(({ why }) => why === "absent" || why === "same-vendor")
       ? "Install codex, gemini or claude and log in; `foreman agents` shows which are found. The work is kept."
-      : "This is not a rejection. Mend the cause or wait, then run it again: the checks will not be repeated.";
+      : "This is not a rejection. Fix the cause or wait, then run it again: the checks will not be repeated.";
   return {
     code: first || termsDiffer ? "needs-approval" : "no-reviewer",
     outcome: "unverified",

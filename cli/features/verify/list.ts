@@ -1,0 +1,113 @@
+import fs from "node:fs";
+import { type Check, checksOf, holdsUnitTests } from "../../gate/checks";
+import { runLeniently } from "../../gate/run-checks";
+import { describeUnrun, UNRUN_REMEDY, unrunTests } from "../../gate/suites/unrun";
+import { readChecks } from "../../project/capabilities";
+import { readConfig } from "../../project/config";
+import type { Project } from "../../project/project";
+import { newlyFoundChecks } from "../../project/scan/scan";
+import type { Session } from "../../project/session";
+import { Failure } from "../../system/errors";
+import { tryGit } from "../../system/git";
+import { type Feature, requireFeature } from "../../tasks/feature";
+import { graphProblems } from "../../tasks/graph";
+import { readList } from "../../tasks/read-list";
+import { Receipts } from "../../tasks/receipts";
+import { journalFile } from "../commit/journal-file";
+import { markForReview } from "../move";
+import { openProject } from "../workspace";
+import type { Fault } from "./fault";
+import { guardRange, type Settings } from "./range";
+import { examine } from "./receipts";
+import { reviewAgain } from "./review";
+import type { Verifiable, VerifyOptions } from "./verify";
+
+const BROKEN: readonly Fault["kind"][] = ["criteria-changed", "bad-receipt", "red", "rejected"];
+
+/** The passing features of a list, the project's checks, and with `--base` the commits since then. */
+export async function verifiableList(session: Session, options: VerifyOptions): Promise<Verifiable> {
+  const { progress } = session;
+  if (options.base === undefined && (options.review || options.strict)) {
+    const flag = options.review ? "--review" : "--strict";
+    throw new Failure("invalid", `${flag} needs a range.`, `Name its start: foreman verify ${flag} --base origin/main`);
+  }
+  const project = options.mark ? await openProject(session) : session.requireProject();
+  const { features: all } = readList(project);
+  const chosen =
+    options.ids.length > 0
+      ? [...new Set(options.ids)].map((id) => requireFeature(all, id))
+      : all.filter(({ status }) => status === "passing");
+  const passing = chosen.filter(({ status }) => status === "passing");
+  if (fs.existsSync(journalFile(project)))
+    progress("A `done` is under way or was interrupted; `foreman status` settles it");
+
+  const present = { config: readConfig(project), checks: readChecks(project) };
+  const range =
+    options.base === undefined ? undefined : guardRange(project, options.base, present, options.strict === true);
+  const settings = range?.settings ?? present;
+  const receipts = new Receipts(project);
+  const { checks, faults } = checksToRun(session, project, settings, passing, options.checks !== false);
+  return {
+    ids: chosen.map(({ id }) => id),
+    receipts: await Promise.all(chosen.map((feature) => examine(feature, receipts, settings.config.tier))),
+    faults: [
+      ...graphProblems(all).map(
+        ({ ids, message }): Fault => ({ kind: "list", features: ids, message, remedy: "Correct the list." }),
+      ),
+      ...(range?.faults ?? []),
+      ...faults,
+    ],
+    checks,
+    range: range?.report,
+    review:
+      range && options.review
+        ? (held, results) => reviewAgain({ project, range, passing, held, checks: results, progress })
+        : undefined,
+    mark: (found) => {
+      const broken = found
+        .filter(({ kind }) => options.mark && BROKEN.includes(kind))
+        .flatMap(({ features, message }) => features.map((id) => ({ id, reason: message })));
+      return markForReview(session, project, "verify", broken);
+    },
+  };
+}
+
+/** Each distinct command runs once, whichever features share it. */
+function checksToRun(
+  { progress }: Session,
+  project: Project,
+  { config, ...settings }: Settings,
+  features: readonly Feature[],
+  withProjectChecks: boolean,
+): Pick<Verifiable, "checks" | "faults"> {
+  const tracked = tryGit(project.root, ["ls-files", "-z"])?.split("\0") ?? [];
+  const commands = { ...newlyFoundChecks(project), ...settings.checks };
+  const needsTests = holdsUnitTests(tracked, commands) ? "the project has tests" : undefined;
+  const byCommand = new Map<string, Check & { ids: string[] }>();
+  const enter = (check: Check, ids: string[]): void => {
+    const entry = byCommand.get(check.command) ?? { ...check, ids: [] };
+    entry.needsTests ??= check.needsTests;
+    entry.ids.push(...ids);
+    byCommand.set(check.command, entry);
+  };
+  const ofProject = checksOf({ checks: commands, criteria: [] }, needsTests);
+  for (const check of ofProject) enter(check, []);
+  for (const { id, acceptance } of features) {
+    for (const check of checksOf({ checks: {}, criteria: acceptance }))
+      enter({ ...check, name: `${id} ${check.name}` }, [id]);
+  }
+  if (!withProjectChecks) for (const { command } of ofProject) byCommand.delete(command);
+
+  const setting = { cwd: project.root, timeoutSeconds: config.timeouts.check, progress };
+  const checks = [...byCommand.values()].map((check) => ({
+    ...check,
+    run: (logFolder: string) => runLeniently(check, { ...setting, logFolder }, { known: config.knownFailures }),
+  }));
+  const unrun = withProjectChecks ? unrunTests(project.root, tracked, Object.entries(commands)) : [];
+  if (unrun.length > 0 && config.allowUnrunTests) progress(`${describeUnrun(unrun)} allowUnrunTests allows it`);
+  if (unrun.length === 0 || config.allowUnrunTests) return { checks, faults: [] };
+  return {
+    checks,
+    faults: [{ kind: "unrun-tests", features: [], message: describeUnrun(unrun), remedy: UNRUN_REMEDY }],
+  };
+}
