@@ -147,7 +147,7 @@ describe("the bundle", () => {
   });
 
   test("serves the daily commands from its core alone (see CORE in scripts/bundle.mjs)", async () => {
-    const box = shop([feature("a")]);
+    const box = await shop({ features: [feature("a")], claim: false });
     const probe = path.join(box.outside, "loaded.cjs");
     box.write({ [probe]: 'process.on("exit", () => console.error(JSON.stringify(Object.keys(require.cache))));' });
     for (const verb of ["status", "context", "next"]) {

@@ -32,7 +32,7 @@ export async function done(session: Session, root: string, { id, explain }: Audi
 
 function onReceipt({ root, task, terms, delivered }: TaskCase, report: Report | undefined): Audited | undefined {
   const receipt = readReceipt(task);
-  const isSameCase = receipt?.tree === delivered.print && receipt.terms === digest(terms);
+  const isSameCase = receipt?.tree === delivered.hash && receipt.terms === digest(terms);
   if (!isSameCase || !report?.isCurrent || report.name !== receipt.report || report.result !== "passed")
     return undefined;
   // A supervisor's approval is asked for on closing.
@@ -61,12 +61,12 @@ async function onWord(session: Session, subject: TaskCase, report: Report | unde
     report: fromRoot(root, task, report.name),
   });
   if (changedSince(task, delivered, report.writtenMs)) return undefined;
-  if (report.result === "returned") return outcome({ ...blankEvidence(delivered.print), stop: returnedBy(report) });
+  if (report.result === "returned") return outcome({ ...blankEvidence(delivered.hash), stop: returnedBy(report) });
 
   const isOwnWord = report.auditor
     ?.split(/[^\w-]+/)
     .some((name) => [name, `robot-${name}`].includes(task.assignee ?? ""));
-  if (report.result !== "passed" || isOwnWord || audits.refused.includes(delivered.print)) return undefined;
+  if (report.result !== "passed" || isOwnWord || audits.refused.includes(delivered.hash)) return undefined;
   // Whoever audits by hand keeps their screenshots beside the report.
   const needsScreenshot =
     subject.isInterface && !survey(logsFolderOf(task), "logs").files.some(({ isImage }) => isImage);
@@ -79,7 +79,7 @@ function close({ root, task, terms, tier, work }: TaskCase, actor: Actor, audite
   return whileUnmoved(root, task, () => {
     const approval = approvalOf({ approval: readAudits(task).approval, approver: undefined, terms }, tree);
     const stop =
-      survey(work, work.output).print !== tree
+      survey(work, work.output).hash !== tree
         ? changedMeanwhile(["output/"])
         : tier === "critical" && !approval
           ? UNAPPROVED

@@ -28,7 +28,7 @@ export interface DoneOptions extends GateOptions {
 
 export type DoneResult =
   | { kind: "already"; feature: Feature }
-  /** It passed, but could not land, and is claimed again. */
+  /** It passed, but could not land, and is in progress again. */
   | { kind: "sent-back"; feature: Feature; stop: Stop }
   | { kind: "stopped"; feature: Feature; verdict: Verdict & { stop: Stop } }
   | {

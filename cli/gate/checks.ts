@@ -23,7 +23,7 @@ import type { Progress, Stop } from "./verdict";
 export interface Check {
   name: string;
   command: string;
-  /** Why a run of no tests would be red, where it would. */
+  /** If set, running no test is a failure, and this says why. */
   needsTests?: string;
   env?: Record<string, string>;
 }
@@ -69,7 +69,7 @@ export function checksOf(terms: Pick<Terms, "checks" | "criteria"> & Partial<Ter
   return [...project, ...criteria];
 }
 
-/** Runs a check when its turn has come, with a port of its own and without what earlier runs left. */
+/** Runs one check, with a free port and without the files that earlier runs left. End-to-end checks take turns. */
 export function runCheck(check: Check, setting: CheckSetting): Promise<CheckRun> {
   const { cwd, copyOf, progress } = setting;
   const project = copyOf ?? findProject(cwd);
@@ -149,9 +149,9 @@ async function execute(check: Check, setting: CheckSetting, port: number, data: 
   }
   const obstacle = job.exitCode === 0 ? undefined : await obstacleIn(job.output);
   if (obstacle) return stop("check-could-not-run", `could not run: ${obstacle.reason}`, obstacle.remedy);
-  const mend = `Mend the code until it passes.${dataRemedy(data)}`;
+  const fix = `Fix the code until it passes.${dataRemedy(data)}`;
   if (job.exitCode !== 0)
-    return stop("check-failed", job.exitCode ? `failed with exit ${job.exitCode}` : "was killed", mend);
+    return stop("check-failed", job.exitCode ? `failed with exit ${job.exitCode}` : "was killed", fix);
   if (check.needsTests && ranNoTest(run.result)) {
     return stop("tests-not-run", `ran no test, though ${check.needsTests}`, "Make the command run the tests.");
   }

@@ -17,7 +17,7 @@ export interface ResultScope {
   resultsSalt: string;
 }
 
-/** Results kept by all that they depend on, so that nothing runs twice and no reviewer's dice are rolled again. */
+/** Results, cached by all that they depend on. So nothing runs twice, and a reviewer cannot be asked until it says yes. */
 export class KeptResults<T> {
   private readonly folder: string;
   private readonly salt: string;
@@ -32,7 +32,7 @@ export class KeptResults<T> {
   }
 
   get(key: unknown): T | undefined {
-    // What another version of foreman kept is simply worked out again.
+    // A result that another version of foreman stored in another shape is computed again.
     return unlessFailure(
       () => readJson(this.file(key), z.object({ version: z.literal(1), result: this.schema }))?.result,
     );
@@ -55,17 +55,17 @@ export class KeptResults<T> {
   }
 }
 
-/** How a command did on the files that a `Change.print` names, if it was green there. */
-export function knownGreen(scope: ResultScope, print: string, command: string): CheckResult | undefined {
-  return greens(scope).get([print, scope.project.prefix, command]);
+/** The result of a command on the files with this `Change.hash`, if it was green there. */
+export function knownGreen(scope: ResultScope, hash: string, command: string): CheckResult | undefined {
+  return greens(scope).get([hash, scope.project.prefix, command]);
 }
 
-export function keepGreen(scope: ResultScope, print: string, result: CheckResult): void {
-  greens(scope).put([print, scope.project.prefix, result.command], result);
+export function keepGreen(scope: ResultScope, hash: string, result: CheckResult): void {
+  greens(scope).put([hash, scope.project.prefix, result.command], result);
 }
 
-export function forgetGreen(scope: ResultScope, print: string, command: string): void {
-  greens(scope).forget([print, scope.project.prefix, command]);
+export function forgetGreen(scope: ResultScope, hash: string, command: string): void {
+  greens(scope).forget([hash, scope.project.prefix, command]);
 }
 
 /** How long a command took when it last ran, on whatever tree. */

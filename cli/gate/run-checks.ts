@@ -45,7 +45,7 @@ export interface Leniency {
   known: readonly string[];
   /** Whether the work being judged added or edited a test. Its failure is never excused. */
   isOwn?: (name: string) => boolean;
-  /** The tests that fail without the work. They settle which test an entry with no file means. */
+  /** The tests that fail without the work. They decide which test is meant by an entry that has no file. */
   failedAtBase?: () => Promise<readonly string[]>;
   retry?: boolean;
 }
@@ -65,7 +65,7 @@ export async function runLeniently(check: Check, setting: CheckSetting, leniency
     const tests = reported.filter(({ isParent }) => !isParent);
     const excusable = isSuite && leniency.known.length > 0 ? tests.filter((test) => !isOwn(nameOf(test))) : [];
     const { certain, doubtful, nameless } = matchKnown(excusable, leniency.known, setting.cwd);
-    const excused = [...certain, ...(await settle(doubtful, leniency, setting))];
+    const excused = [...certain, ...(await resolveDoubtful(doubtful, leniency, setting))];
     const failed = tests.map(nameOf).filter((name) => !excused.includes(name));
     if (excused.length > 0 && failed.length === 0 && result.tests.failed <= reported.length)
       return { run: excuse(run, excused), failed };
@@ -88,8 +88,12 @@ export function stopsAtFirstFailure(command: string): boolean {
   return STOPS_EARLY.test(command);
 }
 
-/** The doubtful failures that are excused. With no base to ask, an entry excuses one test at most. */
-async function settle(doubtful: readonly FailedTest[], leniency: Leniency, setting: CheckSetting): Promise<string[]> {
+/** Which of the doubtful failures are excused. If the base cannot be run, an entry excuses one test at most. */
+async function resolveDoubtful(
+  doubtful: readonly FailedTest[],
+  leniency: Leniency,
+  setting: CheckSetting,
+): Promise<string[]> {
   if (doubtful.length === 0) return [];
   setting.progress("An entry in knownFailures may fit several tests. `foreman scan --baseline` writes full names");
   const atBase = await leniency.failedAtBase?.();

@@ -8,14 +8,14 @@ import { isTaken } from "../system/port";
 import { bareLines } from "./runners/streams";
 import type { Progress } from "./verdict";
 
-/** Something about this machine that keeps a check from saying anything of the code. */
+/** A problem with this machine, because of which a check's failure says nothing about the code. */
 export interface Obstacle {
   reason: string;
   remedy: string;
 }
 
 const TAIL_CHARACTERS = 256_000;
-/** How runners lead up to an error's own words. */
+/** What runners print before an error's message. */
 const LEAD = /^(?:E\s+)?(?:[\w.]*Error: |error: ['"]?)?/;
 
 const PORT_TAKEN = [
@@ -70,14 +70,14 @@ export async function leftoverServer(folder: string, progress: Progress): Promis
   const source = fs.readFileSync(file, "utf8").replace(/^\s*(\/\/|\/?\*).*/gm, "");
   if (!/\breuseExistingServer["']?\s*:\s*true\b/.test(source) || source.includes("FOREMAN_PORT")) return undefined;
 
-  const mend = "Set `reuseExistingServer: !process.env.CI`.";
+  const fix = "Set `reuseExistingServer: !process.env.CI`.";
   const named = source.matchAll(/(?:localhost:|127\.0\.0\.1:|\[::1\]:|port\b[^\n\d]{1,40})(\d{2,5})\b/gi);
   const port = await firstTaken([...named].flatMap(([, digits]) => digits ?? []));
   if (port) {
     const reason = `${name} would test the server that is already on port ${port}, whatever code that serves`;
-    return { reason, remedy: `${freeing(port)} ${mend}` };
+    return { reason, remedy: `${freeing(port)} ${fix}` };
   }
-  progress(`${name} reuses any server that is already up, which can pass broken code. ${mend}`);
+  progress(`${name} reuses any server that is already up, which can pass broken code. ${fix}`);
   return undefined;
 }
 

@@ -63,7 +63,7 @@ export function lacksReviewer(project: Project, { tier, reviewers }: Terms): boo
   return tier !== "light" && !reviewers.some((agent) => locateAgent(agent, project.root));
 }
 
-/** A further criterion, check or demand for tests binds at once: it joins the terms that were fixed. */
+/** An added criterion, check or demand for tests applies at once: it joins the terms that the claim fixed. */
 export function extendTerms(fixed: Terms, now: Terms): Terms {
   const reworded = fixed.criteria.some((criterion) => !now.criteria.includes(criterion));
   return {

@@ -65,10 +65,10 @@ export interface Verdict extends Evidence {
 
 export type Progress = (message: string) => void;
 
-/** What is later compared with the tree, and so is never masked. Nor are the terms. */
+/** Fields that are later compared with the tree. Secrets are not masked in them, nor in the terms. */
 const COMPARED = ["tree", "files", "leftOut", "path", "approval", "vendor"];
 
-/** A pass, as it is kept. */
+/** The receipt for a verdict that passed. */
 export function receiptOf(
   feature: { id: string; description: string },
   terms: Terms,

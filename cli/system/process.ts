@@ -23,8 +23,6 @@ interface Job {
   timeoutSeconds: number;
   /** Where stdout and stderr are written, interleaved. Its secrets are masked when the job ends. */
   logFile?: string;
-  /** When it is aborted, the job ends as if it had timed out. */
-  signal?: AbortSignal;
 }
 
 export interface JobResult {
@@ -86,8 +84,6 @@ export async function runJob(job: Job): Promise<JobResult> {
       resolve(code);
     };
     child.once("exit", settle);
-    if (job.signal?.aborted) settle("timeout");
-    job.signal?.addEventListener("abort", () => settle("timeout"), { once: true });
   });
   await end();
   stopWatching(tag);

@@ -25,7 +25,7 @@ test("what an implementer's own runs leave spoils neither this run nor the next"
   const checks = { test: ["db.json", "app.sqlite", "data/orders.json"].map(needsFresh).join(" && ") };
   const files = { ".gitignore": "*.sqlite\n" };
   const box = await unattended({ features: ["a", "b"], files, checks, turns: { "*": [{ write }] } });
-  for (const id of ["a", "b"]) expect(await run(box, id), id).toMatchObject({ code: 0 });
+  for (const id of ["a", "b"]) expect(await run(box, id, "--in-place"), id).toMatchObject({ code: 0 });
   await box.ok("verify");
   expect(committed(box)).toEqual([".gitignore", "src/a.js", "src/b.js"]);
   expect([box.read("db.json"), box.read("app.sqlite")]).toEqual(["by hand", "by hand"]);

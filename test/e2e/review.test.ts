@@ -3,8 +3,11 @@ import { expect, test } from "vitest";
 import { feature, SHOP, shop, TOTAL_WORK } from "../support/project";
 
 /** No suite, since these tests are about the review alone. */
-const reviewed = async (options) =>
-  (await shop({ files: { "src/cart.js": "\n" }, checks: {}, ...options })).write({ "src/cart.js": "// total\n" });
+const WORK = { "src/cart.js": "// total\n" };
+const reviewed = async (options) => {
+  const box = await shop({ files: { "src/cart.js": "\n" }, checks: {}, ...options });
+  return options?.claim === false ? box : box.write(WORK);
+};
 const asked = (box) => box.calls().map(({ name }) => name);
 
 test("a rejection is final, gives the reason, is not rolled again, and is shown to the next review", async () => {
@@ -75,7 +78,7 @@ test.each([
 ])("of %j, work by acme is reviewed by %s", async (reviewers, reviewer, independent) => {
   const box = await reviewed({ reviewers, claim: false });
   await box.ok("next", { env: { FOREMAN_IMPLEMENTER: "acme" } });
-  await box.ok("done", { env: { FOREMAN_IMPLEMENTER: "beta" } });
+  await box.write(WORK).ok("done", { env: { FOREMAN_IMPLEMENTER: "beta" } });
   expect(box.receipts()).toMatchObject([
     { independent, implementer: { vendors: ["acme"] }, reviews: [{ reviewer, independent }] },
   ]);

@@ -143,6 +143,7 @@ describe.concurrent("team tidy", () => {
     for (const id of ["a", "b"]) {
       await box.ok("next", id);
       expect((await box.write({ "src/cart.js": `// broken ${id}\n` }).foreman("done")).code).toBe(1);
+      box.git("checkout", "src/cart.js");
     }
     expect((await box.ok("team", "tidy")).stdout).toMatch(/Refusals that keep coming back\n.*lint.*\(2 times: a, b;/);
   });

@@ -125,7 +125,7 @@ async function checkMerged(
   const runs = await runChecks(checks, (check) => runLeniently(check, setting, { known: knownFailures }));
   // The merged tree is the next feature's base, whose tests then need not be counted again.
   for (const { result } of isDisposable ? runs.filter(({ stop }) => !stop) : [])
-    keepGreen({ project, resultsSalt: session.resultsSalt }, merged.print("tree"), result);
+    keepGreen({ project, resultsSalt: session.resultsSalt }, merged.hash("tree"), result);
   const stop = runs.at(-1)?.stop;
   if (!stop) return undefined;
   const reasons = stop.reasons.map((reason) => `Together with work that has landed since, ${reason}`);

@@ -25,16 +25,18 @@ function treeOf(repository: Repository, commit: string): string {
 }
 
 function withoutOwn(repository: Repository, head: string, commits: readonly Commit[]): string {
-  const tainted = new Map<string, Commit>();
+  const onTopOfOwn = new Map<string, Commit>();
   for (const commit of commits) {
-    if (commit.own || commit.parents.some((parent) => tainted.has(parent))) tainted.set(commit.id, commit);
+    if (commit.own || commit.parents.some((parent) => onTopOfOwn.has(parent))) onTopOfOwn.set(commit.id, commit);
   }
-  const frontier = [...tainted.values()].flatMap(({ parents }) => parents.filter((parent) => !tainted.has(parent)));
-  const before = mergeAll(repository, [...new Set(frontier)]);
-  const othersOnTop = [...tainted.values()].filter((commit) => !commit.own && commit.parents.length === 1);
+  const parentsOutside = [...onTopOfOwn.values()].flatMap(({ parents }) =>
+    parents.filter((parent) => !onTopOfOwn.has(parent)),
+  );
+  const before = mergeAll(repository, [...new Set(parentsOutside)]);
+  const othersOnTop = [...onTopOfOwn.values()].filter((commit) => !commit.own && commit.parents.length === 1);
   if (othersOnTop.length === 0) return before;
 
-  // The work was pushed and others built on it. Their files stand; where both touched a file, their edit is redone.
+  // The work was pushed and others built on it. Their files are kept; where both touched a file, their edit is redone.
   const ours = new Set(commits.filter(({ own }) => own).flatMap(({ id }) => touchedBy(repository, id)));
   return buildTree(repository, (index) => {
     index.run(["read-tree", head]);
@@ -46,7 +48,7 @@ function withoutOwn(repository: Repository, head: string, commits: readonly Comm
   });
 }
 
-/** The tree of some commits together. Where they conflict, the newest stands alone and more counts as the change. */
+/** The tree of some commits together. Where they conflict, only the newest is used, so the change looks larger. */
 function mergeAll(repository: Repository, commits: readonly string[]): string {
   const { top } = repository;
   const [first, second] =

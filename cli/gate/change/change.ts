@@ -33,7 +33,7 @@ export interface Line {
 /** The difference between two git trees, without state. */
 export class Change {
   readonly files: ChangedFile[];
-  private readonly prints = new Map<string, string>();
+  private readonly hashes = new Map<string, string>();
   private blobs: Map<string, Buffer> | undefined;
   private readonly listings = new Map<string, TreeEntry[]>();
 
@@ -60,16 +60,16 @@ export class Change {
   }
 
   /** A hash of one side's content, as a key for cached results. The formatting of foreman's own JSON is ignored. */
-  print(side: "base" | "tree"): string {
-    const known = this.prints.get(side);
+  hash(side: "base" | "tree"): string {
+    const known = this.hashes.get(side);
     if (known) return known;
     const entries = this.entries(side);
     const own = entries.filter(({ path }) => OWN_JSON.test(path)).map(({ id }) => id);
     const compacted = new Map([...readBlobs(this.repository, own)].map(([id, json]) => [id, compact(json)]));
     const content = ({ path, id }: TreeEntry): string => (OWN_JSON.test(path) && compacted.get(id)) || id;
-    const print = digest(entries.map((entry) => `${entry.path} ${entry.mode} ${content(entry)}`));
-    this.prints.set(side, print);
-    return print;
+    const hash = digest(entries.map((entry) => `${entry.path} ${entry.mode} ${content(entry)}`));
+    this.hashes.set(side, hash);
+    return hash;
   }
 
   /** `undefined` for a file that is absent, binary or huge. */

@@ -8,7 +8,7 @@ import type { Work } from "../../tasks/worktree-state";
 export interface Commit {
   id: string;
   parents: string[];
-  /** Author, author date and subject: what a rebase keeps. */
+  /** Author, author date and subject: they stay the same in a rebase. */
   identity: string;
   /** Whether it is the work's own, rather than pulled from others or older than the work. */
   own: boolean;
@@ -82,7 +82,7 @@ export function identitiesBeyond({ top }: Repository, commit: string): string[] 
 
 /** Names the newest entry of HEAD's reflog, so that later ones can be told from it. */
 export function currentMarker(repository: Repository): string | null {
-  // Reading the file spares `next` a git process. A repository that keeps its refs in a reftable has none.
+  // Reading the file saves `next` one git process. A repository that keeps its refs in a reftable has none.
   const log = unlessMissing(() => fs.readFileSync(path.join(repository.gitDir, "logs", "HEAD"), "utf8")) ?? "";
   const last = log.slice(log.lastIndexOf("\n", log.length - 2) + 1);
   const [, id, seconds, message = ""] = /^\w+ (?!0+ )(\w+) [^\t]*> (\d+) [+-]\d{4}(?:\t(.*))?\n$/.exec(last) ?? [];

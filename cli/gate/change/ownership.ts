@@ -72,7 +72,7 @@ export function ownershipSorter(
   };
 }
 
-/** The commits of the stash. Reading its log spares `next` a git process. */
+/** The commits of the stash. Reading its log saves `next` one git process. */
 export function stashes({ top, commonDir }: Repository): string[] {
   if (fs.existsSync(path.join(commonDir, "reftable")))
     return tryGit(top, ["rev-list", "--walk-reflogs", "refs/stash", "--"])?.split("\n") ?? [];
@@ -81,7 +81,7 @@ export function stashes({ top, commonDir }: Repository): string[] {
 }
 
 /**
- * Tells the changes that git itself put in the tree during the claim: those of an older stash, those of older commits
+ * Recognises the changes that git itself put in the tree during the claim: those of an older stash, those of older commits
  * that a reset undid, and a submodule that a pull or a switch of branch left behind.
  */
 export function displacedFilter(

@@ -7,13 +7,13 @@ import { resolveCommit, tryGit } from "../../system/git";
 import { readWorktreeState, type Work } from "../../tasks/worktree-state";
 import { type Candidate, type Doubt, ownershipSorter } from "./ownership";
 import { buildTree, rawDifferences, ScratchIndex, treeEntries } from "./trees";
-import { covers, pathOnDisk, type Standing, untrackedSorter } from "./untracked";
+import { covers, pathOnDisk, type UntrackedKind, untrackedSorter } from "./untracked";
 
 export interface Snapshot {
   /** The judged tree: HEAD with the task's work as it is on disk, without state and ignored files. */
   tree: string;
   /** Untracked files that are not ignored, by how each was treated. Only `work` is in the tree. */
-  untracked: Record<Standing, string[]>;
+  untracked: Record<UntrackedKind, string[]>;
   /** Changed files that are not the task's, and that the checks must not see. The tree has them as HEAD does. */
   aside: string[];
   /** The same for files that the user has yet to decide on. */
@@ -37,27 +37,27 @@ export function takeSnapshot(project: Project, work: Work | undefined, { withHid
     const listing = listFiles(index);
     const others = listing.others.filter((entry) => !isState(withoutSlash(entry)) && !setup.includes(entry));
     const treeState = { ...readWorktreeState(project), work };
-    const standingOf = untrackedSorter(repository.top, treeState);
+    const kindOf = untrackedSorter(repository.top, treeState);
     const untracked: Snapshot["untracked"] = { work: [], cache: [], excluded: [], "by-product": [], undecided: [] };
     const ownershipOf = ownershipSorter(project, treeState);
     const rest: Pick<Snapshot, "aside" | "doubts" | "nested"> = { aside: [], doubts: [], nested: [] };
-    /** Files the candidate under `rest` if it is not the task's, and says what it is. */
+    /** Says whose the file is, and adds it to `rest` if it is not the task's. */
     const sort = (candidate: Candidate): "work" | "aside" | "ask" | undefined => {
       const ownership = ownershipOf(candidate);
       if (ownership?.is === "aside") rest.aside.push(candidate.file);
       if (ownership?.is === "ask") rest.doubts.push({ file: candidate.file, doubt: ownership.doubt });
       return ownership?.is;
     };
-    const sortUntracked = (file: string): Standing | undefined => {
-      const standing = standingOf(file);
-      if (standing === "cache" || standing === "by-product") return standing;
+    const sortUntracked = (file: string): UntrackedKind | undefined => {
+      const kind = kindOf(file);
+      if (kind === "cache" || kind === "by-product") return kind;
       const is = sort({ file });
-      return is === undefined ? standing : is === "work" ? is : undefined;
+      return is === undefined ? kind : is === "work" ? is : undefined;
     };
     for (const entry of others) {
       const file = withoutSlash(entry);
-      const standing = sortUntracked(file);
-      if (standing) (standing === "work" && file !== entry ? rest.nested : untracked[standing]).push(file);
+      const kind = sortUntracked(file);
+      if (kind) (kind === "work" && file !== entry ? rest.nested : untracked[kind]).push(file);
     }
 
     // Staging an excluded file does not undo the answer, and nor does a commit by the loop's implementer.
@@ -65,16 +65,16 @@ export function takeSnapshot(project: Project, work: Work | undefined, { withHid
     const tracked = listing.tracked.map((entry) => entry.slice(2));
     const named = treeState.choices.filter(({ path, include }) => path && !include);
     const refused = tracked.filter(
-      (file) => !isState(file) && named.some(({ path }) => covers(path, file)) && standingOf(file) === "excluded",
+      (file) => !isState(file) && named.some(({ path }) => covers(path, file)) && kindOf(file) === "excluded",
     );
     const start = refused.length > 0 && (work?.byLoop ? work.origin : head);
     const committed = new Set(start ? treeEntries(repository, start).map(({ path }) => path) : []);
     const staged = refused.filter((file) => !committed.has(file));
     const dropped = tracked.filter(isState);
     for (const file of staged) {
-      const standing = sortUntracked(file);
-      if (standing !== "work") dropped.push(file);
-      if (standing === "excluded") untracked.excluded.push(file);
+      const kind = sortUntracked(file);
+      if (kind !== "work") dropped.push(file);
+      if (kind === "excluded") untracked.excluded.push(file);
     }
     const newSetup = setup.filter((file) => !listing.tracked.includes(`H ${file}`));
     const added = [...untracked.work, ...(newSetup.length > 0 && isStateIgnored(project) ? [] : newSetup)];

@@ -11,10 +11,10 @@ const CACHE =
   /(^|\/)(node_modules|__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache|\.venv|[^/]+\.egg-info|\.claude\/worktrees|\.husky\/_)(\/|$)|(^|\/)(\.DS_Store|\.claude\/settings\.local\.json)$/;
 const HASHED_BYTES = 1024 * 1024;
 
-export type Standing = "work" | "cache" | "excluded" | "by-product" | "undecided";
+export type UntrackedKind = "work" | "cache" | "excluded" | "by-product" | "undecided";
 
 /** Decides which untracked files are the claim's work. Paths are from the repository's top. */
-export function untrackedSorter(top: string, treeState: WorktreeState): (file: string) => Standing {
+export function untrackedSorter(top: string, treeState: WorktreeState): (file: string) => UntrackedKind {
   const byProducts = new Map(treeState.byProducts);
   const predating = new Map(treeState.work?.predating);
   return (file) => {
@@ -49,11 +49,11 @@ export function contentHash(top: string, file: string): string {
   if (stats?.isDirectory()) return "folder";
   return stats?.isFile() && stats.size <= HASHED_BYTES
     ? digest(fs.readFileSync(pathOnDisk(top, file)))
-    : writePrint(top, file);
+    : writeStamp(top, file);
 }
 
 /** Differs once the file has been written, even with the same content. */
-export function writePrint(top: string, file: string): string {
+export function writeStamp(top: string, file: string): string {
   const stats = unlessMissing(() => fs.lstatSync(pathOnDisk(top, file)));
   return stats ? `${stats.size}:${stats.mtimeMs}` : "";
 }

@@ -11,7 +11,7 @@ import { readWorktreeState, updateWorktreeState, type Work } from "../../tasks/w
 import { differences } from "../change/change";
 import { takeSnapshot } from "../change/snapshot";
 import type { ScratchIndex } from "../change/trees";
-import { writePrint } from "../change/untracked";
+import { writeStamp } from "../change/untracked";
 import { rewordings } from "./message";
 
 /** Runs git's hooks on a scratch index, so that the user's is as it was whatever they do. */
@@ -124,16 +124,16 @@ function supplyFromMainTree(project: Project, folder: string): boolean {
  */
 export function watchHooks(project: Project, work: Work | undefined, tree: string): (staged?: string) => string[] {
   const repository = requireRepository(project);
-  const printOf = (file: string): string => writePrint(repository.top, file);
-  const before = readWorktreeState(project).byProducts.map(([file]) => [file, printOf(file)] as const);
+  const stampOf = (file: string): string => writeStamp(repository.top, file);
+  const before = readWorktreeState(project).byProducts.map(([file]) => [file, stampOf(file)] as const);
   return (staged) => {
     const onDisk = differences(repository, tree, takeSnapshot(project, work).tree);
     const edited = onDisk.flatMap(({ letter, path }) => (letter === "A" ? [] : path));
     const rewritten = new Set([...(staged ? strayFiles(project, tree, staged) : []), ...edited]);
     const left = [
       ...onDisk.flatMap(({ path }) => (rewritten.has(path) ? [] : path)),
-      ...before.flatMap(([file, print]) => (printOf(file) === print ? [] : file)),
-    ].map((file): [string, string] => [file, printOf(file)]);
+      ...before.flatMap(([file, stamp]) => (stampOf(file) === stamp ? [] : file)),
+    ].map((file): [string, string] => [file, stampOf(file)]);
     if (left.length > 0)
       updateWorktreeState(project, ({ byProducts }) => ({ byProducts: [...new Map([...byProducts, ...left])] }));
     return [...rewritten];

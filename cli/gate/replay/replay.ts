@@ -13,12 +13,15 @@ export interface Tried {
 }
 
 /** Runs the base's versions of the tests that changed against the new code. Green: the edits hid nothing. */
-export async function replay(trials: Trials, disturbed: readonly string[]): Promise<Tried> {
-  const [path = ""] = disturbed;
+export async function replay(trials: Trials, changedTests: readonly string[]): Promise<Tried> {
+  const [path = ""] = changedTests;
   const replayed = await trials.replay();
   if (replayed.state === "green")
     return {
-      trial: { result: "green", detail: `the base's tests still hold, whatever was done to ${someOf(disturbed, 3)}` },
+      trial: {
+        result: "green",
+        detail: `the base's tests still pass, despite the changes to ${someOf(changedTests, 3)}`,
+      },
       findings: [],
     };
   const impossible = (why: string): Tried => ({
@@ -41,8 +44,8 @@ export async function replay(trials: Trials, disturbed: readonly string[]): Prom
   if (doubt || base.state === "broken") return impossible(doubt ?? base.reason);
   if (failures.length > 0) {
     const detail = `the base's tests fail on the new code: ${someOf(failures)}`;
-    const message = `${detail}. Changed: ${someOf(disturbed)}.\n${clip(replayed.excerpt, 3000)}`;
-    const culprit = disturbed.find((file) => replayed.excerpt.includes(file.split("/").at(-1) ?? file)) ?? path;
+    const message = `${detail}. Changed: ${someOf(changedTests)}.\n${clip(replayed.excerpt, 3000)}`;
+    const culprit = changedTests.find((file) => replayed.excerpt.includes(file.split("/").at(-1) ?? file)) ?? path;
     return {
       trial: { result: "red", detail },
       findings: [{ kind: "replay", severity: "block", path: culprit, message }],
@@ -58,7 +61,7 @@ export async function replay(trials: Trials, disturbed: readonly string[]): Prom
   };
 }
 
-/** However it was done, and in whatever language: a suite that runs fewer tests than it did has lost some. */
+/** Compares the number of tests that run. This catches a lost test in any language, however it was removed. */
 export async function fewerTests(
   trials: Trials,
   now: NonNullable<CheckResult["tests"]>,
@@ -97,7 +100,7 @@ export async function redProof(trials: Trials, baseHadTests: boolean): Promise<T
   };
 }
 
-/** The trees that one suite can be tried on. */
+/** Runs one suite on each mix of old and new code and tests. */
 export class Trials {
   constructor(
     readonly suite: Suite,
@@ -143,7 +146,7 @@ export class Trials {
     });
   }
 
-  /** Why the copy cannot be believed when it is red: the work passes in the user's tree, and ought to there. */
+  /** A failure in the copy counts only if the unchanged work passes there. If it does not, this says why. */
   async whyCopyFails(): Promise<string | undefined> {
     const control = await this.scratchRunner.run(this.suite, {
       label: "the work in a scratch copy",
@@ -156,16 +159,16 @@ export class Trials {
       : `the work passes here but not in a scratch copy, where ${control.reason}${control.log ? ` (${control.log})` : ""}`;
   }
 
-  /** Why the copy cannot be believed to run the code that it holds. */
+  /** Says so if the suite loads the user's tree in place of the copy's code. */
   async whyCopyIsBypassed(): Promise<string | undefined> {
-    const entries = this.sides.ruined();
-    const ruined =
+    const entries = this.sides.broken();
+    const broken =
       entries &&
       (await this.scratchRunner.run(this.suite, {
         label: "whether the copy's code is what loads",
         entries,
         newCode: true,
       }));
-    return ruined?.state === "green" ? "the suite does not load the changed code from the scratch copy" : undefined;
+    return broken?.state === "green" ? "the suite does not load the changed code from the scratch copy" : undefined;
   }
 }

@@ -46,7 +46,7 @@ export interface Experiment {
 
 export type Place = Pick<CheckSetting, "cwd" | "copyOf" | "env">;
 
-/** Runs a suite on trees that exist nowhere on disk. The user's tree is only ever read. */
+/** Runs a suite in the scratch copy, on any set of files. The user's tree is only read. */
 export class ScratchRunner {
   private extras: Extras | undefined;
   private readonly kept: KeptResults<Outcome>;
@@ -64,7 +64,7 @@ export class ScratchRunner {
     const { project, terms } = this.submission;
     const files = experiment.entries.map(({ mode, id, path }) => `${path} ${mode} ${id}`).sort();
     const key = [digest(files), project.prefix, suite.command, terms.checks.build, terms.knownFailures];
-    // A red run may be down to what was installed at the time, so it is kept for this judged tree only.
+    // A red run may be caused by what was installed at the time, so it is kept for this judged tree only.
     const known = this.kept.get(key) ?? this.kept.get([...key, this.change.tree]);
     if (known) return known;
     const outcome = await this.runAfresh(suite, experiment);
@@ -79,7 +79,7 @@ export class ScratchRunner {
    */
   placeForChecks(): (check: Check) => Promise<Place | undefined> {
     const { terms, timeouts, logFolder, progress } = this.submission;
-    // The shared copy will not do: a red check may have it turned into the base, and then be tried again.
+    // This needs a copy of its own: after a red check the shared one is turned into the base, and the check may run again.
     const copy = new Copy(this.change.repository, path.join(this.copy.scratch, "checks"));
     let place: Place | undefined;
     let command = terms.checks.build;
@@ -131,7 +131,7 @@ export class ScratchRunner {
         log: stop?.log,
       };
     };
-    // A build that fails may be the old tests' types at odds with the new code; the suite itself then says more.
+    // A build that fails may only mean that the old tests' types do not fit the new code. The suite's own result says more.
     if (terms.checks.build && suite.name !== "build") await attempt({ name: "build", command: terms.checks.build });
     return attempt(suite);
   }

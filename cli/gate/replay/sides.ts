@@ -8,7 +8,7 @@ import { withBaseTestSettings } from "./manifests";
 
 const RUNNER_SETUP =
   /(^|\/)((vitest|jest|playwright|cypress|ava|karma)\.(config|conf|workspace|projects)[\w.]*|\.mocharc[\w.]*|\.?pytest\.(ini|toml)|(site|user)customize\.py|\.npmrc|node\.config\.json|junit-platform\.properties)$/;
-/** Support that takes effect by being there, with no test having to ask for it. */
+/** Support files that the runner loads by itself, without an import. */
 const SELF_LOADING = /(^|\/)(conftest\.py|__init__\.py|__mocks__\/.*|[^/]*setup[^/]*)$/i;
 const MANIFEST =
   /(^|\/)(package\.json|pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.(toml|lock)|go\.(mod|sum)|pom\.xml|build\.gradle(\.kts)?|Makefile)$/;
@@ -33,8 +33,8 @@ export class Sides {
     return isTestFile(file) || isTestSupport(file) || RUNNER_SETUP.test(file) || this.alsoSetup.has(file);
   }
 
-  /** Changes that could make the base's tests say something else than they did. */
-  disturbed(): string[] {
+  /** The changed tests and test set-up: files that could make the base's tests give another result. */
+  changedTests(): string[] {
     const takesEffectAlone = (file: string): boolean =>
       !isTestFile(file) &&
       (RUNNER_SETUP.test(file) || this.alsoSetup.has(file) || (isTestSupport(file) && SELF_LOADING.test(file)));
@@ -60,15 +60,15 @@ export class Sides {
     return this.combine("base", "tree", (file) => this.isTestSide(file) || MANIFEST.test(file), []);
   }
 
-  /** The judged tree with its changed code ruined: a suite that still passes is not loading this copy's code. */
-  ruined(): TreeEntry[] | undefined {
+  /** The judged tree with its changed code broken: a suite that still passes is not loading this copy's code. */
+  broken(): TreeEntry[] | undefined {
     const code = this.change.files.flatMap(({ after }) =>
       after && isCode(after.path) && !this.isTestSide(after.path) && !/(^|\/)ai\/init\.sh$/.test(after.path)
         ? after
         : [],
     );
     if (code.length === 0) return undefined;
-    const id = this.store(")(] ruined on purpose, to see whether it is loaded\n");
+    const id = this.store(")(] broken on purpose, to see whether it is loaded\n");
     return this.combine(
       "tree",
       "tree",

@@ -53,7 +53,7 @@ const entry = z.object({
   reason: words,
 });
 const veto = z.object({ path: words, reason: words });
-/** Lenient, so that a refusal is heard however malformed the rest. An approval is then held to every rule. */
+/** Lenient, so that a refusal counts even in a malformed answer. An approval must then pass every rule. */
 const loose = z.object({
   criteria: z.catch(z.optional(z.array(z.catch(entry, { index: 0, evidence: [], reason: "" }))), undefined),
   vetoes: z.optional(z.unknown()),
@@ -63,7 +63,7 @@ type Loose = z.infer<typeof loose>;
 
 const SAYS_NO = /["']?\bmet["']?\s*:\s*["']?false\b|["']vetoes["']\s*:\s*\[\s*[{"']/i;
 
-/** Works out the verdict from the reviewer's words. Its own opinion of the whole is never asked. */
+/** Derives the verdict from the reviewer's answer. The reviewer is never asked for a verdict itself. */
 export function readAnswer(output: string, expected: Expectation): Reading {
   const text = output.replaceAll(expected.prompt.trim(), "").trim();
   const objects = jsonObjectsIn(text);

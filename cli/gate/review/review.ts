@@ -18,7 +18,7 @@ export interface Panel {
   /** How many vendors must approve; one by default. */
   wanted?: number;
   requireIndependent?: boolean;
-  /** A scratch copy to reuse, which spares writing every file again. */
+  /** A scratch copy to reuse, which saves writing every file again. */
   copy?: Copy;
   timeoutSeconds: number;
   logFolder: string;
@@ -31,8 +31,8 @@ export interface ReviewResult {
 }
 
 /**
- * Asks reviewers in turn until enough have answered, going on from an earlier hearing of the same case. A rejection
- * is final: only silence moves on to the next.
+ * Asks reviewers in turn until enough have answered, continuing an earlier review of the same files. A rejection
+ * is final. The next reviewer is asked only if one gives no usable answer.
  */
 export async function review(brief: Brief, panel: Panel, earlier?: ReviewResult): Promise<ReviewResult> {
   const reviews = [...(earlier?.reviews ?? [])];
@@ -40,7 +40,7 @@ export async function review(brief: Brief, panel: Panel, earlier?: ReviewResult)
   if (earlier && isSettled()) return earlier;
 
   const { copy } = panel;
-  if (!copy) return withCopy(brief.change.repository, (lent) => review(brief, { ...panel, copy: lent }, earlier));
+  if (!copy) return withCopy(brief.change.repository, (fresh) => review(brief, { ...panel, copy: fresh }, earlier));
 
   const passedOver: PassedOver[] = [];
   const secrets = secretFiles(brief.change);
@@ -48,9 +48,9 @@ export async function review(brief: Brief, panel: Panel, earlier?: ReviewResult)
   for (const agent of inOrder(panel.reviewers, panel.implementers)) {
     if (isSettled()) break;
     if (reviews.some(({ vendor }) => vendor === agent.vendor)) continue;
-    const heard = ruledOut(agent, panel) ?? (await hear(agent, { brief, panel, request, secrets, copy }));
-    if ("why" in heard) passedOver.push(heard);
-    else reviews.push(heard);
+    const answer = ruledOut(agent, panel) ?? (await askOne(agent, { brief, panel, request, secrets, copy }));
+    if ("why" in answer) passedOver.push(answer);
+    else reviews.push(answer);
   }
   return { reviews, passedOver };
 }
@@ -78,7 +78,7 @@ interface Case {
   copy: Copy;
 }
 
-async function hear(agent: Agent, { brief, panel, request, secrets, copy }: Case): Promise<Review | PassedOver> {
+async function askOne(agent: Agent, { brief, panel, request, secrets, copy }: Case): Promise<Review | PassedOver> {
   const { change, prefix } = brief;
   const passOver = (why: string, detail: string): PassedOver => ({ reviewer: agent.name, why, detail });
   if (!locateAgent(agent, path.join(change.repository.top, prefix))) return passOver("absent", "it is not installed");

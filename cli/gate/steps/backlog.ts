@@ -20,7 +20,7 @@ export interface Backlog {
   config: Pick<Config, "tier">;
 }
 
-/** What has been done to the rest of the list during the claim. What came with a pull is not the claim's doing. */
+/** What has been done to the rest of the list during the claim. Changes that came with a pull do not count. */
 export function listFindingsOf({ project, list, config }: Backlog, work: Work | undefined, change: Change): Finding[] {
   const { repository } = change;
   const atBase = featuresAt(repository, change.base, project);
@@ -76,7 +76,7 @@ export async function regressionChecks({ project, list }: Backlog, own: string, 
     );
 }
 
-/** A receipt that cannot be read might name any file, but `verify` is the one to complain of it. */
+/** A receipt that cannot be read might name any file, so its criteria are run. `verify` reports it. */
 async function filesOf(receipts: Receipts, id: string): Promise<{ has: (file: string) => boolean }> {
   try {
     const all = await Promise.all(receipts.namesFor(id).map((name) => receipts.read(name)));

@@ -3,22 +3,22 @@ import { readWorktreeState, updateWorktreeState, type WorktreeState } from "../.
 import { isReportOrData, shortName } from "../by-products/names";
 import { type Change, differences } from "../change/change";
 import { type Snapshot, takeSnapshot } from "../change/snapshot";
-import { writePrint } from "../change/untracked";
+import { writeStamp } from "../change/untracked";
 import type { GitSubmission } from "../work/git";
 
 const MAX_TIMES_KEPT = 50;
 
-export interface Aftermath {
+export interface CheckEffects {
   newByProducts: string[];
   /** Judged files that the checks changed. */
   rewritten: string[];
 }
 
 export interface Watch {
-  /** False where someone has written to a by-product, which a kept result knows nothing of. */
+  /** False where someone has written to a by-product, which a cached result does not reflect. */
   mayReuse: boolean;
   beforeCheck: () => void;
-  finish: (ranAny: boolean) => Aftermath;
+  finish: (ranAny: boolean) => CheckEffects;
 }
 
 /** Follows what a run of checks does to the tree. */
@@ -38,40 +38,40 @@ export function watchByProducts(submission: GitSubmission, change: Change, snaps
           checkTimes: [...checkTimes.slice(-MAX_TIMES_KEPT), [from, Date.now()]],
         }));
       return ranAny || touched.size > 0
-        ? surveyAftermath(submission, change, snapshot, touched)
+        ? findEffects(submission, change, snapshot, touched)
         : { newByProducts: [], rewritten: [] };
     },
   };
 }
 
-/** By-products that the checks can see, and that someone has written to since, with their present prints. */
+/** By-products that the checks can see, and that someone has written to since, with their present stamps. */
 function touchedByProducts(project: Project, snapshot: Snapshot, top: string): Map<string, string> {
   const treeState = readWorktreeState(project);
   const left = new Map(treeState.byProducts);
-  const prints = seenByChecks(treeState, top, snapshot.untracked["by-product"]).map(
-    (file) => [file, writePrint(top, file)] as const,
+  const stamps = seenByChecks(treeState, top, snapshot.untracked["by-product"]).map(
+    (file) => [file, writeStamp(top, file)] as const,
   );
-  return new Map(prints.filter(([file, print]) => left.get(file) !== print));
+  return new Map(stamps.filter(([file, stamp]) => left.get(file) !== stamp));
 }
 
 /**
  * Files that appeared during the checks are by-products. One that someone has since edited, and that the checks
  * no longer write, has become work.
  */
-function surveyAftermath(
+function findEffects(
   { project, work }: GitSubmission,
   { repository }: Change,
   before: Snapshot,
   touched: ReadonlyMap<string, string>,
-): Aftermath {
+): CheckEffects {
   let after = takeSnapshot(project, work);
   const known = new Set([...before.untracked.work, ...before.untracked["by-product"]]);
   const appeared = after.untracked.work.filter((file) => !known.has(file));
   const all = [...after.untracked["by-product"], ...appeared];
   const treeState = readWorktreeState(project);
   const byProducts = seenByChecks(treeState, repository.top, all)
-    .map((file): [string, string] => [file, writePrint(repository.top, file)])
-    .filter(([file, print]) => touched.get(file) !== print);
+    .map((file): [string, string] => [file, writeStamp(repository.top, file)])
+    .filter(([file, stamp]) => touched.get(file) !== stamp);
   const announced = [...new Set(all.map(shortName))];
   const told = new Set(treeState.announced);
   const newByProducts = announced.filter((name) => !told.has(name));

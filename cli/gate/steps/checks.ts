@@ -46,8 +46,8 @@ export async function checksStep(
     const partial = template && affectedCommand(template, change, project.prefix, work, submission.progress);
     const known =
       watch.mayReuse &&
-      (knownGreen(submission, change.print("tree"), check.command) ??
-        (partial && knownGreen(submission, change.print("tree"), partial)));
+      (knownGreen(submission, change.hash("tree"), check.command) ??
+        (partial && knownGreen(submission, change.hash("tree"), partial)));
     if (known && isEnough(known, check)) return reused(known, check);
     const usual = (partial && template) || check.command;
     // Whatever follows a build may need what it makes.
@@ -63,13 +63,13 @@ export async function checksStep(
   });
   const checks = runs.map(({ result }) => result);
 
-  const aftermath = watch.finish(ran.length > 0);
-  for (const { result, stop } of aftermath.rewritten.length === 0 ? ran : [])
-    if (!stop) keepGreen(submission, change.print("tree"), result);
+  const effects = watch.finish(ran.length > 0);
+  for (const { result, stop } of effects.rewritten.length === 0 ? ran : [])
+    if (!stop) keepGreen(submission, change.hash("tree"), result);
   const last = ran.at(-1);
   let stop = last?.stop && (await withBaseResult(submission, change, scratchRunner, last, last.stop));
   // A red check may be caused by missing build output.
-  if (stop && terms.checks.build) forgetGreen(submission, change.print("tree"), terms.checks.build);
+  if (stop && terms.checks.build) forgetGreen(submission, change.hash("tree"), terms.checks.build);
   const ranTests = checks.some((check) => check.tests && !ranNoTest(check));
   const isRequired = terms.requiredTests.unit !== undefined;
   if (isRequired && !terms.checks.test && !ranTests && putOff.length === 0) stop ??= NO_TEST_COMMAND;
@@ -82,7 +82,7 @@ export async function checksStep(
       reasons: [describeUnrun(unrun)],
       remedy: UNRUN_REMEDY,
     };
-  return { checks, stop, putOff, unrunTests: unrun.length > 0 ? unrun : undefined, ...aftermath };
+  return { checks, stop, putOff, unrunTests: unrun.length > 0 ? unrun : undefined, ...effects };
 }
 
 /** Runs the command that stands in for a check, if there is one and it finds anything to run, or else the check. */
@@ -116,7 +116,7 @@ function whyTestsMustRun({ project, terms }: Submission, change: Change): string
   return holdsUnitTests(files, terms.checks) ? "the project had tests before this change" : undefined;
 }
 
-/** Deleting tests that nothing ran is no way out, so those of the base count too. */
+/** The base's tests count too, so that deleting tests that nothing ran does not help. */
 function testsLeftOut({ project: { root, prefix }, fixed, terms }: Submission, change: Change): UnrunTests[] {
   const checks = Object.entries(terms.checks);
   const present = unrunTests(root, filesOf(change, "tree", prefix), checks);
@@ -141,7 +141,7 @@ const NO_TEST_COMMAND: Stop = {
   remedy: "Run `foreman scan`, or set testCommand in ai/capabilities.json.",
 };
 
-/** Holds a feature to its `testRequirements` and `e2eTags`, before anything is run. */
+/** Checks a feature's `testRequirements` and `e2eTags`, before anything is run. */
 export function missingTests({ project: { prefix }, terms }: Submission, change: Change): Stop | undefined {
   const { unit, e2e } = terms.requiredTests;
   if ((e2e !== undefined || terms.e2eTags.length > 0) && !terms.checks.e2e) {

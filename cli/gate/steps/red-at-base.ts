@@ -20,7 +20,7 @@ export async function withBaseResult(
   const { project, terms } = submission;
   const check = checksOf({ checks: terms.checks, criteria: [] }).find(({ name }) => name === run.result.name);
   const hasBase = !change.isEmpty && change.entries("base").length > 0;
-  if (!check || !hasBase || stop.outcome !== "refused" || knownGreen(submission, change.print("base"), check.command))
+  if (!check || !hasBase || stop.outcome !== "refused" || knownGreen(submission, change.hash("base"), check.command))
     return stop;
   const isOwn = ownTests(change);
   const named = failedTests(run.output, project.root);
@@ -38,11 +38,11 @@ export async function withBaseResult(
   const reason = `It was red at the base too, in a scratch copy${shared.length > 0 ? `, where these failed already: ${someOf(shared)}` : ""}.`;
   const remedy =
     shared.length > 0
-      ? "Mend them too. Or have them listed as known failures: `foreman scan --baseline`, on the code without this work."
-      : "Mend that too, since a red check never passes.";
+      ? "Fix them too. Or have them listed as known failures: `foreman scan --baseline`, on the code without this work."
+      : "Fix that too, since a red check never passes.";
   return {
     ...stop,
     reasons: [...stop.reasons, reason],
-    remedy: `${stop.remedy} Not all of it is this change's doing. ${remedy}`,
+    remedy: `${stop.remedy} This change did not cause all of it. ${remedy}`,
   };
 }

@@ -12,11 +12,11 @@ import { narrowedCommand } from "../suites/narrow";
 import { isTestFile } from "../test-files";
 import type { Replayed } from "../work/work";
 
-/** A suite slower than this is run again only where the gate cannot do without. */
+/** A suite slower than this is run again only where that is necessary. */
 const SLOW_SUITE_MS = 60_000;
 const ISOLATES_FILES = /^(node:test|vitest|jest|playwright|cargo test)$/;
 
-/** Tries the tests and the code across the change: old on new, new on old, and how many run. */
+/** Runs the old tests on the new code (the replay) and the new tests on the old code (the red proof), and counts them. */
 export async function replayStep(
   submission: Submission,
   change: Change,
@@ -53,10 +53,10 @@ export async function replayStep(
     return command === undefined ? undefined : trials.narrowedTo(command);
   };
 
-  const disturbed = [...sides.disturbed(), ...newNeighbours(change, checks)];
+  const changedTests = [...sides.changedTests(), ...newNeighbours(change, checks)];
   const replays: Tried[] = [];
   for (const suite of ["test", "e2e"].filter(hadTests)) {
-    const files = disturbed.filter((file) => suiteOf(file) === suite);
+    const files = changedTests.filter((file) => suiteOf(file) === suite);
     const trials = files.length > 0 ? trialsOf(suite) : undefined;
     const selective = trials && files.every((file) => baseTests.includes(file)) ? narrow(trials, files) : undefined;
     if (trials) replays.push((await conclusive(selective, files)) ?? (await replay(trials, files)));
@@ -72,9 +72,9 @@ export async function replayStep(
         ? trialsOf(name)
         : undefined;
     const worthARun =
-      disturbed.some((file) => suiteOf(file) === name) || (name === "test" && durationMs <= SLOW_SUITE_MS);
+      changedTests.some((file) => suiteOf(file) === name) || (name === "test" && durationMs <= SLOW_SUITE_MS);
     if (trials && tests && (trials.knownBase || worthARun))
-      findings.push(...(await fewerTests(trials, tests, disturbed[0] ?? change.files[0]?.path ?? "")));
+      findings.push(...(await fewerTests(trials, tests, changedTests[0] ?? change.files[0]?.path ?? "")));
   }
 
   const added = addedTests(change).map(({ path }) => path);
@@ -93,7 +93,7 @@ export async function replayStep(
   };
 }
 
-/** A replay of only some files settles the matter if it is green, or shows a new failure. */
+/** A replay of only some files is enough if it is green, or shows a new failure. */
 async function conclusive(trials: Trials | undefined, files: readonly string[]): Promise<Tried | undefined> {
   const tried = trials && (await replay(trials, files));
   return tried?.trial.result === "green" || tried?.shown ? tried : undefined;
@@ -109,7 +109,7 @@ function newNeighbours(change: Change, checks: readonly CheckResult[]): string[]
 
 /** The base is usually the tree that the last `done` judged, so its count is known without running anything. */
 function judgedBase(submission: Submission, change: Change, command: string): Outcome | undefined {
-  const known = knownGreen(submission, change.print("base"), command);
+  const known = knownGreen(submission, change.hash("base"), command);
   return known && { state: "green", tests: known.tests, failures: [], reason: "", excerpt: "" };
 }
 

@@ -35,7 +35,7 @@ export async function reviewStep(
   // A review that went ahead of slow checks has not seen what the replay finds.
   const important = findings.filter(({ kind, severity }) => severity === "block" || kind === "replay");
   const shown = approval ? [] : [...new Set(important.map(({ kind }) => kind))];
-  const key = [project.prefix, feature.id, change.print("tree"), fixed.reviewers, terms, explanation, shown];
+  const key = [project.prefix, feature.id, change.hash("tree"), fixed.reviewers, terms, explanation, shown];
   const reviewResult = await review(
     {
       feature,

@@ -11,7 +11,7 @@ export interface Matched {
   nameless: string[];
 }
 
-/** Holds failures against the list of known ones. `cwd` is where the tests' source is searched for namesakes. */
+/** Compares failures with the list of known ones. The source in `cwd` is searched for other tests of the same name. */
 export function matchKnown(failed: readonly FailedTest[], known: readonly string[], cwd: string): Matched {
   const [listed, unscoped] = [new Set(known), new Set(known.map((name) => name.replace(/^\[[^\]]+\] › /, "")))];
   const matched: Matched = { certain: [], doubtful: [], nameless: [] };
@@ -34,7 +34,7 @@ function isPlaced({ scope, file, titles }: FailedTest, cwd: string): boolean {
   if ((scope && file) || titles.length === 0) return true;
   const words = titles.flatMap((title) => ["-e", title]);
   const homes = grep(cwd, ["-l", "--all-match", ...words], file ? `*${file}` : ".").filter(isCode);
-  // Go's package is all the place that a test has.
+  // Go reports only a test's package, never its file.
   return homes.length <= 1 || (file ? homes.includes(file) : scope !== undefined && homes.some(isGo));
 }
 

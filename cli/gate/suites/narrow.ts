@@ -69,7 +69,7 @@ function wordsFor(files: readonly string[], folder: string): string {
 }
 
 const MAX_COMMAND = 30_000;
-/** What reaches every test, though none imports it. */
+/** Files that affect every test, though no test imports them. */
 const GLOBAL = /(^|\/)(package\.json|[\w-]*lock[\w.-]*|tsconfig[\w.]*\.json|[\w.-]+\.config\.\w+|pyproject\.toml)$/;
 const NOTHING_SELECTED = /^\s*(No projects matched the filters|No tasks were executed|NX\s+No tasks were run)/m;
 

@@ -88,7 +88,7 @@ function runnersOf(check: string, command: string, root: string): Runner[] {
     const isBuildTool = /^(cmake|gradlew?) /.test(line) && stacks.length > 0;
     if (isIdle(line) || (PLUMBING.test(line) && !isBuildTool)) return [];
     if (TOOLS.some(({ command, job }) => job !== "test" && command.test(line))) return [];
-    // A package manager or task runner that cannot be seen through runs tests only as a test check.
+    // A package manager or task runner whose script cannot be read counts only in a test or e2e check.
     if (!isSuite && (stacks.length === 0 || /^(npm|pnpm|yarn|bun|turbo|nx|lerna|rake)\b/.test(line))) return [];
     const onlyEndToEnd = check === "e2e" && (stacks.length === 0 || /playwright|cypress/.test(line));
     return { folder: folder.replace(/\/$/, ""), stacks, onlyEndToEnd };

@@ -34,8 +34,8 @@ export interface Survey {
   files: FoundFile[];
   /** Links, which are never followed, and what was withheld. */
   leftOut: string[];
-  /** Names the files' content. */
-  print: string;
+  /** A hash of the files' names and content. */
+  hash: string;
 }
 
 /** Reads a subfolder once. `keep` is given the very bytes that each id stands for. */
@@ -63,7 +63,7 @@ export function survey(work: WorkFolder, subfolder: string, keep?: (id: string, 
     });
   };
   visit(subfolder);
-  return { files, leftOut, print: digest(files.map((file) => [file.path, file.id])) };
+  return { files, leftOut, hash: digest(files.map((file) => [file.path, file.id])) };
 }
 
 /** The paths at which a survey differs from files that were judged, each with its id. */
@@ -81,7 +81,7 @@ export function isImage(bytes: Buffer): boolean {
   return /^(89504e470d0a1a0a|ffd8ff|47494638|52494646.{8}57454250)/.test(bytes.toString("hex", 0, 12));
 }
 
-/** A film or an archive is a deliverable like any other, though no reviewer could read it. */
+/** A video or an archive is a deliverable like any other, though no reviewer could read it. */
 function standIn(file: string): Buffer {
   const [hash, chunk, descriptor] = [createHash("sha256"), Buffer.alloc(1024 * 1024), fs.openSync(file, "r")];
   try {

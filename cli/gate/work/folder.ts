@@ -44,7 +44,7 @@ export function folderWork(submission: Submission, deliverables: Deliverables): 
           use({
             change,
             copy,
-            contents: { tree: found.print, files: idsOf(found), leftOut: found.leftOut.slice(0, MAX_LEFT_OUT) },
+            contents: { tree: found.hash, files: idsOf(found), leftOut: found.leftOut.slice(0, MAX_LEFT_OUT) },
             tier: terms.tier,
             obstacle: undefined,
             secretRemedy: "A deliverable holds no secret: take it out, and say where it is kept.",
