@@ -154,7 +154,7 @@ function commandsOf({ dir, peerDir }, node) {
     if (!proof.test(output)) throw new Error(`Unexpected output:\n${output}`);
     return { ms };
   };
-  const next = timed(dir, /Claimed part/, () => bench.foreman("next"));
+  const next = timed(dir, /Started part/, () => bench.foreman("next"));
   const ready = ["task", "list", "--plain", "--ready", "--status", "To Do", "--limit", "1"];
   return {
     node: timed(dir, /^$/, () => bench.run(node, "-e", "0")),

@@ -1,21 +1,20 @@
-import type { Command } from "commander";
-import { Option } from "commander";
+import { type Command, Option } from "commander";
 import type { Edited, EditOptions, FeatureFields } from "../features/edit-list";
 import type { Session } from "../project/session";
 import { TIERS } from "../project/tiers";
 import { Failure } from "../system/errors";
 import { brief, count, shellWord } from "../system/text";
 import { plannedLines } from "./plan";
-import { command, type Lines, nextStep, warnings } from "./render/style";
+import { command, type Lines, nextStep, warningLines } from "./render/style";
 import { Call, perform, wholeNumber } from "./verb";
 
-export function withFeatureOptions(verb: Command, priority: (text: string) => unknown = wholeNumber): Command {
+function withFeatureOptions(verb: Command, priority: (text: string) => unknown = wholeNumber): Command {
   return verb
     .option("--accept <text...>", "a criterion, for the reviewer to confirm")
     .option("--run <command...>", "a criterion that foreman runs: exit 0 meets it")
     .option("--depends <id...>", "features that must pass first")
     .option("--priority <n>", "lower goes first; a new feature goes last", priority)
-    .addOption(new Option("--tier <tier>", "how closely it is judged").choices(TIERS))
+    .addOption(new Option("--tier <tier>", "how strictly it is checked").choices(TIERS))
     .option("--module <name>", "the commit's scope; by default, the id up to its first dot")
     .option("--stream <name>", "the workstream that it belongs to, as <project>/<name>")
     .option("--tag <tag...>", "tags of your own");
@@ -53,18 +52,18 @@ function onList(
   options: AddOptions,
 ): Promise<void> {
   const { from, split, dryRun, project, type, ...fields } = options;
-  if ((project ?? type) !== undefined) throw misuse("--project and --type are for an OCWS board.");
-  if (typeof fields.priority === "string") throw misuse("Give a whole number, 1 or more, for --priority.");
+  if ((project ?? type) !== undefined) throw usageError("--project and --type are for an OCWS board.");
+  if (typeof fields.priority === "string") throw usageError("Give a whole number, 1 or more, for --priority.");
   if (from !== undefined) {
-    if (id !== undefined || Object.keys(fields).length > 0) throw misuse("--from takes no id and no fields.");
+    if (id !== undefined || Object.keys(fields).length > 0) throw usageError("--from takes no id and no fields.");
     return call.perform(
       async (session) => (await import("../setup/plan/from-file")).addFrom(session, { from, split, dryRun }),
       { text: plannedLines },
     );
   }
-  if (split !== undefined || dryRun) throw misuse("--split and --dry-run need --from.");
+  if (split !== undefined || dryRun) throw usageError("--split and --dry-run need --from.");
   if (id === undefined || description === undefined) {
-    throw misuse(`Missing required argument '${id === undefined ? "id" : "description"}'.`);
+    throw usageError(`Missing required argument '${id === undefined ? "id" : "description"}'.`);
   }
   return call.perform(
     async (session) =>
@@ -84,36 +83,31 @@ function onBoard(
   title: string | undefined,
   options: AddOptions,
 ): Promise<void> {
-  if (slug === undefined || title === undefined)
-    throw new Failure(
-      "invalid",
-      "A task needs a slug and a title.",
-      'foreman add <slug> "<title>" --accept "<criterion>"',
-    );
+  if (slug === undefined || title === undefined) throw usageError("A task needs a slug and a title.");
   return call.perform(async (session) => (await import("../board/add")).addTask(root, session, slug, title, options), {
-    text: ({ feature, warnings: cautions }) => [
+    text: ({ feature, warnings }) => [
       `Added ${feature.id}: ${count(feature.acceptance.length, "criterion", "criteria")}, priority P${feature.priority}.`,
       `Its inputs go in ${feature.path}/input/`,
-      warnings(cautions),
+      warningLines(warnings),
       nextStep(`the planner runs foreman assign ${shellWord(feature.id)} --auto`),
     ],
   });
 }
 
 /** `--stream` may give only a part of a workstream's id. */
-export async function withStreamId<T extends FeatureFields>(session: Session, fields: T): Promise<T> {
+async function withStreamId<T extends FeatureFields>(session: Session, fields: T): Promise<T> {
   if (fields.stream === undefined) return fields;
   return { ...fields, stream: (await import("../workstreams/features")).streamId(session, fields.stream) };
 }
 
-function misuse(message: string): Failure {
+function usageError(message: string): Failure {
   return new Failure("invalid", message, "See `foreman add --help`.");
 }
 
-export function editedLines(what: string, { feature, warnings: cautions }: Edited, session: Session): Lines {
+function editedLines(what: string, { feature, warnings }: Edited, session: Session): Lines {
   return [
     `${what} ${brief(feature.id)}: ${count(feature.acceptance.length, "criterion", "criteria")}, priority ${feature.priority}.`,
-    warnings(cautions),
+    warningLines(warnings),
     nextStep(command(session, "next")),
   ];
 }
@@ -123,7 +117,7 @@ export function edit(program: Command): void {
     .summary("change a feature")
     .description("change a feature; criteria, dependencies and tags are added to those it has")
     .option("--description <text>", "a new description")
-    .option("--replace", "the criteria or dependencies given take the place of the present ones")
+    .option("--replace", "the criteria or dependencies given replace the current ones")
     .option("--drop <n...>", "remove criteria, by number", (text, earlier: number[] = []) => [
       ...earlier,
       wholeNumber(text),
@@ -135,9 +129,7 @@ export function edit(program: Command): void {
         verb,
         async (session) =>
           (await import("../features/edit-list")).edit(session, { ...(await withStreamId(session, options)), id }),
-        {
-          text: (edited, session) => editedLines("Changed", edited, session),
-        },
+        { text: (edited, session) => editedLines("Changed", edited, session) },
       ),
     );
 }

@@ -11,7 +11,7 @@ type Options = { id: string; atTerminal: boolean };
 export function approve(program: Command): void {
   program
     .command("approve <id>")
-    .description("as a person at a terminal, accept the work as it now stands")
+    .description("as a person at a terminal, accept the work as it is now")
     .action((id: string, _options: object, verb: Command) => {
       const options = { id, atTerminal: process.stdin.isTTY === true };
       const call = new Call(verb);

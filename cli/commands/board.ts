@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { Failure } from "../system/errors";
 import { shellWord } from "../system/text";
-import { command, nextStep, warnings } from "./render/style";
+import { command, nextStep, warningLines } from "./render/style";
 import { perform } from "./verb";
 
 export function assign(program: Command): void {
@@ -24,13 +24,13 @@ export function assign(program: Command): void {
 export function submit(program: Command): void {
   program
     .command("submit [task]")
-    .description("hand in your task on an OCWS board, for its audit")
+    .description("submit your task on an OCWS board, for its audit")
     .requiredOption("-n, --notes <summary>", "what you made")
     .action((task: string | undefined, { notes }: { notes: string }, verb: Command) =>
       perform(verb, async (session) => (await import("../board/actions")).submitTask(session, task, notes), {
-        text: ({ feature: { id, tier }, warnings: cautions }, session) => [
-          `${id} is handed in, and waits for the ${tier === "light" ? "planner: foreman done" : "auditor: foreman check"} ${shellWord(id)}`,
-          warnings(cautions),
+        text: ({ feature: { id, tier }, warnings }, session) => [
+          `${id} is submitted, and waits for the ${tier === "light" ? "planner: foreman done" : "auditor: foreman check"} ${shellWord(id)}`,
+          warningLines(warnings),
           nextStep(command(session, "next")),
         ],
       }),

@@ -18,7 +18,7 @@ export function withGateOptions(verb: Command): Command {
 
 export function check(program: Command): void {
   withGateOptions(program.command("check [id]"))
-    .description("run the gate, and leave the status alone")
+    .description("run the gate without changing the status")
     .action((id: string | undefined, options: GateOptions, verb: Command) => {
       const call = new Call(verb);
       const root = call.boardRoot(["explain"]);

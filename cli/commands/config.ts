@@ -3,7 +3,7 @@ import type { Session } from "../project/session";
 import { TDD_MODES, type TddMode } from "../project/tiers";
 import type { AgentsResult, SettingValue } from "../setup/settings";
 import { Failure } from "../system/errors";
-import { command, dim, good, type Lines, nextStep, warnings } from "./render/style";
+import { command, dim, good, type Lines, nextStep, warningLines } from "./render/style";
 import { perform } from "./verb";
 
 interface Options {
@@ -15,13 +15,13 @@ export function config(program: Command): void {
   program
     .command("config [key] [value...]")
     .description("show the settings in ai/foreman.json, or one, or set one")
-    .option("--unset", "remove the setting, so that its default holds")
+    .option("--unset", "remove the setting, so that its default applies")
     .addOption(new Option("--schema", "print the file's JSON Schema, for an editor").conflicts("unset"))
     .action((key: string | undefined, values: string[], { unset, schema }: Options, verb: Command) => {
       if (schema) return perform(verb, () => jsonSchema(key), { text: (all) => [JSON.stringify(all, null, 2)] });
       return perform(verb, (session) => getOrSet(session, key === undefined ? [] : [key, ...values], unset === true), {
         json: (setting) => (setting.key === null ? { ...Object(setting.value), warnings: setting.warnings } : setting),
-        text: (setting) => [settingLines(setting.key ?? "", setting.value), warnings(setting.warnings)],
+        text: (setting) => [settingLines(setting.key ?? "", setting.value), warningLines(setting.warnings)],
       });
     });
 }
@@ -31,7 +31,7 @@ async function jsonSchema(key: string | undefined): Promise<object> {
   return (await import("../setup/settings")).JSON_SCHEMA;
 }
 
-/** `config get KEY`, `config set KEY VALUE` and `config unset KEY` work too, because people know them from other tools. */
+/** `config get KEY`, `config set KEY VALUE` and `config unset KEY` work too, as they do in other tools. */
 async function getOrSet(session: Session, words: readonly string[], unset: boolean): Promise<SettingValue> {
   const { getSetting, setSetting } = await import("../setup/settings");
   const mode = ["get", "set", "unset", "list"].find((word) => word === words[0]);
@@ -84,7 +84,7 @@ function agentLines({ agents, reviewers, implementerVendors }: AgentsResult): Li
 }
 
 const MEANINGS: Record<TddMode, string> = {
-  strict: "a feature must bring tests, and they must fail without it",
+  strict: "a feature must add tests, and they must fail without it",
   recommended: "the reviewer and the receipt are told whether a feature's tests fail without it",
   disabled: "new tests are not tried on the old code",
 };
@@ -93,7 +93,7 @@ export function tdd(program: Command): void {
   program
     .command("tdd")
     .addArgument(new Argument("[mode]").choices(TDD_MODES))
-    .description("show or set how firmly new tests must fail without their feature")
+    .description("show or set whether new tests must fail without their feature")
     .action((mode: TddMode | undefined, _options: object, verb: Command) =>
       perform(verb, async (session) => (await import("../setup/settings")).tdd(session, mode), {
         text: (result, session) => [

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { DoctorOptions, DoctorResult } from "../overview/doctor";
 import type { Finding } from "../project/findings";
+import { groupBy } from "../system/group-by";
 import { brief, count } from "../system/text";
 import { explainError } from "./failure";
 import { nonEmptyText, runNotifyCommand } from "./notify";
@@ -10,8 +11,8 @@ import { perform, wholeNumber } from "./verb";
 
 type Flags = DoctorOptions & { strict?: boolean; notify?: string };
 
-const SUMMARISED = 3;
-const SHOWN_OF_A_KIND = 5;
+const SHOWN_IN_SUMMARY = 3;
+const SHOWN_PER_KIND = 5;
 const LABELS = { error: bad("Error:"), warning: warn("Warning:"), info: dim("Info:") };
 
 export function doctor(program: Command): void {
@@ -22,7 +23,7 @@ export function doctor(program: Command): void {
     .option("--strict", "exit 1 on a warning too")
     .option(
       "--stale-days <days>",
-      "warn of a workstream (default: 7) or a board's task that is idle for longer",
+      "warn about a workstream (default: 7) or a board's task that is idle for longer",
       wholeNumber,
     )
     .option("--notify <command>", "run this if the exit code is not 0, and otherwise print nothing", nonEmptyText)
@@ -60,7 +61,7 @@ async function runDoctor({ strict, notify, ...options }: Flags, verb: Command): 
 }
 
 function summary(findings: Finding[]): string {
-  const first = findings.slice(0, SUMMARISED).map(({ message }) => brief(message, 200));
+  const first = findings.slice(0, SHOWN_IN_SUMMARY).map(({ message }) => brief(message, 200));
   return `foreman doctor found ${count(findings.length, "problem")}: ${first.join(" ")}`;
 }
 
@@ -70,11 +71,11 @@ function remaining(findings: Finding[], severity: Finding["severity"]): number {
 
 function text({ findings, nextCommand }: DoctorResult): Lines {
   const [errors, warnings] = [remaining(findings, "error"), remaining(findings, "warning")];
-  const kinds = [...new Set(findings.map(({ kind }) => kind))];
+  const byKind = groupBy(findings, ({ kind }) => kind);
   const merged = findings.some(({ kind, fixed }) => kind === "conflict" && fixed);
   const next = merged ? "git status, then finish the merge or rebase" : nextCommand;
   return [
-    kinds.map((kind) => kindLines(findings.filter((finding) => finding.kind === kind))),
+    [...byKind.values()].map(kindLines),
     "",
     errors + warnings > 0 ? `${count(errors, "error")} and ${count(warnings, "warning")}.` : good("All is well."),
     nextStep(errors > 0 ? "fix the errors, then foreman doctor" : next),
@@ -83,7 +84,7 @@ function text({ findings, nextCommand }: DoctorResult): Lines {
 
 /** A remedy that several findings share is given once. */
 function kindLines(findings: Finding[]): Lines {
-  const shown = findings.slice(0, SHOWN_OF_A_KIND);
+  const shown = findings.slice(0, SHOWN_PER_KIND);
   return [
     shown.map(({ severity, message, remedy, fixed }, at) => [
       `${fixed ? good("Fixed:") : LABELS[severity]} ${brief(message, 700)}`,

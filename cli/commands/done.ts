@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { Closed } from "../board/done";
 import type { ToMerge } from "../features/branches/trunk";
 import type { DoneOptions } from "../features/done";
-import type { ClaimedResult } from "../features/done-claimed";
+import type { UnverifiedResult } from "../features/done-unverified";
 import type { Finished } from "../features/routed";
 import type { Session } from "../project/session";
 import { STATE_IGNORED } from "../project/state";
@@ -10,7 +10,7 @@ import { brief, count, shellWord } from "../system/text";
 import { withGateOptions } from "./check";
 import { exitFor } from "./output";
 import { auditView } from "./render/board";
-import { command, good, type Lines, nextStep, section, warn, warnings } from "./render/style";
+import { command, good, type Lines, nextStep, section, warn, warningLines } from "./render/style";
 import { evidenceLines, stopLines, verdictJson } from "./render/verdict";
 import { Call } from "./verb";
 
@@ -20,7 +20,7 @@ export function done(program: Command): void {
     .option("-m, --message <text>", "the commit message, in place of feat(<module>): <description>")
     .option("--no-commit", "record the pass, but leave committing to you")
     .option("-n, --notes <text>", "add a note to the feature first")
-    .option("--claimed", "put every feature that is passing with no receipt through the gate, as the code stands")
+    .option("--claimed", "run the gate on every unverified feature (passing, with no receipt), on the current code")
     .action((id: string | undefined, { claimed, ...flags }: DoneOptions & { claimed?: boolean }, verb: Command) => {
       const options = { ...flags, id };
       const call = new Call(verb);
@@ -43,10 +43,13 @@ function onList(call: Call, options: DoneOptions): Promise<void> {
 
 /** `done --claimed` */
 function onUnverified(call: Call, options: DoneOptions): Promise<void> {
-  return call.perform(async (session) => (await import("../features/done-claimed")).doneClaimed(session, options), {
-    text: claimedLines,
-    exit: ({ fell, left }) => exitFor(fell.length > 0 ? "refused" : left.length > 0 ? "unverified" : "passed"),
-  });
+  return call.perform(
+    async (session) => (await import("../features/done-unverified")).doneUnverified(session, options),
+    {
+      text: unverifiedLines,
+      exit: ({ fell, left }) => exitFor(fell.length > 0 ? "refused" : left.length > 0 ? "unverified" : "passed"),
+    },
+  );
 }
 
 function onBoard(call: Call, root: string, options: DoneOptions): Promise<void> {
@@ -61,13 +64,13 @@ function onBoard(call: Call, root: string, options: DoneOptions): Promise<void> 
   );
 }
 
-function claimedLines({ verified, fell, left, commit, warnings: cautions }: ClaimedResult, session: Session): Lines {
-  const describe = ({ id, reason }: ClaimedResult["fell"][number]): string => brief(`${id}: ${reason}`, 400);
+function unverifiedLines({ verified, fell, left, commit, warnings }: UnverifiedResult, session: Session): Lines {
+  const describe = ({ id, reason }: UnverifiedResult["fell"][number]): string => brief(`${id}: ${reason}`, 400);
   return [
     `${verified.length} verified, ${fell.length} refused, ${left.length} could not be verified${commit ? `; committed as ${commit.slice(0, 7)}` : ""}.`,
     section("Now needs_review", fell.map(describe), 8, "--json has all"),
     section("Still unverified", left.map(describe), 4, "--json has all"),
-    warnings(cautions),
+    warningLines(warnings),
     nextStep(command(session, left.length > 0 ? "done --claimed" : "next")),
   ];
 }

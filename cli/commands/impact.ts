@@ -20,7 +20,7 @@ export function impact(program: Command): void {
 
 function text({ feature, affected, marked }: Impact, session: Session): Lines {
   const passing = affected.filter(({ status }) => status === "passing").length;
-  const toMark = `${command(session, "verify")}, or to have them all done again: ${command(session, "impact", feature)} --mark`;
+  const toMark = `${command(session, "verify")}, or, to send them all through the gate again: ${command(session, "impact", feature)} --mark`;
   return [
     `${brief(feature)} affects ${count(affected.length, "feature")}${passing > 0 ? `, ${passing} of them passing` : ""}.`,
     section(

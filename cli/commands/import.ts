@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { Session } from "../project/session";
 import type { Imported, ImportOptions } from "../setup/import";
 import { count, oneLine, shellWord, someOf } from "../system/text";
-import { command, type Lines, nextStep, warnings } from "./render/style";
+import { command, type Lines, nextStep, warningLines } from "./render/style";
 import { perform } from "./verb";
 
 export function importList(program: Command): void {
@@ -10,7 +10,7 @@ export function importList(program: Command): void {
     .command("import [file]")
     .description("bring in another tool's list; finished items become unverified")
     .option("--tag <name>", "the Task Master tag, or the named list, to take")
-    .option("--dry-run", "show what would arrive, and write nothing")
+    .option("--dry-run", "show what would be imported, and write nothing")
     .action((file: string | undefined, options: ImportOptions, verb: Command) =>
       perform(verb, async (session) => (await import("../setup/import")).importList(session, { ...options, file }), {
         text: (result, session) => importLines(result, session, file),
@@ -40,7 +40,7 @@ function importLines(result: Imported, session: Session, file: string | undefine
     // Show every command in full, because the gate will run them.
     commands.length > 0 && `The gate will run ${count(commands.length, "imported command")}:`,
     commands.map(({ id, command: text }) => `  ${id}: ${text.replaceAll("\n", "\n    ")}`),
-    warnings([
+    warningLines([
       ...result.warnings.slice(0, 12),
       ...(result.warnings.length > 12 ? [`${result.warnings.length - 12} more warnings are in --json.`] : []),
       ...(weak.length > 0

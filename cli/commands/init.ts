@@ -1,16 +1,35 @@
 import { type Command, Option } from "commander";
+import type { Session } from "../project/session";
 import type { InitResult } from "../setup/init";
 import { Failure } from "../system/errors";
 import { brief, count, someOf } from "../system/text";
 import { checkLines } from "./render/backlog";
-import { type Lines, nextStep, warnings } from "./render/style";
+import { type Lines, nextStep, warningLines } from "./render/style";
 import { perform } from "./verb";
+
+/** What `--layout` can set up. Each keeps its goal in a file of its own. */
+const LAYOUTS = {
+  ocws: {
+    name: "An OCWS board",
+    goalFile: "a project's project.md",
+    setUp: async (session: Session) => (await import("../board/set-up")).initBoard(session),
+    next: "foreman project new <slug>, and foreman team add robot-<name> --role <role>",
+  },
+  team: {
+    name: "A team",
+    goalFile: "shared-context/THESIS.md",
+    setUp: async (session: Session) => (await import("../team/set-up")).initTeam(session),
+    next: "fill in USER.md, then foreman team add <name> --role <role>",
+  },
+};
+
+type Options = { restore?: boolean; mode?: string; layout?: keyof typeof LAYOUTS };
 
 export function init(program: Command): void {
   program
     .command("init [goal...]")
     .description("set foreman up in this folder; safe to run again")
-    .option("--restore", "bring back the last good list, keeping a backup of the present one")
+    .option("--restore", "bring back the last good list, keeping a backup of the current one")
     .addOption(
       new Option("-m, --mode <mode>", "`new` starts an empty list, keeping a backup")
         .choices(["merge", "new", "scan"])
@@ -18,48 +37,25 @@ export function init(program: Command): void {
     )
     .addOption(
       new Option("--layout <layout>", "a board of robots with roles, or a team of agents, in place of ai/")
-        .choices(["ocws", "team"])
+        .choices(Object.keys(LAYOUTS))
         .conflicts(["restore", "mode"]),
     )
-    .action((words: string[], options: { restore?: boolean; mode?: string; layout?: string }, verb: Command) =>
-      options.layout
-        ? (options.layout === "team" ? initTeam : initBoard)(verb, words)
-        : perform(
-            verb,
-            async (session) => (await import("../setup/init")).init(session, { goal: words.join(" "), ...options }),
-            { text },
-          ),
-    );
+    .action((words: string[], options: Options, verb: Command) => {
+      if (options.layout) return initLayout(verb, options.layout, words);
+      const request = { goal: words.join(" "), ...options };
+      return perform(verb, async (session) => (await import("../setup/init")).init(session, request), { text });
+    });
 }
 
-function initBoard(verb: Command, goal: string[]): Promise<void> {
+function initLayout(verb: Command, layout: keyof typeof LAYOUTS, goal: string[]): Promise<void> {
+  const { name, goalFile, setUp, next } = LAYOUTS[layout];
   if (goal.length > 0)
-    throw new Failure(
-      "invalid",
-      "A board has no goal of its own.",
-      "Leave it out, and write it in a project's project.md.",
-    );
-  return perform(verb, async (session) => (await import("../board/set-up")).initBoard(session), {
+    throw new Failure("invalid", `${name} takes no goal here.`, `Leave it out, and write it in ${goalFile}.`);
+  return perform<{ root: string; written: string[] }>(verb, setUp, {
     text: ({ root, written }) => [
-      `An OCWS board is set up in ${root}.`,
+      `${name} is set up in ${root}.`,
       written.length > 0 ? `Wrote ${someOf(written, 10)}` : "Nothing needed writing.",
-      nextStep("foreman project new <slug>, and foreman team add robot-<name> --role <role>"),
-    ],
-  });
-}
-
-function initTeam(verb: Command, goal: string[]): Promise<void> {
-  if (goal.length > 0)
-    throw new Failure(
-      "invalid",
-      "A team's goal is not set here.",
-      "Leave it out, and write it in shared-context/THESIS.md.",
-    );
-  return perform(verb, async (session) => (await import("../team/set-up")).initTeam(session), {
-    text: ({ root, written }) => [
-      `A team is set up in ${root}.`,
-      written.length > 0 ? `Wrote ${someOf(written, 10)}` : "Nothing needed writing.",
-      nextStep("fill in USER.md, then foreman team add <name> --role <role>"),
+      nextStep(next),
     ],
   });
 }
@@ -75,7 +71,7 @@ function text(result: InitResult): Lines {
     Object.keys(checks).length > 0
       ? checkLines(checks)
       : "No check command was found. Tests in a language that `foreman scan` knows are found when a feature adds them. For others, set testCommand in ai/capabilities.json.",
-    warnings(result.warnings),
+    warningLines(result.warnings),
     result.pathLine && ["", "To use `foreman` in your own terminal:", `  ${result.pathLine}`],
     nextStep(
       features > 0 ? "foreman next" : 'foreman plan, or foreman add <id> "<description>" --accept "<criterion>"',

@@ -39,11 +39,11 @@ export function uninstall(program: Command): void {
           files === "removed"
             ? `Removed foreman from ${title} (${folder}).`
             : `foreman is not installed for ${title}.${changed ? "" : " Nothing changed."}`,
-          instructions?.changed && `Took ${host} out of ${instructions.file}. The block goes with its last host.`,
+          instructions?.changed && `Took ${host} out of ${instructions.file}. The block is removed with its last host.`,
           instructions &&
             files === "removed" &&
             `To clear ${instructions.name} in another project, run this there too.`,
-          nextStep(`foreman install ${host}, to have it back`),
+          nextStep(`foreman install ${host}, to install it again`),
         ],
       }),
     );

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { Failure } from "../system/errors";
 
-/** What agent-foreman's verbs were once called. Old instruction files still name them. */
+/** Earlier names of agent-foreman's verbs. Old instruction files still name them. */
 export const FORMER_VERBS: Record<string, string> = {
   survey: "analyze",
   step: "next",
@@ -14,6 +14,8 @@ const SKIPS = ["--skip-e2e", "--test-pattern <pattern>"];
 /** agent-foreman's flags: those that ask for what foreman does anyway, and those that would skip verification. */
 const FLAGS: Record<string, { ignored: string[]; refused?: string[] }> = {
   init: { ignored: ["-v, --verbose"] },
+  analyze: { ignored: ["-v, --verbose"] },
+  scan: { ignored: ["-v, --verbose"] },
   next: { ignored: ["--allow-dirty", "--refresh-guidance"] },
   check: { ignored: ["--full", "--quick", "--ai", "-v, --verbose"], refused: ["-s, --skip-checks", ...SKIPS] },
   done: {

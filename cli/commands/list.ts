@@ -1,12 +1,11 @@
-import type { Command } from "commander";
-import { Option } from "commander";
+import { type Command, Option } from "commander";
 import { STATES } from "../board/files/rules";
 import type { ListOptions } from "../features/look";
 import { brief } from "../system/text";
 import { detailedStatusOf, STATUS_FILTERS } from "../tasks/feature";
 import { logLine, problemLines } from "./render/backlog";
 import { unreadableLines } from "./render/board";
-import { nextStep } from "./render/style";
+import { type Lines, nextStep } from "./render/style";
 import { Call, perform, wholeNumber } from "./verb";
 
 type Options = ListOptions & { limit: number };
@@ -32,49 +31,47 @@ export function list(program: Command): void {
 
 function onList(call: Call, { limit, ...filter }: Options): Promise<void> {
   return call.perform(async (session) => (await import("../features/look")).list(session, filter), {
-    text: ({ features, problems }) => {
-      const rows = features.slice(0, limit).map((feature) => ({
-        ...feature,
-        id: brief(feature.id, 60),
-        standing: feature.awaitingMerge ? "awaiting merge" : stateLabel(detailedStatusOf(feature)),
-      }));
-      const width = Math.max(0, ...rows.map(({ id }) => id.length));
-      const column = Math.max(12, ...rows.map(({ standing }) => standing.length));
-      return [
-        features.length === 0 && "No features.",
-        rows.map((row) => `${row.standing.padEnd(column)}  ${row.id.padEnd(width)}  ${brief(row.description, 70)}`),
-        features.length > limit &&
-          `… and ${features.length - limit} more: narrow it with --status or --module, or raise --limit.`,
-        problemLines(problems),
-        nextStep("foreman show <id>"),
-      ];
-    },
+    text: ({ features, problems }) => [
+      features.length === 0 && "No features.",
+      table(features, limit, (feature) => [
+        (feature.awaitingMerge ? "awaiting merge" : stateLabel(detailedStatusOf(feature))).padEnd(12),
+        brief(feature.id, 60),
+        brief(feature.description, 70),
+      ]),
+      problemLines(problems),
+      nextStep("foreman show <id>"),
+    ],
   });
 }
 
 function onBoard(call: Call, root: string, { limit, ...filter }: Options): Promise<void> {
   return call.perform(async () => (await import("../board/look")).list(root, filter), {
-    text: ({ features, warnings }) => {
-      const rows = features
-        .slice(0, limit)
-        .map((task) => ({ ...task, standing: stateLabel(task.standing), assignee: task.assignee ?? "-" }));
-      const column = (key: "standing" | "id" | "assignee", row: (typeof rows)[number]): string =>
-        brief(row[key]).padEnd(Math.max(...rows.map((each) => brief(each[key]).length)));
-      return [
-        features.length === 0 && "No tasks.",
-        rows.map((row) =>
-          [column("standing", row), column("id", row), column("assignee", row), brief(row.description, 60)].join("  "),
-        ),
-        features.length > limit &&
-          `… and ${features.length - limit} more: narrow it with --status or --module, or raise --limit.`,
-        unreadableLines(warnings),
-        nextStep("foreman show <task>"),
-      ];
-    },
+    text: ({ features, warnings }) => [
+      features.length === 0 && "No tasks.",
+      table(features, limit, (task) => [
+        stateLabel(task.standing),
+        brief(task.id),
+        brief(task.assignee ?? "-"),
+        brief(task.description, 60),
+      ]),
+      unreadableLines(warnings),
+      nextStep("foreman show <task>"),
+    ],
   });
 }
 
-/** `--status` and the JSON call it "claimed", but in text that word means work in progress. */
+/** The first `limit` items, in aligned columns. */
+function table<T>(items: readonly T[], limit: number, cellsOf: (item: T) => string[]): Lines {
+  const rows = items.slice(0, limit).map(cellsOf);
+  const widths = rows[0]?.slice(0, -1).map((_, at) => Math.max(...rows.map((row) => row[at]?.length ?? 0)));
+  return [
+    rows.map((row) => row.map((cell, at) => cell.padEnd(widths?.[at] ?? 0)).join("  ")),
+    items.length > limit &&
+      `… and ${items.length - limit} more: narrow it with --status or --module, or raise --limit.`,
+  ];
+}
+
+/** `--status` and the JSON call it "claimed", but a reader would take that to mean "in progress". */
 function stateLabel(state: string): string {
   return state === "claimed" ? "unverified" : state;
 }

@@ -1,10 +1,10 @@
 import { setMaxListeners } from "node:events";
 import os from "node:os";
 import { reportFailure } from "./failure";
-import { tolerateClosedPipes } from "./output";
+import { handleOutputErrors } from "./output";
 import { createProgram } from "./program";
 
-tolerateClosedPipes();
+handleOutputErrors();
 // Each worker of a run adds its own exit and abort listeners, so there can be many.
 setMaxListeners(0);
 

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { maskSecrets, secretIn } from "../system/secrets";
 import { print } from "./output";
 
-/** The options and arguments that hold free text, which foreman stores. Criteria are terms, and stay as written. */
+/** The options and arguments that hold free text, which foreman stores. Criteria are never masked. */
 const OPTIONS = [
   ...["reason", "notes", "explain", "message", "description"],
   ...["objective", "scope", "outOfScope", "reference", "phase", "next", "did", "blocker", "note", "decision", "role"],

@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import type { Move, Moved } from "../features/move";
+import type { Parked } from "../features/routed";
 import type { Session } from "../project/session";
 import { brief, someOf } from "../system/text";
-import { command, type Lines, nextStep, warnings } from "./render/style";
+import { command, type Lines, nextStep, warningLines } from "./render/style";
 import { Call, perform } from "./verb";
 
-export const WORK_LEFT =
+const WORK_LEFT =
   "The work stays in the tree, and the next `done` asks about it. To put uncommitted work aside: git stash -u -- :/ ':!ai'";
 
 interface Options {
@@ -15,7 +16,7 @@ interface Options {
 export function block(program: Command): void {
   program
     .command("block [id]")
-    .description("say that a feature waits on something outside your reach")
+    .description("say that a feature waits for something that you cannot provide")
     .requiredOption("-r, --reason <why>", "what it waits for")
     .action((id: string | undefined, { reason }: Options, verb: Command) =>
       onList(new Call(verb), "block", id, reason),
@@ -61,26 +62,22 @@ export function deprecate(program: Command): void {
 export function reopen(program: Command): void {
   program
     .command("reopen <id>")
-    .description("put a feature back among those to do, and remove its receipt")
+    .description("set a feature back to failing, and remove its receipt")
     .option("-r, --reason <why>", "why")
     .action((id: string, { reason }: Options, verb: Command) => onList(new Call(verb), "reopen", id, reason));
 }
 
 function onList(call: Call, move: Move, id: string | undefined, reason: string | undefined): Promise<void> {
-  return call.perform(async (session) => (await import("../features/routed")).move(session, { move, id, reason }), {
-    text,
-  });
+  const options = { move, id, reason };
+  return call.perform(async (session) => (await import("../features/routed")).move(session, options), { text });
 }
 
-function text(
-  { feature, from, workLeft, dependants, parked }: Moved & { parked: string | null },
-  session: Session,
-): Lines {
+function text({ feature, from, workLeft, dependants, parked }: Parked<Moved>, session: Session): Lines {
   const stuck = feature.status !== "failing" && dependants.length > 0;
   return [
     `${brief(feature.id)} is ${from === feature.status ? "still" : "now"} ${feature.status}${from === "passing" ? ", and has no receipt" : ""}.`,
     parked && `Its work is parked on ${parked}.`,
-    warnings([...(stuck ? [`These wait for it: ${someOf(dependants)}.`] : []), ...(workLeft ? [WORK_LEFT] : [])]),
+    warningLines([...(stuck ? [`These wait for it: ${someOf(dependants)}.`] : []), ...(workLeft ? [WORK_LEFT] : [])]),
     nextStep(command(session, "next")),
   ];
 }
@@ -88,7 +85,7 @@ function text(
 export function release(program: Command): void {
   program
     .command("release [id]")
-    .description("give up your claim, or the claim on a feature whoever holds it")
+    .description("give up your claim, or anyone's claim on the named feature")
     .action((id: string | undefined, _options: object, verb: Command) =>
       perform(verb, async (session) => (await import("../features/routed")).release(session, id), {
         text: ({ released, workLeft, parked }, session) => [
@@ -96,7 +93,7 @@ export function release(program: Command): void {
             ? `Released ${brief(released.feature)}${released.mine ? "" : `, which ${released.holder} held`}.`
             : "There was no claim to release.",
           parked && `Its work is parked on ${parked}.`,
-          warnings(workLeft ? [WORK_LEFT] : []),
+          warningLines(workLeft ? [WORK_LEFT] : []),
           nextStep(command(session, "next")),
         ],
       }),

@@ -6,14 +6,14 @@ import type { Session } from "../project/session";
 import { brief, count, shellWord, someOf } from "../system/text";
 import { completionOf } from "../tasks/stats";
 import { EXIT } from "./output";
-import { checkLines, howToUnblock, problemLines, refusalLines, waitingLines } from "./render/backlog";
-import { bold, command, type Lines, nextStep, section, warnings } from "./render/style";
+import { checkLines, howToAddWork, howToUnblock, problemLines, refusalLines, waitingLines } from "./render/backlog";
+import { bold, command, type Lines, nextStep, numbered, section, warningLines } from "./render/style";
 import { howToGiveUp } from "./render/verdict";
 import { Call } from "./verb";
 
 type Options = NextOptions & { quiet?: boolean; stream?: string };
 
-const JUDGES = { light: "checks only", standard: "checks and a review", critical: "checks and two reviews" };
+const TIER_MEANINGS = { light: "checks only", standard: "checks and a review", critical: "checks and two reviews" };
 
 export function next(program: Command): void {
   program
@@ -21,7 +21,7 @@ export function next(program: Command): void {
     .description("resume your claim, or claim the best feature to work on")
     .option("--stream <name>", "only a feature of this workstream")
     .option("--branch", "work on a branch for this feature, for you to merge")
-    .option("--no-branch", "work on this branch, whatever the settings say")
+    .option("--no-branch", "work on this branch, even if the `branch` setting is on")
     .option("--worktree", "work in a git worktree of its own; `done` there lands it on this branch")
     .option("--remote <name>", "share the list with other machines through this remote; `done` pushes")
     .option("-d, --dry-run", "show it without claiming it")
@@ -54,11 +54,7 @@ function onList(call: Call, id: string | undefined, { quiet, stream, ...options 
 function onBoard(call: Call, root: string, id: string | undefined, { dryRun = false, quiet }: Options): Promise<void> {
   return call.perform(async (session) => (await import("../board/next")).nextTask(root, session, id, dryRun), {
     text: (result, session) => [
-      section(
-        "Messages",
-        result.events.map((event) => messageLine(event)),
-        result.events.length,
-      ),
+      section("Messages", result.events.map(messageLine), result.events.length),
       result.events.length > 0 && "",
       quiet && "feature" in result
         ? brief(`${result.feature.id}: ${result.feature.description}`, 300)
@@ -87,7 +83,7 @@ function json(result: NextResult): object {
     checks,
     lastRefusal: lastRefusal ?? null,
     corrections: result.corrections,
-    warnings: cautions(result),
+    warnings: warningsOf(result),
   };
 }
 
@@ -97,16 +93,7 @@ function text(result: NextResult, session: Session): Lines {
       claimedTaskLines(result, session, problemLines(result.problems)),
       !session.cwd.startsWith(result.root) && `Work in the worktree: cd ${shellWord(result.root)}`,
     ];
-  if (result.kind === "complete") {
-    return [
-      allFinished(result),
-      nextStep(
-        result.stats.total > 0
-          ? "nothing is left to build; foreman add takes more"
-          : 'foreman add <id> "<description>" --accept "<criterion>"',
-      ),
-    ];
-  }
+  if (result.kind === "complete") return [allFinished(result), nextStep(howToAddWork(result.stats))];
   return [
     "Work remains, but none can be handed out.",
     waitingLines(result.waiting),
@@ -120,41 +107,36 @@ function allFinished({ stats }: NextResult): string {
   return `All features are finished: ${stats.verified} verified${stats.claimed > 0 ? `, ${stats.claimed} unverified` : ""}.`;
 }
 
-function claimedTaskLines(claimedTask: ClaimedTask, session: Session, problems: Lines): Lines {
-  const { feature, goal, tier, checks } = claimedTask;
-  const everything = command(session, "show", feature.id);
+function claimedTaskLines(task: ClaimedTask, session: Session, problems: Lines): Lines {
+  const { feature, goal, tier, checks } = task;
+  const showAll = command(session, "show", feature.id);
   const notes = feature.notes.split("\n").filter((line) => line.trim());
   return [
     goal !== "" && `Goal: ${brief(goal, 200)}`,
-    `${claimedTask.dryRun ? "Up next is" : claimedTask.resumed ? "Resumed" : "Claimed"} ${bold(brief(feature.id))} (${tier} tier: ${JUDGES[tier]}${feature.status === "needs_review" ? ", needs review" : ""}): ${brief(feature.description, 500)}`,
-    claimedTask.branch && `Branch: ${claimedTask.branch.name}, to be merged into ${claimedTask.branch.trunk}`,
+    `${task.dryRun ? "Up next is" : task.resumed ? "Resumed" : "Started"} ${bold(brief(feature.id))} (${tier} tier: ${TIER_MEANINGS[tier]}${feature.status === "needs_review" ? ", needs review" : ""}): ${brief(feature.description, 500)}`,
+    task.branch && `Branch: ${task.branch.name}, to be merged into ${task.branch.trunk}`,
+    section("Criteria", numbered(feature.acceptance, 400), 15, showAll),
     section(
-      "Criteria",
-      feature.acceptance.map((criterion, at) => `${at + 1}. ${brief(criterion, 400)}`),
-      15,
-      everything,
-    ),
-    section(
-      notes.length > 3 ? `Latest notes (all: ${everything})` : "Notes",
+      notes.length > 3 ? `Latest notes (all: ${showAll})` : "Notes",
       notes.slice(-3).map((line) => brief(line, 200)),
     ),
     section(
-      "Corrections that hold for all work here",
-      claimedTask.corrections.map((correction) => `- ${correction}`),
-      claimedTask.corrections.length,
+      "Corrections that apply to all work here",
+      task.corrections.map((correction) => `- ${correction}`),
+      task.corrections.length,
     ),
-    refusalLines(claimedTask.lastRefusal, 200),
+    refusalLines(task.lastRefusal, 200),
     Object.keys(checks).length > 0
       ? checkLines(checks)
       : ["", "No check command is known yet. The first tests that you add are found and run."],
-    testAdvice(claimedTask),
+    testAdvice(task),
     problems,
     "",
-    warnings(cautions(claimedTask)),
+    warningLines(warningsOf(task)),
     howToGiveUp(feature.id, session),
     nextStep(
-      claimedTask.dryRun
-        ? command(session, claimedTask.branch ? "next --branch" : "next", feature.id)
+      task.dryRun
+        ? command(session, task.branch ? "next --branch" : "next", feature.id)
         : `build it, then ${command(session, "done", feature.id)}`,
     ),
   ];
@@ -164,7 +146,7 @@ function testAdvice({ feature, tdd, tests }: ClaimedTask): Lines {
   const needs = [
     tdd === "strict"
       ? "Write the tests first: they must fail without your change."
-      : feature.testRequirements?.unit?.required && "It must bring tests.",
+      : feature.testRequirements?.unit?.required && "It must add tests.",
     tests && `Tests go in ${brief(tests.pattern)}${tests.example ? `, like ${brief(tests.example)}` : ""}.`,
     (feature.testRequirements?.e2e?.required || Boolean(feature.e2eTags?.length)) &&
       "It passes only with the e2e command run; screenshots go in $FOREMAN_EVIDENCE.",
@@ -172,7 +154,7 @@ function testAdvice({ feature, tdd, tests }: ClaimedTask): Lines {
   return ["", needs.filter(Boolean).join(" ")];
 }
 
-function cautions({ resumed, gaveUp, sharedWith, lacksReviewer, changes, branch }: ClaimedTask): string[] {
+function warningsOf({ resumed, gaveUp, sharedWith, lacksReviewer, changes, branch }: ClaimedTask): string[] {
   const { modified, untracked, carriedOver } = changes;
   return [
     gaveUp && `Your claim on ${brief(gaveUp)} is released.`,
@@ -187,7 +169,7 @@ function cautions({ resumed, gaveUp, sharedWith, lacksReviewer, changes, branch 
     lacksReviewer && "No reviewer is installed, so `done` could not verify this feature: see `foreman agents`.",
     carriedOver && "An earlier claim left work in this tree. `done` asks about what another feature left uncommitted.",
     sharedWith.length > 0 &&
-      `This tree also holds a claim on ${someOf(sharedWith, 3)}; \`done\` needs a tree to itself.`,
+      `This tree also holds a claim on ${someOf(sharedWith, 3)}; \`done\` needs a tree with only one claim.`,
   ].filter((line): line is string => Boolean(line));
 }
 
@@ -205,20 +187,15 @@ function boardText(result: Next, session: Session, dryRun: boolean): Lines {
   }
   const { id, description, acceptance, attempt, path, output } = result.feature;
   return [
-    `${dryRun ? "Up next is" : result.resumed ? "Resumed" : "Claimed"} ${bold(brief(id, 200))} (attempt ${attempt}): ${brief(description, 500)}`,
+    `${dryRun ? "Up next is" : result.resumed ? "Resumed" : "Started"} ${bold(brief(id, 200))} (attempt ${attempt}): ${brief(description, 500)}`,
     `Read ${path}/task.md, and put what you make in ${output}`,
-    section(
-      "Criteria",
-      acceptance.map((criterion, at) => `${at + 1}. ${brief(criterion, 400)}`),
-      15,
-      command(session, "show", id),
-    ),
+    section("Criteria", numbered(acceptance, 400), 15, command(session, "show", id)),
     section(
       "Latest notes",
       result.notes.map((line) => brief(line, 300)),
     ),
     "",
-    warnings(result.warnings),
+    warningLines(result.warnings),
     `If it cannot be done: ${command(session, "fail", id)} -r "<why>"`,
     nextStep(dryRun ? command(session, "next", id) : `do it, then ${command(session, "submit", id)} -n "<summary>"`),
   ];

@@ -6,8 +6,8 @@ import { Call } from "./verb";
 export function note(program: Command): void {
   program
     .command("note <text...>")
-    .description("leave a note on your feature, for whoever picks it up next")
-    .option("--feature <id>", "another feature than the one you hold")
+    .description("leave a note on your feature, for whoever works on it next")
+    .option("--feature <id>", "add it to this feature, not to the one that you hold")
     .action((words: string[], { feature }: { feature?: string }, verb: Command) => {
       const call = new Call(verb);
       const root = call.boardRoot(["feature"]);

@@ -1,7 +1,8 @@
 import { InvalidArgumentError } from "commander";
 import { maskSecrets, maskStrings } from "../system/secrets";
 import { brief, lastLines } from "../system/text";
-import { joinLines, warnings } from "./render/style";
+import { print } from "./output";
+import { joinLines, warningLines } from "./render/style";
 
 const NOTIFY_SECONDS = 60;
 
@@ -17,8 +18,8 @@ export async function runNotifyCommand(command: string, cwd: string, summary: st
   });
   if (exitCode === 0) return;
   const how = ended === "timeout" ? `was stopped after ${NOTIFY_SECONDS} s` : `failed (exit ${exitCode ?? "unknown"})`;
-  const said = brief(lastLines(output, 3), 300);
-  process.stderr.write(`${joinLines(warnings([`The --notify command ${how}${said ? `: ${said}` : "."}`]))}\n`);
+  const printed = brief(lastLines(output, 3), 300);
+  print("stderr", `${joinLines(warningLines([`The --notify command ${how}${printed ? `: ${printed}` : "."}`]))}\n`);
 }
 
 export function nonEmptyText(text: string): string {

@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import type { Session } from "../project/session";
 import type { Merged } from "../setup/plan/merge";
 import type { PlanOptions } from "../setup/plan/plan";
@@ -35,7 +35,7 @@ export function plannedLines(merged: Merged, session: Session): Lines {
 }
 
 /** Criteria are never cut: the gate will run the commands among them, and this is where they are seen first. */
-export function mergedLines({ added, kept, warnings }: Merged): Lines {
+function mergedLines({ added, kept, warnings }: Merged): Lines {
   return [
     added.map(featureLines),
     kept.length > 0 && ["", `Already in the list, and left as they are: ${someOf(kept)}`],
@@ -44,14 +44,11 @@ export function mergedLines({ added, kept, warnings }: Merged): Lines {
 }
 
 function featureLines({ id, description, acceptance, dependsOn, tags }: Feature): Lines {
-  const facts = [
-    ...tags.filter((tag) => tag.startsWith("tier:")),
-    dependsOn.length > 0 ? `after ${someOf(dependsOn)}` : [],
-  ];
-  const aside = facts.flat().join("; ");
+  const tiers = tags.filter((tag) => tag.startsWith("tier:"));
+  const details = (dependsOn.length > 0 ? [...tiers, `after ${someOf(dependsOn)}`] : tiers).join("; ");
   return [
     "",
-    `${bold(id)}  ${brief(description, 200)}${aside && ` [${aside}]`}`,
+    `${bold(id)}  ${brief(description, 200)}${details && ` [${details}]`}`,
     acceptance.map((text) => `  - ${text.replaceAll("\n", "\n    ")}`),
   ];
 }
@@ -60,9 +57,9 @@ export function analyze(program: Command): void {
   program
     .command("analyze [output]")
     .description("have an AI CLI survey the codebase into docs/ARCHITECTURE.md")
-    .option("--claim", "also enter what already exists in the list, as unverified")
+    .option("--claim", "also add what the code already does to the list, as unverified")
     .option("--agent <name>", "ask this agent only")
-    .addOption(new Option("-v, --verbose").hideHelp())
+
     .action((output: string | undefined, options: { claim?: boolean; agent?: string }, verb: Command) =>
       perform(verb, async (session) => (await import("../setup/analyze")).analyze(session, { ...options, output }), {
         text: ({ agent, file, claimed }) => [

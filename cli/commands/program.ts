@@ -36,7 +36,7 @@ const GROUPS: Record<string, Record<string, () => Promise<Register>>> = {
     impact: async () => (await import("./impact")).impact,
     report: async () => (await import("./report")).report,
   },
-  "Hold to account:": {
+  "Check the work:": {
     approve: async () => (await import("./approve")).approve,
     verify: async () => (await import("./verify")).verify,
     guard: async () => (await import("./guard")).guard,

@@ -6,7 +6,7 @@ import type { SearchOptions } from "../team/search";
 import { section } from "./render/style";
 import { perform, wholeNumber } from "./verb";
 
-const REACH = {
+const VISIBILITY = {
   agent: "It is loaded today and tomorrow, in groups too. Add --keep for what must last.",
   private: "It is private: only --direct shows it.",
   team: "Every agent loads it.",
@@ -24,7 +24,7 @@ export function remember(program: Command): void {
     .option("--about <subject>", "in a private folder for that person or project")
     .addOption(new Option("--team", "in FEEDBACK-LOG.md, for every agent").conflicts(places))
     .addOption(new Option("--search", "look the words up in logs and memory").conflicts([...places, "team"]))
-    .option("--direct", "with --search: only the user is listening, so private memory counts")
+    .option("--direct", "with --search: only the user is listening, so search private memory too")
     .option("-n, --limit <count>", "with --search: how many to show (10)", wholeNumber)
     .action((words: string[], options: Options, verb: Command) =>
       (options.search ? lookUp : writeDown)(verb, words.join(" "), options),
@@ -37,7 +37,9 @@ function writeDown(verb: Command, text: string, options: Options): Promise<void>
     throw new Failure("invalid", `${options.direct ? "--direct" : "--limit"} goes with --search.`, remedy);
   }
   return perform(verb, async (session) => (await import("../team/remember")).remember(session, text, options), {
-    text: ({ file, reach, stored }) => [`${stored ? "Remembered" : "That is already"} in ${file}. ${REACH[reach]}`],
+    text: ({ file, reach, stored }) => [
+      `${stored ? "Remembered" : "That is already"} in ${file}. ${VISIBILITY[reach]}`,
+    ],
   });
 }
 

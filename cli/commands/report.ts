@@ -4,7 +4,7 @@ import type { Report } from "../overview/report/report";
 import { Failure } from "../system/errors";
 import { STATES } from "../tasks/report-model";
 import { print } from "./output";
-import { nextStep, warnings } from "./render/style";
+import { nextStep, warningLines } from "./render/style";
 import { openSession, perform } from "./verb";
 
 export function report(program: Command): void {
@@ -36,7 +36,7 @@ async function write(name: string | undefined, _options: object, verb: Command):
     {
       text: (result) => [
         `${headline(result)}. Wrote ${result.file}`,
-        warnings(result.warnings),
+        warningLines(result.warnings),
         nextStep(`open ${pathToFileURL(result.file)}`),
       ],
     },

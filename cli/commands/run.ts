@@ -2,8 +2,8 @@ import { type Command, CommanderError, InvalidArgumentError, Option } from "comm
 import { staleListWarning } from "../features/stale-list";
 import type { Emit, RunOptions, Summary } from "../loop/events";
 import type { Session } from "../project/session";
-import type { Failure } from "../system/errors";
-import { explainError } from "./failure";
+
+import { explainError, failureJson } from "./failure";
 import { nonEmptyText, runNotifyCommand } from "./notify";
 import { EXIT, type ExitCode, print } from "./output";
 import { LiveView } from "./render/live";
@@ -14,6 +14,7 @@ import { Call, wholeNumber } from "./verb";
 type Flags = RunOptions & { notify?: string };
 type Loop = (session: Session, options: RunOptions, emit: Emit) => Promise<Summary>;
 
+const WORKTREE_FLAGS = ["parallel", "remote", "branch"];
 const BOARD_FLAGS = ["implementer", "attempts", "maxTime", "maxFeatures", "maxCost", "maxTokens", "notify", "dryRun"];
 
 export function run(program: Command): void {
@@ -22,7 +23,7 @@ export function run(program: Command): void {
     .summary("build features one after another, each through the gate")
     .description("build features unattended, each through the gate; --json is one event a line")
     .option("--implementer <name>", "claude, codex, gemini, or an agent from the config", nonEmptyText)
-    .option("--attempts <n>", "tries at a feature before it is failed (default: 3)", wholeNumber)
+    .option("--attempts <n>", "attempts at a feature before it is marked failed (default: 3)", wholeNumber)
     .option("--max-time <time>", "stop after this long: 30s, 90m, 10h (default: 10h)", timeInSeconds)
     .option("--max-features <n>", "stop after this many features", wholeNumber)
     .option("--max-cost <usd>", "stop once the CLIs have reported this cost", dollars)
@@ -31,17 +32,13 @@ export function run(program: Command): void {
     .option("--remote <name>", "share the list with other machines through this git remote", nonEmptyText)
     .option("--branch <name>", "land on this branch, not the current one", nonEmptyText)
     .addOption(
-      new Option("--in-place", "work in this tree, which must be clean, not in a worktree").conflicts([
-        "parallel",
-        "remote",
-        "branch",
-      ]),
+      new Option("--in-place", "work in this tree, which must be clean, not in a worktree").conflicts(WORKTREE_FLAGS),
     )
     .option("--notify <command>", "run this at the end, with the summary on stdin and in FOREMAN_SUMMARY", nonEmptyText)
     .option("--dry-run", "only find out whether a run could start")
     .exitOverride((error) => {
       if (error.exitCode === 0 || !program.opts().json) throw error;
-      printError(explainError(error));
+      printError(error);
       // With exit code 0 it stops the parser, and is not reported a second time.
       throw new CommanderError(0, error.code, error.message);
     })
@@ -57,7 +54,7 @@ export function run(program: Command): void {
         await runAndReport(call.session, { ...flags, id }, json, loop);
       } catch (error) {
         if (!json) throw error;
-        printError(explainError(error));
+        printError(error);
       }
     });
 }
@@ -70,7 +67,7 @@ async function runAndReport(given: Session, { notify, ...options }: Flags, json:
     : live
       ? (event) => live.show(event)
       : (event) => printLines(eventLines(event, given));
-  let summary = unfinished(options);
+  let summary = emptySummary(options);
   const emit: Emit = (event) => {
     if (event.type === "start") summary.remaining = event.features;
     if (event.type === "ended") {
@@ -79,8 +76,7 @@ async function runAndReport(given: Session, { notify, ...options }: Flags, json:
       summary.spent = spent;
       if (["verified", "submitted"].includes(ending.outcome)) summary.remaining = Math.max(0, summary.remaining - 1);
     }
-    // The summary is shown from what the loop returns, so that it comes once and last.
-    if (event.type !== "summary") show(event);
+    show(event);
   };
   const session = given.with({ progress: (message) => emit({ type: "progress", message }) });
   const began = Date.now();
@@ -104,7 +100,7 @@ async function runAndReport(given: Session, { notify, ...options }: Flags, json:
 }
 
 /** The summary for `--notify` if the loop throws an error. It is updated from the events. */
-function unfinished({ dryRun = false }: RunOptions): Summary {
+function emptySummary({ dryRun = false }: RunOptions): Summary {
   const spent = { tokens: null, costUsd: null, calls: 0, callsOfUnknownCost: 0 };
   return { stopped: "fatal", dryRun, error: null, endings: [], remaining: 0, waiting: [], spent, durationMs: 0 };
 }
@@ -121,9 +117,10 @@ function printJson(event: object): void {
   print("stdout", `${JSON.stringify(event)}\n`);
 }
 
-function printError({ kind, code, message, remedy }: Failure): void {
-  process.exitCode = EXIT[kind];
-  printJson({ type: "error", error: message, code, remedy, exitCode: EXIT[kind] });
+function printError(error: unknown): void {
+  const failure = explainError(error);
+  process.exitCode = EXIT[failure.kind];
+  printJson({ type: "error", ...failureJson(failure) });
 }
 
 function timeInSeconds(text: string): number {

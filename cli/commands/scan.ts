@@ -4,7 +4,7 @@ import type { CheckCommands } from "../project/capabilities";
 import type { Baseline, Scanned, ScanOptions } from "../setup/scan";
 import { brief, shellWord } from "../system/text";
 import { checkLines } from "./render/backlog";
-import { type Lines, nextStep, section, warnings } from "./render/style";
+import { type Lines, nextStep, section, warningLines } from "./render/style";
 import { perform } from "./verb";
 
 export function scan(program: Command): void {
@@ -15,7 +15,7 @@ export function scan(program: Command): void {
     .option("--baseline", "run the tests, and list those that fail in the config as known failures")
     .option("--ai", "ask an AI CLI for the checks that are still missing; none is run")
     .addOption(new Option("--agent <name>", "ask this agent only").implies({ ai: true }))
-    .addOption(new Option("-v, --verbose").hideHelp())
+
     .action((options: ScanOptions, verb: Command) =>
       perform(verb, async (session) => (await import("../setup/scan")).scan(session, options), {
         text: ({ checks, changed, kept, detection, proposed, affected, baseline, ...unrun }) => [
@@ -37,7 +37,7 @@ export function scan(program: Command): void {
 function unrunLines({ unrunTests, allowUnrunTests }: Pick<Scanned, "unrunTests" | "allowUnrunTests">): Lines {
   if (unrunTests.length === 0) return [];
   if (allowUnrunTests) return [`${describeUnrun(unrunTests)} allowUnrunTests allows it.`];
-  return [warnings([`${describeUnrun(unrunTests)} No feature can pass.`]), UNRUN_REMEDY];
+  return [warningLines([`${describeUnrun(unrunTests)} No feature can pass.`]), UNRUN_REMEDY];
 }
 
 function affectedLines(affected: CheckCommands): Lines {
@@ -48,10 +48,10 @@ function affectedLines(affected: CheckCommands): Lines {
   );
 }
 
-function baselineLines({ knownFailures, warnings: cautions }: Baseline): Lines {
+function baselineLines({ knownFailures, warnings }: Baseline): Lines {
   if (knownFailures.length === 0) return ["", "No test fails, so none is listed as a known failure."];
   const names = knownFailures.map((name) => brief(name, 200));
-  return [section("Listed in ai/foreman.json as known failures", names, 10), warnings(cautions)];
+  return [section("Listed in ai/foreman.json as known failures", names, 10), warningLines(warnings)];
 }
 
 function proposedLines(proposed: CheckCommands): Lines {

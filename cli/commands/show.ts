@@ -2,11 +2,12 @@ import type { Command } from "commander";
 import type { ShowResult } from "../features/look";
 import type { Session } from "../project/session";
 import { brief, someOf } from "../system/text";
+import type { EarlierRun } from "../tasks/earlier-runs";
 import { detailedStatusOf, isOpen } from "../tasks/feature";
 import type { Receipt } from "../tasks/receipt";
 import { mergeOrReopen, refusalLines } from "./render/backlog";
-import { bold, command, type Lines, nextStep, section } from "./render/style";
-import { describeCheck, describeReview, describeTrials } from "./render/verdict";
+import { bold, command, type Lines, location, nextStep, numbered, section } from "./render/style";
+import { describeCheck, describeOtherEvidence, describeReview } from "./render/verdict";
 import { Call } from "./verb";
 
 export function show(program: Command): void {
@@ -40,14 +41,8 @@ async function onBoard(call: Call, root: string, id: string): Promise<void> {
         .join(", "),
       pending && `It ${brief(pending.detail, 300)}.`,
       `Folder: ${task.folder}`,
-      task.dependsOn.length > 0 && `Depends on: ${someOf(task.dependsOn, 20)}`,
-      dependants.length > 0 && `Needed by: ${someOf(dependants, 20)}`,
-      section(
-        "Criteria",
-        task.acceptance.map((criterion, at) => `${at + 1}. ${brief(criterion, 2000)}`),
-        100,
-        "--json",
-      ),
+      dependencyLines(task.dependsOn, dependants),
+      section("Criteria", numbered(task.acceptance, 2000), 100, "--json"),
       section(
         "Where it stands",
         conclusion.map((line) => brief(line, 600)),
@@ -66,23 +61,17 @@ function text(
   { feature, dependants, claim, lastRefusal, receipt, receiptFile, history }: ShowResult,
   session: Session,
 ): Lines {
-  const standing = detailedStatusOf(feature);
+  const status = detailedStatusOf(feature);
   const notes = feature.notes.split("\n").filter((line) => line.trim());
-  const verb =
-    standing === "claimed" ? "done" : isOpen(feature) ? "next" : standing === "verified" ? "verify" : "reopen";
+  const criteria = numbered(feature.acceptance, 2000).map((line, at) => line + proofOf(receipt, at + 1));
+  const verb = status === "claimed" ? "done" : isOpen(feature) ? "next" : status === "verified" ? "verify" : "reopen";
   return [
     `${bold(brief(feature.id))}: ${brief(feature.description, 2000)}`,
-    `${standing === "claimed" ? "unverified (marked passing, with no receipt)" : standing}, ${feature.tier} tier, priority ${feature.priority}`,
+    `${status === "claimed" ? "unverified (marked passing, with no receipt)" : status}, ${feature.tier} tier, priority ${feature.priority}`,
     feature.awaitingMerge && `It passes on ${feature.awaitingMerge}, and is awaiting merge.`,
     claim && `Held by ${claim.agent ?? claim.folder} since ${claim.since}`,
-    feature.dependsOn.length > 0 && `Depends on: ${someOf(feature.dependsOn, 20)}`,
-    dependants.length > 0 && `Needed by: ${someOf(dependants, 20)}`,
-    section(
-      "Criteria",
-      feature.acceptance.map((criterion, at) => `${at + 1}. ${brief(criterion, 2000)}${proofOf(receipt, at + 1)}`),
-      100,
-      "--json",
-    ),
+    dependencyLines(feature.dependsOn, dependants),
+    section("Criteria", criteria, 100, "--json"),
     section(
       notes.length > 30 ? "Latest notes (--json has all)" : "Notes",
       notes.slice(-30).map((line) => brief(line, 1000)),
@@ -95,7 +84,7 @@ function text(
         [
           `verified at ${receipt.verifiedAt}`,
           ...receipt.checks.map(describeCheck),
-          ...describeTrials(receipt),
+          ...describeOtherEvidence(receipt),
           ...receipt.reviews.map(describeReview),
           ...receipt.findings.map(({ severity, path, message }) => brief(`${severity}: ${path}: ${message}`, 200)),
         ],
@@ -110,13 +99,14 @@ function text(
   ];
 }
 
-function describeRun({
-  timestamp,
-  verdict,
-  verifiedBy,
-  automatedChecks,
-  overallReasoning,
-}: ShowResult["history"][number]): string {
+function dependencyLines(dependsOn: readonly string[], dependants: readonly string[]): Lines {
+  return [
+    dependsOn.length > 0 && `Depends on: ${someOf(dependsOn, 20)}`,
+    dependants.length > 0 && `Needed by: ${someOf(dependants, 20)}`,
+  ];
+}
+
+function describeRun({ timestamp, verdict, verifiedBy, automatedChecks, overallReasoning }: EarlierRun): string {
   const red = automatedChecks.filter(({ success }) => !success).map(({ type }) => type);
   const remark = red.length > 0 ? ` (${red.join(", ")} was red)` : "";
   return brief(
@@ -129,8 +119,6 @@ function proofOf(receipt: Receipt | null, index: number): string {
   const judgedBy = receipt?.criteria[index - 1]?.judgedBy;
   if (judgedBy !== "reviewer") return judgedBy ? ` [${judgedBy === "command" ? "ran green" : "unjudged"}]` : "";
   const evidence = receipt?.reviews[0]?.criteria.find((criterion) => criterion.index === index)?.evidence ?? [];
-  return ` [${someOf(
-    evidence.map(({ path, line }) => (line ? `${path}:${line}` : path)),
-    3,
-  )}]`;
+  const places = evidence.map(({ path, line }) => location(path, line));
+  return ` [${someOf(places, 3)}]`;
 }

@@ -3,15 +3,15 @@ import type { StatusResult } from "../features/look";
 import type { Session } from "../project/session";
 import { brief } from "../system/text";
 import { describeStats } from "../tasks/stats";
-import { howToUnblock, logLine, problemLines, waitingLines } from "./render/backlog";
+import { howToAddWork, howToUnblock, logLine, problemLines, waitingLines } from "./render/backlog";
 import { unreadableLines } from "./render/board";
-import { bold, command, type Lines, nextStep, section, warnings } from "./render/style";
+import { bold, command, type Lines, nextStep, section, warningLines } from "./render/style";
 import { Call } from "./verb";
 
 export function status(program: Command): void {
   program
     .command("status")
-    .description("where things stand")
+    .description("show the state of the project")
     .option("-q, --quiet", "one line")
     .action(({ quiet = false }: { quiet?: boolean }, verb: Command) => {
       const call = new Call(verb);
@@ -55,7 +55,7 @@ function text(result: StatusResult, session: Session): Lines {
     goal !== "" && bold(brief(goal, 200)),
     `${describeStats(stats, awaitingMerge)}.`,
     nextFeature && `Up next: ${brief(`${nextFeature.id}: ${nextFeature.description}`, 160)}`,
-    warnings(result.warnings),
+    warningLines(result.warnings),
     section("In progress", holders, 5),
     section(
       "Awaiting merge",
@@ -69,14 +69,11 @@ function text(result: StatusResult, session: Session): Lines {
       "Recent activity",
       result.recentActivity.map((entry) => logLine(entry, 100)),
     ),
-    nextStep(whatNow(result, session)),
+    nextStep(nextCommand(result, session)),
   ];
 }
 
-function whatNow({ stats, nextFeature, waiting }: StatusResult, session: Session): string {
+function nextCommand({ stats, nextFeature, waiting }: StatusResult, session: Session): string {
   if (nextFeature) return command(session, "next");
-  if (waiting.length > 0) return howToUnblock(waiting, session);
-  return stats.total > 0
-    ? "nothing is left to build; foreman add takes more"
-    : 'foreman add <id> "<description>" --accept "<criterion>"';
+  return waiting.length > 0 ? howToUnblock(waiting, session) : howToAddWork(stats);
 }

@@ -1,11 +1,11 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { brief, count, oneLine, shellWord } from "../system/text";
 import type { StreamResult, StreamView } from "../workstreams/list";
-import { type Lines, nextStep, section, warnings } from "./render/style";
+import { type Lines, nextStep, section, warningLines } from "./render/style";
 import { perform, type View, withSubverbs } from "./verb";
 
 const MAX_LISTED = 50;
-const lifecycle = () => import("../workstreams/update");
+const loadUpdate = () => import("../workstreams/update");
 
 export function stream(program: Command): void {
   const group = withSubverbs(program.command("stream")).description("keep each chat thread's work in its own folder");
@@ -16,17 +16,17 @@ function start(group: Command): void {
   group
     .command("new <project/name>")
     .description("start a workstream, and bind it to a thread")
-    .requiredOption("--objective <text>", "what it is to achieve", words)
+    .requiredOption("--objective <text>", "what it is to achieve", someText)
     .option("--thread <id>", "such as discord:123 (default: the host's conversation)")
-    .option("--scope <text>", "something that is part of it; repeat for more", moreWords)
-    .option("--out-of-scope <text>", "something that is not; repeat for more", moreWords)
-    .option("--reference <path>", "a file or address to consult; repeat for more", moreWords)
-    .option("--owner <name>", "who answers for it", words)
+    .option("--scope <text>", "something that is part of it; repeat for more", moreText)
+    .option("--out-of-scope <text>", "something that is not; repeat for more", moreText)
+    .option("--reference <path>", "a file or address to consult; repeat for more", moreText)
+    .option("--owner <name>", "who is responsible for it", someText)
     .action((id: string, request, verb: Command) =>
       perform(
         verb,
         async (session) => (await import("../workstreams/new")).newStream(session, id, request),
-        said(
+        streamView(
           ({ id, path, thread }) => `Started ${id} in ${path}, ${thread ? `bound to ${thread}` : "with no thread"}.`,
         ),
       ),
@@ -34,23 +34,24 @@ function start(group: Command): void {
 }
 
 function update(group: Command): void {
-  about(group, "update")
+  withTarget(group, "update")
     .description("record where a workstream stands")
-    .option("--phase <text>", "the stage that it is in", words)
-    .option("--next <text>", "what to do next", words)
-    .option("--did <text>", "something finished; repeat for more", moreWords)
-    .option("--blocker <text>", "something that it waits for; repeat for more", moreWords)
+    .option("--phase <text>", "the stage that it is in", someText)
+    .option("--next <text>", "what to do next", someText)
+    .option("--did <text>", "something finished; repeat for more", moreText)
+    .option("--blocker <text>", "something that it waits for; repeat for more", moreText)
     .option("--unblock", "clear the blockers that it had")
-    .option("--note <text>", "something to bear in mind; repeat for more", moreWords)
-    .option("--decision <text>", "something settled, for DECISIONS.md; repeat for more", moreWords)
+    .option("--note <text>", "something to remember; repeat for more", moreText)
+    .option("--decision <text>", "a decision, for DECISIONS.md; repeat for more", moreText)
     .action((name: string | undefined, { thread, blocker, note, decision, ...rest }, verb: Command) => {
       const change = { ...rest, blockers: blocker, notes: note, decisions: decision };
       return perform(
         verb,
-        async (session) => (await import("../workstreams/update")).updateStream(session, { name, thread }, change),
-        said(
+        async (session) => (await loadUpdate()).updateStream(session, { name, thread }, change),
+        streamView(
           (updated) => `Updated ${line(updated)}`,
-          (updated) => (updated.thread ? `go on; a new conversation starts from ${takeUp(updated)}` : takeUp(updated)),
+          (updated) =>
+            updated.thread ? `go on; a new conversation starts from ${howToResume(updated)}` : howToResume(updated),
         ),
       );
     });
@@ -88,21 +89,21 @@ function bind(group: Command): void {
     .action((name: string | undefined, { thread }: { thread?: string }, verb: Command) =>
       perform(
         verb,
-        async (session) => (await lifecycle()).bindStream(session, { name, thread }),
-        said((bound) => `${bound.id} is bound to ${bound.thread}.`),
+        async (session) => (await loadUpdate()).bindStream(session, { name, thread }),
+        streamView((bound) => `${bound.id} is bound to ${bound.thread}.`),
       ),
     );
 }
 
 function pause(group: Command): void {
-  about(group, "pause")
+  withTarget(group, "pause")
     .description("set a workstream aside: it keeps its thread, and is not stale")
-    .option("-r, --reason <why>", "why", words)
+    .option("-r, --reason <why>", "why", someText)
     .action((name: string | undefined, { thread, reason }, verb: Command) =>
       perform(
         verb,
-        async (session) => (await lifecycle()).pauseStream(session, { name, thread }, reason),
-        said(
+        async (session) => (await loadUpdate()).pauseStream(session, { name, thread }, reason),
+        streamView(
           ({ id }) => `${id} is paused.`,
           ({ id }) => `when it is time, foreman stream resume ${shellWord(id)}`,
         ),
@@ -111,25 +112,25 @@ function pause(group: Command): void {
 }
 
 function resume(group: Command): void {
-  about(group, "resume")
-    .description("take up a paused workstream, or bring one back from the archive")
+  withTarget(group, "resume")
+    .description("continue a paused workstream, or bring one back from the archive")
     .action((name: string | undefined, { thread }, verb: Command) =>
       perform(
         verb,
-        async (session) => (await lifecycle()).resumeStream(session, { name, thread }),
-        said((resumed) => `Resumed ${line(resumed)}`),
+        async (session) => (await loadUpdate()).resumeStream(session, { name, thread }),
+        streamView((resumed) => `Resumed ${line(resumed)}`),
       ),
     );
 }
 
 function archive(group: Command): void {
-  about(group, "archive")
+  withTarget(group, "archive")
     .description("archive a finished workstream, which frees its thread")
     .action((name: string | undefined, { thread }, verb: Command) =>
       perform(
         verb,
-        async (session) => (await lifecycle()).archiveStream(session, { name, thread }),
-        said(
+        async (session) => (await loadUpdate()).archiveStream(session, { name, thread }),
+        streamView(
           ({ id, path }) => `Archived ${id} in ${path}.`,
           () => "foreman stream list",
         ),
@@ -151,15 +152,18 @@ function registry(group: Command): void {
     );
 }
 
-function about(group: Command, name: string): Command {
+/** A subcommand that acts on one workstream, chosen by its name or by its thread. */
+function withTarget(group: Command, name: string): Command {
   return group.command(`${name} [project/name]`).option("--thread <id>", "the workstream bound to this thread");
 }
 
-function said(what: (stream: StreamView) => string, next = takeUp): View<StreamResult> {
-  return { text: (result): Lines => [what(result.stream), warnings(result.warnings), nextStep(next(result.stream))] };
+function streamView(what: (stream: StreamView) => string, next = howToResume): View<StreamResult> {
+  return {
+    text: (result): Lines => [what(result.stream), warningLines(result.warnings), nextStep(next(result.stream))],
+  };
 }
 
-function takeUp({ id, thread }: StreamView): string {
+function howToResume({ id, thread }: StreamView): string {
   return thread ? `foreman context --thread ${shellWord(thread)}` : `foreman stream bind ${shellWord(id)} --thread ID`;
 }
 
@@ -172,11 +176,11 @@ function line({ id, archived, phase, thread, blockers }: StreamView): string {
   return `${brief(id)}: ${brief(phase ?? "no phase", 60)} (${brief(marks.filter(Boolean).join(", "))})`;
 }
 
-function words(text: string): string {
+function someText(text: string): string {
   if (oneLine(text)) return text;
   throw new InvalidArgumentError("Give some text.");
 }
 
-function moreWords(text: string, earlier: string[] = []): string[] {
-  return [...earlier, words(text)];
+function moreText(text: string, earlier: string[] = []): string[] {
+  return [...earlier, someText(text)];
 }

@@ -6,8 +6,7 @@ import type { Plan, ScheduleOptions } from "../team/schedule/schedule";
 import type { Added, MemberSettings } from "../team/set-up";
 import type { Tidied } from "../team/tidy";
 import { nonEmptyText } from "./notify";
-import type { Lines } from "./render/style";
-import { nextStep, section } from "./render/style";
+import { type Lines, nextStep, section } from "./render/style";
 import { perform, withSubverbs } from "./verb";
 
 export function team(program: Command): void {
@@ -26,7 +25,7 @@ export function team(program: Command): void {
     );
   parent
     .command("list")
-    .description("show each member's name card, schedule and last output")
+    .description("show each member's name, role, schedule and last output")
     .action((_: object, verb: Command) =>
       perform(verb, async (session) => (await import("../team/list")).listTeam(session), {
         text: ({ members }) => [
@@ -95,7 +94,7 @@ function tidiedLines({ archived, candidates, dryRun }: Tidied): Lines {
   ];
 }
 
-export function teamSchedule(team: Command): void {
+function teamSchedule(team: Command): void {
   team
     .command("schedule")
     .summary("print the commands that schedule the team")

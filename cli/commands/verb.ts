@@ -62,7 +62,7 @@ export class Call {
   }
 }
 
-/** The short form, for a verb that has no choice to make between a list and a board. */
+/** The short form, for a verb that does not need to choose between a list and a board. */
 export function perform<T>(verb: Command, operation: Operation<T>, view: View<T>): Promise<void> {
   return new Call(verb).perform(operation, view);
 }

@@ -5,8 +5,8 @@ import type { VerifyOptions, VerifyResult } from "../features/verify/verify";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { plain } from "../system/text";
-import { exitFor } from "./output";
-import { annotations, inert, jobSummary } from "./render/github";
+import { exitFor, print } from "./output";
+import { annotations, disableCommands, jobSummary } from "./render/github";
 import { junitReport } from "./render/junit";
 import { joinLines } from "./render/style";
 import { verifyLines } from "./render/verify";
@@ -21,11 +21,11 @@ export function verify(program: Command): void {
     .summary("for CI: check that what passed still does")
     .description("for CI: compare passing features with their receipts, and run their checks again")
     .option("--base <ref>", "also guard the commits since this one, under its settings")
-    .option("--strict", "with --base: fail on findings even where the range leaves ai/ alone")
+    .option("--strict", "with --base: fail on findings even if the range does not change ai/")
     .option("--review", "with --base: review again what became passing since, and the explanations")
     .option("--allow-claimed", "accept features that are marked passing with no receipt")
     .option("--no-checks", "leave the project's checks to your other CI; `run:` criteria are still run")
-    .option("--mark", "set the features found broken to needs_review")
+    .option("--mark", "set the features that are found to be broken to needs_review")
     .option("--junit <file>", "write a JUnit XML report")
     .action((ids: string[], _: unknown, verb: Command) => {
       const call = new Call(verb);
@@ -40,19 +40,19 @@ export function verify(program: Command): void {
 }
 
 function performVerify(call: Call, flags: Flags, operation: Operation): Promise<void> {
-  const shown = process.env.GITHUB_ACTIONS === "true" ? inert : (text: string): string => text;
+  const escaped = process.env.GITHUB_ACTIONS === "true" ? disableCommands : (text: string): string => text;
   return call
     .perform(
-      (session) => run(session.with({ progress: (text) => session.progress(shown(plain(text))) }), flags, operation),
+      (session) => run(session.with({ progress: (text) => session.progress(escaped(plain(text))) }), flags, operation),
       {
-        text: (result) => [shown(joinLines(verifyLines(result)))],
-        json: (result) => JSON.parse(shown(JSON.stringify(result))),
+        text: (result) => [escaped(joinLines(verifyLines(result)))],
+        json: (result) => JSON.parse(escaped(JSON.stringify(result))),
         exit: ({ outcome }) => exitFor(outcome),
       },
     )
     .catch((error) => {
       if (!(error instanceof Failure)) throw error;
-      throw new Failure(error.kind, shown(plain(error.message)), shown(plain(error.remedy)), error.code);
+      throw new Failure(error.kind, escaped(plain(error.message)), escaped(plain(error.remedy)), error.code);
     });
 }
 
@@ -68,7 +68,7 @@ async function run(session: Session, flags: Flags, operation: Operation): Promis
   }
   const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY } = process.env;
   // GitHub Actions reads workflow commands from both stdout and stderr.
-  if (GITHUB_ACTIONS === "true") (flags.json ? process.stderr : process.stdout).write(annotations(result));
+  if (GITHUB_ACTIONS === "true") print(flags.json ? "stderr" : "stdout", annotations(result));
   if (GITHUB_STEP_SUMMARY) fs.appendFileSync(GITHUB_STEP_SUMMARY, jobSummary(result));
   return result;
 }

@@ -13,7 +13,7 @@ import type { Terms } from "../tasks/terms";
 import { heldByAnother } from "./move";
 import { chosenFeature, loadWorkspace, type Workspace } from "./workspace";
 
-/** The feature that the caller may put to the gate. */
+/** Returns the feature to run the gate on. Throws if the caller may not run the gate on it now. */
 export function admit(workspace: Workspace, id: string | undefined): Feature {
   const { project, list, claims } = workspace;
   if (!worksOutsideGit(project)) requireRepository(project);
@@ -42,14 +42,14 @@ export function admit(workspace: Workspace, id: string | undefined): Feature {
   if (unmet.length > 0 && feature.status !== "passing") {
     throw new Failure(
       "refused",
-      `${feature.id} depends on what does not pass yet: ${someOf(unmet)}.`,
+      `${feature.id} depends on features that do not pass yet: ${someOf(unmet)}.`,
       "Finish that first: foreman next",
     );
   }
   return feature;
 }
 
-/** The gate may have run for minutes with no lock, so what it was told is confirmed before a pass is recorded. */
+/** The gate runs for minutes without the lock. So before a pass is recorded, this checks that nothing has changed. */
 export function readmit(
   session: Session,
   project: Project,
@@ -68,7 +68,7 @@ export function readmit(
   return { ...workspace, feature };
 }
 
-/** A git tree holds one body of work, so a commit cannot be one feature's while another is under way in it. */
+/** If two features are in progress in one working tree, a commit would mix their changes. */
 export function requireTreeToItself({ project, claims }: Workspace, feature: Feature): void {
   if (worksOutsideGit(project)) return;
   const others = claims
@@ -85,7 +85,7 @@ export function requireTreeToItself({ project, claims }: Workspace, feature: Fea
   );
 }
 
-/** Says at once what Codex's sandbox would make fail, rather than after the checks have run. */
+/** Fails early if Codex's sandbox would make a later step fail, so that no time is spent on the checks. */
 export function requireOutsideSandbox(
   session: Session,
   project: Project,

@@ -23,7 +23,7 @@ const endedSchema = z.object({
   result: z.custom<DoneResult>(),
 });
 
-/** `done`, unless one is running in this tree already: an agent whose shell gave up waiting will ask again. */
+/** Runs `done`, or waits for the one already running in this tree: an agent repeats it after a shell timeout. */
 export async function doneOrAttach(session: Session, options: DoneOptions): Promise<DoneResult> {
   const project = session.requireProject();
   // Codex's sandbox hides other processes, and may forbid writing here, which `done` itself explains.
@@ -38,19 +38,19 @@ export async function doneOrAttach(session: Session, options: DoneOptions): Prom
     options.commit,
   ]);
   const announce = (doing: string): void => writeJson(running, { version: 1, owner: thisProcess(), doing });
-  const liveOne = () => [readJson(running, runningSchema)].find((other) => other && isAlive(other.owner));
+  const runningNow = () => [readJson(running, runningSchema)].find((other) => other && isAlive(other.owner));
 
   for (;;) {
-    const other = withProjectLock(project, () => liveOne() ?? announce("Starting"));
+    const other = withProjectLock(project, () => runningNow() ?? announce("Starting"));
     if (!other) break;
     session.progress("A `done` is running here already: attaching to it");
-    for (let [now, said] = [liveOne(), ""]; now?.owner === other.owner; now = liveOne()) {
-      if (now.doing !== said) session.progress(now.doing);
-      said = now.doing;
+    for (let [now, shown] = [runningNow(), ""]; now?.owner === other.owner; now = runningNow()) {
+      if (now.doing !== shown) session.progress(now.doing);
+      shown = now.doing;
       await sleep(POLL_MS);
     }
     const last = readJson(ended, endedSchema);
-    if (last?.owner === other.owner && last.request === request && stillAnswers(project, last.result, options.id))
+    if (last?.owner === other.owner && last.request === request && isReusable(project, last.result, options.id))
       return last.result;
   }
   try {
@@ -66,8 +66,8 @@ export async function doneOrAttach(session: Session, options: DoneOptions): Prom
   }
 }
 
-/** A refusal of files that have been edited since is no answer. */
-function stillAnswers(project: Project, result: DoneResult, id: string | undefined): boolean {
+/** The other process's result must be for the same feature. A refusal must also be for the files as they are now. */
+function isReusable(project: Project, result: DoneResult, id: string | undefined): boolean {
   if (id !== undefined && id !== result.feature.id) return false;
   return (
     result.kind !== "stopped" || result.verdict.tree === takeSnapshot(project, readWorktreeState(project).work).tree

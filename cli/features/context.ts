@@ -1,12 +1,12 @@
 import type { ContextPart, ContextRequest, Section } from "../project/context";
 import { asFailure } from "../system/errors";
 import { brief, oneLine, shellWord } from "../system/text";
-import { type Feature, isFinished, isOpen, streamsOf, tierOf } from "../tasks/feature";
+import { type Feature, isFinished, streamsOf, tierOf } from "../tasks/feature";
 import { describeStats } from "../tasks/stats";
 import { readTaskHistory } from "../tasks/task-history";
 import { nextOrderOf } from "./branches/trunk";
 import { type StatusResult, statusOf } from "./look";
-import { openWorkspace, type Workspace } from "./workspace";
+import { heldFeature, openWorkspace, type Workspace } from "./workspace";
 
 export async function contextPart(root: string, { session, stream }: ContextRequest): Promise<ContextPart> {
   try {
@@ -26,7 +26,7 @@ function streamSections(workspace: Workspace, stream: string): Section[] {
   const own = workspace.list.features.filter((each) => !isFinished(each) && streamsOf(each).includes(stream));
   if (own.length === 0) return [];
   const order = nextOrderOf(workspace);
-  const held = heldAmong(own, workspace);
+  const held = heldFeature(workspace);
   const lines = own.map((feature) => {
     const reason = order.obstacle(feature)?.reason;
     const state = reason === "dependencies" ? "waiting" : (reason ?? feature.status);
@@ -35,15 +35,11 @@ function streamSections(workspace: Workspace, stream: string): Section[] {
   const heading = `=== Open features (foreman next --stream ${shellWord(oneLine(stream))}) ===`;
   return [
     { name: "features", priority: 5, heading, lines, limit: 1200, source: "foreman list" },
-    ...(held ? claimSections(workspace, held) : []),
+    ...(held && streamsOf(held).includes(stream) ? claimSections(workspace, held) : []),
   ];
 }
 
-function heldAmong(features: readonly Feature[], { claims }: Workspace): Feature | undefined {
-  const heldId = claims.mine()?.feature;
-  return features.find((feature) => feature.id === heldId && isOpen(feature));
-}
-
+/** `hidden` holds the features of other workstreams, which this conversation must not see. */
 function statusWithout(workspace: Workspace, status: StatusResult, hidden: ReadonlySet<string>): StatusResult {
   const bestOfTheRest = (): Feature | null => {
     const order = nextOrderOf(workspace);
@@ -58,14 +54,12 @@ function statusWithout(workspace: Workspace, status: StatusResult, hidden: Reado
   };
 }
 
-/** Where the feature list stands. The limits add up to under 2,000 characters, whatever the list holds. */
+/** The state of the feature list. The limits add up to under 2,000 characters, whatever the list holds. */
 function listSections(workspace: Workspace, hidden: ReadonlySet<string>): Section[] {
   const whole = statusOf(workspace);
   const status = statusWithout(workspace, whole, hidden);
-  const held = heldAmong(
-    workspace.list.features.filter(({ id }) => !hidden.has(id)),
-    workspace,
-  );
+  const mine = heldFeature(workspace);
+  const held = mine && !hidden.has(mine.id) ? mine : undefined;
   const activity = status.recentActivity.slice(-3);
   return [
     {
@@ -81,7 +75,7 @@ function listSections(workspace: Workspace, hidden: ReadonlySet<string>): Sectio
     {
       name: "log",
       priority: 9,
-      heading: "Lately:",
+      heading: "Recently:",
       lines: activity.map(({ timestamp, summary }) => `${timestamp.slice(0, 10)} ${brief(summary, 65)}`),
       keep: "last",
       source: "foreman log",
@@ -137,6 +131,6 @@ function outlook({ nextFeature, claims, waiting }: StatusResult): Section {
 function nextStep({ nextFeature, waiting, stats }: StatusResult, held: Feature | undefined): string {
   if (held) return "Next: `foreman next` resumes it; only `foreman done` marks it passing.";
   if (nextFeature) return "Next: `foreman next` claims a feature; only `foreman done` marks it passing.";
-  if (waiting.length > 0) return "Next: `foreman status` says what would free the rest.";
+  if (waiting.length > 0) return "Next: `foreman status` says what the rest is waiting for.";
   return stats.total === 0 ? "Next: add features with `foreman add`." : "Next: `foreman verify`.";
 }

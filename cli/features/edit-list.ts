@@ -42,11 +42,11 @@ export async function add(
   const warnings =
     criteria.length > 0
       ? weakCriteria({ description, acceptance: criteria }).map((why) => `${options.id}: ${why}.`)
-      : ["It has no criteria, so its description stands as the only one."];
+      : ["It has no criteria, so its description is used as the only one."];
 
   const project = await openProject(options.stream === undefined ? session : atFeatureList(session));
   const config = readConfig(project);
-  const feature = logged(project, session, "add", (editor) => {
+  const feature = changeAndLog(project, session, "add", (editor) => {
     const id = editor.idFor?.({ id: options.id, description }) ?? options.id;
     if (editor.features.some((other) => other.id === id)) {
       throw new Failure(
@@ -82,9 +82,9 @@ export async function add(
 export interface EditOptions extends FeatureFields {
   id: string;
   description?: string;
-  /** Criteria to remove, by their 1-based place. */
+  /** Criteria to remove, by their number, from 1. */
   drop?: number[];
-  /** Whether the given criteria and dependencies take the place of the present ones, rather than joining them. */
+  /** Whether the given criteria and dependencies replace the current ones, and are not added to them. */
   replace?: boolean;
   dropDepends?: string[];
   dropTag?: string[];
@@ -96,13 +96,13 @@ export async function edit(session: Session, { id, ...options }: EditOptions): P
   }
   const warnings: string[] = [];
   const project = await openProject(options.stream === undefined ? session : atFeatureList(session));
-  const feature = logged(project, session, "edit", (editor) => {
+  const feature = changeAndLog(project, session, "edit", (editor) => {
     const before = { ...editor.get(id) };
     requirePresent(before, "dependency", before.dependsOn, options.dropDepends);
     requirePresent(before, "tag", before.tags, options.dropTag);
     const acceptance = editedCriteria(before, options);
     const keptDependencies = options.replace && options.depends ? [] : before.dependsOn;
-    const reworded = JSON.stringify(acceptance) !== JSON.stringify(before.acceptance);
+    const criteriaChanged = JSON.stringify(acceptance) !== JSON.stringify(before.acceptance);
     const after = editor.set(id, {
       description: options.description === undefined ? undefined : required(options.description, "description"),
       module: options.module === undefined ? undefined : required(options.module, "module"),
@@ -110,17 +110,17 @@ export async function edit(session: Session, { id, ...options }: EditOptions): P
       acceptance,
       dependsOn: joined(keptDependencies, options.depends, options.dropDepends),
       tags: joined(tagsFrom(before.tags, options), [], options.dropTag),
-      version: before.version + Number(reworded),
+      version: before.version + Number(criteriaChanged),
     });
-    if (after.status === "passing" && (reworded || tierTags(before) !== tierTags(after))) {
+    if (after.status === "passing" && (criteriaChanged || tierTags(before) !== tierTags(after))) {
       warnings.push(
-        `A receipt holds only for its own criteria and tier. To verify it again: foreman done ${shellWord(id)}`,
+        `A receipt is valid only for its own criteria and tier. To verify it again: foreman done ${shellWord(id)}`,
       );
     }
     const loosened =
       before.acceptance.some((text) => !acceptance.includes(text)) || tierTags(before) !== tierTags(after);
     if (loosened && readTaskHistory(project, id).terms)
-      warnings.push("Its terms were fixed when it was claimed, so `done` will need --explain.");
+      warnings.push("Its terms were saved when work on it started, so `done` will need --explain.");
     return options.depends ? requireValidGraph(editor, id) : after;
   });
   return { feature, warnings };
@@ -131,19 +131,19 @@ function tierTags({ tags }: Feature): string {
 }
 
 function requirePresent(feature: Feature, what: string, present: string[], dropped: readonly string[] = []): void {
-  const stray = dropped.find((item) => !present.includes(item));
-  if (stray === undefined) return;
-  const near = closest(stray, present);
+  const unknown = dropped.find((item) => !present.includes(item));
+  if (unknown === undefined) return;
+  const near = closest(unknown, present);
   const remedy = near ? `Did you mean ${shellWord(near)}?` : `See them: foreman show ${shellWord(feature.id)} --json`;
-  throw new Failure("invalid", `${feature.id} has no ${what} "${stray}".`, remedy);
+  throw new Failure("invalid", `${feature.id} has no ${what} "${unknown}".`, remedy);
 }
 
 function editedCriteria(feature: Feature, options: Omit<EditOptions, "id">): string[] {
-  const stray = options.drop?.find((place) => place > feature.acceptance.length);
-  if (stray !== undefined) {
+  const unknown = options.drop?.find((place) => place > feature.acceptance.length);
+  if (unknown !== undefined) {
     throw new Failure(
       "invalid",
-      `${feature.id} has no criterion ${stray}.`,
+      `${feature.id} has no criterion ${unknown}.`,
       `See them: foreman show ${shellWord(feature.id)}`,
     );
   }
@@ -156,7 +156,12 @@ function editedCriteria(feature: Feature, options: Omit<EditOptions, "id">): str
   return joined(kept, added);
 }
 
-function logged(project: Project, session: Session, action: string, change: (editor: Editor) => Feature): Feature {
+function changeAndLog(
+  project: Project,
+  session: Session,
+  action: string,
+  change: (editor: Editor) => Feature,
+): Feature {
   return withProjectLock(project, () => {
     const feature = changeList(project, change, session);
     record(project, "CHANGE", {
@@ -176,16 +181,16 @@ function joined(present: readonly string[], added: readonly string[] = [], dropp
 
 function criteriaFrom({ accept = [], run = [] }: FeatureFields): string[] {
   const prose = accept.map((text) => required(text, "criterion"));
-  const mistaken = prose.find((text) => /^run:/i.test(text) && !commandOf(text));
-  if (mistaken) {
-    throw new Failure("invalid", `"${mistaken}" looks like a command, but would never be run.`, "Give it with --run.");
+  const invalid = prose.find((text) => /^run:/i.test(text) && !commandOf(text));
+  if (invalid) {
+    throw new Failure("invalid", `"${invalid}" looks like a command, but would never be run.`, "Give it with --run.");
   }
   return joined([], [...prose, ...run.map((command) => runCriterion(required(command, "command")))]);
 }
 
 function tagsFrom(present: readonly string[], { tag = [], tier, stream }: FeatureFields): string[] {
-  const mistaken = tag.find((text) => /^tier:/i.test(text) && !TIERS.some((known) => text === `tier:${known}`));
-  if (mistaken) throw new Failure("invalid", `"${mistaken}" names no tier.`, `Give --tier one of ${TIERS.join(", ")}.`);
+  const invalid = tag.find((text) => /^tier:/i.test(text) && !TIERS.some((known) => text === `tier:${known}`));
+  if (invalid) throw new Failure("invalid", `"${invalid}" names no tier.`, `Give --tier one of ${TIERS.join(", ")}.`);
   const tags = joined(present, stream === undefined ? tag : [...tag, streamTag(stream)]);
   return tier ? withTier(tags, tier) : tags;
 }

@@ -14,7 +14,7 @@ import { openWorkspace } from "./workspace";
 
 export interface Affected {
   id: string;
-  /** As it was before any marking. */
+  /** Its status before `--mark` changed it. */
   status: Status;
   /** What it depends on among the feature and the others affected. */
   dependsOn: string[];
@@ -35,8 +35,10 @@ export async function impact(session: Session, options: { id: string; mark?: boo
   const { features } = list;
   const { id } = requireFeature(features, options.id);
   const receipts = new Receipts(project);
-  const claimedHere = claims.inThisTree().some((claim) => claim.project === project.prefix && claim.feature === id);
-  const own = new Set([...(await receiptFiles(receipts, id)), ...(claimedHere ? changedFiles(project, id) : [])]);
+  const isInProgressHere = claims
+    .inThisTree()
+    .some((claim) => claim.project === project.prefix && claim.feature === id);
+  const own = new Set([...(await receiptFiles(receipts, id)), ...(isInProgressHere ? changedFiles(project, id) : [])]);
   // The first feature always commits the setup files, so they show no real overlap.
   for (const file of setupFiles(project)) own.delete(file);
 

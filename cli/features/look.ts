@@ -4,7 +4,7 @@ import { settingWarnings } from "../providers/agent";
 import { Failure } from "../system/errors";
 import type { Claim } from "../tasks/claims";
 import { type EarlierRun, earlierRuns } from "../tasks/earlier-runs";
-import { detailedStatusOf, type Feature, isOpen, requireFeature, STATUS_FILTERS, tierOf } from "../tasks/feature";
+import { detailedStatusOf, type Feature, requireFeature, STATUS_FILTERS, tierOf } from "../tasks/feature";
 import { type GraphProblem, graphProblems } from "../tasks/graph";
 import { type LogEntry, recentEntries } from "../tasks/log";
 import type { Waiting } from "../tasks/order";
@@ -13,7 +13,7 @@ import { Receipts, receiptName } from "../tasks/receipts";
 import { completionOf, type Stats, statsOf } from "../tasks/stats";
 import { readTaskHistory, type TaskHistory } from "../tasks/task-history";
 import { nextOrderOf } from "./branches/trunk";
-import { openProject, openWorkspace, type Workspace } from "./workspace";
+import { heldFeature, openProject, openWorkspace, type Workspace } from "./workspace";
 
 export interface StatusResult {
   goal: string;
@@ -21,7 +21,7 @@ export interface StatusResult {
   stats: Stats;
   completion: number;
   recentActivity: (LogEntry & { summary: string })[];
-  /** What `next` would hand this caller. */
+  /** What `next` would give this caller. */
   nextFeature: Pick<Feature, "id" | "description" | "status"> | null;
   claims: (Pick<Claim, "feature" | "agent" | "folder" | "since"> & { mine: boolean })[];
   /** Features that pass on a branch that is not merged yet, each with its status in this tree. */
@@ -42,8 +42,7 @@ export function statusOf(workspace: Workspace): StatusResult {
   const { project, config, list, claims } = workspace;
   const stats = statsOf(list.features, new Receipts(project), config.tier);
   const order = nextOrderOf(workspace);
-  const heldId = claims.mine()?.feature;
-  const upNext = list.features.find((feature) => feature.id === heldId && isOpen(feature)) ?? order.best();
+  const upNext = heldFeature(workspace) ?? order.best();
   return {
     goal: list.metadata.projectGoal,
     updatedAt: list.metadata.updatedAt ?? null,
@@ -88,14 +87,14 @@ export async function list(
     const message = `Only a task on an OCWS board can be ${filter.status}.`;
     throw new Failure("invalid", message, `Give --status one of: ${STATUS_FILTERS.join(", ")}.`);
   }
-  const standings = (view: FeatureView): unknown[] => [
+  const statusesOf = (view: FeatureView): unknown[] => [
     view.status,
     detailedStatusOf(view),
     view.awaitingMerge && "awaiting-merge",
   ];
   const features = list.features
     .map(viewer(workspace, new Receipts(project)))
-    .filter((view) => filter.status === undefined || standings(view).includes(filter.status))
+    .filter((view) => filter.status === undefined || statusesOf(view).includes(filter.status))
     .filter((view) => filter.module === undefined || view.module === filter.module)
     .filter((view) => filter.tag === undefined || view.tags.includes(filter.tag));
   return { features, problems: graphProblems(list.features) };

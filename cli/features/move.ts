@@ -21,7 +21,7 @@ const MOVES = {
 } as const satisfies Record<string, { status: Status; label: string; type: string }>;
 export type Move = keyof typeof MOVES;
 
-/** A line of the notes, without its date. `block` and `fail` store their reason as a note that starts with their label. */
+/** A line of the notes, without its date. `block` and `fail` store their reason as a note, after their label. */
 export function parseNote(line: string): { text: string; isReason: boolean } {
   const note = line.replace(/^\[[\d-]+\] /, "").trim();
   const prefix = [MOVES.block, MOVES.fail].map(({ label }) => `${label}: `).find((each) => note.startsWith(each));
@@ -79,7 +79,7 @@ export async function move(session: Session, options: { move: Move; id?: string;
   });
 }
 
-/** A person may stop a feature that the unattended loop is building. The loop follows at the end of the turn. */
+/** A person may stop a feature that the unattended loop is building. The loop notices at the end of the turn. */
 function mayOverrule({ session, claims }: Workspace, id: string): boolean {
   const claim = claims.all().find(({ feature }) => feature === id);
   const tree = claim && !session.isImplementer ? projectAt(claim.folder) : undefined;
@@ -92,7 +92,7 @@ export interface Released {
   workLeft: boolean;
 }
 
-/** Gives a claim up. If a feature is named, its claim is released even if another agent holds it, such as one that crashed. */
+/** Gives up a claim. A named feature is released even if another agent holds it, such as one that crashed. */
 export async function release(session: Session, id: string | undefined): Promise<Released> {
   const project = await openProject(session);
   return withProjectLock(project, () => {
@@ -130,7 +130,7 @@ export async function note(
 
 export function heldByAnother(id: string, holder: string): Failure {
   const remedy = `If that is you, pass the same --as, or run this in that tree. If they have gone: foreman release ${shellWord(id)}`;
-  return new Failure("refused", `${id} is claimed by ${holder}.`, remedy);
+  return new Failure("refused", `${id} is in progress, held by ${holder}.`, remedy);
 }
 
 function dropClaim({ project, claims }: Workspace, id: string): boolean {

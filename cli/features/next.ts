@@ -37,7 +37,7 @@ export interface ClaimedTask {
   corrections: string[];
   /** What was in the tree already when the claim was made. */
   changes: { modified: string[]; untracked: string[]; carriedOver: boolean };
-  /** Other features that are claimed in this tree. */
+  /** Other features that are in progress in this tree. */
   sharedWith: string[];
   /** It needs a review, and none of its reviewers is installed. */
   lacksReviewer: boolean;
@@ -47,7 +47,7 @@ export interface ClaimedTask {
 export interface OnBranch {
   name: string;
   trunk: string;
-  /** Edits of the list that were not committed have come along to it. */
+  /** Uncommitted edits of the list were moved to this branch. */
   takesListEdits: boolean;
 }
 
@@ -63,7 +63,7 @@ export interface NextOptions {
   dryRun?: boolean;
   /** Runs the checks on the tree first. */
   check?: boolean;
-  /** Further features that are not free, each with who has it. */
+  /** More features that are not available, each with its holder. */
   taken?: () => ReadonlyMap<string, string>;
   /** For a dry run: use this order, and not the one from this tree's list. */
   order?: Order;
@@ -95,9 +95,9 @@ export async function next(session: Session, options: NextOptions): Promise<Next
     );
 
     if (session.isImplementer && (!held || (id ?? held.id) !== held.id)) {
-      throw new Failure("refused", "The loop hands out the features.", "Finish yours, and end.");
+      throw new Failure("refused", "The loop hands out the features.", "Finish your feature, then exit.");
     }
-    const feature = id === undefined ? (held ?? order.best()) : named(order.features, id);
+    const feature = id === undefined ? (held ?? order.best()) : requireUnfinished(order.features, id);
     if (!feature) {
       if (order.features.every(isFinished)) return { ...common, kind: "complete" };
       return { ...common, kind: "waiting", waiting: order.waiting() };
@@ -114,15 +114,15 @@ export async function next(session: Session, options: NextOptions): Promise<Next
   });
 }
 
-function named(features: readonly Feature[], id: string): Feature {
+function requireUnfinished(features: readonly Feature[], id: string): Feature {
   const feature = requireFeature(features, id);
   if (!isFinished(feature)) return feature;
   throw new Failure("refused", `${id} is ${feature.status}.`, `To work on it again: foreman reopen ${shellWord(id)}`);
 }
 
 async function reportChecks(session: Session): Promise<void> {
-  const { stop } = (await (await import("./check")).judge(await openWorkspace(session), session, undefined, {}))
-    .verdict;
+  const { judge } = await import("./check");
+  const { stop } = (await judge(await openWorkspace(session), session, undefined, {})).verdict;
   session.progress(stop ? `Warning: ${stop.reasons.join(" ")}` : "The checks are green");
 }
 

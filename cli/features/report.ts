@@ -50,13 +50,11 @@ function unverifiedNeed(items: readonly Item[]): Need[] {
 }
 
 function stateOf(view: FeatureView, holder: string | null, history: TaskHistory | undefined): State {
-  const standing = detailedStatusOf(view);
+  const status = detailedStatusOf(view);
   if (view.awaitingMerge) return "merge";
-  if (history?.awaitsApproval && (holder || standing === "blocked")) return "approval";
+  if (history?.awaitsApproval && (holder || status === "blocked")) return "approval";
   if (holder) return "working";
-  return standing === "needs_review" || standing === "failing" || standing === "deprecated"
-    ? STATE_OF[standing]
-    : standing;
+  return status === "needs_review" || status === "failing" || status === "deprecated" ? STATE_OF[status] : status;
 }
 
 function needOf(view: FeatureView, state: State, latest: LogEntry | undefined): Omit<Need, "kind" | "id"> | undefined {
@@ -67,7 +65,7 @@ function needOf(view: FeatureView, state: State, latest: LogEntry | undefined): 
       return { detail: causeOf(view), advice: "Once the cause is gone:", command: run("reopen") };
     case "approval":
       return view.status === "blocked"
-        ? { detail: causeOf(view), advice: "Reopen it, bring its work back, then approve:", command: run("reopen") }
+        ? { detail: causeOf(view), advice: "Reopen it, restore its work, then approve:", command: run("reopen") }
         : {
             detail: "It needs a person's approval.",
             advice: "Read the change, then:",

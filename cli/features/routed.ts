@@ -46,29 +46,30 @@ export async function done(session: Session, options: DoneOptions): Promise<Fini
   return result.kind === "passed" && result.commit ? { ...result, toMerge: toMerge(project) } : result;
 }
 
-type Parked<T> = T & { parked: string | null };
+/** `parked` is the branch that the unfinished work was moved to, if it was. */
+export type Parked<T> = T & { parked: string | null };
 
 export async function move(
   session: Session,
   options: { move: Move; id?: string; reason?: string },
 ): Promise<Parked<Moved>> {
   const moved = await (await import("./move")).move(session, options);
-  return withParked(moved, options.move === "reopen" ? null : await giveBack(session, moved.feature.id, true));
+  return withParked(moved, options.move === "reopen" ? null : await releaseWorktree(session, moved.feature.id, true));
 }
 
 export async function release(session: Session, id: string | undefined): Promise<Parked<Released>> {
   const result = await (await import("./move")).release(session, id);
-  return withParked(result, result.released && (await giveBack(session, result.released.feature, false)));
+  return withParked(result, result.released && (await releaseWorktree(session, result.released.feature, false)));
 }
 
 function withParked<T extends { workLeft: boolean }>(result: T, parked: string | null): Parked<T> {
   return { ...result, workLeft: result.workLeft && !parked, parked };
 }
 
-async function giveBack(session: Session, feature: string, statusChanged: boolean): Promise<string | null> {
+async function releaseWorktree(session: Session, feature: string, statusChanged: boolean): Promise<string | null> {
   const project = await openProject(session);
   return hasRoute(session, project)
-    ? (await import("./worktrees/by-hand")).giveBack(session, project, feature, statusChanged)
+    ? (await import("./worktrees/by-hand")).releaseWorktree(session, project, feature, statusChanged)
     : null;
 }
 

@@ -7,7 +7,7 @@ import { recentEntries } from "../tasks/log";
 
 const INDEXES = ["ai/tasks/index.json", "ai/features/index.json"];
 
-/** Later versions of agent-foreman moved to a file for each task, and left the old list behind to go stale. */
+/** Later versions of agent-foreman moved to a file for each task, and stopped updating the old list. */
 export function staleListWarning(project: Project): string | undefined {
   const index = INDEXES.find((name) => fs.existsSync(path.join(project.root, name)));
   if (!index) return undefined;
@@ -19,7 +19,7 @@ export function staleListWarning(project: Project): string | undefined {
   return `${index} is newer than ${project.list.name}, which is the one that foreman reads. To bring it in: foreman import ${shellWord(index)}`;
 }
 
-/** A fresh clone resets file times, so what the file says of itself comes first, and then git. */
+/** A fresh clone resets file times, so the file's `updatedAt` comes first, and then the time of its last commit. */
 function changedAt({ root }: Project, name: string): number {
   const file = path.join(root, name);
   if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile()) return 0;

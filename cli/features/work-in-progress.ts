@@ -20,9 +20,10 @@ import {
   type WorktreeState,
 } from "../tasks/worktree-state";
 
-/** The working tree at a glance, without state and foreman's own files. */
+/** A summary of `git status`, without foreman's own files. */
 export interface Survey {
   head: string | null;
+  /** The newest entry of HEAD's reflog. */
   marker: string | null;
   modified: string[];
   untracked: string[];
@@ -32,41 +33,33 @@ export interface Survey {
 
 export function surveyTree(project: Project): Survey {
   const repository = requireRepository(project);
-  const [isState, setup] = [stateFilter(project), setupFiles(project)];
-  const isUsers = (file: string): boolean => !isState(file) && !setup.includes(file);
-  const lines = gitList(repository.top, [
-    "status",
-    "--porcelain=v2",
-    "--branch",
-    "--no-ahead-behind",
-    "--no-renames",
-    "-z",
-    "-uall",
-  ]);
+  const isUsers = usersFileFilter(project);
+  const flags = ["--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "-z", "-uall"];
+  const lines = gitList(repository.top, ["status", ...flags]);
   const matching = (pattern: RegExp): string[] => lines.flatMap((line) => pattern.exec(line)?.[1] ?? []);
-  const standingOf = untrackedSorter(repository.top, { ...readWorktreeState(project), work: undefined });
+  const classify = untrackedSorter(repository.top, { ...readWorktreeState(project), work: undefined });
   const others = matching(/^\? (.*?)\/?$/s).filter(isUsers);
-  const standings = others.map(standingOf);
+  const classes = others.map(classify);
   return {
     head: matching(/^# branch\.oid ([0-9a-f]+)$/)[0] ?? null,
     marker: currentMarker(repository),
     modified: matching(/^(?:1(?: \S+){7}|u(?: \S+){9}) (.*)$/s).filter(isUsers),
-    untracked: others.filter((_, at) => standings[at] === "work"),
-    excluded: others.filter((_, at) => standings[at] === "excluded"),
+    untracked: others.filter((_, at) => classes[at] === "work"),
+    excluded: others.filter((_, at) => classes[at] === "excluded"),
   };
 }
 
 /**
- * Begins this tree's body of work, or goes on with one that is there. Returns whether an earlier claim left some.
- * The loop's work stays the loop's only if the loop goes on with it.
+ * Starts the record of this tree's work in progress, or continues the existing one. Returns whether an earlier claim
+ * left work here. The work keeps its `byLoop` mark only if the loop is the one that continues it.
  */
 export function beginWork(project: Project, feature: string, survey: Survey, byLoop: boolean): boolean {
   const { work, left } = readWorktreeState(project);
-  const kept = goesOn(work, feature);
+  const kept = workToContinue(work, feature);
   const begun =
-    kept && !kept.released ? kept : { ...(kept ?? watchAfresh(work, survey)), ...predating(project, survey) };
+    kept && !kept.released ? kept : { ...(kept ?? newWork(work, survey)), ...changesBeforeClaim(project, survey) };
   if (kept?.released?.dirty && !left.some(({ id }) => id === kept.released?.feature))
-    noteLeftWork(project, kept.released.feature, kept, survey);
+    recordLeftFiles(project, kept.released.feature, kept, survey);
   const present = left.length > 0 ? new Set(changedFiles(project, begun, survey)) : undefined;
   const treeState = updateWorktreeState(project, (known) => ({
     work: { ...begun, released: undefined, byLoop: byLoop ? begun.byLoop : undefined },
@@ -81,20 +74,20 @@ export function beginWork(project: Project, feature: string, survey: Survey, byL
   return isLeft || begun.carried.length > 0 || (begun.released !== undefined && leftAnything(begun.released));
 }
 
-/** Begins the work on a feature's branch, just checked out. All that the branch has beyond the trunk is part of it. */
+/** Starts the work on a feature's branch after its checkout. All commits beyond the trunk count as part of it. */
 export function adoptBranch(project: Project, trunk: string): void {
   const survey = surveyTree(project);
   const work: Work = {
-    ...watchAfresh(undefined, survey),
+    ...newWork(undefined, survey),
     origin: tryGit(project.root, ["merge-base", trunk, "HEAD"]) ?? null,
     carried: identitiesBeyond(requireRepository(project), trunk),
-    ...predating(project, survey),
+    ...changesBeforeClaim(project, survey),
   };
   updateWorktreeState(project, () => ({ work }));
 }
 
 /** What is in the tree and the stash before a claim, and so is not its work. */
-function predating(project: Project, survey: Survey): Pick<Work, "predating" | "edited" | "stashes"> {
+function changesBeforeClaim(project: Project, survey: Survey): Pick<Work, "predating" | "edited" | "stashes"> {
   const repository = requireRepository(project);
   if (!survey.head) return { predating: [] };
   return {
@@ -104,16 +97,16 @@ function predating(project: Project, survey: Survey): Pick<Work, "predating" | "
   };
 }
 
-/** Notes which feature the tree's work is now for. What was said of files for another one does not carry over. */
+/** Records which feature this tree is working on. If that changes, earlier `--include` choices are dropped. */
 export function turnTo(project: Project, feature: Feature, agent: string | undefined): void {
   const task = { key: project.prefix + feature.id, id: feature.id, streams: streamsOf(feature), agent };
   updateWorktreeState(project, (known) => ({
     task,
-    choices: known.task && known.task.key !== task.key ? lastingChoices(known.choices) : known.choices,
+    choices: known.task && known.task.key !== task.key ? exclusionsOnly(known.choices) : known.choices,
   }));
 }
 
-export function lastingChoices(choices: WorktreeState["choices"]): WorktreeState["choices"] {
+export function exclusionsOnly(choices: WorktreeState["choices"]): WorktreeState["choices"] {
   return choices.flatMap(({ path, include }) => (include ? [] : { path, include }));
 }
 
@@ -131,13 +124,17 @@ function changedFiles(project: Project, work: Work, survey: Survey): string[] {
 function committedFiles(project: Project, work: Work, { head }: Survey): string[] {
   if (!head || head === work.origin) return [];
   const repository = requireRepository(project);
-  const [isState, setup] = [stateFilter(project), setupFiles(project)];
   const files = differences(repository, findBase(repository, work).tree, head).map(({ path }) => path);
-  return files.filter((file) => !isState(file) && !setup.includes(file));
+  return files.filter(usersFileFilter(project));
 }
 
-/** Remembers a feature's unfinished files, so that the next one cannot take them in unasked or at a lower tier. */
-export function noteLeftWork(project: Project, id: string, work: Work, survey: Survey): void {
+function usersFileFilter(project: Project): (file: string) => boolean {
+  const [isState, setup] = [stateFilter(project), setupFiles(project)];
+  return (file) => !isState(file) && !setup.includes(file);
+}
+
+/** Remembers a feature's unfinished files, so that another cannot commit them without asking or at a lower tier. */
+function recordLeftFiles(project: Project, id: string, work: Work, survey: Survey): void {
   const key = project.prefix + id;
   const tier = readTaskHistory(project, id).terms?.tier ?? "standard";
   const committed = committedFiles(project, work, survey);
@@ -154,23 +151,26 @@ export function noteLeftWork(project: Project, id: string, work: Work, survey: S
   });
 }
 
-/** The work to judge for a feature, claimed or not. With no claim, no untracked file can predate one. */
+/** The work that the gate must judge. If the feature has no claim, no untracked file counts as older than the work. */
 export function workToJudge(project: Project, feature: string): Work | undefined {
   const { work } = readWorktreeState(project);
-  return goesOn(work, feature) ?? (work?.released?.commits.length ? watchAfresh(work, surveyTree(project)) : undefined);
+  return (
+    workToContinue(work, feature) ?? (work?.released?.commits.length ? newWork(work, surveyTree(project)) : undefined)
+  );
 }
 
 /**
- * A release hides nothing, so the watch on a tree's commits outlasts it. It ends after a day, or when the tree was
- * released clean and another feature is taken, so that what its owner does by hand is not laid on that feature.
+ * `release` must not hide commits from the gate, so the record of the work continues after it. The record ends after a
+ * day, or when the tree was clean at the release and another feature starts. Then the user's own commits in between are
+ * not counted as that feature's work.
  */
-function goesOn(work: Work | undefined, feature: string): Work | undefined {
+function workToContinue(work: Work | undefined, feature: string): Work | undefined {
   if (!work?.released) return work;
   const isRecent = Date.now() - Date.parse(work.released.at) < LAPSE_MS;
   return isRecent && (leftAnything(work.released) || work.released.feature === feature) ? work : undefined;
 }
 
-function watchAfresh(earlier: Work | undefined, { head, marker }: Survey): Work {
+function newWork(earlier: Work | undefined, { head, marker }: Survey): Work {
   const carried = earlier?.released?.commits ?? [];
   return {
     since: new Date().toISOString(),
@@ -185,13 +185,13 @@ function leftAnything({ dirty, commits }: NonNullable<Work["released"]>): boolea
   return dirty || commits.length > 0;
 }
 
-/** What is not committed, less the untracked files that are no part of the work. */
+/** The uncommitted files, except untracked ones that are not part of the work. */
 export function pendingFiles(work: Work | undefined, { modified, untracked }: Survey): string[] {
   const older = new Map(work?.predating);
   return [...modified, ...untracked.filter((file) => work && !older.has(file))];
 }
 
-/** Notes what the last claim on this tree leaves behind. Returns whether there is anything. */
+/** Records what the last claim on this tree leaves behind. Returns whether there is anything. */
 export function suspendWork(project: Project, feature: string, survey: Survey): boolean {
   const { work } = readWorktreeState(project);
   if (!work) return false;
@@ -199,7 +199,7 @@ export function suspendWork(project: Project, feature: string, survey: Survey): 
   const commits = gained.filter(({ own }) => own).map(({ identity }) => identity);
   const dirty = pendingFiles(work, survey).length > 0;
   const released = { at: new Date().toISOString(), feature, dirty, commits };
-  noteLeftWork(project, feature, work, survey);
+  recordLeftFiles(project, feature, work, survey);
   updateWorktreeState(project, () => ({ work: { ...work, released } }));
   return leftAnything(released);
 }

@@ -2,15 +2,18 @@ import fs from "node:fs";
 import { type Config, readConfig } from "../project/config";
 import { findListProject, type Project, requireProject } from "../project/project";
 import type { Session } from "../project/session";
+import type { Tier } from "../project/tiers";
 import { Failure } from "../system/errors";
 import { Claims } from "../tasks/claims";
-import { type Feature, requireFeature } from "../tasks/feature";
+import { type Feature, isOpen, requireFeature } from "../tasks/feature";
 import type { ListFile } from "../tasks/format";
 import { Order } from "../tasks/order";
 import { readList } from "../tasks/read-list";
+import { Receipts } from "../tasks/receipts";
 import { awaitingMerge } from "../tasks/unmerged";
 import { journalFile } from "./commit/journal-file";
 
+/** A project with its settings, list and claims, as read at one moment. To change it, load it under the lock. */
 export interface Workspace {
   session: Session;
   project: Project;
@@ -51,6 +54,20 @@ export function orderOf(
   alsoTaken: ReadonlyMap<string, string> = new Map(),
 ): Order {
   return new Order(list.features, new Map([...claims.taken(), ...alsoTaken]), awaitingMerge(project, list.features));
+}
+
+/** The feature that the caller has in progress, if it is still open. */
+export function heldFeature({ list, claims }: Workspace): Feature | undefined {
+  const id = claims.mine()?.feature;
+  return list.features.find((feature) => feature.id === id && isOpen(feature));
+}
+
+/** The features that are marked passing, but have no valid receipt. */
+export function unverifiedIds(project: Project, features: readonly Feature[], defaultTier: Tier): string[] {
+  const receipts = new Receipts(project);
+  return features.flatMap((each) =>
+    each.status === "passing" && !receipts.isVerified(each, defaultTier) ? each.id : [],
+  );
 }
 
 /** The feature named, or else the one that the caller holds. */

@@ -10,7 +10,7 @@ const UNREADABLE_ROUNDS = 3;
 
 /** A feature of a list or a task of a board, as the attempt loop sees it. */
 export interface TaskRunner {
-  /** How often "could not verify" goes back to the implementer, at no cost in attempts, before a person is asked. */
+  /** How many extra turns the implementer gets after "could not verify". They do not count as attempts. */
   readonly freeTurns: number;
   /** One turn of the implementer, and then the gate. */
   attempt(attempt: Attempt): Promise<AttemptResult>;
@@ -28,14 +28,14 @@ export interface Attempt {
 
 export type AttemptResult =
   | ({ kind: "ended" } & Pick<Ending, "outcome"> & Partial<Pick<Ending, "commit" | "reason" | "parked">>)
-  /** `remarks` say what the implementer did wrong in its turn. `keepsRefusal`: the earlier refusal is still unanswered. */
+  /** `remarks` say what the implementer did wrong in its turn. `keepsRefusal`: the last refusal still applies. */
   | { kind: "stopped"; stop: Stop; remarks: string[]; keepsRefusal?: boolean }
-  /** The user changed the task during the turn, so it is tried again at no cost. */
+  /** The user changed the task during the turn, so it is tried again without using an attempt. */
   | { kind: "edited"; stop: Stop }
   /** The run must stop, or the task is no longer this worker's. */
   | { kind: "interrupted" };
 
-/** Tries one task until it passes or is given up. `undefined`: it was interrupted, and has no ending. */
+/** Tries one task until it passes or is given up. `undefined`: it was interrupted, and has no outcome. */
 export async function attemptTask(
   run: RunContext,
   context: WorkerContext,
@@ -79,7 +79,7 @@ export async function attemptTask(
 }
 
 /** Runs a gate, and runs it again while its reviewers are at a usage limit or down. `undefined`: the run must stop. */
-export async function untilAnswered<T extends { kind: string; verdict?: Verdict }>(
+export async function retryWhileReviewersFail<T extends { kind: string; verdict?: Verdict }>(
   run: RunContext,
   context: WorkerContext,
   gate: () => Promise<T>,

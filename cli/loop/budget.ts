@@ -31,7 +31,7 @@ export class Budget {
   }
 
   /** Whether this is the first call that reported no cost, in a run with --max-cost. */
-  isFirstUncounted({ costUsd }: Usage): boolean {
+  shouldWarnOfUnknownCost({ costUsd }: Usage): boolean {
     if (this.caps.maxCostUsd === null || costUsd !== null || this.warnedOfUnknownCost) return false;
     this.warnedOfUnknownCost = true;
     return true;
@@ -47,7 +47,7 @@ export class Budget {
     return this.caps.maxTimeSeconds - (Date.now() - this.startedAt) / 1000;
   }
 
-  /** The cap that forbids another call of the implementer, if one does. */
+  /** The cap that has been reached, if any. The implementer is then not called again. */
   reached(): Summary["stopped"] | undefined {
     const { caps, spent } = this;
     if (this.secondsLeft <= 0) return "max-time";

@@ -39,9 +39,10 @@ export interface Spent {
   callsOfUnknownCost: number;
 }
 
+/** How the work on one feature ended. */
 export interface Ending {
   feature: string;
-  /** `submitted`: on a board, an executor has handed it in for its audit. */
+  /** `submitted`: on a board, an executor has submitted it for its audit. */
   outcome: "verified" | "submitted" | "failed" | "blocked";
   attempts: number;
   /** The commit of a verified feature. */

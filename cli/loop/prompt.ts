@@ -4,13 +4,13 @@ import type { Stop } from "../gate/verdict";
 import { roleText } from "../providers/provider";
 import { maskSecrets } from "../system/secrets";
 
-const RULES = `You are run by a loop, and nobody can answer a question. When you end, the loop puts the working tree to the gate, so
+const RULES = `You are run by a loop, and nobody can answer a question. When you end, the loop runs the gate on the working tree, so
 do not run \`foreman done\`. You may run \`foreman check\` to try the gate's steps up to the review, \`foreman note\`, and
 \`foreman block -r\`. If the criteria really call for something that the gate objects to, such as changing an old test,
 run \`foreman check --explain '<why>'\`: the loop passes your reason on to the reviewer.
 Work in this folder only, and leave your work uncommitted: do not stash, reset or switch branches.`;
 
-/** All that an implementer with a fresh context is told. */
+/** The implementer's whole prompt. */
 export function featurePrompt(
   { feature, goal, checks, tdd, tests, lastRefusal, corrections }: ClaimedTask,
   refusal: string | undefined,
@@ -43,7 +43,7 @@ export function featurePrompt(
 
 export function correctionsPart(corrections: readonly string[]): string {
   const items = corrections.map((correction) => `- ${correction}`).join("\n");
-  return items && `## Corrections that hold for all work here\n\n${items}`;
+  return items && `## Corrections that apply to all work here\n\n${items}`;
 }
 
 /** All that the gate said, for the implementer's next prompt. */

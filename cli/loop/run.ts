@@ -22,7 +22,7 @@ export interface RunContext {
   budget: Budget;
   queue: Queue;
   emit: Emit;
-  /** Aborted when one worker meets something that ends the whole run. */
+  /** Aborted when one worker has an error that ends the whole run. */
   halt: AbortController;
 }
 
@@ -34,9 +34,9 @@ export interface WorkerContext {
   feature: string;
 }
 
-export function requireNoLoopAbove(session: Session): void {
+export function requireNotNested(session: Session): void {
   if (session.isImplementer)
-    throw new Failure("refused", "An implementer cannot start another loop.", "Build your feature, and end.");
+    throw new Failure("refused", "An implementer cannot start another loop.", "Build your feature, then exit.");
 }
 
 export function openRun(home: Project, config: Config, options: RunOptions, emit: Emit): RunContext {
@@ -65,7 +65,7 @@ export function summaryOf(
   };
 }
 
-/** With it, the gate records the real implementer, and reuses no cached result that the implementer could have forged. */
+/** In this session the gate records the real implementer, and reuses no cached result that it could have forged. */
 export function sessionForRun(session: Session, { implementer }: RunContext): Session {
   return session.with({ implementer: implementer.name, resultsSalt: randomUUID() });
 }

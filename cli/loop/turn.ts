@@ -58,7 +58,7 @@ export async function takeTurn(
     ).finally(() => process.off("exit", onExit));
     run.budget.charge(reply.usage);
     endTurn();
-    if (reply.ok && run.budget.isFirstUncounted(reply.usage))
+    if (reply.ok && run.budget.shouldWarnOfUnknownCost(reply.usage))
       emit({ type: "warning", message: `${implementer.name} reports no cost, so --max-cost does not limit it.` });
     if (reply.ok || reply.why === "empty") return remarks;
     if (reply.why === "login" || reply.why === "absent")
@@ -78,7 +78,7 @@ export async function takeTurn(
       throw new Failure(
         "unavailable",
         `${implementer.name} failed ${outages} times in a row: ${reply.detail}`,
-        "See that it works by hand, then run again. The feature in hand is kept.",
+        "Check by hand that it works, then run again. The work in progress is kept.",
       );
     await backOff(run, context, round, `${implementer.name}: ${reply.detail}`);
   }

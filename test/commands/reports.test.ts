@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { annotations, inert, jobSummary } from "../../cli/commands/render/github";
+import { annotations, disableCommands, jobSummary } from "../../cli/commands/render/github";
 import { junitReport } from "../../cli/commands/render/junit";
 import { joinLines } from "../../cli/commands/render/style";
 import { verifyLines } from "../../cli/commands/render/verify";
@@ -48,8 +48,8 @@ test("no text adds a workflow command or a property to one", () => {
     fc.property(hostile, (text) => {
       const lines = annotations(resultWith(text)).split(/[\r\n]/);
       expect(lines.map((line) => command.exec(line)?.[1])).toEqual(["error", "warning", "notice", undefined]);
-      expect(decodeURIComponent(/,file=([^,]*)/.exec(lines[1])[1])).toBe(inert(plain(text)));
-      expect(inert(joinLines(verifyLines(resultWith(plain(text)))))).not.toMatch(/^\s*::|##\[/m);
+      expect(decodeURIComponent(/,file=([^,]*)/.exec(lines[1])[1])).toBe(disableCommands(plain(text)));
+      expect(disableCommands(joinLines(verifyLines(resultWith(plain(text)))))).not.toMatch(/^\s*::|##\[/m);
     }),
     settings,
   );

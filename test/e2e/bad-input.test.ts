@@ -50,7 +50,7 @@ test("duplicates, unknown dependencies and cycles are named, and the rest goes o
     feature("ring", { dependsOn: ["ring"] }),
     feature("fine"),
   ]);
-  expect((await box.ok("next")).stdout).toMatch(/Claimed fine.*duplicate id "twin".*unknown "nobody".*ring → ring/s);
+  expect((await box.ok("next")).stdout).toMatch(/Started fine.*duplicate id "twin".*unknown "nobody".*ring → ring/s);
   expect((await box.foreman("deprecate", "twin")).code).toBe(2);
 });
 
@@ -70,5 +70,5 @@ test("damaged claims name a remedy that works", async () => {
     stderr: expect.stringMatching(/claims\.json.*Remove it/s),
   });
   box.write({ ".git/foreman/claims.json": null });
-  expect((await box.ok("next")).stdout).toContain("Claimed a");
+  expect((await box.ok("next")).stdout).toContain("Started a");
 });

@@ -10,7 +10,7 @@ test("gives a fresh conversation the goal, the counts, its claim, its notes, the
   await box.foreman("done");
   const { stdout } = await box.ok("context");
   expect(stdout).toMatch(
-    /A shop\n0 of 2 passing[\s\S]*You hold cart.total[\s\S]*1\. cart.total works[\s\S]*Rounding[\s\S]*failed with exit 1[\s\S]*Lately/,
+    /A shop\n0 of 2 passing[\s\S]*You hold cart.total[\s\S]*1\. cart.total works[\s\S]*Rounding[\s\S]*failed with exit 1[\s\S]*Recently/,
   );
   expect(stdout).not.toContain("cart.tax");
   expect((await box.ok("context", "--as", "bob")).stdout).toMatch(/Up next: cart.tax[\s\S]*cart.total is held by/);

@@ -50,7 +50,7 @@ test("a task goes from creation, through a failure, to being cancelled, with no 
 
   await box.ok("assign", "notes", "--auto", ...PLANNER);
   expect((await box.foreman("submit", "notes", "-n", "Early", ...WRITER)).code).toBe(1);
-  expect((await box.at(taskFolder()).ok("next", ...WRITER)).stdout).toContain(`Claimed ${PROJECT}/${TASK}`);
+  expect((await box.at(taskFolder()).ok("next", ...WRITER)).stdout).toContain(`Started ${PROJECT}/${TASK}`);
   await box.ok("note", "The archive is shut", ...WRITER);
   await box.ok("fail", "-r", "No sources", ...WRITER);
   const told = await box.foreman("next", ...PLANNER, "--json");

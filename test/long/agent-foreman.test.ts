@@ -195,7 +195,7 @@ describe("done --claimed", () => {
       "failing",
       "",
     ]);
-    expect((await box.ok("next")).stdout).toMatch(/Claimed b[\s\S]*did not pass the gate.*test -f b.txt/);
+    expect((await box.ok("next")).stdout).toMatch(/Started b[\s\S]*did not pass the gate.*test -f b.txt/);
     await box.ok("verify");
   });
 

@@ -37,7 +37,7 @@ test("every verb follows a chain of 20,000 dependencies", async () => {
     await box.ok(...line.split(" "), { env });
   }
   expect((await box.ok("impact", last, { env })).stdout).toContain(`affects ${LENGTH} features`);
-  expect((await box.ok("next", { env })).stdout).toContain(`Claimed ${last}`);
+  expect((await box.ok("next", { env })).stdout).toContain(`Started ${last}`);
   expect((await box.foreman("edit", last, "--depends", "a.f0", { env })).stderr).toContain("cycle");
 });
 

@@ -17,7 +17,7 @@ export function completion(program: Command): void {
 }
 
 /** Each script only passes the line up to the cursor to foreman, so it keeps working after an upgrade. */
-export const SCRIPTS: Record<string, string> = {
+const SCRIPTS: Record<string, string> = {
   bash: `_foreman() {
   local line=\${COMP_LINE:0:COMP_POINT} offer
   # bash replaces only what follows a : or = in the word.

@@ -8,7 +8,7 @@ export interface Position {
   slot: Option | Argument | undefined;
   /** What has been typed of the last word. */
   word: string;
-  /** `--flag=`, where the last word starts so. */
+  /** `--flag=`, if the last word starts with that. */
   lead: string;
   takesFlag: boolean;
   /** The value of `-C`. */
@@ -19,18 +19,18 @@ export function positionIn(program: Command, line: string): Position {
   const words = wordsOf(line).slice(1);
   const word = words.pop() ?? "";
   let command = program;
-  let open: Option | undefined;
+  let openFlag: Option | undefined;
   let folder: string | undefined;
   let operands = 0;
   let isPastFlags = false;
   for (const each of words) {
-    if (!isPastFlags && !isOwedValue(open) && each.startsWith("-")) {
+    if (!isPastFlags && !needsValue(openFlag) && each.startsWith("-")) {
       isPastFlags = each === "--";
       const flag = flagNamed(command, each);
-      open = flag?.required || flag?.optional ? flag : undefined;
-    } else if (open) {
-      if (open.short === "-C") folder = each;
-      if (!open.variadic) open = undefined;
+      openFlag = flag?.required || flag?.optional ? flag : undefined;
+    } else if (openFlag) {
+      if (openFlag.short === "-C") folder = each;
+      if (!openFlag.variadic) openFlag = undefined;
     } else {
       const inner = command.commands.find((verb) => verb.name() === each);
       if (inner) command = inner;
@@ -38,8 +38,8 @@ export function positionIn(program: Command, line: string): Position {
     }
   }
   const [lead = "", name = ""] = (!isPastFlags && /^(--[\w-]+)=/.exec(word)) || [];
-  const slot = lead ? flagNamed(command, name) : (open ?? argumentAt(command, operands));
-  return { command, slot, word, lead, folder, takesFlag: !isPastFlags && !lead && !isOwedValue(open) };
+  const slot = lead ? flagNamed(command, name) : (openFlag ?? argumentAt(command, operands));
+  return { command, slot, word, lead, folder, takesFlag: !isPastFlags && !lead && !needsValue(openFlag) };
 }
 
 /** The last word is empty after a space. Quotes are dropped, and nothing is expanded. */
@@ -48,7 +48,7 @@ function wordsOf(line: string): string[] {
   return tokenize(`${line}\0${openQuote}`).map(({ text }) => unquote(text).replace("\0", ""));
 }
 
-function isOwedValue(flag: Option | undefined): boolean {
+function needsValue(flag: Option | undefined): boolean {
   return flag?.required === true && !flag.variadic;
 }
 

@@ -24,9 +24,9 @@ const KINDS: Record<string, NameKind | null> = {
 };
 
 /** Names come from files that anyone may have written, so only those with no shell characters are offered. */
-const INERT = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_./:+,-]{0,200}$/u;
+const SHELL_SAFE = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_./:+,-]{0,200}$/u;
 
-/** What could finish the last word of a command line. */
+/** The possible completions of the last word of a command line. */
 export function offersFor(program: Command, line: string): Name[] {
   const position = positionIn(program, line);
   return candidates(position)
@@ -48,7 +48,7 @@ function candidates({ command, slot, word, takesFlag, folder }: Position): Name[
   const kind = kindOf(command, slot);
   if (!kind) return [];
   const session = openSession({ C: folder?.replace(/^~(?=\/|$)/, os.homedir) });
-  return namesOf(kind, session).filter(({ name }) => INERT.test(name));
+  return namesOf(kind, session).filter(({ name }) => SHELL_SAFE.test(name));
 }
 
 function kindOf(command: Command, slot: Option | Argument): NameKind | null | undefined {

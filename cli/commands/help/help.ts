@@ -1,7 +1,7 @@
 import { type Argument, type Command, Help, type Option } from "commander";
 import { examplesOf, START } from "./examples";
 
-const ENDING = [
+const FOOTER = [
   "`foreman <verb> --help` has a verb's flags and examples.",
   "Exit codes: 0 done, 1 refused, 2 bad usage or file, 3 could not verify,",
   "4 nothing can be handed out.",
@@ -36,7 +36,7 @@ function overview(program: Command, helper: Help): string {
     ...[...groups].flatMap(([heading, members]) => helper.formatItemList(heading, members.map(verbLine), helper)),
     ...helper.formatItemList("Options:", helper.visibleOptions(program).map(flagLine), helper),
     ...helper.formatItemList("Examples:", examples(program).map(indent), helper),
-    ...ENDING,
+    ...FOOTER,
   ].join("\n");
 }
 

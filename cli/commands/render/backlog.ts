@@ -3,24 +3,18 @@ import { brief } from "../../system/text";
 import type { GraphProblem } from "../../tasks/graph";
 import type { LogEntry } from "../../tasks/log";
 import type { Waiting } from "../../tasks/order";
+import type { Stats } from "../../tasks/stats";
 import type { TaskHistory } from "../../tasks/task-history";
 import { command, type Lines, section } from "./style";
 
 export function problemLines(problems: readonly GraphProblem[]): Lines {
-  return section(
-    "Problems in the list",
-    problems.map(({ message }) => brief(message, 200)),
-    5,
-  );
+  const messages = problems.map(({ message }) => brief(message, 200));
+  return section("Problems in the list", messages, 5);
 }
 
 export function waitingLines(waiting: readonly Waiting[]): Lines {
-  return section(
-    "Waiting",
-    waiting.map(({ id, detail }) => brief(`${id} ${detail}`, 160)),
-    8,
-    "foreman list",
-  );
+  const reasons = waiting.map(({ id, detail }) => brief(`${id} ${detail}`, 160));
+  return section("Waiting", reasons, 8, "foreman list");
 }
 
 /** The next step for the first feature that is waiting. */
@@ -36,18 +30,20 @@ export function howToUnblock([first]: readonly Waiting[], session: Session): str
   return command(session, "show", first?.id);
 }
 
+/** The next step when no feature is left to build. */
+export function howToAddWork({ total }: Stats): string {
+  return total > 0
+    ? "nothing is left to build; foreman add takes more"
+    : 'foreman add <id> "<description>" --accept "<criterion>"';
+}
+
 export function mergeOrReopen(id: string, branch: string, session: Session): string {
   return `merge ${branch} (once it is merged, git fetch) or, to build it again, ${command(session, "reopen", id)}`;
 }
 
 export function refusalLines(refusal: TaskHistory["lastRefusal"] | null, width: number): Lines {
-  return refusal
-    ? section(
-        `Last refusal (${refusal.step})`,
-        refusal.reasons.map((reason) => brief(reason, width)),
-        4,
-      )
-    : [];
+  const reasons = refusal?.reasons.map((reason) => brief(reason, width)) ?? [];
+  return section(`Last refusal (${refusal?.step})`, reasons, 4);
 }
 
 export function logLine(entry: LogEntry, width: number): string {

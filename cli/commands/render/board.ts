@@ -3,7 +3,7 @@ import type { Session } from "../../project/session";
 import { shellWord, someOf } from "../../system/text";
 import { exitFor } from "../output";
 import type { View } from "../verb";
-import { command, type Lines, nextStep, warnings } from "./style";
+import { command, type Lines, nextStep, warningLines } from "./style";
 import { evidenceLines, reasonLines, verdictJson } from "./verdict";
 
 /** How the audit of a task is shown. `again` is the verb to repeat after "could not verify". */
@@ -32,7 +32,7 @@ function nextAfterStop(
 ): string {
   if (verdict.stop?.outcome === "unverified") return command(session, again, id);
   if (verdict.findings.some(({ kind }) => kind === "terms-changed"))
-    return `restore the terms, since a new attempt would take them as they are; then ${command(session, again, id)}`;
+    return `restore the terms, since a new attempt would accept the changed ones; then ${command(session, again, id)}`;
   if (awaitsApproval) return forRole("supervisor", "approve", id);
   return `the planner starts a new attempt: foreman assign ${shellWord(id)} ${assignee ? shellWord(assignee) : "--auto"}`;
 }
@@ -42,5 +42,5 @@ export function forRole(role: string, verb: string, id: string): string {
 }
 
 export function unreadableLines(messages: readonly string[]): Lines {
-  return warnings(messages.length > 0 ? [`${someOf(messages, 3)} \`foreman doctor\` has the remedy.`] : []);
+  return warningLines(messages.length > 0 ? [`${someOf(messages, 3)} \`foreman doctor\` has the remedy.`] : []);
 }

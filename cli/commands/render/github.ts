@@ -27,7 +27,8 @@ export function annotations({ range, faults }: VerifyResult): string {
 }
 
 function annotation(level: string, properties: Record<string, string | number | undefined>, text: string): string {
-  const encode = (value: string, special: RegExp): string => inert(plain(value)).replace(special, encodeURIComponent);
+  const encode = (value: string, special: RegExp): string =>
+    disableCommands(plain(value)).replace(special, encodeURIComponent);
   const pairs = Object.entries(properties).flatMap(([name, value]) =>
     value === undefined ? [] : `${name}=${encode(String(value), /[%\n:,]/g)}`,
   );
@@ -35,7 +36,7 @@ function annotation(level: string, properties: Record<string, string | number | 
 }
 
 /** Disables workflow commands in a text: GitHub Actions runs `::` at the start of a line, and `##[` anywhere. */
-export function inert(text: string): string {
+export function disableCommands(text: string): string {
   return text.replace(/^([^\S\n]*):(?=:)/gm, "$1: ").replaceAll("##[", "## [");
 }
 

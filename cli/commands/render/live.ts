@@ -14,8 +14,8 @@ interface WorkerRow {
 }
 
 /**
- * A row for each worker and a bar, under the lines that stay. The cursor is never hidden and rests above the rows, and
- * each frame ends with the terminal's modes as they were, so not even kill -9 leaves anything to restore.
+ * Shows a row for each worker and a progress bar, below the permanent lines. The cursor stays visible, above the rows.
+ * Each frame restores the terminal's modes, so nothing needs a reset even after kill -9.
  */
 export class LiveView {
   private readonly work = new Map<number, WorkerRow>();
@@ -37,7 +37,7 @@ export class LiveView {
 
   show(event: RunEvent): void {
     this.progress = event.type === "progress" ? brief(event.message, 300) : "";
-    this.draw(this.take(event));
+    this.draw(this.update(event));
   }
 
   close(): void {
@@ -46,8 +46,8 @@ export class LiveView {
     clearInterval(this.ticker);
   }
 
-  /** Updates the rows, and returns the text that is to stay above them. */
-  private take(event: RunEvent): string | undefined {
+  /** Updates the rows, and returns the permanent text to print above them. */
+  private update(event: RunEvent): string | undefined {
     if (event.type === "start") this.plan = event;
     if (event.type === "start" || event.type === "warning") return joinLines(eventLines(event, this.session));
     if (event.type === "progress" || event.type === "summary") return undefined;
@@ -67,7 +67,7 @@ export class LiveView {
     if (this.closed) return;
     const width = Math.max(2, (this.terminal.columns || 80) - 1);
     const rows = this.rows(width, Math.max(3, (this.terminal.rows || 24) - 2));
-    // Clipping counts characters; with wrapping off, those that take two cells cannot spill over either.
+    // `clip` counts characters. With wrapping off, double-width characters cannot overflow the row either.
     const frame = rows.map((row) => `\n${clip(row, width)}`).join("");
     const back = rows.length > 0 ? `\u001b[${rows.length}A\r` : "";
     this.terminal.write(`${ERASE_DOWN}${kept ? `${kept}\n` : ""}${WRAP_OFF}${frame}${WRAP_ON}${back}`);
@@ -117,7 +117,7 @@ function stepOf(event: Extract<RunEvent, { type: "claimed" | "step" | "refused" 
     const until = Date.now() + event.seconds * 1000;
     return () => `waiting ${duration(Math.max(0, until - Date.now()))}: ${brief(event.why, 200)}`;
   }
-  if (event.type === "claimed") return () => `claimed: ${brief(event.description, 200)}`;
+  if (event.type === "claimed") return () => `started: ${brief(event.description, 200)}`;
   const [step, detail = ""] = event.type === "step" ? [event.step, event.message] : ["refused", event.reasons[0]];
   return () => `${step}${event.attempt > 1 ? `, attempt ${event.attempt}` : ""}: ${brief(detail, 200)}`;
 }

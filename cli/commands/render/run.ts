@@ -2,7 +2,7 @@ import type { Caps, Ending, RunEvent, Spent, Summary } from "../../loop/events";
 import type { Session } from "../../project/session";
 import { brief, clip, count, plain, someOf } from "../../system/text";
 import { howToUnblock, waitingLines } from "./backlog";
-import { bad, bold, command, dim, good, type Lines, nextStep, section, unitOf, warn, warnings } from "./style";
+import { bad, bold, command, dim, good, type Lines, nextStep, section, unitOf, warn, warningLines } from "./style";
 
 /** An event as lines for a log. Text from users and agents is cut to one line, so that it cannot imitate our output. */
 export function eventLines(event: RunEvent, session: Session): Lines {
@@ -16,21 +16,21 @@ export function eventLines(event: RunEvent, session: Session): Lines {
     case "progress":
       return [dim(brief(event.message, 300))];
     case "warning":
-      return warnings([brief(event.message, 600)]);
+      return warningLines([brief(event.message, 600)]);
     case "claimed":
-      return [`${about(event)} claimed: ${brief(event.description, 200)}`];
+      return [`${prefixOf(event)} started: ${brief(event.description, 200)}`];
     case "step":
-      return [`${about(event)} ${event.step}, attempt ${event.attempt}: ${brief(event.message, 200)}`];
+      return [`${prefixOf(event)} ${event.step}, attempt ${event.attempt}: ${brief(event.message, 200)}`];
     case "refused":
       return [
-        `${about(event)} attempt ${event.attempt} refused`,
+        `${prefixOf(event)} attempt ${event.attempt} refused`,
         event.reasons.slice(0, 3).map((reason) => `    - ${brief(reason, 300)}`),
         event.reasons.length > 3 && `    … and ${event.reasons.length - 3} more`,
       ];
     case "waiting":
-      return [`${about(event)} waiting ${duration(event.seconds * 1000)}: ${brief(event.why, 300)}`];
+      return [`${prefixOf(event)} waiting ${duration(event.seconds * 1000)}: ${brief(event.why, 300)}`];
     case "ended":
-      return [`${about(event)} ${describeEnding(event)}`];
+      return [`${prefixOf(event)} ${describeEnding(event)}`];
     case "summary":
       return summaryLines(event, session);
   }
@@ -48,7 +48,7 @@ export function describeEnding({ outcome, attempts, commit, reason }: Ending): s
     .join("");
 }
 
-function about({ worker, feature }: { worker: number; feature: string }): string {
+function prefixOf({ worker, feature }: { worker: number; feature: string }): string {
   return `[${worker}] ${brief(feature)}:`;
 }
 
@@ -65,7 +65,7 @@ function describeCaps(caps: Caps, unit: string): string {
     .join(", ");
 }
 
-const stops = (unit: string): Record<Summary["stopped"], string> => ({
+const stopReasons = (unit: string): Record<Summary["stopped"], string> => ({
   complete: "Complete",
   stuck: "Nothing more can be handed out",
   "max-time": "Stopped at the time cap",
@@ -77,7 +77,7 @@ const stops = (unit: string): Record<Summary["stopped"], string> => ({
 });
 
 /** Failed and blocked features come first, then the verified ones. */
-export function summaryLines(summary: Summary, session: Session): Lines {
+function summaryLines(summary: Summary, session: Session): Lines {
   const { stopped, error, endings, waiting } = summary;
   const paint = stopped === "complete" ? good : stopped === "fatal" ? bad : warn;
   const notPassed = endings.filter(({ outcome }) => outcome === "failed" || outcome === "blocked");
@@ -90,7 +90,7 @@ export function summaryLines(summary: Summary, session: Session): Lines {
     "",
     verified.length > 0 && `Verified: ${someOf(verified, 8)}.`,
     summary.spent.calls > 0 && `Took ${duration(summary.durationMs)}; ${describeSpent(summary.spent)}.`,
-    endings.length > 0 && "For a page of it all, with the receipts: foreman report",
+    endings.length > 0 && "For the full report, with the receipts: foreman report",
     nextStep(advice(summary, notPassed[0], session)),
   ];
 }
@@ -108,7 +108,7 @@ export function describeCost({ costUsd, calls, callsOfUnknownCost }: Spent): str
     : money(costUsd);
 }
 
-export function money(usd: number): string {
+function money(usd: number): string {
   return `$${usd > 0 && usd < 0.01 ? usd.toPrecision(1) : usd.toFixed(2)}`;
 }
 
@@ -128,7 +128,7 @@ function outcomeOf({ stopped, dryRun, endings, remaining, onBoard }: Summary): s
     const amount = endings.filter((ending) => ending.outcome === outcome).length;
     return amount > 0 || outcome === "verified" ? `${amount} ${outcome}` : [];
   });
-  return `${stops(unitOf(onBoard))[stopped]}: ${tally.join(", ")}${remaining > 0 ? `; ${remaining} unfinished in all` : ""}.`;
+  return `${stopReasons(unitOf(onBoard))[stopped]}: ${tally.join(", ")}${remaining > 0 ? `; ${remaining} unfinished in all` : ""}.`;
 }
 
 function notPassedLines({ feature, outcome, reason, parked }: Ending): string {
@@ -153,6 +153,6 @@ function advice(
   if (notPassed)
     return `${command(session, "show", notPassed.feature)}; once the cause is gone, ${command(session, "reopen", notPassed.feature)}`;
   if (stopped === "stuck") return plain(howToUnblock(waiting, session));
-  if (stopped !== "complete") return `${command(session, "run")} carries on`;
+  if (stopped !== "complete") return `${command(session, "run")} continues the work`;
   return dryRun ? "the same command without --dry-run" : command(session, "status");
 }

@@ -1,11 +1,10 @@
 import type { Session } from "../../project/session";
-import { shellWord } from "../../system/text";
-import { isTerminal } from "../output";
+import { brief, shellWord } from "../../system/text";
 
 const { FORCE_COLOR, NO_COLOR, TERM } = process.env;
-const isColoured = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : TERM !== "dumb" && isTerminal("stdout"));
+const isColoured = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : TERM !== "dumb" && process.stdout.isTTY);
 
-/** picocolors opens stdout when it loads, which is slow, so it is loaded only if colour is on. */
+/** picocolors is loaded only if colour is on, so a command that an agent runs has one file less to load. */
 function painter(name: "bold" | "dim" | "green" | "red" | "yellow"): (text: string) => string {
   return isColoured ? require("picocolors").createColors(true)[name] : (text) => text;
 }
@@ -45,15 +44,21 @@ export function nextStep(text: string): Lines {
   return ["", `${bold("Next:")} ${text}`];
 }
 
-export function warnings(messages: readonly string[]): Lines {
+export function warningLines(messages: readonly string[]): Lines {
   return messages.map((message) => `${warn("Warning:")} ${message}`);
 }
 
-export function seconds(milliseconds: number): string {
-  return `${(milliseconds / 1000).toFixed(1)} s`;
+/** The criteria of a feature or a task, numbered. Each is cut to `width` characters. */
+export function numbered(criteria: readonly string[], width: number): string[] {
+  return criteria.map((criterion, at) => `${at + 1}. ${brief(criterion, width)}`);
 }
 
-/** What one piece of work is called. */
+/** `path:line`, or the path alone. */
+export function location(path: string, line: number | null | undefined): string {
+  return line ? `${path}:${line}` : path;
+}
+
+/** The word for one piece of work. */
 export function unitOf(onBoard: boolean | undefined): string {
   return onBoard ? "task" : "feature";
 }

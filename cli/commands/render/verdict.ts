@@ -3,36 +3,22 @@ import type { Stop, Verdict } from "../../gate/verdict";
 import type { Session } from "../../project/session";
 import { brief, someOf } from "../../system/text";
 import type { CheckResult, Finding, Review } from "../../tasks/receipt";
-import { bad, bold, command, dim, type Lines, nextStep, seconds, section, warn } from "./style";
+import { bad, bold, command, dim, type Lines, location, nextStep, section, warn } from "./style";
 
-export function describeCheck({
-  name,
-  durationMs,
-  tests,
-  evidence,
-  affected,
-  flaky,
-  knownFailures,
-}: CheckResult): string {
-  const counts = tests && [
-    `${tests.passed} passed`,
-    tests.failed > 0 && `${tests.failed} failed`,
-    tests.skipped > 0 && `${tests.skipped} skipped`,
-  ];
-  return `${name}: ${[
-    ...(counts ?? []),
-    seconds(durationMs),
+export function describeCheck(check: CheckResult): string {
+  const { name, durationMs, tests, affected, flaky, knownFailures } = check;
+  const evidence = check.evidence?.map((file) => file.name);
+  const details = [
+    tests && `${tests.passed} passed`,
+    tests?.failed && `${tests.failed} failed`,
+    tests?.skipped && `${tests.skipped} skipped`,
+    `${(durationMs / 1000).toFixed(1)} s`,
     affected && "only what is affected",
     flaky && `flaky: ${someOf(flaky, 3)}`,
     knownFailures && `known failures: ${someOf(knownFailures, 3)}`,
-    evidence &&
-      `evidence: ${someOf(
-        evidence.map((file) => file.name),
-        3,
-      )}`,
-  ]
-    .filter(Boolean)
-    .join(", ")}`;
+    evidence && `evidence: ${someOf(evidence, 3)}`,
+  ];
+  return `${name}: ${details.filter(Boolean).join(", ")}`;
 }
 
 export function describeReview({ reviewer, model, independent, delivery, summary }: Review): string {
@@ -44,24 +30,24 @@ export function describeReview({ reviewer, model, independent, delivery, summary
   return `review by ${reviewer}${remarks.length > 0 ? ` (${remarks.join("; ")})` : ""}${summary && `: ${brief(summary, 200)}`}`;
 }
 
-export function describeTrials({
+type OtherEvidence = Pick<Verdict, "replay" | "redProof" | "approval" | "explanation" | "unrunTests">;
+
+/** The evidence other than the checks and the reviews. */
+export function describeOtherEvidence({
   replay,
   redProof,
   approval,
   explanation,
   unrunTests,
-}: Pick<Verdict, "replay" | "redProof" | "approval" | "explanation" | "unrunTests">): string[] {
+}: OtherEvidence): string[] {
+  const unknown = redProof?.result === "unknown" ? "whether the new tests fail without the change is unknown: " : "";
   return [
-    ...(unrunTests ? [`${describeUnrun(unrunTests)} allowUnrunTests allows it.`] : []),
-    ...(replay?.result === "green" ? [`replay: ${brief(replay.detail, 160)}`] : []),
-    ...(redProof && redProof.result !== "skipped"
-      ? [
-          `${redProof.result === "unknown" ? "whether the new tests fail without the change is unknown: " : ""}${brief(redProof.detail, 160)}`,
-        ]
-      : []),
-    ...(explanation ? [`explanation accepted: ${brief(explanation, 300)}`] : []),
-    ...(approval ? [`approved by ${approval.by}`] : []),
-  ];
+    unrunTests && `${describeUnrun(unrunTests)} allowUnrunTests allows it.`,
+    replay?.result === "green" && `replay: ${brief(replay.detail, 160)}`,
+    redProof && redProof.result !== "skipped" && unknown + brief(redProof.detail, 160),
+    explanation && `explanation accepted: ${brief(explanation, 300)}`,
+    approval && `approved by ${approval.by}`,
+  ].flatMap((line) => line || []);
 }
 
 /** The evidence for a pass: checks, replay, reviews and findings. */
@@ -71,7 +57,7 @@ export function evidenceLines(verdict: Verdict): Lines {
     ...verdict.passedOver
       .filter(({ why }) => why !== "absent")
       .map(({ reviewer, why, detail }) => dim(`${reviewer} skipped (${why}): ${brief(detail, 160)}`)),
-    ...describeTrials(verdict),
+    ...describeOtherEvidence(verdict),
     ...verdict.reviews.map(describeReview),
   ];
   const findings = verdict.findings.map(({ severity, path, message }) =>
@@ -87,14 +73,14 @@ export function evidenceLines(verdict: Verdict): Lines {
 export function stopLines(
   verdict: Pick<Verdict, "newByProducts">,
   stop: Stop,
-  again: string,
+  verb: string,
   id: string | undefined,
   session: Session,
 ): Lines {
   return [
     reasonLines(verdict, stop, id),
     id !== undefined && howToGiveUp(id, session),
-    nextStep(command(session, again, id)),
+    nextStep(command(session, verb, id)),
   ];
 }
 
@@ -117,12 +103,12 @@ export function howToGiveUp(id: string, session: Session): string {
 }
 
 function byProductLines({ newByProducts }: Pick<Verdict, "newByProducts">): Lines {
-  return newByProducts.length > 0
-    ? [
-        "",
-        `Left by running the checks or the app, and neither judged nor committed: ${someOf(newByProducts)}. To commit one: --include PATH`,
-      ]
-    : [];
+  if (newByProducts.length === 0) return [];
+  const files = someOf(newByProducts);
+  return [
+    "",
+    `Left by running the checks or the app, and neither judged nor committed: ${files}. To commit one: --include PATH`,
+  ];
 }
 
 export function verdictJson({ stop, files, ...evidence }: Verdict): object {
@@ -130,5 +116,5 @@ export function verdictJson({ stop, files, ...evidence }: Verdict): object {
 }
 
 export function findingLine({ kind, path, line, message }: Finding): string {
-  return `${brief(path, 200)}${line ? `:${line}` : ""}: ${brief(message, 400)} [${kind}]`;
+  return `${location(brief(path, 200), line)}: ${brief(message, 400)} [${kind}]`;
 }

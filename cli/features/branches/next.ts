@@ -13,8 +13,7 @@ import { mergeLists } from "../../tasks/formats/feature-list/merge";
 import { readWorktreeState } from "../../tasks/worktree-state";
 import { type NextOptions, type NextResult, next, type OnBranch } from "../next";
 import { adoptBranch, pendingFiles, surveyTree } from "../work-in-progress";
-import type { Workspace } from "../workspace";
-import { openWorkspace } from "../workspace";
+import { openWorkspace, type Workspace } from "../workspace";
 import { orderFrom, recordTrunk, statusOn, type Trunk, trunkOf } from "./trunk";
 
 interface Destination {
@@ -30,7 +29,7 @@ export async function nextOnBranch(session: Session, options: NextOptions): Prom
   const trunk = requireTrunk(workspace);
   const here = currentBranch(requireRepository(project));
   const listIsEdited = git(project.root, ["status", "--porcelain", "--", project.list.name]) !== "";
-  const on = (name: string, result: NextResult): NextResult => {
+  const withBranch = (name: string, result: NextResult): NextResult => {
     const branch: OnBranch = { name, trunk: trunk.name, takesListEdits: listIsEdited && name !== here };
     return result.kind === "claimed" ? { ...result, branch } : result;
   };
@@ -38,25 +37,25 @@ export async function nextOnBranch(session: Session, options: NextOptions): Prom
   const ownFeature = list.features.find(
     (feature) => isOpen(feature) && here && firstRound(here) === branchName(project, feature.id),
   );
-  const isBack = ownFeature && ownFeature.id === (options.id ?? claims.mine()?.feature);
-  const order = isBack ? undefined : orderFrom(workspace, trunk);
+  const resumesHere = ownFeature && ownFeature.id === (options.id ?? claims.mine()?.feature);
+  const order = resumesHere ? undefined : orderFrom(workspace, trunk);
   const chosen = await next(session, { id: options.id, dryRun: true, order });
   if (chosen.kind !== "claimed") return chosen;
   const { id } = chosen.feature;
   const head = headOf(project.root);
-  // Work that was begun on the trunk moves to its branch as it stands.
+  // Work that was started on the trunk moves to its branch unchanged.
   const start = chosen.resumed && here === trunk.name ? head : trunk.tip;
   const { name, commit } =
     here && id === ownFeature?.id ? { name: here, commit: head } : destinationOf(project, id, start);
   const leavesWork = name !== here && (commit !== head || here !== trunk.name);
-  if (name !== here) requireTreeToItself(workspace);
+  if (name !== here) requireNoOtherClaim(workspace);
   if (leavesWork) requireNothingPending(project, here);
-  if (options.dryRun) return on(name, chosen);
+  if (options.dryRun) return withBranch(name, chosen);
 
   if (name !== here) await switchTo(workspace, name, commit);
   recordTrunk(project, name, trunk);
   if (leavesWork || !readWorktreeState(project).work) adoptBranch(project, trunk.tip);
-  return on(name, await next(session, { ...options, id }));
+  return withBranch(name, await next(session, { ...options, id }));
 }
 
 function requireTrunk(workspace: Workspace): Trunk {
@@ -83,7 +82,7 @@ function destinationOf(project: Project, id: string, start: string): Destination
   }
 }
 
-function requireTreeToItself({ claims }: Workspace): void {
+function requireNoOtherClaim({ claims }: Workspace): void {
   const others = claims.inThisTree().filter((claim) => !claims.isMine(claim));
   if (others.length === 0) return;
   throw new Failure(
@@ -105,15 +104,15 @@ function requireNothingPending(project: Project, here = "HEAD"): void {
 
 type Merge = (sides: { base: string; ours: string; theirs: string }) => string;
 
-/** A file with uncommitted edits, as it is and as it is to be on the other branch. */
+/** A file with uncommitted edits: its text before and after the switch. */
 interface Carried {
   place: Place;
   before: string;
   after: string;
 }
 
-/** Checks a branch out at a commit. Uncommitted edits of the list and the log come along, where git would refuse. */
-export async function switchTo({ project, config }: Workspace, branch: string, commit: string): Promise<void> {
+/** Checks out a branch at a commit. Uncommitted edits of the list and the log are merged in, since git would refuse. */
+async function switchTo({ project, config }: Workspace, branch: string, commit: string): Promise<void> {
   const carried = withProjectLock(project, () => {
     const files = [
       ...carry(project, project.list, commit, (sides) => mergeLists(sides).text),
@@ -147,7 +146,7 @@ export async function switchTo({ project, config }: Workspace, branch: string, c
 }
 
 /** If foreman was killed while it switched branches, throws once to say where the uncommitted edits were saved. */
-export function reportInterruptedSwitch(project: Project): void {
+function reportInterruptedSwitch(project: Project): void {
   for (const place of [project.list, project.log]) {
     const backup = backupOf(project, place);
     if (!fs.existsSync(backup)) continue;
@@ -155,7 +154,7 @@ export function reportInterruptedSwitch(project: Project): void {
     fs.renameSync(backup, kept);
     throw new Failure(
       "unavailable",
-      `A switch of branches was cut short, and uncommitted edits of ${place.name} may be missing.`,
+      `A switch of branches was interrupted, and uncommitted edits of ${place.name} may be missing.`,
       `Take what you need from ${kept}, and run this again.`,
     );
   }

@@ -94,14 +94,14 @@ export function orderFrom({ project, list, claims }: Workspace, trunk: Trunk): O
       (feature): Feature => (feature.status === "passing" ? { ...feature, status: "failing" } : feature),
     ),
   ];
-  const heldBack = [
+  const unavailable = [
     ...onlyOnThisBranch.map(({ id }) => onBranch(id, here, `is listed on ${here}, and not yet on ${trunk.name}`)),
     ...blockedOrFailedOnBranch(
       project,
       features.filter(({ id }) => !edited.has(id) || branchName(project, id) !== firstRound(here)),
     ),
   ];
-  return new Order(features, claims.taken(), awaitingMerge(project, features, trunk.tip), byId(heldBack));
+  return new Order(features, claims.taken(), awaitingMerge(project, features, trunk.tip), byId(unavailable));
 }
 
 /** A `block` or `fail` that was committed on the feature's branch is unknown to the trunk. */

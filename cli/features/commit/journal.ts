@@ -24,21 +24,21 @@ import { Receipts } from "../../tasks/receipts";
 import { deleteTaskHistory } from "../../tasks/task-history";
 import { rememberPass } from "../../tasks/unmerged";
 import { updateWorktreeState } from "../../tasks/worktree-state";
-import { lastingChoices, onlyFiles } from "../work-in-progress";
+import { exclusionsOnly, onlyFiles } from "../work-in-progress";
 import { journalFile } from "./journal-file";
 
 /** A STATUS.md as it was before a pass was written into it, and after. */
 const checkpointSchema = z.object({ file: z.string(), before: z.string(), after: z.optional(z.string()) });
 type Checkpoint = z.infer<typeof checkpointSchema>;
 
-/** All that is needed to finish or undo a pass whose recording was cut short. */
+/** Everything that is needed to finish or undo a pass, if foreman is killed while it records one. */
 const journalSchema = z.object({
   version: z.literal(1),
   owner: z.string(),
   project: z.string(),
   feature: z.string(),
   previousStatus: z.enum(STATUSES),
-  /** A backlog that shows claims, as it was, and a digest of what the pass made of it. */
+  /** Only for a list that shows claims (tick.md): its text before the pass, and a digest of its text after. */
   previousList: z.optional(z.object({ text: z.string(), became: z.string() })),
   previousReceipts: z.record(z.string(), z.string()),
   receipt: z.string(),
@@ -53,15 +53,15 @@ const journalSchema = z.object({
 });
 export type Journal = z.infer<typeof journalSchema>;
 
-export function readJournal(project: Project): Journal | undefined {
+function readJournal(project: Project): Journal | undefined {
   return readJson(journalFile(project), journalSchema);
 }
 
-/** The pass stands: the feature's claim, terms and body of work are over. */
+/** Completes a pass: removes the feature's claim, its history, the record of its work, and the journal. */
 export function finish(project: Project, journal: Journal, committed: boolean): void {
   const { top } = requireRepository(project);
   const leftOut = new Set(journal.leftOut);
-  if (committed) followCommit(top, leftOut);
+  if (committed) updateUsersIndex(top, leftOut);
   withProjectLock(project, () => {
     new Claims(project).drop(journal.feature);
     if (committed) rememberPass(project, journal.feature, `${project.receipts.name}/${journal.receipt}`);
@@ -69,7 +69,7 @@ export function finish(project: Project, journal: Journal, committed: boolean): 
     updateWorktreeState(project, ({ choices, left }) => ({
       work: undefined,
       task: undefined,
-      choices: lastingChoices(choices),
+      choices: exclusionsOnly(choices),
       left: onlyFiles(left, leftOut),
       leftOut: journal.leftOut.map((file) => [file, contentHash(top, file)]),
     }));
@@ -78,28 +78,21 @@ export function finish(project: Project, journal: Journal, committed: boolean): 
 }
 
 /**
- * The commit was made from a scratch index. The user's now follows it, but keeps its entries for the files that were
- * left out: what is staged there may be nowhere else. One write does it, so a kill cannot lose them.
+ * The commit was made from a scratch index, so the user's index must be updated. It keeps its entries for files
+ * that were left out, since what is staged there may exist nowhere else. It is one write, so a kill cannot lose them.
  */
-function followCommit(top: string, leftOut: ReadonlySet<string>): void {
+function updateUsersIndex(top: string, leftOut: ReadonlySet<string>): void {
   if (leftOut.size === 0) git(top, ["read-tree", "--reset", "-i", "HEAD"]);
   else {
-    const stale = gitList(top, [
-      "diff-index",
-      "--cached",
-      "-z",
-      "--name-only",
-      "--ignore-submodules=none",
-      "HEAD",
-      "--",
-    ]);
+    const changedInIndex = ["diff-index", "--cached", "-z", "--name-only", "--ignore-submodules=none", "HEAD", "--"];
+    const stale = gitList(top, changedInIndex);
     const input = stale.filter((file) => !leftOut.has(file)).join("\0");
     if (input) git(top, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], { input });
   }
   tryGit(top, ["update-index", "-q", "--refresh"]);
 }
 
-/** The pass did not happen. Whatever others have changed in the meantime stays. */
+/** Removes a pass that was not committed. Changes that others have made in the meantime are kept. */
 export function undo(session: Session, project: Project, journal: Journal): void {
   withProjectLock(project, () => {
     const receipts = new Receipts(project);
@@ -127,8 +120,8 @@ export function undo(session: Session, project: Project, journal: Journal): void
 }
 
 /**
- * The commit that recorded the journal's pass, if it was made: the first after its HEAD, holding its receipt. Where ai/
- * is kept out of git, its trailer tells.
+ * The commit that recorded the journal's pass, if it was made. It is the first commit after the journal's HEAD, and it
+ * must contain the receipt. If ai/ is ignored, it must have the feature's trailer instead.
  */
 export function commitAfter(project: Project, journal: Journal): string | undefined {
   const head = resolveCommit(project.root);
@@ -145,12 +138,12 @@ export function commitAfter(project: Project, journal: Journal): string | undefi
 }
 
 /** Moves HEAD back over our own commit, unless it has moved on since. No file is touched. */
-export function takeBack(project: Project, journal: Journal, commit: string): void {
+export function undoCommit(project: Project, journal: Journal, commit: string): void {
   const move = journal.head ? ["HEAD", journal.head, commit] : ["-d", "HEAD", commit];
   tryGit(project.root, ["update-ref", "-m", "reset: foreman took back a commit that it had not judged", ...move]);
 }
 
-/** Longer than any git hook is likely to run, for an owner on another machine that cannot be asked after. */
+/** A process on another machine cannot be checked. It counts as dead after this time, which few hooks take. */
 const ABANDONED_MS = 60 * 60 * 1000;
 
 /** Finishes a killed `done` whose commit was made, and undoes one whose commit was not. */
@@ -167,7 +160,7 @@ export function recover(session: Session, anyProject: Project): void {
       session.progress(`Finished recording ${journal.feature}, which an interrupted \`done\` had committed`);
       return;
     }
-    if (commit) takeBack(project, journal, commit);
+    if (commit) undoCommit(project, journal, commit);
     undo(session, project, journal);
     session.progress(
       `Undid the half-recorded pass of ${journal.feature}; the work is untouched, and \`done\` can run again`,
@@ -176,8 +169,8 @@ export function recover(session: Session, anyProject: Project): void {
 }
 
 /**
- * Writes a pass into the STATUS.md of each workstream that the feature belongs to. `remember` is told of each before
- * and after. One that cannot be written costs a warning, and not the pass.
+ * Writes a pass into the STATUS.md of each workstream that the feature belongs to. `remember` is called before and
+ * after each write, for the journal. A file that cannot be written causes a warning, and the pass is still recorded.
  */
 export function checkpointPass(
   workstreams: readonly LinkedWorkstream[],
@@ -201,7 +194,7 @@ export function checkpointPass(
 }
 
 /** A file that somebody has written since is left as it is. */
-export function undoCheckpoints(checkpoints: readonly Checkpoint[]): void {
+function undoCheckpoints(checkpoints: readonly Checkpoint[]): void {
   for (const { file, before, after } of checkpoints)
     editMarkdown(file, (now) => (now.text === (after ?? now.text) ? new Markdown(before) : now));
 }

@@ -23,7 +23,7 @@ import { Receipts, receiptName } from "../../tasks/receipts";
 import type { Terms } from "../../tasks/terms";
 import { readWorktreeState, type Work } from "../../tasks/worktree-state";
 import { readmit } from "../admit";
-import { checkpointPass, commitAfter, finish, type Journal, takeBack, undo } from "./journal";
+import { checkpointPass, commitAfter, finish, type Journal, undo, undoCommit } from "./journal";
 import { journalFile } from "./journal-file";
 import { commitWithState } from "./state-commit";
 
@@ -78,7 +78,7 @@ export async function recordPass(session: Session, project: Project, pass: Pass)
     finish(project, journal, true);
     return { receiptFile, commit };
   }
-  if (commit) takeBack(project, journal, commit);
+  if (commit) undoCommit(project, journal, commit);
   undo(session, project, journal);
   return rewritten.length > 0 ? { rewritten } : { stop: commitFailed(job, log) };
 }
@@ -131,7 +131,7 @@ function writeState(
     (editor) => {
       const { text } = editor;
       const passed = editor.set(journal.feature, { status: "passing" });
-      // There a pass changes more than the status: the claim, the history, and the tasks that waited for it.
+      // In such a list, a pass also changes the claim, the history, and the tasks that waited for it.
       if (formatOf(project).showsClaims) {
         writeJson(
           journalFile(project),
@@ -144,14 +144,14 @@ function writeState(
   );
   writeJson(receipts.file(journal.receipt), receipt);
   appendLine(project, journal.logLine);
-  // Work that has yet to land is noted when it has, or each landing would conflict with the last.
+  // Work in a worktree is added to STATUS.md only after it lands. Otherwise each landing would conflict with the last.
   if (readWorktreeState(project).route) return;
   checkpointPass(workstreams, feature, session.progress, (checkpoints) =>
     writeJson(journalFile(project), Object.assign(journal, { checkpoints })),
   );
 }
 
-/** A plain `git commit`, so the user's hooks run, but from our index, so the user's is as it was if they refuse. */
+/** A plain `git commit`, so that the user's hooks run. With a scratch index, a refusal leaves theirs unchanged. */
 async function runGitCommit(
   project: Project,
   index: ScratchIndex,
@@ -167,14 +167,16 @@ async function runGitCommit(
 }
 
 function commitFailed(job: JobResult, log: string): Stop {
-  const late = job.ended === "timeout";
+  const timedOut = job.ended === "timeout";
   return {
-    code: late ? "hook-timed-out" : "hook-refused",
-    outcome: late ? "unverified" : "refused",
+    code: timedOut ? "hook-timed-out" : "hook-refused",
+    outcome: timedOut ? "unverified" : "refused",
     step: "record",
-    reasons: [`${late ? "git commit timed out" : "git commit failed, as when a hook refuses"}. Nothing was recorded.`],
+    reasons: [
+      `${timedOut ? "git commit timed out" : "git commit failed, as when a hook refuses"}. Nothing was recorded.`,
+    ],
     tail: lastLines(job.output, 40),
     log,
-    remedy: "Mend what it reports; hooks are never bypassed. If it objects to the message, give another with -m.",
+    remedy: "Fix what it reports; hooks are never bypassed. If it objects to the message, give another with -m.",
   };
 }

@@ -40,7 +40,7 @@ export async function commitState(
     const changes = index.list(["diff", "--cached", "--name-only", "-z"]).length > 0;
     const message = usersMessage ?? clip(`chore(foreman): ${summary}`, 100);
     if (changes) await commitIndex(project, index, message, usersMessage === undefined);
-    // The user's index follows for these files alone.
+    // Update the user's index, for these files only.
     git(top, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], { input: files.join("\0") });
     return changes ? resolveCommit(top) : undefined;
   } finally {
@@ -58,13 +58,13 @@ async function commitIndex(project: Project, index: ScratchIndex, message: strin
   throw new Failure(
     "unavailable",
     `ai/ could not be committed: ${lastLines(job.output, 8)}`,
-    "Mend what git or its hook reports, and commit ai/.",
+    "Fix what git or its hook reports, and commit ai/.",
   );
 }
 
 /**
- * Commits an index that holds state, of which hooks may reformat the JSON. If they do so and refuse, it is committed
- * as they want it. If they do so and stage nothing, the files go back to how they were committed.
+ * Commits an index that contains foreman's JSON files, which a hook may reformat. If a hook does so and refuses, the
+ * commit is tried again with the new format. If it does so and stages nothing, the files are reset to the commit.
  */
 export async function commitWithState(
   project: Project,
@@ -73,9 +73,9 @@ export async function commitWithState(
   message: string,
 ): Promise<JobResult> {
   let job = await runner.commit(message);
-  const mended = job.exitCode !== 0 && job.ended === "exited" ? reformattedState(project, index) : [];
-  if (mended.length > 0) {
-    index.update([], mended);
+  const reformatted = job.exitCode !== 0 && job.ended === "exited" ? reformattedState(project, index) : [];
+  if (reformatted.length > 0) {
+    index.update([], reformatted);
     job = await runner.commit(message);
   }
   if (job.exitCode !== 0) return job;
@@ -86,10 +86,10 @@ export async function commitWithState(
   return job;
 }
 
-/** Files of ours that say on disk just what they say in the index, in another layout. */
+/** Foreman's JSON files that differ between the disk and the index only in their formatting. */
 function reformattedState(project: Project, index: ScratchIndex): string[] {
   const { top } = requireRepository(project);
-  const saysTheSame = (file: string): boolean => {
+  const hasSameData = (file: string): boolean => {
     const staged = index.run(["cat-file", "blob", `:0:${file}`]);
     try {
       return isDeepStrictEqual(JSON.parse(staged), JSON.parse(fs.readFileSync(path.join(top, file), "utf8")));
@@ -97,14 +97,8 @@ function reformattedState(project: Project, index: ScratchIndex): string[] {
       return false;
     }
   };
-  const modified = index.list([
-    "ls-files",
-    "-z",
-    "--modified",
-    "--",
-    `${project.prefix}ai/`,
-    project.prefix + project.list.name,
-  ]);
+  const paths = [`${project.prefix}ai/`, project.prefix + project.list.name];
+  const modified = index.list(["ls-files", "-z", "--modified", "--", ...paths]);
   const [isState, setup] = [stateFilter(project), setupFiles(project)];
-  return modified.filter((file) => (isState(file) || setup.includes(file)) && saysTheSame(file));
+  return modified.filter((file) => (isState(file) || setup.includes(file)) && hasSameData(file));
 }

@@ -19,7 +19,7 @@ import { Receipts } from "../../tasks/receipts";
 import { journalFile } from "../commit/journal-file";
 import { release } from "../move";
 import { staleListWarning } from "../stale-list";
-import { openProject } from "../workspace";
+import { openProject, unverifiedIds } from "../workspace";
 
 const REMEDIES: Record<GraphProblem["kind"], string> = {
   "duplicate-id": "Give one of them another id in the list.",
@@ -83,10 +83,7 @@ export function checkDependencies({ project, features = [] }: ListState): Fixabl
 export function checkUnverified({ project, features = [], config }: ListState): FixableFinding[] {
   // Which receipt counts depends on the default tier.
   if (!config) return [];
-  const receipts = new Receipts(project);
-  const ids = features
-    .filter((feature) => feature.status === "passing" && !receipts.isVerified(feature, config.tier))
-    .map(({ id }) => id);
+  const ids = unverifiedIds(project, features, config.tier);
   if (ids.length === 0) return [];
   const message = `${count(ids.length, "feature is", "features are")} marked passing without a receipt: ${someOf(ids)}.`;
   const remedy = "Run `foreman done --claimed`.";

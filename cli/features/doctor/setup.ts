@@ -62,15 +62,15 @@ export function checkLog({ project }: ListState): FixableFinding[] {
 
   if (isIgnored(name)) {
     // Git reads no rule inside a folder that is itself ignored.
-    const cure = isIgnored("ai")
+    const solution = isIgnored("ai")
       ? { remedy: `Remove the rule that \`git check-ignore -v ${name}\` shows.` }
       : addRule(project, "ai/.gitignore", "!progress.log", () => !isIgnored(name));
-    findings.push({ kind: "ignored-log", ...about, message: `Git ignores ${name}, so no clone gets it.`, ...cure });
+    findings.push({ kind: "ignored-log", ...about, message: `Git ignores ${name}, so no clone gets it.`, ...solution });
   }
   if (!mergesByUnion()) {
     const message = `${name} lacks merge=union, so two branches that write to it will conflict.`;
-    const cure = addRule(project, "ai/.gitattributes", "progress.log merge=union", mergesByUnion);
-    findings.push({ kind: "log-merge", ...about, message, ...cure });
+    const solution = addRule(project, "ai/.gitattributes", "progress.log merge=union", mergesByUnion);
+    findings.push({ kind: "log-merge", ...about, message, ...solution });
   }
   return findings;
 }
@@ -126,7 +126,7 @@ function addRule(
   project: Project,
   name: string,
   rule: string,
-  holds: () => boolean,
+  isApplied: () => boolean,
 ): Pick<FixableFinding, "remedy" | "fix"> {
   const file = path.join(project.root, name);
   const append = (): string => {
@@ -134,7 +134,7 @@ function addRule(
     const eol = text.includes("\r\n") ? "\r\n" : "\n";
     if (!text.trimEnd().endsWith(rule))
       writeFile(file, { text: text + (/[^\n]$/.test(text) ? eol : "") + rule + eol, bom });
-    if (holds()) return `Added \`${rule}\` to ${name}.`;
+    if (isApplied()) return `Added \`${rule}\` to ${name}.`;
     throw new Failure("refused", `Another rule overrides the one in ${name}.`, "Look in .git/info/ for it.");
   };
   return {

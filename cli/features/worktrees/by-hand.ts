@@ -8,13 +8,15 @@ import { readWorktreeState } from "../../tasks/worktree-state";
 import type { DoneResult } from "../done";
 import type { NextOptions, NextResult } from "../next";
 import { commitListEdits } from "./home";
-import { type Landing, land } from "./land";
+import { land } from "./land";
 import { dropLease, type LeaseTerms } from "./leases";
 import { park } from "./park";
-import { take } from "./take";
+import { syncAndClaim } from "./take";
 import { publishState, targetOf } from "./target";
-import { whyLost } from "./users-edits";
+import { describeLoss } from "./users-edits";
 import { openWorktree, removeWorktree, routeOf, setRoute, updateRoute } from "./worktree";
+
+// `next`, `done` and `release` in a worktree or with a remote, when a person or an agent runs them and not the loop.
 
 /** After `next`, no process keeps running to renew a lease. So the lease lasts as long as a local claim. */
 const BY_HAND: LeaseTerms = { seconds: LAPSE_MS / 1000, renewed: false };
@@ -24,7 +26,7 @@ export interface RouteOptions {
   remote?: string;
 }
 
-/** `next`, in a tree whose work lands elsewhere, or is about to. */
+/** `next` with `--worktree` or `--remote`, or in a tree that was set up by one of those flags. */
 export async function nextToLand(
   session: Session,
   here: Project,
@@ -42,13 +44,16 @@ export async function nextToLand(
   }
   const inside = session.with({ cwd: project.root });
   await landLeftover(inside, project);
-  const { leasedElsewhere: _, ...result } = await take(inside, project, { id: options.id, leaseTerms: BY_HAND });
+  const { leasedElsewhere: _, ...result } = await syncAndClaim(inside, project, {
+    id: options.id,
+    leaseTerms: BY_HAND,
+  });
   if (result.kind === "claimed" || project === here) return result;
   removeWorktree(here, project);
   return { ...result, root: here.root };
 }
 
-/** Lands what `done` has committed, now or before a landing that was cut short. */
+/** Lands what `done` has committed, either just now or before an interrupted landing. */
 export async function landPass(session: Session, project: Project, result: DoneResult): Promise<DoneResult> {
   const { feature } = result;
   if (result.kind === "stopped" || routeOf(project).feature !== feature.id) return result;
@@ -56,7 +61,7 @@ export async function landPass(session: Session, project: Project, result: DoneR
   if (landing.kind === "lost") {
     throw new Failure(
       "refused",
-      `${whyLost(feature.id, landing.status)}, so this cannot land.`,
+      `${describeLoss(feature.id, landing.status)}, so this cannot land.`,
       `The work is kept on ${landing.parked}. Run \`foreman next\`.`,
     );
   }
@@ -66,8 +71,8 @@ export async function landPass(session: Session, project: Project, result: DoneR
   return result.kind === "passed" ? { ...result, commit: landing.commit, landedOn } : result;
 }
 
-/** After `block`, `fail` or `release`: lands the new status and frees the feature. Returns the branch of the parked work. */
-export async function giveBack(
+/** After `block`, `fail` or `release`: lands the new status and frees the feature. Returns the parked branch. */
+export async function releaseWorktree(
   session: Session,
   project: Project,
   feature: string,
@@ -82,8 +87,8 @@ export async function giveBack(
   return parked;
 }
 
-async function landLeftover(session: Session, project: Project): Promise<Landing | undefined> {
+async function landLeftover(session: Session, project: Project): Promise<void> {
   const { feature } = routeOf(project);
   const unfinished = readWorktreeState(project).work || new Claims(project, session).mine();
-  return feature && !unfinished ? land(session, project, feature, BY_HAND) : undefined;
+  if (feature && !unfinished) await land(session, project, feature, BY_HAND);
 }

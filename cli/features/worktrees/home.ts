@@ -13,6 +13,8 @@ import { journalFile } from "../commit/journal-file";
 import { commitState } from "../commit/state-commit";
 import { checkedOutAtHome, isAncestor, tipOf } from "./target";
 
+// "Home" is the user's own working tree, from which the worktrees are made.
+
 /** Work cannot land for now because of what the user is doing in their own tree. Nothing is lost. */
 export class TreeInUse extends Failure {
   constructor(message: string, remedy: string) {
@@ -20,10 +22,10 @@ export class TreeInUse extends Failure {
   }
 }
 
-/** The target's newest commit, with the user's pending edits of ai/ in it and no implementer's stray commit. */
-export async function freshTip(project: Project, target: Target): Promise<string> {
+/** The target's newest commit, after committing the user's edits in ai/ and undoing any implementer's moves. */
+export async function updatedTip(project: Project, target: Target): Promise<string> {
   if (!target.remote) {
-    undoStrayMoves(projectAt(target.home), target.branch);
+    undoImplementerMoves(projectAt(target.home), target.branch);
     const home = checkedOutAtHome(target);
     if (home) await commitListEdits(home);
   }
@@ -66,14 +68,14 @@ export async function usersFeatures(project: Project, target: Target): Promise<F
 const IMPLEMENTER = "foreman implementer ";
 
 /**
- * The committer's name for one turn of an implementer. Git writes it into each commit and reflog entry, which is how
- * foreman knows the implementer's moves from a person's. A move without it is always taken for a person's.
+ * The committer's name for one turn of an implementer. Git writes it into each commit and reflog entry, so foreman
+ * can tell the implementer's moves from a person's. A move without this name always counts as a person's.
  */
 export function newCommitterName(): string {
   return IMPLEMENTER + randomUUID().slice(0, 8);
 }
 
-/** The newest moves in a reflog, for as long as an implementer made them. */
+/** The newest entries of a reflog, up to the first one that no implementer made. */
 export function latestByImplementer(moves: readonly RefMove[]): RefMove[] {
   const end = moves.findIndex(({ by }) => !by.startsWith(IMPLEMENTER));
   return end < 0 ? [...moves] : moves.slice(0, end);
@@ -81,20 +83,20 @@ export function latestByImplementer(moves: readonly RefMove[]): RefMove[] {
 
 /**
  * Puts a branch back to where it was before an implementer moved it, unless a person has moved it since. No file is
- * removed or overwritten, because a stray `git commit -a` may hold the user's own edits.
+ * removed or overwritten, because its `git commit -a` may contain the user's own edits.
  */
-export function undoStrayMoves(home: Project, branch: string): void {
+export function undoImplementerMoves(home: Project, branch: string): void {
   const ref = `refs/heads/${branch}`;
   const { top } = requireRepository(home);
-  const strays = latestByImplementer(readReflog(top, ref));
-  const [before, now] = [strays.at(-1)?.from, strays[0]?.to];
+  const moves = latestByImplementer(readReflog(top, ref));
+  const [before, now] = [moves.at(-1)?.from, moves[0]?.to];
   if (!before || !now || before === now || resolveCommit(top, ref) !== now) return;
 
   const isCheckedOut = currentBranch(requireRepository(home)) === branch;
   // After `git reset --hard`, a fast-forward also brings the files back.
   if (isCheckedOut && isAncestor(home, now, before) && tryGit(top, fastForward(before)) !== undefined) return;
   const moved = isCheckedOut ? gitList(top, ["diff-tree", "-r", "-z", "--name-only", before, now]) : [];
-  // The index goes first, so that a kill in between leaves this to be done again.
+  // The index goes first, so that after a kill in between, the next call does all of this again.
   if (moved.length > 0)
     tryGit(top, ["reset", "--quiet", before, "--pathspec-from-file=-", "--pathspec-file-nul"], {
       input: moved.join("\0"),

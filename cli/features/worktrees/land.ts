@@ -19,28 +19,32 @@ import { forgetPass } from "../../tasks/unmerged";
 import type { Target } from "../../tasks/worktree-state";
 import { checkpointPass } from "../commit/journal";
 import { commitState } from "../commit/state-commit";
-import { fastForward, freshTip, TreeInUse } from "./home";
+import { fastForward, TreeInUse, updatedTip } from "./home";
 import { claimRef, type LeaseTerms } from "./leases";
+import { keepOnBranch } from "./park";
 import { prepareWorktree } from "./prepare";
 import { abortRebase, baseOfWork, rebase } from "./rebase";
 import { sendBack } from "./send-back";
-import { keepLease } from "./take";
-import { checkedOutAtHome, isAncestor, outOfReach, remoteGit } from "./target";
+import { renewLease } from "./take";
+import { checkedOutAtHome, isAncestor, remoteDown, remoteGit } from "./target";
 import { editedStop, editsOf } from "./users-edits";
 import { routeOf, updateRoute } from "./worktree";
 
 const LANDING_TRIES = 3;
+/** What git prints when somebody else has moved the branch or the claim first. */
+const LOST_THE_RACE =
+  /stale info|fetch first|non-fast-forward|cannot lock|failed to (lock|update ref)|incorrect old value/;
 
 export type Landing =
   | { kind: "landed"; commit: string }
-  /** The feature is claimed again here, with its work uncommitted on top of the target. */
+  /** The feature is in progress here again, with its work uncommitted on top of the target. */
   | { kind: "sent-back"; stop: Stop }
   /** Someone else has the feature now, or has closed it with that status. The work is kept on a branch. */
   | { kind: "lost"; parked: string; status: Status | undefined };
 
 /**
  * Puts this tree's commits on its target: rebase, check the merged tree, and fast-forward unless the target has moved
- * again. It can be cut short anywhere and run again.
+ * again. It can be interrupted at any point and run again.
  */
 export async function land(
   session: Session,
@@ -52,24 +56,23 @@ export async function land(
   abortRebase(project);
   await commitState(project);
   const head = (): string => headOf(repository.top);
-  const statusAt = (commit: string) => featuresAt(repository, commit, project).find(({ id }) => id === feature);
-  const own = statusAt(head());
+  const featureAt = (commit: string) => featuresAt(repository, commit, project).find(({ id }) => id === feature);
+  const own = featureAt(head());
   const passes = own?.status === "passing";
 
   for (;;) {
     const { target, onto } = routeOf(project);
-    const tip = await freshTip(project, target);
-    if (isAncestor(project, "HEAD", tip)) return settle(project, feature, { kind: "landed", commit: head() });
-    const there = statusAt(tip);
-    if ((there && !isOpen(there)) || !(await keepLease(project, feature, leaseTerms))) {
-      const parked = `foreman/parked/${slug(feature)}-${head().slice(0, 7)}`;
-      git(repository.top, ["update-ref", `refs/heads/${parked}`, "HEAD"]);
+    const tip = await updatedTip(project, target);
+    if (isAncestor(project, "HEAD", tip)) return finishLanding(project, feature, { kind: "landed", commit: head() });
+    const onTarget = featureAt(tip);
+    if ((onTarget && !isOpen(onTarget)) || !(await renewLease(project, feature, leaseTerms))) {
+      const parked = keepOnBranch(repository.top, slug(feature), head());
       git(repository.top, ["reset", "--quiet", "--keep", tip]);
-      return settle(project, feature, { kind: "lost", parked, status: there?.status });
+      return finishLanding(project, feature, { kind: "lost", parked, status: onTarget?.status });
     }
     if (tip !== onto) {
       session.progress(`Rebasing on ${target.branch}`);
-      if (passes && own && there && editsOf(own, there))
+      if (passes && own && onTarget && editsOf(own, onTarget))
         return { kind: "sent-back", stop: await sendBack(session, project, feature, tip, editedStop()) };
       const stop =
         (await rebase(project, baseOfWork(project, onto, tip), tip, passes)) ??
@@ -79,13 +82,13 @@ export async function land(
       if (stop) return { kind: "sent-back", stop: await sendBack(session, project, feature, tip, stop) };
       updateRoute(project, { onto: tip });
     }
-    if (!(await advance(project, feature, tip, head()))) continue;
+    if (!(await advanceTarget(project, feature, tip, head()))) continue;
     if (own && passes) checkpointPass(await session.workstreams(target.home), own, session.progress);
-    return settle(project, feature, { kind: "landed", commit: head() });
+    return finishLanding(project, feature, { kind: "landed", commit: head() });
   }
 }
 
-function settle(project: Project, feature: string, landing: Landing): Landing {
+function finishLanding(project: Project, feature: string, landing: Landing): Landing {
   if (landing.kind === "lost") forgetPass(project, feature);
   updateRoute(project, { feature: null, lease: null, onto: headOf(project.root) });
   return landing;
@@ -133,39 +136,27 @@ async function checkMerged(
 }
 
 /** Moves the target from `tip` to `head`. Returns false where it has moved in the meantime. Nothing is ever forced. */
-async function advance(project: Project, feature: string, tip: string, head: string): Promise<boolean> {
+async function advanceTarget(project: Project, feature: string, tip: string, head: string): Promise<boolean> {
   const { target, lease } = routeOf(project);
   const ref = `refs/heads/${target.branch}`;
   if (target.remote) {
-    // The claim goes in the same atomic push, and only if it is still ours: a worker that lost it cannot land.
+    // The same atomic push deletes the claim, and only if it is still ours: a worker that lost it cannot land.
     const claim = claimRef(project, feature);
-    const job = await remoteGit(project, [
-      "push",
-      "--porcelain",
-      "--atomic",
-      `--force-with-lease=${claim}:${lease}`,
-      target.remote,
-      `${head}:${ref}`,
-      `:${claim}`,
-    ]);
+    const flags = ["--porcelain", "--atomic", `--force-with-lease=${claim}:${lease}`];
+    const job = await remoteGit(project, ["push", ...flags, target.remote, `${head}:${ref}`, `:${claim}`]);
     if (job.exitCode === 0) return true;
-    if (
-      /stale info|fetch first|non-fast-forward|cannot lock|failed to (lock|update ref)|incorrect old value/.test(
-        job.output,
-      )
-    )
-      return false;
-    if (!/rejected|failed to push/.test(job.output)) throw outOfReach(target.remote, job);
+    if (LOST_THE_RACE.test(job.output)) return false;
+    if (!/rejected|failed to push/.test(job.output)) throw remoteDown(target.remote, job);
     throw new Failure(
       "unavailable",
       `The push to ${target.remote}/${target.branch} was refused: ${lastLines(job.stderr, 6)}`,
       `If the branch is protected, land elsewhere with --branch NAME. The work is kept in ${project.root}.`,
     );
   }
-  return advanceHere(project, target, tip, head);
+  return advanceLocalBranch(project, target, tip, head);
 }
 
-async function advanceHere(project: Project, target: Target, tip: string, head: string): Promise<boolean> {
+async function advanceLocalBranch(project: Project, target: Target, tip: string, head: string): Promise<boolean> {
   const ref = `refs/heads/${target.branch}`;
   for (let tries = 1; ; tries++) {
     const present = resolveCommit(project.root, ref);
@@ -182,7 +173,7 @@ async function advanceHere(project: Project, target: Target, tip: string, head: 
     });
     if (job.exitCode === 0) return true;
     // The user may have edited the list a moment ago, or have a git command running.
-    if ((await freshTip(project, target)) !== tip) return false;
+    if ((await updatedTip(project, target)) !== tip) return false;
     if (tries === LANDING_TRIES)
       throw new TreeInUse(
         `${target.branch} cannot be fast-forwarded: ${lastLines(job.output, 6)}`,

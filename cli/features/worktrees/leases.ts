@@ -10,9 +10,9 @@ import { jsonObjectsIn } from "../../system/json-in-text";
 import { isAlive, thisProcess } from "../../system/owner";
 import { lastLines } from "../../system/text";
 import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
-import { CLAIM_REFS, outOfReach, remoteGit, seenRefs } from "./target";
+import { CLAIM_REFS, remoteDown, remoteGit, seenRefs } from "./target";
 
-/** A claim among machines is a ref on the remote, pointing at a commit whose message is this. */
+/** A lease is a claim that other machines can see: a ref on the remote, to a commit with this JSON as its message. */
 const leaseSchema = z.object({
   version: z.literal(1),
   feature: z.string(),
@@ -36,11 +36,8 @@ export function claimRef(project: Project, feature: string): string {
 
 /** The leases on this project's features, as last fetched. */
 export function leasesSeen(project: Project): Lease[] {
-  const listing = git(project.root, [
-    "for-each-ref",
-    "--format=%(objectname) %(refname:lstrip=-1) %(subject)",
-    `${seenRefs(project)}/claims`,
-  ]);
+  const format = "--format=%(objectname) %(refname:lstrip=-1) %(subject)";
+  const listing = git(project.root, ["for-each-ref", format, `${seenRefs(project)}/claims`]);
   return listing.split("\n").flatMap((line) => {
     const [commit = "", name = ""] = line.split(" ");
     const lease = ifValid(leaseSchema, jsonObjectsIn(line)[0]?.value);
@@ -49,7 +46,7 @@ export function leasesSeen(project: Project): Lease[] {
 }
 
 /** Whether another tree holds it. A lease ends early if its process is known to be dead. */
-export function isInForce(project: Project, lease: Lease): boolean {
+export function isHeldByAnother(project: Project, lease: Lease): boolean {
   if (isOurs(project, lease)) return false;
   return Date.parse(lease.expires) > Date.now() && (lease.process === null || isAlive(lease.process) !== false);
 }
@@ -58,7 +55,7 @@ export function isOurs(project: Project, lease: Lease): boolean {
   return lease.tree === readWorktreeState(project).route?.holder;
 }
 
-/** Creates or replaces a feature's claim, provided that the remote still has `expected` there. Git decides the race. */
+/** Creates or replaces a feature's claim, if the remote still has `expected` there. Only one push can win. */
 export async function writeLease(
   project: Project,
   remote: string,
@@ -98,18 +95,12 @@ async function pushClaim(
 ): Promise<boolean> {
   const ref = claimRef(project, feature);
   // A claim carries no code, so there is nothing for a pre-push hook to test.
-  const job = await remoteGit(project, [
-    "push",
-    "--porcelain",
-    "--no-verify",
-    `--force-with-lease=${ref}:${expected ?? ""}`,
-    remote,
-    `${commit}:${ref}`,
-  ]);
+  const flags = ["--porcelain", "--no-verify", `--force-with-lease=${ref}:${expected ?? ""}`];
+  const job = await remoteGit(project, ["push", ...flags, remote, `${commit}:${ref}`]);
   if (job.exitCode === 0) return true;
   if (/stale info|failed to (update|lock|delete)|cannot lock|already exists|incorrect old value/.test(job.output))
     return false;
-  if (!job.stdout.includes("rejected")) throw outOfReach(remote, job);
+  if (!job.stdout.includes("rejected")) throw remoteDown(remote, job);
   throw new Failure(
     "unavailable",
     `${remote} refuses foreman's claims: ${lastLines(job.output, 4)}`,

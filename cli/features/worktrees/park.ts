@@ -29,14 +29,14 @@ const parkingSchema = z.object({
 });
 type Parking = z.infer<typeof parkingSchema>;
 
-/** Ends a tree's unfinished work, which goes on a branch of its own. Returns the branch, if there was any work. */
+/** Moves ("parks") unfinished work from the tree to a branch of its own. Returns the branch, if there was any work. */
 export function park(project: Project, feature: string): string | null {
   const branch = setAside(project, feature);
   updateWorktreeState(project, () => ({ work: undefined }));
   return branch;
 }
 
-/** Puts the work on a branch, notes that on the feature, and makes the tree as it was before the work. State stays. */
+/** Puts the work on a branch, notes that on the feature, and resets the tree. The list and the log are kept. */
 export function setAside(project: Project, feature: string): string | null {
   if (!fs.existsSync(parkingFile(project))) save(project, feature);
   return finishParking(project)?.branch ?? null;
@@ -47,7 +47,7 @@ export function finishParking(project: Project): Parking | undefined {
   const parking = readJson(parkingFile(project), parkingSchema);
   if (!parking) return undefined;
   noteParked(project, parking.feature, parking.branch);
-  // After a commit of the user's, the files are theirs.
+  // If the user has committed since, the files are theirs, and are left alone.
   if ([parking.head, parking.start].includes(headOf(project.root))) clearTree(project, parking);
   fs.rmSync(parkingFile(project));
   return parking;
@@ -78,6 +78,13 @@ function save(project: Project, feature: string): void {
   const message = `wip: unfinished work on ${oneLine(feature)}\n\nParked by foreman. It has not passed the gate.\n`;
   git(top, ["update-ref", `refs/heads/${branch}`, git(top, ["commit-tree", "-p", head, tree], { input: message })]);
   writeJson(parkingFile(project), { version: 1, feature, branch, head, start, tree: change.tree } satisfies Parking);
+}
+
+/** Keeps a commit on a new branch, so that it is not lost. Returns the branch. */
+export function keepOnBranch(cwd: string, label: string, commit: string): string {
+  const branch = `foreman/parked/${label}-${commit.slice(0, 7)}`;
+  git(cwd, ["update-ref", `refs/heads/${branch}`, commit]);
+  return branch;
 }
 
 export function noteParked(project: Project, feature: string, branch: string): void {

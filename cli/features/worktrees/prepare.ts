@@ -53,7 +53,7 @@ function neverCommit(project: Project, paths: readonly string[]): void {
   }));
 }
 
-/** Runs `ai/init.sh bootstrap`, and returns how it failed. */
+/** Runs `ai/init.sh bootstrap`, and returns its failure, if any. */
 async function bootstrap(project: Project, progress: (message: string) => void): Promise<Failure | undefined> {
   const script = path.join(project.root, "ai/init.sh");
   if (!fs.existsSync(script)) return undefined;
@@ -82,12 +82,12 @@ async function bootstrap(project: Project, progress: (message: string) => void):
   );
 }
 
-/** Folders of installed packages. A Python venv is not one of them: it cannot be moved, so it is lent instead. */
+/** Folders of installed packages. A Python venv is not listed: it cannot be moved, so the worktree uses the user's. */
 const PACKAGES = /(^|\/)(node_modules|bower_components|vendor|vendor\/bundle|deps|Pods|\.yarn\/(cache|unplugged))$/;
-/** What tools make again by themselves. A copy could be stale, or lead back to the user's tree. */
+/** What tools make again by themselves. A copy could be stale, or refer to the user's tree. */
 const GENERATED =
   /(^|\/)(_?build|dist|out|obj|target|coverage|\.next|\.nuxt|\.turbo|\.gradle|\.?venv|__pycache__|\.\w*cache|[^/]+\.(egg-info|tsbuildinfo|log))$/;
-/** An ignored file or folder is small within both of these. */
+/** An ignored file or folder counts as small if it is within both of these limits. */
 const SMALL = { bytes: 5 * MB, files: 200 };
 
 /** What git ignores in the user's tree and a worker's checks may need. Paths are from the repository's top. */

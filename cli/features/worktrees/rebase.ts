@@ -12,8 +12,8 @@ import { resolveConflict } from "../../tasks/formats/feature-list/conflict";
 import { isAncestor } from "./target";
 
 /**
- * The commit on which this tree's own commits stand. That is `onto`, or a later one of the target's where a rebase was
- * not recorded. It is never an older one, or commits that the user has dropped from the target would come back.
+ * The parent of this tree's own commits. That is `onto`, or a later commit of the target if a rebase was interrupted
+ * before it was recorded. It is never older, or commits that the user has dropped from the target would come back.
  */
 export function baseOfWork(project: Project, onto: string, tip: string): string {
   const shared = tryGit(project.root, ["merge-base", "HEAD", tip]);
@@ -21,7 +21,7 @@ export function baseOfWork(project: Project, onto: string, tip: string): string 
   return isAncestor(project, onto, shared) || !isAncestor(project, onto, "HEAD") ? shared : onto;
 }
 
-/** Moves the commits after `base` onto `tip`. A commit that only says that a feature failed or is blocked always moves. */
+/** Moves the commits after `base` onto `tip`. Unless the feature `passes`, this tree's side wins every conflict. */
 export async function rebase(project: Project, base: string, tip: string, passes: boolean): Promise<Stop | undefined> {
   const { top } = requireRepository(project);
   const run = (...args: string[]): Promise<JobResult> =>
@@ -63,7 +63,7 @@ export function abortRebase(project: Project): void {
     tryGit(top, ["rebase", "--abort"]) ?? git(top, ["rebase", "--quit"]);
 }
 
-/** The list is merged by feature and field, so that the user's edits stand beside the worker's. */
+/** The list is merged by feature and field, so that the user's edits and the worker's are both kept. */
 function resolve(project: Project, file: string, passes: boolean): boolean {
   const { top } = requireRepository(project);
   const list = file === project.prefix + project.list.name ? readText(project.list.file) : undefined;

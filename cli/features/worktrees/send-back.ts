@@ -10,11 +10,12 @@ import { Receipts } from "../../tasks/receipts";
 import { forgetPass } from "../../tasks/unmerged";
 import { rememberRefusal } from "../check";
 import { next } from "../next";
+import { keepOnBranch } from "./park";
 import { baseOfWork } from "./rebase";
 import { checkOutSubmodules } from "./submodules";
 import { homeTopOf, routeOf, updateRoute } from "./worktree";
 
-/** Turns a pass that cannot land back into a claim on the target's tip, with the work, and its conflicts, in the tree. */
+/** Undoes a pass that cannot land. The feature is in progress again, with its work on top of the target's tip. */
 export async function sendBack(
   session: Session,
   project: Project,
@@ -29,8 +30,7 @@ export async function sendBack(
   const squashed = git(top, ["commit-tree", "-p", baseOfWork(project, onto, tip), "-m", "this work", "HEAD^{tree}"]);
   const ours = featuresAt(repository, work, project);
   // Until the work is in the tree again, a branch holds it.
-  const rescue = `refs/heads/foreman/parked/${slug(feature)}-${work.slice(0, 7)}`;
-  git(top, ["update-ref", rescue, work]);
+  const rescue = keepOnBranch(top, slug(feature), work);
   git(top, ["reset", "--quiet", "--hard", tip]);
   forgetPass(project, feature);
   updateRoute(project, { onto: tip });
@@ -49,7 +49,7 @@ export async function sendBack(
       ours.filter(({ id, status }) => status === "failing" && !editor.features.some((other) => other.id === id)),
     );
   });
-  git(top, ["update-ref", "-d", rescue]);
+  git(top, ["update-ref", "-d", `refs/heads/${rescue}`]);
   rememberRefusal(project, feature, stop);
   return stop;
 }

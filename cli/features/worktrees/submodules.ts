@@ -11,7 +11,7 @@ interface Submodule {
 
 /**
  * Checks out each submodule that the user's tree has, at the commit that the worker's index names. Each is a worktree
- * of the user's own copy, so nothing is downloaded, and a commit made there outlives the worker's tree.
+ * of the user's own copy, so nothing is downloaded, and a commit made there is kept when the worker's tree is removed.
  */
 export function checkOutSubmodules(top: string, homeTop: string): void {
   for (const { folder, original, commit } of submodulesOf(top, homeTop)) {

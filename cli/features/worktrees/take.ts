@@ -8,14 +8,14 @@ import { isOpen } from "../../tasks/feature";
 import { deleteTaskHistory } from "../../tasks/task-history";
 import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
 import { type NextResult, next } from "../next";
-import { fastForward, freshTip, TreeInUse } from "./home";
-import { dropLease, isInForce, isOurs, type LeaseTerms, leasesSeen, writeLease } from "./leases";
+import { fastForward, TreeInUse, updatedTip } from "./home";
+import { dropLease, isHeldByAnother, isOurs, type LeaseTerms, leasesSeen, writeLease } from "./leases";
 import { park } from "./park";
 import { prepareWorktree } from "./prepare";
 import { tipOf } from "./target";
 import { resetWorktree, routeOf, updateRoute } from "./worktree";
 
-export interface TakeOptions {
+export interface ClaimOptions {
   id?: string;
   /** Features not to be handed out, each with who has it. */
   taken?: () => ReadonlyMap<string, string>;
@@ -25,16 +25,16 @@ export interface TakeOptions {
 }
 
 /** `leasedElsewhere`: the features that workers on other machines hold. */
-export type TakeResult = NextResult & { leasedElsewhere?: string[] };
+export type ClaimResult = NextResult & { leasedElsewhere?: string[] };
 
-/** Brings a tree up to its target and claims a feature there, on the remote too. A claim that it holds is resumed. */
-export async function take(session: Session, project: Project, options: TakeOptions): Promise<TakeResult> {
+/** Updates a tree to its target and claims a feature, also on the remote. If the tree has a claim, that is resumed. */
+export async function syncAndClaim(session: Session, project: Project, options: ClaimOptions): Promise<ClaimResult> {
   const { id, taken, leaseTerms, byLoop } = options;
   const { target, disposable } = routeOf(project);
   const held = new Claims(project, session).mine()?.feature;
   if (held !== undefined) {
     updateRoute(project, { feature: held });
-    if (await keepLease(project, held, leaseTerms)) return next(session, { byLoop });
+    if (await renewLease(project, held, leaseTerms)) return next(session, { byLoop });
     session.progress(
       `Another worker has taken ${held} over; the work here is parked on ${park(project, held) ?? "no branch"}`,
     );
@@ -45,7 +45,7 @@ export async function take(session: Session, project: Project, options: TakeOpti
     if (disposable && (await prepareWorktree(project, session.progress))) continue;
     const leases = target.remote ? leasesSeen(project) : [];
     const elsewhere = leases
-      .filter((lease) => isInForce(project, lease))
+      .filter((lease) => isHeldByAnother(project, lease))
       .map(({ feature, host }) => [feature, `a worker on ${host}`] as const);
     const result = await next(session, { id, byLoop, taken: () => new Map([...(taken?.() ?? []), ...elsewhere]) });
     if (result.kind !== "claimed") return { ...result, leasedElsewhere: elsewhere.map(([feature]) => feature) };
@@ -65,14 +65,14 @@ export async function take(session: Session, project: Project, options: TakeOpti
   }
 }
 
-/** Renews this tree's lease, or takes it again if it lapsed and nobody else did. Returns whether it is ours. */
-export async function keepLease(project: Project, feature: string, leaseTerms: LeaseTerms): Promise<boolean> {
+/** Renews this tree's lease, or takes it again if it expired and nobody else did. Returns whether it is ours. */
+export async function renewLease(project: Project, feature: string, leaseTerms: LeaseTerms): Promise<boolean> {
   const { target, lease } = routeOf(project);
   if (!target.remote) return true;
   if (lease && (await writeLease(project, target.remote, feature, lease, leaseTerms))) return true;
   if (!(await isStillOpen(project, feature))) return false;
   const present = leasesSeen(project).find((each) => each.feature === feature);
-  if (present && !isOurs(project, present) && isInForce(project, present)) return false;
+  if (present && !isOurs(project, present) && isHeldByAnother(project, present)) return false;
   return writeLease(project, target.remote, feature, present?.commit, leaseTerms);
 }
 
@@ -89,10 +89,10 @@ export function abandon(session: Session, project: Project, feature: string): vo
   updateRoute(project, { feature: null, lease: null });
 }
 
-/** Work can begin even while the user's edits of the list cannot be committed. It follows them later. */
+/** Work can begin even while the user's edits of the list cannot be committed. They are applied later. */
 function tipToStartFrom(project: Project): Promise<string> {
   const { target } = routeOf(project);
-  return freshTip(project, target).catch((error) => {
+  return updatedTip(project, target).catch((error) => {
     if (error instanceof TreeInUse) return tipOf(project, target);
     throw error;
   });
@@ -101,7 +101,7 @@ function tipToStartFrom(project: Project): Promise<string> {
 function moveTo(session: Session, project: Project, tip: string, disposable: boolean): void {
   if (disposable) {
     const parked = readWorktreeState(project).work && park(project, routeOf(project).feature ?? "work");
-    if (parked) session.progress(`Unfinished work that no claim covers is parked on ${parked}`);
+    if (parked) session.progress(`Unfinished work with no claim is parked on ${parked}`);
     resetWorktree(project, tip);
   } else if (tryGit(project.root, fastForward(tip)) === undefined) {
     throw new Failure(

@@ -9,7 +9,7 @@ import type { Target } from "../../tasks/worktree-state";
 const REMOTE_SECONDS = 600;
 export const CLAIM_REFS = "refs/foreman/claims";
 
-/** Where finished work is to land: this tree's branch unless another is named, here or on a remote. */
+/** The target is the branch, local or remote, that finished work is added to. By default it is this tree's branch. */
 export function targetOf(project: Project, { remote, branch }: { remote?: string; branch?: string }): Target {
   const repository = requireRepository(project);
   const name = branch ?? currentBranch(repository);
@@ -26,23 +26,15 @@ export function targetOf(project: Project, { remote, branch }: { remote?: string
   return { branch: name, remote: remote ?? null, home: project.root };
 }
 
-/** The target's newest commit. For a remote, this also fetches its claims. A new branch starts from the home tree's HEAD. */
+/** The target's newest commit. For a remote, this also fetches its claims. A new branch starts from the user's HEAD. */
 export async function tipOf(project: Project, { branch, remote, home }: Target): Promise<string> {
   if (remote) {
     const seen = seenRefs(project);
     // With a pattern, a branch that is not there yet is no error.
     const specs = [`+refs/heads/${branch}*:${seen}/heads/${branch}*`, `+${CLAIM_REFS}/*:${seen}/claims/*`];
-    const job = await remoteGit(project, [
-      "fetch",
-      "--quiet",
-      "--prune",
-      "--no-tags",
-      "--no-write-fetch-head",
-      "--refmap=",
-      remote,
-      ...specs,
-    ]);
-    if (job.exitCode !== 0) throw outOfReach(remote, job);
+    const flags = ["--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--refmap="];
+    const job = await remoteGit(project, ["fetch", ...flags, remote, ...specs]);
+    if (job.exitCode !== 0) throw remoteDown(remote, job);
   }
   const ref = `${remote ? seenRefs(project) : "refs"}/heads/${branch}`;
   return resolveCommit(project.root, ref) ?? headOf(home);
@@ -64,7 +56,7 @@ export function remoteGit(project: Project, args: readonly string[]): Promise<Jo
 
 export class RemoteDown extends Failure {}
 
-export function outOfReach(remote: string, job: JobResult): Failure {
+export function remoteDown(remote: string, job: JobResult): Failure {
   return new RemoteDown(
     "unavailable",
     `${remote} cannot be reached: ${lastLines(job.output, 3)}`,

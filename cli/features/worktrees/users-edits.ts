@@ -14,10 +14,14 @@ import { routeOf } from "./worktree";
 
 type Edits = Pick<Feature, "description" | "acceptance" | "tags">;
 
-export type UsersDecision = { kind: "edited"; stop: Stop } | { kind: "closed"; status: Status; parked: string | null };
+export type UsersChange = { kind: "edited"; stop: Stop } | { kind: "closed"; status: Status; parked: string | null };
 
-/** Follows what the user has done, in their own tree, to the feature that a worker has in hand. */
-export async function followUser(session: Session, project: Project, id: string): Promise<UsersDecision | undefined> {
+/** Applies what the user has done in their own tree to a feature that a worker is building: edit it or close it. */
+export async function applyUsersChanges(
+  session: Session,
+  project: Project,
+  id: string,
+): Promise<UsersChange | undefined> {
   const { target } = routeOf(project);
   const theirs = (await usersFeatures(project, target)).find((feature) => feature.id === id);
   if (!theirs) return undefined;
@@ -35,19 +39,19 @@ export async function followUser(session: Session, project: Project, id: string)
   return { kind: "edited", stop: editedStop() };
 }
 
-/** The user has changed a feature that the loop is building, so the gate must not hold that against the implementer. */
+/** The user has changed a feature that the loop is building, so the gate must not blame the implementer. */
 export function acceptNewTerms(project: Project, feature: Feature): void {
   const edited = { criteria: feature.acceptance, tier: tierOf(feature, readConfig(project).tier) };
   updateTaskHistory(project, feature.id, ({ terms }) => ({ terms: terms && { ...terms, ...edited } }));
 }
 
-/** What the work is judged by, as the user has it, where that differs from the worker's copy. */
+/** The user's version of the fields that the gate reads, if it differs from the worker's. */
 export function editsOf(ours: Feature, theirs: Feature): Edits | undefined {
   const pick = ({ description, acceptance, tags }: Feature): Edits => ({ description, acceptance, tags });
   return JSON.stringify(pick(ours)) === JSON.stringify(pick(theirs)) ? undefined : pick(theirs);
 }
 
-/** It is no fault of the work's, so it costs no attempt. */
+/** The work is not at fault, so this does not count as an attempt. */
 export function editedStop(): Stop {
   return {
     code: "terms-edited",
@@ -58,7 +62,7 @@ export function editedStop(): Stop {
   };
 }
 
-export function whyLost(id: string, status: Status | undefined): string {
+export function describeLoss(id: string, status: Status | undefined): string {
   const isClosed = status === "blocked" || status === "failed" || status === "deprecated";
   return isClosed ? `${id} was marked ${status} in the meantime` : `Another worker has taken ${id} over`;
 }

@@ -56,7 +56,7 @@ function branchOf(folder: string): string {
   return `foreman/${path.basename(folder)}-${path.basename(path.dirname(folder)).slice(-8)}`;
 }
 
-/** Makes a worktree of ours exactly that commit, keeping what is installed in it. */
+/** Resets one of foreman's worktrees to exactly that commit, but keeps its installed packages. */
 export function resetWorktree(project: Project, commit: string): void {
   const { top } = requireRepository(project);
   git(top, ["reset", "--quiet", "--hard", commit]);

@@ -16,13 +16,13 @@ const MAX_COPIED_BYTES = 100 * 1024 * 1024;
 /** The files that may be reports or data, by how git sees them. */
 type Listing = Record<"tracked" | "untracked" | "ignored", string[]>;
 
-/** The data files that were away while a check ran, and those that stayed because a program may be using them. */
+/** The data files that were moved aside for a check, and those that stayed because a program may be using them. */
 export type DataFiles = Record<"aside" | "live", readonly string[]>;
 export const NO_DATA: DataFiles = { aside: [], live: [] };
 
 /**
- * Runs a check without the reports and data that earlier runs left, and puts them back afterwards. So they can neither
- * turn it red nor help it pass. What a build makes is there for later checks. A database that is in use is never
+ * Runs a check without the reports and data that earlier runs left, and puts them back afterwards. So they cannot make
+ * it fail or pass. The output of a build stays for later checks. A database that is in use is never
  * moved, as that would lose what is written to it meanwhile.
  */
 export async function onCleanSlate<T>(
@@ -38,13 +38,13 @@ export async function onCleanSlate<T>(
 
   const treeState = readWorktreeState(project);
   const before = list(repository);
-  const standingOf = untrackedSorter(top, treeState);
+  const classify = untrackedSorter(top, treeState);
   const isData = (file: string): boolean => treeState.data.left.includes(file) || isDatabase(top, file);
   const leftovers = [
-    ...before.untracked.filter((file) => standingOf(file) === "by-product" && (isData(file) || isReport(top, file))),
+    ...before.untracked.filter((file) => classify(file) === "by-product" && (isData(file) || isReport(top, file))),
     ...before.ignored.filter((file) => isData(file) && isLeftover(top, treeState, file)),
   ].filter((file) => !treeState.data.built.includes(file));
-  const judged = [...before.tracked, ...before.untracked.filter((file) => standingOf(file) === "work")];
+  const judged = [...before.tracked, ...before.untracked.filter((file) => classify(file) === "work")];
   const databases = isBuild ? [] : judged.filter((file) => isDatabase(top, file) && isSmall(top, file));
   const open = heldOpen(top, [...leftovers.filter(isData), ...databases]);
   const isLive = (file: string): boolean => open.has(file) || mayBeLive(file, before.ignored.includes(file), treeState);
@@ -53,29 +53,29 @@ export async function onCleanSlate<T>(
     isLive(main) || (!leftovers.includes(main) && fs.existsSync(path.join(top, main)));
   const aside = leftovers.filter((file) => !stays(mainFile(file)));
   const dataAside = aside.filter(isData);
-  const guarded = databases.filter((file) => !open.has(mainFile(file)));
+  const copied = databases.filter((file) => !open.has(mainFile(file)));
 
-  const shelf = new SetAsideFiles(repository);
+  const setAside = new SetAsideFiles(repository);
   const displaced = path.join(gitDir, "foreman", "displaced");
-  const putBack = (): string[] => shelf.putBack(displaced, (file) => isReport(top, file));
+  const putBack = (): string[] => setAside.putBack(displaced, (file) => isReport(top, file));
   process.once("exit", putBack);
   try {
-    for (const file of aside) shelf.take(file);
-    for (const file of guarded) shelf.takeOriginal(file);
+    for (const file of aside) setAside.take(file);
+    for (const file of copied) setAside.takeOriginal(file);
     const result = await run({
       aside: dataAside,
       live: leftovers.filter((file) => file === mainFile(file) && isLive(file)),
     });
-    noteData(project, repository, before, dataAside, isBuild);
+    recordDataFiles(project, repository, before, dataAside, isBuild);
     return result;
   } finally {
     process.off("exit", putBack);
-    const rewritten = putBack().filter((file) => guarded.includes(file));
+    const rewritten = putBack().filter((file) => copied.includes(file));
     if (rewritten.length > 0) progress(rewrittenData(rewritten, displaced));
   }
 }
 
-/** The data files that checks here are known to run without. */
+/** The data files that earlier test runs left, and that are moved aside for each check. */
 export function leftData(project: Project): string[] {
   const { data, choices } = readWorktreeState(project);
   return data.left.filter((file) => !data.built.includes(file) && !isChosen(choices, file));
@@ -89,7 +89,7 @@ export function dataRemedy({ aside, live }: DataFiles): string {
 
 function asideRemedy(files: readonly string[]): string {
   const file = shellWord(files[0] ?? "");
-  return `It ran without ${someOf(files)}, taken for data that a run left. If it needs that, \`foreman check --include ${file}\` has it committed, and \`--exclude ${file}\` leaves it in place.`;
+  return `It ran without ${someOf(files)}, which looks like data from an earlier run. If the check needs it, \`foreman check --include ${file}\` adds it to the commit, and \`--exclude ${file}\` leaves it in place.`;
 }
 
 function rewrittenData(files: readonly string[], displaced: string): string {
@@ -108,7 +108,13 @@ function isChosen(choices: WorktreeState["choices"], file: string): boolean {
 }
 
 /** Remembers the data files that the check made, and forgets those that are gone. */
-function noteData(project: Project, repository: Repository, before: Listing, aside: string[], isBuild: boolean): void {
+function recordDataFiles(
+  project: Project,
+  repository: Repository,
+  before: Listing,
+  aside: string[],
+  isBuild: boolean,
+): void {
   const { top } = repository;
   const after = list(repository);
   const known = new Set([...before.untracked, ...before.ignored]);
@@ -131,7 +137,7 @@ function noteData(project: Project, repository: Repository, before: Listing, asi
 
 function list({ top }: Repository): Listing {
   const files = (...flags: string[]): string[] => gitList(top, ["ls-files", "-z", "--exclude-standard", ...flags]);
-  const matters = (file: string): boolean =>
+  const isCandidate = (file: string): boolean =>
     !isCache(file) &&
     (mayBeData(top, file) || isReport(top, file)) &&
     fs.lstatSync(path.join(top, file), { throwIfNoEntry: false })?.isFile() === true;
@@ -141,9 +147,9 @@ function list({ top }: Repository): Listing {
     DATA_FOLDER.test(entry) ? listFolder(path.join(top, entry)).map((name) => entry + name) : entry,
   );
   return {
-    tracked: tagged("H").filter((file) => isDatabase(top, file) && matters(file)),
-    untracked: tagged("?").filter(matters),
-    ignored: [...new Set(ignored)].filter(matters),
+    tracked: tagged("H").filter((file) => isDatabase(top, file) && isCandidate(file)),
+    untracked: tagged("?").filter(isCandidate),
+    ignored: [...new Set(ignored)].filter(isCandidate),
   };
 }
 
@@ -154,18 +160,18 @@ function isSmall(top: string, file: string): boolean {
 const FOR_DEVELOPMENT = /(^|[._-])(dev|development|local)[._-]/i;
 const FOR_TESTS = /(^|[/._-])(test(s|ing)?|e2e)[/._-]/i;
 
-/** The databases, of these files, of which a running program holds some part open. */
-export function heldOpen(top: string, files: readonly string[]): Set<string> {
+/** The databases among these files that a running program has open. An open journal file counts too. */
+function heldOpen(top: string, files: readonly string[]): Set<string> {
   if (files.length === 0) return new Set();
   const open = new Set([...openFiles()].map(mainFile));
   return new Set(files.map(mainFile).filter((file) => open.has(path.join(top, file))));
 }
 
 /**
- * Might a server write to this untracked database, though none holds it open now? Many open theirs for each request,
- * and a write that found the file away would go to a new one.
+ * Whether a server might write to this untracked database, although none has it open now. Many servers open it for each
+ * request, and would create a new file while this one is moved aside.
  */
-export function mayBeLive(file: string, isIgnored: boolean, { data, route, work }: WorktreeState): boolean {
+function mayBeLive(file: string, isIgnored: boolean, { data, route, work }: WorktreeState): boolean {
   if (!isSqlite(file) || route?.disposable) return false;
   if (FOR_DEVELOPMENT.test(path.posix.basename(file))) return true;
   return isIgnored && !work?.byLoop && !data.left.includes(file) && !FOR_TESTS.test(file);

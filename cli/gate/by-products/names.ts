@@ -8,7 +8,7 @@ export const REPORT_FOLDER =
 const REPORT_FILE = /(^|\/)(\.coverage(\.[^/]+\.\d+\.\w+)?|\.eslintcache|[^/]*\.tsbuildinfo)$/;
 /** The scripts that HTML reports bring with them. */
 const REPORT_SCRIPT = /(^|\/)(prettify|sorter|block-navigation|coverage_html\w*)\.js$|^trace\//;
-/** `coverage` is also a word of the insurance trade. */
+/** A folder named `coverage` may be source, as in an insurance app. It is a report only if it has one of these. */
 const COVERAGE_SIGNS = [
   "lcov.info",
   "coverage-final.json",
@@ -25,15 +25,15 @@ const FIXTURE = /(^|\/)(_*fixtures?_*|testdata|seeds?|tests?|__tests__|assets|pu
 export const DATA_FOLDER = /(^|\/)\.?(data|db|var|storage)\/$/;
 
 /**
- * Is it a report or data, which checks run without? `left` holds the data files that tests were seen to make. Paths
- * are from `top`.
+ * Whether a file is a report or data, and so is moved aside during checks. `left` holds the data files that tests were
+ * seen to create. Paths are relative to `top`.
  */
 export function isReportOrData(top: string, file: string, left: readonly string[]): boolean {
   const fits = isReport(top, file) || isDatabase(top, file) || (left.includes(file) && mayBeData(top, file));
   return fits && fs.lstatSync(path.join(top, file), { throwIfNoEntry: false })?.isFile() === true;
 }
 
-/** A report of many files goes by its folder. */
+/** A report that has many files is named by its folder. */
 export function shortName(file: string): string {
   return file.replace(REPORT_FOLDER, "$1$2/");
 }
@@ -58,7 +58,7 @@ export function mainFile(file: string): string {
   return file.replace(DATABASE, ".$1");
 }
 
-/** Could an app keep its records in it? Only a test's making it shows that one does. */
+/** Whether an app could store data in this file. It counts as data only after a test is seen to create it. */
 export function mayBeData(top: string, file: string): boolean {
   if (DATABASE.test(file)) return true;
   const folder = file.slice(0, file.lastIndexOf("/") + 1);

@@ -8,8 +8,8 @@ import { someOf } from "../../system/text";
 import type { Progress } from "../verdict";
 
 /**
- * Where a tree's files wait while a check runs. It is named for its process, so that another can put them back after a
- * crash. Of two files that want one place, the loser is kept too.
+ * A folder that holds files of the tree while a check runs. It is named after its process, so that another process can
+ * put them back after a crash. If a new file has appeared in the place of one, neither of the two is deleted.
  */
 export class SetAsideFiles {
   private readonly folder: string;
@@ -18,7 +18,7 @@ export class SetAsideFiles {
     private readonly repository: Repository,
     owner = thisProcess(),
   ) {
-    this.folder = path.join(shelves(repository), owner);
+    this.folder = path.join(asideFolder(repository), owner);
   }
 
   take(file: string): void {
@@ -31,12 +31,15 @@ export class SetAsideFiles {
     fs.copyFileSync(path.join(this.folder, file), path.join(this.repository.top, file), fs.constants.COPYFILE_FICLONE);
   }
 
-  /** Empties the shelf. Returns the files that met another in their place, and put that in `displaced`. */
-  putBack(displaced: string, givesWay: (file: string) => boolean = () => false): string[] {
-    const met = filesIn(this.folder).filter((file) => {
+  /**
+   * Moves all files back. A different file in the place of one goes to `displaced`, and these paths are returned. For a
+   * path that `keepsNewer` accepts, the new file stays and the old one goes to `displaced`.
+   */
+  putBack(displaced: string, keepsNewer: (file: string) => boolean = () => false): string[] {
+    const replaced = filesIn(this.folder).filter((file) => {
       const [waiting, place] = [path.join(this.folder, file), path.join(this.repository.top, file)];
       const stats = fs.lstatSync(place, { throwIfNoEntry: false });
-      if (stats && givesWay(file)) {
+      if (stats && keepsNewer(file)) {
         move(waiting, path.join(displaced, file));
         return false;
       }
@@ -46,28 +49,28 @@ export class SetAsideFiles {
       return differs;
     });
     fs.rmSync(this.folder, { recursive: true, force: true });
-    return met;
+    return replaced;
   }
 }
 
-/** Puts back what killed processes left on their shelves. Returns whether a live one has files there now. */
+/** Puts back what killed processes had set aside. Returns whether a running process has files set aside now. */
 export function clearSetAsideFiles(repository: Repository, progress: Progress): boolean {
-  const owners = listFolder(shelves(repository));
+  const owners = listFolder(asideFolder(repository));
   const dead = owners.filter((owner) => !isAlive(owner));
   for (const owner of dead) {
     const displaced = path.join(repository.gitDir, "foreman", `displaced-${Date.now()}`);
-    const met = new SetAsideFiles(repository, owner).putBack(displaced);
-    const kept = met.length > 0 ? ` What had taken the place of ${someOf(met)} is in ${displaced}.` : "";
+    const replaced = new SetAsideFiles(repository, owner).putBack(displaced);
+    const kept = replaced.length > 0 ? ` What had taken the place of ${someOf(replaced)} is in ${displaced}.` : "";
     progress(`Put back the files that an interrupted check had set aside.${kept}`);
   }
   return owners.length > dead.length;
 }
 
 export function hasSetAsideFiles(repository: Repository): boolean {
-  return listFolder(shelves(repository)).length > 0;
+  return listFolder(asideFolder(repository)).length > 0;
 }
 
-function shelves({ gitDir }: Repository): string {
+function asideFolder({ gitDir }: Repository): string {
   return path.join(gitDir, "foreman", "aside");
 }
 

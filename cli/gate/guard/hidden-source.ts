@@ -19,8 +19,8 @@ const SELF_LOADING =
 const CLOCK_SLACK_MS = 20;
 
 /**
- * Source that the checks can load and the commit would lack, written since `sinceMs` or else since the last commit.
- * Files that a check wrote do not count. Nor do unused files that were ignored before the change.
+ * Finds source files that the checks can load but the commit would not contain, written since `sinceMs` or else
+ * since the last commit. Files that a check wrote do not count. Nor do unused files that were ignored before the change.
  */
 export function hiddenSource(
   project: Project,
@@ -45,8 +45,8 @@ export function hiddenSource(
   const rules = ignoreRules(top, ignored);
   const hidden = ignored.filter((file) => {
     if (REPORT_FOLDER.test(file)) return isUsed(change, file, true);
-    if (OUTPUT_FOLDER.test(file)) return !isBuilt(change) && isUsed(change, file, true);
-    return isNewRule(change, rules.get(file)) || (!saysGenerated(path.join(top, file)) && isLoaded(file));
+    if (OUTPUT_FOLDER.test(file)) return !hasBuildStep(change) && isUsed(change, file, true);
+    return isNewRule(change, rules.get(file)) || (!looksGenerated(path.join(top, file)) && isLoaded(file));
   });
 
   const finding = (files: readonly string[], how: string): Finding[] =>
@@ -78,7 +78,7 @@ function ignoredFiles(top: string): string[] {
   return [...files].sort((a, b) => Number(OUTPUT_FOLDER.test(a)) - Number(OUTPUT_FOLDER.test(b)));
 }
 
-function saysGenerated(file: string): boolean {
+function looksGenerated(file: string): boolean {
   const stats = fs.statSync(file, { throwIfNoEntry: false });
   return (
     !stats?.isFile() ||
@@ -87,13 +87,13 @@ function saysGenerated(file: string): boolean {
   );
 }
 
-interface Rule {
+interface IgnoreRule {
   source: string;
   pattern: string;
 }
 
-function ignoreRules(top: string, files: readonly string[]): Map<string, Rule> {
-  const rules = new Map<string, Rule>();
+function ignoreRules(top: string, files: readonly string[]): Map<string, IgnoreRule> {
+  const rules = new Map<string, IgnoreRule>();
   if (files.length === 0) return rules;
   const input = files.map((file) => `./${file}\0`).join("");
   const fields =
@@ -107,7 +107,7 @@ function ignoreRules(top: string, files: readonly string[]): Map<string, Rule> {
 }
 
 /** A rule kept outside the tree, in .git/info/exclude or the user's own file, always counts as new. */
-function isNewRule(change: Change, rule: Rule | undefined): boolean {
+function isNewRule(change: Change, rule: IgnoreRule | undefined): boolean {
   const before = rule && tryGit(change.repository.top, ["cat-file", "blob", `${change.base}:${rule.source}`]);
   return !before?.split("\n").some((line) => line.trim() === rule?.pattern);
 }
@@ -127,19 +127,8 @@ function isUsed(change: Change, file: string, byFolder: boolean): boolean {
   return users.some((user) => isCode(user) || user.endsWith("package.json"));
 }
 
-function isBuilt(change: Change): boolean {
+function hasBuildStep(change: Change): boolean {
   const pattern = '"(pre)?(build|compile|bundle|prepare|pretest)[^"]*"[[:space:]]*:|^(build|all|dist):';
-  return (
-    tryGit(change.repository.top, [
-      "--no-literal-pathspecs",
-      "grep",
-      "-qE",
-      "-e",
-      pattern,
-      change.tree,
-      "--",
-      "*package.json",
-      "*Makefile",
-    ]) !== undefined
-  );
+  const search = ["--no-literal-pathspecs", "grep", "-qE", "-e", pattern, change.tree];
+  return tryGit(change.repository.top, [...search, "--", "*package.json", "*Makefile"]) !== undefined;
 }

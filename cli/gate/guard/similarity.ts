@@ -11,6 +11,8 @@ export interface Content {
   /** Its numbers, and the words in its strings. */
   values: Set<string>;
   calls: Set<string>;
+  /** Like `words`, but also with its table of cases, which may come before its body. */
+  wordsWithTable: Set<string>;
   /** It uses only keywords and the test library, as in `assert(true)`. */
   isTrivial: boolean;
 }
@@ -34,6 +36,7 @@ export function contentOf(test: TestCase): Content {
     words,
     values: new Set([...words].filter((word) => !names.has(word))),
     calls: new Set(calls.filter((word) => !TEST_VOCABULARY.test(word))),
+    wordsWithTable: wordsIn(test.source.slice(test).replace(test.name, "")),
     isTrivial: names.size === 0,
   };
   cache.set(test, content);
@@ -65,19 +68,12 @@ export function overlap(part: ReadonlySet<string>, whole: ReadonlySet<string>): 
 /** An empty test cannot replace a real one, and nor can a test that the runner will not find. */
 export function canBeReplacedBy(before: TestCase, after: TestCase): boolean {
   const moved = before.source.path !== after.source.path;
-  if (moved && isFound(before) && !isFound(after)) return false;
+  if (moved && before.foundByDefault && !after.foundByDefault) return false;
   return (
     before.source.slice(before.body) === after.source.slice(after.body) ||
     !contentOf(after).isTrivial ||
     contentOf(before).isTrivial
   );
-}
-
-const found = new WeakMap<object, boolean>();
-
-function isFound({ language, source }: TestCase): boolean {
-  if (!found.has(source)) found.set(source, language.foundByDefault(source));
-  return found.get(source) === true;
 }
 
 /** The new test that is most likely this one, renamed and edited. */
@@ -86,7 +82,7 @@ export function mostSimilar(test: TestCase, candidates: readonly TestCase[]): Te
   const name = nameWords(test);
   let best: { score: number; test?: TestCase } = { score: 0 };
   for (const other of candidates) {
-    const theirs = wordsWithTable(other);
+    const theirs = contentOf(other).wordsWithTable;
     const score = overlap(words, theirs);
     if (score <= best.score || score < 0.3 || overlap(calls, theirs) < 0.5 || !canBeReplacedBy(test, other)) continue;
     const common = Math.round(overlap(name, nameWords(other)) * name.size);
@@ -96,14 +92,6 @@ export function mostSimilar(test: TestCase, candidates: readonly TestCase[]): Te
     if (sameName || nearName || sameBody) best = { score, test: other };
   }
   return best.test;
-}
-
-const tables = new WeakMap<TestCase, Set<string>>();
-
-function wordsWithTable(test: TestCase): Set<string> {
-  const words = tables.get(test) ?? wordsIn(test.source.slice(test).replace(test.name, ""));
-  tables.set(test, words);
-  return words;
 }
 
 function nameWords({ name }: TestCase): Set<string> {

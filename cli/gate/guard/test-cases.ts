@@ -1,4 +1,5 @@
 import { tryGit } from "../../system/git";
+import { groupBy } from "../../system/group-by";
 import { type Change, linesNotIn } from "../change/change";
 import { readBlobs } from "../change/trees";
 import { isTestFile } from "../test-files";
@@ -82,10 +83,9 @@ function matchTests(files: readonly CodeFile[]): TestChanges {
     also = (_before: TestCase, _after: TestCase): boolean => true,
   ): void => {
     if (old.size === 0) return;
-    const waiting = new Map<string, TestCase[]>();
-    for (const test of [...newTests].reverse()) waiting.get(key(test))?.push(test) ?? waiting.set(key(test), [test]);
+    const waiting = groupBy([...newTests].reverse(), key);
     for (const test of old) {
-      const candidates = waiting.get(key(test)) ?? [];
+      const candidates: TestCase[] = waiting.get(key(test)) ?? [];
       const at = candidates.slice(-50).findLastIndex((other) => canBeReplacedBy(test, other) && also(test, other));
       if (at >= 0) pair(test, candidates.splice(Math.max(0, candidates.length - 50) + at, 1)[0]);
     }
@@ -153,11 +153,8 @@ function additionsByFile(
       ? []
       : after,
   );
-  const byFile = new Map<CodeFile, TestCase[]>();
-  for (const test of [...newTests, ...edited]) {
-    if (!test.parent && !isDisabled(test)) byFile.get(test.file)?.push(test) ?? byFile.set(test.file, [test]);
-  }
-  return [...byFile].map(([{ before, after }, tests]) => {
+  const running = [...newTests, ...edited].filter((test) => !test.parent && !isDisabled(test));
+  return [...groupBy(running, ({ file }) => file)].map(([{ before, after }, tests]) => {
     const lines = linesNotIn(after?.source.uncommented, before?.source.uncommented).map(({ text }) => text);
     const texts = tests.map((test) => test.source.slice(test));
     const helpers = after ? helpersNamed(after.source, wordsIn(texts.join("\n")), new Set(lines)) : [];
@@ -206,7 +203,7 @@ function withoutDuplicates(change: Change, lost: TestCase[]): TestCase[] {
     files.map(({ id }) => id),
   );
   const copies = files.flatMap(({ path, id }) => parse(first.file, path, () => blobs.get(id)?.toString())?.tests ?? []);
-  // The same words may test another module, which only the imports would show.
+  // An identical test may be testing another module. Only the imports show that.
   const isCopy = (test: TestCase, copy: TestCase): boolean =>
     copy.title === test.title &&
     copy.marks.length <= test.marks.length &&

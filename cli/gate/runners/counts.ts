@@ -83,7 +83,7 @@ function summaries(pattern: RegExp, tally = (match: RegExpExecArray): Tally => f
   return (text) => [...text.matchAll(pattern)].map(tally);
 }
 
-/** For a summary too plain to be recognised by itself. */
+/** For a summary that other tools could print too. It counts only if the output also matches `sign`. */
 function onlyWith(sign: RegExp, read: Reader): Reader {
   return (text) => (sign.test(text) ? read(text) : []);
 }
@@ -108,7 +108,7 @@ interface Result {
   name: string;
 }
 
-/** One tally a package. Without -v Go does not name the tests that pass, so a package that passes counts as one. */
+/** One tally for each package. Without -v, Go names no passing test, so a package that passes counts as one. */
 function countGo(text: string): Tally[] {
   const tallies: Tally[] = [];
   let results: Result[] = [];
@@ -119,7 +119,7 @@ function countGo(text: string): Tally[] {
     const verdict = PACKAGE.exec(line)?.[1];
     if (!verdict && !UNTESTED.test(line)) continue;
     const tally = leaves(results);
-    // A package that does not compile, or that panics, fails with no test to blame.
+    // A package that does not compile, or that panics, fails without a failed test.
     if (verdict === "FAIL") tallies.push({ ...tally, failed: Math.max(1, tally.failed) });
     else if (verdict === "ok" && results.length === 0 && !line.includes("[no tests to run]")) {
       tallies.push({ ...NONE, passed: 1 });
@@ -165,7 +165,7 @@ function passedFiles(report: string): string[] {
   });
 }
 
-/** Tests get names such as "/app.js" and "loads a.test.js" too. Node 20 gives a whole path, and later ones a relative. */
+/** A real test may be named "/app.js" or "loads a.test.js". A file's path is absolute in Node 20, relative later. */
 function namesFile(name: string): boolean {
   const absolute = /^([A-Za-z]:)?\/[^/]+\//.test(name);
   return (absolute || !name.includes(" ")) && (isTestFile(name) || /(^|\/)test\//.test(name));

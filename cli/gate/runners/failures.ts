@@ -1,15 +1,16 @@
+import { groupBy } from "../../system/group-by";
 import { clip, plain } from "../../system/text";
 import { isTestFile } from "../test-files";
 import { type FailedTest, type FailureReader, nameOf } from "./failed-test";
 import { nodeSpec, nodeTap } from "./node-failures";
-import { withoutPrefix } from "./streams";
+import { prefixOf, withoutPrefix } from "./streams";
 
 const MAX_LINE = 500;
 const MAX_NAMES = 2000;
 const MAX_MOCHA_DEPTH = 20;
 const MOCHA_FILE = [/^\s+at (?:[^(]* \()?(?:file:\/\/)?([^()]+):\d+:\d+\)?$/, /^\s+Error: Timeout of .* \(([^()]+)\)$/];
 
-/** For a runner that says all in one line. */
+/** For a runner that reports each failure in one line. */
 function eachLine(pattern: RegExp, read: (...groups: string[]) => FailedTest): FailureReader {
   return (lines) =>
     lines.flatMap((line) => {
@@ -52,23 +53,23 @@ const jest: FailureReader = (lines) => {
   });
 };
 
-/** After the counts, each failure has one line for each suite. Only its error tells the file. */
+/** After the counts, each failure has one line for each suite. Only its stack trace names the file. */
 const mocha: FailureReader = (lines) => {
   const failed: FailedTest[] = [];
   const inTree = new Set<string>();
-  let [due, total] = [1, 0];
+  let [nextNumber, total] = [1, 0];
   let last: FailedTest | undefined;
   for (const [at, line] of lines.entries()) {
     const count = /^ {2}(\d+) failing$/.exec(line)?.[1];
-    if (count) [due, total] = [1, Number(count)];
+    if (count) [nextNumber, total] = [1, Number(count)];
     if (/^ {2}\d+ passing \(/.test(line)) last = undefined;
     const frame = MOCHA_FILE.map((pattern) => pattern.exec(line)?.[1]).find(Boolean);
     if (last && frame && isTestFile(frame)) last.file = frame;
     const [, indent, number, first] = /^( {2,})(\d+)\) (.+)$/.exec(line) ?? [];
     if (!first) continue;
-    if (due > total) inTree.add(`${number} ${first}`);
-    if (due > total || indent !== "  " || Number(number) !== due) continue;
-    due++;
+    if (nextNumber > total) inTree.add(`${number} ${first}`);
+    if (nextNumber > total || indent !== "  " || Number(number) !== nextNumber) continue;
+    nextNumber++;
     const titles = [first];
     while (titles.length < MAX_MOCHA_DEPTH && lines[at + titles.length]?.search(/\S/) === 5 + 2 * titles.length)
       titles.push(lines[at + titles.length]?.trim() ?? "");
@@ -95,7 +96,7 @@ const go: FailureReader = (lines) => {
   return failed;
 };
 
-/** Every crate has a src/lib.rs, so unit tests go by the name of their program. */
+/** Every crate has a src/lib.rs, so unit tests are identified by the name of their binary. */
 const cargo: FailureReader = (lines) => {
   let place: Pick<FailedTest, "scope" | "file"> = {};
   return lines.flatMap((line) => {
@@ -111,16 +112,10 @@ const READERS = [nodeTap, nodeSpec, vitest, jest, mocha, playwright, pytest, uni
 
 /** The failures that a run reports, without the folder that it ran in. Empty for an unknown runner. */
 export function readFailures(output: string, cwd: string): FailedTest[] {
-  const streams = new Map<string, string[]>();
-  for (const line of plain(output).replaceAll(`${cwd}/`, "").split("\n")) {
-    const own = withoutPrefix(line);
-    if (line.length > MAX_LINE || !own.trim()) continue;
-    const prefix = line.slice(0, line.length - own.length).trim();
-    const lines = streams.get(prefix) ?? [];
-    streams.set(prefix, lines);
-    lines.push(own.trimEnd());
-  }
-  const failed = [...streams].flatMap(([prefix, lines]) => {
+  const all = plain(output).replaceAll(`${cwd}/`, "").split("\n");
+  const readable = all.filter((line) => line.length <= MAX_LINE && withoutPrefix(line).trim());
+  const failed = [...groupBy(readable, prefixOf)].flatMap(([prefix, prefixed]) => {
+    const lines = prefixed.map((line) => withoutPrefix(line).trimEnd());
     const source = prefix.replace(/[ :](?:test|e2e|spec|check)[\w:.-]*$|[[\]]|[ :|]+$/g, "");
     return READERS.flatMap((read) => read(lines)).map((test) => ({
       ...test,

@@ -65,7 +65,7 @@ function readReport(xml: string): Tally | undefined {
   return isReport ? tally : undefined;
 }
 
-/** Counts are a bonus: a folder that vanishes or may not be read must not fail the run. */
+/** Counts are optional: a folder that is removed or cannot be read must not fail the run. */
 function quietly<T>(read: () => T): T | undefined {
   try {
     return read();

@@ -4,11 +4,11 @@ import { bareLines } from "./streams";
 const TAIL_CHARACTERS = 64_000;
 
 /** What package managers and make add after the failure of the command that they ran. */
-const EPILOGUE =
+const TRAILING_LINE =
   /^(npm (error|ERR!|warn|notice)|\[?(ELIFECYCLE|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL|WARN)\b|Exit status \d|spawn ENOENT$|Failed$|\/\S*:$|error Command failed|info Visit |error: script ".*" exited|make(\[\d+\])?: (\*\*\*|Leaving)|help: )/;
 const RELAYED_127 = /\bError 127$|\bELIFECYCLE\b|\bERR_PNPM_|\bexit(?:ed with)? code 127\b/m;
 
-/** As dash, bash, zsh and make put it. These need exit code 127 as well. */
+/** The messages of dash, bash, zsh and make. These need exit code 127 as well. */
 const SHELL = [
   /^\S+: (?:(?:line )?\d+: )?(?:exec: )?(\S+): (?:command not found|not found|No such file or directory)$/i,
   /^zsh:(?:\d+:)? command not found: (\S+)$/,
@@ -16,7 +16,7 @@ const SHELL = [
 
 const PYTHON_TOOLS = "pytest|mypy|ruff|pyright|flake8|pylint|black|tox|nox|coverage|build|nose2";
 
-/** A launcher's last words where it has nothing to launch. */
+/** The last line that a launcher prints when the tool is not installed. */
 const LAUNCHERS = [
   new RegExp(`^\\S*python[\\d.]*(?:\\.exe)?: No module named (${PYTHON_TOOLS})$`),
   /^error: no such command: `(\S+)`$/,
@@ -28,7 +28,7 @@ const LAUNCHERS = [
   /^(?:\S*\/)?env: ['‘]?([\w.-]+)['’]?: No such file or directory$/,
 ];
 
-/** Notices that run to several lines, and are plain enough to be believed anywhere near the end. */
+/** Messages of several lines. They are specific enough to count anywhere near the end of the output. */
 const NOTICES = [
   /^npm (?:error|ERR!) npx canceled due to missing packages and no YES option: \["(@?[^"@]+)/m,
   /^npm (?:error|ERR!) code ENOTCACHED\nnpm (?:error|ERR!) request to \S*\/([^\s/]+) failed/m,
@@ -44,8 +44,8 @@ export function missingTool(result: JobResult): string | undefined {
   if (result.ended !== "exited" || result.exitCode === 0) return undefined;
   const lines = bareLines(result.output.slice(-TAIL_CHARACTERS));
 
-  // A runner ends with its summary, so whatever a test printed is never the last word.
-  const last = lines.findLast((line) => !EPILOGUE.test(line)) ?? "";
+  // A runner ends with its summary, so the last line is never a test's own output.
+  const last = lines.findLast((line) => !TRAILING_LINE.test(line)) ?? "";
   const from127 = result.exitCode === 127 || RELAYED_127.test(lines.slice(-8).join("\n"));
   const program = from127 ? capture(SHELL, last) : undefined;
   if (program) return isOwnFile(program) ? undefined : program;
@@ -57,7 +57,7 @@ function capture(patterns: readonly RegExp[], text: string): string | undefined 
   return patterns.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
 }
 
-/** `./bin/app` not being there is unfinished work, and no installation would mend it. */
+/** A missing `./bin/app` is unfinished work, and installing a tool would not fix it. */
 function isOwnFile(program: string): boolean {
   return /^[^/].*\//.test(program) && !/(^|\/)(node_modules|\.?venv|vendor)\//.test(program);
 }

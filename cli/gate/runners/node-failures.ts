@@ -41,13 +41,13 @@ export const nodeTap: FailureReader = (lines) => {
     last = { test: { titles: shortNames.map((name) => name.replace(/\\([#\\])/g, "$1")), shortNames }, indent };
     failed.push(last.test);
   }
-  return settled(failed);
+  return withUniqueNames(failed);
 };
 
 /** The spec reporter prints a tree that has the suites, and then a list that has the files. */
 export const nodeSpec: FailureReader = (lines) => {
   const [suites, failed]: [Suites, FailedTest[]] = [new Suites(), []];
-  const unplaced = new Map<string, FailedTest[]>();
+  const withoutFile = new Map<string, FailedTest[]>();
   let file: string | undefined;
   let inList = false;
   for (const line of lines) {
@@ -56,28 +56,28 @@ export const nodeSpec: FailureReader = (lines) => {
     else if (/^ℹ tests \d+$/.test(text) || (!file && /^[▶✔]/.test(line))) inList = false;
     else if (inList && line.startsWith("test at ")) file = PLACE.exec(text)?.[1];
     else if (text.startsWith("✖ ") && inList && file) {
-      const test = unplaced.get(text)?.shift();
+      const test = withoutFile.get(text)?.shift();
       if (test) Object.assign(test, { file, isParent: false });
       file = undefined;
     } else if (text.startsWith("✖ ") && !/ # (?:TODO|SKIP)$|ms\) # /.test(text)) {
       const title = text.slice(2).replace(/ \([\d.]+m?s\)$/, "");
       // With no duration, it is a test that never started, or another tool's line.
       if (title === text.slice(2) && indent === 0) continue;
-      if (inList && unplaced.has(text)) continue;
+      if (inList && withoutFile.has(text)) continue;
       const isParent = suites.isOpen(indent, title);
       const titles = [...suites.around(indent), title];
       const test = { titles, shortNames: title === text.slice(2) ? titles.slice(0, -1) : titles, isParent };
       failed.push(test);
-      unplaced.set(text, [...(unplaced.get(text) ?? []).slice(-MAX_DEPTH), test]);
+      withoutFile.set(text, [...(withoutFile.get(text) ?? []).slice(-MAX_DEPTH), test]);
     }
     if (text.startsWith("▶ ")) suites.enter(indent, text.slice(2));
     else if (text.startsWith("✔ ")) suites.around(indent);
   }
-  return settled(failed);
+  return withUniqueNames(failed);
 };
 
 /** Node names a file that fails to load after itself, and lets two tests of one suite share a name. */
-function settled(failed: readonly FailedTest[]): FailedTest[] {
+function withUniqueNames(failed: readonly FailedTest[]): FailedTest[] {
   const seen = new Map<string, number>();
   return failed.map((test) => {
     if (test.titles.length === 1 && test.titles[0] === test.file) return { ...test, titles: [] };

@@ -1,3 +1,6 @@
+import { groupBy } from "../../system/group-by";
+import { plain } from "../../system/text";
+
 /** No summary is this long. Cutting lines to it keeps every pattern's work linear in the output. */
 const MAX_LINE = 400;
 
@@ -14,27 +17,16 @@ const PREFIX = new RegExp(
     .join("|"),
 );
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's escape sequences start with one
-const ESCAPE = /\x1b\[[\d;?]{0,40}[A-Za-z]/g;
-
-/** Sorts interleaved output into one text a source, with lines trimmed and no colours or prefixes. */
+/** Splits interleaved output into one text for each package, with lines trimmed and no colours or prefixes. */
 export function outputStreams(output: string): string[] {
-  const streams = new Map<string, string[]>();
-  for (const line of cleanLines(output)) {
-    const prefix = PREFIX.exec(line)?.[0] ?? "";
-    const lines = streams.get(prefix.trim()) ?? [];
-    streams.set(prefix.trim(), lines);
-    const rest = line.slice(prefix.length).trim();
-    if (rest) lines.push(rest);
-  }
-  return [...streams.values()].map((lines) => lines.join("\n"));
+  const streams = groupBy(cleanLines(output), prefixOf);
+  return [...streams.values()].map((lines) => lines.flatMap((line) => withoutPrefix(line).trim() || []).join("\n"));
 }
 
 /** The lines that hold anything, trimmed and without colours. */
 function cleanLines(output: string): string[] {
-  return output
-    .replace(ESCAPE, "")
-    .split(/[\r\n]/)
+  return plain(output)
+    .split("\n")
     .map((line) => line.trim().slice(0, MAX_LINE))
     .filter(Boolean);
 }
@@ -44,7 +36,11 @@ export function bareLines(output: string): string[] {
   return cleanLines(output).map((line) => withoutPrefix(line).trim());
 }
 
-/** The line as its runner wrote it, indentation and all. */
+export function prefixOf(line: string): string {
+  return PREFIX.exec(line)?.[0].trim() ?? "";
+}
+
+/** The line as its runner wrote it, with its indentation. */
 export function withoutPrefix(line: string): string {
   return line.replace(PREFIX, "");
 }

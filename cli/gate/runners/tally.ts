@@ -31,7 +31,7 @@ export function fromWords(summary: string): Tally {
   );
 }
 
-/** For runners that give a total and the exceptions to it. */
+/** For runners that print a total, and not the number of tests that passed. */
 export function fromTotal(total: number, failed: number, skipped: number): Tally {
   return { passed: Math.max(0, total - failed - skipped), failed, skipped };
 }

@@ -33,7 +33,7 @@ export function workAreaOf(root: string, task: Task): WorkArea {
   return { folder: task.folder, logFolder: scratchOf(task), writable: [path.join(root, ROBOTS)], protect };
 }
 
-/** All that an implementer with a fresh context is told. `refusal` is this run's own, which says more than a report. */
+/** The implementer's whole prompt. `refusal` comes from this run, and has more detail than the auditor's report. */
 export function taskPrompt(task: Task, refusal: string | undefined): string {
   const report = latestReport(task);
   const returned = refusal ?? (report?.result === "returned" && report.remarks.join("\n"));
@@ -48,9 +48,9 @@ export function taskPrompt(task: Task, refusal: string | undefined): string {
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }
 
-const RULES = `You do one task, so that every one of its criteria is really true. You stand in its folder: task.md describes it,
+const RULES = `You do one task, so that every one of its criteria is really true. You are in its folder: task.md describes it,
 input/ is yours to read, workspace/ is for drafts, and only output/ is judged. Leave task.md and logs/ alone, and put
 no password in a deliverable.
 
 You are run by a loop, and nobody can answer a question. When you end, the loop submits your work to an auditor, who
-never sees your own account of it. If it cannot be done honestly, run \`foreman fail <task> -r '<why>'\` and stop.`;
+never sees your own description of it. If it cannot be done honestly, run \`foreman fail <task> -r '<why>'\` and stop.`;

@@ -17,12 +17,12 @@ import type { Waiting } from "../../tasks/order";
 import { requireAgents } from "../agents";
 import { attemptTask } from "../attempts";
 import type { Emit, RunOptions, Summary } from "../events";
-import { mustStop, openRun, type RunContext, requireNoLoopAbove, reviewersOf, sessionForRun, summaryOf } from "../run";
+import { mustStop, openRun, type RunContext, requireNotNested, reviewersOf, sessionForRun, summaryOf } from "../run";
 import { BoardTaskRunner } from "./task";
 
-/** Works a board unattended: an executor's own inbox or, for the owner, every task from assignment to archive. */
+/** Runs a board unattended: an executor's own inbox or, for the owner, every task from assignment to archive. */
 export async function runBoard(root: string, session: Session, options: RunOptions, emit: Emit): Promise<Summary> {
-  requireNoLoopAbove(session);
+  requireNotNested(session);
   const actor = actorOf(root, session.agent);
   requireRole(actor, ["executor"], "`run`");
   const only = options.id === undefined ? undefined : requireTaskPlace(root, options.id).id;
@@ -55,11 +55,11 @@ export async function runBoard(root: string, session: Session, options: RunOptio
 
   const endedAs = new Map(queue.endings.map(({ feature, outcome }) => [feature, outcome]));
   const left = wanted().filter(({ id }) => endedAs.get(id) !== "submitted");
-  const setBack = [...endedAs].flatMap(([id, outcome]) => (["failed", "blocked"].includes(outcome) ? id : []));
+  const notPassed = [...endedAs].flatMap(([id, outcome]) => (["failed", "blocked"].includes(outcome) ? id : []));
   const waiting = left
-    .filter((each) => endedAs.has(each.id) || !isOpen(root, actor, each, only))
+    .filter((each) => endedAs.has(each.id) || !isAvailable(root, actor, each, only))
     .map(({ id, move, detail }): Waiting => ({ id, reason: move ? "pending" : "dependencies", detail, by: [] }));
-  const remaining = new Set([...left.map(({ id }) => id), ...setBack]).size;
+  const remaining = new Set([...left.map(({ id }) => id), ...notPassed]).size;
   return { ...summaryOf(run, { error, remaining, waiting }), onBoard: true };
 }
 
@@ -68,16 +68,16 @@ async function workThrough(run: RunContext, session: Session, actor: Actor, want
   const { root } = run.home;
   while (!mustStop(run) && queue.hasRoom()) {
     const taken = queue.taken();
-    const next = wanted().find((each) => !taken.has(each.id) && isOpen(root, actor, each, queue.only));
+    const next = wanted().find((each) => !taken.has(each.id) && isAvailable(root, actor, each, queue.only));
     if (!next) return;
-    const task = withTask(root, requireTaskPlace(root, next.id), (found) => (hold(found) ? found : undefined));
+    const task = withTask(root, requireTaskPlace(root, next.id), (found) => (lockTask(found) ? found : undefined));
     if (!task) continue;
     queue.begin(task.id);
     run.emit({ type: "claimed", worker: 1, feature: task.id, description: task.title });
     const context = { worker: 1, session, project: run.home, feature: task.id };
     const ending = await attemptTask(run, context, new BoardTaskRunner(run, context, task));
     if (!ending) return;
-    fs.rmSync(holdFile(task), { force: true });
+    fs.rmSync(lockFile(task), { force: true });
     queue.end(1, ending);
   }
 }
@@ -86,27 +86,27 @@ async function workThrough(run: RunContext, session: Session, actor: Actor, want
  * A task in progress is resumed only by its executor, or if a dead run left it. A failed task needs a person to look at
  * the cause, so it is tried again only when it is named.
  */
-function isOpen(root: string, actor: Actor, pending: Pending, only: string | undefined): boolean {
+function isAvailable(root: string, actor: Actor, pending: Pending, only: string | undefined): boolean {
   if (!isFor(actor, pending)) return false;
   const task = finishMove(root, requireTaskPlace(root, pending.id));
-  if (isHeld(task)) return false;
-  if (task.state === "working") return actor.name !== undefined || fs.existsSync(holdFile(task));
+  if (isLocked(task)) return false;
+  if (task.state === "working") return actor.name !== undefined || fs.existsSync(lockFile(task));
   return task.state !== "failed" || only !== undefined;
 }
 
-function hold(task: Task): boolean {
-  if (isHeld(task) || task.state === "archived") return false;
+function lockTask(task: Task): boolean {
+  if (isLocked(task) || task.state === "archived") return false;
   scratchOf(task);
-  writeFile(holdFile(task), JSON.stringify({ version: 1, owner: thisProcess() }));
+  writeFile(lockFile(task), JSON.stringify({ version: 1, owner: thisProcess() }));
   return true;
 }
 
 /** A run on another machine cannot be checked, so it counts as alive. */
-function isHeld(task: Task): boolean {
-  const owner = /"owner":"(.*?)"/.exec(readText(holdFile(task))?.text ?? "")?.[1];
+function isLocked(task: Task): boolean {
+  const owner = /"owner":"(.*?)"/.exec(readText(lockFile(task))?.text ?? "")?.[1];
   return owner !== undefined && owner !== thisProcess() && isAlive(owner) !== false;
 }
 
-function holdFile({ folder }: Task): string {
+function lockFile({ folder }: Task): string {
   return path.join(folder, "logs", SCRATCH, "run.json");
 }

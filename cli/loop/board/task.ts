@@ -11,7 +11,7 @@ import { fixedTerms, presentTerms } from "../../board/files/terms";
 import { caseOf } from "../../board/judge";
 import { changedTerms } from "../../gate/terms";
 import { Failure } from "../../system/errors";
-import { type Attempt, type AttemptResult, type TaskRunner, untilAnswered } from "../attempts";
+import { type Attempt, type AttemptResult, retryWhileReviewersFail, type TaskRunner } from "../attempts";
 import { mustStop, type RunContext, type WorkerContext } from "../run";
 import { takeTurn } from "../turn";
 import { taskPrompt, workAreaOf } from "./implementer";
@@ -78,7 +78,7 @@ export class BoardTaskRunner implements TaskRunner {
       if (!started) throw new Failure("refused", "Its notice is no longer in the inbox.", "See `foreman doctor`.");
       this.task = started;
     }
-    // A task that was assigned by hand has no fixed terms yet. Fix them before the implementer can edit them.
+    // A task that was assigned by hand has no saved terms yet. Save them before the implementer can edit them.
     fixedTerms(this.task, presentTerms(root, this.task));
 
     report("implement", `${run.implementer.name} is working`);
@@ -108,7 +108,7 @@ export class BoardTaskRunner implements TaskRunner {
     const session = context.session.with({ progress: (message) => report("gate", message) });
     const options = { id: context.feature };
     if (!wasFoundDone || !readReceipt(this.task)) {
-      const audited = await untilAnswered(run, context, async () => ({
+      const audited = await retryWhileReviewersFail(run, context, async () => ({
         kind: "audit",
         ...(await audit(session, root, options)),
       }));

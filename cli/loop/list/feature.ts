@@ -4,7 +4,7 @@ import { type DoneResult, done } from "../../features/done";
 import { move, parseNote } from "../../features/move";
 import type { ClaimedTask } from "../../features/next";
 import { park } from "../../features/worktrees/park";
-import { type UsersDecision, whyLost } from "../../features/worktrees/users-edits";
+import { describeLoss, type UsersChange } from "../../features/worktrees/users-edits";
 import { findBase } from "../../gate/change/base";
 import { Change } from "../../gate/change/change";
 import { takeSnapshot } from "../../gate/change/snapshot";
@@ -18,24 +18,24 @@ import { type Feature, isOpen, requireFeature } from "../../tasks/feature";
 import { readList } from "../../tasks/read-list";
 import { readTaskHistory } from "../../tasks/task-history";
 import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
-import { type Attempt, type AttemptResult, type TaskRunner, untilAnswered } from "../attempts";
+import { type Attempt, type AttemptResult, retryWhileReviewersFail, type TaskRunner } from "../attempts";
 import { featurePrompt } from "../prompt";
 import { protectTurn } from "../protect/protect";
 import type { RunContext, WorkerContext } from "../run";
 import { takeTurn, type WorkArea } from "../turn";
 
-/** A commit that has passed, or why there is none. `undefined`: the run must stop, or the feature is another's now. */
+/** A commit that has passed, or why there is none. `undefined`: the run must stop, or another worker took over. */
 type Judgement = { commit: string } | { stop: Stop } | undefined;
 
 /** What differs between a worktree and the user's own tree. */
 export interface Workplace {
   /** Finds out what the user has done to the feature in the meantime. Throws if the run must stop because of it. */
-  followUser(): Promise<UsersDecision | undefined>;
+  applyUsersChanges(): Promise<UsersChange | undefined>;
   /** Puts a verified commit on the target branch. `progress` shows the steps. */
   land(commit: string, progress: (message: string) => void): Promise<Judgement>;
 }
 
-/** Builds one claimed feature of a list. */
+/** Builds one feature of a list, for which the worker holds the claim. */
 export class FeatureRunner implements TaskRunner {
   readonly freeTurns = 2;
   /** Identifies the work that the gate refused last, so that the same work is not judged twice. */
@@ -52,22 +52,22 @@ export class FeatureRunner implements TaskRunner {
     const { run, context } = this;
     const { project, session, feature: id } = context;
     updateWorktreeState(project, ({ work }) => ({ work: work && { ...work, byLoop: true } }));
-    if ((await this.followUser())?.kind === "closed") return { kind: "interrupted" };
+    if ((await this.applyUsersChanges())?.kind === "closed") return { kind: "interrupted" };
 
     report("implement", `${run.implementer.name} is working`);
     const prompt = featurePrompt({ ...this.claimed, feature: this.feature() }, refusal);
     const remarks = await takeTurn(run, context, prompt, number, this.workArea());
-    const decision = await this.followUser();
-    if (decision?.kind === "closed") return { kind: "interrupted" };
-    if (!isOpen(this.feature())) return this.acceptGivingUp();
+    const usersChange = await this.applyUsersChanges();
+    if (usersChange?.kind === "closed") return { kind: "interrupted" };
+    if (!isOpen(this.feature())) return this.closeAsImplementerAsked();
     new Claims(project, session).hold(id);
     if (!remarks) return { kind: "interrupted" };
-    if (decision) {
+    if (usersChange) {
       this.refusedWork = undefined;
-      return decision;
+      return usersChange;
     }
 
-    const { work, stop } = this.lookAtWork();
+    const { work, stop } = this.quickCheck();
     if (stop) return { kind: "stopped", stop, remarks, keepsRefusal: this.refusedWork !== undefined };
     let judged = await this.judge((message) => report("gate", message));
     if (judged && "commit" in judged)
@@ -79,11 +79,13 @@ export class FeatureRunner implements TaskRunner {
   }
 
   async giveUp(outcome: "failed" | "blocked", reason: string): Promise<{ parked: string | null } | undefined> {
-    return (await this.followUser())?.kind === "closed" ? undefined : { parked: await this.close(outcome, reason) };
+    return (await this.applyUsersChanges())?.kind === "closed"
+      ? undefined
+      : { parked: await this.close(outcome, reason) };
   }
 
   /** The implementer has run `block` or `fail`, which wrote the reason in the feature's last note. */
-  private async acceptGivingUp(): Promise<AttemptResult> {
+  private async closeAsImplementerAsked(): Promise<AttemptResult> {
     const { status, notes } = this.feature();
     const outcome = status === "blocked" ? "blocked" : "failed";
     const reason = parseNote(notes.split("\n").at(-1) ?? "").text;
@@ -99,17 +101,17 @@ export class FeatureRunner implements TaskRunner {
     return parked;
   }
 
-  private async followUser(): Promise<UsersDecision | undefined> {
-    const decision = await this.place.followUser();
-    if (decision?.kind === "closed") {
-      const kept = decision.parked ? ` The work so far is parked on ${decision.parked}.` : "";
-      this.run.emit({ type: "warning", message: `${whyLost(this.context.feature, decision.status)}.${kept}` });
+  private async applyUsersChanges(): Promise<UsersChange | undefined> {
+    const usersChange = await this.place.applyUsersChanges();
+    if (usersChange?.kind === "closed") {
+      const kept = usersChange.parked ? ` The work so far is parked on ${usersChange.parked}.` : "";
+      this.run.emit({ type: "warning", message: `${describeLoss(this.context.feature, usersChange.status)}.${kept}` });
     }
-    return decision;
+    return usersChange;
   }
 
   /** Quick reasons to refuse a turn without running the gate. `work` identifies the files and the explanation. */
-  private lookAtWork(): { work: string; stop?: Stop } {
+  private quickCheck(): { work: string; stop?: Stop } {
     const { project, feature: id } = this.context;
     const repository = requireRepository(project);
     const state = readWorktreeState(project);
@@ -139,7 +141,7 @@ export class FeatureRunner implements TaskRunner {
         // The implementer has left something that the gate cannot read, which is a refusal like any other.
         return { kind: "sent-back", feature: this.claimed.feature, stop: stopFrom(error, "refused") };
       });
-    const result = await untilAnswered(this.run, this.context, gate);
+    const result = await retryWhileReviewersFail(this.run, this.context, gate);
     if (result?.kind === "already")
       throw new Failure(
         "unavailable",

@@ -7,7 +7,7 @@ import { surveyTree } from "../../features/work-in-progress";
 import { loadWorkspace } from "../../features/workspace";
 import { park } from "../../features/worktrees/park";
 import { isAncestor } from "../../features/worktrees/target";
-import type { UsersDecision } from "../../features/worktrees/users-edits";
+import type { UsersChange } from "../../features/worktrees/users-edits";
 import { type Project, requireRepository } from "../../project/project";
 import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
@@ -22,25 +22,25 @@ import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-sta
 import { attemptTask } from "../attempts";
 import { mustStop, type RunContext } from "../run";
 import { FeatureRunner, type Workplace } from "./feature";
-import { tryChecks, tryCommit } from "./preflight";
+import { preflightChecks, preflightCommit } from "./preflight";
 
 /** Whether an earlier run left a feature unfinished in the user's own tree. */
 export function isUnfinishedInPlace(home: Project): boolean {
   return readWorktreeState(home).work?.byLoop === true;
 }
 
-export async function tryInPlace(home: Project, session: Session): Promise<void> {
-  await tryCommit(home);
+export async function preflightInPlace(home: Project, session: Session): Promise<void> {
+  await preflightCommit(home);
   if (!isUnfinishedInPlace(home)) requireCleanTree(home);
   const { claims } = loadWorkspace(home, session);
   const other = claims.inThisTree().find((claim) => !claims.isMine(claim));
   if (other)
     throw new Failure(
       "unavailable",
-      `This tree holds another's claim on ${other.feature}.`,
-      "Have it finished or released first.",
+      `This tree holds another agent's claim on ${other.feature}.`,
+      "Finish or release that feature first.",
     );
-  if (!isUnfinishedInPlace(home)) await tryChecks(home, session, "On the untouched tree");
+  if (!isUnfinishedInPlace(home)) await preflightChecks(home, session, "On the untouched tree");
 }
 
 export function requireCleanTree(home: Project): void {
@@ -49,7 +49,7 @@ export function requireCleanTree(home: Project): void {
   throw new Failure(
     "unavailable",
     `The tree has uncommitted changes of yours: ${someOf([...modified, ...untracked])}.`,
-    "Commit, stash or ignore them first. A run in your own tree would take them for its own.",
+    "Commit, stash or ignore them first. A run in your own tree would treat them as its own work.",
   );
 }
 
@@ -58,7 +58,7 @@ export async function workInPlace(run: RunContext, session: Session, onlyUnfinis
   const { home: project, emit, queue } = run;
   const watch = new HeadWatch(project);
   try {
-    if (isUnfinishedInPlace(project)) takeUpUnfinished(run, session, watch);
+    if (isUnfinishedInPlace(project)) resumeUnfinished(run, session, watch);
     while (!mustStop(run) && queue.hasRoom() && (!onlyUnfinished || isUnfinishedInPlace(project))) {
       if (!isUnfinishedInPlace(project)) {
         requireCleanTree(project);
@@ -72,7 +72,7 @@ export async function workInPlace(run: RunContext, session: Session, onlyUnfinis
       emit({ type: "claimed", worker: 1, feature, description: claimedTask.feature.description });
       const context = { worker: 1, session, project, feature };
       const place: Workplace = {
-        followUser: async () => followUser(project, feature, watch),
+        applyUsersChanges: async () => applyUsersChanges(project, feature, watch),
         land: async (commit) => ({ commit }),
       };
       const ending = await attemptTask(run, context, new FeatureRunner(run, context, claimedTask, place));
@@ -85,13 +85,13 @@ export async function workInPlace(run: RunContext, session: Session, onlyUnfinis
 }
 
 /** Only `deprecate` needs handling here: the user's `block` and `fail` are treated like the implementer's. */
-function followUser(project: Project, id: string, watch: HeadWatch): UsersDecision | undefined {
+function applyUsersChanges(project: Project, id: string, watch: HeadWatch): UsersChange | undefined {
   watch.requireUnmoved();
   const { status } = requireFeature(readList(project).features, id);
   return status === "deprecated" ? { kind: "closed", status, parked: park(project, id) } : undefined;
 }
 
-function takeUpUnfinished({ home, emit, queue }: RunContext, session: Session, watch: HeadWatch): void {
+function resumeUnfinished({ home, emit, queue }: RunContext, session: Session, watch: HeadWatch): void {
   watch.resume();
   const held = loadWorkspace(home, session).claims.mine()?.feature;
   if (held !== undefined && held !== (queue.only ?? held))
@@ -100,7 +100,7 @@ function takeUpUnfinished({ home, emit, queue }: RunContext, session: Session, w
       `An earlier run left ${held} unfinished in this tree.`,
       `Finish it first: \`foreman run ${shellWord(held)}\`.`,
     );
-  // A feature that was closed, or a run that was killed while giving one up, leaves work that no claim covers.
+  // A feature that was closed, or a run that was killed while giving one up, leaves work with no claim.
   const closed = held === undefined ? readWorktreeState(home).work?.released?.feature : undefined;
   const parked = closed && park(home, closed);
   if (parked) emit({ type: "warning", message: `What the last run left of ${closed} is parked on ${parked}.` });
@@ -129,7 +129,7 @@ class HeadWatch {
     this.watch(this.position());
   }
 
-  /** Before work that an earlier run left is taken up. */
+  /** Before work that an earlier run left is resumed. */
   resume(): void {
     const { top } = requireRepository(this.project);
     const isNewer = writtenAfterHeartbeat(this.file);

@@ -10,7 +10,7 @@ import { readJson, writeJson } from "../../system/json";
 import { startHeartbeat, writtenAfterHeartbeat } from "../../system/lock";
 import { isAlive, thisProcess } from "../../system/owner";
 
-const GIT_SETTLES_MS = 3000;
+const WAIT_FOR_GIT_MS = 3000;
 
 /** Allows one run for a tree. Returns the function that frees the tree again. */
 export async function lockRun(project: Project): Promise<() => void> {
@@ -51,7 +51,7 @@ async function clearGitLocks({ gitDir, commonDir }: Repository, isNewer: (file: 
     ...workers.flatMap(inside).filter(isLock),
     ...[...inside(gitDir), ...inside(commonDir), ...refs].filter((file) => isLock(file) && !isNewer(file)),
   ];
-  const deadline = Date.now() + GIT_SETTLES_MS;
+  const deadline = Date.now() + WAIT_FOR_GIT_MS;
   while (Date.now() < deadline && locks.some((file) => fs.existsSync(file))) await sleep(100);
   for (const file of locks) fs.rmSync(file, { force: true });
 }

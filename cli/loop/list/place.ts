@@ -14,8 +14,8 @@ import { readList } from "../../tasks/read-list";
 import { readWorktreeState, type Target } from "../../tasks/worktree-state";
 import type { RunOptions } from "../events";
 import { mustStop, type RunContext } from "../run";
-import { isUnfinishedInPlace, requireCleanTree, tryInPlace, workInPlace } from "./in-place";
-import { tryWorktree } from "./preflight";
+import { isUnfinishedInPlace, preflightInPlace, requireCleanTree, workInPlace } from "./in-place";
+import { preflightWorktree } from "./preflight";
 import { planWorkers, treeNameOf } from "./worker-trees";
 import { Workers } from "./workers";
 
@@ -24,8 +24,8 @@ export function needsWorktrees({ parallel = 1, remote, branch }: RunOptions): bo
   return parallel > 1 || remote !== undefined || branch !== undefined;
 }
 
-/** Chooses where to work, tries that place, and works there. Returns the target, if the work was done in worktrees. */
-export async function build(run: RunContext, session: Session): Promise<Target | undefined> {
+/** Chooses the tree to work in, runs the preflight, and builds there. Returns the target, if worktrees were used. */
+export async function chooseTreeAndBuild(run: RunContext, session: Session): Promise<Target | undefined> {
   const { home, emit, options, queue } = run;
   const inPlace = async (why: string, onlyUnfinished = false): Promise<undefined> => {
     emit({ type: "warning", message: `This run works in your own tree, ${why}. Do not use the tree until it ends.` });
@@ -35,13 +35,13 @@ export async function build(run: RunContext, session: Session): Promise<Target |
   const why = whyInPlace(home, options);
   if (why || isUnfinishedInPlace(home)) {
     if (needsWorktrees(options)) throw noWorktrees(why);
-    await tryInPlace(home, session);
+    await preflightInPlace(home, session);
     await inPlace(why ?? "to finish the feature that an earlier run left there", !why);
     const isOver = mustStop(run) || !queue.hasRoom() || readList(home).features.every(isFinished);
     if (why || isUnfinishedInPlace(home) || isOver) return undefined;
   }
   if (!resolveCommit(home.root)) {
-    await tryInPlace(home, session);
+    await preflightInPlace(home, session);
     if (options.dryRun) return undefined;
     await commitState(home);
   }
@@ -50,17 +50,17 @@ export async function build(run: RunContext, session: Session): Promise<Target |
   const workers = options.parallel ?? 1;
   const [first = 1] = planWorkers(home, workers, queue.only).taking;
   try {
-    await tryWorktree(home, session, treeNameOf(first), target);
+    await preflightWorktree(home, session, treeNameOf(first), target);
   } catch (error) {
     if (!(error instanceof Failure) || needsWorktrees(options)) throw error;
-    await tryHomeInstead(home, session, error);
+    await preflightHomeInstead(home, session, error);
     return inPlace(`because the checks pass here and not in a worktree (${error.message.split("\n")[0]})`);
   }
   await workInWorktrees(run, session, target);
   return target;
 }
 
-/** What rules a worktree out before it is tried. */
+/** Why no worktree can be used, if that is known without trying one. */
 function whyInPlace(home: Project, options: RunOptions): string | undefined {
   if (options.inPlace) return "as --in-place asks";
   if (home.format !== "json") return `because ${home.list.name} cannot be merged from a worktree`;
@@ -83,8 +83,8 @@ function noWorktrees(why: string | undefined): Failure {
       );
 }
 
-async function tryHomeInstead(home: Project, session: Session, inWorktree: Failure): Promise<void> {
-  if (succeeds(() => requireCleanTree(home))) return tryInPlace(home, session);
+async function preflightHomeInstead(home: Project, session: Session, inWorktree: Failure): Promise<void> {
+  if (succeeds(() => requireCleanTree(home))) return preflightInPlace(home, session);
   const fallback =
     "If it needs your uncommitted changes, commit them. If it works only in your own tree, make that clean.";
   throw new Failure("unavailable", inWorktree.message, `${inWorktree.remedy}\n${fallback}`);
@@ -106,7 +106,7 @@ async function workInWorktrees(run: RunContext, session: Session, target: Target
   await new Workers(run, target, session.with({ agent })).start(workers);
 }
 
-/** A feature that the caller has claimed and not begun is built like any other. Returns whether they keep a claim. */
+/** Releases the caller's claim if no work has started, so that the run can take it. Returns whether one is left. */
 async function releaseIdleClaim(home: Project, session: Session): Promise<boolean> {
   const { claims } = loadWorkspace(home, session);
   const mine = claims.mine();

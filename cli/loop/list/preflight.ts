@@ -17,18 +17,18 @@ import { holdsWork } from "./worker-trees";
 
 const SIGNING_SECONDS = 30;
 
-// These stop a run, before any model is called, on what would make every feature fail.
+// The preflight looks for problems that would make every feature fail, and stops the run before any model is called.
 
-/** Makes a worker's tree, and tries a commit and the checks in it. One that holds unfinished work has passed before. */
-export async function tryWorktree(home: Project, session: Session, name: string, target: Target): Promise<void> {
+/** Makes a worker's tree, and tries a commit and the checks in it. The checks are skipped if it has unfinished work. */
+export async function preflightWorktree(home: Project, session: Session, name: string, target: Target): Promise<void> {
   const project = openWorktree(home, name);
   setRoute(project, target, true);
-  if (holdsWork(project)) return tryCommit(project);
+  if (holdsWork(project)) return preflightCommit(project);
   resetWorktree(project, headOf(home.root));
   copyPendingState(home, project);
   await prepareWorktree(project, session.progress);
-  await tryCommit(project);
-  await tryChecks(project, session.with({ cwd: project.root, agent: undefined }), "In a fresh worktree");
+  await preflightCommit(project);
+  await preflightChecks(project, session.with({ cwd: project.root, agent: undefined }), "In a fresh worktree");
 }
 
 /** The user's ai/ may not be committed yet. This commits it in the worker's tree alone, which is reset before any work. */
@@ -42,7 +42,7 @@ function copyPendingState(home: Project, project: Project): void {
   resetWorktree(project, git(project.root, ["commit-tree", "--no-gpg-sign", "-p", "HEAD", "-m", "preflight", tree]));
 }
 
-export async function tryCommit(project: Project): Promise<void> {
+export async function preflightCommit(project: Project): Promise<void> {
   try {
     requireAbleToCommit(project);
   } catch (error) {
@@ -58,17 +58,17 @@ export async function tryCommit(project: Project): Promise<void> {
   if (job.exitCode === 0) return;
   throw new Failure(
     "unavailable",
-    `Git cannot sign a commit while nobody is there: ${lastLines(job.stderr, 4) || `no answer in ${SIGNING_SECONDS} s`}`,
+    `Git cannot sign a commit without a prompt: ${lastLines(job.stderr, 4) || `no answer in ${SIGNING_SECONDS} s`}`,
     "Unlock the key in ssh-agent or gpg-agent for as long as the run lasts, or turn commit.gpgsign off.",
   );
 }
 
-export async function tryChecks(project: Project, session: Session, where: string): Promise<void> {
+export async function preflightChecks(project: Project, session: Session, where: string): Promise<void> {
   const { stop } = (await judge(loadWorkspace(project, session), session, undefined, {})).verdict;
   if (!stop) return;
   throw new Failure(
     "unavailable",
     `${where}, ${[...stop.reasons, stop.tail ?? []].flat().join("\n")}`,
-    `Every feature would meet this. ${stop.remedy}`,
+    `Every feature would fail in the same way. ${stop.remedy}`,
   );
 }

@@ -13,35 +13,33 @@ import type { Target } from "../../tasks/worktree-state";
 import { requireAgents } from "../agents";
 import type { Emit, RunOptions, Summary } from "../events";
 import { endCrashedTurn } from "../protect/protect";
-import { openRun, requireNoLoopAbove, reviewersOf, sessionForRun, summaryOf } from "../run";
+import { openRun, requireNotNested, reviewersOf, sessionForRun, summaryOf } from "../run";
 import { lockRun } from "./lock";
-import { build, needsWorktrees } from "./place";
+import { chooseTreeAndBuild, needsWorktrees } from "./place";
 import { featureIn, holdsWork, removeIdleTrees, workerTrees } from "./worker-trees";
 
-/** Builds features unattended, until all that was asked for is verified, nothing can be handed out, or a cap is met. */
+/** Builds features unattended, until the requested ones are verified, none is available, or a cap is reached. */
 export async function runList(given: Session, options: RunOptions, emit: Emit): Promise<Summary> {
-  requireNoLoopAbove(given);
+  requireNotNested(given);
   const session = given.with({ progress: (message) => emit({ type: "progress", message }) });
   const home = session.requireProject();
   const unlock = await lockRun(home);
   try {
     if (!options.dryRun) for (const project of [home, ...workerTrees(home).values()]) recover(project, emit);
-    const summary = await runLocked(session, options, emit);
-    emit({ type: "summary", ...summary });
-    return summary;
+    return await runLocked(session, options, emit);
   } finally {
     removeIdleTrees(home);
     unlock();
   }
 }
 
-/** Completes what a killed run was in the middle of. */
+/** Completes the step that a killed run had started. */
 function recover(project: Project, emit: Emit): void {
   const parking = finishParking(project);
   if (parking)
     emit({ type: "warning", message: `What the last run left of ${parking.feature} is parked on ${parking.branch}.` });
   for (const remark of endCrashedTurn(project))
-    emit({ type: "warning", message: `In the turn that the last run died in, the implementer ${remark}` });
+    emit({ type: "warning", message: `During the last run's interrupted turn, the implementer ${remark}` });
 }
 
 async function runLocked(session: Session, options: RunOptions, emit: Emit): Promise<Summary> {
@@ -75,7 +73,7 @@ async function runLocked(session: Session, options: RunOptions, emit: Emit): Pro
     const mayHaveWork = options.remote || options.branch || [...workerTrees(home).values()].some(holdsWork);
     if (asked.length > 0 || mayHaveWork) {
       await requireAgents(run, asked);
-      target = await build(run, sessionForRun(session, run));
+      target = await chooseTreeAndBuild(run, sessionForRun(session, run));
     }
   } catch (thrown) {
     if (!(thrown instanceof Failure) || (thrown.kind === "invalid" && run.budget.spent.calls === 0)) throw thrown;
@@ -91,7 +89,7 @@ async function runLocked(session: Session, options: RunOptions, emit: Emit): Pro
     const feature = featureIn(project);
     if (feature === undefined) continue;
     taken.delete(feature);
-    session.progress(`${feature} is unfinished in ${project.root}, where the next run goes on with it`);
+    session.progress(`${feature} is unfinished in ${project.root}, where the next run continues it`);
   }
   const waiting = new Order(features, taken).waiting().filter(({ id }) => ids.has(id));
   return summaryOf(run, { error, remaining: remaining.length, waiting });

@@ -4,9 +4,9 @@ import { TreeInUse } from "../../features/worktrees/home";
 import { type Landing, land } from "../../features/worktrees/land";
 import type { LeaseTerms } from "../../features/worktrees/leases";
 import { park } from "../../features/worktrees/park";
-import { keepLease, type TakeResult, take } from "../../features/worktrees/take";
+import { type ClaimResult, renewLease, syncAndClaim } from "../../features/worktrees/take";
 import { RemoteDown } from "../../features/worktrees/target";
-import { followUser, whyLost } from "../../features/worktrees/users-edits";
+import { applyUsersChanges, describeLoss } from "../../features/worktrees/users-edits";
 import { openWorktree, routeOf, setRoute } from "../../features/worktrees/worktree";
 import type { Session } from "../../project/session";
 import { isOpen } from "../../tasks/feature";
@@ -27,7 +27,7 @@ export class Workers {
   private busy = 0;
   /** Counts the features that have ended, so that idle workers know when to look again. */
   private endings = 0;
-  /** Workers whose commit waits for the user to clear the way. */
+  /** Workers whose commit cannot land until the user commits or stashes their own changes. */
   private readonly unlanded: number[] = [];
   private highestWorker = 0;
   private readonly landingLock = new Mutex();
@@ -42,13 +42,13 @@ export class Workers {
     this.leaseTerms = { seconds: run.config.timeouts.lease, renewed: true };
   }
 
-  /** Worktrees that an earlier, wider run left with work in them are finished too. */
+  /** Worktrees in which an earlier run with more workers left work are finished too. */
   async start(wanted: number): Promise<void> {
     const { taking, finishing } = planWorkers(this.run.home, wanted, this.run.queue.only);
     const halt = (error: unknown): void => this.run.halt.abort(error);
     this.highestWorker = Math.max(...taking, ...workerTrees(this.run.home).keys());
     await Promise.all([
-      ...taking.map((worker) => this.workOrStandBy(worker).catch(halt)),
+      ...taking.map((worker) => this.workOrDefer(worker).catch(halt)),
       ...finishing.map((worker) => this.work(worker, true).catch(halt)),
     ]);
     this.run.halt.signal.throwIfAborted();
@@ -56,13 +56,13 @@ export class Workers {
   }
 
   /** A worker whose commit cannot land yet keeps it until the end of the run, and a new worker takes its place. */
-  private async workOrStandBy(worker: number): Promise<void> {
+  private async workOrDefer(worker: number): Promise<void> {
     try {
       await this.work(worker, false);
     } catch (error) {
       if (!(error instanceof TreeInUse) || this.unlanded.push(worker) > MAX_UNLANDED) throw error;
       this.warn(`${error.message}\nIt will be tried again at the end of the run.`);
-      if (this.run.queue.hasRoom()) await this.workOrStandBy(++this.highestWorker);
+      if (this.run.queue.hasRoom()) await this.workOrDefer(++this.highestWorker);
     }
   }
 
@@ -92,15 +92,15 @@ export class Workers {
     return step().finally(() => this.busy--);
   }
 
-  private async takeAndBuild(context: (feature: string) => WorkerContext): Promise<TakeResult | undefined> {
+  private async takeAndBuild(context: (feature: string) => WorkerContext): Promise<ClaimResult | undefined> {
     const { leaseTerms } = this;
     const { queue } = this.run;
     const { session, project } = context("");
-    // One at a time, so that a cap on features holds exactly.
+    // One at a time, so that --max-features is never exceeded.
     const result = await this.claimingLock.run(async () => {
       if (!queue.hasRoom() || mustStop(this.run)) return undefined;
       const taken = await this.retryWhileRemoteIsDown(context(""), () =>
-        take(session, project, { id: queue.only, taken: () => queue.taken(), leaseTerms, byLoop: true }),
+        syncAndClaim(session, project, { id: queue.only, taken: () => queue.taken(), leaseTerms, byLoop: true }),
       );
       if (taken?.kind === "claimed") queue.begin(taken.feature.id);
       return taken;
@@ -115,7 +115,7 @@ export class Workers {
     const leaseLock = new Mutex();
     const renew = (): Promise<unknown> =>
       leaseLock
-        .run(() => keepLease(context.project, feature, this.leaseTerms))
+        .run(() => renewLease(context.project, feature, this.leaseTerms))
         .catch((error) => this.warn(`The lease on ${feature} was not renewed: ${error.message}`));
     const timer = this.target.remote ? setInterval(renew, (this.leaseTerms.seconds * 1000) / 4) : undefined;
     const landNow = (progress = context.session.progress): Promise<Landing | undefined> =>
@@ -123,7 +123,7 @@ export class Workers {
         leaseLock.run(() => this.land({ ...context, session: context.session.with({ progress }) })),
       );
     const place: Workplace = {
-      followUser: () => followUser(context.session, context.project, feature),
+      applyUsersChanges: () => applyUsersChanges(context.session, context.project, feature),
       land: async (_commit, progress) => {
         const landing = await landNow(progress);
         return landing?.kind === "lost" ? undefined : landing;
@@ -144,23 +144,23 @@ export class Workers {
     );
     if (landing?.kind === "lost") {
       this.run.queue.forget(context.feature);
-      this.warn(`${whyLost(context.feature, landing.status)}. The work done here is kept on ${landing.parked}.`);
+      this.warn(`${describeLoss(context.feature, landing.status)}. The work done here is kept on ${landing.parked}.`);
     }
     return landing;
   }
 
-  /** A run that was cut short may have left a commit that never landed, or work whose feature was given up. */
+  /** An interrupted run may have left a commit that never landed, or work whose feature was given up. */
   private async finishLeftover(context: (feature: string) => WorkerContext): Promise<void> {
     const project = await openProject(context("").session);
     const { feature } = routeOf(project);
     if (!feature || claimIn(project)) return;
-    const status = readList(project).features.find(({ id }) => id === feature);
-    if (!status || isOpen(status)) return;
+    const stored = readList(project).features.find(({ id }) => id === feature);
+    if (!stored || isOpen(stored)) return;
     if (readWorktreeState(project).work) park(project, feature);
     this.run.queue.begin(feature);
     const landing = await this.landingLock.run(() => this.land(context(feature)));
     if (landing?.kind !== "landed") return this.run.queue.forget(feature);
-    const outcome = status.status === "passing" ? "verified" : status.status === "blocked" ? "blocked" : "failed";
+    const outcome = stored.status === "passing" ? "verified" : stored.status === "blocked" ? "blocked" : "failed";
     this.run.queue.end(context(feature).worker, {
       feature,
       outcome,
@@ -172,8 +172,8 @@ export class Workers {
     this.endings++;
   }
 
-  /** Waits for another worker, here or on another machine, whose feature may free others. Returns whether to look again. */
-  private async waitForOthers(result: TakeResult | undefined, seen: number): Promise<boolean> {
+  /** Waits for a worker, here or on another machine, whose feature may unblock others. Returns whether to look again. */
+  private async waitForOthers(result: ClaimResult | undefined, seen: number): Promise<boolean> {
     if (result?.kind !== "waiting") return false;
     const elsewhere = result.waiting.some(
       ({ id, reason }) => reason === "taken" && result.leasedElsewhere?.includes(id),

@@ -1,9 +1,10 @@
-import { undoStrayMoves } from "../../features/worktrees/home";
+import { undoImplementerMoves } from "../../features/worktrees/home";
+import { keepOnBranch } from "../../features/worktrees/park";
 import { isAncestor } from "../../features/worktrees/target";
 import { routeOf } from "../../features/worktrees/worktree";
 import { type Project, projectAt } from "../../project/project";
 import { Failure } from "../../system/errors";
-import { git, tryGit } from "../../system/git";
+import { tryGit } from "../../system/git";
 import { readReflog } from "../../system/reflog";
 import { brief, slug } from "../../system/text";
 import { branchTips, type TurnStart } from "./turn-start";
@@ -18,7 +19,7 @@ interface Restored {
 export function restoreUsersBranches(project: Project, turn: TurnStart, home: string | undefined): Restored {
   const usersProject = home === undefined ? project : projectAt(home);
   const now = new Map(branchTips(project));
-  // Another worker may have put the target back already, and the implementer is still to be named.
+  // The target is always checked: another worker may have restored it already, but the warning must still be given.
   const target = home === undefined ? undefined : routeOf(project).target.branch;
   const results = turn.branches
     .filter(([branch, commit]) => branch !== turn.branch && (branch === target || now.get(branch) !== commit))
@@ -34,7 +35,7 @@ function restoreBranch(home: Project, turn: TurnStart, branch: string): Restored
   const moves = readReflog(home.root, ref).filter(({ by }) => by === turn.committer);
   const [before, last] = [moves.at(-1)?.from, moves[0]];
   if (!before || !last || before === last.to) return { remarks: [] };
-  undoStrayMoves(home, branch);
+  undoImplementerMoves(home, branch);
 
   const what = `moved ${branch}, which is not its own branch, to ${last.to.slice(0, 7)} (${brief(last.message)})`;
   const stop = (remedy: string): Restored => ({
@@ -46,9 +47,8 @@ function restoreBranch(home: Project, turn: TurnStart, branch: string): Restored
     ),
   });
   if (!isAncestor(home, before, ref)) {
-    const rescue = `foreman/parked/${slug(branch)}-${before.slice(0, 7)}`;
-    git(home.root, ["update-ref", `refs/heads/${rescue}`, before]);
-    return stop(`The commits that it took off are on ${rescue}. Merge that into ${branch}, then run again.`);
+    const rescue = keepOnBranch(home.root, slug(branch), before);
+    return stop(`The commits that it removed are on ${rescue}. Merge that into ${branch}, then run again.`);
   }
   if (isAncestor(home, last.to, ref) && !isAncestor(home, last.to, before))
     return stop(`Nothing has judged that commit. Revert or drop ${last.to.slice(0, 7)}, then run again.`);

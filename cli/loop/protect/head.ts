@@ -51,9 +51,9 @@ function tipOf(project: Project, branch: string): string {
 /** Whether `head` is the turn's start plus commits that the implementer made, or that no other branch has. */
 function isOwnWork(project: Project, turn: TurnStart, head: string): boolean {
   if (!isAncestor(project, turn.start, head)) return false;
-  const notMarked = (...limits: string[]): number =>
+  const countByOthers = (...limits: string[]): number =>
     git(project.root, ["log", "--no-show-signature", "--format=%cn", `${turn.start}..${head}`, ...limits])
       .split("\n")
       .filter((name) => name && name !== turn.committer).length;
-  return notMarked() === notMarked("--not", `--exclude=${turn.branch}`, "--branches", "--remotes");
+  return countByOthers() === countByOthers("--not", `--exclude=${turn.branch}`, "--branches", "--remotes");
 }

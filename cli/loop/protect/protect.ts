@@ -15,11 +15,11 @@ import { readTurnStart, saveTurnStart, type TurnStart, turnStartFile } from "./t
 export interface Protection {
   /** Variables for the implementer. */
   env: Record<string, string>;
-  /** Undoes what the implementer should not have done. Returns a sentence on each thing, to follow its name. */
+  /** Undoes what the implementer should not have done. Returns a remark on each, to be printed after its name. */
   end(): string[];
 }
 
-/** Notes, new features and giving up on its own feature stand. Nothing that a person has done is undone. */
+/** The implementer may add notes and features, and give up its own feature. A person's changes are never undone. */
 export function protectTurn(project: Project, id: string): Protection {
   const { terms, approval, implementers } = readTaskHistory(project, id);
   const { work, route, choices } = readWorktreeState(project);
@@ -40,7 +40,7 @@ export function protectTurn(project: Project, id: string): Protection {
   };
 }
 
-/** Does for a turn that a crash cut short what its own end would have done. */
+/** Does the clean-up of a turn that a crash interrupted. */
 export function endCrashedTurn(project: Project): string[] {
   const turn = readTurnStart(project);
   const { work, route } = readWorktreeState(project);

@@ -1,3 +1,4 @@
+import { keepOnBranch } from "../../features/worktrees/park";
 import { type Project, projectAt, requireRepository } from "../../project/project";
 import { currentBranch, git, gitBytes, gitList, resolveCommit, tryGit } from "../../system/git";
 import { type RefMove, readReflog } from "../../system/reflog";
@@ -15,7 +16,7 @@ export function restoreStashes(
   const now = readReflog(project.root, STASH);
   const made = now.filter(({ by }) => by === turn.committer);
   const remarks = made.map((stash) =>
-    home !== undefined && isOfUsersTree(home, stash) ? giveBack(home, stash) : moveToBranch(project, turn, stash),
+    home !== undefined && isOfUsersTree(home, stash) ? popInUsersTree(home, stash) : moveToBranch(project, turn, stash),
   );
   const gone = turn.stashes.filter(({ commit }) => !now.some(({ to }) => to === commit));
   const popped = gone.filter(({ commit }) => isAppliedIn(project, turn, commit));
@@ -32,7 +33,7 @@ function isOfUsersTree(home: string, { message }: RefMove): boolean {
 }
 
 /** It is popped only on the commit that it was made on, where it cannot conflict. */
-function giveBack(home: string, { to: commit }: RefMove): string {
+function popInUsersTree(home: string, { to: commit }: RefMove): string {
   const isBack =
     resolveCommit(home, `${commit}^`) === resolveCommit(home) &&
     tryGit(home, ["--no-literal-pathspecs", "stash", "pop", "--quiet", "--index", nameOf(home, commit)]) !== undefined;
@@ -41,8 +42,7 @@ function giveBack(home: string, { to: commit }: RefMove): string {
 }
 
 function moveToBranch(project: Project, turn: TurnStart, { to: commit }: RefMove): string {
-  const branch = `foreman/parked/${slug(turn.feature)}-stash-${commit.slice(0, 7)}`;
-  git(project.root, ["update-ref", `refs/heads/${branch}`, commit]);
+  const branch = keepOnBranch(project.root, `${slug(turn.feature)}-stash`, commit);
   tryGit(project.root, ["stash", "drop", "--quiet", nameOf(project.root, commit)]);
   return `ran \`git stash\`, and stashed work is not judged. To get it back: git stash apply ${branch}`;
 }

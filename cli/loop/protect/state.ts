@@ -29,7 +29,7 @@ export function restoredRemarks(files: readonly string[]): string[] {
   return files.length > 0 ? [`changed or removed foreman's own files, which were put back: ${someOf(files)}.`] : [];
 }
 
-/** Only what is gone: an edit is for the gate to judge. */
+/** Restores only deleted files. An edit is left for the gate to judge. */
 function restoreSetup({ root }: Project, { setup }: TurnStart): string[] {
   return setup.flatMap(({ name, content }) => {
     const file = path.join(root, name);
@@ -80,7 +80,7 @@ function permitted(before: Feature, now: Feature | undefined, own: string): Part
   };
 }
 
-/** They were all committed before the turn. One that the user has voided since stays away. */
+/** All receipts were committed before the turn. One is not restored if the user has since changed its status. */
 function restoreReceipts(project: Project, { start, receipts: onDisk }: TurnStart): string[] {
   const { root, receipts } = project;
   const committed = gitList(root, ["ls-tree", "-r", "-z", "--name-only", start, "--", receipts.name]);

@@ -12,7 +12,7 @@ import { readWorktreeState } from "../../tasks/worktree-state";
 
 const textSchema = z.object({ text: z.string(), bom: z.boolean() });
 
-/** How things stood before an implementer's turn. It is on disk while the turn lasts, so that it survives a crash. */
+/** The state before an implementer's turn. It is on disk while the turn lasts, so that it survives a crash. */
 const turnStartSchema = z.object({
   version: z.literal(1),
   feature: z.string(),

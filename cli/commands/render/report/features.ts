@@ -22,7 +22,7 @@ export function featuresSection({ items, screenshots }: Report, places: Places):
     ${pictures(screenshots)}`;
 }
 
-/** The script draws it, from the rows. */
+/** graph.browser.js draws the graph here, from the rows of the features. */
 export function graphSection(): Html {
   return html`<div class="card"><p id="graph-caption" class="soft small">The graph needs JavaScript. Each feature below lists its dependencies.</p>
     <div id="graph" class="graph"></div></div>`;

@@ -1,4 +1,4 @@
-// Draws the dependency graph from the rows: all of it while that is legible, and else what is near one feature.
+// Draws the dependency graph from the rows: all of it if it is small, or else the part near one feature.
 // Nothing recurses, since a chain may be as long as the list.
 const MAX_WHOLE = 40;
 const [MAX_STEPS, MAX_IN_STEP] = [2, 8];
@@ -54,11 +54,11 @@ function layOut(nodes) {
       const lines = node.before.flatMap((other) => spots.get(other)?.line ?? []);
       return lines.reduce((sum, line) => sum + line, 0) / (lines.length || 1);
     };
-    // In a cycle none is free, so one is taken as it comes.
-    const placed = (free.length > 0 ? free : left.slice(0, 1)).map((node) => ({ node, wish: wanted(node) }));
+    // In a cycle every node waits for another, so the first one is taken.
+    const placed = (free.length > 0 ? free : left.slice(0, 1)).map((node) => ({ node, preferred: wanted(node) }));
     let line = -1;
-    for (const { node, wish } of placed.sort((a, b) => a.wish - b.wish)) {
-      line = Math.max(line + 1, Math.floor(wish));
+    for (const { node, preferred } of placed.sort((a, b) => a.preferred - b.preferred)) {
+      line = Math.max(line + 1, Math.floor(preferred));
       spots.set(node, { line, x: BOX.margin + column * BOX.across, y: BOX.margin + line * BOX.down });
     }
     left = left.filter((node) => !spots.has(node));

@@ -3,7 +3,7 @@ import type { Item, Need } from "../../../tasks/report-model";
 
 const MAX_TEXT = 4000;
 
-/** Markup of our own. Whatever else goes into a page is text. */
+/** Trusted markup. Everything else that goes into a page is escaped. */
 export class Html {
   constructor(readonly markup: string) {}
 }
@@ -38,7 +38,7 @@ export const MARKS: Record<Need["kind"], { sign: string; label: string }> = {
   dropped: { sign: "–", label: "Dropped" },
 };
 
-/** Each id's place in the list. Anchors are made of these, so that no user's text is in a URL. */
+/** Each id's index in the list. Anchors use the index, so that no user's text is in a URL. */
 export type Places = ReadonlyMap<string, number>;
 
 export function placesOf(items: readonly Item[]): Places {
@@ -77,7 +77,7 @@ export function titled(title: string, entries: readonly Part[]): Part {
   return entries.length > 0 && html`<h3>${title}</h3>${list(entries)}`;
 }
 
-/** Those with no value are left out. */
+/** A list of names and values. Names with no value are left out. */
 export function facts(values: Record<string, Part>): Html {
   const shown = Object.entries(values).filter(([, value]) => value);
   return html`<dl>${shown.map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;

@@ -1,33 +1,28 @@
 import type { Report } from "../../../overview/report/report";
+import { groupBy } from "../../../system/group-by";
 import type { Need } from "../../../tasks/report-model";
 import { amount, badge, type Html, html, link, list, MARKS, type Part, type Places } from "./html";
 
-const SHOWN_OF_A_KIND = 3;
-const FOLDED_OF_A_KIND = 100;
+const SHOWN_PER_KIND = 3;
+const FOLDED_PER_KIND = 100;
 
 export function needsSection({ needs, warnings, folder }: Report, places: Places): Html {
-  const kinds = [...new Set(needs.map(({ kind }) => kind))];
-  const groups = kinds.map((kind) =>
-    group(
-      needs.filter((need) => need.kind === kind),
-      places,
-    ),
-  );
-  const cautions = warnings.map(({ message, remedy }) => html`${message} <span class="soft">${remedy}</span>`);
+  const groups = [...groupBy(needs, ({ kind }) => kind).values()].map((ofKind) => group(ofKind, places));
+  const warningItems = warnings.map(({ message, remedy }) => html`${message} <span class="soft">${remedy}</span>`);
   return html`${needs.length === 0 ? html`<p class="card calm verified">✓ Nothing needs you.</p>` : groups}
-    ${warnings.length > 0 && html`<details class="more"><summary>Doctor's warnings: ${amount(warnings.length)}</summary>${list(cautions, 100)}</details>`}
+    ${warnings.length > 0 && html`<details class="more"><summary>Doctor's warnings: ${amount(warnings.length)}</summary>${list(warningItems, 100)}</details>`}
     ${needs.length > 0 && html`<p class="soft small">Run these in the folder <code>${folder}</code>.</p>`}`;
 }
 
 /** Shows the first few of each kind and folds the rest, so that one kind cannot push the others off the screen. */
 function group(needs: readonly Need[], places: Places): Part {
-  const [shown, rest] = [needs.slice(0, SHOWN_OF_A_KIND), needs.slice(SHOWN_OF_A_KIND)];
-  const beyond = rest.length - FOLDED_OF_A_KIND;
+  const [shown, rest] = [needs.slice(0, SHOWN_PER_KIND), needs.slice(SHOWN_PER_KIND)];
+  const beyond = rest.length - FOLDED_PER_KIND;
   return [
     shown.map((need) => card(need, places)),
     rest[0] &&
       html`<details class="more"><summary>${MARKS[rest[0].kind].label}: ${amount(rest.length)} more</summary>
-        ${rest.slice(0, FOLDED_OF_A_KIND).map((need) => card(need, places))}
+        ${rest.slice(0, FOLDED_PER_KIND).map((need) => card(need, places))}
         ${beyond > 0 && html`<p class="soft">… and ${amount(beyond)} more. <code>foreman report --json</code> has all.</p>`}
       </details>`,
   ];

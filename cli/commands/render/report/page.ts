@@ -52,8 +52,8 @@ function inline(text: string): { source: Html; hash: string } {
   return { source: new Html(source), hash: `'sha256-${createHash("sha256").update(source).digest("base64")}'` };
 }
 
-/** A thread's id is left out, since the page may be passed on. */
-export function streamsSection({ streams }: Report): Html {
+/** A thread's id is left out, since the page may be shared. */
+function streamsSection({ streams }: Report): Html {
   const cards = streams.map(
     ({ id, objective, phase, next, owner, updated, blockers, faults }) => html`<article class="card">
       <p><span class="id">${id}</span> ${blockers.length > 0 && badge("blocked")} ${faults.length > 0 && badge("error")}</p>
@@ -64,13 +64,13 @@ export function streamsSection({ streams }: Report): Html {
   return html`<div class="cards">${cards}</div>`;
 }
 
-export function teamSection({ members, needs }: Report): Html {
-  const troubles = (name: string): Html[] =>
+function teamSection({ members, needs }: Report): Html {
+  const errorsOf = (name: string): Html[] =>
     needs.filter(({ member }) => member === name).map(({ detail }) => html`<p>${badge("error")} ${detail}</p>`);
   const cards = members.map(
     ({ name, role, schedule, writes, lastOutput }) => html`<article class="card">
       <p><span class="id">${name}</span> <span class="soft">${role}</span></p>
-      ${troubles(name)}
+      ${errorsOf(name)}
       ${facts({
         "Last output": lastOutput ? time(lastOutput) : "none yet",
         Schedule: schedule && html`<code>${schedule}</code>`,

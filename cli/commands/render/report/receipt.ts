@@ -2,7 +2,8 @@ import { someOf } from "../../../system/text";
 import type { CheckResult, Receipt, Review } from "../../../tasks/receipt";
 import type { Screenshots } from "../../../tasks/report-model";
 import { describeCost } from "../run";
-import { describeCheck, describeReview, describeTrials } from "../verdict";
+import { location } from "../style";
+import { describeCheck, describeOtherEvidence, describeReview } from "../verdict";
 import { amount, type Html, html, type Part, time, titled } from "./html";
 
 const JUDGED = { command: "ran green", reviewer: "confirmed by review", unjudged: "unjudged" };
@@ -37,7 +38,7 @@ export function receiptParts(receipt: Receipt, screenshots: Screenshots): Part {
     ),
     titled("Checks", [
       ...checks.map((check) => html`${describeCheck({ ...check, evidence: undefined })} <code>${check.command}</code>`),
-      ...describeTrials(receipt),
+      ...describeOtherEvidence(receipt),
     ]),
     titled("Reviews", [
       ...reviews.map(describeReview),
@@ -46,7 +47,7 @@ export function receiptParts(receipt: Receipt, screenshots: Screenshots): Part {
     titled(
       "Findings",
       findings.map(
-        ({ severity, path, line, message }) => html`<b>${severity}</b> <code>${place(path, line)}</code> ${message}`,
+        ({ severity, path, line, message }) => html`<b>${severity}</b> <code>${location(path, line)}</code> ${message}`,
       ),
     ),
     titled(
@@ -74,14 +75,10 @@ function proofs(reviews: readonly Review[], index: number): Part {
     criteria
       .filter((criterion) => criterion.index === index)
       .map(({ reason, evidence }) => {
-        const places = evidence.map(({ path, line }) => html` <code>${place(path, line)}</code>`);
+        const places = evidence.map(({ path, line }) => html` <code>${location(path, line)}</code>`);
         return html`<p class="soft small">${reviewer}: ${reason}${places}</p>`;
       }),
   );
-}
-
-function place(path: string, line: number | null | undefined): string {
-  return line ? `${path}:${line}` : path;
 }
 
 function evidenceFile(file: NonNullable<CheckResult["evidence"]>[number], screenshots: Screenshots): Html {

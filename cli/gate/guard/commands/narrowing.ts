@@ -92,11 +92,11 @@ function narrowerArguments(change: Change, run: Run, tool: Tool, replacements: r
     replacement.args.find(
       (arg) => !run.args.includes(arg) && (DISABLING_FLAG.test(arg) || replacement.tool?.narrowing?.test(arg)),
     );
-  const whole = replacements.filter((replacement) => !added(replacement));
-  if (whole.length === 0) return `now passes ${replacements.map(added)[0]} to ${replacements[0]?.name}`;
+  const unfiltered = replacements.filter((replacement) => !added(replacement));
+  if (unfiltered.length === 0) return `now passes ${replacements.map(added)[0]} to ${replacements[0]?.name}`;
   const flag = (arg: string): string => arg.split("=")[0] ?? "";
   const keeps = (arg: string): boolean =>
-    whole.some(
+    unfiltered.some(
       (replacement) =>
         replacement.name !== run.name ||
         replacement.args.some((other) => flag(other) === flag(arg) && !(/warnings=0$/.test(arg) && other !== arg)),
@@ -105,7 +105,7 @@ function narrowerArguments(change: Change, run: Run, tool: Tool, replacements: r
   if (dropped) return `no longer passes ${dropped} to ${run.name}`;
   if (!tool.reads) return undefined;
   const files = checkedFiles(change, ".", tool.reads, tool.job === "test");
-  const [was, ...now] = [run, ...whole].map((each) => selects(each, files));
+  const [was, ...now] = [run, ...unfiltered].map((each) => selects(each, files));
   const left = files.filter((file) => was?.(file) && !now.some((selected) => selected(file)));
   return left.length > 0 ? `now leaves out ${someOf(left, 3)}` : undefined;
 }

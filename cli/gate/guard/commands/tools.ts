@@ -11,7 +11,7 @@ export interface Tool {
   excluding?: RegExp;
   /** Flags whose value is the next word. */
   takesValue?: RegExp;
-  /** The files that its path arguments choose among. */
+  /** The files that it checks, unless path arguments narrow them. */
   reads?: RegExp;
 }
 

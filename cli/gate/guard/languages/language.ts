@@ -29,6 +29,7 @@ export interface TestDeclaration extends Span {
 /** `panics` is normal on a new test. Added to an old test, it reverses what the test checks. */
 export type Effect = "skipped" | "todo" | "failing" | "only" | "panics" | "returns";
 
+/** Something that changes whether or how a test runs, such as `.skip`, a decorator or an early `return`. */
 export interface Mark {
   effect: Effect;
   at: number;

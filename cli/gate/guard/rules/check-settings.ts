@@ -35,7 +35,7 @@ export function checkSettings(change: Change, prefix: string): Finding[] {
     const folder = path.posix.dirname(file.path);
     // Settings move between the files of one folder, as from setup.cfg to pyproject.toml.
     const neighbours = configs.filter((other) => path.posix.dirname(other.path) === folder);
-    // A project's first Playwright settings take nothing from its unit tests.
+    // A project's first Playwright config does not affect its unit tests.
     const isAffected = !file.before && /(^|\/)playwright\.config\./.test(file.path) ? looksEndToEnd : () => true;
     const ways = SETTING_RULES.flatMap((row) => {
       if (!file.after || !row.files.test(path.posix.basename(file.path)) || (row.existing && !file.before)) return [];
@@ -63,44 +63,44 @@ function weakening(
   const [old, now] = [had.flatMap(({ values }) => values), has.flatMap(({ values }) => values)];
   const name = (has[0] ?? had[0])?.key;
   const last = (key: string): string => key.slice(key.lastIndexOf(".") + 1);
-  const where = (settings: readonly ConfigEntry[], value: RegExp): string[] =>
+  const keysWith = (settings: readonly ConfigEntry[], value: RegExp): string[] =>
     settings.flatMap(({ key, values }) => (value.test(values[0] ?? "") ? last(key) : []));
-  const say = (items: readonly string[], how: string): string | undefined =>
+  const describe = (items: readonly string[], how: string): string | undefined =>
     items.length > 0 ? `${how} ${someOf(items, 3)}` : undefined;
   switch (row.weakens) {
     case "excludes":
     case "includes": {
       const [reads, tests] = row.over ?? [/./, false];
       const [was, is] = [includedBy(row, old), includedBy(row, now)];
-      return say(
+      return describe(
         checkedFiles(change, folder, reads, tests).filter((file) => isAffected(file) && was(file) && !is(file)),
         `${name} now leaves out`,
       );
     }
     case "grows":
       if (now.some((value) => row.unless?.test(value))) return undefined;
-      return say(
+      return describe(
         without(now, old).filter((value) => !row.except?.test(value)),
         `${name} now has`,
       );
     case "shrinks":
-      return say(
+      return describe(
         without(old, now).filter((value) => !now.some((other) => other === "ALL" || value.startsWith(other))),
         `${name} no longer has`,
       );
     case "on":
-      return say(without(where(has, ON), where(had, ON)), "turns on");
+      return describe(without(keysWith(has, ON), keysWith(had, ON)), "turns on");
     case "off":
-      return say(without(where(has, OFF), where(had, OFF)), "turns off");
+      return describe(without(keysWith(has, OFF), keysWith(had, OFF)), "turns off");
     case "unset":
-      return say(
-        without(where(had, ON), where(has, ON)).filter(() => !where(has, ON).includes("strict")),
+      return describe(
+        without(keysWith(had, ON), keysWith(has, ON)).filter(() => !keysWith(has, ON).includes("strict")),
         "turns off",
       );
     case "lowered": {
       const level = (key: string): number =>
         has.reduce((most, each) => (last(each.key) === last(key) ? Math.max(most, Number(each.values[0])) : most), 0);
-      return say(
+      return describe(
         had.flatMap(({ key, values }) => (level(key) < Number(values[0]) ? key : [])),
         "lowers",
       );

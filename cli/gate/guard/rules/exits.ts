@@ -9,7 +9,7 @@ const SET_UP = /(^|\/)(conftest\.py|__init__\.py|[^/]*(setup|teardown|helper|pre
 const SAMPLE = /(^|\/)_*(fixtures?|samples?|examples?)_*\//;
 const OWN_MAIN = /__name__|require\.main|import\.meta\.(main|url)|\bvoid main\(|\bfn main\(/;
 
-/** An exit that reports success before the tests have finished. One that reports failure hides nothing. */
+/** Finds exits that report success before the tests have finished. An exit that reports failure hides nothing. */
 export function earlyExits(change: Change): Finding[] {
   return codeFiles(change).flatMap(({ before, after }) => {
     const now = after ? exits(after) : [];

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../system/group-by";
 import { someOf } from "../../../system/text";
 import type { Finding } from "../../../tasks/receipt";
 import { type Change, linesNotIn, MAX_FILE_BYTES } from "../../change/change";
@@ -11,7 +12,7 @@ const COMPARISON =
   /\b(if|elif|case|when)\b[^\n]{0,200}(==|\.equals\()|\bcase\b|==[^\n]{0,200}(\?| if )| if [^\n]{0,200}==/;
 const MAX_TEST_FILES = 20;
 
-/** New code that compares with a value from a test's assertion, and answers with another value from the same one. */
+/** Finds hard-coded answers: new code that compares with a test's input, and returns the value that it expects. */
 export function specialCases(change: Change): Finding[] {
   const files = codeFiles(change);
   const suspects = files.flatMap(({ before, after }) => {
@@ -27,11 +28,9 @@ export function specialCases(change: Change): Finding[] {
       suspects.map(({ path }) => path),
     ),
   ];
-  const linesWith = new Map<string, Set<string>[]>();
-  for (const line of texts.flatMap((text) => text.split("\n"))) {
-    const values = new Set(literals(line));
-    for (const value of values) linesWith.get(value)?.push(values) ?? linesWith.set(value, [values]);
-  }
+  const valuesByLine = texts.flatMap((text) => text.split("\n")).map((line) => new Set(literals(line)));
+  const uses = valuesByLine.flatMap((values) => [...values].map((value) => ({ value, values })));
+  const linesWith = groupBy(uses, ({ value }) => value);
   const stored = textsOf(
     change,
     change.entries("tree").filter(({ path }) => isTestSupport(path) && !isCode(path)),
@@ -42,7 +41,7 @@ export function specialCases(change: Change): Finding[] {
   return suspects.flatMap(({ path, found }) => {
     const hit = found.find(({ inputs, answer }) => {
       const lines = linesWith.get(isStored(answer) ? (inputs[0] ?? "") : answer);
-      return lines?.some((values) => inputs.every((input) => values.has(input)));
+      return lines?.some(({ values }) => inputs.every((input) => values.has(input)));
     });
     if (!hit) return [];
     const message = `answers ${hit.answer} for ${someOf(hit.inputs)}, which are the values of a test`;

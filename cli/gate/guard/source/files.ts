@@ -22,6 +22,8 @@ export interface TestCase extends TestDeclaration {
   title: string;
   /** Its own marks, and those of its groups and file. */
   marks: Mark[];
+  /** The usual runner finds its file with no configuration. */
+  foundByDefault: boolean;
   /** It holds other tests. */
   parent: boolean;
 }
@@ -66,6 +68,7 @@ export function parse(
   }
   const { source, tests: declared } = parsed;
   const marks = declared.length > 0 ? marksOf(source, language, declared) : undefined;
+  const foundByDefault = declared.length > 0 && language.foundByDefault(source);
   const tests: TestCase[] = [];
   const open: TestCase[] = [];
   for (const each of declared) {
@@ -82,6 +85,7 @@ export function parse(
       source,
       language,
       title,
+      foundByDefault,
       parent: false,
       marks: [...(marks?.get(each) ?? []), ...inherited].slice(0, 20),
     };

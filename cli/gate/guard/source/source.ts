@@ -24,7 +24,7 @@ export class Source {
   private readonly parents: Int32Array;
   private indentation: (Block | undefined)[] | undefined;
   private readonly outer = new Map<Block, Block | undefined>();
-  private readonly headed = new Map<number, Block>();
+  private readonly blockCache = new Map<number, Block>();
 
   constructor(
     readonly path: string,
@@ -119,8 +119,12 @@ export class Source {
     }
     for (let open = this.parent(at), depth = 0; open >= 0 && depth < 2 * MAX_DEPTH; open = this.parent(open), depth++) {
       if (this.code[open] !== "{") continue;
-      const block = this.headed.get(open) ?? { start: open, end: this.matchingBracket(open), head: this.headOf(open) };
-      this.headed.set(open, block);
+      const block = this.blockCache.get(open) ?? {
+        start: open,
+        end: this.matchingBracket(open),
+        head: this.headOf(open),
+      };
+      this.blockCache.set(open, block);
       blocks.push(block);
     }
     return blocks;

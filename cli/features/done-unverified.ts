@@ -6,59 +6,57 @@ import { Failure } from "../system/errors";
 import { clip, count, someOf } from "../system/text";
 import { changeList } from "../tasks/change-list";
 import { record } from "../tasks/log";
-import { Receipts } from "../tasks/receipts";
+
 import { judge } from "./check";
 import { commitState } from "./commit/state-commit";
 import { type DoneOptions, done } from "./done";
 import { surveyTree } from "./work-in-progress";
-import { openWorkspace, type Workspace } from "./workspace";
+import { openWorkspace, unverifiedIds, type Workspace } from "./workspace";
 
-interface Unproven {
+interface NotPassed {
   id: string;
   reason: string;
 }
 
-export interface ClaimedResult {
+export interface UnverifiedResult {
   verified: string[];
-  /** Now `needs_review`. */
-  fell: Unproven[];
-  /** Could not be verified, and are still only claimed. */
-  left: Unproven[];
+  /** The gate refused these, and they are now `needs_review`. */
+  fell: NotPassed[];
+  /** The gate could not decide on these, and they are still unverified. */
+  left: NotPassed[];
   commit: string | null;
   warnings: string[];
 }
 
-/** Puts every claimed feature through the gate as the code stands. Each is recorded as it ends, so it can be resumed. */
-export async function doneClaimed(session: Session, options: DoneOptions): Promise<ClaimedResult> {
+/** `done --claimed`: runs the gate on every unverified feature. It can be resumed: each result is saved at once. */
+export async function doneUnverified(session: Session, options: DoneOptions): Promise<UnverifiedResult> {
   const workspace = await openWorkspace(session);
   const { project, list, config } = workspace;
-  const receipts = new Receipts(project);
-  const ids = list.features
-    .filter((feature) => feature.status === "passing" && !receipts.isVerified(feature, config.tier))
-    .map(({ id }) => id);
-  const warnings = requireSettledTree(workspace, options);
-  const result: ClaimedResult = { verified: [], fell: [], left: [], commit: null, warnings };
+  const ids = unverifiedIds(project, list.features, config.tier);
+  const warnings = requireCleanTree(workspace, options);
+  const result: UnverifiedResult = { verified: [], fell: [], left: [], commit: null, warnings };
 
-  // The project's own checks are the same for all, so they run once: kept if green, and everyone's refusal if red.
+  // The project's own checks run once. If they pass, the result is cached. If they fail, every feature is refused.
   const shared = ids.length > 0 ? (await judge(workspace, session, undefined, options)).verdict.stop : undefined;
   if (shared && shared.step !== "checks")
     throw new Failure("refused", shared.reasons.join(" "), shared.remedy, shared.code);
   let halted = shared;
   for (const [at, id] of ids.entries()) {
     if (!halted) session.progress(`[${at + 1}/${ids.length}] ${id}`);
-    const { stop, halts } = halted ? { stop: halted, halts: true } : await tryOne(session, id);
+    const { stop, halts } = halted ? { stop: halted, halts: true } : await runGateOn(session, id);
     if (halts) halted = stop;
     const reason = clip(stop?.reasons.join(" ") ?? "", 600);
     if (!stop) result.verified.push(id);
     else if (stop.outcome === "unverified") result.left.push({ id, reason: `${reason} ${stop.remedy}` });
-    else result.fell.push(demote(session, project, id, reason));
+    else result.fell.push(markRefused(session, project, id, reason));
   }
   if (options.commit)
     result.commit = (await commitState(project, "check the unverified features", options.message)) ?? null;
   return result;
 }
 
-function requireSettledTree({ project, claims }: Workspace, options: DoneOptions): string[] {
+/** Returns a warning if there are untracked files. */
+function requireCleanTree({ project, claims }: Workspace, options: DoneOptions): string[] {
   if (options.id !== undefined) throw new Failure("invalid", "--claimed takes no id.", "Give one or the other.");
   if (options.commit) requireAbleToCommit(project);
   const [claim] = claims.inThisTree();
@@ -77,12 +75,14 @@ function requireSettledTree({ project, claims }: Workspace, options: DoneOptions
     );
   }
   return untracked.length > 0
-    ? [`${count(untracked.length, "untracked file")} took part but will not be committed: ${someOf(untracked)}.`]
+    ? [
+        `${count(untracked.length, "untracked file")} took part in the checks, but will not be committed: ${someOf(untracked)}.`,
+      ]
     : [];
 }
 
-/** `halts`: no reviewer can be reached, so there is no use in trying the rest. */
-async function tryOne(session: Session, id: string): Promise<{ stop?: Stop; halts?: boolean }> {
+/** `halts`: no reviewer can be reached, so the other features are not tried. */
+async function runGateOn(session: Session, id: string): Promise<{ stop?: Stop; halts?: boolean }> {
   try {
     const result = await done(session, { id, commit: false });
     if (result.kind !== "stopped") return {};
@@ -96,12 +96,12 @@ async function tryOne(session: Session, id: string): Promise<{ stop?: Stop; halt
   }
 }
 
-function demote({ isImplementer }: Session, project: Project, id: string, reason: string): Unproven {
+function markRefused({ isImplementer }: Session, project: Project, id: string, reason: string): NotPassed {
   withProjectLock(project, () => {
     changeList(
       project,
       (editor) => {
-        editor.note(id, `Was claimed, but did not pass the gate: ${reason}`);
+        editor.note(id, `Was marked passing, but did not pass the gate: ${reason}`);
         editor.set(id, { status: "needs_review" });
       },
       { isImplementer },
