@@ -42,6 +42,15 @@ print(json.dumps([[len(list(root.iter())), root.find(".//failure").get("message"
   expect(read).toEqual(texts.map((text) => [8, plain(text).replace(/[\p{Cs}\ufffe\uffff]/gu, "\ufffd")]));
 });
 
+test("tests that no check runs fail the JUnit report, with or without a range", () => {
+  const faults = [{ kind: "unrun-tests", features: [], message: "No check runs a.py", remedy: "Add one" }];
+  for (const range of [null, resultWith("word").range]) {
+    const report = junitReport({ ...resultWith("word"), range, faults });
+    expect(report).toContain('failures="1"');
+    expect(report).toMatch(/name="all tests are run".*\n.*<failure type="unrun-tests"/);
+  }
+});
+
 test("no text adds a workflow command or a property to one", () => {
   const command = /^::(error|warning|notice) title=[^:,]*(,file=[^:,]*,line=1)?::(?!.*##\[)/s;
   fc.assert(

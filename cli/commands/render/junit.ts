@@ -9,12 +9,17 @@ interface Case {
   durationMs?: number;
 }
 
-/** A test case for each feature and each check, one for the list, and one for a range. */
+/** A test case for each feature and each check, one for the list, one for a range, and one if tests are not run. */
 export function junitReport({ ids, checks, range, faults }: VerifyResult): string {
-  const unowned = faults.filter(({ kind, features, check }) => kind !== "list" && features.length === 0 && !check);
+  const ofKind = (wanted: Fault["kind"]): Fault[] => faults.filter(({ kind }) => kind === wanted);
+  const unrun = ofKind("unrun-tests");
+  const ofRange = faults.filter(
+    ({ kind, features, check }) => kind !== "list" && kind !== "unrun-tests" && features.length === 0 && !check,
+  );
   const cases: Case[] = [
-    { group: "list", name: "ids and dependencies", faults: faults.filter(({ kind }) => kind === "list") },
-    ...(range ? [{ group: "range", name: "no unexplained shortcut", faults: unowned }] : []),
+    { group: "list", name: "ids and dependencies", faults: ofKind("list") },
+    ...(unrun.length > 0 ? [{ group: "checks", name: "all tests are run", faults: unrun }] : []),
+    ...(range ? [{ group: "range", name: "no unexplained shortcut", faults: ofRange }] : []),
     ...ids.map((name) => ({
       group: "features",
       name,
@@ -54,7 +59,7 @@ function testCase(each: Case): string {
   return `${opening}>\n      ${body}\n    </testcase>`;
 }
 
-/** XML cannot hold control characters, lone surrogates, U+FFFE or U+FFFF in any spelling. */
+/** XML cannot hold control characters, lone surrogates, U+FFFE or U+FFFF, even as references. */
 function xml(text: string): string {
   return plain(text)
     .replace(/[\p{Cs}\ufffe\uffff]/gu, "\ufffd")
