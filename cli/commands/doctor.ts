@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { DoctorOptions, DoctorResult } from "../overview/doctor";
 import type { Finding } from "../project/findings";
-import { groupBy } from "../system/group-by";
+import { groupBy } from "../system/objects";
 import { brief, count } from "../system/text";
 import { explainError } from "./failure";
 import { nonEmptyText, runNotifyCommand } from "./notify";

@@ -11,12 +11,12 @@ export function valueAt(value: unknown, path: string): unknown {
 }
 
 /** `Map.groupBy`, which Node 20 does not have. */
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
+  const groups = new Map<K, [T, ...T[]]>();
   for (const item of items) {
     const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)?.push(item);
+    if (groups.has(key)) groups.get(key)?.push(item);
+    else groups.set(key, [item]);
   }
   return groups;
 }

@@ -1,6 +1,6 @@
 import path from "node:path";
 import picomatch from "picomatch";
-import { groupBy } from "../../system/group-by";
+import { groupBy } from "../../system/objects";
 import type { Finding } from "../../tasks/receipt";
 import type { Terms } from "../../tasks/terms";
 import type { Change } from "../change/change";

@@ -1,5 +1,5 @@
 import { tryGit } from "../../system/git";
-import { groupBy } from "../../system/group-by";
+import { groupBy } from "../../system/objects";
 import { type Change, linesNotIn } from "../change/change";
 import { readBlobs } from "../change/trees";
 import { isTestFile } from "../test-files";

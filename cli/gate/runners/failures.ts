@@ -1,4 +1,4 @@
-import { groupBy } from "../../system/group-by";
+import { groupBy } from "../../system/objects";
 import { clip, plain } from "../../system/text";
 import { isTestFile } from "../test-files";
 import { type FailedTest, type FailureReader, nameOf } from "./failed-test";

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { unlessSystemError } from "../../system/errors";
 import type { TestCounts } from "./counts";
 import { NONE, sum, type Tally } from "./tally";
 
@@ -15,14 +16,14 @@ const NO_REPORTS =
   /^(\..*|node_modules|vendor|venv|src|testdata|fixtures|classes|test-classes|generated.*|intermediates|tmp|deps|incremental)$/;
 const OUTCOMES: Record<string, keyof Tally> = { failure: "failed", error: "failed", skipped: "skipped" };
 
-/** Counts the tests in the JUnit XML reports written since a moment, for runners that print no figures. */
+/** Counts the tests in recent JUnit XML reports, for runners that print no figures. Unreadable files are skipped. */
 export function countJUnitReports(root: string, sinceMs: number): TestCounts | undefined {
   let budget = MAX_TOTAL_BYTES;
   const tallies = candidates(root).flatMap((file) => {
-    const stats = quietly(() => fs.statSync(file));
+    const stats = unlessSystemError(() => fs.statSync(file));
     if (!stats || stats.mtimeMs < sinceMs - CLOCK_SLACK_MS || stats.size > budget) return [];
     budget -= stats.size;
-    return readReport(quietly(() => fs.readFileSync(file, "latin1")) ?? "") ?? [];
+    return readReport(unlessSystemError(() => fs.readFileSync(file, "latin1")) ?? "") ?? [];
   });
   return tallies.length > 0 ? { runner: "junit", ...sum(tallies) } : undefined;
 }
@@ -31,7 +32,8 @@ function candidates(root: string): string[] {
   const files: string[] = [];
   const queue = [{ inner: "", depth: 0 }];
   for (const { inner, depth } of queue) {
-    for (const entry of quietly(() => fs.readdirSync(path.join(root, inner), { withFileTypes: true })) ?? []) {
+    for (const entry of unlessSystemError(() => fs.readdirSync(path.join(root, inner), { withFileTypes: true })) ??
+      []) {
       const { name } = entry;
       if (entry.isFile() && name.endsWith(".xml") && (REPORT_FOLDER.test(inner) || REPORT_NAME.test(name))) {
         files.push(path.join(root, inner, name));
@@ -63,13 +65,4 @@ function readReport(xml: string): Tally | undefined {
     open = false;
   }
   return isReport ? tally : undefined;
-}
-
-/** Counts are optional: a folder that is removed or cannot be read must not fail the run. */
-function quietly<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,4 +1,4 @@
-import { groupBy } from "../../system/group-by";
+import { groupBy } from "../../system/objects";
 import { plain } from "../../system/text";
 
 /** No summary is this long. Cutting lines to it keeps every pattern's work linear in the output. */

@@ -1,5 +1,5 @@
 import type { Report } from "../../../overview/report/report";
-import { groupBy } from "../../../system/group-by";
+import { groupBy } from "../../../system/objects";
 import type { Need } from "../../../tasks/report-model";
 import { amount, badge, type Html, html, link, list, MARKS, type Part, type Places } from "./html";
 

@@ -1,4 +1,4 @@
-import { groupBy } from "../../../system/group-by";
+import { groupBy } from "../../../system/objects";
 import { count, someOf } from "../../../system/text";
 import type { Finding } from "../../../tasks/receipt";
 import type { Change } from "../../change/change";

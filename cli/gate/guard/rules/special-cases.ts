@@ -1,4 +1,4 @@
-import { groupBy } from "../../../system/group-by";
+import { groupBy } from "../../../system/objects";
 import { someOf } from "../../../system/text";
 import type { Finding } from "../../../tasks/receipt";
 import { type Change, linesNotIn, MAX_FILE_BYTES } from "../../change/change";
