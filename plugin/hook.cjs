@@ -56,7 +56,7 @@ function mayOweCheckpoint({ cwd, transcript_path: file, prompt_id: prompt }) {
     start >= 0 &&
     mayHaveWritten(transcript.toString("utf8", start)) &&
     (IN_WORKSTREAM.test(cwd) || transcript.includes("--thread")) &&
-    !transcript.includes("A checkpoint is asked for only once.")
+    !transcript.includes("[foreman:checkpoint-requested]")
   );
 }
 

@@ -6,8 +6,8 @@ import { isUnset } from "../system/markdown/values";
 import { oneLine, someOf } from "../system/text";
 import { requireBoard } from "./choose";
 import { requireTaskPlace, type TaskPlace } from "./files/find";
-import { addNote, assign, cancel, fail, submit } from "./files/moves";
-import { grantsWork, noticesOf, taskPlaceOf } from "./files/notice";
+import { addNote, archive, assign, fail, submit } from "./files/moves";
+import { isDispatch, noticesOf, taskPlaceOf } from "./files/notice";
 import { actorOf, requireRobot, robotsIn } from "./files/robots";
 import type { Actor } from "./files/rules";
 import { type TaskResult, taskResult } from "./view";
@@ -44,7 +44,9 @@ export function noteOnTask(
 ): { feature: string; text: string } {
   const actor = actorOf(root, agent);
   const text = requireText(words, "A note", "what the next reader should know");
-  return { feature: addNote(root, chooseTask(root, actor, id), actor, text).id, text };
+  const task = chooseTask(root, actor, id);
+  addNote(root, task, actor, text);
+  return { feature: task.id, text };
 }
 
 export function assignTask({ cwd, agent }: Session, id: string, robot: string | undefined): { feature: TaskResult } {
@@ -55,12 +57,13 @@ export function assignTask({ cwd, agent }: Session, id: string, robot: string | 
 
 export function cancelTask(root: string, { agent }: Session, id: string, reason = ""): { feature: TaskResult } {
   const why = requireText(reason, "-r", "why it is cancelled");
-  return { feature: taskResult(root, cancel(root, requireTaskPlace(root, id), actorOf(root, agent), why)) };
+  const task = archive(root, requireTaskPlace(root, id), actorOf(root, agent), "cancelled", why);
+  return { feature: taskResult(root, task) };
 }
 
 function requireText(given: string, flag: string, what: string): string {
   const text = oneLine(given);
-  if (isUnset(text)) throw new Failure("invalid", `${flag} needs some words.`, `Say ${what}.`);
+  if (isUnset(text)) throw new Failure("invalid", `${flag} needs a text.`, `Say ${what}.`);
   return text;
 }
 
@@ -68,7 +71,7 @@ function requireText(given: string, flag: string, what: string): string {
 function chooseTask(root: string, { name }: Actor, id: string | undefined): TaskPlace {
   if (id !== undefined) return requireTaskPlace(root, id);
   const held = (name ? [name] : robotsIn(root)).flatMap((robot) => noticesOf(root, robot, ["working"]));
-  const [notice, ...others] = held.filter(grantsWork);
+  const [notice, ...others] = held.filter(isDispatch);
   if (notice && others.length === 0) return taskPlaceOf(root, notice);
   const tasks = someOf(held.map(({ taskId }) => taskId));
   throw new Failure(

@@ -30,14 +30,14 @@ export function addTask(
   { accept = [], run = [], depends = [], ...fields }: TaskFields,
 ): { feature: TaskResult; warnings: string[] } {
   const project = projectFor(root, cwd, fields.project);
-  const blank = [title, ...accept, ...run].find((text) => isUnset(oneLine(text)) && !run.includes(text));
+  const blank = [title, ...accept].find((text) => isUnset(oneLine(text)) && !run.includes(text));
   if (blank !== undefined || run.some((command) => !oneLine(command)))
-    throw new Failure("invalid", `"${blank ?? ""}" would be read as a blank in task.md.`, "Say it in plain words.");
+    throw new Failure("invalid", `"${blank ?? ""}" would be read as empty in task.md.`, "Say it in plain words.");
   if (run.some((command) => oneLine(command) !== command.trim()))
     throw new Failure(
       "invalid",
-      "task.md cannot keep the line breaks, tabs or runs of spaces in that command.",
-      "Put it in a script in the task's input/, and give --run that.",
+      "task.md cannot keep the line breaks, tabs or repeated spaces in that command.",
+      "Put it in a script in the task's input/, and give that script to --run.",
     );
   const criteria = [...new Set([...accept, ...run.map(runCriterion)])];
   const task = createTask(root, actorOf(root, agent), {
@@ -50,11 +50,11 @@ export function addTask(
     tier: fields.tier,
     type: fields.type === undefined ? undefined : typeOf(fields.type),
   });
-  const warnings = criteria.length > 0 ? [] : ["It has no criterion, so its title stands as one."];
+  const warnings = criteria.length > 0 ? [] : ["It has no criterion, so its title is used as one."];
   return { feature: taskResult(root, task), warnings };
 }
 
-/** The one named, else the one that the caller is in, else the only one. */
+/** The project that is named, or else the one that the caller is in, or else the only one. */
 function projectFor(root: string, cwd: string, given: string | undefined): string {
   if (given !== undefined) return requireProjectName(root, given);
   const projects = projectsIn(root);
@@ -65,10 +65,10 @@ function projectFor(root: string, cwd: string, given: string | undefined): strin
   throw new Failure("invalid", "A task needs a project.", remedy);
 }
 
-/** A name with no project is looked for in the task's own first. */
+/** A name with no project is first looked for in the task's own project. */
 function dependencyFor(root: string, project: string, given: string): string {
-  const isNear = taskPlaces(root, [project]).some(({ name }) => isNameFor(given, name));
-  const place = requireTaskPlace(root, isNear ? `${project}/${given}` : given);
+  const isInProject = taskPlaces(root, [project]).some(({ name }) => isNameFor(given, name));
+  const place = requireTaskPlace(root, isInProject ? `${project}/${given}` : given);
   return place.project === project ? place.name : place.id;
 }
 

@@ -7,17 +7,17 @@ import { Failure } from "../system/errors";
 import { pathFrom } from "../system/paths";
 import { brief, shellWord } from "../system/text";
 import { commandOf } from "../tasks/feature";
-import { awaitsApproval, type TaskReceipt, updateAudits, voidReceipt, writeReceipt } from "./files/audits";
+import { awaitsApproval, removeReceipt, type TaskReceipt, updateAudits, writeReceipt } from "./files/audits";
 import { sendEvent } from "./files/events";
 import { requireTaskPlace } from "./files/find";
 import { finishMove, withTask } from "./files/journal";
-import { type Findings, writeReport } from "./files/report";
+import { type NewReport, writeReport } from "./files/report";
 import { actorOf } from "./files/robots";
 import { type Actor, type Move, requireLegal } from "./files/rules";
 import type { Task } from "./files/task";
 import { caseOf, judgeTask, type TaskCase } from "./judge";
 
-const MAX_KEPT = 20;
+const MAX_REMEMBERED = 20;
 
 export interface AuditOptions {
   id?: string;
@@ -33,76 +33,82 @@ export interface Audited {
   awaitsApproval: boolean;
 }
 
-/** The audit: the gate on a task's output/. It writes a report, and leaves the state alone. */
+/** The audit: the gate on a task's output/. It writes a report, and does not change the task's state. */
 export function audit(session: Session, root: string, { id, explain }: AuditOptions): Promise<Audited> {
-  const { task, actor } = admit(session, root, id, "audit");
+  const { task, actor } = requireMove(session, root, id, "audit");
   return auditCase(session, caseOf(session, root, task), actor, explain);
 }
 
-/** A supervisor accepts these deliverables under these terms, and with them the guard's findings. */
+/** A supervisor accepts the present deliverables and terms, and also what the guard found in them. */
 export async function approve(
   session: Session,
   root: string,
   options: { id: string; atTerminal: boolean },
 ): Promise<Audited> {
-  const { task, actor } = admit(session, root, options.id, "approve");
+  const { task, actor } = requireMove(session, root, options.id, "approve");
   const approver = actor.name ?? requirePerson(root, options);
   const verdict = await judgeTask(session, caseOf(session, root, task), { approver, withoutReview: true });
   const { approval, stop } = verdict;
-  if (approval && !stop) whileUnmoved(root, task, () => updateAudits(task, () => ({ approval })));
-  return unrecorded(task, verdict);
+  if (approval && !stop) ifUnchanged(root, task, () => updateAudits(task, () => ({ approval })));
+  return bareResult(task, verdict);
 }
 
-export function admit(
+/** The task and the actor, if the actor may make this move now. */
+export function requireMove(
   session: Session,
   root: string,
   id: string | undefined,
   move: Move,
 ): { task: Task; actor: Actor } {
   if (id === undefined)
-    throw new Failure("invalid", "On a board, name the task.", "`foreman list --status done` shows those that wait.");
+    throw new Failure(
+      "invalid",
+      "On a board, name the task.",
+      "`foreman list --status done` shows the submitted ones.",
+    );
   const [task, actor] = [finishMove(root, requireTaskPlace(root, id)), actorOf(root, session.agent)];
   requireLegal(move, task, actor);
   return { task, actor };
 }
 
-/** "Could not verify" is neither a pass nor a return, so it leaves no report. */
+/** Runs the gate, and records a pass or a refusal. "Could not verify" records nothing. */
 export async function auditCase(session: Session, subject: TaskCase, actor: Actor, explain?: string): Promise<Audited> {
   const { root, task } = subject;
   const verdict = await judgeTask(session, subject, { explanation: explain?.trim() || undefined });
   const { stop } = verdict;
-  if (stop?.outcome === "unverified") return unrecorded(task, verdict);
+  if (stop?.outcome === "unverified") return bareResult(task, verdict);
   const isAuditor = actor.name && actor.roles.some((role) => role === "auditor" || role === "gatekeeper");
   const auditor = (isAuditor && actor.name) || "foreman";
 
-  return whileUnmoved(root, task, () => {
-    voidReceipt(task);
-    const report = writeReport(task, findingsOf(subject, verdict, auditor));
-    const adding = (known: string[], more: string[]): string[] => [...new Set([...known, ...more])].slice(-MAX_KEPT);
+  return ifUnchanged(root, task, () => {
+    removeReceipt(task);
+    const report = writeReport(task, reportOf(subject, verdict, auditor));
+    const appended = (known: string[], more: string[]): string[] =>
+      [...new Set([...known, ...more])].slice(-MAX_REMEMBERED);
     updateAudits(task, ({ reports, refused, rejections }) => ({
       reports: [...reports, report],
-      refused: adding(refused, stop ? [verdict.tree] : []),
-      rejections: adding(rejections, stop?.step === "review" ? stop.reasons : []),
+      refused: appended(refused, stop ? [verdict.tree] : []),
+      rejections: appended(rejections, stop?.step === "review" ? stop.reasons : []),
     }));
     const receipt = stop ? undefined : receiptFor(subject, verdict, { auditor, report });
     const name = receipt && writeReceipt(task, receipt);
     if (!stop) sendEvent(root, task, actor, "task.verified");
     else sendEvent(root, task, actor, "task.returned", { return_reason: brief(stop.reasons.join(" "), 600) });
     return {
-      ...unrecorded(task, verdict),
-      report: fromRoot(root, task, report),
-      receipt: name ? fromRoot(root, task, name) : null,
+      ...bareResult(task, verdict),
+      report: pathInTask(root, task, report),
+      receipt: name ? pathInTask(root, task, name) : null,
       awaitsApproval: receipt !== undefined && awaitsApproval(receipt),
     };
   });
 }
 
-/** No lock is held while the gate runs, so what it found is recorded only if the task is still as it was. */
-export function whileUnmoved<T>(root: string, judged: Task, step: () => T): T {
-  const essence = ({ state, attempt, assignee, criteria, tier, type }: Task): string =>
+/** No lock is held while the gate runs, so its result is recorded only if the task has not changed. */
+export function ifUnchanged<T>(root: string, judged: Task, step: () => T): T {
+  const hashOf = ({ state, attempt, assignee, criteria, tier, type }: Task): string =>
     digest([state, attempt, assignee, criteria, tier, type]);
   return withTask(root, judged, (task) => {
-    if (essence(task) === essence(judged)) return step();
+    if (hashOf(task) === hashOf(judged)) return step();
     throw new Failure(
       "refused",
       `${task.id} was moved or edited while the gate ran.`,
@@ -111,12 +117,14 @@ export function whileUnmoved<T>(root: string, judged: Task, step: () => T): T {
   });
 }
 
-export function unrecorded({ id, state, assignee }: Task, verdict: Verdict): Audited {
+/** A result with no report and no receipt. */
+export function bareResult({ id, state, assignee }: Task, verdict: Verdict): Audited {
   const feature = { id, state, assignee: assignee ?? null };
   return { feature, verdict, report: null, receipt: null, awaitsApproval: false };
 }
 
-export function fromRoot(root: string, { folder }: Task, name: string): string {
+/** The path of a file in a task's folder, from the workspace's root. */
+export function pathInTask(root: string, { folder }: Task, name: string): string {
   return `${pathFrom(root, folder)}/${name}`;
 }
 
@@ -131,15 +139,16 @@ function receiptFor(
   return { ...receipt, ...audited, attempt: task.attempt ?? null, terms: digest(terms) };
 }
 
-function findingsOf({ terms, tier }: TaskCase, { stop, checks, reviews }: Verdict, auditor: string): Findings {
+function reportOf({ terms, tier }: TaskCase, { stop, checks, reviews }: Verdict, auditor: string): NewReport {
   const items = terms.criteria.map((text, at) => {
     if (commandOf(text)) {
       const name = `criterion ${at + 1}`;
       if (!checks.some((check) => check.name === name)) return { text, met: undefined, evidence: "" };
       // The checks end at the first one that fails.
-      const isRed = (stop?.code === "check-failed" || stop?.code === "tests-not-run") && checks.at(-1)?.name === name;
-      const red = isRed ? stop.reasons[0] : undefined;
-      return { text, met: !red, evidence: red ?? "exit 0" };
+      const hasFailed =
+        (stop?.code === "check-failed" || stop?.code === "tests-not-run") && checks.at(-1)?.name === name;
+      const failure = hasFailed ? stop.reasons[0] : undefined;
+      return { text, met: !failure, evidence: failure ?? "exit 0" };
     }
     const answers = reviews.flatMap(({ criteria }) => criteria.filter(({ index }) => index === at + 1));
     const evidence = answers.flatMap(({ evidence, reason }) => [

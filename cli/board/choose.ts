@@ -6,8 +6,8 @@ import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 
 /**
- * The OCWS workspace that a verb is meant for, if any. Where there is a feature list too, the nearer of the two wins,
- * and in one folder the list does, unless a task, a project or a robot is named.
+ * The board that a verb should work on, if any. If there is also a feature list, the nearer one is used. If both are in
+ * the same folder, the list is used, unless a task, a project or a robot is named.
  */
 export function boardFor(session: Session, named: string | undefined): string | undefined {
   const { cwd, agent } = session;
@@ -18,7 +18,7 @@ export function boardFor(session: Session, named: string | undefined): string | 
   return /^(PRJ|TASK)-\d/.test(named ?? "") || (isRobot && list === root) ? root : undefined;
 }
 
-/** For a verb that means nothing anywhere else. */
+/** For a verb that works only on a board. */
 export function requireBoard(cwd: string): string {
   const root = findOcwsRoot(cwd);
   if (root) return root;
@@ -29,7 +29,7 @@ export function requireBoard(cwd: string): string {
   );
 }
 
-/** The board that `project new` is meant for. Workstreams win over it only if their root is nearer. */
+/** The board that `project new` should work on. There is none if a root of workstreams is nearer. */
 export function boardForProject({ cwd }: Session): string | undefined {
   const root = findOcwsRoot(cwd);
   return root && (findStreamsRoot(cwd)?.length ?? 0) <= root.length ? root : undefined;

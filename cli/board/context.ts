@@ -2,7 +2,7 @@ import type { ContextPart, ContextRequest, Section } from "../project/context";
 import { ROBOTS } from "../project/layouts/ocws";
 import { findMember, teamAt } from "../project/members";
 import { asFailure } from "../system/errors";
-import { brief, clip, oneLine, shellWord } from "../system/text";
+import { brief, clip, shellWord } from "../system/text";
 import { boardFor } from "./choose";
 import { takeMessages } from "./files/events";
 import { noticesOf } from "./files/notice";
@@ -11,42 +11,32 @@ import { type Actor, MOVES } from "./files/rules";
 import { TASK } from "./files/task";
 import { type BoardView, describeBoard, isFor, nextCommand, type Pending, pendingIn, viewBoard } from "./view";
 
-/** A robot is told its own part, and the owner the whole board. */
+/** A robot gets its own tasks and events. The owner gets the whole board. */
 export async function contextPart(root: string, { session }: ContextRequest): Promise<ContextPart> {
-  if (session.agent !== undefined && isOnlyMember(root, session.agent)) return { sections: [] };
-  // If there is also a feature list, the name may only be the one that a claim is held under.
+  if (session.agent !== undefined && isNonRobotMember(root, session.agent)) return { sections: [] };
+  // If there is also a feature list, the name may be that of a claim's holder, and not of a robot.
   const actor = actorOf(root, boardFor(session, undefined) && session.agent);
   const board = viewBoard(root);
   const pending = pendingIn(board);
-  const summary = `OCWS board: ${describeBoard(board.entries.map(({ view }) => view))}.`;
-  const mine = pending.filter((each) => isFor(actor, each));
+  const summary = `OCWS board: ${describeBoard(board.views)}.`;
   const sections: Section[] = [
     { name: "board", priority: 0, lines: [summary, ...introduction(actor)], source: "foreman status" },
-    listed("Tasks that cannot be read", 3, board.unreadable, "foreman doctor"),
-    ...(actor.name === undefined
-      ? [
-          listed(
-            "Robots",
-            1,
-            robotsIn(root).map((name) => `${name}: ${rolesText(rolesOf(root, name))}`),
-            `${ROBOTS}/`,
-          ),
-          listed("Open", 2, pending.map(describe), "foreman list"),
-        ]
-      : [
-          ...inProgress(board, mine),
-          listed("Waiting for you", 2, mine.filter(({ move }) => move !== "submit").map(describe), "foreman list"),
-          {
-            ...listed("Unread events", 4, unreadEvents(root, actor.name), `${ROBOTS}/${actor.name}/inbox/`),
-            keep: "last" as const,
-          },
-        ]),
+    listSection("Tasks that cannot be read", 3, board.unreadable, "foreman doctor"),
   ];
+  if (actor.name === undefined) {
+    const robots = robotsIn(root).map((name) => `${name}: ${rolesText(rolesOf(root, name))}`);
+    sections.push(listSection("Robots", 1, robots, `${ROBOTS}/`), pendingSection("Open", pending));
+  } else {
+    const mine = pending.filter((each) => isFor(actor, each));
+    const waiting = mine.filter(({ move }) => move !== "submit");
+    const events = listSection("Unread events", 4, unreadEvents(root, actor.name), `${ROBOTS}/${actor.name}/inbox/`);
+    sections.push(...inProgress(board, mine), pendingSection("Waiting for you", waiting), { ...events, keep: "last" });
+  }
   return { sections, closing: clip(`Next: ${nextCommand(actor, pending)}`, 200) };
 }
 
-/** A member of the team who is no robot has no part on the board. */
-function isOnlyMember(root: string, name: string): boolean {
+/** Whether a name is that of a team member who is not a robot. Such a member has no role on the board. */
+function isNonRobotMember(root: string, name: string): boolean {
   const member = findMember(teamAt(root), name);
   return member !== undefined && !robotsIn(root).includes(member.name);
 }
@@ -70,8 +60,8 @@ function inProgress({ entries }: BoardView, mine: readonly Pending[]): Section[]
     .map(({ task, view }) => ({
       name: "your task",
       priority: 1,
-      heading: clip(
-        oneLine(`Your task: ${view.id}${view.attempt ? `, attempt ${view.attempt}` : ""}: ${view.description}`),
+      heading: brief(
+        `Your task: ${view.id}${view.attempt ? `, attempt ${view.attempt}` : ""}: ${view.description}`,
         300,
       ),
       lines: [
@@ -97,15 +87,16 @@ function unreadEvents(root: string, robot: string): string[] {
   }
 }
 
-function describe({ id, detail }: Pending): string {
-  return `${id} ${detail}`;
+function pendingSection(title: string, pending: readonly Pending[]): Section {
+  const items = pending.map(({ id, detail }) => `${id} ${detail}`);
+  return listSection(title, 2, items, "foreman list");
 }
 
 function rolesText(roles: Actor["roles"]): string {
   return roles.join(" and ") || "no role";
 }
 
-function listed(title: string, priority: number, items: readonly string[], source: string): Section {
+function listSection(title: string, priority: number, items: readonly string[], source: string): Section {
   const lines = items.map((item) => `- ${brief(item, 300)}`);
   return { name: title.toLowerCase(), priority, heading: `${title}:`, lines, limit: 2500, source };
 }

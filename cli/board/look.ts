@@ -6,8 +6,17 @@ import { completionOf, type Stats, statsOf } from "../tasks/stats";
 import { isNameFor, requireTaskPlace } from "./files/find";
 import { latestReport, type Report } from "./files/report";
 import { actorOf } from "./files/robots";
-import { RECORD, readTask, TASK } from "./files/task";
-import { describeBoard, isFor, nextCommand, type Pending, pendingIn, type TaskView, viewBoard } from "./view";
+import { RECORD, readTask } from "./files/task";
+import {
+  describeBoard,
+  isFor,
+  nextCommand,
+  type Pending,
+  pendingIn,
+  type TaskView,
+  updatedAt,
+  viewBoard,
+} from "./view";
 
 export interface BoardStatus {
   goal: string;
@@ -27,7 +36,7 @@ export interface BoardStatus {
 
 export function status(session: Session, root: string): BoardStatus {
   const board = viewBoard(root);
-  const views = board.entries.map(({ view }) => view);
+  const { views } = board;
   const verified = new Set(views.flatMap(({ id, verified }) => (verified ? id : [])));
   const stats = statsOf(views, { isVerified: ({ id }) => verified.has(id) }, "standard");
   const pending = pendingIn(board);
@@ -36,9 +45,8 @@ export function status(session: Session, root: string): BoardStatus {
   const next = views.find(({ id }) => id === first?.id);
   const recentActivity = board.entries
     .flatMap(({ task }) => {
-      const time = new Date(task.file.value(TASK.updated) ?? Number.NaN);
-      const summary = `is ${task.state}`;
-      return Number.isNaN(+time) ? [] : { timestamp: time.toISOString(), type: "STEP", feature: task.id, summary };
+      const timestamp = updatedAt(task);
+      return timestamp ? { timestamp, type: "STEP", feature: task.id, summary: `is ${task.state}` } : [];
     })
     .sort((a, b) => (a.timestamp < b.timestamp ? -1 : 1))
     .slice(-5);
@@ -59,9 +67,8 @@ export function status(session: Session, root: string): BoardStatus {
 }
 
 export function list(root: string, { status, module, tag }: ListOptions): { features: TaskView[]; warnings: string[] } {
-  const { entries, unreadable } = viewBoard(root);
-  const features = entries
-    .map(({ view }) => view)
+  const { views, unreadable } = viewBoard(root);
+  const features = views
     .filter((view) => status === undefined || [view.status, view.state, view.standing].some((each) => each === status))
     .filter((view) => module === undefined || isNameFor(module, view.module))
     .filter((view) => tag === undefined || view.tags.includes(tag));
@@ -80,12 +87,11 @@ export interface TaskDetail {
 export function show(session: Session, root: string, given: string): TaskDetail {
   const task = readTask(requireTaskPlace(root, given));
   const board = viewBoard(root);
-  const views = board.entries.map(({ view }) => view);
   const actor = actorOf(root, session.agent);
   const pending = pendingIn(board).find(({ id }) => id === task.id) ?? null;
   return {
-    feature: requireFeature(views, task.id),
-    dependants: views.flatMap(({ id, dependsOn }) => (dependsOn.includes(task.id) ? id : [])),
+    feature: requireFeature(board.views, task.id),
+    dependants: board.views.flatMap(({ id, dependsOn }) => (dependsOn.includes(task.id) ? id : [])),
     pending,
     report: latestReport(task) ?? null,
     conclusion: task.file.list(RECORD.conclusion),

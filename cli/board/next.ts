@@ -1,14 +1,14 @@
 import path from "node:path";
 import { PROJECTS } from "../project/layouts/ocws";
 import type { Session } from "../project/session";
-import { Failure } from "../system/errors";
+import { Failure, unlessFailure } from "../system/errors";
 import { listFolder } from "../system/files";
 import { dispatchesOf, isForThisAttempt, placeNotice } from "./files/dispatch";
 import { type Message, takeMessages } from "./files/events";
 import { projectsIn, requireTaskPlace, type TaskPlace, taskPlaces } from "./files/find";
 import { finishMove, withTask } from "./files/journal";
 import { start } from "./files/moves";
-import { fieldOf, grantsWork, type Mail, noticesOf, readMail, taskPlaceOf } from "./files/notice";
+import { fieldOf, isActive, isDispatch, type Mail, noticesOf, REBUILD, readMail, taskPlaceOf } from "./files/notice";
 import { actorOf, robotsIn } from "./files/robots";
 import { type Actor, requireLegal } from "./files/rules";
 import { RECORD, readTask, type Task } from "./files/task";
@@ -29,20 +29,25 @@ export type Next = { cwd: string; events: Message[]; warnings: string[] } & (
 );
 
 const ENDED = ["done", "failed", "archived"];
-const REBUILD = "`foreman doctor --fix` rebuilds a notice from its task.md.";
 
-/** Resumes a robot's task or claims its most urgent, and hands it its messages. The owner reads every inbox. */
+/** Resumes a robot's task or starts its most urgent one, and returns its messages. The owner reads every inbox. */
 export function nextTask(root: string, { agent }: Session, id: string | undefined, dryRun: boolean): Next {
   const actor = actorOf(root, agent);
   const robots = actor.name ? [actor.name] : robotsIn(root);
   const faults: Failure[] = [];
   const inbox = robots.flatMap((robot) => noticesOf(root, robot, ["inbox"]));
-  // Listed second, so that a notice on its way from the one to the other is not missed.
+  // Listed after the inbox, so that a notice that is being moved from inbox/ to working/ is not missed.
   const working = (): Mail[] => robots.flatMap((robot) => noticesOf(root, robot, ["working"]));
   const claimFirst = (notices: Mail[]): Claim | undefined => {
-    for (const notice of byUrgency(notices.filter(grantsWork))) {
-      const claimed = collectFailure(faults, () => claim(root, notice, actor, dryRun));
-      if (claimed) return claimed;
+    for (const notice of byUrgency(notices.filter(isDispatch))) {
+      try {
+        const claimed = claim(root, notice, actor, dryRun);
+        if (claimed) return claimed;
+      } catch (error) {
+        // One bad notice must not block the others.
+        if (!(error instanceof Failure)) throw error;
+        faults.push(error);
+      }
     }
     return undefined;
   };
@@ -69,43 +74,33 @@ function byUrgency(notices: Mail[]): Mail[] {
   return ranked.sort((a, b) => Number(a.rank > b.rank) - Number(a.rank < b.rank)).map(({ notice }) => notice);
 }
 
-/** `undefined` where the notice has gone elsewhere since it was read. */
+/** Starts or resumes the task of a notice. `undefined` if the notice was moved after it was read. */
 function claim(root: string, notice: Mail, actor: Actor, dryRun: boolean): Claim | undefined {
-  const look = (task: Task): Claim | undefined => {
+  const claimTask = (task: Task): Claim | undefined => {
     if (!readMail(root, notice)) return undefined;
-    // Someone who works by hand has changed task.md, and has not moved the notice after it.
-    const lags = notice.tray === "inbox" ? task.state === "working" : ENDED.includes(task.state);
-    if (!isForThisAttempt(notice, task) || !(lags || task.state === "assigned" || task.state === "working")) {
-      const message = `${notice.path} disagrees with ${task.id}, which is ${task.state}, with ${task.assignee ?? "nobody"}.`;
+    // Someone changed task.md by hand, and did not move the notice.
+    const isBehind = notice.tray === "inbox" ? task.state === "working" : ENDED.includes(task.state);
+    const isOpen = task.state === "assigned" || task.state === "working";
+    if (!isForThisAttempt(notice, task) || !(isBehind || isOpen)) {
+      const message = `${notice.path} disagrees with ${task.id}, which is ${task.state} for ${task.assignee ?? "nobody"}.`;
       throw new Failure("refused", message, REBUILD);
     }
-    if (lags && !dryRun) placeNotice(root, task, [notice.robot]);
+    if (isBehind && !dryRun) placeNotice(root, task, [notice.robot]);
     if (task.state !== "assigned") return task.state === "working" ? { task, resumed: true } : undefined;
     const started = dryRun ? task : start(root, notice, actor);
     return started && { task: started, resumed: notice.tray === "working" };
   };
   const place = taskPlaceOf(root, notice);
-  return dryRun ? look(readTask(place)) : withTask(root, place, look);
+  return dryRun ? claimTask(readTask(place)) : withTask(root, place, claimTask);
 }
 
 function claimNamed(root: string, place: TaskPlace, actor: Actor, dryRun: boolean): Claim | undefined {
   const task = finishMove(root, place);
   if (task.state === "working" && (actor.name ?? task.assignee) === task.assignee) return { task, resumed: true };
   requireLegal("start", task, actor);
-  const notice = dispatchesOf(root, task, [task.assignee]).find(({ tray }) => tray === "inbox" || tray === "working");
+  const notice = dispatchesOf(root, task, [task.assignee]).find(isActive);
   if (!notice) throw new Failure("refused", `${task.id} has no notice in the inbox of ${task.assignee}.`, REBUILD);
   return claim(root, notice, actor, dryRun);
-}
-
-/** Collects a failure instead of throwing it, so that one bad notice does not block the others. */
-function collectFailure<T>(faults: Failure[], step: () => T): T | undefined {
-  try {
-    return step();
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    faults.push(error);
-    return undefined;
-  }
 }
 
 /** Whether any work remains. It stops at the first open task, and does not read tasks whose notice is archived. */
@@ -114,7 +109,7 @@ function remainingWork(root: string, actor: Actor): Remaining {
     const archived = listFolder(path.join(root, PROJECTS, project, "archive")).join("\n");
     for (const place of taskPlaces(root, [project]).reverse()) {
       if (archived.includes(place.name)) continue;
-      const task = collectFailure([], () => readTask(place));
+      const task = unlessFailure(() => readTask(place));
       if (task?.state === "archived") continue;
       const detail = `It is ${task?.state ?? "unreadable"}.`;
       const reason = task?.state === "failed" ? "failed" : task?.assignee ? "taken" : "unassigned";

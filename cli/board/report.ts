@@ -1,11 +1,10 @@
 import type { Session } from "../project/session";
 import { shellWord } from "../system/text";
-import type { LogEntry } from "../tasks/log";
 import type { Backlog, State, TryRead } from "../tasks/report-model";
 import { readReceipt } from "./files/audits";
 import { latestReport } from "./files/report";
-import { RECORD, TASK, type Task } from "./files/task";
-import { nextCommand, type Pending, pendingIn, type TaskView, viewBoard } from "./view";
+import { RECORD } from "./files/task";
+import { nextCommand, type Pending, pendingIn, type TaskView, updatedAt, viewBoard } from "./view";
 
 const OWNER = { name: undefined, roles: [] };
 const STATE_OF: Record<TaskView["standing"], State> = {
@@ -37,7 +36,10 @@ export async function reportPart(root: string, _session: Session, tryRead: TryRe
       refusal: audit?.result === "returned" ? audit.remarks : [],
       evidenceBase: task.folder,
     });
-    backlog.log.push(...lastMove(task, view));
+    // A board has no log, but each task says when it last changed.
+    const timestamp = updatedAt(task);
+    const summary = `${id} is ${view.state}`;
+    if (timestamp) backlog.log.push({ timestamp, type: "STEP", feature: id, status: view.status, summary });
 
     const need = { kind: state, id, advice: null };
     const show = `foreman show ${shellWord(id)}`;
@@ -53,11 +55,4 @@ export async function reportPart(root: string, _session: Session, tryRead: TryRe
 function stateOf({ standing }: TaskView, pending: Pending | undefined): State {
   if (pending?.move === "approve") return "approval";
   return standing === "done" && pending?.move === "assign" ? "failed" : STATE_OF[standing];
-}
-
-/** A board keeps no log, but each task says when it last moved. */
-function lastMove(task: Task, { id, state, status }: TaskView): LogEntry[] {
-  const at = new Date(task.file.value(TASK.updated) ?? Number.NaN);
-  if (Number.isNaN(+at)) return [];
-  return [{ timestamp: at.toISOString(), type: "STEP", feature: id, status, summary: `${id} is ${state}` }];
 }

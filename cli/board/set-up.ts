@@ -11,13 +11,14 @@ import { listFolder, readText, writeFile } from "../system/files";
 import { editMarkdown } from "../system/markdown/file";
 import { Markdown } from "../system/markdown/markdown";
 import { fill } from "../system/text";
+import type { NewProject } from "../workstreams/project";
 import { requireBoard } from "./choose";
 import { createProject, requireSlug, requireSponsor } from "./files/create";
 import { TRAYS } from "./files/notice";
 import { actorOf, declaredRoles, ROLE_LABELS, robotFolder } from "./files/robots";
 import { ROLES, type Role } from "./files/rules";
 
-/** Adds only what is missing. A workspace that has rules or templates of its own gets none of ours. */
+/** Adds only what is missing. A workspace that has rules or templates of its own does not get foreman's. */
 export function initBoard({ cwd }: Session): { root: string; layout: "ocws"; written: string[] } {
   const root = findOcwsRoot(cwd) ?? cwd;
   const files = Object.entries({
@@ -35,13 +36,6 @@ export function initBoard({ cwd }: Session): { root: string; layout: "ocws"; wri
   return { root, layout: "ocws", written: [...files.map(([name]) => name), ...(isIgnored ? [] : [".gitignore"])] };
 }
 
-export interface NewProject {
-  root: string;
-  project: string;
-  path: string;
-  written: string[];
-}
-
 export function newProject(root: string, { agent }: Session, slug: string): NewProject {
   const name = createProject(root, actorOf(root, agent), slug);
   const folder = `${PROJECTS}/${name}`;
@@ -49,7 +43,7 @@ export function newProject(root: string, { agent }: Session, slug: string): NewP
   return { root, project: name, path: folder, written };
 }
 
-/** Run again, it adds only what is missing. It never changes a role. */
+/** For a robot that exists, it adds only what is missing. It never changes a role. */
 export function addRobot(
   { cwd, agent }: Session,
   given: string,

@@ -10,8 +10,8 @@ import { readAudits } from "./files/audits";
 import { detailedState, featureOf, readBoard } from "./files/feature";
 import { taskPlaces } from "./files/find";
 import { latestReport } from "./files/report";
-import { type Actor, MOVES, type Move, type State } from "./files/rules";
-import { attemptFolder, attemptOf, RECORD, type Task } from "./files/task";
+import { type Actor, MOVES, type Move, type State, whyNotAllowed } from "./files/rules";
+import { attemptFolder, attemptOf, RECORD, TASK, type Task } from "./files/task";
 
 export const STATE_LABELS: Record<TaskView["standing"], string> = {
   new: "new",
@@ -28,7 +28,7 @@ export interface TaskView extends Feature {
   tier: Tier;
   verified: boolean;
   state: State;
-  /** The state, with `archived` split into verified, claimed (no receipt) and cancelled. */
+  /** The state, with `archived` split into `verified`, `claimed` (unverified: no receipt) and `cancelled`. */
   standing: ReturnType<typeof detailedState>;
   assignee: string | null;
   attempt: string | null;
@@ -37,7 +37,8 @@ export interface TaskView extends Feature {
 }
 
 export interface BoardView {
-  entries: { task: Task; view: TaskView }[];
+  entries: Entry[];
+  views: TaskView[];
   /** A message for each task that cannot be read. */
   unreadable: string[];
 }
@@ -45,13 +46,13 @@ export interface BoardView {
 /** The move that an unfinished task waits for. */
 export interface Pending {
   id: string;
-  /** `null` where nobody can move it yet. */
+  /** `null` if nobody can move it yet. */
   move: Move | null;
   detail: string;
   assignee: string | null;
 }
 
-type Entry = BoardView["entries"][number];
+type Entry = { task: Task; view: TaskView };
 
 export type TaskResult = ReturnType<typeof taskResult>;
 
@@ -72,10 +73,8 @@ export function viewBoard(root: string): BoardView {
       folder: pathFrom(root, task.folder),
     };
   };
-  return {
-    entries: tasks.map((task) => ({ task, view: viewOf(task) })),
-    unreadable: unreadable.map(({ message }) => message),
-  };
+  const entries = tasks.map((task) => ({ task, view: viewOf(task) }));
+  return { entries, views: entries.map(({ view }) => view), unreadable: unreadable.map(({ message }) => message) };
 }
 
 /** Such as "3 tasks: 1 working, 2 verified". */
@@ -88,29 +87,24 @@ export function describeBoard(views: readonly Pick<TaskView, "standing">[]): str
 }
 
 /** Work in progress comes first, and then the more urgent tasks. */
-export function pendingIn({ entries }: BoardView): Pending[] {
-  const order = new Order(entries.map(({ view }) => view));
+export function pendingIn({ entries, views }: BoardView): Pending[] {
+  const order = new Order(views);
   const rank = ({ view }: Entry): number => view.priority - (view.state === "working" ? 10 : 0);
   return entries
     .filter(({ view }) => view.state !== "archived")
     .sort((a, b) => rank(a) - rank(b))
     .map((entry) => {
-      const [move, detail] = awaited(entry, order);
+      const [move, detail] = nextMove(entry, order);
       return { id: entry.view.id, move, detail, assignee: entry.view.assignee };
     });
 }
 
-/** Whether the role matrix gives the move to this actor. */
-export function isFor({ name, roles }: Actor, { move, assignee }: Pending): boolean {
-  if (move === null || name === undefined) return move !== null;
-  const rule = MOVES[move];
-  const isTheirs = !("whose" in rule) || (rule.whose === "own") === (name === assignee);
-  return isTheirs && rule.by.some((role) => roles.includes(role));
+/** Whether this actor may make the move that a task waits for. */
+export function isFor(actor: Actor, pending: Pending): boolean {
+  return pending.move !== null && !whyNotAllowed(pending.move, pending, actor);
 }
 
-/**
- * The command for the first move that is the actor's. The owner is pointed to a robot's work only when none is left.
- */
+/** The command for the actor's first move. The owner is given an executor's move only if there is no other. */
 export function nextCommand(actor: Actor, pending: readonly Pending[]): string {
   const mine = pending.filter((each) => isFor(actor, each));
   const isExecution = ({ move }: Pending): boolean => move === "start" || move === "submit";
@@ -126,7 +120,7 @@ export function nextCommand(actor: Actor, pending: readonly Pending[]): string {
   return `${call}${first.move === "assign" ? " --auto" : ""}${as}`;
 }
 
-/** A task as the verbs that move it report it. No other task is read. */
+/** A task in the result of a verb that changed it. No other task is read. */
 export function taskResult(root: string, task: Task) {
   const path = pathFrom(root, task.folder);
   return {
@@ -140,17 +134,23 @@ export function taskResult(root: string, task: Task) {
   };
 }
 
-function awaited(entry: Entry, order: Order): [Move | null, string] {
+/** When a task last changed, by its task.md. */
+export function updatedAt({ file }: Task): string | undefined {
+  const time = new Date(file.value(TASK.updated) ?? Number.NaN);
+  return Number.isNaN(+time) ? undefined : time.toISOString();
+}
+
+function nextMove(entry: Entry, order: Order): [Move | null, string] {
   const { view } = entry;
   if (view.state === "assigned") return ["start", `is in the inbox of ${view.assignee ?? "nobody"}`];
   if (view.state === "working") return ["submit", `is being worked on by ${view.assignee ?? "nobody"}`];
   if (view.state === "failed") return ["assign", "failed: assign it again, or cancel it"];
-  if (view.state === "done") return afterSubmission(entry);
+  if (view.state === "done") return moveAfterSubmission(entry);
   const open = order.unmetDependencies(view);
   return open.length > 0 ? [null, `waits for ${someOf(open)}`] : ["assign", "is ready to assign"];
 }
 
-function afterSubmission({ task, view }: Entry): [Move | null, string] {
+function moveAfterSubmission({ task, view }: Entry): [Move | null, string] {
   try {
     const report = latestReport(task);
     if (!report?.isCurrent || report.result === "unfilled")

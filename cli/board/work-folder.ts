@@ -10,30 +10,30 @@ import { isUnset } from "../system/markdown/values";
 import { projectsIn } from "./files/find";
 import { type Task, taskFile } from "./files/task";
 
-/** In logs/: kept reviews, and all that checks and models printed. */
+/** A folder in logs/, for cached reviews and the full output of checks and models. */
 export const SCRATCH = ".foreman";
 /** A checkout or a copy writes files in any order. */
-const CLOCK_SLACK_MS = 1000;
-/** What marks a result file, a task.md or a verification report, whatever it is called. */
-const ACCOUNT = /^(#+ *(完成摘要|验收报告|执行记录)\s*$|[-* ]*final_status\**\s*[:：])/m;
+const TIME_TOLERANCE_MS = 1000;
+/** Text that marks a result summary, a task.md or a verification report, whatever the file's name. */
+const SELF_REPORT = /^(#+ *(完成摘要|验收报告|执行记录)\s*$|[-* ]*final_status\**\s*[:：])/m;
 const SECRET_LABEL = /pass|pwd|secret|token|key|密码|口令|密钥/i;
-const POINTER_LABEL = /(path|file|name|url|路径)\W*$/i;
-const PASSWORD_IN_ADDRESS = /:\/\/[^\s:@/]+:([^\s@]+)@/;
+const LOCATION_LABEL = /(path|file|name|url|路径)\W*$/i;
+const PASSWORD_IN_URL = /:\/\/[^\s:@/]+:([^\s@]+)@/;
 
-/** A task's folder as the gate is to see it: the deliverables and the input, and nobody's word about them. */
+/** What the gate may see of a task's folder: the deliverables and the input, without any report about them. */
 export function workFolderOf(root: string, task: Task): WorkFolder {
   const secrets = projectsIn(root).flatMap((project) => secretsIn(path.join(root, PROJECTS, project, "infra.md")));
-  const accounts = new Set([digest(fs.readFileSync(taskFile(task)))]);
+  const reportHashes = new Set([digest(fs.readFileSync(taskFile(task)))]);
   survey(logsFolderOf(task), "logs", (_, bytes) => {
-    if (!bytes.includes(0) && bytes.length > 0) accounts.add(digest(bytes));
+    if (!bytes.includes(0) && bytes.length > 0) reportHashes.add(digest(bytes));
   });
   const present = `output/att-${task.attempt}`;
   const hasOwnFolder = fs.existsSync(path.join(task.folder, present));
   const isWithheld = (name: string, bytes?: Buffer): boolean => {
     if (!bytes) return hasOwnFolder && /^output\/att-[^/]+$/.test(name) && name !== present;
-    // One that holds a password is a finding, so it must not be passed over in silence.
+    // A file that holds a password is not withheld, because the guard must report it.
     if (secrets.some((secret) => bytes.includes(secret))) return false;
-    return /(^|\/)infra\.md$/i.test(name) || accounts.has(digest(bytes)) || ACCOUNT.test(bytes.toString());
+    return /(^|\/)infra\.md$/i.test(name) || reportHashes.has(digest(bytes)) || SELF_REPORT.test(bytes.toString());
   };
   return { root: task.folder, output: "output", input: "input", isWithheld, secrets };
 }
@@ -49,20 +49,20 @@ export function scratchOf({ folder }: Task): string {
   return scratch;
 }
 
-/** The whole text, and each credential. One that could be an everyday word counts only with its label. */
+/** The whole text of an infra.md, and each credential. One that may be a common word counts only with its label. */
 function secretsIn(file: string): string[] {
   const text = unlessMissing(() => fs.readFileSync(file, "utf8"))?.trim() ?? "";
   const credentials = text.split(/[\r\n]+/).flatMap((line) => {
     const [, label = "", given = ""] = /^([^=:：]*)[=:：](.*)$/.exec(line) ?? [];
-    const isLabelled = SECRET_LABEL.test(label) && !POINTER_LABEL.test(label);
-    const value = PASSWORD_IN_ADDRESS.exec(line)?.[1] ?? (isLabelled ? unwrap(given.trim()) : "");
+    const isLabelled = SECRET_LABEL.test(label) && !LOCATION_LABEL.test(label);
+    const value = PASSWORD_IN_URL.exec(line)?.[1] ?? (isLabelled ? unwrap(given.trim()) : "");
     if (isUnset(value)) return [];
     return value.length < 6 || /^([a-z]{1,11}|\d{1,7})$/i.test(value) ? line.trim() : value;
   });
   return /[\r\n]/.test(text) ? [text, ...credentials] : credentials;
 }
 
-/** A report written by hand names no content, so only the files' times can tell whether it is about them. */
+/** A report written by hand has no hashes, so only the files' times show whether they changed after it. */
 export function changedSince({ folder }: Task, { files }: Survey, timeMs: number): boolean {
-  return files.some((file) => fs.statSync(path.join(folder, file.path)).mtimeMs > timeMs + CLOCK_SLACK_MS);
+  return files.some((file) => fs.statSync(path.join(folder, file.path)).mtimeMs > timeMs + TIME_TOLERANCE_MS);
 }

@@ -19,11 +19,11 @@ export interface ContextResult extends Fitted {
   workstream: string | null;
 }
 
-/** What a fresh conversation needs to know, within a budget of characters. */
+/** What a new conversation needs to know, within a budget of characters. */
 export async function context(session: Session, options: ContextOptions = {}): Promise<ContextResult> {
   const { budget = options.deep ? DEEP_BUDGET : DEFAULT_BUDGET } = options;
   if (budget < MIN_BUDGET)
-    throw new Failure("invalid", `A budget of ${budget} characters holds nothing.`, `Give ${MIN_BUDGET} or more.`);
+    throw new Failure("invalid", `A budget of ${budget} characters is too small.`, `Give ${MIN_BUDGET} or more.`);
 
   const request: ContextRequest = { ...options, session, budget };
   const parts: ContextPart[] = [];

@@ -27,6 +27,8 @@ interface Layout {
   contextRoots?: (request: ContextRequest) => (string | undefined)[];
   /** Its position in the text of `context`. */
   contextOrder: number;
+  /** It holds features or tasks. `report` prefers the root of such a layout. */
+  hasTasks?: true;
   /** What `doctor` suggests when it finds no error. */
   nextCommand: string;
   context: () => Promise<{ contextPart: (root: string, request: ContextRequest) => Promise<ContextPart> }>;
@@ -43,9 +45,10 @@ interface Layout {
 const LAYOUTS: Record<keyof typeof MARKERS, Layout> = {
   features: {
     findRoot: (folder) => findProject(folder)?.root,
-    // A tick.md holds the tasks of all workstreams. A conversation about one workstream gets its tasks from that part.
+    // A tick.md holds the tasks of all workstreams, so a conversation about one workstream does not load it here.
     contextRoots: ({ session, stream }) => [(stream === undefined ? findProject : findListProject)(session.cwd)?.root],
     contextOrder: 3,
+    hasTasks: true,
     nextCommand: "foreman next",
     context: () => import("../features/context"),
     doctor: () => import("../features/doctor/doctor"),
@@ -64,6 +67,7 @@ const LAYOUTS: Record<keyof typeof MARKERS, Layout> = {
   board: {
     findRoot: findOcwsRoot,
     contextOrder: 4,
+    hasTasks: true,
     nextCommand: "foreman status",
     context: () => import("../board/context"),
     doctor: () => import("../board/doctor/doctor"),
@@ -92,6 +96,12 @@ export function requireLayouts(folder: string): [PresentLayout, ...PresentLayout
   return [first, ...others];
 }
 
+/** The folder that the report is about. Its commands are meant to be run there. */
+export function reportRoot(folder: string): string {
+  const layouts = requireLayouts(folder);
+  return (layouts.find(({ hasTasks }) => hasTasks) ?? layouts[0]).root;
+}
+
 /** The layouts that `context` reads. Each is looked for only when it is reached, since `request.stream` may change. */
 export function* contextLayouts(request: ContextRequest): Generator<PresentLayout> {
   for (const layout of Object.values(LAYOUTS).sort((a, b) => a.contextOrder - b.contextOrder)) {
@@ -108,7 +118,7 @@ export function noLayout(folder: string): Failure {
   );
 }
 
-/** A host's agent keeps the team of its workspace, even in a project below it that is a separate repository. */
+/** An OpenClaw agent gets the team of its workspace, and also that of a separate repository below it. */
 function teamRoots(request: ContextRequest): (string | undefined)[] {
   const { session, host } = request;
   if (!host) return [teamAround(findMemoryRoot(session.cwd) ?? session.cwd, request)];
@@ -119,7 +129,7 @@ function teamRoots(request: ContextRequest): (string | undefined)[] {
   ];
 }
 
-/** Every OpenClaw workspace has a SOUL.md. With nothing more, it counts as a team only for --as or --direct. */
+/** Every OpenClaw workspace has a SOUL.md. If that is all, it counts as a team only with --as or --direct. */
 function teamAround(folder: string, { session, direct, host }: ContextRequest): string | undefined {
   const root = findTeamRoot(folder);
   if (root === undefined || session.agent !== undefined || (direct && !host)) return root;

@@ -19,8 +19,8 @@ export interface Name {
 const FINDERS = {
   feature: (session) => (boardFor(session, undefined) ? tasks(session) : [...features(session), ...tasks(session)]),
   task: tasks,
-  robot: ({ cwd }) => within(findOcwsRoot(cwd), robotsIn),
-  workstream: ({ cwd }) => within(findStreamsRoot(cwd), (root) => workstreamsIn(root).map(({ id }) => id)),
+  robot: ({ cwd }) => namesIn(findOcwsRoot(cwd), robotsIn),
+  workstream: ({ cwd }) => namesIn(findStreamsRoot(cwd), (root) => workstreamsIn(root).map(({ id }) => id)),
   setting: () => settingKeys().map(named),
   host: () => HOST_NAMES.map(named),
   playbook: () => playbooks().map(({ name, description }) => ({ name, about: description })),
@@ -28,7 +28,7 @@ const FINDERS = {
 
 export type NameKind = keyof typeof FINDERS;
 
-/** Everything of one kind that a command could name from the caller's folder. Writes nothing. */
+/** For shell completion: the names of one kind that are valid in the caller's folder. Writes nothing. */
 export function namesOf(kind: NameKind, session: Session): Name[] {
   return FINDERS[kind](session);
 }
@@ -40,7 +40,7 @@ function features({ cwd }: Session): Name[] {
 
 /** Each task's full id, and also its short name if no other project has a task of that name. */
 function tasks({ cwd }: Session): Name[] {
-  return within(findOcwsRoot(cwd), (root) => {
+  return namesIn(findOcwsRoot(cwd), (root) => {
     const places = taskPlaces(root);
     const counts = new Map<string, number>();
     for (const { name } of places) counts.set(name, (counts.get(name) ?? 0) + 1);
@@ -48,7 +48,7 @@ function tasks({ cwd }: Session): Name[] {
   });
 }
 
-function within(root: string | undefined, list: (root: string) => string[]): Name[] {
+function namesIn(root: string | undefined, list: (root: string) => string[]): Name[] {
   return root ? list(root).map(named) : [];
 }
 

@@ -1,5 +1,4 @@
-import { asFailure, unlessFailure, unlessSystemError } from "../system/errors";
-import type { Project } from "./project";
+import { asFailure } from "../system/errors";
 import type { Session } from "./session";
 
 export interface Finding {
@@ -13,6 +12,8 @@ export interface Finding {
   fixed?: true;
   /** The team member that it is about, if any. */
   member?: string;
+  /** The one command that fixes it, where the remedy is only to run that. */
+  command?: string;
 }
 
 export interface FixableFinding extends Finding {
@@ -36,10 +37,6 @@ export type MakeFinding = (kind: string, severity: Finding["severity"], rest: st
 export function unreadable(error: unknown, path: string | null): Finding {
   const { message, remedy } = asFailure(error);
   return { kind: "unreadable", severity: "error", path, message, remedy };
-}
-
-export function ifReadable<T>(read: (project: Project) => T, project: Project): T | undefined {
-  return unlessSystemError(() => unlessFailure(() => read(project)));
 }
 
 /** Makes findings about one file or folder. Each message is the sentence "<name> <rest>." */

@@ -86,6 +86,16 @@ export function succeeds(step: () => unknown): boolean {
   return unlessFailure(() => [step()]) !== undefined;
 }
 
+/** Like `unlessFailure`, but a system error, such as a denied permission, also gives `undefined`. */
+export function ifReadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    rethrowIfBug(error);
+    return undefined;
+  }
+}
+
 /** Turns an error of the operating system into a `Failure`. A `Failure` is returned as it is. */
 export function asFailure(error: unknown): Failure {
   rethrowIfBug(error);

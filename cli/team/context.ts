@@ -1,29 +1,31 @@
-import fs from "node:fs";
 import path from "node:path";
 import { type ContextPart, type ContextRequest, linesOf, MAX_LINE, type Section } from "../project/context";
 import { FEEDBACK_LOG, SHARED } from "../project/layouts/team";
 import { callingMember, type Member, requireMember, type Team, teamAt } from "../project/members";
 import { findProject } from "../project/project";
-import { asFailure, Failure } from "../system/errors";
-import { listFolder, readText, subfolders } from "../system/files";
+import { ContextFiles } from "../project/workspace";
+import { Failure } from "../system/errors";
+import { listFolder, subfolders } from "../system/files";
 import { Markdown } from "../system/markdown/markdown";
 import { pathFrom, realPath, staysWithin } from "../system/paths";
 import { brief, clip, oneLine, shellWord, someOf } from "../system/text";
 import { correctionsIn } from "./files/corrections";
 import { dayIn, daysBefore, userZone } from "./files/days";
 import { ago, lastWritten, writersOf } from "./files/freshness";
-import { guidesListedIn } from "./files/guides";
+import { findGuide, guidesListedIn } from "./files/guides";
+import { requireSchedule } from "./files/timetable";
 import { hiddenFrom, type Viewer } from "./files/visibility";
 
-/** Each part first gets a share of the budget, so that none crowds another out. The logs get what is left. */
+// Each file first gets a `part` of the budget, so that none can use all of it. Its other lines get the priority `rest`.
+// The logs get what is left.
 const CORRECTIONS = { priority: -3, part: 1 / 2, rest: 7 };
 const IDENTITY = { priority: 3, part: 1 / 10, rest: 7.5 };
 const KNOWLEDGE = { priority: 6, part: 1 / 20, rest: 8 };
 const LOGS = 11;
 /** These are never loaded as guides, even if an AGENTS.md lists them. */
-const NO_GUIDE = /^(\.\/)?(SOUL|IDENTITY|USER|AGENTS|MEMORY|HEARTBEAT)\.md$/;
+const NOT_A_GUIDE = /^(\.\/)?(SOUL|IDENTITY|USER|AGENTS|MEMORY|HEARTBEAT)\.md$/;
 
-type Rank = typeof IDENTITY;
+type Share = typeof IDENTITY;
 
 /** A member gets its identity and its memory. Every caller gets the team's corrections. */
 export async function contextPart(root: string, request: ContextRequest): Promise<ContextPart> {
@@ -36,11 +38,11 @@ export async function contextPart(root: string, request: ContextRequest): Promis
   const folder = member?.folder ?? root;
   const own = (name: string): string => path.join(folder, name);
   const both = (name: string): string[] => [path.join(root, name), own(name)];
-  const load = (rank: Rank, all: string[], keep?: "last"): Section[] =>
+  const load = (share: Share, all: string[], keep?: "last"): Section[] =>
     all.map((file) => {
       const name = files.name(file);
       const lines = linesOf(files.readOnce(file) ?? "");
-      return { name, heading: `=== ${name} ===`, lines, keep, source: name, ...ranked(rank, budget) };
+      return { name, heading: `=== ${name} ===`, lines, keep, source: name, ...withShare(share, budget) };
     });
   const memory = (): Section[] =>
     direct
@@ -48,7 +50,7 @@ export async function contextPart(root: string, request: ContextRequest): Promis
       : [];
   if (!member) {
     // A project with no team has one memory, at its root.
-    const rest = team.members.length > 0 ? [roster(team)] : [...memory(), logSection(team, root, files)];
+    const rest = team.members.length > 0 ? [membersSection(team)] : [...memory(), logSection(team, root, files)];
     return { sections: [corrections, ...rest, warnings([...files.problems])] };
   }
 
@@ -64,7 +66,7 @@ export async function contextPart(root: string, request: ContextRequest): Promis
   return {
     sections: [
       line("title", `You are ${as}${member.role ? ` (${member.role})` : ""}, in ${kind}.`),
-      warnings([...(await inputWarnings(team, member)), ...files.problems]),
+      warnings([...inputWarnings(team, member), ...files.problems]),
       ...sections,
       corrections,
       logs,
@@ -76,13 +78,13 @@ export async function contextPart(root: string, request: ContextRequest): Promis
 function memberFor(team: Team, { session, direct, host }: ContextRequest): Member | undefined {
   const member = callingMember(team, { ...session, workspace: host?.workspace });
   if (member || host || team.members.length === 0) return member;
-  // If there is also a feature list, the name may only be the one that a claim is held under.
+  // If there is also a feature list, the name may be that of a claim's holder, and not of a member.
   if (session.agent !== undefined && (direct || !findProject(session.cwd))) return requireMember(team, session.agent);
   if (direct) throw new Failure("invalid", "--direct loads one member's private memory.", "Say whose: --as NAME");
   return undefined;
 }
 
-function ranked({ priority, part, rest }: Rank, budget: number): Pick<Section, "priority" | "share"> {
+function withShare({ priority, part, rest }: Share, budget: number): Pick<Section, "priority" | "share"> {
   return { priority, share: { characters: budget * part, rest } };
 }
 
@@ -90,11 +92,11 @@ function correctionSection({ root }: Team, files: TeamFiles, budget: number): Se
   const log = new Markdown(files.readOnce(path.join(root, FEEDBACK_LOG)) ?? "");
   const lines = correctionsIn(log).map(({ day, topics, text }) => {
     const label = [day ?? [], topics].flat().join(", ");
-    // So that the newest fits the smallest budget.
+    // Shortened, so that the newest fits the smallest budget.
     return clip(`- ${label && `${clip(label, 80)}: `}${text}`, Math.min(MAX_LINE, Math.floor(budget / 3)));
   });
   const heading = "=== Corrections to follow ===";
-  return { name: "corrections", heading, lines, keep: "last", source: FEEDBACK_LOG, ...ranked(CORRECTIONS, budget) };
+  return { name: "corrections", heading, lines, keep: "last", source: FEEDBACK_LOG, ...withShare(CORRECTIONS, budget) };
 }
 
 /** One section for both days, so that the oldest lines go first. */
@@ -109,12 +111,11 @@ function logSection({ root }: Team, folder: string, files: TeamFiles): Section {
   return { name: "log", priority: LOGS, heading, lines, keep: "last", source: `${files.name(memory)}/` };
 }
 
-/** A listed path is looked for in the member's folder, then at the root. */
 function guides({ root }: Team, { folder }: Member, files: TeamFiles): string[] {
   return [root, folder]
     .flatMap((home) => guidesListedIn(new Markdown(files.read(path.join(home, "AGENTS.md")) ?? "")))
-    .filter((name) => !NO_GUIDE.test(name))
-    .flatMap((name) => [folder, root].map((home) => path.resolve(home, name)).find(fs.existsSync) ?? []);
+    .filter((name) => !NOT_A_GUIDE.test(name))
+    .flatMap((name) => findGuide(name, folder, root) ?? []);
 }
 
 function privateNotes(folder: string, files: TeamFiles): string[] {
@@ -126,16 +127,13 @@ function privateNotes(folder: string, files: TeamFiles): string[] {
   ];
 }
 
-function roster({ members }: Team): Section {
-  const names = someOf(
-    members.map(({ name }) => name),
-    12,
-  );
-  return line("team", names && `The team: ${names}. A member runs \`foreman context --as <name>\`.`);
+function membersSection({ members }: Team): Section {
+  const names = members.map(({ name }) => name);
+  return line("team", `The team: ${someOf(names, 12)}. A member runs \`foreman context --as <name>\`.`);
 }
 
 function line(name: string, text: string): Section {
-  return { name, priority: 0, lines: text ? [brief(text, 300)] : [], source: "foreman team list" };
+  return { name, priority: 0, lines: [brief(text, 300)], source: "foreman team list" };
 }
 
 function warnings(all: readonly string[]): Section {
@@ -143,12 +141,9 @@ function warnings(all: readonly string[]): Section {
   return { name: "warnings", priority: 0, lines, limit: 1000, source: "foreman doctor" };
 }
 
-/**
- * The files that one member may be shown. A file that is unreadable or not allowed is skipped and added to `problems`.
- */
-class TeamFiles {
-  readonly problems = new Set<string>();
-  private readonly whyHidden: (file: string) => string | undefined;
+/** The files that one member may be shown. */
+class TeamFiles extends ContextFiles {
+  protected readonly whyHidden: (file: string) => string | undefined;
   private readonly shown: Set<string>;
 
   constructor(
@@ -156,6 +151,7 @@ class TeamFiles {
     viewer: Viewer,
     loadedByHost: readonly string[],
   ) {
+    super();
     this.whyHidden = hiddenFrom(team, viewer);
     this.shown = new Set(loadedByHost.map(realPath));
   }
@@ -164,11 +160,7 @@ class TeamFiles {
     return brief(pathFrom(this.team.root, file), 120);
   }
 
-  read(file: string): string | undefined {
-    return this.attempt(file, () => readText(file, this.name(file))?.text);
-  }
-
-  /** A file is shown once, however many names lead to it. */
+  /** A file is shown once, even if several paths lead to it. */
   readOnce(file: string): string | undefined {
     const text = this.read(file);
     if (text === undefined || this.shown.has(realPath(file))) return undefined;
@@ -184,19 +176,7 @@ class TeamFiles {
         .filter((name) => !name.startsWith("."))
         .flatMap((name) => this.list(path.join(folder, name), depth - 1)),
     ];
-    return this.attempt(folder, walk) ?? [];
-  }
-
-  private attempt<T>(file: string, read: () => T): T | undefined {
-    if (!fs.existsSync(file)) return undefined;
-    try {
-      const reason = this.whyHidden(file);
-      if (!reason) return read();
-      this.problems.add(`Not loaded: ${this.name(file)} ${reason}.`);
-    } catch (error) {
-      this.problems.add(`Not loaded: ${oneLine(asFailure(error).message)}`);
-    }
-    return undefined;
+    return this.ifAllowed(folder, walk) ?? [];
   }
 }
 
@@ -208,8 +188,8 @@ function markdownNamed(folder: string, start = /^[^.]/): string[] {
     .map((name) => path.join(folder, `${name}.md`));
 }
 
-/** What a member should know before it trusts the files that it reads. */
-async function inputWarnings(team: Team, member: Member): Promise<string[]> {
+/** Warns if a file that a member reads is empty, or older than its writer's last scheduled run. */
+function inputWarnings(team: Team, member: Member): string[] {
   const warnings: string[] = [];
   for (const input of member.reads.filter((each) => staysWithin(team.root, each))) {
     const writers = writersOf(team, input).filter(({ name }) => name !== member.name);
@@ -220,7 +200,7 @@ async function inputWarnings(team: Team, member: Member): Promise<string[]> {
     }
     for (const { name, schedule } of writers) {
       if (!schedule) continue;
-      const due = (await import("./files/timetable")).requireSchedule(schedule, userZone(team.root)).lastDue();
+      const due = requireSchedule(schedule, userZone(team.root)).lastDue();
       if (written < due)
         warnings.push(`Your input ${input} is stale: it was written ${ago(written)}, and ${name} was due ${ago(due)}.`);
     }

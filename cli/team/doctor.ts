@@ -1,7 +1,6 @@
-import fs from "node:fs";
 import path from "node:path";
 import { checkSettings } from "../features/doctor/settings";
-import { type DoctorCheck, type FixableFinding, unreadable } from "../project/findings";
+import { about, type DoctorCheck, type Finding, unreadable } from "../project/findings";
 import { type Member, type Team, teamAt } from "../project/members";
 import { projectAt } from "../project/project";
 import { readText } from "../system/files";
@@ -10,7 +9,7 @@ import { pathFrom, staysWithin } from "../system/paths";
 import { runJob } from "../system/process";
 import { lastLines, oneLine } from "../system/text";
 import { overlap } from "./files/freshness";
-import { guidesListedIn } from "./files/guides";
+import { findGuide, guidesListedIn } from "./files/guides";
 import { earlyReaders, type Timetable, timetableOf } from "./files/timetable";
 import { heartbeat } from "./schedule/heartbeat";
 
@@ -38,32 +37,32 @@ export function doctorChecks(root: string): DoctorCheck[] {
   const timetable = timetableOf(team);
   return [
     { path, run: () => heartbeat(team, timetable) },
-    { path, run: () => probes(team, path) },
-    { path, run: () => [...owners(team, path), ...order(team, timetable, path)] },
+    { path, run: () => probeFindings(team, path) },
+    { path, run: () => [...twoOwners(team, path), ...readerFirst(team, timetable, path)] },
     { path, run: () => checkSettings({ project }) },
     ...team.members.flatMap((member) => [
-      { path: null, run: () => hostFiles(team, member) },
+      { path: null, run: () => oversizeFiles(team, member) },
       { path: null, run: () => pathsLeadingOut(team, member) },
     ]),
   ];
 }
 
-async function probes({ root, config }: Team, path: string): Promise<FixableFinding[]> {
-  const results = Object.entries(config.probes).map(async ([name, { command, timeout }]): Promise<FixableFinding[]> => {
+async function probeFindings({ root, config }: Team, path: string): Promise<Finding[]> {
+  const results = Object.entries(config.probes).map(async ([name, { command, timeout }]): Promise<Finding[]> => {
     const { ended, exitCode, output } = await runJob({ command, cwd: root, timeoutSeconds: timeout });
     if (exitCode === 0) return [];
     const how = ended === "timeout" ? `gave no answer in ${timeout} s` : `failed (exit ${exitCode ?? "unknown"})`;
-    const said = oneLine(lastLines(output, 3));
-    const message = `The probe "${name}" ${how}${said ? `: ${said}` : "."}`;
+    const lastOutput = oneLine(lastLines(output, 3));
+    const message = `The probe "${name}" ${how}${lastOutput ? `: ${lastOutput}` : "."}`;
     return [{ kind: "probe", severity: "error", path, message, remedy: `Fix what it checks, and try: ${command}` }];
   });
   return (await Promise.all(results)).flat();
 }
 
-function owners({ members }: Team, path: string): FixableFinding[] {
-  const claims = members.flatMap(({ name, writes }) => writes.map((file) => ({ name, file })));
-  return claims.flatMap((one, at) =>
-    claims
+function twoOwners({ members }: Team, path: string): Finding[] {
+  const written = members.flatMap(({ name, writes }) => writes.map((file) => ({ name, file })));
+  return written.flatMap((one, at) =>
+    written
       .slice(at + 1)
       .filter((other) => other.name !== one.name && overlap(one.file, other.file))
       .map((other) => ({
@@ -77,43 +76,41 @@ function owners({ members }: Team, path: string): FixableFinding[] {
   );
 }
 
-function order(team: Team, timetable: Timetable, path: string): FixableFinding[] {
+function readerFirst(team: Team, timetable: Timetable, path: string): Finding[] {
+  const remedy = `Give the reader a later time in ${path}, then: foreman team schedule`;
   return earlyReaders(team, timetable).map((message) => ({
     kind: "reader-first",
     severity: "warning",
     path,
     message,
-    remedy: `Give the reader a later time in ${path}, then: foreman team schedule`,
+    remedy,
   }));
 }
 
-function hostFiles({ root }: Team, { folder, name }: Member): FixableFinding[] {
+function oversizeFiles({ root }: Team, { folder, name }: Member): Finding[] {
   const own = filesIn(root, folder);
-  const findings: FixableFinding[] = [];
-  const warn = (kind: string, file: string, message: string, remedy: string): number =>
-    findings.push({ kind, severity: "warning", path: file, message, remedy });
-  const shorten = "Move what is not needed in every session to a role guide.";
-
+  const findings: Finding[] = [];
+  const remedy = "Move what is not needed in every session to a role guide.";
   for (const { file, text, limit } of folder === root ? own : [...filesIn(root, root), ...own]) {
+    const found = about(file);
     const lines = text.trimEnd().split(/\r\n?|\n/).length;
     if (path.basename(file) === "SOUL.md" && lines > SOUL_LINES)
-      warn("long-soul", file, `${file} has ${lines} lines; it should have at most ${SOUL_LINES}.`, shorten);
+      findings.push(found("long-soul", "warning", `has ${lines} lines; it should have at most ${SOUL_LINES}`, remedy));
     if (text.length > limit)
-      warn("cut-by-host", file, `${file} has ${text.length} characters; OpenClaw cuts it to ${limit}.`, shorten);
+      findings.push(
+        found("cut-by-host", "warning", `has ${text.length} characters; OpenClaw cuts it to ${limit}`, remedy),
+      );
   }
   const total = own.reduce((sum, { text, limit }) => sum + Math.min(text.length, limit), 0);
-  if (total > HOST_TOTAL) {
-    const message = `${name}'s files have ${total} characters together; OpenClaw cuts them to ${HOST_TOTAL}.`;
-    warn("cut-by-host", pathFrom(root, folder) || ".", message, shorten);
-  }
-  return findings;
+  if (total <= HOST_TOTAL) return findings;
+  const message = `${name}'s files have ${total} characters together; OpenClaw cuts them to ${HOST_TOTAL}.`;
+  const home = pathFrom(root, folder) || ".";
+  return [...findings, { kind: "cut-by-host", severity: "warning", path: home, message, remedy }];
 }
 
-function pathsLeadingOut({ root }: Team, { name, folder, writes, reads }: Member): FixableFinding[] {
+function pathsLeadingOut({ root }: Team, { name, folder, writes, reads }: Member): Finding[] {
   const rules = filesIn(root, folder).find(({ file }) => path.basename(file) === "AGENTS.md");
-  const guides = guidesListedIn(new Markdown(rules?.text ?? "")).flatMap(
-    (guide) => [folder, root].map((home) => path.resolve(home, guide)).find(fs.existsSync) ?? [],
-  );
+  const guides = guidesListedIn(new Markdown(rules?.text ?? "")).flatMap((each) => findGuide(each, folder, root) ?? []);
   const loaded = [...Object.keys(HOST_LIMITS), "memory", ...guides];
   return [...new Set([...writes, ...reads, ...loaded.map((file) => pathFrom(root, path.resolve(folder, file)))])]
     .filter((file) => !staysWithin(root, file))

@@ -11,7 +11,7 @@ export interface ListedMember extends Omit<Member, "folder"> {
   path: string;
   /** From IDENTITY.md. */
   card: Record<"name" | "role" | "vibe" | "emoji", string | undefined>;
-  /** When the files that it writes last changed; failing those, its logs. */
+  /** When the files that it writes last changed. If it writes none, when its logs did. */
   lastOutput: string | null;
 }
 

@@ -1,7 +1,9 @@
 import path from "node:path";
+import feedbackLog from "../../ai-template/team/feedback-log.md?raw";
 import { FEEDBACK_LOG } from "../project/layouts/team";
 import { findMember, type Team } from "../project/members";
 import type { Session } from "../project/session";
+import { requireWithin, writeMissing } from "../project/workspace";
 import { Failure } from "../system/errors";
 import { subfolders } from "../system/files";
 import { editMarkdown } from "../system/markdown/file";
@@ -10,9 +12,8 @@ import { pathFrom } from "../system/paths";
 import { maskSecrets, secretIn } from "../system/secrets";
 import { oneLine } from "../system/text";
 import { dayIn, userZone } from "./files/days";
-import { findRepeat, normalizedText, withCorrection, withKept, withNote } from "./files/entries";
-import { isSetUp, memoryOwner, openMemory } from "./speaker";
-import { FEEDBACK_FILES, requireWithin, writeMissing } from "./templates";
+import { findRepeat, normalizedText, withCorrection, withMemory, withNote } from "./files/entries";
+import { isSetUp, memoryOwner, openMemory } from "./memory";
 
 const MAX_LENGTH = 2000;
 /** Folders of memory/ that are not private. */
@@ -20,9 +21,12 @@ const RESERVED = ["shared", "archive"];
 
 const LABEL =
   "(?:pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|secret|private)[ _-]?key|密码|口令|密钥|令牌)";
-const GIVEN = new RegExp(`(${LABEL})["'*]{0,3} ?([:=]|\\bis\\b:?|[是为]:?)[ *"'\`]{0,4}([!-~]+)( [a-z])?`, "gi");
-/** Says where a secret is, and not what it is. */
-const POINTER = /^([$<{[(~/]|\.\/|\.env|op:\/\/|https?:\/\/|process\.env|[A-Z]+(_[A-Z]+)+$|\*+$|1Password$)/;
+const LABELLED_VALUE = new RegExp(
+  `(${LABEL})["'*]{0,3} ?([:=]|\\bis\\b:?|[是为]:?)[ *"'\`]{0,4}([!-~]+)( [a-z])?`,
+  "gi",
+);
+/** A value that says where a secret is kept, such as a path or a variable's name. */
+const SECRET_LOCATION = /^([$<{[(~/]|\.\/|\.env|op:\/\/|https?:\/\/|process\.env|[A-Z]+(_[A-Z]+)+$|\*+$|1Password$)/;
 
 export interface RememberOptions {
   keep?: boolean;
@@ -33,9 +37,9 @@ export interface RememberOptions {
 
 export interface Remembered {
   file: string;
-  /** Who loads it: the agent anywhere, the agent when alone with the user, or everyone. */
+  /** Who loads it: the agent in any conversation, the agent in a direct one only, or everyone. */
   reach: "agent" | "private" | "team";
-  /** False for a repeat. */
+  /** False if the file already had it. */
   stored: boolean;
 }
 
@@ -57,7 +61,7 @@ export function remember(session: Session, given: string, options: RememberOptio
   const { file, reach, add } = targetOf(team, session, text, options);
   requireWithin(team.root, file);
   // In a project with no team, the feedback log marks the folder, so that memory files are not judged as work.
-  if (options.team || !isSetUp(team)) writeMissing(team.root, team.root, FEEDBACK_FILES);
+  if (options.team || !isSetUp(team)) writeMissing(team.root, team.root, { [FEEDBACK_LOG]: feedbackLog });
   const name = pathFrom(team.root, file);
   let stored = false;
   const addOnce = (before: Markdown): Markdown => {
@@ -94,7 +98,7 @@ function targetOf(team: Team, session: Session, text: string, options: RememberO
   return {
     file: path.join(folder, about === undefined ? "" : subjectFolder(folder, about), "MEMORY.md"),
     reach: "private",
-    add: (file) => withKept(file, lesson ? "lesson" : "note", text),
+    add: (file) => withMemory(file, lesson ? "lesson" : "note", text),
   };
 }
 
@@ -116,18 +120,18 @@ function subjectName(subject: string): string {
     !/^\d{4}(-\d\d)*$/.test(name)
   )
     return name;
-  const remedy = `Give a person's or a project's name, in up to 60 letters and digits. A date, ${RESERVED.join(" and ")} are taken.`;
-  throw new Failure("invalid", `Nothing can be filed under "${subject}".`, remedy);
+  const remedy = `Give a person's or a project's name, in up to 60 letters and digits. A date, ${RESERVED.join(" and ")} are reserved.`;
+  throw new Failure("invalid", `"${subject}" cannot be the name of a subject.`, remedy);
 }
 
 function revealsSecret(line: string): boolean {
-  return [...line.matchAll(GIVEN)].some(([, label = "", joint, given = "", goesOn]) => {
+  return [...line.matchAll(LABELLED_VALUE)].some(([, label = "", separator, given = "", nextWord]) => {
     const value = given.replace(/["'`.,;)]+$/, "");
-    if (value.length < 4 || POINTER.test(value)) return false;
+    if (value.length < 4 || SECRET_LOCATION.test(value)) return false;
     const isPassword = /^(pass|pwd|密码|口令)/i.test(label);
     const isWord = /^[A-Za-z][a-z]*(-[a-z]+)?$/.test(value);
     // "The password is wrong" and "Password: never ask for it" are prose.
-    if (isWord) return isPassword && !/^is$/i.test(joint ?? "") && !goesOn;
+    if (isWord) return isPassword && !/^is$/i.test(separator ?? "") && !nextWord;
     return isPassword || value.length >= 8;
   });
 }

@@ -4,9 +4,8 @@ import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { clip, isChinese } from "../system/text";
 import { dayOfLog, markdownBelow, type Note, readNotes } from "./files/entries";
-import { hiddenFrom } from "./files/visibility";
 import { termsIn } from "./files/words";
-import { memoryOwner, openMemory } from "./speaker";
+import { memoryOwner, openMemory } from "./memory";
 
 /** BM25's usual constants. */
 const SATURATION = 1.2;
@@ -26,17 +25,15 @@ export interface Found {
 export function search(session: Session, words: string, { direct = false, limit = 10 }: SearchOptions): Found {
   const wanted = [...new Set(termsIn(words))];
   if (wanted.length === 0)
-    throw new Failure("invalid", `"${clip(words, 100)}" holds no word to look for.`, "Give a name or a subject.");
+    throw new Failure("invalid", `"${clip(words, 100)}" has no word to search for.`, "Give a name or a subject.");
   const team = openMemory(session);
   const member = memoryOwner(team, session);
-  const hidden = hiddenFrom(team, { member, direct });
   const folders = [
     ...["memory", "private"].map((name) => path.join(member.folder, name)),
     ...[SHARED, "memory/shared"].map((name) => path.join(team.root, name)),
   ];
   const files = new Set([path.join(member.folder, "MEMORY.md"), ...folders.flatMap(markdownBelow)]);
-  const visible = [...files].filter((file) => !hidden(file));
-  const ranked = rank(readNotes(team.root, visible, session.progress), wanted);
+  const ranked = rank(readNotes(team, { member, direct }, [...files], session.progress), wanted);
   const matches = ranked.slice(0, limit).map((note) => ({ ...note, text: clip(note.text, 2200) }));
   return { matches, total: ranked.length, direct };
 }
@@ -53,15 +50,15 @@ function rank(notes: readonly Note[], wanted: readonly string[]): Note[] {
         : terms.filter((each) => each === term).length;
     return { note, length: terms.length, times: wanted.map(timesOf) };
   });
-  const usualLength = counted.reduce((sum, { length }) => sum + length, 0) / counted.length;
+  const averageLength = counted.reduce((sum, { length }) => sum + length, 0) / counted.length;
   const rarity = wanted.map((_, at) => {
-    const holders = counted.filter(({ times }) => times[at]).length;
-    return Math.log(1 + (counted.length - holders + 0.5) / (holders + 0.5));
+    const matching = counted.filter(({ times }) => times[at]).length;
+    return Math.log(1 + (counted.length - matching + 0.5) / (matching + 0.5));
   });
   return counted
     .filter(({ times }) => times.some(Boolean))
     .map(({ note, length, times }) => {
-      const damping = SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * length) / usualLength);
+      const damping = SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * length) / averageLength);
       const score = times.reduce((sum, each, at) => sum + ((rarity[at] ?? 0) * each) / (each + damping), 0);
       return { note, score, hits: times.filter(Boolean).length, age: Date.parse(dayOfLog(note.file) ?? "9999") };
     })

@@ -1,12 +1,23 @@
 import fs from "node:fs";
 import path from "node:path";
+import feedbackLog from "../../ai-template/team/feedback-log.md?raw";
+import heartbeat from "../../ai-template/team/heartbeat.md?raw";
+import identity from "../../ai-template/team/identity.md?raw";
+import memberRules from "../../ai-template/team/member-rules.md?raw";
+import memory from "../../ai-template/team/memory.md?raw";
+import roleGuide from "../../ai-template/team/role-guide.md?raw";
+import rootRules from "../../ai-template/team/root-rules.md?raw";
+import soul from "../../ai-template/team/soul.md?raw";
+import thesis from "../../ai-template/team/thesis.md?raw";
+import user from "../../ai-template/team/user.md?raw";
 import { requireSlug } from "../board/files/create";
 import { addRobot } from "../board/set-up";
 import { findOcwsRoot, ROBOTS } from "../project/layouts/ocws";
-import { findTeamRoot, hasAgents } from "../project/layouts/team";
+import { FEEDBACK_LOG, findTeamRoot, hasAgents, SHARED } from "../project/layouts/team";
 import { findMember, LEAD, type Member, requireMember, requireTeam, type Team, teamAt } from "../project/members";
 import { projectAt, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
+import { requireWithin, writeMissing } from "../project/workspace";
 import { Failure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
 import { editJson } from "../system/json";
@@ -14,8 +25,16 @@ import { inline } from "../system/markdown/values";
 import { pathFrom } from "../system/paths";
 import { userZone } from "./files/days";
 import { requireSchedule } from "./files/timetable";
-import { LEAD_FILES, MEMBER_FILES, requireWithin, TEAM_FILES, writeMissing } from "./templates";
 
+const TEAM_FILES = {
+  "AGENTS.md": rootRules,
+  "USER.md": user,
+  [`${SHARED}/THESIS.md`]: thesis,
+  [FEEDBACK_LOG]: feedbackLog,
+};
+const OWN_FILES = { "SOUL.md": soul, "IDENTITY.md": identity, "MEMORY.md": memory };
+const LEAD_FILES = { ...OWN_FILES, "HEARTBEAT.md": heartbeat };
+const MEMBER_FILES = { ...OWN_FILES, "AGENTS.md": memberRules, "ROLE-GUIDE.md": roleGuide };
 const LEAD_ROLE = "Leads the team and talks with the user";
 
 /** Adds only what is missing. An existing team with no lead, such as a board, does not get one. */
@@ -31,15 +50,15 @@ export type MemberSettings = Partial<Pick<Member, "role" | "writes" | "reads" | 
 export interface Added extends MemberSettings {
   name: string;
   path: string;
-  /** A robot's, on its board. */
+  /** Only for a robot: its roles on the board. */
   roles?: string[];
   written: string[];
 }
 
-/** Run again, it changes the settings that are given and keeps the others. An empty one is removed. */
+/** For a member that exists, it changes only the settings that are given. An empty setting is removed. */
 export function addMember(session: Session, given: string, wanted: MemberSettings): Added {
   const team = requireTeam(session.cwd);
-  const settings = checked(team.root, wanted);
+  const settings = validSettings(team.root, wanted);
   const known = findMember(team, given);
   const isRobot =
     findOcwsRoot(session.cwd) === team.root &&
@@ -50,16 +69,20 @@ export function addMember(session: Session, given: string, wanted: MemberSetting
   const added = isRobot
     ? { ...addRobot(session, given, settings.role), written: [] }
     : addAgent(team, given, settings.role);
-  store(team.root, added.name, isRobot ? { ...settings, role: undefined } : settings);
+  saveSettings(team.root, added.name, isRobot ? { ...settings, role: undefined } : settings);
   const { role, writes, reads, schedule } = requireMember(teamAt(team.root), added.name);
   return { ...added, role, writes, reads, schedule };
 }
 
-function checked(root: string, { role, writes, reads, schedule }: MemberSettings): MemberSettings {
+function validSettings(root: string, { role, writes, reads, schedule }: MemberSettings): MemberSettings {
   const fromRoot = (given: string): string => {
     const file = path.resolve(root, given.replaceAll("\\", "/"));
     if (file === root || given.startsWith("~") || /\p{Cc}/u.test(given))
-      throw new Failure("invalid", `"${given}" names nothing in the workspace.`, "Give a path such as intel/today.md.");
+      throw new Failure(
+        "invalid",
+        `"${given}" is not a path inside the workspace.`,
+        "Give a path such as intel/today.md.",
+      );
     requireWithin(root, file);
     return pathFrom(root, file) + (given.endsWith("/") ? "/" : "");
   };
@@ -79,7 +102,7 @@ function addAgent(team: Team, given: string, role: string | undefined): Added {
   return { name, path: pathFrom(root, folder) || ".", written };
 }
 
-function store(root: string, member: string, settings: MemberSettings): void {
+function saveSettings(root: string, member: string, settings: MemberSettings): void {
   const project = projectAt(root);
   const { file, name } = project.config;
   withProjectLock(project, () => {

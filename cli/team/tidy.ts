@@ -11,18 +11,16 @@ import { clip } from "../system/text";
 import { recentEntries } from "../tasks/log";
 import { dayIn, daysBefore, userZone } from "./files/days";
 import { dayOfLog, markdownBelow, markdownIn, normalizedText, readNotes } from "./files/entries";
-import { hiddenFrom } from "./files/visibility";
 import { similarity, termsIn } from "./files/words";
-import { memoryOwner, openMemory } from "./speaker";
+import { memoryOwner, openMemory } from "./memory";
 
 const DAYS_KEPT = 14;
-const DAYS_LOOKED_AT = 90;
-
-const ALIKE = 0.6;
-const MOST_COMPARED = 2000;
+const DAYS_SEARCHED = 90;
+const MIN_SIMILARITY = 0.6;
+const MAX_COMPARED = 2000;
 const TIMES_FOR_A_GUIDE = 4;
 /** Words that mark a correction. Logs also repeat routine entries, which do not count. */
-const CORRECTS =
+const CORRECTION_WORDS =
   /\b(no|not|never|always|stop|avoid|must|should|instead|too|wrong|again|please|prefers?|wants?|said|told|asked|correct\w*|feedback)\b|n['’]t\b|(^|: )(use|keep|cite|put|write|add|check|include|make|give|link|lead)\b|不|别|勿|必须|应该|务必|总是|纠正|反馈|太|改/i;
 
 export interface Tidied {
@@ -47,12 +45,12 @@ interface Occurrence {
   who: string;
 }
 
-/** A member that is named tidies only its own memory, and is shown nothing of another's. */
+/** Archives old logs, and finds what repeats. With --as, only that member's memory is read or changed. */
 export function tidy(session: Session, { dryRun = false }: { dryRun?: boolean }): Tidied {
   const team = openMemory(session);
   const members = session.agent ? [memoryOwner(team, session)] : team.members;
   const today = dayIn(userZone(team.root));
-  const since = daysBefore(today, DAYS_LOOKED_AT);
+  const since = daysBefore(today, DAYS_SEARCHED);
   const project = session.findProject() ?? findProject(team.root);
   const candidates = [
     ...recurringCorrections(team, members, since, session.progress),
@@ -60,7 +58,7 @@ export function tidy(session: Session, { dryRun = false }: { dryRun?: boolean })
   ];
   const moves = members.flatMap((member) => oldLogs(team.root, member, daysBefore(today, DAYS_KEPT), session));
   const archived = moves.flatMap(({ from, archiveFolder }) => {
-    const to = dryRun ? freePlace(from, archiveFolder) : archive(from, archiveFolder);
+    const to = dryRun ? unusedPath(from, archiveFolder) : archive(from, archiveFolder);
     return to ? { from: pathFrom(team.root, from), to: pathFrom(team.root, to) } : [];
   });
   return { archived, candidates, dryRun };
@@ -74,7 +72,7 @@ function oldLogs(
 ): { from: string; archiveFolder: string }[] {
   return markdownIn(path.join(folder, "memory")).flatMap((from) => {
     const day = dayOfLog(from);
-    // A link that is moved may lead elsewhere.
+    // Links are skipped: a relative one would point to another file after the move.
     if (!day || day >= before || !unlessMissing(() => fs.lstatSync(from))?.isFile()) return [];
     const archiveFolder = path.join(folder, "memory/archive", day.slice(0, 4));
     if (staysWithin(root, from) && staysWithin(root, archiveFolder)) return { from, archiveFolder };
@@ -87,14 +85,14 @@ function oldLogs(
 function archive(from: string, archiveFolder: string): string | undefined {
   return withFileLock(from, () => {
     if (!fs.existsSync(from)) return undefined;
-    const to = freePlace(from, archiveFolder);
+    const to = unusedPath(from, archiveFolder);
     fs.mkdirSync(archiveFolder, { recursive: true });
     fs.renameSync(from, to);
     return to;
   });
 }
 
-function freePlace(from: string, archiveFolder: string): string {
+function unusedPath(from: string, archiveFolder: string): string {
   const { name, ext } = path.parse(from);
   for (let copy = 1; ; copy++) {
     const place = path.join(archiveFolder, `${name}${copy > 1 ? `-${copy}` : ""}${ext}`);
@@ -102,7 +100,7 @@ function freePlace(from: string, archiveFolder: string): string {
   }
 }
 
-/** What the daily logs say on several days or for several members, and no memory or guide of theirs says yet. */
+/** Corrections that are logged on several days or by several members, and are not yet in their memory or guides. */
 function recurringCorrections(
   team: Team,
   members: readonly Member[],
@@ -110,23 +108,12 @@ function recurringCorrections(
   warn: (message: string) => void,
 ): Candidate[] {
   const occurrences = members.flatMap((member) => {
-    const read = (files: string[], direct: boolean): { file: string; text: string }[] => {
-      const hidden = hiddenFrom(team, { member, direct });
-      return readNotes(
-        team.root,
-        files.filter((file) => !hidden(file)),
-        warn,
-      );
-    };
-    const rules = read([...markdownIn(member.folder), path.join(team.root, FEEDBACK_LOG)], true);
-    const settled = rules.map(({ text }) => new Set(termsIn(normalizedText(text))));
+    const ruleFiles = [...markdownIn(member.folder), path.join(team.root, FEEDBACK_LOG)];
+    const rules = readNotes(team, { member, direct: true }, ruleFiles, warn).map(({ text }) => termsOf(text));
+    const isRule = (terms: Set<string>): boolean => rules.some((rule) => similarity(rule, terms) >= MIN_SIMILARITY);
     const logs = markdownBelow(path.join(member.folder, "memory")).filter((file) => (dayOfLog(file) ?? "") >= since);
-    return read(logs, false)
-      .filter(({ text }) => CORRECTS.test(normalizedText(text)))
-      .filter(({ text }) => {
-        const terms = new Set(termsIn(normalizedText(text)));
-        return !settled.some((rule) => similarity(rule, terms) >= ALIKE);
-      })
+    return readNotes(team, { member, direct: false }, logs, warn)
+      .filter(({ text }) => CORRECTION_WORDS.test(normalizedText(text)) && !isRule(termsOf(text)))
       .map(({ file, text }) => ({ text, day: dayOfLog(file) ?? "", who: member.name }));
   });
   return groupsOf(occurrences).flatMap((group): Candidate | [] => {
@@ -144,7 +131,8 @@ function recurringRefusals(project: Project, since: string): Candidate[] {
   const occurrences = recentEntries(project, { limit: Number.POSITIVE_INFINITY })
     .filter(({ action, timestamp }) => action === "refused" && timestamp >= since)
     .map(({ summary = "", timestamp, feature = "" }) => ({
-      text: summary.replace(`Refused ${feature} at`, "At"),
+      // Without the feature's id, the same refusal of two features has the same text.
+      text: summary.replace(` ${feature} `, " "),
       day: timestamp,
       who: feature,
     }));
@@ -155,16 +143,20 @@ function recurringRefusals(project: Project, since: string): Candidate[] {
   });
 }
 
-/** The largest first, each with its latest occurrence first. */
+/** Groups similar texts. The largest group is first, and in each group the latest occurrence is first. */
 function groupsOf(occurrences: readonly Occurrence[]): Occurrence[][] {
   const groups: { terms: Set<string>; members: Occurrence[] }[] = [];
-  for (const each of occurrences.toSorted((a, b) => b.day.localeCompare(a.day)).slice(0, MOST_COMPARED)) {
-    const terms = new Set(termsIn(normalizedText(each.text)));
-    const group = groups.find((other) => similarity(other.terms, terms) >= ALIKE);
+  for (const each of occurrences.toSorted((a, b) => b.day.localeCompare(a.day)).slice(0, MAX_COMPARED)) {
+    const terms = termsOf(each.text);
+    const group = groups.find((other) => similarity(other.terms, terms) >= MIN_SIMILARITY);
     if (group) group.members.push(each);
     else groups.push({ terms, members: [each] });
   }
   return groups.map(({ members }) => members).sort((a, b) => b.length - a.length);
+}
+
+function termsOf(text: string): Set<string> {
+  return new Set(termsIn(normalizedText(text)));
 }
 
 function describe(group: readonly Occurrence[]): Pick<Candidate, "text" | "among"> {

@@ -4,8 +4,8 @@ import { Failure } from "../system/errors";
 import { withLock } from "../system/lock";
 import type { Markdown } from "../system/markdown/markdown";
 import { isUnset } from "../system/markdown/values";
-import { clip, oneLine } from "../system/text";
-import { faultsOf, readIn } from "./files/files";
+import { brief } from "../system/text";
+import { readOrEmpty } from "./files/files";
 import { type Workstream, workstreamsIn } from "./files/find";
 import { aliasesOf, sharesThreads, threadsOf } from "./files/thread";
 
@@ -13,37 +13,35 @@ import { aliasesOf, sharesThreads, threadsOf } from "./files/thread";
 const SHARED_SESSION = /^agent:[^:]+:main$/;
 const ID = /^[^\s\p{C}"'`<>\\]{1,300}$/u;
 
-/** The id to store: the one given, or else the host's session, in the platform's own form where there is one. */
+/** The thread id to store: the one given, or else the host's thread, in the platform's own form if possible. */
 export function threadToBind(session: Session, given: string | undefined): string | undefined {
   const id = given ?? session.hostThread;
   if (id === undefined || (given === undefined && SHARED_SESSION.test(id))) return undefined;
   if (ID.test(id) && !isUnset(id) && !/:$|^slack:[^/]*$/.test(id)) return aliasesOf(id)[1] ?? id;
   throw new Failure(
     "invalid",
-    `"${clip(oneLine(id), 80)}" is not a thread's id.`,
+    `"${brief(id, 80)}" is not a thread's id.`,
     "Give it as <platform>:<id>, such as discord:123 or slack:<channel>/<timestamp>.",
   );
 }
 
-/** While this is held, no thread is bound and no name is taken anywhere in the workspace. */
-export function withBindings<T>(root: string, step: (streams: Workstream[]) => T): T {
+/** While this lock is held, no other process can bind a thread or create a workstream in the workspace. */
+export function withThreadsLock<T>(root: string, step: (streams: Workstream[]) => T): T {
   return withLock(path.join(root, ".threads.lock"), () => step(workstreamsIn(root)));
 }
 
-/** Refuses a thread that another live workstream has. Returns a warning for each brief that cannot be read. */
-export function requireFree(streams: readonly Workstream[], thread: string, taker: Workstream): string[] {
+/** Refuses a thread that another active workstream has. Returns a warning for each brief that cannot be read. */
+export function requireFreeThread(streams: readonly Workstream[], thread: string, target: Workstream): string[] {
   const wanted = aliasesOf(thread);
-  const holders: Workstream[] = [];
-  const faults = streams
-    .filter(({ archived, folder }) => !archived && folder !== taker.folder)
-    .flatMap((stream) =>
-      faultsOf(() => {
-        const held = threadsOf(readIn(stream, "BRIEF.md")).flatMap(aliasesOf);
-        if (held.some((id) => wanted.includes(id))) holders.push(stream);
-      }),
-    );
+  const faults: string[] = [];
+  const holders = streams
+    .filter(({ archived, folder }) => !archived && folder !== target.folder)
+    .filter((stream) => {
+      const bound = threadsOf(readOrEmpty(stream, "BRIEF.md", faults)).flatMap(aliasesOf);
+      return bound.some((id) => wanted.includes(id));
+    });
   const holder = holders.find(
-    ({ project }) => project.folder !== taker.project.folder || !sharesThreads(project, thread),
+    ({ project }) => project.folder !== target.project.folder || !sharesThreads(project, thread),
   );
   if (!holder) return faults.map((fault) => `${fault} It may hold the same thread.`);
   throw new Failure(
@@ -53,7 +51,7 @@ export function requireFree(streams: readonly Workstream[], thread: string, take
   );
 }
 
-/** A brief bound to a thread, under the label that it has for one. */
+/** Writes a thread id into a brief, in the field that the brief already has for it, if any. */
 export function withThread(brief: Markdown, thread: string): Markdown {
   const own = thread.startsWith("claude-code:") ? brief.field(["thread_id_claude_code"]) : undefined;
   const [general, discord] = [brief.field(["thread_id"]), brief.field(["discord_thread_id"])];

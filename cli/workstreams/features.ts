@@ -12,7 +12,7 @@ import { statsOf } from "../tasks/stats";
 import { checkpoint } from "./files/checkpoint";
 import { requireStreamsRoot, requireWorkstream, tagsFor, workstreamsIn } from "./files/find";
 
-/** A workstream's whole id, from what the caller gave for it. */
+/** A workstream's full id, from its name or id. */
 export function streamId(session: Session, given: string): string {
   return requireWorkstream(workstreamsIn(requireStreamsRoot(session.cwd)), given).id;
 }

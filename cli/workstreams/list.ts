@@ -1,14 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Session } from "../project/session";
+import { requireWithin } from "../project/workspace";
 import { writeFile } from "../system/files";
 import { entriesOf } from "../system/markdown/list";
-import { Markdown } from "../system/markdown/markdown";
 import { inline } from "../system/markdown/values";
 import { pathFrom } from "../system/paths";
 import { shellWord } from "../system/text";
 import type { Need } from "../tasks/report-model";
-import { faultsOf, readIn, requireWithin } from "./files/files";
+import { readOrEmpty } from "./files/files";
 import { projectsIn, requireStreamsRoot, type Workstream, workstreamsIn } from "./files/find";
 import { BRIEF, STATUS } from "./files/labels";
 import { type StatusFields, statusFields } from "./files/status";
@@ -30,7 +30,7 @@ export interface StreamView extends StatusFields {
   thread: string | null;
   objective: string | null;
   owner: string | null;
-  /** Why a file could not be read. What the other holds is still given. */
+  /** Why BRIEF.md or STATUS.md could not be read. The fields of the other file are still filled in. */
   faults: string[];
 }
 
@@ -55,17 +55,17 @@ export function reportPart(_root: string, session: Session): { streams: StreamVi
   return { streams, needs };
 }
 
-/** Writes REGISTRY.md, an index for people. It holds no time, so it changes only when a workstream does. */
+/** Writes REGISTRY.md, an index for people. It has no timestamp, so it changes only when a workstream does. */
 export function writeRegistry(session: Session): Registry {
   const root = requireStreamsRoot(session.cwd);
   const rows = listStreams(session).streams.map((stream) => ({ ...stream, health: healthOf(stream) }));
-  const having = (health: string): typeof rows => rows.filter((row) => row.health === health);
+  const withHealth = (health: string): typeof rows => rows.filter((row) => row.health === health);
   const counts = {
     projects: projectsIn(root).filter(({ archived }) => !archived).length,
     workstreams: rows.length,
-    healthy: having("healthy").length,
-    incomplete: having("incomplete").length,
-    unbound: having("unbound").length,
+    healthy: withHealth("healthy").length,
+    incomplete: withHealth("incomplete").length,
+    unbound: withHealth("unbound").length,
   };
   const listed = (title: string, some: typeof rows): string[] =>
     some.length > 0 ? ["", `## ${title} Workstreams`, "", ...some.map(({ id }) => `- ${inline(id)}`)] : [];
@@ -89,8 +89,8 @@ export function writeRegistry(session: Session): Registry {
     ...rows.map(({ id, thread, phase, owner, health, path: folder }) =>
       tableRow([path.posix.dirname(id), path.posix.basename(id), thread, phase, owner, health, folder]),
     ),
-    ...listed("Unbound", having("unbound")),
-    ...listed("Incomplete", having("incomplete")),
+    ...listed("Unbound", withHealth("unbound")),
+    ...listed("Incomplete", withHealth("incomplete")),
   ];
   const file = path.join(root, fs.existsSync(path.join(root, "projects")) ? "projects" : "", "REGISTRY.md");
   requireWithin(root, file);
@@ -99,13 +99,9 @@ export function writeRegistry(session: Session): Registry {
 }
 
 export function viewOf(root: string, stream: Workstream): StreamView {
-  const files = { "BRIEF.md": new Markdown(""), "STATUS.md": new Markdown("") };
-  const faults = (["BRIEF.md", "STATUS.md"] as const).flatMap((name) =>
-    faultsOf(() => {
-      files[name] = readIn(stream, name);
-    }),
-  );
-  const { "BRIEF.md": brief, "STATUS.md": status } = files;
+  const faults: string[] = [];
+  const brief = readOrEmpty(stream, "BRIEF.md", faults);
+  const status = readOrEmpty(stream, "STATUS.md", faults);
   return {
     id: stream.id,
     path: pathFrom(root, stream.folder),

@@ -2,16 +2,17 @@ import fs from "node:fs";
 import path from "node:path";
 import template from "../../ai-template/workstreams/brief.md?raw";
 import type { Session } from "../project/session";
+import { requireWithin } from "../project/workspace";
 import { today } from "../system/dates";
 import { Failure } from "../system/errors";
 import { writeFile } from "../system/files";
 import { Markdown } from "../system/markdown/markdown";
 import { inert, inline } from "../system/markdown/values";
 import { brief, clip, fill, oneLine, shellWord, someOf } from "../system/text";
-import { requireFree, threadToBind, withBindings, withThread } from "./binding";
-import { changed } from "./files/checkpoint";
-import { faultsOf, readIn, requireWithin } from "./files/files";
-import { liveFolder, projectsIn, requireStreamsRoot, type StreamProject, type Workstream } from "./files/find";
+import { requireFreeThread, threadToBind, withThread, withThreadsLock } from "./binding";
+import { applyUpdate } from "./files/checkpoint";
+import { readOrEmpty } from "./files/files";
+import { activeFolder, projectsIn, requireStreamsRoot, type Workstream } from "./files/find";
 import { STATUS } from "./files/labels";
 import { statusLike, wordsOf } from "./files/status";
 import { type StreamResult, viewOf } from "./list";
@@ -20,7 +21,7 @@ import { addToBoard } from "./tick";
 const MAX_ROW_TITLE = 80;
 
 const NAME = /^[\p{L}\p{N}]([\p{L}\p{M}\p{N}._-]{0,62}[\p{L}\p{M}\p{N}_-])?$/u;
-/** The layout's own folders, and what Windows cannot hold. */
+/** The layout's own folders, and the names that Windows does not allow. */
 const RESERVED = /^(archived?|.*workstreams|node_modules|con|prn|aux|nul|com\d|lpt\d)$/i;
 
 export interface BriefFields {
@@ -40,10 +41,11 @@ export function newStream(session: Session, id: string, request: BriefFields & {
   const root = requireStreamsRoot(session.cwd);
   const stream = placeFor(root, id);
   const thread = threadToBind(session, request.thread);
-  return withBindings(root, (streams) => {
+  return withThreadsLock(root, (streams) => {
     requireUnused(streams, stream);
-    const warnings = thread ? requireFree(streams, thread, stream) : [];
-    const example = exampleAmong(nearestFirst(streams, stream.project));
+    const warnings = thread ? requireFreeThread(streams, thread, stream) : [];
+    const inSameProject = streams.filter(({ project }) => project.folder === stream.project.folder);
+    const example = exampleAmong([...inSameProject, ...streams]);
     const brief = briefFor(stream, request, example.brief);
     create(stream, thread ? withThread(brief, thread) : brief, firstStatus(stream, example.status));
     warnings.push(...addToBoard(stream, clip(oneLine(request.objective), MAX_ROW_TITLE)));
@@ -51,14 +53,12 @@ export function newStream(session: Session, id: string, request: BriefFields & {
   });
 }
 
-/** The files of the first workstream that can serve as a model for a new one. Empty files if there is none. */
+/** The files of the first workstream whose style a new one can copy. Empty files if there is none. */
 export function exampleAmong(streams: readonly Workstream[]): Example {
   for (const stream of streams) {
-    let example: Example | undefined;
-    faultsOf(() => {
-      example = { brief: readIn(stream, "BRIEF.md"), status: readIn(stream, "STATUS.md") };
-    });
-    if (example?.status.field(STATUS.phase) ?? example?.status.section(STATUS.phase)) return example;
+    const faults: string[] = [];
+    const [brief, status] = [readOrEmpty(stream, "BRIEF.md", faults), readOrEmpty(stream, "STATUS.md", faults)];
+    if (faults.length === 0 && (status.field(STATUS.phase) ?? status.section(STATUS.phase))) return { brief, status };
   }
   return { brief: new Markdown(""), status: new Markdown("") };
 }
@@ -74,7 +74,7 @@ export function requireFolderName(name: string): void {
   );
 }
 
-/** The project can be left out where there is only one. */
+/** The project can be left out if there is only one. */
 function placeFor(root: string, id: string): Workstream {
   const parts = id.split("/");
   const name = parts.pop() ?? "";
@@ -91,7 +91,7 @@ function placeFor(root: string, id: string): Workstream {
       `${known}To start one: foreman project new ${wanted ? shellWord(wanted) : "<name>"}`,
     );
   }
-  const folder = path.join(project.folder, liveFolder(project), name);
+  const folder = path.join(project.folder, activeFolder(project), name);
   requireWithin(root, folder);
   return { id: `${project.name}/${name}`, name, folder, project, archived: false };
 }
@@ -109,11 +109,11 @@ function requireUnused(streams: readonly Workstream[], { id, folder }: Workstrea
 
 function firstStatus({ name }: Workstream, example: Markdown): Markdown {
   const blank = statusLike(example, `# STATUS — ${name}`);
-  const { started, agree } = wordsOf(blank);
-  return changed(blank, { phase: started, next: agree, unblock: true }, today()).status;
+  const { started, firstStep } = wordsOf(blank);
+  return applyUpdate(blank, { phase: started, next: firstStep, unblock: true }, today()).status;
 }
 
-/** The folder appears whole or not at all. */
+/** Creates the folder atomically. */
 function create({ folder, name }: Workstream, brief: Markdown, status: Markdown): void {
   const draft = path.join(path.dirname(folder), `.${name}.new`);
   fs.mkdirSync(path.join(draft, "output"), { recursive: true });
@@ -122,9 +122,9 @@ function create({ folder, name }: Workstream, brief: Markdown, status: Markdown)
   fs.renameSync(draft, folder);
 }
 
-/** A new BRIEF.md, with no thread yet: in fields where the example's objective is one, and else under headings. */
-function briefFor(stream: Workstream, purpose: BriefFields, example: Markdown): Markdown {
-  const { objective, scope = [], outOfScope = [], reference = [], owner = "" } = purpose;
+/** A new BRIEF.md, with no thread yet. It uses fields if the example's objective is a field, and otherwise headings. */
+function briefFor(stream: Workstream, fields: BriefFields, example: Markdown): Markdown {
+  const { objective, scope = [], outOfScope = [], reference = [], owner = "" } = fields;
   const inFields = example.field(["objective"]) !== undefined;
   const text = fill(template, { name: stream.name });
   const values = { project: stream.project.name, workstream: stream.name, owner, created: today(), objective };
@@ -149,10 +149,4 @@ function briefFor(stream: Workstream, purpose: BriefFields, example: Markdown): 
 /** A path is put in backticks, so that `doctor` can recognise it. */
 function asReference(text: string): string {
   return /^[^\s`:：]+$/.test(inline(text)) ? `\`${inline(text)}\`` : inert(text);
-}
-
-/** The project's own workstreams, then those of the rest of the workspace. */
-function nearestFirst(streams: readonly Workstream[], project?: StreamProject): Workstream[] {
-  const isOwn = (stream: Workstream): number => Number(stream.project.folder === project?.folder);
-  return streams.toSorted((a, b) => isOwn(b) - isOwn(a));
 }

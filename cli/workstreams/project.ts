@@ -8,11 +8,11 @@ import guide from "../../ai-template/workstreams/guide.md?raw";
 import { boardFile } from "../project/layouts/tick";
 import { canNest, findStreamsRoot, GUIDE, ownsStreams, projectsUnder } from "../project/layouts/workstreams";
 import type { Session } from "../project/session";
+import { requireWithin, writeMissing } from "../project/workspace";
 import { Failure } from "../system/errors";
-import { subfolders, writeFile } from "../system/files";
+import { subfolders } from "../system/files";
 import { pathFrom } from "../system/paths";
-import { fill, someOf } from "../system/text";
-import { requireWithin } from "./files/files";
+import { someOf } from "../system/text";
 import { workstreamsIn } from "./files/find";
 import { languageOf } from "./files/status";
 import { exampleAmong, requireFolderName } from "./new";
@@ -33,15 +33,17 @@ export function newProject({ cwd }: Session, name: string): NewProject {
   const folder = placeFor(root, name);
   requireWithin(root, folder);
   const { agents, board } = TEMPLATES[languageOf(exampleAmong(workstreamsIn(root)).status)];
-  const files = [
-    ...(found ? [] : [{ file: path.join(root, GUIDE), text: guide }]),
-    { file: path.join(folder, "AGENTS.md"), text: agents },
-    { file: boardFile({ folder }) ?? path.join(folder, "tick.md"), text: board },
-    // That folder is what marks a project, and git keeps no empty one.
-    ...(ownsStreams(folder) ? [] : [{ file: path.join(folder, "workstreams/.gitkeep"), text: "" }]),
-  ].filter(({ file }) => !fs.lstatSync(file, { throwIfNoEntry: false }));
-  for (const { file, text } of files) writeFile(file, fill(text, { project: name }));
-  return { root, project: name, path: pathFrom(root, folder), written: files.map(({ file }) => pathFrom(root, file)) };
+  const files = {
+    "AGENTS.md": agents,
+    [path.basename(boardFile({ folder }) ?? "tick.md")]: board,
+    // That folder marks a project, and git does not track an empty folder.
+    ...(!ownsStreams(folder) && { "workstreams/.gitkeep": "" }),
+  };
+  const written = [
+    ...(found ? [] : writeMissing(root, root, { [GUIDE]: guide }, { project: name })),
+    ...writeMissing(root, folder, files, { project: name }),
+  ];
+  return { root, project: name, path: pathFrom(root, folder), written };
 }
 
 /** In a folder of several workspaces, a project's name begins with its workspace's. */
@@ -57,6 +59,10 @@ function placeFor(root: string, name: string): string {
     throw new Failure("invalid", "This folder holds whole workspaces, not projects.", remedy);
   }
   if (!canNest(parts))
-    throw new Failure("invalid", `A project at ${name} would not be found again.`, "Give it a name with no slash.");
+    throw new Failure(
+      "invalid",
+      `A project at ${name} would not be found by foreman.`,
+      "Give it a name with no slash.",
+    );
   return path.join(root, workspace, "projects", ...parts);
 }

@@ -1,27 +1,23 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Session } from "../project/session";
+import { requireWithin } from "../project/workspace";
 import { Failure } from "../system/errors";
 import { pathFrom } from "../system/paths";
 import { shellWord } from "../system/text";
 import type { RowState } from "../tasks/formats/tick/checklist";
-import { requireFree, threadToBind, withBindings, withThread } from "./binding";
+import { requireFreeThread, threadToBind, withThread, withThreadsLock } from "./binding";
 import { checkpoint, type StatusUpdate } from "./files/checkpoint";
-import { editIn, readIn, requireWithin, withStream } from "./files/files";
-import { ARCHIVES, liveFolder, requireStreamsRoot, type Workstream, workstreamsIn } from "./files/find";
+import { editStreamFile, readStreamFile, withStreamLock } from "./files/files";
+import { ARCHIVES, activeFolder, requireStreamsRoot, type Workstream, workstreamsIn } from "./files/find";
 import { INACTIVE } from "./files/labels";
 import { type StatusFields, statusFields, wordsOf } from "./files/status";
-import { boundTo, chooseWorkstream, threadsOf } from "./files/thread";
+import { boundTo, chooseWorkstream, type Target, threadsOf } from "./files/thread";
 import { type StreamResult, viewOf } from "./list";
-import { moveOnBoard, tasksLeft } from "./tick";
+import { moveOnBoard, warnOfOpenTasks } from "./tick";
 
-/** A paused phase holds the one before it: `Paused (was: Drafting)`. */
+/** A paused phase includes the phase before it: `Paused (was: Drafting)`. */
 const PAUSED = /^(?:paused|已?暂停)(?: \((?:was: |原为：)(.+)\)$)?/i;
-
-export interface Target {
-  name?: string;
-  thread?: string;
-}
 
 export function updateStream(session: Session, target: Target, change: StatusUpdate): StreamResult {
   if (Object.values(change).every((value) => value === undefined)) {
@@ -29,12 +25,12 @@ export function updateStream(session: Session, target: Target, change: StatusUpd
     throw new Failure("invalid", "There is nothing to record.", remedy);
   }
   const { root, stream } = choose(session, target);
-  return record(root, requireLive(stream), change);
+  return record(root, requireActive(stream), change);
 }
 
 /** Writes a checkpoint, and moves the workstream's row on the board to match. */
-export function record(root: string, stream: Workstream, change: StatusUpdate): StreamResult {
-  return withStream(stream, () => {
+function record(root: string, stream: Workstream, change: StatusUpdate): StreamResult {
+  return withStreamLock(stream, () => {
     const warnings = moveOnBoard(stream, rowState(statusFields(checkpoint(stream, change))));
     return { stream: viewOf(root, stream), warnings };
   });
@@ -45,10 +41,12 @@ export function bindStream(session: Session, { name, thread: given }: Target): S
   if (!thread)
     throw new Failure("invalid", "This conversation has no thread id that can be bound.", "Give one with --thread ID.");
   const { root, stream } = choose(session, { name });
-  return withBindings(root, (streams) => {
-    const warnings = requireFree(streams, thread, requireLive(stream));
-    const before = threadsOf(readIn(stream, "BRIEF.md"));
-    const after = threadsOf(withStream(stream, () => editIn(stream, "BRIEF.md", (brief) => withThread(brief, thread))));
+  return withThreadsLock(root, (streams) => {
+    const warnings = requireFreeThread(streams, thread, requireActive(stream));
+    const before = threadsOf(readStreamFile(stream, "BRIEF.md"));
+    const after = threadsOf(
+      withStreamLock(stream, () => editStreamFile(stream, "BRIEF.md", (brief) => withThread(brief, thread))),
+    );
     const dropped = before.find((id) => !after.includes(id));
     if (dropped) warnings.push(`${dropped} is no longer bound to this workstream.`);
     return { stream: { ...viewOf(root, stream), thread }, warnings };
@@ -57,40 +55,40 @@ export function bindStream(session: Session, { name, thread: given }: Target): S
 
 export function pauseStream(session: Session, target: Target, reason?: string): StreamResult {
   const { root, stream } = choose(session, target);
-  return withStream(requireLive(stream), () => {
-    const status = readIn(stream, "STATUS.md");
+  return withStreamLock(requireActive(stream), () => {
+    const status = readStreamFile(stream, "STATUS.md");
     const [{ phase }, { paused, was }] = [statusFields(status), wordsOf(status)];
-    const resting = phase && PAUSED.test(phase) ? undefined : phase ? `${paused} (${was}${phase})` : paused;
-    return record(root, stream, { phase: resting, notes: reason ? [`${paused} — ${reason}`] : [] });
+    const pausedPhase = phase && PAUSED.test(phase) ? undefined : phase ? `${paused} (${was}${phase})` : paused;
+    return record(root, stream, { phase: pausedPhase, notes: reason ? [`${paused} — ${reason}`] : [] });
   });
 }
 
 /** Resumes a paused workstream, or restores an archived one. */
 export function resumeStream(session: Session, target: Target): StreamResult {
   const { root, stream } = choose(session, target);
-  return withBindings(root, (streams) =>
-    withStream(stream, () => {
-      const status = readIn(stream, "STATUS.md");
+  return withThreadsLock(root, (streams) =>
+    withStreamLock(stream, () => {
+      const status = readStreamFile(stream, "STATUS.md");
       const phase = statusFields(status).phase ?? "";
       if (!stream.archived && !INACTIVE.test(phase))
-        throw new Failure("refused", `${stream.id} is not paused.`, "Go on with `foreman stream update`.");
-      const live = stream.archived ? restore(streams, stream) : stream;
-      return record(root, live, { phase: PAUSED.exec(phase)?.[1] ?? wordsOf(status).active });
+        throw new Failure("refused", `${stream.id} is not paused.`, "Continue with `foreman stream update`.");
+      const active = stream.archived ? restore(streams, stream) : stream;
+      return record(root, active, { phase: PAUSED.exec(phase)?.[1] ?? wordsOf(status).active });
     }),
   );
 }
 
-export async function archiveStream(session: Session, target: Target): Promise<StreamResult> {
+export function archiveStream(session: Session, target: Target): StreamResult {
   const { root, stream } = choose(session, target);
-  const { moved, warnings } = withStream(requireLive(stream), () => {
+  const { moved, warnings } = withStreamLock(requireActive(stream), () => {
     const folder = freeFolder(stream, archiveOf(root, stream));
-    const recorded = record(root, stream, { phase: wordsOf(readIn(stream, "STATUS.md")).done });
+    const recorded = record(root, stream, { phase: wordsOf(readStreamFile(stream, "STATUS.md")).done });
     return { moved: moveFolder(stream, folder), warnings: recorded.warnings };
   });
-  return { stream: viewOf(root, moved), warnings: [...warnings, ...tasksLeft(stream)] };
+  return { stream: viewOf(root, moved), warnings: [...warnings, ...warnOfOpenTasks(stream)] };
 }
 
-/** A name and a thread that are both given must agree. */
+/** The workstream that a command is about. If both a name and a thread are given, they must agree. */
 function choose(session: Session, { name, thread }: Target): { root: string; stream: Workstream } {
   const root = requireStreamsRoot(session.cwd);
   const stream = chooseWorkstream(session, root, { name, thread });
@@ -103,7 +101,7 @@ function choose(session: Session, { name, thread }: Target): { root: string; str
   return { root, stream };
 }
 
-function requireLive(stream: Workstream): Workstream {
+function requireActive(stream: Workstream): Workstream {
   if (!stream.archived) return stream;
   throw new Failure(
     "refused",
@@ -122,8 +120,8 @@ function restore(streams: readonly Workstream[], stream: Workstream): Workstream
   const { project } = stream;
   if (project.archived)
     throw new Failure("refused", `All of ${project.name} is archived.`, "Move it out of projects/archived/ first.");
-  for (const thread of threadsOf(readIn(stream, "BRIEF.md"))) requireFree(streams, thread, stream);
-  return moveFolder(stream, freeFolder(stream, liveFolder(project)));
+  for (const thread of threadsOf(readStreamFile(stream, "BRIEF.md"))) requireFreeThread(streams, thread, stream);
+  return moveFolder(stream, freeFolder(stream, activeFolder(project)));
 }
 
 /** The archive folder that this project, or else this workspace, already uses. */
@@ -134,13 +132,13 @@ function archiveOf(root: string, stream: Workstream): string {
   if (path.basename(path.dirname(folder)) === "active-workstreams") return "archived-workstreams";
   const other = workstreamsIn(root).find((each) => each.archived && !each.project.archived);
   if (other) return pathFrom(other.project.folder, path.dirname(other.folder));
-  return readIn(stream, "BRIEF.md").field(["objective"]) ? "archive" : "workstreams/archived";
+  return readStreamFile(stream, "BRIEF.md").field(["objective"]) ? "archive" : "workstreams/archived";
 }
 
 function freeFolder({ project, name }: Workstream, subfolder: string): string {
   const folder = path.join(project.folder, subfolder, name);
   requireWithin(project.folder, folder);
-  if (fs.existsSync(folder)) throw new Failure("refused", `${folder} is in the way.`, "Rename it, then try again.");
+  if (fs.existsSync(folder)) throw new Failure("refused", `${folder} already exists.`, "Rename it, then try again.");
   return folder;
 }
 

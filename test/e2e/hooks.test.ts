@@ -218,13 +218,15 @@ describe("in a workspace of workstreams", () => {
     expect(await hook(box, "stop", stopInput(box, turns, time))).toBeUndefined();
   });
 
-  test("stop loads no CLI after reading, or in a conversation that has no workstream", async () => {
+  test("stop loads no CLI after reading, after it has asked, or in a conversation that has no workstream", async () => {
     const telltale = adapterWith('console.log("true")');
     const root = workspace();
     const loads = (box, ...turns) => hook(box, "stop", stopInput(box, turns), telltale);
     expect(await loads(root.at(BOOTH), [NOTE])).toBe(true);
     expect(await loads(root.at(BOOTH), [NOTE], [bash("cat STATUS.md 2>/dev/null")])).toBeUndefined();
     expect(await loads(root, [NOTE])).toBeUndefined();
+    const { reason } = await hook(root.at(BOOTH), "stop", stopInput(root.at(BOOTH), [[NOTE]]));
+    expect(await loads(root.at(BOOTH), [{ type: "text", text: reason }], [NOTE])).toBeUndefined();
   });
 });
 

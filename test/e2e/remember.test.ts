@@ -47,10 +47,10 @@ describe.concurrent("remember", () => {
     [["password: hunter2", "--as", "scout"], 1, /nothing was written/],
     [["Hi", "--as", "scuot"], 2, /Did you mean scout/],
     [["Hi"], 2, /--as NAME/],
-    [["Hi", "--as", "scout", "--about", "../../quill"], 2, /Nothing can be filed/],
-    [["Hi", "--as", "scout", "--about", "Shared"], 2, /Nothing can be filed/],
+    [["Hi", "--as", "scout", "--about", "../../quill"], 2, /cannot be the name of a subject/],
+    [["Hi", "--as", "scout", "--about", "Shared"], 2, /cannot be the name of a subject/],
     [["Hi", "--about", "ada", "--team"], 2, /--about/],
-    [["Hi", "--as", "quill"], 2, /leads out of the workspace/],
+    [["Hi", "--as", "quill"], 2, /agents\/quill\/memory\/.* leads out of/],
   ])("%j is exit %i, and writes nothing", async (args, code, message) => {
     const box = team();
     fs.symlinkSync(box.home, box.path("agents/quill/memory"));

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
+import path from "node:path";
 import { expect, test } from "vitest";
 import { BOARDS } from "../support/boards";
 import { handBoard, PROJECT } from "../support/ocws";
@@ -107,6 +108,17 @@ test("a board's tasks are on it, and its infra.md is not", async () => {
     ["review", `foreman check ${PROJECT}/TASK-001-notes`],
   ]);
   expect(await pageOf(box)).not.toContain("not-for-printing");
+});
+
+test("with both a board and workstreams, the report is about the board's folder", async () => {
+  const box = handBoard("later", [{ state: "done" }]).write({ "chats/WORKSTREAMS.md": "# Workstreams\n" });
+  const { file } = (await box.at("chats").ok("report", "--json")).json;
+  expect(fs.readFileSync(file, "utf8")).toContain(`in the folder <code>${path.basename(box.dir)}</code>`);
+  expect((await box.ok("report", "--json")).json.file).toBe(file);
+});
+
+test("an error that one command fixes is shown with that command", async () => {
+  expect(await needsOf(listed([feature("cart")]))).toContainEqual(["error", "foreman init"]);
 });
 
 test("a tick.md is a backlog like any other", async () => {

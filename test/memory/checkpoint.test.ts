@@ -4,7 +4,7 @@ import { entriesOf } from "../../cli/system/markdown/list";
 import { Markdown } from "../../cli/system/markdown/markdown";
 import { inert, inline, meansNone } from "../../cli/system/markdown/values";
 import { addRow, checklistRows, moveRow } from "../../cli/tasks/formats/tick/checklist";
-import { changed, withDecision } from "../../cli/workstreams/files/checkpoint";
+import { applyUpdate, withDecision } from "../../cli/workstreams/files/checkpoint";
 import { STATUS } from "../../cli/workstreams/files/labels";
 import { statusFields, WRITTEN } from "../../cli/workstreams/files/status";
 import { DIALECTS } from "../support/workstreams";
@@ -59,8 +59,8 @@ test("no text forges a field or a heading, none is lost, and what is not ours st
       const before = new Markdown(text + FOREIGN);
       let [status, history] = [before, []];
       for (const each of changes) {
-        const result = changed(status, each, DAY);
-        [status, history] = [result.status, [...history, ...result.displaced]];
+        const result = applyUpdate(status, each, DAY);
+        [status, history] = [result.status, [...history, ...result.removed]];
       }
       expect(statusFields(status)).toEqual({
         phase: inline(changes.at(-1).phase),
@@ -104,11 +104,11 @@ test("a row with any title points to its own workstream, and moves alone", () =>
 test("a list made by hand keeps its length and its open boxes, and replaced prose is kept", () => {
   const before =
     "## Next\n- a\n- b\n## Done\n- [ ] open\n- [x] 1\n- [x] 2\n- [x] 3\n- [x] 4\n## Last session\n2026-01-01, on tarts\n";
-  const { status, displaced } = changed(new Markdown(before), { next: "c", did: ["5"] }, DAY);
+  const { status, removed } = applyUpdate(new Markdown(before), { next: "c", did: ["5"] }, DAY);
   expect(status.text).toBe(
     `## Next\n- c\n## Done\n- [ ] open\n- [x] 2\n- [x] 3\n- [x] 4\n- [x] 5\n## Last session\n${DAY}\n`,
   );
-  expect(displaced).toEqual(["(next) a", "(next) b", "(updated) 2026-01-01, on tarts", "(done) 1"]);
+  expect(removed).toEqual(["(next) a", "(next) b", "(updated) 2026-01-01, on tarts", "(done) 1"]);
 });
 
 test.each([

@@ -8,7 +8,7 @@ import {
   findRepeat,
   normalizedText,
   withCorrection,
-  withKept,
+  withMemory,
   withNote,
 } from "../../cli/team/files/entries";
 import { refuseSecrets } from "../../cli/team/remember";
@@ -47,8 +47,8 @@ const files = fc
   .map(([lines, eol, isEnded]) => new Markdown(lines.join(eol) + (isEnded ? eol : "")));
 const WRITERS = {
   "a log": (file, text) => withNote(file, DAY, text),
-  "the notes": (file, text) => withKept(file, "note", text),
-  "the lessons": (file, text) => withKept(file, "lesson", text),
+  "the notes": (file, text) => withMemory(file, "note", text),
+  "the lessons": (file, text) => withMemory(file, "lesson", text),
   "the feedback log": (file, text) => withCorrection(file, text, DAY, "scout"),
 };
 

@@ -4,7 +4,7 @@ import { createTask } from "../../cli/board/files/create";
 import { sendEvent } from "../../cli/board/files/events";
 import { requireTaskPlace } from "../../cli/board/files/find";
 import { rebuildNotice } from "../../cli/board/files/journal";
-import { archive, assign, cancel, fail, submit } from "../../cli/board/files/moves";
+import { archive, assign, fail, submit } from "../../cli/board/files/moves";
 import { actorOf } from "../../cli/board/files/robots";
 import { readTask } from "../../cli/board/files/task";
 import { nextTask } from "../../cli/board/next";
@@ -25,7 +25,7 @@ const MOVES = {
   submit: on((...all) => submit(...all, "写好了")),
   fail: on((...all) => fail(...all, "没有网络")),
   archive: on((...all) => archive(...all, "verified")),
-  cancel: on((...all) => cancel(...all, "不再需要")),
+  cancel: on((...all) => archive(...all, "cancelled", "不再需要")),
 };
 const files = (box) =>
   Object.fromEntries(

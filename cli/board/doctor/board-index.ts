@@ -12,8 +12,8 @@ export class BoardIndex {
   readonly projects: string[];
   readonly robots: string[];
   readonly places: TaskPlace[];
-  /** The tasks that have been read, by id. The format's earliest form has no dependencies, and no infra.md. */
-  readonly seen = new Map<string, { place: TaskPlace; state: State; feature: Feature; isEarliestForm: boolean }>();
+  /** The tasks that have been read, by id. The oldest format has no dependencies and no infra.md. */
+  readonly seen = new Map<string, { place: TaskPlace; state: State; feature: Feature; isOldestFormat: boolean }>();
 
   constructor(readonly root: string) {
     this.projects = projectsIn(root);
@@ -23,8 +23,8 @@ export class BoardIndex {
 
   read(place: TaskPlace): Task {
     const task = readTask(place);
-    const isEarliestForm = !task.file.field(TASK.dependency);
-    this.seen.set(task.id, { place, state: task.state, feature: featureOf(task, this.places), isEarliestForm });
+    const isOldestFormat = !task.file.field(TASK.dependency);
+    this.seen.set(task.id, { place, state: task.state, feature: featureOf(task, this.places), isOldestFormat });
     return task;
   }
 

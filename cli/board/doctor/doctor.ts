@@ -1,25 +1,19 @@
 import { checkSettings } from "../../features/doctor/settings";
 import { readConfig } from "../../project/config";
-import {
-  type DoctorCheck,
-  type DoctorRequest,
-  type FixableFinding,
-  ifReadable,
-  unreadable,
-} from "../../project/findings";
+import { type DoctorCheck, type DoctorRequest, type FixableFinding, unreadable } from "../../project/findings";
 import { PROJECTS, ROBOTS } from "../../project/layouts/ocws";
 import { projectAt } from "../../project/project";
-import { asFailure } from "../../system/errors";
+import { asFailure, ifReadable } from "../../system/errors";
 import type { TaskPlace } from "../files/find";
 import { BoardIndex } from "./board-index";
-import { infraFindings, nameFindings, projectFindings, roleFindings } from "./folders";
+import { exposedInfra, missingInfra, nameFindings, projectFindings, roleFindings } from "./folders";
 import { Notices } from "./notices";
 import { dependencyFindings, resultFindings, stateFindings, stuckFindings } from "./tasks";
 
-/** Notices are gathered before the tasks are read, and what concerns several tasks comes after. */
+/** The order matters: notices are read first, then each task, and last come the checks that compare tasks. */
 export function doctorChecks(root: string, { staleDays }: DoctorRequest): DoctorCheck[] {
   const home = projectAt(root);
-  const tier = ifReadable(readConfig, home)?.tier;
+  const tier = ifReadable(() => readConfig(home))?.tier;
   const board = new BoardIndex(root);
   const notices = new Notices(board);
   const ofTask = (place: TaskPlace): FixableFinding[] => {
@@ -29,7 +23,7 @@ export function doctorChecks(root: string, { staleDays }: DoctorRequest): Doctor
         ...stateFindings(board, task),
         ...stuckFindings(board, task, staleDays),
         ...resultFindings(board, task, tier),
-        ...notices.against(task),
+        ...notices.compare(task),
       ];
     } catch (error) {
       const finding = unreadable(error, board.pathOf(place));
@@ -44,11 +38,11 @@ export function doctorChecks(root: string, { staleDays }: DoctorRequest): Doctor
     })),
     ...board.robots.flatMap((robot) => [
       { path: `${ROBOTS}/${robot}`, run: () => roleFindings(board, robot) },
-      { path: `${ROBOTS}/${robot}`, run: () => notices.gather(robot) },
+      { path: `${ROBOTS}/${robot}`, run: () => notices.read(robot) },
     ]),
     { path: PROJECTS, run: () => board.places.flatMap(ofTask) },
     { path: PROJECTS, run: () => dependencyFindings(board) },
-    { path: PROJECTS, run: () => infraFindings(board) },
+    { path: PROJECTS, run: () => [...missingInfra(board), ...exposedInfra(board)] },
     { path: home.config.name, run: () => checkSettings({ project: home }) },
   ];
 }

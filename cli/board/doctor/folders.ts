@@ -18,24 +18,18 @@ const FORMS = {
 };
 const PROJECT_STATES = ["planning", "active", "on-hold", "parked", "done", "completed", "archived"];
 
-export function nameFindings({ root, projects, robots, places }: BoardIndex): Finding[] {
-  const misnamed = (parent: string, form: keyof typeof FORMS, names = subfolders(path.join(root, parent))): Finding[] =>
-    names
+export function nameFindings({ root, projects, places }: BoardIndex): Finding[] {
+  const remedy = "Rename it in lower-case ASCII with hyphens, and update whatever refers to it.";
+  const misnamed = (parent: string, form: keyof typeof FORMS): Finding[] =>
+    subfolders(path.join(root, parent))
       .filter((name) => !name.startsWith(".") && !FORMS[form].test(name))
-      .map((name) =>
-        about(`${parent}/${name}`)(
-          "bad-name",
-          "error",
-          `is not named as ${form}`,
-          "Rename it, in lower-case ASCII with hyphens, and whatever refers to it.",
-        ),
-      );
+      .map((name) => about(`${parent}/${name}`)("bad-name", "error", `is not named as ${form}`, remedy));
   const tasksOf = (project: string): string[] =>
     places.filter((place) => place.project === project).map(({ name }) => name);
   return [
     ...misnamed(PROJECTS, "PRJ-001-slug"),
     ...projects.flatMap((project) => misnamed(`${PROJECTS}/${project}/tasks`, "TASK-001-slug")),
-    ...misnamed(ROBOTS, "robot-slug", robots),
+    ...misnamed(ROBOTS, "robot-slug"),
     ...sharedNumbers(PROJECTS, projects),
     ...projects.flatMap((project) => sharedNumbers(`${PROJECTS}/${project}`, tasksOf(project))),
   ];
@@ -47,14 +41,8 @@ export function projectFindings({ root }: BoardIndex, project: string): Finding[
   if (!file) return [about(place)("missing-file", "warning", "is missing", "Write it from 00-system/templates/.")];
   const state = file.field(TASK.state)?.value;
   if (state === undefined || PROJECT_STATES.includes(state.toLowerCase())) return [];
-  return [
-    about(place)(
-      "illegal-state",
-      "error",
-      `has the unknown state "${state}"`,
-      `Make it one of ${PROJECT_STATES.join(", ")}.`,
-    ),
-  ];
+  const remedy = `Make it one of ${PROJECT_STATES.join(", ")}.`;
+  return [about(place)("illegal-state", "error", `has the unknown state "${state}"`, remedy)];
 }
 
 export function roleFindings({ root }: BoardIndex, robot: string): Finding[] {
@@ -63,44 +51,31 @@ export function roleFindings({ root }: BoardIndex, robot: string): Finding[] {
   return [about(`${ROBOTS}/${robot}`, robot)("no-role", "warning", "has no role, so it can make no move", remedy)];
 }
 
-/** infra.md holds passwords, so it is looked for and never opened. */
-export function infraFindings({ root, projects, seen }: BoardIndex): Finding[] {
-  const placeOf = (project: string): string => `${PROJECTS}/${project}/infra.md`;
+export function missingInfra({ root, projects, seen }: BoardIndex): Finding[] {
   const isExpected = (project: string): boolean =>
-    [...seen.values()].some(({ place, isEarliestForm }) => place.project === project && !isEarliestForm);
-  const missing = projects
-    .filter((project) => !fs.existsSync(path.join(root, placeOf(project))) && isExpected(project))
-    .map((project) =>
-      about(placeOf(project))(
-        "missing-file",
-        "info",
-        "is missing",
-        "Write it if the project has servers or keys, and keep it out of git.",
-      ),
-    );
-  if (projects.length === 0 || !findRepository(root)) return missing;
+    [...seen.values()].some(({ place, isOldestFormat }) => place.project === project && !isOldestFormat);
+  const remedy = "Write it if the project has servers or keys, and keep it out of git.";
+  return projects
+    .filter((project) => !fs.existsSync(path.join(root, infraOf(project))) && isExpected(project))
+    .map((project) => about(infraOf(project))("missing-file", "info", "is missing", remedy));
+}
 
-  const seenByGit = gitList(root, [
-    "ls-files",
-    "-zt",
-    "--cached",
-    "--others",
-    "--exclude-standard",
-    "--",
-    ...projects.map(placeOf),
-  ]);
-  const exposed = seenByGit.map((entry) => {
+/** infra.md holds passwords, so it is never opened. */
+export function exposedInfra({ root, projects }: BoardIndex): Finding[] {
+  if (projects.length === 0 || !findRepository(root)) return [];
+  const trackedOrNotIgnored = ["ls-files", "-zt", "--cached", "--others", "--exclude-standard"];
+  const untrack =
+    "Run `git rm --cached` on it, add infra.md to .gitignore, and change any password that was committed.";
+  return gitList(root, [...trackedOrNotIgnored, "--", ...projects.map(infraOf)]).map((entry) => {
     const found = about(entry.slice(2));
     return entry.startsWith("?")
       ? found("exposed-infra", "warning", "holds passwords, and git does not ignore it", "Add infra.md to .gitignore.")
-      : found(
-          "exposed-infra",
-          "error",
-          "holds passwords, and git tracks it",
-          "Run `git rm --cached` on it, add infra.md to .gitignore, and change any password that was committed.",
-        );
+      : found("exposed-infra", "error", "holds passwords, and git tracks it", untrack);
   });
-  return [...missing, ...exposed];
+}
+
+function infraOf(project: string): string {
+  return `${PROJECTS}/${project}/infra.md`;
 }
 
 function sharedNumbers(parent: string, names: readonly string[]): Finding[] {
@@ -110,11 +85,7 @@ function sharedNumbers(parent: string, names: readonly string[]): Finding[] {
     const other = first.get(number);
     first.set(number, other ?? name);
     if (other === undefined || Number.isNaN(number)) return [];
-    return about(parent)(
-      "duplicate-number",
-      "error",
-      `has ${other} and ${name}, which share a number`,
-      "Give the newer one the next free number.",
-    );
+    const remedy = "Give the newer one the next free number.";
+    return about(parent)("duplicate-number", "error", `has ${other} and ${name}, which share a number`, remedy);
   });
 }

@@ -1,72 +1,72 @@
 import { about, type Finding, type FixableFinding, unreadable } from "../../project/findings";
 import { asFailure } from "../../system/errors";
-import { isAbout, isForThisAttempt } from "../files/dispatch";
+import { expectedFields, isAbout, isForThisAttempt } from "../files/dispatch";
 import type { TaskPlace } from "../files/find";
 import { finishMove, hasUnfinishedMove, rebuildNotice, withTask } from "../files/journal";
 import { start } from "../files/moves";
 import {
   escapingPaths,
   fieldOf,
-  grantsWork,
+  isActive,
+  isDispatch,
   type Mail,
   mailPlaces,
   missingFields,
   moveToTray,
+  REBUILD,
   readMail,
-  TRAY_STATES,
   taskPlaceOf,
   trayFor,
 } from "../files/notice";
 import { ROLES } from "../files/rules";
-import { TASK, type Task } from "../files/task";
+import type { Task } from "../files/task";
 import type { BoardIndex } from "./board-index";
-
-const REBUILD = "task.md wins: `foreman doctor --fix` rebuilds its notices.";
 
 /** Compares the robots' notices with the tasks that they point to. */
 export class Notices {
-  private readonly sound: Map<string, Mail[]>;
-  /** Tasks whose notice is broken, which is reported once and not again as missing. */
+  /** The valid notices, by task id. */
+  private readonly valid: Map<string, Mail[]>;
+  /** Tasks whose notice is broken. It is reported once, and not again as missing. */
   private readonly broken = new Set<string>();
 
   constructor(private readonly board: BoardIndex) {
-    this.sound = new Map(board.places.map(({ id }) => [id, []]));
+    this.valid = new Map(board.places.map(({ id }) => [id, []]));
   }
 
-  gather(robot: string): FixableFinding[] {
+  read(robot: string): FixableFinding[] {
     return mailPlaces(this.board.root, robot, "NOTICE").flatMap((place) => {
       try {
         const notice = readMail(this.board.root, place);
-        return notice && grantsWork(notice) ? this.admit(notice) : [];
+        return notice && isDispatch(notice) ? this.add(notice) : [];
       } catch (error) {
         return unreadable(error, place.path);
       }
     });
   }
 
-  against(task: Task): FixableFinding[] {
+  compare(task: Task): FixableFinding[] {
     const { board } = this;
     if (hasUnfinishedMove(task)) return [unfinishedMove(board, task, () => finishMove(board.root, task))];
-    return this.broken.has(task.id) ? [] : disagreements(board, task, this.sound.get(task.id) ?? []);
+    return this.broken.has(task.id) ? [] : disagreements(board, task, this.valid.get(task.id) ?? []);
   }
 
-  private admit(notice: Mail): FixableFinding[] {
+  private add(notice: Mail): FixableFinding[] {
     const { root, places } = this.board;
-    const flaw = noticeProblem(root, notice, this.sound.has(notice.taskId));
-    if (!flaw) {
-      this.sound.get(notice.taskId)?.push(notice);
+    const problem = noticeProblem(root, notice, this.valid.has(notice.taskId));
+    if (!problem) {
+      this.valid.get(notice.taskId)?.push(notice);
       return [];
     }
     const task = places.find((each) => isAbout(notice, each));
-    if (!task) return [flaw];
+    if (!task) return [problem];
     this.broken.add(task.id);
-    return [{ ...flaw, remedy: REBUILD, fix: () => replace(root, notice, task) }];
+    return [{ ...problem, remedy: REBUILD, fix: () => replace(root, notice, task) }];
   }
 }
 
-/** What is wrong with a notice whatever its task's state. */
+/** What is wrong with a notice itself, whatever the state of its task. */
 function noticeProblem(root: string, notice: Mail, hasTask: boolean): Finding | undefined {
-  const flaw = (kind: string, fault: string): Finding =>
+  const problem = (kind: string, fault: string): Finding =>
     about(notice.path)(kind, "error", fault, "Correct it, or move it to its robot's cache/.");
   try {
     taskPlaceOf(root, notice);
@@ -74,64 +74,51 @@ function noticeProblem(root: string, notice: Mail, hasTask: boolean): Finding | 
     const isIncomplete = missingFields(notice).length > 0;
     const kind =
       escapingPaths(root, notice).length > 0 ? "outside-path" : isIncomplete ? "incomplete-notice" : "notice-mismatch";
-    return { ...flaw(kind, ""), message: asFailure(error).message };
+    return { ...problem(kind, ""), message: asFailure(error).message };
   }
-  return hasTask ? undefined : flaw("orphan-notice", `is for ${notice.taskId}, and there is no such task`);
+  return hasTask ? undefined : problem("orphan-notice", `is for ${notice.taskId}, and there is no such task`);
 }
 
 function disagreements(board: BoardIndex, task: Task, notices: readonly Mail[]): FixableFinding[] {
   const { root } = board;
   const tray = trayFor(task.state);
   const current = notices.filter((notice) => isForThisAttempt(notice, task));
-  const claimed = task.state === "assigned" && current.find((notice) => notice.tray === "working");
-  if (claimed) return [unfinishedMove(board, task, () => start(root, claimed, { name: claimed.robot, roles: ROLES }))];
-  // With no robot to deliver to, the task's own state must be fixed first.
+  const taken = task.state === "assigned" && current.find((notice) => notice.tray === "working");
+  if (taken) return [unfinishedMove(board, task, () => start(root, taken, { name: taken.robot, roles: ROLES }))];
+  // If the assignee is not a robot, task.md must be fixed first.
   if (tray && !board.robots.includes(task.assignee ?? "")) return [];
 
   const fixable = (finding: Finding): FixableFinding => ({ ...finding, fix: () => rebuild(root, task) });
-  const right = current.find((notice) => notice.tray === tray);
-  if (tray && notices.length === 0)
-    return [
-      fixable(
-        board.about(task)(
-          "missing-notice",
-          "error",
-          `is ${task.state}, but ${task.assignee} has no notice of it`,
-          REBUILD,
-        ),
-      ),
-    ];
-  // Beside the right notice, or once the task is archived, those in done/ and failed/ are history.
-  const keepsHistory = right !== undefined || task.state === "archived";
+  const correct = current.find((notice) => notice.tray === tray);
+  if (tray && notices.length === 0) {
+    const fault = `is ${task.state}, but ${task.assignee} has no notice of it`;
+    return [fixable(board.about(task)("missing-notice", "error", fault, REBUILD))];
+  }
+  // If the correct notice exists, or the task is archived, other notices in done/ and failed/ are only history.
+  const keepsHistory = correct !== undefined || task.state === "archived";
   return notices.flatMap((notice) => {
-    const isLive = notice.tray === "inbox" || notice.tray === "working";
-    if (notice !== right && keepsHistory && !isLive) return [];
-    const fault = notice === right ? wrongField(notice, task) : misplaced(notice, task, right);
-    const isResult = task.state === "working" && !isLive && current.includes(notice);
-    return fault
-      ? fixable(about(notice.path)(isResult ? "no-result" : "notice-mismatch", "error", fault, REBUILD))
-      : [];
+    if (notice !== correct && keepsHistory && !isActive(notice)) return [];
+    const fault = notice === correct ? wrongField(notice, task) : misplaced(notice, task, correct);
+    const isResult = task.state === "working" && !isActive(notice) && current.includes(notice);
+    const kind = isResult ? "no-result" : "notice-mismatch";
+    return fault ? fixable(about(notice.path)(kind, "error", fault, REBUILD)) : [];
   });
 }
 
-function misplaced(notice: Mail, task: Task, right: Mail | undefined): string {
-  if (right) return `is a second live notice for ${task.id}`;
+function misplaced(notice: Mail, task: Task, correct: Mail | undefined): string {
+  if (correct) return `is a second active notice for ${task.id}`;
   const holder = task.assignee && task.state !== "archived" ? ` for ${task.assignee}` : "";
   const attempt = notice.attempt && notice.attempt !== task.attempt ? ` in attempt ${task.attempt ?? "a1"}` : "";
   return `disagrees with task.md, where ${task.id} is ${task.state}${holder}${attempt}`;
 }
 
 function wrongField(notice: Mail, task: Task): string | undefined {
-  const expected = {
-    status: TRAY_STATES[notice.tray],
-    assignee_robot: notice.robot,
-    priority: task.file.field(TASK.priority) && `P${task.priority}`,
-  };
-  const [key, value] =
-    Object.entries(expected).find(
-      ([key, value]) => value && fieldOf(notice, key)?.toLowerCase() !== value.toLowerCase(),
-    ) ?? [];
-  return key && `has ${key} ${fieldOf(notice, key)}, where task.md calls for ${value}`;
+  for (const [key, expected] of Object.entries(expectedFields(task, notice.tray))) {
+    const actual = fieldOf(notice, key);
+    if (expected && actual?.toLowerCase() !== expected.toLowerCase())
+      return `has ${key} ${actual}, but task.md gives ${expected}`;
+  }
+  return undefined;
 }
 
 function unfinishedMove(board: BoardIndex, task: Task, finish: () => unknown): FixableFinding {
@@ -139,15 +126,8 @@ function unfinishedMove(board: BoardIndex, task: Task, finish: () => unknown): F
     finish();
     return "Made task.md and the notices agree.";
   };
-  return {
-    ...board.about(task)(
-      "interrupted",
-      "warning",
-      "has a move that was interrupted",
-      "`foreman doctor --fix` finishes it.",
-    ),
-    fix,
-  };
+  const remedy = "`foreman doctor --fix` finishes it.";
+  return { ...board.about(task)("interrupted", "warning", "has a move that was interrupted", remedy), fix };
 }
 
 function rebuild(root: string, task: TaskPlace): string {

@@ -41,44 +41,32 @@ export function stateFindings(board: BoardIndex, task: Task): Finding[] {
 export function stuckFindings(board: BoardIndex, task: Task, staleDays: number | undefined): Finding[] {
   const limit = WAIT_LIMITS[task.state];
   if (!limit) return [];
-  const recorded = [limit.since, TASK.updated].map((labels) => momentOf(task.file.field(labels)?.value ?? ""));
+  const recorded = [limit.since, TASK.updated].map((labels) => parseTime(task.file.field(labels)?.value ?? ""));
   const hours = (Date.now() - (recorded.find(Number.isFinite) ?? fs.statSync(taskFile(task)).mtimeMs)) / HOUR;
   if (hours <= (staleDays === undefined ? limit.hours : 24 * staleDays)) return [];
   const age = hours < 48 ? count(Math.floor(hours), "hour") : count(Math.floor(hours / 24), "day");
   const remedy =
     task.state === "done"
       ? "`foreman status` says which move it waits for."
-      : "Ask its executor. Once that has stopped for certain, `foreman fail` the working task and assign it again.";
+      : "Ask its executor. If the executor has stopped, run `foreman fail` on the working task and assign it again.";
   return [board.about(task)("stuck", "warning", `has been ${task.state} for ${age}`, remedy)];
 }
 
 export function resultFindings(board: BoardIndex, task: Task, defaultTier: Tier | undefined): Finding[] {
   const found = board.about(task);
-  if (task.state === "done" && !holdsFile(path.join(task.folder, "output")))
-    return [
-      found(
-        "no-result",
-        "error",
-        "is done, but its output/ is empty",
-        "Put the deliverables there, or assign it again.",
-      ),
-    ];
-  if (
-    (task.state === "done" || task.state === "failed") &&
-    isUnset(task.file.field(RECORD.finishedAt)?.value ?? "absent")
-  )
-    return [
-      found(
-        "no-result",
-        "warning",
-        `is ${task.state} with no finish time`,
-        `Fill in ${RECORD.finishedAt[0]} and ${RECORD.conclusion[0]} in its task.md.`,
-      ),
-    ];
+  const { state, file } = task;
+  if (state === "done" && !holdsFile(path.join(task.folder, "output"))) {
+    const remedy = "Put the deliverables there, or assign it again.";
+    return [found("no-result", "error", "is done, but its output/ is empty", remedy)];
+  }
+  if ((state === "done" || state === "failed") && isUnset(file.field(RECORD.finishedAt)?.value ?? "absent")) {
+    const remedy = `Fill in ${RECORD.finishedAt[0]} and ${RECORD.conclusion[0]} in its task.md.`;
+    return [found("no-result", "warning", `is ${state} with no finish time`, remedy)];
+  }
   if ((task.tier ?? defaultTier) === "light" || detailedState(task) !== "claimed") return [];
   const report = latestReport(task);
   if (report?.isCurrent && (report.result === "passed" || report.result === "conditional")) return [];
-  const remedy = `Set its ${TASK.state[0]} back to done and have it audited or, if it was called off, set ${TASK.closure[0]} to cancelled.`;
+  const remedy = `Set its ${TASK.state[0]} back to done and have it audited. If it was cancelled, set ${TASK.closure[0]} to cancelled.`;
   return [found("unaudited", "error", "is archived with no passing report", remedy)];
 }
 
@@ -92,25 +80,20 @@ export function dependencyFindings(board: BoardIndex): Finding[] {
   const broken = graphProblems(features).map(({ kind, ids: [id = ""], message }): Finding => {
     const place = seen.get(id)?.place;
     const remedy = `Correct ${TASK.dependency[0]} in its task.md.`;
-    return {
-      kind,
-      severity: "error",
-      path: place ? board.pathOf(place) : null,
-      message: `On the board: ${message}.`,
-      remedy,
-    };
+    const file = place ? board.pathOf(place) : null;
+    return { kind, severity: "error", path: file, message: `On the board: ${message}.`, remedy };
   });
-  const early = [...seen.values()].flatMap(({ place, state, feature }) => {
+  const startedEarly = [...seen.values()].flatMap(({ place, state, feature }) => {
     const open = feature.dependsOn.filter((id) => (seen.get(id)?.state ?? "archived") !== "archived");
     if (state === "new" || state === "archived" || open.length === 0) return [];
     const fault = `is ${state}, though it depends on ${someOf(open)}, which is not archived`;
     return board.about(place)("open-dependency", "warning", fault, "Finish that first, or remove the dependency.");
   });
-  return [...broken, ...early];
+  return [...broken, ...startedEarly];
 }
 
-/** A day with no time counts from its end. */
-function momentOf(text: string): number {
+/** A date with no time means the end of that day. */
+function parseTime(text: string): number {
   const [, day, time = "23:59"] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:[\d:.]+ ?(?:Z|[+-]\d\d:?\d\d)?))?/.exec(text) ?? [];
   return Date.parse(`${day}T${time.replace(" ", "")}`);
 }

@@ -8,13 +8,14 @@ import type { Task } from "./task";
 
 export const AUDITS_FILE = "logs/audits.json";
 
-/** What the gate remembers of a task, through all its attempts. */
+/** The history of a task's audits, over all its attempts. */
 const auditsSchema = z.object({
   version: z.prefault(z.literal(1), 1),
   /** The reports that foreman wrote. Any other was written by hand. */
   reports: z.prefault(z.array(z.string()), []),
   /** The deliverables that were refused, each by its hash. */
   refused: z.prefault(z.array(z.string()), []),
+  /** The reasons that reviewers gave. */
   rejections: z.prefault(z.array(z.string()), []),
   approval: z.optional(approvalSchema),
 });
@@ -32,7 +33,7 @@ export function updateAudits(task: Task, change: (known: Audits) => Partial<Audi
   writeJson(path.join(task.folder, AUDITS_FILE), { ...known, ...change(known) });
 }
 
-/** `terms` is a digest, and `report` starts at the task's folder. */
+/** `terms` is a digest, and `report` is a path from the task's folder. */
 const taskReceiptSchema = z.object({
   ...receiptSchema.shape,
   attempt: z.nullable(z.string()),
@@ -54,13 +55,12 @@ export function readReceipt(task: Task): TaskReceipt | undefined {
 /** A receipt that awaits approval gets another file name, so that the task is not yet verified. Returns the name. */
 export function writeReceipt(task: Task, receipt: TaskReceipt): string {
   const name = awaitsApproval(receipt) ? pendingName(task) : receiptName(task);
+  removeReceipt(task);
   writeJson(path.join(task.folder, name), receipt);
-  for (const other of [receiptName(task), pendingName(task)])
-    if (other !== name) fs.rmSync(path.join(task.folder, other), { force: true });
   return name;
 }
 
-export function voidReceipt(task: Task): void {
+export function removeReceipt(task: Task): void {
   for (const name of [receiptName(task), pendingName(task)]) fs.rmSync(path.join(task.folder, name), { force: true });
 }
 

@@ -13,7 +13,7 @@ import { Markdown } from "../../system/markdown/markdown";
 import { asValue, inert, inline } from "../../system/markdown/values";
 import { fill, slug as slugOf } from "../../system/text";
 import { taskPlaces } from "./find";
-import { writeStatusView } from "./journal";
+import { writeStatusFile } from "./journal";
 import { robotsIn, rolesOf } from "./robots";
 import { type Actor, requireRole } from "./rules";
 import {
@@ -37,7 +37,7 @@ export interface NewTask {
   dependencies: string[];
   priority: number;
   tier: Tier | undefined;
-  /** In the format's own word. */
+  /** The Chinese word that task.md uses for it. */
   type: string | undefined;
 }
 
@@ -55,15 +55,11 @@ export function requireSponsor(root: string, actor: Actor, what: string): void {
 
 export function createProject(root: string, actor: Actor, slug: string): string {
   requireSponsor(root, actor, "starting a project");
+  const values = { name: slug, owner: nameOf(actor), time: new Date().toISOString() };
   return createNumbered("PRJ", slug, path.join(root, PROJECTS), path.join(root, PROJECTS, "archive"), (project) => ({
     folders: ["tasks", "archive", "shared/input", "shared/output", "shared/refs"],
     files: {
-      "project.md": fill(projectTemplate, {
-        project,
-        name: slug,
-        owner: nameOf(actor),
-        time: new Date().toISOString(),
-      }),
+      "project.md": fill(projectTemplate, { ...values, project }),
       ".gitignore": "infra.md\n",
       "infra.md": infraTemplate,
     },
@@ -74,13 +70,13 @@ export function createTask(root: string, actor: Actor, fields: NewTask): Task {
   requireSponsor(root, actor, "adding a task");
   const { project, slug } = fields;
   const [tasks, archive] = [path.join(root, PROJECTS, project, "tasks"), path.join(root, PROJECTS, project, "archive")];
-  const later = usesRevisedFormat(root);
+  const isRevised = usesRevisedFormat(root);
   const name = createNumbered("TASK", slug, tasks, archive, (name) => ({
     folders: ["input", "workspace", "output", "logs"],
-    files: { "task.md": taskText(name, fields, actor, later) },
+    files: { "task.md": taskText(name, fields, actor, isRevised) },
   }));
   const task = readTask({ id: `${project}/${name}`, project, name, folder: path.join(tasks, name) });
-  writeStatusView(task);
+  writeStatusFile(task);
   return task;
 }
 
@@ -91,7 +87,7 @@ function usesRevisedFormat(root: string): boolean {
   return file !== undefined && isRevisedFormat({ file });
 }
 
-function taskText(name: string, fields: NewTask, actor: Actor, later: boolean): string {
+function taskText(name: string, fields: NewTask, actor: Actor, isRevised: boolean): string {
   const { project, title, criteria, dependencies, priority, tier, type } = fields;
   const time = new Date().toISOString();
   const value = (text: string): string => asValue(text, { wrapping: "", inFrontMatter: false });
@@ -110,14 +106,14 @@ function taskText(name: string, fields: NewTask, actor: Actor, later: boolean): 
     }),
   );
   if (tier) file = setOrAdd(file, TASK.tier, TIER_NAMES[tier]);
-  if (type) file = setOrAdd(file, [TASK.type[later ? 0 : 1]], type);
+  if (type) file = setOrAdd(file, [TASK.type[isRevised ? 0 : 1]], type);
   file = logChange(file, time, actor, "created");
-  if (!later) return file.text;
+  if (!isRevised) return file.text;
   const table = ["| attempt_id | 执行者 | 开始 | 结束 | 结果 | 证据路径 |", "|---|---|---|---|---|---|"];
   return setOrAdd(file, TASK.attempt, "a1").append(["", `## ${RECORD.attempts[0]}`, "", ...table]).text;
 }
 
-/** Makes `<prefix>-<number>-<slug>`, whole or not at all, with a number above all that are in use or archived. */
+/** Creates the folder `<prefix>-<number>-<slug>` atomically. Its number is above all used and archived ones. */
 function createNumbered(
   prefix: "PRJ" | "TASK",
   slug: string,
@@ -128,8 +124,8 @@ function createNumbered(
   requireSlug(slug);
   return withLock(path.join(parent, ".numbers.lock"), () => {
     const names = listFolder(parent);
-    const twin = names.find((each) => each.replace(/^[A-Z]+-\d+-/, `${prefix} `) === `${prefix} ${slug}`);
-    if (twin) throw new Failure("invalid", `There is already ${twin}.`, "Give this one another slug.");
+    const sameSlug = names.find((each) => each.replace(/^[A-Z]+-\d+-/, `${prefix} `) === `${prefix} ${slug}`);
+    if (sameSlug) throw new Failure("invalid", `There is already ${sameSlug}.`, "Give this one another slug.");
     const number = new RegExp(`${prefix}-(\\d+)`);
     const used = [...names, ...listFolder(archive)].map((each) => Number(number.exec(each)?.[1] ?? 0));
     const name = `${prefix}-${String(Math.max(0, ...used) + 1).padStart(3, "0")}-${slug}`;

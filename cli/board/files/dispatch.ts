@@ -8,7 +8,7 @@ import type { TaskPlace } from "./find";
 import {
   deliver,
   fieldOf,
-  grantsWork,
+  isDispatch,
   type Mail,
   mailPlaces,
   moveMail,
@@ -26,7 +26,7 @@ import {
   isRevisedFormat,
   mailStem,
   mailText,
-  setPresent,
+  setExisting,
   TASK,
   type Task,
   taskFile,
@@ -36,7 +36,7 @@ import {
 /** A notice's optional fields, such as `started_at`. */
 export type NoticeFields = Record<string, string>;
 
-/** The notices that hand a task out, in those robots' trays. Only files named for its number are read. */
+/** The notices that assign a task, in these robots' trays. Only files with its number in their name are read. */
 export function dispatchesOf(root: string, task: Task, robots: readonly (string | undefined)[]): Mail[] {
   const number = /^TASK-\d*/.exec(task.name)?.[0] ?? "";
   return robotsIn(root)
@@ -44,10 +44,10 @@ export function dispatchesOf(root: string, task: Task, robots: readonly (string 
     .flatMap((robot) => mailPlaces(root, robot, "NOTICE"))
     .filter((place) => place.path.includes(number))
     .flatMap((place) => readMail(root, place) ?? [])
-    .filter((notice) => grantsWork(notice) && isAbout(notice, task));
+    .filter((notice) => isDispatch(notice) && isAbout(notice, task));
 }
 
-/** A notice that has lost its project's id still names the task's folder. */
+/** A notice with no project id is recognised by its task_path. */
 export function isAbout(notice: Mail, task: TaskPlace): boolean {
   return (
     notice.taskId === task.id || `${fieldOf(notice, "task_path")}/`.includes(`${task.project}/tasks/${task.name}/`)
@@ -59,8 +59,8 @@ export function isForThisAttempt(notice: Mail, task: Task): boolean {
 }
 
 /**
- * Leaves a task with the one notice that its task.md calls for: moved, corrected or newly written. Any other goes to its
- * robot's cache/, or with an archived task to the project's archive/. The caller holds the task's lock.
+ * Moves, corrects or writes a task's notice, so that it agrees with task.md. Any other notice of the task goes to its
+ * robot's cache/. All notices of an archived task go to the project's archive/. The caller holds the task's lock.
  */
 export function placeNotice(
   root: string,
@@ -74,8 +74,9 @@ export function placeNotice(
     return;
   }
   const tray = trayFor(task.state);
-  const usable = notices.filter((notice) => tray && isForThisAttempt(notice, task) && isValidNotice(root, notice));
-  // One that is already in working/ has been claimed by hand, and to put it back would hand the task out twice.
+  const isValid = (notice: Mail): boolean => succeeds(() => taskPlaceOf(root, notice));
+  const usable = notices.filter((notice) => tray && isForThisAttempt(notice, task) && isValid(notice));
+  // A notice that is already in working/ was taken by hand. Moving it back would give the task out twice.
   const wanted: (Tray | undefined)[] = tray === "inbox" ? ["working", "inbox"] : [tray, ...usable.map((n) => n.tray)];
   const kept = wanted.flatMap((each) => usable.filter((notice) => notice.tray === each))[0];
   for (const notice of notices) if (notice !== kept) moveToTray(root, notice, "cache");
@@ -85,8 +86,10 @@ export function placeNotice(
   else if (tray !== "inbox") updateFields(moveToTray(root, kept, tray), task, tray, fields);
 }
 
-function isValidNotice(root: string, notice: Mail): boolean {
-  return succeeds(() => taskPlaceOf(root, notice));
+/** The fields of a notice that must agree with task.md. */
+export function expectedFields(task: Task, tray: Tray): Record<string, string | undefined> {
+  const priority = task.file.field(TASK.priority) && `P${task.priority}`;
+  return { status: TRAY_STATES[tray], assignee_robot: task.assignee, priority };
 }
 
 function updateFields(file: string | undefined, task: Task, tray: Tray, fields: NoticeFields): void {
@@ -94,14 +97,9 @@ function updateFields(file: string | undefined, task: Task, tray: Tray, fields: 
   if (!before) return;
   // To a robot that lists its tray by hand, a leftover temporary file would look like a second notice.
   removeLeftovers(file);
-  const all = {
-    ...fields,
-    status: TRAY_STATES[tray],
-    assignee_robot: task.assignee,
-    priority: task.file.field(TASK.priority) && `P${task.priority}`,
-  };
+  const all = { ...fields, ...expectedFields(task, tray) };
   const values: Values = Object.entries(all).flatMap(([key, value]) => (value ? [[[key], value]] : []));
-  const { text } = setPresent(new Markdown(before.text), values);
+  const { text } = setExisting(new Markdown(before.text), values);
   if (text !== before.text) writeFile(file, { ...before, text });
 }
 

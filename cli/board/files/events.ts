@@ -2,7 +2,7 @@ import path from "node:path";
 import { listFolder } from "../../system/files";
 import { readMarkdown } from "../../system/markdown/file";
 import { pathFrom } from "../../system/paths";
-import { deliver, fieldOf, grantsWork, type Mail, mailPlaces, moveToTray, readMail } from "./notice";
+import { deliver, fieldOf, isDispatch, type Mail, mailPlaces, moveToTray, readMail } from "./notice";
 import { robotFolder, robotsIn, rolesOf } from "./robots";
 import type { Actor, Role } from "./rules";
 import { mailStem, mailText, nameOf, type Task, taskFile } from "./task";
@@ -15,10 +15,7 @@ export type Payload = Record<string, string | undefined>;
 const DETAILS = ["error_summary", "block_reason", "return_reason", "reassign_reason", "summary"];
 const MAX_MESSAGES = 20;
 
-/**
- * Puts an event in each inbox that it is meant for, and gives the robots' names. Sent again with the same `at`, it
- * arrives once.
- */
+/** Puts an event in the inbox of each robot that needs it. If it is sent again with the same `at`, it arrives once. */
 export function sendEvent(
   root: string,
   task: Task,
@@ -26,11 +23,11 @@ export function sendEvent(
   type: EventType,
   payload: Payload = {},
   at = new Date().toISOString(),
-): string[] {
+): void {
   const stem = `EVENT-${type}-${mailStem(task)}`;
   const id = `EVENT-${type}-${task.project}-${task.name}-${at.replace(/\D/g, "")}`;
-  const targets = targetsOf(root, task, type);
-  for (const robot of targets.filter((each) => !holds(root, each, ["inbox", "cache"], stem, id))) {
+  for (const robot of targetsOf(root, task, type)) {
+    if (hasEvent(root, robot, ["inbox", "cache"], stem, id)) continue;
     const text = mailText(`事件通知：${id}`, {
       基本信息: {
         event_id: id,
@@ -48,21 +45,20 @@ export function sendEvent(
     });
     deliver(root, robot, "inbox", stem, text);
   }
-  return targets;
 }
 
 function targetsOf(root: string, task: Task, type: EventType): string[] {
   const robots = robotsIn(root);
   if (type === "task.returned" || type === "task.reassigned") return robots.filter((name) => name === task.assignee);
-  const having = (...roles: Role[]): string[] =>
+  const withRole = (...roles: Role[]): string[] =>
     robots.filter((name) => rolesOf(root, name).some((role) => roles.includes(role)));
   // A light task has no audit, so it is the planner's turn at once.
-  if (type !== "task.completed" || task.tier === "light") return having("planner");
-  const judges = having("auditor", "gatekeeper", task.tier === "critical" ? "supervisor" : "auditor");
+  if (type !== "task.completed" || task.tier === "light") return withRole("planner");
+  const judges = withRole("auditor", "gatekeeper", task.tier === "critical" ? "supervisor" : "auditor");
   return judges.filter((name) => name !== task.assignee);
 }
 
-function holds(root: string, robot: string, trays: string[], stem: string, id: string): boolean {
+function hasEvent(root: string, robot: string, trays: string[], stem: string, id: string): boolean {
   return trays.some((tray) => {
     const folder = path.join(robotFolder(root, robot), tray);
     return listFolder(folder)
@@ -79,10 +75,10 @@ export interface Message {
   detail: string | null;
 }
 
-/** The unread messages in an inbox, each given once: it is moved to cache/, and whoever moves it shows it. */
+/** The unread messages in an inbox, each returned only once: to the process that moves it to cache/. */
 export function takeMessages(root: string, robot: string, notices: Mail[], { dryRun = false } = {}): Message[] {
   const events = mailPlaces(root, robot, "EVENT", ["inbox"]).slice(0, MAX_MESSAGES);
-  const unread = [...events.flatMap((place) => readMail(root, place) ?? []), ...notices.filter((n) => !grantsWork(n))];
+  const unread = [...events.flatMap((place) => readMail(root, place) ?? []), ...notices.filter((n) => !isDispatch(n))];
   const when = (mail: Mail): number => Date.parse(fieldOf(mail, "timestamp") ?? "") || 0;
   const seen = new Set<string>();
   return unread
@@ -90,7 +86,7 @@ export function takeMessages(root: string, robot: string, notices: Mail[], { dry
     .sort((one, other) => when(one) - when(other))
     .flatMap((mail) => {
       const id = fieldOf(mail, "event_id") ?? mail.path;
-      const isRepeat = seen.has(id) || holds(root, robot, ["cache"], path.basename(mail.path, ".md"), id);
+      const isRepeat = seen.has(id) || hasEvent(root, robot, ["cache"], path.basename(mail.path, ".md"), id);
       seen.add(id);
       return (dryRun || moveToTray(root, mail, "cache")) && !isRepeat ? messageOf(mail) : [];
     });

@@ -18,17 +18,11 @@ const STATUS_OF: Record<State, Status> = {
 
 const indexes = new WeakMap<readonly TaskPlace[], Map<string, TaskPlace[]>>();
 
-export interface UnreadableTask {
-  place: TaskPlace;
-  message: string;
-  remedy: string;
-}
-
 export interface Board {
-  /** Of the unreadable tasks too. */
+  /** Includes the unreadable tasks. */
   places: TaskPlace[];
   tasks: Task[];
-  unreadable: UnreadableTask[];
+  unreadable: { place: TaskPlace; message: string; remedy: string }[];
 }
 
 /** Every task. One that cannot be read is listed in `unreadable`. */
@@ -45,7 +39,7 @@ export function readBoard(root: string): Board {
   return board;
 }
 
-/** `places` are those among which its dependencies are looked for. */
+/** A task as a `Feature`. Its dependencies are looked for in `places`. */
 export function featureOf(task: Task, places: readonly TaskPlace[]): Feature {
   return {
     id: task.id,
@@ -60,7 +54,7 @@ export function featureOf(task: Task, places: readonly TaskPlace[]): Feature {
   };
 }
 
-/** Whole ids. One that names no task, or several, stays as it was written. */
+/** The full ids. A name that matches no task, or several, is returned as it was written. */
 export function dependenciesOf(task: Task, places: readonly TaskPlace[]): string[] {
   const ids = task.dependencies.map((given) => {
     const [name = "", project = task.project] = given.split("/").reverse();
@@ -72,24 +66,23 @@ export function dependenciesOf(task: Task, places: readonly TaskPlace[]): string
   return [...new Set(ids)];
 }
 
-/** From the task's folder. The name holds all that the receipt is for, so one look says whether there is one. */
+/** From the task's folder. The name is a hash of what was verified, so it is enough to see that the file exists. */
 export function receiptName({ attempt, criteria, tier, type }: Task): string {
   return `logs/receipt-${digest([attempt, criteria, tier, type])}.json`;
 }
 
-/** `archived` proves nothing: the task may have been called off, or closed with no receipt. */
+/** Splits `archived`: a task may have been verified, cancelled, or closed with no receipt (`claimed`). */
 export function detailedState(task: Task): Exclude<Task["state"], "archived"> | "verified" | "claimed" | "cancelled" {
   if (task.state !== "archived") return task.state;
   if (isCancelled(task)) return "cancelled";
   return fs.existsSync(path.join(task.folder, receiptName(task))) ? "verified" : "claimed";
 }
 
-/** Archived with the work given up, and not accepted. */
 function isCancelled({ state, closure }: Task): boolean {
   return state === "archived" && /^(cancell?ed|terminated)/i.test(closure ?? "");
 }
 
-/** Made once for a board, or resolving all its dependencies would take quadratic time. */
+/** Cached for each board. Without that, resolving all dependencies would take quadratic time. */
 function byNumber(places: readonly TaskPlace[]): Map<string, TaskPlace[]> {
   const known = indexes.get(places);
   if (known) return known;

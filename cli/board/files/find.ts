@@ -1,8 +1,9 @@
 import path from "node:path";
 import { PROJECTS } from "../../project/layouts/ocws";
-import { Failure } from "../../system/errors";
+import { requireOne } from "../../project/workspace";
 import { subfolders } from "../../system/files";
-import { closest, shellWord, someOf } from "../../system/text";
+
+const HINT = "`foreman list` shows the tasks and their projects.";
 
 /** Where a task is. Nothing in it has been read. */
 export interface TaskPlace {
@@ -18,7 +19,7 @@ export function projectsIn(root: string): string[] {
   return subfolders(path.join(root, PROJECTS)).filter((name) => name.startsWith("PRJ-"));
 }
 
-/** Every task, those that were moved to their project's archive/ too. */
+/** Every task, including those in a project's archive/. */
 export function taskPlaces(root: string, projects = projectsIn(root)): TaskPlace[] {
   return projects.flatMap((project) =>
     ["tasks", "archive"].flatMap((subfolder) => {
@@ -37,37 +38,16 @@ export function isNameFor(given: string, name: string): boolean {
 }
 
 export function requireProjectName(root: string, given: string): string {
-  return requireOne("project", given, projectsIn(root), (name) => isNameFor(given, name), String);
+  const all = projectsIn(root).map((id) => ({ id }));
+  const matches = all.filter(({ id }) => isNameFor(given, id));
+  return requireOne(matches, { what: "project", given, all, hint: HINT }).id;
 }
 
 /** A task by `[<project>/]<task>`, each part in any form that `isNameFor` takes. */
 export function requireTaskPlace(root: string, given: string): TaskPlace {
   const [task = "", project] = given.split("/").reverse();
   const projects = project === undefined ? undefined : [requireProjectName(root, project)];
-  return requireOne(
-    "task",
-    given,
-    taskPlaces(root, projects),
-    ({ name }) => isNameFor(task, name),
-    ({ id }) => id,
-  );
-}
-
-function requireOne<T>(
-  what: string,
-  given: string,
-  all: T[],
-  matches: (each: T) => boolean,
-  idOf: (each: T) => string,
-): T {
-  const found = all.filter(matches);
-  if (found[0] !== undefined && found.length === 1) return found[0];
-  if (found.length > 1)
-    throw new Failure("invalid", `${given} is ambiguous: ${someOf(found.map(idOf), 10)}.`, "Give one of those.");
-  const near = closest(
-    given,
-    all.map(idOf).flatMap((id) => [id, path.posix.basename(id)]),
-  );
-  const remedy = near ? `Did you mean ${shellWord(near)}?` : "`foreman list` shows the tasks and their projects.";
-  throw new Failure("invalid", `There is no ${what} "${given}".`, remedy);
+  const all = taskPlaces(root, projects);
+  const matches = all.filter(({ name }) => isNameFor(task, name));
+  return requireOne(matches, { what: "task", given, all, hint: HINT });
 }

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { Failure } from "../../system/errors";
 import { readText, removeLeftovers, writeFile } from "../../system/files";
+import { writeJson } from "../../system/json";
 import { withLock } from "../../system/lock";
 import { editMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
@@ -28,7 +29,7 @@ interface Journal extends MoveEffects {
 
 /** Runs a step on a task as it is now, under its lock, after finishing any interrupted move. It may be nested. */
 export function withTask<T>(root: string, place: TaskPlace, step: (task: Task) => T): T {
-  // Taking the lock would make the folder of a task that is not there.
+  // Taking the lock would create the task's folder. If task.md is missing, `readTask` throws.
   if (!fs.existsSync(taskFile(place))) readTask(place);
   return withLock(path.join(place.folder, ".task.md.lock"), () => {
     const task = readTask(place);
@@ -41,8 +42,8 @@ export function withTask<T>(root: string, place: TaskPlace, step: (task: Task) =
 }
 
 /**
- * Makes a move, inside `withTask`. Writing task.md is the moment at which it happens: the journal, written before,
- * says what is then left to do, and each of those steps is safe to take again.
+ * Makes a move, inside `withTask`. The move takes effect when task.md is written. The journal is written before that,
+ * and lists the steps that follow. Each step is safe to repeat after a crash.
  */
 export function commitMove(root: string, task: Task, file: Markdown, effects: MoveEffects): Task {
   const journal: Journal = { version: 1, from: task.state, previousAssignee: task.assignee, ...effects };
@@ -57,7 +58,7 @@ export function hasUnfinishedMove(place: TaskPlace): boolean {
   return fs.existsSync(journalFile(place));
 }
 
-/** Finishes an interrupted move, if there is one, and gives the task. */
+/** Finishes an interrupted move, if there is one, and returns the task. */
 export function finishMove(root: string, place: TaskPlace): Task {
   return hasUnfinishedMove(place) ? withTask(root, place, (task) => task) : readTask(place);
 }
@@ -66,13 +67,13 @@ export function finishMove(root: string, place: TaskPlace): Task {
 export function rebuildNotice(root: string, place: TaskPlace): void {
   withTask(root, place, (task) => {
     placeNotice(root, task, robotsIn(root));
-    writeStatusView(task);
+    writeStatusFile(task);
   });
 }
 
-/** For other programs to read. Foreman never does. */
-export function writeStatusView(task: Task): void {
-  const view = {
+/** Writes status.json, which is for other programs. Foreman never reads it. */
+export function writeStatusFile(task: Task): void {
+  writeJson(statusFile(task), {
     version: 1,
     derivedFrom: "task.md",
     id: task.id,
@@ -80,14 +81,13 @@ export function writeStatusView(task: Task): void {
     assignee: task.assignee ?? null,
     attempt: task.state === "new" ? null : attemptOf(task),
     closure: task.closure ?? null,
-  };
-  writeFile(statusFile(task), `${JSON.stringify(view, null, 2)}\n`);
+  });
 }
 
 function finish(root: string, task: Task, { previousAssignee, notice, event, actor, at }: Journal): void {
   placeNotice(root, task, [previousAssignee, task.assignee], notice);
   if (event) sendEvent(root, task, actor, event.type, event.payload, at);
-  writeStatusView(task);
+  writeStatusFile(task);
   fs.rmSync(journalFile(task));
 }
 

@@ -12,11 +12,10 @@ import { commitMove, withTask } from "./journal";
 import { type Mail, mailPlaces, moveToTray, taskPlaceOf } from "./notice";
 import { latestReport } from "./report";
 import { robotsIn, rolesOf } from "./robots";
-import { type Actor, requireLegal, type State } from "./rules";
+import { type Actor, MOVES, requireLegal, type State } from "./rules";
 import {
   attemptFolder,
   attemptOf,
-  conclude,
   isRevisedFormat,
   logAttempt,
   logChange,
@@ -24,25 +23,27 @@ import {
   parseTask,
   RECORD,
   readTask,
+  setConclusion,
+  setExisting,
   setOrAdd,
-  setPresent,
   TASK,
   type Task,
   taskFile,
   type Values,
 } from "./task";
-import { fixTerms } from "./terms";
+import { saveTerms } from "./terms";
 
+/** For each way to end an attempt: its event, the field that holds the text, and the word in the task's history. */
 const ENDINGS = {
-  submit: { state: "done", type: "task.completed", key: "summary", said: "submitted" },
-  fail: { state: "failed", type: "task.failed", key: "error_summary", said: "failed" },
+  submit: { type: "task.completed", key: "summary", word: "submitted" },
+  fail: { type: "task.failed", key: "error_summary", word: "failed" },
 } as const;
 
-export type Closure = "verified" | "cancelled";
+type Closure = "verified" | "cancelled";
 
 /**
- * Claims an assigned task by renaming its notice, which is the lock: `undefined` where someone else renamed it first.
- * A notice that is already in working/ is an interrupted claim or one made by hand, and is now recorded.
+ * Starts an assigned task by moving its notice to working/. `undefined` if someone else moved it first. If the notice
+ * is already there, after a crash or a move by hand, only task.md is updated.
  */
 export function start(root: string, notice: Mail, actor: Actor): Task | undefined {
   return withTask(root, taskPlaceOf(root, notice), (task) => {
@@ -62,41 +63,40 @@ export function fail(root: string, place: TaskPlace, actor: Actor, reason: strin
   return endAttempt(root, place, actor, "fail", reason);
 }
 
-/** Closes a task. For `verified`, the caller must first check the receipt, inside `withTask`. */
+/** Closes a task as verified, or cancels one that failed or was returned. The caller checks the receipt first. */
 export function archive(root: string, place: TaskPlace, actor: Actor, closure: Closure, reason?: string): Task {
   return withTask(root, place, (task) => {
     requireLegal(closure === "verified" ? "archive" : "cancel", task, actor);
+    if (closure === "cancelled" && task.state === "done") requireReturned(task);
     const at = new Date().toISOString();
     let file = inState(task, "archived", at, [[TASK.closure, closure]]);
     // Older versions of the format have no such field. Without it, a cancelled task would look finished.
     if (closure === "cancelled" || isRevisedFormat(task)) file = setOrAdd(file, TASK.closure, closure);
-    if (reason) file = conclude(file, reason);
-    const said = `archived as ${closure}${reason ? `: ${reason}` : ""}`;
-    return commitMove(root, task, logChange(file, at, actor, said), { at, actor });
+    if (reason) file = setConclusion(file, reason);
+    const entry = `archived as ${closure}${reason ? `: ${reason}` : ""}`;
+    return commitMove(root, task, logChange(file, at, actor, entry), { at, actor });
   });
 }
 
-export function addNote(root: string, place: TaskPlace, actor: Actor, text: string): Task {
-  return withTask(root, place, (task) => {
-    const file = editMarkdown(taskFile(task), (before) => {
-      const kept = before.section(RECORD.changes) ? before : before.append(["", `## ${RECORD.changes[0]}`]);
-      return logChange(kept, new Date().toISOString(), actor, text);
-    });
-    return parseTask(task, file);
-  });
+export function addNote(root: string, place: TaskPlace, actor: Actor, text: string): void {
+  const add = (before: Markdown): Markdown => {
+    const file = before.section(RECORD.changes) ? before : before.append(["", `## ${RECORD.changes[0]}`]);
+    return logChange(file, new Date().toISOString(), actor, text);
+  };
+  withTask(root, place, () => editMarkdown(taskFile(place), add));
 }
 
 /** Begins an attempt. With no robot, it goes to the executor who has the fewest notices waiting or in progress. */
 export function assign(root: string, place: TaskPlace, actor: Actor, given?: string): Task {
   return withTask(root, place, (task) => {
     requireLegal("assign", task, actor);
-    const isAgain = task.state !== "new";
+    const isRetry = task.state !== "new";
     const reason = task.state === "done" ? requireReturned(task) : task.file.value(RECORD.conclusion);
     const robot = requireExecutor(root, given);
     requireDependenciesClosed(root, task);
 
     const at = new Date().toISOString();
-    const attempt = isAgain ? `a${Number(/\d+/.exec(attemptOf(task))?.[0] ?? 1) + 1}` : attemptOf(task);
+    const attempt = isRetry ? `a${Number(/\d+/.exec(attemptOf(task))?.[0] ?? 1) + 1}` : attemptOf(task);
     let file = inState(task, "assigned", at, [
       [RECORD.assignedTo, robot],
       [RECORD.assignedAt, at],
@@ -105,12 +105,12 @@ export function assign(root: string, place: TaskPlace, actor: Actor, given?: str
     ]);
     file = setOrAdd(file, TASK.assignee, robot);
     // Older versions of the format do not count attempts, so there the field is added at the second attempt.
-    if (isAgain || isRevisedFormat(task)) file = setOrAdd(file, TASK.attempt, attempt);
-    const again = isAgain ? ` as attempt ${attempt}${reason ? `, after: ${reason}` : ""}` : "";
+    if (isRetry || isRevisedFormat(task)) file = setOrAdd(file, TASK.attempt, attempt);
+    const again = isRetry ? ` as attempt ${attempt}${reason ? `, after: ${reason}` : ""}` : "";
     file = logChange(file, at, actor, `assigned to ${robot}${again}`);
 
     const assigned = parseTask(task, file);
-    fixTerms(root, assigned);
+    saveTerms(root, assigned);
     for (const name of ["workspace", "output", "logs"])
       fs.mkdirSync(path.join(task.folder, attemptFolder(assigned, name)), { recursive: true });
     const payload = { reassign_reason: reason ?? task.state, previous_assignee: task.assignee };
@@ -118,29 +118,21 @@ export function assign(root: string, place: TaskPlace, actor: Actor, given?: str
       at,
       actor,
       notice: { assigned_by: nameOf(actor), assigned_at: at },
-      event: isAgain ? { type: "task.reassigned", payload } : undefined,
+      event: isRetry ? { type: "task.reassigned", payload } : undefined,
     });
-  });
-}
-
-/** Closes a task that failed or was returned. */
-export function cancel(root: string, place: TaskPlace, actor: Actor, reason: string): Task {
-  return withTask(root, place, (task) => {
-    requireLegal("cancel", task, actor);
-    if (task.state === "done") requireReturned(task);
-    return archive(root, task, actor, "cancelled", reason);
   });
 }
 
 function endAttempt(root: string, place: TaskPlace, actor: Actor, move: keyof typeof ENDINGS, given: string): Task {
   const text = maskSecrets(given);
   return withTask(root, place, (found) => {
-    const task = withClaimRecorded(root, found, actor);
+    const task = withStartRecorded(root, found, actor);
     requireLegal(move, task, actor);
-    const { state, type, key, said } = ENDINGS[move];
+    const { type, key, word } = ENDINGS[move];
+    const state = MOVES[move].to;
     const at = new Date().toISOString();
-    const ended = logAttempt(conclude(inState(task, state, at, [[RECORD.finishedAt, at]]), text), task, at, state);
-    return commitMove(root, task, logChange(ended, at, actor, `${said}: ${text}`), {
+    const ended = logAttempt(setConclusion(inState(task, state, at, [[RECORD.finishedAt, at]]), text), task, at, state);
+    return commitMove(root, task, logChange(ended, at, actor, `${word}: ${text}`), {
       at,
       actor,
       notice: { finished_at: at, [key]: text },
@@ -149,16 +141,17 @@ function endAttempt(root: string, place: TaskPlace, actor: Actor, move: keyof ty
   });
 }
 
-function withClaimRecorded(root: string, task: Task, actor: Actor): Task {
+/** If the executor moved the notice to working/ by hand, task.md is updated first. */
+function withStartRecorded(root: string, task: Task, actor: Actor): Task {
   if (task.state !== "assigned" || (actor.name ?? task.assignee) !== task.assignee) return task;
-  const claimed = dispatchesOf(root, task, [task.assignee]).find(
+  const taken = dispatchesOf(root, task, [task.assignee]).find(
     (notice) => notice.tray === "working" && isForThisAttempt(notice, task),
   );
-  return (claimed && start(root, claimed, actor)) ?? task;
+  return (taken && start(root, taken, actor)) ?? task;
 }
 
 function inState(task: Task, state: State, at: string, values: Values): Markdown {
-  return setPresent(task.file, [[TASK.state, state], [TASK.updated, at], ...values]);
+  return setExisting(task.file, [[TASK.state, state], [TASK.updated, at], ...values]);
 }
 
 function requireExecutor(root: string, given: string | undefined): string {
@@ -168,7 +161,7 @@ function requireExecutor(root: string, given: string | undefined): string {
   if (robot && executors.includes(robot)) return robot;
   throw new Failure(
     "refused",
-    given ? `${given} is no executor.` : "There is no executor.",
+    given ? `${given} is not an executor.` : "There is no executor.",
     executors.length > 0
       ? `The executors are ${someOf(executors, 10)}.`
       : "Add one: foreman team add robot-<name> --role executor",
@@ -187,7 +180,7 @@ function requireDependenciesClosed(root: string, task: Task): void {
   throw new Failure("refused", `${task.id} waits for ${someOf(open)}.`, remedy);
 }
 
-/** Why this attempt was sent back. A pass on conditions counts, since the planner decides what becomes of it. */
+/** Why the auditor returned this attempt. A conditional pass counts too, since the planner then decides. */
 function requireReturned(task: Task): string {
   const report = latestReport(task);
   const result = report?.isCurrent ? report.result : undefined;

@@ -13,9 +13,11 @@ import type { TaskPlace } from "./find";
 import { robotFolder } from "./robots";
 import type { State } from "./rules";
 
-/** A robot's folders for notices, each with the state that it stands for. */
+/** A tray is one of a robot's folders for notices. Each holds the notices of tasks in one state. */
 export const TRAY_STATES = { inbox: "assigned", working: "working", done: "done", failed: "failed" } as const;
 export const TRAYS = Object.keys(TRAY_STATES) as Tray[];
+
+export const REBUILD = "`foreman doctor --fix` rebuilds a notice from its task.md.";
 
 const NOTICE_PATHS = ["project_path", "task_path", "result_path"];
 /** The fields that every version of the format requires. */
@@ -43,6 +45,11 @@ export function trayFor(state: State): Tray | undefined {
   return TRAYS.find((tray) => TRAY_STATES[tray] === state);
 }
 
+/** Whether a notice is for work that is waiting or in progress. */
+export function isActive({ tray }: MailPlace): boolean {
+  return tray === "inbox" || tray === "working";
+}
+
 export function mailPlaces(
   root: string,
   robot: string,
@@ -58,7 +65,7 @@ export function mailPlaces(
   });
 }
 
-/** `undefined` where someone has moved it since it was listed. */
+/** `undefined` if someone moved it after it was listed. */
 export function readMail(root: string, place: MailPlace): Mail | undefined {
   const file = readMarkdown(path.join(root, place.path), place.path);
   if (!file) return undefined;
@@ -76,8 +83,8 @@ export function fieldOf({ file }: Pick<Mail, "file">, key: string): string | und
   return value === undefined || isUnset(value) ? undefined : value;
 }
 
-/** Only a dispatch hands out a task. Other types of notice, and those about a whole project, only inform. */
-export function grantsWork(notice: Mail): boolean {
+/** A dispatch is a notice that assigns a task. Other notices, and those about a whole project, only inform. */
+export function isDispatch(notice: Mail): boolean {
   const isForProject = /\/NOTICE-PRJ-(?!.*TASK-)[^/]*$/.test(notice.path) && !fieldOf(notice, "task_id");
   return !isForProject && (fieldOf(notice, "notice_type") ?? "dispatch") === "dispatch";
 }
@@ -86,16 +93,15 @@ export function missingFields(notice: Mail): string[] {
   return NOTICE_FIELDS.filter((key) => fieldOf(notice, key) === undefined);
 }
 
-/** The path fields that lead out of the workspace, by `..`, from the file system's root or through a link. */
+/** The path fields that lead out of the workspace, by `..`, by an absolute path or through a link. */
 export function escapingPaths(root: string, notice: Mail): string[] {
   const real = realPath(root);
   return NOTICE_PATHS.filter((key) => !staysWithin(real, fieldOf(notice, key) ?? "."));
 }
 
-/** The task that a notice points at. One that is incomplete, or points anywhere else than its ids say, is refused. */
+/** The task that a notice points to. Refuses a notice that is incomplete, or whose path and ids disagree. */
 export function taskPlaceOf(root: string, notice: Mail): TaskPlace {
-  const refuse = (fault: string): Failure =>
-    new Failure("refused", `${notice.path} ${fault}.`, "`foreman doctor --fix` rebuilds a notice from its task.md.");
+  const refuse = (fault: string): Failure => new Failure("refused", `${notice.path} ${fault}.`, REBUILD);
   const [escaping, missing] = [escapingPaths(root, notice), missingFields(notice)];
   if (escaping.length > 0) throw refuse(`leads out of the workspace, in ${escaping.join(" and ")}`);
   if (missing.length > 0) throw refuse(`lacks ${missing.join(", ")}`);
@@ -107,18 +113,13 @@ export function taskPlaceOf(root: string, notice: Mail): TaskPlace {
   return { id, project, name, folder };
 }
 
-/**
- * Writes a new file into one of a robot's folders. Its name is one that none of the trays holds, so that a plain `mv`
- * later overwrites nothing.
- */
+/** Writes a new file into a tray. Its name is free in every tray, so that a later `mv` overwrites nothing. */
 export function deliver(root: string, robot: string, tray: string, stem: string, text: string): void {
   const home = robotFolder(root, robot);
   withNamesLock(root, robot, () => {
-    const name = freeName(
-      TRAYS.map((each) => path.join(home, each)),
-      stem,
-    );
-    // Until it is whole it stays out of the trays, which others watch.
+    const trays = TRAYS.map((each) => path.join(home, each));
+    const name = freeName(trays, stem);
+    // Others watch the trays, so it is moved there only when it is complete.
     const draft = path.join(home, ".draft.md");
     writeFile(draft, text);
     fs.mkdirSync(path.join(home, tray), { recursive: true });
@@ -126,7 +127,7 @@ export function deliver(root: string, robot: string, tray: string, stem: string,
   });
 }
 
-/** Renames a notice or an event into a folder, overwriting nothing. `undefined` where someone else moved it first. */
+/** Renames a notice or an event into a folder, overwriting nothing. `undefined` if someone else moved it first. */
 export function moveMail(root: string, mail: MailPlace, folder: string): string | undefined {
   fs.mkdirSync(folder, { recursive: true });
   return withNamesLock(root, mail.robot, () => {

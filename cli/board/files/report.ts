@@ -1,8 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
+import * as z from "zod/mini";
 import { errorCode } from "../../system/errors";
-import { listFolder, readText } from "../../system/files";
-import { parseJson } from "../../system/json";
+import { listFolder } from "../../system/files";
+import { readJson } from "../../system/json";
 import { readMarkdown } from "../../system/markdown/file";
 import type { Markdown } from "../../system/markdown/markdown";
 import { inert, inline } from "../../system/markdown/values";
@@ -12,9 +13,10 @@ import { TASK, type Task } from "./task";
 
 export const TERMS_FILE = "terms.json";
 const REPORT = /^verification-report.*\.md$/;
+const earlierSchema = z.object({ earlierReports: z.catch(z.array(z.string()), []) });
 const JUDGEMENT = ["判定", "验收结论", "结论", "verdict"];
 
-/** A verification report, whoever wrote it. */
+/** A verification report, written by foreman or by hand. */
 export interface Report {
   /** From the task's folder. */
   name: string;
@@ -23,7 +25,7 @@ export interface Report {
   /** Whether it is about the task's present attempt. */
   isCurrent: boolean;
   writtenMs: number;
-  /** Its remarks, which for a return say why. */
+  /** If the work was returned, these say why. */
   remarks: string[];
 }
 
@@ -39,11 +41,11 @@ export function reportNames(task: TaskPlace): string[] {
     .flatMap((folder) => listFolder(path.join(logsOf(task), folder)).map((name) => `${folder}/${name}`));
   return [...names, ...nested]
     .filter((name) => REPORT.test(path.posix.basename(name)))
-    .sort((a, b) => (rank(a) < rank(b) ? -1 : 1))
+    .sort((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1))
     .map((name) => `logs/${name}`);
 }
 
-function rank(name: string): string {
+function sortKey(name: string): string {
   const [, date = "", rest = ""] = /(\d{4}-?\d\d-?\d\d)?(.*)\.md$/.exec(name.replace(/.*-report-?/, "")) ?? [];
   const sortable = `${attemptFolderOf(name) ?? ""} ${rest}`.replace(/\d+/g, (digits) => digits.padStart(9, "0"));
   return `${date.replaceAll("-", "")} ${sortable}`;
@@ -85,10 +87,8 @@ function resultOf(file: Markdown): Report["result"] {
 function isCurrent(task: Task, name: string, file: Markdown): boolean {
   const attempt = file.value([...TASK.attempt, "attempt_id"]) ?? attemptFolderOf(name);
   if (attempt && task.attempt) return attempt === task.attempt;
-  const terms = readText(path.join(logsOf(task), TERMS_FILE));
-  const fixed = terms && parseJson(terms.text, `logs/${TERMS_FILE} of ${task.id}`);
-  const earlier = fixed instanceof Object && "earlierReports" in fixed ? fixed.earlierReports : [];
-  if (Array.isArray(earlier) && earlier.includes(name)) return false;
+  const terms = readJson(path.join(logsOf(task), TERMS_FILE), earlierSchema, `logs/${TERMS_FILE} of ${task.id}`);
+  if (terms?.earlierReports.includes(name)) return false;
   const [audited, assigned] = [file.value(["验收时间"]), task.file.value(["分配时间"])].map((time) =>
     Date.parse(/^\d{4}-\d\d-\d\d/.exec(time ?? "")?.[0] ?? ""),
   );
@@ -100,18 +100,18 @@ function attemptFolderOf(name: string): string | undefined {
   return /(?:^|\/)att-([^/]+)\//.exec(name)?.[1];
 }
 
-export interface Findings {
+export interface NewReport {
   passed: boolean;
   auditor: string;
   method: string;
-  /** `met` is absent for what was not judged. */
+  /** `met` is absent for a criterion that was not judged. */
   items: { text: string; met: boolean | undefined; evidence: string }[];
   remarks: string[];
 }
 
-/** Writes a report under a name that none has, and returns that name. */
-export function writeReport(task: Task, findings: Findings): string {
-  const { passed, auditor, method, items, remarks } = maskStrings(findings);
+/** Writes a report under a new name, and returns that name. */
+export function writeReport(task: Task, report: NewReport): string {
+  const { passed, auditor, method, items, remarks } = maskStrings(report);
   const now = new Date().toISOString();
   const cell = (text: string): string => inline(text).replaceAll("|", "\\|") || "—";
   const fields = {
@@ -138,9 +138,9 @@ export function writeReport(task: Task, findings: Findings): string {
 
   const folder = task.attempt && fs.existsSync(path.join(logsOf(task), `att-${task.attempt}`));
   const today = `logs/${folder ? `att-${task.attempt}/` : ""}verification-report-${now.slice(0, 10)}`;
-  // The newest must sort last, even after one that is dated by a clock ahead of ours.
+  // The new report must sort last, even if the last one has a date in the future.
   const last = reportNames(task).at(-1);
-  const follows = (name: string): boolean => last === undefined || rank(name) > rank(last);
+  const follows = (name: string): boolean => last === undefined || sortKey(name) > sortKey(last);
   const stem = (!follows(`${today}.md`) && last?.replace(/((?<=\d{4}-\d\d-\d\d.*)-\d{1,6})?\.md$/, "")) || today;
   fs.mkdirSync(logsOf(task), { recursive: true });
   for (let number = (last?.startsWith(stem) && Number(last.slice(stem.length + 1, -3))) || 1; ; number++) {

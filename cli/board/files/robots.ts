@@ -30,12 +30,12 @@ function rolesIn(text: string): Role[] {
   return ROLES.filter((role) => ROLE_NAMES[role].test(text));
 }
 
-/** Those declared for it, or else those in its name. */
+/** The roles that are declared for a robot, or else those in its name. */
 export function rolesOf(root: string, name: string): Role[] {
   return declaredRoles(root, name) ?? rolesIn(name);
 }
 
-/** From the role field of its profile, in either place where the format keeps one; failing that, from the settings. */
+/** From the role field of its profile, which may be in either of two places, or else from the settings. */
 export function declaredRoles(root: string, name: string): Role[] | undefined {
   const files = [path.join(robotFolder(root, name), "profile.md"), path.join(root, SYSTEM, "robots", `${name}.md`)];
   const declared =
@@ -58,8 +58,8 @@ export function actorOf(root: string, agent: string | undefined): Actor {
   return { name, roles: name ? rolesOf(root, name) : ROLES };
 }
 
-/** A member's role in the settings. Read without the schema, which `next` has no time to load. */
-export function configuredRole(root: string, member: string): string | undefined {
+/** A member's role in the settings. Only this key is read, so that a mistake in another does not stop a robot. */
+function configuredRole(root: string, member: string): string | undefined {
   const { file, name } = projectAt(root).config;
   const content = readText(file, name);
   const config = (content && parseJson(content.text, name)) as

@@ -14,10 +14,10 @@ export interface Actor {
 
 interface Rule {
   from: readonly State[];
-  /** Absent where the state stays. */
+  /** Absent if the state does not change. */
   to?: State;
   by: readonly Role[];
-  /** `own`: only for the task's assignee. `others`: never for them. */
+  /** `own`: only for the task's assignee. `others`: never for the assignee. */
   whose?: "own" | "others";
   command: string;
 }
@@ -38,15 +38,17 @@ export const MOVES = {
 } as const satisfies Record<string, Rule>;
 export type Move = keyof typeof MOVES;
 
-interface Subject {
+interface Assignment {
   id: string;
-  state: State;
-  assignee: string | undefined;
+  assignee: string | null | undefined;
 }
 
-/** Refuses a move that the state or the actor's role rules out, and names those that are legal. */
-export function requireLegal(move: Move, task: Subject, actor: Actor): void {
-  const fault = faultOf(MOVES[move], task, actor);
+/** Refuses a move that the state or the actor's role rules out, and names the moves that are allowed. */
+export function requireLegal(move: Move, task: Assignment & { state: State }, actor: Actor): void {
+  const { from, command }: Rule = MOVES[move];
+  const fault = from.includes(task.state)
+    ? whyNotAllowed(move, task, actor)
+    : `${task.id} is ${task.state}, so \`${command}\` is not a legal move.`;
   if (!fault) return;
   const rules: Rule[] = Object.values(MOVES);
   const legal = rules
@@ -59,14 +61,15 @@ export function requireLegal(move: Move, task: Subject, actor: Actor): void {
   throw new Failure("refused", fault, remedy);
 }
 
-/** For what concerns no task yet, such as adding one. */
+/** For an action that is not a move, such as adding a task. */
 export function requireRole(actor: Actor, roles: readonly Role[], what: string): void {
   if (!hasRole(actor, roles))
     throw new Failure("refused", wrongRole(actor, what), `That is for the ${roles.join(" or ")}.`);
 }
 
-function faultOf({ from, by, whose, command }: Rule, task: Subject, actor: Actor): string | undefined {
-  if (!from.includes(task.state)) return `${task.id} is ${task.state}, so \`${command}\` is not a legal move.`;
+/** Why this actor may not make a move on a task, whatever its state. */
+export function whyNotAllowed(move: Move, task: Assignment, actor: Actor): string | undefined {
+  const { by, whose, command }: Rule = MOVES[move];
   if (!hasRole(actor, by)) return wrongRole(actor, `\`${command}\``);
   if (actor.name === undefined || whose === undefined || (whose === "own") === (actor.name === task.assignee))
     return undefined;

@@ -7,7 +7,7 @@ import { asValue, inert, inline, isUnset, meansNone } from "../../system/markdow
 import type { TaskPlace } from "./find";
 import { type Actor, STATES, type State } from "./rules";
 
-/** The labels of task.md, the format's own first. */
+/** The labels in task.md. Foreman writes the first of each list, and reads all. */
 export const TASK = {
   state: ["当前状态", "status"],
   priority: ["优先级", "priority"],
@@ -118,7 +118,7 @@ export function parseTask(place: TaskPlace, file: Markdown): Task {
   };
 }
 
-/** Whether a task is in the 1.1 revision or after, which has a folder, a notice and a row for each attempt. */
+/** Whether a task is in version 1.1 of the format or later, which has a folder, a notice and a row for each attempt. */
 export function isRevisedFormat({ file }: Pick<Task, "file">): boolean {
   return Boolean(file.section(RECORD.attempts) ?? (file.field(TASK.attempt) && file.field([TASK.type[0]])));
 }
@@ -141,31 +141,31 @@ export function nameOf(actor: Actor): string {
   return actor.name ?? "owner";
 }
 
-/** Sets those of the fields that the file has. */
-export function setPresent(file: Markdown, values: Values): Markdown {
+/** Sets only the fields that the file already has. */
+export function setExisting(file: Markdown, values: Values): Markdown {
   return values.reduce((edited, [labels, value]) => {
     const field = edited.field(labels);
     return field && field.value !== value ? edited.setField(field, value) : edited;
   }, file);
 }
 
-/** Sets a required field, adding it below the state where the file lacks it. */
+/** Sets a required field, adding it below the state if it is missing. */
 export function setOrAdd(file: Markdown, labels: readonly [string, ...string[]], value: string): Markdown {
   const state = file.field(TASK.state);
-  return state && !file.field(labels) ? file.addField(state, labels[0], value) : setPresent(file, [[labels, value]]);
+  return state && !file.field(labels) ? file.addField(state, labels[0], value) : setExisting(file, [[labels, value]]);
 }
 
-export function conclude(file: Markdown, text: string): Markdown {
+export function setConclusion(file: Markdown, text: string): Markdown {
   return file.set(RECORD.conclusion, text) ?? file.append(["", `## ${RECORD.conclusion[0]}`, "", inert(text)]);
 }
 
-/** Adds a dated line to the task's history, where it keeps one. */
+/** Adds a dated line to the task's history, if it has one. */
 export function logChange(file: Markdown, at: string, actor: Actor, text: string): Markdown {
   const section = file.section(RECORD.changes);
   return section ? file.addLines(section, [`- ${at.slice(0, 10)} ${nameOf(actor)}: ${inline(text)}`]) : file;
 }
 
-/** Adds a row to the table of attempts, where the task has one. Rows are never changed. */
+/** Adds a row to the table of attempts, if the task has one. Rows are never changed. */
 export function logAttempt(file: Markdown, task: Task, at: string, result: string): Markdown {
   const section = file.section(RECORD.attempts);
   if (!section) return file;

@@ -13,7 +13,7 @@ const fixedSchema = z.object({
   attempt: z.nullable(z.string()),
   type: z.nullable(z.string()),
   terms: termsSchema,
-  /** A digest of each reviewer's `env`, which may hold a key and so is not kept. */
+  /** A digest of each reviewer's `env`, which may hold a key and so is not stored. */
   environments: recordOf(z.string()),
 });
 
@@ -22,21 +22,21 @@ export interface TaskTerms {
   type: string | null;
 }
 
-/** As task.md and the settings have them now. */
+/** The terms as they are now, in task.md and the settings. */
 export function presentTerms(root: string, task: Task): TaskTerms {
   return { terms: deliverableTerms(readConfig(projectAt(root)), task.criteria, task.tier), type: task.type ?? null };
 }
 
-/** Begins an attempt, which no report so far belongs to. `task` is as the assignment leaves it. */
-export function fixTerms(root: string, task: Task): void {
-  keep(task, presentTerms(root, task), reportNames(task));
+/** Saves the terms for a new attempt, and notes that all reports so far are for earlier attempts. */
+export function saveTerms(root: string, task: Task): void {
+  save(task, presentTerms(root, task), reportNames(task));
 }
 
-/** The terms of the present attempt. A task that was assigned by hand has them fixed now. */
+/** The terms that were saved for this attempt. If the task was assigned by hand, they are saved now. */
 export function fixedTerms(task: Task, present: TaskTerms): TaskTerms {
   const fixed = readJson(fileOf(task), fixedSchema, `logs/${TERMS_FILE} of ${task.id}`);
   if (fixed?.attempt !== (task.attempt ?? null)) {
-    keep(task, present, []);
+    save(task, present, []);
     return present;
   }
   const reviewers = fixed.terms.reviewers.map((reviewer) => {
@@ -47,7 +47,7 @@ export function fixedTerms(task: Task, present: TaskTerms): TaskTerms {
   return { type: fixed.type, terms: { ...fixed.terms, reviewers } };
 }
 
-function keep(task: Task, { terms, type }: TaskTerms, earlierReports: string[]): void {
+function save(task: Task, { terms, type }: TaskTerms, earlierReports: string[]): void {
   const reviewers = terms.reviewers.map(({ config: { env, ...config }, ...agent }) => ({ ...agent, config }));
   const environments = terms.reviewers.flatMap(({ name, config }) => (config.env ? [[name, digest(config.env)]] : []));
   writeJson(fileOf(task), {

@@ -1,7 +1,8 @@
 import { readConfig } from "../../project/config";
-import { type DoctorCheck, type DoctorRequest, type FixableFinding, ifReadable } from "../../project/findings";
+import type { DoctorCheck, DoctorRequest, FixableFinding } from "../../project/findings";
 import { type Project, projectAt } from "../../project/project";
 import type { Session } from "../../project/session";
+import { ifReadable } from "../../system/errors";
 import { readList } from "../../tasks/read-list";
 import {
   checkClaims,
@@ -55,7 +56,7 @@ function readState(session: Session, project: Project): ListState {
   return {
     session,
     project,
-    features: ifReadable(readList, project)?.features,
-    config: ifReadable(readConfig, project),
+    features: ifReadable(() => readList(project))?.features,
+    config: ifReadable(() => readConfig(project)),
   };
 }

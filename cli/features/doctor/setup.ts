@@ -1,12 +1,12 @@
 import path from "node:path";
 import { describeUnrun, UNRUN_REMEDY, unrunTestsOnDisk } from "../../gate/suites/unrun";
 import { CHECK_NAMES, type CheckName, parseSlots, readChecks } from "../../project/capabilities";
-import { type FixableFinding, ifReadable, unreadable } from "../../project/findings";
+import { type FixableFinding, unreadable } from "../../project/findings";
 import { type Project, withProjectLock, worksOutsideGit } from "../../project/project";
 import { adoptNewChecks, detect, newlyFoundChecks } from "../../project/scan/scan";
 import { locateAgent, resolveAgent } from "../../providers/agent";
 import { loginState } from "../../providers/ask";
-import { Failure } from "../../system/errors";
+import { Failure, ifReadable } from "../../system/errors";
 import { readText, writeFile } from "../../system/files";
 import { git, tryGit } from "../../system/git";
 import { brief, someOf } from "../../system/text";
@@ -39,7 +39,7 @@ export function checkCapabilities({ project }: ListState): FixableFinding[] {
 
 /** Uses the checks that `done` would run, including the new ones that it would add first. */
 export function checkUnrunTests({ project, config }: ListState): FixableFinding[] {
-  const checks = ifReadable(() => ({ ...newlyFoundChecks(project), ...readChecks(project) }), project);
+  const checks = ifReadable(() => ({ ...newlyFoundChecks(project), ...readChecks(project) }));
   const unrun = config && checks ? unrunTestsOnDisk(project.root, checks) : [];
   if (unrun.length === 0) return [];
   const found = { kind: "unrun-tests", path: project.capabilities.name };
@@ -79,7 +79,8 @@ export function checkRepository({ project }: ListState): FixableFinding[] {
   if (worksOutsideGit(project)) return [];
   if (!project.repository) {
     const message = "The project is not in a git repository, which the gate needs.";
-    return [{ kind: "no-repository", severity: "error", path: null, message, remedy: "Run `foreman init`." }];
+    const command = "foreman init";
+    return [{ kind: "no-repository", severity: "error", path: null, message, remedy: `Run \`${command}\`.`, command }];
   }
   if (["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"].every((name) => tryGit(project.root, ["var", name]))) return [];
   const message = "Git has no name and email for you, so `foreman done` cannot commit.";

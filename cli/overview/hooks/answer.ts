@@ -12,7 +12,7 @@ import { reminder } from "./stop";
 /** Claude Code turns anything longer than 10,000 characters into a file and a short preview. */
 const MAX_CONTEXT = 9_900;
 
-/** The answer to one of Claude Code's hooks, in its own JSON. `undefined` where there is nothing to say. */
+/** The answer to one of Claude Code's hooks, in its own JSON. `undefined` if there is nothing to say. */
 export async function answerHook(
   event: string | undefined,
   given: unknown,
@@ -34,7 +34,7 @@ export async function answerHook(
   return reason ? { decision: "block", reason } : undefined;
 }
 
-/** The context, or why there is none where there should be. */
+/** The context, or the error that prevented it. `undefined` in a folder that has no layout. */
 async function startContext(session: Session, { host }: Input): Promise<string | undefined> {
   const options = { host, direct: host?.direct };
   if (contextLayouts({ ...options, session, budget: MAX_CONTEXT }).next().done) return undefined;

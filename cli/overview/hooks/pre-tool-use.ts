@@ -14,14 +14,15 @@ import { type Input, writesOf } from "./input";
 
 const STATE_PATH = /^(.*)[\\/]ai(?:[\\/](feature_list\.json|progress\.log|receipts|\*)(?:[\\/].*)?)?$/s;
 
-const LIST_VERBS =
+const LIST_REMEDY =
   "Use `foreman add` or `foreman edit` to change features, `foreman done` to pass one, `foreman note` for notes, " +
   "and `foreman block`, `fail`, `reopen` or `deprecate` for any other status.";
-const INSTEAD: Record<string, string> = {
+const REMEDIES: Record<string, string> = {
   "progress.log": 'Use `foreman note "<text>"` to add to the log.',
-  receipts: "Use `foreman done` to earn a receipt, or `foreman reopen <id>` to take a pass back.",
+  receipts: "Use `foreman done` to get a receipt, or `foreman reopen <id>` to undo a pass.",
 };
 
+/** Why a tool call may not write its files. `undefined` if it may. */
 export function refusal(session: Session, input: Input): string | undefined {
   for (const { file, removes } of writesOf(session.cwd, input)) {
     // Removing a link leaves what it points to.
@@ -39,7 +40,7 @@ function stateRefusal({ cwd }: Session, { file, removes }: Write): string | unde
   const [, root, name] = STATE_PATH.exec(file) ?? [];
   if (root === undefined || (!name && !removes) || !isGuarded(projectAt(realPath(root || path.sep)), cwd))
     return undefined;
-  return `Only foreman writes ${name && name !== "*" ? `ai/${name}` : "the state in ai/"}. ${INSTEAD[name ?? ""] ?? LIST_VERBS}`;
+  return `Only foreman writes ${name && name !== "*" ? `ai/${name}` : "the state in ai/"}. ${REMEDIES[name ?? ""] ?? LIST_REMEDY}`;
 }
 
 /** A test fixture that looks like a project is not guarded. Nor is a broken list, which must be fixed by hand. */
@@ -75,8 +76,8 @@ function ownershipRefusal(session: Session, { host }: Input, write: Write): stri
 /** An agent owns its SOUL.md and its memory, even if another member lists them in `writes`. */
 function ownersOf(team: Team, name: string): Member[] {
   const home = personalAt(team, name)?.home;
-  const keepers = team.members.filter(({ folder }) => folder === home);
-  if (keepers.length > 0) return keepers;
+  const agents = team.members.filter(({ folder }) => folder === home);
+  if (agents.length > 0) return agents;
   return team.members.filter(({ writes }) => writes.some((each) => covers(each, name)));
 }
 
@@ -90,6 +91,6 @@ function ownedMessage(name: string, owners: readonly Member[]): string {
   const instead =
     name === FEEDBACK_LOG
       ? "Add to it"
-      : `Write a file of your own, or ask ${who} or the user. Record a correction for all`;
+      : `Write a file of your own, or ask ${who} or the user. Record a correction for everyone`;
   return `${brief(name, 200) || "This folder"} belongs to ${who}: each file has one writer. ${instead} with \`foreman remember '<text>' --team\`.`;
 }

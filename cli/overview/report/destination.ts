@@ -6,23 +6,23 @@ import { Failure, unlessMissing } from "../../system/errors";
 import { writeFile } from "../../system/files";
 import { findRepository, tryGit } from "../../system/git";
 import { realPath, staysWithin } from "../../system/paths";
-import { requireLayouts } from "../layouts";
+import { reportRoot } from "../layouts";
 
 const SIGNATURE = "<!doctype html>\n<!-- foreman report, version ";
 /** Every report starts with this. A file that does not is never overwritten. */
 export const OPENING = `${SIGNATURE}1 -->\n`;
 
-/** Writes the page to the file named, or else where git does not look. */
+/** Writes the page to the file named, or else to a folder that git does not track. */
 export function saveReport(
   session: Session,
   name: string | undefined,
   page: string,
 ): { file: string; warnings: string[] } {
-  const { local, repository } = projectAt(requireLayouts(session.cwd)[0].root);
+  const { local, repository } = projectAt(reportRoot(session.cwd));
   const file = name === undefined ? path.join(local, "report.html") : path.resolve(session.cwd, name);
   if (unlessMissing(() => fs.lstatSync(file)) && !isReport(file)) {
     const remedy = "Name another file, or move that one away.";
-    throw new Failure("invalid", `${file} is there already, and is not a foreman report.`, remedy);
+    throw new Failure("invalid", `${file} already exists, and is not a foreman report.`, remedy);
   }
   // Outside git, the default is in the temporary folder, which other users can read.
   writeFile(file, page, name === undefined && !repository ? 0o600 : undefined);

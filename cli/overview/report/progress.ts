@@ -1,6 +1,6 @@
 import { type Backlog, isPassing, type Progress } from "../../tasks/report-model";
 
-/** Replays the log and the receipts. The line ends at the count of today, whatever was edited by hand. */
+/** How many were passing over time, from the log and the receipts. The last point is always today's real count. */
 export function progressOf({ items, log }: Pick<Backlog, "items" | "log">, now: number): Progress {
   const ids = new Set(items.map(({ id }) => id));
   const isPast = (at: number): boolean => at <= now;

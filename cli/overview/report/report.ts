@@ -3,7 +3,7 @@ import { type Finding, unreadable } from "../../project/findings";
 import type { Session } from "../../project/session";
 import { type Need, type Progress, type Screenshots, STATES, type TryRead } from "../../tasks/report-model";
 import { doctor } from "../doctor";
-import { type ReportPart, requireLayouts } from "../layouts";
+import { type ReportPart, reportRoot, requireLayouts } from "../layouts";
 import { progressOf } from "./progress";
 import { screenshotsOf } from "./screenshots";
 
@@ -21,7 +21,6 @@ export interface Report extends Required<ReportPart> {
 
 /** All that the page shows, of every layout that is present. */
 export async function gatherReport(session: Session): Promise<Report> {
-  const layouts = requireLayouts(session.cwd);
   const faults: Finding[] = [];
   const tryRead: TryRead = async (read) => {
     try {
@@ -33,11 +32,12 @@ export async function gatherReport(session: Session): Promise<Report> {
   };
 
   const parts: ReportPart[] = [];
-  for (const { root, report: load } of layouts) {
+  for (const { root, report: load } of requireLayouts(session.cwd)) {
     const { reportPart } = await load();
     parts.push((await tryRead(() => reportPart(root, session, tryRead))) ?? {});
   }
   const { findings } = await doctor(session, {});
+  // Keyed by message, since `doctor` also finds the files that could not be read above.
   const errors = new Map(
     [...faults, ...findings].flatMap((finding) => (finding.severity === "error" ? [[finding.message, finding]] : [])),
   );
@@ -47,7 +47,7 @@ export async function gatherReport(session: Session): Promise<Report> {
   const needs = [...[...errors.values()].map(errorNeed), ...parts.flatMap((part) => part.needs ?? [])];
   const now = new Date();
   return {
-    folder: path.basename(layouts[0].root),
+    folder: path.basename(reportRoot(session.cwd)),
     madeAt: now.toISOString(),
     goal: parts[0]?.goal ?? "",
     needs: needs.sort((a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind)),
@@ -62,8 +62,7 @@ export async function gatherReport(session: Session): Promise<Report> {
   };
 }
 
-function errorNeed({ message, remedy, member }: Finding): Need {
-  const [, command] = /^Run `(foreman [^`]+)`\.$/.exec(remedy) ?? [];
-  const way = command ? { advice: null, command } : { advice: remedy, command: "foreman doctor" };
-  return { kind: "error", id: null, detail: message, member, ...way };
+function errorNeed({ message, remedy, member, command }: Finding): Need {
+  const advice = command ? null : remedy;
+  return { kind: "error", id: null, detail: message, member, advice, command: command ?? "foreman doctor" };
 }

@@ -8,10 +8,10 @@ import type { Item, Screenshots } from "../../tasks/report-model";
 
 const MAX_BYTES_EACH = 300 * 1024;
 const MAX_BYTES_IN_ALL = 4 * 1024 * 1024;
-/** No SVG, which is a document and not only a picture. */
+/** No SVG, which can hold scripts. */
 const TYPES: Record<string, string> = { ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp" };
 
-/** The pictures among the evidence, newest receipt first, for as long as there is room. */
+/** The pictures among the evidence, newest receipt first, until the size limit is reached. */
 export function screenshotsOf(items: readonly Item[]): Screenshots {
   const screenshots: Screenshots = new Map();
   const time = ({ receipt }: Item): number => Date.parse(receipt?.verifiedAt ?? "") || 0;

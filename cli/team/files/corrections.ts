@@ -4,7 +4,7 @@ import { findMemoryRoot } from "../../project/layouts/memory-files";
 import { FEEDBACK_LOG } from "../../project/layouts/team";
 import { Failure } from "../../system/errors";
 import { readMarkdown } from "../../system/markdown/file";
-import type { Markdown } from "../../system/markdown/markdown";
+import type { Markdown, Section } from "../../system/markdown/markdown";
 import { BULLET } from "../../system/markdown/parse";
 import { isUnset, itemText } from "../../system/markdown/values";
 import { brief } from "../../system/text";
@@ -21,11 +21,11 @@ export interface Correction {
   text: string;
   /** Its own date, or else that of a heading above it. */
   day: string | undefined;
-  /** The headings above it, less the file's title and dates: a topic, or the agent that it is for. */
+  /** The headings above it, without the file's title and dates: a topic, or the agent that it is for. */
   topics: string[];
 }
 
-/** The newest corrections that hold in a folder, oldest first. If the log cannot be read, one line says so. */
+/** The newest corrections that apply in a folder, oldest first. If the log cannot be read, one line says so. */
 export function standingCorrections(folder: string): string[] {
   const root = findMemoryRoot(folder);
   if (!root || !fs.existsSync(path.join(root, FEEDBACK_LOG))) return [];
@@ -46,7 +46,7 @@ export function standingCorrections(folder: string): string[] {
   }
 }
 
-/** Oldest first. One with no date is taken to be as old as the last dated one above it. */
+/** Oldest first. A correction with no date is sorted with the last dated one above it. */
 export function correctionsIn(file: Markdown): Correction[] {
   let latest = "";
   return inFileOrder(file)
@@ -58,9 +58,15 @@ export function correctionsIn(file: Markdown): Correction[] {
     .map(({ correction }) => correction);
 }
 
+/** The feedback log's own title: a first heading of level 1 that is not a date. */
+export function titleOf(file: Markdown): Section | undefined {
+  const [first] = file.outline.sections;
+  return first?.level === 1 && !DAY.test(first.title) ? first : undefined;
+}
+
 function inFileOrder(file: Markdown): Correction[] {
   const { sections } = file.outline;
-  const title = sections[0]?.level === 1 && !DAY.test(sections[0].title) ? sections[0] : undefined;
+  const title = titleOf(file);
   const blocks = blocksIn(file);
   // A heading with nothing under it may be the whole entry: "### 2026-03-01: No emoji".
   const bare = sections.filter((each) => LEADING_DAY.test(each.title) && file.body(each).length === 0);
@@ -87,9 +93,10 @@ function blocksIn(file: Markdown): { start: number; text: string }[] {
     if (frontMatter && start <= frontMatter.end) continue;
     const last = blocks.at(-1);
     const isBlank = text.trim() === "";
-    const goesOn = /^\s/.test(text) || !(afterBlank || BULLET.test(text) || LEADING_DAY.test(text) || text[0] === "|");
+    const continues =
+      /^\s/.test(text) || !(afterBlank || BULLET.test(text) || LEADING_DAY.test(text) || text[0] === "|");
     if (headings.has(start) || /^\s*[-*_|:][-*_|: ]{2,}$/.test(text)) isOpen = false;
-    else if (!isBlank && last && isOpen && goesOn) last.text += ` ${text.trim()}`;
+    else if (!isBlank && last && isOpen && continues) last.text += ` ${text.trim()}`;
     else if (!isBlank) {
       blocks.push({ start, text: text.trim() });
       isOpen = true;

@@ -1,4 +1,5 @@
 import path from "node:path";
+import type { Team } from "../../project/members";
 import { asFailure, Failure } from "../../system/errors";
 import { listFolder, subfolders } from "../../system/files";
 import { readMarkdown } from "../../system/markdown/file";
@@ -7,17 +8,18 @@ import { BULLET } from "../../system/markdown/parse";
 import { inert, inline, itemText } from "../../system/markdown/values";
 import { pathFrom } from "../../system/paths";
 import { oneLine } from "../../system/text";
+import { titleOf } from "./corrections";
+import { hiddenFrom, type Viewer } from "./visibility";
 
-const DAY = /\d{4}-\d\d-\d\d/;
 const DATED = /^[*[]*\d{4}-\d\d-\d\d[*\]]*(?:[:：]\**\s*|\s+[-—–]\s+)/;
 const SIGNATURE = /( \(via [^()]{1,80}\))+$/;
-const GENERAL = /^(log|entries|corrections|feedback|all agents|记录|反馈)$/;
+const GENERAL_HEADING = /^(log|entries|corrections|feedback|all agents|记录|反馈)$/;
 const HEADINGS = {
   lesson: { title: "Hard Lessons", matches: /\blessons\b|教训/ },
   note: { title: "Notes", matches: /^\P{L}*(notes|笔记|备忘)$/u },
 };
 
-/** One thing that a file remembers: an item or a line of prose, with the lines that it wraps onto. */
+/** A list item with its continuation lines, or a line of prose. */
 export interface Entry {
   text: string;
   line: number;
@@ -51,9 +53,9 @@ export function entriesIn(file: Markdown): Entry[] {
 
 /** An entry's text without its date and author, for comparing. Symbols are kept: `> 3` is not `< 3`. */
 export function normalizedText(entry: string): string {
-  let said = inline(entry).replace(SIGNATURE, "");
-  while (DATED.test(said)) said = said.replace(DATED, "");
-  return said
+  let text = inline(entry).replace(SIGNATURE, "");
+  while (DATED.test(text)) text = text.replace(DATED, "");
+  return text
     .normalize("NFKC")
     .toLowerCase()
     .replace(/[.!。\s]{1,9}$/, "");
@@ -71,7 +73,7 @@ export function withNote(file: Markdown, title: string, text: string): Markdown 
 }
 
 /** Adds an entry under the notes or the lessons of MEMORY.md, and adds that heading if it is missing. */
-export function withKept(file: Markdown, heading: keyof typeof HEADINGS, text: string): Markdown {
+export function withMemory(file: Markdown, heading: keyof typeof HEADINGS, text: string): Markdown {
   const { title, matches } = HEADINGS[heading];
   const titled = file.text === "" ? file.append(["# MEMORY.md"]) : file;
   const section = titled.section(matches);
@@ -89,8 +91,10 @@ export function withKept(file: Markdown, heading: keyof typeof HEADINGS, text: s
 export function withCorrection(file: Markdown, text: string, day: string, by: string | undefined): Markdown {
   const signed = by ? `${text} (via ${by.replace(/[()]/g, "").slice(0, 80)})` : text;
   const { sections } = file.outline;
-  const title = sections[0]?.level === 1 && !DAY.test(sections[0].title) ? sections[0] : undefined;
-  const above = sections.filter((each) => each !== title && each.end === file.text.length && !GENERAL.test(each.key));
+  const title = titleOf(file);
+  const above = sections.filter(
+    (each) => each !== title && each.end === file.text.length && !GENERAL_HEADING.test(each.key),
+  );
   const [outermost] = above;
   if (!outermost) return appendItem(file, `${day}: ${inline(signed)}`);
   if (above.every((each) => each.title === day)) return appendItem(file, inert(signed));
@@ -110,10 +114,12 @@ export function dayOfLog(file: string): string | undefined {
   return /^\d{4}-\d\d-\d\d/.exec(path.basename(file))?.[0];
 }
 
-/** One file that cannot be read does not hide the others. */
-export function readNotes(root: string, files: readonly string[], warn: (message: string) => void): Note[] {
+/** The entries of the files that a viewer may see. A file that cannot be read is skipped, with a warning. */
+export function readNotes(team: Team, viewer: Viewer, files: string[], warn: (message: string) => void): Note[] {
+  const whyHidden = hiddenFrom(team, viewer);
   return files.flatMap((each) => {
-    const file = pathFrom(root, each);
+    if (whyHidden(each)) return [];
+    const file = pathFrom(team.root, each);
     try {
       const content = readMarkdown(each, file);
       return content ? entriesIn(content).map((entry) => ({ file, ...entry })) : [];
@@ -131,7 +137,7 @@ function appendItem(file: Markdown, item: string): Markdown {
   return file.append([...(isInList ? [] : gapAfter(file)), bulletOf(lines) + item]);
 }
 
-/** The mark for the next item of the last list among the lines. */
+/** The bullet or number for the next item of the last list in these lines. */
 function bulletOf(lines: readonly { text: string }[]): string {
   const mark = lines.map(({ text }) => /^([-*+]|\d{1,8}[.)]) (?![-* ]*$)/.exec(text)?.[0]).findLast(Boolean) ?? "- ";
   return mark.replace(/\d+/, (number) => String(Number(number) + 1));

@@ -2,7 +2,7 @@ import { Cron } from "croner";
 import type { Member, Team } from "../../project/members";
 import { Failure } from "../../system/errors";
 import { clip } from "../../system/text";
-import { asLocal, dayIn, isKnownToDate, userZone } from "./days";
+import { dayIn, userZone } from "./days";
 import { writersOf } from "./freshness";
 
 const RUNS_COMPARED = 31;
@@ -31,7 +31,7 @@ export interface Schedule {
 export function timetableOf(team: Team): Timetable {
   const zone = userZone(team.root);
   dayIn(zone);
-  const scheduled = withSources(team, team.members).flatMap((member) => {
+  const scheduled = writersFirst(team, team.members).flatMap((member) => {
     const expression = member.schedule?.trim().replace(/ +/g, " ");
     return expression === undefined ? [] : { member, expression, schedule: requireSchedule(expression, zone) };
   });
@@ -45,8 +45,8 @@ export function timetableOf(team: Team): Timetable {
 export function earlyReaders(team: Team, { zone, scheduled }: Timetable): string[] {
   return scheduled.flatMap((reader) =>
     scheduled
-      .filter(({ member }) => sourcesOf(team, reader.member).includes(member))
-      .filter(({ member }) => !withSources(team, [member]).includes(reader.member))
+      .filter(({ member }) => writersFor(team, reader.member).includes(member))
+      .filter(({ member }) => !writersFirst(team, [member]).includes(reader.member))
       .filter((writer) => endsBefore(reader.schedule, writer.schedule, zone))
       .map(
         ({ member, expression }) =>
@@ -55,7 +55,7 @@ export function earlyReaders(team: Team, { zone, scheduled }: Timetable): string
   );
 }
 
-/** Five fields, which OpenClaw and crontab read alike. Without a zone, this machine's holds. */
+/** Only five fields, which OpenClaw and crontab read in the same way. With no zone, this machine's is used. */
 export function requireSchedule(expression: string, zone: string | undefined): Schedule {
   dayIn(zone);
   const bad = (why: string): Failure =>
@@ -65,18 +65,15 @@ export function requireSchedule(expression: string, zone: string | undefined): S
       'Give the minute, hour, day, month and weekday, such as "0 8 * * 1-5".',
     );
   if (!/^[\w*,/#?+-]+( +[\w*,/#?+-]+){4}$/.test(expression.trim())) throw bad("it needs five fields.");
-  // Given a zone, croner loads Intl, which is slow.
-  const local = zone !== undefined && isKnownToDate(zone) ? zone : undefined;
-  const options = { timezone: local ? undefined : zone, mode: "5-part" } as const;
-  const verdict = Cron.validate(expression, options);
-  if (!verdict.valid) throw bad(verdict.message.replace(/^CronPattern: /, ""));
+  const options = { timezone: zone, mode: "5-part" } as const;
+  const validation = Cron.validate(expression, options);
+  if (!validation.valid) throw bad(validation.message.replace(/^CronPattern: /, ""));
   const cron = new Cron(expression, options);
   if (!cron.nextRun()) throw bad("that day never comes.");
   return {
     lastDue: (moment = Date.now()) =>
-      asLocal(local, () => cron.previousRuns(1, new Date(moment - (moment % 1000) + 1000))[0]?.getTime() ?? 0),
-    upcoming: (amount, moment = Date.now()) =>
-      asLocal(local, () => cron.nextRuns(amount, new Date(moment)).map(Number)),
+      cron.previousRuns(1, new Date(moment - (moment % 1000) + 1000))[0]?.getTime() ?? 0,
+    upcoming: (amount, moment = Date.now()) => cron.nextRuns(amount, new Date(moment)).map(Number),
   };
 }
 
@@ -90,15 +87,16 @@ function endsBefore(reader: Schedule, writer: Schedule, zone: string | undefined
   });
 }
 
-function sourcesOf(team: Team, { reads }: Member): Member[] {
+/** The members whose files this one reads. */
+function writersFor(team: Team, { reads }: Member): Member[] {
   return reads.flatMap((input) => writersOf(team, input));
 }
 
-/** These members, each one after the members whose files it reads. */
-function withSources(team: Team, members: Member[], seen = new Set<Member>()): Member[] {
+/** These members and the members whose files they read, with each writer before its readers. */
+function writersFirst(team: Team, members: Member[], seen = new Set<Member>()): Member[] {
   return members.flatMap((member) => {
     if (seen.has(member)) return [];
     seen.add(member);
-    return [...withSources(team, sourcesOf(team, member), seen), member];
+    return [...writersFirst(team, writersFor(team, member), seen), member];
   });
 }

@@ -4,7 +4,7 @@ import { pathFrom, realPath, staysWithin } from "../../system/paths";
 
 type TeamFolders = Pick<Team, "root" | "members">;
 
-/** Who is looking. With no member, it is whoever keeps their memory at the root. */
+/** Who will see the files. With no member, it is the owner of the memory at the root. */
 export interface Viewer {
   member: Pick<Member, "folder"> | undefined;
   /** The conversation is with the user alone, not a group. False if unknown. */
@@ -12,7 +12,7 @@ export interface Viewer {
 }
 
 /** A SOUL.md or a memory file, and the folder of the agent that it belongs to. */
-export interface Personal {
+interface Personal {
   home: string;
   kind: "soul" | "log" | "private";
 }
@@ -24,8 +24,8 @@ const FOR_ALL = /^memory\/shared(\/|$)/i;
 const CREDENTIALS = /(^|\/)(\.|infra\.md$)/i;
 
 /**
- * Says why a file may not be shown, as the rest of a sentence that begins with its name, or `undefined` where it may.
- * Both the name that it is asked for by and the place that its links lead to must be allowed.
+ * Says why a file may not be shown, as the rest of a sentence that begins with its name, or `undefined` if it may.
+ * Both the given path and the real path, with links followed, must be allowed.
  */
 export function hiddenFrom(team: TeamFolders, { member, direct }: Viewer): (file: string) => string | undefined {
   const root = realPath(team.root);
@@ -65,7 +65,7 @@ function isPrivate(name: string): boolean {
   return MEMORY.test(name.replace(FOR_ALL, ""));
 }
 
-/** A memory that is kept elsewhere behind a link is still a memory there. */
+/** The memory files and folders that are links. Their targets are just as private. */
 function linkedMemory({ root, members }: TeamFolders): { name: string; target: string }[] {
   const realRoot = realPath(root);
   return [...new Set([root, ...members.map(({ folder }) => folder)])]

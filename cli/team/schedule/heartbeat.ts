@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { FixableFinding } from "../../project/findings";
+import type { Finding } from "../../project/findings";
 import type { Member, Team } from "../../project/members";
 import { projectAt } from "../../project/project";
 import { findProgram } from "../../system/environment";
@@ -14,9 +14,12 @@ import { agentId, type CronJob, jobKey, listJobs } from "./openclaw";
 const HOUR = 3_600_000;
 const APPLY = "Run: foreman team schedule --apply";
 
-/** A job's next run proves nothing, since a stalled scheduler goes on moving it. Only runs and output count. */
-export async function heartbeat(team: Team, { scheduled, zone }: Timetable): Promise<FixableFinding[]> {
-  const findings: FixableFinding[] = [];
+/**
+ * Checks that each scheduled member ran and wrote its output. A job's next run is ignored, because a stuck scheduler
+ * still updates it.
+ */
+export async function heartbeat(team: Team, { scheduled, zone }: Timetable): Promise<Finding[]> {
+  const findings: Finding[] = [];
   let jobs: CronJob[] | undefined;
   try {
     if (scheduled.length > 0 && findProgram("openclaw", team.root)) jobs = await listJobs(team.root);
@@ -26,20 +29,20 @@ export async function heartbeat(team: Team, { scheduled, zone }: Timetable): Pro
   }
   for (const entry of scheduled) {
     const job = jobs && jobOf(team, entry.member, jobs);
-    const due = entry.schedule.lastDue(Date.now() - grace(entry.schedule));
-    const lastDue = due > (job?.createdAtMs ?? 0) && due > joined(team, entry.member) ? due : undefined;
+    const due = entry.schedule.lastDue(Date.now() - gracePeriod(entry.schedule));
+    const lastDue = due > (job?.createdAtMs ?? 0) && due > joinedAt(team, entry.member) ? due : undefined;
     const faults = [
-      jobs && setUp(team, entry, zone, job),
-      job && lastRun(entry.member, job, lastDue),
-      lastDue === undefined ? undefined : output(team, entry.member, lastDue),
+      jobs && jobFinding(team, entry, zone, job),
+      job && runFinding(entry.member, job, lastDue),
+      lastDue === undefined ? undefined : outputFinding(team, entry.member, lastDue),
     ];
     findings.push(...faults.flatMap((fault) => (fault ? { ...fault, member: entry.member.name } : [])));
   }
   return findings;
 }
 
-/** A twelfth of the time between runs, within limits: a daily job is late after 26 hours. */
-function grace(schedule: Schedule): number {
+/** A twelfth of the time between runs, from 30 minutes to 2 hours. So a daily job is late after 26 hours. */
+function gracePeriod(schedule: Schedule): number {
   const [next = 0, after = 0] = schedule.upcoming(2, schedule.lastDue() - 1000);
   return Math.min(2 * HOUR, Math.max(HOUR / 2, (after - next) / 12));
 }
@@ -54,19 +57,19 @@ function jobOf(team: Team, member: Member, jobs: CronJob[]): CronJob | undefined
 }
 
 /** When a member joined: the time of its oldest file or, until it has output, of the last change to the settings. */
-function joined({ root }: Team, member: Member): number {
+function joinedAt({ root }: Team, member: Member): number {
   const changed = (file: string): number[] => unlessMissing(() => [fs.statSync(file).mtimeMs]) ?? [];
   const own = ["SOUL.md", "IDENTITY.md", "AGENTS.md"].flatMap((name) => changed(path.join(member.folder, name)));
   const configured = lastWritten(root, outputsOf(root, member)) ? [] : changed(projectAt(root).config.file);
   return Math.max(own.length > 0 ? Math.min(...own) : 0, ...configured);
 }
 
-function setUp(
+function jobFinding(
   team: Team,
   { member, expression }: ScheduledMember,
   zone?: string,
   job?: CronJob,
-): FixableFinding | undefined {
+): Finding | undefined {
   if (!job)
     return finding("no-job", "info", `OpenClaw has no job for ${member.name}, so only its output is judged.`, APPLY);
   const [has, wants] = [`${job.schedule.expr} ${job.schedule.tz ?? ""}`.trim(), `${expression} ${zone ?? ""}`.trim()];
@@ -74,7 +77,7 @@ function setUp(
   return finding("job-differs", "warning", `OpenClaw runs ${member.name} at "${has}", not "${wants}".`, APPLY);
 }
 
-function lastRun({ name }: Member, { id, enabled, state }: CronJob, due = 0): FixableFinding | undefined {
+function runFinding({ name }: Member, { id, enabled, state }: CronJob, due = 0): Finding | undefined {
   const { lastRunAtMs: ran, lastError } = state;
   const status = state.lastRunStatus ?? state.lastStatus;
   const cron = (verb: string): string => `openclaw cron ${verb} ${shellWord(id)}`;
@@ -88,13 +91,13 @@ function lastRun({ name }: Member, { id, enabled, state }: CronJob, due = 0): Fi
   return finding("failed-run", "error", message, `See why: ${cron("runs --id")}`);
 }
 
-function output({ root }: Team, member: Member, due: number): FixableFinding | undefined {
+function outputFinding({ root }: Team, member: Member, due: number): Finding | undefined {
   const files = outputsOf(root, member);
   const written = lastWritten(root, files);
   if (written !== undefined && written >= due) return undefined;
   const state = written === undefined ? "is empty or missing" : `was last written ${ago(written)}`;
   const message = `${member.name} was due ${ago(due)}, but ${files.join(", ")} ${state}.`;
-  const remedy = "See that the scheduler runs, and what the last run did. `foreman team schedule` sets it up.";
+  const remedy = "Check that the scheduler runs, and what the last run did. `foreman team schedule` sets it up.";
   return { ...finding("stale-output", "error", message, remedy), path: files[0] ?? null };
 }
 
@@ -103,6 +106,6 @@ function outputsOf(root: string, { writes, folder }: Member): string[] {
   return writes.length > 0 ? writes : [pathFrom(root, path.join(folder, "memory"))];
 }
 
-function finding(kind: string, severity: FixableFinding["severity"], message: string, remedy: string): FixableFinding {
+function finding(kind: string, severity: Finding["severity"], message: string, remedy: string): Finding {
   return { kind, severity, path: null, message, remedy };
 }

@@ -41,9 +41,7 @@ export function agentId({ name }: Member): string {
   return /^[a-z\d][\w-]{0,63}$/i.test(name) ? name.toLowerCase() : `agent-${digest(name).slice(0, 8)}`;
 }
 
-/**
- * OpenClaw updates the job that has this key, and adds no second. Without a member, what the team's keys start with.
- */
+/** OpenClaw updates the job that has this key, and does not add another. With no member: the team's key prefix. */
 export function jobKey({ root }: Team, member?: Member): string {
   return `foreman:${digest(root).slice(0, 8)}:${member ? agentId(member) : ""}`;
 }
@@ -69,6 +67,6 @@ export async function openclaw(cwd: string, args: string[]): Promise<string> {
   throw new Failure(
     "unavailable",
     `\`openclaw ${args.slice(0, 2).join(" ")}\` failed: ${oneLine(why)}`,
-    "See whether the gateway runs: openclaw gateway status",
+    "Check that the gateway is running: openclaw gateway status",
   );
 }

@@ -6,13 +6,12 @@ import { findProgram } from "../../system/environment";
 import { Failure } from "../../system/errors";
 import { realPath } from "../../system/paths";
 import { shellWord } from "../../system/text";
-import { earlyReaders, type ScheduledMember, timetableOf } from "../files/timetable";
+import { earlyReaders, type ScheduledMember, type Timetable, timetableOf } from "../files/timetable";
 import { agentId, jobKey, listAgents, listJobs, openclaw } from "./openclaw";
 
 const HOURLY = "0 * * * *";
 /** The default for --notify. `doctor` prints its findings, and cron mails what is printed. */
 const DO_NOTHING = "true";
-
 const SYSTEM_FOLDERS = ["/usr/bin", "/bin"];
 const PLAIN_FIELD = /^(?:[\d*,/-]|[a-z]{3})+$/i;
 
@@ -28,7 +27,7 @@ export interface Plan {
   zone: string | null;
   /** Shell commands, or with `crontab` its lines. With `apply`, those that were run. */
   commands: string[];
-  /** A line for the system's crontab. */
+  /** A line for the system's crontab, which runs `doctor` every hour. */
   watchdog: string;
   warnings: string[];
 }
@@ -51,15 +50,13 @@ export async function schedule(session: Session, options: ScheduleOptions): Prom
   const watchdog = crontabLine(HOURLY, team.root, needs, [...foreman(), "doctor", "--notify", notify]);
   const commands = crontab
     ? scheduled.map((entry) => agentLine(team, entry, crontab))
-    : (options.apply ? await apply(session, team, scheduled, zone) : registration(team, scheduled, zone)).map(
-        commandLine,
-      );
+    : (options.apply ? await apply(session, team, timetable) : registration(team, timetable)).map(commandLine);
   const members = scheduled.map(({ member }) => member.name);
   return { members, zone: zone ?? null, commands, watchdog, warnings: earlyReaders(team, timetable) };
 }
 
 /** Arguments for `openclaw`. `known` are the agents that it has already. */
-function registration(team: Team, scheduled: ScheduledMember[], zone: string | undefined, known = [LEAD]): string[][] {
+function registration(team: Team, { scheduled, zone }: Timetable, known = [LEAD]): string[][] {
   return scheduled.flatMap(({ member, expression }) => {
     const id = agentId(member);
     const agent = ["agents", "add", id, "--workspace", member.folder, "--non-interactive"];
@@ -73,12 +70,8 @@ function registration(team: Team, scheduled: ScheduledMember[], zone: string | u
   });
 }
 
-async function apply(
-  session: Session,
-  team: Team,
-  scheduled: ScheduledMember[],
-  zone: string | undefined,
-): Promise<string[][]> {
+async function apply(session: Session, team: Team, timetable: Timetable): Promise<string[][]> {
+  const { scheduled } = timetable;
   const jobs = await listJobs(team.root);
   const agents = await listAgents(team.root);
   for (const { member } of scheduled) {
@@ -93,7 +86,7 @@ async function apply(
   const wanted = scheduled.map(({ member }) => jobKey(team, member));
   const dropped = jobs.filter(({ declarationKey: key }) => key?.startsWith(jobKey(team)) && !wanted.includes(key));
   const known = agents.map(({ id }) => id);
-  const steps = [...registration(team, scheduled, zone, known), ...dropped.map(({ id }) => ["cron", "rm", id])];
+  const steps = [...registration(team, timetable, known), ...dropped.map(({ id }) => ["cron", "rm", id])];
   for (const args of steps) {
     session.progress(commandLine(args.slice(0, args[2] === "--name" ? 4 : 3)));
     await openclaw(team.root, args);
@@ -138,7 +131,7 @@ function crontabLine(expression: string, folder: string, needs: string[], comman
 /** Cron ends the command at a bare %, even in quotes, and takes a backslash before % or another as an escape. */
 function crontabWord(text: string): string {
   if (/[\r\n]/.test(text))
-    throw new Failure("invalid", `A crontab line cannot hold ${JSON.stringify(text)}.`, "Take out the line break.");
+    throw new Failure("invalid", `A crontab line cannot hold ${JSON.stringify(text)}.`, "Remove the line break.");
   return shellWord(text)
     .replace(/\\(?=[\\%])/g, "\\''")
     .replaceAll("%", "\\%");

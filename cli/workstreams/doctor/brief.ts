@@ -2,7 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { about, type Finding } from "../../project/findings";
-import { rethrowIfBug } from "../../system/errors";
+import { ifReadable } from "../../system/errors";
 import type { Markdown } from "../../system/markdown/markdown";
 import { isUnset, itemText } from "../../system/markdown/values";
 import { secretIn } from "../../system/secrets";
@@ -16,10 +16,8 @@ const MARKED = /`([^`]+)`|\]\(<?([^)>]+)>?\)/g;
 /** A URL, a host's name, a pattern or a placeholder. */
 const NO_FILE = /^[a-z][\w+.-]+:|^(www\.|[\w.-]+\.(com|org|net|io|dev|ai|cn)(\/|$))|[*<{$@]/i;
 
-export interface Binding {
-  stream: PlacedWorkstream;
-  threads: string[];
-}
+/** The threads that each workstream is bound to. */
+export type Bindings = Map<PlacedWorkstream, string[]>;
 
 export function briefFindings(root: string, stream: PlacedWorkstream, brief: Markdown): Finding[] {
   const finding = about(`${stream.place}/BRIEF.md`);
@@ -37,25 +35,25 @@ export function briefFindings(root: string, stream: PlacedWorkstream, brief: Mar
   );
   if (dead.length > 0) {
     const remedy = "Correct the path, or remove it. It may start at the workstream, the project or the workspace.";
-    findings.push(finding("dead-reference", "warning", `refers to what is not there: ${someOf(dead)}`, remedy));
+    findings.push(finding("dead-reference", "warning", `refers to missing files: ${someOf(dead)}`, remedy));
   }
   return findings;
 }
 
-export function threadFindings({ stream, threads }: Binding): Finding[] {
+export function threadFindings(stream: PlacedWorkstream, threads: string[]): Finding[] {
   const finding = about(`${stream.place}/BRIEF.md`);
   const remedy = `Run \`foreman stream bind ${shellWord(stream.id)} --thread ID\`.`;
   if (threads.length === 0) return [finding("missing-thread", "warning", "binds no thread", remedy)];
   return threads.flatMap((thread) => {
-    const fault = faultOf(thread, stream);
+    const fault = threadProblem(thread, stream);
     return fault ? finding("malformed-thread", "warning", `has a thread id that ${fault}`, remedy) : [];
   });
 }
 
-/** The threads that would find more than one workstream, whichever of its forms each brief holds. */
-export function duplicateThreads(bindings: readonly Binding[]): Finding[] {
+/** The threads that are bound to more than one workstream, under any of their aliases. */
+export function duplicateThreads(bindings: Bindings): Finding[] {
   const holders = new Map<string, PlacedWorkstream[]>();
-  for (const { stream, threads } of bindings) {
+  for (const [stream, threads] of bindings) {
     for (const thread of threads) holders.set(thread, [...(holders.get(thread) ?? []), stream]);
   }
   const findings = new Map<string, Finding>();
@@ -101,7 +99,7 @@ function referencesOf(brief: Markdown): string[] {
     .flatMap(pathsIn);
 }
 
-/** What is in backticks or is a link's target, or else a whole item without spaces, if it looks like a path. */
+/** The paths in a line: in backticks, as the target of a link, or else as a whole list item without spaces. */
 function pathsIn(line: string): string[] {
   const marked = [...line.replace(/\[[^[\]]*\]\(/g, "](").matchAll(MARKED)].map(
     ([, quoted, target = ""]) => quoted ?? target.replaceAll("%20", " "),
@@ -114,22 +112,18 @@ function pathsIn(line: string): string[] {
     );
 }
 
-function faultOf(thread: string, { place }: PlacedWorkstream): string | undefined {
+function threadProblem(thread: string, { place }: PlacedWorkstream): string | undefined {
   if (/^(thread_)?\d+$/.test(thread)) return undefined;
   const [, platform, id = ""] = /^([a-z][a-z-]*):(\S.*)$/.exec(thread) ?? [];
   if (!platform) return "is not <platform>:<id>, with the platform in lower case";
   if (platform === "slack" && !/.\/./.test(id)) return "is not slack:<channel>/<timestamp>";
-  // In a container of workspaces, the path starts at the workspace.
+  // In a folder of several workspaces, the path starts at the workspace.
   const isElsewhere = platform === "claude-code" && id !== place && id !== place.replace(/^[^/]+\/(?=projects\/)/, "");
   return isElsewhere ? "does not name its own folder" : undefined;
 }
 
 function mayShare(thread: string, { project }: PlacedWorkstream, streams: readonly PlacedWorkstream[]): boolean {
-  try {
-    return streams.every((each) => each.project === project) && sharesThreads(project, thread);
-  } catch (error) {
-    // The project's own check reports the unreadable file.
-    rethrowIfBug(error);
-    return false;
-  }
+  // If PROJECT.md is unreadable, the project's own check reports that.
+  const isShared = ifReadable(() => sharesThreads(project, thread)) ?? false;
+  return isShared && streams.every((each) => each.project === project);
 }

@@ -9,36 +9,35 @@ import { pathFrom } from "../../system/paths";
 import { tagsOn } from "../../tasks/formats/tick/board";
 import { type PlacedWorkstream, projectsIn, type StreamProject, tagsFor, workstreamsOf } from "../files/find";
 import { threadsOf } from "../files/thread";
-import { type Binding, briefFindings, duplicateThreads, threadFindings } from "./brief";
+import { type Bindings, briefFindings, duplicateThreads, threadFindings } from "./brief";
 import { memoryFindings, Staleness, statusFindings } from "./status";
 
 /** The checks of workstreams. Each file has its own, so that an unreadable file does not hide other findings. */
 export function doctorChecks(root: string, { staleDays }: DoctorRequest): DoctorCheck[] {
   const projects = projectsIn(root);
   const staleness = new Staleness(root, staleDays);
-  const bindings: Binding[] = [];
-  const withBrief = new Set<PlacedWorkstream>();
+  // The threads of each workstream that has a brief. The checks of briefs fill it in, and later checks use it.
+  const bindings: Bindings = new Map();
 
   const ofBrief = (stream: PlacedWorkstream, brief: Markdown | undefined): Finding[] => {
     if (!brief) {
       const remedy = "Write its BRIEF.md, or move the folder out of the workstreams.";
       return [about(stream.place)("orphan-folder", "warning", "has no BRIEF.md, so no thread finds it", remedy)];
     }
-    withBrief.add(stream);
-    const binding = { stream, threads: threadsOf(brief) };
-    bindings.push(binding);
-    return [...threadFindings(binding), ...briefFindings(root, stream, brief)];
+    const threads = threadsOf(brief);
+    bindings.set(stream, threads);
+    return [...threadFindings(stream, threads), ...briefFindings(root, stream, brief)];
   };
   const ofStatus = (stream: PlacedWorkstream, status: Markdown | undefined): Finding[] => {
-    if (!status && !withBrief.has(stream)) return [];
+    if (!status && !bindings.has(stream)) return [];
     return [...statusFindings(stream, status), ...(status ? staleness.findings(stream, status) : [])];
   };
   const ofProject = (project: StreamProject): DoctorCheck[] => {
     const place = pathFrom(root, project.folder) || ".";
-    const streams = workstreamsOf(project).flatMap((stream) => {
-      const below = stream.folder.slice(root.length + 1).replaceAll(path.sep, "/");
-      return stream.archived ? [] : { ...stream, place: below };
-    });
+    const streams = workstreamsOf(project)
+      .filter(({ archived }) => !archived)
+      .map((stream) => ({ ...stream, place: pathFrom(root, stream.folder) }));
+    const thoseWithBrief = (): PlacedWorkstream[] => streams.filter((each) => bindings.has(each));
     return [
       ...streams.flatMap((stream) => [
         fileCheck(stream, "BRIEF.md", ofBrief),
@@ -46,15 +45,7 @@ export function doctorChecks(root: string, { staleDays }: DoctorRequest): Doctor
         fileCheck(stream, "MEMORY.md", memoryFindings),
       ]),
       { path: place, run: () => projectFindings(project, place) },
-      {
-        path: place,
-        run: () =>
-          boardFindings(
-            project,
-            place,
-            streams.filter((each) => withBrief.has(each)),
-          ),
-      },
+      { path: place, run: () => boardFindings(project, place, thoseWithBrief()) },
     ];
   };
   return [
@@ -80,7 +71,7 @@ function projectFindings({ folder }: StreamProject, place: string): Finding[] {
   const findings: Finding[] = [];
   if (lacks("AGENTS.md"))
     findings.push(missing("AGENTS.md", "Write the project's roles and standing instructions there."));
-  // The dialect with a lower-case board has no PROJECT.md.
+  // The form of workspace that has a lower-case tick.md has no PROJECT.md.
   if (lacks("PROJECT.md") && !boardFile({ folder })?.endsWith("tick.md"))
     findings.push(missing("PROJECT.md", "Write the project's purpose and scope there."));
   if (!ownsStreams(folder)) findings.push(missing("workstreams", "Start one with `foreman stream new`."));
@@ -99,7 +90,7 @@ function boardFindings({ folder }: StreamProject, place: string, streams: readon
     .map((stream) => about(name)("not-on-board", "warning", `has no task for ${stream.name}`, remedy));
 }
 
-/** The folders in `projects/` that are no project and hold none. */
+/** The folders in `projects/` that are not projects and contain none. */
 function orphanProjects(root: string, projects: readonly StreamProject[]): Finding[] {
   const parent = path.join(root, "projects");
   const used = new Set(projects.map(({ folder }) => pathFrom(parent, folder).split("/")[0]));

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { about, type Finding } from "../../project/findings";
-import { rethrowIfBug } from "../../system/errors";
+import { ifReadable } from "../../system/errors";
 import { findRepository, tryGit } from "../../system/git";
 import type { Markdown } from "../../system/markdown/markdown";
 import { count, shellWord } from "../../system/text";
@@ -28,7 +28,7 @@ export function statusFindings({ id, place }: PlacedWorkstream, status: Markdown
     return [finding("missing-file", "warning", status ? "is empty" : "is missing", remedy)];
   }
   if (lines <= STATUS_LINES) return [];
-  const remedy = "Keep only where the work stands, and move the rest to MEMORY.md.";
+  const remedy = "Keep only the current status, and move the rest to MEMORY.md.";
   return [finding("oversize-status", "warning", `has ${lines} lines, over the limit of ${STATUS_LINES}`, remedy)];
 }
 
@@ -41,7 +41,7 @@ export function memoryFindings({ place }: PlacedWorkstream, memory: Markdown | u
   return [about(`${place}/MEMORY.md`)("oversize-memory", isOver ? "warning" : "info", message, remedy)];
 }
 
-/** Finds work that has had no checkpoint for long. A file's time comes last, since a fresh clone resets it. */
+/** Finds workstreams with no recent checkpoint. A file's time is used last, since a new clone resets it. */
 export class Staleness {
   private commits: Map<string, Commit> | undefined;
 
@@ -88,30 +88,13 @@ function lastCommits(root: string): Map<string, Commit> {
 
 function statusLog(root: string): string {
   if (!findRepository(root)) return "";
-  const shape = [
-    "--format=@%at",
-    "--raw",
-    "--root",
-    "--no-abbrev",
-    "--no-renames",
-    "--no-show-signature",
-    "--relative",
-    "-z",
-  ];
-  try {
-    return (
-      tryGit(root, ["--no-literal-pathspecs", "log", ...shape, "--", "*/STATUS.md"], {
-        config: ["log.follow=false"],
-      }) ?? ""
-    );
-  } catch (error) {
-    // Workstreams do not need git to be installed.
-    rethrowIfBug(error);
-    return "";
-  }
+  const format = ["--format=@%at", "--raw", "-z", "--relative", "--no-abbrev", "--no-show-signature"];
+  const args = ["--no-literal-pathspecs", "log", ...format, "--root", "--no-renames", "--", "*/STATUS.md"];
+  // Workstreams do not need git to be installed.
+  return ifReadable(() => tryGit(root, args, { config: ["log.follow=false"] })) ?? "";
 }
 
-/** Whether a file is still that blob, which may have been given CRLF on checkout. */
+/** Whether a file still has the content of a git blob. A checkout may have changed its line endings to CRLF. */
 function isUnchanged(file: string, blob: string): boolean {
   const bytes = fs.readFileSync(file, "latin1");
   return [bytes, bytes.replaceAll("\r\n", "\n")].some((each) => {

@@ -6,13 +6,13 @@ import type { Line, Markdown } from "../../system/markdown/markdown";
 import { BULLET } from "../../system/markdown/parse";
 import { asValue, inert, inline, itemText } from "../../system/markdown/values";
 import { clip } from "../../system/text";
-import { editIn, readIn, withStream } from "./files";
+import { editStreamFile, readStreamFile, withStreamLock } from "./files";
 import type { Workstream } from "./find";
 import { languageOf, type Slot, WRITTEN, withSlot, wordsOf } from "./status";
 
 /** Where entries go when STATUS.md has no more room for them. */
 const HISTORY = "HISTORY.md";
-const ROOM = { done: 2, notes: 2 };
+const MAX_ENTRIES = { done: 2, notes: 2 };
 const TIMESTAMP = /^\d{4}-\d\d-\d\d([T ][\d:.]+ ?(Z|UTC|[+-][\d:]+)?)?$/;
 const TITLES = {
   en: { history: "# History", decisions: "# Decisions" },
@@ -32,23 +32,23 @@ export interface StatusUpdate {
   decisions?: string[];
 }
 
-/** Records where a workstream stands, and returns its new STATUS.md. */
+/** Records a workstream's status, and returns its new STATUS.md. */
 export function checkpoint(stream: Workstream, change: StatusUpdate): Markdown {
   const day = today();
-  return withStream(stream, () =>
-    editIn(stream, "STATUS.md", (before) => {
-      const { status, displaced } = changed(before, change, day);
+  return withStreamLock(stream, () =>
+    editStreamFile(stream, "STATUS.md", (before) => {
+      const { status, removed } = applyUpdate(before, change, day);
       const titles = TITLES[languageOf(status)];
       const titled = (file: Markdown, title: string): Markdown => (file.text ? file : file.append([title]));
       const { decisions = [] } = change;
       // Read it first, so that nothing is written if it is broken. Write STATUS.md last, so that a crash loses nothing.
-      if (decisions.length > 0) readIn(stream, "DECISIONS.md");
-      if (displaced.length > 0) {
-        const lines = displaced.map((entry) => `- ${day} ${entry}`);
-        editIn(stream, HISTORY, (file) => titled(file, titles.history).append(lines));
+      if (decisions.length > 0) readStreamFile(stream, "DECISIONS.md");
+      if (removed.length > 0) {
+        const lines = removed.map((entry) => `- ${day} ${entry}`);
+        editStreamFile(stream, HISTORY, (file) => titled(file, titles.history).append(lines));
       }
       if (decisions.length > 0) {
-        editIn(stream, "DECISIONS.md", (file) =>
+        editStreamFile(stream, "DECISIONS.md", (file) =>
           decisions.reduce((each, text) => withDecision(each, text, day), titled(file, titles.decisions)),
         );
       }
@@ -59,20 +59,20 @@ export function checkpoint(stream: Workstream, change: StatusUpdate): Markdown {
   );
 }
 
-/** A STATUS.md after a change, and the entries that had to leave it. */
-export function changed(
+/** A STATUS.md after a change, and the entries that were removed from it and go to HISTORY.md. */
+export function applyUpdate(
   before: Markdown,
   change: StatusUpdate,
   day: string,
-): { status: Markdown; displaced: string[] } {
+): { status: Markdown; removed: string[] } {
   let status = before;
-  const displaced: string[] = [];
-  const displace = (slot: Slot, entries: string[]): void => {
-    displaced.push(...entries.map((entry) => `(${slot}) ${inert(entry)}`));
+  const removed: string[] = [];
+  const toHistory = (slot: Slot, entries: string[]): void => {
+    removed.push(...entries.map((entry) => `(${slot}) ${inert(entry)}`));
   };
   const set = (slot: Slot, value: string, isWorthKeeping: (old: string[]) => boolean): void => {
     const old = entriesOf(status, WRITTEN[slot]);
-    if (isWorthKeeping(old)) displace(slot, old);
+    if (isWorthKeeping(old)) toHistory(slot, old);
     status = withSlot(status, slot).set(WRITTEN[slot], value) ?? status;
   };
   const add = (slot: Slot, entries: string[] = []): void => {
@@ -81,15 +81,13 @@ export function changed(
       status = addEntry(withSlot(status, slot), WRITTEN[slot], text, slot === "done" ? "[x] " : "");
     }
   };
-  /** A list that someone made longer by hand keeps that length. Open boxes, and items with more below them, stay. */
-  const addWithinRoom = (slot: keyof typeof ROOM, entries: string[] = []): void => {
-    const room = Math.max(ROOM[slot], movable(status, slot).length);
+  /** A list that someone made longer by hand keeps that length. Unchecked items and items with children stay. */
+  const addWithinLimit = (slot: keyof typeof MAX_ENTRIES, entries: string[] = []): void => {
+    const limit = Math.max(MAX_ENTRIES[slot], removableItems(status, slot).length);
     add(slot, entries);
-    const oldest = movable(status, slot).slice(0, -room);
-    displace(
-      slot,
-      oldest.map(({ text }) => itemText(text)),
-    );
+    const oldest = removableItems(status, slot).slice(0, -limit);
+    const texts = oldest.map(({ text }) => itemText(text));
+    toHistory(slot, texts);
     status = oldest.reduceRight((file, line) => file.removeLine(line), status);
   };
 
@@ -100,9 +98,9 @@ export function changed(
   if (change.unblock) set("blockers", wordsOf(status).none, () => true);
   add("blockers", change.blockers);
   set("updated", day, (old) => !TIMESTAMP.test(old.join(" ")));
-  addWithinRoom("done", change.did);
-  addWithinRoom("notes", change.notes);
-  return { status, displaced };
+  addWithinLimit("done", change.did);
+  addWithinLimit("notes", change.notes);
+  return { status, removed };
 }
 
 /** Appends a decision in the form that the earlier ones have. */
@@ -118,7 +116,7 @@ export function withDecision(file: Markdown, decision: string, day: string): Mar
   return file.append(["", `## ${day} — ${clip(text, MAX_TITLE)}`, `- decision: ${value}`, "- status: active"]);
 }
 
-function movable(status: Markdown, slot: Slot): Line[] {
+function removableItems(status: Markdown, slot: Slot): Line[] {
   const lines = linesUnder(status, WRITTEN[slot]);
   const depth = (line: Line | undefined): number => line?.text.search(/\S/) ?? 0;
   const top = depth(lines[0]);

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { findStreamsRoot, ownsStreams, projectsUnder, STREAM_FOLDERS } from "../../project/layouts/workstreams";
+import { requireOne } from "../../project/workspace";
 import { Failure } from "../../system/errors";
 import { subfolders } from "../../system/files";
 import { isInside, pathFrom } from "../../system/paths";
-import { closest, shellWord, someOf } from "../../system/text";
 
 export const ARCHIVES = ["workstreams/archived", "archive", "archived-workstreams"];
 
@@ -68,30 +68,17 @@ export function workstreamsOf(project: StreamProject): Workstream[] {
   });
 }
 
-/** The folder in which a project keeps its live workstreams. */
-export function liveFolder({ folder }: StreamProject): string {
+/** The folder in which a project keeps its active workstreams. */
+export function activeFolder({ folder }: StreamProject): string {
   return STREAM_FOLDERS.find((subfolder) => fs.existsSync(path.join(folder, subfolder))) ?? "workstreams";
 }
 
-/**
- * By `<project>/<name>`, or by a name that only one project has. A live one is preferred to an archived one of the same
- * name.
- */
-export function requireWorkstream(streams: readonly Workstream[], wanted: string): Workstream {
-  const named = streams.filter(({ id, name }) => id === wanted || name === wanted);
-  const live = named.filter(({ archived }) => !archived);
-  const [stream, ...others] = live.length > 0 ? live : named;
-  if (stream && others.length === 0) return stream;
-  if (stream) {
-    const all = someOf([stream, ...others].map(({ id }) => id));
-    throw new Failure("invalid", `"${wanted}" could be any of ${all}.`, "Give it as <project>/<name>.");
-  }
-  const near = closest(
-    wanted,
-    streams.flatMap(({ id, name }) => [id, name]),
-  );
-  const remedy = near ? `Did you mean ${shellWord(near)}?` : "`foreman stream list` shows them.";
-  throw new Failure("invalid", `There is no workstream "${wanted}".`, remedy);
+/** By `<project>/<name>`, or by a name that only one project has. An active one is preferred to an archived one. */
+export function requireWorkstream(all: readonly Workstream[], given: string): Workstream {
+  const named = all.filter(({ id, name }) => id === given || name === given);
+  const active = named.filter(({ archived }) => !archived);
+  const hint = "`foreman stream list` shows them.";
+  return requireOne(active.length > 0 ? active : named, { what: "workstream", given, all, hint });
 }
 
 /** The tags that make a task part of a workstream. Only a whole tag counts. */
@@ -99,6 +86,6 @@ export function tagsFor({ id, name }: Workstream): string[] {
   return [name, id];
 }
 
-export function workstreamAround(streams: readonly Workstream[], folder: string): Workstream | undefined {
+export function workstreamContaining(streams: readonly Workstream[], folder: string): Workstream | undefined {
   return streams.find((stream) => isInside(folder, stream.folder));
 }

@@ -1,4 +1,4 @@
-// Every spelling in use, the one that foreman writes in English first.
+// The labels in BRIEF.md and STATUS.md. Foreman reads every spelling, and in English it writes the first.
 
 export const BRIEF = {
   thread: ["thread_id", "thread_id_claude_code", "discord_thread_id"],

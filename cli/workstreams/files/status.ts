@@ -3,15 +3,16 @@ import { type Field, Markdown, type Section } from "../../system/markdown/markdo
 import { isChinese } from "../../system/text";
 import { STATUS } from "./labels";
 
+/** One part of a STATUS.md: a field, or a heading with its text. */
 export type Slot = keyof typeof STATUS;
 
-/** "In progress" and `current:` are read as progress, but are no place for what is finished. */
+/** The labels that foreman writes under. Finished work is never added under "In progress" or `current:`. */
 export const WRITTEN = { ...STATUS, done: ["Done", "Current state", "已完成"] } as const;
 
 const WORDS = {
   en: {
     started: "Started",
-    agree: "Decide on the first step",
+    firstStep: "Decide on the first step",
     active: "In progress",
     paused: "Paused",
     was: "was: ",
@@ -20,7 +21,7 @@ const WORDS = {
   },
   zh: {
     started: "刚开始",
-    agree: "确定第一步",
+    firstStep: "确定第一步",
     active: "进行中",
     paused: "已暂停",
     was: "原为：",
@@ -28,7 +29,7 @@ const WORDS = {
     none: "无",
   },
 };
-export type Language = keyof typeof WORDS;
+type Language = keyof typeof WORDS;
 
 export interface StatusFields {
   phase: string | null;
@@ -69,11 +70,11 @@ export function withSlot(status: Markdown, slot: Slot): Markdown {
   return status.addField(last ?? field, isLowerCase ? label.toLowerCase() : label, "");
 }
 
-/** A new file under a title, holding only an empty phase that is written as the model's is. */
-export function statusLike(model: Markdown, title: string): Markdown {
-  const field = model.field(STATUS.phase);
-  const shape = field && model.text.slice(field.line.start, field.span.start - field.wrapping.length);
-  return new Markdown(`${title}\n\n${shape ?? model.section(STATUS.phase)?.heading.text ?? "Phase:"}\n`);
+/** A new STATUS.md with only a title and an empty phase, in the style of an example. */
+export function statusLike(example: Markdown, title: string): Markdown {
+  const field = example.field(STATUS.phase);
+  const shape = field && example.text.slice(field.line.start, field.span.start - field.wrapping.length);
+  return new Markdown(`${title}\n\n${shape ?? example.section(STATUS.phase)?.heading.text ?? "Phase:"}\n`);
 }
 
 function exampleIn(status: Markdown): Partial<{ field: Field; section: Section }> {

@@ -7,12 +7,12 @@ import { Markdown } from "../../system/markdown/markdown";
 import { isUnset } from "../../system/markdown/values";
 import { pathFrom } from "../../system/paths";
 import { shellWord, someOf } from "../../system/text";
-import { requireWorkstream, type StreamProject, type Workstream, workstreamAround, workstreamsIn } from "./find";
+import { requireWorkstream, type StreamProject, type Workstream, workstreamContaining, workstreamsIn } from "./find";
 import { BRIEF } from "./labels";
 
 const THREAD_LABELS = BRIEF.thread.map((label) => [label]);
 
-/** The ids that a brief binds. The earliest briefs name Discord in the label and not in the id. */
+/** The ids that a brief binds. The oldest briefs name Discord in the label and not in the id. */
 export function threadsOf(brief: Markdown): string[] {
   return THREAD_LABELS.flatMap((labels) => {
     const id = brief.field(labels)?.value;
@@ -22,8 +22,8 @@ export function threadsOf(brief: Markdown): string[] {
 }
 
 /**
- * The ids that stand for one thread: itself, and for an OpenClaw session key the platform's own form. A thread never
- * stands for its channel.
+ * The ids that mean the same thread: the id itself and, for an OpenClaw session key, the platform's own form. The
+ * thread's channel is not one of them.
  */
 export function aliasesOf(thread: string): string[] {
   const discord = /^agent:[^:]+:discord:channel:(?:\d+:thread:)?(\d+)$/.exec(thread);
@@ -34,7 +34,7 @@ export function aliasesOf(thread: string): string[] {
   return [thread];
 }
 
-/** Whether a project lets several of its workstreams have one such thread. */
+/** Whether a project lets several of its workstreams share this thread. */
 export function sharesThreads({ folder }: StreamProject, thread: string): boolean {
   const platform = /^(?:agent:[^:]+:)?([^:]+):/.exec(thread)?.[1] ?? "";
   if (platform === "discord" || platform === "slack") return false;
@@ -44,13 +44,13 @@ export function sharesThreads({ folder }: StreamProject, thread: string): boolea
   return /^true\b/i.test(project?.value(["shared_thread_ids"]) ?? "") && platforms?.includes(platform) === true;
 }
 
-export interface Search {
+interface Search {
   matches: Workstream[];
   /** Those whose brief could not be read, any of which might have matched. */
   unreadable: Workstream[];
 }
 
-/** The live workstreams whose brief holds exactly this thread. */
+/** The active workstreams whose brief holds exactly this thread. */
 export function boundTo(streams: readonly Workstream[], thread: string): Search {
   const wanted = aliasesOf(thread);
   const tails = wanted.map((id) => id.slice(id.lastIndexOf(":") + 1));
@@ -58,6 +58,7 @@ export function boundTo(streams: readonly Workstream[], thread: string): Search 
   for (const stream of streams.filter(({ archived }) => !archived)) {
     try {
       const text = readText(`${stream.folder}${path.sep}BRIEF.md`)?.text ?? "";
+      // Only the briefs that contain the id's last part are parsed.
       if (tails.some((tail) => text.includes(tail)) && threadsOf(new Markdown(text)).some((id) => wanted.includes(id)))
         search.matches.push(stream);
     } catch (error) {
@@ -68,21 +69,22 @@ export function boundTo(streams: readonly Workstream[], thread: string): Search 
   return search;
 }
 
-export interface Wanted {
+/** How a command names a workstream. */
+export interface Target {
   name?: string;
   thread?: string;
 }
 
 /**
- * The workstream that is named, or bound to the thread given; else the one around the caller's folder, or bound to the
- * host's session. `undefined` only where none was asked for and none applies.
+ * The workstream that is named, or bound to the given thread; or else the one that contains the caller's folder, or is
+ * bound to the host's session. `undefined` only if none was asked for and none applies.
  */
-export function chooseWorkstream(session: Session, root: string, { name, thread }: Wanted): Workstream | undefined {
+export function chooseWorkstream(session: Session, root: string, { name, thread }: Target): Workstream | undefined {
   const streams = workstreamsIn(root);
   if (name !== undefined) return requireWorkstream(streams, name);
-  const around = thread === undefined ? workstreamAround(streams, session.cwd) : undefined;
+  const containing = thread === undefined ? workstreamContaining(streams, session.cwd) : undefined;
   const id = thread ?? session.hostThread;
-  if (around || id === undefined) return around;
+  if (containing || id === undefined) return containing;
 
   const { matches, unreadable } = boundTo(streams, id);
   const folders = (some: Workstream[]): string =>

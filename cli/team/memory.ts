@@ -6,7 +6,7 @@ import { callingMember, LEAD, type Member, requireMember, type Team, teamAt } fr
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 
-/** A project with no team set up has one memory, at its root, which all who work in it share. */
+/** The team whose memory is used here. A project with no team has one shared memory, at its root. */
 export function openMemory({ cwd }: Session): Team {
   const root = findMemoryRoot(cwd) ?? findStreamsRoot(cwd);
   if (!root) {
@@ -15,10 +15,8 @@ export function openMemory({ cwd }: Session): Team {
   }
   const team = teamAt(root);
   if (isSetUp(team)) return team;
-  return {
-    ...team,
-    members: [{ name: LEAD, folder: root, role: undefined, writes: [], reads: [], schedule: undefined }],
-  };
+  const lead = { name: LEAD, folder: root, role: undefined, writes: [], reads: [], schedule: undefined };
+  return { ...team, members: [lead] };
 }
 
 export function isSetUp({ root, config }: Team): boolean {
