@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
-import { describeUnrun, UNRUN_REMEDY } from "../gate/suites/unrun";
+import { UNRUN_REMEDY } from "../gate/suites/unrun";
+import { describeUnrun } from "../gate/verdict";
 import type { CheckCommands } from "../project/capabilities";
 import type { Baseline, Scanned, ScanOptions } from "../setup/scan";
 import { brief, shellWord } from "../system/text";

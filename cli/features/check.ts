@@ -20,7 +20,7 @@ import type { Feature } from "../tasks/feature";
 import { record } from "../tasks/log";
 import { emptyTaskHistory, type TaskHistory, updateTaskHistory } from "../tasks/task-history";
 import type { Terms } from "../tasks/terms";
-import { updateWorktreeState, type Work, type WorktreeState } from "../tasks/worktree-state";
+import { updateWorktreeState, type WorkInProgress, type WorktreeState } from "../tasks/worktree-state";
 import { admit } from "./admit";
 import { workFolderOf } from "./outside-git";
 import { turnTo, workToJudge } from "./work-in-progress";
@@ -37,7 +37,7 @@ export interface GateOptions {
 
 export interface Judged {
   terms: Terms;
-  work: Work | undefined;
+  work: WorkInProgress | undefined;
   history: TaskHistory;
   verdict: Verdict;
   /** The commit's subject, as the git hooks take it. Absent where no commit is in view. */

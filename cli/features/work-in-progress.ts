@@ -16,7 +16,7 @@ import {
   listAtClaimFile,
   readWorktreeState,
   updateWorktreeState,
-  type Work,
+  type WorkInProgress,
   type WorktreeState,
 } from "../tasks/worktree-state";
 
@@ -77,7 +77,7 @@ export function beginWork(project: Project, feature: string, survey: Survey, byL
 /** Starts the work on a feature's branch after its checkout. All commits beyond the trunk count as part of it. */
 export function adoptBranch(project: Project, trunk: string): void {
   const survey = surveyTree(project);
-  const work: Work = {
+  const work: WorkInProgress = {
     ...newWork(undefined, survey),
     origin: tryGit(project.root, ["merge-base", trunk, "HEAD"]) ?? null,
     carried: identitiesBeyond(requireRepository(project), trunk),
@@ -87,7 +87,10 @@ export function adoptBranch(project: Project, trunk: string): void {
 }
 
 /** What is in the tree and the stash before a claim, and so is not its work. */
-function changesBeforeClaim(project: Project, survey: Survey): Pick<Work, "predating" | "edited" | "stashes"> {
+function changesBeforeClaim(
+  project: Project,
+  survey: Survey,
+): Pick<WorkInProgress, "predating" | "edited" | "stashes"> {
   const repository = requireRepository(project);
   if (!survey.head) return { predating: [] };
   return {
@@ -117,11 +120,11 @@ export function onlyFiles(left: WorktreeState["left"], kept: ReadonlySet<string>
 }
 
 /** What differs from the work's base, committed or not. */
-function changedFiles(project: Project, work: Work, survey: Survey): string[] {
+function changedFiles(project: Project, work: WorkInProgress, survey: Survey): string[] {
   return [...survey.modified, ...survey.untracked, ...survey.excluded, ...committedFiles(project, work, survey)];
 }
 
-function committedFiles(project: Project, work: Work, { head }: Survey): string[] {
+function committedFiles(project: Project, work: WorkInProgress, { head }: Survey): string[] {
   if (!head || head === work.origin) return [];
   const repository = requireRepository(project);
   const files = differences(repository, findBase(repository, work).tree, head).map(({ path }) => path);
@@ -134,7 +137,7 @@ function usersFileFilter(project: Project): (file: string) => boolean {
 }
 
 /** Remembers a feature's unfinished files, so that another cannot commit them without asking or at a lower tier. */
-function recordLeftFiles(project: Project, id: string, work: Work, survey: Survey): void {
+function recordLeftFiles(project: Project, id: string, work: WorkInProgress, survey: Survey): void {
   const key = project.prefix + id;
   const tier = readTaskHistory(project, id).terms?.tier ?? "standard";
   const committed = committedFiles(project, work, survey);
@@ -152,7 +155,7 @@ function recordLeftFiles(project: Project, id: string, work: Work, survey: Surve
 }
 
 /** The work that the gate must judge. If the feature has no claim, no untracked file counts as older than the work. */
-export function workToJudge(project: Project, feature: string): Work | undefined {
+export function workToJudge(project: Project, feature: string): WorkInProgress | undefined {
   const { work } = readWorktreeState(project);
   return (
     workToContinue(work, feature) ?? (work?.released?.commits.length ? newWork(work, surveyTree(project)) : undefined)
@@ -164,13 +167,13 @@ export function workToJudge(project: Project, feature: string): Work | undefined
  * day, or when the tree was clean at the release and another feature starts. Then the user's own commits in between are
  * not counted as that feature's work.
  */
-function workToContinue(work: Work | undefined, feature: string): Work | undefined {
+function workToContinue(work: WorkInProgress | undefined, feature: string): WorkInProgress | undefined {
   if (!work?.released) return work;
   const isRecent = Date.now() - Date.parse(work.released.at) < LAPSE_MS;
   return isRecent && (leftAnything(work.released) || work.released.feature === feature) ? work : undefined;
 }
 
-function newWork(earlier: Work | undefined, { head, marker }: Survey): Work {
+function newWork(earlier: WorkInProgress | undefined, { head, marker }: Survey): WorkInProgress {
   const carried = earlier?.released?.commits ?? [];
   return {
     since: new Date().toISOString(),
@@ -181,12 +184,12 @@ function newWork(earlier: Work | undefined, { head, marker }: Survey): Work {
   };
 }
 
-function leftAnything({ dirty, commits }: NonNullable<Work["released"]>): boolean {
+function leftAnything({ dirty, commits }: NonNullable<WorkInProgress["released"]>): boolean {
   return dirty || commits.length > 0;
 }
 
 /** The uncommitted files, except untracked ones that are not part of the work. */
-export function pendingFiles(work: Work | undefined, { modified, untracked }: Survey): string[] {
+export function pendingFiles(work: WorkInProgress | undefined, { modified, untracked }: Survey): string[] {
   const older = new Map(work?.predating);
   return [...modified, ...untracked.filter((file) => work && !older.has(file))];
 }

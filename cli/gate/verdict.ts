@@ -1,5 +1,6 @@
 import type { Code, Failure } from "../system/errors";
 import { maskStrings } from "../system/secrets";
+import { someOf } from "../system/text";
 import { commandOf } from "../tasks/feature";
 import type { Approval, CheckResult, Finding, PassedOver, Receipt, Review, Trial, UnrunTests } from "../tasks/receipt";
 import type { Terms } from "../tasks/terms";
@@ -61,6 +62,11 @@ export function blankEvidence(tree: string): Evidence {
 export interface Verdict extends Evidence {
   /** Absent when the work passes. */
   stop?: Stop;
+}
+
+export function describeUnrun(unrun: readonly UnrunTests[]): string {
+  const kinds = unrun.map(({ language, path: file }) => (language === "other" ? file : `${language} (${file})`));
+  return `No check runs these tests: ${someOf(kinds, 5)}.`;
 }
 
 export type Progress = (message: string) => void;

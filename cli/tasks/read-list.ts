@@ -1,6 +1,7 @@
 import type { Project } from "../project/project";
 import { Failure, unlessFailure } from "../system/errors";
 import { readText } from "../system/files";
+import { type Repository, tryGit } from "../system/git";
 import type { Feature } from "./feature";
 import { type ListFile, parseBacklog } from "./format";
 import { hasLastGood } from "./formats/feature-list/last-good";
@@ -26,6 +27,13 @@ export function readList(project: Project): ListFile {
 /** `undefined` where the list cannot be read. */
 export function featuresIfReadable(project: Project): Feature[] | undefined {
   return unlessFailure(() => readList(project).features);
+}
+
+/** The features as a commit or tree has them: none where it has no list, or one that cannot be read. */
+export function featuresAt(repository: Repository, tree: string, project: Project): Feature[] {
+  const list = `${tree}:${project.prefix}${project.list.name}`;
+  const text = tryGit(repository.top, ["cat-file", "blob", list], { about: [tree] });
+  return unlessFailure(() => (text === undefined ? [] : parseBacklog(project, text).features)) ?? [];
 }
 
 export function isConflict(error: unknown): boolean {

@@ -28,7 +28,7 @@ const workSchema = z.object({
     z.object({ at: z.string(), feature: z.string(), dirty: z.boolean(), commits: z.array(z.string()) }),
   ),
 });
-export type Work = z.infer<typeof workSchema>;
+export type WorkInProgress = z.infer<typeof workSchema>;
 
 /** A branch, here or on a remote, and the project from which work was sent there. */
 const targetSchema = z.object({ branch: z.string(), remote: z.nullable(z.string()), home: z.string() });
@@ -108,6 +108,6 @@ function worktreeStateFile(project: Project): string {
 }
 
 /** The list as it was when the work began, committed or not. */
-export function listAtClaimFile(project: Project, work: Work): string {
+export function listAtClaimFile(project: Project, work: WorkInProgress): string {
   return path.join(project.local, "at-claim", `${Date.parse(work.since)}.json`);
 }

@@ -1,5 +1,5 @@
-import { describeUnrun } from "../../gate/suites/unrun";
 import type { Stop, Verdict } from "../../gate/verdict";
+import { describeUnrun } from "../../gate/verdict";
 import type { Session } from "../../project/session";
 import { brief, someOf } from "../../system/text";
 import type { CheckResult, Finding, Review } from "../../tasks/receipt";

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { featuresAt } from "../../gate/steps/backlog";
 import { type Project, requireRepository } from "../../project/project";
 import { currentBranch, git, resolveCommit, tryGit } from "../../system/git";
 import { type Branch, branchName, FOLDER, featureBranches, firstRound } from "../../tasks/branches";
 import { type Feature, isOpen } from "../../tasks/feature";
 import { Order, type Waiting } from "../../tasks/order";
+import { featuresAt } from "../../tasks/read-list";
 import { awaitingMerge } from "../../tasks/unmerged";
 import { readWorktreeState } from "../../tasks/worktree-state";
 import { orderOf, type Workspace } from "../workspace";

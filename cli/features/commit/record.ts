@@ -21,7 +21,7 @@ import { appendLine, newEntry } from "../../tasks/log";
 import type { Receipt } from "../../tasks/receipt";
 import { Receipts, receiptName } from "../../tasks/receipts";
 import type { Terms } from "../../tasks/terms";
-import { readWorktreeState, type Work } from "../../tasks/worktree-state";
+import { readWorktreeState, type WorkInProgress } from "../../tasks/worktree-state";
 import { readmit } from "../admit";
 import { checkpointPass, commitAfter, finish, type Journal, undo, undoCommit } from "./journal";
 import { journalFile } from "./journal-file";
@@ -36,7 +36,7 @@ interface Commit {
 export interface Pass {
   receipt: Receipt;
   terms: Terms;
-  work: Work | undefined;
+  work: WorkInProgress | undefined;
   /** The user keeps ai/ out of git. */
   withoutState?: boolean;
   /** Absent under `--no-commit`. */

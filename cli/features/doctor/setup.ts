@@ -1,5 +1,6 @@
 import path from "node:path";
-import { describeUnrun, UNRUN_REMEDY, unrunTestsOnDisk } from "../../gate/suites/unrun";
+import { UNRUN_REMEDY, unrunTestsOnDisk } from "../../gate/suites/unrun";
+import { describeUnrun } from "../../gate/verdict";
 import { CHECK_NAMES, type CheckName, parseSlots, readChecks } from "../../project/capabilities";
 import { type FixableFinding, unreadable } from "../../project/findings";
 import { type Project, withProjectLock, worksOutsideGit } from "../../project/project";

@@ -1,6 +1,6 @@
 import { Change } from "../../gate/change/change";
 import { guard } from "../../gate/guard/guard";
-import { featuresAt, listFindings } from "../../gate/steps/backlog";
+import { listFindings } from "../../gate/steps/backlog";
 import { type CheckCommands, parseChecks } from "../../project/capabilities";
 import { type Config, configSchema } from "../../project/config";
 import { type Place, type Project, requireRepository } from "../../project/project";
@@ -12,6 +12,7 @@ import { parseJson, validate } from "../../system/json";
 import { type Feature, tierOf } from "../../tasks/feature";
 import { parseBacklog } from "../../tasks/format";
 import type { FeatureList } from "../../tasks/formats/feature-list/schema";
+import { featuresAt } from "../../tasks/read-list";
 import type { Finding } from "../../tasks/receipt";
 import { receiptName } from "../../tasks/receipts";
 import type { Terms } from "../../tasks/terms";

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import { type Check, checksOf, holdsUnitTests } from "../../gate/checks";
 import { runLeniently } from "../../gate/run-checks";
-import { describeUnrun, UNRUN_REMEDY, unrunTests } from "../../gate/suites/unrun";
+import { UNRUN_REMEDY, unrunTests } from "../../gate/suites/unrun";
+import { describeUnrun } from "../../gate/verdict";
 import { readChecks } from "../../project/capabilities";
 import { readConfig } from "../../project/config";
 import type { Project } from "../../project/project";

@@ -1,13 +1,13 @@
 import { reviewerFiles } from "../../gate/guard/guard";
 import { isRejection } from "../../gate/review/answer";
 import { type ReviewResult, review } from "../../gate/review/review";
-import { featuresAt } from "../../gate/steps/backlog";
 import { objections } from "../../gate/steps/review";
 import type { Progress } from "../../gate/verdict";
 import type { Project } from "../../project/project";
 import { strictest } from "../../project/tiers";
 import { withScratchFolder } from "../../system/files";
 import { commandOf, type Feature, tierOf } from "../../tasks/feature";
+import { featuresAt } from "../../tasks/read-list";
 import type { CheckResult, Receipt } from "../../tasks/receipt";
 import { configAt, guardTerms } from "./commits";
 import { accountOf, type Explanation, receiptsAt } from "./explanations";

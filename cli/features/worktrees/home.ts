@@ -1,13 +1,12 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
-import { featuresAt } from "../../gate/steps/backlog";
 import { type Project, projectAt, requireRepository } from "../../project/project";
 import { Failure } from "../../system/errors";
 import { currentBranch, gitList, resolveCommit, tryGit } from "../../system/git";
 import { type RefMove, readReflog } from "../../system/reflog";
 import { someOf } from "../../system/text";
 import type { Feature } from "../../tasks/feature";
-import { featuresIfReadable } from "../../tasks/read-list";
+import { featuresAt, featuresIfReadable } from "../../tasks/read-list";
 import type { Target } from "../../tasks/worktree-state";
 import { journalFile } from "../commit/journal-file";
 import { commitState } from "../commit/state-commit";

@@ -1,11 +1,11 @@
 import fs from "node:fs";
-import { featuresAt } from "../../gate/steps/backlog";
 import type { Stop } from "../../gate/verdict";
 import { type Project, requireRepository } from "../../project/project";
 import type { Session } from "../../project/session";
 import { git, headOf, tryGit } from "../../system/git";
 import { slug } from "../../system/text";
 import { changeList } from "../../tasks/change-list";
+import { featuresAt } from "../../tasks/read-list";
 import { Receipts } from "../../tasks/receipts";
 import { forgetPass } from "../../tasks/unmerged";
 import { rememberRefusal } from "../check";

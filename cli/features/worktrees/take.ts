@@ -1,10 +1,10 @@
-import { featuresAt } from "../../gate/steps/backlog";
 import { type Project, requireRepository } from "../../project/project";
 import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
 import { tryGit } from "../../system/git";
 import { Claims } from "../../tasks/claims";
 import { isOpen } from "../../tasks/feature";
+import { featuresAt } from "../../tasks/read-list";
 import { deleteTaskHistory } from "../../tasks/task-history";
 import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
 import { type NextResult, next } from "../next";

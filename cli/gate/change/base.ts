@@ -1,6 +1,6 @@
 import { Failure } from "../../system/errors";
 import { emptyTree, git, gitBytes, gitList, type Repository, resolveCommit, tryGit } from "../../system/git";
-import type { Work } from "../../tasks/worktree-state";
+import type { WorkInProgress } from "../../tasks/worktree-state";
 import { type Commit, commitsSince } from "./history";
 import { buildTree, type ScratchIndex, treeEntries } from "./trees";
 
@@ -11,7 +11,7 @@ export interface Base {
   ownCommits: Commit[];
 }
 
-export function findBase(repository: Repository, work: Work | undefined): Base {
+export function findBase(repository: Repository, work: WorkInProgress | undefined): Base {
   const head = resolveCommit(repository.top);
   if (!head) return { head, tree: emptyTree(repository.top), ownCommits: [] };
   const commits = work ? commitsSince(repository, work, head) : [];

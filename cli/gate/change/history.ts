@@ -3,7 +3,7 @@ import path from "node:path";
 import { digest } from "../../system/digest";
 import { unlessMissing } from "../../system/errors";
 import { git, type Repository, resolveCommit, tryGit } from "../../system/git";
-import type { Work } from "../../tasks/worktree-state";
+import type { WorkInProgress } from "../../tasks/worktree-state";
 
 export interface Commit {
   id: string;
@@ -28,7 +28,7 @@ const IDENTITY = "%ae %at %s";
  * The evidence is this tree's reflog. A commit is someone else's only when the reflog shows that it arrived, so
  * with a reflog that is missing or was tampered with, everything counts.
  */
-export function commitsSince(repository: Repository, work: Work, head: string): Commit[] {
+export function commitsSince(repository: Repository, work: WorkInProgress, head: string): Commit[] {
   if (head === work.origin) return [];
   const { top } = repository;
   const [origin, watched] = [work.origin, work.watch.head].map((id) => id && resolveCommit(top, id));

@@ -5,7 +5,7 @@ import { unlessMissing } from "../../system/errors";
 import { subfolders } from "../../system/files";
 import { gitList, tryGit } from "../../system/git";
 import { shellWord, someOf } from "../../system/text";
-import { readWorktreeState, type Work } from "../../tasks/worktree-state";
+import { readWorktreeState, type WorkInProgress } from "../../tasks/worktree-state";
 import { INSTALL_FOLDER, OUTPUT_FOLDER } from "../code-files";
 import type { Submission } from "../submission";
 import type { Stop } from "../verdict";
@@ -127,7 +127,7 @@ export function uncommittedIn(project: Project, folder: string): string[] {
 /** A repository that git here does not see, and in which somebody has edited or committed since the work began. */
 export function unseenRepositoryWithWork(
   project: Project,
-  work: Work | undefined,
+  work: WorkInProgress | undefined,
   excluded: readonly string[],
 ): string | undefined {
   const { top } = requireRepository(project);

@@ -5,7 +5,7 @@ import { type Project, requireRepository } from "../../project/project";
 import { unlessMissing } from "../../system/errors";
 import { type Repository, resolveCommit, tryGit } from "../../system/git";
 import { hasRawBytes } from "../../system/raw-names";
-import type { Work, WorktreeState } from "../../tasks/worktree-state";
+import type { WorkInProgress, WorktreeState } from "../../tasks/worktree-state";
 import { rawDifferences, SUBMODULE, type TreeEntry, treeEntries } from "./trees";
 import { contentHash, covers, pathOnDisk } from "./untracked";
 
@@ -86,7 +86,7 @@ export function stashes({ top, commonDir }: Repository): string[] {
  */
 export function displacedFilter(
   repository: Repository,
-  work: Work | undefined,
+  work: WorkInProgress | undefined,
 ): (file: string, id?: string) => boolean {
   let sources: Source[] | undefined;
   return (file, id) => {
@@ -112,7 +112,7 @@ function sourceOf(entries: readonly TreeEntry[], isConsumed: boolean): Source {
 /** Older stashes than these are hardly ever applied, and each costs a few git processes. */
 const MAX_STASHES = 3;
 
-function fromStashes(repository: Repository, work: Work): Source[] {
+function fromStashes(repository: Repository, work: WorkInProgress): Source[] {
   if (!work.stashes?.length) return [];
   const present = new Set(stashes(repository));
   const likely = work.stashes.filter((id, at, all) => !present.has(id) || at >= all.length - MAX_STASHES);
@@ -125,7 +125,7 @@ function fromStashes(repository: Repository, work: Work): Source[] {
   });
 }
 
-function fromOldHead(repository: Repository, { watch }: Work): Source[] {
+function fromOldHead(repository: Repository, { watch }: WorkInProgress): Source[] {
   const [old, head] = [watch.head, resolveCommit(repository.top)];
   const fork = old && head && old !== head && tryGit(repository.top, ["merge-base", old, head], { about: [old, head] });
   if (!fork) return [];

@@ -4,7 +4,7 @@ import { type Project, requireRepository } from "../../project/project";
 import { isStateIgnored, setupFiles, stateFilter } from "../../project/state";
 import { unlessFailure, unlessMissing } from "../../system/errors";
 import { resolveCommit, tryGit } from "../../system/git";
-import { readWorktreeState, type Work } from "../../tasks/worktree-state";
+import { readWorktreeState, type WorkInProgress } from "../../tasks/worktree-state";
 import { type Candidate, type Doubt, ownershipSorter } from "./ownership";
 import { buildTree, rawDifferences, ScratchIndex, treeEntries } from "./trees";
 import { covers, pathOnDisk, type UntrackedKind, untrackedSorter } from "./untracked";
@@ -28,7 +28,11 @@ export interface Snapshot {
  * Records the working tree as a git tree, whatever the index says of it, and leaving the index alone. `withHidden`
  * takes in the edits that an index flag hides, for a caller that only reads them.
  */
-export function takeSnapshot(project: Project, work: Work | undefined, { withHidden = false } = {}): Snapshot {
+export function takeSnapshot(
+  project: Project,
+  work: WorkInProgress | undefined,
+  { withHidden = false } = {},
+): Snapshot {
   const repository = requireRepository(project);
   const isState = stateFilter(project);
   const setup = setupFiles(project).filter((file) => fs.existsSync(path.join(repository.top, file)));

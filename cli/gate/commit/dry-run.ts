@@ -9,7 +9,7 @@ import { resolveCommit } from "../../system/git";
 import type { JobResult } from "../../system/process";
 import { lastLines, plain } from "../../system/text";
 import type { Feature } from "../../tasks/feature";
-import type { Work } from "../../tasks/worktree-state";
+import type { WorkInProgress } from "../../tasks/worktree-state";
 import type { ScratchIndex } from "../change/trees";
 import { KeptResults } from "../results";
 import type { Submission } from "../submission";
@@ -21,7 +21,7 @@ import { stageCommit, unfinishedOperation } from "./stage";
 
 interface Plan {
   feature: Feature;
-  work: Work | undefined;
+  work: WorkInProgress | undefined;
   /** What `-m` gave. */
   message: string | undefined;
   /** False for `check`, which takes no `-m` and so only warns of a subject that the hooks refuse. */

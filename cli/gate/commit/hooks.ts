@@ -7,7 +7,7 @@ import { Failure, unlessMissing } from "../../system/errors";
 import type { Repository } from "../../system/git";
 import { git, gitList, tryGit } from "../../system/git";
 import { type JobResult, runJob } from "../../system/process";
-import { readWorktreeState, updateWorktreeState, type Work } from "../../tasks/worktree-state";
+import { readWorktreeState, updateWorktreeState, type WorkInProgress } from "../../tasks/worktree-state";
 import { differences } from "../change/change";
 import { takeSnapshot } from "../change/snapshot";
 import type { ScratchIndex } from "../change/trees";
@@ -122,7 +122,11 @@ function supplyFromMainTree(project: Project, folder: string): boolean {
  * staged: it names the files that they rewrote, staged or not. What they merely leave lying around, such as a
  * linter's cache, becomes a by-product.
  */
-export function watchHooks(project: Project, work: Work | undefined, tree: string): (staged?: string) => string[] {
+export function watchHooks(
+  project: Project,
+  work: WorkInProgress | undefined,
+  tree: string,
+): (staged?: string) => string[] {
   const repository = requireRepository(project);
   const stampOf = (file: string): string => writeStamp(repository.top, file);
   const before = readWorktreeState(project).byProducts.map(([file]) => [file, stampOf(file)] as const);

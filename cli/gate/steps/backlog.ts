@@ -1,15 +1,15 @@
 import picomatch from "picomatch";
 import type { Config } from "../../project/config";
 import type { Project } from "../../project/project";
-import { Failure, unlessFailure } from "../../system/errors";
+import { Failure } from "../../system/errors";
 import { readText } from "../../system/files";
-import { type Repository, tryGit } from "../../system/git";
 import { commandOf, type Feature } from "../../tasks/feature";
 import { parseBacklog } from "../../tasks/format";
 import { dependantsOf } from "../../tasks/graph";
+import { featuresAt } from "../../tasks/read-list";
 import type { Finding } from "../../tasks/receipt";
 import { Receipts } from "../../tasks/receipts";
-import { listAtClaimFile, type Work } from "../../tasks/worktree-state";
+import { listAtClaimFile, type WorkInProgress } from "../../tasks/worktree-state";
 import type { Change } from "../change/change";
 import { type Check, checksOf } from "../checks";
 
@@ -21,7 +21,11 @@ export interface Backlog {
 }
 
 /** What has been done to the rest of the list during the claim. Changes that came with a pull do not count. */
-export function listFindingsOf({ project, list, config }: Backlog, work: Work | undefined, change: Change): Finding[] {
+export function listFindingsOf(
+  { project, list, config }: Backlog,
+  work: WorkInProgress | undefined,
+  change: Change,
+): Finding[] {
   const { repository } = change;
   const atBase = featuresAt(repository, change.base, project);
   const copy = work && readText(listAtClaimFile(project, work));
@@ -117,11 +121,4 @@ export function listFindings(
     ...ticked.map(finding("status-forged", "block", "was set to passing with no receipt")),
     ...loosened.map(finding("feature-changed", "notice", "was passing, and has been deprecated or lost a criterion")),
   ];
-}
-
-/** The features as a commit or tree has them: none where it has no list, or one that cannot be read. */
-export function featuresAt(repository: Repository, tree: string, project: Project): Feature[] {
-  const list = `${tree}:${project.prefix}${project.list.name}`;
-  const text = tryGit(repository.top, ["cat-file", "blob", list], { about: [tree] });
-  return unlessFailure(() => (text === undefined ? [] : parseBacklog(project, text).features)) ?? [];
 }

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { gitList } from "../../system/git";
-import type { Work } from "../../tasks/worktree-state";
+import type { WorkInProgress } from "../../tasks/worktree-state";
 import { findBase } from "../change/base";
 import type { Change } from "../change/change";
 import { readBlobs, type TreeEntry } from "../change/trees";
@@ -78,7 +78,7 @@ export function affectedCommand(
   template: string,
   change: Change,
   prefix: string,
-  work: Work | undefined,
+  work: WorkInProgress | undefined,
   progress: Progress,
 ): string | undefined {
   const { head, ownCommits } = findBase(change.repository, work);

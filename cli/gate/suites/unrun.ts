@@ -3,7 +3,6 @@ import path from "node:path";
 import { AUXILIARY, NOT_OURS } from "../../project/scan/folder";
 import { OTHER_TESTS, STACKS, type Stack } from "../../project/scan/stacks";
 import { tryGit } from "../../system/git";
-import { someOf } from "../../system/text";
 import type { UnrunTests } from "../../tasks/receipt";
 import { looksEndToEnd } from "../code-files";
 import { simpleCommands } from "../guard/commands/shell";
@@ -127,11 +126,6 @@ function readerOf(root: string): Read {
       return undefined;
     }
   };
-}
-
-export function describeUnrun(unrun: readonly UnrunTests[]): string {
-  const kinds = unrun.map(({ language, path: file }) => (language === "other" ? file : `${language} (${file})`));
-  return `No check runs these tests: ${someOf(kinds, 5)}.`;
 }
 
 export const UNRUN_REMEDY =

@@ -3,7 +3,7 @@ import { stateFilter } from "../../project/state";
 import { strictest, type Tier } from "../../project/tiers";
 import { shellWord, someOf } from "../../system/text";
 import type { Finding } from "../../tasks/receipt";
-import { readWorktreeState, type Work as WorkInProgress } from "../../tasks/worktree-state";
+import { readWorktreeState, type WorkInProgress } from "../../tasks/worktree-state";
 import { shortName } from "../by-products/names";
 import { findBase } from "../change/base";
 import { Change, differences } from "../change/change";
