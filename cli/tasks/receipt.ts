@@ -31,6 +31,8 @@ const findingSchema = z.object({
   path: z.string(),
   line: z.optional(z.number()),
   message: z.string(),
+  /** Every case that the message only counts, one in each line. The reviewer gets them all. */
+  details: z.optional(z.array(z.string())),
 });
 export type Finding = z.infer<typeof findingSchema>;
 
