@@ -1,4 +1,5 @@
 import { requirePerson } from "../features/check";
+import { nextRejection } from "../gate/review/last-rejection";
 import type { Verdict } from "../gate/verdict";
 import { receiptOf } from "../gate/verdict";
 import type { Session } from "../project/session";
@@ -85,10 +86,11 @@ export async function auditCase(session: Session, subject: TaskCase, actor: Acto
     const report = writeReport(task, reportOf(subject, verdict, auditor));
     const appended = (known: string[], more: string[]): string[] =>
       [...new Set([...known, ...more])].slice(-MAX_REMEMBERED);
-    updateAudits(task, ({ reports, refused, rejections }) => ({
+    updateAudits(task, ({ reports, refused, rejections, lastRejection }) => ({
       reports: [...reports, report],
       refused: appended(refused, stop ? [verdict.tree] : []),
       rejections: appended(rejections, stop?.step === "review" ? stop.reasons : []),
+      lastRejection: nextRejection(lastRejection, verdict),
     }));
     const receipt = stop ? undefined : receiptFor(subject, verdict, { auditor, report });
     const name = receipt && writeReceipt(task, receipt);
@@ -166,6 +168,9 @@ function reportOf({ terms, tier }: TaskCase, { stop, checks, reviews }: Verdict,
     auditor,
     method: [`foreman's gate, ${tier} tier`, ...reviews.map(({ reviewer }) => `review by ${reviewer}`)].join("; "),
     items,
-    remarks: stop ? [...stop.reasons, stop.remedy] : reviews.flatMap(({ summary }) => summary || []),
+    remarks: [
+      ...(stop ? [...stop.reasons, stop.remedy] : reviews.flatMap(({ summary }) => summary || [])),
+      ...reviews.flatMap(({ concerns }) => concerns.map((concern) => `Concern: ${concern}`)),
+    ],
   };
 }

@@ -69,7 +69,7 @@ export function caseOf(session: Session, root: string, task: Task): TaskCase {
   };
 }
 
-export function judgeTask(
+export async function judgeTask(
   session: Session,
   { root, task, fixed, terms, findings, work, isInterface, implementers, audits }: TaskCase,
   options: Pick<Submission, "explanation" | "approver" | "withoutReview"> & { needsScreenshot?: boolean },
@@ -86,7 +86,10 @@ export function judgeTask(
     terms,
     approval: audits.approval,
     implementers,
+    corrections: await session.corrections(task.folder),
     earlierRejections: audits.rejections,
+    lastRejection: audits.lastRejection,
+    runReviewerTests: false,
     timeouts: readConfig(projectAt(root)).timeouts,
     logFolder: scratch,
     resultsSalt: session.resultsSalt,

@@ -6,6 +6,7 @@ import type { EarlierRun } from "../tasks/earlier-runs";
 import { detailedStatusOf, isOpen } from "../tasks/feature";
 import type { Receipt } from "../tasks/receipt";
 import { mergeOrReopen, refusalLines } from "./render/backlog";
+import { concernLines, concernsOf } from "./render/concerns";
 import { bold, command, type Lines, location, nextStep, numbered, section } from "./render/style";
 import { describeCheck, describeOtherEvidence, describeReview } from "./render/verdict";
 import { Call } from "./verb";
@@ -90,6 +91,7 @@ function text(
         ],
         30,
       ),
+    receipt && concernLines(concernsOf(feature.id, receipt.reviews)),
     section("Earlier runs, by agent-foreman", history.map(describeRun)),
     nextStep(
       feature.awaitingMerge

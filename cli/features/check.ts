@@ -3,6 +3,7 @@ import path from "node:path";
 import { covers } from "../gate/change/untracked";
 import { HookDryRun } from "../gate/commit/dry-run";
 import { runGate } from "../gate/gate";
+import { nextRejection } from "../gate/review/last-rejection";
 import { POLICIES, type Submission } from "../gate/submission";
 import { extendTerms, settingsOf, termsOf } from "../gate/terms";
 import type { Stop, Verdict } from "../gate/verdict";
@@ -57,7 +58,7 @@ export async function check(
   if (feature && explanation && session.isImplementer)
     updateTaskHistory(workspace.project, feature.id, () => ({ explanation }));
   const { verdict } = await judge(workspace, session, feature, options);
-  if (feature && verdict.stop) rememberRefusal(workspace.project, feature.id, verdict.stop);
+  if (feature && verdict.stop) rememberRefusal(workspace.project, feature.id, verdict.stop, verdict);
   return { feature: feature ?? null, verdict };
 }
 
@@ -92,7 +93,11 @@ export async function judge(
     approver: options.approver,
     withoutReview: options.approver !== undefined || session.isImplementer,
     implementers: history.implementers,
+    goal: workspace.list.metadata.projectGoal,
+    corrections: await session.corrections(project.root),
     earlierRejections: history.rejections,
+    lastRejection: history.lastRejection,
+    runReviewerTests: config.review.runTests,
     timeouts: config.timeouts,
     logFolder: logFolder(project, feature?.id ?? ""),
     resultsSalt: session.resultsSalt,
@@ -124,17 +129,19 @@ function prepareTree(session: Session, project: Project, feature: Feature | unde
 }
 
 /** Keeps a refusal for the next conversation, and a rejection for the next reviewer. */
-export function rememberRefusal(project: Project, id: string, stop: Stop): void {
+export function rememberRefusal(project: Project, id: string, stop: Stop, verdict?: Verdict): void {
   if (stop.outcome !== "refused") return;
   const reasons = [
     ...stop.reasons.slice(0, 10).map((reason) => clip(reason, 600)),
+    ...(stop.tests ? ["`foreman check` prints the reviewer's tests again."] : []),
     ...(stop.log ? [`Full log: ${stop.log}`] : []),
   ];
-  updateTaskHistory(project, id, ({ refusals, rejections }) => ({
+  updateTaskHistory(project, id, ({ refusals, rejections, lastRejection }) => ({
     lastRefusal: { at: new Date().toISOString(), step: stop.step, reasons },
     refusals: refusals + 1,
     rejections:
       stop.step === "review" ? [...new Set([...rejections, ...stop.reasons])].slice(-MAX_REJECTIONS_KEPT) : rejections,
+    lastRejection: verdict ? nextRejection(lastRejection, verdict) : lastRejection,
   }));
 }
 

@@ -81,7 +81,7 @@ export async function done(session: Session, options: DoneOptions): Promise<Done
   }
   if (result.kind === "stopped" && result.verdict.stop.outcome === "refused") {
     const { stop } = result.verdict;
-    rememberRefusal(project, feature.id, stop);
+    rememberRefusal(project, feature.id, stop, result.verdict);
     const summary = `Refused ${feature.id} at ${stop.step}: ${clip(stop.reasons[0] ?? "", 300)}`;
     record(project, "VERIFY", { feature: feature.id, action: "refused", summary });
   }

@@ -46,8 +46,9 @@ async function runSteps(
   };
   const review = async (subject: NonNullable<typeof feature>): Promise<Stop | undefined> => {
     // With nothing left to explain, an explanation would only be the implementer's account of its own work.
-    const isOpen = !evidence.approval && evidence.findings.some(({ severity }) => severity === "block");
-    evidence.explanation = (isOpen && explanation) || null;
+    const isBlocked = !evidence.approval && evidence.findings.some(({ severity }) => severity === "block");
+    const hasDefects = (submission.lastRejection?.defects.length ?? 0) > 0;
+    evidence.explanation = ((isBlocked || hasDefects) && explanation) || null;
     const terms = { ...submission.terms, tier: snapshot.tier };
     const { stop, ...result } = await reviewStep(
       { ...submission, feature: subject, terms },
@@ -64,7 +65,7 @@ async function runSteps(
 
   evidence.approval = approvalOf(submission, evidence.tree);
   evidence.findings = snapshot.guard(evidence.approval !== null);
-  const early = refusalFor("guard", evidence, explanation, snapshot.secretRemedy) ?? snapshot.lacks();
+  const early = refusalFor("guard", evidence, submission, snapshot.secretRemedy) ?? snapshot.lacks();
   if (early) return { stop: early };
 
   const hooks = await snapshot.tryHooks?.();
@@ -82,7 +83,7 @@ async function runSteps(
   if (snapshot.replay) {
     const { findings, output, ...trials } = await snapshot.replay(evidence.checks);
     Object.assign(evidence, trials, { findings: [...evidence.findings, ...findings] });
-    const refusal = refusalFor("replay", evidence, explanation, snapshot.secretRemedy);
+    const refusal = refusalFor("replay", evidence, submission, snapshot.secretRemedy);
     if (refusal) return { stop: { ...refusal, ...output } };
   }
 

@@ -1,6 +1,6 @@
 import type { Config } from "../project/config";
 import type { Project } from "../project/project";
-import type { Approval } from "../tasks/receipt";
+import type { Approval, Rejection } from "../tasks/receipt";
 import type { Terms } from "../tasks/terms";
 import type { Progress } from "./verdict";
 
@@ -12,7 +12,7 @@ export interface Submission {
   /** The terms as the first claim fixed them, and as the working files now have them. */
   fixed: Terms;
   terms: Terms;
-  /** Asks the reviewer to accept the `block` findings. */
+  /** Asks the reviewer to accept the `block` findings, or to withdraw a defect. */
   explanation?: string;
   /** A person's earlier approval. It counts only for the same files and the same terms. */
   approval?: Approval;
@@ -22,7 +22,14 @@ export interface Submission {
   withoutReview?: boolean;
   /** The vendors of those who did the work. */
   implementers: readonly string[];
+  /** The project's goal, and the corrections that apply to all work in it. */
+  goal?: string;
+  corrections: readonly string[];
+  /** The reasons of all rejections by reviewers, and the details of the last one. */
   earlierRejections: readonly string[];
+  lastRejection?: Rejection;
+  /** `review.runTests` */
+  runReviewerTests: boolean;
   timeouts: Config["timeouts"];
   logFolder: string;
   resultsSalt: string;

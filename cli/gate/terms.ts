@@ -54,6 +54,7 @@ export function termsOf(
     affected: collectChecks((name) => config.checks[name]?.affected),
     knownFailures: config.knownFailures,
     allowUnrunTests: config.allowUnrunTests || undefined,
+    defects: config.review.defects === "note" ? "note" : undefined,
   };
   // Terms are compared with stored ones, so they take the stored form: no key without a value.
   return JSON.parse(JSON.stringify(terms));
@@ -77,6 +78,7 @@ export function extendTerms(fixed: Terms, now: Terms): Terms {
     affected: Object.fromEntries(Object.entries(fixed.affected).filter(([name]) => name in now.affected)),
     knownFailures: fixed.knownFailures.filter((name) => now.knownFailures.includes(name)),
     allowUnrunTests: fixed.allowUnrunTests && now.allowUnrunTests,
+    defects: fixed.defects && now.defects,
   };
 }
 
@@ -115,6 +117,7 @@ export function changedTerms(fixed: Terms, now: Terms, list = "ai/feature_list.j
     compare(config, `checks.${name}.affected`, fixed.affected[name], command);
   }
   if (now.allowUnrunTests) compare(config, "allowUnrunTests", fixed.allowUnrunTests ?? false, true);
+  if (now.defects) compare(config, "review.defects", fixed.defects ?? "refuse", now.defects);
   const excused = now.knownFailures.filter((name) => !fixed.knownFailures.includes(name));
   if (excused.length > 0) {
     const message = `knownFailures changed during the claim, gaining ${quote(excused)}`;

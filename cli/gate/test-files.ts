@@ -58,6 +58,10 @@ export function isTestSupport(path: string): boolean {
   );
 }
 
+export function isInTestFolder(path: string): boolean {
+  return TEST_FOLDER.test(path);
+}
+
 function belowTestFolder(path: string): string | undefined {
   const match = TEST_FOLDER.exec(path);
   return match ? path.slice(match.index + match[0].length) : undefined;

@@ -2,7 +2,17 @@ import type { Code, Failure } from "../system/errors";
 import { maskStrings } from "../system/secrets";
 import { someOf } from "../system/text";
 import { commandOf } from "../tasks/feature";
-import type { Approval, CheckResult, Finding, PassedOver, Receipt, Review, Trial, UnrunTests } from "../tasks/receipt";
+import type {
+  Approval,
+  CheckResult,
+  Finding,
+  PassedOver,
+  Receipt,
+  Review,
+  ReviewerTest,
+  Trial,
+  UnrunTests,
+} from "../tasks/receipt";
 import type { Terms } from "../tasks/terms";
 
 /** Why the gate stopped. `unverified` is neither a pass nor a rejection. */
@@ -14,6 +24,8 @@ export interface Stop {
   /** The end of the failing output, and the file that holds all of it. */
   tail?: string;
   log?: string;
+  /** A reviewer's red tests, which must be green and in the suite. Their paths start at the repository's top. */
+  tests?: ReviewerTest[];
   remedy: string;
 }
 
@@ -72,7 +84,7 @@ export function describeUnrun(unrun: readonly UnrunTests[]): string {
 export type Progress = (message: string) => void;
 
 /** Fields that are later compared with the tree. Secrets are not masked in them, nor in the terms. */
-const COMPARED = ["tree", "files", "leftOut", "path", "approval", "vendor"];
+const COMPARED = ["tree", "files", "leftOut", "path", "approval", "vendor", "feature"];
 
 /** The receipt for a verdict that passed. */
 export function receiptOf(

@@ -47,8 +47,9 @@ export function correctionsPart(corrections: readonly string[]): string {
 }
 
 /** All that the gate said, for the implementer's next prompt. */
-export function describeStop({ step, reasons, tail, log, remedy }: Stop): string {
+export function describeStop({ step, reasons, tail, log, tests = [], remedy }: Stop): string {
+  const files = tests.map(({ path, content }) => `--- ${path}\n${content.trimEnd()}\n--- end of ${path}`);
   return maskSecrets(
-    [`At the ${step} step:`, ...reasons, tail, log && `Full log: ${log}`, remedy].filter(Boolean).join("\n"),
+    [`At the ${step} step:`, ...reasons, tail, log && `Full log: ${log}`, ...files, remedy].filter(Boolean).join("\n"),
   );
 }

@@ -57,7 +57,7 @@ export const configSchema = z.object({
     "Limits and waits, in seconds.",
     z.object({
       check: setting("Seconds for each check, and for the commit with its hooks.", seconds, 1800),
-      review: setting("Seconds for each call of a reviewer.", seconds, 300),
+      review: setting("Seconds for each call of a reviewer.", seconds, 900),
       implement: setting("Seconds for each turn of the implementer.", seconds, 1800),
       backoff: setting("Seconds of the first wait after a usage limit or an outage.", seconds, 15),
       lease: setting("Seconds for which a claim on a remote holds without being renewed.", seconds, 120),
@@ -89,13 +89,19 @@ export const configSchema = z.object({
   team: setting("A team's members or a board's robots, by name.", z.record(z.string(), memberSchema), {}),
   probes: setting("Commands that a team's doctor runs, by name.", z.record(z.string(), probeSchema), {}),
   review: setting(
-    "Who may review.",
+    "Who may review, and what a review may do.",
     z.object({
       requireIndependent: setting(
         "Forbids a reviewer of the implementer's vendor, and any reviewer while the implementer is unknown.",
         z.boolean(),
         false,
       ),
+      defects: setting(
+        "Whether a defect that the reviewer finds refuses the work, or is only noted as a concern.",
+        z.enum(["refuse", "note"]),
+        "refuse",
+      ),
+      runTests: setting("Whether foreman runs the tests that a reviewer writes for its objections.", z.boolean(), true),
     }),
     {},
   ),

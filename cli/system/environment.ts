@@ -29,6 +29,31 @@ function restoreHooks(env: NodeJS.ProcessEnv): void {
   }
 }
 
+/** Variables that say where programs are and how to print. None holds a secret. */
+const HARMLESS =
+  /^(PATH|PATHEXT|SYSTEMROOT|WINDIR|COMSPEC|TMPDIR|TEMP|TMP|LANG|LC_\w+|TZ|TERM|CI|NO_COLOR|NODE_PATH|NODE_ENV|PYTHON(PATH|HOME|DONTWRITEBYTECODE)|VIRTUAL_ENV|JAVA_HOME|GOROOT|GOMODCACHE|(DY)?LD_LIBRARY_PATH)$/i;
+/** Where toolchains keep what they have installed: the variable, and its default below the home folder. */
+const TOOL_HOMES = {
+  ASDF_DATA_DIR: ".asdf",
+  CARGO_HOME: ".cargo",
+  COREPACK_HOME: ".cache/node/corepack",
+  GOPATH: "go",
+  MISE_DATA_DIR: ".local/share/mise",
+  PYENV_ROOT: ".pyenv",
+  PYTHONUSERBASE: ".local",
+  RUSTUP_HOME: ".rustup",
+  VOLTA_HOME: ".volta",
+};
+
+/** Changes to the environment that leave only harmless variables, with `home` as the home folder. Toolchains still work. */
+export function withoutUsersVariables(home: string): NodeJS.ProcessEnv {
+  const removed = Object.keys(process.env).flatMap((name) => (HARMLESS.test(name) ? [] : [[name, undefined]]));
+  const tools = Object.entries(TOOL_HOMES)
+    .map(([name, usual]) => [name, process.env[name] ?? path.join(os.homedir(), usual)] as const)
+    .filter(([, folder]) => fs.existsSync(folder));
+  return { ...Object.fromEntries([...removed, ...tools]), HOME: home, USERPROFILE: home };
+}
+
 /** Where a program is, found without starting it: some CLIs take seconds to print their version. */
 export function findProgram(name: string, cwd: string, searchPath = process.env.PATH ?? ""): string | undefined {
   const folders = /[\\/]/.test(name) ? [cwd] : searchPath.split(path.delimiter).filter(Boolean);

@@ -36,6 +36,29 @@ const findingSchema = z.object({
 });
 export type Finding = z.infer<typeof findingSchema>;
 
+/** The result of running some tests in the scratch copy, such as the old tests on the new code. */
+const trialSchema = z.object({ result: z.enum(["red", "green", "unknown", "skipped"]), detail: z.string() });
+export type Trial = z.infer<typeof trialSchema>;
+
+/** A test file that a reviewer wrote to prove an objection. */
+export const reviewerTestSchema = z.object({ path: z.string(), content: z.string() });
+export type ReviewerTest = z.infer<typeof reviewerTestSchema>;
+
+/** `testRun` says what happened when foreman ran the reviewer's test. Only a red test is kept. */
+const proof = { test: z.optional(z.nullable(reviewerTestSchema)), testRun: z.optional(trialSchema) };
+
+/** A security hole, a loss of data, a crash or a wrong result that a change introduces. */
+export const defectSchema = z.object({
+  path: z.string(),
+  line: z.nullable(z.number()),
+  kind: z.string(),
+  input: z.string(),
+  expected: z.string(),
+  got: z.string(),
+  ...proof,
+});
+export type Defect = z.infer<typeof defectSchema>;
+
 export const reviewSchema = z.object({
   reviewer: z.string(),
   vendor: z.string(),
@@ -50,9 +73,15 @@ export const reviewSchema = z.object({
       met: z.boolean(),
       evidence: z.array(z.object({ path: z.string(), line: z.nullable(z.number()) })),
       reason: z.string(),
+      ...proof,
     }),
   ),
   vetoes: z.array(z.object({ path: z.string(), reason: z.string() })),
+  /** Only those that refuse the work. The others have become concerns. */
+  defects: z.prefault(z.array(defectSchema), []),
+  concerns: z.prefault(z.array(z.string()), []),
+  /** Verified features whose criteria are no longer true after this change. */
+  contradicts: z.prefault(z.array(z.object({ feature: z.string(), reason: z.string() })), []),
   summary: z.string(),
   durationMs: z.number(),
   tokens: z.nullable(z.number()),
@@ -63,9 +92,15 @@ export type Review = z.infer<typeof reviewSchema>;
 export const passedOverSchema = z.object({ reviewer: z.string(), why: z.string(), detail: z.string() });
 export type PassedOver = z.infer<typeof passedOverSchema>;
 
-/** The result of running the old tests on the new code, or the new tests on the old code. */
-const trialSchema = z.object({ result: z.enum(["red", "green", "unknown", "skipped"]), detail: z.string() });
-export type Trial = z.infer<typeof trialSchema>;
+/** What the next review of a task must know about its last rejection. */
+export const rejectionSchema = z.object({
+  /** The rejected change, as in a receipt. */
+  files: recordOf(z.nullable(z.string())),
+  defects: z.array(defectSchema),
+  /** The red tests of all its rejections so far. */
+  tests: z.array(reviewerTestSchema),
+});
+export type Rejection = z.infer<typeof rejectionSchema>;
 
 /** A person's approval, given at a terminal for one judged tree and one set of terms. */
 export const approvalSchema = z.object({ by: z.string(), at: z.string(), tree: z.string(), terms: z.string() });

@@ -5,7 +5,7 @@ import { type Project, withProjectLock } from "../project/project";
 import { digest } from "../system/digest";
 import { readJson, writeJson } from "../system/json";
 import { maskStrings } from "../system/secrets";
-import { approvalSchema } from "./receipt";
+import { approvalSchema, rejectionSchema } from "./receipt";
 import { termsSchema } from "./terms";
 
 /** What is remembered about a feature from its first claim until it passes, even if it is released in between. */
@@ -23,6 +23,7 @@ const taskHistorySchema = z.object({
   refusals: z.prefault(z.number(), 0),
   /** The reviewers' reasons for rejecting it so far. */
   rejections: z.prefault(z.array(z.string()), []),
+  lastRejection: z.optional(rejectionSchema),
 });
 export type TaskHistory = z.infer<typeof taskHistorySchema>;
 
@@ -41,7 +42,7 @@ export function updateTaskHistory(
 ): TaskHistory {
   return withProjectLock(project, () => {
     const before = readTaskHistory(project, id);
-    const after = { ...before, ...maskStrings(edit(before), ["terms", "approval"]) };
+    const after = { ...before, ...maskStrings(edit(before), ["terms", "approval", "lastRejection"]) };
     if (JSON.stringify(after) !== JSON.stringify(before)) writeJson(taskHistoryFile(project, id), after);
     return after;
   });

@@ -21,8 +21,10 @@ export const termsSchema = z.object({
   affected: z.prefault(z.record(z.string(), z.string()), {}),
   /** Tests that may fail without causing a refusal. */
   knownFailures: z.prefault(z.array(z.string()), []),
-  /** Absent unless set, so that the digests of terms stored without it stay the same. */
+  // The rest are absent unless set, so that the digests of terms stored without them stay the same.
   allowUnrunTests: z.optional(z.literal(true)),
+  /** A reviewer's defects are only noted, as concerns. */
+  defects: z.optional(z.literal("note")),
 });
 export type Terms = z.infer<typeof termsSchema>;
 
@@ -37,5 +39,6 @@ export function deliverableTerms(config: Config, criteria: string[], tier: Tier 
     checks: {},
     exemptions: config.guard.allow,
     requireIndependent: config.review.requireIndependent,
+    ...(config.review.defects === "note" && { defects: "note" }),
   });
 }

@@ -94,7 +94,7 @@ test("warns of orphans, missing and overgrown files, dead references and names a
     "info oversize-memory c/MEMORY.md",
     "info empty-identity todo/BRIEF.md",
   ]);
-  expect((await box.ok("doctor")).stdout).toMatch(/not there: docs\/gone.md, lost.csv\.\n[\s\S]*no task for do\./);
+  expect((await box.ok("doctor")).stdout).toMatch(/missing files: docs\/gone.md, lost.csv\.\n[\s\S]*no task for do\./);
   expect((await box.foreman("doctor", "--strict")).code).toBe(1);
 });
 

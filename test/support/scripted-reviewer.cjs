@@ -20,7 +20,9 @@ const criteria = numbers.map(([, index]) => ({
   met: !script.reject,
   evidence: [{ path: script.evidence ?? "ai/foreman.json", line: 1 }],
   reason: script.reject ?? "It is there.",
+  test: script.test,
 }));
-const answer = script.answer ?? { criteria, vetoes: script.vetoes ?? [], summary: "Scripted." };
+const { vetoes = [], defects, concerns, contradicts } = script;
+const answer = script.answer ?? { criteria, vetoes, defects, concerns, contradicts, summary: "Scripted." };
 process.stdout.write((script.echo ? prompt : "") + (script.text ?? JSON.stringify(answer)));
 process.exitCode = script.exit ?? 0;

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod/mini";
 import { readJson, writeJson } from "../../system/json";
-import { approvalSchema, receiptSchema } from "../../tasks/receipt";
+import { approvalSchema, receiptSchema, rejectionSchema } from "../../tasks/receipt";
 import { receiptName } from "./feature";
 import type { Task } from "./task";
 
@@ -17,6 +17,7 @@ const auditsSchema = z.object({
   refused: z.prefault(z.array(z.string()), []),
   /** The reasons that reviewers gave. */
   rejections: z.prefault(z.array(z.string()), []),
+  lastRejection: z.optional(rejectionSchema),
   approval: z.optional(approvalSchema),
 });
 export type Audits = z.infer<typeof auditsSchema>;

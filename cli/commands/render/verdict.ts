@@ -66,7 +66,17 @@ export function evidenceLines(verdict: Verdict): Lines {
       200,
     ),
   );
-  return [lines.slice(0, 20).map((line) => `  ${line}`), section("Findings", findings, 5), byProductLines(verdict)];
+  const concerns = verdict.reviews.flatMap((review) => review.concerns).map((concern) => brief(concern, 400));
+  const contradicted = verdict.reviews
+    .flatMap(({ contradicts }) => contradicts)
+    .map(({ feature, reason }) => brief(`${feature}: ${reason}`, 400));
+  return [
+    lines.slice(0, 20).map((line) => `  ${line}`),
+    section("Findings", findings, 5),
+    section("Concerns, which refuse nothing", concerns, 6, "--json has all"),
+    section("Contradicted by this change, and so set to needs_review when it is recorded", contradicted, 5),
+    byProductLines(verdict),
+  ];
 }
 
 /** A refusal always says how to give up honestly, so that the agent does not look for a shortcut. */
@@ -92,6 +102,7 @@ export function reasonLines(verdict: Pick<Verdict, "newByProducts">, stop: Stop,
     stop.reasons.length > 15 && `  … and ${stop.reasons.length - 15} more (--json has all)`,
     stop.tail ? ["", stop.tail.replace(/^/gm, "  | ")] : [],
     stop.log && `Full log: ${stop.log}`,
+    stop.tests?.map(({ path, content }) => ["", `--- ${path}`, content.trimEnd(), `--- end of ${path}`]),
     byProductLines(verdict),
     "",
     stop.remedy,

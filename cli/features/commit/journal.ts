@@ -22,7 +22,7 @@ import { type Feature, STATUSES, streamsOf } from "../../tasks/feature";
 import { retractLine } from "../../tasks/log";
 import { Receipts } from "../../tasks/receipts";
 import { deleteTaskHistory } from "../../tasks/task-history";
-import { rememberPass } from "../../tasks/unmerged";
+import { forgetPass, rememberPass } from "../../tasks/unmerged";
 import { updateWorktreeState } from "../../tasks/worktree-state";
 import { exclusionsOnly, onlyFiles } from "../work-in-progress";
 import { journalFile } from "./journal-file";
@@ -43,6 +43,11 @@ const journalSchema = z.object({
   previousReceipts: z.record(z.string(), z.string()),
   receipt: z.string(),
   logLine: z.string(),
+  /** Verified features that the pass sets to `needs_review`. Their receipts are among `previousReceipts`. */
+  contradicted: z.prefault(
+    z.array(z.object({ id: z.string(), previousNotes: z.string(), note: z.string(), logLine: z.string() })),
+    [],
+  ),
   head: z.nullable(z.string()),
   tree: z.string(),
   /** Changed files that the commit leaves out. */
@@ -65,6 +70,7 @@ export function finish(project: Project, journal: Journal, committed: boolean): 
   withProjectLock(project, () => {
     new Claims(project).drop(journal.feature);
     if (committed) rememberPass(project, journal.feature, `${project.receipts.name}/${journal.receipt}`);
+    for (const { id } of journal.contradicted) forgetPass(project, id);
     deleteTaskHistory(project, journal.feature);
     updateWorktreeState(project, ({ choices, left }) => ({
       work: undefined,
@@ -100,7 +106,7 @@ export function undo(session: Session, project: Project, journal: Journal): void
     removeLeftovers(receipts.file(journal.receipt));
     for (const [name, text] of Object.entries(journal.previousReceipts))
       writeFile(receipts.file(path.basename(name)), text);
-    retractLine(project, journal.logLine);
+    for (const { logLine } of [journal, ...journal.contradicted]) retractLine(project, logLine);
     undoCheckpoints(journal.checkpoints);
     const list = journal.previousList && readText(project.list.file);
     if (list && digest(list.text) === journal.previousList?.became) {
@@ -109,8 +115,10 @@ export function undo(session: Session, project: Project, journal: Journal): void
       changeList(
         project,
         (editor) => {
-          const marked = editor.features.some(({ id, status }) => id === journal.feature && status === "passing");
-          if (marked) editor.set(journal.feature, { status: journal.previousStatus });
+          const statusOf = (id: string) => editor.features.find((feature) => feature.id === id)?.status;
+          if (statusOf(journal.feature) === "passing") editor.set(journal.feature, { status: journal.previousStatus });
+          for (const { id, previousNotes } of journal.contradicted)
+            if (statusOf(id) === "needs_review") editor.set(id, { status: "passing", notes: previousNotes });
         },
         { isImplementer: session.isImplementer },
       );

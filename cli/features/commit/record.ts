@@ -14,8 +14,9 @@ import { resolveCommit } from "../../system/git";
 import { writeJson } from "../../system/json";
 import { thisProcess } from "../../system/owner";
 import type { JobResult } from "../../system/process";
-import { lastLines } from "../../system/text";
+import { brief, lastLines } from "../../system/text";
 import { changeList } from "../../tasks/change-list";
+import type { Feature } from "../../tasks/feature";
 import { formatOf } from "../../tasks/format";
 import { appendLine, newEntry } from "../../tasks/log";
 import type { Receipt } from "../../tasks/receipt";
@@ -91,11 +92,13 @@ function openJournal(session: Session, project: Project, { receipt, terms, work,
       "Wait for it, then run `foreman status`.",
     );
   }
-  const { feature } = readmit(session, project, receipt.feature, terms);
+  const { feature, list } = readmit(session, project, receipt.feature, terms);
   const receipts = new Receipts(project);
   const tests = receipt.checks.map(({ command }) => command).join("; ") || undefined;
   const summary = `Completed ${feature.id}, verified by ${verifiedBy(receipt.reviews)}`;
   const snapshot = receipt.leftOut.length > 0 ? takeSnapshot(project, work) : undefined;
+  const contradicted = contradictedBy(receipt, list.features);
+  const oldReceipts = [feature, ...contradicted].flatMap(({ id }) => receipts.namesFor(id));
   const journal: Journal = {
     version: 1,
     owner: thisProcess(),
@@ -103,10 +106,11 @@ function openJournal(session: Session, project: Project, { receipt, terms, work,
     feature: feature.id,
     previousStatus: feature.status,
     previousReceipts: Object.fromEntries(
-      receipts.namesFor(feature.id).map((name) => [name, fs.readFileSync(receipts.file(name), "utf8")]),
+      oldReceipts.map((name) => [name, fs.readFileSync(receipts.file(name), "utf8")]),
     ),
     receipt: receiptName(feature, terms.tier),
     logLine: newEntry("STEP", { feature: feature.id, status: "passing", tests, summary }),
+    contradicted,
     head: resolveCommit(project.root) ?? null,
     tree: receipt.tree,
     leftOut: snapshot ? [...snapshot.aside, ...snapshot.untracked.excluded] : [],
@@ -115,6 +119,18 @@ function openJournal(session: Session, project: Project, { receipt, terms, work,
   };
   writeJson(journalFile(project), journal);
   return journal;
+}
+
+/** The passing features that a reviewer found to be no longer true. */
+function contradictedBy({ feature: by, reviews }: Receipt, features: readonly Feature[]): Journal["contradicted"] {
+  const reasons = new Map(reviews.flatMap(({ contradicts }) => contradicts).map((each) => [each.feature, each.reason]));
+  return features
+    .filter(({ id, status }) => status === "passing" && reasons.has(id))
+    .map(({ id, notes }) => {
+      const note = `Needs review: ${by} contradicts it. ${brief(reasons.get(id) ?? "", 400)}`.trim();
+      const fields = { feature: id, status: "needs_review", action: "contradicted", summary: note } as const;
+      return { id, previousNotes: notes, note, logLine: newEntry("CHANGE", fields) };
+    });
 }
 
 function writeState(
@@ -131,6 +147,10 @@ function writeState(
     (editor) => {
       const { text } = editor;
       const passed = editor.set(journal.feature, { status: "passing" });
+      for (const { id, note } of journal.contradicted) {
+        editor.note(id, note);
+        editor.set(id, { status: "needs_review" });
+      }
       // In such a list, a pass also changes the claim, the history, and the tasks that waited for it.
       if (formatOf(project).showsClaims) {
         writeJson(
@@ -143,7 +163,7 @@ function writeState(
     session,
   );
   writeJson(receipts.file(journal.receipt), receipt);
-  appendLine(project, journal.logLine);
+  for (const { logLine } of [journal, ...journal.contradicted]) appendLine(project, logLine);
   // Work in a worktree is added to STATUS.md only after it lands. Otherwise each landing would conflict with the last.
   if (readWorktreeState(project).route) return;
   checkpointPass(workstreams, feature, session.progress, (checkpoints) =>

@@ -1,7 +1,7 @@
 import { reviewerFiles } from "../../gate/guard/guard";
 import { isRejection } from "../../gate/review/answer";
+import { describeObjections } from "../../gate/review/objections";
 import { type ReviewResult, review } from "../../gate/review/review";
-import { objections } from "../../gate/steps/review";
 import type { Progress } from "../../gate/verdict";
 import type { Project } from "../../project/project";
 import { strictest } from "../../project/tiers";
@@ -71,6 +71,8 @@ export async function reviewAgain(request: Request): Promise<{ reviewed: RepeatR
         {
           feature,
           criteria: feature.acceptance,
+          tier: wanted > 1 ? "critical" : "standard",
+          corrections: [],
           change,
           prefix: project.prefix,
           checks,
@@ -83,6 +85,7 @@ export async function reviewAgain(request: Request): Promise<{ reviewed: RepeatR
           implementers: receipt?.implementer.vendors ?? [],
           wanted,
           requireIndependent: config.review.requireIndependent,
+          rules: { onlyNoteDefects: config.review.defects === "note" },
           timeoutSeconds: config.timeouts.review,
           logFolder,
           progress,
@@ -126,7 +129,7 @@ function quote({ by, source, text }: Explanation): string {
 function faultsOf(subject: ReviewSubject, { reviews, passedOver }: ReviewResult): Fault[] {
   const { feature, wanted } = subject;
   const [features, name] = subject === EXPLANATIONS_ALONE ? [[], "The range"] : [[feature.id], feature.id];
-  const reasons = reviews.filter(isRejection).flatMap((each) => objections(each, feature.acceptance));
+  const reasons = reviews.filter(isRejection).flatMap((each) => describeObjections(each, feature.acceptance));
   if (reasons.length > 0) {
     const message = `${name} is rejected on review: ${reasons.join("; ")}`;
     return [{ kind: "rejected", features, message, remedy: "Fix what the reviewer names." }];

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod/mini";
 import { digest } from "../../system/digest";
+import { withoutUsersVariables } from "../../system/environment";
 import { checkResultSchema } from "../../tasks/receipt";
 import { leftData } from "../by-products/clean-slate";
 import type { Change } from "../change/change";
@@ -11,6 +12,7 @@ import type { TreeEntry } from "../change/trees";
 import { type Check, type CheckSetting, ranNoTest, runCheck } from "../checks";
 import { KeptResults } from "../results";
 import { runLeniently } from "../run-checks";
+import { failedOnAssertion } from "../runners/assertions";
 import { failedTests } from "../runners/failures";
 import type { Submission } from "../submission";
 import { copyEnvironment, type Extras, findExtras, provision } from "./provision";
@@ -20,6 +22,7 @@ const outcomeSchema = z.object({
   state: z.enum(["green", "red", "broken"]),
   tests: checkResultSchema.shape.tests,
   failures: z.array(z.string()),
+  failedOnAssertion: z.optional(z.boolean()),
   /** Why it was not green, and the output that shows it. */
   reason: z.string(),
   excerpt: z.string(),
@@ -42,6 +45,8 @@ export interface Experiment {
   newCode: boolean;
   /** A failure would count against the work, so a flaky test gets a second try. */
   oughtToPass?: boolean;
+  /** It runs a model's code, so it gets none of the user's ignored files or variables, and less time. */
+  isolated?: boolean;
 }
 
 export type Place = Pick<CheckSetting, "cwd" | "copyOf" | "env">;
@@ -64,6 +69,7 @@ export class ScratchRunner {
     const { project, terms } = this.submission;
     const files = experiment.entries.map(({ mode, id, path }) => `${path} ${mode} ${id}`).sort();
     const key = [digest(files), project.prefix, suite.command, terms.checks.build, terms.knownFailures];
+    if (experiment.isolated) key.push("isolated");
     // A red run may be caused by what was installed at the time, so it is kept for this judged tree only.
     const known = this.kept.get(key) ?? this.kept.get([...key, this.change.tree]);
     if (known) return known;
@@ -85,7 +91,7 @@ export class ScratchRunner {
     let command = terms.checks.build;
     return async ({ name }) => {
       if (this.snapshot.aside.length === 0) return undefined;
-      place ??= this.prepare(copy, this.change.entries("tree"), true);
+      place ??= this.prepare(copy, { entries: this.change.entries("tree"), newCode: true });
       if (["typecheck", "lint"].includes(name)) return place;
       if (command && name !== "build")
         await runCheck({ name: "build", command }, { ...place, timeoutSeconds: timeouts.check, logFolder, progress });
@@ -94,26 +100,30 @@ export class ScratchRunner {
     };
   }
 
-  private prepare(copy: Copy, entries: readonly TreeEntry[], newCode: boolean): Place {
+  private prepare(copy: Copy, { entries, newCode, isolated }: Omit<Experiment, "label">): Place {
     const { project, terms } = this.submission;
     const { cache, excluded } = this.snapshot.untracked;
     this.extras ??= findExtras(this.change.repository, [...cache, ...excluded], leftData(project));
-    provision(copy, entries, this.extras, newCode && !terms.checks.build);
+    const extras = isolated ? { installed: this.extras.installed, local: [], outputs: [] } : this.extras;
+    provision(copy, entries, extras, newCode && !terms.checks.build);
     const cwd = path.join(copy.top, project.prefix);
     fs.mkdirSync(cwd, { recursive: true });
-    return { cwd, copyOf: project, env: copyEnvironment(project, copy, entries) };
+    const hidden = isolated && withoutUsersVariables(fs.mkdtempSync(path.join(copy.scratch, "home-")));
+    return { cwd, copyOf: project, env: { ...hidden, ...copyEnvironment(project, copy, entries) } };
   }
 
-  private async runAfresh(suite: Suite, { label, entries, newCode, oughtToPass }: Experiment): Promise<Outcome> {
+  private async runAfresh(suite: Suite, experiment: Experiment): Promise<Outcome> {
     const { terms, timeouts, logFolder, progress } = this.submission;
+    const { label, oughtToPass, isolated } = experiment;
     progress(`Trying ${label}`);
-    const place = this.prepare(this.copy, entries, newCode);
+    const place = this.prepare(this.copy, experiment);
+    // Tests can wait for ever on code that they were not written for. A cold build can take minutes.
+    const seconds = isolated ? 120 + Math.ceil(suite.durationMs / 500) : 600 + Math.ceil(suite.durationMs / 100);
     const { cwd } = place;
     const setting = {
       ...place,
-      logFolder: path.join(logFolder, label.replace(/\W+/g, "-")),
-      // Tests can wait for ever on code that they were not written for. A cold build can take minutes.
-      timeoutSeconds: Math.min(timeouts.check, 600 + Math.ceil(suite.durationMs / 100)),
+      logFolder: path.join(logFolder, label.replace(/\W+/g, "-").slice(-100)),
+      timeoutSeconds: Math.min(timeouts.check, seconds),
       progress: () => {},
     };
     const attempt = async (check: Check): Promise<Outcome> => {
@@ -126,6 +136,7 @@ export class ScratchRunner {
         state,
         tests: result.tests,
         failures,
+        failedOnAssertion: state === "red" && failedOnAssertion(output),
         reason: stop?.reasons[0] ?? "",
         excerpt: stop?.tail ?? "",
         log: stop?.log,

@@ -13,6 +13,9 @@ const SELF_LOADING = /(^|\/)(conftest\.py|__init__\.py|__mocks__\/.*|[^/]*setup[
 const MANIFEST =
   /(^|\/)(package\.json|pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.(toml|lock)|go\.(mod|sum)|pom\.xml|build\.gradle(\.kts)?|Makefile)$/;
 
+/** No language can parse this. */
+export const BROKEN_FILE = ")(] broken on purpose, to see whether it is loaded\n";
+
 /** Splits a change into its code and its tests, and puts the two together in the ways that a trial needs. */
 export class Sides {
   private readonly alsoSetup: Set<string>;
@@ -68,7 +71,7 @@ export class Sides {
         : [],
     );
     if (code.length === 0) return undefined;
-    const id = this.store(")(] broken on purpose, to see whether it is loaded\n");
+    const id = this.store(BROKEN_FILE);
     return this.combine(
       "tree",
       "tree",

@@ -3,13 +3,17 @@ import * as z from "zod/mini";
 import { ifValid } from "../../system/json";
 import { jsonObjectsIn } from "../../system/json-in-text";
 import { maskSecrets } from "../../system/secrets";
-import { brief } from "../../system/text";
-import type { Review } from "../../tasks/receipt";
+import { brief, plain } from "../../system/text";
+import { type Defect, type Review, type ReviewerTest, reviewerTestSchema } from "../../tasks/receipt";
 import type { Change } from "../change/change";
 import { readBlobs } from "../change/trees";
 
-export type Answer = Pick<Review, "criteria" | "vetoes" | "summary">;
-export type Reading = { kind: "approval" | "rejection"; answer: Answer } | { kind: "unreadable"; detail: string };
+export type Answer = Pick<Review, "criteria" | "vetoes" | "defects" | "concerns" | "contradicts" | "summary">;
+export type Reading =
+  | { kind: "approval"; answer: Answer }
+  /** `fault` says why the answer could not count as an approval, even if all its objections were dropped. */
+  | { kind: "rejection"; answer: Answer; fault?: string }
+  | { kind: "unreadable"; detail: string };
 type Citation = Answer["criteria"][number]["evidence"][number];
 
 export interface Expectation {
@@ -18,30 +22,21 @@ export interface Expectation {
   env?: NodeJS.ProcessEnv;
   /** The 1-based places of the criteria that the reviewer must answer. */
   indexes: readonly number[];
+  /** From the repository's top to the folder that the reviewer stands in. */
+  prefix?: string;
   /** The citation with its path made plain, if it points at something in the snapshot. */
   locate: (citation: Citation) => Citation | undefined;
 }
 
-/** The form that every CLI accepts: closed objects, every field required, and null for what is optional. */
-export const ANSWER_SCHEMA = closed({
-  criteria: {
-    type: "array",
-    items: closed({
-      index: { type: "integer" },
-      met: { type: "boolean" },
-      evidence: { type: "array", items: closed({ path: { type: "string" }, line: { type: ["integer", "null"] } }) },
-      reason: { type: "string" },
-    }),
-  },
-  vetoes: { type: "array", items: closed({ path: { type: "string" }, reason: { type: "string" } }) },
-  summary: { type: "string" },
-});
-
-function closed(properties: Record<string, object>): object {
-  return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
-}
+const MAX_DEFECTS = 10;
 
 const words = z.catch(z.string(), "");
+/** A model may give an input or a result as JSON, and not as text. */
+const anyAsText = z.pipe(
+  z.optional(z.unknown()),
+  z.transform((value) => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""))),
+);
+const test = z.catch(z.nullable(reviewerTestSchema), null);
 const citation = z.object({
   path: z.catch(z.string(), ""),
   line: z.catch(z.nullable(z.int()), null),
@@ -51,17 +46,30 @@ const entry = z.object({
   met: z.optional(z.unknown()),
   evidence: z.catch(z.array(z.catch(citation, { path: "", line: null })), []),
   reason: words,
+  test,
 });
 const veto = z.object({ path: words, reason: words });
+const defect = z.object({
+  ...citation.shape,
+  kind: words,
+  input: anyAsText,
+  expected: anyAsText,
+  got: anyAsText,
+  test,
+});
+const contradiction = z.object({ feature: z.string(), reason: words });
 /** Lenient, so that a refusal counts even in a malformed answer. An approval must then pass every rule. */
 const loose = z.object({
-  criteria: z.catch(z.optional(z.array(z.catch(entry, { index: 0, evidence: [], reason: "" }))), undefined),
+  criteria: z.catch(z.optional(z.array(z.catch(entry, { index: 0, evidence: [], reason: "", test: null }))), undefined),
   vetoes: z.optional(z.unknown()),
+  defects: z.optional(z.unknown()),
+  concerns: z.optional(z.unknown()),
+  contradicts: z.optional(z.unknown()),
   summary: words,
 });
 type Loose = z.infer<typeof loose>;
 
-const SAYS_NO = /["']?\bmet["']?\s*:\s*["']?false\b|["']vetoes["']\s*:\s*\[\s*[{"']/i;
+const SAYS_NO = /["']?\bmet["']?\s*:\s*["']?false\b|["'](vetoes|defects)["']\s*:\s*\[\s*[{"']/i;
 
 /** Derives the verdict from the reviewer's answer. The reviewer is never asked for a verdict itself. */
 export function readAnswer(output: string, expected: Expectation): Reading {
@@ -70,46 +78,81 @@ export function readAnswer(output: string, expected: Expectation): Reading {
   // An object that the prompt holds too is a quotation of the change, unless it is all that was said.
   const said = objects.filter(({ source }) => source === text || !expected.prompt.includes(source));
   const candidates = said.map(({ value }) => z.parse(loose, "met" in value ? { criteria: [value] } : value));
+  const readings = candidates.map((raw) => ({ raw, answer: toAnswer(raw, expected) }));
 
-  const refusal = candidates.map((each) => toAnswer(each, expected)).findLast(isRejection);
-  if (refusal) return { kind: "rejection", answer: refusal };
-  const understood = objects.filter((object) => !said.includes(object) || Array.isArray(object.value.criteria));
+  const refusal = readings.findLast(({ answer }) => isRejection({ ...answer, defects: [] }));
+  if (refusal) return { kind: "rejection", answer: refusal.answer };
+  const understood = objects.filter(
+    (object) => !said.includes(object) || [object.value.criteria, object.value.defects].some(Array.isArray),
+  );
   const rest = understood.reduce((left, { source }) => left.replace(source, ""), text);
   if (SAYS_NO.test(rest)) {
     const shown = maskSecrets(rest, expected.env);
     const reason = `The answer is malformed, but says no: ${brief(shown.slice(Math.max(0, shown.search(SAYS_NO) - 40)), 600)}`;
-    return { kind: "rejection", answer: { criteria: [], vetoes: [{ path: "", reason }], summary: "" } };
+    return { kind: "rejection", answer: toAnswer({ vetoes: { path: "", reason }, summary: "" }, expected) };
   }
 
-  const last = candidates.findLast((_, at) => Array.isArray(said[at]?.value.criteria));
+  const last =
+    readings.findLast(({ answer }) => isRejection(answer)) ??
+    readings.findLast((_, at) => Array.isArray(said[at]?.value.criteria));
   if (!last) return { kind: "unreadable", detail: "its answer holds no JSON object with criteria" };
-  const answer = toAnswer(last, expected);
-  const detail = faultOf(last, answer, expected.indexes);
-  return detail ? { kind: "unreadable", detail } : { kind: "approval", answer };
+  const { raw, answer } = last;
+  const fault = faultOf(raw, answer, expected.indexes);
+  if (isRejection(answer)) return { kind: "rejection", answer, fault };
+  return fault ? { kind: "unreadable", detail: fault } : { kind: "approval", answer };
 }
 
-export function isRejection(answer: Answer): boolean {
-  return answer.vetoes.length > 0 || answer.criteria.some((criterion) => !criterion.met);
+export function isRejection({ criteria, vetoes, defects }: Answer): boolean {
+  return vetoes.length > 0 || defects.length > 0 || criteria.some((criterion) => !criterion.met);
 }
 
-function toAnswer({ criteria = [], vetoes, summary }: Loose, { locate, env }: Expectation): Answer {
+function toAnswer(raw: Loose, { locate, env, prefix = "" }: Expectation): Answer {
   const kept = (text: string): string => brief(maskSecrets(text, env), 1000);
+  // A test is masked before it runs, so that the test that is handed over is the one that failed.
+  const keptTest = (given: ReviewerTest | null): ReviewerTest | null =>
+    given && { path: fromTop(kept(given.path), prefix), content: maskSecrets(plain(given.content), env) };
   const isNo = (met: unknown): boolean => /^(false|no)$/i.test(typeof met === "object" ? "" : String(met));
+  const toDefect = (given: unknown): Defect => {
+    const { path, line, kind, input, expected, got, test } = ifValid(defect, given) ?? z.parse(defect, { got: given });
+    return {
+      ...(locate({ path, line }) ?? locate({ path, line: null }) ?? { path: kept(path), line: null }),
+      kind: kept(kind),
+      input: kept(input),
+      expected: kept(expected),
+      got: kept(got),
+      test: keptTest(test),
+    };
+  };
   return {
-    criteria: criteria
+    criteria: (raw.criteria ?? [])
       .filter(({ met }) => met === true || isNo(met))
-      .map(({ index, met, evidence, reason }) => ({
+      .map(({ index, met, evidence, reason, test }) => ({
         index,
         met: met === true,
         evidence: evidence.slice(0, 20).flatMap((each) => locate(each) ?? []),
         reason: kept(reason),
+        ...(met !== true && { test: keptTest(test) }),
       })),
-    vetoes: [vetoes || []]
-      .flat()
+    vetoes: asList(raw.vetoes)
       .map((each) => ifValid(veto, each) ?? { path: "", reason: z.parse(words, each) })
       .map(({ path, reason }) => ({ path: kept(path), reason: kept(reason) })),
-    summary: kept(summary),
+    defects: (typeof raw.defects === "object" ? asList(raw.defects) : []).slice(0, MAX_DEFECTS).map(toDefect),
+    concerns: asList(raw.concerns).flatMap((each) => kept(z.parse(anyAsText, each)) || []),
+    contradicts: asList(raw.contradicts)
+      .flatMap((each) => ifValid(contradiction, each) ?? [])
+      .map(({ feature, reason }) => ({ feature, reason: kept(reason) })),
+    summary: kept(raw.summary),
   };
+}
+
+/** A reviewer may start a path in its own folder, or at the repository's top, as the diff does. */
+function fromTop(given: string, prefix: string): string {
+  const file = given.replaceAll("\\", "/");
+  return path.posix.normalize(file.startsWith("/") || file.startsWith(prefix) ? file : prefix + file);
+}
+
+function asList(value: unknown): unknown[] {
+  return [value || []].flat();
 }
 
 function faultOf(raw: Loose, answer: Answer, indexes: readonly number[]): string | undefined {

@@ -7,8 +7,10 @@ import type { PassedOver, Review } from "../../tasks/receipt";
 import { type Copy, withCopy } from "../change/copy";
 import { reviewerFiles } from "../guard/guard";
 import type { Progress } from "../verdict";
-import { ANSWER_SCHEMA, evidenceLocator, isRejection, readAnswer } from "./answer";
+import { evidenceLocator, isRejection, readAnswer } from "./answer";
+import { ANSWER_SCHEMA } from "./answer-schema";
 import { makeCopy, secretFiles } from "./copy";
+import { type ObjectionRules, weighObjections } from "./objections";
 import { type Brief, composeRequest, type Request } from "./prompt";
 
 export interface Panel {
@@ -18,6 +20,7 @@ export interface Panel {
   /** How many vendors must approve; one by default. */
   wanted?: number;
   requireIndependent?: boolean;
+  rules: ObjectionRules;
   /** A scratch copy to reuse, which saves writing every file again. */
   copy?: Copy;
   timeoutSeconds: number;
@@ -91,6 +94,7 @@ async function askOne(agent: Agent, { brief, panel, request, secrets, copy }: Ca
     fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
     fs.writeFileSync(path.join(folder, name), text);
   }
+  for (const [name, source] of Object.entries(request.screenshots)) fs.cpSync(source, path.join(folder, name));
   const started = Date.now();
   const reply = await ask(agent, {
     role: "reviewer",
@@ -101,23 +105,32 @@ async function askOne(agent: Agent, { brief, panel, request, secrets, copy }: Ca
     timeoutSeconds: panel.timeoutSeconds,
     logFile: path.join(panel.logFolder, `review-${agent.name.replace(/\W+/g, "-")}.log`),
   });
+  const durationMs = Date.now() - started;
   const reading = readAnswer(reply.text, {
     prompt: request.prompt,
     env: environmentOf(agent),
     indexes: brief.criteria.flatMap((criterion, at) => (commandOf(criterion) ? [] : at + 1)),
+    prefix,
     locate: evidenceLocator(change, copy.top, prefix),
   });
-  // A reviewer that said no and then crashed has still said no.
-  if (!reply.ok && reading.kind !== "rejection") return passOver(reply.why, reply.detail);
-  if (reading.kind === "unreadable") return passOver("unreadable", reading.detail);
+  if (reading.kind === "unreadable")
+    return reply.ok ? passOver("unreadable", reading.detail) : passOver(reply.why, reply.detail);
+  const answer = await weighObjections(reading.answer, panel.rules);
+  // A reviewer that said no and then crashed has still said no. An approval has to be whole.
+  if (!isRejection(answer)) {
+    if (!reply.ok) return passOver(reply.why, reply.detail);
+    if (reading.kind === "rejection" && reading.fault) return passOver("unreadable", reading.fault);
+  }
+  const isEdited = (id: string): boolean => brief.editedFeatures?.some((feature) => feature.id === id) ?? false;
   return {
     reviewer: agent.name,
     vendor: agent.vendor,
     model: reply.ok ? reply.model : null,
     independent: panel.implementers.length === 0 ? null : !panel.implementers.includes(agent.vendor),
     delivery: Object.keys(request.parts).length > 0 ? "files" : "prompt",
-    ...reading.answer,
-    durationMs: Date.now() - started,
+    ...answer,
+    contradicts: answer.contradicts.filter(({ feature }) => isEdited(feature)),
+    durationMs,
     ...reply.usage,
   };
 }

@@ -5,6 +5,8 @@ import type { Snapshot } from "../change/snapshot";
 import { guard } from "../guard/guard";
 import { hiddenSource } from "../guard/hidden-source";
 import { NEVER_COMMITTED } from "../guard/secrets";
+import { REVIEWER_TEST } from "../review/reviewer-tests";
+import type { Submission } from "../submission";
 import { changedTerms } from "../terms";
 import type { Evidence, Stop } from "../verdict";
 import type { GitSubmission } from "../work/git";
@@ -29,11 +31,14 @@ export function guardStep(submission: GitSubmission, change: Change, snapshot: S
   ];
 }
 
+export const ADD_THE_TESTS =
+  'Add each test as it is, where the suite runs it, and fix the code until it passes. If a test is wrong, tell the reviewer why: --explain "why".';
+
 /** An explanation and a person's approval are the only ways past a `block`, and neither is a way past a secret. */
 export function refusalFor(
   step: Stop["step"],
   { findings, approval }: Evidence,
-  explanation: string | undefined,
+  { explanation, lastRejection }: Submission,
   secretRemedy: string,
 ): Stop | undefined {
   const blocks = findings.filter((finding) => finding.severity === "block");
@@ -46,6 +51,10 @@ export function refusalFor(
   });
   if (blocks.some(({ kind }) => NEVER_COMMITTED.includes(kind))) return refuse("secret-or-huge-file", secretRemedy);
   if (blocks.length === 0 || explanation || approval) return undefined;
+  const tests = lastRejection?.tests.filter((test) =>
+    blocks.some(({ kind, path }) => kind === REVIEWER_TEST && path === test.path),
+  );
+  if (tests?.length) return { ...refuse("blocking-finding", ADD_THE_TESTS), tests };
   return refuse(
     "blocking-finding",
     'If the criteria call for this, tell the reviewer so: --explain "why" (or a person can run `foreman approve`). Otherwise undo it, and fix the code.',

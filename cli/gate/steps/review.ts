@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { strictest } from "../../project/tiers";
-import { brief, shellWord } from "../../system/text";
+import { shellWord } from "../../system/text";
 import { commandOf } from "../../tasks/feature";
 import { formatOf } from "../../tasks/format";
 import { passedOverSchema, type Review, reviewSchema } from "../../tasks/receipt";
@@ -8,20 +8,25 @@ import type { Change } from "../change/change";
 import { addedTests } from "../guard/test-cases";
 import { KeptResults } from "../results";
 import { isRejection } from "../review/answer";
+import { isLate } from "../review/last-rejection";
+import { describeObjections, redTestsOf } from "../review/objections";
 import { type ReviewResult, review } from "../review/review";
 import type { Policy, Submission } from "../submission";
+import { whereTestsGo } from "../test-places";
 import type { Evidence, Stop } from "../verdict";
 import type { WorkSnapshot } from "../work/work";
+import { ADD_THE_TESTS } from "./guard";
 
 const reviewResultSchema = z.object({ reviews: z.array(reviewSchema), passedOver: z.array(passedOverSchema) });
 
 export async function reviewStep(
   submission: Submission & { feature: NonNullable<Submission["feature"]> },
-  { change, copy }: WorkSnapshot,
+  { change, copy, evidenceBase, reviewerTests, editedFeatures }: WorkSnapshot,
   policy: Policy,
   evidence: Evidence,
 ): Promise<ReviewResult & { stop?: Stop }> {
-  const { project, feature, terms, implementers, earlierRejections, timeouts, logFolder, progress } = submission;
+  const { project, feature, terms, implementers, timeouts, logFolder, progress } = submission;
+  const { goal, corrections, earlierRejections, lastRejection } = submission;
   const { checks, findings, explanation, approval, redProof } = evidence;
   // Changed terms are reviewed under the old ones, unless a person has accepted them.
   const fixed = approval ? terms : submission.fixed;
@@ -35,25 +40,37 @@ export async function reviewStep(
   // A review that went ahead of slow checks has not seen what the replay finds.
   const important = findings.filter(({ kind, severity }) => severity === "block" || kind === "replay");
   const shown = approval ? [] : [...new Set(important.map(({ kind }) => kind))];
-  const key = [project.prefix, feature.id, change.hash("tree"), fixed.reviewers, terms, explanation, shown];
+  const asked = [terms, corrections, explanation, shown, reviewerTests !== undefined];
+  const key = [project.prefix, feature.id, change.hash("tree"), fixed.reviewers, asked];
   const reviewResult = await review(
     {
       feature,
       criteria: terms.criteria,
+      tier,
+      goal,
+      corrections,
       change,
       prefix: project.prefix,
       checks,
+      evidenceBase,
       findings,
       explanation,
       approval,
       redProof,
       earlierRejections,
+      editedFeatures: await editedFeatures?.(),
+      tests: reviewerTests && { place: whereTestsGo(project.root, "") },
     },
     {
       reviewers: fixed.reviewers,
       implementers,
       wanted,
       requireIndependent,
+      rules: {
+        onlyNoteDefects: fixed.defects === "note" && terms.defects === "note",
+        runTest: reviewerTests && ((test) => reviewerTests.run(test, checks)),
+        isLate: lastRejection && ((defect) => isLate(defect, lastRejection, change)),
+      },
       copy,
       timeoutSeconds: timeouts.review,
       logFolder,
@@ -63,13 +80,29 @@ export async function reviewStep(
   );
   if (reviewResult.reviews.length > 0) kept.put(key, reviewResult);
 
-  const reasons = reviewResult.reviews.filter(isRejection).flatMap((each) => objections(each, terms.criteria));
-  const remedy = "Fix what the reviewer names. Asking again with the same files gets the same answer.";
-  if (reasons.length > 0)
-    return { ...reviewResult, stop: { code: "review-rejected", outcome: "refused", step: "review", reasons, remedy } };
+  const rejections = reviewResult.reviews.filter(isRejection);
+  if (rejections.length > 0) return { ...reviewResult, stop: rejectedBy(rejections, terms.criteria) };
   return {
     ...reviewResult,
     stop: reviewResult.reviews.length < wanted ? tooFewAnswered(reviewResult, feature.id, submission) : undefined,
+  };
+}
+
+function rejectedBy(reviews: readonly Review[], criteria: readonly string[]): Stop {
+  const tests = redTestsOf(reviews);
+  const remedy = [
+    "Fix what the reviewer names. Asking again with the same files gets the same answer.",
+    tests.length > 0
+      ? ADD_THE_TESTS
+      : reviews.some(({ defects }) => defects.length > 0) && 'If a defect is not real, say why: --explain "why".',
+  ];
+  return {
+    code: "review-rejected",
+    outcome: "refused",
+    step: "review",
+    reasons: reviews.flatMap((each) => describeObjections(each, criteria)),
+    ...(tests.length > 0 && { tests }),
+    remedy: remedy.filter(Boolean).join(" "),
   };
 }
 
@@ -116,17 +149,4 @@ function tooFewAnswered(
     ],
     remedy: termsDiffer && !first ? `${remedy} To have the new terms stand, ${byHand}.` : remedy,
   };
-}
-
-export function objections({ reviewer, criteria, vetoes }: Review, texts: readonly string[]): string[] {
-  const unmet = criteria
-    .filter(({ met }) => !met)
-    .map(({ index, reason }) => {
-      const text = brief(texts[index - 1] ?? "unnamed", 200);
-      return `${reviewer}: criterion ${index} (${text}) is not met: ${reason || "no reason given"}`;
-    });
-  const vetoed = vetoes.map(
-    ({ path, reason }) => `${reviewer} vetoes${path && ` ${path}`}: ${reason || "no reason given"}`,
-  );
-  return [...unmet, ...vetoed];
 }

@@ -31,7 +31,8 @@ export function fileOf(reported: string): string | undefined {
   return file && isTestFile(file) ? file : undefined;
 }
 
-function leafOf(reported: string): string {
+/** The test's own name, without its file, its suites or its parameters. */
+export function leafOf(reported: string): string {
   const leaf = reported.split(/ [>›] |::/).at(-1) ?? reported;
   return /^(test\w+)(?:\[| \(|\/)/i.exec(leaf)?.[1] ?? leaf;
 }

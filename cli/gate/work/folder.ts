@@ -45,6 +45,7 @@ export function folderWork(submission: Submission, deliverables: Deliverables): 
             change,
             copy,
             contents: { tree: found.hash, files: idsOf(found), leftOut: found.leftOut.slice(0, MAX_LEFT_OUT) },
+            evidenceBase: folder.root,
             tier: terms.tier,
             obstacle: undefined,
             secretRemedy: "A deliverable holds no secret: take it out, and say where it is kept.",

@@ -12,6 +12,8 @@ import { obstacleIn } from "../change/obstacles";
 import { type Snapshot, takeSnapshot } from "../change/snapshot";
 import type { HookDryRun } from "../commit/dry-run";
 import { ScratchRunner } from "../replay/scratch-runner";
+import { featuresWithEditedTests } from "../review/edited-features";
+import { ReviewerTests } from "../review/reviewer-tests";
 import type { Backlog } from "../steps/backlog";
 import { checksStep, missingTests } from "../steps/checks";
 import { guardStep } from "../steps/guard";
@@ -41,6 +43,7 @@ function snapshotOf(submission: GitSubmission, copy: Copy): WorkSnapshot {
   const { tree, aside } = snapshot;
   const change = new Change(repository, findBase(repository, work).tree, tree, stateFilter(project));
   const scratchRunner = new ScratchRunner(submission, change, snapshot, copy);
+  const reviewerTests = new ReviewerTests(submission, change, scratchRunner);
   const { tier, notices } = withLeftWork(submission, change);
   const obstacle = obstacleIn(submission, snapshot, change);
   if (!obstacle && aside.length > 0)
@@ -50,11 +53,16 @@ function snapshotOf(submission: GitSubmission, copy: Copy): WorkSnapshot {
     change,
     copy,
     contents: contentsOf(snapshot, change),
+    evidenceBase: repository.commonDir,
     tier,
     obstacle,
     secretRemedy:
       "Secrets and huge files are never committed: remove it, or ignore it in .gitignore. For a test fixture, add its path to guard.allow in ai/foreman.json, and say why with --explain.",
-    guard: (isApproved) => [...guardStep(submission, change, snapshot, isApproved), ...notices],
+    guard: (isApproved) => [
+      ...guardStep(submission, change, snapshot, isApproved),
+      ...reviewerTests.missing(),
+      ...notices,
+    ],
     lacks: () => missingTests(submission, change),
     tryHooks: hookDryRun && (() => hookDryRun.run(tree)),
     runChecks: async (quickOnly) => {
@@ -62,7 +70,12 @@ function snapshotOf(submission: GitSubmission, copy: Copy): WorkSnapshot {
       if (checked.stop && aside.length > 0) checked.stop.remedy += ` ${ranWithout(aside)}`;
       return checked;
     },
-    replay: (checks) => replayStep(submission, change, checks, scratchRunner),
+    replay: async (checks) => {
+      const replayed = await replayStep(submission, change, checks, scratchRunner);
+      return { ...replayed, findings: [...replayed.findings, ...(await reviewerTests.unmet(checks))] };
+    },
+    reviewerTests: reviewerTests.canRun ? reviewerTests : undefined,
+    editedFeatures: () => featuresWithEditedTests(submission.backlog, submission.feature?.id ?? "", change),
     changedSince: () => {
       const now = takeSnapshot(project, work);
       return [

@@ -1,8 +1,10 @@
 import type { Tier } from "../../project/tiers";
 import { someOf } from "../../system/text";
+import type { Feature } from "../../tasks/feature";
 import type { CheckResult, Finding } from "../../tasks/receipt";
 import type { Change } from "../change/change";
 import type { Copy } from "../change/copy";
+import type { ReviewerTests } from "../review/reviewer-tests";
 import type { Evidence, Stop } from "../verdict";
 
 /** The files that the gate judges: a git working tree (git.ts), or a folder of deliverables (folder.ts). */
@@ -17,6 +19,8 @@ export interface WorkSnapshot {
   /** A scratch folder, in which the reviewer gets the files. */
   copy: Copy;
   contents: Pick<Evidence, "tree" | "files" | "leftOut">;
+  /** Where the paths of the checks' evidence start. */
+  evidenceBase: string;
   /** Stricter than the task's own if the change holds another task's work. */
   tier: Tier;
   /** Why these files cannot be judged at all. */
@@ -30,6 +34,10 @@ export interface WorkSnapshot {
   /** With `quickOnly`, the checks that were slow last time are put off. */
   runChecks(quickOnly: boolean): Promise<Checked>;
   replay?(checks: readonly CheckResult[]): Promise<Replayed>;
+  /** Absent where there is no suite that a reviewer's test could join. */
+  reviewerTests?: ReviewerTests;
+  /** The verified features whose tests the change edits. */
+  editedFeatures?(): Promise<Feature[]>;
   /** The files that have changed since the snapshot. */
   changedSince(): string[];
 }

@@ -1,6 +1,7 @@
 import { someOf } from "../../../system/text";
 import type { CheckResult, Receipt, Review } from "../../../tasks/receipt";
 import type { Screenshots } from "../../../tasks/report-model";
+import { concernsOf } from "../concerns";
 import { describeCost } from "../run";
 import { location } from "../style";
 import { describeCheck, describeOtherEvidence, describeReview } from "../verdict";
@@ -44,6 +45,12 @@ export function receiptParts(receipt: Receipt, screenshots: Screenshots): Part {
       ...reviews.map(describeReview),
       ...passedOver.map(({ reviewer, why, detail }) => `${reviewer} skipped (${why}): ${detail}`),
     ]),
+    titled(
+      "Concerns",
+      concernsOf(receipt.feature, reviews).map(
+        ({ text, command }) => html`${text}<p class="command"><code>${command}</code></p>`,
+      ),
+    ),
     titled(
       "Findings",
       findings.map(
