@@ -10,6 +10,7 @@ import { isNameFor, projectsIn, requireProjectName, requireTaskPlace, taskPlaces
 import { actorOf } from "./files/robots";
 import { type TaskResult, taskResult } from "./view";
 
+/** The values of `--type`, each with the Chinese word that task.md stores for it. */
 const TYPES = { backend: "后端", ui: "前端", mixed: "混合", docs: "文档" };
 
 export interface TaskFields {

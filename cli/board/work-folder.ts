@@ -14,9 +14,14 @@ import { type Task, taskFile } from "./files/task";
 export const SCRATCH = ".foreman";
 /** A checkout or a copy writes files in any order. */
 const TIME_TOLERANCE_MS = 1000;
-/** Text that marks a result summary, a task.md or a verification report, whatever the file's name. */
+/**
+ * Text that marks a report about the work, whatever the file's name: a `final_status` field, or one of the Chinese
+ * headings "Result summary", "Verification report" and "Execution record" (which is in task.md).
+ */
 const SELF_REPORT = /^(#+ *(完成摘要|验收报告|执行记录)\s*$|[-* ]*final_status\**\s*[:：])/m;
+/** The Chinese words mean "password", "passphrase" and "secret key". */
 const SECRET_LABEL = /pass|pwd|secret|token|key|密码|口令|密钥/i;
+/** A label such as "key file", whose value only says where a secret is. The Chinese word means "path". */
 const LOCATION_LABEL = /(path|file|name|url|路径)\W*$/i;
 const PASSWORD_IN_URL = /:\/\/[^\s:@/]+:([^\s@]+)@/;
 

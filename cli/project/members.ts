@@ -12,6 +12,8 @@ import { projectAt } from "./project";
 
 /** What OpenClaw calls the agent whose files are at a workspace's root. */
 export const LEAD = "main";
+/** "Name" in an IDENTITY.md, in English and in Chinese. */
+export const NAME_LABELS = ["Name", "名字", "名称"];
 
 export interface Member {
   name: string;
@@ -69,7 +71,7 @@ export function teamAt(root: string): Team {
 export function findMember({ members }: Team, given: string): Member | undefined {
   const wanted = given.toLowerCase();
   const hasThatIdentity = ({ folder }: Member): boolean =>
-    readMarkdown(path.join(folder, "IDENTITY.md"))?.value(["Name", "名字", "名称"])?.toLowerCase() === wanted;
+    readMarkdown(path.join(folder, "IDENTITY.md"))?.value(NAME_LABELS)?.toLowerCase() === wanted;
   return (
     members.find(({ name }) => name === given) ??
     members.find(({ name }) => [wanted, `robot-${wanted}`].includes(name.toLowerCase())) ??

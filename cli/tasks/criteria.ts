@@ -1,7 +1,10 @@
 import { brief, oneLine } from "../system/text";
 import { commandOf, type Feature } from "./feature";
 
-/** Endings such as "works as expected", which make a criterion too vague to check. */
+/**
+ * Endings such as "works as expected", which make a criterion too vague to check. The Chinese ones mean "works (or
+ * runs) normally (or as expected)" and "the feature is fine (or complete, or implemented)".
+ */
 const FILLER =
   /\b(works?|working|functions?|behaves?|runs?|operates?|performs?)( (as (expected|intended|designed|described|specified)|correctly|properly|fine|well|successfully))$|\b(is|are|be|been) ((fully|correctly|properly) )?(implemented|done|complete|completed|finished|functional|working)( (correctly|properly|as expected))?$|(正常|按预期)(工作|运行)$|功能(正常|完成|已实现)$/;
 const EMPTY_PHRASE =

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { rolesOf } from "../board/files/robots";
 import { ROBOTS } from "../project/layouts/ocws";
-import { type Member, requireTeam } from "../project/members";
+import { NAME_LABELS, type Member, requireTeam } from "../project/members";
 import type { Session } from "../project/session";
 import { readMarkdown } from "../system/markdown/file";
 import { pathFrom, staysWithin } from "../system/paths";
@@ -36,9 +36,9 @@ export function reportPart(_root: string, session: Session): { members: ListedMe
 function cardOf(root: string, file: string): ListedMember["card"] {
   const card = staysWithin(root, file) ? readMarkdown(file, pathFrom(root, file)) : undefined;
   return {
-    name: card?.value(["Name", "名字", "名称"]),
-    role: card?.value(["Role", "角色"]),
-    vibe: card?.value(["Vibe", "风格"]),
+    name: card?.value(NAME_LABELS),
+    role: card?.value(["Role", "角色"]), // "role"
+    vibe: card?.value(["Vibe", "风格"]), // "style"
     emoji: card?.value(["Emoji"]),
   };
 }

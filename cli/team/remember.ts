@@ -19,8 +19,10 @@ const MAX_LENGTH = 2000;
 /** Folders of memory/ that are not private. */
 const RESERVED = ["shared", "archive"];
 
+/** The Chinese words mean "password", "passphrase", "secret key" and "token". */
 const LABEL =
   "(?:pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|secret|private)[ _-]?key|密码|口令|密钥|令牌)";
+/** A label, then `:`, `=` or "is" (in English or Chinese), the value, and the first letter of any word after it. */
 const LABELLED_VALUE = new RegExp(
   `(${LABEL})["'*]{0,3} ?([:=]|\\bis\\b:?|[是为]:?)[ *"'\`]{0,4}([!-~]+)( [a-z])?`,
   "gi",
@@ -128,7 +130,7 @@ function revealsSecret(line: string): boolean {
   return [...line.matchAll(LABELLED_VALUE)].some(([, label = "", separator, given = "", nextWord]) => {
     const value = given.replace(/["'`.,;)]+$/, "");
     if (value.length < 4 || SECRET_LOCATION.test(value)) return false;
-    const isPassword = /^(pass|pwd|密码|口令)/i.test(label);
+    const isPassword = /^(pass|pwd|密码|口令)/i.test(label); // "password", "passphrase"
     const isWord = /^[A-Za-z][a-z]*(-[a-z]+)?$/.test(value);
     // "The password is wrong" and "Password: never ask for it" are prose.
     if (isWord) return isPassword && !/^is$/i.test(separator ?? "") && !nextWord;

@@ -19,7 +19,10 @@ const DAYS_SEARCHED = 90;
 const MIN_SIMILARITY = 0.6;
 const MAX_COMPARED = 2000;
 const TIMES_FOR_A_GUIDE = 4;
-/** Words that mark a correction. Logs also repeat routine entries, which do not count. */
+/**
+ * Words that mark a correction. Logs also repeat routine entries, which do not count. The Chinese words mean "not",
+ * "don't" (two forms), "must", "should", "be sure to", "always", "correct", "feedback", "too" and "change".
+ */
 const CORRECTION_WORDS =
   /\b(no|not|never|always|stop|avoid|must|should|instead|too|wrong|again|please|prefers?|wants?|said|told|asked|correct\w*|feedback)\b|n['’]t\b|(^|: )(use|keep|cite|put|write|add|check|include|make|give|link|lead)\b|不|别|勿|必须|应该|务必|总是|纠正|反馈|太|改/i;
 

@@ -16,7 +16,7 @@ import { boundTo, chooseWorkstream, type Target, threadsOf } from "./files/threa
 import { type StreamResult, viewOf } from "./list";
 import { moveOnBoard, warnOfOpenTasks } from "./tick";
 
-/** A paused phase includes the phase before it: `Paused (was: Drafting)`. */
+/** A paused phase includes the phase before it: `Paused (was: Drafting)`, or the same in Chinese. */
 const PAUSED = /^(?:paused|已?暂停)(?: \((?:was: |原为：)(.+)\)$)?/i;
 
 export function updateStream(session: Session, target: Target, change: StatusUpdate): StreamResult {
@@ -111,6 +111,7 @@ function requireActive(stream: Workstream): Workstream {
 }
 
 function rowState({ phase, blockers }: StatusFields): RowState {
+  // The Chinese word means "done".
   if (/^(done|completed?|finished|已完成)[.。]?$/i.test(phase ?? "")) return "done";
   if (/^backlog/i.test(phase ?? "")) return "todo";
   return INACTIVE.test(phase ?? "") || blockers.length > 0 ? "waiting" : "doing";

@@ -14,6 +14,7 @@ import { RECORD, TASK, type Task, taskFile } from "../files/task";
 import type { BoardIndex } from "./board-index";
 
 const HOUR = 3_600_000;
+/** The labels "task ID" and "project", under which a task.md names itself. */
 const OWN_IDS = { name: ["任务 ID"], project: ["所属项目"] } as const;
 
 /** For each state that waits on someone: the field that says since when, and the hours allowed. */

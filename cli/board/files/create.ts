@@ -99,9 +99,11 @@ function taskText(name: string, fields: NewTask, actor: Actor, isRevised: boolea
       title: inline(title),
       goal: inert(title),
       priority: `P${priority}`,
+      // "Depends on task ID: `…`", with the word for "none" if there is no dependency.
       dependencies: (dependencies.length > 0 ? dependencies : ["无"])
         .map((id) => `- 依赖任务 ID：\`${id}\``)
         .join("\n"),
+      // "Acceptance item 1: …"
       criteria: criteria.map((text, at) => `- 验收项 ${at + 1}：${value(text)}`).join("\n"),
     }),
   );
@@ -109,6 +111,7 @@ function taskText(name: string, fields: NewTask, actor: Actor, isRevised: boolea
   if (type) file = setOrAdd(file, [TASK.type[isRevised ? 0 : 1]], type);
   file = logChange(file, time, actor, "created");
   if (!isRevised) return file.text;
+  // The columns: attempt, executor, start, end, result, path of the evidence.
   const table = ["| attempt_id | 执行者 | 开始 | 结束 | 结果 | 证据路径 |", "|---|---|---|---|---|---|"];
   return setOrAdd(file, TASK.attempt, "a1").append(["", `## ${RECORD.attempts[0]}`, "", ...table]).text;
 }

@@ -106,6 +106,7 @@ function updateFields(file: string | undefined, task: Task, tray: Tray, fields: 
 function noticeText(root: string, task: Task, fields: NoticeFields): string {
   const id = `NOTICE-${mailStem(task)}`;
   const { assigned_by, assigned_at, started_at = "-", finished_at = "-" } = fields;
+  // The title is "Notice", and the headings are "Basic information", "Paths" and "Times".
   return mailText(`通知：${id}`, {
     基本信息: {
       notice_id: id,

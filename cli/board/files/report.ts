@@ -14,6 +14,7 @@ import { TASK, type Task } from "./task";
 export const TERMS_FILE = "terms.json";
 const REPORT = /^verification-report.*\.md$/;
 const earlierSchema = z.object({ earlierReports: z.catch(z.array(z.string()), []) });
+/** The Chinese headings mean "verdict", "acceptance conclusion" and "conclusion". */
 const JUDGEMENT = ["判定", "验收结论", "结论", "verdict"];
 
 /** A verification report, written by foreman or by hand. */
@@ -66,7 +67,7 @@ export function readReport(task: Task, name: string): Report | undefined {
     auditor: file.value(["验收人", "auditor"]),
     isCurrent: isCurrent(task, name, file),
     writtenMs: fs.statSync(place).mtimeMs,
-    remarks: file.list(["备注"]),
+    remarks: file.list(["备注"]), // "remarks"
   };
 }
 
@@ -76,9 +77,9 @@ function resultOf(file: Markdown): Report["result"] {
   const lines = section ? file.body(section).map(({ text }) => text) : file.list(JUDGEMENT);
   const ticked = lines.filter((line) => /\[[xX]\]/.test(line));
   const text = (ticked.length > 0 ? ticked : lines.filter((line) => !line.includes("[ ]"))).join("\n");
-  const isConditional = text.includes("有条件通过");
-  const isReturned = /退回|[不未]予?通过|❌/.test(text);
-  const isPassed = /(?<!有条件|[不未]予?)通过/.test(text);
+  const isConditional = text.includes("有条件通过"); // "passed on a condition"
+  const isReturned = /退回|[不未]予?通过|❌/.test(text); // "returned", "not passed"
+  const isPassed = /(?<!有条件|[不未]予?)通过/.test(text); // "passed"
   if (isConditional && isReturned && isPassed) return "unfilled";
   return isReturned ? "returned" : isConditional ? "conditional" : isPassed ? "passed" : "unfilled";
 }
@@ -89,6 +90,7 @@ function isCurrent(task: Task, name: string, file: Markdown): boolean {
   if (attempt && task.attempt) return attempt === task.attempt;
   const terms = readJson(path.join(logsOf(task), TERMS_FILE), earlierSchema, `logs/${TERMS_FILE} of ${task.id}`);
   if (terms?.earlierReports.includes(name)) return false;
+  // The labels mean "time of the audit" and "time of the assignment".
   const [audited, assigned] = [file.value(["验收时间"]), task.file.value(["分配时间"])].map((time) =>
     Date.parse(/^\d{4}-\d\d-\d\d/.exec(time ?? "")?.[0] ?? ""),
   );
@@ -115,24 +117,24 @@ export function writeReport(task: Task, report: NewReport): string {
   const now = new Date().toISOString();
   const cell = (text: string): string => inline(text).replaceAll("|", "\\|") || "—";
   const fields = {
-    任务: task.id,
-    执行批次: task.attempt,
-    验收人: auditor,
-    验收时间: now,
-    任务类型: task.type,
-    验收方式: method,
+    任务: task.id, // "task"
+    执行批次: task.attempt, // "attempt"
+    验收人: auditor, // "auditor"
+    验收时间: now, // "time of the audit"
+    任务类型: task.type, // "task type"
+    验收方式: method, // "method of the audit"
   };
   const text = [
-    "# 验收报告",
+    "# 验收报告", // "Verification report"
     "",
     ...Object.entries(fields).flatMap(([label, value]) => (value ? `- **${label}**：${inline(value)}` : [])),
-    "\n## 验收项\n",
-    "| # | 检查项 | 结果 | 证据 |\n|---|---|---|---|",
+    "\n## 验收项\n", // "Acceptance items"
+    "| # | 检查项 | 结果 | 证据 |\n|---|---|---|---|", // "item", "result", "evidence"
     ...items.map(
       ({ text, met, evidence }, at) =>
         `| ${at + 1} | ${cell(text)} | ${met === undefined ? "—" : met ? "✅" : "❌"} | ${cell(evidence)} |`,
     ),
-    `\n## 判定\n\n${passed ? "✅ 通过" : "❌ 退回"}\n\n## 备注\n`,
+    `\n## 判定\n\n${passed ? "✅ 通过" : "❌ 退回"}\n\n## 备注\n`, // "Verdict": "passed" or "returned"; "Remarks"
     ...remarks.map((remark) => `- ${inert(remark)}`),
   ].join("\n");
 

@@ -8,7 +8,9 @@ import { readMarkdown } from "../../system/markdown/file";
 import { closest } from "../../system/text";
 import { type Actor, ROLES, type Role } from "./rules";
 
+/** The Chinese labels mean "role", "role definition" and "current role". */
 export const ROLE_LABELS = ["角色", "role", "roles", "角色定位", "当前角色"];
+/** Each role's name in English and in Chinese. */
 const ROLE_NAMES: Record<Role, RegExp> = {
   sponsor: /sponsor|发起人/i,
   planner: /planner|计划者|规划者/i,

@@ -7,26 +7,31 @@ import { asValue, inert, inline, isUnset, meansNone } from "../../system/markdow
 import type { TaskPlace } from "./find";
 import { type Actor, STATES, type State } from "./rules";
 
-/** The labels in task.md. Foreman writes the first of each list, and reads all. */
+/** The labels in task.md, which OCWS defines in Chinese. Foreman writes the first of each list, and reads all. */
 export const TASK = {
-  state: ["当前状态", "status"],
+  state: ["当前状态", "status"], // "current state"
   priority: ["优先级", "priority"],
-  assignee: ["责任机器人", "assignee"],
-  updated: ["最近更新时间"],
-  attempt: ["执行批次"],
-  type: ["分配类型", "任务类型"],
-  tier: ["任务等级", "任务级别", "tier"],
+  assignee: ["责任机器人", "assignee"], // "responsible robot"
+  updated: ["最近更新时间"], // "last updated"
+  attempt: ["执行批次"], // "execution attempt"
+  type: ["分配类型", "任务类型"], // "assignment type", "task type"
+  tier: ["任务等级", "任务级别", "tier"], // "task grade", "task level"
   closure: ["closure_reason"],
-  dependency: ["依赖任务 ID", "依赖"],
-  goal: ["任务目标"],
-  criteria: ["验收标准"],
+  dependency: ["依赖任务 ID", "依赖"], // "depends on task ID", "depends on"
+  goal: ["任务目标"], // "task goal"
+  criteria: ["验收标准"], // "acceptance criteria"
 } as const;
 
+/** "Light task", "standard task" and "critical task". */
 export const TIER_NAMES: Record<Tier, string> = { light: "轻任务", standard: "标准任务", critical: "关键任务" };
 
+/** "Task:", in Chinese or English. */
+const TITLE_PREFIX = /^(任务|Task)\s*[:：]\s*/;
+/** "Acceptance item 1", "Acceptance item 2" and so on. */
+const CRITERION_LABEL = /^验收项\d*$/;
 const DEPENDENCY = /(?:PRJ-\d+[a-z0-9-]*\/)?TASK-\d+[a-z0-9-]*/g;
 
-/** The labels and headings of task.md that moves write to. */
+/** The labels and headings of task.md that moves write to. Each key translates its label. */
 export const RECORD = {
   assignedTo: ["分配给"],
   assignedAt: ["分配时间"],
@@ -99,7 +104,7 @@ export function parseTask(place: TaskPlace, file: Markdown): Task {
     file,
     title:
       heading
-        .replace(/^(任务|Task)\s*[:：]\s*/, "")
+        .replace(TITLE_PREFIX, "")
         .replace(place.name, "")
         .replace(/^\s*[:：—–-]\s*/, "")
         .trim() ||
@@ -190,7 +195,7 @@ export function mailText(title: string, sections: Record<string, Record<string, 
 /** Numbered fields, or a plain list. */
 function criteriaIn(file: Markdown): string[] {
   const section = file.section(TASK.criteria);
-  const numbered = section ? file.fields(/^验收项\d*$/, section) : [];
+  const numbered = section ? file.fields(CRITERION_LABEL, section) : [];
   const texts = numbered.map(({ value, below }) => [value, ...below.map(({ text }) => text.trim())].join(" ").trim());
   return numbered.length > 0 ? texts.filter((text) => !isUnset(text)) : file.list(TASK.criteria);
 }

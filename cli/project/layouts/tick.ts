@@ -4,7 +4,7 @@ import MARKERS from "../../../plugin/layouts.json";
 import { existsIn, listFolder } from "../../system/files";
 
 const NAMES = [MARKERS.features.tick, MARKERS.features.upperCaseTick];
-/** A task's heading, a check box, tick-md's front matter, or the first heading of an empty checklist. */
+/** A task's heading, a check box, tick-md's front matter, or an empty checklist's "To do" heading (also in Chinese). */
 const BOARD_SIGN =
   /^\ufeff?(#{2,6}\s+[A-Z][A-Z\d]*-\d|[-*+]\s+\[[\sxX-]\]\s|next_id:|schema_version:|#{2,6}\s+\P{L}{0,4}([Tt][Oo] ?[Dd][Oo]|待办))/mu;
 

@@ -5,6 +5,7 @@ const UNSET = /^(|null|~|-|—|–|tbd|\(define\)|\[[^\]]*\]|\{\{.*\}\}|yyyy-.*)
 const SAMPLE_NAME = /^\S*-xxx(-\S*)?$/i;
 /** A template's list of options, such as `low | medium | high`. */
 const OPTIONS = /^[^|]{1,30}( \| [^|]{1,30})+$/;
+/** "None", in English or Chinese. */
 const NONE = /^\(?(none|无)\)?[.。]?$/i;
 const MAX_PLACEHOLDER = 200;
 

@@ -5,9 +5,11 @@ import { readMarkdown } from "../../system/markdown/file";
 
 const ZONE_NAME = /\b[A-Z][A-Za-z]+(?:\/[A-Za-z_+\d-]+){1,2}/;
 
+const TIME_ZONE_LABELS = ["Timezone", "Time zone", "时区"];
+
 /** The time zone in USER.md, such as `PST (America/Los_Angeles)`. `undefined` means this machine's. */
 export function userZone(root: string): string | undefined {
-  const given = readMarkdown(path.join(root, "USER.md"), "USER.md")?.field(["Timezone", "Time zone", "时区"])?.value;
+  const given = readMarkdown(path.join(root, "USER.md"), "USER.md")?.field(TIME_ZONE_LABELS)?.value;
   if (!given || /^[_*]?\(|^(tbd|-)$/i.test(given)) return undefined;
   const hours = /^(?:UTC|GMT) ?([+-])0?(\d{1,2})(?::00)?$/i.exec(given);
   // The sign in an Etc/GMT name is the opposite of the usual one.

@@ -13,10 +13,10 @@ import { hiddenFrom, type Viewer } from "./visibility";
 
 const DATED = /^[*[]*\d{4}-\d\d-\d\d[*\]]*(?:[:：]\**\s*|\s+[-—–]\s+)/;
 const SIGNATURE = /( \(via [^()]{1,80}\))+$/;
-const GENERAL_HEADING = /^(log|entries|corrections|feedback|all agents|记录|反馈)$/;
+const GENERAL_HEADING = /^(log|entries|corrections|feedback|all agents|记录|反馈)$/; // "log", "feedback"
 const HEADINGS = {
-  lesson: { title: "Hard Lessons", matches: /\blessons\b|教训/ },
-  note: { title: "Notes", matches: /^\P{L}*(notes|笔记|备忘)$/u },
+  lesson: { title: "Hard Lessons", matches: /\blessons\b|教训/ }, // "lessons"
+  note: { title: "Notes", matches: /^\P{L}*(notes|笔记|备忘)$/u }, // "notes", "memo"
 };
 
 /** A list item with its continuation lines, or a line of prose. */

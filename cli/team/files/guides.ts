@@ -3,8 +3,9 @@ import path from "node:path";
 import type { Markdown } from "../../system/markdown/markdown";
 import { BULLET } from "../../system/markdown/parse";
 
-const LISTS_GUIDES = /session|start|guide|reading|会话|启动|指南/;
-const SAYS_READ = /\b(read|load)\b|读|加载/i;
+const LISTS_GUIDES = /session|start|guide|reading|会话|启动|指南/; // "session", "start", "guide"
+const SAYS_READ = /\b(read|load)\b|读|加载/i; // "read", "load"
+/** The Chinese half is four ways to say "do not", followed by "read" or "load". */
 const SAYS_NOT = /\b(never|not|don['’]t)\s+(read|load)\b|(不要|不得|禁止|勿)(阅?读|加载)/i;
 const FILE = /`([^`]+\.md)`|\]\(<?([^)>#]+\.md)[^)]*\)|([^\s`"'()[\]<>*,;，。：、（）]+\.md)\b/gi;
 const NO_FILE = /YYYY|[<{*]|:\/\//;

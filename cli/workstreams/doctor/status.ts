@@ -62,6 +62,7 @@ export class Staleness {
   }
 
   private lastCheckpoint({ folder, place }: PlacedWorkstream, status: Markdown): [time: number, source: string] {
+    // 2026-03-01, 2026/3/1, or the same with the Chinese words for "year" and "month" as separators.
     const [, year, month, day] = /(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)/.exec(status.value(STATUS.updated) ?? "") ?? [];
     if (year) return [new Date(Number(year), Number(month) - 1, Number(day)).getTime(), "its own date"];
 

@@ -1,5 +1,7 @@
 // The labels in BRIEF.md and STATUS.md. Foreman reads every spelling, and in English it writes the first.
 
+// In both tables, a Chinese label is a translation of the English ones in its row.
+
 export const BRIEF = {
   thread: ["thread_id", "thread_id_claude_code", "discord_thread_id"],
   project: ["project", "项目"],
@@ -22,5 +24,5 @@ export const STATUS = {
   notes: ["Notes", "笔记"],
 } as const;
 
-/** Phases in which no activity is expected. */
+/** Phases in which no activity is expected. The Chinese words mean "paused" (two forms) and "done". */
 export const INACTIVE = /^(paused|backlog|已暂停|暂停|已完成)/i;

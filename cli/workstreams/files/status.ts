@@ -6,7 +6,10 @@ import { STATUS } from "./labels";
 /** One part of a STATUS.md: a field, or a heading with its text. */
 export type Slot = keyof typeof STATUS;
 
-/** The labels that foreman writes under. Finished work is never added under "In progress" or `current:`. */
+/**
+ * The labels that foreman writes under; the Chinese one means "Done". Finished work is never added under "In progress"
+ * or `current:`.
+ */
 export const WRITTEN = { ...STATUS, done: ["Done", "Current state", "已完成"] } as const;
 
 const WORDS = {

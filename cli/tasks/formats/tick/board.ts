@@ -28,6 +28,7 @@ const STATUSES: Record<TaskState, Status> = {
 /** How a note is written in the dialects that have no history. */
 const NOTE = /^(?:\s+- )?(\[\d{4}-\d\d-\d\d\] .*)$/;
 const BOX = /^\[[ xX-]\] +/;
+/** The Chinese label means "acceptance criteria". */
 const CRITERIA = /^((acceptance|success) criteria|acceptance|criteria|done when|definition of done|验收标准)$/;
 
 /**

@@ -35,6 +35,7 @@ export interface Entry extends Section {
 }
 
 export const PRIORITIES = ["urgent", "high", "medium", "low"] as const;
+/** How each state is written, in English and in Chinese. */
 const STATE_WORDS: [TaskState, RegExp][] = [
   ["done", /^(done|completed?|已完成)/],
   ["in_progress", /^(in progress|进行中)/],
