@@ -3,10 +3,10 @@ import { STATES } from "../board/files/rules";
 import type { ListOptions } from "../features/look";
 import { brief } from "../system/text";
 import { detailedStatusOf, STATUS_FILTERS } from "../tasks/feature";
-import { logLine, problemLines } from "./render/backlog";
+import { problemLines } from "./render/backlog";
 import { unreadableLines } from "./render/board";
 import { type Lines, nextStep } from "./render/style";
-import { Call, perform, wholeNumber } from "./verb";
+import { Call, wholeNumber } from "./verb";
 
 type Options = ListOptions & { limit: number };
 
@@ -17,10 +17,13 @@ export function list(program: Command): void {
     .command("list")
     .description("list the features")
     .addOption(
-      new Option("--status <status>", "only these; on a board, a task's state too").choices([...new Set(FILTERS)]),
+      new Option(
+        "--status <status>",
+        "only features with this status; on a board, also a task state such as working",
+      ).choices([...new Set(FILTERS)]),
     )
-    .option("--module <name>", "only this module")
-    .option("--tag <tag>", "only those with this tag")
+    .option("--module <name>", "only features in this module")
+    .option("--tag <tag>", "only features with this tag")
     .option("--limit <n>", "how many lines of text to show; --json has all", wholeNumber, 50)
     .action((options: Options, verb: Command) => {
       const call = new Call(verb);
@@ -74,20 +77,4 @@ function table<T>(items: readonly T[], limit: number, cellsOf: (item: T) => stri
 /** `--status` and the JSON call it "claimed", but a reader would take that to mean "in progress". */
 function stateLabel(state: string): string {
   return state === "claimed" ? "unverified" : state;
-}
-
-export function log(program: Command): void {
-  program
-    .command("log [id]")
-    .description("the latest entries of the progress log, or of one feature")
-    .option("-n, --limit <n>", "how many", wholeNumber, 20)
-    .action((feature: string | undefined, { limit }: { limit: number }, verb: Command) =>
-      perform(verb, async (session) => (await import("../features/look")).log(session, { limit, feature }), {
-        text: ({ entries }) => [
-          entries.length === 0 && "No entries.",
-          entries.map((entry) => logLine(entry, 300)),
-          nextStep("foreman status"),
-        ],
-      }),
-    );
 }

@@ -30,7 +30,7 @@ const GROUPS: Record<string, Record<string, () => Promise<Register>>> = {
   "Look:": {
     list: async () => (await import("./list")).list,
     show: async () => (await import("./show")).show,
-    log: async () => (await import("./list")).log,
+    log: async () => (await import("./log")).log,
     context: async () => (await import("./context")).context,
     playbook: async () => (await import("./context")).playbook,
     impact: async () => (await import("./impact")).impact,
