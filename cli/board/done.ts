@@ -11,7 +11,7 @@ import { archive } from "./files/moves";
 import { latestReport, type Report } from "./files/report";
 import type { Actor } from "./files/rules";
 import { caseOf, judgeTask, type TaskCase } from "./judge";
-import { changedSince, logsFolderOf } from "./work-folder";
+import { changedSince, logsAsWorkFolder } from "./work-folder";
 
 export interface Closed extends Audited {
   /** False if it was archived with only a report that was written by hand. */
@@ -64,7 +64,7 @@ async function fromManualReport(
   if (report.result !== "passed" || isByAssignee || audits.refused.includes(delivered.hash)) return undefined;
   // In an audit by hand, the screenshots are in logs/, with the report.
   const needsScreenshot =
-    subject.isInterface && !survey(logsFolderOf(task), "logs").files.some(({ isImage }) => isImage);
+    subject.isInterface && !survey(logsAsWorkFolder(task), "logs").files.some(({ isImage }) => isImage);
   const verdict = await judgeTask(session, subject, { withoutReview: true, needsScreenshot });
   return verdict.stop?.step === "guard" ? undefined : outcome(verdict);
 }

@@ -15,7 +15,7 @@ import type { Terms } from "../tasks/terms";
 import { type Audits, readAudits } from "./files/audits";
 import type { Task } from "./files/task";
 import { fixedTerms, presentTerms } from "./files/terms";
-import { scratchOf, workFolderOf } from "./work-folder";
+import { ensureScratchFolder, workFolderOf } from "./work-folder";
 
 const WITHOUT_INTERFACE = /^([AD]\b|后端|文档|backend|doc|config)/i;
 const INTERFACE_FILE = /\.(html?|css|[jt]sx|vue|svelte)$/i;
@@ -76,7 +76,7 @@ export async function judgeTask(
 ): Promise<Verdict> {
   const goal = task.file.value(["任务目标"]);
   const description = [...new Set([task.title, goal, isInterface && SEEN_WORKING])].filter(Boolean).join("\n\n");
-  const scratch = scratchOf(task);
+  const scratch = ensureScratchFolder(task);
   const { needsScreenshot = isInterface, ...request } = options;
   const submission: Submission = {
     ...request,

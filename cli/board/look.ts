@@ -19,6 +19,7 @@ import {
 } from "./view";
 
 export interface BoardStatus {
+  /** Always empty: a board has no goal. The field is there so that the JSON has the same shape as for a feature list. */
   goal: string;
   updatedAt: string | null;
   summary: string;
@@ -38,11 +39,13 @@ export function status(session: Session, root: string): BoardStatus {
   const board = viewBoard(root);
   const { views } = board;
   const verified = new Set(views.flatMap(({ id, verified }) => (verified ? id : [])));
+  // The default tier only goes to `isVerified`, which does not use it here.
   const stats = statsOf(views, { isVerified: ({ id }) => verified.has(id) }, "standard");
   const pending = pendingIn(board);
   const actor = actorOf(root, session.agent);
   const first = pending.find((each) => isFor(actor, each));
   const next = views.find(({ id }) => id === first?.id);
+  // A board has no progress log, so each task's last update is shown as a log entry. STEP is the log's type for work done.
   const recentActivity = board.entries
     .flatMap(({ task }) => {
       const timestamp = updatedAt(task);

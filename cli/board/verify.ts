@@ -12,7 +12,7 @@ import { digest } from "../system/digest";
 import { Failure } from "../system/errors";
 import { shellWord, someOf } from "../system/text";
 import { readReceipt, type TaskReceipt } from "./files/audits";
-import { detailedState, readBoard } from "./files/feature";
+import { readBoard, standingOf } from "./files/feature";
 import { requireTaskPlace } from "./files/find";
 import { readReport } from "./files/report";
 import { readTask, type Task } from "./files/task";
@@ -22,7 +22,7 @@ import { workFolderOf } from "./work-folder";
 export function verifiableBoard({ progress }: Session, root: string, { ids }: VerifyOptions): Verifiable {
   const board = ids.length === 0 ? readBoard(root) : undefined;
   const chosen =
-    board?.tasks.filter((task) => ["verified", "claimed"].includes(detailedState(task))) ??
+    board?.tasks.filter((task) => ["verified", "claimed"].includes(standingOf(task))) ??
     [...new Set(ids)].map((id) => readTask(requireTaskPlace(root, id)));
   const project = projectAt(root);
   const { timeouts } = readConfig(project);
@@ -58,7 +58,7 @@ function examine(task: Task, work: WorkFolder): TaskReceipt | Fault {
     message: `${task.id} ${message}`,
     remedy,
   });
-  const state = detailedState(task);
+  const state = standingOf(task);
   if (state === "claimed")
     return fault(
       "claimed",

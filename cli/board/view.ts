@@ -7,7 +7,7 @@ import { count, shellWord, someOf } from "../system/text";
 import type { Feature } from "../tasks/feature";
 import { Order } from "../tasks/order";
 import { readAudits } from "./files/audits";
-import { detailedState, featureOf, readBoard } from "./files/feature";
+import { featureOf, readBoard, standingOf } from "./files/feature";
 import { taskPlaces } from "./files/find";
 import { latestReport } from "./files/report";
 import { type Actor, MOVES, type Move, type State, whyNotAllowed } from "./files/rules";
@@ -29,7 +29,7 @@ export interface TaskView extends Feature {
   verified: boolean;
   state: State;
   /** The state, with `archived` split into `verified`, `claimed` (unverified: no receipt) and `cancelled`. */
-  standing: ReturnType<typeof detailedState>;
+  standing: ReturnType<typeof standingOf>;
   assignee: string | null;
   attempt: string | null;
   /** From the workspace's root. */
@@ -61,7 +61,7 @@ export function viewBoard(root: string): BoardView {
   const { places, tasks, unreadable } = readBoard(root);
   const { tier } = readConfig(projectAt(root));
   const viewOf = (task: Task): TaskView => {
-    const standing = detailedState(task);
+    const standing = standingOf(task);
     return {
       ...featureOf(task, places),
       tier: task.tier ?? tier,

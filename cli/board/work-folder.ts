@@ -12,7 +12,9 @@ import { type Task, taskFile } from "./files/task";
 
 /** A folder in logs/, for cached reviews and the full output of checks and models. */
 export const SCRATCH = ".foreman";
-/** A checkout or a copy writes files in any order. */
+/** An OCWS project keeps its servers' addresses and credentials in this file. */
+const CREDENTIALS_FILE = "infra.md";
+/** A checkout or a copy writes files in any order, so a file that is only this much newer does not count as changed. */
 const TIME_TOLERANCE_MS = 1000;
 /**
  * Text that marks a report about the work, whatever the file's name: a `final_status` field, or one of the Chinese
@@ -27,15 +29,22 @@ const PASSWORD_IN_URL = /:\/\/[^\s:@/]+:([^\s@]+)@/;
 
 /** What the gate may see of a task's folder: the deliverables and the input, without any report about them. */
 export function workFolderOf(root: string, task: Task): WorkFolder {
-  const secrets = projectsIn(root).flatMap((project) => secretsIn(path.join(root, PROJECTS, project, "infra.md")));
+  const secrets = projectsIn(root).flatMap((project) =>
+    secretsIn(path.join(root, PROJECTS, project, CREDENTIALS_FILE)),
+  );
+  // A copy of task.md, or of any text in logs/, is a report too.
   const reportHashes = new Set([digest(fs.readFileSync(taskFile(task)))]);
-  survey(logsFolderOf(task), "logs", (_, bytes) => {
-    if (!bytes.includes(0) && bytes.length > 0) reportHashes.add(digest(bytes));
+  survey(logsAsWorkFolder(task), "logs", (_, bytes) => {
+    const isText = bytes.length > 0 && !bytes.includes(0);
+    if (isText) reportHashes.add(digest(bytes));
   });
-  const present = `output/att-${task.attempt}`;
-  const hasOwnFolder = fs.existsSync(path.join(task.folder, present));
+  const currentOutput = `output/att-${task.attempt}`;
+  const hasCurrentOutput = fs.existsSync(path.join(task.folder, currentOutput));
+  const isOtherAttempt = (folder: string): boolean =>
+    hasCurrentOutput && /^output\/att-[^/]+$/.test(folder) && folder !== currentOutput;
   const isWithheld = (name: string, bytes?: Buffer): boolean => {
-    if (!bytes) return hasOwnFolder && /^output\/att-[^/]+$/.test(name) && name !== present;
+    const isFolder = bytes === undefined;
+    if (isFolder) return isOtherAttempt(name);
     // A file that holds a password is not withheld, because the guard must report it.
     if (secrets.some((secret) => bytes.includes(secret))) return false;
     return /(^|\/)infra\.md$/i.test(name) || reportHashes.has(digest(bytes)) || SELF_REPORT.test(bytes.toString());
@@ -43,18 +52,22 @@ export function workFolderOf(root: string, task: Task): WorkFolder {
   return { root: task.folder, output: "output", input: "input", isWithheld, secrets };
 }
 
-export function logsFolderOf({ folder }: Task): WorkFolder {
+/** A task's logs/ in the form that `survey` reads, where `output` names the subfolder to look at. */
+export function logsAsWorkFolder({ folder }: Task): WorkFolder {
   return { root: folder, output: "logs", isWithheld: (name) => name === `logs/${SCRATCH}`, secrets: [] };
 }
 
-/** Git ignores it, since a command may print anything. */
-export function scratchOf({ folder }: Task): string {
+/** Creates the task's scratch folder if needed, and returns its path. Git ignores it, since logs may hold secrets. */
+export function ensureScratchFolder({ folder }: Task): string {
   const scratch = path.join(folder, "logs", SCRATCH);
   if (!fs.existsSync(scratch)) writeFile(path.join(scratch, ".gitignore"), "*\n");
   return scratch;
 }
 
-/** The whole text of an infra.md, and each credential. One that may be a common word counts only with its label. */
+/**
+ * The texts that must not leak from a credentials file: its whole content, and each password, token or key in it. A short
+ * value such as "admin" also occurs in ordinary text, so its whole line ("password: admin") is returned in its place.
+ */
 function secretsIn(file: string): string[] {
   const text = unlessMissing(() => fs.readFileSync(file, "utf8"))?.trim() ?? "";
   const credentials = text.split(/[\r\n]+/).flatMap((line) => {
@@ -62,7 +75,8 @@ function secretsIn(file: string): string[] {
     const isLabelled = SECRET_LABEL.test(label) && !LOCATION_LABEL.test(label);
     const value = PASSWORD_IN_URL.exec(line)?.[1] ?? (isLabelled ? unwrap(given.trim()) : "");
     if (isUnset(value)) return [];
-    return value.length < 6 || /^([a-z]{1,11}|\d{1,7})$/i.test(value) ? line.trim() : value;
+    const mayBeCommonWord = value.length < 6 || /^([a-z]{1,11}|\d{1,7})$/i.test(value);
+    return mayBeCommonWord ? line.trim() : value;
   });
   return /[\r\n]/.test(text) ? [text, ...credentials] : credentials;
 }

@@ -3,15 +3,15 @@ import { maskSecrets, secretIn } from "../system/secrets";
 import { print } from "./output";
 
 /** The options and arguments that hold free text, which foreman stores. Criteria are never masked. */
-const OPTIONS = [
+const FREE_TEXT_OPTIONS = [
   ...["reason", "notes", "explain", "message", "description"],
   ...["objective", "scope", "outOfScope", "reference", "phase", "next", "did", "blocker", "note", "decision", "role"],
 ];
-const ARGUMENTS = ["text", "goal", "description"];
+const FREE_TEXT_ARGUMENTS = ["text", "goal", "description"];
 
 /** Masks the free text that a verb was given, before the verb sees it. */
 export function maskInput(_program: Command, verb: Command): void {
-  // `remember` refuses a secret and does not mask it, so that the agent writes where the secret is kept.
+  // `remember` must see the real text: it refuses a secret, and tells the agent to note the secret's location instead.
   if (verb.name() === "remember") return;
   let found = false;
   const mask = (text: string): string => {
@@ -20,7 +20,7 @@ export function maskInput(_program: Command, verb: Command): void {
     return masked;
   };
 
-  for (const name of OPTIONS) {
+  for (const name of FREE_TEXT_OPTIONS) {
     const value = verb.getOptionValue(name);
     if (typeof value !== "string" && !Array.isArray(value)) continue;
     const masked = Array.isArray(value) ? value.map(mask) : mask(value);
@@ -28,7 +28,7 @@ export function maskInput(_program: Command, verb: Command): void {
   }
   for (const [at, argument] of verb.registeredArguments.entries()) {
     const given = [verb.processedArgs[at] ?? []].flat().join(" ");
-    const masked = ARGUMENTS.includes(argument.name()) ? mask(given) : given;
+    const masked = FREE_TEXT_ARGUMENTS.includes(argument.name()) ? mask(given) : given;
     if (masked === given) continue;
     verb.processedArgs[at] = argument.variadic ? [masked] : masked;
     verb.args.splice(at, argument.variadic ? verb.args.length : 1, masked);
@@ -36,6 +36,8 @@ export function maskInput(_program: Command, verb: Command): void {
   if (found) print("stderr", "Warning: what looks like a secret in your text is stored as [hidden].\n");
 
   const criteria: string[] = ["accept", "run"].flatMap((name) => verb.getOptionValue(name) ?? []);
-  const what = criteria.map((text) => secretIn(text)).find(Boolean);
-  if (what) print("stderr", `Warning: a criterion holds ${what}, and is stored as written. Name a variable instead.\n`);
+  const kindOfSecret = criteria.map((text) => secretIn(text)).find(Boolean);
+  if (!kindOfSecret) return;
+  const warning = `a criterion holds ${kindOfSecret}, and is stored as written. Use an environment variable instead.`;
+  print("stderr", `Warning: ${warning}\n`);
 }

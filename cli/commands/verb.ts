@@ -34,15 +34,17 @@ export class Call {
 
   /**
    * The root of the OCWS board that this call is meant for, or `undefined` if it is meant for a feature list.
-   * `boardFlags` are the verb's flags that apply to a board. There, any other flag is an error.
+   *
+   * @param flagsAllowedOnBoard The verb's flags that also work on a board, by their names in the options object
+   * (`dryRun` for `--dry-run`). If the call is meant for a board and has any other flag of the verb, this throws.
    */
-  boardRoot(boardFlags: readonly string[] = []): string | undefined {
+  boardRoot(flagsAllowedOnBoard: readonly string[] = []): string | undefined {
     const { verb } = this;
     const { project, feature } = verb.opts();
     const root = boardFor(this.session, project ?? feature ?? verb.args[0]);
     if (!root) return undefined;
     const given = verb.options.filter((option) => verb.getOptionValueSource(option.attributeName()) === "cli");
-    const wrong = given.find((option) => !boardFlags.includes(option.attributeName()));
+    const wrong = given.find((option) => !flagsAllowedOnBoard.includes(option.attributeName()));
     if (wrong) throw new Failure("invalid", `${wrong.long} does not apply to an OCWS board.`, "Leave it out.");
     return root;
   }

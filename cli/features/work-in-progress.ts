@@ -4,7 +4,7 @@ import { findBase } from "../gate/change/base";
 import { differences } from "../gate/change/change";
 import { commitsSince, currentMarker, identitiesBeyond } from "../gate/change/history";
 import { stashes } from "../gate/change/ownership";
-import { contentHash, covers, untrackedSorter } from "../gate/change/untracked";
+import { contentHash, covers, untrackedClassifier } from "../gate/change/untracked";
 import { type Project, requireRepository } from "../project/project";
 import { setupFiles, stateFilter } from "../project/state";
 import { writeFile } from "../system/files";
@@ -37,7 +37,7 @@ export function surveyTree(project: Project): Survey {
   const flags = ["--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "-z", "-uall"];
   const lines = gitList(repository.top, ["status", ...flags]);
   const matching = (pattern: RegExp): string[] => lines.flatMap((line) => pattern.exec(line)?.[1] ?? []);
-  const classify = untrackedSorter(repository.top, { ...readWorktreeState(project), work: undefined });
+  const classify = untrackedClassifier(repository.top, { ...readWorktreeState(project), work: undefined });
   const others = matching(/^\? (.*?)\/?$/s).filter(isUsers);
   const classes = others.map(classify);
   return {

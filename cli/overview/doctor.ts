@@ -28,7 +28,7 @@ export async function doctor(session: Session, options: DoctorOptions): Promise<
       }
     }
   }
-  // Layouts and members share files, and so may find the same fault.
+  // Two layouts, or two members of a team, can share a file. A fault in that file is then found twice.
   const distinct = [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
   return {
     findings: SEVERITIES.flatMap((severity) => distinct.filter((finding) => finding.severity === severity)),

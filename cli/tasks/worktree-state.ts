@@ -37,9 +37,9 @@ export type Target = z.infer<typeof targetSchema>;
 /** Where this tree's finished work lands. */
 const routeSchema = z.object({
   target: targetSchema,
-  /** The tree is one that foreman made, and may reset. */
+  /** Foreman made this worktree, so it holds nothing of the user's and may be reset. */
   disposable: z.boolean(),
-  /** Names this tree in leases. */
+  /** A random id for this working tree. A lease stores it as `tree`. */
   holder: z.string(),
   /** The target's commit that the work was last checked on top of. */
   onto: z.string(),
@@ -67,8 +67,8 @@ const worktreeStateSchema = z.object({
   /** A digest of the dependency files as they were when `ai/init.sh bootstrap` last ran here. */
   bootstrapped: z.optional(z.string()),
   /**
-   * The user's answers about files and folders. A later answer overrides an earlier one. One that is not `current` was
-   * given for an earlier task, and applies only to untracked files.
+   * The paths that the user gave to `--include` and `--exclude`. A later choice overrides an earlier one. A choice that
+   * is not `current` was made for an earlier task, and applies only to untracked files.
    */
   choices: z.prefault(
     z.array(z.object({ path: z.string(), include: z.boolean(), current: z.optional(z.boolean()) })),
@@ -78,7 +78,7 @@ const worktreeStateSchema = z.object({
   byProducts: z.prefault(fingerprints, []),
   /** By-products that the user has been told of. */
   announced: z.prefault(z.array(z.string()), []),
-  /** Data files that tests left behind (moved away while checks run), and data files that the build made. */
+  /** `left`: data files that tests left behind, which are moved aside while checks run. `built`: those the build made. */
   data: z.prefault(z.object({ left: z.array(z.string()), built: z.array(z.string()) }), { left: [], built: [] }),
   /** When checks last ran, from and to: ignored files written then are the checks' own. */
   checkTimes: z.prefault(z.array(z.tuple([z.number(), z.number()])), []),

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { rolesOf } from "../board/files/robots";
 import { ROBOTS } from "../project/layouts/ocws";
-import { NAME_LABELS, type Member, requireTeam } from "../project/members";
+import { type Member, NAME_LABELS, requireTeam } from "../project/members";
 import type { Session } from "../project/session";
 import { readMarkdown } from "../system/markdown/file";
 import { pathFrom, staysWithin } from "../system/paths";

@@ -19,7 +19,8 @@ export function streamId(session: Session, given: string): string {
 
 /** `next`, among the features of one workstream. */
 export async function nextOfStream(session: Session, given: string, options: RoutedNextOptions): Promise<NextResult> {
-  if (options.id !== undefined) throw new Failure("invalid", "--stream takes no id.", "Give one or the other.");
+  if (options.id !== undefined)
+    throw new Failure("invalid", "Give a feature id or --stream, not both.", "Leave one out.");
   const stream = streamId(session, given);
   const workspace = await openWorkspace(atFeatureList(session));
   const { project, config, claims } = workspace;

@@ -6,7 +6,7 @@ import { unlessMissing } from "../../system/errors";
 import { isUnset } from "../../system/markdown/values";
 import { count, someOf } from "../../system/text";
 import { graphProblems } from "../../tasks/graph";
-import { detailedState } from "../files/feature";
+import { standingOf } from "../files/feature";
 import { isNameFor } from "../files/find";
 import { latestReport } from "../files/report";
 import type { State } from "../files/rules";
@@ -64,7 +64,7 @@ export function resultFindings(board: BoardIndex, task: Task, defaultTier: Tier 
     const remedy = `Fill in ${RECORD.finishedAt[0]} and ${RECORD.conclusion[0]} in its task.md.`;
     return [found("no-result", "warning", `is ${state} with no finish time`, remedy)];
   }
-  if ((task.tier ?? defaultTier) === "light" || detailedState(task) !== "claimed") return [];
+  if ((task.tier ?? defaultTier) === "light" || standingOf(task) !== "claimed") return [];
   const report = latestReport(task);
   if (report?.isCurrent && (report.result === "passed" || report.result === "conditional")) return [];
   const remedy = `Set its ${TASK.state[0]} back to done and have it audited. If it was cancelled, set ${TASK.closure[0]} to cancelled.`;

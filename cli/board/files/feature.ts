@@ -72,7 +72,7 @@ export function receiptName({ attempt, criteria, tier, type }: Task): string {
 }
 
 /** Splits `archived`: a task may have been verified, cancelled, or closed with no receipt (`claimed`). */
-export function detailedState(task: Task): Exclude<Task["state"], "archived"> | "verified" | "claimed" | "cancelled" {
+export function standingOf(task: Task): Exclude<Task["state"], "archived"> | "verified" | "claimed" | "cancelled" {
   if (task.state !== "archived") return task.state;
   if (isCancelled(task)) return "cancelled";
   return fs.existsSync(path.join(task.folder, receiptName(task))) ? "verified" : "claimed";

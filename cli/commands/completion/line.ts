@@ -9,8 +9,9 @@ export interface Position {
   /** What has been typed of the last word. */
   word: string;
   /** `--flag=`, if the last word starts with that. */
-  lead: string;
-  takesFlag: boolean;
+  flagPrefix: string;
+  /** The last word may be a flag or a verb: it is not a flag's required value, and does not follow `--`. */
+  canBeFlag: boolean;
   /** The value of `-C`. */
   folder: string | undefined;
 }
@@ -19,32 +20,40 @@ export function positionIn(program: Command, line: string): Position {
   const words = wordsOf(line).slice(1);
   const word = words.pop() ?? "";
   let command = program;
-  let openFlag: Option | undefined;
+  let flagAwaitingValue: Option | undefined;
   let folder: string | undefined;
   let operands = 0;
   let isPastFlags = false;
   for (const each of words) {
-    if (!isPastFlags && !needsValue(openFlag) && each.startsWith("-")) {
+    if (!isPastFlags && !needsValue(flagAwaitingValue) && each.startsWith("-")) {
       isPastFlags = each === "--";
       const flag = flagNamed(command, each);
-      openFlag = flag?.required || flag?.optional ? flag : undefined;
-    } else if (openFlag) {
-      if (openFlag.short === "-C") folder = each;
-      if (!openFlag.variadic) openFlag = undefined;
+      flagAwaitingValue = flag?.required || flag?.optional ? flag : undefined;
+    } else if (flagAwaitingValue) {
+      if (flagAwaitingValue.short === "-C") folder = each;
+      if (!flagAwaitingValue.variadic) flagAwaitingValue = undefined;
     } else {
       const inner = command.commands.find((verb) => verb.name() === each);
       if (inner) command = inner;
       else operands++;
     }
   }
-  const [lead = "", name = ""] = (!isPastFlags && /^(--[\w-]+)=/.exec(word)) || [];
-  const slot = lead ? flagNamed(command, name) : (openFlag ?? argumentAt(command, operands));
-  return { command, slot, word, lead, folder, takesFlag: !isPastFlags && !lead && !needsValue(openFlag) };
+  const [flagPrefix = "", name = ""] = (!isPastFlags && /^(--[\w-]+)=/.exec(word)) || [];
+  const slot = flagPrefix ? flagNamed(command, name) : (flagAwaitingValue ?? argumentAt(command, operands));
+  return {
+    command,
+    slot,
+    word,
+    flagPrefix,
+    folder,
+    canBeFlag: !isPastFlags && !flagPrefix && !needsValue(flagAwaitingValue),
+  };
 }
 
 /** The last word is empty after a space. Quotes are dropped, and nothing is expanded. */
 function wordsOf(line: string): string[] {
   const openQuote = tokenize(line).find(({ kind }) => kind === "quote")?.text ?? "";
+  // A NUL stands for the cursor, so that there is a last word even after a space. It is removed again below.
   return tokenize(`${line}\0${openQuote}`).map(({ text }) => unquote(text).replace("\0", ""));
 }
 

@@ -30,19 +30,19 @@ const SHELL_SAFE = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_./:+,-]{0,200}$/u;
 export function offersFor(program: Command, line: string): Name[] {
   const position = positionIn(program, line);
   return candidates(position)
-    .map(({ name, about = "" }) => ({ name: position.lead + name, about: brief(plain(about), 70) }))
+    .map(({ name, about = "" }) => ({ name: position.flagPrefix + name, about: brief(plain(about), 70) }))
     .filter(({ name }) => name.startsWith(position.word));
 }
 
-function candidates({ command, slot, word, takesFlag, folder }: Position): Name[] {
+function candidates({ command, slot, word, canBeFlag, folder }: Position): Name[] {
   const helper = command.createHelp();
-  if (takesFlag && word.startsWith("-")) {
+  if (canBeFlag && word.startsWith("-")) {
     const flags = [...helper.visibleOptions(command), ...helper.visibleGlobalOptions(command)];
     return flags.map(({ long, short, description }) => ({ name: long ?? short ?? "", about: description }));
   }
   if (slot?.argChoices) return slot.argChoices.map((name) => ({ name }));
   if (!slot) {
-    const verbs = takesFlag ? helper.visibleCommands(command) : [];
+    const verbs = canBeFlag ? helper.visibleCommands(command) : [];
     return verbs.map((verb) => ({ name: verb.name(), about: helper.subcommandDescription(verb) }));
   }
   const kind = kindOf(command, slot);

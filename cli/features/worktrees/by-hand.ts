@@ -9,7 +9,7 @@ import type { DoneResult } from "../done";
 import type { NextOptions, NextResult } from "../next";
 import { commitListEdits } from "./home";
 import { land } from "./land";
-import { dropLease, type LeaseTerms } from "./leases";
+import { dropLease, type LeaseOptions } from "./leases";
 import { park } from "./park";
 import { syncAndClaim } from "./take";
 import { publishState, targetOf } from "./target";
@@ -19,7 +19,7 @@ import { openWorktree, removeWorktree, routeOf, setRoute, updateRoute } from "./
 // `next`, `done` and `release` in a worktree or with a remote, when a person or an agent runs them and not the loop.
 
 /** After `next`, no process keeps running to renew a lease. So the lease lasts as long as a local claim. */
-const BY_HAND: LeaseTerms = { seconds: LAPSE_MS / 1000, renewed: false };
+const BY_HAND: LeaseOptions = { seconds: LAPSE_MS / 1000, isRenewedByThisProcess: false };
 
 export interface RouteOptions {
   worktree?: boolean;
@@ -46,7 +46,7 @@ export async function nextToLand(
   await landLeftover(inside, project);
   const { leasedElsewhere: _, ...result } = await syncAndClaim(inside, project, {
     id: options.id,
-    leaseTerms: BY_HAND,
+    leaseOptions: BY_HAND,
   });
   if (result.kind === "claimed" || project === here) return result;
   removeWorktree(here, project);

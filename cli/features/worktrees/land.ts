@@ -20,7 +20,7 @@ import type { Target } from "../../tasks/worktree-state";
 import { checkpointPass } from "../commit/journal";
 import { commitState } from "../commit/state-commit";
 import { fastForward, TreeInUse, updatedTip } from "./home";
-import { claimRef, type LeaseTerms } from "./leases";
+import { claimRef, type LeaseOptions } from "./leases";
 import { keepOnBranch } from "./park";
 import { prepareWorktree } from "./prepare";
 import { abortRebase, baseOfWork, rebase } from "./rebase";
@@ -50,7 +50,7 @@ export async function land(
   session: Session,
   project: Project,
   feature: string,
-  leaseTerms: LeaseTerms,
+  leaseOptions: LeaseOptions,
 ): Promise<Landing> {
   const repository = requireRepository(project);
   abortRebase(project);
@@ -65,7 +65,7 @@ export async function land(
     const tip = await updatedTip(project, target);
     if (isAncestor(project, "HEAD", tip)) return finishLanding(project, feature, { kind: "landed", commit: head() });
     const onTarget = featureAt(tip);
-    if ((onTarget && !isOpen(onTarget)) || !(await renewLease(project, feature, leaseTerms))) {
+    if ((onTarget && !isOpen(onTarget)) || !(await renewLease(project, feature, leaseOptions))) {
       const parked = keepOnBranch(repository.top, slug(feature), head());
       git(repository.top, ["reset", "--quiet", "--keep", tip]);
       return finishLanding(project, feature, { kind: "lost", parked, status: onTarget?.status });

@@ -16,18 +16,21 @@ import { CLAIM_REFS, remoteDown, remoteGit, seenRefs } from "./target";
 const leaseSchema = z.object({
   version: z.literal(1),
   feature: z.string(),
-  /** The id of the tree that holds it. `host` is only for messages. */
+  /** The id of the working tree that holds the lease: the `holder` of that tree's route. It is not a git tree. */
   tree: z.string(),
+  /** The machine's name, used only in messages. */
   host: z.string(),
-  /** The loop that renews it, if one does. */
+  /** The process of `foreman run` that renews the lease, or `null` if `foreman next` took it. */
   process: z.nullable(z.string()),
   expires: z.string(),
 });
 export type Lease = z.infer<typeof leaseSchema> & { commit: string };
 
-export interface LeaseTerms {
+export interface LeaseOptions {
+  /** How long the lease lasts without a renewal. */
   seconds: number;
-  renewed: boolean;
+  /** This process keeps renewing the lease, so the lease ends early if the process dies. */
+  isRenewedByThisProcess: boolean;
 }
 
 export function claimRef(project: Project, feature: string): string {
@@ -45,7 +48,7 @@ export function leasesSeen(project: Project): Lease[] {
   });
 }
 
-/** Whether another tree holds it. A lease ends early if its process is known to be dead. */
+/** Whether another working tree holds the lease. A lease ends early if its process is known to be dead. */
 export function isHeldByAnother(project: Project, lease: Lease): boolean {
   if (isOurs(project, lease)) return false;
   return Date.parse(lease.expires) > Date.now() && (lease.process === null || isAlive(lease.process) !== false);
@@ -55,21 +58,24 @@ export function isOurs(project: Project, lease: Lease): boolean {
   return lease.tree === readWorktreeState(project).route?.holder;
 }
 
-/** Creates or replaces a feature's claim, if the remote still has `expected` there. Only one push can win. */
+/**
+ * Creates or replaces a feature's lease, if the remote still has the commit `expected` there (`undefined`: no lease).
+ * Returns `false` if another worker changed the lease first. Throws if the remote is down or refuses such pushes.
+ */
 export async function writeLease(
   project: Project,
   remote: string,
   feature: string,
   expected: string | undefined,
-  leaseTerms: LeaseTerms,
+  leaseOptions: LeaseOptions,
 ): Promise<boolean> {
   const lease: z.infer<typeof leaseSchema> = {
     version: 1,
     feature,
     tree: readWorktreeState(project).route?.holder ?? randomUUID(),
     host: os.hostname(),
-    process: leaseTerms.renewed ? thisProcess() : null,
-    expires: new Date(Date.now() + leaseTerms.seconds * 1000).toISOString(),
+    process: leaseOptions.isRenewedByThisProcess ? thisProcess() : null,
+    expires: new Date(Date.now() + leaseOptions.seconds * 1000).toISOString(),
   };
   const commit = git(project.root, ["commit-tree", "--no-gpg-sign", emptyTree(project.root)], {
     input: JSON.stringify(lease),
@@ -86,6 +92,7 @@ export async function dropLease(project: Project): Promise<void> {
   updateWorktreeState(project, () => ({ route: { ...route, lease: null } }));
 }
 
+/** Returns `false` if the remote no longer has `expected`. An empty `commit` deletes the ref. */
 async function pushClaim(
   project: Project,
   remote: string,

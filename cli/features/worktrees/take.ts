@@ -9,7 +9,7 @@ import { deleteTaskHistory } from "../../tasks/task-history";
 import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
 import { type NextResult, next } from "../next";
 import { fastForward, TreeInUse, updatedTip } from "./home";
-import { dropLease, isHeldByAnother, isOurs, type LeaseTerms, leasesSeen, writeLease } from "./leases";
+import { dropLease, isHeldByAnother, isOurs, type LeaseOptions, leasesSeen, writeLease } from "./leases";
 import { park } from "./park";
 import { prepareWorktree } from "./prepare";
 import { tipOf } from "./target";
@@ -19,7 +19,7 @@ export interface ClaimOptions {
   id?: string;
   /** Features not to be handed out, each with who has it. */
   taken?: () => ReadonlyMap<string, string>;
-  leaseTerms: LeaseTerms;
+  leaseOptions: LeaseOptions;
   /** The caller is the unattended loop. */
   byLoop?: boolean;
 }
@@ -29,12 +29,12 @@ export type ClaimResult = NextResult & { leasedElsewhere?: string[] };
 
 /** Updates a tree to its target and claims a feature, also on the remote. If the tree has a claim, that is resumed. */
 export async function syncAndClaim(session: Session, project: Project, options: ClaimOptions): Promise<ClaimResult> {
-  const { id, taken, leaseTerms, byLoop } = options;
+  const { id, taken, leaseOptions, byLoop } = options;
   const { target, disposable } = routeOf(project);
   const held = new Claims(project, session).mine()?.feature;
   if (held !== undefined) {
     updateRoute(project, { feature: held });
-    if (await renewLease(project, held, leaseTerms)) return next(session, { byLoop });
+    if (await renewLease(project, held, leaseOptions)) return next(session, { byLoop });
     session.progress(
       `Another worker has taken ${held} over; the work here is parked on ${park(project, held) ?? "no branch"}`,
     );
@@ -56,7 +56,7 @@ export async function syncAndClaim(session: Session, project: Project, options: 
     const expected = leases.find((lease) => lease.feature === feature)?.commit;
     // Since the fetch, its last holder may have landed it and freed the lease.
     if (
-      (await writeLease(project, target.remote, feature, expected, leaseTerms)) &&
+      (await writeLease(project, target.remote, feature, expected, leaseOptions)) &&
       (await isStillOpen(project, feature))
     )
       return result;
@@ -66,14 +66,14 @@ export async function syncAndClaim(session: Session, project: Project, options: 
 }
 
 /** Renews this tree's lease, or takes it again if it expired and nobody else did. Returns whether it is ours. */
-export async function renewLease(project: Project, feature: string, leaseTerms: LeaseTerms): Promise<boolean> {
+export async function renewLease(project: Project, feature: string, leaseOptions: LeaseOptions): Promise<boolean> {
   const { target, lease } = routeOf(project);
   if (!target.remote) return true;
-  if (lease && (await writeLease(project, target.remote, feature, lease, leaseTerms))) return true;
+  if (lease && (await writeLease(project, target.remote, feature, lease, leaseOptions))) return true;
   if (!(await isStillOpen(project, feature))) return false;
   const present = leasesSeen(project).find((each) => each.feature === feature);
   if (present && !isOurs(project, present) && isHeldByAnother(project, present)) return false;
-  return writeLease(project, target.remote, feature, present?.commit, leaseTerms);
+  return writeLease(project, target.remote, feature, present?.commit, leaseOptions);
 }
 
 async function isStillOpen(project: Project, id: string): Promise<boolean> {

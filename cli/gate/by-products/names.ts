@@ -25,11 +25,11 @@ const FIXTURE = /(^|\/)(_*fixtures?_*|testdata|seeds?|tests?|__tests__|assets|pu
 export const DATA_FOLDER = /(^|\/)\.?(data|db|var|storage)\/$/;
 
 /**
- * Whether a file is a report or data, and so is moved aside during checks. `left` holds the data files that tests were
- * seen to create. Paths are relative to `top`.
+ * Whether a file is a report or data, and so is moved aside during checks. `leftByTests` holds the data files that
+ * tests were seen to create. Paths are relative to `top`.
  */
-export function isReportOrData(top: string, file: string, left: readonly string[]): boolean {
-  const fits = isReport(top, file) || isDatabase(top, file) || (left.includes(file) && mayBeData(top, file));
+export function isReportOrData(top: string, file: string, leftByTests: readonly string[]): boolean {
+  const fits = isReport(top, file) || isDatabase(top, file) || (leftByTests.includes(file) && mayBeData(top, file));
   return fits && fs.lstatSync(path.join(top, file), { throwIfNoEntry: false })?.isFile() === true;
 }
 
@@ -53,8 +53,8 @@ export function isSqlite(file: string): boolean {
   return DATABASE.test(file);
 }
 
-/** The database that a journal belongs to, or else the file itself. */
-export function mainFile(file: string): string {
+/** `app.db` for SQLite's side files `app.db-wal`, `app.db-shm` and `app.db-journal`. Any other path is returned as it is. */
+export function mainFileOf(file: string): string {
   return file.replace(DATABASE, ".$1");
 }
 

@@ -25,8 +25,8 @@ export class SetAsideFiles {
     move(path.join(this.repository.top, file), path.join(this.folder, file));
   }
 
-  /** Leaves a copy in the file's place. */
-  takeOriginal(file: string): void {
+  /** The check can then write to the copy, and the original is safe. */
+  takeAndLeaveCopy(file: string): void {
     this.take(file);
     fs.copyFileSync(path.join(this.folder, file), path.join(this.repository.top, file), fs.constants.COPYFILE_FICLONE);
   }

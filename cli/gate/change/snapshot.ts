@@ -7,7 +7,7 @@ import { resolveCommit, tryGit } from "../../system/git";
 import { readWorktreeState, type WorkInProgress } from "../../tasks/worktree-state";
 import { type Candidate, type Doubt, ownershipSorter } from "./ownership";
 import { buildTree, rawDifferences, ScratchIndex, treeEntries } from "./trees";
-import { covers, pathOnDisk, type UntrackedKind, untrackedSorter } from "./untracked";
+import { covers, pathOnDisk, type UntrackedKind, untrackedClassifier } from "./untracked";
 
 export interface Snapshot {
   /** The judged tree: HEAD with the task's work as it is on disk, without state and ignored files. */
@@ -41,7 +41,7 @@ export function takeSnapshot(
     const listing = listFiles(index);
     const others = listing.others.filter((entry) => !isState(withoutSlash(entry)) && !setup.includes(entry));
     const treeState = { ...readWorktreeState(project), work };
-    const kindOf = untrackedSorter(repository.top, treeState);
+    const kindOf = untrackedClassifier(repository.top, treeState);
     const untracked: Snapshot["untracked"] = { work: [], cache: [], excluded: [], "by-product": [], undecided: [] };
     const ownershipOf = ownershipSorter(project, treeState);
     const rest: Pick<Snapshot, "aside" | "doubts" | "nested"> = { aside: [], doubts: [], nested: [] };

@@ -11,10 +11,17 @@ const CACHE =
   /(^|\/)(node_modules|__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache|\.venv|[^/]+\.egg-info|\.claude\/worktrees|\.husky\/_)(\/|$)|(^|\/)(\.DS_Store|\.claude\/settings\.local\.json)$/;
 const HASHED_BYTES = 1024 * 1024;
 
+/**
+ * - `work`: part of the task's change.
+ * - `cache`: installed packages, or a tool's cache.
+ * - `excluded`: left out by `--exclude`, or older than work that `foreman run` did.
+ * - `by-product`: written by a check, or a test report or a database.
+ * - `undecided`: there before the claim and unchanged since, so the user must say whether it belongs.
+ */
 export type UntrackedKind = "work" | "cache" | "excluded" | "by-product" | "undecided";
 
-/** Decides which untracked files are the claim's work. Paths are from the repository's top. */
-export function untrackedSorter(top: string, treeState: WorktreeState): (file: string) => UntrackedKind {
+/** Returns a function that gives the kind of an untracked file. Paths are from the repository's top. */
+export function untrackedClassifier(top: string, treeState: WorktreeState): (file: string) => UntrackedKind {
   const byProducts = new Map(treeState.byProducts);
   const predating = new Map(treeState.work?.predating);
   return (file) => {

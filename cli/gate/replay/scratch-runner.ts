@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { digest } from "../../system/digest";
 import { withoutUsersVariables } from "../../system/environment";
 import { checkResultSchema } from "../../tasks/receipt";
-import { leftData } from "../by-products/clean-slate";
+import { dataLeftByTests } from "../by-products/clean-slate";
 import type { Change } from "../change/change";
 import { Copy } from "../change/copy";
 import type { Snapshot } from "../change/snapshot";
@@ -103,7 +103,7 @@ export class ScratchRunner {
   private prepare(copy: Copy, { entries, newCode, isolated }: Omit<Experiment, "label">): Place {
     const { project, terms } = this.submission;
     const { cache, excluded } = this.snapshot.untracked;
-    this.extras ??= findExtras(this.change.repository, [...cache, ...excluded], leftData(project));
+    this.extras ??= findExtras(this.change.repository, [...cache, ...excluded], dataLeftByTests(project));
     const extras = isolated ? { installed: this.extras.installed, local: [], outputs: [] } : this.extras;
     provision(copy, entries, extras, newCode && !terms.checks.build);
     const cwd = path.join(copy.top, project.prefix);

@@ -3,7 +3,7 @@ import path from "node:path";
 import { AUDITS_FILE } from "../../board/files/audits";
 import { latestReport, TERMS_FILE } from "../../board/files/report";
 import { attemptFolder, TASK, type Task } from "../../board/files/task";
-import { scratchOf } from "../../board/work-folder";
+import { ensureScratchFolder } from "../../board/work-folder";
 import { ROBOTS } from "../../project/layouts/ocws";
 import { readText, writeFile } from "../../system/files";
 import { standingCorrections } from "../../team/files/corrections";
@@ -30,7 +30,7 @@ export function workAreaOf(root: string, task: Task): WorkArea {
     };
     return { env: {}, end };
   };
-  return { folder: task.folder, logFolder: scratchOf(task), writable: [path.join(root, ROBOTS)], protect };
+  return { folder: task.folder, logFolder: ensureScratchFolder(task), writable: [path.join(root, ROBOTS)], protect };
 }
 
 /** The implementer's whole prompt. `refusal` comes from this run, and has more detail than the auditor's report. */

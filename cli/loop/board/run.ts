@@ -6,7 +6,7 @@ import { actorOf } from "../../board/files/robots";
 import { type Actor, requireRole } from "../../board/files/rules";
 import type { Task } from "../../board/files/task";
 import { isFor, type Pending, pendingIn, viewBoard } from "../../board/view";
-import { SCRATCH, scratchOf } from "../../board/work-folder";
+import { ensureScratchFolder, SCRATCH } from "../../board/work-folder";
 import { readConfig } from "../../project/config";
 import { projectAt } from "../../project/project";
 import type { Session } from "../../project/session";
@@ -96,7 +96,7 @@ function isAvailable(root: string, actor: Actor, pending: Pending, only: string 
 
 function lockTask(task: Task): boolean {
   if (isLocked(task) || task.state === "archived") return false;
-  scratchOf(task);
+  ensureScratchFolder(task);
   writeFile(lockFile(task), JSON.stringify({ version: 1, owner: thisProcess() }));
   return true;
 }

@@ -2,7 +2,7 @@ import type { ClaimedTask } from "../../features/next";
 import { openProject } from "../../features/workspace";
 import { TreeInUse } from "../../features/worktrees/home";
 import { type Landing, land } from "../../features/worktrees/land";
-import type { LeaseTerms } from "../../features/worktrees/leases";
+import type { LeaseOptions } from "../../features/worktrees/leases";
 import { park } from "../../features/worktrees/park";
 import { type ClaimResult, renewLease, syncAndClaim } from "../../features/worktrees/take";
 import { RemoteDown } from "../../features/worktrees/target";
@@ -22,7 +22,7 @@ const MAX_UNLANDED = 3;
 
 /** One or more workers, each in a worktree of its own, landing on one target. */
 export class Workers {
-  private readonly leaseTerms: LeaseTerms;
+  private readonly leaseOptions: LeaseOptions;
   /** Workers that have, or may be about to have, a feature in progress. */
   private busy = 0;
   /** Counts the features that have ended, so that idle workers know when to look again. */
@@ -39,7 +39,7 @@ export class Workers {
     /** Its `agent` is the name that a lone worker claims under. */
     private readonly session: Session,
   ) {
-    this.leaseTerms = { seconds: run.config.timeouts.lease, renewed: true };
+    this.leaseOptions = { seconds: run.config.timeouts.lease, isRenewedByThisProcess: true };
   }
 
   /** Worktrees in which an earlier run with more workers left work are finished too. */
@@ -93,14 +93,14 @@ export class Workers {
   }
 
   private async takeAndBuild(context: (feature: string) => WorkerContext): Promise<ClaimResult | undefined> {
-    const { leaseTerms } = this;
+    const { leaseOptions } = this;
     const { queue } = this.run;
     const { session, project } = context("");
     // One at a time, so that --max-features is never exceeded.
     const result = await this.claimingLock.run(async () => {
       if (!queue.hasRoom() || mustStop(this.run)) return undefined;
       const taken = await this.retryWhileRemoteIsDown(context(""), () =>
-        syncAndClaim(session, project, { id: queue.only, taken: () => queue.taken(), leaseTerms, byLoop: true }),
+        syncAndClaim(session, project, { id: queue.only, taken: () => queue.taken(), leaseOptions, byLoop: true }),
       );
       if (taken?.kind === "claimed") queue.begin(taken.feature.id);
       return taken;
@@ -115,9 +115,9 @@ export class Workers {
     const leaseLock = new Mutex();
     const renew = (): Promise<unknown> =>
       leaseLock
-        .run(() => renewLease(context.project, feature, this.leaseTerms))
+        .run(() => renewLease(context.project, feature, this.leaseOptions))
         .catch((error) => this.warn(`The lease on ${feature} was not renewed: ${error.message}`));
-    const timer = this.target.remote ? setInterval(renew, (this.leaseTerms.seconds * 1000) / 4) : undefined;
+    const timer = this.target.remote ? setInterval(renew, (this.leaseOptions.seconds * 1000) / 4) : undefined;
     const landNow = (progress = context.session.progress): Promise<Landing | undefined> =>
       this.landingLock.run(() =>
         leaseLock.run(() => this.land({ ...context, session: context.session.with({ progress }) })),
@@ -140,7 +140,7 @@ export class Workers {
 
   private async land(context: WorkerContext): Promise<Landing | undefined> {
     const landing = await this.retryWhileRemoteIsDown(context, () =>
-      land(context.session, context.project, context.feature, this.leaseTerms),
+      land(context.session, context.project, context.feature, this.leaseOptions),
     );
     if (landing?.kind === "lost") {
       this.run.queue.forget(context.feature);
@@ -178,7 +178,7 @@ export class Workers {
     const elsewhere = result.waiting.some(
       ({ id, reason }) => reason === "taken" && result.leasedElsewhere?.includes(id),
     );
-    if (elsewhere) await pause(this.run, Math.min(POLL_SECONDS.remote, this.leaseTerms.seconds / 4));
+    if (elsewhere) await pause(this.run, Math.min(POLL_SECONDS.remote, this.leaseOptions.seconds / 4));
     while (!elsewhere && this.endings === seen && this.busy > 0 && !mustStop(this.run))
       await pause(this.run, POLL_SECONDS.local);
     return elsewhere || this.endings !== seen;
