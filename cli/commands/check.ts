@@ -11,7 +11,7 @@ type Options = GateOptions & { id?: string };
 
 export function withGateOptions(verb: Command): Command {
   return verb
-    .option("--explain <why>", "ask the reviewer to accept what the guard or the replay refused, with your reason")
+    .option("--explain <why>", "ask the reviewer to accept a finding, or to withdraw a defect, with your reason")
     .option("--include <path...>", "commit these files, though they may not be this feature's work")
     .option("--exclude <path...>", "leave these files out of the commit, and as they are on disk");
 }

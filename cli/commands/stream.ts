@@ -113,7 +113,7 @@ function pause(group: Command): void {
 
 function resume(group: Command): void {
   withTarget(group, "resume")
-    .description("continue a paused workstream, or bring one back from the archive")
+    .description("continue a paused or archived workstream")
     .action((name: string | undefined, { thread }, verb: Command) =>
       perform(
         verb,

@@ -178,7 +178,7 @@ describe("checks", () => {
     const box = (await shop({ checks: { lint: "echo // >> src/cart.js", test: "node --test" } })).write(TOTAL_WORK);
     expect(await box.foreman("done")).toMatchObject({
       code: 1,
-      stdout: expect.stringMatching(/twice running: src\/cart.js/),
+      stdout: expect.stringMatching(/twice in a row: src\/cart.js/),
     });
   });
 

@@ -170,7 +170,7 @@ describe.concurrent("in place", () => {
   test("is where a project with an ignored ai/ is built", async () => {
     const box = await unattended({ features: ["a", "b"] });
     box.git("rm", "-rq", "--cached", "ai");
-    box.write({ ".gitignore": "ai/\n" }).commit();
+    box.write({ ".gitignore": "ai/\n" }).script({ evidence: "src/cart.js" }).commit();
     const result = await run(box);
     expect([result.code, box.git("ls-files", "ai"), box.receipts().length], result.output).toEqual([0, "", 2]);
     expect(warningsOf(result)).toContain("ai/ is ignored");

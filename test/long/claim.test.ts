@@ -152,7 +152,7 @@ describe("a tree holds one body of work", () => {
     });
     expect(await box.foreman("done", "cart.tax")).toMatchObject({
       code: 1,
-      stderr: expect.stringContaining("claimed by bob"),
+      stderr: expect.stringContaining("held by bob"),
     });
     await box.ok("release", "--as", "bob");
     await box.ok("done");

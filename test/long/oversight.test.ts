@@ -3,8 +3,9 @@ import { feature, listOf, shop } from "../support/project";
 import { CLI } from "../support/sandbox";
 
 const FILES = { "src/cart.js": "// cart\n" };
-const plain = async (options) =>
-  (await shop({ files: FILES, checks: {}, ...options })).write({ "src/cart.js": "// total\n" });
+const WORK = { "src/cart.js": "// total\n" };
+const bare = (options) => shop({ files: FILES, checks: {}, ...options });
+const plain = async (options) => (await bare(options)).write(WORK);
 const done = async (box, ...args) => (await box.foreman("done", "--json", ...args)).json;
 const kinds = ({ findings }) => findings.filter(({ severity }) => severity === "block").map(({ kind }) => kind);
 const asked = (box) => box.calls().map(({ name }) => name);
@@ -28,9 +29,11 @@ describe("the critical tier", () => {
   });
 
   test("does not count one vendor twice, and does not ask the first again", async () => {
-    const box = await plain({ features, reviewers: ["acme", "twin", "beta"], claim: false });
+    const box = await bare({ features, reviewers: ["acme", "twin", "beta"], claim: false });
     await box.ok("config", "agents.twin.vendor", "acme");
+    box.commit();
     await box.ok("next");
+    box.write(WORK);
     expect((await box.script({ text: "" }, "beta").foreman("done")).code).toBe(3);
     await box.script({}, "beta").ok("done");
     expect(asked(box)).toEqual(["acme", "beta", "beta"]);
@@ -60,8 +63,9 @@ describe("approve", () => {
   });
 
   test("lets changed terms stand with no reviewer, for a claim held under a name", async () => {
-    const box = await plain({ config: { reviewers: ["codex"] }, claim: false });
+    const box = await bare({ config: { reviewers: ["codex"] }, claim: false });
     await box.ok("next", "--as", "bob");
+    box.write(WORK);
     await box.ok("edit", "cart.total", "--tier", "light", "--run", "true");
     expect(await box.foreman("done", "--as", "bob", "--explain", "No reviewer")).toMatchObject({
       code: 3,

@@ -50,7 +50,7 @@ describe("git hooks", () => {
 
   test("one that keeps slipping something else into the commit gets none", async () => {
     const box = hook(await ready(), "pre-commit", "echo // >> src/cart.js; git add -A");
-    expect(await box.foreman("done")).toMatchObject({ code: 1, stdout: expect.stringContaining("twice running") });
+    expect(await box.foreman("done")).toMatchObject({ code: 1, stdout: expect.stringContaining("twice in a row") });
     expectNothingRecorded(box);
   });
 

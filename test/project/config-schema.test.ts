@@ -23,5 +23,5 @@ test("every key has a description, and a default where it has one", () => {
     ...(additionalProperties ? undescribed(additionalProperties) : []),
   ];
   expect(undescribed(generated)).toEqual([]);
-  expect(generated.properties.timeouts.properties.review).toMatchObject({ default: 300, exclusiveMinimum: 0 });
+  expect(generated.properties.timeouts.properties.review).toMatchObject({ default: 900, exclusiveMinimum: 0 });
 });
