@@ -9,7 +9,7 @@ import { noticesOf } from "./files/notice";
 import { actorOf, robotsIn, rolesOf } from "./files/robots";
 import { type Actor, MOVES } from "./files/rules";
 import { TASK } from "./files/task";
-import { type BoardView, describeBoard, isFor, nextCommand, type Pending, pendingIn, viewBoard } from "./view";
+import { type BoardView, describeBoard, mayMakeMove, nextCommand, type Pending, pendingIn, viewBoard } from "./view";
 
 /** A robot gets its own tasks and events. The owner gets the whole board. */
 export async function contextPart(root: string, { session }: ContextRequest): Promise<ContextPart> {
@@ -27,7 +27,7 @@ export async function contextPart(root: string, { session }: ContextRequest): Pr
     const robots = robotsIn(root).map((name) => `${name}: ${rolesText(rolesOf(root, name))}`);
     sections.push(listSection("Robots", 1, robots, `${ROBOTS}/`), pendingSection("Open", pending));
   } else {
-    const mine = pending.filter((each) => isFor(actor, each));
+    const mine = pending.filter((each) => mayMakeMove(actor, each));
     const waiting = mine.filter(({ move }) => move !== "submit");
     const events = listSection("Unread events", 4, unreadEvents(root, actor.name), `${ROBOTS}/${actor.name}/inbox/`);
     sections.push(...inProgress(board, mine), pendingSection("Waiting for you", waiting), { ...events, keep: "last" });

@@ -1,4 +1,4 @@
-import { lackOf } from "../features/verify/receipts";
+import { whatReceiptLacks } from "../features/verify/receipts";
 import { approvalOf } from "../gate/gate";
 import { blankEvidence, type Stop, type Verdict } from "../gate/verdict";
 import { survey } from "../gate/work/folder-contents";
@@ -27,7 +27,7 @@ export async function done(session: Session, root: string, { id, explain }: Audi
     fromReceipt(subject, report) ??
     (await fromManualReport(session, subject, report)) ??
     (await auditCase(session, subject, actor, explain));
-  return audited.verdict.stop ? { ...audited, verified: false } : close(subject, actor, audited);
+  return audited.verdict.stop ? { ...audited, verified: false } : archiveIfUnchanged(subject, actor, audited);
 }
 
 /** The result of an earlier audit, if the deliverables and the terms are still the same. */
@@ -36,8 +36,8 @@ function fromReceipt({ root, task, terms, delivered }: TaskCase, report: Report 
   const isSameWork = receipt?.tree === delivered.hash && receipt.terms === digest(terms);
   if (!isSameWork || !report?.isCurrent || report.name !== receipt.report || report.result !== "passed")
     return undefined;
-  // `close` checks the supervisor's approval, so a critical task is treated as a standard one here.
-  if (lackOf({ ...receipt, tier: receipt.tier === "light" ? "light" : "standard" })) return undefined;
+  // `archiveIfUnchanged` checks the supervisor's approval, so a critical task is treated as a standard one here.
+  if (whatReceiptLacks({ ...receipt, tier: receipt.tier === "light" ? "light" : "standard" })) return undefined;
   const { report: name, tree, files, leftOut, checks, findings, explanation, approval, reviews, passedOver } = receipt;
   const evidence = { files, leftOut, checks, findings, explanation, approval, reviews, passedOver };
   return { ...bareResult(task, { ...blankEvidence(tree), ...evidence }), report: pathInTask(root, task, name) };
@@ -69,7 +69,7 @@ async function fromManualReport(
   return verdict.stop?.step === "guard" ? undefined : outcome(verdict);
 }
 
-function close({ root, task, terms, tier, work }: TaskCase, actor: Actor, audited: Audited): Closed {
+function archiveIfUnchanged({ root, task, terms, tier, work }: TaskCase, actor: Actor, audited: Audited): Closed {
   const { tree } = audited.verdict;
   return ifUnchanged(root, task, () => {
     const approval = approvalOf({ approval: readAudits(task).approval, approver: undefined, terms }, tree);

@@ -14,7 +14,7 @@ import type { Finding } from "../tasks/receipt";
 import type { Terms } from "../tasks/terms";
 import { type Audits, readAudits } from "./files/audits";
 import type { Task } from "./files/task";
-import { fixedTerms, presentTerms } from "./files/terms";
+import { currentTerms, readOrSaveTerms } from "./files/terms";
 import { ensureScratchFolder, workFolderOf } from "./work-folder";
 
 const WITHOUT_INTERFACE = /^([AD]\b|后端|文档|backend|doc|config)/i;
@@ -41,10 +41,10 @@ export interface TaskCase {
 export function caseOf(session: Session, root: string, task: Task): TaskCase {
   if (session.isImplementer)
     throw new Failure("refused", "An implementer judges no work.", "Put the deliverables in output/, and end.");
-  const present = presentTerms(root, task);
+  const present = currentTerms(root, task);
   if (task.criteria.length === 0 && present.terms.tier !== "light")
     throw new Failure("refused", `${task.id} has no criteria.`, "Write them under 验收标准 in its task.md.");
-  const fixed = fixedTerms(task, present);
+  const fixed = readOrSaveTerms(task, present);
   const work = workFolderOf(root, task);
   const delivered = survey(work, work.output);
   const types = [fixed.type, present.type].flatMap((type) => type ?? []);

@@ -9,7 +9,7 @@ import { actorOf } from "./files/robots";
 import { RECORD, readTask } from "./files/task";
 import {
   describeBoard,
-  isFor,
+  mayMakeMove,
   nextCommand,
   type Pending,
   pendingIn,
@@ -43,7 +43,7 @@ export function status(session: Session, root: string): BoardStatus {
   const stats = statsOf(views, { isVerified: ({ id }) => verified.has(id) }, "standard");
   const pending = pendingIn(board);
   const actor = actorOf(root, session.agent);
-  const first = pending.find((each) => isFor(actor, each));
+  const first = pending.find((each) => mayMakeMove(actor, each));
   const next = views.find(({ id }) => id === first?.id);
   // A board has no progress log, so each task's last update is shown as a log entry. STEP is the log's type for work done.
   const recentActivity = board.entries
@@ -98,6 +98,6 @@ export function show(session: Session, root: string, given: string): TaskDetail 
     pending,
     report: latestReport(task) ?? null,
     conclusion: task.file.list(RECORD.conclusion),
-    next: pending && isFor(actor, pending) ? nextCommand(actor, [pending]) : "foreman status",
+    next: pending && mayMakeMove(actor, pending) ? nextCommand(actor, [pending]) : "foreman status",
   };
 }

@@ -79,13 +79,13 @@ function claim(root: string, notice: Mail, actor: Actor, dryRun: boolean): Claim
   const claimTask = (task: Task): Claim | undefined => {
     if (!readMail(root, notice)) return undefined;
     // Someone changed task.md by hand, and did not move the notice.
-    const isBehind = notice.tray === "inbox" ? task.state === "working" : ENDED.includes(task.state);
+    const isNoticeOutdated = notice.tray === "inbox" ? task.state === "working" : ENDED.includes(task.state);
     const isOpen = task.state === "assigned" || task.state === "working";
-    if (!isForThisAttempt(notice, task) || !(isBehind || isOpen)) {
+    if (!isForThisAttempt(notice, task) || !(isNoticeOutdated || isOpen)) {
       const message = `${notice.path} disagrees with ${task.id}, which is ${task.state} for ${task.assignee ?? "nobody"}.`;
       throw new Failure("refused", message, REBUILD);
     }
-    if (isBehind && !dryRun) placeNotice(root, task, [notice.robot]);
+    if (isNoticeOutdated && !dryRun) placeNotice(root, task, [notice.robot]);
     if (task.state !== "assigned") return task.state === "working" ? { task, resumed: true } : undefined;
     const started = dryRun ? task : start(root, notice, actor);
     return started && { task: started, resumed: notice.tray === "working" };

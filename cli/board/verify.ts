@@ -1,5 +1,5 @@
 import type { Fault } from "../features/verify/fault";
-import { lackOf } from "../features/verify/receipts";
+import { whatReceiptLacks } from "../features/verify/receipts";
 import type { Recheck, Verifiable, VerifyOptions } from "../features/verify/verify";
 import { type CheckRun, checksOf } from "../gate/checks";
 import { folderProject, runInFolder } from "../gate/work/folder";
@@ -73,7 +73,8 @@ function examine(task: Task, work: WorkFolder): TaskReceipt | Fault {
     const isOfTier = task.tier === undefined || TIERS.indexOf(receipt?.tier ?? "light") >= TIERS.indexOf(task.tier);
     if (!receipt || !isOfTier || digest(givenFor) !== digest([task.id, task.attempt, task.criteria]))
       return fault("bad-receipt", "has a receipt that was given for something else");
-    const lack = lackOf(receipt) ?? (readReport(task, receipt.report)?.result !== "passed" && "no passing report");
+    const lack =
+      whatReceiptLacks(receipt) ?? (readReport(task, receipt.report)?.result !== "passed" && "no passing report");
     if (lack) return fault("bad-receipt", `has a receipt with ${lack}`);
     const changed = differing(receipt.files, survey(work, work.output));
     return changed.length > 0

@@ -100,13 +100,13 @@ export function pendingIn({ entries, views }: BoardView): Pending[] {
 }
 
 /** Whether this actor may make the move that a task waits for. */
-export function isFor(actor: Actor, pending: Pending): boolean {
+export function mayMakeMove(actor: Actor, pending: Pending): boolean {
   return pending.move !== null && !whyNotAllowed(pending.move, pending, actor);
 }
 
 /** The command for the actor's first move. The owner is given an executor's move only if there is no other. */
 export function nextCommand(actor: Actor, pending: readonly Pending[]): string {
-  const mine = pending.filter((each) => isFor(actor, each));
+  const mine = pending.filter((each) => mayMakeMove(actor, each));
   const isExecution = ({ move }: Pending): boolean => move === "start" || move === "submit";
   const first = (actor.name === undefined ? mine.find((each) => !isExecution(each)) : undefined) ?? mine[0];
   const name = actor.name ?? (first && isExecution(first) ? first.assignee : null);

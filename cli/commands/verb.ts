@@ -86,7 +86,7 @@ export function openSession(options: GlobalOptions): Session {
     conversation: CLAUDE_CODE_SESSION_ID || undefined,
     hostThread: FOREMAN_SESSION_KEY || undefined,
     resultsSalt: "",
-    corrections: async (folder) => (await import("../team/files/corrections")).standingCorrections(folder),
+    corrections: async (folder) => (await import("../team/files/corrections")).activeCorrections(folder),
     workstreams: async (folder) => (await import("../workstreams/features")).linkedWorkstreams(folder),
   });
 }

@@ -37,7 +37,7 @@ export async function add(
 ): Promise<Edited> {
   const fault = idFault(options.id);
   if (fault) throw new Failure("invalid", `${fault}.`, "Use one such as cart.add-item.");
-  const description = required(options.description, "description");
+  const description = requireText(options.description, "description");
   const criteria = criteriaFrom(options);
   const warnings =
     criteria.length > 0
@@ -59,7 +59,7 @@ export async function add(
       {
         id,
         description,
-        module: options.module === undefined ? id.split(".")[0] || id : required(options.module, "module"),
+        module: options.module === undefined ? id.split(".")[0] || id : requireText(options.module, "module"),
         priority:
           options.priority ??
           Math.floor(editor.features.reduce((last, other) => Math.max(last, other.priority), 9)) + 1,
@@ -104,12 +104,12 @@ export async function edit(session: Session, { id, ...options }: EditOptions): P
     const keptDependencies = options.replace && options.depends ? [] : before.dependsOn;
     const criteriaChanged = JSON.stringify(acceptance) !== JSON.stringify(before.acceptance);
     const after = editor.set(id, {
-      description: options.description === undefined ? undefined : required(options.description, "description"),
-      module: options.module === undefined ? undefined : required(options.module, "module"),
+      description: options.description === undefined ? undefined : requireText(options.description, "description"),
+      module: options.module === undefined ? undefined : requireText(options.module, "module"),
       priority: options.priority,
       acceptance,
-      dependsOn: joined(keptDependencies, options.depends, options.dropDepends),
-      tags: joined(tagsFrom(before.tags, options), [], options.dropTag),
+      dependsOn: addAndDrop(keptDependencies, options.depends, options.dropDepends),
+      tags: addAndDrop(tagsFrom(before.tags, options), [], options.dropTag),
       version: before.version + Number(criteriaChanged),
     });
     if (after.status === "passing" && (criteriaChanged || tierTags(before) !== tierTags(after))) {
@@ -153,7 +153,7 @@ function editedCriteria(feature: Feature, options: Omit<EditOptions, "id">): str
   if (options.drop && kept.length + added.length === 0) {
     throw new Failure("invalid", "A feature needs at least one criterion.", "Give another with --accept or --run.");
   }
-  return joined(kept, added);
+  return addAndDrop(kept, added);
 }
 
 function changeAndLog(
@@ -173,29 +173,33 @@ function changeAndLog(
   });
 }
 
-function joined(present: readonly string[], added: readonly string[] = [], dropped: readonly string[] = []): string[] {
+function addAndDrop(
+  present: readonly string[],
+  added: readonly string[] = [],
+  dropped: readonly string[] = [],
+): string[] {
   return [...present, ...new Set(added.filter((item) => !present.includes(item)))].filter(
     (item) => !dropped.includes(item),
   );
 }
 
 function criteriaFrom({ accept = [], run = [] }: FeatureFields): string[] {
-  const prose = accept.map((text) => required(text, "criterion"));
+  const prose = accept.map((text) => requireText(text, "criterion"));
   const invalid = prose.find((text) => /^run:/i.test(text) && !commandOf(text));
   if (invalid) {
     throw new Failure("invalid", `"${invalid}" looks like a command, but would never be run.`, "Give it with --run.");
   }
-  return joined([], [...prose, ...run.map((command) => runCriterion(required(command, "command")))]);
+  return addAndDrop([], [...prose, ...run.map((command) => runCriterion(requireText(command, "command")))]);
 }
 
 function tagsFrom(present: readonly string[], { tag = [], tier, stream }: FeatureFields): string[] {
   const invalid = tag.find((text) => /^tier:/i.test(text) && !TIERS.some((known) => text === `tier:${known}`));
   if (invalid) throw new Failure("invalid", `"${invalid}" names no tier.`, `Give --tier one of ${TIERS.join(", ")}.`);
-  const tags = joined(present, stream === undefined ? tag : [...tag, streamTag(stream)]);
+  const tags = addAndDrop(present, stream === undefined ? tag : [...tag, streamTag(stream)]);
   return tier ? withTier(tags, tier) : tags;
 }
 
-function required(text: string, what: string): string {
+function requireText(text: string, what: string): string {
   if (text.trim()) return text.trim();
   throw new Failure("invalid", `The ${what} is empty.`, "Give it some text.");
 }

@@ -82,7 +82,7 @@ function guardWorkingTree(project: Project, session: Session, base: string | und
   );
   const hidden = hiddenSource(project, change, work && Date.parse(work.since), snapshot.untracked.excluded);
 
-  // A file of the list's name may belong to something else, and is read only where it is known to be a list.
+  // Another tool may own a file named ai/feature_list.json, so it is loaded only if it is known to be a feature list.
   const workspace = claim || listAt(project, from) || holdsList(project) ? loadWorkspace(project, session) : undefined;
   const feature = workspace?.list.features.find(({ id }) => id === claim?.feature);
   const terms = workspace && feature && termsOf(feature, settingsOf(workspace));
@@ -99,7 +99,7 @@ function holdsList(project: Project): boolean {
   return succeeds(() => readList(project));
 }
 
-/** Scratch indexes need a folder, which a repository that does not use foreman should not be left with. */
+/** Runs a step that creates .git/foreman, and then removes that folder if it is new and empty. */
 function leavingNoFolder<T>(folder: string, step: () => T): T {
   const existed = fs.existsSync(folder);
   try {

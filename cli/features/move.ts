@@ -2,7 +2,7 @@ import { type Project, projectAt, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
 import { Failure } from "../system/errors";
 import { brief, oneLine, shellWord } from "../system/text";
-import { changeList, showClaim } from "../tasks/change-list";
+import { changeList, writeClaimToBacklog } from "../tasks/change-list";
 import { describeHolder } from "../tasks/claims";
 import { type Feature, isFinished, type Status } from "../tasks/feature";
 import { record } from "../tasks/log";
@@ -102,11 +102,12 @@ export async function release(session: Session, id: string | undefined): Promise
     if (!claim) {
       const holder = id === undefined ? undefined : chosenFeature(workspace, id).claimedBy;
       if (id === undefined || holder === undefined) return { released: null, workLeft: false };
-      showClaim(project, "release", id, session);
+      writeClaimToBacklog(project, "release", id, session);
       return { released: { feature: id, holder, mine: !claims.taken().has(id) }, workLeft: false };
     }
     const released = { feature: claim.feature, holder: describeHolder(claim), mine: claims.isMine(claim) };
-    if (id !== undefined || !claims.taken().has(claim.feature)) showClaim(project, "release", claim.feature, session);
+    if (id !== undefined || !claims.taken().has(claim.feature))
+      writeClaimToBacklog(project, "release", claim.feature, session);
     return { released, workLeft: dropClaim(workspace, claim.feature) };
   });
 }

@@ -7,7 +7,7 @@ import type { TddMode, Tier } from "../project/tiers";
 import { implementerVendors } from "../providers/agent";
 import { Failure } from "../system/errors";
 import { shellWord } from "../system/text";
-import { showClaim } from "../tasks/change-list";
+import { writeClaimToBacklog } from "../tasks/change-list";
 import { type Feature, isFinished, isOpen, requireFeature, tierOf } from "../tasks/feature";
 import { keepLastGood } from "../tasks/formats/feature-list/last-good";
 import { type GraphProblem, graphProblems } from "../tasks/graph";
@@ -105,10 +105,10 @@ export async function next(session: Session, options: NextOptions): Promise<Next
     const obstacle = feature === held ? undefined : order.obstacle(feature);
     if (obstacle) return { ...common, kind: "waiting", waiting: [obstacle] };
 
-    const claimedTask = { ...describe(workspace, feature, survey, held), corrections };
+    const claimedTask = { ...describeClaimedTask(workspace, feature, survey, held), corrections };
     if (dryRun) return { ...common, ...claimedTask, dryRun };
     claimedTask.changes.carriedOver = claim(workspace, feature, survey, options.byLoop || session.isImplementer);
-    receipts.voidUnlessPassing(list.features);
+    receipts.deleteUnlessPassing(list.features);
     keepLastGood(project);
     return { ...common, ...claimedTask };
   });
@@ -130,9 +130,9 @@ async function reportChecks(session: Session): Promise<void> {
 function claim(workspace: Workspace, feature: Feature, survey: Survey | undefined, byLoop: boolean): boolean {
   const { session, project, config, claims } = workspace;
   const before = claims.mine()?.feature;
-  showClaim(project, "claim", feature.id, session);
+  writeClaimToBacklog(project, "claim", feature.id, session);
   if (before !== undefined && before !== feature.id && !claims.taken().has(before))
-    showClaim(project, "release", before, session);
+    writeClaimToBacklog(project, "release", before, session);
   updateTaskHistory(project, feature.id, (history) => ({
     terms: history.terms ?? termsOf(feature, settingsOf(workspace)),
     implementers: [...new Set([...history.implementers, ...implementerVendors(config.agents, session.implementer)])],
@@ -150,7 +150,7 @@ function claim(workspace: Workspace, feature: Feature, survey: Survey | undefine
   return carriedOver;
 }
 
-function describe(
+function describeClaimedTask(
   workspace: Workspace,
   feature: Feature,
   survey: Survey | undefined,

@@ -14,9 +14,9 @@ import { deleteTaskHistory } from "../tasks/task-history";
 import type { Terms } from "../tasks/terms";
 import { readmit } from "./admit";
 
-// A board need not be in a repository. Its work is then a folder of deliverables, and a pass is no commit.
+// A tick.md need not be in a repository. Its work is then a folder of deliverables, and a pass makes no commit.
 
-/** The status goes first: a crash in between leaves a task unverified, never one wrongly verified. */
+/** The status is written before the receipt: a crash in between leaves a task unverified, never one wrongly verified. */
 export function recordInFolder(
   session: Session,
   project: Project,

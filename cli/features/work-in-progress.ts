@@ -9,7 +9,7 @@ import { type Project, requireRepository } from "../project/project";
 import { setupFiles, stateFilter } from "../project/state";
 import { writeFile } from "../system/files";
 import { gitList, tryGit } from "../system/git";
-import { LAPSE_MS } from "../tasks/claims";
+import { CLAIM_EXPIRY_MS } from "../tasks/claims";
 import { type Feature, streamsOf } from "../tasks/feature";
 import { readTaskHistory } from "../tasks/task-history";
 import {
@@ -33,17 +33,17 @@ export interface Survey {
 
 export function surveyTree(project: Project): Survey {
   const repository = requireRepository(project);
-  const isUsers = usersFileFilter(project);
+  const isUsersFile = usersFileFilter(project);
   const flags = ["--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "-z", "-uall"];
   const lines = gitList(repository.top, ["status", ...flags]);
   const matching = (pattern: RegExp): string[] => lines.flatMap((line) => pattern.exec(line)?.[1] ?? []);
   const classify = untrackedClassifier(repository.top, { ...readWorktreeState(project), work: undefined });
-  const others = matching(/^\? (.*?)\/?$/s).filter(isUsers);
+  const others = matching(/^\? (.*?)\/?$/s).filter(isUsersFile);
   const classes = others.map(classify);
   return {
     head: matching(/^# branch\.oid ([0-9a-f]+)$/)[0] ?? null,
     marker: currentMarker(repository),
-    modified: matching(/^(?:1(?: \S+){7}|u(?: \S+){9}) (.*)$/s).filter(isUsers),
+    modified: matching(/^(?:1(?: \S+){7}|u(?: \S+){9}) (.*)$/s).filter(isUsersFile),
     untracked: others.filter((_, at) => classes[at] === "work"),
     excluded: others.filter((_, at) => classes[at] === "excluded"),
   };
@@ -169,7 +169,7 @@ export function workToJudge(project: Project, feature: string): WorkInProgress |
  */
 function workToContinue(work: WorkInProgress | undefined, feature: string): WorkInProgress | undefined {
   if (!work?.released) return work;
-  const isRecent = Date.now() - Date.parse(work.released.at) < LAPSE_MS;
+  const isRecent = Date.now() - Date.parse(work.released.at) < CLAIM_EXPIRY_MS;
   return isRecent && (leftAnything(work.released) || work.released.feature === feature) ? work : undefined;
 }
 

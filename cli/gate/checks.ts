@@ -16,7 +16,7 @@ import { looksEndToEnd } from "./code-files";
 import { collectEvidence, gatherScreenshots, prepareEvidence } from "./evidence-files";
 import { countJUnitReports, countTests, missingTool } from "./runners/counts";
 import { failureExcerpt } from "./runners/failures";
-import { inTurn, isEndToEnd, leftoverServer, obstacleIn } from "./servers";
+import { isEndToEnd, obstacleIn, oneAtATime, reusedServerObstacle } from "./servers";
 import { isTestFile } from "./test-files";
 import type { Progress, Stop } from "./verdict";
 
@@ -78,7 +78,7 @@ export function runCheck(check: Check, setting: CheckSetting): Promise<CheckRun>
     !project || copyOf || ["typecheck", "lint"].includes(check.name)
       ? onPort(NO_DATA)
       : onCleanSlate(project, { isBuild: check.name === "build", progress }, onPort);
-  return project && isEndToEnd(check) ? inTurn(project, progress, run) : run();
+  return project && isEndToEnd(check) ? oneAtATime(project, progress, run) : run();
 }
 
 async function execute(check: Check, setting: CheckSetting, port: number, data: DataFiles): Promise<CheckRun> {
@@ -91,7 +91,7 @@ async function execute(check: Check, setting: CheckSetting, port: number, data: 
   const label = `${name} (\`${brief(maskSecrets(command), 200)}\`)`;
   const other =
     whyOtherCodeLoads(setting.cwd, command) ??
-    (isEndToEnd(check) && (await leftoverServer(setting.cwd, setting.progress)));
+    (isEndToEnd(check) && (await reusedServerObstacle(setting.cwd, setting.progress)));
   if (other) {
     const reasons = [`${label} was not run: ${other.reason}`];
     return {

@@ -12,7 +12,7 @@ export function isCode(file: string): boolean {
   return CODE.test(file);
 }
 
-/** Does the e2e command run it, rather than the test command? Only asked where there is an e2e command. */
+/** Whether a test file's path suggests that the e2e command runs it, and not the test command. */
 export function looksEndToEnd(file: string): boolean {
   return /e2e|playwright|cypress/.test(file) || /(^|\/)tests\/[^/]+\.spec\./.test(file);
 }

@@ -16,7 +16,7 @@ export interface Obstacle {
 
 const TAIL_CHARACTERS = 256_000;
 /** What runners print before an error's message. */
-const LEAD = /^(?:E\s+)?(?:[\w.]*Error: |error: ['"]?)?/;
+const ERROR_PREFIX = /^(?:E\s+)?(?:[\w.]*Error: |error: ['"]?)?/;
 
 const PORT_TAKEN = [
   /^https?:\/\/\S+?:(\d+)\S* is already used, make sure/,
@@ -50,9 +50,9 @@ const FAILED_ASSERTION = /^(?:E\s+)?(?:AssertionError\b|Error: expect\(|expect\(
  */
 export async function obstacleIn(output: string): Promise<Obstacle | undefined> {
   const lines = bareLines(output.slice(-TAIL_CHARACTERS));
-  const errors = lines.map((line) => line.replace(LEAD, ""));
+  const errors = lines.map((line) => line.replace(ERROR_PREFIX, ""));
   const port = await firstTaken(errors.flatMap((error) => PORT_TAKEN.flatMap((each) => each.exec(error)?.[1] ?? [])));
-  if (port) return { reason: `port ${port} is taken`, remedy: freeing(port) };
+  if (port) return { reason: `port ${port} is taken`, remedy: freePortRemedy(port) };
 
   if (lines.some((line) => FAILED_ASSERTION.test(line))) return undefined;
   for (const [pattern, remedy] of NO_BROWSER) {
@@ -63,7 +63,7 @@ export async function obstacleIn(output: string): Promise<Obstacle | undefined> 
 }
 
 /** `CI` keeps Playwright from testing a server that is already up, unless its configuration insists. */
-export async function leftoverServer(folder: string, progress: Progress): Promise<Obstacle | undefined> {
+export async function reusedServerObstacle(folder: string, progress: Progress): Promise<Obstacle | undefined> {
   const name = listFolder(folder).find((each) => /^playwright\.config\.[cm]?[jt]s$/.test(each));
   const file = name && path.join(folder, name);
   if (!file || !fs.statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
@@ -75,7 +75,7 @@ export async function leftoverServer(folder: string, progress: Progress): Promis
   const port = await firstTaken([...named].flatMap(([, digits]) => digits ?? []));
   if (port) {
     const reason = `${name} would test the server that is already on port ${port}, whatever code that serves`;
-    return { reason, remedy: `${freeing(port)} ${fix}` };
+    return { reason, remedy: `${freePortRemedy(port)} ${fix}` };
   }
   progress(`${name} reuses any server that is already up, which can pass broken code. ${fix}`);
   return undefined;
@@ -86,7 +86,7 @@ async function firstTaken(ports: readonly string[]): Promise<string | undefined>
   return undefined;
 }
 
-function freeing(port: string): string {
+function freePortRemedy(port: string): string {
   return `Stop that server if it is yours (\`lsof -i :${port}\` names it), or serve on $FOREMAN_PORT, which is free.`;
 }
 
@@ -98,7 +98,7 @@ export function isEndToEnd({ name, command }: { name: string; command: string })
 }
 
 /** Such checks tend to share a fixed port or a database, so a repository runs one at a time unless config says not. */
-export function inTurn<T>(project: Project, progress: Progress, run: () => Promise<T>): Promise<T> {
+export function oneAtATime<T>(project: Project, progress: Progress, run: () => Promise<T>): Promise<T> {
   if (readConfig(project).checks.e2e?.parallel) return run();
   let nextReminder = 0;
   return withLongLock(path.join(project.shared, "e2e-lock"), run, (pid, seconds) => {

@@ -1,7 +1,7 @@
 const TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?|e2e|cypress)\/|(^|\/)src\/\w+Test\//;
 const SUPPORT_FOLDER =
   /(^|\/)(testdata|__snapshots__|__mocks__|__fixtures__|__helpers__|test[_-]?(utils?|helpers?|support|fixtures|data))\//i;
-/** Ordinary names in a product, and support only among tests. */
+/** Product code uses these names too, so they mean test support only inside a test folder. */
 const HELPER_FOLDER = /(^|\/)(_?helpers?|support|utils?|common|mocks?|stubs?|lib|resources|data)\//;
 const SAMPLE_FOLDER = /(^|\/)(fixtures?|snapshots?)\//;
 const HELPER_NAME =
@@ -10,7 +10,7 @@ const SUPPORT_NAME =
   /^(conftest\.py|.*\.snap|setupTests\.\w+|(jest|vitest)[.-]setup\.\w+|test[.-](helpers?|utils?|setup)\.\w+|(test|spec)_helper\.\w+)$/;
 const INSTALLED = /(^|\/)(node_modules|site-packages)\//;
 
-/** Names that say so wherever the file is. */
+/** File names that mark a test in any folder. */
 const TEST_NAMES = [
   /[._-]test\.[cm]?[jt]sx?$/,
   /\.(spec|cy|e2e|e2e-spec|test-d)\.[cm]?[jt]sx?$/,
@@ -31,7 +31,7 @@ const TEST_PLACES = [
   /(^|\/)tests?\/.*\.(ba)?sh$/,
 ];
 const JVM_TEST = /^(Test[A-Z]\w*|\w*(Tests?|TestCase|IT|Spec))\.(java|kt|groovy|scala)$/;
-/** Every name and folder of tests above has one of these, and most of a large tree is ruled out by it at once. */
+/** A quick first filter for large trees: every pattern for tests above contains one of these. */
 const ANY_SIGN = /test|spec|e2e|cypress|\.cy\.|\.bats$/i;
 
 /** Whether a file holds test cases, going by its path, which has forward slashes. */

@@ -11,7 +11,7 @@ export interface TestPlace {
 }
 
 /** Where a project with no tests yet would put them, going by a file that it has. */
-const CUSTOMS: readonly [manifest: RegExp, pattern: string][] = [
+const DEFAULT_PLACES: readonly [manifest: RegExp, pattern: string][] = [
   [/^tsconfig\.json$/, "test/<name>.test.ts"],
   [/^package\.json$/, "test/<name>.test.js"],
   [/^(pyproject\.toml|setup\.py|requirements\.txt)$/, "tests/test_<name>.py"],
@@ -37,7 +37,7 @@ export function whereTestsGo(root: string, module: string): TestPlace | undefine
     const [pattern, followers] = commonest;
     return { pattern, example: followers.find((file) => module !== "" && file.includes(module)) ?? followers[0] };
   }
-  const custom = CUSTOMS.find(([manifest]) => files.some((file) => manifest.test(file)));
+  const custom = DEFAULT_PLACES.find(([manifest]) => files.some((file) => manifest.test(file)));
   return custom && { pattern: custom[1] };
 }
 

@@ -45,7 +45,7 @@ export async function attemptTask(
   let [attempt, freeTurns, reason] = [1, task.freeTurns, ""];
   let refusal: string | undefined;
   /** The last refusal of the work itself. It is repeated after a turn that did nothing about it. */
-  let unanswered = "";
+  let lastWorkRefusal = "";
   const report: Attempt["report"] = (step, message) =>
     run.emit({ type: "step", worker, feature, step, attempt, message });
   const giveUp = async (outcome: "failed" | "blocked", why: string): Promise<Ending | undefined> => {
@@ -68,8 +68,8 @@ export async function attemptTask(
     const { stop, remarks, keepsRefusal } = result;
     run.emit({ type: "refused", worker, feature, attempt, reasons: [...remarks, ...stop.reasons] });
     refusal = [...remarks, describeStop(stop)].join("\n");
-    if (keepsRefusal) refusal += `\n\nBefore that:\n${unanswered}`;
-    else [unanswered, reason] = [refusal, [...remarks, ...stop.reasons].join(" ")];
+    if (keepsRefusal) refusal += `\n\nBefore that:\n${lastWorkRefusal}`;
+    else [lastWorkRefusal, reason] = [refusal, [...remarks, ...stop.reasons].join(" ")];
     if (stop.outcome === "unverified") {
       if (freeTurns-- === 0 || stop.code === "needs-approval")
         return giveUp("blocked", `Could not verify: ${reason} ${stop.remedy}`);

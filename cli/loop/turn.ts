@@ -54,7 +54,7 @@ export async function takeTurn(
     };
     process.once("exit", onExit);
     const reply = await withFreePort((port) =>
-      call(run, context, workArea, prompt, attempt, { ...protection.env, FOREMAN_PORT: String(port) }),
+      callImplementer(run, context, workArea, prompt, attempt, { ...protection.env, FOREMAN_PORT: String(port) }),
     ).finally(() => process.off("exit", onExit));
     run.budget.charge(reply.usage);
     endTurn();
@@ -85,7 +85,7 @@ export async function takeTurn(
   return undefined;
 }
 
-function call(
+function callImplementer(
   { implementer, config, budget, home }: RunContext,
   { project, feature, session }: WorkerContext,
   workArea: WorkArea,
@@ -104,7 +104,7 @@ function call(
     logFile: path.join(workArea.logFolder, `implement-${attempt}.log`),
     env: {
       ...env,
-      PATH: [shimFolder(project), env.PATH ?? searchPath].join(path.delimiter),
+      PATH: [writeShimFolder(project), env.PATH ?? searchPath].join(path.delimiter),
       ...turnEnv,
       FOREMAN_IMPLEMENTER: implementer.name,
       FOREMAN_AGENT: session.agent ?? "",
@@ -124,7 +124,7 @@ function withFullPaths(agent: Agent, home: string, folder: string): Agent {
 }
 
 /** A folder for PATH, so that `foreman` means this same program for the implementer. */
-function shimFolder(project: Project): string {
+function writeShimFolder(project: Project): string {
   const file = path.join(project.local, "bin", "foreman");
   writeFile(file, `#!/bin/sh\nexec ${shellWord(process.execPath)} ${shellWord(entryFile())} "$@"\n`, 0o755);
   return path.dirname(file);

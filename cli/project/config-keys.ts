@@ -7,21 +7,21 @@ import type { Project } from "./project";
 
 const MAX_WARNINGS = 5;
 
-/** What the setting `step` inside `schema` may hold; `undefined` where there is no such setting. */
-export function innerSchema(schema: z.ZodMiniType, step: string): z.ZodMiniType | undefined {
+/** What the setting `keyPart` inside `schema` may hold; `undefined` where there is no such setting. */
+export function innerSchema(schema: z.ZodMiniType, keyPart: string): z.ZodMiniType | undefined {
   const { shape, valueType } = partsOf(schema);
-  if (step === "" || step in Object.prototype) return undefined;
-  return valueType ?? shape?.[step];
+  if (keyPart === "" || keyPart in Object.prototype) return undefined;
+  return valueType ?? shape?.[keyPart];
 }
 
-export function nearestKey(schema: z.ZodMiniType, step: string): string | undefined {
-  return closest(step, Object.keys(partsOf(schema).shape ?? {}));
+export function nearestKey(schema: z.ZodMiniType, keyPart: string): string | undefined {
+  return closest(keyPart, Object.keys(partsOf(schema).shape ?? {}));
 }
 
 /** All setting keys, except those that contain a name chosen by the user, such as `agents.<name>.model`. */
 export function settingKeys(schema: z.ZodMiniType = configSchema, prefix = ""): string[] {
-  return Object.entries(partsOf(schema).shape ?? {}).flatMap(([step, inner]) =>
-    partsOf(inner).shape ? settingKeys(inner, `${prefix}${step}.`) : prefix + step,
+  return Object.entries(partsOf(schema).shape ?? {}).flatMap(([keyPart, inner]) =>
+    partsOf(inner).shape ? settingKeys(inner, `${prefix}${keyPart}.`) : prefix + keyPart,
   );
 }
 
@@ -38,10 +38,10 @@ export function configWarnings(project: Project): string[] {
 
 function unknownKeys(value: unknown, schema: z.ZodMiniType, prefix: string): { key: string; near?: string }[] {
   if (!isObject(value)) return [];
-  return Object.entries(value).flatMap(([step, inner]) => {
-    const known = innerSchema(schema, step);
-    if (known) return unknownKeys(inner, known, `${prefix}${step}.`);
-    const near = nearestKey(schema, step);
-    return [{ key: prefix + step, near: near && prefix + near }];
+  return Object.entries(value).flatMap(([keyPart, inner]) => {
+    const known = innerSchema(schema, keyPart);
+    if (known) return unknownKeys(inner, known, `${prefix}${keyPart}.`);
+    const near = nearestKey(schema, keyPart);
+    return [{ key: prefix + keyPart, near: near && prefix + near }];
   });
 }

@@ -10,7 +10,7 @@ import { withFileLock, withLock } from "../system/lock";
 import { pathFrom } from "../system/paths";
 import { shellWord, someOf } from "../system/text";
 import { findTeamRoot } from "./layouts/team";
-import { boardFile, findBoard } from "./layouts/tick";
+import { findTickFile, tickFilePath } from "./layouts/tick";
 import { findStreamsRoot, projectsUnder } from "./layouts/workstreams";
 
 /** A file's path, and what to call it in messages. */
@@ -21,7 +21,7 @@ export interface Place {
 
 const LIST = MARKERS.features.list;
 
-/** A folder with a backlog in it: a repository's top, a package inside one, or a board's folder. */
+/** A folder with a backlog in it: a repository's top, a package inside one, or the folder of a tick.md. */
 export interface Project {
   root: string;
   repository: Repository | undefined;
@@ -40,10 +40,10 @@ export interface Project {
   capabilities: Place;
 }
 
-/** A folder's backlog is its feature list, or its board if it has only that. */
+/** A folder's backlog is its feature list, or its tick.md if it has only that. */
 export function projectAt(root: string): Project {
   const project = listProjectAt(root);
-  const name = hasList(project) ? undefined : findBoard(root);
+  const name = hasList(project) ? undefined : findTickFile(root);
   return name ? { ...project, format: "tick", list: { file: path.join(root, name), name } } : project;
 }
 
@@ -75,7 +75,7 @@ export function treeName(repository: Repository | undefined): string {
   return (repository && path.relative(repository.commonDir, repository.gitDir)) || ".";
 }
 
-/** The board in this folder itself; or else the nearest feature list at or above it; or else the nearest board. */
+/** The tick.md in this folder itself; or else the nearest feature list at or above it; or else the nearest tick.md. */
 export function findProject(folder: string): Project | undefined {
   const here = projectAt(folder);
   if (here.format !== "json" || hasList(here)) return here;
@@ -108,7 +108,7 @@ function hasList(project: Project): boolean {
 export function requireProject(folder: string, find = findProject): Project {
   const project = find(folder);
   if (project) return project;
-  const boards = find === findProject ? projectsUnder(path.join(folder, "projects")).filter(findBoard) : [];
+  const boards = find === findProject ? projectsUnder(path.join(folder, "projects")).filter(findTickFile) : [];
   if (boards.length > 0) {
     const choices = someOf(boards.map((board) => `-C ${shellWord(path.relative(process.cwd(), board))}`));
     throw new Failure(
@@ -117,7 +117,7 @@ export function requireProject(folder: string, find = findProject): Project {
       `Choose one with ${choices}. Or run \`foreman init "<goal>"\` for a feature list. \`foreman stream list\` shows the workstreams.`,
     );
   }
-  const page = find === findProject ? boardFile({ folder }) : undefined;
+  const page = find === findProject ? tickFilePath({ folder }) : undefined;
   // This throws if the file was not recognised as a board because of its encoding.
   if (page) readText(page, path.basename(page));
   const remedies = [
@@ -129,7 +129,7 @@ export function requireProject(folder: string, find = findProject): Project {
   throw new Failure("invalid", `There is no ${LIST} in ${folder} or above it.`, remedies.filter(Boolean).join(" "));
 }
 
-/** Outside git, a board's work is a folder of deliverables. A feature list always needs its repository. */
+/** Outside git, a tick.md's work is a folder of deliverables. A feature list always needs its repository. */
 export function worksOutsideGit({ format, repository }: Project): boolean {
   return format !== "json" && repository === undefined;
 }
@@ -146,7 +146,7 @@ export function requireMergeable({ format, list }: Project): void {
 
 export function requireRepository(project: Project): Repository {
   if (project.repository) return project.repository;
-  // `foreman init` would put a feature list in a board's place.
+  // `foreman init` would put a feature list in the place of a tick.md.
   const remedy = `Run \`${project.format === "json" ? "foreman" : "git"} init\` there.`;
   throw new Failure("invalid", `${project.root} is not in a git repository.`, remedy);
 }
@@ -162,7 +162,7 @@ export function logFolder(project: Project, id: string): string {
 
 /** The one lock for all that foreman writes in a repository. Never held while a check, a hook or a model runs. */
 export function withProjectLock<T>(project: Project, step: () => T): T {
-  // A board is also edited by the workstream verbs, and from other machines.
+  // A tick.md is also edited by the workstream verbs, and from other machines.
   const locked = project.format === "json" ? step : () => withFileLock(project.list.file, step);
   return withLock(path.join(project.shared, "lock"), locked);
 }

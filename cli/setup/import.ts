@@ -46,7 +46,7 @@ export async function importList(session: Session, { file, tag, dryRun = false }
   if (!found && !dryRun) await init(session, { goal: source.goal });
   const merge = dryRun
     ? mergeInto(place, source, found ? readList(found).features : [])
-    : write(session, await openProject(atFeatureList(session)), source);
+    : writeMerge(session, await openProject(atFeatureList(session)), source);
   const { added, updated, mapping } = merge;
   const changed = [...added, ...updated];
   const bare = new Set(merge.withoutCriteria);
@@ -78,7 +78,7 @@ function mergeInto(project: Project, source: Source, features: readonly Feature[
   return mergeSource(source, features, (id) => receipts.namesFor(id).length > 0);
 }
 
-function write(session: Session, project: Project, source: Source): Merge {
+function writeMerge(session: Session, project: Project, source: Source): Merge {
   return withProjectLock(project, () => {
     const merge = changeList(
       project,

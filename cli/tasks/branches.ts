@@ -6,8 +6,8 @@ import { unlessMissing } from "../system/errors";
 import { git, type Repository } from "../system/git";
 import { slug } from "../system/text";
 
-export const FOLDER = "feature/";
-/** Ids that git takes as they are, and that differ on a file system that ignores case. */
+export const BRANCH_PREFIX = "feature/";
+/** Ids that can be used in a branch's name unchanged. Lower case only, since some file systems ignore case. */
 const PLAIN = /^(?!.*\.lock$)[a-z0-9_]+([.-][a-z0-9_]+)*$/;
 const ROUND = /--\d+$/;
 
@@ -21,17 +21,17 @@ export interface Branch {
 /** A feature that is built again gets a new branch (`--2`, `--3`), since the last one may have been squash-merged. */
 export function branchName({ prefix }: Project, id: string, round = 1): string {
   const name = prefix === "" && PLAIN.test(id) ? id : `${slug(prefix + id)}-${digest([prefix, id]).slice(0, 6)}`;
-  return `${FOLDER}${name}${round > 1 ? `--${round}` : ""}`;
+  return `${BRANCH_PREFIX}${name}${round > 1 ? `--${round}` : ""}`;
 }
 
 /** A branch's name without its `--2`, `--3` and so on. */
-export function firstRound(name: string): string {
+export function withoutRoundSuffix(name: string): string {
   return name.replace(ROUND, "");
 }
 
 /** The branches named like a feature's, local ones first. */
 export function featureBranches(project: Project): Branch[] {
-  const patterns = [`refs/heads/${FOLDER}*`, `refs/remotes/*/${FOLDER}*`];
+  const patterns = [`refs/heads/${BRANCH_PREFIX}*`, `refs/remotes/*/${BRANCH_PREFIX}*`];
   return git(project.root, ["for-each-ref", "--format=%(refname)", ...patterns])
     .split("\n")
     .flatMap((ref) => {

@@ -19,7 +19,7 @@ export function changeList<T>(project: Project, change: (editor: Editor) => T, b
     if (editor.text === before.source.text) return result;
     editor.confirm(project.list.name);
     // Delete receipts first: a crash before the write then leaves a feature unverified, never wrongly verified.
-    new Receipts(project).voidUnlessPassing(editor.features);
+    new Receipts(project).deleteUnlessPassing(editor.features);
     removeLeftovers(project.list.file);
     writeFile(project.list.file, { ...before.source, text: editor.text });
     keepLastGood(project);
@@ -29,6 +29,6 @@ export function changeList<T>(project: Project, change: (editor: Editor) => T, b
 }
 
 /** Writes a claim or a release into the backlog's file, if its format stores claims. */
-export function showClaim(project: Project, act: "claim" | "release", id: string, by: Author): void {
+export function writeClaimToBacklog(project: Project, act: "claim" | "release", id: string, by: Author): void {
   if (formatOf(project).showsClaims) changeList(project, (editor) => editor[act]?.(id), by);
 }

@@ -9,7 +9,7 @@ import { ANONYMOUS, type Feature, sameName, UNNAMED } from "./feature";
 import { recentEntries } from "./log";
 
 /** A claim that is not renewed expires after this time. */
-export const LAPSE_MS = 24 * 60 * 60 * 1000;
+export const CLAIM_EXPIRY_MS = 24 * 60 * 60 * 1000;
 
 const claimSchema = z.object({
   /** The project's prefix: a repository may hold several. */
@@ -130,7 +130,9 @@ export class Claims {
 
   private active(): Claim[] {
     const treeExists = (claim: Claim): boolean => fs.existsSync(path.join(this.project.shared, "..", claim.tree));
-    return this.stored().filter((claim) => Date.now() - Date.parse(claim.touched) < LAPSE_MS && treeExists(claim));
+    return this.stored().filter(
+      (claim) => Date.now() - Date.parse(claim.touched) < CLAIM_EXPIRY_MS && treeExists(claim),
+    );
   }
 
   private stored(): Claim[] {

@@ -50,7 +50,7 @@ export class Receipts {
   }
 
   /** Deletes the receipts of features that no longer pass, also if the status was changed by hand. */
-  voidUnlessPassing(features: readonly Feature[]): void {
+  deleteUnlessPassing(features: readonly Feature[]): void {
     const passing = new Set(features.filter(({ status }) => status === "passing").map(({ id }) => id));
     for (const { id } of features) {
       if (!passing.has(id)) for (const name of this.namesFor(id)) fs.rmSync(this.file(name), { force: true });

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { type Project, withProjectLock } from "../project/project";
 import { currentBranch, tryGit } from "../system/git";
 import { readJson, writeJson } from "../system/json";
-import { branchName, featureBranches, firstRound, hasRemote } from "./branches";
+import { branchName, featureBranches, hasRemote, withoutRoundSuffix } from "./branches";
 import { type Feature, isOpen } from "./feature";
 import { isReceiptOf } from "./receipts";
 
@@ -45,7 +45,7 @@ function remoteReceipts(project: Project, ids: readonly string[]): BranchReceipt
   const pushed = featureBranches(project).filter(({ remote }) => remote);
   const owners = new Map(pushed.length > 0 ? ids.map((id) => [branchName(project, id), id]) : []);
   return pushed.flatMap(({ name, ref, remote }) => {
-    const feature = owners.get(firstRound(name));
+    const feature = owners.get(withoutRoundSuffix(name));
     return feature === undefined ? [] : receiptsOn(project, feature, `${remote}/${name}`, ref);
   });
 }

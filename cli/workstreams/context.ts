@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { type ContextPart, type ContextRequest, linesOf, MAX_LINE, type Section } from "../project/context";
-import { boardFile } from "../project/layouts/tick";
+import { tickFilePath } from "../project/layouts/tick";
 import { ContextFiles } from "../project/workspace";
 import { unlessMissing } from "../system/errors";
 import { Markdown } from "../system/markdown/markdown";
@@ -71,7 +71,7 @@ function fileSection(files: StreamFiles, file: string, priority: number, { requi
 }
 
 function taskSections(files: StreamFiles, stream: Workstream): Section[] {
-  const board = boardFile(stream.project);
+  const board = tickFilePath(stream.project);
   if (!board) return [];
   const lines = openTasks(new Markdown(files.read(board) ?? ""), stream).map(taskLine);
   return [

@@ -5,7 +5,7 @@ import agentsZh from "../../ai-template/workstreams/agents.zh.md?raw";
 import boardEn from "../../ai-template/workstreams/board.en.md?raw";
 import boardZh from "../../ai-template/workstreams/board.zh.md?raw";
 import guide from "../../ai-template/workstreams/guide.md?raw";
-import { boardFile } from "../project/layouts/tick";
+import { tickFilePath } from "../project/layouts/tick";
 import { canNest, findStreamsRoot, GUIDE, ownsStreams, projectsUnder } from "../project/layouts/workstreams";
 import type { Session } from "../project/session";
 import { requireWithin, writeMissing } from "../project/workspace";
@@ -35,7 +35,7 @@ export function newProject({ cwd }: Session, name: string): NewProject {
   const { agents, board } = TEMPLATES[languageOf(exampleAmong(workstreamsIn(root)).status)];
   const files = {
     "AGENTS.md": agents,
-    [path.basename(boardFile({ folder }) ?? "tick.md")]: board,
+    [path.basename(tickFilePath({ folder }) ?? "tick.md")]: board,
     // That folder marks a project, and git does not track an empty folder.
     ...(!ownsStreams(folder) && { "workstreams/.gitkeep": "" }),
   };

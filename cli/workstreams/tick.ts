@@ -1,4 +1,4 @@
-import { boardFile } from "../project/layouts/tick";
+import { tickFilePath } from "../project/layouts/tick";
 import { requireWithin } from "../project/workspace";
 import { asFailure, ifReadable } from "../system/errors";
 import { editMarkdown, readMarkdown } from "../system/markdown/file";
@@ -35,7 +35,7 @@ export function openTasks(board: Markdown, stream: Workstream): Task[] {
 
 /** A warning, if the board still has work for a workstream. */
 export function warnOfOpenTasks(stream: Workstream): string[] {
-  const file = boardFile(stream.project);
+  const file = tickFilePath(stream.project);
   const board = file && ifReadable(() => readMarkdown(file));
   const titles = board ? openTasks(board, stream).map(({ title }) => title) : [];
   return titles.length > 0 ? [`Its tasks on the board are not all done: ${someOf(titles)}.`] : [];
@@ -43,7 +43,7 @@ export function warnOfOpenTasks(stream: Workstream): string[] {
 
 /** Returns warnings. The board only mirrors the workstream, so a failure here does not undo the change. */
 function editBoard({ project }: Workstream, edit: (board: Markdown) => Markdown): string[] {
-  const file = boardFile(project);
+  const file = tickFilePath(project);
   if (!file) return [];
   try {
     requireWithin(project.folder, file);

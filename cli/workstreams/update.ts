@@ -25,11 +25,11 @@ export function updateStream(session: Session, target: Target, change: StatusUpd
     throw new Failure("invalid", "There is nothing to record.", remedy);
   }
   const { root, stream } = choose(session, target);
-  return record(root, requireActive(stream), change);
+  return recordCheckpoint(root, requireActive(stream), change);
 }
 
 /** Writes a checkpoint, and moves the workstream's row on the board to match. */
-function record(root: string, stream: Workstream, change: StatusUpdate): StreamResult {
+function recordCheckpoint(root: string, stream: Workstream, change: StatusUpdate): StreamResult {
   return withStreamLock(stream, () => {
     const warnings = moveOnBoard(stream, rowState(statusFields(checkpoint(stream, change))));
     return { stream: viewOf(root, stream), warnings };
@@ -59,7 +59,7 @@ export function pauseStream(session: Session, target: Target, reason?: string): 
     const status = readStreamFile(stream, "STATUS.md");
     const [{ phase }, { paused, was }] = [statusFields(status), wordsOf(status)];
     const pausedPhase = phase && PAUSED.test(phase) ? undefined : phase ? `${paused} (${was}${phase})` : paused;
-    return record(root, stream, { phase: pausedPhase, notes: reason ? [`${paused} — ${reason}`] : [] });
+    return recordCheckpoint(root, stream, { phase: pausedPhase, notes: reason ? [`${paused} — ${reason}`] : [] });
   });
 }
 
@@ -73,7 +73,7 @@ export function resumeStream(session: Session, target: Target): StreamResult {
       if (!stream.archived && !INACTIVE.test(phase))
         throw new Failure("refused", `${stream.id} is not paused.`, "Continue with `foreman stream update`.");
       const active = stream.archived ? restore(streams, stream) : stream;
-      return record(root, active, { phase: PAUSED.exec(phase)?.[1] ?? wordsOf(status).active });
+      return recordCheckpoint(root, active, { phase: PAUSED.exec(phase)?.[1] ?? wordsOf(status).active });
     }),
   );
 }
@@ -82,7 +82,7 @@ export function archiveStream(session: Session, target: Target): StreamResult {
   const { root, stream } = choose(session, target);
   const { moved, warnings } = withStreamLock(requireActive(stream), () => {
     const folder = freeFolder(stream, archiveOf(root, stream));
-    const recorded = record(root, stream, { phase: wordsOf(readStreamFile(stream, "STATUS.md")).done });
+    const recorded = recordCheckpoint(root, stream, { phase: wordsOf(readStreamFile(stream, "STATUS.md")).done });
     return { moved: moveFolder(stream, folder), warnings: recorded.warnings };
   });
   return { stream: viewOf(root, moved), warnings: [...warnings, ...warnOfOpenTasks(stream)] };

@@ -60,7 +60,7 @@ export class Notices {
     const task = places.find((each) => isAbout(notice, each));
     if (!task) return [problem];
     this.broken.add(task.id);
-    return [{ ...problem, remedy: REBUILD, fix: () => replace(root, notice, task) }];
+    return [{ ...problem, remedy: REBUILD, fix: () => discardAndRebuild(root, notice, task) }];
   }
 }
 
@@ -135,7 +135,7 @@ function rebuild(root: string, task: TaskPlace): string {
   return "Rebuilt its notices from task.md.";
 }
 
-function replace(root: string, notice: Mail, task: TaskPlace): string {
+function discardAndRebuild(root: string, notice: Mail, task: TaskPlace): string {
   withTask(root, task, () => moveToTray(root, notice, "cache"));
   return `Moved it to cache/. ${rebuild(root, task)}`;
 }

@@ -23,8 +23,8 @@ interface Rule {
 }
 
 /**
- * Every move on a board: from which states, and by which roles. A gatekeeper is both a supervisor and an auditor. A new
- * move needs a row here, and a function in moves.ts that writes it.
+ * Every move on a board: from which states, and by which roles. A gatekeeper is both a supervisor and an auditor.
+ * docs/architecture.md lists what a new move needs besides its row here.
  */
 export const MOVES = {
   assign: { from: ["new", "done", "failed"], to: "assigned", by: ["planner"], command: "assign" },

@@ -23,17 +23,17 @@ export interface TaskTerms {
 }
 
 /** The terms as they are now, in task.md and the settings. */
-export function presentTerms(root: string, task: Task): TaskTerms {
+export function currentTerms(root: string, task: Task): TaskTerms {
   return { terms: deliverableTerms(readConfig(projectAt(root)), task.criteria, task.tier), type: task.type ?? null };
 }
 
 /** Saves the terms for a new attempt, and notes that all reports so far are for earlier attempts. */
 export function saveTerms(root: string, task: Task): void {
-  save(task, presentTerms(root, task), reportNames(task));
+  save(task, currentTerms(root, task), reportNames(task));
 }
 
 /** The terms that were saved for this attempt. If the task was assigned by hand, they are saved now. */
-export function fixedTerms(task: Task, present: TaskTerms): TaskTerms {
+export function readOrSaveTerms(task: Task, present: TaskTerms): TaskTerms {
   const fixed = readJson(fileOf(task), fixedSchema, `logs/${TERMS_FILE} of ${task.id}`);
   if (fixed?.attempt !== (task.attempt ?? null)) {
     save(task, present, []);

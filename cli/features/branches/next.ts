@@ -7,7 +7,7 @@ import { writeFile } from "../../system/files";
 import { currentBranch, git, headOf, resolveCommit, tryGit } from "../../system/git";
 import { runJob } from "../../system/process";
 import { lastLines, someOf } from "../../system/text";
-import { type Branch, branchName, featureBranches, firstRound } from "../../tasks/branches";
+import { type Branch, branchName, featureBranches, withoutRoundSuffix } from "../../tasks/branches";
 import { isOpen } from "../../tasks/feature";
 import { mergeLists } from "../../tasks/formats/feature-list/merge";
 import { readWorktreeState } from "../../tasks/worktree-state";
@@ -35,7 +35,7 @@ export async function nextOnBranch(session: Session, options: NextOptions): Prom
   };
 
   const ownFeature = list.features.find(
-    (feature) => isOpen(feature) && here && firstRound(here) === branchName(project, feature.id),
+    (feature) => isOpen(feature) && here && withoutRoundSuffix(here) === branchName(project, feature.id),
   );
   const resumesHere = ownFeature && ownFeature.id === (options.id ?? claims.mine()?.feature);
   const order = resumesHere ? undefined : orderFrom(workspace, trunk);
@@ -115,8 +115,8 @@ interface Carried {
 async function switchTo({ project, config }: Workspace, branch: string, commit: string): Promise<void> {
   const carried = withProjectLock(project, () => {
     const files = [
-      ...carry(project, project.list, commit, (sides) => mergeLists(sides).text),
-      ...carry(project, project.log, commit, mergeLogs),
+      ...editsToCarry(project, project.list, commit, (sides) => mergeLists(sides).text),
+      ...editsToCarry(project, project.log, commit, mergeLogs),
     ];
     for (const { place, before } of files) {
       writeFile(backupOf(project, place), before);
@@ -160,7 +160,7 @@ function reportInterruptedSwitch(project: Project): void {
   }
 }
 
-function carry(project: Project, place: Place, commit: string, merge: Merge): Carried[] {
+function editsToCarry(project: Project, place: Place, commit: string, merge: Merge): Carried[] {
   const [base, ours] = ["HEAD", commit].map((side) =>
     tryGit(project.root, ["cat-file", "--filters", `${side}:./${place.name}`]),
   );

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Project, requireRepository } from "../../project/project";
 import { currentBranch, git, resolveCommit, tryGit } from "../../system/git";
-import { type Branch, branchName, FOLDER, featureBranches, firstRound } from "../../tasks/branches";
+import { BRANCH_PREFIX, type Branch, branchName, featureBranches, withoutRoundSuffix } from "../../tasks/branches";
 import { type Feature, isOpen } from "../../tasks/feature";
 import { Order, type Waiting } from "../../tasks/order";
 import { featuresAt } from "../../tasks/read-list";
@@ -25,7 +25,7 @@ export function isBranching({ session, project, config }: Pick<Workspace, "sessi
 /** The branch that is checked out, unless that is a feature's own. */
 export function trunkOf({ project, list }: Workspace): Trunk | undefined {
   const here = project.repository && currentBranch(project.repository);
-  const isTrunk = here && !list.features.some(({ id }) => branchName(project, id) === firstRound(here));
+  const isTrunk = here && !list.features.some(({ id }) => branchName(project, id) === withoutRoundSuffix(here));
   const names = [recordedTrunk(project), ...(isTrunk ? [here] : usualTrunks(project))];
   for (const name of names) {
     const tip = name && newestOf(project, name);
@@ -54,7 +54,7 @@ export function recordTrunk({ root }: Project, branch: string, trunk: Trunk): vo
 
 function recordedTrunk({ root, repository }: Project): string | undefined {
   const here = repository && currentBranch(repository);
-  return here?.startsWith(FOLDER) ? tryGit(root, ["config", `branch.${here}.foremanTrunk`]) : undefined;
+  return here?.startsWith(BRANCH_PREFIX) ? tryGit(root, ["config", `branch.${here}.foremanTrunk`]) : undefined;
 }
 
 /** What is left to do once a feature has passed on its branch. */
@@ -98,7 +98,7 @@ export function orderFrom({ project, list, claims }: Workspace, trunk: Trunk): O
     ...onlyOnThisBranch.map(({ id }) => onBranch(id, here, `is listed on ${here}, and not yet on ${trunk.name}`)),
     ...blockedOrFailedOnBranch(
       project,
-      features.filter(({ id }) => !edited.has(id) || branchName(project, id) !== firstRound(here)),
+      features.filter(({ id }) => !edited.has(id) || branchName(project, id) !== withoutRoundSuffix(here)),
     ),
   ];
   return new Order(features, claims.taken(), awaitingMerge(project, features, trunk.tip), byId(unavailable));
@@ -108,7 +108,7 @@ export function orderFrom({ project, list, claims }: Workspace, trunk: Trunk): O
 function blockedOrFailedOnBranch(project: Project, features: readonly Feature[]): Waiting[] {
   const owners = new Map(features.filter(isOpen).map(({ id }) => [branchName(project, id), id]));
   return featureBranches(project).flatMap((branch) => {
-    const id = owners.get(firstRound(branch.name));
+    const id = owners.get(withoutRoundSuffix(branch.name));
     if (id === undefined || branch.remote) return [];
     const status = statusOn(project, branch, id);
     return status === "blocked" || status === "failed"

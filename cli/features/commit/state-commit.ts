@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { ScratchIndex } from "../../gate/change/trees";
-import { commitHooks, HookRunner } from "../../gate/commit/hooks";
+import { ensureCommitHooks, HookRunner } from "../../gate/commit/hooks";
 import { requireAbleToCommit } from "../../gate/commit/stage";
 import { readConfig } from "../../project/config";
 import { type Project, requireRepository, withProjectLock } from "../../project/project";
@@ -32,7 +32,7 @@ export async function commitState(
   requireAbleToCommit(project);
 
   const files = pending.map((line) => line.slice(3));
-  const index = new ScratchIndex(repository).copyUsers();
+  const index = new ScratchIndex(repository).copyUsersIndex();
   try {
     const head = resolveCommit(top);
     index.run(["read-tree", ...(head ? ["--reset", "-i", head] : ["--empty"])]);
@@ -51,7 +51,7 @@ export async function commitState(
 async function commitIndex(project: Project, index: ScratchIndex, message: string, isOurs: boolean): Promise<void> {
   const repository = requireRepository(project);
   const runner = new HookRunner(repository, index, { timeoutSeconds: readConfig(project).timeouts.check });
-  const mayReword = isOurs && commitHooks(project).has("commit-msg");
+  const mayReword = isOurs && ensureCommitHooks(project).has("commit-msg");
   const found = mayReword ? await runner.findSubject(message, { mayReword }) : { subject: message };
   const job = "refusal" in found ? found.refusal : await commitWithState(project, index, runner, found.subject);
   if (job.exitCode === 0) return;

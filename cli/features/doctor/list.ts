@@ -44,7 +44,7 @@ export function checkList({ project, features }: ListState): FixableFinding[] {
     return [];
   } catch (error) {
     if (!isConflict(error)) throw error;
-    const fix = (): string => withProjectLock(project, () => merge(project));
+    const fix = (): string => withProjectLock(project, () => writeMergedList(project));
     return [{ ...unreadable(error, project.list.name), kind: "conflict", fix }];
   }
 }
@@ -143,7 +143,7 @@ export function checkClaims({ session, project, features }: ListState): FixableF
   });
 }
 
-function merge(project: Project): string {
+function writeMergedList(project: Project): string {
   const { file, name } = project.list;
   const source = readText(file, name) ?? { text: "", bom: false };
   const merged = resolveConflict(project, source);

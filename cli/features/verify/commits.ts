@@ -26,7 +26,7 @@ export function requireCommit(repository: Repository, ref: string): string {
   throw new Failure("invalid", `There is no commit "${ref}".`, "Name a commit, or a branch such as origin/main.");
 }
 
-/** Where `head` left `base`, so that what the base has gained since is not read as deleted. */
+/** The merge base. In a diff against `base` itself, the base's newer commits would look like deletions. */
 export function forkPoint(repository: Repository, base: string, head: string): string {
   const commit = tryGit(repository.top, ["merge-base", base, head]);
   if (commit) return commit;
@@ -44,7 +44,7 @@ export function changeBetween(project: Project, from: string, to: string): Chang
   return new Change(requireRepository(project), from, to, stateFilter(project));
 }
 
-/** The guard's findings on a change between two commits or trees, with those on the list. */
+/** The guard's findings on a change between two commits or trees, plus the findings about the feature list. */
 export function committedFindings(project: Project, change: Change, config: Config): Finding[] {
   const { repository, base, tree } = change;
   const { prefix } = project;

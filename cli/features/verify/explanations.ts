@@ -5,7 +5,7 @@ import { git, gitList, type Repository, tryGit } from "../../system/git";
 import { ifValid, parseJson } from "../../system/json";
 import { brief } from "../../system/text";
 import { type Receipt, receiptSchema } from "../../tasks/receipt";
-import { lackOf } from "./receipts";
+import { whatReceiptLacks } from "./receipts";
 
 export interface Explanation {
   by: "receipt" | "approval" | "trailer";
@@ -15,8 +15,8 @@ export interface Explanation {
 }
 
 /** A commit that explains something. */
-export interface Step {
-  /** The code as of that commit, with what the base had gained by the range's start. */
+export interface ExplainingCommit {
+  /** The tree of that commit, merged with the start of the range. */
   tree: string;
   trailer?: { explanation: Explanation; touched: string[] };
   receipts: { explanation: Explanation; receipt: Receipt }[];
@@ -26,7 +26,7 @@ export interface Step {
 const TRAILER = /^([ \t]*)Foreman-Explain:[ \t]*(\S.*(?:\n\1[ \t]+\S.*)*)/gim;
 
 /** The commits of a range that bring an explanation, oldest first. */
-export function stepsIn(project: Project, from: string, head: string): Step[] {
+export function explainingCommitsIn(project: Project, from: string, head: string): ExplainingCommit[] {
   const repository = requireRepository(project);
   const { top } = repository;
   const folder = `${project.prefix}${project.receipts.name}/`;
@@ -46,7 +46,7 @@ export function stepsIn(project: Project, from: string, head: string): Step[] {
       repository,
       files.flatMap((file) => tryGit(top, ["rev-parse", "--verify", "--quiet", `${commit}:${file}`]) ?? []),
     ).filter((receipt) => !known.has(identityOf(receipt)) && known.add(identityOf(receipt)));
-    const receipts = fresh.filter((receipt) => !lackOf(receipt)).flatMap(accountOf);
+    const receipts = fresh.filter((receipt) => !whatReceiptLacks(receipt)).flatMap(accountOf);
     const explanation = { by: "trailer", source: commit, text: brief(said, 4000) } as const;
     if (!said && receipts.length === 0) return [];
     const tree = tryGit(top, ["merge-tree", "--write-tree", from, commit]) ?? commit;
@@ -54,7 +54,7 @@ export function stepsIn(project: Project, from: string, head: string): Step[] {
   });
 }
 
-/** Those that can be read. */
+/** The receipts in a commit. Unreadable ones are left out. */
 export function receiptsAt(project: Project, commit: string): Receipt[] {
   const repository = requireRepository(project);
   const folder = `${commit}:${project.prefix}${project.receipts.name}`;
@@ -65,7 +65,7 @@ export function receiptsAt(project: Project, commit: string): Receipt[] {
   );
 }
 
-/** The same for a receipt that was only reformatted, whose explanation is thereby no newer. */
+/** Identifies a receipt by its content, so that reformatting an old receipt does not make its explanation count as new. */
 function identityOf({ feature, verifiedAt, tree }: Receipt): string {
   return JSON.stringify([feature, verifiedAt, tree]);
 }
@@ -77,7 +77,8 @@ function parseReceipts(repository: Repository, ids: readonly string[]): Receipt[
   });
 }
 
-export function accountOf(receipt: Receipt): Step["receipts"] {
+/** The explanation or approval that let a receipt's blocking findings pass. Empty if it has no such finding. */
+export function accountOf(receipt: Receipt): ExplainingCommit["receipts"] {
   const { feature: source, explanation, approval, findings } = receipt;
   if (!findings.some(({ severity }) => severity === "block")) return [];
   if (explanation) return [{ receipt, explanation: { by: "receipt", source, text: explanation } }];

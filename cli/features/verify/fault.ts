@@ -19,7 +19,7 @@ export interface Fault {
   tail?: string;
 }
 
-/** Does it speak against the work, rather than say that the work could not be judged? */
+/** Whether the fault shows that the work is bad. The other faults only say that the work could not be judged. */
 export function refuses({ kind }: Fault): boolean {
   return kind !== "could-not-run" && kind !== "not-reviewed";
 }

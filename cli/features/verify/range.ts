@@ -10,14 +10,14 @@ import { gitList } from "../../system/git";
 import type { Finding } from "../../tasks/receipt";
 import type { Terms } from "../../tasks/terms";
 import { changeBetween, checksAt, committedFindings, configAt, forkPoint, listAt, requireCommit } from "./commits";
-import { type Explanation, stepsIn } from "./explanations";
+import { type Explanation, explainingCommitsIn } from "./explanations";
 import type { Fault } from "./fault";
 import { explainer, type RangeFinding } from "./match";
 
 export type Settings = Omit<AllSettings, "tdd">;
 
 export interface RangeReport {
-  /** The commit that `--base` names, the one where HEAD left it, and HEAD. */
+  /** The commit that `--base` names, its merge base with HEAD, and HEAD. */
   base: string;
   from: string;
   head: string;
@@ -32,7 +32,7 @@ export interface Range {
   report: RangeReport;
   change: Change;
   faults: Fault[];
-  /** What the rest of `verify` goes by. */
+  /** The settings that the rest of `verify` uses. */
   settings: Settings;
 }
 
@@ -49,7 +49,7 @@ export function guardRange(project: Project, ref: string, present: Settings, str
   ];
 
   const found = read(from, head);
-  const explain = explainer(change, found.some(isBlock) ? stepsIn(project, from, head) : [], read, found);
+  const explain = explainer(change, found.some(isBlock) ? explainingCommitsIn(project, from, head) : [], read, found);
   const findings = found.map((finding) => {
     const { kind, severity, path, line, message } = finding;
     const explainable = isBlock(finding) && !NEVER_COMMITTED.includes(kind);
@@ -62,7 +62,12 @@ export function guardRange(project: Project, ref: string, present: Settings, str
     entry.slice(3),
   );
   const report = { base, from, head, binding, findings, uncommitted };
-  return { report, change, faults: binding ? open.map(faultOf) : [], settings: settle(project, report, open, present) };
+  return {
+    report,
+    change,
+    faults: binding ? open.map(faultOf) : [],
+    settings: settingsToVerifyWith(project, report, open, present),
+  };
 }
 
 function isBlock({ severity }: Finding): boolean {
@@ -70,11 +75,16 @@ function isBlock({ severity }: Finding): boolean {
 }
 
 /**
- * The base's settings, with any further check. A check command, default tier, known failure or `allowUnrunTests` that
- * the range changes takes over once that is explained, or a wrong one could never be corrected.
- * Reviewers and exemptions never do.
+ * The base's settings, plus any check that was added since. If the range changes a check command, the default tier, the
+ * known failures or `allowUnrunTests`, and explains that, the new value is used: otherwise a wrong value could never be
+ * corrected. Reviewers and exemptions always come from the base.
  */
-function settle(project: Project, { base, from, head }: RangeReport, open: Finding[], present: Settings): Settings {
+function settingsToVerifyWith(
+  project: Project,
+  { base, from, head }: RangeReport,
+  open: Finding[],
+  present: Settings,
+): Settings {
   const config = configAt(project, base);
   const { tier, knownFailures, allowUnrunTests } = present.config;
   if (!listAt(project, base)) return { ...present, config: { ...config, tier, knownFailures, allowUnrunTests } };
@@ -82,18 +92,18 @@ function settle(project: Project, { base, from, head }: RangeReport, open: Findi
     listAt(project, from) !== undefined && !open.some(({ path }) => path === project.prefix + file);
 
   const [tierFrom = config.tier, tierHead = config.tier] = [from, head].map((side) => configAt(project, side).tier);
-  const retiered = tierFrom !== tierHead && isExplained(project.config.name);
+  const isTierChangeExplained = tierFrom !== tierHead && isExplained(project.config.name);
   const [ofBase = {}, ofFrom = {}, ofHead = {}] = [base, from, head].map((side) => checksAt(project, side));
   const corrected = isExplained(project.capabilities.name)
     ? CHECK_NAMES.filter((name) => ofFrom[name] !== undefined && ofFrom[name] !== ofHead[name])
     : [];
-  const excuses = isExplained(project.config.name) ? configAt(project, head) : config;
+  const configForKnownFailures = isExplained(project.config.name) ? configAt(project, head) : config;
   return {
     config: {
       ...config,
-      tier: strictest([retiered ? tierHead : config.tier, tier]),
-      knownFailures: excuses.knownFailures,
-      allowUnrunTests: excuses.allowUnrunTests,
+      tier: strictest([isTierChangeExplained ? tierHead : config.tier, tier]),
+      knownFailures: configForKnownFailures.knownFailures,
+      allowUnrunTests: configForKnownFailures.allowUnrunTests,
     },
     checks: collectChecks((name) => (corrected.includes(name) ? ofHead[name] : (ofBase[name] ?? present.checks[name]))),
   };
@@ -106,7 +116,7 @@ function faultOf(finding: Finding): Fault {
   return { kind: "finding", features: [], message: describeFinding(finding), remedy };
 }
 
-/** Settings and features that ask for less at `to` than at `from`. Taking foreman up weakens nothing. */
+/** Settings and features that ask for less at `to` than at `from`. Empty if `from` has no list yet. */
 export function weakenedTerms(project: Project, from: string, to: string): RangeFinding[] {
   const [before, after] = [listAt(project, from), listAt(project, to)];
   if (!before) return [];
@@ -115,7 +125,7 @@ export function weakenedTerms(project: Project, from: string, to: string): Range
   const anyFeature = { acceptance: [], tags: [] };
   const [fixed, now] = [termsOf(anyFeature, was), termsOf(anyFeature, is)];
   const ofSettings = [
-    // The gate sees only a feature's tier, and lays any change of it on the list.
+    // The gate reports a changed tier against the list. The default tier is in the settings, so that file is named.
     ...weakenings(fixed, { ...fixed, tier: now.tier }).map((finding) => ({ ...finding, path: project.config.name })),
     ...weakenings(fixed, { ...now, tier: fixed.tier }),
   ];
@@ -134,7 +144,7 @@ export function weakenedTerms(project: Project, from: string, to: string): Range
   return [...ofSettings, ...ofFeatures].map((finding) => ({ ...finding, path: project.prefix + finding.path }));
 }
 
-/** The gate's findings on changed terms, less those for a change that can only ask more. */
+/** The gate's findings on changed terms, without those for a change that only makes the terms stricter. */
 function weakenings(fixed: Terms, now: Terms): RangeFinding[] {
   const lesser: Terms = {
     ...now,

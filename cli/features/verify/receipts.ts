@@ -27,7 +27,7 @@ export async function examine(feature: Feature, receipts: Receipts, defaultTier:
     const terms = JSON.stringify([receipt?.feature, receipt?.tier, receipt?.criteria.map(({ text }) => text)]);
     if (!receipt || terms !== JSON.stringify([id, tier, feature.acceptance]))
       return fault("bad-receipt", "has a receipt that was given for something else", remedy);
-    const lack = lackOf(receipt);
+    const lack = whatReceiptLacks(receipt);
     return lack ? fault("bad-receipt", `has a receipt with ${lack}`, remedy) : receipt;
   } catch (error) {
     if (error instanceof Failure) return fault("bad-receipt", `has an unreadable receipt: ${error.message}`, remedy);
@@ -36,7 +36,14 @@ export async function examine(feature: Feature, receipts: Receipts, defaultTier:
 }
 
 /** Why the gate could not have given this receipt, if it could not. */
-export function lackOf({ tier, tree, reviews, approval, explanation, findings }: Receipt): string | undefined {
+export function whatReceiptLacks({
+  tier,
+  tree,
+  reviews,
+  approval,
+  explanation,
+  findings,
+}: Receipt): string | undefined {
   const vendors = reviews.some(isRejection) ? 0 : new Set(reviews.map(({ vendor }) => vendor)).size;
   const approved = approval?.tree === tree;
   if (tier !== "light" && vendors === 0) return "no approving review";

@@ -36,7 +36,7 @@ export interface VerifyResult {
   onBoard?: boolean;
 }
 
-/** A check to run again, and the tasks that it speaks for. One of the project's own has none. */
+/** A check to run again, and the tasks that have it as a criterion. For a project's own check, `ids` is empty. */
 export interface Recheck extends Check {
   ids: string[];
   run: (logFolder: string) => Promise<CheckRun>;

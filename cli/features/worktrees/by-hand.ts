@@ -3,7 +3,7 @@ import type { Project } from "../../project/project";
 import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
 import { slug } from "../../system/text";
-import { Claims, LAPSE_MS } from "../../tasks/claims";
+import { CLAIM_EXPIRY_MS, Claims } from "../../tasks/claims";
 import { readWorktreeState } from "../../tasks/worktree-state";
 import type { DoneResult } from "../done";
 import type { NextOptions, NextResult } from "../next";
@@ -19,7 +19,7 @@ import { openWorktree, removeWorktree, routeOf, setRoute, updateRoute } from "./
 // `next`, `done` and `release` in a worktree or with a remote, when a person or an agent runs them and not the loop.
 
 /** After `next`, no process keeps running to renew a lease. So the lease lasts as long as a local claim. */
-const BY_HAND: LeaseOptions = { seconds: LAPSE_MS / 1000, isRenewedByThisProcess: false };
+const BY_HAND: LeaseOptions = { seconds: CLAIM_EXPIRY_MS / 1000, isRenewedByThisProcess: false };
 
 export interface RouteOptions {
   worktree?: boolean;

@@ -22,7 +22,7 @@ export class TreeInUse extends Failure {
 }
 
 /** The target's newest commit, after committing the user's edits in ai/ and undoing any implementer's moves. */
-export async function updatedTip(project: Project, target: Target): Promise<string> {
+export async function commitEditsAndGetTip(project: Project, target: Target): Promise<string> {
   if (!target.remote) {
     undoImplementerMoves(projectAt(target.home), target.branch);
     const home = checkedOutAtHome(target);
@@ -31,7 +31,7 @@ export async function updatedTip(project: Project, target: Target): Promise<stri
   return tipOf(project, target);
 }
 
-/** Commits what is pending in ai/, unless that holds a pass, which belongs in one commit with its code. */
+/** Commits the uncommitted edits in ai/. Throws if they include a receipt, which belongs in one commit with its code. */
 export async function commitListEdits(home: Project): Promise<void> {
   if (fs.existsSync(journalFile(home)))
     throw new TreeInUse(`\`foreman done\` is committing in ${home.root}.`, "Wait for it, then run `foreman status`.");
@@ -82,7 +82,7 @@ export function latestByImplementer(moves: readonly RefMove[]): RefMove[] {
 
 /**
  * Puts a branch back to where it was before an implementer moved it, unless a person has moved it since. No file is
- * removed or overwritten, because its `git commit -a` may contain the user's own edits.
+ * removed or overwritten, because the implementer's `git commit -a` may contain the user's own edits.
  */
 export function undoImplementerMoves(home: Project, branch: string): void {
   const ref = `refs/heads/${branch}`;

@@ -19,7 +19,7 @@ import { forgetPass } from "../../tasks/unmerged";
 import type { Target } from "../../tasks/worktree-state";
 import { checkpointPass } from "../commit/journal";
 import { commitState } from "../commit/state-commit";
-import { fastForward, TreeInUse, updatedTip } from "./home";
+import { commitEditsAndGetTip, fastForward, TreeInUse } from "./home";
 import { claimRef, type LeaseOptions } from "./leases";
 import { keepOnBranch } from "./park";
 import { prepareWorktree } from "./prepare";
@@ -62,7 +62,7 @@ export async function land(
 
   for (;;) {
     const { target, onto } = routeOf(project);
-    const tip = await updatedTip(project, target);
+    const tip = await commitEditsAndGetTip(project, target);
     if (isAncestor(project, "HEAD", tip)) return finishLanding(project, feature, { kind: "landed", commit: head() });
     const onTarget = featureAt(tip);
     if ((onTarget && !isOpen(onTarget)) || !(await renewLease(project, feature, leaseOptions))) {
@@ -173,7 +173,7 @@ async function advanceLocalBranch(project: Project, target: Target, tip: string,
     });
     if (job.exitCode === 0) return true;
     // The user may have edited the list a moment ago, or have a git command running.
-    if ((await updatedTip(project, target)) !== tip) return false;
+    if ((await commitEditsAndGetTip(project, target)) !== tip) return false;
     if (tries === LANDING_TRIES)
       throw new TreeInUse(
         `${target.branch} cannot be fast-forwarded: ${lastLines(job.output, 6)}`,

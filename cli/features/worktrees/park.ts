@@ -38,7 +38,7 @@ export function park(project: Project, feature: string): string | null {
 
 /** Puts the work on a branch, notes that on the feature, and resets the tree. The list and the log are kept. */
 export function setAside(project: Project, feature: string): string | null {
-  if (!fs.existsSync(parkingFile(project))) save(project, feature);
+  if (!fs.existsSync(parkingFile(project))) saveOnBranch(project, feature);
   return finishParking(project)?.branch ?? null;
 }
 
@@ -53,7 +53,7 @@ export function finishParking(project: Project): Parking | undefined {
   return parking;
 }
 
-function save(project: Project, feature: string): void {
+function saveOnBranch(project: Project, feature: string): void {
   const repository = requireRepository(project);
   const { top } = repository;
   const { work, route } = readWorktreeState(project);

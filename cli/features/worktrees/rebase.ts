@@ -34,7 +34,7 @@ export async function rebase(project: Project, base: string, tip: string, passes
   let job = await run("--quiet", "--merge", "--autostash", "--onto", tip, base);
   while (job.exitCode !== 0) {
     const conflicts = gitList(top, ["diff", "--name-only", "-z", "--diff-filter=U"]);
-    const open = conflicts.filter((file) => !resolve(project, file, passes));
+    const open = conflicts.filter((file) => !resolveAndStage(project, file, passes));
     if (conflicts.length > 0 && open.length === 0) {
       job = await run("--continue");
       continue;
@@ -63,8 +63,8 @@ export function abortRebase(project: Project): void {
     tryGit(top, ["rebase", "--abort"]) ?? git(top, ["rebase", "--quit"]);
 }
 
-/** The list is merged by feature and field, so that the user's edits and the worker's are both kept. */
-function resolve(project: Project, file: string, passes: boolean): boolean {
+/** The list is merged by feature and field, so that both sides' edits are kept. Returns whether it is resolved. */
+function resolveAndStage(project: Project, file: string, passes: boolean): boolean {
   const { top } = requireRepository(project);
   const list = file === project.prefix + project.list.name ? readText(project.list.file) : undefined;
   const merged = list && unlessFailure(() => resolveConflict(project, list));

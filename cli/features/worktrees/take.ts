@@ -8,7 +8,7 @@ import { featuresAt } from "../../tasks/read-list";
 import { deleteTaskHistory } from "../../tasks/task-history";
 import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
 import { type NextResult, next } from "../next";
-import { fastForward, TreeInUse, updatedTip } from "./home";
+import { commitEditsAndGetTip, fastForward, TreeInUse } from "./home";
 import { dropLease, isHeldByAnother, isOurs, type LeaseOptions, leasesSeen, writeLease } from "./leases";
 import { park } from "./park";
 import { prepareWorktree } from "./prepare";
@@ -92,7 +92,7 @@ export function abandon(session: Session, project: Project, feature: string): vo
 /** Work can begin even while the user's edits of the list cannot be committed. They are applied later. */
 function tipToStartFrom(project: Project): Promise<string> {
   const { target } = routeOf(project);
-  return updatedTip(project, target).catch((error) => {
+  return commitEditsAndGetTip(project, target).catch((error) => {
     if (error instanceof TreeInUse) return tipOf(project, target);
     throw error;
   });

@@ -40,7 +40,7 @@ export async function tipOf(project: Project, { branch, remote, home }: Target):
   return resolveCommit(project.root, ref) ?? headOf(home);
 }
 
-/** Each tree keeps its own view of the remote, so that workers who fetch at once do not lock each other out. */
+/** Where this tree stores the refs that it fetched. Each tree has its own, so that two fetches do not lock each other. */
 export function seenRefs(project: Project): string {
   return `refs/foreman/seen/${digest(treeName(project.repository))}`;
 }

@@ -6,7 +6,7 @@ import { buildTree, type ScratchIndex, treeEntries } from "./trees";
 
 export interface Base {
   head: string | undefined;
-  /** The code without the work: HEAD, less the work's own commits. */
+  /** The code without the work: HEAD with the work's own commits undone. */
   tree: string;
   ownCommits: Commit[];
 }
@@ -16,7 +16,7 @@ export function findBase(repository: Repository, work: WorkInProgress | undefine
   if (!head) return { head, tree: emptyTree(repository.top), ownCommits: [] };
   const commits = work ? commitsSince(repository, work, head) : [];
   const ownCommits = commits.filter((commit) => commit.own);
-  const tree = ownCommits.length === 0 ? treeOf(repository, head) : withoutOwn(repository, head, commits);
+  const tree = ownCommits.length === 0 ? treeOf(repository, head) : treeWithoutOwnCommits(repository, head, commits);
   return { head, tree, ownCommits };
 }
 
@@ -24,7 +24,7 @@ function treeOf(repository: Repository, commit: string): string {
   return git(repository.top, ["rev-parse", `${commit}^{tree}`], { about: [commit] });
 }
 
-function withoutOwn(repository: Repository, head: string, commits: readonly Commit[]): string {
+function treeWithoutOwnCommits(repository: Repository, head: string, commits: readonly Commit[]): string {
   const onTopOfOwn = new Map<string, Commit>();
   for (const commit of commits) {
     if (commit.own || commit.parents.some((parent) => onTopOfOwn.has(parent))) onTopOfOwn.set(commit.id, commit);
@@ -43,7 +43,7 @@ function withoutOwn(repository: Repository, head: string, commits: readonly Comm
     index.update(["--force-remove"], [...ours]);
     index.put(treeEntries(repository, before).filter((entry) => ours.has(entry.path)));
     for (const { id } of othersOnTop) {
-      for (const file of touchedBy(repository, id)) if (ours.has(file)) redo(repository, index, id, file);
+      for (const file of touchedBy(repository, id)) if (ours.has(file)) reapplyEdit(repository, index, id, file);
     }
   });
 }
@@ -62,7 +62,7 @@ function touchedBy(repository: Repository, commit: string): string[] {
   return gitList(repository.top, ["diff-tree", "-r", "-z", "-c", "--root", "--no-commit-id", "--name-only", commit]);
 }
 
-function redo(repository: Repository, index: ScratchIndex, commit: string, file: string): void {
+function reapplyEdit(repository: Repository, index: ScratchIndex, commit: string, file: string): void {
   const patch = gitBytes(repository.top, ["diff-tree", "-p", "--binary", "--no-commit-id", commit, "--", file]);
   try {
     index.run(["apply", "--cached", "-C1", "--whitespace=nowarn"], patch);

@@ -30,7 +30,7 @@ export interface Line {
   text: string;
 }
 
-/** The difference between two git trees, without state. */
+/** The difference between two git trees, without foreman's state files. */
 export class Change {
   readonly files: ChangedFile[];
   private readonly hashes = new Map<string, string>();
@@ -46,7 +46,7 @@ export class Change {
     this.files = changedFiles(repository, base, tree, isState);
   }
 
-  /** Whether the code is being judged as it stands: at most foreman's own set-up has changed. */
+  /** Whether nothing has changed, apart from foreman's own set-up files in ai/. */
   get isEmpty(): boolean {
     return this.files.every(({ path }) => SETUP_FILES.some((name) => `/${path}`.endsWith(`/ai/${name}`)));
   }

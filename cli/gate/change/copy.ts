@@ -26,9 +26,9 @@ export function withCopy<T>(repository: Repository, use: (copy: Copy) => Promise
  */
 export class Copy {
   readonly top: string;
-  /** Paths that were put there by other means, and are costly to make again. */
+  /** Paths that are not from a git tree and are slow to make again, such as installed packages. */
   readonly fixtures = new Set<string>();
-  private held = new Map<string, TreeEntry>();
+  private currentEntries = new Map<string, TreeEntry>();
   /** A file that has changed since this moment was written by something else. */
   private writtenAt = 0;
 
@@ -44,9 +44,9 @@ export class Copy {
     const wanted = new Map(entries.map((entry) => [entry.path, entry]));
     const intact = new Set<string>();
     fs.mkdirSync(this.top, { recursive: true });
-    this.sweep("", (name, isFolder) => {
+    this.removeAllExcept("", (name, isFolder) => {
       if (this.fixtures.has(name)) return true;
-      const [was, will] = [this.held.get(name), wanted.get(name)];
+      const [was, will] = [this.currentEntries.get(name), wanted.get(name)];
       if (isFolder || !was || was.id !== will?.id || was.mode !== will.mode || was.mode === LINK) return false;
       if (fs.lstatSync(`${this.top}/${name}`).ctimeMs > this.writtenAt) return false;
       intact.add(name);
@@ -54,21 +54,22 @@ export class Copy {
     });
     const missing = entries.filter((entry) => !intact.has(entry.path));
     if (missing.length > 0) checkOut(this.repository, missing, this.top, { inertLinks });
-    // The file system's clock, which is coarser than ours.
+    // The time is taken from a file, since the file system's clock is coarser than Date.now().
     const stamp = path.join(this.scratch, "settled");
     fs.writeFileSync(stamp, "");
     this.writtenAt = fs.statSync(stamp).ctimeMs;
-    this.held = wanted;
+    this.currentEntries = wanted;
   }
 
-  /** Removes all that does not stay, and returns whether anything did. */
-  private sweep(folder: string, stays: (name: string, isFolder: boolean) => boolean): boolean {
+  /** Removes everything that `stays` does not accept. Returns whether anything is left in the folder. */
+  private removeAllExcept(folder: string, stays: (name: string, isFolder: boolean) => boolean): boolean {
     let any = false;
     for (const entry of fs.readdirSync(`${this.top}/${folder}`, { withFileTypes: true })) {
       const name = folder + entry.name;
       if (name.includes("\ufffd")) removeRawNames(`${this.top}/${folder}`);
       if (name.includes("\ufffd") && !fs.existsSync(`${this.top}/${name}`)) continue;
-      if (stays(name, entry.isDirectory()) || (entry.isDirectory() && this.sweep(`${name}/`, stays))) any = true;
+      if (stays(name, entry.isDirectory()) || (entry.isDirectory() && this.removeAllExcept(`${name}/`, stays)))
+        any = true;
       else fs.rmSync(`${this.top}/${name}`, { recursive: true, force: true });
     }
     return any;

@@ -25,8 +25,8 @@ const IDENTITY = "%ae %at %s";
 
 /**
  * The commits that HEAD has gained since the work began, oldest first, each marked as the work's own or not.
- * The evidence is this tree's reflog. A commit is someone else's only when the reflog shows that it arrived, so
- * with a reflog that is missing or was tampered with, everything counts.
+ * The evidence is this tree's reflog. A commit is someone else's only when the reflog shows that a pull, a merge or a
+ * checkout brought it. So if the reflog is missing or was edited, every commit counts as the work's own.
  */
 export function commitsSince(repository: Repository, work: WorkInProgress, head: string): Commit[] {
   if (head === work.origin) return [];

@@ -16,13 +16,13 @@ import type { Snapshot } from "./snapshot";
 import { SUBMODULE } from "./trees";
 import { isCache, pathOnDisk } from "./untracked";
 
-/** Refuses a working tree that a commit could not hold as the checks would see it, or whose work is in doubt. */
+/** Refuses a working tree if the commit would differ from what the checks see, or if a file may not be the task's. */
 export function obstacleIn(submission: GitSubmission, snapshot: Snapshot, change: Change): Stop | undefined {
   return (
-    unrecordable(snapshot) ??
-    inSubmodules(submission, snapshot, change) ??
-    askAbout(snapshot) ??
-    inUnseenRepository(submission, snapshot, change)
+    stopForUncommittableFiles(snapshot) ??
+    stopForSubmodules(submission, snapshot, change) ??
+    stopForUnclearOwnership(snapshot) ??
+    stopForUnseenRepository(submission, snapshot, change)
   );
 }
 
@@ -30,7 +30,7 @@ function refuse(reason: string | string[], remedy: string, code: Stop["code"] = 
   return { code, outcome: "refused", step: "snapshot", reasons: [reason].flat(), remedy };
 }
 
-function unrecordable({ unmerged, nested, unreadable }: Snapshot): Stop | undefined {
+function stopForUncommittableFiles({ unmerged, nested, unreadable }: Snapshot): Stop | undefined {
   if (unmerged.length > 0) {
     return refuse(
       `Git has unresolved conflicts in: ${someOf(unmerged)}`,
@@ -51,8 +51,8 @@ function unrecordable({ unmerged, nested, unreadable }: Snapshot): Stop | undefi
   );
 }
 
-/** The checks use a submodule as it is on disk, even in a copy, so it must be as the commit will name it. */
-function inSubmodules({ project }: Submission, { aside }: Snapshot, change: Change): Stop | undefined {
+/** The checks use a submodule as it is on disk, even in a copy, so it must match the commit that is recorded for it. */
+function stopForSubmodules({ project }: Submission, { aside }: Snapshot, change: Change): Stop | undefined {
   for (const { path } of change.entries("tree").filter(({ mode }) => mode === SUBMODULE)) {
     const name = shellWord(path);
     const files = uncommittedIn(project, path);
@@ -80,7 +80,7 @@ const QUESTIONS: Record<Doubt, string> = {
   foreign: "These files belong to others",
 };
 
-function askAbout({ untracked, doubts }: Snapshot): Stop | undefined {
+function stopForUnclearOwnership({ untracked, doubts }: Snapshot): Stop | undefined {
   const groups = [
     ["Untracked files were here before the claim, and have not changed", untracked.undecided] as const,
     ...Object.entries(QUESTIONS).map(
@@ -96,7 +96,7 @@ function askAbout({ untracked, doubts }: Snapshot): Stop | undefined {
   );
 }
 
-function inUnseenRepository(
+function stopForUnseenRepository(
   { project, feature, work }: GitSubmission,
   snapshot: Snapshot,
   change: Change,
@@ -113,7 +113,7 @@ const MAX_DEPTH = 2;
 /** A file's time comes from a coarser clock than ours. */
 const CLOCK_SLACK_MS = 20;
 
-/** What is not committed in a repository inside this one, from the outer top. What the checks left does not count. */
+/** The uncommitted files of a nested repository, as paths from the outer one's top. Files that checks wrote are left out. */
 export function uncommittedIn(project: Project, folder: string): string[] {
   const { top } = requireRepository(project);
   if (!isRepository(top, folder)) return [];
@@ -160,7 +160,7 @@ function lastCommitTime(top: string): number {
   return 1000 * (1 + Number(tryGit(top, ["log", "-1", "--no-show-signature", "--format=%ct"]) ?? 0));
 }
 
-/** A deletion leaves no time, and counts as new. */
+/** A deleted file has no time, so it counts as written now. */
 function writtenAt(top: string, file: string): number {
   return unlessMissing(() => fs.lstatSync(pathOnDisk(top, file)))?.ctimeMs ?? Date.now();
 }

@@ -9,10 +9,18 @@ import type { WorkInProgress, WorktreeState } from "../../tasks/worktree-state";
 import { rawDifferences, SUBMODULE, type TreeEntry, treeEntries } from "./trees";
 import { contentHash, covers, pathOnDisk } from "./untracked";
 
-/** Why a file that differs from HEAD may not be this task's work. */
+/**
+ * Why a file that differs from HEAD may not be this task's work.
+ *
+ * - `foreign`: it is in the folder of another project, workstream, member or task.
+ * - `hidden`: `skip-worktree` or `assume-unchanged` hides its edits from git.
+ * - `left`: an earlier claim on another feature left it.
+ * - `older`: it had uncommitted edits before the claim.
+ * - `displaced`: git itself changed it during the claim. See `displacedFilter`.
+ */
 export type Doubt = "foreign" | "hidden" | "left" | "older" | "displaced";
 
-/** `aside` is neither judged, nor seen by the checks, nor committed. So is `ask`, until the user answers. */
+/** An `aside` file is not judged, not seen by the checks and not committed. The same holds for `ask`, until the user answers. */
 export type Ownership = { is: "work" } | { is: "aside" } | { is: "ask"; doubt: Doubt };
 
 export interface Candidate {
@@ -24,10 +32,10 @@ export interface Candidate {
 }
 
 /**
- * Decides whose a changed file is. It gives no answer where nothing speaks against the task, and the rules for
- * untracked files then apply. The unattended loop is never asked.
+ * Returns a function that says whether a changed file is the task's work. That gives `undefined` if there is no reason
+ * for doubt, and the rules for untracked files then apply. Under `foreman run` it never gives `ask`.
  */
-export function ownershipSorter(
+export function ownershipClassifier(
   project: Project,
   treeState: WorktreeState,
 ): (candidate: Candidate) => Ownership | undefined {
@@ -57,7 +65,7 @@ export function ownershipSorter(
   return (candidate) => {
     const { file, id } = candidate;
     const doubt = doubtAbout(candidate);
-    // `.` answers the questions that were asked. It neither drops the work nor takes in what is somebody else's.
+    // `--include .` and `--exclude .` apply only to files that the gate asks about, not to the task's own or to others'.
     const isAsked = doubt !== undefined && doubt !== "foreign" && doubt !== "hidden";
     const answer = answers.findLast(({ path, include }) =>
       doubt === "hidden" && include ? path === file : covers(path, file) && (path !== "" || isAsked),
@@ -91,22 +99,22 @@ export function displacedFilter(
   let sources: Source[] | undefined;
   return (file, id) => {
     sources ??= work ? [...fromStashes(repository, work), ...fromOldHead(repository, work)] : [];
-    const holders = sources.filter(({ versions }) => versions.has(file));
-    if (holders.length === 0) return false;
-    if (holders.some(({ isConsumed }) => isConsumed) || hasRawBytes(file)) return true;
+    const sourcesWithFile = sources.filter(({ versions }) => versions.has(file));
+    if (sourcesWithFile.length === 0) return false;
+    if (sourcesWithFile.some(({ isCommitGone }) => isCommitGone) || hasRawBytes(file)) return true;
     const content = id ?? tryGit(repository.top, ["hash-object", "--", file]);
-    return holders.some(({ versions }) => versions.get(file) === content);
+    return sourcesWithFile.some(({ versions }) => versions.get(file) === content);
   };
 }
 
 interface Source {
   versions: Map<string, string>;
   /** Its commit is no longer where it was, so the tree may hold the only copy, edited since or not. */
-  isConsumed: boolean;
+  isCommitGone: boolean;
 }
 
-function sourceOf(entries: readonly TreeEntry[], isConsumed: boolean): Source {
-  return { versions: new Map(entries.map(({ path, id }) => [path, id])), isConsumed };
+function sourceOf(entries: readonly TreeEntry[], isCommitGone: boolean): Source {
+  return { versions: new Map(entries.map(({ path, id }) => [path, id])), isCommitGone };
 }
 
 /** Older stashes than these are hardly ever applied, and each costs a few git processes. */

@@ -5,7 +5,7 @@ import { isStateIgnored, setupFiles, stateFilter } from "../../project/state";
 import { unlessFailure, unlessMissing } from "../../system/errors";
 import { resolveCommit, tryGit } from "../../system/git";
 import { readWorktreeState, type WorkInProgress } from "../../tasks/worktree-state";
-import { type Candidate, type Doubt, ownershipSorter } from "./ownership";
+import { type Candidate, type Doubt, ownershipClassifier } from "./ownership";
 import { buildTree, rawDifferences, ScratchIndex, treeEntries } from "./trees";
 import { covers, pathOnDisk, type UntrackedKind, untrackedClassifier } from "./untracked";
 
@@ -36,35 +36,35 @@ export function takeSnapshot(
   const repository = requireRepository(project);
   const isState = stateFilter(project);
   const setup = setupFiles(project).filter((file) => fs.existsSync(path.join(repository.top, file)));
-  const index = new ScratchIndex(repository).copyUsers();
+  const index = new ScratchIndex(repository).copyUsersIndex();
   try {
     const listing = listFiles(index);
     const others = listing.others.filter((entry) => !isState(withoutSlash(entry)) && !setup.includes(entry));
     const treeState = { ...readWorktreeState(project), work };
     const kindOf = untrackedClassifier(repository.top, treeState);
     const untracked: Snapshot["untracked"] = { work: [], cache: [], excluded: [], "by-product": [], undecided: [] };
-    const ownershipOf = ownershipSorter(project, treeState);
-    const rest: Pick<Snapshot, "aside" | "doubts" | "nested"> = { aside: [], doubts: [], nested: [] };
-    /** Says whose the file is, and adds it to `rest` if it is not the task's. */
-    const sort = (candidate: Candidate): "work" | "aside" | "ask" | undefined => {
+    const ownershipOf = ownershipClassifier(project, treeState);
+    const notInTree: Pick<Snapshot, "aside" | "doubts" | "nested"> = { aside: [], doubts: [], nested: [] };
+    /** Says whose the file is, and adds it to `notInTree` if it is not the task's. */
+    const classifyAndRecord = (candidate: Candidate): "work" | "aside" | "ask" | undefined => {
       const ownership = ownershipOf(candidate);
-      if (ownership?.is === "aside") rest.aside.push(candidate.file);
-      if (ownership?.is === "ask") rest.doubts.push({ file: candidate.file, doubt: ownership.doubt });
+      if (ownership?.is === "aside") notInTree.aside.push(candidate.file);
+      if (ownership?.is === "ask") notInTree.doubts.push({ file: candidate.file, doubt: ownership.doubt });
       return ownership?.is;
     };
-    const sortUntracked = (file: string): UntrackedKind | undefined => {
+    const classifyUntracked = (file: string): UntrackedKind | undefined => {
       const kind = kindOf(file);
       if (kind === "cache" || kind === "by-product") return kind;
-      const is = sort({ file });
+      const is = classifyAndRecord({ file });
       return is === undefined ? kind : is === "work" ? is : undefined;
     };
     for (const entry of others) {
       const file = withoutSlash(entry);
-      const kind = sortUntracked(file);
-      if (kind) (kind === "work" && file !== entry ? rest.nested : untracked[kind]).push(file);
+      const kind = classifyUntracked(file);
+      if (kind) (kind === "work" && file !== entry ? notInTree.nested : untracked[kind]).push(file);
     }
 
-    // Staging an excluded file does not undo the answer, and nor does a commit by the loop's implementer.
+    // A file that the user excluded stays excluded, even if it was staged, or committed by the loop's implementer.
     const head = resolveCommit(repository.top);
     const tracked = listing.tracked.map((entry) => entry.slice(2));
     const named = treeState.choices.filter(({ path, include }) => path && !include);
@@ -76,7 +76,7 @@ export function takeSnapshot(
     const staged = refused.filter((file) => !committed.has(file));
     const dropped = tracked.filter(isState);
     for (const file of staged) {
-      const kind = sortUntracked(file);
+      const kind = classifyUntracked(file);
       if (kind !== "work") dropped.push(file);
       if (kind === "excluded") untracked.excluded.push(file);
     }
@@ -84,7 +84,7 @@ export function takeSnapshot(
     const added = [...untracked.work, ...(newSetup.length > 0 && isStateIgnored(project) ? [] : newSetup)];
     const unreadable: string[] = [];
     const build = (): string => {
-      distrustFlags(index, repository.top, listing.tracked);
+      clearHidingFlags(index, repository.top, listing.tracked);
       const add = (files: string[]): boolean => {
         index.update(["--add", "--replace", "--remove"], files);
         return true;
@@ -113,7 +113,7 @@ export function takeSnapshot(
     const heldBack = (head ? rawDifferences(repository, head, onDisk) : []).flatMap(({ before, after }) => {
       const { path: file, id } = after;
       if (isState(file) || sorted.has(file)) return [];
-      return (sort({ file, id, isHidden: hidden.has(file) }) ?? "work") === "work" ? [] : before;
+      return (classifyAndRecord({ file, id, isHidden: hidden.has(file) }) ?? "work") === "work" ? [] : before;
     });
     const tree =
       heldBack.length === 0
@@ -122,7 +122,7 @@ export function takeSnapshot(
             judged.run(["read-tree", onDisk]);
             judged.put(heldBack);
           });
-    return { tree, untracked, ...rest, unmerged, unreadable };
+    return { tree, untracked, ...notInTree, unmerged, unreadable };
   } finally {
     index.dispose();
   }
@@ -140,7 +140,7 @@ function withoutSlash(entry: string): string {
 }
 
 /** `assume-unchanged` and `skip-worktree` make git overlook an edit. Only a sparse checkout's absent files keep theirs. */
-function distrustFlags(index: ScratchIndex, top: string, tracked: readonly string[]): void {
+function clearHidingFlags(index: ScratchIndex, top: string, tracked: readonly string[]): void {
   const flagged = (tag: RegExp): string[] => tracked.filter((entry) => tag.test(entry)).map((entry) => entry.slice(2));
   index.update(["--no-assume-unchanged"], flagged(/^[a-z]/));
   const skipped = flagged(/^s/i);

@@ -24,7 +24,7 @@ export class ScratchIndex {
   }
 
   /** Starts from the user's index, whose file times save hashing the whole tree. */
-  copyUsers(): this {
+  copyUsersIndex(): this {
     const source = path.join(this.repository.gitDir, "index");
     const stats = unlessMissing(() => fs.statSync(source));
     if (!stats) return this;
@@ -120,7 +120,7 @@ export function checkOut(
   }
 }
 
-/** Git is asked only where the paths hold attributes other than those that foreman writes. */
+/** Each path's git filter, such as `lfs`. Git is not asked if the only .gitattributes is foreman's own, in ai/. */
 export function filtersOf(repository: Repository, paths: readonly string[]): Map<string, string> {
   if (!paths.some((file) => /(?<!(^|\/)ai\/)\.gitattributes$/.test(file))) return new Map();
   const fields = git(repository.top, ["check-attr", "-z", "--stdin", "filter"], { input: paths.join("\0") }).split(

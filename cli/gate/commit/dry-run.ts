@@ -15,7 +15,7 @@ import { KeptResults } from "../results";
 import type { Submission } from "../submission";
 import type { Stop } from "../verdict";
 import type { StepResult } from "../work/work";
-import { commitHooks, HookRunner, watchHooks } from "./hooks";
+import { ensureCommitHooks, HookRunner, watchHooks } from "./hooks";
 import { commitMessage, subjectOf } from "./message";
 import { stageCommit, unfinishedOperation } from "./stage";
 
@@ -52,7 +52,7 @@ export class HookDryRun {
     const repository = requireRepository(project);
     // Git sets this variable for a hook, and a hook that calls foreman must not be started by it in turn.
     if (session.isImplementer || process.env.GIT_INDEX_FILE || unfinishedOperation(repository)) return {};
-    const hooks = commitHooks(project);
+    const hooks = ensureCommitHooks(project);
     if (hooks.size === 0) return {};
 
     const kept = new KeptResults(submission, "hooks", z.string());
@@ -89,7 +89,7 @@ export class HookDryRun {
     }
   }
 
-  /** A hook that fixes files and then fails is asking to be run again, so rewriting counts before refusing. */
+  /** A hook that fixes files and then fails is asking to be run again, so that is not treated as a refusal. */
   private async tryFiles(runner: HookRunner, index: ScratchIndex, tree: string): Promise<StepResult> {
     const rewrittenSince = watchHooks(this.submission.project, this.plan.work, tree);
     const job = await runner.run("pre-commit");

@@ -79,11 +79,11 @@ interface Wording {
 const COMMIT_HOOKS = ["pre-commit", "prepare-commit-msg", "commit-msg"] as const;
 export type Hook = (typeof COMMIT_HOOKS)[number];
 
-/** The hooks that git would run before a commit, each with its file. A missing folder is supplied where it can be. */
-export function commitHooks(project: Project): Map<Hook, string> {
+/** The hooks that git would run before a commit, each with its file. In a worktree, copies them in if they are missing. */
+export function ensureCommitHooks(project: Project): Map<Hook, string> {
   const repository = requireRepository(project);
   const folder = path.resolve(repository.top, git(repository.top, ["rev-parse", "--git-path", "hooks"]));
-  if (!fs.existsSync(folder)) supplyFromMainTree(project, folder);
+  if (!fs.existsSync(folder)) copyHooksFromMainTree(project, folder);
   const present = COMMIT_HOOKS.filter((name) => findProgram(`./${name}`, folder));
   return new Map(present.map((name) => [name, path.join(folder, name)]));
 }
@@ -94,7 +94,7 @@ export function requireHookFolder(project: Project): void {
   const named = tryGit(repository.top, ["config", "--type=path", "core.hooksPath"]);
   if (!named) return;
   const folder = path.resolve(repository.top, named);
-  if (fs.existsSync(folder) || supplyFromMainTree(project, folder)) return;
+  if (fs.existsSync(folder) || copyHooksFromMainTree(project, folder)) return;
   throw new Failure(
     "unavailable",
     `core.hooksPath names ${named}, which is missing in ${repository.top}, so git would skip the hooks.`,
@@ -102,8 +102,11 @@ export function requireHookFolder(project: Project): void {
   );
 }
 
-/** Copies a generated folder, such as husky's, into a linked worktree. One that git would see is a branch's own. */
-function supplyFromMainTree(project: Project, folder: string): boolean {
+/**
+ * Copies a generated hooks folder, such as husky's, into a linked worktree, and returns whether it did. A folder that git
+ * does not ignore belongs to the main tree's branch, so it is not copied.
+ */
+function copyHooksFromMainTree(project: Project, folder: string): boolean {
   const { top, gitDir, commonDir } = requireRepository(project);
   const name = path.relative(top, folder);
   if (gitDir === commonDir || path.basename(commonDir) !== ".git" || name.startsWith("..")) return false;
@@ -144,7 +147,7 @@ export function watchHooks(
   };
 }
 
-/** Where what was staged is not the judged tree plus state: a hook has staged something else. */
+/** The files that a hook has staged: those in which `staged` differs from the judged tree, apart from state files. */
 export function strayFiles(project: Project, tree: string, staged: string): string[] {
   const isState = stateFilter(project);
   return differences(requireRepository(project), tree, staged).flatMap(({ path }) => (isState(path) ? [] : path));

@@ -63,7 +63,7 @@ export function stageCommit(project: Project, { tree, head }: { tree: string; he
   const { task, route } = readWorktreeState(project);
   const isForeign = route?.disposable ? () => false : foreignFilter(project, task ?? { streams: [] });
   const isOurs = (file: string): boolean => file.startsWith(`${project.prefix}ai/`);
-  const index = new ScratchIndex(repository).copyUsers();
+  const index = new ScratchIndex(repository).copyUsersIndex();
   const entries = index.list(["ls-files", "-z", "-v"]);
   const files = entries.map((entry) => entry.slice(2));
   const [tracked, memory] = [

@@ -32,7 +32,7 @@ export function whyUnsafe(template: string, files: readonly string[]): string | 
   return `the name ${JSON.stringify(quoted)} needs quotes of its own. Write {files} outside all quotes, as in sh -c 'jest "$@"' sh {files}`;
 }
 
-/** Is each `{files}` outside all quotes, so that ours work? In doubt, no. */
+/** Whether each `{files}` is outside all quotes, so that foreman can quote the names. False if that is not certain. */
 function isBare(template: string): boolean {
   if (template.includes("\\{files}")) return false;
   return tokenize(template).every(({ kind, text }) => {

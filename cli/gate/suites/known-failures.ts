@@ -21,21 +21,23 @@ export function matchKnown(failed: readonly FailedTest[], known: readonly string
       (test.shortNames.length > 0 && test.shortNames.every((short) => listed.has(short))) ||
       // A task runner names the package only when it runs several.
       (test.scope ? listed.has(nameOf({ ...test, scope: undefined })) : unscoped.has(name));
-    if (listed.has(name)) matched[isPlaced(test, cwd) ? "certain" : "nameless"].push(name);
+    if (listed.has(name)) matched[hasUniqueFile(test, cwd) ? "certain" : "nameless"].push(name);
     else if (fits && hasNoNamesake(test, cwd)) matched.certain.push(name);
-    else if (fits && isPlaced(test, cwd)) matched.doubtful.push(test);
+    else if (fits && hasUniqueFile(test, cwd)) matched.doubtful.push(test);
     else if (fits) matched.nameless.push(name);
   }
   return matched;
 }
 
 /** Whether its full name fits only one file. */
-function isPlaced({ scope, file, titles }: FailedTest, cwd: string): boolean {
+function hasUniqueFile({ scope, file, titles }: FailedTest, cwd: string): boolean {
   if ((scope && file) || titles.length === 0) return true;
   const words = titles.flatMap((title) => ["-e", title]);
-  const homes = grep(cwd, ["-l", "--all-match", ...words], file ? `*${file}` : ".").filter(isCode);
+  const filesWithName = grep(cwd, ["-l", "--all-match", ...words], file ? `*${file}` : ".").filter(isCode);
   // Go reports only a test's package, never its file.
-  return homes.length <= 1 || (file ? homes.includes(file) : scope !== undefined && homes.some(isGo));
+  return (
+    filesWithName.length <= 1 || (file ? filesWithName.includes(file) : scope !== undefined && filesWithName.some(isGo))
+  );
 }
 
 function isGo(file: string): boolean {

@@ -13,10 +13,10 @@ import { isTestFile } from "../test-files";
 const MAX_FILES_READ = 2000;
 const MAX_READ_BYTES = 2 * 1024 * 1024;
 /** Other people's code, and the sample tests that app generators leave. */
-const BORROWED =
+const THIRD_PARTY =
   /(^|\/)(Pods|deps|_build|_deps|extern(al)?|3rdparty|RunnerTests)\/|(^|\/)Example(Unit|Instrumented)Test\./;
 /** Steps that prepare a run or tidy up after it. */
-const PLUMBING =
+const SET_UP_STEP =
   /^(false|test|\[+|for|cp|mv|ln|touch|chmod|grep|sed|awk|head|tail|find|source|\.|trap|wait|pwd|dirname|git|prettier|pip3?)( |$)|^\S+ (install|ci|sync|restore|deps\.get|pub get|build|assemble)( |$)|^cmake /;
 
 /** A step of a check that may run tests. */
@@ -85,7 +85,7 @@ function runnersOf(check: string, command: string, root: string): Runner[] {
     const stacks = STACKS.filter(({ runners }) => runners.test(line));
     const isSuite = check === "test" || check === "e2e";
     const isBuildTool = /^(cmake|gradlew?) /.test(line) && stacks.length > 0;
-    if (isIdle(line) || (PLUMBING.test(line) && !isBuildTool)) return [];
+    if (isIdle(line) || (SET_UP_STEP.test(line) && !isBuildTool)) return [];
     if (TOOLS.some(({ command, job }) => job !== "test" && command.test(line))) return [];
     // A package manager or task runner whose script cannot be read counts only in a test or e2e check.
     if (!isSuite && (stacks.length === 0 || /^(npm|pnpm|yarn|bun|turbo|nx|lerna|rake)\b/.test(line))) return [];
@@ -113,7 +113,7 @@ function ownFiles(files: readonly string[]): string[] {
     verdicts.set(folder, isOwn);
     return isOwn;
   };
-  return files.filter((file) => isOwnFolder(file.slice(0, file.lastIndexOf("/") + 1)) && !BORROWED.test(file));
+  return files.filter((file) => isOwnFolder(file.slice(0, file.lastIndexOf("/") + 1)) && !THIRD_PARTY.test(file));
 }
 
 function readerOf(root: string): Read {

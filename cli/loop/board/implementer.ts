@@ -6,7 +6,7 @@ import { attemptFolder, TASK, type Task } from "../../board/files/task";
 import { ensureScratchFolder } from "../../board/work-folder";
 import { ROBOTS } from "../../project/layouts/ocws";
 import { readText, writeFile } from "../../system/files";
-import { standingCorrections } from "../../team/files/corrections";
+import { activeCorrections } from "../../team/files/corrections";
 import { correctionsPart } from "../prompt";
 import type { Protection } from "../protect/protect";
 import { restoredRemarks } from "../protect/state";
@@ -42,7 +42,7 @@ export function taskPrompt(task: Task, refusal: string | undefined): string {
     `# Your task: ${task.id}\n\n${task.file.value(TASK.goal) ?? task.title}`,
     `## Criteria\n\n${task.criteria.map((criterion, at) => `${at + 1}. ${criterion}`).join("\n")}`,
     `Put the deliverables where the criteria say, or else in ${attemptFolder(task, "output")}.`,
-    correctionsPart(standingCorrections(task.folder)),
+    correctionsPart(activeCorrections(task.folder)),
     returned && `## The last attempt was returned\n\nIts work is still under output/.\n\n${returned}`,
   ];
   return `${parts.filter(Boolean).join("\n\n")}\n`;

@@ -5,7 +5,7 @@ import { finishMove, withTask } from "../../board/files/journal";
 import { actorOf } from "../../board/files/robots";
 import { type Actor, requireRole } from "../../board/files/rules";
 import type { Task } from "../../board/files/task";
-import { isFor, type Pending, pendingIn, viewBoard } from "../../board/view";
+import { mayMakeMove, type Pending, pendingIn, viewBoard } from "../../board/view";
 import { ensureScratchFolder, SCRATCH } from "../../board/work-folder";
 import { readConfig } from "../../project/config";
 import { projectAt } from "../../project/project";
@@ -30,7 +30,7 @@ export async function runBoard(root: string, session: Session, options: RunOptio
   const run = openRun(home, readConfig(home), { ...options, id: only }, emit);
   const { queue } = run;
   const wanted = (): Pending[] =>
-    pendingIn(viewBoard(root)).filter((each) => (only ? each.id === only : !actor.name || isFor(actor, each)));
+    pendingIn(viewBoard(root)).filter((each) => (only ? each.id === only : !actor.name || mayMakeMove(actor, each)));
   const asked = new Set(wanted().map(({ id }) => id));
   const reviewed = viewBoard(root).entries.flatMap(({ view }) => (asked.has(view.id) && !actor.name ? view : []));
   emit({
@@ -84,10 +84,10 @@ async function workThrough(run: RunContext, session: Session, actor: Actor, want
 
 /**
  * A task in progress is resumed only by its executor, or if a dead run left it. A failed task needs a person to look at
- * the cause, so it is tried again only when it is named.
+ * the cause, so it is tried again only when it is named. Any interrupted move of the task is finished first.
  */
 function isAvailable(root: string, actor: Actor, pending: Pending, only: string | undefined): boolean {
-  if (!isFor(actor, pending)) return false;
+  if (!mayMakeMove(actor, pending)) return false;
   const task = finishMove(root, requireTaskPlace(root, pending.id));
   if (isLocked(task)) return false;
   if (task.state === "working") return actor.name !== undefined || fs.existsSync(lockFile(task));

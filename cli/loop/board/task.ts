@@ -7,7 +7,7 @@ import { assign, start, submit } from "../../board/files/moves";
 import { latestReport } from "../../board/files/report";
 import { actorOf } from "../../board/files/robots";
 import { RECORD, type Task } from "../../board/files/task";
-import { fixedTerms, presentTerms } from "../../board/files/terms";
+import { currentTerms, readOrSaveTerms } from "../../board/files/terms";
 import { caseOf } from "../../board/judge";
 import { changedTerms } from "../../gate/terms";
 import { Failure } from "../../system/errors";
@@ -79,7 +79,7 @@ export class BoardTaskRunner implements TaskRunner {
       this.task = started;
     }
     // A task that was assigned by hand has no saved terms yet. Save them before the implementer can edit them.
-    fixedTerms(this.task, presentTerms(root, this.task));
+    readOrSaveTerms(this.task, currentTerms(root, this.task));
 
     report("implement", `${run.implementer.name} is working`);
     const asExecutor = { ...context, session: context.session.with({ agent }) };

@@ -26,7 +26,7 @@ export class Workers {
   /** Workers that have, or may be about to have, a feature in progress. */
   private busy = 0;
   /** Counts the features that have ended, so that idle workers know when to look again. */
-  private endings = 0;
+  private endedCount = 0;
   /** Workers whose commit cannot land until the user commits or stashes their own changes. */
   private readonly unlanded: number[] = [];
   private highestWorker = 0;
@@ -81,7 +81,7 @@ export class Workers {
     });
     await this.whileBusy(() => this.finishLeftover(context));
     while (!mustStop(this.run) && (!onlyLeftovers || claimIn(project))) {
-      const seen = this.endings;
+      const seen = this.endedCount;
       const result = await this.whileBusy(() => this.takeAndBuild(context));
       if (result?.kind !== "claimed" && !(await this.waitForOthers(result, seen))) break;
     }
@@ -105,7 +105,8 @@ export class Workers {
       if (taken?.kind === "claimed") queue.begin(taken.feature.id);
       return taken;
     });
-    if (result?.kind === "claimed") await this.build(context(result.feature.id), result).finally(() => this.endings++);
+    if (result?.kind === "claimed")
+      await this.build(context(result.feature.id), result).finally(() => this.endedCount++);
     return result;
   }
 
@@ -169,7 +170,7 @@ export class Workers {
       reason: null,
       parked: null,
     });
-    this.endings++;
+    this.endedCount++;
   }
 
   /** Waits for a worker, here or on another machine, whose feature may unblock others. Returns whether to look again. */
@@ -179,9 +180,9 @@ export class Workers {
       ({ id, reason }) => reason === "taken" && result.leasedElsewhere?.includes(id),
     );
     if (elsewhere) await pause(this.run, Math.min(POLL_SECONDS.remote, this.leaseOptions.seconds / 4));
-    while (!elsewhere && this.endings === seen && this.busy > 0 && !mustStop(this.run))
+    while (!elsewhere && this.endedCount === seen && this.busy > 0 && !mustStop(this.run))
       await pause(this.run, POLL_SECONDS.local);
-    return elsewhere || this.endings !== seen;
+    return elsewhere || this.endedCount !== seen;
   }
 
   private async retryWhileRemoteIsDown<T>(context: WorkerContext, step: () => Promise<T>): Promise<T | undefined> {

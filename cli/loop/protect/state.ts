@@ -48,7 +48,7 @@ function restoreList(project: Project, { feature: own, list: source }: TurnStart
   const kept = list.features.map((before) => {
     const feature = { ...before, ...byUser.get(before.id) };
     if (feature.id === own && byUser.has(own)) acceptNewTerms(project, feature);
-    return { ...feature, ...permitted(feature, present.get(feature.id), own) };
+    return { ...feature, ...permittedChanges(feature, present.get(feature.id), own) };
   });
   const added = (now ?? [])
     .filter(({ id }) => !known.has(id))
@@ -71,7 +71,7 @@ function restoreList(project: Project, { feature: own, list: source }: TurnStart
   return [project.list.name];
 }
 
-function permitted(before: Feature, now: Feature | undefined, own: string): Partial<Feature> {
+function permittedChanges(before: Feature, now: Feature | undefined, own: string): Partial<Feature> {
   const gaveUp = before.id === own && (now?.status === "blocked" || now?.status === "failed");
   return {
     notes: now?.notes.startsWith(before.notes.trimEnd()) ? now.notes : before.notes,

@@ -6,8 +6,8 @@ import { realPath } from "../../system/paths";
 import { brief, clip } from "../../system/text";
 import { contextLayouts } from "../layouts";
 import { type Input, inputSchema } from "./input";
-import { refusal } from "./pre-tool-use";
-import { reminder } from "./stop";
+import { whyToolCallIsDenied } from "./pre-tool-use";
+import { stopReminder } from "./stop";
 
 /** Claude Code turns anything longer than 10,000 characters into a file and a short preview. */
 const MAX_CONTEXT = 9_900;
@@ -25,12 +25,12 @@ export async function answerHook(
     return additionalContext ? { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext } } : undefined;
   }
   if (event === "pre-tool-use") {
-    const permissionDecisionReason = refusal(session, input);
+    const permissionDecisionReason = whyToolCallIsDenied(session, input);
     const denial = { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason };
     return permissionDecisionReason ? { hookSpecificOutput: denial } : undefined;
   }
   if (event !== "stop") throw new Error("The event must be session-start, pre-tool-use or stop.");
-  const reason = reminder(session, input);
+  const reason = stopReminder(session, input);
   return reason ? { decision: "block", reason } : undefined;
 }
 

@@ -23,7 +23,7 @@ const REMEDIES: Record<string, string> = {
 };
 
 /** Why a tool call may not write its files. `undefined` if it may. */
-export function refusal(session: Session, input: Input): string | undefined {
+export function whyToolCallIsDenied(session: Session, input: Input): string | undefined {
   for (const { file, removes } of writesOf(session.cwd, input)) {
     // Removing a link leaves what it points to.
     const real = removes ? path.join(realPath(path.dirname(file)), path.basename(file)) : realPath(file);

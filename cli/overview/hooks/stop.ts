@@ -20,12 +20,13 @@ const REQUEST_MARKER = "[foreman:checkpoint-requested]";
 const CONTEXT_THREAD = /\bforeman\S* [^\n;&|]*?\bcontext\b[^\n;&|]*? --thread[ =]["']?([^\s"';&|]+)/;
 
 /** What the agent is asked to record before it stops. */
-export function reminder({ cwd }: Session, input: Input): string | undefined {
+export function stopReminder({ cwd }: Session, input: Input): string | undefined {
   if (!input.session_id || input.stop_hook_active) return undefined;
-  return [checkpointRequest(cwd, input), claimReminder(cwd, input.session_id)].filter(Boolean).join("\n\n");
+  return [checkpointRequest(cwd, input), takeClaimReminder(cwd, input.session_id)].filter(Boolean).join("\n\n");
 }
 
-function claimReminder(cwd: string, conversation: string): string | undefined {
+/** The reminder about an unfinished claim. It is marked as given, so that a conversation gets it only once. */
+function takeClaimReminder(cwd: string, conversation: string): string | undefined {
   const claims = new Claims(projectAt(cwd), undefined);
   const claim = claims
     .dueReminder(conversation)

@@ -41,7 +41,7 @@ const NAMES = [".venv", "venv"];
 
 export type Variables = Record<string, string>;
 
-/** The venv for a folder: the user's if only this working tree uses it, or else a layer over it (layer.ts). */
+/** The venv for a folder: the user's if only this working tree uses it, or else a layer over it, which this creates. */
 export function venvFor(folder: string): string | undefined {
   const repository = findRepository(folder);
   const venv = findVenv(folder, repository);

@@ -17,27 +17,31 @@ const WRAPPER = '#!/bin/sh\nexec "$(dirname "$0")/python" ';
  * Packages installed through the layer go into the layer, and are kept when this runs again.
  */
 export function layerVenv(base: string, layer: string, relocate: Relocate): void {
-  add(path.join(layer, ".gitignore"), "*\n");
+  writeIfMissing(path.join(layer, ".gitignore"), "*\n");
   for (const site of sitesOf(base)) layerSite(site, path.join(layer, path.relative(base, site)), relocate);
   layerPrograms(path.join(base, "bin"), path.join(layer, "bin"));
-  add(
+  writeIfMissing(
     path.join(layer, "bin/activate"),
     `export VIRTUAL_ENV=${shellWord(layer)}\nexport PATH="$VIRTUAL_ENV/bin:$PATH"\n`,
   );
-  add(path.join(layer, "pyvenv.cfg"), fs.readFileSync(path.join(base, "pyvenv.cfg"), "utf8"));
+  writeIfMissing(path.join(layer, "pyvenv.cfg"), fs.readFileSync(path.join(base, "pyvenv.cfg"), "utf8"));
 }
 
 function layerSite(base: string, own: string, relocate: Relocate): void {
   const further = unlessMissing(() => fs.readFileSync(path.join(base, BASE_PTH), "utf8")) ?? "";
-  add(path.join(own, BASE_PTH), `${base}\n${further}`);
+  writeIfMissing(path.join(own, BASE_PTH), `${base}\n${further}`);
   for (const pointer of pointersToOtherTrees(base, relocate)) {
     const file = path.join(own, pointer.name);
     if ("link" in pointer) addLink(file, pointer.link);
-    else if (add(file, pointer.text) && file.endsWith(".egg-link")) copyEggInfo(path.join(base, pointer.name), own);
+    else if (writeIfMissing(file, pointer.text) && file.endsWith(".egg-link"))
+      copyEggInfo(path.join(base, pointer.name), own);
   }
   // Python does not read the .pth files of a folder that was itself added by a .pth file.
   for (const name of listFolder(base).filter((each) => each.endsWith(".pth"))) {
-    add(path.join(own, name), `import site; site.addpackage(${JSON.stringify(base)}, ${JSON.stringify(name)}, None)\n`);
+    writeIfMissing(
+      path.join(own, name),
+      `import site; site.addpackage(${JSON.stringify(base)}, ${JSON.stringify(name)}, None)\n`,
+    );
   }
 }
 
@@ -54,7 +58,7 @@ function layerPrograms(base: string, own: string): void {
     const [from, to] = [path.join(base, name), path.join(own, name)];
     if (exists(to) || !fs.statSync(from, { throwIfNoEntry: false })?.isFile()) continue;
     if (INTERPRETER.test(name)) addLink(to, realPathIfExists(from));
-    else add(to, wrapperFor(from), 0o755);
+    else writeIfMissing(to, wrapperFor(from), 0o755);
   }
 }
 
@@ -75,7 +79,7 @@ function firstBytesOf(file: string): string {
 }
 
 /** Writes a file unless it is there, and returns whether it did. */
-function add(file: string, text: string, mode?: number): boolean {
+function writeIfMissing(file: string, text: string, mode?: number): boolean {
   if (exists(file)) return false;
   fs.mkdirSync(path.dirname(file), { recursive: true });
   fs.writeFileSync(file, text, { mode });

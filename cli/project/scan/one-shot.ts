@@ -8,11 +8,13 @@ const SHORT_REWRITES = /\b(?:jest|vitest)\s(?:[^&|;\n]{0,200}\s)?-u(?=\s|$)|\b(?
 
 /** A check must end by itself, and must not fix the problems that it should report. */
 export function isOneShot(check: CheckName, command: string): boolean {
-  return withoutModes(check, command) === command && !ALWAYS_WAITS.test(command) && !SHORT_REWRITES.test(command);
+  return (
+    withoutWatchOrFixFlags(check, command) === command && !ALWAYS_WAITS.test(command) && !SHORT_REWRITES.test(command)
+  );
 }
 
 /** The command without its flags for watching and fixing. Writing files is a build's purpose. */
-export function withoutModes(check: CheckName, command: string): string {
+export function withoutWatchOrFixFlags(check: CheckName, command: string): string {
   const ending = command.replace(WAITS, "");
   return check === "build" ? ending : ending.replace(REWRITES, "");
 }

@@ -3,7 +3,7 @@ import { readJson, recordOf } from "../../system/json";
 import { isSingleCommand, splitCommands } from "../../system/shell";
 import type { CheckName } from "../capabilities";
 import type { Folder } from "./folder";
-import { isOneShot, withoutModes } from "./one-shot";
+import { isOneShot, withoutWatchOrFixFlags } from "./one-shot";
 
 /** npm ignores odd values, such as a list of comments among the scripts, so only broken JSON is an error here. */
 const names = z.catch(recordOf(z.catch(z.string(), "")), {});
@@ -82,7 +82,7 @@ export function scriptCommand(check: CheckName, scripts: Scripts, manager: Packa
   if (name) return name === "test" && manager.name !== "bun" ? `${manager.name} test` : `${manager.name} run ${name}`;
   // Every script watches or fixes. One that is a single command can be run without those flags.
   const direct = realScripts(check, scripts)
-    .map((script) => withoutModes(check, scripts[script]?.trim() ?? ""))
+    .map((script) => withoutWatchOrFixFlags(check, scripts[script]?.trim() ?? ""))
     .filter((body) => isSingleCommand(body) && /^[\w-]+( [^$`]*)?$/.test(body))
     .find((body) => isOneShot(check, body) && !RUNS_SCRIPTS.test(body));
   return direct && (/^(node|npx|bun|sh|bash)\b/.test(direct) ? direct : `${manager.exec} ${direct}`);

@@ -118,13 +118,13 @@ export class Markdown {
   /** Adds a field on the line after another, in the same style. */
   addField(after: Field, label: string, value: string): Markdown {
     const { line, span, wrapping } = after;
-    const [lead, separator] = [
+    const [linePrefix, separator] = [
       this.text.slice(line.start, after.label.start),
       this.text.slice(after.label.end, span.start),
     ];
     const gap = wrapping || /[\s：]$/.test(separator) ? "" : " ";
     return this.insertAfter(after.below.at(-1) ?? line, [
-      lead + label + separator + gap + asValue(value, after) + wrapping,
+      linePrefix + label + separator + gap + asValue(value, after) + wrapping,
     ]);
   }
 
@@ -158,10 +158,10 @@ export class Markdown {
   /** Puts the value on the first line, which keeps its indent and bullet, and removes the other lines. */
   private replaceLines([first, ...rest]: readonly Line[], value: string): Markdown {
     if (!first) return this;
-    const lead = BULLET.exec(first.text)?.[0] ?? /^\s*/.exec(first.text)?.[0] ?? "";
-    const box = /^\[[ xX-]\] /.test(first.text.slice(lead.length)) ? "[ ] " : "";
+    const linePrefix = BULLET.exec(first.text)?.[0] ?? /^\s*/.exec(first.text)?.[0] ?? "";
+    const box = /^\[[ xX-]\] /.test(first.text.slice(linePrefix.length)) ? "[ ] " : "";
     const start = rest.reduceRight<Markdown>((file, line) => file.removeLine(line), this);
-    return start.splice(first, lead.replace(/\S$/, "$& ") + box + inert(value));
+    return start.splice(first, linePrefix.replace(/\S$/, "$& ") + box + inert(value));
   }
 
   private ownEnd(section: Section): number {

@@ -26,7 +26,7 @@ export interface Correction {
 }
 
 /** The newest corrections that apply in a folder, oldest first. If the log cannot be read, one line says so. */
-export function standingCorrections(folder: string): string[] {
+export function activeCorrections(folder: string): string[] {
   const root = findMemoryRoot(folder);
   if (!root || !fs.existsSync(path.join(root, FEEDBACK_LOG))) return [];
   const whyHidden = hiddenFrom({ root, members: [] }, { member: undefined, direct: false })(FEEDBACK_LOG);

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { about, type DoctorCheck, type DoctorRequest, type Finding } from "../../project/findings";
-import { boardFile } from "../../project/layouts/tick";
+import { tickFilePath } from "../../project/layouts/tick";
 import { ownsStreams } from "../../project/layouts/workstreams";
 import { readText, subfolders } from "../../system/files";
 import { readMarkdown } from "../../system/markdown/file";
@@ -72,14 +72,14 @@ function projectFindings({ folder }: StreamProject, place: string): Finding[] {
   if (lacks("AGENTS.md"))
     findings.push(missing("AGENTS.md", "Write the project's roles and standing instructions there."));
   // The form of workspace that has a lower-case tick.md has no PROJECT.md.
-  if (lacks("PROJECT.md") && !boardFile({ folder })?.endsWith("tick.md"))
+  if (lacks("PROJECT.md") && !tickFilePath({ folder })?.endsWith("tick.md"))
     findings.push(missing("PROJECT.md", "Write the project's purpose and scope there."));
   if (!ownsStreams(folder)) findings.push(missing("workstreams", "Start one with `foreman stream new`."));
   return findings;
 }
 
 function boardFindings({ folder }: StreamProject, place: string, streams: readonly PlacedWorkstream[]): Finding[] {
-  const file = boardFile({ folder });
+  const file = tickFilePath({ folder });
   const name = path.posix.join(place, path.basename(file ?? "TICK.md"));
   const board = file && readMarkdown(file, name);
   if (!board) return [about(name)("missing-file", "warning", "is missing", "Give the project a task board.")];

@@ -25,9 +25,9 @@ interface JsonValue {
   node: Node;
 }
 
-/** A member of an object or array. `lead` is the space and the key before its value. */
+/** A member of an object or array. `textBefore` is the space and the key before its value. */
 interface Member extends JsonValue {
-  lead: string;
+  textBefore: string;
 }
 
 type Versions = [base: JsonValue | undefined, ours: JsonValue, theirs: JsonValue];
@@ -78,8 +78,8 @@ class Merger {
     const [was, mine, other] = [membersOf(base), membersOf(ours), membersOf(theirs)];
     const entries = interleave(mine, other).flatMap(([key, member]) => {
       const [before, counterpart, place] = [was.get(key), mine.has(key) ? other.get(key) : undefined, [...at, key]];
-      if (counterpart) return member.lead + this.value([before, member, counterpart], place);
-      if (!before) return member.lead + raw(member);
+      if (counterpart) return member.textBefore + this.value([before, member, counterpart], place);
+      if (!before) return member.textBefore + raw(member);
       return same(before, member) ? [] : this.conflict(place, " (one removed it, the other changed it)");
     });
     const frame = raw(mine.size > 0 ? ours : theirs);
@@ -169,7 +169,7 @@ function membersOf(value: JsonValue | undefined): Members {
   let end = value.node.offset + 1;
   for (const child of value.node.children ?? []) {
     const [label, node = child] = child.type === "property" ? (child.children ?? []) : [];
-    const member = { source, node, lead: source.slice(end, node.offset).replace(/^\s*,/, "") };
+    const member = { source, node, textBefore: source.slice(end, node.offset).replace(/^\s*,/, "") };
     const id = label ? undefined : JSON.parse(raw(member))?.id;
     let nth = 0;
     while (!label && members.has(`${nth}:${id}`)) nth++;
