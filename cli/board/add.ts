@@ -51,7 +51,7 @@ export function addTask(
     tier: fields.tier,
     type: fields.type === undefined ? undefined : typeOf(fields.type),
   });
-  const warnings = criteria.length > 0 ? [] : ["It has no criterion, so its title is used as one."];
+  const warnings = criteria.length > 0 ? [] : ["The task has no criterion, so its title is used as one."];
   return { feature: taskResult(root, task), warnings };
 }
 

@@ -95,7 +95,9 @@ const UNAPPROVED: Stop = {
   code: "needs-approval",
   outcome: "refused",
   step: "record",
-  reasons: ["It has passed the audit, but a critical task also needs a supervisor's approval of these deliverables."],
+  reasons: [
+    "The task has passed the audit, but a critical task also needs a supervisor's approval of these deliverables.",
+  ],
   remedy: "Ask a supervisor to read output/.",
 };
 
@@ -104,7 +106,7 @@ function returnedBy({ name, auditor, remarks }: Report): Stop {
     code: "review-rejected",
     outcome: "refused",
     step: "review",
-    reasons: [`${auditor ?? "An auditor"} returned it in ${name}.`, ...remarks],
-    remedy: "Assign it again to have it fixed, or ask an auditor to run `foreman check` on it.",
+    reasons: [`${auditor ?? "An auditor"} returned the task in ${name}.`, ...remarks],
+    remedy: "Assign the task again to have it fixed, or ask an auditor to run `foreman check` on the task.",
   };
 }

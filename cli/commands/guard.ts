@@ -32,6 +32,10 @@ function text({ files, findings }: GuardResult): Lines {
     `${heading}: ${count(blocks.length, "block")} and ${count(notices.length, "notice")} in ${count(files, "changed file")}.`,
     section("Blocks", blocks.map(findingLine), 20, "--json has all"),
     section("Notices", notices.map(findingLine), 10, "--json has all"),
-    nextStep(blocks.length > 0 ? 'Undo it. If it is right, say why: foreman done --explain "why"' : "foreman check"),
+    nextStep(
+      blocks.length > 0
+        ? 'Undo the blocked change. If it is right, say why: foreman done --explain "why"'
+        : "foreman check",
+    ),
   ];
 }

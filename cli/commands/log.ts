@@ -7,7 +7,7 @@ export function log(program: Command): void {
   program
     .command("log [id]")
     .description("the latest entries of the progress log, or of one feature")
-    .option("-n, --limit <n>", "how many", wholeNumber, 20)
+    .option("-n, --limit <n>", "how many entries to show", wholeNumber, 20)
     .action((feature: string | undefined, { limit }: { limit: number }, verb: Command) =>
       perform(verb, async (session) => (await import("../features/look")).log(session, { limit, feature }), {
         text: ({ entries }) => [

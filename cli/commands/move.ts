@@ -77,7 +77,10 @@ function text({ feature, from, workLeft, dependants, parked }: Parked<Moved>, se
   return [
     `${brief(feature.id)} is ${from === feature.status ? "still" : "now"} ${feature.status}${from === "passing" ? ", and has no receipt" : ""}.`,
     parked && `Its work is parked on ${parked}.`,
-    warningLines([...(stuck ? [`These wait for it: ${someOf(dependants)}.`] : []), ...(workLeft ? [WORK_LEFT] : [])]),
+    warningLines([
+      ...(stuck ? [`These features depend on it: ${someOf(dependants)}.`] : []),
+      ...(workLeft ? [WORK_LEFT] : []),
+    ]),
     nextStep(command(session, "next")),
   ];
 }

@@ -24,7 +24,7 @@ export function next(program: Command): void {
     .option("--no-branch", "work on this branch, even if the `branch` setting is on")
     .option("--worktree", "work in a git worktree of its own; `done` there lands it on this branch")
     .option("--remote <name>", "share the list with other machines through this remote; `done` pushes")
-    .option("-d, --dry-run", "show it without claiming it")
+    .option("-d, --dry-run", "show the feature without claiming it")
     .option("-c, --check", "run the checks on the tree first")
     .option("-q, --quiet", "one line")
     .action((id: string | undefined, options: Options, verb: Command) => {
@@ -146,10 +146,10 @@ function testAdvice({ feature, tdd, tests }: ClaimedTask): Lines {
   const needs = [
     tdd === "strict"
       ? "Write the tests first: they must fail without your change."
-      : feature.testRequirements?.unit?.required && "It must add tests.",
+      : feature.testRequirements?.unit?.required && "This feature must add tests.",
     tests && `Tests go in ${brief(tests.pattern)}${tests.example ? `, like ${brief(tests.example)}` : ""}.`,
     (feature.testRequirements?.e2e?.required || Boolean(feature.e2eTags?.length)) &&
-      "It passes only with the e2e command run; screenshots go in $FOREMAN_EVIDENCE.",
+      "This feature passes only with the e2e command run; screenshots go in $FOREMAN_EVIDENCE.",
   ];
   return ["", needs.filter(Boolean).join(" ")];
 }

@@ -112,7 +112,7 @@ function teamSchedule(team: Command): void {
         text: (plan) => [
           plan.warnings.map((warning) => `# Warning: ${warning}`),
           options.crontab ? asCrontab(plan) : options.apply ? applied(plan) : asScript(plan),
-          !options.notify && "# It relies on cron's mail. To be told another way, add --notify COMMAND.",
+          !options.notify && "# The watchdog relies on cron's mail. To be told another way, add --notify COMMAND.",
         ],
       }),
     );

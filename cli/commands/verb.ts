@@ -74,7 +74,7 @@ export function openSession(options: GlobalOptions): Session {
   const given = path.resolve(options.C ?? ".");
   const cwd = unlessMissing(() => fs.realpathSync(given));
   if (!cwd || !fs.statSync(cwd).isDirectory())
-    throw new Failure("invalid", `${given} is not a folder.`, "Give -C one that exists.");
+    throw new Failure("invalid", `${given} is not a folder.`, "Give -C a folder that exists.");
   const { FOREMAN_AGENT, FOREMAN_ROLE, FOREMAN_IMPLEMENTER, FOREMAN_SESSION_KEY, CLAUDE_CODE_SESSION_ID } = process.env;
   return new Session({
     cwd,

@@ -43,7 +43,7 @@ export function admit(workspace: Workspace, id: string | undefined): Feature {
     throw new Failure(
       "refused",
       `${feature.id} depends on features that do not pass yet: ${someOf(unmet)}.`,
-      "Finish that first: foreman next",
+      "Finish those features first: foreman next",
     );
   }
   return feature;

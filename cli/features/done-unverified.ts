@@ -57,14 +57,15 @@ export async function doneUnverified(session: Session, options: DoneOptions): Pr
 
 /** Returns a warning if there are untracked files. */
 function requireCleanTree({ project, claims }: Workspace, options: DoneOptions): string[] {
-  if (options.id !== undefined) throw new Failure("invalid", "--claimed takes no id.", "Give one or the other.");
+  if (options.id !== undefined)
+    throw new Failure("invalid", "Give a feature id or --claimed, not both.", "Leave one out.");
   if (options.commit) requireAbleToCommit(project);
   const [claim] = claims.inThisTree();
   if (claim)
     throw new Failure(
       "refused",
       `This tree holds a claim on ${claim.feature}.`,
-      "Finish it, or run `foreman release`.",
+      "Finish that feature, or run `foreman release`.",
     );
   const { modified, untracked } = surveyTree(project);
   if (modified.length > 0) {

@@ -42,7 +42,7 @@ export async function add(
   const warnings =
     criteria.length > 0
       ? weakCriteria({ description, acceptance: criteria }).map((why) => `${options.id}: ${why}.`)
-      : ["It has no criteria, so its description is used as the only one."];
+      : ["The feature has no criteria, so its description is used as the only one."];
 
   const project = await openProject(options.stream === undefined ? session : atFeatureList(session));
   const config = readConfig(project);
@@ -74,7 +74,9 @@ export async function add(
   });
   if (lacksReviewer(project, termsOf(feature, { config, checks: {}, tdd: "disabled" }))) {
     const lighten = project.format === "json" ? `edit ${shellWord(feature.id)} --tier light` : "config tier light";
-    warnings.push(`No reviewer is installed. To do without one, before you claim it: foreman ${lighten}`);
+    warnings.push(
+      `No reviewer is installed. To do without a review, run this before you claim the feature: foreman ${lighten}`,
+    );
   }
   return { feature, warnings };
 }
@@ -120,7 +122,7 @@ export async function edit(session: Session, { id, ...options }: EditOptions): P
     const loosened =
       before.acceptance.some((text) => !acceptance.includes(text)) || tierTags(before) !== tierTags(after);
     if (loosened && readTaskHistory(project, id).terms)
-      warnings.push("Its terms were saved when work on it started, so `done` will need --explain.");
+      warnings.push("The feature's terms were saved when work on it started, so `done` will need --explain.");
     return options.depends ? requireValidGraph(editor, id) : after;
   });
   return { feature, warnings };

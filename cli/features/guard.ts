@@ -42,7 +42,8 @@ export interface GuardResult {
 /** Reads a change for shortcuts, in any repository. It runs nothing, and writes only git objects. */
 export function guard(session: Session, { base, head }: GuardOptions): GuardResult {
   const repository = findRepository(session.cwd);
-  if (!repository) throw new Failure("invalid", `${session.cwd} is not in a git repository.`, "Run this in one.");
+  if (!repository)
+    throw new Failure("invalid", `${session.cwd} is not in a git repository.`, "Run this command inside a repository.");
   const project = session.findProject() ?? projectAt(repository.top);
   const from = base === undefined ? undefined : requireCommit(repository, base);
   return head === undefined

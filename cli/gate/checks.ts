@@ -139,12 +139,12 @@ async function execute(check: Check, setting: CheckSetting, port: number, data: 
 
   if (job.ended === "timeout") {
     const remedy =
-      "If it waits in watch mode, make it run once. If it is just slow: `foreman config timeouts.check <seconds>`.";
+      "If the command waits in watch mode, make it run once. If it is just slow: `foreman config timeouts.check <seconds>`.";
     return stop("check-timed-out", `timed out after ${setting.timeoutSeconds} s, and was stopped`, remedy);
   }
   const tool = job.exitCode === 0 ? undefined : missingTool(job);
   if (tool || job.ended === "missing") {
-    const remedy = "Install it (`ai/init.sh bootstrap` may), or correct the command.";
+    const remedy = "Install the missing program (`ai/init.sh bootstrap` may do that), or correct the command.";
     return stop("check-could-not-run", `could not run: ${tool ?? "the shell"} is missing`, remedy);
   }
   const obstacle = job.exitCode === 0 ? undefined : await obstacleIn(job.output);

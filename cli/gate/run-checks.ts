@@ -72,7 +72,7 @@ export async function runLeniently(check: Check, setting: CheckSetting, leniency
     const unclear = [...nameless, ...doubtful.map(nameOf)].filter((name) => failed.includes(name));
     if (unclear.length === 0) return { run, failed };
     const reason = `An entry in knownFailures fits more than one test, so it does not excuse: ${someOf(unclear)}`;
-    const remedy = `${stop.remedy} If it failed before this work, ${nameless.length > 0 ? "give it a name of its own, and " : ""}list it again: \`foreman scan --baseline\`.`;
+    const remedy = `${stop.remedy} If that test failed before this work, ${nameless.length > 0 ? "give it a name of its own, and " : ""}list it again: \`foreman scan --baseline\`.`;
     return { run: { ...run, stop: { ...stop, reasons: [...stop.reasons, reason], remedy } }, failed };
   };
 

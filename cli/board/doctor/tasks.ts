@@ -30,7 +30,12 @@ export function stateFindings(board: BoardIndex, task: Task): Finding[] {
   const findings = (["name", "project"] as const).flatMap((part) => {
     const given = file.field(OWN_IDS[part])?.value ?? "";
     if (isUnset(given) || isNameFor(given, task[part])) return [];
-    return found("bad-name", "error", `gives its ${OWN_IDS[part][0]} as "${given}"`, "Make it the folder's name.");
+    return found(
+      "bad-name",
+      "error",
+      `gives its ${OWN_IDS[part][0]} as "${given}"`,
+      "Change that value to the folder's name.",
+    );
   });
   if (state !== "new" && state !== "archived" && !board.robots.includes(assignee ?? "")) {
     const fault = assignee ? `is ${state} for ${assignee}, who is not in 20-robots/` : `is ${state} with no assignee`;
@@ -57,7 +62,7 @@ export function resultFindings(board: BoardIndex, task: Task, defaultTier: Tier 
   const found = board.about(task);
   const { state, file } = task;
   if (state === "done" && !holdsFile(path.join(task.folder, "output"))) {
-    const remedy = "Put the deliverables there, or assign it again.";
+    const remedy = "Put the deliverables in output/, or assign the task again.";
     return [found("no-result", "error", "is done, but its output/ is empty", remedy)];
   }
   if ((state === "done" || state === "failed") && isUnset(file.field(RECORD.finishedAt)?.value ?? "absent")) {
@@ -88,7 +93,12 @@ export function dependencyFindings(board: BoardIndex): Finding[] {
     const open = feature.dependsOn.filter((id) => (seen.get(id)?.state ?? "archived") !== "archived");
     if (state === "new" || state === "archived" || open.length === 0) return [];
     const fault = `is ${state}, though it depends on ${someOf(open)}, which is not archived`;
-    return board.about(place)("open-dependency", "warning", fault, "Finish that first, or remove the dependency.");
+    return board.about(place)(
+      "open-dependency",
+      "warning",
+      fault,
+      "Finish the other task first, or remove the dependency.",
+    );
   });
   return [...broken, ...startedEarly];
 }

@@ -51,7 +51,7 @@ export function checkList({ project, features }: ListState): FixableFinding[] {
 
 export function checkStaleList({ project }: ListState): FixableFinding[] {
   const message = staleListWarning(project);
-  const remedy = "Import it, or remove it if it is no longer used.";
+  const remedy = "Import the newer file, or remove it if it is no longer used.";
   return message ? [{ kind: "stale-list", severity: "warning", path: project.list.name, message, remedy }] : [];
 }
 
@@ -60,7 +60,7 @@ export function checkUnfinishedDone({ session, project }: ListState): FixableFin
   if (!pending()) return [];
   const fix = async (): Promise<string> => {
     await openProject(session);
-    if (pending()) throw new Failure("unavailable", "It is still running.", "Wait for it to end.");
+    if (pending()) throw new Failure("unavailable", "That `foreman done` is still running.", "Wait for it to end.");
     return "Finished or undid its record.";
   };
   const message = "A `foreman done` has not finished recording its result.";
@@ -153,7 +153,7 @@ function writeMergedList(project: Project): string {
   keepLastGood(project);
   const isStaged = tryGit(project.root, ["add", "--", name]) !== undefined;
   return [
-    `Merged it by feature${isStaged ? " and staged it" : `, but could not stage it: run \`git add ${name}\``}.`,
+    `Merged the list by feature${isStaged ? " and staged it" : `, but could not stage it: run \`git add ${name}\``}.`,
     ...(merged.disputed.length > 0 ? [`The sides disagreed on ${someOf(merged.disputed)}: see the notes.`] : []),
     `The file as it was is ${backup}.`,
   ].join(" ");

@@ -111,8 +111,8 @@ function settingsToVerifyWith(
 
 function faultOf(finding: Finding): Fault {
   const remedy = NEVER_COMMITTED.includes(finding.kind)
-    ? "Take it out of these commits, and revoke it if it is a secret. For a fixture, merge a guard.allow entry first."
-    : "Undo it. If it is right, add `Foreman-Explain: <why>` to the message of the last commit that touches that file.";
+    ? "Remove that content from these commits, and revoke it if it is a secret. For a fixture, merge a guard.allow entry first."
+    : "Undo that change. If the change is right, add `Foreman-Explain: <why>` to the message of the last commit that touches that file.";
   return { kind: "finding", features: [], message: describeFinding(finding), remedy };
 }
 

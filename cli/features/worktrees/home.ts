@@ -51,7 +51,7 @@ function requireNoPendingPass(home: Project): void {
   if (receipts.length === 0 || pending().every((file) => file.startsWith(`${home.prefix}ai/`))) return;
   throw new TreeInUse(
     `A pass in ${home.root} is not committed yet: ${someOf(receipts)}.`,
-    "Commit it together with its code, then run again.",
+    "Commit the receipt together with the feature's code, then run again.",
   );
 }
 

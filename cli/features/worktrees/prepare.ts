@@ -71,10 +71,10 @@ async function bootstrap(project: Project, progress: (message: string) => void):
   });
   if (job.exitCode === 0) return undefined;
   if (job.ended === "missing")
-    return new Failure("unavailable", "ai/init.sh bootstrap needs bash.", "Install it, or put it on PATH.");
+    return new Failure("unavailable", "ai/init.sh bootstrap needs bash.", "Install bash, or put it on PATH.");
   const remedy = job.output.includes("Could not find an activated virtualenv")
     ? "A worktree may not install into your own Python. Give the project a venv: `python3 -m venv .venv`."
-    : "Make it work in a fresh checkout, and commit it.";
+    : "Make ai/init.sh work in a fresh checkout, and commit the fix.";
   return new Failure(
     "unavailable",
     `ai/init.sh bootstrap failed in ${project.root}:\n${lastLines(job.output, 10)}`,

@@ -50,7 +50,7 @@ export async function rebase(project: Project, base: string, tip: string, passes
       code: "merge-conflict",
       outcome: "refused",
       step: "land",
-      reasons: [`It conflicts with work that has landed since, in ${someOf(open, 10)}.`],
+      reasons: [`This feature conflicts with work that has landed since, in ${someOf(open, 10)}.`],
       remedy: "Resolve the conflict markers, keeping what both sides meant.",
     };
   }

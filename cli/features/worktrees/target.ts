@@ -14,15 +14,15 @@ export function targetOf(project: Project, { remote, branch }: { remote?: string
   const repository = requireRepository(project);
   const name = branch ?? currentBranch(repository);
   if (name === undefined)
-    throw new Failure("invalid", "HEAD is on no branch to land on.", "Check one out, or name one with --branch.");
+    throw new Failure("invalid", "HEAD is on no branch to land on.", "Check out a branch, or name one with --branch.");
   if (name.startsWith("-") || tryGit(project.root, ["check-ref-format", `refs/heads/${name}`]) === undefined) {
-    throw new Failure("invalid", `"${name}" cannot be a branch's name.`, "Give --branch another.");
+    throw new Failure("invalid", `"${name}" cannot be a branch's name.`, "Give --branch another name.");
   }
   if (remote !== undefined && !git(project.root, ["remote"]).split("\n").includes(remote)) {
     throw new Failure("invalid", `There is no remote "${remote}".`, "`git remote` lists them.");
   }
   if (!resolveCommit(project.root))
-    throw new Failure("unavailable", "The repository has no commit yet.", "Make the first one.");
+    throw new Failure("unavailable", "The repository has no commit yet.", "Make the first commit.");
   return { branch: name, remote: remote ?? null, home: project.root };
 }
 

@@ -95,7 +95,7 @@ export class HookDryRun {
     const job = await runner.run("pre-commit");
     const rewritten = rewrittenSince(index.run(["write-tree"]));
     if (job.exitCode === 0 || (rewritten.length > 0 && job.ended === "exited")) return { rewritten };
-    const remedy = "Fix what it reports; hooks are never bypassed.";
+    const remedy = "Fix what the hook reports; hooks are never bypassed.";
     return { stop: this.stopFor(job, "The pre-commit hook refuses the change.", remedy) };
   }
 
@@ -113,7 +113,7 @@ export class HookDryRun {
         "Finish this feature with `foreman done -m '<subject>'`. For unattended runs, have a prepare-commit-msg hook add what is required.",
       );
     }
-    return this.stopFor(job, reason, "Give one that they accept with -m; hooks are never bypassed.");
+    return this.stopFor(job, reason, "Use -m to give a message that the hooks accept; hooks are never bypassed.");
   }
 
   private stopFor(job: JobResult, reason: string, remedy: string): Stop {
@@ -125,7 +125,7 @@ export class HookDryRun {
       code: "hook-timed-out",
       outcome: "unverified",
       reasons: [`A git hook timed out after ${this.submission.timeouts.check} s.`],
-      remedy: "If it needs longer, raise timeouts.check in ai/foreman.json.",
+      remedy: "If the hook needs longer, raise timeouts.check in ai/foreman.json.",
     };
   }
 }

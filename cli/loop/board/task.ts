@@ -56,7 +56,7 @@ export class BoardTaskRunner implements TaskRunner {
       return { kind: "ended", outcome: "blocked", reason: `${stop.reasons.join(" ")} ${stop.remedy}` };
     if (stop) return { kind: "stopped", stop, remarks: [] };
     if (judged.receipt) return { kind: "ended", outcome: "verified" };
-    return { kind: "ended", outcome: "blocked", reason: "It is unverified: it has no receipt." };
+    return { kind: "ended", outcome: "blocked", reason: "The task is unverified: it has no receipt." };
   }
 
   private awaitsJudgement(): boolean {
@@ -75,7 +75,8 @@ export class BoardTaskRunner implements TaskRunner {
     if (this.task.state === "assigned") {
       const notice = dispatchesOf(root, this.task, [agent]).find((each) => isForThisAttempt(each, this.task));
       const started = notice?.tray === "inbox" && start(root, notice, executor);
-      if (!started) throw new Failure("refused", "Its notice is no longer in the inbox.", "See `foreman doctor`.");
+      if (!started)
+        throw new Failure("refused", "The task's notice is no longer in the inbox.", "See `foreman doctor`.");
       this.task = started;
     }
     // A task that was assigned by hand has no saved terms yet. Save them before the implementer can edit them.
@@ -89,7 +90,7 @@ export class BoardTaskRunner implements TaskRunner {
     const { attempt } = this.task;
     this.task = finishMove(root, this.task);
     if (this.task.attempt !== attempt)
-      throw new Failure("refused", "Its attempt changed during the turn.", "Read its task.md.");
+      throw new Failure("refused", "The task's attempt changed during the turn.", "Read its task.md.");
     const summary = [`${run.implementer.name} ended its turn.`, ...remarks].join(" ");
     if (!["done", "failed"].includes(this.task.state)) this.task = submit(root, this.task, executor, summary);
     return true;
@@ -99,7 +100,11 @@ export class BoardTaskRunner implements TaskRunner {
   private requireSameTerms(): void {
     const { fixed, terms, findings } = caseOf(this.context.session, this.root, this.task);
     if (changedTerms(fixed, terms).length + findings.length === 0) return;
-    throw new Failure("refused", "Its terms changed during the attempt.", "Read its task.md, then assign it yourself.");
+    throw new Failure(
+      "refused",
+      "The task's terms changed during the attempt.",
+      "Read its task.md, then assign the task yourself.",
+    );
   }
 
   /** After a turn, a receipt in logs/ could be forged, so the audit always runs. */

@@ -49,7 +49,7 @@ export function requireCleanTree(home: Project): void {
   throw new Failure(
     "unavailable",
     `The tree has uncommitted changes of yours: ${someOf([...modified, ...untracked])}.`,
-    "Commit, stash or ignore them first. A run in your own tree would treat them as its own work.",
+    "First commit or stash them, or add them to .gitignore. A run in your own tree would treat them as its own work.",
   );
 }
 
@@ -178,7 +178,7 @@ class HeadWatch {
     updateWorktreeState(this.project, ({ work }) => ({ work: work && { ...work, byLoop: undefined } }));
     throw new Failure(
       "unavailable",
-      `${what}, and this run did not do that. It has stopped, and has left the tree as it is.`,
+      `${what}, and this run did not do that. The run has stopped, and has left the tree as it is.`,
       "What is uncommitted here is now yours. Finish the feature with `foreman done`, or remove its files and run `foreman release`. Then run again.",
     );
   }

@@ -23,7 +23,7 @@ export async function lockRun(project: Project): Promise<() => void> {
       throw new Failure(
         "unavailable",
         `Another \`foreman run\` is working in this tree, as process ${earlier.owner.split("-")[1]}.`,
-        "Wait for it, or end it.",
+        "Wait for that run to finish, or stop it.",
       );
     writeJson(file, { version: 1, owner: thisProcess() });
     return earlier !== undefined;

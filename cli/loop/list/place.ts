@@ -86,7 +86,7 @@ function noWorktrees(why: string | undefined): Failure {
 async function preflightHomeInstead(home: Project, session: Session, inWorktree: Failure): Promise<void> {
   if (succeeds(() => requireCleanTree(home))) return preflightInPlace(home, session);
   const fallback =
-    "If it needs your uncommitted changes, commit them. If it works only in your own tree, make that clean.";
+    "If the failing step needs your uncommitted changes, commit them. If it works only in your own tree, commit or stash your changes so that the run can work there.";
   throw new Failure("unavailable", inWorktree.message, `${inWorktree.remedy}\n${fallback}`);
 }
 

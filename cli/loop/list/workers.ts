@@ -61,7 +61,7 @@ export class Workers {
       await this.work(worker, false);
     } catch (error) {
       if (!(error instanceof TreeInUse) || this.unlanded.push(worker) > MAX_UNLANDED) throw error;
-      this.warn(`${error.message}\nIt will be tried again at the end of the run.`);
+      this.warn(`${error.message}\nThe landing will be tried again at the end of the run.`);
       if (this.run.queue.hasRoom()) await this.workOrDefer(++this.highestWorker);
     }
   }

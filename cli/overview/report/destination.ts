@@ -26,7 +26,8 @@ export function saveReport(
   }
   // Outside git, the default is in the temporary folder, which other users can read.
   writeFile(file, page, name === undefined && !repository ? 0o600 : undefined);
-  const warning = "Git sees this file, so it may be judged and committed as work. Ignore it, or move it away.";
+  const warning =
+    "Git sees this file, so it may be judged and committed as work. Add it to .gitignore, or move it away.";
   return { file, warnings: isSeenByGit(realPath(file)) ? [warning] : [] };
 }
 

@@ -25,7 +25,11 @@ export async function readSource(session: Session, part: Part, from?: string): P
   const folder = path.resolve(session.cwd, from);
   if (from && fs.existsSync(folder)) return readPart(folder, part, from);
   if (!/^(\w[\w+]*:\/\/|\w[\w.-]*@[\w.-]+:)/.test(from)) {
-    throw new Failure("invalid", `"${from}" is neither a folder nor a git URL.`, "Give --from one that holds foreman.");
+    throw new Failure(
+      "invalid",
+      `"${from}" is neither a folder nor a git URL.`,
+      "Give --from a folder or git URL that holds foreman.",
+    );
   }
   const shown = from.replace(/\/\/[^/]*@/, "//");
   session.progress(`Fetching ${shown}`);
