@@ -19,7 +19,9 @@ import {
 } from "./view";
 
 export interface BoardStatus {
-  /** Always empty: a board has no goal. The field is there so that the JSON has the same shape as for a feature list. */
+  /**
+   * Always empty: a board has no goal. The field is there so that the JSON has the same shape as for a feature list.
+   */
   goal: string;
   updatedAt: string | null;
   summary: string;
@@ -45,7 +47,8 @@ export function status(session: Session, root: string): BoardStatus {
   const actor = actorOf(root, session.agent);
   const first = pending.find((each) => mayMakeMove(actor, each));
   const next = views.find(({ id }) => id === first?.id);
-  // A board has no progress log, so each task's last update is shown as a log entry. STEP is the log's type for work done.
+  // A board has no progress log, so each task's last update is shown as a log entry. STEP is the log's type for work
+  // done.
   const recentActivity = board.entries
     .flatMap(({ task }) => {
       const timestamp = updatedAt(task);

@@ -65,8 +65,9 @@ export function ensureScratchFolder({ folder }: Task): string {
 }
 
 /**
- * The texts that must not leak from a credentials file: its whole content, and each password, token or key in it. A short
- * value such as "admin" also occurs in ordinary text, so its whole line ("password: admin") is returned in its place.
+ * The texts that must not leak from a credentials file: its whole content, and each password, token or key in it. A
+ * short value such as "admin" also occurs in ordinary text, so its whole line ("password: admin") is returned in its
+ * place.
  */
 function secretsIn(file: string): string[] {
   const text = unlessMissing(() => fs.readFileSync(file, "utf8"))?.trim() ?? "";

@@ -16,7 +16,9 @@ import { readmit } from "./admit";
 
 // A tick.md need not be in a repository. Its work is then a folder of deliverables, and a pass makes no commit.
 
-/** The status is written before the receipt: a crash in between leaves a task unverified, never one wrongly verified. */
+/**
+ * The status is written before the receipt: a crash in between leaves a task unverified, never one wrongly verified.
+ */
 export function recordInFolder(
   session: Session,
   project: Project,

@@ -23,11 +23,11 @@ export async function withFreePort<T>(use: (port: number) => Promise<T>): Promis
 export async function isTaken(port: number): Promise<boolean> {
   if (!(port > 0 && port < 65_536)) return false;
   const { createServer } = await import("node:net");
-  const isTakenOn = (host: string): Promise<boolean> =>
+  const isTakenOn = (address: string): Promise<boolean> =>
     new Promise((resolve) => {
       const server = createServer((socket) => socket.destroy());
       server.once("error", (error) => resolve(errorCode(error) === "EADDRINUSE"));
-      server.listen(port, host, () => server.close(() => resolve(false)));
+      server.listen(port, address, () => server.close(() => resolve(false)));
     });
   return (await isTakenOn("127.0.0.1")) || isTakenOn("::1");
 }

@@ -78,7 +78,9 @@ const worktreeStateSchema = z.object({
   byProducts: z.prefault(fingerprints, []),
   /** By-products that the user has been told of. */
   announced: z.prefault(z.array(z.string()), []),
-  /** `left`: data files that tests left behind, which are moved aside while checks run. `built`: those the build made. */
+  /**
+   * `left`: data files that tests left behind, which are moved aside while checks run. `built`: those the build made.
+   */
   data: z.prefault(z.object({ left: z.array(z.string()), built: z.array(z.string()) }), { left: [], built: [] }),
   /** When checks last ran, from and to: ignored files written then are the checks' own. */
   checkTimes: z.prefault(z.array(z.tuple([z.number(), z.number()])), []),

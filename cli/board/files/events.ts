@@ -28,7 +28,8 @@ export function sendEvent(
   const id = `EVENT-${type}-${task.project}-${task.name}-${at.replace(/\D/g, "")}`;
   for (const robot of targetsOf(root, task, type)) {
     if (hasEvent(root, robot, ["inbox", "cache"], stem, id)) continue;
-    // The title is "Event notice", and the headings are "Basic information", "Paths" and "Payload (depends on the type)".
+    // The title is "Event notice", and the headings are "Basic information", "Paths" and "Payload (depends on the
+    // type)".
     const text = mailText(`事件通知：${id}`, {
       基本信息: {
         event_id: id,

@@ -65,7 +65,9 @@ export function receiptsAt(project: Project, commit: string): Receipt[] {
   );
 }
 
-/** Identifies a receipt by its content, so that reformatting an old receipt does not make its explanation count as new. */
+/**
+ * Identifies a receipt by its content, so that reformatting an old receipt does not make its explanation count as new.
+ */
 function identityOf({ feature, verifiedAt, tree }: Receipt): string {
   return JSON.stringify([feature, verifiedAt, tree]);
 }

@@ -14,7 +14,8 @@ export interface RangeFinding extends Finding {
  *
  * The range is cut at each commit that explains a finding of that kind in that file, and the guard reads each piece
  * alone. A `Foreman-Explain` trailer explains all findings in the file up to its commit. A receipt explains only the
- * findings that it lists, each once. So neither explains a later shortcut, and a receipt does not explain an earlier one.
+ * findings that it lists, each once. So neither explains a later shortcut, and a receipt does not explain an earlier
+ * one.
  */
 export function explainer(
   change: Change,

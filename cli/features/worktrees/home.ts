@@ -31,7 +31,9 @@ export async function commitEditsAndGetTip(project: Project, target: Target): Pr
   return tipOf(project, target);
 }
 
-/** Commits the uncommitted edits in ai/. Throws if they include a receipt, which belongs in one commit with its code. */
+/**
+ * Commits the uncommitted edits in ai/. Throws if they include a receipt, which belongs in one commit with its code.
+ */
 export async function commitListEdits(home: Project): Promise<void> {
   if (fs.existsSync(journalFile(home)))
     throw new TreeInUse(`\`foreman done\` is committing in ${home.root}.`, "Wait for it, then run `foreman status`.");

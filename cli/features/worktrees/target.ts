@@ -40,7 +40,9 @@ export async function tipOf(project: Project, { branch, remote, home }: Target):
   return resolveCommit(project.root, ref) ?? headOf(home);
 }
 
-/** Where this tree stores the refs that it fetched. Each tree has its own, so that two fetches do not lock each other. */
+/**
+ * Where this tree stores the refs that it fetched. Each tree has its own, so that two fetches do not lock each other.
+ */
 export function seenRefs(project: Project): string {
   return `refs/foreman/seen/${digest(treeName(project.repository))}`;
 }

@@ -16,7 +16,9 @@ const MAX_COPIED_BYTES = 100 * 1024 * 1024;
 /** The files that may be reports or data, by how git sees them. */
 type Candidates = Record<"tracked" | "untracked" | "ignored", string[]>;
 
-/** The data files that were moved `aside` for a check, and the `live` ones, which stayed since a program may use them. */
+/**
+ * The data files that were moved `aside` for a check, and the `live` ones, which stayed since a program may use them.
+ */
 export type DataFiles = Record<"aside" | "live", readonly string[]>;
 export const NO_DATA: DataFiles = { aside: [], live: [] };
 

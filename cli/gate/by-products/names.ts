@@ -53,7 +53,10 @@ export function isSqlite(file: string): boolean {
   return DATABASE.test(file);
 }
 
-/** `app.db` for SQLite's side files `app.db-wal`, `app.db-shm` and `app.db-journal`. Any other path is returned as it is. */
+/**
+ * `app.db` for SQLite's side files `app.db-wal`, `app.db-shm` and `app.db-journal`. Any other path is returned as it
+ * is.
+ */
 export function mainFileOf(file: string): string {
   return file.replace(DATABASE, ".$1");
 }

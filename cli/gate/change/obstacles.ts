@@ -113,7 +113,10 @@ const MAX_DEPTH = 2;
 /** A file's time comes from a coarser clock than ours. */
 const CLOCK_SLACK_MS = 20;
 
-/** The uncommitted files of a nested repository, as paths from the outer one's top. Files that checks wrote are left out. */
+/**
+ * The uncommitted files of a nested repository, as paths from the outer one's top. Files that checks wrote are left
+ * out.
+ */
 export function uncommittedIn(project: Project, folder: string): string[] {
   const { top } = requireRepository(project);
   if (!isRepository(top, folder)) return [];

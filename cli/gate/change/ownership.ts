@@ -20,7 +20,10 @@ import { contentHash, covers, pathOnDisk } from "./untracked";
  */
 export type Doubt = "foreign" | "hidden" | "left" | "older" | "displaced";
 
-/** An `aside` file is not judged, not seen by the checks and not committed. The same holds for `ask`, until the user answers. */
+/**
+ * An `aside` file is not judged, not seen by the checks and not committed. The same holds for `ask`, until the user
+ * answers.
+ */
 export type Ownership = { is: "work" } | { is: "aside" } | { is: "ask"; doubt: Doubt };
 
 export interface Candidate {
@@ -65,7 +68,8 @@ export function ownershipClassifier(
   return (candidate) => {
     const { file, id } = candidate;
     const doubt = doubtAbout(candidate);
-    // `--include .` and `--exclude .` apply only to files that the gate asks about, not to the task's own or to others'.
+    // `--include .` and `--exclude .` apply only to files that the gate asks about, not to the task's own or to
+    // others'.
     const isAsked = doubt !== undefined && doubt !== "foreign" && doubt !== "hidden";
     const answer = answers.findLast(({ path, include }) =>
       doubt === "hidden" && include ? path === file : covers(path, file) && (path !== "" || isAsked),

@@ -79,7 +79,9 @@ interface Wording {
 const COMMIT_HOOKS = ["pre-commit", "prepare-commit-msg", "commit-msg"] as const;
 export type Hook = (typeof COMMIT_HOOKS)[number];
 
-/** The hooks that git would run before a commit, each with its file. In a worktree, copies them in if they are missing. */
+/**
+ * The hooks that git would run before a commit, each with its file. In a worktree, copies them in if they are missing.
+ */
 export function ensureCommitHooks(project: Project): Map<Hook, string> {
   const repository = requireRepository(project);
   const folder = path.resolve(repository.top, git(repository.top, ["rev-parse", "--git-path", "hooks"]));
@@ -103,8 +105,8 @@ export function requireHookFolder(project: Project): void {
 }
 
 /**
- * Copies a generated hooks folder, such as husky's, into a linked worktree, and returns whether it did. A folder that git
- * does not ignore belongs to the main tree's branch, so it is not copied.
+ * Copies a generated hooks folder, such as husky's, into a linked worktree, and returns whether it did. A folder that
+ * git does not ignore belongs to the main tree's branch, so it is not copied.
  */
 function copyHooksFromMainTree(project: Project, folder: string): boolean {
   const { top, gitDir, commonDir } = requireRepository(project);

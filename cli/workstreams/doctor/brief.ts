@@ -13,7 +13,7 @@ import { aliasesOf, sharesThreads } from "../files/thread";
 
 const IDENTITY = ["project", "workstream", "owner", "created"] as const;
 const MARKED = /`([^`]+)`|\]\(<?([^)>]+)>?\)/g;
-/** A URL, a host's name, a pattern or a placeholder. */
+/** A URL, a domain name, a pattern or a placeholder. */
 const NO_FILE = /^[a-z][\w+.-]+:|^(www\.|[\w.-]+\.(com|org|net|io|dev|ai|cn)(\/|$))|[*<{$@]/i;
 
 /** The threads that each workstream is bound to. */
