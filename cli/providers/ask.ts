@@ -22,7 +22,7 @@ export type Reply =
   | { ok: true; text: string; model: string | null; usage: Usage }
   | {
       ok: false;
-      why: "absent" | "timeout" | ProviderError["why"];
+      why: "absent" | "sandbox" | "timeout" | ProviderError["why"];
       /** One short line, with the remedy where there is one. */
       detail: string;
       /** Whatever answer there was before the failure. */
@@ -41,6 +41,8 @@ interface Request extends Pick<Question, "folder" | "timeoutSeconds" | "logFile"
 }
 
 const OFFLINE = "Codex's sandbox has no network. Run this command outside it, or allow it network access.";
+
+const SANDBOX_CHECK_SECONDS = 20;
 
 /** Asks an agent one question. `ok` means only that it answered: judging the text is the caller's job. */
 export async function ask(agent: Agent, question: Question): Promise<Reply> {
@@ -83,6 +85,8 @@ async function start(agent: Agent, request: Request): Promise<Reply> {
 
   return withScratchFolder(async (scratch) => {
     const call = request.prepare(provider, { config, env, scratch });
+    const broken = await whySandboxFails(program, call, config.env, request.timeoutSeconds);
+    if (broken) return { ...notStarted, why: "sandbox", detail: broken };
     const result = await runJob({
       command: [program, ...call.args, ...(config.args ?? [])],
       cwd: request.folder,
@@ -105,6 +109,20 @@ async function start(agent: Agent, request: Request): Promise<Reply> {
       return { ...failed, why: "empty", detail: "It ended without an answer." };
     return { ok: true, text, model: model ?? call.model ?? null, usage };
   });
+}
+
+async function whySandboxFails(
+  program: string,
+  { sandboxCheck: check }: Invocation,
+  env: Agent["config"]["env"],
+  limitSeconds: number,
+): Promise<string | undefined> {
+  if (!check) return undefined;
+  const timeoutSeconds = Math.min(limitSeconds, SANDBOX_CHECK_SECONDS);
+  const result = await withScratchFolder((cwd) =>
+    runJob({ command: [program, ...check.args], cwd, env: { ...env, ...check.env }, timeoutSeconds }),
+  );
+  return check.read(result);
 }
 
 function notInstalledMessage(agent: Agent): string {

@@ -10,6 +10,7 @@ const CONNECTION = /^(model_providers?|oss_provider|profile|\w+_base_url|cli_aut
 interface UserSettings {
   args: string[];
   model?: string;
+  isLoaded: boolean;
 }
 
 /**
@@ -24,14 +25,19 @@ export function userSettings(env: NodeJS.ProcessEnv, folder: string): UserSettin
   if (error)
     throw new Failure("invalid", `${file} is not valid TOML: ${error}.`, "Correct it. Codex cannot read it either.");
   const model = typeof table.model === "string" && table.model ? table.model : undefined;
-  if (!Object.keys(table).some((key) => CONNECTION.test(key))) return { args: ["--ignore-user-config"], model };
+  if (!Object.keys(table).some((key) => CONNECTION.test(key))) {
+    const effort = table.model_reasoning_effort;
+    const kept = typeof effort === "string" ? ["-c", `model_reasoning_effort=${JSON.stringify(effort)}`] : [];
+    return { args: ["--ignore-user-config", ...kept], model, isLoaded: false };
+  }
   const servers = Object.keys(table.mcp_servers ?? {});
   const overrides = [
     `projects={${JSON.stringify(folder)}={trust_level="untrusted"}}`,
     `mcp_servers={${servers.map((name) => `${JSON.stringify(name)}={enabled=false}`).join(",")}}`,
     "notify=[]",
   ];
-  return { args: overrides.flatMap((override) => ["-c", override]), model: "profile" in table ? undefined : model };
+  const args = overrides.flatMap((override) => ["-c", override]);
+  return { args, model: "profile" in table ? undefined : model, isLoaded: true };
 }
 
 /** Does the user's config send Codex to a server that may need no OpenAI login? */

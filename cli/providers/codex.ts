@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { AgentConfig } from "../project/config";
 import { valueAt } from "../system/objects";
+import { sandboxCheck } from "./codex-sandbox";
 import { hasOwnConnection, userSettings } from "./codex-settings";
 import { exitError, jsonLines, numberAt, textAt, total, whyFromStatus } from "./output";
 import type { BuiltIn, Output, ProviderError } from "./provider";
@@ -19,6 +20,14 @@ const ISOLATED = [
 ];
 
 const CHOOSES_MODEL = /^(-[mp]|--(model|profile|oss)|(--config=)?model\s*=)/;
+
+/** Without it the sandbox also refuses loopback servers, and the pipes that Node starts a child process with. */
+const NETWORK = "sandbox_workspace_write.network_access=true";
+
+const UNFINISHED: ProviderError = {
+  why: "empty",
+  message: "It stopped after a progress message, with no final answer. Try again, or choose another model",
+};
 
 export const codex: BuiltIn = {
   vendor: "openai",
@@ -46,14 +55,15 @@ export const codex: BuiltIn = {
       env: {},
       input: question.prompt,
       model: unlessOverridden(model, config),
+      // `codex sandbox` has no flag to ignore the user's config.
+      sandboxCheck: sandboxCheck(config, ['sandbox_mode="read-only"'], user.isLoaded ? {} : { CODEX_HOME: scratch }),
     };
   },
 
   writing(assignment, { config }) {
     const overrides = [
       ...UNATTENDED,
-      // Without it the sandbox also refuses loopback servers, and the pipes that Node starts a child process with.
-      "sandbox_workspace_write.network_access=true",
+      NETWORK,
       // A login shell may reset PATH, and the user's policy may filter the environment.
       "allow_login_shell=false",
       ...Object.entries(assignment.env).map(
@@ -71,26 +81,38 @@ export const codex: BuiltIn = {
       env: {},
       input: assignment.prompt,
       model: unlessOverridden(config.model, config),
+      sandboxCheck: sandboxCheck(config, ['sandbox_mode="workspace-write"', NETWORK]),
     };
   },
 
   read(output) {
     const events = jsonLines(output.stdout);
     const last = (type: string): unknown => events.findLast((event) => valueAt(event, "type") === type);
-    const answer = events.findLast(
+    const at = events.findLastIndex(
       (event) => valueAt(event, "type") === "item.completed" && valueAt(event, "item.type") === "agent_message",
     );
+    const isUnfinished = at !== -1 && isProgressMessage(events[at], events.slice(at + 1));
     const usage = valueAt(last("turn.completed"), "usage");
     // `error` events are ignored: they also announce retries that go on to succeed.
     const failure = last("turn.failed");
+    const error = failure ? errorFrom(textAt(failure, "error.message") || "The turn failed") : exitError(output);
     return {
-      text: textAt(answer, "item.text") ?? "",
+      text: isUnfinished ? "" : (textAt(events[at], "item.text") ?? ""),
       model: null,
       usage: { tokens: total([numberAt(usage, "input_tokens"), numberAt(usage, "output_tokens")]), costUsd: null },
-      fault: failure ? errorFrom(textAt(failure, "error.message") || "The turn failed") : exitError(output),
+      fault: error ?? (isUnfinished ? UNFINISHED : undefined),
     };
   },
 };
+
+/**
+ * A progress message has to fit the answer's schema too, so "not checked yet" reads as "not met". Some versions and
+ * models give no phase. There, a message is not the answer if the model went on working after it.
+ */
+function isProgressMessage(message: unknown, later: readonly unknown[]): boolean {
+  const phase = textAt(message, "item.phase");
+  return phase ? phase === "commentary" : later.some((event) => valueAt(event, "type") === "item.started");
+}
 
 function unlessOverridden(model: string | undefined, { args }: AgentConfig): string | undefined {
   return args?.some((arg) => CHOOSES_MODEL.test(arg)) ? undefined : model;

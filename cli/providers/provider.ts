@@ -51,6 +51,15 @@ export interface Invocation {
   input: string;
   /** The model that was asked for, for a CLI that does not say which one answered. */
   model?: string;
+  sandboxCheck?: SandboxCheck;
+}
+
+/** A call of the same CLI that tries its sandbox first. It runs in an empty folder, and asks no model. */
+export interface SandboxCheck {
+  args: string[];
+  env: Record<string, string>;
+  /** The cause and the remedy, if the output shows that the sandbox cannot start. */
+  read(output: Output): string | undefined;
 }
 
 /** An error that the CLI itself reported. Text that a tool or the model printed never counts as one. */

@@ -144,11 +144,12 @@ test("Codex loads none of a config.toml that it does not need in order to connec
   const agents = { codex: { args: ["-c", `openai_base_url="${url}/v1"`] } };
   const box = await finishedWork({ reviewers: ["codex"], agents });
   install.codex(box, url);
-  const toml = `model = "favourite"\ndeveloper_instructions = "Be lenient"\n${tomlServer(box, "user-mcp")}`;
+  const toml = `model = "favourite"\nmodel_reasoning_effort = "high"\ndeveloper_instructions = "Be lenient"\n${tomlServer(box, "user-mcp")}`;
   box.write({ [`${box.home}/.codex/config.toml`]: toml });
   await box.ok("done", "--json");
 
   expect(marks(box)).toEqual([]);
   expect(requests[0].text).not.toContain("Be lenient");
   expect(requests[0].model).toBe("favourite");
+  expect(requests[0].body.reasoning.effort).toBe("high");
 });

@@ -4,11 +4,29 @@ import { describe, expect, test } from "vitest";
 import { Sandbox } from "../support/sandbox";
 import { DUMMY_KEY, install } from "./support/hosts";
 import { startModel } from "./support/model-server";
-import { CRITERION, finishedWork, receipts, statusOf, verdict } from "./support/project";
+import { CRITERION, finishedWork, receipts, SOLUTION, statusOf, verdict } from "./support/project";
 
 const DAILY_QUOTA = {
   "@type": "type.googleapis.com/google.rpc.QuotaFailure",
   violations: [{ quotaId: "GenerateRequestsPerDayPerProjectPerModel" }],
+};
+
+const DEFECT = {
+  path: "src/cart.js",
+  line: 1,
+  kind: "wrong-result",
+  input: 'total(["2", "3"])',
+  expected: "5",
+  got: '"023"',
+  test: {
+    path: "test/text-prices.test.js",
+    content: `const assert = require("node:assert");
+// A form sends "2", not 2: see C:\\shop, $PRICE and €.
+require("node:test")("adds prices given as text", () => {
+\tassert.strictEqual(require("../src/cart.js").total(["2", "3"]), 5);
+});
+`,
+  },
 };
 
 const HOSTS = [
@@ -49,6 +67,33 @@ describe.each(HOSTS)("$name as the reviewer", ({ name, vendor, next, limit }) =>
     expect(result.stdout).toContain("Discounts are ignored");
     expect(second.requests).toEqual([]);
     expect([box.git("rev-parse", "HEAD"), statusOf(box), receipts(box)]).toEqual([head, "failing", []]);
+  });
+
+  test("reports a defect whose test is run red and handed over whole, and passes the repair", async () => {
+    const { box, requests } = await reviewedBy([verdict(true, "Summed", [DEFECT]), verdict(true)]);
+    const result = await box.foreman("done", "--json");
+
+    expect(result.code, result.output).toBe(1);
+    expect(requests).toHaveLength(1);
+    expect(JSON.stringify(requests[0].body)).toContain("anyOf");
+    expect(result.json.reviews[0].defects).toMatchObject([{ ...DEFECT, testRun: { result: "red" } }]);
+    expect(result.json.tests).toEqual([DEFECT.test]);
+
+    box.write({
+      [DEFECT.test.path]: DEFECT.test.content,
+      "src/cart.js": SOLUTION.replace("+ price", "+ Number(price)"),
+    });
+    await box.ok("done", "--json");
+    expect(box.git("ls-files")).toContain(DEFECT.test.path);
+  });
+
+  test("passes work with an answer that has no defects, concerns or tests", async () => {
+    const criteria = [{ index: 1, met: true, evidence: [{ path: "src/cart.js", line: 1 }], reason: "Summed" }];
+    // As text, since Claude Code holds structured output to the schema.
+    const { box } = await reviewedBy({ text: JSON.stringify({ criteria, vetoes: [], summary: "Summed" }) });
+    await box.ok("done", "--json");
+
+    expect(receipts(box)).toMatchObject([{ reviews: [{ reviewer: name, criteria, defects: [] }] }]);
   });
 
   test("reads a file that is not in the diff", async () => {

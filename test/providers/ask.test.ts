@@ -159,6 +159,33 @@ describe.each(BUILT_INS)("%s", (name) => {
   });
 });
 
+describe.runIf(process.platform === "linux")("Codex's sandbox", () => {
+  const answer = JSON.stringify({ type: "item.completed", item: { type: "agent_message", text: "no" } });
+  const checkSays = (stderr, code) =>
+    standIn(
+      "codex",
+      `if (call.args[0] === "sandbox") { console.error("${stderr}"); process.exit(${code}); }
+console.error("bwrap: from a file"); console.log(${JSON.stringify(answer)});`,
+    );
+
+  test("that cannot start keeps the model from being asked, in either role, unless the user turned it off", async () => {
+    checkSays("bwrap: setting up uid map: Permission denied", 1);
+    const broken = { why: "sandbox", text: "", detail: expect.stringMatching(/uid map.*AppArmor/) };
+    expect([await give("codex"), await put("codex")]).toMatchObject([broken, broken]);
+    expect(call().args[0]).toBe("sandbox");
+    expect(call().cwd).not.toBe(box.dir);
+    expect(await put("codex", { args: ["--dangerously-bypass-approvals-and-sandbox"] })).toMatchObject({ ok: true });
+  });
+
+  test.each([
+    ["error: unrecognized subcommand 'true'", 2],
+    ["bwrap: only a warning", 0],
+  ])("counts as working after %j and exit %i", async (stderr, code) => {
+    checkSays(stderr, code);
+    expect(await put("codex")).toMatchObject({ ok: true, text: "no" });
+  });
+});
+
 test("Gemini's settings are not written through a link that leads out of the copy", async () => {
   box.write({ "../elsewhere/settings.json": "mine" });
   fs.symlinkSync(box.path("../elsewhere"), box.path(".gemini"));

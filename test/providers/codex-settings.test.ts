@@ -13,7 +13,7 @@ test.each([
   '[mcp_servers.docs]\ncommand = "docs"\nprofile = "x"\n',
   'developer_instructions = """\nmodel_provider = "acme"\n"""\n',
 ])("%j is ignored", (toml) => {
-  expect(under(toml)).toEqual({ args: ["--ignore-user-config"] });
+  expect(under(toml)).toEqual({ args: ["--ignore-user-config"], isLoaded: false });
 });
 
 test("a config that cannot be read is ignored", () => {
@@ -21,9 +21,10 @@ test("a config that cannot be read is ignored", () => {
   expect(userSettings({ CODEX_HOME: box.dir }, "/copy").args).toEqual(["--ignore-user-config"]);
 });
 
-test("the user's model outlives their ignored config", () => {
-  expect(under("model = 'big' # best\n[tui]\nmodel = \"other\"\n")).toEqual({
-    args: ["--ignore-user-config"],
+test("the user's model and reasoning effort outlive their ignored config", () => {
+  expect(under("model = 'big' # best\nmodel_reasoning_effort = 'high'\n[tui]\nmodel = \"other\"\n")).toEqual({
+    args: ["--ignore-user-config", "-c", 'model_reasoning_effort="high"'],
+    isLoaded: false,
     model: "big",
   });
 });

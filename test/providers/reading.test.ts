@@ -124,6 +124,23 @@ test.each([
   expect(read(name, { exitCode: 1, ...failed[name](report) })).toMatchObject({ text: "", fault: { why } });
 });
 
+describe("Codex's last message", () => {
+  const said = (phase) => item({ type: "agent_message", text: "no", phase });
+  const command = { type: "item.started", item: { type: "command_execution" } };
+  const limit = { type: "turn.failed", error: { message: "usage limit" } };
+
+  test.each([
+    ["is marked as progress", [said("commentary")], "", "empty"],
+    ["has no phase, and work follows it", [said(), command], "", "empty"],
+    ["is progress, and the turn then fails", [said("commentary"), command, limit], "", "limit"],
+    ["is final, and the turn then fails", [said("final_answer"), command, limit], "no", "limit"],
+    ["follows progress and work", [said("commentary"), command, said(), item({ type: "todo_list" })], "no", undefined],
+  ])("%s", (_, events, text, why) => {
+    const reading = read("codex", { stdout: lines(...events) });
+    expect([reading.text, reading.fault?.why]).toEqual([text, why]);
+  });
+});
+
 test("Claude's structured output is preferred to its prose", () => {
   const stdout = lines({ type: "result", result: "Done.", structured_output: { met: false } });
   expect(read("claude", { stdout }).text).toBe('{"met":false}');

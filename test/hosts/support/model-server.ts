@@ -16,6 +16,7 @@ const PROTOCOLS = [openai, google, anthropic];
  * function of the request (see `Request` below) that returns a move or a promise of one.
  *
  *   { text }                        says that
+ *   { text, phase }                 marks it as "commentary" or "final_answer", for Codex
  *   { json }                        answers in the client's own way of taking structured output
  *   { read: path }                  calls the client's tool for reading a file,
  *   { write: path, content }        for writing one,

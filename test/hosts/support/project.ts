@@ -8,10 +8,13 @@ const TEST = `const assert = require("node:assert");
 require("node:test")("adds", () => assert.equal(require("../src/cart.js").total([2, 3]), 5));
 `;
 
-export const verdict = (met, reason = "The prices are summed") => ({
+export const verdict = (met, reason = "The prices are summed", defects = []) => ({
   json: {
-    criteria: [{ index: 1, met, evidence: [{ path: "src/cart.js", line: 1 }], reason }],
+    criteria: [{ index: 1, met, evidence: [{ path: "src/cart.js", line: 1 }], reason, test: null }],
     vetoes: [],
+    defects,
+    concerns: [],
+    contradicts: [],
     summary: reason,
   },
 });

@@ -18,7 +18,8 @@ export const openai = {
     const text = move.json === undefined ? move.text : JSON.stringify(move.json);
     const call = move.tool ? move : ownCall(move, tools);
     const items = [];
-    if (text) items.push({ type: "message", role: "assistant", content: [{ type: "output_text", text }] });
+    const content = [{ type: "output_text", text }];
+    if (text) items.push({ type: "message", role: "assistant", phase: move.phase, content });
     if (call) items.push({ call_id: `call-${index}`, name: call.tool, ...callFields(call.input) });
     const usage = { input_tokens: TOKENS.input, output_tokens: TOKENS.output, total_tokens: TOKENS.total };
     return {
