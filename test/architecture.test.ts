@@ -8,6 +8,7 @@ const LAYERS = [
   "loop",
   "overview",
   "setup",
+  "drill",
   "team",
   "board",
   "workstreams",

@@ -1,9 +1,9 @@
 import { Argument, type Command, Option } from "commander";
 import type { Session } from "../project/session";
 import { TDD_MODES, type TddMode } from "../project/tiers";
-import type { AgentsResult, SettingValue } from "../setup/settings";
+import type { SettingValue } from "../setup/settings";
 import { Failure } from "../system/errors";
-import { command, dim, good, type Lines, nextStep, warningLines } from "./render/style";
+import { command, nextStep, warningLines } from "./render/style";
 import { perform } from "./verb";
 
 interface Options {
@@ -52,35 +52,6 @@ function settingLines(key: string, value: unknown): string[] {
   const entries = typeof value === "object" && value && !Array.isArray(value) ? Object.entries(value) : [];
   if (entries.length === 0) return [`${key} = ${JSON.stringify(value)}`];
   return entries.flatMap(([name, inner]) => settingLines(key ? `${key}.${name}` : name, inner));
-}
-
-export function agents(program: Command): void {
-  program
-    .command("agents")
-    .description("which AI CLIs are installed, and the order in which they review")
-    .action((_options: object, verb: Command) =>
-      perform(verb, async (session) => (await import("../setup/settings")).agents(session), { text: agentLines }),
-    );
-}
-
-function agentLines({ agents, reviewers, implementerVendors }: AgentsResult): Lines {
-  const usable = reviewers.filter((name) => agents.some((agent) => agent.name === name && agent.installed));
-  return [
-    agents.map(
-      ({ name, vendor, path }) =>
-        `${name.padEnd(8)}  ${vendor.padEnd(10)}  ${path ? good(path) : dim("not installed")}`,
-    ),
-    "",
-    `Implementer's vendor: ${implementerVendors.join(", ") || "unknown"}`,
-    usable.length > 0
-      ? `Reviewers, in order: ${usable.join(", ")}`
-      : "No reviewer is installed, so only light features can pass.",
-    nextStep(
-      usable.length > 0
-        ? "foreman next"
-        : "npm install -g @openai/codex (or @google/gemini-cli, or @anthropic-ai/claude-code), and log in",
-    ),
-  ];
 }
 
 const MEANINGS: Record<TddMode, string> = {

@@ -56,7 +56,7 @@ const GROUPS: Record<string, Record<string, () => Promise<Register>>> = {
     scan: async () => (await import("./scan")).scan,
     plan: async () => (await import("./plan")).plan,
     analyze: async () => (await import("./plan")).analyze,
-    agents: async () => (await import("./config")).agents,
+    agents: async () => (await import("./agents")).agents,
     config: async () => (await import("./config")).config,
     tdd: async () => (await import("./config")).tdd,
     install: async () => (await import("./install")).install,

@@ -67,6 +67,8 @@ foreman plan "A shop with a cart and a checkout"
 foreman plan --from docs/spec.md
 foreman analyze
 foreman agents
+foreman agents --drill
+foreman agents --drill codex --cases 4
 foreman config reviewers gemini,codex
 foreman config timeouts.review --unset
 foreman config --schema > ai/foreman.schema.json

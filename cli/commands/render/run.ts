@@ -108,7 +108,7 @@ export function describeCost({ costUsd, calls, callsOfUnknownCost }: Spent): str
     : money(costUsd);
 }
 
-function money(usd: number): string {
+export function money(usd: number): string {
   return `$${usd > 0 && usd < 0.01 ? usd.toPrecision(1) : usd.toFixed(2)}`;
 }
 
