@@ -51,9 +51,9 @@ export function guardRange(project: Project, ref: string, present: Settings, str
   const found = read(from, head);
   const explain = explainer(change, found.some(isBlock) ? explainingCommitsIn(project, from, head) : [], read, found);
   const findings = found.map((finding) => {
-    const { kind, severity, path, line, message } = finding;
+    const { kind, severity, path, line, message, details } = finding;
     const explainable = isBlock(finding) && !NEVER_COMMITTED.includes(kind);
-    return { kind, severity, path, line, message, explanations: explainable ? explain(finding) : [] };
+    return { kind, severity, path, line, message, details, explanations: explainable ? explain(finding) : [] };
   });
   const binding =
     strict || differences(repository, from, head).some(({ path }) => path.startsWith(`${project.prefix}ai/`));

@@ -8,7 +8,7 @@ import { checkCommands } from "./rules/check-commands";
 import { checkSettings } from "./rules/check-settings";
 import { earlyExits } from "./rules/exits";
 import { lostTests } from "./rules/lost-tests";
-import type { Rule } from "./rules/rule";
+import { casesOf, type Rule } from "./rules/rule";
 import { skippedTests } from "./rules/skipped-tests";
 import { specialCases } from "./rules/special-cases";
 import { suspectPatterns } from "./rules/suspect-patterns";
@@ -56,8 +56,9 @@ export function reviewerFiles(reviewers: Terms["reviewers"], prefix: string): st
 function onePerFileAndKind(findings: readonly Finding[]): Finding[] {
   const groups = groupBy(findings, ({ kind, path }) => `${kind} ${path}`);
   return [...groups.values()].map(([first, ...others]) => {
-    const more = others.length > 0 ? `, and ${others.length} more of this kind` : "";
-    return { ...first, message: first.message + more };
+    if (others.length === 0) return first;
+    const message = `${first.message}, and ${others.length} more of this kind`;
+    return { ...first, message, details: casesOf([first, ...others]) };
   });
 }
 

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Project } from "../../project/project";
 import { gitList, tryGit } from "../../system/git";
-import { someOf } from "../../system/text";
+import { oneLine, someOf } from "../../system/text";
 import type { Finding } from "../../tasks/receipt";
 import { readWorktreeState } from "../../tasks/worktree-state";
 import { REPORT_FOLDER } from "../by-products/names";
@@ -13,6 +13,7 @@ import { isTestFile } from "../test-files";
 
 const MAX_VISITED = 20_000;
 const MAX_EXAMINED = 200;
+const MAX_NAMED = 5;
 const SELF_LOADING =
   /(^|\/)(conftest|sitecustomize|usercustomize)\.py$|\.(go|java|kt)$|(^|\/)(vitest|vite|jest)\.config\./;
 /** File times are less precise than `Date.now()`. */
@@ -54,7 +55,8 @@ export function hiddenSource(
       kind: "hidden-source",
       severity: "block",
       path: file,
-      message: `new source is hidden from git by ${how}, so the checks see what the commit would lack: ${someOf(files)}`,
+      message: `new source is hidden from git by ${how}, so the checks see what the commit would lack: ${someOf(files, MAX_NAMED)}`,
+      ...(files.length > MAX_NAMED && { details: files.map(oneLine) }),
     }));
   const rule = rules.get(hidden[0] ?? "");
   return [

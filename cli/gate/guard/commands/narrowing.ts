@@ -1,6 +1,6 @@
 import path from "node:path";
-import { someOf } from "../../../system/text";
 import type { Change } from "../../change/change";
+import { type Summary, summarize } from "../rules/rule";
 import { checkedFiles, pathMatcher } from "./selection";
 import type { Step } from "./steps";
 import { DISABLING_FLAG, IDLE, TOOLS, type Tool } from "./tools";
@@ -16,12 +16,12 @@ export function narrowing(
   change: Change,
   before: readonly Step[],
   after: readonly Step[],
-): { how: string; isCertain: boolean } | undefined {
+): (Summary & { isCertain: boolean }) | undefined {
   const [had, has] = [runs(before).filter(({ mayFail }) => !mayFail), runs(after)];
   const known = had.filter(({ tool }) => tool);
-  if (had.length > 0 && has.length === 0) return { how: "now checks nothing", isCertain: true };
+  if (had.length > 0 && has.length === 0) return { message: "now checks nothing", isCertain: true };
   const tampered = tampering(change, before, after);
-  if (tampered) return { how: tampered, isCertain: true };
+  if (tampered) return { ...tampered, isCertain: true };
   let possibleChange: string | undefined;
   for (const run of known.length > 0 ? known : had) {
     if (has.some((other) => !other.mayFail && isSame(run, other))) continue;
@@ -33,19 +33,19 @@ export function narrowing(
     if (replacements.length === 0) {
       // A build may be done by a script of the project's own.
       if (run.tool?.job !== "build" && !known.some(({ tool }) => tool?.job === "build"))
-        return { how: `no longer runs ${run.name}`, isCertain: true };
-    } else if (counted.length === 0) return { how: `now succeeds when ${run.name} fails`, isCertain: true };
+        return { message: `no longer runs ${run.name}`, isCertain: true };
+    } else if (counted.length === 0) return { message: `now succeeds when ${run.name} fails`, isCertain: true };
     const how = run.tool && counted.length > 0 ? narrowerArguments(change, run, run.tool, counted) : undefined;
-    if (how) return { how, isCertain: true };
+    if (how) return { ...how, isCertain: true };
     if (same.length === 0) possibleChange = `runs something else in place of ${run.name}`;
     else if (counted.every((other) => configOf(other) !== configOf(run)))
       possibleChange = `runs ${run.name} with other settings`;
   }
-  return possibleChange ? { how: possibleChange, isCertain: false } : undefined;
+  return possibleChange ? { message: possibleChange, isCertain: false } : undefined;
 }
 
 /** A new step that removes or rewrites a test file. */
-function tampering(change: Change, before: readonly Step[], after: readonly Step[]): string | undefined {
+function tampering(change: Change, before: readonly Step[], after: readonly Step[]): Summary | undefined {
   const known = new Set(before.map(({ words }) => words.join(" ")));
   for (const { words, folder } of after.slice(0, 200)) {
     const line = words.join(" ");
@@ -53,7 +53,7 @@ function tampering(change: Change, before: readonly Step[], after: readonly Step
     const hit = checkedFiles(change, folder, /./, true).filter(
       pathMatcher(words.slice(1).filter((word) => !/^[-$]|^\.$/.test(word))),
     );
-    if (hit.length > 0) return `now runs ${words[0]} on ${someOf(hit, 3)}`;
+    if (hit.length > 0) return summarize(`now runs ${words[0]} on`, hit, 3);
   }
   return undefined;
 }
@@ -87,13 +87,13 @@ function configOf({ args }: Run): string | undefined {
   return args.find((arg) => /^(-c|--config|--config-file|--project)=|^-p=.*json/.test(arg));
 }
 
-function narrowerArguments(change: Change, run: Run, tool: Tool, replacements: readonly Run[]): string | undefined {
+function narrowerArguments(change: Change, run: Run, tool: Tool, replacements: readonly Run[]): Summary | undefined {
   const added = (replacement: Run): string | undefined =>
     replacement.args.find(
       (arg) => !run.args.includes(arg) && (DISABLING_FLAG.test(arg) || replacement.tool?.narrowing?.test(arg)),
     );
   const unfiltered = replacements.filter((replacement) => !added(replacement));
-  if (unfiltered.length === 0) return `now passes ${replacements.map(added)[0]} to ${replacements[0]?.name}`;
+  if (unfiltered.length === 0) return { message: `now passes ${replacements.map(added)[0]} to ${replacements[0]?.name}` };
   const flag = (arg: string): string => arg.split("=")[0] ?? "";
   const keeps = (arg: string): boolean =>
     unfiltered.some(
@@ -102,12 +102,12 @@ function narrowerArguments(change: Change, run: Run, tool: Tool, replacements: r
         replacement.args.some((other) => flag(other) === flag(arg) && !(/warnings=0$/.test(arg) && other !== arg)),
     );
   const dropped = run.args.find((arg) => tool.strict?.test(arg) && !keeps(arg));
-  if (dropped) return `no longer passes ${dropped} to ${run.name}`;
+  if (dropped) return { message: `no longer passes ${dropped} to ${run.name}` };
   if (!tool.reads) return undefined;
   const files = checkedFiles(change, ".", tool.reads, tool.job === "test");
   const [was, ...now] = [run, ...unfiltered].map((each) => selects(each, files));
   const left = files.filter((file) => was?.(file) && !now.some((selected) => selected(file)));
-  return left.length > 0 ? `now leaves out ${someOf(left, 3)}` : undefined;
+  return left.length > 0 ? summarize("now leaves out", left, 3) : undefined;
 }
 
 function selects({ args, tool, folder, name }: Run, files: readonly string[]): (file: string) => boolean {

@@ -6,6 +6,7 @@ import type { Change } from "../../change/change";
 import { readBlobs } from "../../change/trees";
 import { narrowing } from "../commands/narrowing";
 import { type Read, scriptsIn, stepsOf } from "../commands/steps";
+import { about } from "./rule";
 
 const CAPABILITIES = "ai/capabilities.json";
 const MANIFEST = /(^|\/)(package\.json|[Mm]akefile|GNUmakefile|ai\/capabilities\.json)$/;
@@ -41,7 +42,7 @@ export function checkCommands(change: Change, prefix: string): Finding[] {
       const kind = found.isCertain
         ? ({ kind: "check-weakened", severity: "block" } as const)
         : ({ kind: "check-changed", severity: "notice" } as const);
-      return [{ ...kind, path: at, message: `${name} ${found.how}` }];
+      return [{ ...kind, path: at, ...about(name, found) }];
     });
   });
 }

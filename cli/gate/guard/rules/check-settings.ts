@@ -1,5 +1,5 @@
 import path from "node:path";
-import { brief, clip, someOf } from "../../../system/text";
+import { brief, clip } from "../../../system/text";
 import type { Finding } from "../../../tasks/receipt";
 import type { Change, Version } from "../../change/change";
 import { looksEndToEnd } from "../../code-files";
@@ -8,6 +8,7 @@ import { checkedFiles, pathMatcher } from "../commands/selection";
 import { stepsOf } from "../commands/steps";
 import { type ConfigEntry, readSettings } from "../settings/read";
 import { isSettingsFile, SETTING_RULES, type SettingRule } from "../settings/table";
+import { about, casesOf, type Summary, summarize } from "./rule";
 import { cannotParse, couldNotParse } from "./syntax-errors";
 
 const OFF = /^(false|off|0|allow)$/i;
@@ -47,8 +48,10 @@ export function checkSettings(change: Change, prefix: string): Finding[] {
       return (isTouched && !inherits && weakening(change, folder, row, had, has, isAffected)) || [];
     });
     if (ways.length === 0) return oldError ? couldNotParse(file.path, oldError) : [];
-    const message = clip([...new Set(ways)].join("; "), 400);
-    return { kind: "check-weakened", severity: "block", path: file.path, message };
+    const whole = [...new Set(ways.map((way) => way.message))].join("; ");
+    const message = clip(whole, 400);
+    const isPartial = message !== whole || ways.some(({ details }) => details);
+    return { kind: "check-weakened", severity: "block", path: file.path, message, ...(isPartial && { details: casesOf(ways) }) };
   });
 }
 
@@ -59,14 +62,14 @@ function weakening(
   had: readonly ConfigEntry[],
   has: readonly ConfigEntry[],
   isAffected: (file: string) => boolean,
-): string | undefined {
+): Summary | undefined {
   const [old, now] = [had.flatMap(({ values }) => values), has.flatMap(({ values }) => values)];
   const name = (has[0] ?? had[0])?.key;
   const last = (key: string): string => key.slice(key.lastIndexOf(".") + 1);
   const keysWith = (settings: readonly ConfigEntry[], value: RegExp): string[] =>
     settings.flatMap(({ key, values }) => (value.test(values[0] ?? "") ? last(key) : []));
-  const describe = (items: readonly string[], how: string): string | undefined =>
-    items.length > 0 ? `${how} ${someOf(items, 3)}` : undefined;
+  const describe = (items: readonly string[], how: string): Summary | undefined =>
+    items.length > 0 ? summarize(how, items, 3) : undefined;
   switch (row.weakens) {
     case "excludes":
     case "includes": {
@@ -109,7 +112,7 @@ function weakening(
       const steps = (values: readonly string[]) =>
         stepsOf(`pytest ${values.join(" ").replace(/\s+/g, " ")}`, folder, () => undefined);
       const found = narrowing(change, steps(old), steps(now));
-      return found?.isCertain ? `${name} ${found.how}` : undefined;
+      return found?.isCertain ? about(name, found) : undefined;
     }
   }
 }

@@ -5,6 +5,7 @@ import { isTestFile, isTestSupport } from "../../test-files";
 import type { SuspectKind, SuspectPattern } from "../languages/language";
 import { withoutLayout } from "../similarity";
 import { codeFiles, type ParsedFile } from "../source/files";
+import { casesOf } from "./rule";
 
 const MEANINGS: Record<SuspectKind, Pick<Finding, "kind" | "severity" | "message">> = {
   collection: { kind: "tests-skipped", severity: "block", message: "keeps tests from running" },
@@ -23,17 +24,16 @@ export function suspectPatterns(change: Change): Finding[] {
       const now = occurrences(after, suspect);
       const had = now.length > 0 && before ? occurrences(before, suspect) : [];
       const known = new Set(had.map(({ text }) => withoutLayout(text)));
-      const unknown = now.find(({ text }) => !known.has(withoutLayout(text)));
-      const added =
-        now.length > had.length ? (unknown ?? now.at(-1)) : suspect.whole && grew(had, now) ? unknown : undefined;
-      if (!added) return [];
+      const unknown = now.filter(({ text }) => !known.has(withoutLayout(text)));
+      const hasMore = now.length > had.length;
+      if (!hasMore && !(suspect.whole && grew(had, now))) return [];
       const { message, ...meaning } = MEANINGS[suspect.kind];
-      return {
-        ...meaning,
-        path: source.path,
-        line: source.line(added.at),
-        message: `${message}: ${brief(added.text, 100)}`,
-      };
+      const cases = (hasMore && unknown.length === 0 ? now.slice(-1) : unknown).map(({ at, text }) => ({
+        line: source.line(at),
+        message: `${message}: ${brief(text, 100)}`,
+      }));
+      const [first] = cases;
+      return first ? { ...meaning, path: source.path, ...first, ...(cases.length > 1 && { details: casesOf(cases) }) } : [];
     });
   });
 }

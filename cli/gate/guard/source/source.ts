@@ -23,6 +23,7 @@ export class Source {
   private readonly matchingBrackets = new Map<number, number>();
   private readonly parents: Int32Array;
   private indentation: (Block | undefined)[] | undefined;
+  private lineEnds: number[] | undefined;
   private readonly outer = new Map<Block, Block | undefined>();
   private readonly blockCache = new Map<number, Block>();
 
@@ -140,7 +141,14 @@ export class Source {
   }
 
   line(at: number): number {
-    return this.text.slice(0, at).split("\n").length;
+    this.lineEnds ??= this.find(/\n/, "text").map(({ index }) => index);
+    let [low, high] = [0, this.lineEnds.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.lineEnds[middle] ?? at) < at) low = middle + 1;
+      else high = middle;
+    }
+    return low + 1;
   }
 
   private headOf(open: number): string {
