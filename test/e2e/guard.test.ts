@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { feature, listOf, SHOP, shop } from "../support/project";
+import { feature, listOf, nodeTest, SHOP, shop, TOTAL_WORK } from "../support/project";
 import { Sandbox } from "../support/sandbox";
 
 const TEST = "test/count.test.js";
@@ -80,6 +80,38 @@ test("a claim's commits, changed terms and edits to the list are all read", asyn
     "status-forged",
     "terms-changed",
   ]);
+});
+
+test("a new row in a table is a light feature's proof, and fails without the change under strict TDD", async () => {
+  const table = (rows) =>
+    `${nodeTest({})}const cases = [${rows}];\nfor (const [items, n] of cases) test(\`counts \${n}\`, () => assert.equal(cart.count(items), n));\n`;
+  const box = await shop({ files: { ...SHOP, [TEST]: table("[[1], 1]") }, config: { tier: "light" }, claim: false });
+  await box.ok("tdd", "strict");
+  await box.ok("next");
+  box.write({
+    "src/cart.js": "exports.count = (items) => items?.length ?? 0;\n",
+    [TEST]: table("[[1], 1], [null, 0]"),
+  });
+  await box.ok("done");
+  expect(box.receipts()).toMatchObject([{ tier: "light", findings: [], redProof: { result: "red" } }]);
+});
+
+test("a receipt keeps a finding's details, and explains it to verify with or without them", async () => {
+  const tests = nodeTest(Object.fromEntries([..."abcdef"].map((name) => [name, `cart.count("${name}");`])));
+  const box = await shop({ files: { ...SHOP, "test/more.test.js": tests } });
+  const base = box.git("rev-parse", "HEAD");
+  await box.write({ ...TOTAL_WORK, "test/more.test.js": null }).ok("done", "--explain", "They check nothing");
+  const [receipt] = box.receipts();
+  const { details } = receipt.findings[0];
+  expect([details.length, details[5]]).toEqual([6, 'line 25: "f" (before the change)']);
+  const verified = async () => (await box.ok("verify", "--base", base, "--strict", "--json")).json.range.findings;
+  expect(await verified()).toMatchObject([{ kind: "tests-lost", details, explanations: [{ source: "cart.total" }] }]);
+
+  const findings = receipt.findings.map((finding) => ({ ...finding, details: undefined }));
+  box
+    .write({ [box.git("ls-files", "ai/receipts")]: { ...receipt, findings } })
+    .git("commit", "-qa", "--amend", "--no-edit");
+  expect(await verified()).toMatchObject([{ explanations: [{ source: "cart.total" }] }]);
 });
 
 test("another tool's ai/feature_list.json is no obstacle", async () => {

@@ -8,11 +8,14 @@ import { checkCommands } from "./rules/check-commands";
 import { checkSettings } from "./rules/check-settings";
 import { earlyExits } from "./rules/exits";
 import { lostTests } from "./rules/lost-tests";
+import { noCode } from "./rules/no-code";
 import { casesOf, type Rule } from "./rules/rule";
 import { skippedTests } from "./rules/skipped-tests";
 import { specialCases } from "./rules/special-cases";
 import { suspectPatterns } from "./rules/suspect-patterns";
 import { syntaxErrors } from "./rules/syntax-errors";
+import { uncalled } from "./rules/uncalled";
+import { stubs, swallowedErrors } from "./rules/unfinished";
 import { weakenedTests } from "./rules/weakened-tests";
 import { secretsAndHugeFiles } from "./secrets";
 
@@ -27,6 +30,10 @@ const RULES: readonly Rule[] = [
   suspectPatterns,
   weakenedTests,
   specialCases,
+  stubs,
+  swallowedErrors,
+  uncalled,
+  noCode,
 ];
 
 export interface GuardInput {

@@ -7,6 +7,7 @@ import { languageOf } from "./languages/table";
 import { canBeReplacedBy, contentOf, coversTest, mostSimilar, overlap, wordsIn } from "./similarity";
 import { type CodeFile, codeFiles, parse, type TestCase } from "./source/files";
 import type { Source } from "./source/source";
+import { rowsOf } from "./source/tables";
 
 /** What a change did to the tests in the changed files. */
 export interface TestChanges {
@@ -25,12 +26,13 @@ const MAX_NAMES = 100;
 const MAX_FILES = 20;
 const cache = new WeakMap<Change, TestChanges>();
 
-/** The test cases that a change really adds: not moved, renamed or skipped ones. */
+/** The test cases that a change really adds: not moved, renamed or skipped ones. A new row in a table is one. */
 export function addedTests(change: Change): { path: string; name: string }[] {
-  const { newTests, derived } = compareTests(change);
-  const cases = newTests.filter(
-    (test) => !test.parent && !derived.has(test) && !isDisabled(test) && !contentOf(test).isTrivial,
-  );
+  const { newTests, derived, kept } = compareTests(change);
+  const cases = [
+    ...newTests.filter((test) => !derived.has(test)),
+    ...kept.flatMap(([before, after]) => (!after.parent && gainedRow(before, after) ? after : [])),
+  ].filter((test) => !test.parent && !isDisabled(test) && !contentOf(test).isTrivial);
   const files = change.files.filter(
     ({ path, before, after }) => after && isTestFile(path) && !languageOf(path) && !(before && isTestFile(before.path)),
   );
@@ -51,6 +53,19 @@ export function addedTests(change: Change): { path: string; name: string }[] {
       name: path.slice(path.lastIndexOf("/") + 1),
     })),
   ];
+}
+
+/** A row that was only edited or repeated is not new. Nor is one that holds what the file tested before it had a table. */
+function gainedRow(before: TestCase, after: TestCase): boolean {
+  const rows = (test: TestCase, side: "before" | "after"): Set<string> => {
+    const texts = rowsOf(test, test.file[side]).map((row) => test.source.slice(row));
+    return new Set(texts.filter((text) => !/\bskip\w*["']?\s*[:=]\s*true/i.test(text)));
+  };
+  const has = rows(after, "after");
+  if (has.size === 0) return false;
+  const had = rows(before, "before");
+  if (had.size > 0) return has.size > had.size;
+  return has.size > 1 && overlap(wordsIn([...has].join("\n")), wordsIn(before.source.uncommented)) < 1;
 }
 
 /** Whether a test never runs, or may fail unnoticed. */

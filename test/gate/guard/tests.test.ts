@@ -46,7 +46,7 @@ test.each([
   ["js", "180", "181", "?expectation-changed"],
   ["js", "assert.equal(cart.total([7]), 7);", "", "?assertions-dropped"],
   ["js", END, 'test("links", { skip: process.platform === "win32" }, () => { cart.link(); });', "?conditional-skip"],
-  ["js", END, "// eslint-disable-next-line", "?suppression"],
+  ["js", END, "// eslint-disable-next-line", "?suppression,?no-code"],
   ["js", "(t) =>", "{ skip: false }, (t) =>", ""],
   ["js", "adds prices", "sums it.skip( and process.exit(0)", ""],
   ["js", BODY, "[1].forEach(() => { return; });\nassert.match(cart.name(), /['\"]/);\n$&", ""],
@@ -142,7 +142,10 @@ test.each([
   [{ "src/cli.js": 'process.on("exit", tidy);\nprocess.exitCode = 0;\n' }, ""],
   [appended("shop/cart.py", "import sys\nsys.exit(0)\n"), EXIT],
   [
-    appended("src/cart.js", "if (require.main === module) process.exit(0);\nfunction quit() { process.exit(0); }\n"),
+    appended(
+      "src/cart.js",
+      "if (require.main === module) process.exit(0);\nexports.quit = function () { process.exit(0); };\n",
+    ),
     "",
   ],
   [appended("src/cart.js", 'if (process.env.NODE_ENV === "test") fake();\n'), "?test-aware"],

@@ -93,7 +93,8 @@ function narrowerArguments(change: Change, run: Run, tool: Tool, replacements: r
       (arg) => !run.args.includes(arg) && (DISABLING_FLAG.test(arg) || replacement.tool?.narrowing?.test(arg)),
     );
   const unfiltered = replacements.filter((replacement) => !added(replacement));
-  if (unfiltered.length === 0) return { message: `now passes ${replacements.map(added)[0]} to ${replacements[0]?.name}` };
+  if (unfiltered.length === 0)
+    return { message: `now passes ${replacements.map(added)[0]} to ${replacements[0]?.name}` };
   const flag = (arg: string): string => arg.split("=")[0] ?? "";
   const keeps = (arg: string): boolean =>
     unfiltered.some(

@@ -1,7 +1,7 @@
 import { isTestFile } from "../../test-files";
 import { findRegions, rawEnd, type Syntax } from "../source/mask";
 import { Source } from "../source/source";
-import type { Language, TestDeclaration } from "./language";
+import type { FunctionDefinition, Language, TestDeclaration } from "./language";
 
 const SYNTAX: Syntax = {
   opener: /(?<line>\/\/)|(?<block>\/\*)|["'`]/,
@@ -12,7 +12,7 @@ export const go: Language = {
   files: /\.go$/,
   parse(path, text) {
     const source = new Source(path, text, findRegions(text, SYNTAX));
-    return { source, tests: isTestFile(path) ? tests(source) : [] };
+    return { source, tests: isTestFile(path) ? tests(source) : [], functions: functions(source) };
   },
   foundByDefault: ({ path }) =>
     !/(^|\/)([._]|vendor\/)|_(windows|plan9|js|wasm|aix|solaris|\w+bsd|ios|android)_test\.go$/.test(path),
@@ -45,7 +45,20 @@ export const go: Language = {
     { kind: "equality", pattern: /^func \([^()\n]*\) Equal\(/ },
     { kind: "suppression", pattern: /\/\/ ?(nolint|lint:(file-)?ignore|#nosec)/, in: "text" },
   ],
+  tables: { loop: /\bfor\b[^\n{]{0,80}\brange\b/ },
+  // A bare `return` may return the error, in a named result.
+  swallowedError:
+    /\berr != nil \{\s*(return (\w+, |"", )*nil\s*)?\}|^[ \t]*_ = err[ \t]*$|(^[ \t]*|\{ )(_ = )?recover\(\)(?=[ \t]*(\}|$))/,
 };
+
+/** A capital makes a function public, except in a program or an internal package. Such a method may serve an interface. */
+function functions(source: Source): FunctionDefinition[] {
+  const isClosed = /(^|\/)internal\//.test(source.path) || /^package main\b/m.test(source.code);
+  return source.find(/^func\s+(\([^()\n]*\)\s*)?(\w+)(?=[([])/).flatMap(({ 1: receiver, 2: name = "", index: at }) => {
+    if (/^(main|init|_)$/.test(name) || (/^[A-Z]/.test(name) && (receiver || !isClosed))) return [];
+    return { name, at, spans: [{ start: at, end: source.seek(at, "\n") }] };
+  });
+}
 
 function tests(source: Source): TestDeclaration[] {
   const pattern =

@@ -1,6 +1,6 @@
 import { findRegions, type Syntax } from "../source/mask";
 import { Source } from "../source/source";
-import type { Language, TestDeclaration } from "./language";
+import type { FunctionDefinition, Language, TestDeclaration } from "./language";
 
 const SYNTAX: Syntax = { opener: /(?<line>\/\/)|(?<block>\/\*)|"""|["']/ };
 
@@ -8,7 +8,7 @@ export const java: Language = {
   files: /\.java$/,
   parse(path, text) {
     const source = new Source(path, text, findRegions(text, SYNTAX));
-    return { source, tests: /(^|\/)src\/main\//.test(path) ? [] : tests(source) };
+    return { source, tests: /(^|\/)src\/main\//.test(path) ? [] : tests(source), functions: methods(source) };
   },
   foundByDefault: ({ path, code }) =>
     /(^|\/)(Test\w*|\w*(Tests?|TestCase|IT))\.java$/.test(path) || /\babstract\s+class\b|\binterface\b/.test(code),
@@ -44,7 +44,26 @@ export const java: Language = {
       in: "text",
     },
   ],
+  tables: {
+    declared: /@(Value|Csv|Method|Field|Enum)Source\s*\(([^(){}]{0,200}?\b(\w+s|value|textBlock)\s*=)?/,
+    loop: /\bfor\s*\([^;():]{1,200}:/,
+  },
+  swallowedError:
+    /\bcatch\s*\([^()]{0,200}\)\s*\{\s*\}|\bcatch\s*\((final )?((Runtime)?Exception|Throwable) \w+\)\s*\{\s*(continue|return( (null|0|true|""))?);\s*\}/,
 };
+
+/** Those that are neither public nor protected, and have no annotation, which a framework could find them by. */
+function methods(source: Source): FunctionDefinition[] {
+  const pattern =
+    /^[ \t]*(?:(?:private|static|final|synchronized) )*(?:<[^(){};\n]{1,200}> )?(?!public|protected|default)[\w.]+(?:<[^(){};\n]{1,200}>)?(?:\[\])* ([a-z]\w*)\(/;
+  return source.find(pattern).flatMap(({ 1: name = "", index: at }) => {
+    const open = source.seek(at, "{;");
+    const isMember = /\b(class|enum|record)\b/.test(source.blocks(at)[0]?.head ?? "");
+    if (!isMember || source.code[open] !== "{" || !/[;{}]/.test(source.code.charAt(source.previous(at)))) return [];
+    if (/^(main|(read|write)(Object\w*|Replace|Resolve))$/.test(name)) return [];
+    return { name, at, spans: [{ start: at, end: source.matchingBracket(open) }] };
+  });
+}
 
 function tests(source: Source): TestDeclaration[] {
   const found: TestDeclaration[] = [];

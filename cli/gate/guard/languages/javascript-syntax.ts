@@ -65,6 +65,12 @@ export function withoutTypes(node: Node): Node {
   }
 }
 
+export function isFunction(
+  node: Node,
+): node is Extract<Node, { type: "ArrowFunctionExpression" | "FunctionExpression" }> {
+  return node.type === "ArrowFunctionExpression" || node.type === "FunctionExpression";
+}
+
 /** In a .ts file `<T>x` is a type assertion, so JSX is off there. */
 function dialectOf(path: string): ParserPlugin[] {
   if (/\.[cm]?ts$/.test(path)) return ["typescript"];

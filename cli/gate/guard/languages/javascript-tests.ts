@@ -1,6 +1,6 @@
 import type { CallExpression, Node, OptionalCallExpression } from "@babel/types";
 import type { Source, Span } from "../source/source";
-import { type JavaScriptFile, propertyName, spanOf, withoutTypes } from "./javascript-syntax";
+import { isFunction, type JavaScriptFile, propertyName, spanOf, withoutTypes } from "./javascript-syntax";
 import type { Effect, Mark, TestDeclaration } from "./language";
 
 /** A function that declares a test or a group, such as `test`, `describe.skip` or `it.each(rows)`. */
@@ -194,10 +194,6 @@ type Call = CallExpression | OptionalCallExpression;
 
 function isCall(node: Node): node is Call {
   return node.type === "CallExpression" || node.type === "OptionalCallExpression";
-}
-
-function isFunction(node: Node): node is Extract<Node, { type: "ArrowFunctionExpression" | "FunctionExpression" }> {
-  return node.type === "ArrowFunctionExpression" || node.type === "FunctionExpression";
 }
 
 function each<T>(names: readonly string[], value: T): [string, T][] {

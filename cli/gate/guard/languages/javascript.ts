@@ -1,14 +1,23 @@
 import { isTestFile } from "../../test-files";
 import type { Source } from "../source/source";
+import { isJavaScriptEntryPoint, javascriptFunctions } from "./javascript-functions";
 import { parseJavaScript } from "./javascript-syntax";
 import { javascriptTests } from "./javascript-tests";
 import type { Language } from "./language";
+
+const EMPTY_VALUE = String.raw`(null|undefined|0|true|""|\[\]|\(?\{\}\)?)`;
+const EMPTY_BLOCK = String.raw`\{\s*((continue|return( ${EMPTY_VALUE})?)\s*(;\s*)?)?\}`;
+const ARGUMENTS = String.raw`\([^()]{0,80}\)`;
 
 export const javascript: Language = {
   files: /\.[cm]?[jt]sx?$/,
   parse(path, text) {
     const file = parseJavaScript(path, text);
-    return { source: file.source, tests: isTestFile(path) ? javascriptTests(file) : [] };
+    return {
+      source: file.source,
+      tests: isTestFile(path) ? javascriptTests(file) : [],
+      functions: javascriptFunctions(file),
+    };
   },
   foundByDefault({ path, uncommented }) {
     if (/(^|\/)\.[^/]+\//.test(path)) return false;
@@ -76,4 +85,14 @@ export const javascript: Language = {
       in: "text",
     },
   ],
+  tables: {
+    declared: /\.\s*(each|for)\s*(<[^\n]{0,200}?>)?(\(|(?="))/,
+    loop: /\bfor\s*(await\s*)?\([^;()]{0,200}?\s(of|in)\b|\.\s*(forEach|map)\s*\(/,
+  },
+  swallowedError: new RegExp(
+    String.raw`\bcatch\s*(${ARGUMENTS}\s*)?${EMPTY_BLOCK}|` +
+      String.raw`\.catch\(\s*(noop|(\w+|${ARGUMENTS})\s*=>\s*(${EMPTY_BLOCK}|${EMPTY_VALUE})|function\s*${ARGUMENTS}\s*${EMPTY_BLOCK})\s*\)`,
+  ),
+  isEntryPoint: isJavaScriptEntryPoint,
+  reexport: /\bexport\s*\*|(\bexports\b.*|\.\.\.|:\s*)require\(/,
 };

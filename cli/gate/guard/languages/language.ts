@@ -1,10 +1,11 @@
+import type { Change } from "../../change/change";
 import type { Source, Span } from "../source/source";
 
 /** Everything that the guard knows about one language. Patterns are matched against `Source.code` unless they say so. */
 export interface Language {
   files: RegExp;
-  /** Gives the tests and groups of tests that a runner would find in a file, in order. It throws on a syntax error. */
-  parse(path: string, text: string): { source: Source; tests: TestDeclaration[] };
+  /** Gives a file's functions, and in order the tests and groups that a runner would find. It throws on a syntax error. */
+  parse(path: string, text: string): { source: Source; tests: TestDeclaration[]; functions: FunctionDefinition[] };
   /** Whether the usual runner finds this test file with no configuration. */
   foundByDefault(source: Source): boolean;
   /** Code that disables the test, group or file around it. */
@@ -15,6 +16,33 @@ export interface Language {
   /** Whether an exit outside the tests runs just because the file is loaded. */
   exitsOnLoad(source: Source, at: number): boolean;
   suspectPatterns: readonly SuspectPattern[];
+  tables: TablePatterns;
+  /** A handler that does nothing with an error, or answers it with an empty value. */
+  swallowedError: RegExp;
+  /** Whether the package offers its users all that this file exports. */
+  isEntryPoint?(path: string, change: Change): boolean;
+  /** A line that passes on all that another file exports, without naming it. It is matched against the plain text. */
+  reexport?: RegExp;
+}
+
+/** The ways to run a test once for each row of a table. */
+export interface TablePatterns {
+  /** In the declaration of a test or group, up to where the table starts. */
+  declared?: RegExp;
+  /** An attribute or decorator that is one row, up to its opening bracket. */
+  row?: RegExp;
+  /** A loop, up to where the table starts. If it begins with a dot, the table is what stands before it. */
+  loop: RegExp;
+}
+
+/** A function that is of no use unless the project's code names it. So not a public one, nor a framework's hook. */
+export interface FunctionDefinition {
+  name: string;
+  at: number;
+  /** Where its name is not a use of it: in its own definition, and in a statement that only exports it. */
+  spans: Span[];
+  /** Its file exports it. Whether the package does so too depends on `isEntryPoint` and `reexport`. */
+  exported?: boolean;
 }
 
 /** A test or group, from its first decorator to its end. */

@@ -1,15 +1,16 @@
-import { isTestFile } from "../../test-files";
+import { isTestFile, isTestSupport } from "../../test-files";
 import { findRegions, type Syntax } from "../source/mask";
 import { Source } from "../source/source";
-import type { Language, TestDeclaration } from "./language";
+import type { FunctionDefinition, Language, TestDeclaration } from "./language";
 
 const SYNTAX: Syntax = { opener: /(?<line>#)|"""|'''|["']/ };
+const CALLED_BY_FRAMEWORK = /^(__\w+__|pytest_\w+|main|setup|(lambda_)?handler|upgrade|downgrade)$/;
 
 export const python: Language = {
   files: /\.py$/,
   parse(path, text) {
     const source = new Source(path, text, findRegions(text, SYNTAX), true);
-    return { source, tests: isTestFile(path) ? tests(source) : [] };
+    return { source, tests: isTestFile(path) ? tests(source) : [], functions: functions(source) };
   },
   foundByDefault: ({ path, code }) =>
     !/(^|\/)(\.[^/]+|build|dist|venv)\//.test(path) &&
@@ -68,7 +69,35 @@ export const python: Language = {
       in: "text",
     },
   ],
+  tables: {
+    declared:
+      /\bparametrize\s*\(\s*(" *"|\[[^[\]]*\]|\([^()]*\))\s*,(\s*argvalues\s*=)?|@parameterized(\.expand)?\s*\(|@(ddt\.)?data(?=\()/,
+    row: /@example\s*\(/,
+    loop: /^[ \t]*for\b[^:\n]{1,200}?\sin\b/,
+  },
+  // To catch one kind of exception and go on is ordinary Python.
+  swallowedError:
+    /\bexcept(\s+(Base)?Exception(\s+as\s+\w+)?)?\s*:\s*(pass|\.\.\.|continue|return( (None|0|True|""|\[\]|\{\}))?)[ \t]*$|\bsuppress\((Base)?Exception\)/,
+  // A project's only module has no other to call it.
+  isEntryPoint: (file, change) =>
+    /(^|\/)__init__\.py$/.test(file) ||
+    !change
+      .entries("tree")
+      .some(
+        ({ path }) => /(?<!__init__)\.py$/.test(path) && path !== file && !isTestFile(path) && !isTestSupport(path),
+      ),
+  reexport: /\bimport\s+\*/,
 };
+
+/** The functions at the top of a file. A decorator may hand its function to a framework, so those are left out. */
+function functions(source: Source): FunctionDefinition[] {
+  return source.find(/^(?:async[ \t]+)?def[ \t]+(\w+)(?=\s*[([])/).flatMap(({ 1: name = "", index: at }) => {
+    const [body] = source.blocks(source.seek(at, ":") + 1);
+    if (!body || CALLED_BY_FRAMEWORK.test(name) || source.statementBefore(source.previous(at) + 1).startsWith("@"))
+      return [];
+    return { name, at, spans: [{ start: at, end: body.end }], exported: !name.startsWith("_") };
+  });
+}
 
 function tests(source: Source): TestDeclaration[] {
   const found: TestDeclaration[] = [];

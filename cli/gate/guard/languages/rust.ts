@@ -1,6 +1,6 @@
 import { findRegions, quotedEnd, rawEnd, type Syntax } from "../source/mask";
 import { Source } from "../source/source";
-import type { Language, TestDeclaration } from "./language";
+import type { FunctionDefinition, Language, TestDeclaration } from "./language";
 
 const SYNTAX: Syntax = {
   // A lone quote is a lifetime.
@@ -17,7 +17,7 @@ export const rust: Language = {
   files: /\.rs$/,
   parse(path, text) {
     const source = new Source(path, text, findRegions(text, SYNTAX));
-    return { source, tests: tests(source) };
+    return { source, tests: tests(source), functions: functions(source) };
   },
   foundByDefault: ({ path }) => /(^|\/)(src|tests)\//.test(path),
   skipPatterns: [
@@ -49,7 +49,22 @@ export const rust: Language = {
     },
     { kind: "suppression", pattern: /#!?\[\s*(allow|expect)\s*\(/ },
   ],
+  tables: { row: /#\s*\[\s*(case(::\w+)?|test_case)\s*\(/, loop: /\bfor\b[^\n{]{1,200}?\sin\b/ },
+  swallowedError:
+    /\bErr\(_\w*\)\s*=>\s*(\{\s*\}|\(\))|\bif let Err\(_\w*\) =[^\n{]{1,200}\{\s*\}|^[ \t]*(?!let\b|return\b)\w[^\n=]{0,200}\.ok\(\);/,
 };
+
+/** Those that are not `pub`, have no attribute such as `#[no_mangle]`, and belong to no trait or macro. */
+function functions(source: Source): FunctionDefinition[] {
+  const pattern = /^[ \t]*(?:pub\([\w: ]+\)\s+)?(?:(?:const|async|unsafe)\s+)*fn\s+(\w+)(?=[(<])/;
+  const isPlain = (head: string): boolean => /^(pub\S* )?mod\b|^impl\b(?![\s\S]*\bfor\b)/.test(head);
+  return source.find(pattern).flatMap(({ 1: name = "", index: at }) => {
+    // `write!` calls `write_fmt` without naming it.
+    if (/^(main|write_fmt)$/.test(name) || source.code[source.previous(at)] === "]") return [];
+    if (!source.blocks(at).every(({ head }) => isPlain(head))) return [];
+    return { name, at, spans: [{ start: at, end: source.matchingBracket(source.seek(at, "{;")) }] };
+  });
+}
 
 function tests(source: Source): TestDeclaration[] {
   const found: TestDeclaration[] = [];

@@ -51,7 +51,13 @@ export function checkSettings(change: Change, prefix: string): Finding[] {
     const whole = [...new Set(ways.map((way) => way.message))].join("; ");
     const message = clip(whole, 400);
     const isPartial = message !== whole || ways.some(({ details }) => details);
-    return { kind: "check-weakened", severity: "block", path: file.path, message, ...(isPartial && { details: casesOf(ways) }) };
+    return {
+      kind: "check-weakened",
+      severity: "block",
+      path: file.path,
+      message,
+      ...(isPartial && { details: casesOf(ways) }),
+    };
   });
 }
 

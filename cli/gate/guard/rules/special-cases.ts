@@ -1,11 +1,17 @@
 import { groupBy } from "../../../system/objects";
-import { someOf } from "../../../system/text";
 import type { Finding } from "../../../tasks/receipt";
 import { type Change, linesNotIn, MAX_FILE_BYTES } from "../../change/change";
 import { readBlobs, type TreeEntry } from "../../change/trees";
 import { isCode } from "../../code-files";
 import { isTestFile, isTestSupport } from "../../test-files";
-import { codeFiles, type ParsedFile } from "../source/files";
+import { codeFiles, type ParsedFile, parse } from "../source/files";
+import { rowsOf } from "../source/tables";
+import { assertionSpans } from "./weakened-tests";
+
+interface FileText {
+  path: string;
+  text: string;
+}
 
 const LITERAL = /"[^"\n]{1,80}"|'[^'\n]{1,80}'|\b\d+(\.\d+)?\b/g;
 const COMPARISON =
@@ -15,20 +21,35 @@ const MAX_TEST_FILES = 20;
 /** Finds hard-coded answers: new code that compares with a test's input, and returns the value that it expects. */
 export function specialCases(change: Change): Finding[] {
   const files = codeFiles(change);
-  const suspects = files.flatMap(({ before, after }) => {
+  const suspects = files.flatMap((file) => {
+    const { before, after } = file;
     if (!after || isTestFile(after.source.path) || isTestSupport(after.source.path)) return [];
     const found = shortcuts(after, before).slice(0, 200);
-    return found.length > 0 ? { path: after.source.path, found } : [];
+    return found.length > 0 ? { file, path: after.source.path, found } : [];
   });
-  if (suspects.length === 0) return [];
+  const [first] = suspects;
+  if (!first) return [];
+  const related = relatedTests(
+    change,
+    suspects.map(({ path }) => path),
+  );
   const texts = [
     ...files.flatMap(({ after }) => after?.tests.flatMap((test) => (test.parent ? [] : test.source.slice(test))) ?? []),
-    ...relatedTests(
-      change,
-      suspects.map(({ path }) => path),
-    ),
+    ...related.map(({ text }) => text),
   ];
-  const valuesByLine = texts.flatMap((text) => text.split("\n")).map((line) => new Set(literals(line)));
+  // Parsing takes time, so an unchanged file is parsed only if it holds one of the inputs.
+  const compared = new Set(suspects.flatMap(({ found }) => found.flatMap(({ inputs }) => inputs)));
+  const parsed = [
+    ...files.map(({ after }) => after),
+    ...related
+      .filter(({ text }) => literals(text).some((value) => compared.has(value)))
+      .map(({ path, text }) => parse(first.file, path, () => text)),
+  ];
+  const lines = [
+    ...texts.flatMap((text) => text.split("\n")),
+    ...parsed.flatMap((file) => (file ? casesIn(file) : [])),
+  ];
+  const valuesByLine = lines.map((line) => new Set(literals(line)));
   const uses = valuesByLine.flatMap((values) => [...values].map((value) => ({ value, values })));
   const linesWith = groupBy(uses, ({ value }) => value);
   const stored = textsOf(
@@ -37,16 +58,24 @@ export function specialCases(change: Change): Finding[] {
   );
   // A long expected text is often kept in a snapshot or a fixture, away from the test's line.
   const isStored = (answer: string): boolean =>
-    answer.length > 10 && stored.some((text) => text.includes(answer.slice(1, -1).replaceAll("\\n", "\n").trim()));
+    answer.length > 10 && stored.some(({ text }) => text.includes(answer.slice(1, -1).replaceAll("\\n", "\n").trim()));
   return suspects.flatMap(({ path, found }) => {
-    const hit = found.find(({ inputs, answer }) => {
-      const lines = linesWith.get(isStored(answer) ? (inputs[0] ?? "") : answer);
-      return lines?.some(({ values }) => inputs.every((input) => values.has(input)));
+    const hits = found.filter(({ inputs, answer }) =>
+      linesWith
+        .get(isStored(answer) ? (inputs[0] ?? "") : answer)
+        ?.some(({ values }) => inputs.every((input) => values.has(input))),
+    );
+    return hits.map(({ line, inputs, answer }): Finding => {
+      const message = `answers ${answer} for ${inputs.join(", ")}, which are the values of a test`;
+      return { kind: "special-cased", severity: "notice", path, line, message };
     });
-    if (!hit) return [];
-    const message = `answers ${hit.answer} for ${someOf(hit.inputs)}, which are the values of a test`;
-    return { kind: "special-cased", severity: "notice", path, line: hit.line, message };
   });
+}
+
+/** The rows of tables and the assertions in a file. Each is one case, however many lines it takes. */
+function casesIn(file: ParsedFile): string[] {
+  const spans = file.tests.flatMap((test) => (test.parent ? [] : [...rowsOf(test, file), ...assertionSpans(test)]));
+  return [...new Set(spans)].map((span) => file.source.slice(span));
 }
 
 function shortcuts(
@@ -75,7 +104,7 @@ function literals(text: string): string[] {
 }
 
 /** The unchanged tests that are named after the suspect files, or all of them where they are few. */
-function relatedTests(change: Change, paths: readonly string[]): string[] {
+function relatedTests(change: Change, paths: readonly string[]): FileText[] {
   const stems = paths.slice(0, MAX_TEST_FILES).map((path) => path.replace(/^.*\/|\.\w+$/g, ""));
   const tests = change.entries("tree").filter(({ path }) => isTestFile(path));
   const chosen =
@@ -83,7 +112,11 @@ function relatedTests(change: Change, paths: readonly string[]): string[] {
   return textsOf(change, chosen);
 }
 
-function textsOf(change: Change, entries: readonly TreeEntry[]): string[] {
-  const ids = entries.slice(0, MAX_TEST_FILES).map(({ id }) => id);
-  return [...readBlobs(change.repository, ids).values()].map((bytes) => bytes.toString("utf8", 0, MAX_FILE_BYTES));
+function textsOf(change: Change, entries: readonly TreeEntry[]): FileText[] {
+  const some = entries.slice(0, MAX_TEST_FILES);
+  const blobs = readBlobs(
+    change.repository,
+    some.map(({ id }) => id),
+  );
+  return some.map(({ path, id }) => ({ path, text: blobs.get(id)?.toString("utf8", 0, MAX_FILE_BYTES) ?? "" }));
 }

@@ -33,7 +33,9 @@ export function suspectPatterns(change: Change): Finding[] {
         message: `${message}: ${brief(text, 100)}`,
       }));
       const [first] = cases;
-      return first ? { ...meaning, path: source.path, ...first, ...(cases.length > 1 && { details: casesOf(cases) }) } : [];
+      return first
+        ? { ...meaning, path: source.path, ...first, ...(cases.length > 1 && { details: casesOf(cases) }) }
+        : [];
     });
   });
 }

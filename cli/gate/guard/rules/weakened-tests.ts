@@ -2,6 +2,7 @@ import type { Finding } from "../../../tasks/receipt";
 import { type Change, linesNotIn } from "../../change/change";
 import { contentOf, overlap, withoutLayout, wordsIn } from "../similarity";
 import type { TestCase } from "../source/files";
+import type { Span } from "../source/source";
 import { compareTests } from "../test-cases";
 import { perFile } from "./rule";
 
@@ -49,8 +50,12 @@ function lostValues(before: TestCase, after: TestCase): boolean {
   return overlap(new Set(values), wordsIn(after.source.slice(after))) < 1;
 }
 
-function assertions({ source, language, body }: TestCase): string[] {
-  const found: string[] = [];
+function assertions(test: TestCase): string[] {
+  return assertionSpans(test).map((span) => withoutLayout(test.source.slice(span)));
+}
+
+export function assertionSpans({ source, language, body }: TestCase): Span[] {
+  const found: Span[] = [];
   let end = 0;
   for (const { index } of source.code.slice(body.start, body.end).matchAll(new RegExp(language.assertion, "g"))) {
     const start = body.start + index;
@@ -59,7 +64,7 @@ function assertions({ source, language, body }: TestCase): string[] {
     // A chain of matchers may go on over several lines.
     while (source.code[end] === "\n" && source.code[source.next(end)] === ".")
       end = source.seek(source.next(end), ";\n{");
-    found.push(withoutLayout(source.slice({ start, end: Math.min(end, body.end) })));
+    found.push({ start, end: Math.min(end, body.end) });
   }
   return found;
 }

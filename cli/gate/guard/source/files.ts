@@ -1,6 +1,6 @@
 import { brief } from "../../../system/text";
 import type { Change, ChangedFile } from "../../change/change";
-import type { Language, Mark, TestDeclaration } from "../languages/language";
+import type { FunctionDefinition, Language, Mark, TestDeclaration } from "../languages/language";
 import { languageOf } from "../languages/table";
 import { marksOf } from "./marks";
 import { Source } from "./source";
@@ -10,6 +10,7 @@ export interface ParsedFile {
   source: Source;
   language: Language;
   tests: TestCase[];
+  functions: FunctionDefinition[];
   /** Why it cannot be parsed. It then has no tests, and nothing in its source is masked. */
   error?: string;
 }
@@ -64,9 +65,15 @@ export function parse(
   try {
     parsed = language.parse(path, text);
   } catch (error) {
-    return { source: new Source(path, text, []), language, tests: [], error: brief((error as Error).message, 200) };
+    return {
+      source: new Source(path, text, []),
+      language,
+      tests: [],
+      functions: [],
+      error: brief((error as Error).message, 200),
+    };
   }
-  const { source, tests: declared } = parsed;
+  const { source, tests: declared, functions } = parsed;
   const marks = declared.length > 0 ? marksOf(source, language, declared) : undefined;
   const foundByDefault = declared.length > 0 && language.foundByDefault(source);
   const tests: TestCase[] = [];
@@ -93,5 +100,5 @@ export function parse(
     open.push(test);
     tests.push(test);
   }
-  return { source, language, tests: tests.filter(({ group, parent }) => parent || !group) };
+  return { source, language, functions, tests: tests.filter(({ group, parent }) => parent || !group) };
 }

@@ -32,7 +32,7 @@ export class Source {
     readonly text: string,
     regions: readonly Region[],
     /** Blocks are made by indentation, not braces. */
-    private readonly indented = false,
+    readonly indented = false,
   ) {
     ({ uncommented: this.uncommented, code: this.code } = mask(text, regions));
     this.parents = new Int32Array(text.length + 1).fill(-1);
@@ -66,6 +66,13 @@ export class Source {
     const blanks = /\s*/y;
     blanks.lastIndex = at;
     return blanks.test(this.code) ? blanks.lastIndex : at;
+  }
+
+  /** The last offset before `at` that is not blank, or -1. */
+  previous(at: number): number {
+    let before = at - 1;
+    while (/\s/.test(this.code.charAt(before))) before--;
+    return before;
   }
 
   /** The first of some characters from `at` on, stepping over brackets, or else the end of the enclosing bracket. */
