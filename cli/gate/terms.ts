@@ -8,6 +8,7 @@ import { digest } from "../system/digest";
 import { clip } from "../system/text";
 import { type Feature, type TestRequirement, tierOf } from "../tasks/feature";
 import type { FeatureList } from "../tasks/formats/feature-list/schema";
+import { kindOf } from "../tasks/kinds";
 import type { Finding } from "../tasks/receipt";
 import type { Terms } from "../tasks/terms";
 
@@ -55,6 +56,7 @@ export function termsOf(
     knownFailures: config.knownFailures,
     allowUnrunTests: config.allowUnrunTests || undefined,
     defects: config.review.defects === "note" ? "note" : undefined,
+    kind: kindOf(feature),
   };
   // Terms are compared with stored ones, so they take the stored form: no key without a value.
   return JSON.parse(JSON.stringify(terms));

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { agentSchema, type Config } from "../project/config";
 import { TDD_MODES, TIERS, type Tier } from "../project/tiers";
 import { resolveAgent } from "../providers/agent";
+import { KINDS } from "./kinds";
 
 /** What a feature must satisfy, and who judges that. They are copied when it is first claimed. */
 export const termsSchema = z.object({
@@ -25,6 +26,7 @@ export const termsSchema = z.object({
   allowUnrunTests: z.optional(z.literal(true)),
   /** A reviewer's defects are only noted, as concerns. */
   defects: z.optional(z.literal("note")),
+  kind: z.optional(z.enum(KINDS)),
 });
 export type Terms = z.infer<typeof termsSchema>;
 
