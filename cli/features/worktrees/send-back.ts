@@ -39,7 +39,9 @@ export async function sendBack(
   tryGit(top, ["cherry-pick", "--no-commit", squashed]);
   if (disposable) checkOutSubmodules(top, homeTopOf(project));
   git(top, ["reset", "--quiet"]);
-  for (const { name } of [project.list, project.log]) tryGit(project.root, ["checkout", "--quiet", tip, "--", name]);
+  // The pass may have removed the receipt of a feature that it contradicted.
+  for (const { name } of [project.list, project.log, project.receipts])
+    tryGit(project.root, ["checkout", "--quiet", tip, "--", name]);
   const receipts = new Receipts(project);
   for (const name of receipts.namesFor(feature)) fs.rmSync(receipts.file(name));
   changeList(project, (editor) => {
