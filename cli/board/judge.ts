@@ -13,10 +13,11 @@ import { Failure } from "../system/errors";
 import type { Finding } from "../tasks/receipt";
 import type { Terms } from "../tasks/terms";
 import { type Audits, readAudits } from "./files/audits";
-import type { Task } from "./files/task";
+import { TASK, type Task } from "./files/task";
 import { currentTerms, readOrSaveTerms } from "./files/terms";
 import { ensureScratchFolder, workFolderOf } from "./work-folder";
 
+/** Task types with no user interface. The Chinese words mean "backend" and "documents". */
 const WITHOUT_INTERFACE = /^([AD]\b|后端|文档|backend|doc|config)/i;
 const INTERFACE_FILE = /\.(html?|css|[jt]sx|vue|svelte)$/i;
 const SEEN_WORKING =
@@ -43,7 +44,11 @@ export function caseOf(session: Session, root: string, task: Task): TaskCase {
     throw new Failure("refused", "An implementer judges no work.", "Put the deliverables in output/, and end.");
   const present = currentTerms(root, task);
   if (task.criteria.length === 0 && present.terms.tier !== "light")
-    throw new Failure("refused", `${task.id} has no criteria.`, "Write them under 验收标准 in its task.md.");
+    throw new Failure(
+      "refused",
+      `${task.id} has no criteria.`,
+      "Write them under 验收标准 (acceptance criteria) in its task.md.",
+    );
   const fixed = readOrSaveTerms(task, present);
   const work = workFolderOf(root, task);
   const delivered = survey(work, work.output);
@@ -74,7 +79,7 @@ export async function judgeTask(
   { root, task, fixed, terms, findings, work, isInterface, implementers, audits }: TaskCase,
   options: Pick<Submission, "explanation" | "approver" | "withoutReview"> & { needsScreenshot?: boolean },
 ): Promise<Verdict> {
-  const goal = task.file.value(["任务目标"]);
+  const goal = task.file.value(TASK.goal);
   const description = [...new Set([task.title, goal, isInterface && SEEN_WORKING])].filter(Boolean).join("\n\n");
   const scratch = ensureScratchFolder(task);
   const { needsScreenshot = isInterface, ...request } = options;
