@@ -70,7 +70,7 @@ function text(result: InitResult): Lines {
     written.length > 0 ? `Wrote ${someOf(written, 10)}` : restored.length === 0 && "Nothing needed writing.",
     Object.keys(checks).length > 0
       ? checkLines(checks)
-      : "No check command was found. Tests in a language that `foreman scan` knows are found when a feature adds them. For others, set testCommand in ai/capabilities.json.",
+      : "No check command was found. Tests in a language that `foreman scan` knows are found when a feature adds them. For others, run `foreman config checks.test.command '<command>'`.",
     warningLines(result.warnings),
     result.pathLine && ["", "To use `foreman` in your own terminal:", `  ${result.pathLine}`],
     nextStep(

@@ -24,7 +24,7 @@ export function scan(program: Command): void {
           kept.length > 0 && `Kept your edit of ${kept.join(", ")}; --force would drop it.`,
           Object.keys(checks).length > 0
             ? checkLines(checks)
-            : "No check command was found. You can write them in ai/capabilities.json, or try --ai.",
+            : "No check command was found. Set one with `foreman config checks.test.command '<command>'`, or try --ai.",
           proposed && proposedLines(proposed),
           unrunLines(unrun),
           affectedLines(affected),

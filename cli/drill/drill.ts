@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import * as z from "zod/mini";
-import { type Config, configSchema, readConfig } from "../project/config";
+import { type Config, readConfig } from "../project/config";
 import type { Session } from "../project/session";
 import { type Agent, locateAgent, resolveAgent } from "../providers/agent";
 import { Failure, unlessSystemError } from "../system/errors";
@@ -27,7 +26,7 @@ const LASTING_FAILURES = ["login", "absent", "limit"];
 /** Shows reviewers changes whose faults are known, one call at a time, and scores their answers. */
 export async function drill(session: Session, { name, limit }: DrillOptions): Promise<DrillResult> {
   const project = session.findProject();
-  const config = project ? readConfig(project) : z.parse(configSchema, {});
+  const config = readConfig(project);
   const agents = installedAgents(name === undefined ? config.reviewers : [name], config, project?.root ?? session.cwd);
   const cases = loadCases().slice(0, limit);
   const names = agents.map((agent) => agent.name).join(", ");

@@ -1,5 +1,7 @@
 import * as z from "zod/mini";
-import { readJson } from "../system/json";
+import { readJson, validate } from "../system/json";
+import { isObject } from "../system/objects";
+import { type Layer, mergeLayers, splitUserKeys, userConfig } from "./config-user";
 import { legacyReviewers, legacyTimeout } from "./legacy-environment";
 import type { Project } from "./project";
 import { TIERS } from "./tiers";
@@ -67,7 +69,7 @@ export const configSchema = z.object({
   ),
   branch: setting("Whether foreman next works on a branch for each feature.", z.boolean(), false),
   checks: setting(
-    "How the checks run. Their commands are in ai/capabilities.json.",
+    "How the checks run. Set a command with `foreman config checks.<name>.command`, which stores it in ai/capabilities.json.",
     z.object({
       typecheck: setting("The type check.", checkSchema),
       lint: setting("The linter.", checkSchema),
@@ -113,9 +115,10 @@ export const configSchema = z.object({
 });
 export type Config = z.infer<typeof configSchema>;
 
-export function readConfig(project: Project): Config {
-  const { file, name } = project.config;
-  const config = readJson(file, configSchema, name) ?? z.parse(configSchema, {});
+/** The settings that apply: the project's, over the user's, over the defaults. The project needs no ai/ folder. */
+export function readConfig(project: Project | undefined): Config {
+  if (!project) return layeredConfig({}, "");
+  const config = layeredConfig(readProjectLayer(project), project.config.name);
   // Ignore unknown names, as agent-foreman does.
   const known = [...DEFAULT_REVIEWERS, ...Object.keys(config.agents)];
   const reviewers = legacyReviewers(project)?.names.filter((agent) => known.includes(agent));
@@ -124,4 +127,31 @@ export function readConfig(project: Project): Config {
     reviewers: reviewers?.length ? reviewers : config.reviewers,
     timeouts: { ...config.timeouts, review: legacyTimeout(project, "VERIFY") ?? config.timeouts.review },
   };
+}
+
+/** Lays the parsed content of a project's settings file, called `name`, over the user's settings. */
+export function layeredConfig(content: unknown, name: string): Config {
+  return z.parse(configSchema, mergeLayers(readUserLayer().kept, validLayer(content, name)));
+}
+
+export function readProjectLayer({ config: { file, name } }: Project): Layer {
+  return validLayer(readJson(file, z.unknown(), name), name);
+}
+
+export function readUserLayer(): { kept: Layer; ignored: string[] } {
+  const { file, name } = userConfig();
+  return userLayerOf(readJson(file, z.unknown(), name), name);
+}
+
+/** The value of an ignored key is not validated. */
+export function userLayerOf(content: unknown, name: string): { kept: Layer; ignored: string[] } {
+  const { kept, ignored } = splitUserKeys(isObject(content) ? content : validLayer(content, name));
+  return { kept: validLayer(kept, name), ignored };
+}
+
+/** Each file is validated alone, so that an error names the right one. `undefined`: there is no file. */
+function validLayer(content: unknown, name: string): Layer {
+  if (content === undefined) return {};
+  validate(content, configSchema, name);
+  return content as Layer;
 }

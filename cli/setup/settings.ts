@@ -1,12 +1,26 @@
+import fs from "node:fs";
+import path from "node:path";
 import * as z from "zod/mini";
 import { openWorkspace } from "../features/workspace";
 import { inOrder } from "../gate/review/review";
 import { tddModeOf } from "../gate/terms";
-import { type Config, configSchema, readConfig } from "../project/config";
-import { innerSchema, nearestKey } from "../project/config-keys";
+import { type CheckName, readChecks } from "../project/capabilities";
+import {
+  type Config,
+  configSchema,
+  layeredConfig,
+  readConfig,
+  readProjectLayer,
+  readUserLayer,
+  userLayerOf,
+} from "../project/config";
+import { checkNamedBy, innerSchema, nearestKey } from "../project/config-keys";
+import { isUserKey, type Layer, mergeLayers, splitUserKeys, USER_KEYS, userConfig } from "../project/config-user";
 import { findOcwsRoot } from "../project/layouts/ocws";
 import { findTeamRoot } from "../project/layouts/team";
+import { legacyReviewers, legacyTimeout } from "../project/legacy-environment";
 import { type Project, projectAt, withProjectLock } from "../project/project";
+import { setCheck } from "../project/scan/scan";
 import type { Session } from "../project/session";
 import type { TddMode } from "../project/tiers";
 import {
@@ -16,11 +30,13 @@ import {
   locateAgent,
   resolveAgent,
   settingWarnings,
+  userSettingWarnings,
 } from "../providers/agent";
-import { Failure } from "../system/errors";
+import { asFailure, Failure, unlessFailure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
 import { editJson, faultsIn, parseJson, tryParseJson, validate } from "../system/json";
-import { valueAt } from "../system/objects";
+import { withFileLock } from "../system/lock";
+import { isObject, valueAt } from "../system/objects";
 import { changeList } from "../tasks/change-list";
 import { record } from "../tasks/log";
 
@@ -29,52 +45,166 @@ export { default as JSON_SCHEMA } from "../../ai-template/foreman.schema.json";
 export interface SettingValue {
   key: string | null;
   value: unknown;
+  /** By key, the file or variable that each value comes from. A default has no entry. */
+  sources: Record<string, string>;
   warnings: string[];
 }
 
+export interface SettingRequest {
+  /** The user's own file, in place of the project's. */
+  global?: boolean;
+}
+
 /** One setting, or all of them, with the defaults filled in. */
-export function getSetting(session: Session, key: string | undefined): SettingValue {
-  const project = configuredProject(session);
-  if (key !== undefined) schemaAt(key);
+export function getSetting(session: Session, key: string | undefined, { global }: SettingRequest): SettingValue {
+  const project = global ? undefined : configuredProject(session);
+  if (key !== undefined) requireKey(key, project);
   return settingOf(project, key);
 }
 
 /** Sets one value in place; with none, removes it so that the default applies again. An unknown key can be removed. */
-export function setSetting(session: Session, key: string, words: readonly string[] | undefined): SettingValue {
-  const project = configuredProject(session);
-  const { file, name } = project.config;
-  const value = words && parseValue(schemaAt(key), key, words);
-  withProjectLock(project, () => {
-    const source = readText(file, name) ?? { text: '{\n  "version": 1\n}\n', bom: false };
-    const before = parseJson(source.text, name);
-    validate(before, z.pick(configSchema, { version: true }), name);
-    if (value === undefined && valueAt(before, key) === undefined) {
-      schemaAt(key);
-      return;
+export function setSetting(
+  session: Session,
+  key: string,
+  words: readonly string[] | undefined,
+  { global }: SettingRequest = {},
+): SettingValue {
+  const project = global ? undefined : configuredProject(session);
+  const check = checkNamedBy(key);
+  if (words) requireKey(key, project);
+  if (project && check) setCheck(project, check, words && parseCommand(check, words));
+  else {
+    const value = words && parseValue(schemaAt(key), key, words);
+    if (project) withProjectLock(project, () => writeSetting(project, key, value));
+    else {
+      const { file } = userConfig();
+      fs.mkdirSync(path.dirname(file), { recursive: true });
+      withFileLock(file, () => writeSetting(undefined, key, value));
     }
-    const text = editJson(source.text, key.split("."), value);
-    const after = parseJson(text, name);
-    if (JSON.stringify(valueAt(after, key)) !== JSON.stringify(value)) {
-      throw new Failure("invalid", `${name} repeats a key on the way to ${key}.`, "Remove one of the two.");
-    }
-    const config = validate(after, configSchema, name);
-    if (key === "reviewers" || key === "implementer")
-      for (const agent of [config[key]].flat()) resolveAgent(agent, config.agents);
-    writeFile(file, { ...source, text });
-  });
-  return settingOf(project, key);
+  }
+  const setting = settingOf(project, key);
+  return { ...setting, warnings: [...setting.warnings, ...(words ? reachWarnings(session, project, key) : [])] };
+}
+
+/** With no project, it writes the user's file. */
+function writeSetting(project: Project | undefined, key: string, value: unknown): void {
+  const { file, name } = project?.config ?? userConfig();
+  const stored = readText(file, name);
+  const source = stored ?? { text: '{\n  "version": 1\n}\n', bom: false };
+  const before = parseJson(source.text, name);
+  validate(before, z.pick(configSchema, { version: true }), name);
+  if (value === undefined && valueAt(before, key) === undefined) {
+    requireKey(key, project);
+    return;
+  }
+  const text = editJson(source.text, key.split("."), value);
+  const after = parseJson(text, name);
+  if (JSON.stringify(valueAt(after, key)) !== JSON.stringify(value)) {
+    throw new Failure("invalid", `${name} repeats a key on the way to ${key}.`, "Remove one of the two.");
+  }
+  const config = project ? layeredConfig(after, name) : z.parse(configSchema, userLayerOf(after, name).kept);
+  for (const agent of agentsNamedBy(key, config)) resolveAgent(agent, config.agents);
+  // An agent's `env` may hold a key.
+  writeFile(file, { ...source, text }, project || stored ? undefined : 0o600);
+}
+
+function agentsNamedBy(key: string, config: Config): string[] {
+  return key === "reviewers" || key === "implementer" ? [config[key]].flat() : [];
+}
+
+/** Says where a value that was just set will not work: in this project, or for the project's other users. */
+function reachWarnings(session: Session, project: Project | undefined, key: string): string[] {
+  if (!project) {
+    const here = session.findProject();
+    const own = here && unlessFailure(() => valueAt(readProjectLayer(here), key));
+    return here && own !== undefined ? [`${here.config.name} also sets ${key}, and has priority in this project.`] : [];
+  }
+  const shared = allAgents(z.parse(configSchema, readProjectLayer(project)).agents).map(({ name }) => name);
+  return agentsNamedBy(key, readConfig(project))
+    .filter((agent) => !shared.includes(agent))
+    .map(
+      (agent) =>
+        `Only ${userConfig().name} defines "${agent}", so other people and CI will not find it. Use --global, or define it in ${project.config.name}.`,
+    );
 }
 
 /** A team or a board has settings too, with no feature list. */
 function configuredProject(session: Session): Project {
-  const root = session.findProject() ? undefined : (findTeamRoot(session.cwd) ?? findOcwsRoot(session.cwd));
-  return root ? projectAt(root) : session.requireProject();
+  const found = session.findProject();
+  if (found) return found;
+  const root = findTeamRoot(session.cwd) ?? findOcwsRoot(session.cwd);
+  if (root) return projectAt(root);
+  try {
+    return session.requireProject();
+  } catch (error) {
+    const { kind, message, remedy, code } = asFailure(error);
+    throw new Failure(kind, message, `${remedy} For your own settings, in every project, add --global.`, code);
+  }
 }
 
-function settingOf(project: Project, key: string | undefined): SettingValue {
+/** With no project, only the user's own settings. */
+function settingOf(project: Project | undefined, key: string | undefined): SettingValue {
   const config = withoutSecrets(readConfig(project));
-  const value = key === undefined ? config : (valueAt(config, key) ?? null);
-  return { key: key ?? null, value, warnings: settingWarnings(project, config) };
+  // An unreadable ai/capabilities.json does not hide the other settings.
+  const checks =
+    project && (key?.startsWith("checks") ? readChecks(project) : unlessFailure(() => readChecks(project)));
+  const commands = {
+    checks: Object.fromEntries(Object.entries(checks ?? {}).map(([name, command]) => [name, { command }])),
+  };
+  const all = project ? mergeLayers(config, commands) : splitUserKeys(config).kept;
+  const sources = {
+    ...sourcesIn(readUserLayer().kept, userConfig().name),
+    ...(project && {
+      ...sourcesIn(readProjectLayer(project), project.config.name),
+      ...sourcesIn(commands, project.capabilities.name),
+      ...legacySources(project, config),
+    }),
+  };
+  const shown = Object.keys(sourcesIn(all, "")).filter((each) => key === undefined || `${each}.`.startsWith(`${key}.`));
+  return {
+    key: key ?? null,
+    value: key === undefined ? all : (valueAt(all, key) ?? null),
+    sources: Object.fromEntries(Object.entries(sources).filter(([each]) => shown.includes(each))),
+    warnings: project ? settingWarnings(project, config) : userSettingWarnings(config),
+  };
+}
+
+/** Gives `source` to the dotted key of each value in a layer. */
+function sourcesIn(layer: Layer, source: string, prefix = ""): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(layer).flatMap(([name, value]) =>
+      isObject(value) ? Object.entries(sourcesIn(value, source, `${prefix}${name}.`)) : [[prefix + name, source]],
+    ),
+  );
+}
+
+/** agent-foreman's variables have priority over both files. */
+function legacySources(project: Project, { reviewers }: Config): Record<string, string> {
+  const legacy = legacyReviewers(project);
+  return {
+    ...(legacy && reviewers.every((name) => legacy.names.includes(name)) && { reviewers: legacy.source }),
+    ...(legacyTimeout(project, "VERIFY") !== undefined && { "timeouts.review": "AGENT_FOREMAN_TIMEOUT_*" }),
+  };
+}
+
+/** Throws unless the key is a setting of the project or, with no project, of the user. */
+function requireKey(key: string, project: Project | undefined): void {
+  if (!checkNamedBy(key)) schemaAt(key);
+  if (project || isUserKey(key)) return;
+  throw new Failure(
+    "invalid",
+    `${key} is a setting of a project.`,
+    `Leave out --global, which is for ${USER_KEYS.join(", ")}.`,
+  );
+}
+
+function parseCommand(check: CheckName, words: readonly string[]): string {
+  if (words.length === 1 || !words.some((word) => /\s/.test(word))) return words.join(" ").trim();
+  throw new Failure(
+    "invalid",
+    "Your shell has removed the quotes inside this command.",
+    `Give it as one argument: foreman config checks.${check}.command "<command>"`,
+  );
 }
 
 function schemaAt(key: string): z.ZodMiniType {
@@ -82,7 +212,7 @@ function schemaAt(key: string): z.ZodMiniType {
   return steps.reduce<z.ZodMiniType>((schema, step, at) => {
     const inner = innerSchema(schema, step);
     if (inner) return inner;
-    const near = nearestKey(schema, step);
+    const near = nearestKey(schema, step) ?? (steps[0] === "checks" && at === 2 ? "command" : undefined);
     const remedy = near ? `Did you mean ${steps.with(at, near).join(".")}?` : "`foreman config` lists them.";
     throw new Failure("invalid", `There is no setting "${key}".`, remedy);
   }, configSchema);
@@ -130,10 +260,10 @@ export interface AgentsResult {
   implementerVendors: string[];
 }
 
-/** Works outside a project too, with the defaults. */
+/** Works outside a project too, with the user's settings. */
 export function agents(session: Session): AgentsResult {
   const project = session.findProject();
-  const config = project ? readConfig(project) : z.parse(configSchema, {});
+  const config = readConfig(project);
   const vendors = implementerVendors(config.agents, session.implementer);
   const describe = (agent: Agent): AgentsResult["agents"][number] => {
     const path = locateAgent(agent, project?.root ?? session.cwd) ?? null;

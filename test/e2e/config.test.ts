@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { expect, test } from "vitest";
 import { backlog, CONFIG } from "../support/backlog";
 import { TestProject } from "../support/project";
@@ -11,7 +12,7 @@ test("sets, reads and unsets, keeping the file's other bytes", async () => {
   await box.ok("config", "set", "timeouts.check", "60");
   expect((await box.ok("config", "--json")).json).toMatchObject({
     tier: "standard",
-    timeouts: { check: 60, review: 300 },
+    timeouts: { check: 60, review: 900 },
   });
 });
 
@@ -81,4 +82,56 @@ test("--schema prints the JSON Schema anywhere, and the settings can point to it
   expect(json.properties.tier).toMatchObject({ default: "standard", enum: ["light", "standard", "critical"] });
   const box = backlog([]).write({ "ai/foreman.schema.json": stdout });
   expect((await box.ok("config", "$schema", "./foreman.schema.json", "--json")).json.warnings).toEqual([]);
+});
+
+const USER = "../home/.config/foreman/config.json";
+
+test("--global works outside a project, and agents uses it", async () => {
+  const box = new TestProject();
+  await box.ok("config", "--global", "agents.local.command", "--", "node", "review.mjs");
+  await box.ok("config", "--global", "reviewers", "local");
+  expect(fs.statSync(box.path(USER)).mode & 0o077).toBe(0);
+  expect((await box.ok("agents", "--json")).json.reviewers).toEqual(["local"]);
+  const elsewhere = { env: { XDG_CONFIG_HOME: box.path("../xdg") } };
+  expect((await box.ok("config", "--global", "reviewers", "--json", elsewhere)).json.sources).toEqual({});
+  expect(await box.foreman("config", "--global", "tier", "light")).toMatchObject({ code: 2 });
+  await box.ok("config", "--global", "reviewers", "--unset");
+  expect(Object.keys(box.json(USER))).toEqual(["version", "agents"]);
+});
+
+test("the project's settings lie over the user's, and init hides none of them", async () => {
+  const agents = { mine: { command: ["a"], vendor: "x" }, other: { command: ["b"], vendor: "y" } };
+  const mine = { reviewers: ["mine"], agents, timeouts: { check: 7, review: 8 }, tier: "light" };
+  const box = new TestProject().write({ [USER]: { ...mine, review: { runTests: false, defects: "note" } } });
+  await box.ok("init");
+  expect(box.json(CONFIG)).toEqual({ version: 1 });
+  box.write({ [CONFIG]: { timeouts: { check: 9 }, agents: { mine: { model: "m" }, other: { command: ["c"] } } } });
+  const { json } = await box.ok("config", "--json");
+  expect(json).toMatchObject({
+    reviewers: ["mine"],
+    tier: "standard",
+    timeouts: { check: 9, review: 8 },
+    review: { runTests: false, defects: "refuse" },
+    sources: { "timeouts.check": CONFIG, "timeouts.review": box.path(USER) },
+    warnings: [expect.stringContaining('"tier"'), expect.stringContaining('"review.defects"')],
+  });
+  expect(json.agents).toEqual({ mine: { ...agents.mine, model: "m" }, other: { command: ["c"] } });
+  expect((await box.ok("config", "reviewers", "mine")).stdout).toMatch(/From ai.foreman.json: reviewers.*CI will not/s);
+
+  box.write({ [USER]: { timeouts: { check: "long" } } });
+  const { findings } = (await box.foreman("doctor", "--json")).json;
+  expect(findings).toContainEqual(expect.objectContaining({ kind: "unreadable", path: box.path(USER) }));
+});
+
+test("checks.NAME.command is stored with the checks, and survives a scan", async () => {
+  const box = new TestProject().write({ "package.json": { scripts: { test: "node --test", lint: "eslint ." } } });
+  const { checks: found } = (await box.ok("init", "--json")).json;
+  await box.ok("config", "checks.test.command", "make a && make b");
+  await box.ok("config", "checks.lint.command", "");
+  expect((await box.ok("init", "--json")).json.checks).toEqual({ test: "make a && make b" });
+  expect(box.json(CONFIG)).toEqual({ version: 1 });
+  expect((await box.ok("config", "checks.test.command", "--unset", "--json")).json).toMatchObject({
+    value: found.test,
+    sources: { "checks.test.command": "ai/capabilities.json" },
+  });
 });

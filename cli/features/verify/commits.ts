@@ -2,13 +2,13 @@ import { Change } from "../../gate/change/change";
 import { guard } from "../../gate/guard/guard";
 import { listFindings } from "../../gate/steps/backlog";
 import { type CheckCommands, parseChecks } from "../../project/capabilities";
-import { type Config, configSchema } from "../../project/config";
+import { type Config, layeredConfig } from "../../project/config";
 import { type Place, type Project, requireRepository } from "../../project/project";
 import { stateFilter } from "../../project/state";
 import { resolveAgent } from "../../providers/agent";
 import { Failure, unlessFailure } from "../../system/errors";
 import { gitList, type Repository, resolveCommit, tryGit } from "../../system/git";
-import { parseJson, validate } from "../../system/json";
+import { parseJson } from "../../system/json";
 import { type Feature, tierOf } from "../../tasks/feature";
 import { parseBacklog } from "../../tasks/format";
 import type { FeatureList } from "../../tasks/formats/feature-list/schema";
@@ -71,10 +71,10 @@ function receiptFilesAt(project: Project, tree: string): string[] {
   return gitList(requireRepository(project).top, ["ls-tree", "-z", "--name-only", tree, "--", folder]);
 }
 
-/** The settings as a commit or tree has them. */
+/** The settings as a commit or tree has them, over the user's own. */
 export function configAt(project: Project, tree: string): Config {
   const { text = "{}", name } = fileAt(project, tree, project.config);
-  return validate(parseJson(text, name), configSchema, name);
+  return layeredConfig(parseJson(text, name), name);
 }
 
 /** `undefined` where there is none that can be read. */

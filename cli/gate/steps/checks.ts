@@ -139,7 +139,7 @@ const NO_TEST_COMMAND: Stop = {
   outcome: "refused",
   step: "checks",
   reasons: ["No test ran, though the feature requires tests: foreman knows no test command."],
-  remedy: "Run `foreman scan`, or set testCommand in ai/capabilities.json.",
+  remedy: "Run `foreman scan`, or `foreman config checks.test.command '<command>'`.",
 };
 
 /** Checks a feature's `testRequirements` and `e2eTags`, before anything is run. */
@@ -151,7 +151,7 @@ export function missingTests({ project: { prefix }, terms }: Submission, change:
       outcome: "unverified",
       step: "checks",
       reasons: ["The feature has to be seen working end to end, and foreman knows no e2e command."],
-      remedy: "Add an e2e script and run `foreman scan`, or set e2eInfo.command in ai/capabilities.json.",
+      remedy: "Add an e2e script and run `foreman scan`, or run `foreman config checks.e2e.command '<command>'`.",
     };
   }
   if (unit === undefined && e2e === undefined) return undefined;

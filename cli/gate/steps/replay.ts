@@ -114,7 +114,8 @@ function judgedBase(submission: Submission, change: Change, command: string): Ou
 }
 
 function withoutCommand(files: readonly string[]): Tried {
-  const detail = "foreman knows no command that runs them; set testCommand in ai/capabilities.json";
+  const detail =
+    "foreman knows no command that runs them; set one with `foreman config checks.test.command '<command>'`";
   const message = `existing tests changed, and the replay could not be set up: ${detail}`;
   return {
     trial: { result: "unknown", detail },

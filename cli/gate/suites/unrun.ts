@@ -129,4 +129,4 @@ function readerOf(root: string): Read {
 }
 
 export const UNRUN_REMEDY =
-  "Make testCommand in ai/capabilities.json run them, joining commands with &&; `foreman scan` sets it for the languages that it knows. A user who wants them left out says so once, before a claim: `foreman config allowUnrunTests true`.";
+  "Make the test command run them: `foreman config checks.test.command '<one> && <other>'`. `foreman scan` sets it for the languages that it knows. A user who wants them left out says so once, before a claim: `foreman config allowUnrunTests true`.";

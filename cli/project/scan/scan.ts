@@ -32,6 +32,8 @@ interface Stored extends TextFile {
   isNew: boolean;
 }
 
+const NOTHING_DETECTED: Detection = { languages: [], checks: {}, affected: {}, files: [] };
+
 /** Brings ai/capabilities.json up to date. Hand edits stay, unless `force`, which also replaces a corrupt file. */
 export function scan(project: Project, { force = false }: { force?: boolean } = {}): ScanResult {
   const detection = detect(project);
@@ -91,6 +93,21 @@ export function fillEmptySlots(project: Project, commands: CheckCommands, detect
     const text = withEdits(stored.text, { ...detection, checks });
     if (text !== stored.text) writeFile(project.capabilities.file, { text, bom: stored.bom });
     return checks;
+  });
+}
+
+/** Stores a command as an edit by hand. An empty one switches the check off. With none, the detected one applies again. */
+export function setCheck(project: Project, check: CheckName, command: string | undefined): void {
+  const detection = command ? (detectIfReadable(project) ?? NOTHING_DETECTED) : detect(project);
+  withProjectLock(project, () => {
+    const stored = load(project);
+    const detected = detection.checks[check] ?? "";
+    const written = withChecks(stored.text, [check], { ...detection, checks: { [check]: command ?? detected } });
+    const text = set(written, ["foreman", "detected", check], command ? "" : detected);
+    writeFile(project.capabilities.file, {
+      text: stored.isNew ? withScanDetails(text, project, detection) : text,
+      bom: stored.bom,
+    });
   });
 }
 
@@ -159,8 +176,7 @@ function withScanDetails(original: string, project: Project, detection: Detectio
 
 function emptyFileText(project: Project): string {
   const capabilities = { source: "preset", confidence: 1, languages: [], hasGit: project.repository !== undefined };
-  const nothing = { languages: [], checks: {}, affected: {}, files: [] };
-  return withChecks(formatJson({ version: "1.0.0", capabilities }), CHECK_NAMES, nothing);
+  return withChecks(formatJson({ version: "1.0.0", capabilities }), CHECK_NAMES, NOTHING_DETECTED);
 }
 
 /** Sets a value. If it is already equal, the text stays as it is. */

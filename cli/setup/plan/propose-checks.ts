@@ -21,7 +21,7 @@ export async function proposeChecks(
   const { value } = await askPlanner<CheckCommands>(session, project, {
     agent,
     fields: { checks: closedObject(Object.fromEntries(wanted.map((check) => [check, { type: ["string", "null"] }]))) },
-    byHand: `Or write the commands in ${project.capabilities.name}.`,
+    byHand: "Or set each yourself: `foreman config checks.test.command '<command>'`.",
     prompt: () => `${TASK}\n\nKeys: ${wanted.join(", ")}`,
     validate({ checks }) {
       if (!isObject(checks)) return { faults: ['"checks" is not an object'] };
