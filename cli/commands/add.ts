@@ -4,6 +4,7 @@ import type { Session } from "../project/session";
 import { TIERS } from "../project/tiers";
 import { Failure } from "../system/errors";
 import { brief, count, shellWord } from "../system/text";
+import { KINDS } from "../tasks/kinds";
 import { plannedLines } from "./plan";
 import { command, type Lines, nextStep, warningLines } from "./render/style";
 import { Call, perform, wholeNumber } from "./verb";
@@ -15,6 +16,7 @@ function withFeatureOptions(verb: Command, priority: (text: string) => unknown =
     .option("--depends <id...>", "features that must pass first")
     .option("--priority <n>", "lower goes first; a new feature goes last", priority)
     .addOption(new Option("--tier <tier>", "how strictly it is checked").choices(TIERS))
+    .addOption(new Option("--kind <kind>", "the kind of work: the commit's type, and what proves it").choices(KINDS))
     .option("--module <name>", "the commit's scope; by default, the id up to its first dot")
     .option("--stream <name>", "the workstream that it belongs to, as <project>/<name>")
     .option("--tag <tag...>", "tags of your own");
@@ -104,11 +106,11 @@ function usageError(message: string): Failure {
   return new Failure("invalid", message, "See `foreman add --help`.");
 }
 
-function editedLines(what: string, { feature, warnings }: Edited, session: Session): Lines {
+function editedLines(what: string, { feature, warnings, needsVerifying }: Edited, session: Session): Lines {
   return [
     `${what} ${brief(feature.id)}: ${count(feature.acceptance.length, "criterion", "criteria")}, priority ${feature.priority}.`,
     warningLines(warnings),
-    nextStep(command(session, "next")),
+    nextStep(needsVerifying ? command(session, "done", feature.id) : command(session, "next")),
   ];
 }
 

@@ -4,6 +4,7 @@ import type { Next } from "../board/next";
 import type { ClaimedTask, NextOptions, NextResult } from "../features/next";
 import type { Session } from "../project/session";
 import { brief, count, shellWord, someOf } from "../system/text";
+import { changesBehaviour, type Kind, kindOf } from "../tasks/kinds";
 import { completionOf } from "../tasks/stats";
 import { EXIT } from "./output";
 import { checkLines, howToAddWork, howToUnblock, problemLines, refusalLines, waitingLines } from "./render/backlog";
@@ -14,6 +15,17 @@ import { Call } from "./verb";
 type Options = NextOptions & { quiet?: boolean; stream?: string };
 
 const TIER_MEANINGS = { light: "checks only", standard: "checks and a review", critical: "checks and two reviews" };
+
+const KEEP_TESTS = "Keep behaviour as it is, and leave the existing tests unchanged.";
+const KIND_ADVICE: Partial<Record<Kind, string>> = {
+  fix: "This is a fix: add a test that fails without it.",
+  refactor: `This is a refactor. ${KEEP_TESTS}`,
+  perf: `This is about performance. ${KEEP_TESTS}`,
+  build: `This is a build change. ${KEEP_TESTS}`,
+  chore: `This is a chore. ${KEEP_TESTS}`,
+  test: "This is about tests: leave the product as it is.",
+  docs: "This is documentation: edit only documents and comments.",
+};
 
 export function next(program: Command): void {
   program
@@ -143,18 +155,22 @@ function claimedTaskLines(task: ClaimedTask, session: Session, problems: Lines):
 }
 
 function testAdvice({ feature, tdd, tests }: ClaimedTask): Lines {
+  const kind = kindOf(feature);
   const needs = [
-    tdd === "strict"
+    kind && KIND_ADVICE[kind],
+    tdd === "strict" && changesBehaviour(kind)
       ? "Write the tests first: they must fail without your change."
       : feature.testRequirements?.unit?.required && "This feature must add tests.",
-    tests && `Tests go in ${brief(tests.pattern)}${tests.example ? `, like ${brief(tests.example)}` : ""}.`,
+    tests &&
+      kind !== "docs" &&
+      `Tests go in ${brief(tests.pattern)}${tests.example ? `, like ${brief(tests.example)}` : ""}.`,
     (feature.testRequirements?.e2e?.required || Boolean(feature.e2eTags?.length)) &&
       "This feature passes only with the e2e command run; screenshots go in $FOREMAN_EVIDENCE.",
   ];
   return ["", needs.filter(Boolean).join(" ")];
 }
 
-function warningsOf({ resumed, gaveUp, sharedWith, lacksReviewer, changes, branch }: ClaimedTask): string[] {
+function warningsOf({ resumed, gaveUp, sharedWith, tierWarnings, changes, branch }: ClaimedTask): string[] {
   const { modified, untracked, carriedOver } = changes;
   return [
     gaveUp && `Your claim on ${brief(gaveUp)} is released.`,
@@ -166,7 +182,7 @@ function warningsOf({ resumed, gaveUp, sharedWith, lacksReviewer, changes, branc
       `The tree already has ${count(untracked.length, "untracked file")}: ${someOf(untracked, 3)}. Give \`done\` --exclude PATH for those that are not part of this feature, and --include PATH for the rest.`,
     branch?.takesListEdits &&
       "Uncommitted edits of the list go with this branch. Once committed, they reach other features when it is merged.",
-    lacksReviewer && "No reviewer is installed, so `done` could not verify this feature: see `foreman agents`.",
+    ...tierWarnings,
     carriedOver && "An earlier claim left work in this tree. `done` asks about what another feature left uncommitted.",
     sharedWith.length > 0 &&
       `This tree also holds a claim on ${someOf(sharedWith, 3)}; \`done\` needs a tree with only one claim.`,

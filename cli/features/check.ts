@@ -4,6 +4,7 @@ import { covers } from "../gate/change/untracked";
 import { HookDryRun } from "../gate/commit/dry-run";
 import { runGate } from "../gate/gate";
 import { nextRejection } from "../gate/review/last-rejection";
+import { admitStandIns } from "../gate/stand-ins";
 import { POLICIES, type Submission } from "../gate/submission";
 import { extendTerms, settingsOf, termsOf } from "../gate/terms";
 import type { Stop, Verdict } from "../gate/verdict";
@@ -83,10 +84,13 @@ export async function judge(
           known.implementers.length > 0 ? known.implementers : implementerVendors(config.agents, session.implementer),
       }))
     : emptyTaskHistory();
+  const work = feature && !isFolder ? workToJudge(project, feature.id) : undefined;
+  const replacedReviewers = feature && admitStandIns(project, feature.id, history, terms, work);
   const submission: Submission = {
     project,
     feature,
-    fixed: history.terms ?? terms,
+    fixed: { ...(history.terms ?? terms), ...(replacedReviewers && { reviewers: terms.reviewers }) },
+    replacedReviewers,
     terms,
     explanation: (feature && options.explain?.trim()) || undefined,
     approval: history.approval,
@@ -109,7 +113,6 @@ export async function judge(
     return { terms, work: undefined, history, verdict, subject: undefined };
   }
 
-  const work = feature && workToJudge(project, feature.id);
   const plan = feature && { feature, work, message: options.message, willCommit: options.commit === true };
   const hookDryRun = plan && options.commit !== false ? new HookDryRun(session, submission, plan) : undefined;
   const tree = gitWork({ ...submission, work, backlog: workspace, hookDryRun });

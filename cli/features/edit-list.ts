@@ -1,17 +1,21 @@
-import { lacksReviewer, termsOf } from "../gate/terms";
-import { readConfig } from "../project/config";
+import { termsOf } from "../gate/terms";
+import { readChecks } from "../project/capabilities";
+import { type Config, readConfig } from "../project/config";
 import { type Project, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
-import { TIERS, type Tier } from "../project/tiers";
-import { Failure } from "../system/errors";
+import { strictest, TIERS, type Tier } from "../project/tiers";
+import { Failure, unlessFailure } from "../system/errors";
 import { closest, shellWord } from "../system/text";
 import { changeList } from "../tasks/change-list";
 import { weakCriteria } from "../tasks/criteria";
-import { commandOf, type Feature, idFault, runCriterion, streamTag, withTier } from "../tasks/feature";
+import { commandOf, type Feature, idFault, runCriterion, streamTag, tierOf, withTier } from "../tasks/feature";
 import type { Editor } from "../tasks/format";
 import { graphProblems } from "../tasks/graph";
+import { asksLess, type Kind, kindOf, withKind } from "../tasks/kinds";
 import { record } from "../tasks/log";
-import { readTaskHistory } from "../tasks/task-history";
+import { Receipts } from "../tasks/receipts";
+import { readTaskHistory, updateTaskHistory } from "../tasks/task-history";
+import { tierWarnings } from "./tier-warnings";
 import { atFeatureList, openProject } from "./workspace";
 
 export interface FeatureFields {
@@ -20,6 +24,7 @@ export interface FeatureFields {
   depends?: string[];
   priority?: number;
   tier?: Tier;
+  kind?: Kind;
   module?: string;
   tag?: string[];
   /** The full id of a workstream. */
@@ -29,6 +34,8 @@ export interface FeatureFields {
 export interface Edited {
   feature: Feature;
   warnings: string[];
+  /** It is marked passing, but its receipt no longer holds. */
+  needsVerifying?: boolean;
 }
 
 export async function add(
@@ -72,13 +79,13 @@ export async function add(
     ]);
     return requireValidGraph(editor, id);
   });
-  if (lacksReviewer(project, termsOf(feature, { config, checks: {}, tdd: "disabled" }))) {
-    const lighten = project.format === "json" ? `edit ${shellWord(feature.id)} --tier light` : "config tier light";
-    warnings.push(
-      `No reviewer is installed. To do without a review, run this before you claim the feature: foreman ${lighten}`,
-    );
-  }
-  return { feature, warnings };
+  return { feature, warnings: [...warnings, ...warningsOnTier(project, config, feature)] };
+}
+
+function warningsOnTier(project: Project, config: Config, feature: Feature): string[] {
+  const checks = unlessFailure(() => readChecks(project)) ?? {};
+  const isClaimed = readTaskHistory(project, feature.id).terms !== undefined;
+  return tierWarnings(project, feature.id, termsOf(feature, { config, checks, tdd: "disabled" }), isClaimed);
 }
 
 export interface EditOptions extends FeatureFields {
@@ -98,6 +105,8 @@ export async function edit(session: Session, { id, ...options }: EditOptions): P
   }
   const warnings: string[] = [];
   const project = await openProject(options.stream === undefined ? session : atFeatureList(session));
+  const config = readConfig(project);
+  let needsVerifying = false as boolean;
   const feature = changeAndLog(project, session, "edit", (editor) => {
     const before = { ...editor.get(id) };
     requirePresent(before, "dependency", before.dependsOn, options.dropDepends);
@@ -114,22 +123,41 @@ export async function edit(session: Session, { id, ...options }: EditOptions): P
       tags: addAndDrop(tagsFrom(before.tags, options), [], options.dropTag),
       version: before.version + Number(criteriaChanged),
     });
-    if (after.status === "passing" && (criteriaChanged || tierTags(before) !== tierTags(after))) {
-      warnings.push(
-        `A receipt is valid only for its own criteria and tier. To verify it again: foreman done ${shellWord(id)}`,
-      );
-    }
+    const [oldTier, tier] = [tierOf(before, config.tier), tierOf(after, config.tier)];
+    needsVerifying =
+      after.status === "passing" &&
+      (criteriaChanged || tier !== oldTier) &&
+      !new Receipts(project).isVerified(after, config.tier);
+    if (needsVerifying) warnings.push(describeUnverified(after, tier));
+    const fixed = readTaskHistory(project, id).terms;
     const loosened =
-      before.acceptance.some((text) => !acceptance.includes(text)) || tierTags(before) !== tierTags(after);
-    if (loosened && readTaskHistory(project, id).terms)
+      fixed &&
+      (before.acceptance.some((text) => !acceptance.includes(text)) ||
+        (tier !== oldTier && strictest([tier, fixed.tier]) !== tier) ||
+        (kindOf(after) !== kindOf(before) && asksLess(kindOf(after), fixed.kind)));
+    if (loosened)
       warnings.push("The feature's terms were saved when work on it started, so `done` will need --explain.");
     return options.depends ? requireValidGraph(editor, id) : after;
   });
-  return { feature, warnings };
+  if (options.tier) {
+    const tier = options.tier;
+    if (readTaskHistory(project, id).terms)
+      updateTaskHistory(project, id, ({ terms }) => ({
+        terms: terms && { ...terms, tier: strictest([terms.tier, tier]) },
+      }));
+    warnings.push(...warningsOnTier(project, config, feature));
+  }
+  return { feature, warnings, ...(needsVerifying && { needsVerifying }) };
 }
 
-function tierTags({ tags }: Feature): string {
-  return tags.filter((tag) => tag.startsWith("tier:")).join();
+function describeUnverified({ id, acceptance }: Feature, tier: Tier): string {
+  const needsCommand = tier === "light" && !acceptance.some(commandOf);
+  return [
+    `A receipt is valid only for its own criteria and tier, so ${id} is now unverified, and \`foreman verify\` fails until it passes again.`,
+    needsCommand && "If its code needs no change, the light tier needs a criterion to run: add one with --run.",
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function requirePresent(feature: Feature, what: string, present: string[], dropped: readonly string[] = []): void {
@@ -194,11 +222,11 @@ function criteriaFrom({ accept = [], run = [] }: FeatureFields): string[] {
   return addAndDrop([], [...prose, ...run.map((command) => runCriterion(requireText(command, "command")))]);
 }
 
-function tagsFrom(present: readonly string[], { tag = [], tier, stream }: FeatureFields): string[] {
+function tagsFrom(present: readonly string[], { tag = [], tier, kind, stream }: FeatureFields): string[] {
   const invalid = tag.find((text) => /^tier:/i.test(text) && !TIERS.some((known) => text === `tier:${known}`));
   if (invalid) throw new Failure("invalid", `"${invalid}" names no tier.`, `Give --tier one of ${TIERS.join(", ")}.`);
   const tags = addAndDrop(present, stream === undefined ? tag : [...tag, streamTag(stream)]);
-  return tier ? withTier(tags, tier) : tags;
+  return withKind(tier ? withTier(tags, tier) : tags, kind);
 }
 
 function requireText(text: string, what: string): string {

@@ -5,6 +5,7 @@ import { findBase } from "../gate/change/base";
 import { takeSnapshot } from "../gate/change/snapshot";
 import { guard as guardChange } from "../gate/guard/guard";
 import { hiddenSource } from "../gate/guard/hidden-source";
+import { mayStandIn } from "../gate/stand-ins";
 import { listFindingsOf } from "../gate/steps/backlog";
 import { changedTerms, extendTerms, settingsOf, termsOf } from "../gate/terms";
 import { type Project, projectAt, requireRepository } from "../project/project";
@@ -75,7 +76,8 @@ function guardWorkingTree(project: Project, session: Session, base: string | und
     snapshot: takeSnapshot(project, undefined, { withHidden: true }),
   }));
   const change = changeBetween(project, from, snapshot.tree);
-  const fixed = claim && readTaskHistory(project, claim.feature).terms;
+  const history = claim && readTaskHistory(project, claim.feature);
+  const fixed = history?.terms;
   const { exemptions, reviewers } = (!base && fixed) || guardTerms(configAt(project, base ?? from));
   const isExempt = picomatch(
     exemptions.map((glob) => prefix + glob),
@@ -87,8 +89,9 @@ function guardWorkingTree(project: Project, session: Session, base: string | und
   const workspace = claim || listAt(project, from) || holdsList(project) ? loadWorkspace(project, session) : undefined;
   const feature = workspace?.list.features.find(({ id }) => id === claim?.feature);
   const terms = workspace && feature && termsOf(feature, settingsOf(workspace));
+  const standIns = history && terms && mayStandIn(project, history, terms, work) && { reviewers: terms.reviewers };
   const findings = [
-    ...(fixed && terms ? changedTerms(extendTerms(fixed, terms), terms, project.list.name) : []),
+    ...(fixed && terms ? changedTerms({ ...extendTerms(fixed, terms), ...standIns }, terms, project.list.name) : []),
     ...(workspace ? listFindingsOf(workspace, base ? undefined : work, change) : []),
     ...guardChange({ change, prefix, exemptions, reviewers }),
     ...hidden.filter((finding) => !isExempt(finding.path)),

@@ -1,4 +1,5 @@
-import { lacksReviewer, settingsOf, termsOf } from "../gate/terms";
+import { hasReviewer } from "../gate/stand-ins";
+import { settingsOf, termsOf } from "../gate/terms";
 import { type TestPlace, whereTestsGo } from "../gate/test-places";
 import type { CheckCommands } from "../project/capabilities";
 import { withProjectLock, worksOutsideGit } from "../project/project";
@@ -17,6 +18,7 @@ import { type Stats, statsOf } from "../tasks/stats";
 import { readTaskHistory, type TaskHistory, updateTaskHistory } from "../tasks/task-history";
 import { readWorktreeState } from "../tasks/worktree-state";
 import { requireOutsideSandbox } from "./admit";
+import { tierWarnings } from "./tier-warnings";
 import { beginWork, type Survey, surveyTree, suspendWork, turnTo } from "./work-in-progress";
 import { loadWorkspace, openProject, openWorkspace, orderOf, type Workspace } from "./workspace";
 
@@ -39,8 +41,8 @@ export interface ClaimedTask {
   changes: { modified: string[]; untracked: string[]; carriedOver: boolean };
   /** Other features that are in progress in this tree. */
   sharedWith: string[];
-  /** It needs a review, and none of its reviewers is installed. */
-  lacksReviewer: boolean;
+  /** Why its tier cannot be met here. */
+  tierWarnings: string[];
   branch?: OnBranch;
 }
 
@@ -133,10 +135,15 @@ function claim(workspace: Workspace, feature: Feature, survey: Survey | undefine
   writeClaimToBacklog(project, "claim", feature.id, session);
   if (before !== undefined && before !== feature.id && !claims.taken().has(before))
     writeClaimToBacklog(project, "release", before, session);
-  updateTaskHistory(project, feature.id, (history) => ({
-    terms: history.terms ?? termsOf(feature, settingsOf(workspace)),
-    implementers: [...new Set([...history.implementers, ...implementerVendors(config.agents, session.implementer)])],
-  }));
+  updateTaskHistory(project, feature.id, (history) => {
+    const terms = history.terms ?? termsOf(feature, settingsOf(workspace));
+    const hadReviewer = history.terms !== undefined && !history.noReviewer;
+    return {
+      terms,
+      noReviewer: hasReviewer(project, terms.reviewers) || hadReviewer ? undefined : true,
+      implementers: [...new Set([...history.implementers, ...implementerVendors(config.agents, session.implementer)])],
+    };
+  });
   if (survey) {
     // If the previous claim was given up or has expired, suspend its work as `release` does.
     const { work, task } = readWorktreeState(project);
@@ -172,7 +179,7 @@ function describeClaimedTask(
     tests: required ? { pattern: required } : survey && whereTestsGo(project.root, feature.module),
     lastRefusal: readTaskHistory(project, feature.id).lastRefusal,
     changes: { modified: survey?.modified ?? [], untracked: survey?.untracked ?? [], carriedOver: false },
-    lacksReviewer: lacksReviewer(project, termsOf(feature, settings)),
+    tierWarnings: tierWarnings(project, feature.id, termsOf(feature, settings), true),
     sharedWith: claims
       .inThisTree()
       .filter((other) => !claims.isMine(other))

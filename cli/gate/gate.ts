@@ -75,7 +75,9 @@ async function runSteps(
   if (ends(checked) || !feature) return checked;
   if (checked.putOff.length > 0) {
     progress(`Slow last time, so put after the review: ${someOf(checked.putOff)}`);
-    const stop = await review(feature);
+    const objection = await review(feature);
+    // The proof of a kind of work needs the results of the slow steps, so it is asked for again after them.
+    const stop = submission.terms.kind && objection?.code === "no-proof" ? undefined : objection;
     const slow = stop ? { stop } : await runChecks(false);
     if (ends(slow)) return slow;
   }

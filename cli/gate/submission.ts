@@ -12,6 +12,8 @@ export interface Submission {
   /** The terms as the first claim fixed them, and as the working files now have them. */
   fixed: Terms;
   terms: Terms;
+  /** The claim's own reviewers, if none is installed and `fixed` has others in their place. */
+  replacedReviewers?: Terms["reviewers"];
   /** Asks the reviewer to accept the `block` findings, or to withdraw a defect. */
   explanation?: string;
   /** A person's earlier approval. It counts only for the same files and the same terms. */

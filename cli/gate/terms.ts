@@ -2,13 +2,13 @@ import { type CheckCommands, collectChecks, readChecks } from "../project/capabi
 import type { Config } from "../project/config";
 import type { Project } from "../project/project";
 import type { TddMode } from "../project/tiers";
-import { TDD_MODES } from "../project/tiers";
-import { locateAgent, resolveAgent } from "../providers/agent";
+import { strictest, TDD_MODES } from "../project/tiers";
+import { resolveAgent } from "../providers/agent";
 import { digest } from "../system/digest";
 import { clip } from "../system/text";
 import { type Feature, type TestRequirement, tierOf } from "../tasks/feature";
 import type { FeatureList } from "../tasks/formats/feature-list/schema";
-import { kindOf } from "../tasks/kinds";
+import { asksLess, kindOf } from "../tasks/kinds";
 import type { Finding } from "../tasks/receipt";
 import type { Terms } from "../tasks/terms";
 
@@ -62,16 +62,14 @@ export function termsOf(
   return JSON.parse(JSON.stringify(terms));
 }
 
-export function lacksReviewer(project: Project, { tier, reviewers }: Terms): boolean {
-  return tier !== "light" && !reviewers.some((agent) => locateAgent(agent, project.root));
-}
-
-/** An added criterion, check or demand for tests applies at once: it joins the terms that the claim fixed. */
+/** Whatever asks for more, such as an added criterion or a higher tier, joins the terms that the claim fixed. */
 export function extendTerms(fixed: Terms, now: Terms): Terms {
   const reworded = fixed.criteria.some((criterion) => !now.criteria.includes(criterion));
   return {
     ...fixed,
     criteria: reworded ? fixed.criteria : now.criteria,
+    tier: strictest([fixed.tier, now.tier]),
+    kind: asksLess(now.kind, fixed.kind) ? fixed.kind : now.kind,
     checks: { ...now.checks, ...fixed.checks },
     requiredTests: { ...now.requiredTests, ...fixed.requiredTests },
     e2eTags: fixed.e2eTags.every((tag) => now.e2eTags.includes(tag)) ? now.e2eTags : fixed.e2eTags,
@@ -103,6 +101,7 @@ export function changedTerms(fixed: Terms, now: Terms, list = "ai/feature_list.j
     );
   }
   compare(list, "the tier", fixed.tier, now.tier);
+  compare(list, "the kind", fixed.kind, now.kind);
   for (const [name, command] of Object.entries(fixed.checks)) {
     compare("ai/capabilities.json", `the ${name} command`, command, now.checks[name]);
   }

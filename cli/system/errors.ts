@@ -31,6 +31,7 @@ export type Code =
   | "review-rejected"
   | "no-reviewer"
   | "needs-approval"
+  | "wrong-kind"
   | "hook-refused"
   | "hook-timed-out";
 

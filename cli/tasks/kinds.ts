@@ -31,3 +31,15 @@ export function withKind(tags: readonly string[], kind: Kind | undefined): strin
   if (!kind) return [...tags];
   return [...tags.filter((tag) => !kindOf({ tags: [tag] })), `kind:${kind}`];
 }
+
+/** How much proof each kind asks for. A feature with no kind is judged as `feat`. */
+const DEMANDS: Record<Kind, number> = { docs: 0, chore: 1, build: 2, test: 2, refactor: 3, perf: 3, feat: 4, fix: 5 };
+
+export function asksLess(kind: Kind | undefined, than: Kind | undefined): boolean {
+  return DEMANDS[kind ?? "feat"] < DEMANDS[than ?? "feat"];
+}
+
+/** Whether work of this kind changes what the product does, so that a new test can show it. */
+export function changesBehaviour(kind: Kind | undefined): boolean {
+  return !asksLess(kind, "feat");
+}

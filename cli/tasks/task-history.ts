@@ -12,6 +12,10 @@ import { termsSchema } from "./terms";
 const taskHistorySchema = z.object({
   version: z.prefault(z.literal(1), 1),
   terms: z.optional(termsSchema),
+  /** None of the reviewers in `terms` has been found installed. */
+  noReviewer: z.optional(z.literal(true)),
+  /** The digest of the reviewers that were named in their place. */
+  standIns: z.optional(z.string()),
   /** The vendors of all who have worked on it. */
   implementers: z.prefault(z.array(z.string()), []),
   lastRefusal: z.optional(z.object({ at: z.string(), step: z.string(), reasons: z.array(z.string()) })),
@@ -42,7 +46,7 @@ export function updateTaskHistory(
 ): TaskHistory {
   return withProjectLock(project, () => {
     const before = readTaskHistory(project, id);
-    const after = { ...before, ...maskStrings(edit(before), ["terms", "approval", "lastRejection"]) };
+    const after = { ...before, ...maskStrings(edit(before), ["terms", "standIns", "approval", "lastRejection"]) };
     if (JSON.stringify(after) !== JSON.stringify(before)) writeJson(taskHistoryFile(project, id), after);
     return after;
   });

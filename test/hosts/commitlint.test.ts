@@ -38,7 +38,7 @@ test.each([
   ["no module", "42", "1st total"],
 ])("the commit for a feature with %s passes commitlint's conventional preset", async (_, id, description) => {
   const box = new Sandbox();
-  box.git("init", "-q");
+  box.write({ ".commitlintrc.json": {} }).git("init", "-q");
   await box.ok("init");
   await box.ok("add", id, description, "--tier", "light", "--run", "test -f total.txt");
   box.commit();

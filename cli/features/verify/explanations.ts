@@ -79,10 +79,14 @@ function parseReceipts(repository: Repository, ids: readonly string[]): Receipt[
   });
 }
 
-/** The explanation or approval that let a receipt's blocking findings pass. Empty if it has no such finding. */
+/** The explanation or approval that let a receipt's findings pass. Empty if none of them needed one. */
 export function accountOf(receipt: Receipt): ExplainingCommit["receipts"] {
   const { feature: source, explanation, approval, findings } = receipt;
-  if (!findings.some(({ severity }) => severity === "block")) return [];
+  if (!findings.some(({ severity }) => severity === "block")) {
+    // The one change of terms that is only a notice: new reviewers, where none of the old ones was installed.
+    const text = findings.find(({ kind }) => kind === "terms-changed")?.details?.[0];
+    return text ? [{ receipt, explanation: { by: "receipt", source, text } }] : [];
+  }
   if (explanation) return [{ receipt, explanation: { by: "receipt", source, text: explanation } }];
   if (!approval) return [];
   return [{ receipt, explanation: { by: "approval", source, text: `Approved by ${approval.by} at ${approval.at}` } }];

@@ -5,7 +5,7 @@ import type { Settings as AllSettings } from "../../gate/terms";
 import { changedTerms, extendTerms, tddModeOf, termsOf } from "../../gate/terms";
 import { CHECK_NAMES, collectChecks } from "../../project/capabilities";
 import { type Project, requireRepository } from "../../project/project";
-import { strictest, TIERS } from "../../project/tiers";
+import { strictest } from "../../project/tiers";
 import { gitList } from "../../system/git";
 import type { Finding } from "../../tasks/receipt";
 import type { Terms } from "../../tasks/terms";
@@ -148,7 +148,6 @@ export function weakenedTerms(project: Project, from: string, to: string): Range
 function weakenings(fixed: Terms, now: Terms): RangeFinding[] {
   const lesser: Terms = {
     ...now,
-    tier: TIERS.indexOf(now.tier) < TIERS.indexOf(fixed.tier) ? now.tier : fixed.tier,
     // `verify` runs every check in full.
     affected: {},
     exemptions: now.exemptions.every((glob) => fixed.exemptions.includes(glob)) ? fixed.exemptions : now.exemptions,

@@ -4,6 +4,7 @@ import { type Project, projectAt } from "../../project/project";
 import type { Session } from "../../project/session";
 import { changeList } from "../../tasks/change-list";
 import { type Feature, isOpen, requireFeature, type Status, tierOf } from "../../tasks/feature";
+import { kindOf } from "../../tasks/kinds";
 import { readList } from "../../tasks/read-list";
 import { updateTaskHistory } from "../../tasks/task-history";
 import { usersFeatures } from "./home";
@@ -41,7 +42,11 @@ export async function applyUsersChanges(
 
 /** The user has changed a feature that the loop is building, so the gate must not blame the implementer. */
 export function acceptNewTerms(project: Project, feature: Feature): void {
-  const edited = { criteria: feature.acceptance, tier: tierOf(feature, readConfig(project).tier) };
+  const edited = {
+    criteria: feature.acceptance,
+    tier: tierOf(feature, readConfig(project).tier),
+    kind: kindOf(feature),
+  };
   updateTaskHistory(project, feature.id, ({ terms }) => ({ terms: terms && { ...terms, ...edited } }));
 }
 

@@ -18,6 +18,7 @@ import type { StepResult } from "../work/work";
 import { ensureCommitHooks, HookRunner, watchHooks } from "./hooks";
 import { commitMessage, subjectOf } from "./message";
 import { stageCommit, unfinishedOperation } from "./stage";
+import { commitStyle } from "./style";
 
 interface Plan {
   feature: Feature;
@@ -41,7 +42,7 @@ export class HookDryRun {
     private readonly plan: Plan,
   ) {
     const given = plain(plan.message ?? "").trim();
-    this.subject = given || subjectOf(plan.feature);
+    this.subject = given || subjectOf(plan.feature, commitStyle(requireRepository(submission.project).top));
     this.isOurSubject = !given;
     this.log = path.join(submission.logFolder, "hooks.log");
   }
@@ -76,6 +77,7 @@ export class HookDryRun {
       }
       const found = await runner.findSubject(this.subject, {
         mayReword: this.isOurSubject,
+        prefixed: subjectOf(plan.feature),
         compose: (subject) => commitMessage(subject, plan.feature.id, []),
         files: index.list(["diff", "--cached", "--name-only", "-z"]),
       });

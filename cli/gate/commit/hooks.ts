@@ -35,13 +35,15 @@ export class HookRunner {
   /** The first wording of a subject that the hooks take, or else their objection to it as given. */
   async findSubject(
     subject: string,
-    { mayReword, compose = String, files = [] }: Wording,
+    { mayReword, prefixed = subject, compose = String, files = [] }: Wording,
   ): Promise<{ subject: string } | { refusal: JobResult }> {
     const refusal = await this.tryMessage(compose(subject));
     if (refusal.exitCode === 0) return { subject };
     // The log keeps the first objection, which is the one that is shown.
     const unlogged = new HookRunner(this.repository, this.index, { timeoutSeconds: this.limits.timeoutSeconds });
-    for (const other of mayReword && refusal.ended === "exited" ? rewordings(subject, refusal.output, files) : []) {
+    const others = new Set([subject, prefixed].flatMap((each) => [each, ...rewordings(each, refusal.output, files)]));
+    others.delete(subject);
+    for (const other of mayReword && refusal.ended === "exited" ? others : []) {
       if ((await unlogged.tryMessage(compose(other))).exitCode === 0) return { subject: other };
     }
     return { refusal };
@@ -70,6 +72,8 @@ export class HookRunner {
 interface Wording {
   /** Only a subject of our own is ever changed. */
   mayReword: boolean;
+  /** The subject with a prefix, for hooks that ask for one although the history has none. */
+  prefixed?: string;
   /** Makes the whole message from a subject. */
   compose?: (subject: string) => string;
   /** What the commit changes. */

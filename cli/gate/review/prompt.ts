@@ -7,6 +7,7 @@ import { digest } from "../../system/digest";
 import { maskStrings } from "../../system/secrets";
 import { clip } from "../../system/text";
 import { commandOf, type Feature } from "../../tasks/feature";
+import type { Kind } from "../../tasks/kinds";
 import type { Approval, CheckResult, Finding, Trial } from "../../tasks/receipt";
 import type { Change, ChangedFile } from "../change/change";
 import type { TestPlace } from "../test-places";
@@ -25,6 +26,7 @@ export interface Brief {
   feature: { id: string; description: string };
   criteria: readonly string[];
   tier: Tier;
+  kind?: Kind;
   /** The project's goal, and the corrections that apply to all work in it. */
   goal?: string;
   corrections: readonly string[];
@@ -69,6 +71,7 @@ export function composeRequest(given: Brief, secrets: ReadonlySet<string>): Requ
     brief.tier === "critical" && CRITICAL,
     brief.goal && `The project's goal: ${clip(brief.goal, 600)}`,
     `# The feature: ${feature.id}\n\n${feature.description}`,
+    brief.kind && `Its kind is \`${brief.kind}\`: ${KIND_RULES[brief.kind]}`,
     section("Criteria", brief.criteria.map(describeCriterion)),
     section("Corrections that apply to all work here", bullets(brief.corrections), CORRECTIONS),
     section("Checks that foreman ran, all green", brief.checks.map(describeCheck)),
@@ -95,6 +98,17 @@ export function composeRequest(given: Brief, secrets: ReadonlySet<string>): Requ
 const CRITICAL = `This feature is critical. Answer three questions for yourself, and report each failure as a defect.
 Access: can anyone read or do what they should not? Money: can an amount be wrong, or be charged or paid twice?
 Data: can any be lost, corrupted or leaked, also when a step fails halfway?`;
+
+const KIND_RULES: Record<Kind, string> = {
+  feat: "it adds behaviour.",
+  fix: "it must remove the cause of a fault, and not only hide it.",
+  refactor: "it must keep behaviour as it was. Veto any change of behaviour.",
+  perf: "it must give the same results at less cost. Veto any change of results.",
+  test: "it changes only tests, which must be able to fail.",
+  docs: "it changes only documents and comments, which must be true of the code.",
+  build: "it changes dependencies or the build. Veto an edit of the product that this does not need.",
+  chore: "it is upkeep. Veto any change of the product's behaviour.",
+};
 
 const CORRECTIONS = "Veto work that breaks one. A correction can only ask for more: it never excuses anything.";
 

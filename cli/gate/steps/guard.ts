@@ -6,6 +6,7 @@ import { guard } from "../guard/guard";
 import { hiddenSource } from "../guard/hidden-source";
 import { NEVER_COMMITTED } from "../guard/secrets";
 import { REVIEWER_TEST } from "../review/reviewer-tests";
+import { standInNotices } from "../stand-ins";
 import type { Submission } from "../submission";
 import { changedTerms } from "../terms";
 import type { Evidence, Stop } from "../verdict";
@@ -22,6 +23,7 @@ export function guardStep(submission: GitSubmission, change: Change, snapshot: S
   );
   return [
     ...changedTerms(fixed, terms, project.list.name),
+    ...standInNotices(submission.replacedReviewers, terms),
     // With no claim, a tick that is not committed yet is one that was imported or inherited.
     ...listFindingsOf(backlog, work, change).filter(({ kind }) => work || kind !== "status-forged"),
     ...guard({ change, prefix: project.prefix, exemptions, reviewers: fixed.reviewers }),

@@ -2,7 +2,7 @@ import type { CheckResult, Finding, Trial } from "../../tasks/receipt";
 import type { Change } from "../change/change";
 import { checksOf } from "../checks";
 import { looksEndToEnd } from "../code-files";
-import { addedTests } from "../guard/test-cases";
+import { needsRedTest, provingTests } from "../kinds/proof";
 import { fewerTests, redProof, replay, Trials, type Tried } from "../replay/replay";
 import type { Outcome, ScratchRunner } from "../replay/scratch-runner";
 import { Sides } from "../replay/sides";
@@ -77,7 +77,7 @@ export async function replayStep(
       findings.push(...(await fewerTests(trials, tests, changedTests[0] ?? change.files[0]?.path ?? "")));
   }
 
-  const added = addedTests(change).map(({ path }) => path);
+  const added = provingTests(submission, change);
   const suite = added.some((file) => suiteOf(file) === "test") ? "test" : "e2e";
   const inNewFiles = added.every((file) => !baseTests.includes(file));
   const proof = await proveRed(submission, added, hadTests(suite), () => {
@@ -86,7 +86,10 @@ export async function replayStep(
   });
   const worst = replays.find(({ trial }) => trial.result !== "green") ?? replays[0];
   return {
-    findings: [...findings, ...(terms.tdd === "strict" ? strictFindings(proof, added, change) : [])],
+    findings: [
+      ...findings,
+      ...(terms.tdd === "strict" && needsRedTest(submission, change) ? strictFindings(proof, added, change) : []),
+    ],
     replay: worst?.trial ?? null,
     redProof: proof,
     output: { tail: worst?.shown?.excerpt, log: worst?.shown?.log },
@@ -129,7 +132,7 @@ async function proveRed(
   baseHadTests: boolean,
   trialsOf: () => Trials | undefined,
 ): Promise<Trial | null> {
-  if (terms.tdd === "disabled") return null;
+  if (terms.tdd === "disabled" && !(terms.kind === "fix" && terms.tier === "light")) return null;
   if (added.length === 0) return { result: "skipped", detail: "the change adds no test" };
   if (!added.some(isTestFile)) return { result: "skipped", detail: "the new tests are inside source files" };
   const trials = trialsOf();

@@ -6,6 +6,7 @@ import { formatOf } from "../../tasks/format";
 import { passedOverSchema, type Review, reviewSchema } from "../../tasks/receipt";
 import type { Change } from "../change/change";
 import { addedTests } from "../guard/test-cases";
+import { missingProofOfKind } from "../kinds/proof";
 import { KeptResults } from "../results";
 import { isRejection } from "../review/answer";
 import { isLate } from "../review/last-rejection";
@@ -32,7 +33,7 @@ export async function reviewStep(
   const fixed = approval ? terms : submission.fixed;
   const tier = strictest([fixed.tier, terms.tier]);
   if (tier === "light" && !explanation)
-    return { reviews: [], passedOver: [], stop: missingProof(submission, feature.id, change, policy) };
+    return { reviews: [], passedOver: [], stop: missingProof(submission, feature.id, change, policy, evidence) };
 
   const wanted = tier === "critical" && !approval ? policy.criticalVendors : 1;
   const requireIndependent = fixed.requireIndependent || terms.requireIndependent;
@@ -46,6 +47,7 @@ export async function reviewStep(
     {
       feature,
       criteria: terms.criteria,
+      kind: terms.kind,
       tier,
       goal,
       corrections,
@@ -107,12 +109,19 @@ function rejectedBy(reviews: readonly Review[], criteria: readonly string[]): St
 }
 
 /** With no reviewer, green checks that the feature added nothing to say nothing about it. */
-function missingProof({ project, terms }: Submission, id: string, change: Change, policy: Policy): Stop | undefined {
+function missingProof(
+  { project, terms }: Submission,
+  id: string,
+  change: Change,
+  policy: Policy,
+  evidence: Evidence,
+): Stop | undefined {
   if (policy.lightNeeds === "nothing" || terms.criteria.some(commandOf)) return undefined;
   const testCounts = policy.lightNeeds === "command-or-test";
   const canRunTests = (terms.checks.test ?? terms.checks.e2e) !== undefined;
-  if (testCounts && canRunTests && addedTests(change).length > 0) return undefined;
   const how = formatOf(project).howToAddCommand(id, project.list.name);
+  if (testCounts && terms.kind) return missingProofOfKind({ project, terms }, id, change, evidence);
+  if (testCounts && canRunTests && addedTests(change).length > 0) return undefined;
   const [reason, remedy] = testCounts
     ? [
         "Nothing shows that this light feature works: it has no `run:` criterion, and adds no test that runs.",

@@ -11,6 +11,7 @@ import { type Copy, withCopy } from "../change/copy";
 import { obstacleIn } from "../change/obstacles";
 import { type Snapshot, takeSnapshot } from "../change/snapshot";
 import type { HookDryRun } from "../commit/dry-run";
+import { wrongKind } from "../kinds/fit";
 import { ScratchRunner } from "../replay/scratch-runner";
 import { featuresWithEditedTests } from "../review/edited-features";
 import { ReviewerTests } from "../review/reviewer-tests";
@@ -63,7 +64,7 @@ function snapshotOf(submission: GitSubmission, copy: Copy): WorkSnapshot {
       ...reviewerTests.missing(),
       ...notices,
     ],
-    lacks: () => missingTests(submission, change),
+    lacks: () => wrongKind(submission, change) ?? missingTests(submission, change),
     tryHooks: hookDryRun && (() => hookDryRun.run(tree)),
     runChecks: async (quickOnly) => {
       const checked = await checksStep(submission, change, snapshot, scratchRunner, quickOnly);

@@ -7,6 +7,7 @@ import { weakCriteria } from "../../tasks/criteria";
 import { commandOf, type Feature, isFinished, requireFeature, tierOf, withTier } from "../../tasks/feature";
 import type { Editor, NewFeature } from "../../tasks/format";
 import { graphProblems } from "../../tasks/graph";
+import { asksLess, kindOf, withKind } from "../../tasks/kinds";
 import type { Proposed } from "./proposal";
 
 export interface DraftContext {
@@ -59,7 +60,7 @@ export function draft(proposed: readonly Proposed[], context: DraftContext): Dra
 }
 
 function toFeature(
-  { id, description, module, acceptance, dependsOn, tier, priority }: Proposed,
+  { id, description, module, acceptance, dependsOn, tier, kind, priority }: Proposed,
   next: number,
 ): Feature {
   return {
@@ -70,13 +71,14 @@ function toFeature(
     status: "failing",
     acceptance,
     dependsOn,
-    tags: tier ? withTier([], tier) : [],
+    tags: withKind(tier ? withTier([], tier) : [], kind ?? undefined),
     notes: "",
   };
 }
 
 function warningsOf(feature: Feature): string[] {
-  const isUnchecked = feature.tags.includes("tier:light") && !feature.acceptance.some(commandOf);
+  const hasOwnProof = (kindOf(feature) ?? "feat") !== "feat";
+  const isUnchecked = feature.tags.includes("tier:light") && !hasOwnProof && !feature.acceptance.some(commandOf);
   return [
     ...weakCriteria(feature),
     ...(isUnchecked ? ["it is light, so unreviewed, yet no criterion is a command"] : []),
@@ -110,12 +112,15 @@ function inherit(
   const added = parts.map((part): NewFeature => {
     const tier = tierOf(part, minimumTier);
     const { testRequirements, e2eTags } = original;
+    const isRaised = TIERS.indexOf(tier) > TIERS.indexOf(minimumTier);
+    // With no reviewer, a kind that asks for less would be a way round the proof.
+    const isWeaker = !isRaised && minimumTier === "light" && asksLess(kindOf(part), kindOf(original));
     return {
       ...part,
       ...(part === last && { testRequirements, e2eTags, acceptance: [...part.acceptance, ...carried] }),
       status: original.status === "blocked" ? "blocked" : "failing",
       dependsOn: [...new Set([...original.dependsOn, ...part.dependsOn])],
-      tags: TIERS.indexOf(tier) > TIERS.indexOf(minimumTier) ? withTier(original.tags, tier) : original.tags,
+      tags: withKind(isRaised ? withTier(original.tags, tier) : original.tags, isWeaker ? undefined : kindOf(part)),
       notes: original.notes,
       origin: "replan",
       supersedes: [original.id],

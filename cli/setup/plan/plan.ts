@@ -63,7 +63,12 @@ export async function plan(session: Session, options: PlanOptions): Promise<Plan
       const { proposed, faults } = readProposal(features);
       if (faults.length === 0 && proposed.length + context.existing.length === 0) faults.push("the plan is empty");
       // A planner writes "standard" to mean the default. That must not lower a project's stricter default tier.
-      const usual = proposed.map((each) => (each.tier === "standard" ? { ...each, tier: null } : each));
+      const usual = proposed.map((each) => ({
+        ...each,
+        tier: each.tier === "standard" ? null : each.tier,
+        // A tick.md may be a checklist, which has no place for a tag.
+        kind: project.format === "json" ? each.kind : null,
+      }));
       const value = needsScaffold ? withScaffold(usual) : usual;
       const made = draft(value, context);
       return { value, faults: [...faults, ...made.faults], warnings: made.warnings };

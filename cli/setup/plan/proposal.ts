@@ -3,6 +3,7 @@ import { TIERS } from "../../project/tiers";
 import { faultsIn } from "../../system/json";
 import { brief, clip, oneLine, plain } from "../../system/text";
 import { commandOf, type Feature, idFault } from "../../tasks/feature";
+import { KINDS } from "../../tasks/kinds";
 import { bullets, closedObject } from "./planner";
 
 const words = z.string().check(z.trim(), z.minLength(1));
@@ -23,6 +24,7 @@ const proposedSchema = z.strictObject({
     z.transform((ids) => ids ?? []),
   ),
   tier: z.nullish(z.enum(TIERS)),
+  kind: z.nullish(z.enum(KINDS)),
   priority: z.nullish(z.int().check(z.gte(1))),
 });
 export type Proposed = z.infer<typeof proposedSchema>;
@@ -37,11 +39,12 @@ export const FEATURES_SCHEMA = {
     acceptance: strings,
     dependsOn: strings,
     tier: { type: ["string", "null"] },
+    kind: { type: ["string", "null"] },
     priority: { type: ["integer", "null"] },
   }),
 };
 
-export const FEATURES_FORMAT = `Each item of "features" has these keys and no others: "id", "description", "module" (null for the id's first part), "acceptance" (the criteria, as strings), "dependsOn" (ids, new or existing), "tier" ("light", "critical", or null for the project's usual one) and "priority" (null: they are built in the order given).`;
+export const FEATURES_FORMAT = `Each item of "features" has these keys and no others: "id", "description", "module" (null for the id's first part), "acceptance" (the criteria, as strings), "dependsOn" (ids, new or existing), "tier" ("light", "critical", or null for the project's usual one), "kind" (one of ${KINDS.join(", ")}) and "priority" (null: they are built in the order given).`;
 
 /** The features in a plan, and the errors in each. Errors between features are found by `draft`. */
 export function readProposal(items: unknown): { proposed: Proposed[]; faults: string[] } {

@@ -23,7 +23,7 @@ export function noCode(change: Change): Finding[] {
   return [{ kind: "no-code", severity: "notice", path, message, ...details }];
 }
 
-function hasSameCode({ changed, before, after }: CodeFile): boolean {
+export function hasSameCode({ changed, before, after }: CodeFile): boolean {
   if (!after || after.error || before?.error) return false;
   // An empty file, such as `__init__.py`, is added for what its presence does.
   if (!changed.before) return after.source.text.trim() !== "" && codeOf(after.source) === "";
