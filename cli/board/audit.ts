@@ -8,6 +8,7 @@ import { Failure } from "../system/errors";
 import { pathFrom } from "../system/paths";
 import { brief, shellWord } from "../system/text";
 import { commandOf } from "../tasks/feature";
+import { joinCalls, reviewCalls } from "../tasks/model-calls";
 import { awaitsApproval, removeReceipt, type TaskReceipt, updateAudits, writeReceipt } from "./files/audits";
 import { sendEvent } from "./files/events";
 import { requireTaskPlace } from "./files/find";
@@ -86,7 +87,8 @@ export async function auditCase(session: Session, subject: TaskCase, actor: Acto
     const report = writeReport(task, reportOf(subject, verdict, auditor));
     const appended = (known: string[], more: string[]): string[] =>
       [...new Set([...known, ...more])].slice(-MAX_REMEMBERED);
-    updateAudits(task, ({ reports, refused, rejections, lastRejection }) => ({
+    updateAudits(task, ({ reports, refused, rejections, lastRejection, calls }) => ({
+      calls: joinCalls(calls, reviewCalls(verdict)),
       reports: [...reports, report],
       refused: appended(refused, stop ? [verdict.tree] : []),
       rejections: appended(rejections, stop?.step === "review" ? stop.reasons : []),
@@ -136,7 +138,7 @@ function receiptFor(
   audited: Pick<TaskReceipt, "auditor" | "report">,
 ): TaskReceipt {
   const implementer = { agent: task.assignee ?? null, vendors: implementers };
-  const history = { implementer, attempts: audits.refused.length + 1 };
+  const history = { implementer, attempts: audits.refused.length + 1, calls: audits.calls };
   const receipt = receiptOf({ id: task.id, description: task.title }, { ...terms, tier }, verdict, history);
   return { ...receipt, ...audited, attempt: task.attempt ?? null, terms: digest(terms) };
 }

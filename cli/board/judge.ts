@@ -55,6 +55,9 @@ export function caseOf(session: Session, root: string, task: Task): TaskCase {
   const types = [fixed.type, present.type].flatMap((type) => type ?? []);
   const message = `the type changed during the attempt, from ${fixed.type} to ${present.type ?? "none"}`;
   const isRetyped = fixed.type !== null && fixed.type !== present.type;
+  const audits = readAudits(task);
+  // The variables of the AI CLI would name the auditor's vendor, and not the executor's.
+  const stated = implementerVendors(readConfig(projectAt(root)).agents, session.implementer, {});
   return {
     root,
     task,
@@ -68,9 +71,8 @@ export function caseOf(session: Session, root: string, task: Task): TaskCase {
       fixed.type === null && delivered.files.some(({ path }) => INTERFACE_FILE.test(path))
         ? true
         : types.some((type) => !WITHOUT_INTERFACE.test(type)),
-    // The variables of the AI CLI would name the auditor's vendor, and not the executor's.
-    implementers: implementerVendors(readConfig(projectAt(root)).agents, session.implementer, {}),
-    audits: readAudits(task),
+    implementers: [...new Set([...(audits.implementers ?? []), ...stated])],
+    audits,
   };
 }
 

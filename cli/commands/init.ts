@@ -74,7 +74,9 @@ function text(result: InitResult): Lines {
     warningLines(result.warnings),
     result.pathLine && ["", "To use `foreman` in your own terminal:", `  ${result.pathLine}`],
     nextStep(
-      features > 0 ? "foreman next" : 'foreman plan, or foreman add <id> "<description>" --accept "<criterion>"',
+      features > 0
+        ? "foreman next"
+        : 'plan the features. An agent follows `foreman playbook plan`; a person runs `foreman plan`, or foreman add <id> "<description>" --accept "<criterion>"',
     ),
   ];
 }

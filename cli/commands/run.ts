@@ -22,8 +22,16 @@ export function run(program: Command): void {
     .command("run [id]")
     .summary("build features one after another, each through the gate")
     .description("build features unattended, each through the gate; --json is one event a line")
-    .option("--implementer <name>", "claude, codex, gemini, or an agent from the config", nonEmptyText)
-    .option("--attempts <n>", "attempts at a feature before it is marked failed (default: 3)", wholeNumber)
+    .option(
+      "--implementer <names>",
+      "claude, codex, gemini or your own agent; with a,b, b takes over after two refusals",
+      nonEmptyText,
+    )
+    .option(
+      "--attempts <n>",
+      "attempts at a feature before it is marked failed (default: 3, and 2 for each further implementer)",
+      wholeNumber,
+    )
     .option("--max-time <time>", "stop after this long: 30s, 90m, 10h (default: 10h)", timeInSeconds)
     .option("--max-features <n>", "stop after this many features", wholeNumber)
     .option("--max-cost <usd>", "stop once the CLIs have reported this cost", dollars)

@@ -20,7 +20,7 @@ import { pathFrom } from "../system/paths";
 import { clip, oneLine, shellWord } from "../system/text";
 import type { Feature } from "../tasks/feature";
 import { record } from "../tasks/log";
-import { emptyTaskHistory, type TaskHistory, updateTaskHistory } from "../tasks/task-history";
+import { emptyTaskHistory, rememberReviews, type TaskHistory, updateTaskHistory } from "../tasks/task-history";
 import type { Terms } from "../tasks/terms";
 import { updateWorktreeState, type WorkInProgress, type WorktreeState } from "../tasks/worktree-state";
 import { admit } from "./admit";
@@ -110,6 +110,7 @@ export async function judge(
   if (isFolder && feature) {
     const deliverables = { folder: await workFolderOf(session, project, feature), termsFile: project.list.name };
     const verdict = await runGate(submission, folderWork(submission, deliverables), POLICIES.folder);
+    rememberReviews(project, feature.id, verdict);
     return { terms, work: undefined, history, verdict, subject: undefined };
   }
 
@@ -117,6 +118,7 @@ export async function judge(
   const hookDryRun = plan && options.commit !== false ? new HookDryRun(session, submission, plan) : undefined;
   const tree = gitWork({ ...submission, work, backlog: workspace, hookDryRun });
   const verdict = await runGate(submission, tree, POLICIES.repository);
+  if (feature) rememberReviews(project, feature.id, verdict);
   return { terms, work, history, verdict, subject: hookDryRun?.subject };
 }
 

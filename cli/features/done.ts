@@ -131,5 +131,5 @@ async function attempt(
 
 function receiptFor(feature: Feature, { terms, history, verdict }: Judged, agent: string | undefined): Receipt {
   const implementer = { agent: agent ?? null, vendors: history.implementers };
-  return receiptOf(feature, terms, verdict, { implementer, attempts: history.refusals + 1 });
+  return receiptOf(feature, terms, verdict, { implementer, attempts: history.refusals + 1, calls: history.calls });
 }

@@ -2,6 +2,7 @@ import type { Code, Failure } from "../system/errors";
 import { maskStrings } from "../system/secrets";
 import { someOf } from "../system/text";
 import { commandOf } from "../tasks/feature";
+import { joinCalls, reviewCalls } from "../tasks/model-calls";
 import type {
   Approval,
   CheckResult,
@@ -91,7 +92,7 @@ export function receiptOf(
   feature: { id: string; description: string },
   terms: Terms,
   verdict: Verdict,
-  { implementer, attempts }: Pick<Receipt, "implementer" | "attempts">,
+  { implementer, attempts, calls }: Pick<Receipt, "implementer" | "attempts" | "calls">,
 ): Receipt {
   const { tree, files, leftOut, checks, findings, explanation, approval, replay, redProof, reviews, passedOver } =
     maskStrings(verdict, COMPARED);
@@ -118,5 +119,6 @@ export function receiptOf(
     reviews,
     passedOver,
     attempts,
+    calls: joinCalls(calls, reviewCalls(verdict)),
   };
 }

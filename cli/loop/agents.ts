@@ -5,21 +5,24 @@ import { Failure } from "../system/errors";
 import { type Feature, tierOf } from "../tasks/feature";
 import { type RunContext, reviewersOf } from "./run";
 
-/** Stops a run whose implementer or reviewers cannot work, and warns of an API key that would be billed. */
+/** Stops a run whose implementers or reviewers cannot work, and warns of an API key that would be billed. */
 export async function requireAgents(run: RunContext, asked: readonly Feature[]): Promise<void> {
-  const { implementer, config, home, emit } = run;
+  const { implementers, config, home, emit } = run;
   const needsReview = asked.some((feature) => tierOf(feature, config.tier) !== "light");
   const reviewers = needsReview
-    ? reviewersOf(run).filter(({ vendor }) => !config.review.requireIndependent || vendor !== implementer.vendor)
+    ? reviewersOf(run).filter(
+        ({ vendor }) => !config.review.requireIndependent || implementers.every((each) => each.vendor !== vendor),
+      )
     : [];
-  const agents = [...new Map([implementer, ...reviewers].map((agent) => [agent.name, agent])).values()];
+  const agents = [...new Map([...implementers, ...reviewers].map((agent) => [agent.name, agent])).values()];
   const logins = new Map(
     await Promise.all(agents.map(async (agent) => [agent.name, await loginState(agent, home.root)] as const)),
   );
   const isOut = ({ name }: Agent): boolean => logins.get(name)?.state === "out";
   const remedy = ({ name }: Agent): string => `${name}: ${logins.get(name)?.remedy}`;
 
-  if (isOut(implementer))
+  const implementer = implementers.find(isOut);
+  if (implementer)
     throw new Failure(
       "unavailable",
       `The implementer ${implementer.name} is not installed or not logged in.`,
@@ -32,6 +35,9 @@ export async function requireAgents(run: RunContext, asked: readonly Feature[]):
       reviewers.map(remedy).join("\n") || "Name one of another vendor: `foreman config reviewers <name>`.",
     );
   }
+  const { attempts } = run.budget.caps;
+  for (const { name } of implementers.slice(attempts))
+    emit({ type: "warning", message: `With --attempts ${attempts}, ${name} never gets a turn.` });
   for (const agent of agents.filter((each) => !isOut(each))) {
     const key = billedKey(agent);
     if (key)

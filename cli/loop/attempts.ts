@@ -1,7 +1,10 @@
 import type { Stop, Verdict } from "../gate/verdict";
+import type { Agent } from "../providers/agent";
 import { Failure } from "../system/errors";
 import { brief } from "../system/text";
-import type { Ending } from "./events";
+import { reviewCalls } from "../tasks/model-calls";
+import type { Outcome } from "./events";
+import { implementerFor } from "./implementers";
 import { describeStop } from "./prompt";
 import { backOff, type RunContext, type WorkerContext } from "./run";
 
@@ -21,13 +24,14 @@ export interface TaskRunner {
 export interface Attempt {
   /** From 1. */
   number: number;
+  implementer: Agent;
   /** Why the attempt before it was refused, for the implementer's prompt. */
   refusal: string | undefined;
   report(step: "implement" | "gate" | "land", message: string): void;
 }
 
 export type AttemptResult =
-  | ({ kind: "ended" } & Pick<Ending, "outcome"> & Partial<Pick<Ending, "commit" | "reason" | "parked">>)
+  | ({ kind: "ended" } & Pick<Outcome, "outcome"> & Partial<Pick<Outcome, "commit" | "reason" | "parked">>)
   /** `remarks` say what the implementer did wrong in its turn. `keepsRefusal`: the last refusal still applies. */
   | { kind: "stopped"; stop: Stop; remarks: string[]; keepsRefusal?: boolean }
   /** The user changed the task during the turn, so it is tried again without using an attempt. */
@@ -40,7 +44,7 @@ export async function attemptTask(
   run: RunContext,
   context: WorkerContext,
   task: TaskRunner,
-): Promise<Ending | undefined> {
+): Promise<Outcome | undefined> {
   const { worker, feature } = context;
   let [attempt, freeTurns, reason] = [1, task.freeTurns, ""];
   let refusal: string | undefined;
@@ -48,13 +52,14 @@ export async function attemptTask(
   let lastWorkRefusal = "";
   const report: Attempt["report"] = (step, message) =>
     run.emit({ type: "step", worker, feature, step, attempt, message });
-  const giveUp = async (outcome: "failed" | "blocked", why: string): Promise<Ending | undefined> => {
+  const giveUp = async (outcome: "failed" | "blocked", why: string): Promise<Outcome | undefined> => {
     const recorded = await task.giveUp(outcome, brief(why, 600));
     return recorded && { feature, outcome, attempts: attempt, commit: null, reason: brief(why, 600), ...recorded };
   };
 
   for (;;) {
-    const result = await task.attempt({ number: attempt, refusal, report });
+    const implementer = implementerFor(run.implementers, attempt, run.budget.caps.attempts);
+    const result = await task.attempt({ number: attempt, implementer, refusal, report });
     if (result.kind === "interrupted") return undefined;
     if (result.kind === "ended") {
       const { outcome, commit = null, reason: why, parked = null } = result;
@@ -84,15 +89,11 @@ export async function retryWhileReviewersFail<T extends { kind: string; verdict?
   context: WorkerContext,
   gate: () => Promise<T>,
 ): Promise<T | undefined> {
-  const charged = new Set<string>();
   for (let round = 0; ; round++) {
     const result = await gate();
     if (!result.verdict) return result;
     const { stop, passedOver, reviews } = result.verdict;
-    for (const review of reviews.filter(({ reviewer }) => !charged.has(reviewer))) {
-      run.budget.charge(review);
-      charged.add(review.reviewer);
-    }
+    run.budget.charge(context.feature, reviewCalls(result.verdict));
     if (stop?.outcome !== "unverified" || stop.step !== "review") return result;
     const causes = passedOver.map(({ why }) => why);
     const mayRecover =

@@ -1,19 +1,21 @@
 import type { Usage } from "../providers/ask";
-import type { Caps, Emit, Ending, RunOptions, Spent, Summary } from "./events";
+import { implementersIn, joinCalls, totalsOf } from "../tasks/model-calls";
+import type { ModelCall } from "../tasks/receipt";
+import type { Caps, Emit, Ending, Outcome, RunOptions, Spent, Summary } from "./events";
 
 const TEN_HOURS = 10 * 60 * 60;
 
 /** A run's caps, and what it has spent so far. */
 export class Budget {
   readonly caps: Caps;
-  readonly spent: Spent = { tokens: null, costUsd: null, calls: 0, callsOfUnknownCost: 0 };
+  private readonly callsByFeature = new Map<string, ModelCall[]>();
   readonly startedAt = Date.now();
   private failuresInARow = 0;
   private warnedOfUnknownCost = false;
 
-  constructor(options: RunOptions) {
+  constructor(options: RunOptions, defaultAttempts: number) {
     this.caps = {
-      attempts: options.attempts ?? 3,
+      attempts: options.attempts ?? defaultAttempts,
       failuresInARow: 3,
       maxTimeSeconds: options.maxTime ?? TEN_HOURS,
       maxFeatures: options.maxFeatures ?? null,
@@ -22,12 +24,17 @@ export class Budget {
     };
   }
 
-  charge({ tokens, costUsd }: Usage): void {
-    const { spent } = this;
-    spent.calls++;
-    if (tokens !== null) spent.tokens = (spent.tokens ?? 0) + tokens;
-    if (costUsd === null) spent.callsOfUnknownCost++;
-    else spent.costUsd = (spent.costUsd ?? 0) + costUsd;
+  charge(feature: string, calls: readonly ModelCall[]): void {
+    this.callsByFeature.set(feature, joinCalls(this.callsFor(feature), calls));
+  }
+
+  callsFor(feature: string): ModelCall[] {
+    return this.callsByFeature.get(feature) ?? [];
+  }
+
+  get spent(): Spent {
+    const { callsOfUnknownTokens, ...spent } = totalsOf([...this.callsByFeature.values()].flat());
+    return spent;
   }
 
   /** Whether this is the first call that reported no cost, in a run with --max-cost. */
@@ -88,9 +95,11 @@ export class Queue {
     this.begun.delete(feature);
   }
 
-  end(worker: number, ending: Ending): void {
+  end(worker: number, outcome: Outcome): void {
+    const calls = this.budget.callsFor(outcome.feature);
+    const ending = { ...outcome, usage: { ...totalsOf(calls), implementers: implementersIn(calls) } };
     this.endings.push(ending);
     this.budget.count(ending.outcome);
-    this.emit({ type: "ended", worker, spent: { ...this.budget.spent }, ...ending });
+    this.emit({ type: "ended", worker, spent: this.budget.spent, ...ending });
   }
 }

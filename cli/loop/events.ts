@@ -1,9 +1,11 @@
 import type { Code } from "../system/errors";
+import type { Totals } from "../tasks/model-calls";
 import type { Waiting } from "../tasks/order";
 
 export interface RunOptions {
   /** Only this feature. */
   id?: string;
+  /** One name, or several with commas. */
   implementer?: string;
   attempts?: number;
   /** In seconds. */
@@ -31,13 +33,7 @@ export interface Caps {
 }
 
 /** Only what the CLIs reported; `null` where none did. */
-export interface Spent {
-  tokens: number | null;
-  costUsd: number | null;
-  /** Model calls made, and how many of them reported no cost. */
-  calls: number;
-  callsOfUnknownCost: number;
-}
+export type Spent = Omit<Totals, "callsOfUnknownTokens">;
 
 /** How the work on one feature ended. */
 export interface Ending {
@@ -50,7 +46,12 @@ export interface Ending {
   /** Why it failed or is blocked, and the branch that holds its work. */
   reason: string | null;
   parked: string | null;
+  /** The turns and reviews that this run spent on it, and who took the turns. */
+  usage: Totals & { implementers: string[] };
 }
+
+/** An ending, before the queue adds what it cost. */
+export type Outcome = Omit<Ending, "usage">;
 
 export interface Summary {
   /** `complete`: all that was asked for is verified. `stuck`: what remains cannot be handed out. `fatal`: see `error`. */
@@ -77,7 +78,9 @@ interface OnFeature {
 export type RunEvent =
   | {
       type: "start";
+      /** The first of `implementers`. */
       implementer: string;
+      implementers: string[];
       reviewers: string[];
       workers: number;
       features: number;

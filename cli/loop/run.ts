@@ -9,6 +9,7 @@ import { Failure } from "../system/errors";
 import type { Waiting } from "../tasks/order";
 import { Budget, Queue } from "./budget";
 import type { Emit, RunOptions, Summary } from "./events";
+import { defaultAttempts, type Implementers, resolveImplementers } from "./implementers";
 
 const LONGEST_WAIT_SECONDS = 15 * 60;
 const MAX_WAITING_SHOWN = 20;
@@ -17,7 +18,7 @@ const MAX_WAITING_SHOWN = 20;
 export interface RunContext {
   home: Project;
   config: Config;
-  implementer: Agent;
+  implementers: Implementers;
   options: RunOptions;
   budget: Budget;
   queue: Queue;
@@ -40,10 +41,10 @@ export function requireNotNested(session: Session): void {
 }
 
 export function openRun(home: Project, config: Config, options: RunOptions, emit: Emit): RunContext {
-  const implementer = resolveAgent(options.implementer ?? config.implementer, config.agents);
-  const budget = new Budget(options);
+  const implementers = resolveImplementers(options.implementer ?? config.implementer, config.agents);
+  const budget = new Budget(options, defaultAttempts(implementers));
   const queue = new Queue(budget, emit, options.id);
-  return { home, config, implementer, options, budget, queue, emit, halt: new AbortController() };
+  return { home, config, implementers, options, budget, queue, emit, halt: new AbortController() };
 }
 
 /** `error` ended the run early. `remaining` counts the features that were asked for and are not finished. */
@@ -65,15 +66,15 @@ export function summaryOf(
   };
 }
 
-/** In this session the gate records the real implementer, and reuses no cached result that it could have forged. */
-export function sessionForRun(session: Session, { implementer }: RunContext): Session {
-  return session.with({ implementer: implementer.name, resultsSalt: randomUUID() });
+/** In this session the gate records the first implementer, and reuses no cached result that it could have forged. */
+export function sessionForRun(session: Session, { implementers: [first] }: RunContext): Session {
+  return session.with({ implementer: first.name, resultsSalt: randomUUID() });
 }
 
-export function reviewersOf({ config, implementer }: RunContext): Agent[] {
+export function reviewersOf({ config, implementers }: RunContext): Agent[] {
   return inOrder(
     config.reviewers.map((name) => resolveAgent(name, config.agents)),
-    [implementer.vendor],
+    implementers.map(({ vendor }) => vendor),
   );
 }
 

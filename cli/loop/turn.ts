@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { environmentFor } from "../project/environment";
@@ -9,6 +10,7 @@ import { asFailure, Failure } from "../system/errors";
 import { writeFile } from "../system/files";
 import { withFreePort } from "../system/port";
 import { shellWord } from "../system/text";
+import type { Attempt } from "./attempts";
 import type { Protection } from "./protect/protect";
 import { backOff, mustStop, type RunContext, type WorkerContext } from "./run";
 
@@ -32,10 +34,11 @@ export async function takeTurn(
   run: RunContext,
   context: WorkerContext,
   prompt: string,
-  attempt: number,
+  attempt: Attempt,
   workArea: WorkArea,
 ): Promise<string[] | undefined> {
-  const { implementer, emit } = run;
+  const { emit } = run;
+  const { implementer } = attempt;
   const remarks: string[] = [];
   for (let round = 0, outages = 0; !mustStop(run); round++) {
     const protection = workArea.protect();
@@ -56,7 +59,9 @@ export async function takeTurn(
     const reply = await withFreePort((port) =>
       callImplementer(run, context, workArea, prompt, attempt, { ...protection.env, FOREMAN_PORT: String(port) }),
     ).finally(() => process.off("exit", onExit));
-    run.budget.charge(reply.usage);
+    run.budget.charge(context.feature, [
+      { id: randomUUID(), role: "implementer", agent: implementer.name, ...reply.usage },
+    ]);
     endTurn();
     if (reply.ok && run.budget.shouldWarnOfUnknownCost(reply.usage))
       emit({ type: "warning", message: `${implementer.name} reports no cost, so --max-cost does not limit it.` });
@@ -87,11 +92,11 @@ export async function takeTurn(
 }
 
 function callImplementer(
-  { implementer, config, budget, home }: RunContext,
+  { config, budget, home }: RunContext,
   { project, feature, session }: WorkerContext,
   workArea: WorkArea,
   prompt: string,
-  attempt: number,
+  { number, implementer }: Attempt,
   turnEnv: Record<string, string>,
 ): Promise<Reply> {
   const { maxCostUsd } = budget.caps;
@@ -102,7 +107,7 @@ function callImplementer(
     folder: workArea.folder,
     feature,
     timeoutSeconds: Math.max(0.1, Math.min(config.timeouts.implement, budget.secondsLeft + 0.01)),
-    logFile: path.join(workArea.logFolder, `implement-${attempt}.log`),
+    logFile: path.join(workArea.logFolder, `implement-${number}.log`),
     env: {
       ...env,
       PATH: [writeShimFolder(project), env.PATH ?? searchPath].join(path.delimiter),

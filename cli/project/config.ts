@@ -53,7 +53,11 @@ export const configSchema = z.object({
   $schema: setting("Where an editor finds this schema. foreman does not read it.", z.string()),
   version: setting("The version of this file's format.", z.literal(1), 1),
   reviewers: setting("Whom to ask for a review, in order.", texts, DEFAULT_REVIEWERS),
-  implementer: setting("Who builds the features in foreman run.", text, "claude"),
+  implementer: setting(
+    "Who builds the features in foreman run. In a list, the next one takes over after two refusals.",
+    z.union([text, texts.check(z.minLength(1))]),
+    "claude",
+  ),
   tier: setting("How closely a feature with no tier of its own is judged.", z.enum(TIERS), "standard"),
   timeouts: setting(
     "Limits and waits, in seconds.",

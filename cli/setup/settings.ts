@@ -152,7 +152,7 @@ function settingOf(project: Project | undefined, key: string | undefined): Setti
     checks: Object.fromEntries(Object.entries(checks ?? {}).map(([name, command]) => [name, { command }])),
   };
   const all = project ? mergeLayers(config, commands) : splitUserKeys(config).kept;
-  const sources = {
+  const sources: Record<string, string> = {
     ...sourcesIn(readUserLayer().kept, userConfig().name),
     ...(project && {
       ...sourcesIn(readProjectLayer(project), project.config.name),
@@ -164,7 +164,7 @@ function settingOf(project: Project | undefined, key: string | undefined): Setti
   return {
     key: key ?? null,
     value: key === undefined ? all : (valueAt(all, key) ?? null),
-    sources: Object.fromEntries(Object.entries(sources).filter(([each]) => shown.includes(each))),
+    sources: Object.fromEntries(shown.flatMap((each) => (sources[each] ? [[each, sources[each]]] : []))),
     warnings: project ? settingWarnings(project, config) : userSettingWarnings(config),
   };
 }
@@ -229,7 +229,10 @@ function parseValue(schema: z.ZodMiniType, key: string, words: readonly string[]
   const asList = words.length > 1 || isCommandLine ? words : text.split(",");
   const items = isCommandLine ? asList : asList.map((item) => item.replace(/,$/, "").trim()).filter(Boolean);
   const json = tryParseJson(text);
-  const readings = [...(json === undefined ? [] : [json]), ...(/^[[{]/.test(text) ? [] : [text, items])];
+  const readings = [
+    ...(json === undefined ? [] : [json]),
+    ...(/^[[{]/.test(text) ? [] : key === "implementer" && items.length > 1 ? [items] : [text, items]),
+  ];
   const value = readings.find((reading) => z.safeParse(schema, reading).success);
   if (value !== undefined) return value;
   const why = faultsIn(schema, readings[0] ?? text)[0]?.message ?? "it is not valid JSON";

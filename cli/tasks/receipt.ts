@@ -106,6 +106,16 @@ export type Rejection = z.infer<typeof rejectionSchema>;
 export const approvalSchema = z.object({ by: z.string(), at: z.string(), tree: z.string(), terms: z.string() });
 export type Approval = z.infer<typeof approvalSchema>;
 
+/** One turn of an implementer, or one review. `null`: the CLI did not report it. */
+export const modelCallSchema = z.object({
+  id: z.string(),
+  role: z.enum(["implementer", "reviewer"]),
+  agent: z.string(),
+  tokens: z.nullable(z.number()),
+  costUsd: z.nullable(z.number()),
+});
+export type ModelCall = z.infer<typeof modelCallSchema>;
+
 /** Why a feature is passing. */
 export const receiptSchema = z.object({
   version: z.literal(1),
@@ -137,5 +147,7 @@ export const receiptSchema = z.object({
   passedOver: z.array(passedOverSchema),
   /** Refused attempts before this one, plus one. */
   attempts: z.number(),
+  /** The turns that `foreman run` gave it, and all its reviews, also those that rejected it. */
+  calls: z.optional(z.array(modelCallSchema)),
 });
 export type Receipt = z.infer<typeof receiptSchema>;

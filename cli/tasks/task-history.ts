@@ -5,7 +5,8 @@ import { type Project, withProjectLock } from "../project/project";
 import { digest } from "../system/digest";
 import { readJson, writeJson } from "../system/json";
 import { maskStrings } from "../system/secrets";
-import { approvalSchema, rejectionSchema } from "./receipt";
+import { joinCalls, reviewCalls } from "./model-calls";
+import { approvalSchema, modelCallSchema, type Receipt, rejectionSchema } from "./receipt";
 import { termsSchema } from "./terms";
 
 /** What is remembered about a feature from its first claim until it passes, even if it is released in between. */
@@ -28,6 +29,7 @@ const taskHistorySchema = z.object({
   /** The reviewers' reasons for rejecting it so far. */
   rejections: z.prefault(z.array(z.string()), []),
   lastRejection: z.optional(rejectionSchema),
+  calls: z.optional(z.array(modelCallSchema)),
 });
 export type TaskHistory = z.infer<typeof taskHistorySchema>;
 
@@ -46,10 +48,19 @@ export function updateTaskHistory(
 ): TaskHistory {
   return withProjectLock(project, () => {
     const before = readTaskHistory(project, id);
-    const after = { ...before, ...maskStrings(edit(before), ["terms", "standIns", "approval", "lastRejection"]) };
+    const after = {
+      ...before,
+      ...maskStrings(edit(before), ["terms", "standIns", "approval", "lastRejection", "calls"]),
+    };
     if (JSON.stringify(after) !== JSON.stringify(before)) writeJson(taskHistoryFile(project, id), after);
     return after;
   });
+}
+
+/** Keeps what these reviews cost, for the receipt. */
+export function rememberReviews(project: Project, id: string, verdict: Pick<Receipt, "files" | "reviews">): void {
+  if (verdict.reviews.length > 0)
+    updateTaskHistory(project, id, ({ calls }) => ({ calls: joinCalls(calls, reviewCalls(verdict)) }));
 }
 
 export function deleteTaskHistory(project: Project, id: string): void {

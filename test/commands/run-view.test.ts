@@ -20,6 +20,7 @@ const CAPS = {
 const start = (workers) => ({
   type: "start",
   implementer: "x",
+  implementers: ["x"],
   reviewers: [],
   workers,
   features: 4,
@@ -33,6 +34,7 @@ const ending = (feature, fields = {}) => ({
   commit: "abcdef012",
   reason: null,
   parked: null,
+  usage: { ...SPENT, callsOfUnknownTokens: 2, implementers: ["x"] },
   ...fields,
 });
 const summary = (fields) => ({
@@ -112,7 +114,9 @@ describe("--notify", () => {
 describe("the summary", () => {
   test("puts what needs a person first", () => {
     const endings = [ending("good"), ending("poor", { outcome: "failed", reason: "Red.", parked: "kept/poor" })];
-    expect(text(summary({ endings }))).toMatch(/poor failed: Red\.\n.*kept\/poor.*Verified: good.*reopen poor/s);
+    expect(text(summary({ endings }))).toMatch(
+      /poor failed: Red\.\n.*kept\/poor.*Verified.*good: 1 attempt by x; tokens unknown, cost unknown.*reopen poor/s,
+    );
   });
 
   test("never shows an unknown cost as a known one", () => {

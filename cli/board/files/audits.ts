@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod/mini";
 import { readJson, writeJson } from "../../system/json";
-import { approvalSchema, receiptSchema, rejectionSchema } from "../../tasks/receipt";
+import { approvalSchema, modelCallSchema, receiptSchema, rejectionSchema } from "../../tasks/receipt";
 import { receiptName } from "./feature";
 import type { Task } from "./task";
 
@@ -19,6 +19,9 @@ const auditsSchema = z.object({
   rejections: z.prefault(z.array(z.string()), []),
   lastRejection: z.optional(rejectionSchema),
   approval: z.optional(approvalSchema),
+  /** The vendors of the implementers that `foreman run` has put on it. */
+  implementers: z.optional(z.array(z.string())),
+  calls: z.optional(z.array(modelCallSchema)),
 });
 export type Audits = z.infer<typeof auditsSchema>;
 

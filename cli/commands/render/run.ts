@@ -1,6 +1,7 @@
 import type { Caps, Ending, RunEvent, Spent, Summary } from "../../loop/events";
 import type { Session } from "../../project/session";
 import { brief, clip, count, plain, someOf } from "../../system/text";
+import type { Totals } from "../../tasks/model-calls";
 import { howToUnblock, waitingLines } from "./backlog";
 import { bad, bold, command, dim, good, type Lines, nextStep, section, unitOf, warn, warningLines } from "./style";
 
@@ -10,7 +11,7 @@ export function eventLines(event: RunEvent, session: Session): Lines {
     case "start":
       return [
         `${count(event.features, unitOf(event.onBoard))} to build on ${brief(event.target)}, with ${count(event.workers, "worker")}.`,
-        `Implementer: ${brief(event.implementer)}. Reviewers: ${someOf(event.reviewers) || "none"}.`,
+        `Implementer: ${brief(event.implementers.join(", then "))}. Reviewers: ${someOf(event.reviewers) || "none"}.`,
         `Caps: ${describeCaps(event.caps, unitOf(event.onBoard))}.`,
       ];
     case "progress":
@@ -81,14 +82,14 @@ function summaryLines(summary: Summary, session: Session): Lines {
   const { stopped, error, endings, waiting } = summary;
   const paint = stopped === "complete" ? good : stopped === "fatal" ? bad : warn;
   const notPassed = endings.filter(({ outcome }) => outcome === "failed" || outcome === "blocked");
-  const verified = endings.filter(({ outcome }) => outcome === "verified").map(({ feature }) => feature);
+  const verified = endings.filter(({ outcome }) => outcome === "verified");
   return [
     bold(paint(outcomeOf(summary))),
     error && clip(plain(error.message), 4000).replace(/^/gm, "  "),
     section("Needs you", notPassed.map(notPassedLines), 10, "foreman list"),
     waitingLines(waiting.filter(({ id }) => !notPassed.some(({ feature }) => feature === id))),
+    section("Verified", verified.map(verifiedLine), 10, "foreman report"),
     "",
-    verified.length > 0 && `Verified: ${someOf(verified, 8)}.`,
     summary.spent.calls > 0 && `Took ${duration(summary.durationMs)}; ${describeSpent(summary.spent)}.`,
     endings.length > 0 && "For the full report, with the receipts: foreman report",
     nextStep(advice(summary, notPassed[0], session)),
@@ -136,10 +137,26 @@ function notPassedLines({ feature, outcome, reason, parked }: Ending): string {
   return parked ? `${line}\n    Its work is on the branch ${brief(parked, 200)}` : line;
 }
 
+function verifiedLine({ feature, attempts, usage }: Ending): string {
+  if (attempts === 0) return `${brief(feature)}: built by an earlier run`;
+  const by = usage.implementers.length > 0 ? ` by ${brief(usage.implementers.join(", then "))}` : "";
+  return `${brief(feature)}: ${count(attempts, "attempt")}${by}; ${describeTotals(usage)}`;
+}
+
+/** What a call did not report is unknown, and not zero. */
+export function describeTotals(totals: Totals): string {
+  if (totals.calls === 0) return "no model calls";
+  const atLeast = totals.tokens !== null && totals.callsOfUnknownTokens > 0 ? "at least " : "";
+  return `${atLeast}${describeTokens(totals)}, ${describeCost(totals)}`;
+}
+
+function describeTokens({ tokens }: Spent): string {
+  return tokens === null ? "tokens unknown" : `${tokens.toLocaleString("en-US")} tokens`;
+}
+
 function describeSpent(spent: Spent): string {
   if (spent.calls === 0) return "no model calls";
-  const tokens = spent.tokens === null ? "tokens unknown" : `${spent.tokens.toLocaleString("en-US")} tokens`;
-  return `${count(spent.calls, "model call")}, ${tokens}, ${describeCost(spent)}`;
+  return `${count(spent.calls, "model call")}, ${describeTokens(spent)}, ${describeCost(spent)}`;
 }
 
 function advice(

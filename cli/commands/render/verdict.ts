@@ -2,7 +2,7 @@ import type { Stop, Verdict } from "../../gate/verdict";
 import { describeUnrun } from "../../gate/verdict";
 import type { Session } from "../../project/session";
 import { brief, someOf } from "../../system/text";
-import type { CheckResult, Finding, Review } from "../../tasks/receipt";
+import type { CheckResult, Finding, Review, Trial } from "../../tasks/receipt";
 import { bad, bold, command, dim, type Lines, location, nextStep, section, warn } from "./style";
 
 export function describeCheck(check: CheckResult): string {
@@ -30,6 +30,13 @@ export function describeReview({ reviewer, model, independent, delivery, summary
   return `review by ${reviewer}${remarks.length > 0 ? ` (${remarks.join("; ")})` : ""}${summary && `: ${brief(summary, 200)}`}`;
 }
 
+const RED_PROOF_PREFIXES: Record<Trial["result"], string> = {
+  red: "",
+  green: "",
+  unknown: "whether the new tests fail without the change is unknown: ",
+  skipped: "red proof skipped, so no test was seen to fail without the change: ",
+};
+
 type OtherEvidence = Pick<Verdict, "replay" | "redProof" | "approval" | "explanation" | "unrunTests">;
 
 /** The evidence other than the checks and the reviews. */
@@ -40,11 +47,10 @@ export function describeOtherEvidence({
   explanation,
   unrunTests,
 }: OtherEvidence): string[] {
-  const unknown = redProof?.result === "unknown" ? "whether the new tests fail without the change is unknown: " : "";
   return [
     unrunTests && `${describeUnrun(unrunTests)} allowUnrunTests allows it.`,
     replay?.result === "green" && `replay: ${brief(replay.detail, 160)}`,
-    redProof && redProof.result !== "skipped" && unknown + brief(redProof.detail, 160),
+    redProof && RED_PROOF_PREFIXES[redProof.result] + brief(redProof.detail, 160),
     explanation && `explanation accepted: ${brief(explanation, 300)}`,
     approval && `approved by ${approval.by}`,
   ].flatMap((line) => line || []);

@@ -35,7 +35,8 @@ export async function runBoard(root: string, session: Session, options: RunOptio
   const reviewed = viewBoard(root).entries.flatMap(({ view }) => (asked.has(view.id) && !actor.name ? view : []));
   emit({
     type: "start",
-    implementer: run.implementer.name,
+    implementer: run.implementers[0].name,
+    implementers: run.implementers.map(({ name }) => name),
     reviewers: actor.name ? [] : reviewersOf(run).map(({ name }) => name),
     workers: 1,
     features: asked.size,

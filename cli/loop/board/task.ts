@@ -1,8 +1,8 @@
 import { type Audited, audit } from "../../board/audit";
 import { done } from "../../board/done";
-import { readReceipt } from "../../board/files/audits";
+import { readReceipt, updateAudits } from "../../board/files/audits";
 import { dispatchesOf, isForThisAttempt } from "../../board/files/dispatch";
-import { finishMove } from "../../board/files/journal";
+import { finishMove, withTask } from "../../board/files/journal";
 import { assign, start, submit } from "../../board/files/moves";
 import { latestReport } from "../../board/files/report";
 import { actorOf } from "../../board/files/robots";
@@ -11,6 +11,7 @@ import { currentTerms, readOrSaveTerms } from "../../board/files/terms";
 import { caseOf } from "../../board/judge";
 import { changedTerms } from "../../gate/terms";
 import { Failure } from "../../system/errors";
+import { joinCalls } from "../../tasks/model-calls";
 import { type Attempt, type AttemptResult, retryWhileReviewersFail, type TaskRunner } from "../attempts";
 import { mustStop, type RunContext, type WorkerContext } from "../run";
 import { takeTurn } from "../turn";
@@ -65,7 +66,8 @@ export class BoardTaskRunner implements TaskRunner {
   }
 
   /** One attempt, from its assignment to its submission. Returns whether the run goes on. */
-  private async build({ number, refusal, report }: Attempt): Promise<boolean> {
+  private async build(turn: Attempt): Promise<boolean> {
+    const { implementer, refusal, report } = turn;
     const { root, run, context } = this;
     if (["done", "failed"].includes(this.task.state)) this.requireSameTerms();
     if (!["assigned", "working"].includes(this.task.state))
@@ -82,18 +84,30 @@ export class BoardTaskRunner implements TaskRunner {
     // A task that was assigned by hand has no saved terms yet. Save them before the implementer can edit them.
     readOrSaveTerms(this.task, currentTerms(root, this.task));
 
-    report("implement", `${run.implementer.name} is working`);
+    report("implement", `${implementer.name} is working`);
     const asExecutor = { ...context, session: context.session.with({ agent }) };
     const prompt = taskPrompt(this.task, refusal);
-    const remarks = await takeTurn(run, asExecutor, prompt, number, workAreaOf(root, this.task));
+    this.remember(implementer.vendor);
+    const remarks = await takeTurn(run, asExecutor, prompt, turn, workAreaOf(root, this.task));
+    this.remember(implementer.vendor);
     if (!remarks) return false;
     const { attempt } = this.task;
     this.task = finishMove(root, this.task);
     if (this.task.attempt !== attempt)
       throw new Failure("refused", "The task's attempt changed during the turn.", "Read its task.md.");
-    const summary = [`${run.implementer.name} ended its turn.`, ...remarks].join(" ");
+    const summary = [`${implementer.name} ended its turn.`, ...remarks].join(" ");
     if (!["done", "failed"].includes(this.task.state)) this.task = submit(root, this.task, executor, summary);
     return true;
+  }
+
+  /** Adds the vendor, and this run's calls so far, to the task's history. */
+  private remember(vendor: string): void {
+    withTask(this.root, this.task, (task) =>
+      updateAudits(task, ({ implementers = [], calls }) => ({
+        implementers: [...new Set([...implementers, vendor])],
+        calls: joinCalls(calls, this.run.budget.callsFor(this.context.feature)),
+      })),
+    );
   }
 
   /** A new attempt copies the terms again, which would accept any edit that the implementer made to them. */

@@ -15,8 +15,9 @@ import { Failure } from "../../system/errors";
 import { oneLine, someOf } from "../../system/text";
 import { Claims } from "../../tasks/claims";
 import { type Feature, isOpen, requireFeature } from "../../tasks/feature";
+import { joinCalls } from "../../tasks/model-calls";
 import { readList } from "../../tasks/read-list";
-import { readTaskHistory } from "../../tasks/task-history";
+import { readTaskHistory, type TaskHistory, updateTaskHistory } from "../../tasks/task-history";
 import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
 import { type Attempt, type AttemptResult, retryWhileReviewersFail, type TaskRunner } from "../attempts";
 import { featurePrompt } from "../prompt";
@@ -40,6 +41,8 @@ export class FeatureRunner implements TaskRunner {
   readonly freeTurns = 2;
   /** Identifies the work that the gate refused last, so that the same work is not judged twice. */
   private refusedWork: string | undefined;
+  /** A pass deletes the history. This copy restores these parts of it if the commit then cannot land. */
+  private remembered: Pick<TaskHistory, "implementers" | "calls"> = { implementers: [] };
 
   constructor(
     private readonly run: RunContext,
@@ -48,15 +51,18 @@ export class FeatureRunner implements TaskRunner {
     private readonly place: Workplace,
   ) {}
 
-  async attempt({ number, refusal, report }: Attempt): Promise<AttemptResult> {
+  async attempt(attempt: Attempt): Promise<AttemptResult> {
+    const { implementer, refusal, report } = attempt;
     const { run, context } = this;
     const { project, session, feature: id } = context;
     updateWorktreeState(project, ({ work }) => ({ work: work && { ...work, byLoop: true } }));
     if ((await this.applyUsersChanges())?.kind === "closed") return { kind: "interrupted" };
 
-    report("implement", `${run.implementer.name} is working`);
+    report("implement", `${implementer.name} is working`);
     const prompt = featurePrompt({ ...this.claimed, feature: this.feature() }, refusal);
-    const remarks = await takeTurn(run, context, prompt, number, this.workArea());
+    this.remember(implementer.vendor);
+    const remarks = await takeTurn(run, context, prompt, attempt, this.workArea());
+    this.remember(implementer.vendor);
     const usersChange = await this.applyUsersChanges();
     if (usersChange?.kind === "closed") return { kind: "interrupted" };
     if (!isOpen(this.feature())) return this.closeAsImplementerAsked();
@@ -82,6 +88,15 @@ export class FeatureRunner implements TaskRunner {
     return (await this.applyUsersChanges())?.kind === "closed"
       ? undefined
       : { parked: await this.close(outcome, reason) };
+  }
+
+  /** Adds the vendor, and this run's calls so far, to the feature's history. */
+  private remember(vendor: string): void {
+    const { project, feature: id } = this.context;
+    this.remembered = updateTaskHistory(project, id, ({ implementers, calls }) => ({
+      implementers: [...new Set([...this.remembered.implementers, ...implementers, vendor])],
+      calls: joinCalls(this.remembered.calls, calls, this.run.budget.callsFor(id)),
+    }));
   }
 
   /** The implementer has run `block` or `fail`, which wrote the reason in the feature's last note. */

@@ -45,7 +45,7 @@ function recover(project: Project, emit: Emit): void {
 async function runLocked(session: Session, options: RunOptions, emit: Emit): Promise<Summary> {
   const { project: home, config, list } = await openWorkspace(session);
   const run = openRun(home, config, options, emit);
-  const { implementer, queue } = run;
+  const { implementers, queue } = run;
   const wanted = (features: readonly Feature[]): Feature[] =>
     (options.id === undefined ? features : [requireFeature(features, options.id)]).filter(
       (feature) => !isFinished(feature),
@@ -56,7 +56,8 @@ async function runLocked(session: Session, options: RunOptions, emit: Emit): Pro
   const landsOn = options.remote ? `${options.remote}/${branch}` : branch;
   emit({
     type: "start",
-    implementer: implementer.name,
+    implementer: implementers[0].name,
+    implementers: implementers.map(({ name }) => name),
     reviewers: reviewersOf(run).map(({ name }) => name),
     workers: options.parallel ?? 1,
     features: asked.length,

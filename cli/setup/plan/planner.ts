@@ -43,7 +43,9 @@ export function askPlanner<T>(
   question: PlannerRequest<T>,
 ): Promise<{ agent: string; value: T }> {
   const config = readConfig(project);
-  const names = question.agent === undefined ? [config.implementer, ...config.reviewers] : [question.agent];
+  // Of several implementers, the last is the one for hard work.
+  const names =
+    question.agent === undefined ? [...[config.implementer].flat().reverse(), ...config.reviewers] : [question.agent];
   const agents = [...new Set(names)].map((name) => resolveAgent(name, config.agents));
   const failedAgents = new Map<Agent, string>();
 

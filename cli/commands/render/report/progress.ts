@@ -3,7 +3,7 @@ import { count } from "../../../system/text";
 import { type Item, isPassing, type Progress, STATES, type State } from "../../../tasks/report-model";
 import { logText } from "../backlog";
 import { amount, badge, facts, Html, html, type Part, time } from "./html";
-import { reviewCost } from "./receipt";
+import { buildingCost, reviewCost } from "./receipt";
 
 const [WIDTH, HEIGHT] = [1000, 200];
 const LATEST_ENTRIES = 4;
@@ -38,7 +38,8 @@ export function progressSection({ progress, items, log }: Report): Html {
     "At the first attempt":
       receipts.length > 0 &&
       `${amount(receipts.filter(({ attempts }) => attempts === 1).length)} of ${count(receipts.length, "receipt")}`,
-    "Reviews on receipts": receipts.length > 0 && reviewCost(receipts.flatMap(({ reviews }) => reviews)),
+    "Building on receipts": receipts.length > 0 && buildingCost(receipts),
+    "Reviews on receipts": receipts.length > 0 && reviewCost(receipts),
   });
   return html`<div class="split">
     <div class="card">${figures}${chart(progress, total)}</div>

@@ -1,8 +1,9 @@
-import { someOf } from "../../../system/text";
+import { count, someOf } from "../../../system/text";
+import { callsOn, implementersIn, totalsOf } from "../../../tasks/model-calls";
 import type { CheckResult, Receipt, Review } from "../../../tasks/receipt";
 import type { Screenshots } from "../../../tasks/report-model";
 import { concernsOf } from "../concerns";
-import { describeCost } from "../run";
+import { describeTotals } from "../run";
 import { location } from "../style";
 import { describeCheck, describeOtherEvidence, describeReview } from "../verdict";
 import { amount, type Html, html, type Part, time, titled } from "./html";
@@ -16,13 +17,15 @@ const ABSENT = {
   "no-room": "no room left on the page",
 };
 
-export function receiptFacts({ verifiedAt, attempts, implementer, reviews }: Receipt): Record<string, Part> {
+export function receiptFacts(receipt: Receipt): Record<string, Part> {
+  const { verifiedAt, attempts, implementer, calls = [] } = receipt;
+  const builders = implementersIn(calls).join(", then ") || implementer.vendors.join(", ");
   return {
     "Passed the gate": time(verifiedAt),
     Attempts: String(attempts),
-    "Built by": implementer.agent ?? (implementer.vendors.join(", ") || "unknown"),
-    "Cost of building": "unknown",
-    Reviews: reviewCost(reviews),
+    "Built by": implementer.agent ?? (builders || "unknown"),
+    "Cost of building": buildingCost([receipt]),
+    Reviews: reviewCost([receipt]),
   };
 }
 
@@ -65,16 +68,18 @@ export function receiptParts(receipt: Receipt, screenshots: Screenshots): Part {
   ];
 }
 
-/** A review that reported no cost counts as unknown, and not as zero. */
-export function reviewCost(reviews: readonly Review[]): string {
-  if (reviews.length === 0) return "none";
-  const known = reviews.flatMap(({ costUsd }) => costUsd ?? []);
-  return describeCost({
-    tokens: null,
-    costUsd: known.length > 0 ? known.reduce((sum, cost) => sum + cost) : null,
-    calls: reviews.length,
-    callsOfUnknownCost: reviews.length - known.length,
-  });
+/** Foreman sees what building costs only in `foreman run`. */
+export function buildingCost(receipts: readonly Receipt[]): string {
+  const turns = receipts.map((receipt) => callsOn(receipt, "implementer"));
+  const unknown = turns.filter(({ length }) => length === 0).length;
+  if (unknown === receipts.length) return "unknown";
+  const rest = unknown > 0 ? `; unknown for ${count(unknown, "receipt")}` : "";
+  return `${count(turns.flat().length, "turn")}: ${describeTotals(totalsOf(turns.flat()))}${rest}`;
+}
+
+export function reviewCost(receipts: readonly Receipt[]): string {
+  const calls = receipts.flatMap((receipt) => callsOn(receipt, "reviewer"));
+  return calls.length === 0 ? "none" : `${count(calls.length, "review")}: ${describeTotals(totalsOf(calls))}`;
 }
 
 function proofs(reviews: readonly Review[], index: number): Part {
