@@ -77,7 +77,7 @@ describe("approve", () => {
     });
     await box.ok("done", "--as", "bob");
     expect(box.receipts()).toMatchObject([
-      { tier: "light", approval: { by: "Test" }, findings: [{ kind: "terms-changed" }] },
+      { tier: "light", approval: { by: "Test" }, findings: [{ kind: "terms-changed" }, { kind: "no-code" }] },
     ]);
   });
 
