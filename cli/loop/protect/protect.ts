@@ -21,12 +21,12 @@ export interface Protection {
 
 /** The implementer may add notes and features, and give up its own feature. A person's changes are never undone. */
 export function protectTurn(project: Project, id: string): Protection {
-  const { terms, approval, implementers, calls } = readTaskHistory(project, id);
+  const { terms, noReviewer, standIns, approval, implementers, calls } = readTaskHistory(project, id);
   const { work, route, choices } = readWorktreeState(project);
   startRecordingUserEdits(project);
   const turn = saveTurnStart(project, id);
   const restoreRecords = (): void => {
-    updateTaskHistory(project, id, () => ({ terms, approval, implementers, calls }));
+    updateTaskHistory(project, id, () => ({ terms, noReviewer, standIns, approval, implementers, calls }));
     // The loop renews the lease meanwhile.
     updateWorktreeState(project, (now) => ({
       work,
