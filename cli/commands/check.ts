@@ -1,6 +1,8 @@
 import type { Command } from "commander";
+import type { AdhocOptions } from "../features/adhoc/adhoc";
 import type { GateOptions } from "../features/check";
 import { brief } from "../system/text";
+import { type AdhocFlags, adhocOptions, adhocView, withAdhocCriteria } from "./adhoc";
 import { exitFor } from "./output";
 import { auditView, forRole } from "./render/board";
 import { command, good, nextStep } from "./render/style";
@@ -17,13 +19,24 @@ export function withGateOptions(verb: Command): Command {
 }
 
 export function check(program: Command): void {
-  withGateOptions(program.command("check [id]"))
+  const verb = withGateOptions(program.command("check [id]"))
     .description("run the gate without changing the status")
-    .action((id: string | undefined, options: GateOptions, verb: Command) => {
-      const call = new Call(verb);
-      const root = call.boardRoot(["explain"]);
-      return root ? onBoard(call, root, { ...options, id }) : onList(call, { ...options, id });
-    });
+    .option("--adhoc [subject]", "judge the working tree's change, with no feature and no ai/")
+    .option("--base <ref>", "with --adhoc: judge the whole branch, since it left this one");
+  withAdhocCriteria(verb).action((id: string | undefined, options: GateOptions & AdhocFlags) => {
+    const call = new Call(verb);
+    const adhoc = adhocOptions(id, options);
+    if (adhoc) return onAdhoc(call, adhoc);
+    const root = call.boardRoot(["explain"]);
+    return root ? onBoard(call, root, { ...options, id }) : onList(call, { ...options, id });
+  });
+}
+
+function onAdhoc(call: Call, options: AdhocOptions): Promise<void> {
+  return call.perform(
+    async (session) => (await import("../features/adhoc/adhoc")).checkAdhoc(session, options),
+    adhocView(options),
+  );
 }
 
 function onList(call: Call, options: Options): Promise<void> {

@@ -1,5 +1,6 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { Closed } from "../board/done";
+import type { AdhocOptions } from "../features/adhoc/adhoc";
 import type { ToMerge } from "../features/branches/trunk";
 import type { DoneOptions } from "../features/done";
 import type { UnverifiedResult } from "../features/done-unverified";
@@ -7,6 +8,7 @@ import type { Finished } from "../features/routed";
 import type { Session } from "../project/session";
 import { STATE_IGNORED } from "../project/state";
 import { brief, count, shellWord } from "../system/text";
+import { type AdhocFlags, adhocOptions, adhocView, withAdhocCriteria } from "./adhoc";
 import { withGateOptions } from "./check";
 import { exitFor } from "./output";
 import { auditView } from "./render/board";
@@ -15,19 +17,36 @@ import { evidenceLines, stopLines, verdictJson } from "./render/verdict";
 import { Call } from "./verb";
 
 export function done(program: Command): void {
-  withGateOptions(program.command("done [id]"))
+  const verb = withGateOptions(program.command("done [id]"))
     .description("run the gate; on a pass, write the receipt and commit")
     .option("-m, --message <text>", "the commit message, in place of feat(<module>): <description>")
     .option("--no-commit", "record the pass, but leave committing to you")
     .option("-n, --notes <text>", "add a note to the feature first")
     .option("--claimed", "run the gate on every unverified feature (passing, with no receipt), on the current code")
-    .action((id: string | undefined, { claimed, ...flags }: DoneOptions & { claimed?: boolean }, verb: Command) => {
+    .addOption(
+      new Option(
+        "--adhoc <subject>",
+        "judge and commit the working tree's change, with no feature and no ai/",
+      ).conflicts(["message", "commit", "notes", "claimed"]),
+    );
+  withAdhocCriteria(verb).action(
+    (id: string | undefined, { claimed, ...flags }: DoneOptions & AdhocFlags & { claimed?: boolean }) => {
       const options = { ...flags, id };
       const call = new Call(verb);
+      const adhoc = adhocOptions(id, flags);
+      if (adhoc) return onAdhoc(call, { ...adhoc, message: adhoc.message ?? "" });
       const root = call.boardRoot(["explain"]);
       if (root) return onBoard(call, root, options);
       return claimed ? onUnverified(call, options) : onList(call, options);
-    });
+    },
+  );
+}
+
+function onAdhoc(call: Call, options: AdhocOptions & { message: string }): Promise<void> {
+  return call.perform(
+    async (session) => (await import("../features/adhoc/adhoc")).doneAdhoc(session, options),
+    adhocView(options),
+  );
 }
 
 function onList(call: Call, options: DoneOptions): Promise<void> {

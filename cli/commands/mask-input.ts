@@ -4,7 +4,7 @@ import { print } from "./output";
 
 /** The options and arguments that hold free text, which foreman stores. Criteria are never masked. */
 const FREE_TEXT_OPTIONS = [
-  ...["reason", "notes", "explain", "message", "description"],
+  ...["reason", "notes", "explain", "message", "adhoc", "description"],
   ...["objective", "scope", "outOfScope", "reference", "phase", "next", "did", "blocker", "note", "decision", "role"],
 ];
 const FREE_TEXT_ARGUMENTS = ["text", "goal", "description"];

@@ -1,6 +1,3 @@
-import fs from "node:fs";
-import path from "node:path";
-import { covers } from "../gate/change/untracked";
 import { HookDryRun } from "../gate/commit/dry-run";
 import { runGate } from "../gate/gate";
 import { nextRejection } from "../gate/review/last-rejection";
@@ -10,31 +7,29 @@ import { extendTerms, settingsOf, termsOf } from "../gate/terms";
 import type { Stop, Verdict } from "../gate/verdict";
 import { folderWork } from "../gate/work/folder";
 import { gitWork } from "../gate/work/git";
-import { logFolder, type Project, requireRepository, worksOutsideGit } from "../project/project";
+import { logFolder, type Project, worksOutsideGit } from "../project/project";
 import { adoptNewChecks } from "../project/scan/scan";
 import type { Session } from "../project/session";
 import { hostMarkers, implementerVendors } from "../providers/agent";
 import { Failure } from "../system/errors";
 import { tryGit } from "../system/git";
-import { pathFrom } from "../system/paths";
 import { clip, oneLine, shellWord } from "../system/text";
 import type { Feature } from "../tasks/feature";
 import { record } from "../tasks/log";
 import { emptyTaskHistory, rememberReviews, type TaskHistory, updateTaskHistory } from "../tasks/task-history";
 import type { Terms } from "../tasks/terms";
-import { updateWorktreeState, type WorkInProgress, type WorktreeState } from "../tasks/worktree-state";
+import type { WorkInProgress } from "../tasks/worktree-state";
 import { admit } from "./admit";
+import { type Choices, recordChoices } from "./choices";
 import { workFolderOf } from "./outside-git";
 import { turnTo, workToJudge } from "./work-in-progress";
 import { openWorkspace, orderOf, type Workspace } from "./workspace";
 
 const MAX_REJECTIONS_KEPT = 20;
 
-export interface GateOptions {
+export interface GateOptions extends Choices {
   id?: string;
   explain?: string;
-  include?: string[];
-  exclude?: string[];
 }
 
 export interface Judged {
@@ -124,11 +119,8 @@ export async function judge(
 
 /** Records whose work the tree holds and the answers about its files, and takes up checks that are new. */
 function prepareTree(session: Session, project: Project, feature: Feature | undefined, options: GateOptions): void {
-  const choices = choicesFrom(project, session.cwd, options);
   if (feature) turnTo(project, feature, session.agent);
-  updateWorktreeState(project, (known) => ({
-    choices: [...known.choices.filter((old) => !choices.some((choice) => covers(choice.path, old.path))), ...choices],
-  }));
+  recordChoices(project, session.cwd, options);
   for (const [name, command] of Object.entries(adoptNewChecks(project)))
     session.progress(`Found a command for ${name}, which now applies: ${command}`);
 }
@@ -148,31 +140,6 @@ export function rememberRefusal(project: Project, id: string, stop: Stop, verdic
       stop.step === "review" ? [...new Set([...rejections, ...stop.reasons])].slice(-MAX_REJECTIONS_KEPT) : rejections,
     lastRejection: verdict ? nextRejection(lastRejection, verdict) : lastRejection,
   }));
-}
-
-/** `--include` and `--exclude`, from the repository's top. The narrower path is put last, where it wins. */
-function choicesFrom(
-  project: Project,
-  cwd: string,
-  { include = [], exclude = [] }: GateOptions,
-): WorktreeState["choices"] {
-  const { top } = requireRepository(project);
-  // A file may have been deleted, or have a name that is not UTF-8 and so cannot be looked up.
-  const isKnown = (file: string): boolean =>
-    fs.lstatSync(file, { throwIfNoEntry: false }) !== undefined ||
-    file.includes("\ufffd") ||
-    tryGit(top, ["cat-file", "-e", `HEAD:${pathFrom(top, file)}`]) !== undefined;
-  const fromTop = (given: string): string => {
-    const file = [cwd, top].map((folder) => path.resolve(folder, given)).find(isKnown);
-    const relative = file && pathFrom(top, file);
-    if (relative !== undefined && !/^\.\.(\/|$)/.test(relative)) return relative;
-    throw new Failure("invalid", `There is no ${given} in this repository.`, "Give a path that the refusal named.");
-  };
-  const choices = [
-    ...include.map((given) => ({ path: fromTop(given), include: true, current: true })),
-    ...exclude.map((given) => ({ path: fromTop(given), include: false, current: true })),
-  ];
-  return choices.sort((a, b) => a.path.length - b.path.length);
 }
 
 export interface ApproveOptions extends GateOptions {

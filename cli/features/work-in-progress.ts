@@ -109,6 +109,17 @@ export function turnTo(project: Project, feature: Feature, agent: string | undef
   }));
 }
 
+/** After a pass: forgets the task, and remembers the changed files that its commit left out. */
+export function endTask(project: Project, leftOut: readonly string[]): void {
+  const { top } = requireRepository(project);
+  updateWorktreeState(project, ({ choices, left }) => ({
+    task: undefined,
+    choices: exclusionsOnly(choices),
+    left: onlyFiles(left, new Set(leftOut)),
+    leftOut: leftOut.map((file) => [file, contentHash(top, file)]),
+  }));
+}
+
 export function exclusionsOnly(choices: WorktreeState["choices"]): WorktreeState["choices"] {
   return choices.flatMap(({ path, include }) => (include ? [] : { path, include }));
 }

@@ -3,8 +3,10 @@ import planner from "../../agents/planner.md?raw";
 import reviewer from "../../agents/reviewer.md?raw";
 import supervisor from "../../agents/supervisor.md?raw";
 import analyze from "../../commands/analyze.md?raw";
+import check from "../../commands/check.md?raw";
 import doctor from "../../commands/doctor.md?raw";
 import done from "../../commands/done.md?raw";
+import fix from "../../commands/fix.md?raw";
 import init from "../../commands/init.md?raw";
 import next from "../../commands/next.md?raw";
 import plan from "../../commands/plan.md?raw";
@@ -23,6 +25,8 @@ import { closest } from "../system/text";
 
 const FILES = new Map(
   Object.entries({
+    fix,
+    check,
     status,
     init,
     plan,

@@ -12,6 +12,8 @@ const workSchema = z.object({
   since: z.string(),
   /** `foreman run` made all of it, and the user none. */
   byLoop: z.optional(z.boolean()),
+  /** An ad hoc change, which has no claim and is never stored. Its commit leaves ai/ alone. */
+  isAdhoc: z.optional(z.boolean()),
   /** HEAD when the work began; `null` before the first commit. */
   origin: z.nullable(z.string()),
   /** HEAD, and the newest entry of its reflog, when foreman last began to track this tree's commits. */

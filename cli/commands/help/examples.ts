@@ -14,6 +14,8 @@ foreman check
 foreman check --explain "That test was for a feature that is gone"
 foreman done
 foreman done cart.total -m "feat(cart): add up the cart"
+foreman done --adhoc "fix: parse empty keys"
+foreman check --adhoc --base main
 foreman status
 foreman status --quiet
 foreman run --dry-run

@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod/mini";
-import { contentHash } from "../../gate/change/untracked";
 import { strayFiles } from "../../gate/commit/hooks";
 import { featureTrailer } from "../../gate/commit/message";
 import type { Progress } from "../../gate/verdict";
@@ -10,7 +9,7 @@ import type { LinkedWorkstream, Session } from "../../project/session";
 import { digest } from "../../system/digest";
 import { asFailure } from "../../system/errors";
 import { readText, removeLeftovers, writeFile } from "../../system/files";
-import { git, gitList, resolveCommit, tryGit } from "../../system/git";
+import { git, tryGit } from "../../system/git";
 import { readJson } from "../../system/json";
 import { editMarkdown, readMarkdown } from "../../system/markdown/file";
 import { Markdown } from "../../system/markdown/markdown";
@@ -24,7 +23,8 @@ import { Receipts } from "../../tasks/receipts";
 import { deleteTaskHistory } from "../../tasks/task-history";
 import { forgetPass, rememberPass } from "../../tasks/unmerged";
 import { updateWorktreeState } from "../../tasks/worktree-state";
-import { exclusionsOnly, onlyFiles } from "../work-in-progress";
+import { endTask } from "../work-in-progress";
+import { firstCommitAfter, undoCommit, updateUsersIndex } from "./git-commit";
 import { journalFile } from "./journal-file";
 
 /** A STATUS.md as it was before a pass was written into it, and after. */
@@ -65,37 +65,16 @@ function readJournal(project: Project): Journal | undefined {
 /** Completes a pass: removes the feature's claim, its history, the record of its work, and the journal. */
 export function finish(project: Project, journal: Journal, committed: boolean): void {
   const { top } = requireRepository(project);
-  const leftOut = new Set(journal.leftOut);
-  if (committed) updateUsersIndex(top, leftOut);
+  if (committed) updateUsersIndex(top, journal.leftOut);
   withProjectLock(project, () => {
     new Claims(project).drop(journal.feature);
     if (committed) rememberPass(project, journal.feature, `${project.receipts.name}/${journal.receipt}`);
     for (const { id } of journal.contradicted) forgetPass(project, id);
     deleteTaskHistory(project, journal.feature);
-    updateWorktreeState(project, ({ choices, left }) => ({
-      work: undefined,
-      task: undefined,
-      choices: exclusionsOnly(choices),
-      left: onlyFiles(left, leftOut),
-      leftOut: journal.leftOut.map((file) => [file, contentHash(top, file)]),
-    }));
+    endTask(project, journal.leftOut);
+    updateWorktreeState(project, () => ({ work: undefined }));
     fs.rmSync(journalFile(project), { force: true });
   });
-}
-
-/**
- * The commit was made from a scratch index, so the user's index must be updated. It keeps its entries for files
- * that were left out, since what is staged there may exist nowhere else. It is one write, so a kill cannot lose them.
- */
-function updateUsersIndex(top: string, leftOut: ReadonlySet<string>): void {
-  if (leftOut.size === 0) git(top, ["read-tree", "--reset", "-i", "HEAD"]);
-  else {
-    const changedInIndex = ["diff-index", "--cached", "-z", "--name-only", "--ignore-submodules=none", "HEAD", "--"];
-    const stale = gitList(top, changedInIndex);
-    const input = stale.filter((file) => !leftOut.has(file)).join("\0");
-    if (input) git(top, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], { input });
-  }
-  tryGit(top, ["update-index", "-q", "--refresh"]);
 }
 
 /** Removes a pass that was not committed. Changes that others have made in the meantime are kept. */
@@ -132,10 +111,7 @@ export function undo(session: Session, project: Project, journal: Journal): void
  * must contain the receipt. If ai/ is ignored, it must have the feature's trailer instead.
  */
 export function commitAfter(project: Project, journal: Journal): string | undefined {
-  const head = resolveCommit(project.root);
-  if (!head || head === journal.head) return undefined;
-  const range = journal.head ? `${journal.head}..${head}` : head;
-  const [first] = git(project.root, ["rev-list", "--first-parent", "--reverse", range]).split("\n");
+  const first = firstCommitAfter(project, journal.head);
   if (!first) return undefined;
   if (journal.withoutState) {
     const lines = git(project.root, ["cat-file", "commit", first]).split("\n");
@@ -143,12 +119,6 @@ export function commitAfter(project: Project, journal: Journal): string | undefi
   }
   const receipt = `${first}:${project.prefix}${project.receipts.name}/${journal.receipt}`;
   return tryGit(project.root, ["cat-file", "-e", receipt]) !== undefined ? first : undefined;
-}
-
-/** Moves HEAD back over our own commit, unless it has moved on since. No file is touched. */
-export function undoCommit(project: Project, journal: Journal, commit: string): void {
-  const move = journal.head ? ["HEAD", journal.head, commit] : ["-d", "HEAD", commit];
-  tryGit(project.root, ["update-ref", "-m", "reset: foreman took back a commit that it had not judged", ...move]);
 }
 
 /** A process on another machine cannot be checked. It counts as dead after this time, which few hooks take. */
@@ -168,7 +138,7 @@ export function recover(session: Session, anyProject: Project): void {
       session.progress(`Finished recording ${journal.feature}, which an interrupted \`done\` had committed`);
       return;
     }
-    if (commit) undoCommit(project, journal, commit);
+    if (commit) undoCommit(project, journal.head, commit);
     undo(session, project, journal);
     session.progress(
       `Undid the half-recorded pass of ${journal.feature}; the work is untouched, and \`done\` can run again`,

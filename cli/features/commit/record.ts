@@ -1,20 +1,18 @@
 import fs from "node:fs";
 import path from "node:path";
 import { takeSnapshot } from "../../gate/change/snapshot";
-import type { ScratchIndex } from "../../gate/change/trees";
-import { HookRunner, watchHooks } from "../../gate/commit/hooks";
+import { watchHooks } from "../../gate/commit/hooks";
 import { verifiedBy } from "../../gate/commit/message";
 import { stageCommit } from "../../gate/commit/stage";
 import type { Stop } from "../../gate/verdict";
-import { type Project, requireRepository, withProjectLock, worksOutsideGit } from "../../project/project";
+import { type Project, withProjectLock, worksOutsideGit } from "../../project/project";
 import type { LinkedWorkstream, Session } from "../../project/session";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
 import { resolveCommit } from "../../system/git";
 import { writeJson } from "../../system/json";
 import { thisProcess } from "../../system/owner";
-import type { JobResult } from "../../system/process";
-import { brief, lastLines } from "../../system/text";
+import { brief } from "../../system/text";
 import { changeList } from "../../tasks/change-list";
 import type { Feature } from "../../tasks/feature";
 import { formatOf } from "../../tasks/format";
@@ -24,15 +22,9 @@ import { Receipts, receiptName } from "../../tasks/receipts";
 import type { Terms } from "../../tasks/terms";
 import { readWorktreeState, type WorkInProgress } from "../../tasks/worktree-state";
 import { readmit } from "../admit";
-import { checkpointPass, commitAfter, finish, type Journal, undo, undoCommit } from "./journal";
+import { type Commit, commitFailed, runGitCommit, undoCommit } from "./git-commit";
+import { checkpointPass, commitAfter, finish, type Journal, undo } from "./journal";
 import { journalFile } from "./journal-file";
-import { commitWithState } from "./state-commit";
-
-interface Commit {
-  message: string;
-  timeoutSeconds: number;
-  logFolder: string;
-}
 
 export interface Pass {
   receipt: Receipt;
@@ -79,7 +71,7 @@ export async function recordPass(session: Session, project: Project, pass: Pass)
     finish(project, journal, true);
     return { receiptFile, commit };
   }
-  if (commit) undoCommit(project, journal, commit);
+  if (commit) undoCommit(project, journal.head, commit);
   undo(session, project, journal);
   return rewritten.length > 0 ? { rewritten } : { stop: commitFailed(job, log) };
 }
@@ -169,34 +161,4 @@ function writeState(
   checkpointPass(workstreams, feature, session.progress, (checkpoints) =>
     writeJson(journalFile(project), Object.assign(journal, { checkpoints })),
   );
-}
-
-/** A plain `git commit`, so that the user's hooks run. With a scratch index, a refusal leaves theirs unchanged. */
-async function runGitCommit(
-  project: Project,
-  index: ScratchIndex,
-  commit: Commit,
-  logFile: string,
-): Promise<JobResult> {
-  const runner = new HookRunner(requireRepository(project), index, { timeoutSeconds: commit.timeoutSeconds, logFile });
-  try {
-    return await commitWithState(project, index, runner, commit.message);
-  } finally {
-    index.dispose();
-  }
-}
-
-function commitFailed(job: JobResult, log: string): Stop {
-  const timedOut = job.ended === "timeout";
-  return {
-    code: timedOut ? "hook-timed-out" : "hook-refused",
-    outcome: timedOut ? "unverified" : "refused",
-    step: "record",
-    reasons: [
-      `${timedOut ? "git commit timed out" : "git commit failed, as when a hook refuses"}. Nothing was recorded.`,
-    ],
-    tail: lastLines(job.output, 40),
-    log,
-    remedy: "Fix what it reports; hooks are never bypassed. If it objects to the message, give another with -m.",
-  };
 }

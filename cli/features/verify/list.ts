@@ -1,15 +1,16 @@
 import fs from "node:fs";
+import { treeEntries } from "../../gate/change/trees";
 import { type Check, checksOf, holdsUnitTests } from "../../gate/checks";
 import { runLeniently } from "../../gate/run-checks";
 import { UNRUN_REMEDY, unrunTests } from "../../gate/suites/unrun";
 import { describeUnrun } from "../../gate/verdict";
 import { readChecks } from "../../project/capabilities";
 import { readConfig } from "../../project/config";
-import type { Project } from "../../project/project";
+import { type Project, projectAt } from "../../project/project";
 import { newlyFoundChecks } from "../../project/scan/scan";
 import type { Session } from "../../project/session";
 import { Failure } from "../../system/errors";
-import { tryGit } from "../../system/git";
+import { findRepository, tryGit } from "../../system/git";
 import { type Feature, requireFeature } from "../../tasks/feature";
 import { graphProblems } from "../../tasks/graph";
 import { readList } from "../../tasks/read-list";
@@ -17,6 +18,7 @@ import { Receipts } from "../../tasks/receipts";
 import { journalFile } from "../commit/journal-file";
 import { markForReview } from "../move";
 import { openProject } from "../workspace";
+import { requireCommit } from "./commits";
 import type { Fault } from "./fault";
 import { guardRange, type Settings } from "./range";
 import { examine } from "./receipts";
@@ -32,8 +34,9 @@ export async function verifiableList(session: Session, options: VerifyOptions): 
     const flag = options.review ? "--review" : "--strict";
     throw new Failure("invalid", `${flag} needs a range.`, `Name its start: foreman verify ${flag} --base origin/main`);
   }
-  const project = options.mark ? await openProject(session) : session.requireProject();
-  const { features: all } = readList(project);
+  const listless = repositoryWithNoList(session, options);
+  const project = listless ?? (options.mark ? await openProject(session) : session.requireProject());
+  const all = listless ? [] : readList(project).features;
   const chosen =
     options.ids.length > 0
       ? [...new Set(options.ids)].map((id) => requireFeature(all, id))
@@ -71,6 +74,18 @@ export async function verifiableList(session: Session, options: VerifyOptions): 
       return markForReview(session, project, "verify", broken);
     },
   };
+}
+
+/** A range of ad hoc commits needs no list. A list that the range deleted, or that is in another folder, is still missed. */
+function repositoryWithNoList(session: Session, { base }: VerifyOptions): Project | undefined {
+  const repository = base === undefined || session.findProject() ? undefined : findRepository(session.cwd);
+  if (!repository || base === undefined) return undefined;
+  const project = projectAt(repository.top);
+  const hasList = (ref: string): boolean =>
+    treeEntries(repository, requireCommit(repository, ref)).some(({ path }) =>
+      `/${path}`.endsWith(`/${project.list.name}`),
+    );
+  return [base, "HEAD"].some(hasList) ? undefined : project;
 }
 
 /** Each distinct command runs once, whichever features share it. */

@@ -22,9 +22,16 @@ export function obstacleIn(submission: GitSubmission, snapshot: Snapshot, change
     stopForUncommittableFiles(snapshot) ??
     stopForSubmodules(submission, snapshot, change) ??
     stopForUnclearOwnership(snapshot) ??
-    stopForUnseenRepository(submission, snapshot, change)
+    stopForUnseenRepository(submission, snapshot, change) ??
+    (submission.work?.isAdhoc && change.files.length === 0 ? NO_CHANGE : undefined)
   );
 }
+
+const NO_CHANGE = refuse(
+  "There is no change to judge.",
+  "Edit the code first. To judge commits that are already made: foreman check --adhoc --base <branch>",
+  "no-work",
+);
 
 function refuse(reason: string | string[], remedy: string, code: Stop["code"] = "cannot-commit"): Stop {
   return { code, outcome: "refused", step: "snapshot", reasons: [reason].flat(), remedy };
@@ -74,7 +81,7 @@ function stopForSubmodules({ project }: Submission, { aside }: Snapshot, change:
 
 const QUESTIONS: Record<Doubt, string> = {
   left: "An earlier claim left this work, which is judged at the stricter tier of the two if you include it",
-  older: "These files already had uncommitted edits before the claim, and are included or excluded as a whole",
+  older: "These files already had uncommitted edits before this work began, and are included or excluded as a whole",
   hidden: "These files were edited, but skip-worktree or assume-unchanged hides them, so include each by its name",
   displaced: "These changes seem to come from an older stash, an undone commit or a submodule that was not updated",
   foreign: "These files belong to others",
@@ -82,7 +89,7 @@ const QUESTIONS: Record<Doubt, string> = {
 
 function stopForUnclearOwnership({ untracked, doubts }: Snapshot): Stop | undefined {
   const groups = [
-    ["Untracked files were here before the claim, and have not changed", untracked.undecided] as const,
+    ["Untracked files were here before this work began, and have not changed", untracked.undecided] as const,
     ...Object.entries(QUESTIONS).map(
       ([kind, question]) => [question, doubts.flatMap(({ file, doubt }) => (doubt === kind ? file : []))] as const,
     ),

@@ -80,7 +80,7 @@ export function takeSnapshot(
       if (kind !== "work") dropped.push(file);
       if (kind === "excluded") untracked.excluded.push(file);
     }
-    const newSetup = setup.filter((file) => !listing.tracked.includes(`H ${file}`));
+    const newSetup = work?.isAdhoc ? [] : setup.filter((file) => !listing.tracked.includes(`H ${file}`));
     const added = [...untracked.work, ...(newSetup.length > 0 && isStateIgnored(project) ? [] : newSetup)];
     const unreadable: string[] = [];
     const build = (): string => {

@@ -17,14 +17,16 @@ import type { Stop } from "../verdict";
 import type { StepResult } from "../work/work";
 import { ensureCommitHooks, HookRunner, watchHooks } from "./hooks";
 import { commitMessage, subjectOf } from "./message";
-import { stageCommit, unfinishedOperation } from "./stage";
 import { commitStyle } from "./style";
+import { stageCommit, stageWithoutState, unfinishedOperation } from "./stage";
 
 interface Plan {
   feature: Feature;
   work: WorkInProgress | undefined;
   /** What `-m` gave. */
   message: string | undefined;
+  /** Adds the trailers to a subject. By default they are a feature's. */
+  compose?: (subject: string) => string;
   /** False for `check`, which takes no `-m` and so only warns of a subject that the hooks refuse. */
   willCommit: boolean;
 }
@@ -67,7 +69,8 @@ export class HookDryRun {
     }
 
     progress("Trying the git hooks");
-    const index = stageCommit(project, { tree, head: resolveCommit(repository.top) ?? null });
+    const stage = plan.work?.isAdhoc ? stageWithoutState : stageCommit;
+    const index = stage(project, { tree, head: resolveCommit(repository.top) ?? null });
     try {
       const runner = new HookRunner(repository, index, { timeoutSeconds: timeouts.check, logFile: this.log });
       if (hooks.has("pre-commit") && !kept.get(filesKey)) {
@@ -78,7 +81,7 @@ export class HookDryRun {
       const found = await runner.findSubject(this.subject, {
         mayReword: this.isOurSubject,
         prefixed: subjectOf(plan.feature),
-        compose: (subject) => commitMessage(subject, plan.feature.id, []),
+        compose: plan.compose ?? ((subject) => commitMessage(subject, plan.feature.id, [])),
         files: index.list(["diff", "--cached", "--name-only", "-z"]),
       });
       if ("refusal" in found) return { stop: this.subjectRefused(found.refusal) };
@@ -104,7 +107,7 @@ export class HookDryRun {
   private subjectRefused(job: JobResult): Stop | undefined {
     const reason = `The git hooks refuse the commit message "${this.subject.split("\n")[0]}".`;
     if (!this.plan.willCommit) {
-      this.submission.progress(`${reason} Give \`done\` another with -m. See ${this.log}`);
+      this.submission.progress(`${reason} Give \`done\` another. See ${this.log}`);
       return undefined;
     }
     // No implementer can fix this, and every later feature would meet it too.

@@ -52,6 +52,19 @@ export function requireAbleToCommit(project: Project): void {
   requireHookFolder(project);
 }
 
+/** An index that holds the judged tree, and all state as it is committed. */
+export function stageWithoutState(
+  project: Project,
+  { tree, head }: { tree: string; head: string | null },
+): ScratchIndex {
+  const repository = requireRepository(project);
+  const isState = stateFilter(project);
+  const index = new ScratchIndex(repository).copyUsersIndex();
+  index.run(["read-tree", "--reset", "-i", tree]);
+  if (head) index.put(treeEntries(repository, head).filter(({ path }) => isState(path)));
+  return index;
+}
+
 /**
  * An index that holds the judged tree plus this project's state, and the memory files that the user tracks. The state
  * of other packages, workstreams and members stays as committed, and so does a memory file that an index flag hides.

@@ -21,11 +21,12 @@ export function guardStep(submission: GitSubmission, change: Change, snapshot: S
     exemptions.map((glob) => project.prefix + glob),
     { dot: true },
   );
+  const ofList = work?.isAdhoc ? [] : listFindingsOf(backlog, work, change);
   return [
     ...changedTerms(fixed, terms, project.list.name),
     ...standInNotices(submission.replacedReviewers, terms),
     // With no claim, a tick that is not committed yet is one that was imported or inherited.
-    ...listFindingsOf(backlog, work, change).filter(({ kind }) => work || kind !== "status-forged"),
+    ...ofList.filter(({ kind }) => work || kind !== "status-forged"),
     ...guard({ change, prefix: project.prefix, exemptions, reviewers: fixed.reviewers }),
     ...hiddenSource(project, change, work && Date.parse(work.since), snapshot.untracked.excluded).filter(
       ({ path }) => !isExempt(path),

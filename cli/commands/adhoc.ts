@@ -1,0 +1,56 @@
+import { type Command, Option } from "commander";
+import type { AdhocOptions, AdhocResult } from "../features/adhoc/adhoc";
+import { TIERS } from "../project/tiers";
+import { Failure } from "../system/errors";
+import { shellWord } from "../system/text";
+import { exitFor } from "./output";
+import { good, type Lines, nextStep } from "./render/style";
+import { evidenceLines, reasonLines, verdictJson } from "./render/verdict";
+import type { View } from "./verb";
+
+// What `check --adhoc` and `done --adhoc` share.
+
+export type AdhocFlags = Omit<AdhocOptions, "message"> & { adhoc?: string | true };
+
+export function withAdhocCriteria(verb: Command): Command {
+  return verb
+    .option("--accept <text...>", "with --adhoc: a criterion, in place of the subject")
+    .option("--run <command...>", "with --adhoc: a criterion that foreman runs")
+    .addOption(new Option("--tier <tier>", "with --adhoc: how strictly it is checked").choices(TIERS));
+}
+
+/** The options of an ad hoc call, or `undefined` for an ordinary one. */
+export function adhocOptions(id: string | undefined, { adhoc, ...flags }: AdhocFlags): AdhocOptions | undefined {
+  if (adhoc === undefined) {
+    const stray = (["accept", "run", "tier", "base"] as const).find((name) => flags[name] !== undefined);
+    if (!stray) return undefined;
+    throw new Failure("invalid", `--${stray} needs --adhoc.`, "To change a feature's terms, use `foreman edit`.");
+  }
+  if (id !== undefined)
+    throw new Failure(
+      "invalid",
+      `--adhoc takes no feature, but "${id}" was given.`,
+      "Put the whole subject in quotes.",
+    );
+  return { ...flags, message: adhoc === true ? undefined : adhoc };
+}
+
+export function adhocView({ message, base }: AdhocOptions): View<AdhocResult> {
+  return {
+    exit: ({ verdict }) => exitFor(verdict.stop?.outcome),
+    json: ({ verdict, tier, commit }) => ({ feature: null, tier, ...verdictJson(verdict), commit }),
+    text: ({ verdict, tier, commit }): Lines => {
+      if (verdict.stop) return [reasonLines(verdict, verdict.stop, undefined), nextStep("then run this command again")];
+      const [contradicted] = verdict.reviews.flatMap(({ contradicts }) => contradicts);
+      const toCommit = `foreman done --adhoc ${shellWord(message ?? "<type>: <what it does>")}, with the same flags`;
+      const afterCommit = contradicted ? `foreman reopen ${shellWord(contradicted.feature)}` : "git show --stat";
+      return [
+        commit
+          ? `${good("Verified")} on the ${tier} tier, and committed as ${commit.slice(0, 7)}.`
+          : good(`The ${base ? "branch" : "change"} passes the gate on the ${tier} tier.`),
+        evidenceLines(verdict),
+        nextStep(commit ? afterCommit : base ? "merge it, or open a pull request" : toCommit),
+      ];
+    },
+  };
+}

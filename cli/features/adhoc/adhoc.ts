@@ -1,0 +1,207 @@
+import * as z from "zod/mini";
+import { HookDryRun } from "../../gate/commit/dry-run";
+import { requireAbleToCommit } from "../../gate/commit/stage";
+import { keepsChanging, runGate } from "../../gate/gate";
+import { POLICIES, type Submission } from "../../gate/submission";
+import { extendTerms, termsOf } from "../../gate/terms";
+import { blankEvidence, type Stop, type Verdict } from "../../gate/verdict";
+import { gitWork } from "../../gate/work/git";
+import { logFolder, type Project, treeName } from "../../project/project";
+import type { Session } from "../../project/session";
+import { strictest, type Tier } from "../../project/tiers";
+import { implementerVendors } from "../../providers/agent";
+import { type Code, Failure } from "../../system/errors";
+import { git } from "../../system/git";
+import { oneLine, plain, shellWord, someOf } from "../../system/text";
+import { Claims } from "../../tasks/claims";
+import { type Feature, featureSchema, runCriterion, withTier } from "../../tasks/feature";
+import { kindOfSubject, withKind } from "../../tasks/kinds";
+import { deleteTaskHistory, readTaskHistory, updateTaskHistory } from "../../tasks/task-history";
+import type { Terms } from "../../tasks/terms";
+import type { WorkInProgress } from "../../tasks/worktree-state";
+import { requireOutsideSandbox } from "../admit";
+import { rememberRefusal } from "../check";
+import { type Choices, recordChoices } from "../choices";
+import { explainingCommitsIn } from "../verify/explanations";
+import { type Survey, surveyTree, turnTo } from "../work-in-progress";
+import { commitAdhoc } from "./commit";
+import { type AdhocProject, openAdhocProject, settingsAt } from "./settings";
+import { adhocMessage } from "./trailers";
+import { adhocWork } from "./work";
+
+// An ad hoc change goes through the gate as a feature that is in no list, and that leaves no receipt.
+
+const ID = "(ad hoc)";
+const NO_SUBJECT = "The change does what it is evidently meant to do, and is complete";
+
+export interface AdhocOptions extends Choices {
+  /** The commit's message. `check` needs none. */
+  message: string | undefined;
+  accept?: string[];
+  run?: string[];
+  tier?: Tier;
+  explain?: string;
+  /** Judges the commits since this one too. */
+  base?: string;
+}
+
+export interface AdhocResult {
+  verdict: Verdict;
+  tier: Tier;
+  commit: string | null;
+}
+
+/** `check --adhoc` */
+export async function checkAdhoc(session: Session, options: AdhocOptions): Promise<AdhocResult> {
+  const { verdict, terms } = await judge(session, await openAdhocProject(session), options, false);
+  return { verdict, tier: terms.tier, commit: null };
+}
+
+/** `done --adhoc`. If a git hook rewrites the files as it commits, they are judged once more. */
+export async function doneAdhoc(session: Session, options: AdhocOptions & { message: string }): Promise<AdhocResult> {
+  const opened = await openAdhocProject(session);
+  const { project, settings } = opened;
+  requireAbleToCommit(project);
+  for (let isRepeat = false; ; isRepeat = true) {
+    const { verdict, terms, work, historyId } = await judge(session, opened, options, true);
+    const stopped = (stop: Stop): AdhocResult => ({ verdict: { ...verdict, stop }, tier: terms.tier, commit: null });
+    if (verdict.stop) return stopped(verdict.stop);
+
+    requireNoClaim(session, project);
+    session.progress("Committing");
+    const result = await commitAdhoc(project, work, verdict.tree, {
+      message: adhocMessage(plain(options.message).trim(), terms, verdict),
+      timeoutSeconds: settings.config.timeouts.check,
+      logFolder: logFolder(project, ID),
+    });
+    if ("stop" in result) return stopped(withAdhocRemedy(result.stop));
+    if ("commit" in result) {
+      deleteTaskHistory(project, historyId);
+      return { verdict, tier: terms.tier, commit: result.commit };
+    }
+    if (isRepeat) return stopped(keepsChanging("the git hooks", result.rewritten));
+    session.progress(`A git hook rewrote ${someOf(result.rewritten)}: going once more`);
+  }
+}
+
+async function judge(
+  session: Session,
+  opened: AdhocProject,
+  options: AdhocOptions,
+  willCommit: boolean,
+): Promise<{ verdict: Verdict; terms: Terms; work: WorkInProgress; historyId: string }> {
+  const { project, settings } = opened;
+  const { config } = settings;
+  requireNoClaim(session, project);
+  const survey = surveyTree(project);
+  const work = adhocWork(project, survey, options.base);
+  const historyId = historyOf(project, survey, options);
+  const history = readTaskHistory(project, historyId);
+
+  // Once a reviewer has rejected the change, a lower tier is no way round that.
+  const tier = history.terms ? strictest([history.terms.tier, options.tier ?? config.tier]) : options.tier;
+  const feature = featureFor(project, work, { ...options, tier });
+  const terms = termsOf(feature, settings);
+  const needsModel = terms.tier !== "light" && terms.reviewers.every((agent) => !agent.config.command);
+  requireOutsideSandbox(session, project, { needsModel });
+  turnTo(project, feature, session.agent);
+  recordChoices(project, session.cwd, options);
+
+  const submission: Submission = {
+    project,
+    feature,
+    fixed: extendTerms(termsOf(feature, settingsAt(project, work.origin, settings)), terms),
+    terms,
+    explanation: [options.explain?.trim() || [], explanationsOnBranch(project, work)].flat().join("\n") || undefined,
+    implementers: implementerVendors(config.agents, session.implementer),
+    goal: opened.goal,
+    corrections: await session.corrections(project.root),
+    earlierRejections: history.rejections,
+    lastRejection: history.lastRejection,
+    runReviewerTests: config.review.runTests,
+    timeouts: config.timeouts,
+    logFolder: logFolder(project, ID),
+    resultsSalt: session.resultsSalt,
+    progress: session.progress,
+  };
+  const { message, base } = options;
+  const compose = (subject: string): string => adhocMessage(subject, terms, blankEvidence(""));
+  const plan = { feature, work, message, compose, willCommit };
+  const hookDryRun = message && !base ? new HookDryRun(session, submission, plan) : undefined;
+  const tree = gitWork({ ...submission, work, backlog: opened, hookDryRun });
+  const verdict = await runGate(submission, tree, POLICIES.repository);
+
+  if (verdict.stop?.code === "review-rejected") {
+    rememberRefusal(project, historyId, verdict.stop, verdict);
+    updateTaskHistory(project, historyId, () => ({ terms }));
+  }
+  return { verdict: { ...verdict, stop: verdict.stop && withAdhocRemedy(verdict.stop) }, terms, work, historyId };
+}
+
+/** In a tree with a claim, the changes are that feature's work, and only its own terms may judge them. */
+function requireNoClaim(session: Session, project: Project): void {
+  const [claim] = new Claims(project, session).inThisTree();
+  if (!claim && !session.isImplementer) return;
+  const id = claim ? shellWord(claim.feature) : "<id>";
+  throw new Failure(
+    "refused",
+    `${claim?.feature ?? "A feature"} is in progress in this working tree, and --adhoc is no way round its terms.`,
+    `Finish it: foreman done ${id}. To commit something else first: \`git stash -u\` its work, \`foreman release ${id}\`, and make the other change. Or make that change in another \`git worktree\`.`,
+  );
+}
+
+/** Rejections are remembered for one tree and one HEAD, while any file of the rejected change is still changed. */
+function historyOf(project: Project, { head, modified, untracked }: Survey, { base }: AdhocOptions): string {
+  const id = [ID, treeName(project.repository), head, base].join(" ");
+  const rejected = readTaskHistory(project, id).lastRejection?.files;
+  const isAbandoned = rejected && !base && ![...modified, ...untracked].some((file) => Object.hasOwn(rejected, file));
+  if (isAbandoned) deleteTaskHistory(project, id);
+  return id;
+}
+
+function featureFor(project: Project, work: WorkInProgress, options: AdhocOptions): Feature {
+  const { message, accept = [], run = [], tier } = options;
+  if ([message ?? NO_SUBJECT, ...accept, ...run].some((text) => oneLine(text) === ""))
+    throw new Failure("invalid", "The subject or a criterion is empty.", 'Say what the change does: --adhoc "fix: …"');
+  const description = plain(message ?? subjectsOnBranch(project, work) ?? NO_SUBJECT).trim();
+  const subject = description.split("\n")[0] ?? "";
+  const criteria = [...accept.map(oneLine), ...run.map(runCriterion)];
+  const tags = withKind([], kindOfSubject(subject));
+  return z.parse(featureSchema, {
+    id: ID,
+    description,
+    status: "failing",
+    acceptance: criteria.length > 0 ? criteria : [subject],
+    tags: tier ? withTier(tags, tier) : tags,
+  });
+}
+
+function subjectsOnBranch(project: Project, { origin, carried }: WorkInProgress): string | undefined {
+  if (carried.length === 0) return undefined;
+  const log = ["log", "--no-show-signature", "--no-merges", "--reverse", "-50", "--format=- %s", `${origin}..HEAD`];
+  return `The branch does what its commits say\n\n${git(project.root, log)}`;
+}
+
+/** What the branch's commits and receipts have already explained goes to the reviewer again. */
+function explanationsOnBranch(project: Project, { origin, carried }: WorkInProgress): string[] {
+  if (!origin || carried.length === 0) return [];
+  return explainingCommitsIn(project, origin, "HEAD")
+    .flatMap(({ trailer, receipts }) => [trailer ?? [], receipts].flat())
+    .map(({ explanation }) => explanation.text);
+}
+
+/** The gate's usual remedies for these name a feature, `approve` or `-m`, which an ad hoc change does not have. */
+const REMEDIES: Partial<Record<Code, string>> = {
+  "blocking-finding":
+    'If the change calls for this, tell the reviewer why: --explain "why". Otherwise undo it, and fix the code.',
+  "needs-approval": "Install the reviewers that the committed settings name. The critical tier needs two vendors.",
+  "no-proof":
+    "Add a test that fails without the change, or a command that proves it: --run COMMAND. Or leave the light tier, so that it is reviewed.",
+  "hook-refused": "Fix what the hook reports, or give --adhoc a subject that it accepts. Hooks are never bypassed.",
+};
+
+function withAdhocRemedy(stop: Stop): Stop {
+  if (stop.code === "no-reviewer")
+    return { ...stop, remedy: `${stop.remedy} To pass on the checks alone: --tier light` };
+  return { ...stop, remedy: (!stop.tests && REMEDIES[stop.code]) || stop.remedy };
+}

@@ -1,0 +1,46 @@
+import type { Backlog } from "../../gate/steps/backlog";
+import { type Settings, tddModeOf } from "../../gate/terms";
+import { readChecks } from "../../project/capabilities";
+import { readConfig } from "../../project/config";
+import { type Project, projectAt, requireRepository } from "../../project/project";
+import { newlyFoundChecks } from "../../project/scan/scan";
+import type { Session } from "../../project/session";
+import { Failure } from "../../system/errors";
+import { findRepository, tryGit } from "../../system/git";
+import { readList } from "../../tasks/read-list";
+import { checksAt, configAt } from "../verify/commits";
+import { openProject } from "../workspace";
+
+/** The project that an ad hoc change is judged in. With no feature list, that is the whole repository. */
+export interface AdhocProject extends Backlog {
+  goal: string | undefined;
+  /** As the working files have them, with the checks that foreman finds by itself. */
+  settings: Settings;
+}
+
+export async function openAdhocProject(session: Session): Promise<AdhocProject> {
+  const repository = findRepository(session.cwd);
+  if (!repository)
+    throw new Failure("invalid", `${session.cwd} is not in a git repository.`, "Run this command inside a repository.");
+  const list = session.findProject() && readList(await openProject(session));
+  const project = session.findProject() ?? projectAt(repository.top);
+  const config = readConfig(project);
+  const checks = { ...newlyFoundChecks(project), ...readChecks(project) };
+  return {
+    project,
+    config,
+    list: list ?? { features: [] },
+    goal: list?.metadata.projectGoal,
+    settings: { config, checks, tdd: list ? tddModeOf(list) : "recommended" },
+  };
+}
+
+/** The settings before the change, so that a change cannot make its own terms easier. */
+export function settingsAt(project: Project, commit: string | null, present: Settings): Settings {
+  const isCommitted = (name: string): boolean =>
+    tryGit(requireRepository(project).top, ["cat-file", "-e", `${commit}:${project.prefix}${name}`]) !== undefined;
+  // An ai/ that is ignored, or not committed yet, has no earlier version.
+  if (!commit || ![project.list, project.config, project.capabilities].some(({ name }) => isCommitted(name)))
+    return present;
+  return { ...present, config: configAt(project, commit), checks: checksAt(project, commit) };
+}

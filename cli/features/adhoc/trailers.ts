@@ -1,0 +1,46 @@
+import { verifiedBy } from "../../gate/commit/message";
+import type { Evidence } from "../../gate/verdict";
+import { maskSecrets } from "../../system/secrets";
+import { brief } from "../../system/text";
+import type { CheckResult } from "../../tasks/receipt";
+import type { Terms } from "../../tasks/terms";
+
+/** Many projects allow lines of this length in a commit's body, and no longer. */
+const WIDTH = 72;
+
+/** An ad hoc change has no receipt. Its evidence is in these trailers, which docs/adhoc.md describes. */
+export function adhocMessage(message: string, { tier, criteria }: Terms, evidence: Evidence): string {
+  const { checks, reviews, findings, explanation } = evidence;
+  const subject = message.split("\n")[0];
+  const ran = checks.filter(({ name }) => !name.includes("criterion ")).map(describeCheck);
+  const trailers: Record<string, string[]> = {
+    "Verified-by": [verifiedBy(reviews)],
+    "Foreman-Gate": [`${tier} tier; ${ran.join(", ") || "no checks"}`],
+    "Foreman-Criterion": criteria.filter((criterion) => criterion !== subject),
+    "Foreman-Waived": findings.flatMap(({ severity, kind, path }) =>
+      severity === "block" ? `${kind} in ${path}` : [],
+    ),
+    "Foreman-Explain": explanation ? [explanation] : [],
+    "Foreman-Concern": reviews.flatMap(({ concerns }) => concerns),
+  };
+  const lines = Object.entries(trailers).flatMap(([name, values]) =>
+    values.map((value) => folded(`${name}: ${brief(maskSecrets(value), 4000)}`)),
+  );
+  return `${message}\n\n${lines.join("\n")}\n`;
+}
+
+function describeCheck({ name, tests }: CheckResult): string {
+  return tests ? `${name} (${tests.passed} passed)` : name;
+}
+
+/** Git reads a line that starts with a space as part of the trailer above it. */
+function folded(trailer: string): string {
+  const [name = "", first = "", ...words] = trailer.split(" ");
+  const lines = [`${name} ${first}`];
+  for (const word of words) {
+    const joined = `${lines.at(-1)} ${word}`;
+    if (joined.length <= WIDTH) lines[lines.length - 1] = joined;
+    else lines.push(` ${word}`);
+  }
+  return lines.join("\n");
+}

@@ -1,0 +1,155 @@
+import fs from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, test } from "vitest";
+import { defect, RUNNERS } from "../support/objections";
+import { CART, feature, nodeTest, SHOP, shop, TestProject, TOTAL_WORK } from "../support/project";
+
+const NODE = RUNNERS["node:test"];
+const BENT = {
+  "src/cart.js": "exports.count = () => 3;\n",
+  "test/count.test.js": SHOP["test/count.test.js"].replace("2);", "3);"),
+};
+const lastCommit = (box) => box.git("show", "--name-only", "--format=%B").replace(/\n+/g, "\n");
+
+/** A library with no ai/. Its user has one reviewer, in their own settings. */
+function library(files = {}) {
+  const box = new TestProject().write({ ...SHOP, "README.md": "A shpo.\n", ...files });
+  box.git("init", "-q");
+  box.commit("chore: start");
+  box.write({ [`${box.home}/.config/foreman/config.json`]: box.reviewers("acme") });
+  return box.script({ evidence: "src/cart.js" });
+}
+
+describe("with nothing set up", () => {
+  test("a typo, a fix, a refactor and a dependency bump take one command each, and leave no file", async () => {
+    const box = library({ "src/cart.js": CART });
+    const base = box.git("rev-parse", "HEAD");
+    const changes = {
+      "docs: fix a typo": { "README.md": "A shop.\n" },
+      "fix: count no cart as 0": {
+        "src/cart.js": "exports.count = (items = []) => items.length;\n",
+        "test/none.test.js": nodeTest({ "counts none": "assert.equal(cart.count(), 0);" }),
+      },
+      "refactor: take the length apart": { "src/cart.js": "exports.count = ({ length } = []) => length;\n" },
+      "build: bump left-pad": { "package.json": { ...SHOP["package.json"], devDependencies: { "left-pad": "1.3.0" } } },
+    };
+    for (const [subject, files] of Object.entries(changes)) {
+      await box.write(files).ok("done", "--adhoc", subject, "--tier", "light");
+      expect(lastCommit(box)).toMatch(
+        new RegExp(
+          `^${subject}\\nVerified-by: foreman .*\\nForeman-Gate: light tier; test .*\\n${Object.keys(files).join("\\n")}$`,
+        ),
+      );
+    }
+    expect([box.git("status", "--porcelain", "--ignored"), box.exists("ai"), box.calls()]).toEqual(["", false, []]);
+    expect((await box.foreman("done", "--adhoc", "fix: nothing", "--json")).json.code).toBe("no-work");
+    await box.ok("verify", "--base", base, "--strict");
+  });
+
+  test("a bent test is refused; an accepted explanation is in the trailers, where `verify` and `check` find it", async () => {
+    const box = library().write({
+      "test/count.test.js": SHOP["test/count.test.js"].replace("test(", "test.skip("),
+      ...TOTAL_WORK,
+    });
+    const base = box.git("rev-parse", "HEAD");
+    expect((await box.foreman("done", "--adhoc", "feat: add up", "--json")).json.step).toBe("guard");
+    const why = "Counting is withdrawn, and its test goes with it in the next release, as the owner has decided.";
+    box.script({ evidence: "src/cart.js", concerns: ["Big carts are slow."] });
+    await box.ok(
+      "done",
+      "--adhoc",
+      "feat: add up\n\nA body.",
+      "--accept",
+      "It adds",
+      "--run",
+      "true",
+      "--explain",
+      why,
+    );
+    expect(box.git("log", "-1", "--format=%(trailers:unfold)").split("\n")).toEqual([
+      "Verified-by: acme",
+      "Foreman-Gate: standard tier; test (1 passed)",
+      "Foreman-Criterion: It adds",
+      "Foreman-Criterion: run: `true`",
+      expect.stringMatching(/^Foreman-Waived: \S+ in test.count.test.js$/),
+      `Foreman-Explain: ${why}`,
+      "Foreman-Concern: Big carts are slow.",
+    ]);
+    expect(lastCommit(box)).not.toMatch(/.{73}/);
+    await box.ok("verify", "--base", base, "--strict");
+    await box.ok("check", "--adhoc", "--base", base);
+    expect(box.calls()[1].prompt).toMatch(/- feat: add up.*Counting is withdrawn.*\+exports.total/s);
+
+    const bent = library().write(BENT);
+    expect((await bent.foreman("done", "--adhoc", "fix: count", "--json")).json.step).toBe("replay");
+  });
+
+  test("a rejection holds under another subject or tier, until the change is undone", async () => {
+    const box = library().write(NODE.work);
+    box.script({ evidence: "src/cart.js", defects: [defect({ test: { path: NODE.path, content: NODE.red } })] });
+    expect((await box.foreman("check", "--adhoc", "--json")).json.tests).toHaveLength(1);
+    const again = await box.foreman("done", "--adhoc", "feat: other", "--tier", "light", "--json");
+    expect(again.json).toMatchObject({ tier: "standard", step: "guard", tests: [{ path: NODE.path }], commit: null });
+    box.git("stash", "-u");
+    await box.write({ "README.md": "A shop.\n" }).ok("done", "--adhoc", "docs: typo", "--tier", "light");
+  });
+
+  test("older and excluded files stay out, as they were, and hooks run", async () => {
+    const box = library().write({ "notes.txt": "mine\n" });
+    await sleep(1100);
+    box.git("commit", "-q", "--allow-empty", "-m", "chore: later");
+    box.write({ "README.md": "A shop.\n", "src/cart.js": `${CART}// draft\n` }).git("add", "src");
+    box.write({ ".git/hooks/commit-msg": '#!/bin/sh\ngrep -q "^docs" "$1"\n' });
+    const done = async (subject, ...flags) => (await box.foreman("done", "--adhoc", subject, "--json", ...flags)).json;
+    expect((await done("docs: typo")).reasons).toEqual([expect.stringContaining("notes.txt")]);
+    expect((await done("Typo", "--exclude", "notes.txt", "src")).code).toBe("hook-refused");
+    expect((await done("docs: typo")).files).toEqual(["README.md"]);
+    expect(box.git("status", "--porcelain")).toBe("M  src/cart.js\n?? notes.txt");
+  });
+
+  test("bad usage, and no reviewer, each name the remedy", async () => {
+    const box = library().write({ "README.md": "A shop.\n" });
+    for (const args of [
+      ["--adhoc", " "],
+      ["--adhoc", "fix:", "this"],
+      ["--tier", "light"],
+      ["--adhoc", "a", "--no-commit"],
+    ])
+      expect([args, (await box.foreman("done", ...args)).code]).toEqual([args, 2]);
+    fs.rmSync(`${box.home}/.config`, { recursive: true });
+    const { code, stdout } = await box.foreman("done", "--adhoc", "docs: typo");
+    expect([code, stdout]).toEqual([3, expect.stringContaining("--tier light")]);
+  });
+});
+
+describe("beside a feature list", () => {
+  test("its committed settings apply, and ai/ is neither changed nor committed", async () => {
+    const box = await shop({ claim: false });
+    await box.ok("add", "later", "Later", "--accept", "It works");
+    box.git("add", "ai");
+    const staged = box.git("status", "--porcelain");
+    await box.write(TOTAL_WORK).ok("config", "tier", "light");
+    const lowered = await box.foreman("done", "--adhoc", "feat: add up");
+    expect([lowered.code, lowered.stdout]).toEqual([1, expect.stringContaining("terms-changed")]);
+    box.git("checkout", "ai/foreman.json");
+    await box.ok("done", "--adhoc", "feat: add up");
+    expect(lastCommit(box)).toMatch(/Verified-by: acme\n.*\nsrc.cart.js\ntest.total.test.js$/);
+    expect(box.git("status", "--porcelain")).toBe(staged);
+  });
+
+  test("it is no way round a claim, and work that a claim left keeps its tier", async () => {
+    const box = (await shop({ features: [feature("cart.total", { tags: ["tier:critical"] })] })).write(TOTAL_WORK);
+    const done = async (...flags) => await box.foreman("done", "--adhoc", "feat: add up", "--tier", "light", ...flags);
+    expect((await done()).stderr).toContain("cart.total is in progress");
+    await box.ok("release");
+    expect((await done("--json")).json.code).toBe("unclear-ownership");
+    const { code, stdout } = await done("--include", ".");
+    expect([code, stdout]).toEqual([3, expect.stringContaining("needs a second vendor")]);
+  });
+
+  test("`verify --base` still misses a list that the range deleted", async () => {
+    const box = await shop({ claim: false });
+    box.write({ ai: null, ".git/foreman": null }).commit();
+    expect((await box.foreman("verify", "--base", "HEAD~1")).code).toBe(2);
+  });
+});
