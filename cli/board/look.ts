@@ -1,8 +1,11 @@
 import type { ListOptions } from "../features/look";
 import type { Session } from "../project/session";
+import { unlessFailure } from "../system/errors";
 import { requireFeature } from "../tasks/feature";
 import { type GraphProblem, graphProblems } from "../tasks/graph";
+import type { Review } from "../tasks/receipt";
 import { completionOf, type Stats, statsOf } from "../tasks/stats";
+import { readReceipt } from "./files/audits";
 import { isNameFor, requireTaskPlace } from "./files/find";
 import { latestReport, type Report } from "./files/report";
 import { actorOf } from "./files/robots";
@@ -86,6 +89,8 @@ export interface TaskDetail {
   dependants: string[];
   pending: Pending | null;
   report: Report | null;
+  /** From its receipt. `verify` reports a receipt that cannot be read. */
+  reviews: Review[];
   conclusion: string[];
   next: string;
 }
@@ -100,6 +105,7 @@ export function show(session: Session, root: string, given: string): TaskDetail 
     dependants: board.views.flatMap(({ id, dependsOn }) => (dependsOn.includes(task.id) ? id : [])),
     pending,
     report: latestReport(task) ?? null,
+    reviews: unlessFailure(() => readReceipt(task))?.reviews ?? [],
     conclusion: task.file.list(RECORD.conclusion),
     next: pending && mayMakeMove(actor, pending) ? nextCommand(actor, [pending]) : "foreman status",
   };

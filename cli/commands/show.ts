@@ -29,7 +29,7 @@ function onList(call: Call, id: string): Promise<void> {
 async function onBoard(call: Call, root: string, id: string): Promise<void> {
   const { STATE_LABELS } = await import("../board/view");
   return call.perform(async (session) => (await import("../board/look")).show(session, root, id), {
-    text: ({ feature: task, dependants, pending, report, conclusion, next }) => [
+    text: ({ feature: task, dependants, pending, report, reviews, conclusion, next }) => [
       `${bold(brief(task.id, 200))}: ${brief(task.description, 2000)}`,
       [
         task.standing === task.state ? task.state : `${task.state} (${STATE_LABELS[task.standing]})`,
@@ -53,6 +53,7 @@ async function onBoard(call: Call, root: string, id: string): Promise<void> {
           `${report.result}${report.auditor ? `, by ${brief(report.auditor)}` : ""}${report.isCurrent ? "" : ", of an earlier attempt"}`,
           ...report.remarks.map((remark) => brief(remark, 600)),
         ]),
+      concernLines(concernsOf(task.id, reviews, task.module)),
       nextStep(next),
     ],
   });

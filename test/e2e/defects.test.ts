@@ -66,7 +66,7 @@ describe("a reviewer's test", () => {
     await box.start("ln", ["-s", box.home, "test/out"]);
     const content = nodeTest({ marks: `require("fs").writeFileSync("${box.outside}/ran", ""); assert.ok(true);` });
     const paths = ["../test/a.test.js", path.join(box.dir, "test/a.test.js"), "src/a.test.js", "test/helper.js"];
-    paths.push("test/Count.test.js", "test/out/a.test.js", "node_modules/test/a.test.js", ".git/test/a.test.js");
+    paths.push("src/cart.js", "test/out/a.test.js", "node_modules/test/a.test.js", ".git/test/a.test.js");
     paths.push("test/local/a.test.js", "test/$(id).test.js");
     box.script({ defects: paths.map((file) => defect({ test: { path: file, content } })) });
     const defects = await defectsOf(box, "cart.total");
@@ -93,10 +93,11 @@ test("after a rejection, a new defect refuses only in changed lines or with a re
       defect({ input: "proved", line: 22, test: RED }),
       defect({ input: "late", line: 22 }),
       defect({ input: "late, in another file", path: "test/total.test.js", line: null }),
+      defect({ input: "in no real file", path: "cart.js:3" }),
     ],
   });
   const [review] = (await box.foreman("check", "--json")).json.reviews;
-  expect(review.defects.map(({ line }) => line)).toEqual([12, 3, 30, 22]);
+  expect(review.defects.map(({ line }) => line)).toEqual([12, 3, 30, 22, null]);
   expect(review.concerns).toEqual(["late;", "late, in"].map((input) => expect.stringContaining(input)));
 });
 

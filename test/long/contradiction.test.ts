@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { CART, feature, nodeTest, shop } from "../support/project";
+import { BOARDS } from "../support/boards";
+import { CART, feature, nodeTest, SHOP, shop, TestProject } from "../support/project";
 
 const foremanIn = (box, folder, ...args) => box.start("sh", ["-c", 'cd "$0" && foreman "$@"', folder, ...args]);
 
@@ -27,5 +28,25 @@ describe("a contradicted feature is open again", () => {
     expect([box.status("old"), box.status("new"), box.receipts().length]).toEqual(["needs_review", "passing", 1]);
     await box.ok("verify", "--base", base);
     expect((await box.ok("next")).stdout).toContain("It is 302 now.");
+  });
+
+  test.each(["structured", "checklist"])("in a %s tick.md", async (dialect) => {
+    const {
+      name,
+      text,
+      ids: [old],
+    } = BOARDS[dialect];
+    const box = new TestProject().write({ ...SHOP, [name]: text, "menu.txt": "Soup\n" });
+    box.write({ "ai/foreman.json": box.reviewers("acme") }).git("init", "-q");
+    await box.ok("scan");
+    box.commit();
+    await box.ok("next", old);
+    await box.write(redirect(301)).ok("done");
+    const { id } = (await box.ok("add", "new", "Use 302", "--accept", "gives 302", "--json")).json.feature;
+    await box.ok("next", id);
+    box.write(redirect(302)).script({ contradicts: [{ feature: old, reason: "It is 302 now." }] });
+    await box.ok("done", ...EXPLAIN);
+    expect([box.receipts().length, box.git("status", "--porcelain")]).toEqual([1, ""]);
+    expect((await box.ok("next", old)).stdout).toContain("It is 302 now.");
   });
 });

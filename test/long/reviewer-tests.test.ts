@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { run, turnsOf, unattended } from "../support/loop";
 import { defect, RUNNERS, withDefect } from "../support/objections";
-import { nodeTest, SHOP } from "../support/project";
+import { handBoard, TASK } from "../support/ocws";
+import { nodeTest, SHOP, shop, TestProject } from "../support/project";
 
 // The reviewers are scripted, so these prove what foreman does with an answer, and nothing about a model's judgement.
 
@@ -36,6 +37,7 @@ describe.each(Object.entries(RUNNERS))("with %s", (_, runner) => {
   });
 });
 
+const foremanIn = (box, folder, ...args) => box.start("sh", ["-c", 'cd "$0" && foreman "$@"', folder, ...args]);
 const NODE = RUNNERS["node:test"];
 const RED = { path: NODE.path, content: NODE.red };
 
@@ -101,4 +103,56 @@ test("`verify --review` refuses a defect, and runs no reviewer's test", async ()
   const { code, stdout } = await box.foreman("verify", "--base", base, "--review");
   expect([code, box.exists("../ran")]).toEqual([1, false]);
   expect(stdout).toContain("found a defect");
+});
+
+test("in a package of a monorepo, a test at a path that is taken gets a number, and every one is owed", async () => {
+  const box = await shop({ claim: false, commit: false });
+  const inPackage = (files) => Object.fromEntries(Object.entries(files).map(([name, text]) => [`web/${name}`, text]));
+  await box.start("sh", ["-c", "mkdir web && mv ai src test package.json web"]);
+  box.commit();
+  const web = async (verb) => JSON.parse((await foremanIn(box, "web", verb, "--json")).stdout);
+  await web("next");
+  box.write(inPackage(NODE.work)).script({ evidence: "src/cart.js", defects: [defect({ test: RED })] });
+  const first = await web("check");
+  expect(first.tests, JSON.stringify(first)).toEqual([{ ...RED, path: `web/${RED.path}` }]);
+
+  const contents = ["count", "total"].map((name) => nodeTest({ [name]: `assert.doesNotThrow(() => cart.${name}());` }));
+  const defects = contents.map((content) =>
+    defect({ input: content, line: 1, kind: "security", test: { ...RED, content } }),
+  );
+  box.write(inPackage({ ...NODE.fix, [RED.path]: RED.content })).script({ evidence: "src/cart.js", defects });
+  const { tests } = await web("check");
+  expect(tests.map(({ path }) => path)).toEqual(["web/test/empty_2.test.js", "web/test/empty_3.test.js"]);
+
+  box.write({ "web/src/cart.js": NODE.fix["src/cart.js"].replaceAll("(items)", "(items = [])") });
+  box.script({ evidence: "src/cart.js" });
+  expect((await web("done")).tests).toEqual(tests);
+  box.write(Object.fromEntries(tests.map(({ path, content }) => [path, content])));
+  expect(await foremanIn(box, "web", "done")).toMatchObject({ code: 0 });
+});
+
+test("turning review.runTests off does not let a changed test pass, and a test committed earlier counts", async () => {
+  const box = (await withDefect()).script({ defects: [defect({ test: RED })] });
+  await box.foreman("check");
+  await box.script({}).ok("config", "review.runTests", "false");
+  box.write({ [RED.path]: RED.content.replace("assert.does", "// assert.does") });
+  expect((await box.foreman("done")).stdout).toContain("may not run the original");
+
+  await box.ok("release", "cart.total");
+  box.write({ ...NODE.fix, [RED.path]: RED.content }).commit();
+  await box.ok("next");
+  await box.ok("done");
+});
+
+test("on a board, the reviewer gets the corrections, and `show` gives the command that makes a concern a task", async () => {
+  const tasks = [{ state: "done" }, { project: "PRJ-002-other", name: "TASK-002-other" }];
+  const box = Object.setPrototypeOf(handBoard("1.0", tasks), TestProject.prototype);
+  box.write({ "ai/foreman.json": box.reviewers("acme") });
+  box.script({ evidence: "output/notes.md", concerns: ["One source is old."] });
+  await box.ok("remember", "--team", "Name the year of each source.");
+  await box.ok("check", TASK, "--as", "robot-auditor");
+  expect(box.calls()[0].prompt).toContain("- Name the year of each source.");
+  const [command] = /foreman add .*/.exec((await box.ok("show", TASK)).stdout);
+  const added = await box.start("sh", ["-c", command]);
+  expect([added.code, added.output]).toEqual([0, expect.stringContaining("concern-1")]);
 });

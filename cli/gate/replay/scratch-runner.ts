@@ -106,7 +106,8 @@ export class ScratchRunner {
     this.extras ??= findExtras(this.change.repository, [...cache, ...excluded], dataLeftByTests(project));
     const extras = isolated ? { installed: this.extras.installed, local: [], outputs: [] } : this.extras;
     provision(copy, entries, extras, newCode && !terms.checks.build);
-    const cwd = path.join(copy.top, project.prefix);
+    // With a slash at its end, the folder would not be removed from the names of failed tests.
+    const cwd = path.resolve(copy.top, project.prefix);
     fs.mkdirSync(cwd, { recursive: true });
     const hidden = isolated && withoutUsersVariables(fs.mkdtempSync(path.join(copy.scratch, "home-")));
     return { cwd, copyOf: project, env: { ...hidden, ...copyEnvironment(project, copy, entries) } };

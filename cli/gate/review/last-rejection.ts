@@ -43,6 +43,8 @@ function hunksSince(last: Rejection, change: Change, path: string): Hunk[] | und
   const idIn = (side: "base" | "tree"): string | null =>
     change.entries(side).find((entry) => entry.path === path)?.id ?? null;
   const [before, now] = [Object.hasOwn(last.files, path) ? last.files[path] : idIn("base"), idIn("tree")];
+  // The reviewer named no real file, so the defect may lie in any changed line.
+  if (!now && !Object.hasOwn(last.files, path)) return undefined;
   if (before === now) return [];
   if (!before || !now) return undefined;
   const flags = ["--unified=0", "--inter-hunk-context=0", "--text", "--no-color", "--no-ext-diff", "--no-textconv"];

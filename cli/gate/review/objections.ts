@@ -4,12 +4,18 @@ import type { Answer } from "./answer";
 
 const MAX_CONCERNS = 3;
 
+/** A test, at the path where it was tried, and the result. */
+export interface TriedTest {
+  test: ReviewerTest;
+  testRun: Trial;
+}
+
 /** What decides whether a defect refuses the work. */
 export interface ObjectionRules {
   /** `review.defects` is `note`. */
   onlyNoteDefects: boolean;
   /** Absent where a reviewer's tests are not run. */
-  runTest?: (test: ReviewerTest) => Promise<Trial>;
+  runTest?: (test: ReviewerTest) => Promise<TriedTest>;
   /** Whether the last rejection did not name this defect, though its lines were the same then. */
   isLate?: (defect: Defect) => boolean;
 }
@@ -23,8 +29,8 @@ type Provable = Pick<Defect, "test" | "testRun">;
 export async function weighObjections(answer: Answer, rules: ObjectionRules): Promise<Answer> {
   const tried = async <T extends Provable>(objection: T): Promise<T> => {
     if (!objection.test) return objection;
-    const testRun = await rules.runTest?.(objection.test);
-    return { ...objection, test: testRun?.result === "red" ? objection.test : null, testRun };
+    const { test, testRun } = (await rules.runTest?.(objection.test)) ?? {};
+    return { ...objection, test: testRun?.result === "red" ? test : null, testRun };
   };
   const criteria: Answer["criteria"] = [];
   for (const criterion of answer.criteria) criteria.push(await tried(criterion));

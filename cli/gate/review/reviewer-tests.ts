@@ -3,7 +3,7 @@ import { git, tryGit } from "../../system/git";
 import { someOf } from "../../system/text";
 import type { CheckResult, Finding, ReviewerTest, Trial } from "../../tasks/receipt";
 import { type Change, linesNotIn } from "../change/change";
-import type { TreeEntry } from "../change/trees";
+import { readBlobs, type TreeEntry } from "../change/trees";
 import { INSTALL_FOLDER, looksEndToEnd } from "../code-files";
 import type { Outcome, ScratchRunner, Suite } from "../replay/scratch-runner";
 import { BROKEN_FILE } from "../replay/sides";
@@ -12,9 +12,12 @@ import { fileWords } from "../suites/file-words";
 import { narrowedCommand } from "../suites/narrow";
 import { fileOf, leafOf } from "../suites/own-tests";
 import { isInTestFolder, isTestFile } from "../test-files";
+import type { TriedTest } from "./objections";
 
 const MAX_CHARACTERS = 20_000;
 const HAS_ASSERTION = /assert|expect|should|raises|\bt\.\w+\(/i;
+/** Such as `.test.js`, `_test.go` or `.py`. It may be empty. */
+const NAME_ENDING = /([._-](test|spec))?(\.\w+)?$/i;
 const IMPORT_LINE = /^\s*(import|from|use)\s|\brequire\(/;
 
 /** The kind of finding for a reviewer's red test that is not yet green and in the suite. */
@@ -22,8 +25,7 @@ export const REVIEWER_TEST = "reviewer-test";
 
 /** Runs the tests that a reviewer wrote. They are a model's code, so each runs alone in the scratch copy, with no secrets. */
 export class ReviewerTests {
-  /** The content of each file that was tried, so that one path never stands for two tests. */
-  private readonly tried = new Map<string, string>();
+  private readonly tried: ReviewerTest[] = [];
 
   constructor(
     private readonly submission: Submission,
@@ -37,18 +39,22 @@ export class ReviewerTests {
   }
 
   /** `red`: it fails on an assertion. `green`: it ran and passes. Anything else proves nothing. */
-  async run(test: ReviewerTest, checks: readonly CheckResult[]): Promise<Trial> {
+  async run(given: ReviewerTest, checks: readonly CheckResult[]): Promise<TriedTest> {
+    const test = this.withFreePath(given);
     const obstacle = this.whyNotRun(test);
-    if (obstacle) return { result: "skipped", detail: `it was not run, because ${obstacle}` };
-    this.tried.set(test.path, test.content);
-    return this.tryOut(test, checks, { isolated: true });
+    if (obstacle) return { test, testRun: { result: "skipped", detail: `it was not run, because ${obstacle}` } };
+    this.tried.push(test);
+    return { test, testRun: await this.tryOut(test, checks, { isolated: true }) };
   }
 
-  /** The red tests of earlier rejections that the change does not hold. It runs nothing. */
+  /** The red tests of earlier rejections that the work does not hold. It runs nothing. */
   missing(): Finding[] {
     return this.owed().flatMap((test) => {
       const text = this.textInTree(test);
-      if (text === undefined) return finding(test, "is not in the change");
+      if (text === undefined) return finding(test, "has not been added");
+      // Without a run, nothing shows that a changed test still tests the same.
+      if (!this.canRun && text.replaceAll("\r\n", "\n").trim() !== test.content.trim())
+        return finding(test, "was changed, and foreman may not run the original");
       return keepsEveryWord(test.content, text) ? [] : finding(test, "was changed by more than its formatting");
     });
   }
@@ -72,7 +78,18 @@ export class ReviewerTests {
   }
 
   private textInTree(test: ReviewerTest): string | undefined {
-    return this.change.text(this.change.files.find((file) => file.path === test.path)?.after);
+    const id = this.change.entries("tree").find((entry) => entry.path === test.path)?.id;
+    return id && readBlobs(this.change.repository, [id]).get(id)?.toString();
+  }
+
+  /** Reviewers often choose the same name again. A number keeps the test apart from the file or test that has it. */
+  private withFreePath({ path: wanted, content }: ReviewerTest): ReviewerTest {
+    const otherTests = [...this.owed(), ...this.tried].filter((test) => test.content !== content);
+    // Some file systems ignore case.
+    const taken = new Set([...this.change.entries("tree"), ...otherTests].map((each) => each.path.toLowerCase()));
+    let file = wanted;
+    for (let number = 2; taken.has(file.toLowerCase()); number++) file = wanted.replace(NAME_ENDING, `_${number}$&`);
+    return { path: file, content };
   }
 
   private whyNotRun({ path: file, content }: ReviewerTest): string | undefined {
@@ -84,9 +101,8 @@ export class ReviewerTests {
     const hasTestsBeside = entries.some((entry) => path.posix.dirname(entry.path) === folder && isTestFile(entry.path));
     if (!isTestFile(file) || !(isInTestFolder(file) || hasTestsBeside)) return "it is not a test file in a test folder";
     if (terms.checks.e2e && looksEndToEnd(file)) return "it is an end-to-end test";
-    // A file at one of its folders' places is a link or a submodule. Some file systems ignore case.
-    const isTaken = entries.some((entry) => `${file}/`.toLowerCase().startsWith(`${entry.path.toLowerCase()}/`));
-    if (isTaken || (this.tried.get(file) ?? content) !== content) return "it is not a new file";
+    if (entries.some((entry) => file.toLowerCase().startsWith(`${entry.path.toLowerCase()}/`)))
+      return "its folder is a link, a submodule or a file";
     const ignored = ["--no-literal-pathspecs", "check-ignore", "--quiet", "--no-index", file];
     if (tryGit(this.change.repository.top, ignored) !== undefined) return "git ignores its path";
     if (content.length > MAX_CHARACTERS) return `it is longer than ${MAX_CHARACTERS} characters`;

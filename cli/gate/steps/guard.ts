@@ -35,7 +35,7 @@ export function guardStep(submission: GitSubmission, change: Change, snapshot: S
 }
 
 export const ADD_THE_TESTS =
-  'Add each test as it is, where the suite runs it, and fix the code until it passes. If a test is wrong, tell the reviewer why: --explain "why".';
+  'Add each test as it is, at its path from the top of the repository, and fix the code until it passes. If a test is wrong, tell the reviewer why: --explain "why".';
 
 /** An explanation and a person's approval are the only ways past a `block`, and neither is a way past a secret. */
 export function refusalFor(
