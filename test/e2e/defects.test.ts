@@ -107,7 +107,7 @@ test("three concerns reach the receipt, `show` and the report, with a command th
     .script({ concerns: ["It's slow on $BIG carts.", "Two.", "Three.", "Four."] });
   expect((await box.ok("done")).stdout).toContain("It's slow on $BIG carts.");
   expect(box.receipts()[0].reviews[0].concerns).toHaveLength(3);
-  expect((await box.ok("report", "-")).stdout).toContain("foreman add cart.total-concern-3");
+  expect((await box.ok("report", "-")).stdout).toContain("foreman add cart-total-concern-3");
   const [command] = /foreman add .*/.exec((await box.ok("show", "cart.total")).stdout);
   expect((await box.start("sh", ["-c", command])).code).toBe(0);
   expect(box.json("ai/feature_list.json").features[1].acceptance).toEqual([expect.stringContaining("slow on $BIG")]);

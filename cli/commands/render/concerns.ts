@@ -1,4 +1,4 @@
-import { brief, shellWord } from "../../system/text";
+import { brief, shellWord, slug } from "../../system/text";
 import type { Review } from "../../tasks/receipt";
 import { type Lines, section } from "./style";
 
@@ -11,7 +11,7 @@ export interface Concern {
 /** The reviewers' concerns about a feature, or about a board's task, whose id starts with its project. */
 export function concernsOf(id: string, reviews: readonly Review[], project?: string): Concern[] {
   return [...new Set(reviews.flatMap(({ concerns }) => concerns))].map((text, at) => {
-    const name = `${id.replace(/.*\//, "").slice(0, 75)}-concern-${at + 1}`;
+    const name = `${slug(id.replace(/.*\//, "").slice(0, 45))}-concern-${at + 1}`;
     const words = [name, brief(`Look into a concern about ${id}`), "--accept", `This is no longer true: ${text}`];
     if (project) words.push("--project", project);
     return { text, command: `foreman add ${words.map(shellWord).join(" ")}` };

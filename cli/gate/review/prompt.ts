@@ -177,7 +177,7 @@ function describeCheck({ name, command, tests, knownFailures }: CheckResult): st
 function describeFinding({ severity, kind, path: file, line, message, details = [] }: Finding): string {
   const [first, ...output] = message.split("\n");
   const rest = [...output, ...details];
-  return `- ${severity}, ${kind}: ${file}${line ? `:${line}` : ""}: ${first}${rest.length > 0 ? `\n${quoted(rest.join("\n"))}` : ""}`;
+  return `- ${severity}, ${kind}: ${file}${line ? `:${line}` : ""}: ${first}${rest.length > 0 ? `\n${quoted(clip(rest.join("\n"), PART_CHARACTERS))}` : ""}`;
 }
 
 function whyNoDiff(change: Change, file: ChangedFile, secrets: ReadonlySet<string>): string | undefined {
