@@ -40,7 +40,8 @@ export function adhocView({ message, base }: AdhocOptions): View<AdhocResult> {
     exit: ({ verdict }) => exitFor(verdict.stop?.outcome),
     json: ({ verdict, tier, commit }) => ({ feature: null, tier, ...verdictJson(verdict), commit }),
     text: ({ verdict, tier, commit }): Lines => {
-      if (verdict.stop) return [reasonLines(verdict, verdict.stop, undefined), nextStep("then run this command again")];
+      if (verdict.stop)
+        return [reasonLines(verdict, verdict.stop, undefined), nextStep("do that, and run the same command again")];
       const [contradicted] = verdict.reviews.flatMap(({ contradicts }) => contradicts);
       const toCommit = `foreman done --adhoc ${shellWord(message ?? "<type>: <what it does>")}, with the same flags`;
       const afterCommit = contradicted ? `foreman reopen ${shellWord(contradicted.feature)}` : "git show --stat";
