@@ -38,6 +38,8 @@ const OPTIONS = {
   // `import()` becomes `require()`, which saves starting Node's loader of ES modules.
   supported: { "dynamic-import": false },
   legalComments: "none",
+  // An embedded text file would otherwise be one very long line, which scanners take for hidden code.
+  lineLimit: 240,
   loader: { ".md": "text", ".sh": "text", ".yml": "text", ".txt": "text", ".css": "text", ".browser.js": "text" },
   banner: { js: BANNER },
   metafile: true,

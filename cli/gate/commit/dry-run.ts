@@ -17,8 +17,8 @@ import type { Stop } from "../verdict";
 import type { StepResult } from "../work/work";
 import { ensureCommitHooks, HookRunner, watchHooks } from "./hooks";
 import { commitMessage, subjectOf } from "./message";
-import { commitStyle } from "./style";
 import { stageCommit, stageWithoutState, unfinishedOperation } from "./stage";
+import { commitStyle } from "./style";
 
 interface Plan {
   feature: Feature;
