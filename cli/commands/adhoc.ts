@@ -3,6 +3,7 @@ import type { AdhocOptions, AdhocResult } from "../features/adhoc/adhoc";
 import { TIERS } from "../project/tiers";
 import { Failure } from "../system/errors";
 import { shellWord } from "../system/text";
+import { KINDS } from "../tasks/kinds";
 import { exitFor } from "./output";
 import { good, type Lines, nextStep } from "./render/style";
 import { evidenceLines, reasonLines, verdictJson } from "./render/verdict";
@@ -16,13 +17,16 @@ export function withAdhocCriteria(verb: Command): Command {
   return verb
     .option("--accept <text...>", "with --adhoc: a criterion, in place of the subject")
     .option("--run <command...>", "with --adhoc: a criterion that foreman runs")
-    .addOption(new Option("--tier <tier>", "with --adhoc: how strictly it is checked").choices(TIERS));
+    .addOption(new Option("--tier <tier>", "with --adhoc: how strictly it is checked").choices(TIERS))
+    .addOption(
+      new Option("--kind <kind>", "with --adhoc: the kind of work, if the subject has no prefix").choices(KINDS),
+    );
 }
 
 /** The options of an ad hoc call, or `undefined` for an ordinary one. */
 export function adhocOptions(id: string | undefined, { adhoc, ...flags }: AdhocFlags): AdhocOptions | undefined {
   if (adhoc === undefined) {
-    const stray = (["accept", "run", "tier", "base"] as const).find((name) => flags[name] !== undefined);
+    const stray = (["accept", "run", "tier", "kind", "base"] as const).find((name) => flags[name] !== undefined);
     if (!stray) return undefined;
     throw new Failure("invalid", `--${stray} needs --adhoc.`, "To change a feature's terms, use `foreman edit`.");
   }

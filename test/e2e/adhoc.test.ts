@@ -91,7 +91,9 @@ describe("with nothing set up", () => {
     const again = await box.foreman("done", "--adhoc", "feat: other", "--tier", "light", "--json");
     expect(again.json).toMatchObject({ tier: "standard", step: "guard", tests: [{ path: NODE.path }], commit: null });
     box.git("stash", "-u");
-    await box.write({ "README.md": "A shop.\n" }).ok("done", "--adhoc", "docs: typo", "--tier", "light");
+    await box
+      .write({ "README.md": "A shop.\n" })
+      .ok("done", "--adhoc", "Fix a typo", "--kind", "docs", "--tier", "light");
   });
 
   test("older and excluded files stay out, as they were, and hooks run", async () => {

@@ -15,7 +15,7 @@ import { git } from "../../system/git";
 import { oneLine, plain, shellWord, someOf } from "../../system/text";
 import { Claims } from "../../tasks/claims";
 import { type Feature, featureSchema, runCriterion, withTier } from "../../tasks/feature";
-import { kindOfSubject, withKind } from "../../tasks/kinds";
+import { type Kind, kindOfSubject, withKind } from "../../tasks/kinds";
 import { deleteTaskHistory, readTaskHistory, updateTaskHistory } from "../../tasks/task-history";
 import type { Terms } from "../../tasks/terms";
 import type { WorkInProgress } from "../../tasks/worktree-state";
@@ -40,6 +40,8 @@ export interface AdhocOptions extends Choices {
   accept?: string[];
   run?: string[];
   tier?: Tier;
+  /** By default, the subject's prefix gives it. */
+  kind?: Kind;
   explain?: string;
   /** Judges the commits since this one too. */
   base?: string;
@@ -166,7 +168,7 @@ function featureFor(project: Project, work: WorkInProgress, options: AdhocOption
   const description = plain(message ?? subjectsOnBranch(project, work) ?? NO_SUBJECT).trim();
   const subject = description.split("\n")[0] ?? "";
   const criteria = [...accept.map(oneLine), ...run.map(runCriterion)];
-  const tags = withKind([], kindOfSubject(subject));
+  const tags = withKind([], options.kind ?? kindOfSubject(subject));
   return z.parse(featureSchema, {
     id: ID,
     description,
@@ -196,7 +198,7 @@ const REMEDIES: Partial<Record<Code, string>> = {
     'If the change calls for this, tell the reviewer why: --explain "why". Otherwise undo it, and fix the code.',
   "needs-approval": "Install the reviewers that the committed settings name. The critical tier needs two vendors.",
   "no-proof":
-    "Add a test that fails without the change, or a command that proves it: --run COMMAND. Or leave the light tier, so that it is reviewed.",
+    "Add a test that fails without the change, or a command that proves it: --run COMMAND. If it needs no new test, give the kind of work, such as --kind docs. Or leave the light tier, so that it is reviewed.",
   "hook-refused": "Fix what the hook reports, or give --adhoc a subject that it accepts. Hooks are never bypassed.",
 };
 
