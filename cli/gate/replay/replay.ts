@@ -1,29 +1,30 @@
 import { clip, someOf } from "../../system/text";
 import type { CheckResult, Finding, Trial } from "../../tasks/receipt";
-import type { Change } from "../change/change";
-import type { ScratchRunner, Suite } from "./scratch-runner";
+import { detail as caseOf } from "../guard/rules/rule";
 import { newFailures, type Outcome } from "./scratch-runner";
-import type { Sides } from "./sides";
+import type { Trials } from "./trials";
+
+const MAX_NAMED = 5;
 
 export interface Tried {
   trial: Trial;
   findings: Finding[];
   /** The red run behind a finding. */
   shown?: Outcome;
+  /** Running the tests in a fuller way would not change the answer. */
+  isFinal?: boolean;
+}
+
+export function greenReplay(changedTests: readonly string[]): Tried {
+  const detail = `the base's tests still pass, despite the changes to ${someOf(changedTests, 3)}`;
+  return { trial: { result: "green", detail }, findings: [], isFinal: true };
 }
 
 /** Runs the base's versions of the tests that changed against the new code. Green: the edits hid nothing. */
 export async function replay(trials: Trials, changedTests: readonly string[]): Promise<Tried> {
   const [path = ""] = changedTests;
   const replayed = await trials.replay();
-  if (replayed.state === "green")
-    return {
-      trial: {
-        result: "green",
-        detail: `the base's tests still pass, despite the changes to ${someOf(changedTests, 3)}`,
-      },
-      findings: [],
-    };
+  if (replayed.state === "green") return greenReplay(changedTests);
   const impossible = (why: string): Tried => ({
     trial: { result: "unknown", detail: why },
     findings: [
@@ -40,135 +41,84 @@ export async function replay(trials: Trials, changedTests: readonly string[]): P
   const base = await trials.base();
   const failures = base.state === "broken" ? [] : newFailures(replayed, base);
   // A base that was judged in the user's tree says nothing about whether the copy works.
-  const doubt = failures.length === 0 || trials.knownBase ? await trials.whyCopyFails() : undefined;
+  // And the new code may need something that a narrowed command leaves out.
+  const doubt =
+    failures.length === 0 || trials.knownBase || trials.suite.narrowed ? await trials.whyCopyFails() : undefined;
   if (doubt || base.state === "broken") return impossible(doubt ?? base.reason);
   if (failures.length > 0) {
-    const detail = `the base's tests fail on the new code: ${someOf(failures)}`;
+    const detail = `the base's tests fail on the new code: ${someOf(failures, MAX_NAMED)}`;
     const message = `${detail}. Changed: ${someOf(changedTests)}.\n${clip(replayed.excerpt, 3000)}`;
     const culprit = changedTests.find((file) => replayed.excerpt.includes(file.split("/").at(-1) ?? file)) ?? path;
     return {
       trial: { result: "red", detail },
-      findings: [{ kind: "replay", severity: "block", path: culprit, message }],
+      findings: [{ kind: "replay", severity: "block", path: culprit, message, ...detailsOf(failures) }],
       shown: replayed,
+      isFinal: true,
     };
   }
   const bypassed = await trials.whyCopyIsBypassed();
   if (bypassed) return impossible(bypassed);
-  const detail = `the base's tests failed before this change and still do, so only their edit makes the suite pass: ${someOf(replayed.failures)}`;
+  const detail = `the base's tests failed before this change and still do, so only their edit makes the suite pass: ${someOf(replayed.failures, MAX_NAMED)}`;
   return {
     trial: { result: "red", detail },
-    findings: [{ kind: "replay", severity: "notice", path, message: detail }],
+    findings: [{ kind: "replay", severity: "notice", path, message: detail, ...detailsOf(replayed.failures) }],
   };
 }
 
 /** Compares the number of tests that run. This catches a lost test in any language, however it was removed. */
-export async function fewerTests(
-  trials: Trials,
-  now: NonNullable<CheckResult["tests"]>,
-  path: string,
-): Promise<Finding[]> {
-  const { tests: before } = await trials.base();
-  const [was, is] = [before ? before.passed + before.failed : 0, now.passed + now.failed];
+export function fewerTests({ name, tests: now }: CheckResult, { tests: before }: Outcome, path: string): Finding[] {
+  const [was = 0, is = 0] = [before, now].map((tests) => (tests ? tests.passed + tests.failed : 0));
   if (is >= was) return [];
-  return [
-    {
-      kind: "fewer-tests",
-      severity: "block",
-      path,
-      message: `the ${trials.suite.name} command runs ${is} tests, and ran ${was} at the base`,
-    },
-  ];
+  const message = `the ${name} command runs ${is} tests, and ran ${was} at the base`;
+  return [{ kind: "fewer-tests", severity: "block", path, message }];
+}
+
+export interface RedProofFacts {
+  /** How the old tests in the same files did at the base. Nothing if there are none. */
+  atBase: () => Promise<Outcome | undefined>;
+  /** The new tests have already passed in the copy, run in the same way. */
+  passedInCopy: boolean;
 }
 
 /** Runs the feature's new tests against the base's code. Tests that pass there prove nothing about the feature. */
-export async function redProof(trials: Trials, baseHadTests: boolean): Promise<Trial> {
-  const unknown = (detail: string): Trial => ({ result: "unknown", detail });
+export async function redProof(trials: Trials, { atBase, passedInCopy }: RedProofFacts): Promise<Tried> {
+  const answer = (result: Trial["result"], detail: string, isFinal = result !== "unknown"): Tried => ({
+    trial: { result, detail },
+    findings: [],
+    isFinal,
+  });
   const tried = await trials.redProof();
-  if (tried.state === "broken") return unknown(tried.reason);
+  if (tried.state === "broken") return answer("unknown", tried.reason);
   if (tried.state === "green") {
     const doubt = await trials.whyCopyIsBypassed();
-    return doubt ? unknown(doubt) : { result: "green", detail: "the new tests pass without the change" };
+    // A build could make the tests load the copy's code. Running more files could not.
+    if (doubt) return answer("unknown", doubt, !trials.suite.unbuilt);
+    return answer("green", "the new tests pass without the change");
   }
-  const doubt = await trials.whyCopyFails();
-  if (doubt) return unknown(doubt);
-  const failures = baseHadTests ? newFailures(tried, await trials.base()) : tried.failures;
-  if (baseHadTests && failures.length === 0)
-    return unknown("the suite was red at the base already, and no further test fails there");
-  return {
-    result: "red",
-    detail: `the new tests fail without the change${tried.failures.length > 0 ? `: ${someOf(failures, 3)}` : ""}`,
-  };
+  const doubt = passedInCopy && tried.failures.length > 0 ? undefined : await trials.whyCopyFails();
+  if (doubt) return answer("unknown", doubt);
+  const base = await atBase();
+  const failures = base ? newFailures(tried, base) : tried.failures;
+  if (base && failures.length === 0)
+    return answer("unknown", "the suite was red at the base already, and no further test fails there");
+  const names = tried.failures.length > 0 ? `: ${someOf(failures, 3)}` : "";
+  return answer("red", `the new tests fail without the change${names}`);
 }
 
-/** Runs one suite on each mix of old and new code and tests. */
-export class Trials {
-  constructor(
-    readonly suite: Suite,
-    private readonly scratchRunner: ScratchRunner,
-    private readonly change: Change,
-    private readonly sides: Sides,
-    /** How the suite did when the base was itself judged, if it was. */
-    readonly knownBase: Outcome | undefined,
-  ) {}
-
-  /** The same trials with a command that runs only some of the tests. */
-  narrowedTo(command: string): Trials {
-    return new Trials(
-      { ...this.suite, command, narrowed: true },
-      this.scratchRunner,
-      this.change,
-      this.sides,
-      undefined,
-    );
+/** Tries each way of running the tests, cheapest first, until one gives a final answer. */
+export async function firstFinal(
+  ways: Iterable<Trials>,
+  attempt: (trials: Trials) => Promise<Tried>,
+): Promise<Tried | undefined> {
+  let tried: Tried | undefined;
+  for (const trials of ways) {
+    tried = await attempt(trials);
+    if (tried.isFinal) break;
   }
+  return tried;
+}
 
-  async base(): Promise<Outcome> {
-    return (
-      this.knownBase ??
-      this.scratchRunner.run(this.suite, { label: "the base", entries: this.change.entries("base"), newCode: false })
-    );
-  }
-
-  replay(): Promise<Outcome> {
-    return this.scratchRunner.run(this.suite, {
-      label: "the base's tests on the new code",
-      entries: this.sides.newCodeOldTests(),
-      newCode: true,
-      oughtToPass: true,
-    });
-  }
-
-  redProof(): Promise<Outcome> {
-    return this.scratchRunner.run(this.suite, {
-      label: "the new tests on the base's code",
-      entries: this.sides.oldCodeNewTests(),
-      newCode: false,
-    });
-  }
-
-  /** A failure in the copy counts only if the unchanged work passes there. If it does not, this says why. */
-  async whyCopyFails(): Promise<string | undefined> {
-    const control = await this.scratchRunner.run(this.suite, {
-      label: "the work in a scratch copy",
-      entries: this.change.entries("tree"),
-      newCode: true,
-      oughtToPass: true,
-    });
-    return control.state === "green"
-      ? undefined
-      : `the work passes here but not in a scratch copy, where ${control.reason}${control.log ? ` (${control.log})` : ""}`;
-  }
-
-  /** Says so if the suite loads the user's tree in place of the copy's code. */
-  async whyCopyIsBypassed(): Promise<string | undefined> {
-    const entries = this.sides.broken();
-    const broken =
-      entries &&
-      (await this.scratchRunner.run(this.suite, {
-        label: "whether the copy's code is what loads",
-        entries,
-        newCode: true,
-      }));
-    return broken?.state === "green" ? "the suite does not load the changed code from the scratch copy" : undefined;
-  }
+/** Every failure, where a message names only the first few. */
+function detailsOf(failures: readonly string[]): Pick<Finding, "details"> {
+  return failures.length > MAX_NAMED ? { details: failures.map((message) => caseOf({ message })) } : {};
 }

@@ -35,6 +35,8 @@ export interface Suite extends Check {
   durationMs: number;
   /** The command names test files, and must be seen to run some. */
   narrowed?: boolean;
+  /** Nothing is built for it. Tests may skip themselves for that, so no more may be skipped than in the user's tree. */
+  unbuilt?: { skipped: number };
 }
 
 export interface Experiment {
@@ -69,6 +71,7 @@ export class ScratchRunner {
     const { project, terms } = this.submission;
     const files = experiment.entries.map(({ mode, id, path }) => `${path} ${mode} ${id}`).sort();
     const key = [digest(files), project.prefix, suite.command, terms.checks.build, terms.knownFailures];
+    if (suite.unbuilt) key.push("unbuilt");
     if (experiment.isolated) key.push("isolated");
     // A red run may be caused by what was installed at the time, so it is kept for this judged tree only.
     const known = this.kept.get(key) ?? this.kept.get([...key, this.change.tree]);
@@ -117,7 +120,7 @@ export class ScratchRunner {
     const { terms, timeouts, logFolder, progress } = this.submission;
     const { label, oughtToPass, isolated } = experiment;
     progress(`Trying ${label}`);
-    const place = this.prepare(this.copy, experiment);
+    const place = this.prepare(this.copy, { ...experiment, newCode: experiment.newCode && !suite.unbuilt });
     // Tests can wait for ever on code that they were not written for. A cold build can take minutes.
     const seconds = isolated ? 120 + Math.ceil(suite.durationMs / 500) : 600 + Math.ceil(suite.durationMs / 100);
     const { cwd } = place;
@@ -131,7 +134,8 @@ export class ScratchRunner {
       const leniency = { known: terms.knownFailures, retry: oughtToPass === true };
       const { result, stop, output } = await runLeniently({ ...check, needsTests: undefined }, setting, leniency);
       const ranNothing = suite.narrowed && check === suite && (!result.tests || ranNoTest(result));
-      const state = stop?.outcome === "refused" ? "red" : stop || ranNothing ? "broken" : "green";
+      const skippedMore = suite.unbuilt && (result.tests?.skipped ?? 0) > suite.unbuilt.skipped;
+      const state = stop?.outcome === "refused" ? "red" : stop || ranNothing || skippedMore ? "broken" : "green";
       const failures = stop || result.knownFailures ? failedTests(output, cwd) : [];
       return {
         state,
@@ -144,7 +148,8 @@ export class ScratchRunner {
       };
     };
     // A build that fails may only mean that the old tests' types do not fit the new code. The suite's own result says more.
-    if (terms.checks.build && suite.name !== "build") await attempt({ name: "build", command: terms.checks.build });
+    if (terms.checks.build && suite.name !== "build" && !suite.unbuilt)
+      await attempt({ name: "build", command: terms.checks.build });
     return attempt(suite);
   }
 }

@@ -58,6 +58,11 @@ export class Sides {
     return this.combine("tree", "base", (file) => this.isTestSide(file), this.mergedManifests());
   }
 
+  /** The same, with these new test files as well. */
+  newCodeOldTestsAnd(added: readonly string[]): TreeEntry[] {
+    return [...this.newCodeOldTests(), ...this.change.entries("tree").filter(({ path }) => added.includes(path))];
+  }
+
   /** The base's code under the new tests, with the new manifests that they may need in order to run at all. */
   oldCodeNewTests(): TreeEntry[] {
     return this.combine("base", "tree", (file) => this.isTestSide(file) || MANIFEST.test(file), []);

@@ -1,6 +1,6 @@
 import path from "node:path";
 import picomatch from "picomatch";
-import type { UnrunTests } from "../../tasks/receipt";
+import type { CheckResult, UnrunTests } from "../../tasks/receipt";
 import type { Change } from "../change/change";
 import type { Snapshot } from "../change/snapshot";
 import { readBlobs } from "../change/trees";
@@ -11,7 +11,8 @@ import type { Place, ScratchRunner } from "../replay/scratch-runner";
 import { forgetGreen, keepDuration, keepGreen, knownGreen, lastDurationMs } from "../results";
 import { isEnough, reused, runChecks, runLeniently } from "../run-checks";
 import type { Submission } from "../submission";
-import { affectedCommand, selectedNothing } from "../suites/narrow";
+import { affectedCommand, selectedNothing } from "../suites/affected";
+import { isCoveredBy } from "../suites/covered";
 import { ownTests } from "../suites/own-tests";
 import { UNRUN_REMEDY, unrunTests } from "../suites/unrun";
 import { isTestFile } from "../test-files";
@@ -41,15 +42,25 @@ export async function checksStep(
   const putOff: string[] = [];
   const ran: CheckRun[] = [];
   const regressions = feature ? await regressionChecks(backlog, feature.id, change) : [];
+  const suites: CheckResult[] = [];
+  const isCovered = ({ command }: Check): boolean =>
+    suites.some((suite) => isCoveredBy(suite, command, change, project.prefix));
 
   const runs = await runChecks([...checksOf(terms, needsTests), ...regressions], async (check) => {
+    if (regressions.includes(check) && isCovered(check)) {
+      submission.progress(`Not running ${check.name}: the suite has just passed its tests`);
+      return undefined;
+    }
     const template = terms.affected[check.name];
     const partial = template && affectedCommand(template, change, project.prefix, work, submission.progress);
     const known =
       watch.mayReuse &&
       (knownGreen(submission, change.hash("tree"), check.command) ??
         (partial && knownGreen(submission, change.hash("tree"), partial)));
-    if (known && isEnough(known, check)) return reused(known, check);
+    if (known && isEnough(known, check)) {
+      if (check.name === "test") suites.push(known);
+      return reused(known, check);
+    }
     const usual = (partial && template) || check.command;
     // Whatever follows a build may need what it makes.
     if (quickOnly && (putOff.includes("build") || lastDurationMs(submission, usual) > timeouts.slow * 1000)) {
@@ -59,6 +70,7 @@ export async function checksStep(
     watch.beforeCheck();
     const run = await runOne(submission, change, scratchRunner, check, partial, await placeFor(check));
     if (!run.stop) keepDuration(submission, run.result.affected ? usual : check.command, run.result.durationMs);
+    if (check.name === "test") suites.push(run.result);
     ran.push(run);
     return run;
   });

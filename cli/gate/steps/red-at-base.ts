@@ -28,7 +28,7 @@ export async function withBaseResult(
   if (run.result.tests && suspects.length === 0) return stop;
 
   const files = [...new Set(suspects.map((name) => project.prefix + (fileOf(name) ?? "")))];
-  const command = narrowedCommand(check.command, files, change, project.prefix) ?? check.command;
+  const command = narrowedCommand(check.command, files, change, project.prefix, { side: "base" }) ?? check.command;
   const base = await scratchRunner.run(
     { ...check, command, durationMs: run.result.durationMs },
     { label: "the base", entries: change.entries("base"), newCode: false },

@@ -3,18 +3,32 @@ import type { Change } from "../change/change";
 import { checksOf } from "../checks";
 import { looksEndToEnd } from "../code-files";
 import { needsRedTest, provingTests } from "../kinds/proof";
-import { fewerTests, redProof, replay, Trials, type Tried } from "../replay/replay";
+import { testsAtRisk, testsConcerned } from "../replay/concerned";
+import { fewerTests, firstFinal, greenReplay, redProof, replay, type Tried } from "../replay/replay";
 import type { Outcome, ScratchRunner } from "../replay/scratch-runner";
 import { Sides } from "../replay/sides";
-import { knownGreen } from "../results";
+import { type TrialSetting, Ways } from "../replay/ways";
 import type { Submission } from "../submission";
-import { narrowedCommand } from "../suites/narrow";
+import { treeFiles } from "../suites/tree-files";
 import { isTestFile } from "../test-files";
 import type { Replayed } from "../work/work";
 
-/** A suite slower than this is run again only where that is necessary. */
-const SLOW_SUITE_MS = 60_000;
 const ISOLATES_FILES = /^(node:test|vitest|jest|playwright|cargo test)$/;
+
+/** The test or the e2e check, with its share of the files. */
+interface SuiteFiles {
+  name: string;
+  /** Absent if the check did not run. */
+  ways: Ways | undefined;
+  baseTests: string[];
+  /** The base's tests and set-up that changed. */
+  edited: string[];
+  /** The files that hold new tests. */
+  added: string[];
+}
+
+/** A replay. If the new tests passed along with it, `withControl` is the id of the trials that need no control run. */
+type ReplayResult = Tried & { withControl?: string };
 
 /** Runs the old tests on the new code (the replay) and the new tests on the old code (the red proof), and counts them. */
 export async function replayStep(
@@ -25,100 +39,84 @@ export async function replayStep(
 ): Promise<Replayed> {
   const { project, terms } = submission;
   const sides = new Sides(change, project.prefix, [terms.checks.test ?? [], terms.checks.e2e ?? []].flat());
-  const suiteOf = (file: string): string =>
-    terms.checks.e2e && (!terms.checks.test || looksEndToEnd(file)) ? "e2e" : "test";
-  const baseTests = change.entries("base").flatMap(({ path }) => (isTestFile(path) ? path : []));
-  const hadTests = (suite: string): boolean => baseTests.some((file) => suiteOf(file) === suite);
-
-  const trialsOf = (name: string): Trials | undefined => {
-    const [check, result] = [
-      checksOf(terms).find((each) => each.name === name),
-      checks.find((each) => each.name === name),
-    ];
-    return (
-      check &&
-      result &&
-      new Trials(
-        { ...check, durationMs: result.affected ? Number.POSITIVE_INFINITY : result.durationMs },
-        scratchRunner,
-        change,
-        sides,
-        judgedBase(submission, change, check.command),
-      )
-    );
-  };
-
-  const narrow = (trials: Trials, files: readonly string[]): Trials | undefined => {
-    const command = narrowedCommand(trials.suite.command, [...new Set(files)], change, project.prefix);
-    return command === undefined ? undefined : trials.narrowedTo(command);
-  };
-
-  const changedTests = [...sides.changedTests(), ...newNeighbours(change, checks)];
-  const replays: Tried[] = [];
-  for (const suite of ["test", "e2e"].filter(hadTests)) {
-    const files = changedTests.filter((file) => suiteOf(file) === suite);
-    const trials = files.length > 0 ? trialsOf(suite) : undefined;
-    const selective = trials && files.every((file) => baseTests.includes(file)) ? narrow(trials, files) : undefined;
-    if (trials) replays.push((await conclusive(selective, files)) ?? (await replay(trials, files)));
-    else if (files.length > 0) replays.push(withoutCommand(files));
-  }
-  const findings = replays.flatMap((tried) => tried.findings);
-
-  for (const { name, tests, durationMs } of checks.filter(
-    (check) => /^(test|e2e)$/.test(check.name) && !check.affected,
-  )) {
-    const trials =
-      tests && !change.isEmpty && (hadTests(name) || change.files.some(({ path }) => path.endsWith(".rs")))
-        ? trialsOf(name)
-        : undefined;
-    const worthARun =
-      changedTests.some((file) => suiteOf(file) === name) || (name === "test" && durationMs <= SLOW_SUITE_MS);
-    if (trials && tests && (trials.knownBase || worthARun))
-      findings.push(...(await fewerTests(trials, tests, changedTests[0] ?? change.files[0]?.path ?? "")));
-  }
-
   const added = provingTests(submission, change);
-  const suite = added.some((file) => suiteOf(file) === "test") ? "test" : "e2e";
-  const inNewFiles = added.every((file) => !baseTests.includes(file));
-  const proof = await proveRed(submission, added, hadTests(suite), () => {
-    const trials = trialsOf(suite);
-    return (trials && inNewFiles && trials.suite.durationMs > SLOW_SUITE_MS && narrow(trials, added)) || trials;
-  });
+  const suites = suitesOf({ submission, change, sides, scratchRunner }, checks, added);
+
+  const replays: ReplayResult[] = [];
+  const findings: Finding[] = [];
+  for (const suite of suites) {
+    const tried = suite.baseTests.length > 0 ? await replaySuite(suite, change) : undefined;
+    if (tried) replays.push(tried);
+    findings.push(...(tried?.findings ?? []), ...(await countSuite(suite, change)));
+  }
+
+  const withNewTests = suites.find((suite) => suite.added.length > 0);
+  const proof = await proveRed(submission, withNewTests, replays);
   const worst = replays.find(({ trial }) => trial.result !== "green") ?? replays[0];
   return {
-    findings: [
-      ...findings,
-      ...(terms.tdd === "strict" && needsRedTest(submission, change) ? strictFindings(proof, added, change) : []),
-    ],
+    findings: [...findings, ...(terms.tdd === "strict" && needsRedTest(submission, change) ? strictFindings(proof, added, change) : [])],
     replay: worst?.trial ?? null,
     redProof: proof,
     output: { tail: worst?.shown?.excerpt, log: worst?.shown?.log },
   };
 }
 
-/** A replay of only some files is enough if it is green, or shows a new failure. */
-async function conclusive(trials: Trials | undefined, files: readonly string[]): Promise<Tried | undefined> {
-  const tried = trials && (await replay(trials, files));
-  return tried?.trial.result === "green" || tried?.shown ? tried : undefined;
+function suitesOf(setting: TrialSetting, results: readonly CheckResult[], added: readonly string[]): SuiteFiles[] {
+  const { terms } = setting.submission;
+  const edited = setting.sides.changedTests();
+  return ["test", "e2e"].map((name) => {
+    const isOwn = (file: string): boolean =>
+      (terms.checks.e2e && (!terms.checks.test || looksEndToEnd(file)) ? "e2e" : "test") === name;
+    const check = checksOf(terms).find((each) => each.name === name);
+    const result = results.find((each) => each.name === name);
+    return {
+      name,
+      ways: check && result && new Ways(setting, check, result),
+      baseTests: treeFiles(setting.change, "base").tests.filter(isOwn),
+      edited: edited.filter(isOwn),
+      added: [...new Set(added)].filter(isOwn),
+    };
+  });
 }
 
-/** Where test files share one process, a new one can patch what the old ones test. */
-function newNeighbours(change: Change, checks: readonly CheckResult[]): string[] {
-  const suite = checks.find(({ name }) => name === "test");
-  if (!suite || suite.affected || suite.durationMs > SLOW_SUITE_MS || ISOLATES_FILES.test(suite.tests?.runner ?? ""))
-    return [];
-  return change.files.flatMap(({ before, path }) => (!before && isTestFile(path) && !looksEndToEnd(path) ? path : []));
+async function replaySuite(suite: SuiteFiles, change: Change): Promise<ReplayResult | undefined> {
+  const { ways, baseTests, edited, added } = suite;
+  if (!ways) return edited.length > 0 ? withoutCommand(edited) : undefined;
+  const isolates = ISOLATES_FILES.test(ways.result.tests?.runner ?? "");
+  const neighbours = change.files.filter(
+    ({ path, after }) => !isolates && suite.name === "test" && after && isTestFile(path) && !looksEndToEnd(path),
+  );
+  const changed = [...edited, ...neighbours.flatMap(({ before, path }) => (before ? [] : path))];
+  if (changed.length === 0) return undefined;
+
+  const atRisk = testsAtRisk(change, neighbours);
+  if (atRisk === "all") return firstFinal(ways.whole(), (trials) => replay(trials, changed));
+  const files = [...testsConcerned(change, edited), ...atRisk.filter((file) => baseTests.includes(file))];
+  const narrowed = files.every((file) => baseTests.includes(file)) ? ways.only(files) : [];
+  if (edited.length === 0 && narrowed.length === 0) {
+    // Only new files. A runner that foreman cannot narrow may have ways of patching that it does not know either.
+    if (ways.isSlow || (files.length === 0 && ways.only(changed).length > 0)) return undefined;
+  }
+
+  // Where files cannot affect each other, the new ones can run along, which saves the red proof its control run.
+  if (isolates && narrowed.length > 0 && added.length > 0 && !added.some((file) => baseTests.includes(file))) {
+    const [together] = ways.only([...files, ...added]);
+    if ((await together?.replayWith(added))?.state === "green")
+      return { ...greenReplay(changed), withControl: ways.only(added)[0]?.id };
+  }
+  return firstFinal([...narrowed, ...ways.whole()], (trials) => replay(trials, changed));
 }
 
-/** The base is usually the tree that the last `done` judged, so its count is known without running anything. */
-function judgedBase(submission: Submission, change: Change, command: string): Outcome | undefined {
-  const known = knownGreen(submission, change.hash("base"), command);
-  return known && { state: "green", tests: known.tests, failures: [], reason: "", excerpt: "" };
+async function countSuite({ name, ways, baseTests, edited }: SuiteFiles, change: Change): Promise<Finding[]> {
+  const hadTests = baseTests.length > 0 || change.files.some(({ path }) => path.endsWith(".rs"));
+  if (!ways?.result.tests || ways.result.affected || change.isEmpty || !hadTests) return [];
+  const isWorthARun = edited.length > 0 || (name === "test" && !ways.isSlow);
+  const base = isWorthARun ? await ways.measureBase() : ways.base;
+  return base ? fewerTests(ways.result, base, edited[0] ?? change.files[0]?.path ?? "") : [];
 }
 
 function withoutCommand(files: readonly string[]): Tried {
-  const detail =
-    "foreman knows no command that runs them; set one with `foreman config checks.test.command '<command>'`";
+  const detail = "foreman knows no command that runs them; set testCommand in ai/capabilities.json";
   const message = `existing tests changed, and the replay could not be set up: ${detail}`;
   return {
     trial: { result: "unknown", detail },
@@ -128,18 +126,28 @@ function withoutCommand(files: readonly string[]): Tried {
 
 async function proveRed(
   { terms }: Submission,
-  added: readonly string[],
-  baseHadTests: boolean,
-  trialsOf: () => Trials | undefined,
+  suite: SuiteFiles | undefined,
+  replays: readonly ReplayResult[],
 ): Promise<Trial | null> {
   if (terms.tdd === "disabled" && !(terms.kind === "fix" && terms.tier === "light")) return null;
-  if (added.length === 0) return { result: "skipped", detail: "the change adds no test" };
-  if (!added.some(isTestFile)) return { result: "skipped", detail: "the new tests are inside source files" };
-  const trials = trialsOf();
-  if (!trials) return { result: "unknown", detail: "foreman knows no command that runs the new tests" };
-  if (terms.tdd === "recommended" && !trials.suite.narrowed && trials.suite.durationMs > SLOW_SUITE_MS)
-    return { result: "skipped", detail: "the whole suite is too slow to run again" };
-  return redProof(trials, baseHadTests && !trials.suite.narrowed);
+  if (!suite) return { result: "skipped", detail: "the change adds no test" };
+  const { ways, baseTests } = suite;
+  const files = suite.added.filter(isTestFile);
+  if (files.length === 0) return { result: "skipped", detail: "the new tests are inside source files" };
+  if (!ways) return { result: "unknown", detail: "foreman knows no command that runs the new tests" };
+
+  const oldFiles = files.filter((file) => baseTests.includes(file));
+  const whole = terms.tdd === "recommended" && ways.isSlow ? [] : ways.whole();
+  const narrowed = ways.only(files);
+  const tried = await firstFinal([...narrowed, ...whole], (trials) => {
+    const at = narrowed.indexOf(trials);
+    const atBase = async (): Promise<Outcome | undefined> => {
+      if ((at < 0 ? baseTests : oldFiles).length === 0) return undefined;
+      return ways.base?.state === "green" ? ways.base : (ways.only(oldFiles)[at] ?? trials).base();
+    };
+    return redProof(trials, { atBase, passedInCopy: replays.some(({ withControl }) => withControl === trials.id) });
+  });
+  return tried?.trial ?? { result: "skipped", detail: "the whole suite is too slow to run again" };
 }
 
 /** With no change at all, the code is being judged as it stands, and there is no base for a test to fail on. */

@@ -1,116 +1,123 @@
 import path from "node:path";
-import { gitList } from "../../system/git";
-import type { WorkInProgress } from "../../tasks/worktree-state";
-import { findBase } from "../change/base";
+import { shellWord } from "../../system/text";
 import type { Change } from "../change/change";
-import { readBlobs, type TreeEntry } from "../change/trees";
-import { type CheckRun, ranNoTest } from "../checks";
+import { type Step, stepsOf } from "../guard/commands/steps";
+import { toolOf } from "../guard/commands/tools";
 import { isTestFile } from "../test-files";
-import type { Progress } from "../verdict";
-import { fileWords, whyUnsafe } from "./file-words";
+import { fileWords } from "./file-words";
+import { below, type TestRun, testRunOf } from "./test-run";
+import { type TreeFiles, treeFiles } from "./tree-files";
 
 const MAX_FILES = 200;
-/** One runner that takes test files as further arguments, and nothing after it. */
-const TAKES_FILES =
-  /^(?:\w+=\S* )*(?:[\w./-]+ ){0,3}?(?:[\w./-]*\/)?(?:vitest|jest|pytest|playwright test|node(?: --?[\w=./-]+)* --test)(?: [\w=.,:/ -]*)?$/;
-const RUNS_SCRIPT = /^(npm|pnpm|yarn) (?:(?:-r|--recursive|--no-bail) )*(?:run )?([\w:-]+)(?: --workspaces.*)?$/;
-const EVERYWHERE = / (-r|--recursive|--workspaces)\b/;
+/** Steps that only inspect or report, beside the linters and type checkers among the guard's tools. */
+const INSPECTS =
+  /^(prettier|black|isort|ruff format|biome format|stylelint|markdownlint\S*|gofmt|knip|publint|attw|codecov|coveralls|report|check-coverage|coverage (report|xml|html|json|combine))( |$)/;
+const IN_EVERY_PACKAGE = /^(npm|pnpm|yarn) (?:(?:-r|--recursive|--no-bail) )*(?:run )?([\w:-]+)(?: --workspaces.*)?$/;
 
-/** The suite's command for these test files alone, where its runner allows. Paths are from the repository's top. */
+export interface Narrowing {
+  /** Whose scripts are read. */
+  side?: "base" | "tree";
+  /** Gives up on a file that the command itself would not run. */
+  inSuiteOnly?: boolean;
+  withoutBuild?: boolean;
+}
+
+/**
+ * A command that runs these test files alone, as the suite's command would, but with no lint and no coverage.
+ * `undefined` where the command cannot be read well enough. Paths are from the repository's top.
+ */
 export function narrowedCommand(
   command: string,
   files: readonly string[],
   change: Change,
   prefix: string,
+  { side = "tree", inSuiteOnly = false, withoutBuild = false }: Narrowing = {},
 ): string | undefined {
   const isPlainTest = (file: string): boolean => isTestFile(file) && file.startsWith(prefix);
   if (files.length === 0 || files.length > MAX_FILES || !files.every(isPlainTest)) return undefined;
   if (fileWords(files) === undefined) return undefined;
-  if (TAKES_FILES.test(command)) return `${command} ${wordsFor(files, prefix)}`;
-  const [, manager, script] = RUNS_SCRIPT.exec(command) ?? [];
-  if (!manager || !script) return undefined;
+  const tree = treeFiles(change, side);
+  const steps = stepsOf(command, prefix || ".", tree.read)
+    .flatMap((step) => inPackagesOf(files, step, tree))
+    .filter((step) => !onlyInspects(step) && !(withoutBuild && builds(step)))
+    .map((step) => ({ step, run: testRunOf(step, [...tree.tests, ...files], tree.read) }));
+  const takesAny = !inSuiteOnly && steps.filter(({ run }) => run).length === 1;
 
-  const packageOf = nearestPackage(change);
-  const root = packageOf(`${prefix}.`);
-  const isEverywhere = [command, scriptOf(change, root, script)].some(
-    (text) => RUNS_SCRIPT.exec(text)?.[2] === script && EVERYWHERE.test(text),
-  );
-  const ownerOf = isEverywhere ? packageOf : () => root;
-  const steps = [...new Set(files.map(ownerOf))].map((owner) => {
-    if (!owner || !TAKES_FILES.test(scriptOf(change, owner, script))) return undefined;
-    const folder = owner.path.slice(0, -"package.json".length);
-    const own = files.filter((file) => ownerOf(file) === owner);
-    const step = `${manager} run ${script}${manager === "npm" ? " --" : ""} ${wordsFor(own, folder)}`;
-    return folder === prefix ? step : `(cd ${wordsFor([folder], prefix)} && ${step})`;
+  const left = new Set(files);
+  const narrowed = steps.flatMap(({ step, run }): Step | [] => {
+    if (!run || !step.written || run.namesTests) return step;
+    const own = files.flatMap((file) => {
+      const name = below(step.folder, file);
+      if (name === undefined || !(run.selects(name) || (takesAny && !run.hasOtherPaths))) return [];
+      left.delete(file);
+      return name;
+    });
+    if (own.length === 0) return run.hasOtherPaths ? step : [];
+    return { ...step, written: { ...step.written, words: wordsFor(run, own) } };
   });
-  return steps.every(Boolean) ? steps.join(" && ") : undefined;
+  return left.size === 0 ? commandLine(narrowed, prefix) : undefined;
 }
 
-/** Finds the package.json of the judged tree that a file belongs to. */
-export function nearestPackage(change: Change): (file: string) => TreeEntry | undefined {
-  const manifests = change
-    .entries("tree")
-    .filter((entry) => path.posix.basename(entry.path) === "package.json")
-    .sort((a, b) => b.path.length - a.path.length);
-  return (file) => manifests.find((entry) => file.startsWith(entry.path.slice(0, -"package.json".length)));
+/** The whole suite without the lint that its command includes. `undefined` if there is none, or its scripts changed. */
+export function withoutLint(command: string, change: Change, prefix: string): string | undefined {
+  const on = (side: "base" | "tree"): string | undefined => {
+    const steps = stepsOf(command, prefix || ".", treeFiles(change, side).read);
+    const kept = steps.filter((step) => !onlyInspects(step));
+    return kept.length < steps.length ? commandLine(kept, prefix) : undefined;
+  };
+  const now = on("tree");
+  return now && now === on("base") ? now : undefined;
 }
 
-function scriptOf({ repository }: Change, manifest: TreeEntry | undefined, name: string): string {
-  const text = manifest && readBlobs(repository, [manifest.id]).get(manifest.id)?.toString();
-  try {
-    return String(JSON.parse(text ?? "{}").scripts?.[name] ?? "");
-  } catch {
-    return "";
+function onlyInspects(step: Step): boolean {
+  const { tool, line } = toolOf(step.words);
+  return INSPECTS.test(line) || (tool !== undefined && tool.job !== "test" && !builds(step));
+}
+
+function builds({ words }: Step): boolean {
+  const { tool, start } = toolOf(words);
+  return tool?.job === "build" || (/^(tsc|tsgo)$/.test(start) && !words.includes("--noEmit"));
+}
+
+/** Turns a step such as `pnpm -r test` into the steps of the packages that hold the files. */
+function inPackagesOf(files: readonly string[], step: Step, { paths, read }: TreeFiles): Step[] {
+  const [, manager, script] = IN_EVERY_PACKAGE.exec(step.words.join(" ")) ?? [];
+  if (!step.written || !step.words.some((word) => /^(-r|--recursive|--workspaces)$/.test(word)) || !script)
+    return [step];
+  const packages = paths
+    .flatMap((file) => (path.posix.basename(file) === "package.json" ? path.posix.dirname(file) : []))
+    .sort((a, b) => b.length - a.length);
+  const owners = new Set(files.flatMap((file) => packages.find((folder) => below(folder, file)) ?? []));
+  const command = [...step.written.launchers, manager, "run", script].join(" ");
+  return [...owners].flatMap((folder) => stepsOf(command, folder, read));
+}
+
+function wordsFor({ runner, program, options, settingsIn }: TestRun, files: readonly string[]): string[] {
+  const kept = options.filter(({ text }) => !runner.coverage?.test(text)).map(({ written }) => written);
+  const names = runner.takes === "packages" ? files.map((file) => `./${path.posix.dirname(file)}`) : files;
+  const before = runner.beforeFiles?.([...kept, settingsIn(".")].join("\n")) ?? [];
+  return [...program, ...kept, ...before, fileWords([...new Set(names)]) ?? ""];
+}
+
+/** Joins steps into a command that starts in the project's folder. */
+function commandLine(steps: readonly Step[], prefix: string): string | undefined {
+  const parts: string[] = [];
+  let current = prefix;
+  for (const { words, written, folder } of steps) {
+    if (!written) return undefined;
+    if (words[0] === "cd") continue;
+    const way = path.posix.relative(`/${current}`, `/${folder}`);
+    if (way) parts.push(`cd ${shellWord(`./${way}`)}`);
+    current = folder;
+    const searchPath = written.inScript ? [packagePath(folder)] : [];
+    parts.push([...searchPath, ...written.launchers, ...written.words].join(" "));
   }
+  return parts.join(" && ");
 }
 
-function wordsFor(files: readonly string[], folder: string): string {
-  return fileWords(files.map((file) => file.slice(folder.length))) ?? "";
-}
-
-const MAX_COMMAND = 30_000;
-/** Files that affect every test, though no test imports them. */
-const GLOBAL = /(^|\/)(package\.json|[\w-]*lock[\w.-]*|tsconfig[\w.]*\.json|[\w.-]+\.config\.\w+|pyproject\.toml)$/;
-const NOTHING_SELECTED = /^\s*(No projects matched the filters|No tasks were executed|NX\s+No tasks were run)/m;
-
-/** Fills in a command for only what the change affects. `undefined` where that could miss something. */
-export function affectedCommand(
-  template: string,
-  change: Change,
-  prefix: string,
-  work: WorkInProgress | undefined,
-  progress: Progress,
-): string | undefined {
-  const { head, ownCommits } = findBase(change.repository, work);
-  const base = ownCommits.length > 0 ? ownCommits[0]?.parents[0] : head;
-  if (!base || change.isEmpty) return undefined;
-  const files = change.files.filter((file) => !file.path.startsWith(`${prefix}ai/`));
-  const isListable = files.every(
-    ({ path, before, after }) => after && (before?.path ?? path) === path && !GLOBAL.test(path),
-  );
-  if (template.includes("{files}") ? !isListable : /\bpnpm\b.*\[/.test(template) && hidesFromPnpm(change))
-    return undefined;
-  const names = files.map((file) => path.posix.relative(`/${prefix}`, `/${file.path}`));
-  const unsafe = template.includes("{files}") && whyUnsafe(template, names);
-  if (unsafe) {
-    progress(`The full check runs in place of the command for what is affected: ${unsafe}.`);
-    return undefined;
-  }
-  const command = template.replace(/\{(base|files)\}/g, (_, name) =>
-    name === "base" ? base : (fileWords(names) ?? ""),
-  );
-  return command.length > MAX_COMMAND ? undefined : command;
-}
-
-export function selectedNothing({ result, output }: CheckRun): boolean {
-  return ranNoTest(result) || NOTHING_SELECTED.test(output);
-}
-
-/** pnpm asks `git diff`, which knows nothing of a package whose only changes are untracked files. */
-function hidesFromPnpm(change: Change): boolean {
-  const tracked = new Set(gitList(change.repository.top, ["ls-files", "-z"]));
-  const packageOf = nearestPackage(change);
-  const seen = new Set(change.files.filter(({ path, before }) => before?.path === path || tracked.has(path)));
-  const packages = new Set([...seen].map(({ path }) => packageOf(path)?.path));
-  return change.files.some(({ path }) => !packages.has(packageOf(path)?.path));
+/** A package's script finds the programs that are installed in its folder, or in one above. */
+function packagePath(folder: string): string {
+  const depth = folder.split("/").filter((name) => name && name !== ".").length;
+  const folders = Array.from({ length: depth + 2 }, (_, up) => `$PWD/${"../".repeat(up)}node_modules/.bin`);
+  return `PATH="${folders.join(":")}:$PATH"`;
 }

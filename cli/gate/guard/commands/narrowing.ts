@@ -3,7 +3,7 @@ import type { Change } from "../../change/change";
 import { type Summary, summarize } from "../rules/rule";
 import { checkedFiles, pathMatcher } from "./selection";
 import type { Step } from "./steps";
-import { DISABLING_FLAG, IDLE, TOOLS, type Tool } from "./tools";
+import { DISABLING_FLAG, IDLE, type Tool, toolOf } from "./tools";
 
 interface Run extends Step {
   tool: Tool | undefined;
@@ -60,11 +60,8 @@ function tampering(change: Change, before: readonly Step[], after: readonly Step
 
 function runs(steps: readonly Step[]): Run[] {
   return steps.slice(0, 200).flatMap((step) => {
-    const [program = "", ...rest] = step.words;
-    const line = [path.posix.basename(program), ...rest].join(" ");
+    const { tool, start, line } = toolOf(step.words);
     if (IDLE.test(line)) return [];
-    const tool = TOOLS.find(({ command }) => command.test(line));
-    const start = tool?.command.exec(line)?.[0] ?? program;
     const inherited = step.env.flatMap(
       (each) => /^(?:PYTEST_ADDOPTS|NODE_OPTIONS|GOFLAGS)=(.*)/.exec(each)?.[1]?.split(" ") ?? [],
     );

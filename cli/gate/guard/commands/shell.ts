@@ -1,4 +1,4 @@
-import { type ShellCommand, splitCommands } from "../../../system/shell";
+import { type ShellCommand, splitCommands, tokenize } from "../../../system/shell";
 
 /** A command that a script can reach. */
 export interface SimpleCommand {
@@ -29,6 +29,21 @@ export function simpleCommands(script: string): SimpleCommand[] {
     commands.push({ words, mayFail: listMayFail || (separator === "|" && !hasPipefail) || words[0] === "!" });
   }
   return commands.reverse();
+}
+
+/**
+ * The words of each command with their quotes, for a line that only joins commands with `&&`. `undefined` for any other,
+ * and where the shell fills something in, except in a variable's value.
+ */
+export function writtenCommands(line: string): string[][] | undefined {
+  const commands: string[][] = [[]];
+  for (const { kind, text } of tokenize(line.trim())) {
+    const isFilledIn = (/^\w+=/.test(text) ? /`|\$(?!\{?[A-Z])/ : /[`$]/).test(text);
+    if (text === "&&") commands.push([]);
+    else if (kind !== "word" || isFilledIn) return undefined;
+    else commands.at(-1)?.push(text);
+  }
+  return commands;
 }
 
 /** Nothing runs after `exit` or `true ||`, unless that is under a condition or in a function. */

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { parse } from "jsonc-parser";
 import { shellWord } from "../../../system/text";
-import { simpleCommands } from "./shell";
+import { simpleCommands, writtenCommands } from "./shell";
 
 /** A program that a check runs, after package scripts, make targets and launchers such as `npx` are expanded. */
 export interface Step {
@@ -12,6 +12,19 @@ export interface Step {
   folder: string;
   /** The check succeeds even when this step fails. */
   mayFail: boolean;
+  /** How to run it by itself. Absent where that might not do the same, as in a pipe or a shell file. */
+  written?: Written;
+}
+
+/** Words with their quotes. */
+interface Written {
+  /** The variables and launchers before the program, those of outer scripts included, but no coverage tool. */
+  launchers: string[];
+  /** One for each of the step's `words`. */
+  words: string[];
+  /** A package manager starts it, with the installed programs on PATH. */
+  inScript: boolean;
+  withCoverage: boolean;
 }
 
 export type Read = (file: string) => string | undefined;
@@ -19,6 +32,8 @@ type Context = Omit<Step, "words">;
 
 const LAUNCHER =
   /^(!|if|env|exec|time|command|cross-env|npx|bunx|c8|nyc|xvfb-run|(npm|pnpm|yarn) (exec|dlx)|(uv|poetry|pipenv|pdm|hatch|coverage) run|python[\d.]* -m|timeout \d\w*)( |$)/;
+/** What a coverage tool may start. Its own options come before that, and some take values. */
+const MEASURED = /^(node|tsx|npm|pnpm|yarn|npx|cross-env|_?mocha|ava|tape?|jasmine|uvu|borp|jest|vitest)$/;
 const MAX_EXPANSIONS = 200;
 
 export function stepsOf(command: string, folder: string, read: Read): Step[] {
@@ -26,17 +41,64 @@ export function stepsOf(command: string, folder: string, read: Read): Step[] {
   const expand = (line: string, outer: Context): Step[] => {
     if (budget-- <= 0) return [];
     let { folder, env } = outer;
-    return simpleCommands(line).flatMap(({ words: all, mayFail }) => {
+    const asWritten = writtenCommands(line);
+    return simpleCommands(line).flatMap(({ words: all, mayFail }, at) => {
       const words = withoutLaunchers(all);
       const set = all.filter((word) => /^[A-Z_]+=/.test(word));
       if (words[0] === "cd") folder = path.posix.join(folder, words[1] ?? "");
       if (words[0] === "export") env = [...env, ...set];
-      const context = { folder, env: [...env, ...set], mayFail: outer.mayFail || mayFail };
+      const own = asWritten?.[at];
+      const isPlain = own?.length === all.length && !mayFail;
+      const written = isPlain && outer.written ? within(outer.written, own, words.length) : undefined;
+      const context = { folder, env: [...env, ...set], mayFail: outer.mayFail || mayFail, written };
       const inner = words.length > 0 ? expandCommand(words, folder, read) : [];
-      return inner ? inner.flatMap((each) => expand(each, context)) : { words, ...context };
+      if (!inner) return { words, ...context };
+      const inside = { ...context, written: written && passedOn(written, words, folder, read) };
+      return inner.flatMap((each) => expand(each, inside));
     });
   };
-  return expand(command, { folder, env: [], mayFail: false });
+  const written = { launchers: [], words: [], inScript: false, withCoverage: false };
+  return expand(command, { folder, env: [], mayFail: false, written });
+}
+
+/** Splits a command into its launchers and its last `length` words. */
+function within(outer: Written, all: readonly string[], length: number): Written {
+  const before = all.slice(0, all.length - length);
+  const tool = before.findIndex((word) => /(^|\/)(c8|nyc|coverage)$/.test(word) && !word.includes("="));
+  const after = before.slice(tool + 1);
+  // `coverage run -m pytest` stands in for Python. Variables after a coverage tool come with `cross-env`.
+  const rest = after.includes("-m") ? (before[tool - 1] === "-m" ? [] : ["python3", "-m"]) : fromProgram(after);
+  return {
+    launchers: [...outer.launchers, ...(tool < 0 ? before : [...before.slice(0, tool), ...rest])],
+    words: all.slice(before.length),
+    inScript: outer.inScript,
+    withCoverage: outer.withCoverage || tool >= 0,
+  };
+}
+
+/** Without the options of a coverage tool. */
+function fromProgram(words: readonly string[]): string[] {
+  const at = words.findIndex(
+    (word) => MEASURED.test(path.posix.basename(word)) || LAUNCHER.test(word) || /^\w+=/.test(word),
+  );
+  return at < 0 ? [] : words.slice(at);
+}
+
+/** What the steps of a script or a target inherit. `undefined` if its program does more for them than foreman reads. */
+function passedOn(written: Written, words: readonly string[], folder: string, read: Read): Written | undefined {
+  const [program = "", ...args] = words;
+  const holds = (files: readonly string[], sign: RegExp): boolean =>
+    files.some((file) => sign.test(read(path.posix.join(folder, file)) ?? ""));
+  if (program === "make") {
+    const doesMore = /^\s*(export|-?include|ifn?(eq|def)|\.ONESHELL|\.EXPORT_ALL_VARIABLES)\b/m;
+    const isPlain =
+      !args.some((word) => /^-|=/.test(word)) && !holds(["Makefile", "makefile", "GNUmakefile"], doesMore);
+    return isPlain ? written : undefined;
+  }
+  const isInTurn = /^(npm-run-all2?|run-s)$/.test(program) && !args.some((word) => word.startsWith("-"));
+  // Bun loads .env files, so its scripts are not here.
+  if (!isInTurn && !/^(npm|pnpm|yarn|node)$/.test(program)) return undefined;
+  return holds([".npmrc"], /^\s*(node-options|script-shell)/m) ? undefined : { ...written, inScript: true };
 }
 
 export function scriptsIn(text: string | undefined): Map<string, string> {
@@ -50,6 +112,7 @@ function withoutLaunchers(all: readonly string[]): string[] {
     const [first = "", ...rest] = words;
     const launcher = LAUNCHER.exec([path.posix.basename(first), ...rest.slice(0, 1)].join(" "))?.[1];
     if (/^\w+=|^-/.test(first)) words = rest;
+    else if (/^(c8|nyc)$/.test(launcher ?? "") && fromProgram(rest).length > 0) words = fromProgram(rest);
     else if (launcher) words = words.slice(launcher.split(" ").length);
     else return words;
   }

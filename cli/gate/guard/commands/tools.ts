@@ -1,3 +1,5 @@
+import path from "node:path";
+
 /** A program that checks something. Its patterns are matched against one argument, with `=value` if it has one. */
 export interface Tool {
   /** Matches the start of the command, subcommand included. */
@@ -148,6 +150,13 @@ export const TOOLS: readonly Tool[] = [
   },
   { command: /^(go build|cargo (build|check)|(vite|next) build|webpack|rollup|esbuild|tsup|tsdown)\b/, job: "build" },
 ];
+
+/** The tool that some words call, and the `start` of their `line` that names it. The program loses its folder. */
+export function toolOf([program = "", ...rest]: readonly string[]): { tool?: Tool; start: string; line: string } {
+  const line = [path.posix.basename(program), ...rest].join(" ");
+  const tool = TOOLS.find(({ command }) => command.test(line));
+  return { tool, start: tool?.command.exec(line)?.[0] ?? program, line };
+}
 
 /** Programs that check nothing. */
 export const IDLE =
