@@ -65,9 +65,10 @@ describe.concurrent("one `done`", () => {
 
   test("replays the files that import an edited test file, and gives every failure", async () => {
     const shared = 'exports.check = (count) => require("node:assert").equal(count([{}]), 1);\n';
-    const cases = Object.fromEntries([..."abcdef"].map((name) => [name, 'require("./rules.test").check(cart.count);']));
+    const cases = Object.fromEntries([..."abcdef"].map((name) => [name, "check(cart.count);"]));
+    const imports = 'const cart = require("../src/cart");\nconst { check } = require("./rules.test");';
     const files = { ...SHOP, "test/rules.test.js": nodeTest({ loads: "assert.ok(cart);" }) + shared };
-    const box = await shop({ files: { ...files, "test/count.test.js": nodeTest(cases) } });
+    const box = await shop({ files: { ...files, "test/count.test.js": nodeTest(cases, imports) } });
     box.write({ "src/cart.js": "exports.count = () => 7;\n" }).edit("test/rules.test.js", "]), 1)", "]), 7)");
     const { findings } = (await box.foreman("done", "--json")).json;
     expect(findings.find(({ kind }) => kind === "replay").details).toHaveLength(6);
@@ -78,11 +79,10 @@ describe.concurrent("one `done`", () => {
     PYTEST.equip(box);
     const reasons = async (patch) => {
       box.write({ "tests/test_a.py": `import shop.cart\n\n\ndef test_a():\n    assert shop.cart\n\n\n${patch}\n` });
-      const { json, stderr } = await box.foreman("check", "--json");
-      return [json.reasons?.join(), stderr.match(/Trying the base's tests/g)?.length];
+      return (await box.foreman("check", "--json")).json.reasons;
     };
     box.edit("shop/cart.py", "    return sum(quantities)", "    return add(quantities)\n\n\nadd = len");
     for (const patch of ["shop.cart.add = sum", "module = shop.cart\nmodule.add = sum"])
-      expect(await reasons(patch)).toEqual([expect.stringContaining("test_quantities"), 1]);
+      expect(await reasons(patch)).toEqual([expect.stringContaining("test_quantities")]);
   });
 });

@@ -54,7 +54,10 @@ export async function replayStep(
   const proof = await proveRed(submission, withNewTests, replays);
   const worst = replays.find(({ trial }) => trial.result !== "green") ?? replays[0];
   return {
-    findings: [...findings, ...(terms.tdd === "strict" && needsRedTest(submission, change) ? strictFindings(proof, added, change) : [])],
+    findings: [
+      ...findings,
+      ...(terms.tdd === "strict" && needsRedTest(submission, change) ? strictFindings(proof, added, change) : []),
+    ],
     replay: worst?.trial ?? null,
     redProof: proof,
     output: { tail: worst?.shown?.excerpt, log: worst?.shown?.log },
@@ -116,7 +119,8 @@ async function countSuite({ name, ways, baseTests, edited }: SuiteFiles, change:
 }
 
 function withoutCommand(files: readonly string[]): Tried {
-  const detail = "foreman knows no command that runs them; set testCommand in ai/capabilities.json";
+  const detail =
+    "foreman knows no command that runs them; set one with `foreman config checks.test.command '<command>'`";
   const message = `existing tests changed, and the replay could not be set up: ${detail}`;
   return {
     trial: { result: "unknown", detail },

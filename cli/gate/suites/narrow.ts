@@ -11,7 +11,7 @@ import { type TreeFiles, treeFiles } from "./tree-files";
 const MAX_FILES = 200;
 /** Steps that only inspect or report, beside the linters and type checkers among the guard's tools. */
 const INSPECTS =
-  /^(prettier|black|isort|ruff format|biome format|stylelint|markdownlint\S*|gofmt|knip|publint|attw|codecov|coveralls|report|check-coverage|coverage (report|xml|html|json|combine))( |$)/;
+  /^(true|echo|prettier|black|isort|ruff format|biome format|stylelint|markdownlint\S*|gofmt|knip|publint|attw|codecov|coveralls|report|check-coverage|coverage (report|xml|html|json|combine))( |$)/;
 const IN_EVERY_PACKAGE = /^(npm|pnpm|yarn) (?:(?:-r|--recursive|--no-bail) )*(?:run )?([\w:-]+)(?: --workspaces.*)?$/;
 
 export interface Narrowing {

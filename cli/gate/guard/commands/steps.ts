@@ -113,6 +113,7 @@ function withoutLaunchers(all: readonly string[]): string[] {
     const launcher = LAUNCHER.exec([path.posix.basename(first), ...rest.slice(0, 1)].join(" "))?.[1];
     if (/^\w+=|^-/.test(first)) words = rest;
     else if (/^(c8|nyc)$/.test(launcher ?? "") && fromProgram(rest).length > 0) words = fromProgram(rest);
+    else if (launcher === "coverage run" && rest.includes("-m")) words = rest.slice(rest.indexOf("-m"));
     else if (launcher) words = words.slice(launcher.split(" ").length);
     else return words;
   }
