@@ -53,7 +53,7 @@ export function budgetTable(figures, budgets) {
   return table([["Command", "Time", "Times `node -e 0`", "Budget"], ...rows]);
 }
 
-function median(values) {
+export function median(values) {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[Math.floor((sorted.length - 1) / 2)] + sorted[Math.floor(sorted.length / 2)]) / 2;
 }

@@ -10,6 +10,8 @@ const BUNDLER = fileURLToPath(new URL("../../scripts/bundle.mjs", import.meta.ur
 export class Workbench {
   /** The Node that runs the CLI. */
   node = process.execPath;
+  /** What the last program wrote to stderr. */
+  lastErrors = "";
 
   constructor() {
     this.outside = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "foreman-bench-")));
@@ -43,6 +45,7 @@ export class Workbench {
   run(program, ...args) {
     const { status, stdout, stderr } = spawnSync(program, args, { cwd: this.dir, env: this.env, encoding: "utf8" });
     if (status !== 0) throw new Error(`${program} ${args.join(" ")} exited ${status}:\n${stdout}${stderr}`);
+    this.lastErrors = stderr;
     return stdout.trim();
   }
 

@@ -43,13 +43,14 @@ export async function checksStep(
   const ran: CheckRun[] = [];
   const regressions = feature ? await regressionChecks(backlog, feature.id, change) : [];
   const suites: CheckResult[] = [];
-  const isCovered = ({ command }: Check): boolean =>
-    suites.some((suite) => isCoveredBy(suite, command, change, project.prefix));
+  const suiteCovering = (check: Check): CheckResult | undefined =>
+    suites.find((suite) => regressions.includes(check) && isCoveredBy(suite, check.command, change, project.prefix));
 
   const runs = await runChecks([...checksOf(terms, needsTests), ...regressions], async (check) => {
-    if (regressions.includes(check) && isCovered(check)) {
+    const suite = suiteCovering(check);
+    if (suite) {
       submission.progress(`Not running ${check.name}: the suite has just passed its tests`);
-      return undefined;
+      return reused(suite, check);
     }
     const template = terms.affected[check.name];
     const partial = template && affectedCommand(template, change, project.prefix, work, submission.progress);
