@@ -62,7 +62,8 @@ export function narrowedCommand(
 export function withoutLint(command: string, change: Change, prefix: string): string | undefined {
   const on = (side: "base" | "tree"): string | undefined => {
     const steps = stepsOf(command, prefix || ".", treeFiles(change, side).read);
-    const kept = steps.filter((step) => !onlyInspects(step));
+    // A type checker stays, since it may be what runs tests of types.
+    const kept = steps.filter((step) => !onlyInspects(step) || toolOf(step.words).tool?.job === "typecheck");
     return kept.length < steps.length ? commandLine(kept, prefix) : undefined;
   };
   const now = on("tree");
