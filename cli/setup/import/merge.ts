@@ -46,7 +46,7 @@ export function mergeSource(source: Source, features: readonly Feature[], hasRec
   });
   const incoming = new Map(changes.map(({ id, feature }) => [id, feature]));
   const kept = features.filter(({ id }) => !incoming.has(id));
-  const dropped = linkDependencies(placed, [...incoming.values()], kept, source.native);
+  const dropped = linkDependencies(placed, [...incoming.values()], kept, source.native === true);
   for (const { id, on, why } of dropped) {
     const feature = incoming.get(id);
     if (feature) feature.notes += `\nDependency left out: ${on} (${why})`;

@@ -2,60 +2,65 @@ import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import path from "node:path";
 import { legacyHookDecode as decode } from "@exodus/bytes/encoding-lite.js";
-import { type Node, type ParseError, parseTree } from "jsonc-parser";
 import type { Project } from "../../project/project";
 import { Failure, unlessMissing } from "../../system/errors";
-import { encodingFault } from "../../system/files";
-import { syntaxFailure } from "../../system/json";
-import { MAX_DEPTH, MB, tooDeep } from "../../system/limits";
-import { isObject } from "../../system/objects";
+import { encodingFault, listFolder } from "../../system/files";
+import { MB } from "../../system/limits";
 import { pathFrom } from "../../system/paths";
 import { shellWord, someOf } from "../../system/text";
-import { type Container, findContainer } from "./container";
-import { unusedName } from "./fields";
-import { type Item, readItem } from "./item";
-import { withTaskFiles } from "./task-files";
+import type { Container } from "./container";
+import { FORMATS } from "./formats";
+import type { Item } from "./item";
 
 const MAX_BYTES = 50 * MB;
-const PLACES = [
-  ...["", "ai/", "docs/", "spec/"].flatMap((folder) =>
-    ["feature_list.json", "features.json", "prd.json"].map((name) => folder + name),
-  ),
-  ...["scripts/ralph/prd.json", "ralph/prd.json", ".taskmaster/tasks/tasks.json", "tasks/tasks.json"],
-  ...["ai/tasks/index.json", "ai/features/index.json"],
-];
 
 export interface Source extends Pick<Container, "scope" | "tag" | "goal"> {
   /** Its path from the project's root. */
   name: string;
   /** Whether it is agent-foreman's index of task files, whose ids and fields are the list's own. */
-  native: boolean;
+  native?: boolean;
   items: Item[];
   warnings: string[];
 }
 
-/** Reads another tool's list: the file given, or the only one in the usual places. */
+/** The file or folder to import, as a format is given it. */
+export interface Input {
+  file: string;
+  /** Its path from the project's root. */
+  name: string;
+  isFolder: boolean;
+  tag?: string;
+  /** The file's text, which is read only once. */
+  text: () => string;
+  /** The text of another file. */
+  read: (file: string) => string;
+  nameOf: (file: string) => string;
+  warn: (message: string) => void;
+}
+
+/** Reads another tool's list: the file or folder given, or the one in the usual places. */
 export function readSource(project: Project, given: string | undefined, tag?: string): Source {
-  const file = given === undefined ? findSource(project) : requireSource(project, given);
-  const nameOf = (other: string): string => pathFrom(project.root, other);
   const warnings: string[] = [];
   const warn = (message: string): void => void warnings.push(message);
+  const file = given === undefined ? findSource(project) : requireSource(project, given);
+  const nameOf = (other: string): string => pathFrom(project.root, other);
   const read = (other: string): string => {
     if (fs.statSync(other).size <= MAX_BYTES) return decodeLeniently(fs.readFileSync(other), nameOf(other), warn);
     throw new Failure("invalid", `${nameOf(other)} is over the limit of 50 MB.`, "Check that it is the right file.");
   };
-  const name = nameOf(file);
-  const root = parseLeniently(read(file), name);
-  const { entries, others, ...container } = findContainer(root, name, tag);
-  if (others.length > 0) warn(`Not imported: ${someOf(others)}. Each needs an import of its own, with --tag.`);
-  const native = path.basename(file) === "index.json" && isObject(root) && isObject(root.features);
-  const folder = { path: fs.realpathSync(path.dirname(file)), read, nameOf, warn };
-  const items = (native ? withTaskFiles(entries, folder) : entries).map(readItem);
-  return { ...container, name, native, items, warnings };
+  let content: string | undefined;
+  const text = (): string => {
+    content ??= read(file);
+    return content;
+  };
+  const input = { file, name: nameOf(file), isFolder: !isFile(file), tag, text, read, nameOf, warn };
+  const format = FORMATS.find((each) => each.recognises(input));
+  if (!format) throw noSuchFile(file);
+  return { ...format.read(input), name: input.name, warnings };
 }
 
 function findSource(project: Project): string {
-  const present = PLACES.filter((name) => isFile(path.join(project.root, name)));
+  const present = FORMATS.flatMap(({ places }) => places.flatMap((place) => pathsLike(project.root, place)));
   const [only, ...more] = present.filter((name) => name !== project.list.name);
   if (only === undefined && present.length > 0) throw ownList(project);
   if (only === undefined) {
@@ -64,16 +69,33 @@ function findSource(project: Project): string {
   if (more.length === 0) return path.join(project.root, only);
   throw new Failure(
     "invalid",
-    `There are several lists: ${[only, ...more].join(", ")}.`,
+    `There are several lists: ${someOf([only, ...more], 12)}.`,
     `Name one: foreman import ${shellWord(only)}`,
   );
 }
 
+/** The existing paths that match one of a format's places. */
+function pathsLike(root: string, place: string): string[] {
+  const matches = (folder: string, step: string): string[] => {
+    const [start = "", end] = step.split("*");
+    const isMatch = (name: string): boolean =>
+      end === undefined ? name === start : name.startsWith(start) && name.endsWith(end);
+    const names = listFolder(path.join(root, folder)).filter(isMatch).sort();
+    return names.map((name) => path.posix.join(folder, name));
+  };
+  const paths = place.split("/").reduce((folders, step) => folders.flatMap((each) => matches(each, step)), [""]);
+  return paths.filter((name) => fs.existsSync(path.join(root, name)));
+}
+
 function requireSource(project: Project, given: string): string {
-  const file = [given, path.join(given, "index.json")].find(isFile);
-  if (!file) throw new Failure("invalid", `There is no file ${given}.`, "Check the path, or leave it out to search.");
+  const file = [path.join(given, "index.json")].find(isFile) ?? given;
+  if (!isFile(file) && !unlessMissing(() => fs.statSync(file))?.isDirectory()) throw noSuchFile(given);
   if (fs.realpathSync(file) === unlessMissing(() => fs.realpathSync(project.list.file))) throw ownList(project);
   return path.join(fs.realpathSync(path.dirname(file)), path.basename(file));
+}
+
+function noSuchFile(file: string): Failure {
+  return new Failure("invalid", `There is no file ${file}.`, "Check the path, or leave it out to search.");
 }
 
 function ownList({ list }: Project): Failure {
@@ -99,32 +121,4 @@ export function decodeLeniently(bytes: Buffer, name: string, warn: (message: str
   if (/\0|\ufffd{4}/.test(text)) throw new Failure("invalid", cause, "Save it again as UTF-8.");
   warn(`${cause} Those bytes were replaced by "\ufffd". To keep them, save the file as UTF-8 before you import it.`);
   return text;
-}
-
-/** JSON, with comments and trailing commas allowed. */
-export function parseLeniently(text: string, name: string): unknown {
-  const syntax = { allowTrailingComma: true };
-  const errors: ParseError[] = [];
-  try {
-    const tree = parseTree(text, errors, syntax);
-    if (tree && errors.length === 0) return nodeValue(tree, text, 0);
-  } catch (error) {
-    throw error instanceof RangeError ? tooDeep(name) : error;
-  }
-  throw syntaxFailure(text, name, syntax);
-}
-
-/** Unlike JSON.parse, this keeps both values of a repeated key, and every digit of a long integer. */
-function nodeValue(node: Node, text: string, depth: number): unknown {
-  if (depth > MAX_DEPTH) throw new RangeError("too deep");
-  const { type, children = [], offset, length } = node;
-  if (type === "array") return children.map((child) => nodeValue(child, text, depth + 1));
-  if (type === "number" && Math.abs(node.value) > Number.MAX_SAFE_INTEGER) return text.slice(offset, offset + length);
-  if (type !== "object") return node.value;
-  const entries = new Map<string, unknown>();
-  const repeats = new Map<string, number>();
-  for (const { children: [key, value] = [] } of children) {
-    entries.set(unusedName(String(key?.value), entries, repeats), value && nodeValue(value, text, depth + 1));
-  }
-  return Object.fromEntries(entries);
 }

@@ -1,0 +1,13 @@
+import { jsonList } from "./json-list";
+import type { Input, Source } from "./source";
+
+/** One kind of file or folder that `import` reads. */
+export interface SourceFormat {
+  /** Where to look if no file is named: paths from the project's root, in which `*` stands for any part of a name. */
+  places: readonly string[];
+  recognises(input: Input): boolean;
+  read(input: Input): Omit<Source, "name" | "warnings">;
+}
+
+/** The first that recognises a file or folder reads it. JSON takes any file, so it is last. */
+export const FORMATS: readonly SourceFormat[] = [jsonList];
