@@ -12,11 +12,36 @@ export function report(program: Command): void {
     .command("report [file]")
     .summary("write one offline HTML page: what needs you, progress, receipts")
     .description("write one offline HTML page: what needs you, progress and receipts (- for stdout)")
-    .action(write);
+    .option("--markdown", "with --base: write a branch's text for its pull request, by default to stdout")
+    .option("--base <ref>", "with --markdown: the branch that this one came from")
+    .action((name: string | undefined, { markdown, base }: { markdown?: boolean; base?: string }, verb: Command) => {
+      if (name === "") throw new Failure("invalid", "The file's name is empty.", "Name a file, or leave it out.");
+      if (markdown && base !== undefined) return writeMarkdown(name === "-" ? undefined : name, base, verb);
+      if (!markdown && base === undefined) return writePage(name, verb);
+      throw new Failure("invalid", "--markdown and --base need each other.", "foreman report --markdown --base main");
+    });
 }
 
-async function write(name: string | undefined, _options: object, verb: Command): Promise<void> {
-  if (name === "") throw new Failure("invalid", "The file's name is empty.", "Name a file, or leave it out.");
+async function writeMarkdown(name: string | undefined, base: string, verb: Command): Promise<void> {
+  const { branchSummary } = await import("../features/summary/summary");
+  const { summaryMarkdown } = await import("../features/summary/markdown");
+  const { MARKDOWN_OPENING, saveReport } = await import("../overview/report/destination");
+  return perform(
+    verb,
+    async (session) => {
+      const summary = await branchSummary(session.projectOrRepository(), base);
+      const markdown = summaryMarkdown(summary);
+      const saved = name === undefined ? undefined : saveReport(session, name, MARKDOWN_OPENING + markdown);
+      return { ...summary, markdown, file: saved?.file ?? null, warnings: saved?.warnings ?? [] };
+    },
+    {
+      text: ({ markdown, file, warnings }) =>
+        file ? [`Wrote ${file}`, warningLines(warnings), nextStep("use it as the pull request's text")] : [markdown],
+    },
+  );
+}
+
+async function writePage(name: string | undefined, verb: Command): Promise<void> {
   if (name === "-" && verb.optsWithGlobals().json)
     throw new Failure("invalid", "The page and --json cannot both go to stdout.", "Name a file, or leave out --json.");
   const { gatherReport } = await import("../overview/report/report");

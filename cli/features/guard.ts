@@ -8,11 +8,11 @@ import { hiddenSource } from "../gate/guard/hidden-source";
 import { mayStandIn } from "../gate/stand-ins";
 import { listFindingsOf } from "../gate/steps/backlog";
 import { changedTerms, extendTerms, settingsOf, termsOf } from "../gate/terms";
-import { type Project, projectAt, requireRepository } from "../project/project";
+import { type Project, requireRepository } from "../project/project";
 import type { Session } from "../project/session";
-import { Failure, succeeds } from "../system/errors";
+import { succeeds } from "../system/errors";
 import { listFolder } from "../system/files";
-import { emptyTree, findRepository, git, resolveCommit } from "../system/git";
+import { emptyTree, git, resolveCommit } from "../system/git";
 import { Claims } from "../tasks/claims";
 import { readList } from "../tasks/read-list";
 import type { Finding } from "../tasks/receipt";
@@ -42,10 +42,8 @@ export interface GuardResult {
 
 /** Reads a change for shortcuts, in any repository. It runs nothing, and writes only git objects. */
 export function guard(session: Session, { base, head }: GuardOptions): GuardResult {
-  const repository = findRepository(session.cwd);
-  if (!repository)
-    throw new Failure("invalid", `${session.cwd} is not in a git repository.`, "Run this command inside a repository.");
-  const project = session.findProject() ?? projectAt(repository.top);
+  const project = session.projectOrRepository();
+  const repository = requireRepository(project);
   const from = base === undefined ? undefined : requireCommit(repository, base);
   return head === undefined
     ? guardWorkingTree(project, session, from)

@@ -1,6 +1,8 @@
-import { findProject, type Project, requireProject } from "./project";
+import { Failure } from "../system/errors";
+import { findRepository } from "../system/git";
+import { findProject, type Project, projectAt, requireProject } from "./project";
 
-type Fields = Omit<Session, "findProject" | "requireProject" | "with">;
+type Fields = Omit<Session, "findProject" | "requireProject" | "projectOrRepository" | "with">;
 
 /**
  * Who runs a command, and where. commands/ creates one for each command, and it is passed down from there.
@@ -42,6 +44,13 @@ export class Session {
 
   requireProject(): Project {
     return this.findProject() ?? requireProject(this.cwd);
+  }
+
+  /** For commands that need git and no list: the project, or else the whole repository. */
+  projectOrRepository(): Project {
+    const repository = findRepository(this.cwd);
+    if (repository) return this.findProject() ?? projectAt(repository.top);
+    throw new Failure("invalid", `${this.cwd} is not in a git repository.`, "Run this command inside a repository.");
   }
 
   /** A copy for another folder, another agent and so on. If `cwd` is given, the project is looked up again. */

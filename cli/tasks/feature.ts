@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { TIERS, type Tier } from "../project/tiers";
 import { Failure } from "../system/errors";
+import { codeSpan } from "../system/markdown/escape";
 import { clip, closest, oneLine, shellWord } from "../system/text";
 
 export const STATUSES = ["failing", "passing", "blocked", "needs_review", "failed", "deprecated"] as const;
@@ -82,11 +83,8 @@ export function commandOf(criterion: string): string | undefined {
   return command.trim() && !command.includes(fence) ? command.trim() : undefined;
 }
 
-/** As in Markdown, a command that holds backticks gets a longer fence. */
 export function runCriterion(command: string): string {
-  const longest = (command.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  const [fence, pad] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
-  return `run: ${fence}${pad}${command.trim()}${pad}${fence}`;
+  return `run: ${codeSpan(command.trim())}`;
 }
 
 /** Why a new feature cannot have this id. The length keeps the `Feature:` trailer within commitlint's limit. */

@@ -33,6 +33,7 @@ foreman list --module cart --json
 foreman show cart.total
 foreman log cart.total -n 5
 foreman report
+foreman report --markdown --base main
 foreman context
 foreman context --thread discord:123
 foreman playbook next

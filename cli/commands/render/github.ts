@@ -1,7 +1,7 @@
+import { summaryMarkdown } from "../../features/summary/markdown";
 import type { VerifyResult } from "../../features/verify/verify";
 import { clip, count, oneLine, plain } from "../../system/text";
 import type { Finding } from "../../tasks/receipt";
-import { findingLine } from "./verdict";
 import { explainedLine, OUTCOMES, reviewLines, sortFindings, tally } from "./verify";
 
 const MAX_ITEMS = 50;
@@ -40,9 +40,8 @@ export function disableCommands(text: string): string {
   return text.replace(/^([^\S\n]*):(?=:)/gm, "$1: ").replaceAll("##[", "## [");
 }
 
-/** Markdown for the job's summary. Text from users and agents is in code blocks, so it cannot add links or HTML. */
+/** Markdown for the job's summary. The output of checks is in code blocks, so it cannot add links or HTML. */
 export function jobSummary(result: VerifyResult): string {
-  const { explained, lenient, notices } = sortFindings(result.range);
   const blocks = [
     `## foreman: ${OUTCOMES[result.outcome]}`,
     tally(result),
@@ -51,10 +50,8 @@ export function jobSummary(result: VerifyResult): string {
       "Faults",
       result.faults.map(({ message, tail }) => [oneLine(message), tail].filter(Boolean).join("\n\n")),
     ),
-    ...listed("Explained", explained.map(explainedLine)),
-    ...listed("Allowed in this range", lenient.map(findingLine)),
-    ...listed("Notices", notices.map(findingLine)),
     ...listed("Reviewed again", reviewLines(result)),
+    result.branch && summaryMarkdown(result.branch).trimEnd(),
   ];
   return `\n${blocks.filter(Boolean).join("\n\n")}\n`;
 }

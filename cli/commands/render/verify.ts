@@ -1,3 +1,4 @@
+import type { Waiver } from "../../features/summary/entries";
 import type { Explanation } from "../../features/verify/explanations";
 import type { RangeReport } from "../../features/verify/range";
 import type { VerifyResult } from "../../features/verify/verify";
@@ -21,6 +22,7 @@ export function verifyLines(result: VerifyResult): Lines {
     range && range.uncommitted.length > 0 && `Uncommitted, so not in that range: ${someOf(range.uncommitted)}.`,
     section("Green", checks.filter(({ green }) => green).map(describeCheck), 8),
     section("Reviewed again", reviewLines(result), 10, all),
+    section("Waived", (result.branch?.waived ?? []).map(waiverLine), 30, all),
     section("Explained", explained.map(explainedLine), 30, all),
     section(
       "Allowed, because the range does not change ai/ (--strict would refuse)",
@@ -40,8 +42,18 @@ export function verifyLines(result: VerifyResult): Lines {
     ),
     withOutput.map(({ message, tail = "" }) => ["", brief(message, 200), tail.replace(/^/gm, "  | ")]),
     marked.length > 0 && ["", `Set to needs_review: ${someOf(marked, 10)}.`],
-    nextStep(marked.length > 0 ? "foreman next" : (faults[0]?.remedy ?? "foreman status")),
+    nextStep(marked.length > 0 ? "foreman next" : (faults[0]?.remedy ?? (range ? toRead(range) : "foreman status"))),
   ];
+}
+
+function toRead({ base }: RangeReport): string {
+  return `foreman report --markdown --base ${base.slice(0, 12)}`;
+}
+
+/** Unlike the explained findings of the range, these include what only running tests can find. */
+function waiverLine({ source, findings, why, by }: Waiver): string {
+  const heading = `${brief(source)}, ${by ? `accepted by ${brief(by)}` : "not reviewed"}: ${brief(why, 1000)}`;
+  return [heading, ...findings.slice(0, 10).map((finding) => brief(finding, 400))].join("\n    ");
 }
 
 export function tally({ verified, claimed, checks, checksLeftOut, onBoard }: VerifyResult): string {

@@ -2,11 +2,10 @@ import type { Backlog } from "../../gate/steps/backlog";
 import { type Settings, tddModeOf } from "../../gate/terms";
 import { readChecks } from "../../project/capabilities";
 import { readConfig } from "../../project/config";
-import { type Project, projectAt, requireRepository } from "../../project/project";
+import { type Project, requireRepository } from "../../project/project";
 import { newlyFoundChecks } from "../../project/scan/scan";
 import type { Session } from "../../project/session";
-import { Failure } from "../../system/errors";
-import { findRepository, tryGit } from "../../system/git";
+import { tryGit } from "../../system/git";
 import { readList } from "../../tasks/read-list";
 import { checksAt, configAt } from "../verify/commits";
 import { openProject } from "../workspace";
@@ -19,11 +18,8 @@ export interface AdhocProject extends Backlog {
 }
 
 export async function openAdhocProject(session: Session): Promise<AdhocProject> {
-  const repository = findRepository(session.cwd);
-  if (!repository)
-    throw new Failure("invalid", `${session.cwd} is not in a git repository.`, "Run this command inside a repository.");
+  const project = session.projectOrRepository();
   const list = session.findProject() && readList(await openProject(session));
-  const project = session.findProject() ?? projectAt(repository.top);
   const config = readConfig(project);
   const checks = { ...newlyFoundChecks(project), ...readChecks(project) };
   return {

@@ -12,7 +12,7 @@ const WIDTH = 72;
 export function adhocMessage(message: string, { tier, criteria }: Terms, evidence: Evidence): string {
   const { checks, reviews, findings, explanation } = evidence;
   const subject = message.split("\n")[0];
-  const ran = checks.filter(({ name }) => !name.includes("criterion ")).map(describeCheck);
+  const ran = checks.filter(({ name }) => !name.includes("criterion ")).map(checkWithCount);
   const trailers: Record<string, string[]> = {
     "Verified-by": [verifiedBy(reviews)],
     "Foreman-Gate": [`${tier} tier; ${ran.join(", ") || "no checks"}`],
@@ -29,7 +29,13 @@ export function adhocMessage(message: string, { tier, criteria }: Terms, evidenc
   return `${message}\n\n${lines.join("\n")}\n`;
 }
 
-function describeCheck({ name, tests }: CheckResult): string {
+/** The values of a trailer. Squashing indents or buries each commit's trailers, so they are read anywhere in a message. */
+export function trailersIn(message: string, name: string): string[] {
+  const trailer = new RegExp(String.raw`^([ \t]*)${name}:[ \t]*(\S.*(?:\n\1[ \t]+\S.*)*)`, "gim");
+  return [...message.matchAll(trailer)].map(([, , value = ""]) => brief(value, 4000));
+}
+
+export function checkWithCount({ name, tests }: CheckResult): string {
   return tests ? `${name} (${tests.passed} passed)` : name;
 }
 

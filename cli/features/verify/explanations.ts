@@ -5,6 +5,7 @@ import { git, gitList, type Repository, tryGit } from "../../system/git";
 import { ifValid, parseJson } from "../../system/json";
 import { brief } from "../../system/text";
 import { type Receipt, receiptSchema } from "../../tasks/receipt";
+import { trailersIn } from "../adhoc/trailers";
 import { whatReceiptLacks } from "./receipts";
 
 export interface Explanation {
@@ -22,9 +23,6 @@ export interface ExplainingCommit {
   receipts: { explanation: Explanation; receipt: Receipt }[];
 }
 
-/** Squashing indents or buries each commit's trailers, so they are read anywhere in a message. */
-const TRAILER = /^([ \t]*)Foreman-Explain:[ \t]*(\S.*(?:\n\1[ \t]+\S.*)*)/gim;
-
 /** The commits of a range that bring an explanation, oldest first. */
 export function explainingCommitsIn(project: Project, from: string, head: string): ExplainingCommit[] {
   const repository = requireRepository(project);
@@ -37,7 +35,7 @@ export function explainingCommitsIn(project: Project, from: string, head: string
 
   return gitList(top, log).flatMap((entry) => {
     const [commit = "", parent] = entry.slice(0, entry.indexOf("\n")).trim().split(" ");
-    const said = [...entry.matchAll(TRAILER)].map(([, , text = ""]) => text).join(" ");
+    const said = trailersIn(entry, "Foreman-Explain").join(" ");
     if (!said && !withReceipts.has(commit)) return [];
     const sides = parent ? [parent, commit] : ["--root", "--no-commit-id", commit];
     const touched = gitList(top, ["diff-tree", "-r", "-z", "--name-only", ...sides]);
@@ -68,7 +66,7 @@ export function receiptsAt(project: Project, commit: string): Receipt[] {
 /**
  * Identifies a receipt by its content, so that reformatting an old receipt does not make its explanation count as new.
  */
-function identityOf({ feature, verifiedAt, tree }: Receipt): string {
+export function identityOf({ feature, verifiedAt, tree }: Receipt): string {
   return JSON.stringify([feature, verifiedAt, tree]);
 }
 

@@ -17,6 +17,7 @@ import { readList } from "../../tasks/read-list";
 import { Receipts } from "../../tasks/receipts";
 import { journalFile } from "../commit/journal-file";
 import { markForReview } from "../move";
+import { summaryOf } from "../summary/summary";
 import { openProject } from "../workspace";
 import { requireCommit } from "./commits";
 import type { Fault } from "./fault";
@@ -63,6 +64,7 @@ export async function verifiableList(session: Session, options: VerifyOptions): 
     ],
     checks,
     range: range?.report,
+    branch: range && summaryOf(project, range),
     review:
       range && options.review
         ? (held, results) => reviewAgain({ project, range, passing, held, checks: results, progress })

@@ -3,6 +3,7 @@ import { runChecks } from "../../gate/run-checks";
 import type { Stop } from "../../gate/verdict";
 import { withScratchFolder } from "../../system/files";
 import type { CheckResult, Receipt } from "../../tasks/receipt";
+import type { BranchSummary } from "../summary/summary";
 import { type Fault, refuses } from "./fault";
 import type { RangeReport } from "./range";
 import type { RepeatReview } from "./review";
@@ -30,6 +31,8 @@ export interface VerifyResult {
   checks: (CheckResult & { green: boolean })[];
   checksLeftOut: boolean;
   range: RangeReport | null;
+  /** Only with `--base`. */
+  branch?: BranchSummary;
   reviewed: RepeatReview[];
   faults: Fault[];
   marked: string[];
@@ -51,6 +54,7 @@ export interface Verifiable {
   faults: Fault[];
   checks: Recheck[];
   range?: RangeReport;
+  branch?: BranchSummary;
   review?: (valid: Receipt[], checks: CheckResult[]) => Promise<{ reviewed: RepeatReview[]; faults: Fault[] }>;
   /** Sets the broken features to `needs_review`, and returns their ids. */
   mark?: (faults: Fault[]) => string[];
@@ -84,6 +88,7 @@ export async function verify(subject: Verifiable, options: VerifyOptions): Promi
     checks,
     checksLeftOut: options.checks === false,
     range: subject.range ?? null,
+    branch: subject.branch,
     reviewed,
     faults,
     marked: subject.mark?.(faults) ?? [],

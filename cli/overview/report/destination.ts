@@ -8,9 +8,10 @@ import { findRepository, tryGit } from "../../system/git";
 import { realPath, staysWithin } from "../../system/paths";
 import { reportRoot } from "../layouts";
 
-const SIGNATURE = "<!doctype html>\n<!-- foreman report, version ";
-/** Every report starts with this. A file that does not is never overwritten. */
-export const OPENING = `${SIGNATURE}1 -->\n`;
+/** Every report starts with one of these. A file that does not is never overwritten. */
+export const MARKDOWN_OPENING = "<!-- foreman report, version 1 -->\n";
+export const OPENING = `<!doctype html>\n${MARKDOWN_OPENING}`;
+const SIGNATURE = /^(<!doctype html>\r?\n)?<!-- foreman report, version /;
 
 /** Writes the page to the file named, or else to a folder that git does not track. */
 export function saveReport(
@@ -37,7 +38,7 @@ function isReport(file: string): boolean {
   try {
     const start = Buffer.alloc(OPENING.length);
     fs.readSync(descriptor, start);
-    return start.toString("latin1").replace("\r\n", "\n").startsWith(SIGNATURE);
+    return SIGNATURE.test(start.toString("latin1"));
   } finally {
     fs.closeSync(descriptor);
   }

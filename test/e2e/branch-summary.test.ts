@@ -1,0 +1,59 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { asPlainMarkdown } from "../../cli/system/markdown/escape";
+import { CART, feature, SHOP, shop, TOTAL, TOTAL_WORK } from "../support/project";
+
+test("a branch's text starts with what was waived, lowered or left as a concern, and `verify` gives the same", async () => {
+  const box = await shop({ features: [feature("cart.total", { acceptance: ["It adds up, see #7 <b>now</b>"] })] });
+  const base = box.git("rev-parse", "HEAD");
+  const report = async (...args) => (await box.ok("report", ...args, "--markdown", "--base", base)).stdout;
+  expect(await report("-")).toContain("Nothing was waived");
+
+  const bent = SHOP["test/count.test.js"].replace("2);", "4);");
+  box.write({ ...TOTAL_WORK, "src/cart.js": CART.replace("length", "length * 2") + TOTAL, "test/count.test.js": bent });
+  await box.script({ concerns: ["Ask @someone about big carts."] }).ok("done", "--explain", "Items count twice now.");
+  await box.write({ "README.md": "A shop\n" }).ok("done", "--adhoc", "docs: add a README", "--tier", "light");
+  box
+    .write({ "test/total.test.js": TOTAL_WORK["test/total.test.js"].replace("test(", "test.skip(") })
+    .commit("By hand");
+
+  const text = await report();
+  const inOrder = [
+    "### Findings that nobody has explained\n\n- `test/total.test.js",
+    '### Waived\n\n- `cart.total`: "Items count twice now." Accepted by acme.',
+    "`[replay]`",
+    "### Lowered",
+    "light tier, where the default is standard. Nobody judged 1 criterion.",
+    "### Concerns\n\n- `cart.total`: Ask `@someone` about big carts.",
+    "1 verified feature, 1 ad hoc commit, 4 changed files",
+    "1. It adds up, see `#7` `<b>now</b>` (confirmed by review)\n    - It is there. `ai/foreman.json:1`",
+    "- Checks: test (2 passed)",
+    "- Reviewer: acme, on the standard tier",
+    "### Other commits",
+    " By hand\n",
+  ];
+  const places = inOrder.map((part) => text.indexOf(part));
+  expect(places.includes(-1), `${places}\n${text}`).toBe(false);
+  expect(places).toEqual(places.toSorted((a, b) => a - b));
+  expect(text).toMatch(/### `\w{7}` docs: add a README/);
+
+  const verified = await box.foreman("verify", "--base", base, { env: { GITHUB_STEP_SUMMARY: box.path("../job.md") } });
+  expect(verified.stdout).toMatch(/Waived\n {2}cart.total, accepted by acme: Items count twice now.\n.*\[replay\]/);
+  expect(box.read("../job.md")).toContain(text);
+
+  for (const _ of ["new", "again"]) await report("../pr.md");
+  expect(box.read("../pr.md")).toContain(text);
+  for (const args of [["README.md", "--markdown", "--base", base], ["--markdown"], ["--base", base]])
+    expect((await box.foreman("report", ...args)).code).toBe(2);
+});
+
+test("outside its code spans, someone else's text holds nothing that Markdown or GitHub acts on", () => {
+  const pieces = "`|``| |\n|a|@a|#1|GH-2|www.a.b|http://a|[a](b)|![|<a>|<!--|&lt;|:x:|*|_|~|\\|$|.|)|,".split("|");
+  const outsideCode = (text) => text.replace(/(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)/g, " ");
+  fc.assert(
+    fc.property(fc.string({ unit: fc.constantFrom(...pieces, "|") }), (text) => {
+      expect(outsideCode(asPlainMarkdown(text))).not.toMatch(/[`@#<>[\]&*_~\\$|\n]|:\w|www\.|GH-\d/);
+    }),
+  );
+  expect(asPlainMarkdown("Call `cart.total()`, and it's 5 (or 6).")).toBe("Call `cart.total()`, and it's 5 (or 6).");
+});
