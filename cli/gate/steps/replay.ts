@@ -51,13 +51,12 @@ export async function replayStep(
   }
 
   const withNewTests = suites.find((suite) => suite.added.length > 0);
-  const proof = await proveRed(submission, withNewTests, replays);
+  // Work such as docs or a refactor is not expected to bring a test, so there is no proof to report as skipped.
+  const wantsTest = needsRedTest(submission, change);
+  const proof = withNewTests || wantsTest ? await proveRed(submission, withNewTests, replays) : null;
   const worst = replays.find(({ trial }) => trial.result !== "green") ?? replays[0];
   return {
-    findings: [
-      ...findings,
-      ...(terms.tdd === "strict" && needsRedTest(submission, change) ? strictFindings(proof, added, change) : []),
-    ],
+    findings: [...findings, ...(terms.tdd === "strict" && wantsTest ? strictFindings(proof, added, change) : [])],
     replay: worst?.trial ?? null,
     redProof: proof,
     output: { tail: worst?.shown?.excerpt, log: worst?.shown?.log },
