@@ -35,6 +35,8 @@ export interface Project {
   format: "json" | "tick";
   list: Place;
   log: Place;
+  /** The folder of the logs that are written on branches other than the trunk. */
+  branchLogs: Place;
   receipts: Place;
   config: Place;
   capabilities: Place;
@@ -64,6 +66,7 @@ export function listProjectAt(root: string): Project {
     format: "json",
     list: place(LIST),
     log: place("ai/progress.log"),
+    branchLogs: place("ai/progress"),
     receipts: place("ai/receipts"),
     config: place("ai/foreman.json"),
     capabilities: place("ai/capabilities.json"),

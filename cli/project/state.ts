@@ -7,6 +7,8 @@ import { lastGoodFile, type Project, projectAt } from "./project";
 
 const IN_AI = /^(|.*\/)ai\/(.+)$/s;
 const STATE = /^(feature_list\.json|progress\.log|receipts\/[^/]+\.json)$/;
+/** A branch's log of one day, from ai/. */
+export const BRANCH_LOG = /^progress\/\d{4}-\d\d\/\d\d\.[^/]+\.[0-9a-f]{6}\/progress\.log$/;
 /** What `init` writes beside the state. It is judged and committed, unless ai/ is ignored as a whole. */
 export const SETUP_FILES = [
   "capabilities.json",
@@ -32,7 +34,7 @@ export function stateFilter(project: Project): (file: string) => boolean {
     if (isMemory(file) || file === project.prefix + project.list.name) return true;
     if (!file.includes("ai/")) return false;
     const [, prefix, name] = IN_AI.exec(file) ?? [];
-    if (prefix === undefined || !name || !(STATE.test(name) || isLeftover(name))) return false;
+    if (prefix === undefined || !name || !(STATE.test(name) || BRANCH_LOG.test(name) || isLeftover(name))) return false;
     if (!known.has(prefix)) known.set(prefix, isProject(prefix));
     return known.get(prefix) === true;
   };

@@ -80,6 +80,7 @@ describe("pre-tool-use", () => {
     [write("src/state/receipts/new.json"), "foreman done"],
     [{ tool_name: "NotebookEdit", tool_input: { notebook_path: "ai/receipts/a.ipynb" } }, "foreman done"],
     [bash("echo done>>ai/progress.log"), "foreman note"],
+    [write("ai/progress/2026-12/25.mine.0a1b2c/progress.log"), "foreman note"],
     [bash("cat > link.json <<'END'\n{}\nEND"), "foreman edit"],
     [bash(`jq . ${LIST} > new && mv new "../my shop/${LIST}"`), "foreman edit"],
     [bash("cd ai && sed -i.bak s/failing/passing/ feature_list.json"), "foreman edit"],

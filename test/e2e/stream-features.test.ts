@@ -32,6 +32,13 @@ describe.concurrent("a feature of a workstream", () => {
     expect((await box.ok("next", "--stream", "cart", "--json")).json).toMatchObject({ complete: true });
   });
 
+  test("leaves a tracked STATUS.md alone on a branch, where it would conflict with the next branch", async () => {
+    const box = await claimed({ tracked: true });
+    box.git("switch", "-q", "-c", "mine");
+    await box.ok("done");
+    expect([box.status("a"), box.read(STATUS).includes("Verified")]).toEqual(["passing", false]);
+  });
+
   test("does not bring an untracked STATUS.md into git", async () => {
     const box = await claimed({ tracked: false });
     await box.ok("done");

@@ -110,8 +110,8 @@ describe("a branch for each feature", () => {
     await box.ok("next", "Shop sign");
     expect(branchOf(box)).toMatch(/^feature\/shop-sign-\w{6}$/);
     expect([box.status("cart.total"), box.status("Shop sign")]).toEqual(["failing", "failing"]);
-    expect(box.read("ai/progress.log")).toContain("Shop sign");
-    expect(box.read("ai/progress.log")).not.toContain("VERIFY");
+    const log = (await box.ok("log")).stdout;
+    expect([log.includes("Shop sign"), log.includes("Completed")]).toEqual([true, false]);
   });
 
   test("work begun on main moves to its branch whole, and stays there when reopened", async () => {

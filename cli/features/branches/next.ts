@@ -10,6 +10,7 @@ import { lastLines, someOf } from "../../system/text";
 import { type Branch, branchName, featureBranches, withoutRoundSuffix } from "../../tasks/branches";
 import { isOpen } from "../../tasks/feature";
 import { mergeLists } from "../../tasks/formats/feature-list/merge";
+import { adoptEntries, gatherEntries } from "../../tasks/log";
 import { readWorktreeState } from "../../tasks/worktree-state";
 import { type NextOptions, type NextResult, next, type OnBranch } from "../next";
 import { adoptBranch, pendingFiles, surveyTree } from "../work-in-progress";
@@ -54,6 +55,7 @@ export async function nextOnBranch(session: Session, options: NextOptions): Prom
 
   if (name !== here) await switchTo(workspace, name, commit);
   recordTrunk(project, name, trunk);
+  adoptEntries(project);
   if (leavesWork || !readWorktreeState(project).work) adoptBranch(project, trunk.tip);
   return withBranch(name, await next(session, { ...options, id }));
 }
@@ -114,6 +116,7 @@ interface Carried {
 /** Checks out a branch at a commit. Uncommitted edits of the list and the log are merged in, since git would refuse. */
 async function switchTo({ project, config }: Workspace, branch: string, commit: string): Promise<void> {
   const carried = withProjectLock(project, () => {
+    gatherEntries(project);
     const files = [
       ...editsToCarry(project, project.list, commit, (sides) => mergeLists(sides).text),
       ...editsToCarry(project, project.log, commit, mergeLogs),

@@ -9,10 +9,11 @@ import { type Project, withProjectLock, worksOutsideGit } from "../../project/pr
 import type { LinkedWorkstream, Session } from "../../project/session";
 import { digest } from "../../system/digest";
 import { Failure } from "../../system/errors";
-import { resolveCommit } from "../../system/git";
+import { resolveCommit, tryGit } from "../../system/git";
 import { writeJson } from "../../system/json";
 import { thisProcess } from "../../system/owner";
 import { brief } from "../../system/text";
+import { sideBranch } from "../../tasks/branch-logs";
 import { changeList } from "../../tasks/change-list";
 import type { Feature } from "../../tasks/feature";
 import { formatOf } from "../../tasks/format";
@@ -158,7 +159,10 @@ function writeState(
   for (const { logLine } of [journal, ...journal.contradicted]) appendLine(project, logLine);
   // Work in a worktree is added to STATUS.md only after it lands. Otherwise each landing would conflict with the last.
   if (readWorktreeState(project).route) return;
-  checkpointPass(workstreams, feature, session.progress, (checkpoints) =>
+  // Two branches that both add to a tracked STATUS.md would conflict too.
+  const isTracked = ({ folder }: LinkedWorkstream): boolean => Boolean(tryGit(folder, ["ls-files", "STATUS.md"]));
+  const noted = sideBranch(project) ? workstreams.filter((stream) => !isTracked(stream)) : workstreams;
+  checkpointPass(noted, feature, session.progress, (checkpoints) =>
     writeJson(journalFile(project), Object.assign(journal, { checkpoints })),
   );
 }

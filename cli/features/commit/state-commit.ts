@@ -11,6 +11,8 @@ import { Failure } from "../../system/errors";
 import { git, gitList, resolveCommit } from "../../system/git";
 import type { JobResult } from "../../system/process";
 import { clip, lastLines } from "../../system/text";
+import { isBranchLog } from "../../tasks/branch-logs";
+import { adoptEntries } from "../../tasks/log";
 
 /**
  * Commits the pending changes in ai/, and nothing else. Returns the commit, or `undefined` if there were none.
@@ -23,9 +25,13 @@ export async function commitState(
 ): Promise<string | undefined> {
   const repository = requireRepository(project);
   const { top } = repository;
+  adoptEntries(project);
   const state = [project.list, project.log, project.receipts].map(({ name }) => project.prefix + name);
   const ours = [...state, ...setupFiles(project)];
-  const listed = gitList(top, ["status", "--porcelain", "-z", "--no-renames", "--ignored", "-uall", "--", ...ours]);
+  const status = (...paths: string[]): string[] =>
+    gitList(top, ["status", "--porcelain", "-z", "--no-renames", "--ignored", "-uall", "--", ...paths]);
+  const logs = fs.existsSync(project.branchLogs.file) ? status(project.prefix + project.branchLogs.name) : [];
+  const listed = [...status(...ours), ...logs.filter((line) => isBranchLog(line.slice(3 + project.prefix.length)))];
   const isIgnored = listed.some((line) => line.startsWith("!!")) && isStateIgnored(project);
   const pending = listed.filter((line) => !(isIgnored && line.startsWith(`${project.prefix}ai/`, 3)));
   if (pending.length === 0) return undefined;

@@ -16,7 +16,7 @@ import {
   type ListState,
 } from "./list";
 import { checkSettings } from "./settings";
-import { checkCapabilities, checkLog, checkRepository, checkReviewers, checkUnrunTests } from "./setup";
+import { checkCapabilities, checkGenerated, checkLog, checkRepository, checkReviewers, checkUnrunTests } from "./setup";
 
 type ListCheck = (state: ListState) => FixableFinding[] | Promise<FixableFinding[]>;
 
@@ -33,6 +33,7 @@ const CHECKS: [ListCheck, ("list" | "log" | "receipts" | "config" | "capabilitie
   [checkCriteria, "list"],
   [checkClaims],
   [checkLog, "log"],
+  [checkGenerated],
   [checkStaleList, "list"],
   [checkRepository],
   [checkReviewers, "config"],

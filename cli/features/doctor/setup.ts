@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import path from "node:path";
 import { UNRUN_REMEDY, unrunTestsOnDisk } from "../../gate/suites/unrun";
 import { describeUnrun } from "../../gate/verdict";
@@ -5,6 +6,7 @@ import { CHECK_NAMES, type CheckName, parseSlots, readChecks } from "../../proje
 import { type FixableFinding, unreadable } from "../../project/findings";
 import { type Project, withProjectLock, worksOutsideGit } from "../../project/project";
 import { adoptNewChecks, detect, newlyFoundChecks } from "../../project/scan/scan";
+import { isStateIgnored } from "../../project/state";
 import { locateAgent, resolveAgent } from "../../providers/agent";
 import { loginState } from "../../providers/ask";
 import { Failure, ifReadable } from "../../system/errors";
@@ -74,6 +76,23 @@ export function checkLog({ project }: ListState): FixableFinding[] {
     findings.push({ kind: "log-merge", ...about, message, ...solution });
   }
   return findings;
+}
+
+/** Only a project with receipts has anything to fold. */
+export function checkGenerated({ project }: ListState): FixableFinding[] {
+  if (!project.repository || !fs.existsSync(project.receipts.file) || isStateIgnored(project)) return [];
+  // A user who has turned the attribute off has chosen to see the files.
+  const isChosen = (file: string): boolean =>
+    !git(project.root, ["check-attr", "linguist-generated", "--", `ai/${file}`]).endsWith(": unspecified");
+  return ["receipts/*.json", "progress/**/progress.log"]
+    .filter((pattern) => !isChosen(pattern))
+    .map((pattern) => ({
+      kind: "not-generated",
+      severity: "info",
+      path: "ai/.gitattributes",
+      message: `ai/${pattern} is not marked as generated, so a pull request shows those files in full.`,
+      ...addRule(project, "ai/.gitattributes", `${pattern} linguist-generated=true`, () => isChosen(pattern)),
+    }));
 }
 
 export function checkRepository({ project }: ListState): FixableFinding[] {

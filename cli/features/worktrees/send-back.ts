@@ -1,9 +1,11 @@
 import fs from "node:fs";
+import path from "node:path";
 import type { Stop } from "../../gate/verdict";
 import { type Project, requireRepository } from "../../project/project";
 import type { Session } from "../../project/session";
 import { git, headOf, tryGit } from "../../system/git";
 import { slug } from "../../system/text";
+import { branchLogsByDay } from "../../tasks/branch-logs";
 import { changeList } from "../../tasks/change-list";
 import { featuresAt } from "../../tasks/read-list";
 import { Receipts } from "../../tasks/receipts";
@@ -39,8 +41,9 @@ export async function sendBack(
   tryGit(top, ["cherry-pick", "--no-commit", squashed]);
   if (disposable) checkOutSubmodules(top, homeTopOf(project));
   git(top, ["reset", "--quiet"]);
+  for (const name of [...branchLogsByDay(project)].flat()) fs.rmSync(path.join(project.root, name), { force: true });
   // The pass may have removed the receipt of a feature that it contradicted.
-  for (const { name } of [project.list, project.log, project.receipts])
+  for (const { name } of [project.list, project.log, project.branchLogs, project.receipts])
     tryGit(project.root, ["checkout", "--quiet", tip, "--", name]);
   const receipts = new Receipts(project);
   for (const name of receipts.namesFor(feature)) fs.rmSync(receipts.file(name));

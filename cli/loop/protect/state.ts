@@ -2,11 +2,12 @@ import fs from "node:fs";
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { acceptNewTerms } from "../../features/worktrees/users-edits";
-import type { Project } from "../../project/project";
+import type { Place, Project } from "../../project/project";
 import { unlessFailure } from "../../system/errors";
 import { listFolder, readText, writeFile } from "../../system/files";
 import { git, gitList, tryGit } from "../../system/git";
 import { someOf } from "../../system/text";
+import { isBranchLog } from "../../tasks/branch-logs";
 import { changeList } from "../../tasks/change-list";
 import type { Feature } from "../../tasks/feature";
 import { parseBacklog } from "../../tasks/format";
@@ -21,7 +22,7 @@ export function restoreState(project: Project, turn: TurnStart): string[] {
     ...restoreSetup(project, turn),
     ...restoreList(project, turn),
     ...restoreReceipts(project, turn),
-    ...restoreLog(project, turn),
+    ...restoreLogs(project, turn),
   ]);
 }
 
@@ -100,8 +101,15 @@ function restoreReceipts(project: Project, { start, receipts: onDisk }: TurnStar
   return [...forged, ...damaged];
 }
 
-/** The log only grows, so each committed line must still be there. */
-function restoreLog({ root, log }: Project, { start }: TurnStart): string[] {
+function restoreLogs({ root, log, branchLogs }: Project, { start }: TurnStart): string[] {
+  const changed = gitList(root, ["diff", "--name-only", "--no-renames", "--relative", "-z", start, "--", branchLogs.name]);
+  return [log.name, ...changed.filter(isBranchLog)].flatMap((name) =>
+    restoreLog(root, { name, file: path.join(root, name) }, start),
+  );
+}
+
+/** A log only grows, so each committed line must still be there. */
+function restoreLog(root: string, log: Place, start: string): string[] {
   const linesOf = (text: string | undefined): string[] => (text ?? "").split(/\r?\n/).filter(Boolean);
   const committed = linesOf(tryGit(root, ["show", `${start}:./${log.name}`]));
   const now = new Set(linesOf(unlessFailure(() => readText(log.file))?.text));

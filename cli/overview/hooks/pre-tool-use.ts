@@ -12,13 +12,15 @@ import { covers } from "../../team/files/freshness";
 import { personalAt } from "../../team/files/visibility";
 import { type Input, writesOf } from "./input";
 
-const STATE_PATH = /^(.*)[\\/]ai(?:[\\/](feature_list\.json|progress\.log|receipts|\*)(?:[\\/].*)?)?$/s;
+const STATE_PATH = /^(.*)[\\/]ai(?:[\\/](feature_list\.json|progress\.log|progress(?=[\\/]\d{4}-\d\d[\\/].*progress\.log$)|receipts|\*)(?:[\\/].*)?)?$/s;
 
 const LIST_REMEDY =
   "Use `foreman add` or `foreman edit` to change features, `foreman done` to pass one, `foreman note` for notes, " +
   "and `foreman block`, `fail`, `reopen` or `deprecate` for any other status.";
+const LOG_REMEDY = 'Use `foreman note "<text>"` to add to the log.';
 const REMEDIES: Record<string, string> = {
-  "progress.log": 'Use `foreman note "<text>"` to add to the log.',
+  "progress.log": LOG_REMEDY,
+  progress: LOG_REMEDY,
   receipts: "Use `foreman done` to get a receipt, or `foreman reopen <id>` to undo a pass.",
 };
 
