@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# How to set up, start and build this project. It is yours to edit: foreman never rewrites it.
+# How to set up, start and build this project. It is yours to edit: foreman only fills in missing commands.
 # The check commands are not here but in ai/capabilities.json, where the gate reads them.
 set -euo pipefail
 cd "$(dirname "$0")/.."

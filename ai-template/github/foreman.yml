@@ -1,8 +1,9 @@
-# Copy this to .github/workflows/foreman.yml, and make the job a required check.
+# Copy this to .github/workflows/foreman.yml, fill in the last line, and make the job a required check.
 name: foreman
 
 on:
   pull_request:
+  merge_group:
 
 permissions:
   contents: read
@@ -12,27 +13,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-        with:
-          # --base needs the commits back to where the branch began.
-          fetch-depth: 0
-          persist-credentials: false
-
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 22
-
-      # Set the repository variable to git+<url of foreman's repository>#<commit>.
-      - name: Install foreman
-        env:
-          FOREMAN_SOURCE: ${{ vars.FOREMAN_SOURCE }}
-        run: npm install --global "${FOREMAN_SOURCE:?Set the repository variable FOREMAN_SOURCE}"
-
-      - name: Install the project's dependencies
-        run: bash ai/init.sh bootstrap
-
-      # The branch's name goes through the environment, where the shell cannot take it for code.
-      - name: Verify
-        env:
-          BASE: ${{ github.base_ref }}
-        run: foreman verify --base "refs/remotes/origin/$BASE"
+      # The action checks out the code, runs `ai/init.sh bootstrap`, and verifies.
+      # If your project needs tools that the runner lacks, set them up in steps before it.
+      # Name the repository that you got foreman from, and a commit or tag of it.
+      - uses: OWNER/REPOSITORY@REF

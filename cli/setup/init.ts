@@ -11,6 +11,7 @@ import { type CheckCommands, readChecks } from "../project/capabilities";
 import { readConfig } from "../project/config";
 import { guessGoal } from "../project/goal";
 import { findListProject, listProjectAt, type Project, withProjectLock } from "../project/project";
+import { PLACEHOLDERS } from "../project/scan/init-script";
 import { detect, hasManifest, type ScanResult, scan } from "../project/scan/scan";
 import type { Session } from "../project/session";
 import { isStateIgnored, STATE_IGNORED } from "../project/state";
@@ -126,7 +127,6 @@ function requireReadable(project: Project): void {
 }
 
 function writeTemplates(project: Project, goal: string, { detection, checks }: ScanResult): string[] {
-  const missing = (what: string): string => `echo "No ${what} command is known: add it to ai/init.sh." >&2`;
   const list = (): string =>
     fill(listTemplate, {
       goal: JSON.stringify(goal || guessGoal(project.root)),
@@ -134,9 +134,9 @@ function writeTemplates(project: Project, goal: string, { detection, checks }: S
     });
   const script = (): string =>
     fill(scriptTemplate, {
-      bootstrap: detection.bootstrap ?? missing("bootstrap"),
-      dev: detection.dev ?? `${missing("dev")}; exit 1`,
-      build: checks.build ?? missing("build"),
+      bootstrap: detection.bootstrap ?? PLACEHOLDERS.bootstrap,
+      dev: detection.dev ?? PLACEHOLDERS.dev,
+      build: checks.build ?? PLACEHOLDERS.build,
     });
   return [
     create(project, project.list.name, list),

@@ -64,6 +64,16 @@ test("no text adds a workflow command or a property to one", () => {
   );
 });
 
+test("each level has at most the ten annotations that GitHub shows, and the last lists the rest", () => {
+  const result = resultWith("word");
+  const faults = Array.from({ length: 60 }, (_, at) => ({ kind: "red", message: `fault ${at}` }));
+  const lines = annotations({ ...result, faults })
+    .trimEnd()
+    .split("\n");
+  expect(lines.map((line) => /\w+/.exec(line)[0])).toEqual([...Array(10).fill("error"), "warning", "notice"]);
+  expect(lines[9]).toMatch(/51 more::fault 9%0A.*fault 59$/);
+});
+
 test("no text leaves its code block in the job summary", () => {
   const outsideCode = (markdown) => {
     let fence;

@@ -5,7 +5,8 @@ import { feature, shop } from "../support/project";
 
 const light = (id, fields = {}) =>
   feature(id, { acceptance: [`run: \`test -f ${id}.txt\``], tags: ["tier:light"], ...fields });
-const project = (features, options = {}) => shop({ features, claim: false, checks: { test: "true" }, files: {}, ...options });
+const project = (features, options = {}) =>
+  shop({ features, claim: false, checks: { test: "true" }, files: {}, ...options });
 const summaries = async (box, ...flags) => (await box.ok("log", "--json", ...flags)).json.entries.map((e) => e.summary);
 const branchLogs = (box) => box.git("ls-files", "-co", "ai/progress/").split("\n").filter(Boolean);
 
@@ -14,7 +15,7 @@ function mergeOnServer(box, branches, { squash = false } = {}) {
   const server = box.at(fs.mkdtempSync(`${box.outside}/server-`));
   server.git("clone", "-q", "--bare", box.dir, ".");
   for (const branch of branches) {
-    const tree = server.git("-c", "attr.tree=", "merge-tree", "--write-tree", "main", branch);
+    const tree = server.git("merge-tree", "--write-tree", "main", branch);
     const parents = ["-p", "main", ...(squash ? [] : ["-p", branch])];
     server.git("update-ref", "refs/heads/main", server.git("commit-tree", ...parents, "-m", branch, tree));
   }
@@ -60,7 +61,10 @@ test("a pass whose commit fails leaves no entry on its branch", async () => {
   await box.ok("next", "--branch");
   box.write({ "a.txt": "a\n", ".git/hooks/prepare-commit-msg": "#!/bin/sh\n! grep -rq STEP ai/progress\n" });
   expect((await box.foreman("done")).output).toContain("Committing");
-  expect([box.status("a"), (await summaries(box)).join()]).toEqual(["failing", expect.not.stringContaining("Completed")]);
+  expect([box.status("a"), (await summaries(box)).join()]).toEqual([
+    "failing",
+    expect.not.stringContaining("Completed"),
+  ]);
 });
 
 test("worktrees write the log of the branch that they land on", async () => {
@@ -68,7 +72,8 @@ test("worktrees write the log of the branch that they land on", async () => {
   const trunkLog = box.read(LOG);
   box.git("switch", "-q", "-c", "night");
   const trees = [];
-  for (const id of ["a", "b"]) trees.push(box.at((await box.ok("next", id, "--worktree", "--as", id, "--json")).json.root));
+  for (const id of ["a", "b"])
+    trees.push(box.at((await box.ok("next", id, "--worktree", "--as", id, "--json")).json.cwd));
   for (const [at, id] of ["a", "b"].entries()) await trees[at].write({ [`${id}.txt`]: "x\n" }).ok("done", "--as", id);
   expect(box.read(LOG)).toBe(trunkLog);
   expect(branchLogs(box)[0]).toMatch(/^ai\/progress\/\d{4}-\d\d\/\d\d\.night\.\w{6}\/progress\.log$/);

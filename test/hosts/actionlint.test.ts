@@ -1,12 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { parse } from "yaml";
-import { shop, TOTAL_WORK } from "../support/project";
+import { parse, stringify } from "yaml";
 import { ROOT, Sandbox, which } from "../support/sandbox";
 
 const WORKFLOW = fs.readFileSync(path.join(ROOT, "ai-template/github/foreman.yml"), "utf8");
-const { steps } = parse(WORKFLOW).jobs.verify;
+const ACTION = fs.readFileSync(path.join(ROOT, "action.yml"), "utf8");
 
 describe.skipIf(!which("actionlint") && !process.env.CI)("actionlint", () => {
   function lint(workflow) {
@@ -23,23 +22,22 @@ describe.skipIf(!which("actionlint") && !process.env.CI)("actionlint", () => {
     expect(await lint(workers)).toMatchObject({ code: 0, output: "" });
   });
 
-  test("would not pass the workflow with a branch's name in the script", async () => {
-    const { code, output } = await lint(WORKFLOW.replace("$BASE", `\${{ github.head_ref }}`));
-    expect([code, output]).toEqual([1, expect.stringContaining("untrusted")]);
+  test("passes a workflow that gives the action every input, and would not pass a wrong one", async () => {
+    const box = new Sandbox().write({ "action.yml": ACTION, "action/main.cjs": "" });
+    box.git("init", "-q");
+    const using = (inputs) => {
+      const steps = [
+        { id: "foreman", uses: "./", with: inputs },
+        { run: "echo ${{ steps.foreman.outputs.exit-code }}" },
+      ];
+      const workflow = {
+        on: ["push", "pull_request", "merge_group"],
+        jobs: { a: { "runs-on": "ubuntu-latest", steps } },
+      };
+      return box.write({ ".github/workflows/a.yml": stringify(workflow) }).start(which("actionlint"));
+    };
+    const all = Object.fromEntries(Object.keys(parse(ACTION).inputs).map((name) => [name, "true"]));
+    expect(await using(all)).toMatchObject({ code: 0, output: "" });
+    expect(await using({ bass: "main" })).toMatchObject({ code: 1, output: expect.stringContaining('"bass"') });
   });
-});
-
-test("no script of the workflow holds an expression", () => {
-  expect(steps.filter(({ run }) => run?.includes("${{"))).toEqual([]);
-});
-
-test("the workflow's last step passes honest work and fails a secret, whatever the base branch is called", async () => {
-  const box = await shop();
-  const BASE = "$(false);x";
-  box.git("update-ref", `refs/remotes/origin/${BASE}`, "HEAD");
-  await box.write(TOTAL_WORK).ok("done");
-  const run = async () => (await box.start("bash", ["-ec", steps.at(-1).run], { env: { BASE } })).code;
-  expect(await run()).toBe(0);
-  box.write({ ".env": "KEY=1\n" }).commit();
-  expect(await run()).toBe(1);
 });

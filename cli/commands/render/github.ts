@@ -1,29 +1,43 @@
 import { summaryMarkdown } from "../../features/summary/markdown";
 import type { VerifyResult } from "../../features/verify/verify";
 import { clip, count, oneLine, plain } from "../../system/text";
-import type { Finding } from "../../tasks/receipt";
 import { explainedLine, OUTCOMES, reviewLines, sortFindings, tally } from "./verify";
 
 const MAX_ITEMS = 50;
 const MAX_CHARACTERS = 3000;
 
+/** GitHub shows no more annotations of one level for a step. */
+const MAX_PER_LEVEL = 10;
+
+interface Annotation {
+  kind: string;
+  path?: string;
+  line?: number;
+  message: string;
+}
+
 /** Workflow commands, a line each, that GitHub shows beside the code. */
 export function annotations({ range, faults }: VerifyResult): string {
   const { explained, failing, lenient, notices } = sortFindings(range);
-  const at = (level: string, finding: Finding, text = finding.message): string =>
-    annotation(level, { title: `foreman: ${finding.kind}`, file: finding.path, line: finding.line }, text);
-  const lines = [
-    ...failing.map((finding) => at("error", finding)),
-    ...faults
-      .filter(({ kind }) => kind !== "finding")
-      .map(({ kind, message, tail }) =>
-        annotation("error", { title: `foreman: ${kind}` }, `${message}\n${tail ?? ""}`),
-      ),
-    ...lenient.map((finding) => at("warning", finding)),
-    ...explained.map((finding) => at("notice", finding, explainedLine(finding))),
-    ...notices.map((finding) => at("notice", finding)),
-  ];
-  return lines.slice(0, MAX_ITEMS).join("");
+  const others = faults
+    .filter(({ kind }) => kind !== "finding")
+    .map(({ kind, message, tail }) => ({ kind, message: `${message}\n${tail ?? ""}` }));
+  const waived = explained.map((finding) => ({ ...finding, message: explainedLine(finding) }));
+  return [
+    ...ofLevel("error", [...failing, ...others]),
+    ...ofLevel("warning", lenient),
+    ...ofLevel("notice", [...waived, ...notices]),
+  ].join("");
+}
+
+/** If there are too many, the last annotation lists the rest. */
+function ofLevel(level: string, all: readonly Annotation[]): string[] {
+  const rest = all.length > MAX_PER_LEVEL ? all.slice(MAX_PER_LEVEL - 1) : [];
+  const lines = rest.map(({ path, message }) => clip(oneLine(path ? `${path}: ${message}` : message), 200));
+  const last = rest.length > 0 ? [{ kind: `${rest.length} more`, message: lines.join("\n") }] : [];
+  return [...all.slice(0, all.length - rest.length), ...last].map(({ kind, path, line, message }: Annotation) =>
+    annotation(level, { title: `foreman: ${kind}`, file: path, line }, message),
+  );
 }
 
 function annotation(level: string, properties: Record<string, string | number | undefined>, text: string): string {

@@ -89,7 +89,11 @@ export function stageCommit(project: Project, { tree, head }: { tree: string; he
   index.run(["read-tree", "--reset", "-i", tree]);
   if (head) index.put(treeEntries(repository, head).filter(({ path }) => staysAsCommitted(path)));
   const receipts = listFolder(project.receipts.file).filter((name) => name.endsWith(".json"));
-  const names = [project.list.name, ...logNames(project), ...receipts.map((name) => `${project.receipts.name}/${name}`)];
+  const names = [
+    project.list.name,
+    ...logNames(project),
+    ...receipts.map((name) => `${project.receipts.name}/${name}`),
+  ];
   const isIgnored = !files.some(isOurs) && isStateIgnored(project);
   const state = names.map((name) => project.prefix + name).filter((file) => !(isIgnored && isOurs(file)));
   index.update(["--add", "--replace", "--remove"], [...state, ...memory]);

@@ -102,7 +102,16 @@ function restoreReceipts(project: Project, { start, receipts: onDisk }: TurnStar
 }
 
 function restoreLogs({ root, log, branchLogs }: Project, { start }: TurnStart): string[] {
-  const changed = gitList(root, ["diff", "--name-only", "--no-renames", "--relative", "-z", start, "--", branchLogs.name]);
+  const changed = gitList(root, [
+    "diff",
+    "--name-only",
+    "--no-renames",
+    "--relative",
+    "-z",
+    start,
+    "--",
+    branchLogs.name,
+  ]);
   return [log.name, ...changed.filter(isBranchLog)].flatMap((name) =>
     restoreLog(root, { name, file: path.join(root, name) }, start),
   );

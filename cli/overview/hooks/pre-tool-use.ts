@@ -12,7 +12,8 @@ import { covers } from "../../team/files/freshness";
 import { personalAt } from "../../team/files/visibility";
 import { type Input, writesOf } from "./input";
 
-const STATE_PATH = /^(.*)[\\/]ai(?:[\\/](feature_list\.json|progress\.log|progress(?=[\\/]\d{4}-\d\d[\\/].*progress\.log$)|receipts|\*)(?:[\\/].*)?)?$/s;
+const STATE_PATH =
+  /^(.*)[\\/]ai(?:[\\/](feature_list\.json|progress\.log|progress(?=[\\/]\d{4}-\d\d[\\/].*progress\.log$)|receipts|\*)(?:[\\/].*)?)?$/s;
 
 const LIST_REMEDY =
   "Use `foreman add` or `foreman edit` to change features, `foreman done` to pass one, `foreman note` for notes, " +

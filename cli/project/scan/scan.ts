@@ -16,6 +16,7 @@ import {
 } from "../capabilities";
 import { type Project, withProjectLock } from "../project";
 import { type Detection, detect } from "./detect";
+import { fillPlaceholders } from "./init-script";
 
 export { type Detection, detect, hasManifest } from "./detect";
 
@@ -39,6 +40,7 @@ export function scan(project: Project, { force = false }: { force?: boolean } = 
   const detection = detect(project);
   return withProjectLock(project, () => {
     const stored = force ? (unlessFailure(() => load(project), "invalid") ?? emptyFile(project)) : load(project);
+    fillPlaceholders(project, detection);
     const differs = (check: CheckName): boolean => stored.slots[check].command !== (detection.checks[check] ?? "");
     const outdated = CHECK_NAMES.filter((check) => (stored.slots[check].edited ? force : differs(check)));
     let { text } = stored;
@@ -60,12 +62,13 @@ export function newlyFoundChecks(project: Project): CheckCommands {
   return newChecks(load(project), detectIfReadable(project));
 }
 
-/** Stores the newly found checks, and never alters a command that is there. */
+/** Stores the newly found checks and commands of ai/init.sh, and never alters a command that is there. */
 export function adoptNewChecks(project: Project): CheckCommands {
   const detection = detectIfReadable(project);
   if (!detection) return {};
   return withProjectLock(project, () => {
     const stored = load(project);
+    fillPlaceholders(project, detection);
     const found = newChecks(stored, detection);
     const outdated = CHECK_NAMES.filter((check) => found[check]);
     if (outdated.length === 0) return found;
