@@ -1,24 +1,37 @@
 import type { Command } from "commander";
 import type { Session } from "../project/session";
 import type { Imported, ImportOptions } from "../setup/import";
+import { Failure } from "../system/errors";
 import { count, oneLine, shellWord, someOf } from "../system/text";
 import { command, type Lines, nextStep, warningLines } from "./render/style";
 import { perform } from "./verb";
 
 export function importList(program: Command): void {
   program
-    .command("import [file]")
+    .command("import [source...]")
     .description("bring in another tool's list; finished items become unverified")
     .option("--tag <name>", "the Task Master tag, or the named list, to take")
     .option("--dry-run", "show what would be imported, and write nothing")
-    .action((file: string | undefined, options: ImportOptions, verb: Command) =>
-      perform(verb, async (session) => (await import("../setup/import")).importList(session, { ...options, file }), {
-        text: (result, session) => importLines(result, session, file),
+    .option("--github", "take the open issues on GitHub, or those whose numbers you give, through gh")
+    .option("--label <name>", "with --github: only the issues with this label")
+    .action((words: string[], flags: Flags, verb: Command) =>
+      perform(verb, async (session) => (await import("../setup/import")).importList(session, optionsOf(words, flags)), {
+        text: (result, session) => importLines(result, session, words, flags),
       }),
     );
 }
 
-function importLines(result: Imported, session: Session, file: string | undefined): Lines {
+type Flags = Pick<ImportOptions, "tag" | "dryRun"> & { github?: boolean; label?: string };
+
+function optionsOf(words: string[], { github, label, tag, dryRun }: Flags): ImportOptions {
+  if (github && tag !== undefined) throw new Failure("invalid", "--tag is for a file.", "With --github, use --label.");
+  if (github) return { dryRun, issues: { numbers: words, label } };
+  if (label !== undefined) throw new Failure("invalid", "--label is for issues on GitHub.", "Add --github.");
+  if (words.length > 1) throw new Failure("invalid", "Several files were given.", "Import one at a time.");
+  return { file: words[0], tag, dryRun };
+}
+
+function importLines(result: Imported, session: Session, words: string[], { github, label }: Flags): Lines {
   const { source, tag, dryRun, items, added, updated, claimed, weak, commands } = result;
   const changed = added.length + updated.length;
   const tally = [
@@ -26,9 +39,18 @@ function importLines(result: Imported, session: Session, file: string | undefine
     updated.length > 0 && `${updated.length} ${dryRun ? "to update" : "updated"}`,
     changed < items && `${items - changed} already here`,
   ];
-  const again = ["import", file && shellWord(file), tag && `--tag ${shellWord(tag)}`].filter(Boolean).join(" ");
+  const again = [
+    "import",
+    github && "--github",
+    ...words.map(shellWord),
+    label && `--label ${shellWord(label)}`,
+    tag && `--tag ${shellWord(tag)}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
   return [
     result.initialized && !dryRun && "Set up foreman in ai/.",
+    result.backup && `The other tool's ${source} is kept at ${result.backup}`,
     `${count(items, "item")} in ${oneLine(source)}${tag ? ` (${oneLine(tag)})` : ""}: ${tally.filter(Boolean).join(", ")}.`,
     changed > 0 && Object.entries(result.mapping).map(([to, from]) => `  ${someOf(from, 8)} → ${to}`),
     added.length > 0 &&

@@ -9,6 +9,8 @@ import { commandOf, type Feature } from "../tasks/feature";
 import { record } from "../tasks/log";
 import { readList } from "../tasks/read-list";
 import { Receipts } from "../tasks/receipts";
+import { readIssues } from "./import/github";
+import { makeRoomForList } from "./import/in-place";
 import { type Merge, mergeSource } from "./import/merge";
 import { readSource, type Source } from "./import/source";
 import { init } from "./init";
@@ -17,6 +19,8 @@ export interface ImportOptions {
   file?: string;
   tag?: string;
   dryRun?: boolean;
+  /** Take GitHub's issues, and no file: those with these numbers or this label, or else all that are open. */
+  issues?: { numbers: string[]; label?: string };
 }
 
 export interface Imported {
@@ -25,6 +29,8 @@ export interface Imported {
   dryRun: boolean;
   /** Whether the project was set up first, or in a dry run would be. */
   initialized: boolean;
+  /** Where the source was moved to, if it was in the place of foreman's list. */
+  backup: string | null;
   items: number;
   added: Feature[];
   updated: Feature[];
@@ -39,13 +45,18 @@ export interface Imported {
 }
 
 /** Imports another tool's list. Nothing is written until all of it has been read. */
-export async function importList(session: Session, { file, tag, dryRun = false }: ImportOptions): Promise<Imported> {
+export async function importList(session: Session, options: ImportOptions): Promise<Imported> {
+  const { file, tag, issues, dryRun = false } = options;
   const found = findListProject(session.cwd);
   const place = found ?? listProjectAt(session.cwd);
-  const source = readSource(place, file === undefined ? undefined : path.resolve(session.cwd, file), tag);
+  const source = issues
+    ? await readIssues(place.root, issues.numbers, issues.label)
+    : readSource(place, file === undefined ? undefined : path.resolve(session.cwd, file), tag);
+  const inPlace = source.name === place.list.name;
+  const backup = inPlace && !dryRun ? await makeRoomForList(session, place, source.goal) : undefined;
   if (!found && !dryRun) await init(session, { goal: source.goal });
   const merge = dryRun
-    ? mergeInto(place, source, found ? readList(found).features : [])
+    ? mergeInto(place, source, found && !inPlace ? readList(found).features : [])
     : writeMerge(session, await openProject(atFeatureList(session)), source);
   const { added, updated, mapping } = merge;
   const changed = [...added, ...updated];
@@ -54,7 +65,8 @@ export async function importList(session: Session, { file, tag, dryRun = false }
     source: source.name,
     tag: source.tag ?? null,
     dryRun,
-    initialized: !found,
+    initialized: !found || inPlace,
+    backup: backup ?? null,
     items: source.items.length,
     added,
     updated,

@@ -5,6 +5,7 @@ import { type Repository, tryGit } from "../system/git";
 import type { Feature } from "./feature";
 import { type ListFile, parseBacklog } from "./format";
 import { hasLastGood } from "./formats/feature-list/last-good";
+import { IMPORT_IT } from "./formats/feature-list/schema";
 
 /** Reads the list, or says what is wrong with it and how to get a good one back. */
 export function readList(project: Project): ListFile {
@@ -16,12 +17,15 @@ export function readList(project: Project): ListFile {
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const remedy = isConflict(error) ? "Run `foreman doctor --fix`, which merges the sides by feature." : error.remedy;
-    const offer =
-      project.format === "json" && hasLastGood(project)
-        ? "`foreman init --restore` brings back the last good list."
-        : "";
+    const offer = project.format === "json" ? offerFor(project, error) : "";
     throw new Failure(error.kind, error.message, `${remedy} ${offer}`.trim(), error.code);
   }
+}
+
+function offerFor(project: Project, error: Failure): string {
+  if (hasLastGood(project)) return "`foreman init --restore` brings back the last good list.";
+  // `import` also reads what is not strict JSON in UTF-8, so such a file may be another tool's too.
+  return isConflict(error) || error.remedy.includes(IMPORT_IT) ? "" : IMPORT_IT;
 }
 
 /** `undefined` where the list cannot be read. */

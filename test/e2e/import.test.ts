@@ -29,7 +29,7 @@ test("finds the list before init, and later adds only what is new", async () => 
 test.each([
   [{ "prd.json": SHAPES["user stories"], "docs/features.json": [] }, "prd.json, docs/features.json"],
   [{ "prd.json": "{ broken" }, "not valid JSON"],
-  [{ [LIST]: { features: ["age", "income"] } }, "cannot be imported"],
+  [{ [LIST]: { features: ["age", "income"] } }, "holds no feature list"],
   [{ "ai/tasks/index.json": { features: { a: { status: "failing" } } }, "ai/tasks/a.md": "---\nid: [\n---\n" }, "a.md"],
   [{}, "No list"],
 ])("refusal %# writes nothing", async (files, cause) => {

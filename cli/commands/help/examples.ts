@@ -65,6 +65,7 @@ foreman submit TASK-001 -n "The page is in output/" --as robot-builder
 foreman init "A shop"
 foreman init --layout team
 foreman import prd.json
+foreman import --github --label ready
 foreman scan
 foreman plan "A shop with a cart and a checkout"
 foreman plan --from docs/spec.md

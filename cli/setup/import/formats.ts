@@ -1,3 +1,5 @@
+import { backlogMd } from "./backlog-md";
+import { beads } from "./beads";
 import { jsonList } from "./json-list";
 import type { Input, Source } from "./source";
 
@@ -6,8 +8,9 @@ export interface SourceFormat {
   /** Where to look if no file is named: paths from the project's root, in which `*` stands for any part of a name. */
   places: readonly string[];
   recognises(input: Input): boolean;
-  read(input: Input): Omit<Source, "name" | "warnings">;
+  /** It gives a `name` if its list can be reached by several paths, since items are recognised by that name. */
+  read(input: Input): Omit<Source, "name" | "warnings"> & { name?: string };
 }
 
 /** The first that recognises a file or folder reads it. JSON takes any file, so it is last. */
-export const FORMATS: readonly SourceFormat[] = [jsonList];
+export const FORMATS: readonly SourceFormat[] = [beads, backlogMd, jsonList];

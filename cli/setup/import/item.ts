@@ -38,6 +38,8 @@ export interface Item {
   dependsOn: string[];
   priority?: number;
   module?: string;
+  /** Never taken from its fields, since a tag can change what the gate asks for. */
+  tags?: string[];
   notes: string[];
   /** Each of its keys, and the foreman field that it was mapped to. */
   mapped: [from: string, to: string][];

@@ -99,7 +99,7 @@ function toFeature(source: Source, { item, id, present }: Placed, priority: numb
       .filter(Boolean)
       .join("\n"),
     ...native,
-    tags: [...new Set([...(present?.tags ?? []), ...(native.tags ?? [])])],
+    tags: [...new Set([...(present?.tags ?? []), ...(native.tags ?? item.tags ?? [])])],
   };
 }
 

@@ -3,14 +3,16 @@ import fs from "node:fs";
 import path from "node:path";
 import { legacyHookDecode as decode } from "@exodus/bytes/encoding-lite.js";
 import type { Project } from "../../project/project";
-import { Failure, unlessMissing } from "../../system/errors";
+import { Failure, unlessFailure, unlessMissing } from "../../system/errors";
 import { encodingFault, listFolder } from "../../system/files";
 import { MB } from "../../system/limits";
 import { pathFrom } from "../../system/paths";
 import { shellWord, someOf } from "../../system/text";
+import { isOwnList } from "../../tasks/formats/feature-list/schema";
 import type { Container } from "./container";
 import { FORMATS } from "./formats";
 import type { Item } from "./item";
+import { parseLeniently } from "./json-list";
 
 const MAX_BYTES = 50 * MB;
 
@@ -56,10 +58,11 @@ export function readSource(project: Project, given: string | undefined, tag?: st
   const input = { file, name: nameOf(file), isFolder: !isFile(file), tag, text, read, nameOf, warn };
   const format = FORMATS.find((each) => each.recognises(input));
   if (!format) throw noSuchFile(file);
-  return { ...format.read(input), name: input.name, warnings };
+  return { name: input.name, ...format.read(input), warnings };
 }
 
 function findSource(project: Project): string {
+  if (holdsOtherList(project)) return project.list.file;
   const present = FORMATS.flatMap(({ places }) => places.flatMap((place) => pathsLike(project.root, place)));
   const [only, ...more] = present.filter((name) => name !== project.list.name);
   if (only === undefined && present.length > 0) throw ownList(project);
@@ -90,8 +93,18 @@ function pathsLike(root: string, place: string): string[] {
 function requireSource(project: Project, given: string): string {
   const file = [path.join(given, "index.json")].find(isFile) ?? given;
   if (!isFile(file) && !unlessMissing(() => fs.statSync(file))?.isDirectory()) throw noSuchFile(given);
-  if (fs.realpathSync(file) === unlessMissing(() => fs.realpathSync(project.list.file))) throw ownList(project);
+  if (fs.realpathSync(file) === unlessMissing(() => fs.realpathSync(project.list.file))) {
+    if (holdsOtherList(project)) return project.list.file;
+    throw ownList(project);
+  }
   return path.join(fs.realpathSync(path.dirname(file)), path.basename(file));
+}
+
+/** Whether the file in the place of foreman's list is JSON of another shape. */
+function holdsOtherList({ list: { file, name } }: Project): boolean {
+  if (!isFile(file) || fs.statSync(file).size > MAX_BYTES) return false;
+  const text = (): string => decodeLeniently(fs.readFileSync(file), name, () => {});
+  return unlessFailure(() => !isOwnList(parseLeniently(text(), name))) ?? false;
 }
 
 function noSuchFile(file: string): Failure {
@@ -102,7 +115,7 @@ function ownList({ list }: Project): Failure {
   return new Failure(
     "invalid",
     `${list.name} is where foreman keeps its own list, so it cannot be imported.`,
-    "If `foreman status` reads it, it needs no import. If it is another tool's, move it elsewhere and import it from there.",
+    "If `foreman status` reads it, it needs no import. If not, correct the fault that it names, or move the file elsewhere and import it from there.",
   );
 }
 

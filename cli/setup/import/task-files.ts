@@ -67,13 +67,18 @@ function inside(folder: string, name: string): string | undefined {
 }
 
 export function parseTask(text: string, name: string): Fields {
-  const [whole = "", head = ""] = /---[ \t]*\n(.*?)^---[ \t]*$/msy.exec(text) ?? [];
-  if (!whole && text.startsWith("---")) throw frontMatterFault(name, "it has no closing ---");
-  return { ...frontMatter(head, name), ...parseBody(text.slice(whole.length)) };
+  const { head, body } = splitFrontMatter(text, name);
+  return { ...frontMatter(head, name), ...parseBody(body) };
 }
 
-function frontMatter(head: string, name: string): Fields {
-  const { document, fault } = parseYaml(head);
+export function splitFrontMatter(text: string, name: string): { head: string; body: string } {
+  const [whole = "", head = ""] = /---[ \t]*\n(.*?)^---[ \t]*$/msy.exec(text) ?? [];
+  if (!whole && text.startsWith("---")) throw frontMatterFault(name, "it has no closing ---");
+  return { head, body: text.slice(whole.length) };
+}
+
+export function frontMatter(head: string, name: string, schema?: "failsafe"): Fields {
+  const { document, fault } = parseYaml(head, schema);
   if (fault) throw frontMatterFault(name, fault);
   try {
     // Through JSON, since an alias can make a circular value.

@@ -3,7 +3,10 @@ import { TDD_MODES } from "../../../project/tiers";
 import { Failure } from "../../../system/errors";
 import { parseJson, validate } from "../../../system/json";
 import { requireFewFeatures } from "../../../system/limits";
+import { isObject } from "../../../system/objects";
 import { type Feature, featureSchema } from "../../feature";
+
+export const IMPORT_IT = "If it is another tool's list, `foreman import` converts it and keeps a backup.";
 
 /** `relaxed` and `off` were once in agent-foreman's schema. */
 const tddMode = z.pipe(
@@ -26,19 +29,26 @@ export type FeatureList = Omit<z.infer<typeof listSchema>, "features"> & { featu
 
 export function parseList(text: string, name: string): FeatureList {
   const value = parseJson(text, name);
-  if (looksLikeList(value)) {
+  if (isOwnList(value)) {
     requireFewFeatures(value.features.length, name);
     return validate(value, listSchema, name);
   }
   throw new Failure(
     "invalid",
-    `${name} is not a feature list: its top level has no "features" array of objects.`,
-    "If it belongs to something else, move it, or run `foreman init` in another folder.",
+    `${name} is not a feature list in foreman's format.`,
+    `${IMPORT_IT} If it belongs to something else, move it, or run \`foreman init\` in another folder.`,
   );
 }
 
-/** Unrelated projects keep a file of the same name, such as a list of a model's input columns. */
-function looksLikeList(value: unknown): value is { features: unknown[] } {
-  if (typeof value !== "object" || value === null || !("features" in value)) return false;
-  return Array.isArray(value.features) && (value.features.length === 0 || typeof value.features[0] === "object");
+/**
+ * Whether this is meant as foreman's list, even if it has a mistake. Other tools keep their own lists under the same
+ * name, and so do unrelated projects, for a model's input columns.
+ */
+export function isOwnList(value: unknown): value is { features: unknown[] } {
+  if (!isObject(value) || !Array.isArray(value.features)) return false;
+  const hasMetadata = isObject(value.metadata);
+  const isOwn = (entry: unknown): boolean =>
+    isObject(entry) &&
+    ((hasMetadata && "status" in entry && "acceptance" in entry) || ("origin" in entry && "version" in entry));
+  return value.features.length === 0 || value.features.some(isOwn);
 }
