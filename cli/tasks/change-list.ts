@@ -1,7 +1,7 @@
 import { type Project, withProjectLock } from "../project/project";
 import type { Session } from "../project/session";
 import { removeLeftovers, writeFile } from "../system/files";
-import { type Editor, formatOf } from "./format";
+import { type Editor, formatOf, type ListFile } from "./format";
 import { keepLastGood } from "./formats/feature-list/last-good";
 import { readList } from "./read-list";
 import { Receipts } from "./receipts";
@@ -10,13 +10,19 @@ import { recordUserEdits } from "./user-edits";
 /** Who changes the list. Left out where it is foreman itself, in the loop or while it lands work. */
 type Author = Partial<Pick<Session, "agent" | "isImplementer">>;
 
-/** The only way to change the list: lock, read, change, write. If `change` throws, nothing is written. */
-export function changeList<T>(project: Project, change: (editor: Editor) => T, by: Author = {}): T {
+/**
+ * The only way to change the list: lock, read, change, write. If `change` throws, nothing is written. With `earlier`,
+ * that version of the list is changed, and replaces the file.
+ */
+export function changeList<T>(project: Project, change: (editor: Editor) => T, by: Author = {}, earlier?: ListFile): T {
   return withProjectLock(project, () => {
-    const before = readList(project);
+    const before = earlier ?? readList(project);
     const editor = formatOf(project).editor(before, project.list.name, by.agent);
     const result = change(editor);
-    if (editor.text === before.source.text) return result;
+    if (editor.text === before.source.text) {
+      if (earlier) writeFile(project.list.file, earlier.source);
+      return result;
+    }
     editor.confirm(project.list.name);
     // Delete receipts first: a crash before the write then leaves a feature unverified, never wrongly verified.
     new Receipts(project).deleteUnlessPassing(editor.features);

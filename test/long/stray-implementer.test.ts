@@ -2,6 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { implement, pausedTurn, run, turnsOf, unattended, WORK, warningsOf, whilePaused } from "../support/loop";
 import { landed } from "../support/remote";
+import { which } from "../support/sandbox";
 
 const subjects = (box) => box.git("log", "--format=%s", "main").split("\n");
 
@@ -48,6 +49,30 @@ describe.concurrent.each([[[]], [["--in-place"]]])("in its own tree, with %j", (
   });
 });
 
+describe.concurrent("a kill while a turn is undone", () => {
+  test.each([
+    ["a reset", "git reset -q --hard HEAD~", '"reset --quiet "*[0-9a-f]'],
+    ["a switch", "git switch -q experiment", '"symbolic-ref HEAD"*'],
+    ["a popped stash", "git stash pop -q", '"stash store"*'],
+  ])("after %s, the user's work still does not become part of the feature", async (_, shell, undo) => {
+    const box = await unattended({ turns: { a: [{ ...WORK, shell: `${shell}; touch '@OUTSIDE@/armed'` }, WORK] } });
+    box.write({ "fix.txt": "mine\n" }).commit("fix");
+    box.git("switch", "-qc", "experiment");
+    box.write({ "half.txt": "mine\n" }).commit("half");
+    box.git("switch", "-q", "main");
+    box.write({ "src/cart.js": "// mine\n" }).git("stash", "-q");
+    const armed = box.path("../armed");
+    const kill = `case "$*" in *${undo}) test -e '${armed}' && rm '${armed}' && kill -9 $PPID ;; esac`;
+    box.write({ "../bin/git": `#!/bin/sh\n'${which("git")}' "$@"\ncode=$?\n${kill}\nexit $code\n` });
+    expect((await box.foreman("run")).signal).toBe("SIGKILL");
+
+    box.write({ "../bin/git": null });
+    const result = await run(box);
+    expect([result.code, Object.keys(box.receipts()[0].files)], result.output).toEqual([0, ["src/a.js"]]);
+    expect(warningsOf(result)).toContain("has to begin again");
+  });
+});
+
 describe.concurrent("in the user's tree", () => {
   const stray = (box, shell) => ({ ...WORK, shell: `cd '${box.dir}'; ${shell}` });
 
@@ -75,5 +100,13 @@ describe.concurrent("in the user's tree", () => {
     const result = await whilePaused(box, [], () => box.git("commit", "-qm", "mine", "--allow-empty"));
     expect([result.code, subjects(box).slice(0, 2)]).toEqual([3, ["mine", "stray"]]);
     expect(result.summary.error.remedy).toContain(box.git("rev-parse", "--short=7", "main~"));
+  });
+
+  test("a commit that the user has made a branch from stops the run", async () => {
+    const box = await unattended();
+    implement(box, { a: [pausedTurn(stray(box, "git commit -qm stray --allow-empty"))] });
+    const result = await whilePaused(box, [], () => box.git("switch", "-qc", "side"));
+    expect([result.code, subjects(box).includes("stray")], result.output).toEqual([3, false]);
+    expect(result.summary.error.remedy).toContain(box.git("rev-parse", "--short=7", "side"));
   });
 });

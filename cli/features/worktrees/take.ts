@@ -8,6 +8,7 @@ import { featuresAt } from "../../tasks/read-list";
 import { deleteTaskHistory } from "../../tasks/task-history";
 import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
 import { type NextResult, next } from "../next";
+import { heldFeature, loadWorkspace } from "../workspace";
 import { commitEditsAndGetTip, fastForward, TreeInUse } from "./home";
 import { dropLease, isHeldByAnother, isOurs, type LeaseOptions, leasesSeen, writeLease } from "./leases";
 import { park } from "./park";
@@ -31,7 +32,7 @@ export type ClaimResult = NextResult & { leasedElsewhere?: string[] };
 export async function syncAndClaim(session: Session, project: Project, options: ClaimOptions): Promise<ClaimResult> {
   const { id, taken, leaseOptions, byLoop } = options;
   const { target, disposable } = routeOf(project);
-  const held = new Claims(project, session).mine()?.feature;
+  const held = heldFeature(loadWorkspace(project, session))?.id;
   if (held !== undefined) {
     updateRoute(project, { feature: held });
     if (await renewLease(project, held, leaseOptions)) return next(session, { byLoop });

@@ -10,7 +10,7 @@ import { isAncestor } from "../../features/worktrees/target";
 import type { UsersChange } from "../../features/worktrees/users-edits";
 import { type Project, requireRepository } from "../../project/project";
 import type { Session } from "../../project/session";
-import { Failure } from "../../system/errors";
+import { Failure, succeeds } from "../../system/errors";
 import { currentBranch, resolveCommit } from "../../system/git";
 import { readJson, writeJson } from "../../system/json";
 import { startHeartbeat, writtenAfterHeartbeat } from "../../system/lock";
@@ -27,6 +27,15 @@ import { preflightChecks, preflightCommit } from "./preflight";
 /** Whether an earlier run left a feature unfinished in the user's own tree. */
 export function isUnfinishedInPlace(home: Project): boolean {
   return readWorktreeState(home).work?.byLoop === true;
+}
+
+/** If the user has released or closed such a feature, and used the tree since, there is nothing for a run to finish. */
+export function leaveReleasedWork(home: Project): void {
+  if (!isUnfinishedInPlace(home) || !readWorktreeState(home).work?.released) return;
+  const watch = new HeadWatch(home);
+  // When this fails, it has already handed the work to the user.
+  succeeds(() => watch.resume());
+  watch.end();
 }
 
 export async function preflightInPlace(home: Project, session: Session): Promise<void> {

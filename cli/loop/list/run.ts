@@ -14,6 +14,7 @@ import { requireAgents } from "../agents";
 import type { Emit, RunOptions, Summary } from "../events";
 import { endCrashedTurn } from "../protect/protect";
 import { openRun, requireNotNested, reviewersOf, sessionForRun, summaryOf } from "../run";
+import { leaveReleasedWork } from "./in-place";
 import { lockRun } from "./lock";
 import { chooseTreeAndBuild, needsWorktrees } from "./place";
 import { featureIn, holdsWork, removeIdleTrees, workerTrees } from "./worker-trees";
@@ -25,7 +26,10 @@ export async function runList(given: Session, options: RunOptions, emit: Emit): 
   const home = session.requireProject();
   const unlock = await lockRun(home);
   try {
-    if (!options.dryRun) for (const project of [home, ...workerTrees(home).values()]) recover(project, emit);
+    if (!options.dryRun) {
+      for (const project of [home, ...workerTrees(home).values()]) recover(project, emit);
+      leaveReleasedWork(home);
+    }
     return await runLocked(session, options, emit);
   } finally {
     removeIdleTrees(home);

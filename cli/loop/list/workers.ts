@@ -9,6 +9,7 @@ import { RemoteDown } from "../../features/worktrees/target";
 import { applyUsersChanges, describeLoss } from "../../features/worktrees/users-edits";
 import { openWorktree, routeOf, setRoute } from "../../features/worktrees/worktree";
 import type { Session } from "../../project/session";
+import { Claims } from "../../tasks/claims";
 import { isOpen } from "../../tasks/feature";
 import { readList } from "../../tasks/read-list";
 import { readWorktreeState, type Target } from "../../tasks/worktree-state";
@@ -154,9 +155,12 @@ export class Workers {
   private async finishLeftover(context: (feature: string) => WorkerContext): Promise<void> {
     const project = await openProject(context("").session);
     const { feature } = routeOf(project);
-    if (!feature || claimIn(project)) return;
+    if (!feature) return;
     const stored = readList(project).features.find(({ id }) => id === feature);
     if (!stored || isOpen(stored)) return;
+    // A kill may have come after the status was written, and before the claim was dropped.
+    if (claimIn(project)?.feature === feature) new Claims(project).drop(feature);
+    if (claimIn(project)) return;
     if (readWorktreeState(project).work) park(project, feature);
     this.run.queue.begin(feature);
     const landing = await this.landingLock.run(() => this.land(context(feature)));

@@ -4,34 +4,37 @@ import { unfinishedOperation } from "../../gate/commit/stage";
 import { type Project, requireRepository } from "../../project/project";
 import { currentBranch, git, resolveCommit, tryGit } from "../../system/git";
 import { readReflog } from "../../system/reflog";
-import type { TurnStart } from "./turn-start";
+import { markMixed, type TurnStart } from "./turn-start";
 
-export interface RestoredHead {
-  remarks: string[];
-  /** HEAD has moved, and it is not certain that the implementer moved it. So it was left where it is. */
-  movedByUser: boolean;
-  /** The files are no longer the start plus the implementer's own work. */
-  broughtOthersWork: boolean;
+/** In the user's own tree: whether HEAD has moved, and it is not certain that the implementer moved it. */
+export function isMovedByUser(project: Project, turn: TurnStart): boolean {
+  return !isAtStart(project, turn) && !onlyImplementerMoved(project, turn);
 }
 
 /** Puts HEAD back on the turn's branch and commit. The files stay, so an implementer's commits become uncommitted work. */
-export function restoreHead(project: Project, turn: TurnStart, inWorktree: boolean): RestoredHead {
+export function restoreHead(project: Project, turn: TurnStart): string[] {
+  if (isAtStart(project, turn)) return [];
   const repository = requireRepository(project);
   const { top } = repository;
   const [head, branch] = [resolveCommit(top), currentBranch(repository)];
-  const untouched = { remarks: [], movedByUser: false, broughtOthersWork: false };
-  if (head === turn.start && branch === turn.branch) return untouched;
-  if (!inWorktree && !onlyImplementerMoved(project, turn)) return { ...untouched, movedByUser: true };
+  const isMixed = !head || !isOwnWork(project, turn, head);
+  if (isMixed) markMixed(project, turn);
 
-  const broughtOthersWork = !head || !isOwnWork(project, turn, head);
   const unfinished = unfinishedOperation(repository);
   if (unfinished) tryGit(top, [unfinished, "--quit"]);
-  if (turn.branch) git(top, ["symbolic-ref", "HEAD", `refs/heads/${turn.branch}`]);
-  else git(top, ["update-ref", "--no-deref", "HEAD", turn.start]);
+  // The index and the branch go first, so that after a kill in between, the next call does all of this again.
+  git(top, ["reset", "--quiet", turn.start, "--", "."]);
+  if (turn.branch && turn.branch !== branch) {
+    git(top, ["update-ref", `refs/heads/${turn.branch}`, turn.start]);
+    git(top, ["symbolic-ref", "HEAD", `refs/heads/${turn.branch}`]);
+  } else if (!turn.branch) git(top, ["update-ref", "--no-deref", "HEAD", turn.start]);
   git(top, ["reset", "--quiet", turn.start]);
   const how = branch === turn.branch ? "moved HEAD with a reset, a merge or a rebase" : `switched to ${branch ?? head}`;
-  const remarks = broughtOthersWork || branch !== turn.branch ? [`${how}. HEAD was put back.`] : [];
-  return { remarks, movedByUser: false, broughtOthersWork };
+  return isMixed || branch !== turn.branch ? [`${how}. HEAD was put back.`] : [];
+}
+
+function isAtStart(project: Project, turn: TurnStart): boolean {
+  return resolveCommit(project.root) === turn.start && currentBranch(requireRepository(project)) === turn.branch;
 }
 
 /** Whether the reflog leads from the turn's start to HEAD through the implementer's moves alone. */

@@ -6,7 +6,7 @@ import { readTaskHistory, updateTaskHistory } from "../../tasks/task-history";
 import { startRecordingUserEdits, stopRecordingUserEdits } from "../../tasks/user-edits";
 import { readWorktreeState, updateWorktreeState } from "../../tasks/worktree-state";
 import { restoreUsersBranches } from "./branches";
-import { restoreHead } from "./head";
+import { isMovedByUser, restoreHead } from "./head";
 import { restoreStashes } from "./stashes";
 import { restoreState } from "./state";
 import { readTurnStart, saveTurnStart, type TurnStart, turnStartFile } from "./turn-start";
@@ -21,12 +21,16 @@ export interface Protection {
 
 /** The implementer may add notes and features, and give up its own feature. A person's changes are never undone. */
 export function protectTurn(project: Project, id: string): Protection {
-  const { terms, noReviewer, standIns, approval, implementers, calls } = readTaskHistory(project, id);
+  const { terms, noReviewer, standIns, approval, implementers, calls, rejections, lastRejection } = readTaskHistory(
+    project,
+    id,
+  );
+  const kept = { terms, noReviewer, standIns, approval, implementers, calls, rejections, lastRejection };
   const { work, route, choices } = readWorktreeState(project);
   startRecordingUserEdits(project);
   const turn = saveTurnStart(project, id);
   const restoreRecords = (): void => {
-    updateTaskHistory(project, id, () => ({ terms, noReviewer, standIns, approval, implementers, calls }));
+    updateTaskHistory(project, id, () => kept);
     // The loop renews the lease meanwhile.
     updateWorktreeState(project, (now) => ({
       work,
@@ -50,18 +54,17 @@ export function endCrashedTurn(project: Project): string[] {
   return [];
 }
 
-/** `home` is the user's project, where the turn was in a worktree. */
+/** After a kill at any point, this can be run again. `home` is the user's project, where the turn was in a worktree. */
 function endTurn(project: Project, turn: TurnStart, home: string | undefined, restoreRecords?: () => void): string[] {
   return withProjectLock(project, () => {
-    const head = restoreHead(project, turn, home !== undefined);
+    const movedByUser = home === undefined && isMovedByUser(project, turn);
+    if (!movedByUser) restoreRecords?.();
+    const remarks = movedByUser ? [] : restoreHead(project, turn);
     const branches = restoreUsersBranches(project, turn, home);
-    const stashes = restoreStashes(project, turn, home);
-    const remarks = [...head.remarks, ...branches.remarks, ...stashes.remarks];
-    if (!head.movedByUser) restoreRecords?.();
-    if (!head.movedByUser || tryGit(project.root, ["diff", "--quiet", turn.start, "HEAD", "--", "ai"]) !== undefined)
+    remarks.push(...branches.remarks, ...restoreStashes(project, turn, home));
+    if (!movedByUser || tryGit(project.root, ["diff", "--quiet", turn.start, "HEAD", "--", "ai"]) !== undefined)
       remarks.push(...restoreState(project, turn));
-    const isMixed = !head.movedByUser && (head.broughtOthersWork || stashes.broughtOthersWork);
-    const parked = isMixed && setAside(project, turn.feature);
+    const parked = !movedByUser && turn.isMixed && setAside(project, turn.feature);
     if (parked) remarks.push(`has to begin again, because its files are mixed with other work. They are on ${parked}.`);
     forgetTurn(project);
     if (branches.failure) throw branches.failure;

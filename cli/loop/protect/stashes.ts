@@ -3,16 +3,12 @@ import { type Project, projectAt, requireRepository } from "../../project/projec
 import { currentBranch, git, gitBytes, gitList, resolveCommit, tryGit } from "../../system/git";
 import { type RefMove, readReflog } from "../../system/reflog";
 import { brief, slug } from "../../system/text";
-import type { TurnStart } from "./turn-start";
+import { markMixed, type TurnStart } from "./turn-start";
 
 const STASH = "refs/stash";
 
 /** All worktrees share one list of stashes. This makes it hold the user's entries again, and none of the implementer's. */
-export function restoreStashes(
-  project: Project,
-  turn: TurnStart,
-  home: string | undefined,
-): { remarks: string[]; broughtOthersWork: boolean } {
+export function restoreStashes(project: Project, turn: TurnStart, home: string | undefined): string[] {
   const now = readReflog(project.root, STASH);
   const made = now.filter(({ by }) => by === turn.committer);
   const remarks = made.map((stash) =>
@@ -20,11 +16,12 @@ export function restoreStashes(
   );
   const gone = turn.stashes.filter(({ commit }) => !now.some(({ to }) => to === commit));
   const popped = gone.filter(({ commit }) => isAppliedIn(project, turn, commit));
+  if (popped.length > 0) markMixed(project, turn);
   for (const { commit, message } of popped.toReversed()) {
     git(project.root, ["stash", "store", "--message", message, commit]);
     remarks.push(`popped a stash that is not its own (${brief(message)}). The stash was put back.`);
   }
-  return { remarks, broughtOthersWork: popped.length > 0 };
+  return remarks;
 }
 
 function isOfUsersTree(home: string, { message }: RefMove): boolean {

@@ -10,7 +10,7 @@ import { someOf } from "../../system/text";
 import { isBranchLog } from "../../tasks/branch-logs";
 import { changeList } from "../../tasks/change-list";
 import type { Feature } from "../../tasks/feature";
-import { parseBacklog } from "../../tasks/format";
+import { type Editor, parseBacklog } from "../../tasks/format";
 import { featuresIfReadable, readList } from "../../tasks/read-list";
 import { isReceiptOf } from "../../tasks/receipts";
 import { readUserEdits } from "../../tasks/user-edits";
@@ -59,8 +59,7 @@ function restoreList(project: Project, { feature: own, list: source }: TurnStart
   const asJson = (features: unknown): unknown => JSON.parse(JSON.stringify(features));
   if (sameMode && isDeepStrictEqual(asJson(found), asJson([...kept, ...added]))) return [];
 
-  writeFile(project.list.file, source);
-  changeList(project, (editor) => {
+  const applyKeptChanges = (editor: Editor): void => {
     for (const [at, { id, notes, status }] of kept.entries()) {
       const { claimedBy: _, ...edited } = byUser.get(id) ?? {};
       const before = list.features[at];
@@ -68,7 +67,8 @@ function restoreList(project: Project, { feature: own, list: source }: TurnStart
         editor.set(id, { ...edited, notes, status });
     }
     editor.addAll(added);
-  });
+  };
+  changeList(project, applyKeptChanges, {}, { ...list, source });
   return [project.list.name];
 }
 

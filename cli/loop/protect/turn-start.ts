@@ -27,6 +27,8 @@ const turnStartSchema = z.object({
   /** Each branch with its commit. */
   branches: z.prefault(z.array(z.tuple([z.string(), z.string()])), []),
   stashes: z.prefault(z.array(z.object({ commit: z.string(), message: z.string() })), []),
+  /** The implementer has mixed its files with other work, so they must be parked. */
+  isMixed: z.optional(z.boolean()),
 });
 export type TurnStart = z.infer<typeof turnStartSchema>;
 
@@ -46,6 +48,12 @@ export function saveTurnStart(project: Project, feature: string): TurnStart & { 
   };
   writeJson(turnStartFile(project), turn);
   return turn;
+}
+
+/** Call this before undoing the move that mixed the files. After that, a run that follows a crash could not tell. */
+export function markMixed(project: Project, turn: TurnStart): void {
+  turn.isMixed = true;
+  writeJson(turnStartFile(project), turn);
 }
 
 export function readTurnStart(project: Project): TurnStart | undefined {
