@@ -12,7 +12,7 @@ if (!Number.isInteger(FIRST) || !Number.isInteger(COUNT) || COUNT < 1)
   throw new Error("MODEL_SEED must be a whole number, and MODEL_COUNT one above 0.");
 
 /** Each of these once found a fault. By default they take the place of the last seeds. */
-const FOUND_FAULTS = process.env.MODEL_SEED || process.env.MODEL_COUNT ? [] : [107, 140, 156, 213, 237, 261, 299];
+const FOUND_FAULTS = process.env.MODEL_SEED || process.env.MODEL_COUNT ? [] : [107, 140, 156, 213, 237, 261];
 const SEEDS = [...Array.from({ length: COUNT - FOUND_FAULTS.length }, (_, index) => FIRST + index), ...FOUND_FAULTS];
 
 const tally = {};

@@ -73,6 +73,19 @@ describe.concurrent("a kill while a turn is undone", () => {
   });
 });
 
+test.concurrent("a failure is recorded after a kill that left the claim on the failed feature", async () => {
+  const box = await unattended({ turns: { a: [{}] } });
+  // With a remote, git runs between writing the status and dropping the claim.
+  box.git("remote", "add", "origin", box.dir);
+  const kill = `grep -qs '"failed"' ai/feature_list.json && kill -9 $PPID && exit`;
+  box.write({ "../bin/git": `#!/bin/sh\n${kill}\nexec '${which("git")}' "$@"\n` });
+  expect((await box.foreman("run", "--attempts", "1")).signal).toBe("SIGKILL");
+
+  const result = await run(box.write({ "../bin/git": null }));
+  expect([result.code, box.status("a")], result.output).toEqual([4, "failed"]);
+  expect(box.git("worktree", "list").split("\n")).toHaveLength(1);
+});
+
 describe.concurrent("in the user's tree", () => {
   const stray = (box, shell) => ({ ...WORK, shell: `cd '${box.dir}'; ${shell}` });
 

@@ -27,7 +27,7 @@ export function howToUnblock([first]: readonly Waiting[], session: Session): str
   if (first?.reason === "taken")
     return `wait for its holder or, if they have gone, ${command(session, "release", first.id)}`;
   if (first?.reason === "duplicate") return "give each feature its own id in the list";
-  return command(session, "show", first?.id);
+  return first ? command(session, "show", first.id) : command(session, "status");
 }
 
 /** The next step when no feature is left to build. */
