@@ -9,7 +9,7 @@ import { perform } from "./verb";
 export function importList(program: Command): void {
   program
     .command("import [source...]")
-    .description("bring in another tool's list; finished items become unverified")
+    .description("bring in a plan, or another tool's list; finished items become unverified")
     .option("--tag <name>", "the Task Master tag, or the named list, to take")
     .option("--dry-run", "show what would be imported, and write nothing")
     .option("--github", "take the open issues on GitHub, or those whose numbers you give, through gh")

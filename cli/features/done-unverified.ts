@@ -10,6 +10,7 @@ import { record } from "../tasks/log";
 import { judge } from "./check";
 import { commitState } from "./commit/state-commit";
 import { type DoneOptions, done } from "./done";
+import { handTicks } from "./hand-ticks";
 import { surveyTree } from "./work-in-progress";
 import { openWorkspace, unverifiedIds, type Workspace } from "./workspace";
 
@@ -28,11 +29,17 @@ export interface UnverifiedResult {
   warnings: string[];
 }
 
-/** `done --claimed`: runs the gate on every unverified feature. It can be resumed: each result is saved at once. */
+/**
+ * `done --claimed`: runs the gate on every unverified feature, and on each whose boxes in a plan were all ticked by
+ * hand. It can be resumed: each result is saved at once.
+ */
 export async function doneUnverified(session: Session, options: DoneOptions): Promise<UnverifiedResult> {
   const workspace = await openWorkspace(session);
   const { project, list, config } = workspace;
-  const ids = unverifiedIds(project, list.features, config.tier);
+  const ticked = handTicks(project, list.features).flatMap(({ feature, awaitsAudit }) =>
+    awaitsAudit ? feature.id : [],
+  );
+  const ids = [...unverifiedIds(project, list.features, config.tier), ...ticked];
   const warnings = requireCleanTree(workspace, options);
   const result: UnverifiedResult = { verified: [], fell: [], left: [], commit: null, warnings };
 

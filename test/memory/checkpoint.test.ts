@@ -88,7 +88,7 @@ test("no text forges a field or a heading, none is lost, and what is not ours st
 
 test("a row with any title points to its own workstream, and moves alone", () => {
   const board = new Markdown(DIALECTS.article.files["projects/tea_shop/tick.md"]);
-  const facts = (file) => checklistRows(file).map(({ line, below, ...row }) => row);
+  const facts = (file) => checklistRows(file).map(({ line, box, below, ...row }) => row);
   fc.assert(
     fc.property(hostile, fc.constantFrom("todo", "doing", "waiting", "done"), (title, state) => {
       const added = addRow(board, title, "workstreams/a");

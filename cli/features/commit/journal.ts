@@ -26,6 +26,7 @@ import { updateWorktreeState } from "../../tasks/worktree-state";
 import { endTask } from "../work-in-progress";
 import { firstCommitAfter, undoCommit, updateUsersIndex } from "./git-commit";
 import { journalFile } from "./journal-file";
+import { FeaturePlan, planTicksSchema } from "./plan-ticks";
 
 /** A STATUS.md as it was before a pass was written into it, and after. */
 const checkpointSchema = z.object({ file: z.string(), before: z.string(), after: z.optional(z.string()) });
@@ -49,7 +50,9 @@ const journalSchema = z.object({
     [],
   ),
   head: z.nullable(z.string()),
+  /** The judged tree, with the boxes in the feature's plan ticked. */
   tree: z.string(),
+  plan: z.optional(planTicksSchema),
   /** Changed files that the commit leaves out. */
   leftOut: z.prefault(z.array(z.string()), []),
   /** ai/ is ignored, so the commit holds no receipt. */
@@ -66,6 +69,8 @@ function readJournal(project: Project): Journal | undefined {
 export function finish(project: Project, journal: Journal, committed: boolean): void {
   const { top } = requireRepository(project);
   if (committed) updateUsersIndex(top, journal.leftOut);
+  if (committed && journal.plan && journal.leftOut.includes(journal.plan.path))
+    FeaturePlan.of(project, journal.feature)?.tickInUsersIndex();
   withProjectLock(project, () => {
     new Claims(project).drop(journal.feature);
     if (committed) rememberPass(project, journal.feature, `${project.receipts.name}/${journal.receipt}`);
@@ -87,6 +92,7 @@ export function undo(session: Session, project: Project, journal: Journal): void
       writeFile(receipts.file(path.basename(name)), text);
     for (const { logLine } of [journal, ...journal.contradicted]) retractLine(project, logLine);
     undoCheckpoints(journal.checkpoints);
+    if (journal.plan) FeaturePlan.of(project, journal.feature)?.untickOnDisk(journal.plan);
     const list = journal.previousList && readText(project.list.file);
     if (list && digest(list.text) === journal.previousList?.became) {
       writeFile(project.list.file, { ...list, text: journal.previousList.text });

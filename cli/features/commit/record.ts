@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { takeSnapshot } from "../../gate/change/snapshot";
-import { watchHooks } from "../../gate/commit/hooks";
+import { strayFiles, watchHooks } from "../../gate/commit/hooks";
 import { verifiedBy } from "../../gate/commit/message";
 import { stageCommit } from "../../gate/commit/stage";
 import type { Stop } from "../../gate/verdict";
@@ -26,6 +26,7 @@ import { readmit } from "../admit";
 import { type Commit, commitFailed, runGitCommit, undoCommit } from "./git-commit";
 import { checkpointPass, commitAfter, finish, type Journal, undo } from "./journal";
 import { journalFile } from "./journal-file";
+import { FeaturePlan } from "./plan-ticks";
 
 export interface Pass {
   receipt: Receipt;
@@ -50,6 +51,8 @@ export async function recordPass(session: Session, project: Project, pass: Pass)
     const journal = openJournal(session, project, pass);
     try {
       writeState(session, project, journal, pass.receipt, workstreams);
+      // An audit makes no commit of its own, and must leave the tree clean for the next feature.
+      if (pass.commit || journal.previousStatus !== "passing") tickPlan(session, project, journal);
       return { journal, index: pass.commit && stageCommit(project, journal) };
     } catch (error) {
       undo(session, project, journal);
@@ -67,7 +70,9 @@ export async function recordPass(session: Session, project: Project, pass: Pass)
   const rewrittenSince = watchHooks(project, pass.work, journal.tree);
   const job = await runGitCommit(project, index, pass.commit, log);
   const commit = commitAfter(project, journal);
-  const rewritten = rewrittenSince(commit);
+  // On disk, the plan may have edits that are left out, so only what a hook has staged counts.
+  const staged = commit && journal.plan ? strayFiles(project, journal.tree, commit) : [];
+  const rewritten = rewrittenSince(commit).filter((file) => file !== journal.plan?.path || staged.includes(file));
   if (commit && rewritten.length === 0) {
     finish(project, journal, true);
     return { receiptFile, commit };
@@ -75,6 +80,14 @@ export async function recordPass(session: Session, project: Project, pass: Pass)
   if (commit) undoCommit(project, journal.head, commit);
   undo(session, project, journal);
   return rewritten.length > 0 ? { rewritten } : { stop: commitFailed(job, log) };
+}
+
+function tickPlan(session: Session, project: Project, journal: Journal): void {
+  const plan = FeaturePlan.of(project, journal.feature);
+  if (!plan || plan.isBeingEditedAtHome()) return;
+  plan.tickOnDisk(session.progress, (ticks) => {
+    writeJson(journalFile(project), Object.assign(journal, { plan: ticks, tree: plan.tickInTree(journal.tree) }));
+  });
 }
 
 function openJournal(session: Session, project: Project, { receipt, terms, work, withoutState }: Pass): Journal {

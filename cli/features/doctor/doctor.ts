@@ -4,6 +4,7 @@ import { type Project, projectAt } from "../../project/project";
 import type { Session } from "../../project/session";
 import { ifReadable } from "../../system/errors";
 import { readList } from "../../tasks/read-list";
+import { checkOpenRows, checkPlanTicks } from "./boxes";
 import {
   checkClaims,
   checkCriteria,
@@ -29,6 +30,8 @@ const CHECKS: [ListCheck, ("list" | "log" | "receipts" | "config" | "capabilitie
   [checkUnrunTests, "capabilities"],
   [checkDependencies, "list"],
   [checkUnverified, "list"],
+  [checkPlanTicks],
+  [checkOpenRows, "list"],
   [checkReceipts, "receipts"],
   [checkCriteria, "list"],
   [checkClaims],

@@ -18,6 +18,7 @@ import { featuresAt } from "../../tasks/read-list";
 import { forgetPass } from "../../tasks/unmerged";
 import type { Target } from "../../tasks/worktree-state";
 import { checkpointPass } from "../commit/journal";
+import { tickPlanAtHome } from "../commit/plan-ticks";
 import { commitState } from "../commit/state-commit";
 import { commitEditsAndGetTip, fastForward, TreeInUse } from "./home";
 import { claimRef, type LeaseOptions } from "./leases";
@@ -59,11 +60,15 @@ export async function land(
   const featureAt = (commit: string) => featuresAt(repository, commit, project).find(({ id }) => id === feature);
   const own = featureAt(head());
   const passes = own?.status === "passing";
+  const landed = (): Landing => {
+    if (passes) tickPlanAtHome(project, feature, session.progress);
+    return finishLanding(project, feature, { kind: "landed", commit: head() });
+  };
 
   for (;;) {
     const { target, onto } = routeOf(project);
     const tip = await commitEditsAndGetTip(project, target);
-    if (isAncestor(project, "HEAD", tip)) return finishLanding(project, feature, { kind: "landed", commit: head() });
+    if (isAncestor(project, "HEAD", tip)) return landed();
     const onTarget = featureAt(tip);
     if ((onTarget && !isOpen(onTarget)) || !(await renewLease(project, feature, leaseOptions))) {
       const parked = keepOnBranch(repository.top, slug(feature), head());
@@ -84,7 +89,7 @@ export async function land(
     }
     if (!(await advanceTarget(project, feature, tip, head()))) continue;
     if (own && passes) checkpointPass(await session.workstreams(target.home), own, session.progress);
-    return finishLanding(project, feature, { kind: "landed", commit: head() });
+    return landed();
   }
 }
 

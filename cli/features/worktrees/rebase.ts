@@ -9,6 +9,7 @@ import { git, gitList, tryGit } from "../../system/git";
 import { type JobResult, runJob } from "../../system/process";
 import { lastLines, someOf } from "../../system/text";
 import { resolveConflict } from "../../tasks/formats/feature-list/conflict";
+import { resolvePlanConflict } from "../commit/plan-ticks";
 import { isAncestor } from "./target";
 
 /**
@@ -34,7 +35,9 @@ export async function rebase(project: Project, base: string, tip: string, passes
   let job = await run("--quiet", "--merge", "--autostash", "--onto", tip, base);
   while (job.exitCode !== 0) {
     const conflicts = gitList(top, ["diff", "--name-only", "-z", "--diff-filter=U"]);
-    const open = conflicts.filter((file) => !resolveAndStage(project, file, passes));
+    const open = conflicts.filter(
+      (file) => !resolveAndStage(project, file, passes) && !resolvePlanConflict(project, file),
+    );
     if (conflicts.length > 0 && open.length === 0) {
       job = await run("--continue");
       continue;

@@ -11,6 +11,7 @@ import { featuresAt } from "../../tasks/read-list";
 import { Receipts } from "../../tasks/receipts";
 import { forgetPass } from "../../tasks/unmerged";
 import { rememberRefusal } from "../check";
+import { FeaturePlan } from "../commit/plan-ticks";
 import { next } from "../next";
 import { keepOnBranch } from "./park";
 import { baseOfWork } from "./rebase";
@@ -29,7 +30,9 @@ export async function sendBack(
   const { top } = repository;
   const work = headOf(top);
   const { onto, disposable } = routeOf(project);
-  const squashed = git(top, ["commit-tree", "-p", baseOfWork(project, onto, tip), "-m", "this work", "HEAD^{tree}"]);
+  const base = baseOfWork(project, onto, tip);
+  const tree = FeaturePlan.of(project, feature)?.untickInTree("HEAD^{tree}", base) ?? "HEAD^{tree}";
+  const squashed = git(top, ["commit-tree", "-p", base, "-m", "this work", tree]);
   const ours = featuresAt(repository, work, project);
   // Until the work is in the tree again, a branch holds it.
   const rescue = keepOnBranch(top, slug(feature), work);

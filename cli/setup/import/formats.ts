@@ -1,6 +1,7 @@
 import { backlogMd } from "./backlog-md";
 import { beads } from "./beads";
 import { jsonList } from "./json-list";
+import { markdownPlan } from "./plans";
 import type { Input, Source } from "./source";
 
 /** One kind of file or folder that `import` reads. */
@@ -13,4 +14,4 @@ export interface SourceFormat {
 }
 
 /** The first that recognises a file or folder reads it. JSON takes any file, so it is last. */
-export const FORMATS: readonly SourceFormat[] = [beads, backlogMd, jsonList];
+export const FORMATS: readonly SourceFormat[] = [beads, backlogMd, markdownPlan, jsonList];

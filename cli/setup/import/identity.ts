@@ -2,6 +2,7 @@ import { digest } from "../../system/digest";
 import { groupBy } from "../../system/objects";
 import { oneLine } from "../../system/text";
 import { type Feature, idFault } from "../../tasks/feature";
+import { featuresOfUnits, linkNote } from "../../tasks/plans/link";
 import { unusedName } from "./fields";
 import type { Item } from "./item";
 import type { Source } from "./source";
@@ -17,6 +18,7 @@ export interface Placed {
 
 /** A line in the notes by which a later import recognises the item, since the list's schema has no key for it. */
 export function importNote(source: Source, item: Item): string {
+  if (item.unit) return linkNote(source.name, item.unit, item.acceptance);
   const from = oneLine(source.scope ? `${source.name} (${source.scope})` : source.name);
   return `Imported from ${from} [${hashesOf(source, item).join(".")}]`;
 }
@@ -31,7 +33,7 @@ function hashesOf({ name, scope }: Source, { id, description }: Item): string[] 
 
 /** Pairs each item with its existing feature, or else gives it an unused id. */
 export function placeItems(source: Source, features: readonly Feature[]): Placed[] {
-  const pairs = pairUp(source, features);
+  const pairs = source.isPlan ? pairWithPlan(source, features) : pairUp(source, features);
   const used = new Set(features.map(({ id }) => id));
   const own = new Map<Item, string>();
   // Items that can keep their id go first, so that no id we make up takes it from them.
@@ -45,6 +47,20 @@ export function placeItems(source: Source, features: readonly Feature[]): Placed
     const present = pairs.get(item);
     return { item, present, id: present?.id ?? own.get(item) ?? freshId(source, item, used, counts) };
   });
+}
+
+function pairWithPlan({ name, items }: Source, features: readonly Feature[]): Map<Item, Feature> {
+  const pairs = featuresOfUnits(
+    name,
+    items.flatMap(({ unit }) => unit ?? []),
+    features,
+  );
+  return new Map(
+    items.flatMap((item) => {
+      const feature = item.unit && pairs.get(item.unit);
+      return feature ? [[item, feature]] : [];
+    }),
+  );
 }
 
 /** Exact matches are tried first, so that items with the same title keep their features when another is inserted. */

@@ -1,6 +1,7 @@
 import { isObject } from "../../system/objects";
 import { oneLine } from "../../system/text";
 import type { Status } from "../../tasks/feature";
+import type { Unit } from "../../tasks/plans/unit";
 import { type Fields, formatValue, isEmpty, keysFor, normalizeKey, textOf } from "./fields";
 
 const KEYS = {
@@ -44,6 +45,8 @@ export interface Item {
   /** Each of its keys, and the foreman field that it was mapped to. */
   mapped: [from: string, to: string][];
   fields: Fields;
+  /** The part of a Markdown plan that it was made from. */
+  unit?: Unit;
 }
 
 /** Reads an entry. Every value that is not mapped to a field goes into the notes. */

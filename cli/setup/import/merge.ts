@@ -1,10 +1,12 @@
 import * as z from "zod/mini";
 import { count, someOf } from "../../system/text";
-import type { Feature } from "../../tasks/feature";
+import { type Feature, isFinished } from "../../tasks/feature";
 import type { NewFeature } from "../../tasks/format";
 import { graphProblems } from "../../tasks/graph";
+import { linkOf } from "../../tasks/plans/link";
 import { importNote, isImported, type Placed, placeItems } from "./identity";
 import type { Item } from "./item";
+import { refreshed } from "./plans";
 import type { Source } from "./source";
 
 const strings = z.array(z.string());
@@ -25,7 +27,7 @@ const NATIVE = {
 
 export interface Merge {
   added: NewFeature[];
-  /** Features of a stale list, as the task files now have them. */
+  /** Features as their plan, or the task files of a stale list, now have them. */
   updated: NewFeature[];
   /** Ids of those whose description is used in place of criteria. */
   withoutCriteria: string[];
@@ -41,7 +43,7 @@ export function mergeSource(source: Source, features: readonly Feature[], hasRec
   const others = source.native ? [] : features.filter((feature) => !paired.has(feature));
   const priorityOf = priorities(source, others);
   const changes = placed.flatMap((each, at) => {
-    if (each.present && (isImported(each.present) || hasReceipt(each.id))) return [];
+    if (each.present && (source.isPlan || isImported(each.present) || hasReceipt(each.id))) return [];
     return [{ ...each, feature: toFeature(source, each, priorityOf(each.item, at)) }];
   });
   const incoming = new Map(changes.map(({ id, feature }) => [id, feature]));
@@ -52,10 +54,12 @@ export function mergeSource(source: Source, features: readonly Feature[], hasRec
     if (feature) feature.notes += `\nDependency left out: ${on} (${why})`;
   }
   const left = placed.filter(({ id }) => !incoming.has(id));
+  const fromPlan = left.flatMap(({ item, present }) => (present && refreshed(source.name, item, present)) ?? []);
+  const passing = new Set(features.flatMap(({ id, status }) => (status === "passing" ? id : [])));
   const ids = (chosen: Placed[]): string[] => chosen.map(({ id }) => id);
   return {
     added: changes.filter(({ present }) => !present).map(({ feature }) => feature),
-    updated: changes.filter(({ present }) => present).map(({ feature }) => feature),
+    updated: [...changes.filter(({ present }) => present).map(({ feature }) => feature), ...fromPlan],
     withoutCriteria: ids(changes.filter(({ item, present }) => item.acceptance.length === 0 && !present)),
     mapping: mappingOf(source),
     warnings: [
@@ -77,7 +81,20 @@ export function mergeSource(source: Source, features: readonly Feature[], hasRec
         "ticked in the source but not here, and left unchanged",
         ids(left.filter(({ item, present }) => item.status === "passing" && present?.status !== "passing")),
       ),
-      warning("worded differently in the source, and left unchanged", ids(left.filter(isReworded))),
+      warning(
+        "worded differently in the source, and left unchanged",
+        source.isPlan ? [] : ids(left.filter(isReworded)),
+      ),
+      warning(
+        "passing, but with new open rows, and so set to needs_review",
+        fromPlan.flatMap(({ id, status }) => (passing.has(id) && status !== "passing" ? id : [])),
+        "feature",
+      ),
+      warning(
+        "no longer in the plan, and left unchanged",
+        others.flatMap((feature) => (linkOf(feature)?.plan === source.name && !isFinished(feature) ? feature.id : [])),
+        "feature",
+      ),
     ].flat(),
   };
 }

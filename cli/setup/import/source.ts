@@ -4,15 +4,16 @@ import path from "node:path";
 import { legacyHookDecode as decode } from "@exodus/bytes/encoding-lite.js";
 import type { Project } from "../../project/project";
 import { Failure, unlessFailure, unlessMissing } from "../../system/errors";
-import { encodingFault, listFolder } from "../../system/files";
+import { encodingFault } from "../../system/files";
 import { MB } from "../../system/limits";
 import { pathFrom } from "../../system/paths";
 import { shellWord, someOf } from "../../system/text";
 import { isOwnList } from "../../tasks/formats/feature-list/schema";
 import type { Container } from "./container";
-import { FORMATS } from "./formats";
+import { FORMATS, type SourceFormat } from "./formats";
 import type { Item } from "./item";
-import { parseLeniently } from "./json-list";
+import { jsonList, parseLeniently } from "./json-list";
+import { pathsLike } from "./places";
 
 const MAX_BYTES = 50 * MB;
 
@@ -21,6 +22,8 @@ export interface Source extends Pick<Container, "scope" | "tag" | "goal"> {
   name: string;
   /** Whether it is agent-foreman's index of task files, whose ids and fields are the list's own. */
   native?: boolean;
+  /** Whether it is a Markdown plan, whose changes a later import takes up. */
+  isPlan?: boolean;
   items: Item[];
   warnings: string[];
 }
@@ -63,7 +66,12 @@ export function readSource(project: Project, given: string | undefined, tag?: st
 
 function findSource(project: Project): string {
   if (holdsOtherList(project)) return project.list.file;
-  const present = FORMATS.flatMap(({ places }) => places.flatMap((place) => pathsLike(project.root, place)));
+  const foundBy = ({ places }: SourceFormat): string[] => places.flatMap((place) => pathsLike(project.root, place));
+  // A JSON list is taken even if there is also, say, a TODO.md.
+  const hasJson = foundBy(jsonList).some((name) => name !== project.list.name);
+  const found = (hasJson ? [jsonList] : FORMATS).flatMap(foundBy);
+  // Kiro's tasks bring their requirements with them.
+  const present = found.filter((name) => !found.includes(name.replace(/requirements\.md$|$/, "tasks.md")));
   const [only, ...more] = present.filter((name) => name !== project.list.name);
   if (only === undefined && present.length > 0) throw ownList(project);
   if (only === undefined) {
@@ -77,21 +85,8 @@ function findSource(project: Project): string {
   );
 }
 
-/** The existing paths that match one of a format's places. */
-function pathsLike(root: string, place: string): string[] {
-  const matches = (folder: string, step: string): string[] => {
-    const [start = "", end] = step.split("*");
-    const isMatch = (name: string): boolean =>
-      end === undefined ? name === start : name.startsWith(start) && name.endsWith(end);
-    const names = listFolder(path.join(root, folder)).filter(isMatch).sort();
-    return names.map((name) => path.posix.join(folder, name));
-  };
-  const paths = place.split("/").reduce((folders, step) => folders.flatMap((each) => matches(each, step)), [""]);
-  return paths.filter((name) => fs.existsSync(path.join(root, name)));
-}
-
 function requireSource(project: Project, given: string): string {
-  const file = [path.join(given, "index.json")].find(isFile) ?? given;
+  const file = ["index.json", "tasks.md"].map((name) => path.join(given, name)).find(isFile) ?? given;
   if (!isFile(file) && !unlessMissing(() => fs.statSync(file))?.isDirectory()) throw noSuchFile(given);
   if (fs.realpathSync(file) === unlessMissing(() => fs.realpathSync(project.list.file))) {
     if (holdsOtherList(project)) return project.list.file;

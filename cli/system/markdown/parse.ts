@@ -50,7 +50,7 @@ export interface Outline {
 
 const MAX_LABEL = 80;
 const NEVER_A_LABEL = "\"'>|#[";
-const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})(.*)$/s;
+const FENCE = /^[ \t]*(`{3,}(?!.*`)|~{3,})(.*)$/s;
 const HEADING = /^ {0,3}(#{1,6})(?:[ \t\u00a0]|$)/;
 export const BULLET = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)/;
 /** Text after a value in backticks that is a comment, and not part of the value. */
@@ -120,6 +120,7 @@ export function lineEnding(text: string): string {
 function visibleLines(text: string): Pick<Outline, "lines" | "fences" | "unclosed"> {
   const [lines, fences]: [Line[], Fence[]] = [[], []];
   let unclosed: string | undefined;
+  let fenceIndent = 0;
   const ending = lineEnding(text).slice(-1);
   for (let start = 0, next = 0; start < text.length; start = next) {
     next = text.indexOf(ending, start) + 1 || text.length + 1;
@@ -129,13 +130,17 @@ function visibleLines(text: string): Pick<Outline, "lines" | "fences" | "unclose
     const marks = fenceLine?.[1];
     const info = fenceLine?.[2] ?? "";
     const fence = fences.at(-1);
+    // A fence deep in a list item ends with the list.
+    if (fence && unclosed !== "-->" && unclosed && fenceIndent > 3 && !marks && /^\S/.test(line))
+      [fence.end, unclosed] = [start, undefined];
     if (unclosed === "-->" || (!unclosed && line.trimStart().startsWith("<!--"))) {
       unclosed = line.includes("-->") ? undefined : "-->";
     } else if (unclosed && fence) {
-      if (marks?.startsWith(unclosed) && info.trim() === "") [fence.end, unclosed] = [start, undefined];
+      const closes = marks?.startsWith(unclosed) && info.trim() === "" && indentOf(line) < fenceIndent + 4;
+      if (closes) [fence.end, unclosed] = [start, undefined];
     } else if (marks) {
       fences.push({ language: info.trim().toLowerCase(), start: Math.min(next, text.length), end: text.length });
-      unclosed = marks;
+      [unclosed, fenceIndent] = [marks, indentOf(line)];
     } else lines.push({ start, end: start + line.length, text: line });
   }
   return { lines, fences, unclosed };

@@ -27,7 +27,7 @@ const STATUSES: Record<TaskState, Status> = {
 };
 /** How a note is written in the dialects that have no history. */
 const NOTE = /^(?:\s+- )?(\[\d{4}-\d\d-\d\d\] .*)$/;
-const BOX = /^\[[ xX-]\] +/;
+const BOX = /^\[[^\]\dP]\] +/;
 /** The Chinese label means "acceptance criteria". */
 const CRITERIA = /^((acceptance|success) criteria|acceptance|criteria|done when|definition of done|验收标准)$/;
 
@@ -73,8 +73,7 @@ function taskOf(board: Markdown, entry: Entry): Task {
   return entry.caption ? freeFormTask(board, entry) : untitledTask(board, entry);
 }
 
-function rowTask({ line, below, title, state, stream }: ChecklistRow): Task {
-  const mark = line.start + line.text.indexOf("[") + 1;
+function rowTask({ line, box, below, title, state, stream }: ChecklistRow): Task {
   return {
     dialect: "checklist",
     title,
@@ -82,7 +81,7 @@ function rowTask({ line, below, title, state, stream }: ChecklistRow): Task {
     state: ROW_STATES[state],
     tags: stream ? [stream] : [],
     dependsOn: [],
-    spans: { whole: { start: line.start, end: (below.at(-1) ?? line).end }, state: { start: mark, end: mark + 1 } },
+    spans: { whole: { start: line.start, end: (below.at(-1) ?? line).end }, state: box },
   };
 }
 

@@ -1,4 +1,5 @@
-import type { Line, Markdown, Section } from "../../../system/markdown/markdown";
+import { indentOf, readRows } from "../../../system/markdown/checklist";
+import type { Line, Markdown, Section, Span } from "../../../system/markdown/markdown";
 import { inline } from "../../../system/markdown/values";
 import { isChinese } from "../../../system/text";
 
@@ -6,6 +7,7 @@ export type RowState = "todo" | "doing" | "waiting" | "done";
 
 export interface ChecklistRow {
   line: Line;
+  box: Span;
   /** What is indented under it. */
   below: Line[];
   /** Without its box, or the workstream's path. */
@@ -21,26 +23,29 @@ const STATES: Record<RowState, { mark: string; en: string; zh: string; heading: 
   waiting: { mark: " ", en: "Waiting", zh: "等待中", heading: /^\P{L}*(waiting|blocked|paused|等待)/u },
   done: { mark: "x", en: "Done", zh: "已完成", heading: /^\P{L}*(done|completed|已完成)/u },
 };
-const ROW = /^[-*+]\s+\[([\sxX-])\]\s+(.*)$/;
 /** A link to a workstream, such as (`workstreams/menu`). If a title has several, the last one counts. */
 const POINTER = /^(.*)[(（]`(?:active-)?workstreams\/([^`/]+)\/?`[)）](.*)$/;
 
-/** The rows that are not indented. Indented lines belong to the row above. `[ ]` takes its state from its heading. */
+/** The tasks. Lines that are indented right under a row belong to it. `[ ]` takes its state from its heading. */
 export function checklistRows(file: Markdown): ChecklistRow[] {
   const headed = file.outline.sections.flatMap((section) => {
     const state = stateOf(section);
     return state ? { ...section, state } : [];
   });
   const { lines } = file.outline;
+  const rows = new Map(readRows(file).map((row) => [row.line, row]));
+  let end = 0;
   return lines.flatMap((line, at) => {
-    const [, mark, text = ""] = ROW.exec(line.text) ?? [];
-    if (!mark) return [];
-    const [, before = text, stream, after = ""] = POINTER.exec(text) ?? [];
+    const row = rows.get(line);
+    if (!row || at < end || /^\s*>/.test(line.text)) return [];
+    const [, before = row.text, stream, after = ""] = POINTER.exec(row.text) ?? [];
     const under = headed.findLast(({ start, end }) => start < line.start && line.start < end)?.state ?? "todo";
-    const state = mark.trim() === "" ? under : mark === "-" ? "doing" : "done";
-    let end = at + 1;
-    while (/^\s+\S/.test(lines[end]?.text ?? "")) end++;
-    return { line, below: lines.slice(at + 1, end), title: (before.trimEnd() + after).trim(), state, stream };
+    const state = row.isTicked ? "done" : row.mark === "" ? under : row.mark === "-" ? "doing" : "todo";
+    const isBelow = (next?: Line): boolean =>
+      next !== undefined && /^\s+\S/.test(next.text) && indentOf(next) > indentOf(line);
+    for (end = at + 1; isBelow(lines[end]); ) end++;
+    const title = (before.trimEnd() + after).trim();
+    return { line, box: row.box, below: lines.slice(at + 1, end), title, state, stream };
   });
 }
 
@@ -76,8 +81,11 @@ export function moveRow(file: Markdown, row: ChecklistRow, state: RowState): Mar
   const above = file.outline.lines.findLast(({ start }) => start < row.line.start);
   const gap = above?.text === "" && !later[below.length]?.text ? [above] : [];
   const rest = [...gap, row.line, ...below].reduceRight((each, line) => each.removeLine(line), file);
-  const marked = row.line.text.replace(/\[.\]/, `[${STATES[state].mark}]`);
-  return addUnderHeading(rest, state, [marked, ...below.map(({ text }) => text)]);
+  const marked = row.line.text.replace(/\[.*?\]/, `[${STATES[state].mark}]`);
+  // An indented row would become part of the row above its new place.
+  const indent = marked.length - marked.trimStart().length;
+  const moved = [marked, ...below.map(({ text }) => text)].map((text) => text.replace(RegExp(`^\\s{0,${indent}}`), ""));
+  return addUnderHeading(rest, state, moved);
 }
 
 function addUnderHeading(file: Markdown, state: RowState, lines: string[]): Markdown {

@@ -76,7 +76,8 @@ export function withClaimant(board: Markdown, task: Task, name: string | undefin
 
 export function withNote(board: Markdown, task: Task, note: string): Markdown {
   const lines = board.linesIn(task.spans.whole);
-  if (task.dialect === "checklist") return board.insertAfter(lines.at(-1) as Line, [`  - ${inline(note)}`]);
+  const indent = /^\s*/.exec(lines[0]?.text ?? "")?.[0];
+  if (task.dialect === "checklist") return board.insertAfter(lines.at(-1) as Line, [`${indent}  - ${inline(note)}`]);
   const last = lines.findLast(({ text }) => !/^\s*(-{3,}\s*)?$/.test(text)) as Line;
   return board.insertAfter(last, ["", inline(note)]);
 }
