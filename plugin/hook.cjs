@@ -6,7 +6,7 @@ const filter = require("./quick-filter.cjs");
 const MARKERS = require("./layouts.json");
 
 const { WRITING_PROGRAM, ancestors, contents, has } = filter;
-const STATE = /(^|[\\/])ai[\\/](feature_list\.json|progress\.log|receipts)/;
+const STATE = /(^|[\\/])ai[\\/](feature_list\.json|progress|receipts)/;
 const STATE_WORD = /feature_list|progress\.log|receipts|(^|[\s"'/])ai(\/?($|[\s"';&|)])|\/\S*\*)/;
 const IN_WORKSTREAM = /[\\/](active-)?workstreams[\\/]/;
 const ALL_MARKERS = Object.values(MARKERS).flatMap(Object.values);

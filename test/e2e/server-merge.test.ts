@@ -74,7 +74,10 @@ test("worktrees write the log of the branch that they land on", async () => {
   const trees = [];
   for (const id of ["a", "b"])
     trees.push(box.at((await box.ok("next", id, "--worktree", "--as", id, "--json")).json.cwd));
-  for (const [at, id] of ["a", "b"].entries()) await trees[at].write({ [`${id}.txt`]: "x\n" }).ok("done", "--as", id);
+  await trees[0].write({ "a.txt": "a\n" }).ok("done", "--as", "a");
+  // The conflict in a.txt sends this pass back, and its entry must go with it.
+  expect((await trees[1].write({ "a.txt": "b\n", "b.txt": "b\n" }).foreman("done", "--as", "b")).code).toBe(1);
+  await trees[1].write({ "a.txt": "a\n" }).ok("done", "--as", "b");
   expect(box.read(LOG)).toBe(trunkLog);
   expect(branchLogs(box)[0]).toMatch(/^ai\/progress\/\d{4}-\d\d\/\d\d\.night\.\w{6}\/progress\.log$/);
   expect((await summaries(box)).filter((text) => text.startsWith("Completed"))).toHaveLength(2);

@@ -3,9 +3,9 @@ import path from "node:path";
 import type { Stop } from "../../gate/verdict";
 import { type Project, requireRepository } from "../../project/project";
 import type { Session } from "../../project/session";
-import { git, headOf, tryGit } from "../../system/git";
+import { git, gitList, headOf, tryGit } from "../../system/git";
 import { slug } from "../../system/text";
-import { branchLogsByDay } from "../../tasks/branch-logs";
+import { isBranchLog } from "../../tasks/branch-logs";
 import { changeList } from "../../tasks/change-list";
 import { featuresAt } from "../../tasks/read-list";
 import { Receipts } from "../../tasks/receipts";
@@ -44,7 +44,8 @@ export async function sendBack(
   tryGit(top, ["cherry-pick", "--no-commit", squashed]);
   if (disposable) checkOutSubmodules(top, homeTopOf(project));
   git(top, ["reset", "--quiet"]);
-  for (const name of [...branchLogsByDay(project)].flat()) fs.rmSync(path.join(project.root, name), { force: true });
+  const untracked = gitList(project.root, ["ls-files", "-z", "--others", "--", project.branchLogs.name]);
+  for (const name of untracked.filter(isBranchLog)) fs.rmSync(path.join(project.root, name));
   // The pass may have removed the receipt of a feature that it contradicted.
   for (const { name } of [project.list, project.log, project.branchLogs, project.receipts])
     tryGit(project.root, ["checkout", "--quiet", tip, "--", name]);
