@@ -23,7 +23,7 @@ const jsonl = (issues) => issues.map((each) => `${JSON.stringify(each)}\n`).join
 
 test("beads: statuses, priorities, criteria and waits arrive, and what is no work does not", async () => {
   const issues = [
-    bead("lib-a", { issue_type: "epic", dependencies: [link("blocks", "lib-b")] }),
+    bead("lib-a", { issue_type: "epic", dependencies: [link("Blocks ", "lib-b")] }),
     bead("lib-a.1", {
       priority: 0,
       owner: "owner@example.com",
@@ -80,7 +80,7 @@ test("Backlog.md: each task file is a feature, whichever way the folder is named
     ),
     "backlog/tasks/lib-10 - Fines.md": task(
       "id: LIB-10\ntitle: Fines\nstatus: To Do\npriority: high\nlabels: [tier:light]\ndependencies:\n  - task-002\n  - task-1",
-      `## Description\n\nLate books cost money.\n\n## Acceptance Criteria\n<!-- AC:BEGIN -->\n- [x] #1 A day costs 1\n- [ ] #2 ${COMMAND}\n<!-- AC:END -->\n\n## Definition of Done\n- [ ] #1 It is documented\n`,
+      `## Description\n\nLate books cost money.\n\n## Acceptance Criteria\n<!-- AC:BEGIN -->\n-\u00a0[x] #1 A day costs 1\n- [ ] #2 ${COMMAND}\n<!-- AC:END -->\n\n## Definition of Done\n- [ ] #1 It is documented\n`,
     ).replaceAll("\n", "\r\n"),
     "backlog/tasks/lib-10.1 - Cap.md": task("id: LIB-10.1\ntitle: Cap\nstatus: In Progress\nparent_task_id: task-10"),
     "backlog/tasks/lib-3 - Fax.md": task("id: LIB-3\ntitle: Fax\nstatus: Won't Do\npriority: low"),

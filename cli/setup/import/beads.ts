@@ -5,15 +5,18 @@ import { syntaxFailure, tryParseJson } from "../../system/json";
 import { isTooDeep, requireFewFeatures } from "../../system/limits";
 import { groupBy, isObject } from "../../system/objects";
 import { count, someOf } from "../../system/text";
-import { type Fields, textOf } from "./fields";
+import { type Fields, normalizeKey, textOf } from "./fields";
 import type { SourceFormat } from "./formats";
 import { criteriaIn, criteriaOfField, issueItem } from "./issue";
 import type { Item } from "./item";
 
 const FILE = "issues.jsonl";
 /** beads also keeps its agents, their mail and their coordination as issues. */
-const NO_WORK = ["agent", "convoy", "event", "gate", "merge-request", "message", "molecule", "rig", "role", "slot"];
-const STATUSES: Record<string, string> = { closed: "done", hooked: "in_progress" };
+const NO_WORK = ["agent", "convoy", "event", "gate", "mergerequest", "message", "molecule", "rig", "role", "slot"];
+const STATUSES = new Map([
+  ["closed", "done"],
+  ["hooked", "in_progress"],
+]);
 const DEFAULT_PRIORITY = 2;
 
 type Issue = Fields & { id: string };
@@ -25,7 +28,7 @@ export const beads: SourceFormat = {
   read({ file, isFolder, read, nameOf, warn }) {
     const list = isFolder ? path.join(file, FILE) : file;
     const name = nameOf(list);
-    const issues = newestOfEach(parseLines(read(list), name)).filter(({ status }) => status !== "tombstone");
+    const issues = newestOfEach(parseLines(read(list), name)).filter(({ status }) => wordOf(status) !== "tombstone");
     const work = issues.filter(isWork);
     requireFewFeatures(work.length, name);
     if (work.length === 0) {
@@ -67,7 +70,7 @@ function newestOfEach(issues: readonly Issue[]): Issue[] {
 }
 
 function isWork({ ephemeral, wisp, is_template, status, issue_type }: Issue): boolean {
-  return !ephemeral && !wisp && !is_template && status !== "pinned" && !NO_WORK.includes(String(issue_type));
+  return !ephemeral && !wisp && !is_template && wordOf(status) !== "pinned" && !NO_WORK.includes(wordOf(issue_type));
 }
 
 /** As in beads, an issue waits for what blocks it or its parents, and an open parent waits for its children. */
@@ -79,7 +82,7 @@ function waitsOf(issues: readonly Issue[]): (issue: Issue) => string[] {
     const family = new Set([issue.id]);
     for (const id of family) for (const parent of linksOf(byId.get(id), "parent-child")) family.add(parent);
     const own = linksOf(issue, "blocks").filter((id) => !family.has(id));
-    if (issue.status === "closed" || issue.status === "done") return own;
+    if (["closed", "done"].includes(wordOf(issue.status))) return own;
     const inherited = [...family].flatMap((id) => {
       // A parent that is blocked by one of its children does not make the other children wait.
       const siblings = new Set(children.get(id)?.map((child) => child.id));
@@ -91,18 +94,21 @@ function waitsOf(issues: readonly Issue[]): (issue: Issue) => string[] {
 
 function linksOf(issue: Issue | undefined, type: string): string[] {
   const links = Array.isArray(issue?.dependencies) ? issue.dependencies.filter(isObject) : [];
-  return links.flatMap((link) => (link.type === type ? (textOf(link.depends_on_id) ?? []) : []));
+  return links.flatMap((link) => (wordOf(link.type) === normalizeKey(type) ? (textOf(link.depends_on_id) ?? []) : []));
+}
+
+function wordOf(value: unknown): string {
+  return normalizeKey(textOf(value) ?? "");
 }
 
 /** The owner's e-mail address and the dates are not kept. */
 function itemOf(issue: Issue, dependencies: string[]): Item {
   const { id, title, description, design, notes, issue_type, labels, close_reason, external_ref, comments } = issue;
-  const status = textOf(issue.status) ?? "open";
   const priority = /^p?(\d)$/i.exec(textOf(issue.priority) ?? "")?.[1] ?? DEFAULT_PRIORITY;
   return issueItem({
     id,
     title,
-    status: Object.hasOwn(STATUSES, status) ? STATUSES[status] : status,
+    status: STATUSES.get(wordOf(issue.status)) ?? issue.status,
     priority: `P${priority}`,
     dependencies,
     acceptance_criteria: [

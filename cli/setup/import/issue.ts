@@ -1,5 +1,5 @@
 import { BULLET, labelKey, outline } from "../../system/markdown/parse";
-import { oneLine } from "../../system/text";
+import { oneLine, plain } from "../../system/text";
 import { commandOf } from "../../tasks/feature";
 import type { Fields } from "./fields";
 import { type Item, readItem } from "./item";
@@ -52,7 +52,7 @@ interface Row {
 
 /** The items of lists, each with its wrapped lines, and the other lines of prose. */
 function rowsOf(markdown: string): Row[] {
-  const { lines, sections } = outline(withoutComments(markdown));
+  const { lines, sections } = outline(withoutComments(plain(markdown).replaceAll("\u00a0", " ")));
   const headings = new Set(sections.map(({ heading }) => heading));
   const criteria = sections.filter(({ key }) => key === "acceptance criteria");
   const rows: Row[] = [];
