@@ -1,10 +1,12 @@
 import { type Command, Option } from "commander";
 import type { AdhocOptions, AdhocResult } from "../features/adhoc/adhoc";
+import type { WithProposal } from "../features/pulls/done";
 import { TIERS } from "../project/tiers";
 import { Failure } from "../system/errors";
 import { shellWord } from "../system/text";
 import { KINDS } from "../tasks/kinds";
-import { exitFor } from "./output";
+import { EXIT, exitFor } from "./output";
+import { proposedLines } from "./render/pull-request";
 import { good, type Lines, nextStep } from "./render/style";
 import { evidenceLines, reasonLines, verdictJson } from "./render/verdict";
 import type { View } from "./verb";
@@ -39,22 +41,32 @@ export function adhocOptions(id: string | undefined, { adhoc, ...flags }: AdhocF
   return { ...flags, message: adhoc === true ? undefined : adhoc };
 }
 
-export function adhocView({ message, base }: AdhocOptions): View<AdhocResult> {
+export function adhocView({ message, base }: AdhocOptions): View<WithProposal<AdhocResult>> {
   return {
-    exit: ({ verdict }) => exitFor(verdict.stop?.outcome),
-    json: ({ verdict, tier, commit }) => ({ feature: null, tier, ...verdictJson(verdict), commit }),
-    text: ({ verdict, tier, commit }): Lines => {
+    exit: ({ verdict, proposed }) =>
+      proposed?.pullRequest === null ? EXIT.unavailable : exitFor(verdict.stop?.outcome),
+    json: ({ verdict, tier, commit, proposed }) => ({
+      feature: null,
+      tier,
+      ...verdictJson(verdict),
+      commit,
+      ...proposed,
+    }),
+    text: ({ verdict, tier, commit, proposed }): Lines => {
       if (verdict.stop)
         return [reasonLines(verdict, verdict.stop, undefined), nextStep("do that, and run the same command again")];
       const [contradicted] = verdict.reviews.flatMap(({ contradicts }) => contradicts);
       const toCommit = `foreman done --adhoc ${shellWord(message ?? "<type>: <what it does>")}, with the same flags`;
       const afterCommit = contradicted ? `foreman reopen ${shellWord(contradicted.feature)}` : "git show --stat";
+      if (proposed && !commit) return ["The change is already committed.", proposedLines(proposed, afterCommit)];
       return [
         commit
           ? `${good("Verified")} on the ${tier} tier, and committed as ${commit.slice(0, 7)}.`
           : good(`The ${base ? "branch" : "change"} passes the gate on the ${tier} tier.`),
         evidenceLines(verdict),
-        nextStep(commit ? afterCommit : base ? "merge it, or open a pull request" : toCommit),
+        proposed
+          ? proposedLines(proposed, afterCommit)
+          : nextStep(commit ? afterCommit : base ? "merge it, or open a pull request" : toCommit),
       ];
     },
   };

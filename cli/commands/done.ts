@@ -4,14 +4,16 @@ import type { AdhocOptions } from "../features/adhoc/adhoc";
 import type { ToMerge } from "../features/branches/trunk";
 import type { DoneOptions } from "../features/done";
 import type { UnverifiedResult } from "../features/done-unverified";
+import type { WithProposal } from "../features/pulls/done";
 import type { Finished } from "../features/routed";
 import type { Session } from "../project/session";
 import { STATE_IGNORED } from "../project/state";
 import { brief, count, shellWord } from "../system/text";
 import { type AdhocFlags, adhocOptions, adhocView, withAdhocCriteria } from "./adhoc";
 import { withGateOptions } from "./check";
-import { exitFor } from "./output";
+import { EXIT, type ExitCode, exitFor } from "./output";
 import { auditView } from "./render/board";
+import { proposedLines } from "./render/pull-request";
 import { command, good, type Lines, nextStep, section, warn, warningLines } from "./render/style";
 import { evidenceLines, stopLines, verdictJson } from "./render/verdict";
 import { Call } from "./verb";
@@ -24,40 +26,56 @@ export function done(program: Command): void {
     .option("-n, --notes <text>", "add a note to the feature first")
     .option("--claimed", "run the gate on every unverified feature (passing, with no receipt), on the current code")
     .addOption(
+      new Option("--pr", "then push this branch, and open or update its pull request").conflicts(["commit", "claimed"]),
+    )
+    .addOption(
       new Option(
         "--adhoc <subject>",
         "judge and commit the working tree's change, with no feature and no ai/",
       ).conflicts(["message", "commit", "notes", "claimed"]),
     );
   withAdhocCriteria(verb).action(
-    (id: string | undefined, { claimed, ...flags }: DoneOptions & AdhocFlags & { claimed?: boolean }) => {
+    (
+      id: string | undefined,
+      { claimed, pr = false, ...flags }: DoneOptions & AdhocFlags & { claimed?: boolean; pr?: boolean },
+    ) => {
       const options = { ...flags, id };
       const call = new Call(verb);
       const adhoc = adhocOptions(id, flags);
-      if (adhoc) return onAdhoc(call, { ...adhoc, message: adhoc.message ?? "" });
+      if (adhoc) return onAdhoc(call, { ...adhoc, message: adhoc.message ?? "" }, pr);
       const root = call.boardRoot(["explain"]);
       if (root) return onBoard(call, root, options);
-      return claimed ? onUnverified(call, options) : onList(call, options);
+      return claimed ? onUnverified(call, options) : onList(call, options, pr);
     },
   );
 }
 
-function onAdhoc(call: Call, options: AdhocOptions & { message: string }): Promise<void> {
+function onAdhoc(call: Call, options: AdhocOptions & { message: string }, pr: boolean): Promise<void> {
   return call.perform(
-    async (session) => (await import("../features/adhoc/adhoc")).doneAdhoc(session, options),
+    async (session) =>
+      pr
+        ? (await import("../features/pulls/done")).doneAdhocAndPropose(session, options)
+        : (await import("../features/adhoc/adhoc")).doneAdhoc(session, options),
     adhocView(options),
   );
 }
 
-function onList(call: Call, options: DoneOptions): Promise<void> {
-  return call.perform(async (session) => (await import("../features/attach")).doneOrAttach(session, options), {
+function onList(call: Call, options: DoneOptions, pr: boolean): Promise<void> {
+  const operation = async (session: Session): Promise<WithProposal<Finished>> =>
+    pr
+      ? (await import("../features/pulls/done")).doneAndPropose(session, options)
+      : (await import("../features/attach")).doneOrAttach(session, options);
+  return call.perform(operation, {
     text,
-    json,
-    exit: (result) =>
-      exitFor(
-        result.kind === "stopped" ? result.verdict.stop.outcome : result.kind === "sent-back" ? "refused" : "passed",
-      ),
+    json: (result) => ({ ...json(result), ...result.proposed }),
+    exit,
   });
+}
+
+function exit(result: WithProposal<Finished>): ExitCode {
+  if (result.kind === "stopped") return exitFor(result.verdict.stop.outcome);
+  if (result.kind === "sent-back") return EXIT.refused;
+  return result.proposed?.pullRequest === null ? EXIT.unavailable : EXIT.ok;
 }
 
 /** `done --claimed` */
@@ -105,10 +123,12 @@ function json(result: Finished): object {
   return { feature, ...verdictJson(result.verdict), ...recorded };
 }
 
-function text(result: Finished, session: Session): Lines {
+function text(result: WithProposal<Finished>, session: Session): Lines {
   const { id } = result.feature;
   if (result.kind === "stopped") return stopLines(result.verdict, result.verdict.stop, "done", id, session);
-  if (result.kind === "already") return [`${brief(id)} is already verified.`, nextStep(command(session, "next"))];
+  const proposed = result.proposed && proposedLines(result.proposed, command(session, "next"));
+  if (result.kind === "already")
+    return [`${brief(id)} is already verified.`, proposed ?? nextStep(command(session, "next"))];
   if (result.kind === "sent-back") return stopLines({ newByProducts: [] }, result.stop, "done", id, session);
   const unjudged = result.receipt.criteria.filter(({ judgedBy }) => judgedBy === "unjudged").length;
   return [
@@ -117,11 +137,12 @@ function text(result: Finished, session: Session): Lines {
     unjudged > 0 && `  light tier: ${count(unjudged, "prose criterion", "prose criteria")} left unjudged`,
     `Receipt: ${result.receiptFile}`,
     result.withoutState === true && STATE_IGNORED,
-    nextStep(
-      result.commit || result.outsideGit
-        ? mergeAdvice(result.toMerge) + command(session, "next")
-        : `commit the work${result.withoutState ? "" : " together with ai/"}, then ${command(session, "next")}`,
-    ),
+    proposed ??
+      nextStep(
+        result.commit || result.outsideGit
+          ? mergeAdvice(result.toMerge) + command(session, "next")
+          : `commit the work${result.withoutState ? "" : " together with ai/"}, then ${command(session, "next")}`,
+      ),
   ];
 }
 
@@ -129,6 +150,6 @@ function mergeAdvice(toMerge: ToMerge | undefined): string {
   if (!toMerge) return "";
   const { branch, into, remote } = toMerge;
   return remote
-    ? `git push -u ${shellWord(remote)} ${branch}, open a pull request into ${into}, then `
+    ? `git push -u ${shellWord(remote)} ${branch}, open a pull request into ${into} (foreman done --pr does both), then `
     : `merge ${branch} into ${into}, or go on with `;
 }

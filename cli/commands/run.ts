@@ -14,7 +14,7 @@ import { Call, wholeNumber } from "./verb";
 type Flags = RunOptions & { notify?: string };
 type Loop = (session: Session, options: RunOptions, emit: Emit) => Promise<Summary>;
 
-const WORKTREE_FLAGS = ["parallel", "remote", "branch"];
+const WORKTREE_FLAGS = ["parallel", "remote", "branch", "pr"];
 const BOARD_FLAGS = ["implementer", "attempts", "maxTime", "maxFeatures", "maxCost", "maxTokens", "notify", "dryRun"];
 
 export function run(program: Command): void {
@@ -39,6 +39,7 @@ export function run(program: Command): void {
     .option("--parallel <n>", "this many workers, each in a worktree", wholeNumber)
     .option("--remote <name>", "share the list with other machines through this git remote", nonEmptyText)
     .option("--branch <name>", "land on this branch, not the current one", nonEmptyText)
+    .addOption(new Option("--pr", "open a pull request for each feature, or one for --branch").conflicts("remote"))
     .addOption(
       new Option("--in-place", "work in this tree, which must be clean, not in a worktree").conflicts(WORKTREE_FLAGS),
     )

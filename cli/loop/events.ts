@@ -1,3 +1,4 @@
+import type { PullRequest } from "../features/pulls/pull-request";
 import type { Code } from "../system/errors";
 import type { Totals } from "../tasks/model-calls";
 import type { Waiting } from "../tasks/order";
@@ -17,6 +18,8 @@ export interface RunOptions {
   parallel?: number;
   remote?: string;
   branch?: string;
+  /** Open a pull request for each feature, or one for `branch`. */
+  pr?: boolean;
   /** Work in the user's own tree, not in a worktree. */
   inPlace?: boolean;
   dryRun?: boolean;
@@ -65,6 +68,8 @@ export interface Summary {
   waiting: Waiting[];
   spent: Spent;
   durationMs: number;
+  /** Only with `--pr`. */
+  pullRequests?: PullRequest[];
   onBoard?: boolean;
 }
 
@@ -96,6 +101,7 @@ export type RunEvent =
   | ({ type: "refused"; attempt: number; reasons: string[] } & OnFeature)
   | ({ type: "waiting"; seconds: number; why: string } & OnFeature)
   | ({ type: "ended"; worker: number; spent: Spent } & Ending)
+  | ({ type: "pull-request" } & PullRequest)
   | ({ type: "summary" } & Summary);
 
 export type Emit = (event: RunEvent) => void;

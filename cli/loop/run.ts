@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { PullRequest } from "../features/pulls/pull-request";
 import { inOrder } from "../gate/review/review";
 import type { Config } from "../project/config";
 import type { Project } from "../project/project";
@@ -23,6 +24,7 @@ export interface RunContext {
   budget: Budget;
   queue: Queue;
   emit: Emit;
+  pullRequests: PullRequest[];
   /** Aborted when one worker has an error that ends the whole run. */
   halt: AbortController;
 }
@@ -44,16 +46,17 @@ export function openRun(home: Project, config: Config, options: RunOptions, emit
   const implementers = resolveImplementers(options.implementer ?? config.implementer, config.agents);
   const budget = new Budget(options, defaultAttempts(implementers));
   const queue = new Queue(budget, emit, options.id);
-  return { home, config, implementers, options, budget, queue, emit, halt: new AbortController() };
+  return { home, config, implementers, options, budget, queue, emit, pullRequests: [], halt: new AbortController() };
 }
 
 /** `error` ended the run early. `remaining` counts the features that were asked for and are not finished. */
 export function summaryOf(
-  { budget, queue, options }: RunContext,
+  { budget, queue, options, pullRequests }: RunContext,
   { error, remaining, waiting }: { error: Failure | undefined; remaining: number; waiting: Waiting[] },
 ): Summary {
   const { id, dryRun = false } = options;
-  const capped = id === undefined && !queue.hasRoom() && waiting.length < remaining ? "max-features" : "stuck";
+  const held = waiting.filter(({ reason }) => reason !== "awaiting-merge");
+  const capped = id === undefined && !queue.hasRoom() && held.length < remaining ? "max-features" : "stuck";
   return {
     stopped: error ? "fatal" : dryRun || remaining === 0 ? "complete" : (budget.reached() ?? capped),
     dryRun,
@@ -63,6 +66,7 @@ export function summaryOf(
     waiting: waiting.slice(0, MAX_WAITING_SHOWN),
     spent: budget.spent,
     durationMs: Date.now() - budget.startedAt,
+    pullRequests: options.pr ? pullRequests : undefined,
   };
 }
 

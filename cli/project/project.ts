@@ -143,7 +143,7 @@ export function requireMergeable({ format, list }: Project): void {
   throw new Failure(
     "invalid",
     `The tasks of ${list.name} are built in this working tree, on this branch.`,
-    "Leave out --branch, --worktree, --remote and --parallel.",
+    "Leave out --branch, --worktree, --remote, --parallel and --pr.",
   );
 }
 

@@ -6,6 +6,7 @@ import { listFolder } from "../system/files";
 import { currentBranch, git, tryGit } from "../system/git";
 import { groupBy } from "../system/objects";
 import { slug } from "../system/text";
+import { branchName } from "./branches";
 import { readWorktreeState } from "./worktree-state";
 
 // A server merges without `merge=union`, so two branches must not append to one file. Each has its own log for each day.
@@ -15,7 +16,9 @@ const USUAL_TRUNKS = ["main", "master", "trunk", "develop"];
 /** The branch that this tree's commits go to, unless that is a trunk or the repository has none. */
 export function sideBranch(project: Project): string | undefined {
   const { repository, root } = project;
-  const branch = repository && (readWorktreeState(project).route?.target.branch ?? currentBranch(repository));
+  const route = repository && readWorktreeState(project).route;
+  if (route?.target.byPullRequest && route.feature) return branchName(project, route.feature);
+  const branch = repository && (route?.target.branch ?? currentBranch(repository));
   if (!branch || USUAL_TRUNKS.includes(branch)) return undefined;
   const refs = [...USUAL_TRUNKS.map((name) => `refs/heads/${name}`), "refs/remotes/*/HEAD"];
   const format = "--format=%(if)%(symref)%(then)%(symref:lstrip=3)%(else)%(refname:lstrip=2)%(end)";

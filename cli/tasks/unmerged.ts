@@ -71,6 +71,18 @@ export function rememberPass(project: Project, feature: string, receipt: string)
   replacePass(project, feature, branch ? [{ project: project.prefix, feature, branch, receipt }] : []);
 }
 
+/** The feature that passed last on a branch, in this clone. */
+export function lastPassOn(project: Project, branch: string): string | undefined {
+  return readPasses(project).passes.findLast((pass) => pass.project === project.prefix && pass.branch === branch)
+    ?.feature;
+}
+
+/** The commit of a pass has been put on another branch. */
+export function movePass(project: Project, feature: string, branch: string): void {
+  const known = readPasses(project).passes.find((pass) => pass.project === project.prefix && pass.feature === feature);
+  replacePass(project, feature, [{ project: project.prefix, feature, branch, receipt: known?.receipt ?? "" }]);
+}
+
 export function forgetPass(project: Project, feature: string): void {
   const pushed = remoteReceipts(project, [feature]).map(({ blob }) => blob);
   replacePass(project, feature, [], pushed);

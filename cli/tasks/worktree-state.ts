@@ -33,7 +33,13 @@ const workSchema = z.object({
 export type WorkInProgress = z.infer<typeof workSchema>;
 
 /** A branch, here or on a remote, and the project from which work was sent there. */
-const targetSchema = z.object({ branch: z.string(), remote: z.nullable(z.string()), home: z.string() });
+const targetSchema = z.object({
+  branch: z.string(),
+  remote: z.nullable(z.string()),
+  home: z.string(),
+  /** Work starts from the branch, but each pass goes to the feature's own branch, for a pull request. */
+  byPullRequest: z.optional(z.boolean()),
+});
 export type Target = z.infer<typeof targetSchema>;
 
 /** Where this tree's finished work lands. */

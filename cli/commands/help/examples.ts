@@ -14,11 +14,13 @@ foreman check
 foreman check --explain "That test was for a feature that is gone"
 foreman done
 foreman done cart.total -m "feat(cart): add up the cart"
+foreman done --pr
 foreman done --adhoc "fix: parse empty keys"
 foreman check --adhoc --base main
 foreman status
 foreman status --quiet
 foreman run --dry-run
+foreman run --pr
 foreman run --max-time 8h --parallel 2
 foreman block -r "Needs a key for the payment service"
 foreman fail -r "The library cannot stream; tried both of its parsers"

@@ -49,7 +49,8 @@ export class LiveView {
   /** Updates the rows, and returns the permanent text to print above them. */
   private update(event: RunEvent): string | undefined {
     if (event.type === "start") this.plan = event;
-    if (event.type === "start" || event.type === "warning") return joinLines(eventLines(event, this.session));
+    if (event.type === "start" || event.type === "warning" || event.type === "pull-request")
+      return joinLines(eventLines(event, this.session));
     if (event.type === "progress" || event.type === "summary") return undefined;
     const { feature, worker } = event;
     const since = this.work.get(worker)?.feature === feature ? (this.work.get(worker)?.since ?? 0) : Date.now();

@@ -3,6 +3,7 @@ import type { Session } from "../../project/session";
 import { brief, clip, count, plain, someOf } from "../../system/text";
 import type { Totals } from "../../tasks/model-calls";
 import { howToUnblock, waitingLines } from "./backlog";
+import { pullRequestLine } from "./pull-request";
 import { bad, bold, command, dim, good, type Lines, nextStep, section, unitOf, warn, warningLines } from "./style";
 
 /** An event as lines for a log. Text from users and agents is cut to one line, so that it cannot imitate our output. */
@@ -32,6 +33,8 @@ export function eventLines(event: RunEvent, session: Session): Lines {
       return [`${prefixOf(event)} waiting ${duration(event.seconds * 1000)}: ${brief(event.why, 300)}`];
     case "ended":
       return [`${prefixOf(event)} ${describeEnding(event)}`];
+    case "pull-request":
+      return [pullRequestLine(event)];
     case "summary":
       return summaryLines(event, session);
   }
@@ -89,9 +92,10 @@ function summaryLines(summary: Summary, session: Session): Lines {
     section("Needs you", notPassed.map(notPassedLines), 10, "foreman list"),
     waitingLines(waiting.filter(({ id }) => !notPassed.some(({ feature }) => feature === id))),
     section("Verified", verified.map(verifiedLine), 10, "foreman report"),
+    section("Pull requests", (summary.pullRequests ?? []).map(pullRequestLine), 10, "gh pr list"),
     "",
     summary.spent.calls > 0 && `Took ${duration(summary.durationMs)}; ${describeSpent(summary.spent)}.`,
-    endings.length > 0 && "For the full report, with the receipts: foreman report",
+    endings.length > 0 && !summary.pullRequests && "For the full report, with the receipts: foreman report",
     nextStep(advice(summary, notPassed[0], session)),
   ];
 }
@@ -160,7 +164,7 @@ function describeSpent(spent: Spent): string {
 }
 
 function advice(
-  { stopped, dryRun, error, waiting, onBoard }: Summary,
+  { stopped, dryRun, error, waiting, onBoard, pullRequests }: Summary,
   notPassed: Ending | undefined,
   session: Session,
 ): string {
@@ -169,6 +173,9 @@ function advice(
     return command(session, "show", notPassed?.feature ?? waiting[0]?.id);
   if (notPassed)
     return `${command(session, "show", notPassed.feature)}; once the cause is gone, ${command(session, "reopen", notPassed.feature)}`;
+  if (pullRequests && stopped === "stuck" && waiting[0]?.reason === "awaiting-merge")
+    return "merge the pull requests, then `git pull` and the same command again";
+  if (pullRequests && stopped !== "stuck" && stopped !== "complete") return "the same command continues the work";
   if (stopped === "stuck") return plain(howToUnblock(waiting, session));
   if (stopped !== "complete") return `${command(session, "run")} continues the work`;
   return dryRun ? "the same command without --dry-run" : command(session, "status");

@@ -54,7 +54,7 @@ export async function nextOnBranch(session: Session, options: NextOptions): Prom
   if (options.dryRun) return withBranch(name, chosen);
 
   if (name !== here) await switchTo(workspace, name, commit);
-  recordTrunk(project, name, trunk);
+  recordTrunk(project, name, trunk.name);
   adoptEntries(project);
   if (leavesWork || !readWorktreeState(project).work) adoptBranch(project, trunk.tip);
   return withBranch(name, await next(session, { ...options, id }));

@@ -25,8 +25,8 @@ export function isBranching({ session, project, config }: Pick<Workspace, "sessi
 /** The branch that is checked out, unless that is a feature's own. */
 export function trunkOf({ project, list }: Workspace): Trunk | undefined {
   const here = project.repository && currentBranch(project.repository);
-  const isTrunk = here && !list.features.some(({ id }) => branchName(project, id) === withoutRoundSuffix(here));
-  const names = [recordedTrunk(project), ...(isTrunk ? [here] : usualTrunks(project))];
+  const isOnTrunk = here && !list.features.some(({ id }) => branchName(project, id) === withoutRoundSuffix(here));
+  const names = [recordedTrunk(project), ...(isOnTrunk ? [here] : usualTrunks(project))];
   for (const name of names) {
     const tip = name && newestOf(project, name);
     if (tip) return { name, tip };
@@ -48,13 +48,23 @@ function newestOf({ root }: Project, name: string): string | undefined {
 }
 
 /** Stored in the branch's git config, which git deletes together with the branch. */
-export function recordTrunk({ root }: Project, branch: string, trunk: Trunk): void {
-  git(root, ["config", `branch.${branch}.foremanTrunk`, trunk.name]);
+export function recordTrunk({ root }: Project, branch: string, trunk: string): void {
+  git(root, ["config", `branch.${branch}.foremanTrunk`, trunk]);
 }
 
-function recordedTrunk({ root, repository }: Project): string | undefined {
-  const here = repository && currentBranch(repository);
-  return here?.startsWith(BRANCH_PREFIX) ? tryGit(root, ["config", `branch.${here}.foremanTrunk`]) : undefined;
+/** The trunk that foreman made a branch from. By default, the branch is the one that is checked out. */
+export function recordedTrunk(
+  { root, repository }: Project,
+  branch = repository && currentBranch(repository),
+): string | undefined {
+  return branch?.startsWith(BRANCH_PREFIX) ? tryGit(root, ["config", `branch.${branch}.foremanTrunk`]) : undefined;
+}
+
+/** Whether a branch is one of the usual trunks, or one that a feature's branch was made from. */
+export function isTrunk(project: Project, branch: string): boolean {
+  if (recordedTrunk(project, branch) !== undefined) return false;
+  const recorded = tryGit(project.root, ["config", "--get-regexp", "^branch\\..*\\.foremantrunk$"]) ?? "";
+  return usualTrunks(project).includes(branch) || recorded.split("\n").some((line) => line.endsWith(` ${branch}`));
 }
 
 /** What is left to do once a feature has passed on its branch. */

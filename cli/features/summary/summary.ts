@@ -29,9 +29,9 @@ export interface BranchSummary {
   otherCommits: string[];
 }
 
-export async function branchSummary(project: Project, base: string): Promise<BranchSummary> {
+export async function branchSummary(project: Project, base: string, tip = "HEAD"): Promise<BranchSummary> {
   const present = { config: readConfig(project), checks: readChecks(project) };
-  return summaryOf(project, guardRange(project, base, present, false));
+  return summaryOf(project, guardRange(project, base, present, false, tip));
 }
 
 export function summaryOf(project: Project, { report, change }: Range): BranchSummary {

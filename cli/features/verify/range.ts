@@ -36,10 +36,10 @@ export interface Range {
   settings: Settings;
 }
 
-/** Guards the commits from `ref` to HEAD under `ref`'s settings, and looks for an explanation of each `block`. */
-export function guardRange(project: Project, ref: string, present: Settings, strict: boolean): Range {
+/** Guards the commits from `ref` to `tip` under `ref`'s settings, and looks for an explanation of each `block`. */
+export function guardRange(project: Project, ref: string, present: Settings, strict: boolean, tip = "HEAD"): Range {
   const repository = requireRepository(project);
-  const [base, head] = [requireCommit(repository, ref), requireCommit(repository, "HEAD")];
+  const [base, head] = [requireCommit(repository, ref), requireCommit(repository, tip)];
   const from = forkPoint(repository, base, head);
   const config = configAt(project, base);
   const change = changeBetween(project, from, head);

@@ -45,13 +45,14 @@ export type Landing =
 
 /**
  * Puts this tree's commits on its target: rebase, check the merged tree, and fast-forward unless the target has moved
- * again. It can be interrupted at any point and run again.
+ * again. It can be interrupted at any point and run again. With `keepPass`, a pass goes there, and the target stays.
  */
 export async function land(
   session: Session,
   project: Project,
   feature: string,
   leaseOptions: LeaseOptions,
+  keepPass?: (commit: string) => void,
 ): Promise<Landing> {
   const repository = requireRepository(project);
   abortRebase(project);
@@ -87,7 +88,8 @@ export async function land(
       if (stop) return { kind: "sent-back", stop: await sendBack(session, project, feature, tip, stop) };
       updateRoute(project, { onto: tip });
     }
-    if (!(await advanceTarget(project, feature, tip, head()))) continue;
+    if (passes && keepPass) keepPass(head());
+    else if (!(await advanceTarget(project, feature, tip, head()))) continue;
     if (own && passes) checkpointPass(await session.workstreams(target.home), own, session.progress);
     return landed();
   }

@@ -16,12 +16,13 @@ import type { RunOptions } from "../events";
 import { mustStop, type RunContext } from "../run";
 import { isUnfinishedInPlace, preflightInPlace, requireCleanTree, workInPlace } from "./in-place";
 import { preflightWorktree } from "./preflight";
+import { hasRequestForEachFeature } from "./pull-requests";
 import { planWorkers, treeNameOf } from "./worker-trees";
 import { Workers } from "./workers";
 
 /** Whether the flags ask for something that only worktrees can do. */
-export function needsWorktrees({ parallel = 1, remote, branch }: RunOptions): boolean {
-  return parallel > 1 || remote !== undefined || branch !== undefined;
+export function needsWorktrees({ parallel = 1, remote, branch, pr }: RunOptions): boolean {
+  return parallel > 1 || remote !== undefined || branch !== undefined || pr === true;
 }
 
 /** Chooses the tree to work in, runs the preflight, and builds there. Returns the target, if worktrees were used. */
@@ -46,7 +47,7 @@ export async function chooseTreeAndBuild(run: RunContext, session: Session): Pro
     await commitState(home);
   }
 
-  const target = targetOf(home, options);
+  const target = { ...targetOf(home, options), byPullRequest: hasRequestForEachFeature(options) || undefined };
   const workers = options.parallel ?? 1;
   const [first = 1] = planWorkers(home, workers, queue.only).taking;
   try {
@@ -74,7 +75,7 @@ function noWorktrees(why: string | undefined): Failure {
     ? new Failure(
         "unavailable",
         `This run cannot use worktrees, ${why}.`,
-        "Leave out --parallel, --remote and --branch.",
+        "Leave out --parallel, --remote, --branch and --pr.",
       )
     : new Failure(
         "unavailable",

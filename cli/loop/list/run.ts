@@ -9,6 +9,7 @@ import { currentBranch, tryGit } from "../../system/git";
 import { type Feature, isFinished, requireFeature } from "../../tasks/feature";
 import { Order } from "../../tasks/order";
 import { featuresAt } from "../../tasks/read-list";
+import { awaitingMerge } from "../../tasks/unmerged";
 import type { Target } from "../../tasks/worktree-state";
 import { requireAgents } from "../agents";
 import type { Emit, RunOptions, Summary } from "../events";
@@ -17,6 +18,7 @@ import { openRun, requireNotNested, reviewersOf, sessionForRun, summaryOf } from
 import { leaveReleasedWork } from "./in-place";
 import { lockRun } from "./lock";
 import { chooseTreeAndBuild, needsWorktrees } from "./place";
+import { hasRequestForEachFeature, preflightPullRequests, proposeTheRest } from "./pull-requests";
 import { featureIn, holdsWork, removeIdleTrees, workerTrees } from "./worker-trees";
 
 /** Builds features unattended, until the requested ones are verified, none is available, or a cap is reached. */
@@ -50,10 +52,14 @@ async function runLocked(session: Session, options: RunOptions, emit: Emit): Pro
   const { project: home, config, list } = await openWorkspace(session);
   const run = openRun(home, config, options, emit);
   const { implementers, queue } = run;
-  const wanted = (features: readonly Feature[]): Feature[] =>
-    (options.id === undefined ? features : [requireFeature(features, options.id)]).filter(
-      (feature) => !isFinished(feature),
+  const unmerged = (features: readonly Feature[]): Map<string, string> =>
+    hasRequestForEachFeature(options) ? awaitingMerge(home, features) : new Map();
+  const wanted = (features: readonly Feature[]): Feature[] => {
+    const built = unmerged(features);
+    return (options.id === undefined ? features : [requireFeature(features, options.id)]).filter(
+      (feature) => !isFinished(feature) && !built.has(feature.id),
     );
+  };
   const asked = wanted(list.features);
   if (needsWorktrees(options)) requireMergeable(home);
   const branch = options.branch ?? currentBranch(requireRepository(home)) ?? "HEAD";
@@ -68,18 +74,20 @@ async function runLocked(session: Session, options: RunOptions, emit: Emit): Pro
     target: landsOn,
     caps: run.budget.caps,
   });
-  if (config.branch && options.branch === undefined) {
-    const message = `The branch setting is for \`next\`: this run lands on ${landsOn}. For another branch, give --branch NAME.`;
+  if (config.branch && options.branch === undefined && !options.pr) {
+    const message = `The branch setting is for \`next\`: this run lands on ${landsOn}. For another branch, give --branch NAME, or --pr.`;
     emit({ type: "warning", message });
   }
 
   let [target, error]: [Target?, Failure?] = [];
   try {
+    if (options.pr) await preflightPullRequests(run);
     const mayHaveWork = options.remote || options.branch || [...workerTrees(home).values()].some(holdsWork);
     if (asked.length > 0 || mayHaveWork) {
       await requireAgents(run, asked);
       target = await chooseTreeAndBuild(run, sessionForRun(session, run));
     }
+    if (options.pr && !options.dryRun) error = await proposeTheRest(run);
   } catch (thrown) {
     if (!(thrown instanceof Failure) || (thrown.kind === "invalid" && run.budget.spent.calls === 0)) throw thrown;
     error = thrown;
@@ -96,7 +104,9 @@ async function runLocked(session: Session, options: RunOptions, emit: Emit): Pro
     taken.delete(feature);
     session.progress(`${feature} is unfinished in ${project.root}, where the next run continues it`);
   }
-  const waiting = new Order(features, taken).waiting().filter(({ id }) => ids.has(id));
+  const waiting = new Order(features, taken, unmerged(features))
+    .waiting()
+    .filter(({ id, reason }) => ids.has(id) || (reason === "awaiting-merge" && ids.size > 0));
   return summaryOf(run, { error, remaining: remaining.length, waiting });
 }
 

@@ -16,6 +16,7 @@ import { readWorktreeState, type Target } from "../../tasks/worktree-state";
 import { attemptTask } from "../attempts";
 import { backOff, mustStop, pause, type RunContext, type WorkerContext } from "../run";
 import { FeatureRunner, type Workplace } from "./feature";
+import { keepForPullRequest, proposeFeature } from "./pull-requests";
 import { claimIn, planWorkers, treeNameOf, workerTrees } from "./worker-trees";
 
 const POLL_SECONDS = { local: 0.2, remote: 3 };
@@ -141,9 +142,14 @@ export class Workers {
   }
 
   private async land(context: WorkerContext): Promise<Landing | undefined> {
+    const { session, project, feature } = context;
+    const keepPass = this.target.byPullRequest
+      ? (commit: string) => keepForPullRequest(project, this.target.branch, feature, commit)
+      : undefined;
     const landing = await this.retryWhileRemoteIsDown(context, () =>
-      land(context.session, context.project, context.feature, this.leaseOptions),
+      land(session, project, feature, this.leaseOptions, keepPass),
     );
+    if (keepPass && landing?.kind === "landed") await proposeFeature(this.run, project, feature);
     if (landing?.kind === "lost") {
       this.run.queue.forget(context.feature);
       this.warn(`${describeLoss(context.feature, landing.status)}. The work done here is kept on ${landing.parked}.`);
