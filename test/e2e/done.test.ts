@@ -124,7 +124,7 @@ describe("checks", () => {
     const box = (await shop({ checks: { test: "node --test", lint: "nosuchlinter ." } })).write(TOTAL_WORK);
     expect(await box.foreman("done")).toMatchObject({
       code: 3,
-      stdout: expect.stringMatching(/nosuchlinter is missing[\s\S]*Install it/),
+      stdout: expect.stringMatching(/nosuchlinter is missing[\s\S]*Install the missing/),
     });
   });
 

@@ -32,7 +32,7 @@ describe("--exclude on a tracked file", () => {
 
     await box.ok("next");
     await box.write({ "b.txt": "b\n" }).ok("check");
-    expect(await refusal(box.write({ "notes.txt": "More\n" }))).toMatch(/before the claim.*: notes.txt /);
+    expect(await refusal(box.write({ "notes.txt": "More\n" }))).toMatch(/before this work began.*: notes.txt /);
   });
 
   test("does not hold for a later feature's edit", async () => {
@@ -147,7 +147,7 @@ describe("the user's changes are asked about", () => {
   test("if they are older than the claim", async () => {
     const box = (await project({ claim: false })).write({ "notes.txt": "Mine\n" });
     await box.ok("next");
-    expect(await refusal(box.write({ "a.txt": "a\n" }))).toMatch(/before the claim.*: notes.txt /);
+    expect(await refusal(box.write({ "a.txt": "a\n" }))).toMatch(/before this work began.*: notes.txt /);
     await box.ok("done", "--exclude", "notes.txt");
     expect(committed(box)).toEqual(["a.txt"]);
   });

@@ -14,10 +14,11 @@ export async function setup(play, box) {
   box.write(SHOP);
   await play("init 'A shop'");
   await play("scan --force");
-  await play("config");
+  // The default was 300 s, which is less than a careful review takes.
+  await play("config", { corrected: { "output.timeouts.review": 900 } });
   box.settings();
   await play("config timeouts.review 600");
-  await play("config timeouts.review --unset");
+  await play("config timeouts.review --unset", { corrected: { "output.value": 900 } });
   await play("config tier none");
   await play("tdd strict");
   await play("agents", { env: { AGENT_FOREMAN_AGENTS: "acme,codex" } });
