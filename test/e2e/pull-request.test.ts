@@ -54,7 +54,7 @@ test("a push is never forced, and commits whose request has ended get no second 
   box.git("reset", "-q", "--hard", pushed);
   hub.merge(2, { squash: true });
   expect((await box.ok("done", "--pr")).stdout).toContain("Already merged");
-  box.commit();
+  box.git("commit", "--amend", "-qm", "feat: reworded");
   const again = await box.foreman("done", "--pr");
   expect([again.code, again.stdout]).toEqual([3, expect.stringContaining("already had a pull request")]);
   expect([hub.pulls.length, hub.remote.git("rev-parse", "mine")]).toEqual([1, pushed]);

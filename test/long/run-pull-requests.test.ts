@@ -50,5 +50,6 @@ test("with several workers, a feature that fails gets no branch and no request",
   expect([code, box.status("a"), box.status("b")], stdout).toEqual([4, "failing", "failed"]);
   expect(stdout).toContain(`Opened ${hub.pulls[0].html_url} (feature/a)`);
   expect(box.git("branch", "--format=%(refname:short)")).toBe("feature/a\nmain");
+  expect(await run(box, "a", "--pr")).toMatchObject({ code: 0, summary: { pullRequests: [{ state: "updated" }] } });
   expect([hub.pulls.length, hub.remote.git("rev-parse", "main")]).toEqual([1, trunk]);
 });

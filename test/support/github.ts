@@ -77,7 +77,7 @@ class FakeGitHub {
     const label = head.includes(":") ? head : `${OWNER}:${head}`;
     const html_url = `${SITE}/pull/${this.items.length + 1}`;
     const sides = { head: { label, ref: label.split(":")[1], sha: this.tipOf(label) }, base: { ref: base } };
-    return this.issue({ html_url, pull_request: { html_url }, merged_at: null, ...sides, ...fields });
+    return this.issue({ html_url, pull_request: { html_url }, merged_at: null, closed_at: null, ...sides, ...fields });
   }
 
   /** From now on, requests that match get the 403 of a rate limit that ends in ten minutes. */
@@ -98,7 +98,8 @@ class FakeGitHub {
     const parents = ["-p", base, ...(squash ? [] : ["-p", head])];
     const commit = this.remote.git("commit-tree", ...parents, "-m", `${pull.title} (#${number})`, tree);
     this.remote.git("update-ref", base, commit);
-    Object.assign(pull, { state: "closed", merged_at: new Date().toISOString(), head: { ...pull.head, sha: head } });
+    const now = new Date().toISOString();
+    Object.assign(pull, { state: "closed", merged_at: now, closed_at: now, head: { ...pull.head, sha: head } });
     for (const [, closed] of (pull.body ?? "").matchAll(/\bcloses #(\d+)/gi))
       Object.assign(this.items[closed - 1], { state: "closed", state_reason: "completed" });
   }

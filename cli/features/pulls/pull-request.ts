@@ -37,6 +37,7 @@ const pullSchema = z.object({
   html_url: z.string(),
   state: z.string(),
   merged_at: z.nullish(z.string()),
+  closed_at: z.nullish(z.string()),
   body: z.nullish(z.string()),
   head: z.object({ ref: z.string(), sha: z.string().check(z.regex(/^[0-9a-f]*$/)) }),
   base: z.object({ ref: z.string() }),
@@ -62,7 +63,7 @@ export async function openPullRequest(project: Project, proposal: Proposal): Pro
 
   const pulls = await pullsOfBranch();
   let open = pulls.find(isOpen);
-  const ended = open ? undefined : pulls.find((pull) => pull.head.sha === tip);
+  const ended = open ? undefined : pulls.find((pull) => isAncestor(project, tip, pull.head.sha));
   if (ended) return result(ended, ended.merged_at ? "merged" : "closed");
   const from = requireBase(project, open?.base.ref ?? base);
   if (!open) requireNewWork(project, pulls, from, tip);
@@ -125,13 +126,17 @@ function isOpen({ state }: Pull): boolean {
 
 /** A branch's name may be used again, but commits whose request has ended do not get a second one. */
 function requireNewWork(project: Project, ended: readonly Pull[], from: string, tip: string): void {
-  const same = ended.find(({ head }) => isAncestor(project, head.sha, tip) && !isAncestor(project, head.sha, from));
+  const dates = git(project.root, ["log", "--no-show-signature", "--format=%aI", `${from}..${tip}`]).split("\n");
+  // After a rebase, or a commit made on GitHub, only the dates show that this is the same work.
+  const hasThisWork = ({ head, closed_at }: Pull): boolean =>
+    isAncestor(project, head.sha, tip) || dates.some((date) => Date.parse(date) <= Date.parse(closed_at ?? ""));
+  const same = ended.find((pull) => hasThisWork(pull) && !isAncestor(project, pull.head.sha, from));
   if (!same) return;
   throw new Failure(
     "unavailable",
     `${same.head.ref} already had a pull request, which was ${same.merged_at ? "merged" : "closed"}: ${same.html_url}`,
     same.merged_at
-      ? `Run \`git fetch\`, move the new commits to a new branch from ${same.base.ref}, and run the same command there.`
+      ? `Run \`git fetch\`, move any new commits to a new branch from ${same.base.ref}, and run the same command there.`
       : "Reopen it, then run the same command again.",
   );
 }

@@ -62,10 +62,11 @@ export async function proposeFeature(run: RunContext, project: Project, feature:
 
 /** Opens the requests that this run or an earlier one still owes. With --branch, that is the one for the whole branch. */
 export async function proposeTheRest(run: RunContext): Promise<Failure | undefined> {
-  const { home, options } = run;
+  const { home, options, pullRequests } = run;
   if (options.branch === undefined) {
     const failures = [];
-    for (const branch of dueBranches(run, options.id)) failures.push(await propose(run, home, { branch }));
+    const left = dueBranches(run, options.id).filter((branch) => !pullRequests.some((pull) => pull.branch === branch));
+    for (const branch of left) failures.push(await propose(run, home, { branch }));
     return failures.find(Boolean);
   }
   const ref = `refs/heads/${options.branch}`;
@@ -94,9 +95,14 @@ async function propose(run: RunContext, project: Project, proposal: Proposal): P
   }
 }
 
+/** A feature that is asked for by name gets its request even if it was verified without --pr. */
 function dueBranches({ home }: RunContext, only: string | undefined): string[] {
   const features = readList(home).features.filter(({ id }) => only === undefined || id === only);
-  return [...awaitingMerge(home, features).values()].filter((branch) => tryGit(home.root, ["config", dueKey(branch)]));
+  return [...awaitingMerge(home, features).values()].filter((branch) =>
+    only === undefined
+      ? tryGit(home.root, ["config", dueKey(branch)])
+      : resolveCommit(home.root, `refs/heads/${branch}`),
+  );
 }
 
 /** Git deletes this setting together with the branch. */
