@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { withGitHub } from "../support/github";
-import { feature, shop } from "../support/project";
+import { feature, shop, TOTAL_WORK } from "../support/project";
 import { Sandbox } from "../support/sandbox";
 
 const LIST = "ai/feature_list.json";
@@ -53,9 +53,9 @@ test("beads: statuses, priorities, criteria and waits arrive, and what is no wor
       priority: 1,
       dependsOn: ["lib-b"],
       tags: [],
-      acceptance: ["A loan lasts three weeks", "It can be renewed", `Text: ${COMMAND}`, "A fine is due"],
+      acceptance: ["A loan lasts (three weeks)", "It can be renewed", `The plan says: ${COMMAND}`, "A fine is due"],
     },
-    "lib-b": { status: "failing", acceptance: [`Text: ${COMMAND}`] },
+    "lib-b": { status: "failing", acceptance: [`The plan says: ${COMMAND}`] },
     "lib-c": { status: "passing" },
     "lib-d": { status: "blocked", priority: 5, dependsOn: [] },
   });
@@ -95,7 +95,7 @@ test("Backlog.md: each task file is a feature, whichever way the folder is named
       priority: 2,
       tags: [],
       dependsOn: ["LIB-2", "LIB-10.1"],
-      acceptance: ["A day costs 1", `Text: ${COMMAND}`, "It is documented"],
+      acceptance: ["A day costs 1", `The plan says: ${COMMAND}`, "It is documented"],
       notes: expect.stringContaining("Late books cost money."),
     },
     "LIB-10.1": { status: "failing", dependsOn: [] },
@@ -103,6 +103,22 @@ test("Backlog.md: each task file is a feature, whichever way the folder is named
   const before = box.read(LIST);
   await box.ok("import", "backlog");
   expect(box.read(LIST)).toBe(before);
+});
+
+test("Backlog.md: a later import takes up new rows, and done ticks them in its commit", async () => {
+  const file = "backlog/tasks/task-1 - Totals.md";
+  const text = task("id: task-1\ntitle: Totals\nstatus: To Do", "## Acceptance Criteria\n- [ ] #1 Prices add up\n");
+  const box = await shop({ features: [], claim: false });
+  await box.write({ [file]: text }).ok("import");
+  await box.write({ [file]: `${text}- [ ] #2 An empty cart costs 0\n` }).ok("import");
+  expect(column(box, "acceptance")).toEqual({ "task-1": ["Prices add up", "An empty cart costs 0"] });
+  box.commit();
+  const open = box.read(file);
+  await box.ok("next");
+  await box.write(TOTAL_WORK).ok("done");
+  expect([box.read(file), box.git("status", "--short")]).toEqual([open.replaceAll("[ ]", "[x]"), ""]);
+  await box.ok("import");
+  expect(box.status("task-1")).toBe("passing");
 });
 
 test.each([
@@ -166,7 +182,11 @@ test("GitHub: open issues arrive from every page, and their text stays text", as
   expect(json).toMatchObject({ items: 2, claimed: 0, commands: [] });
   expect(column(box, "tags")).toEqual({ "gh-1": ["github:1"], "gh-3": ["github:3"] });
   const first = byId(box)["gh-1"];
-  expect(first).toMatchObject({ status: "failing", dependsOn: [], acceptance: ["Prices add up", `Text: ${COMMAND}`] });
+  expect(first).toMatchObject({
+    status: "failing",
+    dependsOn: [],
+    acceptance: ["Prices add up", `The plan says: ${COMMAND}`],
+  });
   expect(first.notes).toContain("\n> Imported from GitHub [0");
   expect(first.notes).not.toMatch(/hidden|delete/);
 

@@ -5,14 +5,15 @@ import { listFolder } from "../../system/files";
 import { requireFewFeatures } from "../../system/limits";
 import { outline } from "../../system/markdown/parse";
 import { someOf } from "../../system/text";
+import { TASK_FILE, taskUnit } from "../../tasks/plans/backlog-task";
+import { linkNote } from "../../tasks/plans/link";
+import { readPlan } from "../../tasks/plans/plan";
 import { type Fields, normalizeKey, textOf } from "./fields";
 import type { SourceFormat } from "./formats";
-import { criteriaIn, issueItem, withoutComments } from "./issue";
+import { issueItem, unboxedCriteriaIn, withoutComments } from "./issue";
 import type { Input } from "./source";
 import { frontMatter, splitFrontMatter } from "./task-files";
 
-/** Such as `task-12 - Title.md` or `back-4.1.md`. */
-const TASK_NAME = /^\p{L}+-(\d+(?:\.\d+)*)\b.*\.md$/iu;
 /** People's names are written as `@name`, with no quotes, which is not valid YAML. They are not needed. */
 const PEOPLE = /^(?:assignee|reporter):.*\n(?:[ \t-].*\n)*/gm;
 const CANCELLED = ["wontfix", "won'tfix", "wontdo", "won'tdo"];
@@ -22,18 +23,19 @@ interface Task {
   name: string;
   head: Fields;
   body: string;
+  text: string;
 }
 
 /** A folder of Backlog.md, with one Markdown file for each task. */
 export const backlogMd: SourceFormat = {
   places: ["backlog/tasks", ".backlog/tasks"],
-  recognises: ({ file, isFolder }) => isFolder && listFolder(tasksFolder(file)).some((name) => TASK_NAME.test(name)),
+  recognises: ({ file, isFolder }) => isFolder && listFolder(tasksFolder(file)).some((name) => TASK_FILE.test(name)),
   read(input) {
     const folder = tasksFolder(input.file);
     const tasks = readTasks(folder, input);
     const ids = new Map(tasks.map(({ id }) => [numberOf(id), id]));
     const completed = new Set(listFolder(path.join(folder, "../completed")).map(numberOf));
-    const items = tasks.map(({ id, name, head, body }) => {
+    const items = tasks.map(({ id, name, head, body, text }) => {
       const { title, priority, labels, milestone } = head;
       const status = CANCELLED.includes(normalizeKey(textOf(head.status) ?? "")) ? "cancelled" : head.status;
       // A task in completed/ is finished, so nothing has to wait for it.
@@ -41,16 +43,19 @@ export const backlogMd: SourceFormat = {
         (other) => ids.get(numberOf(other)) ?? (completed.has(numberOf(other)) ? [] : other),
       );
       const children = tasks.filter((other) => numberOf(textOf(other.head.parent_task_id) ?? "") === numberOf(id));
+      const unit = taskUnit(readPlan(name, text));
       const item = issueItem({
         ...{ id, title, status, priority: textOf(priority) ?? "medium" },
         dependencies: waits,
-        acceptance_criteria: criteriaIn(body).map((text) => text.replace(/^#\d+ /, "")),
-        ...{ labels, milestone, description: descriptionOf(body), file: name },
+        acceptance_criteria: [...unit.criteria.map((criterion) => criterion.text), ...unboxedCriteriaIn(body)],
+        ...{ labels, milestone, description: descriptionOf(body) },
       });
       // Sub-tasks come before their parent, unless they say that they wait for it.
       const first = children.filter((child) => !textsOf(child.head.dependencies).map(numberOf).includes(numberOf(id)));
       if (item.status !== "passing") item.dependsOn.push(...first.map((child) => child.id));
-      return item;
+      // The link to the file lets `done` tick its boxes, and a later import take up its changes.
+      const linked = { ...unit, title: item.description };
+      return { ...item, unit: linked, plan: name, notes: [linkNote(name, linked, item.acceptance), ...item.notes] };
     });
     return { name: input.nameOf(folder), items };
   },
@@ -70,12 +75,13 @@ function readTasks(folder: string, { read, nameOf, warn }: Input): Task[] {
   const strays: string[] = [];
   const tasks = files.flatMap((file) => {
     const name = nameOf(file);
-    const { head: yaml, body } = splitFrontMatter(read(file).trimStart(), name);
+    const text = read(file);
+    const { head: yaml, body } = splitFrontMatter(text.trimStart(), name);
     // Every value is read as text, so that the id 1.10 does not become 1.1.
     const head = frontMatter(yaml.replace(PEOPLE, ""), name, "failsafe");
     const id = textOf(head.id);
     if (id === undefined) strays.push(path.basename(file));
-    return id === undefined ? [] : { id, name, head, body };
+    return id === undefined ? [] : { id, name, head, body, text };
   });
   const lack = "no front matter with an id";
   if (tasks.length === 0) {

@@ -18,7 +18,7 @@ export interface Placed {
 
 /** A line in the notes by which a later import recognises the item, since the list's schema has no key for it. */
 export function importNote(source: Source, item: Item): string {
-  if (item.unit) return linkNote(source.name, item.unit, item.acceptance);
+  if (source.isPlan && item.unit) return linkNote(source.name, item.unit, item.acceptance);
   const from = oneLine(source.scope ? `${source.name} (${source.scope})` : source.name);
   return `Imported from ${from} [${hashesOf(source, item).join(".")}]`;
 }

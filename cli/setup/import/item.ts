@@ -47,6 +47,8 @@ export interface Item {
   fields: Fields;
   /** The part of a Markdown plan that it was made from. */
   unit?: Unit;
+  /** That plan's path, if the source is a folder of plans. */
+  plan?: string;
 }
 
 /** Reads an entry. Every value that is not mapped to a field goes into the notes. */

@@ -54,7 +54,9 @@ export function mergeSource(source: Source, features: readonly Feature[], hasRec
     if (feature) feature.notes += `\nDependency left out: ${on} (${why})`;
   }
   const left = placed.filter(({ id }) => !incoming.has(id));
-  const fromPlan = left.flatMap(({ item, present }) => (present && refreshed(source.name, item, present)) ?? []);
+  const fromPlan = left.flatMap(
+    ({ item, present }) => (present && refreshed(item.plan ?? source.name, item, present)) ?? [],
+  );
   const passing = new Set(features.flatMap(({ id, status }) => (status === "passing" ? id : [])));
   const ids = (chosen: Placed[]): string[] => chosen.map(({ id }) => id);
   return {
@@ -83,7 +85,7 @@ export function mergeSource(source: Source, features: readonly Feature[], hasRec
       ),
       warning(
         "worded differently in the source, and left unchanged",
-        source.isPlan ? [] : ids(left.filter(isReworded)),
+        ids(left.filter((each) => !each.item.unit && isReworded(each))),
       ),
       warning(
         "passing, but with new open rows, and so set to needs_review",

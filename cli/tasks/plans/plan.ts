@@ -1,6 +1,7 @@
 import { readRows } from "../../system/markdown/checklist";
 import { Markdown } from "../../system/markdown/markdown";
 import { commandOf } from "../feature";
+import { backlogTask } from "./backlog-task";
 import { checklist } from "./checklist";
 import { kiroRequirements, kiroTasks } from "./kiro";
 import { openSpec } from "./openspec";
@@ -9,7 +10,7 @@ import { superpowers } from "./superpowers";
 import type { Plan, PlanFormat, Unit } from "./unit";
 
 /** The first that recognises a plan reads it. */
-export const PLAN_FORMATS = [specKit, kiroTasks, kiroRequirements, openSpec, superpowers, checklist];
+export const PLAN_FORMATS = [backlogTask, specKit, kiroTasks, kiroRequirements, openSpec, superpowers, checklist];
 
 /** `name` is the path from the project's root. A file with no tasks has no format. */
 export function readPlan(name: string, text: string): Plan & { format?: PlanFormat; units: Unit[] } {
@@ -22,6 +23,6 @@ export function readPlan(name: string, text: string): Plan & { format?: PlanForm
 }
 
 /** The gate runs a criterion that reads "run: `command`". A plan must never make it do that. */
-function asProse(text: string): string {
+export function asProse(text: string): string {
   return commandOf(text) ? `The plan says: ${text}` : text;
 }
