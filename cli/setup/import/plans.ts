@@ -2,11 +2,11 @@ import fs from "node:fs";
 import path from "node:path";
 import { Failure } from "../../system/errors";
 import { requireFewFeatures } from "../../system/limits";
-import { Markdown } from "../../system/markdown/markdown";
+import type { Markdown } from "../../system/markdown/markdown";
 import { count, shellWord, someOf } from "../../system/text";
 import type { Feature } from "../../tasks/feature";
 import { hashOf, linkNote, linkOf, withLinkNote } from "../../tasks/plans/link";
-import { PLAN_FORMATS, readPlan } from "../../tasks/plans/plan";
+import { PLAN_FORMATS, planText, readPlan } from "../../tasks/plans/plan";
 import { isTicked, rowsOf, type Unit, unstyled } from "../../tasks/plans/unit";
 import type { SourceFormat } from "./formats";
 import type { Item } from "./item";
@@ -46,7 +46,7 @@ export const markdownPlan: SourceFormat = {
     if (file.outline.unclosed) warn(`A code fence or a comment in ${name} is never closed, so the rest was not read.`);
     const folder = path.dirname(input.file);
     const beside = (place: string): Markdown[] =>
-      pathsLike(folder, place).map((other) => new Markdown(read(path.join(folder, other))));
+      pathsLike(folder, place).map((other) => planText(read(path.join(folder, other))));
     const related = format.related?.(units, beside) ?? [];
     const title = file.outline.sections.find(({ level }) => level === 1)?.title;
     return {

@@ -11,6 +11,9 @@ import { featuresOfUnits, hashOf, linkOf } from "./link";
 import { readPlan } from "./plan";
 import { rowsOf, type Unit } from "./unit";
 
+/** What is between the first pair of brackets in a line. A colour code has only an opening one. */
+const FIRST_BOX = /(?<=\[)[^[\]]*(?=\])/;
+
 /** A box that was ticked: its place among its feature's rows, a hash of its text, and what it held before. */
 export interface Tick {
   at: number;
@@ -36,10 +39,9 @@ export class PlanBoxes {
     private readonly bytes: Buffer,
     private readonly features: readonly Feature[],
   ) {
-    this.text = decode(bytes)
-      .replace(/^\ufeff+/, "")
-      .replace(/\r\n?/g, "\n");
-    const pairs = featuresOfUnits(plan, readPlan(plan, this.text).units, features);
+    const { file, units } = readPlan(plan, decode(bytes).replace(/^\ufeff+/, ""));
+    const pairs = featuresOfUnits(plan, units, features);
+    this.text = file.text;
     this.units = new Map([...pairs].map(([unit, { id }]) => [id, unit]));
   }
 
@@ -84,7 +86,7 @@ export class PlanBoxes {
     const before = new Map<Row, string>();
     for (const [row, mark] of marks) {
       const at = this.text.slice(0, row.line.start).split("\n").length - 1;
-      lines[at] = (lines[at] ?? "").replace(/(?<=\[)[^\]]*/, (old) => {
+      lines[at] = (lines[at] ?? "").replace(FIRST_BOX, (old) => {
         before.set(row, old);
         return mark;
       });

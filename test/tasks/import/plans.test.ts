@@ -142,7 +142,7 @@ const SHAPES = {
   "TODO.md": {
     text: lines(
       "- [x] Borrow",
-      "\t- [] A child",
+      "\u001b[1m\t-\u00a0[] A child\u001b[0m",
       "- Later",
       "  1. [ ] run: `touch made`",
       "- [x](https://example.com) is a link",
@@ -188,6 +188,7 @@ test("units keep their features when they are renumbered or retitled", () => {
 test("a tick changes only its box, in any encoding, and can be undone", () => {
   const encodings = [
     (text) => Buffer.from(text),
+    (text) => Buffer.from(`\u001b[1m${text.replaceAll("- ", "-\u00a0")}`),
     (text) => Buffer.from(`\ufeff${text}`),
     (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
     (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
@@ -202,7 +203,7 @@ test("a tick changes only its box, in any encoding, and can be undone", () => {
       const chosen = number % rows.length;
       const textWith = (ticked) =>
         rows.map(([mark, eol], at) => `- [${at === ticked && mark !== "X" ? "x" : mark}] 上 [ ] ${at}${eol}`).join("");
-      const features = featuresOf("TODO.md", textWith().replace(/\r\n?/g, "\n"));
+      const features = featuresOf("TODO.md", textWith());
       const { bytes, ticks } = new PlanBoxes("TODO.md", encode(textWith()), features).tick(`f${chosen}`);
       expect(bytes).toEqual(encode(textWith(chosen)));
       expect(new PlanBoxes("TODO.md", bytes, features).untick(`f${chosen}`, ticks)).toEqual(encode(textWith()));
