@@ -9,15 +9,20 @@ import { perform } from "./verb";
 export function importList(program: Command): void {
   program
     .command("import [source...]")
-    .description("bring in a plan, or another tool's list; finished items become unverified")
+    .description("bring in plans, or other tools' lists; finished items become unverified")
     .option("--tag <name>", "the Task Master tag, or the named list, to take")
     .option("--dry-run", "show what would be imported, and write nothing")
     .option("--github", "take the open issues on GitHub, or those whose numbers you give, through gh")
     .option("--label <name>", "with --github: only the issues with this label")
     .action((words: string[], flags: Flags, verb: Command) =>
-      perform(verb, async (session) => (await import("../setup/import")).importList(session, optionsOf(words, flags)), {
-        text: (result, session) => importLines(result, session, words, flags),
-      }),
+      perform(
+        verb,
+        async (session) => (await import("../setup/import")).importLists(session, optionsOf(words, flags)),
+        {
+          text: (results, session) => [results.map(importLines), closingLines(results, session, words, flags)],
+          json: (results) => (results.length === 1 ? results[0] : { imports: results }),
+        },
+      ),
     );
 }
 
@@ -27,11 +32,10 @@ function optionsOf(words: string[], { github, label, tag, dryRun }: Flags): Impo
   if (github && tag !== undefined) throw new Failure("invalid", "--tag is for a file.", "With --github, use --label.");
   if (github) return { dryRun, issues: { numbers: words, label } };
   if (label !== undefined) throw new Failure("invalid", "--label is for issues on GitHub.", "Add --github.");
-  if (words.length > 1) throw new Failure("invalid", "Several files were given.", "Import one at a time.");
-  return { file: words[0], tag, dryRun };
+  return { files: words, tag, dryRun };
 }
 
-function importLines(result: Imported, session: Session, words: string[], { github, label }: Flags): Lines {
+function importLines(result: Imported): Lines {
   const { source, tag, dryRun, items, added, updated, claimed, weak, commands } = result;
   const changed = added.length + updated.length;
   const tally = [
@@ -39,15 +43,6 @@ function importLines(result: Imported, session: Session, words: string[], { gith
     updated.length > 0 && `${updated.length} ${dryRun ? "to update" : "updated"}`,
     changed < items && `${items - changed} already here`,
   ];
-  const again = [
-    "import",
-    github && "--github",
-    ...words.map(shellWord),
-    label && `--label ${shellWord(label)}`,
-    tag && `--tag ${shellWord(tag)}`,
-  ]
-    .filter(Boolean)
-    .join(" ");
   return [
     result.initialized && !dryRun && "Set up foreman in ai/.",
     result.backup && `The other tool's ${source} is kept at ${result.backup}`,
@@ -69,7 +64,19 @@ function importLines(result: Imported, session: Session, words: string[], { gith
         ? [`${count(weak.length, "feature")} with missing or filler criteria: ${someOf(weak.map(({ id }) => id))}.`]
         : []),
     ]),
-    dryRun && "Nothing was written.",
-    nextStep(command(session, dryRun ? again : claimed > 0 ? "done --claimed" : "next")),
   ];
+}
+
+function closingLines(results: Imported[], session: Session, words: string[], flags: Flags): Lines {
+  const { github, label, dryRun } = flags;
+  const tag = results.length === 1 ? results[0]?.tag : flags.tag;
+  const again = [
+    "import",
+    github && "--github",
+    ...words.map(shellWord),
+    label && `--label ${shellWord(label)}`,
+    tag && `--tag ${shellWord(tag)}`,
+  ];
+  if (dryRun) return ["Nothing was written.", nextStep(command(session, again.filter(Boolean).join(" ")))];
+  return [nextStep(command(session, results.some(({ claimed }) => claimed > 0) ? "done --claimed" : "next"))];
 }

@@ -79,7 +79,13 @@ function onBoard(call: Call, root: string, id: string | undefined, { dryRun = fa
 function json(result: NextResult): object {
   const { stats, problems, root: cwd } = result;
   const common = { stats, completion: completionOf(stats), cwd, problems: problems.slice(0, 20) };
-  if (result.kind === "complete") return { complete: true, message: allFinished(result), ...common };
+  if (result.kind === "complete")
+    return {
+      complete: true,
+      message: allFinished(result),
+      ...common,
+      warnings: result.warning ? [result.warning] : [],
+    };
   if (result.kind === "waiting")
     return { complete: false, waiting: result.waiting.slice(0, 50), waitingTotal: result.waiting.length, ...common };
   const { feature, tier, resumed, goal, checks, lastRefusal } = result;
@@ -105,7 +111,12 @@ function text(result: NextResult, session: Session): Lines {
       claimedTaskLines(result, session, problemLines(result.problems)),
       !session.cwd.startsWith(result.root) && `Work in the worktree: cd ${shellWord(result.root)}`,
     ];
-  if (result.kind === "complete") return [allFinished(result), nextStep(howToAddWork(result.stats))];
+  if (result.kind === "complete")
+    return [
+      allFinished(result),
+      warningLines(result.warning ? [result.warning] : []),
+      nextStep(result.stats.claimed > 0 ? command(session, "done --claimed") : howToAddWork(result.stats)),
+    ];
   return [
     "Work remains, but none can be handed out.",
     waitingLines(result.waiting),

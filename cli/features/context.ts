@@ -1,7 +1,8 @@
 import type { ContextPart, ContextRequest, Section } from "../project/context";
-import { asFailure } from "../system/errors";
+import { asFailure, rethrowIfBug } from "../system/errors";
 import { brief, oneLine, shellWord } from "../system/text";
 import { type Feature, isFinished, streamsOf, tierOf } from "../tasks/feature";
+import { Receipts, receiptName } from "../tasks/receipts";
 import { describeStats } from "../tasks/stats";
 import { readTaskHistory } from "../tasks/task-history";
 import { nextOrderOf } from "./branches/trunk";
@@ -11,7 +12,7 @@ import { heldFeature, openWorkspace, type Workspace } from "./workspace";
 export async function contextPart(root: string, { session, stream }: ContextRequest): Promise<ContextPart> {
   try {
     const workspace = await openWorkspace(session.with({ cwd: root }));
-    if (stream) return { sections: streamSections(workspace, stream) };
+    if (stream) return { sections: [...streamSections(workspace, stream), ...(await lastVerified(workspace, stream))] };
     const hidden = stream === null ? workspace.list.features.filter((each) => streamsOf(each).length > 0) : [];
     return { sections: listSections(workspace, new Set(hidden.map(({ id }) => id))) };
   } catch (error) {
@@ -37,6 +38,27 @@ function streamSections(workspace: Workspace, stream: string): Section[] {
     { name: "features", priority: 5, heading, lines, limit: 1200, source: "foreman list" },
     ...(held && streamsOf(held).includes(stream) ? claimSections(workspace, held) : []),
   ];
+}
+
+/** From the receipts, since a pass on a branch is not noted in a tracked STATUS.md. */
+async function lastVerified({ project, list, config }: Workspace, stream: string): Promise<Section[]> {
+  const receipts = new Receipts(project);
+  const own = list.features.filter(
+    (each) => streamsOf(each).includes(stream) && receipts.isVerified(each, config.tier),
+  );
+  const read = await Promise.all(
+    own.map((each) => receipts.read(receiptName(each, tierOf(each, config.tier))).catch(rethrowIfBug)),
+  );
+  const lines = read
+    .flatMap((receipt) => receipt || [])
+    .sort((a, b) => Date.parse(b.verifiedAt) - Date.parse(a.verifiedAt))
+    .slice(0, 3)
+    .map(
+      ({ feature, description, verifiedAt }) =>
+        `- ${brief(feature, 90)}: ${brief(description, 110)} (${verifiedAt.slice(0, 10)})`,
+    );
+  const heading = "=== Last verified features ===";
+  return lines.length > 0 ? [{ name: "verified", priority: 7, heading, lines, source: "foreman list" }] : [];
 }
 
 /** `hidden` holds the features of other workstreams, which this conversation must not see. */

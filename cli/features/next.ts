@@ -53,7 +53,11 @@ export interface OnBranch {
   takesListEdits: boolean;
 }
 
-export type NextResult = (ClaimedTask | { kind: "complete" } | { kind: "waiting"; waiting: Waiting[] }) & {
+export type NextResult = (
+  | ClaimedTask
+  | { kind: "complete"; warning?: string }
+  | { kind: "waiting"; waiting: Waiting[] }
+) & {
   root: string;
   stats: Stats;
   problems: GraphProblem[];
@@ -81,6 +85,7 @@ export async function next(session: Session, options: NextOptions): Promise<Next
   if (check) await reportChecks(session);
   const survey = worksOutsideGit(project) ? undefined : surveyTree(project);
   const corrections = await session.corrections(project.root);
+  const rows = project.format === "json" ? undefined : await import("./open-rows");
   return withProjectLock(project, () => {
     const workspace = loadWorkspace(project, session);
     const { list, config, claims } = workspace;
@@ -101,7 +106,8 @@ export async function next(session: Session, options: NextOptions): Promise<Next
     }
     const feature = id === undefined ? (held ?? order.best()) : requireUnfinished(order.features, id);
     if (!feature) {
-      if (order.features.every(isFinished)) return { ...common, kind: "complete" };
+      if (order.features.every(isFinished))
+        return { ...common, kind: "complete", warning: rows?.openRowsWarning(project, list.features, config.tier) };
       return { ...common, kind: "waiting", waiting: order.waiting() };
     }
     const obstacle = feature === held ? undefined : order.obstacle(feature);

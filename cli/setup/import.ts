@@ -1,4 +1,3 @@
-import path from "node:path";
 import { staleListWarning } from "../features/stale-list";
 import { atFeatureList, openProject } from "../features/workspace";
 import { findListProject, listProjectAt, type Project, withProjectLock } from "../project/project";
@@ -12,11 +11,12 @@ import { Receipts } from "../tasks/receipts";
 import { readIssues } from "./import/github";
 import { makeRoomForList } from "./import/in-place";
 import { type Merge, mergeSource } from "./import/merge";
-import { readSource, type Source } from "./import/source";
+import { readSources, type Source } from "./import/source";
 import { init } from "./init";
 
 export interface ImportOptions {
-  file?: string;
+  /** With none, the usual places are searched. */
+  files?: string[];
   tag?: string;
   dryRun?: boolean;
   /** Take GitHub's issues, and no file: those with these numbers or this label, or else all that are open. */
@@ -44,29 +44,38 @@ export interface Imported {
   warnings: string[];
 }
 
-/** Imports another tool's list. Nothing is written until all of it has been read. */
-export async function importList(session: Session, options: ImportOptions): Promise<Imported> {
-  const { file, tag, issues, dryRun = false } = options;
+/** Imports other tools' lists, in order. Nothing is written until all of them have been read. */
+export async function importLists(session: Session, options: ImportOptions): Promise<Imported[]> {
+  const { files = [], tag, issues, dryRun = false } = options;
   const found = findListProject(session.cwd);
   const place = found ?? listProjectAt(session.cwd);
-  const source = issues
-    ? await readIssues(place.root, issues.numbers, issues.label)
-    : readSource(place, file === undefined ? undefined : path.resolve(session.cwd, file), tag);
-  const inPlace = source.name === place.list.name;
-  const backup = inPlace && !dryRun ? await makeRoomForList(session, place, source.goal) : undefined;
-  if (!found && !dryRun) await init(session, { goal: source.goal });
-  const merge = dryRun
-    ? mergeInto(place, source, found && !inPlace ? readList(found).features : [])
-    : writeMerge(session, await openProject(atFeatureList(session)), source);
+  const sources = issues
+    ? [await readIssues(place.root, issues.numbers, issues.label)]
+    : readSources(place, session.cwd, files, tag);
+  const inPlace = sources.find(({ name }) => name === place.list.name);
+  // The title of one plan among several is not the project's goal.
+  const goal = sources.length === 1 ? sources[0]?.goal : inPlace?.goal;
+  const backup = inPlace && !dryRun ? await makeRoomForList(session, place, goal) : undefined;
+  if (!found && !dryRun) await init(session, { goal });
+  const project = dryRun ? undefined : await openProject(atFeatureList(session));
+  let planned: readonly Feature[] = dryRun && found && !inPlace ? readList(found).features : [];
+  return sources.map((source, at) => {
+    const merge = project ? writeMerge(session, project, source) : mergeInto(place, source, planned);
+    const updated = new Map(merge.updated.map((feature) => [feature.id, feature]));
+    planned = [...planned.map((feature) => updated.get(feature.id) ?? feature), ...merge.added];
+    const initialized = at === 0 && (!found || inPlace !== undefined);
+    return describe(source, merge, { dryRun, initialized, backup: (source === inPlace && backup) || null });
+  });
+}
+
+function describe(source: Source, merge: Merge, setup: Pick<Imported, "dryRun" | "initialized" | "backup">): Imported {
   const { added, updated, mapping } = merge;
   const changed = [...added, ...updated];
   const bare = new Set(merge.withoutCriteria);
   return {
     source: source.name,
     tag: source.tag ?? null,
-    dryRun,
-    initialized: !found || inPlace,
-    backup: backup ?? null,
+    ...setup,
     items: source.items.length,
     added,
     updated,

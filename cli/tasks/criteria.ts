@@ -6,7 +6,11 @@ import { commandOf, type Feature } from "./feature";
  * runs) normally (or as expected)" and "the feature is fine (or complete, or implemented)".
  */
 const FILLER =
-  /\b(works?|working|functions?|behaves?|runs?|operates?|performs?)( (as (expected|intended|designed|described|specified)|correctly|properly|fine|well|successfully))$|\b(is|are|be|been) ((fully|correctly|properly) )?(implemented|done|complete|completed|finished|functional|working)( (correctly|properly|as expected))?$|(正常|按预期)(工作|运行)$|功能(正常|完成|已实现)$/;
+  /\b(works?|working|functions?|behaves?|runs?|operates?|performs?)( (as (expected|intended|designed|described|specified)|correctly|properly|fine|well|successfully))$|(正常|按预期)(工作|运行)$|功能(正常|完成|已实现)$/;
+/** "Login is done" is filler. After a word that starts a clause, as in "It closes when the upload is done", it is not. */
+const IS_DONE =
+  /\b(is|are|be|been) ((fully|correctly|properly) )?(implemented|done|complete|completed|finished|functional|working)( (correctly|properly|as expected))?$/;
+const CLAUSE = /\b(when|whenever|while|if|unless|until|once|after|before|whether|that|which|because|then)\b/;
 const EMPTY_PHRASE =
   /^((it|this|the feature|feature|everything) )?(should )?(works?|done|ok|tbd|todo|n\/a|none|no bugs|no errors|)$/;
 /** True of every feature that passes the gate. It is harmless beside a real criterion, but not enough alone. */
@@ -28,9 +32,10 @@ export function weakCriteria({ description, acceptance }: Pick<Feature, "descrip
 
 function isFiller(criterion: string): boolean {
   const command = commandOf(criterion);
-  return command
-    ? ALWAYS_TRUE.test(command)
-    : FILLER.test(normalize(criterion).slice(-100)) || EMPTY_PHRASE.test(normalize(criterion));
+  if (command) return ALWAYS_TRUE.test(command);
+  const text = normalize(criterion);
+  const end = text.slice(-100);
+  return FILLER.test(end) || (IS_DONE.test(end) && !CLAUSE.test(text)) || EMPTY_PHRASE.test(text);
 }
 
 function normalize(text: string): string {

@@ -37,6 +37,8 @@ describe.concurrent("a feature of a workstream", () => {
     box.git("switch", "-q", "-c", "mine");
     await box.ok("done");
     expect([box.status("a"), box.read(STATUS).includes("Verified")]).toEqual(["passing", false]);
+    const { stdout } = await box.ok("context", "-C", STATUS.replace("/STATUS.md", ""));
+    expect(stdout).toMatch(/=== Last verified features ===\n- a: /);
   });
 
   test("does not bring an untracked STATUS.md into git", async () => {

@@ -5,12 +5,13 @@ import { listFolder } from "../../system/files";
 import { requireFewFeatures } from "../../system/limits";
 import { outline } from "../../system/markdown/parse";
 import { someOf } from "../../system/text";
-import { TASK_FILE, taskUnit } from "../../tasks/plans/backlog-task";
+import { backlogTask, TASK_FILE, taskUnit } from "../../tasks/plans/backlog-task";
 import { linkNote } from "../../tasks/plans/link";
 import { readPlan } from "../../tasks/plans/plan";
 import { type Fields, normalizeKey, textOf } from "./fields";
 import type { SourceFormat } from "./formats";
 import { issueItem, unboxedCriteriaIn, withoutComments } from "./issue";
+import type { Item } from "./item";
 import type { Input } from "./source";
 import { frontMatter, splitFrontMatter } from "./task-files";
 
@@ -26,12 +27,15 @@ interface Task {
   text: string;
 }
 
-/** A folder of Backlog.md, with one Markdown file for each task. */
+/** A folder of Backlog.md, with one Markdown file for each task; or one of those files. */
 export const backlogMd: SourceFormat = {
   places: ["backlog/tasks", ".backlog/tasks"],
-  recognises: ({ file, isFolder }) => isFolder && listFolder(tasksFolder(file)).some((name) => TASK_FILE.test(name)),
+  recognises: ({ file, name, isFolder, text }) =>
+    isFolder
+      ? listFolder(tasksFolder(file)).some((each) => TASK_FILE.test(each))
+      : /(^|\/)tasks\/[^/]+\.md$/i.test(name) && readPlan(name, text()).format === backlogTask,
   read(input) {
-    const folder = tasksFolder(input.file);
+    const folder = input.isFolder ? tasksFolder(input.file) : path.dirname(input.file);
     const tasks = readTasks(folder, input);
     const ids = new Map(tasks.map(({ id }) => [numberOf(id), id]));
     const completed = new Set(listFolder(path.join(folder, "../completed")).map(numberOf));
@@ -57,9 +61,17 @@ export const backlogMd: SourceFormat = {
       const linked = { ...unit, title: item.description };
       return { ...item, unit: linked, plan: name, notes: [linkNote(name, linked, item.acceptance), ...item.notes] };
     });
-    return { name: input.nameOf(folder), items };
+    return { name: input.nameOf(folder), items: input.isFolder ? items : withDependencies(input.name, items) };
   },
 };
+
+/** The task in one file, and all that it waits for. */
+function withDependencies(file: string, items: readonly Item[]): Item[] {
+  const wanted = new Set(items.filter(({ plan }) => plan === file));
+  for (const { dependsOn } of wanted)
+    for (const item of items) if (item.id !== undefined && dependsOn.includes(item.id)) wanted.add(item);
+  return items.filter((item) => wanted.has(item));
+}
 
 function tasksFolder(folder: string): string {
   return fs.existsSync(path.join(folder, "tasks")) ? path.join(folder, "tasks") : folder;

@@ -43,11 +43,17 @@ export interface Input {
   warn: (message: string) => void;
 }
 
-/** Reads another tool's list: the file or folder given, or the one in the usual places. */
-export function readSource(project: Project, given: string | undefined, tag?: string): Source {
+/** Reads other tools' lists: the files or folders given, from `cwd`, or else those in the usual places. */
+export function readSources(project: Project, cwd: string, given: readonly string[], tag?: string): Source[] {
+  const named = given.map((file) => requireSource(project, path.resolve(cwd, file)));
+  return (named.length > 0 ? [...new Set(named)] : findSources(project, cwd)).map((file) =>
+    readSource(project, file, tag),
+  );
+}
+
+function readSource(project: Project, file: string, tag?: string): Source {
   const warnings: string[] = [];
   const warn = (message: string): void => void warnings.push(message);
-  const file = given === undefined ? findSource(project) : requireSource(project, given);
   const nameOf = (other: string): string => pathFrom(project.root, other);
   const read = (other: string): string => {
     if (fs.statSync(other).size <= MAX_BYTES) return decodeLeniently(fs.readFileSync(other), nameOf(other), warn);
@@ -64,24 +70,33 @@ export function readSource(project: Project, given: string | undefined, tag?: st
   return { name: input.name, ...format.read(input), warnings };
 }
 
-function findSource(project: Project): string {
-  if (holdsOtherList(project)) return project.list.file;
-  const foundBy = ({ places }: SourceFormat): string[] => places.flatMap((place) => pathsLike(project.root, place));
+/** Several are taken only if all are of one kind, such as the specs of spec-kit. Two kinds may hold the same work. */
+function findSources(project: Project, cwd: string): string[] {
+  const { root, list } = project;
+  if (holdsOtherList(project)) return [list.file];
+  const foundBy = ({ places }: SourceFormat): string[][] => places.map((place) => pathsLike(root, place));
   // A JSON list is taken even if there is also, say, a TODO.md.
-  const hasJson = foundBy(jsonList).some((name) => name !== project.list.name);
-  const found = (hasJson ? [jsonList] : FORMATS).flatMap(foundBy);
+  const hasJson = foundBy(jsonList)
+    .flat()
+    .some((name) => name !== list.name);
+  const byPlace = (hasJson ? [jsonList] : FORMATS).flatMap(foundBy);
+  const found = byPlace.flat();
   // Kiro's tasks bring their requirements with them.
-  const present = found.filter((name) => !found.includes(name.replace(/requirements\.md$|$/, "tasks.md")));
-  const [only, ...more] = present.filter((name) => name !== project.list.name);
-  if (only === undefined && present.length > 0) throw ownList(project);
-  if (only === undefined) {
-    throw new Failure("invalid", `No list to import was found in ${project.root}.`, "Name it: foreman import <file>");
-  }
-  if (more.length === 0) return path.join(project.root, only);
+  const isWanted = (name: string): boolean =>
+    name !== list.name && !found.includes(name.replace(/requirements\.md$|$/, "tasks.md"));
+  const kinds = byPlace.map((names) => names.filter(isWanted)).filter((names) => names.length > 0);
+  const [only, ...more] = kinds.map((names) => names.map((name) => path.join(root, name)));
+  if (only === undefined && found.length > 0) throw ownList(project);
+  if (only === undefined)
+    throw new Failure("invalid", `No list to import was found in ${root}.`, "Name it: foreman import <file>");
+  if (more.length === 0) return only;
+  const commands = [only, ...more].map(
+    (files) => `  foreman import ${files.map((file) => shellWord(pathFrom(cwd, file) || ".")).join(" ")}`,
+  );
   throw new Failure(
     "invalid",
-    `There are several lists: ${someOf([only, ...more], 12)}.`,
-    `Name one: foreman import ${shellWord(only)}`,
+    `There are several lists: ${someOf(kinds.flat(), 12)}.`,
+    ["Name those that you want:", ...commands].join("\n"),
   );
 }
 
