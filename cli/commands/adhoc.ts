@@ -1,9 +1,10 @@
 import { type Command, Option } from "commander";
 import type { AdhocOptions, AdhocResult } from "../features/adhoc/adhoc";
 import type { WithProposal } from "../features/pulls/done";
+import type { Verdict } from "../gate/verdict";
 import { TIERS } from "../project/tiers";
 import { Failure } from "../system/errors";
-import { shellWord } from "../system/text";
+import { shellWord, someOf } from "../system/text";
 import { KINDS } from "../tasks/kinds";
 import { EXIT, exitFor } from "./output";
 import { proposedLines } from "./render/pull-request";
@@ -54,7 +55,11 @@ export function adhocView({ message, base }: AdhocOptions): View<WithProposal<Ad
     }),
     text: ({ verdict, tier, commit, proposed }): Lines => {
       if (verdict.stop)
-        return [reasonLines(verdict, verdict.stop, undefined), nextStep("do that, and run the same command again")];
+        return [
+          reasonLines(verdict, verdict.stop, undefined),
+          verdict.stop.code === "no-work" && leftOutLines(verdict),
+          nextStep("do that, and run the same command again"),
+        ];
       const [contradicted] = verdict.reviews.flatMap(({ contradicts }) => contradicts);
       const toCommit = `foreman done --adhoc ${shellWord(message ?? "<type>: <what it does>")}, with the same flags`;
       const afterCommit = contradicted ? `foreman reopen ${shellWord(contradicted.feature)}` : "git show --stat";
@@ -64,10 +69,17 @@ export function adhocView({ message, base }: AdhocOptions): View<WithProposal<Ad
           ? `${good("Verified")} on the ${tier} tier, and committed as ${commit.slice(0, 7)}.`
           : good(`The ${base ? "branch" : "change"} passes the gate on the ${tier} tier.`),
         evidenceLines(verdict),
+        leftOutLines(verdict),
         proposed
           ? proposedLines(proposed, afterCommit)
           : nextStep(commit ? afterCommit : base ? "merge it, or open a pull request" : toCommit),
       ];
     },
   };
+}
+
+/** An `--exclude` outlasts the change that it was given for, so the user may have forgotten it. */
+function leftOutLines({ leftOut, newByProducts }: Verdict): Lines {
+  const files = leftOut.filter((file) => !newByProducts.includes(file));
+  return files.length > 0 ? ["", `Left out of the change: ${someOf(files)}. To add one: --include PATH`] : [];
 }

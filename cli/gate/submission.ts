@@ -4,6 +4,9 @@ import type { Approval, Rejection } from "../tasks/receipt";
 import type { Terms } from "../tasks/terms";
 import type { Progress } from "./verdict";
 
+/** The id under which an ad hoc change goes through the gate. No command takes it, so no message may name it. */
+export const ADHOC_ID = "(ad hoc)";
+
 /** What the gate is asked: a task, its terms, and what happened to it so far. */
 export interface Submission {
   project: Project;

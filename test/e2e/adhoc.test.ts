@@ -109,6 +109,44 @@ describe("with nothing set up", () => {
     expect(box.git("status", "--porcelain")).toBe("M  src/cart.js\n?? notes.txt");
   });
 
+  test("what is only staged, and the user's trailers, are kept; an earlier --exclude is said aloud", async () => {
+    const box = library({ "src/cart.js": CART, "A.md": "a\n" });
+    const done = (subject, ...flags) => box.foreman("done", "--adhoc", subject, "--tier", "light", ...flags);
+    box.write({ "src/cart.js": `${CART}// staged\n` }).git("add", "src");
+    box.write({ "src/cart.js": CART, "README.md": "A shop.\n", "A.md": "mine\n", "B.md": "mine\n" });
+    await done("docs: typo\n\nSigned-off-by: A <a@example.com>", "--exclude", "A.md", "B.md");
+    expect(box.git("log", "-1", "--format=%(trailers)")).toMatch(/^Signed-off-by: .*\nVerified-by: /);
+    expect(box.git("show", ":src/cart.js")).toContain("// staged");
+    expect((await done("docs: mine")).stdout).toMatch(/no change to judge.*Left out of the change: A.md, B.md/s);
+
+    box.git("commit", "-qm", "docs: by hand", "A.md");
+    box.write({ "A.md": "more\n" });
+    expect((await done("docs: more")).stdout).toMatch(/committed as.*Left out of the change: B.md\./s);
+  });
+
+  test("remedies name only what an ad hoc change has, and documents need no red proof", async () => {
+    const box = library().write({ "README.md": "A shop.\n" });
+    const check = async (...args) => (await box.foreman("check", "--adhoc", ...args)).stdout;
+    box.script({ evidence: "README.md" });
+    expect(await check("Fix a typo")).toMatch(/^The change passes(?!.*red proof)/s);
+
+    box.write({ "test/count.test.js": SHOP["test/count.test.js"].replace("2);", "1 + 1);") });
+    const wrongKind = await check("docs: typo");
+    const noProof = await check("refactor: tidy", "--tier", "light");
+    expect([wrongKind, noProof]).toEqual([
+      expect.stringContaining("the subject's prefix"),
+      expect.stringMatching(/Leave those tests as they were.*--run COMMAND/),
+    ]);
+    expect(wrongKind + noProof).not.toMatch(/\(ad hoc\)|foreman edit/);
+
+    fs.rmSync(`${box.home}/.config`, { recursive: true });
+    box.write({ "test/count.test.js": SHOP["test/count.test.js"].replace("test(", "test.skip("), ...TOTAL_WORK });
+    expect(await check("feat: add up", "--explain", "why")).toMatch(/No reviewer answered(?!.*--tier light)/s);
+
+    const red = library({ "src/cart.js": BENT["src/cart.js"] }).write({ "README.md": "A shop.\n" });
+    expect((await red.foreman("check", "--adhoc")).stdout).toMatch(/scan --baseline.*`foreman init` creates/);
+  });
+
   test("bad usage, and no reviewer, each name the remedy", async () => {
     const box = library().write({ "README.md": "A shop.\n" });
     for (const args of [

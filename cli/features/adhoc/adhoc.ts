@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { HookDryRun } from "../../gate/commit/dry-run";
 import { requireAbleToCommit } from "../../gate/commit/stage";
 import { keepsChanging, runGate } from "../../gate/gate";
-import { POLICIES, type Submission } from "../../gate/submission";
+import { ADHOC_ID, POLICIES, type Submission } from "../../gate/submission";
 import { extendTerms, termsOf } from "../../gate/terms";
 import { blankEvidence, type Stop, type Verdict } from "../../gate/verdict";
 import { gitWork } from "../../gate/work/git";
@@ -10,7 +10,7 @@ import { logFolder, type Project, treeName } from "../../project/project";
 import type { Session } from "../../project/session";
 import { strictest, type Tier } from "../../project/tiers";
 import { implementerVendors } from "../../providers/agent";
-import { type Code, Failure } from "../../system/errors";
+import { Failure } from "../../system/errors";
 import { git } from "../../system/git";
 import { oneLine, plain, shellWord, someOf } from "../../system/text";
 import { Claims } from "../../tasks/claims";
@@ -25,13 +25,13 @@ import { type Choices, recordChoices } from "../choices";
 import { explainingCommitsIn } from "../verify/explanations";
 import { type Survey, surveyTree, turnTo } from "../work-in-progress";
 import { commitAdhoc } from "./commit";
+import { withAdhocRemedy } from "./remedies";
 import { type AdhocProject, openAdhocProject, settingsAt } from "./settings";
 import { adhocMessage } from "./trailers";
 import { adhocWork } from "./work";
 
 // An ad hoc change goes through the gate as a feature that is in no list, and that leaves no receipt.
 
-const ID = "(ad hoc)";
 const NO_SUBJECT = "The change does what it is evidently meant to do, and is complete";
 
 export interface AdhocOptions extends Choices {
@@ -74,9 +74,9 @@ export async function doneAdhoc(session: Session, options: AdhocOptions & { mess
     const result = await commitAdhoc(project, work, verdict.tree, {
       message: adhocMessage(plain(options.message).trim(), terms, verdict),
       timeoutSeconds: settings.config.timeouts.check,
-      logFolder: logFolder(project, ID),
+      logFolder: logFolder(project, ADHOC_ID),
     });
-    if ("stop" in result) return stopped(withAdhocRemedy(result.stop));
+    if ("stop" in result) return stopped(withAdhocRemedy(result.stop, { hasList: opened.hasList, kind: terms.kind }));
     if ("commit" in result) {
       deleteTaskHistory(project, historyId);
       return { verdict, tier: terms.tier, commit: result.commit };
@@ -122,7 +122,7 @@ async function judge(
     lastRejection: history.lastRejection,
     runReviewerTests: config.review.runTests,
     timeouts: config.timeouts,
-    logFolder: logFolder(project, ID),
+    logFolder: logFolder(project, ADHOC_ID),
     resultsSalt: session.resultsSalt,
     progress: session.progress,
   };
@@ -137,7 +137,10 @@ async function judge(
     rememberRefusal(project, historyId, verdict.stop, verdict);
     updateTaskHistory(project, historyId, () => ({ terms }));
   }
-  return { verdict: { ...verdict, stop: verdict.stop && withAdhocRemedy(verdict.stop) }, terms, work, historyId };
+  const canSkipReview = options.tier !== "light" && !verdict.explanation && !history.terms;
+  const stop =
+    verdict.stop && withAdhocRemedy(verdict.stop, { hasList: opened.hasList, kind: terms.kind, canSkipReview });
+  return { verdict: { ...verdict, stop }, terms, work, historyId };
 }
 
 /** In a tree with a claim, the changes are that feature's work, and only its own terms may judge them. */
@@ -154,7 +157,7 @@ function requireNoClaim(session: Session, project: Project): void {
 
 /** Rejections are remembered for one tree and one HEAD, while any file of the rejected change is still changed. */
 function historyOf(project: Project, { head, modified, untracked }: Survey, { base }: AdhocOptions): string {
-  const id = [ID, treeName(project.repository), head, base].join(" ");
+  const id = [ADHOC_ID, treeName(project.repository), head, base].join(" ");
   const rejected = readTaskHistory(project, id).lastRejection?.files;
   const isAbandoned = rejected && !base && ![...modified, ...untracked].some((file) => Object.hasOwn(rejected, file));
   if (isAbandoned) deleteTaskHistory(project, id);
@@ -170,7 +173,7 @@ function featureFor(project: Project, work: WorkInProgress, options: AdhocOption
   const criteria = [...accept.map(oneLine), ...run.map(runCriterion)];
   const tags = withKind([], options.kind ?? kindOfSubject(subject));
   return z.parse(featureSchema, {
-    id: ID,
+    id: ADHOC_ID,
     description,
     status: "failing",
     acceptance: criteria.length > 0 ? criteria : [subject],
@@ -190,20 +193,4 @@ function explanationsOnBranch(project: Project, { origin, carried }: WorkInProgr
   return explainingCommitsIn(project, origin, "HEAD")
     .flatMap(({ trailer, receipts }) => [trailer ?? [], receipts].flat())
     .map(({ explanation }) => explanation.text);
-}
-
-/** The gate's usual remedies for these name a feature, `approve` or `-m`, which an ad hoc change does not have. */
-const REMEDIES: Partial<Record<Code, string>> = {
-  "blocking-finding":
-    'If the change calls for this, tell the reviewer why: --explain "why". Otherwise undo it, and fix the code.',
-  "needs-approval": "Install the reviewers that the committed settings name. The critical tier needs two vendors.",
-  "no-proof":
-    "Add a test that fails without the change, or a command that proves it: --run COMMAND. If it needs no new test, give the kind of work, such as --kind docs. Or leave the light tier, so that it is reviewed.",
-  "hook-refused": "Fix what the hook reports, or give --adhoc a subject that it accepts. Hooks are never bypassed.",
-};
-
-function withAdhocRemedy(stop: Stop): Stop {
-  if (stop.code === "no-reviewer")
-    return { ...stop, remedy: `${stop.remedy} To pass on the checks alone: --tier light` };
-  return { ...stop, remedy: (!stop.tests && REMEDIES[stop.code]) || stop.remedy };
 }

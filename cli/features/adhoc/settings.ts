@@ -12,6 +12,7 @@ import { openProject } from "../workspace";
 
 /** The project that an ad hoc change is judged in. With no feature list, that is the whole repository. */
 export interface AdhocProject extends Backlog {
+  hasList: boolean;
   goal: string | undefined;
   /** As the working files have them, with the checks that foreman finds by itself. */
   settings: Settings;
@@ -26,6 +27,7 @@ export async function openAdhocProject(session: Session): Promise<AdhocProject> 
     project,
     config,
     list: list ?? { features: [] },
+    hasList: list !== undefined,
     goal: list?.metadata.projectGoal,
     settings: { config, checks, tdd: list ? tddModeOf(list) : "recommended" },
   };

@@ -7,6 +7,7 @@ import type { Terms } from "../../tasks/terms";
 
 /** Many projects allow lines of this length in a commit's body, and no longer. */
 const WIDTH = 72;
+const ENDS_WITH_TRAILERS = /\n\n[\w-]+: .*(\n([\w-]+:)? .*)*$/;
 
 /** An ad hoc change has no receipt. Its evidence is in these trailers, which docs/adhoc.md describes. */
 export function adhocMessage(message: string, { tier, criteria }: Terms, evidence: Evidence): string {
@@ -26,7 +27,8 @@ export function adhocMessage(message: string, { tier, criteria }: Terms, evidenc
   const lines = Object.entries(trailers).flatMap(([name, values]) =>
     values.map((value) => folded(`${name}: ${brief(maskSecrets(value), 4000)}`)),
   );
-  return `${message}\n\n${lines.join("\n")}\n`;
+  // Git reads only the last paragraph as trailers, so ours join any that the message ends with.
+  return `${message}${ENDS_WITH_TRAILERS.test(message) ? "\n" : "\n\n"}${lines.join("\n")}\n`;
 }
 
 /** The values of a trailer. Squashing indents or buries each commit's trailers, so they are read anywhere in a message. */

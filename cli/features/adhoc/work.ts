@@ -2,7 +2,9 @@ import fs from "node:fs";
 import { identitiesBeyond } from "../../gate/change/history";
 import { contentHash, pathOnDisk } from "../../gate/change/untracked";
 import { type Project, requireRepository } from "../../project/project";
-import { git } from "../../system/git";
+import { digest } from "../../system/digest";
+import { unlessFailure } from "../../system/errors";
+import { git, gitBytes } from "../../system/git";
 import { readWorktreeState, type WorkInProgress } from "../../tasks/worktree-state";
 import { forkPoint, requireCommit } from "../verify/commits";
 import type { Survey } from "../work-in-progress";
@@ -19,6 +21,8 @@ export function adhocWork(project: Project, survey: Survey, base: string | undef
   const sinceMs = origin ? 1000 * Number(git(top, ["log", "-1", "--no-show-signature", "--format=%ct", origin])) : 0;
   const older = untracked.filter((file) => fs.lstatSync(pathOnDisk(top, file)).ctimeMs < sinceMs);
   const leftOut = new Map(readWorktreeState(project).leftOut);
+  const isCommittedSince = (file: string): boolean =>
+    unlessFailure(() => digest(gitBytes(top, ["cat-file", "--filters", `HEAD:${file}`]))) === leftOut.get(file);
   return {
     isAdhoc: true,
     since: new Date(sinceMs).toISOString(),
@@ -26,6 +30,6 @@ export function adhocWork(project: Project, survey: Survey, base: string | undef
     watch: { head, marker },
     carried: origin && origin !== head ? identitiesBeyond(repository, origin) : [],
     predating: older.map((file) => [file, contentHash(top, file)]),
-    edited: modified.filter((file) => leftOut.has(file)),
+    edited: modified.filter((file) => leftOut.has(file) && !isCommittedSince(file)),
   };
 }

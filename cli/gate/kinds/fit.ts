@@ -1,7 +1,7 @@
 import { shellWord, someOf } from "../../system/text";
 import type { Kind } from "../../tasks/kinds";
 import type { Change } from "../change/change";
-import type { Submission } from "../submission";
+import { ADHOC_ID, type Submission } from "../submission";
 import type { Stop } from "../verdict";
 import { filesIn, type Role } from "./file-roles";
 
@@ -30,5 +30,5 @@ export function wrongKind({ project, feature, terms: { kind } }: Submission, cha
 }
 
 export function howToSetKind(id: string): string {
-  return `\`foreman edit ${shellWord(id)} --kind KIND\`, or with --adhoc, the subject's prefix`;
+  return id === ADHOC_ID ? "use the subject's prefix, or --kind KIND" : `\`foreman edit ${shellWord(id)} --kind KIND\``;
 }

@@ -3,7 +3,7 @@ import { formatOf } from "../../tasks/format";
 import { changesBehaviour, type Kind } from "../../tasks/kinds";
 import { type Change, linesNotIn } from "../change/change";
 import { addedTests, compareTests } from "../guard/test-cases";
-import type { Submission } from "../submission";
+import { ADHOC_ID, type Submission } from "../submission";
 import { isTestFile } from "../test-files";
 import type { Evidence, Stop } from "../verdict";
 import { filesIn } from "./file-roles";
@@ -33,7 +33,7 @@ export function provingTests({ project, terms }: Task, change: Change): string[]
 export function missingProofOfKind(task: Task, id: string, change: Change, evidence: Evidence): Stop | undefined {
   const [why, fix] = lackOfProof(task, change, evidence) ?? [];
   if (!why) return undefined;
-  const how = formatOf(task.project).howToAddCommand(id, task.project.list.name);
+  const how = id === ADHOC_ID ? "--run COMMAND" : formatOf(task.project).howToAddCommand(id, task.project.list.name);
   return {
     code: "no-proof",
     outcome: "unverified",

@@ -2,13 +2,14 @@ import type { CheckResult, Finding, Trial } from "../../tasks/receipt";
 import type { Change } from "../change/change";
 import { checksOf } from "../checks";
 import { looksEndToEnd } from "../code-files";
+import { filesIn } from "../kinds/file-roles";
 import { needsRedTest, provingTests } from "../kinds/proof";
 import { testsAtRisk, testsConcerned } from "../replay/concerned";
 import { fewerTests, firstFinal, greenReplay, redProof, replay, type Tried } from "../replay/replay";
 import type { Outcome, ScratchRunner } from "../replay/scratch-runner";
 import { Sides } from "../replay/sides";
 import { type TrialSetting, Ways } from "../replay/ways";
-import type { Submission } from "../submission";
+import { ADHOC_ID, type Submission } from "../submission";
 import { treeFiles } from "../suites/tree-files";
 import { isTestFile } from "../test-files";
 import type { Replayed } from "../work/work";
@@ -51,14 +52,17 @@ export async function replayStep(
   }
 
   const withNewTests = suites.find((suite) => suite.added.length > 0);
-  // Work such as docs or a refactor is not expected to bring a test, so there is no proof to report as skipped.
   const wantsTest = needsRedTest(submission, change);
   const proof = withNewTests || wantsTest ? await proveRed(submission, withNewTests, replays) : null;
+  // Work such as docs or a refactor is not expected to bring a test, so there is no proof to report as skipped.
+  const isOnlyDocs = !change.isEmpty && filesIn("docs", change, project.prefix).length === change.files.length;
+  const isAdhocWithNoKind = submission.feature?.id === ADHOC_ID && !terms.kind;
+  const isNeedless = proof?.result === "skipped" && (!wantsTest || (isAdhocWithNoKind && isOnlyDocs));
   const worst = replays.find(({ trial }) => trial.result !== "green") ?? replays[0];
   return {
     findings: [...findings, ...(terms.tdd === "strict" && wantsTest ? strictFindings(proof, added, change) : [])],
     replay: worst?.trial ?? null,
-    redProof: proof,
+    redProof: isNeedless ? null : proof,
     output: { tail: worst?.shown?.excerpt, log: worst?.shown?.log },
   };
 }
