@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { DrillResult } from "../drill/drill";
-import type { AgentsResult } from "../setup/settings";
+import type { AgentsResult } from "../setup/agents";
 import { Failure } from "../system/errors";
 import { EXIT, type ExitCode } from "./output";
 import { drillLines } from "./render/drill";
@@ -27,7 +27,7 @@ export function agents(program: Command): void {
         });
       }
       if (cases) throw new Failure("invalid", "--cases applies only to a drill.", "Add --drill, or leave it out.");
-      return perform(verb, async (session) => (await import("../setup/settings")).agents(session), {
+      return perform(verb, async (session) => (await import("../setup/agents")).agents(session), {
         text: agentLines,
       });
     });

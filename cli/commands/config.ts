@@ -81,7 +81,7 @@ export function tdd(program: Command): void {
     .addArgument(new Argument("[mode]").choices(TDD_MODES))
     .description("show or set whether new tests must fail without their feature")
     .action((mode: TddMode | undefined, _options: object, verb: Command) =>
-      perform(verb, async (session) => (await import("../setup/settings")).tdd(session, mode), {
+      perform(verb, async (session) => (await import("../setup/tdd")).tdd(session, mode), {
         text: (result, session) => [
           `TDD is ${result.mode}: ${MEANINGS[result.mode]}.`,
           nextStep(command(session, "next")),

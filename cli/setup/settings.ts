@@ -1,10 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import * as z from "zod/mini";
-import { openWorkspace } from "../features/workspace";
-import { inOrder } from "../gate/review/review";
-import { tddModeOf } from "../gate/terms";
-import { type CheckName, readChecks } from "../project/capabilities";
+import { readChecks } from "../project/capabilities";
 import {
   type Config,
   configSchema,
@@ -14,7 +11,7 @@ import {
   readUserLayer,
   userLayerOf,
 } from "../project/config";
-import { checkNamedBy, innerSchema, nearestKey } from "../project/config-keys";
+import { checkNamedBy } from "../project/config-keys";
 import { isUserKey, type Layer, mergeLayers, splitUserKeys, USER_KEYS, userConfig } from "../project/config-user";
 import { findOcwsRoot } from "../project/layouts/ocws";
 import { findTeamRoot } from "../project/layouts/team";
@@ -22,23 +19,13 @@ import { legacyReviewers, legacyTimeout } from "../project/legacy-environment";
 import { type Project, projectAt, withProjectLock } from "../project/project";
 import { setCheck } from "../project/scan/scan";
 import type { Session } from "../project/session";
-import type { TddMode } from "../project/tiers";
-import {
-  type Agent,
-  allAgents,
-  implementerVendors,
-  locateAgent,
-  resolveAgent,
-  settingWarnings,
-  userSettingWarnings,
-} from "../providers/agent";
+import { allAgents, resolveAgent, settingWarnings, userSettingWarnings } from "../providers/agent";
 import { asFailure, Failure, unlessFailure } from "../system/errors";
 import { readText, writeFile } from "../system/files";
-import { editJson, faultsIn, parseJson, tryParseJson, validate } from "../system/json";
+import { editJson, parseJson, validate } from "../system/json";
 import { withFileLock } from "../system/lock";
 import { isObject, valueAt } from "../system/objects";
-import { changeList } from "../tasks/change-list";
-import { record } from "../tasks/log";
+import { parseCommand, parseValue, schemaAt } from "./setting-values";
 
 export { default as JSON_SCHEMA } from "../../ai-template/foreman.schema.json";
 
@@ -198,51 +185,6 @@ function requireKey(key: string, project: Project | undefined): void {
   );
 }
 
-function parseCommand(check: CheckName, words: readonly string[]): string {
-  if (words.length === 1 || !words.some((word) => /\s/.test(word))) return words.join(" ").trim();
-  throw new Failure(
-    "invalid",
-    "Your shell has removed the quotes inside this command.",
-    `Give it as one argument: foreman config checks.${check}.command "<command>"`,
-  );
-}
-
-function schemaAt(key: string): z.ZodMiniType {
-  const steps = key.split(".");
-  return steps.reduce<z.ZodMiniType>((schema, step, at) => {
-    const inner = innerSchema(schema, step);
-    if (inner) return inner;
-    const near = nearestKey(schema, step) ?? (steps[0] === "checks" && at === 2 ? "command" : undefined);
-    const remedy = near ? `Did you mean ${steps.with(at, near).join(".")}?` : "`foreman config` lists them.";
-    throw new Failure("invalid", `There is no setting "${key}".`, remedy);
-  }, configSchema);
-}
-
-/** Takes JSON, a plain string, several words, or a list with commas: whichever the setting can hold. */
-function parseValue(schema: z.ZodMiniType, key: string, words: readonly string[]): unknown {
-  const text = words.join(" ");
-  const isCommandLine = /^agents\.[^.]+\.(command|args)$/.test(key);
-  if (isCommandLine && words.length === 1 && /^[^[].*\s/s.test(text)) {
-    const remedy = `Give each word as its own argument, after --, or give a JSON array: foreman config ${key} -- node review.mjs`;
-    throw new Failure("invalid", `${key} is a list of words, and no shell splits "${text}".`, remedy);
-  }
-  const asList = words.length > 1 || isCommandLine ? words : text.split(",");
-  const items = isCommandLine ? asList : asList.map((item) => item.replace(/,$/, "").trim()).filter(Boolean);
-  const json = tryParseJson(text);
-  const readings = [
-    ...(json === undefined ? [] : [json]),
-    ...(/^[[{]/.test(text) ? [] : key === "implementer" && items.length > 1 ? [items] : [text, items]),
-  ];
-  const value = readings.find((reading) => z.safeParse(schema, reading).success);
-  if (value !== undefined) return value;
-  const why = faultsIn(schema, readings[0] ?? text)[0]?.message ?? "it is not valid JSON";
-  throw new Failure(
-    "invalid",
-    `${text} is not a value for ${key}: ${why}.`,
-    `\`foreman config ${key}\` shows the current value.`,
-  );
-}
-
 /** An agent's `env` may hold a key. */
 function withoutSecrets(config: Config): Config {
   const hide = (env: Record<string, string>): Record<string, string> =>
@@ -254,48 +196,4 @@ function withoutSecrets(config: Config): Config {
     agent.env ? { ...agent, env: hide(agent.env) } : agent,
   ]);
   return { ...config, agents: Object.fromEntries(agents) };
-}
-
-export interface AgentsResult {
-  agents: { name: string; vendor: string; installed: boolean; path: string | null; model: string | null }[];
-  /** The order in which reviewers would be asked about this caller's work. */
-  reviewers: string[];
-  implementerVendors: string[];
-}
-
-/** Works outside a project too, with the user's settings. */
-export function agents(session: Session): AgentsResult {
-  const project = session.findProject();
-  const config = readConfig(project);
-  const vendors = implementerVendors(config.agents, session.implementer);
-  const describe = (agent: Agent): AgentsResult["agents"][number] => {
-    const path = locateAgent(agent, project?.root ?? session.cwd) ?? null;
-    return {
-      name: agent.name,
-      vendor: agent.vendor,
-      installed: path !== null,
-      path,
-      model: agent.config.model ?? null,
-    };
-  };
-  const reviewers = inOrder(
-    config.reviewers.map((name) => resolveAgent(name, config.agents)),
-    vendors,
-  );
-  return {
-    agents: allAgents(config.agents).map(describe),
-    reviewers: reviewers.map(({ name }) => name),
-    implementerVendors: vendors,
-  };
-}
-
-/** Shows the mode, or sets it. */
-export async function tdd(session: Session, mode: TddMode | undefined): Promise<{ mode: TddMode }> {
-  const { project, list } = await openWorkspace(session);
-  if (mode === undefined || mode === tddModeOf(list)) return { mode: tddModeOf(list) };
-  withProjectLock(project, () => {
-    changeList(project, (editor) => editor.setMetadata({ tddMode: mode }), session);
-    record(project, "CHANGE", { feature: "tdd-mode", action: "config", summary: `Set the TDD mode to ${mode}` });
-  });
-  return { mode };
 }
