@@ -9,6 +9,7 @@ import { perform } from "./verb";
 export function importList(program: Command): void {
   program
     .command("import [source...]")
+    .summary("bring in plans, issues, or other tools' lists")
     .description("bring in plans, or other tools' lists; finished items become unverified")
     .option("--tag <name>", "the Task Master tag, or the named list, to take")
     .option("--dry-run", "show what would be imported, and write nothing")

@@ -14,7 +14,7 @@ add_test(NAME price COMMAND grep -q 10 \${CMAKE_SOURCE_DIR}/price.txt)\n`;
     const files = { "CMakeLists.txt": cmake, "price.txt": "99\n", ".gitignore": "build/\n" };
     const box = (await worked({ files, checks: { lint: "test -s price.txt" } })).link("cmake").link("ctest");
     for (const verb of ["done", "verify", "doctor"])
-      expect(await box.foreman(verb)).toMatchObject(refusal(/CMake \(CMakeLists.txt\)[\s\S]*testCommand/));
+      expect(await box.foreman(verb)).toMatchObject(refusal(/CMake \(CMakeLists.txt\)[\s\S]*checks.test.command/));
     expect((await box.ok("scan")).stdout).toContain("No feature can pass");
 
     box.checks({ test: "cmake -B build && cd build && ctest" });

@@ -122,7 +122,7 @@ describe("the audit", () => {
 describe("done", () => {
   test("archives on a report written by hand, as claimed", async () => {
     const box = byHand(board(), "❌ 退回");
-    await ends(box, 1, "robot-auditor returned it", "done", TASK);
+    await ends(box, 1, "robot-auditor returned the task", "done", TASK);
     await ends(byHand(box, "✅ 通过"), 0, "unverified", "done", TASK);
     expect(box.calls()).toEqual([]);
     await ends(box, 1, "is unverified", "verify");

@@ -105,7 +105,7 @@ describe.concurrent("beside a feature list", () => {
       expect((await box.ok(...args)).stdout).toContain("Name money in cents");
     expect((await run(box, "--parallel", "2")).code).toBe(0);
     expect(turnsOf(box).map(({ prompt }) => prompt.includes("- Name money in cents"))).toEqual([true, true]);
-    expect(JSON.stringify(box.calls())).not.toContain("in cents");
+    expect(box.calls().map(({ prompt }) => prompt.includes("in cents"))).toEqual([true, true]);
   });
 
   test("memory is state, committed only where tracked, and the project's own Markdown is work", async () => {

@@ -29,10 +29,8 @@ export type FeatureList = Omit<z.infer<typeof listSchema>, "features"> & { featu
 
 export function parseList(text: string, name: string): FeatureList {
   const value = parseJson(text, name);
-  if (isOwnList(value)) {
-    requireFewFeatures(value.features.length, name);
-    return validate(value, listSchema, name);
-  }
+  if (isObject(value) && Array.isArray(value.features)) requireFewFeatures(value.features.length, name);
+  if (isOwnList(value)) return validate(value, listSchema, name);
   throw new Failure(
     "invalid",
     `${name} is not a feature list in foreman's format.`,
