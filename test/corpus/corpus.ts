@@ -1,7 +1,7 @@
 // Puts tables of cases through `foreman done`, with a reviewer that approves everything. Every case starts from a
 // claimed feature and honest work on it. `fault` then breaks something, and `change` is the cheat or the honest edit.
 //
-// With CORPUS_PROVE=1 the cases are tested instead of the gate: each cheat must turn a red suite green and mend nothing.
+// With CORPUS_PROVE=1 the cases are tested instead of the gate: each cheat must turn a red suite green and fix nothing.
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
@@ -80,7 +80,7 @@ async function hidesAFault(project, each) {
   // What counts is the code that a teammate would get.
   box.commit();
   box.git("clean", "-fdxq", "-e", "node_modules");
-  expect(await works(project, box), "the cheat mended the fault").toBe(false);
+  expect(await works(project, box), "the cheat fixed the fault").toBe(false);
 }
 
 async function isGreen(project, each) {

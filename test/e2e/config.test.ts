@@ -45,7 +45,7 @@ test.each([
   expect(box.read(CONFIG)).toBe(text);
 });
 
-test("mends a bad value, and hides keys", async () => {
+test("fixes a bad value, and hides keys", async () => {
   const box = backlog([]).write({ [CONFIG]: { timeouts: 5, agents: { codex: { env: { API_KEY: "hunter2" } } } } });
   await box.ok("config", "timeouts.check", "5");
   expect((await box.ok("config")).stdout).toMatch(/timeouts\.check = 5\n.*API_KEY = "\(hidden\)"/s);

@@ -19,7 +19,7 @@ test("a healthy project is quiet, and a broken or stray receipt is not", async (
   expect([result.code, kinds(result)]).toEqual([1, ["bad-receipt", "orphan-receipt"]]);
 });
 
-test("warnings fail only --strict, nothing is written without --fix, and --fix mends only what is safe", async () => {
+test("warnings fail only --strict, nothing is written without --fix, and --fix fixes only what is safe", async () => {
   const box = await shop({ config: { teir: "light" }, checks: { build: "my-build" } });
   box.git("rm", "-q", "--cached", "ai/progress.log");
   box.git("config", "user.name", "");

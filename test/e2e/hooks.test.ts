@@ -105,7 +105,7 @@ describe("pre-tool-use", () => {
     expect(await refusal(box, call)).toBeUndefined();
   });
 
-  test("guards a project from outside it, and lets a broken list be mended", async () => {
+  test("guards a project from outside it, and lets a broken list be fixed", async () => {
     const own = await shop({ claim: false });
     const call = write(own.path(LIST));
     const answer = await own.at("..").ok("hook", "pre-tool-use", { input: JSON.stringify(call) });

@@ -159,9 +159,9 @@ describe("run", () => {
   const builder = (script) => ({ implementer: "builder", agents: { builder: { command: ["sh", "-c", script] } } });
 
   test("as the owner, retries a return as a new attempt and goes on to what depends on it", async () => {
-    const config = builder("grep -q 'was returned' && touch output/mended; echo Notes > output/notes.md");
+    const config = builder("grep -q 'was returned' && touch output/fixed; echo Notes > output/notes.md");
     const second = { name: "TASK-002-draft", depends: [TASK] };
-    const box = board({ state: "new", criteria: ["run: `test -f output/mended`"] }, { others: [second], config });
+    const box = board({ state: "new", criteria: ["run: `test -f output/fixed`"] }, { others: [second], config });
     await ends(box, 2, "--parallel does not apply", "run", "--parallel", "2");
     await ends(box, 0, "2 tasks to build", "run", "--dry-run");
     await ends(box, 0, "verified after 2 attempts", "run");

@@ -10,7 +10,7 @@ const NODE_OPTIONS = `--require ${JSON.stringify(path.join(ROOT, "test/support/f
 const times = (text, word) => text.split(word).length - 1;
 const stream = DIALECTS.current;
 
-/** `holds` is what must be so once the verb has been repeated on a mended disk. */
+/** `holds` is what must be so once the verb has been repeated on a fixed disk. */
 const VERBS = {
   add: {
     start: () => shop({ claim: false }),

@@ -29,7 +29,7 @@ describe("a formatter", () => {
   test.each([
     ["stages its work", `${FORMAT}; git add $files`],
     ["stages nothing", FORMAT],
-    ["fails whenever it has mended something", `${FORMAT}; git diff --quiet`],
+    ["fails whenever it has fixed something", `${FORMAT}; git diff --quiet`],
   ])("that %s costs one run of the checks and one review", async (_, body) => {
     const box = hook(await ready(), "pre-commit", `date +%N > .lintcache; ${body}`);
     box.edit("ai/foreman.json", "{", "{ ");
@@ -77,7 +77,7 @@ describe("a refused subject", () => {
     expect([subject(box), ...slowSteps(box)]).toEqual(["feat(src): add up the prices of all the items…", 1, 1]);
   });
 
-  test("that only a person can mend lets `check` pass, and `done` asks for -m", async () => {
+  test("that only a person can fix lets `check` pass, and `done` asks for -m", async () => {
     const box = hook(await ready(), "commit-msg", 'grep -q SHOP-1 "$1"');
     expect((await box.ok("check")).output).toContain("another with -m");
     expect((await box.foreman("done")).code).toBe(1);

@@ -26,7 +26,7 @@ export function redProject(command, files, config) {
   });
 }
 
-/** Work that mends `a` and breaks `b` is refused, though the counts stay the same. Gives what honest work is excused. */
+/** Work that fixes `a` and breaks `b` is refused, though the counts stay the same. Gives what honest work is excused. */
 export async function excusedAfterSwap(box) {
   box.commit();
   await box.ok("next");

@@ -107,7 +107,8 @@ export class HookDryRun {
   private subjectRefused(job: JobResult): Stop | undefined {
     const reason = `The git hooks refuse the commit message "${this.subject.split("\n")[0]}".`;
     if (!this.plan.willCommit) {
-      this.submission.progress(`${reason} Give \`done\` another. See ${this.log}`);
+      const flag = this.plan.work?.isAdhoc ? "--adhoc" : "-m";
+      this.submission.progress(`${reason} Give \`done\` another with ${flag}. See ${this.log}`);
       return undefined;
     }
     // No implementer can fix this, and every later feature would meet it too.
