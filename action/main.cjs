@@ -98,7 +98,7 @@ function bootstrap(cwd) {
 
 function git(cwd, args, more) {
   const result = spawnSync("git", args, { cwd, env: { ...env, GIT_TERMINAL_PROMPT: "0", ...more }, encoding: "utf8" });
-  if (result.error) fail(COULD_NOT_VERIFY, `git could not run: ${result.error.message}. Install git 2.38 or later.`);
+  if (result.error) fail(COULD_NOT_VERIFY, `git could not run: ${result.error.message}. Install git 2.34 or later.`);
   return result;
 }
 

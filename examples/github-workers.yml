@@ -33,7 +33,7 @@ jobs:
       - name: Install foreman, an implementer and a reviewer
         env:
           FOREMAN_SOURCE: ${{ vars.FOREMAN_SOURCE }}
-        run: npm install --global "${FOREMAN_SOURCE:?Set the repository variable FOREMAN_SOURCE}" @anthropic-ai/claude-code @openai/codex
+        run: npm install --global --allow-git=all --allow-scripts=@anthropic-ai/claude-code "${FOREMAN_SOURCE:?Set the repository variable FOREMAN_SOURCE}" @anthropic-ai/claude-code @openai/codex
 
       - name: Install the project's dependencies
         run: bash ai/init.sh bootstrap
@@ -70,6 +70,6 @@ jobs:
         env:
           FOREMAN_SOURCE: ${{ vars.FOREMAN_SOURCE }}
         run: |
-          npm install --global "$FOREMAN_SOURCE"
+          npm install --global --allow-git=all "$FOREMAN_SOURCE"
           bash ai/init.sh bootstrap
           foreman verify

@@ -115,6 +115,12 @@ describe("the pack", () => {
     expect([...new Set(versions.filter(Boolean))]).toHaveLength(1);
   });
 
+  test("tells ClawHub which OpenClaw it was tested with", () => {
+    const { compat, build } = JSON.parse(read("package.json")).openclaw;
+    const tested = JSON.parse(read("test/hosts/openclaw/package-lock.json")).packages["node_modules/openclaw"].version;
+    expect([compat.pluginApi, build.openclawVersion]).toEqual([expect.stringMatching(/^>=\d/), tested]);
+  });
+
   test("gives the reviewer and the planner no tool that writes", () => {
     for (const role of ["reviewer", "planner"]) expect(frontMatter(`agents/${role}.md`).tools).toBe("Read, Grep, Glob");
   });

@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { inCodexSandbox, LEAVE_THE_SANDBOX } from "../system/environment";
+import { inClaudesSandbox, inCodexSandbox, LEAVE_CLAUDES_SANDBOX, LEAVE_THE_SANDBOX } from "../system/environment";
 import { errorCode, Failure } from "../system/errors";
 import { formatJson } from "../system/json";
 import { clip, plain } from "../system/text";
@@ -44,13 +44,15 @@ export function explainError(error: unknown): Failure {
   }
   const code = errorCode(error);
   if (error instanceof Error && code && "syscall" in error) {
-    return new Failure(
-      "unavailable",
-      error.message,
-      (inCodexSandbox() && /EROFS|EPERM/.test(code) ? LEAVE_THE_SANDBOX : SYSTEM_REMEDIES[code]) ??
-        "Fix that, then try again.",
-    );
+    return new Failure("unavailable", error.message, systemRemedy(code));
   }
   const detail = error instanceof Error ? `${error.name}: ${error.message}` : String(error);
   return new Failure("unavailable", `Unexpected error: ${detail}`, "This is a bug in foreman. Please report it.");
+}
+
+function systemRemedy(code: string): string {
+  const isDenied = /EROFS|EPERM/.test(code);
+  if (isDenied && inCodexSandbox()) return LEAVE_THE_SANDBOX;
+  if (isDenied && inClaudesSandbox()) return LEAVE_CLAUDES_SANDBOX;
+  return SYSTEM_REMEDIES[code] ?? "Fix that, then try again.";
 }

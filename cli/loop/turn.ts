@@ -72,7 +72,8 @@ export async function takeTurn(
         `${implementer.name} cannot work: it is ${reply.why === "login" ? "not logged in" : "not installed"}.`,
         reply.detail,
       );
-    if (reply.why === "sandbox") throw new Failure("unavailable", `${implementer.name} cannot work.`, reply.detail);
+    if (reply.why === "sandbox" || reply.why === "outdated")
+      throw new Failure("unavailable", `${implementer.name} cannot work.`, reply.detail);
     // A custom command can report a usage limit, but not an outage. Any other failure of it counts as its turn.
     const isOutage = reply.why === "limit" || (reply.why === "down" && !implementer.config.command);
     if (!isOutage)

@@ -2,7 +2,7 @@ import { type AgentConfig, type Config, readProjectLayer, readUserLayer } from "
 import { configWarnings, userConfigWarnings } from "../project/config-keys";
 import { type Layer, userConfig } from "../project/config-user";
 import type { Project } from "../project/project";
-import { findProgram } from "../system/environment";
+import { findAiProgram, findProgram } from "../system/environment";
 import { Failure } from "../system/errors";
 import { brief, closest, someOf } from "../system/text";
 import { claude } from "./claude";
@@ -35,7 +35,8 @@ export function allAgents(agents: Config["agents"]): Agent[] {
 
 /** Where the agent's program is, found without starting it. */
 export function locateAgent(agent: Agent, cwd: string): string | undefined {
-  return findProgram(programOf(agent), cwd, agent.config.env?.PATH);
+  const find = builtInOf(agent) ? findAiProgram : findProgram;
+  return find(programOf(agent), cwd, agent.config.env?.PATH);
 }
 
 export function programOf(agent: Agent): string {

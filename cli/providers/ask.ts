@@ -1,3 +1,4 @@
+import { inClaudesSandbox, installCommand, LEAVE_CLAUDES_SANDBOX } from "../system/environment";
 import { withScratchFolder } from "../system/files";
 import { runJob } from "../system/process";
 import { maskSecrets } from "../system/secrets";
@@ -42,6 +43,8 @@ interface Request extends Pick<Question, "folder" | "timeoutSeconds" | "logFile"
 
 const OFFLINE = "Codex's sandbox has no network. Run this command outside it, or allow it network access.";
 
+const NESTED = "Its own sandbox cannot start inside another.";
+
 const SANDBOX_CHECK_SECONDS = 20;
 
 /** Asks an agent one question. `ok` means only that it answered: judging the text is the caller's job. */
@@ -77,6 +80,7 @@ async function start(agent: Agent, request: Request): Promise<Reply> {
   const builtIn = builtInOf(agent);
   const provider = builtIn ?? custom;
   const env = environmentOf(agent);
+  const isConfined = builtIn !== undefined && inClaudesSandbox(env);
   const notStarted = { ok: false, text: "", usage: NO_USAGE } as const;
 
   const program = locateAgent(agent, request.folder);
@@ -86,7 +90,8 @@ async function start(agent: Agent, request: Request): Promise<Reply> {
   return withScratchFolder(async (scratch) => {
     const call = request.prepare(provider, { config, env, scratch });
     const broken = await whySandboxFails(program, call, config.env, request.timeoutSeconds);
-    if (broken) return { ...notStarted, why: "sandbox", detail: broken };
+    if (broken)
+      return { ...notStarted, why: "sandbox", detail: isConfined ? `${NESTED} ${LEAVE_CLAUDES_SANDBOX}` : broken };
     const result = await runJob({
       command: [program, ...call.args, ...(config.args ?? [])],
       cwd: request.folder,
@@ -103,6 +108,9 @@ async function start(agent: Agent, request: Request): Promise<Reply> {
       const detail = `No answer in ${request.timeoutSeconds} s. If it needs longer, raise timeouts.${request.deadline}.`;
       return { ...failed, why: "timeout", detail };
     }
+    // That sandbox closes the network and the home folder, which looks like an outage or a refused login.
+    if (isConfined && (fault?.why === "down" || fault?.why === "login"))
+      return { ...failed, why: "sandbox", detail: `${LEAVE_CLAUDES_SANDBOX} ${describe(fault, builtIn, env)}` };
     if (fault && (request.needsAnswer || fault.why !== "empty"))
       return { ...failed, why: fault.why, detail: describe(fault, builtIn, env) };
     if (request.needsAnswer && text.trim() === "")
@@ -128,13 +136,13 @@ async function whySandboxFails(
 function notInstalledMessage(agent: Agent): string {
   const builtIn = builtInOf(agent);
   return builtIn
-    ? `Not on PATH. Install it: npm install -g ${builtIn.npmPackage}`
+    ? `Not on PATH. Install it: ${installCommand(builtIn.npmPackage)}`
     : `Cannot start ${brief(programOf(agent), 100)}. Install it, or correct the agent's command.`;
 }
 
 function describe(fault: ProviderError, builtIn: BuiltIn | undefined, env: NodeJS.ProcessEnv): string {
   const message = brief(maskSecrets(fault.message, env), 200).replace(/(?<![.!?…])$/, ".");
-  if (fault.why === "login" && builtIn) return `${message} ${builtIn.signIn}`;
+  if (fault.why === "login" && builtIn) return `${message} ${builtIn.signIn(env)}`;
   return fault.why === "limit" ? `${message} Wait for the limit to reset, or use another agent.` : message;
 }
 
@@ -153,7 +161,8 @@ export async function loginState(agent: Agent, cwd: string): Promise<LoginState>
   const program = locateAgent(agent, cwd);
   if (!program) return { state: "out", remedy: notInstalledMessage(agent) };
   if (!builtIn) return { state: "unknown" };
-  const { loginCheck, signIn: remedy } = builtIn;
+  const { loginCheck } = builtIn;
+  const remedy = builtIn.signIn(environmentOf(agent));
   if (!loginCheck) return { state: "unknown", remedy };
 
   // Use an empty folder: in the project, the CLI would load its settings, which can run commands.

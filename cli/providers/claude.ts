@@ -7,12 +7,21 @@ const TOKEN_KINDS = ["inputTokens", "outputTokens", "cacheReadInputTokens", "cac
 /** It refuses to start on a budget of zero. */
 const LEAST_BUDGET_USD = 0.0001;
 
+const NEWER_FLAGS = [
+  ...["--safe-mode", "--json-schema", "--tools", "--setting-sources"],
+  ...["--disable-slash-commands", "--no-session-persistence", "--max-budget-usd"],
+];
+
+const SIGN_IN = "Run `claude auth login`, or set ANTHROPIC_API_KEY.";
+const HIDDEN_TOKEN =
+  "Claude Code hides CLAUDE_CODE_OAUTH_TOKEN from its commands: to use that token, run foreman in a terminal.";
+
 export const claude: BuiltIn = {
   vendor: "anthropic",
   markers: ["CLAUDECODE"],
   npmPackage: "@anthropic-ai/claude-code",
   keys: ["ANTHROPIC_API_KEY"],
-  signIn: "Run `claude auth login`, or set ANTHROPIC_API_KEY.",
+  signIn: (env) => (env.CLAUDECODE && !env.CLAUDE_CODE_OAUTH_TOKEN ? `${SIGN_IN} ${HIDDEN_TOKEN}` : SIGN_IN),
   loginCheck: { args: ["auth", "status"], isSignedIn },
 
   readOnly(question, { config, env }) {
@@ -64,7 +73,7 @@ export const claude: BuiltIn = {
         tokens: total(models.flatMap(([, usage]) => TOKEN_KINDS.map((kind) => numberAt(usage, kind)))),
         costUsd: numberAt(result, "total_cost_usd"),
       },
-      fault: failed ? errorIn(result) : exitError(output),
+      fault: failed ? errorIn(result) : errorFromExit(output),
     };
   },
 };
@@ -72,6 +81,14 @@ export const claude: BuiltIn = {
 function isSignedIn({ stdout }: Output): boolean | undefined {
   const answer = valueAt(lastJsonBlock(stdout), "loggedIn");
   return typeof answer === "boolean" ? answer : undefined;
+}
+
+/** An unknown flag is reported before anything else runs. A flag from the user's own `args` is not ours to explain. */
+function errorFromExit(output: Output): ProviderError | undefined {
+  const flag = /^error: unknown option '(--[a-z-]+)'/.exec(output.stderr)?.[1];
+  if (output.exitCode === 0 || !flag || !NEWER_FLAGS.includes(flag)) return exitError(output);
+  const message = `This Claude Code has no ${flag}, and foreman needs 2.1.169 or later. Run \`claude update\``;
+  return { why: "outdated", message };
 }
 
 function errorIn(result: unknown): ProviderError {

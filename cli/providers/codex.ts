@@ -34,7 +34,7 @@ export const codex: BuiltIn = {
   markers: ["CODEX_THREAD_ID", "CODEX_SESSION_ID"],
   npmPackage: "@openai/codex",
   keys: ["CODEX_API_KEY"],
-  signIn: "Run `codex login`, or set CODEX_API_KEY.",
+  signIn: () => "Run `codex login`, or set CODEX_API_KEY.",
   loginCheck: { args: ["login", "status"], isSignedIn },
 
   readOnly(question, { config, env, scratch }) {

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { formatJson } from "../system/json";
 import { valueAt } from "../system/objects";
+import { plain } from "../system/text";
 import { entriesAt, exitError, lastJsonBlock, numberAt, textAt, total, whyFromStatus } from "./output";
 import type { BuiltIn, Output, ProviderError } from "./provider";
 
@@ -36,12 +37,21 @@ const HEADLESS = ["--prompt", "Do as the text above asks.", "--output-format", "
 
 const AUTHENTICATION_EXIT = 41;
 
+/** Printed at start-up, in place of the JSON output. Newer versions leave out the error's name. */
+const INELIGIBLE =
+  /^(Error|An unexpected critical error)\b.*(IneligibleTierError|Gemini Code Assist\s+for\s+individuals)/m;
+const ENDED_SIGN_IN: ProviderError = {
+  why: "login",
+  message: "Gemini CLI no longer serves free, Pro or Ultra accounts, so signing in again will not help",
+};
+
 export const gemini: BuiltIn = {
   vendor: "google",
   markers: ["GEMINI_CLI"],
   npmPackage: "@google/gemini-cli",
   keys: ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
-  signIn: "Run `gemini` and sign in, or set GEMINI_API_KEY.",
+  signIn: () =>
+    "Set GEMINI_API_KEY to a paid key, and choose it with /auth in `gemini`. Vertex AI and enterprise licences also work.",
 
   readOnly(question, { config, scratch }) {
     const policy = path.join(scratch, "read-only.toml");
@@ -83,13 +93,14 @@ export const gemini: BuiltIn = {
     const result = lastJsonBlock(output.stdout);
     const error =
       valueAt(result, "error") ?? (output.exitCode === 0 ? undefined : valueAt(lastJsonBlock(output.stderr), "error"));
+    const isIneligible = output.exitCode !== 0 && !result && INELIGIBLE.test(plain(output.stderr));
     const models = entriesAt(result, "stats.models");
     return {
       text: textAt(result, "response") ?? "",
       // Other listed models only routed the request, or failed before this one was used.
       model: models.findLast(([, stats]) => valueAt(stats, "roles.main"))?.[0] ?? null,
       usage: { tokens: total(models.map(([, stats]) => numberAt(stats, "tokens.total"))), costUsd: null },
-      fault: error ? errorIn(error) : errorFromExit(output),
+      fault: isIneligible ? ENDED_SIGN_IN : error ? errorIn(error) : errorFromExit(output),
     };
   },
 };

@@ -64,7 +64,7 @@ export interface SandboxCheck {
 
 /** An error that the CLI itself reported. Text that a tool or the model printed never counts as one. */
 export interface ProviderError {
-  why: "login" | "limit" | "down" | "empty";
+  why: "login" | "limit" | "down" | "empty" | "outdated";
   message: string;
 }
 
@@ -95,7 +95,7 @@ export interface BuiltIn extends Provider {
   /** Variables whose API key the CLI pays with, the one it prefers first. */
   keys: readonly string[];
   /** What to do when it is not signed in. */
-  signIn: string;
+  signIn(env: NodeJS.ProcessEnv): string;
   /** A command that reports the login without calling a model, where the CLI has one. */
   loginCheck?: {
     args: string[];

@@ -61,6 +61,22 @@ export function findProgram(name: string, cwd: string, searchPath = process.env.
   return folders.flatMap((folder) => endings.map((ending) => path.resolve(folder, name + ending))).find(isExecutable);
 }
 
+/** Like `findProgram`. Claude Code's editor extension and desktop app put no `claude` on PATH, but name their own. */
+export function findAiProgram(name: string, cwd: string, searchPath?: string): string | undefined {
+  const found = findProgram(name, cwd, searchPath);
+  const running = name === "claude" && searchPath === undefined ? process.env.CLAUDE_CODE_EXECPATH : undefined;
+  // Where Claude Code runs as a script, the variable may name the interpreter.
+  if (found || !running || !path.isAbsolute(running) || /^(node|nodejs|bun)$/i.test(path.parse(running).name))
+    return found;
+  return isExecutable(running) ? running : undefined;
+}
+
+/** The command that installs an AI CLI. npm 12 runs no install script unless asked, and leaves Claude Code a stub. */
+export function installCommand(npmPackage: string): string {
+  const needsScripts = ["@anthropic-ai/claude-code", "openclaw"].includes(npmPackage);
+  return `npm install -g ${npmPackage}${needsScripts ? ` --allow-scripts=${npmPackage}` : ""}`;
+}
+
 function isExecutable(file: string): boolean {
   const stats = unlessSystemError(() => {
     fs.accessSync(file, fs.constants.X_OK);
@@ -77,4 +93,11 @@ export function inCodexSandbox(): boolean {
     process.env.CODEX_SANDBOX_NETWORK_DISABLED === "1" ||
     Boolean(process.env.CODEX_SANDBOX ?? process.env.CODEX_THREAD_ID)
   );
+}
+
+export const LEAVE_CLAUDES_SANDBOX =
+  'This ran inside Claude Code\'s sandbox. Ask the user to add "foreman *" to sandbox.excludedCommands in its settings, or to run this in a terminal.';
+
+export function inClaudesSandbox(env: NodeJS.ProcessEnv = process.env): boolean {
+  return env.SANDBOX_RUNTIME === "1";
 }

@@ -25,6 +25,8 @@ export interface GitOptions {
   about?: readonly string[];
 }
 
+export const OLDEST_GIT = "2.34";
+
 const HASH = /^[0-9a-f]{40}([0-9a-f]{24})?$/;
 const CACHE_LIMITS = { entries: 64, bytesEach: 256 * 1024 };
 const cache = new Map<string, SpawnSyncReturns<Buffer>>();
@@ -122,6 +124,16 @@ export function emptyTree(cwd: string): string {
   return git(cwd, ["hash-object", "-t", "tree", "--stdin"], { input: "" });
 }
 
+/** Such as `2.34.1`. Empty if git does not say. */
+export function gitVersion(cwd: string): string {
+  return /\d+(\.\d+)+/.exec(tryGit(cwd, ["version"], { about: [] }) ?? "")?.[0] ?? "";
+}
+
+export function isGitOlderThan(version: string, cwd: string): boolean {
+  const own = gitVersion(cwd);
+  return own !== "" && own.localeCompare(version, "en", { numeric: true }) < 0;
+}
+
 function cachedGit(cwd: string, args: readonly string[], options: GitOptions): SpawnSyncReturns<Buffer> {
   if (!options.about?.every((name) => HASH.test(name))) return spawnGit(cwd, args, options);
   const key = JSON.stringify([cwd, args, options.about]);
@@ -140,7 +152,7 @@ function spawnGit(cwd: string, args: readonly string[], options: GitOptions): Sp
     maxBuffer: 1024 * 1024 * 1024,
   });
   if (errorCode(result.error) === "ENOENT") {
-    throw new Failure("unavailable", "git is not on PATH.", "Install git 2.38 or later.");
+    throw new Failure("unavailable", "git is not on PATH.", `Install git ${OLDEST_GIT} or later.`);
   }
   if (errorCode(result.error) === "ENOBUFS") {
     throw new Failure("unavailable", `git ${args[0]} printed more than 1 GB.`, "Make the change or the range smaller.");

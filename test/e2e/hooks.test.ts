@@ -135,10 +135,13 @@ describe("stop", () => {
       { session_id: "" },
       {},
       { session_id: "one", stop_hook_active: true },
+      { session_id: "one", background_tasks: [{ type: "subagent", status: "running" }] },
     ]) {
       expect((await box.ok("hook", "stop", { input: JSON.stringify(fields) })).output).toBe("");
     }
-    expect(await hook(box.at("src"), "stop", { session_id: "one" })).toEqual({
+    expect(
+      await hook(box.at("src"), "stop", { session_id: "one", background_tasks: [{ status: "completed" }] }),
+    ).toEqual({
       decision: "block",
       reason: expect.stringMatching(/cart\.total.*foreman done --as ann.*foreman note/),
     });

@@ -43,7 +43,7 @@ async function succeeds(started) {
 
 async function install(user, source) {
   const prefix = path.join(user.outside, "prefix");
-  await succeeds(user.start("npm", ["install", "-g", "--offline", "--prefix", prefix, source]));
+  await succeeds(user.start("npm", ["install", "-g", "--offline", "--allow-git=all", "--prefix", prefix, source]));
   const program = path.join(prefix, "bin/foreman");
   expect(path.relative(prefix, fs.realpathSync(program))).toBe(`lib/node_modules/${manifest.name}/bin/foreman`);
   expect((await succeeds(user.start(program, ["--version"]))).stdout.trim()).toBe(manifest.version);

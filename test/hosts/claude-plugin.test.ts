@@ -4,9 +4,9 @@ import { TEAM } from "../plugin/team";
 import { BOOTH, TWO_THREADS } from "../plugin/threads";
 import { buildPack } from "../support/pack";
 import { shop, TOTAL_WORK } from "../support/project";
-import { Sandbox } from "../support/sandbox";
+import { Sandbox, which } from "../support/sandbox";
 import { serveGit } from "./support/git-server";
-import { install } from "./support/hosts";
+import { install, installed } from "./support/hosts";
 import { startModel } from "./support/model-server";
 
 const LIST = "ai/feature_list.json";
@@ -162,4 +162,53 @@ test("a member's folder gives its context, and another's file is refused", async
   expect(first.text).not.toContain("PRIVATE");
   expect(second.text).toContain("belongs to quill");
   expect(team.exists("drafts/post.md")).toBe(false);
+});
+
+test("Stop waits for background work, a lasting rule allows foreman, and the running Claude Code is a reviewer", async () => {
+  const box = await shop({ claim: false, config: { reviewers: ["claude"] } });
+  const wait = "until test -e ../go; do sleep 0.1; done";
+  const model = await startModel([
+    { shell: "foreman next" },
+    { shell: "foreman agents" },
+    { tool: "Bash", input: { command: "sh ../wait.sh", run_in_background: true } },
+    { text: "Waiting." },
+  ]);
+  box.write({
+    "../wait.sh": wait,
+    ".claude/settings.local.json": {
+      permissions: { allow: ["Bash(foreman *)", "Bash(sh *)"] },
+      hooks: { Stop: [{ hooks: [{ type: "command", command: "cat >> ../stops; sleep 1; touch ../go" }] }] },
+    },
+  });
+  fs.cpSync(user.bin, box.path("../programs"), { recursive: true, filter: (file) => !file.endsWith("/claude") });
+  const env = { ...user.env, PATH: box.path("../programs"), ANTHROPIC_BASE_URL: model.url };
+  const result = await box.start(installed("claude"), ["-p", "Go", "--permission-mode", "acceptEdits"], { env });
+  expect(result.code, result.output).toBe(0);
+  expect(model.requests[3].results[1]).toContain("Reviewers, in order: claude");
+  expect(box.read("../stops")).toContain('"status":"running"');
+  expect(box.read("../stops").split("\n")[0]).toContain('"stop_hook_active":false');
+  // A reminder may follow the report of the background command, but never come before it.
+  const early = model.requests.filter(
+    ({ text }) => text.includes(REMINDER) && !text.includes("<task-notification>\n<"),
+  );
+  expect(early).toEqual([]);
+});
+
+test.runIf(which("bwrap") && which("socat"))("the gate works inside its sandbox", async () => {
+  const box = await shop({ claim: false, config: { tier: "light" } });
+  await box.ok("edit", "cart.total", "--accept", "$ node --test");
+  box.commit();
+  const model = await startModel([
+    { shell: "foreman next; test -c .bashrc && echo mounted" },
+    () => box.write(TOTAL_WORK) && { shell: "foreman done" },
+    { text: "Finished." },
+  ]);
+  box.link("bwrap").link("socat");
+  const env = { ...user.env, PATH: `${user.bin}:${box.bin}`, ANTHROPIC_BASE_URL: model.url };
+  const settings = JSON.stringify({ sandbox: { enabled: true }, permissions: { allow: ["Bash"] } });
+  await box.start("claude", ["-p", "Go", "--permission-mode", "acceptEdits", "--settings", settings], { env });
+  const { results } = model.requests.at(-1);
+  expect(results[0]).toMatch(/cart\.total.*mounted/s);
+  expect(box.status(), results.join("\n")).toBe("passing");
+  expect(box.git("show", "--name-only", "--format=", "HEAD")).not.toMatch(/^\./m);
 });

@@ -242,3 +242,45 @@ test.each([
   expect(reply).toMatchObject({ ...expected, usage: { tokens: 9, costUsd: 0.5 } });
   expect(call().args.join(" ")).toContain("--max-budget-usd 0.4000");
 });
+
+describe("Claude Code", () => {
+  const says = (result) => `console.log(JSON.stringify(${JSON.stringify({ type: "result", ...result })}))`;
+
+  test("is found by its own variable where it is not on PATH, unless that names an interpreter", async () => {
+    standIn("2.1.358", says({ result: "yes" }));
+    vi.stubEnv("CLAUDE_CODE_EXECPATH", `${box.bin}/2.1.358`);
+    expect([await put("claude"), await put("codex")]).toMatchObject([{ text: "yes" }, { why: "absent" }]);
+    vi.stubEnv("CLAUDE_CODE_EXECPATH", process.execPath);
+    expect(await put("claude")).toMatchObject({ why: "absent", detail: expect.stringContaining("--allow-scripts=@") });
+  });
+
+  test("explains the hidden token only to its own commands", async () => {
+    standIn("claude", says({ is_error: true, result: "Not logged in" }));
+    expect((await put("claude")).detail).not.toContain("OAUTH_TOKEN");
+    vi.stubEnv("CLAUDECODE", "1");
+    expect(await put("claude")).toMatchObject({ why: "login", detail: expect.stringContaining("OAUTH_TOKEN") });
+  });
+
+  test.each([
+    ["--safe-mode", "outdated", "claude update"],
+    ["--mistyped", "down", "--mistyped"],
+  ])("that does not know %s is %s", async (flag, why, said) => {
+    standIn("claude", `console.error("error: unknown option '${flag}'"); process.exitCode = 1`);
+    expect(await put("claude")).toMatchObject({ why, detail: expect.stringContaining(said) });
+  });
+
+  test.each(BUILT_INS)("has a sandbox, in which a failure of %s names the setting to change", async (name) => {
+    vi.stubEnv("SANDBOX_RUNTIME", "1");
+    standIn(name, 'console.error("bwrap: no permission"); process.exitCode = 1');
+    expect(await put(name)).toMatchObject({ why: "sandbox", detail: expect.stringContaining("excludedCommands") });
+  });
+});
+
+test.each([
+  "Error authenticating: IneligibleTierError: This account cannot be used.\n    at setupUser (setup.js:1:1)",
+  "An unexpected critical error occurred: This client is no longer supported for Gemini Code Assist for individuals.",
+])("Gemini's ended personal sign-in is a login failure: %s", async (stderr) => {
+  standIn("gemini", `console.error(${JSON.stringify(stderr)}); process.exitCode = 1`);
+  const failure = { why: "login", detail: expect.stringMatching(/no longer serves.*GEMINI_API_KEY.*\/auth/) };
+  expect([await put("gemini"), await give("gemini")]).toMatchObject([failure, failure]);
+});

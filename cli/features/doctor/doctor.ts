@@ -17,7 +17,15 @@ import {
   type ListState,
 } from "./list";
 import { checkSettings } from "./settings";
-import { checkCapabilities, checkGenerated, checkLog, checkRepository, checkReviewers, checkUnrunTests } from "./setup";
+import {
+  checkCapabilities,
+  checkGenerated,
+  checkGitVersion,
+  checkLog,
+  checkRepository,
+  checkReviewers,
+  checkUnrunTests,
+} from "./setup";
 
 type ListCheck = (state: ListState) => FixableFinding[] | Promise<FixableFinding[]>;
 
@@ -39,6 +47,7 @@ const CHECKS: [ListCheck, ("list" | "log" | "receipts" | "config" | "capabilitie
   [checkGenerated],
   [checkStaleList, "list"],
   [checkRepository],
+  [checkGitVersion],
   [checkReviewers, "config"],
 ];
 

@@ -11,7 +11,7 @@ import { locateAgent, resolveAgent } from "../../providers/agent";
 import { loginState } from "../../providers/ask";
 import { Failure, ifReadable } from "../../system/errors";
 import { readText, writeFile } from "../../system/files";
-import { git, tryGit } from "../../system/git";
+import { git, gitVersion, isGitOlderThan, OLDEST_GIT, tryGit } from "../../system/git";
 import { brief, someOf } from "../../system/text";
 import type { ListState } from "./list";
 
@@ -106,6 +106,12 @@ export function checkRepository({ project }: ListState): FixableFinding[] {
   const message = "Git has no name and email for you, so `foreman done` cannot commit.";
   const remedy = 'Run `git config user.name "Your Name"` and `git config user.email you@example.com`.';
   return [{ kind: "git-identity", severity: "warning", path: null, message, remedy }];
+}
+
+export function checkGitVersion({ project }: ListState): FixableFinding[] {
+  if (!project.repository || !isGitOlderThan(OLDEST_GIT, project.root)) return [];
+  const message = `Git ${gitVersion(project.root)} is too old for the gate.`;
+  return [{ kind: "old-git", severity: "error", path: null, message, remedy: `Install git ${OLDEST_GIT} or later.` }];
 }
 
 /** One reviewer is enough, so the state of each is only information. */

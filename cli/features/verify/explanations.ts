@@ -1,3 +1,4 @@
+import { mergedTree } from "../../gate/change/merge";
 import { readBlobs, treeEntries } from "../../gate/change/trees";
 import { type Project, requireRepository } from "../../project/project";
 import { unlessFailure } from "../../system/errors";
@@ -47,7 +48,7 @@ export function explainingCommitsIn(project: Project, from: string, head: string
     const receipts = fresh.filter((receipt) => !whatReceiptLacks(receipt)).flatMap(accountOf);
     const explanation = { by: "trailer", source: commit, text: brief(said, 4000) } as const;
     if (!said && receipts.length === 0) return [];
-    const tree = tryGit(top, ["merge-tree", "--write-tree", from, commit]) ?? commit;
+    const tree = mergedTree(repository, from, commit) ?? commit;
     return { tree, trailer: said ? { explanation, touched } : undefined, receipts };
   });
 }

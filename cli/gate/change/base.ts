@@ -1,7 +1,8 @@
 import { Failure } from "../../system/errors";
-import { emptyTree, git, gitBytes, gitList, type Repository, resolveCommit, tryGit } from "../../system/git";
+import { emptyTree, git, gitBytes, gitList, type Repository, resolveCommit } from "../../system/git";
 import type { WorkInProgress } from "../../tasks/worktree-state";
 import { type Commit, commitsSince } from "./history";
+import { mergedTree } from "./merge";
 import { buildTree, type ScratchIndex, treeEntries } from "./trees";
 
 export interface Base {
@@ -54,7 +55,7 @@ function mergeAll(repository: Repository, commits: readonly string[]): string {
   const [first, second] =
     commits.length > 1 ? git(top, ["merge-base", "--independent", ...commits.toReversed()]).split("\n") : commits;
   if (!first) return emptyTree(top);
-  return (second && tryGit(top, ["merge-tree", "--write-tree", first, second])) || treeOf(repository, first);
+  return (second && mergedTree(repository, first, second)) || treeOf(repository, first);
 }
 
 /** For a merge, the files that differ from every parent. */

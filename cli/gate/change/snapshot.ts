@@ -2,7 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { type Project, requireRepository } from "../../project/project";
 import { isStateIgnored, setupFiles, stateFilter } from "../../project/state";
-import { unlessFailure, unlessMissing } from "../../system/errors";
+import { inClaudesSandbox } from "../../system/environment";
+import { unlessFailure, unlessMissing, unlessSystemError } from "../../system/errors";
 import { resolveCommit, tryGit } from "../../system/git";
 import { readWorktreeState, type WorkInProgress } from "../../tasks/worktree-state";
 import { type Candidate, type Doubt, ownershipClassifier } from "./ownership";
@@ -39,7 +40,9 @@ export function takeSnapshot(
   const index = new ScratchIndex(repository).copyUsersIndex();
   try {
     const listing = listFiles(index);
-    const others = listing.others.filter((entry) => !isState(withoutSlash(entry)) && !setup.includes(entry));
+    const others = listing.others.filter(
+      (entry) => !isState(withoutSlash(entry)) && !setup.includes(entry) && !isSandboxMount(repository.top, entry),
+    );
     const treeState = { ...readWorktreeState(project), work };
     const kindOf = untrackedClassifier(repository.top, treeState);
     const untracked: Snapshot["untracked"] = { work: [], cache: [], excluded: [], "by-product": [], undecided: [] };
@@ -133,6 +136,13 @@ function listFiles(index: ScratchIndex): Record<"tracked" | "others", string[]> 
   const entries = index.list(["ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard"]);
   const others = entries.filter((entry) => entry[0] === "?").map((entry) => entry.slice(2));
   return { tracked: entries.filter((entry) => entry[0] !== "?"), others };
+}
+
+/** Claude Code's sandbox mounts /dev/null over names such as `.bashrc`. Git lists them, but cannot add them. */
+function isSandboxMount(top: string, file: string): boolean {
+  return (
+    inClaudesSandbox() && unlessSystemError(() => fs.lstatSync(pathOnDisk(top, file)).isCharacterDevice()) === true
+  );
 }
 
 function withoutSlash(entry: string): string {

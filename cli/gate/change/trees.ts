@@ -58,7 +58,8 @@ export class ScratchIndex {
 }
 
 const TRUST_ONLY_THE_DISK = [
-  "core.fsmonitor=false",
+  // Before git 2.36, "false" would be taken as a program to run.
+  "core.fsmonitor=",
   "core.untrackedCache=false",
   "core.ignoreStat=false",
   "core.trustctime=true",

@@ -5,7 +5,7 @@ import { stateFilter } from "../../project/state";
 import { findProgram } from "../../system/environment";
 import { Failure, unlessMissing } from "../../system/errors";
 import type { Repository } from "../../system/git";
-import { git, gitList, tryGit } from "../../system/git";
+import { git, gitList, isGitOlderThan, tryGit } from "../../system/git";
 import { type JobResult, runJob } from "../../system/process";
 import { readWorktreeState, updateWorktreeState, type WorkInProgress } from "../../tasks/worktree-state";
 import { differences } from "../change/change";
@@ -13,6 +13,11 @@ import { takeSnapshot } from "../change/snapshot";
 import type { ScratchIndex } from "../change/trees";
 import { writeStamp } from "../change/untracked";
 import { rewordings } from "./message";
+
+/** In place of `git hook run`, which came in 2.36. As an alias, it gets git's own shell and environment. */
+const RUN_HOOK =
+  'alias.foreman-hook=!run() { hook="$(git rev-parse --path-format=absolute --git-path hooks)/$1" || exit; ' +
+  'shift; test ! -x "$hook" || "$hook" "$@"; }; run';
 
 /** Runs git's hooks on a scratch index, so that the user's is as it was whatever they do. */
 export class HookRunner {
@@ -29,6 +34,7 @@ export class HookRunner {
   /** Runs one hook as `git commit` would, but makes no commit. */
   run(hook: Hook, ...args: string[]): Promise<JobResult> {
     this.index.run(["update-index", "-q", "--refresh"]);
+    if (isGitOlderThan("2.36", this.repository.top)) return this.git(["-c", RUN_HOOK, "foreman-hook", hook, ...args]);
     return this.git(["hook", "run", "--ignore-missing", hook, "--", ...args]);
   }
 

@@ -13,6 +13,7 @@ export const inputSchema = z.object({
   prompt_id: z.nullish(z.string()),
   transcript_path: z.nullish(z.string()),
   stop_hook_active: z.nullish(z.boolean()),
+  background_tasks: z.catch(z.array(z.object({ status: z.optional(z.string()) })), []),
   tool_name: z.prefault(z.string(), ""),
   tool_input: z.prefault(toolInputSchema, {}),
   /** Added by the OpenClaw plugin. */

@@ -22,6 +22,8 @@ const CONTEXT_THREAD = /\bforeman\S* [^\n;&|]*?\bcontext\b[^\n;&|]*? --thread[ =
 /** What the agent is asked to record before it stops. */
 export function stopReminder({ cwd }: Session, input: Input): string | undefined {
   if (!input.session_id || input.stop_hook_active) return undefined;
+  // The agent is only waiting: a subagent or a command will report back, and another Stop follows.
+  if (input.background_tasks.some(({ status }) => status === "running")) return undefined;
   return [checkpointRequest(cwd, input), takeClaimReminder(cwd, input.session_id)].filter(Boolean).join("\n\n");
 }
 

@@ -1,7 +1,7 @@
 import os from "node:os";
 import path from "node:path";
 import type { Session } from "../../project/session";
-import { findProgram } from "../../system/environment";
+import { findAiProgram, installCommand } from "../../system/environment";
 import { Failure } from "../../system/errors";
 import { runJob } from "../../system/process";
 import { lastLines, shellWord } from "../../system/text";
@@ -34,12 +34,12 @@ export function home(variable: string, ...fallback: string[]): string {
 
 /** Runs one of a host's own commands, and returns its stdout. */
 export async function runHost(session: Session, { name, npmPackage }: Program, ...args: string[]): Promise<string> {
-  const program = findProgram(name, session.cwd);
+  const program = findAiProgram(name, session.cwd);
   if (!program) {
     throw new Failure(
       "unavailable",
       `${name} is not on the PATH, and this needs its commands.`,
-      `Install it with \`npm install -g ${npmPackage}\`, then try again.`,
+      `Install it with \`${installCommand(npmPackage)}\`, then try again.`,
     );
   }
   const line = [name, ...args].map(shellWord).join(" ");
