@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { CI_REMEDY, describeCiTests } from "../gate/suites/ci-tests";
 import { UNRUN_REMEDY } from "../gate/suites/unrun";
 import { describeUnrun } from "../gate/verdict";
 import type { CheckCommands } from "../project/capabilities";
@@ -19,7 +20,7 @@ export function scan(program: Command): void {
 
     .action((options: ScanOptions, verb: Command) =>
       perform(verb, async (session) => (await import("../setup/scan")).scan(session, options), {
-        text: ({ checks, changed, kept, detection, proposed, affected, baseline, ...unrun }) => [
+        text: ({ checks, changed, kept, detection, proposed, affected, baseline, ciTests, ...unrun }) => [
           `${detection.languages.join(", ") || "No known language"}: ${changed.length > 0 ? `updated ${changed.join(", ")}` : "nothing new"}.`,
           kept.length > 0 && `Kept your edit of ${kept.join(", ")}; --force would drop it.`,
           Object.keys(checks).length > 0
@@ -27,6 +28,7 @@ export function scan(program: Command): void {
             : "No check command was found. Set one with `foreman config checks.test.command '<command>'`, or try --ai.",
           proposed && proposedLines(proposed),
           unrunLines(unrun),
+          ciTests.length > 0 && [describeCiTests(ciTests), CI_REMEDY],
           affectedLines(affected),
           baseline && baselineLines(baseline),
           nextStep("foreman check"),

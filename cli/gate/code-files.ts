@@ -1,5 +1,5 @@
 const CODE =
-  /\.([cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|scala|groovy|rb|php|cs|swift|c|cc|cpp|h|hpp|sh|bash|exs?|lua|pl)$/;
+  /\.([cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|scala|groovy|rb|php|cs|fs|dart|swift|c|cc|cpp|h|hpp|sh|bash|exs?|lua|pl)$/;
 
 /** Where builds, coverage and test runs put what they make. */
 export const OUTPUT_FOLDER =

@@ -1,3 +1,5 @@
+import { STACKS } from "../project/scan/stacks";
+
 const TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?|e2e|cypress)\/|(^|\/)src\/\w+Test\//;
 const SUPPORT_FOLDER =
   /(^|\/)(testdata|__snapshots__|__mocks__|__fixtures__|__helpers__|test[_-]?(utils?|helpers?|support|fixtures|data))\//i;
@@ -42,6 +44,7 @@ export function isTestFile(path: string): boolean {
   if (INSTALLED.test(path) || SUPPORT_NAME.test(name)) return false;
   if (/(^|\/)(testdata|__\w+(?<!tests)__)\//.test(path) || SAMPLE_FOLDER.test(inside ?? "")) return false;
   if (TEST_NAMES.some((pattern) => pattern.test(name))) return true;
+  if (STACKS.some(({ cases }) => cases?.test(path))) return !/(^|\/)(vendor|deps|Pods)\//.test(path);
   if (inside === undefined) return false;
   if (JVM_TEST.test(name)) return !/^(Abstract|Base)[A-Z]|^Test(Utils?|Helpers?|Data|Config\w*|Base)\./.test(name);
   if (SUPPORT_FOLDER.test(path) || HELPER_FOLDER.test(inside) || HELPER_NAME.test(name)) return false;

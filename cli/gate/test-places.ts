@@ -18,6 +18,13 @@ const DEFAULT_PLACES: readonly [manifest: RegExp, pattern: string][] = [
   [/^go\.mod$/, "<beside the code>/<name>_test.go"],
   [/^Cargo\.toml$/, "tests/<name>.rs"],
   [/^(pom\.xml|build\.gradle(\.kts)?)$/, "src/test/java/<package>/<Name>Test.java"],
+  [/^\.rspec$/, "spec/<name>_spec.rb"],
+  [/^Gemfile$/, "test/<name>_test.rb"],
+  [/^composer\.json$/, "tests/<Name>Test.php"],
+  [/^mix\.exs$/, "test/<name>_test.exs"],
+  [/^pubspec\.yaml$/, "test/<name>_test.dart"],
+  [/^Package\.swift$/, "Tests/<Target>Tests/<Name>Tests.swift"],
+  [/^deno\.jsonc?$/, "<beside the code>/<name>_test.ts"],
 ];
 
 /** Where new tests go, by the way that most of the project's tests are placed and named. */

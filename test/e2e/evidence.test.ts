@@ -12,7 +12,7 @@ add_test(NAME price COMMAND grep -q 10 \${CMAKE_SOURCE_DIR}/price.txt)\n`;
 
   test("refuse in every verb, until a check runs them", async () => {
     const files = { "CMakeLists.txt": cmake, "price.txt": "99\n", ".gitignore": "build/\n" };
-    const box = (await worked({ files, checks: { lint: "test -s price.txt" } })).link("cmake").link("ctest");
+    const box = (await worked({ files, checks: { lint: "test -s price.txt", test: "" } })).link("cmake").link("ctest");
     for (const verb of ["done", "verify", "doctor"])
       expect(await box.foreman(verb)).toMatchObject(refusal(/CMake \(CMakeLists.txt\)[\s\S]*checks.test.command/));
     expect((await box.ok("scan")).stdout).toContain("No feature can pass");
@@ -24,7 +24,7 @@ add_test(NAME price COMMAND grep -q 10 \${CMAKE_SOURCE_DIR}/price.txt)\n`;
   });
 
   test("are not made up for by a front end's tests, by `true`, or by deleting them", async () => {
-    const box = await worked({ files: { ...SHOP, "tests/CartTest.php": "<?php\n" } });
+    const box = await worked({ files: { ...SHOP, "tests/phpunit.xml": "<phpunit/>\n" } });
     expect(await box.foreman("done")).toMatchObject(refusal(/PHP/));
     expect(await box.write({ tests: null }).foreman("done")).toMatchObject(refusal(/PHP/));
     const bare = await worked({ files: { "test/cart_test.exs": "\n" } });

@@ -5,6 +5,7 @@ import type { Session } from "../../project/session";
 import { ifReadable } from "../../system/errors";
 import { readList } from "../../tasks/read-list";
 import { checkOpenRows, checkPlanTicks } from "./boxes";
+import { checkCiTests } from "./ci";
 import {
   checkClaims,
   checkCriteria,
@@ -36,6 +37,7 @@ const CHECKS: [ListCheck, ("list" | "log" | "receipts" | "config" | "capabilitie
   [checkSettings, "config"],
   [checkCapabilities, "capabilities"],
   [checkUnrunTests, "capabilities"],
+  [checkCiTests, "capabilities"],
   [checkDependencies, "list"],
   [checkUnverified, "list"],
   [checkPlanTicks],

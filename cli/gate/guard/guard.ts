@@ -8,6 +8,7 @@ import { checkCommands } from "./rules/check-commands";
 import { checkSettings } from "./rules/check-settings";
 import { earlyExits } from "./rules/exits";
 import { lostTests } from "./rules/lost-tests";
+import { markedTests } from "./rules/marked-tests";
 import { noCode } from "./rules/no-code";
 import { casesOf, type Rule } from "./rules/rule";
 import { skippedTests } from "./rules/skipped-tests";
@@ -24,6 +25,7 @@ const RULES: readonly Rule[] = [
   syntaxErrors,
   lostTests,
   skippedTests,
+  markedTests,
   earlyExits,
   checkCommands,
   checkSettings,

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isTestFile } from "../test-files";
+import { STACK_SUMMARIES } from "./stack-counts";
 import { outputStreams } from "./streams";
 import { fromTotal, fromWords, NONE, sum, type Tally } from "./tally";
 
@@ -77,6 +78,7 @@ const RUNNERS: readonly { name: string; read: Reader }[] = [
         fromTotal(Number(total), Number(failures) + Number(errors), Number(skipped)),
     ),
   },
+  ...STACK_SUMMARIES.map(({ name, summary, tally }) => ({ name, read: summaries(summary, ([text]) => tally(text)) })),
 ];
 
 function summaries(pattern: RegExp, tally = (match: RegExpExecArray): Tally => fromWords(match[0])): Reader {

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { AUXILIARY, NOT_OURS } from "../../project/scan/folder";
+import { AUXILIARY, NOT_OURS, THIRD_PARTY } from "../../project/scan/folder";
 import { OTHER_TESTS, STACKS, type Stack } from "../../project/scan/stacks";
 import { tryGit } from "../../system/git";
 import type { UnrunTests } from "../../tasks/receipt";
@@ -12,9 +12,6 @@ import { isTestFile } from "../test-files";
 
 const MAX_FILES_READ = 2000;
 const MAX_READ_BYTES = 2 * 1024 * 1024;
-/** Other people's code, and the sample tests that app generators leave. */
-const THIRD_PARTY =
-  /(^|\/)(Pods|deps|_build|_deps|extern(al)?|3rdparty|RunnerTests)\/|(^|\/)Example(Unit|Instrumented)Test\./;
 /** Steps that prepare a run or tidy up after it. */
 const SET_UP_STEP =
   /^(false|test|\[+|for|cp|mv|ln|touch|chmod|grep|sed|awk|head|tail|find|source|\.|trap|wait|pwd|dirname|git|prettier|pip3?)( |$)|^\S+ (install|ci|sync|restore|deps\.get|pub get|build|assemble)( |$)|^cmake /;
@@ -116,7 +113,7 @@ function ownFiles(files: readonly string[]): string[] {
   return files.filter((file) => isOwnFolder(file.slice(0, file.lastIndexOf("/") + 1)) && !THIRD_PARTY.test(file));
 }
 
-function readerOf(root: string): Read {
+export function readerOf(root: string): Read {
   return (file) => {
     try {
       const full = path.join(root, file);

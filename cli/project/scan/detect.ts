@@ -4,7 +4,8 @@ import { shellWord } from "../../system/text";
 import { type CheckCommands, type CheckName, collectChecks } from "../capabilities";
 import type { Project } from "../project";
 import { affectedProposals } from "./affected";
-import type { Ecosystem, PackageDetection } from "./ecosystem";
+import type { DetectedPackage, Ecosystem, PackageDetection } from "./ecosystem";
+import { findSuites } from "./find-suites";
 import { AUXILIARY, Folder } from "./folder";
 import { go } from "./go";
 import { javascript } from "./javascript";
@@ -26,17 +27,13 @@ const MANIFESTS = new Set(ECOSYSTEMS.flatMap((ecosystem) => ecosystem.manifests)
 
 const MAX_DEPTH = 3;
 
-interface DetectedPackage extends PackageDetection {
-  ecosystem: Ecosystem;
-  folder: Folder;
-}
-
 /** Works out the check commands from the project's own files. It runs nothing. */
 export function detect(project: Project): Detection {
   const top = project.repository?.top ?? project.root;
   const context = { root: project.root, top, manifests: MANIFESTS, consulted: new Set<string>() };
   const root = new Folder(project.root, context);
-  const parts = packagesIn(root, [], 0);
+  const found = [...packagesIn(root, [], 0), ...findSuites(root)];
+  const parts = found.filter((part) => !isStray(part, found));
   const targets = makeTargets(root);
   // Where the root is a package itself, only its lint and build commands count. Tests come from every package.
   const main = [...MANIFESTS].some((file) => root.has(file)) ? parts.filter((part) => part.folder === root) : parts;
@@ -60,10 +57,17 @@ export function hasManifest(folder: string): boolean {
   return [...MANIFESTS, ...MAKEFILES].some((file) => fs.existsSync(path.join(folder, file)));
 }
 
-function packagesIn(folder: Folder, covered: readonly Ecosystem[], depth: number): DetectedPackage[] {
+type Part = DetectedPackage & { ecosystem?: Ecosystem };
+
+function isStray({ ecosystem, folder }: Part, all: readonly Part[]): boolean {
+  const isBelowAnother = all.some((other) => folder.path.startsWith(other.folder.path + path.sep));
+  return isBelowAnother && ecosystem?.isStray?.(folder) === true;
+}
+
+function packagesIn(folder: Folder, covered: readonly Ecosystem[], depth: number): Part[] {
   const here = ECOSYSTEMS.filter((ecosystem) => !covered.includes(ecosystem)).flatMap((ecosystem) => {
     const found = ecosystem.detect(folder);
-    return found ? { ...found, ecosystem, folder } : [];
+    return found ? { ...found, ecosystem, tools: ecosystem.tools, folder } : [];
   });
   if (depth === MAX_DEPTH) return here;
   const covering = here.map((part) => part.ecosystem).filter((ecosystem) => ecosystem.coversPackages(folder));
@@ -74,9 +78,8 @@ function packagesIn(folder: Folder, covered: readonly Ecosystem[], depth: number
 /** A Makefile's target replaces the command of each tool that it runs, since it may set that tool up. */
 function commandFor(check: CheckName, parts: readonly DetectedPackage[], target: MakeTarget | undefined): string {
   const withCheck = parts.filter((part) => part.checks[check]);
-  const left = withCheck.filter(({ ecosystem, folder }) => {
-    return !(target && ecosystem.tools.test(target.recipe) && target.recipe.includes(folder.name));
-  });
+  const recipe = target ? [target.recipe, ...target.testLines].join("\n") : "";
+  const left = withCheck.filter(({ tools, folder }) => !(tools.test(recipe) && recipe.includes(folder.name)));
   const usesMake = check === "test" || withCheck.length === 0 || left.length < withCheck.length;
   const commands = left.map((part) => inFolder(part, part.checks[check]));
   return unique([usesMake ? target?.command : undefined, ...commands]).join(" && ");

@@ -11,6 +11,10 @@ export interface PackageDetection {
   dev?: string;
 }
 
+export interface DetectedPackage extends PackageDetection, Pick<Ecosystem, "tools"> {
+  folder: Folder;
+}
+
 export interface Ecosystem {
   /** Files that make a folder a package of its own. */
   manifests: readonly string[];
@@ -18,5 +22,7 @@ export interface Ecosystem {
   tools: RegExp;
   /** Whether the commands found here already reach the packages of this ecosystem further down. */
   coversPackages(folder: Folder): boolean;
+  /** Whether a package below another one only serves it, and has no checks of its own. */
+  isStray?(folder: Folder): boolean;
   detect(folder: Folder): PackageDetection | undefined;
 }

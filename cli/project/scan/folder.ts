@@ -16,6 +16,10 @@ export const NOT_OURS =
 /** Packages that are not part of the product, and whose tools its developers often do not install. */
 export const AUXILIARY = /(^|\/)(docs?|website|bench(es|marks?)?|scripts|tools|demos?|playground|fuzz|tmp)(\/|$)/;
 
+/** Other people's code, and the sample tests that app generators leave. */
+export const THIRD_PARTY =
+  /(^|\/)(Pods|deps|_build|_deps|extern(al)?|3rdparty|RunnerTests)\/|(^|\/)Example(Unit|Instrumented)Test\./;
+
 interface Contents {
   files: string[];
   packages: Folder[];
@@ -55,6 +59,20 @@ export class Folder {
   get packages(): Folder[] {
     this.contents ??= this.walk();
     return this.contents.packages;
+  }
+
+  /** Its own files, and those of the packages inside it. */
+  get allFiles(): string[] {
+    const inside = this.packages.flatMap((inner) => {
+      const name = pathFrom(this.path, inner.path);
+      return inner.allFiles.map((file) => `${name}/${file}`);
+    });
+    return [...this.files, ...inside];
+  }
+
+  /** A folder inside it, or itself for an empty name. */
+  below(name: string): Folder {
+    return name ? new Folder(path.resolve(this.path, name), this.context) : this;
   }
 
   has(file: string): boolean {

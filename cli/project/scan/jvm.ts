@@ -1,7 +1,7 @@
 import { pathFrom } from "../../system/paths";
 import { shellWord } from "../../system/text";
 import type { Ecosystem } from "./ecosystem";
-import type { Folder } from "./folder";
+import { type Folder, THIRD_PARTY } from "./folder";
 
 const GRADLE_FILES = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
 
@@ -9,6 +9,7 @@ export const maven: Ecosystem = {
   manifests: ["pom.xml"],
   tools: /\bmvnw?\b/i,
   coversPackages: () => true,
+  isStray,
   detect(folder) {
     if (!folder.find("pom.xml")) return undefined;
     const mvn = `${wrapper(folder, "mvnw") ?? "mvn"} -B`;
@@ -25,6 +26,7 @@ export const gradle: Ecosystem = {
   manifests: GRADLE_FILES,
   tools: /\bgradlew?\b/i,
   coversPackages: () => true,
+  isStray,
   detect(folder) {
     if (!folder.find(...GRADLE_FILES)) return undefined;
     const program = wrapper(folder, "gradlew") ?? "gradle";
@@ -37,6 +39,13 @@ export const gradle: Ecosystem = {
     };
   },
 };
+
+/** A build with no source, or the untested Android part of an app that is written in another language. */
+function isStray({ name, allFiles }: Folder): boolean {
+  const sources = allFiles.filter((file) => /\.(java|kt|groovy|scala)$/.test(file) && !THIRD_PARTY.test(file));
+  if (sources.some((file) => /(^|\/)\w*[tT]ests?\//.test(file))) return false;
+  return sources.length === 0 || /(^|\/)(android|support)(\/|$)/.test(name);
+}
 
 function wrapper(folder: Folder, name: string): string | undefined {
   const home = folder.upwards().find((above) => above.find(name));

@@ -1,6 +1,7 @@
 import { CHECK_NAMES, type CheckName } from "../capabilities";
 import type { Folder } from "./folder";
 import { isOneShot } from "./one-shot";
+import { STACKS } from "./stacks";
 
 export const MAKEFILES = ["GNUmakefile", "makefile", "Makefile"];
 
@@ -16,6 +17,8 @@ export interface MakeTarget {
   command: string;
   /** Its own lines and those of its prerequisites. */
   recipe: string;
+  /** The lines that start a test runner, also through a variable, another `make` or a shell script. */
+  testLines: string[];
 }
 
 interface Rule {
@@ -25,12 +28,17 @@ interface Rule {
 
 export function makeTargets(folder: Folder): Partial<Record<CheckName, MakeTarget>> {
   const file = folder.find(...MAKEFILES);
-  const rules = parseRules(file ? folder.text(file) : "");
+  const text = file ? folder.text(file) : "";
+  const rules = parseRules(text);
   const targets: Partial<Record<CheckName, MakeTarget>> = {};
   for (const check of CHECK_NAMES) {
     targets[check] = TARGETS[check]
       .filter((name) => rules.has(name))
-      .map((name) => ({ command: `make ${name}`, recipe: recipeOf(name, rules) }))
+      .map((name) => ({
+        command: `make ${name}`,
+        recipe: recipeOf(name, rules),
+        testLines: check === "test" ? testLinesOf(name, rules, text, folder) : [],
+      }))
       .find((target) => isUsable(check, target));
   }
   return targets;
@@ -66,6 +74,27 @@ function recipeOf(target: string, rules: ReadonlyMap<string, Rule>): string {
   for (const name of reached) for (const next of rules.get(name)?.prerequisites ?? []) reached.add(next);
   // A prerequisite with no rule here, such as `$(PROGRAMS)`, is still work to do.
   return [...reached].flatMap((name) => rules.get(name)?.lines ?? [name]).join("\n");
+}
+
+function testLinesOf(target: string, rules: ReadonlyMap<string, Rule>, makefile: string, folder: Folder): string[] {
+  const assignments = makefile.matchAll(/^(?:export )?(\w+)[ \t]*[:?]?=[ \t]*(.*)/gm);
+  const variables = new Map([...assignments].map(([, name, value = ""]) => [name, value])).set("MAKE", "make");
+  const fill = (text: string): string =>
+    text.slice(0, 4000).replace(/\$[({](\w+)[)}]/g, (whole, name) => variables.get(name) ?? whole);
+  const reached = new Set([target]);
+  const lines: string[] = [];
+  for (const name of reached) {
+    for (const line of recipeOf(name, rules).split("\n")) {
+      const command = fill(fill(line)).replace(/^[@+-]+/, "");
+      const [program = "", ...args] = words(command);
+      const script = /^(ba)?sh$/.test(program) ? args[0] : program;
+      if (program === "make" && !args.includes("-C")) for (const next of args) reached.add(next);
+      else lines.push(...(script?.endsWith(".sh") && folder.has(script) ? folder.text(script).split("\n") : [command]));
+    }
+  }
+  return lines
+    .map((line) => line.trim().slice(0, 500))
+    .filter((line) => /^(?!#|echo ).*(test|spec)/.test(line) && STACKS.some(({ runners }) => runners.test(line)));
 }
 
 function words(text: string): string[] {

@@ -5,9 +5,14 @@ export interface Stack {
   files: RegExp;
   /** What such a file must contain, if its name is not enough. */
   holds?: RegExp;
+  /** Paths of the files that hold test cases, where the guard has no parser and no names of its own. */
+  cases?: RegExp;
   /** Matches a program with its arguments. */
   runners: RegExp;
 }
+
+export const DOTNET_TESTS = /Microsoft\.NET\.Test\.Sdk|<IsTestProject>true|"(xunit|NUnit|MSTest|TUnit)\b/;
+export const CMAKE_TESTS = /^[ \t]*(enable_testing|add_test|\w+_discover_tests)\s*\(|^[ \t]*include\s*\(\s*CTest/im;
 
 export const STACKS: readonly Stack[] = [
   {
@@ -16,7 +21,7 @@ export const STACKS: readonly Stack[] = [
       /([._-]test|\.(spec|cy|e2e-spec)|(^|\/)test|(^|\/)(tests?|__tests__)\/.*|(^|\/)spec\/.*[sS]pec)\.[cm]?[jt]sx?$/,
     holds: /\b(test|it|describe|expect|assert)(\.\w+)*\(/,
     runners:
-      /\b(vitest|jest|_?mocha|ava|tape?|jasmine|uvu|borp|karma|qunit|wtr|web-test-runner|wdio|playwright|cypress|turbo|nx|lerna)(\.[cm]?js)?( |$)|^(ng|bun|deno|ember|craco|react-scripts|vue-cli-service) test|^(node|tsx|ts-node) (.* )?(--test\b|(\.\/)?(tests?|spec)[/.]|\S+\.(test|spec)\.)|^(npm|pnpm|yarn|bun) /,
+      /\b(vitest|jest|_?mocha|ava|tape?|jasmine|uvu|borp|karma|qunit|wtr|web-test-runner|wdio|playwright|cypress|turbo|nx|lerna)(\.[cm]?js)?( |$)|^(ng|bun|deno|deno task|ember|craco|react-scripts|vue-cli-service) test|^(node|tsx|ts-node) (.* )?(--test\b|(\.\/)?(tests?|spec)[/.]|\S+\.(test|spec)\.)|^(npm|pnpm|yarn|bun) /,
   },
   {
     language: "Python",
@@ -45,26 +50,43 @@ export const STACKS: readonly Stack[] = [
   {
     language: "PHP",
     files: /(^|\/)(phpunit(\.dist)?\.xml(\.dist)?|(codeception|behat)\.yml|tests?\/.*(Test|Cest)\.php)$/i,
+    cases: /(^|\/)[Tt]ests?\/(.*\/)?(?!Abstract|Base)\w+(Test|Cest)\.php$/,
     runners: /\b(phpunit|pest|paratest|codecept|behat|phpspec)\b|\b(artisan|sail) test\b|\bcomposer (run\S* )?test/,
   },
   {
     language: ".NET",
     files: /(Tests?|Specs?)\.(cs|fs|vb)proj$|(^|\/)[Tt]ests?\/.*\.(cs|fs|vb)proj$/,
+    cases: /(Tests?|(^|\/)tests?)\/(.*\/)?\w+Tests?\d*\.(cs|fs|vb)$/,
     runners: /\bdotnet (test|vstest|run .*Test)/,
   },
   {
     language: ".NET",
     files: /\.(cs|fs|vb)proj$/,
-    holds: /Microsoft\.NET\.Test\.Sdk|<IsTestProject>true|"(xunit|NUnit|MSTest|TUnit)\b/,
+    holds: DOTNET_TESTS,
     runners: /\bdotnet (test|vstest|run)\b/,
   },
-  { language: "Elixir", files: /_test\.exs$/, runners: /\bmix (do .*)?(test|coveralls|check|precommit)\b/ },
-  { language: "Dart", files: /_test\.dart$/, runners: /\b(dart|flutter|melos|very_good) (run )?test\b/ },
-  { language: "Swift", files: /Tests\/.*\.swift$/, runners: /\bswift test\b|\b(xcodebuild|fastlane) .*(test|scan)/ },
+  {
+    language: "Elixir",
+    files: /_test\.exs$/,
+    cases: /_test\.exs$/,
+    runners: /\bmix (do .*)?(test|coveralls|check|precommit)\b/,
+  },
+  {
+    language: "Dart",
+    files: /_test\.dart$/,
+    cases: /_test\.dart$/,
+    runners: /\b(dart|flutter|melos|very_good) (run )?test\b/,
+  },
+  {
+    language: "Swift",
+    files: /Tests\/.*\.swift$/,
+    cases: /Tests\/(.*\/)?\w+Tests?\.swift$/,
+    runners: /\bswift test\b|\b(xcodebuild|fastlane) .*(test|scan)/,
+  },
   {
     language: "CMake",
     files: /(^|\/)CMakeLists\.txt$/,
-    holds: /^[ \t]*(enable_testing|add_test|\w+_discover_tests)\s*\(|^[ \t]*include\s*\(\s*CTest/im,
+    holds: CMAKE_TESTS,
     runners: /\bctest\b|^(cmake|make|ninja) (.* )?(test|check|--workflow)\b/,
   },
   { language: "Meson", files: /(^|\/)meson\.build$/, holds: /^\s*test\(/m, runners: /\b(meson|ninja) (.* )?test\b/ },

@@ -30,7 +30,7 @@ const GLOBALS = new Map<string, TestFunction>([
   ["fdescribe", marked(GROUP, "only")],
 ]);
 const EFFECTS = new Map<string, Effect>([
-  ...each<Effect>(["skip", "fixme", "skipIf", "runIf", "if", "todoIf"], "skipped"),
+  ...each<Effect>(["skip", "ignore", "fixme", "skipIf", "runIf", "if", "todoIf"], "skipped"),
   ...each<Effect>(["fails", "failing", "fail", "expectFailure"], "failing"),
   ["todo", "todo"],
   ["only", "only"],
@@ -62,7 +62,7 @@ function declaration(call: Call, callee: TestFunction, scope: Scope): TestDeclar
   if (!title) return undefined;
   const firstChar = (node: Node): string => source.code.charAt(spanOf(node).start);
   const isQuoted = firstChar(title) === '"';
-  const callback = args.findLast(isFunction);
+  const callback = args.findLast(isFunction) ?? denoFunction(title);
   const marks: Mark[] = callee.marks.map((mark) => ({ ...mark, at: start }));
   if (!callback) {
     // `context` is a group only in Mocha, and Playwright's `test.skip(condition, "why")` declares no test.
@@ -70,15 +70,30 @@ function declaration(call: Call, callee: TestFunction, scope: Scope): TestDeclar
     if (marks.length === 0 && second && !/[\w{]/.test(firstChar(second))) return undefined;
     if (marks.length === 0 && !second) marks.push({ effect: "todo", at: start });
   }
-  const text = source.slice(spanOf(title)).slice(0, 300);
+  const named = memberNamed(title, "name");
+  const text = source.slice(spanOf(named ?? title)).slice(0, 300);
   return {
-    name: title === callback ? "(unnamed)" : isQuoted ? text.replace(/^.|["'`]$|\\/g, "") : text,
+    name: title === callback ? "(unnamed)" : isQuoted || named ? text.replace(/^.|["'`]$|\\/g, "") : text,
     start,
     end,
     body: callback ? bodyOf(callback.body) : { start: second?.start ?? end, end },
     group: callee.group,
     marks: [...marks, ...args.flatMap((arg) => optionMarks(arg, scope))],
   };
+}
+
+/** Deno also takes a test as one object: `Deno.test({ name, fn })`. */
+function denoFunction(definition: Node): { body: Node } | undefined {
+  const fn = memberNamed(definition, "name") && memberNamed(definition, "fn");
+  return fn && (fn.type === "ObjectMethod" || isFunction(fn)) ? fn : undefined;
+}
+
+function memberNamed(object: Node, name: string): Node | undefined {
+  const members = object.type === "ObjectExpression" ? object.properties : [];
+  const member = members.find(
+    (each) => each.type !== "SpreadElement" && propertyName(each.key, each.computed) === name,
+  );
+  return member?.type === "ObjectProperty" ? member.value : member;
 }
 
 function bodyOf(body: Node): Span {
